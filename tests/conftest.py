@@ -1,0 +1,51 @@
+"""Fixtures that all tests share."""
+
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+os.environ.setdefault("OMP_NUM_THREADS", "1")
+os.environ["PYTHON_KEYRING_BACKEND"] = "keyring.backends.null.Keyring"
+
+settings.register_profile(
+    "quick", derandomize=True, max_examples=40, deadline=None, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("quick")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _session_home(tmp_path_factory):
+    """Keep fixtures of wider scope out of the user's data folder too."""
+    os.environ["WSD_DESK_HOME"] = str(tmp_path_factory.mktemp("session-home"))
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path_factory, monkeypatch):
+    """An empty data folder for each test."""
+    path = tmp_path_factory.mktemp("home")
+    monkeypatch.setenv("WSD_DESK_HOME", str(path))
+    return path
+
+
+@pytest.fixture(scope="session")
+def data():
+    """The folder of real test data. Tests that use it are skipped without `WSD_DESK_TEST_DATA`."""
+    if not os.environ.get("WSD_DESK_TEST_DATA"):
+        pytest.skip("WSD_DESK_TEST_DATA is not set")
+    return Path(os.environ["WSD_DESK_TEST_DATA"]).resolve()
+
+
+@pytest.fixture
+def cli(capsys):
+    """Run a command line in this process; gives its exit code, stdout and stderr."""
+    from wsd_desk.cli.app import run
+
+    def call(*arguments):
+        capsys.readouterr()
+        code = run([str(argument) for argument in arguments])
+        return (code, *capsys.readouterr())
+
+    return call

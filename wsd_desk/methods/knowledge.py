@@ -1,0 +1,30 @@
+"""What methods may draw on."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, TypeVar
+
+if TYPE_CHECKING:
+    from wsd_desk.background import Background
+    from wsd_desk.vocabulary import Vocabulary
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True, eq=False)
+class Knowledge:
+    """A vocabulary and a background, with the work that several methods share."""
+
+    vocabulary: Vocabulary
+    background: Background
+    excluded: frozenset[str] = frozenset()
+    """PMIDs under evaluation: retrieval and sense profiles leave them out."""
+    _shared: dict[Any, Any] = field(default_factory=dict, repr=False, init=False)
+
+    def shared(self, make: Callable[[Knowledge], T]) -> T:
+        """The one `make(self)`, made on first use."""
+        if make not in self._shared:
+            self._shared[make] = make(self)
+        return self._shared[make]

@@ -1,0 +1,58 @@
+"""What every method is."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, ClassVar
+
+from wsd_desk.records import ConceptId, Evidence, Label, Mention, Ranking
+
+if TYPE_CHECKING:
+    from wsd_desk.methods.knowledge import Knowledge
+
+
+@dataclass(frozen=True)
+class NoSettings:
+    """The settings of a method that has none."""
+
+
+class Method(ABC):
+    """Scores the candidates of mentions, and explains a score.
+
+    Terms are independent: `prepare` and `fit` replace what the method knew of one term and touch no other.
+    After them, a mention's score depends neither on the batch nor on the order of its candidates.
+    One thread uses a method at a time.
+    """
+
+    name: ClassVar[str]
+    title: ClassVar[str] = ""
+    Settings: ClassVar[type] = NoSettings
+    """A frozen dataclass with a default for each field, and its help in the field's `metadata["help"]`."""
+    needs: ClassVar[frozenset[str]] = frozenset()
+    """Parts of a background that it cannot work without."""
+    prepares: ClassVar[bool] = False
+    """Whether it looks at the term's other mentions."""
+    learns: ClassVar[bool] = False
+    """Whether it is fitted on labels, and so must be cross-validated."""
+    probabilities: ClassVar[bool] = False
+    """Whether a mention's scores are probabilities."""
+
+    def __init__(self, knowledge: Knowledge, settings: Any = None) -> None:
+        self.knowledge = knowledge
+        self.settings = self.Settings() if settings is None else settings
+
+    def prepare(self, term: str, mentions: Sequence[Mention]) -> None:  # noqa: B027
+        """Look at a term's mentions, without their labels."""
+
+    def fit(self, term: str, labels: Sequence[Label]) -> None:  # noqa: B027
+        """Learn from a term's labels."""
+
+    @abstractmethod
+    def score(self, mentions: Sequence[Mention]) -> list[Ranking]:
+        """A ranking for each mention. The mentions may be of different terms."""
+
+    def explain(self, mention: Mention, concept: ConceptId) -> Evidence:
+        """The evidence behind one candidate's score, from the computation that gave it."""
+        return Evidence(f"{self.name} does not explain its scores.")

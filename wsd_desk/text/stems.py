@@ -1,0 +1,41 @@
+"""Stop words and Porter stems."""
+
+import threading
+from collections.abc import Iterable
+
+import Stemmer
+
+from wsd_desk.text.tokens import words
+
+_STOP_WORDS = """
+a about above across after again against all almost along already also although always am among amongst an and
+another any are around as at be became because become becomes been before being below between both but by can
+cannot could did do does doing done down due during each eg either else etc even ever every few for from further
+had has have having he hence her here herein hers him his how however i ie if in into is it its itself just
+less many may me might more moreover most mostly much must my neither never nevertheless no nor not now of off
+often on once one only onto or other others otherwise our ours out over own per perhaps quite rather s same
+several shall she should since so some such t than that the their theirs them themselves then there thereafter
+thereby therefore these they this those though through throughout thus to together too toward towards under
+unless until up upon us very via vs was we well were what whatever when where whereas whereby whether which
+while who whom whose why will with within without would yet you your
+"""
+STOP_WORDS = frozenset(_STOP_WORDS.split())
+
+_local = threading.local()  # a stemmer has state, so each thread needs its own
+
+
+def is_content(word: str) -> bool:
+    """Whether a folded word says something: neither a stop word nor a number."""
+    return word not in STOP_WORDS and not word.isdigit()
+
+
+def stem_words(folded: Iterable[str]) -> list[str]:
+    """The Porter stem of each word."""
+    if not hasattr(_local, "stemmer"):
+        _local.stemmer = Stemmer.Stemmer("porter", 50_000)
+    return _local.stemmer.stemWords(folded)
+
+
+def stems(text: str) -> list[str]:
+    """The stems of a text's content words."""
+    return stem_words(filter(is_content, words(text)))
