@@ -1,0 +1,40 @@
+"""What methods share in explaining a score."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+from wsd_desk.records import Clue, Clues, ConceptId, Document, Span
+from wsd_desk.text.stems import is_content, stem_words
+from wsd_desk.text.tokens import tokenize
+
+if TYPE_CHECKING:
+    from wsd_desk.methods.knowledge import Knowledge
+
+SHOWN = 12
+
+
+def summed(title: str, parts: Iterable[Clue], total: float, shown: int = SHOWN) -> Clues:
+    """The largest parts of a sum, and one last clue that is the sum of the others."""
+    ordered = sorted(parts, key=lambda clue: (-abs(clue.value or 0.0), clue.label))
+    if len(ordered) > shown + 1:
+        others = ordered[shown:]
+        ordered[shown:] = [Clue(f"{len(others)} others", sum(clue.value or 0.0 for clue in others))]
+    return Clues(title, tuple(ordered), float(total))
+
+
+def word_spans(document: Document, *, stemmed: bool = False) -> dict[str, tuple[Span, ...]]:
+    """Where each folded word stands in a document or, if `stemmed`, each content word's stem."""
+    tokens = tokenize(document.text)
+    places: dict[str, list[Span]] = {}
+    for position, key in enumerate(stem_words(tokens.words) if stemmed else tokens.words):
+        if not stemmed or is_content(tokens.words[position]):
+            places.setdefault(key, []).append(tokens.span(position))
+    return {key: tuple(spans) for key, spans in places.items()}
+
+
+def concept_name(knowledge: Knowledge, concept: ConceptId) -> str:
+    """A concept's preferred name, or its id where the vocabulary lacks it."""
+    found = knowledge.vocabulary.concept(concept)
+    return found.name if found else concept

@@ -1,0 +1,149 @@
+"""The wrapper through which every method is called, so that none can disturb another."""
+
+from __future__ import annotations
+
+import math
+import threading
+from collections.abc import Sequence
+from itertools import islice
+from typing import TYPE_CHECKING, Any
+
+from wsd_desk.errors import Cancelled, DeskError
+from wsd_desk.methods.protocol import Method
+from wsd_desk.records import ConceptId, Evidence, Label, Mention, Ranking
+
+if TYPE_CHECKING:
+    from wsd_desk.methods.knowledge import Knowledge
+
+FAILED = "failed: "
+"""How the reason starts when a method raised an exception."""
+
+_REMEMBERED = 4096
+_DECLARED = "title", "Settings", "needs", "prepares", "learns", "probabilities"
+_PARTS = {
+    "vectors": "word vectors",
+    "cooccurrence": "MeSH co-occurrence",
+    "journals": "journal descriptors",
+    "index": "a citation index",
+    "senses": "word counts for senses",
+}
+
+
+def failure(error: Exception) -> str:
+    """An exception as the reason for a cell. Cancelling is not a failure, and goes on its way."""
+    if isinstance(error, Cancelled):
+        raise error
+    return str(error) if isinstance(error, DeskError) else f"{FAILED}{type(error).__name__}: {error}"
+
+
+class Guarded(Method):
+    """Turns a missing background part, an exception or a malformed ranking into a stated reason.
+
+    Calls from several threads take turns. The latest rankings of a method that neither prepares nor learns
+    are remembered, so the combinations that it is a member of cost nothing more.
+    """
+
+    def __init__(self, kind: type[Method], knowledge: Knowledge, settings: Any, spec: str) -> None:
+        super().__init__(knowledge, settings)
+        vars(self).update({key: getattr(kind, key) for key in _DECLARED}, name=spec.partition(":")[0])
+        self.spec = spec
+        self.unavailable = ""
+        """Why the method can score nothing at all, if so."""
+        self.inner: Any = None
+        """The method itself, unless it is unavailable."""
+        self._lock = threading.RLock()
+        self._failed: dict[tuple[str, str], str] = {}  # by step and term
+        self._remembered: dict[tuple, Ranking] = {}
+        if missing := kind.needs and kind.needs - knowledge.background.parts:
+            parts = " and ".join(_PARTS.get(part, part) for part in sorted(missing))
+            self.unavailable = f"needs a background with {parts}"
+            return
+        try:
+            self.inner = kind(knowledge, settings)
+        except Exception as error:
+            self.unavailable = failure(error)
+
+    def prepare(self, term: str, mentions: Sequence[Mention]) -> None:
+        self._teach("prepare", term, mentions)
+
+    def fit(self, term: str, labels: Sequence[Label]) -> None:
+        self._teach("fit", term, labels)
+
+    def forget(self) -> None:
+        """Drop the remembered rankings, after the method has gained knowledge by another route."""
+        with self._lock:
+            self._remembered.clear()
+
+    def score(self, mentions: Sequence[Mention]) -> list[Ranking]:
+        with self._lock:
+            if self.learns or self.prepares:
+                return self._score(mentions)
+            known = self._remembered
+            keys = [(m.document.hash, m.document.id, m.spans, m.term, m.candidates) for m in mentions]
+            new = {key: mention for key, mention in zip(keys, mentions, strict=True) if key not in known}
+            known.update(zip(new, self._score(list(new.values())), strict=True))
+            rankings = [known[key] for key in keys]
+            if len(known) > 2 * (kept := max(_REMEMBERED, len(keys))):
+                self._remembered = dict(islice(known.items(), len(known) - kept, None))
+            return rankings
+
+    def explain(self, mention: Mention, concept: ConceptId) -> Evidence:
+        reason = self._obstacle(mention)
+        if concept not in mention.candidates:
+            reason = f"{concept} is not among the candidates"
+        if not reason:
+            try:
+                with self._lock:
+                    return self.inner.explain(mention, concept)
+            except Exception as error:
+                reason = failure(error)
+        return Evidence(f"{self.name} cannot tell: {reason}")
+
+    def _teach(self, step: str, term: str, examples: Sequence[Any]) -> None:
+        if self.unavailable:
+            return
+        with self._lock:
+            self._failed.pop((step, term), None)
+            try:
+                getattr(self.inner, step)(term, examples)
+            except Exception as error:
+                self._failed[step, term] = failure(error)
+
+    def _obstacle(self, mention: Mention) -> str:
+        if not mention.candidates:
+            return "no candidates"
+        failed = self._failed
+        return (
+            self.unavailable or failed.get(("prepare", mention.term)) or failed.get(("fit", mention.term), "")
+        )
+
+    def _score(self, mentions: Sequence[Mention]) -> list[Ranking]:
+        obstacles = [self._obstacle(mention) for mention in mentions]
+        scored = iter(self._attempt([m for m, why in zip(mentions, obstacles, strict=True) if not why]))
+        return [Ranking.cannot_tell(why) if why else next(scored) for why in obstacles]
+
+    def _attempt(self, mentions: Sequence[Mention]) -> list[Ranking]:
+        if not mentions:
+            return []
+        try:
+            rankings = list(self.inner.score(mentions))
+            if len(rankings) != len(mentions):
+                raise ValueError(f"{len(rankings)} rankings for {len(mentions)} mentions")
+            return list(map(_checked, mentions, rankings))
+        except Exception as error:
+            reason = failure(error)
+        if len(mentions) == 1:
+            return [Ranking.cannot_tell(reason)]
+        return [self._attempt([mention])[0] for mention in mentions]  # one bad mention spoils no other
+
+
+def _checked(mention: Mention, ranking: Ranking) -> Ranking:
+    """The ranking with a plain, finite float for each candidate."""
+    if not ranking.scores:
+        return ranking if ranking.reason else Ranking.cannot_tell("no reason given")
+    if ranking.scores.keys() != set(mention.candidates):
+        raise ValueError("the scores are not one for each candidate")
+    scores = {concept: float(ranking.scores[concept]) for concept in mention.candidates}
+    if not all(map(math.isfinite, scores.values())):
+        raise ValueError("a score is not a finite number")
+    return Ranking(scores, ranking.reason)

@@ -1,0 +1,131 @@
+"""Finding a method by its spec: `name`, or `name:key=value:key=value`."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from functools import cache
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from wsd_desk.errors import DeskError
+from wsd_desk.methods.guard import Guarded, failure
+from wsd_desk.methods.protocol import Method
+from wsd_desk.methods.settings import described, read_settings, written, written_settings
+from wsd_desk.records import Mention, Ranking
+
+if TYPE_CHECKING:
+    from importlib.metadata import EntryPoint
+
+    from wsd_desk.methods.knowledge import Knowledge
+
+LABEL_FREE = ("fused", "corpus", "mrd", "ppr", "aec", "jdi", "embedding", "vote", "linear")
+LEARNING = ("learned", "mfs", "naive-bayes", "tree", "knn", "logistic", "mlp", "svm")
+IMPORTED = "predictions"
+BUILT_IN = (*LABEL_FREE, *LEARNING, IMPORTED)
+ENTRY_POINTS = "wsd_desk.methods"
+
+
+def names() -> tuple[str, ...]:
+    """The built-in methods, then those of installed packages."""
+    return (*BUILT_IN, *sorted(_plugins()))
+
+
+def name_of(spec: str) -> str:
+    return spec.partition(":")[0].strip().lower().replace("_", "-")
+
+
+def method_class(spec: str) -> type[Method]:
+    """The class behind a spec, imported now if need be."""
+    name = name_of(spec)
+    if name in BUILT_IN:
+        module = import_module(f"wsd_desk.methods.{name.replace('-', '_')}")
+        return getattr(module, name.title().replace("-", ""))
+    if name not in _plugins():
+        raise DeskError(f"There is no method “{name}”. The methods are {', '.join(names())}.")
+    return _plugin_class(name)
+
+
+def settings_of(spec: str) -> Any:
+    """A spec's settings, checked, with defaults for those that it leaves out."""
+    texts: dict[str, str] = {}
+    declared = method_class(spec).Settings
+    try:
+        for part in filter(str.strip, spec.split(":")[1:]):
+            key, equals, value = part.partition("=")
+            key = key.strip().lower().replace("_", "-")
+            if not equals:
+                raise DeskError(f"write a setting as key=value, not “{part.strip()}”.")
+            if key in texts:
+                raise DeskError(f"{key} is set twice.")
+            texts[key] = value.strip()
+        return read_settings(declared, texts)
+    except DeskError as error:
+        raise DeskError(f"{name_of(spec)}: {error}") from None
+
+
+def spec_of(name: str, texts: Mapping[str, str]) -> str:
+    """The shortest spec for a method with these written settings."""
+    for key, text in texts.items():
+        if ":" in text or "," in text:
+            raise DeskError(f"{name}: {key} cannot hold a colon or a comma.")
+    return canonical(":".join([name, *(f"{key}={text}" for key, text in texts.items())]))
+
+
+def canonical(spec: str) -> str:
+    """The one spelling of a spec: checked, in the declared order, without defaults."""
+    settings = settings_of(spec)
+    known = described(type(settings))
+    changed = (
+        f"{key}={text}"
+        for key, text in written_settings(settings).items()
+        if text != written(known[key].default)
+    )
+    return ":".join([name_of(spec), *changed])
+
+
+def create(spec: str, knowledge: Knowledge) -> Guarded:
+    """A new method. A bad spec is a `DeskError`; any later failure is the reason in its rankings."""
+    return Guarded(method_class(spec), knowledge, settings_of(spec), canonical(spec))
+
+
+def get(spec: str, knowledge: Knowledge) -> Guarded:
+    """The one instance of a method for this knowledge, so that all who ask for it share its work."""
+    instances = knowledge.shared(_instances)
+    if spec not in instances:
+        method = create(spec, knowledge)
+        instances[spec] = instances.setdefault(method.spec, method)
+    return instances[spec]
+
+
+def _instances(knowledge: Knowledge) -> dict[str, Guarded]:
+    return {}
+
+
+@cache
+def _plugins() -> dict[str, EntryPoint]:
+    from importlib.metadata import entry_points
+
+    found = {name_of(point.name): point for point in entry_points(group=ENTRY_POINTS)}
+    return {name: point for name, point in found.items() if name not in BUILT_IN}
+
+
+@cache
+def _plugin_class(name: str) -> type[Method]:
+    """A plug-in's class or, if it does not load, one that says so in every cell."""
+    point = _plugins()[name]
+    try:
+        loaded = point.load()
+        if not (isinstance(loaded, type) and issubclass(loaded, Method)):
+            raise TypeError(f"{point.value} is not a subclass of Method")
+        described(loaded.Settings)
+    except Exception as error:
+        reason = failure(error)
+
+        class Unloadable(Method):
+            title = f"A plug-in that {reason}"
+
+            def score(self, mentions: Sequence[Mention]) -> list[Ranking]:
+                return [Ranking.cannot_tell(reason)] * len(mentions)
+
+        return Unloadable
+    return loaded
