@@ -1,0 +1,1 @@
+"""The window: a thin face over `wsd_desk.desk`."""

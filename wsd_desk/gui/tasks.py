@@ -1,0 +1,234 @@
+"""Work off the GUI thread. The work never touches a widget; its callbacks run on the GUI thread and may."""
+
+import threading
+import time
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, field
+from functools import cache, partial
+from typing import Any, TypeVar
+
+import shiboken6
+from PySide6.QtCore import QCoreApplication, QObject, Qt, QTimer, Signal
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QProgressBar, QVBoxLayout, QWidget
+
+from wsd_desk.errors import Cancelled, DeskError
+from wsd_desk.gui import plain
+from wsd_desk.progress import Progress
+
+T = TypeVar("T")
+Failed = Callable[[DeskError], None]
+
+_unfinished: set["Job"] = set()
+
+
+class _Courier(QObject):
+    """Carries a call to the GUI thread."""
+
+    sent = Signal(object)
+
+    def __init__(self) -> None:
+        super().__init__(QCoreApplication.instance())
+        self.sent.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
+
+    def _deliver(self, call: Callable[[], None]) -> None:
+        call()
+
+
+_courier = cache(_Courier)
+
+
+@dataclass(eq=False)
+class Job:
+    """One piece of work. `state` is its last report: the stage, the units done and their total."""
+
+    work: Callable[[Progress], Any]
+    done: Callable[[Any], None] | None
+    failed: Failed | None
+    state: tuple[str, int, int] = ("", 0, 0)
+    cancelled: bool = False
+    dropped: bool = False
+    over: threading.Event = field(default_factory=threading.Event)
+
+    def cancel(self) -> None:
+        """Stop at the next progress report. Work that finishes first is still delivered."""
+        self.cancelled = True
+
+    def drop(self) -> None:
+        """Cancel, and call nothing back."""
+        self.cancelled = self.dropped = True
+
+    def report(self, stage: str, done: int, total: int) -> None:
+        if self.cancelled:
+            raise Cancelled
+        self.state = stage, done, total
+
+
+class Worker:
+    """One thread that does quiet work in turn, for as long as `owner` lives.
+
+    A job replaces the earlier one of the same `key`, whose result is never delivered.
+    """
+
+    def __init__(self, owner: QObject) -> None:
+        self._owner = owner
+        self._courier = _courier()
+        self._lock = threading.Lock()
+        self._waiting: list[Job] = []
+        self._newest: dict[Hashable, Job] = {}
+        self._running = False
+        owner.destroyed.connect(partial(_drop_all, self._newest))
+
+    def submit(
+        self,
+        work: Callable[[Progress], T],
+        done: Callable[[T], None] | None = None,
+        failed: Failed | None = None,
+        *,
+        key: Hashable = None,
+        urgent: bool = False,
+    ) -> Job:
+        """Call `done(work(progress))`. A `DeskError` goes to `failed`, or else to a message box."""
+        job = Job(work, done, failed)
+        self.drop(key)
+        self._newest[key] = job
+        _unfinished.add(job)
+        with self._lock:
+            self._waiting.insert(0 if urgent else len(self._waiting), job)
+            idle, self._running = not self._running, True
+        if idle:
+            threading.Thread(target=self._drain, daemon=True).start()
+        return job
+
+    def drop(self, key: Hashable = None) -> None:
+        if key in self._newest:
+            self._newest.pop(key).drop()
+
+    def _drain(self) -> None:
+        while True:
+            with self._lock:
+                if not self._waiting:
+                    self._running = False
+                    return
+                job = self._waiting.pop(0)
+            result, error = None, None
+            try:
+                job.report(*job.state)
+                result = job.work(job.report)
+            except Exception as raised:
+                error = raised
+            self._courier.sent.emit(partial(self._finish, job, result, error))
+            job.over.set()
+
+    def _finish(self, job: Job, result: Any, error: Exception | None) -> None:
+        _unfinished.discard(job)
+        if job.dropped or not shiboken6.isValid(self._owner):
+            return
+        if error is None:
+            if job.done:
+                job.done(result)
+        elif not isinstance(error, DeskError):
+            raise error  # to the handler of unexpected errors
+        elif job.failed:
+            job.failed(error)
+        elif not isinstance(error, Cancelled):
+            plain.warn(self._owner if isinstance(self._owner, QWidget) else None, str(error))
+
+
+def _drop_all(jobs: dict[Hashable, Job]) -> None:
+    for job in jobs.values():
+        job.drop()
+
+
+class _ProgressDialog(QDialog):
+    """Shows a job that is taking a while. Closing it cancels the job."""
+
+    def __init__(self, parent: QWidget, title: str, modal: bool) -> None:
+        super().__init__(parent)
+        self.setWindowTitle(title)
+        self.setModal(modal)
+        self.setAttribute(Qt.WidgetAttribute.WA_ShowWithoutActivating, not modal)
+        self.setMinimumWidth(440)
+        self._stage = plain.ElidedLabel(title)
+        self._bar = QProgressBar(textVisible=False)
+        self._bar.setAccessibleName(title)
+        cancel = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
+        cancel.rejected.connect(self.reject)
+        layout = QVBoxLayout(self)
+        for widget in (self._stage, self._bar, cancel):
+            layout.addWidget(widget)
+        self._timer = QTimer(self, interval=250)
+        self._timer.timeout.connect(self._refresh)
+
+    def watch(self, job: Job) -> None:
+        self._job = job
+        self._timer.start()
+
+    def finish(self) -> None:
+        self._timer.stop()
+        self.hide()
+        self.deleteLater()
+
+    def reject(self) -> None:
+        self._job.cancel()
+        self._refresh()
+
+    def _refresh(self) -> None:
+        if self._job.over.is_set():
+            self.finish()
+            return
+        stage, done, total = self._job.state
+        figure = f"{done / total:.0%}" if total else f"{done:,}" if done else ""
+        text = " · ".join(filter(None, (stage or self.windowTitle(), figure)))
+        self._stage.setText("Stopping…" if self._job.cancelled else text)
+        self._bar.setRange(0, 1000 if total else 0)
+        self._bar.setValue(int(1000 * done / total) if total else 0)
+        self.show()
+
+
+def run(
+    parent: QWidget,
+    title: str,
+    work: Callable[[Progress], T],
+    done: Callable[[T], None] | None = None,
+    failed: Failed | None = None,
+    *,
+    modal: bool = True,
+) -> Job:
+    """Do what the user asked for on a thread of its own, with progress and Cancel if it takes a while.
+
+    A `DeskError` is shown, and then given to `failed`; so is `Cancelled`, without being shown.
+    With `modal=False` the curator can work on meanwhile.
+    """
+    dialog = _ProgressDialog(parent, title, modal)
+
+    def succeed(result: T) -> None:
+        if shiboken6.isValid(dialog):
+            dialog.finish()
+        if done:
+            done(result)
+
+    def fail(error: DeskError) -> None:
+        if shiboken6.isValid(dialog):
+            dialog.finish()
+        if not isinstance(error, Cancelled):
+            plain.warn(parent, str(error))
+        if failed:
+            failed(error)
+
+    job = Worker(parent).submit(work, succeed, fail)
+    dialog.watch(job)
+    return job
+
+
+def busy() -> bool:
+    """Whether any job has yet to be delivered."""
+    return bool(_unfinished)
+
+
+def stop_all(seconds: float = 10) -> None:
+    """Drop every job and wait for the threads to let go of the project."""
+    jobs, deadline = list(_unfinished), time.monotonic() + seconds
+    for job in jobs:
+        job.drop()
+    for job in jobs:
+        job.over.wait(max(0.0, deadline - time.monotonic()))

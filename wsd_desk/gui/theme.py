@@ -1,0 +1,147 @@
+"""Light and dark colours. Hues follow Okabe and Ito's colour-blind-safe set, and never carry meaning alone."""
+
+from dataclasses import asdict, dataclass
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor, QFont, QGuiApplication, QPalette
+from PySide6.QtWidgets import QApplication
+
+SERIES = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#999933", "#888888")
+"""For telling senses or methods apart, on either background."""
+
+
+@dataclass(frozen=True)
+class Colours:
+    """Each is `#rrggbb`. A `_fill` is a pale ground on which `text` can be read."""
+
+    dark: bool
+    window: str
+    base: str
+    stripe: str
+    line: str
+    text: str
+    muted: str
+    accent: str
+    on_accent: str
+    accent_fill: str
+    open: str
+    open_fill: str
+    decided: str
+    decided_fill: str
+    disputed: str
+    disputed_fill: str
+
+
+LIGHT = Colours(
+    dark=False,
+    window="#f2f4f7",
+    base="#ffffff",
+    stripe="#f8f9fb",
+    line="#d7dce3",
+    text="#1b2430",
+    muted="#5b6675",
+    accent="#0b67ad",
+    on_accent="#ffffff",
+    accent_fill="#e1eefa",
+    open="#8f5f00",
+    open_fill="#ffecb8",
+    decided="#00755a",
+    decided_fill="#dcf3ea",
+    disputed="#b8430b",
+    disputed_fill="#fde0d2",
+)
+DARK = Colours(
+    dark=True,
+    window="#181c22",
+    base="#20252d",
+    stripe="#252b34",
+    line="#39414d",
+    text="#e4e8ee",
+    muted="#9aa6b6",
+    accent="#62b5f0",
+    on_accent="#0c1620",
+    accent_fill="#233c53",
+    open="#f0bd4f",
+    open_fill="#54431a",
+    decided="#56d0a8",
+    decided_fill="#1c4238",
+    disputed="#ff9466",
+    disputed_fill="#5a2f1e",
+)
+
+_STYLE = """
+QLabel[role="heading"] {{ font-weight: 600; }}
+QLabel[role="muted"] {{ color: {muted}; }}
+QLabel[role="warning"] {{ color: {open}; }}
+QLabel[role="error"] {{ color: {disputed}; }}
+QLabel[role="banner"] {{ background: {open_fill}; padding: 6px 12px; }}
+QToolTip {{ color: {text}; background: {base}; border: 1px solid {line}; padding: 4px; }}
+QSplitter::handle {{ background: {line}; }}
+QHeaderView::section {{ background: {window}; color: {muted}; border: 0; border-bottom: 1px solid {line};
+    padding: 4px 8px; }}
+QLineEdit {{ background: {base}; border: 1px solid {line}; border-radius: 4px; padding: 3px 5px; }}
+QLineEdit:focus {{ border-color: {accent}; }}
+QLineEdit:disabled {{ background: {window}; }}
+QProgressBar {{ background: {line}; border: 0; border-radius: 3px; max-height: 6px; color: transparent; }}
+QProgressBar::chunk {{ background: {accent}; border-radius: 3px; }}
+QTabWidget::pane {{ border: 0; border-top: 1px solid {line}; }}
+QTabBar {{ qproperty-drawBase: 0; }}
+QTabBar::tab {{ color: {muted}; border: 0; border-bottom: 2px solid transparent; padding: 6px 14px; }}
+QTabBar::tab:hover {{ color: {text}; }}
+QTabBar::tab:selected {{ color: {accent}; border-bottom-color: {accent}; }}
+QToolButton[role="chip"] {{ border: 1px solid transparent; border-radius: 4px; padding: 2px 6px; }}
+QToolButton[role="chip"]:hover, QToolButton[role="chip"]:focus {{ background: {accent_fill}; }}
+QToolButton[role="chip"]::menu-indicator {{ image: none; }}
+QStatusBar {{ border-top: 1px solid {line}; }}
+QStatusBar::item {{ border: 0; }}
+"""
+
+_current = LIGHT
+
+
+def colours() -> Colours:
+    """Ask when painting, since the theme can change (`Session.theme_changed`)."""
+    return _current
+
+
+def apply(name: str = "system") -> None:
+    """Give the application the `light` or the `dark` theme, or that of the `system`."""
+    global _current
+    system_is_dark = QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
+    _current = DARK if name == "dark" or (name == "system" and system_is_dark) else LIGHT
+    application = QApplication.instance()
+    assert isinstance(application, QApplication)
+    if not application.styleSheet():
+        application.setStyle("Fusion")
+    application.setPalette(_palette(_current))
+    application.setStyleSheet(_STYLE.format(**asdict(_current)))
+
+
+def scaled(font: QFont, factor: float = 1, *, bold: bool = False) -> QFont:
+    """A larger, smaller or bolder copy of a font."""
+    made = QFont(font)
+    made.setPointSizeF(font.pointSizeF() * factor)
+    if bold:
+        made.setWeight(QFont.Weight.DemiBold)
+    return made
+
+
+def _palette(shades: Colours) -> QPalette:
+    role = QPalette.ColorRole
+    palette = QPalette(QColor(shades.stripe), QColor(shades.window))
+    for roles, colour in (
+        ((role.Base, role.ToolTipBase), shades.base),
+        ((role.AlternateBase,), shades.stripe),
+        ((role.Text, role.WindowText, role.ButtonText, role.ToolTipText), shades.text),
+        ((role.PlaceholderText,), shades.muted),
+        ((role.Highlight, role.Link, role.Accent), shades.accent),
+        ((role.HighlightedText,), shades.on_accent),
+        ((role.Mid,), shades.line),
+    ):
+        for each in roles:
+            palette.setColor(each, QColor(colour))
+    faded = QColor(shades.muted)
+    faded.setAlphaF(0.6)
+    for each in (role.Text, role.WindowText, role.ButtonText):
+        palette.setColor(QPalette.ColorGroup.Disabled, each, faded)
+    return palette
