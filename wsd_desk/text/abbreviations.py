@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from wsd_desk.records import Span
-from wsd_desk.text.stems import STOP_WORDS
 
 _BRACKETED = re.compile(r"(?<=\S) ?[(\[]\s*([^()\[\]]{2,150})[)\]]")
 _ASIDE = re.compile(r"[;,:]\s")  # "(CT; n = 12)"
@@ -15,6 +14,30 @@ _SHORT_FORM = re.compile(r"[^\W_][^=<>%\s]*(?: [^=<>%\s]+)?")
 _NUMERAL = re.compile(r"[ivx]+|I{2,3}")
 _WORD = re.compile(r"[^\W_]+")
 _CHUNK = re.compile(r"\S+")
+_LINKS = frozenset(
+    [
+        "a",
+        "an",
+        "and",
+        "are",
+        "as",
+        "at",
+        "by",
+        "for",
+        "from",
+        "in",
+        "is",
+        "of",
+        "on",
+        "or",
+        "s",
+        "the",
+        "to",
+        "was",
+        "were",
+        "with",
+    ]
+)
 _LONGEST_SHORT_FORM = 10
 _REACH = 200  # characters before the bracket in which a long form may start
 
@@ -30,7 +53,7 @@ class Abbreviation:
 
 
 def definitions(text: str) -> list[Abbreviation]:
-    """Each `long form (SF)` and `SF (long form)` in a text, in order."""
+    """Each `long form (SF)`, `SF (long form)` and `(long form, SF)` in a text, in order."""
     return [
         Abbreviation(text[slice(*short)], text[slice(*long)], short, long)
         for bracket in _BRACKETED.finditer(text)
@@ -39,7 +62,7 @@ def definitions(text: str) -> list[Abbreviation]:
 
 
 def _pair(text: str, bracket: re.Match[str]) -> Iterator[tuple[Span, Span]]:
-    inside = _ASIDE.split(bracket[1], 1)[0].rstrip()
+    inside, *asides = (part.rstrip() for part in _ASIDE.split(bracket[1]))
     start, before = bracket.start(1), bracket.start()
     reach = max(0, before - _REACH)
     if _is_short_form(inside):
@@ -50,8 +73,15 @@ def _pair(text: str, bracket: re.Match[str]) -> Iterator[tuple[Span, Span]]:
             yield (start, start + len(inside)), (reach + first, before)
             return
     short = text[reach:before].rpartition(" ")[2]
-    if _is_short_form(short) and sum(map(str.isupper, short)) > 1 and _long_form_start(short, inside) == 0:
+    if _stands_for(short, inside):
         yield (before - len(short), before), (start, start + len(inside))
+    elif asides and _stands_for(asides[0], inside):
+        at = text.index(asides[0], start + len(inside))
+        yield (at, at + len(asides[0])), (start, start + len(inside))
+
+
+def _stands_for(short: str, long: str) -> bool:
+    return _is_short_form(short) and sum(map(str.isupper, short)) > 1 and _long_form_start(short, long) == 0
 
 
 def _is_short_form(text: str) -> bool:
@@ -62,6 +92,11 @@ def _is_short_form(text: str) -> bool:
         and not _NUMERAL.fullmatch(text)
         and not (text.islower() and (" " in text or len(text) > 6))
     )
+
+
+def _is_link(word: str) -> bool:
+    """Whether a word only joins others, and so starts no long form."""
+    return (len(word) > 1 and word.lower() in _LINKS) or word == "a"
 
 
 def _long_form_start(short: str, before: str) -> int | None:
@@ -87,11 +122,11 @@ def _by_initials(letters: list[str], words: list[re.Match[str]]) -> int | None:
     """One letter a word, which tells "transition temperature (TT)" from a bare "temperature"."""
     left = len(letters)
     for word in reversed(words):
-        if word[0][0].lower() == letters[left - 1] and not (left == 1 and word[0].lower() in STOP_WORDS):
+        if word[0][0].lower() == letters[left - 1] and not (left == 1 and _is_link(word[0])):
             left -= 1
             if not left:
                 return word.start()
-        elif word[0].lower() not in STOP_WORDS:
+        elif word[0] not in _LINKS:
             break
     return None
 
@@ -100,7 +135,7 @@ def _by_letters(letters: list[str], words: list[re.Match[str]]) -> int | None:
     """The shortest run of words that starts with the first letter and holds the rest in order."""
     folded = [word[0].lower() for word in words]
     for first in reversed(range(len(words))):
-        if folded[first][0] != letters[0] or folded[first] in STOP_WORDS:
+        if folded[first][0] != letters[0] or _is_link(words[first][0]):
             continue
         rest = iter([(letter, at) for at in range(first, len(words)) for letter in folded[at]][1:])
         used = [first] + [next((at for found, at in rest if found == wanted), -1) for wanted in letters[1:]]
