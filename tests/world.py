@@ -229,7 +229,7 @@ def write_journals(path):
 
 
 def write_msh_wsd(folder, per_sense=10, *, seed=1):
-    """Write a gold set in the MSH WSD layout, 90 mentions by default, on PMIDs of its own; gives the folder."""
+    """Write a gold set in the MSH WSD layout (90 mentions) on PMIDs of its own; gives the folder."""
     folder.mkdir(parents=True, exist_ok=True)
     rng, pmid = random.Random(seed), FIRST_GOLD_PMID
     _write(folder / "benchmark_mesh.txt", ["\t".join((term, *senses)) for term, senses in TERMS.items()])

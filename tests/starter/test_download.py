@@ -1,0 +1,80 @@
+import hashlib
+import logging
+import traceback
+
+import pytest
+
+from wsd_desk.errors import Cancelled, DeskError
+from wsd_desk.files.download import download, fetch_text
+
+BODY = bytes(range(256)) * 400
+MD5 = hashlib.md5(BODY).hexdigest()
+
+
+@pytest.fixture
+def url(site):
+    site.files["/file"] = BODY
+    return site.url + "/file"
+
+
+@pytest.mark.parametrize("faults", [[], [503, 429], ["cut"], ["garble"], ["cut", 500]])
+def test_a_file_arrives_whole_despite_passing_faults(site, url, tmp_path, faults):
+    site.faults += faults
+    assert download(url, tmp_path / "file", md5=MD5, size=len(BODY)).read_bytes() == BODY
+    assert len(site.requests) == len(faults) + 1
+
+
+def test_a_broken_transfer_goes_on_where_it_stopped(site, url, tmp_path):
+    site.faults.append("cut")
+    download(url, tmp_path / "file")
+    assert site.requests[1] == ("/file", f"bytes={len(BODY) // 2}-")
+
+
+@pytest.mark.parametrize(
+    ("faults", "checks", "message", "requests"),
+    [
+        ([404], {}, "404 Not Found", 1),
+        ([500] * 3, {}, "500 Internal Server Error, in 3 attempts", 3),
+        (["cut"] * 3, {}, "broke off", 3),
+        ([], {"md5": "0" * 32}, "MD5", 3),
+        ([], {"size": 5}, "should have 5", 3),
+        ([], {"limit": 100}, "larger than the limit", 1),
+    ],
+)
+def test_a_failure_names_its_cause_and_keeps_the_old_file(
+    site, url, tmp_path, faults, checks, message, requests
+):
+    (tmp_path / "file").write_text("old")
+    site.faults += faults
+    with pytest.raises(DeskError, match=message):
+        download(url, tmp_path / "file", **checks)
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]
+    assert len(site.requests) == requests
+
+
+def test_cancelling_leaves_nothing(url, tmp_path):
+    def cancel(*_):
+        raise Cancelled
+
+    with pytest.raises(Cancelled):
+        download(url, tmp_path / "file", cancel)
+    assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize("faults", [[None, 401], [503] * 3, [None, "cut"] * 3])
+def test_a_key_is_sent_but_never_shown_or_logged(site, url, tmp_path, caplog, faults):
+    caplog.set_level(logging.DEBUG)
+    key = "-".join(["top", "secret"])
+    site.files["/gate"] = lambda query: f"{url}?apiKey={query['apiKey']}"
+    site.faults += faults
+    with pytest.raises(DeskError) as caught:
+        download(site.url + "/gate?url=x", tmp_path / "file", params={"apiKey": key})
+    assert site.requests[0][0] == f"/gate?url=x&apiKey={key}"
+    assert key not in caplog.text + "".join(traceback.format_exception(caught.value))
+
+
+def test_text_is_fetched_and_other_schemes_are_refused(site):
+    site.files["/"] = "café".encode()
+    assert fetch_text(site.url) == "café"
+    with pytest.raises(DeskError, match="not an http"):
+        fetch_text("nonsense")
