@@ -1,0 +1,101 @@
+"""Agreement and sway, against published worked examples."""
+
+import pytest
+from scipy import stats
+
+from tests.evaluation.made import answer
+from wsd_desk.evaluation.agreement import NO_SHARED_MENTIONS, ONE_CATEGORY, agreement, team_agreement
+from wsd_desk.evaluation.sway import sway
+
+
+def test_cohens_kappa_of_fifty_grant_proposals():
+    """The first example of Wikipedia's "Cohen's kappa"."""
+    table = {"yy": 20, "yn": 5, "ny": 10, "nn": 15}
+    result = agreement([{"a": a, "b": b} for (a, b), count in table.items() for _ in range(count)])
+    assert (result.mentions, result.observed, result.cohen_kappa) == pytest.approx((50, 0.7, 0.4))
+
+
+def test_fleiss_kappa_of_fourteen_raters():
+    """The worked example of Wikipedia's "Fleiss' kappa"."""
+    table = [
+        *([0, 0, 0, 0, 14], [0, 2, 6, 4, 2], [0, 0, 3, 5, 6], [0, 3, 9, 2, 0], [2, 2, 8, 1, 1]),
+        *([7, 7, 0, 0, 0], [3, 2, 6, 3, 0], [2, 5, 3, 2, 2], [6, 5, 2, 1, 0], [0, 2, 2, 3, 7]),
+    ]
+    rows = [[value for value, count in enumerate(row) for _ in range(count)] for row in table]
+    result = agreement([{str(rater): value for rater, value in enumerate(row)} for row in rows])
+    assert (result.observed, result.fleiss_kappa) == pytest.approx((0.378, 0.210), abs=5e-4)
+
+
+@pytest.mark.parametrize(
+    ("observers", "alpha"),
+    [
+        (["0100000010", "1110010000"], 0.095),
+        (["aabbdcccedda", "babbbccceddd"], 0.692),
+        (["123321412...", "1233224125.3", ".3332342251.", "12332441251."], 0.743),
+    ],
+)
+def test_alpha_of_krippendorffs_examples(observers, alpha):
+    """Krippendorff, "Computing Krippendorff's Alpha-Reliability" (2011), examples A, B and C."""
+    units = [{str(n): v for n, v in enumerate(unit) if v != "."} for unit in zip(*observers, strict=True)]
+    assert agreement(units).krippendorff_alpha == pytest.approx(alpha, abs=5e-4)
+
+
+def test_sets_are_categories_unsure_is_missing_and_adjudications_do_not_count():
+    result = team_agreement(
+        [
+            *(answer(1, "AB", curator="a"), answer(1, "BA", curator="b")),
+            *(answer(2, "AB", curator="a"), answer(2, "A", curator="b")),
+            answer(2, "A", curator="lead", how="adjudicated"),
+            *(answer(3, "", outcome="none", curator="a"), answer(3, "", outcome="not-a-term", curator="b")),
+            *(answer(4, "A", curator="a"), answer(4, "", outcome="unsure", curator="b")),
+            answer(5, "A", curator="c"),
+        ]
+    )
+    assert (result.overall.mentions, result.overall.observed) == (3, pytest.approx(1 / 3))
+    assert (result.curators, result.unsure) == ({"a": 4, "b": 3, "c": 1}, 1)
+    assert result.pairs["a", "b"] == result.overall
+    assert result.pairs["a", "c"].note == NO_SHARED_MENTIONS
+
+
+def test_pooling_terms_inflates_kappa_and_the_mean_over_terms_does_not():
+    result = team_agreement(
+        answer(n, senses[choice], term, senses, curator=curator)
+        for term, senses in [("cold", "AB"), ("CA", "CD")]
+        for n, choices in enumerate([(0, 0), (0, 1), (1, 0), (1, 1)])
+        for curator, choice in zip("ab", choices, strict=True)
+    )
+    assert (result.overall.cohen_kappa, result.mean_over_terms.cohen_kappa) == pytest.approx((1 / 3, 0))
+
+
+def test_undefined_figures_are_said_in_words():
+    alone = team_agreement([answer(1, "A", curator="a"), answer(2, "A", curator="b")]).overall
+    assert (alone.observed, alone.cohen_kappa, alone.note) == (None, None, NO_SHARED_MENTIONS)
+    same = agreement([{"a": 1, "b": 1}] * 3)
+    assert (same.observed, same.krippendorff_alpha, same.note) == (1, None, ONE_CATEGORY)
+
+
+def decided(how, agreed, total, pmid=None):
+    return [
+        answer(f"{how}{n}", "AB"[n >= agreed], how=how, suggested="A", pmid=pmid and pmid(n))
+        for n in range(total)
+    ]
+
+
+def test_sway_has_newcombes_interval():
+    """Newcombe, Statistics in Medicine 17:873 (1998), example (a), method 10."""
+    result = sway(decided("accepted", 56, 70) + decided("blind", 48, 80) + decided("imported", 9, 9))
+    assert (result.difference, *result.interval) == pytest.approx((0.2, 0.0524, 0.3339), abs=1e-4)
+    assert result.shown.interval == pytest.approx(
+        tuple(stats.binomtest(56, 70).proportion_ci(method="wilson"))
+    )
+    assert "agreeing more" in result.statement
+
+
+def test_decisions_that_go_together_in_a_document_count_as_one():
+    repeated = sway(decided("bulk", 40, 50, lambda n: n // 5)).shown
+    assert repeated.interval == pytest.approx(sway(decided("bulk", 8, 10)).shown.interval)
+
+
+def test_sway_is_unknown_without_blind_decisions():
+    result = sway(decided("accepted", 5, 5))
+    assert result.difference is None and "Serve a share of the mentions blind" in result.statement

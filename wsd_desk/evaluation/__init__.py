@@ -1,0 +1,1 @@
+"""Measuring methods against gold, and curators against each other."""

@@ -1,0 +1,53 @@
+"""How well a method's confidence tells when it is right."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+
+BINS = 10
+
+
+@dataclass(frozen=True, slots=True)
+class Band:
+    """The mentions whose confidence is from `low` to `high`, both included."""
+
+    low: float
+    high: float
+    mentions: int
+    confidence: float
+    accuracy: float
+
+
+def calibration(marks: np.ndarray) -> list[Band]:
+    """Those of ten equal bins of the top probability that hold a mention."""
+    confidence, credit = _scored(marks)
+    bins = np.searchsorted(np.linspace(0, 1, BINS + 1)[1:-1], confidence)
+    return [_band(confidence[bins == b], credit[bins == b]) for b in np.unique(bins)]
+
+
+def calibration_error(marks: np.ndarray) -> float | None:
+    """The gap between confidence and accuracy, averaged over the mentions that have scores."""
+    bands = calibration(marks)
+    total = sum(band.mentions for band in bands)
+    return sum(b.mentions * abs(b.confidence - b.accuracy) for b in bands) / total if total else None
+
+
+def surest(marks: np.ndarray, steps: int = 10) -> list[Band]:
+    """Ever more of a method's answers, surest first. Answers of equal confidence stay together."""
+    confidence, credit = _scored(marks[["confidence", "credit"]][marks["answered"]])
+    if not len(confidence):
+        return []
+    cuts = np.unique(np.quantile(confidence, np.arange(steps) / steps, method="higher"))
+    return [_band(confidence[confidence >= cut], credit[confidence >= cut]) for cut in cuts[::-1]]
+
+
+def _scored(marks: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    scored = ~np.isnan(marks["confidence"])
+    return marks["confidence"][scored], marks["credit"][scored]
+
+
+def _band(confidence: np.ndarray, credit: np.ndarray) -> Band:
+    low, high = float(confidence.min()), float(confidence.max())
+    return Band(low, high, len(credit), float(confidence.mean()), float(credit.mean()))

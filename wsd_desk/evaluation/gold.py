@@ -1,0 +1,79 @@
+"""Which gold decisions an evaluation can use."""
+
+from __future__ import annotations
+
+import hashlib
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from wsd_desk.records import Answer, ConceptId, Document, Label
+
+MISSED = "not-a-candidate"
+NO_CHOICE = "one-candidate"
+LEFT_OUT = {
+    "none": "decided as none",
+    "not-a-term": "decided as not a term",
+    "unsure": "decided as unsure",
+    MISSED: "with the right concept not among the candidates",
+    NO_CHOICE: "with only one candidate",
+}
+"""Why a gold mention may be left out, and the words for it."""
+
+
+def group_of(document: Document) -> str:
+    """What folds and resamples keep together: all the texts of one PMID."""
+    return document.id or document.hash
+
+
+def right_concepts(answer: Answer) -> tuple[ConceptId, ...]:
+    """The candidates that count as right, sorted."""
+    return tuple(sorted(set(answer.decision.concepts).intersection(answer.mention.candidates)))
+
+
+def why_left_out(answer: Answer) -> str | None:
+    """A key of `LEFT_OUT`, or None if the mention is a choice that a method can get right."""
+    if answer.decision.outcome in LEFT_OUT:
+        return answer.decision.outcome
+    if not right_concepts(answer):
+        return MISSED
+    return NO_CHOICE if len(answer.mention.candidates) < 2 else None
+
+
+@dataclass(frozen=True, eq=False)
+class TermGold:
+    """A term's gold: the answers to evaluate, in an order of their own, and counts of the rest."""
+
+    term: str
+    answers: tuple[Answer, ...]
+    labels: tuple[Label, ...]
+    left_out: Counter[str]
+    fingerprint: str
+    """Of all that a method's result depends on: texts, ids, spans, candidates and right concepts."""
+
+    @classmethod
+    def of(cls, term: str, answers: Iterable[Answer]) -> TermGold:
+        kept, left_out = [], Counter[str]()
+        for answer in answers:
+            if reason := why_left_out(answer):
+                left_out[reason] += 1
+            else:
+                kept.append(answer)
+        kept.sort(key=lambda answer: answer.mention.key)
+        labels = tuple(Label(answer.mention, right_concepts(answer)) for answer in kept)
+        state = [
+            (label.mention.key, label.mention.document.id, sorted(label.mention.candidates), label.concepts)
+            for label in labels
+        ]
+        return cls(term, tuple(kept), labels, left_out, digest([term, repr(state)]))
+
+
+def by_term(answers: Iterable[Answer]) -> dict[str, list[Answer]]:
+    terms = defaultdict(list)
+    for answer in answers:
+        terms[answer.mention.term].append(answer)
+    return dict(terms)
+
+
+def digest(parts: Iterable[str]) -> str:
+    return hashlib.sha256("\0".join(parts).encode()).hexdigest()[:16]

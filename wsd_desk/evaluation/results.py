@@ -1,0 +1,110 @@
+"""What an evaluation found, one row a mention."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+import numpy as np
+
+from wsd_desk.evaluation.gold import MISSED, NO_CHOICE
+from wsd_desk.records import Answer, ConceptId
+
+BASELINE = "mfs"
+FOLDS = 5
+SEED = 0
+
+
+@dataclass(frozen=True, eq=False)
+class Evaluation:
+    """Evaluated mentions and each method's marks for them. All arrays have one row a mention."""
+
+    answers: np.ndarray
+    """Of `Answer`, term by term."""
+    facts: np.ndarray
+    """Of `facts.FACT`: each mention's term, PMID, sense and slices."""
+    marks: Mapping[str, np.ndarray]
+    """Of `marks.MARK`, for each method by its spec."""
+    learners: frozenset[str] = frozenset()
+    probabilistic: frozenset[str] = frozenset()
+    left_out: Counter[str] = field(default_factory=Counter)
+    """Counts of the gold that was not evaluated, by the keys of `gold.LEFT_OUT`."""
+    overlap: int | None = None
+    """How many evaluated PMIDs are in the background; None if it does not record its PMIDs."""
+    folds: int = FOLDS
+    seed: int = SEED
+    fingerprint: str = ""
+    """Of the evaluated gold."""
+    names: Mapping[ConceptId, str] = field(default_factory=dict)
+
+    def __len__(self) -> int:
+        return len(self.answers)
+
+    @property
+    def methods(self) -> list[str]:
+        return list(self.marks)
+
+    def where(self, rows: np.ndarray) -> Evaluation:
+        """The same results on some of the mentions, given as a mask or as row numbers."""
+        marks = {method: marks[rows] for method, marks in self.marks.items()}
+        return replace(self, answers=self.answers[rows], facts=self.facts[rows], marks=marks)
+
+    def answer(self, row: int) -> Answer:
+        return self.answers[row]
+
+    @cached_property
+    def terms(self) -> Levels:
+        return Levels(self.facts["term"])
+
+    @cached_property
+    def documents(self) -> Levels:
+        return Levels(self.facts["group"])
+
+    @property
+    def candidate_recall(self) -> float | None:
+        """How often a right concept was among the candidates, of all gold that names a concept."""
+        found = len(self) + self.left_out[NO_CHOICE]
+        return found / (found + self.left_out[MISSED]) if found + self.left_out[MISSED] else None
+
+    def credit(self, method: str) -> np.ndarray:
+        return self.marks[method]["credit"]
+
+    def accuracy(self, method: str) -> float:
+        return float(self.credit(method).mean())
+
+    def term_accuracy(self, method: str) -> np.ndarray:
+        """In the order of `terms.names`."""
+        return self.terms.means(self.credit(method))
+
+    def macro_accuracy(self, method: str) -> float:
+        return float(self.term_accuracy(method).mean())
+
+    def coverage(self, method: str) -> float:
+        return float(self.marks[method]["answered"].mean())
+
+    def reasons(self, method: str, *, answered: bool = False) -> Counter[str]:
+        """Why a method gave no answer, and how often; or else the caveats on its answers."""
+        marks = self.marks[method]
+        return Counter(filter(None, marks["reason"][marks["answered"] == answered].tolist()))
+
+
+class Levels:
+    """The distinct values of a column, sorted, and which of them each row has."""
+
+    def __init__(self, column: np.ndarray) -> None:
+        values = column.tolist()
+        self.names: list[str] = sorted(set(values), key=lambda name: (name.casefold(), name))
+        numbers = {name: number for number, name in enumerate(self.names)}
+        self.codes = np.fromiter(map(numbers.__getitem__, values), np.intp, len(values))
+        self.sizes = np.bincount(self.codes, minlength=len(self.names))
+
+    def __len__(self) -> int:
+        return len(self.names)
+
+    def sums(self, values: np.ndarray) -> np.ndarray:
+        return np.bincount(self.codes, values, len(self.names))
+
+    def means(self, values: np.ndarray) -> np.ndarray:
+        return self.sums(values) / self.sizes
