@@ -1,4 +1,4 @@
-"""Labels, tooltips and messages in which outside text stays text. Qt would otherwise guess that it is HTML."""
+"""Labels, tooltips and messages in which outside text stays text, where Qt would guess that it is HTML."""
 
 import html
 from collections.abc import Sequence
@@ -75,6 +75,17 @@ def inform(parent: QWidget | None, text: str, details: Sequence[str] = ()) -> No
 def warn(parent: QWidget | None, text: str, details: Sequence[str] = ()) -> None:
     """Say what went wrong and wait for OK."""
     run_dialog(_box(parent, QMessageBox.Icon.Warning, text, details))
+
+
+def stop(parent: QWidget | None, text: str) -> None:
+    """Say something that must not be missed: keys typed ahead, such as Enter and Space, do not dismiss it."""
+    box = _box(parent, QMessageBox.Icon.Critical, text, ())
+    box.setStandardButtons(QMessageBox.StandardButton.NoButton)
+    close = box.addButton("Close (Esc)", QMessageBox.ButtonRole.RejectRole)
+    close.setAutoDefault(False)
+    close.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    box.setEscapeButton(close)
+    run_dialog(box)
 
 
 def confirm(parent: QWidget | None, text: str, accept: str, details: Sequence[str] = ()) -> bool:

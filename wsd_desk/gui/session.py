@@ -13,7 +13,7 @@ from wsd_desk.progress import Progress
 from wsd_desk.records import ConceptId, Mention
 
 if TYPE_CHECKING:
-    from wsd_desk.desk.core import Desk
+    from wsd_desk.desk import Desk
 
 T = TypeVar("T")
 
@@ -25,7 +25,7 @@ class Session(QObject):
     documents_changed = Signal()
     """Documents or mentions came or went."""
     settings_changed = Signal()
-    """The vocabulary, background, highlights, columns, curator or blind mode changed: show everything anew."""
+    """The vocabulary, background, highlights, columns, curator or blind mode changed: show all anew."""
     theme_changed = Signal()
     selection_changed = Signal()
     """Another mention or cell of the grid is selected: see `mention`, `method` and `concept`."""

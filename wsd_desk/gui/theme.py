@@ -1,4 +1,4 @@
-"""Light and dark colours. Hues follow Okabe and Ito's colour-blind-safe set, and never carry meaning alone."""
+"""Light and dark colours. Hues follow Okabe and Ito's colour-blind-safe set; none carries meaning alone."""
 
 from dataclasses import asdict, dataclass
 

@@ -1,0 +1,72 @@
+"""What the grid shows for one mention."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from wsd_desk.records import Concept, ConceptId, Ranking
+
+
+@dataclass(frozen=True, slots=True)
+class Sense:
+    """A candidate with its place among the term's senses, from 1. The first nine places are keys."""
+
+    number: int
+    concept: Concept
+    guideline: str = ""
+
+    @property
+    def key(self) -> str:
+        return str(self.number) if self.number <= 9 else ""
+
+    @property
+    def gloss(self) -> str:
+        """The semantic types and the first definition."""
+        types = ", ".join(each.name for each in self.concept.types)
+        definition = self.concept.definitions[0].text if self.concept.definitions else "no definition"
+        return " · ".join(filter(None, (types, definition)))
+
+    def matches(self, typed: str) -> bool:
+        concept = self.concept
+        words = " ".join([concept.id, concept.name, *(each.name for each in concept.types)]).casefold()
+        return all(word in words for word in typed.casefold().split())
+
+
+@dataclass(frozen=True, slots=True)
+class Board:
+    """`rankings` lacks a method that is still working. A mention served blind has no `methods`."""
+
+    senses: tuple[Sense, ...] = ()
+    methods: tuple[str, ...] = ()
+    rankings: Mapping[str, Ranking] = field(default_factory=dict)
+    suggestion: ConceptId | None = None
+    decided: tuple[ConceptId, ...] = ()
+    marked: tuple[ConceptId, ...] = ()
+
+    def ranked(self, method: str | None) -> list[Sense]:
+        """The senses, best first by a method. Those it has not scored stay in their own order, last."""
+        scores = self.rankings[method].scores if method in self.rankings else {}
+        return sorted(self.senses, key=lambda sense: -scores.get(sense.concept.id, float("-inf")))
+
+
+def rank_of(ranking: Ranking, concept: ConceptId) -> tuple[int, bool]:
+    """A candidate's rank, and whether another shares it."""
+    if concept in (winners := ranking.winners):
+        return 1, len(winners) > 1
+    scores, score = list(ranking.scores.values()), ranking.scores[concept]
+    return 1 + sum(other > score for other in scores), scores.count(score) > 1
+
+
+def share_of(ranking: Ranking, concept: ConceptId) -> float:
+    """The length of a score's bar: the score if the scores are shares of one, else its part of the best."""
+    scores = ranking.scores.values()
+    low, high = min(0.0, *scores), max(scores)
+    if low == 0 and abs(sum(scores) - 1) < 1e-6:
+        return ranking.scores[concept]
+    return (ranking.scores[concept] - low) / (high - low) if high > low else 0.0
+
+
+def score_text(score: float) -> str:
+    """Two places, or two digits where that would show a small score as zero."""
+    if score and abs(score) < 0.0005:
+        return f"{score:.0e}".replace("e-0", "e-")
+    return f"{score:.3f}" if 0 < abs(score) < 0.1 else f"{score:.2f}" if abs(score) < 100 else f"{score:.0f}"

@@ -1,0 +1,51 @@
+"""What the window remembers on this computer: looks, layout, the curator and recent projects."""
+
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import QByteArray, QSettings, Qt
+from PySide6.QtWidgets import QSplitter, QWidget
+
+from wsd_desk.places import home
+
+_RECENT = 10
+
+
+def _store() -> QSettings:
+    return QSettings(str(home() / "window.ini"), QSettings.Format.IniFormat)
+
+
+def get(name: str, default: Any) -> Any:
+    """A stored value, of the same type as `default`."""
+    return _store().value(name, default, type(default))
+
+
+def put(**values: Any) -> None:
+    store = _store()
+    for name, value in values.items():
+        store.setValue(name, value)
+
+
+def recent() -> list[Path]:
+    """Projects that are still there, the last opened first."""
+    return [path for name in get("recent", []) if (path := Path(name)).is_file()]
+
+
+def opened(project: Path) -> None:
+    names = dict.fromkeys([str(project.resolve()), *get("recent", [])])
+    put(recent=list(names)[:_RECENT])
+
+
+def splitter(name: str, orientation: Qt.Orientation, *parts: tuple[QWidget, int]) -> QSplitter:
+    """Widgets side by side, each with its first size, in a splitter that `save_layout` remembers."""
+    made = QSplitter(orientation, objectName=name, handleWidth=1, childrenCollapsible=False)
+    for widget, _ in parts:
+        made.addWidget(widget)
+    made.setSizes([size for _, size in parts])
+    made.restoreState(get(f"layout_{name}", QByteArray()))
+    return made
+
+
+def save_layout(window: QWidget) -> None:
+    named = [each for each in window.findChildren(QSplitter) if each.objectName() and any(each.sizes())]
+    put(geometry=window.saveGeometry(), **{f"layout_{each.objectName()}": each.saveState() for each in named})
