@@ -1,0 +1,200 @@
+"""Rows of a CSV, TSV or spreadsheet file, under a header that is recognised by its column names."""
+
+import csv
+import re
+import zipfile
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import chain, islice
+from pathlib import Path
+
+from wsd_desk.errors import DeskError
+from wsd_desk.files import streams
+from wsd_desk.progress import Progress, silent
+
+Columns = Mapping[str, Sequence[str]]
+"""Our name for each column, and its other headings, best first. Case, spaces and punctuation do not count."""
+
+_HEADER_WITHIN = 30
+_SEPARATORS = "\t,;|"
+_WORKBOOK_LIMIT = 500 << 20
+_FORMULA = re.compile(r"'*[\s]*[=+\-@]|'*[\t\r\n]")
+
+csv.field_size_limit(streams.RECORD_LIMIT)
+
+
+@dataclass(frozen=True, slots=True)
+class Row:
+    """`cells` has every column that the header has, stripped. `problem` says why the row is not to be trusted."""
+
+    line: int
+    cells: dict[str, str]
+    problem: str = ""
+
+
+def safe_cell(text: str) -> str:
+    """Text that a spreadsheet will not run as a formula."""
+    return f"'{text}" if _FORMULA.match(text) else text
+
+
+def original_cell(cell: str) -> str:
+    """The inverse of `safe_cell`."""
+    return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
+
+
+def rows(
+    path: Path, columns: Columns, required: Collection[str] = (), progress: Progress = silent
+) -> Iterator[Row]:
+    """The rows under the first header that has the `required` columns (and at least one of `columns`).
+
+    Titles above the header, empty rows, repeated headers and other columns are passed over.
+    """
+    found = False
+    for table in _sheets(path) if is_workbook(path) else [_delimited(path, columns, required, progress)]:
+        if header := _find_header(table, columns, required):
+            found = True
+            yield from _under(header, table, columns)
+    if not found:
+        wanted = " and ".join(required) or " or ".join(columns)
+        raise DeskError(f"{path}: no header in the first {_HEADER_WITHIN} rows has a column for {wanted}.")
+
+
+def header_columns(lines: Sequence[str], columns: Columns) -> set[str]:
+    """Which of `columns` the header has, given the first lines of a text file; none if there is no header."""
+    return set(_best_separator(lines, columns, ())[1])
+
+
+def is_workbook(path: Path) -> bool:
+    """Whether a file is from Excel (xlsx, xls) or LibreOffice (ods)."""
+    try:
+        with path.open("rb") as file:
+            magic = file.read(100)
+        if not magic.startswith(b"PK\3\4"):
+            return magic.startswith(b"\xd0\xcf\x11\xe0")
+        with zipfile.ZipFile(path) as archive:
+            return b"opendocument.spreadsheet" in magic or any(
+                name.startswith("xl/workbook.") for name in archive.namelist()
+            )
+    except streams.DAMAGE as error:
+        raise streams.damaged(path, error) from error
+
+
+_Table = Iterator[tuple[int, list[str]]]
+
+
+def _key(heading: str) -> str:
+    return re.sub(r"[\W_]+", "", heading[:100]).casefold()
+
+
+def _positions(cells: Sequence[str], columns: Columns) -> dict[str, int]:
+    keys = [_key(cell) for cell in cells]
+    positions = {}
+    for column, headings in columns.items():
+        if present := [key for key in map(_key, [column, *headings]) if key in keys]:
+            positions[column] = keys.index(present[0])
+    return positions
+
+
+def _find_header(table: _Table, columns: Columns, required: Collection[str]) -> list[str] | None:
+    for _, cells in islice(table, _HEADER_WITHIN):
+        positions = _positions(cells, columns)
+        if positions and all(column in positions for column in required):
+            return cells
+    return None
+
+
+def _under(header: list[str], table: _Table, columns: Columns) -> Iterator[Row]:
+    positions = _positions(header, columns)
+    for line, cells in table:
+        if cells != header and any(cell.strip() for cell in cells):
+            spilt = any(cell.strip() for cell in cells[len(header) :])
+            yield Row(
+                line,
+                {name: cells[at].strip() if at < len(cells) else "" for name, at in positions.items()},
+                f"{len(cells)} cells under a header of {len(header)}" if spilt else "",
+            )
+
+
+def _best_separator(
+    lines: Sequence[str], columns: Columns, required: Collection[str]
+) -> tuple[str, dict[str, int]]:
+    best: tuple[str, dict[str, int]] = "\t", {}
+    size = 0, 0
+    for line in lines[:_HEADER_WITHIN]:
+        for separator in _SEPARATORS:
+            cells = next(csv.reader([line[:20_000]], delimiter=separator, skipinitialspace=True), [])
+            positions = _positions(cells, columns)
+            if positions and all(c in positions for c in required) and (len(positions), len(cells)) > size:
+                best, size = (separator, positions), (len(positions), len(cells))
+        if best[1]:
+            break
+    return best
+
+
+def _delimited(path: Path, columns: Columns, required: Collection[str], progress: Progress) -> _Table:
+    head = list(islice(streams.lines(path), _HEADER_WITHIN))
+    separator = _best_separator(head, columns, required)[0]
+    lines = streams.lines(path, progress)
+    if separator == "\t":
+        return _tab_separated(lines, path)
+    return _quoted(lines, separator, path, 0)
+
+
+def _quoted(lines: Iterable[str], separator: str, path: Path, before: int) -> _Table:
+    ended = False
+
+    def source() -> Iterator[str]:
+        nonlocal ended
+        yield from (line + "\n" for line in lines)
+        ended = True
+
+    reader = csv.reader(source(), delimiter=separator, skipinitialspace=True)
+    line = before + 1
+    try:
+        for cells in reader:
+            if ended:
+                raise DeskError(f"{path}, line {line}: a quotation mark is never closed. Is it cut short?")
+            yield line, cells
+            line = before + reader.line_num + 1
+    except csv.Error as error:
+        raise DeskError(f"{path}, line {line}: not a table: {error}.") from error
+
+
+_QUOTED_CELLS = re.compile(r'(?:(?:"(?:[^"]|"")*+"|(?!")[^\t]*+)(?:\t|$))*+(?P<open>"(?:[^"]|"")*+)?')
+
+
+def _tab_separated(lines: Iterator[str], path: Path) -> _Table:
+    """Spreadsheets quote cells in a TSV and scripts do not, so a line is unquoted only if that fits it."""
+    number = 0
+    for line in lines:
+        number += 1
+        quoting = _QUOTED_CELLS.fullmatch(line) if '"' in line else None
+        if not quoting:
+            yield number, line.split("\t")
+            continue
+        _, cells = next(_quoted(chain([line], lines), "\t", path, number - 1))
+        yield number, cells
+        number += sum(cell.count("\n") for cell in cells)
+
+
+def _sheets(path: Path) -> Iterator[_Table]:
+    from python_calamine import CalamineError, CalamineWorkbook
+
+    if zipfile.is_zipfile(path):
+        with zipfile.ZipFile(path) as archive:
+            size = sum(member.file_size for member in archive.infolist())
+        streams.check_expansion(path, path.stat().st_size, size)
+        if size > _WORKBOOK_LIMIT:
+            raise DeskError(f"{path}: holds over {_WORKBOOK_LIMIT >> 20} MB, the limit. Save it as CSV.")
+    try:
+        with path.open("rb") as file:
+            book = CalamineWorkbook.from_filelike(file)
+        for name in book.sheet_names:
+            cells = book.get_sheet_by_name(name).to_python(skip_empty_area=False)
+            yield ((number, [_cell_text(cell) for cell in row]) for number, row in enumerate(cells, 1))
+    except CalamineError as error:
+        raise DeskError(f"{path}: not a spreadsheet that can be read ({error}).") from error
+
+
+def _cell_text(cell: object) -> str:
+    return str(int(cell)) if isinstance(cell, float) and cell.is_integer() else str(cell)

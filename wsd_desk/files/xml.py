@@ -1,0 +1,93 @@
+"""Outside XML, read as a stream. No entity is expanded, and no other file or address is opened."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+from lxml import etree
+
+from wsd_desk.errors import DeskError
+from wsd_desk.files.streams import RECORD_LIMIT, open_binary, too_long
+from wsd_desk.progress import Progress, silent
+
+Element = Any
+"""An lxml element. Its stubs describe too little of it to be of use."""
+
+_SAFE: dict[str, Any] = {
+    "resolve_entities": False,
+    "load_dtd": False,
+    "no_network": True,
+    "remove_comments": True,
+    "remove_pis": True,
+}
+_CHUNK = 1 << 16
+
+
+def local_name(element: Element) -> str:
+    """The tag without its namespace; empty for an entity reference."""
+    return element.tag.rpartition("}")[2] if isinstance(element.tag, str) else ""
+
+
+def root_tag(path: Path) -> str:
+    """The name of the outermost element, without its namespace."""
+    with open_binary(path) as stream:
+        return local_name(next(_parsed(iter(lambda: stream.read(512), b""), path, "start", None)))
+
+
+def elements(path: Path, tags: Sequence[str], progress: Progress = silent) -> Iterator[Element]:
+    """Each complete element with one of the tags (`{*}tag` for any namespace), emptied once it was used."""
+    root_tag(path)  # declared entities are refused even if no wanted element follows
+    with open_binary(path, progress) as stream:
+        for element in _parsed(iter(lambda: stream.read(_CHUNK), b""), path, "end", tags):
+            yield element
+            element.clear()
+            while element.getprevious() is not None and element.getparent() is not None:
+                del element.getparent()[0]
+
+
+def parse(data: bytes, name: object) -> Element:
+    """The root of a document that is already in memory. `name` stands for it in messages."""
+    return list(_parsed([data], name, "start", None))[0]  # noqa: RUF015 - the whole tree must be built
+
+
+def _parsed(
+    chunks: Iterable[bytes], name: object, event: str, tags: Sequence[str] | None
+) -> Iterator[Element]:
+    parser: Any = etree.XMLPullParser((event,), tag=tags, **_SAFE)
+    held, begun, checked = 0, False, False
+    try:
+        for chunk in _then_end(chunks):
+            if chunk is None:
+                parser.close()
+            else:
+                held += len(chunk)
+                parser.feed(chunk if begun else chunk.lstrip())
+                begun = begun or not chunk.isspace()
+            for _, element in parser.read_events():
+                if not checked:
+                    _refuse_entities(element, name)
+                held, checked = 0, True
+                yield element
+            if held > RECORD_LIMIT:
+                raise too_long(name, "an XML record")
+    except etree.XMLSyntaxError as error:
+        if "entity amplification" in str(error) or "entity reference loop" in str(error):
+            raise _declares_entities(name) from error
+        raise DeskError(f"{name}: the XML is broken or cut short: {error.msg}.") from error
+
+
+def _then_end(chunks: Iterable[bytes]) -> Iterator[bytes | None]:
+    yield from chunks
+    yield None
+
+
+def _refuse_entities(element: Element, name: object) -> None:
+    declarations = element.getroottree().docinfo.internalDTD
+    if declarations is not None and declarations.entities():
+        raise _declares_entities(name)
+
+
+def _declares_entities(name: object) -> DeskError:
+    return DeskError(
+        f"{name}: declares XML entities, which are refused because they can fill the memory or read other files."
+    )

@@ -1,0 +1,67 @@
+"""The id strings of corpora, and the concepts that they stand for."""
+
+import re
+from collections.abc import Sequence
+from functools import lru_cache
+
+from wsd_desk.records import ConceptId, Outcome, SourceLabel
+
+NO_CONCEPT = "-1"
+
+_NONE = {"", NO_CONCEPT, "-", "none", "nil", "null", "cui-less", "cuiless", "mesh:-1"}
+_MESH = re.compile(r"[CD](\d{6}|\d{9})|Q\d{6}")  # a CUI has seven digits
+_ONE_ID = re.compile(r"\s*([A-Za-z][\w.-]*:[^\s:]+|[A-Za-z]*-?\d+(\(Tax:\d+\))?|CUI-less)\s*")
+_VARIANT = re.compile(r"tmVar:|[a-z]?\|[A-Z]{2,}\|")  # `p|SUB|S|389|A` is one mutation
+_ADDRESS = re.compile(
+    r"https?://(?:id\.nlm\.nih\.gov/mesh/(?:\d{4}/)?|purl\.bioontology\.org/ontology/MESH/"
+    r"|(?:uts\.nlm\.nih\.gov/uts|linkedlifedata\.com/resource)/umls/(?:concept|id)/)(\w+)"
+    r"|https?://purl\.obolibrary\.org/obo/([A-Za-z]+)_(\w+)"
+)
+_BY_TYPE = {"gene": "NCBIGene", "species": "NCBITaxon"}  # PubTator gives these as bare numbers
+
+
+def meaning(labels: Sequence[SourceLabel]) -> tuple[Outcome, tuple[ConceptId, ...]]:
+    """What the labels on one span say. Ids in one label are a composite; separate labels are alternatives."""
+    each = [concepts_of(label.identifier, label.entity_type) for label in labels]
+    concepts = each[0] if len(each) == 1 else tuple(dict.fromkeys(c for found in each for c in found))
+    if not concepts:
+        return "none", ()
+    return "all" if len(concepts) > 1 and all(found == concepts for found in each) else "any", concepts
+
+
+def identifiers_for(outcome: Outcome, concepts: Sequence[ConceptId]) -> list[str]:
+    """The id strings, one a label, that `meaning` reads back as this decision."""
+    if not concepts:
+        return [NO_CONCEPT]
+    return ["|".join(concepts)] if outcome == "all" else list(concepts)
+
+
+@lru_cache(maxsize=1 << 14)
+def concepts_of(identifier: str, entity_type: str = "") -> tuple[ConceptId, ...]:
+    """The normalised ids in an id string: `D003080|UMLS:C0009443` has `MESH:D003080` and `C0009443`."""
+    parts = [identifier]
+    if not _VARIANT.match(identifier):
+        parts = [piece for part in identifier.split("|") for piece in _joined(part)]
+    known = (part.strip() for part in parts if part.strip().lower() not in _NONE)
+    return tuple(dict.fromkeys(normalised(part, entity_type) for part in known))
+
+
+def _joined(part: str) -> list[str]:
+    pieces = re.split("[+;,]", part)
+    return pieces if all(map(_ONE_ID.fullmatch, pieces)) else [part]
+
+
+def normalised(identifier: str, entity_type: str = "") -> ConceptId:
+    """One id as the vocabulary spells it: a bare CUI, or a code with its source's prefix."""
+    if address := _ADDRESS.fullmatch(identifier):
+        identifier = address[1] or f"{address[2]}:{address[3]}"
+    prefix, colon, code = identifier.partition(":")
+    if colon and prefix.upper() in ("UMLS", "UMLS_CUI", "CUI"):
+        return code
+    if colon and prefix.upper() in ("MESH", "MSH"):
+        return f"MESH:{code}"
+    if _MESH.fullmatch(identifier):
+        return f"MESH:{identifier}"
+    if identifier.isdecimal() and entity_type.lower() in _BY_TYPE:
+        return f"{_BY_TYPE[entity_type.lower()]}:{identifier}"
+    return identifier

@@ -1,0 +1,181 @@
+"""Our JSONL: a line a document, with its mentions. Every line has the same keys, of the same types."""
+
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Any, get_args
+
+import orjson
+
+from wsd_desk.errors import DeskError
+from wsd_desk.files import json
+from wsd_desk.formats import spans
+from wsd_desk.formats.identifiers import normalised
+from wsd_desk.formats.source import BAD_RECORD, Source, cited
+from wsd_desk.records import AnnotatedDocument, Answer, Decision, Document, How, Mention, Outcome, SourceLabel
+
+VERSION = 1
+_METADATA = ("journal", "year")
+_WORDS = ("curator", "when", "suggested", "queue", "release", "note")
+_OUTCOMES, _HOWS = get_args(Outcome), get_args(How)
+
+
+def read(source: Source) -> Iterator[AnnotatedDocument]:
+    for line, record in records(source):
+        try:
+            document = _document(record, f"{source.stem}-{line}", source)
+            mentions = _list(record, "mentions", object)
+        except ValueError as error:
+            source.remark(BAD_RECORD, line, str(error))
+        else:
+            yield AnnotatedDocument(document, answers(document, mentions, source, line))
+
+
+def records(source: Source) -> Iterator[tuple[int, dict[str, Any]]]:
+    """The objects of a file of JSON lines, or of an array, each with its line or its number."""
+    for line, record in json.values(source.path, source.progress):
+        if not isinstance(record, dict):
+            source.remark(
+                BAD_RECORD, line, str(record) if isinstance(record, ValueError) else "not an object"
+            )
+            continue
+        record = {key.lower(): value for key, value in record.items()}
+        version = record.get("format_version")
+        if isinstance(version, int) and version > VERSION:
+            raise DeskError(f"{source.path}: was written by a newer WSD Desk. Update this one to read it.")
+        yield line, record
+
+
+def _document(record: dict[str, Any], fallback: str, source: Source) -> Document:
+    if "text" not in record and "sha256" in record:
+        raise DeskError(
+            f"{source.path}: is a stand-off export, without texts. Rebuild it first: wsd-desk rebuild."
+        )
+    identifier = _string(record, "id") or _string(record, "pmid") or fallback
+    metadata = {key: value for key in _METADATA if (value := _string(record, key))}
+    if "text" in record:
+        text = _string(record, "text")
+        title_end = _integer(record.get("title_end") or 0)
+        document = Document(text, identifier, title_end if 0 <= title_end <= len(text) else 0, metadata)
+    else:
+        document = cited(identifier, _string(record, "title"), _string(record, "abstract"), **metadata)
+    if not document.text:
+        raise ValueError('it has no "text"')
+    for key in ("annotations", "entities", "spans", "labels", "label"):
+        if record.get(key):
+            source.remark(
+                "Records with annotations in another layout, of which only the text was read", 0, key
+            )
+    return document
+
+
+def answers(document: Document, mentions: Iterable[Any], source: Source, line: int) -> tuple[Answer, ...]:
+    """The answers of one line. Those that are malformed or miss their text get a remark."""
+    found = []
+    for mention in mentions:
+        try:
+            if not isinstance(mention, dict):
+                raise ValueError("a mention is not an object")
+            answer = _answer(document, mention)
+            quote = _string(mention, "text") if "text" in mention else None
+        except ValueError as error:
+            source.remark(spans.BAD_SPAN, line, f"{document.id}: {error}")
+        else:
+            if spans.checked(document, answer.mention.spans, quote, source, line):
+                found.append(answer)
+    return tuple(found)
+
+
+def _answer(document: Document, mention: dict[str, Any]) -> Answer:
+    if "start" not in mention or "end" not in mention or not ("concepts" in mention or "outcome" in mention):
+        raise ValueError('a mention needs "start", "end" and "concepts"')
+    places = ((_integer(mention["start"]), _integer(mention["end"])),)
+    if len(pieces := _list(mention, "spans", list)) > 1:
+        places = tuple(sorted({(_integer(start), _integer(end)) for start, end in pieces}))  # type: ignore[assignment]
+    concepts = _concepts(mention, "concepts")
+    outcome: Any = _string(mention, "outcome").lower() or ("any" if concepts else "none")
+    if outcome not in _OUTCOMES or (outcome != "unsure" and bool(concepts) != (outcome in ("any", "all"))):
+        raise ValueError(f'the outcome "{outcome}" does not go with {len(concepts)} concepts')
+    names = tuple(_list(mention, "names", str))
+    how: Any = mention.get("how")
+    labels = tuple(
+        SourceLabel(_string(label, "type"), _string(label, "id"), _string(label, "extra"))
+        for label in _list(mention, "sources", dict)
+    )
+    decision = Decision(
+        outcome,
+        concepts,
+        names if len(names) == len(concepts) else (),
+        how=how if how in _HOWS else "imported",
+        sources=labels,
+        **{key: _string(mention, key) for key in _WORDS},
+    )
+    candidates = _concepts(mention, "candidates")
+    return Answer(Mention(document, places, _string(mention, "term"), candidates, "imported"), decision)
+
+
+def _string(record: dict[str, Any], key: str) -> str:
+    value = record.get(key)
+    if isinstance(value, str):
+        return value
+    if value is None:
+        return ""
+    if isinstance(value, list | dict | bool):
+        raise ValueError(f'"{key}" is not text')
+    return str(value).removesuffix(".0")
+
+
+def _integer(value: Any) -> int:
+    if type(value) is int:
+        return value
+    if (digits := str(value).strip().removesuffix(".0")).isdecimal():
+        return int(digits)
+    raise ValueError(f"{value!r} is not an offset")
+
+
+def _list(record: dict[str, Any], key: str, kind: type) -> list[Any]:
+    value = record.get(key)
+    if not value:
+        return []
+    if not isinstance(value, list) or not all(isinstance(item, kind) for item in value):
+        raise ValueError(f'"{key}" is not a list of the right kind')
+    return value
+
+
+def _concepts(mention: dict[str, Any], key: str) -> tuple[str, ...]:
+    ids = [mention[key]] if isinstance(mention.get(key), str) else _list(mention, key, str)
+    return tuple(dict.fromkeys([normalised(id.strip()) for id in ids if id.strip()]))
+
+
+def write(documents: Iterable[AnnotatedDocument], path: Path) -> None:
+    with path.open("wb") as file:
+        file.writelines(orjson.dumps(as_record(annotated)) + b"\n" for annotated in documents)
+
+
+def as_record(annotated: AnnotatedDocument) -> dict[str, Any]:
+    document = annotated.document
+    return {
+        "id": document.id,
+        "text": document.text,
+        "mentions": [_mention(answer) for answer in annotated.answers],
+        "title_end": document.title_end,
+        **{key: document.metadata.get(key, "") for key in _METADATA},
+        "format_version": VERSION,
+    }
+
+
+def _mention(answer: Answer) -> dict[str, Any]:
+    mention, decision = answer.mention, answer.decision
+    return {
+        "start": mention.start,
+        "end": mention.end,
+        "text": mention.text,
+        "term": mention.term,
+        "candidates": mention.candidates,
+        "outcome": decision.outcome,
+        "concepts": decision.concepts,
+        "spans": mention.spans,
+        "names": decision.names,
+        "how": decision.how,
+        **{key: getattr(decision, key) for key in _WORDS},
+        "sources": [{"type": s.entity_type, "id": s.identifier, "extra": s.extra} for s in decision.sources],
+    }

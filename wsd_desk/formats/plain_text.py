@@ -1,0 +1,37 @@
+"""Plain text. Two or more empty lines in a row part one document from the next."""
+
+import re
+from collections.abc import Iterator
+from itertools import chain
+
+from wsd_desk.files.streams import RECORD_LIMIT, too_long
+from wsd_desk.formats.source import Source
+from wsd_desk.records import AnnotatedDocument, Document
+
+_TITLE = re.compile(r"\s*[^\n]{1,400}(?=\n[ \t]*\n|\n[^\n]+\Z)")
+
+
+def title_end(text: str) -> int:
+    """The first line is a title if an empty line follows it, or just one more line."""
+    found = _TITLE.match(text)
+    return len(found[0].rstrip()) if found else 0
+
+
+def read(source: Source) -> Iterator[AnnotatedDocument]:
+    for number, text in enumerate(_texts(source), 1):
+        name = source.stem if number == 1 else f"{source.stem}-{number}"
+        yield AnnotatedDocument(Document(text, name, title_end(text)))
+
+
+def _texts(source: Source) -> Iterator[str]:
+    lines: list[str] = []
+    size = 0
+    for number, line in chain(source.lines(), [(0, ""), (0, "")]):
+        size += len(line) + 1
+        if size > RECORD_LIMIT:
+            raise too_long(f"{source.path}, line {number}", "the text")
+        if line.strip() or (lines and lines[-1].strip()):
+            lines.append(line)
+        elif lines:
+            yield "\n".join(lines).rstrip()
+            lines, size = [], 0

@@ -1,0 +1,126 @@
+"""Reading a file, an archive, a folder or pasted text, whatever its format."""
+
+import os
+import re
+import tempfile
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from importlib import import_module
+from pathlib import Path
+
+from wsd_desk.errors import DeskError
+from wsd_desk.files import archives
+from wsd_desk.formats.recognition import NAMES, Unreadable, recognise
+from wsd_desk.formats.report import Report
+from wsd_desk.formats.source import Source, plain_name
+from wsd_desk.progress import Progress, silent
+from wsd_desk.records import AnnotatedDocument
+
+_PASSED_OVER = "Files passed over"
+_COMPANION = re.compile(  # files that belong to a corpus but hold no documents
+    r"benchmark_mesh\.txt|(.*\.)?choices|(annotation|visual|tools|kb_shortcuts)\.conf|typesystem\.xml"
+    r"|(.*\.)?(data-card|concepts|guidelines)\.(md|json|csv)"
+)
+_ABOUT = re.compile(r"(readme|licen[cs]e|copying|changelog)\b")
+
+
+def read(path: Path, report: Report, progress: Progress = silent) -> Iterator[AnnotatedDocument]:
+    """The documents of a file, archive or folder, as a stream. One that gives none is an error.
+
+    A text may come more than once, each time with answers of its own.
+    """
+    before, counts = report.documents, report.counts.copy()
+    if not path.exists():
+        raise DeskError(f"{path}: no such file or folder.")
+    for annotated in _folder(path, report, progress) if path.is_dir() else _lone(path, report, progress):
+        report.documents += 1
+        report.answers += len(annotated.answers)
+        yield annotated
+    if report.documents == before:
+        causes = [
+            f" {kind}: {n:,} ({report.remarks[kind][-1]})." for kind, n in (report.counts - counts).items()
+        ]
+        raise DeskError(f"{path}: holds no documents.{''.join(causes)}")
+
+
+def read_text(text: str, report: Report) -> Iterator[AnnotatedDocument]:
+    """The documents of pasted text, which may be in any of the text formats."""
+    with tempfile.TemporaryDirectory(prefix="wsd-desk-") as folder:
+        path = Path(folder, "pasted")
+        path.write_bytes(text.encode(errors="replace"))
+        with report.showing(path, "The pasted text"):
+            yield from read(path, report)
+
+
+def _lone(path: Path, report: Report, progress: Progress) -> Iterator[AnnotatedDocument]:
+    if not path.is_file():
+        raise DeskError(f"{path}: is not an ordinary file.")
+    if archives.is_archive(path):
+        yield from _archive(path, report, progress)
+        return
+    name = plain_name(path).lower()
+    if name == "benchmark_mesh.txt":
+        yield from _folder(path.parent, report, progress)
+        return
+    module = "brat" if name.endswith(".ann") else recognise(path)
+    near = _listed(path.parent, deep=False) if module in ("brat", "plain_text", "msh_wsd", "nlm_wsd") else []
+    source = Source(path, report, progress, _by_name(near))
+    if module == "plain_text" and (annotations := source.beside(f"{source.stem}.ann")):
+        module, source = "brat", Source(annotations, report, progress, source.neighbours)
+    yield from _file(module, source)
+
+
+def _archive(path: Path, report: Report, progress: Progress) -> Iterator[AnnotatedDocument]:
+    with archives.unpacked(path, progress) as folder, report.showing(folder, path):
+        yield from _folder(folder, report, progress)
+
+
+def _folder(folder: Path, report: Report, progress: Progress) -> Iterator[AnnotatedDocument]:
+    paths = _listed(folder, deep=True)
+    neighbours = _by_name(paths)
+    for done, path in enumerate(paths):
+
+        def within(stage: str, part: int, whole: int, done: int = done) -> None:
+            progress(stage, 1000 * done + 1000 * part // max(whole, part, 1), 1000 * len(paths))
+
+        source = Source(path, report, within, neighbours)
+        name = plain_name(path).lower()
+        if _COMPANION.fullmatch(name) or (name.endswith(".txt") and source.beside(f"{source.stem}.ann")):
+            continue
+        if archives.is_archive(path):
+            yield from _archive(path, report, within)
+        elif module := _format_in_folder(source, name, alone=len(paths) == 1):
+            yield from _file(module, source)
+
+
+def _format_in_folder(source: Source, name: str, alone: bool) -> str | None:
+    try:
+        module = "brat" if name.endswith(".ann") else recognise(source.path)
+    except Unreadable as error:
+        source.remark(_PASSED_OVER, detail=str(error).removeprefix(f"{source.path}: "))
+        return None
+    if module == "plain_text" and not alone and (_ABOUT.match(name) or not name.endswith(".txt")):
+        source.remark(_PASSED_OVER, detail="in a folder, plain text must end in .txt and not be a README")
+        return None
+    return module
+
+
+def _file(module: str, source: Source) -> Iterator[AnnotatedDocument]:
+    source.report.formats[NAMES[module]] += 1
+    yield from import_module(f"wsd_desk.formats.{module}").read(source)
+
+
+def _listed(folder: Path, deep: bool) -> list[Path]:
+    """The ordinary files that are not hidden, in order of name."""
+    paths = []
+    for parent, folders, names in os.walk(folder):
+        folders[:] = sorted(f for f in folders if deep and not f.startswith(".") and f != "__MACOSX")
+        paths += [Path(parent, name) for name in sorted(names) if not name.startswith(".")]
+    return [path for path in paths if path.is_file()]
+
+
+def _by_name(paths: Iterable[Path]) -> dict[str, list[Path]]:
+    named = defaultdict(list)
+    for path in paths:
+        named[plain_name(path).lower()].append(path)
+    return dict(named)

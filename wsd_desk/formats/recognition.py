@@ -1,0 +1,108 @@
+"""Telling formats apart by their content."""
+
+import re
+from pathlib import Path
+
+from wsd_desk.errors import DeskError
+from wsd_desk.files import streams, tables, xml
+
+NAMES = {
+    "abstract_text": "PubMed abstract text",
+    "bioc_json": "BioC JSON",
+    "bioc_xml": "BioC XML",
+    "brat": "brat",
+    "citation_table": "table of citations",
+    "jats": "PMC JATS",
+    "jsonl": "JSONL",
+    "medline": "MEDLINE",
+    "mention_table": "CSV of mentions",
+    "msh_wsd": "MSH WSD",
+    "nlm_wsd": "NLM WSD",
+    "plain_text": "plain text",
+    "pubmed_xml": "PubMed XML",
+    "pubtator": "PubTator",
+    "ris": "RIS",
+    "xmi": "UIMA XMI",
+}
+"""The modules that have a `read(source)`, and what users call their formats."""
+
+_HEAD = 1 << 16
+_VOCABULARY = "is a vocabulary, not documents. Import it as a vocabulary"
+_XML_ROOTS = {
+    "pubmed_xml": "PubmedArticleSet PubmedBookArticleSet PubmedArticle PubmedBookArticle MedlineCitationSet "
+    "MedlineCitation BookDocumentSet BookDocument",
+    "jats": "article pmc-articleset articles OAI-PMH",
+    "bioc_xml": "collection",
+    "xmi": "XMI",
+}
+_SIGNS = {  # tried in order on the start of the file
+    "nlm_wsd": r"\A\s*\d+\|\d+\.(ti|ab)\.\d+\|",
+    "pubtator": r"^[^|\t\n]+\|[ta]\|",
+    "msh_wsd": r"(?i)^@RELATION\s(.*\n)*?@DATA",
+    "brat": r"\A(?:\s*[#*A-Z]\d*\t.*\n)*?\s*T\d+\t\S+ \d+ \d+",
+    "ris": r"^TY {1,2}- .*\n(?:.*\n)*?[A-Z][A-Z\d] {1,2}-",
+    "medline": r"^(PMID- *\d|PMC - *PMC\d|UI  - \d).*\n(?:.*\n)*?[A-Z][A-Z ]{3}- ",
+    "abstract_text": r"\A(?:.*\n){0,30}?(\d+[.:] \S|.*\. (1[89]|20)\d\d\b)(?:.*\n)*?"
+    r"(PMID: \d+ *(\[.*\])? *$)",
+}
+_REFUSALS = {
+    r"\A\s*#FORMAT=WebAnno TSV": "is WebAnno TSV, which loses the text between sentences. "
+    "In INCEpTION, export UIMA CAS XMI instead",
+    r"\A%PDF-": "is a PDF. Copy its text, or fetch the abstract from PubMed",
+    r"\A\{\\rtf": "is rich text. Save it as plain text",
+    r"\ASQLite format 3\x00": "is a project or another database, not documents",
+    r"\A(?:[^\x00]{0,2000}\x00){2}|\A\x00": "is not text, nor any other format that can be imported",
+    r"(?i)\A\s*<(!DOCTYPE html|html)": "is a web page. Copy its text, or fetch the abstract from PubMed",
+    r"\Aformat-version: |\A#?(CUI|C\d{7})\|": _VOCABULARY,
+}
+
+
+class Unreadable(DeskError):
+    """A file of a kind that holds no documents. In a folder it is passed over."""
+
+
+def recognise(path: Path) -> str:
+    """The key in `NAMES` of a file's format."""
+    if tables.is_workbook(path):
+        return "citation_table"
+    with path.open("rb") as file:
+        if file.read(4) == b"PK\3\4":
+            raise Unreadable(f"{path}: is an office document. Save it as plain text.")
+    with streams.open_text(path, errors="replace") as text:
+        head = text.read(_HEAD)
+    if not head.strip() and len(head) < _HEAD:
+        raise Unreadable(f"{path}: is empty.")
+    for sign, reason in _REFUSALS.items():
+        if re.match(sign, head):
+            raise Unreadable(f"{path}: {reason}.")
+    if re.match(r"\s*<(\?xml|!|(?!(?:i|b|u|p|em|sub|sup|e)>)[A-Za-z][\w:.-]*[\s/>])", head):
+        return _xml_format(path)
+    if re.match(r'\s*(\[\s*)?\{\s*"', head):
+        return _json_format(head)
+    return _text_format(head)
+
+
+def _xml_format(path: Path) -> str:
+    root = xml.root_tag(path)
+    for module, roots in _XML_ROOTS.items():
+        if root in roots.split():
+            return module
+    if root.endswith("RecordSet"):
+        raise Unreadable(f"{path}: {_VOCABULARY}.")
+    raise Unreadable(f"{path}: is XML (<{root}>), but not PubMed XML, JATS, BioC or UIMA XMI.")
+
+
+def _json_format(head: str) -> str:
+    return "bioc_json" if re.search(r'(?<!\\)"(documents|passages|PubTator3)"\s*:\s*\[', head) else "jsonl"
+
+
+def _text_format(head: str) -> str:
+    for module, sign in _SIGNS.items():
+        if re.search(sign, head, re.MULTILINE):
+            return module
+    from wsd_desk.formats import citation_table, mention_table
+
+    lines = head.split("\n")
+    if mention_table.has_header(lines):
+        return "mention_table"
+    return "citation_table" if citation_table.has_header(lines) else "plain_text"

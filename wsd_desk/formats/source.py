@@ -1,0 +1,68 @@
+"""What every reader is given."""
+
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from wsd_desk.files import streams
+from wsd_desk.formats.report import Report
+from wsd_desk.progress import Progress
+from wsd_desk.records import AnnotatedDocument, Document
+
+BAD_RECORD = "Records skipped"
+OTHER_ABSTRACTS = "Further abstracts (translations, lay summaries) left out"
+
+_COMPRESSED = re.compile(r"\.(gz|bz2|xz)$", re.IGNORECASE)
+_SPACES = re.compile(r"[ \t\r\n]+")
+
+
+def plain_name(path: Path) -> str:
+    """A file's name without the suffix of its compression."""
+    return _COMPRESSED.sub("", path.name.encode(errors="replace").decode())
+
+
+def one_line(text: str) -> str:
+    """Text without the line breaks and indentation that its file added."""
+    if "\n" in text or "  " in text or "\t" in text or "\r" in text:
+        text = _SPACES.sub(" ", text)
+    return text.strip()
+
+
+def cited(identifier: str, title: str, abstract: str, **metadata: str | None) -> Document:
+    """A citation as a document: the title, one space, the abstract."""
+    title, abstract = one_line(title), one_line(abstract)
+    known = {key: value.strip() for key, value in metadata.items() if value}
+    return Document(f"{title} {abstract}".strip(), identifier, len(title), known)
+
+
+@dataclass(frozen=True, slots=True)
+class Source:
+    """A file being read. `neighbours` are the files that came with it, by lower-case name."""
+
+    path: Path
+    report: Report
+    progress: Progress
+    neighbours: Mapping[str, list[Path]] = field(default_factory=dict)
+
+    @property
+    def stem(self) -> str:
+        return Path(plain_name(self.path)).stem
+
+    def lines(self) -> Iterator[tuple[int, str]]:
+        return enumerate(streams.lines(self.path, self.progress), 1)
+
+    def beside(self, name: str) -> Path | None:
+        """The file of that name in the same folder, in any case, compressed or not."""
+        near = [path for path in self.neighbours.get(name.lower(), ()) if path.parent == self.path.parent]
+        return min(near, key=lambda path: plain_name(path) != name, default=None)
+
+    def remark(self, kind: str, line: int = 0, detail: str = "") -> None:
+        self.report.remark(kind, self.path, line, detail)
+
+    def citation(self, document: Document, line: int) -> Iterator[AnnotatedDocument]:
+        """The document, or a remark if it has no text."""
+        if document.text:
+            yield AnnotatedDocument(document)
+        else:
+            self.remark(BAD_RECORD, line, "it has neither a title nor an abstract")

@@ -1,0 +1,119 @@
+"""Checking a corpus's spans against the text that it quotes for them."""
+
+import re
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from wsd_desk.formats.identifiers import meaning
+from wsd_desk.formats.source import Source
+from wsd_desk.records import AnnotatedDocument, Answer, Decision, Document, Mention, SourceLabel, Span
+
+BAD_SPAN = "Annotations skipped"
+RELATIONS = "Relations left out"
+NO_ID = "Annotations without a concept id, kept as none"
+LOOSE_QUOTE = "Annotations kept though their quoted text differs in spacing or punctuation"
+
+UNITS = {"utf-8": 1, "utf-16-le": 2}
+"""What else a producer may have counted instead of code points: an encoding, and the bytes in its unit."""
+
+_JOINTS = (" ", " ... ", " [...] ", "")  # between the pieces of a discontinuous mention
+_NOT_LETTERS = re.compile(r"[\W_]+")
+
+
+class Claim(NamedTuple):
+    """An annotation as its file gives it. `quote` is None where the format has none."""
+
+    spans: tuple[Span, ...]
+    quote: str | None
+    label: SourceLabel
+    line: int
+    curator: str = ""
+    note: str = ""
+
+
+def fits(text: str, spans: Sequence[Span], quote: str | None) -> bool:
+    """Whether the spans lie in the text and hold exactly the quote."""
+    if len(spans) == 1:
+        start, end = spans[0]
+        return 0 <= start < end <= len(text) and (quote is None or text[start:end] == quote)
+    if not spans or not all(0 <= start < end <= len(text) for start, end in spans):
+        return False
+    if sum(end - start for start, end in spans) > len(text):
+        return False
+    pieces = [text[start:end] for start, end in spans]
+    whole = text[spans[0][0] : spans[-1][1]]
+    return quote in (None, whole) or any(joint.join(pieces) == quote for joint in _JOINTS)
+
+
+def misses(text: str, claims: Iterable[Claim]) -> int:
+    return sum(not fits(text, claim.spans, claim.quote) for claim in claims)
+
+
+def in_code_points(text: str, claims: Iterable[Claim], encoding: str) -> list[Claim]:
+    """Claims whose offsets count the units of an encoding, converted. One inside a character becomes -1."""
+    places, unit = {0: 0}, 0
+    for position, character in enumerate(text, 1):
+        unit += len(character.encode(encoding)) // UNITS[encoding]
+        places[unit] = position
+    return [
+        claim._replace(
+            spans=tuple((places.get(start, -1), places.get(end, -1)) for start, end in claim.spans)
+        )
+        for claim in claims
+    ]
+
+
+def best_reading(texts: Sequence[str], claims: list[Claim]) -> tuple[str, list[Claim]]:
+    """The first text, unless another, or another unit of offsets, makes more of the claims fit."""
+    if not misses(texts[0], claims):
+        return texts[0], claims
+    readings = [(text, claims) for text in texts]
+    readings += [
+        (text, in_code_points(text, claims, unit)) for text in texts if not text.isascii() for unit in UNITS
+    ]
+    return min(readings, key=lambda reading: misses(*reading))
+
+
+def checked(
+    document: Document, spans: tuple[Span, ...], quote: str | None, source: Source, line: int
+) -> bool:
+    """Whether a span can be kept. One that does not hold exactly its quote gets a remark."""
+    text = document.text
+    if fits(text, spans, quote):
+        return True
+    place = f"{document.id} at {', '.join(f'{start}-{end}' for start, end in spans) or 'no place'}"
+    if not fits(text, spans, None):
+        source.remark(BAD_SPAN, line, f"{place}: not a span of the text, which has {len(text)} characters")
+        return False
+    found = " ".join(text[start:end] for start, end in spans)
+    loose = _alike(found, quote or "")
+    source.remark(
+        LOOSE_QUOTE if loose else BAD_SPAN, line, f"{place}: the text has “{found[:70]}”, not “{quote}”"
+    )
+    return loose
+
+
+def _alike(found: str, quote: str) -> bool:
+    """The same letters in the same places, or the same but for the width of the gaps between words."""
+    if found == found.strip() and found.split() == quote.split():
+        return True
+    blank = [_NOT_LETTERS.sub(lambda gap: " " * len(gap[0]), text).rstrip() for text in (found, quote)]
+    return bool(blank[0]) and blank[0] == blank[1] and len(quote) >= len(found.rstrip())
+
+
+def annotated(document: Document, claims: Iterable[Claim], source: Source) -> AnnotatedDocument:
+    """The document with an answer for each curator's claims on each span."""
+    pooled: dict[tuple[tuple[Span, ...], str], list[Claim]] = {}
+    for claim in claims:
+        if checked(document, claim.spans, claim.quote, source, claim.line):
+            spans = claim.spans if len(claim.spans) == 1 else tuple(sorted(set(claim.spans)))
+            pooled.setdefault((spans, claim.curator), []).append(claim)
+            if not claim.label.identifier.strip():
+                source.remark(NO_ID, claim.line)
+    answers = []
+    for (spans, curator), same in pooled.items():
+        labels = tuple([claim.label for claim in same])
+        note = " ".join(dict.fromkeys([claim.note for claim in same if claim.note]))
+        decision = Decision(*meaning(labels), curator=curator, how="imported", note=note, sources=labels)
+        answers.append(Answer(Mention(document, spans, "", (), "imported"), decision))
+    return AnnotatedDocument(document, tuple(answers))
