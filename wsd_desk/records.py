@@ -185,6 +185,16 @@ class Ranking:
 
 
 @dataclass(frozen=True, slots=True)
+class Prediction:
+    """Another system's score for a concept at a place. It is never gold."""
+
+    document_hash: str
+    spans: tuple[Span, ...]
+    concept: ConceptId
+    score: float
+
+
+@dataclass(frozen=True, slots=True)
 class Clue:
     """One piece of evidence, with the places in the document that it rests on."""
 

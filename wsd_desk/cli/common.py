@@ -2,14 +2,17 @@
 
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from wsd_desk.progress import Progress
+
+if TYPE_CHECKING:
+    from wsd_desk.desk import Desk
 
 ProjectPath = Annotated[Path, typer.Argument(metavar="PROJECT", help="A project file (.wsd).")]
 VocabularyName = Annotated[
@@ -22,6 +25,7 @@ MethodList = Annotated[
     str | None,
     typer.Option("--methods", metavar="A,B", help="Methods, each with any settings: mrd,knn:k=3."),
 ]
+Curator = Annotated[str, typer.Option("--curator", metavar="NAME", help="Who is making the change.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 Overwrite = Annotated[bool, typer.Option("--overwrite", help="Replace what is already there.")]
 
@@ -70,3 +74,24 @@ def shown_progress() -> Iterator[Progress]:
 
     with ExitStack() as stack:
         yield report
+
+
+@contextmanager
+def opened(project: Path, curator: str = "") -> Iterator["Desk"]:
+    """A project with its lists up to date."""
+    from wsd_desk.desk import Desk
+
+    with Desk.open(project, curator) as desk:
+        with shown_progress() as progress:
+            desk.refresh(progress)
+        yield desk
+
+
+def print_rows(rows: Iterable[Iterable[Any]]) -> None:
+    """Tab-separated, a line each, with no control characters for a terminal to act on."""
+    for row in rows:
+        print("\t".join(printable(str(cell)) for cell in row))
+
+
+def printable(text: str) -> str:
+    return text if text.isprintable() else "".join(c if c.isprintable() else " " for c in text)

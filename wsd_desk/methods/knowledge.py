@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, TypeVar
 
 if TYPE_CHECKING:
     from wsd_desk.background import Background
+    from wsd_desk.records import Prediction
     from wsd_desk.vocabulary import Vocabulary
 
 T = TypeVar("T")
@@ -21,6 +22,8 @@ class Knowledge:
     background: Background
     excluded: frozenset[str] = frozenset()
     """PMIDs under evaluation: retrieval and sense profiles leave them out."""
+    predictions: Callable[[str, str], Sequence[Prediction]] = lambda system, document: ()
+    """What another system said about the document with this hash."""
     _shared: dict[Any, Any] = field(default_factory=dict, repr=False, init=False)
 
     def shared(self, make: Callable[[Knowledge], T]) -> T:

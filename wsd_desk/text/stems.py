@@ -8,16 +8,16 @@ import Stemmer
 from wsd_desk.text.tokens import words
 
 _STOP_WORDS = """
-a about above across after again against all almost along already also although always am among amongst an and
-another any are around as at be became because become becomes been before being below between both but by can
-cannot could did do does doing done down due during each eg either else etc even ever every few for from further
-had has have having he hence her here herein hers him his how however i ie if in into is it its itself just
-less many may me might more moreover most mostly much must my neither never nevertheless no nor not now of off
-often on once one only onto or other others otherwise our ours out over own per perhaps quite rather s same
-several shall she should since so some such t than that the their theirs them themselves then there thereafter
-thereby therefore these they this those though through throughout thus to together too toward towards under
-unless until up upon us very via vs was we well were what whatever when where whereas whereby whether which
-while who whom whose why will with within without would yet you your
+a about above across after again against all almost along already also although always am among amongst an
+and another any are around as at be became because become becomes been before being below between both but
+by can cannot could did do does doing done down due during each eg either else etc even ever every few for
+from further had has have having he hence her here herein hers him his how however i ie if in into is it its
+itself just less many may me might more moreover most mostly much must my neither never nevertheless no nor
+not now of off often on once one only onto or other others otherwise our ours out over own per perhaps quite
+rather s same several shall she should since so some such t than that the their theirs them themselves then
+there thereafter thereby therefore these they this those though through throughout thus to together too
+toward towards under unless until up upon us very via vs was we well were what whatever when where whereas
+whereby whether which while who whom whose why will with within without would yet you your
 """
 STOP_WORDS = frozenset(_STOP_WORDS.split())
 

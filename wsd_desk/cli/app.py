@@ -1,0 +1,95 @@
+"""The `wsd-desk` command."""
+
+import os
+import sys
+from importlib import import_module
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from wsd_desk import __version__
+from wsd_desk.cli.common import warn
+from wsd_desk.errors import DeskError
+
+COMMANDS = {
+    "open": "window:open_window",
+    "suggest": "suggest:suggest",
+    "import": "importing:import_",
+    "check": "projects:check",
+    "project": "projects:app",
+    "mention": "mentions:app",
+    "undo": "mentions:undo",
+    "redo": "mentions:redo",
+    "guideline": "mentions:guideline",
+    "plan": "plans:app",
+    "split": "teams:split",
+    "merge": "teams:merge",
+    "agreement": "teams:agreement",
+    "blind-report": "teams:blind_report",
+}
+"""Each command's module in this package, and the function or group in it."""
+
+
+def _version(wanted: bool) -> None:
+    if wanted:
+        print(f"wsd-desk {__version__}")
+        raise typer.Exit
+
+
+def _top(
+    version: Annotated[bool, typer.Option("--version", callback=_version, help="Print the version.")] = False,
+) -> None:
+    """Biomedical word sense disambiguation. With no command, or just a FILE or PROJECT, opens the window."""
+
+
+def build(only: str = "") -> typer.Typer:
+    """The application with all its commands or, since that starts sooner, with one."""
+    app = typer.Typer(
+        add_completion=False,
+        rich_markup_mode=None,
+        pretty_exceptions_enable=False,
+        context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
+        callback=_top,
+    )
+    for name in [only] if only in COMMANDS else COMMANDS:
+        module, _, attribute = COMMANDS[name].partition(":")
+        command = getattr(import_module(f"wsd_desk.cli.{module}"), attribute)
+        if isinstance(command, typer.Typer):
+            app.add_typer(command, name=name, no_args_is_help=True)
+        else:
+            app.command(name)(command)
+    return app
+
+
+def _means_window(arguments: list[str]) -> bool:
+    first = arguments[0] if arguments else "--"
+    if first in (*COMMANDS, "-h", "--help", "--version"):
+        return False
+    return first.startswith("-") or Path(first).exists() or not first.replace("-", "").isalpha()
+
+
+def run(arguments: list[str]) -> int:
+    """Run a command line and give its exit code. A user's mistake is one message on stderr."""
+    if _means_window(arguments):
+        arguments = ["open", *arguments]
+    try:
+        build(arguments[0])(arguments, prog_name="wsd-desk")
+    except SystemExit as exit_:
+        return int(exit_.code or 0)
+    except DeskError as error:
+        warn(f"Error: {error}")
+        return 1
+    except OSError as error:
+        warn(f"Error: {f'{error.filename}: ' if error.filename else ''}{error.strerror or error}.")
+        return 1
+    return 0
+
+
+def main() -> None:
+    # The matrices here are small: a pool of BLAS threads would cost more to start than it saves.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    for stream in (sys.stdout, sys.stderr):
+        if hasattr(stream, "reconfigure"):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    sys.exit(run(sys.argv[1:]))

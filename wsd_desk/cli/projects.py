@@ -1,0 +1,172 @@
+"""`check`, and the `project` commands."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from wsd_desk.cli.common import (
+    AsJson,
+    BackgroundName,
+    Curator,
+    Overwrite,
+    ProjectPath,
+    VocabularyName,
+    opened,
+    print_json,
+    print_rows,
+    shown_progress,
+    warn,
+)
+from wsd_desk.errors import DeskError
+
+app = typer.Typer(help="Create, inspect, change, copy and restore a project.")
+_PROBLEMS_SHOWN = 50
+
+
+def check(project: ProjectPath) -> None:
+    """Verify a project: the file, its hashes and its offsets."""
+    from wsd_desk.desk import projects
+
+    with shown_progress() as progress:
+        problems = projects.check(project, progress)
+    print_rows([problem] for problem in problems[:_PROBLEMS_SHOWN])
+    if problems:
+        raise DeskError(
+            f"{project} is damaged (problems: {len(problems):,}). `wsd-desk project backups` lists its copies."
+        )
+    print(f"{project} is sound.")
+
+
+@app.command()
+def new(project: ProjectPath, vocabulary: VocabularyName = None, background: BackgroundName = None) -> None:
+    """Create an empty project."""
+    from wsd_desk.desk import Desk
+
+    Desk.create(project, vocabulary=vocabulary, background=background).close()
+
+
+@app.command()
+def status(project: ProjectPath, as_json: AsJson = False) -> None:
+    """Show a project's vocabulary, background and progress."""
+    with opened(project) as desk:
+        tally, settings = desk.tally(), desk.settings
+        facts = {
+            "vocabulary": settings.vocabulary,
+            "background": settings.background,
+            "blind_share": settings.blind_share,
+            "documents": len(desk.document_numbers()),
+            "mentions": tally.total(),
+            **{state: tally[state] for state in ("open", "gold", "unsure", "waiting", "disputed")},
+        }
+        for warning in desk.warnings():
+            warn(warning)
+    print_json(facts) if as_json else print_rows(facts.items())
+
+
+@app.command("set")
+def set_(
+    project: ProjectPath,
+    vocabulary: Annotated[str | None, typer.Option(metavar="NAME", help="Find terms with this one.")] = None,
+    background: Annotated[str | None, typer.Option(metavar="NAME", help="Rank with this one.")] = None,
+    blind_share: Annotated[
+        float | None, typer.Option(help="Serve this share, 0 to 1, with no suggestion.")
+    ] = None,
+    curator: Curator = "",
+) -> None:
+    """Change a project's settings. No decision is dropped."""
+    from wsd_desk.desk import Desk
+
+    given = {"vocabulary": vocabulary, "background": background, "blind_share": blind_share}
+    changes = {name: value for name, value in given.items() if value is not None}
+    if not changes:
+        raise DeskError("Give a setting to change. `wsd-desk project status` shows them.")
+    with Desk.open(project, curator) as desk:
+        desk.configure(**changes)
+
+
+@app.command()
+def documents(
+    project: ProjectPath,
+    search: Annotated[str, typer.Option(metavar="WORDS", help="Only documents with these words.")] = "",
+) -> None:
+    """List documents: id, hash, open mentions, all mentions, title."""
+    with opened(project) as desk:
+        rows = desk.documents(desk.document_numbers(search))
+    print_rows((row.id, row.hash[:12], row.open, row.mentions, row.title) for row in rows)
+
+
+@app.command()
+def terms(project: ProjectPath) -> None:
+    """List terms: all mentions, open, gold, disputed."""
+    with opened(project) as desk:
+        print_rows(desk.terms())
+
+
+@app.command()
+def imports(project: ProjectPath) -> None:
+    """List imports: id, time, documents, decisions, name."""
+    with opened(project) as desk:
+        print_rows((row.id, row.when, row.documents, row.decisions, row.name) for row in desk.imports())
+
+
+@app.command()
+def remove(
+    project: ProjectPath,
+    document: Annotated[
+        str, typer.Option(metavar="ID", help="A document's id, or the start of its hash.")
+    ] = "",
+    import_: Annotated[str, typer.Option("--import", metavar="ID", help="From `project imports`.")] = "",
+    curator: Curator = "",
+) -> None:
+    """Remove a document or a whole import. `undo` brings it back."""
+    from wsd_desk.desk.addresses import document_at
+
+    if bool(document) == bool(import_):
+        raise DeskError("Give either --document or --import.")
+    with opened(project, curator) as desk:
+        desk.remove_import(import_) if import_ else desk.remove_document(document_at(desk, document))
+
+
+@app.command()
+def copy(
+    project: ProjectPath,
+    target: Annotated[Path, typer.Argument(help="The new file.")],
+    overwrite: Overwrite = False,
+) -> None:
+    """Save a project under another name, also while it is open."""
+    from wsd_desk.desk import Desk, projects
+
+    with Desk.open(project) as desk:
+        projects.save_as(desk, target, overwrite=overwrite)
+
+
+@app.command()
+def backup(project: ProjectPath) -> None:
+    """Add to a project's rotating backups."""
+    from wsd_desk.desk import Desk, projects
+
+    with Desk.open(project) as desk:
+        projects.back_up(desk)
+
+
+@app.command()
+def backups(project: ProjectPath) -> None:
+    """List a project's backups, newest first: number, time, reason."""
+    from wsd_desk.desk import projects
+
+    found = enumerate(projects.backups(project), 1)
+    print_rows((number, f"{each.when.astimezone():%Y-%m-%d %H:%M:%S}", each.reason) for number, each in found)
+
+
+@app.command()
+def restore(
+    project: ProjectPath, number: Annotated[int, typer.Argument(min=1, help="From `project backups`.")] = 1
+) -> None:
+    """Write a backup as a new file beside the project, and print its path."""
+    from wsd_desk.desk import projects
+
+    found = projects.backups(project)
+    if number > len(found):
+        raise DeskError(f"{project} has no backup number {number}.")
+    print(projects.restore(found[number - 1], project))

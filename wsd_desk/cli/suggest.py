@@ -1,0 +1,82 @@
+"""`suggest`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from wsd_desk.cli.common import (
+    AsJson,
+    BackgroundName,
+    MethodList,
+    VocabularyName,
+    print_json,
+    printable,
+    shown_progress,
+    split_list,
+    warn,
+)
+
+if TYPE_CHECKING:
+    from wsd_desk.desk.suggesting import Suggestion
+
+
+def suggest(
+    files: Annotated[
+        list[Path], typer.Argument(metavar="FILE...", help="Citations or text, in any known format.")
+    ],
+    methods: MethodList = None,
+    vocabulary: VocabularyName = None,
+    background: BackgroundName = None,
+    as_json: AsJson = False,
+) -> None:
+    """Find ambiguous terms and rank their senses, by default with every method that uses no labels."""
+    from wsd_desk.desk.suggesting import Suggester
+    from wsd_desk.formats import Report
+
+    suggester, report, count = Suggester(split_list(methods), vocabulary, background), Report(), 0
+    with shown_progress() as progress:
+        for suggestion in suggester.files(files, report, progress):
+            count += 1
+            if as_json:
+                print_json(_as_json(suggestion))
+            else:
+                print(_as_text(suggestion))
+    for line in report.lines():
+        warn(line)
+    if not count:
+        warn(
+            f"No ambiguous terms were found with the vocabulary “{suggester.knowledge.vocabulary.info.name}”."
+        )
+
+
+def _as_json(suggestion: "Suggestion") -> dict[str, Any]:
+    mention, rankings = suggestion.mention, suggestion.rankings
+    return {
+        "document": mention.document.id,
+        "start": mention.start,
+        "end": mention.end,
+        "text": mention.text,
+        "term": mention.term,
+        "candidates": [{"id": id_, "name": name} for id_, name in suggestion.names.items()],
+        "scores": {spec: ranking.scores or None for spec, ranking in rankings.items()},
+        "reasons": {spec: ranking.reason for spec, ranking in rankings.items() if ranking.reason},
+    }
+
+
+def _as_text(suggestion: "Suggestion") -> str:
+    mention, rankings = suggestion.mention, suggestion.rankings
+    text, width = mention.document.text, max(8, *(len(spec) + 2 for spec in rankings))
+    context = f"{text[max(0, mention.start - 40) : mention.start]}[{mention.text}]{text[mention.end :][:40]}"
+    lines = [
+        f"{mention.document.id}:{mention.start}-{mention.end}  {context}",
+        "".join(s.rjust(width) for s in rankings),
+    ]
+    for id_, name in suggestion.names.items():
+        cells = (
+            f"{'*' if r.winner == id_ else ''}{r.scores[id_]:.3f}" if r.scores else "–"
+            for r in rankings.values()
+        )
+        lines.append(f"{''.join(cell.rjust(width) for cell in cells)}  {name} ({id_})")
+    lines += [f"  {spec}: {r.reason or 'tie'}" for spec, r in rankings.items() if r.reason or not r.winner]
+    return "\n".join(map(printable, lines)) + "\n"

@@ -1,0 +1,89 @@
+"""Rankings for a project's mentions, from methods that keep up with its decisions."""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from wsd_desk.desk.suggesting import PREPARED_MENTIONS
+from wsd_desk.errors import DeskError
+from wsd_desk.methods import registry
+from wsd_desk.project import predictions
+from wsd_desk.records import ConceptId, Evidence, Mention, Ranking
+
+if TYPE_CHECKING:
+    from wsd_desk.desk.desk import Desk
+    from wsd_desk.methods.guard import Guarded
+    from wsd_desk.methods.knowledge import Knowledge
+
+CARRIED = "lead "
+"""How the name of a column starts when it holds the rankings that a split carried along."""
+
+
+class Ranker:
+    """Use it off the GUI thread. Before scoring a term it prepares and fits, if the project has changed."""
+
+    def __init__(self, desk: Desk) -> None:
+        self.desk = desk
+        self._lock = threading.RLock()
+        self._knowledge: Knowledge | None = None
+        self._taught: dict[tuple[str, str, str], int] = {}  # by step, spec and term
+
+    @property
+    def knowledge(self) -> Knowledge:
+        known, desk = self._knowledge, self.desk
+        if not known or known.vocabulary is not desk.vocabulary or known.background is not desk.background:
+            known = self._knowledge = desk.knowledge()
+            self._taught.clear()
+        return known
+
+    def rank(self, mentions: Sequence[Mention], spec: str | None = None) -> list[Ranking]:
+        """By one method, or by the project's suggesting one. A method that cannot be had says why."""
+        spec = spec or self.desk.settings.suggestion
+        if self.desk.settings.part_for and self.desk.warnings():
+            return [self._carried(mention, spec) for mention in mentions]
+        try:
+            with self._lock:
+                return self.method(spec, {mention.term for mention in mentions}).score(mentions)
+        except DeskError as error:
+            return [Ranking.cannot_tell(str(error))] * len(mentions)
+
+    def explain(self, mention: Mention, concept: ConceptId, spec: str | None = None) -> Evidence:
+        if self.desk.settings.part_for and self.desk.warnings():
+            return Evidence(
+                "These scores came with the file. Evidence needs the lead's vocabulary and background."
+            )
+        try:
+            with self._lock:
+                return self.method(spec or self.desk.settings.suggestion, {mention.term}).explain(
+                    mention, concept
+                )
+        except DeskError as error:
+            return Evidence(str(error))
+
+    def method(self, spec: str, terms: set[str]) -> Guarded:
+        """A method that knows what the project now holds of these terms."""
+        with self._lock:
+            method = registry.get(spec, self.knowledge)
+            if method.name == registry.IMPORTED:
+                method.forget()  # its predictions may have been replaced
+            for term in sorted(terms):
+                if method.prepares and self._outdated("prepare", method, term, self.desk.tally(term).total()):
+                    method.prepare(term, self.desk.term_mentions(term, sample=PREPARED_MENTIONS))
+                    self._taught.pop(("fit", method.spec, term), None)
+                if method.learns and self._outdated("fit", method, term, self.desk.term_version(term)):
+                    method.fit(term, self.desk.labels(term))
+            return method
+
+    def _outdated(self, step: str, method: Guarded, term: str, version: int) -> bool:
+        outdated = self._taught.get((step, method.spec, term)) != version
+        self._taught[step, method.spec, term] = version
+        return outdated
+
+    def _carried(self, mention: Mention, spec: str) -> Ranking:
+        stored = predictions.read(self.desk.project, CARRIED + spec, mention.document.hash)
+        scores = {p.concept: p.score for p in stored if p.spans == mention.spans}
+        if scores.keys() != set(mention.candidates) or not scores:
+            return Ranking.cannot_tell("the lead sent no ranking")
+        return Ranking(scores)

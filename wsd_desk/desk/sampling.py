@@ -1,0 +1,132 @@
+"""Sampling plans: chosen terms, a quota, one mention an abstract, in a seeded order."""
+
+from __future__ import annotations
+
+import hashlib
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from typing import Literal
+
+from wsd_desk.desk.desk import Desk
+from wsd_desk.desk.importing import import_documents
+from wsd_desk.errors import DeskError
+from wsd_desk.progress import Progress, silent
+from wsd_desk.project.index import ANY_STATE, lot
+from wsd_desk.records import AnnotatedDocument, ConceptId, Mention
+
+_SPARE = 2
+
+
+@dataclass(frozen=True)
+class Plan:
+    """`quota` gold mentions of each term, or of each of its senses. `source` says where the abstracts came from."""
+
+    terms: Sequence[str]
+    quota: int = 100
+    per: Literal["term", "sense"] = "term"
+    seed: int = 0
+    source: Literal["project", "pubmed"] = "project"
+
+    def __post_init__(self) -> None:
+        if not self.terms or self.quota < 1 or self.per not in ("term", "sense"):
+            raise DeskError(
+                "A plan needs at least one term, and a quota of 1 or more for each term or sense."
+            )
+
+
+@dataclass(frozen=True, slots=True)
+class Quota:
+    """How far a term has got. `senses` counts the abstracts whose gold gives each candidate."""
+
+    term: str
+    senses: Counter[ConceptId]
+    wanted: int  # more gold mentions, at the least
+    available: int  # abstracts that have not been drawn on
+
+
+def plan_of(desk: Desk) -> Plan | None:
+    return Plan(**desk.settings.plan) if desk.settings.plan else None
+
+
+def set_plan(desk: Desk, plan: Plan, progress: Progress = silent) -> list[str]:
+    """Keep a plan in the project, first fetching its abstracts if they are to come from PubMed. Gives remarks."""
+    terms = list(dict.fromkeys(map(desk.term, plan.terms)))
+    remarks = _fetch(desk, plan, terms, progress) if plan.source == "pubmed" else []
+    desk.configure(plan={**asdict(plan), "terms": terms})
+    desk.refresh(progress)
+    return remarks + [
+        f"“{quota.term}” needs {quota.wanted:,} more, but only {quota.available:,} abstracts have an open mention of it."
+        for quota in quotas(desk)
+        if quota.wanted > quota.available
+    ]
+
+
+def _fetch(desk: Desk, plan: Plan, terms: list[str], progress: Progress) -> list[str]:
+    """Import a seeded draw from each term's hits, with some to spare for abstracts that will not serve."""
+    from wsd_desk import pubmed
+
+    client, pmids, remarks = pubmed.PubMed(), [], []
+    for term in terms:
+        hits = client.search(pubmed.phrase(term), pubmed.CAP, progress)
+        senses = max(1, len(desk.vocabulary.senses(term))) if plan.per == "sense" else 1
+        drawn = sorted(hits.pmids, key=lambda pmid: _ticket(plan, int(pmid)))
+        pmids += drawn[: _SPARE * plan.quota * senses]
+        remarks += hits.warnings
+    documents = (AnnotatedDocument(citation.document) for citation in client.fetch(pmids, progress))
+    return import_documents(desk, documents, "PubMed, for the sampling plan").lines() + remarks
+
+
+def quotas(desk: Desk) -> list[Quota]:
+    plan = plan_of(desk)
+    return [_draw(desk, plan, term)[0] for term in plan.terms] if plan else []
+
+
+def remaining(desk: Desk, count: int, after: Mention | None = None) -> list[Mention]:
+    """The plan's next mentions, term by term, leaving out terms that have met their quota."""
+    plan = plan_of(desk)
+    if plan is None:
+        raise DeskError("This project has no sampling plan.")
+    terms = list(plan.terms)
+    first = terms.index(after.term) if after and after.term in terms else 0
+    found: list[Mention] = []
+    skipped: list[Mention] = []
+    for term in terms[first:] + terms[:first]:
+        quota, drawn = _draw(desk, plan, term)
+        cut = _ticket(plan, lot(after)) if after and after.term == term else b""
+        size = min(count, quota.wanted)
+        onward = [row for row in drawn if row[0] > cut][:size]
+        found += _mentions(desk, onward)
+        skipped += _mentions(desk, [row for row in drawn if row[0] <= cut][: size - len(onward)])
+        if len(found) >= count:
+            break
+    return (found + skipped)[:count]
+
+
+def _draw(desk: Desk, plan: Plan, term: str) -> tuple[Quota, list[tuple[bytes, int, int, str]]]:
+    """A term's progress, and one open mention from each abstract that has no answer for it, in the plan's order."""
+    rows = desk.index.rows(
+        f"SELECT lot, document, start, spans, state, gold, candidates FROM mentions WHERE {ANY_STATE} AND term = ?",
+        [term],
+    )
+    answered = {row[1] for row in rows if row[4] != "open"}
+    senses = Counter(dict.fromkeys(sorted({id_ for row in rows for id_ in row[6].split()}), 0))
+    gold = {row[1]: row[5].split()[0] for row in rows if row[5]}
+    senses.update(gold.values())
+    if plan.per == "term":
+        wanted = max(0, plan.quota - len(gold))
+    else:
+        wanted = sum(max(0, plan.quota - count) for count in senses.values()) if senses else plan.quota
+    # The abstract's first mention: drawing among them would favour abstracts that repeat the term.
+    firsts = {row[1]: row for row in sorted(rows, key=lambda row: -row[2]) if row[1] not in answered}
+    drawn = sorted((_ticket(plan, row[0]), *row[1:4]) for row in firsts.values())
+    return Quota(term, senses, wanted, len(drawn)), drawn
+
+
+def _ticket(plan: Plan, number: int) -> bytes:
+    return hashlib.blake2b(b"%d %d" % (plan.seed, number), digest_size=8).digest()
+
+
+def _mentions(desk: Desk, drawn: list[tuple[bytes, int, int, str]]) -> list[Mention]:
+    where = "document = ? AND start = ? AND spans = ?"
+    return [mention for row in drawn for mention, _ in desk.indexed(where, row[1:])]

@@ -1,0 +1,105 @@
+"""The log's rows, and which of them stand.
+
+Everything that a user changes is a value in a slot. A change appends an entry that supersedes the slot's
+heads, so undo, history and merging work the same way for decisions, flags, settings and the rest.
+"""
+
+import secrets
+from collections.abc import Collection, Iterable
+from datetime import UTC, datetime
+from functools import lru_cache
+from typing import Any, Literal, NamedTuple
+
+import orjson
+
+from wsd_desk.records import MentionKey, Span
+
+Kind = Literal[
+    # About a mention; the subject is its spans.
+    "decision",  # one slot a curator
+    "verdict",  # an adjudication, or gold that was imported as such
+    "mention",  # added or imported, or hidden by a change of span
+    "note",  # one slot a curator
+    "flag",
+    # About a document.
+    "document",  # it is in the project, once for each import that brought it
+    "assignment",  # the subject is a curator; the value lists the spans given to them
+    "served",  # the mentions that a curator's part was given
+    "prediction",  # the subject is a column's name
+    # About the project.
+    "import",
+    "merge",
+    "setting",
+    "guideline",
+    "concept",  # defined by a curator
+    "sense",  # a further candidate of a term
+    "carried",  # a concept that a curator's part was given
+    "run",
+]
+
+
+class Slot(NamedTuple):
+    kind: Kind
+    subject: str = ""
+    document: str = ""  # its hash; empty for the project's own slots
+    owner: str = ""
+
+
+class Entry(NamedTuple):
+    kind: Kind
+    subject: str
+    owner: str
+    json: str | None  # None empties the slot
+    id: str
+    supersedes: str  # ids, separated by spaces
+    action: str
+    who: str
+    at: str
+    source: str = ""  # the import that brought it
+    batch: str = ""  # the import or merge that wrote it into this file
+
+    @property
+    def value(self) -> Any:
+        return None if self.json is None else orjson.loads(self.json)
+
+
+def new_id() -> str:
+    return secrets.token_hex(10)
+
+
+def now() -> str:
+    return datetime.now(UTC).isoformat(timespec="seconds")
+
+
+def encode(value: Any) -> str | None:
+    return None if value is None else orjson.dumps(value).decode()
+
+
+def spans_subject(spans: Iterable[Span]) -> str:
+    return ";".join(f"{start}-{end}" for start, end in spans)
+
+
+@lru_cache(maxsize=1 << 16)
+def subject_spans(subject: str) -> tuple[Span, ...]:
+    pairs = (piece.split("-") for piece in subject.split(";"))
+    return tuple((int(start), int(end)) for start, end in pairs)
+
+
+def mention_slot(kind: Kind, key: MentionKey, owner: str = "") -> Slot:
+    return Slot(kind, spans_subject(key[1]), key[0], owner)
+
+
+def visible(entries: Iterable[Entry], live: Collection[str]) -> list[Entry]:
+    """The entries whose import and merge are finished and not undone. `live` includes the empty id."""
+    return [entry for entry in entries if entry.source in live and entry.batch in live]
+
+
+def heads(entries: Collection[Entry]) -> list[Entry]:
+    """The entries that no other supersedes. Several in one slot were written without knowing of each other."""
+    superseded = {id_ for entry in entries if entry.supersedes for id_ in entry.supersedes.split()}
+    return list({entry.id: entry for entry in entries if entry.id not in superseded}.values())
+
+
+def standing(entries: Collection[Entry]) -> list[Entry]:
+    """The heads that hold a value."""
+    return [entry for entry in heads(entries) if entry.json is not None]

@@ -1,0 +1,234 @@
+"""A cache, outside the project, of every mention and its state: for lists, counts, search and queues."""
+
+from __future__ import annotations
+
+import sqlite3
+import threading
+import zlib
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import closing, contextmanager, suppress
+from pathlib import Path
+from typing import Any, get_args
+
+from wsd_desk.errors import DeskError
+from wsd_desk.places import home
+from wsd_desk.project.backups import path_key
+from wsd_desk.project.entries import encode, spans_subject
+from wsd_desk.project.sheet import Sheet, Standing, State
+from wsd_desk.project.store import Page, Project
+from wsd_desk.records import Mention
+
+_FORMAT = 1
+_TABLES = """
+CREATE TABLE IF NOT EXISTS facts (name TEXT PRIMARY KEY, value) WITHOUT ROWID;
+CREATE TABLE IF NOT EXISTS stale (document INTEGER PRIMARY KEY);
+CREATE TABLE IF NOT EXISTS documents (
+    number INTEGER PRIMARY KEY, hash TEXT, id TEXT, title TEXT, mentions INT, open INT, disputed INT, flagged INT
+);
+CREATE VIRTUAL TABLE IF NOT EXISTS texts USING fts5(text, content='', columnsize=0);
+CREATE TABLE IF NOT EXISTS searchable (document INTEGER PRIMARY KEY);
+CREATE TABLE IF NOT EXISTS mentions (
+    document INT, start INT, spans TEXT, term TEXT, candidates TEXT, origin TEXT, state TEXT, gold TEXT,
+    flagged INT, lot INT, PRIMARY KEY (document, start, spans)
+) WITHOUT ROWID;
+CREATE INDEX IF NOT EXISTS by_term ON mentions (state, term);
+CREATE INDEX IF NOT EXISTS by_state ON mentions (state);
+CREATE INDEX IF NOT EXISTS by_lot ON mentions (state, lot) WHERE state = 'open';
+CREATE INDEX IF NOT EXISTS by_flag ON mentions (flagged) WHERE flagged = 1;
+CREATE TABLE IF NOT EXISTS tallies (
+    term TEXT, state TEXT, count INT, version INT, PRIMARY KEY (term, state)
+) WITHOUT ROWID;
+CREATE TRIGGER IF NOT EXISTS counted AFTER INSERT ON mentions BEGIN
+    INSERT INTO tallies VALUES (new.term, new.state, 1, 1)
+    ON CONFLICT DO UPDATE SET count = count + 1, version = version + 1;
+END;
+CREATE TRIGGER IF NOT EXISTS uncounted AFTER DELETE ON mentions BEGIN
+    UPDATE tallies SET count = count - 1, version = version + 1 WHERE term = old.term AND state = old.state;
+END;
+"""
+_TITLE_LENGTH = 160
+ANY_STATE = f"state IN {get_args(State)}"
+"""Beside a condition on the term, this lets SQLite use the index on both."""
+
+
+def lot(mention: Mention) -> int:
+    """A fixed random number below 2**32, the same for a mention in every project."""
+    return zlib.crc32(f"{mention.spans}{mention.document.hash}".encode())
+
+
+class Index:
+    """Follows a project's log. Deleting its file loses nothing but time."""
+
+    def __init__(self, project: Project, variant: str = "") -> None:
+        self.project = project
+        name = f"{path_key(project.path)}-{zlib.crc32(variant.encode()):x}-{_FORMAT}.sqlite"
+        self.path = home("cache/projects") / name
+        self._lock = threading.RLock()
+        try:
+            self._connect()
+        except sqlite3.DatabaseError:  # damaged, by a power cut for example
+            self._connection.close()
+            _delete(self.path)
+            with self._explained():
+                self._connect()
+
+    def _connect(self) -> None:
+        self._connection = sqlite3.connect(
+            self.path, timeout=10, isolation_level=None, check_same_thread=False
+        )
+        self._connection.executescript(
+            f"PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA cache_size = -32000; {_TABLES}"
+        )
+        if self.fact("project") is None:
+            self.note("project", str(self.project.path.resolve()))
+
+    def close(self) -> None:
+        with self._lock:
+            self._connection.close()
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        try:
+            yield
+        except sqlite3.ProgrammingError:
+            raise
+        except sqlite3.DatabaseError as error:
+            raise DeskError(
+                f"The cache {self.path} cannot be used: {error}. It is safe to delete."
+            ) from error
+
+    def rows(self, sql: str, parameters: Sequence[Any] = ()) -> list[Any]:
+        with self._lock, self._explained():
+            return self._connection.execute(sql, parameters).fetchall()
+
+    def fact(self, name: str) -> Any:
+        rows = self._connection.execute("SELECT value FROM facts WHERE name = ?", [name]).fetchall()
+        return rows[0][0] if rows else None
+
+    def note(self, name: str, value: Any) -> None:
+        self.rows("INSERT OR REPLACE INTO facts VALUES (?, ?)", [name, value])
+
+    @contextmanager
+    def _transaction(self) -> Iterator[sqlite3.Connection]:
+        with self._lock, self._explained(), self._connection:
+            self._connection.execute("BEGIN IMMEDIATE")
+            yield self._connection
+
+    def follow(self, finder: str) -> None:
+        """Mark the documents that the log has touched since last time; all, if terms are now found another way."""
+        file = self.project.file
+        with self._transaction() as db:
+            seen, seen_id = self.fact("seq") or 0, self.fact("id")
+            if (
+                file.one("SELECT id FROM entries WHERE seq = ?", [seen]) != seen_id
+            ):  # another file took its place
+                for table in ("documents", "mentions", "searchable", "stale"):
+                    db.execute(f"DELETE FROM {table}")
+                db.execute("INSERT INTO texts (texts) VALUES ('delete-all')")
+                seen = 0
+            last = file.rows("SELECT seq, id FROM entries WHERE batch = '' ORDER BY seq DESC LIMIT 1")
+            if self.fact("finder") != finder or not seen:
+                self._mark(self.project.numbers())
+                self.note("finder", finder)
+            elif last[0][0] != seen:
+                self._mark(self._touched(seen))
+            for name, value in zip(("seq", "id"), last[0] if last else (0, None), strict=True):
+                self.note(name, value)
+
+    def _touched(self, seen: int) -> Iterable[int]:
+        file = self.project.file
+        rows = file.rows(
+            "SELECT DISTINCT document, kind, subject FROM entries WHERE batch = '' AND seq > ?", [seen]
+        )
+        touched = {document for document, _, _ in rows if document}
+        for _, kind, subject in rows:
+            if kind in ("import", "merge"):
+                written = file.one(
+                    "SELECT json_group_array(DISTINCT document) FROM entries WHERE batch = ?", [subject]
+                )
+                if written == "[]":  # an import that came with a merge
+                    return self.project.numbers()
+                self.rows("INSERT OR IGNORE INTO stale SELECT value FROM json_each(?) WHERE value", [written])
+        return touched
+
+    def _mark(self, numbers: Iterable[int]) -> None:
+        self.rows("INSERT OR IGNORE INTO stale SELECT value FROM json_each(?)", [encode(list(numbers))])
+
+    def mark_term(self, term: str, finder: str) -> None:
+        """Take on a way of finding terms that differs from the last one only in dropping or changing one term."""
+        with self._transaction() as db:
+            db.execute(
+                f"INSERT OR IGNORE INTO stale SELECT document FROM mentions WHERE {ANY_STATE} AND term = ?",
+                [term],
+            )
+            self.note("finder", finder)
+
+    def stale(self, limit: int, start: int = 0) -> list[int]:
+        rows = self.rows("SELECT document FROM stale WHERE document >= ? LIMIT ?", [start, limit])
+        return [number for (number,) in rows]
+
+    def stale_count(self) -> int:
+        return self.rows("SELECT count(*) FROM stale")[0][0]
+
+    def update(self, numbers: Sequence[int], read: Callable[[Page], Sheet]) -> None:
+        """Bring some documents up to date. They are read inside the transaction, so no older state wins."""
+        with self._transaction() as db:
+            sheets = {page.number: read(page) for page in self.project.pages(numbers) if page.present}
+            among = "IN (SELECT value FROM json_each(?))"
+            listed = [encode(list(numbers))]
+            old = set(db.execute(f"SELECT * FROM mentions WHERE document {among}", listed))
+            new = {_row(n, standing) for n, sheet in sheets.items() for standing in sheet.standings.values()}
+            db.executemany(
+                "DELETE FROM mentions WHERE document = ? AND start = ? AND spans = ?",
+                [r[:3] for r in old - new],
+            )
+            db.executemany("INSERT INTO mentions VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", sorted(new - old))
+            db.execute(f"DELETE FROM documents WHERE number {among}", listed)
+            db.executemany(
+                "INSERT INTO documents VALUES (?, ?, ?, ?, ?, ?, ?, ?)", map(_summary, sheets.values())
+            )
+            for number, sheet in sheets.items():
+                if db.execute("INSERT OR IGNORE INTO searchable VALUES (?)", [number]).rowcount:
+                    text = f"{sheet.document.id} {sheet.document.text}"
+                    db.execute("INSERT INTO texts (rowid, text) VALUES (?, ?)", [number, text])
+            db.execute(f"DELETE FROM stale WHERE document {among}", listed)
+
+
+def _row(number: int, standing: Standing) -> tuple[Any, ...]:
+    mention, gold = standing.mention, standing.gold
+    return (
+        number,
+        mention.start,
+        spans_subject(mention.spans),
+        mention.term,
+        "\t".join(mention.candidates),
+        mention.origin,
+        standing.state,
+        "\t".join(gold.concepts) if gold else "",
+        int(bool(standing.flag)),
+        lot(mention),
+    )
+
+
+def _summary(sheet: Sheet) -> tuple[Any, ...]:
+    document, standings = sheet.document, sheet.standings.values()
+    states = [standing.state for standing in standings]
+    title = " ".join(document.text[: min(document.title_end or _TITLE_LENGTH, _TITLE_LENGTH)].split())
+    flagged = sum(bool(standing.flag) for standing in standings)
+    counts = len(states), states.count("open"), states.count("disputed"), flagged
+    return sheet.number, document.hash, document.id, title, *counts
+
+
+def forget_vanished() -> None:
+    """Delete the indexes of projects that are no longer where they were."""
+    for path in home("cache/projects").glob("*.sqlite"):
+        with suppress(sqlite3.Error, OSError):
+            with closing(sqlite3.connect(path, timeout=0)) as connection:
+                rows = connection.execute("SELECT value FROM facts WHERE name = 'project'").fetchall()
+            if rows and not Path(rows[0][0]).exists():
+                _delete(path)
+
+
+def _delete(path: Path) -> None:
+    for suffix in ("", "-wal", "-shm"):
+        path.with_name(path.name + suffix).unlink(missing_ok=True)

@@ -1,0 +1,173 @@
+"""Reading the log, and the one path by which it is written."""
+
+from __future__ import annotations
+
+import sqlite3
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from itertools import islice
+from pathlib import Path
+from typing import Any, NamedTuple, TypeVar
+
+import orjson
+
+from wsd_desk.project import backups, schema
+from wsd_desk.project.entries import Entry, Kind, Slot, encode, heads, new_id, now, standing, visible
+from wsd_desk.project.file import ProjectFile
+from wsd_desk.records import Document
+
+T = TypeVar("T")
+COLUMNS = ", ".join(Entry._fields)
+INSERT = f"INSERT INTO entries (document, {COLUMNS}) VALUES (?{', ?' * len(Entry._fields)})"
+_AMONG = "IN (SELECT value FROM json_each(?))"
+_PAGE_DOCUMENTS = 100
+
+
+def chunks(items: Iterable[T], size: int) -> Iterator[list[T]]:
+    iterator = iter(items)
+    while chunk := list(islice(iterator, size)):
+        yield chunk
+
+
+class Page(NamedTuple):
+    """A document with its visible entries, oldest first. `number` is its place in this file."""
+
+    number: int
+    document: Document
+    entries: list[Entry]
+
+    @property
+    def present(self) -> bool:
+        return bool(standing([entry for entry in self.entries if entry.kind == "document"]))
+
+
+@dataclass
+class Change:
+    """What one action, undo or redo wrote."""
+
+    label: str
+    slots: list[Slot] = field(default_factory=list)
+
+
+class Project:
+    """An open project file."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.file = ProjectFile(path)
+        self._live: tuple[Any, frozenset[str]] = (None, frozenset())
+        if self.file.version < schema.version():
+            try:
+                backups.back_up(self.file, "migration")
+                self.file.migrate()
+            except BaseException:
+                self.close()
+                raise
+
+    def close(self) -> None:
+        self.file.close()
+
+    def live(self) -> frozenset[str]:
+        """The ids of the imports and merges that count, and the empty id of what came with neither."""
+        where = "FROM entries WHERE document = 0 AND kind IN ('import', 'merge')"
+        state = self.file.rows(f"SELECT count(*), max(seq || id) {where}")
+        known, live = self._live
+        if state != known:
+            entries = list(map(Entry._make, self.file.rows(f"SELECT {COLUMNS} {where}")))
+            merges = {"", *(e.subject for e in standing([e for e in entries if e.kind == "merge"]))}
+            live = frozenset(merges | {entry.subject for entry in standing(visible(entries, merges))})
+            self._live = state, live
+        return live
+
+    def number(self, document: str) -> int | None:
+        """The number of the document with this hash; 0 for the project itself."""
+        return self.file.one("SELECT number FROM documents WHERE hash = ?", [document]) if document else 0
+
+    def numbers(self) -> range:
+        """A range that holds every document's number."""
+        return range(1, (self.file.one("SELECT max(number) FROM documents") or 0) + 1)
+
+    def entries(self, slot: Slot) -> list[Entry]:
+        """A slot's visible entries, oldest first."""
+        rows = self.file.rows(
+            f"SELECT {COLUMNS} FROM entries WHERE document = ? AND kind = ? AND subject = ? AND owner = ?",
+            [self.number(slot.document), slot.kind, slot.subject, slot.owner],
+        )
+        return visible(map(Entry._make, rows), self.live()) if rows else []
+
+    def value(self, slot: Slot) -> Any:
+        """A slot's value, or None. Of several, the same one is taken whatever their order in the file."""
+        found = standing(self.entries(slot))
+        return min(found, key=lambda entry: entry.id).value if found else None
+
+    def own(self, kind: Kind) -> list[Entry]:
+        """The visible entries of one kind that are about the project itself, oldest first."""
+        sql = f"SELECT {COLUMNS} FROM entries WHERE document = 0 AND kind = ? ORDER BY seq"
+        return visible(map(Entry._make, self.file.rows(sql, [kind])), self.live())
+
+    def values(self, kind: Kind) -> dict[str, Any]:
+        """The values of the project's own slots of one kind, by subject."""
+        return {entry.subject: entry.value for entry in standing(self.own(kind))}
+
+    def documents(self, numbers: Iterable[int]) -> Iterator[tuple[int, Document]]:
+        sql = f"SELECT number, text, id, title_end, metadata FROM documents WHERE number {_AMONG}"
+        for chunk in chunks(numbers, _PAGE_DOCUMENTS):
+            for number, text, id_, title_end, metadata in self.file.rows(sql, [encode(chunk)]):
+                yield number, Document(text, id_, title_end, orjson.loads(metadata))
+
+    def pages(self, numbers: Iterable[int], unfinished: str = "") -> Iterator[Page]:
+        """Documents with their entries, removed documents too. No lock is held between pages."""
+        sql = f"SELECT document, {COLUMNS} FROM entries WHERE document {_AMONG} ORDER BY seq"
+        for chunk in chunks(numbers, _PAGE_DOCUMENTS):
+            live = self.live() | {unfinished}
+            entries = defaultdict(list)
+            for row in self.file.rows(sql, [encode(chunk)]):
+                entries[row[0]].append(Entry._make(row[1:]))
+            for number, document in self.documents(chunk):
+                yield Page(number, document, visible(entries[number], live))
+
+    def page(self, document: str) -> Page | None:
+        return next(self.pages([self.number(document) or 0]), None)
+
+    @contextmanager
+    def action(self, who: str, label: str, *, undoable: bool = True) -> Iterator[Writer]:
+        """Write one step of `who`'s undo stack. It is on disk when the block ends."""
+        with self.file.transaction() as connection:
+            before = self.file.one("SELECT max(seq) FROM entries") or 0
+            writer = Writer(self, connection, who, label)
+            yield writer
+            if undoable and writer.change.slots:
+                connection.execute("DELETE FROM actions WHERE who = ? AND undone = 1", [who])
+                connection.execute(
+                    "INSERT INTO actions VALUES (NULL, ?, ?, ?, ?, (SELECT max(seq) FROM entries), 0)",
+                    [writer.id, who, label, before + 1],
+                )
+
+
+class Writer:
+    """Appends the entries of one action, inside its transaction."""
+
+    def __init__(self, project: Project, connection: sqlite3.Connection, who: str, label: str) -> None:
+        self.project = project
+        self.connection = connection
+        self.who = who
+        self.id = new_id()
+        self.at = now()
+        self.change = Change(label)
+
+    def set(self, slot: Slot, value: Any) -> None:
+        """Make `value` the slot's only one; None empties it. Setting what is already there writes nothing."""
+        current = heads(self.project.entries(slot))
+        json = encode(value)
+        if {entry.json for entry in current} - {None} != {json} - {None}:
+            self.append(slot, json, current)
+
+    def append(self, slot: Slot, json: str | None, supersedes: Sequence[Entry], source: str = "") -> None:
+        ids = " ".join(entry.id for entry in supersedes)
+        entry = Entry(
+            slot.kind, slot.subject, slot.owner, json, new_id(), ids, self.id, self.who, self.at, source
+        )
+        self.connection.execute(INSERT, (self.project.number(slot.document), *entry))
+        self.change.slots.append(slot)
