@@ -1,0 +1,157 @@
+"""Personalised PageRank over the vocabulary's relations, as in Jimeno-Yepes and Aronson (2010)."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any, Literal
+
+import numpy as np
+
+from wsd_desk.errors import DeskError
+from wsd_desk.methods.batches import in_groups
+from wsd_desk.methods.evidence import concept_name, summed
+from wsd_desk.methods.knowledge import Knowledge
+from wsd_desk.methods.paths import likeliest_path
+from wsd_desk.methods.protocol import Method
+from wsd_desk.methods.settings import setting
+from wsd_desk.methods.walks import ExactWalks
+from wsd_desk.records import Clue, ConceptId, Document, Evidence, Mention, Ranking, Span
+from wsd_desk.vocabulary.graph import KINDS, NEVER_KEPT
+
+_EXACT_LINKS = 500_000
+_SAME = 1e-5  # ranks this close differ by rounding alone
+_PATHS = 6
+
+
+@dataclass(frozen=True)
+class PprSettings:
+    damping: float = setting(0.85, "The chance that a walk goes on.", minimum=0.05, maximum=0.95)
+    without: tuple[str, ...] = setting(
+        (), "Kinds of relation to leave out, each with its inverse.", choices=(*KINDS, *NEVER_KEPT)
+    )
+    solver: Literal["auto", "exact", "push"] = setting(
+        "auto", f"Auto is exact up to {_EXACT_LINKS // 2:,} relations, and a local push beyond."
+    )
+
+
+@dataclass(frozen=True, eq=False)
+class _Context:
+    """A document's concepts. Row i is a sense of the term `terms[owners[i]]`; a term's senses share one weight."""
+
+    terms: dict[str, list[Span]]
+    owners: np.ndarray
+    nodes: np.ndarray
+    weights: np.ndarray
+
+
+class Ppr(Method):
+    name = "ppr"
+    title = "Personalised PageRank from the context's concepts"
+    Settings = PprSettings
+
+    def __init__(self, knowledge: Knowledge, settings: Any = None) -> None:
+        super().__init__(knowledge, settings)
+        self._graph = graph = knowledge.vocabulary.graph(frozenset(self.settings.without))
+        if not len(graph.indices):
+            raise DeskError(
+                "the vocabulary has no relations" + " of other kinds" * bool(self.settings.without)
+            )
+        solver = self.settings.solver
+        exact = solver == "exact" or (solver == "auto" and len(graph.indices) <= _EXACT_LINKS)
+        self._walks = ExactWalks(graph, self.settings.damping)
+        self._node = lru_cache(maxsize=1 << 16)(graph.node)
+
+    def score(self, mentions: Sequence[Mention]) -> list[Ranking]:
+        return in_groups(mentions, lambda mention: mention.document, self._score_document)
+
+    def explain(self, mention: Mention, concept: ConceptId) -> Evidence:
+        context = self._context(mention.document)
+        ranks = self._ranks(context, [mention])
+        ranking = self._rank(mention, context, ranks)
+        if not ranking.scores:
+            return Evidence(f"ppr cannot tell: {ranking.reason}")
+        score = ranking.scores[concept]
+        if not score:
+            return Evidence(
+                f"No walk from the context reaches this sense: it {self._lack(concept) or 'is too far'}."
+            )
+        given = ranks[concept] * self._others(mention, context)
+        given *= score / given.sum()
+        terms = list(context.terms)
+        rows = np.argsort(-given, kind="stable")[: np.count_nonzero(given)].tolist()
+        clues = []
+        for place, row in enumerate(rows):
+            term = terms[context.owners[row]]
+            # Only the strongest are shown by name, and a name costs a look-up.
+            name = self._name(context.nodes[row]) if place < 20 else term
+            detail = "" if name.casefold() == term.casefold() else f"“{term}”"
+            clues.append(Clue(name, float(given[row]), tuple(context.terms[term]), detail))
+        target = self._node(concept)
+        starts = list(dict.fromkeys(context.nodes[rows].tolist()))[:_PATHS]
+        paths = filter(None, (likeliest_path(self._graph, start, target) for start in starts))
+        return Evidence(
+            f"{score:.0%} of the candidates' PageRank, by walks from {len(rows)} concepts of the context. "
+            f"This sense is related to {self._graph.degrees[target]:,}.",
+            (summed("What the context's concepts gave", clues, score),),
+            tuple(tuple(map(self._name, path)) for path in paths),
+        )
+
+    def _score_document(self, document: Document, mentions: list[Mention]) -> list[Ranking]:
+        context = self._context(document)
+        ranks = self._ranks(context, mentions)
+        return [self._rank(mention, context, ranks) for mention in mentions]
+
+    def _context(self, document: Document) -> _Context:
+        terms: dict[str, list[Span]] = {}
+        senses: dict[str, Sequence[ConceptId]] = {}
+        for match in self.knowledge.vocabulary.find(document.text):
+            name = document.text[match.start : match.end]
+            if 3 <= len(name) <= 50 and not any(map(name.__contains__, "()[]")):  # the paper's dictionary
+                terms.setdefault(match.term, []).append((match.start, match.end))
+                senses[match.term] = match.concepts
+        sizes = np.array([len(concepts) for concepts in senses.values()], int)
+        owners = np.repeat(np.arange(len(sizes)), sizes)
+        nodes = np.array([self._node(c) for concepts in senses.values() for c in concepts], int)
+        return _Context(terms, owners, nodes, 1 / (len(sizes) * sizes[owners]))
+
+    def _ranks(self, context: _Context, mentions: Sequence[Mention]) -> dict[ConceptId, np.ndarray]:
+        """What each candidate in the vocabulary gets from each row of the context."""
+        known = sorted({c for mention in mentions for c in mention.candidates if self._node(c) >= 0})
+        ranks = self._walks.ranks(
+            context.nodes, context.weights, np.array([self._node(c) for c in known], int)
+        )
+        return dict(zip(known, np.ascontiguousarray(ranks.T), strict=True))
+
+    def _others(self, mention: Mention, context: _Context) -> np.ndarray:
+        """Which rows of the context are not the ambiguous term itself, whose senses would only vote for each other."""
+        own = {mention.term, self.knowledge.vocabulary.term(mention.text)}
+        return np.array([term not in own for term in context.terms], bool)[context.owners]
+
+    def _rank(self, mention: Mention, context: _Context, ranks: dict[ConceptId, np.ndarray]) -> Ranking:
+        others = self._others(mention, context)
+        if not others.any():
+            return Ranking.cannot_tell("no other concept in the text")
+        sums = {c: float(ranks[c][others].sum()) if c in ranks else 0.0 for c in sorted(mention.candidates)}
+        lacks = "; ".join(f"{c} {lack}" for c, rank in sums.items() if not rank and (lack := self._lack(c)))
+        if not any(sums.values()):
+            return Ranking.cannot_tell("; ".join(filter(None, ("no path from the context", lacks))))
+        level = np.inf
+        for concept in sorted(sums, key=sums.__getitem__, reverse=True):
+            level = sums[concept] = level if sums[concept] >= level * (1 - _SAME) else sums[concept]
+        total = sum(sums.values())
+        return Ranking({concept: rank / total for concept, rank in sums.items()}, lacks)
+
+    def _lack(self, concept: ConceptId) -> str:
+        node = self._node(concept)
+        return (
+            "is not in the vocabulary"
+            if node < 0
+            else ""
+            if self._graph.degrees[node]
+            else "has no relations"
+        )
+
+    def _name(self, node: int) -> str:
+        return concept_name(self.knowledge, self._graph.id(node))

@@ -1,0 +1,75 @@
+"""Another system's imported predictions, shown and evaluated like any method."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from wsd_desk.errors import DeskError
+from wsd_desk.methods.batches import in_groups
+from wsd_desk.methods.evidence import SHOWN, concept_name
+from wsd_desk.methods.protocol import Method
+from wsd_desk.methods.settings import setting
+from wsd_desk.records import Clue, Clues, ConceptId, Evidence, Mention, Prediction, Ranking
+
+
+@dataclass(frozen=True)
+class PredictionsSettings:
+    system: str = setting("", "The name under which the predictions were imported.")
+    overlap: bool = setting(True, "Where no prediction has the mention's span, use those that overlap it.")
+
+
+class Predictions(Method):
+    name = "predictions"
+    title = "Another system's imported predictions"
+    Settings = PredictionsSettings
+
+    def score(self, mentions: Sequence[Mention]) -> list[Ranking]:
+        return in_groups(mentions, lambda mention: mention.document.hash, self._score_document)
+
+    def explain(self, mention: Mention, concept: ConceptId) -> Evidence:
+        found = sorted(self._about(mention, self._read(mention.document.hash)), key=lambda p: -p.score)
+        clues = tuple(
+            Clue(
+                concept_name(self.knowledge, p.concept),
+                p.score,
+                p.spans,
+                p.concept if p.concept in mention.candidates else f"{p.concept}, not a candidate",
+            )
+            for p in found[:SHOWN]
+        )
+        verb = "predicts" if any(p.concept == concept for p in found) else "does not predict"
+        sections = (Clues("Its predictions here", clues),) if clues else ()
+        return Evidence(f"{self.settings.system} {verb} this sense.", sections)
+
+    def _read(self, document: str) -> Sequence[Prediction]:
+        if not self.settings.system:
+            raise DeskError("name an imported system, as in predictions:system=metamap")
+        return self.knowledge.predictions(self.settings.system, document)
+
+    def _about(self, mention: Mention, predictions: Sequence[Prediction]) -> list[Prediction]:
+        exact = [p for p in predictions if p.spans == mention.spans]
+        if exact or not self.settings.overlap:
+            return exact
+        return [
+            p
+            for p in predictions
+            if any(a < end and start < b for a, b in p.spans for start, end in mention.spans)
+        ]
+
+    def _score_document(self, document: str, mentions: list[Mention]) -> list[Ranking]:
+        predictions = self._read(document)
+        return [_rank(mention, self._about(mention, predictions)) for mention in mentions]
+
+
+def _rank(mention: Mention, found: Sequence[Prediction]) -> Ranking:
+    if not found:
+        return Ranking.cannot_tell("no prediction here")
+    ascending = sorted(found, key=lambda p: p.score)
+    scores = {p.concept: p.score for p in ascending if p.concept in mention.candidates}
+    if not scores:
+        return Ranking.cannot_tell("predicts none of the candidates")
+    lowest = min(scores.values())
+    unpredicted = 0.0 if lowest > 0 else lowest - 1
+    caveat = "prefers a concept that is not a candidate" if ascending[-1].score > max(scores.values()) else ""
+    return Ranking({c: scores.get(c, unpredicted) for c in mention.candidates}, caveat)
