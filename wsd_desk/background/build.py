@@ -1,0 +1,135 @@
+"""Building a background in steps that survive a kill. Nothing appears at the target until all are done."""
+
+import hashlib
+import shutil
+import sqlite3
+from collections.abc import Callable, Sequence
+from contextlib import closing
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from pathlib import Path
+
+from wsd_desk.background.arrays import load
+from wsd_desk.background.chunks import Chunk, chunks_in
+from wsd_desk.background.cooccurrence import relate_headings
+from wsd_desk.background.facts import Facts
+from wsd_desk.background.info import FORMAT, BuildSettings, Info, Input
+from wsd_desk.background.journals import read_journals
+from wsd_desk.background.mapping import describe, map_files
+from wsd_desk.background.merging import merge
+from wsd_desk.background.mrcoc import read_pairs, relate_from_mrcoc
+from wsd_desk.background.postings import write_postings
+from wsd_desk.background.sample import write_nearest, write_vectors
+from wsd_desk.background.store import Background
+from wsd_desk.background.topics import write_topics
+from wsd_desk.errors import DeskError
+from wsd_desk.files.aside import written_aside
+from wsd_desk.places import RESOURCES
+from wsd_desk.progress import Progress, silent
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """What a background is made from. Of records with one PMID, that in the later file wins."""
+
+    files: Sequence[Path]
+    settings: BuildSettings = BuildSettings()
+    journals: Path | None = None
+    """A table of journal descriptors, in place of the one that the starter holds."""
+    mrcoc: Path | None = None
+    """NLM's summary of MeSH co-occurrence, in place of counting it in the citations."""
+    vocabulary: str = ""
+
+
+def build(
+    recipe: Recipe,
+    target: Path,
+    work: Path,
+    workers: int | None = None,
+    scheduler: str | None = None,
+    *,
+    overwrite: bool = False,
+    progress: Progress = silent,
+) -> Info:
+    """Make a background at `target`. Finished steps are kept in `work` for the next attempt."""
+    try:
+        work.mkdir(parents=True, exist_ok=True)
+        journals = (
+            read_journals(recipe.journals)
+            if recipe.journals
+            else Background(RESOURCES / "background").journals()
+        )
+        if recipe.mrcoc:
+            next(read_pairs(recipe.mrcoc))  # the wrong file is refused before the long work
+        read = map_files(recipe.files, work.absolute(), workers, scheduler, progress)
+        inputs = [described for _, described in read]
+        inputs += [describe(path, role) for role in ("journals", "mrcoc") if (path := getattr(recipe, role))]
+        chunks = [chunk for folder, _ in read for chunk in chunks_in(folder)]
+        fingerprint = _fingerprint(inputs, recipe.settings, journals)
+        folder = work / f"merged-{fingerprint}"
+        for stale in set(work.glob("merged-*")) - {folder}:
+            shutil.rmtree(stale)
+        _reduce(recipe, chunks, journals, folder, progress)
+        citations = len(load(folder, "pmids"))
+        optional = {
+            "vectors": len(load(folder, "vectors")) - 1,
+            "cooccurrence": len(load(folder, "related_npmi")),
+        }
+        optional["journals"] = len(load(folder, "journal_counts"))
+        info = Info(
+            name=target.name,
+            fingerprint=fingerprint,
+            built=datetime.now(UTC).isoformat(timespec="seconds"),
+            citations=citations,
+            tokens=len(load(folder, "words")),
+            parts=("index", *(part for part, size in optional.items() if size)),
+            inputs=tuple(inputs),
+            settings=recipe.settings,
+            vocabulary=recipe.vocabulary,
+            dropped=sum(chunk.size for chunk in chunks) - citations,
+        )
+        info.write(folder)
+    except (OSError, sqlite3.Error) as error:
+        place, cause = getattr(error, "filename", None) or work, getattr(error, "strerror", None) or error
+        raise DeskError(f"{place}: {cause}. The background was not built.") from error
+    with written_aside(target, overwrite=overwrite) as made:
+        shutil.move(folder, made)
+        for marker in made.glob("*.done"):
+            marker.unlink()
+    shutil.rmtree(work, ignore_errors=True)
+    return info
+
+
+def _fingerprint(
+    inputs: Sequence[Input], settings: BuildSettings, journals: Sequence[tuple[str, str]]
+) -> str:
+    hashes = [given.sha256 for given in inputs if given.role != "journals"]
+    return hashlib.sha256(repr((FORMAT, hashes, settings, journals)).encode()).hexdigest()[:16]
+
+
+def _reduce(
+    recipe: Recipe,
+    chunks: Sequence[Chunk],
+    journals: Sequence[tuple[str, str]],
+    folder: Path,
+    progress: Progress,
+) -> None:
+    def headings() -> int:
+        with closing(Facts(folder)) as facts:
+            return facts.query("SELECT count(*) FROM headings")[0][0]
+
+    steps: dict[str, Callable[[], None]] = {
+        "merge": lambda: merge(chunks, journals, folder, progress),
+        "words": lambda: write_postings(folder, "words", len(load(folder, "idf")), progress),
+        "mrcoc": lambda: relate_from_mrcoc(recipe.mrcoc, folder, progress) if recipe.mrcoc else None,
+        "headings": lambda: write_postings(folder, "headings", headings(), progress),
+        "related": lambda: None if recipe.mrcoc else relate_headings(folder, headings(), progress),
+        "nearest": lambda: write_nearest(folder, recipe.settings.seed, progress),
+        "topics": lambda: write_topics(folder, recipe.settings.seed, progress),
+        "vectors": lambda: write_vectors(folder, recipe.settings, progress),
+    }
+    folder.mkdir(exist_ok=True)
+    for name, step in steps.items():
+        if not (marker := folder / f"{name}.done").exists():
+            step()
+            marker.touch()

@@ -1,0 +1,133 @@
+"""Searching a background's citations. They are numbered from 0 in the order in which they were read."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from wsd_desk.background.arrays import load, rows, runs, tally
+from wsd_desk.background.facts import Facts
+from wsd_desk.background.postings import Postings
+
+MOST_PLACES = 500_000
+"""A search looks at no more occurrences than this, the newest, so that its cost is bounded."""
+
+
+class WordCounts(NamedTuple):
+    """How often words occur in some citations together."""
+
+    ids: np.ndarray
+    counts: np.ndarray
+    citations: int
+
+
+def find_pmids(held: np.ndarray, pmids: Collection[str]) -> np.ndarray:
+    wanted = np.array([int(pmid) for pmid in pmids if pmid.isdecimal() and len(pmid) < 10], np.int32)
+    return np.flatnonzero(np.isin(held, wanted)) if len(wanted) else np.empty(0, np.int64)
+
+
+class CitationIndex:
+    def __init__(self, folder: Path, facts: Facts, idf: np.ndarray) -> None:
+        self._facts, self._idf = facts, idf
+        self._words = Postings(folder, "words", len(idf))
+        self._headings = Postings(folder, "headings", facts.query("SELECT count(*) FROM headings")[0][0])
+        self._nearest = [load(folder, f"nearest_{name}") for name in ("starts", "rows", "weights", "sample")]
+        self.tokens = self._words.values
+        """The word ids of all citations, end to end; -1 is a word without one."""
+        self.starts = load(folder, "word_starts")
+        """Citation `c` is `tokens[starts[c] : starts[c + 1]]`."""
+        self.title_lengths = load(folder, "title_lengths")
+        self.heading_starts = load(folder, "heading_starts")
+        self.pmids = load(folder, "pmids")
+
+    def __len__(self) -> int:
+        return len(self.pmids)
+
+    def citation_at(self, places: np.ndarray) -> np.ndarray:
+        """The citation that holds each position of `tokens`."""
+        return self.starts.searchsorted(places, "right") - 1
+
+    def positions(self, phrase: Sequence[int] | np.ndarray) -> np.ndarray:
+        """Where in `tokens` a run of word ids starts, in order."""
+        ids = np.asarray(phrase).tolist()
+        if not ids or min(ids) < 0:
+            return np.empty(0, np.int64)
+        rarest = ids.index(max(ids))
+        places = self._words.places(ids[rarest], MOST_PLACES) - rarest
+        if len(ids) == 1:
+            return places
+        places = places[places.searchsorted(0) : places.searchsorted(len(self.tokens) - len(ids), "right")]
+        for offset, word in enumerate(ids):
+            if offset != rarest and len(places):
+                places = places[self.tokens[places + offset] == word]
+        return places[places + len(ids) <= self.starts[self.citation_at(places) + 1]]
+
+    def phrase(self, phrase: Sequence[int] | np.ndarray) -> np.ndarray:
+        """The citations whose title or abstract holds a run of word ids, in order."""
+        return runs(self.citation_at(self.positions(phrase)))[0]
+
+    def with_heading(self, mesh_id: str) -> np.ndarray:
+        """The citations indexed with a MeSH descriptor (`MESH:D003080`), in order."""
+        for (number,) in self._facts.query("SELECT number FROM headings WHERE id = ?", mesh_id):
+            return self.heading_starts.searchsorted(self._headings.places(number, MOST_PLACES), "right") - 1
+        return np.empty(0, np.int64)
+
+    def has_headings(self, citations: np.ndarray) -> np.ndarray:
+        return self.heading_starts[citations + 1] > self.heading_starts[citations]
+
+    def headings_of(self, citation: int) -> list[str]:
+        numbers = self._headings.values[self.heading_starts[citation] : self.heading_starts[citation + 1]]
+        return [
+            self._facts.query("SELECT id FROM headings WHERE number = ?", n)[0][0] for n in numbers.tolist()
+        ]
+
+    def words_of(self, citation: int) -> np.ndarray:
+        return self.tokens[self.starts[citation] : self.starts[citation + 1]]
+
+    def title(self, citation: int) -> str:
+        return self._facts.query("SELECT title FROM titles WHERE citation = ?", int(citation))[0][0]
+
+    def numbers(self, pmids: Collection[str]) -> np.ndarray:
+        """The citations with these PMIDs, in order. Other ids are passed over."""
+        return find_pmids(self.pmids, pmids)
+
+    def gather(self, citations: ArrayLike) -> tuple[np.ndarray, np.ndarray]:
+        """The word ids of some citations end to end, and how many each has."""
+        places, lengths = rows(self.starts, citations)
+        return self.tokens[places], lengths
+
+    def counts(self, citations: ArrayLike) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """For each distinct word of each citation: the citation's place in `citations`, word id and count."""
+        return tally(*self.gather(citations))
+
+    def summed(self, citations: ArrayLike) -> WordCounts:
+        tokens, lengths = self.gather(citations)
+        return WordCounts(*runs(np.sort(tokens[tokens >= 0])), len(lengths))
+
+    def nearest(self, words: np.ndarray, limit: int) -> tuple[np.ndarray, np.ndarray]:
+        """The citations most like a bag of word ids and their TF-IDF cosines, best first.
+
+        A large background is searched through a seeded sample of its citations.
+        """
+        starts, members, weights, sample = self._nearest
+        ids, counts = runs(np.sort(words[words >= 0]))
+        places, lengths = rows(starts, ids)
+        query = (1 + np.log(counts)) * self._idf[ids] * (lengths > 0)
+        query /= np.linalg.norm(query) or 1
+        cosines = np.bincount(members[places], weights[places] * np.repeat(query, lengths), len(sample))
+        least = np.partition(cosines, -limit)[-limit] if limit < len(cosines) else 0
+        best = np.flatnonzero(cosines >= max(least, 1e-9))
+        best = best[np.argsort(-cosines[best], kind="stable")[:limit]]
+        return sample[best], cosines[best]
+
+    def defining(self, short: str) -> dict[str, np.ndarray]:
+        """The citations that define a short form, by folded long form."""
+        found: dict[str, list[int]] = {}
+        sql = "SELECT long, citation FROM definitions WHERE short = ? ORDER BY rowid DESC LIMIT ?"
+        for long, citation in reversed(self._facts.query(sql, short, MOST_PLACES)):
+            found.setdefault(long, []).append(citation)
+        return {long: np.array(citations) for long, citations in found.items()}

@@ -1,0 +1,84 @@
+"""Journal descriptors: reading NLM's table of them, and counting the words that go with each."""
+
+import sqlite3
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+
+from wsd_desk.background.arrays import offsets, rows, save
+from wsd_desk.errors import DeskError
+from wsd_desk.files import tables
+
+MOST_WORDS = 100_000
+"""Only the commonest words are counted against descriptors."""
+MOST_DESCRIPTORS = 255  # NLM has about 130
+_COLUMNS = {
+    "nlm_id": ["NLM Unique ID", "JID", "journal id"],
+    "descriptor": ["journal descriptor", "broad subject term", "BroadJournalHeading", "subject"],
+}
+
+
+def read_journals(path: Path) -> list[tuple[str, str]]:
+    """Pairs of a journal's NLM id and one of its descriptors, from a table with a row for each."""
+    pairs = set()
+    for row in tables.rows(path, _COLUMNS, required=list(_COLUMNS)):
+        if row.problem:
+            raise DeskError(f"{path}, line {row.line}: {row.problem}.")
+        if all(row.cells.values()):
+            pairs.add((_plain(row.cells["nlm_id"]), row.cells["descriptor"]))
+    descriptors = len({descriptor for _, descriptor in pairs})
+    if not 0 < descriptors <= MOST_DESCRIPTORS:
+        raise DeskError(
+            f"{path}: has {descriptors:,} journal descriptors; it must have 1 to {MOST_DESCRIPTORS}."
+        )
+    return sorted(pairs)
+
+
+def _plain(nlm_id: str) -> str:
+    return nlm_id.upper().lstrip("0")  # spreadsheets drop the leading zeros
+
+
+class DescriptorCounts:
+    """How many citations have both a word and a descriptor of their journal."""
+
+    def __init__(self, journals: Sequence[tuple[str, str]], content: np.ndarray) -> None:
+        self._journals = journals
+        self._names = sorted({descriptor for _, descriptor in journals})
+        numbers = {name: number for number, name in enumerate(self._names)}
+        self._of_journal: dict[str, list[int]] = {}
+        for journal, descriptor in journals:
+            self._of_journal.setdefault(journal, []).append(numbers[descriptor])
+        self._counted = content & (np.arange(len(content)) < MOST_WORDS)
+        self._counts = np.zeros((min(len(content), MOST_WORDS), len(self._names)), np.uint32)
+        self._citations = np.zeros(len(self._names), np.int64)
+
+    def add(self, journals: Sequence[str], citations: np.ndarray, words: np.ndarray) -> None:
+        """Count some citations: the journal of each, and each distinct pair of a citation and a word."""
+        own = [self._of_journal.get(_plain(journal), []) for journal in journals]
+        descriptors = np.array([number for numbers in own for number in numbers], np.int64)
+        self._citations += np.bincount(descriptors, minlength=len(self._names))
+        counted = self._counted[words]
+        places, lengths = rows(offsets(list(map(len, own))), citations[counted])
+        cells = np.repeat(words[counted], lengths) * len(self._names) + descriptors[places]
+        np.add.at(self._counts.reshape(-1), cells, np.uint32(1))
+
+    def write(self, folder: Path, database: sqlite3.Connection) -> None:
+        used = np.flatnonzero(self._citations)
+        database.executemany("INSERT INTO journals VALUES (?, ?)", self._journals)
+        database.executemany(
+            "INSERT INTO descriptors VALUES (?, ?, ?)",
+            ((number, self._names[old], int(self._citations[old])) for number, old in enumerate(used)),
+        )
+        save_descriptor_counts(folder, self._counts[:, used])
+
+
+def save_descriptor_counts(folder: Path, table: np.ndarray) -> None:
+    """Store the cells of a table of words by descriptors that are not zero."""
+    words, descriptors = np.nonzero(table)
+    save(
+        folder,
+        journal_starts=offsets(np.count_nonzero(table, axis=1)),
+        journal_descriptors=descriptors.astype(np.uint8),
+        journal_counts=table[words, descriptors].astype(np.min_scalar_type(int(table.max(initial=0)))),
+    )

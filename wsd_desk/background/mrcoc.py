@@ -1,0 +1,73 @@
+"""NLM's summary of MeSH co-occurrence in MEDLINE (MRCOC), in place of counting it in the citations."""
+
+import re
+import sqlite3
+from array import array
+from collections.abc import Iterator
+from contextlib import closing
+from itertools import groupby, pairwise
+from operator import itemgetter
+from pathlib import Path
+
+import numpy as np
+
+from wsd_desk.background import facts
+from wsd_desk.background.arrays import load
+from wsd_desk.background.cooccurrence import save_related
+from wsd_desk.errors import DeskError
+from wsd_desk.files import streams
+from wsd_desk.progress import Progress, silent
+
+_ROW = re.compile(r"\s*(D\d{6,9})\|[^|]*\|(D\d{6,9})\|[^|]*\|(\d{1,9})\|", re.IGNORECASE)
+_HEADER_WITHIN = 30
+_USUAL_HEADINGS = 12  # of a MEDLINE citation
+
+
+def read_pairs(path: Path, progress: Progress = silent) -> Iterator[tuple[tuple[str, str], int]]:
+    """Two descriptors, and the citations of one year that have both."""
+    begun = False
+    for number, line in enumerate(streams.lines(path, progress), 1):
+        if row := _ROW.match(line):
+            begun = True
+            yield (row[1], row[2]), int(row[3])
+        elif not begun and number > _HEADER_WITHIN:
+            break
+        elif begun and line.strip(" \t|") and not line.upper().startswith("DUI1|"):
+            raise DeskError(
+                f"{path}, line {number}: expected DUI1|CUI1|DUI2|CUI2|Freq|…, found {line[:40]!r}."
+            )
+    if not begun:
+        raise DeskError(f"{path}: has no rows DUI1|CUI1|DUI2|CUI2|Freq|…. Give NLM's summary_CoOccurs file.")
+
+
+def relate_from_mrcoc(path: Path, folder: Path, progress: Progress) -> None:
+    """Store the file's strong associations, adding the headings that the citations lack."""
+    from scipy.sparse import coo_array
+
+    with closing(sqlite3.connect(folder / facts.FILE)) as database, database:
+        known = database.execute("SELECT id, number FROM headings")
+        numbers = {id_.removeprefix("MESH:"): number for id_, number in known}
+        firsts, seconds, counts = array("i"), array("i"), array("f")
+        for pair, years in groupby(read_pairs(path, progress), itemgetter(0)):
+            first, second = (numbers.setdefault(id_.upper(), len(numbers)) for id_ in pair)
+            if first != second:
+                firsts.append(first)
+                seconds.append(second)
+                counts.append(sum(map(itemgetter(1), years)))
+        rows = ((number, f"MESH:{id_}") for id_, number in numbers.items())
+        database.executemany("INSERT OR IGNORE INTO headings VALUES (?, ?)", rows)
+    progress("Relating headings", 0, 0)
+    together = coo_array((counts, (firsts, seconds)), shape=(len(numbers), len(numbers))).tocsr()
+    del firsts, seconds, counts
+    together = together + together.T  # a pair is listed in either order
+
+    # The file has no totals. A citation with k headings gives each of them k - 1 pairs, and k is
+    # taken to be spread as it is in the background's own citations.
+    sizes = np.diff(load(folder, "heading_starts")[-1_000_000:])
+    sizes = sizes[sizes > 0] if (sizes > 1).any() else np.array([_USUAL_HEADINGS])
+    estimated = together.sum(axis=1, dtype=float) * sizes.sum() / (sizes * (sizes - 1)).sum()
+    totals = np.maximum(estimated, together.max(axis=1).toarray())
+    partners = (
+        (together.indices[a:b], together.data[a:b].astype(float)) for a, b in pairwise(together.indptr)
+    )
+    save_related(folder, partners, totals, max(estimated.sum() / sizes.mean(), totals.max() + 1))

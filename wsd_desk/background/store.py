@@ -1,0 +1,162 @@
+"""A built background, read through memory maps."""
+
+from __future__ import annotations
+
+import zlib
+from collections.abc import Collection, Iterator, Sequence
+from functools import cached_property
+from itertools import repeat
+from pathlib import Path
+
+import numpy as np
+
+from wsd_desk.background.arrays import load, rows
+from wsd_desk.background.facts import Facts
+from wsd_desk.background.index import CitationIndex, WordCounts, find_pmids
+from wsd_desk.background.info import Info, damaged
+
+LONGEST_WORD = 32
+"""In bytes. Longer runs of letters are sequences and formulas, and get no id."""
+LEAST_NPMI = 0.3
+"""Weaker associations of headings are not stored."""
+TOPIC_SCALE = 254
+"""Topic vectors are stored as bytes, multiplied by this."""
+_REMEMBERED_WORDS = 100_000
+_UNSEEN = -2
+
+
+class Background:
+    """What was learned from unlabelled citations. Opens at once, and serves several threads.
+
+    Words are as `text.tokens` folds them. Their ids run from the commonest down, stop words included.
+    """
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.info = Info.read(path)
+        self.parts = frozenset(self.info.parts)
+        self._facts = Facts(path)
+        self._spellings, self._order = load(path, "spellings"), load(path, "spelling_order")
+        self._ids: dict[str, int] = {}
+        self.size = len(self._spellings)
+        self.word_counts = load(path, "word_counts")
+        self.document_counts = load(path, "document_counts")
+        self.idf = load(path, "idf")
+        self.content = load(path, "content")
+        """Whether each word says something: it is neither a stop word nor a number."""
+        self.vectors = load(path, "vectors")
+        """Half precision, for the commonest `len(vectors)` words; zero where a word is not `content`."""
+        self.topics, self.topic_mean = load(path, "topics"), load(path, "topic_mean")
+        self.pmids = load(path, "pmids")
+        self._related = [load(path, f"related_{name}") for name in ("starts", "headings", "npmi")]
+        self._journals = [load(path, f"journal_{name}") for name in ("starts", "descriptors", "counts")]
+        try:
+            self.index = CitationIndex(path, self._facts, self.idf) if "index" in self.parts else None
+        except ValueError as error:
+            raise damaged(path, error) from error
+        per_word = self._order, self.word_counts, self.document_counts, self.idf, self.content
+        if any(array.shape != (self.size,) for array in per_word):
+            raise damaged(path, "its files do not belong together")
+
+    def word_ids(self, words: Sequence[str]) -> np.ndarray:
+        """The id of each folded word, or -1."""
+        known = self._ids
+        ids = np.fromiter(map(known.get, words, repeat(_UNSEEN)), np.int32, len(words))
+        if len(unseen := np.flatnonzero(ids == _UNSEEN)):
+            new = [words[place] for place in unseen.tolist()]
+            spelt = np.array([word.encode(errors="replace") for word in new], f"S{LONGEST_WORD + 1}")
+            places = self._spellings.searchsorted(spelt.astype(self._spellings.dtype), sorter=self._order)
+            closest = self._order.take(places, mode="clip")
+            ids[unseen] = found = np.where(self._spellings[closest] == spelt, closest, -1)
+            if len(known) > _REMEMBERED_WORDS:
+                known.clear()
+            known.update(zip(new, found.tolist(), strict=True))
+        return ids
+
+    def word(self, word_id: int) -> str:
+        return self._spellings[word_id].decode()
+
+    def vectors_of(self, ids: np.ndarray) -> np.ndarray:
+        """A row for each word id; zeros for a word without a vector."""
+        return _rows_or_zeros(self.vectors, ids)
+
+    def topics_of(self, ids: np.ndarray) -> np.ndarray:
+        """A unit row for each word id, like those of the words it shares citations with; zeros if it is rare."""
+        return _rows_or_zeros(self.topics, ids) / np.float32(TOPIC_SCALE)
+
+    def overlap(self, pmids: Collection[str]) -> int:
+        """How many of these PMIDs it was built from."""
+        return len(find_pmids(self.pmids, pmids))
+
+    @cached_property
+    def headings(self) -> list[str]:
+        """The MeSH descriptors that it has seen (`MESH:D003080`)."""
+        return [id_ for (id_,) in self._facts.query("SELECT id FROM headings ORDER BY number")]
+
+    def related(self, mesh_id: str, threshold: float = LEAST_NPMI) -> dict[str, float]:
+        """The other descriptors whose nPMI with this one reaches the threshold."""
+        starts, others, npmi = self._related
+        places, _ = rows(
+            starts, [n for (n,) in self._facts.query("SELECT number FROM headings WHERE id = ?", mesh_id)]
+        )
+        places = places[npmi[places] >= np.float32(threshold)]
+        return {
+            self.headings[n]: v for n, v in zip(others[places].tolist(), npmi[places].tolist(), strict=True)
+        }
+
+    @cached_property
+    def descriptors(self) -> dict[str, int]:
+        """The journal descriptors, in the order of `descriptor_counts`, with their numbers of citations."""
+        return dict(self._facts.query("SELECT name, citations FROM descriptors ORDER BY number"))
+
+    def descriptor_counts(self, ids: np.ndarray) -> np.ndarray:
+        """For each word id and journal descriptor, how many citations have both."""
+        starts, descriptors, counts = self._journals
+        listed = np.flatnonzero((ids >= 0) & (ids < len(starts) - 1))
+        places, lengths = rows(starts, ids[listed])
+        table = np.zeros((len(ids), len(self.descriptors)), np.float32)
+        table[np.repeat(listed, lengths), descriptors[places]] = counts[places]
+        return table
+
+    def journals(self) -> list[tuple[str, str]]:
+        """The table that it was built with: a journal's NLM id and one of its descriptors."""
+        return self._facts.query("SELECT id, descriptor FROM journals")
+
+    def long_forms(self, short: str) -> dict[str, int]:
+        """The folded long forms of a short form as written, with the citations defining each; commonest first."""
+        sql = "SELECT long, citations FROM long_forms WHERE short = ? ORDER BY citations DESC, long"
+        return dict(self._facts.query(sql, short))
+
+    def abbreviations(self, min_count: int = 1) -> Iterator[tuple[str, str, int]]:
+        """Short form, folded long form and count of all that at least `min_count` citations define."""
+        yield from self._facts.query("SELECT * FROM long_forms WHERE citations >= ?", min_count)
+
+    def sense(self, concept: str, kind: str) -> WordCounts | None:
+        """Word counts that stand in for a sense's citations in the starter, which holds none."""
+        sql = "SELECT citations, counts FROM senses WHERE concept = ? AND kind = ?"
+        for citations, packed in self._facts.query(sql, concept, kind):
+            try:
+                pairs = np.frombuffer(zlib.decompressobj().decompress(packed, 4 * self.size), np.uint8)
+                steps, counts = pairs.reshape(2, 2, -1).transpose(0, 2, 1).copy().view("<u2")[..., 0]
+            except (zlib.error, ValueError) as error:
+                raise damaged(self.path, error) from error
+            return WordCounts(
+                np.cumsum(steps, dtype=np.int32), counts.view("<f2").astype(np.float32), citations
+            )
+        return None
+
+
+def _rows_or_zeros(table: np.ndarray, ids: np.ndarray) -> np.ndarray:
+    found = table.take(ids, 0, mode="clip").astype(np.float32)
+    found[(ids < 0) | (ids >= len(table))] = 0
+    return found
+
+
+def pack_counts(ids: np.ndarray, counts: np.ndarray) -> bytes:
+    """What `Background.sense` unpacks: steps between sorted ids, and half-precision counts, byte by byte."""
+    order = np.argsort(ids)
+    steps = np.diff(ids[order], prepend=0).astype("<u2")
+    halves = np.minimum(counts[order], np.finfo(np.float16).max).astype("<f2").view("<u2")
+    return zlib.compress(
+        np.stack([steps, halves]).view(np.uint8).reshape(2, -1, 2).transpose(0, 2, 1).tobytes(), 9
+    )

@@ -1,0 +1,63 @@
+"""A small background of aggregate statistics only, made from a full one. The starter is such a summary."""
+
+import hashlib
+from collections.abc import Iterable
+from contextlib import closing
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from wsd_desk.background import facts
+from wsd_desk.background.arrays import load, save
+from wsd_desk.background.index import WordCounts
+from wsd_desk.background.journals import save_descriptor_counts
+from wsd_desk.background.merging import save_spellings
+from wsd_desk.background.store import Background, pack_counts
+from wsd_desk.background.topics import save_topics
+
+_WORDS = 36_000
+_VECTORS = 18_000
+_TOPIC_WORDS, _TOPICS = 22_000, 160
+_DESCRIPTOR_WORDS = 18_000
+_LEAST_DEFINITIONS = 2
+
+
+def summarise(
+    full: Background, senses: Iterable[tuple[str, str, WordCounts]], name: str, folder: Path
+) -> None:
+    """Write the statistics of the commonest words, and each kind of word counts that is given for a concept."""
+    folder.mkdir()
+    spellings = np.array(load(full.path, "spellings")[:_WORDS].tolist())
+    save_spellings(folder, spellings)
+    save(
+        folder,
+        word_counts=full.word_counts[:_WORDS].astype(np.int32),
+        document_counts=full.document_counts[:_WORDS].astype(np.int32),
+        idf=full.idf[:_WORDS],
+        content=full.content[:_WORDS],
+        vectors=full.vectors[:_VECTORS],
+        pmids=np.sort(full.pmids),
+        **{name: load(full.path, name) for name in ("related_starts", "related_headings", "related_npmi")},
+    )
+    save_topics(folder, full.topics_of(np.arange(min(_TOPIC_WORDS, len(full.topics))))[:, :_TOPICS])
+    save_descriptor_counts(folder, full.descriptor_counts(np.arange(_DESCRIPTOR_WORDS)).astype(np.uint32))
+    with closing(facts.create(folder)) as database:
+        insert = database.executemany
+        insert("INSERT INTO headings VALUES (?, ?)", enumerate(full.headings))
+        insert(
+            "INSERT INTO descriptors VALUES (?, ?, ?)",
+            ((n, *d) for n, d in enumerate(full.descriptors.items())),
+        )
+        insert("INSERT INTO journals VALUES (?, ?)", full.journals())
+        insert("INSERT INTO long_forms VALUES (?, ?, ?)", full.abbreviations(_LEAST_DEFINITIONS))
+        for concept, kind, (ids, counts, citations) in senses:
+            packed = pack_counts(ids[ids < _WORDS], counts[ids < _WORDS])
+            database.execute(
+                "INSERT INTO senses VALUES (?, ?, ?, ?)", (concept, kind, int(citations), packed)
+            )
+        database.commit()
+        database.execute("VACUUM")
+    contents = hashlib.sha256(full.info.fingerprint.encode() + (folder / facts.FILE).read_bytes())
+    parts = tuple(sorted(full.parts - {"index"} | {"senses"}))
+    replace(full.info, name=name, fingerprint=contents.hexdigest()[:16], parts=parts).write(folder)
