@@ -3,6 +3,7 @@
 from types import SimpleNamespace
 
 from wsd_desk.evaluation.evaluator import Evaluator
+from wsd_desk.methods.knowledge import Knowledge
 from wsd_desk.methods.protocol import Method
 from wsd_desk.records import Answer, Concept, Decision, Document, Mention, Ranking, SemanticType
 
@@ -67,7 +68,7 @@ def method_for(spec, knowledge):
 
 
 def evaluator(answers, **options):
-    made = Evaluator(VOCABULARY, BACKGROUND, **{"method_for": method_for} | options)
+    made = Evaluator(Knowledge(VOCABULARY, BACKGROUND), **{"method_for": method_for} | options)
     made.set_gold(answers)
     return made
 

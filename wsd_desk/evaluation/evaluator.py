@@ -5,7 +5,7 @@ from __future__ import annotations
 import time
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -47,8 +47,7 @@ class Evaluator:
 
     def __init__(
         self,
-        vocabulary: Vocabulary,
-        background: Background,
+        knowledge: Knowledge,
         *,
         folds: int = FOLDS,
         seed: int = SEED,
@@ -60,7 +59,9 @@ class Evaluator:
         if seed < 0:
             raise DeskError(f"The seed must be 0 or more, not {seed}.")
         self.folds, self.seed = folds, seed
-        self._knowledge = Knowledge(vocabulary, background)
+        self._knowledge = knowledge
+        self._overlap: int | None = None
+        self._drifted = False
         self._peers = peers
         self._method_for = method_for
         self._terms: dict[str, _Term] = {}
@@ -72,9 +73,9 @@ class Evaluator:
         for term in terms.keys() | self._terms.keys():
             self.set_term(term, terms.get(term, ()))
 
-    def set_term(self, term: str, answers: Iterable[Answer]) -> None:
+    def set_term(self, term: str, answers: Iterable[Answer], unsettled: Iterable[str] = ()) -> None:
         """Replace the gold of one term."""
-        gold = TermGold.of(term, answers)
+        gold = TermGold.of(term, answers, unsettled)
         concepts = self._knowledge.vocabulary.concepts(
             sorted({c for label in gold.labels for c in label.mention.candidates})
         )
@@ -88,6 +89,22 @@ class Evaluator:
         marks = old.marks if old and old.gold.fingerprint == gold.fingerprint else {}
         self._terms[term] = _Term(gold, facts_of(gold, concepts), pmids, marks)
 
+    def forget(self, stale: Callable[[str, str], bool]) -> None:
+        """Drop the marks for which `stale(term, method)` holds."""
+        for name, term in self._terms.items():
+            term.marks = {key: marks for key, marks in term.marks.items() if not stale(name, key[0])}
+
+    def settle(self) -> None:
+        """Make the next evaluation equal to a fresh one.
+
+        New gold can take a PMID out of the background that an unchanged term's marks drew on. That leaks
+        nothing, since the PMID is not evaluated for that term, but a fresh run would not use it.
+        """
+        self._exclude()
+        if self._drifted:
+            self.forget(lambda term, method: True)
+            self._drifted = False
+
     def evaluate(
         self,
         methods: Sequence[str],
@@ -100,9 +117,7 @@ class Evaluator:
 
         `terms` restricts the result; `most_labels` caps the training labels of each term and fold.
         """
-        pmids = frozenset[str]().union(*(term.pmids for term in self._terms.values()))
-        if pmids != self._knowledge.excluded:
-            self._knowledge = Knowledge(self._knowledge.vocabulary, self._knowledge.background, pmids)
+        self._exclude()
         made = {spec: self._method_for(spec, self._knowledge) for spec in methods}
         keys = {spec: (spec, most_labels if method.learns else None) for spec, method in made.items()}
         chosen = [self._terms[term] for term in sorted(self._terms if terms is None else terms)]
@@ -121,16 +136,23 @@ class Evaluator:
             learners=frozenset(spec for spec, method in made.items() if method.learns),
             probabilistic=frozenset(spec for spec, method in made.items() if method.probabilities),
             left_out=sum((term.gold.left_out for term in chosen), Counter()),
-            overlap=self._overlap(pmids),
+            overlap=self._overlap,
             folds=self.folds,
             seed=self.seed,
             fingerprint=digest(term.gold.fingerprint for term in used),
             names=self._names,
         )
 
-    def _overlap(self, pmids: frozenset[str]) -> int | None:
-        background = self._knowledge.background
-        return background.overlap(pmids) if "index" in background.parts else None
+    def _exclude(self) -> None:
+        pmids = frozenset[str]().union(*(term.pmids for term in self._terms.values()))
+        background, changed = self._knowledge.background, pmids ^ self._knowledge.excluded
+        if not changed:
+            return
+        self._knowledge = replace(self._knowledge, excluded=pmids)
+        if "index" in background.parts:
+            self._overlap = background.overlap(pmids)
+            marked = any(term.marks for term in self._terms.values())
+            self._drifted |= marked and background.overlap(changed) > 0
 
     def _mark(self, term: _Term, methods: Mapping[tuple[str, int | None], Method]) -> Iterable[None]:
         """Run each method on a term, yielding between steps so that the caller can stop."""
@@ -185,6 +207,6 @@ def evaluate(
     progress: Progress = silent,
 ) -> Evaluation:
     """Evaluate methods on gold that is not in a project."""
-    evaluator = Evaluator(vocabulary, background, folds=folds, seed=seed)
+    evaluator = Evaluator(Knowledge(vocabulary, background), folds=folds, seed=seed)
     evaluator.set_gold(answers)
     return evaluator.evaluate(methods, progress)

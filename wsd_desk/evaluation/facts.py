@@ -21,11 +21,10 @@ SLICES = {
 }
 """The columns by which results can be sliced, and their titles."""
 
-FACT = np.dtype([(name, "O") for name in ("term", "group", "sense", *SLICES)])
+FACT = np.dtype([(name, "O") for name in ("term", "group", "sense", *SLICES)] + [("swayed", "?")])
 
 JDI_SET = "in the JDI set"
 ONE_SENSE = "one sense"
-ASSISTED = "assisted"
 _SKEWED = 0.7  # the commonest sense's share
 
 
@@ -48,6 +47,7 @@ def facts_of(gold: TermGold, concepts: Mapping[ConceptId, Concept]) -> np.ndarra
             answer.decision.curator or "unnamed",
             _how(answer.decision),
             answer.decision.queue or "no queue",
+            answer.decision.how in ("accepted", "bulk") or _agreed_when_shown(answer.decision),
         )
         for answer, label in zip(gold.answers, gold.labels, strict=True)
     ]
@@ -77,6 +77,10 @@ def _semantic_group(concept: Concept | None) -> str:
     return min((t.group for t in concept.types if t.group), default="unknown") if concept else "unknown"
 
 
+def _agreed_when_shown(decision: Decision) -> bool:
+    return decision.how == "chosen" and decision.suggested in decision.concepts
+
+
 def _how(decision: Decision) -> str:
     """A curator who chose against a suggestion had seen it too."""
-    return ASSISTED if decision.how in ("chosen", "accepted") else decision.how
+    return "assisted" if decision.how in ("chosen", "accepted") else decision.how

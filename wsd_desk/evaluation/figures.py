@@ -12,6 +12,7 @@ from wsd_desk.evaluation.calibration import calibration_error
 from wsd_desk.evaluation.facts import JDI_SET
 from wsd_desk.evaluation.intervals import Interval, percentile_interval, resamples, share_interval
 from wsd_desk.evaluation.paired import holm, sign_flip_p
+from wsd_desk.evaluation.picks import right_and_wrong
 from wsd_desk.evaluation.results import Evaluation
 
 SIGNIFICANT = 0.05
@@ -81,11 +82,6 @@ def figures_of(evaluation: Evaluation) -> Figures:
         for (a, b), p, corrected in zip(pairs, p_values, holm(p_values), strict=True)
     ]
     return Figures(methods, comparisons)
-
-
-def right_and_wrong(evaluation: Evaluation, right: str, wrong: str) -> np.ndarray:
-    """A mask of the mentions that one method got right and the other did not."""
-    return (evaluation.credit(right) == 1) & (evaluation.credit(wrong) < 1)
 
 
 def _bootstrap(evaluation: Evaluation) -> dict[str, np.ndarray]:

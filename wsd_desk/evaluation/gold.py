@@ -15,6 +15,8 @@ LEFT_OUT = {
     "none": "decided as none",
     "not-a-term": "decided as not a term",
     "unsure": "decided as unsure",
+    "disputed": "disputed",
+    "waiting": "waiting for another curator",
     MISSED: "with the right concept not among the candidates",
     NO_CHOICE: "with only one candidate",
 }
@@ -52,8 +54,9 @@ class TermGold:
     """Of all that a method's result depends on: texts, ids, spans, candidates and right concepts."""
 
     @classmethod
-    def of(cls, term: str, answers: Iterable[Answer]) -> TermGold:
-        kept, left_out = [], Counter[str]()
+    def of(cls, term: str, answers: Iterable[Answer], unsettled: Iterable[str] = ()) -> TermGold:
+        """`unsettled` has a key of `LEFT_OUT` for each mention that is answered, but is not gold."""
+        kept, left_out = [], Counter(unsettled)
         for answer in answers:
             if reason := why_left_out(answer):
                 left_out[reason] += 1

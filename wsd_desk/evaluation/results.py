@@ -10,7 +10,7 @@ from functools import cached_property
 import numpy as np
 
 from wsd_desk.evaluation.gold import MISSED, NO_CHOICE
-from wsd_desk.records import Answer, ConceptId
+from wsd_desk.records import ConceptId
 
 BASELINE = "mfs"
 FOLDS = 5
@@ -51,8 +51,13 @@ class Evaluation:
         marks = {method: marks[rows] for method, marks in self.marks.items()}
         return replace(self, answers=self.answers[rows], facts=self.facts[rows], marks=marks)
 
-    def answer(self, row: int) -> Answer:
-        return self.answers[row]
+    def name(self, *concepts: ConceptId) -> str:
+        return " / ".join(self.names.get(concept, concept) for concept in concepts)
+
+    @cached_property
+    def term_rows(self) -> dict[str, np.ndarray]:
+        rows = np.split(np.argsort(self.terms.codes, kind="stable"), np.cumsum(self.terms.sizes))
+        return dict(zip(self.terms.names, rows[:-1], strict=True))
 
     @cached_property
     def terms(self) -> Levels:

@@ -1,0 +1,65 @@
+"""Learning curves: accuracy as the labels of each term grow."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from wsd_desk.evaluation.evaluator import Evaluator
+from wsd_desk.evaluation.gold import digest
+from wsd_desk.evaluation.picks import Pick
+from wsd_desk.evaluation.results import Evaluation
+from wsd_desk.evaluation.tables import Column, Table
+from wsd_desk.progress import Progress, silent
+
+_SIZES = 1, 2, 5, 10, 20, 50, 100, 300, 1000
+_ENOUGH_MENTIONS = 3000
+
+
+@dataclass(frozen=True)
+class Curves:
+    """Evaluations of the same mentions and folds, by the most training labels a term; None for all."""
+
+    points: dict[int | None, Evaluation]
+    terms: int
+    """How many the gold has. The curves use a seeded sample of them if it is large."""
+
+    @property
+    def full(self) -> Evaluation:
+        return self.points[None]
+
+    @property
+    def note(self) -> str:
+        used = len(self.full.terms)
+        return f"On a seeded sample of {used:,} of the {self.terms:,} terms." if used < self.terms else ""
+
+    def table(self, methods: Sequence[str]) -> Table:
+        rows = [(str(size or "all"), *map(point.accuracy, methods)) for size, point in self.points.items()]
+        columns = ["Labels a term", *(Column(method, pick=Pick(method=method)) for method in methods)]
+        return Table(
+            "Learning curves", columns, rows, self.note, [Pick(most_labels=n or 0) for n in self.points]
+        )
+
+
+def learning_curves(
+    evaluator: Evaluator, evaluation: Evaluation, within: Pick, progress: Progress = silent
+) -> Curves:
+    """For the mentions that `within` picks out of the evaluator's last evaluation."""
+    sizes = dict(zip(evaluation.terms.names, evaluation.terms.sizes.tolist(), strict=True))
+    terms = set(evaluation.facts["term"][within.rows(evaluation)])
+    sample, mentions = [], 0
+    for term in sorted(terms, key=lambda term: digest([str(evaluation.seed), term])):
+        if mentions < _ENOUGH_MENTIONS:
+            sample.append(term)
+            mentions += sizes[term]
+    most = max(map(sizes.__getitem__, sample), default=0) * (1 - 1 / evaluation.folds)
+    steps = [*(size for size in _SIZES if size < most), None]
+    points = {}
+    for step, size in enumerate(steps):
+
+        def report(stage: str, done: int, total: int, step: int = step) -> None:
+            progress("Drawing learning curves", step * total + done, len(steps) * total)
+
+        point = evaluator.evaluate(evaluation.methods, report, terms=sample, most_labels=size)
+        points[size] = point.where(within.rows(point))
+    return Curves(points, len(terms))
