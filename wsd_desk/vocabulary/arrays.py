@@ -1,0 +1,118 @@
+"""The file that holds a vocabulary: flat arrays, then a JSON table of contents. It opens by memory map."""
+
+import hashlib
+import mmap
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any, BinaryIO
+
+import numpy as np
+import orjson
+
+from wsd_desk.errors import DeskError
+
+FORMAT = 1
+_MAGIC = b"WSDVOCAB"
+_ALIGNMENT = 8
+
+
+def is_store(path: Path) -> bool:
+    """Whether a file begins as a built vocabulary does."""
+    if not path.is_file():
+        return False
+    with path.open("rb") as file:
+        return file.read(len(_MAGIC)) == _MAGIC
+
+
+def damaged(path: Path) -> DeskError:
+    return DeskError(f"{path}: this is not a vocabulary, or it is damaged. Import it again.")
+
+
+class ArrayFile:
+    """The arrays of a file by name, read-only and not loaded."""
+
+    def __init__(self, path: Path) -> None:
+        try:
+            with path.open("rb") as file:
+                data = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
+            if not data[:8] == data[-8:] == _MAGIC:
+                raise damaged(path)
+            contents = orjson.loads(data[int.from_bytes(data[-16:-8], "little") : -16])
+            if contents["format"] > FORMAT:
+                raise DeskError(
+                    f"{path}: made by a newer WSD Desk (format {contents['format']}; this one reads"
+                    f" {FORMAT}). Upgrade WSD Desk, or import the vocabulary again."
+                )
+            self.header: dict[str, Any] = contents["header"]
+            self._arrays = {
+                name: np.frombuffer(data, np.dtype(kind), count, offset)
+                for name, (kind, offset, count) in contents["arrays"].items()
+            }
+        except OSError as error:
+            raise DeskError(f"{path}: cannot be read: {error.strerror}.") from error
+        except (ValueError, KeyError, TypeError, AttributeError) as error:
+            raise damaged(path) from error
+        self.path = path
+
+    def __getitem__(self, name: str) -> np.ndarray:
+        if name not in self._arrays:
+            raise damaged(self.path)
+        return self._arrays[name]
+
+    def json(self, name: str) -> Any:
+        try:
+            return orjson.loads(self[name].data)
+        except ValueError as error:
+            raise damaged(self.path) from error
+
+    def rows(self, name: str, key: int) -> slice:
+        """Where a key stands in a sorted array of keys, and so in the arrays that run beside it."""
+        keys, wanted = self[name], np.uint64(key)
+        return slice(keys.searchsorted(wanted), keys.searchsorted(wanted, "right"))
+
+
+class ArrayWriter:
+    """Writes arrays one after another."""
+
+    def __init__(self, file: BinaryIO) -> None:
+        self._file = file
+        self._places: dict[str, tuple[str, int, int]] = {}
+        self._digest = hashlib.sha256()
+        file.write(_MAGIC)
+
+    @property
+    def fingerprint(self) -> str:
+        """Of all that has been written: equal for equal content."""
+        return self._digest.hexdigest()[:16]
+
+    def add(self, name: str, array: np.ndarray) -> None:
+        self.stream(name, array.dtype, [array])
+
+    def add_json(self, name: str, value: Any) -> None:
+        self.add(name, np.frombuffer(orjson.dumps(value), np.uint8))
+
+    def stream(self, name: str, kind: Any, pieces: Iterable[np.ndarray]) -> None:
+        """Write one array from its pieces, without holding them all."""
+        self._file.write(bytes(-self._file.tell() % _ALIGNMENT))
+        offset, count = self._file.tell(), 0
+        for piece in pieces:
+            data = np.ascontiguousarray(piece, kind).view(np.uint8).data
+            self._file.write(data)
+            self._digest.update(data)
+            count += len(piece)
+        self._places[name] = np.dtype(kind).str, offset, count
+
+    def finish(self, header: dict[str, Any]) -> None:
+        offset = self._file.tell()
+        self._file.write(orjson.dumps({"format": FORMAT, "header": header, "arrays": self._places}))
+        self._file.write(offset.to_bytes(8, "little") + _MAGIC)
+
+
+def starts_of(lengths: Any) -> np.ndarray:
+    """Where each of some runs starts when they are laid end to end, and where the last one ends."""
+    return np.concatenate([[0], np.cumsum(lengths, dtype=np.int64)])
+
+
+def firsts(ordered: np.ndarray) -> np.ndarray:
+    """The position of the first of each run of equal values."""
+    return np.flatnonzero(np.concatenate([[True], ordered[1:] != ordered[:-1]])[: len(ordered)])

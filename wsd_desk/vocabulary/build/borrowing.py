@@ -1,0 +1,84 @@
+"""Lending the starter's ambiguous terms to another vocabulary, so that importing one keeps the highlights."""
+
+from collections import defaultdict
+from dataclasses import replace
+
+import polars as pl
+
+from wsd_desk.records import Concept, ConceptId, Name, Relation
+from wsd_desk.vocabulary.about import STARTER_SOURCE
+from wsd_desk.vocabulary.build.builder import Builder
+from wsd_desk.vocabulary.build.entries import Entry, add_entries
+from wsd_desk.vocabulary.store import Vocabulary
+from wsd_desk.vocabulary.terms import term_of
+
+_COMPLETE = (
+    1_000_000  # concepts; a vocabulary this large has its own concept for most of the starter's local senses
+)
+
+
+def borrow(builder: Builder, starter: Vocabulary) -> int:
+    """Add the starter's terms as names of the concepts that the builder has. Gives the number of senses added.
+
+    A sense that the vocabulary lacks comes along where the term would otherwise be left with one sense, and so
+    look unambiguous. A general vocabulary, one that has most of the starter's senses, takes the rest too.
+    """
+    senses = {sense.id: sense for sense in starter.concepts_named_by(STARTER_SOURCE)}
+    terms: dict[str, dict[ConceptId, str]] = defaultdict(dict)
+    for sense in senses.values():
+        for name in sense.names:
+            if name.source == STARTER_SOURCE:
+                terms[term_of(name.text)][sense.id] = name.text
+    related = {sense: starter.related(sense) for sense in senses}
+    neighbours = starter.concepts({r.concept for sense in senses for r in related[sense]} - senses.keys())
+    held = _counterparts(builder, [*senses.values(), *neighbours.values()])
+    own = _own_senses(builder, terms)
+    general = 2 * len(held.keys() & senses.keys()) > len(senses) and len(builder.ids()) < _COMPLETE
+
+    names, lacking = [], defaultdict(list)
+    for term, spelled in terms.items():
+        names += [(held[s], text, STARTER_SOURCE, -1) for s, text in spelled.items() if s in held]
+        if general or len(own[term] | {held[s] for s in spelled if s in held}) == 1:
+            for sense_id in spelled.keys() - held.keys():
+                lacking[sense_id].append(spelled[sense_id])
+    builder.add_rows(names=names)
+    entries = []
+    for sense_id, texts in sorted(lacking.items()):
+        relations = tuple(Relation(r.kind, held.get(r.concept, r.concept)) for r in related[sense_id])
+        entries.append(Entry(_marked(senses[sense_id], texts), relations))
+    add_entries(builder, entries)
+    return len(entries)
+
+
+def _marked(sense: Concept, terms: list[str]) -> Concept:
+    synonyms = [name for name in sense.names if name.source != STARTER_SOURCE or name.text == sense.name]
+    return replace(sense, names=(*synonyms, *(Name(text, STARTER_SOURCE) for text in terms)))
+
+
+def _counterparts(builder: Builder, concepts: list[Concept]) -> dict[ConceptId, ConceptId]:
+    """The builder's concept for each of the starter's that it has, by id, by code or by a merger."""
+    labels = {concept.id: (concept.id, *concept.codes) for concept in concepts}
+    wanted = [label for group in labels.values() for label in group]
+    ids = builder.ids()
+    coded = pl.concat([rows.filter(pl.col("code").is_in(wanted)) for rows in builder.tables["codes"]])
+    merged = pl.concat(
+        [rows.filter("merged", pl.col("id").is_in(wanted)) for rows in builder.tables["retired"]]
+    )
+    known = set(ids.filter(ids.is_in([*wanted, *merged["other"]])))
+    bearers = dict(coded.sort("main", "id").select("code", "id").iter_rows())
+    bearers |= {old: new for old, new in merged.select("id", "other").iter_rows() if new in known}
+    bearers |= {concept: concept for concept in known}
+    found = {
+        concept: next((bearers[x] for x in group if x in bearers), "") for concept, group in labels.items()
+    }
+    return {concept: counterpart for concept, counterpart in found.items() if counterpart}
+
+
+def _own_senses(builder: Builder, terms: dict[str, dict[ConceptId, str]]) -> dict[str, set[ConceptId]]:
+    spellings = [term.lower() + ending for term in terms for ending in ("", "s", "es")]
+    own = defaultdict(set)
+    for rows in builder.tables["names"]:
+        alike = rows.filter(pl.col("text").str.to_lowercase().is_in(spellings))
+        for concept, text in alike.select("id", "text").iter_rows():
+            own[term_of(text)].add(concept)
+    return own

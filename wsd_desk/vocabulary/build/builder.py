@@ -1,0 +1,208 @@
+"""The one path by which any source becomes a vocabulary file."""
+
+from __future__ import annotations
+
+import zlib
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import asdict, replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from wsd_desk.errors import DeskError
+from wsd_desk.files.aside import written_aside
+from wsd_desk.progress import Progress
+from wsd_desk.vocabulary.about import About, Source
+from wsd_desk.vocabulary.arrays import ArrayWriter, starts_of
+from wsd_desk.vocabulary.build.edges import Edges
+from wsd_desk.vocabulary.build.spool import Spool
+from wsd_desk.vocabulary.build.words import WordIndexes
+from wsd_desk.vocabulary.packing import BLOCK, FIELD, ITEM, PART, RECORD
+from wsd_desk.vocabulary.semantic_groups import GROUP_OF_TYPE
+from wsd_desk.vocabulary.terms import keys_of
+
+SCHEMAS: dict[str, dict[str, Any]] = {
+    # The name of the highest rank is the preferred one; among equals, the first.
+    "names": {"id": pl.String, "text": pl.String, "source": pl.String, "rank": pl.Int32},
+    # Of the concepts that share a code, the main ones are those that the code stands for.
+    "codes": {"id": pl.String, "code": pl.String, "main": pl.Boolean},
+    "definitions": {"id": pl.String, "text": pl.String, "source": pl.String},
+    "types": {"id": pl.String, "type": pl.String, "name": pl.String, "group": pl.String},
+    "relations": {"id": pl.String, "kind": pl.String, "other": pl.String},
+    "retired": {"id": pl.String, "merged": pl.Boolean, "other": pl.String},
+}
+"""The tables that a builder takes. A concept exists if it has a name."""
+
+MAX_SOURCES = 60_000
+_NAMES_AT_ONCE = 320_000
+
+
+@contextmanager
+def building(target: Path, progress: Progress, *, overwrite: bool = False) -> Iterator[Builder]:
+    """A builder whose vocabulary appears at `target` if the block calls `finish` and ends well."""
+    with written_aside(target, overwrite=overwrite) as path:
+        scratch = path.with_name(f"{path.name}.work")
+        scratch.mkdir()
+        yield Builder(path, scratch, progress)
+
+
+class Builder:
+    """Takes tables in any order and in pieces, then writes the store a range of concepts at a time."""
+
+    def __init__(self, path: Path, scratch: Path, progress: Progress) -> None:
+        self._path, self._progress = path, progress
+        self.tables = {name: Spool(scratch / name, SCHEMAS[name]) for name in SCHEMAS if name != "relations"}
+        self._edges = Edges(scratch)
+        self._ids = [pl.Series("id", [], pl.String)]
+        self._types: dict[str, tuple[str, str, str]] = {}
+        self._type_sets: dict[tuple[int, ...], int] = {(): 0}
+        self._words = WordIndexes()
+        self._sources: set[str] = set()
+        self._counts = {"names": 0, "defined": 0}
+
+    def add(self, table: str, frame: pl.DataFrame) -> None:
+        if table == "relations":
+            self._edges.add(frame)
+            return
+        for column in {"text", "code", "source"} & set(SCHEMAS[table]):  # control characters delimit records
+            frame = frame.with_columns(pl.col(column).str.replace_all(r"[\x00-\x1f]+", " ").str.strip_chars())
+        if "text" in SCHEMAS[table]:
+            frame = frame.filter(pl.col("text") != "", pl.col("id") != "")
+            self._sources.update(frame["source"].unique())
+            if len(self._sources) > MAX_SOURCES:
+                raise DeskError(f"The vocabulary names over {MAX_SOURCES:,} sources, which is the limit.")
+        if table == "names":
+            self._ids.append(frame["id"].unique())
+        if table == "types":
+            for _, kind, name, group in (
+                frame.unique("type", keep="first").select(*SCHEMAS[table]).iter_rows()
+            ):
+                self._types.setdefault(kind, (kind, name, GROUP_OF_TYPE.get(kind, group)))
+        self.tables[table].add(frame)
+
+    def add_rows(self, **tables: Sequence[tuple[Any, ...]]) -> None:
+        for table, rows in tables.items():
+            if rows:
+                self.add(table, pl.DataFrame(list(zip(*rows, strict=True)), SCHEMAS[table], orient="col"))
+
+    def ids(self) -> pl.Series:
+        """Of the concepts so far, in order."""
+        if len(self._ids) > 1:
+            self._ids = [pl.concat(self._ids).unique().sort()]
+        return self._ids[0]
+
+    def finish(self, about: About, borrowed: int = 0) -> None:
+        ids = self.ids()
+        if ids.is_empty():
+            raise DeskError(f"No concept with a name was found for the vocabulary “{about.name}”.")
+        self._types = dict(sorted(self._types.items()))
+        with self._path.open("wb") as file:
+            out = ArrayWriter(file)
+            relations, kinds = self._edges.write(out, ids, self._progress)
+            del self._edges
+            self._write_retired(out, ids)
+            self._write_concepts(out, ids)
+            self._progress("Writing the indexes", 0, 0)
+            self._words.write(out, len(self._types))
+            unstated = sorted(self._sources - {source.id for source in about.sources} - {""})
+            about = replace(about, sources=(*about.sources, *map(Source, unstated)))
+            counts = {"concepts": len(ids) - borrowed, "borrowed": borrowed, "relations": relations}
+            info = asdict(about) | self._counts | counts | {"fingerprint": out.fingerprint}
+            out.finish({"info": info, "edge_kinds": kinds})
+        self._progress("Saving", 0, 0)
+
+    def _write_concepts(self, out: ArrayWriter, ids: pl.Series) -> None:
+        step = max(1, len(ids) * _NAMES_AT_ONCE // self.tables["names"].rows // BLOCK) * BLOCK
+        block_sizes: list[int] = []
+        type_sets, id_keys, codes = [], [], []
+        prefixes: set[str] = set()
+
+        def blocks() -> Iterator[np.ndarray]:
+            for first in range(0, len(ids), step):
+                self._progress("Indexing names", first, len(ids))
+                part = ids[first : first + step].to_frame().with_row_index("node", first)
+                part = part.cast({"node": pl.Int32})
+                names, definitions, types, coded = self._tables_of(part)
+                self._words.add(names, definitions, types)
+                type_sets.append(self._number_type_sets(part, types))
+                id_keys.append(keys_of(part["id"].to_list()))
+                upper = coded["code"].str.to_uppercase()
+                prefixes.update(upper.str.extract("^([^:]+):").drop_nulls().unique())
+                codes.append(coded.select("node", "main", key=keys_of(upper.to_list())))
+                records = _records(part, names, definitions, coded)
+                packed = [
+                    zlib.compress(RECORD.join(records[n : n + BLOCK]).encode(), 1)
+                    for n in range(0, len(records), BLOCK)
+                ]
+                block_sizes.extend(map(len, packed))
+                yield np.frombuffer(b"".join(packed), np.uint8)
+
+        out.stream("blocks", np.uint8, blocks())
+        out.add("block_starts", starts_of(block_sizes))
+        out.stream("type_set_of_node", np.uint32, type_sets)
+        out.add_json("types", list(self._types.values()))
+        out.add_json("type_sets", list(self._type_sets))
+        out.add("id_text", np.frombuffer(ids.str.join("").item().encode(), np.uint8))
+        out.add("id_starts", starts_of(ids.str.len_bytes().to_numpy()).astype(np.uint32))
+        numbered = pl.DataFrame({"key": np.concatenate(id_keys)}).with_row_index("node")
+        _write_index(out, "id", numbered.cast({"node": pl.Int32}))
+        _write_index(out, "code", pl.concat(codes), flag="main")
+        prefixes.update(ids.str.extract("^([^:]+):").drop_nulls().unique())
+        out.add_json("code_prefixes", sorted(prefixes))
+
+    def _tables_of(self, part: pl.DataFrame) -> tuple[pl.DataFrame, ...]:
+        """The names, definitions, types and codes of a range of concepts, by node and without repeats."""
+
+        def rows(table: str) -> pl.DataFrame:
+            found = self.tables[table].between(part["id"][0], part["id"][-1])
+            return found.join(part, on="id", maintain_order="left").drop("id")
+
+        names = rows("names").sort("node", "rank", descending=[False, True], maintain_order=True)
+        names = names.unique(["node", "text", "source"], keep="first", maintain_order=True)
+        names = names.with_columns(preferred=pl.col("node").is_first_distinct())
+        definitions = rows("definitions").unique(["node", "text"], keep="first", maintain_order=True)
+        number = pl.col("type").cast(pl.Enum(list(self._types))).to_physical().cast(pl.Int32)
+        types = rows("types").select("node", number).unique().sort("node", "type")
+        codes = rows("codes").group_by("node", "code", maintain_order=True).agg(pl.col("main").any())
+        self._counts["names"] += len(names)
+        self._counts["defined"] += definitions["node"].n_unique()
+        return names, definitions, types, codes
+
+    def _number_type_sets(self, part: pl.DataFrame, types: pl.DataFrame) -> np.ndarray:
+        typed, known = types.group_by("node", maintain_order=True).agg("type"), self._type_sets
+        numbers = np.zeros(len(part), np.uint32)
+        places = typed["node"].to_numpy() - part["node"][0]
+        numbers[places] = [known.setdefault(tuple(kinds), len(known)) for kinds in typed["type"].to_list()]
+        return numbers
+
+    def _write_retired(self, out: ArrayWriter, ids: pl.Series) -> None:
+        node = pl.col("other").cast(pl.Enum(ids), strict=False).to_physical().cast(pl.Int32).fill_null(-1)
+        frames = [
+            f.select("merged", node=node, key=keys_of(f["id"].to_list())) for f in self.tables["retired"]
+        ]
+        _write_index(out, "retired", pl.concat(frames), flag="merged")
+
+
+def _write_index(out: ArrayWriter, name: str, rows: pl.DataFrame, flag: str = "") -> None:
+    rows = rows.sort("key", maintain_order=True)
+    out.add(f"{name}_keys", rows["key"].to_numpy())
+    out.add(f"{name}_nodes", rows["node"].to_numpy())
+    if flag:
+        out.add(f"{name}_is_{flag}", rows[flag].to_numpy())
+
+
+def _records(
+    part: pl.DataFrame, names: pl.DataFrame, definitions: pl.DataFrame, codes: pl.DataFrame
+) -> list[str]:
+    """Each concept's text, laid out as `packing.unpack` reads it."""
+    sourced = pl.concat_str("text", "source", separator=FIELD)
+    part = part.select("node")
+    for number, (rows, item) in enumerate(
+        [(names, sourced), (definitions, sourced), (codes, pl.col("code"))]
+    ):
+        joined = rows.select("node", item.alias(str(number))).group_by("node").agg(pl.all().str.join(ITEM))
+        part = part.join(joined, on="node", how="left", maintain_order="left")
+    return part.select(pl.concat_str(pl.exclude("node").fill_null(""), separator=PART)).to_series().to_list()

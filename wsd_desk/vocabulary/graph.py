@@ -1,0 +1,81 @@
+"""The relations between concepts, as the arrays of a sparse matrix."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from wsd_desk.records import ConceptId
+from wsd_desk.vocabulary.arrays import ArrayFile, starts_of
+from wsd_desk.vocabulary.terms import key_of, keys_of
+
+KINDS = ("PAR", "CHD", "RB", "RN", "RO", "RQ", "RL", "RU", "SY", "SIB")
+"""MRREL's codes. An edge holds a bit for each kind that joins its two concepts."""
+
+INVERSES = {"PAR": "CHD", "CHD": "PAR", "RB": "RN", "RN": "RB"}
+NEVER_KEPT = ("AQ", "QB", "XR")  # qualifiers are hubs that mean nothing, and XR means unrelated
+
+
+class Nodes:
+    """Concepts are numbered in the order of their ids."""
+
+    def __init__(self, arrays: ArrayFile) -> None:
+        self._keys, self._numbers = arrays["id_keys"], arrays["id_nodes"]
+        self._text, self._starts = arrays["id_text"].data, arrays["id_starts"]
+
+    def __len__(self) -> int:
+        return len(self._keys)
+
+    def id(self, node: int) -> ConceptId:
+        return str(self._text[self._starts.item(node) : self._starts.item(node + 1)], "utf-8", "replace")
+
+    def node(self, concept: ConceptId) -> int:
+        """A concept's number, or -1."""
+        key = key_of(concept)
+        row = self._keys.searchsorted(np.uint64(key))
+        return self._numbers.item(row) if row < len(self._keys) and self._keys.item(row) == key else -1
+
+    def nodes(self, concepts: Iterable[ConceptId]) -> np.ndarray:
+        keys = keys_of(list(concepts))
+        rows = np.minimum(self._keys.searchsorted(keys), len(self._keys) - 1)
+        return np.where(self._keys[rows] == keys, self._numbers[rows], -1)
+
+
+@dataclass(frozen=True, eq=False)
+class Graph:
+    """Undirected, with no loops or repeats: node n's neighbours are `indices[indptr[n] : indptr[n + 1]]`."""
+
+    indptr: np.ndarray
+    indices: np.ndarray
+    numbering: Nodes
+
+    def __len__(self) -> int:
+        return len(self.numbering)
+
+    @cached_property
+    def degrees(self) -> np.ndarray:
+        return np.diff(self.indptr)
+
+    def id(self, node: int) -> ConceptId:
+        return self.numbering.id(node)
+
+    def node(self, concept: ConceptId) -> int:
+        """A concept's node, or -1 if the vocabulary lacks it."""
+        return self.numbering.node(concept)
+
+    def nodes(self, concepts: Iterable[ConceptId]) -> np.ndarray:
+        return self.numbering.nodes(concepts)
+
+
+def graph_without(arrays: ArrayFile, numbering: Nodes, without: frozenset[str]) -> Graph:
+    """The stored arrays, or a copy that lacks some kinds. Leaving a kind out leaves its inverse out too."""
+    indptr, indices = arrays["edge_starts"], arrays["edge_nodes"]
+    dropped = sum(1 << bit for bit, kind in enumerate(KINDS) if without & {kind, INVERSES.get(kind)})
+    if dropped & arrays.header["edge_kinds"]:
+        kept = (arrays["edge_kinds"] & np.uint16(0xFFFF ^ dropped)).astype(bool)
+        linked = np.flatnonzero(np.diff(indptr))
+        degrees = np.zeros(len(numbering), np.int32)
+        degrees[linked] = np.add.reduceat(kept, indptr[linked], dtype=np.int32)
+        indptr, indices = starts_of(degrees).astype(np.int32), indices[kept]
+    return Graph(indptr, indices, numbering)

@@ -1,0 +1,72 @@
+"""How a name or a stretch of text becomes a term, and a term the 64-bit key that it is stored under.
+
+A term is its words, folded and singular. A short form that stands alone keeps its case. A phrase's key is a
+polynomial in its words' keys, so that the keys of all the phrases of a text come from a few array operations.
+"""
+
+from collections.abc import Collection, Sequence
+from hashlib import blake2b
+
+import numpy as np
+
+from wsd_desk.text.stems import is_content
+from wsd_desk.text.tokens import fold, tokenize
+from wsd_desk.vocabulary.plurals import singular
+
+BASE = 0x9E3779B97F4A7C15  # odd, so it has an inverse modulo 2**64
+_LONGEST_SHORT_FORM = 6
+
+
+def digest(text: str) -> bytes:
+    return blake2b(text.encode(errors="replace"), digest_size=8).digest()
+
+
+def key_of(text: str) -> int:
+    return int.from_bytes(digest(text), "little")
+
+
+def keys_of(texts: Collection[str]) -> np.ndarray:
+    return np.frombuffer(b"".join(map(digest, texts)), "<u8")
+
+
+def powers(base: int, count: int) -> np.ndarray:
+    """1, base, base², … modulo 2**64."""
+    factors = np.full(count, base, np.uint64)
+    factors[:1] = 1
+    return np.cumprod(factors)
+
+
+def forms(written: str) -> tuple[str, str]:
+    """A word as a term of its own, and as part of a phrase."""
+    tail = written[1:]
+    if len(written) > 2 and (tail.islower() or tail.isdigit()):
+        form = singular(fold(written))
+        return form, form
+    if len(written) > 2 and written[-1] == "s" and written[-2].isupper():
+        written = written[:-1]  # ICUs
+    form = singular(fold(written))
+    is_short = len(written) <= _LONGEST_SHORT_FORM and not written.islower()
+    return (written if is_short else form), form
+
+
+def may_stand_alone(written: str) -> bool:
+    """Letters, numbers and stop words are not terms, though `AS` and `NO` are."""
+    return len(written) > 1 and (written.isupper() or is_content(fold(written)))
+
+
+def term_of_words(written: Sequence[str]) -> str:
+    if len(written) == 1:
+        return forms(written[0])[0]
+    return " ".join([forms(word)[1] for word in written])
+
+
+def term_of(text: str) -> str:
+    """The normalised string that the mentions of a term share."""
+    return term_of_words(tokenize.__wrapped__(text).written) or text.strip()
+
+
+def term_key(term: str) -> int:
+    key = 0
+    for word in reversed(term.split(" ")):
+        key = (key * BASE + key_of(word)) % 2**64
+    return key
