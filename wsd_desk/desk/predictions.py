@@ -1,0 +1,110 @@
+"""Other systems' predictions as columns of a project. They never become gold."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import lru_cache, partial
+from pathlib import Path
+
+from wsd_desk.desk.desk import Desk
+from wsd_desk.desk.predictions_files import Claim, claims
+from wsd_desk.errors import DeskError
+from wsd_desk.formats import Report
+from wsd_desk.methods import registry
+from wsd_desk.progress import Progress, silent
+from wsd_desk.project import predictions as stored
+from wsd_desk.records import Document, Prediction
+
+_NAME = re.compile(r"\w[\w.+-]{0,39}")
+
+
+@dataclass(frozen=True, slots=True)
+class ImportedPredictions:
+    system: str
+    count: int
+    remarks: list[str]
+
+    def lines(self) -> list[str]:
+        return [f"Imported {self.count:,} predictions as the method {spec_for(self.system)}.", *self.remarks]
+
+
+def spec_for(system: str) -> str:
+    """The method that shows a system's predictions."""
+    return f"{registry.IMPORTED}:system={system}"
+
+
+def systems(desk: Desk) -> dict[str, int]:
+    """The imported systems, with how many predictions each has."""
+    return {name: count for name, count in stored.systems(desk.project).items() if _NAME.fullmatch(name)}
+
+
+def suggested_name(path: Path) -> str:
+    return "-".join(re.findall(r"\w+", path.name.partition(".")[0]))[:40] or "system"
+
+
+def import_predictions(
+    desk: Desk, path: Path | str, system: str = "", progress: Progress = silent
+) -> ImportedPredictions:
+    """Store a file's predictions in place of the system's earlier ones, and show them as a column."""
+    path, report = Path(path), Report()
+    system = system.strip() or suggested_name(path)
+    if not _NAME.fullmatch(system):
+        raise DeskError(f"A system's name is up to 40 letters, digits, dots and hyphens, not “{system}”.")
+    if not path.exists():
+        raise DeskError(f"{path}: no such file.")
+    placed = _placed(desk, claims(path, report, progress), partial(report.remark, file=path))
+    count = stored.add(desk.project, desk.curator, system, placed)
+    if not count:
+        raise DeskError(
+            "\n".join([f"{path}: has no predictions about this project's documents.", *report.lines()])
+        )
+    if spec_for(system) not in desk.settings.columns:
+        desk.configure(columns=(*desk.settings.columns, spec_for(system)))
+    return ImportedPredictions(system, count, report.lines())
+
+
+def remove_predictions(desk: Desk, system: str) -> None:
+    """Remove a system's predictions and its columns."""
+    if system not in systems(desk):
+        held = ", ".join(systems(desk)) or "none"
+        raise DeskError(f"{desk.path} has no predictions of “{system}”. Its systems: {held}.")
+    stored.remove(desk.project, desk.curator, system)
+    kept = tuple(spec for spec in desk.settings.columns if not f"{spec}:".startswith(f"{spec_for(system)}:"))
+    if kept != desk.settings.columns:
+        desk.configure(columns=kept or (desk.settings.suggestion,))
+
+
+def _placed(desk: Desk, stated: Iterable[Claim], remark: partial[None]) -> Iterator[Prediction]:
+    documents = lru_cache(maxsize=1024)(partial(_documents, desk))
+    resolve = lru_cache(maxsize=1 << 16)(desk.vocabulary.resolve)
+    for claim in stated:
+        where = f"{claim.document} {claim.spans[0][0]}-{claim.spans[-1][1]}"
+        named = documents(claim.document, claim.hash)
+        fitting = [document for document in named if _fits(claim, document)]
+        if len(fitting) > 1:  # benchmarks hold several texts under one PMID
+            fitting = [document for document in fitting if claim.spans in desk.sheet(document).standings]
+        if not named:
+            remark("Predictions about documents that the project lacks", line=claim.line, detail=where)
+        elif not fitting:
+            remark("Predictions whose offsets do not fit the project's text", line=claim.line, detail=where)
+        for document in fitting:
+            for concept in resolve(claim.code) or (claim.code,):  # a candidate need not be in the vocabulary
+                yield Prediction(document.hash, claim.spans, concept, claim.score)
+
+
+def _documents(desk: Desk, name: str, hash_: str) -> list[Document]:
+    """The project's document with this text, or else those with this id."""
+    project = desk.project
+    if hash_ and (page := project.page(hash_)) and page.present:
+        return [page.document]
+    numbers = project.file.rows("SELECT number FROM documents WHERE id = ? OR hash = ?", [name, name])
+    return [page.document for page in project.pages(n for (n,) in numbers) if page.present and name]
+
+
+def _fits(claim: Claim, document: Document) -> bool:
+    if not all(0 <= start < end <= len(document.text) for start, end in claim.spans):
+        return False
+    text = " ".join(document.text[start:end] for start, end in claim.spans)
+    return not claim.quote or text.casefold().split() == claim.quote.casefold().split()

@@ -1,0 +1,145 @@
+"""Reading another system's predictions: JSON lines, a table, or any corpus format with annotations."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+from wsd_desk import formats
+from wsd_desk.files import json, streams, tables
+from wsd_desk.formats.identifiers import concepts_of
+from wsd_desk.formats.recognition import recognise
+from wsd_desk.formats.source import BAD_RECORD
+from wsd_desk.progress import Progress
+from wsd_desk.records import Document, Span
+
+_COLUMNS = {
+    "document": ("document id", "pmid", "doc id", "doc"),
+    "start": ("begin", "start char", "start offset"),
+    "end": ("stop", "end char", "end offset"),
+    "span": ("offsets",),
+    "concept": ("concepts", "cui", "concept id", "identifier", "kb id"),
+    "score": ("confidence", "probability", "similarity"),
+    "text": ("mention", "source value"),
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Claim:
+    """A prediction as a file states it, not yet tied to the project. `hash` is of the file's text, if it has one."""
+
+    line: int
+    document: str
+    hash: str
+    spans: tuple[Span, ...]
+    quote: str
+    code: str
+    score: float
+
+
+def claims(path: Path, report: formats.Report, progress: Progress) -> Iterator[Claim]:
+    kind = "table" if _is_table(path) else recognise(path) if path.is_file() else "folder"
+    if kind in ("table", "plain_text", "citation_table"):
+        yield from _from_table(path, report, progress)
+    elif kind == "jsonl":
+        yield from _from_json(path, report, progress)
+    else:
+        yield from _from_corpus(path, report, progress)
+
+
+def _is_table(path: Path) -> bool:
+    if not path.is_file() or tables.is_workbook(path):
+        return path.is_file()
+    return tables.header_columns(list(islice(streams.lines(path), 30)), _COLUMNS) >= {"document", "concept"}
+
+
+def _from_table(path: Path, report: formats.Report, progress: Progress) -> Iterator[Claim]:
+    for row in tables.rows(path, _COLUMNS, ("document", "concept"), progress):
+        try:
+            if row.problem:
+                raise ValueError(row.problem)
+            yield from _from_fields(row.line, row.cells["document"], "", row.cells)
+        except ValueError as error:
+            report.remark(BAD_RECORD, path, row.line, str(error))
+
+
+def _from_json(path: Path, report: formats.Report, progress: Progress) -> Iterator[Claim]:
+    for line, value in json.values(path, progress):
+        try:
+            record = _fields(value)
+            document = str(record.get("document") or value.get("id") or "")
+            nested = "mentions" in value
+            text = record.get("text") if nested else None
+            hash_ = Document(text).hash if isinstance(text, str) else ""
+            mentions = value["mentions"] if nested else [value]
+            if not isinstance(mentions, list):
+                raise ValueError('"mentions" is not a list')
+            yield from [c for m in mentions for c in _from_fields(line, document, hash_, _fields(m))]
+        except ValueError as error:
+            report.remark(BAD_RECORD, path, line, str(error))
+
+
+def _from_corpus(path: Path, report: formats.Report, progress: Progress) -> Iterator[Claim]:
+    for annotated in formats.read(path, report, progress):
+        document = annotated.document
+        for answer in annotated.answers:
+            scores = dict.fromkeys(answer.decision.concepts, 1.0)
+            for label in answer.decision.sources:
+                with suppress(ValueError):  # PubTator's seventh column need not be a score
+                    scores |= dict.fromkeys(
+                        concepts_of(label.identifier, label.entity_type), _score(label.extra)
+                    )
+            for code, score in scores.items():
+                yield Claim(
+                    0, document.id, document.hash, answer.mention.spans, answer.mention.text, code, score
+                )
+
+
+_KEYS = {name.replace(" ", "_"): column for column, others in _COLUMNS.items() for name in (column, *others)}
+
+
+def _fields(value: Any) -> dict[str, Any]:
+    """A JSON object under the names of the table's columns."""
+    if not isinstance(value, dict):
+        raise value if isinstance(value, ValueError) else ValueError("not an object")
+    return {_KEYS.get(key.lower(), key.lower()): item for key, item in value.items()}
+
+
+def _from_fields(line: int, document: str, hash_: str, fields: Mapping[str, Any]) -> list[Claim]:
+    if "start" in fields and "end" in fields:
+        ends = [fields["start"], fields["end"]]
+    else:
+        span = fields.get("span")
+        ends = span if isinstance(span, list) else str(span).strip("()[]").translate(_SPAN_MARKS).split()
+    if len(ends) != 2 or not all(str(end).removesuffix(".0").isdecimal() for end in ends):
+        raise ValueError("it needs a start and an end, as whole numbers")
+    spans = ((int(str(ends[0]).removesuffix(".0")), int(str(ends[1]).removesuffix(".0"))),)
+    if isinstance(fields.get("scores"), dict):
+        scores = fields["scores"]
+    elif "concept" in fields:
+        named, score = fields["concept"], fields.get("score")
+        listed = named if isinstance(named, list) else [named or ""]
+        scores = dict.fromkeys(map(str, listed), 1.0 if score in (None, "") else score)
+    else:
+        raise ValueError('it needs a "concept", "concepts" or "scores"')
+    quote = str(fields.get("text") or "")
+    return [
+        Claim(line, document, hash_, spans, quote, code, _score(score))
+        for identifier, score in scores.items()
+        for code in concepts_of(identifier)
+    ]
+
+
+_SPAN_MARKS = str.maketrans("-–:,", "    ")
+
+
+def _score(value: Any) -> float:
+    with suppress(ValueError):
+        if math.isfinite(score := float(str(value).replace(",", "."))):
+            return score
+    raise ValueError(f"the score “{value}” is not a number")
