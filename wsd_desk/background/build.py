@@ -5,7 +5,7 @@ import shutil
 import sqlite3
 from collections.abc import Callable, Sequence
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -33,7 +33,7 @@ class Recipe:
     """What a background is made from. Of records with one PMID, that in the later file wins."""
 
     files: Sequence[Path]
-    settings: BuildSettings = BuildSettings()
+    settings: BuildSettings = field(default_factory=BuildSettings)
     journals: Path | None = None
     """A table of journal descriptors, in place of the one that the starter holds."""
     mrcoc: Path | None = None

@@ -1,0 +1,109 @@
+"""Journal descriptor indexing, as Jimeno-Yepes and Aronson (2010) describe it."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import cache, lru_cache
+from typing import Any
+
+import numpy as np
+
+from wsd_desk.methods.context_words import ContextWords
+from wsd_desk.methods.evidence import summed, word_spans
+from wsd_desk.methods.knowledge import Knowledge
+from wsd_desk.methods.protocol import Method
+from wsd_desk.records import Clue, Clues, ConceptId, Evidence, Mention, Ranking, SemanticType
+
+_DAMPING = 50  # citations added to each descriptor's total, so that a rare one's few words do not dominate
+_SHOWN = 6
+
+
+class Jdi(Method):
+    name = "jdi"
+    title = "The context's journal descriptors against those of each sense's semantic type"
+    needs = frozenset({"journals"})
+
+    def __init__(self, knowledge: Knowledge, settings: Any = None) -> None:
+        super().__init__(knowledge, settings)
+        self._background = knowledge.background
+        self._descriptors = list(self._background.descriptors)
+        self._totals = np.array(list(self._background.descriptors.values()), np.float32) + _DAMPING
+        self._words = knowledge.shared(ContextWords)
+        self._context = lru_cache(maxsize=16)(lambda text: self._indexed(*self._words.bag(text)))
+        self._type = cache(self._index_type)
+
+    def score(self, mentions: Sequence[Mention]) -> list[Ranking]:
+        return [self._rank(mention) for mention in mentions]
+
+    def explain(self, mention: Mention, concept: ConceptId) -> Evidence:
+        context = self._context(mention.document.text)
+        cosines = self._cosines(context, concept)
+        if not cosines:
+            return Evidence(f"This sense {self._lack(concept)}.")
+        best = max(cosines, key=cosines.__getitem__)
+        summary = f"Cosine {cosines[best]:.3f} between the context and the semantic type {best.name}."
+        if any(best in self._types(other) for other in mention.candidates if other != concept):
+            summary += " Another sense has that type too, and this method cannot tell them apart."
+        shares = context * self._type(best.id)
+        ids, counts = self._words.bag(mention.document.text)
+        by_word = self._word_vectors(ids) * counts[:, None]
+        pulls = by_word @ self._type(best.id) / (np.linalg.norm(by_word.sum(axis=0, dtype=float)) or 1)
+        places, spelt = word_spans(mention.document), map(self._background.word, ids.tolist())
+        words = (
+            Clue(word, pull, places[word]) for word, pull in zip(spelt, pulls.tolist(), strict=True) if pull
+        )
+        return Evidence(
+            summary,
+            (
+                self._top("Top descriptors of the context", context),
+                *(self._top(f"Top descriptors of {kind.name}", self._type(kind.id)) for kind in cosines),
+                summed(
+                    "Descriptors in common",
+                    map(Clue, self._descriptors, shares.tolist()),
+                    cosines[best],
+                    _SHOWN,
+                ),
+                summed("Words of the context", words, cosines[best]),
+            ),
+        )
+
+    def _rank(self, mention: Mention) -> Ranking:
+        context = self._context(mention.document.text)
+        if not context.any():
+            return Ranking.cannot_tell("no word of the context has journal descriptors")
+        cosines = {concept: self._cosines(context, concept) for concept in sorted(mention.candidates)}
+        lacks = "; ".join(f"{concept} {self._lack(concept)}" for concept, own in cosines.items() if not own)
+        if sum(map(bool, cosines.values())) < min(2, len(cosines)):
+            return Ranking.cannot_tell(lacks)
+        return Ranking({concept: max(own.values(), default=0.0) for concept, own in cosines.items()}, lacks)
+
+    def _cosines(self, context: np.ndarray, concept: ConceptId) -> dict[SemanticType, float]:
+        usable = (kind for kind in self._types(concept) if self._type(kind.id).any())
+        return {kind: min(1.0, float(context @ self._type(kind.id))) for kind in usable}
+
+    def _types(self, concept: ConceptId) -> tuple[SemanticType, ...]:
+        found = self.knowledge.vocabulary.concept(concept)
+        return found.types if found else ()
+
+    def _lack(self, concept: ConceptId) -> str:
+        if self.knowledge.vocabulary.concept(concept) is None:
+            return "is not in the vocabulary"
+        return "has a semantic type with no known words" if self._types(concept) else "has no semantic type"
+
+    def _index_type(self, type_id: str) -> np.ndarray:
+        words = self.knowledge.vocabulary.type_words(type_id)
+        return self._indexed(self._background.word_ids(list(words)), np.array(list(words.values())))
+
+    def _indexed(self, ids: np.ndarray, counts: np.ndarray) -> np.ndarray:
+        """The mean of some words' descriptor vectors, at unit length."""
+        vector = (counts @ self._word_vectors(ids)).astype(float)
+        return vector / (np.linalg.norm(vector) or 1)
+
+    def _word_vectors(self, ids: np.ndarray) -> np.ndarray:
+        """The share of each descriptor's citations that have the word, scaled so that a word's add up to 1."""
+        shares = self._background.descriptor_counts(ids) / self._totals
+        return shares / np.maximum(shares.sum(axis=1, keepdims=True), 1e-30)
+
+    def _top(self, title: str, vector: np.ndarray) -> Clues:
+        top = np.argsort(-vector, kind="stable")[:_SHOWN].tolist()
+        return Clues(title, tuple(Clue(self._descriptors[n], float(vector[n])) for n in top if vector[n]))
