@@ -6,7 +6,7 @@ import re
 import shutil
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
 from wsd_desk.background import Background, BuildSettings, Info
@@ -18,6 +18,12 @@ from wsd_desk.progress import Progress, silent
 _NAME = re.compile(r"\w(?:[\w .+-]{0,62}\w)?")
 _XML_FILE = re.compile(r"[^.].*\.xml(\.(gz|bz2|xz|zip))?", re.IGNORECASE)
 _USUAL = BuildSettings()
+_LACKS = {
+    "index": "It holds statistics only, so aec knows just the starter's senses.",
+    "vectors": "It has too few words for vectors, which embedding needs.",
+    "cooccurrence": "It has too few MeSH headings to tell which go together.",
+    "journals": "None of its journals has descriptors, which jdi needs.",
+}
 
 
 @dataclass(frozen=True)
@@ -101,7 +107,7 @@ def fetch_background(
     name: str,
     settings: BuildSettings = _USUAL,
     *,
-    url: str = BASELINE_URL,
+    url: str = "",
     workers: int | None = None,
     overwrite: bool = False,
     progress: Progress = silent,
@@ -113,9 +119,24 @@ def fetch_background(
         raise DeskError(f"The number of files must be at least 1, not {files}.")
     with _alone(name) as work:
         _check_new(name, overwrite)
-        recipe = Recipe(download_baseline(url, files, work / "downloads", progress), settings)
+        recipe = Recipe(download_baseline(url or BASELINE_URL, files, work / "downloads", progress), settings)
         build(recipe, _folder(name), work, workers, None, overwrite=overwrite, progress=progress)
     return open_background(name)
+
+
+def describe(info: Info) -> list[str]:
+    """What a background holds and lacks, and how it was made, in a few sentences."""
+    files = sum(given.role == "citations" for given in info.inputs)
+    tables = "".join(f", with {given.name}" for given in info.inputs if given.role != "citations")
+    settings = ", ".join(f"{name} {value}" for name, value in asdict(info.settings).items())
+    lines = [
+        f"“{info.name}”: {info.citations:,} citations and {info.tokens:,} words "
+        f"from {files:,} {'file' if files == 1 else 'files'}{tables}.",
+        f"Word vectors: {settings}.",
+    ]
+    if info.dropped:
+        lines.append(f"Records left out as replaced, deleted or empty: {info.dropped:,}.")
+    return lines + [lack for part, lack in _LACKS.items() if part not in info.parts]
 
 
 def known_headings(background: Background, vocabulary: str | None) -> int:

@@ -1,0 +1,51 @@
+"""Build resources/background from PubMed citations and the starter vocabulary.
+
+    python -m scripts.build_starter_background DATA [BACKGROUND]
+
+BACKGROUND names one that is already built from DATA/medline with the default settings.
+"""
+
+import sys
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+
+from wsd_desk.background import Background, WordCounts
+from wsd_desk.background.build import Recipe, build
+from wsd_desk.background.summary import summarise
+from wsd_desk.desk.backgrounds import open_background
+from wsd_desk.desk.vocabularies import open_vocabulary
+from wsd_desk.files.aside import written_aside
+from wsd_desk.methods.aec.examples import from_index, kind_for
+from wsd_desk.methods.fused.examples import aggregates, telling
+from wsd_desk.methods.knowledge import Knowledge
+from wsd_desk.places import RESOURCES, STARTER
+
+AEC_WORDS = 500
+
+
+def senses(knowledge: Knowledge) -> Iterator[tuple[str, str, WordCounts]]:
+    """What `fused` and `aec` would draw from the citations for each sense of the starter's terms."""
+    for concept in knowledge.vocabulary.concepts_named_by("STARTER"):
+        for kind, counts in aggregates(knowledge, concept.id).items():
+            yield concept.id, kind, counts
+        terms = [knowledge.vocabulary.term(name.text) for name in concept.names if name.source == "STARTER"]
+        for kind, term in {kind_for(term): term for term in terms}.items():
+            counts = from_index(knowledge, term, concept.id).counts
+            yield concept.id, kind, telling(counts, knowledge.background.word_counts, AEC_WORDS)
+
+
+def main(data: str, built: str = "") -> None:
+    medline = Path(data, "medline")
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
+        if not built:
+            recipe = Recipe(sorted(medline.glob("*.xml.gz")), journals=medline / "journal-descriptors.tsv")
+            build(recipe, Path(scratch, "full"), Path(scratch, "work"))
+        full = open_background(built) if built else Background(Path(scratch, "full"))
+        with written_aside(RESOURCES / "background", overwrite=True) as folder:
+            summarise(full, senses(Knowledge(open_vocabulary(), full)), STARTER, folder)
+    print(f"{sum(path.stat().st_size for path in (RESOURCES / 'background').iterdir()):,} bytes")
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

@@ -1,0 +1,162 @@
+"""The `background` commands."""
+
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from wsd_desk.cli.common import (
+    AsJson,
+    Overwrite,
+    ProjectPath,
+    opened,
+    print_json,
+    print_rows,
+    shown_progress,
+    warn,
+)
+
+if TYPE_CHECKING:
+    from wsd_desk.background import BuildSettings
+
+app = typer.Typer(help="Build and manage what is learned from unlabelled citations.")
+
+Name = Annotated[str, typer.Option("--name", metavar="NAME", help="What to call the background.")]
+Size = Annotated[int | None, typer.Option(help="Dimensions of a word vector. Default: 100.")]
+Window = Annotated[
+    int | None, typer.Option(help="Words on each side that a vector learns from. Default: 20.")
+]
+Epochs = Annotated[int | None, typer.Option(help="Passes over the sample. Default: 10.")]
+Sample = Annotated[int | None, typer.Option(help="The most citations to train vectors on. Default: 250000.")]
+Seed = Annotated[int | None, typer.Option(help="For the sample and the vectors. Default: 0.")]
+Workers = Annotated[int | None, typer.Option(min=1, help="Files read at once. Default: one a core.")]
+
+
+@app.command()
+def build(
+    files: Annotated[
+        list[Path], typer.Argument(metavar="FILE...", help="PubMed XML, or folders of it. Later records win.")
+    ],
+    name: Name,
+    vocabulary: Annotated[
+        str | None,
+        typer.Option(metavar="NAME", help="Record it, and report how many of the headings it knows."),
+    ] = None,
+    journals: Annotated[
+        Path | None,
+        typer.Option(metavar="TSV", help="Columns nlm_id and descriptor. Default: NLM's, built in."),
+    ] = None,
+    mrcoc: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="NLM's summary_CoOccurs, in place of counting co-occurrence."),
+    ] = None,
+    size: Size = None,
+    window: Window = None,
+    epochs: Epochs = None,
+    sample: Sample = None,
+    seed: Seed = None,
+    workers: Workers = None,
+    scheduler: Annotated[
+        str | None, typer.Option(metavar="ADDRESS", help="Read the files on this Dask cluster.")
+    ] = None,
+    overwrite: Overwrite = False,
+) -> None:
+    """Learn a background from citations. If it is stopped, the same command carries on."""
+    from wsd_desk.desk import backgrounds
+
+    with shown_progress() as progress:
+        built = backgrounds.build_background(
+            files,
+            name,
+            _settings(size=size, window=window, epochs=epochs, sample=sample, seed=seed),
+            journals=journals,
+            mrcoc=mrcoc,
+            vocabulary=vocabulary,
+            workers=workers,
+            scheduler=scheduler,
+            overwrite=overwrite,
+            progress=progress,
+        )
+    print(*backgrounds.describe(built.info), sep="\n")
+    if vocabulary and built.headings:
+        known = backgrounds.known_headings(built, vocabulary)
+        print(f"The vocabulary “{vocabulary}” knows {known:,} of its {len(built.headings):,} MeSH headings.")
+
+
+@app.command()
+def fetch(
+    name: Name,
+    files: Annotated[int, typer.Option(help="How many. Each holds about 30,000 citations.")] = 4,
+    url: Annotated[str, typer.Option(help="A mirror of NCBI's pubmed/baseline/ folder.")] = "",
+    size: Size = None,
+    window: Window = None,
+    epochs: Epochs = None,
+    sample: Sample = None,
+    seed: Seed = None,
+    workers: Workers = None,
+    overwrite: Overwrite = False,
+) -> None:
+    """Download files of the PubMed baseline, spread over the years, and build from them."""
+    from wsd_desk.desk import backgrounds
+
+    settings = _settings(size=size, window=window, epochs=epochs, sample=sample, seed=seed)
+    with shown_progress() as progress:
+        built = backgrounds.fetch_background(
+            files, name, settings, url=url, workers=workers, overwrite=overwrite, progress=progress
+        )
+    print(*backgrounds.describe(built.info), sep="\n")
+
+
+@app.command("list")
+def list_(as_json: AsJson = False) -> None:
+    """List the backgrounds on this computer. The JSON has each one's inputs and settings."""
+    from wsd_desk.desk import backgrounds
+
+    listed = backgrounds.list_backgrounds()
+    if as_json:
+        print_json([asdict(entry) for entry in listed])
+    else:
+        rows = [
+            (e.name, e.info.citations, round(e.bytes / 1e6), e.info.built[:10], " ".join(e.info.parts))
+            for e in listed
+            if e.info
+        ]
+        print_rows([("name", "citations", "MB", "built", "parts"), *rows])
+    for problem in filter(None, (entry.problem for entry in listed)):
+        warn(problem)
+    for name, size in backgrounds.unfinished_backgrounds().items():
+        warn(f"The build of “{name}” is unfinished ({size / 1e6:,.0f} MB). Build it again, or remove it.")
+
+
+@app.command()
+def remove(name: Annotated[str, typer.Argument(metavar="NAME")]) -> None:
+    """Delete a background or an unfinished build. Projects that use it keep their decisions."""
+    from wsd_desk.desk.backgrounds import remove_background
+
+    remove_background(name)
+    print(f"Removed “{name}”.")
+
+
+@app.command()
+def pubmed(
+    project: ProjectPath,
+    terms: Annotated[
+        list[str] | None, typer.Argument(metavar="[TERM]...", help="Default: all that were not searched yet.")
+    ] = None,
+    forget: Annotated[bool, typer.Option("--forget", help="Delete what was fetched instead.")] = False,
+) -> None:
+    """Search PubMed for each sense of a project's terms, and keep the citations for the method aec."""
+    from wsd_desk.desk import aec
+
+    with opened(project) as desk, shown_progress() as progress:
+        if forget:
+            print(f"Terms forgotten: {aec.forget_pubmed(desk, terms or ())}.")
+        else:
+            print_rows([aec.Searched._fields, *aec.search_pubmed(desk, terms or (), progress=progress)])
+
+
+def _settings(**given: int | None) -> "BuildSettings":
+    from wsd_desk.background import BuildSettings
+
+    return BuildSettings(**{name: value for name, value in given.items() if value is not None})

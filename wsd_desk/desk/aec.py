@@ -1,0 +1,64 @@
+"""Training `aec` on PubMed itself. Nothing here runs unless the user asks."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, NamedTuple
+
+from wsd_desk.errors import DeskError
+from wsd_desk.methods.aec import kept
+from wsd_desk.methods.aec.examples import CITATIONS
+from wsd_desk.progress import Progress, silent
+from wsd_desk.records import ConceptId
+
+if TYPE_CHECKING:
+    from wsd_desk.desk.desk import Desk
+    from wsd_desk.pubmed import PubMed
+
+_SAMPLED_MENTIONS = 500  # enough to see every candidate that a term has
+
+
+class Searched(NamedTuple):
+    term: str
+    concept: ConceptId
+    hits: int
+    citations: int
+    query: str
+
+
+def search_pubmed(
+    desk: Desk, terms: Iterable[str] = (), pubmed: PubMed | None = None, progress: Progress = silent
+) -> list[Searched]:
+    """Fetch and keep 100 citations for each sense of some terms; by default, of all that have none yet.
+
+    Only the terms and names from the vocabulary are sent. From then on `aec` uses these citations.
+    """
+    from wsd_desk.pubmed import PubMed
+
+    vocabulary = desk.knowledge().vocabulary
+    wanted = [desk.term(term) for term in terms]
+    wanted = wanted or [row.term for row in desk.terms() if not kept.path_of(row.term).exists()]
+    searched = []
+    for done, term in enumerate(wanted):
+
+        def report(stage: str, _: int, __: int, done: int = done, term: str = term) -> None:
+            progress(f"{stage}: {term}", done, len(wanted))
+
+        mentions = desk.term_mentions(term, sample=_SAMPLED_MENTIONS)
+        concepts = sorted({concept for mention in mentions for concept in mention.candidates})
+        if len(concepts) > 1:
+            senses = kept.retrieve(pubmed or PubMed(), vocabulary, term, concepts, CITATIONS, report)
+            searched += [Searched(term, c, s.hits, len(s.citations), s.query) for c, s in senses.items()]
+    return searched
+
+
+def forget_pubmed(desk: Desk, terms: Iterable[str] = ()) -> int:
+    """Delete what was fetched for some terms, or for all of the project's, and say for how many."""
+    wanted = [desk.term(term) for term in terms] or [row.term for row in desk.terms()]
+    paths = [path for path in map(kept.path_of, wanted) if path.exists()]
+    try:
+        for path in paths:
+            path.unlink()
+    except OSError as error:
+        raise DeskError(f"{error.filename}: cannot be removed: {error.strerror}.") from error
+    return len(paths)
