@@ -1,6 +1,7 @@
 """Fixtures that all tests share."""
 
 import os
+import shutil
 from pathlib import Path
 
 import pytest
@@ -49,3 +50,38 @@ def cli(capsys):
         return (code, *capsys.readouterr())
 
     return call
+
+
+@pytest.fixture(scope="session")
+def _world_home(tmp_path_factory):
+    """A data folder with the invented world's vocabulary and background, both named `world`."""
+    from tests import world
+    from wsd_desk.desk.backgrounds import build_background
+    from wsd_desk.desk.vocabularies import import_vocabulary
+
+    files, home = tmp_path_factory.mktemp("world"), tmp_path_factory.mktemp("world-home")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("WSD_DESK_HOME", str(home))
+        import_vocabulary(world.write_rrf(files / "rrf"), "world")
+        build_background(
+            [world.write_pubmed_xml(files / "citations.xml")],
+            "world",
+            journals=world.write_journals(files / "journals.tsv"),
+        )
+    return home
+
+
+@pytest.fixture
+def world_home(_world_home, home):
+    """Puts the vocabulary and the background `world` in this test's data folder."""
+    shutil.copytree(_world_home, home, dirs_exist_ok=True)
+    return home
+
+
+@pytest.fixture
+def desk(world_home, tmp_path):
+    """An empty project that uses `world`, open for `curator-a`."""
+    from wsd_desk.desk import Desk
+
+    with Desk.create(tmp_path / "project.wsd", "curator-a", vocabulary="world", background="world") as opened:
+        yield opened

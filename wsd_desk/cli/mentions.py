@@ -40,20 +40,20 @@ def list_(
     """List the next mentions of a queue: place, state, context, senses, answers."""
     from wsd_desk.desk import queues
     from wsd_desk.desk.addresses import address
-    from wsd_desk.desk.wording import decision_text
+    from wsd_desk.desk.wording import decision_text, in_context
 
     with opened(project) as desk:
         mentions = desk.term_mentions(term)[:limit] if term else queues.upcoming(desk, queue, None, limit)
         for standing in desk.standings(mentions):
-            mention, text = standing.mention, standing.mention.document.text
+            mention = standing.mention
             answers = filter(None, (standing.verdict, *standing.answers))
             row = {
                 "mention": address(desk, mention),
                 "state": standing.state,
-                "context": f"{text[max(0, mention.start - 30) : mention.start]}[{mention.text}]{text[mention.end :][:30]}",
+                "context": in_context(mention),
                 "senses": [
-                    f"{id_} {c.name if (c := desk.concept(id_)) else ''}".strip()
-                    for id_ in desk.senses(mention)
+                    f"{digit} {id_} {c.name if (c := desk.concept(id_)) else ''}".strip()
+                    for id_, digit in desk.digits(mention).items()
                 ],
                 "answers": [f"{answer.curator or 'gold'}: {decision_text(answer)}" for answer in answers],
             }
@@ -83,7 +83,8 @@ def decide(
 
     with _mention(project, place, curator) as (desk, mention):
         if answer == ["clear"]:
-            return desk.retract(mention)
+            desk.retract(mention)
+            return
         outcome: Any = answer[0] if answer in (["none"], ["not-a-term"], ["unsure"]) else "any"
         concepts = concepts_at(desk, mention, answer) if outcome == "any" else ()
         others = desk.open_siblings(mention) if whole_document else []

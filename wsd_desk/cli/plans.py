@@ -44,8 +44,7 @@ def show(project: ProjectPath) -> None:
     with opened(project) as desk:
         if not desk.settings.plan:
             raise DeskError(f"{project} has no sampling plan.")
-        rows = [(q.term, q.senses.total(), q.wanted, q.available) for q in sampling.quotas(desk)]
-    print_rows([("term", "gold", "wanted", "abstracts left"), *rows])
+        print_rows([quota.summary] for quota in sampling.quotas(desk))
 
 
 @app.command()

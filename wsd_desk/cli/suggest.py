@@ -16,6 +16,7 @@ from wsd_desk.cli.common import (
     split_list,
     warn,
 )
+from wsd_desk.desk.wording import in_context
 
 if TYPE_CHECKING:
     from wsd_desk.desk.suggesting import Suggestion
@@ -66,10 +67,9 @@ def _as_json(suggestion: "Suggestion") -> dict[str, Any]:
 
 def _as_text(suggestion: "Suggestion") -> str:
     mention, rankings = suggestion.mention, suggestion.rankings
-    text, width = mention.document.text, max(8, *(len(spec) + 2 for spec in rankings))
-    context = f"{text[max(0, mention.start - 40) : mention.start]}[{mention.text}]{text[mention.end :][:40]}"
+    width = max(8, *(len(spec) + 2 for spec in rankings))
     lines = [
-        f"{mention.document.id}:{mention.start}-{mention.end}  {context}",
+        f"{mention.document.id}:{mention.start}-{mention.end}  {in_context(mention)}",
         "".join(s.rjust(width) for s in rankings),
     ]
     for id_, name in suggestion.names.items():

@@ -58,7 +58,8 @@ def agreement(project: ProjectPath, as_json: AsJson = False) -> None:
     with opened(project) as desk:
         team = reviewing.agreement(desk)
     if not as_json:
-        return print(reviewing.agreement_text(team))
+        print(reviewing.agreement_text(team))
+        return
     print_json(
         {
             **asdict(team.overall),

@@ -60,11 +60,11 @@ def mention_at(desk: Desk, text: str) -> Mention:
 
 def concepts_at(desk: Desk, mention: Mention, names: list[str]) -> tuple[str, ...]:
     """Concepts given by id, or by the digit that they have in the window."""
-    senses, ids = desk.senses(mention), []
+    senses, ids = {str(digit): id_ for id_, digit in desk.digits(mention).items()}, []
     for name in names:
-        if name.isdecimal() and 0 < int(name) <= len(senses):
-            ids.append(senses[int(name) - 1])
-        elif name in senses or desk.concept(name):
+        if name in senses:
+            ids.append(senses[name])
+        elif name in senses.values() or desk.concept(name):
             ids.append(name)
         else:
             raise DeskError(

@@ -314,7 +314,7 @@ class Desk(Lists):
 
 
 def _fingerprints(names: dict[str, Any]) -> dict[str, str]:
-    """Of the vocabulary and background named, which must exist. The starters change with each release: they have none."""
+    """Of the vocabulary and background named, which must exist. The starters have none: each release changes them."""
     found = {}
     if "vocabulary" in names:
         found["vocabulary_fingerprint"] = _fingerprint(names["vocabulary"], open_vocabulary)

@@ -11,7 +11,7 @@ import orjson
 
 from wsd_desk.desk.workspace import Workspace
 from wsd_desk.project.entries import encode, mention_slot, standing, subject_spans
-from wsd_desk.project.index import ANY_STATE
+from wsd_desk.project.index import ANSWERED, ANY_STATE, parted
 from wsd_desk.project.sheet import Sheet, Standing, State, decision_of, read_sheet
 from wsd_desk.project.store import chunks
 from wsd_desk.records import AnnotatedDocument, Answer, ConceptId, Decision, Label, Mention
@@ -122,17 +122,24 @@ class Lists(Workspace):
     def labels(self, term: str) -> list[Label]:
         """The term's gold mentions that name a concept: what learning methods are fitted on."""
         rows = self.indexed("term = ? AND state = 'gold' AND gold != '' ORDER BY +document, start", [term])
-        return [Label(mention, tuple(gold.split("\t"))) for mention, gold in rows]
+        return [Label(mention, gold) for mention, gold in rows]
 
     def senses(self, mention: Mention) -> tuple[ConceptId, ...]:
-        """A mention's candidates in the order of their digits, then the senses added to its term."""
-        return self.with_senses(mention).candidates
+        """A mention's candidates, and the senses added to its term, in the order of their digits."""
+        return tuple(self.digits(mention))
+
+    def digits(self, mention: Mention) -> dict[ConceptId, int]:
+        """Each sense's place, from 1, among all the senses of the term, so the same for all its mentions."""
+        sql = "SELECT candidates FROM inventories WHERE term = ? AND count ORDER BY rowid"
+        own = self.with_senses(mention).candidates
+        listed = [id_ for (cell,) in self.index.rows(sql, [mention.term]) for id_ in parted(cell)]
+        return {id_: place for place, id_ in enumerate(dict.fromkeys([*listed, *own]), 1) if id_ in own}
 
     def answered(self, term: str | None = None) -> Iterator[Standing]:
         """Every mention that anybody has answered, in reading order. Refreshes first."""
         self.refresh()
         where, parameters = _term_condition(term)
-        sql = f"SELECT DISTINCT document FROM mentions WHERE {where} AND state IN ('gold', 'unsure', 'waiting', 'disputed')"
+        sql = f"SELECT DISTINCT document FROM mentions WHERE {where} AND {ANSWERED}"
         for sheet in self._answered_sheets(sorted(number for (number,) in self.index.rows(sql, parameters))):
             yield from (s for s in sheet.standings.values() if term in (None, s.mention.term))
 
@@ -158,7 +165,7 @@ class Lists(Workspace):
         for chunk in chunks(numbers, 100):
             found = defaultdict(list)  # the index remembers them, which is quicker than finding them again
             for number, spans, term, candidates in self.index.rows(sql, [encode(chunk)]):
-                found[number].append((subject_spans(spans), term, tuple(candidates.split())))
+                found[number].append((subject_spans(spans), term, parted(candidates)))
             for page in self.project.pages(chunk):
                 sheet = read_sheet(page, [Mention(page.document, *row) for row in found[page.number]])
                 answered = {spans: s for spans, s in sheet.standings.items() if s.state != "open"}

@@ -18,8 +18,17 @@ from wsd_desk.project.index import forget_vanished
 from wsd_desk.project.store import Project
 
 __all__ = [
-    "Backup", "ProjectError", "back_up", "backups", "check", "demo", "forget_vanished", "is_project", "restore", "save_as",
-]  # fmt: skip
+    "Backup",
+    "ProjectError",
+    "back_up",
+    "backups",
+    "check",
+    "demo",
+    "forget_vanished",
+    "is_project",
+    "restore",
+    "save_as",
+]
 
 
 def demo() -> Path:

@@ -12,7 +12,7 @@ from wsd_desk.desk.desk import Desk
 from wsd_desk.desk.importing import import_documents
 from wsd_desk.errors import DeskError
 from wsd_desk.progress import Progress, silent
-from wsd_desk.project.index import ANY_STATE, lot
+from wsd_desk.project.index import ANY_STATE, lot, parted
 from wsd_desk.records import AnnotatedDocument, ConceptId, Mention
 
 _SPARE = 2
@@ -44,6 +44,13 @@ class Quota:
     wanted: int  # more gold mentions, at the least
     available: int  # abstracts that have not been drawn on
 
+    @property
+    def summary(self) -> str:
+        left = (
+            f"{self.wanted:,} more wanted, {self.available:,} abstracts left" if self.wanted else "quota met"
+        )
+        return f"{self.term}: {self.senses.total():,} gold; {left}"
+
 
 def plan_of(desk: Desk) -> Plan | None:
     return Plan(**desk.settings.plan) if desk.settings.plan else None
@@ -56,7 +63,7 @@ def set_plan(desk: Desk, plan: Plan, progress: Progress = silent) -> list[str]:
     desk.configure(plan={**asdict(plan), "terms": terms})
     desk.refresh(progress)
     return remarks + [
-        f"“{quota.term}” needs {quota.wanted:,} more, but only {quota.available:,} abstracts have an open mention of it."
+        f"“{quota.term}” needs {quota.wanted:,} more, but only {quota.available:,} abstracts have it open."
         for quota in quotas(desk)
         if quota.wanted > quota.available
     ]
@@ -110,8 +117,8 @@ def _draw(desk: Desk, plan: Plan, term: str) -> tuple[Quota, list[tuple[bytes, i
         [term],
     )
     answered = {row[1] for row in rows if row[4] != "open"}
-    senses = Counter(dict.fromkeys(sorted({id_ for row in rows for id_ in row[6].split()}), 0))
-    gold = {row[1]: row[5].split()[0] for row in rows if row[5]}
+    senses = Counter(dict.fromkeys(sorted({id_ for row in rows for id_ in parted(row[6])}), 0))
+    gold = {row[1]: parted(row[5])[0] for row in rows if row[5]}
     senses.update(gold.values())
     if plan.per == "term":
         wanted = max(0, plan.quota - len(gold))

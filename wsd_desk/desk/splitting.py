@@ -26,8 +26,14 @@ from wsd_desk.project.store import Page, Project, chunks
 from wsd_desk.records import Concept, ConceptId, Mention
 
 _INHERITED = (
-    "vocabulary", "background", "vocabulary_fingerprint", "background_fingerprint", "columns", "suggestion", "highlights",
-)  # fmt: skip
+    "vocabulary",
+    "background",
+    "vocabulary_fingerprint",
+    "background_fingerprint",
+    "columns",
+    "suggestion",
+    "highlights",
+)
 
 
 @dataclass
@@ -166,6 +172,6 @@ class _PartWriter:
         self.part.mentions += len(mentions)
 
     def _carried(self, concept: Concept) -> dict[str, Any]:
-        licensed = self.desk.vocabulary.info.licensed and not self.definitions
+        licensed = self.desk.vocabulary.info.umls and not self.definitions
         definitions = [d for d in concept.definitions if not licensed or d.source in ("STARTER", "LOCAL")]
         return {"name": concept.name, "definitions": definitions, "types": list(map(asdict, concept.types))}

@@ -1,7 +1,12 @@
-"""Decisions and events in words, for both the window and the command line."""
+"""Mentions, decisions and events in words, for both the window and the command line."""
 
-from wsd_desk.desk.lists import Event
-from wsd_desk.records import Decision
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from wsd_desk.desk.lists import Event
+    from wsd_desk.records import Decision, Mention
 
 _OUTCOMES = {"none": "None of these", "not-a-term": "Not a term", "unsure": "Unsure"}
 
@@ -15,6 +20,14 @@ def decision_text(decision: Decision) -> str:
         )
     ]
     return _OUTCOMES.get(decision.outcome) or (" and " if decision.outcome == "all" else " or ").join(names)
+
+
+def in_context(mention: Mention, width: int = 40) -> str:
+    """A mention in brackets, with so many characters on each side."""
+    text = mention.document.text
+    return (
+        f"{text[max(0, mention.start - width) : mention.start]}[{mention.text}]{text[mention.end :][:width]}"
+    )
 
 
 def event_text(event: Event) -> str:

@@ -7,6 +7,7 @@ import time
 import zlib
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any, Self
@@ -17,8 +18,9 @@ from wsd_desk.errors import DeskError
 from wsd_desk.methods.knowledge import Knowledge
 from wsd_desk.progress import Progress, silent
 from wsd_desk.project import predictions
-from wsd_desk.project.entries import Slot, subject_spans
-from wsd_desk.project.index import Index, lot
+from wsd_desk.project.entries import MALFORMED, Slot, subject_spans
+from wsd_desk.project.file import ProjectError
+from wsd_desk.project.index import Index, lot, parted
 from wsd_desk.project.sheet import Sheet, Standing, read_sheet
 from wsd_desk.project.store import Page, Project
 from wsd_desk.records import Concept, ConceptId, Definition, Document, Mention, SemanticType
@@ -142,7 +144,17 @@ class Workspace:
 
     def _stored_settings(self) -> Settings:
         overrides: dict[str, Any] = self._overrides
-        return replace(Settings.from_stored(self.project.values("setting")), **overrides)
+        with self._sound("its settings"):
+            return replace(Settings.from_stored(self.project.values("setting")), **overrides)
+
+    @contextmanager
+    def _sound(self, what: str) -> Iterator[None]:
+        try:
+            yield
+        except MALFORMED as error:
+            raise ProjectError(
+                f"{self.path} is damaged: {what} cannot be read. Restore a backup of it."
+            ) from error
 
     def follow(self, only_term: str = "") -> None:
         """Notice what has been written since the last call, by this desk or another program. It is quick.
@@ -197,7 +209,9 @@ class Workspace:
         )
 
     def read(self, page: Page) -> Sheet:
-        return read_sheet(page, self.found(page.document))
+        found = self.found(page.document)
+        with self._sound(f"the entries of document {page.document.id}"):
+            return read_sheet(page, found)
 
     def sheet(self, document: Document | str) -> Sheet:
         """A document, given itself or by its hash, with its mentions and where each stands."""
@@ -230,6 +244,7 @@ class Workspace:
         known = {
             standing.mention.key: standing
             for page in pages
+            if page.present
             for standing in read_sheet(page, by_document[page.document.hash]).standings.values()
         }
         return [known.get(mention.key) or Standing(mention) for mention in mentions]
@@ -240,7 +255,9 @@ class Workspace:
         # Scrambled again, so that the random queue does not serve the blind ones first.
         return share > 0 and zlib.crc32(b"blind %d" % lot(mention)) < share * 2**32
 
-    def indexed(self, where: str, parameters: Iterable[Any] = ()) -> Iterator[tuple[Mention, str]]:
+    def indexed(
+        self, where: str, parameters: Iterable[Any] = ()
+    ) -> Iterator[tuple[Mention, tuple[ConceptId, ...]]]:
         """The index's mentions that meet an SQL condition, in its order, each with its gold concepts."""
         rows = self.index.rows(
             f"SELECT document, spans, term, candidates, origin, gold FROM mentions WHERE {where}",
@@ -248,5 +265,7 @@ class Workspace:
         )
         documents = dict(self.project.documents({row[0] for row in rows}))
         for number, spans, term, candidates, origin, gold in rows:
-            ids = tuple(candidates.split("\t")) if candidates else ()
-            yield Mention(documents[number], subject_spans(spans), term, ids, origin), gold
+            yield (
+                Mention(documents[number], subject_spans(spans), term, parted(candidates), origin),
+                parted(gold),
+            )

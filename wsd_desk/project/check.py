@@ -4,14 +4,13 @@ from collections.abc import Iterator
 from typing import get_args
 
 from wsd_desk.progress import Progress
-from wsd_desk.project.entries import Entry, Kind, subject_spans
+from wsd_desk.project.entries import MALFORMED, Entry, Kind, subject_spans
 from wsd_desk.project.sheet import decision_of, read_sheet
 from wsd_desk.project.store import Page, Project, chunks
 from wsd_desk.records import Outcome
 
 _KINDS = frozenset(get_args(Kind))
 _OF_MENTIONS = ("decision", "verdict", "mention", "note", "flag")
-_MALFORMED = (ValueError, KeyError, TypeError, AttributeError)
 
 
 def problems(project: Project, progress: Progress) -> Iterator[str]:
@@ -27,6 +26,10 @@ def problems(project: Project, progress: Progress) -> Iterator[str]:
     )
     if count := file.one(orphans):
         yield f"{count} entries belong to documents that are missing"
+    if count := file.one(
+        "SELECT count(*) FROM entries WHERE document = 0 AND json NOT NULL AND NOT json_valid(json)"
+    ):
+        yield f"{count} of the project's own entries are malformed"
     numbers = project.numbers()
     for chunk in chunks(numbers, 100):
         progress("Checking documents", chunk[0] - 1, len(numbers))
@@ -39,7 +42,7 @@ def problems(project: Project, progress: Progress) -> Iterator[str]:
             for page in project.pages(chunk):
                 for problem in _page_problems(page, hashes.get(page.number, page.document.hash)):
                     yield f"document {page.document.id or page.number}: {problem}"
-        except _MALFORMED as error:
+        except MALFORMED as error:
             yield f"documents {chunk[0]} to {chunk[-1]}: a record is malformed ({error!r})"
 
 
@@ -52,7 +55,7 @@ def _page_problems(page: Page, stored_hash: str) -> Iterator[str]:
     for entry in page.entries:
         try:
             yield from _entry_problems(entry, length)
-        except _MALFORMED:
+        except MALFORMED:
             yield f"the {entry.kind} at {entry.subject} is malformed"
             return
     read_sheet(page, ())

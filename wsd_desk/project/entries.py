@@ -36,6 +36,8 @@ Kind = Literal[
     "carried",  # a concept that a curator's part was given
     "run",
 ]
+MALFORMED = (ValueError, KeyError, TypeError, AttributeError)
+"""What reading an entry that is not as we write it may raise."""
 
 
 class Slot(NamedTuple):

@@ -7,6 +7,7 @@ import threading
 import zlib
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, get_args
 
@@ -16,7 +17,7 @@ from wsd_desk.project.backups import path_key
 from wsd_desk.project.entries import encode, spans_subject
 from wsd_desk.project.sheet import Sheet, Standing, State
 from wsd_desk.project.store import Page, Project
-from wsd_desk.records import Mention
+from wsd_desk.records import ConceptId, Mention
 
 _FORMAT = 1
 _TABLES = """
@@ -38,15 +39,19 @@ CREATE INDEX IF NOT EXISTS by_flag ON mentions (flagged) WHERE flagged = 1;
 CREATE TABLE IF NOT EXISTS tallies (
     term TEXT, state TEXT, count INT, version INT, PRIMARY KEY (term, state)
 ) WITHOUT ROWID;
+CREATE TABLE IF NOT EXISTS inventories (term TEXT, candidates TEXT, count INT, UNIQUE (term, candidates));
 CREATE TRIGGER IF NOT EXISTS counted AFTER INSERT ON mentions BEGIN
+    INSERT INTO inventories VALUES (new.term, new.candidates, 1) ON CONFLICT DO UPDATE SET count = count + 1;
     INSERT INTO tallies VALUES (new.term, new.state, 1, 1)
     ON CONFLICT DO UPDATE SET count = count + 1, version = version + 1;
 END;
 CREATE TRIGGER IF NOT EXISTS uncounted AFTER DELETE ON mentions BEGIN
+    UPDATE inventories SET count = count - 1 WHERE term = old.term AND candidates = old.candidates;
     UPDATE tallies SET count = count - 1, version = version + 1 WHERE term = old.term AND state = old.state;
 END;
 """
 _TITLE_LENGTH = 160
+ANSWERED = f"state IN {tuple(state for state in get_args(State) if state != 'open')}"
 ANY_STATE = f"state IN {get_args(State)}"
 """Beside a condition on the term, this lets SQLite use the index on both."""
 
@@ -54,6 +59,16 @@ ANY_STATE = f"state IN {get_args(State)}"
 def lot(mention: Mention) -> int:
     """A fixed random number below 2**32, the same for a mention in every project."""
     return zlib.crc32(f"{mention.spans}{mention.document.hash}".encode())
+
+
+def joined(ids: Iterable[ConceptId]) -> str:
+    return "\x1f".join(ids)
+
+
+@lru_cache(maxsize=1 << 14)
+def parted(cell: str) -> tuple[ConceptId, ...]:
+    """The ids in a cell of the index."""
+    return tuple(cell.split("\x1f")) if cell else ()
 
 
 class Index:
@@ -201,10 +216,10 @@ def _row(number: int, standing: Standing) -> tuple[Any, ...]:
         mention.start,
         spans_subject(mention.spans),
         mention.term,
-        "\t".join(mention.candidates),
+        joined(mention.candidates),
         mention.origin,
         standing.state,
-        "\t".join(gold.concepts) if gold else "",
+        joined(gold.concepts) if gold else "",
         int(bool(standing.flag)),
         lot(mention),
     )

@@ -1,0 +1,47 @@
+# A one-folder bundle, so that the LGPL libraries in it stay replaceable. Run by build.py.
+import os
+import sys
+from pathlib import Path
+
+from PyInstaller.utils.hooks import collect_submodules, copy_metadata
+
+checkout = Path(SPECPATH).parent
+icon = os.environ["WSD_DESK_ICON"]
+
+analysis = Analysis(
+    [str(checkout / "packaging" / "launcher.py")],
+    pathex=[str(checkout)],
+    datas=[(str(checkout / "resources"), "wsd_desk/resources"), *copy_metadata("keyring")],
+    # Commands, methods and dialogs are imported by name.
+    hiddenimports=[
+        *collect_submodules("wsd_desk"),
+        "matplotlib.backends.backend_agg",
+        "matplotlib.backends.backend_svg",
+    ],
+    excludes=["tkinter", "pytest", "hypothesis", "mypy", "dask", "distributed", "readline"],
+    hooksconfig={"matplotlib": {"backends": ["Agg", "SVG"]}},
+)
+modules = PYZ(analysis.pure)
+
+
+def program(name, console):
+    return EXE(modules, analysis.scripts, exclude_binaries=True, name=name, console=console, icon=icon)
+
+
+# Windows and macOS tell programs with a console from those with a window.
+programs = [program("wsd-desk", True)] + ([] if sys.platform == "linux" else [program("WSD Desk", False)])
+folder = COLLECT(*reversed(programs), analysis.binaries, analysis.datas, name="wsd-desk")
+
+if sys.platform == "darwin":
+    BUNDLE(
+        folder,
+        name="WSD Desk.app",
+        icon=icon,
+        info_plist={
+            "NSHighResolutionCapable": True,
+            "LSBackgroundOnly": False,
+            "CFBundleDocumentTypes": [
+                {"CFBundleTypeName": "WSD Desk project", "CFBundleTypeExtensions": ["wsd"], "CFBundleTypeRole": "Editor"}
+            ],
+        },
+    )

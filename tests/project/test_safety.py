@@ -1,0 +1,185 @@
+import shutil
+import sqlite3
+from contextlib import closing
+from datetime import UTC, datetime, timedelta
+
+import pytest
+
+from tests.project.helpers import CHILL, ILLNESS, add, decide, gold, state
+from wsd_desk.desk import Desk, projects
+from wsd_desk.errors import DeskError
+from wsd_desk.project import backups, file, schema
+
+
+@pytest.fixture(autouse=True)
+def _one_decision(desk):
+    add(desk, range(3))
+    decide(desk, ILLNESS)
+
+
+def altered(desk, sql):
+    path = shutil.copy(desk.path, desk.path.with_name("altered.wsd"))
+    with closing(sqlite3.connect(path)) as db:
+        db.executescript(sql)
+    return path
+
+
+def test_a_copy_of_the_open_file_holds_every_decision(desk):
+    assert [path.name for path in desk.path.parent.iterdir()] == [desk.path.name]
+    with Desk.open(altered(desk, "")) as copy:
+        assert gold(copy) == {("100", 4): ILLNESS}
+
+
+def test_two_desks_on_one_file_see_each_other(desk):
+    with Desk.open(desk.path, "curator-a") as second:
+        decide(second, CHILL)
+        decide(desk, CHILL, 1)
+        assert gold(desk) == gold(second) == {("100", 4): CHILL, ("101", 4): CHILL}
+
+
+def test_a_locked_file_refuses_and_saves_nothing(desk, monkeypatch):
+    monkeypatch.setattr(file, "WAIT_SECONDS", 0.05)
+    with Desk.open(desk.path, "curator-a") as own, closing(sqlite3.connect(desk.path)) as other:
+        other.execute("BEGIN")
+        other.execute("SELECT * FROM entries").fetchall()  # a reader blocks only the commit
+        with pytest.raises(projects.ProjectError, match="locked by another program"):
+            decide(own, CHILL, 1)
+        other.rollback()
+        assert state(own, 1) == "open"
+        decide(own, CHILL, 1)
+        assert state(own, 1) == "gold"
+
+
+@pytest.mark.parametrize(
+    ("pragma", "cause"), [("max_page_count = 1", "disk is full"), ("query_only = 1", "read-only")]
+)
+def test_a_full_or_read_only_file_refuses_and_saves_nothing(desk, pragma, cause):
+    desk.project.file.rows(f"PRAGMA {pragma}")
+    with pytest.raises(projects.ProjectError, match=cause):
+        desk.set_guideline("cold", "long " * 10_000)
+    assert desk.guidelines() == {} and desk.undo_label() == "decide “cold”"
+
+
+def test_a_vanished_file_refuses_and_its_work_can_be_saved_elsewhere(desk):
+    desk.path.unlink()
+    with pytest.raises(projects.ProjectError, match="moved, deleted or replaced"):
+        decide(desk, CHILL, 1)
+    projects.save_as(desk, rescued := desk.path.with_name("rescued.wsd"))
+    with Desk.open(rescued) as again:
+        assert gold(again) == {("100", 4): ILLNESS}
+
+
+@pytest.mark.parametrize(
+    ("spoil", "cause"),
+    [
+        (lambda b: b"", "not a WSD Desk project"),
+        (lambda b: b[:9000], "damaged"),
+        (lambda b: b"text" * 50, "not a WSD"),
+    ],
+)
+def test_a_damaged_file_is_named_and_left_untouched(cli, desk, spoil, cause):
+    path, content = desk.path.with_name("spoilt.wsd"), spoil(desk.path.read_bytes())
+    path.write_bytes(content)
+    for command in (["check", path], ["import", path, __file__], ["merge", desk.path, path]):
+        code, _, message = cli(*command)
+        assert code == 1 and "spoilt.wsd" in message and cause in message and message.count("\n") == 1
+    assert path.read_bytes() == content
+
+
+@pytest.mark.parametrize(
+    ("sql", "problem"),
+    [
+        (
+            "UPDATE documents SET text = text || '!' WHERE number = 2",
+            "document 101: its text does not match its hash",
+        ),
+        ("UPDATE entries SET subject = '4-800' WHERE kind = 'decision'", "lies outside its text"),
+        ("UPDATE entries SET json = '{' WHERE kind = 'decision'", "malformed"),
+        ("UPDATE entries SET json = '{' WHERE kind = 'setting'", "malformed"),
+        ("DELETE FROM documents WHERE number = 1", "documents that are missing"),
+    ],
+)
+def test_check_finds_what_was_altered(cli, desk, sql, problem):
+    assert cli("check", desk.path)[0] == 0
+    code, out, _ = cli("check", altered(desk, sql))
+    assert code == 1 and problem in out
+
+
+@pytest.mark.parametrize(
+    ("sql", "cause"),
+    [
+        ("PRAGMA user_version = 99", "newer WSD Desk"),
+        (
+            "CREATE TRIGGER t AFTER INSERT ON entries BEGIN DELETE FROM entries; END",
+            "changed by another program",
+        ),
+        ("UPDATE entries SET json = '{' WHERE kind = 'setting'", "damaged"),
+    ],
+)
+def test_a_newer_or_tampered_file_is_refused(desk, sql, cause):
+    with pytest.raises(DeskError, match=cause):
+        Desk.open(altered(desk, sql))
+
+
+def test_a_vocabulary_name_in_a_project_is_never_a_path(desk, world_home):
+    path = altered(
+        desk, """UPDATE entries SET json = '"../vocabularies/world"' WHERE subject = 'vocabulary'"""
+    )
+    with Desk.open(path) as foreign:
+        assert foreign.lacks_vocabulary
+
+
+def test_a_migration_is_backed_up_and_all_or_nothing(desk, monkeypatch):
+    def failing(db):
+        db.execute("DELETE FROM entries")
+        raise DeskError("interrupted")
+
+    def adding(db):
+        db.execute("CREATE TABLE later (value)")
+
+    steps, path = schema.STEPS, altered(desk, "")
+    monkeypatch.setattr(schema, "STEPS", [*steps, failing])
+    with pytest.raises(DeskError, match="interrupted"):
+        Desk.open(path)
+    monkeypatch.setattr(schema, "STEPS", [*steps, adding])
+    with Desk.open(path) as migrated:
+        assert gold(migrated) == {("100", 4): ILLNESS} and migrated.project.file.version == len(steps) + 1
+    assert [backup.reason for backup in projects.backups(path)] == ["migration"] * 2
+
+
+def test_a_backup_restores_beside_a_damaged_file(cli, desk):
+    assert projects.back_up(desk, only_if_changed=True)
+    assert projects.back_up(desk, only_if_changed=True) is None
+    desk.close()
+    desk.path.write_bytes(b"spoilt")
+    with Desk.open(cli("project", "restore", desk.path)[1].strip()) as restored:
+        assert gold(restored) == {("100", 4): ILLNESS}
+    assert desk.path.read_bytes() == b"spoilt"
+
+
+def test_backups_thin_out_with_age(desk):
+    folder, now = projects.back_up(desk).path.parent, datetime.now(UTC)
+    for hours in range(1, 24 * 400, 7):
+        (folder / f"{now - timedelta(hours=hours):%Y%m%dT%H%M%S%f}-automatic.wsd").touch()
+    backups.back_up(desk.project.file, "manual")
+    ages = [(now - backup.when).days for backup in projects.backups(desk.path)]
+    assert 15 <= len(ages) <= 25 and 120 <= max(ages) < 190 and ages[:2] == [-1, 0]
+
+
+def test_a_replaced_file_or_a_damaged_cache_gives_no_stale_lists(desk):
+    earlier = desk.path.read_bytes()
+    decide(desk, CHILL, 1)
+    desk.close()
+    desk.path.write_bytes(earlier)
+    for _ in range(2):
+        with Desk.open(desk.path) as reopened:
+            reopened.refresh()
+            assert reopened.tally() == {"gold": 1, "open": 8} and reopened.document_numbers("trial 2") == [3]
+        reopened.index.path.write_bytes(b"spoilt" * 100)
+
+
+def test_save_as_never_overwrites_unasked_or_itself(desk):
+    with pytest.raises(DeskError, match="already exists"):
+        projects.save_as(desk, altered(desk, ""))
+    with pytest.raises(DeskError, match="open project itself"):
+        projects.save_as(desk, desk.path, overwrite=True)
