@@ -13,7 +13,7 @@ import numpy as np
 from wsd_desk.errors import DeskError
 from wsd_desk.evaluation.facts import FACT, facts_of
 from wsd_desk.evaluation.folds import assign_folds, shuffled_groups
-from wsd_desk.evaluation.gold import TermGold, by_term, digest
+from wsd_desk.evaluation.gold import MISSED, NO_CHOICE, TermGold, by_term, digest
 from wsd_desk.evaluation.marks import MARK, mark
 from wsd_desk.evaluation.results import FOLDS, SEED, Evaluation
 from wsd_desk.methods import registry
@@ -60,7 +60,7 @@ class Evaluator:
             raise DeskError(f"The seed must be 0 or more, not {seed}.")
         self.folds, self.seed = folds, seed
         self._knowledge = knowledge
-        self._overlap: int | None = None
+        self._overlap = 0
         self._drifted = False
         self._peers = peers
         self._method_for = method_for
@@ -129,13 +129,16 @@ class Evaluator:
             for _ in self._mark(term, missing):
                 progress("Evaluating", done, total)
             done += len(term.gold.labels)
+        left_out = sum((term.gold.left_out for term in chosen), Counter[str]())
+        found = sum(len(term.gold.labels) for term in used) + left_out[NO_CHOICE]
         return Evaluation(
             answers=np.fromiter((answer for term in used for answer in term.gold.answers), object),
             facts=_joined([term.facts for term in used], FACT),
             marks={spec: _joined([term.marks[key] for term in used], MARK) for spec, key in keys.items()},
             learners=frozenset(spec for spec, method in made.items() if method.learns),
             probabilistic=frozenset(spec for spec, method in made.items() if method.probabilities),
-            left_out=sum((term.gold.left_out for term in chosen), Counter()),
+            left_out=left_out,
+            candidate_recall=found / (found + left_out[MISSED]) if found + left_out[MISSED] else None,
             overlap=self._overlap,
             folds=self.folds,
             seed=self.seed,
@@ -149,10 +152,9 @@ class Evaluator:
         if not changed:
             return
         self._knowledge = replace(self._knowledge, excluded=pmids)
-        if "index" in background.parts:
-            self._overlap = background.overlap(pmids)
-            marked = any(term.marks for term in self._terms.values())
-            self._drifted |= marked and background.overlap(changed) > 0
+        self._overlap = background.overlap(pmids)
+        if any(term.marks for term in self._terms.values()):
+            self._drifted |= background.overlap(changed) > 0
 
     def _mark(self, term: _Term, methods: Mapping[tuple[str, int | None], Method]) -> Iterable[None]:
         """Run each method on a term, yielding between steps so that the caller can stop."""

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-_STEPS = 60  # credits of 1/2 to 1/6 are whole numbers of sixtieths
+STEPS = 60  # credits of 1/2 to 1/6 are whole numbers of sixtieths
 _MOST_EXACT = 1000
 
 
@@ -17,7 +17,7 @@ def sign_flip_p(differences: np.ndarray) -> float:
     With one mention a document and no ties this is McNemar's exact test. It is exact up to 1,000
     documents that differ; beyond that it is the normal limit, corrected for continuity.
     """
-    steps = np.rint(differences * _STEPS).astype(np.int64)
+    steps = np.rint(differences * STEPS).astype(np.int64)
     steps = steps[steps != 0]
     if not len(steps):
         return 1.0

@@ -9,7 +9,6 @@ from functools import cached_property
 
 import numpy as np
 
-from wsd_desk.evaluation.gold import MISSED, NO_CHOICE
 from wsd_desk.records import ConceptId
 
 BASELINE = "mfs"
@@ -31,8 +30,12 @@ class Evaluation:
     probabilistic: frozenset[str] = frozenset()
     left_out: Counter[str] = field(default_factory=Counter)
     """Counts of the gold that was not evaluated, by the keys of `gold.LEFT_OUT`."""
-    overlap: int | None = None
-    """How many evaluated PMIDs are in the background; None if it does not record its PMIDs."""
+    candidate_recall: float | None = None
+    """How often a right concept was among the candidates, of all the gold that names a concept."""
+    overlap: int = 0
+    """How many evaluated PMIDs are in the background."""
+    scope: str = ""
+    """Which slice of the gold this is, if not all. The three fields above are always of all."""
     folds: int = FOLDS
     seed: int = SEED
     fingerprint: str = ""
@@ -66,12 +69,6 @@ class Evaluation:
     @cached_property
     def documents(self) -> Levels:
         return Levels(self.facts["group"])
-
-    @property
-    def candidate_recall(self) -> float | None:
-        """How often a right concept was among the candidates, of all gold that names a concept."""
-        found = len(self) + self.left_out[NO_CHOICE]
-        return found / (found + self.left_out[MISSED]) if found + self.left_out[MISSED] else None
 
     def credit(self, method: str) -> np.ndarray:
         return self.marks[method]["credit"]

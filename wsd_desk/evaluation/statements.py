@@ -26,7 +26,8 @@ def headline(evaluation: Evaluation) -> str:
     if not len(evaluation):
         return "There is no gold to evaluate. Decide some mentions, or import a corpus as gold."
     terms, documents = counted(len(evaluation.terms), "term"), counted(len(evaluation.documents), "document")
-    return f"{counted(len(evaluation), 'gold mention')} of {terms} in {documents}"
+    size = f"{counted(len(evaluation), 'gold mention')} of {terms} in {documents}"
+    return printable(f"{size} ({evaluation.scope})" if evaluation.scope else size)
 
 
 def cautions(evaluation: Evaluation, figures: Figures) -> list[str]:
@@ -63,7 +64,7 @@ def notes(evaluation: Evaluation, figures: Figures) -> list[str]:
     if left_out := [
         f"{evaluation.left_out[k]:,} {words}" for k, words in LEFT_OUT.items() if evaluation.left_out[k]
     ]:
-        said.append(f"Left out: {'; '.join(left_out)}.")
+        said.append(f"Left out of the whole gold: {'; '.join(left_out)}.")
     if (recall := evaluation.candidate_recall) is not None:
         said.append(
             f"The right concept was among the candidates for {recall:.1%} of the gold that names one."
@@ -81,9 +82,7 @@ def notes(evaluation: Evaluation, figures: Figures) -> list[str]:
     return list(map(printable, said))
 
 
-def _overlap(overlap: int | None) -> str:
-    if overlap is None:
-        return "The background does not record its PMIDs, so its overlap with the gold is unknown."
+def _overlap(overlap: int) -> str:
     if not overlap:
         return "No evaluated PMID is in the background."
     return (

@@ -1,0 +1,160 @@
+"""Keeping evaluations in the project, to compare and repeat them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from dataclasses import asdict, replace
+from itertools import count
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from wsd_desk import __version__
+from wsd_desk.desk.desk import Desk
+from wsd_desk.desk.evaluating import Study
+from wsd_desk.errors import DeskError
+from wsd_desk.evaluation.runs import Kept, Run, packed_credit
+from wsd_desk.methods import registry
+from wsd_desk.methods.settings import written_settings
+from wsd_desk.progress import Progress, silent
+from wsd_desk.project.entries import Slot, new_id, now
+from wsd_desk.project.file import ProjectFile
+from wsd_desk.project.index import forget_vanished
+
+_FORMAT = 1
+
+
+def run_of(study: Study, name: str = "") -> Run:
+    """A study's results as they stand, with all that they depend on."""
+    desk, evaluation = study.desk, study.evaluation
+    if not len(evaluation):
+        raise DeskError(study.summary.headline)
+    figures = study.summary.figures.methods
+    methods = {
+        method: Kept(
+            _in_full(method),
+            f.accuracy,
+            *f.interval,
+            f.macro_accuracy,
+            f.coverage,
+            packed_credit(evaluation, method),
+        )
+        for method, f in figures.items()
+    }
+    return Run(
+        name=name,
+        when=now(),
+        version=__version__,
+        folds=evaluation.folds,
+        seed=evaluation.seed,
+        mentions=len(evaluation),
+        gold_state=evaluation.fingerprint,
+        vocabulary=desk.settings.vocabulary,
+        vocabulary_state=desk.vocabulary.info.fingerprint,
+        background=desk.settings.background,
+        background_state=desk.background.info.fingerprint,
+        last_entry=study.last_entry,
+        methods=methods,
+    )
+
+
+def keep(study: Study, name: str = "", progress: Progress = silent) -> Run:
+    """Store the study's results on all the gold, under a name that is new or else made up."""
+    name = new_name(study.desk, name)
+    within = study.within
+    study.narrow()
+    try:
+        study.refresh(progress, exact=True)
+        run = run_of(study, name)
+    finally:
+        study.narrow(*within.slice or ())
+    _write(study.desk, new_id(), {"format": _FORMAT, **asdict(run)})
+    return run
+
+
+def new_name(desk: Desk, name: str) -> str:
+    taken, name = {run.name for run in kept_runs(desk)}, " ".join(name.split())
+    if name in taken:
+        raise DeskError(f"There is already a run “{name}”. Choose another name, or remove that one.")
+    return name or next(made for number in count(len(taken) + 1) if (made := f"run-{number}") not in taken)
+
+
+def kept_runs(desk: Desk) -> list[Run]:
+    """Oldest first."""
+    return list(_stored(desk).values())
+
+
+def kept_run(desk: Desk, name: str) -> Run:
+    return _find(desk, name)[1]
+
+
+def remove(desk: Desk, name: str) -> None:
+    _write(desk, _find(desk, name)[0], None)
+
+
+def repeat(desk: Desk, name: str, progress: Progress = silent) -> Run:
+    """Run it again with its settings, vocabulary and background, on the project as it then was."""
+    run = kept_run(desk, name)
+    with _as_it_was(desk, run) as then:
+        study = Study(then, [kept.spec for kept in run.methods.values()], folds=run.folds, seed=run.seed)
+        study.refresh(progress)
+        again = run_of(study, f"{run.name}, repeated")
+    by_spec = {kept.spec: kept for kept in again.methods.values()}
+    return replace(
+        again, methods={method: by_spec[_in_full(kept.spec)] for method, kept in run.methods.items()}
+    )
+
+
+@contextmanager
+def _as_it_was(desk: Desk, run: Run) -> Iterator[Desk]:
+    """The log only grows, so a copy without its later entries is the project at the time of the run."""
+    file = desk.project.file
+    last = file.one("SELECT seq FROM entries WHERE id = ?", [run.last_entry])
+    with TemporaryDirectory() as folder:
+        path = desk.path
+        if file.one("SELECT 1 FROM entries WHERE seq > ? AND kind != 'run'", [last]):
+            file.copy_to(path := Path(folder, path.name))
+            with closing(ProjectFile(path)) as copy, copy.transaction() as connection:
+                connection.execute("DELETE FROM entries WHERE seq > ?", [last])
+        vocabulary = (
+            None if (run.vocabulary, path) == (desk.settings.vocabulary, desk.path) else run.vocabulary
+        )
+        with Desk.open(path, vocabulary=vocabulary, background=run.background) as then:
+            yield then
+    forget_vanished()
+
+
+def _in_full(spec: str) -> str:
+    settings = written_settings(registry.settings_of(spec))
+    return ":".join([registry.name_of(spec), *(f"{key}={text}" for key, text in settings.items())])
+
+
+def _stored(desk: Desk) -> dict[str, Run]:
+    runs: dict[str, Run] = {}
+    for id_, stored in desk.project.values("run").items():
+        try:
+            if stored.pop("format") > _FORMAT:
+                raise DeskError(f"{desk.path} has a run that a newer WSD Desk kept. Upgrade to see its runs.")
+            run = Run(
+                **stored | {"methods": {method: Kept(**kept) for method, kept in stored["methods"].items()}}
+            )
+        except (TypeError, LookupError, AttributeError) as error:
+            raise DeskError(f"{desk.path}: a kept run is damaged ({error}).") from error
+        merged_twin = any(other.name == run.name for other in runs.values())
+        runs[id_] = replace(run, name=f"{run.name}-{id_[:4]}") if merged_twin else run
+    return runs
+
+
+def _find(desk: Desk, name: str) -> tuple[str, Run]:
+    runs = _stored(desk)
+    for id_, run in runs.items():
+        if run.name == name:
+            return id_, run
+    raise DeskError(
+        f"There is no run “{name}”. The project has: {', '.join(r.name for r in runs.values()) or 'none'}."
+    )
+
+
+def _write(desk: Desk, id_: str, value: object) -> None:
+    with desk.project.action(desk.curator, "change the kept runs", undoable=False) as writer:
+        writer.set(Slot("run", id_), value)
