@@ -1,5 +1,6 @@
 """Outside XML, read as a stream. No entity is expanded, and no other file or address is opened."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
@@ -21,11 +22,26 @@ _SAFE: dict[str, Any] = {
     "remove_pis": True,
 }
 _CHUNK = 1 << 16
+_REFERENCES = {
+    "&": "&amp;",
+    "<": "&lt;",
+    ">": "&gt;",
+    '"': "&quot;",
+    "\t": "&#9;",
+    "\n": "&#10;",
+    "\r": "&#13;",
+}
+_SPECIAL = re.compile(f"[{''.join(_REFERENCES)}]")
 
 
 def local_name(element: Element) -> str:
     """The tag without its namespace; empty for an entity reference."""
     return element.tag.rpartition("}")[2] if isinstance(element.tag, str) else ""
+
+
+def escaped(text: str) -> str:
+    """Text for an element or a quoted attribute. A parser would turn bare line ends and tabs into others."""
+    return _SPECIAL.sub(lambda found: _REFERENCES[found[0]], text)
 
 
 def root_tag(path: Path) -> str:

@@ -51,6 +51,7 @@ def _joined(part: str) -> list[str]:
     return pieces if all(map(_ONE_ID.fullmatch, pieces)) else [part]
 
 
+@lru_cache(maxsize=1 << 16)
 def normalised(identifier: str, entity_type: str = "") -> ConceptId:
     """One id as the vocabulary spells it: a bare CUI, or a code with its source's prefix."""
     if address := _ADDRESS.fullmatch(identifier):

@@ -21,13 +21,18 @@ _OUTCOMES, _HOWS = get_args(Outcome), get_args(How)
 
 def read(source: Source) -> Iterator[AnnotatedDocument]:
     for line, record in records(source):
-        try:
-            document = _document(record, f"{source.stem}-{line}", source)
-            mentions = _list(record, "mentions", object)
-        except ValueError as error:
-            source.remark(BAD_RECORD, line, str(error))
-        else:
-            yield AnnotatedDocument(document, answers(document, mentions, source, line))
+        yield from annotated(record, source, line)
+
+
+def annotated(record: dict[str, Any], source: Source, line: int) -> Iterator[AnnotatedDocument]:
+    """The document of one line, or a remark on why it has none."""
+    try:
+        document = _document(record, source, line)
+        mentions = _list(record, "mentions", object)
+    except ValueError as error:
+        source.remark(BAD_RECORD, line, str(error))
+    else:
+        yield AnnotatedDocument(document, _answers(document, mentions, source, line))
 
 
 def records(source: Source) -> Iterator[tuple[int, dict[str, Any]]]:
@@ -45,12 +50,12 @@ def records(source: Source) -> Iterator[tuple[int, dict[str, Any]]]:
         yield line, record
 
 
-def _document(record: dict[str, Any], fallback: str, source: Source) -> Document:
+def _document(record: dict[str, Any], source: Source, line: int) -> Document:
     if "text" not in record and "sha256" in record:
         raise DeskError(
             f"{source.path}: is a stand-off export, without texts. Rebuild it first: wsd-desk rebuild."
         )
-    identifier = _string(record, "id") or _string(record, "pmid") or fallback
+    identifier = _string(record, "id") or _string(record, "pmid") or f"{source.stem}-{line}"
     metadata = {key: value for key in _METADATA if (value := _string(record, key))}
     if "text" in record:
         text = _string(record, "text")
@@ -63,12 +68,12 @@ def _document(record: dict[str, Any], fallback: str, source: Source) -> Document
     for key in ("annotations", "entities", "spans", "labels", "label"):
         if record.get(key):
             source.remark(
-                "Records with annotations in another layout, of which only the text was read", 0, key
+                "Records with annotations in another layout, of which only the text was read", line, key
             )
     return document
 
 
-def answers(document: Document, mentions: Iterable[Any], source: Source, line: int) -> tuple[Answer, ...]:
+def _answers(document: Document, mentions: Iterable[Any], source: Source, line: int) -> tuple[Answer, ...]:
     """The answers of one line. Those that are malformed or miss their text get a remark."""
     found = []
     for mention in mentions:

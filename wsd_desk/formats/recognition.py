@@ -15,7 +15,6 @@ NAMES = {
     "jats": "PMC JATS",
     "jsonl": "JSONL",
     "medline": "MEDLINE",
-    "mention_table": "CSV of mentions",
     "msh_wsd": "MSH WSD",
     "nlm_wsd": "NLM WSD",
     "plain_text": "plain text",
@@ -42,8 +41,8 @@ _SIGNS = {  # tried in order on the start of the file
     "brat": r"\A(?:\s*[#*A-Z]\d*\t.*\n)*?\s*T\d+\t\S+ \d+ \d+",
     "ris": r"^TY {1,2}- .*\n(?:.*\n)*?[A-Z][A-Z\d] {1,2}-",
     "medline": r"^(PMID- *\d|PMC - *PMC\d|UI  - \d).*\n(?:.*\n)*?[A-Z][A-Z ]{3}- ",
-    "abstract_text": r"\A(?:.*\n){0,30}?(\d+[.:] \S|.*\. (1[89]|20)\d\d\b)(?:.*\n)*?"
-    r"(PMID: \d+ *(\[.*\])? *$)",
+    "abstract_text": r"\A(?>(?:.*\n){0,30}?(?:.{1,120}\. (?:1[89]|20)\d\d[ ;:.]|In: ).*\n(?:.+\n){0,3}\s*\n)"
+    r"(?:.*\n)*?PMID: \d+ *(\[.*\])? *$",
 }
 _REFUSALS = {
     r"\A\s*#FORMAT=WebAnno TSV": "is WebAnno TSV, which loses the text between sentences. "
@@ -53,6 +52,7 @@ _REFUSALS = {
     r"\ASQLite format 3\x00": "is a project or another database, not documents",
     r"\A(?:[^\x00]{0,2000}\x00){2}|\A\x00": "is not text, nor any other format that can be imported",
     r"(?i)\A\s*<(!DOCTYPE html|html)": "is a web page. Copy its text, or fetch the abstract from PubMed",
+    r'\A"?document"?[,;]"?start"?[,;]"?end"?[,;]"?spans': "is a CSV export, which lacks the texts. Import a JSONL export",
     r"\Aformat-version: |\A#?(CUI|C\d{7})\|": _VOCABULARY,
 }
 
@@ -100,9 +100,6 @@ def _text_format(head: str) -> str:
     for module, sign in _SIGNS.items():
         if re.search(sign, head, re.MULTILINE):
             return module
-    from wsd_desk.formats import citation_table, mention_table
+    from wsd_desk.formats import citation_table
 
-    lines = head.split("\n")
-    if mention_table.has_header(lines):
-        return "mention_table"
-    return "citation_table" if citation_table.has_header(lines) else "plain_text"
+    return "citation_table" if citation_table.has_header(head.split("\n")) else "plain_text"

@@ -11,6 +11,7 @@ from wsd_desk.progress import Progress
 from wsd_desk.records import AnnotatedDocument, Document
 
 BAD_RECORD = "Records skipped"
+STRAY_LINE = "Lines that belong to no record"
 OTHER_ABSTRACTS = "Further abstracts (translations, lay summaries) left out"
 
 _COMPRESSED = re.compile(r"\.(gz|bz2|xz)$", re.IGNORECASE)

@@ -1,0 +1,95 @@
+"""`export` and `rebuild`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from wsd_desk.cli.common import Overwrite, ProjectPath, shown_progress, split_list
+from wsd_desk.errors import DeskError
+
+
+def export(
+    project: ProjectPath,
+    out: Annotated[Path, typer.Argument(help="A file; a folder for brat, xmi, msh-wsd and --split.")],
+    format: Annotated[
+        str,
+        typer.Option(
+            metavar="NAME",
+            help="jsonl, pubtator, bioc-xml, bioc-json, brat, xmi, msh-wsd, csv, or standoff (no texts). "
+            "Default: by OUT's suffix, else jsonl.",
+        ),
+    ] = "",
+    term: Annotated[list[str] | None, typer.Option(help="Only this term. May be repeated.")] = None,
+    curator: Annotated[list[str] | None, typer.Option(help="Only this curator's. May be repeated.")] = None,
+    how: Annotated[
+        str,
+        typer.Option(
+            metavar="A,B",
+            help="Only decisions made so: chosen, accepted, bulk, blind, imported, adjudicated.",
+        ),
+    ] = "",
+    all_answers: Annotated[
+        bool, typer.Option("--all-answers", help="Each curator's answers, gold or not.")
+    ] = False,
+    split: Annotated[str, typer.Option(metavar="80,10,10", help="Shares of train, dev and test.")] = "",
+    seed: Annotated[int, typer.Option(help="Of the split.")] = 0,
+    cuis: Annotated[
+        bool, typer.Option("--cuis", help="The vocabulary's ids in place of imported ones.")
+    ] = False,
+    names: Annotated[
+        bool, typer.Option("--names", help="Add names and definitions from unrestricted sources.")
+    ] = False,
+    simplify: Annotated[
+        bool, typer.Option("--simplify", help="Let go of what the format cannot hold, instead of refusing.")
+    ] = False,
+    overwrite: Overwrite = False,
+) -> None:
+    """Write the gold as a corpus, with a data card."""
+    from wsd_desk.desk import Desk, exporting
+    from wsd_desk.formats.writers import by_suffix
+
+    selection = exporting.Selection(term or (), curator or (), split_list(how), not all_answers)
+    splits = exporting.Splits(*_shares(split), seed) if split else None
+    with Desk.open(project) as desk, shown_progress() as progress:
+        exported = exporting.export(
+            desk,
+            out,
+            format.lower() or by_suffix(out),
+            selection=selection,
+            splits=splits,
+            cuis=cuis,
+            names=names,
+            simplify=simplify,
+            overwrite=overwrite,
+            progress=progress,
+        )
+    print("\n".join(exported.lines()))
+
+
+def _shares(text: str) -> tuple[float, float, float]:
+    try:
+        train, dev, test = map(float, split_list(text.replace("/", ",")))
+    except ValueError:
+        raise DeskError(f"--split takes three shares, such as 80,10,10, not “{text}”.") from None
+    return train, dev, test
+
+
+def rebuild(
+    standoff: Annotated[Path, typer.Argument(help="A stand-off export.")],
+    out: Annotated[Path, typer.Argument(help="The JSONL file to write.")],
+    texts: Annotated[
+        list[Path] | None,
+        typer.Option(metavar="FILE", help="A file or folder with the texts. May be repeated."),
+    ] = None,
+    fetch: Annotated[bool, typer.Option("--fetch", help="Fetch the other texts from PubMed.")] = False,
+    overwrite: Overwrite = False,
+) -> None:
+    """Put the texts back into a stand-off export."""
+    from wsd_desk.desk import exporting
+    from wsd_desk.pubmed import PubMed
+
+    with shown_progress() as progress:
+        pubmed = PubMed() if fetch else None
+        lines = exporting.rebuild(standoff, out, texts or (), pubmed, overwrite=overwrite, progress=progress)
+    print("\n".join(lines))

@@ -1,0 +1,8 @@
+"""Exporting a corpus with its data card, and rebuilding a stand-off one."""
+
+from wsd_desk.desk.exporting.export import Exported, export
+from wsd_desk.desk.exporting.rebuilding import rebuild
+from wsd_desk.desk.exporting.selection import Selection, choices
+from wsd_desk.desk.exporting.splits import Splits
+
+__all__ = ["Exported", "Selection", "Splits", "choices", "export", "rebuild"]

@@ -1,0 +1,127 @@
+"""The export itself: select, fit, write aside, read back, describe, and move into place."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import asdict, dataclass, replace
+from itertools import chain
+from pathlib import Path
+
+import orjson
+
+from wsd_desk.desk.desk import Desk
+from wsd_desk.desk.exporting.card import Card, Tally, checksum, data_card, markdown
+from wsd_desk.desk.exporting.licence import Licence
+from wsd_desk.desk.exporting.selection import Selected, Selection
+from wsd_desk.desk.exporting.splits import Splits, split
+from wsd_desk.desk.exporting.target import CARD_JSON, CARD_MARKDOWN, CONCEPTS, companion, drafted
+from wsd_desk.errors import DeskError
+from wsd_desk.formats import Report, writers
+from wsd_desk.formats.fitting import Fitting, with_own_labels
+from wsd_desk.formats.mention_table import write_rows
+from wsd_desk.formats.writing import write
+from wsd_desk.progress import Progress, silent
+from wsd_desk.records import AnnotatedDocument, Answer
+
+_EVERYTHING = Selection()
+
+
+@dataclass(frozen=True)
+class Exported:
+    """What an export did. `card` is the content of its data card."""
+
+    path: Path
+    card_path: Path
+    card: Card
+    report: Report
+
+    def lines(self) -> list[str]:
+        card = self.card
+        lines = [
+            f"Exported to {self.path}. Documents: {card['documents']:,}; mentions: {card['mentions']:,}."
+        ]
+        if card["splits"]:
+            lines.append(
+                f"Mentions by part: {_counts({p: n['mentions'] for p, n in card['parts'].items()})}."
+            )
+        if card["left_out"]:
+            lines.append(f"Mentions left out: {_counts(card['left_out'])}.")
+        return [*lines, *self.report.lines(), f"The data card is {self.card_path}."]
+
+
+def export(
+    desk: Desk,
+    target: Path | str,
+    format: str = "jsonl",
+    *,
+    selection: Selection = _EVERYTHING,
+    splits: Splits | None = None,
+    cuis: bool = False,
+    names: bool = False,
+    simplify: bool = False,
+    overwrite: bool = False,
+    progress: Progress = silent,
+) -> Exported:
+    """Write a corpus and its data card, whole or not at all. With `splits`, `target` is a folder.
+
+    `cuis` writes the vocabulary's ids in place of imported id strings. `names` adds the names and definitions
+    that the licence allows. `simplify` lets go of what the format cannot hold, where it would be refused.
+    """
+    writer, report, tally = writers.writer(format), Report(), Tally()
+    if not selection.gold_only and writer.holds != "decisions" and len(selection.curators) != 1:
+        raise DeskError(f"{writer.title} holds one answer a mention. Choose one curator, or JSONL or CSV.")
+    target, is_folder = Path(target).expanduser().resolve(), bool(splits) or not writer.suffix
+    licence, fitting = Licence(desk, names), Fitting(writer, report, simplify)
+    with drafted(target, is_folder, overwrite) as draft:
+        selected = Selected(desk, selection, progress)
+        documents = _released(selected.documents(), licence, cuis and writer.holds == "labels")
+        if writer.module == "mention_table":
+            documents = (annotated for annotated in documents if annotated.answers)
+        if splits:
+            draft.corpus.mkdir()
+        for part, members in (split(documents, splits) if splits else {"all": documents}).items():
+            fitted = tally.count(fitting.fit(members), part)
+            if first := next(fitted, None):
+                path = draft.corpus / f"{part}{writer.suffix}" if splits else draft.corpus
+                write(chain([first], fitted), path, writer, progress)
+            elif splits:
+                report.remark("Parts not written, for want of documents", part)
+        if not tally.documents:
+            causes = _counts(+selected.left_out + report.counts)
+            raise DeskError("There is nothing to export." + (f" Left out: {causes}." if causes else ""))
+        if names:
+            write_rows(
+                draft.beside(CONCEPTS), ("id", "name", "definition", "source"), licence.rows(tally.concepts())
+            )
+        card = data_card(
+            desk,
+            tally,
+            selected,
+            licence,
+            format=format,
+            selection=asdict(selection),
+            splits=splits and asdict(splits),
+            remarks=dict(report.counts),
+            files=draft.checksums(),
+        )
+        readable = draft.beside(CARD_MARKDOWN)
+        readable.write_bytes(markdown(card).encode())
+        card["files"][readable.name] = checksum(readable)
+        draft.beside(CARD_JSON).write_bytes(orjson.dumps(card, option=orjson.OPT_INDENT_2))
+    return Exported(target, companion(target, is_folder, CARD_MARKDOWN), card, report)
+
+
+def _released(
+    documents: Iterable[AnnotatedDocument], licence: Licence, cuis: bool
+) -> Iterator[AnnotatedDocument]:
+    """The documents with only the names that may go out."""
+    for annotated in documents:
+        answers = []
+        for answer in annotated.answers:
+            decision = with_own_labels(answer.decision) if cuis else answer.decision
+            if (names := licence.names(decision)) != decision.names:
+                decision = replace(decision, names=names)
+            answers.append(answer if decision is answer.decision else Answer(answer.mention, decision))
+        yield AnnotatedDocument(annotated.document, tuple(answers))
+
+
+def _counts(counts: dict[str, int]) -> str:
+    return "; ".join(f"{what} {count:,}" for what, count in counts.items())

@@ -1,0 +1,88 @@
+"""Where an export goes. Its files appear together once all are written, and replace nothing unasked."""
+
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+import orjson
+
+from wsd_desk.desk.exporting.card import checksum
+from wsd_desk.errors import DeskError
+from wsd_desk.files.aside import written_aside
+from wsd_desk.project.file import is_project
+
+CARD_JSON, CARD_MARKDOWN, CONCEPTS = "data-card.json", "data-card.md", "concepts.csv"
+
+
+@dataclass
+class Draft:
+    """An export being written. `corpus` does not exist yet."""
+
+    corpus: Path
+    target: Path
+    is_folder: bool
+    _stack: ExitStack
+    _replaceable: set[str]
+    _beside: list[Path]
+
+    def beside(self, name: str) -> Path:
+        """Where to write a file that goes with the corpus: inside a folder, or next to a file."""
+        if self.is_folder:
+            return self.corpus / name
+        final = companion(self.target, False, name)
+        self._beside.append(
+            self._stack.enter_context(written_aside(final, overwrite=name in self._replaceable))
+        )
+        return self._beside[-1]
+
+    def checksums(self) -> dict[str, str]:
+        if not self.is_folder:
+            return {path.name: checksum(path) for path in [self.corpus, *self._beside] if path.exists()}
+        files = sorted(path for path in self.corpus.rglob("*") if path.is_file())
+        return {path.relative_to(self.corpus).as_posix(): checksum(path) for path in files}
+
+
+def companion(target: Path, is_folder: bool, name: str) -> Path:
+    return target / name if is_folder else target.with_name(f"{target.name}.{name}")
+
+
+def check_replaceable(target: Path, is_folder: bool) -> None:
+    """Even when asked to, an export replaces neither a project nor a folder that holds other things."""
+    if target.is_dir():
+        ours = {CARD_JSON, *_listed(target / CARD_JSON)} if is_folder else set()
+        for path in target.rglob("*"):
+            if not path.is_dir() and path.relative_to(target).as_posix() not in ours:
+                raise DeskError(
+                    f"{target} is a folder with other files, such as {path.name}. Choose another name."
+                )
+    elif target.is_file() and is_project(target):
+        raise DeskError(f"{target} is a project, which an export never replaces. Choose another name.")
+
+
+@contextmanager
+def drafted(target: Path, is_folder: bool, overwrite: bool) -> Iterator[Draft]:
+    check_replaceable(target, is_folder)
+    names = () if is_folder else (CARD_JSON, CARD_MARKDOWN, CONCEPTS)
+    companions = {name: companion(target, False, name) for name in names}
+    # The untouched card of a corpus that is no longer there describes nothing.
+    listed = _listed(companion(target, is_folder, CARD_JSON))
+    stale = {
+        n for n, path in companions.items() if path.is_file() and listed.get(path.name) == checksum(path)
+    }
+    replaceable = set(names) if overwrite else stale | ({CARD_JSON} if listed else set())
+    with ExitStack() as cards, written_aside(target, overwrite=overwrite) as corpus:
+        draft = Draft(corpus, target, is_folder, cards, replaceable, [])
+        yield draft
+        keeps_concepts = any(path.name.endswith(CONCEPTS) for path in draft._beside)
+    if CONCEPTS in stale and not keeps_concepts:
+        companions[CONCEPTS].unlink()
+
+
+def _listed(card: Path) -> dict[str, str]:
+    """The files of an earlier export, with their checksums."""
+    try:
+        content = orjson.loads(card.read_bytes())
+        return dict(content["files"]) if content["data_card_version"] else {}
+    except (OSError, ValueError, KeyError, TypeError):
+        return {}

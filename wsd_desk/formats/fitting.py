@@ -1,0 +1,150 @@
+"""Making documents fit a format: what it cannot hold is refused or counted, never lost in silence."""
+
+import hashlib
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
+from wsd_desk.errors import DeskError
+from wsd_desk.formats.identifiers import identifiers_for
+from wsd_desk.formats.report import Report
+from wsd_desk.formats.writers import Writer
+from wsd_desk.records import AnnotatedDocument, Answer, Decision, Document, SourceLabel
+
+ENTITY_TYPE = "Concept"
+"""Of a mention that did not come with a type."""
+
+_ID_LENGTH = 50
+_ADVICE = "Choose JSONL, or simplify the export"
+
+
+def with_own_labels(decision: Decision) -> Decision:
+    """The decision with its concepts in place of any id strings that it was imported with."""
+    kind = decision.sources[0].entity_type if decision.sources else ENTITY_TYPE
+    identifiers = identifiers_for(decision.outcome, decision.concepts)
+    return replace(decision, sources=tuple([SourceLabel(kind, identifier) for identifier in identifiers]))
+
+
+class Fitting:
+    """With `simplify`, a character that cannot be held becomes a space and a discontinuous mention is left out."""
+
+    def __init__(self, writer: Writer, report: Report, simplify: bool = False) -> None:
+        self._writer, self._report, self._simplify = writer, report, simplify
+        self._forbidden = re.compile(writer.forbidden or "(?!)")
+        self._uses: dict[str, int] = {}
+
+    def fit(self, documents: Iterable[AnnotatedDocument]) -> Iterator[AnnotatedDocument]:
+        """The documents exactly as they will be written."""
+        if self._writer.holds == "decisions":
+            yield from documents
+            return
+        for annotated in documents:
+            answers = [fitted for answer in annotated.answers if (fitted := self._answer(answer))]
+            if not answers and self._writer.holds == "senses":
+                continue
+            document = annotated.document
+            text, name = self._text(document, answers), self._id(document)
+            if (text, name) != (document.text, document.id):
+                document = Document(text, name, document.title_end, document.metadata)
+                answers = [Answer(replace(a.mention, document=document), a.decision) for a in answers]
+            yield AnnotatedDocument(document, tuple(answers))
+
+    def _remark(self, kind: str, document: Document, detail: str = "") -> None:
+        self._report.remark(kind, f"document {document.id}", detail=detail)
+
+    def _answer(self, answer: Answer) -> Answer | None:
+        mention, decision, writer = answer.mention, answer.decision, self._writer
+        if decision.outcome in ("not-a-term", "unsure"):
+            lacks = f"Mentions decided as {decision.outcome}"
+        elif writer.holds == "senses" and len(decision.concepts) != 1:
+            lacks = "Mentions with no concept or several"
+        elif len(mention.spans) > 1 and not writer.discontinuous:
+            if not self._simplify:
+                raise DeskError(
+                    f"Document {mention.document.id}: {writer.title} cannot hold the discontinuous mention "
+                    f"“{mention.text}” at character {mention.start}. {_ADVICE} to leave such mentions out."
+                )
+            lacks = "Discontinuous mentions"
+        elif writer.holds == "senses":
+            term = " ".join((mention.term or mention.text).split()) or "_"
+            return answer if term == mention.term else Answer(replace(mention, term=term), decision)
+        else:
+            return Answer(mention, self._labelled(decision, mention.document))
+        self._remark(f"{lacks}, which {writer.title} cannot hold", mention.document, f"at {mention.start}")
+        return None
+
+    def _labelled(self, decision: Decision, document: Document) -> Decision:
+        if not decision.sources:
+            decision = with_own_labels(decision)
+        labels = tuple([self._label(label, document) for label in decision.sources])
+        words = decision.curator, decision.note, *decision.names
+        if labels == decision.sources and not self._forbidden.search("".join(words)):
+            return decision
+        curator, note, *names = (self._forbidden.sub(" ", word) for word in words)
+        return replace(decision, sources=labels, curator=curator, note=note, names=tuple(names))
+
+    def _label(self, label: SourceLabel, document: Document) -> SourceLabel:
+        kind, identifier, extra = label.entity_type, label.identifier, label.extra
+        whole = kind + identifier + extra
+        if not whole.isprintable():
+            patterns = "|".join(filter(None, (self._writer.forbidden, self._writer.forbidden_in_mention)))
+            if patterns and (found := re.search(patterns, whole)):
+                self._refuse(document, found[0], f"in the label {whole!r}")
+                label = SourceLabel(*(re.sub(patterns, " ", part) for part in (kind, identifier, extra)))
+        if self._writer.module == "brat" and label.entity_type.split() != [kind]:
+            self._remark("Entity types rewritten as one word", document, kind)
+            label = replace(label, entity_type="_".join(kind.split()) or ENTITY_TYPE)
+        if self._writer.module == "xmi" and extra:
+            self._remark("Lists of a composite mention's parts left out", document, extra)
+            label = replace(label, extra="")
+        return label
+
+    def _text(self, document: Document, answers: list[Answer]) -> str:
+        text = document.text
+        places = [found.start() for found in self._forbidden.finditer(text)] if self._writer.forbidden else []
+        if self._writer.forbidden_in_mention:
+            pattern = re.compile(self._writer.forbidden_in_mention)
+            spans = (span for answer in answers for span in answer.mention.spans)
+            places += [found.start() for span in spans for found in pattern.finditer(text, *span)]
+        if not places:
+            return text
+        self._refuse(document, text[places[0]], f"at character {places[0]}")
+        characters = list(text)
+        for place in places:
+            characters[place] = " "
+        return "".join(characters)
+
+    def _refuse(self, document: Document, character: str, place: str) -> None:
+        name = {"\n": "a line break", "\r": "a line break", "\t": "a tab"}.get(character, "the character")
+        what = f"{name} (U+{ord(character):04X}) {place}"
+        if not self._simplify:
+            raise DeskError(
+                f"Document {document.id}: {self._writer.title} cannot hold {what}. "
+                f"{_ADVICE} to write a space in its place."
+            )
+        self._remark("Documents in which characters became spaces", document, what)
+
+    def _id(self, document: Document) -> str:
+        if self._writer.holds == "senses":
+            name = document.id
+            if not (name.isascii() and name.isdecimal()):  # too long to be taken for a PMID
+                name = str(10**12 + int(hashlib.sha256(name.encode()).hexdigest(), 16) % 10**12)
+        else:
+            name = self._unique(re.sub(r"[^\w.:/-]", "_", document.id)[:_ID_LENGTH] or "document")
+        if name != document.id:
+            self._remark("Document ids changed to suit the format", document, f"now {name}")
+        return name
+
+    def _unique(self, wanted: str) -> str:
+        """Unique also on file systems that ignore case and how an accent is encoded."""
+        name, first = wanted, _file_key(wanted)
+        while _file_key(name) in self._uses:
+            self._uses[first] += 1
+            name = f"{wanted}_{self._uses[first]}"
+        self._uses[_file_key(name)] = 1
+        return name
+
+
+def _file_key(name: str) -> str:
+    return unicodedata.normalize("NFD", name).casefold()
