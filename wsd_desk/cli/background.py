@@ -87,7 +87,9 @@ def build(
 @app.command()
 def fetch(
     name: Name,
-    files: Annotated[int, typer.Option(help="How many. Each holds about 30,000 citations.")] = 4,
+    files: Annotated[
+        int | None, typer.Option(min=1, help="How many, of about 30,000 citations each. Default: 4.")
+    ] = None,
     url: Annotated[str, typer.Option(help="A mirror of NCBI's pubmed/baseline/ folder.")] = "",
     size: Size = None,
     window: Window = None,
@@ -103,7 +105,13 @@ def fetch(
     settings = _settings(size=size, window=window, epochs=epochs, sample=sample, seed=seed)
     with shown_progress() as progress:
         built = backgrounds.fetch_background(
-            files, name, settings, url=url, workers=workers, overwrite=overwrite, progress=progress
+            files or backgrounds.USUAL_FILES,
+            name,
+            settings,
+            url=url,
+            workers=workers,
+            overwrite=overwrite,
+            progress=progress,
         )
     print(*backgrounds.describe(built.info), sep="\n")
 

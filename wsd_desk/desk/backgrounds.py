@@ -15,6 +15,9 @@ from wsd_desk.errors import DeskError
 from wsd_desk.places import RESOURCES, STARTER, home
 from wsd_desk.progress import Progress, silent
 
+USUAL_FILES = 4
+"""Of the baseline, for a first background."""
+
 _NAME = re.compile(r"\w(?:[\w .+-]{0,62}\w)?")
 _XML_FILE = re.compile(r"[^.].*\.xml(\.(gz|bz2|xz|zip))?", re.IGNORECASE)
 _USUAL = BuildSettings()
@@ -95,7 +98,7 @@ def build_background(
     from wsd_desk.background.build import Recipe, build
 
     with _alone(name) as work:
-        _check_new(name, overwrite)
+        check_new_name(name, overwrite)
         tables = (Path(path) if path else None for path in (journals, mrcoc))
         recipe = Recipe(_xml_files(files), settings, *tables, vocabulary=_existing_vocabulary(vocabulary))
         build(recipe, _folder(name), work, workers, scheduler, overwrite=overwrite, progress=progress)
@@ -118,10 +121,19 @@ def fetch_background(
     if files < 1:
         raise DeskError(f"The number of files must be at least 1, not {files}.")
     with _alone(name) as work:
-        _check_new(name, overwrite)
+        check_new_name(name, overwrite)
         recipe = Recipe(download_baseline(url or BASELINE_URL, files, work / "downloads", progress), settings)
         build(recipe, _folder(name), work, workers, None, overwrite=overwrite, progress=progress)
     return open_background(name)
+
+
+def check_new_name(name: str, overwrite: bool = False) -> None:
+    """Refuse a name that a new background cannot have."""
+    _check_own(name)
+    if _folder(name).exists() and not overwrite:
+        raise DeskError(
+            f"There is already a background “{name}”. Choose another name, or ask to overwrite it."
+        )
 
 
 def describe(info: Info) -> list[str]:
@@ -166,11 +178,9 @@ def _unknown(name: str) -> DeskError:
     return DeskError(f"There is no background “{name}”. This computer has: {', '.join(_installed())}.")
 
 
-def _check_new(name: str, overwrite: bool) -> None:
-    if _folder(name).exists() and not overwrite:
-        raise DeskError(
-            f"There is already a background “{name}”. Choose another name, or ask to overwrite it."
-        )
+def _check_own(name: str) -> None:
+    if name.casefold() == STARTER:
+        raise DeskError("The starter background is built in, and cannot be replaced or removed.")
 
 
 def _size(folder: Path) -> int:
@@ -186,8 +196,7 @@ def _alone(name: str) -> Iterator[Path]:
     """The folder for a background's unfinished work, which one process uses at a time."""
     from filelock import FileLock, Timeout
 
-    if name.casefold() == STARTER:
-        raise DeskError("The starter background is built in, and cannot be replaced or removed.")
+    _check_own(name)
     work = home("unfinished") / _folder(name).name
     try:
         lock = FileLock(work.with_name(f".{name}.lock")).acquire(timeout=0)
