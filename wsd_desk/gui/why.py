@@ -79,7 +79,7 @@ class WhyPanel(QWidget):
 
         def explain(_: object) -> tuple[Evidence, str]:
             known = session.desk.concept(concept)
-            evidence = session.desk.ranker.explain(mention, concept, spec)
+            evidence = session.ranker.explain(mention, concept, spec)
             return evidence, f"Why {spec}: {known.name if known else concept}"
 
         session.methods.submit(explain, lambda found: self.show_evidence(*found), self._failed, key="why")

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import zlib
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 from itertools import pairwise
 from typing import Literal
@@ -12,6 +12,7 @@ import numpy as np
 from scipy.sparse import csr_array, hstack
 
 from wsd_desk.errors import DeskError
+from wsd_desk.methods.context_words import ContextWords
 from wsd_desk.methods.knowledge import Knowledge
 from wsd_desk.records import Clue, Mention, Span
 from wsd_desk.text.stems import is_content
@@ -20,6 +21,7 @@ from wsd_desk.text.tokens import tokenize, words
 FeatureSet = Literal["unigrams", "bigrams", "unigrams+bigrams", "embeddings", "unigrams+embeddings"]
 Bag = tuple[np.ndarray, np.ndarray]
 """Distinct whole-number keys, sorted, and a value for each."""
+_REMEMBERED = 4096  # every fold and every classifier asks for the same documents
 
 
 class Features:
@@ -120,7 +122,7 @@ class _Embedding:
             weights.data *= self._relevance[weights.indices]
         else:
             ids, weights = _own_columns(bags)
-        return weights @ self._background.vectors[ids].astype(float)
+        return weights @ self._background.vectors_of(ids).astype(float)
 
 
 def normalised(rows: csr_array) -> csr_array:
@@ -130,17 +132,8 @@ def normalised(rows: csr_array) -> csr_array:
     return csr_array((rows.data / np.maximum(lengths, 1e-300)[owners], rows.indices, rows.indptr), rows.shape)
 
 
-def _context_bags(knowledge: Knowledge):
-    background = knowledge.background
-
-    @lru_cache(maxsize=4096)
-    def bag(mention: Mention) -> Bag:
-        own = set(words(mention.text))
-        ids = background.word_ids([w for w in words(mention.document.text) if is_content(w) and w not in own])
-        ids, counts = np.unique(ids[(ids >= 0) & (ids < len(background.vectors))], return_counts=True)
-        return ids, counts * background.idf[ids].astype(float)
-
-    return bag
+def _context_bags(knowledge: Knowledge) -> Callable[[Mention], Bag]:
+    return lru_cache(maxsize=_REMEMBERED)(knowledge.shared(ContextWords).weighted)
 
 
 def _own_columns(bags: Sequence[Bag]) -> tuple[np.ndarray, csr_array]:
@@ -167,7 +160,7 @@ def _gram_keys(content: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
     return singles, singles[:-1] << np.uint64(32) | singles[1:]
 
 
-@lru_cache(maxsize=4096)  # every fold and every classifier asks for the same documents
+@lru_cache(maxsize=_REMEMBERED)
 def _bag(text: str, unigrams: bool, bigrams: bool) -> Bag:
     singles, pairs = _gram_keys(list(filter(is_content, words(text))))
     keys, counts = np.unique(np.concatenate([singles] * unigrams + [pairs] * bigrams), return_counts=True)

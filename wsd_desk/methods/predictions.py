@@ -43,9 +43,10 @@ class Predictions(Method):
         return Evidence(f"{self.settings.system} {verb} this sense.", sections)
 
     def _read(self, document: str) -> Sequence[Prediction]:
-        if not self.settings.system:
+        found = self.knowledge.predictions(self.settings.system, document)
+        if not (found or self.settings.system):
             raise DeskError("name an imported system, as in predictions:system=metamap")
-        return self.knowledge.predictions(self.settings.system, document)
+        return found
 
     def _about(self, mention: Mention, predictions: Sequence[Prediction]) -> list[Prediction]:
         exact = [p for p in predictions if p.spans == mention.spans]

@@ -1,0 +1,71 @@
+"""The `paper` commands."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from wsd_desk.cli.common import BackgroundName, Overwrite, VocabularyName, shown_progress, warn
+
+if TYPE_CHECKING:
+    from wsd_desk.desk.papers import PaperTables
+
+app = typer.Typer(help="Print a paper's tables for any gold set.")
+Gold = Annotated[
+    Path, typer.Argument(metavar="GOLD", help="A project, or a corpus such as the MSH WSD or NLM WSD folder.")
+]
+Seed = Annotated[int, typer.Option(min=0, help="Fixes the folds.")]
+CsvFolder = Annotated[
+    Path | None, typer.Option("--csv", metavar="FOLDER", help="Also write table-N.csv for each table here.")
+]
+
+
+@app.command("jimeno-yepes-2010")
+def jimeno_yepes(
+    gold: Gold,
+    vocabulary: VocabularyName = None,
+    background: BackgroundName = None,
+    seed: Seed = 0,
+    csv: CsvFolder = None,
+    overwrite: Overwrite = False,
+) -> None:
+    """Jimeno-Yepes and Aronson (2010): methods by accuracy, results per word, and sense profiles."""
+    from wsd_desk.desk import papers
+
+    with (
+        shown_progress() as progress,
+        papers.gold_set(gold, vocabulary, background, progress) as (desk, remarks),
+    ):
+        tables = papers.jimeno_yepes_2010(desk, seed=seed, progress=progress)
+    _show(tables, remarks, csv, overwrite)
+
+
+@app.command("antunes-2017")
+def antunes(
+    gold: Gold,
+    vocabulary: VocabularyName = None,
+    background: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="NAME", help="Repeat it for a column each. Default: the project's, else the starter."
+        ),
+    ] = None,
+    seed: Seed = 0,
+    csv: CsvFolder = None,
+    overwrite: Overwrite = False,
+) -> None:
+    """Antunes and Matos (2017): classifiers by features, and embeddings by weighting and threshold."""
+    from wsd_desk.desk import papers
+
+    first = background[0] if background else None
+    with shown_progress() as progress, papers.gold_set(gold, vocabulary, first, progress) as (desk, remarks):
+        tables = papers.antunes_2017(desk, background or (), seed=seed, progress=progress)
+    _show(tables, remarks, csv, overwrite)
+
+
+def _show(tables: "PaperTables", remarks: list[str], csv: Path | None, overwrite: bool) -> None:
+    for line in remarks:
+        warn(line)
+    print(tables.text())
+    if csv:
+        warn(f"Wrote {len(tables.write_csv(csv, overwrite=overwrite))} tables to {csv}.")

@@ -1,0 +1,225 @@
+"""The tables of the two papers, for any gold set."""
+
+from __future__ import annotations
+
+import tempfile
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from itertools import chain, zip_longest
+from pathlib import Path
+
+import numpy as np
+
+from wsd_desk.desk.backgrounds import open_background
+from wsd_desk.desk.desk import Desk
+from wsd_desk.desk.importing import import_files
+from wsd_desk.desk.projects import is_project
+from wsd_desk.errors import DeskError
+from wsd_desk.evaluation import statements
+from wsd_desk.evaluation.evaluator import evaluate
+from wsd_desk.evaluation.facts import JDI_SET
+from wsd_desk.evaluation.figures import Figures
+from wsd_desk.evaluation.folds import assign_folds
+from wsd_desk.evaluation.gold import right_concepts
+from wsd_desk.evaluation.results import Evaluation
+from wsd_desk.evaluation.tables import Cell, Table, printable
+from wsd_desk.evaluation.tabulate import terms_table
+from wsd_desk.files.aside import written_aside
+from wsd_desk.methods import registry
+from wsd_desk.progress import Progress, silent
+from wsd_desk.records import Label
+
+_TABLE_3 = {  # method: the paper's mean accuracy over the words of NLM WSD (for jdi, over its JDI set)
+    "mfs": 0.855,
+    "naive-bayes": 0.883,
+    "mrd": 0.639,
+    "ppr": 0.583,
+    "aec": 0.684,
+    "jdi": 0.748,
+    "linear": 0.763,
+    "vote": 0.760,
+    "linear:ppr=0": None,
+    "vote:members=mrd+aec+jdi": None,
+}
+_CLASSIFIERS = "tree", "knn", "logistic", "mlp", "svm"
+_BAGS = {"U": "unigrams", "B": "bigrams", "U + B": "unigrams+bigrams"}
+_WITH_VECTORS = {
+    "Table 2: word embeddings": "embeddings",
+    "Table 3: unigrams and word embeddings": "unigrams+embeddings",
+}
+_WEIGHTINGS = {
+    "Table 4: TF-IDF weighting": "tf",
+    "Table 5: no decay, f(d) = 1": "none",
+    "Table 6: fractional decay, f(d) = 1/d": "fractional",
+    "Table 7: exponential decay, f(d) = exp(−d)": "exponential",
+    "Table 8: logarithmic decay, f(d) = 1/ln(1 + d)": "logarithmic",
+}
+_THRESHOLDS = {"CS": 1, "nPMI ≥ 0.8": 0.8, "nPMI ≥ 0.5": 0.5, "nPMI ≥ 0.3": 0.3}
+
+
+@dataclass(frozen=True)
+class PaperTables:
+    title: str
+    tables: list[Table]
+    notes: list[str]
+
+    def text(self) -> str:
+        parts = [self.title, *(table.text() for table in self.tables), "\n".join(map(printable, self.notes))]
+        return "\n\n".join(parts).rstrip()
+
+    def write_csv(self, folder: Path, *, overwrite: bool = False) -> list[Path]:
+        """A file for each table, named after its number."""
+        folder.mkdir(parents=True, exist_ok=True)
+        paths = [folder / f"{t.title.partition(':')[0].lower().replace(' ', '-')}.csv" for t in self.tables]
+        for table, path in zip(self.tables, paths, strict=True):
+            with written_aside(path, overwrite=overwrite) as temporary:
+                table.write_csv(temporary)
+        return paths
+
+
+@contextmanager
+def gold_set(
+    path: Path | str,
+    vocabulary: str | None = None,
+    background: str | None = None,
+    progress: Progress = silent,
+) -> Iterator[tuple[Desk, list[str]]]:
+    """A project, or a passing one with a corpus file or folder as its gold; and the remarks on reading it."""
+    if is_project(Path(path)):
+        with Desk.open(path, vocabulary=vocabulary, background=background) as desk:
+            desk.refresh(progress)
+            yield desk, []
+        return
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        Desk.create(Path(folder, "gold.wsd"), vocabulary=vocabulary, background=background) as desk,
+    ):
+        remarks = import_files(desk, [path], as_gold=True, progress=progress).lines()
+        desk.refresh(progress)
+        yield desk, remarks
+
+
+def jimeno_yepes_2010(desk: Desk, *, seed: int = 0, progress: Progress = silent) -> PaperTables:
+    """Tables 3 to 6 of Jimeno-Yepes and Aronson (2010), with its ten folds."""
+    results = _evaluated(desk, list(_TABLE_3), desk.settings.background, 10, seed, progress)
+    in_jdi_set = results.terms.sums(results.facts["jdi"] == JDI_SET) > 0
+    rows: list[Sequence[Cell]] = [
+        (
+            method,
+            results.macro_accuracy(method),
+            float(results.term_accuracy(method)[in_jdi_set].mean()) if in_jdi_set.any() else None,
+            results.accuracy(method),
+            results.coverage(method),
+            published,
+        )
+        for method, published in _TABLE_3.items()
+    ]
+    comparison = Table(
+        "Table 3: method comparison",
+        ["Method", "All", "JDI set", "By mention", "Coverage", "Paper, NLM WSD"],
+        rows,
+        f"All is the mean over {len(results.terms)} words, JDI set over the {in_jdi_set.sum()} whose senses "
+        "differ in semantic type. The paper's figure for jdi is on its JDI set.",
+    )
+    by_word = terms_table(results, [method for method, published in _TABLE_3.items() if published])
+    hardest = np.argsort(results.term_accuracy("mrd"), kind="stable")[:2]
+    profiles = [_profiles(desk, results, term, number) for number, term in enumerate(hardest.tolist(), 5)]
+    tables = [comparison, Table("Table 4: accuracy per word", by_word.columns, by_word.rows), *profiles]
+    return PaperTables(_title("Jimeno-Yepes and Aronson (2010)", results), tables, _notes([results]))
+
+
+def antunes_2017(
+    desk: Desk, backgrounds: Sequence[str] = (), *, seed: int = 0, progress: Progress = silent
+) -> PaperTables:
+    """Tables 1 to 8 of Antunes and Matos (2017), with a column for each background's word vectors."""
+    names = list(dict.fromkeys(backgrounds)) or [desk.settings.background]
+    built = [open_background(name).info.settings for name in names]
+    headings = [f"{name} (S{b.size}, W{b.window})" for name, b in zip(names, built, strict=True)]
+    grids = {
+        title: {name: f"{name}:features={features}" for name in _CLASSIFIERS}
+        for title, features in _WITH_VECTORS.items()
+    } | {
+        title: {row: f"embedding:weighting={weighting}:threshold={t}" for row, t in _THRESHOLDS.items()}
+        for title, weighting in _WEIGHTINGS.items()
+    }
+    bags = {name: [f"{name}:features={features}" for features in _BAGS.values()] for name in _CLASSIFIERS}
+    specs = [spec for grid in grids.values() for spec in grid.values()]
+    runs = [_evaluated(desk, [*chain(*bags.values()), *specs], names[0], 5, seed, progress)]
+    runs += [_evaluated(desk, specs, name, 5, seed, progress) for name in names[1:]]
+    cell = _over_folds(runs[0])
+    rows = [(name, *(cell(runs[0], spec) for spec in row)) for name, row in bags.items()]
+    tables = [Table("Table 1: bags of words", ["Classifier", *_BAGS], rows, "U: unigrams. B: bigrams.")]
+    for title, grid in grids.items():
+        rows = [(row, *(cell(run, spec) for run in runs)) for row, spec in grid.items()]
+        tables.append(Table(title, ["Classifier" if title in _WITH_VECTORS else "Score", *headings], rows))
+    key = "Each cell is the mean accuracy of five folds, with its standard deviation. S: vector size. W: window."
+    return PaperTables(_title("Antunes and Matos (2017)", runs[0]), tables, [key, *_notes(runs)])
+
+
+def _evaluated(
+    desk: Desk, methods: Sequence[str], background: str, folds: int, seed: int, progress: Progress
+) -> Evaluation:
+    vocabulary = desk.knowledge().vocabulary
+    results = evaluate(
+        desk.gold(),
+        methods,
+        vocabulary,
+        open_background(background),
+        folds=folds,
+        seed=seed,
+        progress=progress,
+    )
+    if not len(results):
+        raise DeskError(statements.headline(results))
+    return results
+
+
+def _over_folds(results: Evaluation) -> Callable[[Evaluation, str], str | None]:
+    """Writes a method's accuracy as the paper does, over the same folds that the learners had."""
+    folds = np.empty(len(results), int)
+    for rows in results.term_rows.values():
+        labels = [Label(answer.mention, right_concepts(answer)) for answer in results.answers[rows]]
+        folds[rows] = assign_folds(labels, results.folds, results.seed)
+
+    def cell(run: Evaluation, method: str) -> str | None:
+        means = [run.credit(method)[folds == fold].mean() for fold in np.unique(folds)]
+        return f"{np.mean(means):.4f} ({np.std(means):.4f})" if run.coverage(method) else None
+
+    return cell
+
+
+def _profiles(desk: Desk, results: Evaluation, term: int, number: int) -> Table:
+    name = results.terms.names[term]
+    mention = results.answers[results.term_rows[name][0]].mention
+    mrd = registry.get("mrd", desk.knowledge())
+    tops = [mrd.explain(mention, concept).sections[-1:] for concept in mention.candidates]
+    columns = [[f"{clue.label} {clue.value:.3f}" for s in top for clue in s.clues[:10]] for top in tops]
+    return Table(
+        f"Table {number}: top tf·idf stems of the senses of “{name}”",
+        [results.name(concept) for concept in mention.candidates],
+        list(zip_longest(*columns, fillvalue="")),
+        f"One of the two words that mrd finds hardest: {results.term_accuracy('mrd')[term]:.3f}.",
+    )
+
+
+def _title(paper: str, results: Evaluation) -> str:
+    return f"{paper}, on {statements.headline(results)}"
+
+
+def _notes(runs: Sequence[Evaluation]) -> list[str]:
+    """What was left out, and each reason for which some method answered under half of the time."""
+    silent: dict[str, dict[str, None]] = {}
+    for run in runs:
+        for method in run.methods:
+            if run.coverage(method) < 0.5:
+                reason = run.reasons(method).most_common(1)[0][0]
+                silent.setdefault(reason, {})[registry.name_of(method)] = None
+    return [
+        *statements.cautions(runs[0], Figures({}, [])),
+        *statements.notes(runs[0], Figures({}, [])),
+        *(
+            f"Mostly no answer from {', '.join(names)}: {reason.rstrip('.')}."
+            for reason, names in silent.items()
+        ),
+    ]
