@@ -113,16 +113,17 @@ class Vocabulary:
     # Relations
 
     def related(self, concept: ConceptId) -> list[Relation]:
-        node = self.numbering.node(concept)
-        if node < 0:
-            return []
-        edges = slice(*self.arrays["edge_starts"][node : node + 2])
-        others, kinds = self.arrays["edge_nodes"][edges].tolist(), self.arrays["edge_kinds"][edges].tolist()
+        others, kinds = self._edges(concept)
         return [
             Relation(kind, self.numbering.id(other))
-            for other, bits in zip(others, kinds, strict=True)
+            for other, bits in zip(others.tolist(), kinds.tolist(), strict=True)
             for kind in _kinds(bits)
         ]
+
+    def neighbours(self, concept: ConceptId, kinds: Iterable[str]) -> np.ndarray:
+        """The nodes that are one of these kinds of relation to a concept. Quick for a hub too."""
+        others, bits = self._edges(concept)
+        return others[bits & sum(1 << KINDS.index(kind) for kind in set(kinds)) > 0]
 
     def graph(self, without: frozenset[str] = frozenset()) -> Graph:
         """The relation graph, without the kinds of relation named."""
@@ -146,6 +147,10 @@ class Vocabulary:
     def mentions(self, document: Document, highlights: Highlights = _DEFAULT_HIGHLIGHTS) -> list[Mention]:
         """The terms of a document that pass the filter and have two or more candidates."""
         return self._highlighter(highlights).mentions(document)
+
+    def candidates(self, term: str, highlights: Highlights = _DEFAULT_HIGHLIGHTS) -> tuple[ConceptId, ...]:
+        """The candidates that a term's mentions get; none if the filter leaves the term out."""
+        return self._highlighter(highlights).candidates(term)
 
     @cached_property
     def name_sources(self) -> list[str]:
@@ -178,6 +183,11 @@ class Vocabulary:
         words = self.arrays["words"][self.arrays["type_words"][rows]].tolist()
         counts = self.arrays["type_word_counts"][rows].tolist()
         return {word.decode(errors="ignore"): count for word, count in zip(words, counts, strict=True)}
+
+    def _edges(self, concept: ConceptId) -> tuple[np.ndarray, np.ndarray]:
+        node = self.numbering.node(concept)
+        edges = slice(*self.arrays["edge_starts"][node : node + 2]) if node >= 0 else slice(0)
+        return self.arrays["edge_nodes"][edges], self.arrays["edge_kinds"][edges]
 
     def _ids(self, nodes: np.ndarray) -> tuple[ConceptId, ...]:
         return tuple(map(self.numbering.id, sorted(set(nodes.tolist()))))

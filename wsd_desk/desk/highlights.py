@@ -1,0 +1,64 @@
+"""Choosing what a project highlights, in a user's words."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
+
+from wsd_desk.errors import DeskError
+from wsd_desk.vocabulary import Highlights, Vocabulary
+from wsd_desk.vocabulary.semantic_groups import GROUPS
+
+if TYPE_CHECKING:
+    from wsd_desk.desk.desk import Desk
+
+
+def set_highlights(
+    desk: Desk,
+    *,
+    groups: Iterable[str] | None = None,
+    types: Iterable[str] | None = None,
+    sources: Iterable[str] | None = None,
+    wanted: Iterable[str] | None = None,
+    ignored: Iterable[str] | None = None,
+    general: bool | None = None,
+) -> Highlights:
+    """Change the parts of the filter that are given, as one step of undo. Decided mentions stay regardless.
+
+    A group or a type may be given by name or by abbreviation, in any case.
+    """
+    vocabulary, old = desk.vocabulary, desk.settings.highlights
+    changes: dict[str, Any] = {} if general is None else {"general": general}
+    for part, given in (("groups", groups), ("types", types), ("sources", sources)):
+        if given is not None:
+            known = {value: value for value in getattr(old, part)} | _choices(vocabulary)[part]
+            changes[part] = frozenset(_recognised(part, text, known, vocabulary) for text in given)
+    for part, given in (("wanted", wanted), ("ignored", ignored)):
+        if given is not None:
+            kept = getattr(old, part)
+            changes[part] = frozenset(t if t in kept else vocabulary.term(t) for t in given if t.strip())
+    new = replace(old, **changes)
+    if new != old:
+        desk.configure(highlights=new)
+    return new
+
+
+def _choices(vocabulary: Vocabulary) -> dict[str, dict[str, str]]:
+    """What may be typed for each part of the filter, and what it stands for."""
+    groups = {kind.group: kind.group for kind in vocabulary.types if kind.group}
+    return {
+        "groups": groups | {short: name for short, name in GROUPS.items() if name in groups},
+        "types": {text: kind.id for kind in vocabulary.types for text in (kind.name, kind.id)},
+        "sources": {source: source for source in vocabulary.name_sources if source},
+    }
+
+
+def _recognised(part: str, text: str, known: Mapping[str, str], vocabulary: Vocabulary) -> str:
+    folded = {typed.casefold(): value for typed, value in known.items()}
+    if text.strip().casefold() not in folded:
+        choices = "; ".join(sorted(set(known.values()))) or "none"
+        raise DeskError(
+            f"“{text}” is not among the {part} of the vocabulary “{vocabulary.info.name}”: {choices}."
+        )
+    return folded[text.strip().casefold()]

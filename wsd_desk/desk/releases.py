@@ -1,0 +1,230 @@
+"""Moving a project to another vocabulary or a new release: first what would change, then the change."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from functools import cache
+from typing import Literal
+
+from wsd_desk.desk.desk import Desk
+from wsd_desk.desk.vocabularies import open_vocabulary
+from wsd_desk.progress import Progress, silent
+from wsd_desk.project.entries import Slot, mention_slot, new_id
+from wsd_desk.project.sheet import Standing, decision_value, mention_value
+from wsd_desk.project.store import Writer
+from wsd_desk.records import ConceptId, Decision, Mention
+
+Kind = Literal["merged", "deleted", "split", "gained"]
+TITLES: dict[Kind, str] = {
+    "merged": "Merged: the decision moves over",
+    "deleted": "Deleted or absent: to review",
+    "split": "Split or replaced: to review",
+    "gained": "Gained a candidate: to review",
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Change:
+    """What becomes of one decided mention. `concept` is empty where a candidate was gained."""
+
+    mention: Mention
+    kind: Kind
+    concept: ConceptId
+    successors: tuple[ConceptId, ...]
+    description: str
+
+
+@dataclass(frozen=True, slots=True)
+class Move:
+    """A move to a vocabulary, planned or made. A mention may have several changes."""
+
+    vocabulary: str
+    decided: int
+    changes: tuple[Change, ...]
+
+    def mentions(self, *kinds: Kind) -> list[Mention]:
+        return list({c.mention.key: c.mention for c in self.changes if c.kind in kinds}.values())
+
+    @property
+    def to_review(self) -> list[Mention]:
+        return self.mentions("deleted", "split", "gained")
+
+    def counts(self) -> dict[str, int]:
+        """Of mentions, by what becomes of them."""
+        changed = len(self.mentions(*TITLES))
+        return {"unchanged": self.decided - changed} | {kind: len(self.mentions(kind)) for kind in TITLES}
+
+    def summary(self) -> list[tuple[Kind, str, str, int]]:
+        """Each distinct change: its kind, its term, its description and its number of mentions."""
+        counted = Counter((c.kind, c.mention.term, c.description) for c in self.changes)
+        order = list(TITLES)
+        return sorted(
+            ((*row, n) for row, n in counted.items()), key=lambda r: (order.index(r[0]), -r[3], r[1])
+        )
+
+
+def preview_move(desk: Desk, vocabulary: str, progress: Progress = silent) -> Move:
+    """What `move_project` would do. It changes nothing."""
+    return _Mover(desk, vocabulary).plan(progress)
+
+
+def move_project(desk: Desk, vocabulary: str, progress: Progress = silent) -> Move:
+    """Switch vocabulary, as one step of undo. Refresh the desk afterwards.
+
+    Decisions for merged concepts are superseded by new ones. Mentions to review keep their decisions, and are
+    flagged with the reason.
+    """
+    mover = _Mover(desk, vocabulary)
+    move = mover.plan(progress)
+    reasons: dict[Mention, list[str]] = {change.mention: [] for change in move.changes}
+    for change in move.changes:
+        if change.kind != "merged":
+            reasons[change.mention].append(change.description)
+    with desk.action(f"move to the vocabulary “{vocabulary}”") as writer:
+        desk.write_settings(writer, vocabulary=vocabulary)
+        for done, standing in enumerate(mover.touched):
+            progress("Moving decisions", done, len(mover.touched))
+            mover.write_decisions(writer, standing)
+            if found := reasons.get(standing.mention):
+                reason = "; ".join(
+                    filter(None, [standing.flag, *(r for r in found if r not in standing.flag)])
+                )
+                writer.set(mention_slot("flag", standing.mention.key), reason)
+        mover.write_term_notes(writer)
+    return move
+
+
+class _Mover:
+    def __init__(self, desk: Desk, name: str) -> None:
+        self._desk, self._name, self._new = desk, name, open_vocabulary(name)
+        self._heir, self._label = cache(self._find_heir), cache(self._find_label)
+        self.touched: list[Standing] = []
+
+    def plan(self, progress: Progress) -> Move:
+        self._desk.refresh(progress)
+        tally = self._desk.tally()
+        changes: list[Change] = []
+        decided = 0
+        for decided, standing in enumerate(self._desk.answered(), 1):
+            progress("Comparing decisions", decided, tally.total() - tally["open"])
+            found = [*self._lost(standing), *self._gained(standing)]
+            changes += found
+            if found or self._renamed(standing.mention) != standing.mention:
+                self.touched.append(standing)
+        return Move(self._name, decided, tuple(changes))
+
+    def _find_heir(self, concept: ConceptId) -> ConceptId:
+        """What the new vocabulary calls a concept, where that is certain; else the id as it is."""
+        resolved = self._new.resolve(concept)
+        return resolved[0] if len(resolved) == 1 else concept
+
+    def _find_label(self, concept: ConceptId) -> str:
+        known = self._new.concept(concept) or self._desk.concept(concept)
+        return f"{known.name} ({concept})" if known else concept
+
+    def _labels(self, concepts: Iterable[ConceptId]) -> str:
+        return ", ".join(map(self._label, concepts))
+
+    def _lost(self, standing: Standing) -> Iterator[Change]:
+        names = {
+            c: name for d in _decisions(standing) for c, name in zip(d.concepts, _names(d), strict=False)
+        }
+        for concept, name in names.items():
+            if concept in self._new or self._desk.project.value(Slot("concept", concept)):
+                continue
+            label, mention = f"{name} ({concept})" if name else self._label(concept), standing.mention
+            retirement = self._new.retirement(concept)
+            if (heir := self._heir(concept)) != concept:
+                yield Change(mention, "merged", concept, (heir,), f"{label} is now {self._label(heir)}")
+            elif heirs := self._new.resolve(concept) or (retirement.related if retirement else ()):
+                yield Change(mention, "split", concept, heirs, f"{label} gave way to {self._labels(heirs)}")
+            elif retirement or name or concept in self._desk.vocabulary:  # not an id that none ever knew
+                yield Change(mention, "deleted", concept, (), f"{label} is not in “{self._name}”")
+
+    def _gained(self, standing: Standing) -> Iterator[Change]:
+        mention, decisions = standing.mention, _decisions(standing)
+        if mention.origin != "found" or all(decision.outcome == "not-a-term" for decision in decisions):
+            return  # added and imported mentions keep their own candidates
+        seen = {*self._seen(standing), *(concept for d in decisions for concept in d.concepts)}
+        offered = self._new.candidates(mention.term, self._desk.settings.highlights)
+        if gained := tuple(sorted(set(offered) - set(map(self._heir, seen)))):
+            yield Change(mention, "gained", "", gained, f"new candidate: {self._labels(gained)}")
+
+    def _seen(self, standing: Standing) -> Iterable[ConceptId]:
+        """The candidates before the move. If the vocabulary was replaced in place, only decisions know them."""
+        desk, key = self._desk, standing.mention.key
+        if desk.settings.vocabulary_fingerprint in ("", desk.vocabulary.info.fingerprint):
+            return desk.senses(standing.mention)
+        slots = [mention_slot("decision", key, answer.curator) for answer in standing.answers]
+        values = map(desk.project.value, [*slots, mention_slot("verdict", key)])
+        return [concept for value in values if value for concept in value["candidates"]]
+
+    def _renamed(self, mention: Mention) -> Mention:
+        """Found mentions are found again; the others keep their candidates, under their new ids."""
+        if mention.origin == "found":
+            return mention
+        return replace(mention, candidates=tuple(dict.fromkeys(map(self._heir, mention.candidates))))
+
+    def write_decisions(self, writer: Writer, standing: Standing) -> None:
+        key = standing.mention.key
+        mention = replace(
+            standing.mention, candidates=tuple(dict.fromkeys(map(self._heir, standing.mention.candidates)))
+        )
+        if mention.origin != "found":
+            writer.set(mention_slot("mention", key), mention_value(mention))
+        ids = {}
+        for answer in standing.answers:
+            if (moved := self._moved(answer, writer.at)) != answer:
+                ids[answer.id] = moved.id
+                writer.set(mention_slot("decision", key, answer.curator), decision_value(mention, moved))
+        if standing.verdict:
+            slot, moved = mention_slot("verdict", key), self._moved(standing.verdict, writer.at)
+            settles = self._desk.project.value(slot)["settles"]
+            if moved != standing.verdict or ids.keys() & settles:  # a settled dispute stays settled
+                writer.set(slot, decision_value(mention, moved, [ids.get(id_, id_) for id_ in settles]))
+
+    def _moved(self, decision: Decision, when: str) -> Decision:
+        """Still its curator's, and made the way it was made."""
+        heirs = {c: self._heir(c) for c in decision.concepts}
+        if all(old == new for old, new in heirs.items()):
+            return decision
+        names = {heirs[c]: name for c, name in zip(decision.concepts, _names(decision), strict=False)}
+        names |= {concept.id: concept.name for concept in self._new.concepts(names).values()}
+        sources = decision.sources
+        for old, new in heirs.items():
+            if self._new.retirement(old):  # an export must not bring the retired id back
+                sources = tuple(replace(s, identifier=s.identifier.replace(old, new)) for s in sources)
+        return replace(
+            decision,
+            concepts=tuple(names),
+            names=tuple(names.values()),
+            suggested=decision.suggested and self._heir(decision.suggested),
+            when=when,
+            release=f"{self._name} {self._new.info.release}".strip(),
+            note="",  # kept in a slot of its own
+            sources=sources,
+            id=new_id(),
+        )
+
+    def write_term_notes(self, writer: Writer) -> None:
+        """Senses that curators added to a term, and guidelines, follow their concept."""
+        for term, concept in self._desk.project.values("sense").values():
+            if (heir := self._heir(concept)) != concept:
+                writer.set(Slot("sense", f"{term}\t{concept}"), None)
+                writer.set(Slot("sense", f"{term}\t{heir}"), [term, heir])
+        guidelines = self._desk.guidelines()
+        for (term, concept), text in list(guidelines.items()):
+            if concept and (heir := self._heir(concept)) != concept:
+                guidelines[term, heir] = "\n\n".join(filter(None, [guidelines.get((term, heir)), text]))
+                writer.set(Slot("guideline", f"{term}\t{concept}"), None)
+                writer.set(Slot("guideline", f"{term}\t{heir}"), guidelines[term, heir])
+
+
+def _decisions(standing: Standing) -> list[Decision]:
+    return [*standing.answers, *filter(None, [standing.verdict])]
+
+
+def _names(decision: Decision) -> tuple[str, ...]:
+    return decision.names + ("",) * len(decision.concepts)

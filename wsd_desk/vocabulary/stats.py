@@ -1,0 +1,89 @@
+"""How ambiguous a vocabulary is, as in tables 1 and 2 of Jimeno-Yepes and Aronson (2010)."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+
+from wsd_desk.vocabulary.store import Vocabulary
+from wsd_desk.vocabulary.terms import term_key, term_of
+
+
+@dataclass(frozen=True, slots=True)
+class TypeRow:
+    """`cases` counts the senses of this type among ambiguous terms; in a corpus, once for each mention."""
+
+    id: str
+    name: str
+    cases: int
+
+
+@dataclass(frozen=True, slots=True)
+class TermRow:
+    term: str
+    senses: int
+    mentions: int | None = None  # in a corpus
+
+
+@dataclass(frozen=True, slots=True)
+class Ambiguity:
+    """`total` and `ambiguous` count a vocabulary's terms, or a corpus's mentions. No highlight filter applies."""
+
+    total: int
+    ambiguous: int
+    types: tuple[TypeRow, ...]
+    terms: tuple[TermRow, ...]
+
+
+def in_vocabulary(vocabulary: Vocabulary, top: int = 10) -> Ambiguity:
+    """The types with the most ambiguous senses, and the terms with the most senses."""
+    keys, nodes = vocabulary.arrays["term_keys"], vocabulary.arrays["term_nodes"]
+    starts_term = np.append(True, keys[1:] != keys[:-1])[: len(keys)]
+    starts_sense = starts_term | np.append(True, nodes[1:] != nodes[:-1])[: len(keys)]
+    shared = np.unique(keys[starts_sense & ~starts_term])
+    rows = _rows(keys, shared)
+    rows = rows[starts_sense[rows]]
+    _, first, senses = np.unique(keys[rows], return_index=True, return_counts=True)
+    most = rows[first[np.argsort(-senses, kind="stable")[:top]]]
+    terms = [_term_at(vocabulary, keys.item(row), nodes.item(row)) for row in most]
+    ranked = sorted(
+        zip(terms, sorted(senses.tolist(), reverse=True), strict=False), key=lambda t: (-t[1], t[0])
+    )
+    types = _types(vocabulary, nodes[rows], np.ones(len(rows)), top)
+    return Ambiguity(int(starts_term.sum()), len(shared), types, tuple(TermRow(*row) for row in ranked))
+
+
+def in_corpus(vocabulary: Vocabulary, texts: Iterable[str], top: int = 10) -> Ambiguity:
+    """The same, with each term counted as often as it is mentioned."""
+    counts = Counter((match.term, match.concepts) for text in texts for match in vocabulary.find(text))
+    ambiguous = [(term, senses, count) for (term, senses), count in counts.items() if len(senses) > 1]
+    ambiguous.sort(key=lambda row: (-row[2], row[0]))
+    nodes = vocabulary.numbering.nodes(sense for _, senses, _ in ambiguous for sense in senses)
+    weights = np.array([count for _, senses, count in ambiguous for _ in senses])
+    terms = tuple(TermRow(term, len(senses), count) for term, senses, count in ambiguous[:top])
+    mentions = sum(count for _, _, count in ambiguous)
+    return Ambiguity(counts.total(), mentions, _types(vocabulary, nodes, weights, top), terms)
+
+
+def _rows(keys: np.ndarray, wanted: np.ndarray) -> np.ndarray:
+    """Every row that holds one of the wanted keys."""
+    starts = keys.searchsorted(wanted)
+    lengths = keys.searchsorted(wanted, "right") - starts
+    return np.repeat(starts - (lengths.cumsum() - lengths), lengths) + np.arange(lengths.sum())
+
+
+def _term_at(vocabulary: Vocabulary, key: int, node: int) -> str:
+    """The index holds only keys, so a term is recovered from the names of a concept that bears it."""
+    concept = vocabulary.concept_at(node)
+    terms = (term_of(name.text) for name in concept.names)
+    return next((term for term in terms if term_key(term) == key), concept.name)
+
+
+def _types(vocabulary: Vocabulary, nodes: np.ndarray, weights: np.ndarray, top: int) -> tuple[TypeRow, ...]:
+    by_set = np.bincount(vocabulary.arrays["type_set_of_node"][nodes], weights).astype(int).tolist()
+    cases: Counter[tuple[str, str]] = Counter()
+    for types, count in zip(vocabulary.type_sets, by_set, strict=False):
+        cases.update({(kind.id, kind.name): count for kind in types if count})
+    ranked = sorted(cases.items(), key=lambda item: (-item[1], item[0]))
+    return tuple(TypeRow(*kind, count) for kind, count in ranked[:top])
