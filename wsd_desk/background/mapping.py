@@ -48,7 +48,8 @@ def map_files(
                 while jobs:
                     progress(_STAGE, done, total)
                     for job in futures.wait(jobs, 0.1, futures.FIRST_COMPLETED).done:
-                        job.result()
+                        if refusal := job.result():
+                            raise DeskError(refusal)
                         done += waiting[jobs.pop(job)]
             finally:
                 for job in jobs:
@@ -80,8 +81,8 @@ def _map_file(path: Path, folder: Path, progress: Progress) -> None:
     (folder / "input.new").replace(folder / _DONE)
 
 
-def _job(path: Path, folder: Path, flag: Path) -> None:
-    """Read a file in a worker, for as long as the build that asked for it is running."""
+def _job(path: Path, folder: Path, flag: Path) -> str:
+    """Read a file in a worker while its build is running. A refusal comes back as text, which always pickles."""
 
     def go_on(stage: str = "", done: int = 0, total: int = 0) -> None:
         if not flag.exists():
@@ -89,8 +90,12 @@ def _job(path: Path, folder: Path, flag: Path) -> None:
                 f"A worker cannot see {flag.parent}. Workers must share that folder and the inputs."
             )
 
-    go_on()
-    _map_file(path, folder, go_on)
+    try:
+        go_on()
+        _map_file(path, folder, go_on)
+    except DeskError as error:
+        return str(error)
+    return ""
 
 
 @contextmanager

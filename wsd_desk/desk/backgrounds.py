@@ -208,7 +208,9 @@ def _alone(name: str) -> Iterator[Path]:
         try:
             yield work
         finally:
-            if not any(path.is_file() for path in work.rglob("*")):
+            if not any(
+                path.suffix in (".npy", ".gz") for path in work.rglob("*")
+            ):  # nothing to carry on from
                 shutil.rmtree(work, ignore_errors=True)
 
 
