@@ -65,6 +65,7 @@ def evaluate(
     from wsd_desk.desk import evaluating_output as output
     from wsd_desk.desk.evaluating import Study
     from wsd_desk.evaluation.plots import PLOTS
+    from wsd_desk.evaluation.tables import csv_paths
 
     plot_paths = [plots / f"{name}.{plot_format}" for name in PLOTS] if plots else []
     with (
@@ -73,7 +74,7 @@ def evaluate(
     ):
         targets = [
             *([report] if report else []),
-            *(output.table_paths(tables) if tables else []),
+            *(csv_paths(tables) if tables else []),
             *plot_paths,
         ]
         output.check_targets(project, targets, overwrite)

@@ -8,6 +8,7 @@ from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
 
+from wsd_desk.desk.ranker import CARRIED
 from wsd_desk.desk.suggesting import PREPARED_MENTIONS
 from wsd_desk.errors import DeskError
 from wsd_desk.evaluation.curves import Curves, learning_curves
@@ -17,6 +18,7 @@ from wsd_desk.evaluation.picks import Pick
 from wsd_desk.evaluation.results import BASELINE, FOLDS, SEED, Evaluation, Levels
 from wsd_desk.evaluation.summary import Summary, summarise
 from wsd_desk.methods import registry
+from wsd_desk.methods.aec import kept
 from wsd_desk.progress import Progress, silent
 from wsd_desk.project import predictions
 from wsd_desk.records import Answer
@@ -32,8 +34,10 @@ _FEW_TERMS = 10  # up to which reading term by term is quicker than reading all 
 
 
 def chosen_methods(desk: Desk, methods: Sequence[str] = ()) -> list[str]:
-    """Checked specs, each method once, and always the baseline. `all` stands for every installed method."""
+    """Checked specs, each method once, and always the baseline. `all` stands for every method and imported system."""
     everything = [name for name in registry.names() if name != registry.IMPORTED]
+    systems = [name for name in predictions.systems(desk.project) if not name.startswith(CARRIED)]
+    everything += [registry.spec_of(registry.IMPORTED, {"system": name}) for name in systems]
     columns = [spec for spec in desk.settings.columns if registry.name_of(spec) in registry.names()]
     chosen: dict[str, str] = {}
     for given in [*(methods or [*columns, *USUAL]), BASELINE]:
@@ -84,7 +88,7 @@ class Study:
         desk.refresh(progress)
         methods = chosen_methods(desk, self.methods)
         self._check_systems()
-        basis = desk.vocabulary, desk.background, self.folds, self.seed
+        basis = desk.vocabulary, desk.background, kept.state(), self.folds, self.seed
         if basis != self._basis:
             peers = partial(desk.term_mentions, sample=PREPARED_MENTIONS)
             self._evaluator = Evaluator(desk.knowledge(), folds=self.folds, seed=self.seed, peers=peers)
@@ -123,7 +127,7 @@ class Study:
 
     def _check_systems(self) -> None:
         known = predictions.systems(self.desk.project)
-        for spec in self.methods:
+        for spec in set(self.methods) - set(self.desk.settings.columns):
             if registry.name_of(spec) == registry.IMPORTED and registry.settings_of(spec).system not in known:
                 raise DeskError(
                     f"{spec}: the project has no such predictions. It has: {', '.join(known) or 'none'}."

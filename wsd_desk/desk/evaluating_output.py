@@ -13,14 +13,13 @@ from wsd_desk.errors import DeskError
 from wsd_desk.evaluation import tabulate
 from wsd_desk.evaluation.plots import FORMATS, PLOTS, Look, Picture
 from wsd_desk.evaluation.report import html_report
-from wsd_desk.evaluation.tables import Table
+from wsd_desk.evaluation.tables import Table, csv_paths
 from wsd_desk.files.aside import written_aside
 from wsd_desk.progress import Progress, silent
 
 if TYPE_CHECKING:
     from wsd_desk.evaluation.plots.canvas import Canvas
 
-TABLES = "methods", "terms", "comparisons", "slices", "confusions", "mentions"
 _PAPER = Look()
 _REPORT_WIDTHS = {"heat-map": 1080, "calibration": 530, "coverage": 530, "confusion": 560}
 
@@ -84,14 +83,10 @@ def write_plot(
         made.write_bytes(picture.data)
 
 
-def table_paths(folder: Path) -> list[Path]:
-    return [folder / f"{name}.csv" for name in TABLES]
-
-
 def write_tables(study: Study, folder: Path | str, *, overwrite: bool = False) -> None:
-    """A CSV file for each of `TABLES`. The folder's other files stay."""
+    """A CSV file for each table. The folder's other files stay."""
     _require_gold(study)
-    paths = table_paths(Path(folder))
+    paths = csv_paths(Path(folder))
     check_targets(study.desk.path, paths, overwrite)
     arguments = study.evaluation, list(study.summary.figures.methods)
     tables = study.summary.tables | {

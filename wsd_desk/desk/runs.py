@@ -15,6 +15,7 @@ from wsd_desk.desk.evaluating import Study
 from wsd_desk.errors import DeskError
 from wsd_desk.evaluation.runs import Kept, Run, packed_credit
 from wsd_desk.methods import registry
+from wsd_desk.methods.aec import kept as pubmed_searches
 from wsd_desk.methods.settings import written_settings
 from wsd_desk.progress import Progress, silent
 from wsd_desk.project.entries import Slot, new_id, now
@@ -53,6 +54,7 @@ def run_of(study: Study, name: str = "") -> Run:
         vocabulary_state=desk.vocabulary.info.fingerprint,
         background=desk.settings.background,
         background_state=desk.background.info.fingerprint,
+        searches_state=pubmed_searches.state(),
         last_entry=study.last_entry,
         methods=methods,
     )

@@ -15,7 +15,7 @@ from wsd_desk.evaluation.facts import FACT, facts_of
 from wsd_desk.evaluation.folds import assign_folds, shuffled_groups
 from wsd_desk.evaluation.gold import MISSED, NO_CHOICE, TermGold, by_term, digest
 from wsd_desk.evaluation.marks import MARK, mark
-from wsd_desk.evaluation.results import FOLDS, SEED, Evaluation
+from wsd_desk.evaluation.results import FOLDS, MOST_FOLDS, SEED, Evaluation
 from wsd_desk.methods import registry
 from wsd_desk.methods.knowledge import Knowledge
 from wsd_desk.methods.protocol import Method
@@ -25,8 +25,6 @@ from wsd_desk.records import Answer, ConceptId, Label, Mention, Ranking
 if TYPE_CHECKING:
     from wsd_desk.background import Background
     from wsd_desk.vocabulary import Vocabulary
-
-MOST_FOLDS = 100
 
 
 @dataclass

@@ -47,6 +47,8 @@ class Run:
     vocabulary_state: str
     background: str
     background_state: str
+    searches_state: str
+    """Of the searches of PubMed that `aec` has kept."""
     last_entry: str
     """The id of the project's latest change."""
     methods: Mapping[str, Kept]
@@ -56,6 +58,7 @@ class Run:
             "Gold": f"{self.mentions:,} mentions ({self.gold_state})",
             "Vocabulary": f"{self.vocabulary} ({self.vocabulary_state[:16]})",
             "Background": f"{self.background} ({self.background_state[:16]})",
+            "PubMed searches": self.searches_state or "none",
             "Folds": str(self.folds),
             "Seed": str(self.seed),
             "WSD Desk": self.version,

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 
@@ -16,6 +17,7 @@ from wsd_desk.evaluation.tables import printable
 ENOUGH_DOCUMENTS = 100
 """Below this the bootstrap's intervals are too narrow."""
 HARD_QUEUES = "active", "disagreement"
+_CONCEPT = re.compile(r"^(C\d{7}|[A-Z]+:\S+) (?=has |is )")
 
 
 def counted(number: int, noun: str) -> str:
@@ -99,6 +101,12 @@ def _learning(evaluation: Evaluation) -> list[str]:
         f"Methods that learn are scored by {evaluation.folds}-fold cross-validation within each term, "
         f"stratified by sense and grouped by PMID, with seed {evaluation.seed}."
     ]
+    senses = Counter(zip(facts["term"], facts["sense"], strict=True))
+    commonest = {term: count for (term, _), count in reversed(senses.most_common())}
+    said.append(
+        f"Each term's commonest sense covers {sum(commonest.values()) / len(facts):.1%} of the mentions. "
+        "mfs can score less, since it sees only the training folds."
+    )
     documents = Counter(term for term, _ in set(zip(facts["term"], facts["group"], strict=True)))
     alone = {term for term, count in documents.items() if count == 1}
     if one_sense := set(facts["term"][facts["skew"] == ONE_SENSE]) - alone:
@@ -113,7 +121,11 @@ def _learning(evaluation: Evaluation) -> list[str]:
 
 
 def _reasons(counts: dict[str, int]) -> str:
-    return _some([f"{reason.rstrip('.')} ({count:,})" for reason, count in counts.items()], 3, "; ")
+    """Reasons that differ only in the concept that they name count as one."""
+    alike = Counter[str]()
+    for reason, count in counts.items():
+        alike[_CONCEPT.sub("a sense ", reason.partition("; ")[0].rstrip("."))] += count
+    return _some([f"{reason} ({count:,})" for reason, count in alike.most_common()], 4, "; ")
 
 
 def _some(items: Sequence[str], most: int = 8, between: str = ", ") -> str:

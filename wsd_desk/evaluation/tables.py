@@ -118,6 +118,14 @@ class Table:
             ]
 
 
+def csv_paths(folder: Path) -> list[Path]:
+    """The files of an evaluation's tables."""
+    return [
+        folder / f"{name}.csv"
+        for name in ("methods", "terms", "comparisons", "slices", "confusions", "mentions")
+    ]
+
+
 def p_value(p: float) -> str:
     return "< 0.001" if p < 0.001 else f"{p:.3f}"
 

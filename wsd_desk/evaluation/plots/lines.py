@@ -70,7 +70,7 @@ def reliability(canvas: Canvas, evaluation: Evaluation) -> None:
         return
     axes = canvas.figure.subplots()
     axes.plot([0, 1], [0, 1], color=canvas.look.text, linewidth=0.8, linestyle=":")
-    for method, all_bins in bands.items():
+    for method, all_bins in filter(all, bands.items()):
         bins, few = ([b for b in all_bins if (b.mentions < _FEW) == small] for small in (False, True))
         _series(canvas, axes, method, [b.confidence for b in bins], [b.accuracy for b in bins])
         axes.plot(
@@ -81,7 +81,7 @@ def reliability(canvas: Canvas, evaluation: Evaluation) -> None:
             **canvas.style(method),
         )
         for b in all_bins:
-            tip = f"{method}: probability {b.confidence:.2f}, accuracy {b.accuracy:.2f}, {counted(b.mentions, 'mention')}"
+            tip = f"{method}: {b.accuracy:.2f} of {counted(b.mentions, 'mention')} at probability {b.confidence:.2f}"
             canvas.point(axes, b.confidence, b.accuracy, Pick(method=method, confidence=(b.low, b.high)), tip)
     least = min(b.confidence for bins in bands.values() for b in bins)
     axes.set(xlim=(least - 0.05, 1.02), ylim=(-0.03, 1.03))
