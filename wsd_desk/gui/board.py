@@ -16,7 +16,7 @@ class Sense:
 
     @property
     def key(self) -> str:
-        return str(self.number) if self.number <= 9 else ""
+        return str(self.number) if 1 <= self.number <= 9 else ""
 
     @property
     def gloss(self) -> str:

@@ -3,12 +3,12 @@
 import platform
 import traceback
 from datetime import UTC, datetime
-from importlib.metadata import version
 from pathlib import Path
 from types import TracebackType
 
 from PySide6.QtWidgets import QApplication
 
+from wsd_desk import __version__
 from wsd_desk.errors import Cancelled, DeskError
 from wsd_desk.gui import plain
 from wsd_desk.places import home
@@ -42,9 +42,7 @@ def report(kind: type[BaseException], error: BaseException, trace: TracebackType
 def _log(error: BaseException) -> Path:
     """Only types and places in the code are logged, since an error's message can quote anything."""
     when = f"{datetime.now(UTC):%Y-%m-%d %H:%M:%S} UTC"
-    lines = [
-        f"\n{when}, wsd-desk {version('wsd-desk')}, Python {platform.python_version()}, {platform.platform()}"
-    ]
+    lines = [f"\n{when}, wsd-desk {__version__}, Python {platform.python_version()}, {platform.platform()}"]
     chain: list[BaseException] = [error]
     while (cause := chain[-1].__cause__ or chain[-1].__context__) and cause not in chain:
         chain.append(cause)

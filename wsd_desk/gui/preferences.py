@@ -7,6 +7,9 @@ from PySide6.QtCore import QByteArray, QSettings, Qt
 from PySide6.QtWidgets import QSplitter, QWidget
 
 from wsd_desk.places import home
+from wsd_desk.project.backups import path_key
+from wsd_desk.project.entries import spans_subject, subject_spans
+from wsd_desk.records import MentionKey
 
 _RECENT = 10
 
@@ -34,6 +37,18 @@ def recent() -> list[Path]:
 def opened(project: Path) -> None:
     names = dict.fromkeys([str(project.resolve()), *get("recent", [])])
     put(recent=list(names)[:_RECENT])
+
+
+def put_position(project: Path, key: MentionKey) -> None:
+    put(**{f"position_{path_key(project)}": f"{key[0]} {spans_subject(key[1])}"})
+
+
+def take_position(project: Path) -> MentionKey | None:
+    """The mention on screen when the project was closed. It is given once, so a crash leaves no stale one."""
+    name = f"position_{path_key(project)}"
+    hash_, _, subject = get(name, "").partition(" ")
+    _store().remove(name)
+    return (hash_, subject_spans(subject)) if subject else None
 
 
 def splitter(name: str, orientation: Qt.Orientation, *parts: tuple[QWidget, int]) -> QSplitter:

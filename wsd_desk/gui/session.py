@@ -8,7 +8,9 @@ from typing import TYPE_CHECKING, TypeVar
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
-from wsd_desk.gui import tasks
+from wsd_desk.desk.ranker import Ranker
+from wsd_desk.errors import DeskError
+from wsd_desk.gui import plain, tasks
 from wsd_desk.progress import Progress
 from wsd_desk.records import ConceptId, Mention
 
@@ -26,6 +28,8 @@ class Session(QObject):
     """Documents or mentions came or went."""
     settings_changed = Signal()
     """The vocabulary, background, highlights, columns, curator or blind mode changed: show all anew."""
+    lists_changed = Signal()
+    """The window has brought the desk's lists and counts up to date after one of those."""
     theme_changed = Signal()
     selection_changed = Signal()
     """Another mention or cell of the grid is selected: see `mention`, `method` and `concept`."""
@@ -33,6 +37,10 @@ class Session(QObject):
     """Emit spans of the current document to underline them as evidence."""
     said = Signal(str)
     mentions_wanted = Signal(object, str)
+    queue_wanted = Signal(str)
+    """Emit a queue's name to serve it in the Annotate view."""
+    document_wanted = Signal(str)
+    """Emit a document's hash to show it in the Annotate view."""
     project_wanted = Signal(object)
     """Emit a project's path to open it in place of this one."""
 
@@ -40,8 +48,9 @@ class Session(QObject):
         super().__init__(window)
         self.desk = desk
         self.window = window
+        self.ranker = Ranker(desk)
         self.methods = tasks.Worker(window)
-        """The one thread that may use the desk's ranker. Give each kind of job a `key` of its own."""
+        """The one thread that may use `ranker`. Give each kind of job a `key` of its own."""
         self.mention: Mention | None = None
         self.method: str | None = None
         """The selected column's spec. None while the mention is served blind."""
@@ -50,6 +59,15 @@ class Session(QObject):
     def select(self, mention: Mention | None, method: str | None, concept: ConceptId | None) -> None:
         self.mention, self.method, self.concept = mention, method, concept
         self.selection_changed.emit()
+
+    def change(self, write: Callable[[], object]) -> bool:
+        """Make a quick change to the project. If it fails the curator is stopped, and the answer is false."""
+        try:
+            write()
+        except DeskError as error:
+            plain.stop(self.window, f"That was not saved.\n\n{error}")
+            return False
+        return True
 
     def say(self, text: str) -> None:
         """Show a passing remark in the status bar."""

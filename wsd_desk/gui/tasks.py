@@ -1,8 +1,8 @@
 """Work off the GUI thread. The work never touches a widget; its callbacks run on the GUI thread and may."""
 
 import threading
-import time
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cache, partial
 from typing import Any, TypeVar
@@ -41,6 +41,7 @@ _courier = cache(_Courier)
 class Job:
     """One piece of work. `state` is its last report: the stage, the units done and their total."""
 
+    owner: QObject
     work: Callable[[Progress], Any]
     done: Callable[[Any], None] | None
     failed: Failed | None
@@ -76,6 +77,8 @@ class Worker:
         self._waiting: list[Job] = []
         self._newest: dict[Hashable, Job] = {}
         self._running = False
+        self._free = threading.Event()
+        self._free.set()
         owner.destroyed.connect(partial(_drop_all, self._newest))
 
     def submit(
@@ -88,7 +91,7 @@ class Worker:
         urgent: bool = False,
     ) -> Job:
         """Call `done(work(progress))`. A `DeskError` goes to `failed`, or else to a message box."""
-        job = Job(work, done, failed)
+        job = Job(self._owner, work, done, failed)
         self.drop(key)
         self._newest[key] = job
         _unfinished.add(job)
@@ -103,8 +106,17 @@ class Worker:
         if key in self._newest:
             self._newest.pop(key).drop()
 
+    @contextmanager
+    def held(self) -> Iterator[None]:
+        """Start no job meanwhile, so that answering a key press does not share the GIL."""
+        self._free.clear()
+        try:
+            yield
+        finally:
+            self._free.set()
+
     def _drain(self) -> None:
-        while True:
+        while self._free.wait():
             with self._lock:
                 if not self._waiting:
                     self._running = False
@@ -225,10 +237,20 @@ def busy() -> bool:
     return bool(_unfinished)
 
 
-def stop_all(seconds: float = 10) -> None:
-    """Drop every job and wait for the threads to let go of the project."""
-    jobs, deadline = list(_unfinished), time.monotonic() + seconds
+def drop_within(window: QObject) -> list[Job]:
+    """Drop the jobs of a window and its parts. Until each is `over`, it may still be using the project."""
+
+    def within(owner: QObject | None) -> bool:
+        return owner is not None and (
+            not shiboken6.isValid(owner) or owner is window or within(owner.parent())
+        )
+
+    jobs = [job for job in _unfinished if within(job.owner)]
     for job in jobs:
         job.drop()
-    for job in jobs:
-        job.over.wait(max(0.0, deadline - time.monotonic()))
+    return jobs
+
+
+def in_progress(window: QWidget) -> list[str]:
+    """The titles of what the user asked for and is still running."""
+    return [dialog.windowTitle() for dialog in window.findChildren(_ProgressDialog) if dialog.isVisible()]

@@ -1,11 +1,12 @@
 """A document at reading size, with its mentions marked."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-from PySide6.QtCore import QPoint, QPointF, QRectF, Qt, Signal
+from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import (
     QColor,
+    QHelpEvent,
     QMouseEvent,
     QPainter,
     QPaintEvent,
@@ -15,11 +16,11 @@ from PySide6.QtGui import (
     QTextCharFormat,
     QTextCursor,
 )
-from PySide6.QtWidgets import QFrame, QTextEdit
+from PySide6.QtWidgets import QFrame, QTextEdit, QToolTip
 
-from wsd_desk.gui import painting, theme
+from wsd_desk.gui import painting, plain, theme
 from wsd_desk.gui.positions import Positions
-from wsd_desk.records import Document, Mention, Span
+from wsd_desk.records import ConceptId, Document, Mention, Span
 
 _LONGEST_LINE = 125  # characters; longer lines are hard to read
 
@@ -51,6 +52,9 @@ class TextView(QTextEdit):
         self.marks: Sequence[Mark] = ()
         self.current: Mention | None = None
         self.underlined: Sequence[Span] = ()
+        self.context: Mapping[Span, ConceptId] = {}
+        """Unambiguous concepts to shade. A tooltip names each, through `name_of`."""
+        self.name_of: Callable[[ConceptId], str] = str
         self._scale = scale
         self._positions = Positions("")
 
@@ -118,6 +122,9 @@ class TextView(QTextEdit):
     def paintEvent(self, event: QPaintEvent) -> None:
         top, bottom = self._offset_at(QPoint(0, 0)), self._offset_at(self.viewport().rect().bottomRight())
         with painting.smooth(self.viewport()) as painter:
+            for span in self.context:
+                for box in self.boxes(span) if span[1] >= top and span[0] <= bottom else ():
+                    painting.box(painter, box, theme.colours().window, theme.colours().line, radius=3)
             for mark in self.marks:
                 if mark.mention.end >= top - _LONGEST_LINE and mark.mention.start <= bottom + _LONGEST_LINE:
                     self._paint_mark(painter, mark)
@@ -126,6 +133,14 @@ class TextView(QTextEdit):
                 for box in self.boxes(span):
                     painter.drawLine(box.bottomLeft(), box.bottomRight())
         super().paintEvent(event)
+
+    def event(self, event: QEvent) -> bool:
+        if not isinstance(event, QHelpEvent):
+            return super().event(event)
+        offset = self._offset_at(event.pos())
+        names = [self.name_of(id_) for (start, end), id_ in self.context.items() if start <= offset <= end]
+        QToolTip.showText(event.globalPos(), plain.tooltip("\n".join(names)), self)
+        return True
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         widest = _LONGEST_LINE * self.fontMetrics().averageCharWidth() * self._scale

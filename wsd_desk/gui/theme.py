@@ -3,7 +3,7 @@
 from dataclasses import asdict, dataclass
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QFont, QGuiApplication, QPalette
+from PySide6.QtGui import QColor, QFont, QFontDatabase, QGuiApplication, QPalette
 from PySide6.QtWidgets import QApplication
 
 SERIES = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#999933", "#888888")
@@ -92,10 +92,11 @@ QTabBar::tab:selected {{ color: {accent}; border-bottom-color: {accent}; }}
 QToolButton[role="chip"] {{ border: 1px solid transparent; border-radius: 4px; padding: 2px 6px; }}
 QToolButton[role="chip"]:hover, QToolButton[role="chip"]:focus {{ background: {accent_fill}; }}
 QToolButton[role="chip"]::menu-indicator {{ image: none; }}
-QStatusBar {{ border-top: 1px solid {line}; }}
-QStatusBar::item {{ border: 0; }}
+QLabel[role="key"] {{ background: {base}; border: 1px solid {line}; border-radius: 4px; padding: 0 4px; }}
+QFrame#rule {{ background: {line}; min-height: 1px; max-height: 1px; }}
 """
 
+_SMALLEST_POINTS = 9.5
 _current = LIGHT
 
 
@@ -104,8 +105,8 @@ def colours() -> Colours:
     return _current
 
 
-def apply(name: str = "system") -> None:
-    """Give the application the `light` or the `dark` theme, or that of the `system`."""
+def apply(name: str = "system", zoom: int = 0) -> None:
+    """Give the application the `light` or the `dark` theme, or that of the `system`, with text `zoom` points larger."""
     global _current
     system_is_dark = QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
     _current = DARK if name == "dark" or (name == "system" and system_is_dark) else LIGHT
@@ -113,6 +114,9 @@ def apply(name: str = "system") -> None:
     assert isinstance(application, QApplication)
     if not application.styleSheet():
         application.setStyle("Fusion")
+    font = QFontDatabase.systemFont(QFontDatabase.SystemFont.GeneralFont)
+    font.setPointSizeF(max(font.pointSizeF(), _SMALLEST_POINTS) + zoom)
+    application.setFont(font)
     application.setPalette(_palette(_current))
     application.setStyleSheet(_STYLE.format(**asdict(_current)))
 

@@ -1,0 +1,227 @@
+"""Everything that the window can do, in one table. It feeds the menus, the keys, the hints and the help."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from PySide6.QtGui import QKeySequence
+
+from wsd_desk.desk import queues
+from wsd_desk.gui import editing, importing, opening, options, projects
+
+if TYPE_CHECKING:
+    from wsd_desk.gui.window import Window
+
+Run = Callable[["Window"], object]
+Standard = QKeySequence.StandardKey
+
+ANNOTATE, TERM = ("Annotate",), ("Term",)
+BOTH = ANNOTATE + TERM
+VIEWS = (*BOTH, "Evaluate", "Review")
+
+
+@dataclass(frozen=True)
+class Action:
+    """With no `run`, it only tells the help of keys that a view reads itself."""
+
+    title: str
+    run: Run | None
+    keys: tuple[str | Standard, ...] = ()
+    views: tuple[str, ...] = ()
+    """The views that must have the keyboard for it; with none, it works everywhere."""
+    hint: str = ""
+    """Its word in the bar of keys at the bottom."""
+    submenu: str = ""
+    checked: Callable[[Window], bool] | None = None
+    repeats: bool = False
+    """Whether holding the key down repeats it."""
+
+    def sequences(self) -> list[QKeySequence]:
+        """Its keys on this platform."""
+        found = (
+            QKeySequence.keyBindings(k) if isinstance(k, Standard) else [QKeySequence(k)] for k in self.keys
+        )
+        return list({key.toString(): key for keys in found for key in keys}.values())
+
+    def key_text(self) -> str:
+        if self.run is None:
+            return str(self.keys[0])
+        first = self.sequences()[:1]
+        return (
+            first[0].toString(QKeySequence.SequenceFormat.NativeText).replace("Return", "Enter")
+            if first
+            else ""
+        )
+
+
+@dataclass(frozen=True)
+class Dialog:
+    """Runs `module.function(session)` from this package. The module loads on first use, to keep start-up short."""
+
+    module: str
+    function: str
+    adds_documents: bool = False
+
+    def load(self) -> Callable[..., object]:
+        return getattr(import_module(f"wsd_desk.gui.{self.module}"), self.function)
+
+    def __call__(self, window: Window) -> None:
+        if target := opening.for_documents(window) if self.adds_documents else window:
+            self.load()(target.session)
+
+
+def _digit(number: int) -> Action:
+    return Action(
+        f"Sense {number}", lambda w: w.deciding.choose_number(number), (str(number),), BOTH, submenu="Choose"
+    )
+
+
+def _queue(name: str, title: str) -> Action:
+    return Action(
+        title, lambda w: w.use_queue(name), submenu="Queue", checked=lambda w: w.annotate.queue.name == name
+    )
+
+
+def _view(number: int, name: str) -> Action:
+    return Action(
+        name, lambda w: w.show_view(name), (f"Ctrl+{number}",), checked=lambda w: w.view_name == name
+    )
+
+
+def _theme(name: str) -> Action:
+    return Action(
+        name.capitalize(),
+        lambda w: options.set_theme(w.session, name),
+        submenu="Theme",
+        checked=lambda _: options.theme_name() == name,
+    )
+
+
+_ENTER = "Return", "Enter"
+
+# None is a separator. Letters are never keys here: they filter senses, and name the lines of a concordance.
+MENUS: dict[str, tuple[Action | None, ...]] = {
+    "&File": (
+        Action("New Project…", lambda w: projects.new(w.session), (Standard.New,)),
+        Action("Open…", lambda w: opening.choose_files(w, "Open a project or documents"), (Standard.Open,)),
+        Action("The Demo", opening.open_demo, submenu="Open Recent"),
+        Action("Save As…", lambda w: projects.save_as(w.session), ("Ctrl+Shift+S",)),
+        None,
+        Action("Import Files…", lambda w: opening.choose_files(w, "Import files"), ("Ctrl+I",)),
+        Action("Import a Folder…", opening.choose_folder),
+        Action("Fetch from PubMed…", Dialog("pubmed", "fetch_from_pubmed", adds_documents=True)),
+        Action("From Files…", Dialog("export_rebuild", "rebuild_from_files", True), submenu="Rebuild a Stand-off Export"),
+        Action("From PubMed…", Dialog("export_rebuild", "rebuild_from_pubmed", True), submenu="Rebuild a Stand-off Export"),
+        Action("Export…", Dialog("export", "export_corpus"), ("Ctrl+E",)),
+        None,
+        Action("Check the Project", lambda w: projects.check(w.session)),
+        Action("Back Up Now", lambda w: projects.back_up(w.session)),
+        Action("Restore a Backup…", lambda w: projects.restore(w.session)),
+        None,
+        Action("Quit", lambda w: w.close(), ("Ctrl+Q", Standard.Close)),
+    ),
+    "&Edit": (
+        Action("Undo", lambda w: w.undo(), (Standard.Undo,), hint="undo"),
+        Action("Redo", lambda w: w.undo(redo=True), ("Ctrl+Shift+Z", Standard.Redo)),
+        None,
+        Action("Paste as Documents", opening.paste, (Standard.Paste,)),
+        Action("Search the Documents", lambda w: w.start_search(), (Standard.Find,)),
+        None,
+        Action("Add the Selection as a Mention", lambda w: editing.add_mention(w.annotate), ("Ctrl+M",), ANNOTATE),
+        Action("Widen to the Left", lambda w: editing.resize(w.annotate, -1, 0), ("[",), ANNOTATE),
+        Action("Widen to the Right", lambda w: editing.resize(w.annotate, 0, 1), ("]",), ANNOTATE),
+        Action("Narrow from the Left", lambda w: editing.resize(w.annotate, 1, 0), ("{",), ANNOTATE),
+        Action("Narrow from the Right", lambda w: editing.resize(w.annotate, 0, -1), ("}",), ANNOTATE),
+        Action("Remove the Mention", lambda w: editing.remove_mention(w.annotate), ("Shift+Del",), ANNOTATE),
+        Action("Ignore the Term in This Project", lambda w: editing.ignore_term(w.deciding), ("Ctrl+Shift+I",), BOTH),
+        None,
+        Action("Remove This Document", lambda w: w.remove_document(), views=ANNOTATE),
+        Action("Remove an Import…", lambda w: importing.remove_import(w.session)),
+    ),
+    "&Decide": (
+        Action("Select a Line", None, ("a–z",), TERM, "line"),
+        Action("Choose a Sense", None, ("1–9",), BOTH, "choose"),
+        *map(_digit, range(1, 10)),
+        Action("Accept the Suggestion", lambda w: w.annotate.accept(), _ENTER, ANNOTATE, "accept"),
+        Action("Confirm the Page", lambda w: w.terms.confirm_page(), _ENTER, TERM, "confirm the page"),
+        Action("Choose the Selected Sense", lambda w: w.annotate.choose_selected(), ("Shift+Return", "Shift+Enter"), ANNOTATE),
+        Action("Filter More than Nine Senses", None, ("a–z",), ANNOTATE),
+        Action("Mark Several Senses", lambda w: w.annotate.candidates.switch_several(), ("+",), ANNOTATE),
+        Action("Stop Marking or Filtering", lambda w: w.annotate.candidates.leave_modes(), ("Esc",), ANNOTATE),
+        Action("None of These", lambda w: w.deciding.answer(outcome="none"), ("0",), BOTH, "none"),
+        Action("Not a Term", lambda w: w.deciding.answer(outcome="not-a-term"), ("-",), BOTH),
+        Action("Unsure", lambda w: w.deciding.answer(outcome="unsure"), ("?",), BOTH),
+        Action("Search for Another Concept…", lambda w: editing.search(w.deciding), ("/",), BOTH, "search"),
+        Action("Repeat for the Term in This Document", lambda w: w.annotate.apply_to_others(), ("=",), ANNOTATE, "same in document"),
+        Action("Clear My Decision", lambda w: editing.retract(w.deciding), ("Del",), BOTH),
+        None,
+        Action("Flag or Unflag", lambda w: editing.flag(w.deciding), ("!",), BOTH),
+        Action("Note…", lambda w: editing.note(w.deciding), ("#",), BOTH),
+        Action("History…", lambda w: editing.history(w.deciding), ("Ctrl+Shift+H",), BOTH),
+        Action("Guidelines for the Term…", lambda w: editing.edit_guidelines(w.deciding), ("Ctrl+G",), BOTH),
+    ),
+    "&Go": (
+        Action("Skip", lambda w: w.annotate.advance(), ("Space",), ANNOTATE, "skip", repeats=True),
+        Action("Back", lambda w: w.annotate.back(), ("Backspace",), ANNOTATE, repeats=True),
+        Action("Next Mention in the Document", lambda w: w.annotate.step(1), (".",), ANNOTATE, repeats=True),
+        Action("Previous Mention in the Document", lambda w: w.annotate.step(-1), (",",), ANNOTATE, repeats=True),
+        Action("Next Document", lambda w: w.step_document(1), ("PgDown",), ANNOTATE, repeats=True),
+        Action("Previous Document", lambda w: w.step_document(-1), ("PgUp",), ANNOTATE, repeats=True),
+        Action("Select a Sense or a Score", None, ("Arrows",), ANNOTATE),
+        Action("Skip the Page", lambda w: w.terms.turn(1), ("Space", "PgDown"), TERM, "skip", repeats=True),
+        Action("Previous Page", lambda w: w.terms.turn(-1), ("Backspace", "PgUp"), TERM, repeats=True),
+        Action("Next Term", lambda w: w.terms.step_term(1), (".",), TERM),
+        Action("Previous Term", lambda w: w.terms.step_term(-1), (",",), TERM),
+        Action("Open the Line in Annotate", lambda w: w.terms.inspect(), ("Shift+Return", "Shift+Enter"), TERM),
+        None,
+        *(_queue(name, title) for name, title in queues.TITLES.items()),
+        Action("Choose the Queue…", lambda w: w.top.queue.showMenu(), ("Ctrl+U",), ANNOTATE),
+    ),
+    "&View": (
+        *(_view(number, name) for number, name in enumerate(VIEWS, 1)),
+        None,
+        Action("A Ranked List for Each Method", lambda w: w.annotate.grid.switch_layout(), ("Ctrl+L",), ANNOTATE, checked=lambda w: w.annotate.grid.as_lists),
+        Action("Sort by the Selected Method", lambda w: w.annotate.grid.sort_by(w.annotate.grid.method), ("Ctrl+R",), ANNOTATE),
+        Action("Card of the Selected Concept…", lambda w: editing.show_concept(w.annotate), ("Ctrl+K",), ANNOTATE),
+        Action("Unambiguous Concepts Too", lambda w: w.annotate.switch_context(), ("Ctrl+Shift+U",), ANNOTATE, checked=lambda w: w.annotate.shows_context),
+        Action("Decided Mentions Too", lambda w: w.terms.with_decided.click(), ("Ctrl+D",), TERM, checked=lambda w: w.terms.with_decided.isChecked()),
+        None,
+        Action("Larger Text", lambda w: options.zoom(w.session, 1), (Standard.ZoomIn, "Ctrl+=")),
+        Action("Smaller Text", lambda w: options.zoom(w.session, -1), (Standard.ZoomOut,)),
+        Action("Normal Text", lambda w: options.zoom(w.session, 0), ("Ctrl+0",)),
+        *map(_theme, ("system", "light", "dark")),
+    ),
+    "&Project": (
+        Action("Vocabularies…", Dialog("vocabularies", "manage_vocabularies")),
+        Action("What Is Highlighted…", Dialog("highlights", "choose_highlights")),
+        Action("Ambiguity Statistics…", Dialog("vocabulary_stats", "show_ambiguity")),
+        Action("Backgrounds…", Dialog("backgrounds", "manage_backgrounds")),
+        None,
+        Action("Curator's Name…", lambda w: options.ask_curator(w.session)),
+        Action("Blind Mode…", lambda w: options.set_blind_share(w.session), ("Ctrl+B",)),
+        Action("Sampling Plan…", Dialog("plan", "edit_plan")),
+        Action("Audit the Gold…", Dialog("audit", "audit_gold"), ("Ctrl+Shift+A",)),
+        None,
+        Action("Split among Curators…", Dialog("teams", "split_project")),
+        Action("Merge Projects…", Dialog("teams", "merge_projects")),
+    ),
+    "&Methods": (
+        Action("Columns and Settings…", Dialog("columns", "choose_columns"), ("Ctrl+Shift+C",)),
+        Action("Import Another System's Predictions…", Dialog("predictions", "import_predictions")),
+        Action("The Papers' Tables…", Dialog("papers", "show_paper_tables")),
+        None,
+        Action("Train aec on PubMed for This Term…", Dialog("background_pubmed", "search_pubmed_for_term"), views=BOTH),
+        Action("Forget PubMed Citations for This Term", Dialog("background_pubmed", "forget_pubmed_for_term"), views=BOTH),
+    ),
+    "&Help": (
+        Action("Keys", Dialog("help", "show_keys"), ("F1",), hint="all keys"),
+        Action("About WSD Desk", Dialog("help", "show_about")),
+    ),
+}  # fmt: skip
+
+
+def all_actions() -> list[Action]:
+    return [action for actions in MENUS.values() for action in actions if action]

@@ -1,0 +1,316 @@
+"""The Annotate view: one mention at a time, in its document."""
+
+import time
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QVBoxLayout
+
+from wsd_desk.desk.desk import Choice, Step
+from wsd_desk.desk.wording import decision_text
+from wsd_desk.errors import DeskError
+from wsd_desk.gui import deciding, describing, plain, preferences, serving
+from wsd_desk.gui.candidates import Candidates
+from wsd_desk.gui.rankings import Rankings
+from wsd_desk.gui.session import Session
+from wsd_desk.gui.text_view import TextView
+from wsd_desk.project.sheet import Sheet
+from wsd_desk.records import ConceptId, How, Mention, MentionKey, Outcome
+
+_EMPTY = "This project has no documents yet. Drop files here, paste text, or use File ▸ Import."
+_NO_TERMS = "No ambiguous term is highlighted here. Select some text and press Ctrl+M to add a mention."
+
+
+class AnnotateView(deciding.DecidingView):
+    """A key is answered in full (saved, moved on, painted) before the next is read, so it cannot land elsewhere."""
+
+    moved = Signal()
+    """Another mention or document is on screen, or the queue has changed."""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.queue = serving.queue(session, "reading")
+        self.sheet: Sheet | None = None
+        self.last_decided: Mention | None = None
+        self.shows_context = False
+        self._trail: list[MentionKey] = []
+        self._deaf_until = 0.0
+        self._rankings = Rankings(session)
+
+        self.header = plain.ElidedLabel(role="muted")
+        self.header.setContentsMargins(14, 6, 8, 6)
+        self.text, self.candidates = TextView(), Candidates(session)
+        self.text.name_of = self._name_of
+        self.grid = self.candidates.grid
+        parts = (self.text, 280), (self.candidates, 230), (self.candidates.below, 150)
+        layout = QVBoxLayout(self, spacing=0)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.addWidget(self.header)
+        layout.addWidget(preferences.splitter("annotate", Qt.Orientation.Vertical, *parts), 1)
+        self.setFocusProxy(self.grid)
+
+        self.text.mention_clicked.connect(lambda mention: self.go_to(mention.key))
+        self.grid.chosen.connect(self.choose)
+        self._rankings.arrived.connect(self._show_rankings)
+        session.underlined.connect(self.text.underline)
+        session.documents_changed.connect(self.reload)
+        session.settings_changed.connect(self._start_afresh)
+        session.lists_changed.connect(self._find_work)
+        session.theme_changed.connect(self._restyle)
+
+    @property
+    def mention(self) -> Mention | None:
+        return self.candidates.mention
+
+    # Deciding
+
+    def choose(self, concept: ConceptId) -> None:
+        if self.candidates.several:
+            self.candidates.mark(concept)
+        else:
+            self.answer((concept,))
+
+    def choose_selected(self) -> None:
+        if self.grid.sense:
+            self.choose(self.grid.sense.concept.id)
+
+    def accept(self) -> None:
+        """Enter: finish marking or filtering, or else accept the suggestion that is on screen."""
+        pane, suggestion = self.candidates, self.grid.suggestion_painted
+        if self.mention is None:
+            return
+        if pane.filter.text():
+            self.choose_selected()
+        elif pane.several:
+            if marked := self.grid.board.marked:
+                self.answer(marked, pane.several if len(marked) > 1 else "any")
+        elif pane.blind:
+            self.session.say("This mention is served blind. Choose a sense by its digit.")
+        elif time.monotonic() - pane.suggestion_changed_at < deciding.GLANCE_SECONDS:
+            self._refuse("The suggestion has just changed. Look again, then press Enter.")
+        elif suggestion:
+            self.answer((suggestion,), how="accepted")
+        elif self.grid.board.suggestion or self.desk.settings.suggestion not in self.grid.board.rankings:
+            self._refuse("The suggestion was not on screen yet, so nothing was accepted.")
+        else:
+            self.session.say("There is no suggestion to accept. Choose a sense by its digit.")
+
+    def answer(
+        self, concepts: tuple[ConceptId, ...] = (), outcome: Outcome = "any", how: How = "chosen"
+    ) -> None:
+        mention = self.mention
+        if mention is None or self._typed_ahead():
+            return
+        hidden = (
+            self._rankings.of(mention).get(self.desk.settings.suggestion) if self.candidates.blind else None
+        )
+        suggested = hidden.winner if hidden else self.grid.suggestion_painted
+        with self.session.methods.held():
+            if self.record([Choice(mention, concepts, outcome, suggested or "")], how, self.queue.name):
+                self.last_decided = mention
+                self.advance()
+
+    def apply_to_others(self) -> None:
+        """Give the last decision to the term's other open mentions in its document."""
+        here = self.mention and self.desk.standing(self.mention).answer_of(self.desk.curator)
+        source = self.mention if here else self.last_decided
+        decision = source and self.desk.standing(source).answer_of(self.desk.curator)
+        if not source or not decision:
+            self.session.say(
+                "Decide a mention first. This key then repeats that for the rest of its document."
+            )
+            return
+        others = [
+            Choice(each.mention, decision.concepts, decision.outcome)
+            for each in self.desk.sheet(source.document).standings.values()
+            if each.mention.term == source.term and each.state == "open"
+        ]
+        if others and not self.record(others, "bulk", self.queue.name):
+            return
+        what = decision_text(decision)
+        self.session.say(
+            f"{what}: applied to {plain.count(len(others), 'other mention')} of “{source.term}”."
+        )
+        if self.mention and self.desk.standing(self.mention).state != "open":
+            self.advance()
+        else:
+            self.reload()
+
+    def _refuse(self, why: str) -> None:
+        self.session.say(why)
+        self._deaf_until = time.monotonic() + deciding.GLANCE_SECONDS
+
+    def _typed_ahead(self) -> bool:
+        """Whether this key follows a refused Enter so closely that it was meant for the mention after."""
+        if time.monotonic() >= self._deaf_until:
+            return False
+        self._refuse("Keys typed ahead of the suggestion were ignored.")
+        return True
+
+    # Moving
+
+    def use_queue(self, queue: serving.Queue) -> None:
+        self.queue = queue
+        stays = queue.name in ("reading", "term") and self.mention
+        if stays and self.mention and self.desk.standing(self.mention).state == "open":
+            self.reload()
+        else:
+            self._serve(None)
+
+    def advance(self) -> None:
+        self._serve(self.mention)
+
+    def back(self) -> None:
+        while self._trail:
+            if self._show(self._trail.pop()):
+                return
+
+    def step(self, by: int) -> None:
+        """To the next or the previous mention of this document, decided or not."""
+        if self.sheet and (spans := list(self.sheet.standings)):
+            place = spans.index(self.mention.spans) + by if self.mention else 0
+            self.go_to((self.sheet.document.hash, spans[place % len(spans)]))
+
+    def open_document(self, hash_: str) -> None:
+        standings = self.desk.sheet(hash_).standings
+        waiting = (spans for spans, each in standings.items() if each.state == "open")
+        self.go_to((hash_, next(waiting, next(iter(standings), ()))))
+
+    def go_to(self, key: MentionKey) -> bool:
+        """Show a mention, or its document if the mention is gone. False if that is gone too."""
+        if self.mention and self.mention.key != key:
+            self._trail.append(self.mention.key)
+        return self._show(key)
+
+    def resume(self, key: MentionKey | None) -> None:
+        """Start at a mention if it is still open, else at the next one that is."""
+        if not (
+            key and self._show(key) and self.mention and self.desk.standing(self.mention).state == "open"
+        ):
+            self.advance()
+
+    def follow(self, step: Step) -> None:
+        if not (step.mentions and any(self._show(key) and self.mention for key in step.mentions[:3])):
+            self.reload()
+
+    def reload(self) -> None:
+        had_mention = self.mention is not None
+        if not (
+            self.sheet and self._show((self.sheet.document.hash, self.mention.spans if self.mention else ()))
+        ):
+            self.sheet = None
+        if self.sheet is None or (had_mention and not self.mention):
+            self._serve(None if self.sheet is None else self.text.current)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        if self.sheet and not event.spontaneous():
+            self.reload()
+
+    def _serve(self, after: Mention | None, waited: bool = False) -> None:
+        while upcoming := self.queue.next(after):
+            if self.go_to(upcoming.key) and self.mention:
+                return
+            if not isinstance(self.queue, serving.Listed):
+                break
+            after = upcoming
+        if self.mention:
+            self._trail.append(self.mention.key)
+        if self.queue.slow and not waited:
+            self._show_no_mention("Choosing the next mention…")
+            queue = self.queue
+
+            def ready(_: object) -> None:
+                if queue is self.queue and self.mention is None:
+                    self._serve(None, waited=True)
+
+            self.session.methods.submit(lambda _: queue.ahead(after), ready, key="ahead", urgent=True)
+        else:
+            self._show_no_mention(self._why_finished())
+
+    def _why_finished(self) -> str:
+        if self.queue.name not in ("reading", "term", "random"):
+            return f"{self.queue.finished} Choose another queue at the top right."
+        if self.desk.index.stale_count():
+            return "Finding terms…"
+        if self.desk.tally():
+            return "No mention is left open. See how the methods did in Evaluate, or use File ▸ Export."
+        return _NO_TERMS if self.sheet else _EMPTY
+
+    def _find_work(self) -> None:
+        """Lists have changed. If there was nothing to show, there may be now."""
+        if self.mention is None and self.grid.placeholder in (_EMPTY, "Finding terms…"):
+            if self.sheet is None and (first := self.desk.documents(self.desk.document_numbers()[:1])):
+                self._show((first[0].hash, ()))
+            self._serve(None)
+
+    # Showing
+
+    def switch_context(self) -> None:
+        """Show or hide the concepts that have one sense, which methods use as context."""
+        self.shows_context = not self.shows_context
+        self.reload()
+
+    def _show(self, key: MentionKey) -> bool:
+        try:
+            self.sheet = self.desk.sheet(key[0])
+        except DeskError:
+            return False
+        standing = self.sheet.standings.get(key[1])
+        if standing is None:
+            self._show_no_mention("Click a mention." if self.sheet.standings else _NO_TERMS, reread=False)
+            return True
+        mention, queue = self.desk.with_senses(standing.mention), self.queue
+        self._show_sheet(mention)
+        self.candidates.show_standing(standing, self._rankings.of(mention))
+        self.senses = self.candidates.senses
+        self._rankings.ask(mention, lambda: queue.ahead(mention))
+        if self.text.hasFocus() or self.candidates.filter.hasFocus():
+            self.grid.setFocus()
+        self.moved.emit()
+        self.paint_now()
+        return True
+
+    def _show_no_mention(self, why: str, reread: bool = True) -> None:
+        if self.sheet and reread:
+            self.sheet = self.desk.sheet(self.sheet.document)
+        self._show_sheet(None)
+        self.candidates.show_nothing(why)
+        self.senses = ()
+        self.moved.emit()
+
+    def _show_sheet(self, current: Mention | None) -> None:
+        document = self.sheet.document if self.sheet else None
+        self.text.show_document(document)
+        self.text.show_marks(
+            describing.marks(self.desk, self.sheet.standings.values() if self.sheet else ()), current
+        )
+        known = self.desk.vocabulary.find(document.text) if document and self.shows_context else ()
+        self.text.context = {
+            (match.start, match.end): match.concepts[0] for match in known if not match.concepts[1:]
+        }
+        about = []
+        if document:
+            about = [
+                f"PMID {document.id}"
+                if document.id.isdigit() and not self.desk.settings.demo
+                else document.id
+            ]
+            about += [document.metadata.get(name, "") for name in ("journal", "year")]
+        self.header.setText(" · ".join(filter(None, about)))
+
+    def _name_of(self, id_: ConceptId) -> str:
+        concept = self.desk.concept(id_)
+        return f"{concept.name} · {id_}" if concept else id_
+
+    def _show_rankings(self) -> None:
+        if self.mention:
+            self.candidates.show_rankings(self._rankings.of(self.mention))
+            self.paint_now()
+
+    def _start_afresh(self) -> None:
+        self._rankings.forget()
+        self.reload()
+
+    def _restyle(self) -> None:
+        self.text.lay_out()
+        self.reload()

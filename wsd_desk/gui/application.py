@@ -1,0 +1,110 @@
+"""The running program: Qt, its settings for a window that never waits, and the first project."""
+
+import gc
+import os
+import signal
+import sys
+from pathlib import Path
+
+from PySide6.QtCore import QMessageLogContext, QTimer, QtMsgType, qInstallMessageHandler
+from PySide6.QtGui import QIcon
+from PySide6.QtWidgets import QApplication
+
+from wsd_desk.desk import Desk
+from wsd_desk.desk.projects import ProjectError, backups, demo, forget_vanished, restore
+from wsd_desk.errors import DeskError
+from wsd_desk.gui import importing, mishaps, opening, options, preferences, projects, tasks
+from wsd_desk.gui.system import why_no_window
+from wsd_desk.gui.window import Window
+from wsd_desk.places import RESOURCES, home
+from wsd_desk.project.backups import path_key
+
+_SWITCH_SECONDS = 0.0003
+"""How long the GUI thread waits for the GIL, each time, while a method runs. Python's own is 5 ms."""
+
+
+def run(path: Path | None, curator: str | None, vocabulary: str | None, background: str | None) -> int:
+    application = prepare()
+    sys.excepthook = mishaps.report
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # safe: every decision is already on disk
+    window = first_window(path, curator or "", vocabulary, background)
+    tasks.Worker(window).submit(lambda _: forget_vanished())
+    return application.exec()
+
+
+def prepare() -> QApplication:
+    """The application, styled and tuned."""
+    application = QApplication.instance() or _connect_to_display()
+    assert isinstance(application, QApplication)
+    application.setApplicationName("WSD Desk")
+    application.setDesktopFileName("wsd-desk")
+    application.setWindowIcon(QIcon(str(RESOURCES / "icon.svg")))
+    options.apply_looks()
+    sys.setswitchinterval(_SWITCH_SECONDS)
+    # Python collects garbage on whichever thread is running, but only the GUI thread may destroy a widget.
+    gc.disable()
+    QTimer(application, interval=250, timeout=_collect).start()
+    return application
+
+
+def first_window(path: Path | None, curator: str, vocabulary: str | None, background: str | None) -> Window:
+    """On a project, on a project made for a file of documents, or else on the last project or the demo."""
+    documents = path if path and not opening.names_project(path) else None
+    if documents:
+        importing.annotated([documents])  # refuses a file of no known kind before a project is made for it
+        own = (
+            home(f"projects/{path_key(documents)}")
+            / f"{documents.resolve().name.split('.')[0] or 'Documents'}.wsd"
+        )
+        path = projects.create(own, vocabulary, background)
+    trouble = ""
+    try:
+        desk = _open(
+            path or next(iter(preferences.recent()), None) or demo(), curator, vocabulary, background
+        )
+    except DeskError as error:
+        if path:
+            raise
+        desk, trouble = _open(demo(), curator, vocabulary, background), str(error)
+    window = Window(desk, curator)
+    window.show()
+    window.activateWindow()
+    if trouble:
+        window.session.say(trouble)
+    if not (curator or desk.settings.part_for or preferences.get("curator", "")):
+        QTimer.singleShot(0, window, lambda: options.ask_curator(window.session))
+    if documents:
+        importing.import_files(window.session, [documents])
+    return window
+
+
+def _open(path: Path, curator: str, vocabulary: str | None, background: str | None) -> Desk:
+    try:
+        return opening.open_desk(path, curator, vocabulary, background)
+    except ProjectError as error:
+        backup = projects.choose_backup(None, path, str(error)) if backups(path) else None
+        if backup is None:
+            raise
+        return opening.open_desk(restore(backup, path), curator, vocabulary, background)
+
+
+def _connect_to_display() -> QApplication:
+    """Qt aborts the process if it cannot, so catch its last words and leave with advice instead."""
+    warnings: list[str] = []
+
+    def hear(kind: QtMsgType, context: QMessageLogContext, message: str) -> None:
+        warnings.append(message)
+        if kind == QtMsgType.QtFatalMsg:
+            print(f"Error: {why_no_window(warnings[0])}", file=sys.stderr, flush=True)
+            os._exit(1)
+
+    qInstallMessageHandler(hear)
+    application = QApplication(sys.argv[:1])
+    qInstallMessageHandler(None)
+    return application
+
+
+def _collect() -> None:
+    young, middle, old = gc.get_count()
+    if young > 2000:
+        gc.collect(0 if middle < 10 else 1 if old < 100 else 2)

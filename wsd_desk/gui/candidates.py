@@ -1,0 +1,164 @@
+"""The lower half of the Annotate view: the mention's heading, its grid, and the selected sense and evidence."""
+
+import time
+from dataclasses import replace
+
+from PySide6.QtCore import QCoreApplication, Qt
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QHBoxLayout, QLineEdit, QVBoxLayout, QWidget
+
+from wsd_desk.gui import describing, plain, preferences
+from wsd_desk.gui.board import Board, Sense
+from wsd_desk.gui.grid import Grid
+from wsd_desk.gui.sense_card import SenseCard
+from wsd_desk.gui.session import Session
+from wsd_desk.gui.why import WhyPanel
+from wsd_desk.project.sheet import Standing
+from wsd_desk.records import ConceptId, Mention, Outcome, Ranking
+
+_SEVERAL = {
+    "any": "Mark each acceptable sense, then press Enter. + for a composite, Esc to leave.",
+    "all": "Mark the parts of the composite, then press Enter. Esc to leave.",
+}
+
+
+class Candidates(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self.mention: Mention | None = None
+        self.senses: tuple[Sense, ...] = ()
+        self.blind = False
+        self.several: Outcome | None = None
+        """`any` or `all` while the digits mark senses instead of choosing one."""
+        self.suggestion_changed_at = 0.0
+        """When learning last replaced a suggestion that was on screen."""
+        self._moved = False
+        self._state = ""
+
+        self.title, self.state = plain.label(role="heading"), plain.ElidedLabel(role="muted")
+        self.guideline = plain.label(role="banner", wrap=True)
+        self.filter = QLineEdit(placeholderText="Type to filter the senses", maximumWidth=240)
+        self.filter.setAccessibleName("Filter the senses")
+        self.grid, self.card, self.why = Grid(), SenseCard(), WhyPanel(session)
+        self._lay_out()
+        self.setFocusProxy(self.grid)
+        self.grid.moved.connect(self._follow_cursor)
+        self.filter.textEdited.connect(lambda: self._show(self.grid.board))
+        self.show_standing(None, {})
+
+    def _lay_out(self) -> None:
+        heading = QHBoxLayout(spacing=12)
+        heading.setContentsMargins(14, 5, 8, 3)
+        heading.addWidget(self.title)
+        heading.addWidget(self.state, 1)
+        heading.addWidget(self.filter)
+        self.below = preferences.splitter(
+            "evidence", Qt.Orientation.Horizontal, (self.card, 380), (self.why, 720)
+        )
+        layout = QVBoxLayout(self, spacing=0)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.addLayout(heading)
+        layout.addWidget(self.guideline)
+        layout.addWidget(self.grid, 1)
+
+    def show_standing(self, standing: Standing | None, rankings: dict[str, Ranking]) -> None:
+        desk = self._session.desk
+        mention = desk.with_senses(standing.mention) if standing else None
+        if mention != self.mention:
+            self.mention, self.several, self._moved, self.suggestion_changed_at = mention, None, False, 0.0
+            self.filter.clear()
+        board, guideline, self._state = Board(), "", ""
+        self.senses, self.blind = (), False
+        if standing and mention:
+            decision = describing.shown_decision(desk, standing)
+            self.senses, self.blind = describing.senses_of(desk, mention, decision), desk.is_blind(mention)
+            self._state = describing.standing_text(desk, standing) + (" · served blind" if self.blind else "")
+            self.grid.placeholder = "No sense is listed. Press / to search the vocabulary, or 0 for none."
+            guideline = desk.guidelines(mention.term).get((mention.term, ""), "")
+            methods = () if self.blind else desk.settings.columns
+            board = self._ranked(Board((), methods, decided=decision.concepts if decision else ()), rankings)
+        self.title.setText(f"“{plain.one_line(mention.text)[:60]}”" if mention else "")
+        self.guideline.setText(f"Guideline: {guideline}")
+        self.guideline.setVisible(bool(guideline))
+        self.filter.setVisible(any(sense.number > 9 for sense in self.senses))
+        self._show(board)
+
+    def show_rankings(self, rankings: dict[str, Ranking]) -> None:
+        before = self.grid.board
+        board = self._ranked(before, rankings)
+        if self.mention and board != before:
+            if self.grid.suggestion_painted and board.suggestion != before.suggestion:
+                self.suggestion_changed_at = time.monotonic()
+            self._show(board)
+
+    def show_nothing(self, why: str) -> None:
+        self.show_standing(None, {})
+        self.grid.placeholder = why
+
+    def switch_several(self) -> None:
+        """From one sense to several acceptable ones, to a composite, and back."""
+        if self.mention:
+            self.several = "any" if self.several is None else "all" if self.several == "any" else None
+            self._show(self.grid.board)
+
+    def mark(self, concept: ConceptId) -> None:
+        marked = self.grid.board.marked
+        marked = (
+            tuple(each for each in marked if each != concept) if concept in marked else (*marked, concept)
+        )
+        self.filter.clear()
+        self.grid.setFocus()
+        self._show(replace(self.grid.board, marked=marked))
+
+    def leave_modes(self) -> None:
+        self.several = None
+        self.filter.clear()
+        self.grid.setFocus()
+        self._show(self.grid.board)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if self.filter.hasFocus() and event.key() in (Qt.Key.Key_Up, Qt.Key.Key_Down):
+            self.grid.go_to(
+                max(
+                    0,
+                    min(
+                        self.grid.row + (1 if event.key() == Qt.Key.Key_Down else -1),
+                        len(self.grid.board.senses) - 1,
+                    ),
+                )
+            )
+        elif self.filter.isVisible() and event.text().isalpha() and not self.filter.hasFocus():
+            self.filter.setFocus()
+            QCoreApplication.sendEvent(self.filter, event)
+        else:
+            super().keyPressEvent(event)
+
+    def _ranked(self, board: Board, rankings: dict[str, Ranking]) -> Board:
+        if self.blind:
+            return board
+        suggesting = rankings.get(self._session.desk.settings.suggestion)
+        return replace(board, rankings=rankings, suggestion=suggesting.winner if suggesting else None)
+
+    def _show(self, board: Board) -> None:
+        typed = self.filter.text()
+        senses = tuple(sense for sense in self.senses if not typed or sense.matches(typed))
+        board = replace(board, senses=senses, marked=board.marked if self.several else ())
+        kept = self.grid.sense.concept.id if self._moved and self.grid.sense else None
+        likely = None if typed else next(iter(board.decided), board.suggestion)
+        self.grid.show_board(board, kept or likely)
+        self.state.setText(_SEVERAL[self.several] if self.several else self._state)
+        self.announce()
+
+    def _follow_cursor(self) -> None:
+        self._moved = True
+        self.announce()
+
+    def announce(self) -> None:
+        """Tell the card and the session which cell is selected."""
+        session, sense = self._session, self.grid.sense
+        self.card.show_sense(sense)
+        method = None if self.blind or not sense else self.grid.method or session.desk.settings.suggestion
+        selection = self.mention, method, sense.concept.id if sense else None
+        if selection != (session.mention, session.method, session.concept) and not self.isHidden():
+            session.select(*selection)
