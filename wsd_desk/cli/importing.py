@@ -41,7 +41,6 @@ def receiving(
     """A project to import into. If that fails, a new project is not left behind and an old one is as it was."""
     from wsd_desk.desk import Desk
 
-    names = {kind: name for kind, name in (("vocabulary", vocabulary), ("background", background)) if name}
     new = not project.exists()
     with (Desk.create if new else Desk.open)(project, vocabulary=vocabulary, background=background) as desk:
         try:
@@ -51,7 +50,20 @@ def receiving(
                 desk.close()
                 project.unlink(missing_ok=True)
             raise
-        stored = desk.project.values("setting")
-        if changed := {kind: name for kind, name in names.items() if stored.get(kind, "starter") != name}:
-            desk.configure(**changed)
-            warn(" ".join(f"The project's {kind} is now “{name}”." for kind, name in changed.items()))
+    if not new and (vocabulary or background):
+        _adopt(project, vocabulary, background)
+
+
+def _adopt(project: Path, vocabulary: str | None, background: str | None) -> None:
+    from wsd_desk.desk import Desk
+    from wsd_desk.desk.releases import move_project
+
+    with Desk.open(project) as desk:
+        if background not in (None, desk.settings.background):
+            desk.configure(background=background)
+            warn(f"The project's background is now “{background}”.")
+        if vocabulary and vocabulary != desk.settings.vocabulary:
+            flagged = len(move_project(desk, vocabulary).to_review)
+            warn(
+                f"The project's vocabulary is now “{vocabulary}”. Decisions flagged for review: {flagged:,}."
+            )

@@ -67,17 +67,16 @@ def status(project: ProjectPath, as_json: AsJson = False) -> None:
 @app.command("set")
 def set_(
     project: ProjectPath,
-    vocabulary: Annotated[str | None, typer.Option(metavar="NAME", help="Find terms with this one.")] = None,
     background: Annotated[str | None, typer.Option(metavar="NAME", help="Rank with this one.")] = None,
     blind_share: Annotated[
         float | None, typer.Option(help="Serve this share, 0 to 1, with no suggestion.")
     ] = None,
     curator: Curator = "",
 ) -> None:
-    """Change a project's settings. No decision is dropped."""
+    """Change a project's settings. `vocabulary move` changes its vocabulary."""
     from wsd_desk.desk import Desk
 
-    given = {"vocabulary": vocabulary, "background": background, "blind_share": blind_share}
+    given = {"background": background, "blind_share": blind_share}
     changes = {name: value for name, value in given.items() if value is not None}
     if not changes:
         raise DeskError("Give a setting to change. `wsd-desk project status` shows them.")

@@ -38,6 +38,11 @@ class Ranker:
             self._taught.clear()
         return known
 
+    def forget(self) -> None:
+        """Start afresh, after a method has gained knowledge by another route."""
+        with self._lock:
+            self._knowledge = None
+
     def rank(self, mentions: Sequence[Mention], spec: str | None = None) -> list[Ranking]:
         """By one method, or by the project's suggesting one. A method that cannot be had says why."""
         spec = spec or self.desk.settings.suggestion

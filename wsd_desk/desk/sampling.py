@@ -126,7 +126,7 @@ def _draw(desk: Desk, plan: Plan, term: str) -> tuple[Quota, list[tuple[bytes, i
         wanted = sum(max(0, plan.quota - count) for count in senses.values()) if senses else plan.quota
     # The abstract's first mention: drawing among them would favour abstracts that repeat the term.
     firsts = {row[1]: row for row in sorted(rows, key=lambda row: -row[2]) if row[1] not in answered}
-    drawn = sorted((_ticket(plan, row[0]), *row[1:4]) for row in firsts.values())
+    drawn = sorted((_ticket(plan, row[0]), row[1], row[2], row[3]) for row in firsts.values())
     return Quota(term, senses, wanted, len(drawn)), drawn
 
 

@@ -85,14 +85,13 @@ class Disputes(QWidget):
         self.standing: Standing | None = None
         self.aliases: dict[str, str] = {}
         self.heading = plain.ElidedLabel(role="heading")
-        self.hide_names = QCheckBox("Hide names", focusPolicy=Qt.FocusPolicy.NoFocus)
+        self.hide_names = QCheckBox("Hide names")
         self.text = TextView()
-        self.text.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.options = _Options()
         self.options.placeholder = "No disputes. They appear here when curators' merged answers differ."
-        self.answers = QPlainTextEdit(readOnly=True, frameShape=QPlainTextEdit.Shape.NoFrame)
+        self.answers = QPlainTextEdit(readOnly=True)
+        self.answers.setFrameShape(QPlainTextEdit.Shape.NoFrame)
         self.answers.setAccessibleName("Each curator's answer and note")
-        self.answers.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.answers.document().setDocumentMargin(10)
         self.setFocusProxy(self.options)
 
@@ -106,7 +105,8 @@ class Disputes(QWidget):
         panes.setSizes([3000, 2400, 1300])
         hint = plain.ElidedLabel(_HINT, "muted")
         hint.setContentsMargins(14, 4, 10, 4)
-        layout = QVBoxLayout(self, spacing=0)
+        layout = QVBoxLayout(self)
+        layout.setSpacing(0)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.addLayout(top)
         layout.addWidget(panes, 1)

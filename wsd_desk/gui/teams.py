@@ -32,7 +32,7 @@ class SplitDialog(QDialog):
         self.seed = QSpinBox(maximum=999_999)
         self.definitions = QCheckBox("Send UMLS definitions along (every curator needs a licence)")
         self.folder = QLineEdit(str(folder))
-        about = "Each curator gets a file with their share of the open mentions, and nobody's answers. Merge brings the files back."
+        about = "Each curator gets a file with their share of the open mentions, and nobody's answers."
         form = QFormLayout(self)
         form.addRow(plain.label(about, "muted", wrap=True))
         form.addRow("&Curators", self.curators)

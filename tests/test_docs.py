@@ -1,0 +1,66 @@
+"""The manual's commands and Python examples run, and its links and reference are complete."""
+
+import re
+import shlex
+from pathlib import Path
+
+import pytest
+import typer
+
+from tests import world
+from wsd_desk.cli.app import build
+
+CHECKOUT = Path(__file__).parent.parent
+PAGES = [CHECKOUT / "README.md", *sorted((CHECKOUT / "docs").glob("*.md"))]
+BLOCK = re.compile(r"^```(sh|python)\n(.*?)^```", re.MULTILINE | re.DOTALL)
+
+
+def commands(group=None, path=()):
+    group = group or typer.main.get_command(build())
+    for name, command in group.commands.items():
+        if hasattr(command, "commands"):
+            yield from commands(command, (*path, name))
+        else:
+            yield " ".join((*path, name)), command
+
+
+@pytest.mark.parametrize(
+    "page", [p for p in PAGES if BLOCK.search(p.read_text("utf-8"))], ids=lambda p: p.name
+)
+def test_examples_run(page, cli, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("abstracts.txt").write_text("Rats kept in the cold lost weight. Cells were grown in culture.")
+    world.write_pubmed_xml(Path("abstracts.xml"), count=90)
+    world.write_rrf(Path("rrf"))
+    assert cli("import", "gold.wsd", world.write_msh_wsd(Path("msh-wsd")), "--as-gold")[0] == 0
+    names = {}
+    for language, block in BLOCK.findall(page.read_text("utf-8")):
+        if language == "python":
+            exec(block, names)
+            continue
+        for words in filter(
+            None, (shlex.split(line, comments=True) for line in block.replace("\\\n", "").splitlines())
+        ):
+            assert words[0] == "wsd-desk", f"{words}: other commands go in a console block"
+            code, _, message = cli(*words[1:])
+            assert code == 0, f"{words}: {message}"
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    for target, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
+        linked = page.parent / target if target else page
+        assert linked.exists(), target
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", linked.read_text("utf-8"), re.MULTILINE)
+            assert anchor in {re.sub(r"[^\w\- ]", "", h.lower()).replace(" ", "-") for h in headings}
+
+
+def test_the_readme_lists_every_page():
+    readme = PAGES[0].read_text("utf-8")
+    assert [page.name for page in PAGES[1:] if f"docs/{page.name}" not in readme] == []
+
+
+def test_every_command_has_help_and_is_in_the_reference():
+    reference = (CHECKOUT / "docs" / "reference.md").read_text("utf-8")
+    assert [name for name, command in commands() if not command.help or f"`{name}" not in reference] == []
