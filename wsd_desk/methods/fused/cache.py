@@ -1,0 +1,86 @@
+"""Profiles, remembered in memory and on disk. Losing either copy costs only time."""
+
+from __future__ import annotations
+
+import hashlib
+import sqlite3
+import threading
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import lru_cache
+from typing import TYPE_CHECKING
+
+import numpy as np
+import orjson
+
+from wsd_desk.methods.fused.profiles import VERSION, Profile, profile
+from wsd_desk.places import home
+
+if TYPE_CHECKING:
+    from wsd_desk.methods.knowledge import Knowledge
+    from wsd_desk.records import ConceptId
+
+_IN_MEMORY = 160  # terms, of about 100 kB each
+_ON_DISK = 8000  # terms, for all vocabularies and backgrounds together; the oldest go first
+_ARRAYS = {"words": "<i4", "table": "<f2", "topics": "<f4", "facts": "<f4", "glosses": "<f4"}
+
+
+class Profiles:
+    def __init__(self, knowledge: Knowledge) -> None:
+        self._knowledge = knowledge
+        background = knowledge.background
+        self._sources = [VERSION, knowledge.vocabulary.info.fingerprint, background.info.fingerprint]
+        self._lock = threading.Lock()
+        self._disk: sqlite3.Connection | None = None
+        if background.index is None or not background.overlap(knowledge.excluded):
+            self._disk = _opened()
+        self.get = lru_cache(maxsize=_IN_MEMORY)(self._get)
+        """The profile of a term and its sorted candidates."""
+
+    def _get(self, term: str, candidates: Sequence[ConceptId]) -> Profile:
+        if self._disk is None:
+            return profile(self._knowledge, term, candidates)
+        key = hashlib.sha256(repr([*self._sources, term, candidates]).encode()).digest()
+        with self._lock, suppress(sqlite3.Error, ValueError, LookupError):
+            for row in self._disk.execute("SELECT * FROM profiles WHERE key = ?", [key]).fetchall():
+                return _unpacked(*row[1:])
+        made = profile(self._knowledge, term, candidates)
+        with self._lock, suppress(sqlite3.Error), self._disk as disk:
+            places = ", ".join("?" * (2 + len(_ARRAYS)))
+            newest = disk.execute(f"REPLACE INTO profiles VALUES ({places})", [key, *_packed(made)]).lastrowid
+            disk.execute("DELETE FROM profiles WHERE rowid <= ? - ?", [newest, _ON_DISK])
+        return made
+
+
+def _opened() -> sqlite3.Connection | None:
+    try:
+        path = home("cache") / f"profiles-{VERSION}.sqlite"
+        disk = sqlite3.connect(path, timeout=0.05, check_same_thread=False)
+        disk.execute("PRAGMA page_size = 32768")
+        disk.execute("PRAGMA synchronous = OFF")
+        disk.execute(f"CREATE TABLE IF NOT EXISTS profiles (key BLOB UNIQUE, header, {', '.join(_ARRAYS)})")
+    except (OSError, sqlite3.OperationalError):  # read-only, full or busy
+        return None
+    except sqlite3.DatabaseError:  # damaged: the next start makes a new one
+        disk.close()
+        with suppress(OSError):
+            path.unlink()
+        return None
+    return disk
+
+
+def _packed(made: Profile) -> list[bytes]:
+    arrays = [getattr(made, name).astype(kind) for name, kind in _ARRAYS.items()]
+    header = [[array.shape for array in arrays], list(made.stems), made.names, made.relatives]
+    return [orjson.dumps(header), *(array.tobytes() for array in arrays)]
+
+
+def _unpacked(header: bytes, *buffers: bytes) -> Profile:
+    shapes, stems, names, relatives = orjson.loads(header)
+    arrays = {
+        name: np.frombuffer(buffer, kind).reshape(shape)
+        for (name, kind), buffer, shape in zip(_ARRAYS.items(), buffers, shapes, strict=True)
+    }
+    return Profile(
+        **arrays, stems=dict(zip(stems, range(len(stems)), strict=True)), names=names, relatives=relatives
+    )

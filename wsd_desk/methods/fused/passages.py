@@ -1,0 +1,99 @@
+"""The text around a mention, read once for all the mentions in it."""
+
+from __future__ import annotations
+
+from functools import cached_property, lru_cache
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from wsd_desk.background.arrays import runs
+from wsd_desk.text.abbreviations import Abbreviation, definitions
+from wsd_desk.text.stems import stem_words
+from wsd_desk.text.tokens import fold, tokenize
+
+if TYPE_CHECKING:
+    from wsd_desk.background import Background
+    from wsd_desk.methods.knowledge import Knowledge
+    from wsd_desk.records import Mention
+
+_WHOLE = 700  # words; a longer document is read in overlapping passages of about an abstract
+_STRIDE = 130
+
+
+class Passage:
+    """A document, or the part of a long one in which a mention stands. Positions count its own words."""
+
+    def __init__(self, background: Background, text: str, first: int, last: int) -> None:
+        self.text, self.first = text, first
+        self.tokens = tokenize(text)
+        self.words = self.tokens.words[first:last]
+        self.stems = stem_words(self.words)
+        self.stem_set = set(self.stems)
+        self.ids = background.word_ids(self.words)
+        known = self.ids[self.ids >= 0]
+        self.distinct, counts = runs(np.sort(known[background.content[known]]))
+        """The ids of the content words, and then their TF-IDF weights and topic vectors."""
+        self.weights = (1 + np.log(counts, dtype=np.float32)) * background.idf[self.distinct]
+        self.topics = background.topics_of(self.distinct)
+
+    def place(self, mention: Mention) -> tuple[int, int]:
+        """The position of a mention's first word, and that after its last."""
+        covered = self.tokens.covering((mention.start, mention.end))
+        return covered.start - self.first, min(covered.stop - self.first, len(self.words))
+
+    def places(self, stems: list[str]) -> list[tuple[int, int]]:
+        """Where a run of stems stands."""
+        if not stems or not self.stem_set.issuperset(stems):
+            return []
+        found, at, size = [], -1, len(stems)
+        for _ in range(self.stems.count(stems[0])):
+            at = self.stems.index(stems[0], at + 1)
+            if self.stems[at : at + size] == stems:
+                found.append((at, at + size))
+        return found
+
+    def span(self, place: tuple[int, int]) -> tuple[int, int]:
+        return self.tokens.starts[self.first + place[0]], self.tokens.ends[self.first + place[1] - 1]
+
+    def definition(self, mention: Mention) -> Abbreviation | None:
+        """What the document says that the mention stands for: the last word on it before, else the first."""
+        found = self._definitions.get(_short(mention.text), ())
+        before = [one for one in found if one.short_span[0] <= mention.start]
+        return before[-1] if before else next(iter(found), None)
+
+    @cached_property
+    def _definitions(self) -> dict[str, list[Abbreviation]]:
+        return _by_short_form(self.text)
+
+
+class Passages:
+    """Remembers the passages read last."""
+
+    def __init__(self, knowledge: Knowledge) -> None:
+        background = knowledge.background
+        self._read = lru_cache(maxsize=16)(lambda text, first, last: Passage(background, text, first, last))
+
+    def around(self, mention: Mention) -> Passage:
+        return self._read(*bounds(mention))
+
+
+def bounds(mention: Mention) -> tuple[str, int, int]:
+    """A mention's text, and the words of it that are its context."""
+    text = mention.document.text
+    if len(text) <= 2 * _WHOLE or len((tokens := tokenize(text)).words) <= _WHOLE:
+        return text, 0, _WHOLE
+    block = tokens.covering((mention.start, mention.end)).start // _STRIDE
+    return text, max(0, block - 1) * _STRIDE, (block + 2) * _STRIDE
+
+
+@lru_cache(maxsize=4)
+def _by_short_form(text: str) -> dict[str, list[Abbreviation]]:
+    found: dict[str, list[Abbreviation]] = {}
+    for abbreviation in definitions(text):
+        found.setdefault(_short(abbreviation.short), []).append(abbreviation)
+    return found
+
+
+def _short(written: str) -> str:
+    return fold(written.removesuffix("s"))
