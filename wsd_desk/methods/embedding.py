@@ -24,7 +24,7 @@ from wsd_desk.text.tokens import words
 @dataclass(frozen=True)
 class EmbeddingSettings:
     weighting: Weighting = setting(
-        "tf",
+        "fractional",
         "What a word's IDF is multiplied by: its frequency, 1, or 1/d, exp(−d) or 1/ln(1+d) at distance d.",
     )
     threshold: float = setting(
@@ -34,7 +34,7 @@ class EmbeddingSettings:
         maximum=1,
     )
     names: bool = setting(
-        False, "Add a concept's names to its definitions. Without a definition they always serve."
+        True, "Add a concept's names to its definitions. Without a definition they always serve."
     )
 
 

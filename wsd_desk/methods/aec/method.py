@@ -32,7 +32,7 @@ class AecSettings:
         "best", "Where the citations come from. best: an earlier search of PubMed if there was one."
     )
     smoothing: float = setting(
-        5000.0, "Words of ordinary text that are added to each sense's counts.", minimum=1, maximum=1e7
+        50_000.0, "Words of ordinary text that are added to each sense's counts.", minimum=1, maximum=1e7
     )
 
 
