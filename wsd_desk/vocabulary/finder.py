@@ -1,7 +1,7 @@
 """Finding a vocabulary's names in a text: the longest match first, on word boundaries."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -10,7 +10,7 @@ import numpy as np
 from wsd_desk.records import ConceptId
 from wsd_desk.text.stems import STOP_WORDS, is_content
 from wsd_desk.text.tokens import Tokens, tokenize
-from wsd_desk.vocabulary.terms import BASE, digest, forms, may_stand_alone, powers, term_of_words
+from wsd_desk.vocabulary.terms import BASE, digest, forms, key_of, may_stand_alone, powers, term_of_words
 
 MAX_WORDS = 12
 """A longer name can be looked up and searched for, but is not found in text."""
@@ -23,6 +23,8 @@ _NO_TERM = bytes(8)
 
 # A phrase does not run over the end of a clause. The stop in "E. coli" or "St. John" ends nothing.
 _BREAK = re.compile(r"[,;:!?)\]]\s|\s[(\[]|\n\s*\n|(?:\w{3}|\W|\d)\.\s|\s[-–—]+\s|—")
+_SHOUTED = frozenset({"THE", "OF", "AND", "IN", "ON", "WITH", "FOR"})
+_CAPITALS = re.compile(r"\b[A-Z][^a-z.:]{10,}\b")
 _LOOSE_ENDS = frozenset(word for word in STOP_WORDS if len(word) <= 2) - {"up", "s", "t"}
 
 
@@ -70,18 +72,31 @@ class Finder:
         starts, ends, known = tokens.starts, tokens.ends, self._known
         if len(known) > _REMEMBERED:
             known = self._known = {}
+        written = tokens.written if _SHOUTED.isdisjoint(tokens.written) else self._calmed(text, tokens)
         matches, free = [], 0
         for offset in range(0, len(starts), _WINDOW):
-            for first, last, key in self._hits(tokens.written, offset):
+            for first, last, key in self._hits(written, offset):
                 if first < free or (last > first and not _is_phrase(text, tokens, first, last)):
                     continue
                 if key not in known:
-                    known[key] = term_of_words(tokens.written[first : last + 1]), self._senses(key)
+                    known[key] = term_of_words(written[first : last + 1]), self._senses(key)
                 matches.append(Match(starts[first], ends[last], *known[key]))
                 free = last + 1
         return tuple(matches)
 
-    def _hits(self, written: list[str], offset: int) -> zip:
+    def _calmed(self, text: str, tokens: Tokens) -> list[str]:
+        """The words, with those of a heading in capitals in lower case, unless they are known short forms."""
+        written = tokens.written.copy()
+        for run in _CAPITALS.finditer(text):
+            positions = tokens.covering(run.span())
+            if not _SHOUTED.isdisjoint(written[positions.start : positions.stop]):
+                for n in positions:
+                    word = tokens.words[n]
+                    if word in STOP_WORDS or (len(word) > 3 and not self._senses(key_of(written[n]))):
+                        written[n] = word
+        return written
+
+    def _hits(self, written: list[str], offset: int) -> Iterator[tuple[int, int, int]]:
         """The first word, last word and key of each name that starts in a window, longest first."""
         words = written[offset : offset + _WINDOW + MAX_WORDS - 1]
         count = min(len(words), _WINDOW)

@@ -48,7 +48,7 @@ class Release:
     @property
     def place(self) -> str:
         """Where MRCONSO is, which often names the release."""
-        return f"{self.path.name}/{self._files['MRCONSO']}"
+        return "/".join(self._where("MRCONSO").resolve().parts[-4:])
 
     def whole(self, table: str, columns: Sequence[str]) -> pl.DataFrame:
         """A small table; empty if the release lacks it."""

@@ -1,0 +1,72 @@
+"""The starter's terms in other vocabularies, and combining vocabularies."""
+
+import pytest
+
+from tests.vocabulary.making import built, entry, path_of
+from wsd_desk.desk.vocabularies import combine_vocabularies, open_vocabulary
+from wsd_desk.progress import silent
+from wsd_desk.records import Name, Relation
+from wsd_desk.vocabulary import About, Vocabulary
+from wsd_desk.vocabulary.build.borrowing import borrow
+from wsd_desk.vocabulary.build.builder import building
+from wsd_desk.vocabulary.build.entries import add_entries
+
+
+@pytest.fixture
+def starter():
+    def sense(id_, name, term, **more):
+        return entry(id_, name, Name(term, "STARTER"), **more)
+
+    return built(
+        sense("X1", "Sclerosis", "MS"),
+        sense("X2", "Spectrometry", "MS", codes=["MESH:D2"]),
+        sense("LOCAL:ms", "Manuscript", "MS"),
+        sense("X3", "Plumbum", "lead"),
+        sense("LOCAL:wire", "Wire", "lead", RO="X3"),
+        sense("X4", "Calcium", "CA"),
+        sense("X5", "Cancer", "CA"),
+        name="lender",
+    )
+
+
+def with_starter(starter, *entries):
+    with building(path_of("made"), silent) as builder:
+        add_entries(builder, entries)
+        builder.finish(About("made"), borrowed=borrow(builder, starter))
+    return Vocabulary(path_of("made"))
+
+
+def test_terms_become_marked_names_of_the_concepts_it_has_by_id_or_code(starter):
+    vocabulary = with_starter(starter, entry("X1", "Own one"), entry("MESH:D2", "Own two"))
+    assert vocabulary.senses("MS") == ("MESH:D2", "X1")
+    assert vocabulary.concept("X1").names == (Name("Own one", "SRC"), Name("MS", "STARTER"))
+    assert (vocabulary.senses("lead"), vocabulary.info.borrowed) == ((), 0)
+
+
+def test_a_term_is_never_left_looking_unambiguous(starter):
+    vocabulary = with_starter(starter, entry("X3", "Metal"), entry("Y1", "CA"))
+    assert vocabulary.senses("lead") == ("LOCAL:wire", "X3")
+    assert vocabulary.senses("CA") == ("X4", "X5", "Y1")
+    assert vocabulary.related("X3") == [Relation("RO", "LOCAL:wire")]
+    assert (vocabulary.info.concepts, vocabulary.info.borrowed) == (2, 3)
+
+
+def test_a_general_vocabulary_keeps_every_sense(starter):
+    vocabulary = with_starter(starter, *(entry(f"X{n}", f"Own {n}") for n in range(1, 6)))
+    assert vocabulary.senses("MS") == ("LOCAL:ms", "X1", "X2")
+
+
+def test_combining_merges_on_cui_and_through_codes():
+    built(entry("C9900001", "First name", codes=["MESH:D1"]), entry("C9900002", "Lone"), name="a")
+    built(
+        entry("MESH:D1", "Heading", source="B", PAR="NCIT:C9900002"),
+        entry("C9900001", "Second name", source="B", definition="Defined."),
+        entry("NCIT:C9900002", "Looks like a CUI", source="B"),
+        name="b",
+    )
+    assert combine_vocabularies(["a", "b"], "both", extra=[entry("C9900002", "LN")]).info.concepts == 3
+    both = open_vocabulary("both")
+    merged = both.concept("C9900001")
+    assert (merged.name, len(merged.names), len(merged.definitions)) == ("First name", 3, 1)
+    assert both.related("C9900001") == [Relation("PAR", "NCIT:C9900002")]
+    assert (both.senses("LN"), both.concept("C9900002").name) == (("C9900002",), "Lone")

@@ -1,0 +1,80 @@
+import pytest
+
+from tests.vocabulary.making import DISEASE, PHENOMENON, QUALITY, built, entry
+from wsd_desk.desk import Desk
+from wsd_desk.desk.desk import Choice
+from wsd_desk.desk.highlights import set_highlights
+from wsd_desk.desk.importing import import_text
+from wsd_desk.errors import DeskError
+from wsd_desk.records import Document, Name
+from wsd_desk.vocabulary import Highlights, stats
+
+TEXT = "Colds, a wave, a study, vague heat and a cold."
+
+
+@pytest.fixture
+def vocabulary():
+    return built(
+        entry("X1", "cold", "study", types=[DISEASE]),
+        entry("X2", "cold", "wave", "study", "heat", types=[PHENOMENON]),
+        entry("X3", Name("cold", "B"), Name("wave", "B"), types=[PHENOMENON]),
+        entry("X4", "vague", types=[QUALITY]),
+        entry("X5", "vague", types=[QUALITY]),
+    )
+
+
+@pytest.mark.parametrize(
+    ("chosen", "expected"),
+    [
+        ({}, {"cold": 3, "wave": 2}),
+        ({"general": True}, {"cold": 3, "wave": 2, "study": 2, "vague": 2}),
+        ({"groups": ["Disorders"]}, {"cold": 3}),
+        ({"types": ["T080"]}, {"vague": 2}),
+        ({"sources": ["SRC"]}, {"cold": 2}),
+        ({"wanted": ["Studies", "heat"]}, {"study": 2}),
+        ({"ignored": ["cold"]}, {"wave": 2}),
+    ],
+)
+def test_filters(vocabulary, chosen, expected):
+    highlights = Highlights.from_json(chosen)
+    assert Highlights.from_json(highlights.to_json()) == highlights
+    assert {m.term: len(m.candidates) for m in vocabulary.mentions(Document(TEXT), highlights)} == expected
+
+
+def test_the_label_of_a_structured_abstract_is_not_highlighted():
+    vocabulary = built(*(entry(id_, "setting", "COPD", "MS", source="STARTER") for id_ in ("X1", "X2")))
+    found = vocabulary.mentions(Document("COPD: a review. SETTING: a setting. MS AND AGE: more."))
+    assert [mention.text for mention in found] == ["COPD", "setting", "MS"]
+
+
+def test_changing_the_filter_drops_no_decision_and_can_be_undone(vocabulary, tmp_path):
+    with Desk.create(tmp_path / "p.wsd", "curator-a", vocabulary="made") as desk:
+        import_text(desk, TEXT)
+        desk.refresh()
+        desk.decide(Choice(desk.term_mentions("wave")[0], ("X3",)))
+        assert set_highlights(desk, groups=["diso"]).groups == {"Disorders"}
+        assert [answer.decision.concepts for answer in desk.gold()] == [("X3",)]
+        with pytest.raises(DeskError, match="“T999” is not among the types"):
+            set_highlights(desk, types=["T999"])
+        desk.undo()
+        assert desk.settings.highlights == Highlights()
+
+
+def test_ambiguity_in_the_vocabulary_and_in_a_corpus(vocabulary):
+    own = stats.in_vocabulary(vocabulary, top=1)
+    assert own == stats.Ambiguity(
+        5, 4, (stats.TypeRow("T070", PHENOMENON.name, 5),), (stats.TermRow("cold", 3),)
+    )
+    weighted = stats.in_corpus(vocabulary, [TEXT, "vague vague"])
+    assert (weighted.total, weighted.ambiguous) == (8, 7)
+    assert weighted.terms[:2] == (stats.TermRow("vague", 2, 3), stats.TermRow("cold", 3, 2))
+    assert {row.id: row.cases for row in weighted.types} == {"T070": 7, "T080": 6, "T047": 3}
+
+
+def test_no_ambiguity_gives_empty_tables():
+    vocabulary = built(entry("X1", "cold"))
+    assert (
+        stats.in_vocabulary(vocabulary)
+        == stats.in_corpus(vocabulary, ["cold"])
+        == stats.Ambiguity(1, 0, (), ())
+    )

@@ -1,0 +1,89 @@
+import json
+import shutil
+
+import pytest
+
+from tests.vocabulary.making import path_of, two_releases
+from wsd_desk.desk import Desk
+from wsd_desk.desk.desk import Choice
+from wsd_desk.desk.importing import import_text
+from wsd_desk.desk.projects import check
+from wsd_desk.desk.queues import upcoming
+from wsd_desk.desk.releases import move_project, preview_move
+
+ANSWERS = ["X1", "X2", "X3", "X4", "X5"]
+
+
+@pytest.fixture
+def desk(tmp_path):
+    two_releases(tmp_path)
+    with Desk.create(tmp_path / "p.wsd", "curator-a", vocabulary="old") as desk:
+        import_text(desk, "A chill, a chill, a thaw, a thaw, a frost and a frost.")
+        desk.refresh()
+        desk.decide([Choice(m, (c,)) for m, c in zip(upcoming(desk, count=5), ANSWERS, strict=True)])
+        yield desk
+
+
+def gold(desk):
+    return [concept for answer in desk.gold() for concept in answer.decision.concepts]
+
+
+def test_the_preview_says_what_would_change_and_changes_nothing(desk):
+    before = desk.path.read_bytes()
+    move = preview_move(desk, "new")
+    assert move.counts() == {"unchanged": 1, "merged": 1, "deleted": 1, "split": 1, "gained": 3}
+    assert move.summary()[0] == ("merged", "chill", "Sense X2 (X2) is now Sense X20 (X20)", 1)
+    assert desk.path.read_bytes() == before
+
+
+def test_merged_concepts_move_the_rest_are_queued_and_one_undo_takes_it_back(desk):
+    desk.set_guideline("chill", "Shivering.", "X2")
+    move_project(desk, "new")
+    assert gold(desk) == ["X1", "X20", "X3", "X4", "X5"]
+    moved = list(desk.gold())[1].decision
+    assert (moved.curator, moved.how, moved.names, moved.release) == (
+        "curator-a",
+        "chosen",
+        ("Sense X20",),
+        "new",
+    )
+    assert desk.guidelines() == {("chill", "X20"): "Shivering."}
+    flagged = desk.standings(upcoming(desk, "flagged", count=9))
+    assert [standing.gold.concepts for standing in flagged] == [("X3",), ("X4",), ("X5",)]
+    assert flagged[2].flag == "new candidate: Sense X7 (X7)"
+    assert check(desk.path) == []
+    desk.undo()
+    assert (gold(desk), desk.settings.vocabulary, upcoming(desk, "flagged")) == (ANSWERS, "old", [])
+
+
+def test_a_settled_dispute_stays_settled(desk):
+    mention = desk.term_mentions("chill")[1]
+    with Desk.open(desk.path, "curator-b") as other:
+        other.decide(Choice(mention, ("X1",)))
+    desk.decide(Choice(mention, ("X1",)), "adjudicated")
+    move_project(desk, "new")
+    standing = desk.standing(mention)
+    assert (standing.state, standing.gold.concepts) == ("gold", ("X1",))
+    assert [answer.concepts for answer in standing.answers] == [("X20",), ("X1",)]
+
+
+def test_imported_gold_moves_with_its_candidates_and_local_concepts_stay(desk):
+    mention = {"start": 0, "end": 4, "text": "Cool", "candidates": ["X1", "X2"], "concepts": ["X2"]}
+    import_text(desk, json.dumps({"id": "2", "text": "Cool air.", "mentions": [mention]}), as_gold=True)
+    local = desk.define_concept("Rigor").id
+    desk.decide(Choice(desk.term_mentions("chill")[0], (local,)))
+    assert move_project(desk, "new").counts()["deleted"] == 1
+    first, *_, last = desk.gold()
+    assert (first.decision.concepts, last.decision.concepts) == ((local,), ("X20",))
+    assert last.mention.candidates == ("X1", "X20")
+
+
+@pytest.mark.parametrize("replaced", [True, False])
+def test_moving_needs_no_copy_of_the_old_release(desk, replaced):
+    expected = preview_move(desk, "new").counts()
+    path_of("old").unlink()
+    if replaced:
+        shutil.copy(path_of("new"), path_of("old"))
+    with Desk.open(desk.path, "curator-a") as reopened:
+        assert move_project(reopened, "old" if replaced else "new").counts() == expected
+        assert reopened.warnings() == []
