@@ -9,6 +9,7 @@ from urllib.parse import parse_qs, unquote, urlsplit
 from wsd_desk.desk.desk import Desk
 from wsd_desk.desk.importing import Imported, import_documents
 from wsd_desk.errors import DeskError
+from wsd_desk.files.streams import read_text
 from wsd_desk.formats import Report, read
 from wsd_desk.formats.recognition import NAMES
 from wsd_desk.progress import Progress, silent
@@ -109,12 +110,13 @@ def _filter(name: str, link: str) -> str:
 def listed_in(path: Path) -> Request:
     """The PMIDs of a file: PubMed's CSV, any other file of citations, or a plain list."""
     report = Report()
-    documents = [annotated.document for annotated in read(path, report)]
-    if list(report.formats) == [NAMES["plain_text"]]:
-        pmids = understand(" ".join(document.text for document in documents)).pmids
-    else:
-        pmids = [*report.to_fetch, *(document.id for document in documents if PubMed.is_pmid(document.id))]
-    if not pmids:
+    try:
+        pmids = [found.document.id for found in read(path, report) if PubMed.is_pmid(found.document.id)]
+    except DeskError:  # bare PMIDs are not documents
+        if report.formats and not report.to_fetch:
+            raise
+        pmids = report.to_fetch or list(understand(read_text(path)).pmids)
+    if not pmids or NAMES["plain_text"] in report.formats:  # whose ids are only file names
         raise DeskError(f"{path}: holds no PMIDs.")
     return Request(list(dict.fromkeys(pmids)))
 

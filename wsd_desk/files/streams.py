@@ -9,6 +9,7 @@ import zipfile
 import zlib
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from functools import lru_cache
 from pathlib import Path
 from typing import IO, Any
 
@@ -111,8 +112,11 @@ def encoding_of(path: Path) -> str:
     """UTF-8 if the file's start can be that, else UTF-16 or Windows-1252."""
     with open_binary(path) as stream:
         sample = stream.read(_SAMPLE)
-    if sample.isascii():
-        return "utf_8"
+    return "utf_8" if sample.isascii() else _encoding(sample)
+
+
+@lru_cache(maxsize=1)  # a file is opened once to be recognised and again to be read
+def _encoding(sample: bytes) -> str:
     from charset_normalizer import from_bytes
 
     end = len(sample)

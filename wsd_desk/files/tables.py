@@ -5,6 +5,7 @@ import re
 import zipfile
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import chain, islice
 from pathlib import Path
 
@@ -45,23 +46,24 @@ def original_cell(cell: str) -> str:
 def rows(
     path: Path, columns: Columns, required: Collection[str] = (), progress: Progress = silent
 ) -> Iterator[Row]:
-    """The rows under the first header that has the `required` columns (and at least one of `columns`).
+    """The rows under the header that has the `required` columns (and at least one of `columns`).
 
     Titles above the header, empty rows, repeated headers and other columns are passed over.
     """
-    found = False
-    for table in _sheets(path) if is_workbook(path) else [_delimited(path, columns, required, progress)]:
-        if header := _find_header(table, columns, required):
-            found = True
-            yield from _under(header, table, columns)
-    if not found:
+    tables = _sheets(path) if is_workbook(path) else [_delimited(path, columns, required, progress)]
+    headed = [found for table in tables if (found := _headed(table, columns, required))]
+    if not headed:
         wanted = " and ".join(required) or " or ".join(columns)
         raise DeskError(f"{path}: no header in the first {_HEADER_WITHIN} rows has a column for {wanted}.")
+    # A sheet of notes may have one cell that says "Title".
+    for header, table in [found for found in headed if len(_positions(found[0], columns)) > 1] or headed:
+        yield from _under(header, table, columns)
 
 
 def header_columns(lines: Sequence[str], columns: Columns) -> set[str]:
     """Which of `columns` the header has, given the first lines of a text file; none if there is no header."""
-    return set(_best_separator(lines, columns, ())[1])
+    separator = _best_separator(lines, columns, ())
+    return max((set(_positions(_split(line, separator), columns)) for line in lines), key=len, default=set())
 
 
 def is_workbook(path: Path) -> bool:
@@ -82,12 +84,13 @@ def is_workbook(path: Path) -> bool:
 _Table = Iterator[tuple[int, list[str]]]
 
 
+@lru_cache(maxsize=1024)
 def _key(heading: str) -> str:
-    return re.sub(r"[\W_]+", "", heading[:100]).casefold()
+    return re.sub(r"[\W_]+", "", heading).casefold()
 
 
 def _positions(cells: Sequence[str], columns: Columns) -> dict[str, int]:
-    keys = [_key(cell) for cell in cells]
+    keys = [_key(cell[:100]) for cell in cells]
     positions = {}
     for column, headings in columns.items():
         if present := [key for key in map(_key, [column, *headings]) if key in keys]:
@@ -95,12 +98,20 @@ def _positions(cells: Sequence[str], columns: Columns) -> dict[str, int]:
     return positions
 
 
-def _find_header(table: _Table, columns: Columns, required: Collection[str]) -> list[str] | None:
-    for _, cells in islice(table, _HEADER_WITHIN):
-        positions = _positions(cells, columns)
-        if positions and all(column in positions for column in required):
-            return cells
-    return None
+def _fit(cells: Sequence[str], columns: Columns, required: Collection[str]) -> int:
+    """How many of the columns a row names, if it names all that are required."""
+    positions = _positions(cells, columns)
+    return len(positions) if all(column in positions for column in required) else 0
+
+
+def _headed(table: _Table, columns: Columns, required: Collection[str]) -> tuple[list[str], _Table] | None:
+    """The header and the rows under it. The best row wins, since a title above it may name a column too."""
+    top = list(islice(table, _HEADER_WITHIN))
+    fits = [_fit(cells, columns, required) for _, cells in top]
+    if not any(fits):
+        return None
+    at = fits.index(max(fits))
+    return top[at][1], chain(top[at + 1 :], table)
 
 
 def _under(header: list[str], table: _Table, columns: Columns) -> Iterator[Row]:
@@ -115,25 +126,21 @@ def _under(header: list[str], table: _Table, columns: Columns) -> Iterator[Row]:
             )
 
 
-def _best_separator(
-    lines: Sequence[str], columns: Columns, required: Collection[str]
-) -> tuple[str, dict[str, int]]:
-    best: tuple[str, dict[str, int]] = "\t", {}
-    size = 0, 0
-    for line in lines[:_HEADER_WITHIN]:
-        for separator in _SEPARATORS:
-            cells = next(csv.reader([line[:20_000]], delimiter=separator, skipinitialspace=True), [])
-            positions = _positions(cells, columns)
-            if positions and all(c in positions for c in required) and (len(positions), len(cells)) > size:
-                best, size = (separator, positions), (len(positions), len(cells))
-        if best[1]:
-            break
-    return best
+def _split(line: str, separator: str) -> list[str]:
+    return next(csv.reader([line[:20_000]], delimiter=separator, skipinitialspace=True), [])
+
+
+def _best_separator(lines: Sequence[str], columns: Columns, required: Collection[str]) -> str:
+    def merit(separator: str) -> tuple[int, int]:
+        rows = [_split(line, separator) for line in lines]
+        return max(((fit, len(row)) for row in rows if (fit := _fit(row, columns, required))), default=(0, 0))
+
+    return max(_SEPARATORS, key=merit)
 
 
 def _delimited(path: Path, columns: Columns, required: Collection[str], progress: Progress) -> _Table:
     head = list(islice(streams.lines(path), _HEADER_WITHIN))
-    separator = _best_separator(head, columns, required)[0]
+    separator = _best_separator(head, columns, required)
     lines = streams.lines(path, progress)
     if separator == "\t":
         return _tab_separated(lines, path)
@@ -190,7 +197,7 @@ def _sheets(path: Path) -> Iterator[_Table]:
         with path.open("rb") as file:
             book = CalamineWorkbook.from_filelike(file)
         for name in book.sheet_names:
-            cells = book.get_sheet_by_name(name).to_python(skip_empty_area=False)
+            cells = book.get_sheet_by_name(name, load_merged_cells=False).to_python(skip_empty_area=False)
             yield ((number, [_cell_text(cell) for cell in row]) for number, row in enumerate(cells, 1))
     except CalamineError as error:
         raise DeskError(f"{path}: not a spreadsheet that can be read ({error}).") from error

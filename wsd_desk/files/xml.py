@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 from lxml import etree
 
@@ -67,7 +67,7 @@ def parse(data: bytes, name: object) -> Element:
 
 
 def _parsed(
-    chunks: Iterable[bytes], name: object, event: str, tags: Sequence[str] | None
+    chunks: Iterable[bytes], name: object, event: Literal["start", "end"], tags: Sequence[str] | None
 ) -> Iterator[Element]:
     parser: Any = etree.XMLPullParser((event,), tag=tags, **_SAFE)
     held, begun, checked = 0, False, False

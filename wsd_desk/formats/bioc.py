@@ -170,7 +170,7 @@ def _annotation(number: int, answer: Answer, label: SourceLabel) -> Node:
         _PARTS: label.extra,
         "annotator": decision.curator,
         "note": decision.note,
-        "name": "|".join(decision.names),
+        "name": "|".join(filter(None, decision.names)),
     }
     return {
         "id": str(number),

@@ -55,6 +55,8 @@ def read(source: Source) -> Iterator[AnnotatedDocument]:
             source.remark(BAD_RECORD, row.line, row.problem)
             continue
         pmid = _pmid(cells.get("pmid", ""))
+        if cells.get("pmid") and not pmid:
+            source.remark("PMIDs that are not numbers, left out", row.line, cells["pmid"])
         if pmid and "abstract" not in cells:
             source.report.to_fetch.append(pmid)
             if not told:
@@ -72,6 +74,8 @@ def read(source: Source) -> Iterator[AnnotatedDocument]:
 
 
 def _pmid(cell: str) -> str:
-    """Spreadsheets and data frames turn 12345678 into 12,345,678 or 12345678.0."""
+    """Spreadsheets and data frames turn 12345678 into 12,345,678, 12345678.0 or 1.2345678E+07."""
+    if (power := re.fullmatch(r"(\d)[.,](\d+)[eE]\+?0?(\d)", cell)) and len(power[2]) >= int(power[3]):
+        cell = power[1] + power[2][: int(power[3])]
     digits = re.sub(r"(?i)^PMID:?|[.,]0{1,2}$|[.,'\s]", "", cell)
     return str(int(digits)) if digits.isdecimal() and len(digits) < 10 else ""

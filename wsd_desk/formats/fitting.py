@@ -7,23 +7,13 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from wsd_desk.errors import DeskError
-from wsd_desk.formats.identifiers import identifiers_for
+from wsd_desk.formats.identifiers import ENTITY_TYPE, labels_of
 from wsd_desk.formats.report import Report
 from wsd_desk.formats.writers import Writer
 from wsd_desk.records import AnnotatedDocument, Answer, Decision, Document, SourceLabel
 
-ENTITY_TYPE = "Concept"
-"""Of a mention that did not come with a type."""
-
 _ID_LENGTH = 50
 _ADVICE = "Choose JSONL, or simplify the export"
-
-
-def with_own_labels(decision: Decision) -> Decision:
-    """The decision with its concepts in place of any id strings that it was imported with."""
-    kind = decision.sources[0].entity_type if decision.sources else ENTITY_TYPE
-    identifiers = identifiers_for(decision.outcome, decision.concepts)
-    return replace(decision, sources=tuple([SourceLabel(kind, identifier) for identifier in identifiers]))
 
 
 class Fitting:
@@ -75,9 +65,7 @@ class Fitting:
         return None
 
     def _labelled(self, decision: Decision, document: Document) -> Decision:
-        if not decision.sources:
-            decision = with_own_labels(decision)
-        labels = tuple([self._label(label, document) for label in decision.sources])
+        labels = tuple([self._label(label, document) for label in labels_of(decision)])
         words = decision.curator, decision.note, *decision.names
         if labels == decision.sources and not self._forbidden.search("".join(words)):
             return decision

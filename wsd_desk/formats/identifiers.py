@@ -4,11 +4,13 @@ import re
 from collections.abc import Sequence
 from functools import lru_cache
 
-from wsd_desk.records import ConceptId, Outcome, SourceLabel
+from wsd_desk.records import ConceptId, Decision, Outcome, SourceLabel
 
-NO_CONCEPT = "-1"
+ENTITY_TYPE = "Concept"
+"""Of a mention that did not come with a type."""
 
-_NONE = {"", NO_CONCEPT, "-", "none", "nil", "null", "cui-less", "cuiless", "mesh:-1"}
+_NO_CONCEPT = "-1"
+_NONE = {"", _NO_CONCEPT, "-", "none", "nil", "null", "cui-less", "cuiless", "mesh:-1"}
 _MESH = re.compile(r"[CD](\d{6}|\d{9})|Q\d{6}")  # a CUI has seven digits
 _ONE_ID = re.compile(r"\s*([A-Za-z][\w.-]*:[^\s:]+|[A-Za-z]*-?\d+(\(Tax:\d+\))?|CUI-less)\s*")
 _VARIANT = re.compile(r"tmVar:|[a-z]?\|[A-Z]{2,}\|")  # `p|SUB|S|389|A` is one mutation
@@ -29,11 +31,18 @@ def meaning(labels: Sequence[SourceLabel]) -> tuple[Outcome, tuple[ConceptId, ..
     return "all" if len(concepts) > 1 and all(found == concepts for found in each) else "any", concepts
 
 
-def identifiers_for(outcome: Outcome, concepts: Sequence[ConceptId]) -> list[str]:
-    """The id strings, one a label, that `meaning` reads back as this decision."""
-    if not concepts:
-        return [NO_CONCEPT]
-    return ["|".join(concepts)] if outcome == "all" else list(concepts)
+@lru_cache(maxsize=1 << 14)
+def labels_for(
+    outcome: Outcome, concepts: tuple[ConceptId, ...], kind: str = ENTITY_TYPE
+) -> tuple[SourceLabel, ...]:
+    """The labels that `meaning` reads back as this decision."""
+    identifiers = ["|".join(concepts) or _NO_CONCEPT] if outcome != "any" else concepts
+    return tuple([SourceLabel(kind, identifier) for identifier in identifiers])
+
+
+def labels_of(decision: Decision) -> tuple[SourceLabel, ...]:
+    """Those that it was imported with, else its own."""
+    return decision.sources or labels_for(decision.outcome, decision.concepts)
 
 
 @lru_cache(maxsize=1 << 14)

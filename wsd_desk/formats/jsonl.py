@@ -1,5 +1,7 @@
 """Our JSONL: a line a document, with its mentions. Every line has the same keys, of the same types."""
 
+import shutil
+import tempfile
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any, get_args
@@ -9,11 +11,12 @@ import orjson
 from wsd_desk.errors import DeskError
 from wsd_desk.files import json
 from wsd_desk.formats import spans
-from wsd_desk.formats.identifiers import normalised
+from wsd_desk.formats.identifiers import labels_for, labels_of, normalised
 from wsd_desk.formats.source import BAD_RECORD, Source, cited
 from wsd_desk.records import AnnotatedDocument, Answer, Decision, Document, How, Mention, Outcome, SourceLabel
 
 VERSION = 1
+_TOP = 1 << 20  # Hugging Face datasets reads ten times as much at a time
 _METADATA = ("journal", "year")
 _WORDS = ("curator", "when", "suggested", "queue", "release", "note")
 _OUTCOMES, _HOWS = get_args(Outcome), get_args(How)
@@ -111,7 +114,7 @@ def _answer(document: Document, mention: dict[str, Any]) -> Answer:
         concepts,
         names if len(names) == len(concepts) else (),
         how=how if how in _HOWS else "imported",
-        sources=labels,
+        sources=() if labels == labels_for(outcome, concepts) else labels,
         **{key: _string(mention, key) for key in _WORDS},
     )
     candidates = _concepts(mention, "candidates")
@@ -152,8 +155,20 @@ def _concepts(mention: dict[str, Any], key: str) -> tuple[str, ...]:
 
 
 def write(documents: Iterable[AnnotatedDocument], path: Path) -> None:
-    with path.open("wb") as file:
-        file.writelines(orjson.dumps(as_record(annotated)) + b"\n" for annotated in documents)
+    write_records(map(as_record, documents), path)
+
+
+def write_records(records: Iterator[dict[str, Any]], path: Path) -> None:
+    """Loaders take the columns' types from the top of a file, so a line with a whole mention must be near it."""
+    with path.open("wb") as file, tempfile.TemporaryFile(dir=path.parent) as held:
+        for record in records:
+            whole = any(mention["concepts"] and mention["candidates"] for mention in record["mentions"])
+            (file if whole and held.tell() > _TOP else held).write(orjson.dumps(record) + b"\n")
+            if whole:
+                break
+        held.seek(0)
+        shutil.copyfileobj(held, file)
+        file.writelines(orjson.dumps(record) + b"\n" for record in records)
 
 
 def as_record(annotated: AnnotatedDocument) -> dict[str, Any]:
@@ -179,8 +194,10 @@ def _mention(answer: Answer) -> dict[str, Any]:
         "outcome": decision.outcome,
         "concepts": decision.concepts,
         "spans": mention.spans,
-        "names": decision.names,
+        "names": decision.names or [""] * len(decision.concepts),
         "how": decision.how,
         **{key: getattr(decision, key) for key in _WORDS},
-        "sources": [{"type": s.entity_type, "id": s.identifier, "extra": s.extra} for s in decision.sources],
+        "sources": [
+            {"type": s.entity_type, "id": s.identifier, "extra": s.extra} for s in labels_of(decision)
+        ],
     }

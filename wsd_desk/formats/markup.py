@@ -43,10 +43,12 @@ def _text(element: Element, in_formula: bool) -> str:
     text = (element.text or "").strip(" \t\r\n") if in_formula else element.text or ""
     for position, child in enumerate(element):
         kind = local_name(child)
-        if not kind:  # an entity that only the unread DTD declares, such as &alpha;
+        if kind in _NOT_TEXT:
+            inner = ""
+        elif kind:
+            inner = _text(child, in_formula)
+        else:  # an entity that only the unread DTD declares, such as &alpha;
             inner = html.unescape(child.text)
-        else:
-            inner = "" if kind in _NOT_TEXT else _text(child, in_formula)
         raised = kind == "sup" or (name, position) in (("msup", 1), ("msubsup", 2))
         if raised and text[-1:].isdecimal() and _NUMBER.fullmatch(inner.strip()):
             inner = f"^{inner.lstrip()}"

@@ -7,7 +7,7 @@ from wsd_desk.formats.source import OTHER_ABSTRACTS, Source, cited
 from wsd_desk.formats.tagged import Fields, Record
 from wsd_desk.records import AnnotatedDocument
 
-_FIELD = re.compile(r"(?=.{4}-)([A-Z][A-Z\d]{1,3}) *-(?: |$)(.*)")
+_FIELD = re.compile(r"(?=.{4}[-–]|.{3}[-–]\s)([A-Z][A-Z\d]{1,3})\s*[-–](?:\s|$)(.*)")
 
 
 def read(source: Source) -> Iterator[AnnotatedDocument]:

@@ -51,7 +51,11 @@ def _row(answer: Answer) -> list[str]:
             mention.term,
         ),
         *(text[max(0, start - _CONTEXT) : start], mention.text, text[end : end + _CONTEXT], decision.outcome),
-        *("|".join(decision.concepts), "|".join(decision.names), "|".join(mention.candidates)),
+        *(
+            "|".join(decision.concepts),
+            "|".join(decision.names) if any(decision.names) else "",
+            "|".join(mention.candidates),
+        ),
         ";".join([label.entity_type for label in decision.sources]),
         ";".join([label.identifier for label in decision.sources]),
         *(decision.curator, decision.how, decision.when, decision.release, decision.note),

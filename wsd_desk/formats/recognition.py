@@ -52,7 +52,8 @@ _REFUSALS = {
     r"\ASQLite format 3\x00": "is a project or another database, not documents",
     r"\A(?:[^\x00]{0,2000}\x00){2}|\A\x00": "is not text, nor any other format that can be imported",
     r"(?i)\A\s*<(!DOCTYPE html|html)": "is a web page. Copy its text, or fetch the abstract from PubMed",
-    r'\A"?document"?[,;]"?start"?[,;]"?end"?[,;]"?spans': "is a CSV export, which lacks the texts. Import a JSONL export",
+    r'\A"?document"?[,;]"?start"?[,;]"?end"?[,;]"?spans': "is a CSV export, without the texts. Import JSONL",
+    r"(?i)\A(?:PMIDs?\b:?|[\s,;])*+\d{5,9}(?:PMID:?|[\s,;\d])*+\Z": "is a list of PMIDs. Fetch them from PubMed",
     r"\Aformat-version: |\A#?(CUI|C\d{7})\|": _VOCABULARY,
 }
 
@@ -77,7 +78,7 @@ def recognise(path: Path) -> str:
             raise Unreadable(f"{path}: {reason}.")
     if re.match(r"\s*<(\?xml|!|(?!(?:i|b|u|p|em|sub|sup|e)>)[A-Za-z][\w:.-]*[\s/>])", head):
         return _xml_format(path)
-    if re.match(r'\s*(\[\s*)?\{\s*"', head):
+    if re.match(r'(\s*(//|#|```).*\n){0,5}+\s*+(\[\s*+)?\{\s*"|.*\n\{"\w+": ?["\d\[]', head):
         return _json_format(head)
     return _text_format(head)
 

@@ -8,7 +8,7 @@ from wsd_desk.formats.source import Source, cited
 from wsd_desk.formats.tagged import Fields, Record
 from wsd_desk.records import AnnotatedDocument
 
-_FIELD = re.compile(r"\ufeff?([A-Z][A-Z\d])(?:  -| -(?= |$)) ?(.*)")
+_FIELD = re.compile(r"\ufeff?([A-Z][A-Z\d])(?:\s\s[-–]|\s[-–](?=\s|$))\s?(.*)")
 _NAMED_PMID = re.compile(r"(?:PMID:? *|MEDLINE:|pubmed(?:\.ncbi\.nlm\.nih\.gov)?/)(\d{1,9})\b")
 _PMID = re.compile(r"([1-9]\d{0,8})(?: |$)")
 _COUNTER = re.compile(r"\d+\.")  # Ovid numbers its records

@@ -51,6 +51,8 @@ class Source:
         return Path(plain_name(self.path)).stem
 
     def lines(self) -> Iterator[tuple[int, str]]:
+        if streams.encoding_of(self.path) == "cp1252":
+            self.remark("Files that are not UTF-8, read as Windows-1252")
         return enumerate(streams.lines(self.path, self.progress), 1)
 
     def beside(self, name: str) -> Path | None:

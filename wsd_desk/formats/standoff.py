@@ -20,7 +20,7 @@ def _sha256(text: str) -> str:
     return hashlib.sha256(text.encode()).hexdigest()
 
 
-def _line(annotated: AnnotatedDocument) -> bytes:
+def _record(annotated: AnnotatedDocument) -> dict[str, Any]:
     """Notes and a composite's parts may quote the text, so they stay behind with it."""
     record = jsonl.as_record(annotated)
     record["sha256"] = _sha256(record.pop("text"))
@@ -28,16 +28,15 @@ def _line(annotated: AnnotatedDocument) -> bytes:
         del mention["text"], mention["note"]
         for label in mention["sources"]:
             del label["extra"]
-    return orjson.dumps(record)
+    return record
 
 
 def write(documents: Iterable[AnnotatedDocument], path: Path) -> None:
-    with path.open("wb") as file:
-        file.writelines(_line(annotated) + b"\n" for annotated in documents)
+    jsonl.write_records(map(_record, documents), path)
 
 
 def facts(annotated: AnnotatedDocument) -> Iterator[tuple[str, str]]:
-    yield annotated.document.id, _line(annotated).decode()
+    yield annotated.document.id, orjson.dumps(_record(annotated)).decode()
 
 
 def written_facts(path: Path) -> Iterator[tuple[str, str]]:

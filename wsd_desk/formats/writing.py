@@ -6,7 +6,7 @@ from importlib import import_module
 from pathlib import Path
 
 from wsd_desk.errors import Cancelled, DeskError
-from wsd_desk.formats.identifiers import normalised
+from wsd_desk.formats.identifiers import labels_of, normalised
 from wsd_desk.formats.reading import read
 from wsd_desk.formats.report import Report
 from wsd_desk.formats.writers import Writer
@@ -75,5 +75,5 @@ def _decision(answer: Answer) -> Hashable:
         _sense(answer),
         frozenset(map(normalised, answer.mention.candidates)),
         decision.outcome,
-        decision.sources,
+        labels_of(decision),
     )

@@ -66,7 +66,9 @@ class ExportDialog(QDialog):
         self.curator.addItem("Everyone", "")
         for name in curators:
             self.curator.addItem(name, name)
-        self.how = {how: QCheckBox(how.capitalize(), checked=True) for how in get_args(How)}
+        self.how = {how: QCheckBox(how.capitalize()) for how in get_args(How)}
+        for box in self.how.values():
+            box.setChecked(True)
         self.all_answers = QCheckBox("Each curator's answers, also those that are disputed or unsure")
         self.split = QCheckBox("By document, stratified by sense")
         self.shares = [

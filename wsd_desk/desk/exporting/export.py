@@ -15,7 +15,8 @@ from wsd_desk.desk.exporting.splits import Splits, split
 from wsd_desk.desk.exporting.target import CARD_JSON, CARD_MARKDOWN, CONCEPTS, companion, drafted
 from wsd_desk.errors import DeskError
 from wsd_desk.formats import Report, writers
-from wsd_desk.formats.fitting import Fitting, with_own_labels
+from wsd_desk.formats.fitting import Fitting
+from wsd_desk.formats.identifiers import labels_for
 from wsd_desk.formats.mention_table import write_rows
 from wsd_desk.formats.writing import write
 from wsd_desk.progress import Progress, silent
@@ -116,7 +117,10 @@ def _released(
     for annotated in documents:
         answers = []
         for answer in annotated.answers:
-            decision = with_own_labels(answer.decision) if cuis else answer.decision
+            decision = answer.decision
+            if cuis and decision.sources:
+                kind = decision.sources[0].entity_type
+                decision = replace(decision, sources=labels_for(decision.outcome, decision.concepts, kind))
             if (names := licence.names(decision)) != decision.names:
                 decision = replace(decision, names=names)
             answers.append(answer if decision is answer.decision else Answer(answer.mention, decision))

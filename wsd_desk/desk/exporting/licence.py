@@ -30,13 +30,13 @@ class Licence:
         self.name = cache(self._name)
 
     def names(self, decision: Decision) -> tuple[str, ...]:
-        """Of the decision's concepts, in order; none at all if each would be empty."""
+        """Of the decision's concepts, in order; empty where unknown or withheld."""
         recorded = decision.names or ("",) * len(decision.concepts)
         names = [
             self.name(concept) or (name if concept.startswith(f"{_LOCAL}:") else "")
             for concept, name in zip(decision.concepts, recorded, strict=False)
         ]
-        return tuple(names) if any(names) else ()
+        return tuple(names)
 
     def rows(self, concepts: Iterable[ConceptId]) -> Iterator[tuple[str, str, str, str]]:
         """Each concept's id, name, first unrestricted definition and that definition's source."""
