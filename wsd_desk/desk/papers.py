@@ -88,7 +88,6 @@ def gold_set(
     """A project, or a passing one with a corpus file or folder as its gold; and the remarks on reading it."""
     if is_project(Path(path)):
         with Desk.open(path, vocabulary=vocabulary, background=background) as desk:
-            desk.refresh(progress)
             yield desk, []
         return
     with (
@@ -96,7 +95,6 @@ def gold_set(
         Desk.create(Path(folder, "gold.wsd"), vocabulary=vocabulary, background=background) as desk,
     ):
         remarks = import_files(desk, [path], as_gold=True, progress=progress).lines()
-        desk.refresh(progress)
         yield desk, remarks
 
 
@@ -161,6 +159,7 @@ def _evaluated(
     desk: Desk, methods: Sequence[str], background: str, folds: int, seed: int, progress: Progress
 ) -> Evaluation:
     vocabulary = desk.knowledge().vocabulary
+    desk.refresh(progress)
     results = evaluate(
         desk.gold(),
         methods,

@@ -11,6 +11,7 @@ from pathlib import Path
 from wsd_desk.desk.desk import Desk
 from wsd_desk.desk.predictions_files import Claim, claims
 from wsd_desk.errors import DeskError
+from wsd_desk.evaluation.statements import counted
 from wsd_desk.formats import Report
 from wsd_desk.methods import registry
 from wsd_desk.progress import Progress, silent
@@ -27,7 +28,10 @@ class ImportedPredictions:
     remarks: list[str]
 
     def lines(self) -> list[str]:
-        return [f"Imported {self.count:,} predictions as the method {spec_for(self.system)}.", *self.remarks]
+        return [
+            f"Imported {counted(self.count, 'prediction')} as the method {spec_for(self.system)}.",
+            *self.remarks,
+        ]
 
 
 def spec_for(system: str) -> str:

@@ -15,14 +15,18 @@ from wsd_desk.methods.evidence import concept_name, summed
 from wsd_desk.methods.knowledge import Knowledge
 from wsd_desk.methods.paths import likeliest_path
 from wsd_desk.methods.protocol import Method
+from wsd_desk.methods.push import PushedWalks
 from wsd_desk.methods.settings import setting
-from wsd_desk.methods.walks import ExactWalks
+from wsd_desk.methods.walks import ExactWalks, Question
 from wsd_desk.records import Clue, ConceptId, Document, Evidence, Mention, Ranking, Span
 from wsd_desk.vocabulary.graph import KINDS, NEVER_KEPT
 
 _EXACT_LINKS = 500_000
 _SAME = 1e-5  # ranks this close differ by rounding alone
 _PATHS = 6
+_ALONE = Ranking.cannot_tell("no other concept in the text")
+_Ranks = dict[ConceptId, np.ndarray]
+"""What each candidate that the vocabulary has gets from each row of the context."""
 
 
 @dataclass(frozen=True)
@@ -37,7 +41,7 @@ class PprSettings:
 
 
 @dataclass(frozen=True, eq=False)
-class _Context:
+class Context:
     """A document's concepts. Row i is a sense of the term `terms[owners[i]]`; a term's senses share one weight."""
 
     terms: dict[str, list[Span]]
@@ -60,16 +64,15 @@ class Ppr(Method):
             )
         solver = self.settings.solver
         exact = solver == "exact" or (solver == "auto" and len(graph.indices) <= _EXACT_LINKS)
-        self._walks = ExactWalks(graph, self.settings.damping)
+        self._walks = (ExactWalks if exact else PushedWalks)(graph, self.settings.damping)
         self._node = lru_cache(maxsize=1 << 16)(graph.node)
 
     def score(self, mentions: Sequence[Mention]) -> list[Ranking]:
         return in_groups(mentions, lambda mention: mention.document, self._score_document)
 
     def explain(self, mention: Mention, concept: ConceptId) -> Evidence:
-        context = self._context(mention.document)
-        ranks = self._ranks(context, [mention])
-        ranking = self._rank(mention, context, ranks)
+        context = self.context(mention.document)
+        ((ranking, ranks),) = self._answers(context, [mention])
         if not ranking.scores:
             return Evidence(f"ppr cannot tell: {ranking.reason}")
         score = ranking.scores[concept]
@@ -77,8 +80,7 @@ class Ppr(Method):
             return Evidence(
                 f"No walk from the context reaches this sense: it {self._lack(concept) or 'is too far'}."
             )
-        given = ranks[concept] * self._others(mention, context)
-        given *= score / given.sum()
+        given = ranks[concept] * score / ranks[concept].sum()
         terms = list(context.terms)
         rows = np.argsort(-given, kind="stable")[: np.count_nonzero(given)].tolist()
         clues = []
@@ -99,11 +101,9 @@ class Ppr(Method):
         )
 
     def _score_document(self, document: Document, mentions: list[Mention]) -> list[Ranking]:
-        context = self._context(document)
-        ranks = self._ranks(context, mentions)
-        return [self._rank(mention, context, ranks) for mention in mentions]
+        return [ranking for ranking, _ in self._answers(self.context(document), mentions)]
 
-    def _context(self, document: Document) -> _Context:
+    def context(self, document: Document) -> Context:
         terms: dict[str, list[Span]] = {}
         senses: dict[str, Sequence[ConceptId]] = {}
         for match in self.knowledge.vocabulary.find(document.text):
@@ -114,26 +114,30 @@ class Ppr(Method):
         sizes = np.array([len(concepts) for concepts in senses.values()], int)
         owners = np.repeat(np.arange(len(sizes)), sizes)
         nodes = np.array([self._node(c) for concepts in senses.values() for c in concepts], int)
-        return _Context(terms, owners, nodes, 1 / (len(sizes) * sizes[owners]))
+        return Context(terms, owners, nodes, 1 / (len(sizes) * sizes[owners]))
 
-    def _ranks(self, context: _Context, mentions: Sequence[Mention]) -> dict[ConceptId, np.ndarray]:
-        """What each candidate in the vocabulary gets from each row of the context."""
-        known = sorted({c for mention in mentions for c in mention.candidates if self._node(c) >= 0})
-        ranks = self._walks.ranks(
-            context.nodes, context.weights, np.array([self._node(c) for c in known], int)
-        )
-        return dict(zip(known, np.ascontiguousarray(ranks.T), strict=True))
+    def _answers(self, context: Context, mentions: Sequence[Mention]) -> list[tuple[Ranking, _Ranks]]:
+        term_of = self.knowledge.vocabulary.term
+        keys = [(m.term, term_of(m.text), tuple(sorted(m.candidates))) for m in mentions]
+        known = {key: [c for c in key[2] if self._node(c) >= 0] for key in keys}
+        # The term itself is no context: its senses would only vote for themselves.
+        questions = [
+            Question(
+                np.array([self._node(c) for c in concepts], int),
+                np.array([term not in key[:2] for term in context.terms], bool)[context.owners],
+            )
+            for key, concepts in known.items()
+        ]
+        found = self._walks.ranks(context.nodes, context.weights, questions)
+        answers = {}
+        for (key, concepts), question, rows in zip(known.items(), questions, found, strict=True):
+            ranks = dict(zip(concepts, rows, strict=True))
+            alone = not question.counted.any()
+            answers[key] = _ALONE if alone else self._rank(key[2], ranks), ranks
+        return [answers[key] for key in keys]
 
-    def _others(self, mention: Mention, context: _Context) -> np.ndarray:
-        """Which rows of the context are not the ambiguous term itself, whose senses would only vote for each other."""
-        own = {mention.term, self.knowledge.vocabulary.term(mention.text)}
-        return np.array([term not in own for term in context.terms], bool)[context.owners]
-
-    def _rank(self, mention: Mention, context: _Context, ranks: dict[ConceptId, np.ndarray]) -> Ranking:
-        others = self._others(mention, context)
-        if not others.any():
-            return Ranking.cannot_tell("no other concept in the text")
-        sums = {c: float(ranks[c][others].sum()) if c in ranks else 0.0 for c in sorted(mention.candidates)}
+    def _rank(self, candidates: Sequence[ConceptId], ranks: _Ranks) -> Ranking:
+        sums = {c: float(ranks[c].sum()) if c in ranks else 0.0 for c in candidates}
         lacks = "; ".join(f"{c} {lack}" for c, rank in sums.items() if not rank and (lack := self._lack(c)))
         if not any(sums.values()):
             return Ranking.cannot_tell("; ".join(filter(None, ("no path from the context", lacks))))

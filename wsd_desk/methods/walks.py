@@ -8,10 +8,11 @@ from __future__ import annotations
 
 import math
 from collections import OrderedDict
-from typing import TYPE_CHECKING
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
-from scipy.sparse import csr_array
+from scipy.sparse import coo_array, csr_array
 
 if TYPE_CHECKING:
     from wsd_desk.vocabulary.graph import Graph
@@ -19,6 +20,13 @@ if TYPE_CHECKING:
 _ERROR = 1e-5
 _KEPT_BYTES = 160 << 20
 _TOGETHER = 16
+
+
+class Question(NamedTuple):
+    """Nodes that compete, and which of the sources count for them."""
+
+    targets: np.ndarray
+    counted: np.ndarray
 
 
 class ExactWalks:
@@ -30,37 +38,41 @@ class ExactWalks:
         self._vectors: OrderedDict[int, np.ndarray] = OrderedDict()
         self._room = max(_TOGETHER, _KEPT_BYTES // (4 * len(graph)))
 
-    def ranks(self, sources: np.ndarray, weights: np.ndarray, targets: np.ndarray) -> np.ndarray:
-        """Each target's PageRank (columns) from each source (rows) that starts this weight of the walks."""
-        ranks = np.empty((len(sources), len(targets)))
-        for first in range(0, len(targets), _TOGETHER):
-            for column, vector in enumerate(
-                self._reverse(targets[first : first + _TOGETHER].tolist()), first
-            ):
-                ranks[:, column] = vector[sources]
-        return ranks * weights[:, None]
+    def ranks(
+        self, sources: np.ndarray, weights: np.ndarray, questions: Sequence[Question]
+    ) -> list[np.ndarray]:
+        """For each question, what each target (rows) gets of each source's weight of the walks (columns)."""
+        nodes = sorted({node for question in questions for node in question.targets.tolist()})
+        ranks = np.empty((len(nodes), len(sources)))
+        for first in range(0, len(nodes), _TOGETHER):
+            for row, vector in enumerate(self._reverse(nodes[first : first + _TOGETHER]), first):
+                ranks[row] = vector[sources]
+        return [
+            ranks[np.searchsorted(nodes, targets)] * (weights * counted) for targets, counted in questions
+        ]
 
     def _reverse(self, targets: list[int]) -> list[np.ndarray]:
         kept = self._vectors
         if new := [target for target in dict.fromkeys(targets) if target not in kept]:
-            kept.update(zip(new, self._solve(new), strict=True))
+            ends = coo_array((np.ones(len(new)), (new, range(len(new)))), (self._step.shape[0], len(new)))
+            kept.update(zip(new, self.solve(ends), strict=True))
         for target in targets:
             kept.move_to_end(target)
         while len(kept) > self._room:
             kept.popitem(last=False)
         return [kept[target] for target in targets]
 
-    def _solve(self, targets: list[int]) -> list[np.ndarray]:
-        """x = step x + (1 − damping) e, by Chebyshev iteration: a third of the steps that plain iteration takes."""
-        damping, own = self._damping, (targets, range(len(targets)))
+    def solve(self, ends: coo_array) -> list[np.ndarray]:
+        """x = step x + (1 − damping) b for each column b. Chebyshev iteration takes a third of plain's steps."""
+        damping = self._damping
         rate = damping / (1 + math.sqrt(1 - damping**2))
-        before, now = np.zeros((2, self._step.shape[0], len(targets)), np.float32)
-        now[own] = 1 - damping
+        before, now = np.zeros((2, *ends.shape), np.float32)
+        now[ends.coords] = own = (1 - damping) * ends.data
         stride = 2.0
         for _ in range(math.ceil(math.log(_ERROR) / math.log(rate))):
             stride = 1 / (1 - damping**2 * stride / 4)
             after = self._step @ now
-            after[own] += 1 - damping
+            after[ends.coords] += own
             after *= stride
             before *= 1 - stride
             after += before

@@ -1,0 +1,127 @@
+import json
+
+import pytest
+
+from tests import world
+from wsd_desk.desk import predictions
+from wsd_desk.desk.importing import import_text
+from wsd_desk.desk.ranker import Ranker
+from wsd_desk.errors import DeskError
+
+ILL, CHILLY = world.TERMS["cold"]
+TITLE, ABSTRACT = "A 𝛽 cold spell.", "Then a cold."
+HEADER = "document,start,end,concept,score\n"
+FILES = {
+    "table": f"{HEADER}7,4,8,{ILL},0.25\n7,4,8,{CHILLY},0.75\n",
+    "as people save it": f"Our run\r\n\r\nPMID;Span;CUI;Confidence\r\n7;4-8;UMLS:{ILL};0,25\r\n;;;\r\n"
+    f"7;4-8;{world.mesh_id(CHILLY)};0,75\r\n",
+    "a line a prediction": json.dumps(
+        {"document": 7, "start": 4, "end": 8, "scores": {ILL: 0.25, CHILLY: 0.75}}
+    ),
+    "a line a document": json.dumps(
+        {
+            "id": "another id",
+            "text": f"{TITLE} {ABSTRACT}",
+            "mentions": [
+                {"start": 4, "end": 8, "text": "cold", "concepts": [ILL], "score": 0.25},
+                {"start": 4, "end": 8, "cui": CHILLY, "score": 0.75},
+            ],
+        }
+    ),
+    "pubtator": f"7|t|{TITLE}\n7|a|{ABSTRACT}\n7\t4\t8\tcold\tX\t{ILL}\t0.25\n7\t4\t8\tcold\tX\t{CHILLY}\t0.75\n",
+}
+
+
+@pytest.fixture
+def desk(desk):
+    import_text(desk, f"7|t|{TITLE}\n7|a|{ABSTRACT}\n")
+    desk.refresh()
+    return desk
+
+
+@pytest.fixture
+def bring(desk, tmp_path):
+    def call(content, system="other"):
+        (tmp_path / "out").write_bytes(content.encode())
+        return predictions.import_predictions(desk, tmp_path / "out", system)
+
+    return call
+
+
+def rankings(desk, settings=""):
+    return Ranker(desk).rank(desk.term_mentions("cold"), f"predictions:system=other{settings}")
+
+
+@pytest.mark.parametrize("content", FILES.values(), ids=FILES)
+def test_each_layout_gives_the_same_column_and_no_gold(desk, bring, content):
+    assert (bring(content).count, desk.settings.columns[-1]) == (2, "predictions:system=other")
+    first, second = rankings(desk)
+    assert first.scores == {ILL: 0.25, CHILLY: 0.75}
+    assert second.reason == "no prediction here"
+    desk.refresh()
+    assert list(desk.gold()) == list(desk.answered()) == []
+
+
+def test_a_longer_phrase_counts_unless_spans_must_be_exact(desk, bring):
+    bring(f"{HEADER}7,4,14,{CHILLY},-1000\n7,23,27,{world.COUGH},\n")
+    first, second = rankings(desk)
+    assert (first.winner, second.reason) == (CHILLY, "predicts none of the candidates")
+    assert not rankings(desk, ":overlap=no")[0].scores
+
+
+def test_what_does_not_fit_is_reported_by_line(bring):
+    rows = [
+        f"7,4,8,{ILL},1,cold",
+        f"8,4,8,{ILL},1,",
+        f"7,5,9,{ILL},1,cold",
+        f"7,4,8,{ILL},high,",
+        f"7,x,8,{ILL},1,",
+    ]
+    imported = bring("\n".join([f"{HEADER.strip()},text", *rows]))
+    said = "\n".join(imported.lines())
+    assert imported.count == 1
+    for part in (
+        "project lacks: 1",
+        "line 3: 8 4-8",
+        "do not fit",
+        "line 5: the score “high”",
+        "line 6: it needs",
+    ):
+        assert part in said
+
+
+@pytest.mark.parametrize(
+    ("content", "system", "message"),
+    [
+        ("", "other", "is empty"),
+        ("Just some words.", "other", "a column for document and concept"),
+        (f"{HEADER}8,4,8,{ILL},1\n", "other", "no predictions about this project"),
+        ('{"document": "7", "mentions": 3}\n[1]\n', "other", "is not a list"),
+        (FILES["table"], "a:b", "letters, digits"),
+    ],
+)
+def test_a_bad_file_leaves_the_earlier_predictions(desk, bring, content, system, message):
+    bring(FILES["table"])
+    with pytest.raises(DeskError, match=message):
+        bring(content, system)
+    assert predictions.systems(desk) == {"other": 2}
+
+
+def test_importing_again_replaces_and_can_be_undone(desk, bring):
+    bring(FILES["table"])
+    bring(f"{HEADER}7,4,8,{ILL},1\n")
+    assert rankings(desk)[0].winner == ILL
+    desk.undo()
+    assert rankings(desk)[0].winner == CHILLY
+
+
+def test_from_the_command_line(cli, gold_desk, tmp_path):
+    project, file = gold_desk.path, tmp_path / "oracle.jsonl"
+    cli("export", project, file, "--format", "jsonl")
+    assert "Imported 90 predictions" in cli("predictions", "import", project, file)[1]
+    figures = json.loads(cli("evaluate", project, "--methods", "predictions:system=oracle", "--json")[1])
+    assert figures["methods"]["predictions:system=oracle"]["accuracy"] == 1
+    assert "oracle\t90" in cli("predictions", "list", project)[1]
+    assert cli("predictions", "remove", project, "oracle")[0] == 0
+    assert "oracle" not in cli("columns", project)[1]
+    assert "Its systems: none" in cli("predictions", "remove", project, "oracle")[2]
