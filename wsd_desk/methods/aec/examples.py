@@ -17,6 +17,7 @@ from wsd_desk.text.tokens import words
 
 CITATIONS = 100
 """For each sense, as in the paper."""
+_SCRAMBLE = np.uint32(2654435761)  # odd, so that no two PMIDs get one place in the order
 
 
 def kind_for(term: str) -> str:
@@ -36,7 +37,7 @@ class Examples:
 
 
 def from_index(knowledge: Knowledge, term: str, concept: ConceptId, limit: int = CITATIONS) -> Examples:
-    """The newest citations that match, as PubMed listed them for the paper."""
+    """A fixed sample of the citations that match. The newest alone would share their topics of the day."""
     index = knowledge.background.index
     assert index is not None
     for query in query_for(knowledge.vocabulary, term, concept).attempts():
@@ -45,7 +46,7 @@ def from_index(knowledge: Knowledge, term: str, concept: ConceptId, limit: int =
         )
         if len(hits):
             break
-    chosen = hits[np.argsort(-index.pmids[hits])[:limit]]
+    chosen = hits[np.argsort(index.pmids[hits].astype(np.uint32) * _SCRAMBLE)[:limit]]
 
     def listed() -> list[tuple[str, str]]:
         return [(str(index.pmids[number]), index.title(number)) for number in chosen]
