@@ -100,6 +100,7 @@ class _Mover:
     def __init__(self, desk: Desk, name: str) -> None:
         self._desk, self._name, self._new = desk, name, open_vocabulary(name)
         self._heir, self._label = cache(self._find_heir), cache(self._find_label)
+        self._successors = cache(self._find_successors)
         self.touched: list[Standing] = []
 
     def plan(self, progress: Progress) -> Move:
@@ -120,6 +121,14 @@ class _Mover:
         resolved = self._new.resolve(concept)
         return resolved[0] if len(resolved) == 1 else concept
 
+    def _find_successors(self, concept: ConceptId) -> tuple[ConceptId, ...]:
+        """Concepts that may stand for a lost one: those that MRCUI relates to it, or that have its codes."""
+        if retirement := self._new.retirement(concept):
+            return retirement.related
+        old = self._desk.concept(concept)
+        codes = [concept, *(old.codes if old else ())]
+        return tuple(sorted({heir for code in codes for heir in self._new.resolve(code)}))
+
     def _find_label(self, concept: ConceptId) -> str:
         known = self._new.concept(concept) or self._desk.concept(concept)
         return f"{known.name} ({concept})" if known else concept
@@ -135,12 +144,12 @@ class _Mover:
             if concept in self._new or self._desk.project.value(Slot("concept", concept)):
                 continue
             label, mention = f"{name} ({concept})" if name else self._label(concept), standing.mention
-            retirement = self._new.retirement(concept)
             if (heir := self._heir(concept)) != concept:
                 yield Change(mention, "merged", concept, (heir,), f"{label} is now {self._label(heir)}")
-            elif heirs := self._new.resolve(concept) or (retirement.related if retirement else ()):
+            elif heirs := self._successors(concept):
                 yield Change(mention, "split", concept, heirs, f"{label} gave way to {self._labels(heirs)}")
-            elif retirement or name or concept in self._desk.vocabulary:  # not an id that none ever knew
+            elif name or concept in self._desk.vocabulary or self._new.retirement(concept):
+                # Otherwise it is an imported id that no vocabulary ever knew, and nothing changes.
                 yield Change(mention, "deleted", concept, (), f"{label} is not in “{self._name}”")
 
     def _gained(self, standing: Standing) -> Iterator[Change]:

@@ -22,6 +22,7 @@ class MoveDialog(QDialog):
             f"{TITLES[kind]} ({plain.count(counts[kind], 'mention')})" for kind in TITLES if counts[kind]
         ]
         self.changes = Rows("Changes", ["Change", "Term", "Concept", "Mentions"], wide=[2])
+        self.changes.fix_width(1, 24)
         self.changes.fill((kind.capitalize(), *rest) for kind, *rest in summary[:_MOST_ROWS])
         hint = "Mentions to review keep their decisions and go to the Flagged queue. Undo takes the whole move back."
         if len(summary) > _MOST_ROWS:

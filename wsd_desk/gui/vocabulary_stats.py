@@ -16,7 +16,7 @@ class AmbiguityDialog(QDialog):
     def __init__(self, parent: QWidget, name: str, own: Ambiguity, weighted: Ambiguity) -> None:
         super().__init__(parent)
         self.setWindowTitle(f"Ambiguity of “{name}”")
-        self.resize(900, 660)
+        self.resize(900, 620)
         self.terms = Rows("Terms with the most senses", ["Term", "Senses"])
         self.terms.fill((row.term, row.senses) for row in own.terms)
         self.mentioned = Rows("Ambiguous terms mentioned most", ["Term", "Senses", "Mentions"])

@@ -21,10 +21,16 @@ class Rows(QTreeWidget):
         self.setUniformRowHeights(True)
         self.setAlternatingRowColors(True)
         self.setAllColumnsShowFocus(True)
+        self.setStyleSheet("QTreeView::item { padding: 2px 6px; }")
         self.header().setStretchLastSection(False)
         self.header().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
         for column in wide:
             self.header().setSectionResizeMode(column, QHeaderView.ResizeMode.Stretch)
+
+    def fix_width(self, column: int, characters: int) -> None:
+        """For a column in which a few long cells would crowd out the others."""
+        self.header().setSectionResizeMode(column, QHeaderView.ResizeMode.Interactive)
+        self.setColumnWidth(column, characters * self.fontMetrics().averageCharWidth())
 
     def fill(self, rows: Iterable[Sequence[str | int]]) -> None:
         self.clear()

@@ -23,7 +23,7 @@ class WordIndexes:
         self._terms: list[tuple[np.ndarray, np.ndarray, np.ndarray]] = []
         self._postings: list[tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]] = []
         self._stems = pl.DataFrame(schema={"key": pl.UInt64, "len": pl.UInt32})
-        self._type_words: list[pl.DataFrame] = []
+        self._type_words = pl.DataFrame(schema={"type": pl.Int32, "word": pl.String, "len": pl.UInt32})
 
     def add(self, names: pl.DataFrame, definitions: pl.DataFrame, types: pl.DataFrame) -> None:
         """`names` has node, text, source and preferred; `definitions` node and text; `types` node and type."""
@@ -75,7 +75,7 @@ class WordIndexes:
         keys, stem = np.unique(keys_of(stem_words(words.to_list())), return_inverse=True)
         pairs = np.sort(stem[word] << 30 | node)
         counts = np.bincount(pairs[firsts(pairs)] >> 30, minlength=len(keys)).astype(np.uint32)
-        self._stems = self._stems.vstack(pl.DataFrame({"key": keys, "len": counts}))
+        self._stems = self._stems.vstack(pl.DataFrame({"key": keys, "len": counts})).group_by("key").sum()
 
     def _add_postings(self, words: pl.Series, packed: np.ndarray, types: pl.DataFrame) -> None:
         """For each word, the concepts that have it in a name, and the length of their shortest such name."""
@@ -88,17 +88,16 @@ class WordIndexes:
         content = (~(words.is_in(STOP_WORDS) | words.str.contains(r"^\d+$"))).to_numpy()[word]
         typed = pl.DataFrame({"word": word[content], "node": node[content]}).join(types, on="node")
         counted = typed.group_by("type", "word").len()
-        counted = _commonest(counted, 2 * _WORDS_OF_A_TYPE)
-        self._type_words.append(counted.with_columns(word=words.gather(counted["word"])))
+        counted = self._type_words.vstack(counted.with_columns(word=words.gather(counted["word"])))
+        self._type_words = _commonest(counted.group_by("type", "word").sum())
 
     def write(self, out: ArrayWriter, type_count: int) -> None:
         self._write_terms(out)
-        stems = self._stems.group_by("key").sum().sort("key")
+        stems = self._stems.sort("key")
         out.add("stem_keys", stems["key"].to_numpy())
         out.add("stem_counts", stems["len"].to_numpy())
         words = self._write_postings(out)
-        counted = pl.concat(self._type_words).group_by("type", "word").sum()
-        counted = _commonest(counted, _WORDS_OF_A_TYPE)
+        counted = self._type_words
         out.add("type_word_starts", starts_of(np.bincount(counted["type"].to_numpy(), minlength=type_count)))
         out.add("type_words", words.searchsorted(_cut(counted["word"])).astype(np.int32))
         out.add("type_word_counts", counted["len"].to_numpy())
@@ -143,6 +142,6 @@ def _cut(words: pl.Series) -> np.ndarray:
     return np.array(words.cast(pl.Binary).to_list(), f"S{WORD_BYTES}")
 
 
-def _commonest(counted: pl.DataFrame, limit: int) -> pl.DataFrame:
+def _commonest(counted: pl.DataFrame) -> pl.DataFrame:
     ordered = counted.sort("type", "len", "word", descending=[False, True, False])
-    return ordered.filter(pl.int_range(pl.len()).over("type") < limit)
+    return ordered.filter(pl.int_range(pl.len()).over("type") < _WORDS_OF_A_TYPE)
