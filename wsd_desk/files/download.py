@@ -66,7 +66,7 @@ def download(
             except _TryAgain as cause:
                 if pause is None:
                     raise DeskError(f"{url}: {cause}, in {len(PAUSES) + 1} attempts.") from None
-                _wait(pause, f"{target.name}: {cause}; trying again", progress)
+                wait(pause, f"{target.name}: {cause}; trying again", progress)
     return target
 
 
@@ -152,7 +152,7 @@ def _describe(status: int) -> str:
     return f"{status} {httpx.codes.get_reason_phrase(status)}".strip()
 
 
-def _wait(seconds: float, stage: str, progress: Progress) -> None:
+def wait(seconds: float, stage: str, progress: Progress) -> None:
     """Pause, and stay open to Cancel."""
     until = time.monotonic() + seconds
     while time.monotonic() < until:

@@ -1,0 +1,120 @@
+"""The starter vocabulary's source text, under `resources/starter`, as entries to build from."""
+
+import gzip
+import tomllib
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from wsd_desk.errors import DeskError
+from wsd_desk.places import RESOURCES, STARTER
+from wsd_desk.records import Concept, ConceptId, Definition, Name, Relation, SemanticType
+from wsd_desk.vocabulary.about import STARTER_SOURCE, About, Source
+from wsd_desk.vocabulary.build import Entry
+from wsd_desk.vocabulary.semantic_groups import GROUP_OF_TYPE
+from wsd_desk.vocabulary.terms import term_of
+
+FOLDER = RESOURCES / "starter"
+OWN_SOURCE = "WSD-DESK"
+MESH_SOURCE = "MSH"
+
+ABOUT = About(
+    STARTER,
+    "starter-1",
+    (
+        Source(STARTER_SOURCE, "The starter's ambiguous terms"),
+        Source(OWN_SOURCE, "Model-written synonyms and glosses"),
+        Source(MESH_SOURCE, "Medical Subject Headings"),
+    ),
+    "MeSH names and tree links, CUIs and semantic types are courtesy of the U.S. National Library of "
+    "Medicine, and may not be its most current data. The senses' synonyms and glosses are model-written.",
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Sense:
+    """One table of a source file. `related` holds names of senses or of MeSH descriptors."""
+
+    id: ConceptId
+    name: str
+    terms: list[str]
+    types: list[str]
+    gloss: str
+    mesh: str = ""
+    synonyms: Iterable[str] = ()
+    related: Iterable[str] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Descriptor:
+    id: str
+    name: str
+    synonyms: list[str]
+    parents: list[str]
+
+
+def senses(folder: Path = FOLDER) -> list[Sense]:
+    tables = [tomllib.loads(path.read_text("utf-8")) for path in sorted(folder.glob("*.toml"))]
+    return [Sense(concept, **fields) for table in tables for concept, fields in table.items()]
+
+
+def descriptors(folder: Path = FOLDER) -> list[Descriptor]:
+    rows = _rows(gzip.decompress((folder / "mesh.tsv.gz").read_bytes()).decode())
+    return [Descriptor(ui, name, _items(others), _items(parents)) for ui, name, others, parents in rows]
+
+
+def entries(folder: Path = FOLDER) -> Iterator[Entry]:
+    """The senses, then the MeSH descriptors. No name but a sense's term is left ambiguous."""
+    own, mesh = senses(folder), descriptors(folder)
+    type_names = {tui: name for tui, name in _rows((folder / "types.tsv").read_text("utf-8"))}  # noqa: C416
+    ids = {d.id: f"MESH:{d.id}" for d in mesh} | {sense.mesh: sense.id for sense in own if sense.mesh}
+    named = {d.name: ids[d.id] for d in mesh} | {sense.name: sense.id for sense in own}
+    names = _Names(own)
+    for sense in own:
+        if unknown := [name for name in sense.related if name not in named]:
+            raise DeskError(f"{folder}: {sense.id} is related to “{unknown[0]}”, which names no concept.")
+        terms = [Name(term, STARTER_SOURCE) for term in sense.terms]
+        concept = Concept(
+            sense.id,
+            sense.name,
+            (Name(sense.name, OWN_SOURCE), *names.free(sense.synonyms, OWN_SOURCE), *terms),
+            (Definition(sense.gloss, OWN_SOURCE),),
+            tuple(SemanticType(tui, type_names[tui], GROUP_OF_TYPE[tui]) for tui in sense.types),
+        )
+        yield Entry(concept, tuple(Relation("RO", named[name]) for name in sense.related))
+    preferred = {sense.mesh: sense.name for sense in own if sense.mesh}
+    headings = {d.id: names.free([d.name], MESH_SOURCE) for d in mesh}  # before any entry term
+    for descriptor in mesh:
+        heading = headings[descriptor.id]
+        if not heading and descriptor.id not in preferred:
+            heading = [Name(f"{descriptor.name} (MeSH heading)", MESH_SOURCE)]
+        concept = Concept(
+            ids[descriptor.id],
+            preferred.get(descriptor.id) or heading[0].text,
+            (*heading, *names.free(descriptor.synonyms, MESH_SOURCE)),
+            codes=(f"MESH:{descriptor.id}",),
+        )
+        yield Entry(concept, tuple(Relation("PAR", ids[parent]) for parent in descriptor.parents))
+
+
+class _Names:
+    """Gives each name to the first concept that asks for it."""
+
+    def __init__(self, own: list[Sense]) -> None:
+        self._taken = {term_of(text) for sense in own for text in (sense.name, *sense.terms)}
+
+    def free(self, texts: Iterable[str], source: str) -> list[Name]:
+        names = []
+        for text in texts:
+            if (term := term_of(text)) not in self._taken:
+                self._taken.add(term)
+                names.append(Name(text, source))
+        return names
+
+
+def _rows(table: str) -> list[list[str]]:
+    return [line.split("\t") for line in table.splitlines()[1:]]
+
+
+def _items(cell: str) -> list[str]:
+    return cell.split("|") if cell else []
