@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
+from benchmarks.interval_coverage import coverage
 from tests.evaluation.made import answer, evaluated
 from wsd_desk.evaluation.calibration import calibration, calibration_error, surest
 from wsd_desk.evaluation.figures import figures_of
@@ -27,7 +28,7 @@ def test_intervals_agree_with_scipys_bootstrap_over_documents():
     figures = figures_of(evaluated(answers, ["first", "second"]))
 
     def oracle(statistic):
-        result = stats.bootstrap([np.arange(300)], statistic, method="percentile", n_resamples=2000, rng=1)
+        result = stats.bootstrap([np.arange(300)], statistic, method="BCa", n_resamples=2000, rng=1)
         return pytest.approx(tuple(result.confidence_interval), abs=0.012)
 
     def accuracy(right, rows):
@@ -84,3 +85,7 @@ def test_the_surest_answers_come_first_and_equals_stay_together():
     marks["confidence"], marks["credit"] = [0.9, 0.9, 0.6, 0.6, 0.5], [1, 1, 0, 1, 0.5]
     marks["answered"][:4] = True
     assert [(band.mentions, band.accuracy) for band in surest(marks)] == [(2, 1), (4, 0.75)]
+
+
+def test_the_interval_covers_the_truth_95_times_in_100():
+    assert 0.93 <= coverage(documents=200, accuracy=0.8, trials=400)["accuracy"] <= 0.97

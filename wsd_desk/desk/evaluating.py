@@ -33,15 +33,23 @@ ALL = "all"
 _FEW_TERMS = 10  # up to which reading term by term is quicker than reading all the gold
 
 
-def chosen_methods(desk: Desk, methods: Sequence[str] = ()) -> list[str]:
-    """Checked specs, each method once, and always the baseline. `all` stands for every method and imported system."""
-    everything = [name for name in registry.names() if name != registry.IMPORTED]
+def installed_methods(desk: Desk) -> list[str]:
+    """The project's columns that this computer can run, then all other methods and imported systems."""
+    names = [name for name in registry.names() if name != registry.IMPORTED]
     systems = [name for name in predictions.systems(desk.project) if not name.startswith(CARRIED)]
-    everything += [registry.spec_of(registry.IMPORTED, {"system": name}) for name in systems]
-    columns = [spec for spec in desk.settings.columns if registry.name_of(spec) in registry.names()]
+    imported = [registry.spec_of(registry.IMPORTED, {"system": name}) for name in systems]
+    return list(dict.fromkeys([*_columns(desk), *names, *imported]))
+
+
+def _columns(desk: Desk) -> list[str]:
+    return [spec for spec in desk.settings.columns if registry.name_of(spec) in registry.names()]
+
+
+def chosen_methods(desk: Desk, methods: Sequence[str] = ()) -> list[str]:
+    """Checked specs, each method once, and always the baseline. `all` stands for `installed_methods`."""
     chosen: dict[str, str] = {}
-    for given in [*(methods or [*columns, *USUAL]), BASELINE]:
-        for spec in [*columns, *everything] if given == ALL else [given]:
+    for given in [*(methods or [*_columns(desk), *USUAL]), BASELINE]:
+        for spec in installed_methods(desk) if given == ALL else [given]:
             canonical = registry.canonical(spec)
             chosen.setdefault(canonical, spec if ":" in spec and canonical != BASELINE else canonical)
     return list(chosen.values())

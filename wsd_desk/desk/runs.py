@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
+from copy import copy
 from dataclasses import asdict, replace
 from itertools import count
 from pathlib import Path
@@ -63,13 +64,10 @@ def run_of(study: Study, name: str = "") -> Run:
 def keep(study: Study, name: str = "", progress: Progress = silent) -> Run:
     """Store the study's results on all the gold, under a name that is new or else made up."""
     name = new_name(study.desk, name)
-    within = study.within
-    study.narrow()
-    try:
-        study.refresh(progress, exact=True)
-        run = run_of(study, name)
-    finally:
-        study.narrow(*within.slice or ())
+    study.refresh(progress, exact=True)
+    whole = copy(study)
+    whole.narrow()
+    run = run_of(whole, name)
     _write(study.desk, new_id(), {"format": _FORMAT, **asdict(run)})
     return run
 
@@ -116,7 +114,7 @@ def _as_it_was(desk: Desk, run: Run) -> Iterator[Desk]:
         path = desk.path
         if file.one("SELECT 1 FROM entries WHERE seq > ? AND kind != 'run'", [last]):
             file.copy_to(path := Path(folder, path.name))
-            with closing(ProjectFile(path)) as copy, copy.transaction() as connection:
+            with closing(ProjectFile(path)) as earlier, earlier.transaction() as connection:
                 connection.execute("DELETE FROM entries WHERE seq > ?", [last])
         vocabulary = (
             None if (run.vocabulary, path) == (desk.settings.vocabulary, desk.path) else run.vocabulary

@@ -82,15 +82,20 @@ class Evaluator:
                 filter(all, zip(answer.decision.concepts, answer.decision.names, strict=False))
             )
         self._names.update((concept.id, concept.name) for concept in concepts.values())
-        pmids = frozenset(label.mention.document.id for label in gold.labels) - {""}
+        pmids = frozenset(filter(str.isdecimal, (label.mention.document.id for label in gold.labels)))
         old = self._terms.get(term)
         marks = old.marks if old and old.gold.fingerprint == gold.fingerprint else {}
         self._terms[term] = _Term(gold, facts_of(gold, concepts), pmids, marks)
 
     def forget(self, stale: Callable[[str, str], bool]) -> None:
         """Drop the marks for which `stale(term, method)` holds."""
-        for name, term in self._terms.items():
-            term.marks = {key: marks for key, marks in term.marks.items() if not stale(name, key[0])}
+        dropped = [
+            (term, key) for name, term in self._terms.items() for key in term.marks if stale(name, key[0])
+        ]
+        for term, key in dropped:
+            del term.marks[key]
+        if dropped:
+            self._knowledge = replace(self._knowledge)  # without the rankings that its methods remember
 
     def settle(self) -> None:
         """Make the next evaluation equal to a fresh one.

@@ -10,7 +10,7 @@ from scipy.sparse import csr_array, vstack
 
 from wsd_desk.evaluation.calibration import calibration_error
 from wsd_desk.evaluation.facts import JDI_SET
-from wsd_desk.evaluation.intervals import Interval, percentile_interval, resamples, share_interval
+from wsd_desk.evaluation.intervals import Interval, bca_interval, resamples, share_interval
 from wsd_desk.evaluation.paired import holm, sign_flip_p
 from wsd_desk.evaluation.picks import right_and_wrong
 from wsd_desk.evaluation.results import Evaluation
@@ -66,14 +66,15 @@ def figures_of(evaluation: Evaluation) -> Figures:
     order = sorted(evaluation.methods, key=lambda method: -evaluation.accuracy(method))
     methods = {method: _method_figures(evaluation, method, samples[method]) for method in order}
     pairs = list(combinations(order, 2))
+    pulls = {method: _influence(evaluation, evaluation.credit(method)) for method in order}
     by_document = {method: evaluation.documents.sums(evaluation.credit(method)) for method in order}
     p_values = [sign_flip_p(by_document[a] - by_document[b]) for a, b in pairs]
     comparisons = [
         Comparison(
             a,
             b,
-            methods[a].accuracy - methods[b].accuracy,
-            percentile_interval(samples[a][0] - samples[b][0]),
+            difference := methods[a].accuracy - methods[b].accuracy,
+            bca_interval(difference, samples[a][0] - samples[b][0], pulls[a] - pulls[b]),
             int(right_and_wrong(evaluation, a, b).sum()),
             int(right_and_wrong(evaluation, b, a).sum()),
             p,
@@ -105,12 +106,22 @@ def _bootstrap(evaluation: Evaluation) -> dict[str, np.ndarray]:
     return dict(zip(evaluation.methods, np.concatenate(blocks, axis=2), strict=True))
 
 
+def _influence(evaluation: Evaluation, values: np.ndarray) -> np.ndarray:
+    """Of each document on the mean of the mentions' values."""
+    return evaluation.documents.sums(values - values.mean())
+
+
 def _method_figures(evaluation: Evaluation, method: str, samples: np.ndarray) -> MethodFigures:
     marks, terms = evaluation.marks[method], evaluation.terms
-    values = [*(float(marks[name].mean()) for name in _MEANS), evaluation.macro_accuracy(method)]
+    by_term = evaluation.term_accuracy(method)
+    values = [*(float(marks[name].mean()) for name in _MEANS), float(by_term.mean())]
+    pulls = [_influence(evaluation, marks[name]) for name in _MEANS]
+    pulls.append(
+        evaluation.documents.sums((marks["credit"] - by_term[terms.codes]) / terms.sizes[terms.codes])
+    )
     accuracy, coverage, reciprocal, macro = (
-        (value, share_interval(value, drawn, len(evaluation.documents)))
-        for value, drawn in zip(values, samples, strict=True)
+        (value, share_interval(value, drawn, pull))
+        for value, drawn, pull in zip(values, samples, pulls, strict=True)
     )
     jdi = evaluation.facts["jdi"] == JDI_SET
     return MethodFigures(
@@ -120,9 +131,7 @@ def _method_figures(evaluation: Evaluation, method: str, samples: np.ndarray) ->
         *reciprocal,
         calibration_error=calibration_error(marks) if method in evaluation.probabilistic else None,
         jdi_set_accuracy=float(marks["credit"][jdi].mean()) if jdi.any() else None,
-        jdi_set_macro_accuracy=(
-            float(evaluation.term_accuracy(method)[terms.sums(jdi) > 0].mean()) if jdi.any() else None
-        ),
+        jdi_set_macro_accuracy=(float(by_term[terms.sums(jdi) > 0].mean()) if jdi.any() else None),
         ms_per_mention=1000 * float(marks["seconds"].mean()),
         no_answer=dict(evaluation.reasons(method).most_common()),
         caveats=dict(evaluation.reasons(method, answered=True).most_common()),

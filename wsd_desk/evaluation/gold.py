@@ -24,8 +24,11 @@ LEFT_OUT = {
 
 
 def group_of(document: Document) -> str:
-    """What folds and resamples keep together: all the texts of one PMID."""
-    return document.id or document.hash
+    """What folds and resamples keep together: all the texts of one PMID.
+
+    Other ids, such as file names, may repeat by chance.
+    """
+    return document.id if document.id.removeprefix("PMC").isdecimal() else document.hash
 
 
 def right_concepts(answer: Answer) -> tuple[ConceptId, ...]:

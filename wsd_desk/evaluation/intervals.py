@@ -1,8 +1,9 @@
-"""95% intervals by the bootstrap over documents."""
+"""95% intervals by the bias-corrected and accelerated (BCa) bootstrap over documents."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
+from statistics import NormalDist
 
 import numpy as np
 
@@ -11,30 +12,43 @@ Interval = tuple[float, float]
 RESAMPLES = 1000
 _TAIL = 0.025
 _CELLS = 1 << 21  # of resamples by documents, at a time
+_CACHED = 1 << 15  # draws that can be counted within the processor's cache
+_NOISE = 1e-6  # of sums in single precision
+_NORMAL = NormalDist()
 
 
 def resamples(documents: int, seed: int) -> Iterator[np.ndarray]:
     """How often each document is drawn in each resample, as blocks of documents by resamples."""
     random = np.random.default_rng(seed)
-    step = max(1, _CELLS // documents)
+    step, together = max(1, _CELLS // documents), max(1, _CACHED // documents)
     for first in range(0, RESAMPLES, step):
         block = np.empty((min(step, RESAMPLES - first), documents), np.float32)
-        for row in block:
-            row[:] = np.bincount(random.integers(documents, size=documents), minlength=documents)
+        for rows in np.split(block, range(together, len(block), together)):
+            drawn = random.integers(documents, size=rows.shape)
+            drawn += documents * np.arange(len(rows))[:, None]
+            rows[:] = np.bincount(drawn.ravel(), minlength=rows.size).reshape(rows.shape)
         yield np.ascontiguousarray(block.T)
 
 
-def percentile_interval(samples: np.ndarray) -> Interval:
-    low, high = np.nanquantile(samples, [_TAIL, 1 - _TAIL])
-    return float(low), float(high)
+def bca_interval(value: float, samples: np.ndarray, influence: np.ndarray) -> Interval:
+    """`influence` is how far each document pulls the figure, in any unit."""
+    if np.ptp(samples) < _NOISE:
+        return value, value
+    below = float(np.mean(samples < value - _NOISE) + np.mean(samples <= value + _NOISE)) / 2
+    bias = _NORMAL.inv_cdf(min(max(below, 1 / RESAMPLES), 1 - 1 / RESAMPLES))
+    squares = np.square(influence)
+    acceleration = float(squares @ influence / (6 * squares.sum() ** 1.5)) if squares.any() else 0.0
+    ends = (bias + _NORMAL.inv_cdf(tail) for tail in (_TAIL, 1 - _TAIL))
+    low, high = np.quantile(samples, [_NORMAL.cdf(bias + end / (1 - acceleration * end)) for end in ends])
+    return min(float(low), value), max(float(high), value)
 
 
-def share_interval(share: float, samples: np.ndarray, documents: int) -> Interval:
+def share_interval(share: float, samples: np.ndarray, influence: np.ndarray) -> Interval:
     """The interval of a share. Resampling cannot move one of 0 or 1: those get Clopper and Pearson's."""
-    if documents < 2:
+    if len(influence) < 2:
         return 0.0, 1.0
     if share in (0.0, 1.0):
-        bound = _TAIL ** (1 / documents)
+        bound = _TAIL ** (1 / len(influence))
         return (bound, 1.0) if share else (0.0, 1 - bound)
-    low, high = percentile_interval(samples)
-    return max(0.0, min(low, share)), min(1.0, max(high, share))
+    low, high = bca_interval(share, samples, influence)
+    return low, min(1.0, high)

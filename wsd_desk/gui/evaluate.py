@@ -28,10 +28,12 @@ class EvaluateView(QWidget):
         self._pick: Pick | None = None
         self._link = Link(self, session, self._fail)
         self.controls, self.pages, self.mentions = Controls(session), Pages(self._link), MentionsPane(session)
-        self.headline = plain.ElidedLabel("Evaluating…", "heading")
+        self.headline = plain.ElidedLabel("No figures yet", "heading")
         self.status = plain.label(role="warning")
         self.cautions = plain.label(role="banner", wrap=True)
-        self.message = plain.label(role="muted", wrap=True)
+        self.message = plain.label(
+            "Evaluating the gold. This pauses while another view is showing.", "muted", wrap=True
+        )
         self.retry = QPushButton("Try again")
         self.save = SaveButton(session, self._link, self.pages.plots)
         self._lay_out()

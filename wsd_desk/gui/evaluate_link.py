@@ -24,22 +24,35 @@ class Link:
         view.destroyed.connect(self._server.close)
 
     def ask(
-        self, key: str, call: tuple[Any, ...], done: Callable[[Any], None], *, slow: bool = False
+        self,
+        key: str,
+        call: tuple[Any, ...],
+        done: Callable[[Any], None],
+        failed: tasks.Failed | None = None,
+        *,
+        slow: bool = False,
     ) -> None:
         """Make a call quietly, in place of any earlier one with this key."""
 
-        def finish(then: Callable[[Any], None], outcome: Any) -> None:
+        def work(progress: Progress) -> Any:
+            try:
+                return self._call(progress, call)
+            except Exception as error:  # so that the view hears of unexpected ones too
+                return error
+
+        def finish(outcome: Any) -> None:
             self._slow.pop(key, None)
             self._jobs.pop(key, None)
-            then(outcome)
+            if isinstance(outcome, DeskError):
+                (failed or self._failed)(outcome)
+            elif isinstance(outcome, Exception):
+                self._failed(DeskError("The evaluation met an unexpected error."))
+                raise outcome
+            else:
+                done(outcome)
 
         def submit() -> None:
-            self._jobs[key] = self._worker.submit(
-                lambda progress: self._call(progress, call),
-                lambda result: finish(done, result),
-                lambda error: finish(self._failed, error),
-                key=key,
-            )
+            self._jobs[key] = self._worker.submit(work, finish, key=key)
 
         self._slow.pop(key, None)
         submit()

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from PySide6.QtWidgets import QHBoxLayout, QPushButton, QTableView, QVBoxLayout, QWidget
 
+from wsd_desk.errors import DeskError
 from wsd_desk.evaluation.tables import Table
 from wsd_desk.gui import plain
 from wsd_desk.gui.evaluate_link import Link
@@ -39,7 +40,7 @@ class RunsPage(QWidget):
         self._follow_selection()
 
     def reload(self) -> None:
-        self._link.ask("runs", ("kept_runs",), self._list)
+        self._link.ask("runs", ("kept_runs",), self._list, self._fail)
 
     def _list(self, table: Table) -> None:
         if table != self.kept.table:
@@ -56,7 +57,7 @@ class RunsPage(QWidget):
         for button in (self.repeat, self.remove):
             button.setEnabled(len(names) == 1)
         if len(names) in (1, 2):
-            self._link.ask("run", ("show_runs", *names), self._show)
+            self._link.ask("run", ("show_runs", *names), self._show, self._fail)
         else:
             self._show(_NOTHING)
 
@@ -64,6 +65,9 @@ class RunsPage(QWidget):
         self._title.setText(table.title)
         self.note.setText(table.note)
         self.shown.show_table(table)
+
+    def _fail(self, error: DeskError) -> None:
+        self._show(Table("", [], [], str(error)))
 
     def _keep(self) -> None:
         name = plain.ask(self, "Keep this run", "A name for these results on all the gold:")

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from wsd_desk.desk import Desk, runs
 from wsd_desk.desk import evaluating_output as output
-from wsd_desk.desk.evaluating import ALL, Study, chosen_methods
+from wsd_desk.desk.evaluating import Study, installed_methods
 from wsd_desk.evaluation.facts import SLICES
 from wsd_desk.evaluation.listing import listing
 from wsd_desk.evaluation.picks import Pick
@@ -43,7 +43,13 @@ class Server:
 
     def refresh(self, request: Request) -> Results:
         study = self._study
-        study.methods, study.folds, study.seed = request.methods, request.folds, request.seed
+        study.desk.follow()
+        available = installed_methods(study.desk)
+        study.methods = [method for method in request.methods if method in available]
+        study.folds, study.seed = request.folds, request.seed
+        missing = [
+            f"{method} is not installed here." for method in request.methods if method not in available
+        ]
         study.within = Pick(slice=request.slice)
         study.refresh(self._progress)
         summary = study.summary
@@ -55,12 +61,12 @@ class Server:
         return Results(
             len(study.evaluation),
             summary.headline,
-            [*study.desk.warnings(), *summary.cautions],
+            [*study.desk.warnings(), *missing, *summary.cautions],
             summary.notes,
             summary.tables,
             slices,
             study.within.slice if study.within.slice in slices else None,
-            chosen_methods(study.desk, [ALL]),
+            available,
         )
 
     def picture(self, name: str, look: Look, about: Pick) -> Picture:
