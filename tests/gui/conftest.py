@@ -115,7 +115,7 @@ def in_dialog(qapp):
     def expect(act):
         def look():
             dialog = QApplication.activeModalWidget()
-            if dialog is not None and not isinstance(dialog, tasks._ProgressDialog):
+            if dialog and dialog.isActiveWindow() and not isinstance(dialog, tasks._ProgressDialog):
                 timer.stop()
                 try:
                     act(dialog)

@@ -1,6 +1,7 @@
 """The Annotate view: one mention at a time, in its document."""
 
 import time
+from collections.abc import Sequence
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QShowEvent
@@ -15,7 +16,7 @@ from wsd_desk.gui.rankings import Rankings
 from wsd_desk.gui.session import Session
 from wsd_desk.gui.text_view import TextView
 from wsd_desk.project.sheet import Sheet
-from wsd_desk.records import ConceptId, How, Mention, MentionKey, Outcome
+from wsd_desk.records import ConceptId, How, Mention, MentionKey, Outcome, Span
 
 _EMPTY = "This project has no documents yet. Drop files here, paste text, or use File ▸ Import."
 _NO_TERMS = "No ambiguous term is highlighted here. Select some text and press Ctrl+M to add a mention."
@@ -42,7 +43,7 @@ class AnnotateView(deciding.DecidingView):
         self.text, self.candidates = TextView(), Candidates(session)
         self.text.name_of = self._name_of
         self.grid = self.candidates.grid
-        parts = (self.text, 280), (self.candidates, 230), (self.candidates.below, 150)
+        parts = (self.text, 300), (self.candidates, 360)
         layout = QVBoxLayout(self, spacing=0)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.addWidget(self.header)
@@ -52,7 +53,7 @@ class AnnotateView(deciding.DecidingView):
         self.text.mention_clicked.connect(lambda mention: self.go_to(mention.key))
         self.grid.chosen.connect(self.choose)
         self._rankings.arrived.connect(self._show_rankings)
-        session.underlined.connect(self.text.underline)
+        session.underlined.connect(self._underline)
         session.documents_changed.connect(self.reload)
         session.settings_changed.connect(self._start_afresh)
         session.lists_changed.connect(self._find_work)
@@ -297,6 +298,10 @@ class AnnotateView(deciding.DecidingView):
             ]
             about += [document.metadata.get(name, "") for name in ("journal", "year")]
         self.header.setText(" · ".join(filter(None, about)))
+
+    def _underline(self, spans: Sequence[Span]) -> None:
+        """Faintly, unless the curator has asked why by selecting a score."""
+        self.text.underline(spans, strong=self.grid.method is not None)
 
     def _name_of(self, id_: ConceptId) -> str:
         concept = self.desk.concept(id_)

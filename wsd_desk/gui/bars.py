@@ -55,9 +55,9 @@ class TopBar(QWidget):
         self.queue.setText(f"Queue: {_short(title, 44)} ▾")
 
     def show_settings(self, desk: Desk) -> None:
-        settings = desk.settings
+        settings, info = desk.settings, desk.vocabulary.info
         name = f"{settings.vocabulary} (missing)" if desk.lacks_vocabulary else desk.release
-        offer = "" if desk.vocabulary.info.umls else " · Load UMLS…"
+        offer = " · Change…" if info.umls and info.release else " · Load UMLS…"
         self.vocabulary.setText(
             f"Vocabulary: {_short(STARTER if settings.vocabulary == STARTER else name)}{offer}"
         )

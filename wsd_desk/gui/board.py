@@ -65,8 +65,9 @@ def share_of(ranking: Ranking, concept: ConceptId) -> float:
     return (ranking.scores[concept] - low) / (high - low) if high > low else 0.0
 
 
-def score_text(score: float) -> str:
-    """Two places, or two digits where that would show a small score as zero."""
-    if score and abs(score) < 0.0005:
-        return f"{score:.0e}".replace("e-0", "e-")
-    return f"{score:.3f}" if 0 < abs(score) < 0.1 else f"{score:.2f}" if abs(score) < 100 else f"{score:.0f}"
+def score_text(ranking: Ranking, concept: ConceptId) -> str:
+    """With the same number of places for all the scores of a ranking."""
+    score, largest = ranking.scores[concept], max(map(abs, ranking.scores.values()))
+    if 0 < largest < 0.005:
+        return f"{score:.1e}".replace("e-0", "e-")
+    return f"{score:.{3 if largest < 0.2 else 2 if largest < 100 else 0}f}"

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from PySide6.QtCore import QCoreApplication, Qt
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QHBoxLayout, QLineEdit, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QLineEdit, QVBoxLayout, QWidget
 
 from wsd_desk.gui import describing, plain, preferences
 from wsd_desk.gui.board import Board, Sense
@@ -53,14 +53,15 @@ class Candidates(QWidget):
         heading.addWidget(self.title)
         heading.addWidget(self.state, 1)
         heading.addWidget(self.filter)
-        self.below = preferences.splitter(
-            "evidence", Qt.Orientation.Horizontal, (self.card, 380), (self.why, 720)
-        )
+        below = preferences.splitter("evidence", Qt.Orientation.Horizontal, (self.card, 380), (self.why, 720))
         layout = QVBoxLayout(self, spacing=0)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.addLayout(heading)
         layout.addWidget(self.guideline)
-        layout.addWidget(self.grid, 1)
+        layout.addWidget(self.grid, 100)  # up to the height of its rows
+        layout.addWidget(QFrame(objectName="rule"))
+        layout.addWidget(below, 1)
+        below.setMinimumHeight(100)
 
     def show_standing(self, standing: Standing | None, rankings: dict[str, Ranking]) -> None:
         desk = self._session.desk

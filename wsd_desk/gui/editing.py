@@ -1,7 +1,7 @@
 """What a curator does to the mention at hand, other than deciding it by a key."""
 
 from collections.abc import Callable
-from functools import wraps
+from functools import partial, wraps
 
 from PySide6.QtWidgets import QDialog, QFormLayout, QLineEdit
 
@@ -97,7 +97,7 @@ def edit_guidelines(view: DecidingView, mention: Mention) -> None:
     if plain.run_dialog(dialog):
         for concept, field in fields.items():
             if field.isModified():
-                _change(view, lambda c=concept, text=field.text(): desk.set_guideline(term, text, c))  # type: ignore[misc]
+                _change(view, partial(desk.set_guideline, term, field.text(), concept))
 
 
 @_on_mention

@@ -9,6 +9,8 @@ from wsd_desk.gui.board import Board, Sense, rank_of, score_text, share_of
 from wsd_desk.gui.rows import Index, Rows
 from wsd_desk.records import ConceptId, Ranking
 
+_FEWEST_ROWS = 3  # so that most mentions leave the panels below where they are
+
 
 class Grid(Rows):
     """`suggestion_painted` is the suggestion as last drawn: the only one that Enter may accept."""
@@ -160,7 +162,7 @@ class Grid(Rows):
         font, ink = theme.scaled(self.font(), bold=wins), colours.text if wins else colours.muted
         place = "tie" if tied and rank == 1 else f"#{rank}"
         painting.text(painter, line, place, colours.accent if wins else ink, theme.scaled(font, 0.9))
-        painting.text(painter, line, score_text(ranking.scores[concept]), ink, font, painting.RIGHT)
+        painting.text(painter, line, score_text(ranking, concept), ink, font, painting.RIGHT)
         gauge = QRectF(line.left(), line.bottom() + 2, line.width(), 5)
         painting.bar(painter, gauge, share_of(ranking, concept), colours.accent if wins else colours.muted)
 
@@ -168,7 +170,7 @@ class Grid(Rows):
         colours, small, concept = theme.colours(), theme.scaled(self.font(), 0.88), sense.concept
         top, bottom = self._paint_key(painter, cell, sense)
         rank, tied = rank_of(ranking, concept.id)
-        score = f"{'tie ' if tied and rank == 1 else ''}{score_text(ranking.scores[concept.id])}"
+        score = f"{'tie ' if tied and rank == 1 else ''}{score_text(ranking, concept.id)}"
         used = painting.text(painter, top, score, colours.muted, small, painting.RIGHT)
         font = theme.scaled(self.font(), bold=rank == 1 and not tied)
         painting.text(painter, top.adjusted(0, 0, -used - 4, 0), concept.name, colours.text, font)
@@ -210,6 +212,11 @@ class Grid(Rows):
             senses = max(width - each * (count - 1), 18 * unit)
             self.setColumnWidth(column, each if lists or column else senses)
         self._heads.update()
+        scrolls = self.horizontalHeader().length() > width
+        rows = max(_FEWEST_ROWS, len(self.board.senses)) * self.row_height
+        self.setMaximumHeight(
+            self._heads.height() + rows + scrolls * self.horizontalScrollBar().sizeHint().height()
+        )
 
     def _show_again(self) -> None:
         self.show_board(self.board, self.sense.concept.id if self.sense else None)

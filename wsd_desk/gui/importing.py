@@ -1,6 +1,7 @@
 """Bringing in documents by Import, paste or drop, and taking them out again."""
 
 import re
+import time
 from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
 from pathlib import Path
@@ -16,6 +17,7 @@ from wsd_desk.progress import Progress
 from wsd_desk.records import AnnotatedDocument
 
 _PUBMED = re.compile(r"[0-9\s,;]+|\S*(pubmed\.ncbi\.nlm\.nih\.gov|ncbi\.nlm\.nih\.gov/pubmed)\S*")
+_SOON_SECONDS = 1.5  # after a longer import the curator may be at work, and is left where they are
 _SUMMARY_LINES = 12
 _GLANCED = 50  # documents of each file, and files
 
@@ -97,23 +99,24 @@ def _import(
                 dialog.gold.isChecked(),
                 dialog.curator.text() if dialog.work.isChecked() else "",
             )
+        began = time.monotonic()
         session.run(
             "Importing",
             lambda progress: work(as_gold, curator, progress),
-            lambda result: show_summary(session, result),
+            lambda result: _show_summary(session, result, began),
             modal=False,
         )
 
     session.run("Reading", lambda _: look(), go_on)
 
 
-def show_summary(session: Session, result: Imported) -> None:
+def _show_summary(session: Session, result: Imported, began: float) -> None:
     """Say what came in. A dialog opens only if there is more to say."""
     lines = result.lines()
     session.documents_changed.emit()
     if result.decisions:
         session.decisions_changed.emit()
-    if result.first and session.mention is None:
+    if result.first and (session.mention is None or time.monotonic() - began < _SOON_SECONDS):
         session.document_wanted.emit(result.first)
     session.say(lines[0])
     if lines[1:]:

@@ -47,3 +47,4 @@ class SenseCard(QTextEdit):
             also = f"Also: {'; '.join(others[:8])}" if others else ""
             write(f"\n{'' if concept.definitions else 'No definition. '}{also}", colours.muted)
         cursor.endEditBlock()
+        self.moveCursor(QTextCursor.MoveOperation.Start)

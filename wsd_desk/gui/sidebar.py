@@ -154,7 +154,14 @@ class Sidebar(QWidget):
         """Mark the document and the term at hand, where the lists have them. Zero or empty marks none."""
         self._number, self._term = number, term
         self.documents.go_to_number(number)
-        self.terms.go_to(self._term_rows.get(term, -1))
+        self._point_at_term()
+
+    def _point_at_term(self) -> None:
+        self.terms.setAutoScroll(
+            not self._number
+        )  # while reading, the term changes too often to scroll to it
+        self.terms.go_to(self._term_rows.get(self._term, -1))
+        self.terms.setAutoScroll(True)
 
     def start_search(self) -> None:
         self.search.setFocus()
@@ -204,4 +211,4 @@ class Sidebar(QWidget):
         self._term_rows = {each.term: row for row, each in enumerate(terms)}
         self.terms.show_terms(terms)
         if not self.terms.hasFocus():
-            self.terms.go_to(self._term_rows.get(self._term, -1))
+            self._point_at_term()

@@ -55,7 +55,7 @@ class TextView(QTextEdit):
         self.context: Mapping[Span, ConceptId] = {}
         """Unambiguous concepts to shade. A tooltip names each, through `name_of`."""
         self.name_of: Callable[[ConceptId], str] = str
-        self._scale = scale
+        self._scale, self._strong = scale, False
         self._positions = Positions("")
 
     def show_document(self, document: Document | None) -> None:
@@ -86,8 +86,8 @@ class TextView(QTextEdit):
             self._scroll_to_cursor()
         self.viewport().update()
 
-    def underline(self, spans: Sequence[Span]) -> None:
-        self.underlined = spans
+    def underline(self, spans: Sequence[Span], strong: bool) -> None:
+        self.underlined, self._strong = spans, strong
         self.viewport().update()
 
     def selected_span(self) -> Span | None:
@@ -128,7 +128,9 @@ class TextView(QTextEdit):
             for mark in self.marks:
                 if mark.mention.end >= top - _LONGEST_LINE and mark.mention.start <= bottom + _LONGEST_LINE:
                     self._paint_mark(painter, mark)
-            painter.setPen(QPen(QColor(theme.colours().accent), 2))
+            ink = QColor(theme.colours().accent)
+            ink.setAlphaF(1 if self._strong else 0.45)
+            painter.setPen(QPen(ink, 2 if self._strong else 1))
             for span in self.underlined:
                 for box in self.boxes(span):
                     painter.drawLine(box.bottomLeft(), box.bottomRight())

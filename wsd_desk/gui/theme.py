@@ -93,6 +93,13 @@ QToolButton[role="chip"] {{ border: 1px solid transparent; border-radius: 4px; p
 QToolButton[role="chip"]:hover, QToolButton[role="chip"]:focus {{ background: {accent_fill}; }}
 QToolButton[role="chip"]::menu-indicator {{ image: none; }}
 QLabel[role="key"] {{ background: {base}; border: 1px solid {line}; border-radius: 4px; padding: 0 4px; }}
+QScrollBar {{ background: {base}; width: 10px; height: 10px; }}
+QScrollBar::handle {{ background: {line}; border-radius: 3px; margin: 2px; min-width: 6px; min-height: 6px; }}
+QScrollBar::handle:vertical {{ min-height: 28px; }}
+QScrollBar::handle:horizontal {{ min-width: 28px; }}
+QScrollBar::handle:hover {{ background: {muted}; }}
+QScrollBar::add-line, QScrollBar::sub-line {{ width: 0; height: 0; }}
+QScrollBar::add-page, QScrollBar::sub-page {{ background: none; }}
 QFrame#rule {{ background: {line}; min-height: 1px; max-height: 1px; }}
 """
 

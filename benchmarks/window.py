@@ -1,0 +1,196 @@
+"""How long a curator waits: at start-up, after a key, for an unseen abstract, and during other work.
+
+python -m benchmarks.window DATA [DOCUMENTS ...]
+
+It needs a display, and the vocabulary `open` and the background `medline`.
+"""
+
+import statistics
+import subprocess
+import sys
+import time
+from collections.abc import Callable, Iterator
+from itertools import count, islice
+from pathlib import Path
+
+from PySide6.QtGui import QGuiApplication
+
+from benchmarks.driving import KNOWLEDGE, pause, press, scratch_home, settle, shown, stalls, until
+from benchmarks.measure import percentile_ms, report, timed
+from wsd_desk import formats
+from wsd_desk.desk import Desk
+from wsd_desk.desk.importing import import_documents
+from wsd_desk.gui import application, deciding, importing, projects
+from wsd_desk.gui.window import Window
+from wsd_desk.records import AnnotatedDocument, Document
+
+KEY_SECONDS = 0.25  # between keys: faster than anyone can read
+MENTIONS_A_DOCUMENT = 10
+
+# The real command line, with a watcher that prints the time when the first grid and suggestion are on screen.
+WATCHED = """
+import os, sys, time
+from wsd_desk.cli.app import main
+from wsd_desk.gui.grid import Grid
+paint, seen = Grid.paint_all, []
+def watch(grid, painter):
+    paint(grid, painter)
+    if grid.board.senses and not seen:
+        seen.append(time.time())
+    if len(grid.board.rankings) >= len(grid.board.methods) > 0:
+        print(seen[0], time.time(), time.process_time(), flush=True)
+        os._exit(0)
+Grid.paint_all = watch
+main()
+"""
+
+
+def start_up(step: str, *project: Path, times: int = 5, **figures: int) -> None:
+    runs = []
+    for _ in range(times):
+        began = time.time()
+        command = [sys.executable, "-c", WATCHED, *map(str, project), "--curator", "curator-a"]
+        usable, ranked, cpu = map(
+            float, subprocess.run(command, capture_output=True, check=True).stdout.split()
+        )
+        runs.append((usable - began, ranked - began, cpu))
+    usable, ranked, cpu = (round(statistics.median(column), 2) for column in zip(*runs, strict=True))
+    report(step, usable_s=usable, all_ranked_s=ranked, cpu_s=cpu, **figures)
+
+
+def citations(path: Path) -> Iterator[Document]:
+    return (each.document for each in formats.read(path, formats.Report()))
+
+
+def dense_documents(data: Path, desk: Desk) -> Iterator[AnnotatedDocument]:
+    """The citations with the most mentions, enough of them to average ten, over and over with a new last word."""
+    files = sorted((data / "medline").glob("*.xml.gz"))[:-1]
+    counted = sorted(
+        ((len(desk.found(d)), d.hash, d) for path in files for d in citations(path)), reverse=True
+    )
+    chosen, total = [], 0
+    for mentions, _, document in counted:
+        total += mentions
+        if total < MENTIONS_A_DOCUMENT * 1.02 * (len(chosen) + 1):
+            break
+        chosen.append(document)
+    chosen.sort(key=lambda document: document.hash)
+    for round_ in count():
+        for old in chosen:
+            yield AnnotatedDocument(
+                Document(f"{old.text} {round_}", f"{round_ or ''}{old.id}", old.title_end)
+            )
+
+
+def ranked(window: Window) -> bool:
+    board = window.annotate.grid.board
+    return bool(board.senses) and board.rankings.keys() >= set(board.methods)
+
+
+def keys(
+    window: Window, step: str, key: Callable[[], str], ready: Callable[[], object], times: int, **size: int
+) -> None:
+    """A key is answered, painting included, by the time that `press` returns. Rankings may follow."""
+    answered, complete, busy = [], [], []
+    with timed(step, **size) as figures, stalls(figures):
+        for _ in range(times):
+            began, cpu = time.perf_counter(), time.thread_time()
+            press(key())
+            answered.append(time.perf_counter() - began)
+            busy.append(time.thread_time() - cpu)
+            until(ready)
+            complete.append(time.perf_counter() - began)
+            pause(
+                max(KEY_SECONDS, deciding.GLANCE_SECONDS + 0.01)
+                if window.view_name == "Term"
+                else KEY_SECONDS
+            )
+        figures.update(
+            p95_ms=percentile_ms(answered),
+            p95_cpu_ms=percentile_ms(busy),
+            ranked_p95_ms=percentile_ms(complete),
+        )
+
+
+def likely_digit(window: Window) -> str:
+    suggestion = window.annotate.grid.board.suggestion
+    return next((s.key for s in window.annotate.senses if s.concept.id == suggestion and s.key), "0")
+
+
+def unseen(window: Window, data: Path, **size: int) -> None:
+    """From pasting an abstract to its first mention ranked by every method."""
+    desk, seconds = window.session.desk, []
+    last = max((data / "medline").glob("*.xml.gz"))
+    for document in islice((d for d in citations(last) if len(d.text) > 800 and desk.found(d)), 40):
+        QGuiApplication.clipboard().setText(document.text)
+        before, began = window.annotate.sheet, time.perf_counter()
+        press("Ctrl+V")
+        until(
+            lambda before=before: before and window.annotate.sheet.number != before.number and ranked(window)
+        )
+        seconds.append(time.perf_counter() - began)
+        settle()
+    report(
+        "paste an unseen abstract, to all ranked",
+        median_ms=percentile_ms(seconds, 0.5),
+        p95_ms=percentile_ms(seconds),
+        **size,
+    )
+
+
+def measure(data: Path, folder: Path, documents: int) -> None:
+    path = folder / f"{documents}.wsd"
+    with Desk.create(path, **KNOWLEDGE) as desk:
+        import_documents(desk, islice(dense_documents(data, desk), documents), "abstracts")
+        desk.refresh()
+        size, commonest = {"documents": documents, "mentions": desk.tally().total()}, desk.terms()[0]
+    start_up("start on a project", path, **size)
+    use(data, path, commonest.term, size)
+
+
+def use(data: Path, path: Path, term: str, size: dict[str, int]) -> None:
+    with shown(path) as window:
+        keys(
+            window,
+            "key to the next mention",
+            lambda: likely_digit(window),
+            lambda: ranked(window),
+            300,
+            **size,
+        )
+        unseen(window, data, **size)
+        of_term = window.session.desk.tally(term).total()
+        with timed("open the Term view", term_mentions=of_term) as figures, stalls(figures):
+            window.show_term(term)
+            until(lambda: window.terms.page.lines)
+        pause(1)
+        keys(
+            window,
+            "confirm a page",
+            lambda: "Return",
+            lambda: window.terms.page.lines,
+            20,
+            term_mentions=of_term,
+        )
+        window.show_view("Annotate")
+        for step, work in (
+            ("back up", lambda: projects.back_up(window.session)),
+            ("search", lambda: window.sidebar.search.setText("cell")),
+            (
+                "import a file",
+                lambda: importing.import_files(window.session, [max((data / "medline").glob("*.xml.gz"))]),
+            ),
+        ):
+            with timed(step, **size) as figures, stalls(figures):
+                work()
+                settle()
+
+
+if __name__ == "__main__":
+    program = application.prepare()
+    importing.plain.inform = lambda *_: None  # the summary of the import would wait for a click
+    with scratch_home() as scratch:
+        start_up("first start, on the demo", times=1)
+        start_up("start on the demo")
+        for documents in map(int, sys.argv[2:] or (1_000, 100_000)):
+            measure(Path(sys.argv[1]), scratch, documents)
