@@ -8,7 +8,7 @@ from wsd_desk.vocabulary import Vocabulary, finder
 NAMES = [
     "Cold", "Common Cold", "Cold Sore", "AS", "As", "CA", "Ca", "ICU", "AIDS", "Aid", "Culture", "Mouse", "Virus",
     "Protein A", "IL-2", "E. coli", "Cancer, Lung", "β-Blocker", "Ménière", "Other", "12", "In 2", "K", "FEVER",
-    "HYPERTENSION", "Down Syndrome",
+    "HYPERTENSION", "Down Syndrome", "The Virus",
 ]  # fmt: skip
 
 
@@ -40,6 +40,7 @@ def vocabulary():
         ("common\u00a0cold, common\r\ncold", ["Common Cold", "Common Cold"]),
         ("COLD AND CULTURE IN THE MOUSE", ["Cold", "Culture", "Mouse"]),
         ("the COLD trial", []),
+        ("The virus", ["Virus"]),
         ("", []),
     ],
 )

@@ -41,6 +41,11 @@ def test_filters(vocabulary, chosen, expected):
     assert {m.term: len(m.candidates) for m in vocabulary.mentions(Document(TEXT), highlights)} == expected
 
 
+def test_a_word_that_many_concepts_use_is_an_everyday_one(vocabulary, monkeypatch):
+    monkeypatch.setattr("wsd_desk.vocabulary.highlights.EVERYDAY", 2)
+    assert [mention.term for mention in vocabulary.mentions(Document(TEXT))] == ["wave"]
+
+
 def test_the_label_of_a_structured_abstract_is_not_highlighted():
     vocabulary = built(*(entry(id_, "setting", "COPD", "MS", source="STARTER") for id_ in ("X1", "X2")))
     found = vocabulary.mentions(Document("COPD: a review. SETTING: a setting. MS AND AGE: more."))

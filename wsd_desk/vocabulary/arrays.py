@@ -2,6 +2,8 @@
 
 import hashlib
 import mmap
+import threading
+import weakref
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, BinaryIO
@@ -33,8 +35,9 @@ class ArrayFile:
 
     def __init__(self, path: Path) -> None:
         try:
-            with path.open("rb") as file:
-                data = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
+            self._file = path.open("rb", buffering=0)
+            weakref.finalize(self, self._file.close)
+            data = mmap.mmap(self._file.fileno(), 0, access=mmap.ACCESS_READ)
             if not data[:8] == data[-8:] == _MAGIC:
                 raise damaged(path)
             contents = orjson.loads(data[int.from_bytes(data[-16:-8], "little") : -16])
@@ -44,20 +47,27 @@ class ArrayFile:
                     f" {FORMAT}). Upgrade WSD Desk, or import the vocabulary again."
                 )
             self.header: dict[str, Any] = contents["header"]
+            self._places = contents["arrays"]
             self._arrays = {
                 name: np.frombuffer(data, np.dtype(kind), count, offset)
-                for name, (kind, offset, count) in contents["arrays"].items()
+                for name, (kind, offset, count) in self._places.items()
             }
         except OSError as error:
             raise DeskError(f"{path}: cannot be read: {error.strerror}.") from error
         except (ValueError, KeyError, TypeError, AttributeError) as error:
             raise damaged(path) from error
-        self.path = path
+        self.path, self._reading = path, threading.Lock()
 
     def __getitem__(self, name: str) -> np.ndarray:
         if name not in self._arrays:
             raise damaged(self.path)
         return self._arrays[name]
+
+    def read(self, name: str, start: int, end: int) -> bytes:
+        """A few bytes of a large array. Through the map, the pages around them would stay in memory too."""
+        with self._reading:
+            self._file.seek(self._places[name][1] + start)
+            return self._file.read(max(0, min(end, len(self[name])) - start))
 
     def json(self, name: str) -> Any:
         try:

@@ -25,7 +25,9 @@ _NO_TERM = bytes(8)
 _BREAK = re.compile(r"[,;:!?)\]]\s|\s[(\[]|\n\s*\n|(?:\w{3}|\W|\d)\.\s|\s[-–—]+\s|—")
 _SHOUTED = frozenset({"THE", "OF", "AND", "IN", "ON", "WITH", "FOR"})
 _CAPITALS = re.compile(r"\b[A-Z][^a-z.:]{10,}\b")
-_LOOSE_ENDS = frozenset(word for word in STOP_WORDS if len(word) <= 2) - {"up", "s", "t"}
+_JOINING = "a an and are as at but by for from has is no not of or that the to was were with The An"
+_LOOSE_STARTS = frozenset(_JOINING.split()) - {"no", "not", "at"}
+_LOOSE_ENDS = frozenset(_JOINING.split()) | {"in", "on", "it", "be"}
 
 
 class Match(NamedTuple):
@@ -121,9 +123,10 @@ class Finder:
 
 
 def _is_phrase(text: str, tokens: Tokens, first: int, last: int) -> bool:
-    """Whether words that spell a name read as one here: "protein a" is not "protein A"."""
+    """Whether words that spell a name read as one here: "a cell" is not "A cell", nor "protein a" "protein A"."""
     return (
-        tokens.written[last] not in _LOOSE_ENDS
+        tokens.written[first] not in _LOOSE_STARTS
+        and tokens.written[last] not in _LOOSE_ENDS
         and not _BREAK.search(text, tokens.starts[first], tokens.ends[last])
         and any(map(is_content, tokens.words[first : last + 1]))
     )

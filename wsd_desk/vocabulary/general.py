@@ -1,5 +1,8 @@
 """What a large vocabulary makes ambiguous and few curators want to decide."""
 
+EVERYDAY = 1000
+"""A word that more concepts than this use is an everyday one. The larger the vocabulary, the more words are."""
+
 GENERAL_TYPES = frozenset(
     {
         "T041",  # Mental Process

@@ -9,8 +9,9 @@ from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
 from wsd_desk.records import ConceptId, Document, Mention
+from wsd_desk.text.stems import stem_words
 from wsd_desk.vocabulary.about import STARTER_SOURCE
-from wsd_desk.vocabulary.general import GENERAL_TYPES, GENERAL_WORDS
+from wsd_desk.vocabulary.general import EVERYDAY, GENERAL_TYPES, GENERAL_WORDS
 from wsd_desk.vocabulary.terms import term_key, term_of
 
 if TYPE_CHECKING:
@@ -83,8 +84,16 @@ class Highlighter:
             return False
         if chosen.groups or chosen.types:
             return any(t.group in chosen.groups or t.id in chosen.types for types in senses for t in types)
+        if chosen.general or in_starter:
+            return True
+        if (
+            term.isalpha()
+            and term.islower()
+            and self._vocabulary.concept_frequency(stem_words([term])) > EVERYDAY
+        ):
+            return False
         specific = sum(not types or any(t.id not in GENERAL_TYPES for t in types) for types in senses)
-        return chosen.general or in_starter or 2 * specific >= len(senses)
+        return 2 * specific >= len(senses)
 
 
 def _terms(typed: Iterable[str]) -> frozenset[str]:

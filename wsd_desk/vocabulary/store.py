@@ -202,8 +202,8 @@ class Vocabulary:
     def _read_block(self, block: int) -> list[str]:
         start, end = self.arrays["block_starts"][block : block + 2].tolist()
         try:
-            return zlib.decompress(self.arrays["blocks"][start:end].data).decode().split(RECORD)
-        except (zlib.error, ValueError) as error:
+            return zlib.decompress(self.arrays.read("blocks", start, end)).decode().split(RECORD)
+        except (zlib.error, ValueError, OSError) as error:
             raise damaged(self.path) from error
 
 
