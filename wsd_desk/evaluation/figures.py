@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import combinations
 
 import numpy as np
-from scipy.sparse import csr_array, vstack
+from scipy.sparse import csr_array
 
 from wsd_desk.evaluation.calibration import calibration_error
 from wsd_desk.evaluation.facts import JDI_SET
@@ -93,15 +93,16 @@ def _bootstrap(evaluation: Evaluation) -> dict[str, np.ndarray]:
     )
     cells, shape = (terms.codes, documents.codes), (len(terms), len(documents))
     columns = [np.ones(len(evaluation)), *(m["credit"] for m in marks)]
-    term_sums = vstack([csr_array((c.astype(np.float32), cells), shape) for c in columns], format="csr")
+    term_sizes, *term_credits = (csr_array((column.astype(np.float32), cells), shape) for column in columns)
     blocks = []
     for drawn in resamples(len(documents), evaluation.seed):
         totals = (sums @ drawn).astype(float)
         means = (totals[1:] / totals[0]).reshape(len(marks), len(_MEANS), drawn.shape[1])
-        by_term = (term_sums @ drawn).reshape(len(columns), len(terms), -1)
-        macro = (by_term[1:] / np.maximum(by_term[0], 1)).sum(axis=1, dtype=float) / (by_term[0] > 0).sum(
-            axis=0
-        )
+        sizes = term_sizes @ drawn
+        weights = 1 / (
+            np.maximum(sizes, 1) * (sizes > 0).sum(axis=0)
+        )  # a term that is not drawn has no credit
+        macro = np.array([(credit @ drawn * weights).sum(axis=0) for credit in term_credits])
         blocks.append(np.concatenate([means, macro[:, None]], axis=1))
     return dict(zip(evaluation.methods, np.concatenate(blocks, axis=2), strict=True))
 

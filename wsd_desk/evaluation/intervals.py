@@ -9,7 +9,7 @@ import numpy as np
 
 Interval = tuple[float, float]
 
-RESAMPLES = 1000
+_MANY_DOCUMENTS = 3000
 _TAIL = 0.025
 _CELLS = 1 << 21  # of resamples by documents, at a time
 _CACHED = 1 << 15  # draws that can be counted within the processor's cache
@@ -20,9 +20,12 @@ _NORMAL = NormalDist()
 def resamples(documents: int, seed: int) -> Iterator[np.ndarray]:
     """How often each document is drawn in each resample, as blocks of documents by resamples."""
     random = np.random.default_rng(seed)
+    count = (
+        1000 if documents > _MANY_DOCUMENTS else 4000
+    )  # narrow intervals need fewer for the same precision
     step, together = max(1, _CELLS // documents), max(1, _CACHED // documents)
-    for first in range(0, RESAMPLES, step):
-        block = np.empty((min(step, RESAMPLES - first), documents), np.float32)
+    for first in range(0, count, step):
+        block = np.empty((min(step, count - first), documents), np.float32)
         for rows in np.split(block, range(together, len(block), together)):
             drawn = random.integers(documents, size=rows.shape)
             drawn += documents * np.arange(len(rows))[:, None]
@@ -35,7 +38,7 @@ def bca_interval(value: float, samples: np.ndarray, influence: np.ndarray) -> In
     if np.ptp(samples) < _NOISE:
         return value, value
     below = float(np.mean(samples < value - _NOISE) + np.mean(samples <= value + _NOISE)) / 2
-    bias = _NORMAL.inv_cdf(min(max(below, 1 / RESAMPLES), 1 - 1 / RESAMPLES))
+    bias = _NORMAL.inv_cdf(min(max(below, 1 / len(samples)), 1 - 1 / len(samples)))
     squares = np.square(influence)
     acceleration = float(squares @ influence / (6 * squares.sum() ** 1.5)) if squares.any() else 0.0
     ends = (bias + _NORMAL.inv_cdf(tail) for tail in (_TAIL, 1 - _TAIL))

@@ -8,6 +8,7 @@ from wsd_desk.errors import DeskError
 from wsd_desk.evaluation.picks import Pick
 from wsd_desk.evaluation.results import Evaluation
 from wsd_desk.evaluation.tables import Table
+from wsd_desk.records import Mention
 
 _CONTEXT = 45  # characters on each side
 
@@ -16,14 +17,9 @@ def listing(evaluation: Evaluation, rows: np.ndarray, methods: list[str], title:
     lines = []
     for row in rows:
         mention = evaluation.answers[row].mention
-        text = mention.document.text
-        before, after = (
-            text[max(0, mention.start - _CONTEXT) : mention.start],
-            text[mention.end : mention.end + _CONTEXT],
-        )
         answers = [_answer(evaluation, evaluation.marks[method][row]) for method in methods]
         gold = evaluation.name(*evaluation.facts["sense"][row])
-        lines.append((mention.document.id, f"{before}«{mention.text}»{after}", gold, *answers))
+        lines.append((mention.document.id, _in_context(mention), gold, *answers))
     return Table(title, ["Document", "Mention", "Gold", *methods], lines)
 
 
@@ -38,6 +34,13 @@ def errors_table(evaluation: Evaluation, methods: list[str], term: str | None = 
     return listing(
         evaluation, rows[evaluation.credit(methods[-1])[rows] < 1], methods, pick.title(evaluation)
     )
+
+
+def _in_context(mention: Mention) -> str:
+    text, start, end = mention.document.text, mention.start, mention.end
+    before = f"…{text[start - _CONTEXT : start].split(' ', 1)[-1]}" if start > _CONTEXT else text[:start]
+    after = f"{text[end : end + _CONTEXT].rsplit(' ', 1)[0]}…" if end + _CONTEXT < len(text) else text[end:]
+    return f"{before}«{mention.text}»{after}"
 
 
 def _answer(evaluation: Evaluation, mark: np.void) -> str:

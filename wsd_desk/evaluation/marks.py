@@ -68,6 +68,4 @@ def _reciprocal_rank(above: int, tied: int, right: int) -> float:
 
 def _confidence(ranking: Ranking, probabilities: bool) -> float:
     first, second, *_ = *sorted(ranking.scores.values(), reverse=True), 0.0
-    if probabilities:
-        return first
-    return (first - second) / ((abs(first) + abs(second)) or 1.0)
+    return first if probabilities else first - second

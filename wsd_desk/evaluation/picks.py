@@ -82,7 +82,7 @@ class Pick:
         if self.confidence:
             parts.append("confidence {:.2f} to {:.2f}".format(*self.confidence))
         if self.most_labels:
-            parts.append(f"at most {self.most_labels} labels a term")
+            parts.append(f"at most {self.most_labels} label{'s' * (self.most_labels > 1)} a term")
         return " · ".join(parts) or "All evaluated mentions"
 
 

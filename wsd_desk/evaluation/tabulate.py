@@ -107,7 +107,9 @@ def slices_table(evaluation: Evaluation, methods: Sequence[str]) -> Table:
             (SLICES[key], *row) for row in zip(levels.names, levels.sizes.tolist(), *accuracies, strict=True)
         ]
         picks += [Pick(slice=(key, name)) for name in levels.names]
-    note = "Only what divides this gold is listed." if rows else "No slice divides this gold."
+    note = (
+        "A way of slicing is listed only if it divides this gold." if rows else "No slice divides this gold."
+    )
     return Table("Accuracy by slice", ["By", "Slice", "Mentions", *_columns(methods)], rows, note, picks)
 
 

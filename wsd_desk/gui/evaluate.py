@@ -7,7 +7,6 @@ from PySide6.QtGui import QHideEvent, QKeyEvent, QShowEvent
 from PySide6.QtWidgets import QHBoxLayout, QPushButton, QSplitter, QStackedWidget, QVBoxLayout, QWidget
 
 from wsd_desk.errors import DeskError
-from wsd_desk.evaluation.picks import Pick
 from wsd_desk.gui import plain
 from wsd_desk.gui.evaluate_controls import Controls
 from wsd_desk.gui.evaluate_link import Link
@@ -25,9 +24,12 @@ class EvaluateView(QWidget):
         super().__init__()
         self.results: Results | None = None
         self.stale = True
-        self._pick: Pick | None = None
         self._link = Link(self, session, self._fail)
-        self.controls, self.pages, self.mentions = Controls(session), Pages(self._link), MentionsPane(session)
+        self.controls, self.pages, self.mentions = (
+            Controls(session),
+            Pages(self._link),
+            MentionsPane(session, self._link),
+        )
         self.headline = plain.ElidedLabel("No figures yet", "heading")
         self.status = plain.label(role="warning")
         self.cautions = plain.label(role="banner", wrap=True)
@@ -40,7 +42,7 @@ class EvaluateView(QWidget):
 
         self._ticker = QTimer(self, interval=200)
         self._ticker.timeout.connect(self._show_status)
-        self.pages.picked.connect(self._open)
+        self.pages.picked.connect(self.mentions.open_pick)
         for signal in (
             session.decisions_changed,
             session.documents_changed,
@@ -101,12 +103,7 @@ class EvaluateView(QWidget):
         self.headline.setText(results.headline)
         self._body.setCurrentWidget(self._figures)
         self.pages.show_results(results, more)
-        if self._pick and self.mentions.isVisible():
-            self.mentions.hide()
-            if self._pick.most_labels is None and {*self._pick.methods} <= {
-                p.method for p in results.tables["methods"].picks
-            }:
-                self._open(self._pick)
+        self.mentions.follow(results)
 
     def _fail(self, error: DeskError) -> None:
         self.results, self.stale = None, False
@@ -125,10 +122,6 @@ class EvaluateView(QWidget):
         outdated = "Out of date" if self.stale and self.results and self.results.mentions else ""
         self.status.setText(" · ".join(filter(None, [outdated, self._link.progress()])))
 
-    def _open(self, pick: Pick) -> None:
-        self._pick = pick
-        self._link.ask("mentions", ("mentions", pick), self.mentions.show_mentions)
-
     def showEvent(self, event: QShowEvent) -> None:
         self._ticker.start()
         self.refresh()  # another program may have changed the project too
@@ -140,6 +133,6 @@ class EvaluateView(QWidget):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Escape and self.mentions.isVisible():
-            self.mentions.hide()
+            self.mentions.dismiss()
         else:
             event.ignore()

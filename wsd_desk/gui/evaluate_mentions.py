@@ -2,26 +2,31 @@
 
 from __future__ import annotations
 
-from PySide6.QtWidgets import QHBoxLayout, QPushButton, QTableView, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QApplication, QHBoxLayout, QPushButton, QTableView, QVBoxLayout, QWidget
 
+from wsd_desk.evaluation.picks import Pick
 from wsd_desk.evaluation.tables import Table
 from wsd_desk.gui import plain
+from wsd_desk.gui.evaluate_link import Link
+from wsd_desk.gui.evaluate_process import Results
 from wsd_desk.gui.evaluate_table import TableView
 from wsd_desk.gui.session import Session
 from wsd_desk.records import Mention
 
 
 class MentionsPane(QWidget):
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Session, link: Link) -> None:
         super().__init__()
-        self._session = session
+        self._session, self._link = session, link
+        self._pick = Pick()
+        self._opener: QWidget | None = None
         self._mentions: list[Mention] = []
         self.title, self.list = plain.ElidedLabel(role="heading"), TableView("Mentions")
         self.list.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
         self.list.entered_cell.connect(self._annotate)
         self.open, close = QPushButton("Open in Annotate (Enter)"), QPushButton("Close (Esc)")
         self.open.clicked.connect(self._annotate)
-        close.clicked.connect(self.hide)
+        close.clicked.connect(self.dismiss)
         top = QHBoxLayout()
         top.setContentsMargins(10, 4, 10, 4)
         top.setSpacing(6)
@@ -37,13 +42,38 @@ class MentionsPane(QWidget):
         self.setTabOrder(self.open, close)
         self.hide()
 
-    def show_mentions(self, found: tuple[Table, list[Mention]]) -> None:
+    def open_pick(self, pick: Pick) -> None:
+        """List these mentions, and take the keyboard until dismissed."""
+
+        def show(found: tuple[Table, list[Mention]]) -> None:
+            self._list(found)
+            self.list.selectRow(0)
+            self.show()
+            self.list.setFocus()
+
+        self._pick, self._opener = pick, QApplication.focusWidget()
+        self._link.ask("mentions", ("mentions", pick), show)
+
+    def follow(self, results: Results) -> None:
+        """List the same pick anew, unless its method has gone or it would mean redrawing learning curves."""
+        methods = {pick.method for pick in results.tables["methods"].picks}
+        if self._pick.most_labels is not None or not methods.issuperset(self._pick.methods):
+            self.dismiss()
+        elif self.isVisible():
+            self._link.ask("mentions", ("mentions", self._pick), self._list)
+
+    def dismiss(self) -> None:
+        if self._opener and self.isVisible():
+            self._opener.setFocus()
+        self.hide()
+
+    def _list(self, found: tuple[Table, list[Mention]]) -> None:
         table, self._mentions = found
+        place = self.list.currentIndex().row()
         self.title.setText(table.title)
         self.list.show_table(table)
-        self.list.selectRow(0)
+        self.list.selectRow(min(place, len(table.rows) - 1))
         self.open.setEnabled(bool(self._mentions))
-        self.show()
 
     def _annotate(self) -> None:
         """From the current row on, and then those above it."""

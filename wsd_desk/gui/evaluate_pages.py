@@ -57,7 +57,7 @@ class Pages(QTabWidget):
             view.show_table(results.tables[name])
             view.set_stale(False)
             self._footnotes[name].setText(results.tables[name].note)
-        self.notes.setPlainText("\n".join(f"• {note}" for note in [*cautions, *results.notes]))
+        self.notes.setPlainText("\n\n".join([*cautions, *results.notes]))
         if rows != len(self.tables["methods"].order):
             self._fit_overview()
         figures = object()

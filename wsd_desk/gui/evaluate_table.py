@@ -6,7 +6,7 @@ from math import inf
 from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
-from PySide6.QtGui import QColor, QKeyEvent, QPalette
+from PySide6.QtGui import QColor, QKeyEvent
 from PySide6.QtWidgets import QFrame, QTableView
 
 from wsd_desk.evaluation.picks import Pick
@@ -20,7 +20,7 @@ _LEFT, _RIGHT = (
     side | Qt.AlignmentFlag.AlignVCenter for side in (Qt.AlignmentFlag.AlignLeft, Qt.AlignmentFlag.AlignRight)
 )
 _MEASURED_ROWS = 200
-_WIDEST = 70  # characters
+_WIDEST = 100  # characters
 
 
 class _Model(QAbstractTableModel):
@@ -28,6 +28,7 @@ class _Model(QAbstractTableModel):
         super().__init__(view)
         self.table = Table("", [], [])
         self.order: list[int] = []
+        self.stale = False
         self._sides: list[Qt.AlignmentFlag] = []
 
     def set_table(self, table: Table, column: int, order: Qt.SortOrder) -> None:
@@ -55,6 +56,8 @@ class _Model(QAbstractTableModel):
             return self._sides[index.column()]
         if role == _Role.DisplayRole:
             return self.table.shown(self.order[index.row()], index.column())
+        if role == _Role.ForegroundRole and self.stale:
+            return QColor(theme.colours().muted)
         if role == _Role.ToolTipRole and self._sides[index.column()] == _LEFT:
             return plain.tooltip(self.data(index))
         return None
@@ -88,6 +91,7 @@ class TableView(QTableView):
         self._model = _Model(self)
         self.setModel(self._model)
         self.setFrameShape(QFrame.Shape.NoFrame)
+        self.setStyleSheet("QTableView::item { padding: 0 5px; }")
         self.setShowGrid(False)
         self.setWordWrap(False)
         self.setAlternatingRowColors(True)
@@ -142,10 +146,8 @@ class TableView(QTableView):
         )
 
     def set_stale(self, stale: bool) -> None:
-        palette = QPalette()
-        if stale:
-            palette.setColor(QPalette.ColorRole.Text, QColor(theme.colours().muted))
-        self.setPalette(palette)
+        self._model.stale = stale
+        self.viewport().update()
 
     def _fit(self) -> None:
         """Qt's own fitting would ask the model about every cell."""
@@ -155,7 +157,7 @@ class TableView(QTableView):
             cells = (table.shown(row, column) for row in range(min(len(table.rows), _MEASURED_ROWS)))
             longest = sorted(cells, key=len)[-5:]
             width = max(metrics.horizontalAdvance(text[:_WIDEST]) for text in [f"{heading}  ", *longest])
-            self.setColumnWidth(column, width + 20)
+            self.setColumnWidth(column, width + 24)
 
     def _pick(self) -> None:
         if pick := self.pick:

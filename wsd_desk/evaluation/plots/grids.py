@@ -43,7 +43,7 @@ def heat_map(canvas: Canvas, evaluation: Evaluation, methods: Sequence[str]) -> 
             tip = f"{methods[x]} on “{term}”: {value:.3f} of {counted(terms.sizes[part[y]], 'mention')}"
             canvas.area(axes, (x, y, x + 1, y + 1), Pick(term=term, method=methods[x]), tip)
             if numbered:
-                _number(axes, x, y, f"{value:.2f}".lstrip("0")[:3], on_dark=value < 0.55)
+                _number(axes, x, y, f"{value:.2f}".lstrip("0")[:3], on_dark=value < 0.5)
     which = f"the {len(shown)} commonest of {len(terms):,} terms" if len(shown) < len(terms) else "term"
     bar = canvas.figure.colorbar(mesh, ax=all_axes, location="bottom", shrink=0.4, aspect=40, pad=0.3 / rows)
     bar.set_label(f"Accuracy by {which} (mentions in brackets), hardest first")
@@ -54,7 +54,7 @@ def confusion(canvas: Canvas, table: Table) -> None:
     counts = np.array([row[1:] for row in table.rows])
     ys, xs = (np.sort(np.argsort(-counts.sum(axis=a), kind="stable")[:_MOST_SENSES]) for a in (1, 0))
     shares = (counts / counts.sum(axis=1, keepdims=True))[np.ix_(ys, xs)]
-    canvas.need_height(canvas.row * (3 * len(ys) + 7))
+    canvas.need_height(canvas.row * (2.8 * len(ys) + 5))
     axes = canvas.figure.subplots()
     letters = max(6, int((canvas.look.width / canvas.look.points - 20) / len(xs) / 0.85))
     senses = [wrapped(str(table.rows[y][0]), 18) for y in ys]
