@@ -20,9 +20,9 @@ def written_aside(target: Path, *, overwrite: bool = False) -> Iterator[Path]:
 
     A failure leaves `target` as it was. What a killed process left is swept by the next write beside it.
     """
-    _refuse_existing(target, overwrite)
     try:
         _sweep(target.parent)
+        _refuse_existing(target, overwrite)
         scratch = Path(tempfile.mkdtemp(prefix=_PREFIX, dir=target.parent))
         try:
             with FileLock(scratch / "lock"):
@@ -31,7 +31,7 @@ def written_aside(target: Path, *, overwrite: bool = False) -> Iterator[Path]:
                 yield made
                 _flush(made)
                 _refuse_existing(target, overwrite)
-                _move(made, target, scratch / "old")
+                _move(made, target, scratch / "old" / target.name)
         finally:
             shutil.rmtree(scratch, ignore_errors=True)
     except OSError as error:
@@ -47,6 +47,7 @@ def _move(made: Path, target: Path, old: Path) -> None:
     if not (target.is_dir() or (made.is_dir() and target.exists())):
         made.replace(target)
         return
+    old.parent.mkdir()
     target.rename(old)  # a folder cannot be replaced in one step
     try:
         made.rename(target)
@@ -64,8 +65,11 @@ def _flush(made: Path) -> None:
 
 def _sweep(folder: Path) -> None:
     for scratch in folder.glob(f"{_PREFIX}*"):
-        if (scratch / "new").is_dir() and not (scratch / "old").exists():
+        if (scratch / "new").is_dir():
             with suppress(Timeout, OSError):
                 with FileLock(scratch / "lock", timeout=0):
                     pass  # its writer is gone
+                for old in scratch.glob("old/*"):
+                    if not (folder / old.name).exists():  # killed between the two renames
+                        old.rename(folder / old.name)
                 shutil.rmtree(scratch)

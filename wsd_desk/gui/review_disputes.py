@@ -18,8 +18,8 @@ from wsd_desk.gui.text_view import Mark, TextView
 from wsd_desk.project.sheet import Standing, meaning
 from wsd_desk.records import Concept, Decision, Mention, Outcome
 
-_OUTCOME_KEYS: dict[str, Outcome] = {"0": "none", "X": "not-a-term", "U": "unsure"}
-_HINT = "1–9 settle · 0 none · X not a term · U unsure · ↓ Enter another answer · Space skip · H hide names"
+_OUTCOME_KEYS: dict[str, Outcome] = {"0": "none", "-": "not-a-term", "?": "unsure"}
+_HINT = "1–9 settle · 0 none · - not a term · ? unsure · ↓ Enter another answer · Space skip · H hide names"
 
 
 @dataclass(frozen=True, slots=True)
