@@ -51,6 +51,11 @@ def test_a_term_is_never_left_looking_unambiguous(starter):
     assert (vocabulary.info.concepts, vocabulary.info.borrowed) == (2, 3)
 
 
+def test_a_local_sense_is_recognised_by_its_name(starter):
+    vocabulary = with_starter(starter, entry("X3", "Metal"), entry("Y1", "Wires"))
+    assert vocabulary.senses("lead") == ("X3", "Y1")
+
+
 def test_a_general_vocabulary_keeps_every_sense(starter):
     vocabulary = with_starter(starter, *(entry(f"X{n}", f"Own {n}") for n in range(1, 6)))
     assert vocabulary.senses("MS") == ("LOCAL:ms", "X1", "X2")
@@ -64,9 +69,9 @@ def test_combining_merges_on_cui_and_through_codes():
         entry("NCIT:C9900002", "Looks like a CUI", source="B"),
         name="b",
     )
-    assert combine_vocabularies(["a", "b"], "both", extra=[entry("C9900002", "LN")]).info.concepts == 3
+    assert combine_vocabularies(["a", "b"], "both", extra=[entry("C9900002", "LNX9")]).info.concepts == 3
     both = open_vocabulary("both")
     merged = both.concept("C9900001")
     assert (merged.name, len(merged.names), len(merged.definitions)) == ("First name", 3, 1)
     assert both.related("C9900001") == [Relation("PAR", "NCIT:C9900002")]
-    assert (both.senses("LN"), both.concept("C9900002").name) == (("C9900002",), "Lone")
+    assert (both.senses("LNX9"), both.concept("C9900002").name) == (("C9900002",), "Lone")

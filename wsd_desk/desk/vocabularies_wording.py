@@ -51,7 +51,7 @@ def restriction(source: Source) -> str:
 
 def synonyms(concept: Concept) -> dict[str, list[str]]:
     """Each distinct name with the sources that give it."""
-    sources = defaultdict(list)
+    sources: dict[str, list[str]] = defaultdict(list)
     for name in concept.names:
         sources[name.text] += [name.source] if name.source else []
     return dict(sources)

@@ -32,8 +32,10 @@ class HighlightsDialog(QDialog):
         self.setWindowTitle("What to highlight")
         self.resize(960, 580)
         self._desk = session.desk
-        self.types = QTreeWidget(headerHidden=True)
-        self.sources = QTreeWidget(headerHidden=True, rootIsDecorated=False)
+        self.types, self.sources = QTreeWidget(), QTreeWidget()
+        self.types.setHeaderHidden(True)
+        self.sources.setHeaderHidden(True)
+        self.sources.setRootIsDecorated(False)
         self.wanted = QPlainTextEdit(placeholderText="One a line. Empty: any term.", tabChangesFocus=True)
         self.ignored = QPlainTextEdit(placeholderText="One a line.", tabChangesFocus=True)
         self.general = QCheckBox("Also &everyday words (“study”) and terms whose senses are mostly abstract")
@@ -121,7 +123,7 @@ def _box(parent: QTreeWidget | QTreeWidgetItem, text: str, value: str, ticked: b
 
 
 def _children(parent: QTreeWidgetItem) -> list[QTreeWidgetItem]:
-    return [parent.child(row) for row in range(parent.childCount())]
+    return [child for row in range(parent.childCount()) if (child := parent.child(row))]
 
 
 def _ticked(items: Iterable[QTreeWidgetItem]) -> list[str]:

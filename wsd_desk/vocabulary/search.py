@@ -47,7 +47,8 @@ def _by_code(vocabulary: Vocabulary, query: str) -> list[int]:
     codes = [query, query.upper(), query.upper().removeprefix("UMLS:")]
     if _CODE.fullmatch(query) and len(query) > 3:  # a short number is more often part of a name
         codes += [f"{prefix}:{query.upper()}" for prefix in vocabulary.arrays.json("code_prefixes")]
-    arrays, nodes = vocabulary.arrays, []
+    arrays = vocabulary.arrays
+    nodes: list[int] = []
     for code in dict.fromkeys(codes):
         nodes += map(vocabulary.numbering.node, vocabulary.resolve(code))
         nodes += arrays["code_nodes"][arrays.rows("code_keys", key_of(code))].tolist()

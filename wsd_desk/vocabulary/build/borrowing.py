@@ -1,6 +1,7 @@
 """Lending the starter's ambiguous terms to another vocabulary, so that importing one keeps the highlights."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import replace
 
 import polars as pl
@@ -29,11 +30,14 @@ def borrow(builder: Builder, starter: Vocabulary) -> int:
         for name in sense.names:
             if name.source == STARTER_SOURCE:
                 terms[term_of(name.text)][sense.id] = name.text
-    related = {sense: starter.related(sense) for sense in senses}
-    neighbours = starter.concepts({r.concept for sense in senses for r in related[sense]} - senses.keys())
-    held = _counterparts(builder, [*senses.values(), *neighbours.values()])
-    own = _own_senses(builder, terms)
-    general = 2 * len(held.keys() & senses.keys()) > len(senses) and len(builder.ids()) < _COMPLETE
+    held = _counterparts(builder, senses.values())
+    local = {sense.id: sense.name for sense in senses.values() if sense.id.startswith("LOCAL:")}
+    own = _own_senses(builder, [*terms, *local.values()])
+    for sense_id, title in local.items():  # a local sense has no code to go by, only its full name
+        if len(own[term_of(title)]) == 1 and term_of(title) not in terms:
+            held.setdefault(sense_id, *own[term_of(title)])
+    known = senses.keys() - local.keys()
+    general = 2 * len(known & held.keys()) > len(known) and len(builder.ids()) < _COMPLETE
 
     names, lacking = [], defaultdict(list)
     for term, spelled in terms.items():
@@ -42,6 +46,9 @@ def borrow(builder: Builder, starter: Vocabulary) -> int:
             for sense_id in spelled.keys() - held.keys():
                 lacking[sense_id].append(spelled[sense_id])
     builder.add_rows(names=names)
+    related = {sense_id: starter.related(sense_id) for sense_id in lacking}
+    neighbours = {r.concept for relations in related.values() for r in relations} - senses.keys()
+    held |= _counterparts(builder, starter.concepts(neighbours).values())
     entries = []
     for sense_id, texts in sorted(lacking.items()):
         relations = tuple(Relation(r.kind, held.get(r.concept, r.concept)) for r in related[sense_id])
@@ -55,7 +62,7 @@ def _marked(sense: Concept, terms: list[str]) -> Concept:
     return replace(sense, names=(*synonyms, *(Name(text, STARTER_SOURCE) for text in terms)))
 
 
-def _counterparts(builder: Builder, concepts: list[Concept]) -> dict[ConceptId, ConceptId]:
+def _counterparts(builder: Builder, concepts: Iterable[Concept]) -> dict[ConceptId, ConceptId]:
     """The builder's concept for each of the starter's that it has, by id, by code or by a merger."""
     labels = {concept.id: (concept.id, *concept.codes) for concept in concepts}
     wanted = [label for group in labels.values() for label in group]
@@ -74,8 +81,9 @@ def _counterparts(builder: Builder, concepts: list[Concept]) -> dict[ConceptId, 
     return {concept: counterpart for concept, counterpart in found.items() if counterpart}
 
 
-def _own_senses(builder: Builder, terms: dict[str, dict[ConceptId, str]]) -> dict[str, set[ConceptId]]:
-    spellings = [term.lower() + ending for term in terms for ending in ("", "s", "es")]
+def _own_senses(builder: Builder, names: list[str]) -> dict[str, set[ConceptId]]:
+    """By term, the builder's concepts that bear one of these names or its plural."""
+    spellings = [name.lower() + ending for name in names for ending in ("", "s", "es")]
     own = defaultdict(set)
     for rows in builder.tables["names"]:
         alike = rows.filter(pl.col("text").str.to_lowercase().is_in(spellings))

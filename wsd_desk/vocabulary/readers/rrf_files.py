@@ -89,7 +89,8 @@ class Release:
 
     def _checked(self, table: str, fields: int, progress: Progress) -> Iterator[bytes]:
         """Runs of whole rows, each row with the right number of fields."""
-        where, line, bad, good = self._where(table), 1, [], 0
+        where, line, good = self._where(table), 1, 0
+        bad: list[int] = []
         for text in self._texts(table, progress):
             try:
                 data = text.encode()
