@@ -21,7 +21,7 @@ from wsd_desk.methods.fused.examples import aggregates, telling
 from wsd_desk.methods.knowledge import Knowledge
 from wsd_desk.places import RESOURCES, STARTER
 
-AEC_WORDS = 500
+AEC_WORDS = 250
 
 
 def senses(knowledge: Knowledge) -> Iterator[tuple[str, str, WordCounts]]:

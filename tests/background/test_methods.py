@@ -153,9 +153,12 @@ def test_a_summary_scores_as_its_background_does_and_holds_no_citation(knowledge
     small = Knowledge(knowledge.vocabulary, Background(tmp_path / "small"))
     for spec in "aec", "jdi", "embedding:threshold=0.3":
         assert rank(spec, small, mention(ILL)).scores == pytest.approx(
-            rank(spec, knowledge, mention(ILL)).scores
+            rank(spec, knowledge, mention(ILL)).scores, abs=0.02
         )
     assert "needs a background" in rank("aec", small, mention("A culture of cells.", "culture")).reason
+    ids, counts, citations = small.background.sense(*senses[0][:2])
+    assert (ids.tolist(), citations) == (senses[0][2].ids.tolist(), senses[0][2].citations)
+    assert counts == pytest.approx(senses[0][2].counts, rel=0.13)
     title = knowledge.background.index.title(0).encode()
     assert small.background.index is None
     assert not any(title in path.read_bytes() for path in (tmp_path / "small").iterdir())

@@ -89,9 +89,7 @@ def test_aec_changes_once_pubmed_has_been_searched(session, settle, messages):
         return session.ranker.rank([session.mention], "aec")[0].winner
 
     assert winner() == world.COMMON_COLD
-    with eutils.serving(
-        {"1": ("Coryza", "ice " * 900), "2": ("Low temperature", "cough sneezing throat " * 900)}
-    ):
+    with eutils.serving({"1": ("Coryza", "ice " * 900), "2": ("Low temperature", "sneezing throat " * 900)}):
         background_pubmed.search_pubmed_for_term(session)
         settle()
     assert "sent to NCBI" in messages[0]

@@ -18,7 +18,9 @@ CREATE TABLE journals (id TEXT, descriptor TEXT, PRIMARY KEY (id, descriptor)) W
 CREATE TABLE titles (citation INTEGER PRIMARY KEY, title TEXT);
 CREATE TABLE definitions (short TEXT, long TEXT, citation INTEGER);
 CREATE TABLE long_forms (short TEXT, long TEXT, citations INTEGER, PRIMARY KEY (short, long)) WITHOUT ROWID;
-CREATE TABLE senses (concept TEXT, kind TEXT, citations INTEGER, counts BLOB, PRIMARY KEY (concept, kind));
+CREATE TABLE senses (
+    concept TEXT, kind TEXT, citations INTEGER, start INTEGER, size INTEGER, PRIMARY KEY (concept, kind)
+) WITHOUT ROWID;
 """
 
 

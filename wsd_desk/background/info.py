@@ -65,6 +65,8 @@ class Info:
                 raise DeskError(f"{folder} was built by a newer WSD Desk. Upgrade, or build it again.")
             stored["inputs"] = tuple(Input(**given) for given in stored["inputs"])
             stored["settings"] = BuildSettings(**stored["settings"])
+            if any(type(stored[f.name]) is not f.type for f in fields(cls) if f.type in (int, str)):
+                raise TypeError("a value of the wrong kind")
             return cls(**stored | {"parts": tuple(stored["parts"])})
         except (OSError, ValueError, TypeError, LookupError, AttributeError, RecursionError) as error:
             raise damaged(path, error) from error

@@ -9,6 +9,7 @@ import numpy as np
 from wsd_desk.background.arrays import offsets, rows, save
 from wsd_desk.errors import DeskError
 from wsd_desk.files import tables
+from wsd_desk.text.tokens import words
 
 MOST_WORDS = 100_000
 """Only the commonest words are counted against descriptors."""
@@ -22,12 +23,14 @@ _COLUMNS = {
 def read_journals(path: Path) -> list[tuple[str, str]]:
     """Pairs of a journal's NLM id and one of its descriptors, from a table with a row for each."""
     pairs = set()
+    spellings: dict[str, str] = {}
     for row in tables.rows(path, _COLUMNS, required=list(_COLUMNS)):
         if row.problem:
             raise DeskError(f"{path}, line {row.line}: {row.problem}.")
         if all(row.cells.values()):
-            pairs.add((_plain(row.cells["nlm_id"]), row.cells["descriptor"]))
-    descriptors = len({descriptor for _, descriptor in pairs})
+            name = row.cells["descriptor"]
+            pairs.add((_plain(row.cells["nlm_id"]), spellings.setdefault(" ".join(words(name)), name)))
+    descriptors = len(spellings)
     if not 0 < descriptors <= MOST_DESCRIPTORS:
         raise DeskError(
             f"{path}: has {descriptors:,} journal descriptors; it must have 1 to {MOST_DESCRIPTORS}."

@@ -19,6 +19,7 @@ from wsd_desk.files import streams
 from wsd_desk.progress import Progress, silent
 
 _ROW = re.compile(r"\s*(D\d{6,9})\|[^|]*\|(D\d{6,9})\|[^|]*\|(\d{1,9})\|", re.IGNORECASE)
+_ROW_START = re.compile(r"\s*D\d+\|", re.IGNORECASE)
 _HEADER_WITHIN = 30
 _USUAL_HEADINGS = 12  # of a MEDLINE citation
 
@@ -32,7 +33,9 @@ def read_pairs(path: Path, progress: Progress = silent) -> Iterator[tuple[tuple[
             yield (row[1], row[2]), int(row[3])
         elif not begun and number > _HEADER_WITHIN:
             break
-        elif begun and line.strip(" \t|") and not line.upper().startswith("DUI1|"):
+        elif _ROW_START.match(line) or (
+            begun and line.strip(" \t|") and not line.upper().startswith("DUI1|")
+        ):
             raise DeskError(
                 f"{path}, line {number}: expected DUI1|CUI1|DUI2|CUI2|Freq|…, found {line[:40]!r}."
             )

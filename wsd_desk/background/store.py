@@ -23,6 +23,7 @@ TOPIC_SCALE = 254
 """Topic vectors are stored as bytes, multiplied by this."""
 _REMEMBERED_WORDS = 100_000
 _UNSEEN = -2
+_LEVELS = 3  # of a packed count, for each doubling
 
 
 class Background:
@@ -45,8 +46,9 @@ class Background:
         self.content = load(path, "content")
         """Whether each word says something: it is neither a stop word nor a number."""
         self.vectors = load(path, "vectors")
-        """Half precision, for the commonest `len(vectors)` words; zero where a word is not `content`."""
+        """In low precision and of no set scale, for the commonest `len(vectors)` words; zero where a word is not `content`."""
         self.topics, self.topic_mean = load(path, "topics"), load(path, "topic_mean")
+        self._senses = load(path, "senses") if "senses" in self.parts else None
         self.pmids = load(path, "pmids")
         self._related = [load(path, f"related_{name}") for name in ("starts", "headings", "npmi")]
         self._journals = [load(path, f"journal_{name}") for name in ("starts", "descriptors", "counts")]
@@ -133,16 +135,17 @@ class Background:
 
     def sense(self, concept: str, kind: str) -> WordCounts | None:
         """Word counts that stand in for a sense's citations in the starter, which holds none."""
-        sql = "SELECT citations, counts FROM senses WHERE concept = ? AND kind = ?"
-        for citations, packed in self._facts.query(sql, concept, kind):
+        if self._senses is None:
+            return None
+        sql = "SELECT citations, start, size FROM senses WHERE concept = ? AND kind = ?"
+        for citations, start, size in self._facts.query(sql, concept, kind):
             try:
-                pairs = np.frombuffer(zlib.decompressobj().decompress(packed, 4 * self.size), np.uint8)
-                steps, counts = pairs.reshape(2, 2, -1).transpose(0, 2, 1).copy().view("<u2")[..., 0]
-            except (zlib.error, ValueError) as error:
+                packed = self._senses[start : start + size].data
+                planes = np.frombuffer(zlib.decompressobj().decompress(packed, 3 * self.size), np.uint8)
+                high, low, levels = planes.reshape(3, -1).astype(np.int32)
+            except (zlib.error, ValueError, TypeError) as error:
                 raise damaged(self.path, error) from error
-            return WordCounts(
-                np.cumsum(steps, dtype=np.int32), counts.view("<f2").astype(np.float32), citations
-            )
+            return WordCounts(np.cumsum(high << 8 | low), 2 ** ((levels - 128) / _LEVELS), citations)
         return None
 
 
@@ -153,10 +156,9 @@ def _rows_or_zeros(table: np.ndarray, ids: np.ndarray) -> np.ndarray:
 
 
 def pack_counts(ids: np.ndarray, counts: np.ndarray) -> bytes:
-    """What `Background.sense` unpacks: steps between sorted ids, and half-precision counts, byte by byte."""
+    """What `Background.sense` unpacks: the steps between sorted ids below 65,536, and each count to within 13%."""
     order = np.argsort(ids)
-    steps = np.diff(ids[order], prepend=0).astype("<u2")
-    halves = np.minimum(counts[order], np.finfo(np.float16).max).astype("<f2").view("<u2")
-    return zlib.compress(
-        np.stack([steps, halves]).view(np.uint8).reshape(2, -1, 2).transpose(0, 2, 1).tobytes(), 9
-    )
+    order = order[counts[order] > 0]
+    steps = np.diff(ids[order], prepend=0)
+    levels = (128 + np.round(_LEVELS * np.log2(counts[order]))).clip(0, 255)
+    return zlib.compress(np.stack([steps >> 8, steps & 255, levels]).astype(np.uint8).tobytes(), 9)

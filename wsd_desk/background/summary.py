@@ -16,10 +16,10 @@ from wsd_desk.background.merging import save_spellings
 from wsd_desk.background.store import Background, pack_counts
 from wsd_desk.background.topics import save_topics
 
-_WORDS = 36_000
-_VECTORS = 18_000
-_TOPIC_WORDS, _TOPICS = 22_000, 160
-_DESCRIPTOR_WORDS = 18_000
+_WORDS = 30_000
+_VECTORS = 15_000
+_TOPIC_WORDS, _TOPICS = 20_000, 160
+_DESCRIPTOR_WORDS = 9_000
 _LEAST_DEFINITIONS = 2
 
 
@@ -30,15 +30,20 @@ def summarise(
     folder.mkdir()
     spellings = np.array(load(full.path, "spellings")[:_WORDS].tolist())
     save_spellings(folder, spellings)
+    vectors = full.vectors[:_VECTORS].astype(float)
     save(
         folder,
         word_counts=full.word_counts[:_WORDS].astype(np.int32),
         document_counts=full.document_counts[:_WORDS].astype(np.int32),
         idf=full.idf[:_WORDS],
         content=full.content[:_WORDS],
-        vectors=full.vectors[:_VECTORS],
+        vectors=np.round(vectors * (127 / (np.quantile(abs(vectors), 0.9995) or 1)))
+        .clip(-127, 127)
+        .astype(np.int8),
         pmids=np.sort(full.pmids),
-        **{name: load(full.path, name) for name in ("related_starts", "related_headings", "related_npmi")},
+        related_starts=load(full.path, "related_starts").astype(np.int32),
+        related_headings=load(full.path, "related_headings"),
+        related_npmi=load(full.path, "related_npmi").astype(np.float16),
     )
     save_topics(folder, full.topics_of(np.arange(min(_TOPIC_WORDS, len(full.topics))))[:, :_TOPICS])
     save_descriptor_counts(folder, full.descriptor_counts(np.arange(_DESCRIPTOR_WORDS)).astype(np.uint32))
@@ -51,13 +56,15 @@ def summarise(
         )
         insert("INSERT INTO journals VALUES (?, ?)", full.journals())
         insert("INSERT INTO long_forms VALUES (?, ?, ?)", full.abbreviations(_LEAST_DEFINITIONS))
+        packed = bytearray()
         for concept, kind, (ids, counts, citations) in senses:
-            packed = pack_counts(ids[ids < _WORDS], counts[ids < _WORDS])
-            database.execute(
-                "INSERT INTO senses VALUES (?, ?, ?, ?)", (concept, kind, int(citations), packed)
-            )
+            own = pack_counts(ids[ids < _WORDS], counts[ids < _WORDS])
+            row = concept, kind, int(citations), len(packed), len(own)
+            database.execute("INSERT INTO senses VALUES (?, ?, ?, ?, ?)", row)
+            packed += own
+        save(folder, senses=np.frombuffer(packed, np.uint8))
         database.commit()
         database.execute("VACUUM")
-    contents = hashlib.sha256(full.info.fingerprint.encode() + (folder / facts.FILE).read_bytes())
+    contents = hashlib.sha256(b"".join(path.read_bytes() for path in sorted(folder.iterdir())))
     parts = tuple(sorted(full.parts - {"index"} | {"senses"}))
     replace(full.info, name=name, fingerprint=contents.hexdigest()[:16], parts=parts).write(folder)

@@ -132,7 +132,7 @@ def check_new_name(name: str, overwrite: bool = False) -> None:
     _check_own(name)
     if _folder(name).exists() and not overwrite:
         raise DeskError(
-            f"There is already a background “{name}”. Choose another name, or ask to overwrite it."
+            f"There is already a background “{name}”. Choose another name, or remove that one first."
         )
 
 

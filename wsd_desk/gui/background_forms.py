@@ -25,7 +25,7 @@ from wsd_desk.progress import Progress
 
 _XML = "PubMed XML (*.xml *.xml.gz);;All files (*)"
 _SETTINGS = {
-    "size": ("Vector si&ze", " dimensions"),
+    "size": ("Si&ze", " dimensions"),
     "window": ("&Window", " words on each side"),
     "epochs": ("&Passes", ""),
     "sample": ("&Train on at most", " citations"),
@@ -48,6 +48,7 @@ class _Form(QDialog):
         self._form.addRow("&Name", self.name)
 
     def _finish(self, accept: str) -> None:
+        self._form.addRow(plain.label("Word vectors", "heading"))
         for setting in fields(BuildSettings):
             (label, suffix), (least, most) = _SETTINGS[setting.name], setting.metadata["range"]
             box = self.numbers[setting.name] = QSpinBox(minimum=least, maximum=most, suffix=suffix)
@@ -91,7 +92,7 @@ class BuildDialog(_Form):
         row.addLayout(buttons)
         self._form.addRow("PubMed XML", row)
         self.journals = self._path_row("Journals", "Optional. NLM's journal descriptors are built in")
-        self.mrcoc = self._path_row("MRCOC", "Optional. Otherwise co-occurrence is counted in the files")
+        self.mrcoc = self._path_row("MRCOC", "Optional. NLM's MeSH co-occurrence")
         self._finish("Build")
 
     def work(self) -> Callable[[Progress], Info]:

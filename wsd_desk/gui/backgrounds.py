@@ -43,6 +43,8 @@ class BackgroundsDialog(QDialog):
         self.list = QTreeWidget(rootIsDecorated=False, accessibleName="Backgrounds")
         self.list.setHeaderLabels(["Name", "Citations", "Size", "Built", "State"])
         self.list.header().setStretchLastSection(False)
+        self.list.header().setMinimumSectionSize(self.fontMetrics().horizontalAdvance("0" * 13))
+        self.list.header().setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
         self.list.header().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
         self.list.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
         self.details = plain.label(wrap=True)
@@ -103,9 +105,7 @@ class BackgroundsDialog(QDialog):
 
     def _add(self, cells: list[str], details: str) -> None:
         self._details.append(details)
-        item = QTreeWidgetItem(self.list, cells)
-        for column in 1, 2:
-            item.setTextAlignment(column, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        QTreeWidgetItem(self.list, cells)
 
     def _selected(self) -> None:
         name, used = self._name, self._session.desk.settings.background

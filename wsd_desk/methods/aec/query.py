@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 Phrase = tuple[str, ...]
 
 _SHORTEST, _LONGEST = 3, 50  # characters
+_KINDS = ("PAR", "RB", "RO", "RQ", "RL", "RU", "SY"), ("CHD", "RN")
 _MOST_RELATED_CONCEPTS = 30
 _MOST_PHRASES = 100  # of each kind
 
@@ -75,9 +76,11 @@ def query_for(vocabulary: Vocabulary, term: str, concept_id: ConceptId) -> Query
     if concept is None:
         return Query(own)
     synonyms = _monosemous(vocabulary, [concept], {own})
-    relations = (r for r in vocabulary.related(concept_id) if r.kind not in ("SIB", "AQ", "QB"))
-    nearest = dict.fromkeys(r.concept for r in sorted(relations, key=lambda r: r.kind in ("CHD", "RN")))
-    others = vocabulary.concepts(list(nearest)[:_MOST_RELATED_CONCEPTS]).values()
+    # Of a hub's relations, its parents and other links say more than its children.
+    nodes = np.concatenate(
+        [vocabulary.neighbours(concept_id, kinds)[:_MOST_RELATED_CONCEPTS] for kinds in _KINDS]
+    )
+    others = map(vocabulary.concept_at, nodes[:_MOST_RELATED_CONCEPTS].tolist())
     return Query(own, synonyms, _monosemous(vocabulary, others, {own, *synonyms}) if own else ())
 
 
