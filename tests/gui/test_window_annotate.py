@@ -149,7 +149,7 @@ def test_digits_stay_with_their_senses_when_the_grid_is_sorted(window, press, se
 
 
 def test_typing_filters_more_than_nine_senses(desk, open_window, press):
-    candidates = tuple(c for c in world.CONCEPTS if c != world.CALIFORNIA)[:10] + (world.CALIFORNIA,)
+    candidates = (*[c for c in world.CONCEPTS if c != world.CALIFORNIA][:10], world.CALIFORNIA)
     mention = Mention(Document("An xyz here.", "7"), ((3, 6),), "xyz", candidates, "imported")
     answer = Answer(mention, Decision("none"))
     import_documents(desk, [AnnotatedDocument(mention.document, (answer,))], "many", curator=desk.curator)
@@ -177,7 +177,7 @@ def test_blind_mode_shows_no_score_or_mark_but_records_the_suggestion(window, pr
 
 
 def test_adding_widening_and_removing_a_mention_from_the_keyboard(window, press):
-    press("Ctrl+M", *["Right"] * 8, *["Shift+Right"] * 6, "Ctrl+M")
+    press("Ctrl+T", *["Right"] * 8, *["Shift+Right"] * 6, "Ctrl+T")
     assert window.annotate.mention.text == "winter"
     press("[")
     assert window.annotate.mention.text == "in winter"

@@ -126,7 +126,7 @@ class Concordance:
         return [mention for mention, _ in self.desk.indexed(sql, [*values, self.term, count])]
 
     def _lines(self, mentions: list[Mention], progress: Progress) -> list[Line]:
-        lines = []
+        lines: list[Line] = []
         for start in range(0, len(mentions), _RANKED_AT_ONCE):
             progress("Ranking", start, len(mentions))
             some = [self.desk.with_senses(mention) for mention in mentions[start : start + _RANKED_AT_ONCE]]

@@ -101,6 +101,8 @@ def _theme(name: str) -> Action:
 
 
 _ENTER = "Return", "Enter"
+_SHIFT_ENTER = "Shift+Return", "Shift+Enter"
+_REBUILD = "Rebuild a Stand-off Export"
 
 # None is a separator. Letters are never keys here: they filter senses, and name the lines of a concordance.
 MENUS: dict[str, tuple[Action | None, ...]] = {
@@ -113,8 +115,8 @@ MENUS: dict[str, tuple[Action | None, ...]] = {
         Action("Import Files…", lambda w: opening.choose_files(w, "Import files"), ("Ctrl+I",)),
         Action("Import a Folder…", opening.choose_folder),
         Action("Fetch from PubMed…", Dialog("pubmed", "fetch_from_pubmed", adds_documents=True)),
-        Action("From Files…", Dialog("export_rebuild", "rebuild_from_files", True), submenu="Rebuild a Stand-off Export"),
-        Action("From PubMed…", Dialog("export_rebuild", "rebuild_from_pubmed", True), submenu="Rebuild a Stand-off Export"),
+        Action("From Files…", Dialog("export_rebuild", "rebuild_from_files", True), submenu=_REBUILD),
+        Action("From PubMed…", Dialog("export_rebuild", "rebuild_from_pubmed", True), submenu=_REBUILD),
         Action("Export…", Dialog("export", "export_corpus"), ("Ctrl+E",)),
         None,
         Action("Check the Project", lambda w: projects.check(w.session)),
@@ -130,13 +132,20 @@ MENUS: dict[str, tuple[Action | None, ...]] = {
         Action("Paste as Documents", opening.paste, (Standard.Paste,)),
         Action("Search the Documents", lambda w: w.start_search(), (Standard.Find,)),
         None,
-        Action("Add the Selection as a Mention", lambda w: editing.add_mention(w.annotate), ("Ctrl+M",), ANNOTATE),
+        Action(
+            "Add the Selection as a Mention", lambda w: editing.add_mention(w.annotate), ("Ctrl+T",), ANNOTATE
+        ),
         Action("Widen to the Left", lambda w: editing.resize(w.annotate, -1, 0), ("[",), ANNOTATE),
         Action("Widen to the Right", lambda w: editing.resize(w.annotate, 0, 1), ("]",), ANNOTATE),
         Action("Narrow from the Left", lambda w: editing.resize(w.annotate, 1, 0), ("{",), ANNOTATE),
         Action("Narrow from the Right", lambda w: editing.resize(w.annotate, 0, -1), ("}",), ANNOTATE),
         Action("Remove the Mention", lambda w: editing.remove_mention(w.annotate), ("Shift+Del",), ANNOTATE),
-        Action("Ignore the Term in This Project", lambda w: editing.ignore_term(w.deciding), ("Ctrl+Shift+I",), BOTH),
+        Action(
+            "Ignore the Term in This Project",
+            lambda w: editing.ignore_term(w.deciding),
+            ("Ctrl+Shift+I",),
+            BOTH,
+        ),
         None,
         Action("Remove This Document", lambda w: w.remove_document(), views=ANNOTATE),
         Action("Remove an Import…", lambda w: importing.remove_import(w.session)),
@@ -147,15 +156,23 @@ MENUS: dict[str, tuple[Action | None, ...]] = {
         *map(_digit, range(1, 10)),
         Action("Accept the Suggestion", lambda w: w.annotate.accept(), _ENTER, ANNOTATE, "accept"),
         Action("Confirm the Page", lambda w: w.terms.confirm_page(), _ENTER, TERM, "confirm the page"),
-        Action("Choose the Selected Sense", lambda w: w.annotate.choose_selected(), ("Shift+Return", "Shift+Enter"), ANNOTATE),
+        Action("Choose the Selected Sense", lambda w: w.annotate.choose_selected(), _SHIFT_ENTER, ANNOTATE),
         Action("Filter More than Nine Senses", None, ("a–z",), ANNOTATE),
         Action("Mark Several Senses", lambda w: w.annotate.candidates.switch_several(), ("+",), ANNOTATE),
-        Action("Stop Marking or Filtering", lambda w: w.annotate.candidates.leave_modes(), ("Esc",), ANNOTATE),
+        Action(
+            "Stop Marking or Filtering", lambda w: w.annotate.candidates.leave_modes(), ("Esc",), ANNOTATE
+        ),
         Action("None of These", lambda w: w.deciding.answer(outcome="none"), ("0",), BOTH, "none"),
         Action("Not a Term", lambda w: w.deciding.answer(outcome="not-a-term"), ("-",), BOTH),
         Action("Unsure", lambda w: w.deciding.answer(outcome="unsure"), ("?",), BOTH),
         Action("Search for Another Concept…", lambda w: editing.search(w.deciding), ("/",), BOTH, "search"),
-        Action("Repeat for the Term in This Document", lambda w: w.annotate.apply_to_others(), ("=",), ANNOTATE, "same in document"),
+        Action(
+            "Repeat for the Term in This Document",
+            lambda w: w.annotate.apply_to_others(),
+            ("=",),
+            ANNOTATE,
+            "same in document",
+        ),
         Action("Clear My Decision", lambda w: editing.retract(w.deciding), ("Del",), BOTH),
         None,
         Action("Flag or Unflag", lambda w: editing.flag(w.deciding), ("!",), BOTH),
@@ -167,7 +184,9 @@ MENUS: dict[str, tuple[Action | None, ...]] = {
         Action("Skip", lambda w: w.annotate.advance(), ("Space",), ANNOTATE, "skip", repeats=True),
         Action("Back", lambda w: w.annotate.back(), ("Backspace",), ANNOTATE, repeats=True),
         Action("Next Mention in the Document", lambda w: w.annotate.step(1), (".",), ANNOTATE, repeats=True),
-        Action("Previous Mention in the Document", lambda w: w.annotate.step(-1), (",",), ANNOTATE, repeats=True),
+        Action(
+            "Previous Mention in the Document", lambda w: w.annotate.step(-1), (",",), ANNOTATE, repeats=True
+        ),
         Action("Next Document", lambda w: w.step_document(1), ("PgDown",), ANNOTATE, repeats=True),
         Action("Previous Document", lambda w: w.step_document(-1), ("PgUp",), ANNOTATE, repeats=True),
         Action("Select a Sense or a Score", None, ("Arrows",), ANNOTATE),
@@ -175,7 +194,7 @@ MENUS: dict[str, tuple[Action | None, ...]] = {
         Action("Previous Page", lambda w: w.terms.turn(-1), ("Backspace", "PgUp"), TERM, repeats=True),
         Action("Next Term", lambda w: w.terms.step_term(1), (".",), TERM),
         Action("Previous Term", lambda w: w.terms.step_term(-1), (",",), TERM),
-        Action("Open the Line in Annotate", lambda w: w.terms.inspect(), ("Shift+Return", "Shift+Enter"), TERM),
+        Action("Open the Line in Annotate", lambda w: w.terms.inspect(), _SHIFT_ENTER, TERM),
         None,
         *(_queue(name, title) for name, title in queues.TITLES.items()),
         Action("Choose the Queue…", lambda w: w.top.queue.showMenu(), ("Ctrl+U",), ANNOTATE),
@@ -183,11 +202,36 @@ MENUS: dict[str, tuple[Action | None, ...]] = {
     "&View": (
         *(_view(number, name) for number, name in enumerate(VIEWS, 1)),
         None,
-        Action("A Ranked List for Each Method", lambda w: w.annotate.grid.switch_layout(), ("Ctrl+L",), ANNOTATE, checked=lambda w: w.annotate.grid.as_lists),
-        Action("Sort by the Selected Method", lambda w: w.annotate.grid.sort_by(w.annotate.grid.method), ("Ctrl+R",), ANNOTATE),
-        Action("Card of the Selected Concept…", lambda w: editing.show_concept(w.annotate), ("Ctrl+K",), ANNOTATE),
-        Action("Unambiguous Concepts Too", lambda w: w.annotate.switch_context(), ("Ctrl+Shift+U",), ANNOTATE, checked=lambda w: w.annotate.shows_context),
-        Action("Decided Mentions Too", lambda w: w.terms.with_decided.click(), ("Ctrl+D",), TERM, checked=lambda w: w.terms.with_decided.isChecked()),
+        Action(
+            "A Ranked List for Each Method",
+            lambda w: w.annotate.grid.switch_layout(),
+            ("Ctrl+L",),
+            ANNOTATE,
+            checked=lambda w: w.annotate.grid.as_lists,
+        ),
+        Action(
+            "Sort by the Selected Method",
+            lambda w: w.annotate.grid.sort_by(w.annotate.grid.method),
+            ("Ctrl+R",),
+            ANNOTATE,
+        ),
+        Action(
+            "Card of the Selected Concept…", lambda w: editing.show_concept(w.annotate), ("Ctrl+K",), ANNOTATE
+        ),
+        Action(
+            "Unambiguous Concepts Too",
+            lambda w: w.annotate.switch_context(),
+            ("Ctrl+Shift+T",),
+            ANNOTATE,
+            checked=lambda w: w.annotate.shows_context,
+        ),
+        Action(
+            "Decided Mentions Too",
+            lambda w: w.terms.with_decided.click(),
+            ("Ctrl+D",),
+            TERM,
+            checked=lambda w: w.terms.with_decided.isChecked(),
+        ),
         None,
         Action("Larger Text", lambda w: options.zoom(w.session, 1), (Standard.ZoomIn, "Ctrl+=")),
         Action("Smaller Text", lambda w: options.zoom(w.session, -1), (Standard.ZoomOut,)),
@@ -213,14 +257,22 @@ MENUS: dict[str, tuple[Action | None, ...]] = {
         Action("Import Another System's Predictions…", Dialog("predictions", "import_predictions")),
         Action("The Papers' Tables…", Dialog("papers", "show_paper_tables")),
         None,
-        Action("Train aec on PubMed for This Term…", Dialog("background_pubmed", "search_pubmed_for_term"), views=BOTH),
-        Action("Forget PubMed Citations for This Term", Dialog("background_pubmed", "forget_pubmed_for_term"), views=BOTH),
+        Action(
+            "Train aec on PubMed for This Term…",
+            Dialog("background_pubmed", "search_pubmed_for_term"),
+            views=BOTH,
+        ),
+        Action(
+            "Forget PubMed Citations for This Term",
+            Dialog("background_pubmed", "forget_pubmed_for_term"),
+            views=BOTH,
+        ),
     ),
     "&Help": (
         Action("Keys", Dialog("help", "show_keys"), ("F1",), hint="all keys"),
         Action("About WSD Desk", Dialog("help", "show_about")),
     ),
-}  # fmt: skip
+}
 
 
 def all_actions() -> list[Action]:

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QVBoxLayout
 
 from wsd_desk.desk.desk import Choice, Step
+from wsd_desk.desk.projects import ProjectError
 from wsd_desk.desk.wording import decision_text
 from wsd_desk.errors import DeskError
-from wsd_desk.gui import deciding, describing, plain, preferences, serving
+from wsd_desk.gui import deciding, describing, layouts, plain, preferences, serving
 from wsd_desk.gui.candidates import Candidates
 from wsd_desk.gui.rankings import Rankings
 from wsd_desk.gui.session import Session
@@ -19,7 +19,7 @@ from wsd_desk.project.sheet import Sheet
 from wsd_desk.records import ConceptId, How, Mention, MentionKey, Outcome, Span
 
 _EMPTY = "This project has no documents yet. Drop files here, paste text, or use File ▸ Import."
-_NO_TERMS = "No ambiguous term is highlighted here. Select some text and press Ctrl+M to add a mention."
+_NO_TERMS = "No ambiguous term is highlighted here. Select some text and press Ctrl+T to add a mention."
 
 
 class AnnotateView(deciding.DecidingView):
@@ -36,6 +36,7 @@ class AnnotateView(deciding.DecidingView):
         self.shows_context = False
         self._trail: list[MentionKey] = []
         self._deaf_until = 0.0
+        self._starved = False
         self._rankings = Rankings(session)
 
         self.header = plain.ElidedLabel(role="muted")
@@ -43,11 +44,9 @@ class AnnotateView(deciding.DecidingView):
         self.text, self.candidates = TextView(), Candidates(session)
         self.text.name_of = self._name_of
         self.grid = self.candidates.grid
-        parts = (self.text, 300), (self.candidates, 360)
-        layout = QVBoxLayout(self, spacing=0)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.addWidget(self.header)
-        layout.addWidget(preferences.splitter("annotate", Qt.Orientation.Vertical, *parts), 1)
+        parts = (self.text, 270), (self.candidates, 390)
+        halves = preferences.splitter("annotate", Qt.Orientation.Vertical, *parts)
+        layouts.column(self, self.header, halves, grows=halves)
         self.setFocusProxy(self.grid)
 
         self.text.mention_clicked.connect(lambda mention: self.go_to(mention.key))
@@ -56,7 +55,7 @@ class AnnotateView(deciding.DecidingView):
         session.underlined.connect(self._underline)
         session.documents_changed.connect(self.reload)
         session.settings_changed.connect(self._start_afresh)
-        session.lists_changed.connect(self._find_work)
+        session.lists_changed.connect(self._follow_lists)
         session.theme_changed.connect(self._restyle)
 
     @property
@@ -195,13 +194,13 @@ class AnnotateView(deciding.DecidingView):
             self.reload()
 
     def reload(self) -> None:
-        had_mention = self.mention is not None
+        before, starved = self.mention, self._starved
         if not (
             self.sheet and self._show((self.sheet.document.hash, self.mention.spans if self.mention else ()))
         ):
             self.sheet = None
-        if self.sheet is None or (had_mention and not self.mention):
-            self._serve(None if self.sheet is None else self.text.current)
+        if self.sheet is None or starved or (before and not self.mention):
+            self._serve(before if self.sheet else None)
 
     def showEvent(self, event: QShowEvent) -> None:
         if self.sheet and not event.spontaneous():
@@ -226,7 +225,10 @@ class AnnotateView(deciding.DecidingView):
 
             self.session.methods.submit(lambda _: queue.ahead(after), ready, key="ahead", urgent=True)
         else:
+            if self.sheet is None and (first := self.desk.documents(self.desk.document_numbers()[:1])):
+                self.sheet = self._read(first[0].hash)
             self._show_no_mention(self._why_finished())
+            self._starved = type(self.queue) is serving.Queue
 
     def _why_finished(self) -> str:
         if self.queue.name not in ("reading", "term", "random"):
@@ -237,12 +239,12 @@ class AnnotateView(deciding.DecidingView):
             return "No mention is left open. See how the methods did in Evaluate, or use File ▸ Export."
         return _NO_TERMS if self.sheet else _EMPTY
 
-    def _find_work(self) -> None:
-        """Lists have changed. If there was nothing to show, there may be now."""
-        if self.mention is None and self.grid.placeholder in (_EMPTY, "Finding terms…"):
-            if self.sheet is None and (first := self.desk.documents(self.desk.document_numbers()[:1])):
-                self._show((first[0].hash, ()))
+    def _follow_lists(self) -> None:
+        """If the queue was empty, it may not be now. Or another program may have changed this document."""
+        if self._starved:
             self._serve(None)
+        elif self.sheet and self._read(self.sheet.document.hash) != self.sheet:
+            self.reload()
 
     # Showing
 
@@ -251,11 +253,19 @@ class AnnotateView(deciding.DecidingView):
         self.shows_context = not self.shows_context
         self.reload()
 
-    def _show(self, key: MentionKey) -> bool:
+    def _read(self, hash_: str) -> Sheet | None:
+        """None if the document has been removed."""
         try:
-            self.sheet = self.desk.sheet(key[0])
+            return self.desk.sheet(hash_)
+        except ProjectError:
+            raise
         except DeskError:
+            return None
+
+    def _show(self, key: MentionKey) -> bool:
+        if not (sheet := self._read(key[0])):
             return False
+        self.sheet, self._starved = sheet, False
         standing = self.sheet.standings.get(key[1])
         if standing is None:
             self._show_no_mention("Click a mention." if self.sheet.standings else _NO_TERMS, reread=False)
@@ -273,7 +283,7 @@ class AnnotateView(deciding.DecidingView):
 
     def _show_no_mention(self, why: str, reread: bool = True) -> None:
         if self.sheet and reread:
-            self.sheet = self.desk.sheet(self.sheet.document)
+            self.sheet = self._read(self.sheet.document.hash)
         self._show_sheet(None)
         self.candidates.show_nothing(why)
         self.senses = ()

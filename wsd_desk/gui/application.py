@@ -43,7 +43,7 @@ def prepare() -> QApplication:
     sys.setswitchinterval(_SWITCH_SECONDS)
     # Python collects garbage on whichever thread is running, but only the GUI thread may destroy a widget.
     gc.disable()
-    QTimer(application, interval=250, timeout=_collect).start()
+    tasks.timer(application, 0.25, _collect).start()
     return application
 
 

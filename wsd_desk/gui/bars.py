@@ -2,12 +2,12 @@
 
 from collections import Counter
 
-from PySide6.QtCore import QPointF, QRectF, QSize, Qt, QTimer
+from PySide6.QtCore import QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QPaintEvent
-from PySide6.QtWidgets import QHBoxLayout, QProgressBar, QTabBar, QToolButton, QWidget
+from PySide6.QtWidgets import QProgressBar, QTabBar, QToolButton, QWidget
 
 from wsd_desk.desk import Desk
-from wsd_desk.gui import painting, plain, theme
+from wsd_desk.gui import layouts, painting, plain, tasks, theme
 from wsd_desk.gui.actions import VIEWS, all_actions
 from wsd_desk.places import STARTER
 
@@ -15,9 +15,8 @@ _REMARK_SECONDS = 6
 
 
 def _chip(name: str) -> QToolButton:
-    chip = QToolButton(
-        focusPolicy=Qt.FocusPolicy.TabFocus, popupMode=QToolButton.ToolButtonPopupMode.InstantPopup
-    )
+    chip = QToolButton(popupMode=QToolButton.ToolButtonPopupMode.InstantPopup)
+    chip.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     chip.setProperty("role", "chip")
     chip.setAccessibleDescription(name)
     chip.setToolTip(name)
@@ -31,20 +30,17 @@ def _short(text: str, length: int = 28) -> str:
 class TopBar(QWidget):
     def __init__(self) -> None:
         super().__init__()
-        self.tabs = QTabBar(focusPolicy=Qt.FocusPolicy.NoFocus, expanding=False, usesScrollButtons=False)
+        self.tabs = QTabBar(expanding=False, usesScrollButtons=False)
+        self.tabs.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.tabs.setAccessibleName("Views")
         for view in VIEWS:
             self.tabs.addTab(view)
-        self.queue = _chip("The order in which mentions are served")
+        self.queue: QToolButton = _chip("The order in which mentions are served")
         self.blind = _chip("Change how many mentions are served blind")
         self.vocabulary = _chip("Choose, load or fetch a vocabulary")
         self.curator = _chip("Change the curator's name")
-        layout = QHBoxLayout(self, spacing=6)
-        layout.setContentsMargins(0, 0, 8, 0)
-        layout.addWidget(self.tabs)
-        layout.addStretch()
-        for chip in (self.queue, self.blind, self.vocabulary, self.curator):
-            layout.addWidget(chip)
+        chips = self.queue, self.blind, self.vocabulary, self.curator
+        layouts.row(self, self.tabs, *chips, grows=self.tabs, margins=(0, 0, 8, 0))
 
     def minimumSizeHint(self) -> QSize:
         return QSize(
@@ -73,9 +69,7 @@ class _Hints(QWidget):
         super().__init__()
         self.keys: list[tuple[str, str]] = []
         self.remark = ""
-        self._timer = QTimer(
-            self, singleShot=True, interval=1000 * _REMARK_SECONDS, timeout=lambda: self.say("")
-        )
+        self._timer = tasks.timer(self, _REMARK_SECONDS, lambda: self.say(""), once=True)
 
     def say(self, remark: str) -> None:
         self.remark = remark
@@ -114,11 +108,9 @@ class BottomBar(QWidget):
         self.gauge = QProgressBar(textVisible=False, maximum=1000, value=0)
         self.gauge.setFixedWidth(90)
         self.gauge.setAccessibleName("Share of the project's mentions that are decided")
-        layout = QHBoxLayout(self, spacing=10)
-        layout.setContentsMargins(10, 0, 10, 0)
-        layout.addWidget(self.hints, 1)
-        for widget in (self.working, self.counts, self.gauge):
-            layout.addWidget(widget)
+        layouts.row(
+            self, self.hints, self.working, self.counts, self.gauge, grows=self.hints, margins=(10, 0, 10, 0)
+        )
 
     def show_keys(self, view: str) -> None:
         hinted = [action for action in all_actions() if action.hint and view in (action.views or VIEWS)]

@@ -44,7 +44,7 @@ class Board:
 
     def ranked(self, method: str | None) -> list[Sense]:
         """The senses, best first by a method. Those it has not scored stay in their own order, last."""
-        scores = self.rankings[method].scores if method in self.rankings else {}
+        scores = self.rankings[method].scores if method and method in self.rankings else {}
         return sorted(self.senses, key=lambda sense: -scores.get(sense.concept.id, float("-inf")))
 
 

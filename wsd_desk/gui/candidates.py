@@ -5,9 +5,9 @@ from dataclasses import replace
 
 from PySide6.QtCore import QCoreApplication, Qt
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QLineEdit, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QLineEdit, QWidget
 
-from wsd_desk.gui import describing, plain, preferences
+from wsd_desk.gui import describing, layouts, plain, preferences
 from wsd_desk.gui.board import Board, Sense
 from wsd_desk.gui.grid import Grid
 from wsd_desk.gui.sense_card import SenseCard
@@ -37,8 +37,10 @@ class Candidates(QWidget):
         self._state = ""
 
         self.title, self.state = plain.label(role="heading"), plain.ElidedLabel(role="muted")
+        self.caveat = plain.ElidedLabel(role="warning")
         self.guideline = plain.label(role="banner", wrap=True)
-        self.filter = QLineEdit(placeholderText="Type to filter the senses", maximumWidth=240)
+        self.filter = QLineEdit(placeholderText="Type to filter the senses")
+        self.filter.setFixedWidth(240)
         self.filter.setAccessibleName("Filter the senses")
         self.grid, self.card, self.why = Grid(), SenseCard(), WhyPanel(session)
         self._lay_out()
@@ -48,20 +50,11 @@ class Candidates(QWidget):
         self.show_standing(None, {})
 
     def _lay_out(self) -> None:
-        heading = QHBoxLayout(spacing=12)
-        heading.setContentsMargins(14, 5, 8, 3)
-        heading.addWidget(self.title)
-        heading.addWidget(self.state, 1)
-        heading.addWidget(self.filter)
+        about = self.title, self.state, self.caveat, self.filter
+        heading = layouts.row(QWidget(), *about, grows=self.caveat, margins=(14, 5, 8, 3))
         below = preferences.splitter("evidence", Qt.Orientation.Horizontal, (self.card, 380), (self.why, 720))
-        layout = QVBoxLayout(self, spacing=0)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.addLayout(heading)
-        layout.addWidget(self.guideline)
-        layout.addWidget(self.grid, 100)  # up to the height of its rows
-        layout.addWidget(QFrame(objectName="rule"))
-        layout.addWidget(below, 1)
-        below.setMinimumHeight(100)
+        below.setMinimumHeight(120)
+        layouts.column(self, heading, self.guideline, self.grid, layouts.rule(), below, grows=self.grid)
 
     def show_standing(self, standing: Standing | None, rankings: dict[str, Ranking]) -> None:
         desk = self._session.desk
@@ -149,7 +142,19 @@ class Candidates(QWidget):
         likely = None if typed else next(iter(board.decided), board.suggestion)
         self.grid.show_board(board, kept or likely)
         self.state.setText(_SEVERAL[self.several] if self.several else self._state)
+        self.caveat.setText(self._caveat(board))
         self.announce()
+
+    def _caveat(self, board: Board) -> str:
+        """Why there is no suggestion, or why it should be doubted."""
+        ranking = board.rankings.get(self._session.desk.settings.suggestion)
+        if ranking is None or not self.senses:
+            return ""
+        return (
+            ranking.reason
+            if ranking.winner
+            else f"No suggestion: {'a tie' if ranking.scores else ranking.reason}"
+        )
 
     def _follow_cursor(self) -> None:
         self._moved = True
@@ -161,5 +166,5 @@ class Candidates(QWidget):
         self.card.show_sense(sense)
         method = None if self.blind or not sense else self.grid.method or session.desk.settings.suggestion
         selection = self.mention, method, sense.concept.id if sense else None
-        if selection != (session.mention, session.method, session.concept) and not self.isHidden():
+        if selection != (session.mention, session.method, session.concept) and self.isVisible():
             session.select(*selection)

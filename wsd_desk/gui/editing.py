@@ -3,10 +3,10 @@
 from collections.abc import Callable
 from functools import partial, wraps
 
-from PySide6.QtWidgets import QDialog, QFormLayout, QLineEdit
+from PySide6.QtWidgets import QDialog, QFormLayout, QLineEdit, QVBoxLayout, QWidget
 
 from wsd_desk.desk.wording import event_text
-from wsd_desk.gui import describing, listing, plain
+from wsd_desk.gui import describing, layouts, listing, plain
 from wsd_desk.gui.annotate import AnnotateView
 from wsd_desk.gui.deciding import DecidingView
 from wsd_desk.records import Mention
@@ -86,14 +86,20 @@ def edit_guidelines(view: DecidingView, mention: Mention) -> None:
     names = {"": "The term"} | {
         s.concept.id: f"{s.key} {s.concept.name}" for s in describing.senses_of(desk, mention)
     }
-    dialog = QDialog(view, windowTitle=f"Guidelines for “{term}”", minimumWidth=680)
-    form = QFormLayout(dialog)
-    form.addRow(plain.label("Shown beside the candidates, and exported with the corpus.", "muted"))
+    dialog = QDialog(view)
+    dialog.setWindowTitle(f"Guidelines for “{term}”")
+    dialog.setMinimumWidth(680)
+    sheet = QWidget()
+    form = QFormLayout(sheet)
     fields = {concept: QLineEdit(before.get(concept, "")) for concept in names}
     for concept, field in fields.items():
         field.setAccessibleName(f"Guideline for {names[concept]}")
         form.addRow(plain.label(names[concept][:50]), field)
-    form.addRow(plain.buttons(dialog, "Save"))
+    layout = QVBoxLayout(dialog)
+    layout.addWidget(plain.label("Shown beside the candidates, and exported with the corpus.", "muted"))
+    layout.addWidget(layouts.scrolling(sheet))
+    layout.addWidget(plain.buttons(dialog, "Save"))
+    fields[""].setFocus()
     if plain.run_dialog(dialog):
         for concept, field in fields.items():
             if field.isModified():

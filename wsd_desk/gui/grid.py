@@ -205,12 +205,18 @@ class Grid(Rows):
         )
 
     def _fit_columns(self) -> None:
-        unit, width, count = self.fontMetrics().height(), self.viewport().width(), len(self.columns)
-        lists = self.columns[:1] != [None]
-        each = max(width // max(count, 1), 11 * unit) if lists else max(5 * unit, min(7 * unit, width // 12))
-        for column in range(count):
-            senses = max(width - each * (count - 1), 18 * unit)
-            self.setColumnWidth(column, each if lists or column else senses)
+        metrics, width = self.fontMetrics(), self.viewport().width()
+        unit, methods = metrics.height(), [method for method in self.columns if method]
+        if self.columns[:1] == [None]:
+            usual = max(5 * unit, min(7 * unit, width // 12))
+            widths = [
+                max(usual, min(metrics.horizontalAdvance(name) + 2 * unit, 13 * unit)) for name in methods
+            ]
+            widths.insert(0, max(width - sum(widths), 18 * unit))
+        else:
+            widths = [max(width // len(methods), 11 * unit) for _ in methods]
+        for column, each in enumerate(widths):
+            self.setColumnWidth(column, each)
         self._heads.update()
         scrolls = self.horizontalHeader().length() > width
         rows = max(_FEWEST_ROWS, len(self.board.senses)) * self.row_height

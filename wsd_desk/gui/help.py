@@ -2,10 +2,10 @@
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent, QMouseEvent
-from PySide6.QtWidgets import QDialog, QFrame, QGridLayout, QScrollArea, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QDialog, QGridLayout, QWidget
 
 from wsd_desk import __version__
-from wsd_desk.gui import plain
+from wsd_desk.gui import layouts, plain
 from wsd_desk.gui.actions import BOTH, MENUS
 from wsd_desk.gui.session import Session
 
@@ -16,9 +16,12 @@ class KeysOverlay(QDialog):
     """Any key that does not scroll it closes it."""
 
     def __init__(self, window: QWidget, view: str) -> None:
-        super().__init__(window, windowTitle=f"Keys of the {view} view")
+        super().__init__(window)
+        self.setWindowTitle(f"Keys of the {view} view")
         sheet = QWidget()
-        grid = QGridLayout(sheet, horizontalSpacing=10, verticalSpacing=3)
+        grid = QGridLayout(sheet)
+        grid.setHorizontalSpacing(10)
+        grid.setVerticalSpacing(3)
         grid.setContentsMargins(18, 8, 18, 14)
         for column, menus in enumerate(_COLUMNS):
             row = 0
@@ -38,12 +41,12 @@ class KeysOverlay(QDialog):
                     grid.addWidget(plain.label(action.title.rstrip("…")), row, 3 * column + 1)
                     row += 1
             grid.setColumnMinimumWidth(3 * column + 2, 8)
+        for row in range(grid.rowCount()):
+            grid.setRowMinimumHeight(row, self.fontMetrics().height() + 3)
         grid.setRowStretch(grid.rowCount(), 1)
-        scrolling = QScrollArea(widgetResizable=True, frameShape=QFrame.Shape.NoFrame)
-        scrolling.setWidget(sheet)
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.addWidget(scrolling)
+        area = layouts.scrolling(sheet)
+        layouts.column(self, area, grows=area)
+        area.setFocus()
         self.resize(sheet.sizeHint().boundedTo(window.size()))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:

@@ -26,14 +26,18 @@ class AnnotationsDialog(QDialog):
     """Asks what a file's annotations are."""
 
     def __init__(self, parent: QWidget) -> None:
-        super().__init__(parent, windowTitle="Import annotations", minimumWidth=460)
-        self.gold = QRadioButton("As &gold: they are settled", checked=True)
+        super().__init__(parent)
+        self.setWindowTitle("Import annotations")
+        self.setMinimumWidth(460)
+        self.gold = QRadioButton("As &gold: they are settled")
+        self.gold.setChecked(True)
         self.work = QRadioButton("As the work of this &curator:")
-        self.curator = QLineEdit(placeholderText="Curator's name", enabled=False)
+        self.curator = QLineEdit(placeholderText="Curator's name")
+        self.curator.setEnabled(False)
         self.curator.setAccessibleName("Curator's name")
         self.text_only = QRadioButton("Not at all: import only the &text")
         self.work.toggled.connect(self.curator.setEnabled)
-        layout = QVBoxLayout(self, spacing=8)
+        layout = QVBoxLayout(self)
         question = plain.label(
             "These documents are annotated. How should the annotations come in?", wrap=True
         )
@@ -116,7 +120,8 @@ def _show_summary(session: Session, result: Imported, began: float) -> None:
     session.documents_changed.emit()
     if result.decisions:
         session.decisions_changed.emit()
-    if result.first and (session.mention is None or time.monotonic() - began < _SOON_SECONDS):
+    idle = session.mention is None or time.monotonic() - began < _SOON_SECONDS
+    if idle and result.documents and (result.documents == 1 or session.desk.mentions(result.first)):
         session.document_wanted.emit(result.first)
     session.say(lines[0])
     if lines[1:]:

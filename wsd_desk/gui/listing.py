@@ -31,8 +31,11 @@ class Listing(QDialog):
         wide: int = 0,
         act: str = "",
     ) -> None:
-        super().__init__(parent, windowTitle=title)
-        self.table = QTreeWidget(rootIsDecorated=False, uniformRowHeights=True, alternatingRowColors=True)
+        super().__init__(parent)
+        self.setWindowTitle(title)
+        self.table = QTreeWidget()
+        self.table.setRootIsDecorated(False)
+        self.table.setUniformRowHeights(True)
         self.table.setAccessibleName(title)
         self.table.setHeaderLabels(list(heads))
         for row in rows:

@@ -27,11 +27,17 @@ def ask_curator(session: Session) -> None:
 
 class BlindDialog(QDialog):
     def __init__(self, parent: QWidget, share: float) -> None:
-        super().__init__(parent, windowTitle="Blind mode", minimumWidth=480)
-        self.never = QRadioButton("&Show suggestions", checked=share == 0)
-        self.always = QRadioButton("&Hide them all", checked=share == 1)
-        self.some = QRadioButton("Hide them for a &random share:", checked=0 < share < 1)
-        self.percent = QSpinBox(minimum=1, maximum=99, suffix="% of mentions", enabled=0 < share < 1)
+        super().__init__(parent)
+        self.setWindowTitle("Blind mode")
+        self.setMinimumWidth(480)
+        self.never = QRadioButton("&Show suggestions")
+        self.never.setChecked(share == 0)
+        self.always = QRadioButton("&Hide them all")
+        self.always.setChecked(share == 1)
+        self.some = QRadioButton("Hide them for a &random share:")
+        self.some.setChecked(0 < share < 1)
+        self.percent = QSpinBox(minimum=1, maximum=99, suffix="% of mentions")
+        self.percent.setEnabled(0 < share < 1)
         self.percent.setValue(round(100 * share) if 0 < share < 1 else 10)
         self.percent.setAccessibleName("Share of mentions served blind")
         self.some.toggled.connect(self.percent.setEnabled)
@@ -39,7 +45,7 @@ class BlindDialog(QDialog):
             "A mention served blind shows no score, order or mark. With a random share, "
             "the Review view reports how much the suggestions sway the curators."
         )
-        layout = QVBoxLayout(self, spacing=8)
+        layout = QVBoxLayout(self)
         for widget in (
             plain.label(about, "muted", wrap=True),
             self.never,

@@ -53,7 +53,8 @@ def take_position(project: Path) -> MentionKey | None:
 
 def splitter(name: str, orientation: Qt.Orientation, *parts: tuple[QWidget, int]) -> QSplitter:
     """Widgets side by side, each with its first size, in a splitter that `save_layout` remembers."""
-    made = QSplitter(orientation, objectName=name, handleWidth=1, childrenCollapsible=False)
+    made = QSplitter(orientation, handleWidth=1, childrenCollapsible=False)
+    made.setObjectName(name)
     for widget, _ in parts:
         made.addWidget(widget)
     made.setSizes([size for _, size in parts])

@@ -102,8 +102,8 @@ class Rows(QTableView):
         colours, width, current = theme.colours(), self.viewport().width(), self.row
         if not self._shape.rows:
             painter.setPen(QColor(colours.muted))
-            area = self.viewport().rect().adjusted(12, 0, -12, 0)
-            painter.drawText(area, painting.CENTRE | Qt.TextFlag.TextWordWrap, self.placeholder)
+            inner = self.viewport().rect().adjusted(12, 0, -12, 0)
+            painter.drawText(inner, painting.CENTRE | Qt.TextFlag.TextWordWrap, self.placeholder)
         for row in self.visible_rows():
             area = QRectF(0, self.rowViewportPosition(row), width, self.row_height)
             if row == current:

@@ -4,12 +4,12 @@ from bisect import bisect_left
 from collections.abc import Callable
 from typing import get_args
 
-from PySide6.QtCore import QPointF, QRectF, Qt, QTimer, Signal
+from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QPainter
-from PySide6.QtWidgets import QComboBox, QHBoxLayout, QLineEdit, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QComboBox, QLineEdit, QWidget
 
 from wsd_desk.desk.lists import DocumentRow, Show, TermRow
-from wsd_desk.gui import painting, plain, preferences, tasks, theme
+from wsd_desk.gui import layouts, painting, plain, preferences, tasks, theme
 from wsd_desk.gui.rows import Rows
 from wsd_desk.gui.session import Session
 
@@ -115,8 +115,7 @@ class Sidebar(QWidget):
         self._titles = plain.label("Documents", "heading"), plain.label("Terms", "heading")
         self._lay_out()
 
-        self._soon = QTimer(self, singleShot=True, interval=400)
-        self._soon.timeout.connect(self._load_terms)
+        self._soon = tasks.timer(self, 0.4, self._load_terms, once=True)
         self.search.textChanged.connect(self.load)
         self.search.returnPressed.connect(self._enter_lists)
         self.filter.currentIndexChanged.connect(self.load)
@@ -129,21 +128,11 @@ class Sidebar(QWidget):
     def _lay_out(self) -> None:
         parts = []
         for title, rows, size in zip(self._titles, (self.documents, self.terms), (400, 250), strict=True):
-            part = QWidget()
-            column = QVBoxLayout(part, spacing=0)
-            column.setContentsMargins(0, 0, 0, 0)
             title.setContentsMargins(12, 5, 8, 5)
-            column.addWidget(title)
-            column.addWidget(rows)
-            parts.append((part, size))
-        finding = QHBoxLayout(spacing=6)
-        finding.setContentsMargins(8, 8, 8, 2)
-        finding.addWidget(self.search, 1)
-        finding.addWidget(self.filter)
-        layout = QVBoxLayout(self, spacing=0)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.addLayout(finding)
-        layout.addWidget(preferences.splitter("lists", Qt.Orientation.Vertical, *parts), 1)
+            parts.append((layouts.column(QWidget(), title, rows, grows=rows), size))
+        finding = layouts.row(QWidget(), self.search, self.filter, grows=self.search, margins=(8, 8, 8, 2))
+        lists = preferences.splitter("lists", Qt.Orientation.Vertical, *parts)
+        layouts.column(self, finding, lists, grows=lists)
 
     def load(self) -> None:
         search, show = self.search.text(), self.filter.currentData()

@@ -168,8 +168,7 @@ class _ProgressDialog(QDialog):
         layout = QVBoxLayout(self)
         for widget in (self._stage, self._bar, cancel):
             layout.addWidget(widget)
-        self._timer = QTimer(self, interval=250)
-        self._timer.timeout.connect(self._refresh)
+        self._timer = timer(self, 0.25, self._refresh)
 
     def watch(self, job: Job) -> None:
         self._job = job
@@ -230,6 +229,13 @@ def run(
     job = Worker(parent).submit(work, succeed, fail)
     dialog.watch(job)
     return job
+
+
+def timer(parent: QObject, seconds: float, call: Callable[[], None], *, once: bool = False) -> QTimer:
+    """A timer that has yet to be started."""
+    made = QTimer(parent, interval=round(1000 * seconds), singleShot=once)
+    made.timeout.connect(call)
+    return made
 
 
 def busy() -> bool:

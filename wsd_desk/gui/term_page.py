@@ -55,7 +55,8 @@ class TermPage(Rows):
         return row if isinstance(row, int) else None
 
     def show_lines(self, lines: list[Line], senses: dict[str, Sense]) -> None:
-        self.lines, self._senses, self._rows, self.painted = lines, senses, [], False
+        self.painted &= {line.mention for line in lines} <= {line.mention for line in self.lines}
+        self.lines, self._senses, self._rows = lines, senses, []
         for place, line in enumerate(lines):
             self._rows += [place] if place and line.group == lines[place - 1].group else [line.group, place]
         self.reshape(len(self._rows))

@@ -5,11 +5,12 @@ from collections.abc import Sequence
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent, QShowEvent
-from PySide6.QtWidgets import QCheckBox, QHBoxLayout, QVBoxLayout
+from PySide6.QtWidgets import QCheckBox, QWidget
 
 from wsd_desk.desk.concordance import Batch, Concordance
 from wsd_desk.desk.desk import Choice, Step
-from wsd_desk.gui import deciding, describing, plain, preferences
+from wsd_desk.gui import deciding, describing, layouts, plain, preferences
+from wsd_desk.gui.board import Sense
 from wsd_desk.gui.sense_list import SenseList
 from wsd_desk.gui.session import Session
 from wsd_desk.gui.term_page import LETTERS, TermPage
@@ -30,11 +31,11 @@ class TermView(deciding.DecidingView):
         self.concordance: Concordance | None = None
         self.waiting = False
         """Whether the next page is still being ranked."""
-        self._shown_at = 0.0
+        self._shown_at, self._total = 0.0, 0
 
         self.title, self.about = plain.label(role="heading"), plain.ElidedLabel(role="muted")
         self.guideline = plain.label(role="banner", wrap=True)
-        self.with_decided = QCheckBox("Show decided", focusPolicy=Qt.FocusPolicy.TabFocus)
+        self.with_decided = QCheckBox("Show decided")
         self.page, self.legend, self.text = TermPage(self.desk), SenseList(), TextView(scale=1)
         self._lay_out()
         self.setFocusProxy(self.page)
@@ -45,27 +46,19 @@ class TermView(deciding.DecidingView):
         self.page.doubleClicked.connect(self.inspect)
         self.legend.picked.connect(lambda row: self.choose(self.legend.senses[row].concept.id))
         self.with_decided.clicked.connect(self.restart)
-        for changed in (session.settings_changed, session.documents_changed):
-            changed.connect(self.restart)
+        session.settings_changed.connect(self.restart)
         session.lists_changed.connect(self._follow_lists)
         session.theme_changed.connect(self.text.lay_out)
 
     def _lay_out(self) -> None:
-        heading = QHBoxLayout(spacing=12)
-        heading.setContentsMargins(14, 5, 8, 5)
-        heading.addWidget(self.title)
-        heading.addWidget(self.about, 1)
-        heading.addWidget(self.with_decided)
+        about = self.title, self.about, self.with_decided
+        heading = layouts.row(QWidget(), *about, grows=self.about, margins=(14, 5, 8, 5))
         below = preferences.splitter(
             "context", Qt.Orientation.Horizontal, (self.legend, 480), (self.text, 620)
         )
-        layout = QVBoxLayout(self, spacing=0)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.addLayout(heading)
-        layout.addWidget(self.guideline)
-        layout.addWidget(
-            preferences.splitter("term", Qt.Orientation.Vertical, (self.page, 520), (below, 130)), 1
-        )
+        halves = preferences.splitter("term", Qt.Orientation.Vertical, (self.page, 520), (below, 130))
+        layouts.column(self, heading, self.guideline, halves, grows=halves)
+        self.with_decided.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.guideline.hide()
 
     @property
@@ -79,6 +72,8 @@ class TermView(deciding.DecidingView):
         if place is None:
             self.session.say("Select a line by its letter first.")
             return
+        if self._too_soon():
+            return
         line = self.page.lines[place]
         with self.session.methods.held():
             if self.record([Choice(line.mention, concepts, outcome, line.suggested)], "chosen", QUEUE):
@@ -88,10 +83,7 @@ class TermView(deciding.DecidingView):
 
     def confirm_page(self) -> None:
         """Decide the page's open lines as they are grouped, as one bulk step, and turn it."""
-        if not self.concordance or self.waiting:
-            return
-        if not self.page.painted or time.monotonic() - self._shown_at < deciding.GLANCE_SECONDS:
-            self.session.say("This page has only just appeared. Read it, then press Enter.")
+        if not self.concordance or self.waiting or self._too_soon():
             return
         choices = self.concordance.unconfirmed()
         with self.session.methods.held():
@@ -110,6 +102,12 @@ class TermView(deciding.DecidingView):
                 self.session.say(confirmed)
                 self.turn(1)
 
+    def _too_soon(self) -> bool:
+        soon = not self.page.painted or time.monotonic() - self._shown_at < deciding.GLANCE_SECONDS
+        if soon:
+            self.session.say("This page had only just appeared, so that key was ignored.")
+        return soon
+
     def follow(self, step: Step) -> None:
         on_page = {line.mention.key for line in self.page.lines}
         if on_page.issuperset(step.mentions) and not step.wide:
@@ -126,8 +124,9 @@ class TermView(deciding.DecidingView):
 
     def show_term(self, term: str, first: Sequence[Mention] = ()) -> None:
         """Start on a term, with any mentions that should come `first`."""
-        self.term = term
-        only_open = not self.with_decided.isChecked() and self.desk.tally(term)["open"] > 0
+        tally = self.desk.tally(term)
+        self.term, self._total = term, tally.total()
+        only_open = not self.with_decided.isChecked() and tally["open"] > 0
         self.concordance = Concordance(self.desk, self.session.ranker, term, only_open=only_open, first=first)
         self.turn(1)
 
@@ -194,7 +193,8 @@ class TermView(deciding.DecidingView):
                 self.turn(1)
 
     def _follow_lists(self) -> None:
-        if self.concordance is None:
+        """New mentions wait their turn, so that the page does not change under the curator's keys."""
+        if self.concordance is None or self.desk.tally(self.term).total() < self._total:
             self.restart()
 
     def _refit(self) -> None:
@@ -209,7 +209,7 @@ class TermView(deciding.DecidingView):
         if self.concordance and not self.waiting:
             self.concordance.reread()
             lines = self.concordance.page
-        senses = {}
+        senses: dict[ConceptId, Sense] = {}
         for mention in {line.mention.candidates: line.mention for line in lines}.values():
             senses |= {sense.concept.id: sense for sense in describing.senses_of(self.desk, mention)}
         self.page.show_lines(lines, senses)

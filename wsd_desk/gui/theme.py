@@ -100,6 +100,14 @@ QScrollBar::handle:horizontal {{ min-width: 28px; }}
 QScrollBar::handle:hover {{ background: {muted}; }}
 QScrollBar::add-line, QScrollBar::sub-line {{ width: 0; height: 0; }}
 QScrollBar::add-page, QScrollBar::sub-page {{ background: none; }}
+QDialogButtonBox {{ dialogbuttonbox-buttons-have-icons: 0; }}
+QPushButton {{ background: {base}; border: 1px solid {line}; border-radius: 4px; padding: 4px 14px; }}
+QPushButton:hover, QPushButton:focus {{ border-color: {accent}; }}
+QPushButton:pressed, QPushButton:checked {{ background: {accent_fill}; }}
+QPushButton:default {{ background: {accent}; border-color: {accent}; color: {on_accent}; }}
+QPushButton:disabled {{ background: {window}; border-color: {line}; color: {muted}; }}
+QTreeView::item {{ padding: 3px 5px; }}
+QTreeView::item:selected {{ background: {accent_fill}; color: {text}; }}
 QFrame#rule {{ background: {line}; min-height: 1px; max-height: 1px; }}
 """
 

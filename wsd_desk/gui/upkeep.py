@@ -30,9 +30,9 @@ class Upkeep(QObject):
         self._job: tasks.Job | None = None
         self._announce = False
         self._backup_trouble: list[str] = []
-        self._soon = QTimer(self, singleShot=True, interval=500, timeout=self.refresh)
-        self._watch = QTimer(self, interval=1000, timeout=self._show_progress)
-        QTimer(self, interval=_BACKUP_MINUTES * 60_000, timeout=self.back_up).start()
+        self._soon = tasks.timer(self, 0.5, self.refresh, once=True)
+        self._watch = tasks.timer(self, 1, self._show_progress)
+        tasks.timer(self, 60 * _BACKUP_MINUTES, self.back_up).start()
         session.decisions_changed.connect(self._refresh_soon)
         session.documents_changed.connect(self._refresh_lists)
         session.settings_changed.connect(self._refresh_lists)

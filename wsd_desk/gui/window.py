@@ -7,11 +7,11 @@ from typing import ClassVar
 
 from PySide6.QtCore import QByteArray, QEvent, QSize, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication
-from PySide6.QtWidgets import QFrame, QMainWindow, QStackedWidget, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QMainWindow, QStackedWidget, QWidget
 
 from wsd_desk.desk import Desk
 from wsd_desk.desk.desk import Step
-from wsd_desk.gui import importing, opening, options, plain, preferences, serving, tasks
+from wsd_desk.gui import importing, layouts, opening, options, plain, preferences, serving, tasks
 from wsd_desk.gui.actions import BOTH, VIEWS, Dialog
 from wsd_desk.gui.annotate import AnnotateView
 from wsd_desk.gui.bars import BottomBar, TopBar
@@ -42,11 +42,14 @@ class Window(QMainWindow):
             f"{desk.path.stem}{' (invented abstracts)' if desk.settings.demo else ''} — WSD Desk"
         )
         self.setAcceptDrops(True)
-        self.session = session = Session(desk, self)
+        session = Session(desk, self)
+        self.session: Session = session
         self.upkeep = Upkeep(session)
-        self.top, self.bottom, self.sidebar = TopBar(), BottomBar(), Sidebar(session)
+        self.top: TopBar = TopBar()
+        self.bottom, self.sidebar = BottomBar(), Sidebar(session)
         self.banner = plain.label(role="banner", wrap=True)
-        self.annotate, self.terms = AnnotateView(session), TermView(session)
+        self.annotate: AnnotateView = AnnotateView(session)
+        self.terms: TermView = TermView(session)
         self.views: dict[str, QWidget] = {"Annotate": self.annotate, "Term": self.terms}
         self.view_name = ""
         self._lay_out()
@@ -69,12 +72,8 @@ class Window(QMainWindow):
         split.setStretchFactor(1, 1)
         self._pages.addWidget(split)
         self.banner.hide()
-        self.setCentralWidget(QWidget())
-        layout = QVBoxLayout(self.centralWidget(), spacing=0)
-        layout.setContentsMargins(0, 0, 0, 0)
-        rules = [QFrame(objectName="rule") for _ in range(2)]
-        for widget in (self.top, rules[0], self.banner, self._pages, rules[1], self.bottom):
-            layout.addWidget(widget, widget is self._pages)
+        parts = self.top, layouts.rule(), self.banner, self._pages, layouts.rule(), self.bottom
+        self.setCentralWidget(layouts.column(QWidget(), *parts, grows=self._pages))
 
     def _connect(self) -> None:
         session, top = self.session, self.top
