@@ -30,7 +30,7 @@ def relate_headings(folder: Path, headings: int, progress: Progress) -> None:
             others, together = np.unique(postings.values[rows(starts, citations)[0]], return_counts=True)
             yield others, np.minimum(together * (totals[heading] / len(citations)), totals[others])
 
-    save_related(folder, partners(), totals, np.count_nonzero(starts[1:] > starts[:-1]))
+    save_related(folder, partners(), totals, int(np.count_nonzero(starts[1:] > starts[:-1])))
 
 
 def save_related(

@@ -46,7 +46,7 @@ class Background:
         self.content = load(path, "content")
         """Whether each word says something: it is neither a stop word nor a number."""
         self.vectors = load(path, "vectors")
-        """In low precision and of no set scale, for the commonest `len(vectors)` words; zero where a word is not `content`."""
+        """For the commonest `len(vectors)` words, at no set scale; zero where a word is not `content`."""
         self.topics, self.topic_mean = load(path, "topics"), load(path, "topic_mean")
         self._senses = load(path, "senses") if "senses" in self.parts else None
         self.pmids = load(path, "pmids")

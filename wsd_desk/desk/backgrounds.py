@@ -99,8 +99,8 @@ def build_background(
 
     with _alone(name) as work:
         check_new_name(name, overwrite)
-        tables = (Path(path) if path else None for path in (journals, mrcoc))
-        recipe = Recipe(_xml_files(files), settings, *tables, vocabulary=_existing_vocabulary(vocabulary))
+        journals, mrcoc = (Path(path) if path else None for path in (journals, mrcoc))
+        recipe = Recipe(_xml_files(files), settings, journals, mrcoc, _existing_vocabulary(vocabulary))
         build(recipe, _folder(name), work, workers, scheduler, overwrite=overwrite, progress=progress)
     return open_background(name)
 

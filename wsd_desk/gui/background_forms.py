@@ -77,7 +77,8 @@ class BuildDialog(_Form):
     def __init__(self, parent: QWidget, name: str = "") -> None:
         about = "About 50,000 citations take two minutes. You can work meanwhile, and a stopped build carries on later."
         super().__init__(parent, "Build a background", about, name)
-        self.files = QListWidget(accessibleName="Files of PubMed XML")
+        self.files = QListWidget()
+        self.files.setAccessibleName("Files of PubMed XML")
         self.files.setMinimumHeight(90)
         buttons = QVBoxLayout()
         for text, act in (
@@ -121,7 +122,8 @@ class BuildDialog(_Form):
             self.name.setText(self.name.text() or Path(paths[0]).name.partition(".")[0])
 
     def _path_row(self, title: str, hint: str) -> QLineEdit:
-        line = QLineEdit(placeholderText=hint, accessibleName=title)
+        line = QLineEdit(placeholderText=hint)
+        line.setAccessibleName(title)
         row = QHBoxLayout()
         row.addWidget(line)
         row.addWidget(

@@ -40,7 +40,9 @@ class BackgroundsDialog(QDialog):
         self._worker = tasks.Worker(self)
         self._details: list[str] = []
         self._usable: set[str] = set()
-        self.list = QTreeWidget(rootIsDecorated=False, accessibleName="Backgrounds")
+        self.list = QTreeWidget()
+        self.list.setRootIsDecorated(False)
+        self.list.setAccessibleName("Backgrounds")
         self.list.setHeaderLabels(["Name", "Citations", "Size", "Built", "State"])
         self.list.header().setStretchLastSection(False)
         self.list.header().setMinimumSectionSize(self.fontMetrics().horizontalAdvance("0" * 13))
@@ -100,8 +102,12 @@ class BackgroundsDialog(QDialog):
                 self._add([entry.name, "", _megabytes(entry.bytes), "", "Unusable"], entry.problem)
         for name in unfinished.keys() - {entry.name for entry in listed}:
             self._add([name, "", _megabytes(unfinished[name]), "", "Unfinished"], _UNFINISHED)
-        items = self.list.findItems(wanted, Qt.MatchFlag.MatchExactly)
-        self.list.setCurrentItem(items[0] if items else self.list.invisibleRootItem().child(0))
+        items = (
+            item
+            for name in (wanted, STARTER)
+            for item in self.list.findItems(name, Qt.MatchFlag.MatchExactly)
+        )
+        self.list.setCurrentItem(next(items))
 
     def _add(self, cells: list[str], details: str) -> None:
         self._details.append(details)
