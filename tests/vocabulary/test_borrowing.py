@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.vocabulary.making import built, entry, path_of
+from tests.vocabulary.making import atom, built, entry, path_of, read, release, row
 from wsd_desk.desk.vocabularies import combine_vocabularies, open_vocabulary
 from wsd_desk.progress import silent
 from wsd_desk.records import Name, Relation
@@ -69,9 +69,20 @@ def test_combining_merges_on_cui_and_through_codes():
         entry("NCIT:C9900002", "Looks like a CUI", source="B"),
         name="b",
     )
-    assert combine_vocabularies(["a", "b"], "both", extra=[entry("C9900002", "LNX9")]).info.concepts == 3
+    assert combine_vocabularies(["a", "b"], "both").info.concepts == 3
     both = open_vocabulary("both")
     merged = both.concept("C9900001")
     assert (merged.name, len(merged.names), len(merged.definitions)) == ("First name", 3, 1)
     assert both.related("C9900001") == [Relation("PAR", "NCIT:C9900002")]
-    assert (both.senses("LNX9"), both.concept("C9900002").name) == (("C9900002",), "Lone")
+    assert both.concept("C9900002").name == "Lone"
+
+
+def test_combining_keeps_main_codes_and_mergers_and_borrows_anew(starter, tmp_path):
+    atoms = [
+        atom(cui, f"Name {cui}", SAB="MSH", CODE="D9", TTY=kind) for cui, kind in (("X6", "MH"), ("X7", "ET"))
+    ]
+    read(release(tmp_path, MRCONSO=atoms, MRCUI=[row("MRCUI", CUI1="X8", REL="SY", CUI2="X7")]), "a")
+    with_starter(starter, entry("X3", "Name X3"))
+    combine_vocabularies(["a", "made"], "both")
+    both = open_vocabulary("both")
+    assert (both.resolve("MESH:D9"), both.resolve("X8"), "LOCAL:wire" in both) == (("X6",), ("X7",), False)

@@ -19,6 +19,10 @@ app = typer.Typer(help="Import, fetch, combine, search and inspect vocabularies.
 
 Name = Annotated[str, typer.Argument(metavar="NAME", help="From `vocabulary list`.")]
 NewName = Annotated[str, typer.Option("--name", metavar="NAME", help="What to call the vocabulary.")]
+Mined = Annotated[
+    str | None,
+    typer.Option("--background", metavar="NAME", help="Add the short forms mined from this background."),
+]
 Chosen = Annotated[str | None, typer.Option("--vocabulary", metavar="NAME", help="Default: the starter.")]
 
 
@@ -28,6 +32,7 @@ def import_(
     name: NewName,
     languages: Annotated[str, typer.Option(metavar="ENG,SPA", help="UMLS languages, or `all`.")] = "ENG",
     sources: Annotated[str, typer.Option(metavar="MSH,NCI", help="UMLS sources. Default: all.")] = "",
+    background: Mined = None,
     overwrite: Overwrite = False,
 ) -> None:
     """Build a vocabulary from the UMLS, MeSH, MedGen, NCI Thesaurus, an OBO file or a table."""
@@ -36,7 +41,7 @@ def import_(
     chosen = [] if languages.lower() == "all" else split_list(languages)
     with shown_progress() as progress:
         built = import_vocabulary(
-            path, name, languages=chosen, sources=split_list(sources), overwrite=overwrite, progress=progress
+            path, name, languages=chosen, sources=split_list(sources), background=background, overwrite=overwrite, progress=progress
         )
     print_built(built)
 
@@ -45,13 +50,14 @@ def import_(
 def combine(
     names: Annotated[list[str], typer.Argument(metavar="NAME…", help="The first gives the preferred names.")],
     name: NewName,
+    background: Mined = None,
     overwrite: Overwrite = False,
 ) -> None:
     """Make one vocabulary of several, merging on CUI."""
     from wsd_desk.desk.vocabularies import combine_vocabularies
 
     with shown_progress() as progress:
-        built = combine_vocabularies(names, name, overwrite=overwrite, progress=progress)
+        built = combine_vocabularies(names, name, background=background, overwrite=overwrite, progress=progress)
     print_built(built)
 
 
@@ -96,7 +102,11 @@ def _print_about(info: "Info") -> None:
 @app.command()
 def search(
     query: Annotated[list[str], typer.Argument(metavar="QUERY", help="A name, synonym, CUI or source code.")],
-    vocabulary: Chosen = None,
+    vocabulary: Mined = Annotated[
+    str | None,
+    typer.Option("--background", metavar="NAME", help="Add the short forms mined from this background."),
+]
+Chosen = None,
     limit: Annotated[int, typer.Option(min=1, max=10_000, help="The most concepts to show.")] = 20,
     as_json: AsJson = False,
 ) -> None:
@@ -115,7 +125,11 @@ def search(
 @app.command()
 def show(
     concept: Annotated[str, typer.Argument(help="A concept's id, or a source code such as MESH:D003080.")],
-    vocabulary: Chosen = None,
+    vocabulary: Mined = Annotated[
+    str | None,
+    typer.Option("--background", metavar="NAME", help="Add the short forms mined from this background."),
+]
+Chosen = None,
 ) -> None:
     """Show a concept's definitions, synonyms, types, parents and children."""
     from wsd_desk.desk.vocabularies import open_vocabulary

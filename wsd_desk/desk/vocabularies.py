@@ -5,7 +5,7 @@ from __future__ import annotations
 import gc
 import re
 import shutil
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -20,7 +20,6 @@ from wsd_desk.vocabulary.about import SUFFIX
 from wsd_desk.vocabulary.arrays import is_store
 
 if TYPE_CHECKING:
-    from wsd_desk.vocabulary.build import Entry
     from wsd_desk.vocabulary.build.builder import Builder
 
 ENGLISH = ("ENG",)
@@ -73,22 +72,26 @@ def import_vocabulary(
     *,
     languages: Collection[str] = ENGLISH,
     sources: Collection[str] = (),
+    background: str | None = None,
     overwrite: bool = False,
     progress: Progress = silent,
 ) -> Built:
     """Build a vocabulary from a UMLS zip or folder or from an open format, or copy in one that is built.
 
-    `languages` and `sources` choose among the rows of RRF files; an empty one means all.
+    `languages` and `sources` choose among the rows of RRF files; an empty one means all. The short forms mined
+    from `background` become further names. Open formats, which have few of their own, default to the starter's.
     """
     from wsd_desk.vocabulary.build.entries import add_entries
     from wsd_desk.vocabulary.readers.open import recognise
     from wsd_desk.vocabulary.readers.rrf import RrfReader
 
-    path, target = Path(path), _target(name, overwrite)
+    path, target = Path(path), check_name(name, overwrite)
     source = None if is_store(path) or not path.exists() else recognise(path)
     if (source or is_store(path)) and (sources or {x.upper() for x in languages} - set(ENGLISH)):
         raise DeskError(f"{path}: languages and sources can be chosen only for RRF files of the UMLS.")
     if is_store(path):
+        if background:
+            raise DeskError(f"{path}: is built already. Import it, then add short forms with `combine`.")
         Vocabulary(path)
         with written_aside(target, overwrite=overwrite) as copy:
             shutil.copyfile(path, copy)
@@ -99,9 +102,9 @@ def import_vocabulary(
             add_entries(builder, source.entries(progress))
             return source.about
 
-        return Built(_build(name, fill, overwrite, progress))
+        return Built(_build(name, fill, background or STARTER, overwrite, progress), source.remarks)
     reader = RrfReader(path, languages, sources)
-    info = _build(name, lambda builder: reader.read(builder, name, progress), overwrite, progress)
+    info = _build(name, lambda builder: reader.read(builder, name, progress), background, overwrite, progress)
     return Built(info, tuple(reader.release.remarks))
 
 
@@ -109,25 +112,23 @@ def combine_vocabularies(
     names: Sequence[str],
     name: str,
     *,
-    extra: Iterable[Entry] = (),
+    background: str | None = None,
     overwrite: bool = False,
     progress: Progress = silent,
 ) -> Built:
-    """Make one vocabulary of several, merging on CUI. `extra` entries add names or concepts to the result."""
-    from wsd_desk.vocabulary.build.combining import combined_about, combined_entries
-    from wsd_desk.vocabulary.build.entries import add_entries
+    """Make one vocabulary of several, merging on CUI, and add the short forms mined from `background`."""
+    from wsd_desk.vocabulary.build.combining import add_combined, combined_about
 
-    _target(name, overwrite)
+    check_name(name, overwrite)
     parts = [open_vocabulary(part) for part in dict.fromkeys(names)]
     if not parts:
         raise DeskError("Name the vocabularies to combine.")
 
     def fill(builder: Builder) -> About:
-        add_entries(builder, combined_entries(parts, progress))
-        add_entries(builder, extra)
+        add_combined(builder, parts, progress)
         return combined_about(name, parts)
 
-    return Built(_build(name, fill, overwrite, progress))
+    return Built(_build(name, fill, background, overwrite, progress))
 
 
 def remove_vocabulary(name: str) -> None:
@@ -142,13 +143,35 @@ def remove_vocabulary(name: str) -> None:
         raise DeskError(f"{path}: cannot be removed: {error.strerror}.") from error
 
 
-def _build(name: str, fill: Callable[[Builder], About], overwrite: bool, progress: Progress) -> Info:
+def check_name(name: str, overwrite: bool = False) -> Path:
+    """Where a new vocabulary of this name would go. Refuses a name that is unusable or taken."""
+    if name.casefold() == STARTER:
+        raise DeskError("“starter” is the built-in vocabulary. Choose another name.")
+    path = _path(name)
+    if path.exists() and not overwrite:
+        raise DeskError(
+            f"There is already a vocabulary named “{name}”. Choose another name, or overwrite it."
+        )
+    return path
+
+
+def _build(
+    name: str, fill: Callable[[Builder], About], background: str | None, overwrite: bool, progress: Progress
+) -> Info:
     from wsd_desk.vocabulary.build.borrowing import borrow
     from wsd_desk.vocabulary.build.builder import building
+    from wsd_desk.vocabulary.short_forms import LEAST_CITATIONS, add_short_forms
 
+    mined = None
+    if background:
+        from wsd_desk.desk.backgrounds import open_background
+
+        mined = open_background(background).abbreviations(LEAST_CITATIONS)
     with building(_path(name), progress, overwrite=overwrite) as builder:
         about = replace(fill(builder), name=name)
-        progress("Adding the starter's terms", 0, 0)
+        progress("Adding short forms and the starter's terms", 0, 0)
+        if mined is not None:
+            add_short_forms(builder, mined)
         builder.finish(about, borrowed=borrow(builder, open_vocabulary()))
     return open_vocabulary(name).info
 
@@ -174,16 +197,5 @@ def _existing(name: str) -> Path:
         raise DeskError(
             f"There is no vocabulary named “{name}” on this computer. There is: {', '.join(_names())}. "
             "Add one with `wsd-desk vocabulary import`."
-        )
-    return path
-
-
-def _target(name: str, overwrite: bool) -> Path:
-    if name.casefold() == STARTER:
-        raise DeskError("“starter” is the built-in vocabulary. Choose another name.")
-    path = _path(name)
-    if path.exists() and not overwrite:
-        raise DeskError(
-            f"There is already a vocabulary named “{name}”. Choose another name, or overwrite it."
         )
     return path

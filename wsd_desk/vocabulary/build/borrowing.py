@@ -11,15 +11,15 @@ from wsd_desk.vocabulary.about import STARTER_SOURCE
 from wsd_desk.vocabulary.build.builder import Builder
 from wsd_desk.vocabulary.build.entries import Entry, add_entries
 from wsd_desk.vocabulary.store import Vocabulary
-from wsd_desk.vocabulary.terms import term_of
+from wsd_desk.vocabulary.terms import key_of, term_of
 
 _COMPLETE = (
     1_000_000  # concepts; a vocabulary this large has its own concept for most of the starter's local senses
 )
 
 
-def borrow(builder: Builder, starter: Vocabulary) -> int:
-    """Add the starter's terms as names of the concepts that the builder has. Gives the number of senses added.
+def borrow(builder: Builder, starter: Vocabulary) -> list[ConceptId]:
+    """Add the starter's terms as names of the concepts that the builder has. Gives the senses added.
 
     A sense that the vocabulary lacks comes along where the term would otherwise be left with one sense, and so
     look unambiguous. A general vocabulary, one that has most of the starter's senses, takes the rest too.
@@ -54,7 +54,7 @@ def borrow(builder: Builder, starter: Vocabulary) -> int:
         relations = tuple(Relation(r.kind, held.get(r.concept, r.concept)) for r in related[sense_id])
         entries.append(Entry(_marked(senses[sense_id], texts), relations))
     add_entries(builder, entries)
-    return len(entries)
+    return sorted(lacking)
 
 
 def _marked(sense: Concept, terms: list[str]) -> Concept:
@@ -68,12 +68,12 @@ def _counterparts(builder: Builder, concepts: Iterable[Concept]) -> dict[Concept
     wanted = [label for group in labels.values() for label in group]
     ids = builder.ids()
     coded = pl.concat([rows.filter(pl.col("code").is_in(wanted)) for rows in builder.tables["codes"]])
-    merged = pl.concat(
-        [rows.filter("merged", pl.col("id").is_in(wanted)) for rows in builder.tables["retired"]]
-    )
+    keyed = {key_of(concept): concept for concept in labels}
+    retired = pl.col("merged") & pl.col("id").is_in(pl.Series(list(keyed), dtype=pl.UInt64).implode())
+    merged = pl.concat([rows.filter(retired) for rows in builder.tables["retired"]])
     known = set(ids.filter(ids.is_in([*wanted, *merged["other"]])))
     bearers = dict(coded.sort("main", "id").select("code", "id").iter_rows())
-    bearers |= {old: new for old, new in merged.select("id", "other").iter_rows() if new in known}
+    bearers |= {keyed[old]: new for old, new in merged.select("id", "other").iter_rows() if new in known}
     bearers |= {concept: concept for concept in known}
     found = {
         concept: next((bearers[x] for x in group if x in bearers), "") for concept, group in labels.items()

@@ -32,7 +32,8 @@ SCHEMAS: dict[str, dict[str, Any]] = {
     "definitions": {"id": pl.String, "text": pl.String, "source": pl.String},
     "types": {"id": pl.String, "type": pl.String, "name": pl.String, "group": pl.String},
     "relations": {"id": pl.String, "kind": pl.String, "other": pl.String},
-    "retired": {"id": pl.String, "merged": pl.Boolean, "other": pl.String},
+    # A retired id is only ever looked up, so it is kept as its key.
+    "retired": {"id": pl.UInt64, "merged": pl.Boolean, "other": pl.String},
 }
 """The tables that a builder takes. A concept exists if it has a name."""
 
@@ -94,7 +95,7 @@ class Builder:
             self._ids = [pl.concat(self._ids).unique().sort()]
         return self._ids[0]
 
-    def finish(self, about: About, borrowed: int = 0) -> None:
+    def finish(self, about: About, borrowed: Sequence[str] = ()) -> None:
         ids = self.ids()
         if ids.is_empty():
             raise DeskError(f"No concept with a name was found for the vocabulary “{about.name}”.")
@@ -109,9 +110,9 @@ class Builder:
             self._words.write(out, len(self._types))
             unstated = sorted(self._sources - {source.id for source in about.sources} - {""})
             about = replace(about, sources=(*about.sources, *map(Source, unstated)))
-            counts = {"concepts": len(ids) - borrowed, "borrowed": borrowed, "relations": relations}
+            counts = {"concepts": len(ids) - len(borrowed), "borrowed": len(borrowed), "relations": relations}
             info = asdict(about) | self._counts | counts | {"fingerprint": out.fingerprint}
-            out.finish({"info": info, "edge_kinds": kinds})
+            out.finish({"info": info, "edge_kinds": kinds, "borrowed": list(borrowed)})
         self._progress("Saving", 0, 0)
 
     def _write_concepts(self, out: ArrayWriter, ids: pl.Series) -> None:
@@ -180,9 +181,7 @@ class Builder:
 
     def _write_retired(self, out: ArrayWriter, ids: pl.Series) -> None:
         node = pl.col("other").cast(pl.Enum(ids), strict=False).to_physical().cast(pl.Int32).fill_null(-1)
-        frames = [
-            f.select("merged", node=node, key=keys_of(f["id"].to_list())) for f in self.tables["retired"]
-        ]
+        frames = [f.select("merged", node=node, key="id") for f in self.tables["retired"]]
         _write_index(out, "retired", pl.concat(frames), flag="merged")
 
 

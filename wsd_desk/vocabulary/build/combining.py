@@ -4,10 +4,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cache
 
+import polars as pl
+
 from wsd_desk.progress import Progress
 from wsd_desk.records import ConceptId, Relation
 from wsd_desk.vocabulary.about import About
-from wsd_desk.vocabulary.build.entries import Entry
+from wsd_desk.vocabulary.build.builder import Builder
+from wsd_desk.vocabulary.build.entries import Entry, add_entries
 from wsd_desk.vocabulary.store import Vocabulary
 
 
@@ -23,6 +26,21 @@ def combined_about(name: str, parts: Sequence[Vocabulary]) -> About:
     )
 
 
+def add_combined(builder: Builder, parts: Sequence[Vocabulary], progress: Progress) -> None:
+    """The parts' concepts, and what they record of retired ones."""
+    add_entries(builder, combined_entries(parts, progress))
+    for part in parts:
+        heirs = [
+            part.numbering.id(node) if node >= 0 else "" for node in part.arrays["retired_nodes"].tolist()
+        ]
+        columns = {
+            "id": part.arrays["retired_keys"],
+            "merged": part.arrays["retired_is_merged"],
+            "other": heirs,
+        }
+        builder.add("retired", pl.DataFrame(columns))
+
+
 def combined_entries(parts: Sequence[Vocabulary], progress: Progress) -> Iterator[Entry]:
     """The first vocabulary that has a concept gives its preferred name."""
 
@@ -35,8 +53,12 @@ def combined_entries(parts: Sequence[Vocabulary], progress: Progress) -> Iterato
         return merged(concept) if ":" in concept else concept
 
     for part in parts:
+        borrowed = set(part.arrays.header["borrowed"])  # the result borrows what it lacks as a whole
         for done, concept in enumerate(part):
             if done % 1000 == 0:
                 progress(f"Reading {part.info.name}", done, len(part.numbering))
+            if concept.id in borrowed:
+                continue
+            minor = tuple(code for code in concept.codes if concept.id not in part.resolve(code))
             relations = tuple(Relation(r.kind, id_of(r.concept)) for r in part.related(concept.id))
-            yield Entry(replace(concept, id=id_of(concept.id)), relations)
+            yield Entry(replace(concept, id=id_of(concept.id)), relations, minor)

@@ -24,6 +24,7 @@ class Entry:
 
     concept: Concept
     relations: tuple[Relation, ...] = ()
+    minor_codes: tuple[str, ...] = ()  # those of its codes that stand mainly for another concept
 
 
 def build_from_entries(
@@ -47,7 +48,9 @@ def add_entries(builder: Builder, entries: Iterable[Entry]) -> None:
         concepts = [entry.concept for entry in batch]
         builder.add_rows(
             names=[(c.id, n.text, n.source, int(n.text == c.name)) for c in concepts for n in _names(c)],
-            codes=[(c.id, code, False) for c in concepts for code in c.codes],
+            codes=[
+                (e.concept.id, code, code not in e.minor_codes) for e in batch for code in e.concept.codes
+            ],
             definitions=[(c.id, d.text, d.source) for c in concepts for d in c.definitions],
             types=[(c.id, t.id, t.name, t.group) for c in concepts for t in c.types],
             relations=[(e.concept.id, r.kind, r.concept) for e in batch for r in e.relations],

@@ -12,6 +12,7 @@ from wsd_desk.progress import Progress
 from wsd_desk.vocabulary.about import About, Source
 from wsd_desk.vocabulary.build.builder import Builder
 from wsd_desk.vocabulary.readers.rrf_files import Release
+from wsd_desk.vocabulary.terms import keys_of
 
 LICENCE_URL = "https://uts.nlm.nih.gov/uts/assets/LicenseAgreement.pdf"
 _COPYRIGHT = (  # the wording that section 11 of the licence prescribes
@@ -53,7 +54,8 @@ class RrfReader:
             rows = rows.filter(_USABLE, self._in_sources)
             builder.add("relations", rows.select(id="CUI1", kind="REL", other="CUI2"))
         for rows in self.release.pieces("MRCUI", ["CUI1", "REL", "CUI2"], progress):
-            builder.add("retired", rows.select(id="CUI1", merged=pl.col("REL") == "SY", other="CUI2"))
+            keys = keys_of(rows["CUI1"].to_list())
+            builder.add("retired", rows.select(id=keys, merged=pl.col("REL") == "SY", other="CUI2"))
         return self._about(name)
 
     def _names(self, builder: Builder, progress: Progress) -> None:
