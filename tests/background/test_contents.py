@@ -87,7 +87,7 @@ def test_later_records_and_deletions_win(tmp_path):
         background.word(word): found(background, background.word(word)) for word in range(background.size)
     }
     assert words == {"fresh": [1], "late": [3], "restored": [4]}
-    assert (background.info.citations, background.info.dropped) == (3, 7)
+    assert (background.info.citations, background.info.dropped) == (3, 4)
 
 
 def test_only_the_commonest_words_get_ids(tmp_path, monkeypatch):

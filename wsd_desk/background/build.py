@@ -86,7 +86,7 @@ def build(
             inputs=tuple(inputs),
             settings=recipe.settings,
             vocabulary=recipe.vocabulary,
-            dropped=sum(chunk.size for chunk in chunks) - citations,
+            dropped=sum(int((chunk.array("lengths") > 0).sum()) for chunk in chunks) - citations,
         )
         info.write(folder)
     except (OSError, sqlite3.Error) as error:

@@ -51,7 +51,7 @@ class Info:
     settings: BuildSettings
     vocabulary: str = ""
     dropped: int = 0
-    """Records that a later one replaced or deleted, and those without text."""
+    """Citations that a later record replaced or deleted."""
 
     def write(self, folder: Path) -> None:
         (folder / MANIFEST).write_text(json.dumps({"format": FORMAT, **asdict(self)}, indent=1), "utf-8")

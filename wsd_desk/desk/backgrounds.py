@@ -147,7 +147,7 @@ def describe(info: Info) -> list[str]:
         f"Word vectors: {settings}.",
     ]
     if info.dropped:
-        lines.append(f"Records left out as replaced, deleted or empty: {info.dropped:,}.")
+        lines.append(f"Citations that a later record replaced or deleted: {info.dropped:,}.")
     return lines + [lack for part, lack in _LACKS.items() if part not in info.parts]
 
 

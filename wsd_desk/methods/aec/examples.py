@@ -11,6 +11,7 @@ from wsd_desk.background import WordCounts
 from wsd_desk.background.arrays import runs
 from wsd_desk.methods.aec.kept import Retrieved
 from wsd_desk.methods.aec.query import query_for
+from wsd_desk.methods.excluded import excluded_citations
 from wsd_desk.methods.knowledge import Knowledge
 from wsd_desk.records import ConceptId
 from wsd_desk.text.tokens import words
@@ -42,7 +43,7 @@ def from_index(knowledge: Knowledge, term: str, concept: ConceptId, limit: int =
     assert index is not None
     for query in query_for(knowledge.vocabulary, term, concept).attempts():
         hits = np.setdiff1d(
-            query.search(knowledge.background), knowledge.shared(_excluded), assume_unique=True
+            query.search(knowledge.background), knowledge.shared(excluded_citations), assume_unique=True
         )
         if len(hits):
             break
@@ -74,8 +75,3 @@ def from_pubmed(knowledge: Knowledge, retrieved: Retrieved, limit: int) -> Examp
 def _content(knowledge: Knowledge, found: WordCounts) -> WordCounts:
     wanted = knowledge.background.content[found.ids]
     return WordCounts(found.ids[wanted], found.counts[wanted].astype(np.float32), found.citations)
-
-
-def _excluded(knowledge: Knowledge) -> np.ndarray:
-    assert knowledge.background.index is not None
-    return knowledge.background.index.numbers(knowledge.excluded)
