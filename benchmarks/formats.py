@@ -18,7 +18,10 @@ from wsd_desk.formats import Report, read
 from wsd_desk.formats.writers import WRITERS
 
 MEMORY_CAP = 1 << 30
-_CAPPED = f"import resource; resource.setrlimit(resource.RLIMIT_AS, ({MEMORY_CAP},) * 2); from wsd_desk.cli.app import main; main()"
+_CAPPED = f"""import resource
+resource.setrlimit(resource.RLIMIT_AS, ({MEMORY_CAP}, {MEMORY_CAP}))
+from wsd_desk.cli.app import main
+main()"""
 
 
 def importing(data: Path, folder: Path) -> None:
@@ -97,7 +100,7 @@ def limits(data: Path, folder: Path) -> None:
 def _refusal(path: Path, **figures: str) -> None:
     with timed(f"refuse {path.name}", **figures) as extra:
         command = [sys.executable, "-c", _CAPPED, "import", str(path.with_name("refused.wsd")), str(path)]
-        result = subprocess.run(command, capture_output=True, text=True, check=False)
+        result = subprocess.run(command, capture_output=True, text=True, check=False, timeout=60)
         extra["said"] = result.stderr.strip().splitlines()[-1].replace(str(path), path.name)
     if result.returncode != 1 or "Traceback" in result.stderr:
         report("not refused", exit_code=result.returncode)
@@ -109,7 +112,7 @@ def main(data: Path, steps: list[str]) -> None:
         subprocess.run(
             [*WSD_DESK, "vocabulary", "import", data / "open-rrf", "--name", "open"],
             check=True,
-            stdout=sys.stderr,
+            capture_output=True,
         )
         for name, step in {"import": importing, "export": exporting, "limits": limits}.items():
             if name in steps or not steps:

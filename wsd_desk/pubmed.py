@@ -12,6 +12,7 @@ import httpx
 
 from wsd_desk.errors import DeskError
 from wsd_desk.files import xml
+from wsd_desk.files.download import wait
 from wsd_desk.files.xml import Element
 from wsd_desk.formats import pubmed_xml
 from wsd_desk.formats.source import one_line
@@ -162,7 +163,7 @@ class PubMed:
             except _TryAgain as cause:
                 if (pause := next(pauses, None)) is None:
                     raise DeskError(f"{self.url}: {cause}, in {len(PAUSES) + 1} attempts.") from None
-                time.sleep(max(pause, cause.pause))
+                wait(max(pause, cause.pause), f"PubMed: {cause}; trying again", progress)
 
     def _attempt(
         self, client: httpx.Client, utility: str, fields: dict[str, str], alive: Callable[[], None]

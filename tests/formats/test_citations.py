@@ -17,7 +17,8 @@ from tests.formats.samples import (
 from wsd_desk.errors import DeskError
 from wsd_desk.formats.pubmed_xml import Deletion, citations
 
-MATH = '<m:math xmlns:m="http://www.w3.org/1998/Math/MathML">\n <m:msup>\n  <m:mn>10</m:mn>\n  <m:mn>3</m:mn></m:msup></m:math>'
+MATH = """<m:math xmlns:m="http://www.w3.org/1998/Math/MathML">
+  <m:msup> <m:mn>10</m:mn> <m:mn>3</m:mn> </m:msup></m:math>"""
 
 
 def texts(documents):

@@ -72,6 +72,7 @@ def test_bad_pubtator_lines_are_named_and_sink_nothing_else(tmp_path):
         BIOC_XML.replace(">24<", ">25<").replace('"41"', '"42"'),
         BIOC_JSON.replace(": 24", ": 25").replace(": 41", ": 42"),
         BIOC_XML.replace(">24<", ">0<").replace('"41"', '"17"'),
+        BIOC_XML.replace(">24<", ">99999999924<").replace('"41"', '"99999999941"'),
         BIOC_XML.replace("kept in", "kept\n      in"),
         f'{{"PubTator3": {BIOC_JSON[BIOC_JSON.index("[") :]}',
         BIOC_JSON[BIOC_JSON.index("[") : -2],
@@ -82,6 +83,7 @@ def test_bad_pubtator_lines_are_named_and_sink_nothing_else(tmp_path):
         "bytes",
         "json bytes",
         "by passage",
+        "far",
         "re-indented",
         "PubTator 3",
         "list",
@@ -94,11 +96,6 @@ def test_other_producers_conventions_give_the_same_text_and_span(tmp_path, conte
     assert (annotated.document.text, annotated.answers[0].mention.spans) == (TEXT, ((41, 45),))
 
 
-def test_a_bioc_offset_cannot_fill_the_memory(tmp_path):
-    with pytest.raises(DeskError, match="over the limit"):
-        read_content(tmp_path, BIOC_XML.replace(">24<", ">99999999999<"))
-
-
 def test_xmi_counts_utf_16_units(tmp_path):
     documents, _ = read_content(tmp_path, XMI.replace("β", "𝛽").replace('"41" end="45"', '"42" end="46"'))
     assert found(documents) == [("cold", "any", ("MESH:D999001",))]
@@ -109,12 +106,12 @@ def test_brat_from_its_folder_or_either_file(tmp_path, opened):
     (tmp_path / "101.txt").write_bytes(TEXT.replace(". ", ".\r\n").encode())
     (tmp_path / "101.ann").write_text(
         "N1\tReference T1 MESH:D999002\tname\nT1\tDisease 68 72;82 89\tSkin tumours\n#1\tAnnotatorNotes T1\tsure\n"
-        "T2\tDisease 0 4\tWarm\nR1\tCauses Arg1:T1 Arg2:T2\n"
+        "T2\tDisease 0 4\tWarm\nR1\tCauses Arg1:T1 Arg2:T2\nT3\tOverlapping 0 4;1 3\tCold ol\n"
     )
     documents, report = read_all(tmp_path / opened)
     assert found(documents) == [("Skin tumours", "any", ("MESH:D999002",))]
     assert documents[0].answers[0].decision.note == "sure"
-    assert (lines_of(report, BAD_SPAN), lines_of(report, "Relations left out")) == ([4], [5])
+    assert (lines_of(report, BAD_SPAN), lines_of(report, "Relations left out")) == ([4, 6], [5])
 
 
 def test_msh_wsd_as_the_real_corpus_is_written(tmp_path):

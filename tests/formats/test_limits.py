@@ -9,6 +9,7 @@ from tests.formats.samples import MEDLINE, PUBMED_XML, TEXT, read_all, read_cont
 from wsd_desk.errors import DeskError
 from wsd_desk.files import streams
 from wsd_desk.files.names import file_name
+from wsd_desk.formats import Report, read
 
 ARTICLE = "<MedlineCitation><PMID>1</PMID><ArticleTitle>&e9;</ArticleTitle></MedlineCitation>"
 
@@ -54,15 +55,20 @@ def test_deep_nesting(tmp_path, content):
         read_content(tmp_path, content)
 
 
+def test_marks_that_are_never_closed_take_no_quadratic_time(tmp_path):
+    with pytest.raises(DeskError, match="no term is marked"):
+        read_content(tmp_path, f'@RELATION A_B\n@DATA\n1,"{"<e>x" * 300_000}",M1')
+
+
 def test_bombs(tmp_path, monkeypatch):
     monkeypatch.setattr(streams, "_FREE_EXPANSION", 1 << 20)
-    lines = (b" " * 5000 + b"\n") * 1000
+    lines = b"cold\n\n\n" * 2_000_000
     with zipfile.ZipFile(tmp_path / "bomb.zip", "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("a.txt", lines)
     (tmp_path / "bomb.gz").write_bytes(gzip.compress(lines))
     for name in ("bomb.zip", "bomb.gz"):
-        with pytest.raises(DeskError, match="expands to more than 250 times"):
-            read_all(tmp_path / name)
+        with pytest.raises(DeskError, match="expands to more than 500 times"):
+            next(read(tmp_path / name, Report()))
 
 
 def test_archives_within_archives(tmp_path):

@@ -30,7 +30,7 @@ DAMAGE = (
 )
 """What the decompressors raise. The last two are zipfile's, for an unknown method and for a password."""
 
-_EXPANSION_LIMIT = 250
+_EXPANSION_LIMIT = 500
 _FREE_EXPANSION = 64 << 20  # small files may compress as well as they like
 _SAMPLE = 1 << 20
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
@@ -89,6 +89,14 @@ def open_binary(path: Path, progress: Progress = silent) -> Iterator[io.Buffered
         except DAMAGE as error:
             raise damaged(path, error) from error
         yield io.BufferedReader(_Watched(path, packed, unpacked, progress), 1 << 16)
+
+
+def refuse_bomb(path: Path) -> None:
+    """Unpack the start of a file, so that a bomb is refused before time is spent on what it holds."""
+    packed = [0]
+    with open_binary(path, lambda _, done, __: packed.append(done)) as stream:
+        while packed[-1] <= _SAMPLE // 2 and stream.read(_SAMPLE):
+            pass
 
 
 def _unpacked(path: Path, packed: io.BufferedReader) -> Any:

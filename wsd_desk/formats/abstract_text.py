@@ -8,7 +8,7 @@ from wsd_desk.files.streams import RECORD_LIMIT, too_long
 from wsd_desk.formats.source import BAD_RECORD, OTHER_ABSTRACTS, STRAY_LINE, Source, cited
 from wsd_desk.records import AnnotatedDocument
 
-_PMID = re.compile(r"PMID: (\d+)\s*(\[.*\]?)?\s*")
+_PMID = re.compile(r"PMID: (\d+)\s*+(\[.*)?")
 _NUMBERED = re.compile(r"\d+[.:] \S")
 _SOURCE = re.compile(r"(\d+[.:] )?[^\n.]{1,120}\. (1[89]|20)\d\d[ ;:.]")
 _YEAR = re.compile(r"\b(1[89]|20)\d\d\b")

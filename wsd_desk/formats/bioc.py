@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from wsd_desk.files.streams import RECORD_LIMIT
 from wsd_desk.formats import spans
 from wsd_desk.formats.pubtator import title_and_abstract
 from wsd_desk.formats.source import BAD_RECORD, Source, one_line
@@ -17,6 +16,7 @@ _ID_KEYS = (
     *("identifier", "cui", "mesh", "umls", "concept_id", "conceptid", "concept", "normalized_id"),
     *("ncbi gene", "ncbi taxonomy", "omim", "identifiers", "id"),
 )
+_PADDING = 20_000  # spaces that one document may get for its gaps
 _PARTS = "parts"  # the infon for PubTator's seventh column
 _REINDENTED = "Documents whose offsets miss their re-indented text, read without the indentation"
 
@@ -34,7 +34,7 @@ class _Layout(NamedTuple):
     text: str
     claims: list[Claim]
     title_end: int
-    faults: tuple[int, int, int]  # annotations that miss, pieces that overlap, gaps
+    faults: tuple[int, int, int]  # annotations that miss, pieces that were moved, padding
 
 
 def documents(node: Any, source: Source, line: int) -> Iterator[AnnotatedDocument]:
@@ -105,20 +105,18 @@ def _best_layout(pieces: list[_Piece], source: Source, line: int) -> _Layout:
 
 
 def _laid_out(pieces: list[_Piece], unit: str | None) -> _Layout:
-    """Put each piece at its offset, with spaces in the gaps. One that would overlap moves on, with its spans."""
+    """Put each piece at its offset, with spaces in the gaps. One that cannot be there moves, with its spans."""
     parts: list[str] = []
     claims: list[Claim] = []
-    length = characters = title_end = overlaps = gaps = 0
+    length = characters = title_end = moved = padding = 0
     for piece in pieces:
         shift = 0
         if piece.text:
-            if piece.offset < length:
-                overlaps += 1
-                shift = length + 1 - piece.offset
+            if not 0 <= piece.offset - length <= _PADDING - padding:
+                moved += 1
+                shift = length + bool(length) - piece.offset
             gap = piece.offset + shift - length
-            if piece.offset > RECORD_LIMIT:
-                raise ValueError(f"the offset {piece.offset} is over the limit")
-            gaps += gap > 1
+            padding += gap * (gap > 1)
             parts += [" " * gap, piece.text]
             length += gap + (len(piece.text.encode(unit)) // spans.UNITS[unit] if unit else len(piece.text))
             if piece.is_title and characters - title_end <= 2:
@@ -128,7 +126,7 @@ def _laid_out(pieces: list[_Piece], unit: str | None) -> _Layout:
     text = "".join(parts)
     if unit:
         claims = spans.in_code_points(text, claims, unit)
-    return _Layout(text, claims, title_end, (spans.misses(text, claims), overlaps, gaps))
+    return _Layout(text, claims, title_end, (spans.misses(text, claims), moved, padding))
 
 
 def _moved(claim: Claim, shift: int) -> Claim:

@@ -13,7 +13,7 @@ from wsd_desk.formats.writers import Writer
 from wsd_desk.records import AnnotatedDocument, Answer, Decision, Document, SourceLabel
 
 _ID_LENGTH = 50
-_ADVICE = "Choose JSONL, or simplify the export"
+_ADVICE = "Choose JSONL, or simplify the export (--simplify)"
 
 
 class Fitting:

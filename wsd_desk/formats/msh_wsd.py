@@ -15,7 +15,7 @@ from wsd_desk.records import AnnotatedDocument, Answer, ConceptId, Decision, Doc
 _INDEX = "benchmark_mesh.txt"
 _ENDING = "_pmids_tagged"
 _ROW = re.compile(r'\s*(\d+)\s*,\s*"(.*)"\s*,\s*M(\d{1,4})\s*')
-_MARKED = re.compile(r"<e>(.+?)</e>")
+_MARKED = re.compile(r"<e>((?:[^<]++|<(?!/?e>))++)</e>")
 _ESCAPES = {"&": "&amp;", "<": "&lt;", ">": "&gt;", "\n": "&#10;", "\r": "&#13;", "\0": "&#0;"}
 _PLAIN = {escape: character for character, escape in _ESCAPES.items()} | {"&quot;": '"', "&apos;": "'"}
 _ESCAPED = re.compile("|".join(_PLAIN))

@@ -8,7 +8,8 @@ from wsd_desk.files.streams import RECORD_LIMIT, too_long
 from wsd_desk.formats.source import Source
 from wsd_desk.records import AnnotatedDocument, Document
 
-_TITLE = re.compile(r"\s*[^\n]{1,400}(?=\n[ \t]*\n|\n[^\n]+\Z)")
+_LONG = 20_000
+_TITLE = re.compile(r"\s*+[^\n]{1,400}(?=\n[ \t]*\n|\n[^\n]+\Z)")
 
 
 def title_end(text: str) -> int:
@@ -20,6 +21,10 @@ def title_end(text: str) -> int:
 def read(source: Source) -> Iterator[AnnotatedDocument]:
     for number, text in enumerate(_texts(source), 1):
         name = source.stem if number == 1 else f"{source.stem}-{number}"
+        if len(text) > _LONG:
+            source.remark(
+                "Long texts read as one document (two empty lines would start another)", detail=name
+            )
         yield AnnotatedDocument(Document(text, name, title_end(text)))
 
 

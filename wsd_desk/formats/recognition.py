@@ -69,6 +69,7 @@ def recognise(path: Path) -> str:
     with path.open("rb") as file:
         if file.read(4) == b"PK\3\4":
             raise Unreadable(f"{path}: is an office document. Save it as plain text.")
+    streams.refuse_bomb(path)
     with streams.open_text(path, errors="replace") as text:
         head = text.read(_HEAD)
     if not head.strip() and len(head) < _HEAD:

@@ -16,6 +16,7 @@ LOOSE_QUOTE = "Annotations kept though their quoted text differs in spacing or p
 UNITS = {"utf-8": 1, "utf-16-le": 2}
 """What else a producer may have counted instead of code points: an encoding, and the bytes in its unit."""
 
+_LONGEST = 10_000  # characters in a mention
 _JOINTS = (" ", " ... ", " [...] ", "")  # between the pieces of a discontinuous mention
 _NOT_LETTERS = re.compile(r"[\W_]+")
 
@@ -35,10 +36,11 @@ def fits(text: str, spans: Sequence[Span], quote: str | None) -> bool:
     """Whether the spans lie in the text and hold exactly the quote."""
     if len(spans) == 1:
         start, end = spans[0]
-        return 0 <= start < end <= len(text) and (quote is None or text[start:end] == quote)
-    if not spans or not all(0 <= start < end <= len(text) for start, end in spans):
+        return 0 <= start < end <= min(len(text), start + _LONGEST) and quote in (None, text[start:end])
+    ends = [end for span in sorted(spans) for end in span]
+    if not ends or ends != sorted(ends) or any(start == end for start, end in spans):
         return False
-    if sum(end - start for start, end in spans) > len(text):
+    if ends[0] < 0 or ends[-1] > min(len(text), ends[0] + _LONGEST):
         return False
     pieces = [text[start:end] for start, end in spans]
     whole = text[spans[0][0] : spans[-1][1]]
@@ -49,18 +51,27 @@ def misses(text: str, claims: Iterable[Claim]) -> int:
     return sum(not fits(text, claim.spans, claim.quote) for claim in claims)
 
 
-def in_code_points(text: str, claims: Iterable[Claim], encoding: str) -> list[Claim]:
+def in_code_points(text: str, claims: Sequence[Claim], encoding: str) -> list[Claim]:
     """Claims whose offsets count the units of an encoding, converted. One inside a character becomes -1."""
-    places, unit = {0: 0}, 0
-    for position, character in enumerate(text, 1):
-        unit += len(character.encode(encoding)) // UNITS[encoding]
-        places[unit] = position
+    encoded, width = text.encode(encoding), UNITS[encoding]
+    places, last = {0: 0}, 0
+    for offset in sorted({offset for claim in claims for span in claim.spans for offset in span}):
+        if last < offset <= len(encoded) // width and _starts_character(encoded, offset * width, width):
+            places[offset] = places[last] + len(encoded[last * width : offset * width].decode(encoding))
+            last = offset
     return [
         claim._replace(
             spans=tuple((places.get(start, -1), places.get(end, -1)) for start, end in claim.spans)
         )
         for claim in claims
     ]
+
+
+def _starts_character(encoded: bytes, at: int, width: int) -> bool:
+    """Not a continuation byte of UTF-8, nor the second half of a surrogate pair."""
+    return at == len(encoded) or (
+        encoded[at] >> 6 != 0b10 if width == 1 else encoded[at + 1] >> 2 != 0b110111
+    )
 
 
 def best_reading(texts: Sequence[str], claims: list[Claim]) -> tuple[str, list[Claim]]:
@@ -83,7 +94,9 @@ def checked(
         return True
     place = f"{document.id} at {', '.join(f'{start}-{end}' for start, end in spans) or 'no place'}"
     if not fits(text, spans, None):
-        source.remark(BAD_SPAN, line, f"{place}: not a span of the text, which has {len(text)} characters")
+        source.remark(
+            BAD_SPAN, line, f"{place}: not a possible mention in a text of {len(text):,} characters"
+        )
         return False
     found = " ".join(text[start:end] for start, end in spans)
     loose = _alike(found, quote or "")
@@ -106,7 +119,7 @@ def annotated(document: Document, claims: Iterable[Claim], source: Source) -> An
     pooled: dict[tuple[tuple[Span, ...], str], list[Claim]] = {}
     for claim in claims:
         if checked(document, claim.spans, claim.quote, source, claim.line):
-            spans = claim.spans if len(claim.spans) == 1 else tuple(sorted(set(claim.spans)))
+            spans = claim.spans if len(claim.spans) == 1 else tuple(sorted(claim.spans))
             pooled.setdefault((spans, claim.curator), []).append(claim)
             if not claim.label.identifier.strip():
                 source.remark(NO_ID, claim.line)

@@ -1,5 +1,6 @@
 """UIMA CAS XMI as INCEpTION exchanges it: a file a document, with offsets in UTF-16 units."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from urllib.parse import unquote
@@ -27,13 +28,15 @@ def read(source: Source) -> Iterator[AnnotatedDocument]:
         sofas = [sofa for sofa in root.iterchildren("{*}Sofa") if sofa.get("sofaString")]
         if not sofas:
             source.remark(BAD_RECORD, root.sourceline, "it has no text")
+        title, members = _name(root, source), defaultdict(list)
+        for element in root:
+            members[element.get("sofa")].append(element)
         for number, sofa in enumerate(sofas, 1):
             text = sofa.get("sofaString")
-            members = (element for element in root if element.get("sofa") == sofa.get(_XMI_ID))
-            claims = [claim for element in members for claim in _claims(element, source)]
+            claims = [claim for element in members[sofa.get(_XMI_ID)] for claim in _claims(element, source)]
             if not text.isascii():
                 claims = spans.in_code_points(text, claims, "utf-16-le")
-            name = _name(root, source) + (f"-{number}" if number > 1 else "")
+            name = title + (f"-{number}" if number > 1 else "")
             yield spans.annotated(Document(text, name, title_end(text)), claims, source)
 
 

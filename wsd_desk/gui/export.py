@@ -77,7 +77,7 @@ class ExportDialog(QDialog):
         self.seed = _number("seed ", "", 0, 999_999)
         self.cuis = QCheckBox("The vocabulary's ids in place of imported ones")
         self.names = QCheckBox("Names and definitions, from unrestricted sources only")
-        self.simplify = QCheckBox("Let go of what the format cannot hold, instead of refusing")
+        self.simplify = QCheckBox("Simplify what the format cannot hold, instead of refusing")
         self._lay_out()
         self.format.currentIndexChanged.connect(self._follow_choices)
         self.split.toggled.connect(self._follow_choices)

@@ -74,7 +74,10 @@ class PubMedDialog(QDialog):
         try:
             self._request = pubmed.understand(self.wanted.toPlainText())
         except DeskError as error:
-            self._request, said = pubmed.Request(), str(error)
+            self._request, said = (
+                pubmed.Request(),
+                str(error) if self.wanted.toPlainText().strip() else "Ctrl+Enter fetches.",
+            )
         else:
             parts = [plain.count(len(self._request.pmids), "PMID")] if self._request.pmids else []
             said = "To be sent to NCBI: " + "; ".join(
