@@ -41,7 +41,13 @@ def import_(
     chosen = [] if languages.lower() == "all" else split_list(languages)
     with shown_progress() as progress:
         built = import_vocabulary(
-            path, name, languages=chosen, sources=split_list(sources), background=background, overwrite=overwrite, progress=progress
+            path,
+            name,
+            languages=chosen,
+            sources=split_list(sources),
+            background=background,
+            overwrite=overwrite,
+            progress=progress,
         )
     print_built(built)
 
@@ -57,7 +63,9 @@ def combine(
     from wsd_desk.desk.vocabularies import combine_vocabularies
 
     with shown_progress() as progress:
-        built = combine_vocabularies(names, name, background=background, overwrite=overwrite, progress=progress)
+        built = combine_vocabularies(
+            names, name, background=background, overwrite=overwrite, progress=progress
+        )
     print_built(built)
 
 
@@ -102,11 +110,7 @@ def _print_about(info: "Info") -> None:
 @app.command()
 def search(
     query: Annotated[list[str], typer.Argument(metavar="QUERY", help="A name, synonym, CUI or source code.")],
-    vocabulary: Mined = Annotated[
-    str | None,
-    typer.Option("--background", metavar="NAME", help="Add the short forms mined from this background."),
-]
-Chosen = None,
+    vocabulary: Chosen = None,
     limit: Annotated[int, typer.Option(min=1, max=10_000, help="The most concepts to show.")] = 20,
     as_json: AsJson = False,
 ) -> None:
@@ -125,11 +129,7 @@ Chosen = None,
 @app.command()
 def show(
     concept: Annotated[str, typer.Argument(help="A concept's id, or a source code such as MESH:D003080.")],
-    vocabulary: Mined = Annotated[
-    str | None,
-    typer.Option("--background", metavar="NAME", help="Add the short forms mined from this background."),
-]
-Chosen = None,
+    vocabulary: Chosen = None,
 ) -> None:
     """Show a concept's definitions, synonyms, types, parents and children."""
     from wsd_desk.desk.vocabularies import open_vocabulary
