@@ -4,7 +4,7 @@ import gzip
 import tomllib
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from pathlib import Path
+from functools import cache
 
 from wsd_desk.errors import DeskError
 from wsd_desk.places import RESOURCES, STARTER
@@ -53,33 +53,40 @@ class Descriptor:
     parents: list[str]
 
 
-def senses(folder: Path = FOLDER) -> list[Sense]:
-    tables = [tomllib.loads(path.read_text("utf-8")) for path in sorted(folder.glob("*.toml"))]
+def senses() -> list[Sense]:
+    tables = [tomllib.loads(path.read_text("utf-8")) for path in sorted(FOLDER.glob("*.toml"))]
     return [Sense(concept, **fields) for table in tables for concept, fields in table.items()]
 
 
-def descriptors(folder: Path = FOLDER) -> list[Descriptor]:
-    rows = _rows(gzip.decompress((folder / "mesh.tsv.gz").read_bytes()).decode())
+def descriptors() -> list[Descriptor]:
+    rows = _rows(gzip.decompress((FOLDER / "mesh.tsv.gz").read_bytes()).decode())
     return [Descriptor(ui, name, _items(others), _items(parents)) for ui, name, others, parents in rows]
 
 
-def entries(folder: Path = FOLDER) -> Iterator[Entry]:
+@cache
+def semantic_types() -> dict[str, SemanticType]:
+    """The types of NLM's Semantic Network, by name."""
+    rows = _rows((FOLDER / "types.tsv").read_text("utf-8"))
+    return {name: SemanticType(tui, name, GROUP_OF_TYPE[tui]) for tui, name in rows}
+
+
+def entries() -> Iterator[Entry]:
     """The senses, then the MeSH descriptors. No name but a sense's term is left ambiguous."""
-    own, mesh = senses(folder), descriptors(folder)
-    type_names = {tui: name for tui, name in _rows((folder / "types.tsv").read_text("utf-8"))}  # noqa: C416
+    own, mesh = senses(), descriptors()
+    types = {kind.id: kind for kind in semantic_types().values()}
     ids = {d.id: f"MESH:{d.id}" for d in mesh} | {sense.mesh: sense.id for sense in own if sense.mesh}
     named = {d.name: ids[d.id] for d in mesh} | {sense.name: sense.id for sense in own}
     names = _Names(own)
     for sense in own:
         if unknown := [name for name in sense.related if name not in named]:
-            raise DeskError(f"{folder}: {sense.id} is related to “{unknown[0]}”, which names no concept.")
+            raise DeskError(f"{FOLDER}: {sense.id} is related to “{unknown[0]}”, which names no concept.")
         terms = [Name(term, STARTER_SOURCE) for term in sense.terms]
         concept = Concept(
             sense.id,
             sense.name,
             (Name(sense.name, OWN_SOURCE), *names.free(sense.synonyms, OWN_SOURCE), *terms),
             (Definition(sense.gloss, OWN_SOURCE),),
-            tuple(SemanticType(tui, type_names[tui], GROUP_OF_TYPE[tui]) for tui in sense.types),
+            tuple(types[tui] for tui in sense.types),
         )
         yield Entry(concept, tuple(Relation("RO", named[name]) for name in sense.related))
     preferred = {sense.mesh: sense.name for sense in own if sense.mesh}

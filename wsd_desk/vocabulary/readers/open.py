@@ -1,0 +1,113 @@
+"""Telling the open formats apart by their content, and reading a file or a folder of them as one."""
+
+import re
+import tempfile
+import zipfile
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+
+from wsd_desk.errors import DeskError
+from wsd_desk.files import streams, tables
+from wsd_desk.formats import Report
+from wsd_desk.progress import Progress
+from wsd_desk.vocabulary.build import About, Entry, build_from_entries
+from wsd_desk.vocabulary.build.combining import combined_about, combined_entries
+from wsd_desk.vocabulary.readers.medgen import MedGenReader
+from wsd_desk.vocabulary.readers.mesh import MeshReader
+from wsd_desk.vocabulary.readers.ncit import NcitReader
+from wsd_desk.vocabulary.readers.obo import OboGraphReader, OboReader
+from wsd_desk.vocabulary.readers.reader import Reader
+from wsd_desk.vocabulary.readers.table import COLUMNS, TableReader
+from wsd_desk.vocabulary.store import Vocabulary
+
+_SIGNS: dict[type[Reader], str] = {  # in the order in which formats give a merged concept its name
+    MeshReader: r"\A\s*(?=<)[^\0]*<(Descriptor|Supplemental)Record(Set)?\b",
+    NcitReader: r"\A\s*C\d+\t<?https?://",
+    MedGenReader: r"(?i)\A[\s|]*#?CUI\|TS\|",
+    OboReader: r"(?mi)^[ \t]*(format-version:|ontology:|\[Term\])",
+    OboGraphReader: r'\A\s*\{\s*"graphs"',
+}
+_READ_TOGETHER = (MeshReader,)
+_HEAD = 1 << 14
+
+
+class OpenSource:
+    """The files of one or more open vocabularies. `about` and `remarks` follow the reading of `entries`."""
+
+    def __init__(self, kinds: dict[Path, type[Reader]]) -> None:
+        self._report = Report()
+        self.about = About("")
+        groups = defaultdict(list)
+        order = [*_SIGNS, TableReader]
+        for path, kind in sorted(kinds.items(), key=lambda item: (order.index(item[1]), item[0])):
+            groups[kind, None if kind in _READ_TOGETHER else path].append(path)
+        self._readers = [kind(files, self._report) for (kind, _), files in groups.items()]
+
+    @property
+    def remarks(self) -> tuple[str, ...]:
+        return tuple(self._report.lines())
+
+    def entries(self, progress: Progress) -> Iterator[Entry]:
+        if len(self._readers) == 1:
+            yield from _some(self._readers[0], progress)
+            self.about = self._readers[0].about
+            return
+        with tempfile.TemporaryDirectory(prefix="wsd-desk-", ignore_cleanup_errors=True) as folder:
+            parts = [_built(r, Path(folder, str(n)), progress) for n, r in enumerate(self._readers)]
+            yield from combined_entries(parts, progress)
+            self.about = combined_about("", parts)
+
+
+def recognise(path: Path) -> OpenSource | None:
+    """The open vocabularies in a file, or at the top of a folder. None leaves it to the reader of RRF."""
+    if path.is_dir():
+        if any(file for depth in ("", "*/", "*/*/") for file in path.glob(f"{depth}[Mm][Rr][Cc][Oo][Nn]*")):
+            return None
+        files = [file for file in path.iterdir() if file.is_file() and not file.name.startswith((".", "~$"))]
+        kinds = {file: kind for file in files if (kind := _kind(file, alone=False))}
+    else:
+        kinds = {path: kind} if (kind := _kind(path, alone=True)) else {}
+    return OpenSource(kinds) if kinds else None
+
+
+def _kind(path: Path, *, alone: bool) -> type[Reader] | None:
+    """A file that was chosen `alone` is taken for a table on less evidence, to be told what it lacks."""
+    if tables.is_workbook(path):
+        return TableReader
+    if _holds_several(path):
+        return None
+    with streams.open_text(path, errors="replace") as text:
+        head = text.read(_HEAD)
+    if kind := next((kind for kind, sign in _SIGNS.items() if re.search(sign, head)), None):
+        return kind
+    if alone and "<QualifierRecordSet" in head:
+        raise DeskError(f"{path}: holds MeSH's qualifiers, which are not concepts. Import the descriptors.")
+    if "\0" in head or ".rrf" in path.name.lower():
+        return None
+    columns = tables.header_columns(head.splitlines()[:30], COLUMNS)
+    return TableReader if {"id", "name"} <= columns or (alone and columns) else None
+
+
+def _holds_several(path: Path) -> bool:
+    if not zipfile.is_zipfile(path):
+        return False
+    with zipfile.ZipFile(path) as archive:  # `is_workbook` has refused a damaged one
+        return sum(not m.is_dir() and "__MACOSX" not in m.filename for m in archive.infolist()) != 1
+
+
+def _some(reader: Reader, progress: Progress) -> Iterator[Entry]:
+    entries = reader.entries(progress)
+    if (first := next(entries, None)) is None:
+        raise DeskError(f"{reader.files[0]}: holds no concept with an id and a name.")
+    yield first
+    yield from entries
+
+
+def _built(reader: Reader, target: Path, progress: Progress) -> Vocabulary:
+    def about() -> About:
+        return replace(reader.about, name=reader.files[0].name)
+
+    build_from_entries(_some(reader, progress), target, about, progress)
+    return Vocabulary(target)
