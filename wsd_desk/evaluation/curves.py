@@ -2,14 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 from wsd_desk.evaluation.evaluator import Evaluator
 from wsd_desk.evaluation.gold import digest
 from wsd_desk.evaluation.picks import Pick
 from wsd_desk.evaluation.results import Evaluation
-from wsd_desk.evaluation.tables import Column, Table
 from wsd_desk.progress import Progress, silent
 
 _SIZES = 1, 2, 5, 10, 20, 50, 100, 300, 1000
@@ -32,13 +30,6 @@ class Curves:
     def note(self) -> str:
         used = len(self.full.terms)
         return f"On a seeded sample of {used:,} of the {self.terms:,} terms." if used < self.terms else ""
-
-    def table(self, methods: Sequence[str]) -> Table:
-        rows = [(str(size or "all"), *map(point.accuracy, methods)) for size, point in self.points.items()]
-        columns = ["Labels a term", *(Column(method, pick=Pick(method=method)) for method in methods)]
-        return Table(
-            "Learning curves", columns, rows, self.note, [Pick(most_labels=n or 0) for n in self.points]
-        )
 
 
 def learning_curves(

@@ -142,15 +142,23 @@ def compare(a: Run, b: Run) -> Table:
             strict=True,
         )
     )
-    rows = []
+    rows: list[Sequence[Cell]] = []
     for x, y in pairs:
         first, second = a.methods.get(x), b.methods.get(y)
-        estimates = (kept and Estimate(kept.accuracy, kept.low, kept.high) for kept in (first, second))
+        estimates = (
+            Estimate(kept.accuracy, kept.low, kept.high) if kept else None for kept in (first, second)
+        )
         change = second.accuracy - first.accuracy if first and second else None
         rows.append(
             (" → ".join(dict.fromkeys(filter(None, (x, y)))), *estimates, change, p_values.get((x, y)))
         )
-    columns = ["Method", a.name, b.name, Column("Change", "+.3f"), Column("Corrected p", "p")]
+    columns: list[Column | str] = [
+        "Method",
+        a.name,
+        b.name,
+        Column("Change", "+.3f"),
+        Column("Corrected p", "p"),
+    ]
     return Table(f"Accuracy in “{a.name}” and “{b.name}”", columns, rows, " ".join(_what_differs(a, b)))
 
 

@@ -88,8 +88,8 @@ def _overlap(overlap: int) -> str:
     if not overlap:
         return "No evaluated PMID is in the background."
     return (
-        f"The background has {counted(overlap, 'evaluated PMID')}. Retrieval and sense profiles leave them "
-        "out; its word vectors and counts were learned with them."
+        f"The background has {counted(overlap, 'evaluated PMID')}. Whatever is retrieved from its index leaves "
+        "them out, but its word vectors and stored counts were learned with them."
     )
 
 

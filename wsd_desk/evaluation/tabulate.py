@@ -18,7 +18,7 @@ NO_ANSWER = "no answer"
 
 
 def methods_table(figures: Figures) -> Table:
-    columns = [
+    columns: list[Column | str] = [
         Column("Method"),
         Column("Accuracy", help="Over all evaluated mentions. A tie or no answer earns its chance value."),
         Column("Macro accuracy", help="The mean over terms."),
@@ -54,12 +54,17 @@ def terms_table(evaluation: Evaluation, methods: Sequence[str]) -> Table:
     rows = list(
         zip(terms.names, terms.sizes.tolist(), map(senses.get, range(len(terms))), *accuracies, strict=True)
     )
-    columns = ["Term", "Mentions", Column("Senses", help="How many the gold has."), *_columns(methods)]
+    columns: list[Column | str] = [
+        "Term",
+        "Mentions",
+        Column("Senses", help="How many the gold has."),
+        *_columns(methods),
+    ]
     return Table("Accuracy by term", columns, rows, picks=[Pick(term=term) for term in terms.names])
 
 
 def comparisons_table(figures: Figures) -> Table:
-    columns = [
+    columns: list[Column | str] = [
         "A",
         "B",
         Column("A − B", "+.3f", "The difference in accuracy, with its 95% interval (not corrected)."),
@@ -127,8 +132,13 @@ def confusion_table(evaluation: Evaluation, method: str, term: str) -> Table:
     counts = confusion(evaluation, method, evaluation.term_rows[term])
     senses = sorted({sense for sense, _ in counts})
     answers = sorted({c for sense, answer in counts for c in (*sense, answer)}, key=lambda c: (not c, c))
-    columns = ["Gold", *(Column(evaluation.name(c) or NO_ANSWER, pick=Pick(predicted=c)) for c in answers)]
-    rows = [(evaluation.name(*sense), *(counts[sense, c] for c in answers)) for sense in senses]
+    columns: list[Column | str] = [
+        "Gold",
+        *(Column(evaluation.name(c) or NO_ANSWER, pick=Pick(predicted=c)) for c in answers),
+    ]
+    rows: list[Sequence[Cell]] = [
+        (evaluation.name(*sense), *(counts[sense, c] for c in answers)) for sense in senses
+    ]
     picks = [Pick(term=term, method=method, sense=sense) for sense in senses]
     return Table(f"“{term}” by {method}", columns, rows, picks=picks)
 

@@ -25,6 +25,8 @@ _MOST_LISTED = 2000
 class Server:
     """`open` and `refresh` come first; the other calls are about what `refresh` last gave."""
 
+    _study: Study
+
     def __init__(self, project: Path, progress: Progress) -> None:
         self._project, self._progress = project, progress
         self._knowledge: tuple[str, ...] | None = None

@@ -40,7 +40,7 @@ def heat_map(canvas: Canvas, evaluation: Evaluation, methods: Sequence[str]) -> 
         axes.set_xticklabels(list(map(short, methods)), rotation=45, ha="left", rotation_mode="anchor")
         for (y, x), value in np.ndenumerate(values[part]):
             term = terms.names[part[y]]
-            tip = f"{methods[x]} on “{term}”: {value:.3f} of {counted(terms.sizes[part[y]], 'mention')}"
+            tip = f"{methods[x]} on “{term}”: {value:.3f} of {counted(int(terms.sizes[part[y]]), 'mention')}"
             canvas.area(axes, (x, y, x + 1, y + 1), Pick(term=term, method=methods[x]), tip)
             if numbered:
                 _number(axes, x, y, f"{value:.2f}".lstrip("0")[:3], on_dark=value < 0.5)
@@ -52,7 +52,7 @@ def heat_map(canvas: Canvas, evaluation: Evaluation, methods: Sequence[str]) -> 
 def confusion(canvas: Canvas, table: Table) -> None:
     """Draw a `tabulate.confusion_table`, shading each cell by its share of the row."""
     counts = np.array([row[1:] for row in table.rows])
-    ys, xs = (np.sort(np.argsort(-counts.sum(axis=a), kind="stable")[:_MOST_SENSES]) for a in (1, 0))
+    ys, xs = (np.sort(np.argsort(-counts.sum(axis=a), kind="stable")[:_MOST_SENSES]).tolist() for a in (1, 0))
     shares = (counts / counts.sum(axis=1, keepdims=True))[np.ix_(ys, xs)]
     canvas.need_height(canvas.row * (2.8 * len(ys) + 5))
     axes = canvas.figure.subplots()

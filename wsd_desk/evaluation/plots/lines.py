@@ -23,7 +23,7 @@ def accuracy(canvas: Canvas, figures: Figures) -> None:
     for y, (method, f) in enumerate(figures.methods.items()):
         style = canvas.style(method)
         axes.plot(f.interval, [y, y], color=style["color"], linewidth=2)
-        axes.plot(f.accuracy, y, **style | {"markersize": 7})
+        axes.plot(f.accuracy, y, color=style["color"], marker=style["marker"], markersize=7)
         axes.annotate(
             f"{f.accuracy:.3f}", (f.interval[1], y), (6, 0), textcoords="offset points", va="center"
         )
