@@ -41,6 +41,7 @@ def vocabulary():
         ("COLD AND CULTURE IN THE MOUSE", ["Cold", "Culture", "Mouse"]),
         ("the COLD trial", []),
         ("The virus", ["Virus"]),
+        ("beta-blocker", ["β-Blocker"]),
         ("", []),
     ],
 )

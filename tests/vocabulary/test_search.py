@@ -15,6 +15,7 @@ def vocabulary():
         entry("X7", "Interleukin-23", "IL-23"),
         entry("X8", "Untranslated Region", "5'-UTR"),
         entry("X9", "NOT gene"),
+        entry("X10", "Commotio"),
         *(entry(f"Y{n}", f"Disease of the cold kind number {n}") for n in range(600)),
         name="searching",
     )
@@ -30,6 +31,8 @@ def vocabulary():
         ("disease cold agg", ["X5"]),
         ("cold aglutinin", ["X5"]),
         ("comomn cold", ["X4"]),
+        ("commo", ["X10", "X4"]),
+        ("commot", ["X10", "X4"]),
         ("IL-2", ["X6", "X7"]),
         ("5'-UTR", ["X8"]),
         ("NOT", ["X9"]),

@@ -12,7 +12,7 @@ from wsd_desk.records import Concept
 from wsd_desk.text.tokens import fold, words
 from wsd_desk.vocabulary.packing import FIELD, ITEM, PART, WORD_BYTES
 from wsd_desk.vocabulary.plurals import singular
-from wsd_desk.vocabulary.terms import key_of, term_key, term_of
+from wsd_desk.vocabulary.terms import SPELLED, key_of, term_key, term_of
 
 if TYPE_CHECKING:
     from wsd_desk.vocabulary.store import Vocabulary
@@ -22,6 +22,10 @@ _MAX_WORDS = 10
 _SHORT_LIST = 60
 _ABSENT = 255
 _SHORTEST_TYPO = 4
+_FEW = 5  # with fewer results than this, the query may hold a typo
+_EXACT, _OTHER_CASE, _SAME_WORDS, _CONTAINS, _SCATTERED = range(
+    5
+)  # the last: the words are in different names
 _CODE = re.compile(r"\S*\d\S*")
 
 
@@ -34,12 +38,14 @@ def search(vocabulary: Vocabulary, query: str, limit: int) -> list[Concept]:
         arrays = vocabulary.arrays
         exact = set(arrays["term_nodes"][arrays.rows("term_keys", term_key(term_of(query)))].tolist())
         forms = [_inflections(word) for word in typed]
-        listed = _short_list(vocabulary, forms, typed[-1], limit)
-        if not listed and not nodes:
+        listed = exact.union(_short_list(vocabulary, forms, typed[-1], limit))
+        fits = _Order(query, forms, typed[-1]).sort(vocabulary, listed, exact)
+        if not nodes and not exact and sum(fit < _SCATTERED for fit, _ in fits) < _FEW:
             forms = [own | _misspellings(vocabulary, word) for word, own in zip(typed, forms, strict=True)]
-            listed = _short_list(vocabulary, forms, typed[-1], limit)
-        order = _Order(query, forms, typed[-1])
-        nodes += sorted(exact.union(listed), key=lambda n: (order.of(vocabulary.record(n), n in exact), n))
+            listed = set(_short_list(vocabulary, forms, typed[-1], limit))
+            near = _Order(query, forms, typed[-1]).sort(vocabulary, listed, exact)
+            fits = sorted(fits + near, key=lambda pair: pair[0] == _SCATTERED)
+        nodes += [node for _, node in fits]
     return [vocabulary.concept_at(node) for node in list(dict.fromkeys(nodes))[: max(limit, 0)]]
 
 
@@ -57,7 +63,11 @@ def _by_code(vocabulary: Vocabulary, query: str) -> list[int]:
 
 def _inflections(word: str) -> set[str]:
     one = singular(word)
-    return {word, one, f"{one}s", f"{one}es", f"{one[:-1]}ies"} if len(one) > 2 else {word}
+    return (
+        {word, one, f"{one}s", f"{one}es", f"{one[:-1]}ies"}
+        if len(one) > 2
+        else {word, SPELLED.get(word, word)}
+    )
 
 
 def _misspellings(vocabulary: Vocabulary, word: str) -> set[str]:
@@ -114,22 +124,27 @@ class _Order:
         self._any_form = set().union(*forms)
         self._hint = re.compile("|".join(map(re.escape, sorted(max(forms, key=lambda f: min(map(len, f)))))))
 
-    def of(self, record: str, has_term: bool) -> tuple[int, bool, int]:
-        best = (2 if has_term else 6, True, 1 << 20)
+    def sort(self, vocabulary: Vocabulary, nodes: set[int], exact: set[int]) -> list[tuple[int, int]]:
+        """Each node after its fit, best first."""
+        keyed = sorted((self._key(vocabulary.record(node), node in exact), node) for node in nodes)
+        return [(key[0], node) for key, node in keyed]
+
+    def _key(self, record: str, has_term: bool) -> tuple[int, bool, int]:
+        best = (_SAME_WORDS if has_term else _SCATTERED, True, 1 << 20)
         for position, item in enumerate(record.partition(PART)[0].split(ITEM)):
             name = item.partition(FIELD)[0]
-            if (best[0] > 3 or len(name) <= len(self._query) + 8) and self._hint.search(fold(name)):
+            if (best[0] >= _CONTAINS or len(name) <= len(self._query) + 8) and self._hint.search(fold(name)):
                 fit = self._fit(name)
-                # Among names that merely contain the words, brevity says more than being the preferred one.
-                best = min(best, (fit, position > 0 and fit < 4, len(name) + (8 if position else 0)))
+                # Among names that merely contain the words, brevity counts as well as being the preferred one.
+                best = min(best, (fit, position > 0 and fit < _CONTAINS, len(name) + (16 if position else 0)))
         return best
 
     def _fit(self, name: str) -> int:
         if fold(name) == self._folded:  # case tells short forms apart, and nothing else
-            return 0 if name == self._query or term_of(name) == term_of(self._query) else 1
+            return _EXACT if term_of(name) == term_of(self._query) else _OTHER_CASE
         own = set(words(name))
         if any(own.isdisjoint(forms) for forms in self._forms[:-1]):
-            return 6
+            return _SCATTERED
         if not own.isdisjoint(self._forms[-1]):
-            return 2 if own <= self._any_form else 4
-        return 4 if any(word.startswith(self._unfinished) for word in own) else 6
+            return _SAME_WORDS if own <= self._any_form else _CONTAINS
+        return _CONTAINS if any(word.startswith(self._unfinished) for word in own) else _SCATTERED

@@ -16,6 +16,11 @@ from wsd_desk.vocabulary.plurals import singular
 BASE = 0x9E3779B97F4A7C15  # odd, so it has an inverse modulo 2**64
 _LONGEST_SHORT_FORM = 6
 
+SPELLED = dict(
+    zip("αβγδεκλω", ["alpha", "beta", "gamma", "delta", "epsilon", "kappa", "lambda", "omega"], strict=True)
+)
+"""Abstracts write "TNF-α" where vocabularies write "TNF-alpha"."""
+
 
 def digest(text: str) -> bytes:
     return blake2b(text.encode(errors="replace"), digest_size=8).digest()
@@ -46,7 +51,7 @@ def forms(written: str) -> tuple[str, str]:
         written = written[:-1]  # ICUs
     form = singular(fold(written))
     is_short = len(written) <= _LONGEST_SHORT_FORM and not written.islower()
-    return (written if is_short else form), form
+    return (written if is_short else form), SPELLED.get(form, form)
 
 
 def may_stand_alone(written: str) -> bool:
