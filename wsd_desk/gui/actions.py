@@ -240,6 +240,7 @@ MENUS: dict[str, tuple[Action | None, ...]] = {
     ),
     "&Project": (
         Action("Vocabularies…", Dialog("vocabularies", "manage_vocabularies")),
+        Action("Download a Vocabulary…", Dialog("fetch_vocabulary", "download_vocabulary")),
         Action("What Is Highlighted…", Dialog("highlights", "choose_highlights")),
         Action("Ambiguity Statistics…", Dialog("vocabulary_stats", "show_ambiguity")),
         Action("Backgrounds…", Dialog("backgrounds", "manage_backgrounds")),

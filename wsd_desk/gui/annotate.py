@@ -44,7 +44,7 @@ class AnnotateView(deciding.DecidingView):
         self.text, self.candidates = TextView(), Candidates(session)
         self.text.name_of = self._name_of
         self.grid = self.candidates.grid
-        parts = (self.text, 270), (self.candidates, 390)
+        parts = (self.text, 265), (self.candidates, 395)
         halves = preferences.splitter("annotate", Qt.Orientation.Vertical, *parts)
         layouts.column(self, self.header, halves, grows=halves)
         self.setFocusProxy(self.grid)

@@ -19,11 +19,15 @@ class Sense:
         return str(self.number) if 1 <= self.number <= 9 else ""
 
     @property
+    def definition(self) -> str:
+        return self.concept.definitions[0].text if self.concept.definitions else "no definition"
+
+    @property
     def gloss(self) -> str:
-        """The semantic types and the first definition."""
-        types = ", ".join(each.name for each in self.concept.types)
-        definition = self.concept.definitions[0].text if self.concept.definitions else "no definition"
-        return " · ".join(filter(None, (types, definition)))
+        """The semantic types and the definition."""
+        return " · ".join(
+            filter(None, (", ".join(each.name for each in self.concept.types), self.definition))
+        )
 
     def matches(self, typed: str) -> bool:
         concept = self.concept
@@ -41,6 +45,16 @@ class Board:
     suggestion: ConceptId | None = None
     decided: tuple[ConceptId, ...] = ()
     marked: tuple[ConceptId, ...] = ()
+
+    def tag(self, sense: Sense) -> str:
+        """`marked`, `decided`, `suggested` or nothing."""
+        if sense.concept.id in self.marked:
+            return "marked"
+        return (
+            "decided"
+            if sense.concept.id in self.decided
+            else "suggested" * (sense.concept.id == self.suggestion)
+        )
 
     def ranked(self, method: str | None) -> list[Sense]:
         """The senses, best first by a method. Those it has not scored stay in their own order, last."""

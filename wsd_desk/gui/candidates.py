@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from PySide6.QtCore import QCoreApplication, Qt
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QLineEdit, QWidget
+from PySide6.QtWidgets import QLineEdit, QSizePolicy, QWidget
 
 from wsd_desk.gui import describing, layouts, plain, preferences
 from wsd_desk.gui.board import Board, Sense
@@ -53,8 +53,11 @@ class Candidates(QWidget):
         about = self.title, self.state, self.caveat, self.filter
         heading = layouts.row(QWidget(), *about, grows=self.caveat, margins=(14, 5, 8, 3))
         below = preferences.splitter("evidence", Qt.Orientation.Horizontal, (self.card, 380), (self.why, 720))
-        below.setMinimumHeight(120)
-        layouts.column(self, heading, self.guideline, self.grid, layouts.rule(), below, grows=self.grid)
+        below.setMinimumHeight(104)
+        below.setSizePolicy(
+            QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Ignored
+        )  # the grid is served first
+        layouts.column(self, heading, self.guideline, self.grid, layouts.rule(), below, grows=below)
 
     def show_standing(self, standing: Standing | None, rankings: dict[str, Ranking]) -> None:
         desk = self._session.desk

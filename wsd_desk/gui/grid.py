@@ -1,15 +1,16 @@
 """Candidates by methods: a grid with a row for each sense, or one ranked list for each method."""
 
-from PySide6.QtCore import QPointF, QRectF, Qt, Signal
+from PySide6.QtCore import QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QResizeEvent
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from wsd_desk.gui import painting, theme
-from wsd_desk.gui.board import Board, Sense, rank_of, score_text, share_of
+from wsd_desk.gui.board import Board, Sense, rank_of
+from wsd_desk.gui.grid_cells import Cells
 from wsd_desk.gui.rows import Index, Rows
-from wsd_desk.records import ConceptId, Ranking
+from wsd_desk.records import ConceptId
 
-_FEWEST_ROWS = 3  # so that most mentions leave the panels below where they are
+_ROOMY_SENSES = 5  # with more, each sense gets one line instead of two
 
 
 class Grid(Rows):
@@ -20,7 +21,7 @@ class Grid(Rows):
     """A sense was double-clicked, or its key was clicked."""
 
     def __init__(self) -> None:
-        super().__init__("Candidates by methods", lines=2.9)
+        super().__init__("Candidates by methods")
         self.board = Board()
         self.as_lists = False
         self.sorted_by: str | None = None
@@ -29,6 +30,7 @@ class Grid(Rows):
         """A method's spec for each column; None for the column of senses."""
         self._cells: list[list[Sense]] = []
         self._heads = _Heads(self)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Maximum)
         self.setHorizontalScrollMode(Grid.ScrollMode.ScrollPerPixel)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAsNeeded)
         self.horizontalScrollBar().valueChanged.connect(lambda: self._heads.update())
@@ -52,6 +54,7 @@ class Grid(Rows):
         column = self.columns.index(method) if method in self.columns else 0
         order = [sense.concept.id for sense in self._cells[column]]
         self.blockSignals(True)
+        self.set_row_lines(2.8 if lists or len(order) <= _ROOMY_SENSES else 1.7)
         self.reshape(len(order), len(self.columns))
         self._fit_columns()
         self.go_to(order.index(selected) if selected in order else 0, column)
@@ -70,7 +73,7 @@ class Grid(Rows):
         sense, method = self._cells[column][row], self.columns[column]
         concept, ranking = sense.concept, self.board.rankings.get(method or "")
         if method is None:
-            return f"{sense.key} {concept.name}, {concept.id}. {self._tag(sense)}\n{sense.gloss}".strip()
+            return f"{sense.key} {concept.name}, {concept.id}. {self.board.tag(sense)}\n{sense.gloss}".strip()
         if ranking is None or concept.id not in ranking.scores:
             return f"{method}: {ranking.reason if ranking else 'working'}"
         rank, tied = rank_of(ranking, concept.id)
@@ -80,6 +83,13 @@ class Grid(Rows):
     def currentChanged(self, current: Index, previous: Index) -> None:
         super().currentChanged(current, previous)
         self.moved.emit()
+
+    def sizeHint(self) -> QSize:
+        scrolls = self.horizontalHeader().length() > self.viewport().width()
+        rows = max(2, len(self.board.senses)) * self.row_height
+        return QSize(
+            0, self._heads.height() + rows + scrolls * self.horizontalScrollBar().sizeHint().height()
+        )
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
@@ -95,7 +105,7 @@ class Grid(Rows):
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         super().mouseReleaseEvent(event)
         index = self.indexAt(event.position().toPoint())
-        on_key = event.position().x() < self.row_height * 0.9 and self.columns[:1] == [None]
+        on_key = event.position().x() < 2.4 * self.fontMetrics().height() and self.columns[:1] == [None]
         if index.isValid() and on_key and event.button() == Qt.MouseButton.LeftButton:
             self._choose(index.row(), 0)
 
@@ -117,7 +127,7 @@ class Grid(Rows):
             painting.box(painter, cell.adjusted(1.5, 1.5, -1.5, -1.5), "", theme.colours().accent)
 
     def paint_row(self, painter: QPainter, area: QRectF, row: int) -> None:
-        line = QColor(theme.colours().line)
+        line, cells = QColor(theme.colours().line), Cells(painter, self.font(), self.board)
         for column, method in enumerate(self.columns):
             cell, sense = self._column(area, column), self._cells[column][row]
             ranking = self.board.rankings.get(method or "")
@@ -127,77 +137,14 @@ class Grid(Rows):
                 continue
             painter.fillRect(QRectF(cell.left(), cell.bottom() - 1, cell.width(), 1), line)
             if method is None:
-                self._paint_sense(painter, cell, sense)
+                cells.sense(cell, sense)
             elif ranking is None or sense.concept.id not in ranking.scores:
                 waiting = "–" if ranking else "…"
                 painting.text(painter, cell, waiting, theme.colours().muted, self.font(), painting.CENTRE)
             elif self.columns[0] is None:
-                self._paint_score(painter, cell, ranking, sense.concept.id)
+                cells.score(cell, ranking, sense.concept.id)
             else:
-                self._paint_listed(painter, cell, ranking, sense)
-
-    def _paint_sense(self, painter: QPainter, cell: QRectF, sense: Sense) -> None:
-        colours, small = theme.colours(), theme.scaled(self.font(), 0.92)
-        top, bottom = self._paint_key(painter, cell, sense)
-        if tag := self._tag(sense):
-            ink = self._light(sense)
-            top.setWidth(top.width() - painting.pill(painter, top, tag, colours.on_accent, ink, small))
-        painter.setFont(small)
-        name = top.adjusted(0, 0, -painter.fontMetrics().horizontalAdvance(sense.concept.id) - 12, 0)
-        used = painting.text(
-            painter, name, sense.concept.name, colours.text, theme.scaled(self.font(), bold=True)
-        )
-        painting.text(painter, top.adjusted(used + 10, 0, 0, 0), sense.concept.id, colours.muted, small)
-        if sense.guideline:
-            guide = bottom.adjusted(0, 0, -bottom.width() / 3, 0)
-            bottom.setLeft(
-                bottom.left() + 8 + painting.text(painter, guide, sense.guideline, colours.open, small)
-            )
-        painting.text(painter, bottom, sense.gloss, colours.muted, small)
-
-    def _paint_score(self, painter: QPainter, cell: QRectF, ranking: Ranking, concept: ConceptId) -> None:
-        colours, (rank, tied) = theme.colours(), rank_of(ranking, concept)
-        wins = rank == 1 and not tied
-        line = QRectF(cell.left() + 8, cell.top() + 4, cell.width() - 16, cell.height() * 0.56)
-        font, ink = theme.scaled(self.font(), bold=wins), colours.text if wins else colours.muted
-        place = "tie" if tied and rank == 1 else f"#{rank}"
-        painting.text(painter, line, place, colours.accent if wins else ink, theme.scaled(font, 0.9))
-        painting.text(painter, line, score_text(ranking, concept), ink, font, painting.RIGHT)
-        gauge = QRectF(line.left(), line.bottom() + 2, line.width(), 5)
-        painting.bar(painter, gauge, share_of(ranking, concept), colours.accent if wins else colours.muted)
-
-    def _paint_listed(self, painter: QPainter, cell: QRectF, ranking: Ranking, sense: Sense) -> None:
-        colours, small, concept = theme.colours(), theme.scaled(self.font(), 0.88), sense.concept
-        top, bottom = self._paint_key(painter, cell, sense)
-        rank, tied = rank_of(ranking, concept.id)
-        score = f"{'tie ' if tied and rank == 1 else ''}{score_text(ranking, concept.id)}"
-        used = painting.text(painter, top, score, colours.muted, small, painting.RIGHT)
-        font = theme.scaled(self.font(), bold=rank == 1 and not tied)
-        painting.text(painter, top.adjusted(0, 0, -used - 4, 0), concept.name, colours.text, font)
-        definition = concept.definitions[0].text if concept.definitions else "no definition"
-        painting.text(painter, bottom, f"{concept.id} · {definition}", colours.muted, small)
-
-    def _paint_key(self, painter: QPainter, cell: QRectF, sense: Sense) -> tuple[QRectF, QRectF]:
-        """Draw a sense's key, and give the two lines of space beside it."""
-        indent = cell.height() * (0.9 if self.columns[0] is None else 0.7)
-        if sense.key:
-            centre = QPointF(cell.left() + indent / 2, cell.center().y())
-            painting.keycap(
-                painter, centre, sense.key, theme.scaled(self.font(), bold=True), self._light(sense)
-            )
-        top = QRectF(cell.left() + indent, cell.top() + 4, cell.width() - indent - 8, cell.height() / 2 - 4)
-        return top, top.translated(0, top.height())
-
-    def _tag(self, sense: Sense) -> str:
-        board, concept = self.board, sense.concept.id
-        if concept in board.marked:
-            return "marked"
-        return "decided" if concept in board.decided else "suggested" if concept == board.suggestion else ""
-
-    def _light(self, sense: Sense) -> str:
-        colours = theme.colours()
-        inks = {"marked": colours.open, "decided": colours.decided, "suggested": colours.accent}
-        return inks.get(self._tag(sense), "")
+                cells.listed(cell, ranking, sense)
 
     def _column(self, area: QRectF, column: int) -> QRectF:
         return QRectF(
@@ -218,11 +165,7 @@ class Grid(Rows):
         for column, each in enumerate(widths):
             self.setColumnWidth(column, each)
         self._heads.update()
-        scrolls = self.horizontalHeader().length() > width
-        rows = max(_FEWEST_ROWS, len(self.board.senses)) * self.row_height
-        self.setMaximumHeight(
-            self._heads.height() + rows + scrolls * self.horizontalScrollBar().sizeHint().height()
-        )
+        self.updateGeometry()
 
     def _show_again(self) -> None:
         self.show_board(self.board, self.sense.concept.id if self.sense else None)

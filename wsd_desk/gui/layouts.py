@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QFrame, QHBoxLayout, QScrollArea, QVBoxLayout, QWi
 
 
 def column(parent: QWidget, *widgets: QWidget, grows: QWidget) -> QWidget:
-    """Fill `parent` from the top, edge to edge. `grows` has first call on spare height."""
+    """Fill `parent` from the top, edge to edge. `grows` takes the spare height."""
     layout = QVBoxLayout(parent)
     layout.setContentsMargins(0, 0, 0, 0)
     layout.setSpacing(0)

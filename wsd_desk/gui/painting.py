@@ -24,7 +24,9 @@ def text(
     painter.setFont(font)
     painter.setPen(QColor(colour))
     metrics = painter.fontMetrics()
-    shown = metrics.elidedText(plain.one_line(words[:400]), Qt.TextElideMode.ElideRight, int(area.width()))
+    shown = metrics.elidedText(
+        plain.one_line(words[:400]), Qt.TextElideMode.ElideRight, max(0, int(area.width()))
+    )
     painter.drawText(area, align, shown)
     return metrics.horizontalAdvance(shown)
 

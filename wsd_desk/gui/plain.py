@@ -119,5 +119,7 @@ def _box(parent: QWidget | None, icon: QMessageBox.Icon, text: str, details: Seq
 def run_dialog(dialog: QDialog) -> int:
     """`exec` a dialog and dispose of it. Its fields can be read until control is back in the event loop."""
     result = dialog.exec()
+    if parent := dialog.parentWidget():
+        parent.activateWindow()  # not every window manager hands the keyboard back
     dialog.deleteLater()
     return result

@@ -61,7 +61,8 @@ class Rows(QTableView):
         self.horizontalHeader().hide()
         self.verticalHeader().hide()
         self.clicked.connect(lambda index: self.picked.emit(index.row()))
-        self._fit_font()
+        self.verticalHeader().setMinimumSectionSize(1)
+        self.set_row_lines(lines)
 
     def describe(self, row: int, column: int) -> str:
         raise NotImplementedError
@@ -77,6 +78,11 @@ class Rows(QTableView):
     @property
     def row_height(self) -> int:
         return self.verticalHeader().defaultSectionSize()
+
+    def set_row_lines(self, lines: float) -> None:
+        """Make each row as high as so many lines of text."""
+        self._lines = lines
+        self.verticalHeader().setDefaultSectionSize(round(self.fontMetrics().height() * lines))
 
     def reshape(self, rows: int, columns: int = 1) -> None:
         if (rows, columns) != (self._shape.rows, self._shape.columns):
@@ -132,8 +138,4 @@ class Rows(QTableView):
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)
         if event.type() == QEvent.Type.FontChange:
-            self._fit_font()
-
-    def _fit_font(self) -> None:
-        self.verticalHeader().setMinimumSectionSize(1)
-        self.verticalHeader().setDefaultSectionSize(round(self.fontMetrics().height() * self._lines))
+            self.set_row_lines(self._lines)

@@ -174,7 +174,7 @@ class TextView(QTextEdit):
             pen = QPen(
                 QColor(ink), 1, Qt.PenStyle.DashLine if mark.state == "open" else Qt.PenStyle.SolidLine
             )
-        boxes = [box.adjusted(-2, -1, 2, 1) for span in mark.mention.spans for box in self.boxes(span)]
+        boxes = [box.adjusted(-1.5, -1, 1.5, 1) for span in mark.mention.spans for box in self.boxes(span)]
         painter.setPen(pen)
         painter.setBrush(QColor(fill))
         for box in boxes:

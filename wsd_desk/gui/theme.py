@@ -6,6 +6,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QFont, QFontDatabase, QGuiApplication, QPalette
 from PySide6.QtWidgets import QApplication
 
+from wsd_desk.places import RESOURCES
+
 SERIES = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#999933", "#888888")
 """For telling senses or methods apart, on either background."""
 
@@ -108,6 +110,15 @@ QPushButton:default {{ background: {accent}; border-color: {accent}; color: {on_
 QPushButton:disabled {{ background: {window}; border-color: {line}; color: {muted}; }}
 QTreeView::item {{ padding: 3px 5px; }}
 QTreeView::item:selected {{ background: {accent_fill}; color: {text}; }}
+QCheckBox::indicator, QRadioButton::indicator, QAbstractItemView::indicator, QGroupBox::indicator {{
+    background: {base}; border: 1px solid {muted}; border-radius: 3px; width: 12px; height: 12px; }}
+QCheckBox::indicator:checked, QAbstractItemView::indicator:checked, QGroupBox::indicator:checked {{
+    background: #1f7ac2; border-color: #1f7ac2; image: url("{tick}"); }}
+QCheckBox::indicator:indeterminate, QAbstractItemView::indicator:indeterminate {{ background: {muted}; }}
+QRadioButton::indicator {{ border-radius: 7px; }}
+QRadioButton::indicator:checked {{ border: 4px solid {accent}; width: 6px; height: 6px; }}
+QCheckBox::indicator:disabled {{ border-color: {line}; }}
+QCheckBox::indicator:checked:disabled {{ background: {line}; }}
 QFrame#rule {{ background: {line}; min-height: 1px; max-height: 1px; }}
 """
 
@@ -133,7 +144,7 @@ def apply(name: str = "system", zoom: int = 0) -> None:
     font.setPointSizeF(max(font.pointSizeF(), _SMALLEST_POINTS) + zoom)
     application.setFont(font)
     application.setPalette(_palette(_current))
-    application.setStyleSheet(_STYLE.format(**asdict(_current)))
+    application.setStyleSheet(_STYLE.format(**asdict(_current), tick=(RESOURCES / "tick.svg").as_posix()))
 
 
 def scaled(font: QFont, factor: float = 1, *, bold: bool = False) -> QFont:

@@ -30,7 +30,7 @@ class Upkeep(QObject):
         self._job: tasks.Job | None = None
         self._announce = False
         self._backup_trouble: list[str] = []
-        self._soon = tasks.timer(self, 0.5, self.refresh, once=True)
+        self._soon = tasks.timer(self, 0.3, self.refresh, once=True)
         self._watch = tasks.timer(self, 1, self._show_progress)
         tasks.timer(self, 60 * _BACKUP_MINUTES, self.back_up).start()
         session.decisions_changed.connect(self._refresh_soon)
