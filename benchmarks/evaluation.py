@@ -5,20 +5,25 @@ abstracts, so the figures say how long evaluation takes and nothing about accura
 in the background, which is the slowest case. The project is kept in FOLDER, if given, for the next run.
 """
 
+import os
 import random
 import sys
 import tempfile
 import time
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from benchmarks.measure import WSD_DESK, percentile_ms, report, timed, timed_command
+import psutil
+from PySide6.QtWidgets import QApplication
+
+from benchmarks.measure import WSD_DESK, percentile_ms, report, timed_command
 from wsd_desk import formats
 from wsd_desk.desk import Desk
 from wsd_desk.desk.desk import Choice
-from wsd_desk.desk.evaluating import Study
 from wsd_desk.desk.importing import import_documents
+from wsd_desk.gui import tasks
+from wsd_desk.gui.window import Window
 from wsd_desk.records import AnnotatedDocument, Answer, Decision, Mention
 
 TERMS, PER_TERM, DECISIONS = 200, 175, 10
@@ -42,28 +47,59 @@ def made_up_gold(desk: Desk, data: Path) -> Iterator[AnnotatedDocument]:
                 yield AnnotatedDocument(document, (Answer(mention, Decision("any", (sense,))),))
 
 
-def refreshes(desk: Desk) -> None:
-    """Decide a mention as the first gold of its document, and time the figures that follow."""
-    study, chance = Study(desk, desk.settings.columns), random.Random(0)
-    with timed("first evaluation, the default columns") as figures:
-        figures["mentions"] = len(study.refresh())
-        figures["methods"] = list(study.summary.figures.methods)
-    wall, cpu = [], []
-    for answer in chance.sample(list(study.evaluation.answers), DECISIONS):
-        desk.decide(Choice(answer.mention, outcome="none"), "adjudicated")
-        study.refresh()
-        desk.decide(Choice(answer.mention, answer.decision.concepts), "adjudicated")
-        started = time.perf_counter(), time.process_time()
-        study.refresh()
-        assert study.summary.tables
-        wall.append(time.perf_counter() - started[0])
-        cpu.append(time.process_time() - started[1])
+def in_the_window(desk: Desk) -> None:
+    """Time the Evaluate view's first figures, and those after a decision that is its document's first gold."""
+    application = QApplication([])
+    window = Window(desk)
+    window.resize(1366, 768)
+    window.show()
+    window.show_view("Evaluate")
+    view, pauses = window.views["Evaluate"], []
+
+    def server_seconds() -> float:
+        return sum(sum(child.cpu_times()[:2]) for child in psutil.Process().children())
+
+    def wait(busy: Callable[[], bool]) -> tuple[float, float]:
+        started = time.perf_counter(), server_seconds()
+        while busy():
+            before = time.thread_time()
+            application.processEvents()
+            pauses.append(time.thread_time() - before)
+            time.sleep(0.01)
+        return time.perf_counter() - started[0], server_seconds() - started[1]
+
+    def decide(choice: Choice) -> tuple[float, float]:
+        desk.decide(choice, "adjudicated")
+        window.session.decisions_changed.emit()
+        return wait(lambda: view.stale)
+
+    wall, cpu = wait(lambda: view.stale)
+    methods = [row[0] for row in view.results.tables["methods"].rows]
     report(
-        "refresh after one decision",
-        worst_ms=percentile_ms(wall, 1),
-        worst_cpu_ms=percentile_ms(cpu, 1),
-        median_cpu_ms=percentile_ms(cpu, 0.5),
+        "first figures",
+        wall_s=round(wall, 1),
+        server_cpu_s=round(cpu, 1),
+        mentions=view.results.mentions,
+        methods=methods,
     )
+    times = []
+    for number in random.Random(0).sample(range(TERMS), DECISIONS):
+        answer = next(desk.gold(f"term-{number}"))
+        decide(Choice(answer.mention, outcome="none"))
+        wait(tasks.busy)
+        times.append(decide(Choice(answer.mention, answer.decision.concepts)))
+    for name, seconds in zip(("wall", "server CPU"), zip(*times, strict=True), strict=True):
+        report(
+            f"figures after one decision, {name}",
+            median_ms=percentile_ms(seconds, 0.5),
+            worst_ms=percentile_ms(seconds, 1),
+        )
+    for page in range(view.pages.count()):
+        view.pages.setCurrentIndex(page)
+        wall, cpu = wait(tasks.busy)
+        report(f"page: {view.pages.tabText(page)}", wall_s=round(wall, 2), server_cpu_s=round(cpu, 2))
+    report("longest work on the GUI thread", cpu_ms=percentile_ms(pauses, 1))
+    window.close()
 
 
 def main(data: Path, folder: Path) -> None:
@@ -71,12 +107,13 @@ def main(data: Path, folder: Path) -> None:
     if not project.exists():
         with Desk.create(project, "curator-a", vocabulary="open", background="medline") as desk:
             import_documents(desk, made_up_gold(desk, data), "made-up gold", as_gold=True)
-    with Desk.open(project, "curator-a") as desk:
-        desk.refresh()
-        refreshes(desk)
+    desk = Desk.open(project, "curator-a")
+    desk.refresh()
     timed_command("evaluate, the default methods", [*WSD_DESK, "evaluate", project, "--json"])
+    in_the_window(desk)
 
 
 if __name__ == "__main__":
+    os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
     with tempfile.TemporaryDirectory() as scratch:
         main(Path(sys.argv[1]), Path(sys.argv[2] if sys.argv[2:] else scratch))

@@ -9,7 +9,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tests.evaluation.made import Memoriser, answer, evaluated, evaluator, method_for
+from tests.evaluation.made import Memoriser, Told, answer, evaluated, evaluator, method_for
 from wsd_desk.errors import Cancelled, DeskError
 from wsd_desk.evaluation.figures import figures_of
 from wsd_desk.evaluation.folds import assign_folds
@@ -142,3 +142,34 @@ def test_no_gold_gives_no_figures():
 def test_impossible_folds_and_seeds_are_refused(options):
     with pytest.raises(DeskError, match="must be"):
         evaluator([], **options)
+
+
+def test_a_method_that_uses_no_labels_scores_only_the_new_mention():
+    scored = []
+
+    class Counting(Told):
+        def score(self, mentions):
+            scored.extend(mentions)
+            return super().score(mentions)
+
+    answers = [answer(n, "A", says="AB"[n % 3 == 0]) for n in range(450)]
+    made = evaluator(
+        answers[1:], peers=lambda term: [], method_for=lambda spec, knowledge: Counting(knowledge, 0)
+    )
+    made.evaluate(["first"])
+    scored.clear()
+    made.set_gold(answers)
+    assert np.array_equal(made.evaluate(["first"]).credit("first"), evaluated(answers).credit("first"))
+    assert scored == [answers[0].mention]
+
+
+def test_settling_marks_anew_only_if_new_gold_took_a_pmid_out_of_the_background():
+    learner = Memoriser(None)
+    made = evaluator([answer(1, "A")], method_for=lambda spec, knowledge: learner)
+    made.evaluate(["memoriser"])
+    for pmid, overlap, refitted in [(2, 0, {"CA"}), (7, 1, {"CA", "cold"})]:
+        learner.fits.clear()
+        made.set_term("CA", [answer(pmid, "A", "CA")])
+        made.settle()
+        assert made.evaluate(["memoriser"]).overlap == overlap
+        assert {term for term, _ in learner.fits} == refitted

@@ -1,7 +1,7 @@
 """`evaluate`."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
@@ -19,6 +19,7 @@ from wsd_desk.cli.common import (
 
 if TYPE_CHECKING:
     from wsd_desk.desk.evaluating import Study
+    from wsd_desk.evaluation.tables import Table
 
 
 def evaluate(
@@ -68,50 +69,48 @@ def evaluate(
     from wsd_desk.evaluation.tables import csv_paths
 
     plot_paths = [plots / f"{name}.{plot_format}" for name in PLOTS] if plots else []
-    with (
-        Desk.open(project, vocabulary=vocabulary, background=background) as desk,
-        shown_progress() as progress,
-    ):
-        targets = [
-            *([report] if report else []),
-            *(csv_paths(tables) if tables else []),
-            *plot_paths,
-        ]
+    targets = [*([report] if report else []), *(csv_paths(tables) if tables else []), *plot_paths]
+    with Desk.open(project, vocabulary=vocabulary, background=background) as desk:
         output.check_targets(project, targets, overwrite)
         name = None if keep is None else runs.new_name(desk, keep)
         study = Study(desk, split_list(methods), folds=folds, seed=seed)
-        study.refresh(progress)
-        for message in desk.warnings():
-            warn(message)
+        with shown_progress() as progress:
+            study.refresh(progress)
         if only:
             by, _, value = only.partition("=")
             study.narrow(by.strip().replace("-", "_"), value.strip())
-        wanted = {"terms": per_term, "comparisons": pairs, "slices": slices}
-        result = (
-            _json(study)
-            if as_json
-            else _text(study, [t for t in wanted if wanted[t]], term, split_list(errors))
-        )
-        if name:
-            runs.keep(study, name, progress)
-        if report:
-            output.write_report(study, report, overwrite=overwrite, progress=progress)
-        if tables:
-            output.write_tables(study, tables, overwrite=overwrite)
-        for path in plot_paths:
-            path.parent.mkdir(parents=True, exist_ok=True)
-            output.write_plot(study, path.stem, path, term=term, overwrite=overwrite, progress=progress)
-    if as_json:
-        print_json(result)
-    else:
-        print(result)
-    for caution in (
-        study.summary.cautions if len(study.evaluation) or not as_json else [study.summary.headline]
-    ):
-        warn(caution)
+        details = _details(study, term, split_list(errors))
+        if as_json:
+            _print_json(study, details)
+        else:
+            wanted = {"methods": True, "terms": per_term, "comparisons": pairs, "slices": slices}
+            _print_text(study, [study.summary.tables[key] for key in wanted if wanted[key]] + details)
+        for message in [*desk.warnings(), *study.summary.cautions]:
+            warn(message)
+        with shown_progress() as progress:
+            if name:
+                runs.keep(study, name, progress)
+            for path in targets if len(study.evaluation) else ():
+                path.parent.mkdir(parents=True, exist_ok=True)
+            if report:
+                output.write_report(study, report, overwrite=overwrite, progress=progress)
+            if tables:
+                output.write_tables(study, tables, overwrite=overwrite)
+            for path in plot_paths:
+                output.write_plot(study, path.stem, path, term=term, overwrite=overwrite, progress=progress)
 
 
-def _json(study: "Study") -> dict[str, Any]:
+def _details(study: "Study", term: str | None, errors: list[str]) -> "list[Table]":
+    from wsd_desk.desk.evaluating_output import confusion
+    from wsd_desk.evaluation.listing import errors_table
+
+    tables = (
+        [] if term is None else [confusion(study, method, term) for method in study.summary.figures.methods]
+    )
+    return [*tables, errors_table(study.evaluation, errors, term)] if errors else tables
+
+
+def _print_json(study: "Study", details: "list[Table]") -> None:
     """Under `methods` are those asked for; the baseline has a key of its own too."""
     from wsd_desk.desk.evaluating import ALL
     from wsd_desk.evaluation.results import BASELINE
@@ -122,17 +121,13 @@ def _json(study: "Study") -> dict[str, Any]:
     result["baseline"] = result["methods"].get(BASELINE)
     if study.methods and not {BASELINE, ALL} & set(map(name_of, study.methods)):
         result["methods"].pop(BASELINE, None)
-    return result
+    if details:
+        result["details"] = [{"title": t.title, "columns": t.headings, "rows": t.rows} for t in details]
+    print_json(result)
+    if not len(study.evaluation):
+        warn(study.summary.headline)
 
 
-def _text(study: "Study", tables: list[str], term: str | None, errors: list[str]) -> str:
-    from wsd_desk.desk.evaluating_output import confusion
-    from wsd_desk.evaluation.listing import errors_table
-
-    summary = study.summary
-    shown = [summary.tables[name] for name in ["methods", *tables]] if len(study.evaluation) else []
-    if term is not None:
-        shown += [confusion(study, method, term) for method in summary.figures.methods]
-    if errors:
-        shown.append(errors_table(study.evaluation, errors, term))
-    return "\n\n".join(filter(None, [summary.headline, *(t.text() for t in shown), "\n".join(summary.notes)]))
+def _print_text(study: "Study", tables: "list[Table]") -> None:
+    texts = [table.text() for table in tables] if len(study.evaluation) else []
+    print("\n\n".join(filter(None, [study.summary.headline, *texts, "\n".join(study.summary.notes)])))

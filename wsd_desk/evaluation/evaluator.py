@@ -2,38 +2,29 @@
 
 from __future__ import annotations
 
-import time
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
+from functools import partial
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from wsd_desk.errors import DeskError
 from wsd_desk.evaluation.facts import FACT, facts_of
-from wsd_desk.evaluation.folds import assign_folds, shuffled_groups
 from wsd_desk.evaluation.gold import MISSED, NO_CHOICE, TermGold, by_term, digest
-from wsd_desk.evaluation.marks import MARK, mark
+from wsd_desk.evaluation.marks import MARK
 from wsd_desk.evaluation.results import FOLDS, MOST_FOLDS, SEED, Evaluation
+from wsd_desk.evaluation.term import Term, unmarked_rows
 from wsd_desk.methods import registry
 from wsd_desk.methods.knowledge import Knowledge
 from wsd_desk.methods.protocol import Method
 from wsd_desk.progress import Progress, silent
-from wsd_desk.records import Answer, ConceptId, Label, Mention, Ranking
+from wsd_desk.records import Answer, ConceptId, Mention
 
 if TYPE_CHECKING:
     from wsd_desk.background import Background
     from wsd_desk.vocabulary import Vocabulary
-
-
-@dataclass
-class _Term:
-    gold: TermGold
-    facts: np.ndarray
-    pmids: frozenset[str]
-    marks: dict[tuple[str, int | None], np.ndarray] = field(default_factory=dict)
-    """By method, and by the cap on its training labels."""
 
 
 class Evaluator:
@@ -59,10 +50,10 @@ class Evaluator:
         self.folds, self.seed = folds, seed
         self._knowledge = knowledge
         self._overlap = 0
-        self._drifted = False
+        self._started = self._drifted = False
         self._peers = peers
         self._method_for = method_for
-        self._terms: dict[str, _Term] = {}
+        self._terms: dict[str, Term] = {}
         self._names: dict[ConceptId, str] = {}
 
     def set_gold(self, answers: Iterable[Answer]) -> None:
@@ -82,26 +73,21 @@ class Evaluator:
                 filter(all, zip(answer.decision.concepts, answer.decision.names, strict=False))
             )
         self._names.update((concept.id, concept.name) for concept in concepts.values())
-        pmids = frozenset(filter(str.isdecimal, (label.mention.document.id for label in gold.labels)))
-        old = self._terms.get(term)
-        marks = old.marks if old and old.gold.fingerprint == gold.fingerprint else {}
-        self._terms[term] = _Term(gold, facts_of(gold, concepts), pmids, marks)
+        made = Term(gold, facts_of(gold, concepts))
+        if term in self._terms:
+            made.take_over(self._terms[term], same_peers=self._peers is not None)
+        self._terms[term] = made
 
     def forget(self, stale: Callable[[str, str], bool]) -> None:
         """Drop the marks for which `stale(term, method)` holds."""
-        dropped = [
-            (term, key) for name, term in self._terms.items() for key in term.marks if stale(name, key[0])
-        ]
-        for term, key in dropped:
-            del term.marks[key]
-        if dropped:
+        if sum(term.forget(partial(stale, name)) for name, term in self._terms.items()):
             self._knowledge = replace(self._knowledge)  # without the rankings that its methods remember
 
     def settle(self) -> None:
         """Make the next evaluation equal to a fresh one.
 
-        New gold can take a PMID out of the background that an unchanged term's marks drew on. That leaks
-        nothing, since the PMID is not evaluated for that term, but a fresh run would not use it.
+        New gold can take a PMID out of the background that earlier marks drew on. That leaks
+        nothing, since those marks are of other PMIDs, but a fresh run would not use it.
         """
         self._exclude()
         if self._drifted:
@@ -121,23 +107,31 @@ class Evaluator:
         `terms` restricts the result; `most_labels` caps the training labels of each term and fold.
         """
         self._exclude()
+        self._started = True
         made = {spec: self._method_for(spec, self._knowledge) for spec in methods}
-        keys = {spec: (spec, most_labels if method.learns else None) for spec, method in made.items()}
         chosen = [self._terms[term] for term in sorted(self._terms if terms is None else terms)]
         used = [term for term in chosen if term.gold.labels]
-        due = [term for term in used if not term.marks.keys() >= set(keys.values())]
-        done, total = 0, sum(len(term.gold.labels) for term in due)
-        for term in due:
-            missing = {key: made[spec] for spec, key in keys.items() if key not in term.marks}
-            for _ in self._mark(term, missing):
+        marks = {
+            spec: [term.marks(spec, method, most_labels) for term in used] for spec, method in made.items()
+        }
+        done, total = 0, sum(len(unmarked_rows(each)) for of_method in marks.values() for each in of_method)
+        for number, term in enumerate(used):
+            due = [
+                (made[spec], marks[spec][number]) for spec in made if len(unmarked_rows(marks[spec][number]))
+            ]
+            for count in (
+                term.mark(due, partial(self._peers_of, term), self.folds, self.seed, most_labels)
+                if due
+                else ()
+            ):
+                done += count
                 progress("Evaluating", done, total)
-            done += len(term.gold.labels)
         left_out = sum((term.gold.left_out for term in chosen), Counter[str]())
         found = sum(len(term.gold.labels) for term in used) + left_out[NO_CHOICE]
         return Evaluation(
             answers=np.fromiter((answer for term in used for answer in term.gold.answers), object),
             facts=_joined([term.facts for term in used], FACT),
-            marks={spec: _joined([term.marks[key] for term in used], MARK) for spec, key in keys.items()},
+            marks={spec: _joined(marks[spec], MARK) for spec in made},
             learners=frozenset(spec for spec, method in made.items() if method.learns),
             probabilistic=frozenset(spec for spec, method in made.items() if method.probabilities),
             left_out=left_out,
@@ -154,47 +148,12 @@ class Evaluator:
         background, changed = self._knowledge.background, pmids ^ self._knowledge.excluded
         if not changed:
             return
+        self._drifted |= self._started and background.overlap(changed) > 0
         self._knowledge = replace(self._knowledge, excluded=pmids)
         self._overlap = background.overlap(pmids)
-        if any(term.marks for term in self._terms.values()):
-            self._drifted |= background.overlap(changed) > 0
 
-    def _mark(self, term: _Term, methods: Mapping[tuple[str, int | None], Method]) -> Iterable[None]:
-        """Run each method on a term, yielding between steps so that the caller can stop."""
-        name, labels = term.gold.term, term.gold.labels
-        mentions = [label.mention for label in labels]
-        prepares = any(method.prepares for method in methods.values())
-        peers = self._peers(name) if self._peers and prepares else mentions
-        learns = any(method.learns for method in methods.values())
-        folds = assign_folds(labels, self.folds, self.seed) if learns else []
-        for key, method in methods.items():
-            yield
-            start = time.thread_time()
-            if method.prepares:
-                method.prepare(name, peers)
-            rankings = (
-                self._cross_validate(method, labels, folds, key[1])
-                if method.learns
-                else method.score(mentions)
-            )
-            seconds = time.thread_time() - start
-            term.marks[key] = mark(labels, rankings, probabilities=method.probabilities, seconds=seconds)
-
-    def _cross_validate(
-        self, method: Method, labels: Sequence[Label], folds: Sequence[int], most_labels: int | None
-    ) -> list[Ranking]:
-        term = labels[0].mention.term
-        order = [position for group in shuffled_groups(labels, self.seed) for position in group]
-        rankings: dict[int, Ranking] = {}
-        for fold in sorted(set(folds)):
-            method.fit(
-                term, [labels[position] for position in order if folds[position] != fold][:most_labels]
-            )
-            held_out = [position for position in order if folds[position] == fold]
-            scored = method.score([labels[position].mention for position in held_out])
-            rankings.update(zip(held_out, scored, strict=True))
-        method.fit(term, [])  # frees the model
-        return [rankings[position] for position in range(len(labels))]
+    def _peers_of(self, term: Term) -> Sequence[Mention]:
+        return self._peers(term.gold.term) if self._peers else [label.mention for label in term.gold.labels]
 
 
 def _joined(arrays: list[np.ndarray], dtype: np.dtype) -> np.ndarray:

@@ -25,7 +25,7 @@ FACT = np.dtype([(name, "O") for name in ("term", "group", "sense", *SLICES)] + 
 
 JDI_SET = "in the JDI set"
 ONE_SENSE = "one sense"
-_SKEWED = 0.7  # the commonest sense's share
+SKEWED = 0.7  # the commonest sense's share
 
 
 def facts_of(gold: TermGold, concepts: Mapping[ConceptId, Concept]) -> np.ndarray:
@@ -62,8 +62,8 @@ def _is_abbreviation(term: str) -> bool:
 def _skew(senses: Counter[tuple[ConceptId, ...]]) -> str:
     if len(senses) == 1:
         return ONE_SENSE
-    if max(senses.values()) >= _SKEWED * senses.total():
-        return f"skewed (one sense has {_SKEWED:.0%} or more)"
+    if max(senses.values()) >= SKEWED * senses.total():
+        return "skewed"
     return "balanced"
 
 

@@ -53,8 +53,9 @@ class TermGold:
     answers: tuple[Answer, ...]
     labels: tuple[Label, ...]
     left_out: Counter[str]
+    states: tuple[str, ...]
+    """For each label, all that its marks depend on: the text, id, spans, candidates and right concepts."""
     fingerprint: str
-    """Of all that a method's result depends on: texts, ids, spans, candidates and right concepts."""
 
     @classmethod
     def of(cls, term: str, answers: Iterable[Answer], unsettled: Iterable[str] = ()) -> TermGold:
@@ -67,11 +68,18 @@ class TermGold:
                 kept.append(answer)
         kept.sort(key=lambda answer: answer.mention.key)
         labels = tuple(Label(answer.mention, right_concepts(answer)) for answer in kept)
-        state = [
-            (label.mention.key, label.mention.document.id, sorted(label.mention.candidates), label.concepts)
+        states = tuple(
+            repr(
+                (
+                    label.mention.key,
+                    label.mention.document.id,
+                    sorted(label.mention.candidates),
+                    label.concepts,
+                )
+            )
             for label in labels
-        ]
-        return cls(term, tuple(kept), labels, left_out, digest([term, repr(state)]))
+        )
+        return cls(term, tuple(kept), labels, left_out, states, digest([term, *states]))
 
 
 def by_term(answers: Iterable[Answer]) -> dict[str, list[Answer]]:

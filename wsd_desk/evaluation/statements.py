@@ -17,7 +17,7 @@ from wsd_desk.evaluation.tables import printable
 ENOUGH_DOCUMENTS = 100
 """Below this the bootstrap's intervals are too narrow."""
 HARD_QUEUES = "active", "disagreement"
-_CONCEPT = re.compile(r"^(C\d{7}|[A-Z]+:\S+) (?=has |is )")
+_CONCEPT = re.compile(r"\b(C\d{7}|[A-Z]{2,}:[\w-]+)\b")
 
 
 def counted(number: int, noun: str) -> str:
@@ -26,10 +26,14 @@ def counted(number: int, noun: str) -> str:
 
 def headline(evaluation: Evaluation) -> str:
     if not len(evaluation):
+        if evaluation.left_out:
+            return "No gold mention is a choice among candidates, so there is nothing to evaluate."
         return "There is no gold to evaluate. Decide some mentions, or import a corpus as gold."
     terms, documents = counted(len(evaluation.terms), "term"), counted(len(evaluation.documents), "document")
     size = f"{counted(len(evaluation), 'gold mention')} of {terms} in {documents}"
-    return printable(f"{size} ({evaluation.scope})" if evaluation.scope else size)
+    if evaluation.scope:
+        return printable(f"{size} ({evaluation.scope})")
+    return f"{size}; {evaluation.left_out.total():,} more left out" if evaluation.left_out else size
 
 
 def cautions(evaluation: Evaluation, figures: Figures) -> list[str]:
@@ -124,7 +128,7 @@ def _reasons(counts: dict[str, int]) -> str:
     """Reasons that differ only in the concept that they name count as one."""
     alike = Counter[str]()
     for reason, count in counts.items():
-        alike[_CONCEPT.sub("a sense ", reason.partition("; ")[0].rstrip("."))] += count
+        alike[_CONCEPT.sub("a sense", reason.partition("; ")[0].rstrip("."))] += count
     return _some([f"{reason} ({count:,})" for reason, count in alike.most_common()], 4, "; ")
 
 

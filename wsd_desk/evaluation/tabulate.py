@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from wsd_desk.evaluation.facts import SLICES
+from wsd_desk.evaluation.facts import SKEWED, SLICES
 from wsd_desk.evaluation.figures import SIGNIFICANT, Comparison, Figures
 from wsd_desk.evaluation.picks import Pick
 from wsd_desk.evaluation.results import Evaluation, Levels
@@ -113,7 +113,9 @@ def slices_table(evaluation: Evaluation, methods: Sequence[str]) -> Table:
         ]
         picks += [Pick(slice=(key, name)) for name in levels.names]
     note = (
-        "A way of slicing is listed only if it divides this gold." if rows else "No slice divides this gold."
+        f"Listed are the slices that divide this gold. Skewed: the commonest sense has {SKEWED:.0%} or more."
+        if rows
+        else "No slice divides this gold."
     )
     return Table("Accuracy by slice", ["By", "Slice", "Mentions", *_columns(methods)], rows, note, picks)
 
