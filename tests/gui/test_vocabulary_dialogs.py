@@ -31,9 +31,8 @@ def session(desk, qtbot, messages):
 @pytest.fixture
 def shown(qtbot, settle):
     def show(dialog):
-        with qtbot.waitActive(dialog):
-            dialog.show()
-            dialog.activateWindow()
+        dialog.open()
+        qtbot.waitUntil(dialog.isActiveWindow)
         settle()
         return dialog
 

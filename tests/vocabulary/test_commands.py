@@ -3,7 +3,7 @@ import json
 import pytest
 
 from tests import world
-from tests.vocabulary.making import path_of, two_releases
+from tests.vocabulary.making import built, entry, path_of, two_releases
 from wsd_desk.desk.vocabularies import import_vocabulary, open_vocabulary
 
 
@@ -39,6 +39,13 @@ def test_a_damaged_vocabulary_is_listed_as_such_and_can_be_removed(vocabulary):
     assert vocabulary("remove", "broken")[0] == 0
 
 
+def test_a_copy_that_was_damaged_on_its_way_is_refused(vocabulary, tmp_path):
+    data = bytearray(built(entry("X1", "Name")).path.read_bytes())
+    data[40] ^= 1
+    (tmp_path / "sent.vocabulary").write_bytes(data)
+    assert "damaged" in vocabulary("import", tmp_path / "sent.vocabulary", "--name", "sent")[2]
+
+
 def test_stats_highlights_and_move(vocabulary, cli, tmp_path):
     two_releases(tmp_path)
     corpus, project, terms = tmp_path / "gold.jsonl", tmp_path / "p.wsd", tmp_path / "terms.txt"
@@ -53,6 +60,9 @@ def test_stats_highlights_and_move(vocabulary, cli, tmp_path):
     terms.write_bytes("\ufeffFrosts\r\n\r\nthaw\r\n".encode())
     assert "ignored\tfrost\tthaw" in vocabulary("highlights", project, "--ignored", f"@{terms}")[1]
     assert json.loads(vocabulary("highlights", project, "--ignored", "", "--json")[1])["ignored"] == []
+
+    local = vocabulary("define", project, "Chill of fear", "--term", "Chills")[1].strip()
+    assert vocabulary("search", "fear", "--project", project)[1].startswith(f"{local}\tChill of fear")
 
     assert "is now Sense X20" in vocabulary("move", project, "new")[1]
     assert json.loads(vocabulary("move", project, "new", "--apply", "--json")[1])["mentions"]["merged"] == 1

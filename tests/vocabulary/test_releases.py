@@ -10,6 +10,7 @@ from wsd_desk.desk.importing import import_text
 from wsd_desk.desk.projects import check
 from wsd_desk.desk.queues import upcoming
 from wsd_desk.desk.releases import move_project, preview_move
+from wsd_desk.vocabulary import Highlights
 
 ANSWERS = ["X1", "X2", "X3", "X4", "X5"]
 
@@ -54,6 +55,12 @@ def test_merged_concepts_move_the_rest_are_queued_and_one_undo_takes_it_back(des
     assert check(desk.path) == []
     desk.undo()
     assert (gold(desk), desk.settings.vocabulary, upcoming(desk, "flagged")) == (ANSWERS, "old", [])
+
+
+def test_a_filter_loses_the_sources_that_the_new_vocabulary_lacks(desk):
+    desk.configure(highlights=Highlights(sources=frozenset({"GONE"}), ignored=frozenset({"thaw"})))
+    move_project(desk, "new")
+    assert desk.settings.highlights == Highlights(ignored=frozenset({"thaw"}))
 
 
 def test_a_settled_dispute_stays_settled(desk):

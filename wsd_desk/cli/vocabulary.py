@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from wsd_desk.cli import vocabulary_project
+from wsd_desk.cli import vocabulary_fetch, vocabulary_project
 from wsd_desk.cli.common import AsJson, Overwrite, print_json, print_rows, shown_progress, split_list, warn
 from wsd_desk.errors import DeskError
 
@@ -111,13 +111,24 @@ def _print_about(info: "Info") -> None:
 def search(
     query: Annotated[list[str], typer.Argument(metavar="QUERY", help="A name, synonym, CUI or source code.")],
     vocabulary: Chosen = None,
+    project: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Search a project's vocabulary and its local concepts."),
+    ] = None,
     limit: Annotated[int, typer.Option(min=1, max=10_000, help="The most concepts to show.")] = 20,
     as_json: AsJson = False,
 ) -> None:
     """Find concepts, best first: id, name, semantic types."""
     from wsd_desk.desk.vocabularies import open_vocabulary
 
-    found = open_vocabulary(vocabulary).search(" ".join(query), limit)
+    if project:
+        from wsd_desk.desk import Desk
+        from wsd_desk.desk.concepts import search_concepts
+
+        with Desk.open(project, vocabulary=vocabulary) as desk:
+            found = search_concepts(desk, " ".join(query), limit)
+    else:
+        found = open_vocabulary(vocabulary).search(" ".join(query), limit)
     if as_json:
         print_json([asdict(concept) for concept in found])
     elif not found:
@@ -203,5 +214,7 @@ def remove(name: Name) -> None:
     remove_vocabulary(name)
 
 
+app.command()(vocabulary_fetch.fetch)
 app.command()(vocabulary_project.highlights)
 app.command()(vocabulary_project.move)
+app.command()(vocabulary_project.define)

@@ -1,4 +1,4 @@
-"""The `vocabulary` commands that change a project: `highlights` and `move`."""
+"""The `vocabulary` commands that change a project: `highlights`, `move` and `define`."""
 
 from pathlib import Path
 from typing import Annotated
@@ -9,6 +9,7 @@ from wsd_desk.cli.common import (
     AsJson,
     Curator,
     ProjectPath,
+    opened,
     print_json,
     print_rows,
     shown_progress,
@@ -100,3 +101,18 @@ def move(
         )
     else:
         warn("Nothing has changed. Add --apply to make the move.")
+
+
+def define(
+    project: ProjectPath,
+    name: Annotated[str, typer.Argument(help="The concept's name.")],
+    definition: Annotated[str, typer.Option(metavar="TEXT", help="What it means.")] = "",
+    term: Annotated[str, typer.Option(metavar="TEXT", help="Offer it for every mention of this term.")] = "",
+    curator: Curator = "",
+) -> None:
+    """Define a local concept in a project, and print its id."""
+    with opened(project, curator) as desk:
+        concept = desk.define_concept(name, definition)
+        if term:
+            desk.add_sense(desk.term(term), concept.id)
+    print(concept.id)

@@ -44,6 +44,13 @@ def set_highlights(
     return new
 
 
+def carried_over(highlights: Highlights, vocabulary: Vocabulary) -> Highlights:
+    """A filter without the groups, types and sources that another vocabulary lacks, which would hide everything."""
+    choices = _choices(vocabulary)
+    kept: dict[str, Any] = {part: getattr(highlights, part) & set(choices[part].values()) for part in choices}
+    return replace(highlights, **kept)
+
+
 def _choices(vocabulary: Vocabulary) -> dict[str, dict[str, str]]:
     """What may be typed for each part of the filter, and what it stands for."""
     groups = {kind.group: kind.group for kind in vocabulary.types if kind.group}

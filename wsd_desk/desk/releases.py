@@ -9,6 +9,7 @@ from functools import cache
 from typing import Literal
 
 from wsd_desk.desk.desk import Desk
+from wsd_desk.desk.highlights import carried_over
 from wsd_desk.desk.vocabularies import open_vocabulary
 from wsd_desk.progress import Progress, silent
 from wsd_desk.project.entries import Slot, mention_slot, new_id
@@ -83,7 +84,7 @@ def move_project(desk: Desk, vocabulary: str, progress: Progress = silent) -> Mo
         if change.kind != "merged":
             reasons[change.mention].append(change.description)
     with desk.action(f"move to the vocabulary “{vocabulary}”") as writer:
-        desk.write_settings(writer, vocabulary=vocabulary)
+        desk.write_settings(writer, vocabulary=vocabulary, highlights=mover.highlights)
         for done, standing in enumerate(mover.touched):
             progress("Moving decisions", done, len(mover.touched))
             mover.write_decisions(writer, standing)
@@ -101,6 +102,7 @@ class _Mover:
         self._desk, self._name, self._new = desk, name, open_vocabulary(name)
         self._heir, self._label = cache(self._find_heir), cache(self._find_label)
         self._successors = cache(self._find_successors)
+        self.highlights = carried_over(desk.settings.highlights, self._new)
         self.touched: list[Standing] = []
 
     def plan(self, progress: Progress) -> Move:
@@ -157,7 +159,7 @@ class _Mover:
         if mention.origin != "found" or all(decision.outcome == "not-a-term" for decision in decisions):
             return  # added and imported mentions keep their own candidates
         seen = {*self._seen(standing), *(concept for d in decisions for concept in d.concepts)}
-        offered = self._new.candidates(mention.term, self._desk.settings.highlights)
+        offered = self._new.candidates(mention.term, self.highlights)
         if gained := tuple(sorted(set(offered) - set(map(self._heir, seen)))):
             yield Change(mention, "gained", "", gained, f"new candidate: {self._labels(gained)}")
 

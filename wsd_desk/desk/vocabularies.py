@@ -92,7 +92,9 @@ def import_vocabulary(
     if is_store(path):
         if background:
             raise DeskError(f"{path}: is built already. Import it, then add short forms with `combine`.")
-        Vocabulary(path)
+        progress("Checking and copying", 0, 0)
+        given = Vocabulary(path)
+        given.arrays.check(given.info.fingerprint)
         with written_aside(target, overwrite=overwrite) as copy:
             shutil.copyfile(path, copy)
         return Built(open_vocabulary(name).info)

@@ -24,6 +24,7 @@ from wsd_desk.desk.vocabularies import (
 from wsd_desk.desk.vocabularies_wording import contents, restriction, source_title
 from wsd_desk.errors import DeskError
 from wsd_desk.gui import plain, tasks
+from wsd_desk.gui.fetch_vocabulary import FetchDialog
 from wsd_desk.gui.session import Session
 from wsd_desk.gui.vocabulary_import import ImportDialog
 from wsd_desk.gui.vocabulary_move import move_to
@@ -34,7 +35,7 @@ from wsd_desk.vocabulary import Info
 
 _LINK = re.compile(r"https://[\w./%?=#~-]*[\w/]")
 _HINT = (
-    "To load the UMLS, download the Metathesaurus zip with your UTS account and import it as it is. "
+    "To load the UMLS, import the Metathesaurus zip as it is, or download it here with your UTS key. "
     "Select several vocabularies to combine them."
 )
 
@@ -53,7 +54,8 @@ class VocabulariesDialog(QDialog):
         self.about.document().setDocumentMargin(10)
         self._column = QVBoxLayout()
         self.use = self._button("&Use in this project", self._use)
-        self._button("&Import…", self._import)
+        self._button("&Download…", lambda: self._add(FetchDialog(self)))
+        self._button("&Import…", lambda: self._add(ImportDialog(self)))
         self.combine = self._button("Com&bine…", self._combine)
         self.statistics = self._button("&Ambiguity", self._statistics)
         self.remove = self._button("&Remove", self._remove)
@@ -108,8 +110,7 @@ class VocabulariesDialog(QDialog):
     def _use(self) -> None:
         move_to(self._session, self._selected()[0].name, self, self.accept)
 
-    def _import(self) -> None:
-        dialog = ImportDialog(self)
+    def _add(self, dialog: FetchDialog | ImportDialog) -> None:
         if plain.run_dialog(dialog) and dialog.built:
             self._added(dialog.built)
 
@@ -130,7 +131,9 @@ class VocabulariesDialog(QDialog):
         self.reload(built.info.name)
         self.use.setFocus()
         if built.remarks:
-            plain.warn(self, "The vocabulary was imported, but some of its rows were skipped.", built.remarks)
+            plain.warn(
+                self, "The vocabulary was imported, but some of its content was skipped.", built.remarks
+            )
 
     def _statistics(self) -> None:
         show_ambiguity(self._session, self._selected()[0].name, self)

@@ -23,7 +23,7 @@ class MoveDialog(QDialog):
         ]
         self.changes = Rows("Changes", ["Change", "Term", "Concept", "Mentions"], wide=[2])
         self.changes.fix_width(1, 24)
-        self.changes.fill((row[0].capitalize(), *row[1:]) for row in summary[:_MOST_ROWS])
+        self.changes.fill((TITLES[row[0]].partition(":")[0], *row[1:]) for row in summary[:_MOST_ROWS])
         hint = "Mentions to review keep their decisions and go to the Flagged queue. Undo takes the whole move back."
         if len(summary) > _MOST_ROWS:
             hint = f"Showing {_MOST_ROWS:,} of {len(summary):,} changes. {hint}"

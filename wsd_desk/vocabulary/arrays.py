@@ -16,6 +16,7 @@ from wsd_desk.errors import DeskError
 FORMAT = 1
 _MAGIC = b"WSDVOCAB"
 _ALIGNMENT = 8
+_FINGERPRINT = 16  # hexadecimal digits
 
 
 def is_store(path: Path) -> bool:
@@ -69,6 +70,14 @@ class ArrayFile:
             self._file.seek(self._places[name][1] + start)
             return self._file.read(max(0, min(end, len(self[name])) - start))
 
+    def check(self, fingerprint: str) -> None:
+        """Read the whole file, and refuse it unless it is as it was written."""
+        digest = hashlib.sha256()
+        for array in self._arrays.values():
+            digest.update(array.view(np.uint8).data)
+        if digest.hexdigest()[:_FINGERPRINT] != fingerprint:
+            raise damaged(self.path)
+
     def json(self, name: str) -> Any:
         try:
             return orjson.loads(self[name].data)
@@ -93,7 +102,7 @@ class ArrayWriter:
     @property
     def fingerprint(self) -> str:
         """Of all that has been written: equal for equal content."""
-        return self._digest.hexdigest()[:16]
+        return self._digest.hexdigest()[:_FINGERPRINT]
 
     def add(self, name: str, array: np.ndarray) -> None:
         self.stream(name, array.dtype, [array])

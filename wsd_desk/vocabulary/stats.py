@@ -45,13 +45,13 @@ def in_vocabulary(vocabulary: Vocabulary, top: int = 10) -> Ambiguity:
     rows = _rows(keys, shared)
     rows = rows[starts_sense[rows]]
     _, first, senses = np.unique(keys[rows], return_index=True, return_counts=True)
-    most = rows[first[np.argsort(-senses, kind="stable")[:top]]]
-    terms = [_term_at(vocabulary, keys.item(row), nodes.item(row)) for row in most]
-    ranked = sorted(
-        zip(terms, sorted(senses.tolist(), reverse=True), strict=False), key=lambda t: (-t[1], t[0])
-    )
+    terms = [
+        TermRow(_term_at(vocabulary, keys.item(rows[first[n]]), nodes.item(rows[first[n]])), senses.item(n))
+        for n in np.argsort(-senses, kind="stable")[:top]
+    ]
+    terms.sort(key=lambda row: (-row.senses, row.term))
     types = _types(vocabulary, nodes[rows], np.ones(len(rows)), top)
-    return Ambiguity(int(starts_term.sum()), len(shared), types, tuple(TermRow(*row) for row in ranked))
+    return Ambiguity(int(starts_term.sum()), len(shared), types, tuple(terms))
 
 
 def in_corpus(vocabulary: Vocabulary, texts: Iterable[str], top: int = 10) -> Ambiguity:

@@ -20,6 +20,7 @@ from wsd_desk.vocabulary.packing import BLOCK, RECORD, unpack
 from wsd_desk.vocabulary.terms import key_of, keys_of, term_key, term_of
 
 _DEFAULT_HIGHLIGHTS = Highlights()
+_LARGEST_BLOCK = 256 << 20  # more than any real concepts fill; a foreign file may hold a bomb
 
 
 @dataclass(frozen=True, slots=True)
@@ -202,7 +203,8 @@ class Vocabulary:
     def _read_block(self, block: int) -> list[str]:
         start, end = self.arrays["block_starts"][block : block + 2].tolist()
         try:
-            return zlib.decompress(self.arrays.read("blocks", start, end)).decode().split(RECORD)
+            text = zlib.decompressobj().decompress(self.arrays.read("blocks", start, end), _LARGEST_BLOCK)
+            return text.decode().split(RECORD)
         except (zlib.error, ValueError, OSError) as error:
             raise damaged(self.path) from error
 
