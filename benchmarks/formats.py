@@ -1,6 +1,6 @@
 """Importing and exporting at size, and refusing hostile files.
 
-python -m benchmarks.formats DATA [import|export|limits]...
+python -m benchmarks.formats DATA [import|export|single|limits]...
 """
 
 import gzip
@@ -9,12 +9,15 @@ import subprocess
 import sys
 import tempfile
 import zipfile
-from itertools import chain, islice
+from itertools import chain, cycle, islice
 from pathlib import Path
 from xml.sax.saxutils import escape
 
+import orjson
+
 from benchmarks.measure import WSD_DESK, report, timed, timed_command
 from wsd_desk.formats import Report, read
+from wsd_desk.formats.jsonl import as_record
 from wsd_desk.formats.writers import WRITERS
 
 MEMORY_CAP = 1 << 30
@@ -69,6 +72,26 @@ def exporting(data: Path, folder: Path) -> None:
         timed_command(f"export {' '.join(options)}", command, decisions=decisions)
 
 
+def exporting_singly(data: Path, folder: Path) -> None:
+    """The costliest shape: each decision in a document of its own, as in a sampling plan."""
+    source, project = folder / "single.jsonl", folder / "single.wsd"
+    mentions = [a for path in sorted((data / "open-wsd").glob("*/")) for a in read(path, Report())]
+    with source.open("wb") as file:
+        for number, annotated in enumerate(islice(cycle(mentions), 100_000)):
+            record = as_record(annotated)
+            file.write(
+                orjson.dumps({**record, "id": str(number), "text": f"{record['text']} {number}"}) + b"\n"
+            )
+    subprocess.run(
+        [*WSD_DESK, "import", project, source, "--as-gold", "--vocabulary", "open"],
+        check=True,
+        capture_output=True,
+    )
+    for name in ("jsonl", "msh-wsd"):
+        command = [*WSD_DESK, "export", project, folder / f"single-{name}", "--format", name]
+        timed_command(f"export --format {name}", command, decisions=100_000, documents=100_000)
+
+
 def limits(data: Path, folder: Path) -> None:
     """The cap on memory needs POSIX."""
     entities = "".join(f'<!ENTITY e{n + 1} "{f"&e{n};" * 10}">' for n in range(9))
@@ -114,7 +137,12 @@ def main(data: Path, steps: list[str]) -> None:
             check=True,
             capture_output=True,
         )
-        for name, step in {"import": importing, "export": exporting, "limits": limits}.items():
+        for name, step in {
+            "import": importing,
+            "export": exporting,
+            "single": exporting_singly,
+            "limits": limits,
+        }.items():
             if name in steps or not steps:
                 step(data, Path(scratch))
 

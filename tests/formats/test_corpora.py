@@ -145,7 +145,7 @@ def test_nlm_wsd_with_and_without_its_choices(tmp_path):
         ("cold", "any", ("LOCAL:cold-M1",)),
     ]
     assert [annotated.document.text for annotated in documents] == [TEXT, TEXT, NLM_WSD.split("\n")[1]]
-    assert "kept as their sentence" in report.lines()[0]
+    assert "kept as their sentence" in report.lines()[2]
     (tmp_path / "cold.choices").write_text(
         "M1|Chill|npop, Natural|C9900001\nM2|Cold|dsyn, Disease|C9900002\nM3|Also|x|C9900002\n"
     )

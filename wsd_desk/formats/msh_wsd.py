@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from pathlib import Path
 from urllib.parse import unquote
 
@@ -24,7 +25,8 @@ _TO_ESCAPE = re.compile(f"[{''.join(_ESCAPES)}]")
 
 def read(source: Source) -> Iterator[AnnotatedDocument]:
     term = unquote(source.stem.removesuffix(_ENDING))
-    senses = _listed(source).get(term, ())
+    index = source.beside(_INDEX)
+    senses = _listed(index, index.stat().st_mtime_ns, index.stat().st_size).get(term, ()) if index else ()
     # The real corpus is UTF-8 with a few broken bytes, which must not make the rest Windows-1252.
     encoding = "utf_16" if streams.encoding_of(source.path) == "utf_16" else "utf_8"
     for number, line in enumerate(
@@ -36,9 +38,9 @@ def read(source: Source) -> Iterator[AnnotatedDocument]:
             yield from _row(source, number, line, term, senses)
 
 
-def _listed(source: Source) -> dict[str, tuple[ConceptId, ...]]:
-    index = source.beside(_INDEX)
-    rows = (line.split("\t") for line in streams.lines(index)) if index else ()
+@lru_cache(maxsize=1)  # every term's file asks
+def _listed(index: Path, *version: int) -> dict[str, tuple[ConceptId, ...]]:
+    rows = (line.split("\t") for line in streams.lines(index))
     return {term.strip(): tuple(normalised(c.strip()) for c in senses if c.strip()) for term, *senses in rows}
 
 

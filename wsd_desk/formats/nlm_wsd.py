@@ -1,5 +1,6 @@
 """NLM WSD's layout: a `<word>_set` file of seven-line records, and perhaps a file of the word's choices."""
 
+import glob
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -31,6 +32,8 @@ def read(source: Source) -> Iterator[AnnotatedDocument]:
     if not senses:
         last = max((int(r.label[1:]) for r in records if r.label.startswith("M")), default=0)
         senses = {f"M{n}": (f"LOCAL:{word}-M{n}", f"{word} M{n}") for n in range(1, last + 1)}
+    if any(concept.startswith("LOCAL:") for concept, _ in senses.values()):
+        source.remark("Words whose senses have local ids, for want of a .choices file with CUIs", detail=word)
     candidates = tuple(dict.fromkeys(concept for concept, _ in senses.values()))
     for record in records:
         if record.label in senses:
@@ -63,7 +66,7 @@ def _records(source: Source) -> Iterator[_Record]:
 
 def _choices(source: Source, word: str) -> dict[str, _Sense]:
     """Each label's concept and name. The collection's own `choices` files have names but no CUIs."""
-    path = next(iter(source.neighbours.get(f"{word.lower()}.choices", ())), None) or source.beside("choices")
+    path = next(source.folder.rglob(f"{glob.escape(word)}.choices"), None) or source.beside("choices")
     senses = {}
     for line in streams.lines(path) if path else ():
         label, *fields = (field.strip() for field in line.strip().rstrip("|").split("|"))

@@ -3,8 +3,8 @@
 import os
 import re
 import tempfile
-from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
+from dataclasses import replace
 from importlib import import_module
 from pathlib import Path
 
@@ -63,10 +63,9 @@ def _lone(path: Path, report: Report, progress: Progress) -> Iterator[AnnotatedD
         yield from _folder(path.parent, report, progress)
         return
     module = "brat" if name.endswith(".ann") else recognise(path)
-    near = _listed(path.parent, deep=False) if module in ("brat", "plain_text", "msh_wsd", "nlm_wsd") else []
-    source = Source(path, report, progress, _by_name(near))
+    source = Source(path, report, progress, path.parent)
     if module == "plain_text" and (annotations := source.beside(f"{source.stem}.ann")):
-        module, source = "brat", Source(annotations, report, progress, source.neighbours)
+        module, source = "brat", replace(source, path=annotations)
     yield from _file(module, source)
 
 
@@ -76,14 +75,13 @@ def _archive(path: Path, report: Report, progress: Progress) -> Iterator[Annotat
 
 
 def _folder(folder: Path, report: Report, progress: Progress) -> Iterator[AnnotatedDocument]:
-    paths = _listed(folder, deep=True)
-    neighbours = _by_name(paths)
+    paths = _listed(folder)
     for done, path in enumerate(paths):
 
         def within(stage: str, part: int, whole: int, done: int = done) -> None:
             progress(stage, 1000 * done + 1000 * part // max(whole, part, 1), 1000 * len(paths))
 
-        source = Source(path, report, within, neighbours)
+        source = Source(path, report, within, folder)
         name = plain_name(path).lower()
         if _COMPANION.fullmatch(name) or (name.endswith(".txt") and source.beside(f"{source.stem}.ann")):
             continue
@@ -110,17 +108,10 @@ def _file(module: str, source: Source) -> Iterator[AnnotatedDocument]:
     yield from import_module(f"wsd_desk.formats.{module}").read(source)
 
 
-def _listed(folder: Path, deep: bool) -> list[Path]:
+def _listed(folder: Path) -> list[Path]:
     """The ordinary files that are not hidden, in order of name."""
     paths = []
     for parent, folders, names in os.walk(folder):
-        folders[:] = sorted(f for f in folders if deep and not f.startswith(".") and f != "__MACOSX")
+        folders[:] = sorted(f for f in folders if not f.startswith(".") and f != "__MACOSX")
         paths += [Path(parent, name) for name in sorted(names) if not name.startswith(".")]
     return [path for path in paths if path.is_file()]
-
-
-def _by_name(paths: Iterable[Path]) -> dict[str, list[Path]]:
-    named = defaultdict(list)
-    for path in paths:
-        named[plain_name(path).lower()].append(path)
-    return dict(named)

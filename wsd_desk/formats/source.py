@@ -1,8 +1,9 @@
 """What every reader is given."""
 
+import os
 import re
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Iterator
+from dataclasses import dataclass
 from pathlib import Path
 
 from wsd_desk.files import streams
@@ -39,12 +40,12 @@ def cited(identifier: str, title: str, abstract: str, **metadata: str | None) ->
 
 @dataclass(frozen=True, slots=True)
 class Source:
-    """A file being read. `neighbours` are the files that came with it, by lower-case name."""
+    """A file being read. `folder` is the one being imported, or else its own."""
 
     path: Path
     report: Report
     progress: Progress
-    neighbours: Mapping[str, list[Path]] = field(default_factory=dict)
+    folder: Path
 
     @property
     def stem(self) -> str:
@@ -56,9 +57,10 @@ class Source:
         return enumerate(streams.lines(self.path, self.progress), 1)
 
     def beside(self, name: str) -> Path | None:
-        """The file of that name in the same folder, in any case, compressed or not."""
-        near = [path for path in self.neighbours.get(name.lower(), ()) if path.parent == self.path.parent]
-        return min(near, key=lambda path: plain_name(path) != name, default=None)
+        """The file of that name in the same folder, compressed or not, also with its suffix in capitals."""
+        stem, dot, suffix = name.rpartition(".")
+        names = (n + end for end in ("", ".gz", ".bz2", ".xz") for n in (name, stem + dot + suffix.upper()))
+        return next(filter(os.path.isfile, (self.path.parent / each for each in names)), None)
 
     def remark(self, kind: str, line: int = 0, detail: str = "") -> None:
         self.report.remark(kind, self.path, line, detail)

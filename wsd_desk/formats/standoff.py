@@ -47,7 +47,7 @@ class Standoff:
     """A stand-off file, waiting for its texts."""
 
     def __init__(self, path: Path, report: Report, progress: Progress = silent) -> None:
-        self._source = Source(path, report, progress)
+        self._source = Source(path, report, progress, path.parent)
         self._records: list[tuple[int, dict[str, Any]]] = list(jsonl.records(self._source))
         if not self._records or not all(isinstance(r.get("sha256"), str) for _, r in self._records):
             raise DeskError(f"{path}: is not a stand-off export.")
