@@ -48,6 +48,13 @@ def test_a_perfect_score_on_little_gold_has_a_wide_interval():
     assert figures.methods["first"].interval == pytest.approx(tuple(stats.binomtest(8, 8).proportion_ci()))
 
 
+def test_two_documents_that_happen_to_be_alike_give_no_narrow_interval():
+    answers = [answer(n, "A", pmid=n // 10, says=("AA", "AB", "BB", "BB", "BB")[n % 5]) for n in range(20)]
+    figures = figures_of(evaluated(answers, ["first", "second"]))
+    low, high = figures.methods["first"].interval
+    assert low < 0.1 and high > 0.8 and figures.comparisons[0].interval[0] < 0
+
+
 @pytest.mark.parametrize(("wins", "losses"), [(0, 1), (5, 5), (9, 1), (70, 100), (480, 515), (3000, 3200)])
 def test_the_paired_test_is_mcnemars_with_one_mention_a_document(wins, losses):
     differences = np.array([1.0] * wins + [-1.0] * losses + [0.0] * 7)

@@ -10,7 +10,15 @@ from scipy.sparse import csr_array
 
 from wsd_desk.evaluation.calibration import calibration_error
 from wsd_desk.evaluation.facts import JDI_SET
-from wsd_desk.evaluation.intervals import Interval, bca_interval, resamples, share_interval
+from wsd_desk.evaluation.intervals import (
+    FEW_DOCUMENTS,
+    Interval,
+    bca_interval,
+    hull,
+    newcombe,
+    resamples,
+    share_interval,
+)
 from wsd_desk.evaluation.paired import holm, sign_flip_p
 from wsd_desk.evaluation.picks import right_and_wrong
 from wsd_desk.evaluation.results import Evaluation
@@ -73,8 +81,8 @@ def figures_of(evaluation: Evaluation) -> Figures:
         Comparison(
             a,
             b,
-            difference := methods[a].accuracy - methods[b].accuracy,
-            bca_interval(difference, samples[a][0] - samples[b][0], pulls[a] - pulls[b]),
+            methods[a].accuracy - methods[b].accuracy,
+            _difference_interval(methods[a], methods[b], samples[a][0] - samples[b][0], pulls[a] - pulls[b]),
             int(right_and_wrong(evaluation, a, b).sum()),
             int(right_and_wrong(evaluation, b, a).sum()),
             p,
@@ -83,6 +91,15 @@ def figures_of(evaluation: Evaluation) -> Figures:
         for (a, b), p, corrected in zip(pairs, p_values, holm(p_values), strict=True)
     ]
     return Figures(methods, comparisons)
+
+
+def _difference_interval(
+    a: MethodFigures, b: MethodFigures, samples: np.ndarray, influence: np.ndarray
+) -> Interval:
+    interval = bca_interval(a.accuracy - b.accuracy, samples, influence)
+    if len(influence) >= FEW_DOCUMENTS:
+        return interval
+    return hull(interval, newcombe(a.accuracy, a.interval, b.accuracy, b.interval))
 
 
 def _bootstrap(evaluation: Evaluation) -> dict[str, np.ndarray]:

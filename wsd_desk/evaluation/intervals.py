@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from math import hypot, sqrt
 from statistics import NormalDist
 
 import numpy as np
 
 Interval = tuple[float, float]
 
+FEW_DOCUMENTS = 30
+"""Below this the bootstrap can be far too sure, so intervals are widened."""
 _MANY_DOCUMENTS = 3000
 _TAIL = 0.025
 _CELLS = 1 << 21  # of resamples by documents, at a time
@@ -53,5 +56,22 @@ def share_interval(share: float, samples: np.ndarray, influence: np.ndarray) -> 
     if share in (0.0, 1.0):
         bound = _TAIL ** (1 / len(influence))
         return (bound, 1.0) if share else (0.0, 1 - bound)
-    low, high = bca_interval(share, samples, influence)
+    interval = bca_interval(share, samples, influence)
+    low, high = hull(interval, wilson(share, len(influence))) if len(influence) < FEW_DOCUMENTS else interval
     return low, min(1.0, high)
+
+
+def wilson(share: float, size: float) -> Interval:
+    z = _NORMAL.inv_cdf(1 - _TAIL)
+    middle = (share + z**2 / (2 * size)) / (1 + z**2 / size)
+    half = z * sqrt(max(0.0, share * (1 - share)) / size + z**2 / (4 * size**2)) / (1 + z**2 / size)
+    return max(0.0, middle - half), min(1.0, middle + half)
+
+
+def newcombe(a: float, around_a: Interval, b: float, around_b: Interval) -> Interval:
+    """The interval of `a - b` for independent shares."""
+    return a - b - hypot(a - around_a[0], around_b[1] - b), a - b + hypot(around_a[1] - a, b - around_b[0])
+
+
+def hull(a: Interval, b: Interval) -> Interval:
+    return min(a[0], b[0]), max(a[1], b[1])

@@ -15,7 +15,7 @@ from wsd_desk.evaluation.results import Evaluation
 from wsd_desk.evaluation.tables import printable
 
 ENOUGH_DOCUMENTS = 100
-"""Below this the bootstrap's intervals are too narrow."""
+"""Below this the bootstrap's intervals cannot be relied on."""
 HARD_QUEUES = "active", "disagreement"
 _CONCEPT = re.compile(r"\b(C\d{7}|[A-Z]{2,}:[\w-]+)\b")
 
@@ -43,8 +43,8 @@ def cautions(evaluation: Evaluation, figures: Figures) -> list[str]:
         return []
     if len(evaluation.documents) < ENOUGH_DOCUMENTS:
         said.append(
-            f"Too little gold: with {counted(len(evaluation.documents), 'document')} the figures are rough and "
-            f"the intervals may be too narrow. Aim for {ENOUGH_DOCUMENTS} or more."
+            f"Too little gold: with {counted(len(evaluation.documents), 'document')}, the figures and their "
+            f"intervals are rough. Aim for {ENOUGH_DOCUMENTS} or more."
         )
     if swayed := int(evaluation.facts["swayed"].sum()):
         said.append(

@@ -5,13 +5,11 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from math import hypot, sqrt
-from statistics import NormalDist
 
 from wsd_desk.evaluation.gold import group_of
+from wsd_desk.evaluation.intervals import newcombe, wilson
 from wsd_desk.records import Answer
 
-_Z = NormalDist().inv_cdf(0.975)
 _SHOWN = "chosen", "accepted", "bulk"
 
 
@@ -46,8 +44,7 @@ def sway(answers: Iterable[Answer]) -> Sway:
         statement = f"Sway is unknown: no decision was made with the suggestion {lacking}."
         return Sway(shown, hidden, None, None, statement)
     difference = shown.share - hidden.share
-    low = difference - hypot(shown.share - shown.interval[0], hidden.interval[1] - hidden.share)
-    high = difference + hypot(shown.interval[1] - shown.share, hidden.share - hidden.interval[0])
+    low, high = newcombe(shown.share, shown.interval, hidden.share, hidden.interval)
     verdict = (
         "Seeing the suggestion goes with agreeing more."
         if low > 0
@@ -75,6 +72,4 @@ def _following(answers: Sequence[Answer]) -> Following | None:
     # Decisions in one document tend to go together, so they count as fewer independent ones.
     variance = sum((sum(each) - share * len(each)) ** 2 for each in documents.values()) / len(answers) ** 2
     size = min(len(answers), share * (1 - share) / variance) if variance > 1e-18 else len(documents)
-    middle = (share + _Z**2 / (2 * size)) / (1 + _Z**2 / size)
-    half = _Z * sqrt(share * (1 - share) / size + _Z**2 / (4 * size**2)) / (1 + _Z**2 / size)
-    return Following(len(answers), agreed, share, (max(0.0, middle - half), min(1.0, middle + half)))
+    return Following(len(answers), agreed, share, wilson(share, size))

@@ -8,6 +8,7 @@ from math import ceil
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import QuadMesh
+from matplotlib.colors import Colormap, LinearSegmentedColormap
 
 from wsd_desk.evaluation.picks import Pick
 from wsd_desk.evaluation.plots.canvas import Canvas, short, wrapped
@@ -59,7 +60,10 @@ def confusion(canvas: Canvas, table: Table) -> None:
     letters = max(6, int((canvas.look.width / canvas.look.points - 20) / len(xs) / 0.85))
     senses = [wrapped(str(table.rows[y][0]), 18) for y in ys]
     answers = [wrapped(table.headings[x + 1], letters) for x in xs]
-    _cells(axes, shares, senses, answers, "Blues_r" if canvas.look.dark else "Blues", len(ys))
+    shades = LinearSegmentedColormap.from_list(
+        "", ["#2b323d", "#8ccbf5"] if canvas.look.dark else ["#f1f6fb", "#08519c"]
+    )
+    _cells(axes, shares, senses, answers, shades, len(ys))
     for (y, x), share in np.ndenumerate(shares):
         count, pick = counts[ys[y], xs[x]], table.pick(ys[y], xs[x] + 1)
         _number(axes, x, y, f"{count:,}", on_dark=(share > 0.55) != canvas.look.dark, size="large")
@@ -73,7 +77,12 @@ def confusion(canvas: Canvas, table: Table) -> None:
 
 
 def _cells(
-    axes: Axes, values: np.ndarray, rows: Sequence[str], columns: Sequence[str], colours: str, height: int
+    axes: Axes,
+    values: np.ndarray,
+    rows: Sequence[str],
+    columns: Sequence[str],
+    colours: str | Colormap,
+    height: int,
 ) -> QuadMesh:
     mesh = axes.pcolormesh(
         values, cmap=colours, vmin=0, vmax=1, edgecolors=axes.get_facecolor(), linewidth=0.5
