@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from wsd_desk.progress import Progress
+from wsd_desk.text.phrases import printable
 
 if TYPE_CHECKING:
     from wsd_desk.desk import Desk
@@ -91,7 +92,3 @@ def print_rows(rows: Iterable[Iterable[Any]]) -> None:
     """Tab-separated, a line each, with no control characters for a terminal to act on."""
     for row in rows:
         print("\t".join(printable(str(cell)) for cell in row))
-
-
-def printable(text: str) -> str:
-    return text if text.isprintable() else "".join(c if c.isprintable() else " " for c in text)

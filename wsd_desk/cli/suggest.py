@@ -11,12 +11,12 @@ from wsd_desk.cli.common import (
     MethodList,
     VocabularyName,
     print_json,
-    printable,
     shown_progress,
     split_list,
     warn,
 )
 from wsd_desk.desk.wording import in_context
+from wsd_desk.text.phrases import printable
 
 if TYPE_CHECKING:
     from wsd_desk.desk.suggesting import Suggestion

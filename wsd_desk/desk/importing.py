@@ -15,6 +15,7 @@ from wsd_desk.project.batches import Batch, batch
 from wsd_desk.project.entries import Entry, Kind, heads, new_id, spans_subject
 from wsd_desk.project.sheet import HIDDEN, decision_of, decision_value, meaning, mention_value
 from wsd_desk.records import AnnotatedDocument, Answer, ConceptId, Decision, Mention
+from wsd_desk.text.phrases import counted
 
 
 @dataclass
@@ -34,9 +35,9 @@ class Imported:
     """The hash of the first document read."""
 
     def lines(self) -> list[str]:
-        added = _count(self.documents, "document")
+        added = counted(self.documents, "document")
         if self.decisions:
-            added += f" and {_count(self.decisions, 'decision')}"
+            added += f" and {counted(self.decisions, 'decision')}"
         notes = [
             (self.known_documents, "Documents that the project already had"),
             (self.known_decisions, "Decisions that the project already had"),
@@ -227,7 +228,3 @@ class _Importer:
 
 def _ids(entries: list[Entry]) -> str:
     return " ".join(entry.id for entry in entries)
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"

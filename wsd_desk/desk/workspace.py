@@ -29,7 +29,7 @@ if TYPE_CHECKING:
     from wsd_desk.background import Background
     from wsd_desk.vocabulary import Vocabulary
 
-_BATCH_SECONDS = 0.02  # how long indexing may keep a key press waiting
+_BATCH_SECONDS = 0.012  # how long indexing may keep a key press waiting
 
 
 class Workspace:
@@ -174,7 +174,9 @@ class Workspace:
                 senses[term].append(concept)
             self._senses = {term: tuple(concepts) for term, concepts in senses.items()}
             fingerprint = "" if self.lacks_vocabulary else self.vocabulary.info.fingerprint
-            finder = f"{fingerprint} {settings.highlights.to_json()} {sorted(self._senses.items())}"
+            self._finder = finder = (
+                f"{fingerprint} {settings.highlights.to_json()} {sorted(self._senses.items())}"
+            )
             if only_term:
                 self.index.mark_term(only_term, finder)
             self.index.follow(finder)
@@ -182,15 +184,25 @@ class Workspace:
     def refresh(self, progress: Progress = silent) -> bool:
         """Bring lists and counts up to date; true if any document needed it. Slow only after a large change."""
         self.follow()
+        # A window refreshes on a worker, and its key presses wait for each batch. A script's batches can be long.
+        budget = _BATCH_SECONDS * (10 if threading.current_thread() is threading.main_thread() else 1)
         total, done, size = self.index.stale_count(), 0, 8
         while numbers := self.index.stale(size):
             progress("Finding terms", min(done, total), total)
-            started = time.perf_counter()
-            self.index.update(numbers, self.read)
+            seconds = self._index(numbers)
             done += len(numbers)
-            size = max(1, min(2 * size, int(size * _BATCH_SECONDS / (time.perf_counter() - started + 1e-6))))
-            time.sleep(0.0005)  # let a waiting key press in
+            size = max(4, min(2 * size, int(size * budget / (seconds + 1e-6))))
         return done > 0
+
+    def _index(self, numbers: list[int]) -> float:
+        """Gives the CPU time for which the index was held. Terms are found before that, with no lock."""
+        finder = self._finder
+        found = {number: self.found(document) for number, document in self.project.documents(numbers)}
+        started = time.thread_time()
+        self.index.update(
+            numbers, lambda page: self.read(page, found[page.number] if finder == self._finder else None)
+        )
+        return time.thread_time() - started
 
     # One document, always current
 
@@ -208,8 +220,8 @@ class Workspace:
             else mention
         )
 
-    def read(self, page: Page) -> Sheet:
-        found = self.found(page.document)
+    def read(self, page: Page, found: list[Mention] | None = None) -> Sheet:
+        found = self.found(page.document) if found is None else found
         with self._sound(f"the entries of document {page.document.id}"):
             return read_sheet(page, found)
 

@@ -4,6 +4,7 @@ import os
 import shutil
 import tempfile
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -57,10 +58,12 @@ def _move(made: Path, target: Path, old: Path) -> None:
 
 
 def _flush(made: Path) -> None:
-    for path in made.rglob("*") if made.is_dir() else [made]:
-        if path.is_file():
-            with path.open("r+b") as file:
-                os.fsync(file.fileno())
+    if made.is_dir():
+        with ThreadPoolExecutor(32) as pool:  # files synced together share the file system's commits
+            list(pool.map(_flush, filter(Path.is_file, made.rglob("*"))))
+    else:
+        with made.open("r+b") as file:
+            os.fsync(file.fileno())
 
 
 def _sweep(folder: Path) -> None:

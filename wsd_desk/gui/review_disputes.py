@@ -17,6 +17,7 @@ from wsd_desk.gui.session import Session
 from wsd_desk.gui.text_view import Mark, TextView
 from wsd_desk.project.sheet import Standing, meaning
 from wsd_desk.records import Concept, Decision, Mention, Outcome
+from wsd_desk.text.phrases import counted
 
 _OUTCOME_KEYS: dict[str, Outcome] = {"0": "none", "-": "not-a-term", "?": "unsure"}
 _HINT = "1–9 settle · 0 none · - not a term · ? unsure · ↓ Enter another answer · Space skip · H hide names"
@@ -149,7 +150,7 @@ class Disputes(QWidget):
         if standing is None:
             self.heading.setText("Disputes")
             return
-        mention, left = standing.mention, plain.count(desk.tally()["disputed"], "dispute")
+        mention, left = standing.mention, counted(desk.tally()["disputed"], "dispute")
         self.heading.setText(f"“{mention.text}” in {mention.document.id} · {left} left")
         self.text.show_marks([Mark(mention, "disputed")], mention)
         lines = [f"{self.alias(a.curator)}: {_with_note(a)}" for a in standing.answers]
