@@ -9,6 +9,7 @@ import numpy as np
 from wsd_desk.evaluation.facts import SLICES
 from wsd_desk.evaluation.results import Evaluation
 from wsd_desk.records import ConceptId
+from wsd_desk.text.phrases import counted
 
 
 @dataclass(frozen=True, slots=True)
@@ -82,7 +83,7 @@ class Pick:
         if self.confidence:
             parts.append("confidence {:.2f} to {:.2f}".format(*self.confidence))
         if self.most_labels:
-            parts.append(f"at most {self.most_labels} label{'s' * (self.most_labels > 1)} a term")
+            parts.append(f"at most {counted(self.most_labels, 'label')} a term")
         return " · ".join(parts) or "All evaluated mentions"
 
 

@@ -12,16 +12,12 @@ from wsd_desk.evaluation.facts import ONE_SENSE
 from wsd_desk.evaluation.figures import Figures
 from wsd_desk.evaluation.gold import LEFT_OUT
 from wsd_desk.evaluation.results import Evaluation
-from wsd_desk.evaluation.tables import printable
+from wsd_desk.text.phrases import counted, printable
 
 ENOUGH_DOCUMENTS = 100
 """Below this the bootstrap's intervals cannot be relied on."""
 HARD_QUEUES = "active", "disagreement"
 _CONCEPT = re.compile(r"\b(C\d{7}|[A-Z]{2,}:[\w-]+)\b")
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def headline(evaluation: Evaluation) -> str:

@@ -9,6 +9,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
+from wsd_desk.text.phrases import printable
+
 if TYPE_CHECKING:
     from wsd_desk.evaluation.picks import Pick
 
@@ -128,8 +130,3 @@ def csv_paths(folder: Path) -> list[Path]:
 
 def p_value(p: float) -> str:
     return "< 0.001" if p < 0.001 else f"{p:.3f}"
-
-
-def printable(text: str) -> str:
-    """One line with no control character, which could steer a terminal or break an SVG file."""
-    return text if text.isprintable() else "".join(c if c.isprintable() else " " for c in text)

@@ -12,12 +12,12 @@ from wsd_desk.evaluation.listing import listing
 from wsd_desk.evaluation.picks import Pick
 from wsd_desk.evaluation.plots import Look, Picture
 from wsd_desk.evaluation.runs import compare, runs_table
-from wsd_desk.evaluation.statements import counted
 from wsd_desk.evaluation.tables import Table
 from wsd_desk.evaluation.tabulate import slices_of
 from wsd_desk.gui.evaluate_process import Request, Results
 from wsd_desk.progress import Progress
 from wsd_desk.records import Mention
+from wsd_desk.text.phrases import counted
 
 _MOST_LISTED = 2000
 

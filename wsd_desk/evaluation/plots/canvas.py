@@ -13,7 +13,7 @@ from matplotlib.figure import Figure
 from wsd_desk.evaluation.picks import Pick
 from wsd_desk.evaluation.plots import Look, Spot
 from wsd_desk.evaluation.results import BASELINE
-from wsd_desk.evaluation.tables import printable
+from wsd_desk.text.phrases import printable
 
 DPI = 96
 _HUES = "#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#999933"  # after Okabe and Ito

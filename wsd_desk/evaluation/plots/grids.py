@@ -13,8 +13,8 @@ from matplotlib.colors import Colormap, LinearSegmentedColormap
 from wsd_desk.evaluation.picks import Pick
 from wsd_desk.evaluation.plots.canvas import Canvas, short, wrapped
 from wsd_desk.evaluation.results import Evaluation
-from wsd_desk.evaluation.statements import counted
 from wsd_desk.evaluation.tables import Table
+from wsd_desk.text.phrases import counted
 
 MOST_TERMS = 240
 _MOST_NUMBERS = 600

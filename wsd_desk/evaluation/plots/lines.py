@@ -12,7 +12,7 @@ from wsd_desk.evaluation.figures import Figures
 from wsd_desk.evaluation.picks import Pick
 from wsd_desk.evaluation.plots.canvas import Canvas, short
 from wsd_desk.evaluation.results import BASELINE, Evaluation
-from wsd_desk.evaluation.statements import counted
+from wsd_desk.text.phrases import counted
 
 _FEW = 10  # mentions in a calibration bin
 
