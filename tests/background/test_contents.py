@@ -101,8 +101,8 @@ def test_only_the_commonest_words_get_ids(tmp_path, monkeypatch):
 def test_long_forms_are_mined_with_their_citations(world_home):
     background = open_background("world")
     assert background.long_forms("MS") == {"mitral stenosis": 40, "multiple sclerosis": 40}
-    citation = background.index.defining("MS")["mitral stenosis"][0]
-    assert f"MESH:{world.mesh_id(world.MITRAL_STENOSIS)}" in background.index.headings_of(citation)
+    indexed = background.index.with_heading(f"MESH:{world.mesh_id(world.MITRAL_STENOSIS)}")
+    assert background.index.defining("MS")["mitral stenosis"].tolist() == indexed.tolist()
 
 
 @pytest.fixture

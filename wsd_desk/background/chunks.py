@@ -31,7 +31,7 @@ class Chunk:
     folder: Path
 
     def array(self, name: str) -> np.ndarray:
-        """`pmids`, `lengths` or `title_lengths` by record, or `tokens`: places in `spellings`."""
+        """`pmids` or `lengths` by record, or `tokens`: places in `spellings`."""
         return load(self.folder, name)
 
     @cached_property
@@ -62,7 +62,7 @@ def chunks_in(folder: Path) -> list[Chunk]:
 
 def _write_chunk(records: Iterator[Citation | Deletion], folder: Path, source: str) -> bool:
     spellings: dict[str, int] = defaultdict(count().__next__)
-    columns = {name: array("i") for name in ("pmids", "lengths", "title_lengths", "tokens")}
+    columns = {name: array("i") for name in ("pmids", "lengths", "tokens")}
     details = []
     for record in records:
         pmid = record.document.id if isinstance(record, Citation) else record.pmid
@@ -77,7 +77,6 @@ def _write_chunk(records: Iterator[Citation | Deletion], folder: Path, source: s
         found = words(text)
         columns["pmids"].append(int(pmid))
         columns["lengths"].append(len(found))
-        columns["title_lengths"].append(len(words(title)))
         columns["tokens"].extend(map(spellings.__getitem__, found))
         defined = {(pair.short, " ".join(fold(pair.long).split())) for pair in definitions(text)}
         details.append((title, journal, list(filter(None, headings)), sorted(defined)))

@@ -40,7 +40,6 @@ class CitationIndex:
         """The word ids of all citations, end to end; -1 is a word without one."""
         self.starts = load(folder, "word_starts")
         """Citation `c` is `tokens[starts[c] : starts[c + 1]]`."""
-        self.title_lengths = load(folder, "title_lengths")
         self.heading_starts = load(folder, "heading_starts")
         self.pmids = load(folder, "pmids")
 
@@ -78,15 +77,6 @@ class CitationIndex:
 
     def has_headings(self, citations: np.ndarray) -> np.ndarray:
         return self.heading_starts[citations + 1] > self.heading_starts[citations]
-
-    def headings_of(self, citation: int) -> list[str]:
-        numbers = self._headings.values[self.heading_starts[citation] : self.heading_starts[citation + 1]]
-        return [
-            self._facts.query("SELECT id FROM headings WHERE number = ?", n)[0][0] for n in numbers.tolist()
-        ]
-
-    def words_of(self, citation: int) -> np.ndarray:
-        return self.tokens[self.starts[citation] : self.starts[citation + 1]]
 
     def title(self, citation: int) -> str:
         return self._facts.query("SELECT title FROM titles WHERE citation = ?", int(citation))[0][0]

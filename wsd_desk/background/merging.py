@@ -26,7 +26,6 @@ _COLUMNS = {
     "word_starts": np.int64,
     "headings": np.int32,
     "heading_starts": np.int64,
-    "title_lengths": np.int32,
     "pmids": np.int32,
 }
 
@@ -60,8 +59,7 @@ def merge(
                 bounds = ends[name] + offsets(sizes)
                 add[name](bounds[1:])
                 ends[name] = bounds[-1]
-            for name in "pmids", "title_lengths":
-                add[name](chunk.array(name)[keep])
+            add["pmids"](chunk.array("pmids")[keep])
 
             members, distinct, _ = tally(tokens, lengths)
             word_counts += np.bincount(tokens[tokens >= 0], minlength=len(ids))

@@ -14,6 +14,7 @@ from wsd_desk.background.baseline import BASELINE_URL, FILE_NAME, download_basel
 from wsd_desk.errors import DeskError
 from wsd_desk.places import RESOURCES, STARTER, home
 from wsd_desk.progress import Progress, silent
+from wsd_desk.text.phrases import counted
 
 USUAL_FILES = 4
 """Of the baseline, for a first background."""
@@ -142,8 +143,8 @@ def describe(info: Info) -> list[str]:
     tables = "".join(f", with {given.name}" for given in info.inputs if given.role != "citations")
     settings = ", ".join(f"{name} {value}" for name, value in asdict(info.settings).items())
     lines = [
-        f"“{info.name}”: {info.citations:,} citations and {info.tokens:,} words "
-        f"from {files:,} {'file' if files == 1 else 'files'}{tables}.",
+        f"“{info.name}”: {counted(info.citations, 'citation')} and {info.tokens:,} words "
+        f"from {counted(files, 'file')}{tables}.",
         f"Word vectors: {settings}.",
     ]
     if info.dropped:

@@ -4,6 +4,7 @@ from wsd_desk.desk import aec
 from wsd_desk.gui import plain, preferences
 from wsd_desk.gui.session import Session
 from wsd_desk.progress import Progress
+from wsd_desk.text.phrases import counted
 
 
 def search_pubmed_for_term(session: Session) -> None:
@@ -26,7 +27,7 @@ def search_pubmed_for_term(session: Session) -> None:
 
     def done(searched: list[aec.Searched]) -> None:
         _relearn(session)
-        citations = plain.count(sum(sense.citations for sense in searched), "citation")
+        citations = counted(sum(sense.citations for sense in searched), "citation")
         session.say(f"aec has learned “{term}” from {citations} in PubMed.")
 
     session.run("Searching PubMed", work, done, modal=False)

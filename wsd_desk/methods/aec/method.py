@@ -20,6 +20,7 @@ from wsd_desk.methods.protocol import Method
 from wsd_desk.methods.settings import setting
 from wsd_desk.places import home
 from wsd_desk.records import Clue, Clues, ConceptId, Evidence, Mention, Ranking
+from wsd_desk.text.phrases import counted
 
 _Group = tuple[str, tuple[ConceptId, ...]]  # a term and its candidates, sorted
 _QUERY_SHOWN = 1500  # characters
@@ -80,9 +81,7 @@ class Aec(Method):
             sections.append(
                 Clues("Citations", tuple(Clue(f"PMID {pmid}", detail=title) for pmid, title in listed))
             )
-        trained = (
-            f"trained on {own.counts.citations:,} {'citation' if own.counts.citations == 1 else 'citations'}"
-        )
+        trained = f"trained on {counted(own.counts.citations, 'citation')}"
         found = f"whose word counts come with {own.source}"
         if own.hits is not None:
             found = f"of the {own.hits:,} that the query finds in {own.source}"
