@@ -10,6 +10,7 @@ import numpy as np
 
 from wsd_desk.background.arrays import runs
 from wsd_desk.background.index import WordCounts
+from wsd_desk.methods.excluded import excluded_citations
 from wsd_desk.methods.fused.wording import Wording, likeness, wording
 from wsd_desk.text.stems import stem_words
 from wsd_desk.text.tokens import words
@@ -120,16 +121,11 @@ def _assigned(long_forms: list[str], senses: Sequence[Wording]) -> list[list[str
     return assigned
 
 
-def _unseen(knowledge: Knowledge) -> np.ndarray:
-    assert knowledge.background.index is not None
-    return knowledge.background.index.numbers(knowledge.excluded)
-
-
 class _Search:
     def __init__(self, knowledge: Knowledge, term: str) -> None:
         assert knowledge.background.index is not None
         self.background, self.index = knowledge.background, knowledge.background.index
-        self.excluded = knowledge.shared(_unseen)
+        self.excluded = knowledge.shared(excluded_citations)
         self.term = term
         self.starts, self.ends = self._places([words(term), words(term + "s")], most=None)
         self.holding = self.index.citation_at(self.starts)

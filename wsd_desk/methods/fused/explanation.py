@@ -45,6 +45,12 @@ def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'s' * (number != 1)}"
 
 
+def excerpt(mention: Mention) -> str:
+    """A mention with a few words on each side."""
+    text = mention.document.text
+    return " ".join(["…", *text[max(0, mention.start - 70) : mention.end + 70].split()[1:-1], "…"])
+
+
 class _Case:
     def __init__(self, fused: Fused, mention: Mention, concept: ConceptId) -> None:
         self.mention, self.reading = mention, fused.reading([mention])

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
+from itertools import repeat
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
+from wsd_desk.methods.batches import in_groups
 from wsd_desk.methods.fused.cache import Profiles
 from wsd_desk.methods.fused.network import shipped, softmax
 from wsd_desk.methods.fused.passages import Passages, bounds
@@ -21,20 +22,35 @@ if TYPE_CHECKING:
 NONE_FITS = "no candidate fits this text well"
 NOTHING_KNOWN = "no candidate is in the vocabulary"
 _DOUBT = 0.5  # the probability that all the candidates are wrong, from which the curator is told
-_KNOWN = SIGNALS.index("known")
+STANDING = ("known", "examples", "is word")
+"""What `corpus` and `learned` are told of how well each sense is known."""
+_STANDING = list(map(SIGNALS.index, STANDING))
 _BATCH = 512  # mentions
+
+Question = tuple[str, tuple[ConceptId, ...]]
+"""A term and its sorted candidates."""
+Extras = Callable[[Reading], Sequence[Any]]
 
 
 class Opinion(NamedTuple):
-    """What `fused` makes of a mention."""
+    """What `fused` makes of a mention. Its candidates are taken in sorted order."""
 
-    candidates: tuple[ConceptId, ...]
-    """Sorted."""
     logits: np.ndarray
+    standing: np.ndarray
+    """The signals named in `STANDING`, by candidate."""
     caveat: str
+    extra: Any
 
-    def ranking(self, logits: np.ndarray) -> Ranking:
-        return Ranking(dict(zip(self.candidates, softmax(logits).tolist(), strict=True)), self.caveat)
+
+def rankings(mentions: Sequence[Mention], logits: np.ndarray, caveats: Iterable[str]) -> list[Ranking]:
+    """For mentions with the same candidates."""
+    candidates = sorted(mentions[0].candidates)
+    return [
+        Ranking.cannot_tell(caveat)
+        if caveat == NOTHING_KNOWN
+        else Ranking(dict(zip(candidates, chances, strict=True)), caveat)
+        for chances, caveat in zip(softmax(logits).tolist(), caveats, strict=True)
+    ]
 
 
 class Fused(Method):
@@ -50,8 +66,8 @@ class Fused(Method):
 
     def score(self, mentions: Sequence[Mention]) -> list[Ranking]:
         return [
-            Ranking.cannot_tell(NOTHING_KNOWN) if one.caveat == NOTHING_KNOWN else one.ranking(one.logits)
-            for one in self.opinions(mentions)
+            rankings([mention], opinion.logits[None], [opinion.caveat])[0]
+            for mention, opinion in zip(mentions, self.opinions(mentions), strict=True)
         ]
 
     def explain(self, mention: Mention, concept: ConceptId) -> Evidence:
@@ -59,36 +75,41 @@ class Fused(Method):
 
         return explained(self, mention, concept, self.score([mention])[0])
 
-    def opinions(self, mentions: Sequence[Mention]) -> list[Opinion]:
-        return [
-            one
-            for at in range(0, len(mentions), _BATCH)
-            for one in self._opinions(mentions[at : at + _BATCH])
-        ]
+    def opinions(self, mentions: Sequence[Mention], extras: Extras | None = None) -> list[Opinion]:
+        """`extras` may take something more for each mention from a reading, while it is at hand."""
+        batches = (mentions[at : at + _BATCH] for at in range(0, len(mentions), _BATCH))
+        return [opinion for batch in batches for opinion in self._opinions(batch, extras)]
 
     def reading(self, mentions: Sequence[Mention]) -> Reading:
         """Of mentions that share a passage, a term and candidates."""
         first = mentions[0]
-        profile = self.profiles.get(first.term, tuple(sorted(first.candidates)))
+        profile = self.profiles.get(*question(first))
         return Reading(self.knowledge.background, profile, self.passages.around(first), mentions)
 
-    def _opinions(self, mentions: Sequence[Mention]) -> list[Opinion]:
-        together = defaultdict(list)
-        for row, mention in enumerate(mentions):
-            together[bounds(mention), mention.term, tuple(sorted(mention.candidates))].append(row)
-        by_size = defaultdict(list)
-        for (_, _, candidates), rows in together.items():
-            signals = self.reading([mentions[row] for row in rows]).signals()
-            by_size[len(candidates)].append((signals, [(row, candidates) for row in rows]))
-        found = {}
-        for parts in by_size.values():
-            signals = np.concatenate([signals for signals, _ in parts])
-            fitting = np.exp(self.doubter.logits(signals)).sum(1)
-            caveats = np.where(1 / (1 + fitting) > _DOUBT, 1, 0)
-            caveats[~signals[:, :, _KNOWN].any(1)] = 2
-            owners = (owner for _, theirs in parts for owner in theirs)
-            for (row, candidates), logits, caveat in zip(
-                owners, self.chooser.logits(signals), caveats.tolist(), strict=True
+    def _opinions(self, mentions: Sequence[Mention], extras: Extras | None) -> list[Opinion]:
+        def read(_: object, together: list[Mention]) -> list[tuple[np.ndarray, Any]]:
+            reading = self.reading(together)
+            return list(zip(reading.signals(), extras(reading) if extras else repeat(None), strict=False))
+
+        found = in_groups(mentions, lambda mention: (bounds(mention), question(mention)), read)
+        opinions = {}
+        for size in {len(mention.candidates) for mention in mentions}:
+            rows = [row for row, mention in enumerate(mentions) if len(mention.candidates) == size]
+            signals = np.array([found[row][0] for row in rows], np.float64)
+            doubts = 1 / (1 + np.exp(self.doubter.logits(signals)).sum(1))
+            standings = signals[:, :, _STANDING]
+            for row, logits, standing, doubt, known in zip(
+                rows,
+                self.chooser.logits(signals),
+                standings,
+                doubts.tolist(),
+                standings[:, :, 0].any(1).tolist(),
+                strict=True,
             ):
-                found[row] = Opinion(candidates, logits, ("", NONE_FITS, NOTHING_KNOWN)[caveat])
-        return [found[row] for row in range(len(mentions))]
+                caveat = NOTHING_KNOWN if not known else NONE_FITS if doubt > _DOUBT else ""
+                opinions[row] = Opinion(logits, standing, caveat, found[row][1])
+        return [opinions[row] for row in range(len(mentions))]
+
+
+def question(mention: Mention) -> Question:
+    return mention.term, tuple(sorted(mention.candidates))

@@ -29,12 +29,10 @@ class Network:
 
     def logits(self, signals: np.ndarray) -> np.ndarray:
         """From signals by mention, candidate and kind."""
-        signals = signals.astype(np.float64)  # so that no sum depends visibly on the batch
         return signals @ self.linear + np.tanh(self.inner(signals)) @ self.out
 
     def shares(self, signals: np.ndarray, candidate: int) -> np.ndarray:
         """What each signal adds to the logit of one mention's candidate, over that of the average candidate."""
-        signals = signals.astype(np.float64)
         lead = signals[candidate] - signals.mean(0)
         before, after = signals.mean(0) @ self.own + self.bias, self.inner(signals)[candidate]
         slopes = (np.tanh(after) - np.tanh(before)) / np.where(after == before, 1, after - before)

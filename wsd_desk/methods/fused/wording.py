@@ -17,7 +17,7 @@ _MOST_NAMES = 60
 _MOST_RELATIVES = 30
 _MOST_DEFINED = 300  # words
 _NARROWER = frozenset(["CHD", "RN"])
-_UNRELATED = frozenset(["SIB", "AQ", "QB", "XR"])
+_OTHERS = frozenset(["PAR", "RB", "RO", "RQ", "RL", "SY"])
 
 
 @dataclass(frozen=True)
@@ -50,18 +50,19 @@ def wording(vocabulary: Vocabulary, concept_id: ConceptId, term: str) -> Wording
         elif any(map(is_content, folded)) and len(text) > 2:
             names.setdefault(tuple(folded), text)
     kept = sorted(names, key=lambda name: ("," in names[name], len(name)))[:_MOST_NAMES]
-    relations = [r for r in vocabulary.related(concept_id) if r.kind not in _UNRELATED]
-    narrower = dict.fromkeys(r.concept for r in relations if r.kind in _NARROWER)
-    others = dict.fromkeys(r.concept for r in relations if r.concept not in narrower)
     return Wording(
         concept,
         [list(name) for name in kept],
         [list(name) for name in kept if len(name) > 1 or _is_plain(vocabulary, names[name])],
         own,
         words(" ".join(definition.text for definition in concept.definitions))[:_MOST_DEFINED],
-        list(vocabulary.concepts(list(narrower)[:_MOST_RELATIVES]).values()),
-        list(vocabulary.concepts(list(others)[:_MOST_RELATIVES]).values()),
+        _relatives(vocabulary, concept_id, _NARROWER),
+        _relatives(vocabulary, concept_id, _OTHERS),
     )
+
+
+def _relatives(vocabulary: Vocabulary, concept: ConceptId, kinds: frozenset[str]) -> list[Concept]:
+    return list(map(vocabulary.concept_at, vocabulary.neighbours(concept, kinds)[:_MOST_RELATIVES].tolist()))
 
 
 def _is_plain(vocabulary: Vocabulary, name: str) -> bool:

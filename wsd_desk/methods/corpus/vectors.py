@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from wsd_desk.methods.fused.signals import Reading
     from wsd_desk.records import Mention
 
-_COLUMNS = 1 << 18  # stems are hashed, so that words unknown to the background count too
+_COLUMNS = 1 << 16  # stems are hashed, so that words unknown to the background count too
 _UNKNOWN_IDF = 8.0
 _WORDS, _TOPIC, _NEIGHBOURS, _LONG_FORM = np.sqrt([1.0, 0.4, 0.3, 0.2])
 
@@ -45,6 +45,10 @@ class Vectors(NamedTuple):
     def likeness(self, others: Vectors) -> np.ndarray:
         """From about 0 to 1.7, with a row for each of these and a column for each of the others."""
         return (self.words @ others.words.T).toarray() + self.topics @ others.topics.T
+
+    def spread(self, weights: np.ndarray, others: Vectors) -> np.ndarray:
+        """`others.likeness(self) @ weights`, in time that grows with the sum of their numbers."""
+        return others.words @ (self.words.T @ weights) + others.topics @ (self.topics.T @ weights)
 
 
 def vectors(reading: Reading) -> list[Vector]:
