@@ -17,7 +17,7 @@ from wsd_desk.desk.vocabularies import open_vocabulary
 from wsd_desk.formats import Report, read
 from wsd_desk.records import Mention
 
-SEED, SAMPLE = 1, 100
+SEED, SAMPLE = 2, 100
 LABELS = Path(__file__).with_name("starter_labels.tsv")
 
 
