@@ -69,7 +69,7 @@ NEIGHBOURLY = [2, 3, 5]
 
 def _self_trained(logits: np.ndarray, smoother: np.ndarray, even: bool) -> tuple[np.ndarray, np.ndarray]:
     """Each mention's vote on its neighbours, and a bias for each sense."""
-    size, senses = logits.shape
+    senses = logits.shape[1]
     chances, bias, pulled = softmax(logits), np.zeros(senses), logits
     for _ in range(_ROUNDS):
         if even:

@@ -13,11 +13,12 @@ from wsd_desk.methods.batches import in_groups
 from wsd_desk.methods.corpus.crowd import NEIGHBOURLY, OFFSET, Crowd
 from wsd_desk.methods.corpus.vectors import Vectors, vectors
 from wsd_desk.methods.fused import Fused
-from wsd_desk.methods.fused.explanation import counted, excerpt, explained
+from wsd_desk.methods.fused.explanation import excerpt, explained
 from wsd_desk.methods.fused.method import Opinion, Question, question, rankings
 from wsd_desk.methods.fused.network import shipped
 from wsd_desk.methods.protocol import Method
 from wsd_desk.records import Clue, ConceptId, Evidence, Mention, Ranking
+from wsd_desk.text.phrases import counted
 
 if TYPE_CHECKING:
     from wsd_desk.methods.knowledge import Knowledge

@@ -13,6 +13,7 @@ from wsd_desk.methods.fused.profiles import FACTS
 from wsd_desk.methods.fused.signals import KINDS, SIGNALS
 from wsd_desk.methods.fused.wording import likeness
 from wsd_desk.records import Clue, Clues, ConceptId, Evidence, Mention, Ranking, Span
+from wsd_desk.text.phrases import counted
 
 if TYPE_CHECKING:
     from wsd_desk.methods.fused.method import Fused
@@ -39,10 +40,6 @@ def explained(
         summary += f" Take care: {ranking.reason}."
     sections = [Clues("For and against, in log odds", tuple(clues)), Clues("Telling words", case.words())]
     return Evidence(summary, tuple(section for section in sections if section.clues))
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
 
 
 def excerpt(mention: Mention) -> str:

@@ -12,12 +12,13 @@ from wsd_desk.methods.batches import in_groups
 from wsd_desk.methods.corpus.crowd import OFFSET
 from wsd_desk.methods.corpus.method import ALIKE, Corpus, asking
 from wsd_desk.methods.corpus.vectors import Vectors
-from wsd_desk.methods.fused.explanation import counted, excerpt, explained
+from wsd_desk.methods.fused.explanation import excerpt, explained
 from wsd_desk.methods.fused.method import NONE_FITS, Opinion, Question, question, rankings
 from wsd_desk.methods.fused.network import shipped, softmax
 from wsd_desk.methods.learned.lesson import NEIGHBOURLY, Lesson, truths
 from wsd_desk.methods.protocol import Method
 from wsd_desk.records import Clue, ConceptId, Evidence, Label, Mention, Ranking
+from wsd_desk.text.phrases import counted
 
 if TYPE_CHECKING:
     from wsd_desk.methods.knowledge import Knowledge
@@ -70,7 +71,7 @@ class Learned(Method):
         """For each label that names a candidate, a ranking from the term's labels in other documents."""
         found = []
         for asked in sorted({question(label.mention) for label in self._labels.get(term, ())}):
-            if (pupil := self._pupil(asked)).labels:
+            if len(asked[1]) > 1 and (pupil := self._pupil(asked)).labels:
                 mentions = [label.mention for label in pupil.labels]
                 logits = self.network.logits(pupil.left_out())
                 ranked = rankings([asking(mentions[0], asked[1])], logits, [""] * len(logits))

@@ -1,0 +1,47 @@
+"""The `audit` command."""
+
+from typing import Annotated
+
+import typer
+
+from wsd_desk.cli.common import AsJson, ProjectPath, opened, print_json, print_rows, shown_progress, warn
+from wsd_desk.text.phrases import counted
+
+
+def audit(
+    project: ProjectPath,
+    term: Annotated[str | None, typer.Option(help="Audit one term only.")] = None,
+    limit: Annotated[int, typer.Option(min=0, help="How many decisions to list; 0 lists all.")] = 50,
+    as_json: AsJson = False,
+) -> None:
+    """List the gold decisions that the rest of the gold set contradicts most."""
+    from wsd_desk.desk.addresses import address
+    from wsd_desk.desk.audit import audit as audited
+
+    def name(concept: str) -> str:
+        found = desk.concept(concept)
+        return found.name if found else concept
+
+    with opened(project) as desk:
+        with shown_progress() as progress:
+            suspects = audited(desk, term, progress)
+        listed = [(address(desk, suspect.mention), suspect) for suspect in suspects[: limit or None]]
+        if as_json:
+            for place, s in listed:
+                print_json(
+                    {
+                        "mention": place,
+                        "term": s.mention.term,
+                        "gold": s.gold,
+                        "chance": s.chance,
+                        "rival": s.rival,
+                    }
+                )
+        elif listed:
+            rows = [
+                (place, s.mention.text, " | ".join(map(name, s.gold)), f"{s.chance:.3f}", name(s.rival))
+                for place, s in listed
+            ]
+            print_rows([("mention", "text", "gold", "chance", "rival"), *rows])
+    doubted = sum(suspect.chance < 0.5 for suspect in suspects)
+    warn(f"{counted(len(suspects), 'gold decision')} audited; {doubted:,} less likely right than wrong.")
