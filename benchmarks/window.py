@@ -63,7 +63,7 @@ def citations(path: Path) -> Iterator[Document]:
 
 
 def dense_documents(data: Path, desk: Desk) -> Iterator[AnnotatedDocument]:
-    """The citations with the most mentions, enough of them to average ten, over and over with a new last word."""
+    """The citations with the most mentions, enough of them to average ten, over and over with a new ending."""
     files = sorted((data / "medline").glob("*.xml.gz"))[:-1]
     counted = sorted(
         ((len(desk.found(d)), d.hash, d) for path in files for d in citations(path)), reverse=True
@@ -76,9 +76,12 @@ def dense_documents(data: Path, desk: Desk) -> Iterator[AnnotatedDocument]:
         chosen.append(document)
     chosen.sort(key=lambda document: document.hash)
     for round_ in count():
-        for old in chosen:
+        for place, old in enumerate(chosen):
+            ending = (
+                f"Kept cold, {round_}." if place % 2 else round_
+            )  # a term with a mention in every other one
             yield AnnotatedDocument(
-                Document(f"{old.text} {round_}", f"{round_ or ''}{old.id}", old.title_end)
+                Document(f"{old.text} {ending}", f"{round_ or ''}{old.id}", old.title_end)
             )
 
 

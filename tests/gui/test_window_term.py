@@ -5,6 +5,7 @@ import random
 import pytest
 
 from tests import world
+from wsd_desk.desk.desk import Choice
 from wsd_desk.desk.importing import import_documents
 from wsd_desk.gui import deciding
 from wsd_desk.records import AnnotatedDocument, Document
@@ -108,3 +109,16 @@ def test_decided_mentions_can_be_read_again_and_opened(window, press, settle):
     chosen = window.terms.mention
     press("Shift+Return")
     assert (window.view_name, window.annotate.mention) == ("Annotate", chosen)
+
+
+def test_the_audit_leads_to_a_wrong_decision(window, press, settle, in_dialog):
+    desk, senses = window.session.desk, (world.COMMON_COLD, world.COLD_TEMPERATURE)
+    wrong, *rest = desk.term_mentions("cold")[:40]
+    desk.decide(
+        [Choice(wrong, senses[1:]), *(Choice(each, (senses[int(each.document.id) % 2],)) for each in rest)]
+    )
+    in_dialog(lambda dialog: dialog.accept())
+    press("Ctrl+Shift+A")
+    settle()
+    assert (window.view_name, window.annotate.mention) == ("Annotate", wrong)
+    assert "Audit · 1 of 40" in window.top.queue.text()

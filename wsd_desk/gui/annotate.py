@@ -17,6 +17,7 @@ from wsd_desk.gui.session import Session
 from wsd_desk.gui.text_view import TextView
 from wsd_desk.project.sheet import Sheet
 from wsd_desk.records import ConceptId, How, Mention, MentionKey, Outcome, Span
+from wsd_desk.text.phrases import counted
 
 _EMPTY = "This project has no documents yet. Drop files here, paste text, or use File ▸ Import."
 _NO_TERMS = "No ambiguous term is highlighted here. Select some text and press Ctrl+T to add a mention."
@@ -128,9 +129,7 @@ class AnnotateView(deciding.DecidingView):
         if others and not self.record(others, "bulk", self.queue.name):
             return
         what = decision_text(decision)
-        self.session.say(
-            f"{what}: applied to {plain.count(len(others), 'other mention')} of “{source.term}”."
-        )
+        self.session.say(f"{what}: applied to {counted(len(others), 'other mention')} of “{source.term}”.")
         if self.mention and self.desk.standing(self.mention).state != "open":
             self.advance()
         else:

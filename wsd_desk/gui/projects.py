@@ -9,6 +9,7 @@ from wsd_desk.errors import DeskError
 from wsd_desk.gui import listing, plain, preferences
 from wsd_desk.gui.session import Session
 from wsd_desk.places import home
+from wsd_desk.text.phrases import counted
 
 _FILTER = "WSD Desk projects (*.wsd)"
 
@@ -74,9 +75,7 @@ def save_as(session: Session) -> None:
 def check(session: Session) -> None:
     def show(problems: list[str]) -> None:
         if problems:
-            text = (
-                f"{session.desk.path} has {plain.count(len(problems), 'problem')}. The first: {problems[0]}."
-            )
+            text = f"{session.desk.path} has {counted(len(problems), 'problem')}. The first: {problems[0]}."
             plain.warn(
                 session.window,
                 f"{text}\n\nFile ▸ Restore a Backup leaves this file as it is.",

@@ -16,6 +16,7 @@ from wsd_desk.gui.session import Session
 from wsd_desk.gui.term_page import LETTERS, TermPage
 from wsd_desk.gui.text_view import Mark, TextView
 from wsd_desk.records import ConceptId, Mention, Outcome
+from wsd_desk.text.phrases import counted
 
 QUEUE = "concordance"
 
@@ -93,7 +94,7 @@ class TermView(deciding.DecidingView):
             left = [
                 place for place, line in enumerate(self.concordance.page) if line.standing.state == "open"
             ]
-            confirmed = f"Confirmed {plain.count(len(choices), 'mention')}. " if choices else ""
+            confirmed = f"Confirmed {counted(len(choices), 'mention')}. " if choices else ""
             if left:
                 self.reload()
                 self.page.select(left[0])
@@ -218,7 +219,7 @@ class TermView(deciding.DecidingView):
         self._follow_cursor()
         tally, shown = self.desk.tally(self.term), self.concordance is not None
         skipped = len(self.concordance.before) if self.concordance else 0
-        about = f"{tally['open']:,} open of {plain.count(tally.total(), 'mention')}"
+        about = f"{tally['open']:,} open of {counted(tally.total(), 'mention')}"
         self.title.setText(f"“{self.term}”" if shown else "")
         self.about.setText((about + (f" · {skipped:,} on earlier pages" if skipped else "")) if shown else "")
         guideline = self.desk.guidelines(self.term).get((self.term, ""), "")
