@@ -33,7 +33,8 @@ def test_one_key_settles_a_dispute_and_undo_reopens_it(review, desk, press, sett
 
 
 def test_an_answer_with_several_senses_is_chosen_by_its_row(review, desk, press):
-    press("Space", "Space", *["Down"] * len(review.disputes.options.options), "Return")
+    press("Space", "Space")
+    press(*["Down"] * len(review.disputes.options.options), "Return")
     assert set(gold(desk)["102", 4]) == {*ILLNESS, *CHILL}
 
 

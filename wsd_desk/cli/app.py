@@ -21,6 +21,7 @@ COMMANDS = {
     "rebuild": "export:rebuild",
     "evaluate": "evaluate:evaluate",
     "runs": "evaluate_runs:app",
+    "audit": "audit:audit",
     "check": "projects:check",
     "project": "projects:app",
     "vocabulary": "vocabulary:app",

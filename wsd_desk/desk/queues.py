@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import random
 from collections.abc import Iterator
 from typing import Any
 
@@ -36,6 +37,8 @@ _SIMPLE = {
 }
 _POOL = 200
 _SCANNED = 5000
+_TERMS = 5
+_KEPT = 30
 
 
 def upcoming(
@@ -112,9 +115,32 @@ def _disagreeing(desk: Desk, ranker: Ranker, after: Mention | None, count: int) 
 
 
 def _informative(desk: Desk, ranker: Ranker) -> list[Mention]:
-    pool = next(_pools(desk, None), [])
-    margins = []
-    for ranking in ranker.rank(pool, "learned"):
-        first, second, *_ = [*sorted(ranking.scores.values(), reverse=True), 0.0, 0.0]
-        margins.append(first - second)
-    return [mention for _, mention in sorted(zip(margins, pool, strict=True), key=lambda pair: pair[0])]
+    """The most doubtful of a fresh draw, and of those that were most doubtful last time.
+
+    The draw is from a few terms, since a term's first ranking costs far more than its next ones.
+    """
+    from wsd_desk.methods.learned import margin
+
+    tally = desk.tally()
+    start = random.Random(tally.total() - tally["open"]).getrandbits(32)
+
+    terms = {mention.term for mention in _drawn(desk, start, _TERMS)}
+    fresh = [mention for term in sorted(terms) for mention in _drawn(desk, start, _POOL // len(terms), term)]
+    place = "state = 'open' AND document = ? AND spans = ?"
+    keys = [(desk.project.number(m.document.hash), spans_subject(m.spans)) for m in ranker.doubtful]
+    kept = [mention for key in keys for mention, _ in desk.indexed(place, key)]
+    pool = list(dict.fromkeys(kept + fresh))
+    margins = dict(zip(pool, map(margin, ranker.rank(pool, "learned")), strict=True))
+    ranker.doubtful = sorted(pool, key=margins.__getitem__)[:_KEPT]
+    return sorted(pool, key=margins.__getitem__)
+
+
+def _drawn(desk: Desk, start: int, count: int, term: str | None = None) -> list[Mention]:
+    """Open mentions, of the project or of a term, in random order from the lot `start`."""
+    # For one term, its own rows are far fewer than all the open ones in the order of their lots.
+    where, lot_, parameters = ("1", "lot", []) if term is None else ("term = ?", "+lot", [term])
+    found: list[Mention] = []
+    for side in (">=", "<"):
+        sql = f"state = 'open' AND {where} AND {lot_} {side} ? ORDER BY {lot_} LIMIT ?"
+        found += [mention for mention, _ in desk.indexed(sql, [*parameters, start, count - len(found)])]
+    return found

@@ -26,6 +26,8 @@ class Ranker:
 
     def __init__(self, desk: Desk) -> None:
         self.desk = desk
+        self.doubtful: list[Mention] = []
+        """What the queue of the most informative mentions keeps from one draw to the next."""
         self._lock = threading.RLock()
         self._knowledge: Knowledge | None = None
         self._taught: dict[tuple[str, str, str], int] = {}  # by step, spec and term
