@@ -79,7 +79,7 @@ def timings(method, documents):
     )
 
 
-def main(data, name, count=160):
+def main(data, name, count=128):
     vocabulary, rng = open_vocabulary(name), random.Random(0)
     method = registry.create("ppr:solver=push", Knowledge(vocabulary, open_background()))
     read = formats.read(Path(data) / "corpora" / "bc5cdr-test.pubtator.gz", formats.Report())

@@ -3,7 +3,7 @@
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QFileDialog, QWidget
+from PySide6.QtWidgets import QApplication, QFileDialog, QWidget
 
 from tests import world
 from wsd_desk.desk import Desk
@@ -20,8 +20,9 @@ from wsd_desk.methods import registry
 def shown(qtbot):
     def show(dialog):
         with qtbot.waitActive(dialog):
-            dialog.show()
+            dialog.open()
             dialog.activateWindow()
+        qtbot.waitUntil(lambda: dialog.isAncestorOf(QApplication.focusWidget()))
         return dialog
 
     return show
@@ -34,7 +35,7 @@ def type_into(dialog, name, text):
     QTest.keyClicks(editor, text)
 
 
-def test_a_method_is_added_twice_and_ordered(session, shown, press, settle):
+def test_a_method_is_added_twice_and_ordered(qtbot, session, shown, press, settle):
     session.desk.configure(columns=("mrd", "ppr", "jdi"))
     dialog = shown(ColumnsDialog(session))
     next(action for action in dialog.add_menu.actions() if action.text().startswith("ppr")).trigger()
@@ -45,18 +46,23 @@ def test_a_method_is_added_twice_and_ordered(session, shown, press, settle):
     assert dialog.isVisible() and "damping must be a number from" in dialog.problem.text()
     type_into(dialog, "damping", "0.5")
     dialog.list.setFocus()
-    press("Home", "Alt+R", "Alt+D", "Return")
+    for key, first in (("Home", "mrd"), ("Alt+R", "ppr"), ("Alt+D", "jdi")):
+        press(key)
+        qtbot.waitUntil(lambda first=first: dialog.specs()[0] == first)
+    press("Return")
     settle()
     assert not dialog.isVisible()
     with Desk.open(session.desk.path) as again:
         assert again.settings.columns == ("jdi", "ppr", "ppr:damping=0.5")
 
 
-def test_cancel_changes_nothing_and_a_missing_plug_in_can_stay(session, shown, press):
+def test_cancel_changes_nothing_and_a_missing_plug_in_can_stay(qtbot, session, shown, press):
     session.desk.configure(columns=("elsewhere", "mrd"))
     dialog = shown(ColumnsDialog(session))
     assert dialog.apply()
-    press("Alt+R", "Escape")
+    press("Alt+R")
+    qtbot.waitUntil(lambda: dialog.specs() == ["mrd"])
+    press("Escape")
     assert session.desk.settings.columns == ("elsewhere", "mrd")
 
 

@@ -13,10 +13,10 @@ from wsd_desk.cli.common import (
     opened,
     print_json,
     print_rows,
-    printable,
     split_list,
 )
 from wsd_desk.errors import DeskError
+from wsd_desk.text.phrases import printable
 
 
 def methods(

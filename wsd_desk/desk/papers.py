@@ -23,12 +23,13 @@ from wsd_desk.evaluation.figures import Figures
 from wsd_desk.evaluation.folds import assign_folds
 from wsd_desk.evaluation.gold import right_concepts
 from wsd_desk.evaluation.results import Evaluation
-from wsd_desk.evaluation.tables import Cell, Table, printable
+from wsd_desk.evaluation.tables import Cell, Table
 from wsd_desk.evaluation.tabulate import terms_table
 from wsd_desk.files.aside import written_aside
 from wsd_desk.methods import registry
 from wsd_desk.progress import Progress, silent
 from wsd_desk.records import Label
+from wsd_desk.text.phrases import printable
 
 _TABLE_3 = {  # method: the paper's mean accuracy over the words of NLM WSD (for jdi, over its JDI set)
     "mfs": 0.855,
@@ -118,7 +119,7 @@ def jimeno_yepes_2010(desk: Desk, *, seed: int = 0, progress: Progress = silent)
         ["Method", "All", "JDI set", "By mention", "Coverage", "Paper, NLM WSD"],
         rows,
         f"All is the mean over {len(results.terms)} words, JDI set over the {in_jdi_set.sum()} whose senses "
-        "differ in semantic type. The paper's figure for jdi is on its JDI set.",
+        "differ in semantic type.\nThe paper's figure for jdi is on its JDI set.",
     )
     by_word = terms_table(results, [method for method, published in _TABLE_3.items() if published])
     hardest = np.argsort(results.term_accuracy("mrd"), kind="stable")[:2]
@@ -138,7 +139,9 @@ def antunes_2017(
         title: {name: f"{name}:features={features}" for name in _CLASSIFIERS}
         for title, features in _WITH_VECTORS.items()
     } | {
-        title: {row: f"embedding:weighting={weighting}:threshold={t}" for row, t in _THRESHOLDS.items()}
+        title: {
+            row: f"embedding:weighting={weighting}:threshold={t}:names=no" for row, t in _THRESHOLDS.items()
+        }
         for title, weighting in _WEIGHTINGS.items()
     }
     bags = {name: [f"{name}:features={features}" for features in _BAGS.values()] for name in _CLASSIFIERS}

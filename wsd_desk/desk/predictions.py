@@ -11,12 +11,12 @@ from pathlib import Path
 from wsd_desk.desk.desk import Desk
 from wsd_desk.desk.predictions_files import Claim, claims
 from wsd_desk.errors import DeskError
-from wsd_desk.evaluation.statements import counted
 from wsd_desk.formats import Report
 from wsd_desk.methods import registry
 from wsd_desk.progress import Progress, silent
 from wsd_desk.project import predictions as stored
 from wsd_desk.records import Document, Prediction
+from wsd_desk.text.phrases import counted
 
 _NAME = re.compile(r"\w[\w.+-]{0,39}")
 

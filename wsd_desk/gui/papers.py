@@ -22,6 +22,7 @@ from wsd_desk.desk import papers
 from wsd_desk.desk.backgrounds import list_backgrounds
 from wsd_desk.gui import plain, tasks
 from wsd_desk.gui.session import Session
+from wsd_desk.text.phrases import counted
 
 _PAPERS = (
     "Jimeno-Yepes and Aronson (2010): methods by accuracy, and results per word",
@@ -108,5 +109,5 @@ class PapersDialog(QDialog):
             self,
             "Saving the tables",
             lambda _: tables.write_csv(folder, overwrite=True),
-            lambda paths: plain.inform(self, f"Wrote {plain.count(len(paths), 'table')} to {folder}."),
+            lambda paths: plain.inform(self, f"Wrote {counted(len(paths), 'table')} to {folder}."),
         )

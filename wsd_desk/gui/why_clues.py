@@ -17,7 +17,6 @@ from wsd_desk.desk.explaining import heading, number
 from wsd_desk.gui import plain, theme
 from wsd_desk.records import Clue, Clues
 
-_BAR = 40
 _SPACE = 8
 
 
@@ -31,7 +30,9 @@ class ClueList(QWidget):
         self.largest = 0.0
         self.title = plain.ElidedLabel(role="muted")
         self.rows = QListWidget()
-        self.rows.setUniformItemSizes(True)
+        self.rows.setWordWrap(True)
+        self.rows.setVerticalScrollMode(QListWidget.ScrollMode.ScrollPerPixel)
+        self.rows.setResizeMode(QListWidget.ResizeMode.Adjust)
         self.rows.setFrameShape(QFrame.Shape.NoFrame)
         self.rows.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # a click leaves the digit keys with the grid
         self.rows.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -55,11 +56,6 @@ class ClueList(QWidget):
             text = " · ".join(filter(None, (clue.label, number(clue.value), clue.detail)))
             QListWidgetItem(text, self.rows).setToolTip(plain.tooltip(text))
 
-    def wanted_width(self) -> int:
-        advance = self.fontMetrics().horizontalAdvance
-        texts = (advance(f"{clue.label[:80]}  {clue.detail[:80]}") for clue in self.clues)
-        return max(advance(self.title.text()), min(600, max(texts, default=0)) + 140)
-
     def sizeHint(self) -> QSize:
         return QSize(100, 5 * self.fontMetrics().height())
 
@@ -77,11 +73,20 @@ class _Row(QStyledItemDelegate):
         self._owner = owner
 
     def sizeHint(self, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex) -> QSize:
-        return QSize(0, option.fontMetrics.height() + 2)
+        return (
+            super().sizeHint(option, index) if self._is_prose() else QSize(0, option.fontMetrics.height() + 1)
+        )
+
+    def _is_prose(self) -> bool:
+        """A lone clue without a value, such as a query, wraps."""
+        return [clue.value for clue in self._owner.clues] == [None]
 
     def paint(
         self, painter: QPainter, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex
     ) -> None:
+        if self._is_prose():
+            super().paint(painter, option, index)
+            return
         clue, colours, metrics = self._owner.clues[index.row()], theme.colours(), option.fontMetrics
         if option.state & QStyle.StateFlag.State_Selected:
             painter.fillRect(option.rect, QColor(colours.accent_fill))
@@ -89,14 +94,16 @@ class _Row(QStyledItemDelegate):
         middle = Qt.AlignmentFlag.AlignVCenter
         painter.save()
         if clue.value is not None:
-            figures = metrics.horizontalAdvance("−0.0000")
+            cell = QRectF(area.left(), area.top(), metrics.horizontalAdvance("−0.0000") + 4, area.height())
+            bar = cell.adjusted(0, 1, -cell.width() * (1 - abs(clue.value) / (self._owner.largest or 1)), -1)
+            fill = QColor(colours.accent if clue.value > 0 else colours.disputed)
+            fill.setAlphaF(0.3)
+            painter.fillRect(bar, fill)
             painter.setPen(QColor(colours.text))
-            cell = QRectF(area.left(), area.top(), figures, area.height())
-            painter.drawText(cell, middle | Qt.AlignmentFlag.AlignRight, number(clue.value))
-            length = _BAR * abs(clue.value) / (self._owner.largest or 1)
-            bar = QRectF(cell.right() + _SPACE / 2, area.center().y() - 3, length, 7)
-            painter.fillRect(bar, QColor(colours.accent if clue.value > 0 else colours.disputed))
-            area.setLeft(bar.left() + _BAR + _SPACE)
+            painter.drawText(
+                cell.adjusted(0, 0, -2, 0), middle | Qt.AlignmentFlag.AlignRight, number(clue.value)
+            )
+            area.setLeft(cell.right() + _SPACE)
         for text, colour in ((clue.label, colours.text), (clue.detail, colours.muted)):
             shown = metrics.elidedText(plain.one_line(text), Qt.TextElideMode.ElideRight, int(area.width()))
             painter.setPen(QColor(colour))

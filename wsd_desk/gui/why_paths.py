@@ -11,8 +11,9 @@ from wsd_desk.gui import plain, theme
 
 Node = tuple[int, str]
 """The steps from the candidate, and a name."""
-_GAP = 22
-_PAD = 7
+_GAP = 24
+_PAD = 4
+_NARROWEST = 8  # of a concept's box, in lines of text
 
 
 class PathGraph(QWidget):
@@ -24,7 +25,7 @@ class PathGraph(QWidget):
         self.setAccessibleName("Paths to the sense")
 
     def show_paths(self, paths: Sequence[Sequence[str]]) -> None:
-        self._paths = paths
+        self._paths = paths = [path for path in paths if len(path) > 1]
         self.setAccessibleDescription("; ".join(" to ".join(path) for path in paths))
         self.setVisible(bool(paths))
         self.update()
@@ -50,20 +51,27 @@ class PathGraph(QWidget):
             boxes[steps, name] = QRectF(left, 1 + (lane_at + 0.5) * pitch - height / 2, width, height)
         return boxes
 
-    def _shown(self) -> list[list[Node]]:
-        """Paths from the candidate outwards, those that share concepts next to each other."""
-        room = max(1, self.height() // (self.fontMetrics().height() + 6))
-        paths = [list(enumerate(reversed(path))) for path in self._paths[:room]]
+    def _shown(self) -> dict[tuple[Node, ...], bool]:
+        """Paths from the candidate outwards, those that share concepts together; true if steps had to go."""
+        line = self.fontMetrics().height()
+        columns = max(2, (self.width() + _GAP) // (_NARROWEST * line + _GAP))
+        paths = {
+            tuple(enumerate([*path[:0:-1][: columns - 1], path[0]])): len(path) > columns
+            for path in self._paths[: max(1, self.height() // (line + 6))]
+        }
         strength: dict[Node, int] = {}
-        return sorted(paths, key=lambda path: [strength.setdefault(node, len(strength)) for node in path])
+        ordered = sorted(paths, key=lambda path: [strength.setdefault(node, len(strength)) for node in path])
+        return {path: paths[path] for path in ordered}
 
     def paintEvent(self, event: QPaintEvent) -> None:
         colours, boxes, paths = theme.colours(), self.boxes(), self._shown()
         in_text = {path[-1] for path in paths}
+        skipping = {path[-2:] for path, shortened in paths.items() if shortened}
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.setPen(QPen(QColor(colours.muted), 1.2))
             for near, far in {link for path in paths for link in pairwise(path)}:
+                style = Qt.PenStyle.DotLine if (near, far) in skipping else Qt.PenStyle.SolidLine
+                painter.setPen(QPen(QColor(colours.muted), 1.4, style))
                 start = QPointF(boxes[far].right(), boxes[far].center().y())
                 end = QPointF(boxes[near].left(), boxes[near].center().y())
                 curve = QPainterPath(start)

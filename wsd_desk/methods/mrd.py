@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import chain
 from typing import Any
 
 from wsd_desk.methods.evidence import SHOWN, summed, word_spans
@@ -16,6 +17,9 @@ from wsd_desk.methods.settings import setting
 from wsd_desk.records import Clue, Clues, ConceptId, Evidence, Mention, Ranking
 from wsd_desk.text.stems import is_content, stem_words, stems
 from wsd_desk.text.tokens import tokenize
+
+_RELATED = ("PAR", "RB"), ("RO", "RQ", "RL", "RU", "SY"), ("CHD", "RN")
+"""Every kind but siblings, in the order in which they are taken from a concept that has too many."""
 
 
 @dataclass(frozen=True)
@@ -88,11 +92,12 @@ class Mrd(Method):
         concept = vocabulary.concept(concept_id)
         if concept is None:
             return _Profile({}, "is not in the vocabulary")
-        relations = (r for r in vocabulary.related(concept_id) if r.kind != "SIB" and r.concept != concept_id)
-        # Where a hub has too many to take, its parents and other links say more than its children.
-        nearest = dict.fromkeys(r.concept for r in sorted(relations, key=lambda r: r.kind in ("CHD", "RN")))
-        related = vocabulary.concepts(list(nearest)[: self.settings.related]).values()
-        texts = {part.text.lower() for part in (*concept.names, *concept.definitions)}
+        most = self.settings.related
+        nearest = (vocabulary.neighbours(concept_id, kinds)[:most].tolist() for kinds in _RELATED)
+        related = map(vocabulary.concept_at, list(dict.fromkeys(chain(*nearest)))[:most])
+        # The desk lends ambiguous terms to concepts only so that they are found; they say nothing of a sense.
+        texts = {name.text.lower() for name in concept.names if name.source not in ("STARTER", "MINED")}
+        texts |= {definition.text for definition in concept.definitions}
         counts = Counter(stems(" ".join([*sorted(texts), *(other.name for other in related)])))
         frequencies = vocabulary.concept_frequency(list(counts)).tolist()
         size = vocabulary.info.concepts

@@ -8,13 +8,13 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from wsd_desk.background.arrays import rows
+from wsd_desk.background.arrays import rows, runs
 
 if TYPE_CHECKING:
     from wsd_desk.vocabulary.graph import Graph
 
 _LONGEST = 8
-_LINKS = 50_000  # followed in one step of the search; hubs are the first to be left out
+_LINKS = 20_000  # followed in one step of the search; hubs are the first to be left out
 _WIDEST = 20
 
 
@@ -29,7 +29,7 @@ def likeliest_path(graph: Graph, start: int, end: int) -> list[int]:
     corridor.add_node(start)
     for near, far in pairwise(layers):
         for node in near.tolist():
-            onward = far[np.isin(far, _neighbours(graph, np.array([node])))].tolist()
+            onward = _among(far, _neighbours(graph, np.array([node]))).tolist()
             corridor.add_weighted_edges_from((node, other, math.log(graph.degrees[node])) for other in onward)
     return networkx.shortest_path(corridor, start, end, weight="weight")
 
@@ -37,22 +37,28 @@ def likeliest_path(graph: Graph, start: int, end: int) -> list[int]:
 def _layers(graph: Graph, start: int, end: int) -> list[np.ndarray]:
     """Nodes of the shortest paths by their distance from the start, found by searching from both ends."""
     sides = [np.array([start])], [np.array([end])]
-    while not len(middle := np.intersect1d(sides[0][-1], sides[1][-1], assume_unique=True)):
+    while not len(middle := _among(sides[0][-1], sides[1][-1])):
         side = min(sides, key=lambda side: graph.degrees[side[-1]].sum())
         front = _least_linked(graph, side[-1])
-        front = front[: 1 + np.searchsorted(np.cumsum(graph.degrees[front]), _LINKS)]
-        reached = np.sort(_neighbours(graph, front))
-        reached = reached[np.diff(reached, prepend=-1) > 0]
-        side.append(reached[~np.isin(reached, np.concatenate(side[-2:]), assume_unique=True, kind="sort")])
-        if not len(side[-1]) or sum(map(len, sides)) > _LONGEST + 2:
+        front = front[: max(1, int(np.cumsum(graph.degrees[front]).searchsorted(_LINKS)))]
+        reached = _neighbours(graph, front)
+        for layer in side[-2:]:
+            reached = _among(reached, layer, False)
+        side.append(reached)
+        if not len(reached) or sum(map(len, sides)) > _LONGEST + 2:
             return []
     halves = []
     for side in sides:
-        half = [_least_linked(graph, middle)[:_WIDEST]]
+        half = [np.sort(_least_linked(graph, middle)[:_WIDEST])]
         for layer in side[-2::-1]:
-            half.append(layer[np.isin(layer, _neighbours(graph, half[-1]))])
+            half.append(_among(layer, _neighbours(graph, half[-1])))
         halves.append(half)
     return halves[0][:0:-1] + halves[1]
+
+
+def _among(nodes: np.ndarray, ordered: np.ndarray, present: bool = True) -> np.ndarray:
+    """The nodes that are, or are not, in a sorted array. `np.isin` would hash both first."""
+    return nodes[(ordered.take(ordered.searchsorted(nodes), mode="clip") == nodes) == present]
 
 
 def _least_linked(graph: Graph, nodes: np.ndarray) -> np.ndarray:
@@ -60,4 +66,4 @@ def _least_linked(graph: Graph, nodes: np.ndarray) -> np.ndarray:
 
 
 def _neighbours(graph: Graph, nodes: np.ndarray) -> np.ndarray:
-    return graph.indices[rows(graph.indptr, nodes)[0]]
+    return runs(np.sort(graph.indices[rows(graph.indptr, nodes)[0]]))[0]

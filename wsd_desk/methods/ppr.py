@@ -33,7 +33,9 @@ _Ranks = dict[ConceptId, np.ndarray]
 class PprSettings:
     damping: float = setting(0.85, "The chance that a walk goes on.", minimum=0.05, maximum=0.95)
     without: tuple[str, ...] = setting(
-        (), "Kinds of relation to leave out, each with its inverse.", choices=(*KINDS, *NEVER_KEPT)
+        (),
+        "Kinds of relation to leave out, each with its inverse. AQ, QB and XR always are.",
+        choices=(*KINDS, *NEVER_KEPT),
     )
     solver: Literal["auto", "exact", "push"] = setting(
         "auto", f"Auto is exact up to {_EXACT_LINKS // 2:,} relations, and a local push beyond."
@@ -96,7 +98,7 @@ class Ppr(Method):
         return Evidence(
             f"{score:.0%} of the candidates' PageRank, by walks from {len(rows)} concepts of the context. "
             f"This sense is related to {self._graph.degrees[target]:,}.",
-            (summed("What the context's concepts gave", clues, score),),
+            (summed("From the context", clues, score),),
             tuple(tuple(map(self._name, path)) for path in paths),
         )
 

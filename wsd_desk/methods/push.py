@@ -3,10 +3,11 @@
 A push from x leaves a settled part p and a residual r, with π(x, ·) = p + Σ r(u) π(u, ·). The graph is
 undirected, so π(u, t) = π(t, u) d(t) / d(u), and a push from a source s and one from a target t combine:
 
-    π(s, t) ≈ pₛ(t) + d(t) Σ rₛ(u) (pₜ(u) + (1 − c) rₜ(u)) / d(u) + c d(t) |rₛ| |rₜ| / Σ d
+    π(s, t) ≈ pₛ(t) + d(t) Σ rₛ(u) (pₜ(u) + λ rₜ(u)) / d(u) + (1 − λ) d(t) |rₛ| |rₜ| / Σ d
 
-The last term takes the walks that have met nowhere yet as mixed over the whole graph. Targets that come close
-to winning are pushed again, further, so the work goes where it can change the answer.
+Where two residuals meet, a share λ of the walks lingers: the 1 − c that settles there, and some that come
+back. The rest is taken as mixed over the whole graph. Targets that come close to winning are pushed again,
+further, so the work goes where it can change the answer.
 """
 
 from __future__ import annotations
@@ -17,18 +18,20 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 from scipy.sparse import csr_array
 
-from wsd_desk.background.arrays import spread
+from wsd_desk.background.arrays import rows
 from wsd_desk.methods.walks import Question
 
 if TYPE_CHECKING:
     from wsd_desk.vocabulary.graph import Graph
 
-_FROM_SOURCES = 2e-6
+_FROM_SOURCES = 1e-6
 """A node is pushed while it holds this much of the walks for each of its links."""
-_FROM_TARGETS = ((1e-3, 0.3), (1e-4, 0.05), (1e-5, 0.01), (2e-6, 0.0))
+_FROM_TARGETS = ((1e-4, 0.15), (1e-5, 0.03), (2e-6, 0.0))
 """The same for each pass over the targets, with how far behind the leader one may be to get the next pass."""
 _CONTENDERS = 4
-_POOLED = 32  # pooling the walks at a node costs a sort, which only amounts this many times the least repay
+_LAST = 4  # walks sent on in smaller amounts, as a multiple of the least, would seldom be pushed again
+_RETURNING = 0.24  # of the walks that go on from a meeting; fitted to exact ranks on a generated release
+_HUB = 100  # with this many links, next to none return
 _SPENT = 0.05  # with less of its walks left, a push has run out of nodes: it is in a small component
 
 
@@ -55,77 +58,95 @@ class _Walks(NamedTuple):
 class PushedWalks:
     def __init__(self, graph: Graph, damping: float) -> None:
         self._graph, self._damping = graph, damping
-        self._slots = np.zeros(len(graph), np.int32)  # a node's row in the current context, else 0
+        self._reached = np.zeros(len(graph), bool)  # whether the current context's walks are left at a node
+        self._rows = np.zeros(len(graph), np.int32)  # and if so, a small number that stands for the node
 
     def ranks(
         self, sources: np.ndarray, weights: np.ndarray, questions: Sequence[Question]
     ) -> list[np.ndarray]:
-        settled, left = self._push(sources, weights, _FROM_SOURCES)
-        unspent = np.bincount(left.starts, left.amounts, len(sources))
-        unspent[unspent < _SPENT * weights] = 0
+        """As `ExactWalks.ranks`. The closer a target comes to winning, the more exact its figures."""
+        settled, left, unspent = self._push(sources, weights, _FROM_SOURCES)
+        nodes = left.nodes.astype(np.intp)
+        self._rows[nodes] = np.arange(len(nodes), dtype=np.int32)
+        field = left._replace(nodes=self._rows[nodes])
         try:
-            self._slots[left.nodes] = np.arange(1, len(left.nodes) + 1, dtype=np.int32)
-            shape = len(left.nodes) + 1, len(sources)
-            field = _unsorted(left.amounts, self._slots[left.nodes], left.starts, shape)
+            self._reached[nodes] = True
             return self._refined(questions, settled, field, unspent)
         finally:
-            self._slots[left.nodes] = 0
+            self._reached[nodes] = False
 
     def _refined(
-        self, questions: Sequence[Question], settled: _Walks, field: csr_array, unspent: np.ndarray
+        self, questions: Sequence[Question], settled: _Walks, field: _Walks, unspent: np.ndarray
     ) -> list[np.ndarray]:
         answers = [np.zeros((len(targets), len(counted))) for targets, counted in questions]
         wanted = [np.arange(len(targets)) for targets, _ in questions]
         for least, behind in _FROM_TARGETS:
             nodes = np.unique(
-                np.concatenate([q.targets[rows] for q, rows in zip(questions, wanted, strict=True)])
+                np.concatenate([q.targets[own] for q, own in zip(questions, wanted, strict=True)])
             )
             if not len(nodes):
                 break
             ranks = self._meet(nodes, least, settled, field, unspent)
-            for number, ((targets, counted), rows) in enumerate(zip(questions, wanted, strict=True)):
-                if len(rows):
-                    answers[number][rows] = ranks[nodes.searchsorted(targets[rows])] * counted
+            for number, ((targets, counted), own) in enumerate(zip(questions, wanted, strict=True)):
+                if len(own):
+                    answers[number][own] = ranks[nodes.searchsorted(targets[own])] * counted
                     wanted[number] = _contenders(answers[number].sum(axis=1), behind)
         return answers
 
     def _meet(
-        self, targets: np.ndarray, least: float, settled: _Walks, field: csr_array, unspent: np.ndarray
+        self, targets: np.ndarray, least: float, settled: _Walks, field: _Walks, unspent: np.ndarray
     ) -> np.ndarray:
         """The module's formula, for sorted targets (rows) and each source (columns)."""
         graph, damping = self._graph, self._damping
-        near, left = self._push(targets, np.ones(len(targets)), least)
-        mixing = np.bincount(left.starts, left.amounts, len(targets))
-        mixing[mixing < _SPENT] = 0
-        met = _Walks.joined([walks.where(self._slots[walks.nodes] > 0) for walks in (near, left)])
-        shares = (1 - damping) * met.amounts / graph.degrees[met.nodes]
-        reach = _unsorted(shares, met.starts, self._slots[met.nodes], (len(targets), field.shape[0]))
-        ranks = (reach @ field).toarray() + np.outer(mixing * damping / len(graph.indices), unspent)
+        near, left, mixing = self._push(targets, np.ones(len(targets)), least, meeting=True)
+        left = left.where(self._reached[left.nodes])
+        staying = 1 - damping + damping * _RETURNING * (graph.degrees[left.nodes] < _HUB)
+        met = _Walks.joined([near, left._replace(amounts=staying * left.amounts)])
+        met = met.where(self._reached[met.nodes])
+        places, shared = self._rows[met.nodes], np.zeros(len(field.nodes), bool)
+        shared[places] = True
+        field = field.where(shared[field.nodes])
+        reach = csr_array(
+            (met.amounts / graph.degrees[met.nodes], (met.starts, places)), (len(targets), len(shared))
+        )
+        waiting = csr_array((field.amounts, (field.nodes, field.starts)), (len(shared), len(unspent)))
+        mixed = mixing * damping * (1 - _RETURNING) / len(graph.indices)
+        ranks = (reach @ waiting).toarray() + np.outer(mixed, unspent)
         ranks *= graph.degrees[targets, None]
         arrived = settled.where(np.isin(settled.nodes, targets, kind="sort"))
-        np.add.at(
-            ranks, (targets.searchsorted(arrived.nodes), arrived.starts), (1 - damping) * arrived.amounts
-        )
+        np.add.at(ranks, (targets.searchsorted(arrived.nodes), arrived.starts), arrived.amounts)
         return ranks
 
-    def _push(self, nodes: np.ndarray, amounts: np.ndarray, least: float) -> tuple[_Walks, _Walks]:
-        """The walks that were pushed on, of which 1 − damping settle, and those left waiting."""
-        graph = self._graph
+    def _push(
+        self, nodes: np.ndarray, amounts: np.ndarray, least: float, *, meeting: bool = False
+    ) -> tuple[_Walks, _Walks, np.ndarray]:
+        """The walks that settled, those left (if `meeting`, only where the context's are), and each start's |r|."""
+        degrees, damping = self._graph.degrees, self._damping
         front = _Walks(np.arange(len(nodes), dtype=np.int32), nodes.astype(np.int32), amounts)
-        pushed, left = [], []
-        while True:
-            going = front.amounts > least * graph.degrees[front.nodes]
+        settled, left, unspent = [], [], amounts.copy()
+        while not settled or len(front.nodes):
+            going = front.amounts > least * degrees[front.nodes]
             left.append(front.where(~going))
-            pushed.append(front := front.where(going))
-            if not len(front.nodes):
-                return _Walks.joined(pushed), _Walks.joined(left)
-            links = graph.degrees[front.nodes]
-            onward = graph.indices[spread(graph.indptr[front.nodes].astype(np.int64), links)]
-            shares = self._damping * front.amounts / np.maximum(links, 1)
-            front = _Walks(np.repeat(front.starts, links), onward, np.repeat(shares, links))
-            if (large := shares > _POOLED * least).any():
-                large = np.repeat(large, links)
-                front = _Walks.joined([front.where(large).pooled(), front.where(~large)])
+            front = front.where(going)
+            links = degrees[front.nodes]
+            settled.append(front._replace(amounts=(1 - damping) * front.amounts))
+            unspent -= np.bincount(front.starts, front.amounts * (1 - damping * (links > 0)), len(nodes))
+            shares = front._replace(amounts=damping * front.amounts / np.maximum(links, 1))
+            last = shares.amounts < _LAST * least
+            left.append(self._step(shares.where(last), meeting))
+            front = self._step(shares.where(~last), False).pooled()
+        unspent[unspent < _SPENT * amounts] = 0
+        return _Walks.joined(settled), _Walks.joined(left), unspent
+
+    def _step(self, shares: _Walks, meeting: bool) -> _Walks:
+        """Each amount, sent along every link of its node."""
+        places, links = rows(self._graph.indptr, shares.nodes)
+        onward = self._graph.indices.take(places)
+        if not meeting:
+            return _Walks(np.repeat(shares.starts, links), onward, np.repeat(shares.amounts, links))
+        met = np.flatnonzero(self._reached.take(onward))
+        senders = np.cumsum(links).searchsorted(met, "right")
+        return _Walks(shares.starts[senders], onward[met], shares.amounts[senders])
 
 
 def _contenders(ranks: np.ndarray, behind: float) -> np.ndarray:
@@ -133,7 +154,3 @@ def _contenders(ranks: np.ndarray, behind: float) -> np.ndarray:
     ordered = np.sort(ranks)[::-1]
     close = np.flatnonzero((ranks >= max(ordered[0] * (1 - behind), ordered[:_CONTENDERS][-1])) & (ranks > 0))
     return close if len(close) > 1 else close[:0]
-
-
-def _unsorted(values: np.ndarray, rows: np.ndarray, columns: np.ndarray, shape: tuple[int, int]) -> csr_array:
-    return csr_array((values, (rows, columns)), shape)

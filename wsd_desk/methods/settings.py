@@ -6,7 +6,6 @@ import dataclasses
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cache
 from typing import Any, Literal, TypeVar, get_args, get_origin, get_type_hints
 
 from wsd_desk.errors import DeskError
@@ -93,7 +92,6 @@ def written(value: Any) -> str:
     return str(value).removesuffix(".0") if isinstance(value, float) else str(value)
 
 
-@cache
 def described(settings_class: Any) -> dict[str, Setting]:
     """The settings that a dataclass declares, by their names in a spec (hyphens for underscores)."""
     hints = get_type_hints(settings_class)
