@@ -40,7 +40,7 @@ def test_an_answer_with_several_senses_is_chosen_by_its_row(review, desk, press)
 
 def test_names_can_be_hidden_everywhere(review, press):
     overall, pairs, _ = (view.table for view in review.agreement.tables)
-    assert overall.rows[0][1:3] == [4, 0.25] and pairs.rows[0][0] == "curator-a and curator-b"
+    assert overall.rows[0][1:3] == [4, 0.25] and pairs.rows[0][0] == "curator-a, curator-b"
     press("h")
     shown = [review.disputes.answers.toPlainText(), review.agreement.tables[1].table.text()]
     shown += [review.disputes.options.describe(row, 0) for row in range(2)]

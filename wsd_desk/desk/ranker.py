@@ -45,43 +45,56 @@ class Ranker:
         with self._lock:
             self._knowledge = None
 
-    def rank(self, mentions: Sequence[Mention], spec: str | None = None) -> list[Ranking]:
-        """By one method, or by the project's suggesting one. A method that cannot be had says why."""
+    def rank(
+        self, mentions: Sequence[Mention], spec: str | None = None, *, hurried: bool = False
+    ) -> list[Ranking]:
+        """By one method, or by the project's suggesting one. A method that cannot be had says why.
+
+        With `hurried`, it does not stop to look at a term's other mentions, which takes tenths of a second.
+        """
         spec = spec or self.desk.settings.suggestion
         if self.desk.settings.part_for and self.desk.warnings():
             return [self._carried(mention, spec) for mention in mentions]
         try:
             with self._lock:
-                return self.method(spec, {mention.term for mention in mentions}).score(mentions)
+                return self.method(spec, {mention.term for mention in mentions}, hurried).score(mentions)
         except DeskError as error:
             return [Ranking.cannot_tell(str(error))] * len(mentions)
 
-    def explain(self, mention: Mention, concept: ConceptId, spec: str | None = None) -> Evidence:
+    def explain(
+        self, mention: Mention, concept: ConceptId, spec: str | None = None, *, hurried: bool = False
+    ) -> Evidence:
         if self.desk.settings.part_for and self.desk.warnings():
             return Evidence(
                 "These scores came with the file. Evidence needs the lead's vocabulary and background."
             )
         try:
             with self._lock:
-                return self.method(spec or self.desk.settings.suggestion, {mention.term}).explain(
+                return self.method(spec or self.desk.settings.suggestion, {mention.term}, hurried).explain(
                     mention, concept
                 )
         except DeskError as error:
             return Evidence(str(error))
 
-    def method(self, spec: str, terms: set[str]) -> Guarded:
+    def method(self, spec: str, terms: set[str], hurried: bool = False) -> Guarded:
         """A method that knows what the project now holds of these terms."""
         with self._lock:
             method = registry.get(spec, self.knowledge)
             if method.name == registry.IMPORTED:
                 method.forget()  # its predictions may have been replaced
             for term in sorted(terms):
-                if method.prepares and self._outdated("prepare", method, term, self.desk.tally(term).total()):
-                    method.prepare(term, self.desk.term_mentions(term, sample=PREPARED_MENTIONS))
-                    self._taught.pop(("fit", method.spec, term), None)
+                if method.prepares:
+                    self._prepare(method, term, hurried)
                 if method.learns and self._outdated("fit", method, term, self.desk.term_version(term)):
                     method.fit(term, self.desk.labels(term))
             return method
+
+    def _prepare(self, method: Guarded, term: str, hurried: bool) -> None:
+        if hurried and ("prepare", method.spec, term) in self._taught:
+            return
+        if self._outdated("prepare", method, term, -1 if hurried else self.desk.tally(term).total()):
+            method.prepare(term, [] if hurried else self.desk.term_mentions(term, sample=PREPARED_MENTIONS))
+            self._taught.pop(("fit", method.spec, term), None)
 
     def _outdated(self, step: str, method: Guarded, term: str, version: int) -> bool:
         outdated = self._taught.get((step, method.spec, term)) != version

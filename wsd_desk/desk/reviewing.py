@@ -42,7 +42,7 @@ def agreement_tables(team: TeamAgreement, aliases: dict[str, str] | None = None)
         return []
     names = aliases or {curator: curator for curator in team.curators}
     overall = [_row("All terms pooled", team.overall), _row("Mean over terms", team.mean_over_terms)]
-    pairs = [_row(f"{names[a]} and {names[b]}", figures) for (a, b), figures in team.pairs.items()]
+    pairs = [_row(f"{names[a]}, {names[b]}", figures) for (a, b), figures in team.pairs.items()]
     terms = [_row(*item) for item in sorted(team.terms.items(), key=lambda item: item[1].observed or 0)]
     note = " ".join(
         filter(None, ("Pooling terms inflates κ and α.", team.overall.note or team.mean_over_terms.note))

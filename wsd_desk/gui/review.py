@@ -55,7 +55,7 @@ class ReviewView(QSplitter):
         self.agreement = AgreementPanel()
         self.addWidget(self.disputes)
         self.addWidget(self.agreement)
-        self.setSizes([5600, 4400])
+        self.setSizes([5200, 4800])
         self.setFocusProxy(self.disputes)
         self._worker = tasks.Worker(self)
         self._figures: tuple[TeamAgreement, Sway] | None = None

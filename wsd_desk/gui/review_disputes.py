@@ -20,7 +20,6 @@ from wsd_desk.records import Concept, Decision, Mention, Outcome
 from wsd_desk.text.phrases import counted
 
 _OUTCOME_KEYS: dict[str, Outcome] = {"0": "none", "-": "not-a-term", "?": "unsure"}
-_HINT = "1–9 settle · 0 none · - not a term · ? unsure · ↓ Enter another answer · Space skip · H hide names"
 
 
 @dataclass(frozen=True, slots=True)
@@ -104,14 +103,11 @@ class Disputes(QWidget):
         for pane in (self.text, self.options, self.answers):
             panes.addWidget(pane)
         panes.setSizes([3000, 2400, 1300])
-        hint = plain.ElidedLabel(_HINT, "muted")
-        hint.setContentsMargins(14, 4, 10, 4)
         layout = QVBoxLayout(self)
         layout.setSpacing(0)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.addLayout(top)
         layout.addWidget(panes, 1)
-        layout.addWidget(hint)
         self.options.picked.connect(lambda row: self.settle(self.options.options[row].decision))
         self.hide_names.toggled.connect(self._show)
 

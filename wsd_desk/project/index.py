@@ -79,6 +79,7 @@ class Index:
         name = f"{path_key(project.path)}-{zlib.crc32(variant.encode()):x}-{_FORMAT}.sqlite"
         self.path = home("cache/projects") / name
         self._lock = threading.RLock()
+        self._readers: list[sqlite3.Connection] = []
         try:
             self._connect()
         except sqlite3.DatabaseError:  # damaged, by a power cut for example
@@ -87,18 +88,22 @@ class Index:
             with self._explained():
                 self._connect()
 
+    def _open(self, mode: str) -> sqlite3.Connection:
+        uri = f"{self.path.resolve().as_uri()}?mode={mode}"
+        return sqlite3.connect(uri, uri=True, timeout=10, isolation_level=None, check_same_thread=False)
+
     def _connect(self) -> None:
-        self._connection = sqlite3.connect(
-            self.path, timeout=10, isolation_level=None, check_same_thread=False
-        )
+        self._connection = self._open("rwc")
         self._connection.executescript(
             f"PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA cache_size = -32000; {_TABLES}"
         )
-        if self.fact("project") is None:
-            self.note("project", str(self.project.path.resolve()))
+        if self._fact("project") is None:
+            self._note("project", str(self.project.path.resolve()))
 
     def close(self) -> None:
         with self._lock:
+            while self._readers:
+                self._readers.pop().close()
             self._connection.close()
 
     @contextmanager
@@ -113,15 +118,23 @@ class Index:
             ) from error
 
     def rows(self, sql: str, parameters: Sequence[Any] = ()) -> list[Any]:
-        with self._lock, self._explained():
-            return self._connection.execute(sql, parameters).fetchall()
+        """Run a query. It has a connection to itself, so a long one holds up no other, and no write."""
+        with self._explained():
+            try:
+                reader = self._readers.pop()
+            except IndexError:
+                reader = self._open("ro")
+            try:
+                return reader.execute(sql, parameters).fetchall()
+            finally:
+                self._readers.append(reader)
 
-    def fact(self, name: str) -> Any:
+    def _fact(self, name: str) -> Any:
         rows = self._connection.execute("SELECT value FROM facts WHERE name = ?", [name]).fetchall()
         return rows[0][0] if rows else None
 
-    def note(self, name: str, value: Any) -> None:
-        self.rows("INSERT OR REPLACE INTO facts VALUES (?, ?)", [name, value])
+    def _note(self, name: str, value: Any) -> None:
+        self._connection.execute("INSERT OR REPLACE INTO facts VALUES (?, ?)", [name, value])
 
     @contextmanager
     def _transaction(self) -> Iterator[sqlite3.Connection]:
@@ -133,7 +146,7 @@ class Index:
         """Mark the documents that the log has touched since last time; all, if terms are now found another way."""
         file = self.project.file
         with self._transaction() as db:
-            seen, seen_id = self.fact("seq") or 0, self.fact("id")
+            seen, seen_id = self._fact("seq") or 0, self._fact("id")
             if (
                 file.one("SELECT id FROM entries WHERE seq = ?", [seen]) != seen_id
             ):  # another file took its place
@@ -142,13 +155,13 @@ class Index:
                 db.execute("INSERT INTO texts (texts) VALUES ('delete-all')")
                 seen = 0
             last = file.rows("SELECT seq, id FROM entries WHERE batch = '' ORDER BY seq DESC LIMIT 1")
-            if self.fact("finder") != finder or not seen:
+            if self._fact("finder") != finder or not seen:
                 self._mark(self.project.numbers())
-                self.note("finder", finder)
+                self._note("finder", finder)
             elif last[0][0] != seen:
                 self._mark(self._touched(seen))
             for name, value in zip(("seq", "id"), last[0] if last else (0, None), strict=True):
-                self.note(name, value)
+                self._note(name, value)
 
     def _touched(self, seen: int) -> Iterable[int]:
         file = self.project.file
@@ -163,11 +176,15 @@ class Index:
                 )
                 if written == "[]":  # an import that came with a merge
                     return self.project.numbers()
-                self.rows("INSERT OR IGNORE INTO stale SELECT value FROM json_each(?) WHERE value", [written])
+                self._connection.execute(
+                    "INSERT OR IGNORE INTO stale SELECT value FROM json_each(?) WHERE value", [written]
+                )
         return touched
 
     def _mark(self, numbers: Iterable[int]) -> None:
-        self.rows("INSERT OR IGNORE INTO stale SELECT value FROM json_each(?)", [encode(list(numbers))])
+        self._connection.execute(
+            "INSERT OR IGNORE INTO stale SELECT value FROM json_each(?)", [encode(list(numbers))]
+        )
 
     def mark_term(self, term: str, finder: str) -> None:
         """Take on a way of finding terms that differs from the last one only in dropping or changing one term."""
@@ -176,7 +193,7 @@ class Index:
                 f"INSERT OR IGNORE INTO stale SELECT document FROM mentions WHERE {ANY_STATE} AND term = ?",
                 [term],
             )
-            self.note("finder", finder)
+            self._note("finder", finder)
 
     def stale(self, limit: int, start: int = 0) -> list[int]:
         rows = self.rows("SELECT document FROM stale WHERE document >= ? LIMIT ?", [start, limit])
