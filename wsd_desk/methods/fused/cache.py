@@ -53,12 +53,13 @@ class Profiles:
 
 
 def _opened() -> sqlite3.Connection | None:
+    columns = ", ".join(f"[{name}]" for name in _ARRAYS)
     try:
         path = home("cache") / f"profiles-{VERSION}.sqlite"
         disk = sqlite3.connect(path, timeout=0.05, check_same_thread=False)
         disk.execute("PRAGMA page_size = 32768")
         disk.execute("PRAGMA synchronous = OFF")
-        disk.execute(f"CREATE TABLE IF NOT EXISTS profiles (key BLOB UNIQUE, header, {', '.join(_ARRAYS)})")
+        disk.execute(f"CREATE TABLE IF NOT EXISTS profiles (key BLOB UNIQUE, header, {columns})")
     except (OSError, sqlite3.OperationalError):  # read-only, full or busy
         return None
     except sqlite3.DatabaseError:  # damaged: the next start makes a new one

@@ -1,5 +1,5 @@
 """`learned`: `corpus`, corrected by the gold set."""
 
-from wsd_desk.methods.learned.method import Learned
+from wsd_desk.methods.learned.method import Learned, margin
 
-__all__ = ["Learned"]
+__all__ = ["Learned", "margin"]

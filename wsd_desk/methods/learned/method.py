@@ -227,3 +227,9 @@ def _sample(mentions: Sequence[Mention], surprises: np.ndarray) -> tuple[np.ndar
     order = np.argsort(-weights / lots, kind="stable")
     used, bar = np.sort(order[:MOST_USED]), (weights / lots)[order[MOST_USED]]
     return used, np.maximum(1, bar * 2**32 / weights[used])
+
+
+def margin(ranking: Ranking) -> float:
+    """The best candidate's lead. The smaller it is, the more a decision on the mention teaches."""
+    first, second, *_ = [*sorted(ranking.scores.values(), reverse=True), 0.0, 0.0]
+    return first - second
