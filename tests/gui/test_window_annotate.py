@@ -30,7 +30,9 @@ def sense(window, number):
 
 
 def rank_with(window, monkeypatch, rank):
-    monkeypatch.setattr(window.session.ranker, "rank", lambda mentions, spec=None: list(map(rank, mentions)))
+    monkeypatch.setattr(
+        window.session.ranker, "rank", lambda mentions, spec, hurried: list(map(rank, mentions))
+    )
     window.session.settings_changed.emit()
 
 
@@ -89,7 +91,7 @@ def test_keys_typed_ahead_of_a_suggestion_decide_nothing(window, press, monkeypa
 def test_enter_is_refused_just_after_learning_changed_the_suggestion(window, press, settle, monkeypatch):
     monkeypatch.setattr(deciding, "GLANCE_SECONDS", 60)
     other = Ranking({world.COMMON_COLD: 0.1, world.COLD_TEMPERATURE: 0.9})
-    monkeypatch.setattr(window.session.ranker, "rank", lambda mentions, spec=None: [other])
+    monkeypatch.setattr(window.session.ranker, "rank", lambda mentions, spec, hurried: [other])
     window.annotate.reload()
     settle()
     assert window.annotate.grid.suggestion_painted == world.COLD_TEMPERATURE

@@ -143,7 +143,10 @@ class Concordance:
         best, second, *_ = [*sorted(ranking.scores.values(), reverse=True), 0.0]
         lead = (best - second) / (sum(map(abs, ranking.scores.values())) or 1)
         return Line(
-            standing, Group("suggested" if lead >= _SURE_LEAD else "doubtful", suggested), suggested, lead
+            standing,
+            Group("suggested" if lead >= _SURE_LEAD and not none_fits(ranking) else "doubtful", suggested),
+            suggested,
+            lead,
         )
 
     def _place(self, line: Line) -> tuple[int, int, str, float]:
@@ -154,6 +157,13 @@ class Concordance:
             concept,
             -line.lead,
         )
+
+
+def none_fits(ranking: Ranking) -> bool:
+    """Whether a ranking comes with the warning that its winner is only the best of a bad lot."""
+    from wsd_desk.methods.fused.method import NONE_FITS  # kept out of the window's start-up
+
+    return ranking.reason == NONE_FITS
 
 
 def _fitting(lines: Sequence[Line], room: int) -> int:

@@ -174,6 +174,17 @@ MENUS: dict[str, tuple[Action | None, ...]] = {
             "same in document",
         ),
         Action("Clear My Decision", lambda w: editing.retract(w.deciding), ("Del",), BOTH),
+        *(
+            Action(title, None, (key,), ("Review",), hint)
+            for key, title, hint in (
+                ("1–9", "Settle on a Sense", "settle"),
+                ("0", "None of These", "none"),
+                ("-", "Not a Term", "not a term"),
+                ("?", "Unsure", "unsure"),
+                ("Space", "Skip", "skip"),
+                ("H", "Hide or Show Names", "hide names"),
+            )
+        ),
         None,
         Action("Flag or Unflag", lambda w: editing.flag(w.deciding), ("!",), BOTH),
         Action("Note…", lambda w: editing.note(w.deciding), ("#",), BOTH),
@@ -255,6 +266,7 @@ MENUS: dict[str, tuple[Action | None, ...]] = {
     ),
     "&Methods": (
         Action("Columns and Settings…", Dialog("columns", "choose_columns"), ("Ctrl+Shift+C",)),
+        Action("Show All Evidence", Dialog("why", "show_all_evidence"), ("Ctrl+Shift+E",), ANNOTATE),
         Action("Import Another System's Predictions…", Dialog("predictions", "import_predictions")),
         Action("The Papers' Tables…", Dialog("papers", "show_paper_tables")),
         None,

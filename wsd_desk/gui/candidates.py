@@ -7,6 +7,7 @@ from PySide6.QtCore import QCoreApplication, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QLineEdit, QSizePolicy, QWidget
 
+from wsd_desk.desk.concordance import none_fits
 from wsd_desk.gui import describing, layouts, plain, preferences
 from wsd_desk.gui.board import Board, Sense
 from wsd_desk.gui.grid import Grid
@@ -87,7 +88,10 @@ class Candidates(QWidget):
         if self.mention and board != before:
             if self.grid.suggestion_painted and board.suggestion != before.suggestion:
                 self.suggestion_changed_at = time.monotonic()
-            self._show(board)
+            method = self._session.method or ""
+            self._show(
+                board, rescored=method in before.rankings and before.rankings[method] != rankings.get(method)
+            )
 
     def show_nothing(self, why: str) -> None:
         self.show_standing(None, {})
@@ -137,37 +141,38 @@ class Candidates(QWidget):
         suggesting = rankings.get(self._session.desk.settings.suggestion)
         return replace(board, rankings=rankings, suggestion=suggesting.winner if suggesting else None)
 
-    def _show(self, board: Board) -> None:
+    def _show(self, board: Board, rescored: bool = False) -> None:
         typed = self.filter.text()
         senses = tuple(sense for sense in self.senses if not typed or sense.matches(typed))
         board = replace(board, senses=senses, marked=board.marked if self.several else ())
         kept = self.grid.sense.concept.id if self._moved and self.grid.sense else None
         likely = None if typed else next(iter(board.decided), board.suggestion)
         self.grid.show_board(board, kept or likely)
-        self.state.setText(_SEVERAL[self.several] if self.several else self._state)
-        self.caveat.setText(self._caveat(board))
-        self.announce()
+        remark, warning = self._caveats(board)
+        self.state.setText(
+            _SEVERAL[self.several] if self.several else " · ".join(filter(None, (self._state, remark)))
+        )
+        self.caveat.setText(warning)
+        self._announce(rescored)
 
-    def _caveat(self, board: Board) -> str:
-        """Why there is no suggestion, or why it should be doubted."""
+    def _caveats(self, board: Board) -> tuple[str, str]:
+        """A remark on the suggestion, and a warning that there is none or that it should be doubted."""
         ranking = board.rankings.get(self._session.desk.settings.suggestion)
         if ranking is None or not self.senses:
-            return ""
-        return (
-            ranking.reason
-            if ranking.winner
-            else f"No suggestion: {'a tie' if ranking.scores else ranking.reason}"
-        )
+            return "", ""
+        if ranking.winner is None:
+            return "", f"No suggestion: {'a tie' if ranking.scores else ranking.reason}"
+        return ("", ranking.reason.capitalize()) if none_fits(ranking) else (ranking.reason, "")
 
     def _follow_cursor(self) -> None:
         self._moved = True
-        self.announce()
+        self._announce()
 
-    def announce(self) -> None:
+    def _announce(self, rescored: bool = False) -> None:
         """Tell the card and the session which cell is selected."""
         session, sense = self._session, self.grid.sense
         self.card.show_sense(sense)
         method = None if self.blind or not sense else self.grid.method or session.desk.settings.suggestion
         selection = self.mention, method, sense.concept.id if sense else None
-        if selection != (session.mention, session.method, session.concept) and self.isVisible():
+        if self.isVisible() and (rescored or selection != (session.mention, session.method, session.concept)):
             session.select(*selection)

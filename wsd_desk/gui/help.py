@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QDialog, QGridLayout, QWidget
 
 from wsd_desk import __version__
 from wsd_desk.gui import layouts, plain
-from wsd_desk.gui.actions import BOTH, MENUS
+from wsd_desk.gui.actions import MENUS
 from wsd_desk.gui.session import Session
 
 _COLUMNS = (("&Decide", "&Help"), ("&Go", "&Edit"), ("&View", "&File", "&Project", "&Methods"))
@@ -57,8 +57,7 @@ class KeysOverlay(QDialog):
 
 
 def show_keys(session: Session) -> None:
-    view = session.window.property("view")
-    plain.run_dialog(KeysOverlay(session.window, view if view in BOTH else BOTH[0]))
+    plain.run_dialog(KeysOverlay(session.window, session.window.property("view")))
 
 
 def show_about(session: Session) -> None:

@@ -1,19 +1,23 @@
 """Rankings for the mention on screen and the next few, made on the methods' thread before they are wanted."""
 
 from collections.abc import Callable, Sequence
-from functools import partial
 
 from PySide6.QtCore import QObject, Signal
 
+from wsd_desk.gui import tasks
 from wsd_desk.gui.session import Session
 from wsd_desk.progress import Progress
 from wsd_desk.records import Mention, Ranking
 
 _KEPT = 200
+_PAUSE_SECONDS = 0.5
 
 
 class Rankings(QObject):
-    """What is known shows at once. It is asked for again each time, since the methods may have learned."""
+    """What is known shows at once. It is asked for again each time, since the methods may have learned.
+
+    Looking at a term's other mentions takes a method a while, so that waits until the curator pauses.
+    """
 
     arrived = Signal()
 
@@ -21,6 +25,8 @@ class Rankings(QObject):
         super().__init__(session)
         self._session = session
         self._known: dict[Mention, dict[str, Ranking]] = {}
+        self._wanted: Callable[[], Sequence[Mention]] = list
+        self._pause = tasks.timer(self, _PAUSE_SECONDS, self._rank_thoroughly, once=True)
 
     def of(self, mention: Mention) -> dict[str, Ranking]:
         return dict(self._known.get(mention, {}))
@@ -30,21 +36,40 @@ class Rankings(QObject):
 
     def ask(self, mention: Mention, upcoming: Callable[[], Sequence[Mention]]) -> None:
         """Rank a mention, with the suggestion first, and then the mentions that `upcoming` names."""
-        worker, settings, known = self._session.methods, self._session.desk.settings, self._known
-        specs = list(dict.fromkeys([settings.suggestion, *settings.columns]))
+        for old in list(self._known)[:-_KEPT]:
+            del self._known[old]
+        suggesting, *others = self._specs()
+        self._session.methods.drop("thorough")
+        self._submit("columns", lambda: [mention], others, urgent=True)
+        self._submit("suggestion", lambda: [mention], [suggesting], urgent=True)
+        self._submit("ahead", upcoming, self._specs())
+        self._wanted = lambda: [mention, *upcoming()]
+        self._pause.start()
 
-        def rank(each: Mention, some: Sequence[str], progress: Progress) -> None:
-            for spec in some:
-                progress("Ranking", 0, 0)
-                known.setdefault(each, {})[spec] = self._session.ranker.rank([each], spec)[0]
+    def _rank_thoroughly(self) -> None:
+        self._submit("thorough", self._wanted, self._specs(), hurried=False)
 
-        def rank_ahead(progress: Progress) -> None:
-            for each in map(self._session.desk.with_senses, upcoming()):
-                rank(each, [spec for spec in specs if spec not in known.get(each, ())], progress)
+    def _specs(self) -> list[str]:
+        settings = self._session.desk.settings
+        return list(dict.fromkeys([settings.suggestion, *settings.columns]))
 
-        for old in list(known)[:-_KEPT]:
-            del known[old]
-        for place, spec in reversed(list(enumerate(specs))):
-            job = partial(rank, mention, [spec])
-            worker.submit(job, lambda _: self.arrived.emit(), key=("rank", place), urgent=True)
-        worker.submit(rank_ahead, lambda _: self.arrived.emit(), key="ahead")
+    def _submit(
+        self,
+        key: str,
+        mentions: Callable[[], Sequence[Mention]],
+        specs: list[str],
+        *,
+        urgent: bool = False,
+        hurried: bool = True,
+    ) -> None:
+        session, known = self._session, self._known
+
+        def rank(progress: Progress) -> None:
+            for mention in map(session.desk.with_senses, mentions()):
+                for spec in specs:
+                    progress("Ranking", 0, 0)
+                    ranking = session.ranker.rank([mention], spec, hurried=hurried)[0]
+                    known.setdefault(mention, {})[spec] = ranking
+                self.arrived.emit()  # Qt carries it to the GUI thread
+
+        session.methods.submit(rank, key=key, urgent=urgent)
