@@ -5,11 +5,9 @@ Needs the vocabulary `open` and the background `medline`.
 
 import sys
 import time
-from itertools import islice
 from pathlib import Path
 
 from benchmarks.measure import percentile_ms, report
-from wsd_desk import formats
 from wsd_desk.desk.evaluating import evaluate
 from wsd_desk.desk.papers import gold_set
 from wsd_desk.desk.ranker import Ranker
@@ -44,23 +42,6 @@ def evidence(desk):
         )
 
 
-def unseen_abstracts(desk, data):
-    ranker = Ranker(desk)
-
-    def rank(document):
-        mentions = desk.found(document)
-        for spec in desk.settings.columns:
-            ranker.rank(mentions, spec)
-
-    read = formats.read(data / "corpora" / "bc5cdr-test.pubtator.gz", formats.Report())
-    seconds = [cpu_of(rank, each.document) for each in islice(read, 100)]
-    report(
-        "an unseen abstract, default columns",
-        cpu_p50_ms=percentile_ms(seconds, 0.5),
-        cpu_p95_ms=percentile_ms(seconds),
-    )
-
-
 def main(data):
     for name in SETS:
         with gold_set(data / "open-wsd" / name, "open", "medline") as (desk, _):
@@ -70,7 +51,6 @@ def main(data):
                 report(name, method=spec, accuracy=round(results.accuracy(spec), 3), cpu_ms_a_mention=cpu_ms)
             if name == "words":
                 evidence(desk)
-                unseen_abstracts(desk, data)
 
 
 if __name__ == "__main__":

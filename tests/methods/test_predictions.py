@@ -14,7 +14,7 @@ HEADER = "document,start,end,concept,score\n"
 FILES = {
     "table": f"{HEADER}7,4,8,{ILL},0.25\n7,4,8,{CHILLY},0.75\n",
     "as people save it": f"Our run\r\n\r\nPMID;Span;CUI;Confidence\r\n7;4-8;UMLS:{ILL};0,25\r\n;;;\r\n"
-    f"7;4-8;{world.mesh_id(CHILLY)};0,75\r\n",
+    f"7.0;4-8;{world.mesh_id(CHILLY)};0,75\r\n",
     "a line a prediction": json.dumps(
         {"document": 7, "start": 4, "end": 8, "scores": {ILL: 0.25, CHILLY: 0.75}}
     ),

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import re
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
@@ -122,19 +123,20 @@ def _from_fields(line: int, document: str, hash_: str, fields: Mapping[str, Any]
     if isinstance(fields.get("scores"), dict):
         scores = fields["scores"]
     elif "concept" in fields:
-        named, score = fields["concept"], fields.get("score")
+        named, score = fields["concept"], fields.get("score", 1)
         listed = named if isinstance(named, list) else [named or ""]
-        scores = dict.fromkeys(map(str, listed), 1.0 if score in (None, "") else score)
+        scores = dict.fromkeys(map(str, listed), score or 0)
     else:
         raise ValueError('it needs a "concept", "concepts" or "scores"')
     quote = str(fields.get("text") or "")
     return [
-        Claim(line, document, hash_, spans, quote, code, _score(score))
+        Claim(line, _WHOLE.sub(r"\1", document), hash_, spans, quote, code, _score(score))
         for identifier, score in scores.items()
         for code in concepts_of(identifier)
     ]
 
 
+_WHOLE = re.compile(r"^(\d+)\.0$")  # a PMID that has been through a column of floats
 _SPAN_MARKS = str.maketrans("-–:,", "    ")
 
 

@@ -78,7 +78,11 @@ class WhyPanel(QWidget):
 
         def explain(_: object) -> tuple[Evidence, str, str]:
             known = session.desk.concept(concept)
-            return session.ranker.explain(mention, concept, spec), spec, known.name if known else concept
+            return (
+                session.ranker.explain(mention, concept, spec, hurried=True),
+                spec,
+                known.name if known else concept,
+            )
 
         session.methods.submit(explain, lambda found: self.show_evidence(*found), self._failed, key="why")
 

@@ -17,9 +17,12 @@ from wsd_desk.methods.settings import setting
 from wsd_desk.records import Clue, Clues, ConceptId, Evidence, Mention, Ranking
 from wsd_desk.text.stems import is_content, stem_words, stems
 from wsd_desk.text.tokens import tokenize
+from wsd_desk.vocabulary.about import MINED_SOURCE, STARTER_SOURCE
 
 _RELATED = ("PAR", "RB"), ("RO", "RQ", "RL", "RU", "SY"), ("CHD", "RN")
 """Every kind but siblings, in the order in which they are taken from a concept that has too many."""
+_LENT = STARTER_SOURCE, MINED_SOURCE
+"""Sources of names that the desk adds so that a term is found. They say nothing about a sense."""
 
 
 @dataclass(frozen=True)
@@ -95,8 +98,7 @@ class Mrd(Method):
         most = self.settings.related
         nearest = (vocabulary.neighbours(concept_id, kinds)[:most].tolist() for kinds in _RELATED)
         related = map(vocabulary.concept_at, list(dict.fromkeys(chain(*nearest)))[:most])
-        # The desk lends ambiguous terms to concepts only so that they are found; they say nothing of a sense.
-        texts = {name.text.lower() for name in concept.names if name.source not in ("STARTER", "MINED")}
+        texts = {name.text.lower() for name in concept.names if name.source not in _LENT}
         texts |= {definition.text for definition in concept.definitions}
         counts = Counter(stems(" ".join([*sorted(texts), *(other.name for other in related)])))
         frequencies = vocabulary.concept_frequency(list(counts)).tolist()

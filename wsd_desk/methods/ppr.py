@@ -21,9 +21,10 @@ from wsd_desk.methods.walks import ExactWalks, Question
 from wsd_desk.records import Clue, ConceptId, Document, Evidence, Mention, Ranking, Span
 from wsd_desk.vocabulary.graph import KINDS, NEVER_KEPT
 
-_EXACT_LINKS = 500_000
+_EXACT_SIZE = 300_000  # nodes and links, each in both directions: solving takes milliseconds a candidate
 _SAME = 1e-5  # ranks this close differ by rounding alone
 _PATHS = 6
+_TERMS = 40  # scored at once; all of a full text's would need a table of its candidates by its concepts
 _ALONE = Ranking.cannot_tell("no other concept in the text")
 _Ranks = dict[ConceptId, np.ndarray]
 """What each candidate that the vocabulary has gets from each row of the context."""
@@ -38,7 +39,7 @@ class PprSettings:
         choices=(*KINDS, *NEVER_KEPT),
     )
     solver: Literal["auto", "exact", "push"] = setting(
-        "auto", f"Auto is exact up to {_EXACT_LINKS // 2:,} relations, and a local push beyond."
+        "auto", "Auto solves a small graph exactly, and pushes walks out locally in a large one."
     )
 
 
@@ -65,7 +66,7 @@ class Ppr(Method):
                 "the vocabulary has no relations" + " of other kinds" * bool(self.settings.without)
             )
         solver = self.settings.solver
-        exact = solver == "exact" or (solver == "auto" and len(graph.indices) <= _EXACT_LINKS)
+        exact = solver == "exact" or (solver == "auto" and len(graph) + len(graph.indices) <= _EXACT_SIZE)
         self._walks = (ExactWalks if exact else PushedWalks)(graph, self.settings.damping)
         self._node = lru_cache(maxsize=1 << 16)(graph.node)
 
@@ -103,7 +104,13 @@ class Ppr(Method):
         )
 
     def _score_document(self, document: Document, mentions: list[Mention]) -> list[Ranking]:
-        return [ranking for ranking, _ in self._answers(self.context(document), mentions)]
+        context = self.context(document)
+        turns = {term: n // _TERMS for n, term in enumerate(dict.fromkeys(m.term for m in mentions))}
+        return in_groups(
+            mentions,
+            lambda mention: turns[mention.term],
+            lambda _, some: [ranking for ranking, _ in self._answers(context, some)],
+        )
 
     def context(self, document: Document) -> Context:
         terms: dict[str, list[Span]] = {}
