@@ -1,8 +1,7 @@
-"""Building a background, and the methods that rest on it.
+"""Building a background.
 
 python -m benchmarks.background DATA build      data/medline with the default settings
 python -m benchmarks.background DATA scale      once and ten times that, with few vectors trained
-python -m benchmarks.background DATA methods VOCABULARY BACKGROUND      aec, jdi and embedding on open-wsd
 """
 
 import gzip
@@ -12,7 +11,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from benchmarks.measure import WSD_DESK, report, timed, timed_command
+from benchmarks.measure import WSD_DESK, report, timed_command
 
 
 def build(step: str, files: Path, *options: object) -> None:
@@ -36,27 +35,6 @@ def scale(medline: Path) -> None:
         build("10 × medline", Path(copies), *few_vectors)
 
 
-def methods(data: Path, vocabulary: str, background: str) -> None:
-    from wsd_desk.desk.backgrounds import open_background
-    from wsd_desk.desk.vocabularies import open_vocabulary
-    from wsd_desk.evaluation.evaluator import evaluate
-    from wsd_desk.formats import Report, read
-
-    for folder in sorted(path for path in (data / "open-wsd").iterdir() if path.is_dir()):
-        answers = [answer for document in read(folder, Report()) for answer in document.answers]
-        for method in "aec", "jdi", "embedding":
-            with timed(f"{folder.name}: {method}", mentions=len(answers)) as figures:
-                result = evaluate(answers, [method], open_vocabulary(vocabulary), open_background(background))
-                figures.update(
-                    accuracy=round(result.accuracy(method), 3), coverage=round(result.coverage(method), 3)
-                )
-
-
 if __name__ == "__main__":
-    data, step, *names = sys.argv[1:]
-    if step == "build":
-        build("medline", Path(data, "medline"))
-    elif step == "scale":
-        scale(Path(data, "medline"))
-    else:
-        methods(Path(data), *names)
+    data, step = sys.argv[1:]
+    scale(Path(data, "medline")) if step == "scale" else build("medline", Path(data, "medline"))

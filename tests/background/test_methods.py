@@ -187,3 +187,17 @@ def test_pubmed_is_searched_only_when_asked_and_what_it_gave_is_kept(desk, cli):
     assert rank("aec:source=background", desk.knowledge(), mention(ILL)).winner == world.COMMON_COLD
     assert aec.forget_pubmed(desk, ["cold"]) == 1
     assert rank("aec", desk.knowledge(), mention(ILL)).winner == world.COMMON_COLD
+
+
+def test_the_starter_is_small_and_has_counts_for_every_starter_sense():
+    vocabulary, background = open_vocabulary(), open_background()
+    assert sum(path.stat().st_size for path in background.path.iterdir()) < 14_000_000
+    assert background.parts == {"vectors", "cooccurrence", "journals", "senses"}
+    lacking = [
+        (concept.id, name.text)
+        for concept in vocabulary.concepts_named_by("STARTER")
+        for name in concept.names
+        if name.source == "STARTER"
+        and background.sense(concept.id, kind_for(vocabulary.term(name.text))) is None
+    ]
+    assert lacking == [], "run scripts/build_starter_background.py"
