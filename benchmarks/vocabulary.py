@@ -70,14 +70,14 @@ def in_use(data, name):
     shown = sum(len(vocabulary.mentions(document)) for document in documents[:500])
     report("terms an abstract", vocabulary=name, ambiguous=found / 500, highlighted=shown / 500)
     latencies("search", vocabulary.search, list(queries(vocabulary, 60)), vocabulary=name)
-    with timed("ambiguity statistics", vocabulary=name) as figures:
-        ambiguity = in_vocabulary(vocabulary)
-        figures |= {"ambiguous": ambiguity.ambiguous, "most_senses": ambiguity.terms[0].senses}
     suggester = Suggester(DEFAULT_METHODS, name)
     list(suggester.documents(documents[-2:]))
     unseen = [[document] for document in documents[1000:1040]]
     latencies("unseen abstract", lambda one: list(suggester.documents(one)), unseen, vocabulary=name)
     report("memory in use", vocabulary=name, mib=psutil.Process().memory_info().rss >> 20)
+    with timed("ambiguity statistics", vocabulary=name) as figures:
+        ambiguity = in_vocabulary(vocabulary)
+        figures |= {"ambiguous": ambiguity.ambiguous, "most_senses": ambiguity.terms[0].senses}
     abstract = home("benchmarks") / "abstract.txt"
     abstract.write_text(documents[-1].text, encoding="utf-8")
     timed_command("cold suggest", [*WSD_DESK, "suggest", abstract, "--vocabulary", name], vocabulary=name)

@@ -8,6 +8,7 @@ from wsd_desk.desk.releases import TITLES, Move, move_project, preview_move
 from wsd_desk.gui import plain, tasks
 from wsd_desk.gui.session import Session
 from wsd_desk.gui.vocabulary_widgets import Rows
+from wsd_desk.text.phrases import counted
 
 _MOST_ROWS = 1000
 
@@ -18,9 +19,7 @@ class MoveDialog(QDialog):
         self.setWindowTitle(f"Move to “{move.vocabulary}”")
         self.resize(980, 480)
         counts, summary = move.counts(), move.summary()
-        lines = [
-            f"{TITLES[kind]} ({plain.count(counts[kind], 'mention')})" for kind in TITLES if counts[kind]
-        ]
+        lines = [f"{TITLES[kind]} ({counted(counts[kind], 'mention')})" for kind in TITLES if counts[kind]]
         self.changes = Rows("Changes", ["Change", "Term", "Concept", "Mentions"], wide=[2])
         self.changes.fix_width(1, 24)
         self.changes.fill((TITLES[row[0]].partition(":")[0], *row[1:]) for row in summary[:_MOST_ROWS])
@@ -28,7 +27,7 @@ class MoveDialog(QDialog):
         if len(summary) > _MOST_ROWS:
             hint = f"Showing {_MOST_ROWS:,} of {len(summary):,} changes. {hint}"
         layout = QVBoxLayout(self)
-        heading = f"Unchanged: {counts['unchanged']:,} of {plain.count(move.decided, 'decided mention')}"
+        heading = f"Unchanged: {counts['unchanged']:,} of {counted(move.decided, 'decided mention')}"
         layout.addWidget(plain.label(heading, "heading"))
         layout.addWidget(plain.label("\n".join(lines)))
         layout.addWidget(self.changes)
@@ -52,7 +51,7 @@ def move_to(
         session.settings_changed.emit()
         session.decisions_changed.emit()
         review = move.to_review
-        queued = f" {plain.count(len(review), 'mention')} to review, in the Flagged queue." if review else ""
+        queued = f" {counted(len(review), 'mention')} to review, in the Flagged queue." if review else ""
         session.say(f"The project now uses “{name}”.{queued}")
         if then:
             then()

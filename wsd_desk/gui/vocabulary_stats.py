@@ -8,6 +8,7 @@ from wsd_desk.gui import plain, tasks
 from wsd_desk.gui.session import Session
 from wsd_desk.gui.vocabulary_widgets import Rows
 from wsd_desk.progress import Progress
+from wsd_desk.text.phrases import counted
 
 _TOP = 100
 
@@ -31,7 +32,7 @@ class AmbiguityDialog(QDialog):
             types = Rows(f"Semantic types {title.lower()}", ["Semantic type", "Cases"])
             types.fill((row.name, row.cases) for row in figures.types)
             share = f" ({figures.ambiguous / figures.total:.1%})" if figures.total else ""
-            summary = f"Ambiguous: {figures.ambiguous:,} of {plain.count(figures.total, unit)}{share}"
+            summary = f"Ambiguous: {figures.ambiguous:,} of {counted(figures.total, unit)}{share}"
             for row, widget in enumerate((plain.label(title, "heading"), plain.label(summary), types, terms)):
                 grid.addWidget(widget, row, column)
             grid.setColumnStretch(column, 1)

@@ -64,11 +64,12 @@ class ArrayFile:
             raise damaged(self.path)
         return self._arrays[name]
 
-    def read(self, name: str, start: int, end: int) -> bytes:
-        """A few bytes of a large array. Through the map, the pages around them would stay in memory too."""
+    def read(self, name: str, start: int, end: int) -> np.ndarray:
+        """A copy of a part of a large array. Through the map, the pages around it would stay in memory too."""
+        array = self[name]
         with self._reading:
-            self._file.seek(self._places[name][1] + start)
-            return self._file.read(max(0, min(end, len(self[name])) - start))
+            self._file.seek(self._places[name][1] + start * array.itemsize)
+            return np.frombuffer(self._file.read(array[start:end].nbytes), array.dtype)
 
     def check(self, fingerprint: str) -> None:
         """Read the whole file, and refuse it unless it is as it was written."""

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 import string
+from functools import partial
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -96,16 +97,16 @@ def _ranges(vocabulary: Vocabulary, forms: list[str], *, as_prefix: bool = False
 
 def _short_list(vocabulary: Vocabulary, forms: list[set[str]], unfinished: str, limit: int) -> list[int]:
     """The concepts that have every word, those first that may have them all in one short name."""
-    postings, weights = vocabulary.arrays["word_nodes"], vocabulary.arrays["word_weights"]
+    postings, weights = (partial(vocabulary.arrays.read, name) for name in ("word_nodes", "word_weights"))
     spans = [_ranges(vocabulary, list(own)) for own in forms]
     spans[-1] += _ranges(vocabulary, [unfinished], as_prefix=True)
     spans.sort(key=lambda ranges: sum(end - start for start, end in ranges))
-    nodes = np.concatenate([postings[start:end] for start, end in spans[0]])
-    sizes = np.concatenate([weights[start:end] for start, end in spans[0]])
+    nodes = np.concatenate([postings(start, end) for start, end in spans[0]])
+    sizes = np.concatenate([weights(start, end) for start, end in spans[0]])
     for ranges in spans[1:]:
         shortest = np.full(len(vocabulary.numbering) if len(nodes) else 0, _ABSENT, np.uint8)
         for start, end in sorted(ranges, key=lambda span: span[0] - span[1]) if len(nodes) else ():
-            shortest[postings[start:end]] = weights[start:end]
+            shortest[postings(start, end)] = weights(start, end)
         sizes = np.maximum(sizes, shortest[nodes])
         nodes, sizes = nodes[sizes < _ABSENT], sizes[sizes < _ABSENT]
     wanted = _SHORT_LIST + limit

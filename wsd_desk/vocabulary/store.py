@@ -187,8 +187,8 @@ class Vocabulary:
 
     def _edges(self, concept: ConceptId) -> tuple[np.ndarray, np.ndarray]:
         node = self.numbering.node(concept)
-        edges = slice(*self.arrays["edge_starts"][node : node + 2]) if node >= 0 else slice(0)
-        return self.arrays["edge_nodes"][edges], self.arrays["edge_kinds"][edges]
+        start, end = self.arrays["edge_starts"][node : node + 2].tolist() if node >= 0 else (0, 0)
+        return self.arrays["edge_nodes"][start:end], self.arrays.read("edge_kinds", start, end)
 
     def _ids(self, nodes: np.ndarray) -> tuple[ConceptId, ...]:
         return tuple(map(self.numbering.id, sorted(set(nodes.tolist()))))
@@ -203,7 +203,9 @@ class Vocabulary:
     def _read_block(self, block: int) -> list[str]:
         start, end = self.arrays["block_starts"][block : block + 2].tolist()
         try:
-            text = zlib.decompressobj().decompress(self.arrays.read("blocks", start, end), _LARGEST_BLOCK)
+            text = zlib.decompressobj().decompress(
+                self.arrays.read("blocks", start, end).data, _LARGEST_BLOCK
+            )
             return text.decode().split(RECORD)
         except (zlib.error, ValueError, OSError) as error:
             raise damaged(self.path) from error
