@@ -161,6 +161,12 @@ def test_a_left_over_card_is_replaced_unless_it_was_edited(team, tmp_path):
     assert not (tmp_path / "gold.csv").exists()
 
 
+def test_names_do_not_stay_beside_an_export_made_without_them(team, tmp_path):
+    for names in (True, True, False):
+        export(team, tmp_path / "gold.jsonl", names=names, overwrite=True)
+        assert (tmp_path / "gold.jsonl.concepts.csv").exists() == names
+
+
 def test_a_cancelled_export_leaves_the_earlier_one(team, tmp_path):
     def cancel(stage, *_):
         if stage.startswith("Checking"):

@@ -80,6 +80,14 @@ def test_windows_1252_is_read_but_never_preferred_to_utf_8(tmp_path):
         assert read_content(tmp_path, text.encode(encoding))[0][0].document.text == text
 
 
+@pytest.mark.parametrize("name", ["JSONL", "PubTator", "MEDLINE"])
+def test_a_file_cut_inside_a_character_keeps_its_other_records(tmp_path, name):
+    content = SAMPLES[name].encode()
+    documents, report = read_content(tmp_path, content + content[: content.index("β".encode()) + 1])
+    assert documents[0].document.text == TEXT
+    assert report.remarks
+
+
 def test_pasted_text_is_recognised_and_named_in_remarks():
     report = Report()
     assert [a.document.text for a in read_text(PUBTATOR + "101\tCID\tD1\tD2\n", report)] == [TEXT]
@@ -112,6 +120,13 @@ def test_a_wrong_or_broken_file_gets_one_message_that_names_it(tmp_path, content
     with pytest.raises(DeskError, match=message) as raised:
         read_content(tmp_path, content)
     assert str(raised.value).startswith(str(tmp_path / "sample"))
+
+
+def test_a_name_counts_only_against_plain_text(tmp_path):
+    assert read_content(tmp_path, "Abstract\nCold.\nWarm.\n", "one.csv")[1].documents == 2
+    for name, message in (("odd.csv", "no column headed"), ("odd.XML", "name it .txt")):
+        with pytest.raises(DeskError, match=message):
+            read_content(tmp_path, "a,b\n1,2\n", name)
 
 
 def test_a_folder_is_read_deeply_and_names_what_it_passed_over(tmp_path):

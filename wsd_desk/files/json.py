@@ -28,7 +28,7 @@ def values(path: Path, progress: Progress = silent) -> Iterator[tuple[int, Any]]
     if re.match(r"\[|\{\s*\n", start) or _runs_on(path):
         yield from items(path, (), progress)
         return
-    for number, line in enumerate(streams.lines(path, progress), 1):
+    for number, line in enumerate(streams.lines(path, progress, errors="surrogateescape"), 1):
         if line and not line.isspace():
             try:
                 yield number, orjson.loads(line)
@@ -38,7 +38,7 @@ def values(path: Path, progress: Progress = silent) -> Iterator[tuple[int, Any]]
 
 def _runs_on(path: Path) -> bool:
     """Whether the second line is the indented rest of the first."""
-    return any(re.match(r'\s+"', line) for line in islice(streams.lines(path), 1, 2))
+    return any(re.match(r'\s+"', line) for line in islice(streams.lines(path, errors="replace"), 1, 2))
 
 
 def items(path: Path, keys: Collection[str], progress: Progress = silent) -> Iterator[tuple[int, Any]]:

@@ -127,10 +127,9 @@ def encoding_of(path: Path) -> str:
 def _encoding(sample: bytes) -> str:
     from charset_normalizer import from_bytes
 
-    end = len(sample)
-    while len(sample) == _SAMPLE and not sample[end - 2 : end].isascii():
-        end -= 2  # the sample must not stop inside a character
-    possible = from_bytes(sample[:end], cp_isolation=_ENCODINGS, threshold=100, preemptive_behaviour=False)
+    # UTF-8 with a damaged or cut character must not pass for Windows-1252, which would garble the rest.
+    choices = _ENCODINGS if sample.decode(errors="ignore").isascii() else _ENCODINGS[:2]
+    possible = from_bytes(sample, cp_isolation=choices, threshold=100, preemptive_behaviour=False)
     return min((match.encoding for match in possible), key=_ENCODINGS.index, default="utf_8")
 
 
@@ -153,16 +152,16 @@ def open_text(
 
 
 def lines(
-    path: Path, progress: Progress = silent, *, encoding: str | None = None, errors: str = "surrogateescape"
+    path: Path, progress: Progress = silent, *, encoding: str | None = None, errors: str = ""
 ) -> Iterator[str]:
-    """The lines of a file without their ends, which may be LF, CRLF or CR."""
-    with open_text(path, progress, encoding=encoding, errors=errors) as text:
+    """The lines of a file without their ends: LF, CRLF or CR. Unless `errors` is given, a bad byte is refused."""
+    with open_text(path, progress, encoding=encoding, errors=errors or "surrogateescape") as text:
         number = 0
         while line := text.readline(RECORD_LIMIT + 1):
             number += 1
             if len(line) > RECORD_LIMIT:
                 raise too_long(f"{path}, line {number}", "the line")
-            if not line.isascii():
+            if not errors and not line.isascii():
                 _check_decoded(path, line, number)
             yield line.rstrip("\n")
 

@@ -52,7 +52,6 @@ def root_tag(path: Path) -> str:
 
 def elements(path: Path, tags: Sequence[str], progress: Progress = silent) -> Iterator[Element]:
     """Each complete element with one of the tags (`{*}tag` for any namespace), emptied once it was used."""
-    root_tag(path)  # declared entities are refused even if no wanted element follows
     with open_binary(path, progress) as stream:
         for element in _parsed(iter(lambda: stream.read(_CHUNK), b""), path, "end", tags):
             yield element

@@ -3,17 +3,20 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from pathlib import Path
 from urllib.parse import unquote
 
 from wsd_desk.files import streams
 from wsd_desk.files.names import file_name
 from wsd_desk.formats import spans
-from wsd_desk.formats.identifiers import concepts_of
+from wsd_desk.formats.identifiers import concepts_of, prefixed
 from wsd_desk.formats.plain_text import title_end
 from wsd_desk.formats.source import BAD_RECORD, STRAY_LINE, Source
 from wsd_desk.formats.spans import Claim
 from wsd_desk.records import AnnotatedDocument, Answer, Document, SourceLabel
+
+SUFFIX = ".ann"
 
 _SPAN = re.compile(r"(\S+) (\d{1,9} \d{1,9}(?:;\d{1,9} \d{1,9})*) *")
 _LINK = re.compile(r"(\S+) (\S+) ?(.*)")
@@ -33,7 +36,8 @@ def read(source: Source) -> Iterator[AnnotatedDocument]:
     text = streams.read_text(path, newline="")
     claims = list(_claims(source))
     # Offsets may have been counted before the line ends changed, or with a byte order mark.
-    texts = [text, text.replace("\r\n", "\n"), f"\ufeff{text}", re.sub("\r?\n", "\r\n", text)]
+    unix = text.replace("\r\n", "\n")
+    texts = [text, unix, f"\ufeff{text}", unix.replace("\n", "\r\n")]
     text, claims = spans.best_reading(list(dict.fromkeys(texts)), claims)
     for found in source.citation(Document(text, unquote(source.stem), title_end(text)), 0):
         yield spans.annotated(found.document, claims, source)
@@ -81,7 +85,7 @@ def write(documents: Iterable[AnnotatedDocument], folder: Path) -> None:
         name = file_name(annotated.document.id)
         lines = _lines(annotated.answers, types, databases)
         (folder / f"{name}.txt").write_bytes(annotated.document.text.encode())
-        (folder / f"{name}.ann").write_bytes("".join(lines).encode())
+        (folder / f"{name}{SUFFIX}").write_bytes("".join(lines).encode())
     entities = "".join(f"{kind}\n" for kind in sorted(types))
     links = "".join(
         f"{name}\t<URL>:{_address(name)}, <URLBASE>:{_address(name)}%s\n" for name in sorted(databases)
@@ -124,7 +128,7 @@ def _lines(answers: Iterable[Answer], types: set[str], databases: set[str]) -> I
             yield f"#{(links := links + 1)}\t{kind} T{number}\t{_BREAKS.sub(' ', note)}\n"
 
 
+@lru_cache(maxsize=1 << 14)
 def _references(label: SourceLabel) -> list[str]:
-    concepts = concepts_of(label.identifier, label.entity_type)
-    prefixed = (f"UMLS:{c}" if re.fullmatch(r"C\d{7}", c) else c if ":" in c else f"ID:{c}" for c in concepts)
-    return [reference for reference in prefixed if _REFERENCE.fullmatch(reference)]
+    concepts = map(prefixed, concepts_of(label.identifier, label.entity_type))
+    return list(filter(_REFERENCE.fullmatch, (id_ if ":" in id_ else f"ID:{id_}" for id_ in concepts)))

@@ -42,6 +42,10 @@ def has_header(lines: Sequence[str]) -> bool:
     )
 
 
+def has_text_column(lines: Sequence[str]) -> bool:
+    return bool(tables.header_columns(lines[:30], _COLUMNS) & _TEXT)
+
+
 def _same_width(header: str, below: Sequence[str]) -> bool:
     short = all(len(cell.split()) < 5 for cell in re.split("[,;\t]", header))
     return short and any(0 < header.count(mark) <= row.count(mark) for mark in ",;\t" for row in below)

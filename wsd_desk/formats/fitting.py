@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from wsd_desk.errors import DeskError
-from wsd_desk.formats.identifiers import ENTITY_TYPE, labels_of
+from wsd_desk.formats.identifiers import ENTITY_TYPE, labels_of, prefixed
 from wsd_desk.formats.report import Report
 from wsd_desk.formats.writers import Writer
 from wsd_desk.records import AnnotatedDocument, Answer, Decision, Document, SourceLabel
@@ -66,6 +66,8 @@ class Fitting:
 
     def _labelled(self, decision: Decision, document: Document) -> Decision:
         labels = tuple([self._label(label, document) for label in labels_of(decision)])
+        if self._writer.module == "brat" and not decision.sources:
+            labels = tuple([replace(label, identifier=prefixed(label.identifier)) for label in labels])
         words = decision.curator, decision.note, *decision.names
         if labels == decision.sources and not self._forbidden.search("".join(words)):
             return decision

@@ -55,6 +55,11 @@ def concepts_of(identifier: str, entity_type: str = "") -> tuple[ConceptId, ...]
     return tuple(dict.fromkeys(normalised(part, entity_type) for part in known))
 
 
+def prefixed(identifier: str) -> str:
+    """A CUI with the prefix that tools which link to several databases expect."""
+    return f"UMLS:{identifier}" if re.fullmatch(r"C\d{7}", identifier) else identifier
+
+
 def _joined(part: str) -> list[str]:
     pieces = re.split("[+;,]", part)
     return pieces if all(map(_ONE_ID.fullmatch, pieces)) else [part]

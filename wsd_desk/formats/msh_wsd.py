@@ -13,6 +13,8 @@ from wsd_desk.formats.identifiers import normalised
 from wsd_desk.formats.source import BAD_RECORD, Source
 from wsd_desk.records import AnnotatedDocument, Answer, ConceptId, Decision, Document, Mention
 
+SUFFIX = ".arff"
+
 _INDEX = "benchmark_mesh.txt"
 _ENDING = "_pmids_tagged"
 _ROW = re.compile(r'\s*(\d+)\s*,\s*"(.*)"\s*,\s*M(\d{1,4})\s*')
@@ -29,10 +31,8 @@ def read(source: Source) -> Iterator[AnnotatedDocument]:
     senses = _listed(index, index.stat().st_mtime_ns, index.stat().st_size).get(term, ()) if index else ()
     # The real corpus is UTF-8 with a few broken bytes, which must not make the rest Windows-1252.
     encoding = "utf_16" if streams.encoding_of(source.path) == "utf_16" else "utf_8"
-    for number, line in enumerate(
-        streams.lines(source.path, source.progress, encoding=encoding, errors="replace"), 1
-    ):
-        if line.upper().startswith("@RELATION"):
+    for number, line in source.lines(encoding):
+        if line[:9].upper() == "@RELATION":
             senses = _senses(source, senses, line[9:].strip(" \t'\""))
         elif line.strip() and not line.lstrip().startswith(("@", "%")):
             yield from _row(source, number, line, term, senses)
@@ -63,8 +63,6 @@ def _row(
     elif not 1 <= int(row[3]) <= len(senses):
         source.remark(BAD_RECORD, number, f"M{row[3]}, but the term has {len(senses)} senses")
     else:
-        if "\ufffd" in line:
-            source.remark("Records with bytes that are not UTF-8, kept with \ufffd in their place", number)
         if len(parts) > 3:
             source.remark("Records with several marked terms, of which the first was kept", number)
         span = len(parts[0]), len(parts[0]) + len(parts[1])
@@ -102,7 +100,7 @@ def _free_name(term: str, taken: set[str]) -> str:
     if name.casefold() in taken:
         name = percent_encoded(term)
     taken.add(name.casefold())
-    return f"{name}{_ENDING}.arff"
+    return f"{name}{_ENDING}{SUFFIX}"
 
 
 def _line(mention: Mention, sense: int) -> str:

@@ -1,5 +1,6 @@
 """Reading a file, an archive, a folder or pasted text, whatever its format."""
 
+import hashlib
 import os
 import re
 import tempfile
@@ -46,8 +47,9 @@ def read(path: Path, report: Report, progress: Progress = silent) -> Iterator[An
 def read_text(text: str, report: Report) -> Iterator[AnnotatedDocument]:
     """The documents of pasted text, which may be in any of the text formats."""
     with tempfile.TemporaryDirectory(prefix="wsd-desk-") as folder:
-        path = Path(folder, "pasted")
-        path.write_bytes(text.encode(errors="replace"))
+        content = text.encode(errors="replace")
+        path = Path(folder, f"pasted-{hashlib.sha256(content).hexdigest()[:6]}")
+        path.write_bytes(content)
         with report.showing(path, "The pasted text"):
             yield from read(path, report)
 

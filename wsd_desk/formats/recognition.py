@@ -5,6 +5,8 @@ from pathlib import Path
 
 from wsd_desk.errors import DeskError
 from wsd_desk.files import streams, tables, xml
+from wsd_desk.formats import citation_table
+from wsd_desk.formats.source import plain_name
 
 NAMES = {
     "abstract_text": "PubMed abstract text",
@@ -26,6 +28,20 @@ NAMES = {
 """The modules that have a `read(source)`, and what users call their formats."""
 
 _HEAD = 1 << 16
+_STRUCTURED = {
+    ".xml",
+    ".nxml",
+    ".xmi",
+    ".json",
+    ".jsonl",
+    ".ris",
+    ".nbib",
+    ".arff",
+    ".pubtator",
+    ".xlsx",
+    ".zip",
+}
+_BINARY = "is not text, nor any other format that can be imported"
 _VOCABULARY = "is a vocabulary, not documents. Import it as a vocabulary"
 _XML_ROOTS = {
     "pubmed_xml": "PubmedArticleSet PubmedBookArticleSet PubmedArticle PubmedBookArticle MedlineCitationSet "
@@ -50,7 +66,8 @@ _REFUSALS = {
     r"\A%PDF-": "is a PDF. Copy its text, or fetch the abstract from PubMed",
     r"\A\{\\rtf": "is rich text. Save it as plain text",
     r"\ASQLite format 3\x00": "is a project or another database, not documents",
-    r"\A(?:[^\x00]{0,2000}\x00){2}|\A\x00": "is not text, nor any other format that can be imported",
+    r"\A(?:[^\x00]{0,2000}\x00){2}|\A\x00": _BINARY,
+    r"\A(?:[^\x00-\x08\x0e-\x1a]{0,40}[\x00-\x08\x0e-\x1a]){4}": _BINARY,
     r"(?i)\A\s*<(!DOCTYPE html|html)": "is a web page. Copy its text, or fetch the abstract from PubMed",
     r'\A"?document"?[,;]"?start"?[,;]"?end"?[,;]"?spans': "is a CSV export, without the texts. Import JSONL",
     r"(?i)\A(?:PMIDs?\b:?|[\s,;])*+\d{5,9}(?:PMID:?|[\s,;\d])*+\Z": "is a list of PMIDs. Fetch them from PubMed",
@@ -81,7 +98,23 @@ def recognise(path: Path) -> str:
         return _xml_format(path)
     if re.match(r'(\s*(//|#|```).*\n){0,5}+\s*+(\[\s*+)?\{\s*"|.*\n\{"\w+": ?["\d\[]', head):
         return _json_format(head)
-    return _text_format(head)
+    if (module := _text_format(head)) != "plain_text":
+        return module
+    return _last_resort(path, head)
+
+
+def _last_resort(path: Path, head: str) -> str:
+    """Any text passes for plain text, so here alone a name counts: it shows that something else was meant."""
+    suffix = Path(plain_name(path)).suffix.lower()
+    if suffix in (".csv", ".tsv"):
+        if citation_table.has_text_column(head.split("\n")):
+            return "citation_table"
+        raise Unreadable(f"{path}: has no column headed Title or Abstract.")
+    if suffix in _STRUCTURED:
+        raise Unreadable(
+            f"{path}: does not hold what {suffix} stands for. If it is plain text, name it .txt."
+        )
+    return "plain_text"
 
 
 def _xml_format(path: Path) -> str:
@@ -102,6 +135,4 @@ def _text_format(head: str) -> str:
     for module, sign in _SIGNS.items():
         if re.search(sign, head, re.MULTILINE):
             return module
-    from wsd_desk.formats import citation_table
-
     return "citation_table" if citation_table.has_header(head.split("\n")) else "plain_text"

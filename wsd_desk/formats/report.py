@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from wsd_desk.errors import DeskError
+from wsd_desk.text.phrases import printable
 
 _KEPT = 1000  # places for each kind of remark; the rest are only counted
 _DETAIL = 200
@@ -40,8 +41,8 @@ class Report:
         """Count one thing of a kind, such as "Relations left out"."""
         self.counts[kind] += 1
         if self.counts[kind] <= _KEPT:
-            detail = "".join(c if c.isprintable() else " " for c in self._shown(detail)[:_DETAIL])
-            self.remarks.setdefault(kind, []).append(Remark(self._shown(str(file)), line, detail))
+            detail = printable(self._shown(detail)[:_DETAIL])
+            self.remarks.setdefault(kind, []).append(Remark(printable(self._shown(str(file))), line, detail))
 
     def lines(self, places: int = 5) -> list[str]:
         """Each kind of remark with its count and its first places. Empty if there is nothing to say."""

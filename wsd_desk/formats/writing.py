@@ -9,9 +9,12 @@ from wsd_desk.errors import Cancelled, DeskError
 from wsd_desk.formats.identifiers import labels_of, normalised
 from wsd_desk.formats.reading import read
 from wsd_desk.formats.report import Report
+from wsd_desk.formats.source import Source
 from wsd_desk.formats.writers import Writer
 from wsd_desk.progress import Progress, silent
 from wsd_desk.records import AnnotatedDocument, Answer
+
+_CHECKING = "Checking what was written"
 
 Fact = tuple[str, Hashable]
 """A document's id, and something about it that must come back unchanged."""
@@ -33,14 +36,11 @@ def write(
             owed.update([(name, hash(fact)) for name, fact in facts(annotated)])
             yield annotated
 
-    def checking(stage: str, done: int, total: int) -> None:
-        progress("Checking what was written", done, total)
-
     module.write(noted(), path)
     if hasattr(module, "written_facts"):
         found = module.written_facts(path)
     else:
-        found = (fact for annotated in read(path, Report(), checking) for fact in facts(annotated))
+        found = (fact for annotated in _read_back(path, writer, progress) for fact in facts(annotated))
     try:
         owed.subtract((name, hash(fact)) for name, fact in found)
     except Cancelled:
@@ -52,6 +52,21 @@ def write(
             raise DeskError(
                 f"Document {name} did not read back the same from {writer.title}, so nothing was exported."
             )
+
+
+def _read_back(path: Path, writer: Writer, progress: Progress) -> Iterator[AnnotatedDocument]:
+    def checking(stage: str, done: int, total: int) -> None:
+        progress(_CHECKING, done, total)
+
+    if writer.suffix:
+        yield from read(path, Report(), checking)
+        return
+    # To recognise each of a folder's many small files would cost as much as to read it.
+    module, report = import_module(f"wsd_desk.formats.{writer.module}"), Report()
+    files = list(path.glob(f"*{module.SUFFIX}"))
+    for done, file in enumerate(files):
+        progress(_CHECKING, done, len(files))
+        yield from module.read(Source(file, report, silent, path))
 
 
 def _facts(annotated: AnnotatedDocument, writer: Writer) -> Iterator[Fact]:

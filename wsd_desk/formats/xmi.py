@@ -14,6 +14,8 @@ from wsd_desk.formats.source import BAD_RECORD, Source
 from wsd_desk.formats.spans import Claim
 from wsd_desk.records import AnnotatedDocument, Document, SourceLabel
 
+SUFFIX = ".xmi"
+
 _XMI_ID = "{http://www.omg.org/XMI}id"
 _NAMED_ENTITY = "de.tudarmstadt.ukp.dkpro.core.api.ner.type.NamedEntity"
 _NER = "http:///de/tudarmstadt/ukp/dkpro/core/api/ner/type.ecore"
@@ -72,7 +74,7 @@ def write(documents: Iterable[AnnotatedDocument], folder: Path) -> None:
     folder.mkdir()
     (folder / "TypeSystem.xml").write_bytes(_TYPE_SYSTEM.encode())
     for annotated in documents:
-        (folder / f"{file_name(annotated.document.id)}.xmi").write_bytes(_cas(annotated).encode())
+        (folder / f"{file_name(annotated.document.id)}{SUFFIX}").write_bytes(_cas(annotated).encode())
 
 
 def _cas(annotated: AnnotatedDocument) -> str:

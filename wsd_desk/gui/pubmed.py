@@ -19,6 +19,7 @@ from wsd_desk.errors import DeskError
 from wsd_desk.gui import plain, preferences, tasks
 from wsd_desk.gui.session import Session
 from wsd_desk.progress import Progress
+from wsd_desk.text.phrases import counted
 
 _LONGEST_LINE = 300
 
@@ -30,7 +31,7 @@ def fetch_from_pubmed(session: Session, text: str = "") -> None:
 def offer_to_fetch(session: Session, pmids: Sequence[str]) -> None:
     """After a file without abstracts, such as PubMed's CSV, was imported. Nothing is sent until they agree."""
     if pmids:
-        why = f"The file has titles but no abstracts for {plain.count(len(pmids), 'citation')}. Fetch them?"
+        why = f"The file has titles but no abstracts for {counted(len(pmids), 'citation')}. Fetch them?"
         PubMedDialog(session, "\n".join(pmids), why).open()
 
 
@@ -79,7 +80,7 @@ class PubMedDialog(QDialog):
                 str(error) if self.wanted.toPlainText().strip() else "Ctrl+Enter fetches.",
             )
         else:
-            parts = [plain.count(len(self._request.pmids), "PMID")] if self._request.pmids else []
+            parts = [counted(len(self._request.pmids), "PMID")] if self._request.pmids else []
             said = "To be sent to NCBI: " + "; ".join(
                 [*parts, *(f"the query {q}" for q in self._request.queries)]
             )

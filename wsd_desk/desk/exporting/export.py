@@ -73,7 +73,9 @@ def export(
     licence, fitting = Licence(desk, names), Fitting(writer, report, simplify)
     with drafted(target, is_folder, overwrite) as draft:
         selected = Selected(desk, selection, progress)
-        documents = _released(selected.documents(), licence, cuis and writer.holds == "labels")
+        documents = selected.documents()
+        if writer.holds != "senses":  # which has neither names nor imported labels
+            documents = _released(documents, licence, cuis and writer.holds == "labels")
         if writer.module == "mention_table":
             documents = (annotated for annotated in documents if annotated.answers)
         if splits:

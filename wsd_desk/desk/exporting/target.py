@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import orjson
@@ -24,7 +24,7 @@ class Draft:
     is_folder: bool
     _stack: ExitStack
     _replaceable: set[str]
-    _beside: list[Path]
+    _beside: list[Path] = field(default_factory=list)
 
     def beside(self, name: str) -> Path:
         """Where to write a file that goes with the corpus: inside a folder, or next to a file."""
@@ -72,11 +72,9 @@ def drafted(target: Path, is_folder: bool, overwrite: bool) -> Iterator[Draft]:
     }
     replaceable = set(names) if overwrite else stale | ({CARD_JSON} if listed else set())
     with ExitStack() as cards, written_aside(target, overwrite=overwrite) as corpus:
-        draft = Draft(corpus, target, is_folder, cards, replaceable, [])
-        yield draft
-        keeps_concepts = any(path.name.endswith(CONCEPTS) for path in draft._beside)
-    if CONCEPTS in stale and not keeps_concepts:
-        companions[CONCEPTS].unlink()
+        yield Draft(corpus, target, is_folder, cards, replaceable)
+    if CONCEPTS in stale and companions[CONCEPTS].name not in _listed(companions[CARD_JSON]):
+        companions[CONCEPTS].unlink()  # of the earlier export, and not of this one
 
 
 def _listed(card: Path) -> dict[str, str]:
