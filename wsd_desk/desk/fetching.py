@@ -65,7 +65,7 @@ _OFFERS = (
     Offer(
         UMLS,
         "UMLS Metathesaurus",
-        "All these and more; about 5 GB",
+        "The largest by far; about 5 GB",
         "Needs your UMLS licence",
         "https://uts-ws.nlm.nih.gov/download",
     ),

@@ -7,8 +7,8 @@ import tempfile
 import time
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from io import BufferedRandom
 from pathlib import Path
-from typing import BinaryIO
 from urllib.parse import quote_plus
 
 import httpx
@@ -81,7 +81,13 @@ class _Transfer:
     """One file on its way, over as many attempts as it takes."""
 
     def __init__(
-        self, url: str, params: Mapping[str, str], file: BinaryIO, path: Path, progress: Progress, limit: int
+        self,
+        url: str,
+        params: Mapping[str, str],
+        file: BufferedRandom,
+        path: Path,
+        progress: Progress,
+        limit: int,
     ) -> None:
         self._url, self._params, self._file, self._path = url, params, file, path
         self._progress, self._limit = progress, limit
@@ -114,7 +120,7 @@ class _Transfer:
             raise _TryAgain(f"the file has {received:,} bytes and should have {size:,}")
         if md5 is not None:
             self._file.seek(0)
-            if hashlib.file_digest(self._file, "md5").hexdigest() != md5.lower():  # type: ignore[arg-type]
+            if hashlib.file_digest(self._file, "md5").hexdigest() != md5.lower():
                 self._restart()
                 raise _TryAgain("the file does not match its MD5 checksum")
 

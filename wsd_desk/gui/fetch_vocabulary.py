@@ -39,7 +39,8 @@ class FetchDialog(QDialog):
         self.background.addItems([each.name for each in list_backgrounds() if each.info])
         self.key = QLineEdit(echoMode=QLineEdit.EchoMode.Password)
         self.key.setAccessibleName("UMLS API key")
-        self.forget = QPushButton("&Forget", autoDefault=False, enabled=False)
+        self.forget = QPushButton("&Forget", autoDefault=False)
+        self.forget.setEnabled(False)
         self._keyring = tasks.Worker(self)  # a locked keyring waits for its password
         self._key_row, self._key_hint = QHBoxLayout(), plain.label(_KEY_HINT, "muted")
         self._key_row.addWidget(self.key)

@@ -67,7 +67,7 @@ def _rows(
         wanted = itemgetter(*map(header.index, columns.split()))
         suppress = header.index("SUPPRESS") if "SUPPRESS" in header else None
         for number, line in lines:
-            cells = line.split("|")
+            cells = line.rstrip().split("|")
             if not (len(cells) >= len(header) and not any(cells[len(header) :]) and cells[0]):
                 report.remark("Malformed rows", path, number, f"expected {len(header)} fields")
             elif suppress is None or cells[suppress] not in _SUPPRESSED:
