@@ -1,6 +1,6 @@
 """Importing and exporting at size, and refusing hostile files.
 
-python -m benchmarks.formats DATA [import|export|single|limits]...
+python -m benchmarks.formats DATA [import|window|export|single|limits]...
 """
 
 import gzip
@@ -27,31 +27,48 @@ from wsd_desk.cli.app import main
 main()"""
 
 
-def importing(data: Path, folder: Path) -> None:
-    """Past the 55,301 citations that there are, they come again with a word added."""
+def citations(data: Path, folder: Path, count: int) -> Path:
+    """A PubMed XML file. Past the 55,301 citations that there are, they come again with a word added."""
     files = sorted((data / "medline").glob("*.xml.gz"))
+    documents = ((a.document, end) for end in ("", " Again.") for path in files for a in read(path, Report()))
+    source = folder / f"{count}.xml.gz"
+    with gzip.open(source, "wt", 1, encoding="utf-8") as file:
+        file.write("<PubmedArticleSet>")
+        for number, (document, end) in enumerate(islice(documents, count), 1):
+            title, abstract = document.text[: document.title_end], document.text[document.title_end :] + end
+            file.write(
+                f"<PubmedArticle><MedlineCitation><PMID>{number}</PMID><Article><ArticleTitle>{escape(title)}"
+                f"</ArticleTitle><Abstract><AbstractText>{escape(abstract)}</AbstractText></Abstract></Article>"
+                "</MedlineCitation></PubmedArticle>\n"
+            )
+        file.write("</PubmedArticleSet>")
+    return source
+
+
+def importing(data: Path, folder: Path) -> None:
     with timed("read PubMed XML") as figures:
-        figures["citations"] = sum(1 for path in files for _ in read(path, Report()))
+        figures["citations"] = sum(1 for path in data.glob("medline/*.xml.gz") for _ in read(path, Report()))
     for count in (10_000, 100_000):
-        documents = (
-            (a.document, end) for end in ("", " Again.") for path in files for a in read(path, Report())
-        )
-        source = folder / f"{count}.xml.gz"
-        with gzip.open(source, "wt", 1, encoding="utf-8") as file:
-            file.write("<PubmedArticleSet>")
-            for number, (document, end) in enumerate(islice(documents, count), 1):
-                title, abstract = (
-                    document.text[: document.title_end],
-                    document.text[document.title_end :] + end,
-                )
-                file.write(
-                    f"<PubmedArticle><MedlineCitation><PMID>{number}</PMID><Article><ArticleTitle>{escape(title)}"
-                    f"</ArticleTitle><Abstract><AbstractText>{escape(abstract)}</AbstractText></Abstract></Article>"
-                    "</MedlineCitation></PubmedArticle>\n"
-                )
-            file.write("</PubmedArticleSet>")
+        source = citations(data, folder, count)
         command = [*WSD_DESK, "import", folder / f"{count}.wsd", source, "--vocabulary", "open"]
         timed_command("import, with terms found", command, citations=count)
+
+
+def importing_in_the_window(data: Path, folder: Path) -> None:
+    """It needs a display."""
+    from benchmarks.driving import settle, shown, stalls
+    from wsd_desk.desk import Desk
+    from wsd_desk.gui import application, plain
+    from wsd_desk.gui.importing import import_files
+
+    source, project, _program = citations(data, folder, 100_000), folder / "window.wsd", application.prepare()
+    plain.inform = lambda *_: None  # the summary would wait for a click
+    Desk.create(project, vocabulary="open").close()
+    with shown(project) as window, timed("import in the window") as figures:
+        with stalls(figures):
+            import_files(window.session, [source])
+            settle()
+        figures["citations"] = len(window.session.desk.document_numbers())
 
 
 def exporting(data: Path, folder: Path) -> None:
@@ -139,6 +156,7 @@ def main(data: Path, steps: list[str]) -> None:
         )
         for name, step in {
             "import": importing,
+            "window": importing_in_the_window,
             "export": exporting,
             "single": exporting_singly,
             "limits": limits,

@@ -86,7 +86,7 @@ _Table = Iterator[tuple[int, list[str]]]
 
 @lru_cache(maxsize=1024)
 def _key(heading: str) -> str:
-    return re.sub(r"[\W_]+", "", heading).casefold()
+    return re.sub(r"[^\w,;|\t]+|_", "", heading.strip()).casefold()
 
 
 def _positions(cells: Sequence[str], columns: Columns) -> dict[str, int]:
