@@ -1,5 +1,7 @@
 """Building, choosing and removing backgrounds, and training aec on PubMed, in the window."""
 
+import gzip
+import hashlib
 import threading
 
 from PySide6.QtCore import Qt
@@ -7,6 +9,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QFileDialog
 
 from tests import eutils, world
+from tests.starter.server import serving
 from wsd_desk.background import build
 from wsd_desk.desk import backgrounds
 from wsd_desk.gui import background_pubmed, tasks
@@ -97,3 +100,21 @@ def test_aec_changes_once_pubmed_has_been_searched(session, settle, messages):
     background_pubmed.forget_pubmed_for_term(session)
     settle()
     assert winner() == world.COMMON_COLD
+
+
+def test_fetch_builds_from_a_mirror(session, settle, in_dialog, monkeypatch, tmp_path):
+    body = gzip.compress(world.write_pubmed_xml(tmp_path / "a.xml", 18).read_bytes())
+    name, checksum = "/pubmed26n0001.xml.gz", hashlib.md5(body).hexdigest()
+    with serving(monkeypatch) as site:
+        site.files |= {"/": name.encode(), name: body, f"{name}.md5": checksum.encode()}
+
+        def fill(form):
+            form.count.setValue(1)
+            form.url.setText(site.url)
+            QTest.keyClick(form.name, Qt.Key.Key_Return)
+
+        dialog = opened(session, settle)
+        in_dialog(fill)
+        dialog.fetch.click()
+        settle()
+    assert (session.desk.settings.background, session.desk.background.info.citations) == ("pubmed", 18)
