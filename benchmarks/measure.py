@@ -35,16 +35,18 @@ def timed(step: str, **figures: Any) -> Iterator[dict[str, Any]]:
 
 def timed_command(step: str, command: Sequence[Any], **figures: Any) -> None:
     """Run a command and report its time and the peak memory of it and its workers together."""
-    with timed(step, **figures) as extra:
-        process = psutil.Popen([str(part) for part in command], stdout=subprocess.DEVNULL)
-        peak = 0
-        while process.poll() is None:
-            with suppress(psutil.Error):
-                peak = max(peak, sum(p.memory_info().rss for p in [process, *process.children(True)]))
-            time.sleep(0.02)
-        if process.returncode:
-            raise SystemExit(f"{step}: exit code {process.returncode}")
-        extra["peak_mib"] = peak >> 20
+    wall, cpu = time.perf_counter(), cpu_seconds() - time.process_time()
+    process = psutil.Popen([str(part) for part in command], stdout=subprocess.DEVNULL)
+    peak = 0
+    while process.poll() is None:
+        with suppress(psutil.Error):
+            peak = max(peak, sum(p.memory_info().rss for p in [process, *process.children(True)]))
+        with suppress(psutil.TimeoutExpired):
+            process.wait(0.05)
+    if process.returncode:
+        raise SystemExit(f"{step}: exit code {process.returncode}")
+    wall, cpu = time.perf_counter() - wall, cpu_seconds() - time.process_time() - cpu  # without the watching
+    report(step, wall_s=round(wall, 3), cpu_s=round(cpu, 3), **figures, peak_mib=peak >> 20)
 
 
 def percentile_ms(seconds: Sequence[float], share: float = 0.95) -> float:

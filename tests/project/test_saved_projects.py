@@ -1,0 +1,59 @@
+"""Projects saved by released versions open whole. The files in tests/fixtures are never made again."""
+
+import shutil
+from pathlib import Path
+
+from tests.project.helpers import CHILL, ILLNESS, decide, document, first, gold, state
+from wsd_desk.desk import Desk, projects, runs, sampling
+from wsd_desk.desk.ranker import Ranker
+from wsd_desk.project import predictions, schema
+
+FIXTURES = Path(__file__).parent.parent / "fixtures"
+
+
+def test_every_format_has_a_saved_project():
+    assert all((FIXTURES / f"format-{n}.wsd").exists() for n in range(1, schema.version() + 1))
+
+
+def test_a_project_of_format_1(tmp_path):
+    path = shutil.copy(FIXTURES / "format-1.wsd", tmp_path)
+    with Desk.open(path, "curator-a") as desk:
+        (local,) = gold(desk)["100", 26]
+        assert gold(desk) == {
+            ("100", 4): ILLNESS,
+            ("100", 26): (local,),
+            ("101", 4): CHILL,
+            ("106", 4): (*ILLNESS, "OMIM:1"),
+        }
+        assert desk.concept(local).name == "Cold store" and (state(desk, 2), state(desk, 3)) == (
+            "disputed",
+            "waiting",
+        )
+        assert [row.id for row in desk.documents()] == ["100", "101", "102", "103", "104", "106"]
+        noted, imported = desk.standing(first(desk)), desk.standing(first(desk, 6))
+        assert (noted.gold.note, noted.flag, len(desk.history(noted.mention))) == (
+            "It spreads.",
+            "flagged",
+            4,
+        )
+        assert (imported.mention.spans, imported.gold.sources[0].identifier) == (
+            ((4, 8), (21, 25)),
+            "D1|OMIM:1",
+        )
+        settings = desk.settings
+        assert (settings.columns, settings.blind_share) == (("mrd", "knn:k=3"), 0.25)
+        assert settings.highlights.ignored == {"culture"} and sampling.plan_of(desk).quota == 3
+        assert desk.guidelines() == {("cold", ""): "Rooms are never ill."}
+        assert predictions.read(desk.project, "other", document(0).hash)[0].score == 0.75
+        assert [run.name for run in runs.kept_runs(desk)] == ["first"]
+        desk.redo()
+        assert desk.standing(first(desk, 4)).answers[0].concepts == CHILL
+    assert projects.check(path) == []
+
+
+def test_a_curators_part_of_format_1(tmp_path):
+    with Desk.open(shutil.copy(FIXTURES / "format-1-part.wsd", tmp_path), "curator-b") as part:
+        assert Ranker(part).rank([first(part, 4)], "mrd")[0].scores
+        decide(part, CHILL, 4)
+        assert gold(part) == {("103", 4): "not-a-term", ("104", 4): CHILL}
+        assert part.concept(CHILL[0]).name == "Cold Temperature"
