@@ -4,12 +4,13 @@ import numpy as np
 import pytest
 
 from tests import world
-from wsd_desk.desk import runs
+from wsd_desk.desk import evaluating_workers, runs
 from wsd_desk.desk.desk import Choice
 from wsd_desk.desk.evaluating import Study, chosen_methods, evaluate
 from wsd_desk.desk.importing import import_text
 from wsd_desk.errors import DeskError
 from wsd_desk.evaluation.runs import compare, same_results
+from wsd_desk.evaluation.term import Term
 from wsd_desk.methods import registry
 from wsd_desk.project import predictions
 from wsd_desk.project.entries import Slot
@@ -151,3 +152,12 @@ def test_a_run_that_cannot_be_read_is_refused(desk, stored, message):
         writer.set(Slot("run", "x"), stored)
     with pytest.raises(DeskError, match=message):
         runs.kept_runs(desk)
+
+
+def test_worker_processes_give_the_same_marks(gold_desk, study, monkeypatch):
+    monkeypatch.setattr(evaluating_workers, "WORTH_WORKERS", 0)
+    monkeypatch.setattr("joblib.cpu_count", lambda: 2)
+    monkeypatch.setattr(Term, "mark", lambda *_: pytest.fail("marked in this process"))
+    shared = Study(gold_desk, METHODS).refresh(parallel=True)
+    for method, marks in study.evaluation.marks.items():
+        assert np.array_equal(shared.marks[method]["confidence"], marks["confidence"], equal_nan=True)

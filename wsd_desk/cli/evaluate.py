@@ -75,7 +75,7 @@ def evaluate(
         name = None if keep is None else runs.new_name(desk, keep)
         study = Study(desk, split_list(methods), folds=folds, seed=seed)
         with shown_progress() as progress:
-            study.refresh(progress)
+            study.refresh(progress, parallel=True)
         if only:
             by, _, value = only.partition("=")
             study.narrow(by.strip().replace("-", "_"), value.strip())

@@ -8,6 +8,7 @@ from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
 
+from wsd_desk.desk.evaluating_workers import mark_in_parallel
 from wsd_desk.desk.ranker import CARRIED
 from wsd_desk.desk.suggesting import PREPARED_MENTIONS
 from wsd_desk.errors import DeskError
@@ -89,19 +90,26 @@ class Study:
         self._summary: Summary | None = None
         self._curves: Curves | None = None
 
-    def refresh(self, progress: Progress = silent, *, exact: bool = False) -> Evaluation:
-        """Recompute the terms that changed. With `exact`, the result is that of a fresh study."""
+    def refresh(
+        self, progress: Progress = silent, *, exact: bool = False, parallel: bool = False
+    ) -> Evaluation:
+        """Recompute the terms that changed. With `exact`, the result is that of a fresh study.
+
+        `parallel` shares a large first evaluation among processes, which import the calling script.
+        """
         desk = self.desk
         self.last_entry = desk.project.file.one("SELECT id FROM entries ORDER BY seq DESC LIMIT 1") or ""
         desk.refresh(progress)
         methods = chosen_methods(desk, self.methods)
         self._check_systems()
         basis = desk.vocabulary, desk.background, kept.state(), self.folds, self.seed
-        if basis != self._basis:
+        if first := basis != self._basis:
             peers = partial(desk.term_mentions, sample=PREPARED_MENTIONS)
             self._evaluator = Evaluator(desk.knowledge(), folds=self.folds, seed=self.seed, peers=peers)
             self._basis, self._versions = basis, {}
         self._read_gold(progress)
+        if first and parallel:
+            mark_in_parallel(desk, self._evaluator, methods, progress)
         if exact:
             self._evaluator.settle()
         self.whole = self._evaluator.evaluate(methods, progress)

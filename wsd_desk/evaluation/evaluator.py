@@ -53,13 +53,13 @@ class Evaluator:
         self._started = self._drifted = False
         self._peers = peers
         self._method_for = method_for
-        self._terms: dict[str, Term] = {}
+        self.terms: dict[str, Term] = {}
         self._names: dict[ConceptId, str] = {}
 
     def set_gold(self, answers: Iterable[Answer]) -> None:
         """Replace all the gold. Terms whose labels are the same keep their marks."""
         terms = by_term(answers)
-        for term in terms.keys() | self._terms.keys():
+        for term in terms.keys() | self.terms.keys():
             self.set_term(term, terms.get(term, ()))
 
     def set_term(self, term: str, answers: Iterable[Answer], unsettled: Iterable[str] = ()) -> None:
@@ -74,13 +74,13 @@ class Evaluator:
             )
         self._names.update((concept.id, concept.name) for concept in concepts.values())
         made = Term(gold, facts_of(gold, concepts))
-        if term in self._terms:
-            made.take_over(self._terms[term], same_peers=self._peers is not None)
-        self._terms[term] = made
+        if term in self.terms:
+            made.take_over(self.terms[term], same_peers=self._peers is not None)
+        self.terms[term] = made
 
     def forget(self, stale: Callable[[str, str], bool]) -> None:
         """Drop the marks for which `stale(term, method)` holds."""
-        if sum(term.forget(partial(stale, name)) for name, term in self._terms.items()):
+        if sum(term.forget(partial(stale, name)) for name, term in self.terms.items()):
             self._knowledge = replace(self._knowledge)  # without the rankings that its methods remember
 
     def settle(self) -> None:
@@ -109,7 +109,7 @@ class Evaluator:
         self._exclude()
         self._started = True
         made = {spec: self._method_for(spec, self._knowledge) for spec in methods}
-        chosen = [self._terms[term] for term in sorted(self._terms if terms is None else terms)]
+        chosen = [self.terms[term] for term in sorted(self.terms if terms is None else terms)]
         used = [term for term in chosen if term.gold.labels]
         marks = {
             spec: [term.marks(spec, method, most_labels) for term in used] for spec, method in made.items()
@@ -119,13 +119,11 @@ class Evaluator:
             due = [
                 (made[spec], marks[spec][number]) for spec in made if len(unmarked_rows(marks[spec][number]))
             ]
-            for count in (
-                term.mark(due, partial(self._peers_of, term), self.folds, self.seed, most_labels)
-                if due
-                else ()
-            ):
-                done += count
-                progress("Evaluating", done, total)
+            if due:
+                for count in term.mark(
+                    due, partial(self._peers_of, term), self.folds, self.seed, most_labels
+                ):
+                    progress("Evaluating", done := done + count, total)
         left_out = sum((term.gold.left_out for term in chosen), Counter[str]())
         found = sum(len(term.gold.labels) for term in used) + left_out[NO_CHOICE]
         return Evaluation(
@@ -143,8 +141,11 @@ class Evaluator:
             names=self._names,
         )
 
+    def pmids(self) -> frozenset[str]:
+        return frozenset[str]().union(*(term.pmids for term in self.terms.values()))
+
     def _exclude(self) -> None:
-        pmids = frozenset[str]().union(*(term.pmids for term in self._terms.values()))
+        pmids = self.pmids()
         background, changed = self._knowledge.background, pmids ^ self._knowledge.excluded
         if not changed:
             return

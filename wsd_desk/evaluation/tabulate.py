@@ -41,7 +41,9 @@ def methods_table(figures: Figures) -> Table:
         )
         for method, f in figures.methods.items()
     ]
-    note = "In brackets: 95% intervals, by the bootstrap over documents."
+    note = (
+        "In brackets: 95% intervals, by the bootstrap over documents. Work that methods share is timed once."
+    )
     return Table("Methods", columns, rows, note, [Pick(method=method) for method in figures.methods])
 
 

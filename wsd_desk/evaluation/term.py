@@ -86,9 +86,8 @@ class Term:
                 rows = (first + unmarked_rows(marks[first : first + _CHUNK])).tolist()
                 if rows and not method.learns:
                     yield score(method, marks, rows, time.thread_time())
-        if not (learners := [(method, marks) for method, marks in due if method.learns]):
-            return
-        fold_of = assign_folds(labels, folds, seed)
+        learners = [(method, marks) for method, marks in due if method.learns]
+        fold_of = assign_folds(labels, folds, seed) if learners else []
         order = [row for group in shuffled_groups(labels, seed) for row in group]
         for method, marks in learners:
             for fold in sorted({fold_of[row] for row in unmarked_rows(marks)}):
@@ -96,6 +95,9 @@ class Term:
                 method.fit(term, [labels[row] for row in order if fold_of[row] != fold][:most_labels])
                 yield score(method, marks, [row for row in order if fold_of[row] == fold], started)
             method.fit(term, [])  # frees the model
+        for method, _ in due:
+            if method.prepares:
+                method.prepare(term, [])
 
 
 def unmarked_rows(marks: np.ndarray) -> np.ndarray:

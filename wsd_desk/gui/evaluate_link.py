@@ -81,9 +81,9 @@ class Link:
 
     def _call(self, progress: Progress, call: tuple[Any, ...]) -> Any:
         if call[0] == "refresh":
+            from wsd_desk.desk.evaluating_workers import overrides_of
+
             desk = self._desk
             fingerprints = desk.vocabulary.info.fingerprint, desk.background.info.fingerprint
-            self._server.call(
-                progress, "open", desk.settings.vocabulary, desk.settings.background, *fingerprints
-            )
+            self._server.call(progress, "open", overrides_of(desk), *fingerprints)
         return self._server.call(progress, *call)

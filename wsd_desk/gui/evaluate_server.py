@@ -29,19 +29,15 @@ class Server:
 
     def __init__(self, project: Path, progress: Progress) -> None:
         self._project, self._progress = project, progress
-        self._knowledge: tuple[str, ...] | None = None
+        self._knowledge: object = None
 
-    def open(self, vocabulary: str, background: str, *fingerprints: str) -> None:
+    def open(self, overrides: dict[str, str], *fingerprints: str) -> None:
         """Use the same vocabulary and background as the window."""
-        if self._knowledge == (vocabulary, background, *fingerprints):
-            return
-        desk = Desk.open(self._project)
-        if (desk.settings.vocabulary, desk.settings.background) != (vocabulary, background):
-            desk.close()
-            desk = Desk.open(self._project, vocabulary=vocabulary, background=background)
-        if self._knowledge:
-            self._study.desk.close()
-        self._knowledge, self._study = (vocabulary, background, *fingerprints), Study(desk)
+        if self._knowledge != (overrides, fingerprints):
+            desk = Desk.open(self._project, **overrides)
+            if self._knowledge:
+                self._study.desk.close()
+            self._knowledge, self._study = (overrides, fingerprints), Study(desk)
 
     def refresh(self, request: Request) -> Results:
         study = self._study
