@@ -10,6 +10,7 @@ counts. It needs a display, and the vocabulary `open` and the background `medlin
 import random
 import statistics
 import sys
+import time
 from pathlib import Path
 
 from PySide6.QtCore import QTimer
@@ -127,6 +128,9 @@ if __name__ == "__main__":
         for name in sys.argv[3:] or SETS:
             read = formats.read(Path(sys.argv[1], "open-wsd", name), formats.Report())
             answers = list({answer.mention.key: answer for each in read for answer in each.answers}.values())
+            began = time.process_time()
             runs = [simulate(answers, scratch / f"{name}-{seed}.wsd", seed) for seed in range(seeds)]
             means = {figure: round(statistics.mean(run[figure] for run in runs), 4) for figure in runs[0]}
-            report(name, mentions=len(answers), seeds=seeds, **means)
+            report(
+                name, mentions=len(answers), seeds=seeds, **means, cpu_s=round(time.process_time() - began)
+            )

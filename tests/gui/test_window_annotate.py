@@ -3,14 +3,15 @@
 import threading
 
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QCoreApplication, QEvent, Qt
+from PySide6.QtGui import QKeyEvent
 from PySide6.QtTest import QTest
 
 from tests import world
 from wsd_desk.desk import Desk
 from wsd_desk.desk.importing import import_documents
 from wsd_desk.errors import DeskError
-from wsd_desk.gui import deciding
+from wsd_desk.gui import concept_search, deciding
 from wsd_desk.records import AnnotatedDocument, Answer, Decision, Document, Mention, Ranking
 
 
@@ -258,3 +259,24 @@ def test_searching_narrows_the_lists_and_its_keys_decide_nothing(window, press, 
     assert len(window.sidebar.documents.numbers) == 1
     press("1")
     assert [id_ for id_, _ in on_disk(window)] == ["103"]
+
+
+def test_a_key_held_down_decides_once(window):
+    for kind, when in ((QEvent.Type.KeyRelease, 500), (QEvent.Type.ShortcutOverride, 500)):
+        event = QKeyEvent(kind, Qt.Key.Key_1, Qt.KeyboardModifier.NoModifier, "1")
+        event.setTimestamp(when)
+        event.ignore()
+        QCoreApplication.sendEvent(window.annotate.grid, event)
+    assert event.isAccepted()  # which keeps the key from its action
+    assert not window.menus.named("Sense 1").autoRepeat()
+
+
+def test_a_concept_found_by_search_is_chosen_and_gets_the_next_digit(window, press, monkeypatch):
+    monkeypatch.setattr(
+        concept_search, "pick_concept", lambda session, query: session.desk.concept(world.CALCIUM)
+    )
+    before = [each.concept.id for each in window.annotate.senses]
+    press("/")
+    assert on_disk(window)["101", 2].concepts == (world.CALCIUM,)
+    assert [each.concept.id for each in window.annotate.senses] == [*before, world.CALCIUM]
+    assert at(window) == ("101", 22)

@@ -69,12 +69,13 @@ def test_lists_and_fields_have_accessible_names(window):
     assert window.annotate.senses[0].concept.name in cell
 
 
-def test_an_unexpected_error_is_logged_without_its_message(qapp, messages, home):
+def test_an_unexpected_error_is_logged_without_its_message(qtbot, messages, home):
     secret = "patient " + "text"
     try:
         raise KeyError(secret)
     except KeyError as error:
         mishaps.report(KeyError, error, error.__traceback__)
+    qtbot.waitUntil(lambda: len(messages) == 1)
     log = (home / "logs" / "errors.log").read_text()
     assert "KeyError" in log and "test_window_frame.py" in log
     assert "errors.log" in messages[0] and secret not in log + messages[0]

@@ -234,7 +234,7 @@ MENUS: dict[str, tuple[Action | None, ...]] = {
             lambda w: w.annotate.switch_context(),
             ("Ctrl+Shift+T",),
             ANNOTATE,
-            checked=lambda w: w.annotate.shows_context,
+            checked=lambda w: w.annotate.pane.shows_context,
         ),
         Action(
             "Decided Mentions Too",

@@ -10,11 +10,11 @@ from wsd_desk.desk.desk import Choice, Step
 from wsd_desk.desk.projects import ProjectError
 from wsd_desk.desk.wording import decision_text
 from wsd_desk.errors import DeskError
-from wsd_desk.gui import deciding, describing, layouts, plain, preferences, serving
+from wsd_desk.gui import deciding, layouts, preferences, serving
 from wsd_desk.gui.candidates import Candidates
+from wsd_desk.gui.document_pane import DocumentPane
 from wsd_desk.gui.rankings import Rankings
 from wsd_desk.gui.session import Session
-from wsd_desk.gui.text_view import TextView
 from wsd_desk.project.sheet import Sheet
 from wsd_desk.records import ConceptId, How, Mention, MentionKey, Outcome, Span
 from wsd_desk.text.phrases import counted
@@ -34,20 +34,18 @@ class AnnotateView(deciding.DecidingView):
         self.queue = serving.queue(session, "reading")
         self.sheet: Sheet | None = None
         self.last_decided: Mention | None = None
-        self.shows_context = False
         self._trail: list[MentionKey] = []
         self._deaf_until = 0.0
         self._starved = False
         self._rankings = Rankings(session)
 
-        self.header = plain.ElidedLabel(role="muted")
-        self.header.setContentsMargins(14, 6, 8, 6)
-        self.text, self.candidates = TextView(), Candidates(session)
-        self.text.name_of = self._name_of
-        self.grid = self.candidates.grid
-        parts = (self.text, 265), (self.candidates, 395)
-        halves = preferences.splitter("annotate", Qt.Orientation.Vertical, *parts)
-        layouts.column(self, self.header, halves, grows=halves)
+        self.pane: DocumentPane = DocumentPane(self.desk)
+        self.candidates = Candidates(session)
+        self.text, self.grid = self.pane.text, self.candidates.grid
+        halves = preferences.splitter(
+            "annotate", Qt.Orientation.Vertical, (self.pane, 290), (self.candidates, 395)
+        )
+        layouts.column(self, halves, grows=halves)
         self.setFocusProxy(self.grid)
 
         self.text.mention_clicked.connect(lambda mention: self.go_to(mention.key))
@@ -92,7 +90,7 @@ class AnnotateView(deciding.DecidingView):
         elif suggestion:
             self.answer((suggestion,), how="accepted")
         elif self.grid.board.suggestion or self.desk.settings.suggestion not in self.grid.board.rankings:
-            self._refuse("The suggestion was not on screen yet, so nothing was accepted.")
+            self._refuse("The suggestion was not on screen, so nothing was accepted.")
         else:
             self.session.say("There is no suggestion to accept. Choose a sense by its digit.")
 
@@ -248,8 +246,7 @@ class AnnotateView(deciding.DecidingView):
     # Showing
 
     def switch_context(self) -> None:
-        """Show or hide the concepts that have one sense, which methods use as context."""
-        self.shows_context = not self.shows_context
+        self.pane.shows_context = not self.pane.shows_context
         self.reload()
 
     def _read(self, hash_: str) -> Sheet | None:
@@ -270,7 +267,7 @@ class AnnotateView(deciding.DecidingView):
             self._show_no_mention("Click a mention." if self.sheet.standings else _NO_TERMS, reread=False)
             return True
         mention, queue = self.desk.with_senses(standing.mention), self.queue
-        self._show_sheet(mention)
+        self.pane.show_sheet(self.sheet, mention)
         self.candidates.show_standing(standing, self._rankings.of(mention))
         self.senses = self.candidates.senses
         self._rankings.ask(mention, lambda: queue.ahead(mention))
@@ -283,38 +280,14 @@ class AnnotateView(deciding.DecidingView):
     def _show_no_mention(self, why: str, reread: bool = True) -> None:
         if self.sheet and reread:
             self.sheet = self._read(self.sheet.document.hash)
-        self._show_sheet(None)
+        self.pane.show_sheet(self.sheet, None)
         self.candidates.show_nothing(why)
         self.senses = ()
         self.moved.emit()
 
-    def _show_sheet(self, current: Mention | None) -> None:
-        document = self.sheet.document if self.sheet else None
-        self.text.show_document(document)
-        self.text.show_marks(
-            describing.marks(self.desk, self.sheet.standings.values() if self.sheet else ()), current
-        )
-        known = self.desk.vocabulary.find(document.text) if document and self.shows_context else ()
-        self.text.context = {
-            (match.start, match.end): match.concepts[0] for match in known if not match.concepts[1:]
-        }
-        about = []
-        if document:
-            about = [
-                f"PMID {document.id}"
-                if document.id.isdigit() and not self.desk.settings.demo
-                else document.id
-            ]
-            about += [document.metadata.get(name, "") for name in ("journal", "year")]
-        self.header.setText(" · ".join(filter(None, about)))
-
     def _underline(self, spans: Sequence[Span]) -> None:
         """Faintly, unless the curator has asked why by selecting a score."""
         self.text.underline(spans, strong=self.grid.method is not None)
-
-    def _name_of(self, id_: ConceptId) -> str:
-        concept = self.desk.concept(id_)
-        return f"{concept.name} · {id_}" if concept else id_
 
     def _show_rankings(self) -> None:
         if self.mention:

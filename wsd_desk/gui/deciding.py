@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from PySide6.QtCore import QCoreApplication, QEvent
+from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QWidget
 
 from wsd_desk.desk.desk import Choice, Step
@@ -20,6 +21,7 @@ class DecidingView(QWidget):
         self.session = session
         self.desk = session.desk
         self.senses: Sequence[Sense] = ()
+        self._released = 0, 0
 
     @property
     def mention(self) -> Mention | None:
@@ -54,6 +56,21 @@ class DecidingView(QWidget):
         if saved:
             self.session.decisions_changed.emit()
         return saved
+
+    def event(self, event: QEvent) -> bool:
+        """A key held down must not decide on and on. On a busy X server Qt misses some of the repeats."""
+        if isinstance(event, QKeyEvent) and event.timestamp():
+            moment = event.key(), event.timestamp()
+            if event.type() == QEvent.Type.KeyRelease:
+                self._released = moment
+            elif (
+                event.type() == QEvent.Type.ShortcutOverride
+                and moment == self._released
+                and not event.isAutoRepeat()
+            ):
+                event.accept()
+                return True
+        return super().event(event)
 
     def paint_now(self) -> None:
         """Put the view on screen before the next key is read."""

@@ -44,13 +44,20 @@ class Grid(Rows):
     def method(self) -> str | None:
         return self.columns[self.currentIndex().column()] if self.row >= 0 else None
 
+    @property
+    def order(self) -> str | None:
+        """The method that sorts the rows. Senses too many for digits are sorted unasked, by the first column."""
+        if self.sorted_by in self.board.methods:
+            return self.sorted_by
+        return next(iter(self.board.methods), None) if len(self.board.senses) > 9 else None
+
     def show_board(self, board: Board, selected: ConceptId | None = None) -> None:
         """Show a board, with `selected` current in the column that was."""
         method = self.method
         self.board, self.suggestion_painted = board, None
         lists = self.as_lists and board.methods
         self.columns = [*board.methods] if lists else [None, *board.methods]
-        self._cells = [board.ranked(each if lists else self.sorted_by) for each in self.columns]
+        self._cells = [board.ranked(each if lists else self.order) for each in self.columns]
         column = self.columns.index(method) if method in self.columns else 0
         order = [sense.concept.id for sense in self._cells[column]]
         self.blockSignals(True)
@@ -118,7 +125,8 @@ class Grid(Rows):
                 painter.setFont(theme.scaled(self.font(), 0.9))
                 painter.setPen(QColor(theme.colours().muted))
                 painter.drawText(area, Qt.AlignmentFlag.AlignTop | Qt.TextFlag.TextWordWrap, ranking.reason)
-        self.suggestion_painted = self.board.suggestion
+        shown = {cells[row].concept.id for cells in self._cells for row in self.visible_rows()}
+        self.suggestion_painted = self.board.suggestion if self.board.suggestion in shown else None
 
     def paint_current(self, painter: QPainter, area: QRectF) -> None:
         cell = self._column(area, self.currentIndex().column())
@@ -191,7 +199,7 @@ class _Heads(QWidget):
                 area = QRectF(
                     grid.columnViewportPosition(column) + 8, 0, grid.columnWidth(column) - 12, self.height()
                 )
-                sorts = method is not None and method == grid.sorted_by and not grid.as_lists
+                sorts = method is not None and method == grid.order and not grid.as_lists
                 name = f"▾ {method}" if sorts else method or "Sense"
                 painting.text(painter, area, name, colours.accent if sorts else colours.muted, self.font())
 

@@ -1,11 +1,14 @@
 """Errors that nothing else caught. The desk says so, writes a log, and goes on."""
 
+import math
 import platform
+import time
 import traceback
 from datetime import UTC, datetime
 from pathlib import Path
 from types import TracebackType
 
+from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication
 
 from wsd_desk import __version__
@@ -14,11 +17,13 @@ from wsd_desk.gui import plain
 from wsd_desk.places import home
 
 _LARGEST_LOG = 1 << 20
-_showing: list[BaseException] = []
+_QUIET_SECONDS = 1
+_quiet_until = 0.0
 
 
 def report(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
     """For `sys.excepthook`."""
+    global _quiet_until
     if isinstance(error, Cancelled):
         return
     if isinstance(error, DeskError):
@@ -31,12 +36,16 @@ def report(kind: type[BaseException], error: BaseException, trace: TracebackType
             message += f"\n\nIf you report this, attach {_log(error)}. It holds no document text and no keys."
         except OSError as failure:
             message += f"\n\nThe log could not be written: {failure.strerror}."
-    if not _showing:  # an error in painting would otherwise open dialog after dialog
-        _showing.append(error)
-        try:
-            plain.stop(QApplication.activeWindow(), message)
-        finally:
-            _showing.clear()
+    if time.monotonic() >= _quiet_until:
+        _quiet_until = math.inf
+        QTimer.singleShot(0, lambda: _show(message))  # the error may have come in the middle of painting
+
+
+def _show(message: str) -> None:
+    """An error that keeps coming back gets a dialog now and then, not one after another."""
+    global _quiet_until
+    plain.stop(QApplication.activeWindow(), message)
+    _quiet_until = time.monotonic() + _QUIET_SECONDS
 
 
 def _log(error: BaseException) -> Path:

@@ -40,8 +40,6 @@ def open_desk(
 
 def open_project(window: Window, path: Path) -> Window | None:
     """The window that has taken this one's place. None if the project cannot be opened, which has been said."""
-    if path.resolve() == window.session.desk.path.resolve():
-        return window
     if not window.may_close():
         return None
     try:

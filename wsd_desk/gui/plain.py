@@ -53,11 +53,6 @@ def caption(text: str) -> str:
     return one_line(text).replace("&", "&&")
 
 
-def count(number: int, noun: str) -> str:
-    """`1 mention`, `1,200 mentions`."""
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
-
-
 def buttons(dialog: QDialog, accept: str) -> QDialogButtonBox:
     """Cancel, and a default button that names the act; they reject and accept the dialog."""
     box = QDialogButtonBox(QDialogButtonBox.StandardButton.Ok | QDialogButtonBox.StandardButton.Cancel)

@@ -95,7 +95,7 @@ class Window(QMainWindow):
         self.upkeep.working.connect(self.bottom.working.setText)
         self.upkeep.warned.connect(self._show_warnings)
         session.said.connect(self.bottom.hints.say)
-        session.settings_changed.connect(lambda: top.show_settings(session.desk))
+        session.settings_changed.connect(self._follow_settings)
         session.mentions_wanted.connect(self._show_mentions)
         session.queue_wanted.connect(self.use_queue)
         session.document_wanted.connect(self.show_document)
@@ -172,6 +172,10 @@ class Window(QMainWindow):
     def _show_warnings(self, warnings: list[str]) -> None:
         self.banner.setText("\n".join(warnings))
         self.banner.setVisible(bool(warnings))
+
+    def _follow_settings(self) -> None:
+        self.named_curator = self.named_curator and self.session.desk.curator
+        self.top.show_settings(self.session.desk)
 
     def _follow_system_theme(self) -> None:
         options.restyle(self.session)
