@@ -52,6 +52,7 @@ class Canvas:
             "color": _HUES[number % len(_HUES)],
             "marker": _MARKERS[number % len(_MARKERS)],
             "markersize": 5,
+            "linestyle": ("-", "--", "-.")[number // len(_HUES) % 3],
         }
 
     def legend(self, axes: Axes) -> None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from typing import Any
 
 from matplotlib.axes import Axes
 
@@ -72,13 +73,12 @@ def reliability(canvas: Canvas, evaluation: Evaluation) -> None:
     axes.plot([0, 1], [0, 1], color=canvas.look.text, linewidth=0.8, linestyle=":")
     for method, all_bins in filter(all, bands.items()):
         bins, few = ([b for b in all_bins if (b.mentions < _FEW) == small] for small in (False, True))
+        hollow: dict[str, Any] = canvas.style(method) | {"linestyle": "", "fillstyle": "none"}
         _series(canvas, axes, method, [b.confidence for b in bins], [b.accuracy for b in bins])
         axes.plot(
             [b.confidence for b in few],
             [b.accuracy for b in few],
-            linestyle="",
-            fillstyle="none",
-            **canvas.style(method),
+            **hollow,
         )
         for b in all_bins:
             tip = f"{method}: {b.accuracy:.2f} of {counted(b.mentions, 'mention')} at probability {b.confidence:.2f}"
