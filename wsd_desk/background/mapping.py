@@ -3,9 +3,6 @@
 import hashlib
 import json
 import multiprocessing
-import os
-import signal
-import threading
 import uuid
 from collections.abc import Iterator, Sequence
 from concurrent import futures
@@ -18,6 +15,7 @@ from wsd_desk.background.info import FORMAT, Input
 from wsd_desk.errors import Cancelled, DeskError
 from wsd_desk.formats.pubmed_xml import citations
 from wsd_desk.progress import Progress
+from wsd_desk.workers import follow_parent
 
 _DONE = "input.json"
 _STAGE = "Reading citations"
@@ -116,7 +114,7 @@ def _executor(workers: int, scheduler: str | None) -> Iterator[futures.Executor]
     if scheduler is None:
         try:
             with futures.ProcessPoolExecutor(
-                workers, multiprocessing.get_context("spawn"), _follow_parent
+                workers, multiprocessing.get_context("spawn"), follow_parent
             ) as pool:
                 yield pool
         except futures.BrokenExecutor as error:
@@ -137,15 +135,3 @@ def _executor(workers: int, scheduler: str | None) -> Iterator[futures.Executor]
             yield client.get_executor(pure=False)
     except (KilledWorker, futures.CancelledError) as error:
         raise DeskError(f"{scheduler}: the cluster dropped the work ({error!r}).") from error
-
-
-def _follow_parent() -> None:
-    """Leave Ctrl+C to the parent, and end when it does, even if it is killed."""
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-
-    def watch() -> None:
-        if parent := multiprocessing.parent_process():
-            parent.join()
-            os._exit(1)
-
-    threading.Thread(target=watch, daemon=True).start()

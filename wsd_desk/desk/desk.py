@@ -281,7 +281,7 @@ class Desk(Lists):
         changes |= _fingerprints(changes)
         changed = replace(self.settings, **changes)
         for name in changes:
-            self._overrides.pop(name, None)
+            self.overrides.pop(name, None)
             writer.set(Slot("setting", name), changed.stored(name))
 
     def undo_label(self, *, redo: bool = False) -> str | None:

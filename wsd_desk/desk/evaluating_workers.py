@@ -10,7 +10,6 @@ from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
-from wsd_desk.background.mapping import _follow_parent
 from wsd_desk.desk.desk import Desk
 from wsd_desk.desk.suggesting import PREPARED_MENTIONS
 from wsd_desk.evaluation.evaluator import Evaluator
@@ -18,17 +17,13 @@ from wsd_desk.evaluation.term import Term
 from wsd_desk.methods import registry
 from wsd_desk.methods.knowledge import Knowledge
 from wsd_desk.progress import Progress
+from wsd_desk.workers import follow_parent
 
 WORTH_WORKERS = 20_000
 """Mentions times methods. Fewer are marked about as soon as a worker has started."""
 _MOST_WORKERS = 4  # each takes a few hundred MB
 
 _opened: tuple[Desk, Knowledge]  # in a worker
-
-
-def overrides_of(desk: Desk) -> dict[str, str]:
-    """The options with which another process opens the same desk, and so shares its index."""
-    return dict(desk._overrides)
 
 
 def mark_in_parallel(desk: Desk, evaluator: Evaluator, methods: Sequence[str], progress: Progress) -> None:
@@ -40,7 +35,7 @@ def mark_in_parallel(desk: Desk, evaluator: Evaluator, methods: Sequence[str], p
     workers = min(cpu_count(), _MOST_WORKERS, len(terms))
     if workers < 2 or total * len(methods) < WORTH_WORKERS:
         return
-    opening = desk.path, overrides_of(desk), evaluator.pmids()
+    opening = desk.path, desk.overrides, evaluator.pmids()
     pool = ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), _open, opening)
     try:
         with suppress(BrokenExecutor):
@@ -54,7 +49,7 @@ def mark_in_parallel(desk: Desk, evaluator: Evaluator, methods: Sequence[str], p
 
 def _open(project: Path, overrides: dict[str, str], excluded: frozenset[str]) -> None:
     global _opened
-    _follow_parent()
+    follow_parent()
     desk = Desk.open(project, **overrides)
     _opened = desk, desk.knowledge(excluded)
 

@@ -39,7 +39,8 @@ class Workspace:
         self.project = project
         self.path = project.path
         self.curator = curator
-        self._overrides = overrides
+        self.overrides = overrides
+        """The vocabulary and background that stand in for the project's own, as `Desk.open` takes them."""
         self._following = threading.RLock()
         self.settings = self._stored_settings()
         self._senses: dict[str, tuple[ConceptId, ...]] = {}
@@ -112,7 +113,7 @@ class Workspace:
             recorded = getattr(self.settings, f"{kind}_fingerprint")
             if missing:
                 messages.append(missing)
-            elif recorded and recorded != used.info.fingerprint and kind not in self._overrides:
+            elif recorded and recorded != used.info.fingerprint and kind not in self.overrides:
                 messages.append(
                     f"The {kind} “{getattr(self.settings, kind)}” on this computer differs from the one "
                     "that the project was set up with, so candidates and scores may differ."
@@ -143,7 +144,7 @@ class Workspace:
     # Following the project
 
     def _stored_settings(self) -> Settings:
-        overrides: dict[str, Any] = self._overrides
+        overrides: dict[str, Any] = self.overrides
         with self._sound("its settings"):
             return replace(Settings.from_stored(self.project.values("setting")), **overrides)
 

@@ -81,9 +81,7 @@ class Link:
 
     def _call(self, progress: Progress, call: tuple[Any, ...]) -> Any:
         if call[0] == "refresh":
-            from wsd_desk.desk.evaluating_workers import overrides_of
-
             desk = self._desk
             fingerprints = desk.vocabulary.info.fingerprint, desk.background.info.fingerprint
-            self._server.call(progress, "open", overrides_of(desk), *fingerprints)
+            self._server.call(progress, "open", dict(desk.overrides), *fingerprints)
         return self._server.call(progress, *call)
