@@ -24,9 +24,9 @@ from wsd_desk.methods.walks import Question
 if TYPE_CHECKING:
     from wsd_desk.vocabulary.graph import Graph
 
-_FROM_SOURCES = 1e-6
+_FROM_SOURCES = 1.5e-6
 """A node is pushed while it holds this much of the walks for each of its links."""
-_FROM_TARGETS = ((1e-4, 0.15), (1e-5, 0.03), (2e-6, 0.0))
+_FROM_TARGETS = ((2e-4, 0.15), (2e-5, 0.03), (3e-6, 0.0))
 """The same for each pass over the targets, with how far behind the leader one may be to get the next pass."""
 _CONTENDERS = 4
 _LAST = 4  # walks sent on in smaller amounts, as a multiple of the least, would seldom be pushed again
