@@ -115,3 +115,11 @@ def test_a_removed_document_comes_back_by_undo_or_by_import(desk):
 def test_pasted_text_is_a_document(desk):
     imported = import_text(desk, "A cold spell.")
     assert [mention.text for mention in desk.mentions(imported.first)] == ["cold"]
+
+
+def test_a_sample_keeps_imported_mentions_apart_from_those_found_around_them(desk):
+    add(desk, range(20))
+    import_documents(desk, [labelled(n, CHILL, ((21, 25),)) for n in range(3)], "corpus", as_gold=True)
+    desk.refresh()
+    drawn = desk.term_mentions("cold", sample=5)
+    assert [(m.origin, m.start) for m in drawn] == [("imported", 21)] * 3 + [("found", 4)] * 5

@@ -114,10 +114,19 @@ class Lists(Workspace):
     def term_mentions(
         self, term: str, state: State | None = None, sample: int | None = None
     ) -> list[Mention]:
-        """A term's mentions in reading order, or a fixed random sample of them."""
-        order = "lot" if sample else "+document, start"
-        where = f"{ANY_STATE} AND term = ? AND state = coalesce(?, state) ORDER BY {order}"
-        return [mention for mention, _ in self.indexed(f"{where} LIMIT ?", [term, state, sample or -1])]
+        """A term's mentions in reading order, or a fixed random sample of them.
+
+        A sample has one mention a document: so many of the found ones, and as many again of the others, so that a
+        benchmark's mentions are not crowded out by those found around them.
+        """
+        where = f"{ANY_STATE} AND term = ? AND state = coalesce(?, state)"
+        if not sample:
+            return [
+                mention for mention, _ in self.indexed(f"{where} ORDER BY +document, start", [term, state])
+            ]
+        # With min(), SQLite takes the other columns from the row that has the least value.
+        drawn = f"{where} AND (origin = 'found') = ? GROUP BY +document HAVING min(start) >= 0 ORDER BY lot LIMIT ?"
+        return [m for found in (False, True) for m, _ in self.indexed(drawn, [term, state, found, sample])]
 
     def labels(self, term: str) -> list[Label]:
         """The term's gold mentions that name a concept: what learning methods are fitted on."""
