@@ -1,5 +1,6 @@
 """Driving the real window with real key presses, for the benchmarks of the window and of a curator."""
 
+import gc
 import os
 import tempfile
 import threading
@@ -35,6 +36,7 @@ def scratch_home() -> Iterator[Path]:
 
 @contextmanager
 def shown(project: Path) -> Iterator[Window]:
+    gc.collect()  # the last window's methods
     window = application.first_window(project, "curator-a", None, None)
     window.resize(1366, 768)
     until(window.isActiveWindow)

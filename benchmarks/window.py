@@ -36,9 +36,9 @@ paint, seen = Grid.paint_all, []
 def watch(grid, painter):
     paint(grid, painter)
     if grid.board.senses and not seen:
-        seen.append(time.time())
+        seen.extend((time.time(), time.process_time()))
     if len(grid.board.rankings) >= len(grid.board.methods) > 0:
-        print(seen[0], time.time(), time.process_time(), flush=True)
+        print(*seen, time.time(), time.process_time(), flush=True)
         os._exit(0)
 Grid.paint_all = watch
 main()
@@ -50,12 +50,19 @@ def start_up(step: str, *project: Path, times: int = 5, **figures: int) -> None:
     for _ in range(times):
         began = time.time()
         command = [sys.executable, "-c", WATCHED, *map(str, project), "--curator", "curator-a"]
-        usable, ranked, cpu = map(
-            float, subprocess.run(command, capture_output=True, check=True).stdout.split()
+        printed = subprocess.run(command, capture_output=True, check=True).stdout
+        usable, usable_cpu, ranked, ranked_cpu = map(float, printed.split())
+        runs.append(
+            {
+                "usable_s": usable - began,
+                "usable_cpu_s": usable_cpu,
+                "ranked_s": ranked - began,
+                "ranked_cpu_s": ranked_cpu,
+            }
         )
-        runs.append((usable - began, ranked - began, cpu))
-    usable, ranked, cpu = (round(statistics.median(column), 2) for column in zip(*runs, strict=True))
-    report(step, usable_s=usable, all_ranked_s=ranked, cpu_s=cpu, **figures)
+    report(
+        step, **{name: round(statistics.median(run[name] for run in runs), 2) for name in runs[0]}, **figures
+    )
 
 
 def citations(path: Path) -> Iterator[Document]:
@@ -122,20 +129,21 @@ def likely_digit(window: Window) -> str:
 
 def unseen(window: Window, data: Path, **size: int) -> None:
     """From pasting an abstract to its first mention ranked by every method."""
-    desk, seconds = window.session.desk, []
+    desk, seconds, busy = window.session.desk, [], []
     last = max((data / "medline").glob("*.xml.gz"))
     for document in islice((d for d in citations(last) if len(d.text) > 800 and desk.found(d)), 40):
         QGuiApplication.clipboard().setText(document.text)
-        before, began = window.annotate.sheet, time.perf_counter()
+        before, began, cpu = window.annotate.sheet, time.perf_counter(), time.process_time()
         press("Ctrl+V")
         until(
             lambda before=before: before and window.annotate.sheet.number != before.number and ranked(window)
         )
         seconds.append(time.perf_counter() - began)
+        busy.append(time.process_time() - cpu)
         settle()
     report(
         "paste an unseen abstract, to all ranked",
-        median_ms=percentile_ms(seconds, 0.5),
+        p95_cpu_ms=percentile_ms(busy),
         p95_ms=percentile_ms(seconds),
         **size,
     )

@@ -42,6 +42,7 @@ def prepare() -> QApplication:
     options.apply_looks()
     sys.setswitchinterval(_SWITCH_SECONDS)
     # Python collects garbage on whichever thread is running, but only the GUI thread may destroy a widget.
+    gc.freeze()
     gc.disable()
     tasks.timer(application, 0.25, _collect).start()
     return application

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -56,6 +57,7 @@ def open_project(window: Window, path: Path) -> Window | None:
     new.activateWindow()
     window.hide()
     window.close()
+    QTimer.singleShot(1000, new, gc.collect)  # the old project's methods are large, and held by cycles
     return new
 
 
