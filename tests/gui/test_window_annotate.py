@@ -10,6 +10,7 @@ from PySide6.QtTest import QTest
 from tests import world
 from wsd_desk.desk import Desk
 from wsd_desk.desk.importing import import_documents
+from wsd_desk.desk.sampling import Plan, set_plan
 from wsd_desk.errors import DeskError
 from wsd_desk.gui import concept_search, deciding
 from wsd_desk.records import AnnotatedDocument, Answer, Decision, Document, Mention, Ranking
@@ -280,3 +281,12 @@ def test_a_concept_found_by_search_is_chosen_and_gets_the_next_digit(window, pre
     assert on_disk(window)["101", 2].concepts == (world.CALCIUM,)
     assert [each.concept.id for each in window.annotate.senses] == [*before, world.CALCIUM]
     assert at(window) == ("101", 22)
+
+
+def test_the_plan_queue_stops_at_the_quota_however_fast_the_keys(window, press, settle):
+    set_plan(window.session.desk, Plan(["cold"], quota=1))
+    window.use_queue("plan")
+    settle()
+    press("1", "1")
+    settle()
+    assert (len(on_disk(window)), at(window)) == (1, None)

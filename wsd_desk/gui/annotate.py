@@ -138,18 +138,17 @@ class AnnotateView(deciding.DecidingView):
         self._deaf_until = time.monotonic() + deciding.GLANCE_SECONDS
 
     def _typed_ahead(self) -> bool:
-        """Whether this key follows a refused Enter so closely that it was meant for the mention after."""
+        """Whether this key follows a refused Enter, or a late mention, so closely that it was meant for another."""
         if time.monotonic() >= self._deaf_until:
             return False
-        self._refuse("Keys typed ahead of the suggestion were ignored.")
+        self._refuse("Keys typed ahead of the screen were ignored.")
         return True
 
     # Moving
 
     def use_queue(self, queue: serving.Queue) -> None:
         self.queue = queue
-        stays = queue.name in ("reading", "term") and self.mention
-        if stays and self.mention and self.desk.standing(self.mention).state == "open":
+        if queue.name in ("reading", "term") and self._on_open_mention():
             self.reload()
         else:
             self._serve(None)
@@ -181,9 +180,7 @@ class AnnotateView(deciding.DecidingView):
 
     def resume(self, key: MentionKey | None) -> None:
         """Start at a mention if it is still open, else at the next one that is."""
-        if not (
-            key and self._show(key) and self.mention and self.desk.standing(self.mention).state == "open"
-        ):
+        if not (key and self._show(key) and self._on_open_mention()):
             self.advance()
 
     def follow(self, step: Step) -> None:
@@ -203,6 +200,9 @@ class AnnotateView(deciding.DecidingView):
         if self.sheet and not event.spontaneous():
             self.reload()
 
+    def _on_open_mention(self) -> bool:
+        return self.mention is not None and self.desk.standing(self.mention).state == "open"
+
     def _serve(self, after: Mention | None, waited: bool = False) -> None:
         while upcoming := self.queue.next(after):
             if self.go_to(upcoming.key) and self.mention:
@@ -218,7 +218,7 @@ class AnnotateView(deciding.DecidingView):
 
             def ready(_: object) -> None:
                 if queue is self.queue and self.mention is None:
-                    self._serve(None, waited=True)
+                    self._serve_late()
 
             self.session.methods.submit(lambda _: queue.ahead(after), ready, key="ahead", urgent=True)
         else:
@@ -226,6 +226,12 @@ class AnnotateView(deciding.DecidingView):
                 self.sheet = self._read(first[0].hash)
             self._show_no_mention(self._why_finished())
             self._starved = type(self.queue) is serving.Queue
+
+    def _serve_late(self) -> None:
+        """Serve a mention that no key has just asked for. Keys already on their way were not meant for it."""
+        self._serve(None, waited=True)
+        if self.mention:
+            self._deaf_until = time.monotonic() + deciding.GLANCE_SECONDS
 
     def _why_finished(self) -> str:
         if self.queue.name not in ("reading", "term", "random"):
@@ -239,7 +245,7 @@ class AnnotateView(deciding.DecidingView):
     def _follow_lists(self) -> None:
         """If the queue was empty, it may not be now. Or another program may have changed this document."""
         if self._starved:
-            self._serve(None)
+            self._serve_late()
         elif self.sheet and self._read(self.sheet.document.hash) != self.sheet:
             self.reload()
 

@@ -44,11 +44,13 @@ class SlowQueue(Queue):
     def next(self, after: Mention | None) -> Mention | None:
         if after and self._desk.standing(after).state == "open":
             self._skipped.add(after.key)
+        if after and self.name == "plan":
+            self._ready = ()  # the last decision may have filled a quota
         return next(iter(self._still_open(self._ready, after)), None)
 
     def ahead(self, after: Mention | None) -> Sequence[Mention]:
         ready = self._still_open(self._ready, after)
-        if len(ready) < _AHEAD - 1 or self.name == "plan":  # a plan's quota can fill with any decision
+        if len(ready) < _AHEAD - 1:
             count = 2 * _AHEAD + len(self._skipped)
             ready = self._still_open(
                 queues.upcoming(self._desk, self.name, after, count, self._ranker), after
