@@ -123,7 +123,8 @@ class PushedWalks:
         """The walks that settled, those left (if `meeting`, only where the context's are), and each start's |r|."""
         degrees, damping = self._graph.degrees, self._damping
         front = _Walks(np.arange(len(nodes), dtype=np.int32), nodes.astype(np.int32), amounts)
-        settled, left, unspent = [], [], amounts.copy()
+        settled: list[_Walks] = []
+        left, unspent = [], amounts.copy()
         while not settled or len(front.nodes):
             going = front.amounts > least * degrees[front.nodes]
             left.append(front.where(~going))
