@@ -24,6 +24,7 @@ from wsd_desk.project.merge import SHARED
 from wsd_desk.project.sheet import mention_value
 from wsd_desk.project.store import Page, Project, chunks
 from wsd_desk.records import Concept, ConceptId, Mention
+from wsd_desk.vocabulary.starter import OWN_SOURCE
 
 _INHERITED = (
     "vocabulary",
@@ -173,5 +174,5 @@ class _PartWriter:
 
     def _carried(self, concept: Concept) -> dict[str, Any]:
         licensed = self.desk.vocabulary.info.umls and not self.definitions
-        definitions = [d for d in concept.definitions if not licensed or d.source in ("STARTER", "LOCAL")]
+        definitions = [d for d in concept.definitions if not licensed or d.source in (OWN_SOURCE, "LOCAL")]
         return {"name": concept.name, "definitions": definitions, "types": list(map(asdict, concept.types))}
