@@ -7,7 +7,9 @@ BACKGROUND names one that is already built from DATA/medline with the default se
 
 import sys
 import tempfile
+from collections import ChainMap
 from collections.abc import Iterator
+from functools import cache
 from pathlib import Path
 
 from wsd_desk.background import Background, WordCounts
@@ -17,7 +19,8 @@ from wsd_desk.desk.backgrounds import open_background
 from wsd_desk.desk.vocabularies import open_vocabulary
 from wsd_desk.files.aside import written_aside
 from wsd_desk.methods.aec.examples import from_index, kind_for
-from wsd_desk.methods.fused.examples import aggregates, telling
+from wsd_desk.methods.fused.bags import telling
+from wsd_desk.methods.fused.examples import aggregates
 from wsd_desk.methods.knowledge import Knowledge
 from wsd_desk.places import RESOURCES, STARTER
 
@@ -26,10 +29,12 @@ AEC_WORDS = 250
 
 def senses(knowledge: Knowledge) -> Iterator[tuple[str, str, WordCounts]]:
     """What `fused` and `aec` would draw from the citations for each sense of the starter's terms."""
-    for concept in knowledge.vocabulary.concepts_named_by("STARTER"):
-        for kind, counts in aggregates(knowledge, concept.id).items():
-            yield concept.id, kind, counts
-        terms = [knowledge.vocabulary.term(name.text) for name in concept.names if name.source == "STARTER"]
+    vocabulary = knowledge.vocabulary
+    fused = cache(lambda term: aggregates(knowledge, term, vocabulary.senses(term)))
+    for concept in vocabulary.concepts_named_by("STARTER"):
+        terms = [vocabulary.term(name.text) for name in concept.names if name.source == "STARTER"]
+        kinds = ChainMap(*(fused(term).get(concept.id, {}) for term in terms))
+        yield from ((concept.id, kind, counts) for kind, counts in sorted(kinds.items()))
         for kind, term in {kind_for(term): term for term in terms}.items():
             counts = from_index(knowledge, term, concept.id).counts
             yield concept.id, kind, telling(counts, knowledge.background.word_counts, AEC_WORDS)

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections import OrderedDict
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
@@ -30,7 +29,7 @@ ALIKE = 0.2
 
 
 class Seen(NamedTuple):
-    """One mention from each of a term's documents, read with one set of candidates."""
+    """One mention from each of a term's documents, all with the same candidates."""
 
     mentions: list[Mention]
     rows: dict[str, int]  # by document
@@ -48,13 +47,16 @@ class Corpus(Method):
     def __init__(self, knowledge: Knowledge, settings: Any = None) -> None:
         super().__init__(knowledge, settings)
         self.fused, self.network = Fused(knowledge), shipped("corpus")
-        self._mentions: dict[str, list[Mention]] = {}
+        self._mentions: dict[str, dict[tuple[ConceptId, ...], list[Mention]]] = {}
         self._seen: dict[str, dict[tuple[ConceptId, ...], Seen]] = {}
         self._opinions: OrderedDict[Mention, Opinion] = OrderedDict()
 
     def prepare(self, term: str, mentions: Sequence[Mention]) -> None:
-        firsts = {m.document.hash: m for m in sorted(mentions, key=lambda m: m.key, reverse=True)}
-        self._mentions[term] = list(firsts.values())[-_MOST_DOCUMENTS:]
+        """Mentions with other candidates are kept apart: a benchmark's are not like those found beside them."""
+        firsts: dict[tuple[ConceptId, ...], dict[str, Mention]] = {}
+        for mention in sorted(mentions, key=lambda mention: mention.key):
+            firsts.setdefault(question(mention)[1], {}).setdefault(mention.document.hash, mention)
+        self._mentions[term] = {key: list(found.values())[:_MOST_DOCUMENTS] for key, found in firsts.items()}
         self._seen[term] = {}
 
     def score(self, mentions: Sequence[Mention]) -> list[Ranking]:
@@ -116,10 +118,10 @@ class Corpus(Method):
 
     def _seen_with(self, asked: Mention) -> Seen | None:
         term, candidates = question(asked)
-        if len(self._mentions.get(term, ())) < 2 or len(candidates) < 2:
+        mentions = self._mentions.get(term, {}).get(candidates, [])
+        if len(mentions) < 2 or len(candidates) < 2:
             return None
         if candidates not in self._seen[term]:
-            mentions = [asking(mention, candidates) for mention in self._mentions[term]]
             opinions = self._fused(mentions)
             known, logits = (
                 Vectors.of([one.extra for one in opinions]),
@@ -138,9 +140,3 @@ class Corpus(Method):
         while len(known) > _REMEMBERED:
             known.popitem(last=False)
         return found
-
-
-def asking(mention: Mention, candidates: tuple[ConceptId, ...]) -> Mention:
-    """A mention of the term, as if it had the candidates of the one being scored."""
-    same = mention.candidates == candidates or tuple(sorted(mention.candidates)) == candidates
-    return mention if same else replace(mention, candidates=candidates)

@@ -10,6 +10,7 @@ import numpy as np
 from scipy import sparse
 
 from wsd_desk.background.arrays import offsets
+from wsd_desk.methods.fused.profiles import UNKNOWN_IDF
 from wsd_desk.text.stems import stems
 
 if TYPE_CHECKING:
@@ -17,7 +18,6 @@ if TYPE_CHECKING:
     from wsd_desk.records import Mention
 
 _COLUMNS = 1 << 16  # stems are hashed, so that words unknown to the background count too
-_UNKNOWN_IDF = 8.0
 _WORDS, _TOPIC, _NEIGHBOURS, _LONG_FORM = np.sqrt([1.0, 0.4, 0.3, 0.2])
 
 
@@ -55,7 +55,7 @@ def vectors(reading: Reading) -> list[Vector]:
     """The passage's stems and topic, the words beside the term, and the long form given for it."""
     passage, background = reading.passage, reading.background
     idf = np.where(
-        passage.ids < 0, _UNKNOWN_IDF, background.idf[passage.ids] * background.content[passage.ids]
+        passage.ids < 0, UNKNOWN_IDF, background.idf[passage.ids] * background.content[passage.ids]
     )
     keys = _keys(passage.stems)
     for start, end in reading.elsewhere:
@@ -66,7 +66,7 @@ def vectors(reading: Reading) -> list[Vector]:
     found = []
     for mention in reading.mentions:
         parts = [words, _neighbours(reading, mention, keys, idf)]
-        if definition := passage.definition(mention):
+        if definition := passage.definition(mention.text, mention.start):
             long = _keys([f"={stem}" for stem in stems(definition.long)])
             parts.append(_scaled(long, np.ones(len(long)), _LONG_FORM))
         found.append(Vector(*map(np.concatenate, zip(*parts, strict=True)), topic))

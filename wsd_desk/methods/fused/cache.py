@@ -5,10 +5,8 @@ from __future__ import annotations
 import hashlib
 import sqlite3
 import threading
-from collections.abc import Sequence
 from contextlib import suppress
-from functools import lru_cache
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import orjson
@@ -20,9 +18,9 @@ if TYPE_CHECKING:
     from wsd_desk.methods.knowledge import Knowledge
     from wsd_desk.records import ConceptId
 
-_IN_MEMORY = 160  # terms, of about 100 kB each
-_ON_DISK = 8000  # terms, for all vocabularies and backgrounds together; the oldest go first
-_ARRAYS = {"words": "<i4", "table": "<f2", "topics": "<f4", "facts": "<f4", "glosses": "<f4"}
+_IN_MEMORY = 20 << 20  # bytes of tables; a term usually takes 100 kB
+_ON_DISK = 5000  # terms, for all vocabularies and backgrounds together; the oldest go first
+_ARRAYS = {"keys": "<i4", "table": "i1", "scales": "<f4", "topics": "<f4", "facts": "<f4", "glosses": "<f4"}
 
 
 class Profiles:
@@ -34,22 +32,37 @@ class Profiles:
         self._disk: sqlite3.Connection | None = None
         if background.index is None or not background.overlap(knowledge.excluded):
             self._disk = _opened()
-        self.get = lru_cache(maxsize=_IN_MEMORY)(self._get)
-        """The profile of a term and its sorted candidates."""
+        self._recent: dict[tuple, Profile] = {}
+        self._bytes = 0
 
-    def _get(self, term: str, candidates: Sequence[ConceptId]) -> Profile:
+    def get(self, term: str, candidates: tuple[ConceptId, ...]) -> Profile:
+        """The profile of a term and its sorted candidates."""
+        with self._lock:
+            if (found := self._recent.pop((term, candidates), None)) is None:
+                found = self._stored(term, candidates)
+                while self._bytes > _IN_MEMORY:
+                    self._bytes -= _size(self._recent.pop(next(iter(self._recent))))
+                self._bytes += _size(found)
+            self._recent[term, candidates] = found
+            return found
+
+    def _stored(self, term: str, candidates: tuple[ConceptId, ...]) -> Profile:
         if self._disk is None:
             return profile(self._knowledge, term, candidates)
         key = hashlib.sha256(repr([*self._sources, term, candidates]).encode()).digest()
-        with self._lock, suppress(sqlite3.Error, ValueError, LookupError):
+        with suppress(sqlite3.Error, ValueError, TypeError):
             for row in self._disk.execute("SELECT * FROM profiles WHERE key = ?", [key]).fetchall():
                 return _unpacked(*row[1:])
         made = profile(self._knowledge, term, candidates)
-        with self._lock, suppress(sqlite3.Error), self._disk as disk:
+        with suppress(sqlite3.Error), self._disk as disk:
             places = ", ".join("?" * (2 + len(_ARRAYS)))
             newest = disk.execute(f"REPLACE INTO profiles VALUES ({places})", [key, *_packed(made)]).lastrowid
             disk.execute("DELETE FROM profiles WHERE rowid <= ? - ?", [newest, _ON_DISK])
         return made
+
+
+def _size(made: Profile) -> int:
+    return sum(getattr(made, name).nbytes for name in _ARRAYS) + 100 * len(made.stems)
 
 
 def _opened() -> sqlite3.Connection | None:
@@ -72,16 +85,12 @@ def _opened() -> sqlite3.Connection | None:
 
 def _packed(made: Profile) -> list[bytes]:
     arrays = [getattr(made, name).astype(kind) for name, kind in _ARRAYS.items()]
-    header = [[array.shape for array in arrays], list(made.stems), made.names, made.relatives]
+    header = [[array.shape for array in arrays], list(made.stems), made.phrases, made.own_stems, made.own_ids]
     return [orjson.dumps(header), *(array.tobytes() for array in arrays)]
 
 
 def _unpacked(header: bytes, *buffers: bytes) -> Profile:
-    shapes, stems, names, relatives = orjson.loads(header)
-    arrays = {
-        name: np.frombuffer(buffer, kind).reshape(shape)
-        for (name, kind), buffer, shape in zip(_ARRAYS.items(), buffers, shapes, strict=True)
-    }
-    return Profile(
-        **arrays, stems=dict(zip(stems, range(len(stems)), strict=True)), names=names, relatives=relatives
-    )
+    shapes, stems, *lists = orjson.loads(header)
+    stored = zip(_ARRAYS.values(), buffers, shapes, strict=True)
+    arrays: list[Any] = [np.frombuffer(buffer, kind).reshape(shape) for kind, buffer, shape in stored]
+    return Profile(*[*arrays, dict(zip(stems, range(len(stems)), strict=True)), *lists])

@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from wsd_desk.methods.evidence import concept_name
-from wsd_desk.methods.fused.examples import MOST_EXAMPLES, SAME_NAME
 from wsd_desk.methods.fused.profiles import FACTS
+from wsd_desk.methods.fused.search import MOST_EXAMPLES
 from wsd_desk.methods.fused.signals import KINDS, SIGNALS
-from wsd_desk.methods.fused.wording import likeness
+from wsd_desk.methods.fused.wording import SAME_NAME, likenesses
 from wsd_desk.records import Clue, Clues, ConceptId, Evidence, Mention, Ranking, Span
 from wsd_desk.text.phrases import counted
 
@@ -83,7 +83,7 @@ class _Case:
         return tuple(Clue(word, round(lead, 2), spans) for word, lead, spans in self._telling(self.own))
 
     def _telling(self, side: int) -> list[tuple[str, float, tuple[Span, ...]]]:
-        table = self.reading.table[:, 0]
+        table = self.reading.table[:, 0] * self.reading.profile.scales[0, 0]
         leads = table[:, side] - table[:, self.own + self.rival - side]
         found = []
         for row in np.argsort(-leads)[:_WORDS]:
@@ -96,23 +96,22 @@ class _Case:
         return tuple(self.passage.span((at, at + 1)) for at in positions if 0 <= at < len(self.passage.words))
 
     def _defined(self, side: int) -> tuple[str, Sequence[Span]]:
-        found = self.passage.definition(self.mention)
+        found = self.passage.definition(self.mention.text, self.mention.start)
         if found is None:
             return "not defined here", ()
         label = f"defined here as “{found.long}”"
-        if likeness(found.long, self.reading.profile.names[self.own]) < SAME_NAME:
+        if likenesses(found.long, self.reading.profile.phrases)[self.own] < SAME_NAME:
             label += (
                 ", which is not quite one of its names" if side == self.own else ", which is not its name"
             )
         return label, [found.long_span]
 
     def _named(self, side: int) -> tuple[str, Sequence[Span]]:
-        places = self.reading.named[side] or self.reading.found(self.reading.profile.relatives[side])
+        places = self.reading.named[side]
         if not places:
             return ("its rival is" if side == self.own else "it is") + " less named in the text", ()
         spans = sorted(map(self.passage.span, places))
-        what = "a name of" if self.reading.named[side] else "a concept related to"
-        return f"the text has “{self.passage.text[slice(*spans[0])]}”, {what} {self.names[side]}", spans
+        return f"the text has “{self.passage.text[slice(*spans[0])]}”, a name of {self.names[side]}", spans
 
     def _citations(self, side: int) -> tuple[str, Sequence[Span]]:
         count = round(np.expm1(3 * self.reading.profile.facts[FACTS.index("examples"), side]))

@@ -21,8 +21,8 @@ if TYPE_CHECKING:
 
 NONE_FITS = "no candidate fits this text well"
 NOTHING_KNOWN = "no candidate is in the vocabulary"
-_DOUBT = 0.5  # the probability that all the candidates are wrong, from which the curator is told
-STANDING = ("known", "examples", "is word")
+DOUBT = 0.5  # the probability that all the candidates are wrong, from which the curator is told
+STANDING = ("known", "examples", "is word", "uses", "share of uses", "indexed")
 """What `corpus` and `learned` are told of how well each sense is known."""
 _STANDING = list(map(SIGNALS.index, STANDING))
 _BATCH = 512  # mentions
@@ -96,19 +96,24 @@ class Fused(Method):
         for size in {len(mention.candidates) for mention in mentions}:
             rows = [row for row, mention in enumerate(mentions) if len(mention.candidates) == size]
             signals = np.array([found[row][0] for row in rows], np.float64)
-            doubts = 1 / (1 + np.exp(self.doubter.logits(signals)).sum(1))
+            doubted = doubts(self.doubter.logits(signals))
             standings = signals[:, :, _STANDING]
             for row, logits, standing, doubt, known in zip(
                 rows,
                 self.chooser.logits(signals),
                 standings,
-                doubts.tolist(),
+                doubted.tolist(),
                 standings[:, :, 0].any(1).tolist(),
                 strict=True,
             ):
-                caveat = NOTHING_KNOWN if not known else NONE_FITS if doubt > _DOUBT else ""
+                caveat = NOTHING_KNOWN if not known else NONE_FITS if doubt > DOUBT else ""
                 opinions[row] = Opinion(logits, standing, caveat, found[row][1])
         return [opinions[row] for row in range(len(mentions))]
+
+
+def doubts(logits: np.ndarray) -> np.ndarray:
+    """For each mention, the probability that no candidate is right."""
+    return 1 / (1 + np.exp(logits.clip(max=50)).sum(1))
 
 
 def question(mention: Mention) -> Question:

@@ -8,6 +8,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from wsd_desk.background.arrays import runs
+from wsd_desk.methods.fused.slots import REACH, keys
+from wsd_desk.methods.fused.wording import phrase
 from wsd_desk.text.abbreviations import Abbreviation, definitions
 from wsd_desk.text.stems import stem_words
 from wsd_desk.text.tokens import fold, tokenize
@@ -15,10 +17,14 @@ from wsd_desk.text.tokens import fold, tokenize
 if TYPE_CHECKING:
     from wsd_desk.background import Background
     from wsd_desk.methods.knowledge import Knowledge
-    from wsd_desk.records import Mention
+    from wsd_desk.records import Mention, Span
 
 _WHOLE = 700  # words; a longer document is read in overlapping passages of about an abstract
 _STRIDE = 130
+_MARGIN = np.full(REACH, -1, np.int32)
+
+Place = tuple[int, int]
+"""The position of the first of some words, and that after the last."""
 
 
 class Passage:
@@ -30,19 +36,22 @@ class Passage:
         self.words = self.tokens.words[first:last]
         self.stems = stem_words(self.words)
         self.stem_set = set(self.stems)
+        self._phrase = phrase(self.stems)
         self.ids = background.word_ids(self.words)
         known = self.ids[self.ids >= 0]
         self.distinct, counts = runs(np.sort(known[background.content[known]]))
         """The ids of the content words, and then their TF-IDF weights and topic vectors."""
         self.weights = (1 + np.log(counts, dtype=np.float32)) * background.idf[self.distinct]
         self.topics = background.topics_of(self.distinct)
+        self.keys = keys(self.distinct, 0)
+        self.padded_keys = keys(np.concatenate([_MARGIN, self.ids, _MARGIN]), 0)
+        """Of every word in order, with room for a window at each end."""
 
-    def place(self, mention: Mention) -> tuple[int, int]:
-        """The position of a mention's first word, and that after its last."""
+    def place(self, mention: Mention) -> Place:
         covered = self.tokens.covering((mention.start, mention.end))
         return covered.start - self.first, min(covered.stop - self.first, len(self.words))
 
-    def places(self, stems: list[str]) -> list[tuple[int, int]]:
+    def places(self, stems: list[str]) -> list[Place]:
         """Where a run of stems stands."""
         if not stems or not self.stem_set.issuperset(stems):
             return []
@@ -53,13 +62,18 @@ class Passage:
                 found.append((at, at + size))
         return found
 
-    def span(self, place: tuple[int, int]) -> tuple[int, int]:
+    def named(self, phrases: list[str]) -> set[Place]:
+        """Where any of some phrases stands."""
+        text = self._phrase
+        return {place for one in phrases if one in text for place in self.places(one[1:-1].split(" "))}
+
+    def span(self, place: Place) -> Span:
         return self.tokens.starts[self.first + place[0]], self.tokens.ends[self.first + place[1] - 1]
 
-    def definition(self, mention: Mention) -> Abbreviation | None:
-        """What the document says that the mention stands for: the last word on it before, else the first."""
-        found = self._definitions.get(_short(mention.text), ())
-        before = [one for one in found if one.short_span[0] <= mention.start]
+    def definition(self, written: str, start: int) -> Abbreviation | None:
+        """What the document says that a short form stands for: the last word on it before, else the first."""
+        found = self._definitions.get(_short(written), ())
+        before = [one for one in found if one.short_span[0] <= start]
         return before[-1] if before else next(iter(found), None)
 
     @cached_property

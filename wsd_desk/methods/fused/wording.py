@@ -1,10 +1,13 @@
-"""What the vocabulary says of a sense, as stems that can be looked for in a text."""
+"""What the vocabulary says of a sense, as words that can be looked for in a text."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from itertools import zip_longest
 from typing import TYPE_CHECKING
+
+from rapidfuzz import fuzz, process
 
 from wsd_desk.text.stems import is_content, stem_words
 from wsd_desk.text.tokens import words
@@ -13,78 +16,95 @@ if TYPE_CHECKING:
     from wsd_desk.records import Concept, ConceptId
     from wsd_desk.vocabulary import Vocabulary
 
+SAME_NAME = 0.9
+"""The likeness from which a long form is taken for a name."""
 _MOST_NAMES = 60
-_MOST_RELATIVES = 30
+_MOST_RELATIVES = 30  # narrower ones, and as many others
 _MOST_DEFINED = 300  # words
-_NARROWER = frozenset(["CHD", "RN"])
-_OTHERS = frozenset(["PAR", "RB", "RO", "RQ", "RL", "SY"])
+_MOST_LONG_FORMS = 200
+_NARROWER = ("CHD", "RN")
+_OTHERS = ("PAR", "RB", "RO", "RQ", "RL", "SY")
 
 
 @dataclass(frozen=True)
 class Wording:
-    """Lists of folded words. A sense that the vocabulary lacks has none."""
+    """Words are folded. A sense that the vocabulary lacks has none."""
 
-    concept: Concept | None
-    names: list[list[str]]
+    concept: Concept | None = None
+    title: list[str] = field(default_factory=list)
+    names: list[list[str]] = field(default_factory=list)
     """Shortest first, and without the term itself."""
-    searched: list[list[str]]
+    searched: list[list[str]] = field(default_factory=list)
     """The names that mean nothing else, even in lower case."""
-    own: list[str]
+    phrases: list[str] = field(default_factory=list)
+    """The names' stems, as `phrase` joins them."""
+    own: list[str] = field(default_factory=list)
     """The names, as written, that are the term itself."""
-    defined: list[str]
-    narrower: list[Concept]
-    others: list[Concept]
+    defined: list[str] = field(default_factory=list)
+    relatives: list[Concept] = field(default_factory=list)
 
 
 def wording(vocabulary: Vocabulary, concept_id: ConceptId, term: str) -> Wording:
     concept = vocabulary.concept(concept_id)
     if concept is None:
-        return Wording(None, [], [], [], [], [], [])
+        return Wording()
     term_stems = stem_words(words(term))
     names: dict[tuple[str, ...], str] = {}
     own = []
     for text in dict.fromkeys([concept.name, *(name.text for name in concept.names)]):
-        folded = words(text.partition(" (")[0])
+        text = text.partition(" (")[0]
+        folded = words(text)
         if stem_words(folded) == term_stems:
             own.append(text)
         elif any(map(is_content, folded)) and len(text) > 2:
             names.setdefault(tuple(folded), text)
     kept = sorted(names, key=lambda name: ("," in names[name], len(name)))[:_MOST_NAMES]
+    nodes = (
+        vocabulary.neighbours(concept_id, kinds)[:_MOST_RELATIVES].tolist() for kinds in (_NARROWER, _OTHERS)
+    )
     return Wording(
         concept,
+        words(concept.name),
         [list(name) for name in kept],
-        [list(name) for name in kept if len(name) > 1 or _is_plain(vocabulary, names[name])],
+        [list(name) for name in kept if len(name) > 1 or _is_plain(vocabulary, concept_id, names[name])],
+        list(dict.fromkeys(phrase(stem_words(name)) for name in kept)),
         own,
         words(" ".join(definition.text for definition in concept.definitions))[:_MOST_DEFINED],
-        _relatives(vocabulary, concept_id, _NARROWER),
-        _relatives(vocabulary, concept_id, _OTHERS),
+        [vocabulary.concept_at(node) for pair in zip_longest(*nodes) for node in pair if node is not None],
     )
 
 
-def _relatives(vocabulary: Vocabulary, concept: ConceptId, kinds: frozenset[str]) -> list[Concept]:
-    return list(map(vocabulary.concept_at, vocabulary.neighbours(concept, kinds)[:_MOST_RELATIVES].tolist()))
+def _is_plain(vocabulary: Vocabulary, concept: ConceptId, name: str) -> bool:
+    return len(name) > (5 if name.isupper() else 3) and vocabulary.senses(name) == (concept,)
 
 
-def _is_plain(vocabulary: Vocabulary, name: str) -> bool:
-    return len(name) > (5 if name.isupper() else 3) and len(vocabulary.senses(name)) <= 1
+def phrase(stems: Sequence[str]) -> str:
+    """With a space at each end, so that one phrase is found in another only as whole words."""
+    return f" {' '.join(stems)} "
 
 
-def likeness(long_form: str, names: Sequence[Sequence[str]]) -> float:
-    """How nearly a long form is one of some stemmed names, from 0 to 1, in any order of words."""
-    stems = {stem for stem in stem_words(words(long_form)) if is_content(stem)}
-    joined = _triples(stems)
-    best = 0.0
-    for name in names:
-        theirs = {stem for stem in name if is_content(stem)}
-        if theirs == stems:
-            return 1.0
-        triples = _triples(theirs)
-        best = max(best, 2 * len(joined & triples) / (len(joined) + len(triples) or 1))
-    return best
+def likenesses(long_form: str, senses: Sequence[Sequence[str]]) -> list[float]:
+    """How nearly a long form is one of each sense's phrases, from 0 to 1, in any order of words."""
+    wanted = phrase(stem_words(words(long_form)))
+    nearest = (process.extractOne(wanted, phrases, scorer=fuzz.token_sort_ratio) for phrases in senses)
+    return [found[1] / 100 if found else 0.0 for found in nearest]
 
 
-def _triples(stems: set[str]) -> set[str]:
-    return {stem[at : at + 3] for stem in stems for at in range(max(1, len(stem) - 2))}
+def assigned(long_forms: Sequence[str], senses: Sequence[Wording]) -> list[list[str]]:
+    """The long forms, out of the first few, that are most like each sense's names."""
+    theirs: list[list[str]] = [[] for _ in senses]
+    for long in long_forms[:_MOST_LONG_FORMS]:
+        alike = likenesses(long, [sense.phrases for sense in senses])
+        bar = max(SAME_NAME, *alike)
+        for longs, value in zip(theirs, alike, strict=True):
+            if value >= bar:
+                longs.append(long)
+    return theirs
+
+
+def spellings(term: str) -> list[str]:
+    """How a term may be written as a short form."""
+    return list(dict.fromkeys([term, term.upper(), term + "s"]))
 
 
 def spells(term: str, names: Sequence[Sequence[str]]) -> bool:
@@ -95,3 +115,8 @@ def spells(term: str, names: Sequence[Sequence[str]]) -> bool:
         if letters and name[0][0] == letters[0] and all(letter in rest for letter in letters):
             return True
     return False
+
+
+def is_capitals(written: str) -> bool:
+    """Whether a word is written as an abbreviation: CA, PCa, mAb."""
+    return not (written.istitle() or written[1:] == written[1:].lower())

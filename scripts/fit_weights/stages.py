@@ -1,0 +1,112 @@
+"""The three stages, each fitted on what the stage before says of terms that it was not fitted on."""
+
+from collections import Counter
+from collections.abc import Hashable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from scripts.fit_weights.fitting import fit
+from scripts.fit_weights.handicaps import FOLDS, WHOLE, WITHOUT_INDEX, Case
+from wsd_desk.methods.corpus.crowd import OFFSET, Crowd
+from wsd_desk.methods.fused.method import STANDING
+from wsd_desk.methods.fused.network import Network, softmax
+from wsd_desk.methods.fused.signals import SIGNALS
+from wsd_desk.methods.learned.lesson import Lesson
+
+SHARES = {
+    "abbreviations": 12, "initials": 17, "words": 26, "balanced": 16, "skewed": 14,
+    "listed": 9, "mixed": 4, "cases": 2, "annotated": 6,
+    "plain": 50, "rare": 28, "thin": 22, "swapped": 40, "shipped": 30, "bare": 15,
+    "": 65, "few": 8, "thinned": 27,
+}  # fmt: skip
+"""How much each kind of term, each handicap and each shape counts in a fit."""
+_CAUTIOUS = SHARES | {"plain": 75, "words": 36, "annotated": 2, "mixed": 2}
+"""For the later stages, which must not spoil a score that was good already."""
+
+
+def fitted(cases: Sequence[Case], shares: Mapping[str, int] = SHARES, **settings: Any) -> Network:
+    sizes: Counter[Hashable] = Counter()
+    for case in cases:
+        sizes[case.group] += len(case.right)
+    weights = {group: np.prod([shares[part] for part in group]) / size for group, size in sizes.items()}
+    return fit(((c.signals, c.right, np.full(len(c.right), weights[c.group])) for c in cases), **settings)
+
+
+def held_out(cases: Sequence[Case], **settings: Any) -> list[Case]:
+    """The cases, each with the logits of a network that never saw its term."""
+    folds = [fitted([c for c in cases if c.fold != fold], members=1, **settings) for fold in range(FOLDS)]
+    return [replace(case, logits=folds[case.fold].logits(case.signals)) for case in cases]
+
+
+def choosing(cases: Sequence[Case], bare: bool) -> list[Case]:
+    """The cases in which some candidate is always right."""
+    return [case for case in cases if (case.handicap in WITHOUT_INDEX) == bare and (case.right >= 0).all()]
+
+
+def stages(
+    cases: Sequence[Case], likeness: Mapping[int, np.ndarray]
+) -> Iterator[tuple[str, Network, list[Case]]]:
+    """Each network's name, the network, and its cases held out."""
+
+    def stage(
+        name: str, own: Sequence[Case], members: int, **settings: Any
+    ) -> tuple[str, Network, list[Case]]:
+        return name, fitted(own, members=members, **settings), held_out(own, **settings)
+
+    random = np.random.default_rng(0)
+    whole = []
+    for name, bare in (("indexed", False), ("bare", True)):
+        yield stage(
+            f"{name} doubt", [c for c in cases if (c.handicap in WITHOUT_INDEX) == bare], 1, decay=3e-4
+        )
+        yield (fused := stage(name, choosing(cases, bare), 4))
+        whole += [case for case in fused[2] if case.handicap in WHOLE and len(case.right) > 1]
+    crowds = [_crowded(shaped, likeness[case.term]) for case in whole for shaped in _shapes(case, random)]
+    yield (
+        corpus := stage("corpus", crowds, 3, shares=_CAUTIOUS, hidden=24, steps=5000, decay=1.5e-4, start=3)
+    )
+    lessons = [taught for case in corpus[2] for taught in _lessons(case, likeness[case.term], random)]
+    yield stage("learned", lessons, 3, shares=_CAUTIOUS, decay=4e-4, start=3)
+
+
+def _shapes(case: Case, random: np.random.Generator) -> Iterator[Case]:
+    """The term as it is, with few mentions, and with all senses but one made rare."""
+    size, senses = case.logits.shape
+    case = replace(case, standings=case.signals[:, :, list(map(SIGNALS.index, STANDING))])
+    yield case
+    if size > 12:
+        yield case.only(random.choice(size, random.choice([2, 3, 5, 8, 12]), replace=False), "few")
+    if size >= 24 and case.kind in ("initials", "words", "balanced"):
+        rare = random.random(size) < random.choice([0, 0.06, 0.11, 0.11, 0.25])
+        if (kept := (case.right == random.integers(senses)) | rare).sum() > 1:
+            yield case.only(np.flatnonzero(kept), "thinned")
+
+
+def _crowded(case: Case, likeness: np.ndarray) -> Case:
+    crowd = Crowd(likeness[np.ix_(case.rows, case.rows)], case.logits)
+    return replace(case, signals=crowd.signals(case.logits, case.standings, crowd.views).astype(np.float32))
+
+
+def _lessons(case: Case, likeness: np.ndarray, random: np.random.Generator) -> Iterator[Case]:
+    """Some mentions are labelled, at random or the doubtful ones first, and the others are scored."""
+    size, senses = case.logits.shape
+    if random.random() < 0.05:  # no candidate is in the vocabulary
+        case = replace(case, logits=0 * case.logits, standings=0 * case.standings, handicap="bare")
+    likeness = likeness[np.ix_(case.rows, case.rows)]
+    for count in {
+        round(0.8 * size),
+        round(0.9 * size) - 1,
+        *np.exp(random.random(2) * np.log(size)).astype(int),
+    } - {0, size}:
+        doubtful = random.random() < 0.25 and count < size / 2
+        order = np.argsort(softmax(case.logits).max(1)) if doubtful else random.permutation(size)
+        known, asked = order[:count], random.permutation(order[count:])[:20]
+        truth = np.eye(senses)[case.right[known]]
+        lesson = Lesson(
+            truth, case.logits[known], likeness[np.ix_(known, known)], np.arange(count), np.ones(count)
+        )
+        views = (likeness[np.ix_(asked, known)] + OFFSET) @ lesson.duals
+        signals = lesson.signals(case.logits[asked], case.standings[asked], views)
+        yield replace(case.only(asked, case.shape), signals=signals.astype(np.float32), labels=count)

@@ -1,0 +1,62 @@
+import gzip
+import re
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from wsd_desk.text.abbreviations import definitions
+
+
+@pytest.mark.parametrize(
+    ("text", "short", "long"),
+    [
+        ("Patients with multiple sclerosis (MS) were seen.", "MS", "multiple sclerosis"),
+        ("We saw it by computed tomography (CT; n = 12).", "CT", "computed tomography"),
+        ("Levels of TNF (tumour necrosis factor) rose.", "TNF", "tumour necrosis factor"),
+        ("A seal (blood-brain barrier, BBB) held.", "BBB", "blood-brain barrier"),
+        ("The transition temperature (TT) fell.", "TT", "transition temperature"),
+        ("Their quality of life [QoL] rose.", "QoL", "quality of life"),
+        ("In very-low-density lipoproteins (VLDL).", "VLDL", "very-low-density lipoproteins"),
+        ("𝛽 😀 İ rats had epinephrine (Epi) daily.", "Epi", "epinephrine"),
+    ],
+)
+def test_it_reads_each_shape_of_definition(text, short, long):
+    (found,) = definitions(text)
+    assert (found.short, found.long) == (short, long)
+    assert (text[slice(*found.short_span)], text[slice(*found.long_span)]) == (short, long)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Pain fell (p < 0.05).",
+        "The gene(s) were read.",
+        "It is in two parts (ii).",
+        "Mice. Some died (MS).",
+        "(MS)",
+    ],
+)
+def test_other_brackets_define_nothing(text):
+    assert definitions(text) == []
+
+
+@given(st.text("abAB İß()[],;. \n-", max_size=60))
+def test_spans_lie_apart_in_any_text(text):
+    for found in definitions("Ab ba " + text + " a b (AB)"):
+        first, second = sorted([found.short_span, found.long_span])
+        assert first[0] < first[1] <= second[0] < second[1]
+
+
+def test_it_agrees_with_the_annotators_of_ab3p(data):
+    corpus = gzip.decompress((data / "corpora/ab3p-MED1250_labeled.txt.gz").read_bytes()).decode("latin-1")
+    marked, found = set(), set()
+    for number, record in enumerate(re.split(r"(?m)^\d+\n", corpus.replace("\r", ""))):
+        lines = record.split("\n")
+        marked |= {
+            (number, *line.strip().split("|")[:2]) for line in lines if line[:2] == "  " and "|" in line
+        }
+        text = " ".join(line.strip() for line in lines if not line.startswith(("  ", "//")))
+        found |= {(number, one.short, one.long) for one in definitions(text)}
+    assert len(found & marked) / len(found) > 0.94
+    assert len(found & marked) / len(marked) > 0.79

@@ -1,0 +1,69 @@
+"""Weighted counts of words, and what is made of them."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from wsd_desk.background.arrays import runs
+from wsd_desk.background.index import WordCounts
+
+if TYPE_CHECKING:
+    from wsd_desk.background import Background
+
+NO_IDS = np.empty(0, np.int64)
+NO_WORDS = WordCounts(NO_IDS, np.empty(0), 0)
+OWN_SHARE = 0.3
+"""Of a sense's language model. The rest is the background's."""
+
+Column = tuple[np.ndarray, np.ndarray]
+"""Some ids, and a value for each."""
+
+
+def bag(ids: np.ndarray, weights: np.ndarray, citations: int = 0) -> WordCounts:
+    """The summed weight of each distinct id, in order."""
+    order = np.argsort(ids)
+    distinct, times = runs(ids[order])
+    sums = np.add.reduceat(weights[order], np.cumsum(times) - times) if len(ids) else weights
+    return WordCounts(distinct, sums, citations)
+
+
+def blended(main: WordCounts, others: Sequence[WordCounts], worth: float) -> WordCounts:
+    """A bag, with each of the others counting for at most `worth` citations."""
+    counts = [main.counts, *(other.counts * min(1, worth / max(1, other.citations)) for other in others)]
+    return bag(np.concatenate([one.ids for one in (main, *others)]), np.concatenate(counts), main.citations)
+
+
+def telling(counted: WordCounts, usual: np.ndarray, most: int) -> WordCounts:
+    """The words that set a bag furthest apart from their usual counts."""
+    if len(counted.ids) <= most:
+        return counted
+    gains = counted.counts * np.log1p(_ratios(counted, counted, usual))
+    kept = np.sort(np.argpartition(-gains, most)[:most])
+    return WordCounts(counted.ids[kept], counted.counts[kept], counted.citations)
+
+
+def model(counted: WordCounts, usual: np.ndarray, most: int) -> Column:
+    """A smoothed unigram model: each word's log likelihood ratio, over that of a word which the bag lacks."""
+    kept = telling(counted, usual, most)
+    return kept.ids, np.log1p(_ratios(kept, counted, usual) * OWN_SHARE / (1 - OWN_SHARE))
+
+
+def _ratios(some: WordCounts, whole: WordCounts, usual: np.ndarray) -> np.ndarray:
+    total = usual[:200_000].sum()  # ids run from the commonest word down
+    return some.counts / (whole.counts.sum() + 1) * total / usual[some.ids]
+
+
+def topic(background: Background, vectors: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    """The direction in which some words lie from the average text. `weights` may have a row for each text."""
+    weights = weights.astype(np.float32, copy=False)
+    summed = weights @ vectors - weights.sum(-1, keepdims=True) * background.topic_mean
+    return summed / (np.sqrt((summed * summed).sum(-1, keepdims=True)) + 1e-9)
+
+
+def topic_of_words(background: Background, folded: Sequence[str]) -> np.ndarray:
+    ids = background.word_ids(list(dict.fromkeys(folded)))
+    ids = ids[ids >= 0]
+    return topic(background, background.topics_of(ids), background.idf[ids] * background.content[ids])

@@ -1,0 +1,171 @@
+"""Finding the background citations that stand for each sense of a term."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from wsd_desk.background.arrays import runs
+from wsd_desk.background.index import WordCounts
+from wsd_desk.methods.excluded import excluded_citations
+from wsd_desk.methods.fused.bags import NO_IDS, bag, blended
+from wsd_desk.methods.fused.slots import IS_CLOSE, OFFSETS, SLOTS, WINDOW_SLOTS, windows
+from wsd_desk.methods.fused.wording import Wording, assigned, spellings
+from wsd_desk.text.tokens import words
+
+if TYPE_CHECKING:
+    from wsd_desk.methods.knowledge import Knowledge
+    from wsd_desk.records import Concept
+
+MOST_EXAMPLES = 250
+_ENOUGH = 60  # examples, from which a sense needs no stand-ins
+_NEAREST = 30
+_BORROWED = 12  # citations from each relative
+_STAND_IN_WORTH = 4  # citations
+_MOST_PLACES = 2000  # of a name
+_MOST_USES = 20_000  # places of the term
+
+
+@dataclass(frozen=True)
+class Examples:
+    """What a background knows of one sense of a term."""
+
+    words: dict[str, WordCounts]
+    """By slot. A rare sense's `text` takes in the citations nearest its definition, and its relatives'."""
+    uses: dict[str, WordCounts]
+    """The same, of the citations that hold the term itself."""
+    used: int
+    mined: int
+    """How many citations define the term as this sense."""
+    indexed: int = 0
+    citations: np.ndarray = field(default_factory=NO_IDS.copy)
+    """The surest first."""
+    weights: np.ndarray = field(default_factory=NO_IDS.copy)
+    windows: np.ndarray = field(default_factory=lambda: np.empty((0, len(OFFSETS)), int))
+    """The word ids around each name of the sense, and each use of the term for it."""
+    owners: np.ndarray = field(default_factory=NO_IDS.copy)
+    """The citation of each window."""
+
+
+class Search:
+    """Places are rows of the first and last position of a name in the index."""
+
+    def __init__(self, knowledge: Knowledge, term: str) -> None:
+        assert knowledge.background.index is not None
+        self.background, self.index = knowledge.background, knowledge.background.index
+        self.excluded = knowledge.shared(excluded_citations)
+        self.term = term
+        self.places = self._places([words(term), words(term + "s")], _MOST_USES)
+        self.holding = self.index.citation_at(self.places[:, 0])
+
+    def examples(self, senses: Sequence[Wording]) -> list[Examples]:
+        """Citations that name a sense, have its heading or define the term as it. Shared ones count little."""
+        mined = self._mined(senses)
+        places = [self._places(sense.searched, _MOST_PLACES) for sense in senses]
+        indexed = [self._indexed(sense.concept) for sense in senses]
+        claims = [self._claims(*sources) for sources in zip(places, indexed, mined, strict=True)]
+        claimed = bag(np.concatenate([c.ids for c in claims]), np.concatenate([c.counts for c in claims]))
+        found = []
+        for sense, claim, named, headed, defining in zip(senses, claims, places, indexed, mined, strict=True):
+            share = claim.counts / claimed.counts[claimed.ids.searchsorted(claim.ids)]
+            weights = np.minimum(claim.counts, 1.5) * share**3
+            using = np.isin(claim.ids, self.holding) & (share > 0.6)
+            best = np.argsort(-weights * (1 + using), kind="stable")[:MOST_EXAMPLES]
+            citations, weights, uses = claim.ids[best], weights[best], using[best]
+            text = self._words(citations, weights)
+            if len(citations) < _ENOUGH:
+                text = blended(text, [self._nearest(sense), self._borrowed(sense)], _STAND_IN_WORTH)
+            own = self.places[np.isin(self.holding, citations[uses])]
+            ids, owners = self._windows(np.concatenate([own, named]))
+            found.append(
+                Examples(
+                    {"text": text, **_beside(ids, owners)},
+                    {
+                        "text": self._words(citations[uses], weights[uses]),
+                        **_beside(ids[: len(own)], owners[: len(own)]),
+                    },
+                    *(int(using.sum()), len(defining), len(headed)),
+                    *(citations, weights, ids, owners),
+                )
+            )
+        return found
+
+    def _mined(self, senses: Sequence[Wording]) -> list[np.ndarray]:
+        defining: dict[str, list[np.ndarray]] = {}
+        for short in spellings(self.term):
+            for long, citations in self.index.defining(short).items():
+                defining.setdefault(long, []).append(citations)
+        longs = sorted(defining, key=lambda long: -sum(map(len, defining[long])))
+        return [
+            self._allowed([c for long in theirs for c in defining[long]])
+            for theirs in assigned(longs, senses)
+        ]
+
+    def _claims(self, places: np.ndarray, indexed: np.ndarray, mined: np.ndarray) -> WordCounts:
+        """How strongly each citation is about a sense: a name in passing counts least."""
+        named, times = runs(self.index.citation_at(places[:, 0]))
+        overruled = self.index.has_headings(named) & (len(indexed) > 0)
+        weights = [
+            np.where(times > 1, 0.7, 0.4) * np.where(overruled, 0.6, 1),
+            np.ones(len(indexed) + len(mined)),
+        ]
+        return bag(np.concatenate([named, indexed, mined]), np.concatenate(weights))
+
+    def _allowed(self, citations: Sequence[np.ndarray]) -> np.ndarray:
+        """In order, once each, and without those under evaluation."""
+        distinct = runs(np.sort(np.concatenate([NO_IDS, *citations])))[0]
+        return distinct[~np.isin(distinct, self.excluded)] if len(self.excluded) else distinct
+
+    def _places(self, names: Sequence[list[str]], most: int) -> np.ndarray:
+        found = [self.index.positions(self.background.word_ids(name))[-most:] for name in names]
+        starts = np.concatenate([NO_IDS, *found])
+        ends = starts + np.repeat([len(name) - 1 for name in names], list(map(len, found))).astype(int)
+        kept = np.unique(starts, return_index=True)[1]
+        if len(self.excluded):
+            kept = kept[~np.isin(self.index.citation_at(starts[kept]), self.excluded)]
+        return np.column_stack([starts[kept], ends[kept]])
+
+    def _indexed(self, concept: Concept | None) -> np.ndarray:
+        codes = (concept.id, *concept.codes) if concept else ()
+        return self._allowed([self.index.with_heading(code) for code in codes if code.startswith("MESH:")])
+
+    def _words(self, citations: np.ndarray, weights: np.ndarray) -> WordCounts:
+        rows, ids, counts = self.index.counts(citations)
+        content = self.background.content[ids]
+        return bag(ids[content], (weights[rows] * (1 + np.log(counts)))[content], len(citations))
+
+    def _windows(self, places: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        owners, at = self.index.citation_at(places[:, 0]), windows(places)
+        inside = (at >= self.index.starts[owners, None]) & (at < self.index.starts[owners + 1, None])
+        return np.where(inside, self.index.tokens.take(at, mode="clip"), -1), owners
+
+    def _nearest(self, sense: Wording) -> WordCounts:
+        names = [*sense.names[:8], *(words(relative.name) for relative in sense.relatives[:16])]
+        query = [*2 * sense.title, *sense.defined, *(word for name in names for word in name)]
+        limit = _NEAREST * (3 if len(self.excluded) else 1)
+        citations, cosines = self.index.nearest(self.background.word_ids(query), limit)
+        kept = np.flatnonzero(~np.isin(citations, self.excluded))[:_NEAREST]
+        return self._words(citations[kept], cosines[kept] / cosines[kept].max(initial=1e-9))
+
+    def _borrowed(self, sense: Wording) -> WordCounts:
+        found = []
+        for relative in sense.relatives[:16]:
+            named = self.index.phrase(self.background.word_ids(words(relative.name)))
+            found.append(self._allowed([named, self._indexed(relative)])[-_BORROWED:])
+        citations = self._allowed(found)
+        return self._words(citations, np.ones(len(citations)))
+
+
+def say(owners: np.ndarray) -> np.ndarray:
+    """The weight of each window: a citation counts for the root of its number of them."""
+    _, rows, times = np.unique(owners, return_inverse=True, return_counts=True)
+    return times[rows] ** -0.5
+
+
+def _beside(ids: np.ndarray, owners: np.ndarray) -> dict[str, WordCounts]:
+    weights, citations = np.broadcast_to(say(owners)[:, None], ids.shape), len(set(owners.tolist()))
+    chosen = {slot: (ids >= 0) & IS_CLOSE & (SLOTS.index(slot) == WINDOW_SLOTS) for slot in SLOTS[1:]}
+    return {slot: bag(ids[mask], weights[mask], citations) for slot, mask in chosen.items()}
