@@ -117,12 +117,16 @@ def _import(
 def _show_summary(session: Session, result: Imported, began: float) -> None:
     """Say what came in. A dialog opens only if there is more to say."""
     lines = result.lines()
+    idle = session.mention is None or time.monotonic() - began < _SOON_SECONDS
+    if (
+        idle
+        and result.first
+        and (result.documents + result.known_documents == 1 or session.desk.mentions(result.first))
+    ):
+        session.document_wanted.emit(result.first)
     session.documents_changed.emit()
     if result.decisions:
         session.decisions_changed.emit()
-    idle = session.mention is None or time.monotonic() - began < _SOON_SECONDS
-    if idle and result.documents and (result.documents == 1 or session.desk.mentions(result.first)):
-        session.document_wanted.emit(result.first)
     session.say(lines[0])
     if lines[1:]:
         plain.inform(session.window, "\n".join(lines[:_SUMMARY_LINES]), result.report.lines(1000))
