@@ -11,13 +11,14 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import asdict, replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
 from benchmarks.measure import report
 from scripts.fit_weights import handicaps, split
 from scripts.fit_weights.handicaps import Case
-from scripts.fit_weights.stages import choosing, held_out, stages
+from scripts.fit_weights.stages import FUSED, choosing, held_out, stages
 from wsd_desk.desk.vocabularies import open_vocabulary
 from wsd_desk.files.aside import written_aside
 from wsd_desk.methods.fused.method import DOUBT, doubts
@@ -45,7 +46,7 @@ def report_doubt(step: str, cases: Sequence[Case]) -> None:
 
 
 def fit_all(cases: Sequence[Case], likeness: dict[int, np.ndarray]) -> None:
-    weights = {}
+    weights: dict[str, Any] = {}
     for name, network, scored in stages(cases, likeness):
         (report_doubt if "doubt" in name else report_accuracy)(name, scored)
         weights |= {f"{name}.{part}": array for part, array in asdict(network).items()}
@@ -55,11 +56,11 @@ def fit_all(cases: Sequence[Case], likeness: dict[int, np.ndarray]) -> None:
 
 def ablate(cases: Sequence[Case]) -> None:
     for kind, names in KINDS.items():
-        for step, kept in (("without", ~np.isin(SIGNALS, names)), ("only", np.isin(SIGNALS, names))):
-            scored = held_out(
-                [replace(case, signals=case.signals[:, :, kept]) for case in choosing(cases, False)]
-            )
-            report_accuracy(f"{step} {kind}", [case for case in scored if case.handicap == "plain"])
+        kept = ~np.isin(SIGNALS, names)
+        scored = held_out(
+            [replace(c, signals=c.signals[:, :, kept]) for c in choosing(cases, False)], **FUSED
+        )
+        report_accuracy(f"without {kind}", [case for case in scored if case.handicap in ("plain", "rare")])
 
 
 def main(data: Path) -> None:

@@ -1,7 +1,7 @@
 """The three stages, each fitted on what the stage before says of terms that it was not fitted on."""
 
 from collections import Counter
-from collections.abc import Hashable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -19,15 +19,16 @@ SHARES = {
     "abbreviations": 12, "initials": 17, "words": 26, "balanced": 16, "skewed": 14,
     "listed": 9, "mixed": 4, "cases": 2, "annotated": 6,
     "plain": 50, "rare": 28, "thin": 22, "swapped": 40, "shipped": 30, "bare": 15,
-    "": 65, "few": 8, "thinned": 27,
+    "": 65, "few": 8, "even": 70, "thinned": 27,
 }  # fmt: skip
 """How much each kind of term, each handicap and each shape counts in a fit."""
+FUSED: dict[str, Any] = {"hidden": 24, "steps": 6000, "decay": 3e-4}
 _CAUTIOUS = SHARES | {"plain": 75, "words": 36, "annotated": 2, "mixed": 2}
 """For the later stages, which must not spoil a score that was good already."""
 
 
 def fitted(cases: Sequence[Case], shares: Mapping[str, int] = SHARES, **settings: Any) -> Network:
-    sizes: Counter[Hashable] = Counter()
+    sizes: Counter[tuple[str, ...]] = Counter()
     for case in cases:
         sizes[case.group] += len(case.right)
     weights = {group: np.prod([shares[part] for part in group]) / size for group, size in sizes.items()}
@@ -61,7 +62,7 @@ def stages(
         yield stage(
             f"{name} doubt", [c for c in cases if (c.handicap in WITHOUT_INDEX) == bare], 1, decay=3e-4
         )
-        yield (fused := stage(name, choosing(cases, bare), 4))
+        yield (fused := stage(name, choosing(cases, bare), 4, **FUSED))
         whole += [case for case in fused[2] if case.handicap in WHOLE and len(case.right) > 1]
     crowds = [_crowded(shaped, likeness[case.term]) for case in whole for shaped in _shapes(case, random)]
     yield (
@@ -72,12 +73,18 @@ def stages(
 
 
 def _shapes(case: Case, random: np.random.Generator) -> Iterator[Case]:
-    """The term as it is, with few mentions, and with all senses but one made rare."""
+    """The term as it is, with few mentions, with even senses, and with all senses but one made rare."""
     size, senses = case.logits.shape
     case = replace(case, standings=case.signals[:, :, list(map(SIGNALS.index, STANDING))])
     yield case
     if size > 12:
         yield case.only(random.choice(size, random.choice([2, 3, 5, 8, 12]), replace=False), "few")
+    counts = np.bincount(case.right, minlength=senses)
+    if counts.min() >= 5 and case.kind in ("initials", "words", "abbreviations"):
+        even = [
+            random.permutation(np.flatnonzero(case.right == sense))[: counts.min()] for sense in range(senses)
+        ]
+        yield case.only(np.concatenate(even), "even")
     if size >= 24 and case.kind in ("initials", "words", "balanced"):
         rare = random.random(size) < random.choice([0, 0.06, 0.11, 0.11, 0.25])
         if (kept := (case.right == random.integers(senses)) | rare).sum() > 1:

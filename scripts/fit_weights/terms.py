@@ -66,9 +66,9 @@ class Maker:
         for citation in self.citations:
             text = citation.document.text
             for found in {found.short: found for found in definitions(text)}.values():
-                senses = self.vocabulary.senses(found.long)
-                if len(senses) == 1 and found.short.isalpha() and found.short.casefold() not in self.avoided:
-                    uses[found.short][senses[0]].append((citation.document, _places(text, found.long)))
+                meant = self.vocabulary.senses(found.long)
+                if len(meant) == 1 and found.short.isalpha() and found.short.casefold() not in self.avoided:
+                    uses[found.short][meant[0]].append((citation.document, _places(text, found.long)))
         for short, senses in sorted(uses.items()):
             listed = self.vocabulary.senses(short)
             if len(listed) > 1 and (total := sum(len(senses.get(c, ())) for c in listed)):
@@ -231,7 +231,8 @@ def _rewritten(document: Document, spans: Iterable[Span], token: str, define: bo
                 tokens.starts[i]: tokens.ends[i] for i, w in enumerate(tokens.written) if w == found.short
             }
             ends[start] = found.short_span[1] + 1
-    new, places, done, title_end = "", [], 0, document.title_end
+    places: list[Span] = []
+    new, done, title_end = "", 0, document.title_end
     for start, end in sorted(ends.items()):
         if start < done:
             continue

@@ -45,8 +45,6 @@ class Crowd:
             targets.append(target)
             self.biases.append(bias)
         self.facts = self.trust * np.array(facts).T
-        self.shares = softmax(self.biases[0])
-        """How common each sense seems."""
         self.duals = inverse @ np.hstack(targets)
         """A new mention's `views` are its likenesses, with the offset, times these."""
         self.views = smoother @ np.hstack(targets)

@@ -12,7 +12,7 @@ from wsd_desk.methods.batches import in_groups
 from wsd_desk.methods.corpus.crowd import NEIGHBOURLY, OFFSET, Crowd
 from wsd_desk.methods.corpus.vectors import Vectors, vectors
 from wsd_desk.methods.fused import Fused
-from wsd_desk.methods.fused.explanation import excerpt, explained
+from wsd_desk.methods.fused.explanation import excerpt, explained, frequency
 from wsd_desk.methods.fused.method import Opinion, Question, question, rankings
 from wsd_desk.methods.fused.network import shipped
 from wsd_desk.methods.protocol import Method
@@ -94,15 +94,17 @@ class Corpus(Method):
             likeness[seen.rows[mention.document.hash]] = 0
         alike = int((likeness > ALIKE).sum())
         which = counted(alike, "other mention") if alike else "other mentions"
-        share = f"{seen.crowd.shares[own]:.0%}"
+        won = int((seen.winners == own).sum())
         return [
             Clue(
                 f"like {which} that seem{'s' * (alike == 1)} to have {'this' if pull > 0 else 'another'} sense",
                 pull,
                 detail=excerpt(seen.mentions[likeness.argmax()]) if alike else "",
             ),
-            Clue(
-                f"about {share} of the term's {len(seen.rows):,} documents seem to have this sense",
+            frequency(
+                f"{won:,} of the term's {len(seen.rows):,} documents seem to have this sense",
+                won / len(seen.rows),
+                len(change),
                 float(change[own] - change.mean() - pull),
             ),
         ]
@@ -110,7 +112,7 @@ class Corpus(Method):
     def _signals(self, seen: Seen, mentions: Sequence[Mention], opinions: Sequence[Opinion]) -> np.ndarray:
         rows = np.array([seen.rows.get(mention.document.hash, -1) for mention in mentions])
         views = seen.crowd.views[rows]
-        if len(new := np.flatnonzero(rows < 0)):
+        if new := np.flatnonzero(rows < 0).tolist():
             asked = Vectors.of([opinions[row].extra for row in new])
             views[new] = seen.vectors.spread(seen.crowd.duals, asked) + OFFSET * seen.crowd.duals.sum(0)
         logits, standings = np.array([o.logits for o in opinions]), np.array([o.standing for o in opinions])

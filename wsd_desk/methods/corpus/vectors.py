@@ -69,7 +69,8 @@ def vectors(reading: Reading) -> list[Vector]:
         if definition := passage.definition(mention.text, mention.start):
             long = _keys([f"={stem}" for stem in stems(definition.long)])
             parts.append(_scaled(long, np.ones(len(long)), _LONG_FORM))
-        found.append(Vector(*map(np.concatenate, zip(*parts, strict=True)), topic))
+        columns, values = map(np.concatenate, zip(*parts, strict=True))
+        found.append(Vector(columns, values, topic))
     return found
 
 

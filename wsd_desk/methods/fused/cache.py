@@ -92,5 +92,6 @@ def _packed(made: Profile) -> list[bytes]:
 def _unpacked(header: bytes, *buffers: bytes) -> Profile:
     shapes, stems, *lists = orjson.loads(header)
     stored = zip(_ARRAYS.values(), buffers, shapes, strict=True)
-    arrays: list[Any] = [np.frombuffer(buffer, kind).reshape(shape) for kind, buffer, shape in stored]
-    return Profile(*[*arrays, dict(zip(stems, range(len(stems)), strict=True)), *lists])
+    arrays = [np.frombuffer(buffer, kind).reshape(shape) for kind, buffer, shape in stored]
+    fields: list[Any] = [*arrays, dict(zip(stems, range(len(stems)), strict=True)), *lists]
+    return Profile(*fields)

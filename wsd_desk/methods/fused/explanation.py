@@ -42,10 +42,17 @@ def explained(
     return Evidence(summary, tuple(section for section in sections if section.clues))
 
 
+def frequency(label: str, share: float, senses: int, value: float) -> Clue:
+    """What a sense's share of the term adds. A value against the share's grain only tempers other evidence."""
+    plain = (share >= 1 / senses) == (value > 0)
+    return Clue(label if plain else "an allowance for how the term's senses are spread", value)
+
+
 def excerpt(mention: Mention) -> str:
     """A mention with a few words on each side."""
     text = mention.document.text
-    return " ".join(["…", *text[max(0, mention.start - 70) : mention.end + 70].split()[1:-1], "…"])
+    before, after = text[: mention.start].rsplit(" ", 9)[-9:], text[mention.end :].split(" ", 9)[:9]
+    return f"…{' '.join(before)}{mention.text}{' '.join(after)}…"
 
 
 class _Case:
@@ -115,10 +122,10 @@ class _Case:
 
     def _citations(self, side: int) -> tuple[str, Sequence[Span]]:
         count = round(np.expm1(3 * self.reading.profile.facts[FACTS.index("examples"), side]))
-        many = counted(count, "citation") + " or more" * (count >= MOST_EXAMPLES)
+        many = f"{count}+ citations" if count >= MOST_EXAMPLES else counted(count, "citation")
         spans = [span for _, _, theirs in self._telling(side) for span in theirs]
         if count:
-            return f"{'like' if side == self.own else 'more like'} {many} about {self.names[side]}", spans
+            return f"{'like' if side == self.own else 'closer to'} {many} about {self.names[side]}", spans
         if not self.reading.profile.facts[FACTS.index("known"), side]:
             return f"unlike the citations about {self.names[self.own + self.rival - side]}", ()
         return f"like the citations nearest to the meaning of {self.names[side]}", spans

@@ -96,18 +96,12 @@ class Fused(Method):
         for size in {len(mention.candidates) for mention in mentions}:
             rows = [row for row, mention in enumerate(mentions) if len(mention.candidates) == size]
             signals = np.array([found[row][0] for row in rows], np.float64)
-            doubted = doubts(self.doubter.logits(signals))
-            standings = signals[:, :, _STANDING]
-            for row, logits, standing, doubt, known in zip(
-                rows,
-                self.chooser.logits(signals),
-                standings,
-                doubted.tolist(),
-                standings[:, :, 0].any(1).tolist(),
-                strict=True,
-            ):
-                caveat = NOTHING_KNOWN if not known else NONE_FITS if doubt > DOUBT else ""
-                opinions[row] = Opinion(logits, standing, caveat, found[row][1])
+            logits, standings = self.chooser.logits(signals), signals[:, :, _STANDING]
+            doubted = doubts(self.doubter.logits(signals)) > DOUBT
+            caveats = np.select([~standings[:, :, 0].any(1), doubted], [2, 1], 0).tolist()
+            for at, row in enumerate(rows):
+                caveat = ("", NONE_FITS, NOTHING_KNOWN)[caveats[at]]
+                opinions[row] = Opinion(logits[at], standings[at], caveat, found[row][1])
         return [opinions[row] for row in range(len(mentions))]
 
 

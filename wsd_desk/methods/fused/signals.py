@@ -45,9 +45,14 @@ _MOST_ELSEWHERE = 12
 _IS_WORD = FACTS.index("is word")
 _OWN = slice(len(_SHARED), len(_SHARED) + len(_LOCAL))
 _LACKING = math.log(1 - OWN_SHARE)  # what a word counts that a model lacks
-_SUMS = np.array([(IS_CLOSE / 8, IS_CLOSE / 8, FADING * 4) * (WINDOW_SLOTS == 1)[None]], np.float32)
-_SUMS = np.concatenate(
-    [_SUMS, *([[[0.5], [0.5], [8]] * (slot == WINDOW_SLOTS)] for slot in (2, 3))], dtype=np.float32
+_BY_CHANNEL = np.array([[0.5], [0.5], [8]])
+_SUMS = np.array(
+    [
+        np.array([IS_CLOSE / 8, IS_CLOSE / 8, FADING * 4]) * (WINDOW_SLOTS == 1),
+        _BY_CHANNEL * (WINDOW_SLOTS == 2),
+        _BY_CHANNEL * (WINDOW_SLOTS == 3),
+    ],
+    np.float32,
 )
 """What each word of a window counts, by slot and channel. It brings every signal to about the same size."""
 

@@ -11,7 +11,7 @@ import numpy as np
 from wsd_desk.methods.batches import in_groups
 from wsd_desk.methods.corpus.method import ALIKE, Corpus
 from wsd_desk.methods.corpus.vectors import Vectors
-from wsd_desk.methods.fused.explanation import excerpt, explained
+from wsd_desk.methods.fused.explanation import excerpt, explained, frequency
 from wsd_desk.methods.fused.method import Question, question, rankings
 from wsd_desk.methods.fused.network import shipped
 from wsd_desk.methods.learned.lesson import NEIGHBOURLY
@@ -23,7 +23,7 @@ from wsd_desk.text.phrases import counted
 if TYPE_CHECKING:
     from wsd_desk.methods.knowledge import Knowledge
 
-_KEPT = 8  # terms whose work is kept for the next decision
+_KEPT = 12_000  # mentions, of the latest terms, whose work is kept for the next decision
 
 
 class Learned(Method):
@@ -79,9 +79,12 @@ class Learned(Method):
         return found
 
     def _pupil(self, asked: Question) -> Pupil:
-        pupil = self._pupils[asked] = self._pupils.pop(asked, None) or Pupil(self.corpus, asked[1])
-        if len(self._pupils) > _KEPT:
-            self._pupils.popitem(last=False)
+        if asked not in self._pupils:
+            while len(self._pupils) > 2 and sum(map(len, self._pupils.values())) > _KEPT:
+                self._pupils.popitem(last=False)
+            self._pupils[asked] = Pupil(self.corpus, asked[1])
+        self._pupils.move_to_end(asked)
+        pupil = self._pupils[asked]
         pupil.learn(self._labels.get(asked[0], ()))
         return pupil
 
@@ -97,6 +100,7 @@ class Learned(Method):
         likeness = Vectors.of([opinion.extra]).likeness(pupil.vectors)[0] * agreeing
         alike = int((likeness > ALIKE).sum())
         which = counted(alike, "mention") if alike else "mentions"
+        chosen = int(pupil.rights[:, own].sum())
         here = pupil.by_document.get(mention.document.hash, [])
         return [
             Clue(
@@ -106,8 +110,10 @@ class Learned(Method):
                 pull,
                 detail=excerpt(pupil.labels[pupil.used[likeness.argmax()]].mention) if alike else "",
             ),
-            Clue(
-                f"chosen in {pupil.rights[:, own].sum():,} of the term's {counted(len(pupil.labels), 'decision')}",
+            frequency(
+                f"chosen in {chosen:,} of the term's {counted(len(pupil.labels), 'decision')}",
+                chosen / len(pupil.labels),
+                len(change),
                 float(change[own] - change.mean() - pull),
             ),
             Clue(

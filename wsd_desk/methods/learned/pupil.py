@@ -35,6 +35,9 @@ class Pupil:
         self._rows: dict[tuple, int] = {}  # of `_likeness`
         self._likeness = np.empty((0, 0), np.float32)
 
+    def __len__(self) -> int:
+        return len(self._opinions)
+
     def opinions(self, mentions: Sequence[Mention]) -> list[Opinion]:
         """Those of `corpus`."""
         keys, known = [mention.key for mention in mentions], self._opinions
