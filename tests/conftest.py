@@ -17,6 +17,11 @@ settings.register_profile(
 settings.load_profile("quick")
 
 
+def pytest_make_parametrize_id(val, argname):
+    """Compressed bytes hold the time, and a test's name must be the same in every process."""
+    return argname if isinstance(val, bytes) else None
+
+
 @pytest.fixture(scope="session", autouse=True)
 def _session_home(tmp_path_factory):
     """Keep fixtures of wider scope out of the user's data folder too."""

@@ -78,7 +78,9 @@ def _in_order(
         desk.index.update(stale, desk.read)
     condition += " AND document NOT IN stale"
     order = ", ".join(f"{column} {'DESC' if backwards else 'ASC'}" for column in columns)
-    parts: list[tuple[str, list[Any]]] = [("1", [])]
+    parts: list[tuple[str, list[Any]]] = [
+        (f"{columns[0]} >= ?", ["" if queue == "term" else 0])
+    ]  # so that its index is used
     if after:
         compared = f"({', '.join(columns)}) {{}} ({', '.join('?' * len(columns))})"
         values = [place[column] for column in columns]
