@@ -19,7 +19,7 @@ KINDS = ("suggested", "doubtful", "unranked", "blind", "answered")
 
 _AHEAD = 100  # mentions ranked at a time, however many the term has
 _SURE_LEAD = 0.6  # the winner's lead over the runner-up, as a share of all the scores
-_RANKED_AT_ONCE = 20
+_RANKED_AT_ONCE = 10
 
 
 class Group(NamedTuple):

@@ -108,7 +108,7 @@ class Worker:
 
     @contextmanager
     def held(self) -> Iterator[None]:
-        """Start no job meanwhile, so that answering a key press does not share the GIL."""
+        """Keep jobs waiting at their next progress report, so that a key's answer does not share the GIL."""
         self._free.clear()
         try:
             yield
@@ -125,11 +125,15 @@ class Worker:
             result, error = None, None
             try:
                 job.report(*job.state)
-                result = job.work(job.report)
+                result = job.work(partial(self._report, job))
             except Exception as raised:
                 error = raised
             self._courier.sent.emit(partial(self._finish, job, result, error))
             job.over.set()
+
+    def _report(self, job: Job, stage: str, done: int, total: int) -> None:
+        self._free.wait()
+        job.report(stage, done, total)
 
     def _finish(self, job: Job, result: Any, error: Exception | None) -> None:
         _unfinished.discard(job)

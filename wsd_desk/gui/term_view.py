@@ -86,8 +86,8 @@ class TermView(deciding.DecidingView):
         """Decide the page's open lines as they are grouped, as one bulk step, and turn it."""
         if not self.concordance or self.waiting or self._too_soon():
             return
-        choices = self.concordance.unconfirmed()
         with self.session.methods.held():
+            choices = self.concordance.unconfirmed()
             if choices and not self.record(choices, "bulk", QUEUE):
                 return
             self.concordance.reread()
