@@ -13,6 +13,7 @@ from wsd_desk.cli.app import build
 CHECKOUT = Path(__file__).parent.parent
 PAGES = [CHECKOUT / "README.md", *sorted((CHECKOUT / "docs").glob("*.md"))]
 BLOCK = re.compile(r"^```(sh|python)\n(.*?)^```", re.MULTILINE | re.DOTALL)
+HERE_FILE = re.compile(r"^cat > (\S+) <<END\n(.*?)^END$", re.MULTILINE | re.DOTALL)
 
 
 def commands(group=None, path=()):
@@ -38,6 +39,9 @@ def test_examples_run(page, cli, tmp_path, monkeypatch):
         if language == "python":
             exec(block, names)
             continue
+        for name, content in HERE_FILE.findall(block):
+            Path(name).write_text(content, "utf-8")
+        block = HERE_FILE.sub("", block)
         for words in filter(
             None, (shlex.split(line, comments=True) for line in block.replace("\\\n", "").splitlines())
         ):

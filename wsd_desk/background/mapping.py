@@ -125,7 +125,7 @@ def _executor(workers: int, scheduler: str | None) -> Iterator[futures.Executor]
     try:
         from distributed import Client, KilledWorker
     except ImportError as error:
-        raise DeskError("A cluster needs Dask: pip install 'wsd-desk[cluster]'.") from error
+        raise DeskError("A cluster needs Dask: pip install 'dask[distributed]'.") from error
     try:
         client = Client(scheduler, timeout=10, set_as_default=False)
     except (OSError, ValueError) as error:
