@@ -113,9 +113,15 @@ def in_dialog(qapp):
     timers = []
 
     def expect(act):
+        already = QApplication.activeModalWidget()
+
         def look():
             dialog = QApplication.activeModalWidget()
-            if dialog and dialog.isActiveWindow() and not isinstance(dialog, tasks._ProgressDialog):
+            if (
+                dialog not in (None, already)
+                and dialog.isActiveWindow()
+                and not isinstance(dialog, tasks._ProgressDialog)
+            ):
                 timer.stop()
                 try:
                     act(dialog)
