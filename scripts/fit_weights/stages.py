@@ -9,7 +9,7 @@ import numpy as np
 
 from scripts.fit_weights.fitting import fit
 from scripts.fit_weights.handicaps import FOLDS, WHOLE, WITHOUT_INDEX, Case
-from wsd_desk.methods.corpus.crowd import OFFSET, Crowd
+from wsd_desk.methods.corpus.crowd import OFFSET, Crowd, cautious
 from wsd_desk.methods.fused.method import STANDING
 from wsd_desk.methods.fused.network import Network, softmax
 from wsd_desk.methods.fused.signals import SIGNALS
@@ -65,10 +65,15 @@ def stages(
         yield (fused := stage(name, choosing(cases, bare), 4, **FUSED))
         whole += [case for case in fused[2] if case.handicap in WHOLE and len(case.right) > 1]
     crowds = [_crowded(shaped, likeness[case.term]) for case in whole for shaped in _shapes(case, random)]
-    yield (
-        corpus := stage("corpus", crowds, 3, shares=_CAUTIOUS, hidden=24, steps=5000, decay=1.5e-4, start=3)
+    name, network, scored = stage(
+        "corpus", crowds, 3, shares=_CAUTIOUS, hidden=24, steps=5000, decay=1.5e-4, start=3
     )
-    lessons = [taught for case in corpus[2] for taught in _lessons(case, likeness[case.term], random)]
+    scored = [
+        replace(after, logits=cautious(before.logits, after.logits, len(after.right)))
+        for before, after in zip(crowds, scored, strict=True)
+    ]
+    yield name, network, scored
+    lessons = [taught for case in scored for taught in _lessons(case, likeness[case.term], random)]
     yield stage("learned", lessons, 3, shares=_CAUTIOUS, decay=4e-4, start=3)
 
 

@@ -10,6 +10,8 @@ OFFSET = 0.1
 """Added to every likeness, so that a regression has an intercept."""
 _PULL = 6.0  # log odds, for a mention whose neighbours all agree
 _ROUNDS = 6
+_NOISE = 1.5  # log odds, for the smallest crowd
+_LARGE = 100  # mentions, from which there is taken to be none
 
 
 class Crowd:
@@ -63,6 +65,14 @@ class Crowd:
 
 NEIGHBOURLY = [2, 3, 5]
 """The signals that come from like mentions."""
+
+
+def cautious(before: np.ndarray, after: np.ndarray, size: int) -> np.ndarray:
+    """Logits moved from `before` towards `after`. A small crowd's small corrections are noise, and are dropped."""
+    change = after - before
+    change -= change.mean(1, keepdims=True)
+    noise = _NOISE * max(0, 1 - size / _LARGE)
+    return before + change * np.maximum(0, 1 - noise / (np.ptp(change, axis=1, keepdims=True) + 1e-12))
 
 
 def _self_trained(logits: np.ndarray, smoother: np.ndarray, even: bool) -> tuple[np.ndarray, np.ndarray]:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 
 from wsd_desk.methods.batches import in_groups
-from wsd_desk.methods.corpus.crowd import NEIGHBOURLY, OFFSET, Crowd
+from wsd_desk.methods.corpus.crowd import NEIGHBOURLY, OFFSET, Crowd, cautious
 from wsd_desk.methods.corpus.vectors import Vectors, vectors
 from wsd_desk.methods.fused import Fused
 from wsd_desk.methods.fused.explanation import excerpt, explained, frequency
@@ -76,7 +76,8 @@ class Corpus(Method):
         opinions = self._fused(mentions)
         if (seen := self._seen_with(mentions[0])) is None:
             return opinions
-        logits = self.network.logits(self._signals(seen, mentions, opinions))
+        proposed = self.network.logits(self._signals(seen, mentions, opinions))
+        logits = cautious(np.array([opinion.logits for opinion in opinions]), proposed, len(seen.rows))
         return [Opinion(better, *opinion[1:]) for better, opinion in zip(logits, opinions, strict=True)]
 
     def clues(self, mention: Mention, concept: ConceptId) -> list[Clue]:
@@ -85,8 +86,10 @@ class Corpus(Method):
             return []
         own, (opinion,) = sorted(mention.candidates).index(concept), self._fused([mention])
         signals = self._signals(seen, [mention], [opinion])[0]
-        change = self.network.logits(signals) - opinion.logits
-        pull = float(self.network.shares(signals, own)[NEIGHBOURLY].sum())
+        proposed = self.network.logits(signals) - opinion.logits
+        change = self.improved([mention])[0].logits - opinion.logits
+        kept = np.ptp(change) / (np.ptp(proposed) or 1)
+        pull = float(kept * self.network.shares(signals, own)[NEIGHBOURLY].sum())
         likeness = Vectors.of([opinion.extra]).likeness(seen.vectors)[0] * (
             (seen.winners == own) == (pull > 0)
         )
