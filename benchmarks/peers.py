@@ -3,14 +3,14 @@
 python -m benchmarks.peers DATA SCRIPTS WORK
 
 SCRIPTS is the folder of the peers' measuring scripts. WORK holds a virtual environment for each peer, named
-medcat, gilda and quickumls; their models are made there on the first run and kept. Times are CPU seconds.
+medcat, gilda and quickumls; the models and our background are made there once.
+QuickUMLS needs spaCy's en_core_web_sm and a list of stop words where NLTK looks for one. Times are CPU seconds.
 """
 
 import json
 import os
 import subprocess
 import sys
-import tempfile
 from pathlib import Path
 from statistics import median
 from xml.sax.saxutils import escape
@@ -97,15 +97,11 @@ if __name__ == "__main__":
     DATA, SCRIPTS, WORK = (Path(argument).resolve() for argument in sys.argv[1:4])
     os.environ["OMP_NUM_THREADS"] = "1"
     prepare()
-    with tempfile.TemporaryDirectory() as scratch:
-        os.environ["WSD_DESK_HOME"] = scratch
-        medline = DATA / "medline"
-        ours("background", "build", *sorted(medline.glob("*.xml.gz")), "--name", "medline")
-        files = (
-            write_abstracts(Path(scratch) / "one.xml", 1),
-            write_abstracts(Path(scratch) / "many.xml", 500),
-        )
-        rounds = [one_round(*files) for _ in range(ROUNDS)]
+    os.environ["WSD_DESK_HOME"] = str(WORK / "home")
+    if not (WORK / "home" / "backgrounds" / "medline").exists():
+        ours("background", "build", *sorted((DATA / "medline").glob("*.xml.gz")), "--name", "medline")
+    files = write_abstracts(WORK / "one.xml", 1), write_abstracts(WORK / "many.xml", 500)
+    rounds = [one_round(*files) for _ in range(ROUNDS)]
     for line in rounds[0]:
         theirs, own = (median(each[line][side] for each in rounds) for side in (0, 1))
         report(line, peer=round(theirs, 2), wsd_desk=round(own, 2), ratio=round(own / theirs, 2))

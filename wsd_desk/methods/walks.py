@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from wsd_desk.vocabulary.graph import Graph
 
 _ERROR = 1e-5
-_KEPT_BYTES = 160 << 20
+_KEPT_BYTES = 384 << 20  # room for the 2,200 senses that a few thousand abstracts bring up
 _TOGETHER = 16
 
 
