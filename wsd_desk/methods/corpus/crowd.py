@@ -67,11 +67,11 @@ NEIGHBOURLY = [2, 3, 5]
 """The signals that come from like mentions."""
 
 
-def cautious(before: np.ndarray, after: np.ndarray, size: int) -> np.ndarray:
-    """Logits moved from `before` towards `after`. A small crowd's small corrections are noise, and are dropped."""
+def cautious(before: np.ndarray, after: np.ndarray, size: int, noise: float = _NOISE) -> np.ndarray:
+    """Logits moved from `before` towards `after`, less what is only noise if it rests on `size` mentions."""
     change = after - before
     change -= change.mean(1, keepdims=True)
-    noise = _NOISE * max(0, 1 - size / _LARGE)
+    noise *= max(0, 1 - size / _LARGE)
     return before + change * np.maximum(0, 1 - noise / (np.ptp(change, axis=1, keepdims=True) + 1e-12))
 
 

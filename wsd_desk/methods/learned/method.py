@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from wsd_desk.methods.batches import in_groups
+from wsd_desk.methods.corpus.crowd import cautious
 from wsd_desk.methods.corpus.method import ALIKE, Corpus
 from wsd_desk.methods.corpus.vectors import Vectors
 from wsd_desk.methods.fused.explanation import excerpt, explained, frequency
@@ -23,6 +24,7 @@ from wsd_desk.text.phrases import counted
 if TYPE_CHECKING:
     from wsd_desk.methods.knowledge import Knowledge
 
+_NOISE = 0.5  # log odds, in what the first label teaches
 _KEPT = 12_000  # mentions, of the latest terms, whose work is kept for the next decision
 
 
@@ -54,7 +56,7 @@ class Learned(Method):
             logits = np.array([opinion.logits for opinion in opinions])
             if not pupil.labels:
                 return rankings(alike, logits, (opinion.caveat for opinion in opinions))
-            logits = self.network.logits(pupil.signals(opinions)) + pupil.nearby(alike)
+            logits = self._corrected(pupil, logits, pupil.signals(opinions)) + pupil.nearby(alike)
             return rankings(alike, logits, map(pupil.caveat, alike, opinions))
 
         return in_groups(mentions, question, ranked)
@@ -78,6 +80,9 @@ class Learned(Method):
                 ]
         return found
 
+    def _corrected(self, pupil: Pupil, logits: np.ndarray, signals: np.ndarray) -> np.ndarray:
+        return cautious(logits, self.network.logits(signals), len(pupil.labels), _NOISE)
+
     def _pupil(self, asked: Question) -> Pupil:
         if asked not in self._pupils:
             while len(self._pupils) > 2 and sum(map(len, self._pupils.values())) > _KEPT:
@@ -94,8 +99,10 @@ class Learned(Method):
             return []
         own, (opinion,) = pupil.candidates.index(concept), pupil.opinions([mention])
         signals = pupil.signals([opinion])[0]
-        change, nearby = self.network.logits(signals) - opinion.logits, pupil.nearby([mention])[0]
-        pull = float(self.network.shares(signals, own)[NEIGHBOURLY].sum())
+        proposed, nearby = self.network.logits(signals) - opinion.logits, pupil.nearby([mention])[0]
+        change = self._corrected(pupil, opinion.logits[None], signals[None])[0] - opinion.logits
+        kept = np.ptp(change) / (np.ptp(proposed) or 1)
+        pull = float(kept * self.network.shares(signals, own)[NEIGHBOURLY].sum())
         agreeing = pupil.rights[pupil.used, own] == (pull > 0)
         likeness = Vectors.of([opinion.extra]).likeness(pupil.vectors)[0] * agreeing
         alike = int((likeness > ALIKE).sum())
