@@ -14,30 +14,7 @@ _SHORT_FORM = re.compile(r"[^\W_][^=<>%\s]*(?: [^=<>%\s]+)?")
 _NUMERAL = re.compile(r"[ivx]+|I{2,3}")
 _WORD = re.compile(r"[^\W_]+")
 _CHUNK = re.compile(r"\S+")
-_LINKS = frozenset(
-    [
-        "a",
-        "an",
-        "and",
-        "are",
-        "as",
-        "at",
-        "by",
-        "for",
-        "from",
-        "in",
-        "is",
-        "of",
-        "on",
-        "or",
-        "s",
-        "the",
-        "to",
-        "was",
-        "were",
-        "with",
-    ]
-)
+_LINKS = frozenset(_WORD.findall("a an and are as at by for from in is of on or s the to was were with"))
 _LONGEST_SHORT_FORM = 10
 _REACH = 200  # characters before the bracket in which a long form may start
 
