@@ -7,6 +7,8 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
+from wsd_desk.gui.system import why_no_window
+
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 os.environ.setdefault("OMP_NUM_THREADS", "1")
 os.environ["PYTHON_KEYRING_BACKEND"] = "keyring.backends.null.Keyring"
@@ -15,6 +17,14 @@ settings.register_profile(
     "quick", derandomize=True, max_examples=40, deadline=None, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("quick")
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_configure():
+    try:
+        import PySide6.QtWidgets  # noqa: F401
+    except ImportError as error:
+        raise pytest.UsageError(why_no_window(str(error))) from error
 
 
 def pytest_make_parametrize_id(val, argname):

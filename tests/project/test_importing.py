@@ -2,8 +2,10 @@ import pytest
 
 from tests import world
 from tests.project.helpers import CHILL, ILLNESS, add, decide, document, first, gold, labelled, state
+from tests.vocabulary.making import row
 from wsd_desk.desk import Desk
 from wsd_desk.desk.importing import import_documents, import_files, import_text
+from wsd_desk.desk.vocabularies import import_vocabulary
 from wsd_desk.errors import Cancelled, DeskError
 from wsd_desk.records import AnnotatedDocument, Document, SourceLabel
 
@@ -123,3 +125,16 @@ def test_a_sample_keeps_imported_mentions_apart_from_those_found_around_them(des
     desk.refresh()
     drawn = desk.term_mentions("cold", sample=5)
     assert [(m.origin, m.start) for m in drawn] == [("imported", 21)] * 3 + [("found", 4)] * 5
+
+
+def test_a_descriptor_of_several_concepts_resolves_to_the_one_that_the_text_names(desk, tmp_path):
+    (folder := tmp_path / "rrf").mkdir()
+    names = [("C9900101", "MH", "Chill"), ("C9900102", "PEP", "cold room")]
+    common = {"LAT": "ENG", "SAB": "MSH", "CODE": "D990100", "SDUI": "D990100", "SRL": "0", "SUPPRESS": "N"}
+    rows = [row("MRCONSO", CUI=cui, TTY=kind, STR=name, **common) for cui, kind, name in names]
+    (folder / "MRCONSO.RRF").write_text("\n".join(rows) + "\n")
+    import_vocabulary(folder, "mesh")
+    desk.configure(vocabulary="mesh")
+    read = [labelled(0, ("MESH:D990100",), (span,)) for span in ((9, 15), (21, 30))]
+    import_documents(desk, read, "corpus", as_gold=True)
+    assert gold(desk) == {("100", 9): ("C9900101",), ("100", 21): ("C9900102",)}

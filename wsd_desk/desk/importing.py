@@ -14,7 +14,7 @@ from wsd_desk.progress import Progress, silent
 from wsd_desk.project.batches import Batch, batch
 from wsd_desk.project.entries import Entry, Kind, heads, new_id, spans_subject
 from wsd_desk.project.sheet import HIDDEN, decision_of, decision_value, meaning, mention_value
-from wsd_desk.records import AnnotatedDocument, Answer, ConceptId, Decision, Mention
+from wsd_desk.records import AnnotatedDocument, Answer, Concept, ConceptId, Decision, Mention
 from wsd_desk.text.phrases import counted
 
 
@@ -113,7 +113,7 @@ class _Importer:
         self.kind: Kind | None = "verdict" if as_gold else "decision" if curator else None
         self.unchanged: list[int] = []
         self.release = desk.release
-        self._lookup = lru_cache(1 << 16)(self._look_up)
+        self._meant = lru_cache(1 << 14)(self._concept_meant)
         self._term = lru_cache(1 << 16)(
             lambda text: (desk.vocabulary.term(text), desk.vocabulary.senses(text))
         )
@@ -198,13 +198,12 @@ class _Importer:
     def _decision(self, kind: Kind, read: Decision, mention: Mention) -> Decision:
         names: dict[ConceptId, str] = {}
         for position, code in enumerate(read.concepts):
-            known = self._lookup(code)
-            if not known:
+            concept = self._meant(code, mention.candidates)
+            if concept is None:
                 self.result.unknown_concepts.add(code)
-            # A source's code may stand for several concepts: the one that the text names, else the main one.
-            choices = [code] if code in mention.candidates else [c for c in known if c in mention.candidates]
-            id_ = next(iter(choices or known), code)
-            names[id_] = known.get(id_) or "".join(read.names[position : position + 1])
+                names[code] = "".join(read.names[position : position + 1])
+            else:
+                names[concept.id] = concept.name
         return replace(
             read,
             concepts=tuple(names),
@@ -218,12 +217,16 @@ class _Importer:
             id=new_id(),
         )
 
-    def _look_up(self, code: str) -> dict[ConceptId, str]:
-        """The names of the concepts that an id or a source's code stands for."""
-        if concept := self.desk.concept(code):
-            return {code: concept.name}
-        ids = () if self.desk.lacks_vocabulary else self.desk.vocabulary.resolve(code)
-        return {id_: concept.name for id_ in ids if (concept := self.desk.concept(id_))}
+    def _concept_meant(self, code: str, candidates: tuple[ConceptId, ...]) -> Concept | None:
+        """A source's code may stand for several concepts: the one that the text names, else the main one."""
+        desk = self.desk
+        if (concept := desk.concept(code)) or code in candidates or desk.lacks_vocabulary:
+            return concept
+        main = desk.vocabulary.resolve(code)
+        named = [id_ for id_ in main if id_ in candidates] or [
+            each.id for each in desk.vocabulary.concepts(candidates).values() if code in each.codes
+        ]
+        return next((desk.concept(id_) for id_ in (*named, *main)), None)
 
 
 def _ids(entries: list[Entry]) -> str:

@@ -10,6 +10,7 @@ from wsd_desk.desk.desk import Desk
 from wsd_desk.progress import Progress, silent
 from wsd_desk.project import merge as _merge
 from wsd_desk.project.store import Project
+from wsd_desk.text.phrases import counted
 
 
 def knowledge_of(path: Path | str) -> dict[str, str]:
@@ -36,7 +37,7 @@ def merge(desk: Desk, paths: Sequence[Path | str], progress: Progress = silent) 
         merged = _merge.merge(desk.project, others, desk.curator, progress)
     desk.refresh(progress)
     tally = desk.tally()
-    added = f"Merged {merged.decisions:,} decisions and {merged.documents:,} new documents."
+    added = f"Merged {counted(merged.decisions, 'decision')} and {counted(merged.documents, 'new document')}."
     return [
         added if merged.changes else "Nothing to merge: the project already has all of it.",
         f"Now gold: {tally['gold']:,}; disputed: {tally['disputed']:,}; waiting for a curator: {tally['waiting']:,}.",

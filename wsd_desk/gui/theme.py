@@ -8,9 +8,6 @@ from PySide6.QtWidgets import QApplication
 
 from wsd_desk.places import RESOURCES
 
-SERIES = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#999933", "#888888")
-"""For telling senses or methods apart, on either background."""
-
 
 @dataclass(frozen=True)
 class Colours:
