@@ -81,6 +81,7 @@ class Curator:
         def go_through() -> None:
             if isinstance(dialog := QApplication.activeModalWidget(), Listing) and dialog.isActiveWindow():
                 watch.stop()
+                watch.deleteLater()  # or it would keep the window alive
                 self.press("Return")
 
         watch = QTimer(interval=10, timeout=go_through)
