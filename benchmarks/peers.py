@@ -9,6 +9,7 @@ QuickUMLS needs spaCy's en_core_web_sm and a list of stop words where NLTK looks
 
 import json
 import os
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -78,7 +79,8 @@ def one_round(one: Path, many: Path) -> dict[str, tuple[float, float]]:
     suggest = "suggest", "--methods", "fused", "--vocabulary", "open", "--background", "medline", "--json"
     gilda = peer("gilda", "peer_gilda.py", "build", DATA / "open-rrf", WORK / "gilda.tsv.gz")
     build, _ = ours("vocabulary", "import", DATA / "open-rrf", "--name", "open", "--overwrite")
-    ours(*suggest, many)  # warms the caches
+    shutil.rmtree(WORK / "home" / "cache", ignore_errors=True)
+    cold, cold_memory = ours(*suggest, many)
     medcat = peer("medcat", "peer_medcat.py", "speed", WORK, WORK / "model")
     (first, _), (whole, memory) = ours(*suggest, one), ours(*suggest, many)
     quick = peer("quickumls", "peer_quickumls.py", "speed", WORK, WORK / "index")
@@ -87,9 +89,11 @@ def one_round(one: Path, many: Path) -> dict[str, tuple[float, float]]:
             medcat["annotate"]["items_per_cpu_s"],
             499 / (whole - first),
         ),
+        "the same with empty caches": (medcat["annotate"]["items_per_cpu_s"], 499 / (cold - first)),
         "building the vocabulary (Gilda)": (gilda["build"]["cpu_s"] + gilda["save"]["cpu_s"], build),
         "start to first answer (QuickUMLS)": (quick["import"]["cpu_s"] + quick["load"]["cpu_s"], first),
         "peak MiB (QuickUMLS)": (quick["annotate"]["peak_mib"], memory),
+        "peak MiB with empty caches": (quick["annotate"]["peak_mib"], cold_memory),
     }
 
 

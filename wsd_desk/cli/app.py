@@ -1,5 +1,6 @@
 """The `wsd-desk` command."""
 
+import gc
 import os
 import sys
 from importlib import import_module
@@ -102,6 +103,7 @@ def run(arguments: list[str]) -> int:
 def main() -> None:
     # The matrices here are small: a pool of BLAS threads would cost more to start than it saves.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    gc.set_threshold(50_000)  # commands make many small records and few cycles
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
