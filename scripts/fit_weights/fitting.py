@@ -5,7 +5,8 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from wsd_desk.methods.fused.network import Network, softmax
+from wsd_desk.methods.fused.network import Network
+from wsd_desk.methods.softmax import softmax
 
 Batch = tuple[np.ndarray, np.ndarray, np.ndarray]
 """Signals by mention, candidate and kind; each mention's right candidate (-1 for none); its weight."""

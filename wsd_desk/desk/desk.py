@@ -15,10 +15,11 @@ from wsd_desk.errors import DeskError
 from wsd_desk.files.aside import written_aside
 from wsd_desk.places import STARTER
 from wsd_desk.project import batches, file, undo
-from wsd_desk.project.entries import Slot, mention_slot, new_id, subject_spans
+from wsd_desk.project.entries import OF_MENTIONS, Slot, mention_slot, new_id, subject_spans
 from wsd_desk.project.sheet import HIDDEN, Standing, decision_value, meaning, mention_value
 from wsd_desk.project.store import Change, Project, Writer
 from wsd_desk.records import Concept, ConceptId, Decision, Document, How, Mention, MentionKey, Outcome, Span
+from wsd_desk.text.phrases import single_spaced
 
 _AT_ONCE = 200
 """A change to at most this many documents is indexed before it returns; a larger one by the next refresh."""
@@ -236,9 +237,8 @@ class Desk(Lists):
     def ignore_term(self, term: str) -> None:
         """Stop highlighting a term. Its decided mentions stay."""
         highlights = self.settings.highlights
-        changed = replace(self.settings, highlights=replace(highlights, ignored=highlights.ignored | {term}))
         with self.action(f"ignore “{term}”", only_term=term) as writer:
-            writer.set(Slot("setting", "highlights"), changed.stored("highlights"))
+            self.write_settings(writer, highlights=replace(highlights, ignored=highlights.ignored | {term}))
 
     def add_sense(self, term: str, concept: ConceptId) -> None:
         """Offer a concept for every mention of a term, under the next free digit."""
@@ -247,7 +247,7 @@ class Desk(Lists):
 
     def define_concept(self, name: str, definition: str = "") -> Concept:
         """Make a local concept, for a sense that the vocabulary lacks."""
-        name = " ".join(name.split())
+        name = single_spaced(name)
         if not name:
             raise DeskError("A concept needs a name.")
         id_ = f"LOCAL:{new_id()[:8]}"
@@ -299,7 +299,7 @@ class Desk(Lists):
         if change is None:
             return None
         self._changed(change)
-        said = [s for s in change.slots if s.kind in ("decision", "verdict", "mention", "note", "flag")]
+        said = [s for s in change.slots if s.kind in OF_MENTIONS]
         keys = tuple(dict.fromkeys((slot.document, subject_spans(slot.subject)) for slot in said))
         return Step(change.label, keys, len(said) < len(change.slots) or len(keys) > _AT_ONCE)
 

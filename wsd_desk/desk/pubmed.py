@@ -16,6 +16,7 @@ from wsd_desk.progress import Progress, silent
 from wsd_desk.project.entries import Slot
 from wsd_desk.pubmed import Hits, PubMed
 from wsd_desk.records import AnnotatedDocument, Document
+from wsd_desk.text.phrases import single_spaced
 
 __all__ = ["Fetched", "PubMed", "Request", "fetch", "listed_in", "understand"]
 
@@ -80,7 +81,7 @@ def understand(text: str) -> Request:
         elif all(number.isascii() and number.isdecimal() for number in numbers):
             pmids += [number.lstrip("0") or "0" for number in numbers]
         elif word:
-            return Request(queries=[" ".join(text.split())])
+            return Request(queries=[single_spaced(text)])
     if not pmids and not queries:
         raise DeskError("Give PMIDs, a link to PubMed or a query.")
     return Request(list(dict.fromkeys(pmids)), queries)

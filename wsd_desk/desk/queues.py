@@ -133,8 +133,9 @@ def _informative(desk: Desk, ranker: Ranker) -> list[Mention]:
     kept = [mention for key in keys for mention, _ in desk.indexed(place, key)]
     pool = list(dict.fromkeys(kept + fresh))
     margins = dict(zip(pool, map(margin, ranker.rank(pool, "learned")), strict=True))
-    ranker.doubtful = sorted(pool, key=margins.__getitem__)[:_KEPT]
-    return sorted(pool, key=margins.__getitem__)
+    pool.sort(key=margins.__getitem__)
+    ranker.doubtful = pool[:_KEPT]
+    return pool
 
 
 def _drawn(desk: Desk, start: int, count: int, term: str | None = None) -> list[Mention]:

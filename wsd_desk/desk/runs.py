@@ -22,6 +22,7 @@ from wsd_desk.progress import Progress, silent
 from wsd_desk.project.entries import Slot, new_id, now
 from wsd_desk.project.file import ProjectFile
 from wsd_desk.project.index import forget_vanished
+from wsd_desk.text.phrases import single_spaced
 
 _FORMAT = 1
 
@@ -73,7 +74,7 @@ def keep(study: Study, name: str = "", progress: Progress = silent) -> Run:
 
 
 def new_name(desk: Desk, name: str) -> str:
-    taken, name = {run.name for run in kept_runs(desk)}, " ".join(name.split())
+    taken, name = {run.name for run in kept_runs(desk)}, single_spaced(name)
     if name in taken:
         raise DeskError(f"There is already a run “{name}”. Choose another name, or remove that one.")
     return name or next(made for number in count(len(taken) + 1) if (made := f"run-{number}") not in taken)

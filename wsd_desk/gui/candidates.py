@@ -16,6 +16,7 @@ from wsd_desk.gui.session import Session
 from wsd_desk.gui.why import WhyPanel
 from wsd_desk.project.sheet import Standing
 from wsd_desk.records import ConceptId, Mention, Outcome, Ranking
+from wsd_desk.text.phrases import single_spaced
 
 _SEVERAL = {
     "any": "Mark each acceptable sense, then press Enter. + for a composite, Esc to leave.",
@@ -76,7 +77,7 @@ class Candidates(QWidget):
             guideline = desk.guidelines(mention.term).get((mention.term, ""), "")
             methods = () if self.blind else desk.settings.columns
             board = self._ranked(Board((), methods, decided=decision.concepts if decision else ()), rankings)
-        self.title.setText(f"“{plain.one_line(mention.text)[:60]}”" if mention else "")
+        self.title.setText(f"“{single_spaced(mention.text)[:60]}”" if mention else "")
         self.guideline.setText(f"Guideline: {guideline}")
         self.guideline.setVisible(bool(guideline))
         self.filter.setVisible(any(sense.number > 9 for sense in self.senses))

@@ -9,6 +9,7 @@ from wsd_desk.evaluation.results import BASELINE, FOLDS, MOST_FOLDS, SEED
 from wsd_desk.gui import plain
 from wsd_desk.gui.evaluate_process import Request, Results
 from wsd_desk.gui.session import Session
+from wsd_desk.text.phrases import single_spaced
 
 
 class Controls(QWidget):
@@ -50,7 +51,7 @@ class Controls(QWidget):
     def show_results(self, results: Results) -> None:
         self._available, self._slices = results.available, [None, *results.slices]
         self.slice.clear()
-        self.slice.addItems(["All the gold", *map(plain.one_line, results.slices.values())])
+        self.slice.addItems(["All the gold", *map(single_spaced, results.slices.values())])
         self.slice.setCurrentIndex(self._slices.index(results.slice))
         self.slice.view().setMinimumWidth(self.slice.view().sizeHintForColumn(0) + 30)
 

@@ -4,6 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLineEdit, QListWidget, QListWidgetItem, QVBoxLayout, QWidget
 
 from wsd_desk.gui import plain
+from wsd_desk.text.phrases import single_spaced
 
 _SHOWN = 300  # the rest are found by typing
 
@@ -36,7 +37,7 @@ class TermChooser(QWidget):
         matching = [term for term in self._terms if wanted in term.casefold()]
         self.list.clear()
         for term in sorted(matching, key=lambda term: term.casefold() != wanted)[:_SHOWN]:
-            item = QListWidgetItem(f"{plain.one_line(term)}  ({self._terms[term]:,} gold)")
+            item = QListWidgetItem(f"{single_spaced(term)}  ({self._terms[term]:,} gold)")
             item.setData(Qt.ItemDataRole.UserRole, term)
             item.setCheckState(Qt.CheckState.Checked if term in self._ticked else Qt.CheckState.Unchecked)
             self.list.addItem(item)

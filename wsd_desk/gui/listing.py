@@ -15,6 +15,7 @@ from PySide6.QtWidgets import (
 )
 
 from wsd_desk.gui import plain
+from wsd_desk.text.phrases import single_spaced
 
 
 class Listing(QDialog):
@@ -39,7 +40,7 @@ class Listing(QDialog):
         self.table.setAccessibleName(title)
         self.table.setHeaderLabels(list(heads))
         for row in rows:
-            item = QTreeWidgetItem(self.table, [plain.one_line(cell) for cell in row])
+            item = QTreeWidgetItem(self.table, [single_spaced(cell) for cell in row])
             item.setToolTip(wide, plain.tooltip(row[wide]))
         self.table.setCurrentIndex(self.table.model().index(0, 0))
         header = self.table.header()

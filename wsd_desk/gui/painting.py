@@ -4,7 +4,8 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QPainter, QPen
 from PySide6.QtWidgets import QWidget
 
-from wsd_desk.gui import plain, theme
+from wsd_desk.gui import theme
+from wsd_desk.text.phrases import single_spaced
 
 LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
@@ -25,7 +26,7 @@ def text(
     painter.setPen(QColor(colour))
     metrics = painter.fontMetrics()
     shown = metrics.elidedText(
-        plain.one_line(words[:400]), Qt.TextElideMode.ElideRight, max(0, int(area.width()))
+        single_spaced(words[:400]), Qt.TextElideMode.ElideRight, max(0, int(area.width()))
     )
     painter.drawText(area, align, shown)
     return metrics.horizontalAdvance(shown)

@@ -7,6 +7,8 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QInputDialog, QLabel, QMessageBox, QWidget
 
+from wsd_desk.text.phrases import single_spaced
+
 
 def label(text: str = "", role: str = "", *, wrap: bool = False) -> QLabel:
     """A plain-text label. The theme styles the roles `heading`, `muted`, `warning` and `error`."""
@@ -33,14 +35,10 @@ class ElidedLabel(QLabel):
     def paintEvent(self, event: QPaintEvent) -> None:
         area = self.contentsRect()
         shown = self.fontMetrics().elidedText(
-            one_line(self.text()), Qt.TextElideMode.ElideRight, area.width()
+            single_spaced(self.text()), Qt.TextElideMode.ElideRight, area.width()
         )
         with QPainter(self) as painter:
             painter.drawText(area, self.alignment(), shown)
-
-
-def one_line(text: str) -> str:
-    return " ".join(text.split())
 
 
 def tooltip(text: str) -> str:
@@ -50,7 +48,7 @@ def tooltip(text: str) -> str:
 
 def caption(text: str) -> str:
     """Text for a menu item, tab or button, where `&` would mark a shortcut."""
-    return one_line(text).replace("&", "&&")
+    return single_spaced(text).replace("&", "&&")
 
 
 def buttons(dialog: QDialog, accept: str) -> QDialogButtonBox:

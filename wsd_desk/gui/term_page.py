@@ -8,9 +8,10 @@ from PySide6.QtGui import QColor, QKeyEvent, QPainter, QResizeEvent, QWheelEvent
 from wsd_desk.desk import Desk
 from wsd_desk.desk.concordance import Group, Line
 from wsd_desk.desk.wording import decision_text, in_context
-from wsd_desk.gui import describing, painting, plain, theme
+from wsd_desk.gui import describing, painting, theme
 from wsd_desk.gui.board import Sense
 from wsd_desk.gui.rows import Index, Rows
+from wsd_desk.text.phrases import single_spaced
 
 LETTERS = string.ascii_letters
 """The keys of the lines, from the top."""
@@ -149,7 +150,7 @@ class TermPage(Rows):
             inner.left(), area.top(), middle - inner.left() - gap * before[-1:].isspace(), area.height()
         )
         painter.setPen(QColor(colours.text))
-        shown = metrics.elidedText(plain.one_line(before), Qt.TextElideMode.ElideLeft, int(left.width()))
+        shown = metrics.elidedText(single_spaced(before), Qt.TextElideMode.ElideLeft, int(left.width()))
         painter.drawText(left, painting.RIGHT, shown)
         inner.setLeft(middle)
         used = painting.text(painter, inner, mention.text, colours.accent, theme.scaled(font, bold=True))

@@ -16,6 +16,7 @@ from PySide6.QtWidgets import (
 from wsd_desk.desk.explaining import heading, number
 from wsd_desk.gui import plain, theme
 from wsd_desk.records import Clue, Clues
+from wsd_desk.text.phrases import single_spaced
 
 _SPACE = 8
 
@@ -105,7 +106,7 @@ class _Row(QStyledItemDelegate):
             )
             area.setLeft(cell.right() + _SPACE)
         for text, colour in ((clue.label, colours.text), (clue.detail, colours.muted)):
-            shown = metrics.elidedText(plain.one_line(text), Qt.TextElideMode.ElideRight, int(area.width()))
+            shown = metrics.elidedText(single_spaced(text), Qt.TextElideMode.ElideRight, int(area.width()))
             painter.setPen(QColor(colour))
             painter.drawText(area, middle, shown)
             area.setLeft(area.left() + metrics.horizontalAdvance(shown) + _SPACE)

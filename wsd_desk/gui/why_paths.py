@@ -8,6 +8,7 @@ from PySide6.QtGui import QColor, QHelpEvent, QPainter, QPainterPath, QPaintEven
 from PySide6.QtWidgets import QToolTip, QWidget
 
 from wsd_desk.gui import plain, theme
+from wsd_desk.text.phrases import single_spaced
 
 Node = tuple[int, str]
 """The steps from the candidate, and a name."""
@@ -92,7 +93,7 @@ class PathGraph(QWidget):
                 painter.setPen(QColor(ink))
                 room = int(box.width()) - 2 * _PAD
                 name = self.fontMetrics().elidedText(
-                    plain.one_line(node[1]), Qt.TextElideMode.ElideRight, room
+                    single_spaced(node[1]), Qt.TextElideMode.ElideRight, room
                 )
                 painter.drawText(box, Qt.AlignmentFlag.AlignCenter, name)
 

@@ -4,13 +4,12 @@ from collections.abc import Iterator
 from typing import get_args
 
 from wsd_desk.progress import Progress
-from wsd_desk.project.entries import MALFORMED, Entry, Kind, subject_spans
+from wsd_desk.project.entries import MALFORMED, OF_MENTIONS, Entry, Kind, subject_spans
 from wsd_desk.project.sheet import decision_of, read_sheet
 from wsd_desk.project.store import Page, Project, chunks
 from wsd_desk.records import Outcome
 
 _KINDS = frozenset(get_args(Kind))
-_OF_MENTIONS = ("decision", "verdict", "mention", "note", "flag")
 
 
 def problems(project: Project, progress: Progress) -> Iterator[str]:
@@ -65,7 +64,7 @@ def _entry_problems(entry: Entry, length: int) -> Iterator[str]:
     value = entry.value
     if entry.kind not in _KINDS:
         yield f"an entry is of the unknown kind “{entry.kind}”"
-    if entry.kind in _OF_MENTIONS and not all(0 <= a < b <= length for a, b in subject_spans(entry.subject)):
+    if entry.kind in OF_MENTIONS and not all(0 <= a < b <= length for a, b in subject_spans(entry.subject)):
         yield f"the {entry.kind} at {entry.subject} lies outside its text"
     if entry.kind in ("decision", "verdict") and value is not None:
         decision = decision_of(value)

@@ -36,6 +36,8 @@ Kind = Literal[
     "carried",  # a concept that a curator's part was given
     "run",
 ]
+OF_MENTIONS: tuple[Kind, ...] = ("decision", "verdict", "mention", "note", "flag")
+"""The kinds whose subject is a mention's spans."""
 MALFORMED = (ValueError, KeyError, TypeError, AttributeError)
 """What reading an entry that is not as we write it may raise."""
 

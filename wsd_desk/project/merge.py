@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from wsd_desk.progress import Progress
 from wsd_desk.project import backups
 from wsd_desk.project.batches import batch
-from wsd_desk.project.entries import Entry, Kind, standing
+from wsd_desk.project.entries import OF_MENTIONS, Entry, Kind, standing
 from wsd_desk.project.store import Project, chunks
 
 SHARED: tuple[Kind, ...] = ("guideline", "concept", "sense")
-_SAID = ("decision", "verdict", "mention", "note", "flag", "assignment")
+_SAID = (*OF_MENTIONS, "assignment")
 
 
 @dataclass

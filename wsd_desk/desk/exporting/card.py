@@ -14,6 +14,7 @@ from wsd_desk.desk.exporting.licence import Licence
 from wsd_desk.desk.exporting.selection import Selected
 from wsd_desk.evaluation.agreement import team_agreement
 from wsd_desk.records import AnnotatedDocument, ConceptId
+from wsd_desk.text.phrases import single_spaced
 
 VERSION = 1
 Card = dict[str, Any]
@@ -175,4 +176,4 @@ def _plain(value: Any) -> str:
     if isinstance(value, int | float):
         return f"{value:,}" if isinstance(value, int) else f"{value:.3f}"
     text = value if isinstance(value, str) else ", ".join(value)
-    return re.sub(r"[\\`*_\[\]<>|&~#$]", r"\\\g<0>", " ".join(text.split()))
+    return re.sub(r"[\\`*_\[\]<>|&~#$]", r"\\\g<0>", single_spaced(text))

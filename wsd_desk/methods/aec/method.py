@@ -18,6 +18,7 @@ from wsd_desk.methods.evidence import concept_name, summed, word_spans
 from wsd_desk.methods.knowledge import Knowledge
 from wsd_desk.methods.protocol import Method
 from wsd_desk.methods.settings import setting
+from wsd_desk.methods.softmax import softmax
 from wsd_desk.places import home
 from wsd_desk.records import Clue, Clues, ConceptId, Evidence, Mention, Ranking
 from wsd_desk.text.phrases import counted
@@ -85,7 +86,7 @@ class Aec(Method):
         found = f"whose word counts come with {own.source}"
         if own.hits is not None:
             found = f"of the {own.hits:,} that the query finds in {own.source}"
-        return Evidence(f"Probability {_softmax(totals)[place]:.3f}, {trained} {found}.", tuple(sections))
+        return Evidence(f"Probability {softmax(totals)[place]:.3f}, {trained} {found}.", tuple(sections))
 
     def _rank(self, group: _Group, mentions: list[Mention]) -> list[Ranking]:
         try:
@@ -100,7 +101,7 @@ class Aec(Method):
         rankings = []
         for mention in mentions:
             _, by_word, priors = self._log_terms(mention, senses)
-            scores = _softmax(by_word.sum(axis=1) + priors)
+            scores = softmax(by_word.sum(axis=1) + priors)
             rankings.append(Ranking(dict(zip(senses, scores.tolist(), strict=True)), lacks))
         return rankings
 
@@ -141,8 +142,3 @@ class Aec(Method):
 
 def _group(mention: Mention) -> _Group:
     return mention.term, tuple(sorted(mention.candidates))
-
-
-def _softmax(values: np.ndarray) -> np.ndarray:
-    powers = np.exp(values - values.max())
-    return powers / powers.sum()

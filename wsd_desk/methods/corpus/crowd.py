@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from wsd_desk.methods.fused.network import softmax
+from wsd_desk.methods.softmax import softmax
 
 OFFSET = 0.1
 """Added to every likeness, so that a regression has an intercept."""

@@ -10,10 +10,11 @@ import numpy as np
 
 from wsd_desk.methods.batches import in_groups
 from wsd_desk.methods.fused.cache import Profiles
-from wsd_desk.methods.fused.network import shipped, softmax
+from wsd_desk.methods.fused.network import shipped
 from wsd_desk.methods.fused.passages import Passages, bounds
 from wsd_desk.methods.fused.signals import SIGNALS, Reading
 from wsd_desk.methods.protocol import Method
+from wsd_desk.methods.softmax import softmax
 from wsd_desk.records import ConceptId, Evidence, Mention, Ranking
 
 if TYPE_CHECKING:

@@ -43,8 +43,3 @@ class Network:
 def shipped(name: str) -> Network:
     with np.load(WEIGHTS) as stored:
         return Network(*(stored[f"{name}.{part}"].astype(np.float64) for part in Network.__match_args__))
-
-
-def softmax(logits: np.ndarray) -> np.ndarray:
-    raised = np.exp(logits - logits.max(-1, keepdims=True))
-    return raised / raised.sum(-1, keepdims=True)

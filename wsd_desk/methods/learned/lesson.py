@@ -8,7 +8,7 @@ import numpy as np
 from scipy import linalg
 
 from wsd_desk.methods.corpus.crowd import OFFSET
-from wsd_desk.methods.fused.network import softmax
+from wsd_desk.methods.softmax import softmax
 
 NEIGHBOURLY = [2, 3, 4]
 """The signals that come from like mentions."""

@@ -12,9 +12,9 @@ from wsd_desk.methods.corpus.crowd import OFFSET
 from wsd_desk.methods.corpus.method import Corpus
 from wsd_desk.methods.corpus.vectors import Vectors
 from wsd_desk.methods.fused.method import NONE_FITS, Opinion
-from wsd_desk.methods.fused.network import softmax
 from wsd_desk.methods.fused.wording import is_capitals
 from wsd_desk.methods.learned.lesson import Lesson, truths
+from wsd_desk.methods.softmax import softmax
 from wsd_desk.records import ConceptId, Label, Mention
 
 ONE_SENSE = "only one sense has been chosen for this term so far"

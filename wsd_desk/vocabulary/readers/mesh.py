@@ -8,8 +8,9 @@ from pathlib import Path
 from wsd_desk.files import streams, xml
 from wsd_desk.progress import Progress
 from wsd_desk.records import Concept, Relation, SemanticType
+from wsd_desk.text.phrases import single_spaced
 from wsd_desk.vocabulary.build import About, Entry, Source
-from wsd_desk.vocabulary.readers.reader import Reader, definitions, names, tidy
+from wsd_desk.vocabulary.readers.reader import Reader, definitions, names
 from wsd_desk.vocabulary.starter import MESH_SOURCE, semantic_types
 
 _NOTICE = (
@@ -40,7 +41,10 @@ class MeshReader(Reader):
         for path in self.files:
             for record in xml.elements(path, tuple(_RECORDS), progress):
                 if entry := self._entry(record, types, path):
-                    trees = [tidy(tree.text or "") for tree in record.iterfind("TreeNumberList/TreeNumber")]
+                    trees = [
+                        single_spaced(tree.text or "")
+                        for tree in record.iterfind("TreeNumberList/TreeNumber")
+                    ]
                     owners |= dict.fromkeys(trees, entry.concept.id)
                     if trees:
                         in_trees.append((entry, trees))
@@ -52,7 +56,7 @@ class MeshReader(Reader):
             yield Entry(entry.concept, (*entry.relations, *parents))
 
     def _entry(self, record: xml.Element, types: dict[str, list[SemanticType]], path: Path) -> Entry | None:
-        ui, name = (tidy(record.findtext(tag, "")) for tag in _RECORDS[record.tag])
+        ui, name = (single_spaced(record.findtext(tag, "")) for tag in _RECORDS[record.tag])
         if not (ui and name):
             self.report.remark("Records without an id or a name", path, record.sourceline, ui or name)
             return None
@@ -64,11 +68,13 @@ class MeshReader(Reader):
             definitions(
                 record.findtext(f"{_PREFERRED}/ScopeNote") or record.findtext("Note", ""), MESH_SOURCE
             ),
-            tuple(types.get(tidy(record.findtext(f"{_PREFERRED}/ConceptUI", "")), ())),
+            tuple(types.get(single_spaced(record.findtext(f"{_PREFERRED}/ConceptUI", "")), ())),
             (f"MESH:{ui}",),
         )
         links = [(kind, link.text or "") for tags, kind in _LINKS.items() for link in record.iterfind(tags)]
-        return Entry(concept, tuple(Relation(kind, f"MESH:{tidy(ui).lstrip('*')}") for kind, ui in links))
+        return Entry(
+            concept, tuple(Relation(kind, f"MESH:{single_spaced(ui).lstrip('*')}") for kind, ui in links)
+        )
 
     def _types(self) -> dict[str, list[SemanticType]]:
         """By MeSH's own concept id, from NLM's `M-id|type name` files."""

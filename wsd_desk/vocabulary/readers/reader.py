@@ -6,6 +6,7 @@ from pathlib import Path
 from wsd_desk.formats import Report
 from wsd_desk.progress import Progress
 from wsd_desk.records import Definition, Name
+from wsd_desk.text.phrases import single_spaced
 from wsd_desk.vocabulary.build import About, Entry
 
 
@@ -26,12 +27,8 @@ class Reader:
 
 
 def names(texts: Iterable[str], source: str) -> tuple[Name, ...]:
-    return tuple(Name(text, source) for text in dict.fromkeys(map(tidy, texts)) if text)
+    return tuple(Name(text, source) for text in dict.fromkeys(map(single_spaced, texts)) if text)
 
 
 def definitions(text: str, source: str) -> tuple[Definition, ...]:
-    return (Definition(tidy(text), source),) if text.strip() else ()
-
-
-def tidy(text: str) -> str:
-    return " ".join(text.split())
+    return (Definition(single_spaced(text), source),) if text.strip() else ()
