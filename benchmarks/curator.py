@@ -21,12 +21,13 @@ from benchmarks.measure import report
 from wsd_desk import formats
 from wsd_desk.desk import Desk
 from wsd_desk.desk.importing import import_documents
-from wsd_desk.gui import application, deciding
-from wsd_desk.gui.listing import Listing
-from wsd_desk.gui.term_page import LETTERS
+from wsd_desk.gui import application
+from wsd_desk.gui.annotate import deciding
+from wsd_desk.gui.term.page import LETTERS
+from wsd_desk.gui.widgets.listing import Listing
 from wsd_desk.gui.window import Window
 from wsd_desk.project.entries import mention_slot
-from wsd_desk.project.sheet import mention_value
+from wsd_desk.project.state import mention_value
 from wsd_desk.records import AnnotatedDocument, Answer, ConceptId, Mention
 from wsd_desk.vocabulary import Highlights
 
@@ -112,7 +113,7 @@ def simulate(answers: list[Answer], path: Path, seed: int) -> dict[str, float]:
     with driving.shown(path) as window:
         curator = Curator(window, answers, draw)
         curator.read_pages()
-        assert not window.session.desk.tally()["open"]
+        assert not window.session.desk.lists.tally()["open"]
         figures = {"keys_a_mention": curator.keys / len(curator.truth), "right_before_audit": curator.right()}
         curator.audit()
         return figures | {

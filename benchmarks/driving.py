@@ -16,7 +16,7 @@ from PySide6.QtWidgets import QApplication
 
 from wsd_desk.gui import application, tasks
 from wsd_desk.gui.window import Window
-from wsd_desk.places import home
+from wsd_desk.paths import home
 
 KNOWLEDGE = {"vocabulary": "open", "background": "medline"}
 """Built beforehand from DATA/open-rrf and DATA/medline."""

@@ -17,7 +17,7 @@ import orjson
 
 from benchmarks.measure import WSD_DESK, report, timed, timed_command
 from wsd_desk.formats import Report, read
-from wsd_desk.formats.jsonl import as_record
+from wsd_desk.formats.corpora.jsonl import as_record
 from wsd_desk.formats.writers import WRITERS
 
 MEMORY_CAP = 1 << 30
@@ -58,8 +58,9 @@ def importing_in_the_window(data: Path, folder: Path) -> None:
     """It needs a display."""
     from benchmarks.driving import settle, shown, stalls
     from wsd_desk.desk import Desk
-    from wsd_desk.gui import application, plain
-    from wsd_desk.gui.importing import import_files
+    from wsd_desk.gui import application
+    from wsd_desk.gui.dialogs.importing import import_files
+    from wsd_desk.gui.widgets import plain
 
     source, project, _program = citations(data, folder, 100_000), folder / "window.wsd", application.prepare()
     plain.inform = lambda *_: None  # the summary would wait for a click
@@ -68,7 +69,7 @@ def importing_in_the_window(data: Path, folder: Path) -> None:
         with stalls(figures):
             import_files(window.session, [source])
             settle()
-        figures["citations"] = len(window.session.desk.document_numbers())
+        figures["citations"] = len(window.session.desk.lists.document_numbers())
 
 
 def exporting(data: Path, folder: Path) -> None:

@@ -3,10 +3,10 @@
 import numpy as np
 
 from benchmarks.measure import report
-from wsd_desk.evaluation.facts import FACT
-from wsd_desk.evaluation.figures import SIGNIFICANT, figures_of
-from wsd_desk.evaluation.marks import MARK
+from wsd_desk.evaluation.attributes import FACT
+from wsd_desk.evaluation.outcomes import MARK
 from wsd_desk.evaluation.results import Evaluation
+from wsd_desk.evaluation.stats.metrics import SIGNIFICANT, figures_of
 
 
 def simulated(documents: int, accuracy: float, seed: int) -> Evaluation:

@@ -129,10 +129,10 @@ def verify(job: str, folder: Path, shown: list[str]) -> None:
         with Desk.open(folder / "project.wsd") as desk:
             gold = Counter(answer.decision.how for answer in desk.gold())
             assert (
-                gold["adjudicated"] == len(desk.document_numbers()) >= SIZE
+                gold["adjudicated"] == len(desk.lists.document_numbers()) >= SIZE
                 and gold["adjudicated"] % SIZE == 0
             )
-            assert all(desk.standing(mention_at(desk, place)).gold for place in shown)
+            assert all(desk.mention_state(mention_at(desk, place)).gold for place in shown)
             assert not desk.missing and not desk.project.file.rows("SELECT * FROM unfinished")
     if job == "exporting":
         assert len(list(formats.read(folder / "gold.jsonl", formats.Report()))) == SIZE

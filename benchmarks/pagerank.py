@@ -21,7 +21,7 @@ from wsd_desk.desk.backgrounds import open_background
 from wsd_desk.desk.vocabularies import open_vocabulary
 from wsd_desk.methods import registry
 from wsd_desk.methods.knowledge import Knowledge
-from wsd_desk.methods.walks import ExactWalks
+from wsd_desk.methods.knowledge_based.ppr.walks import ExactWalks
 from wsd_desk.records import Document, Mention
 
 TERMS, TOGETHER = 10, 16

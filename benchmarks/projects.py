@@ -48,12 +48,12 @@ def measure(data: Path, folder: Path, documents: int) -> None:
         with timed("import, with terms found", **size) as figures:
             import_documents(desk, islice(abstracts(data), documents), "abstracts")
             desk.refresh()
-            figures["mentions"] = desk.tally().total()
+            figures["mentions"] = desk.lists.tally().total()
         latency("open", lambda: Desk.open(desk.path).close(), 5, **size)
-        latency("list terms", desk.terms, **size)
+        latency("list terms", desk.lists.terms, **size)
         latency(
             "search the text",
-            lambda: desk.document_numbers(draw.choice(["cell", "hyperten", "rat liver"])),
+            lambda: desk.lists.document_numbers(draw.choice(["cell", "hyperten", "rat liver"])),
             **size,
         )
 

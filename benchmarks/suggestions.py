@@ -23,10 +23,10 @@ from wsd_desk.desk.backgrounds import open_background
 from wsd_desk.desk.papers import gold_set
 from wsd_desk.desk.vocabularies import open_vocabulary
 from wsd_desk.evaluation.evaluator import evaluate
-from wsd_desk.evaluation.figures import figures_of
 from wsd_desk.evaluation.folds import assign_folds
+from wsd_desk.evaluation.stats.metrics import figures_of
+from wsd_desk.methods.fused.learned import Learned, margin
 from wsd_desk.methods.knowledge import Knowledge
-from wsd_desk.methods.learned import Learned, margin
 from wsd_desk.records import Answer, Decision, Document, Label
 from wsd_desk.vocabulary import Vocabulary
 from wsd_desk.vocabulary.build import About, Entry, build_from_entries

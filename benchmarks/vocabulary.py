@@ -19,7 +19,7 @@ from wsd_desk import formats
 from wsd_desk.desk.ambiguity import in_vocabulary
 from wsd_desk.desk.suggesting import Suggester
 from wsd_desk.desk.vocabularies import open_vocabulary
-from wsd_desk.places import home
+from wsd_desk.paths import home
 
 DEFAULT_METHODS = [
     "corpus",

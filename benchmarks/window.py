@@ -20,7 +20,10 @@ from benchmarks.measure import percentile_ms, report, timed
 from wsd_desk import formats
 from wsd_desk.desk import Desk
 from wsd_desk.desk.importing import import_documents
-from wsd_desk.gui import application, deciding, importing, projects
+from wsd_desk.gui import application
+from wsd_desk.gui.annotate import deciding
+from wsd_desk.gui.dialogs import importing
+from wsd_desk.gui.shell import projects
 from wsd_desk.gui.window import Window
 from wsd_desk.records import AnnotatedDocument, Document
 
@@ -31,7 +34,7 @@ MENTIONS_A_DOCUMENT = 10
 WATCHED = """
 import os, sys, time
 from wsd_desk.cli.app import main
-from wsd_desk.gui.grid import Grid
+from wsd_desk.gui.annotate.grid import Grid
 paint, seen = Grid.paint_all, []
 def watch(grid, painter):
     paint(grid, painter)
@@ -133,10 +136,12 @@ def unseen(window: Window, data: Path, **size: int) -> None:
     last = max((data / "medline").glob("*.xml.gz"))
     for document in islice((d for d in citations(last) if len(d.text) > 800 and desk.found(d)), 40):
         QGuiApplication.clipboard().setText(document.text)
-        before, began, cpu = window.annotate.sheet, time.perf_counter(), time.process_time()
+        before, began, cpu = window.annotate.document_state, time.perf_counter(), time.process_time()
         press("Ctrl+V")
         until(
-            lambda before=before: before and window.annotate.sheet.number != before.number and ranked(window)
+            lambda before=before: (
+                before and window.annotate.document_state.number != before.number and ranked(window)
+            )
         )
         seconds.append(time.perf_counter() - began)
         busy.append(time.process_time() - cpu)
@@ -154,7 +159,10 @@ def measure(data: Path, folder: Path, documents: int) -> None:
     with Desk.create(path, **KNOWLEDGE) as desk:
         import_documents(desk, islice(dense_documents(data, desk), documents), "abstracts")
         desk.refresh()
-        size, commonest = {"documents": documents, "mentions": desk.tally().total()}, desk.terms()[0]
+        size, commonest = (
+            {"documents": documents, "mentions": desk.lists.tally().total()},
+            desk.lists.terms()[0],
+        )
     start_up("start on a project", path, **size)
     use(data, path, commonest.term, size)
 
@@ -170,7 +178,7 @@ def use(data: Path, path: Path, term: str, size: dict[str, int]) -> None:
             **size,
         )
         unseen(window, data, **size)
-        of_term = window.session.desk.tally(term).total()
+        of_term = window.session.desk.lists.tally(term).total()
         with timed("open the Term view", term_mentions=of_term) as figures, stalls(figures):
             window.show_term(term)
             until(lambda: window.terms.page.lines)

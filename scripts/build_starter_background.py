@@ -17,12 +17,12 @@ from wsd_desk.background.build import Recipe, build
 from wsd_desk.background.summary import summarise
 from wsd_desk.desk.backgrounds import open_background
 from wsd_desk.desk.vocabularies import open_vocabulary
-from wsd_desk.files.aside import written_aside
-from wsd_desk.methods.aec.examples import from_index, kind_for
+from wsd_desk.files.atomic import atomic_write
 from wsd_desk.methods.fused.bags import telling
 from wsd_desk.methods.fused.examples import aggregates
 from wsd_desk.methods.knowledge import Knowledge
-from wsd_desk.places import RESOURCES, STARTER
+from wsd_desk.methods.knowledge_based.aec.examples import from_index, kind_for
+from wsd_desk.paths import RESOURCES, STARTER
 
 AEC_WORDS = 250
 
@@ -47,7 +47,7 @@ def main(data: str, built: str = "") -> None:
             recipe = Recipe(sorted(medline.glob("*.xml.gz")), journals=medline / "journal-descriptors.tsv")
             build(recipe, Path(scratch, "full"), Path(scratch, "work"))
         full = open_background(built) if built else Background(Path(scratch, "full"))
-        with written_aside(RESOURCES / "background", overwrite=True) as folder:
+        with atomic_write(RESOURCES / "background", overwrite=True) as folder:
             summarise(full, senses(Knowledge(open_vocabulary(), full)), STARTER, folder)
     print(f"{sum(path.stat().st_size for path in (RESOURCES / 'background').iterdir()):,} bytes")
 

@@ -5,7 +5,7 @@ import gzip
 import zipfile
 from pathlib import Path
 
-from wsd_desk.places import RESOURCES
+from wsd_desk.paths import RESOURCES
 from wsd_desk.vocabulary import starter
 from wsd_desk.vocabulary.build import build_from_entries
 from wsd_desk.vocabulary.terms import term_of

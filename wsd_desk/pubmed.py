@@ -14,7 +14,7 @@ from wsd_desk.errors import DeskError
 from wsd_desk.files import xml
 from wsd_desk.files.download import wait
 from wsd_desk.files.xml import Element
-from wsd_desk.formats import pubmed_xml
+from wsd_desk.formats.citations import pubmed_xml
 from wsd_desk.formats.source import one_line
 from wsd_desk.progress import Progress, silent
 from wsd_desk.records import Citation

@@ -14,7 +14,8 @@ Span = tuple[int, int]
 MentionKey = tuple[str, tuple[Span, ...]]
 """A document's hash and the spans in it."""
 
-Outcome = Literal["any", "all", "none", "not-a-term", "unsure"]
+Outcome = Literal["any", "all", "none", "not-a-term", "unsure", "removed"]
+"""`removed` says that there should be no mention at these spans. It is an answer, but never gold."""
 How = Literal["chosen", "accepted", "bulk", "blind", "imported", "adjudicated"]
 Origin = Literal["found", "added", "imported"]
 
@@ -92,6 +93,7 @@ class Mention:
     term: str
     candidates: tuple[ConceptId, ...]
     origin: Origin = field(default="found", compare=False)
+    entity_type: str = field(default="", compare=False)  # as the corpus that brought it has it
 
     @property
     def key(self) -> MentionKey:
@@ -136,6 +138,11 @@ class Decision:
     sources: tuple[SourceLabel, ...] = ()
     id: str = ""
 
+    @property
+    def meaning(self) -> tuple[str, frozenset[ConceptId]]:
+        """Two answers are equal, for gold and for agreement, exactly if their meanings are."""
+        return "any" if len(self.concepts) == 1 else self.outcome, frozenset(self.concepts)
+
 
 @dataclass(frozen=True, slots=True)
 class Answer:
@@ -146,11 +153,23 @@ class Answer:
 
 
 @dataclass(frozen=True, slots=True)
+class Extra:
+    """What a corpus says of a document that the desk does not edit, such as relations.
+
+    Only the family of formats that wrote `content` can read it.
+    """
+
+    format: str
+    content: str
+
+
+@dataclass(frozen=True, slots=True)
 class AnnotatedDocument:
     """What a corpus file holds for one document: what readers give and writers take."""
 
     document: Document
     answers: tuple[Answer, ...] = ()
+    extras: tuple[Extra, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)

@@ -20,7 +20,7 @@ from scripts.fit_weights import handicaps, split
 from scripts.fit_weights.handicaps import Case
 from scripts.fit_weights.stages import FUSED, choosing, held_out, stages
 from wsd_desk.desk.vocabularies import open_vocabulary
-from wsd_desk.files.aside import written_aside
+from wsd_desk.files.atomic import atomic_write
 from wsd_desk.methods.fused.method import DOUBT, doubts
 from wsd_desk.methods.fused.network import WEIGHTS
 from wsd_desk.methods.fused.signals import KINDS, SIGNALS
@@ -50,7 +50,7 @@ def fit_all(cases: Sequence[Case], likeness: dict[int, np.ndarray]) -> None:
     for name, network, scored in stages(cases, likeness):
         (report_doubt if "doubt" in name else report_accuracy)(name, scored)
         weights |= {f"{name}.{part}": array for part, array in asdict(network).items()}
-    with written_aside(WEIGHTS, overwrite=True) as path:
+    with atomic_write(WEIGHTS, overwrite=True) as path:
         np.savez(path, **weights)
 
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from scripts.fit_weights.terms import Term
 from wsd_desk.background import Background, WordCounts
-from wsd_desk.methods.corpus.vectors import Vectors, vectors
+from wsd_desk.methods.fused.corpus.vectors import Vectors, vectors
 from wsd_desk.methods.fused.examples import aggregates, examples
 from wsd_desk.methods.fused.passages import Passage, bounds
 from wsd_desk.methods.fused.profiles import profile

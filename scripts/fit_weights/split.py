@@ -11,7 +11,7 @@ from wsd_desk.background import Background, BuildSettings
 from wsd_desk.background.build import Recipe, build
 from wsd_desk.background.summary import summarise
 from wsd_desk.files.xml import elements
-from wsd_desk.formats.pubmed_xml import citations
+from wsd_desk.formats.citations.pubmed_xml import citations
 from wsd_desk.records import Citation
 from wsd_desk.vocabulary import Vocabulary
 

@@ -9,11 +9,11 @@ import numpy as np
 
 from scripts.fit_weights.fitting import fit
 from scripts.fit_weights.handicaps import FOLDS, WHOLE, WITHOUT_INDEX, Case
-from wsd_desk.methods.corpus.crowd import OFFSET, Crowd, cautious
+from wsd_desk.methods.fused.corpus.crowd import OFFSET, Crowd, cautious
+from wsd_desk.methods.fused.learned.lesson import Lesson
 from wsd_desk.methods.fused.method import STANDING
 from wsd_desk.methods.fused.network import Network
 from wsd_desk.methods.fused.signals import SIGNALS
-from wsd_desk.methods.learned.lesson import Lesson
 from wsd_desk.methods.softmax import softmax
 
 SHARES = {

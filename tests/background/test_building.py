@@ -10,7 +10,7 @@ import pytest
 
 from tests import world
 from tests.background.made import arrays, article, built, found, write
-from tests.starter.server import serving
+from tests.server import serving
 from wsd_desk.background import mapping
 from wsd_desk.desk import backgrounds
 from wsd_desk.errors import Cancelled, DeskError

@@ -54,7 +54,7 @@ def test_every_phrase_and_heading_is_found_where_it_stands(pieced, texts):
 
 def test_a_common_word_is_searched_in_the_newest_citations_only(pieced, monkeypatch):
     everywhere = pieced.index.positions(pieced.word_ids(["bone"]))
-    monkeypatch.setattr("wsd_desk.background.index.MOST_PLACES", 11)
+    monkeypatch.setattr("wsd_desk.background.index.MAX_PLACES", 11)
     assert pieced.index.positions(pieced.word_ids(["bone"])).tolist() == everywhere[-11:].tolist()
 
 
@@ -91,7 +91,7 @@ def test_later_records_and_deletions_win(tmp_path):
 
 
 def test_only_the_commonest_words_get_ids(tmp_path, monkeypatch):
-    monkeypatch.setattr(merging, "MOST_WORDS", 2)
+    monkeypatch.setattr(merging, "MAX_WORDS", 2)
     monkeypatch.setattr(chunks, "CHUNK_RECORDS", 3)
     background = built([write(tmp_path / "a.xml", *(article(n, f"ache rare{n} bone") for n in range(1, 20)))])
     assert background.word_counts.tolist() == [19, 19]

@@ -15,10 +15,10 @@ from wsd_desk.desk.backgrounds import open_background
 from wsd_desk.desk.importing import import_text
 from wsd_desk.desk.vocabularies import open_vocabulary
 from wsd_desk.methods import registry
-from wsd_desk.methods.aec.examples import from_index, kind_for
-from wsd_desk.methods.aec.query import query_for
 from wsd_desk.methods.context_words import ContextWords
 from wsd_desk.methods.knowledge import Knowledge
+from wsd_desk.methods.knowledge_based.aec.examples import from_index, kind_for
+from wsd_desk.methods.knowledge_based.aec.query import query_for
 from wsd_desk.records import Document, Mention
 
 ILL = "A cold with sneezing, fever and a sore throat from a viral infection of the nose."

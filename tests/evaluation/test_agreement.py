@@ -4,8 +4,8 @@ import pytest
 from scipy import stats
 
 from tests.evaluation.made import answer
-from wsd_desk.evaluation.agreement import NO_SHARED_MENTIONS, ONE_CATEGORY, agreement, team_agreement
-from wsd_desk.evaluation.sway import sway
+from wsd_desk.evaluation.stats.agreement import NO_SHARED_MENTIONS, ONE_CATEGORY, agreement, team_agreement
+from wsd_desk.evaluation.stats.anchoring import sway
 
 
 def test_cohens_kappa_of_fifty_grant_proposals():

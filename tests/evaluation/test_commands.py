@@ -12,7 +12,7 @@ from wsd_desk.desk import Desk
 from wsd_desk.desk.evaluating import Study
 from wsd_desk.desk.evaluating_output import plot
 from wsd_desk.desk.importing import import_documents
-from wsd_desk.evaluation.plots import PLOTS, Look
+from wsd_desk.evaluation.report.plots import PLOTS, Look
 from wsd_desk.records import AnnotatedDocument, Answer, Decision, Document, Mention
 
 AWKWARD = "=<b>$x_$&\x1b𝛽"

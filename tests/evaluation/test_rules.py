@@ -11,10 +11,10 @@ from hypothesis import strategies as st
 
 from tests.evaluation.made import Memoriser, Told, answer, evaluated, evaluator, method_for
 from wsd_desk.errors import Cancelled, DeskError
-from wsd_desk.evaluation.figures import figures_of
 from wsd_desk.evaluation.folds import assign_folds
 from wsd_desk.evaluation.gold import TermGold
-from wsd_desk.evaluation.marks import mark
+from wsd_desk.evaluation.outcomes import mark
+from wsd_desk.evaluation.stats.metrics import figures_of
 from wsd_desk.records import Label, Ranking
 
 

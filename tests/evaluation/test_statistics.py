@@ -6,10 +6,10 @@ from scipy import stats
 
 from benchmarks.interval_coverage import coverage
 from tests.evaluation.made import answer, evaluated
-from wsd_desk.evaluation.calibration import calibration, calibration_error, surest
-from wsd_desk.evaluation.figures import figures_of
-from wsd_desk.evaluation.marks import MARK
-from wsd_desk.evaluation.paired import holm, sign_flip_p
+from wsd_desk.evaluation.outcomes import MARK
+from wsd_desk.evaluation.stats.calibration import calibration, calibration_error, surest
+from wsd_desk.evaluation.stats.metrics import figures_of
+from wsd_desk.evaluation.stats.paired import holm, sign_flip_p
 
 
 def test_intervals_agree_with_scipys_bootstrap_over_documents():

@@ -29,7 +29,7 @@ def study(gold_desk):
 def new_mention(desk):
     import_text(desk, "The cold came with a cough and sneezing.")
     desk.refresh()
-    return desk.term_mentions("cold", "open")[-1]
+    return desk.lists.term_mentions("cold", "open")[-1]
 
 
 def test_a_study_follows_decisions_and_undo_and_equals_a_fresh_one(gold_desk, study):
@@ -71,7 +71,7 @@ def test_a_term_with_one_sense_and_a_method_that_cannot_tell_are_stated(desk):
     import_text(desk, "A cold with a cough.")
     import_text(desk, "Another cold, with sneezing.")
     desk.refresh()
-    desk.decide([Choice(mention, (world.COMMON_COLD,)) for mention in desk.term_mentions("cold")])
+    desk.decide([Choice(mention, (world.COMMON_COLD,)) for mention in desk.lists.term_mentions("cold")])
     desk.configure(columns=("predictions:system=gone",))
     study = Study(desk, desk.settings.columns)
     assert study.refresh().accuracy("mfs") == 1

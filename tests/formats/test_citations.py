@@ -15,7 +15,7 @@ from tests.formats.samples import (
     read_content,
 )
 from wsd_desk.errors import DeskError
-from wsd_desk.formats.pubmed_xml import Deletion, citations
+from wsd_desk.formats.citations.pubmed_xml import Deletion, citations
 
 MATH = """<m:math xmlns:m="http://www.w3.org/1998/Math/MathML">
   <m:msup> <m:mn>10</m:mn> <m:mn>3</m:mn> </m:msup></m:math>"""

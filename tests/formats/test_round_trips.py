@@ -14,9 +14,9 @@ from tests.formats.independent import assert_independent_reading
 from tests.formats.samples import TEXT, TITLE, labels, read_all
 from wsd_desk.errors import DeskError
 from wsd_desk.formats import Report
-from wsd_desk.formats import pubtator as our_pubtator
+from wsd_desk.formats.corpora import pubtator as our_pubtator
+from wsd_desk.formats.corpora.standoff import Standoff
 from wsd_desk.formats.fitting import Fitting
-from wsd_desk.formats.standoff import Standoff
 from wsd_desk.formats.writers import WRITERS
 from wsd_desk.formats.writing import write
 from wsd_desk.records import AnnotatedDocument, Answer, Decision, Document, Mention

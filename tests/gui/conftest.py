@@ -10,7 +10,10 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from wsd_desk.desk.importing import import_documents
-from wsd_desk.gui import deciding, options, plain, tasks
+from wsd_desk.gui import tasks
+from wsd_desk.gui.annotate import deciding
+from wsd_desk.gui.shell import options
+from wsd_desk.gui.widgets import plain
 from wsd_desk.gui.window import Window
 from wsd_desk.records import AnnotatedDocument, Document
 

@@ -13,8 +13,8 @@ from sklearn.svm import LinearSVC
 from tests import world
 from tests.methods.made import labels_of, mention, taught
 from wsd_desk.methods import registry
-from wsd_desk.methods.features import Features
 from wsd_desk.methods.knowledge import Knowledge
+from wsd_desk.methods.supervised.features import Features
 from wsd_desk.records import Label
 from wsd_desk.text.stems import STOP_WORDS
 

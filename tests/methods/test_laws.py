@@ -227,7 +227,7 @@ def test_results_repeat_in_another_process(gold_desk, monkeypatch):
     script = (
         "import sys; from wsd_desk.desk import Desk, ranker; from wsd_desk.methods import registry\n"
         "with Desk.open(sys.argv[1]) as desk:\n"
-        "    ranks, mentions = ranker.Ranker(desk).rank, desk.term_mentions('CA')\n"
+        "    ranks, mentions = ranker.Ranker(desk).rank, desk.lists.term_mentions('CA')\n"
         "    for name in registry.names():\n"
         "        print(name, [(r.winners, [round(s, 5) for s in r.scores.values()]) for r in ranks(mentions, name)])"
     )

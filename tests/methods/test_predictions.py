@@ -49,7 +49,7 @@ def bring(desk, tmp_path):
 
 
 def rankings(desk, settings=""):
-    return Ranker(desk).rank(desk.term_mentions("cold"), f"predictions:system=other{settings}")
+    return Ranker(desk).rank(desk.lists.term_mentions("cold"), f"predictions:system=other{settings}")
 
 
 @pytest.mark.parametrize("content", FILES.values(), ids=FILES)
@@ -59,7 +59,7 @@ def test_each_layout_gives_the_same_column_and_no_gold(desk, bring, content):
     assert first.scores == {ILL: 0.25, CHILLY: 0.75}
     assert second.reason == "no prediction here"
     desk.refresh()
-    assert list(desk.gold()) == list(desk.answered()) == []
+    assert list(desk.gold()) == list(desk.lists.answered()) == []
 
 
 def test_a_longer_phrase_counts_unless_spans_must_be_exact(desk, bring):

@@ -13,7 +13,7 @@ from hypothesis.stateful import (
     run_state_machine_as_test,
 )
 
-from tests.project.helpers import CHILL, ILLNESS, add, decide, document, first, labelled
+from tests.desk.helpers import CHILL, ILLNESS, add, decide, document, first, labelled
 from wsd_desk.desk import Desk, projects
 from wsd_desk.desk.desk import Choice
 from wsd_desk.desk.importing import import_documents
@@ -104,13 +104,13 @@ def test_a_project_behaves_as_its_model(world_home, tmp_path):
 
         @invariant()
         def agrees(self):
-            found = {int(s.mention.document.id) - 100: s for s in self.desk.answered()}
+            found = {int(s.mention.document.id) - 100: s for s in self.desk.lists.answered()}
             expected = {number: given for number, given in self.answers.items() if number in self.present}
             assert {n: {a.curator: a.concepts for a in s.answers} for n, s in found.items()} == expected
             agreed = {number for number, given in expected.items() if len(set(given.values())) == 1}
             assert {number for number, s in found.items() if s.gold} == agreed
-            assert {int(row.id) - 100 for row in self.desk.documents()} == self.present
-            tally = self.desk.tally()
+            assert {int(row.id) - 100 for row in self.desk.lists.documents()} == self.present
+            tally = self.desk.lists.tally()
             assert (tally["gold"], tally.total()) == (len(agreed), 3 * len(self.present))
 
         def teardown(self):

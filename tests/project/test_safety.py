@@ -5,7 +5,7 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from tests.project.helpers import CHILL, ILLNESS, add, decide, gold, state
+from tests.desk.helpers import CHILL, ILLNESS, add, decide, gold, state
 from wsd_desk.desk import Desk, projects
 from wsd_desk.errors import DeskError
 from wsd_desk.project import backups, file, schema
@@ -57,7 +57,7 @@ def test_a_full_or_read_only_file_refuses_and_saves_nothing(desk, pragma, cause)
     desk.project.file.rows(f"PRAGMA {pragma}")
     with pytest.raises(projects.ProjectError, match=cause):
         desk.set_guideline("cold", "long " * 10_000)
-    assert desk.guidelines() == {} and desk.undo_label() == "decide “cold”"
+    assert desk.lists.guidelines() == {} and desk.undo_label() == "decide “cold”"
 
 
 def test_a_vanished_file_refuses_and_its_work_can_be_saved_elsewhere(desk):

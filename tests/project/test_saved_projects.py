@@ -3,7 +3,7 @@
 import shutil
 from pathlib import Path
 
-from tests.project.helpers import CHILL, ILLNESS, decide, document, first, gold, state
+from tests.desk.helpers import CHILL, ILLNESS, decide, document, first, gold, state
 from wsd_desk.desk import Desk, projects, runs, sampling
 from wsd_desk.desk.ranker import Ranker
 from wsd_desk.project import predictions, schema
@@ -29,9 +29,9 @@ def test_a_project_of_format_1(tmp_path):
             "disputed",
             "waiting",
         )
-        assert [row.id for row in desk.documents()] == ["100", "101", "102", "103", "104", "106"]
-        noted, imported = desk.standing(first(desk)), desk.standing(first(desk, 6))
-        assert (noted.gold.note, noted.flag, len(desk.history(noted.mention))) == (
+        assert [row.id for row in desk.lists.documents()] == ["100", "101", "102", "103", "104", "106"]
+        noted, imported = desk.mention_state(first(desk)), desk.mention_state(first(desk, 6))
+        assert (noted.gold.note, noted.flag, len(desk.lists.history(noted.mention))) == (
             "It spreads.",
             "flagged",
             4,
@@ -43,11 +43,11 @@ def test_a_project_of_format_1(tmp_path):
         settings = desk.settings
         assert (settings.columns, settings.blind_share) == (("mrd", "knn:k=3"), 0.25)
         assert settings.highlights.ignored == {"culture"} and sampling.plan_of(desk).quota == 3
-        assert desk.guidelines() == {("cold", ""): "Rooms are never ill."}
+        assert desk.lists.guidelines() == {("cold", ""): "Rooms are never ill."}
         assert predictions.read(desk.project, "other", document(0).hash)[0].score == 0.75
         assert [run.name for run in runs.kept_runs(desk)] == ["first"]
         desk.redo()
-        assert desk.standing(first(desk, 4)).answers[0].concepts == CHILL
+        assert desk.mention_state(first(desk, 4)).answers[0].concepts == CHILL
     assert projects.check(path) == []
 
 

@@ -1,6 +1,6 @@
 """Small invented vocabularies, built without the starter's terms."""
 
-from wsd_desk.places import home
+from wsd_desk.paths import home
 from wsd_desk.progress import silent
 from wsd_desk.records import Concept, Definition, Name, Relation, SemanticType
 from wsd_desk.vocabulary import About, Vocabulary

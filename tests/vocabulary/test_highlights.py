@@ -56,7 +56,7 @@ def test_changing_the_filter_drops_no_decision_and_can_be_undone(vocabulary, tmp
     with Desk.create(tmp_path / "p.wsd", "curator-a", vocabulary="made") as desk:
         import_text(desk, TEXT)
         desk.refresh()
-        desk.decide(Choice(desk.term_mentions("wave")[0], ("X3",)))
+        desk.decide(Choice(desk.lists.term_mentions("wave")[0], ("X3",)))
         assert set_highlights(desk, groups=["diso"]).groups == {"Disorders"}
         assert [answer.decision.concepts for answer in desk.gold()] == [("X3",)]
         with pytest.raises(DeskError, match="“T999” is not among the types"):

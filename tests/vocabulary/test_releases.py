@@ -48,9 +48,9 @@ def test_merged_concepts_move_the_rest_are_queued_and_one_undo_takes_it_back(des
         ("Sense X20",),
         "new",
     )
-    assert desk.guidelines() == {("chill", "X20"): "Shivering."}
-    flagged = desk.standings(upcoming(desk, "flagged", count=9))
-    assert [standing.gold.concepts for standing in flagged] == [("X3",), ("X4",), ("X5",)]
+    assert desk.lists.guidelines() == {("chill", "X20"): "Shivering."}
+    flagged = desk.mention_states(upcoming(desk, "flagged", count=9))
+    assert [state.gold.concepts for state in flagged] == [("X3",), ("X4",), ("X5",)]
     assert flagged[2].flag == "new candidate: Sense X7 (X7)"
     assert check(desk.path) == []
     desk.undo()
@@ -64,21 +64,21 @@ def test_a_filter_loses_the_sources_that_the_new_vocabulary_lacks(desk):
 
 
 def test_a_settled_dispute_stays_settled(desk):
-    mention = desk.term_mentions("chill")[1]
+    mention = desk.lists.term_mentions("chill")[1]
     with Desk.open(desk.path, "curator-b") as other:
         other.decide(Choice(mention, ("X1",)))
     desk.decide(Choice(mention, ("X1",)), "adjudicated")
     move_project(desk, "new")
-    standing = desk.standing(mention)
-    assert (standing.state, standing.gold.concepts) == ("gold", ("X1",))
-    assert [answer.concepts for answer in standing.answers] == [("X20",), ("X1",)]
+    state = desk.mention_state(mention)
+    assert (state.status, state.gold.concepts) == ("gold", ("X1",))
+    assert [answer.concepts for answer in state.answers] == [("X20",), ("X1",)]
 
 
 def test_imported_gold_moves_with_its_candidates_and_local_concepts_stay(desk):
     mention = {"start": 0, "end": 4, "text": "Cool", "candidates": ["X1", "X2"], "concepts": ["X2"]}
     import_text(desk, json.dumps({"id": "2", "text": "Cool air.", "mentions": [mention]}), as_gold=True)
     local = desk.define_concept("Rigor").id
-    desk.decide(Choice(desk.term_mentions("chill")[0], (local,)))
+    desk.decide(Choice(desk.lists.term_mentions("chill")[0], (local,)))
     assert move_project(desk, "new").counts()["deleted"] == 1
     first, *_, last = desk.gold()
     assert (first.decision.concepts, last.decision.concepts) == ((local,), ("X20",))

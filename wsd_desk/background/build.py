@@ -23,8 +23,8 @@ from wsd_desk.background.sample import write_nearest, write_vectors
 from wsd_desk.background.store import Background
 from wsd_desk.background.topics import write_topics
 from wsd_desk.errors import DeskError
-from wsd_desk.files.aside import written_aside
-from wsd_desk.places import RESOURCES
+from wsd_desk.files.atomic import atomic_write
+from wsd_desk.paths import RESOURCES
 from wsd_desk.progress import Progress, silent
 
 
@@ -92,7 +92,7 @@ def build(
     except (OSError, sqlite3.Error) as error:
         place, cause = getattr(error, "filename", None) or work, getattr(error, "strerror", None) or error
         raise DeskError(f"{place}: {cause}. The background was not built.") from error
-    with written_aside(target, overwrite=overwrite) as made:
+    with atomic_write(target, overwrite=overwrite) as made:
         shutil.move(folder, made)
         for marker in made.glob("*.done"):
             marker.unlink()

@@ -15,7 +15,7 @@ import numpy as np
 
 from wsd_desk.background.arrays import load, save
 from wsd_desk.errors import DeskError
-from wsd_desk.formats.pubmed_xml import Deletion
+from wsd_desk.formats.citations.pubmed_xml import Deletion
 from wsd_desk.records import Citation
 from wsd_desk.text.abbreviations import definitions
 from wsd_desk.text.tokens import fold, words

@@ -7,12 +7,12 @@ import numpy as np
 
 from wsd_desk.background.arrays import load, offsets, rows, save
 from wsd_desk.background.postings import Postings
-from wsd_desk.background.store import LEAST_NPMI
+from wsd_desk.background.store import MIN_NPMI
 from wsd_desk.progress import Progress
 
-LEAST_TOGETHER = 3
+MIN_TOGETHER = 3
 """Rarer pairs are left out: two headings that share their only citation would have an nPMI of 1."""
-_MOST_CITATIONS = 200_000  # a commoner heading's partners are estimated from its newest citations
+MAX_CITATIONS = 200_000  # a commoner heading's partners are estimated from its newest citations
 _BLOCK = 1 << 22
 
 
@@ -26,7 +26,7 @@ def relate_headings(folder: Path, headings: int, progress: Progress) -> None:
     def partners() -> Iterator[tuple[np.ndarray, np.ndarray]]:
         for heading in range(headings):
             progress("Relating headings", heading, headings)
-            citations = starts.searchsorted(postings.places(heading, _MOST_CITATIONS), "right") - 1
+            citations = starts.searchsorted(postings.places(heading, MAX_CITATIONS), "right") - 1
             others, together = np.unique(postings.values[rows(starts, citations)[0]], return_counts=True)
             yield others, np.minimum(together * (totals[heading] / len(citations)), totals[others])
 
@@ -39,11 +39,11 @@ def save_related(
     """Store the strong associations, given each heading's partners and the citations shared with each."""
     related, strengths = [], []
     for heading, (others, together) in enumerate(partners):
-        wanted = (together >= LEAST_TOGETHER) & (together < citations) & (others != heading)
+        wanted = (together >= MIN_TOGETHER) & (together < citations) & (others != heading)
         others, joint = others[wanted], together[wanted] / citations
         npmi = np.log(joint / (totals[heading] / citations * totals[others] / citations)) / -np.log(joint)
-        related.append(others[npmi >= LEAST_NPMI])
-        strengths.append(np.minimum(npmi[npmi >= LEAST_NPMI], 1))
+        related.append(others[npmi >= MIN_NPMI])
+        strengths.append(np.minimum(npmi[npmi >= MIN_NPMI], 1))
     save(
         folder,
         related_starts=offsets(list(map(len, related))),

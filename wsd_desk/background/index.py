@@ -13,7 +13,7 @@ from wsd_desk.background.arrays import load, rows, runs, tally
 from wsd_desk.background.facts import Facts
 from wsd_desk.background.postings import Postings
 
-MOST_PLACES = 500_000
+MAX_PLACES = 500_000
 """A search looks at no more occurrences than this, the newest, so that its cost is bounded."""
 
 
@@ -56,7 +56,7 @@ class CitationIndex:
         if not ids or min(ids) < 0:
             return np.empty(0, np.int64)
         rarest = ids.index(max(ids))
-        places = self._words.places(ids[rarest], MOST_PLACES) - rarest
+        places = self._words.places(ids[rarest], MAX_PLACES) - rarest
         if len(ids) == 1:
             return places
         places = places[places.searchsorted(0) : places.searchsorted(len(self.tokens) - len(ids), "right")]
@@ -72,7 +72,7 @@ class CitationIndex:
     def with_heading(self, mesh_id: str) -> np.ndarray:
         """The citations indexed with a MeSH descriptor (`MESH:D003080`), in order."""
         for (number,) in self._facts.query("SELECT number FROM headings WHERE id = ?", mesh_id):
-            return self.heading_starts.searchsorted(self._headings.places(number, MOST_PLACES), "right") - 1
+            return self.heading_starts.searchsorted(self._headings.places(number, MAX_PLACES), "right") - 1
         return np.empty(0, np.int64)
 
     def has_headings(self, citations: np.ndarray) -> np.ndarray:
@@ -118,6 +118,6 @@ class CitationIndex:
         """The citations that define a short form, by folded long form."""
         found: dict[str, list[int]] = {}
         sql = "SELECT long, citation FROM definitions WHERE short = ? ORDER BY rowid DESC LIMIT ?"
-        for long, citation in reversed(self._facts.query(sql, short, MOST_PLACES)):
+        for long, citation in reversed(self._facts.query(sql, short, MAX_PLACES)):
             found.setdefault(long, []).append(citation)
         return {long: np.array(citations) for long, citations in found.items()}

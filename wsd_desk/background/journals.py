@@ -11,9 +11,9 @@ from wsd_desk.errors import DeskError
 from wsd_desk.files import tables
 from wsd_desk.text.tokens import words
 
-MOST_WORDS = 100_000
+MAX_WORDS = 100_000
 """Only the commonest words are counted against descriptors."""
-MOST_DESCRIPTORS = 255  # NLM has about 130
+MAX_DESCRIPTORS = 255  # NLM has about 130
 _COLUMNS = {
     "nlm_id": ["NLM Unique ID", "JID", "journal id"],
     "descriptor": ["journal descriptor", "broad subject term", "BroadJournalHeading", "subject"],
@@ -31,9 +31,9 @@ def read_journals(path: Path) -> list[tuple[str, str]]:
             name = row.cells["descriptor"]
             pairs.add((_plain(row.cells["nlm_id"]), spellings.setdefault(" ".join(words(name)), name)))
     descriptors = len(spellings)
-    if not 0 < descriptors <= MOST_DESCRIPTORS:
+    if not 0 < descriptors <= MAX_DESCRIPTORS:
         raise DeskError(
-            f"{path}: has {descriptors:,} journal descriptors; it must have 1 to {MOST_DESCRIPTORS}."
+            f"{path}: has {descriptors:,} journal descriptors; it must have 1 to {MAX_DESCRIPTORS}."
         )
     return sorted(pairs)
 
@@ -52,8 +52,8 @@ class DescriptorCounts:
         self._of_journal: dict[str, list[int]] = {}
         for journal, descriptor in journals:
             self._of_journal.setdefault(journal, []).append(numbers[descriptor])
-        self._counted = content & (np.arange(len(content)) < MOST_WORDS)
-        self._counts = np.zeros((min(len(content), MOST_WORDS), len(self._names)), np.uint32)
+        self._counted = content & (np.arange(len(content)) < MAX_WORDS)
+        self._counts = np.zeros((min(len(content), MAX_WORDS), len(self._names)), np.uint32)
         self._citations = np.zeros(len(self._names), np.int64)
 
     def add(self, journals: Sequence[str], citations: np.ndarray, words: np.ndarray) -> None:

@@ -13,7 +13,7 @@ from pathlib import Path
 from wsd_desk.background.chunks import write_chunks
 from wsd_desk.background.info import FORMAT, Input
 from wsd_desk.errors import Cancelled, DeskError
-from wsd_desk.formats.pubmed_xml import citations
+from wsd_desk.formats.citations.pubmed_xml import citations
 from wsd_desk.progress import Progress
 from wsd_desk.workers import follow_parent
 

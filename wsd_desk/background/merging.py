@@ -18,7 +18,7 @@ from wsd_desk.errors import DeskError
 from wsd_desk.progress import Progress
 from wsd_desk.text.stems import is_content
 
-MOST_WORDS = 1_000_000
+MAX_WORDS = 1_000_000
 """Only the commonest words get an id."""
 
 _COLUMNS = {
@@ -123,10 +123,10 @@ def _number_words(
         for word, count in zip(chunk.spellings(), np.bincount(_tokens(chunk, keep)).tolist(), strict=False):
             if count and len(word.encode()) <= LONGEST_WORD:
                 counts[word] += count
-        if len(counts) > 2 * MOST_WORDS:
-            counts = Counter(dict(counts.most_common()[:MOST_WORDS]))
+        if len(counts) > 2 * MAX_WORDS:
+            counts = Counter(dict(counts.most_common()[:MAX_WORDS]))
     ranked = sorted(sorted(counts), key=counts.__getitem__, reverse=True)
-    return {word: number for number, word in enumerate(ranked[:MOST_WORDS])}
+    return {word: number for number, word in enumerate(ranked[:MAX_WORDS])}
 
 
 def _count_long_forms(database: sqlite3.Connection) -> None:

@@ -21,7 +21,7 @@ from wsd_desk.progress import Progress, silent
 _ROW = re.compile(r"\s*(D\d{6,9})\|[^|]*\|(D\d{6,9})\|[^|]*\|(\d{1,9})\|", re.IGNORECASE)
 _ROW_START = re.compile(r"\s*D\d+\|", re.IGNORECASE)
 _HEADER_WITHIN = 30
-_USUAL_HEADINGS = 12  # of a MEDLINE citation
+DEFAULT_HEADINGS = 12  # of a MEDLINE citation
 
 
 def read_pairs(path: Path, progress: Progress = silent) -> Iterator[tuple[tuple[str, str], int]]:
@@ -67,7 +67,7 @@ def relate_from_mrcoc(path: Path, folder: Path, progress: Progress) -> None:
     # The file has no totals. A citation with k headings gives each of them k - 1 pairs, and k is
     # taken to be spread as it is in the background's own citations.
     sizes = np.diff(load(folder, "heading_starts")[-1_000_000:])
-    sizes = sizes[sizes > 0] if (sizes > 1).any() else np.array([_USUAL_HEADINGS])
+    sizes = sizes[sizes > 0] if (sizes > 1).any() else np.array([DEFAULT_HEADINGS])
     estimated = together.sum(axis=1, dtype=float) * sizes.sum() / (sizes * (sizes - 1)).sum()
     totals = np.maximum(estimated, together.max(axis=1).toarray())
     partners = (

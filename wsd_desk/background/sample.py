@@ -8,9 +8,9 @@ from wsd_desk.background.arrays import load, offsets, rows, save, tally
 from wsd_desk.background.info import BuildSettings
 from wsd_desk.progress import Progress
 
-_MOST_SEARCHED = 100_000  # citations
-_MOST_VECTORS = 300_000
-_LEAST_COUNT = 3
+MAX_SEARCHED = 100_000  # citations
+MAX_VECTORS = 300_000
+MIN_COUNT = 3
 _BATCH = 1000  # citations between two reports of progress
 _FIRST_RATE, _LAST_RATE = 0.05, 0.0001
 
@@ -18,7 +18,7 @@ _FIRST_RATE, _LAST_RATE = 0.05, 0.0001
 def write_nearest(folder: Path, seed: int, progress: Progress) -> None:
     """Store the sampled citations' unit TF-IDF vectors, word by word."""
     idf = load(folder, "idf")
-    sample, texts = _draw(folder, _MOST_SEARCHED, seed, progress)
+    sample, texts = _draw(folder, MAX_SEARCHED, seed, progress)
     words, members, weights = [], [], []
     for start in range(0, len(texts), _BATCH):
         batch = texts[start : start + _BATCH]
@@ -46,7 +46,7 @@ def write_vectors(folder: Path, settings: BuildSettings, progress: Progress) -> 
     counts = np.zeros(len(load(folder, "idf")), np.int64)
     for start in range(0, len(texts), _BATCH):
         counts += np.bincount(np.concatenate(texts[start : start + _BATCH]), minlength=len(counts))
-    trained = np.flatnonzero(counts[:_MOST_VECTORS] >= _LEAST_COUNT)
+    trained = np.flatnonzero(counts[:MAX_VECTORS] >= MIN_COUNT)
     vectors = np.zeros((trained.max(initial=0) + 1, settings.size), np.float16)
     if len(trained) > 1:
         model = Word2Vec(

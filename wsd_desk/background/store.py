@@ -17,7 +17,7 @@ from wsd_desk.background.info import Info, damaged
 
 LONGEST_WORD = 32
 """In bytes. Longer runs of letters are sequences and formulas, and get no id."""
-LEAST_NPMI = 0.3
+MIN_NPMI = 0.3
 """Weaker associations of headings are not stored."""
 TOPIC_SCALE = 254
 """Topic vectors are stored as bytes, multiplied by this."""
@@ -95,7 +95,7 @@ class Background:
         """The MeSH descriptors that it has seen (`MESH:D003080`)."""
         return [id_ for (id_,) in self._facts.query("SELECT id FROM headings ORDER BY number")]
 
-    def related(self, mesh_id: str, threshold: float = LEAST_NPMI) -> dict[str, float]:
+    def related(self, mesh_id: str, threshold: float = MIN_NPMI) -> dict[str, float]:
         """The other descriptors whose nPMI with this one reaches the threshold."""
         starts, others, npmi = self._related
         places, _ = rows(

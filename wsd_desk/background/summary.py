@@ -20,7 +20,7 @@ _WORDS = 30_000
 _VECTORS = 15_000
 _TOPIC_WORDS, _TOPICS = 20_000, 160
 _DESCRIPTOR_WORDS = 9_000
-_LEAST_DEFINITIONS = 2
+MIN_DEFINITIONS = 2
 
 
 def summarise(
@@ -55,7 +55,7 @@ def summarise(
             ((n, *d) for n, d in enumerate(full.descriptors.items())),
         )
         insert("INSERT INTO journals VALUES (?, ?)", full.journals())
-        insert("INSERT INTO long_forms VALUES (?, ?, ?)", full.abbreviations(_LEAST_DEFINITIONS))
+        insert("INSERT INTO long_forms VALUES (?, ?, ?)", full.abbreviations(MIN_DEFINITIONS))
         packed = bytearray()
         for concept, kind, (ids, counts, citations) in senses:
             own = pack_counts(ids[ids < _WORDS], counts[ids < _WORDS])

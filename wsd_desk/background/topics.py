@@ -9,8 +9,8 @@ from wsd_desk.background.store import TOPIC_SCALE
 from wsd_desk.progress import Progress
 
 _TOPICS = 256
-_MOST_WORDS = 80_000
-_LEAST_CITATIONS = 3
+MAX_WORDS = 80_000
+MIN_CITATIONS = 3
 
 
 def write_topics(folder: Path, seed: int, progress: Progress) -> None:
@@ -19,9 +19,9 @@ def write_topics(folder: Path, seed: int, progress: Progress) -> None:
     from sklearn.preprocessing import normalize
     from sklearn.utils.extmath import randomized_svd
 
-    starts, members = load(folder, "nearest_starts")[: _MOST_WORDS + 1], load(folder, "nearest_rows")
+    starts, members = load(folder, "nearest_starts")[: MAX_WORDS + 1], load(folder, "nearest_rows")
     idf, frequency = load(folder, "idf"), np.diff(starts)
-    kept = np.flatnonzero(frequency >= _LEAST_CITATIONS)
+    kept = np.flatnonzero(frequency >= MIN_CITATIONS)
     topics = np.zeros((kept.max(initial=0) + 1, _TOPICS if len(kept) else 1), np.float32)
     if len(kept):
         weights = np.maximum(frequency, 1) ** -0.35 * np.minimum(1, idf[: len(frequency)] / 3)

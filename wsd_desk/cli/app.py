@@ -21,7 +21,7 @@ COMMANDS = {
     "export": "export:export",
     "rebuild": "export:rebuild",
     "evaluate": "evaluate:evaluate",
-    "runs": "evaluate_runs:app",
+    "runs": "runs:app",
     "audit": "audit:audit",
     "check": "projects:check",
     "project": "projects:app",

@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from wsd_desk.cli.common import AsJson, ProjectPath, opened, print_json, print_rows, shown_progress, warn
-from wsd_desk.text.phrases import counted
+from wsd_desk.phrases import counted
 
 
 def audit(

@@ -105,7 +105,7 @@ def fetch(
     settings = _settings(size=size, window=window, epochs=epochs, sample=sample, seed=seed)
     with shown_progress() as progress:
         built = backgrounds.fetch_background(
-            files or backgrounds.USUAL_FILES,
+            files or backgrounds.DEFAULT_FILES,
             name,
             settings,
             url=url,

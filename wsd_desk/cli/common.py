@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from wsd_desk.phrases import printable
 from wsd_desk.progress import Progress
-from wsd_desk.text.phrases import printable
 
 if TYPE_CHECKING:
     from wsd_desk.desk import Desk

@@ -19,7 +19,7 @@ from wsd_desk.cli.common import (
 
 if TYPE_CHECKING:
     from wsd_desk.desk.evaluating import Study
-    from wsd_desk.evaluation.tables import Table
+    from wsd_desk.evaluation.report.tables import Table
 
 
 def evaluate(
@@ -65,8 +65,8 @@ def evaluate(
     from wsd_desk.desk import Desk, runs
     from wsd_desk.desk import evaluating_output as output
     from wsd_desk.desk.evaluating import Study
-    from wsd_desk.evaluation.plots import PLOTS
-    from wsd_desk.evaluation.tables import csv_paths
+    from wsd_desk.evaluation.report.plots import PLOTS
+    from wsd_desk.evaluation.report.tables import csv_paths
 
     plot_paths = [plots / f"{name}.{plot_format}" for name in PLOTS] if plots else []
     targets = [*([report] if report else []), *(csv_paths(tables) if tables else []), *plot_paths]
@@ -102,7 +102,7 @@ def evaluate(
 
 def _details(study: "Study", term: str | None, errors: list[str]) -> "list[Table]":
     from wsd_desk.desk.evaluating_output import confusion
-    from wsd_desk.evaluation.listing import errors_table
+    from wsd_desk.evaluation.report.listing import errors_table
 
     tables = (
         [] if term is None else [confusion(study, method, term) for method in study.summary.figures.methods]
@@ -113,8 +113,8 @@ def _details(study: "Study", term: str | None, errors: list[str]) -> "list[Table
 def _print_json(study: "Study", details: "list[Table]") -> None:
     """Under `methods` are those asked for; the baseline has a key of its own too."""
     from wsd_desk.desk.evaluating import ALL
+    from wsd_desk.evaluation.report.summary import as_json
     from wsd_desk.evaluation.results import BASELINE
-    from wsd_desk.evaluation.summary import as_json
     from wsd_desk.methods.registry import name_of
 
     result = as_json(study.evaluation, study.summary)

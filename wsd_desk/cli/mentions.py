@@ -43,17 +43,19 @@ def list_(
     from wsd_desk.desk.wording import decision_text, in_context
 
     with opened(project) as desk:
-        mentions = desk.term_mentions(term)[:limit] if term else queues.upcoming(desk, queue, None, limit)
-        for standing in desk.standings(mentions):
-            mention = standing.mention
-            answers = filter(None, (standing.verdict, *standing.answers))
+        mentions = (
+            desk.lists.term_mentions(term)[:limit] if term else queues.upcoming(desk, queue, None, limit)
+        )
+        for state in desk.mention_states(mentions):
+            mention = state.mention
+            answers = filter(None, (state.verdict, *state.answers))
             row = {
                 "mention": address(desk, mention),
-                "state": standing.state,
+                "state": state.status,
                 "context": in_context(mention),
                 "senses": [
                     f"{digit} {id_} {c.name if (c := desk.concept(id_)) else ''}".strip()
-                    for id_, digit in desk.digits(mention).items()
+                    for id_, digit in desk.lists.digits(mention).items()
                 ],
                 "answers": [f"{answer.curator or 'gold'}: {decision_text(answer)}" for answer in answers],
             }
@@ -157,7 +159,7 @@ def history(project: ProjectPath, place: Address) -> None:
 
     with _mention(project, place) as (desk, mention):
         print_rows(
-            (e.when, e.who, event_text(e), "stands" if e.stands else "") for e in desk.history(mention)
+            (e.when, e.who, event_text(e), "stands" if e.stands else "") for e in desk.lists.history(mention)
         )
 
 
@@ -174,7 +176,7 @@ def guideline(
         if term and text is not None:
             desk.set_guideline(term, text, sense)
         else:
-            print_rows((*key, note) for key, note in desk.guidelines(term).items())
+            print_rows((*key, note) for key, note in desk.lists.guidelines(term).items())
 
 
 def undo(project: ProjectPath, curator: Curator = "") -> None:

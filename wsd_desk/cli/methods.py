@@ -16,7 +16,7 @@ from wsd_desk.cli.common import (
     split_list,
 )
 from wsd_desk.errors import DeskError
-from wsd_desk.text.phrases import printable
+from wsd_desk.phrases import printable
 
 
 def methods(

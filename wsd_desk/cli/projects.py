@@ -50,12 +50,12 @@ def new(project: ProjectPath, vocabulary: VocabularyName = None, background: Bac
 def status(project: ProjectPath, as_json: AsJson = False) -> None:
     """Show a project's vocabulary, background and progress."""
     with opened(project) as desk:
-        tally, settings = desk.tally(), desk.settings
+        tally, settings = desk.lists.tally(), desk.settings
         facts = {
             "vocabulary": settings.vocabulary,
             "background": settings.background,
             "blind_share": settings.blind_share,
-            "documents": len(desk.document_numbers()),
+            "documents": len(desk.lists.document_numbers()),
             "mentions": tally.total(),
             **{state: tally[state] for state in ("open", "gold", "unsure", "waiting", "disputed")},
         }
@@ -91,7 +91,7 @@ def documents(
 ) -> None:
     """List documents: id, hash, open mentions, all mentions, title."""
     with opened(project) as desk:
-        rows = desk.documents(desk.document_numbers(search))
+        rows = desk.lists.documents(desk.lists.document_numbers(search))
     print_rows((row.id, row.hash[:12], row.open, row.mentions, row.title) for row in rows)
 
 
@@ -99,14 +99,14 @@ def documents(
 def terms(project: ProjectPath) -> None:
     """List terms: all mentions, open, gold, disputed."""
     with opened(project) as desk:
-        print_rows(desk.terms())
+        print_rows(desk.lists.terms())
 
 
 @app.command()
 def imports(project: ProjectPath) -> None:
     """List imports: id, time, documents, decisions, name."""
     with opened(project) as desk:
-        print_rows((row.id, row.when, row.documents, row.decisions, row.name) for row in desk.imports())
+        print_rows((row.id, row.when, row.documents, row.decisions, row.name) for row in desk.lists.imports())
 
 
 @app.command()

@@ -16,7 +16,7 @@ from wsd_desk.cli.common import (
     warn,
 )
 from wsd_desk.desk.wording import in_context
-from wsd_desk.text.phrases import printable
+from wsd_desk.phrases import printable
 
 if TYPE_CHECKING:
     from wsd_desk.desk.suggesting import Suggestion

@@ -52,15 +52,15 @@ def place_at(desk: Desk, text: str) -> tuple[Document, tuple[Span, ...]]:
 
 def mention_at(desk: Desk, text: str) -> Mention:
     document, spans = place_at(desk, text)
-    standing = desk.sheet(document).standings.get(spans)
-    if standing is None:
+    state = desk.document_state(document).states.get(spans)
+    if state is None:
         raise DeskError(f"There is no mention at {text}. `wsd-desk mention add` makes one.")
-    return standing.mention
+    return state.mention
 
 
 def concepts_at(desk: Desk, mention: Mention, names: list[str]) -> tuple[str, ...]:
     """Concepts given by id, or by the digit that they have in the window."""
-    senses, ids = {str(digit): id_ for id_, digit in desk.digits(mention).items()}, []
+    senses, ids = {str(digit): id_ for id_, digit in desk.lists.digits(mention).items()}, []
     for name in names:
         if name in senses:
             ids.append(senses[name])

@@ -6,8 +6,8 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING, NamedTuple
 
 from wsd_desk.errors import DeskError
-from wsd_desk.methods.aec import kept
-from wsd_desk.methods.aec.examples import CITATIONS
+from wsd_desk.methods.knowledge_based.aec import kept
+from wsd_desk.methods.knowledge_based.aec.examples import CITATIONS
 from wsd_desk.progress import Progress, silent
 from wsd_desk.records import ConceptId
 
@@ -37,14 +37,14 @@ def search_pubmed(
 
     vocabulary = desk.knowledge().vocabulary
     wanted = [desk.term(term) for term in terms]
-    wanted = wanted or [row.term for row in desk.terms() if not kept.path_of(row.term).exists()]
+    wanted = wanted or [row.term for row in desk.lists.terms() if not kept.path_of(row.term).exists()]
     searched = []
     for done, term in enumerate(wanted):
 
         def report(stage: str, _: int, __: int, done: int = done, term: str = term) -> None:
             progress(f"{stage}: {term}", done, len(wanted))
 
-        mentions = desk.term_mentions(term, sample=_SAMPLED_MENTIONS)
+        mentions = desk.lists.term_mentions(term, sample=_SAMPLED_MENTIONS)
         concepts = sorted({concept for mention in mentions for concept in mention.candidates})
         if len(concepts) > 1:
             senses = kept.retrieve(pubmed or PubMed(), vocabulary, term, concepts, CITATIONS, report)
@@ -54,7 +54,7 @@ def search_pubmed(
 
 def forget_pubmed(desk: Desk, terms: Iterable[str] = ()) -> int:
     """Delete what was fetched for some terms, or for all of the project's, and say for how many."""
-    wanted = [desk.term(term) for term in terms] or [row.term for row in desk.terms()]
+    wanted = [desk.term(term) for term in terms] or [row.term for row in desk.lists.terms()]
     paths = [path for path in map(kept.path_of, wanted) if path.exists()]
     try:
         for path in paths:

@@ -40,7 +40,7 @@ def in_project(vocabulary: Vocabulary, desk: Desk, top: int = 10, progress: Prog
 
     def texts() -> Iterator[str]:
         desk.refresh(progress)
-        numbers = desk.document_numbers()
+        numbers = desk.lists.document_numbers()
         for first in range(0, len(numbers), _AT_ONCE):
             progress("Counting mentions", first, len(numbers))
             yield from (

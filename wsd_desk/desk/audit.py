@@ -27,17 +27,17 @@ class Suspect:
 
 def audit(desk: Desk, term: str | None = None, progress: Progress = silent) -> list[Suspect]:
     """Every gold decision that chose among candidates, the least likely first."""
-    from wsd_desk.methods.learned import Learned
+    from wsd_desk.methods.fused.learned import Learned
 
     desk.refresh(progress)
     knowledge = desk.knowledge()
-    terms = [desk.term(term)] if term is not None else [row.term for row in desk.terms() if row.gold]
+    terms = [desk.term(term)] if term is not None else [row.term for row in desk.lists.terms() if row.gold]
     suspects = []
     for done, each in enumerate(terms):
         progress("Auditing terms", done, len(terms))
         learned = Learned(knowledge)
-        learned.prepare(each, desk.term_mentions(each, sample=PREPARED_MENTIONS))
-        learned.fit(each, desk.labels(each))
+        learned.prepare(each, desk.lists.term_mentions(each, sample=PREPARED_MENTIONS))
+        learned.fit(each, desk.lists.labels(each))
         for label, ranking in learned.second_opinions(each):
             if others := {c: chance for c, chance in ranking.scores.items() if c not in label.concepts}:
                 chance = sum(ranking.scores.get(concept, 0) for concept in set(label.concepts))

@@ -12,16 +12,16 @@ from pathlib import Path
 from wsd_desk.background import Background, BuildSettings, Info
 from wsd_desk.background.baseline import BASELINE_URL, FILE_NAME, download_baseline
 from wsd_desk.errors import DeskError
-from wsd_desk.places import RESOURCES, STARTER, home
+from wsd_desk.paths import RESOURCES, STARTER, home
+from wsd_desk.phrases import counted
 from wsd_desk.progress import Progress, silent
-from wsd_desk.text.phrases import counted
 
-USUAL_FILES = 4
+DEFAULT_FILES = 4
 """Of the baseline, for a first background."""
 
 _NAME = re.compile(r"\w(?:[\w .+-]{0,62}\w)?")
 _XML_FILE = re.compile(r"[^.].*\.xml(\.(gz|bz2|xz|zip))?", re.IGNORECASE)
-_USUAL = BuildSettings()
+DEFAULTS = BuildSettings()
 _LACKS = {
     "index": "It holds statistics only, so aec knows just the starter's senses.",
     "vectors": "It has too few words for vectors, which embedding needs.",
@@ -82,7 +82,7 @@ def remove_background(name: str) -> None:
 def build_background(
     files: Iterable[Path | str],
     name: str,
-    settings: BuildSettings = _USUAL,
+    settings: BuildSettings = DEFAULTS,
     *,
     journals: Path | str | None = None,
     mrcoc: Path | str | None = None,
@@ -109,7 +109,7 @@ def build_background(
 def fetch_background(
     files: int,
     name: str,
-    settings: BuildSettings = _USUAL,
+    settings: BuildSettings = DEFAULTS,
     *,
     url: str = "",
     workers: int | None = None,

@@ -9,7 +9,7 @@ from wsd_desk.desk.predictions import spec_for, systems
 from wsd_desk.errors import DeskError
 from wsd_desk.methods import registry
 
-MOST_COLUMNS = 20
+MAX_COLUMNS = 20
 
 
 def offered(desk: Desk) -> list[str]:
@@ -31,8 +31,8 @@ def set_columns(desk: Desk, specs: Sequence[str], suggestion: str | None = None)
     settings = desk.settings
     # A column that is already there may come from a plug-in that only a colleague has.
     columns = tuple(spec if spec in settings.columns else checked(desk, spec) for spec in specs)
-    if not 1 <= len(columns) <= MOST_COLUMNS:
-        raise DeskError(f"Choose from 1 to {MOST_COLUMNS} columns, not {len(columns)}.")
+    if not 1 <= len(columns) <= MAX_COLUMNS:
+        raise DeskError(f"Choose from 1 to {MAX_COLUMNS} columns, not {len(columns)}.")
     for spec in columns:
         if columns.count(spec) > 1:
             raise DeskError(f"{spec} is there twice with the same settings. Change one, or remove it.")

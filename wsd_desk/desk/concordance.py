@@ -11,7 +11,7 @@ from wsd_desk.desk.ranker import Ranker
 from wsd_desk.progress import Progress, silent
 from wsd_desk.project.entries import spans_subject
 from wsd_desk.project.index import ANY_STATE
-from wsd_desk.project.sheet import Standing
+from wsd_desk.project.state import MentionState
 from wsd_desk.records import ConceptId, Mention, Ranking
 
 KINDS = ("suggested", "doubtful", "unranked", "blind", "answered")
@@ -31,14 +31,14 @@ class Group(NamedTuple):
 class Line:
     """A mention in its group. `suggested` is kept for the record also where the group does not show it."""
 
-    standing: Standing
+    state: MentionState
     group: Group
     suggested: ConceptId = ""
     lead: float = 0.0
 
     @property
     def mention(self) -> Mention:
-        return self.standing.mention
+        return self.state.mention
 
 
 class Batch(NamedTuple):
@@ -86,7 +86,7 @@ class Concordance:
 
     def turn(self, room: int) -> None:
         """Go on to a page of at most `room` rows, headings included. Past the end the page is empty."""
-        self.before += [line for line in self.page if not self.only_open or line.standing.state == "open"]
+        self.before += [line for line in self.page if not self.only_open or line.state.status == "open"]
         first = {mention.key for mention in self._first}
         self._ahead.sort(key=lambda line: (line.mention.key not in first, self._place(line)))
         self.page = []
@@ -105,8 +105,8 @@ class Concordance:
 
     def reread(self) -> None:
         """Notice what has been decided on this page. Its lines keep their places."""
-        standings = self.desk.standings(line.mention for line in self.page)
-        self.page = [replace(line, standing=now) for line, now in zip(self.page, standings, strict=True)]
+        states = self.desk.mention_states(line.mention for line in self.page)
+        self.page = [replace(line, state=now) for line, now in zip(self.page, states, strict=True)]
 
     def unconfirmed(self) -> list[Choice]:
         """The page's open mentions, each with the sense of the group that it is shown in."""
@@ -114,7 +114,7 @@ class Concordance:
         return [
             Choice(line.mention, (line.suggested,), suggested=line.suggested)
             for line in self.page
-            if line.standing.state == "open" and line.group.kind in ("suggested", "doubtful")
+            if line.state.status == "open" and line.group.kind in ("suggested", "doubtful")
         ]
 
     def _read(self, count: int) -> list[Mention]:
@@ -130,20 +130,20 @@ class Concordance:
         for start in range(0, len(mentions), _RANKED_AT_ONCE):
             progress("Ranking", start, len(mentions))
             some = [self.desk.with_senses(mention) for mention in mentions[start : start + _RANKED_AT_ONCE]]
-            lines += map(self._line, self.desk.standings(some), self._ranker.rank(some))
+            lines += map(self._line, self.desk.mention_states(some), self._ranker.rank(some))
         return lines
 
-    def _line(self, standing: Standing, ranking: Ranking) -> Line:
-        suggested, blind = ranking.winner or "", self.desk.is_blind(standing.mention)
-        if standing.state != "open":
-            gold = standing.gold.concepts if standing.gold else ()
-            return Line(standing, Group("answered", gold[0] if len(gold) == 1 else ""), suggested)
+    def _line(self, state: MentionState, ranking: Ranking) -> Line:
+        suggested, blind = ranking.winner or "", self.desk.is_blind(state.mention)
+        if state.status != "open":
+            gold = state.gold.concepts if state.gold else ()
+            return Line(state, Group("answered", gold[0] if len(gold) == 1 else ""), suggested)
         if blind or not suggested:
-            return Line(standing, Group("blind" if blind else "unranked"), suggested)
+            return Line(state, Group("blind" if blind else "unranked"), suggested)
         best, second, *_ = [*sorted(ranking.scores.values(), reverse=True), 0.0]
         lead = (best - second) / (sum(map(abs, ranking.scores.values())) or 1)
         return Line(
-            standing,
+            state,
             Group("suggested" if lead >= _SURE_LEAD and not none_fits(ranking) else "doubtful", suggested),
             suggested,
             lead,

@@ -8,18 +8,18 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, get_args
 
-from wsd_desk.desk.lists import Lists
-from wsd_desk.desk.settings import Settings
+from wsd_desk.desk.core.lists import Lists
+from wsd_desk.desk.core.settings import Settings
 from wsd_desk.desk.vocabularies import open_vocabulary
 from wsd_desk.errors import DeskError
-from wsd_desk.files.aside import written_aside
-from wsd_desk.places import STARTER
+from wsd_desk.files.atomic import atomic_write
+from wsd_desk.paths import STARTER
+from wsd_desk.phrases import single_spaced
 from wsd_desk.project import batches, file, undo
 from wsd_desk.project.entries import OF_MENTIONS, Slot, mention_slot, new_id, subject_spans
-from wsd_desk.project.sheet import HIDDEN, Standing, decision_value, meaning, mention_value
+from wsd_desk.project.state import HIDDEN, MentionState, decision_value, mention_value
 from wsd_desk.project.store import Change, Project, Writer
 from wsd_desk.records import Concept, ConceptId, Decision, Document, How, Mention, MentionKey, Outcome, Span
-from wsd_desk.text.phrases import single_spaced
 
 _AT_ONCE = 200
 """A change to at most this many documents is indexed before it returns; a larger one by the next refresh."""
@@ -77,7 +77,7 @@ class Desk(Lists):
         settings = {name: value for name, value in settings.items() if value is not None}
         settings |= _fingerprints(settings)
         chosen = Settings(**settings)
-        with written_aside(Path(path), overwrite=overwrite) as made:
+        with atomic_write(Path(path), overwrite=overwrite) as made:
             file.create(made)
             with (
                 closing(Project(made)) as project,
@@ -115,7 +115,7 @@ class Desk(Lists):
             raise DeskError("A decision needs a curator's name.")
         concepts = {id_: self.concept(id_) for id_ in {id_ for choice in choices for id_ in choice.concepts}}
         self._require_documents(choice.mention.document for choice in choices)
-        for choice, standing in zip(choices, self.standings(c.mention for c in choices), strict=True):
+        for choice, state in zip(choices, self.mention_states(c.mention for c in choices), strict=True):
             ids = tuple(dict.fromkeys(choice.concepts))
             blind = how in ("chosen", "accepted") and self.is_blind(choice.mention)
             decision = Decision(
@@ -130,21 +130,19 @@ class Desk(Lists):
                 release=self.release,
                 id=new_id(),
             )
-            self._write_decision(writer, standing, decision)
+            self._write_decision(writer, state, decision)
 
-    def _write_decision(self, writer: Writer, standing: Standing, decision: Decision) -> None:
-        mention, verdict = standing.mention, standing.verdict
-        same = [
-            d for d in (verdict, *standing.answers) if d and d.sources and meaning(d) == meaning(decision)
-        ]
+    def _write_decision(self, writer: Writer, state: MentionState, decision: Decision) -> None:
+        mention, verdict = state.mention, state.verdict
+        same = [d for d in (verdict, *state.answers) if d and d.sources and d.meaning == decision.meaning]
         if same:
             decision = replace(decision, sources=same[0].sources)
         if decision.how == "adjudicated":
-            settles = [answer.id for answer in standing.answers]
+            settles = [answer.id for answer in state.answers]
             writer.set(mention_slot("verdict", mention.key), decision_value(mention, decision, settles))
             return
         writer.set(mention_slot("decision", mention.key, self.curator), decision_value(mention, decision))
-        if verdict and decision.how != "blind" and meaning(verdict) != meaning(decision):
+        if verdict and decision.how != "blind" and verdict.meaning != decision.meaning:
             slot = mention_slot("verdict", mention.key)
             if not self.project.value(slot)["settles"]:  # imported gold, which the curator saw and corrected
                 writer.set(slot, None)
@@ -176,7 +174,7 @@ class Desk(Lists):
     def add_mention(self, document: Document, span: Span) -> Mention:
         """Add a mention that was missed. Its candidates are the vocabulary's for that text, if any."""
         mention = self._mention_at(document, span)
-        if existing := self.sheet(document).standings.get(mention.spans):
+        if existing := self.document_state(document).states.get(mention.spans):
             return existing.mention
         with self.action(f"add “{mention.text}”") as writer:
             writer.set(mention_slot("mention", mention.key), mention_value(mention))
@@ -187,8 +185,8 @@ class Desk(Lists):
         moved = self._mention_at(mention.document, span)
         if moved.spans == mention.spans:
             return mention
-        occupant = self.sheet(mention.document).standings.get(moved.spans)
-        if occupant and occupant.state != "open":
+        occupant = self.document_state(mention.document).states.get(moved.spans)
+        if occupant and occupant.status != "open":
             raise DeskError(f"“{moved.text}” is already a decided mention.")
         if not moved.candidates:
             moved = replace(moved, candidates=mention.candidates)

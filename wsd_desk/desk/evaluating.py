@@ -12,23 +12,23 @@ from wsd_desk.desk.evaluating_workers import mark_in_parallel
 from wsd_desk.desk.ranker import CARRIED
 from wsd_desk.desk.suggesting import PREPARED_MENTIONS
 from wsd_desk.errors import DeskError
+from wsd_desk.evaluation.attributes import SLICES
 from wsd_desk.evaluation.curves import Curves, learning_curves
 from wsd_desk.evaluation.evaluator import Evaluator
-from wsd_desk.evaluation.facts import SLICES
-from wsd_desk.evaluation.picks import Pick
+from wsd_desk.evaluation.filters import MentionFilter
+from wsd_desk.evaluation.report.summary import Summary, summarise
 from wsd_desk.evaluation.results import BASELINE, FOLDS, SEED, Evaluation, Levels
-from wsd_desk.evaluation.summary import Summary, summarise
 from wsd_desk.methods import registry
-from wsd_desk.methods.aec import kept
+from wsd_desk.methods.knowledge_based.aec import kept
 from wsd_desk.progress import Progress, silent
 from wsd_desk.project import predictions
 from wsd_desk.records import Answer
 
 if TYPE_CHECKING:
     from wsd_desk.desk.desk import Desk
-    from wsd_desk.project.sheet import Standing
+    from wsd_desk.project.state import MentionState
 
-USUAL = (*registry.LABEL_FREE, "learned", "naive-bayes")
+DEFAULT_METHODS = (*registry.LABEL_FREE, "learned", "naive-bayes")
 """What is evaluated by default, with the project's columns. The other learners take several times as long."""
 ALL = "all"
 _FEW_TERMS = 10  # up to which reading term by term is quicker than reading all the gold
@@ -49,7 +49,7 @@ def _columns(desk: Desk) -> list[str]:
 def chosen_methods(desk: Desk, methods: Sequence[str] = ()) -> list[str]:
     """Checked specs, each method once, and always the baseline. `all` stands for `installed_methods`."""
     chosen: dict[str, str] = {}
-    for given in [*(methods or [*_columns(desk), *USUAL]), BASELINE]:
+    for given in [*(methods or [*_columns(desk), *DEFAULT_METHODS]), BASELINE]:
         for spec in installed_methods(desk) if given == ALL else [given]:
             canonical = registry.canonical(spec)
             chosen.setdefault(canonical, spec if ":" in spec and canonical != BASELINE else canonical)
@@ -82,7 +82,7 @@ class Study:
         self, desk: Desk, methods: Sequence[str] = (), *, folds: int = FOLDS, seed: int = SEED
     ) -> None:
         self.desk, self.methods, self.folds, self.seed = desk, methods, folds, seed
-        self.within = Pick()
+        self.within = MentionFilter()
         self._basis: object = None
         self._imports: frozenset[str] = frozenset()
         self._versions: dict[str, int] = {}
@@ -104,7 +104,7 @@ class Study:
         self._check_systems()
         basis = desk.vocabulary, desk.background, kept.state(), self.folds, self.seed
         if first := basis != self._basis:
-            peers = partial(desk.term_mentions, sample=PREPARED_MENTIONS)
+            peers = partial(desk.lists.term_mentions, sample=PREPARED_MENTIONS)
             self._evaluator = Evaluator(desk.knowledge(), folds=self.folds, seed=self.seed, peers=peers)
             self._basis, self._versions = basis, {}
         self._read_gold(progress)
@@ -113,7 +113,7 @@ class Study:
         if exact:
             self._evaluator.settle()
         self.whole = self._evaluator.evaluate(methods, progress)
-        self._narrow(self.within if len(self.within.rows(self.whole)) else Pick())
+        self._narrow(self.within if len(self.within.rows(self.whole)) else MentionFilter())
         return self.evaluation
 
     def narrow(self, by: str | None = None, value: str = "") -> Evaluation:
@@ -122,10 +122,10 @@ class Study:
             raise DeskError(f"There is no slicing by “{by}”. Choose from {', '.join(SLICES)}.")
         if by is not None and value not in (values := Levels(self.whole.facts[by]).names):
             raise DeskError(f"No gold has {by} “{value}”. It has: {', '.join(values) or 'nothing'}.")
-        self._narrow(Pick(slice=(by, value) if by else None))
+        self._narrow(MentionFilter(slice=(by, value) if by else None))
         return self.evaluation
 
-    def _narrow(self, within: Pick) -> None:
+    def _narrow(self, within: MentionFilter) -> None:
         self.within, self.evaluation, self._summary, self._curves = within, self.whole, None, None
         if within.slice:
             self.evaluation = replace(
@@ -151,15 +151,15 @@ class Study:
 
     def _read_gold(self, progress: Progress) -> None:
         desk = self.desk
-        versions, imports = desk.term_versions(), desk.project.live()
-        sizes = {row.term: row.mentions for row in desk.terms() if row.open < row.mentions}
+        versions, imports = desk.lists.term_versions(), desk.project.live()
+        sizes = {row.term: row.mentions for row in desk.lists.terms() if row.open < row.mentions}
         changed = {t for t in sizes.keys() | self._sizes.keys() if versions.get(t) != self._versions.get(t)}
         by_term = defaultdict(list)
-        for standing in self._answered(changed, progress):
-            by_term[standing.mention.term].append(standing)
+        for state in self._answered(changed, progress):
+            by_term[state.mention.term].append(state)
         for term in changed:
             gold = [Answer(s.mention, s.gold) for s in by_term[term] if s.gold]
-            self._evaluator.set_term(term, gold, [s.state for s in by_term[term] if not s.gold])
+            self._evaluator.set_term(term, gold, [s.status for s in by_term[term] if not s.gold])
         self._evaluator.forget(
             lambda term, method: (
                 sizes.get(term) != self._sizes.get(term)  # methods prepare on its mentions
@@ -168,10 +168,10 @@ class Study:
         )
         self._versions, self._sizes, self._imports = versions, sizes, imports
 
-    def _answered(self, terms: Iterable[str], progress: Progress) -> Iterator[Standing]:
+    def _answered(self, terms: Iterable[str], progress: Progress) -> Iterator[MentionState]:
         terms = list(terms)
         for term in terms if len(terms) <= _FEW_TERMS else [None]:
-            for count, standing in enumerate(self.desk.answered(term)):
+            for count, state in enumerate(self.desk.lists.answered(term)):
                 if not count % 500:
                     progress("Reading the gold", count, 0)
-                yield standing
+                yield state

@@ -10,15 +10,15 @@ from typing import TYPE_CHECKING
 from wsd_desk.desk.evaluating import Study
 from wsd_desk.desk.runs import run_of
 from wsd_desk.errors import DeskError
-from wsd_desk.evaluation import tabulate
-from wsd_desk.evaluation.plots import FORMATS, PLOTS, Look, Picture
-from wsd_desk.evaluation.report import html_report
-from wsd_desk.evaluation.tables import Table, csv_paths
-from wsd_desk.files.aside import written_aside
+from wsd_desk.evaluation.report import tabulate
+from wsd_desk.evaluation.report.html import html_report
+from wsd_desk.evaluation.report.plots import FORMATS, PLOTS, Look, Picture
+from wsd_desk.evaluation.report.tables import Table, csv_paths
+from wsd_desk.files.atomic import atomic_write
 from wsd_desk.progress import Progress, silent
 
 if TYPE_CHECKING:
-    from wsd_desk.evaluation.plots.canvas import Canvas
+    from wsd_desk.evaluation.report.plots.canvas import Canvas
 
 _PAPER = Look()
 _REPORT_WIDTHS = {"heat-map": 1080, "calibration": 530, "coverage": 530, "confusion": 560}
@@ -49,7 +49,7 @@ def plot(
     progress: Progress = silent,
 ) -> Picture:
     """One of `PLOTS`. `method` and `term` are for the confusion matrix."""
-    from wsd_desk.evaluation.plots import drawing, grids, lines
+    from wsd_desk.evaluation.report.plots import drawing, grids, lines
 
     _require_gold(study)
     if name not in PLOTS or format_ not in FORMATS:
@@ -78,7 +78,7 @@ def write_plot(
 ) -> None:
     """As SVG or PNG, by the file's suffix."""
     path = Path(path)
-    with written_aside(path, overwrite=overwrite) as made:
+    with atomic_write(path, overwrite=overwrite) as made:
         picture = plot(study, name, path.suffix[1:].lower(), method=method, term=term, progress=progress)
         made.write_bytes(picture.data)
 
@@ -95,7 +95,7 @@ def write_tables(study: Study, folder: Path | str, *, overwrite: bool = False) -
     }
     Path(folder).mkdir(parents=True, exist_ok=True)
     for path in paths:
-        with written_aside(path, overwrite=overwrite) as made:
+        with atomic_write(path, overwrite=overwrite) as made:
             tables[path.stem].write_csv(made)
 
 
@@ -105,7 +105,7 @@ def write_report(
     """One self-contained HTML file. It holds terms and concept names, but no document's text."""
     _require_gold(study)
     check_targets(study.desk.path, [Path(path)], overwrite)
-    with written_aside(Path(path), overwrite=overwrite) as made:
+    with atomic_write(Path(path), overwrite=overwrite) as made:
         plots = {}
         for done, name in enumerate(PLOTS):
             progress("Drawing plots", done, len(PLOTS))

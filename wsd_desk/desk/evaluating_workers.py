@@ -21,7 +21,7 @@ from wsd_desk.workers import follow_parent
 
 WORTH_WORKERS = 20_000
 """Mentions times methods. Fewer are marked about as soon as a worker has started."""
-_MOST_WORKERS = 4  # each takes a few hundred MB
+MAX_WORKERS = 4  # each takes a few hundred MB
 
 _opened: tuple[Desk, Knowledge]  # in a worker
 
@@ -32,7 +32,7 @@ def mark_in_parallel(desk: Desk, evaluator: Evaluator, methods: Sequence[str], p
 
     terms = [term for term in evaluator.terms.values() if term.gold.labels]
     done, total = 0, sum(len(term.gold.labels) for term in terms)
-    workers = min(cpu_count(), _MOST_WORKERS, len(terms))
+    workers = min(cpu_count(), MAX_WORKERS, len(terms))
     if workers < 2 or total * len(methods) < WORTH_WORKERS:
         return
     opening = desk.path, desk.overrides, evaluator.pmids()
@@ -60,7 +60,11 @@ def _marked(methods: Sequence[str], folds: int, seed: int, term: Term) -> Term:
     due = [(method, term.marks(spec, method, None)) for spec, method in made.items()]
     deque(
         term.mark(
-            due, partial(desk.term_mentions, term.gold.term, sample=PREPARED_MENTIONS), folds, seed, None
+            due,
+            partial(desk.lists.term_mentions, term.gold.term, sample=PREPARED_MENTIONS),
+            folds,
+            seed,
+            None,
         ),
         0,
     )

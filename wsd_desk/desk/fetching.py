@@ -14,7 +14,7 @@ from wsd_desk.desk import fetching_key
 from wsd_desk.desk.backgrounds import open_background
 from wsd_desk.desk.vocabularies import Built, check_name, import_vocabulary
 from wsd_desk.errors import Cancelled, DeskError
-from wsd_desk.places import home
+from wsd_desk.paths import home
 from wsd_desk.progress import Progress, silent
 
 UMLS = "umls"

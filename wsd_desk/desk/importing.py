@@ -10,12 +10,12 @@ from pathlib import Path
 from wsd_desk import formats
 from wsd_desk.desk.desk import Desk
 from wsd_desk.formats import Report
+from wsd_desk.phrases import counted
 from wsd_desk.progress import Progress, silent
 from wsd_desk.project.batches import Batch, batch
 from wsd_desk.project.entries import Entry, Kind, heads, new_id, spans_subject
-from wsd_desk.project.sheet import HIDDEN, decision_of, decision_value, meaning, mention_value
+from wsd_desk.project.state import HIDDEN, decision_of, decision_value, mention_value
 from wsd_desk.records import AnnotatedDocument, Answer, Concept, ConceptId, Decision, Mention
-from wsd_desk.text.phrases import counted
 
 
 @dataclass
@@ -169,7 +169,7 @@ class _Importer:
         mention = self._mention(answer.mention)
         decision = self._decision(kind, answer.decision, mention)
         earlier = [entry for entry in said if entry.kind == kind and entry.owner == owner]
-        if any(e.json and meaning(decision_of(e.value)) == meaning(decision) for e in earlier):
+        if any(e.json and decision_of(e.value).meaning == decision.meaning for e in earlier):
             self.result.known_decisions += 1
             return []
         entries = []

@@ -7,10 +7,10 @@ from contextlib import ExitStack, closing
 from pathlib import Path
 
 from wsd_desk.desk.desk import Desk
+from wsd_desk.phrases import counted
 from wsd_desk.progress import Progress, silent
 from wsd_desk.project import merge as _merge
 from wsd_desk.project.store import Project
-from wsd_desk.text.phrases import counted
 
 
 def knowledge_of(path: Path | str) -> dict[str, str]:
@@ -36,7 +36,7 @@ def merge(desk: Desk, paths: Sequence[Path | str], progress: Progress = silent) 
         ]
         merged = _merge.merge(desk.project, others, desk.curator, progress)
     desk.refresh(progress)
-    tally = desk.tally()
+    tally = desk.lists.tally()
     added = f"Merged {counted(merged.decisions, 'decision')} and {counted(merged.documents, 'new document')}."
     return [
         added if merged.changes else "Nothing to merge: the project already has all of it.",

@@ -16,20 +16,20 @@ from wsd_desk.desk.desk import Desk
 from wsd_desk.desk.importing import import_files
 from wsd_desk.desk.projects import is_project
 from wsd_desk.errors import DeskError
-from wsd_desk.evaluation import statements
+from wsd_desk.evaluation.attributes import JDI_SET
 from wsd_desk.evaluation.evaluator import evaluate
-from wsd_desk.evaluation.facts import JDI_SET
-from wsd_desk.evaluation.figures import Figures
 from wsd_desk.evaluation.folds import assign_folds
 from wsd_desk.evaluation.gold import right_concepts
+from wsd_desk.evaluation.report import statements
+from wsd_desk.evaluation.report.tables import Cell, Table
+from wsd_desk.evaluation.report.tabulate import terms_table
 from wsd_desk.evaluation.results import Evaluation
-from wsd_desk.evaluation.tables import Cell, Table
-from wsd_desk.evaluation.tabulate import terms_table
-from wsd_desk.files.aside import written_aside
+from wsd_desk.evaluation.stats.metrics import Figures
+from wsd_desk.files.atomic import atomic_write
 from wsd_desk.methods import registry
+from wsd_desk.phrases import printable
 from wsd_desk.progress import Progress, silent
 from wsd_desk.records import Label
-from wsd_desk.text.phrases import printable
 
 _TABLE_3 = {  # method: the paper's mean accuracy over the words of NLM WSD (for jdi, over its JDI set)
     "mfs": 0.855,
@@ -74,7 +74,7 @@ class PaperTables:
         folder.mkdir(parents=True, exist_ok=True)
         paths = [folder / f"{t.title.partition(':')[0].lower().replace(' ', '-')}.csv" for t in self.tables]
         for table, path in zip(self.tables, paths, strict=True):
-            with written_aside(path, overwrite=overwrite) as temporary:
+            with atomic_write(path, overwrite=overwrite) as temporary:
                 table.write_csv(temporary)
         return paths
 

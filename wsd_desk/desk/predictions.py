@@ -13,10 +13,10 @@ from wsd_desk.desk.predictions_files import Claim, claims
 from wsd_desk.errors import DeskError
 from wsd_desk.formats import Report
 from wsd_desk.methods import registry
+from wsd_desk.phrases import counted
 from wsd_desk.progress import Progress, silent
 from wsd_desk.project import predictions as stored
 from wsd_desk.records import Document, Prediction
-from wsd_desk.text.phrases import counted
 
 _NAME = re.compile(r"\w[\w.+-]{0,39}")
 
@@ -88,7 +88,9 @@ def _placed(desk: Desk, stated: Iterable[Claim], remark: partial[None]) -> Itera
         named = documents(claim.document, claim.hash)
         fitting = [document for document in named if _fits(claim, document)]
         if len(fitting) > 1:  # benchmarks hold several texts under one PMID
-            fitting = [document for document in fitting if claim.spans in desk.sheet(document).standings]
+            fitting = [
+                document for document in fitting if claim.spans in desk.document_state(document).states
+            ]
         if not named:
             remark("Predictions about documents that the project lacks", line=claim.line, detail=where)
         elif not fitting:

@@ -7,8 +7,8 @@ from pathlib import Path
 
 from wsd_desk.desk.desk import Desk
 from wsd_desk.desk.importing import import_files
-from wsd_desk.files.aside import written_aside
-from wsd_desk.places import RESOURCES, home
+from wsd_desk.files.atomic import atomic_write
+from wsd_desk.paths import RESOURCES, home
 from wsd_desk.progress import Progress, silent
 from wsd_desk.project import backups as _backups
 from wsd_desk.project import check as _check
@@ -35,7 +35,7 @@ def demo() -> Path:
     """The demo project, made on first use. It is a file of its own, so it never mixes with a user's gold."""
     path = home() / "Demo.wsd"
     if not path.exists():
-        with written_aside(path) as made, Desk.create(made, demo=True) as desk:
+        with atomic_write(path) as made, Desk.create(made, demo=True) as desk:
             import_files(desk, [RESOURCES / "demo.xml"])
     return path
 

@@ -12,11 +12,11 @@ from wsd_desk.errors import DeskError
 from wsd_desk.files.streams import read_text
 from wsd_desk.formats import Report, read
 from wsd_desk.formats.recognition import NAMES
+from wsd_desk.phrases import single_spaced
 from wsd_desk.progress import Progress, silent
 from wsd_desk.project.entries import Slot
 from wsd_desk.pubmed import Hits, PubMed
 from wsd_desk.records import AnnotatedDocument, Document
-from wsd_desk.text.phrases import single_spaced
 
 __all__ = ["Fetched", "PubMed", "Request", "fetch", "listed_in", "understand"]
 

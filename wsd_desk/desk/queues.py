@@ -96,7 +96,7 @@ def _in_order(
 
 def _pools(desk: Desk, after: Mention | None) -> Iterator[list[Mention]]:
     """Open mentions in random order, some at a time, up to a limit."""
-    for _ in range(0, min(_SCANNED, desk.tally()["open"]), _POOL):
+    for _ in range(0, min(_SCANNED, desk.lists.tally()["open"]), _POOL):
         if pool := _in_order(desk, "random", after, _POOL):
             after = pool[-1]
             yield pool
@@ -121,9 +121,9 @@ def _informative(desk: Desk, ranker: Ranker) -> list[Mention]:
 
     The draw is from a few terms, since a term's first ranking costs far more than its next ones.
     """
-    from wsd_desk.methods.learned import margin
+    from wsd_desk.methods.fused.learned import margin
 
-    tally = desk.tally()
+    tally = desk.lists.tally()
     start = random.Random(tally.total() - tally["open"]).getrandbits(32)
 
     terms = {mention.term for mention in _drawn(desk, start, _TERMS)}

@@ -46,7 +46,7 @@ class Ranker:
             self._knowledge = None
 
     def rank(
-        self, mentions: Sequence[Mention], spec: str | None = None, *, hurried: bool = False
+        self, mentions: Sequence[Mention], spec: str | None = None, *, skip_prepare: bool = False
     ) -> list[Ranking]:
         """By one method, or by the project's suggesting one. A method that cannot be had says why.
 
@@ -57,12 +57,12 @@ class Ranker:
             return [self._carried(mention, spec) for mention in mentions]
         try:
             with self._lock:
-                return self.method(spec, {mention.term for mention in mentions}, hurried).score(mentions)
+                return self.method(spec, {mention.term for mention in mentions}, skip_prepare).score(mentions)
         except DeskError as error:
             return [Ranking.cannot_tell(str(error))] * len(mentions)
 
     def explain(
-        self, mention: Mention, concept: ConceptId, spec: str | None = None, *, hurried: bool = False
+        self, mention: Mention, concept: ConceptId, spec: str | None = None, *, skip_prepare: bool = False
     ) -> Evidence:
         if self.desk.settings.part_for and self.desk.warnings():
             return Evidence(
@@ -70,13 +70,13 @@ class Ranker:
             )
         try:
             with self._lock:
-                return self.method(spec or self.desk.settings.suggestion, {mention.term}, hurried).explain(
-                    mention, concept
-                )
+                return self.method(
+                    spec or self.desk.settings.suggestion, {mention.term}, skip_prepare
+                ).explain(mention, concept)
         except DeskError as error:
             return Evidence(str(error))
 
-    def method(self, spec: str, terms: set[str], hurried: bool = False) -> Guarded:
+    def method(self, spec: str, terms: set[str], skip_prepare: bool = False) -> Guarded:
         """A method that knows what the project now holds of these terms."""
         with self._lock:
             method = registry.get(spec, self.knowledge)
@@ -84,16 +84,20 @@ class Ranker:
                 method.forget()  # its predictions may have been replaced
             for term in sorted(terms):
                 if method.prepares:
-                    self._prepare(method, term, hurried)
-                if method.learns and self._outdated("fit", method, term, self.desk.term_version(term)):
-                    method.fit(term, self.desk.labels(term))
+                    self._prepare(method, term, skip_prepare)
+                if method.learns and self._outdated("fit", method, term, self.desk.lists.term_version(term)):
+                    method.fit(term, self.desk.lists.labels(term))
             return method
 
-    def _prepare(self, method: Guarded, term: str, hurried: bool) -> None:
-        if hurried and ("prepare", method.spec, term) in self._taught:
+    def _prepare(self, method: Guarded, term: str, skip_prepare: bool) -> None:
+        if skip_prepare and ("prepare", method.spec, term) in self._taught:
             return
-        if self._outdated("prepare", method, term, -1 if hurried else self.desk.tally(term).total()):
-            method.prepare(term, [] if hurried else self.desk.term_mentions(term, sample=PREPARED_MENTIONS))
+        if self._outdated(
+            "prepare", method, term, -1 if skip_prepare else self.desk.lists.tally(term).total()
+        ):
+            method.prepare(
+                term, [] if skip_prepare else self.desk.lists.term_mentions(term, sample=PREPARED_MENTIONS)
+            )
             self._taught.pop(("fit", method.spec, term), None)
 
     def _outdated(self, step: str, method: Guarded, term: str, version: int) -> bool:

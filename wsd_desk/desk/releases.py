@@ -13,7 +13,7 @@ from wsd_desk.desk.highlights import carried_over
 from wsd_desk.desk.vocabularies import open_vocabulary
 from wsd_desk.progress import Progress, silent
 from wsd_desk.project.entries import Slot, mention_slot, new_id
-from wsd_desk.project.sheet import Standing, decision_value, mention_value
+from wsd_desk.project.state import MentionState, decision_value, mention_value
 from wsd_desk.project.store import Writer
 from wsd_desk.records import ConceptId, Decision, Mention
 
@@ -85,14 +85,12 @@ def move_project(desk: Desk, vocabulary: str, progress: Progress = silent) -> Mo
             reasons[change.mention].append(change.description)
     with desk.action(f"move to the vocabulary “{vocabulary}”") as writer:
         desk.write_settings(writer, vocabulary=vocabulary, highlights=mover.highlights)
-        for done, standing in enumerate(mover.touched):
+        for done, state in enumerate(mover.touched):
             progress("Moving decisions", done, len(mover.touched))
-            mover.write_decisions(writer, standing)
-            if found := reasons.get(standing.mention):
-                reason = "; ".join(
-                    filter(None, [standing.flag, *(r for r in found if r not in standing.flag)])
-                )
-                writer.set(mention_slot("flag", standing.mention.key), reason)
+            mover.write_decisions(writer, state)
+            if found := reasons.get(state.mention):
+                reason = "; ".join(filter(None, [state.flag, *(r for r in found if r not in state.flag)]))
+                writer.set(mention_slot("flag", state.mention.key), reason)
         mover.write_term_notes(writer)
     return move
 
@@ -103,19 +101,19 @@ class _Mover:
         self._heir, self._label = cache(self._find_heir), cache(self._find_label)
         self._successors = cache(self._find_successors)
         self.highlights = carried_over(desk.settings.highlights, self._new)
-        self.touched: list[Standing] = []
+        self.touched: list[MentionState] = []
 
     def plan(self, progress: Progress) -> Move:
         self._desk.refresh(progress)
-        tally = self._desk.tally()
+        tally = self._desk.lists.tally()
         changes: list[Change] = []
         decided = 0
-        for decided, standing in enumerate(self._desk.answered(), 1):
+        for decided, state in enumerate(self._desk.lists.answered(), 1):
             progress("Comparing decisions", decided, tally.total() - tally["open"])
-            found = [*self._lost(standing), *self._gained(standing)]
+            found = [*self._lost(state), *self._gained(state)]
             changes += found
-            if found or self._renamed(standing.mention) != standing.mention:
-                self.touched.append(standing)
+            if found or self._renamed(state.mention) != state.mention:
+                self.touched.append(state)
         return Move(self._name, decided, tuple(changes))
 
     def _find_heir(self, concept: ConceptId) -> ConceptId:
@@ -138,14 +136,12 @@ class _Mover:
     def _labels(self, concepts: Iterable[ConceptId]) -> str:
         return ", ".join(map(self._label, concepts))
 
-    def _lost(self, standing: Standing) -> Iterator[Change]:
-        names = {
-            c: name for d in _decisions(standing) for c, name in zip(d.concepts, _names(d), strict=False)
-        }
+    def _lost(self, state: MentionState) -> Iterator[Change]:
+        names = {c: name for d in _decisions(state) for c, name in zip(d.concepts, _names(d), strict=False)}
         for concept, name in names.items():
             if concept in self._new or self._desk.project.value(Slot("concept", concept)):
                 continue
-            label, mention = f"{name} ({concept})" if name else self._label(concept), standing.mention
+            label, mention = f"{name} ({concept})" if name else self._label(concept), state.mention
             if (heir := self._heir(concept)) != concept:
                 yield Change(mention, "merged", concept, (heir,), f"{label} is now {self._label(heir)}")
             elif heirs := self._successors(concept):
@@ -154,21 +150,21 @@ class _Mover:
                 # Otherwise it is an imported id that no vocabulary ever knew, and nothing changes.
                 yield Change(mention, "deleted", concept, (), f"{label} is not in “{self._name}”")
 
-    def _gained(self, standing: Standing) -> Iterator[Change]:
-        mention, decisions = standing.mention, _decisions(standing)
+    def _gained(self, state: MentionState) -> Iterator[Change]:
+        mention, decisions = state.mention, _decisions(state)
         if mention.origin != "found" or all(decision.outcome == "not-a-term" for decision in decisions):
             return  # added and imported mentions keep their own candidates
-        seen = {*self._seen(standing), *(concept for d in decisions for concept in d.concepts)}
+        seen = {*self._seen(state), *(concept for d in decisions for concept in d.concepts)}
         offered = self._new.candidates(mention.term, self.highlights)
         if gained := tuple(sorted(set(offered) - set(map(self._heir, seen)))):
             yield Change(mention, "gained", "", gained, f"new candidate: {self._labels(gained)}")
 
-    def _seen(self, standing: Standing) -> Iterable[ConceptId]:
+    def _seen(self, state: MentionState) -> Iterable[ConceptId]:
         """The candidates before the move. If the vocabulary was replaced in place, only decisions know them."""
-        desk, key = self._desk, standing.mention.key
+        desk, key = self._desk, state.mention.key
         if desk.settings.vocabulary_fingerprint in ("", desk.vocabulary.info.fingerprint):
-            return desk.senses(standing.mention)
-        slots = [mention_slot("decision", key, answer.curator) for answer in standing.answers]
+            return desk.lists.senses(state.mention)
+        slots = [mention_slot("decision", key, answer.curator) for answer in state.answers]
         values = map(desk.project.value, [*slots, mention_slot("verdict", key)])
         return [concept for value in values if value for concept in value["candidates"]]
 
@@ -178,22 +174,22 @@ class _Mover:
             return mention
         return replace(mention, candidates=tuple(dict.fromkeys(map(self._heir, mention.candidates))))
 
-    def write_decisions(self, writer: Writer, standing: Standing) -> None:
-        key = standing.mention.key
+    def write_decisions(self, writer: Writer, state: MentionState) -> None:
+        key = state.mention.key
         mention = replace(
-            standing.mention, candidates=tuple(dict.fromkeys(map(self._heir, standing.mention.candidates)))
+            state.mention, candidates=tuple(dict.fromkeys(map(self._heir, state.mention.candidates)))
         )
         if mention.origin != "found":
             writer.set(mention_slot("mention", key), mention_value(mention))
         ids = {}
-        for answer in standing.answers:
+        for answer in state.answers:
             if (moved := self._moved(answer, writer.at)) != answer:
                 ids[answer.id] = moved.id
                 writer.set(mention_slot("decision", key, answer.curator), decision_value(mention, moved))
-        if standing.verdict:
-            slot, moved = mention_slot("verdict", key), self._moved(standing.verdict, writer.at)
+        if state.verdict:
+            slot, moved = mention_slot("verdict", key), self._moved(state.verdict, writer.at)
             settles = self._desk.project.value(slot)["settles"]
-            if moved != standing.verdict or ids.keys() & settles:  # a settled dispute stays settled
+            if moved != state.verdict or ids.keys() & settles:  # a settled dispute stays settled
                 writer.set(slot, decision_value(mention, moved, [ids.get(id_, id_) for id_ in settles]))
 
     def _moved(self, decision: Decision, when: str) -> Decision:
@@ -225,7 +221,7 @@ class _Mover:
             if (heir := self._heir(concept)) != concept:
                 writer.set(Slot("sense", f"{term}\t{concept}"), None)
                 writer.set(Slot("sense", f"{term}\t{heir}"), [term, heir])
-        guidelines = self._desk.guidelines()
+        guidelines = self._desk.lists.guidelines()
         for (term, concept), text in list(guidelines.items()):
             if concept and (heir := self._heir(concept)) != concept:
                 guidelines[term, heir] = "\n\n".join(filter(None, [guidelines.get((term, heir)), text]))
@@ -233,8 +229,8 @@ class _Mover:
                 writer.set(Slot("guideline", f"{term}\t{heir}"), guidelines[term, heir])
 
 
-def _decisions(standing: Standing) -> list[Decision]:
-    return [*standing.answers, *filter(None, [standing.verdict])]
+def _decisions(state: MentionState) -> list[Decision]:
+    return [*state.answers, *filter(None, [state.verdict])]
 
 
 def _names(decision: Decision) -> tuple[str, ...]:

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from wsd_desk.desk.desk import Desk
-from wsd_desk.evaluation.agreement import Agreement, TeamAgreement, team_agreement
-from wsd_desk.evaluation.sway import Sway, sway
-from wsd_desk.evaluation.tables import Cell, Column, Table
+from wsd_desk.evaluation.report.tables import Cell, Column, Table
+from wsd_desk.evaluation.stats.agreement import Agreement, TeamAgreement, team_agreement
+from wsd_desk.evaluation.stats.anchoring import AnchoringBias, sway
 from wsd_desk.progress import Progress, silent
 from wsd_desk.records import Answer
 
@@ -22,16 +22,16 @@ _COLUMNS = (
 
 def answers(desk: Desk, progress: Progress = silent) -> Iterator[Answer]:
     """Every curator's current answers, without adjudications."""
-    for done, standing in enumerate(desk.answered()):
+    for done, state in enumerate(desk.lists.answered()):
         progress("Reading answers", done, 0)
-        yield from (Answer(standing.mention, answer) for answer in standing.answers)
+        yield from (Answer(state.mention, answer) for answer in state.answers)
 
 
 def agreement(desk: Desk) -> TeamAgreement:
     return team_agreement(answers(desk))
 
 
-def blind_report(desk: Desk) -> Sway:
+def blind_report(desk: Desk) -> AnchoringBias:
     """How often curators agreed with the suggestion when it was shown, and when it was hidden."""
     return sway(answers(desk))
 

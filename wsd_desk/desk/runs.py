@@ -16,13 +16,13 @@ from wsd_desk.desk.evaluating import Study
 from wsd_desk.errors import DeskError
 from wsd_desk.evaluation.runs import Kept, Run, packed_credit
 from wsd_desk.methods import registry
-from wsd_desk.methods.aec import kept as pubmed_searches
+from wsd_desk.methods.knowledge_based.aec import kept as pubmed_searches
 from wsd_desk.methods.settings import written_settings
+from wsd_desk.phrases import single_spaced
 from wsd_desk.progress import Progress, silent
 from wsd_desk.project.entries import Slot, new_id, now
 from wsd_desk.project.file import ProjectFile
 from wsd_desk.project.index import forget_vanished
-from wsd_desk.text.phrases import single_spaced
 
 _FORMAT = 1
 

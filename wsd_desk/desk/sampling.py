@@ -12,7 +12,7 @@ from wsd_desk.desk.desk import Desk
 from wsd_desk.desk.importing import import_documents
 from wsd_desk.errors import DeskError
 from wsd_desk.progress import Progress, silent
-from wsd_desk.project.index import ANY_STATE, lot, parted
+from wsd_desk.project.index import ANY_STATE, lot, split_ids
 from wsd_desk.records import AnnotatedDocument, ConceptId, Mention
 
 _SPARE = 2
@@ -117,8 +117,8 @@ def _draw(desk: Desk, plan: Plan, term: str) -> tuple[Quota, list[tuple[bytes, i
         [term],
     )
     answered = {row[1] for row in rows if row[4] != "open"}
-    senses = Counter(dict.fromkeys(sorted({id_ for row in rows for id_ in parted(row[6])}), 0))
-    gold = {row[1]: parted(row[5])[0] for row in rows if row[5]}
+    senses = Counter(dict.fromkeys(sorted({id_ for row in rows for id_ in split_ids(row[6])}), 0))
+    gold = {row[1]: split_ids(row[5])[0] for row in rows if row[5]}
     senses.update(gold.values())
     if plan.per == "term":
         wanted = max(0, plan.quota - len(gold))

@@ -14,15 +14,15 @@ from wsd_desk.desk import sampling
 from wsd_desk.desk.desk import Desk
 from wsd_desk.desk.ranker import CARRIED, Ranker
 from wsd_desk.errors import DeskError
-from wsd_desk.files.aside import written_aside
+from wsd_desk.files.atomic import atomic_write
 from wsd_desk.files.names import file_name
 from wsd_desk.progress import Progress, silent
 from wsd_desk.project import file
 from wsd_desk.project.batches import Batch, batch
 from wsd_desk.project.entries import Slot, spans_subject, standing
 from wsd_desk.project.merge import SHARED
-from wsd_desk.project.sheet import mention_value
-from wsd_desk.project.store import Page, Project, chunks
+from wsd_desk.project.state import mention_value
+from wsd_desk.project.store import DocumentLog, Project, chunks
 from wsd_desk.records import Concept, ConceptId, Mention
 from wsd_desk.vocabulary.starter import OWN_SOURCE
 
@@ -73,7 +73,7 @@ def split(
         raise DeskError("The overlap and the blind share must be between 0 and 1.")
     desk.refresh(progress)
     planned = set(sampling.remaining(desk, 1 << 30)) if desk.settings.plan else None
-    numbers = desk.document_numbers(show="open")
+    numbers = desk.lists.document_numbers(show="open")
     if planned is not None:
         numbers = sorted({desk.project.number(mention.document.hash) or 0 for mention in planned})
     if not numbers:
@@ -82,7 +82,7 @@ def split(
     shared = round(overlap * len(numbers))
     parts: list[Part] = []
     given: dict[str, dict[str, list[str]]] = defaultdict(dict)  # by document and curator
-    with written_aside(Path(folder)) as made:
+    with atomic_write(Path(folder)) as made:
         made.mkdir()
         for position, name in enumerate(names):
             part = Part(name, Path(folder) / f"{desk.path.stem}-{position + 1}-{file_name(name)}.wsd")
@@ -151,9 +151,9 @@ class _PartWriter:
                 }.items():
                     writer.set(Slot("setting", name), value)
 
-    def _add(self, writing: Batch, page: Page) -> None:
+    def _add(self, writing: Batch, page: DocumentLog) -> None:
         desk = self.desk
-        mentions = [s.mention for s in desk.read(page).standings.values() if s.state == "open"]
+        mentions = [s.mention for s in desk.read(page).states.values() if s.status == "open"]
         mentions = [mention for mention in mentions if self.planned is None or mention in self.planned]
         served = {spans_subject(mention.spans): mention_value(mention) for mention in mentions}
         entries = [writing.entry("served", "", served)]

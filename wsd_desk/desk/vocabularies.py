@@ -12,8 +12,8 @@ from typing import TYPE_CHECKING
 from weakref import WeakValueDictionary
 
 from wsd_desk.errors import DeskError
-from wsd_desk.files.aside import written_aside
-from wsd_desk.places import RESOURCES, STARTER, home
+from wsd_desk.files.atomic import atomic_write
+from wsd_desk.paths import RESOURCES, STARTER, home
 from wsd_desk.progress import Progress, silent
 from wsd_desk.vocabulary import About, Info, Vocabulary
 from wsd_desk.vocabulary.about import SUFFIX
@@ -95,7 +95,7 @@ def import_vocabulary(
         progress("Checking and copying", 0, 0)
         given = Vocabulary(path)
         given.arrays.check(given.info.fingerprint)
-        with written_aside(target, overwrite=overwrite) as copy:
+        with atomic_write(target, overwrite=overwrite) as copy:
             shutil.copyfile(path, copy)
         return Built(open_vocabulary(name).info)
     if source:
@@ -162,13 +162,13 @@ def _build(
 ) -> Info:
     from wsd_desk.vocabulary.build.borrowing import borrow
     from wsd_desk.vocabulary.build.builder import building
-    from wsd_desk.vocabulary.short_forms import LEAST_CITATIONS, add_short_forms
+    from wsd_desk.vocabulary.short_forms import MIN_CITATIONS, add_short_forms
 
     mined = None
     if background:
         from wsd_desk.desk.backgrounds import open_background
 
-        mined = open_background(background).abbreviations(LEAST_CITATIONS)
+        mined = open_background(background).abbreviations(MIN_CITATIONS)
     with building(_path(name), progress, overwrite=overwrite) as builder:
         about = replace(fill(builder), name=name)
         progress("Adding short forms and the starter's terms", 0, 0)

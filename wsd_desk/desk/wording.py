@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from wsd_desk.desk.lists import Event
+    from wsd_desk.desk.core.lists import Event
     from wsd_desk.records import Decision, Mention
 
 _OUTCOMES = {"none": "None of these", "not-a-term": "Not a term", "unsure": "Unsure"}

@@ -5,8 +5,8 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from wsd_desk.evaluation.evaluator import Evaluator
+from wsd_desk.evaluation.filters import MentionFilter
 from wsd_desk.evaluation.gold import digest
-from wsd_desk.evaluation.picks import Pick
 from wsd_desk.evaluation.results import Evaluation
 from wsd_desk.progress import Progress, silent
 
@@ -33,7 +33,7 @@ class Curves:
 
 
 def learning_curves(
-    evaluator: Evaluator, evaluation: Evaluation, within: Pick, progress: Progress = silent
+    evaluator: Evaluator, evaluation: Evaluation, within: MentionFilter, progress: Progress = silent
 ) -> Curves:
     """For the mentions that `within` picks out of the evaluator's last evaluation."""
     sizes = dict(zip(evaluation.terms.names, evaluation.terms.sizes.tolist(), strict=True))

@@ -11,10 +11,10 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from wsd_desk.errors import DeskError
-from wsd_desk.evaluation.facts import FACT, facts_of
+from wsd_desk.evaluation.attributes import FACT, facts_of
 from wsd_desk.evaluation.gold import MISSED, NO_CHOICE, TermGold, by_term, digest
-from wsd_desk.evaluation.marks import MARK
-from wsd_desk.evaluation.results import FOLDS, MOST_FOLDS, SEED, Evaluation
+from wsd_desk.evaluation.outcomes import MARK
+from wsd_desk.evaluation.results import FOLDS, MAX_FOLDS, SEED, Evaluation
 from wsd_desk.evaluation.term import Term, unmarked_rows
 from wsd_desk.methods import registry
 from wsd_desk.methods.knowledge import Knowledge
@@ -43,8 +43,8 @@ class Evaluator:
         peers: Callable[[str], Sequence[Mention]] | None = None,
         method_for: Callable[[str, Knowledge], Method] = registry.get,
     ) -> None:
-        if not 2 <= folds <= MOST_FOLDS:
-            raise DeskError(f"The number of folds must be from 2 to {MOST_FOLDS}, not {folds}.")
+        if not 2 <= folds <= MAX_FOLDS:
+            raise DeskError(f"The number of folds must be from 2 to {MAX_FOLDS}, not {folds}.")
         if seed < 0:
             raise DeskError(f"The seed must be 0 or more, not {seed}.")
         self.folds, self.seed = folds, seed

@@ -13,7 +13,7 @@ from wsd_desk.records import ConceptId
 
 BASELINE = "mfs"
 FOLDS = 5
-MOST_FOLDS = 100
+MAX_FOLDS = 100
 SEED = 0
 
 

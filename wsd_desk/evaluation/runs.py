@@ -10,11 +10,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from wsd_desk.errors import DeskError
-from wsd_desk.evaluation.paired import STEPS, holm, sign_flip_p
+from wsd_desk.evaluation.report.tables import Cell, Column, Estimate, Table
 from wsd_desk.evaluation.results import Evaluation
-from wsd_desk.evaluation.tables import Cell, Column, Estimate, Table
+from wsd_desk.evaluation.stats.paired import STEPS, holm, sign_flip_p
 
-_MOST_BYTES = 1 << 27
+MAX_BYTES = 1 << 27
 
 
 @dataclass(frozen=True, slots=True)
@@ -90,7 +90,7 @@ def packed_credit(evaluation: Evaluation, method: str) -> str:
 def _differences(a: Kept, b: Kept) -> np.ndarray:
     try:
         first, second = (
-            np.frombuffer(zlib.decompressobj().decompress(b64decode(kept.credit), _MOST_BYTES), "<i4")
+            np.frombuffer(zlib.decompressobj().decompress(b64decode(kept.credit), MAX_BYTES), "<i4")
             for kept in (a, b)
         )
         return (second - first) / STEPS

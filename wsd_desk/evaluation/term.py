@@ -11,7 +11,7 @@ import numpy as np
 
 from wsd_desk.evaluation.folds import assign_folds, shuffled_groups
 from wsd_desk.evaluation.gold import TermGold
-from wsd_desk.evaluation.marks import MARK, mark
+from wsd_desk.evaluation.outcomes import MARK, mark
 from wsd_desk.methods.protocol import Method
 from wsd_desk.records import Mention
 

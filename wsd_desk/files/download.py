@@ -14,7 +14,7 @@ from urllib.parse import quote_plus
 import httpx
 
 from wsd_desk.errors import DeskError
-from wsd_desk.files.aside import written_aside
+from wsd_desk.files.atomic import atomic_write
 from wsd_desk.progress import Progress, silent
 
 PAUSES = (1.0, 4.0, 15.0)
@@ -52,7 +52,7 @@ def download(
     `params` are added to the query, and appear in no message or log: put keys there.
     """
     with (
-        written_aside(target, overwrite=True) as partial,
+        atomic_write(target, overwrite=True) as partial,
         partial.open("w+b") as file,
         _kept_out_of_logs(params or {}),
         httpx.Client(follow_redirects=True, timeout=_TIMEOUT_SECONDS) as client,

@@ -107,7 +107,23 @@ def _format_in_folder(source: Source, name: str, alone: bool) -> str | None:
 
 def _file(module: str, source: Source) -> Iterator[AnnotatedDocument]:
     source.report.formats[NAMES[module]] += 1
-    yield from import_module(f"wsd_desk.formats.{module}").read(source)
+    folder = (
+        "citations"
+        if module
+        in (
+            "abstract_text",
+            "citation_table",
+            "jats",
+            "markup",
+            "medline",
+            "plain_text",
+            "pubmed_xml",
+            "ris",
+            "tagged",
+        )
+        else "corpora"
+    )
+    yield from import_module(f"wsd_desk.formats.{folder}.{module}").read(source)
 
 
 def _listed(folder: Path) -> list[Path]:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from wsd_desk.errors import DeskError
 from wsd_desk.files import streams, tables, xml
-from wsd_desk.formats import citation_table
+from wsd_desk.formats.citations import citation_table
 from wsd_desk.formats.source import plain_name
 
 NAMES = {

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from wsd_desk.errors import DeskError
-from wsd_desk.text.phrases import printable
+from wsd_desk.phrases import printable
 
 _KEPT = 1000  # places for each kind of remark; the rest are only counted
 _DETAIL = 200

@@ -27,7 +27,7 @@ def write(
 
     A format that cannot be imported has `facts(document)` and `written_facts(path)` in its module instead.
     """
-    module = import_module(f"wsd_desk.formats.{writer.module}")
+    module = import_module(f"wsd_desk.formats.corpora.{writer.module}")
     facts = getattr(module, "facts", lambda annotated: _facts(annotated, writer))
     owed: Counter[tuple[str, int]] = Counter()
 
@@ -62,7 +62,7 @@ def _read_back(path: Path, writer: Writer, progress: Progress) -> Iterator[Annot
         yield from read(path, Report(), checking)
         return
     # To recognise each of a folder's many small files would cost as much as to read it.
-    module, report = import_module(f"wsd_desk.formats.{writer.module}"), Report()
+    module, report = import_module(f"wsd_desk.formats.corpora.{writer.module}"), Report()
     files = list(path.glob(f"*{module.SUFFIX}"))
     for done, file in enumerate(files):
         progress(_CHECKING, done, len(files))

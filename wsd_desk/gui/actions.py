@@ -10,7 +10,9 @@ from typing import TYPE_CHECKING
 from PySide6.QtGui import QKeySequence
 
 from wsd_desk.desk import queues
-from wsd_desk.gui import editing, importing, opening, options, projects
+from wsd_desk.gui.annotate import editing
+from wsd_desk.gui.dialogs import importing
+from wsd_desk.gui.shell import opening, options, projects
 
 if TYPE_CHECKING:
     from wsd_desk.gui.window import Window
@@ -114,10 +116,12 @@ MENUS: dict[str, tuple[Action | None, ...]] = {
         None,
         Action("Import Files…", lambda w: opening.choose_files(w, "Import files"), ("Ctrl+I",)),
         Action("Import a Folder…", opening.choose_folder),
-        Action("Fetch from PubMed…", Dialog("pubmed", "fetch_from_pubmed", adds_documents=True)),
-        Action("From Files…", Dialog("export_rebuild", "rebuild_from_files", True), submenu=_REBUILD),
-        Action("From PubMed…", Dialog("export_rebuild", "rebuild_from_pubmed", True), submenu=_REBUILD),
-        Action("Export…", Dialog("export", "export_corpus"), ("Ctrl+E",)),
+        Action("Fetch from PubMed…", Dialog("dialogs.pubmed", "fetch_from_pubmed", adds_documents=True)),
+        Action("From Files…", Dialog("dialogs.export_rebuild", "rebuild_from_files", True), submenu=_REBUILD),
+        Action(
+            "From PubMed…", Dialog("dialogs.export_rebuild", "rebuild_from_pubmed", True), submenu=_REBUILD
+        ),
+        Action("Export…", Dialog("dialogs.export", "export_corpus"), ("Ctrl+E",)),
         None,
         Action("Check the Project", lambda w: projects.check(w.session)),
         Action("Back Up Now", lambda w: projects.back_up(w.session)),
@@ -250,40 +254,42 @@ MENUS: dict[str, tuple[Action | None, ...]] = {
         *map(_theme, ("system", "light", "dark")),
     ),
     "&Project": (
-        Action("Vocabularies…", Dialog("vocabularies", "manage_vocabularies")),
-        Action("Download a Vocabulary…", Dialog("fetch_vocabulary", "download_vocabulary")),
-        Action("What Is Highlighted…", Dialog("highlights", "choose_highlights")),
-        Action("Ambiguity Statistics…", Dialog("vocabulary_stats", "show_ambiguity")),
-        Action("Backgrounds…", Dialog("backgrounds", "manage_backgrounds")),
+        Action("Vocabularies…", Dialog("dialogs.vocabularies", "manage_vocabularies")),
+        Action("Download a Vocabulary…", Dialog("dialogs.fetch_vocabulary", "download_vocabulary")),
+        Action("What Is Highlighted…", Dialog("dialogs.highlights", "choose_highlights")),
+        Action("Ambiguity Statistics…", Dialog("dialogs.vocabulary_stats", "show_ambiguity")),
+        Action("Backgrounds…", Dialog("dialogs.backgrounds", "manage_backgrounds")),
         None,
         Action("Curator's Name…", lambda w: options.ask_curator(w.session)),
         Action("Blind Mode…", lambda w: options.set_blind_share(w.session), ("Ctrl+B",)),
-        Action("Sampling Plan…", Dialog("plan", "edit_plan")),
-        Action("Audit the Gold…", Dialog("audit", "audit_gold"), ("Ctrl+Shift+A",)),
+        Action("Sampling Plan…", Dialog("dialogs.plan", "edit_plan")),
+        Action("Audit the Gold…", Dialog("dialogs.audit", "audit_gold"), ("Ctrl+Shift+A",)),
         None,
-        Action("Split among Curators…", Dialog("teams", "split_project")),
-        Action("Merge Projects…", Dialog("teams", "merge_projects")),
+        Action("Split among Curators…", Dialog("dialogs.teams", "split_project")),
+        Action("Merge Projects…", Dialog("dialogs.teams", "merge_projects")),
     ),
     "&Methods": (
-        Action("Columns and Settings…", Dialog("columns", "choose_columns"), ("Ctrl+Shift+C",)),
-        Action("Show All Evidence", Dialog("why", "show_all_evidence"), ("Ctrl+Shift+E",), ANNOTATE),
-        Action("Import Another System's Predictions…", Dialog("predictions", "import_predictions")),
-        Action("The Papers' Tables…", Dialog("papers", "show_paper_tables")),
+        Action("Columns and Settings…", Dialog("dialogs.columns", "choose_columns"), ("Ctrl+Shift+C",)),
+        Action(
+            "Show All Evidence", Dialog("evidence.panel", "show_all_evidence"), ("Ctrl+Shift+E",), ANNOTATE
+        ),
+        Action("Import Another System's Predictions…", Dialog("dialogs.predictions", "import_predictions")),
+        Action("The Papers' Tables…", Dialog("dialogs.papers", "show_paper_tables")),
         None,
         Action(
             "Train aec on PubMed for This Term…",
-            Dialog("background_pubmed", "search_pubmed_for_term"),
+            Dialog("dialogs.background_pubmed", "search_pubmed_for_term"),
             views=BOTH,
         ),
         Action(
             "Forget PubMed Citations for This Term",
-            Dialog("background_pubmed", "forget_pubmed_for_term"),
+            Dialog("dialogs.background_pubmed", "forget_pubmed_for_term"),
             views=BOTH,
         ),
     ),
     "&Help": (
-        Action("Keys", Dialog("help", "show_keys"), ("F1",), hint="all keys"),
-        Action("About WSD Desk", Dialog("help", "show_about")),
+        Action("Keys", Dialog("shell.help", "show_keys"), ("F1",), hint="all keys"),
+        Action("About WSD Desk", Dialog("shell.help", "show_about")),
     ),
 }
 

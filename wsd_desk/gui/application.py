@@ -13,10 +13,12 @@ from PySide6.QtWidgets import QApplication
 from wsd_desk.desk import Desk
 from wsd_desk.desk.projects import ProjectError, backups, demo, forget_vanished, restore
 from wsd_desk.errors import DeskError
-from wsd_desk.gui import importing, mishaps, opening, options, preferences, projects, tasks
+from wsd_desk.gui import crash_handler, preferences, tasks
+from wsd_desk.gui.dialogs import importing
+from wsd_desk.gui.shell import opening, options, projects
 from wsd_desk.gui.system import why_no_window
 from wsd_desk.gui.window import Window
-from wsd_desk.places import RESOURCES, home
+from wsd_desk.paths import RESOURCES, home
 from wsd_desk.project.backups import path_key
 
 _SWITCH_SECONDS = 0.0003
@@ -25,7 +27,7 @@ _SWITCH_SECONDS = 0.0003
 
 def run(path: Path | None, curator: str | None, vocabulary: str | None, background: str | None) -> int:
     application = prepare()
-    sys.excepthook = mishaps.report
+    sys.excepthook = crash_handler.report
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # safe: every decision is already on disk
     window = first_window(path, curator or "", vocabulary, background)
     tasks.Worker(window).submit(lambda _: forget_vanished())

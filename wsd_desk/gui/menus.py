@@ -8,8 +8,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu
 
-from wsd_desk.gui import plain, preferences
+from wsd_desk.gui import preferences
 from wsd_desk.gui.actions import MENUS, Action, Run
+from wsd_desk.gui.widgets import plain
 
 if TYPE_CHECKING:
     from wsd_desk.gui.window import Window

@@ -6,7 +6,7 @@ from typing import Any
 from PySide6.QtCore import QByteArray, QSettings, Qt
 from PySide6.QtWidgets import QSplitter, QWidget
 
-from wsd_desk.places import home
+from wsd_desk.paths import home
 from wsd_desk.project.backups import path_key
 from wsd_desk.project.entries import spans_subject, subject_spans
 from wsd_desk.records import MentionKey

@@ -10,7 +10,8 @@ from PySide6.QtWidgets import QWidget
 
 from wsd_desk.desk.ranker import Ranker
 from wsd_desk.errors import DeskError
-from wsd_desk.gui import plain, tasks
+from wsd_desk.gui import tasks
+from wsd_desk.gui.widgets import plain
 from wsd_desk.progress import Progress
 from wsd_desk.records import ConceptId, Mention
 

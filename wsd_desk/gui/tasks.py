@@ -12,7 +12,7 @@ from PySide6.QtCore import QCoreApplication, QObject, Qt, QTimer, Signal
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QProgressBar, QVBoxLayout, QWidget
 
 from wsd_desk.errors import Cancelled, DeskError
-from wsd_desk.gui import plain
+from wsd_desk.gui.widgets import plain
 from wsd_desk.progress import Progress
 
 T = TypeVar("T")
@@ -21,7 +21,7 @@ Failed = Callable[[DeskError], None]
 _unfinished: set["Job"] = set()
 
 
-class _Courier(QObject):
+class MainThreadInvoker(QObject):
     """Carries a call to the GUI thread."""
 
     sent = Signal(object)
@@ -34,7 +34,7 @@ class _Courier(QObject):
         call()
 
 
-_courier = cache(_Courier)
+_courier = cache(MainThreadInvoker)
 
 
 @dataclass(eq=False)

@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QFont, QFontDatabase, QGuiApplication, QPalette
 from PySide6.QtWidgets import QApplication
 
-from wsd_desk.places import RESOURCES
+from wsd_desk.paths import RESOURCES
 
 
 @dataclass(frozen=True)

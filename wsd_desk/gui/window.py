@@ -11,19 +11,23 @@ from PySide6.QtWidgets import QMainWindow, QStackedWidget, QWidget
 
 from wsd_desk.desk import Desk
 from wsd_desk.desk.desk import Step
-from wsd_desk.gui import importing, layouts, opening, options, plain, preferences, serving, tasks
+from wsd_desk.gui import preferences, tasks
 from wsd_desk.gui.actions import BOTH, VIEWS, Dialog
-from wsd_desk.gui.annotate import AnnotateView
-from wsd_desk.gui.bars import BottomBar, TopBar
-from wsd_desk.gui.deciding import DecidingView
+from wsd_desk.gui.annotate import serving
+from wsd_desk.gui.annotate.deciding import DecidingView
+from wsd_desk.gui.annotate.view import AnnotateView
+from wsd_desk.gui.dialogs import importing
 from wsd_desk.gui.menus import Menus
 from wsd_desk.gui.session import Session
-from wsd_desk.gui.sidebar import Sidebar
-from wsd_desk.gui.term_view import TermView
-from wsd_desk.gui.upkeep import Upkeep
+from wsd_desk.gui.shell import opening, options
+from wsd_desk.gui.shell.bars import BottomBar, TopBar
+from wsd_desk.gui.shell.refresher import Refresher
+from wsd_desk.gui.shell.sidebar import Sidebar
+from wsd_desk.gui.term.view import TermView
+from wsd_desk.gui.widgets import layouts, plain
 from wsd_desk.records import Mention
 
-_LATER = {"Evaluate": Dialog("evaluate", "EvaluateView"), "Review": Dialog("review", "ReviewView")}
+_LATER = {"Evaluate": Dialog("evaluate.view", "EvaluateView"), "Review": Dialog("review.view", "ReviewView")}
 """Views that are built when they are first shown."""
 
 
@@ -44,7 +48,7 @@ class Window(QMainWindow):
         self.setAcceptDrops(True)
         session = Session(desk, self)
         self.session: Session = session
-        self.upkeep = Upkeep(session)
+        self.refresher = Refresher(session)
         self.top: TopBar = TopBar()
         self.bottom, self.sidebar = BottomBar(), Sidebar(session)
         self.banner = plain.label(role="banner", wrap=True)
@@ -60,7 +64,7 @@ class Window(QMainWindow):
         if not self.restoreGeometry(preferences.get("geometry", QByteArray())):
             self.resize(self.screen().availableSize().boundedTo(QSize(1500, 940)))
         self.annotate.resume(preferences.take_position(desk.path) or desk.last_touched())
-        self.upkeep.refresh()
+        self.refresher.refresh()
 
     def _lay_out(self) -> None:
         self.deciding_views, self._pages = QStackedWidget(), QStackedWidget()
@@ -91,9 +95,9 @@ class Window(QMainWindow):
         self.sidebar.left.connect(lambda: self.deciding.setFocus())
         self.annotate.moved.connect(self._show_place)
         self.terms.moved.connect(self._show_place)
-        self.upkeep.counted.connect(self.bottom.show_tally)
-        self.upkeep.working.connect(self.bottom.working.setText)
-        self.upkeep.warned.connect(self._show_warnings)
+        self.refresher.counted.connect(self.bottom.show_tally)
+        self.refresher.working.connect(self.bottom.working.setText)
+        self.refresher.warned.connect(self._show_warnings)
         session.said.connect(self.bottom.hints.say)
         session.settings_changed.connect(self._follow_settings)
         session.mentions_wanted.connect(self._show_mentions)
@@ -162,12 +166,14 @@ class Window(QMainWindow):
         self.annotate.use_queue(serving.Listed(self.session, mentions, title))
 
     def _show_place(self) -> None:
-        sheet, mention = self.annotate.sheet, self.annotate.mention
+        document_state, mention = self.annotate.document_state, self.annotate.mention
         self.top.show_queue(self.annotate.queue.title)
         if self.view_name == "Term":
             self.sidebar.point_at(0, self.terms.term)
         else:
-            self.sidebar.point_at(sheet.number if sheet else 0, mention.term if mention else "")
+            self.sidebar.point_at(
+                document_state.number if document_state else 0, mention.term if mention else ""
+            )
 
     def _show_warnings(self, warnings: list[str]) -> None:
         self.banner.setText("\n".join(warnings))
@@ -198,8 +204,8 @@ class Window(QMainWindow):
         session.say(f"{'Redone' if redo else 'Undone'}: {step.label}")
 
     def remove_document(self) -> None:
-        if self.annotate.sheet:
-            importing.remove_document(self.session, self.annotate.sheet.document.hash)
+        if self.annotate.document_state:
+            importing.remove_document(self.session, self.annotate.document_state.document.hash)
 
     # Events
 
@@ -219,7 +225,7 @@ class Window(QMainWindow):
             and self.isActiveWindow()
             and self in Window.open_windows
         ):
-            self.upkeep.refresh()  # another program may have written to the project
+            self.refresher.refresh()  # another program may have written to the project
 
     def may_close(self) -> bool:
         running = tasks.in_progress(self) if self.isVisible() else []
@@ -240,4 +246,4 @@ class Window(QMainWindow):
             return
         self.remember()
         Window.open_windows.remove(self)
-        self.upkeep.close()
+        self.refresher.close()

@@ -23,6 +23,22 @@ LEARNING = ("learned", "mfs", "naive-bayes", "tree", "knn", "logistic", "mlp", "
 IMPORTED = "predictions"
 BUILT_IN = (*LABEL_FREE, *LEARNING, IMPORTED)
 ENTRY_POINTS = "wsd_desk.methods"
+_MODULES = {
+    "mrd": "knowledge_based.mrd",
+    "jdi": "knowledge_based.jdi",
+    "embedding": "knowledge_based.embedding",
+    "aec": "knowledge_based.aec",
+    "ppr": "knowledge_based.ppr.method",
+    "corpus": "fused.corpus",
+    "learned": "fused.learned",
+    "mlp": "supervised.mlp",
+    "mfs": "supervised.mfs",
+    "naive-bayes": "supervised.naive_bayes",
+    "logistic": "supervised.logistic",
+    "svm": "supervised.svm",
+    "knn": "supervised.knn",
+    "tree": "supervised.tree",
+}
 
 
 def names() -> tuple[str, ...]:
@@ -38,7 +54,7 @@ def method_class(spec: str) -> type[Method]:
     """The class behind a spec, imported now if need be."""
     name = name_of(spec)
     if name in BUILT_IN:
-        module = import_module(f"wsd_desk.methods.{name.replace('-', '_')}")
+        module = import_module(f"wsd_desk.methods.{_MODULES.get(name, name)}")
         return getattr(module, name.title().replace("-", ""))
     if name not in _plugins():
         raise DeskError(f"There is no method “{name}”. The methods are {', '.join(names())}.")

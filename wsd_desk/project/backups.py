@@ -9,7 +9,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from wsd_desk.errors import DeskError
-from wsd_desk.places import home
+from wsd_desk.paths import home
 from wsd_desk.project.file import ProjectFile
 
 _STAMP = "%Y%m%dT%H%M%S%f"

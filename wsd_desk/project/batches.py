@@ -9,10 +9,10 @@ from typing import Any, Literal
 
 from filelock import FileLock, Timeout
 
-from wsd_desk.places import home
+from wsd_desk.paths import home
 from wsd_desk.project.entries import Entry, Kind, Slot, encode, new_id, now
 from wsd_desk.project.file import ProjectError
-from wsd_desk.project.store import INSERT, Change, Page, Project
+from wsd_desk.project.store import INSERT, Change, DocumentLog, Project
 from wsd_desk.records import Document
 
 _ROWS = 600  # a transaction of this many takes about a frame
@@ -47,7 +47,7 @@ class Batch:
         if self._rows >= _ROWS:
             self.flush()
 
-    def page(self, document: Document) -> Page | None:
+    def page(self, document: Document) -> DocumentLog | None:
         """A document as it will be once this batch is finished, or None if the file does not have it."""
         if document.hash in self._hashes:
             self.flush()

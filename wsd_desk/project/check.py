@@ -5,8 +5,8 @@ from typing import get_args
 
 from wsd_desk.progress import Progress
 from wsd_desk.project.entries import MALFORMED, OF_MENTIONS, Entry, Kind, subject_spans
-from wsd_desk.project.sheet import decision_of, read_sheet
-from wsd_desk.project.store import Page, Project, chunks
+from wsd_desk.project.state import decision_of, read_state
+from wsd_desk.project.store import DocumentLog, Project, chunks
 from wsd_desk.records import Outcome
 
 _KINDS = frozenset(get_args(Kind))
@@ -45,7 +45,7 @@ def problems(project: Project, progress: Progress) -> Iterator[str]:
             yield f"documents {chunk[0]} to {chunk[-1]}: a record is malformed ({error!r})"
 
 
-def _page_problems(page: Page, stored_hash: str) -> Iterator[str]:
+def _page_problems(page: DocumentLog, stored_hash: str) -> Iterator[str]:
     length = len(page.document.text)
     if page.document.hash != stored_hash:
         yield "its text does not match its hash"
@@ -57,7 +57,7 @@ def _page_problems(page: Page, stored_hash: str) -> Iterator[str]:
         except MALFORMED:
             yield f"the {entry.kind} at {entry.subject} is malformed"
             return
-    read_sheet(page, ())
+    read_state(page, ())
 
 
 def _entry_problems(entry: Entry, length: int) -> Iterator[str]:

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from wsd_desk.errors import DeskError
-from wsd_desk.files.aside import written_aside
+from wsd_desk.files.atomic import atomic_write
 from wsd_desk.project import schema
 
 WAIT_SECONDS = 3.0
@@ -152,7 +152,7 @@ class ProjectFile:
             raise DeskError(f"{target} is the open project itself. Choose another name.")
         with (
             self._copying,
-            written_aside(target, overwrite=overwrite) as made,
+            atomic_write(target, overwrite=overwrite) as made,
             explained(target),
             closing(sqlite3.connect(made)) as copy,
         ):

@@ -12,11 +12,11 @@ from pathlib import Path
 from typing import Any, get_args
 
 from wsd_desk.errors import DeskError
-from wsd_desk.places import home
+from wsd_desk.paths import home
 from wsd_desk.project.backups import path_key
 from wsd_desk.project.entries import encode, spans_subject
-from wsd_desk.project.sheet import Sheet, Standing, State
-from wsd_desk.project.store import Page, Project
+from wsd_desk.project.state import DocumentState, MentionState, Status
+from wsd_desk.project.store import DocumentLog, Project
 from wsd_desk.records import ConceptId, Mention
 
 _FORMAT = 1
@@ -51,8 +51,8 @@ CREATE TRIGGER IF NOT EXISTS uncounted AFTER DELETE ON mentions BEGIN
 END;
 """
 _TITLE_LENGTH = 160
-ANSWERED = f"state IN {tuple(state for state in get_args(State) if state != 'open')}"
-ANY_STATE = f"state IN {get_args(State)}"
+ANSWERED = f"state IN {tuple(state for state in get_args(Status) if state != 'open')}"
+ANY_STATE = f"state IN {get_args(Status)}"
 """Beside a condition on the term, this lets SQLite use the index on both."""
 
 
@@ -66,7 +66,7 @@ def joined(ids: Iterable[ConceptId]) -> str:
 
 
 @lru_cache(maxsize=1 << 14)
-def parted(cell: str) -> tuple[ConceptId, ...]:
+def split_ids(cell: str) -> tuple[ConceptId, ...]:
     """The ids in a cell of the index."""
     return tuple(cell.split("\x1f")) if cell else ()
 
@@ -202,14 +202,20 @@ class Index:
     def stale_count(self) -> int:
         return self.rows("SELECT count(*) FROM stale")[0][0]
 
-    def update(self, numbers: Sequence[int], read: Callable[[Page], Sheet]) -> None:
+    def update(self, numbers: Sequence[int], read: Callable[[DocumentLog], DocumentState]) -> None:
         """Bring some documents up to date. They are read inside the transaction, so no older state wins."""
         with self._transaction() as db:
-            sheets = {page.number: read(page) for page in self.project.pages(numbers) if page.present}
+            document_states = {
+                page.number: read(page) for page in self.project.pages(numbers) if page.present
+            }
             among = "IN (SELECT value FROM json_each(?))"
             listed = [encode(list(numbers))]
             old = set(db.execute(f"SELECT * FROM mentions WHERE document {among}", listed))
-            new = {_row(n, standing) for n, sheet in sheets.items() for standing in sheet.standings.values()}
+            new = {
+                _row(n, state)
+                for n, document_state in document_states.items()
+                for state in document_state.states.values()
+            }
             db.executemany(
                 "DELETE FROM mentions WHERE document = ? AND start = ? AND spans = ?",
                 [r[:3] for r in old - new],
@@ -217,17 +223,18 @@ class Index:
             db.executemany("INSERT INTO mentions VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", sorted(new - old))
             db.execute(f"DELETE FROM documents WHERE number {among}", listed)
             db.executemany(
-                "INSERT INTO documents VALUES (?, ?, ?, ?, ?, ?, ?, ?)", map(_summary, sheets.values())
+                "INSERT INTO documents VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+                map(_summary, document_states.values()),
             )
-            for number, sheet in sheets.items():
+            for number, document_state in document_states.items():
                 if db.execute("INSERT OR IGNORE INTO searchable VALUES (?)", [number]).rowcount:
-                    text = f"{sheet.document.id} {sheet.document.text}"
+                    text = f"{document_state.document.id} {document_state.document.text}"
                     db.execute("INSERT INTO texts (rowid, text) VALUES (?, ?)", [number, text])
             db.execute(f"DELETE FROM stale WHERE document {among}", listed)
 
 
-def _row(number: int, standing: Standing) -> tuple[Any, ...]:
-    mention, gold = standing.mention, standing.gold
+def _row(number: int, state: MentionState) -> tuple[Any, ...]:
+    mention, gold = state.mention, state.gold
     return (
         number,
         mention.start,
@@ -235,20 +242,20 @@ def _row(number: int, standing: Standing) -> tuple[Any, ...]:
         mention.term,
         joined(mention.candidates),
         mention.origin,
-        standing.state,
+        state.status,
         joined(gold.concepts) if gold else "",
-        int(bool(standing.flag)),
+        int(bool(state.flag)),
         lot(mention),
     )
 
 
-def _summary(sheet: Sheet) -> tuple[Any, ...]:
-    document, standings = sheet.document, sheet.standings.values()
-    states = [standing.state for standing in standings]
+def _summary(document_state: DocumentState) -> tuple[Any, ...]:
+    document, states = document_state.document, document_state.states.values()
+    statuses = [state.status for state in states]
     title = " ".join(document.text[: min(document.title_end or _TITLE_LENGTH, _TITLE_LENGTH)].split())
-    flagged = sum(bool(standing.flag) for standing in standings)
-    counts = len(states), states.count("open"), states.count("disputed"), flagged
-    return sheet.number, document.hash, document.id, title, *counts
+    flagged = sum(bool(state.flag) for state in states)
+    counts = len(states), statuses.count("open"), statuses.count("disputed"), flagged
+    return document_state.number, document.hash, document.id, title, *counts
 
 
 def forget_vanished() -> None:

@@ -31,7 +31,7 @@ def chunks(items: Iterable[T], size: int) -> Iterator[list[T]]:
         yield chunk
 
 
-class Page(NamedTuple):
+class DocumentLog(NamedTuple):
     """A document with its visible entries, oldest first. `number` is its place in this file."""
 
     number: int
@@ -117,7 +117,7 @@ class Project:
             for number, text, id_, title_end, metadata in self.file.rows(sql, [encode(chunk)]):
                 yield number, Document(text, id_, title_end, orjson.loads(metadata))
 
-    def pages(self, numbers: Iterable[int], unfinished: str = "") -> Iterator[Page]:
+    def pages(self, numbers: Iterable[int], unfinished: str = "") -> Iterator[DocumentLog]:
         """Documents with their entries, removed documents too. No lock is held between pages."""
         sql = f"SELECT document, {COLUMNS} FROM entries WHERE document {_AMONG} ORDER BY seq"
         for chunk in chunks(numbers, _PAGE_DOCUMENTS):
@@ -126,9 +126,9 @@ class Project:
             for row in self.file.rows(sql, [encode(chunk)]):
                 entries[row[0]].append(Entry._make(row[1:]))
             for number, document in self.documents(chunk):
-                yield Page(number, document, visible(entries[number], live))
+                yield DocumentLog(number, document, visible(entries[number], live))
 
-    def page(self, document: str) -> Page | None:
+    def page(self, document: str) -> DocumentLog | None:
         return next(self.pages([self.number(document) or 0]), None)
 
     @contextmanager

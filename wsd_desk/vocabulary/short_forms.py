@@ -7,10 +7,10 @@ import polars as pl
 from wsd_desk.vocabulary.about import MINED_SOURCE
 from wsd_desk.vocabulary.build.builder import Builder
 
-LEAST_CITATIONS = 2
+MIN_CITATIONS = 2
 """One definition may be a slip of its author or of the miner."""
 
-_LEAST_SHARE = 0.002  # of a short form's definitions; all of PubMed gives "CA" thousands of long forms
+MIN_SHARE = 0.002  # of a short form's definitions; all of PubMed gives "CA" thousands of long forms
 
 
 def add_short_forms(builder: Builder, mined: Iterable[tuple[str, str, int]]) -> None:
@@ -21,7 +21,7 @@ def add_short_forms(builder: Builder, mined: Iterable[tuple[str, str, int]]) -> 
         .group_by("short", _key())
         .agg(pl.col("citations").sum())
         .filter(
-            pl.col("citations") >= _LEAST_SHARE * pl.col("citations").sum().over("short"),
+            pl.col("citations") >= MIN_SHARE * pl.col("citations").sum().over("short"),
             pl.col("short").str.contains(r".\p{Lu}"),  # "Cat" or "max" would match ordinary words
         )
     )

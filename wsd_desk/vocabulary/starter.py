@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cache
 
 from wsd_desk.errors import DeskError
-from wsd_desk.places import RESOURCES, STARTER
+from wsd_desk.paths import RESOURCES, STARTER
 from wsd_desk.records import Concept, ConceptId, Definition, Name, Relation, SemanticType
 from wsd_desk.vocabulary.about import STARTER_SOURCE, About, Source
 from wsd_desk.vocabulary.build import Entry

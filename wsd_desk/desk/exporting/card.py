@@ -12,9 +12,9 @@ from typing import Any
 from wsd_desk.desk.desk import Desk
 from wsd_desk.desk.exporting.licence import Licence
 from wsd_desk.desk.exporting.selection import Selected
-from wsd_desk.evaluation.agreement import team_agreement
+from wsd_desk.evaluation.stats.agreement import team_agreement
+from wsd_desk.phrases import single_spaced
 from wsd_desk.records import AnnotatedDocument, ConceptId
-from wsd_desk.text.phrases import single_spaced
 
 VERSION = 1
 Card = dict[str, Any]
@@ -84,7 +84,7 @@ def data_card(desk: Desk, tally: Tally, selected: Selected, licence: Licence, **
         "sampling_plan": desk.settings.plan,
         "guidelines": [
             {"term": term, "concept": concept, "text": text}
-            for (term, concept), text in desk.guidelines().items()
+            for (term, concept), text in desk.lists.guidelines().items()
             if term in terms or not export["selection"]["terms"]
         ],
         "senses": [

@@ -15,9 +15,9 @@ from wsd_desk.desk.exporting.splits import Splits, split
 from wsd_desk.desk.exporting.target import CARD_JSON, CARD_MARKDOWN, CONCEPTS, companion, drafted
 from wsd_desk.errors import DeskError
 from wsd_desk.formats import Report, writers
+from wsd_desk.formats.corpora.mention_table import write_rows
 from wsd_desk.formats.fitting import Fitting
 from wsd_desk.formats.identifiers import labels_for
-from wsd_desk.formats.mention_table import write_rows
 from wsd_desk.formats.writing import write
 from wsd_desk.progress import Progress, silent
 from wsd_desk.records import AnnotatedDocument, Answer

@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING
 
 from wsd_desk.desk.exporting.target import check_replaceable
 from wsd_desk.errors import DeskError
-from wsd_desk.files.aside import written_aside
+from wsd_desk.files.atomic import atomic_write
 from wsd_desk.formats import Report, read
-from wsd_desk.formats.standoff import Standoff
+from wsd_desk.formats.corpora.standoff import Standoff
 from wsd_desk.formats.writers import WRITERS
 from wsd_desk.formats.writing import write
 from wsd_desk.progress import Progress, silent
@@ -38,7 +38,7 @@ def rebuild(
         )
     target, report = Path(target), Report()
     check_replaceable(target, False)
-    with written_aside(target, overwrite=overwrite) as made:
+    with atomic_write(target, overwrite=overwrite) as made:
         corpus = Standoff(Path(standoff), report, progress)
         for path in texts:
             for annotated in read(Path(path), Report(), progress):

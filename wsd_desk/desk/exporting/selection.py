@@ -8,7 +8,7 @@ from typing import get_args
 from wsd_desk.desk.desk import Desk
 from wsd_desk.errors import DeskError
 from wsd_desk.progress import Progress, silent
-from wsd_desk.project.sheet import Standing, meaning
+from wsd_desk.project.state import MentionState
 from wsd_desk.records import AnnotatedDocument, Answer, Decision, How
 
 
@@ -31,7 +31,7 @@ class Selection:
 def choices(desk: Desk, progress: Progress = silent) -> tuple[dict[str, int], list[str]]:
     """What there is to choose from: the answered terms with their gold mentions, and the curators."""
     desk.refresh(progress)
-    terms = {row.term: row.gold for row in desk.terms() if row.open < row.mentions}
+    terms = {row.term: row.gold for row in desk.lists.terms() if row.open < row.mentions}
     sql = (
         "SELECT DISTINCT json_extract(json, '$.decision.curator') FROM entries WHERE kind = 'verdict' UNION "
     )
@@ -46,7 +46,7 @@ class Selected:
         self._desk, self._selection, self._progress = desk, selection, progress
         desk.refresh(progress)
         self._terms = {self._known_term(term) for term in selection.terms}
-        tallies = [desk.tally(term) for term in self._terms] or [desk.tally()]
+        tallies = [desk.lists.tally(term) for term in self._terms] or [desk.lists.tally()]
         self.left_out = Counter(open=sum(tally["open"] for tally in tallies))
         """Mentions of the chosen terms by their state, or as `not chosen` if another curator's or made otherwise."""
         self.shared: list[Answer] = []
@@ -55,31 +55,31 @@ class Selected:
         """How many of the mentions that go out each curator answered."""
 
     def _known_term(self, term: str) -> str:
-        if not self._desk.tally(spelling := self._desk.term(term)):
+        if not self._desk.lists.tally(spelling := self._desk.term(term)):
             raise DeskError(f"The project has no mention of the term “{term}”.")
         return spelling
 
     def documents(self) -> Iterator[AnnotatedDocument]:
-        selection, total = self._selection, len(self._desk.document_numbers())
-        for done, sheet in enumerate(self._desk.answered_sheets()):
+        selection, total = self._selection, len(self._desk.lists.document_numbers())
+        for done, document_state in enumerate(self._desk.lists.answered_documents()):
             self._progress("Exporting", done, total)
-            standings = [
-                s for s in sheet.standings.values() if not self._terms or s.mention.term in self._terms
+            states = [
+                s for s in document_state.states.values() if not self._terms or s.mention.term in self._terms
             ]
-            answers = tuple([Answer(s.mention, decision) for s in standings for decision in self._chosen(s)])
+            answers = tuple([Answer(s.mention, decision) for s in states for decision in self._chosen(s)])
             if answers or not (selection.terms or selection.curators or selection.how):
-                yield AnnotatedDocument(sheet.document, answers)
+                yield AnnotatedDocument(document_state.document, answers)
 
-    def _chosen(self, standing: Standing) -> list[Decision]:
-        selection, gold = self._selection, standing.gold
-        if len(standing.answers) > 1:
-            self.shared += [Answer(standing.mention, answer) for answer in standing.answers]
+    def _chosen(self, state: MentionState) -> list[Decision]:
+        selection, gold = self._selection, state.gold
+        if len(state.answers) > 1:
+            self.shared += [Answer(state.mention, answer) for answer in state.answers]
         if not selection.gold_only:
-            offered = [*standing.answers, *filter(None, [standing.verdict])]
+            offered = [*state.answers, *filter(None, [state.verdict])]
         elif gold:
-            offered = [gold, *(a for a in standing.answers if a is not gold and meaning(a) == meaning(gold))]
+            offered = [gold, *(a for a in state.answers if a is not gold and a.meaning == gold.meaning)]
         else:
-            self.left_out[standing.state] += 1
+            self.left_out[state.status] += 1
             return []
         chosen = [
             decision

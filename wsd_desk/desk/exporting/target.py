@@ -9,7 +9,7 @@ import orjson
 
 from wsd_desk.desk.exporting.card import checksum
 from wsd_desk.errors import DeskError
-from wsd_desk.files.aside import written_aside
+from wsd_desk.files.atomic import atomic_write
 from wsd_desk.project.file import is_project
 
 CARD_JSON, CARD_MARKDOWN, CONCEPTS = "data-card.json", "data-card.md", "concepts.csv"
@@ -32,7 +32,7 @@ class Draft:
             return self.corpus / name
         final = companion(self.target, False, name)
         self._beside.append(
-            self._stack.enter_context(written_aside(final, overwrite=name in self._replaceable))
+            self._stack.enter_context(atomic_write(final, overwrite=name in self._replaceable))
         )
         return self._beside[-1]
 
@@ -71,7 +71,7 @@ def drafted(target: Path, is_folder: bool, overwrite: bool) -> Iterator[Draft]:
         n for n, path in companions.items() if path.is_file() and listed.get(path.name) == checksum(path)
     }
     replaceable = set(names) if overwrite else stale | ({CARD_JSON} if listed else set())
-    with ExitStack() as cards, written_aside(target, overwrite=overwrite) as corpus:
+    with ExitStack() as cards, atomic_write(target, overwrite=overwrite) as corpus:
         yield Draft(corpus, target, is_folder, cards, replaceable)
     if CONCEPTS in stale and companions[CONCEPTS].name not in _listed(companions[CARD_JSON]):
         companions[CONCEPTS].unlink()  # of the earlier export, and not of this one

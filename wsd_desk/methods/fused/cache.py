@@ -12,7 +12,7 @@ import numpy as np
 import orjson
 
 from wsd_desk.methods.fused.profiles import VERSION, Profile, profile
-from wsd_desk.places import home
+from wsd_desk.paths import home
 
 if TYPE_CHECKING:
     from wsd_desk.methods.knowledge import Knowledge

@@ -9,11 +9,11 @@ import numpy as np
 
 from wsd_desk.methods.evidence import concept_name
 from wsd_desk.methods.fused.profiles import FACTS
-from wsd_desk.methods.fused.search import MOST_EXAMPLES
+from wsd_desk.methods.fused.search import MAX_EXAMPLES
 from wsd_desk.methods.fused.signals import KINDS, SIGNALS
 from wsd_desk.methods.fused.wording import SAME_NAME, likenesses
+from wsd_desk.phrases import counted
 from wsd_desk.records import Clue, Clues, ConceptId, Evidence, Mention, Ranking, Span
-from wsd_desk.text.phrases import counted
 
 if TYPE_CHECKING:
     from wsd_desk.methods.fused.method import Fused
@@ -122,7 +122,7 @@ class _Case:
 
     def _citations(self, side: int) -> tuple[str, Sequence[Span]]:
         count = round(np.expm1(3 * self.reading.profile.facts[FACTS.index("examples"), side]))
-        many = f"{count}+ citations" if count >= MOST_EXAMPLES else counted(count, "citation")
+        many = f"{count}+ citations" if count >= MAX_EXAMPLES else counted(count, "citation")
         spans = [span for _, _, theirs in self._telling(side) for span in theirs]
         if count:
             return f"{'like' if side == self.own else 'closer to'} {many} about {self.names[side]}", spans

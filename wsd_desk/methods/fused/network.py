@@ -7,7 +7,7 @@ from functools import cache
 
 import numpy as np
 
-from wsd_desk.places import RESOURCES
+from wsd_desk.paths import RESOURCES
 
 WEIGHTS = RESOURCES / "weights.npz"
 

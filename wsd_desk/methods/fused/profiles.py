@@ -12,7 +12,7 @@ from wsd_desk.background.arrays import runs
 from wsd_desk.methods.fused.bags import Column, blended, model, telling, topic, topic_of_words
 from wsd_desk.methods.fused.contrast import contrast
 from wsd_desk.methods.fused.examples import examples
-from wsd_desk.methods.fused.search import MOST_EXAMPLES, Examples
+from wsd_desk.methods.fused.search import MAX_EXAMPLES, Examples
 from wsd_desk.methods.fused.slots import SLOTS, keys
 from wsd_desk.methods.fused.wording import Wording, is_capitals, spells, wording
 from wsd_desk.text.stems import is_content, stem_words
@@ -135,7 +135,7 @@ def _topics(background: Background, sense: Wording, found: Examples, own: np.nda
 
 
 def amount(counts: Sequence[int]) -> np.ndarray:
-    return np.log1p(np.minimum(counts, MOST_EXAMPLES)) / 3
+    return np.log1p(np.minimum(counts, MAX_EXAMPLES)) / 3
 
 
 def _share(counts: Sequence[int]) -> np.ndarray:

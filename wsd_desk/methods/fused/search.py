@@ -20,13 +20,13 @@ if TYPE_CHECKING:
     from wsd_desk.methods.knowledge import Knowledge
     from wsd_desk.records import Concept
 
-MOST_EXAMPLES = 250
+MAX_EXAMPLES = 250
 _ENOUGH = 60  # examples, from which a sense needs no stand-ins
 _NEAREST = 30
 _BORROWED = 12  # citations from each relative
 _STAND_IN_WORTH = 4  # citations
-_MOST_PLACES = 2000  # of a name
-_MOST_USES = 20_000  # places of the term
+MAX_PLACES = 2000  # of a name
+MAX_USES = 20_000  # places of the term
 
 
 @dataclass(frozen=True)
@@ -58,13 +58,13 @@ class Search:
         self.background, self.index = knowledge.background, knowledge.background.index
         self.excluded = knowledge.shared(excluded_citations)
         self.term = term
-        self.places = self._places([words(term), words(term + "s")], _MOST_USES)
+        self.places = self._places([words(term), words(term + "s")], MAX_USES)
         self.holding = self.index.citation_at(self.places[:, 0])
 
     def examples(self, senses: Sequence[Wording]) -> list[Examples]:
         """Citations that name a sense, have its heading or define the term as it. Shared ones count little."""
         mined = self._mined(senses)
-        places = [self._places(sense.searched, _MOST_PLACES) for sense in senses]
+        places = [self._places(sense.searched, MAX_PLACES) for sense in senses]
         indexed = [self._indexed(sense.concept) for sense in senses]
         claims = [self._claims(*sources) for sources in zip(places, indexed, mined, strict=True)]
         claimed = bag(np.concatenate([c.ids for c in claims]), np.concatenate([c.counts for c in claims]))
@@ -73,7 +73,7 @@ class Search:
             share = claim.counts / claimed.counts[claimed.ids.searchsorted(claim.ids)]
             weights = np.minimum(claim.counts, 1.5) * share**3
             using = np.isin(claim.ids, self.holding) & (share > 0.6)
-            best = np.argsort(-weights * (1 + using), kind="stable")[:MOST_EXAMPLES]
+            best = np.argsort(-weights * (1 + using), kind="stable")[:MAX_EXAMPLES]
             citations, weights, uses = claim.ids[best], weights[best], using[best]
             text = self._words(citations, weights)
             if len(citations) < _ENOUGH:

@@ -41,7 +41,7 @@ KINDS = {
 }
 """The signals, in the groups in which they are explained and measured."""
 
-_MOST_ELSEWHERE = 12
+MAX_ELSEWHERE = 12
 _IS_WORD = FACTS.index("is word")
 _OWN = slice(len(_SHARED), len(_SHARED) + len(_LOCAL))
 _LACKING = math.log(1 - OWN_SHARE)  # what a word counts that a model lacks
@@ -64,7 +64,7 @@ class Reading:
         self, background: Background, profile: Profile, passage: Passage, mentions: Sequence[Mention]
     ) -> None:
         self.background, self.profile, self.passage, self.mentions = background, profile, passage, mentions
-        self.elsewhere = passage.places(profile.own_stems)[:_MOST_ELSEWHERE]
+        self.elsewhere = passage.places(profile.own_stems)[:MAX_ELSEWHERE]
         """Where the term stands in the passage."""
         self.named = list(map(passage.named, profile.phrases))
         self.weights = passage.weights.copy()

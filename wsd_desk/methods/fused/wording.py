@@ -18,10 +18,10 @@ if TYPE_CHECKING:
 
 SAME_NAME = 0.9
 """The likeness from which a long form is taken for a name."""
-_MOST_NAMES = 60
-_MOST_RELATIVES = 30  # narrower ones, and as many others
-_MOST_DEFINED = 300  # words
-_MOST_LONG_FORMS = 200
+MAX_NAMES = 60
+MAX_RELATIVES = 30  # narrower ones, and as many others
+MAX_DEFINED = 300  # words
+MAX_LONG_FORMS = 200
 _NARROWER = ("CHD", "RN")
 _OTHERS = ("PAR", "RB", "RO", "RQ", "RL", "SY")
 
@@ -58,9 +58,9 @@ def wording(vocabulary: Vocabulary, concept_id: ConceptId, term: str) -> Wording
             own.append(text)
         elif any(map(is_content, folded)) and len(text) > 2:
             names.setdefault(tuple(folded), text)
-    kept = sorted(names, key=lambda name: ("," in names[name], len(name)))[:_MOST_NAMES]
+    kept = sorted(names, key=lambda name: ("," in names[name], len(name)))[:MAX_NAMES]
     nodes = (
-        vocabulary.neighbours(concept_id, kinds)[:_MOST_RELATIVES].tolist() for kinds in (_NARROWER, _OTHERS)
+        vocabulary.neighbours(concept_id, kinds)[:MAX_RELATIVES].tolist() for kinds in (_NARROWER, _OTHERS)
     )
     return Wording(
         concept,
@@ -69,7 +69,7 @@ def wording(vocabulary: Vocabulary, concept_id: ConceptId, term: str) -> Wording
         [list(name) for name in kept if len(name) > 1 or _is_plain(vocabulary, concept_id, names[name])],
         list(dict.fromkeys(phrase(stem_words(name)) for name in kept)),
         own,
-        words(" ".join(definition.text for definition in concept.definitions))[:_MOST_DEFINED],
+        words(" ".join(definition.text for definition in concept.definitions))[:MAX_DEFINED],
         [vocabulary.concept_at(node) for pair in zip_longest(*nodes) for node in pair if node is not None],
     )
 
@@ -93,7 +93,7 @@ def likenesses(long_form: str, senses: Sequence[Sequence[str]]) -> list[float]:
 def assigned(long_forms: Sequence[str], senses: Sequence[Wording]) -> list[list[str]]:
     """The long forms, out of the first few, that are most like each sense's names."""
     theirs: list[list[str]] = [[] for _ in senses]
-    for long in long_forms[:_MOST_LONG_FORMS]:
+    for long in long_forms[:MAX_LONG_FORMS]:
         alike = likenesses(long, [sense.phrases for sense in senses])
         bar = max(SAME_NAME, *alike)
         for longs, value in zip(theirs, alike, strict=True):

@@ -13,7 +13,7 @@ import numpy as np
 import polars as pl
 
 from wsd_desk.errors import DeskError
-from wsd_desk.files.aside import written_aside
+from wsd_desk.files.atomic import atomic_write
 from wsd_desk.progress import Progress
 from wsd_desk.vocabulary.about import About, Source
 from wsd_desk.vocabulary.arrays import ArrayWriter, starts_of
@@ -44,7 +44,7 @@ _NAMES_AT_ONCE = 320_000
 @contextmanager
 def building(target: Path, progress: Progress, *, overwrite: bool = False) -> Iterator[Builder]:
     """A builder whose vocabulary appears at `target` if the block calls `finish` and ends well."""
-    with written_aside(target, overwrite=overwrite) as path:
+    with atomic_write(target, overwrite=overwrite) as path:
         scratch = path.with_name(f"{path.name}.work")
         scratch.mkdir()
         yield Builder(path, scratch, progress)

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from wsd_desk.files import streams, xml
+from wsd_desk.phrases import single_spaced
 from wsd_desk.progress import Progress
 from wsd_desk.records import Concept, Relation, SemanticType
-from wsd_desk.text.phrases import single_spaced
 from wsd_desk.vocabulary.build import About, Entry, Source
 from wsd_desk.vocabulary.readers.reader import Reader, definitions, names
 from wsd_desk.vocabulary.starter import MESH_SOURCE, semantic_types

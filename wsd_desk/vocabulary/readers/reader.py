@@ -4,9 +4,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from wsd_desk.formats import Report
+from wsd_desk.phrases import single_spaced
 from wsd_desk.progress import Progress
 from wsd_desk.records import Definition, Name
-from wsd_desk.text.phrases import single_spaced
 from wsd_desk.vocabulary.build import About, Entry
 
 

@@ -1,0 +1,49 @@
+import pytest
+from PySide6.QtTest import QTest
+
+from tests.vocabulary.fetching.conftest import publishers, secrets, site  # noqa: F401
+from tests.vocabulary.fetching.samples import KEY
+from wsd_desk.gui.dialogs.fetch_vocabulary import FetchDialog
+
+
+@pytest.fixture
+def dialog(qtbot, messages, publishers):  # noqa: F811
+    dialog = FetchDialog(None)
+    qtbot.addWidget(dialog)
+    with qtbot.waitActive(dialog):
+        dialog.show()
+        dialog.activateWindow()
+    return dialog
+
+
+def test_enter_fetches_mesh(dialog, press, settle):
+    press("Return")
+    settle()
+    assert (dialog.built.info.name, dialog.built.info.release) == ("mesh", "MeSH 2031")
+    assert not dialog.isVisible()
+
+
+def test_a_refused_key_can_be_corrected_and_then_is_kept(dialog, press, settle, messages, secrets):  # noqa: F811
+    dialog.boxes["umls"].setFocus()
+    press("Space")
+    assert not dialog.boxes["mesh"].isChecked()
+    for field, text in (dialog.release, "2031AA"), (dialog.key, "mistyped"):
+        field.selectAll()
+        QTest.keyClicks(field, text)
+    press("Return")
+    settle()
+    assert ("did not accept" in messages[0], dialog.isVisible(), secrets) == (True, True, {})
+    dialog.key.selectAll()
+    QTest.keyClicks(dialog.key, KEY + "\r")
+    settle()
+    assert (dialog.built.info.name, list(secrets.values())) == ("umls-2031AA", [KEY])
+
+
+def test_a_stored_key_can_be_forgotten(dialog, settle, secrets):  # noqa: F811
+    secrets["umls-api-key"] = KEY
+    dialog.boxes["umls"].click()
+    settle()
+    assert not dialog.key.text()
+    dialog.forget.click()
+    settle()
+    assert (secrets, dialog.forget.isEnabled()) == ({}, False)

@@ -1,0 +1,121 @@
+import pytest
+from PySide6.QtCore import Qt, QUrl
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QWidget
+
+from tests import world
+from tests.vocabulary.making import built, entry
+from wsd_desk.desk.desk import Choice
+from wsd_desk.desk.importing import import_text
+from wsd_desk.desk.vocabularies import list_vocabularies
+from wsd_desk.gui.dialogs.concept_search import SearchDialog
+from wsd_desk.gui.dialogs.highlights import HighlightsDialog
+from wsd_desk.gui.dialogs.vocabularies import VocabulariesDialog
+from wsd_desk.gui.dialogs.vocabulary_import import ImportDialog
+from wsd_desk.gui.dialogs.vocabulary_stats import show_ambiguity
+from wsd_desk.gui.session import Session
+from wsd_desk.gui.widgets.concept_card import ConceptDialog
+from wsd_desk.records import Concept, Definition
+
+
+@pytest.fixture
+def session(desk, qtbot, messages):
+    """With a bare widget for a window, which is all that these dialogs need."""
+    import_text(desk, "A cold, then the cold, the cold and a culture.")
+    desk.refresh()
+    window = QWidget()
+    qtbot.addWidget(window)
+    return Session(desk, window)
+
+
+@pytest.fixture
+def shown(qtbot, settle):
+    def show(dialog):
+        dialog.open()
+        qtbot.waitUntil(dialog.isActiveWindow)
+        settle()
+        return dialog
+
+    return show
+
+
+def test_enter_typed_ahead_takes_the_first_result_of_the_finished_query(session, shown, settle, press):
+    dialog = shown(SearchDialog(session, "culture"))
+    press(*"sclerosis multple", "Return")
+    settle()
+    assert (dialog.chosen.id, dialog.isVisible()) == (world.MULTIPLE_SCLEROSIS, False)
+
+
+def test_arrows_move_in_the_results_and_the_card_follows(session, shown, press):
+    dialog = shown(SearchDialog(session, "cold"))
+    second = session.desk.vocabulary.search("cold")[1]
+    press("Down")
+    assert QApplication.focusWidget() is dialog.query
+    assert second.definitions[0].text in dialog.card.toPlainText()
+    press("Return")
+    assert dialog.chosen == second
+
+
+def test_a_local_concept_can_be_defined_and_is_found_later(session, shown, settle, press, in_dialog):
+    dialog = shown(SearchDialog(session, "Zzyzx road"))
+    press("Return")
+    assert dialog.isVisible() and "Nothing" in dialog.status.text()
+    in_dialog(lambda asked: QTest.keyClick(asked.name, Qt.Key.Key_Return))
+    dialog._define()
+    assert dialog.chosen.id.startswith("LOCAL:")
+    assert shown(SearchDialog(session, "road zzy")).card.concept == dialog.chosen
+
+
+def test_the_card_links_to_parents_and_keeps_markup_as_text(session):
+    card = ConceptDialog(session, session.desk.concept(world.COMMON_COLD)).card
+    card.anchorClicked.emit(QUrl("#0"))
+    assert card.concept.id == world.DISEASE and "Children" in card.toPlainText()
+    card.show_concept(Concept("X", "<b>bold</b>", definitions=(Definition("<img src='x'> & more"),)))
+    assert "<b>bold</b>" in card.toPlainText() and "<img src='x'> & more" in card.toPlainText()
+
+
+def test_highlights_are_chosen_by_group_and_by_term(session, shown, press):
+    dialog = shown(HighlightsDialog(session))
+    dialog.types.setCurrentItem(dialog.types.findItems("Disorders", Qt.MatchFlag.MatchExactly)[0])
+    QTest.keyClick(dialog.types, Qt.Key.Key_Space)
+    QTest.keyClicks(dialog.ignored, "Colds")
+    dialog.accept()
+    chosen = session.desk.settings.highlights
+    assert (chosen.groups, chosen.types, chosen.ignored) == ({"Disorders"}, set(), {"cold"})
+    label = session.desk.undo_label()
+    HighlightsDialog(session).accept()
+    assert (session.desk.settings.highlights, session.desk.undo_label()) == (chosen, label)
+
+
+def test_a_failed_import_can_be_corrected(session, shown, settle, press, messages, tmp_path):
+    dialog = shown(ImportDialog(session.window))
+    press(*str(tmp_path / "tiny"), "Return")
+    settle()
+    assert "no such file" in messages[-1] and dialog.isVisible()
+    world.write_rrf(tmp_path / "tiny")
+    press("Return")
+    settle()
+    assert dialog.built.info.name in [each.name for each in list_vocabularies()]
+
+
+def test_using_another_vocabulary_asks_first(session, shown, settle, in_dialog):
+    desk = session.desk
+    desk.decide(Choice(desk.lists.term_mentions("cold")[0], (world.COMMON_COLD,)))
+    built(entry("X1", "Something else"), name="other")
+    dialog = shown(VocabulariesDialog(session))
+    assert not dialog.use.isEnabled() and "LicenseAgreement" in dialog.about.toPlainText()
+    dialog.reload("other")
+    for answer, expected in (("reject", "world"), ("accept", "other")):
+        in_dialog(lambda preview, answer=answer: getattr(preview, answer)())
+        dialog.use.click()
+        settle()
+        assert desk.settings.vocabulary == expected
+    assert "is not in “other”" in next(desk.lists.answered()).flag
+
+
+def test_ambiguity_is_weighted_by_the_project(session, settle, in_dialog):
+    seen = []
+    in_dialog(lambda dialog: seen.extend(dialog.mentioned.topLevelItem(0).text(n) for n in (0, 2)))
+    show_ambiguity(session)
+    settle()
+    assert seen == ["cold", "3"]

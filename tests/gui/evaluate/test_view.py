@@ -1,0 +1,146 @@
+"""The Evaluate view in the real window, with its real server process."""
+
+import multiprocessing
+
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QFileDialog
+
+from tests import world
+from wsd_desk.desk.importing import import_files
+from wsd_desk.gui.evaluate.plot import area
+from wsd_desk.gui.widgets import plain
+
+
+@pytest.fixture
+def desk(desk):
+    desk.configure(columns=("mrd", "jdi"), suggestion="mrd")
+    return desk
+
+
+def evaluate_view(window, settle):
+    window.show_view("Evaluate")
+    settle()
+    return window.views["Evaluate"]
+
+
+@pytest.fixture
+def gold_window(desk, open_window, tmp_path):
+    import_files(desk, [world.write_msh_wsd(tmp_path / "msh")], as_gold=True)
+    desk.refresh()
+    return open_window(desk)
+
+
+def click(table, row, column):
+    place = table.visualRect(table.model().index(row, column)).center()
+    QTest.mouseClick(table.viewport(), Qt.MouseButton.LeftButton, pos=place)
+
+
+def test_figures_follow_decisions_and_undo_and_survive_the_servers_death(window, press, settle):
+    others = set(multiprocessing.active_children())
+    view = evaluate_view(window, settle)
+    assert "no gold" in view.message.text() and not view.save.isEnabled()
+
+    window.show_view("Annotate")
+    for key in "12":
+        settle()
+        press(key)
+    assert view.stale and view.results.mentions == 0  # it does no work while hidden
+    window.show_view("Evaluate")
+    settle()
+    assert view.headline.text().startswith("2 gold mentions of 1 term")
+    assert "Too little gold" in view.cautions.text()
+    assert {row[0] for row in view.pages.tables["methods"].table.rows} == {"mrd", "jdi", "mfs"}
+
+    press("Ctrl+Z")
+    assert view.status.text().startswith("Out of date") and view.pages.plots["accuracy"].sheet.stale
+    settle()
+    assert view.results.mentions == 1 and not view.pages.plots["accuracy"].sheet.stale
+
+    [server] = set(multiprocessing.active_children()) - others
+    server.kill()
+    view.controls.seed.stepUp()
+    settle()
+    assert "stopped" in view.message.text()
+    QTest.mouseClick(view.retry, Qt.MouseButton.LeftButton)
+    settle()
+    assert view.results.mentions == 1
+
+
+def test_cells_and_points_open_their_mentions(gold_window, press, settle):
+    view = evaluate_view(gold_window, settle)
+    pages, listed = view.pages, view.mentions.list
+
+    pages.setCurrentIndex(1)
+    click(pages.tables["terms"], 0, 3)
+    settle()
+    assert view.mentions.title.text().startswith("“CA” · mrd: 30 mentions")
+    assert pages.plots["confusion"].sheet.spots[0].pick.term == "CA"
+    press("Escape")
+    assert not view.mentions.isVisible() and pages.tables["terms"].hasFocus()
+
+    pages.setCurrentWidget(pages.plots["heat-map"])
+    settle()
+    sheet = pages.plots["heat-map"].sheet
+    QTest.mouseClick(sheet, Qt.MouseButton.LeftButton, pos=area(sheet.spots[3]).center().toPoint())
+    settle()
+    assert view.mentions.title.text().startswith(f"“{sheet.spots[3].pick.term}” · mrd")
+    press("Escape", "Right", "Return")
+    settle()
+    assert view.mentions.title.text().startswith(f"“{sheet.spots[3].pick.term}” · jdi")
+
+    pages.setCurrentWidget(pages.plots["learning"])
+    settle()
+    pages.plots["learning"].setFocus()
+    press("Right", "Return")
+    settle()
+    assert "at most 1 label a term: 90 mentions" in view.mentions.title.text()
+
+    pages.setCurrentIndex(3)
+    click(pages.tables["comparisons"], 0, 3)
+    settle()
+    assert view.mentions.title.text().startswith("mrd right, jdi wrong")
+    assert len(listed.table.rows) == pages.tables["comparisons"].table.rows[0][3]
+    press("Down", "Return")
+    settle()
+    assert gold_window.view_name == "Annotate"
+    assert gold_window.annotate.mention.document.id == listed.table.rows[1][0]
+
+
+def test_slices_methods_runs_and_saving(gold_window, settle, monkeypatch, tmp_path):
+    view = evaluate_view(gold_window, settle)
+    runs, controls = view.pages.runs, view.controls
+    monkeypatch.setattr(plain, "ask", lambda *_: "")
+    runs.keep.click()
+    settle()
+    controls.methods.aboutToShow.emit()
+    next(action for action in controls.methods.actions() if action.text() == "naive-bayes").trigger()
+    QTest.keyClick(controls.slice, Qt.Key.Key_Down)
+    settle()
+    assert view.results.mentions == 50 and "abbreviations" in view.headline.text()
+    assert len(view.pages.tables["comparisons"].table.rows) == 6
+
+    runs.keep.click()
+    settle()
+    assert [row[2] for row in runs.kept.table.rows] == [90, 90]
+    runs.kept.selectAll()
+    settle()
+    assert runs.shown.table.title == "Accuracy in “run-1” and “run-2”"
+    runs.kept.clearSelection()
+    runs.kept.selectRow(0)
+    runs.repeat.click()
+    settle()
+    assert "identical" in runs.note.text()
+    runs.remove.click()
+    settle()
+    assert [row[0] for row in runs.kept.table.rows] == ["run-2"]
+
+    monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *given: (given[2], given[3].split(";;")[-1]))
+    monkeypatch.setattr(QFileDialog, "getExistingDirectory", lambda *given: given[2])
+    report, tables, plots = view.save.menu().actions()
+    for action in (report, tables, plots.menu().actions()[0]):
+        action.trigger()
+        settle()
+    assert "50 gold mentions" in (tmp_path / "project-report.html").read_text("utf-8")
+    assert (tmp_path / "methods.csv").exists() and (tmp_path / "project-accuracy.png").exists()

@@ -1,0 +1,124 @@
+"""The Term view."""
+
+import random
+
+import pytest
+
+from tests import world
+from wsd_desk.desk.desk import Choice
+from wsd_desk.desk.importing import import_documents
+from wsd_desk.gui.annotate import deciding
+from wsd_desk.records import AnnotatedDocument, Document
+
+COUNT = 130  # more than one page, and more than is ranked at a time
+
+
+@pytest.fixture
+def window(desk, open_window, press, settle):
+    rng, senses = random.Random(1), (world.COMMON_COLD, world.COLD_TEMPERATURE)
+    documents = [
+        Document(f"Case {n}. {world.sentence(senses[n % 2], rng, 'cold')}", str(n)) for n in range(COUNT)
+    ]
+    import_documents(desk, map(AnnotatedDocument, documents), "cases")
+    desk.configure(suggestion="mrd", columns=("mrd",))
+    desk.refresh()
+    window = open_window(desk)
+    press("Ctrl+2")
+    settle()
+    return window
+
+
+def keys_of(lines):
+    return [line.mention.key for line in lines]
+
+
+def test_enter_confirms_the_lines_on_screen_as_one_bulk_step(window, press, settle):
+    desk, page = window.session.desk, window.terms.page
+    shown = list(page.lines)
+    assert 15 < len(shown) < COUNT
+    assert page.rowViewportPosition(page.model().rowCount() - 1) + page.row_height <= page.viewport().height()
+    press("c", "-")
+    assert keys_of(page.lines) == keys_of(shown)
+    press("Return")
+    gold = {answer.mention.key: answer.decision for answer in desk.gold()}
+    assert gold.keys() == set(keys_of(shown))
+    assert (gold[shown[2].mention.key].outcome, gold[shown[2].mention.key].how) == ("not-a-term", "chosen")
+    for line in shown[:2] + shown[3:]:
+        assert (gold[line.mention.key].concepts, gold[line.mention.key].how) == (
+            (line.group.concept,),
+            "bulk",
+        )
+    press("Ctrl+Z")
+    settle()
+    assert [answer.mention.key for answer in desk.gold()] == [shown[2].mention.key]
+    assert set(keys_of(page.lines)) >= set(keys_of(shown[:2] + shown[3:]))
+
+
+def test_skipping_shows_each_mention_once_and_going_back_shows_the_same_page(window, press, settle):
+    page = window.terms.page
+    first = keys_of(page.lines)
+    press("Space", "Backspace")
+    assert keys_of(page.lines) == first
+    seen = []
+    while len(seen) < COUNT:
+        seen += keys_of(page.lines)
+        press("Space")
+        settle()
+    assert len(seen) == len(set(seen)) == COUNT
+    assert not list(window.session.desk.gold())
+
+
+def test_a_second_enter_in_a_hurry_confirms_nothing(window, press, monkeypatch):
+    count = len(window.terms.page.lines)
+    press("Return")
+    monkeypatch.setattr(deciding, "GLANCE_SECONDS", 60)
+    press("Return")
+    assert len(list(window.session.desk.gold())) == count
+
+
+def test_a_smaller_window_has_a_shorter_page(window, press, settle):
+    before = len(window.terms.page.lines)
+    window.resize(1366, 560)
+    settle()
+    shown = len(window.terms.page.lines)
+    press("Return")
+    assert len(list(window.session.desk.gold())) == shown < before
+
+
+def test_blind_lines_are_in_reading_order_and_are_never_confirmed(window, press, settle):
+    window.session.desk.configure(blind_share=1)
+    window.session.settings_changed.emit()
+    settle()
+    lines = window.terms.page.lines
+    assert [line.mention.document.id for line in lines] == [str(n) for n in range(len(lines))]
+    assert {line.group for line in lines} == {("blind", "")}
+    press("Return", "1", "2")
+    assert [answer.decision.how for answer in window.session.desk.gold()] == ["blind", "blind"]
+
+
+def test_decided_mentions_can_be_read_again_and_opened(window, press, settle):
+    mention = window.terms.page.lines[0].mention
+    press("0", "Ctrl+D")
+    settle()
+    seen = []
+    while len(seen) < COUNT:
+        seen += window.terms.page.lines
+        press("Space")
+        settle()
+    assert [line.mention for line in seen if line.group.kind == "answered"] == [mention]
+    chosen = window.terms.mention
+    press("Shift+Return")
+    assert (window.view_name, window.annotate.mention) == ("Annotate", chosen)
+
+
+def test_the_audit_leads_to_a_wrong_decision(window, press, settle, in_dialog):
+    desk, senses = window.session.desk, (world.COMMON_COLD, world.COLD_TEMPERATURE)
+    wrong, *rest = desk.lists.term_mentions("cold")[:40]
+    desk.decide(
+        [Choice(wrong, senses[1:]), *(Choice(each, (senses[int(each.document.id) % 2],)) for each in rest)]
+    )
+    in_dialog(lambda dialog: dialog.accept())
+    press("Ctrl+Shift+A")
+    settle()
+    assert (window.view_name, window.annotate.mention) == ("Annotate", wrong)
+    assert "Audit · 1 of 40" in window.top.queue.text()

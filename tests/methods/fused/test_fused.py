@@ -1,0 +1,138 @@
+import random
+import subprocess
+import sys
+from dataclasses import replace
+
+import pytest
+
+from tests import world
+from tests.methods.made import mention
+from wsd_desk import formats
+from wsd_desk.desk.backgrounds import open_background
+from wsd_desk.desk.vocabularies import import_vocabulary, open_vocabulary
+from wsd_desk.evaluation.evaluator import evaluate
+from wsd_desk.evaluation.stats.metrics import figures_of
+from wsd_desk.methods.fused import Fused, cache
+from wsd_desk.methods.fused.method import NONE_FITS, NOTHING_KNOWN
+from wsd_desk.methods.fused.network import shipped
+from wsd_desk.methods.fused.signals import KINDS, SIGNALS
+from wsd_desk.methods.knowledge import Knowledge
+from wsd_desk.records import Document
+
+MS = world.TERMS["MS"]
+HEART = "The murmur and atrial gradient of rheumatic MS were treated by balloon."
+
+
+def ranking(knowledge, text, candidates, term="MS"):
+    return Fused(knowledge).score([mention(text, candidates, term)])[0]
+
+
+@pytest.fixture
+def starter():
+    return Knowledge(open_vocabulary(), open_background())
+
+
+def suggested(starter, text, term):
+    (found,) = [m for m in starter.vocabulary.mentions(Document(text)) if m.text == term]
+    (ranked,) = Fused(starter).score([found])
+    return starter.vocabulary.concept(ranked.winner).name.lower()
+
+
+def test_it_tells_the_worlds_senses_apart(knowledge, answers):
+    rankings = Fused(knowledge).score([answer.mention for answer in answers])
+    assert [r.winner for r in rankings] == [answer.decision.concepts[0] for answer in answers]
+
+
+def test_the_weights_fit_the_signals_and_each_signal_is_explained_once():
+    assert {len(shipped(name).linear) for name in ("indexed", "bare", "indexed doubt")} == {len(SIGNALS)}
+    assert sorted(name for names in KINDS.values() for name in names) == sorted(SIGNALS)
+
+
+@pytest.mark.parametrize("long", ["multiple sclerosis", "multiple scleroses", "multipel sclerosis"])
+def test_a_definition_settles_it_even_if_loosely_written(knowledge, long):
+    text = f"We studied {long} (MS) with a murmur."
+    assert ranking(knowledge, text, MS).scores[world.MULTIPLE_SCLEROSIS] > 0.9
+    evidence = Fused(knowledge).explain(mention(text, MS, "MS"), world.MULTIPLE_SCLEROSIS)
+    assert f"defined here as “{long}”" in evidence.summary
+    assert ((11, 11 + len(long)),) in [clue.spans for clue in evidence.sections[0].clues]
+
+
+def test_evidence_counts_the_citations_and_underlines_their_words(knowledge):
+    evidence = Fused(knowledge).explain(mention(HEART, MS, "MS"), world.MITRAL_STENOSIS)
+    assert "like 40 citations about Mitral Stenosis" in [clue.label for clue in evidence.sections[0].clues]
+    underlined = {HEART[slice(*span)] for clue in evidence.sections[1].clues for span in clue.spans}
+    assert {"murmur", "balloon"} <= underlined
+
+
+def test_a_candidate_that_the_vocabulary_lacks_wins_only_where_the_known_one_does_not_fit(knowledge):
+    candidates = "LOCAL:absent", world.MULTIPLE_SCLEROSIS
+    assert ranking(knowledge, HEART, candidates).winner == "LOCAL:absent"
+    assert (
+        ranking(knowledge, "Relapsing MS with optic and spinal lesions.", candidates).winner == candidates[1]
+    )
+    assert ranking(knowledge, HEART, ("LOCAL:a", "LOCAL:b")) == ranking(knowledge, "MS", ("LOCAL:c",))
+    assert ranking(knowledge, HEART, ("LOCAL:a", "LOCAL:b")).reason == NOTHING_KNOWN
+
+
+def test_it_says_when_no_candidate_fits(starter):
+    text, senses = (
+        "Dairy cows on pasture gave 2 kg of milk solids (MS) a day.",
+        starter.vocabulary.senses("MS"),
+    )
+    assert ranking(starter, text, senses).reason == NONE_FITS
+    assert NONE_FITS in Fused(starter).explain(mention(text, senses, "MS"), senses[0]).summary
+    assert ranking(starter, "Interferon reduced relapses and brain lesions in MS.", senses).reason == ""
+
+
+def test_citations_under_evaluation_teach_it_nothing(knowledge):
+    ranking(knowledge, HEART, MS)  # the cached profile must not serve either
+    blinded = replace(knowledge, excluded=frozenset(map(str, knowledge.background.pmids.tolist())))
+    assert not Fused(blinded).profiles.get("MS", MS).table.any()
+
+
+def test_in_a_long_document_each_mention_has_its_own_context(knowledge):
+    chance = random.Random(0)
+    text = " ".join(world.sentence(c, chance, "MS" * (n == 40)) for c in MS for n in range(80))
+    mentions = [m for m in knowledge.vocabulary.mentions(Document(text)) if m.term == "MS"]
+    assert [r.winner for r in Fused(knowledge).score(mentions)] == list(MS)
+
+
+def test_a_second_start_reads_profiles_from_disk(knowledge, monkeypatch):
+    first = ranking(knowledge, HEART, MS)
+    monkeypatch.setattr(cache, "profile", None)
+    assert ranking(replace(knowledge), HEART, MS) == first
+
+
+def test_a_damaged_cache_is_replaced(knowledge, home):
+    (home / "cache").mkdir()
+    (path := home / "cache" / f"profiles-{cache.VERSION}.sqlite").write_bytes(b"not a database" * 100)
+    assert ranking(knowledge, HEART, MS).winner == world.MITRAL_STENOSIS
+    assert ranking(replace(knowledge), HEART, MS).winner == world.MITRAL_STENOSIS
+    assert path.read_bytes().startswith(b"SQLite")
+
+
+@pytest.mark.parametrize(
+    ("text", "term", "name"),
+    [
+        ("Rats exposed to cold at 4 degrees C shivered and lost body heat.", "cold", "cold temperature"),
+        ("Rhinovirus gave the children a cold, with cough and a runny nose.", "cold", "common cold"),
+        ("Interferon beta reduced relapses and brain lesions in MS.", "MS", "multiple sclerosis"),
+        ("Peptides were identified by MS after liquid chromatography.", "MS", "mass spectrometry"),
+    ],
+)
+def test_the_starter_is_enough(starter, text, term, name):
+    assert suggested(starter, text, term) == name
+
+
+def test_it_needs_neither_scipy_nor_scikit_learn():
+    code = "import sys, wsd_desk.methods.fused; assert not {'scipy', 'sklearn'} & set(sys.modules)"
+    assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
+
+
+def test_with_the_starter_background_it_is_right_and_calibrated_on_real_abbreviations(data):
+    import_vocabulary(data / "open-rrf", "open")
+    read = formats.read(data / "open-wsd/abbreviations", formats.Report())
+    answers = [answer for each in read for answer in each.answers]
+    figures = figures_of(evaluate(answers, ["fused"], open_vocabulary("open"), open_background())).methods
+    assert figures["fused"].accuracy > 0.9
+    assert figures["fused"].calibration_error < 0.05

@@ -1,0 +1,143 @@
+"""`corpus`, `learned` and the audit."""
+
+import json
+import random
+
+import numpy as np
+import pytest
+
+from tests import world
+from tests.methods.made import labels_of, mention, taught
+from wsd_desk.desk.audit import audit
+from wsd_desk.desk.desk import Choice
+from wsd_desk.methods.fused import Fused
+from wsd_desk.methods.fused.corpus import Corpus
+from wsd_desk.methods.fused.corpus.crowd import OFFSET
+from wsd_desk.methods.fused.learned import Learned, margin, pupil
+from wsd_desk.methods.fused.learned.lesson import Lesson
+from wsd_desk.records import Label, Mention, Ranking
+
+MS = world.TERMS["MS"]
+LOCAL = "LOCAL:a", "LOCAL:b"
+
+
+def made(concept, count, candidates=MS, seed=0, more=""):
+    chance = random.Random(f"{concept} {seed}")
+    texts = (
+        f"{world.sentence(concept, chance, 'MS')} {world.sentence(concept, chance)}{more}"
+        for _ in range(count)
+    )
+    return [mention(text, candidates, "MS") for text in texts]
+
+
+def labelled(mentions, concept):
+    return [Label(one, (concept,)) for one in mentions]
+
+
+def chances(method, mentions, concept):
+    return [ranking.scores[concept] for ranking in method.score(mentions)]
+
+
+def test_with_nothing_more_to_go_on_each_is_the_one_before(knowledge):
+    mentions = made(MS[0], 9) + made(MS[1], 9)
+    corpus, learned = Corpus(knowledge), Learned(knowledge)
+    assert corpus.score(mentions) == Fused(knowledge).score(mentions)
+    for method in corpus, learned:
+        method.prepare("MS", mentions)
+    learned.fit("MS", [])
+    assert learned.score(mentions) == corpus.score(mentions)
+
+
+@pytest.mark.parametrize("common", MS)
+def test_corpus_leans_to_the_common_sense_and_keeps_the_rare_one(knowledge, common):
+    (rare,) = set(MS) - {common}
+    corpus, vague = Corpus(knowledge), mention("The study of MS was compared with data.", MS, "MS")
+    corpus.prepare("MS", [*made(common, 60), *made(rare, 4), vague])
+    assert chances(corpus, [vague], common) > chances(Fused(knowledge), [vague], common)
+    assert {ranking.winner for ranking in corpus.score(made(rare, 4) + made(rare, 4, seed=1))} == {rare}
+    assert any("documents seem" in clue.label for clue in corpus.clues(vague, common))
+
+
+def test_corpus_learns_words_that_the_background_never_saw(knowledge):
+    words = " Zorbex quillon vantrex.", " Plimsor dravik umbrix."
+    corpus = Corpus(knowledge)
+    corpus.prepare(
+        "MS", [m for concept, more in zip(MS, words, strict=True) for m in made(concept, 30, more=more)]
+    )
+    assert [corpus.score([mention(f"MS.{more}", MS, "MS")])[0].winner for more in words] == list(MS)
+
+
+def test_one_decision_moves_like_mentions_and_is_named_in_the_evidence(knowledge):
+    first, second = (mention(f"Zorbex quillon vantrex in MS, {n}.", MS, "MS") for n in ("here", "there"))
+    learned = Learned(knowledge)
+    for concept in MS:
+        learned.fit("MS", [Label(first, (concept,))])
+        assert chances(learned, [second], concept) > chances(Fused(knowledge), [second], concept)
+        clues = learned.explain(second, concept).sections[0].clues
+        assert "like 1 mention you confirmed" in [clue.label for clue in clues]
+
+
+def test_an_abbreviation_keeps_its_sense_in_a_document(knowledge):
+    first = mention("MS was measured, and MS was compared.", MS, "MS")
+    second, learned = Mention(first.document, ((21, 23),), "MS", MS), Learned(knowledge)
+    for concept in MS:
+        learned.fit("MS", [Label(first, (concept,))])
+        assert chances(learned, [second], concept)[0] > 0.9
+
+
+def test_it_learns_senses_that_the_vocabulary_lacks(knowledge):
+    labels = [x for real, local in zip(MS, LOCAL, strict=True) for x in labelled(made(real, 6, LOCAL), local)]
+    asked = [made(real, 1, LOCAL, seed=1)[0] for real in MS]
+    assert [ranking.winner for ranking in taught(Learned(knowledge), labels).score(asked)] == list(LOCAL)
+
+
+@pytest.mark.parametrize("most", [600, 25])
+def test_decisions_and_undos_give_what_a_fresh_fit_gives(knowledge, monkeypatch, most):
+    monkeypatch.setattr(pupil, "MAX_USED", most)
+    labels = labelled(made(MS[0], 20), MS[0]) + labelled(made(MS[1], 20), MS[1])
+    asked, learned, chance = made(MS[0], 3, seed=1), Learned(knowledge), random.Random(0)
+    for size in 1, 5, 40, 39, 12, 40:
+        known, fresh = chance.sample(labels, size), Learned(knowledge)
+        learned.fit("MS", known)
+        fresh.fit("MS", known[::-1])
+        assert chances(learned, asked, MS[1]) == pytest.approx(chances(fresh, asked, MS[1]), rel=1e-3)
+    assert {ranking.winner for ranking in learned.score(asked)} == {MS[0]}
+
+
+def test_leaving_out_in_closed_form_equals_refitting():
+    chance = np.random.default_rng(0)
+    points, truth, logits = (
+        chance.random((8, 5)),
+        np.eye(2)[chance.integers(2, size=8)],
+        chance.random((8, 2)),
+    )
+    likeness, rest = points @ points.T, np.arange(2, 8)
+    whole = Lesson(truth, logits, likeness, np.arange(8), np.ones(8))
+    without = Lesson(truth, logits, likeness[2:, 2:], rest, np.ones(6))
+    assert whole.left_out([[0, 1]])[:2] == pytest.approx((likeness[:2, 2:] + OFFSET) @ without.duals)
+
+
+def test_the_margin_is_the_lead_of_the_best():
+    rankings = Ranking({"a": 0.2, "b": 0.5, "c": 0.3}), Ranking({"a": 1.0}), Ranking.cannot_tell("why")
+    assert list(map(margin, rankings)) == pytest.approx([0.2, 1, 0])
+
+
+def test_the_audit_puts_a_planted_error_first(gold_desk, cli):
+    label = labels_of(gold_desk.gold("MS"))[0]
+    (wrong,) = set(MS) - set(label.concepts)
+    gold_desk.decide(Choice(label.mention, (wrong,)), "adjudicated")
+    first, second, *others = audit(gold_desk)
+    assert (first.mention, first.gold, (first.rival,)) == (label.mention, (wrong,), label.concepts)
+    assert first.chance < 0.5 < second.chance
+    assert len(others) == 88
+    code, out, err = cli("audit", gold_desk.path, "--term", "MS", "--limit", 2, "--json")
+    assert [json.loads(line)["gold"] for line in out.splitlines()][:1] == [[wrong]]
+    assert (code, len(out.splitlines())) == (0, 2)
+    assert "20 gold decisions audited; 1 less likely right than wrong" in err
+    assert "Mitral Stenosis" in cli("audit", gold_desk.path)[1].splitlines()[1]
+
+
+def test_a_project_without_gold_has_nothing_to_audit(desk, cli):
+    code, out, err = cli("audit", desk.path)
+    assert (code, out) == (0, "")
+    assert "0 gold decisions" in err

@@ -1,0 +1,92 @@
+"""Which mentions stand behind a cell or a point."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, fields, replace
+
+import numpy as np
+
+from wsd_desk.evaluation.attributes import SLICES
+from wsd_desk.evaluation.results import Evaluation
+from wsd_desk.phrases import counted
+from wsd_desk.records import ConceptId
+
+
+@dataclass(frozen=True, slots=True)
+class MentionFilter:
+    """A set of evaluated mentions. Each field that is given narrows it."""
+
+    term: str | None = None
+    slice: tuple[str, str] | None = None
+    """A key of `SLICES` and one of its values."""
+    method: str | None = None
+    versus: str | None = None
+    """Those that exactly one of `method` and `versus` got right."""
+    winner: int | None = None
+    """With `versus`: 0 for those that `method` got right, 1 for the others."""
+    sense: tuple[ConceptId, ...] | None = None
+    predicted: ConceptId | None = None
+    """Empty for those that `method` did not answer."""
+    confidence: tuple[float, float] | None = None
+    answered: bool | None = None
+    most_labels: int | None = None
+    """The point of a learning curve whose marks are meant."""
+
+    def __or__(self, other: MentionFilter) -> MentionFilter:
+        given = {f.name: value for f in fields(other) if (value := getattr(other, f.name)) is not None}
+        return replace(self, **given)
+
+    @property
+    def methods(self) -> list[str]:
+        named = [method for method in (self.method, self.versus) if method]
+        return named[::-1] if self.winner else named
+
+    def rows(self, evaluation: Evaluation) -> np.ndarray:
+        """The mentions' row numbers, with the method's errors first."""
+        facts, keep = evaluation.facts, np.ones(len(evaluation), bool)
+        if self.term is not None:
+            keep &= facts["term"] == self.term
+        if self.slice:
+            keep &= facts[self.slice[0]] == self.slice[1]
+        if self.sense:
+            keep &= np.fromiter((sense == self.sense for sense in facts["sense"]), bool, len(facts))
+        if not self.method:
+            return np.flatnonzero(keep)
+        marks = evaluation.marks[self.method]
+        if self.versus:
+            won = [right_and_wrong(evaluation, *pair) for pair in (self.methods, self.methods[::-1])]
+            keep &= won[0] | won[1] if self.winner is None else won[0]
+        if self.predicted is not None:
+            keep &= marks["predicted"] == self.predicted
+        if self.confidence:
+            keep &= (marks["confidence"] >= self.confidence[0]) & (marks["confidence"] <= self.confidence[1])
+        if self.answered is not None:
+            keep &= marks["answered"] == self.answered
+        rows = np.flatnonzero(keep)
+        return rows[np.argsort(marks["credit"][rows], kind="stable")]
+
+    def title(self, evaluation: Evaluation) -> str:
+        parts = [f"“{self.term}”"] if self.term is not None else []
+        if self.slice:
+            parts.append(f"{SLICES[self.slice[0]]}: {self.slice[1]}")
+        if self.versus:
+            form = "only one of {} and {} right" if self.winner is None else "{} right, {} wrong"
+            parts.append(form.format(*self.methods))
+        elif self.method:
+            parts.append(self.method)
+        if self.sense:
+            parts.append(f"gold {evaluation.name(*self.sense)}")
+        if self.predicted:
+            parts.append(f"answered {evaluation.name(self.predicted)}")
+        if self.predicted == "" or self.answered is False:
+            parts.append("no answer")
+        if self.confidence:
+            parts.append("confidence {:.2f} to {:.2f}".format(*self.confidence))
+        if self.most_labels:
+            parts.append(f"at most {counted(self.most_labels, 'label')} a term")
+        return " · ".join(parts) or "All evaluated mentions"
+
+
+def right_and_wrong(evaluation: Evaluation, right: str, wrong: str) -> np.ndarray:
+    """A mask of the mentions that one method got right and the other did not."""
+    return (evaluation.credit(right) == 1) & (evaluation.credit(wrong) < 1)

@@ -1,0 +1,49 @@
+"""The plots of an evaluation. Only `drawing` and the modules that it uses import matplotlib."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from wsd_desk.evaluation.filters import MentionFilter
+
+PLOTS = {
+    "accuracy": "Accuracy with 95% intervals",
+    "heat-map": "Accuracy by term and method",
+    "confusion": "Confusion matrix",
+    "learning": "Learning curves",
+    "calibration": "Calibration",
+    "coverage": "Accuracy against coverage",
+}
+FORMATS = "svg", "png"
+
+
+@dataclass(frozen=True, slots=True)
+class Look:
+    """Colours, and a size in pixels of `scale` dots each. The default suits paper.
+
+    Without a `height`, or if its rows need more, a plot takes the height that it needs.
+    """
+
+    width: int = 720
+    height: int = 0
+    scale: float = 3.0
+    points: float = 9.0
+    ground: str = "#ffffff"
+    text: str = "#1b2430"
+    line: str = "#d7dce3"
+    dark: bool = False
+
+
+class Spot(NamedTuple):
+    """A cell or point of a picture, in pixels from its top left corner."""
+
+    box: tuple[float, float, float, float]
+    """Left, top, right and bottom."""
+    pick: MentionFilter
+    tip: str
+
+
+class Picture(NamedTuple):
+    data: bytes
+    spots: list[Spot]

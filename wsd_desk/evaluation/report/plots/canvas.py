@@ -1,0 +1,91 @@
+"""What the plots share: a figure that remembers what was drawn where, and the style of each method."""
+
+from __future__ import annotations
+
+import textwrap
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from wsd_desk.evaluation.filters import MentionFilter
+from wsd_desk.evaluation.report.plots import Look, Spot
+from wsd_desk.evaluation.results import BASELINE
+from wsd_desk.phrases import printable
+
+DPI = 96
+_HUES = "#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#999933"  # after Okabe and Ito
+_MARKERS = "os^DvP"
+_GREY = "#888888"
+_POINT_RADIUS = 7
+
+
+def short(text: str, most: int = 28) -> str:
+    text = printable(text)
+    return text if len(text) <= most else f"{text[: most // 2]}…{text[1 - most // 2 :]}"
+
+
+def wrapped(text: str, width: int) -> str:
+    return textwrap.fill(printable(text), width, max_lines=3, placeholder="…")
+
+
+class Canvas:
+    def __init__(self, look: Look, methods: Sequence[str]) -> None:
+        self.look = look
+        self.row = look.points * 2.1
+        """The height in pixels of a line of text."""
+        self.figure = Figure((look.width / DPI, (look.height or 420) / DPI), DPI, layout="constrained")
+        self._methods = [method for method in methods if method != BASELINE]
+        self._marked: list[tuple[Axes, tuple[float, float, float, float], float, MentionFilter, str]] = []
+
+    def need_height(self, pixels: float) -> None:
+        self.figure.set_figheight(max(pixels, self.look.height) / DPI)
+
+    def style(self, method: str) -> dict[str, Any]:
+        """The same in every plot. Markers differ too, so that colour never carries the meaning alone."""
+        if method == BASELINE:
+            return {"color": _GREY, "marker": "X", "markersize": 6}
+        number = self._methods.index(method)
+        return {
+            "color": _HUES[number % len(_HUES)],
+            "marker": _MARKERS[number % len(_MARKERS)],
+            "markersize": 5,
+            "linestyle": ("-", "--", "-.")[number // len(_HUES) % 3],
+        }
+
+    def legend(self, axes: Axes) -> None:
+        lines = [line for line in axes.lines if line.get_gid() == "series"]
+        columns = max(
+            1, int(self.look.width / (self.look.points * (5 + max(len(str(n.get_label())) for n in lines))))
+        )
+        self.figure.legend(
+            handles=lines, loc="outside lower center", ncols=min(columns, len(lines)), frameon=False
+        )
+
+    def say(self, text: str) -> None:
+        """Words in place of a plot."""
+        self.figure.text(0.5, 0.5, wrapped(text, 50), ha="center", va="center")
+
+    def point(self, axes: Axes, x: float, y: float, pick: MentionFilter, tip: str) -> None:
+        self._marked.append((axes, (x, y, x, y), _POINT_RADIUS, pick, tip))
+
+    def area(
+        self, axes: Axes, corners: tuple[float, float, float, float], pick: MentionFilter, tip: str
+    ) -> None:
+        self._marked.append((axes, corners, 0, pick, tip))
+
+    def spots(self) -> list[Spot]:
+        """Valid once the figure has been laid out."""
+        height, spots = self.figure.bbox.height, []
+        for axes, corners, margin, pick, tip in self._marked:
+            (left, right), (low, high) = np.sort(
+                axes.transData.transform(np.reshape(corners, (2, 2))).T
+            ).tolist()
+            spots.append(
+                Spot(
+                    (left - margin, height - high - margin, right + margin, height - low + margin), pick, tip
+                )
+            )
+        return spots

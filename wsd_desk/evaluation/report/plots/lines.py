@@ -1,0 +1,119 @@
+"""Plots of points and lines."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+from matplotlib.axes import Axes
+
+from wsd_desk.evaluation.curves import Curves
+from wsd_desk.evaluation.filters import MentionFilter
+from wsd_desk.evaluation.report.plots.canvas import Canvas, short
+from wsd_desk.evaluation.results import BASELINE, Evaluation
+from wsd_desk.evaluation.stats import calibration
+from wsd_desk.evaluation.stats.metrics import Figures
+from wsd_desk.phrases import counted
+
+_FEW = 10  # mentions in a calibration bin
+
+
+def accuracy(canvas: Canvas, figures: Figures) -> None:
+    canvas.need_height(canvas.row * (1.15 * len(figures.methods) + 3))
+    axes = canvas.figure.subplots()
+    for y, (method, f) in enumerate(figures.methods.items()):
+        style = canvas.style(method)
+        axes.plot(f.interval, [y, y], color=style["color"], linewidth=2)
+        axes.plot(f.accuracy, y, color=style["color"], marker=style["marker"], markersize=7)
+        axes.annotate(
+            f"{f.accuracy:.3f}", (f.interval[1], y), (6, 0), textcoords="offset points", va="center"
+        )
+    if baseline := figures.methods.get(BASELINE):
+        axes.axvline(baseline.accuracy, color=canvas.style(BASELINE)["color"], linestyle=":", linewidth=1)
+    axes.set_yticks(range(len(figures.methods)), list(map(short, figures.methods)))
+    left = max(-0.01, min(f.interval[0] for f in figures.methods.values()) - 0.05)
+    axes.set(
+        xlim=(left, 1.01), ylim=(len(figures.methods) - 0.5, -0.5), xlabel="Accuracy, with its 95% interval"
+    )
+    axes.grid(axis="x")
+    for y, (method, f) in enumerate(figures.methods.items()):
+        tip = f"{method}: {f.accuracy:.3f} [{f.interval[0]:.3f}, {f.interval[1]:.3f}]"
+        canvas.area(axes, (left, y - 0.5, 1, y + 0.5), MentionFilter(method=method), tip)
+
+
+def learning(canvas: Canvas, curves: Curves) -> None:
+    """Each learner's curve, against the best method that uses no labels."""
+    full, axes = curves.full, canvas.figure.subplots()
+    places = range(len(curves.points))
+    for method in (m for m in full.methods if m in full.learners):
+        values = [point.accuracy(method) for point in curves.points.values()]
+        _series(canvas, axes, method, places, values)
+        for x, size, value in zip(places, curves.points, values, strict=True):
+            tip = f"{method}, {size or 'all'} labels a term: {value:.3f}"
+            canvas.point(axes, x, value, MentionFilter(method=method, most_labels=size or 0), tip)
+    if best := max((m for m in full.methods if m not in full.learners), key=full.accuracy, default=None):
+        colour, label = canvas.style(best)["color"], f"{short(best)} (no labels)"
+        axes.axhline(
+            full.accuracy(best), color=colour, linestyle="--", linewidth=1, label=label, gid="series"
+        )
+    axes.set_xticks(places, [str(size or "all") for size in curves.points])
+    _finish(canvas, axes, f"Training labels for each term, at most\n{curves.note}".strip())
+
+
+def reliability(canvas: Canvas, evaluation: Evaluation) -> None:
+    bands = {
+        m: calibration.calibration(marks)
+        for m, marks in evaluation.marks.items()
+        if m in evaluation.probabilistic
+    }
+    if not any(bands.values()):
+        canvas.say("None of these methods gives probabilities.")
+        return
+    axes = canvas.figure.subplots()
+    axes.plot([0, 1], [0, 1], color=canvas.look.text, linewidth=0.8, linestyle=":")
+    for method, all_bins in filter(all, bands.items()):
+        bins, few = ([b for b in all_bins if (b.mentions < _FEW) == small] for small in (False, True))
+        hollow: dict[str, Any] = canvas.style(method) | {"linestyle": "", "fillstyle": "none"}
+        _series(canvas, axes, method, [b.confidence for b in bins], [b.accuracy for b in bins])
+        axes.plot(
+            [b.confidence for b in few],
+            [b.accuracy for b in few],
+            **hollow,
+        )
+        for b in all_bins:
+            tip = f"{method}: {b.accuracy:.2f} of {counted(b.mentions, 'mention')} at probability {b.confidence:.2f}"
+            canvas.point(
+                axes, b.confidence, b.accuracy, MentionFilter(method=method, confidence=(b.low, b.high)), tip
+            )
+    least = min(b.confidence for bins in bands.values() for b in bins)
+    axes.set(xlim=(least - 0.05, 1.02), ylim=(-0.03, 1.03))
+    _finish(canvas, axes, f"Probability of the answer (hollow: under {_FEW} mentions)")
+
+
+def coverage(canvas: Canvas, evaluation: Evaluation) -> None:
+    bands = {
+        method: found for method, marks in evaluation.marks.items() if (found := calibration.surest(marks))
+    }
+    if not bands:
+        canvas.say("No method gave an answer.")
+        return
+    axes = canvas.figure.subplots()
+    for method, steps in bands.items():
+        shares = [band.mentions / len(evaluation) for band in steps]
+        _series(canvas, axes, method, shares, [band.accuracy for band in steps])
+        for share, band in zip(shares, steps, strict=True):
+            tip = f"{method}: {band.accuracy:.3f} on its surest {counted(band.mentions, 'answer')} ({share:.0%})"
+            pick = MentionFilter(method=method, confidence=(band.low, band.high), answered=True)
+            canvas.point(axes, share, band.accuracy, pick, tip)
+    axes.set_xlim(0, 1.03)
+    _finish(canvas, axes, "Coverage: the share answered, surest first")
+
+
+def _series(canvas: Canvas, axes: Axes, method: str, xs: Sequence[float], ys: Sequence[float]) -> None:
+    axes.plot(xs, ys, label=short(method), gid="series", linewidth=1.4, **canvas.style(method))
+
+
+def _finish(canvas: Canvas, axes: Axes, xlabel: str) -> None:
+    axes.set(xlabel=xlabel, ylabel="Accuracy")
+    axes.grid()
+    canvas.legend(axes)

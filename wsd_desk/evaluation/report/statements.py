@@ -1,0 +1,132 @@
+"""What a reader must know to trust the figures, in plain words."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+
+import numpy as np
+
+from wsd_desk.evaluation.attributes import ONE_SENSE
+from wsd_desk.evaluation.gold import LEFT_OUT
+from wsd_desk.evaluation.results import Evaluation
+from wsd_desk.evaluation.stats.metrics import Figures
+from wsd_desk.phrases import counted, printable
+
+ENOUGH_DOCUMENTS = 100
+"""Below this the bootstrap's intervals cannot be relied on."""
+HARD_QUEUES = "active", "disagreement"
+_CONCEPT = re.compile(r"\b(C\d{7}|[A-Z]{2,}:[\w-]+)\b")
+
+
+def headline(evaluation: Evaluation) -> str:
+    if not len(evaluation):
+        if evaluation.left_out:
+            return "No gold mention is a choice among candidates, so there is nothing to evaluate."
+        return "There is no gold to evaluate. Decide some mentions, or import a corpus as gold."
+    terms, documents = counted(len(evaluation.terms), "term"), counted(len(evaluation.documents), "document")
+    size = f"{counted(len(evaluation), 'gold mention')} of {terms} in {documents}"
+    if evaluation.scope:
+        return printable(f"{size} ({evaluation.scope})")
+    return f"{size}; {evaluation.left_out.total():,} more left out" if evaluation.left_out else size
+
+
+def cautions(evaluation: Evaluation, figures: Figures) -> list[str]:
+    """Reasons why the figures may mislead."""
+    total, said = len(evaluation), []
+    if not total:
+        return []
+    if len(evaluation.documents) < ENOUGH_DOCUMENTS:
+        said.append(
+            f"Too little gold: with {counted(len(evaluation.documents), 'document')}, the figures and their "
+            f"intervals are rough. Aim for {ENOUGH_DOCUMENTS} or more."
+        )
+    if swayed := int(evaluation.facts["swayed"].sum()):
+        said.append(
+            f"{swayed:,} of {counted(total, 'decision')} took a suggestion that was shown, singly or in bulk. "
+            "That flatters the suggesting method and those like it; blind decisions do not."
+        )
+    if hard := int(np.isin(evaluation.facts["queue"], HARD_QUEUES).sum()):
+        said.append(
+            f"{hard:,} of {counted(total, 'decision')} came from the active or disagreement queue. "
+            "Such gold is harder than a random sample, so accuracy on ordinary text is likely higher."
+        )
+    said += [
+        f"{method} gave no answer at all, so its accuracy is chance: {_reasons(f.no_answer)}."
+        for method, f in figures.methods.items()
+        if not f.coverage
+    ]
+    return list(map(printable, said))
+
+
+def notes(evaluation: Evaluation, figures: Figures) -> list[str]:
+    """What was left out, how the rest was scored, and where methods could not tell."""
+    said = []
+    if left_out := [
+        f"{evaluation.left_out[k]:,} {words}" for k, words in LEFT_OUT.items() if evaluation.left_out[k]
+    ]:
+        said.append(f"Left out of the whole gold: {'; '.join(left_out)}.")
+    if (recall := evaluation.candidate_recall) is not None:
+        said.append(
+            f"The right concept was among the candidates for {recall:.1%} of the gold that names one."
+        )
+    if not len(evaluation):
+        return said
+    said += [_overlap(evaluation.overlap), *_learning(evaluation)]
+    for method, f in figures.methods.items():
+        if f.no_answer and f.coverage:
+            said.append(
+                f"{method} gave no answer for {counted(sum(f.no_answer.values()), 'mention')}: {_reasons(f.no_answer)}."
+            )
+        if f.caveats:
+            said.append(f"{method} answered with a caveat: {_reasons(f.caveats)}.")
+    return list(map(printable, said))
+
+
+def _overlap(overlap: int) -> str:
+    if not overlap:
+        return "No evaluated PMID is in the background."
+    return (
+        f"The background has {counted(overlap, 'evaluated PMID')}. Whatever is retrieved from its index leaves "
+        "them out, but its word vectors and stored counts were learned with them."
+    )
+
+
+def _learning(evaluation: Evaluation) -> list[str]:
+    if not evaluation.learners:
+        return []
+    facts = evaluation.facts
+    said = [
+        f"Methods that learn are scored by {evaluation.folds}-fold cross-validation within each term, "
+        f"stratified by sense and grouped by PMID, with seed {evaluation.seed}."
+    ]
+    senses = Counter(zip(facts["term"], facts["sense"], strict=True))
+    commonest = {term: count for (term, _), count in reversed(senses.most_common())}
+    said.append(
+        f"Each term's commonest sense covers {sum(commonest.values()) / len(facts):.1%} of the mentions. "
+        "mfs can score less, since it sees only the training folds."
+    )
+    documents = Counter(term for term, _ in set(zip(facts["term"], facts["group"], strict=True)))
+    alone = {term for term, count in documents.items() if count == 1}
+    if one_sense := set(facts["term"][facts["skew"] == ONE_SENSE]) - alone:
+        said.append(
+            f"Terms with one labelled sense, which a learner simply predicts: {_some(sorted(one_sense))}."
+        )
+    if alone:
+        said.append(
+            f"Terms with gold in one document, so with nothing to learn from: {_some(sorted(alone))}."
+        )
+    return said
+
+
+def _reasons(counts: dict[str, int]) -> str:
+    """Reasons that differ only in the concept that they name count as one."""
+    alike = Counter[str]()
+    for reason, count in counts.items():
+        alike[_CONCEPT.sub("a sense", reason.partition("; ")[0].rstrip("."))] += count
+    return _some([f"{reason} ({count:,})" for reason, count in alike.most_common()], 4, "; ")
+
+
+def _some(items: Sequence[str], most: int = 8, between: str = ", ") -> str:
+    return between.join(items[:most]) + (f" and {len(items) - most:,} more" if len(items) > most else "")

@@ -1,0 +1,132 @@
+"""A table of results, and how it is written as text, CSV and HTML."""
+
+from __future__ import annotations
+
+import csv
+import html
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+from wsd_desk.phrases import printable
+
+if TYPE_CHECKING:
+    from wsd_desk.evaluation.filters import MentionFilter
+
+
+class Estimate(NamedTuple):
+    """A figure with its 95% interval."""
+
+    value: float
+    low: float
+    high: float
+
+
+Cell = str | int | float | Estimate | None
+
+
+@dataclass(frozen=True, slots=True)
+class Column:
+    title: str
+    format: str = ".3f"
+    """Of its floats. `p` is for p-values."""
+    help: str = ""
+    pick: MentionFilter | None = None
+
+
+@dataclass(frozen=True)
+class Table:
+    """Columns may be given by their titles alone. A cell's mentions are its row's pick and its column's."""
+
+    title: str
+    columns: Sequence[Column | str]
+    rows: Sequence[Sequence[Cell]]
+    note: str = ""
+    picks: Sequence[MentionFilter] = ()
+
+    def column(self, number: int) -> Column:
+        column = self.columns[number]
+        return Column(column) if isinstance(column, str) else column
+
+    @property
+    def headings(self) -> list[str]:
+        return [self.column(number).title for number in range(len(self.columns))]
+
+    def is_text(self, column: int) -> bool:
+        return isinstance(next((row[column] for row in self.rows if row[column] is not None), None), str)
+
+    def shown(self, row: int, column: int) -> str:
+        cell, form = self.rows[row][column], self.column(column).format
+        if isinstance(cell, Estimate):
+            return f"{cell.value:{form}} [{cell.low:{form}}, {cell.high:{form}}]"
+        if isinstance(cell, float):
+            return p_value(cell) if form == "p" else format(cell, form)
+        return "–" if cell is None else printable(cell) if isinstance(cell, str) else f"{cell:,}"
+
+    def pick(self, row: int, column: int) -> MentionFilter | None:
+        if not self.picks:
+            return None
+        narrower = self.column(column).pick
+        return self.picks[row] | narrower if narrower else self.picks[row]
+
+    def text(self) -> str:
+        """Aligned columns under the title."""
+        columns = []
+        for number, heading in enumerate(self.headings):
+            cells = [printable(heading), *(self.shown(row, number) for row in range(len(self.rows)))]
+            align, width = str.ljust if self.is_text(number) else str.rjust, max(map(len, cells))
+            columns.append([align(cell, width) for cell in cells])
+        lines = ["  ".join(cells).rstrip() for cells in zip(*columns, strict=True)]
+        return "\n".join(filter(None, [printable(self.title), *lines, self.note]))
+
+    def html(self) -> str:
+        kinds = ["text" if self.is_text(number) else "number" for number in range(len(self.columns))]
+
+        def line(tag: str, cells: Sequence[str]) -> str:
+            pairs = zip(kinds, cells, strict=True)
+            return f"<tr>{''.join(f'<{tag} class={kind}>{html.escape(c)}</{tag}>' for kind, c in pairs)}</tr>"
+
+        body = (line("td", [self.shown(r, c) for c in range(len(kinds))]) for r in range(len(self.rows)))
+        note = f"<p class=note>{html.escape(self.note)}</p>" if self.note else ""
+        head = line("th", self.headings)
+        return (
+            f"<div class=table><table><thead>{head}</thead><tbody>{''.join(body)}</tbody></table></div>{note}"
+        )
+
+    def write_csv(self, path: Path) -> None:
+        """With full figures, an interval as two more columns, and no cell that a spreadsheet would run."""
+        from wsd_desk.files.tables import safe_cell
+
+        with path.open("w", encoding="utf-8-sig", newline="") as file:
+            csv.writer(file).writerows(
+                [safe_cell(cell) if isinstance(cell, str) else cell for cell in row] for row in self._flat()
+            )
+
+    def _flat(self) -> Iterator[Sequence[Cell]]:
+        wide = [any(isinstance(row[c], Estimate) for row in self.rows) for c in range(len(self.columns))]
+        yield [
+            heading + part
+            for heading, is_wide in zip(self.headings, wide, strict=True)
+            for part in (("", " low", " high") if is_wide else ("",))
+        ]
+        for row in self.rows:
+            yield [
+                part
+                for cell, is_wide in zip(row, wide, strict=True)
+                for part in (
+                    cell if isinstance(cell, Estimate) else (cell, None, None)[: 3 if is_wide else 1]
+                )
+            ]
+
+
+def csv_paths(folder: Path) -> list[Path]:
+    """The files of an evaluation's tables."""
+    return [
+        folder / f"{name}.csv"
+        for name in ("methods", "terms", "comparisons", "slices", "confusions", "mentions")
+    ]
+
+
+def p_value(p: float) -> str:
+    return "< 0.001" if p < 0.001 else f"{p:.3f}"

@@ -1,0 +1,176 @@
+"""The tables of an evaluation."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Sequence
+
+import numpy as np
+
+from wsd_desk.evaluation.attributes import SKEWED, SLICES
+from wsd_desk.evaluation.filters import MentionFilter
+from wsd_desk.evaluation.report.tables import Cell, Column, Estimate, Table
+from wsd_desk.evaluation.results import Evaluation, Levels
+from wsd_desk.evaluation.stats.metrics import SIGNIFICANT, Comparison, Figures
+from wsd_desk.records import ConceptId
+
+NO_ANSWER = "no answer"
+
+
+def methods_table(figures: Figures) -> Table:
+    columns: list[Column | str] = [
+        Column("Method"),
+        Column("Accuracy", help="Over all evaluated mentions. A tie or no answer earns its chance value."),
+        Column("Macro accuracy", help="The mean over terms."),
+        Column("Coverage", help="How often one candidate came first.", pick=MentionFilter(answered=False)),
+        Column("MRR", help="The mean of 1/rank of the right concept."),
+        Column("Cal. error", help="The gap between probability and accuracy, over ten equal bins."),
+        Column("JDI set", help="Accuracy on the terms whose candidates all differ in semantic type."),
+        Column("ms/mention", ".2f", help="CPU time, with training. Shared work counts for its first user."),
+    ]
+    rows = [
+        (
+            method,
+            Estimate(f.accuracy, *f.interval),
+            Estimate(f.macro_accuracy, *f.macro_interval),
+            Estimate(f.coverage, *f.coverage_interval),
+            Estimate(f.mean_reciprocal_rank, *f.reciprocal_rank_interval),
+            f.calibration_error,
+            f.jdi_set_accuracy,
+            f.ms_per_mention,
+        )
+        for method, f in figures.methods.items()
+    ]
+    note = (
+        "In brackets: 95% intervals, by the bootstrap over documents. Work that methods share is timed once."
+    )
+    return Table("Methods", columns, rows, note, [MentionFilter(method=method) for method in figures.methods])
+
+
+def terms_table(evaluation: Evaluation, methods: Sequence[str]) -> Table:
+    terms = evaluation.terms
+    senses = Counter(
+        code for code, _ in set(zip(terms.codes.tolist(), evaluation.facts["sense"], strict=True))
+    )
+    accuracies = [evaluation.term_accuracy(method).tolist() for method in methods]
+    rows = list(
+        zip(terms.names, terms.sizes.tolist(), map(senses.get, range(len(terms))), *accuracies, strict=True)
+    )
+    columns: list[Column | str] = [
+        "Term",
+        "Mentions",
+        Column("Senses", help="How many the gold has."),
+        *_columns(methods),
+    ]
+    return Table("Accuracy by term", columns, rows, picks=[MentionFilter(term=term) for term in terms.names])
+
+
+def comparisons_table(figures: Figures) -> Table:
+    columns: list[Column | str] = [
+        "A",
+        "B",
+        Column("A − B", "+.3f", "The difference in accuracy, with its 95% interval (not corrected)."),
+        Column("A right, B wrong", pick=MentionFilter(winner=0)),
+        Column("B right, A wrong", pick=MentionFilter(winner=1)),
+        Column("p", "p"),
+        Column("Corrected p", "p"),
+        "Verdict",
+    ]
+    pairs = figures.comparisons
+    rows = [
+        (
+            c.a,
+            c.b,
+            Estimate(c.difference, *c.interval),
+            c.a_right_b_wrong,
+            c.b_right_a_wrong,
+            c.p,
+            c.corrected_p,
+            verdict(c),
+        )
+        for c in pairs
+    ]
+    note = "Paired permutation tests over documents, two-sided."
+    if len(pairs) > 1:
+        note += f" Holm's correction is for all {len(pairs)} pairs."
+    return Table("Paired tests", columns, rows, note, [MentionFilter(method=c.a, versus=c.b) for c in pairs])
+
+
+def verdict(comparison: Comparison) -> str:
+    return f"{comparison.a} is better" if comparison.corrected_p < SIGNIFICANT else "no difference shown"
+
+
+def slices_of(evaluation: Evaluation) -> dict[str, Levels]:
+    """The ways of slicing that divide this gold."""
+    return {key: levels for key in SLICES if len(levels := Levels(evaluation.facts[key])) > 1}
+
+
+def slices_table(evaluation: Evaluation, methods: Sequence[str]) -> Table:
+    rows: list[Sequence[Cell]] = []
+    picks = []
+    for key, levels in slices_of(evaluation).items():
+        accuracies = [levels.means(evaluation.credit(method)).tolist() for method in methods]
+        rows += [
+            (SLICES[key], *row) for row in zip(levels.names, levels.sizes.tolist(), *accuracies, strict=True)
+        ]
+        picks += [MentionFilter(slice=(key, name)) for name in levels.names]
+    note = (
+        f"Listed are the slices that divide this gold. Skewed: the commonest sense has {SKEWED:.0%} or more."
+        if rows
+        else "No slice divides this gold."
+    )
+    return Table("Accuracy by slice", ["By", "Slice", "Mentions", *_columns(methods)], rows, note, picks)
+
+
+def confusion(
+    evaluation: Evaluation, method: str, rows: np.ndarray
+) -> Counter[tuple[tuple[ConceptId, ...], ConceptId]]:
+    """How often each gold sense met each answer, in these rows. No answer is the empty id."""
+    return Counter(
+        zip(evaluation.facts["sense"][rows], evaluation.marks[method]["predicted"][rows], strict=True)
+    )
+
+
+def confusion_table(evaluation: Evaluation, method: str, term: str) -> Table:
+    """Gold senses by the method's answers."""
+    counts = confusion(evaluation, method, evaluation.term_rows[term])
+    senses = sorted({sense for sense, _ in counts})
+    answers = sorted({c for sense, answer in counts for c in (*sense, answer)}, key=lambda c: (not c, c))
+    columns: list[Column | str] = [
+        "Gold",
+        *(Column(evaluation.name(c) or NO_ANSWER, pick=MentionFilter(predicted=c)) for c in answers),
+    ]
+    rows: list[Sequence[Cell]] = [
+        (evaluation.name(*sense), *(counts[sense, c] for c in answers)) for sense in senses
+    ]
+    picks = [MentionFilter(term=term, method=method, sense=sense) for sense in senses]
+    return Table(f"“{term}” by {method}", columns, rows, picks=picks)
+
+
+def confusions_table(evaluation: Evaluation, methods: Sequence[str]) -> Table:
+    """Every term's confusion matrix, one row a cell."""
+    rows = [
+        (term, method, " ".join(sense), evaluation.name(*sense), answer, evaluation.name(answer), count)
+        for term, term_rows in evaluation.term_rows.items()
+        for method in methods
+        for (sense, answer), count in sorted(confusion(evaluation, method, term_rows).items())
+    ]
+    return Table(
+        "Confusions", ["Term", "Method", "Gold", "Gold name", "Answer", "Answer name", "Mentions"], rows
+    )
+
+
+def mentions_table(evaluation: Evaluation, methods: Sequence[str]) -> Table:
+    """Each method's answer and credit for each mention."""
+    mentions = [answer.mention for answer in evaluation.answers]
+    marks = [evaluation.marks[m][field].tolist() for m in methods for field in ("predicted", "credit")]
+    rows = [
+        (m.document.id, m.start, m.end, m.text, m.term, " ".join(sense), *marked)
+        for m, sense, *marked in zip(mentions, evaluation.facts["sense"], *marks, strict=True)
+    ]
+    headings = [f"{method} {field}" for method in methods for field in ("answer", "credit")]
+    return Table("Mentions", ["Document", "Start", "End", "Text", "Term", "Gold", *headings], rows)
+
+
+def _columns(methods: Sequence[str]) -> list[Column]:
+    return [Column(method, pick=MentionFilter(method=method)) for method in methods]

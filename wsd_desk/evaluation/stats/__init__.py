@@ -1,0 +1,1 @@
+"""Estimators: metrics, intervals, paired tests and agreement."""

@@ -1,0 +1,78 @@
+"""Writing a file or folder aside, then moving it into place."""
+
+import os
+import shutil
+import tempfile
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from wsd_desk.errors import DeskError
+
+_PREFIX = ".wsd-desk-partial-"
+
+
+@contextmanager
+def atomic_write(target: Path, *, overwrite: bool = False) -> Iterator[Path]:
+    """Give a path at which to make a file or folder, and move it to `target` if the block ends well.
+
+    A failure leaves `target` as it was. What a killed process left is swept by the next write beside it.
+    """
+    try:
+        _sweep(target.parent)
+        _refuse_existing(target, overwrite)
+        scratch = Path(tempfile.mkdtemp(prefix=_PREFIX, dir=target.parent))
+        try:
+            with FileLock(scratch / "lock"):
+                made = scratch / "new" / target.name
+                made.parent.mkdir()
+                yield made
+                _flush(made)
+                _refuse_existing(target, overwrite)
+                _move(made, target, scratch / "old" / target.name)
+        finally:
+            shutil.rmtree(scratch, ignore_errors=True)
+    except OSError as error:
+        raise DeskError(f"{target}: cannot be written: {error.strerror or error}.") from error
+
+
+def _refuse_existing(target: Path, overwrite: bool) -> None:
+    if not overwrite and target.exists() and not (target.is_dir() and not any(target.iterdir())):
+        raise DeskError(f"{target} already exists. Choose another name, or ask to overwrite it.")
+
+
+def _move(made: Path, target: Path, old: Path) -> None:
+    if not (target.is_dir() or (made.is_dir() and target.exists())):
+        made.replace(target)
+        return
+    old.parent.mkdir()
+    target.rename(old)  # a folder cannot be replaced in one step
+    try:
+        made.rename(target)
+    except OSError:
+        old.rename(target)
+        raise
+
+
+def _flush(made: Path) -> None:
+    if made.is_dir():
+        with ThreadPoolExecutor(32) as pool:  # files synced together share the file system's commits
+            list(pool.map(_flush, filter(Path.is_file, made.rglob("*"))))
+    else:
+        with made.open("r+b") as file:
+            os.fsync(file.fileno())
+
+
+def _sweep(folder: Path) -> None:
+    for scratch in folder.glob(f"{_PREFIX}*"):
+        if (scratch / "new").is_dir():
+            with suppress(Timeout, OSError):
+                with FileLock(scratch / "lock", timeout=0):
+                    pass  # its writer is gone
+                for old in scratch.glob("old/*"):
+                    if not (folder / old.name).exists():  # killed between the two renames
+                        old.rename(folder / old.name)
+                shutil.rmtree(scratch)

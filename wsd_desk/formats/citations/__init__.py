@@ -1,0 +1,1 @@
+"""Formats that hold citations or plain text."""

@@ -1,0 +1,56 @@
+"""PMC's JATS: the title and the main abstract of each article."""
+
+from collections.abc import Iterator
+
+from wsd_desk.files import xml
+from wsd_desk.files.xml import Element, local_name
+from wsd_desk.formats.citations.markup import inline_text
+from wsd_desk.formats.source import BAD_RECORD, OTHER_ABSTRACTS, Source, cited
+from wsd_desk.records import AnnotatedDocument
+
+
+def read(source: Source) -> Iterator[AnnotatedDocument]:
+    for number, article in enumerate(xml.elements(source.path, ["{*}article"], source.progress), 1):
+        meta = article.find("{*}front/{*}article-meta")
+        if meta is None:
+            source.remark(BAD_RECORD, article.sourceline, "it has no <article-meta>")
+            continue
+        ids = {id.get("pub-id-type"): inline_text(id).strip() for id in meta.iterfind("{*}article-id")}
+        pmc = ids.get("pmcid") or ids.get("pmc")
+        abstracts = sorted(meta.iterfind("{*}abstract"), key=lambda found: "abstract-type" in found.attrib)
+        for other in abstracts[1:] + meta.findall("{*}trans-abstract"):
+            source.remark(OTHER_ABSTRACTS, other.sourceline)
+        if (body := article.find("{*}body")) is not None:
+            source.remark("Full texts, of which only the title and abstract were read", body.sourceline)
+        document = cited(
+            ids.get("pmid")
+            or (pmc and f"PMC{pmc.removeprefix('PMC')}")
+            or ids.get("doi")
+            or f"{source.stem}-{number}",
+            ": ".join(filter(None, map(inline_text, _titles(meta)))),
+            _section(abstracts[0]) if abstracts else "",
+            journal=article.findtext("{*}front/{*}journal-meta//{*}journal-title"),
+            year=meta.findtext("{*}pub-date/{*}year"),
+            doi=ids.get("doi"),
+        )
+        yield from source.citation(document, article.sourceline)
+
+
+def _titles(meta: Element) -> list[Element | None]:
+    return [meta.find(f"{{*}}title-group/{{*}}{tag}") for tag in ("article-title", "subtitle")]
+
+
+def _section(section: Element) -> str:
+    """A section's heading becomes its label. The abstract's own heading just says "Abstract"."""
+    parts = [section.text or ""]
+    for child in section:
+        kind = local_name(child)
+        if kind == "sec":
+            parts.append(_section(child))
+        elif kind == "title":
+            if local_name(section) == "sec" and (label := inline_text(child).strip().rstrip(":.")):
+                parts.append(f"{label}:")
+        elif kind not in ("label", "object-id", "fig", "kwd-group", "fn-group", "sec-meta"):
+            parts.append(inline_text(child))
+        parts.append(child.tail or "")
+    return " ".join(parts)

@@ -1,0 +1,24 @@
+"""BioC JSON: a collection, a list of them, single documents, or PubTator 3's wrapper."""
+
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+import orjson
+
+from wsd_desk.files import json
+from wsd_desk.formats.corpora import bioc
+from wsd_desk.formats.source import Source
+from wsd_desk.records import AnnotatedDocument
+
+
+def read(source: Source) -> Iterator[AnnotatedDocument]:
+    for line, node in json.items(source.path, ("documents", "PubTator3"), source.progress):
+        yield from bioc.documents(node, source, line)
+
+
+def write(documents: Iterable[AnnotatedDocument], path: Path) -> None:
+    with path.open("wb") as file:
+        file.write(orjson.dumps({**bioc.HEADER, "infons": {}})[:-1] + b',"documents":[')
+        for number, annotated in enumerate(documents):
+            file.write((b",\n" if number else b"\n") + orjson.dumps(bioc.as_node(annotated)))
+        file.write(b"\n]}\n")

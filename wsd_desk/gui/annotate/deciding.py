@@ -1,0 +1,78 @@
+"""What the Annotate and Term views have in common: the same keys decide the mention at hand."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import QCoreApplication, QEvent
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QWidget
+
+from wsd_desk.desk.desk import Choice, Step
+from wsd_desk.gui.annotate.grid_model import Sense
+from wsd_desk.gui.session import Session
+from wsd_desk.records import ConceptId, How, Mention, Outcome
+
+GLANCE_SECONDS = 0.3
+"""Nobody reads and reacts in less. A key that comes this soon after a surprise was meant for something else."""
+
+
+class DecidingView(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.session = session
+        self.desk = session.desk
+        self.senses: Sequence[Sense] = ()
+        self._released = 0, 0
+
+    @property
+    def mention(self) -> Mention | None:
+        """The mention that a key would decide."""
+        raise NotImplementedError
+
+    def answer(self, concepts: tuple[ConceptId, ...] = (), outcome: Outcome = "any") -> None:
+        """Decide the mention at hand and move on."""
+        raise NotImplementedError
+
+    def follow(self, step: Step) -> None:
+        """Show what an undo or redo changed."""
+        raise NotImplementedError
+
+    def reload(self) -> None:
+        """Show the mention at hand as the project now has it."""
+        raise NotImplementedError
+
+    def choose_number(self, number: int) -> None:
+        sense = next((each for each in self.senses if each.number == number), None)
+        if sense:
+            self.choose(sense.concept.id)
+        elif self.mention:
+            self.session.say(f"“{self.mention.text}” has no sense {number}. Press / to search for one.")
+
+    def choose(self, concept: ConceptId) -> None:
+        self.answer((concept,))
+
+    def record(self, choices: Sequence[Choice], how: How, queue: str) -> bool:
+        """Save decisions. The caller shows them as made only if the answer is true."""
+        saved = self.session.change(lambda: self.desk.decide(choices, how, queue))
+        if saved:
+            self.session.decisions_changed.emit()
+        return saved
+
+    def event(self, event: QEvent) -> bool:
+        """A key held down must not decide on and on. On a busy X server Qt misses some of the repeats."""
+        if isinstance(event, QKeyEvent) and event.timestamp():
+            moment = event.key(), event.timestamp()
+            if event.type() == QEvent.Type.KeyRelease:
+                self._released = moment
+            elif (
+                event.type() == QEvent.Type.ShortcutOverride
+                and moment == self._released
+                and not event.isAutoRepeat()
+            ):
+                event.accept()
+                return True
+        return super().event(event)
+
+    def paint_now(self) -> None:
+        """Put the view on screen before the next key is read."""
+        QCoreApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
+        QCoreApplication.sendPostedEvents(self.window(), QEvent.Type.UpdateRequest)

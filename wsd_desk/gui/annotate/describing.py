@@ -1,0 +1,56 @@
+"""A project's records as the views put them: states, decisions in words, and numbered senses."""
+
+from collections.abc import Iterable
+
+from wsd_desk.desk import Desk
+from wsd_desk.desk.wording import decision_text
+from wsd_desk.gui.annotate.grid_model import Sense
+from wsd_desk.gui.widgets.text_view import Mark
+from wsd_desk.project.state import MentionState
+from wsd_desk.records import Concept, Decision, Mention
+
+
+def shown_decision(desk: Desk, state: MentionState) -> Decision | None:
+    """The gold, or else the curator's own answer. Another curator's unsettled answer is never shown."""
+    return state.gold or state.answer_of(desk.curator)
+
+
+def status_of(desk: Desk, state: MentionState) -> str:
+    """`open`, `decided` or `disputed`, for this curator."""
+    if state.status == "disputed":
+        return "disputed"
+    return "decided" if state.status == "unsure" or shown_decision(desk, state) else "open"
+
+
+def marks(desk: Desk, states: Iterable[MentionState]) -> list[Mark]:
+    return [Mark(each.mention, status_of(desk, each), bool(each.flag)) for each in states]
+
+
+def state_text(desk: Desk, state: MentionState) -> str:
+    """`decided: Common Cold · flagged · note: …`"""
+    decision = shown_decision(desk, state)
+    if state.status == "disputed":
+        text = "disputed"
+    elif decision:
+        text = f"decided: {decision_text(decision)}"
+        text += f" (by {decision.curator})" if decision.curator not in ("", desk.curator) else ""
+    else:
+        text = "unsure" if state.status == "unsure" else "open"
+    flag = state.flag if state.flag in ("", "flagged") else f"flagged: {state.flag}"
+    note = state.notes.get(desk.curator, "")
+    return " · ".join(filter(None, (text, flag, note and f"note: {note}")))
+
+
+def senses_of(desk: Desk, mention: Mention, decision: Decision | None = None) -> tuple[Sense, ...]:
+    """The mention's candidates in the order of their digits, then any other concept that was decided on."""
+    numbers = desk.lists.digits(mention)
+    names = dict(zip(decision.concepts, decision.names, strict=False)) if decision else {}
+    guidelines = desk.lists.guidelines(mention.term)
+    return tuple(
+        Sense(
+            numbers.get(id_, 0),
+            desk.concept(id_) or Concept(id_, names.get(id_) or "Not in the vocabulary"),
+            guidelines.get((mention.term, id_), ""),
+        )
+        for id_ in dict.fromkeys([*numbers, *(decision.concepts if decision else ())])
+    )

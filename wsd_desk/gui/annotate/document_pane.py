@@ -1,0 +1,43 @@
+"""The upper half of the Annotate view: the document, under its id and journal."""
+
+from PySide6.QtWidgets import QWidget
+
+from wsd_desk.desk import Desk
+from wsd_desk.gui.annotate import describing
+from wsd_desk.gui.widgets import layouts, plain
+from wsd_desk.gui.widgets.text_view import TextView
+from wsd_desk.project.state import DocumentState
+from wsd_desk.records import ConceptId, Mention
+
+
+class DocumentPane(QWidget):
+    def __init__(self, desk: Desk) -> None:
+        super().__init__()
+        self._desk = desk
+        self.shows_context = False
+        """Whether to shade the concepts that have one sense, which methods use as context."""
+        self._header = plain.ElidedLabel(role="muted")
+        self._header.setContentsMargins(14, 6, 8, 6)
+        self.text = TextView()
+        self.text.name_of = self._name_of
+        layouts.column(self, self._header, self.text, grows=self.text)
+
+    def show_sheet(self, document_state: DocumentState | None, current: Mention | None) -> None:
+        document = document_state.document if document_state else None
+        self.text.show_document(document)
+        self.text.show_marks(
+            describing.marks(self._desk, document_state.states.values() if document_state else ()), current
+        )
+        known = self._desk.vocabulary.find(document.text) if document and self.shows_context else ()
+        self.text.context = {
+            (match.start, match.end): match.concepts[0] for match in known if not match.concepts[1:]
+        }
+        about = []
+        if document:
+            about = [f"PMID {document.id}" if document.id.isdigit() else document.id]
+            about += [document.metadata.get(name, "") for name in ("journal", "year")]
+        self._header.setText(" · ".join(filter(None, about)))
+
+    def _name_of(self, id_: ConceptId) -> str:
+        concept = self._desk.concept(id_)
+        return f"{concept.name} · {id_}" if concept else id_

@@ -1,0 +1,156 @@
+"""What a curator does to the mention at hand, other than deciding it by a key."""
+
+from collections.abc import Callable
+from functools import partial, wraps
+
+from PySide6.QtWidgets import QDialog, QFormLayout, QLineEdit, QVBoxLayout, QWidget
+
+from wsd_desk.desk.wording import event_text
+from wsd_desk.gui.annotate import describing
+from wsd_desk.gui.annotate.deciding import DecidingView
+from wsd_desk.gui.annotate.view import AnnotateView
+from wsd_desk.gui.widgets import layouts, listing, plain
+from wsd_desk.records import Mention
+from wsd_desk.text.tokens import tokenize
+
+
+def _on_mention(act: Callable[[DecidingView, Mention], None]) -> Callable[[DecidingView], None]:
+    @wraps(act)
+    def run(view: DecidingView) -> None:
+        if view.mention:
+            act(view, view.mention)
+        else:
+            view.session.say("No mention is selected.")
+
+    return run
+
+
+def _change(view: DecidingView, write: Callable[[], object]) -> None:
+    if view.session.change(write):
+        view.session.decisions_changed.emit()
+        view.reload()
+
+
+@_on_mention
+def search(view: DecidingView, mention: Mention) -> None:
+    """Choose any concept. It becomes one of the term's senses, under the next free digit."""
+    from wsd_desk.gui.dialogs.concept_search import pick_concept
+
+    concept = pick_concept(view.session, mention.text)
+    if concept is None or view.mention is None or view.mention.key != mention.key:
+        return
+    if concept.id not in view.desk.lists.senses(mention):
+        if not view.session.change(lambda: view.desk.add_sense(mention.term, concept.id)):
+            return
+        view.reload()
+    view.choose(concept.id)
+
+
+@_on_mention
+def retract(view: DecidingView, mention: Mention) -> None:
+    if view.desk.mention_state(mention).answer_of(view.desk.curator):
+        _change(view, lambda: view.desk.retract(mention))
+    else:
+        view.session.say("You have made no decision on this mention.")
+
+
+@_on_mention
+def note(view: DecidingView, mention: Mention) -> None:
+    before = view.desk.mention_state(mention).notes.get(view.desk.curator, "")
+    text = plain.ask(view, "Note", f"Your note on “{mention.text}”:", before)
+    if text is not None and text != before:
+        _change(view, lambda: view.desk.note(mention, text))
+
+
+@_on_mention
+def flag(view: DecidingView, mention: Mention) -> None:
+    _change(view, lambda: view.desk.flag(mention, "" if view.desk.mention_state(mention).flag else "flagged"))
+
+
+@_on_mention
+def history(view: DecidingView, mention: Mention) -> None:
+    rows = [
+        (listing.local_time(event.when), event.who, event_text(event), "stands" if event.stands else "")
+        for event in view.desk.lists.history(mention)
+    ]
+    about = f"“{mention.text}” in {mention.document.id}, oldest first."
+    if rows:
+        plain.run_dialog(listing.Listing(view, "History", about, ("When", "Who", "What", ""), rows, wide=2))
+    else:
+        view.session.say("Nothing has been said about this mention yet.")
+
+
+@_on_mention
+def edit_guidelines(view: DecidingView, mention: Mention) -> None:
+    desk, term = view.desk, mention.term
+    before = {concept: text for (_, concept), text in desk.lists.guidelines(term).items()}
+    names = {"": "The term"} | {
+        s.concept.id: f"{s.key} {s.concept.name}" for s in describing.senses_of(desk, mention)
+    }
+    dialog = QDialog(view)
+    dialog.setWindowTitle(f"Guidelines for “{term}”")
+    dialog.setMinimumWidth(680)
+    document_state = QWidget()
+    form = QFormLayout(document_state)
+    fields = {concept: QLineEdit(before.get(concept, "")) for concept in names}
+    for concept, field in fields.items():
+        field.setAccessibleName(f"Guideline for {names[concept]}")
+        form.addRow(plain.label(names[concept][:50]), field)
+    layout = QVBoxLayout(dialog)
+    layout.addWidget(plain.label("Shown beside the candidates, and exported with the corpus.", "muted"))
+    layout.addWidget(layouts.scrolling(document_state))
+    layout.addWidget(plain.buttons(dialog, "Save"))
+    fields[""].setFocus()
+    if plain.run_dialog(dialog):
+        for concept, field in fields.items():
+            if field.isModified():
+                _change(view, partial(desk.set_guideline, term, field.text(), concept))
+
+
+@_on_mention
+def ignore_term(view: DecidingView, mention: Mention) -> None:
+    if view.session.change(lambda: view.desk.ignore_term(mention.term)):
+        view.session.say(f"“{mention.term}” is no longer highlighted. Its decisions stay.")
+        view.session.documents_changed.emit()
+
+
+@_on_mention
+def remove_mention(view: DecidingView, mention: Mention) -> None:
+    _change(view, lambda: view.desk.remove_mention(mention))
+
+
+def add_mention(view: AnnotateView) -> None:
+    """Make the selected text a mention. With nothing selected, hand the keyboard to the text to select some."""
+    document, span = view.text.shown, view.text.selected_span()
+    if document and span:
+        _place(view, lambda: view.desk.add_mention(document, span))
+    elif document:
+        view.text.select_by_keyboard()
+        view.session.say("Move with the arrow keys, select with Shift, then press the same key again.")
+
+
+def resize(view: AnnotateView, left: int, right: int) -> None:
+    """Move the mention's ends by so many words."""
+    mention = view.mention
+    if mention is None:
+        return
+    tokens = tokenize(mention.document.text)
+    words = tokens.covering((mention.start, mention.end))
+    first, last = words.start + left, words.stop - 1 + right
+    if 0 <= first <= last < len(tokens.starts):
+        span = tokens.starts[first] if left else mention.start, tokens.ends[last] if right else mention.end
+        _place(view, lambda: view.desk.resize(mention, span))
+
+
+def _place(view: AnnotateView, write: Callable[[], Mention]) -> None:
+    placed: list[Mention] = []
+    if view.session.change(lambda: placed.append(write())):
+        view.session.decisions_changed.emit()
+        view.go_to(placed[0].key)
+
+
+def show_concept(view: AnnotateView) -> None:
+    from wsd_desk.gui.widgets.concept_card import show_concept
+
+    if view.grid.sense:
+        show_concept(view.session, view.grid.sense.concept.id)

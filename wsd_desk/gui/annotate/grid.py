@@ -1,0 +1,210 @@
+"""Candidates by methods: a grid with a row for each sense, or one ranked list for each method."""
+
+from PySide6.QtCore import QRectF, QSize, Qt, Signal
+from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtWidgets import QSizePolicy, QWidget
+
+from wsd_desk.gui import theme
+from wsd_desk.gui.annotate.grid_cells import Cells
+from wsd_desk.gui.annotate.grid_model import GridModel, Sense, rank_of
+from wsd_desk.gui.widgets import painting
+from wsd_desk.gui.widgets.painted_table import Index, Rows
+from wsd_desk.records import ConceptId
+
+_ROOMY_SENSES = 5  # with more, each sense gets one line instead of two
+
+
+class Grid(Rows):
+    """`suggestion_painted` is the suggestion as last drawn: the only one that Enter may accept."""
+
+    moved = Signal()
+    chosen = Signal(str)
+    """A sense was double-clicked, or its key was clicked."""
+
+    def __init__(self) -> None:
+        super().__init__("Candidates by methods")
+        self.board = GridModel()
+        self.as_lists = False
+        self.sorted_by: str | None = None
+        self.suggestion_painted: ConceptId | None = None
+        self.columns: list[str | None] = []
+        """A method's spec for each column; None for the column of senses."""
+        self._cells: list[list[Sense]] = []
+        self._heads = _Heads(self)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Maximum)
+        self.setHorizontalScrollMode(Grid.ScrollMode.ScrollPerPixel)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAsNeeded)
+        self.horizontalScrollBar().valueChanged.connect(lambda: self._heads.update())
+        self.doubleClicked.connect(lambda index: self._choose(index.row(), index.column()))
+
+    @property
+    def sense(self) -> Sense | None:
+        return self._cells[self.currentIndex().column()][self.row] if self.row >= 0 else None
+
+    @property
+    def method(self) -> str | None:
+        return self.columns[self.currentIndex().column()] if self.row >= 0 else None
+
+    @property
+    def order(self) -> str | None:
+        """The method that sorts the rows. Senses too many for digits are sorted unasked, by the first column."""
+        if self.sorted_by in self.board.methods:
+            return self.sorted_by
+        return next(iter(self.board.methods), None) if len(self.board.senses) > 9 else None
+
+    def show_board(self, board: GridModel, selected: ConceptId | None = None) -> None:
+        """Show a board, with `selected` current in the column that was."""
+        method = self.method
+        self.board, self.suggestion_painted = board, None
+        lists = self.as_lists and board.methods
+        self.columns = [*board.methods] if lists else [None, *board.methods]
+        self._cells = [board.ranked(each if lists else self.order) for each in self.columns]
+        column = self.columns.index(method) if method in self.columns else 0
+        order = [sense.concept.id for sense in self._cells[column]]
+        self.blockSignals(True)
+        self.set_row_lines(2.8 if lists or len(order) <= _ROOMY_SENSES else 1.7)
+        self.reshape(len(order), len(self.columns))
+        self._fit_columns()
+        self.go_to(order.index(selected) if selected in order else 0, column)
+        self.blockSignals(False)
+
+    def switch_layout(self) -> None:
+        self.as_lists = not self.as_lists
+        self._show_again()
+
+    def sort_by(self, method: str | None) -> None:
+        """Sort by a method, or go back to the senses' own order if it is sorted by it already."""
+        self.sorted_by = None if method == self.sorted_by else method
+        self._show_again()
+
+    def describe(self, row: int, column: int) -> str:
+        sense, method = self._cells[column][row], self.columns[column]
+        concept, ranking = sense.concept, self.board.rankings.get(method or "")
+        if method is None:
+            return f"{sense.key} {concept.name}, {concept.id}. {self.board.tag(sense)}\n{sense.gloss}".strip()
+        if ranking is None or concept.id not in ranking.scores:
+            return f"{method}: {ranking.reason if ranking else 'working'}"
+        rank, tied = rank_of(ranking, concept.id)
+        place = f"{'tied at ' if tied else ''}rank {rank}, score {ranking.scores[concept.id]:.4g}"
+        return f"{method}: {concept.name}, {place}. {ranking.reason}".strip()
+
+    def currentChanged(self, current: Index, previous: Index) -> None:
+        super().currentChanged(current, previous)
+        self.moved.emit()
+
+    def sizeHint(self) -> QSize:
+        scrolls = self.horizontalHeader().length() > self.viewport().width()
+        rows = max(2, len(self.board.senses)) * self.row_height
+        return QSize(
+            0, self._heads.height() + rows + scrolls * self.horizontalScrollBar().sizeHint().height()
+        )
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._fit_columns()
+
+    def updateGeometries(self) -> None:
+        super().updateGeometries()
+        if hasattr(self, "_heads"):  # the table's own header is hidden, and Qt has just reset its margin
+            height = round(self.fontMetrics().height() * 1.6)
+            self.setViewportMargins(0, height, 0, 0)
+            self._heads.setGeometry(0, 0, self.viewport().width(), height)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        super().mouseReleaseEvent(event)
+        index = self.indexAt(event.position().toPoint())
+        on_key = event.position().x() < 2.4 * self.fontMetrics().height() and self.columns[:1] == [None]
+        if index.isValid() and on_key and event.button() == Qt.MouseButton.LeftButton:
+            self._choose(index.row(), 0)
+
+    def paint_all(self, painter: QPainter) -> None:
+        super().paint_all(painter)
+        for column, method in enumerate(self.columns if self.board.senses else ()):
+            ranking = self.board.rankings.get(method or "")
+            if ranking and not ranking.scores:
+                area = self._column(QRectF(self.viewport().rect()), column).adjusted(8, 6, -4, 0)
+                painter.setFont(theme.scaled(self.font(), 0.9))
+                painter.setPen(QColor(theme.colours().muted))
+                painter.drawText(area, Qt.AlignmentFlag.AlignTop | Qt.TextFlag.TextWordWrap, ranking.reason)
+        shown = {cells[row].concept.id for cells in self._cells for row in self.visible_rows()}
+        self.suggestion_painted = self.board.suggestion if self.board.suggestion in shown else None
+
+    def paint_current(self, painter: QPainter, area: QRectF) -> None:
+        cell = self._column(area, self.currentIndex().column())
+        super().paint_current(painter, area if self.columns[0] is None else cell)
+        if self.method:
+            painting.box(painter, cell.adjusted(1.5, 1.5, -1.5, -1.5), "", theme.colours().accent)
+
+    def paint_row(self, painter: QPainter, area: QRectF, row: int) -> None:
+        line, cells = QColor(theme.colours().line), Cells(painter, self.font(), self.board)
+        for column, method in enumerate(self.columns):
+            cell, sense = self._column(area, column), self._cells[column][row]
+            ranking = self.board.rankings.get(method or "")
+            if column:
+                painter.fillRect(QRectF(cell.left(), cell.top(), 1, cell.height()), line)
+            if ranking and not ranking.scores:
+                continue
+            painter.fillRect(QRectF(cell.left(), cell.bottom() - 1, cell.width(), 1), line)
+            if method is None:
+                cells.sense(cell, sense)
+            elif ranking is None or sense.concept.id not in ranking.scores:
+                waiting = "–" if ranking else "…"
+                painting.text(painter, cell, waiting, theme.colours().muted, self.font(), painting.CENTRE)
+            elif self.columns[0] is None:
+                cells.score(cell, ranking, sense.concept.id)
+            else:
+                cells.listed(cell, ranking, sense)
+
+    def _column(self, area: QRectF, column: int) -> QRectF:
+        return QRectF(
+            self.columnViewportPosition(column), area.top(), self.columnWidth(column), area.height()
+        )
+
+    def _fit_columns(self) -> None:
+        metrics, width = self.fontMetrics(), self.viewport().width()
+        unit, methods = metrics.height(), [method for method in self.columns if method]
+        if self.columns[:1] == [None]:
+            usual = max(5 * unit, min(7 * unit, width // 12))
+            widths = [
+                max(usual, min(metrics.horizontalAdvance(name) + 2 * unit, 13 * unit)) for name in methods
+            ]
+            widths.insert(0, max(width - sum(widths), 18 * unit))
+        else:
+            widths = [max(width // len(methods), 11 * unit) for _ in methods]
+        for column, each in enumerate(widths):
+            self.setColumnWidth(column, each)
+        self._heads.update()
+        self.updateGeometry()
+
+    def _show_again(self) -> None:
+        self.show_board(self.board, self.sense.concept.id if self.sense else None)
+        self.moved.emit()
+
+    def _choose(self, row: int, column: int) -> None:
+        self.chosen.emit(self._cells[column][row].concept.id)
+
+
+class _Heads(QWidget):
+    """The names of the columns. A click sorts by one."""
+
+    def __init__(self, grid: Grid) -> None:
+        super().__init__(grid)
+        self._grid = grid
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        grid, colours = self._grid, theme.colours()
+        with painting.smooth(self) as painter:
+            painter.fillRect(self.rect(), QColor(colours.window))
+            painter.fillRect(0, self.height() - 1, self.width(), 1, QColor(colours.line))
+            for column, method in enumerate(grid.columns if grid.board.senses else ()):
+                area = QRectF(
+                    grid.columnViewportPosition(column) + 8, 0, grid.columnWidth(column) - 12, self.height()
+                )
+                sorts = method is not None and method == grid.order and not grid.as_lists
+                name = f"▾ {method}" if sorts else method or "Sense"
+                painting.text(painter, area, name, colours.accent if sorts else colours.muted, self.font())
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        column = self._grid.columnAt(int(event.position().x()))
+        if column >= 0:
+            self._grid.sort_by(self._grid.columns[column])

@@ -1,0 +1,83 @@
+"""How the grid's cells look."""
+
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QFont, QFontMetrics, QPainter
+
+from wsd_desk.gui import theme
+from wsd_desk.gui.annotate.grid_model import GridModel, Sense, rank_of, score_text, share_of
+from wsd_desk.gui.widgets import painting
+from wsd_desk.records import ConceptId, Ranking
+
+
+class Cells:
+    def __init__(self, painter: QPainter, font: QFont, board: GridModel) -> None:
+        self._painter, self._board, self._colours = painter, board, theme.colours()
+        self._font, self._bold, self._small = font, theme.scaled(font, bold=True), theme.scaled(font, 0.92)
+        self._line = QFontMetrics(font).height()
+
+    def sense(self, cell: QRectF, sense: Sense) -> None:
+        """Its key, name and id, then its guideline and gloss: below if there is room, else beside."""
+        painter, colours, concept = self._painter, self._colours, sense.concept
+        top, bottom = self._beside_key(cell, sense, 2.4)
+        if tag := self._board.tag(sense):
+            taken = painting.pill(painter, top, tag, colours.on_accent, self._light(sense), self._small)
+            top.setWidth(top.width() - taken)
+        name = top.adjusted(
+            0, 0, -min(QFontMetrics(self._small).horizontalAdvance(concept.id) + 12, top.width() / 3), 0
+        )
+        top.setLeft(top.left() + 10 + painting.text(painter, name, concept.name, colours.text, self._bold))
+        top.setLeft(top.left() + 10 + painting.text(painter, top, concept.id, colours.muted, self._small))
+        rest = top if bottom is None else bottom
+        if sense.guideline:
+            guide = rest.adjusted(0, 0, -rest.width() / 3, 0)
+            rest.setLeft(
+                rest.left() + 8 + painting.text(painter, guide, sense.guideline, colours.open, self._small)
+            )
+        painting.text(painter, rest, sense.gloss, colours.muted, self._small)
+
+    def score(self, cell: QRectF, ranking: Ranking, concept: ConceptId) -> None:
+        painter, colours, (rank, tied) = self._painter, self._colours, rank_of(ranking, concept)
+        wins, thickness = rank == 1 and not tied, 5 if self._roomy(cell) else 3
+        top = cell.center().y() - (self._line + 2 * thickness - 2) / 2
+        line = QRectF(cell.left() + 8, top, cell.width() - 16, self._line)
+        font, ink = (self._bold, colours.text) if wins else (self._font, colours.muted)
+        place = "tie" if tied and rank == 1 else f"#{rank}"
+        painting.text(painter, line, place, colours.accent if wins else ink, self._small)
+        painting.text(painter, line, score_text(ranking, concept), ink, font, painting.RIGHT)
+        gauge = QRectF(line.left(), round(line.bottom()) + thickness - 2, line.width(), thickness)
+        painting.bar(painter, gauge, share_of(ranking, concept), colours.accent if wins else colours.muted)
+
+    def listed(self, cell: QRectF, ranking: Ranking, sense: Sense) -> None:
+        """A sense with its score, in one method's own list."""
+        painter, colours, concept = self._painter, self._colours, sense.concept
+        top, bottom = self._beside_key(cell, sense, 2)
+        rank, tied = rank_of(ranking, concept.id)
+        score = f"{'tie ' if tied and rank == 1 else ''}{score_text(ranking, concept.id)}"
+        used = painting.text(painter, top, score, colours.muted, self._small, painting.RIGHT)
+        font = self._bold if rank == 1 and not tied else self._font
+        painting.text(painter, top.adjusted(0, 0, -used - 4, 0), concept.name, colours.text, font)
+        if bottom:
+            painting.text(painter, bottom, f"{concept.id} · {sense.definition}", colours.muted, self._small)
+
+    def _beside_key(self, cell: QRectF, sense: Sense, lines_wide: float) -> tuple[QRectF, QRectF | None]:
+        """Draw a sense's key, and give the one or two lines of space beside it."""
+        indent = lines_wide * self._line
+        if sense.key:
+            centre = QPointF(cell.left() + indent / 2, cell.center().y())
+            painting.keycap(self._painter, centre, sense.key, self._bold, self._light(sense))
+        space = cell.adjusted(indent, 3, -8, -4)
+        if not self._roomy(cell):
+            return space, None
+        space.setHeight(space.height() / 2)
+        return space, space.translated(0, space.height())
+
+    def _roomy(self, cell: QRectF) -> bool:
+        return cell.height() > 2 * self._line
+
+    def _light(self, sense: Sense) -> str:
+        inks = {
+            "marked": self._colours.open,
+            "decided": self._colours.decided,
+            "suggested": self._colours.accent,
+        }
+        return inks.get(self._board.tag(sense), "")

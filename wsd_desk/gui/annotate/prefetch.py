@@ -1,0 +1,75 @@
+"""Rankings for the mention on screen and the next few, made on the methods' thread before they are wanted."""
+
+from collections.abc import Callable, Sequence
+
+from PySide6.QtCore import QObject, Signal
+
+from wsd_desk.gui import tasks
+from wsd_desk.gui.session import Session
+from wsd_desk.progress import Progress
+from wsd_desk.records import Mention, Ranking
+
+_KEPT = 200
+_PAUSE_SECONDS = 0.5
+
+
+class Rankings(QObject):
+    """What is known shows at once. It is asked for again each time, since the methods may have learned.
+
+    Looking at a term's other mentions takes a method a while, so that waits until the curator pauses.
+    """
+
+    arrived = Signal()
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._session = session
+        self._known: dict[Mention, dict[str, Ranking]] = {}
+        self._wanted: Callable[[], Sequence[Mention]] = list
+        self._pause = tasks.timer(self, _PAUSE_SECONDS, self._rank_thoroughly, once=True)
+
+    def of(self, mention: Mention) -> dict[str, Ranking]:
+        return dict(self._known.get(mention, {}))
+
+    def forget(self) -> None:
+        self._known = {}  # a job that is under way writes to the old one
+
+    def ask(self, mention: Mention, upcoming: Callable[[], Sequence[Mention]]) -> None:
+        """Rank a mention, with the suggestion first, and then the mentions that `upcoming` names."""
+        for old in list(self._known)[:-_KEPT]:
+            del self._known[old]
+        suggesting, *others = self._specs()
+        self._session.methods.drop("thorough")
+        self._submit("columns", lambda: [mention], others, urgent=True)
+        self._submit("suggestion", lambda: [mention], [suggesting], urgent=True)
+        self._submit("ahead", upcoming, self._specs())
+        self._wanted = lambda: [mention, *upcoming()]
+        self._pause.start()
+
+    def _rank_thoroughly(self) -> None:
+        self._submit("thorough", self._wanted, self._specs(), skip_prepare=False)
+
+    def _specs(self) -> list[str]:
+        settings = self._session.desk.settings
+        return list(dict.fromkeys([settings.suggestion, *settings.columns]))
+
+    def _submit(
+        self,
+        key: str,
+        mentions: Callable[[], Sequence[Mention]],
+        specs: list[str],
+        *,
+        urgent: bool = False,
+        skip_prepare: bool = True,
+    ) -> None:
+        session, known = self._session, self._known
+
+        def rank(progress: Progress) -> None:
+            for mention in map(session.desk.with_senses, mentions()):
+                for spec in specs:
+                    progress("Ranking", 0, 0)
+                    ranking = session.ranker.rank([mention], spec, skip_prepare=skip_prepare)[0]
+                    known.setdefault(mention, {})[spec] = ranking
+                self.arrived.emit()  # Qt carries it to the GUI thread
+
+        session.methods.submit(rank, key=key, urgent=urgent)

@@ -1,0 +1,316 @@
+"""The Annotate view: one mention at a time, in its document."""
+
+import time
+from collections.abc import Sequence
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QShowEvent
+
+from wsd_desk.desk.desk import Choice, Step
+from wsd_desk.desk.projects import ProjectError
+from wsd_desk.desk.wording import decision_text
+from wsd_desk.errors import DeskError
+from wsd_desk.gui import preferences
+from wsd_desk.gui.annotate import deciding, serving
+from wsd_desk.gui.annotate.candidates import Candidates
+from wsd_desk.gui.annotate.document_pane import DocumentPane
+from wsd_desk.gui.annotate.prefetch import Rankings
+from wsd_desk.gui.session import Session
+from wsd_desk.gui.widgets import layouts
+from wsd_desk.phrases import counted
+from wsd_desk.project.state import DocumentState
+from wsd_desk.records import ConceptId, How, Mention, MentionKey, Outcome, Span
+
+_EMPTY = "This project has no documents yet. Drop files here, paste text, or use File ▸ Import."
+_NO_TERMS = "No ambiguous term is highlighted here. Select some text and press Ctrl+T to add a mention."
+
+
+class AnnotateView(deciding.DecidingView):
+    """A key is answered in full (saved, moved on, painted) before the next is read, so it cannot land elsewhere."""
+
+    moved = Signal()
+    """Another mention or document is on screen, or the queue has changed."""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.queue = serving.queue(session, "reading")
+        self.document_state: DocumentState | None = None
+        self.last_decided: Mention | None = None
+        self._trail: list[MentionKey] = []
+        self._ignore_keys_until = 0.0
+        self._starved = False
+        self._rankings = Rankings(session)
+
+        self.pane: DocumentPane = DocumentPane(self.desk)
+        self.candidates = Candidates(session)
+        self.text, self.grid = self.pane.text, self.candidates.grid
+        halves = preferences.splitter(
+            "annotate", Qt.Orientation.Vertical, (self.pane, 290), (self.candidates, 395)
+        )
+        layouts.column(self, halves, grows=halves)
+        self.setFocusProxy(self.grid)
+
+        self.text.mention_clicked.connect(lambda mention: self.go_to(mention.key))
+        self.grid.chosen.connect(self.choose)
+        self._rankings.arrived.connect(self._show_rankings)
+        session.underlined.connect(self._underline)
+        session.documents_changed.connect(self.reload)
+        session.settings_changed.connect(self._start_afresh)
+        session.lists_changed.connect(self._follow_lists)
+        session.theme_changed.connect(self._restyle)
+
+    @property
+    def mention(self) -> Mention | None:
+        return self.candidates.mention
+
+    # Deciding
+
+    def choose(self, concept: ConceptId) -> None:
+        if self.candidates.several:
+            self.candidates.mark(concept)
+        else:
+            self.answer((concept,))
+
+    def choose_selected(self) -> None:
+        if self.grid.sense:
+            self.choose(self.grid.sense.concept.id)
+
+    def accept(self) -> None:
+        """Enter: finish marking or filtering, or else accept the suggestion that is on screen."""
+        pane, suggestion = self.candidates, self.grid.suggestion_painted
+        if self.mention is None:
+            return
+        if pane.filter.text():
+            self.choose_selected()
+        elif pane.several:
+            if marked := self.grid.board.marked:
+                self.answer(marked, pane.several if len(marked) > 1 else "any")
+        elif pane.blind:
+            self.session.say("This mention is served blind. Choose a sense by its digit.")
+        elif time.monotonic() - pane.suggestion_changed_at < deciding.GLANCE_SECONDS:
+            self._refuse("The suggestion has just changed. Look again, then press Enter.")
+        elif suggestion:
+            self.answer((suggestion,), how="accepted")
+        elif self.grid.board.suggestion or self.desk.settings.suggestion not in self.grid.board.rankings:
+            self._refuse("The suggestion was not on screen, so nothing was accepted.")
+        else:
+            self.session.say("There is no suggestion to accept. Choose a sense by its digit.")
+
+    def answer(
+        self, concepts: tuple[ConceptId, ...] = (), outcome: Outcome = "any", how: How = "chosen"
+    ) -> None:
+        mention = self.mention
+        if mention is None or self._typed_ahead():
+            return
+        hidden = (
+            self._rankings.of(mention).get(self.desk.settings.suggestion) if self.candidates.blind else None
+        )
+        suggested = hidden.winner if hidden else self.grid.suggestion_painted
+        with self.session.methods.held():
+            if self.record([Choice(mention, concepts, outcome, suggested or "")], how, self.queue.name):
+                self.last_decided = mention
+                self.advance()
+
+    def apply_to_others(self) -> None:
+        """Give the last decision to the term's other open mentions in its document."""
+        here = self.mention and self.desk.mention_state(self.mention).answer_of(self.desk.curator)
+        source = self.mention if here else self.last_decided
+        decision = source and self.desk.mention_state(source).answer_of(self.desk.curator)
+        if not source or not decision:
+            self.session.say(
+                "Decide a mention first. This key then repeats that for the rest of its document."
+            )
+            return
+        others = [
+            Choice(each.mention, decision.concepts, decision.outcome)
+            for each in self.desk.document_state(source.document).states.values()
+            if each.mention.term == source.term and each.status == "open"
+        ]
+        if others and not self.record(others, "bulk", self.queue.name):
+            return
+        what = decision_text(decision)
+        self.session.say(f"{what}: applied to {counted(len(others), 'other mention')} of “{source.term}”.")
+        if self.mention and self.desk.mention_state(self.mention).status != "open":
+            self.advance()
+        else:
+            self.reload()
+
+    def _refuse(self, why: str) -> None:
+        self.session.say(why)
+        self._ignore_keys_until = time.monotonic() + deciding.GLANCE_SECONDS
+
+    def _typed_ahead(self) -> bool:
+        """Whether this key follows a refused Enter, or a late mention, so closely that it was meant for another."""
+        if time.monotonic() >= self._ignore_keys_until:
+            return False
+        self._refuse("Keys typed ahead of the screen were ignored.")
+        return True
+
+    # Moving
+
+    def use_queue(self, queue: serving.Queue) -> None:
+        self.queue = queue
+        if queue.name in ("reading", "term") and self._on_open_mention():
+            self.reload()
+        else:
+            self._serve(None)
+
+    def advance(self) -> None:
+        self._serve(self.mention)
+
+    def back(self) -> None:
+        while self._trail:
+            if self._show(self._trail.pop()):
+                return
+
+    def step(self, by: int) -> None:
+        """To the next or the previous mention of this document, decided or not."""
+        if self.document_state and (spans := list(self.document_state.states)):
+            place = spans.index(self.mention.spans) + by if self.mention else 0
+            self.go_to((self.document_state.document.hash, spans[place % len(spans)]))
+
+    def open_document(self, hash_: str) -> None:
+        states = self.desk.document_state(hash_).states
+        waiting = (spans for spans, each in states.items() if each.status == "open")
+        self.go_to((hash_, next(waiting, next(iter(states), ()))))
+
+    def go_to(self, key: MentionKey) -> bool:
+        """Show a mention, or its document if the mention is gone. False if that is gone too."""
+        if self.mention and self.mention.key != key:
+            self._trail.append(self.mention.key)
+        return self._show(key)
+
+    def resume(self, key: MentionKey | None) -> None:
+        """Start at a mention if it is still open, else at the next one that is."""
+        if not (key and self._show(key) and self._on_open_mention()):
+            self.advance()
+
+    def follow(self, step: Step) -> None:
+        if not (step.mentions and any(self._show(key) and self.mention for key in step.mentions[:3])):
+            self.reload()
+
+    def reload(self) -> None:
+        before, starved = self.mention, self._starved
+        if not (
+            self.document_state
+            and self._show((self.document_state.document.hash, self.mention.spans if self.mention else ()))
+        ):
+            self.document_state = None
+        if self.document_state is None or starved or (before and not self.mention):
+            self._serve(before if self.document_state else None)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        if self.document_state and not event.spontaneous():
+            self.reload()
+
+    def _on_open_mention(self) -> bool:
+        return self.mention is not None and self.desk.mention_state(self.mention).status == "open"
+
+    def _serve(self, after: Mention | None, waited: bool = False) -> None:
+        while upcoming := self.queue.next(after):
+            if self.go_to(upcoming.key) and self.mention:
+                return
+            if not isinstance(self.queue, serving.Listed):
+                break
+            after = upcoming
+        if self.mention:
+            self._trail.append(self.mention.key)
+        if self.queue.slow and not waited:
+            self._show_no_mention("Choosing the next mention…")
+            queue = self.queue
+
+            def ready(_: object) -> None:
+                if queue is self.queue and self.mention is None:
+                    self._serve_late()
+
+            self.session.methods.submit(lambda _: queue.ahead(after), ready, key="ahead", urgent=True)
+        else:
+            if self.document_state is None and (
+                first := self.desk.lists.documents(self.desk.lists.document_numbers()[:1])
+            ):
+                self.document_state = self._read(first[0].hash)
+            self._show_no_mention(self._why_finished())
+            self._starved = type(self.queue) is serving.Queue
+
+    def _serve_late(self) -> None:
+        """Serve a mention that no key has just asked for. Keys already on their way were not meant for it."""
+        self._serve(None, waited=True)
+        if self.mention:
+            self._ignore_keys_until = time.monotonic() + deciding.GLANCE_SECONDS
+
+    def _why_finished(self) -> str:
+        if self.queue.name not in ("reading", "term", "random"):
+            return f"{self.queue.finished} Choose another queue at the top right."
+        if self.desk.index.stale_count():
+            return "Finding terms…"
+        if self.desk.lists.tally():
+            return "No mention is left open. See how the methods did in Evaluate, or use File ▸ Export."
+        return _NO_TERMS if self.document_state else _EMPTY
+
+    def _follow_lists(self) -> None:
+        """If the queue was empty, it may not be now. Or another program may have changed this document."""
+        if self._starved:
+            self._serve_late()
+        elif self.document_state and self._read(self.document_state.document.hash) != self.document_state:
+            self.reload()
+
+    # Showing
+
+    def switch_context(self) -> None:
+        self.pane.shows_context = not self.pane.shows_context
+        self.reload()
+
+    def _read(self, hash_: str) -> DocumentState | None:
+        """None if the document has been removed."""
+        try:
+            return self.desk.document_state(hash_)
+        except ProjectError:
+            raise
+        except DeskError:
+            return None
+
+    def _show(self, key: MentionKey) -> bool:
+        if not (document_state := self._read(key[0])):
+            return False
+        self.document_state, self._starved = document_state, False
+        state = self.document_state.states.get(key[1])
+        if state is None:
+            self._show_no_mention(
+                "Click a mention." if self.document_state.states else _NO_TERMS, reread=False
+            )
+            return True
+        mention, queue = self.desk.with_senses(state.mention), self.queue
+        self.pane.show_sheet(self.document_state, mention)
+        self.candidates.show_standing(state, self._rankings.of(mention))
+        self.senses = self.candidates.senses
+        self._rankings.ask(mention, lambda: queue.ahead(mention))
+        if self.text.hasFocus() or self.candidates.filter.hasFocus():
+            self.grid.setFocus()
+        self.moved.emit()
+        self.paint_now()
+        return True
+
+    def _show_no_mention(self, why: str, reread: bool = True) -> None:
+        if self.document_state and reread:
+            self.document_state = self._read(self.document_state.document.hash)
+        self.pane.show_sheet(self.document_state, None)
+        self.candidates.show_nothing(why)
+        self.senses = ()
+        self.moved.emit()
+
+    def _underline(self, spans: Sequence[Span]) -> None:
+        """Faintly, unless the curator has asked why by selecting a score."""
+        self.text.underline(spans, strong=self.grid.method is not None)
+
+    def _show_rankings(self) -> None:
+        if self.mention:
+            self.candidates.show_rankings(self._rankings.of(self.mention))
+            self.paint_now()
+
+    def _start_afresh(self) -> None:
+        self._rankings.forget()
+        self.reload()
+
+    def _restyle(self) -> None:
+        self.text.lay_out()
+        self.reload()

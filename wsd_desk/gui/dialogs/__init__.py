@@ -1,0 +1,1 @@
+"""Dialogs, one a file. Each is loaded when it is first opened."""

@@ -1,0 +1,53 @@
+"""The gold audit: the decisions that the rest of the gold contradicts most, to be read again."""
+
+from functools import cache
+
+from wsd_desk.desk.audit import Suspect, audit
+from wsd_desk.desk.wording import in_context
+from wsd_desk.gui.session import Session
+from wsd_desk.gui.widgets import plain
+from wsd_desk.gui.widgets.listing import Listing
+from wsd_desk.phrases import counted
+from wsd_desk.progress import Progress
+from wsd_desk.records import ConceptId
+
+_LISTED = 300
+_HEADS = "Chance", "Mention", "Decided", "Likeliest other"
+
+
+def audit_gold(session: Session) -> None:
+    desk = session.desk
+
+    @cache
+    def name(id_: ConceptId) -> str:
+        concept = desk.concept(id_)
+        return concept.name if concept else id_
+
+    def work(progress: Progress) -> tuple[list[Suspect], list[tuple[str, ...]]]:
+        suspects = [each for each in audit(desk, progress=progress) if not desk.is_blind(each.mention)]
+        return suspects, [
+            (
+                f"{each.chance:.0%}",
+                in_context(each.mention, 32),
+                ", ".join(map(name, each.gold)),
+                name(each.rival),
+            )
+            for each in suspects[:_LISTED]
+        ]
+
+    def show(found: tuple[list[Suspect], list[tuple[str, ...]]]) -> None:
+        suspects, rows = found
+        blind = " Mentions served blind are left out." if desk.settings.blind_share else ""
+        if not suspects:
+            plain.inform(session.window, f"No gold decision has chosen among several senses yet.{blind}")
+            return
+        about = (
+            f"{counted(len(suspects), 'gold decision')}, the least likely first, given the rest of the gold.{blind} "
+            "Go through them from the selected one: Space keeps a decision, a digit changes it."
+        )
+        listing = Listing(session.window, "Audit the gold", about, _HEADS, rows, wide=1, act="Go Through")
+        listing.resize(1080, 560)
+        if (row := listing.pick()) is not None:
+            session.show_mentions([each.mention for each in suspects[row:]], "Audit")
+
+    session.run("Auditing the gold", work, show)

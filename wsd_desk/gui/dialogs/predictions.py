@@ -1,0 +1,38 @@
+"""Importing another system's predictions as a column."""
+
+from pathlib import Path
+
+from PySide6.QtWidgets import QFileDialog
+
+from wsd_desk.desk import predictions
+from wsd_desk.gui.session import Session
+from wsd_desk.gui.widgets import plain
+
+_FILES = "Predictions (*.jsonl *.json *.pubtator *.txt *.csv *.tsv *.xlsx *.xml *.gz);;All files (*)"
+
+
+def import_predictions(session: Session) -> None:
+    window, desk = session.window, session.desk
+    chosen, _ = QFileDialog.getOpenFileName(window, "Import another system's predictions", "", _FILES)
+    if not chosen:
+        return
+    path = Path(chosen)
+    question = "The system's name, for its column. Predictions never become gold."
+    system = plain.ask(window, "Import predictions", question, predictions.suggested_name(path))
+    if system is None:
+        return
+    if system in predictions.systems(desk) and not plain.confirm(
+        window, f"The project already has predictions of {system}.", "Replace"
+    ):
+        return
+
+    def done(imported: predictions.ImportedPredictions) -> None:
+        session.settings_changed.emit()
+        headline, *remarks = imported.lines()
+        plain.inform(window, f"{headline} Some were left out." if remarks else headline, remarks)
+
+    session.run(
+        "Importing predictions",
+        lambda progress: predictions.import_predictions(desk, path, system, progress),
+        done,
+    )

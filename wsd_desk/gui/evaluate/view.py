@@ -1,0 +1,138 @@
+"""The Evaluate view. It works only while it is showing, and marks figures that are out of date."""
+
+from __future__ import annotations
+
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QHideEvent, QKeyEvent, QShowEvent
+from PySide6.QtWidgets import QHBoxLayout, QPushButton, QSplitter, QStackedWidget, QVBoxLayout, QWidget
+
+from wsd_desk.errors import DeskError
+from wsd_desk.gui.evaluate.controls import Controls
+from wsd_desk.gui.evaluate.link import Link
+from wsd_desk.gui.evaluate.mentions import MentionsPane
+from wsd_desk.gui.evaluate.pages import Pages
+from wsd_desk.gui.evaluate.process import Results
+from wsd_desk.gui.evaluate.saving import SaveButton
+from wsd_desk.gui.session import Session
+from wsd_desk.gui.widgets import plain
+
+MAX_CAUTIONS = 3
+
+
+class EvaluateView(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.results: Results | None = None
+        self.stale = True
+        self._link = Link(self, session, self._fail)
+        self.controls, self.pages, self.mentions = (
+            Controls(session),
+            Pages(self._link),
+            MentionsPane(session, self._link),
+        )
+        self.headline = plain.ElidedLabel("No figures yet", "heading")
+        self.status = plain.label(role="warning")
+        self.cautions = plain.label(role="banner", wrap=True)
+        self.message = plain.label(
+            "Evaluating the gold. This pauses while another view is showing.", "muted", wrap=True
+        )
+        self.retry = QPushButton("Try again")
+        self.save = SaveButton(session, self._link, self.pages.plots)
+        self._lay_out()
+
+        self._ticker = QTimer(self, interval=200)
+        self._ticker.timeout.connect(self._show_status)
+        self.pages.picked.connect(self.mentions.open_pick)
+        for signal in (
+            session.decisions_changed,
+            session.documents_changed,
+            session.settings_changed,
+            self.controls.changed,
+            self.retry.clicked,
+        ):
+            signal.connect(self.refresh)
+
+    def _lay_out(self) -> None:
+        top = QHBoxLayout()
+        top.setContentsMargins(12, 6, 10, 6)
+        top.setSpacing(6)
+        top.addWidget(self.headline, 1)
+        for widget in (self.status, self.retry, self.controls, self.save):
+            top.addWidget(widget)
+        self._figures = QSplitter(Qt.Orientation.Vertical, handleWidth=1, childrenCollapsible=False)
+        self._figures.addWidget(self.pages)
+        self._figures.addWidget(self.mentions)
+        self._figures.setSizes([3000, 2000])
+        self.message.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.message.setMargin(40)
+        self._body = QStackedWidget()
+        self._body.addWidget(self.message)
+        self._body.addWidget(self._figures)
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.setSpacing(0)
+        layout.addLayout(top)
+        layout.addWidget(self.cautions)
+        layout.addWidget(self._body, 1)
+        self.cautions.hide()
+        self.retry.hide()
+        self.save.setEnabled(False)
+        self.setFocusProxy(self.pages)
+
+    def refresh(self) -> None:
+        self.stale = True
+        self._link.stop()
+        if not self.isVisible():
+            return
+        self.pages.mark_stale()
+        self.retry.hide()
+        self._link.ask("refresh", ("refresh", self.controls.request()), self._show, slow=True)
+        self._show_status()
+
+    def _show(self, results: Results) -> None:
+        self.results, self.stale = results, False
+        self.controls.show_results(results)
+        self.save.setEnabled(bool(results.mentions))
+        first, more = results.cautions[:MAX_CAUTIONS], results.cautions[MAX_CAUTIONS:]
+        self.cautions.setText("\n".join(first) + (f" {len(more)} more under Methods." if more else ""))
+        self.cautions.setVisible(bool(first))
+        self._show_status()
+        if not results.mentions:
+            self._say("No figures yet", "\n\n".join([results.headline, *results.notes]))
+            return
+        self.headline.setText(results.headline)
+        self._body.setCurrentWidget(self._figures)
+        self.pages.show_results(results, more)
+        self.mentions.follow(results)
+
+    def _fail(self, error: DeskError) -> None:
+        self.results, self.stale = None, False
+        self._link.stop()
+        self.cautions.hide()
+        self.save.setEnabled(False)
+        self.retry.show()
+        self._say("No figures", str(error))
+
+    def _say(self, headline: str, message: str) -> None:
+        self.headline.setText(headline)
+        self.message.setText(message)
+        self._body.setCurrentWidget(self.message)
+
+    def _show_status(self) -> None:
+        outdated = "Out of date" if self.stale and self.results and self.results.mentions else ""
+        self.status.setText(" · ".join(filter(None, [outdated, self._link.progress()])))
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._ticker.start()
+        self.refresh()  # another program may have changed the project too
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self._ticker.stop()
+        self._link.stop()
+        self.pages.mark_stale()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Escape and self.mentions.isVisible():
+            self.mentions.dismiss()
+        else:
+            event.ignore()

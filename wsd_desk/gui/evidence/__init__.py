@@ -1,0 +1,1 @@
+"""The Why panel, which shows the evidence behind a score."""

@@ -1,0 +1,118 @@
+"""The Why panel: the evidence behind the selected cell of the grid."""
+
+from __future__ import annotations
+
+from importlib import import_module
+
+from PySide6.QtCore import QSize, Qt, QTimer
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QHBoxLayout, QToolButton, QVBoxLayout, QWidget
+
+from wsd_desk.desk.explaining import evidence_spans
+from wsd_desk.errors import DeskError
+from wsd_desk.gui import tasks
+from wsd_desk.gui.evidence.sections import EvidenceView
+from wsd_desk.gui.evidence.window import WhyWindow
+from wsd_desk.gui.session import Session
+from wsd_desk.gui.widgets import plain
+from wsd_desk.records import Clue, Evidence
+
+_NOTHING = Evidence("Select a score to see the evidence behind it.")
+_BLIND = Evidence("This mention is served blind: no scores, and no evidence.")
+_AFTER_START_MS = 2000
+
+
+def show_all_evidence(session: Session) -> None:
+    panel = session.window.findChild(WhyPanel)
+    if panel:
+        panel.show_all()
+
+
+class WhyPanel(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self._shown = _NOTHING, "Why"
+        self.large: WhyWindow | None = None
+        self.subject = plain.label("Why", "heading")
+        self.summary = plain.ElidedLabel()
+        self.view = EvidenceView(whole=False)
+        self.view.pointed.connect(self._underline)
+        self.all_button = QToolButton()
+        self.all_button.setText("Show all…")
+        self.all_button.setToolTip("All the evidence in a window of its own, to read, copy or save")
+        self.all_button.setProperty("role", "chip")
+        self.all_button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.all_button.clicked.connect(self.show_all)
+        top = QHBoxLayout()
+        top.setSpacing(12)
+        top.addWidget(self.subject)
+        top.addWidget(self.summary, 1)
+        top.addWidget(self.all_button)
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(12, 2, 12, 4)
+        layout.setSpacing(0)
+        layout.addLayout(top)
+        layout.addWidget(self.view, 1)
+        self.show_evidence(_NOTHING)
+        session.selection_changed.connect(self.refresh)
+        session.decisions_changed.connect(self.refresh)
+        session.settings_changed.connect(self.refresh)
+        QTimer.singleShot(_AFTER_START_MS, self, self._load_path_finder)
+
+    def sizeHint(self) -> QSize:
+        return QSize(800, 8 * self.fontMetrics().height())
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.refresh()
+
+    def refresh(self) -> None:
+        session = self._session
+        mention, spec, concept = session.mention, session.method, session.concept
+        session.methods.drop("why")
+        if not (mention and spec and concept and (self.isVisible() or self.large)):
+            self.show_evidence(
+                _BLIND if mention and not spec and session.desk.is_blind(mention) else _NOTHING
+            )
+            return
+        self.show_evidence(Evidence(""), spec)
+
+        def explain(_: object) -> tuple[Evidence, str, str]:
+            known = session.desk.concept(concept)
+            return (
+                session.ranker.explain(mention, concept, spec, skip_prepare=True),
+                spec,
+                known.name if known else concept,
+            )
+
+        session.methods.submit(explain, lambda found: self.show_evidence(*found), self._failed, key="why")
+
+    def show_evidence(self, evidence: Evidence, spec: str = "", sense: str = "") -> None:
+        self._shown = evidence, f"Why {spec}{': ' * bool(sense)}{sense}".strip()
+        self.subject.setText(f"Why {spec.partition(':')[0]}".strip())
+        self.subject.setToolTip(plain.tooltip(self._shown[1]))
+        self.summary.setText(evidence.summary)
+        self.summary.setToolTip(plain.tooltip(evidence.summary))
+        self.view.show_evidence(evidence)
+        if self.large and self.large.isVisible():
+            self.large.show_evidence(*self._shown)
+        self._session.underlined.emit(evidence_spans(evidence))
+
+    def show_all(self) -> None:
+        """Open the large view, which follows the selection for as long as it is open."""
+        if not self.large:
+            self.large = WhyWindow(self)
+            self.large.view.pointed.connect(self._underline)
+        self.large.show_evidence(*self._shown)
+        self.large.show()
+        self.large.activateWindow()
+
+    def _load_path_finder(self) -> None:
+        """Importing networkx takes longer than evidence may, so it is done before anyone asks for a path."""
+        tasks.Worker(self).submit(lambda _: import_module("networkx"))
+
+    def _failed(self, error: DeskError) -> None:
+        self.show_evidence(Evidence(str(error)))
+
+    def _underline(self, clue: Clue) -> None:
+        self._session.underlined.emit(clue.spans or evidence_spans(self._shown[0]))

@@ -1,0 +1,106 @@
+"""What the window does unasked, off the GUI thread: it keeps lists up to date and makes backups."""
+
+import sys
+import threading
+from collections import Counter
+
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from wsd_desk.desk import Desk, projects
+from wsd_desk.errors import DeskError
+from wsd_desk.gui import tasks
+from wsd_desk.gui.session import Session
+from wsd_desk.progress import Progress
+
+_BACKUP_MINUTES = 10
+
+
+class Refresher(QObject):
+    counted = Signal(object)
+    """The project's mentions by state."""
+    working = Signal(str)
+    """What is under way, or nothing."""
+    warned = Signal(list)
+    """What the curator should know of until it is mended; often nothing."""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._session, self._desk = session, session.desk
+        self._lists, self._backups = tasks.Worker(self), tasks.Worker(self)
+        self._job: tasks.Job | None = None
+        self._announce = False
+        self._backup_trouble: list[str] = []
+        self._soon = tasks.timer(self, 0.3, self.refresh, once=True)
+        self._watch = tasks.timer(self, 1, self._show_progress)
+        tasks.timer(self, 60 * _BACKUP_MINUTES, self.back_up).start()
+        session.decisions_changed.connect(self._refresh_soon)
+        session.documents_changed.connect(self._refresh_lists)
+        session.settings_changed.connect(self._refresh_lists)
+
+    def refresh(self) -> None:
+        """Catch up with large changes, and with those of other programs."""
+        if self._job is None:
+            self._job = self._lists.submit(self._catch_up, self._caught_up, self._failed)
+            self._watch.start()
+        else:
+            self._soon.start()
+
+    def back_up(self) -> None:
+        def note(error: object) -> None:
+            self._backup_trouble = [f"No backup was made. {error}"] if isinstance(error, DeskError) else []
+            self.refresh()
+
+        self._backups.submit(lambda _: projects.back_up(self._desk, only_if_changed=True), note, note)
+
+    def close(self) -> None:
+        """Stop all work, then back up and close the project. The program waits for the thread before it ends."""
+        for timer in self._session.window.findChildren(QTimer):
+            timer.stop()
+        jobs = tasks.drop_within(self._session.window)
+        threading.Thread(target=_close, args=(self._desk, jobs), name="closing").start()
+
+    def _refresh_soon(self) -> None:
+        if not self._soon.isActive():
+            self._soon.start()
+
+    def _refresh_lists(self) -> None:
+        self._announce = True
+        self.refresh()
+
+    def _catch_up(self, progress: Progress) -> tuple[bool, Counter, list[str]]:
+        return self._desk.refresh(progress), self._desk.lists.tally(), self._desk.warnings()
+
+    def _caught_up(self, result: tuple[bool, Counter, list[str]]) -> None:
+        changed, tally, warnings = result
+        self._finish(warnings)
+        self.counted.emit(tally)
+        if changed or self._announce:
+            self._announce = self._soon.isActive()
+            self._session.lists_changed.emit()
+
+    def _failed(self, error: DeskError) -> None:
+        self._finish([str(error)])
+
+    def _finish(self, warnings: list[str]) -> None:
+        self._job = None
+        self._watch.stop()
+        self.working.emit("")
+        self.warned.emit(warnings + self._backup_trouble)
+
+    def _show_progress(self) -> None:
+        stage, done, total = self._job.state if self._job else ("", 0, 0)
+        if total:
+            self.working.emit(f"{stage} · {done / total:.0%}")
+            self._session.lists_changed.emit()
+
+
+def _close(desk: Desk, jobs: list[tasks.Job]) -> None:
+    for job in jobs:
+        job.over.wait(10)
+    try:
+        if not desk.settings.demo:
+            projects.back_up(desk, only_if_changed=True)
+    except (DeskError, OSError) as error:
+        print(f"No backup was made. {error}", file=sys.stderr)
+    finally:
+        desk.close()

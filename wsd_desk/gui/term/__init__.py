@@ -1,0 +1,1 @@
+"""The Term view."""

@@ -1,0 +1,160 @@
+"""One page of a concordance. It never scrolls, so the page is exactly what is on screen."""
+
+import string
+
+from PySide6.QtCore import QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QColor, QKeyEvent, QPainter, QResizeEvent, QWheelEvent
+
+from wsd_desk.desk import Desk
+from wsd_desk.desk.concordance import Group, Line
+from wsd_desk.desk.wording import decision_text, in_context
+from wsd_desk.gui import theme
+from wsd_desk.gui.annotate import describing
+from wsd_desk.gui.annotate.grid_model import Sense
+from wsd_desk.gui.widgets import painting
+from wsd_desk.gui.widgets.painted_table import Index, Rows
+from wsd_desk.phrases import single_spaced
+
+LETTERS = string.ascii_letters
+"""The keys of the lines, from the top."""
+
+_CONTEXT = 160  # characters on each side; more than a screen shows
+_KINDS = {
+    "suggested": "suggested",
+    "doubtful": "doubtful: read these closely",
+    "unranked": "No suggestion: choose each by its digit",
+    "blind": "Served blind: choose each by its digit",
+    "answered": "answered",
+}
+
+
+class TermPage(Rows):
+    """Its rows are the lines, and a heading above each group."""
+
+    moved = Signal()
+    resized = Signal()
+    turned = Signal(int)
+    """The wheel or an arrow key went off the page, forwards (1) or back (-1)."""
+
+    def __init__(self, desk: Desk) -> None:
+        super().__init__("Concordance", lines=1.5)
+        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setAutoScroll(False)
+        self.lines: list[Line] = []
+        self.painted = False
+        self._desk = desk
+        self._rows: list[Group | int] = []
+        self._senses: dict[str, Sense] = {}
+        self._wheel = 0
+
+    @property
+    def room(self) -> int:
+        return max(2, min(len(LETTERS), self.viewport().height() // self.row_height))
+
+    @property
+    def place(self) -> int | None:
+        """Of the selected line on the page."""
+        row = self._rows[self.row] if 0 <= self.row < len(self._rows) else None
+        return row if isinstance(row, int) else None
+
+    def show_lines(self, lines: list[Line], senses: dict[str, Sense]) -> None:
+        self.painted &= {line.mention for line in lines} <= {line.mention for line in self.lines}
+        self.lines, self._senses, self._rows = lines, senses, []
+        for place, line in enumerate(lines):
+            self._rows += [place] if place and line.group == lines[place - 1].group else [line.group, place]
+        self.reshape(len(self._rows))
+
+    def select(self, place: int) -> None:
+        """Select a line; none if the page has no such place."""
+        self.go_to(self._rows.index(place) if 0 <= place < len(self.lines) else -1)
+
+    def describe(self, row: int, column: int) -> str:
+        entry = self._rows[row]
+        if isinstance(entry, Group):
+            return " · ".join(filter(None, self._heading(entry)))
+        line = self.lines[entry]
+        state = describing.state_text(self._desk, line.state)
+        return f"{LETTERS[entry]}: {in_context(line.mention, _CONTEXT)}\n{line.mention.document.id} · {state}"
+
+    def paint_all(self, painter: QPainter) -> None:
+        super().paint_all(painter)
+        self.painted = True
+
+    def paint_row(self, painter: QPainter, area: QRectF, row: int) -> None:
+        entry = self._rows[row]
+        if isinstance(entry, Group):
+            self._paint_heading(painter, area, entry)
+        else:
+            self._paint_line(painter, area, entry)
+
+    def currentChanged(self, current: Index, previous: Index) -> None:
+        super().currentChanged(current, previous)
+        self.moved.emit()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        step = {Qt.Key.Key_Down: 1, Qt.Key.Key_Up: -1}.get(Qt.Key(event.key()))
+        if step is None:
+            super().keyPressEvent(event)
+        elif self.place is None:
+            self.select(0 if step > 0 else len(self.lines) - 1)
+        elif 0 <= self.place + step < len(self.lines):
+            self.select(self.place + step)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        self._wheel += event.angleDelta().y()
+        if abs(self._wheel) >= 120:  # one notch
+            self.turned.emit(-1 if self._wheel > 0 else 1)
+            self._wheel = 0
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self.resized.emit()
+
+    def _heading(self, group: Group) -> tuple[str, str]:
+        sense = self._senses.get(group.concept)
+        return sense.concept.name if sense else group.concept, _KINDS[group.kind]
+
+    def _paint_heading(self, painter: QPainter, area: QRectF, group: Group) -> None:
+        colours, bold = theme.colours(), theme.scaled(self.font(), bold=True)
+        ink = {"suggested": colours.accent, "doubtful": colours.open}.get(group.kind, colours.muted)
+        painter.fillRect(area, QColor(colours.open_fill if group.kind == "doubtful" else colours.window))
+        if (sense := self._senses.get(group.concept)) and sense.key:
+            painting.keycap(painter, QPointF(area.height(), area.center().y()), sense.key, bold, ink)
+        name, kind = self._heading(group)
+        inner = area.adjusted(area.height() * 1.9, 0, -8, 0)
+        used = painting.text(painter, inner, name, colours.text, bold)
+        painting.text(painter, inner.adjusted(used and used + 12, 0, 0, 0), kind, ink, self.font())
+
+    def _paint_line(self, painter: QPainter, area: QRectF, place: int) -> None:
+        colours, font, line = theme.colours(), self.font(), self.lines[place]
+        mention, text, small = line.mention, line.mention.document.text, theme.scaled(font, 0.9)
+        state = describing.status_of(self._desk, line.state)
+        key = QRectF(area.height() / 2, area.top(), area.height(), area.height())
+        painting.text(
+            painter, key, LETTERS[place], colours.accent, theme.scaled(font, bold=True), painting.CENTRE
+        )
+        inner = area.adjusted(area.height() * 1.9, 0, -8, 0)
+        middle = inner.left() + inner.width() * 0.46
+        if line.state.flag:
+            painting.flag(painter, QPointF(key.right(), key.center().y()), key.height() * 0.22)
+        if state != "open":
+            decision = describing.shown_decision(self._desk, line.state)
+            words = f"✓ {decision_text(decision)}" if decision and state == "decided" else line.state.status
+            tag = inner.adjusted(inner.width() * 0.76, 0, 0, 0)
+            inner.setRight(
+                inner.right() - painting.pill(painter, tag, words, *painting.state_colours(state), small)
+            )
+
+        painter.setFont(font)
+        metrics, gap = painter.fontMetrics(), painter.fontMetrics().horizontalAdvance(" ")
+        before, after = text[max(0, mention.start - _CONTEXT) : mention.start], text[mention.end :][:_CONTEXT]
+        left = QRectF(
+            inner.left(), area.top(), middle - inner.left() - gap * before[-1:].isspace(), area.height()
+        )
+        painter.setPen(QColor(colours.text))
+        shown = metrics.elidedText(single_spaced(before), Qt.TextElideMode.ElideLeft, int(left.width()))
+        painter.drawText(left, painting.RIGHT, shown)
+        inner.setLeft(middle)
+        used = painting.text(painter, inner, mention.text, colours.accent, theme.scaled(font, bold=True))
+        inner.setLeft(middle + used + gap * after[:1].isspace())
+        painting.text(painter, inner, after, colours.text, font)

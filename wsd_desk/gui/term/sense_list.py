@@ -1,0 +1,43 @@
+"""A term's senses with their digits, beside its concordance."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QPainter
+
+from wsd_desk.gui import theme
+from wsd_desk.gui.annotate.grid_model import Sense
+from wsd_desk.gui.widgets import painting
+from wsd_desk.gui.widgets.painted_table import Rows
+
+
+class SenseList(Rows):
+    def __init__(self) -> None:
+        super().__init__("Senses of the term", lines=1.7)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.senses: Sequence[Sense] = ()
+
+    def show_senses(self, senses: Sequence[Sense]) -> None:
+        if senses != self.senses:
+            self.senses = senses
+            self.reshape(len(senses))
+
+    def describe(self, row: int, column: int) -> str:
+        sense = self.senses[row]
+        return (
+            f"{sense.key} {sense.concept.name}, {sense.concept.id}\n{sense.gloss}\n{sense.guideline}".strip()
+        )
+
+    def paint_current(self, painter: QPainter, area: QRectF) -> None:
+        """A click decides; nothing stays selected."""
+
+    def paint_row(self, painter: QPainter, area: QRectF, row: int) -> None:
+        sense, colours, bold = self.senses[row], theme.colours(), theme.scaled(self.font(), bold=True)
+        if sense.key:
+            painting.keycap(painter, QPointF(area.height() * 0.9, area.center().y()), sense.key, bold)
+        inner = area.adjusted(area.height() * 1.7, 0, -8, 0)
+        inner.setLeft(
+            inner.left() + 10 + painting.text(painter, inner, sense.concept.name, colours.text, bold)
+        )
+        ink = colours.open if sense.guideline else colours.muted
+        painting.text(painter, inner, sense.guideline or sense.gloss, ink, theme.scaled(self.font(), 0.92))

@@ -1,0 +1,240 @@
+"""The Term view: read down a page of one term's mentions, move the wrong ones, confirm the rest with one key."""
+
+import time
+from collections.abc import Sequence
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QKeyEvent, QShowEvent
+from PySide6.QtWidgets import QCheckBox, QWidget
+
+from wsd_desk.desk.concordance import Batch, Concordance
+from wsd_desk.desk.desk import Choice, Step
+from wsd_desk.gui import preferences
+from wsd_desk.gui.annotate import deciding, describing
+from wsd_desk.gui.annotate.grid_model import Sense
+from wsd_desk.gui.session import Session
+from wsd_desk.gui.term.page import LETTERS, TermPage
+from wsd_desk.gui.term.sense_list import SenseList
+from wsd_desk.gui.widgets import layouts, plain
+from wsd_desk.gui.widgets.text_view import Mark, TextView
+from wsd_desk.phrases import counted
+from wsd_desk.records import ConceptId, Mention, Outcome
+
+QUEUE = "concordance"
+
+
+class TermView(deciding.DecidingView):
+    """A page keeps its lines and their letters until it is turned, whatever is learned meanwhile."""
+
+    moved = Signal()
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.term = ""
+        self.concordance: Concordance | None = None
+        self.waiting = False
+        """Whether the next page is still being ranked."""
+        self._shown_at, self._total = 0.0, 0
+
+        self.title, self.about = plain.label(role="heading"), plain.ElidedLabel(role="muted")
+        self.guideline = plain.label(role="banner", wrap=True)
+        self.with_decided = QCheckBox("Show decided")
+        self.page, self.legend, self.text = TermPage(self.desk), SenseList(), TextView(scale=1)
+        self._lay_out()
+        self.setFocusProxy(self.page)
+
+        self.page.moved.connect(self._follow_cursor)
+        self.page.resized.connect(self._refit)
+        self.page.turned.connect(self.turn)
+        self.page.doubleClicked.connect(self.inspect)
+        self.legend.picked.connect(lambda row: self.choose(self.legend.senses[row].concept.id))
+        self.with_decided.clicked.connect(self.restart)
+        session.settings_changed.connect(self.restart)
+        session.lists_changed.connect(self._follow_lists)
+        session.theme_changed.connect(self.text.lay_out)
+
+    def _lay_out(self) -> None:
+        about = self.title, self.about, self.with_decided
+        heading = layouts.row(QWidget(), *about, grows=self.about, margins=(14, 5, 8, 5))
+        below = preferences.splitter(
+            "context", Qt.Orientation.Horizontal, (self.legend, 480), (self.text, 620)
+        )
+        halves = preferences.splitter("term", Qt.Orientation.Vertical, (self.page, 520), (below, 130))
+        layouts.column(self, heading, self.guideline, halves, grows=halves)
+        self.with_decided.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.guideline.hide()
+
+    @property
+    def mention(self) -> Mention | None:
+        return None if self.page.place is None else self.page.lines[self.page.place].mention
+
+    # Deciding
+
+    def answer(self, concepts: tuple[ConceptId, ...] = (), outcome: Outcome = "any") -> None:
+        place = self.page.place
+        if place is None:
+            self.session.say("Select a line by its letter first.")
+            return
+        if self._too_soon():
+            return
+        line = self.page.lines[place]
+        with self.session.methods.held():
+            if self.record([Choice(line.mention, concepts, outcome, line.suggested)], "chosen", QUEUE):
+                self.reload()
+                self.page.select(place + 1)
+                self.paint_now()
+
+    def confirm_page(self) -> None:
+        """Decide the page's open lines as they are grouped, as one bulk step, and turn it."""
+        if not self.concordance or self.waiting or self._too_soon():
+            return
+        with self.session.methods.held():
+            choices = self.concordance.unconfirmed()
+            if choices and not self.record(choices, "bulk", QUEUE):
+                return
+            self.concordance.reread()
+            left = [place for place, line in enumerate(self.concordance.page) if line.state.status == "open"]
+            confirmed = f"Confirmed {counted(len(choices), 'mention')}. " if choices else ""
+            if left:
+                self.reload()
+                self.page.select(left[0])
+                self.session.say(f"{confirmed}Choose the rest by digit, or skip them with Space.")
+            else:
+                self.session.say(confirmed)
+                self.turn(1)
+
+    def _too_soon(self) -> bool:
+        soon = not self.page.painted or time.monotonic() - self._shown_at < deciding.GLANCE_SECONDS
+        if soon:
+            self.session.say("This page had only just appeared, so that key was ignored.")
+        return soon
+
+    def follow(self, step: Step) -> None:
+        on_page = {line.mention.key for line in self.page.lines}
+        if on_page.issuperset(step.mentions) and not step.wide:
+            self.reload()
+            return
+        document_states = (
+            self.desk.document_state(hash_).states.get(spans)
+            for hash_, spans in step.mentions[: len(LETTERS)]
+        )
+        changed = [state.mention for state in document_states if state]
+        term = changed[0].term if changed else self.term
+        self.show_term(term, [mention for mention in changed if mention.term == term])
+
+    # Moving
+
+    def show_term(self, term: str, first: Sequence[Mention] = ()) -> None:
+        """Start on a term, with any mentions that should come `first`."""
+        tally = self.desk.lists.tally(term)
+        self.term, self._total = term, tally.total()
+        only_open = not self.with_decided.isChecked() and tally["open"] > 0
+        self.concordance = Concordance(self.desk, self.session.ranker, term, only_open=only_open, first=first)
+        self.turn(1)
+
+    def restart(self) -> None:
+        self.concordance = None
+        if self.isVisible():
+            self.show_term(self.term) if self.desk.lists.tally(self.term) else self.step_term(1)
+
+    def step_term(self, by: int) -> None:
+        """To the next or the previous term that has open mentions, if any has."""
+        rows = self.desk.lists.terms()[::by]
+        place = next((place + 1 for place, row in enumerate(rows) if row.term == self.term), 0)
+        rows = rows[place:] + rows[:place]
+        if following := next((row for row in rows if row.open), None):
+            self.show_term(following.term)
+            return
+        self.concordance, self.waiting = None, False
+        self.page.placeholder = "No mention is left open. Pick a term at the left to read its decisions."
+        self.reload()
+
+    def turn(self, by: int) -> None:
+        concordance = self.concordance
+        if concordance is None:
+            return
+        if by < 0:
+            concordance.turn_back(self.page.room)
+        self.waiting = by > 0 and not concordance.can_turn(self.page.room)
+        if by > 0 and not self.waiting:
+            concordance.turn(self.page.room)
+            if not concordance.page and concordance.only_open:
+                self.step_term(1)
+                return
+            if not concordance.page:
+                concordance.turn_back(self.page.room)
+        self.page.placeholder = "Ranking…" if self.waiting else "This term has no mentions."
+        self.reload()
+        self.page.select(0)
+        self.paint_now()
+        self._shown_at = time.monotonic()
+        self.session.methods.submit(
+            concordance.fetch, lambda batch: self._take(concordance, batch), key=QUEUE, urgent=True
+        )
+
+    def inspect(self) -> None:
+        """Open the selected line in the Annotate view, with all the methods."""
+        if self.page.place is not None:
+            lines = self.page.lines[self.page.place :]
+            self.session.show_mentions([line.mention for line in lines], f"Page of “{self.term}”")
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if len(event.text()) == 1 and event.text() in LETTERS:
+            self.page.select(LETTERS.index(event.text()))
+        else:
+            super().keyPressEvent(event)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        if not event.spontaneous():
+            self.restart()
+
+    def _take(self, concordance: Concordance, batch: Batch) -> None:
+        if concordance is self.concordance:
+            concordance.take(batch)
+            if self.waiting:
+                self.turn(1)
+
+    def _follow_lists(self) -> None:
+        """New mentions wait their turn, so that the page does not change under the curator's keys."""
+        if self.concordance is None or self.desk.lists.tally(self.term).total() < self._total:
+            self.restart()
+
+    def _refit(self) -> None:
+        if self.concordance and not self.waiting:
+            self.concordance.refit(self.page.room)
+            self.reload()
+
+    # Showing
+
+    def reload(self) -> None:
+        place, lines = self.page.place, []
+        if self.concordance and not self.waiting:
+            self.concordance.reread()
+            lines = self.concordance.page
+        senses: dict[ConceptId, Sense] = {}
+        for mention in {line.mention.candidates: line.mention for line in lines}.values():
+            senses |= {sense.concept.id: sense for sense in describing.senses_of(self.desk, mention)}
+        self.page.show_lines(lines, senses)
+        self.legend.show_senses(sorted(senses.values(), key=lambda sense: sense.number))
+        self.page.select(-1 if place is None else place)
+        self._follow_cursor()
+        tally, shown = self.desk.lists.tally(self.term), self.concordance is not None
+        skipped = len(self.concordance.before) if self.concordance else 0
+        about = f"{tally['open']:,} open of {counted(tally.total(), 'mention')}"
+        self.title.setText(f"“{self.term}”" if shown else "")
+        self.about.setText((about + (f" · {skipped:,} on earlier pages" if skipped else "")) if shown else "")
+        guideline = self.desk.lists.guidelines(self.term).get((self.term, ""), "")
+        self.guideline.setText(f"Guideline: {guideline}")
+        self.guideline.setVisible(bool(guideline))
+        self.moved.emit()
+
+    def _follow_cursor(self) -> None:
+        mention = self.mention
+        own = set(mention.candidates if mention else ())
+        self.senses = [sense for sense in self.legend.senses if sense.concept.id in own]
+        self.text.show_document(mention.document if mention else None)
+        if mention and self.page.place is not None:
+            state = describing.status_of(self.desk, self.page.lines[self.page.place].state)
+            self.text.show_marks([Mark(mention, state)], mention)
+        if self.isVisible():
+            self.session.select(mention, None, None)

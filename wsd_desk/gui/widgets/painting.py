@@ -1,0 +1,99 @@
+"""Small shapes that the views share. They are drawn, not typed, so they need no font and are sharp at any scale."""
+
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QFont, QPainter, QPen
+from PySide6.QtWidgets import QWidget
+
+from wsd_desk.gui import theme
+from wsd_desk.phrases import single_spaced
+
+LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
+RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+CENTRE = Qt.AlignmentFlag.AlignCenter
+
+
+def smooth(widget: QWidget) -> QPainter:
+    painter = QPainter(widget)
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    return painter
+
+
+def text(
+    painter: QPainter, area: QRectF, words: str, colour: str, font: QFont, align: Qt.AlignmentFlag = LEFT
+) -> float:
+    """Draw one line, cut short if need be, and give its width."""
+    painter.setFont(font)
+    painter.setPen(QColor(colour))
+    metrics = painter.fontMetrics()
+    shown = metrics.elidedText(
+        single_spaced(words[:400]), Qt.TextElideMode.ElideRight, max(0, int(area.width()))
+    )
+    painter.drawText(area, align, shown)
+    return metrics.horizontalAdvance(shown)
+
+
+def box(painter: QPainter, area: QRectF, fill: str, outline: str = "", radius: float = 4) -> None:
+    painter.setPen(QPen(QColor(outline), 1) if outline else Qt.PenStyle.NoPen)
+    painter.setBrush(QColor(fill) if fill else Qt.BrushStyle.NoBrush)
+    painter.drawRoundedRect(area, radius, radius)
+
+
+def keycap(painter: QPainter, centre: QPointF, key: str, font: QFont, lit: str = "") -> None:
+    """A key to press, filled with the colour `lit` if there is one."""
+    colours = theme.colours()
+    painter.setFont(font)
+    side = painter.fontMetrics().height() + 3
+    width = max(side, painter.fontMetrics().horizontalAdvance(key) + 8)
+    area = QRectF(round(centre.x() - width / 2) + 0.5, round(centre.y() - side / 2) + 0.5, width, side)
+    box(painter, area, lit or colours.window, lit or colours.line)
+    text(painter, area, key, colours.on_accent if lit else colours.text, font, CENTRE)
+
+
+def pill(painter: QPainter, area: QRectF, words: str, ink: str, fill: str, font: QFont) -> float:
+    """A tag at the right of `area`. Gives the width that it took."""
+    painter.setFont(font)
+    width, height = painter.fontMetrics().horizontalAdvance(words) + 14, painter.fontMetrics().height() + 2
+    width = min(width, int(area.width()))
+    shape = QRectF(area.right() - width, area.center().y() - height / 2, width, height)
+    box(painter, shape, fill, radius=height / 2)
+    text(painter, shape.adjusted(4, 0, -4, 0), words, ink, font, CENTRE)
+    return width + 6
+
+
+def bar(painter: QPainter, area: QRectF, share: float, colour: str) -> None:
+    box(painter, area, theme.colours().line, radius=area.height() / 2)
+    if share > 0:
+        filled = QRectF(area.left(), area.top(), max(area.height(), share * area.width()), area.height())
+        box(painter, filled, colour, radius=area.height() / 2)
+
+
+def state_colours(state: str) -> tuple[str, str]:
+    """The ink and the fill of `open`, `decided` or `disputed`."""
+    return getattr(theme.colours(), state), getattr(theme.colours(), f"{state}_fill")
+
+
+def state_icon(painter: QPainter, centre: QPointF, radius: float, state: str, share: float = 0) -> None:
+    """A tick for `decided`, a `!` for `disputed`, and for `open` a ring filled to `share`."""
+    colours = theme.colours()
+    ink = QColor(colours.muted if state == "open" else state_colours(state)[0])
+    painter.setPen(QPen(ink, 1.2))
+    painter.setBrush(Qt.BrushStyle.NoBrush if state == "open" else ink)
+    painter.drawEllipse(centre, radius, radius)
+    if state == "open":
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(ink)
+        corner = QPointF(radius, radius)
+        painter.drawPie(QRectF(centre - corner, centre + corner), 90 * 16, -int(share * 360 * 16))
+        return
+    painter.setPen(QPen(QColor(colours.base), radius / 3, c=Qt.PenCapStyle.RoundCap))
+    tick = [((-0.5, 0.05), (-0.12, 0.42)), ((-0.12, 0.42), (0.5, -0.35))]
+    exclamation = [((0, -0.55), (0, 0.08)), ((0, 0.55), (0, 0.58))]
+    for start, end in tick if state == "decided" else exclamation:
+        painter.drawLine(centre + QPointF(*start) * radius, centre + QPointF(*end) * radius)
+
+
+def flag(painter: QPainter, centre: QPointF, radius: float) -> None:
+    ink = QColor(theme.colours().disputed)
+    painter.setPen(QPen(ink, 1.2))
+    painter.setBrush(ink)
+    painter.drawPolygon([centre + QPointF(*p) * radius for p in ((0, 1), (0, -1), (1.3, -0.5), (0, 0))])

@@ -1,0 +1,118 @@
+"""Labels, tooltips and messages in which outside text stays text, where Qt would guess that it is HTML."""
+
+import html
+from collections.abc import Sequence
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QInputDialog, QLabel, QMessageBox, QWidget
+
+from wsd_desk.phrases import single_spaced
+
+
+def label(text: str = "", role: str = "", *, wrap: bool = False) -> QLabel:
+    """A plain-text label. The theme styles the roles `heading`, `muted`, `warning` and `error`."""
+    made = QLabel()
+    made.setTextFormat(Qt.TextFormat.PlainText)
+    made.setText(text)
+    made.setWordWrap(wrap)
+    made.setProperty("role", role)
+    return made
+
+
+class ElidedLabel(QLabel):
+    """One line of plain text that gives way when space is short, instead of widening the window."""
+
+    def __init__(self, text: str = "", role: str = "") -> None:
+        super().__init__()
+        self.setTextFormat(Qt.TextFormat.PlainText)
+        self.setText(text)
+        self.setProperty("role", role)
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(0, self.fontMetrics().height())
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        area = self.contentsRect()
+        shown = self.fontMetrics().elidedText(
+            single_spaced(self.text()), Qt.TextElideMode.ElideRight, area.width()
+        )
+        with QPainter(self) as painter:
+            painter.drawText(area, self.alignment(), shown)
+
+
+def tooltip(text: str) -> str:
+    """Text for `setToolTip` or the tooltip role, which have no plain mode."""
+    return f'<p style="white-space: pre-wrap">{html.escape(text)}</p>' if text else ""
+
+
+def caption(text: str) -> str:
+    """Text for a menu item, tab or button, where `&` would mark a shortcut."""
+    return single_spaced(text).replace("&", "&&")
+
+
+def buttons(dialog: QDialog, accept: str) -> QDialogButtonBox:
+    """Cancel, and a default button that names the act; they reject and accept the dialog."""
+    box = QDialogButtonBox(QDialogButtonBox.StandardButton.Ok | QDialogButtonBox.StandardButton.Cancel)
+    box.button(QDialogButtonBox.StandardButton.Ok).setText(accept)
+    box.accepted.connect(dialog.accept)
+    box.rejected.connect(dialog.reject)
+    return box
+
+
+def inform(parent: QWidget | None, text: str, details: Sequence[str] = ()) -> None:
+    """Say something and wait for OK. `details` are lines behind a button."""
+    run_dialog(_box(parent, QMessageBox.Icon.Information, text, details))
+
+
+def warn(parent: QWidget | None, text: str, details: Sequence[str] = ()) -> None:
+    """Say what went wrong and wait for OK."""
+    run_dialog(_box(parent, QMessageBox.Icon.Warning, text, details))
+
+
+def stop(parent: QWidget | None, text: str) -> None:
+    """Say something that must not be missed: keys typed ahead, such as Enter and Space, do not dismiss it."""
+    box = _box(parent, QMessageBox.Icon.Critical, text, ())
+    box.setStandardButtons(QMessageBox.StandardButton.NoButton)
+    close = box.addButton("Close (Esc)", QMessageBox.ButtonRole.RejectRole)
+    close.setAutoDefault(False)
+    close.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    box.setEscapeButton(close)
+    run_dialog(box)
+
+
+def confirm(parent: QWidget | None, text: str, accept: str, details: Sequence[str] = ()) -> bool:
+    """Ask whether to go ahead. `accept` names the act, such as "Remove"."""
+    box = _box(parent, QMessageBox.Icon.Question, text, details)
+    box.setStandardButtons(QMessageBox.StandardButton.Ok | QMessageBox.StandardButton.Cancel)
+    box.button(QMessageBox.StandardButton.Ok).setText(accept)
+    box.setDefaultButton(QMessageBox.StandardButton.Ok)
+    return run_dialog(box) == QMessageBox.StandardButton.Ok
+
+
+def ask(parent: QWidget | None, title: str, question: str, text: str = "") -> str | None:
+    """Ask for a line of text. None if the user cancels."""
+    dialog = QInputDialog(parent)
+    dialog.setWindowTitle(title)
+    dialog.setLabelText(tooltip(question))
+    dialog.setTextValue(text)
+    dialog.resize(460, dialog.sizeHint().height())
+    return dialog.textValue().strip() if run_dialog(dialog) else None
+
+
+def _box(parent: QWidget | None, icon: QMessageBox.Icon, text: str, details: Sequence[str]) -> QMessageBox:
+    box = QMessageBox(icon, "WSD Desk", "", QMessageBox.StandardButton.Ok, parent)
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    box.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+    box.setText(text)
+    box.setDetailedText("\n".join(details))
+    return box
+
+
+def run_dialog(dialog: QDialog) -> int:
+    """`exec` a dialog and dispose of it. Its fields can be read until control is back in the event loop."""
+    result = dialog.exec()
+    if parent := dialog.parentWidget():
+        parent.activateWindow()  # not every window manager hands the keyboard back
+    dialog.deleteLater()
+    return result

@@ -1,5 +1,0 @@
-"""The automatically extracted corpus of Jimeno-Yepes and Aronson (2010)."""
-
-from wsd_desk.methods.aec.method import Aec
-
-__all__ = ["Aec"]

@@ -1,0 +1,1 @@
+"""The published methods that need a vocabulary and no labels."""

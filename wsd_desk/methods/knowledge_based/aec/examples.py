@@ -1,0 +1,77 @@
+"""The citations that a sense's classifier is trained on, from a background or from what PubMed gave."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from wsd_desk.background import WordCounts
+from wsd_desk.background.arrays import runs
+from wsd_desk.methods.excluded import excluded_citations
+from wsd_desk.methods.knowledge import Knowledge
+from wsd_desk.methods.knowledge_based.aec.kept import Retrieved
+from wsd_desk.methods.knowledge_based.aec.query import query_for
+from wsd_desk.records import ConceptId
+from wsd_desk.text.tokens import words
+
+CITATIONS = 100
+"""For each sense, as in the paper."""
+_SCRAMBLE = np.uint32(2654435761)  # odd, so that no two PMIDs get one place in the order
+
+
+def kind_for(term: str) -> str:
+    """Under what kind the starter keeps a sense's counts. Its query depends on the term."""
+    return f"aec {' '.join(words(term))}"
+
+
+@dataclass(frozen=True, slots=True)
+class Examples:
+    """`hits` is None where only the counts were kept. `listed` gives the PMID and title of each citation."""
+
+    source: str
+    counts: WordCounts
+    hits: int | None
+    query: Callable[[], str]
+    listed: Callable[[], list[tuple[str, str]]] = list
+
+
+def from_index(knowledge: Knowledge, term: str, concept: ConceptId, limit: int = CITATIONS) -> Examples:
+    """A fixed sample of the citations that match. The newest alone would share their topics of the day."""
+    index = knowledge.background.index
+    assert index is not None
+    for query in query_for(knowledge.vocabulary, term, concept).attempts():
+        hits = np.setdiff1d(
+            query.search(knowledge.background), knowledge.shared(excluded_citations), assume_unique=True
+        )
+        if len(hits):
+            break
+    chosen = hits[np.argsort(index.pmids[hits].astype(np.uint32) * _SCRAMBLE)[:limit]]
+
+    def listed() -> list[tuple[str, str]]:
+        return [(str(index.pmids[number]), index.title(number)) for number in chosen]
+
+    return Examples(
+        "the background", _content(knowledge, index.summed(chosen)), len(hits), query.__str__, listed
+    )
+
+
+def from_counts(knowledge: Knowledge, term: str, concept: ConceptId) -> Examples | None:
+    counts = knowledge.background.sense(concept, kind_for(term))
+    if counts is None:
+        return None
+    return Examples("the starter", counts, None, lambda: str(query_for(knowledge.vocabulary, term, concept)))
+
+
+def from_pubmed(knowledge: Knowledge, retrieved: Retrieved, limit: int) -> Examples:
+    chosen = [citation for citation in retrieved.citations if citation[0] not in knowledge.excluded][:limit]
+    ids = knowledge.background.word_ids(words(" ".join(text for _, _, text in chosen)))
+    counts = _content(knowledge, WordCounts(*runs(np.sort(ids[ids >= 0])), len(chosen)))
+    listed = [(pmid, title) for pmid, title, _ in chosen]
+    return Examples("PubMed", counts, retrieved.hits, lambda: retrieved.query, lambda: listed)
+
+
+def _content(knowledge: Knowledge, found: WordCounts) -> WordCounts:
+    wanted = knowledge.background.content[found.ids]
+    return WordCounts(found.ids[wanted], found.counts[wanted].astype(np.float32), found.citations)

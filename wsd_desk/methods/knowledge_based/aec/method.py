@@ -1,0 +1,150 @@
+"""Naive Bayes, trained on the citations that each sense's query retrieves."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache, partial
+from typing import Any, Literal
+
+import numpy as np
+
+from wsd_desk.errors import DeskError
+from wsd_desk.methods.batches import in_groups
+from wsd_desk.methods.context_words import ContextWords
+from wsd_desk.methods.evidence import concept_name, summed, word_spans
+from wsd_desk.methods.knowledge import Knowledge
+from wsd_desk.methods.knowledge_based.aec import kept
+from wsd_desk.methods.knowledge_based.aec.examples import (
+    CITATIONS,
+    Examples,
+    from_counts,
+    from_index,
+    from_pubmed,
+)
+from wsd_desk.methods.protocol import Method
+from wsd_desk.methods.settings import setting
+from wsd_desk.methods.softmax import softmax
+from wsd_desk.paths import home
+from wsd_desk.phrases import counted
+from wsd_desk.records import Clue, Clues, ConceptId, Evidence, Mention, Ranking
+
+_Group = tuple[str, tuple[ConceptId, ...]]  # a term and its candidates, sorted
+_QUERY_SHOWN = 1500  # characters
+
+
+@dataclass(frozen=True)
+class AecSettings:
+    citations: int = setting(CITATIONS, "The most citations for each sense.", minimum=1, maximum=5000)
+    source: Literal["best", "background", "pubmed"] = setting(
+        "best", "Where the citations come from. best: an earlier search of PubMed if there was one."
+    )
+    smoothing: float = setting(
+        50_000.0, "Words of ordinary text that are added to each sense's counts.", minimum=1, maximum=1e7
+    )
+
+
+class Aec(Method):
+    name = "aec"
+    title = "Naive Bayes on citations found by each sense's unambiguous relatives"
+    Settings = AecSettings
+    probabilities = True
+
+    def __init__(self, knowledge: Knowledge, settings: Any = None) -> None:
+        super().__init__(knowledge, settings)
+        self._background = background = knowledge.background
+        self._words = knowledge.shared(ContextWords)
+        self._per_word = self.settings.smoothing / background.word_counts[background.content].sum(dtype=float)
+        self._searched = lru_cache(maxsize=2048)(
+            partial(from_index, knowledge, limit=self.settings.citations)
+        )
+        self._trained = lru_cache(maxsize=512)(self._train)
+        self._kept = home("aec")
+
+    def score(self, mentions: Sequence[Mention]) -> list[Ranking]:
+        return in_groups(mentions, _group, self._rank)
+
+    def explain(self, mention: Mention, concept: ConceptId) -> Evidence:
+        senses = self._senses(_group(mention))
+        own, sections = senses[concept], []
+        ids, by_word, priors = self._log_terms(mention, senses)
+        totals, place = by_word.sum(axis=1) + priors, list(senses).index(concept)
+        if len(senses) > 1:
+            rival = max((n for n in range(len(senses)) if n != place), key=totals.__getitem__)
+            places, spelt = word_spans(mention.document), map(self._background.word, ids.tolist())
+            odds = (by_word[place] - by_word[rival]).tolist()
+            clues = [Clue(word, value, places[word]) for word, value in zip(spelt, odds, strict=True)]
+            clues.append(Clue("(number of citations)", float(priors[place] - priors[rival])))
+            title = f"Telling words: log odds against {concept_name(self.knowledge, list(senses)[rival])}"
+            sections.append(summed(title, clues, totals[place] - totals[rival]))
+        query = own.query()
+        shown = (
+            query
+            if len(query) <= _QUERY_SHOWN
+            else f"{query[:_QUERY_SHOWN]}… ({query.count('[tiab]')} terms)"
+        )
+        sections.append(Clues("Query", (Clue(shown or "None: this sense has no unambiguous relative."),)))
+        if listed := own.listed():
+            sections.append(
+                Clues("Citations", tuple(Clue(f"PMID {pmid}", detail=title) for pmid, title in listed))
+            )
+        trained = f"trained on {counted(own.counts.citations, 'citation')}"
+        found = f"whose word counts come with {own.source}"
+        if own.hits is not None:
+            found = f"of the {own.hits:,} that the query finds in {own.source}"
+        return Evidence(f"Probability {softmax(totals)[place]:.3f}, {trained} {found}.", tuple(sections))
+
+    def _rank(self, group: _Group, mentions: list[Mention]) -> list[Ranking]:
+        try:
+            senses = self._senses(group)
+        except DeskError as error:
+            return [Ranking.cannot_tell(str(error))] * len(mentions)
+        lacks = "; ".join(
+            f"no citation for {c}" for c, examples in senses.items() if not examples.counts.citations
+        )
+        if not any(examples.counts.citations for examples in senses.values()):
+            return [Ranking.cannot_tell("no citation for any sense")] * len(mentions)
+        rankings = []
+        for mention in mentions:
+            _, by_word, priors = self._log_terms(mention, senses)
+            scores = softmax(by_word.sum(axis=1) + priors)
+            rankings.append(Ranking(dict(zip(senses, scores.tolist(), strict=True)), lacks))
+        return rankings
+
+    def _log_terms(
+        self, mention: Mention, senses: dict[ConceptId, Examples]
+    ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """The context's word ids, each one's log likelihood under each sense, and the senses' log priors."""
+        ids, times = self._words.bag(mention.document.text)
+        likelihoods = np.tile(self._per_word * self._background.word_counts[ids], (len(senses), 1))
+        for row, (known, counts, _) in zip(likelihoods, (e.counts for e in senses.values()), strict=True):
+            if len(known):
+                places = np.minimum(known.searchsorted(ids), len(known) - 1)
+                row += counts[places] * (known[places] == ids)
+            row /= counts.sum(dtype=float) + self.settings.smoothing
+        return ids, times * np.log(likelihoods), np.log1p([e.counts.citations for e in senses.values()])
+
+    def _senses(self, group: _Group) -> dict[ConceptId, Examples]:
+        path = kept.path_of(group[0], self._kept)
+        searched = self.settings.source != "background" and path.exists()
+        return self._trained(*group, path.stat().st_mtime_ns if searched else None)
+
+    def _train(
+        self, term: str, concepts: tuple[ConceptId, ...], searched: int | None
+    ) -> dict[ConceptId, Examples]:
+        """All senses draw on one source, since sources differ in their words more than senses do."""
+        retrieved = {} if searched is None else kept.read(kept.path_of(term, self._kept))
+        if retrieved.keys() >= set(concepts):
+            return {c: from_pubmed(self.knowledge, retrieved[c], self.settings.citations) for c in concepts}
+        if self.settings.source == "pubmed":
+            raise DeskError("PubMed has not been searched for these senses")
+        if self._background.index is not None:
+            return {concept: self._searched(term, concept) for concept in concepts}
+        stored = {c: examples for c in concepts if (examples := from_counts(self.knowledge, term, c))}
+        if len(stored) < len(concepts):
+            raise DeskError("needs a background of your own, or a search of PubMed")
+        return stored
+
+
+def _group(mention: Mention) -> _Group:
+    return mention.term, tuple(sorted(mention.candidates))

@@ -1,0 +1,146 @@
+"""Word embeddings of the context against those of definitions: Antunes and Matos (2017)."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+
+from wsd_desk.background.arrays import runs
+from wsd_desk.background.store import MIN_NPMI
+from wsd_desk.errors import DeskError
+from wsd_desk.methods.context_words import ContextWords, Weighting
+from wsd_desk.methods.evidence import concept_name, summed, word_spans
+from wsd_desk.methods.knowledge import Knowledge
+from wsd_desk.methods.protocol import Method
+from wsd_desk.methods.settings import setting
+from wsd_desk.records import Clue, ConceptId, Evidence, Mention, Ranking
+from wsd_desk.text.tokens import words
+
+
+@dataclass(frozen=True)
+class EmbeddingSettings:
+    weighting: Weighting = setting(
+        "fractional",
+        "What a word's IDF is multiplied by: its frequency, 1, or 1/d, exp(−d) or 1/ln(1+d) at distance d.",
+    )
+    threshold: float = setting(
+        1.0,
+        "The least nPMI of the related concepts that count. At 1, none does.",
+        minimum=MIN_NPMI,
+        maximum=1,
+    )
+    names: bool = setting(
+        True, "Add a concept's names to its definitions. Without a definition they always serve."
+    )
+
+
+@dataclass(frozen=True, slots=True)
+class _Sense:
+    members: dict[ConceptId, float]  # the nPMI of the concept itself and of those related to it
+    vector: np.ndarray  # the mean of their unit vectors, each times its nPMI
+    lack: str = ""
+
+
+class Embedding(Method):
+    name = "embedding"
+    title = "The context's word vectors against those of each sense's definitions"
+    Settings = EmbeddingSettings
+    needs = frozenset({"vectors"})
+
+    def __init__(self, knowledge: Knowledge, settings: Any = None) -> None:
+        super().__init__(knowledge, settings)
+        self._background = knowledge.background
+        if self.settings.threshold < 1 and "cooccurrence" not in self._background.parts:
+            raise DeskError("needs a background with MeSH co-occurrence, or threshold=1")
+        self._words = knowledge.shared(ContextWords)
+        self._sense = lru_cache(maxsize=4096)(self._make_sense)
+        self._concept_vector = lru_cache(maxsize=32_768)(self._make_concept_vector)
+
+    def score(self, mentions: Sequence[Mention]) -> list[Ranking]:
+        return [self._rank(mention) for mention in mentions]
+
+    def explain(self, mention: Mention, concept: ConceptId) -> Evidence:
+        sense = self._sense(concept)
+        ids, weights, vectors = self._context(mention)
+        if not sense.members or not weights.any():
+            return Evidence(
+                f"This sense {sense.lack}." if not sense.members else "No word here has a vector."
+            )
+        context = weights @ vectors
+        score = float(context @ sense.vector)
+        places, spelt = word_spans(mention.document), map(self._background.word, ids.tolist())
+        by_word = (
+            Clue(
+                word,
+                float(weight * vector @ sense.vector),
+                places[word],
+                f"weight {weight / weights.sum():.1%}",
+            )
+            for word, weight, vector in zip(spelt, weights, vectors, strict=True)
+            if vector.any()
+        )
+        by_concept = []
+        for member, npmi in sense.members.items():
+            cosine = float(context @ self._concept_vector(member))
+            share, detail = npmi * cosine / len(sense.members), f"nPMI {npmi:.2f}, cosine {cosine:.3f}"
+            by_concept.append(Clue(concept_name(self.knowledge, member), share, detail=detail))
+        related = len(sense.members) - (concept in sense.members)
+        summary = f"Cosine {score:.3f} between the context and this sense."
+        if related:
+            summary = f"{score:.3f}: the mean of nPMI × cosine over this sense and {related} related to it."
+        return Evidence(
+            f"{summary} This sense {sense.lack}." if sense.lack else summary,
+            (summed("Words of the context", by_word, score), summed("Concepts compared", by_concept, score)),
+        )
+
+    def _rank(self, mention: Mention) -> Ranking:
+        _, weights, vectors = self._context(mention)
+        if not weights.any():
+            return Ranking.cannot_tell("no word of the context has a vector")
+        senses = {concept: self._sense(concept) for concept in sorted(mention.candidates)}
+        lacks = "; ".join(f"{concept} {sense.lack}" for concept, sense in senses.items() if sense.lack)
+        if sum(bool(sense.members) for sense in senses.values()) < min(2, len(senses)):
+            return Ranking.cannot_tell(lacks)
+        context = weights @ vectors
+        return Ranking({concept: float(context @ sense.vector) for concept, sense in senses.items()}, lacks)
+
+    def _context(self, mention: Mention) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """Word ids, weights and vectors. The weighted vectors add up to one of unit length."""
+        ids, weights = self._words.weighted(mention, self.settings.weighting)
+        vectors = self._background.vectors_of(ids).astype(float)
+        length = np.linalg.norm(weights @ vectors)
+        return ids, weights / length if length else np.zeros(len(ids)), vectors
+
+    def _make_sense(self, concept_id: ConceptId) -> _Sense:
+        vocabulary = self.knowledge.vocabulary
+        concept = vocabulary.concept(concept_id)
+        if concept is None:
+            return _Sense({}, self._concept_vector(concept_id), "is not in the vocabulary")
+        related: dict[ConceptId, float] = {}
+        for code in (concept.id, *concept.codes) if self.settings.threshold < 1 else ():
+            for heading, npmi in self._background.related(code, self.settings.threshold).items():
+                for other in vocabulary.resolve(heading):
+                    related[other] = max(npmi, related.get(other, 0))
+        members = {
+            c: npmi for c, npmi in (related | {concept_id: 1.0}).items() if self._concept_vector(c).any()
+        }
+        if not members:
+            return _Sense({}, self._concept_vector(concept_id), "has no word with a vector")
+        vector = np.mean([npmi * self._concept_vector(c) for c, npmi in members.items()], axis=0)
+        return _Sense(members, vector, "" if concept.definitions else "has no definition, so its names serve")
+
+    def _make_concept_vector(self, concept_id: ConceptId) -> np.ndarray:
+        """The TF-IDF mean of a concept's words, of unit length; zeros if none has a vector."""
+        texts: set[str] = set()
+        if concept := self.knowledge.vocabulary.concept(concept_id):
+            texts = {definition.text for definition in concept.definitions}
+            if self.settings.names or not texts:
+                texts |= {name.text.lower() for name in concept.names}
+        ids = self._background.word_ids(words(" ".join(texts)))
+        ids, counts = runs(np.sort(ids[ids >= 0]))
+        vector = (counts * self._background.idf[ids]) @ self._background.vectors_of(ids).astype(float)
+        return vector / (np.linalg.norm(vector) or 1)

@@ -1,0 +1,1 @@
+"""Personalised PageRank over the vocabulary's relations."""

@@ -1,0 +1,170 @@
+"""Personalised PageRank over the vocabulary's relations, as in Jimeno-Yepes and Aronson (2010)."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any, Literal
+
+import numpy as np
+
+from wsd_desk.errors import DeskError
+from wsd_desk.methods.batches import in_groups
+from wsd_desk.methods.evidence import concept_name, summed
+from wsd_desk.methods.knowledge import Knowledge
+from wsd_desk.methods.knowledge_based.ppr.paths import likeliest_path
+from wsd_desk.methods.knowledge_based.ppr.push import PushedWalks
+from wsd_desk.methods.knowledge_based.ppr.walks import ExactWalks, Question
+from wsd_desk.methods.protocol import Method
+from wsd_desk.methods.settings import setting
+from wsd_desk.records import Clue, ConceptId, Document, Evidence, Mention, Ranking, Span
+from wsd_desk.vocabulary.graph import KINDS, NEVER_KEPT
+
+_EXACT_SIZE = 300_000  # nodes and links, each in both directions: solving takes milliseconds a candidate
+_SAME = 1e-5  # ranks this close differ by rounding alone
+_PATHS = 6
+_TERMS = 40  # scored at once; all of a full text's would need a table of its candidates by its concepts
+_ALONE = Ranking.cannot_tell("no other concept in the text")
+_Ranks = dict[ConceptId, np.ndarray]
+"""What each candidate that the vocabulary has gets from each row of the context."""
+
+
+@dataclass(frozen=True)
+class PprSettings:
+    damping: float = setting(0.85, "The chance that a walk goes on.", minimum=0.05, maximum=0.95)
+    without: tuple[str, ...] = setting(
+        (),
+        "Kinds of relation to leave out, each with its inverse. AQ, QB and XR always are.",
+        choices=(*KINDS, *NEVER_KEPT),
+    )
+    solver: Literal["auto", "exact", "push"] = setting(
+        "auto", "Auto solves a small graph exactly, and pushes walks out locally in a large one."
+    )
+
+
+@dataclass(frozen=True, eq=False)
+class Context:
+    """A document's concepts. Row i is a sense of the term `terms[owners[i]]`; a term's senses share one weight."""
+
+    terms: dict[str, list[Span]]
+    owners: np.ndarray
+    nodes: np.ndarray
+    weights: np.ndarray
+
+
+class Ppr(Method):
+    name = "ppr"
+    title = "Personalised PageRank from the context's concepts"
+    Settings = PprSettings
+
+    def __init__(self, knowledge: Knowledge, settings: Any = None) -> None:
+        super().__init__(knowledge, settings)
+        self._graph = graph = knowledge.vocabulary.graph(frozenset(self.settings.without))
+        if not len(graph.indices):
+            raise DeskError(
+                "the vocabulary has no relations" + " of other kinds" * bool(self.settings.without)
+            )
+        solver = self.settings.solver
+        exact = solver == "exact" or (solver == "auto" and len(graph) + len(graph.indices) <= _EXACT_SIZE)
+        self._walks = (ExactWalks if exact else PushedWalks)(graph, self.settings.damping)
+        self._node = lru_cache(maxsize=1 << 16)(graph.node)
+
+    def score(self, mentions: Sequence[Mention]) -> list[Ranking]:
+        return in_groups(mentions, lambda mention: mention.document, self._score_document)
+
+    def explain(self, mention: Mention, concept: ConceptId) -> Evidence:
+        context = self.context(mention.document)
+        ((ranking, ranks),) = self._answers(context, [mention])
+        if not ranking.scores:
+            return Evidence(f"ppr cannot tell: {ranking.reason}")
+        score = ranking.scores[concept]
+        if not score:
+            return Evidence(
+                f"No walk from the context reaches this sense: it {self._lack(concept) or 'is too far'}."
+            )
+        given = ranks[concept] * score / ranks[concept].sum()
+        terms = list(context.terms)
+        rows = np.argsort(-given, kind="stable")[: np.count_nonzero(given)].tolist()
+        clues = []
+        for place, row in enumerate(rows):
+            term = terms[context.owners[row]]
+            # Only the strongest are shown by name, and a name costs a look-up.
+            name = self._name(context.nodes[row]) if place < 20 else term
+            detail = "" if name.casefold() == term.casefold() else f"“{term}”"
+            clues.append(Clue(name, float(given[row]), tuple(context.terms[term]), detail))
+        target = self._node(concept)
+        starts = list(dict.fromkeys(context.nodes[rows].tolist()))[:_PATHS]
+        paths = filter(None, (likeliest_path(self._graph, start, target) for start in starts))
+        return Evidence(
+            f"{score:.0%} of the candidates' PageRank, by walks from {len(rows)} concepts of the context. "
+            f"This sense is related to {self._graph.degrees[target]:,}.",
+            (summed("From the context", clues, score),),
+            tuple(tuple(map(self._name, path)) for path in paths),
+        )
+
+    def _score_document(self, document: Document, mentions: list[Mention]) -> list[Ranking]:
+        context = self.context(document)
+        turns = {term: n // _TERMS for n, term in enumerate(dict.fromkeys(m.term for m in mentions))}
+        return in_groups(
+            mentions,
+            lambda mention: turns[mention.term],
+            lambda _, some: [ranking for ranking, _ in self._answers(context, some)],
+        )
+
+    def context(self, document: Document) -> Context:
+        terms: dict[str, list[Span]] = {}
+        senses: dict[str, Sequence[ConceptId]] = {}
+        for match in self.knowledge.vocabulary.find(document.text):
+            name = document.text[match.start : match.end]
+            if 3 <= len(name) <= 50 and not any(map(name.__contains__, "()[]")):  # the paper's dictionary
+                terms.setdefault(match.term, []).append((match.start, match.end))
+                senses[match.term] = match.concepts
+        sizes = np.array([len(concepts) for concepts in senses.values()], int)
+        owners = np.repeat(np.arange(len(sizes)), sizes)
+        nodes = np.array([self._node(c) for concepts in senses.values() for c in concepts], int)
+        return Context(terms, owners, nodes, 1 / (len(sizes) * sizes[owners]))
+
+    def _answers(self, context: Context, mentions: Sequence[Mention]) -> list[tuple[Ranking, _Ranks]]:
+        term_of = self.knowledge.vocabulary.term
+        keys = [(m.term, term_of(m.text), tuple(sorted(m.candidates))) for m in mentions]
+        known = {key: [c for c in key[2] if self._node(c) >= 0] for key in keys}
+        # The term itself is no context: its senses would only vote for themselves.
+        questions = [
+            Question(
+                np.array([self._node(c) for c in concepts], int),
+                np.array([term not in key[:2] for term in context.terms], bool)[context.owners],
+            )
+            for key, concepts in known.items()
+        ]
+        found = self._walks.ranks(context.nodes, context.weights, questions)
+        answers = {}
+        for (key, concepts), question, rows in zip(known.items(), questions, found, strict=True):
+            ranks = dict(zip(concepts, rows, strict=True))
+            alone = not question.counted.any()
+            answers[key] = _ALONE if alone else self._rank(key[2], ranks), ranks
+        return [answers[key] for key in keys]
+
+    def _rank(self, candidates: Sequence[ConceptId], ranks: _Ranks) -> Ranking:
+        sums = {c: float(ranks[c].sum()) if c in ranks else 0.0 for c in candidates}
+        lacks = "; ".join(f"{c} {lack}" for c, rank in sums.items() if not rank and (lack := self._lack(c)))
+        if not any(sums.values()):
+            return Ranking.cannot_tell("; ".join(filter(None, ("no path from the context", lacks))))
+        level = np.inf
+        for concept in sorted(sums, key=sums.__getitem__, reverse=True):
+            level = sums[concept] = level if sums[concept] >= level * (1 - _SAME) else sums[concept]
+        total = sum(sums.values())
+        return Ranking({concept: rank / total for concept, rank in sums.items()}, lacks)
+
+    def _lack(self, concept: ConceptId) -> str:
+        node = self._node(concept)
+        return (
+            "is not in the vocabulary"
+            if node < 0
+            else ""
+            if self._graph.degrees[node]
+            else "has no relations"
+        )
+
+    def _name(self, node: int) -> str:
+        return concept_name(self.knowledge, self._graph.id(node))

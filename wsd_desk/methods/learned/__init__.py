@@ -1,5 +1,0 @@
-"""`learned`: `corpus`, corrected by the gold set."""
-
-from wsd_desk.methods.learned.method import Learned, margin
-
-__all__ = ["Learned", "margin"]

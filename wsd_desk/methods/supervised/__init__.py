@@ -1,0 +1,1 @@
+"""The published classifiers, which learn one model a term from its labels."""

@@ -1,0 +1,184 @@
+"""What the classifiers share: one model a term, fitted on that term's labels."""
+
+from __future__ import annotations
+
+import warnings
+from abc import abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, ClassVar
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from wsd_desk.methods.batches import in_groups
+from wsd_desk.methods.evidence import concept_name, excerpt, summed
+from wsd_desk.methods.knowledge import Knowledge
+from wsd_desk.methods.protocol import Method
+from wsd_desk.methods.settings import setting
+from wsd_desk.methods.supervised.features import Features, FeatureSet, normalised
+from wsd_desk.methods.supervised.mfs import NO_LABELS, ONE_SENSE, OTHER_SENSES
+from wsd_desk.records import Clue, Clues, ConceptId, Evidence, Label, Mention, Ranking
+
+NO_FEATURES = "no words in common with the labelled mentions"
+_NEAREST = 3
+
+
+@dataclass(frozen=True)
+class ClassifierSettings:
+    features: FeatureSet = setting("unigrams", "What the classifier sees of the document.")
+    refit: bool = setting(True, "Refit the word weights of embeddings on the labels, by linear regression.")
+
+
+@dataclass(frozen=True, eq=False)
+class Model:
+    """What was learned of one term. Row i of `rows` is `mentions[i]`, labelled `senses[targets[i]]`."""
+
+    senses: tuple[ConceptId, ...]
+    mentions: Sequence[Mention]
+    targets: np.ndarray
+    features: Features
+    rows: csr_array
+    fitted: Any
+
+
+class Classifier(Method):
+    learns = True
+    probabilities = True
+    Settings: ClassVar[type] = ClassifierSettings
+
+    def __init__(self, knowledge: Knowledge, settings: Any = None) -> None:
+        super().__init__(knowledge, settings)
+        self._senses: dict[str, tuple[ConceptId, ...]] = {}
+        self._models: dict[str, Model] = {}
+
+    @abstractmethod
+    def train(self, rows: csr_array, targets: np.ndarray) -> Any:
+        """Something fitted on two or more senses, numbered from 0."""
+
+    def predict(self, fitted: Any, rows: csr_array) -> np.ndarray:
+        """For each row, a share of 1 for each sense."""
+        return fitted.predict_proba(rows)
+
+    def reasons(self, model: Model, mention: Mention, sense: int) -> list[Clues]:
+        """What in this kind of model speaks for or against a sense."""
+        return []
+
+    def new_features(self) -> Features:
+        return Features(self.settings.features, self.knowledge, refit=self.settings.refit)
+
+    def fit(self, term: str, labels: Sequence[Label]) -> None:
+        self._models.pop(term, None)
+        examples = [(label.mention, concept) for label in labels for concept in label.concepts]
+        examples.sort(key=lambda example: (example[0].key, example[1]))
+        senses = self._senses[term] = tuple(sorted({concept for _, concept in examples}))
+        if len(senses) < 2:
+            return
+        mentions = [mention for mention, _ in examples]
+        targets = np.array([senses.index(concept) for _, concept in examples])
+        features = self.new_features()
+        rows = features.fit(mentions, targets)
+        if rows.nnz:
+            self._models[term] = Model(senses, mentions, targets, features, rows, self.train(rows, targets))
+
+    def score(self, mentions: Sequence[Mention]) -> list[Ranking]:
+        return in_groups(mentions, lambda mention: mention.term, self._score_term)
+
+    def explain(self, mention: Mention, concept: ConceptId) -> Evidence:
+        (ranking,) = self.score([mention])
+        model = self._models.get(mention.term)
+        if not ranking.scores:
+            return Evidence(f"{self.name} cannot tell: {ranking.reason}")
+        if model is None:
+            return Evidence(
+                f"Only one sense of “{mention.term}” is labelled, so {self.name} always predicts it."
+            )
+        if concept not in model.senses:
+            return Evidence(f"No mention of “{mention.term}” is labelled with this sense.")
+        sense = model.senses.index(concept)
+        own = np.flatnonzero(model.targets == sense)
+        cosines = (normalised(model.rows[own]) @ normalised(model.features.rows([mention])).T).toarray()[:, 0]
+        nearest = (
+            example_clue(model.mentions[own[i]], cosines[i])
+            for i in np.argsort(-cosines, kind="stable")[:_NEAREST]
+        )
+        return Evidence(
+            f"Learned from {len(model.targets)} gold labels for “{mention.term}”, {len(own)} of them this sense.",
+            (*self.reasons(model, mention, sense), Clues("Nearest confirmed mentions of it", tuple(nearest))),
+        )
+
+    def _score_term(self, term: str, mentions: list[Mention]) -> list[Ranking]:
+        senses, model = self._senses.get(term), self._models.get(term)
+        if not senses:
+            return [Ranking.cannot_tell(NO_LABELS)] * len(mentions)
+        if len(senses) == 1:
+            return [_among_candidates(mention, {senses[0]: 1.0}, ONE_SENSE) for mention in mentions]
+        if model is None:
+            return [Ranking.cannot_tell(NO_FEATURES)] * len(mentions)
+        rows = model.features.rows(mentions)
+        shares = self.predict(model.fitted, rows).tolist()
+        return [
+            _among_candidates(mention, dict(zip(senses, row, strict=True)))
+            if size
+            else Ranking.cannot_tell(NO_FEATURES)
+            for mention, row, size in zip(mentions, shares, np.diff(rows.indptr), strict=True)
+        ]
+
+
+@dataclass(frozen=True, eq=False)
+class Hyperplanes:
+    """A linear model: a row of weights and a bias for each sense."""
+
+    weights: np.ndarray
+    biases: np.ndarray
+
+    @classmethod
+    def of(cls, estimator: Any) -> Hyperplanes:
+        """From scikit-learn, which keeps one row for two classes."""
+        weights, biases = estimator.coef_, estimator.intercept_
+        if len(weights) > 1:
+            return cls(weights, biases)
+        return cls(np.vstack([-weights, weights]) / 2, np.hstack([-biases, biases]) / 2)
+
+    def margins(self, rows: csr_array) -> np.ndarray:
+        return rows @ self.weights.T + self.biases
+
+
+class LinearClassifier(Classifier):
+    """A classifier whose `train` gives `Hyperplanes`. Its scores are the softmax of their margins."""
+
+    def predict(self, fitted: Hyperplanes, rows: csr_array) -> np.ndarray:
+        margins = fitted.margins(rows)
+        odds = np.exp(margins - margins.max(axis=1, keepdims=True))
+        return odds / odds.sum(axis=1, keepdims=True)
+
+    def reasons(self, model: Model, mention: Mention, sense: int) -> list[Clues]:
+        planes: Hyperplanes = model.fitted
+        row = model.features.rows([mention])
+        (margins,) = planes.margins(row)
+        others = [i for i in range(len(margins)) if i != sense]
+        rival = max(others, key=lambda i: (model.senses[i] in mention.candidates, margins[i]))
+        pulls = row.data * (planes.weights[sense] - planes.weights[rival])[row.indices]
+        parts = model.features.clues(mention, row.indices, pulls)
+        parts.append(Clue("(bias)", float(planes.biases[sense] - planes.biases[rival])))
+        title = f"Lead over {concept_name(self.knowledge, model.senses[rival])}"
+        return [summed(title, parts, margins[sense] - margins[rival])]
+
+
+def quietly_fitted(estimator: Any, rows: Any, targets: np.ndarray) -> Any:
+    """Fit a scikit-learn estimator, whose warnings about few labels or a set number of steps help no curator."""
+    with warnings.catch_warnings(action="ignore", category=UserWarning):
+        return estimator.fit(rows, targets)
+
+
+def example_clue(mention: Mention, value: float, detail: str = "") -> Clue:
+    """A labelled mention as evidence."""
+    source = f"document {mention.document.id}" if mention.document.id else ""
+    return Clue(excerpt(mention), float(value), detail=", ".join(filter(None, (detail, source))))
+
+
+def _among_candidates(mention: Mention, shares: dict[ConceptId, float], caveat: str = "") -> Ranking:
+    total = sum(shares.get(concept, 0.0) for concept in sorted(mention.candidates))
+    if not total:
+        return Ranking.cannot_tell(OTHER_SENSES)
+    return Ranking({concept: shares.get(concept, 0.0) / total for concept in mention.candidates}, caveat)
