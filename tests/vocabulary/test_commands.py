@@ -73,5 +73,5 @@ def test_the_real_vocabulary_keeps_its_counts_and_the_starters_highlights(data):
     info = import_vocabulary(data / "open-rrf", "open").info
     assert (info.concepts, info.defined >= 38_039) == (43_844, True)
     opened = open_vocabulary("open")
-    assert {"C0009264", "C0009443"} <= set(opened.lists.senses("cold"))
-    assert all(len(opened.lists.senses(term)) > 1 for term in ("lead", "MS", "culture"))
+    assert {"C0009264", "C0009443"} <= set(opened.senses("cold"))
+    assert all(len(opened.senses(term)) > 1 for term in ("lead", "MS", "culture"))
