@@ -3,29 +3,29 @@
 import numpy as np
 
 from benchmarks.measure import report
-from wsd_desk.evaluation.attributes import FACT
-from wsd_desk.evaluation.outcomes import MARK
+from wsd_desk.evaluation.attributes import ATTRIBUTES
+from wsd_desk.evaluation.outcomes import OUTCOME
 from wsd_desk.evaluation.results import Evaluation
-from wsd_desk.evaluation.stats.metrics import SIGNIFICANT, figures_of
+from wsd_desk.evaluation.stats.metrics import SIGNIFICANT, compute_metrics
 
 
 def simulated(documents: int, accuracy: float, seed: int) -> Evaluation:
     """Two equally good methods. A document has 1 to 5 mentions, which tend to be right or wrong together."""
     random = np.random.default_rng([documents, round(100 * accuracy), seed])
     groups = np.repeat(np.arange(documents), random.integers(1, 6, documents))
-    facts = np.zeros(len(groups), FACT)
-    facts["group"], facts["term"] = groups.astype(str), (groups % 5).astype(str)
-    marks = {method: np.zeros(len(groups), MARK) for method in "ab"}
-    for each in marks.values():
+    attributes = np.zeros(len(groups), ATTRIBUTES)
+    attributes["group"], attributes["term"] = groups.astype(str), (groups % 5).astype(str)
+    outcomes = {method: np.zeros(len(groups), OUTCOME) for method in "ab"}
+    for each in outcomes.values():
         each["credit"] = random.random(len(groups)) < random.beta(accuracy, 1 - accuracy, documents)[groups]
-    return Evaluation(facts["group"], facts, marks, seed=seed)
+    return Evaluation(attributes["group"], attributes, outcomes, seed=seed)
 
 
 def coverage(documents: int, accuracy: float, trials: int) -> dict[str, float]:
     hits = []
     for seed in range(trials):
-        figures = figures_of(simulated(documents, accuracy, seed))
-        method, [pair] = figures.methods["a"], figures.comparisons
+        metrics = compute_metrics(simulated(documents, accuracy, seed))
+        method, [pair] = metrics.methods["a"], metrics.comparisons
         truths = (method.interval, accuracy), (method.macro_interval, accuracy), (pair.interval, 0)
         hits.append([*(low <= truth <= high for (low, high), truth in truths), pair.p < SIGNIFICANT])
     return dict(

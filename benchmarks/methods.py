@@ -47,7 +47,7 @@ def main(data):
         with gold_set(data / "open-wsd" / name, "open", "medline") as (desk, _):
             results = evaluate(desk, PAPERS)
             for spec in PAPERS:
-                cpu_ms = round(1000 * float(results.marks[spec]["seconds"].mean()), 2)
+                cpu_ms = round(1000 * float(results.outcomes[spec]["seconds"].mean()), 2)
                 report(name, method=spec, accuracy=round(results.accuracy(spec), 3), cpu_ms_a_mention=cpu_ms)
             if name == "words":
                 evidence(desk)

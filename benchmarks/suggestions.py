@@ -24,7 +24,7 @@ from wsd_desk.desk.papers import gold_set
 from wsd_desk.desk.vocabularies import open_vocabulary
 from wsd_desk.evaluation.evaluator import evaluate
 from wsd_desk.evaluation.folds import assign_folds
-from wsd_desk.evaluation.stats.metrics import figures_of
+from wsd_desk.evaluation.stats.metrics import compute_metrics
 from wsd_desk.methods.fused.learned import Learned, margin
 from wsd_desk.methods.knowledge import Knowledge
 from wsd_desk.records import Answer, Decision, Document, Label
@@ -59,7 +59,7 @@ def rights(method, labels):
 
 
 def reported(step, evaluation):
-    for method, figures in figures_of(evaluation).methods.items():
+    for method, figures in compute_metrics(evaluation).methods.items():
         accuracy, error = round(figures.accuracy, 3), round(figures.calibration_error, 3)
         report(step, method=method, accuracy=accuracy, calibration_error=error)
 

@@ -139,7 +139,7 @@ def test_every_point_lies_in_its_picture_and_picks_the_mentions_that_it_counts(g
             0 <= s.box[0] < s.box[2] <= 600 and 0 <= s.box[1] < s.box[3] <= 400 for s in spots
         )
         if name not in ("accuracy", "learning"):
-            assert all(f" {len(spot.pick.rows(evaluation))} " in f" {spot.tip}" for spot in spots), name
+            assert all(f" {len(spot.filter.rows(evaluation))} " in f" {spot.tip}" for spot in spots), name
 
 
 def test_runs_are_kept_compared_repeated_and_removed(cli, gold_desk):

@@ -14,7 +14,7 @@ from wsd_desk.errors import Cancelled, DeskError
 from wsd_desk.evaluation.folds import assign_folds
 from wsd_desk.evaluation.gold import TermGold
 from wsd_desk.evaluation.outcomes import mark
-from wsd_desk.evaluation.stats.metrics import figures_of
+from wsd_desk.evaluation.stats.metrics import compute_metrics
 from wsd_desk.records import Label, Ranking
 
 
@@ -109,7 +109,7 @@ def test_a_new_decision_recomputes_only_its_term_and_equals_a_fresh_run():
     random.Random(0).shuffle(answers)
     fresh = evaluated(answers, ["first", "memoriser"])
     assert fresh.fingerprint == result.fingerprint
-    assert figures_of(fresh).comparisons == figures_of(result).comparisons
+    assert compute_metrics(fresh).comparisons == compute_metrics(result).comparisons
 
 
 def test_a_cancelled_evaluation_can_go_on():
@@ -129,13 +129,13 @@ def test_the_jdi_set_leaves_out_terms_whose_senses_share_a_type_or_lack_one():
         answer(2, "A", "b", "AC", says="C"),
         answer(3, "A", "c", "AD", says="D"),
     ]
-    figures = figures_of(evaluated(answers)).methods["first"]
-    assert (figures.jdi_set_accuracy, figures.accuracy) == (1, pytest.approx(1 / 3))
+    metrics = compute_metrics(evaluated(answers)).methods["first"]
+    assert (metrics.jdi_set_accuracy, metrics.accuracy) == (1, pytest.approx(1 / 3))
 
 
 def test_no_gold_gives_no_figures():
     result = evaluated([])
-    assert (len(result), result.candidate_recall, figures_of(result).methods) == (0, None, {})
+    assert (len(result), result.candidate_recall, compute_metrics(result).methods) == (0, None, {})
 
 
 @pytest.mark.parametrize("options", [{"folds": 1}, {"folds": 10**6}, {"seed": -1}])

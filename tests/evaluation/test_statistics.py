@@ -6,9 +6,9 @@ from scipy import stats
 
 from benchmarks.interval_coverage import coverage
 from tests.evaluation.made import answer, evaluated
-from wsd_desk.evaluation.outcomes import MARK
+from wsd_desk.evaluation.outcomes import OUTCOME
 from wsd_desk.evaluation.stats.calibration import calibration, calibration_error, surest
-from wsd_desk.evaluation.stats.metrics import figures_of
+from wsd_desk.evaluation.stats.metrics import compute_metrics
 from wsd_desk.evaluation.stats.paired import holm, sign_flip_p
 
 
@@ -25,7 +25,7 @@ def test_intervals_agree_with_scipys_bootstrap_over_documents():
         for d in range(300)
         for n in range(sizes[d])
     ]
-    figures = figures_of(evaluated(answers, ["first", "second"]))
+    metrics = compute_metrics(evaluated(answers, ["first", "second"]))
 
     def oracle(statistic):
         result = stats.bootstrap([np.arange(300)], statistic, method="BCa", n_resamples=2000, rng=1)
@@ -34,25 +34,25 @@ def test_intervals_agree_with_scipys_bootstrap_over_documents():
     def accuracy(right, rows):
         return np.average(right[rows], weights=sizes[rows])
 
-    assert figures.methods["first"].interval == oracle(lambda rows: accuracy(first, rows))
-    assert figures.methods["first"].macro_interval == oracle(
+    assert metrics.methods["first"].interval == oracle(lambda rows: accuracy(first, rows))
+    assert metrics.methods["first"].macro_interval == oracle(
         lambda rows: np.mean([accuracy(first, rows[terms[rows] == term]) for term in range(3)])
     )
-    assert figures.comparisons[0].interval == oracle(
+    assert metrics.comparisons[0].interval == oracle(
         lambda rows: accuracy(first, rows) - accuracy(second, rows)
     )
 
 
 def test_a_perfect_score_on_little_gold_has_a_wide_interval():
-    figures = figures_of(evaluated([answer(n, "A", says="A") for n in range(8)]))
-    assert figures.methods["first"].interval == pytest.approx(tuple(stats.binomtest(8, 8).proportion_ci()))
+    metrics = compute_metrics(evaluated([answer(n, "A", says="A") for n in range(8)]))
+    assert metrics.methods["first"].interval == pytest.approx(tuple(stats.binomtest(8, 8).proportion_ci()))
 
 
 def test_two_documents_that_happen_to_be_alike_give_no_narrow_interval():
     answers = [answer(n, "A", pmid=n // 10, says=("AA", "AB", "BB", "BB", "BB")[n % 5]) for n in range(20)]
-    figures = figures_of(evaluated(answers, ["first", "second"]))
-    low, high = figures.methods["first"].interval
-    assert low < 0.1 and high > 0.8 and figures.comparisons[0].interval[0] < 0
+    metrics = compute_metrics(evaluated(answers, ["first", "second"]))
+    low, high = metrics.methods["first"].interval
+    assert low < 0.1 and high > 0.8 and metrics.comparisons[0].interval[0] < 0
 
 
 @pytest.mark.parametrize(("wins", "losses"), [(0, 1), (5, 5), (9, 1), (70, 100), (480, 515), (3000, 3200)])
@@ -76,22 +76,22 @@ def test_calibration_agrees_with_scikit_learn():
     from sklearn.calibration import calibration_curve
 
     random = np.random.default_rng(0)
-    marks = np.zeros(500, MARK)
-    marks["confidence"] = random.uniform(0.3, 1, 500).round(2)
-    marks["credit"] = random.random(500) < marks["confidence"] ** 2
-    accuracy, confidence = calibration_curve(marks["credit"], marks["confidence"], n_bins=10)
-    bands = calibration(marks)
+    outcomes = np.zeros(500, OUTCOME)
+    outcomes["confidence"] = random.uniform(0.3, 1, 500).round(2)
+    outcomes["credit"] = random.random(500) < outcomes["confidence"] ** 2
+    accuracy, confidence = calibration_curve(outcomes["credit"], outcomes["confidence"], n_bins=10)
+    bands = calibration(outcomes)
     assert [band.accuracy for band in bands] == pytest.approx(accuracy)
     assert [band.confidence for band in bands] == pytest.approx(confidence)
     sizes = [band.mentions for band in bands]
-    assert calibration_error(marks) == pytest.approx(np.average(abs(accuracy - confidence), weights=sizes))
+    assert calibration_error(outcomes) == pytest.approx(np.average(abs(accuracy - confidence), weights=sizes))
 
 
 def test_the_surest_answers_come_first_and_equals_stay_together():
-    marks = np.zeros(5, MARK)
-    marks["confidence"], marks["credit"] = [0.9, 0.9, 0.6, 0.6, 0.5], [1, 1, 0, 1, 0.5]
-    marks["answered"][:4] = True
-    assert [(band.mentions, band.accuracy) for band in surest(marks)] == [(2, 1), (4, 0.75)]
+    outcomes = np.zeros(5, OUTCOME)
+    outcomes["confidence"], outcomes["credit"] = [0.9, 0.9, 0.6, 0.6, 0.5], [1, 1, 0, 1, 0.5]
+    outcomes["answered"][:4] = True
+    assert [(band.mentions, band.accuracy) for band in surest(outcomes)] == [(2, 1), (4, 0.75)]
 
 
 def test_the_interval_covers_the_truth_95_times_in_100():

@@ -104,12 +104,12 @@ def test_every_cell_picks_the_mentions_that_gave_its_figure(study):
     for table in (tables["terms"], tables["slices"]):
         for row, cells in enumerate(table.rows):
             for column in range(3, len(cells)):
-                pick = table.pick(row, column)
-                assert evaluation.credit(pick.method)[pick.rows(evaluation)].mean() == pytest.approx(
+                filter_ = table.filter_at(row, column)
+                assert evaluation.credit(filter_.method)[filter_.rows(evaluation)].mean() == pytest.approx(
                     cells[column]
                 )
     for row, cells in enumerate(tables["comparisons"].rows):
-        counts = [len(tables["comparisons"].pick(row, column).rows(evaluation)) for column in (0, 3, 4)]
+        counts = [len(tables["comparisons"].filter_at(row, column).rows(evaluation)) for column in (0, 3, 4)]
         assert counts == [cells[3] + cells[4], cells[3], cells[4]]
 
 
@@ -159,5 +159,5 @@ def test_worker_processes_give_the_same_marks(gold_desk, study, monkeypatch):
     monkeypatch.setattr("joblib.cpu_count", lambda: 2)
     monkeypatch.setattr(Term, "mark", lambda *_: pytest.fail("marked in this process"))
     shared = Study(gold_desk, METHODS).refresh(parallel=True)
-    for method, marks in study.evaluation.marks.items():
-        assert np.array_equal(shared.marks[method]["confidence"], marks["confidence"], equal_nan=True)
+    for method, outcomes in study.evaluation.outcomes.items():
+        assert np.array_equal(shared.outcomes[method]["confidence"], outcomes["confidence"], equal_nan=True)

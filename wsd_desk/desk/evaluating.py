@@ -120,7 +120,7 @@ class Study:
         """Look at one slice, such as `narrow("how", "blind")`, or again at all the gold."""
         if by is not None and by not in SLICES:
             raise DeskError(f"There is no slicing by “{by}”. Choose from {', '.join(SLICES)}.")
-        if by is not None and value not in (values := Levels(self.whole.facts[by]).names):
+        if by is not None and value not in (values := Levels(self.whole.attributes[by]).names):
             raise DeskError(f"No gold has {by} “{value}”. It has: {', '.join(values) or 'nothing'}.")
         self._narrow(MentionFilter(slice=(by, value) if by else None))
         return self.evaluation

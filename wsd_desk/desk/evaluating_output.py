@@ -29,7 +29,7 @@ def confusion(study: Study, method: str | None = None, term: str | None = None) 
     _require_gold(study)
     evaluation = study.evaluation
     method = method or next(iter(study.summary.figures.methods))
-    if method not in evaluation.marks:
+    if method not in evaluation.outcomes:
         raise DeskError(f"{method} was not evaluated.")
     if term is None:
         term = evaluation.terms.names[evaluation.terms.sums(1 - evaluation.credit(method)).argmax()]
@@ -54,10 +54,10 @@ def plot(
     _require_gold(study)
     if name not in PLOTS or format_ not in FORMATS:
         raise DeskError(f"The plots are {', '.join(PLOTS)}, as {' or '.join(FORMATS)}; not {name}.{format_}.")
-    evaluation, figures = study.evaluation, study.summary.figures
+    evaluation, metrics = study.evaluation, study.summary.figures
     draw: dict[str, Callable[[Canvas], None]] = {
-        "accuracy": lambda canvas: lines.accuracy(canvas, figures),
-        "heat-map": lambda canvas: grids.heat_map(canvas, evaluation, list(figures.methods)),
+        "accuracy": lambda canvas: lines.accuracy(canvas, metrics),
+        "heat-map": lambda canvas: grids.heat_map(canvas, evaluation, list(metrics.methods)),
         "confusion": lambda canvas: grids.confusion(canvas, confusion(study, method, term)),
         "learning": lambda canvas: lines.learning(canvas, study.curves(progress)),
         "calibration": lambda canvas: lines.reliability(canvas, evaluation),

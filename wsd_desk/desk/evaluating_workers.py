@@ -57,7 +57,7 @@ def _open(project: Path, overrides: dict[str, str], excluded: frozenset[str]) ->
 def _marked(methods: Sequence[str], folds: int, seed: int, term: Term) -> Term:
     desk, knowledge = _opened
     made = {spec: registry.get(spec, knowledge) for spec in methods}
-    due = [(method, term.marks(spec, method, None)) for spec, method in made.items()]
+    due = [(method, term.outcomes(spec, method, None)) for spec, method in made.items()]
     deque(
         term.mark(
             due,

@@ -24,7 +24,7 @@ from wsd_desk.evaluation.report import statements
 from wsd_desk.evaluation.report.tables import Cell, Table
 from wsd_desk.evaluation.report.tabulate import terms_table
 from wsd_desk.evaluation.results import Evaluation
-from wsd_desk.evaluation.stats.metrics import Figures
+from wsd_desk.evaluation.stats.metrics import Metrics
 from wsd_desk.files.atomic import atomic_write
 from wsd_desk.methods import registry
 from wsd_desk.phrases import printable
@@ -102,7 +102,7 @@ def gold_set(
 def jimeno_yepes_2010(desk: Desk, *, seed: int = 0, progress: Progress = silent) -> PaperTables:
     """Tables 3 to 6 of Jimeno-Yepes and Aronson (2010), with its ten folds."""
     results = _evaluated(desk, list(_TABLE_3), desk.settings.background, 10, seed, progress)
-    in_jdi_set = results.terms.sums(results.facts["jdi"] == JDI_SET) > 0
+    in_jdi_set = results.terms.sums(results.attributes["jdi"] == JDI_SET) > 0
     rows: list[Sequence[Cell]] = [
         (
             method,
@@ -218,8 +218,8 @@ def _notes(runs: Sequence[Evaluation]) -> list[str]:
                 reason = run.reasons(method).most_common(1)[0][0]
                 silent.setdefault(reason, {})[registry.name_of(method)] = None
     return [
-        *statements.cautions(runs[0], Figures({}, [])),
-        *statements.notes(runs[0], Figures({}, [])),
+        *statements.cautions(runs[0], Metrics({}, [])),
+        *statements.notes(runs[0], Metrics({}, [])),
         *(
             f"Mostly no answer from {', '.join(names)}: {reason.rstrip('.')}."
             for reason, names in silent.items()

@@ -32,7 +32,7 @@ def run_of(study: Study, name: str = "") -> Run:
     desk, evaluation = study.desk, study.evaluation
     if not len(evaluation):
         raise DeskError(study.summary.headline)
-    figures = study.summary.figures.methods
+    metrics = study.summary.figures.methods
     methods = {
         method: Kept(
             _in_full(method),
@@ -42,7 +42,7 @@ def run_of(study: Study, name: str = "") -> Run:
             f.coverage,
             packed_credit(evaluation, method),
         )
-        for method, f in figures.items()
+        for method, f in metrics.items()
     }
     return Run(
         name=name,

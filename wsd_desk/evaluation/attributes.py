@@ -21,17 +21,17 @@ SLICES = {
 }
 """The columns by which results can be sliced, and their titles."""
 
-FACT = np.dtype([(name, "O") for name in ("term", "group", "sense", *SLICES)] + [("swayed", "?")])
+ATTRIBUTES = np.dtype([(name, "O") for name in ("term", "group", "sense", *SLICES)] + [("swayed", "?")])
 
 JDI_SET = "in the JDI set"
 ONE_SENSE = "one sense"
 SKEWED = 0.7  # the commonest sense's share
 
 
-def facts_of(gold: TermGold, concepts: Mapping[ConceptId, Concept]) -> np.ndarray:
+def attributes_of(gold: TermGold, concepts: Mapping[ConceptId, Concept]) -> np.ndarray:
     """A `FACT` for each evaluated mention of a term. `concepts` holds the candidates that are known."""
     if not gold.labels:
-        return np.empty(0, FACT)
+        return np.empty(0, ATTRIBUTES)
     kind = "abbreviations" if _is_abbreviation(gold.term) else "words"
     skew = _skew(Counter(label.concepts for label in gold.labels))
     distinct = all(_types_differ(c, concepts) for c in {label.mention.candidates for label in gold.labels})
@@ -51,7 +51,7 @@ def facts_of(gold: TermGold, concepts: Mapping[ConceptId, Concept]) -> np.ndarra
         )
         for answer, label in zip(gold.answers, gold.labels, strict=True)
     ]
-    return np.array(rows, dtype=FACT)
+    return np.array(rows, dtype=ATTRIBUTES)
 
 
 def _is_abbreviation(term: str) -> bool:

@@ -37,7 +37,7 @@ def learning_curves(
 ) -> Curves:
     """For the mentions that `within` picks out of the evaluator's last evaluation."""
     sizes = dict(zip(evaluation.terms.names, evaluation.terms.sizes.tolist(), strict=True))
-    terms = set(evaluation.facts["term"][within.rows(evaluation)])
+    terms = set(evaluation.attributes["term"][within.rows(evaluation)])
     sample, mentions = [], 0
     for term in sorted(terms, key=lambda term: digest([str(evaluation.seed), term])):
         if mentions < _ENOUGH_MENTIONS:

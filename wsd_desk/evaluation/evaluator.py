@@ -11,11 +11,11 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from wsd_desk.errors import DeskError
-from wsd_desk.evaluation.attributes import FACT, facts_of
+from wsd_desk.evaluation.attributes import ATTRIBUTES, attributes_of
 from wsd_desk.evaluation.gold import MISSED, NO_CHOICE, TermGold, by_term, digest
-from wsd_desk.evaluation.outcomes import MARK
+from wsd_desk.evaluation.outcomes import OUTCOME
 from wsd_desk.evaluation.results import FOLDS, MAX_FOLDS, SEED, Evaluation
-from wsd_desk.evaluation.term import Term, unmarked_rows
+from wsd_desk.evaluation.term import Term, pending_rows
 from wsd_desk.methods import registry
 from wsd_desk.methods.knowledge import Knowledge
 from wsd_desk.methods.protocol import Method
@@ -73,7 +73,7 @@ class Evaluator:
                 filter(all, zip(answer.decision.concepts, answer.decision.names, strict=False))
             )
         self._names.update((concept.id, concept.name) for concept in concepts.values())
-        made = Term(gold, facts_of(gold, concepts))
+        made = Term(gold, attributes_of(gold, concepts))
         if term in self.terms:
             made.take_over(self.terms[term], same_peers=self._peers is not None)
         self.terms[term] = made
@@ -111,13 +111,15 @@ class Evaluator:
         made = {spec: self._method_for(spec, self._knowledge) for spec in methods}
         chosen = [self.terms[term] for term in sorted(self.terms if terms is None else terms)]
         used = [term for term in chosen if term.gold.labels]
-        marks = {
-            spec: [term.marks(spec, method, most_labels) for term in used] for spec, method in made.items()
+        outcomes = {
+            spec: [term.outcomes(spec, method, most_labels) for term in used] for spec, method in made.items()
         }
-        done, total = 0, sum(len(unmarked_rows(each)) for of_method in marks.values() for each in of_method)
+        done, total = 0, sum(len(pending_rows(each)) for of_method in outcomes.values() for each in of_method)
         for number, term in enumerate(used):
             due = [
-                (made[spec], marks[spec][number]) for spec in made if len(unmarked_rows(marks[spec][number]))
+                (made[spec], outcomes[spec][number])
+                for spec in made
+                if len(pending_rows(outcomes[spec][number]))
             ]
             if due:
                 for count in term.mark(
@@ -128,8 +130,8 @@ class Evaluator:
         found = sum(len(term.gold.labels) for term in used) + left_out[NO_CHOICE]
         return Evaluation(
             answers=np.fromiter((answer for term in used for answer in term.gold.answers), object),
-            facts=_joined([term.facts for term in used], FACT),
-            marks={spec: _joined(marks[spec], MARK) for spec in made},
+            attributes=_joined([term.attributes for term in used], ATTRIBUTES),
+            outcomes={spec: _joined(outcomes[spec], OUTCOME) for spec in made},
             learners=frozenset(spec for spec, method in made.items() if method.learns),
             probabilistic=frozenset(spec for spec, method in made.items() if method.probabilities),
             left_out=left_out,

@@ -43,27 +43,29 @@ class MentionFilter:
 
     def rows(self, evaluation: Evaluation) -> np.ndarray:
         """The mentions' row numbers, with the method's errors first."""
-        facts, keep = evaluation.facts, np.ones(len(evaluation), bool)
+        attributes, keep = evaluation.attributes, np.ones(len(evaluation), bool)
         if self.term is not None:
-            keep &= facts["term"] == self.term
+            keep &= attributes["term"] == self.term
         if self.slice:
-            keep &= facts[self.slice[0]] == self.slice[1]
+            keep &= attributes[self.slice[0]] == self.slice[1]
         if self.sense:
-            keep &= np.fromiter((sense == self.sense for sense in facts["sense"]), bool, len(facts))
+            keep &= np.fromiter((sense == self.sense for sense in attributes["sense"]), bool, len(attributes))
         if not self.method:
             return np.flatnonzero(keep)
-        marks = evaluation.marks[self.method]
+        outcomes = evaluation.outcomes[self.method]
         if self.versus:
             won = [right_and_wrong(evaluation, *pair) for pair in (self.methods, self.methods[::-1])]
             keep &= won[0] | won[1] if self.winner is None else won[0]
         if self.predicted is not None:
-            keep &= marks["predicted"] == self.predicted
+            keep &= outcomes["predicted"] == self.predicted
         if self.confidence:
-            keep &= (marks["confidence"] >= self.confidence[0]) & (marks["confidence"] <= self.confidence[1])
+            keep &= (outcomes["confidence"] >= self.confidence[0]) & (
+                outcomes["confidence"] <= self.confidence[1]
+            )
         if self.answered is not None:
-            keep &= marks["answered"] == self.answered
+            keep &= outcomes["answered"] == self.answered
         rows = np.flatnonzero(keep)
-        return rows[np.argsort(marks["credit"][rows], kind="stable")]
+        return rows[np.argsort(outcomes["credit"][rows], kind="stable")]
 
     def title(self, evaluation: Evaluation) -> str:
         parts = [f"“{self.term}”"] if self.term is not None else []

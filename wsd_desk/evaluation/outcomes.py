@@ -11,7 +11,7 @@ from wsd_desk.records import Label, Ranking
 
 TIE = "tie"
 
-MARK = np.dtype(
+OUTCOME = np.dtype(
     [
         ("credit", "f8"),  # 1 right, 0 wrong; the chance of being right for a tie or no answer
         ("reciprocal", "f8"),  # of the rank of the best right candidate, averaged over ties
@@ -31,7 +31,7 @@ def mark(
     """A `MARK` for each label."""
     each = seconds / max(len(labels), 1)
     rows = [_row(*pair, probabilities, each) for pair in zip(labels, rankings, strict=True)]
-    return np.array(rows, dtype=MARK)
+    return np.array(rows, dtype=OUTCOME)
 
 
 def _row(label: Label, ranking: Ranking, probabilities: bool, seconds: float) -> tuple[object, ...]:

@@ -23,9 +23,9 @@ class Evaluation:
 
     answers: np.ndarray
     """Of `Answer`, term by term."""
-    facts: np.ndarray
+    attributes: np.ndarray
     """Of `facts.FACT`: each mention's term, PMID, sense and slices."""
-    marks: Mapping[str, np.ndarray]
+    outcomes: Mapping[str, np.ndarray]
     """Of `marks.MARK`, for each method by its spec."""
     learners: frozenset[str] = frozenset()
     probabilistic: frozenset[str] = frozenset()
@@ -48,12 +48,12 @@ class Evaluation:
 
     @property
     def methods(self) -> list[str]:
-        return list(self.marks)
+        return list(self.outcomes)
 
     def where(self, rows: np.ndarray) -> Evaluation:
         """The same results on some of the mentions, given as a mask or as row numbers."""
-        marks = {method: marks[rows] for method, marks in self.marks.items()}
-        return replace(self, answers=self.answers[rows], facts=self.facts[rows], marks=marks)
+        outcomes = {method: outcomes[rows] for method, outcomes in self.outcomes.items()}
+        return replace(self, answers=self.answers[rows], attributes=self.attributes[rows], outcomes=outcomes)
 
     def name(self, *concepts: ConceptId) -> str:
         return " / ".join(self.names.get(concept, concept) for concept in concepts)
@@ -65,14 +65,14 @@ class Evaluation:
 
     @cached_property
     def terms(self) -> Levels:
-        return Levels(self.facts["term"])
+        return Levels(self.attributes["term"])
 
     @cached_property
     def documents(self) -> Levels:
-        return Levels(self.facts["group"])
+        return Levels(self.attributes["group"])
 
     def credit(self, method: str) -> np.ndarray:
-        return self.marks[method]["credit"]
+        return self.outcomes[method]["credit"]
 
     def accuracy(self, method: str) -> float:
         return float(self.credit(method).mean())
@@ -85,12 +85,12 @@ class Evaluation:
         return float(self.term_accuracy(method).mean())
 
     def coverage(self, method: str) -> float:
-        return float(self.marks[method]["answered"].mean())
+        return float(self.outcomes[method]["answered"].mean())
 
     def reasons(self, method: str, *, answered: bool = False) -> Counter[str]:
         """Why a method gave no answer, and how often; or else the caveats on its answers."""
-        marks = self.marks[method]
-        return Counter(filter(None, marks["reason"][marks["answered"] == answered].tolist()))
+        outcomes = self.outcomes[method]
+        return Counter(filter(None, outcomes["reason"][outcomes["answered"] == answered].tolist()))
 
 
 class Levels:

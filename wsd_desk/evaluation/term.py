@@ -11,7 +11,7 @@ import numpy as np
 
 from wsd_desk.evaluation.folds import assign_folds, shuffled_groups
 from wsd_desk.evaluation.gold import TermGold
-from wsd_desk.evaluation.outcomes import MARK, mark
+from wsd_desk.evaluation.outcomes import OUTCOME, mark
 from wsd_desk.methods.protocol import Method
 from wsd_desk.records import Mention
 
@@ -21,10 +21,10 @@ _CHUNK = 200  # mentions that all methods score in turn, few enough for the cach
 class Term:
     """Marks are made once. A row whose credit is NaN is still to be marked."""
 
-    def __init__(self, gold: TermGold, facts: np.ndarray) -> None:
-        self.gold, self.facts = gold, facts
+    def __init__(self, gold: TermGold, attributes: np.ndarray) -> None:
+        self.gold, self.attributes = gold, attributes
         self.pmids = frozenset(filter(str.isdecimal, (label.mention.document.id for label in gold.labels)))
-        blank = partial(_unmarked, len(gold.labels))
+        blank = partial(_pending, len(gold.labels))
         self._scored = defaultdict[str, np.ndarray](blank)
         self._validated = defaultdict[tuple[str, int | None], np.ndarray](blank)  # also by the cap on labels
 
@@ -36,7 +36,7 @@ class Term:
             old_rows = {state: row for row, state in enumerate(old.gold.states)}
             rows = [old_rows.get(state, -1) for state in self.gold.states]
             self._scored.update(
-                (spec, np.append(marks, _unmarked(1))[rows]) for spec, marks in old._scored.items()
+                (spec, np.append(outcomes, _pending(1))[rows]) for spec, outcomes in old._scored.items()
             )
 
     def forget(self, stale: Callable[[str], bool]) -> bool:
@@ -51,7 +51,7 @@ class Term:
             del self._validated[key]
         return bool(scored or validated)
 
-    def marks(self, spec: str, method: Method, most_labels: int | None) -> np.ndarray:
+    def outcomes(self, spec: str, method: Method, most_labels: int | None) -> np.ndarray:
         if method.learns:
             return self._validated[spec, most_labels]
         return self._scored[spec]
@@ -68,43 +68,43 @@ class Term:
         term, labels = self.gold.term, self.gold.labels
         seen = peers() if any(method.prepares for method, _ in due) else ()
         preparing = {}
-        for method, marks in due:
+        for method, outcomes in due:
             started = time.thread_time()
             if method.prepares:
                 method.prepare(term, seen)
-            preparing[method] = (time.thread_time() - started) / len(marks)
+            preparing[method] = (time.thread_time() - started) / len(outcomes)
 
-        def score(method: Method, marks: np.ndarray, rows: list[int], started: float) -> int:
+        def score(method: Method, outcomes: np.ndarray, rows: list[int], started: float) -> int:
             chosen = [labels[row] for row in rows]
             rankings = method.score([label.mention for label in chosen])
             seconds = time.thread_time() - started + preparing[method] * len(rows)
-            marks[rows] = mark(chosen, rankings, probabilities=method.probabilities, seconds=seconds)
+            outcomes[rows] = mark(chosen, rankings, probabilities=method.probabilities, seconds=seconds)
             return len(rows)
 
         for first in range(0, len(labels), _CHUNK):
-            for method, marks in due:
-                rows = (first + unmarked_rows(marks[first : first + _CHUNK])).tolist()
+            for method, outcomes in due:
+                rows = (first + pending_rows(outcomes[first : first + _CHUNK])).tolist()
                 if rows and not method.learns:
-                    yield score(method, marks, rows, time.thread_time())
-        learners = [(method, marks) for method, marks in due if method.learns]
+                    yield score(method, outcomes, rows, time.thread_time())
+        learners = [(method, outcomes) for method, outcomes in due if method.learns]
         fold_of = assign_folds(labels, folds, seed) if learners else []
         order = [row for group in shuffled_groups(labels, seed) for row in group]
-        for method, marks in learners:
-            for fold in sorted({fold_of[row] for row in unmarked_rows(marks)}):
+        for method, outcomes in learners:
+            for fold in sorted({fold_of[row] for row in pending_rows(outcomes)}):
                 started = time.thread_time()
                 method.fit(term, [labels[row] for row in order if fold_of[row] != fold][:most_labels])
-                yield score(method, marks, [row for row in order if fold_of[row] == fold], started)
+                yield score(method, outcomes, [row for row in order if fold_of[row] == fold], started)
             method.fit(term, [])  # frees the model
         for method, _ in due:
             if method.prepares:
                 method.prepare(term, [])
 
 
-def unmarked_rows(marks: np.ndarray) -> np.ndarray:
-    return np.flatnonzero(np.isnan(marks["credit"]))
+def pending_rows(outcomes: np.ndarray) -> np.ndarray:
+    return np.flatnonzero(np.isnan(outcomes["credit"]))
 
 
-def _unmarked(size: int) -> np.ndarray:
-    marks = np.zeros(size, MARK)
-    marks["credit"] = np.nan
-    return marks
+def _pending(size: int) -> np.ndarray:
+    outcomes = np.zeros(size, OUTCOME)
+    outcomes["credit"] = np.nan
+    return outcomes

@@ -76,7 +76,7 @@ def test_cells_and_points_open_their_mentions(gold_window, press, settle):
     click(pages.tables["terms"], 0, 3)
     settle()
     assert view.mentions.title.text().startswith("“CA” · mrd: 30 mentions")
-    assert pages.plots["confusion"].sheet.spots[0].pick.term == "CA"
+    assert pages.plots["confusion"].sheet.spots[0].filter.term == "CA"
     press("Escape")
     assert not view.mentions.isVisible() and pages.tables["terms"].hasFocus()
 
@@ -85,10 +85,10 @@ def test_cells_and_points_open_their_mentions(gold_window, press, settle):
     sheet = pages.plots["heat-map"].sheet
     QTest.mouseClick(sheet, Qt.MouseButton.LeftButton, pos=area(sheet.spots[3]).center().toPoint())
     settle()
-    assert view.mentions.title.text().startswith(f"“{sheet.spots[3].pick.term}” · mrd")
+    assert view.mentions.title.text().startswith(f"“{sheet.spots[3].filter.term}” · mrd")
     press("Escape", "Right", "Return")
     settle()
-    assert view.mentions.title.text().startswith(f"“{sheet.spots[3].pick.term}” · jdi")
+    assert view.mentions.title.text().startswith(f"“{sheet.spots[3].filter.term}” · jdi")
 
     pages.setCurrentWidget(pages.plots["learning"])
     settle()

@@ -11,7 +11,7 @@ from wsd_desk import formats
 from wsd_desk.desk.backgrounds import open_background
 from wsd_desk.desk.vocabularies import import_vocabulary, open_vocabulary
 from wsd_desk.evaluation.evaluator import evaluate
-from wsd_desk.evaluation.stats.metrics import figures_of
+from wsd_desk.evaluation.stats.metrics import compute_metrics
 from wsd_desk.methods.fused import Fused, cache
 from wsd_desk.methods.fused.method import NONE_FITS, NOTHING_KNOWN
 from wsd_desk.methods.fused.network import shipped
@@ -133,6 +133,8 @@ def test_with_the_starter_background_it_is_right_and_calibrated_on_real_abbrevia
     import_vocabulary(data / "open-rrf", "open")
     read = formats.read(data / "open-wsd/abbreviations", formats.Report())
     answers = [answer for each in read for answer in each.answers]
-    figures = figures_of(evaluate(answers, ["fused"], open_vocabulary("open"), open_background())).methods
+    figures = compute_metrics(
+        evaluate(answers, ["fused"], open_vocabulary("open"), open_background())
+    ).methods
     assert figures["fused"].accuracy > 0.9
     assert figures["fused"].calibration_error < 0.05

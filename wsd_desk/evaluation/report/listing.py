@@ -17,22 +17,22 @@ def listing(evaluation: Evaluation, rows: np.ndarray, methods: list[str], title:
     lines = []
     for row in rows:
         mention = evaluation.answers[row].mention
-        answers = [_answer(evaluation, evaluation.marks[method][row]) for method in methods]
-        gold = evaluation.name(*evaluation.facts["sense"][row])
+        answers = [_answer(evaluation, evaluation.outcomes[method][row]) for method in methods]
+        gold = evaluation.name(*evaluation.attributes["sense"][row])
         lines.append((mention.document.id, _in_context(mention), gold, *answers))
     return Table(title, ["Document", "Mention", "Gold", *methods], lines)
 
 
 def errors_table(evaluation: Evaluation, methods: list[str], term: str | None = None) -> Table:
     """The mentions that the last method did not get right; with two methods, those that the first did."""
-    if len(methods) > 2 or not evaluation.marks.keys() >= set(methods):
+    if len(methods) > 2 or not evaluation.outcomes.keys() >= set(methods):
         raise DeskError(f"Name one or two of the evaluated methods: {', '.join(evaluation.methods)}.")
-    pick = MentionFilter(term, method=methods[0])
+    filter_ = MentionFilter(term, method=methods[0])
     if len(methods) == 2:
-        pick |= MentionFilter(versus=methods[1], winner=0)
-    rows = pick.rows(evaluation)
+        filter_ |= MentionFilter(versus=methods[1], winner=0)
+    rows = filter_.rows(evaluation)
     return listing(
-        evaluation, rows[evaluation.credit(methods[-1])[rows] < 1], methods, pick.title(evaluation)
+        evaluation, rows[evaluation.credit(methods[-1])[rows] < 1], methods, filter_.title(evaluation)
     )
 
 

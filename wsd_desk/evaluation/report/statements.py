@@ -11,7 +11,7 @@ import numpy as np
 from wsd_desk.evaluation.attributes import ONE_SENSE
 from wsd_desk.evaluation.gold import LEFT_OUT
 from wsd_desk.evaluation.results import Evaluation
-from wsd_desk.evaluation.stats.metrics import Figures
+from wsd_desk.evaluation.stats.metrics import Metrics
 from wsd_desk.phrases import counted, printable
 
 ENOUGH_DOCUMENTS = 100
@@ -32,7 +32,7 @@ def headline(evaluation: Evaluation) -> str:
     return f"{size}; {evaluation.left_out.total():,} more left out" if evaluation.left_out else size
 
 
-def cautions(evaluation: Evaluation, figures: Figures) -> list[str]:
+def cautions(evaluation: Evaluation, metrics: Metrics) -> list[str]:
     """Reasons why the figures may mislead."""
     total, said = len(evaluation), []
     if not total:
@@ -42,25 +42,25 @@ def cautions(evaluation: Evaluation, figures: Figures) -> list[str]:
             f"Too little gold: with {counted(len(evaluation.documents), 'document')}, the figures and their "
             f"intervals are rough. Aim for {ENOUGH_DOCUMENTS} or more."
         )
-    if swayed := int(evaluation.facts["swayed"].sum()):
+    if swayed := int(evaluation.attributes["swayed"].sum()):
         said.append(
             f"{swayed:,} of {counted(total, 'decision')} took a suggestion that was shown, singly or in bulk. "
             "That flatters the suggesting method and those like it; blind decisions do not."
         )
-    if hard := int(np.isin(evaluation.facts["queue"], HARD_QUEUES).sum()):
+    if hard := int(np.isin(evaluation.attributes["queue"], HARD_QUEUES).sum()):
         said.append(
             f"{hard:,} of {counted(total, 'decision')} came from the active or disagreement queue. "
             "Such gold is harder than a random sample, so accuracy on ordinary text is likely higher."
         )
     said += [
         f"{method} gave no answer at all, so its accuracy is chance: {_reasons(f.no_answer)}."
-        for method, f in figures.methods.items()
+        for method, f in metrics.methods.items()
         if not f.coverage
     ]
     return list(map(printable, said))
 
 
-def notes(evaluation: Evaluation, figures: Figures) -> list[str]:
+def notes(evaluation: Evaluation, metrics: Metrics) -> list[str]:
     """What was left out, how the rest was scored, and where methods could not tell."""
     said = []
     if left_out := [
@@ -74,7 +74,7 @@ def notes(evaluation: Evaluation, figures: Figures) -> list[str]:
     if not len(evaluation):
         return said
     said += [_overlap(evaluation.overlap), *_learning(evaluation)]
-    for method, f in figures.methods.items():
+    for method, f in metrics.methods.items():
         if f.no_answer and f.coverage:
             said.append(
                 f"{method} gave no answer for {counted(sum(f.no_answer.values()), 'mention')}: {_reasons(f.no_answer)}."
@@ -96,20 +96,20 @@ def _overlap(overlap: int) -> str:
 def _learning(evaluation: Evaluation) -> list[str]:
     if not evaluation.learners:
         return []
-    facts = evaluation.facts
+    attributes = evaluation.attributes
     said = [
         f"Methods that learn are scored by {evaluation.folds}-fold cross-validation within each term, "
         f"stratified by sense and grouped by PMID, with seed {evaluation.seed}."
     ]
-    senses = Counter(zip(facts["term"], facts["sense"], strict=True))
+    senses = Counter(zip(attributes["term"], attributes["sense"], strict=True))
     commonest = {term: count for (term, _), count in reversed(senses.most_common())}
     said.append(
-        f"Each term's commonest sense covers {sum(commonest.values()) / len(facts):.1%} of the mentions. "
+        f"Each term's commonest sense covers {sum(commonest.values()) / len(attributes):.1%} of the mentions. "
         "mfs can score less, since it sees only the training folds."
     )
-    documents = Counter(term for term, _ in set(zip(facts["term"], facts["group"], strict=True)))
+    documents = Counter(term for term, _ in set(zip(attributes["term"], attributes["group"], strict=True)))
     alone = {term for term, count in documents.items() if count == 1}
-    if one_sense := set(facts["term"][facts["skew"] == ONE_SENSE]) - alone:
+    if one_sense := set(attributes["term"][attributes["skew"] == ONE_SENSE]) - alone:
         said.append(
             f"Terms with one labelled sense, which a learner simply predicts: {_some(sorted(one_sense))}."
         )

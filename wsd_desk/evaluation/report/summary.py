@@ -10,7 +10,7 @@ from wsd_desk.evaluation.gold import LEFT_OUT
 from wsd_desk.evaluation.report import statements, tabulate
 from wsd_desk.evaluation.report.tables import Table
 from wsd_desk.evaluation.results import Evaluation
-from wsd_desk.evaluation.stats.metrics import Figures, figures_of
+from wsd_desk.evaluation.stats.metrics import Metrics, compute_metrics
 
 
 @dataclass(frozen=True)
@@ -18,22 +18,22 @@ class Summary:
     headline: str
     cautions: list[str]
     notes: list[str]
-    figures: Figures
+    figures: Metrics
     tables: dict[str, Table]
     """`methods`, `terms`, `comparisons` and `slices`."""
 
 
 def summarise(evaluation: Evaluation) -> Summary:
-    figures = figures_of(evaluation)
-    methods = list(figures.methods)
+    metrics = compute_metrics(evaluation)
+    methods = list(metrics.methods)
     tables = {
-        "methods": tabulate.methods_table(figures),
+        "methods": tabulate.methods_table(metrics),
         "terms": tabulate.terms_table(evaluation, methods),
-        "comparisons": tabulate.comparisons_table(figures),
+        "comparisons": tabulate.comparisons_table(metrics),
         "slices": tabulate.slices_table(evaluation, methods),
     }
-    cautions, notes = statements.cautions(evaluation, figures), statements.notes(evaluation, figures)
-    return Summary(statements.headline(evaluation), cautions, notes, figures, tables)
+    cautions, notes = statements.cautions(evaluation, metrics), statements.notes(evaluation, metrics)
+    return Summary(statements.headline(evaluation), cautions, notes, metrics, tables)
 
 
 def as_json(evaluation: Evaluation, summary: Summary) -> dict[str, Any]:
@@ -41,12 +41,12 @@ def as_json(evaluation: Evaluation, summary: Summary) -> dict[str, Any]:
     methods = list(summary.figures.methods)
     return {
         "mentions": len(evaluation),
-        "methods": {method: asdict(figures) for method, figures in summary.figures.methods.items()},
+        "methods": {method: asdict(metrics) for method, metrics in summary.figures.methods.items()},
         "documents": len(evaluation.documents),
         "left_out": {reason: evaluation.left_out[reason] for reason in LEFT_OUT},
         "candidate_recall": evaluation.candidate_recall,
         "background_overlap": evaluation.overlap,
-        "jdi_set_mentions": int((evaluation.facts["jdi"] == JDI_SET).sum()),
+        "jdi_set_mentions": int((evaluation.attributes["jdi"] == JDI_SET).sum()),
         "folds": evaluation.folds,
         "seed": evaluation.seed,
         "gold_fingerprint": evaluation.fingerprint,
@@ -63,14 +63,14 @@ def as_json(evaluation: Evaluation, summary: Summary) -> dict[str, Any]:
         },
         "slices": [
             {
-                "by": pick.slice[0],
+                "by": filter_.slice[0],
                 "slice": name,
                 "mentions": size,
                 "accuracy": dict(zip(methods, accuracies, strict=True)),
             }
-            for pick, (_, name, size, *accuracies) in zip(
-                summary.tables["slices"].picks, summary.tables["slices"].rows, strict=True
+            for filter_, (_, name, size, *accuracies) in zip(
+                summary.tables["slices"].filters, summary.tables["slices"].rows, strict=True
             )
-            if pick.slice
+            if filter_.slice
         ],
     }

@@ -32,7 +32,7 @@ class Column:
     format: str = ".3f"
     """Of its floats. `p` is for p-values."""
     help: str = ""
-    pick: MentionFilter | None = None
+    filter: MentionFilter | None = None
 
 
 @dataclass(frozen=True)
@@ -43,7 +43,7 @@ class Table:
     columns: Sequence[Column | str]
     rows: Sequence[Sequence[Cell]]
     note: str = ""
-    picks: Sequence[MentionFilter] = ()
+    filters: Sequence[MentionFilter] = ()
 
     def column(self, number: int) -> Column:
         column = self.columns[number]
@@ -64,11 +64,11 @@ class Table:
             return p_value(cell) if form == "p" else format(cell, form)
         return "–" if cell is None else printable(cell) if isinstance(cell, str) else f"{cell:,}"
 
-    def pick(self, row: int, column: int) -> MentionFilter | None:
-        if not self.picks:
+    def filter_at(self, row: int, column: int) -> MentionFilter | None:
+        if not self.filters:
             return None
-        narrower = self.column(column).pick
-        return self.picks[row] | narrower if narrower else self.picks[row]
+        narrower = self.column(column).filter
+        return self.filters[row] | narrower if narrower else self.filters[row]
 
     def text(self) -> str:
         """Aligned columns under the title."""

@@ -11,18 +11,18 @@ from wsd_desk.evaluation.attributes import SKEWED, SLICES
 from wsd_desk.evaluation.filters import MentionFilter
 from wsd_desk.evaluation.report.tables import Cell, Column, Estimate, Table
 from wsd_desk.evaluation.results import Evaluation, Levels
-from wsd_desk.evaluation.stats.metrics import SIGNIFICANT, Comparison, Figures
+from wsd_desk.evaluation.stats.metrics import SIGNIFICANT, Comparison, Metrics
 from wsd_desk.records import ConceptId
 
 NO_ANSWER = "no answer"
 
 
-def methods_table(figures: Figures) -> Table:
+def methods_table(metrics: Metrics) -> Table:
     columns: list[Column | str] = [
         Column("Method"),
         Column("Accuracy", help="Over all evaluated mentions. A tie or no answer earns its chance value."),
         Column("Macro accuracy", help="The mean over terms."),
-        Column("Coverage", help="How often one candidate came first.", pick=MentionFilter(answered=False)),
+        Column("Coverage", help="How often one candidate came first.", filter=MentionFilter(answered=False)),
         Column("MRR", help="The mean of 1/rank of the right concept."),
         Column("Cal. error", help="The gap between probability and accuracy, over ten equal bins."),
         Column("JDI set", help="Accuracy on the terms whose candidates all differ in semantic type."),
@@ -39,18 +39,18 @@ def methods_table(figures: Figures) -> Table:
             f.jdi_set_accuracy,
             f.ms_per_mention,
         )
-        for method, f in figures.methods.items()
+        for method, f in metrics.methods.items()
     ]
     note = (
         "In brackets: 95% intervals, by the bootstrap over documents. Work that methods share is timed once."
     )
-    return Table("Methods", columns, rows, note, [MentionFilter(method=method) for method in figures.methods])
+    return Table("Methods", columns, rows, note, [MentionFilter(method=method) for method in metrics.methods])
 
 
 def terms_table(evaluation: Evaluation, methods: Sequence[str]) -> Table:
     terms = evaluation.terms
     senses = Counter(
-        code for code, _ in set(zip(terms.codes.tolist(), evaluation.facts["sense"], strict=True))
+        code for code, _ in set(zip(terms.codes.tolist(), evaluation.attributes["sense"], strict=True))
     )
     accuracies = [evaluation.term_accuracy(method).tolist() for method in methods]
     rows = list(
@@ -62,21 +62,23 @@ def terms_table(evaluation: Evaluation, methods: Sequence[str]) -> Table:
         Column("Senses", help="How many the gold has."),
         *_columns(methods),
     ]
-    return Table("Accuracy by term", columns, rows, picks=[MentionFilter(term=term) for term in terms.names])
+    return Table(
+        "Accuracy by term", columns, rows, filters=[MentionFilter(term=term) for term in terms.names]
+    )
 
 
-def comparisons_table(figures: Figures) -> Table:
+def comparisons_table(metrics: Metrics) -> Table:
     columns: list[Column | str] = [
         "A",
         "B",
         Column("A − B", "+.3f", "The difference in accuracy, with its 95% interval (not corrected)."),
-        Column("A right, B wrong", pick=MentionFilter(winner=0)),
-        Column("B right, A wrong", pick=MentionFilter(winner=1)),
+        Column("A right, B wrong", filter=MentionFilter(winner=0)),
+        Column("B right, A wrong", filter=MentionFilter(winner=1)),
         Column("p", "p"),
         Column("Corrected p", "p"),
         "Verdict",
     ]
-    pairs = figures.comparisons
+    pairs = metrics.comparisons
     rows = [
         (
             c.a,
@@ -102,24 +104,24 @@ def verdict(comparison: Comparison) -> str:
 
 def slices_of(evaluation: Evaluation) -> dict[str, Levels]:
     """The ways of slicing that divide this gold."""
-    return {key: levels for key in SLICES if len(levels := Levels(evaluation.facts[key])) > 1}
+    return {key: levels for key in SLICES if len(levels := Levels(evaluation.attributes[key])) > 1}
 
 
 def slices_table(evaluation: Evaluation, methods: Sequence[str]) -> Table:
     rows: list[Sequence[Cell]] = []
-    picks = []
+    filters = []
     for key, levels in slices_of(evaluation).items():
         accuracies = [levels.means(evaluation.credit(method)).tolist() for method in methods]
         rows += [
             (SLICES[key], *row) for row in zip(levels.names, levels.sizes.tolist(), *accuracies, strict=True)
         ]
-        picks += [MentionFilter(slice=(key, name)) for name in levels.names]
+        filters += [MentionFilter(slice=(key, name)) for name in levels.names]
     note = (
         f"Listed are the slices that divide this gold. Skewed: the commonest sense has {SKEWED:.0%} or more."
         if rows
         else "No slice divides this gold."
     )
-    return Table("Accuracy by slice", ["By", "Slice", "Mentions", *_columns(methods)], rows, note, picks)
+    return Table("Accuracy by slice", ["By", "Slice", "Mentions", *_columns(methods)], rows, note, filters)
 
 
 def confusion(
@@ -127,7 +129,7 @@ def confusion(
 ) -> Counter[tuple[tuple[ConceptId, ...], ConceptId]]:
     """How often each gold sense met each answer, in these rows. No answer is the empty id."""
     return Counter(
-        zip(evaluation.facts["sense"][rows], evaluation.marks[method]["predicted"][rows], strict=True)
+        zip(evaluation.attributes["sense"][rows], evaluation.outcomes[method]["predicted"][rows], strict=True)
     )
 
 
@@ -138,13 +140,13 @@ def confusion_table(evaluation: Evaluation, method: str, term: str) -> Table:
     answers = sorted({c for sense, answer in counts for c in (*sense, answer)}, key=lambda c: (not c, c))
     columns: list[Column | str] = [
         "Gold",
-        *(Column(evaluation.name(c) or NO_ANSWER, pick=MentionFilter(predicted=c)) for c in answers),
+        *(Column(evaluation.name(c) or NO_ANSWER, filter=MentionFilter(predicted=c)) for c in answers),
     ]
     rows: list[Sequence[Cell]] = [
         (evaluation.name(*sense), *(counts[sense, c] for c in answers)) for sense in senses
     ]
-    picks = [MentionFilter(term=term, method=method, sense=sense) for sense in senses]
-    return Table(f"“{term}” by {method}", columns, rows, picks=picks)
+    filters = [MentionFilter(term=term, method=method, sense=sense) for sense in senses]
+    return Table(f"“{term}” by {method}", columns, rows, filters=filters)
 
 
 def confusions_table(evaluation: Evaluation, methods: Sequence[str]) -> Table:
@@ -163,14 +165,14 @@ def confusions_table(evaluation: Evaluation, methods: Sequence[str]) -> Table:
 def mentions_table(evaluation: Evaluation, methods: Sequence[str]) -> Table:
     """Each method's answer and credit for each mention."""
     mentions = [answer.mention for answer in evaluation.answers]
-    marks = [evaluation.marks[m][field].tolist() for m in methods for field in ("predicted", "credit")]
+    outcomes = [evaluation.outcomes[m][field].tolist() for m in methods for field in ("predicted", "credit")]
     rows = [
         (m.document.id, m.start, m.end, m.text, m.term, " ".join(sense), *marked)
-        for m, sense, *marked in zip(mentions, evaluation.facts["sense"], *marks, strict=True)
+        for m, sense, *marked in zip(mentions, evaluation.attributes["sense"], *outcomes, strict=True)
     ]
     headings = [f"{method} {field}" for method in methods for field in ("answer", "credit")]
     return Table("Mentions", ["Document", "Start", "End", "Text", "Term", "Gold", *headings], rows)
 
 
 def _columns(methods: Sequence[str]) -> list[Column]:
-    return [Column(method, pick=MentionFilter(method=method)) for method in methods]
+    return [Column(method, filter=MentionFilter(method=method)) for method in methods]

@@ -149,6 +149,6 @@ def _mean(parts: Sequence[Agreement]) -> Agreement:
     )
 
 
-def _mean_of(figures: Sequence[float | None]) -> float | None:
-    defined = [figure for figure in figures if figure is not None]
+def _mean_of(metrics: Sequence[float | None]) -> float | None:
+    defined = [figure for figure in metrics if figure is not None]
     return fmean(defined) if defined else None

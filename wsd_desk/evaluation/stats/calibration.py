@@ -20,32 +20,32 @@ class Band:
     accuracy: float
 
 
-def calibration(marks: np.ndarray) -> list[Band]:
+def calibration(outcomes: np.ndarray) -> list[Band]:
     """Those of ten equal bins of the top probability that hold a mention."""
-    confidence, credit = _scored(marks)
+    confidence, credit = _scored(outcomes)
     bins = np.searchsorted(np.linspace(0, 1, BINS + 1)[1:-1], confidence)
     return [_band(confidence[bins == b], credit[bins == b]) for b in np.unique(bins)]
 
 
-def calibration_error(marks: np.ndarray) -> float | None:
+def calibration_error(outcomes: np.ndarray) -> float | None:
     """The gap between confidence and accuracy, averaged over the mentions that have scores."""
-    bands = calibration(marks)
+    bands = calibration(outcomes)
     total = sum(band.mentions for band in bands)
     return sum(b.mentions * abs(b.confidence - b.accuracy) for b in bands) / total if total else None
 
 
-def surest(marks: np.ndarray, steps: int = 10) -> list[Band]:
+def surest(outcomes: np.ndarray, steps: int = 10) -> list[Band]:
     """Ever more of a method's answers, surest first. Answers of equal confidence stay together."""
-    confidence, credit = _scored(marks[["confidence", "credit"]][marks["answered"]])
+    confidence, credit = _scored(outcomes[["confidence", "credit"]][outcomes["answered"]])
     if not len(confidence):
         return []
     cuts = np.unique(np.quantile(confidence, np.arange(steps) / steps, method="higher"))
     return [_band(confidence[confidence >= cut], credit[confidence >= cut]) for cut in cuts[::-1]]
 
 
-def _scored(marks: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    scored = ~np.isnan(marks["confidence"])
-    return marks["confidence"][scored], marks["credit"][scored]
+def _scored(outcomes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    scored = ~np.isnan(outcomes["confidence"])
+    return outcomes["confidence"][scored], outcomes["credit"][scored]
 
 
 def _band(confidence: np.ndarray, credit: np.ndarray) -> Band:

@@ -28,7 +28,7 @@ _MEANS = ("credit", "answered", "reciprocal")
 
 
 @dataclass(frozen=True, slots=True)
-class MethodFigures:
+class MethodMetrics:
     accuracy: float
     interval: Interval
     macro_accuracy: float
@@ -61,18 +61,18 @@ class Comparison:
 
 
 @dataclass(frozen=True, slots=True)
-class Figures:
-    methods: dict[str, MethodFigures]
+class Metrics:
+    methods: dict[str, MethodMetrics]
     """The most accurate first."""
     comparisons: list[Comparison]
 
 
-def figures_of(evaluation: Evaluation) -> Figures:
+def compute_metrics(evaluation: Evaluation) -> Metrics:
     if not len(evaluation):
-        return Figures({}, [])
+        return Metrics({}, [])
     samples = _bootstrap(evaluation)
     order = sorted(evaluation.methods, key=lambda method: -evaluation.accuracy(method))
-    methods = {method: _method_figures(evaluation, method, samples[method]) for method in order}
+    methods = {method: _method_metrics(evaluation, method, samples[method]) for method in order}
     pairs = list(combinations(order, 2))
     pulls = {method: _influence(evaluation, evaluation.credit(method)) for method in order}
     by_document = {method: evaluation.documents.sums(evaluation.credit(method)) for method in order}
@@ -90,11 +90,11 @@ def figures_of(evaluation: Evaluation) -> Figures:
         )
         for (a, b), p, corrected in zip(pairs, p_values, holm(p_values), strict=True)
     ]
-    return Figures(methods, comparisons)
+    return Metrics(methods, comparisons)
 
 
 def _difference_interval(
-    a: MethodFigures, b: MethodFigures, samples: np.ndarray, influence: np.ndarray
+    a: MethodMetrics, b: MethodMetrics, samples: np.ndarray, influence: np.ndarray
 ) -> Interval:
     interval = bca_interval(a.accuracy - b.accuracy, samples, influence)
     if len(influence) >= FEW_DOCUMENTS:
@@ -104,17 +104,17 @@ def _difference_interval(
 
 def _bootstrap(evaluation: Evaluation) -> dict[str, np.ndarray]:
     """For each method, rows of resampled `_MEANS` and of macro accuracy. All share the same resamples."""
-    documents, terms, marks = evaluation.documents, evaluation.terms, list(evaluation.marks.values())
+    documents, terms, outcomes = evaluation.documents, evaluation.terms, list(evaluation.outcomes.values())
     sums = np.array(
-        [documents.sizes, *(documents.sums(m[name]) for m in marks for name in _MEANS)], np.float32
+        [documents.sizes, *(documents.sums(m[name]) for m in outcomes for name in _MEANS)], np.float32
     )
     cells, shape = (terms.codes, documents.codes), (len(terms), len(documents))
-    columns = [np.ones(len(evaluation)), *(m["credit"] for m in marks)]
+    columns = [np.ones(len(evaluation)), *(m["credit"] for m in outcomes)]
     term_sizes, *term_credits = (csr_array((column.astype(np.float32), cells), shape) for column in columns)
     blocks = []
     for drawn in resamples(len(documents), evaluation.seed):
         totals = (sums @ drawn).astype(float)
-        means = (totals[1:] / totals[0]).reshape(len(marks), len(_MEANS), drawn.shape[1])
+        means = (totals[1:] / totals[0]).reshape(len(outcomes), len(_MEANS), drawn.shape[1])
         sizes = term_sizes @ drawn
         weights = 1 / (
             np.maximum(sizes, 1) * (sizes > 0).sum(axis=0)
@@ -129,28 +129,28 @@ def _influence(evaluation: Evaluation, values: np.ndarray) -> np.ndarray:
     return evaluation.documents.sums(values - values.mean())
 
 
-def _method_figures(evaluation: Evaluation, method: str, samples: np.ndarray) -> MethodFigures:
-    marks, terms = evaluation.marks[method], evaluation.terms
+def _method_metrics(evaluation: Evaluation, method: str, samples: np.ndarray) -> MethodMetrics:
+    outcomes, terms = evaluation.outcomes[method], evaluation.terms
     by_term = evaluation.term_accuracy(method)
-    values = [*(float(marks[name].mean()) for name in _MEANS), float(by_term.mean())]
-    pulls = [_influence(evaluation, marks[name]) for name in _MEANS]
+    values = [*(float(outcomes[name].mean()) for name in _MEANS), float(by_term.mean())]
+    pulls = [_influence(evaluation, outcomes[name]) for name in _MEANS]
     pulls.append(
-        evaluation.documents.sums((marks["credit"] - by_term[terms.codes]) / terms.sizes[terms.codes])
+        evaluation.documents.sums((outcomes["credit"] - by_term[terms.codes]) / terms.sizes[terms.codes])
     )
     accuracy, coverage, reciprocal, macro = (
         (value, share_interval(value, drawn, pull))
         for value, drawn, pull in zip(values, samples, pulls, strict=True)
     )
-    jdi = evaluation.facts["jdi"] == JDI_SET
-    return MethodFigures(
+    jdi = evaluation.attributes["jdi"] == JDI_SET
+    return MethodMetrics(
         *accuracy,
         *macro,
         *coverage,
         *reciprocal,
-        calibration_error=calibration_error(marks) if method in evaluation.probabilistic else None,
-        jdi_set_accuracy=float(marks["credit"][jdi].mean()) if jdi.any() else None,
+        calibration_error=calibration_error(outcomes) if method in evaluation.probabilistic else None,
+        jdi_set_accuracy=float(outcomes["credit"][jdi].mean()) if jdi.any() else None,
         jdi_set_macro_accuracy=(float(by_term[terms.sums(jdi) > 0].mean()) if jdi.any() else None),
-        ms_per_mention=1000 * float(marks["seconds"].mean()),
+        ms_per_mention=1000 * float(outcomes["seconds"].mean()),
         no_answer=dict(evaluation.reasons(method).most_common()),
         caveats=dict(evaluation.reasons(method, answered=True).most_common()),
     )

@@ -18,7 +18,7 @@ class MentionsPane(QWidget):
     def __init__(self, session: Session, link: Link) -> None:
         super().__init__()
         self._session, self._link = session, link
-        self._pick = MentionFilter()
+        self._filter = MentionFilter()
         self._opener: QWidget | None = None
         self._mentions: list[Mention] = []
         self.title, self.list = plain.ElidedLabel(role="heading"), TableView("Mentions")
@@ -42,7 +42,7 @@ class MentionsPane(QWidget):
         self.setTabOrder(self.open, close)
         self.hide()
 
-    def open_pick(self, pick: MentionFilter) -> None:
+    def open_filter(self, filter_: MentionFilter) -> None:
         """List these mentions, and take the keyboard until dismissed."""
 
         def show(found: tuple[Table, list[Mention]]) -> None:
@@ -51,16 +51,16 @@ class MentionsPane(QWidget):
             self.show()
             self.list.setFocus()
 
-        self._pick, self._opener = pick, QApplication.focusWidget()
-        self._link.ask("mentions", ("mentions", pick), show)
+        self._filter, self._opener = filter_, QApplication.focusWidget()
+        self._link.ask("mentions", ("mentions", filter_), show)
 
     def follow(self, results: Results) -> None:
         """List the same pick anew, unless its method has gone or it would mean redrawing learning curves."""
-        methods = {pick.method for pick in results.tables["methods"].picks}
-        if self._pick.most_labels is not None or not methods.issuperset(self._pick.methods):
+        methods = {filter_.method for filter_ in results.tables["methods"].filters}
+        if self._filter.most_labels is not None or not methods.issuperset(self._filter.methods):
             self.dismiss()
         elif self.isVisible():
-            self._link.ask("mentions", ("mentions", self._pick), self._list)
+            self._link.ask("mentions", ("mentions", self._filter), self._list)
 
     def dismiss(self) -> None:
         if self._opener and self.isVisible():

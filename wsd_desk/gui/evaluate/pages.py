@@ -60,16 +60,16 @@ class Pages(QTabWidget):
         self.notes.setPlainText("\n\n".join([*cautions, *results.notes]))
         if rows != len(self.tables["methods"].order):
             self._fit_overview()
-        figures = object()
+        metrics = object()
         for plot in self.plots.values():
-            plot.set_figures(figures)
+            plot.set_results(metrics)
         self.runs.reload()
 
     def mark_stale(self) -> None:
         for table in self.tables.values():
             table.set_stale(True)
         for plot in self.plots.values():
-            plot.set_figures(None)
+            plot.set_results(None)
 
     def _fit_overview(self) -> None:
         total = self._overview.height()
@@ -82,9 +82,9 @@ class Pages(QTabWidget):
         self._overview.setStretchFactor(1, 1)
 
     def _follow_term(self) -> None:
-        plot, pick = self.plots["confusion"], self.tables["terms"].pick
-        if pick:
-            plot.about = MentionFilter(term=pick.term, method=pick.method)
+        plot, filter_ = self.plots["confusion"], self.tables["terms"].pick
+        if filter_:
+            plot.about = MentionFilter(term=filter_.term, method=filter_.method)
             plot.draw()
 
     def _noted(self, name: str) -> QWidget:

@@ -38,7 +38,7 @@ class PlotView(QScrollArea):
         self.name, self._link = name, link
         self.about = MentionFilter()
         """The term and method of a confusion matrix."""
-        self._figures: object = None
+        self._results: object = None
         self._drawn: object = None
         self.sheet = _Sheet(PLOTS[name])
         self.sheet.picked.connect(self.picked)
@@ -50,16 +50,16 @@ class PlotView(QScrollArea):
         self._resized = QTimer(self, singleShot=True, interval=150)
         self._resized.timeout.connect(self.draw)
 
-    def set_figures(self, figures: object) -> None:
+    def set_results(self, metrics: object) -> None:
         """`figures` stands for the server's current results, and is None while they are out of date."""
-        self._figures = figures
-        self.sheet.stale = figures is None or self.sheet.stale
+        self._results = metrics
+        self.sheet.stale = metrics is None or self.sheet.stale
         self.sheet.update()
         self.draw()
 
     def draw(self) -> None:
-        wanted = self._figures, self._look(), self.about
-        if self._figures is None or not self.isVisible():
+        wanted = self._results, self._look(), self.about
+        if self._results is None or not self.isVisible():
             return
         if wanted == self._drawn:
             self.sheet.stale = False
@@ -68,7 +68,7 @@ class PlotView(QScrollArea):
 
         def show(picture: Picture) -> None:
             self._drawn = wanted
-            self.sheet.show_picture(picture, wanted[1].scale, stale=self._figures is not wanted[0])
+            self.sheet.show_picture(picture, wanted[1].scale, stale=self._results is not wanted[0])
 
         self._link.ask(self.name, ("picture", self.name, *wanted[1:]), show, slow=self.name == "learning")
 
@@ -120,8 +120,8 @@ class _Sheet(QWidget):
         self._pixmap.loadFromData(picture.data)
         self._pixmap.setDevicePixelRatio(scale)
         self.spots, self.stale = picture.spots, stale
-        chosen = self._current and self._current.pick
-        self._current = next((spot for spot in self.spots if spot.pick == chosen), None)
+        chosen = self._current and self._current.filter
+        self._current = next((spot for spot in self.spots if spot.filter == chosen), None)
         self.resize(self._pixmap.deviceIndependentSize().toSize())
         self.update()
 
@@ -145,7 +145,7 @@ class _Sheet(QWidget):
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if event.button() == Qt.MouseButton.LeftButton and (spot := self._at(event.position())):
             self._go_to(spot)
-            self.picked.emit(spot.pick)
+            self.picked.emit(spot.filter)
 
     def focusOutEvent(self, event: QFocusEvent) -> None:
         QToolTip.hideText()
@@ -153,7 +153,7 @@ class _Sheet(QWidget):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         key = Qt.Key(event.key())
         if key in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and self._current:
-            self.picked.emit(self._current.pick)
+            self.picked.emit(self._current.filter)
         elif key in _STEPS and self.spots:
             spot = self._beside(self._current, *_STEPS[key]) if self._current else self.spots[0]
             self._go_to(spot)

@@ -71,16 +71,16 @@ class Server:
         study = self._study
         return output.plot(study, name, "png", look, **self._subject(about), progress=self._progress)
 
-    def mentions(self, pick: MentionFilter) -> tuple[Table, list[Mention]]:
+    def mentions(self, filter_: MentionFilter) -> tuple[Table, list[Mention]]:
         evaluation = self._study.evaluation
-        if pick.most_labels is not None:
-            evaluation = self._study.curves(self._progress).points[pick.most_labels or None]
-        rows = pick.rows(evaluation)
+        if filter_.most_labels is not None:
+            evaluation = self._study.curves(self._progress).points[filter_.most_labels or None]
+        rows = filter_.rows(evaluation)
         shown = f"the first {MAX_LISTED:,} of " if len(rows) > MAX_LISTED else ""
-        order = ", errors first" if pick.method and not pick.versus else ""
-        title = f"{pick.title(evaluation)}: {shown}{counted(len(rows), 'mention')}{order}"
+        order = ", errors first" if filter_.method and not filter_.versus else ""
+        title = f"{filter_.title(evaluation)}: {shown}{counted(len(rows), 'mention')}{order}"
         rows = rows[:MAX_LISTED]
-        table = listing(evaluation, rows, pick.methods or list(self._study.summary.figures.methods), title)
+        table = listing(evaluation, rows, filter_.methods or list(self._study.summary.figures.methods), title)
         return table, [answer.mention for answer in evaluation.answers[rows]]
 
     def save_report(self, path: Path) -> None:
@@ -120,6 +120,6 @@ class Server:
         """The confusion matrix's method and term, unless they have left the evaluation."""
         evaluation = self._study.evaluation
         return {
-            "method": about.method if about.method in evaluation.marks else None,
+            "method": about.method if about.method in evaluation.outcomes else None,
             "term": about.term if about.term in evaluation.term_rows else None,
         }

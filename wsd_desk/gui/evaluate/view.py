@@ -42,7 +42,7 @@ class EvaluateView(QWidget):
 
         self._ticker = QTimer(self, interval=200)
         self._ticker.timeout.connect(self._show_status)
-        self.pages.picked.connect(self.mentions.open_pick)
+        self.pages.picked.connect(self.mentions.open_filter)
         for signal in (
             session.decisions_changed,
             session.documents_changed,
@@ -59,15 +59,15 @@ class EvaluateView(QWidget):
         top.addWidget(self.headline, 1)
         for widget in (self.status, self.retry, self.controls, self.save):
             top.addWidget(widget)
-        self._figures = QSplitter(Qt.Orientation.Vertical, handleWidth=1, childrenCollapsible=False)
-        self._figures.addWidget(self.pages)
-        self._figures.addWidget(self.mentions)
-        self._figures.setSizes([3000, 2000])
+        self._results = QSplitter(Qt.Orientation.Vertical, handleWidth=1, childrenCollapsible=False)
+        self._results.addWidget(self.pages)
+        self._results.addWidget(self.mentions)
+        self._results.setSizes([3000, 2000])
         self.message.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.message.setMargin(40)
         self._body = QStackedWidget()
         self._body.addWidget(self.message)
-        self._body.addWidget(self._figures)
+        self._body.addWidget(self._results)
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(0)
@@ -101,7 +101,7 @@ class EvaluateView(QWidget):
             self._say("No figures yet", "\n\n".join([results.headline, *results.notes]))
             return
         self.headline.setText(results.headline)
-        self._body.setCurrentWidget(self._figures)
+        self._body.setCurrentWidget(self._results)
         self.pages.show_results(results, more)
         self.mentions.follow(results)
 

@@ -124,19 +124,19 @@ class TableView(QTableView):
 
     @property
     def pick(self) -> MentionFilter | None:
-        return self.table.pick(self.row, self.currentIndex().column()) if self.row >= 0 else None
+        return self.table.filter_at(self.row, self.currentIndex().column()) if self.row >= 0 else None
 
     def show_table(self, table: Table) -> None:
         """The current cell, sorting and scrolling survive new figures."""
-        current, column = self.table.picks[self.row] if self.pick else None, self.currentIndex().column()
+        current, column = self.table.filters[self.row] if self.pick else None, self.currentIndex().column()
         scrolled, header = self.verticalScrollBar().value(), self.horizontalHeader()
         self._model.set_table(table, header.sortIndicatorSection(), header.sortIndicatorOrder())
         self._fit()
-        if current in table.picks:
-            place = self.order.index(table.picks.index(current))
+        if current in table.filters:
+            place = self.order.index(table.filters.index(current))
             self.setCurrentIndex(self._model.index(place, min(column, len(table.columns) - 1)))
         self.updateGeometries()
-        self.verticalScrollBar().setValue(scrolled if table.picks else 0)
+        self.verticalScrollBar().setValue(scrolled if table.filters else 0)
 
     def full_height(self) -> int:
         rows = self.verticalHeader().defaultSectionSize() * len(self.order)

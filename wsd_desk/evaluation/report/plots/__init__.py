@@ -40,7 +40,7 @@ class Spot(NamedTuple):
 
     box: tuple[float, float, float, float]
     """Left, top, right and bottom."""
-    pick: MentionFilter
+    filter: MentionFilter
     tip: str
 
 

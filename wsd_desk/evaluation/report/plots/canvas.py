@@ -68,24 +68,26 @@ class Canvas:
         """Words in place of a plot."""
         self.figure.text(0.5, 0.5, wrapped(text, 50), ha="center", va="center")
 
-    def point(self, axes: Axes, x: float, y: float, pick: MentionFilter, tip: str) -> None:
-        self._marked.append((axes, (x, y, x, y), _POINT_RADIUS, pick, tip))
+    def point(self, axes: Axes, x: float, y: float, filter_: MentionFilter, tip: str) -> None:
+        self._marked.append((axes, (x, y, x, y), _POINT_RADIUS, filter_, tip))
 
     def area(
-        self, axes: Axes, corners: tuple[float, float, float, float], pick: MentionFilter, tip: str
+        self, axes: Axes, corners: tuple[float, float, float, float], filter_: MentionFilter, tip: str
     ) -> None:
-        self._marked.append((axes, corners, 0, pick, tip))
+        self._marked.append((axes, corners, 0, filter_, tip))
 
     def spots(self) -> list[Spot]:
         """Valid once the figure has been laid out."""
         height, spots = self.figure.bbox.height, []
-        for axes, corners, margin, pick, tip in self._marked:
+        for axes, corners, margin, filter_, tip in self._marked:
             (left, right), (low, high) = np.sort(
                 axes.transData.transform(np.reshape(corners, (2, 2))).T
             ).tolist()
             spots.append(
                 Spot(
-                    (left - margin, height - high - margin, right + margin, height - low + margin), pick, tip
+                    (left - margin, height - high - margin, right + margin, height - low + margin),
+                    filter_,
+                    tip,
                 )
             )
         return spots

@@ -65,12 +65,12 @@ def confusion(canvas: Canvas, table: Table) -> None:
     )
     _cells(axes, shares, senses, answers, shades, len(ys))
     for (y, x), share in np.ndenumerate(shares):
-        count, pick = counts[ys[y], xs[x]], table.pick(ys[y], xs[x] + 1)
+        count, filter_ = counts[ys[y], xs[x]], table.filter_at(ys[y], xs[x] + 1)
         _number(axes, x, y, f"{count:,}", on_dark=(share > 0.55) != canvas.look.dark, size="large")
         tip = (
             f"{counted(count, 'mention')} of {table.rows[ys[y]][0]} answered with {table.headings[xs[x] + 1]}"
         )
-        canvas.area(axes, (x, y, x + 1, y + 1), pick or MentionFilter(), tip)
+        canvas.area(axes, (x, y, x + 1, y + 1), filter_ or MentionFilter(), tip)
     cut = f" (the {MAX_SENSES} commonest senses)" if shares.shape != counts.shape else ""
     axes.xaxis.set_label_position("top")
     axes.set(ylabel="Gold", xlabel=f"Answers for {short(table.title, 60)}{cut}")

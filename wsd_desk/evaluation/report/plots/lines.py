@@ -12,31 +12,31 @@ from wsd_desk.evaluation.filters import MentionFilter
 from wsd_desk.evaluation.report.plots.canvas import Canvas, short
 from wsd_desk.evaluation.results import BASELINE, Evaluation
 from wsd_desk.evaluation.stats import calibration
-from wsd_desk.evaluation.stats.metrics import Figures
+from wsd_desk.evaluation.stats.metrics import Metrics
 from wsd_desk.phrases import counted
 
 _FEW = 10  # mentions in a calibration bin
 
 
-def accuracy(canvas: Canvas, figures: Figures) -> None:
-    canvas.need_height(canvas.row * (1.15 * len(figures.methods) + 3))
+def accuracy(canvas: Canvas, metrics: Metrics) -> None:
+    canvas.need_height(canvas.row * (1.15 * len(metrics.methods) + 3))
     axes = canvas.figure.subplots()
-    for y, (method, f) in enumerate(figures.methods.items()):
+    for y, (method, f) in enumerate(metrics.methods.items()):
         style = canvas.style(method)
         axes.plot(f.interval, [y, y], color=style["color"], linewidth=2)
         axes.plot(f.accuracy, y, color=style["color"], marker=style["marker"], markersize=7)
         axes.annotate(
             f"{f.accuracy:.3f}", (f.interval[1], y), (6, 0), textcoords="offset points", va="center"
         )
-    if baseline := figures.methods.get(BASELINE):
+    if baseline := metrics.methods.get(BASELINE):
         axes.axvline(baseline.accuracy, color=canvas.style(BASELINE)["color"], linestyle=":", linewidth=1)
-    axes.set_yticks(range(len(figures.methods)), list(map(short, figures.methods)))
-    left = max(-0.01, min(f.interval[0] for f in figures.methods.values()) - 0.05)
+    axes.set_yticks(range(len(metrics.methods)), list(map(short, metrics.methods)))
+    left = max(-0.01, min(f.interval[0] for f in metrics.methods.values()) - 0.05)
     axes.set(
-        xlim=(left, 1.01), ylim=(len(figures.methods) - 0.5, -0.5), xlabel="Accuracy, with its 95% interval"
+        xlim=(left, 1.01), ylim=(len(metrics.methods) - 0.5, -0.5), xlabel="Accuracy, with its 95% interval"
     )
     axes.grid(axis="x")
-    for y, (method, f) in enumerate(figures.methods.items()):
+    for y, (method, f) in enumerate(metrics.methods.items()):
         tip = f"{method}: {f.accuracy:.3f} [{f.interval[0]:.3f}, {f.interval[1]:.3f}]"
         canvas.area(axes, (left, y - 0.5, 1, y + 0.5), MentionFilter(method=method), tip)
 
@@ -62,8 +62,8 @@ def learning(canvas: Canvas, curves: Curves) -> None:
 
 def reliability(canvas: Canvas, evaluation: Evaluation) -> None:
     bands = {
-        m: calibration.calibration(marks)
-        for m, marks in evaluation.marks.items()
+        m: calibration.calibration(outcomes)
+        for m, outcomes in evaluation.outcomes.items()
         if m in evaluation.probabilistic
     }
     if not any(bands.values()):
@@ -92,7 +92,9 @@ def reliability(canvas: Canvas, evaluation: Evaluation) -> None:
 
 def coverage(canvas: Canvas, evaluation: Evaluation) -> None:
     bands = {
-        method: found for method, marks in evaluation.marks.items() if (found := calibration.surest(marks))
+        method: found
+        for method, outcomes in evaluation.outcomes.items()
+        if (found := calibration.surest(outcomes))
     }
     if not bands:
         canvas.say("No method gave an answer.")
@@ -103,8 +105,8 @@ def coverage(canvas: Canvas, evaluation: Evaluation) -> None:
         _series(canvas, axes, method, shares, [band.accuracy for band in steps])
         for share, band in zip(shares, steps, strict=True):
             tip = f"{method}: {band.accuracy:.3f} on its surest {counted(band.mentions, 'answer')} ({share:.0%})"
-            pick = MentionFilter(method=method, confidence=(band.low, band.high), answered=True)
-            canvas.point(axes, share, band.accuracy, pick, tip)
+            filter_ = MentionFilter(method=method, confidence=(band.low, band.high), answered=True)
+            canvas.point(axes, share, band.accuracy, filter_, tip)
     axes.set_xlim(0, 1.03)
     _finish(canvas, axes, "Coverage: the share answered, surest first")
 
