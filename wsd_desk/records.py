@@ -1,18 +1,19 @@
-"""The frozen records that cross between layers. Offsets count code points, end exclusive."""
+"""These frozen records cross between layers. Offsets count code points, end exclusive."""
 
 from __future__ import annotations
 
 import hashlib
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from enum import StrEnum
 from typing import Literal
 
 ConceptId = str
-"""A CUI, a source's id with its prefix (`MESH:D003080`), or a local id (`LOCAL:cold-war`)."""
+"""A concept's id is a CUI, a source's id with its prefix (`MESH:D003080`), or a local id (`LOCAL:cold-war`)."""
 
 Span = tuple[int, int]
 MentionKey = tuple[str, tuple[Span, ...]]
-"""A document's hash and the spans in it."""
+"""A mention is identified by its document's hash and its spans."""
 
 Outcome = Literal["any", "all", "none", "not-a-term", "unsure", "removed"]
 """`removed` says that there should be no mention at these spans. It is an answer, but never gold."""
@@ -22,7 +23,7 @@ Origin = Literal["found", "added", "imported"]
 
 @dataclass(frozen=True, slots=True)
 class Name:
-    """One name of a concept. `source` is a UMLS source abbreviation, `STARTER` or `MINED`."""
+    """This is one name of a concept. Its `source` is a UMLS source abbreviation, `STARTER` or `MINED`."""
 
     text: str
     source: str = ""
@@ -43,7 +44,7 @@ class SemanticType:
 
 @dataclass(frozen=True, slots=True)
 class Relation:
-    """What `concept` is to the concept at hand, as an MRREL code: `PAR`, `CHD`, `RO`…"""
+    """A relation says what `concept` is to the concept at hand, as an MRREL code: `PAR`, `CHD`, `RO`…"""
 
     kind: str
     concept: ConceptId
@@ -51,7 +52,10 @@ class Relation:
 
 @dataclass(frozen=True, slots=True)
 class Concept:
-    """A sense. `names` includes the preferred one; `codes` are prefixed (`MESH:D003080`)."""
+    """A concept is a sense that a term can have. `names` includes the preferred name.
+
+    `codes` are its ids in the sources, with their prefixes (`MESH:D003080`).
+    """
 
     id: ConceptId
     name: str
@@ -63,7 +67,7 @@ class Concept:
 
 @dataclass(frozen=True, slots=True)
 class Document:
-    """Immutable text, identified by its hash. `id` is a PMID or another id, and may repeat."""
+    """A document is immutable text, identified by its hash. Its `id` is a PMID or another id, and may repeat."""
 
     text: str = field(compare=False)
     id: str = field(default="", compare=False)
@@ -77,7 +81,7 @@ class Document:
 
 @dataclass(frozen=True, slots=True)
 class Citation:
-    """A document with the indexing that only a background may learn from."""
+    """A citation is a document with its indexing, which only a background may learn from."""
 
     document: Document
     headings: tuple[tuple[str, str], ...] = ()  # MeSH descriptor id, name
@@ -86,7 +90,7 @@ class Citation:
 
 @dataclass(frozen=True, slots=True)
 class Mention:
-    """A term at one place in a document. Several spans make it discontinuous."""
+    """A mention is a term at one place in a document. Several spans make it discontinuous."""
 
     document: Document
     spans: tuple[Span, ...]
@@ -111,10 +115,17 @@ class Mention:
     def text(self) -> str:
         return " ".join(self.document.text[start:end] for start, end in self.spans)
 
+    def in_context(self, width: int = 40, marks: str = "[]") -> str:
+        """Return one line with the mention between `marks`, and the words within `width` characters of it."""
+        text, start, end = self.document.text, self.start, self.end
+        before = f"…{text[start - width : start].split(' ', 1)[-1]}" if start > width else text[:start]
+        after = f"{text[end : end + width].rsplit(' ', 1)[0]}…" if end + width < len(text) else text[end:]
+        return " ".join(f"{before}{marks[:1]}{self.text}{marks[1:]}{after}".split())
+
 
 @dataclass(frozen=True, slots=True)
 class SourceLabel:
-    """How an imported corpus labelled a span, verbatim. `extra` is PubTator's seventh column."""
+    """This is how an imported corpus labelled a span, verbatim. `extra` is PubTator's seventh column."""
 
     entity_type: str = ""
     identifier: str = ""
@@ -123,7 +134,10 @@ class SourceLabel:
 
 @dataclass(frozen=True, slots=True)
 class Decision:
-    """One curator's answer for one mention. With `any` each concept is acceptable; `all` is a composite."""
+    """A decision is one curator's answer for one mention.
+
+    With the outcome `any` each concept is acceptable; with `all` they form a composite.
+    """
 
     outcome: Outcome
     concepts: tuple[ConceptId, ...] = ()
@@ -146,7 +160,7 @@ class Decision:
 
 @dataclass(frozen=True, slots=True)
 class Answer:
-    """A mention with a decision on it."""
+    """An answer pairs a mention with a decision on it."""
 
     mention: Mention
     decision: Decision
@@ -154,7 +168,7 @@ class Answer:
 
 @dataclass(frozen=True, slots=True)
 class Extra:
-    """What a corpus says of a document that the desk does not edit, such as relations.
+    """An extra is what a corpus says of a document that the desk does not edit, such as relations.
 
     Only the family of formats that wrote `content` can read it.
     """
@@ -165,7 +179,7 @@ class Extra:
 
 @dataclass(frozen=True, slots=True)
 class AnnotatedDocument:
-    """What a corpus file holds for one document: what readers give and writers take."""
+    """This is what a corpus file holds for one document. Readers give it, and writers take it."""
 
     document: Document
     answers: tuple[Answer, ...] = ()
@@ -174,26 +188,51 @@ class AnnotatedDocument:
 
 @dataclass(frozen=True, slots=True)
 class Label:
-    """What a learning method is told: a mention and its right concepts."""
+    """A label tells a learning method the right concepts of a mention."""
 
     mention: Mention
     concepts: tuple[ConceptId, ...]
 
 
-@dataclass(frozen=True, slots=True)
+class Caveat(StrEnum):
+    """These are the caveats, and the reasons for giving no scores, that a caller may act on."""
+
+    NONE_FITS = "no candidate fits this text well"
+    ONE_SENSE = "only one sense has been chosen for this term so far"
+    NOTHING_KNOWN = "no candidate is in the vocabulary"
+    NO_LABELS = "no labels for this term"
+    DRAWN = "a tie, settled by a draw"
+    BLIND = "hidden until this mention is decided"
+    FAILED = "failed"  # the method raised an exception, which the next caveat names
+
+
+@dataclass(frozen=True, slots=True, init=False)
 class Ranking:
-    """A score for every candidate, or no scores and the reason. With scores, `reason` is a caveat."""
+    """A ranking has a score for every candidate, or else no scores. Its caveats qualify them, or say why not.
+
+    A caveat is a `Caveat`, or free text that is only for people to read. Empty ones are dropped.
+    """
 
     scores: Mapping[ConceptId, float]
-    reason: str = ""
+    caveats: tuple[Caveat | str, ...]
+
+    def __init__(self, scores: Mapping[ConceptId, float], *caveats: Caveat | str) -> None:
+        object.__setattr__(self, "scores", scores)
+        object.__setattr__(self, "caveats", tuple(filter(None, caveats)))
 
     @classmethod
-    def cannot_tell(cls, reason: str) -> Ranking:
-        return cls({}, reason)
+    def cannot_tell(cls, *reasons: Caveat | str) -> Ranking:
+        """Return a ranking that has no scores, and says why."""
+        return cls({}, *reasons)
+
+    @property
+    def reason(self) -> str:
+        """The reason is all the caveats in one line, for people to read."""
+        return (": " if Caveat.FAILED in self.caveats else "; ").join(self.caveats)
 
     @property
     def winners(self) -> tuple[ConceptId, ...]:
-        """The best candidates, sorted: several on a tie, none when the method cannot tell."""
+        """The best candidates are sorted by id. There are several on a tie, and none when the method cannot tell."""
         best = max(self.scores.values(), default=0.0)
         return tuple(sorted(c for c, score in self.scores.items() if best - score <= 1e-9 * abs(best)))
 
@@ -202,10 +241,16 @@ class Ranking:
         winners = self.winners
         return winners[0] if len(winners) == 1 else None
 
+    @property
+    def margin(self) -> float:
+        """The margin is the best score's lead over the runner-up's, or over zero if there is none."""
+        scores = sorted(self.scores.values(), reverse=True)
+        return sum(scores[:1]) - sum(scores[1:2])
+
 
 @dataclass(frozen=True, slots=True)
 class Prediction:
-    """Another system's score for a concept at a place. It is never gold."""
+    """A prediction is another system's score for a concept at a place. It is never gold."""
 
     document_hash: str
     spans: tuple[Span, ...]
@@ -215,7 +260,7 @@ class Prediction:
 
 @dataclass(frozen=True, slots=True)
 class Clue:
-    """One piece of evidence, with the places in the document that it rests on."""
+    """A clue is one piece of evidence, with the places in the document that it rests on."""
 
     label: str
     value: float | None = None
@@ -225,7 +270,7 @@ class Clue:
 
 @dataclass(frozen=True, slots=True)
 class Clues:
-    """Evidence of one kind, strongest first. With `total`, the values add up to it."""
+    """These clues are of one kind, strongest first. If there is a `total`, their values add up to it."""
 
     title: str
     clues: tuple[Clue, ...]
@@ -234,7 +279,7 @@ class Clues:
 
 @dataclass(frozen=True, slots=True)
 class Evidence:
-    """Why a method gave a candidate its score. `paths` run by name from the context to the candidate."""
+    """Evidence says why a method gave a candidate its score. `paths` lead to it from the context, by name."""
 
     summary: str
     sections: tuple[Clues, ...] = ()

@@ -35,3 +35,8 @@ def gold_desk(desk, world_gold):
     import_files(desk, [world_gold], as_gold=True)
     desk.refresh()
     return desk
+
+
+@pytest.fixture
+def starter():
+    return Knowledge(open_vocabulary(), open_background())

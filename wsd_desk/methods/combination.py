@@ -9,7 +9,7 @@ from collections.abc import Mapping, Sequence
 from wsd_desk.methods import registry
 from wsd_desk.methods.evidence import summed
 from wsd_desk.methods.protocol import Method
-from wsd_desk.records import Clue, Clues, ConceptId, Evidence, Mention, Ranking
+from wsd_desk.records import Caveat, Clue, Clues, ConceptId, Evidence, Mention, Ranking
 
 Shares = dict[str, Mapping[ConceptId, float]]
 DRAW = "draw"
@@ -56,11 +56,11 @@ class Combination(Method):
         if not answers:
             return Ranking.cannot_tell("no member can tell"), {}
         shares = self.shares(mention, answers)
-        caveats = ["a tie, settled by a draw"] if DRAW in shares else []
+        caveats: list[str] = [Caveat.DRAWN] if DRAW in shares else []
         if silent := [name for name in opinions if name not in answers]:
             caveats.append(f"without {', '.join(silent)}")
         scores = {c: math.fsum(share[c] for share in shares.values()) for c in mention.candidates}
-        return Ranking(scores, "; ".join(caveats)), shares
+        return Ranking(scores, *caveats), shares
 
 
 def _stance(ranking: Ranking | None, concept: ConceptId) -> str:

@@ -16,7 +16,6 @@ from wsd_desk.methods.fused import Fused, cache
 from wsd_desk.methods.fused.method import NONE_FITS, NOTHING_KNOWN
 from wsd_desk.methods.fused.network import shipped
 from wsd_desk.methods.fused.signals import KINDS, SIGNALS
-from wsd_desk.methods.knowledge import Knowledge
 from wsd_desk.records import Document
 
 MS = world.TERMS["MS"]
@@ -25,11 +24,6 @@ HEART = "The murmur and atrial gradient of rheumatic MS were treated by balloon.
 
 def ranking(knowledge, text, candidates, term="MS"):
     return Fused(knowledge).score([mention(text, candidates, term)])[0]
-
-
-@pytest.fixture
-def starter():
-    return Knowledge(open_vocabulary(), open_background())
 
 
 def suggested(starter, text, term):

@@ -13,12 +13,13 @@ from wsd_desk.desk.desk import Choice
 from wsd_desk.methods.fused import Fused
 from wsd_desk.methods.fused.corpus import Corpus
 from wsd_desk.methods.fused.corpus.crowd import OFFSET
-from wsd_desk.methods.fused.learned import Learned, margin, pupil
+from wsd_desk.methods.fused.learned import Learned, pupil
 from wsd_desk.methods.fused.learned.lesson import Lesson
-from wsd_desk.records import Label, Mention, Ranking
+from wsd_desk.records import Caveat, Label, Mention, Ranking
 
 MS = world.TERMS["MS"]
 LOCAL = "LOCAL:a", "LOCAL:b"
+COWS = "Dairy cows on pasture gave %d kg of milk solids (MS) a day."
 
 
 def made(concept, count, candidates=MS, seed=0, more=""):
@@ -119,7 +120,7 @@ def test_leaving_out_in_closed_form_equals_refitting():
 
 def test_the_margin_is_the_lead_of_the_best():
     rankings = Ranking({"a": 0.2, "b": 0.5, "c": 0.3}), Ranking({"a": 1.0}), Ranking.cannot_tell("why")
-    assert list(map(margin, rankings)) == pytest.approx([0.2, 1, 0])
+    assert [ranking.margin for ranking in rankings] == pytest.approx([0.2, 1, 0])
 
 
 def test_the_audit_puts_a_planted_error_first(gold_desk, cli):
@@ -141,3 +142,17 @@ def test_a_project_without_gold_has_nothing_to_audit(desk, cli):
     code, out, err = cli("audit", desk.path)
     assert (code, out) == (0, "")
     assert "0 gold decisions" in err
+
+
+@pytest.mark.parametrize("decided", ["Interferon reduced relapses and brain lesions in MS.", COWS % 1])
+def test_the_warning_that_none_fits_outlasts_a_terms_first_decision(starter, decided):
+    senses, learned = starter.vocabulary.senses("MS"), Learned(starter)
+    learned.fit("MS", [Label(mention(decided, senses, "MS"), senses[:1])])
+    (ranking,) = learned.score([mention(COWS % 9, senses, "MS")])
+    assert ranking.caveats == (Caveat.NONE_FITS, Caveat.ONE_SENSE)
+
+
+def test_a_warning_that_was_often_overruled_is_dropped(starter):
+    senses, learned = starter.vocabulary.senses("MS"), Learned(starter)
+    learned.fit("MS", [Label(mention(COWS % n, senses, "MS"), senses[:1]) for n in range(3)])
+    assert learned.score([mention(COWS % 9, senses, "MS")])[0].caveats == (Caveat.ONE_SENSE,)

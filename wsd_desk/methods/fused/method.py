@@ -15,13 +15,13 @@ from wsd_desk.methods.fused.passages import Passages, bounds
 from wsd_desk.methods.fused.signals import SIGNALS, Reading
 from wsd_desk.methods.protocol import Method
 from wsd_desk.methods.softmax import softmax
-from wsd_desk.records import ConceptId, Evidence, Mention, Ranking
+from wsd_desk.records import Caveat, ConceptId, Evidence, Mention, Ranking
 
 if TYPE_CHECKING:
     from wsd_desk.methods.knowledge import Knowledge
 
-NONE_FITS = "no candidate fits this text well"
-NOTHING_KNOWN = "no candidate is in the vocabulary"
+NONE_FITS = Caveat.NONE_FITS
+NOTHING_KNOWN = Caveat.NOTHING_KNOWN
 DOUBT = 0.5  # the probability that all the candidates are wrong, from which the curator is told
 STANDING = ("known", "examples", "is word", "uses", "share of uses", "indexed")
 """What `corpus` and `learned` are told of how well each sense is known."""
@@ -39,17 +39,19 @@ class Opinion(NamedTuple):
     logits: np.ndarray
     standing: np.ndarray
     """The signals named in `STANDING`, by candidate."""
-    caveat: str
+    caveat: tuple[Caveat, ...]
     extra: Any
 
 
-def rankings(mentions: Sequence[Mention], logits: np.ndarray, caveats: Iterable[str]) -> list[Ranking]:
+def rankings(
+    mentions: Sequence[Mention], logits: np.ndarray, caveats: Iterable[Sequence[str]]
+) -> list[Ranking]:
     """For mentions with the same candidates."""
     candidates = sorted(mentions[0].candidates)
     return [
-        Ranking.cannot_tell(caveat)
-        if caveat == NOTHING_KNOWN
-        else Ranking(dict(zip(candidates, chances, strict=True)), caveat)
+        Ranking.cannot_tell(*caveat)
+        if NOTHING_KNOWN in caveat
+        else Ranking(dict(zip(candidates, chances, strict=True)), *caveat)
         for chances, caveat in zip(softmax(logits).tolist(), caveats, strict=True)
     ]
 
@@ -101,7 +103,7 @@ class Fused(Method):
             doubted = doubts(self.doubter.logits(signals)) > DOUBT
             caveats = np.select([~standings[:, :, 0].any(1), doubted], [2, 1], 0).tolist()
             for at, row in enumerate(rows):
-                caveat = ("", NONE_FITS, NOTHING_KNOWN)[caveats[at]]
+                caveat = ((), (NONE_FITS,), (NOTHING_KNOWN,))[caveats[at]]
                 opinions[row] = Opinion(logits[at], standings[at], caveat, found[row][1])
         return [opinions[row] for row in range(len(mentions))]
 

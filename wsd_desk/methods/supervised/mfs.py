@@ -8,9 +8,9 @@ from typing import Any
 
 from wsd_desk.methods.knowledge import Knowledge
 from wsd_desk.methods.protocol import Method
-from wsd_desk.records import ConceptId, Evidence, Label, Mention, Ranking
+from wsd_desk.records import Caveat, ConceptId, Evidence, Label, Mention, Ranking
 
-NO_LABELS = "no labels for this term"
+NO_LABELS = Caveat.NO_LABELS
 OTHER_SENSES = "no labels for these senses"
 ONE_SENSE = "only one sense is labelled"
 

@@ -72,7 +72,7 @@ class Learned(Method):
             if len(asked[1]) > 1 and (pupil := self._pupil(asked)).labels:
                 mentions = [label.mention for label in pupil.labels]
                 logits = self.network.logits(pupil.left_out())
-                ranked = rankings([asking(mentions[0], asked[1])], logits, [""] * len(logits))
+                ranked = rankings([asking(mentions[0], asked[1])], logits, [()] * len(logits))
                 found += [
                     pair
                     for pair in zip(pupil.labels, ranked, strict=True)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -15,9 +15,8 @@ from wsd_desk.methods.fused.learned.lesson import Lesson, truths
 from wsd_desk.methods.fused.method import NONE_FITS, Opinion
 from wsd_desk.methods.fused.wording import is_capitals
 from wsd_desk.methods.softmax import softmax
-from wsd_desk.records import ConceptId, Label, Mention
+from wsd_desk.records import Caveat, ConceptId, Label, Mention
 
-ONE_SENSE = "only one sense has been chosen for this term so far"
 MAX_USED = 600
 """Of more labels than this the regression takes a sample, which favours those that were a surprise."""
 # Log odds for the sense that a term has elsewhere in its document. A word keeps one less surely.
@@ -75,7 +74,8 @@ class Pupil:
             self.by_document[mention.document.hash].append(row)
         self._one_sense = np.count_nonzero(self.rights.any(0)) == 1 < len(self.candidates)
         # A warning that the curator has often overruled is wrong for this term.
-        self._trusted = Counter(opinion.caveat for opinion in opinions)[NONE_FITS] <= len(opinions) / 4
+        overruled = {m.document for m, one in zip(mentions, opinions, strict=True) if NONE_FITS in one.caveat}
+        self._trusted = len(overruled) <= max(2, len(self.by_document) / 4)
 
     def _alike(self, keys: list[tuple]) -> np.ndarray:
         old = np.array([self._rows.get(key, -1) for key in keys])
@@ -114,11 +114,11 @@ class Pupil:
                 ].mean(0)
         return bonus
 
-    def caveat(self, mention: Mention, opinion: Opinion) -> str:
+    def caveat(self, mention: Mention, opinion: Opinion) -> list[Caveat]:
         doubted = (
-            opinion.caveat == NONE_FITS and self._trusted and mention.document.hash not in self.by_document
+            NONE_FITS in opinion.caveat and self._trusted and mention.document.hash not in self.by_document
         )
-        return "; ".join([NONE_FITS] * doubted + [ONE_SENSE] * bool(self._one_sense))
+        return [NONE_FITS] * doubted + [Caveat.ONE_SENSE] * bool(self._one_sense)
 
     def _views(self, opinions: Sequence[Opinion]) -> np.ndarray:
         asked, duals = Vectors.of([opinion.extra for opinion in opinions]), self.lesson.duals
