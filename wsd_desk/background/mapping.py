@@ -2,12 +2,12 @@
 
 import hashlib
 import json
-import multiprocessing
 import uuid
 from collections.abc import Iterator, Sequence
 from concurrent import futures
 from contextlib import contextmanager
 from dataclasses import asdict
+from functools import partial
 from pathlib import Path
 
 from wsd_desk.background.chunks import write_chunks
@@ -15,7 +15,7 @@ from wsd_desk.background.info import FORMAT, Input
 from wsd_desk.errors import Cancelled, DeskError
 from wsd_desk.formats.citations.pubmed_xml import citations
 from wsd_desk.progress import Progress
-from wsd_desk.workers import follow_parent
+from wsd_desk.workers import WorkerDied, completed, process_pool, usable_cores
 
 _DONE = "input.json"
 _STAGE = "Reading citations"
@@ -30,7 +30,7 @@ def map_files(
     waiting = {path: path.stat().st_size for path in folders if not (folders[path] / _DONE).exists()}
     total = sum(path.stat().st_size for path in folders)
     done = total - sum(waiting.values())
-    workers = min(workers or _cores(), len(waiting))
+    workers = min(workers or usable_cores(), len(waiting))
     if scheduler is None and (workers < 2 or total - done < _WORTH_WORKERS):
         for path, size in waiting.items():
 
@@ -40,18 +40,20 @@ def map_files(
             _map_file(path, folders[path], report)
             done += size
     elif waiting:
-        with _executor(workers, scheduler) as executor, _running(work) as flag:
-            jobs = {executor.submit(_job, path.absolute(), folders[path], flag): path for path in waiting}
-            try:
-                while jobs:
-                    progress(_STAGE, done, total)
-                    for job in futures.wait(jobs, 0.1, futures.FIRST_COMPLETED).done:
-                        if refusal := job.result():
-                            raise DeskError(refusal)
-                        done += waiting[jobs.pop(job)]
-            finally:
-                for job in jobs:
-                    job.cancel()
+        pool = process_pool(workers) if scheduler is None else _cluster(scheduler)
+        jobs = {(path.absolute(), folders[path]): size for path, size in waiting.items()}
+
+        def poll() -> None:
+            progress(_STAGE, done, total)
+
+        try:
+            with pool as executor, _running(work) as flag:
+                for job, refusal in completed(executor, partial(_job, flag), jobs, poll):
+                    if refusal:
+                        raise DeskError(refusal)
+                    done += jobs[job]
+        except WorkerDied as error:
+            raise WorkerDied(f"{error} Try fewer workers.") from error
     return [(folders[path], Input(**json.loads((folders[path] / _DONE).read_bytes()))) for path in files]
 
 
@@ -67,19 +69,13 @@ def _state(path: Path) -> str:
     ).hexdigest()[:24]
 
 
-def _cores() -> int:
-    from joblib import cpu_count  # unlike os.cpu_count, it knows a container's share
-
-    return cpu_count()
-
-
 def _map_file(path: Path, folder: Path, progress: Progress) -> None:
     write_chunks(citations(path, progress), folder, str(path))
     (folder / "input.new").write_text(json.dumps(asdict(describe(path, "citations"))))
     (folder / "input.new").replace(folder / _DONE)
 
 
-def _job(path: Path, folder: Path, flag: Path) -> str:
+def _job(flag: Path, file_and_folder: tuple[Path, Path]) -> str:
     """Read a file in a worker while its build is running. A refusal comes back as text, which always pickles."""
 
     def go_on(stage: str = "", done: int = 0, total: int = 0) -> None:
@@ -90,7 +86,7 @@ def _job(path: Path, folder: Path, flag: Path) -> str:
 
     try:
         go_on()
-        _map_file(path, folder, go_on)
+        _map_file(*file_and_folder, go_on)
     except DeskError as error:
         return str(error)
     return ""
@@ -110,18 +106,7 @@ def _running(work: Path) -> Iterator[Path]:
 
 
 @contextmanager
-def _executor(workers: int, scheduler: str | None) -> Iterator[futures.Executor]:
-    if scheduler is None:
-        try:
-            with futures.ProcessPoolExecutor(
-                workers, multiprocessing.get_context("spawn"), follow_parent
-            ) as pool:
-                yield pool
-        except futures.BrokenExecutor as error:
-            raise DeskError(
-                "A worker process died, perhaps for lack of memory. Try fewer workers."
-            ) from error
-        return
+def _cluster(scheduler: str) -> Iterator[futures.Executor]:
     try:
         from distributed import Client, KilledWorker
     except ImportError as error:

@@ -38,6 +38,17 @@ def definitions(text: str) -> list[Abbreviation]:
     ]
 
 
+def is_abbreviation(written: str, *, in_text: bool = True) -> bool:
+    """Tell whether a string is written as an abbreviation: "CA", "PCa" and "mTOR" are; "cold" and "Cold" are not.
+
+    In running text a first capital may only start a sentence, so "Ca" is one only as a listed term
+    (`in_text=False`), where a phrase such as "vitamin A" is none.
+    """
+    if in_text:
+        return not written.istitle() and written[1:] != written[1:].lower()
+    return " " not in written and any(map(str.isupper, written[1:] if len(written) > 3 else written))
+
+
 def _pair(text: str, bracket: re.Match[str]) -> Iterator[tuple[Span, Span]]:
     inside, *asides = (part.rstrip() for part in _ASIDE.split(bracket[1]))
     start, before = bracket.start(1), bracket.start()

@@ -13,6 +13,11 @@ from wsd_desk.vocabulary.terms import key_of, keys_of
 KINDS = ("PAR", "CHD", "RB", "RN", "RO", "RQ", "RL", "RU", "SY", "SIB")
 """MRREL's codes. An edge holds a bit for each kind that joins its two concepts."""
 
+BROADER = ("PAR", "RB")
+NARROWER = ("CHD", "RN")
+RELATED = ("RO", "RQ", "RL", "RU", "SY")
+"""These three groups hold every kind of relation but siblings."""
+
 INVERSES = {"PAR": "CHD", "CHD": "PAR", "RB": "RN", "RN": "RB"}
 NEVER_KEPT = ("AQ", "QB", "XR")  # qualifiers are hubs that mean nothing, and XR means unrelated
 
