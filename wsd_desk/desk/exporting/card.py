@@ -9,8 +9,8 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
+from wsd_desk.desk.core.licence import Licence
 from wsd_desk.desk.desk import Desk
-from wsd_desk.desk.exporting.licence import Licence
 from wsd_desk.desk.exporting.selection import Selected
 from wsd_desk.evaluation.stats.agreement import team_agreement
 from wsd_desk.phrases import single_spaced

@@ -7,9 +7,9 @@ from pathlib import Path
 
 import orjson
 
+from wsd_desk.desk.core.licence import Licence
 from wsd_desk.desk.desk import Desk
 from wsd_desk.desk.exporting.card import Card, Tally, checksum, data_card, markdown
-from wsd_desk.desk.exporting.licence import Licence
 from wsd_desk.desk.exporting.selection import Selected, Selection
 from wsd_desk.desk.exporting.splits import Splits, split
 from wsd_desk.desk.exporting.target import CARD_JSON, CARD_MARKDOWN, CONCEPTS, companion, drafted
@@ -20,7 +20,7 @@ from wsd_desk.formats.fitting import Fitting
 from wsd_desk.formats.identifiers import labels_for
 from wsd_desk.formats.writing import write
 from wsd_desk.progress import Progress, silent
-from wsd_desk.records import AnnotatedDocument, Answer
+from wsd_desk.records import AnnotatedDocument, Answer, Concept, Definition
 
 _EVERYTHING = Selection()
 
@@ -70,7 +70,10 @@ def export(
     if not selection.gold_only and writer.holds != "decisions" and len(selection.curators) != 1:
         raise DeskError(f"{writer.title} holds one answer a mention. Choose one curator, or JSONL or CSV.")
     target, is_folder = Path(target).expanduser().resolve(), bool(splits) or not writer.suffix
-    licence, fitting = Licence(desk, names), Fitting(writer, report, simplify)
+    if names and desk.lacks_vocabulary:
+        raise DeskError(f"Names and definitions need the vocabulary. {desk.missing}")
+    licence = Licence(desk, umls_names=names, umls_definitions=names)
+    fitting = Fitting(writer, report, simplify)
     with drafted(target, is_folder, overwrite) as draft:
         selected = Selected(desk, selection, progress)
         documents = selected.documents()
@@ -91,9 +94,8 @@ def export(
             causes = _counts(+selected.left_out + report.counts)
             raise DeskError("There is nothing to export." + (f" Left out: {causes}." if causes else ""))
         if names:
-            write_rows(
-                draft.beside(CONCEPTS), ("id", "name", "definition", "source"), licence.rows(tally.concepts())
-            )
+            rows = (_concept_row(licence.concept(id_)) for id_ in sorted(tally.concepts()))
+            write_rows(draft.beside(CONCEPTS), ("id", "name", "definition", "source"), rows)
         card = data_card(
             desk,
             tally,
@@ -123,10 +125,14 @@ def _released(
             if cuis and decision.sources:
                 kind = decision.sources[0].entity_type
                 decision = replace(decision, sources=labels_for(decision.outcome, decision.concepts, kind))
-            if (names := licence.names(decision)) != decision.names:
-                decision = replace(decision, names=names)
+            decision = licence.decision(decision)
             answers.append(answer if decision is answer.decision else Answer(answer.mention, decision))
         yield AnnotatedDocument(annotated.document, tuple(answers))
+
+
+def _concept_row(concept: Concept) -> tuple[str, str, str, str]:
+    definition = next(iter(concept.definitions), Definition(""))
+    return concept.id, concept.name, definition.text, definition.source
 
 
 def _counts(counts: dict[str, int]) -> str:
