@@ -40,7 +40,8 @@ def list_(
     """List the next mentions of a queue: place, state, context, senses, answers."""
     from wsd_desk.desk import queues
     from wsd_desk.desk.addresses import address
-    from wsd_desk.desk.wording import decision_text, in_context
+    from wsd_desk.desk.curating.wording import decision_text
+    from wsd_desk.desk.wording import in_context
 
     with opened(project) as desk:
         mentions = (
@@ -155,7 +156,7 @@ def flag(
 @app.command()
 def history(project: ProjectPath, place: Address) -> None:
     """Show all that was said about a mention: time, who, what, and whether it stands."""
-    from wsd_desk.desk.wording import event_text
+    from wsd_desk.desk.curating.wording import event_text
 
     with _mention(project, place) as (desk, mention):
         print_rows(

@@ -4,22 +4,10 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from wsd_desk.desk.curating.wording import decision_text as decision_text
+
 if TYPE_CHECKING:
-    from wsd_desk.desk.core.lists import Event
-    from wsd_desk.records import Decision, Mention
-
-_OUTCOMES = {"none": "None of these", "not-a-term": "Not a term", "unsure": "Unsure"}
-
-
-def decision_text(decision: Decision) -> str:
-    """Such as `Common Cold`, `Calcium or Cancer` or `Not a term`."""
-    names = [
-        name or id_
-        for id_, name in zip(
-            decision.concepts, (*decision.names, *[""] * len(decision.concepts)), strict=False
-        )
-    ]
-    return _OUTCOMES.get(decision.outcome) or (" and " if decision.outcome == "all" else " or ").join(names)
+    from wsd_desk.records import Mention
 
 
 def in_context(mention: Mention, width: int = 40) -> str:
@@ -28,10 +16,3 @@ def in_context(mention: Mention, width: int = 40) -> str:
     return (
         f"{text[max(0, mention.start - width) : mention.start]}[{mention.text}]{text[mention.end :][:width]}"
     )
-
-
-def event_text(event: Event) -> str:
-    if event.decision:
-        return f"{decision_text(event.decision)} ({event.decision.how})"
-    kind = "adjudication" if event.kind == "verdict" else event.kind
-    return f"{kind}: {event.text}" if event.text else f"{kind} taken back"

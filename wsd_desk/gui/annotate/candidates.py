@@ -8,10 +8,11 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QLineEdit, QSizePolicy, QWidget
 
 from wsd_desk.desk.concordance import none_fits
+from wsd_desk.desk.curating.senses import Sense, senses_of
 from wsd_desk.gui import preferences
 from wsd_desk.gui.annotate import describing
 from wsd_desk.gui.annotate.grid import Grid
-from wsd_desk.gui.annotate.grid_model import GridModel, Sense
+from wsd_desk.gui.annotate.grid_model import GridModel
 from wsd_desk.gui.evidence.panel import WhyPanel
 from wsd_desk.gui.session import Session
 from wsd_desk.gui.widgets import layouts, plain
@@ -73,7 +74,7 @@ class Candidates(QWidget):
         self.senses, self.blind = (), False
         if state and mention:
             decision = describing.shown_decision(desk, state)
-            self.senses, self.blind = describing.senses_of(desk, mention, decision), desk.is_blind(mention)
+            self.senses, self.blind = senses_of(desk, mention, decision), desk.is_blind(mention)
             self._state = describing.state_text(desk, state) + (" · served blind" if self.blind else "")
             self.grid.placeholder = "No sense is listed. Press / to search the vocabulary, or 0 for none."
             guideline = desk.lists.guidelines(mention.term).get((mention.term, ""), "")

@@ -6,8 +6,8 @@ from PySide6.QtCore import QCoreApplication, QEvent
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QWidget
 
+from wsd_desk.desk.curating.senses import Sense
 from wsd_desk.desk.desk import Choice, Step
-from wsd_desk.gui.annotate.grid_model import Sense
 from wsd_desk.gui.session import Session
 from wsd_desk.records import ConceptId, How, Mention, Outcome
 

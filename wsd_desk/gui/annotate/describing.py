@@ -3,11 +3,10 @@
 from collections.abc import Iterable
 
 from wsd_desk.desk import Desk
-from wsd_desk.desk.wording import decision_text
-from wsd_desk.gui.annotate.grid_model import Sense
+from wsd_desk.desk.curating.wording import decision_text
 from wsd_desk.gui.widgets.text_view import Mark
 from wsd_desk.project.state import MentionState
-from wsd_desk.records import Concept, Decision, Mention
+from wsd_desk.records import Decision
 
 
 def shown_decision(desk: Desk, state: MentionState) -> Decision | None:
@@ -39,18 +38,3 @@ def state_text(desk: Desk, state: MentionState) -> str:
     flag = state.flag if state.flag in ("", "flagged") else f"flagged: {state.flag}"
     note = state.notes.get(desk.curator, "")
     return " · ".join(filter(None, (text, flag, note and f"note: {note}")))
-
-
-def senses_of(desk: Desk, mention: Mention, decision: Decision | None = None) -> tuple[Sense, ...]:
-    """The mention's candidates in the order of their digits, then any other concept that was decided on."""
-    numbers = desk.lists.digits(mention)
-    names = dict(zip(decision.concepts, decision.names, strict=False)) if decision else {}
-    guidelines = desk.lists.guidelines(mention.term)
-    return tuple(
-        Sense(
-            numbers.get(id_, 0),
-            desk.concept(id_) or Concept(id_, names.get(id_) or "Not in the vocabulary"),
-            guidelines.get((mention.term, id_), ""),
-        )
-        for id_ in dict.fromkeys([*numbers, *(decision.concepts if decision else ())])
-    )

@@ -5,8 +5,8 @@ from functools import partial, wraps
 
 from PySide6.QtWidgets import QDialog, QFormLayout, QLineEdit, QVBoxLayout, QWidget
 
-from wsd_desk.desk.wording import event_text
-from wsd_desk.gui.annotate import describing
+from wsd_desk.desk.curating.senses import senses_of
+from wsd_desk.desk.curating.wording import event_text
 from wsd_desk.gui.annotate.deciding import DecidingView
 from wsd_desk.gui.annotate.view import AnnotateView
 from wsd_desk.gui.widgets import layouts, listing, plain
@@ -84,9 +84,7 @@ def history(view: DecidingView, mention: Mention) -> None:
 def edit_guidelines(view: DecidingView, mention: Mention) -> None:
     desk, term = view.desk, mention.term
     before = {concept: text for (_, concept), text in desk.lists.guidelines(term).items()}
-    names = {"": "The term"} | {
-        s.concept.id: f"{s.key} {s.concept.name}" for s in describing.senses_of(desk, mention)
-    }
+    names = {"": "The term"} | {s.concept.id: f"{s.key} {s.concept.name}" for s in senses_of(desk, mention)}
     dialog = QDialog(view)
     dialog.setWindowTitle(f"Guidelines for “{term}”")
     dialog.setMinimumWidth(680)

@@ -4,9 +4,10 @@ from PySide6.QtCore import QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
+from wsd_desk.desk.curating.senses import Sense
 from wsd_desk.gui import theme
 from wsd_desk.gui.annotate.grid_cells import Cells
-from wsd_desk.gui.annotate.grid_model import GridModel, Sense, rank_of
+from wsd_desk.gui.annotate.grid_model import GridModel, rank_of
 from wsd_desk.gui.widgets import painting
 from wsd_desk.gui.widgets.painted_table import Index, Rows
 from wsd_desk.records import ConceptId

@@ -3,36 +3,8 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from wsd_desk.records import Concept, ConceptId, Ranking
-
-
-@dataclass(frozen=True, slots=True)
-class Sense:
-    """A candidate with its place among the term's senses, from 1. The first nine places are keys."""
-
-    number: int
-    concept: Concept
-    guideline: str = ""
-
-    @property
-    def key(self) -> str:
-        return str(self.number) if 1 <= self.number <= 9 else ""
-
-    @property
-    def definition(self) -> str:
-        return self.concept.definitions[0].text if self.concept.definitions else "no definition"
-
-    @property
-    def gloss(self) -> str:
-        """The semantic types and the definition."""
-        return " · ".join(
-            filter(None, (", ".join(each.name for each in self.concept.types), self.definition))
-        )
-
-    def matches(self, typed: str) -> bool:
-        concept = self.concept
-        words = " ".join([concept.id, concept.name, *(each.name for each in concept.types)]).casefold()
-        return all(word in words for word in typed.casefold().split())
+from wsd_desk.desk.curating.senses import Sense
+from wsd_desk.records import ConceptId, Ranking
 
 
 @dataclass(frozen=True, slots=True)

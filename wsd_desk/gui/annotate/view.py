@@ -6,12 +6,13 @@ from collections.abc import Sequence
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QShowEvent
 
+from wsd_desk.desk.curating.serving import ListQueue, MentionQueue, SlowQueue, open_queue
+from wsd_desk.desk.curating.wording import decision_text
 from wsd_desk.desk.desk import Choice, Step
 from wsd_desk.desk.projects import ProjectError
-from wsd_desk.desk.wording import decision_text
 from wsd_desk.errors import DeskError
 from wsd_desk.gui import preferences
-from wsd_desk.gui.annotate import deciding, serving
+from wsd_desk.gui.annotate import deciding
 from wsd_desk.gui.annotate.candidates import Candidates
 from wsd_desk.gui.annotate.document_pane import DocumentPane
 from wsd_desk.gui.annotate.prefetch import Rankings
@@ -33,7 +34,7 @@ class AnnotateView(deciding.DecidingView):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.queue = serving.queue(session, "reading")
+        self.queue = open_queue(self.desk, "reading", session.ranker)
         self.document_state: DocumentState | None = None
         self.last_decided: Mention | None = None
         self._trail: list[MentionKey] = []
@@ -148,12 +149,18 @@ class AnnotateView(deciding.DecidingView):
 
     # Moving
 
-    def use_queue(self, queue: serving.Queue) -> None:
-        self.queue = queue
-        if queue.name in ("reading", "term") and self._on_open_mention():
+    def use_queue(self, name: str | MentionQueue) -> None:
+        """Serve one of the desk's queues."""
+        self.queue = open_queue(self.desk, name, self.session.ranker) if isinstance(name, str) else name
+        if name in ("reading", "term") and self._on_open_mention():
             self.reload()
         else:
             self._serve(None)
+
+    def use_list(self, mentions: Sequence[Mention], title: str) -> None:
+        """Step through these mentions, decided or not."""
+        self.queue = ListQueue(self.desk, mentions, title)
+        self._serve(None)
 
     def advance(self) -> None:
         self._serve(self.mention)
@@ -210,12 +217,12 @@ class AnnotateView(deciding.DecidingView):
         while upcoming := self.queue.next(after):
             if self.go_to(upcoming.key) and self.mention:
                 return
-            if not isinstance(self.queue, serving.Listed):
+            if not isinstance(self.queue, ListQueue):
                 break
             after = upcoming
         if self.mention:
             self._trail.append(self.mention.key)
-        if self.queue.slow and not waited:
+        if isinstance(self.queue, SlowQueue) and not waited:
             self._show_no_mention("Choosing the next mention…")
             queue = self.queue
 
@@ -230,7 +237,7 @@ class AnnotateView(deciding.DecidingView):
             ):
                 self.document_state = self._read(first[0].hash)
             self._show_no_mention(self._why_finished())
-            self._starved = type(self.queue) is serving.Queue
+            self._starved = type(self.queue) is MentionQueue
 
     def _serve_late(self) -> None:
         """Serve a mention that no key has just asked for. Keys already on their way were not meant for it."""
@@ -240,7 +247,9 @@ class AnnotateView(deciding.DecidingView):
 
     def _why_finished(self) -> str:
         if self.queue.name not in ("reading", "term", "random"):
-            return f"{self.queue.finished} Choose another queue at the top right."
+            listed = isinstance(self.queue, ListQueue)
+            finished = "That was the last of the list." if listed else "No mention is left in this queue."
+            return f"{finished} Choose another queue at the top right."
         if self.desk.index.stale_count():
             return "Finding terms…"
         if self.desk.lists.tally():

@@ -7,10 +7,11 @@ from PySide6.QtGui import QColor, QKeyEvent, QPainter, QResizeEvent, QWheelEvent
 
 from wsd_desk.desk import Desk
 from wsd_desk.desk.concordance import Group, Line
-from wsd_desk.desk.wording import decision_text, in_context
+from wsd_desk.desk.curating.senses import Sense
+from wsd_desk.desk.curating.wording import decision_text
+from wsd_desk.desk.wording import in_context
 from wsd_desk.gui import theme
 from wsd_desk.gui.annotate import describing
-from wsd_desk.gui.annotate.grid_model import Sense
 from wsd_desk.gui.widgets import painting
 from wsd_desk.gui.widgets.painted_table import Index, Rows
 from wsd_desk.phrases import single_spaced

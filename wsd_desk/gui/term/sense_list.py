@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter
 
+from wsd_desk.desk.curating.senses import Sense
 from wsd_desk.gui import theme
-from wsd_desk.gui.annotate.grid_model import Sense
 from wsd_desk.gui.widgets import painting
 from wsd_desk.gui.widgets.painted_table import Rows
 

@@ -8,10 +8,10 @@ from PySide6.QtGui import QKeyEvent, QShowEvent
 from PySide6.QtWidgets import QCheckBox, QWidget
 
 from wsd_desk.desk.concordance import Batch, Concordance
+from wsd_desk.desk.curating.senses import Sense, senses_of
 from wsd_desk.desk.desk import Choice, Step
 from wsd_desk.gui import preferences
 from wsd_desk.gui.annotate import deciding, describing
-from wsd_desk.gui.annotate.grid_model import Sense
 from wsd_desk.gui.session import Session
 from wsd_desk.gui.term.page import LETTERS, TermPage
 from wsd_desk.gui.term.sense_list import SenseList
@@ -213,7 +213,7 @@ class TermView(deciding.DecidingView):
             lines = self.concordance.page
         senses: dict[ConceptId, Sense] = {}
         for mention in {line.mention.candidates: line.mention for line in lines}.values():
-            senses |= {sense.concept.id: sense for sense in describing.senses_of(self.desk, mention)}
+            senses |= {sense.concept.id: sense for sense in senses_of(self.desk, mention)}
         self.page.show_lines(lines, senses)
         self.legend.show_senses(sorted(senses.values(), key=lambda sense: sense.number))
         self.page.select(-1 if place is None else place)

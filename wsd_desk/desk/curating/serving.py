@@ -1,0 +1,96 @@
+"""The next mention to decide comes from one of the desk's queues, or from a given list."""
+
+import threading
+from collections.abc import Sequence
+
+from wsd_desk.desk import queues
+from wsd_desk.desk.desk import Desk
+from wsd_desk.desk.ranker import Ranker
+from wsd_desk.records import Mention, MentionKey
+
+__all__ = ["ListQueue", "MentionQueue", "SlowQueue", "open_queue"]
+
+_AHEAD = 3
+
+
+class MentionQueue:
+    """This queue gives its next mention at once. Its `name` is recorded with each decision."""
+
+    def __init__(self, desk: Desk, name: str) -> None:
+        self.name, self._desk = name, desk
+
+    @property
+    def title(self) -> str:
+        return queues.TITLES[self.name]
+
+    def next(self, after: Mention | None) -> Mention | None:
+        return next(iter(queues.upcoming(self._desk, self.name, after)), None)
+
+    def ahead(self, after: Mention | None) -> Sequence[Mention]:
+        """List the next few mentions. Another thread may call it."""
+        return queues.upcoming(self._desk, self.name, after, _AHEAD)
+
+
+class SlowQueue(MentionQueue):
+    """This queue has to rank or sample, so `next` gives only what `ahead` has made ready."""
+
+    def __init__(self, desk: Desk, name: str, ranker: Ranker) -> None:
+        super().__init__(desk, name)
+        self._ranker = ranker
+        self._lock = threading.Lock()  # guards the three below, and is never held while ranking
+        self._ready: Sequence[Mention] = ()
+        self._skipped: frozenset[MentionKey] = frozenset()
+        self._generation = 0
+
+    def next(self, after: Mention | None) -> Mention | None:
+        skipped = {after.key} if after and self._desk.mention_state(after).status == "open" else set()
+        with self._lock:
+            self._skipped |= skipped
+            if after and self.name == "plan":  # the last decision may have filled a quota
+                self._ready, self._generation = (), self._generation + 1
+            ready = self._ready
+        return next(iter(self._still_open(ready, after)), None)
+
+    def ahead(self, after: Mention | None) -> Sequence[Mention]:
+        with self._lock:
+            ready, generation, count = self._ready, self._generation, 2 * _AHEAD + len(self._skipped)
+        ready = self._still_open(ready, after)
+        if len(ready) < _AHEAD - 1:
+            drawn = queues.upcoming(self._desk, self.name, after, count, self._ranker)
+            ready = self._still_open(drawn, after)
+        with self._lock:
+            if generation == self._generation:
+                self._ready = ready
+        return ready[:_AHEAD]
+
+    def _still_open(self, mentions: Sequence[Mention], current: Mention | None) -> list[Mention]:
+        with self._lock:
+            wanted = [each for each in mentions if each.key not in self._skipped and each != current]
+        return [each.mention for each in self._desk.mention_states(wanted) if each.status == "open"]
+
+
+class ListQueue(MentionQueue):
+    """This queue serves given mentions in their order, decided or not."""
+
+    def __init__(self, desk: Desk, mentions: Sequence[Mention], title: str) -> None:
+        super().__init__(desk, "list")
+        self._mentions, self._title = mentions, title
+        self._places = {mention.key: place for place, mention in enumerate(mentions)}
+        self._place = -1
+
+    @property
+    def title(self) -> str:
+        return f"{self._title} · {min(self._place + 1, len(self._mentions)):,} of {len(self._mentions):,}"
+
+    def next(self, after: Mention | None) -> Mention | None:
+        self._place = (self._places.get(after.key, self._place) if after else self._place) + 1
+        return self._mentions[self._place] if self._place < len(self._mentions) else None
+
+    def ahead(self, after: Mention | None) -> Sequence[Mention]:
+        first = self._places.get(after.key, len(self._mentions)) + 1 if after else 0
+        return self._mentions[first : first + _AHEAD]
+
+
+def open_queue(desk: Desk, name: str, ranker: Ranker) -> MentionQueue:
+    """Start serving one of `queues.TITLES`."""
+    return SlowQueue(desk, name, ranker) if name in queues.SLOW else MentionQueue(desk, name)

@@ -1,0 +1,28 @@
+"""Decisions and a mention's history are put in words here, for both the window and the command line."""
+
+from __future__ import annotations
+
+from itertools import zip_longest
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from wsd_desk.desk.core.lists import Event
+    from wsd_desk.records import Decision
+
+__all__ = ["decision_text", "event_text"]
+
+_OUTCOMES = {"none": "None of these", "not-a-term": "Not a term", "unsure": "Unsure", "removed": "Removed"}
+
+
+def decision_text(decision: Decision) -> str:
+    """Word a decision, as in `Common Cold`, `Calcium or Cancer` or `Not a term`."""
+    names = [name or id_ for id_, name in zip_longest(decision.concepts, decision.names) if id_]
+    return _OUTCOMES.get(decision.outcome) or (" and " if decision.outcome == "all" else " or ").join(names)
+
+
+def event_text(event: Event) -> str:
+    """Word one line of a mention's history."""
+    if event.decision:
+        return f"{decision_text(event.decision)} ({event.decision.how})"
+    kind = "adjudication" if event.kind == "verdict" else event.kind
+    return f"{kind}: {event.text}" if event.text else f"{kind} taken back"
