@@ -41,7 +41,6 @@ def list_(
     from wsd_desk.desk import queues
     from wsd_desk.desk.addresses import address
     from wsd_desk.desk.curating.wording import decision_text
-    from wsd_desk.desk.wording import in_context
 
     with opened(project) as desk:
         mentions = (
@@ -53,7 +52,7 @@ def list_(
             row = {
                 "mention": address(desk, mention),
                 "state": state.status,
-                "context": in_context(mention),
+                "context": mention.in_context(),
                 "senses": [
                     f"{digit} {id_} {c.name if (c := desk.concept(id_)) else ''}".strip()
                     for id_, digit in desk.lists.digits(mention).items()

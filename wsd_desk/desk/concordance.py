@@ -12,7 +12,7 @@ from wsd_desk.progress import Progress, silent
 from wsd_desk.project.entries import spans_subject
 from wsd_desk.project.index import ANY_STATE
 from wsd_desk.project.state import MentionState
-from wsd_desk.records import ConceptId, Mention, Ranking
+from wsd_desk.records import Caveat, ConceptId, Mention, Ranking
 
 KINDS = ("suggested", "doubtful", "unranked", "blind", "answered")
 """The kinds of group, in the order in which they are shown."""
@@ -140,11 +140,13 @@ class Concordance:
             return Line(state, Group("answered", gold[0] if len(gold) == 1 else ""), suggested)
         if blind or not suggested:
             return Line(state, Group("blind" if blind else "unranked"), suggested)
-        best, second, *_ = [*sorted(ranking.scores.values(), reverse=True), 0.0]
-        lead = (best - second) / (sum(map(abs, ranking.scores.values())) or 1)
+        lead = ranking.margin / (sum(map(abs, ranking.scores.values())) or 1)
         return Line(
             state,
-            Group("suggested" if lead >= _SURE_LEAD and not none_fits(ranking) else "doubtful", suggested),
+            Group(
+                "suggested" if lead >= _SURE_LEAD and Caveat.NONE_FITS not in ranking.caveats else "doubtful",
+                suggested,
+            ),
             suggested,
             lead,
         )
@@ -157,13 +159,6 @@ class Concordance:
             concept,
             -line.lead,
         )
-
-
-def none_fits(ranking: Ranking) -> bool:
-    """Whether a ranking comes with the warning that its winner is only the best of a bad lot."""
-    from wsd_desk.methods.fused.method import NONE_FITS  # kept out of the window's start-up
-
-    return ranking.reason == NONE_FITS
 
 
 def _fitting(lines: Sequence[Line], room: int) -> int:

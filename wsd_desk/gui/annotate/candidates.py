@@ -7,10 +7,10 @@ from PySide6.QtCore import QCoreApplication, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QLineEdit, QSizePolicy, QWidget
 
-from wsd_desk.desk.concordance import none_fits
+from wsd_desk.desk.curating.scores import warning_of
 from wsd_desk.desk.curating.senses import Sense, senses_of
+from wsd_desk.desk.curating.states import shown_decision, state_text
 from wsd_desk.gui import preferences
-from wsd_desk.gui.annotate import describing
 from wsd_desk.gui.annotate.grid import Grid
 from wsd_desk.gui.annotate.grid_model import GridModel
 from wsd_desk.gui.evidence.panel import WhyPanel
@@ -52,7 +52,7 @@ class Candidates(QWidget):
         self.setFocusProxy(self.grid)
         self.grid.moved.connect(self._follow_cursor)
         self.filter.textEdited.connect(lambda: self._show(self.grid.board))
-        self.show_standing(None, {})
+        self.show_state(None, {})
 
     def _lay_out(self) -> None:
         about = self.title, self.state, self.caveat, self.filter
@@ -64,7 +64,7 @@ class Candidates(QWidget):
         )  # the grid is served first
         layouts.column(self, heading, self.guideline, self.grid, layouts.rule(), below, grows=below)
 
-    def show_standing(self, state: MentionState | None, rankings: dict[str, Ranking]) -> None:
+    def show_state(self, state: MentionState | None, rankings: dict[str, Ranking]) -> None:
         desk = self._session.desk
         mention = desk.with_senses(state.mention) if state else None
         if mention != self.mention:
@@ -73,9 +73,9 @@ class Candidates(QWidget):
         board, guideline, self._state = GridModel(), "", ""
         self.senses, self.blind = (), False
         if state and mention:
-            decision = describing.shown_decision(desk, state)
+            decision = shown_decision(desk, state)
             self.senses, self.blind = senses_of(desk, mention, decision), desk.is_blind(mention)
-            self._state = describing.state_text(desk, state) + (" · served blind" if self.blind else "")
+            self._state = state_text(desk, state) + (" · served blind" if self.blind else "")
             self.grid.placeholder = "No sense is listed. Press / to search the vocabulary, or 0 for none."
             guideline = desk.lists.guidelines(mention.term).get((mention.term, ""), "")
             methods = () if self.blind else desk.settings.columns
@@ -100,7 +100,7 @@ class Candidates(QWidget):
             )
 
     def show_nothing(self, why: str) -> None:
-        self.show_standing(None, {})
+        self.show_state(None, {})
         self.grid.placeholder = why
 
     def switch_several(self) -> None:
@@ -153,7 +153,7 @@ class Candidates(QWidget):
         board = replace(board, senses=senses, marked=board.marked if self.several else ())
         kept = self.grid.sense.concept.id if self._moved and self.grid.sense else None
         likely = None if typed else next(iter(board.decided), board.suggestion)
-        self.grid.show_board(board, kept or likely)
+        self.grid.show_model(board, kept or likely)
         remark, warning = self._caveats(board)
         self.state.setText(
             _SEVERAL[self.several] if self.several else " · ".join(filter(None, (self._state, remark)))
@@ -166,9 +166,8 @@ class Candidates(QWidget):
         ranking = board.rankings.get(self._session.desk.settings.suggestion)
         if ranking is None or not self.senses:
             return "", ""
-        if ranking.winner is None:
-            return "", f"No suggestion: {'a tie' if ranking.scores else ranking.reason}"
-        return ("", ranking.reason.capitalize()) if none_fits(ranking) else (ranking.reason, "")
+        warning = warning_of(ranking)
+        return "" if warning else ranking.reason, warning
 
     def _follow_cursor(self) -> None:
         self._moved = True

@@ -3,9 +3,9 @@
 from PySide6.QtWidgets import QWidget
 
 from wsd_desk.desk import Desk
-from wsd_desk.gui.annotate import describing
+from wsd_desk.desk.curating.states import status_of
 from wsd_desk.gui.widgets import layouts, plain
-from wsd_desk.gui.widgets.text_view import TextView
+from wsd_desk.gui.widgets.text_view import Mark, TextView
 from wsd_desk.project.state import DocumentState
 from wsd_desk.records import ConceptId, Mention
 
@@ -22,11 +22,12 @@ class DocumentPane(QWidget):
         self.text.name_of = self._name_of
         layouts.column(self, self._header, self.text, grows=self.text)
 
-    def show_sheet(self, document_state: DocumentState | None, current: Mention | None) -> None:
+    def show_document(self, document_state: DocumentState | None, current: Mention | None) -> None:
         document = document_state.document if document_state else None
         self.text.show_document(document)
+        states = document_state.states.values() if document_state else ()
         self.text.show_marks(
-            describing.marks(self._desk, document_state.states.values() if document_state else ()), current
+            [Mark(s.mention, status_of(self._desk, s), bool(s.flag)) for s in states], current
         )
         known = self._desk.vocabulary.find(document.text) if document and self.shows_context else ()
         self.text.context = {

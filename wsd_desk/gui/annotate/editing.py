@@ -5,13 +5,13 @@ from functools import partial, wraps
 
 from PySide6.QtWidgets import QDialog, QFormLayout, QLineEdit, QVBoxLayout, QWidget
 
+from wsd_desk.desk.curating.editing import moved_span
 from wsd_desk.desk.curating.senses import senses_of
 from wsd_desk.desk.curating.wording import event_text
 from wsd_desk.gui.annotate.deciding import DecidingView
 from wsd_desk.gui.annotate.view import AnnotateView
 from wsd_desk.gui.widgets import layouts, listing, plain
 from wsd_desk.records import Mention
-from wsd_desk.text.tokens import tokenize
 
 
 def _on_mention(act: Callable[[DecidingView, Mention], None]) -> Callable[[DecidingView], None]:
@@ -130,13 +130,7 @@ def add_mention(view: AnnotateView) -> None:
 def resize(view: AnnotateView, left: int, right: int) -> None:
     """Move the mention's ends by so many words."""
     mention = view.mention
-    if mention is None:
-        return
-    tokens = tokenize(mention.document.text)
-    words = tokens.covering((mention.start, mention.end))
-    first, last = words.start + left, words.stop - 1 + right
-    if 0 <= first <= last < len(tokens.starts):
-        span = tokens.starts[first] if left else mention.start, tokens.ends[last] if right else mention.end
+    if mention and (span := moved_span(mention, left, right)):
         _place(view, lambda: view.desk.resize(mention, span))
 
 

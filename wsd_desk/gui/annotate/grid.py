@@ -4,10 +4,11 @@ from PySide6.QtCore import QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
+from wsd_desk.desk.curating.scores import rank_of
 from wsd_desk.desk.curating.senses import Sense
 from wsd_desk.gui import theme
 from wsd_desk.gui.annotate.grid_cells import Cells
-from wsd_desk.gui.annotate.grid_model import GridModel, rank_of
+from wsd_desk.gui.annotate.grid_model import GridModel
 from wsd_desk.gui.widgets import painting
 from wsd_desk.gui.widgets.painted_table import Index, Rows
 from wsd_desk.records import ConceptId
@@ -53,13 +54,13 @@ class Grid(Rows):
             return self.sorted_by
         return next(iter(self.board.methods), None) if len(self.board.senses) > 9 else None
 
-    def show_board(self, board: GridModel, selected: ConceptId | None = None) -> None:
-        """Show a board, with `selected` current in the column that was."""
+    def show_model(self, model: GridModel, selected: ConceptId | None = None) -> None:
+        """Show a mention's grid, with `selected` current in the column that was."""
         method = self.method
-        self.board, self.suggestion_painted = board, None
-        lists = self.as_lists and board.methods
-        self.columns = [*board.methods] if lists else [None, *board.methods]
-        self._cells = [board.ranked(each if lists else self.order) for each in self.columns]
+        self.board, self.suggestion_painted = model, None
+        lists = self.as_lists and model.methods
+        self.columns = [*model.methods] if lists else [None, *model.methods]
+        self._cells = [model.ranked(each if lists else self.order) for each in self.columns]
         column = self.columns.index(method) if method in self.columns else 0
         order = [sense.concept.id for sense in self._cells[column]]
         self.blockSignals(True)
@@ -127,8 +128,8 @@ class Grid(Rows):
                 painter.setFont(theme.scaled(self.font(), 0.9))
                 painter.setPen(QColor(theme.colours().muted))
                 painter.drawText(area, Qt.AlignmentFlag.AlignTop | Qt.TextFlag.TextWordWrap, ranking.reason)
-        shown = {cells[row].concept.id for cells in self._cells for row in self.visible_rows()}
-        self.suggestion_painted = self.board.suggestion if self.board.suggestion in shown else None
+        visible = {cells[row].concept.id for cells in self._cells for row in self.visible_rows()}
+        self.suggestion_painted = self.board.suggestion if self.board.suggestion in visible else None
 
     def paint_current(self, painter: QPainter, area: QRectF) -> None:
         cell = self._column(area, self.currentIndex().column())
@@ -178,7 +179,7 @@ class Grid(Rows):
         self.updateGeometry()
 
     def _show_again(self) -> None:
-        self.show_board(self.board, self.sense.concept.id if self.sense else None)
+        self.show_model(self.board, self.sense.concept.id if self.sense else None)
         self.moved.emit()
 
     def _choose(self, row: int, column: int) -> None:

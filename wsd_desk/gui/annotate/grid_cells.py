@@ -3,9 +3,10 @@
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QFont, QFontMetrics, QPainter
 
+from wsd_desk.desk.curating.scores import rank_of, score_text, share_of
 from wsd_desk.desk.curating.senses import Sense
 from wsd_desk.gui import theme
-from wsd_desk.gui.annotate.grid_model import GridModel, rank_of, score_text, share_of
+from wsd_desk.gui.annotate.grid_model import GridModel
 from wsd_desk.gui.widgets import painting
 from wsd_desk.records import ConceptId, Ranking
 

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QShowEvent
 
+from wsd_desk.desk.curating.editing import repetitions
 from wsd_desk.desk.curating.serving import ListQueue, MentionQueue, SlowQueue, open_queue
 from wsd_desk.desk.curating.wording import decision_text
 from wsd_desk.desk.desk import Choice, Step
@@ -122,11 +123,7 @@ class AnnotateView(deciding.DecidingView):
                 "Decide a mention first. This key then repeats that for the rest of its document."
             )
             return
-        others = [
-            Choice(each.mention, decision.concepts, decision.outcome)
-            for each in self.desk.document_state(source.document).states.values()
-            if each.mention.term == source.term and each.status == "open"
-        ]
+        others = repetitions(self.desk, Choice(source, decision.concepts, decision.outcome))
         if others and not self.record(others, "bulk", self.queue.name):
             return
         what = decision_text(decision)
@@ -289,8 +286,8 @@ class AnnotateView(deciding.DecidingView):
             )
             return True
         mention, queue = self.desk.with_senses(state.mention), self.queue
-        self.pane.show_sheet(self.document_state, mention)
-        self.candidates.show_standing(state, self._rankings.of(mention))
+        self.pane.show_document(self.document_state, mention)
+        self.candidates.show_state(state, self._rankings.of(mention))
         self.senses = self.candidates.senses
         self._rankings.ask(mention, lambda: queue.ahead(mention))
         if self.text.hasFocus() or self.candidates.filter.hasFocus():
@@ -302,7 +299,7 @@ class AnnotateView(deciding.DecidingView):
     def _show_no_mention(self, why: str, reread: bool = True) -> None:
         if self.document_state and reread:
             self.document_state = self._read(self.document_state.document.hash)
-        self.pane.show_sheet(self.document_state, None)
+        self.pane.show_document(self.document_state, None)
         self.candidates.show_nothing(why)
         self.senses = ()
         self.moved.emit()

@@ -8,10 +8,9 @@ from PySide6.QtGui import QColor, QKeyEvent, QPainter, QResizeEvent, QWheelEvent
 from wsd_desk.desk import Desk
 from wsd_desk.desk.concordance import Group, Line
 from wsd_desk.desk.curating.senses import Sense
+from wsd_desk.desk.curating.states import shown_decision, state_text, status_of
 from wsd_desk.desk.curating.wording import decision_text
-from wsd_desk.desk.wording import in_context
 from wsd_desk.gui import theme
-from wsd_desk.gui.annotate import describing
 from wsd_desk.gui.widgets import painting
 from wsd_desk.gui.widgets.painted_table import Index, Rows
 from wsd_desk.phrases import single_spaced
@@ -74,8 +73,8 @@ class TermPage(Rows):
         if isinstance(entry, Group):
             return " · ".join(filter(None, self._heading(entry)))
         line = self.lines[entry]
-        state = describing.state_text(self._desk, line.state)
-        return f"{LETTERS[entry]}: {in_context(line.mention, _CONTEXT)}\n{line.mention.document.id} · {state}"
+        state = state_text(self._desk, line.state)
+        return f"{LETTERS[entry]}: {line.mention.in_context(_CONTEXT)}\n{line.mention.document.id} · {state}"
 
     def paint_all(self, painter: QPainter) -> None:
         super().paint_all(painter)
@@ -129,7 +128,7 @@ class TermPage(Rows):
     def _paint_line(self, painter: QPainter, area: QRectF, place: int) -> None:
         colours, font, line = theme.colours(), self.font(), self.lines[place]
         mention, text, small = line.mention, line.mention.document.text, theme.scaled(font, 0.9)
-        state = describing.status_of(self._desk, line.state)
+        state = status_of(self._desk, line.state)
         key = QRectF(area.height() / 2, area.top(), area.height(), area.height())
         painting.text(
             painter, key, LETTERS[place], colours.accent, theme.scaled(font, bold=True), painting.CENTRE
@@ -139,7 +138,7 @@ class TermPage(Rows):
         if line.state.flag:
             painting.flag(painter, QPointF(key.right(), key.center().y()), key.height() * 0.22)
         if state != "open":
-            decision = describing.shown_decision(self._desk, line.state)
+            decision = shown_decision(self._desk, line.state)
             words = f"✓ {decision_text(decision)}" if decision and state == "decided" else line.state.status
             tag = inner.adjusted(inner.width() * 0.76, 0, 0, 0)
             inner.setRight(

@@ -9,9 +9,10 @@ from PySide6.QtWidgets import QCheckBox, QWidget
 
 from wsd_desk.desk.concordance import Batch, Concordance
 from wsd_desk.desk.curating.senses import Sense, senses_of
+from wsd_desk.desk.curating.states import status_of
 from wsd_desk.desk.desk import Choice, Step
 from wsd_desk.gui import preferences
-from wsd_desk.gui.annotate import deciding, describing
+from wsd_desk.gui.annotate import deciding
 from wsd_desk.gui.session import Session
 from wsd_desk.gui.term.page import LETTERS, TermPage
 from wsd_desk.gui.term.sense_list import SenseList
@@ -234,7 +235,7 @@ class TermView(deciding.DecidingView):
         self.senses = [sense for sense in self.legend.senses if sense.concept.id in own]
         self.text.show_document(mention.document if mention else None)
         if mention and self.page.place is not None:
-            state = describing.status_of(self.desk, self.page.lines[self.page.place].state)
+            state = status_of(self.desk, self.page.lines[self.page.place].state)
             self.text.show_marks([Mark(mention, state)], mention)
         if self.isVisible():
             self.session.select(mention, None, None)

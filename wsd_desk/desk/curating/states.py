@@ -1,10 +1,7 @@
 """A project's records as the views put them: states, decisions in words, and numbered senses."""
 
-from collections.abc import Iterable
-
 from wsd_desk.desk import Desk
 from wsd_desk.desk.curating.wording import decision_text
-from wsd_desk.gui.widgets.text_view import Mark
 from wsd_desk.project.state import MentionState
 from wsd_desk.records import Decision
 
@@ -19,10 +16,6 @@ def status_of(desk: Desk, state: MentionState) -> str:
     if state.status == "disputed":
         return "disputed"
     return "decided" if state.status == "unsure" or shown_decision(desk, state) else "open"
-
-
-def marks(desk: Desk, states: Iterable[MentionState]) -> list[Mark]:
-    return [Mark(each.mention, status_of(desk, each), bool(each.flag)) for each in states]
 
 
 def state_text(desk: Desk, state: MentionState) -> str:
