@@ -5,7 +5,7 @@ from scipy import stats
 
 from tests.evaluation.made import answer
 from wsd_desk.evaluation.stats.agreement import NO_SHARED_MENTIONS, ONE_CATEGORY, agreement, team_agreement
-from wsd_desk.evaluation.stats.anchoring import sway
+from wsd_desk.evaluation.stats.anchoring import anchoring_bias
 
 
 def test_cohens_kappa_of_fifty_grant_proposals():
@@ -81,9 +81,11 @@ def decided(how, agreed, total, pmid=None):
     ]
 
 
-def test_sway_has_newcombes_interval():
+def test_anchoring_bias_has_newcombes_interval():
     """Newcombe, Statistics in Medicine 17:873 (1998), example (a), method 10."""
-    result = sway(decided("accepted", 56, 70) + decided("blind", 48, 80) + decided("imported", 9, 9))
+    result = anchoring_bias(
+        decided("accepted", 56, 70) + decided("blind", 48, 80) + decided("imported", 9, 9)
+    )
     assert (result.difference, *result.interval) == pytest.approx((0.2, 0.0524, 0.3339), abs=1e-4)
     assert result.shown.interval == pytest.approx(
         tuple(stats.binomtest(56, 70).proportion_ci(method="wilson"))
@@ -92,10 +94,10 @@ def test_sway_has_newcombes_interval():
 
 
 def test_decisions_that_go_together_in_a_document_count_as_one():
-    repeated = sway(decided("bulk", 40, 50, lambda n: n // 5)).shown
-    assert repeated.interval == pytest.approx(sway(decided("bulk", 8, 10)).shown.interval)
+    repeated = anchoring_bias(decided("bulk", 40, 50, lambda n: n // 5)).shown
+    assert repeated.interval == pytest.approx(anchoring_bias(decided("bulk", 8, 10)).shown.interval)
 
 
-def test_sway_is_unknown_without_blind_decisions():
-    result = sway(decided("accepted", 5, 5))
+def test_anchoring_bias_is_unknown_without_blind_decisions():
+    result = anchoring_bias(decided("accepted", 5, 5))
     assert result.difference is None and "Serve a share of the mentions blind" in result.statement

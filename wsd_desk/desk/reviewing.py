@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from wsd_desk.desk.desk import Desk
 from wsd_desk.evaluation.report.tables import Cell, Column, Table
 from wsd_desk.evaluation.stats.agreement import Agreement, TeamAgreement, team_agreement
-from wsd_desk.evaluation.stats.anchoring import AnchoringBias, sway
+from wsd_desk.evaluation.stats.anchoring import AnchoringBias, anchoring_bias
 from wsd_desk.progress import Progress, silent
 from wsd_desk.records import Answer
 
@@ -33,7 +33,7 @@ def agreement(desk: Desk) -> TeamAgreement:
 
 def blind_report(desk: Desk) -> AnchoringBias:
     """How often curators agreed with the suggestion when it was shown, and when it was hidden."""
-    return sway(answers(desk))
+    return anchoring_bias(answers(desk))
 
 
 def agreement_tables(team: TeamAgreement, aliases: dict[str, str] | None = None) -> list[Table]:

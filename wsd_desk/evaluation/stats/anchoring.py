@@ -14,7 +14,7 @@ _SHOWN = "chosen", "accepted", "bulk"
 
 
 @dataclass(frozen=True, slots=True)
-class Following:
+class SuggestionAgreement:
     """How often the suggested concept was among those chosen, with Wilson's 95% interval."""
 
     decisions: int
@@ -27,18 +27,18 @@ class Following:
 class AnchoringBias:
     """`difference` is shown minus hidden, with Newcombe's 95% interval. What has no decisions is None."""
 
-    shown: Following | None
-    hidden: Following | None
+    shown: SuggestionAgreement | None
+    hidden: SuggestionAgreement | None
     difference: float | None
     interval: tuple[float, float] | None
     statement: str
 
 
-def sway(answers: Iterable[Answer]) -> AnchoringBias:
+def anchoring_bias(answers: Iterable[Answer]) -> AnchoringBias:
     """From curators' standing answers. Those with no recorded suggestion, and `unsure`, are passed over."""
     usable = [a for a in answers if a.decision.suggested and a.decision.outcome != "unsure"]
-    shown = _following([a for a in usable if a.decision.how in _SHOWN])
-    hidden = _following([a for a in usable if a.decision.how == "blind"])
+    shown = _suggestion_agreement([a for a in usable if a.decision.how in _SHOWN])
+    hidden = _suggestion_agreement([a for a in usable if a.decision.how == "blind"])
     if shown is None or hidden is None:
         lacking = "hidden. Serve a share of the mentions blind to find out" if shown else "shown"
         statement = f"Sway is unknown: no decision was made with the suggestion {lacking}."
@@ -60,7 +60,7 @@ def sway(answers: Iterable[Answer]) -> AnchoringBias:
     return AnchoringBias(shown, hidden, difference, (low, high), statement)
 
 
-def _following(answers: Sequence[Answer]) -> Following | None:
+def _suggestion_agreement(answers: Sequence[Answer]) -> SuggestionAgreement | None:
     if not answers:
         return None
     documents = defaultdict(list)
@@ -72,4 +72,4 @@ def _following(answers: Sequence[Answer]) -> Following | None:
     # Decisions in one document tend to go together, so they count as fewer independent ones.
     variance = sum((sum(each) - share * len(each)) ** 2 for each in documents.values()) / len(answers) ** 2
     size = min(len(answers), share * (1 - share) / variance) if variance > 1e-18 else len(documents)
-    return Following(len(answers), agreed, share, wilson(share, size))
+    return SuggestionAgreement(len(answers), agreed, share, wilson(share, size))

@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QSplitter, QVBoxLayout, QWidget
 
 from wsd_desk.desk import reviewing
 from wsd_desk.evaluation.stats.agreement import TeamAgreement, team_agreement
-from wsd_desk.evaluation.stats.anchoring import AnchoringBias, sway
+from wsd_desk.evaluation.stats.anchoring import AnchoringBias, anchoring_bias
 from wsd_desk.gui import tasks
 from wsd_desk.gui.review.disputes import Disputes
 from wsd_desk.gui.session import Session
@@ -76,7 +76,7 @@ class ReviewView(QSplitter):
 
     def _count(self, progress: Progress) -> tuple[TeamAgreement, AnchoringBias]:
         answers = list(reviewing.answers(self.session.desk, progress))
-        return team_agreement(answers), sway(answers)
+        return team_agreement(answers), anchoring_bias(answers)
 
     def _counted(self, figures: tuple[TeamAgreement, AnchoringBias]) -> None:
         self._figures = figures
