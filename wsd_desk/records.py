@@ -202,7 +202,7 @@ class Caveat(StrEnum):
     NOTHING_KNOWN = "no candidate is in the vocabulary"
     NO_LABELS = "no labels for this term"
     DRAWN = "a tie, settled by a draw"
-    BLIND = "hidden until this mention is decided"
+    BLIND = "this mention is served blind"
     FAILED = "failed"  # the method raised an exception, which the next caveat names
 
 
@@ -215,8 +215,16 @@ class Ranking:
 
     scores: Mapping[ConceptId, float]
     caveats: tuple[Caveat | str, ...]
+    own_scores: Mapping[ConceptId, float]
+    """Another system's whole ranking may have concepts that are no candidates. An evaluation scores that one."""
 
-    def __init__(self, scores: Mapping[ConceptId, float], *caveats: Caveat | str) -> None:
+    def __init__(
+        self,
+        scores: Mapping[ConceptId, float],
+        *caveats: Caveat | str,
+        own_scores: Mapping[ConceptId, float] | None = None,
+    ) -> None:
+        object.__setattr__(self, "own_scores", own_scores or {})
         object.__setattr__(self, "scores", scores)
         object.__setattr__(self, "caveats", tuple(filter(None, caveats)))
 

@@ -23,21 +23,16 @@ def methods(
     name: Annotated[str, typer.Argument(metavar="[METHOD]", help="Describe this one's settings.")] = "",
 ) -> None:
     """List the methods, or one method's settings. Write settings after its name: knn:k=3."""
-    from wsd_desk.methods import registry
-    from wsd_desk.methods.settings import described, written
+    from wsd_desk.desk.columns import describe, method_names
 
     if not name:
-        kinds = {name: registry.method_class(name) for name in registry.names()}
-        rows = [(name, "gold" if kind.learns else "none", kind.title) for name, kind in kinds.items()]
+        rows = [(m.name, "gold" if m.learns else "none", m.title) for m in map(describe, method_names())]
         print_rows([("method", "labels", "what it is"), *rows])
         return
-    kind = registry.method_class(name)
-    settings = described(kind.Settings).values()
-    print(f"{registry.name_of(name)}: {kind.title}.{'' if settings else ' It has no settings.'}")
-    for setting in settings:
-        print(
-            f"\n  {setting.name}={written(setting.default)}\n    {setting.help}\n    Takes {setting.expected}."
-        )
+    method = describe(name)
+    print(f"{method.name}: {method.title}.{'' if method.settings else ' It has no settings.'}")
+    for setting in method.settings:
+        print(f"\n  {setting.name}={setting.default_text}\n    {setting.help}\n    Takes {setting.expected}.")
 
 
 def columns(

@@ -15,7 +15,6 @@ from wsd_desk.cli.common import (
     split_list,
     warn,
 )
-from wsd_desk.desk.wording import in_context
 from wsd_desk.phrases import printable
 
 if TYPE_CHECKING:
@@ -69,7 +68,7 @@ def _as_text(suggestion: "Suggestion") -> str:
     mention, rankings = suggestion.mention, suggestion.rankings
     width = max(8, *(len(spec) + 2 for spec in rankings))
     lines = [
-        f"{mention.document.id}:{mention.start}-{mention.end}  {in_context(mention)}",
+        f"{mention.document.id}:{mention.start}-{mention.end}  {mention.in_context()}",
         "".join(s.rjust(width) for s in rankings),
     ]
     for id_, name in suggestion.names.items():

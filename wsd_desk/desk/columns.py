@@ -1,24 +1,58 @@
-"""The methods that a project shows side by side."""
+"""The methods are described here, and chosen as the columns that a project shows side by side."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
-from wsd_desk.desk.desk import Desk
 from wsd_desk.desk.predictions import spec_for, systems
 from wsd_desk.errors import DeskError
 from wsd_desk.methods import registry
+from wsd_desk.methods.settings import Setting, described, written_settings
+
+if TYPE_CHECKING:
+    from wsd_desk.desk.desk import Desk
+
+__all__ = ["MethodInfo", "Setting", "checked", "describe", "method_names", "offered", "set_columns"]
 
 MAX_COLUMNS = 20
 
 
+@dataclass(frozen=True, slots=True)
+class MethodInfo:
+    """This describes a method and its settings. `texts` are the settings' values in one spec."""
+
+    name: str
+    title: str
+    learns: bool
+    settings: tuple[Setting, ...]
+    texts: Mapping[str, str]
+
+    def spec(self, texts: Mapping[str, str]) -> str:
+        """Return the shortest spec with these values, or raise a `DeskError` that names one which will not do."""
+        return registry.spec_of(self.name, texts)
+
+
+def method_names() -> tuple[str, ...]:
+    """Return the names of the built-in methods, and then those of installed packages."""
+    return registry.names()
+
+
+def describe(spec: str) -> MethodInfo:
+    """Describe the method of a spec such as `knn:k=3`."""
+    kind, texts = registry.method_class(spec), written_settings(registry.settings_of(spec))
+    settings = tuple(described(kind.Settings).values())
+    return MethodInfo(registry.name_of(spec), kind.title, kind.learns, settings, texts)
+
+
 def offered(desk: Desk) -> list[str]:
-    """A spec for each method with its default settings, and for each imported system."""
+    """Return a spec for each method with its default settings, and for each imported system."""
     return [*(name for name in registry.names() if name != registry.IMPORTED), *map(spec_for, systems(desk))]
 
 
 def checked(desk: Desk, spec: str) -> str:
-    """The one spelling of a spec that this project can run."""
+    """Return the one spelling of a spec that this project can run."""
     if registry.name_of(spec) == registry.IMPORTED:
         system, held = registry.settings_of(spec).system, systems(desk)
         if system not in held:

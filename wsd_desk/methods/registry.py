@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 from wsd_desk.errors import DeskError
 from wsd_desk.methods.guard import Guarded, failure
 from wsd_desk.methods.protocol import Method
-from wsd_desk.methods.settings import described, read_settings, written, written_settings
+from wsd_desk.methods.settings import described, read_settings, written_settings
 from wsd_desk.records import Mention, Ranking
 
 if TYPE_CHECKING:
@@ -92,9 +92,7 @@ def canonical(spec: str) -> str:
     settings = settings_of(spec)
     known = described(type(settings))
     changed = (
-        f"{key}={text}"
-        for key, text in written_settings(settings).items()
-        if text != written(known[key].default)
+        f"{key}={text}" for key, text in written_settings(settings).items() if text != known[key].default_text
     )
     return ":".join([name_of(spec), *changed])
 

@@ -1,4 +1,4 @@
-"""A method's settings: how it declares them, and how they are read from text and written back."""
+"""Settings are the fields of a frozen dataclass, described by their metadata. They are read and written here."""
 
 from __future__ import annotations
 
@@ -11,16 +11,7 @@ from typing import Any, Literal, TypeVar, get_args, get_origin, get_type_hints
 from wsd_desk.errors import DeskError
 
 T = TypeVar("T")
-_TRUTH = {
-    "yes": True,
-    "true": True,
-    "on": True,
-    "1": True,
-    "no": False,
-    "false": False,
-    "off": False,
-    "0": False,
-}
+_TRUTH = dict.fromkeys(["yes", "true", "on", "1"], True) | dict.fromkeys(["no", "false", "off", "0"], False)
 
 
 def setting(
@@ -31,14 +22,14 @@ def setting(
     maximum: float = math.inf,
     choices: tuple[str, ...] = (),
 ) -> T:
-    """A field of a `Settings` dataclass: a bool, int, float, str, `Literal` or `tuple[str, ...]`."""
+    """Declare a field of a `Settings` dataclass: a bool, int, float, str, `Literal` or `tuple[str, ...]`."""
     metadata = {"help": help, "minimum": minimum, "maximum": maximum, "choices": choices}
     return dataclasses.field(default=default, metadata=metadata)
 
 
 @dataclass(frozen=True, slots=True)
 class Setting:
-    """One setting, as the command line and the window describe it. A `tuple` is words joined by `+`."""
+    """This describes one setting for the command line and for forms. A `tuple` is words joined by `+`."""
 
     name: str
     kind: type
@@ -47,10 +38,15 @@ class Setting:
     minimum: float = -math.inf
     maximum: float = math.inf
     choices: tuple[str, ...] = ()
+    label: str = ""  # in a form, if not the name
+
+    @property
+    def default_text(self) -> str:
+        return written(self.default)
 
     @property
     def expected(self) -> str:
-        """What a value must be, in words."""
+        """This says in words what a value must be."""
         if self.kind is tuple:
             return f"any of {', '.join(self.choices)}, joined by +" if self.choices else "words joined by +"
         if self.choices:
@@ -60,10 +56,13 @@ class Setting:
         number = "a whole number" if self.kind is int else "a number"
         low, high = math.isfinite(self.minimum), math.isfinite(self.maximum)
         if low and high:
-            return f"{number} from {self.minimum:g} to {self.maximum:g}"
-        return number + low * f", at least {self.minimum:g}" + high * f", at most {self.maximum:g}"
+            return f"{number} from {written(self.minimum)} to {written(self.maximum)}"
+        return (
+            number + low * f", at least {written(self.minimum)}" + high * f", at most {written(self.maximum)}"
+        )
 
     def read(self, text: str) -> Any:
+        """Return the value that a text stands for, or raise a `DeskError` that says what would do."""
         try:
             if self.kind is tuple:
                 words = (self._chosen(word.strip()) for word in text.split("+") if word.strip())
@@ -84,7 +83,7 @@ class Setting:
 
 
 def written(value: Any) -> str:
-    """A setting's value as it stands in a spec."""
+    """Return a setting's value as it stands in a spec."""
     if isinstance(value, bool):
         return "yes" if value else "no"
     if isinstance(value, tuple):
@@ -93,7 +92,7 @@ def written(value: Any) -> str:
 
 
 def described(settings_class: Any) -> dict[str, Setting]:
-    """The settings that a dataclass declares, by their names in a spec (hyphens for underscores)."""
+    """Return the settings that a dataclass declares, by their names in a spec (hyphens for underscores)."""
     hints = get_type_hints(settings_class)
     found = {}
     for field in dataclasses.fields(settings_class):
@@ -108,7 +107,7 @@ def described(settings_class: Any) -> dict[str, Setting]:
 
 
 def read_settings(settings_class: Any, texts: Mapping[str, str]) -> Any:
-    """Settings from their written values. The dataclass may refuse a combination with a `DeskError`."""
+    """Make settings from their written values. The dataclass may refuse a combination with a `DeskError`."""
     known = described(settings_class)
     for name in texts.keys() - known.keys():
         offered = f"Its settings are {', '.join(known)}." if known else "It has none."
@@ -117,5 +116,5 @@ def read_settings(settings_class: Any, texts: Mapping[str, str]) -> Any:
 
 
 def written_settings(settings: Any) -> dict[str, str]:
-    """Every setting's value as text."""
+    """Return every setting's value as text."""
     return {name: written(getattr(settings, name.replace("-", "_"))) for name in described(type(settings))}

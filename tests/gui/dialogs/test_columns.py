@@ -7,12 +7,13 @@ from PySide6.QtWidgets import QApplication, QFileDialog, QWidget
 
 from tests import world
 from wsd_desk.desk import Desk
+from wsd_desk.desk.columns import describe
 from wsd_desk.desk.importing import import_files
 from wsd_desk.gui.dialogs.columns import ColumnsDialog
-from wsd_desk.gui.dialogs.columns_form import SettingsForm
 from wsd_desk.gui.dialogs.papers import PapersDialog
 from wsd_desk.gui.dialogs.predictions import import_predictions
 from wsd_desk.gui.widgets import plain
+from wsd_desk.gui.widgets.settings_form import SettingsForm
 from wsd_desk.methods import registry
 
 
@@ -68,9 +69,11 @@ def test_cancel_changes_nothing_and_a_missing_plug_in_can_stay(qtbot, session, s
 
 @pytest.mark.parametrize("spec", [*registry.names(), "ppr:without=RO+SIB:solver=push", "svm:refit=no:c=0.5"])
 def test_a_form_gives_back_its_spec(qtbot, spec):
-    form = SettingsForm(spec)
+    method = describe(spec)
+    form = SettingsForm(method.settings, method.texts)
     qtbot.addWidget(form)
-    assert form.spec() == spec
+    assert method.spec(form.texts()) == spec
+    assert form.values() == vars(registry.settings_of(spec))
 
 
 def test_predictions_become_a_column(session, settle, messages, monkeypatch, tmp_path):

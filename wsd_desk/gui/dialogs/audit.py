@@ -3,7 +3,6 @@
 from functools import cache
 
 from wsd_desk.desk.audit import Suspect, audit
-from wsd_desk.desk.wording import in_context
 from wsd_desk.gui.session import Session
 from wsd_desk.gui.widgets import plain
 from wsd_desk.gui.widgets.listing import Listing
@@ -28,7 +27,7 @@ def audit_gold(session: Session) -> None:
         return suspects, [
             (
                 f"{each.chance:.0%}",
-                in_context(each.mention, 32),
+                each.mention.in_context(32),
                 ", ".join(map(name, each.gold)),
                 name(each.rival),
             )

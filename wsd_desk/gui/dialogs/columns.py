@@ -1,4 +1,4 @@
-"""The dialog in which the user picks and orders the columns, and changes their settings."""
+"""In this dialog the user picks and orders the columns, and changes their settings."""
 
 from collections.abc import Callable
 from functools import partial
@@ -20,10 +20,9 @@ from PySide6.QtWidgets import (
 
 from wsd_desk.desk import columns
 from wsd_desk.errors import DeskError
-from wsd_desk.gui.dialogs.columns_form import SettingsForm
 from wsd_desk.gui.session import Session
 from wsd_desk.gui.widgets import plain
-from wsd_desk.methods import registry
+from wsd_desk.gui.widgets.settings_form import SettingsForm
 
 
 def choose_columns(session: Session) -> None:
@@ -44,7 +43,7 @@ class ColumnsDialog(QDialog):
         self.list.currentItemChanged.connect(self._show_form)
         self.add_menu = QMenu(self)
         for spec in columns.offered(session.desk):
-            text = plain.caption(f"{spec} · {registry.method_class(spec).title}")
+            text = plain.caption(f"{spec} · {columns.describe(spec).title}")
             self.add_menu.addAction(text, partial(self.add, spec))
         row = QHBoxLayout()
         row.setSpacing(6)
@@ -93,7 +92,7 @@ class ColumnsDialog(QDialog):
     def apply(self) -> bool:
         try:
             if self.form:
-                self.form.spec()
+                self._method.spec(self.form.texts())
             before = self._session.desk.settings
             columns.set_columns(self._session.desk, self.specs(), self.suggestion.currentText())
         except DeskError as error:
@@ -127,11 +126,17 @@ class ColumnsDialog(QDialog):
     def _show_form(self) -> None:
         self.problem.clear()
         try:
-            self.form = SettingsForm(self.list.currentItem().text())
+            self._method = method = columns.describe(self.list.currentItem().text())
         except DeskError as error:
             self.form = None
             self._scroll.setWidget(plain.label(str(error), "warning", wrap=True))
         else:
+            self.form = SettingsForm(method.settings, method.texts)
+            use = "Learns from the project's gold." if method.learns else "Uses no labels."
+            use += "" if method.settings else " It has no settings."
+            self.form.rows.insertRow(0, plain.label(method.title, "heading", wrap=True))
+            self.form.rows.insertRow(1, plain.label(use, "muted", wrap=True))
+            self.form.rows.setContentsMargins(0, 0, 8, 0)
             self.form.edited.connect(self._edited)
             self._scroll.setWidget(self.form)
         self.setTabOrder(self.suggestion, self._scroll)
@@ -140,7 +145,7 @@ class ColumnsDialog(QDialog):
     def _edited(self) -> None:
         assert self.form
         try:
-            spec = self.form.spec()
+            spec = self._method.spec(self.form.texts())
         except DeskError as error:
             self.problem.setText(str(error))
             return
