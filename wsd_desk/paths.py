@@ -1,21 +1,45 @@
-"""Where the desk keeps things."""
+"""These are the folders in which the desk keeps things."""
 
+import hashlib
 import os
+from contextlib import suppress
+from functools import cache
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import platformdirs
 
 _PACKAGE = Path(__file__).parent
 
 RESOURCES = _PACKAGE / "resources" if (_PACKAGE / "resources").is_dir() else _PACKAGE.parent / "resources"
-"""Inside the package once installed, beside it in a checkout."""
+"""The resources are inside the package once it is installed, and beside it in a checkout."""
 
 STARTER = "starter"
-"""The name of the built-in vocabulary and of the built-in background."""
+"""The built-in vocabulary and the built-in background both have this name."""
 
 
 def home(folder: str = "") -> Path:
-    """A folder in the user's data folder, created on first use. `WSD_DESK_HOME` moves them all."""
+    """Return a folder in the user's data folder, and create it if possible. `WSD_DESK_HOME` moves them all."""
     path = Path(os.environ.get("WSD_DESK_HOME") or platformdirs.user_data_dir("wsd-desk", False)) / folder
-    path.mkdir(parents=True, exist_ok=True)
+    with suppress(OSError):  # reading goes on, and whatever writes there reports the cause
+        path.mkdir(parents=True, exist_ok=True)
     return path
+
+
+def scratch(folder: str) -> Path:
+    """Return a writable folder for caches and locks: in the data folder, or else one that lasts until exit."""
+    path = home(folder)
+    if not (path.is_dir() and os.access(path, os.W_OK)):
+        path = Path(_temporary().name, folder)
+        path.mkdir(parents=True, exist_ok=True)
+    return path
+
+
+@cache
+def _temporary() -> TemporaryDirectory[str]:
+    return TemporaryDirectory(prefix="wsd-desk-", ignore_cleanup_errors=True)
+
+
+def path_key(path: Path) -> str:
+    """Return a file name that stands for a path on this computer."""
+    return hashlib.sha256(os.fsencode(path.resolve())).hexdigest()[:20]

@@ -1,3 +1,5 @@
+import os
+
 import pytest
 
 from wsd_desk.errors import DeskError
@@ -36,3 +38,14 @@ def test_a_folder_that_a_kill_left_set_aside_is_put_back(tmp_path):
     with atomic_write(tmp_path / "file") as made:
         made.touch()
     assert names(tmp_path) == ["corpus", "file"] and names(tmp_path / "corpus") == ["kept"]
+
+
+@pytest.mark.parametrize("names_made", [[""], ["a", "b"]], ids=["file", "folder"])
+def test_every_file_is_synced_before_it_takes_the_targets_place(tmp_path, monkeypatch, names_made):
+    target, synced = tmp_path / "target", {}
+    monkeypatch.setattr(os, "fsync", lambda file: synced.update({os.fstat(file).st_ino: target.exists()}))
+    with atomic_write(target) as made:
+        for name in names_made:
+            (made / name).parent.mkdir(exist_ok=True)
+            (made / name).write_text("new")
+    assert synced == {(target / name).stat().st_ino: False for name in names_made}

@@ -1,4 +1,4 @@
-"""The `wsd-desk` command."""
+"""This is the `wsd-desk` command."""
 
 import gc
 import os
@@ -11,7 +11,7 @@ import typer
 
 from wsd_desk import __version__
 from wsd_desk.cli.common import warn
-from wsd_desk.errors import DeskError
+from wsd_desk.errors import DeskError, report_bug, start_logging
 
 COMMANDS = {
     "open": "window:open_window",
@@ -42,7 +42,8 @@ COMMANDS = {
     "agreement": "teams:agreement",
     "blind-report": "teams:blind_report",
 }
-"""Each command's module in this package, and the function or group in it."""
+"""Each command names its module in this package, and the function or group in it."""
+_BUG = 70  # the exit code EX_SOFTWARE
 
 
 def _version(wanted: bool) -> None:
@@ -58,7 +59,7 @@ def _top(
 
 
 def build(only: str = "") -> typer.Typer:
-    """The application with all its commands or, since that starts sooner, with one."""
+    """Build the application with all its commands or, since that starts sooner, with one."""
     app = typer.Typer(
         add_completion=False,
         rich_markup_mode=None,
@@ -84,7 +85,8 @@ def _means_window(arguments: list[str]) -> bool:
 
 
 def run(arguments: list[str]) -> int:
-    """Run a command line and give its exit code. A user's mistake is one message on stderr."""
+    """Run a command line and return its exit code: 1 for a user's mistake, 70 for a bug, which is logged."""
+    start_logging()
     if _means_window(arguments):
         arguments = ["open", *arguments]
     try:
@@ -97,6 +99,9 @@ def run(arguments: list[str]) -> int:
     except OSError as error:
         warn(f"Error: {f'{error.filename}: ' if error.filename else ''}{error.strerror or error}.")
         return 1
+    except Exception as error:
+        warn(f"Error: {report_bug(error)}")
+        return _BUG
     return 0
 
 

@@ -1,4 +1,4 @@
-"""Options and output that commands share."""
+"""Commands share these options and ways to print."""
 
 import sys
 import time
@@ -35,7 +35,7 @@ _LOG_SECONDS = 5.0
 
 
 def split_list(text: str | None) -> list[str]:
-    """The items of a comma-separated option."""
+    """Return the items of a comma-separated option."""
     return [item.strip() for item in (text or "").split(",") if item.strip()]
 
 
@@ -51,7 +51,7 @@ def warn(message: str) -> None:
 
 @contextmanager
 def shown_progress() -> Iterator[Progress]:
-    """Progress on stderr: a bar in a terminal, else a line every few seconds."""
+    """Show progress on stderr: a bar in a terminal, else a line every few seconds."""
     due = time.monotonic() + _QUIET_SECONDS
     bar = None
 
@@ -79,7 +79,7 @@ def shown_progress() -> Iterator[Progress]:
 
 @contextmanager
 def opened(project: Path, curator: str = "") -> Iterator["Desk"]:
-    """A project with its lists up to date."""
+    """Open a project, and bring its lists up to date."""
     from wsd_desk.desk import Desk
 
     with Desk.open(project, curator) as desk:
@@ -89,6 +89,6 @@ def opened(project: Path, curator: str = "") -> Iterator["Desk"]:
 
 
 def print_rows(rows: Iterable[Iterable[Any]]) -> None:
-    """Tab-separated, a line each, with no control characters for a terminal to act on."""
+    """Print tab-separated rows, with no control characters for a terminal to act on."""
     for row in rows:
         print("\t".join(printable(str(cell)) for cell in row))

@@ -1,4 +1,4 @@
-"""Opening the window."""
+"""This command opens the window."""
 
 from pathlib import Path
 from typing import Annotated

@@ -1,4 +1,4 @@
-"""Writing a file or folder aside, then moving it into place."""
+"""A file or folder is written aside, synced to disk, and then moved into place."""
 
 import os
 import shutil

@@ -1,7 +1,5 @@
 """Rotating copies of a project, kept in the user's data folder."""
 
-import hashlib
-import os
 from collections.abc import Callable
 from contextlib import closing
 from dataclasses import dataclass
@@ -9,7 +7,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from wsd_desk.errors import DeskError
-from wsd_desk.paths import home
+from wsd_desk.paths import home, path_key
 from wsd_desk.project.file import ProjectFile
 
 _STAMP = "%Y%m%dT%H%M%S%f"
@@ -29,11 +27,6 @@ class Backup:
     reason: str
 
 
-def path_key(project: Path) -> str:
-    """A file name that stands for a project's place on this computer."""
-    return hashlib.sha256(os.fsencode(project.resolve())).hexdigest()[:20]
-
-
 def backups(project: Path) -> list[Backup]:
     """Newest first. They are found by the project's path, so a damaged or deleted file still has them."""
     found = []
@@ -48,7 +41,7 @@ def back_up(file: ProjectFile, reason: str) -> Backup:
     when = datetime.now(UTC)
     path = home(f"backups/{path_key(file.path)}") / f"{when:{_STAMP}}-{reason}.wsd"
     file.copy_to(path)
-    if not _sound(path):
+    if not is_intact(path):
         path.unlink()
         raise DeskError(f"{file.path} is damaged, so no backup was made of it. Restore an earlier one.")
     existing = backups(file.path)
@@ -68,7 +61,7 @@ def restore(backup: Backup, project: Path) -> Path:
     return target
 
 
-def _sound(path: Path) -> bool:
+def is_intact(path: Path) -> bool:
     try:
         with closing(ProjectFile(path)) as copy:
             return copy.one("PRAGMA quick_check(1)") == "ok"
