@@ -19,7 +19,7 @@ from wsd_desk.cli.common import (
 
 if TYPE_CHECKING:
     from wsd_desk.desk.evaluating import Study
-    from wsd_desk.evaluation.report.tables import Table
+    from wsd_desk.tables import Table
 
 
 def evaluate(
@@ -65,8 +65,8 @@ def evaluate(
     from wsd_desk.desk import Desk, runs
     from wsd_desk.desk import evaluating_output as output
     from wsd_desk.desk.evaluating import Study
+    from wsd_desk.desk.evaluating_output import csv_paths
     from wsd_desk.evaluation.report.plots import PLOTS
-    from wsd_desk.evaluation.report.tables import csv_paths
 
     plot_paths = [plots / f"{name}.{plot_format}" for name in PLOTS] if plots else []
     targets = [*([report] if report else []), *(csv_paths(tables) if tables else []), *plot_paths]

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+import csv
+from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -13,9 +14,10 @@ from wsd_desk.errors import DeskError
 from wsd_desk.evaluation.report import tabulate
 from wsd_desk.evaluation.report.html import html_report
 from wsd_desk.evaluation.report.plots import FORMATS, PLOTS, Look, Picture
-from wsd_desk.evaluation.report.tables import Table, csv_paths
 from wsd_desk.files.atomic import atomic_write
+from wsd_desk.files.tables import safe_cell
 from wsd_desk.progress import Progress, silent
+from wsd_desk.tables import Table
 
 if TYPE_CHECKING:
     from wsd_desk.evaluation.report.plots.canvas import Canvas
@@ -93,10 +95,25 @@ def write_tables(study: Study, folder: Path | str, *, overwrite: bool = False) -
         "confusions": tabulate.confusions_table(*arguments),
         "mentions": tabulate.mentions_table(*arguments),
     }
-    Path(folder).mkdir(parents=True, exist_ok=True)
-    for path in paths:
-        with atomic_write(path, overwrite=overwrite) as made:
-            tables[path.stem].write_csv(made)
+    write_csv_files({path: tables[path.stem] for path in paths}, overwrite)
+
+
+def csv_paths(folder: Path) -> list[Path]:
+    names = "methods", "terms", "comparisons", "slices", "confusions", "mentions"
+    return [folder / f"{name}.csv" for name in names]
+
+
+def write_csv_files(tables: Mapping[Path, Table], overwrite: bool) -> None:
+    """Write each table to its path, with no cell that a spreadsheet would run as a formula."""
+    for path, table in tables.items():
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with (
+            atomic_write(path, overwrite=overwrite) as made,
+            made.open("w", encoding="utf-8-sig", newline="") as file,
+        ):
+            csv.writer(file).writerows(
+                [safe_cell(c) if isinstance(c, str) else c for c in row] for row in table.flat_rows()
+            )
 
 
 def write_report(

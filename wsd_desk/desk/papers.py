@@ -13,6 +13,7 @@ import numpy as np
 
 from wsd_desk.desk.backgrounds import open_background
 from wsd_desk.desk.desk import Desk
+from wsd_desk.desk.evaluating_output import write_csv_files
 from wsd_desk.desk.importing import import_files
 from wsd_desk.desk.projects import is_project
 from wsd_desk.errors import DeskError
@@ -21,15 +22,14 @@ from wsd_desk.evaluation.evaluator import evaluate
 from wsd_desk.evaluation.folds import assign_folds
 from wsd_desk.evaluation.gold import right_concepts
 from wsd_desk.evaluation.report import statements
-from wsd_desk.evaluation.report.tables import Cell, Table
 from wsd_desk.evaluation.report.tabulate import terms_table
 from wsd_desk.evaluation.results import Evaluation
 from wsd_desk.evaluation.stats.metrics import Metrics
-from wsd_desk.files.atomic import atomic_write
 from wsd_desk.methods import registry
 from wsd_desk.phrases import printable
 from wsd_desk.progress import Progress, silent
 from wsd_desk.records import Label
+from wsd_desk.tables import Cell, Table
 
 _TABLE_3 = {  # method: the paper's mean accuracy over the words of NLM WSD (for jdi, over its JDI set)
     "mfs": 0.855,
@@ -71,11 +71,8 @@ class PaperTables:
 
     def write_csv(self, folder: Path, *, overwrite: bool = False) -> list[Path]:
         """A file for each table, named after its number."""
-        folder.mkdir(parents=True, exist_ok=True)
         paths = [folder / f"{t.title.partition(':')[0].lower().replace(' ', '-')}.csv" for t in self.tables]
-        for table, path in zip(self.tables, paths, strict=True):
-            with atomic_write(path, overwrite=overwrite) as temporary:
-                table.write_csv(temporary)
+        write_csv_files(dict(zip(paths, self.tables, strict=True)), overwrite)
         return paths
 
 

@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from wsd_desk.desk.desk import Desk
-from wsd_desk.evaluation.report.tables import Cell, Column, Table
 from wsd_desk.evaluation.stats.agreement import Agreement, TeamAgreement, team_agreement
 from wsd_desk.evaluation.stats.anchoring import AnchoringBias, anchoring_bias
 from wsd_desk.progress import Progress, silent
 from wsd_desk.records import Answer
+from wsd_desk.tables import Cell, Column, Table
 
 _COLUMNS = (
     Column("Mentions", help="Answered by at least two curators"),

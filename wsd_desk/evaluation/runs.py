@@ -10,9 +10,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from wsd_desk.errors import DeskError
-from wsd_desk.evaluation.report.tables import Cell, Column, Estimate, Table
 from wsd_desk.evaluation.results import Evaluation
 from wsd_desk.evaluation.stats.paired import STEPS, holm, sign_flip_p
+from wsd_desk.tables import Cell, Column, Estimate, Table
 
 MAX_BYTES = 1 << 27
 

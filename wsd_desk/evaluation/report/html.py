@@ -8,7 +8,7 @@ from html import escape
 
 from wsd_desk.evaluation.report.plots import PLOTS
 from wsd_desk.evaluation.report.summary import Summary
-from wsd_desk.evaluation.report.tables import Table
+from wsd_desk.tables import Table
 
 _POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"
 _STYLE = """

@@ -6,9 +6,9 @@ import numpy as np
 
 from wsd_desk.errors import DeskError
 from wsd_desk.evaluation.filters import MentionFilter
-from wsd_desk.evaluation.report.tables import Table
 from wsd_desk.evaluation.results import Evaluation
 from wsd_desk.records import Mention
+from wsd_desk.tables import Table
 
 _CONTEXT = 45  # characters on each side
 

@@ -8,9 +8,9 @@ from typing import Any
 from wsd_desk.evaluation.attributes import JDI_SET
 from wsd_desk.evaluation.gold import LEFT_OUT
 from wsd_desk.evaluation.report import statements, tabulate
-from wsd_desk.evaluation.report.tables import Table
 from wsd_desk.evaluation.results import Evaluation
 from wsd_desk.evaluation.stats.metrics import Metrics, compute_metrics
+from wsd_desk.tables import Table
 
 
 @dataclass(frozen=True)

@@ -9,10 +9,10 @@ import numpy as np
 
 from wsd_desk.evaluation.attributes import SKEWED, SLICES
 from wsd_desk.evaluation.filters import MentionFilter
-from wsd_desk.evaluation.report.tables import Cell, Column, Estimate, Table
 from wsd_desk.evaluation.results import Evaluation, Levels
 from wsd_desk.evaluation.stats.metrics import SIGNIFICANT, Comparison, Metrics
 from wsd_desk.records import ConceptId
+from wsd_desk.tables import Cell, Column, Estimate, Table
 
 NO_ANSWER = "no answer"
 

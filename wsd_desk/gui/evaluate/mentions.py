@@ -5,13 +5,13 @@ from __future__ import annotations
 from PySide6.QtWidgets import QApplication, QHBoxLayout, QPushButton, QTableView, QVBoxLayout, QWidget
 
 from wsd_desk.evaluation.filters import MentionFilter
-from wsd_desk.evaluation.report.tables import Table
 from wsd_desk.gui.evaluate.link import Link
 from wsd_desk.gui.evaluate.process import Results
 from wsd_desk.gui.session import Session
 from wsd_desk.gui.widgets import plain
 from wsd_desk.gui.widgets.table import TableView
 from wsd_desk.records import Mention
+from wsd_desk.tables import Table
 
 
 class MentionsPane(QWidget):

@@ -13,8 +13,8 @@ from pathlib import Path
 from typing import Any
 
 from wsd_desk.errors import Cancelled, DeskError
-from wsd_desk.evaluation.report.tables import Table
 from wsd_desk.progress import Progress
+from wsd_desk.tables import Table
 
 _TICK = 0.05  # seconds between progress reports, and between looks for a cancellation
 

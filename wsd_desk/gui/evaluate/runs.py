@@ -5,10 +5,10 @@ from __future__ import annotations
 from PySide6.QtWidgets import QHBoxLayout, QPushButton, QTableView, QVBoxLayout, QWidget
 
 from wsd_desk.errors import DeskError
-from wsd_desk.evaluation.report.tables import Table
 from wsd_desk.gui.evaluate.link import Link
 from wsd_desk.gui.widgets import plain
 from wsd_desk.gui.widgets.table import TableView
+from wsd_desk.tables import Table
 
 _NOTHING = Table("", [], [])
 

@@ -7,8 +7,8 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QFileDialog, QMenu, QPushButton
 
+from wsd_desk.desk.evaluating_output import csv_paths
 from wsd_desk.evaluation.report.plots import FORMATS, PLOTS
-from wsd_desk.evaluation.report.tables import csv_paths
 from wsd_desk.gui.evaluate.link import Link
 from wsd_desk.gui.evaluate.plot import PlotView
 from wsd_desk.gui.session import Session

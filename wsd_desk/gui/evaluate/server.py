@@ -11,13 +11,13 @@ from wsd_desk.evaluation.attributes import SLICES
 from wsd_desk.evaluation.filters import MentionFilter
 from wsd_desk.evaluation.report.listing import listing
 from wsd_desk.evaluation.report.plots import Look, Picture
-from wsd_desk.evaluation.report.tables import Table
 from wsd_desk.evaluation.report.tabulate import slices_of
 from wsd_desk.evaluation.runs import compare, runs_table
 from wsd_desk.gui.evaluate.process import Request, Results
 from wsd_desk.phrases import counted
 from wsd_desk.progress import Progress
 from wsd_desk.records import Mention
+from wsd_desk.tables import Table
 
 MAX_LISTED = 2000
 

@@ -9,10 +9,9 @@ from PySide6.QtCore import QAbstractTableModel, QEvent, QModelIndex, QPersistent
 from PySide6.QtGui import QColor, QKeyEvent
 from PySide6.QtWidgets import QFrame, QTableView
 
-from wsd_desk.evaluation.filters import MentionFilter
-from wsd_desk.evaluation.report.tables import Estimate, Table
 from wsd_desk.gui import theme
 from wsd_desk.gui.widgets import plain
+from wsd_desk.tables import Estimate, Table
 
 Index = QModelIndex | QPersistentModelIndex
 _ROOT = QModelIndex()
@@ -123,7 +122,7 @@ class TableView(QTableView):
         return self._model.order
 
     @property
-    def pick(self) -> MentionFilter | None:
+    def pick(self) -> Any:
         return self.table.filter_at(self.row, self.currentIndex().column()) if self.row >= 0 else None
 
     def show_table(self, table: Table) -> None:

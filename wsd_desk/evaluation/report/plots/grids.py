@@ -12,9 +12,9 @@ from matplotlib.colors import Colormap, LinearSegmentedColormap
 
 from wsd_desk.evaluation.filters import MentionFilter
 from wsd_desk.evaluation.report.plots.canvas import Canvas, short, wrapped
-from wsd_desk.evaluation.report.tables import Table
 from wsd_desk.evaluation.results import Evaluation
 from wsd_desk.phrases import counted
+from wsd_desk.tables import Table
 
 MAX_TERMS = 240
 MAX_NUMBERS = 600

@@ -1,22 +1,17 @@
-"""A table of results, and how it is written as text, CSV and HTML."""
+"""A table is a record of rows that the window shows, and that can be written as text, HTML or CSV."""
 
 from __future__ import annotations
 
-import csv
 import html
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import Any, NamedTuple
 
 from wsd_desk.phrases import printable
 
-if TYPE_CHECKING:
-    from wsd_desk.evaluation.filters import MentionFilter
-
 
 class Estimate(NamedTuple):
-    """A figure with its 95% interval."""
+    """An estimate is a value with its 95% interval."""
 
     value: float
     low: float
@@ -28,22 +23,23 @@ Cell = str | int | float | Estimate | None
 
 @dataclass(frozen=True, slots=True)
 class Column:
+    """A column has a format for its floats, which is `p` for p-values, and may narrow its rows' filters."""
+
     title: str
     format: str = ".3f"
-    """Of its floats. `p` is for p-values."""
     help: str = ""
-    filter: MentionFilter | None = None
+    filter: Any = None
 
 
 @dataclass(frozen=True)
 class Table:
-    """Columns may be given by their titles alone. A cell's mentions are its row's pick and its column's."""
+    """A table's columns may be given by their titles alone. `filters` says what stands behind each row."""
 
     title: str
     columns: Sequence[Column | str]
     rows: Sequence[Sequence[Cell]]
     note: str = ""
-    filters: Sequence[MentionFilter] = ()
+    filters: Sequence[Any] = ()
 
     def column(self, number: int) -> Column:
         column = self.columns[number]
@@ -61,17 +57,18 @@ class Table:
         if isinstance(cell, Estimate):
             return f"{cell.value:{form}} [{cell.low:{form}}, {cell.high:{form}}]"
         if isinstance(cell, float):
-            return p_value(cell) if form == "p" else format(cell, form)
+            return format(cell, form) if form != "p" else "< 0.001" if cell < 0.001 else f"{cell:.3f}"
         return "–" if cell is None else printable(cell) if isinstance(cell, str) else f"{cell:,}"
 
-    def filter_at(self, row: int, column: int) -> MentionFilter | None:
+    def filter_at(self, row: int, column: int) -> Any:
+        """Return what stands behind a cell: its row's filter, narrowed by its column's."""
         if not self.filters:
             return None
         narrower = self.column(column).filter
         return self.filters[row] | narrower if narrower else self.filters[row]
 
     def text(self) -> str:
-        """Aligned columns under the title."""
+        """Return the columns, aligned, under the title."""
         columns = []
         for number, heading in enumerate(self.headings):
             cells = [printable(heading), *(self.shown(row, number) for row in range(len(self.rows)))]
@@ -94,16 +91,8 @@ class Table:
             f"<div class=table><table><thead>{head}</thead><tbody>{''.join(body)}</tbody></table></div>{note}"
         )
 
-    def write_csv(self, path: Path) -> None:
-        """With full figures, an interval as two more columns, and no cell that a spreadsheet would run."""
-        from wsd_desk.files.tables import safe_cell
-
-        with path.open("w", encoding="utf-8-sig", newline="") as file:
-            csv.writer(file).writerows(
-                [safe_cell(cell) if isinstance(cell, str) else cell for cell in row] for row in self._flat()
-            )
-
-    def _flat(self) -> Iterator[Sequence[Cell]]:
+    def flat_rows(self) -> Iterator[Sequence[Cell]]:
+        """Yield the headings and then the rows, unrounded, with each interval as two more columns."""
         wide = [any(isinstance(row[c], Estimate) for row in self.rows) for c in range(len(self.columns))]
         yield [
             heading + part
@@ -118,15 +107,3 @@ class Table:
                     cell if isinstance(cell, Estimate) else (cell, None, None)[: 3 if is_wide else 1]
                 )
             ]
-
-
-def csv_paths(folder: Path) -> list[Path]:
-    """The files of an evaluation's tables."""
-    return [
-        folder / f"{name}.csv"
-        for name in ("methods", "terms", "comparisons", "slices", "confusions", "mentions")
-    ]
-
-
-def p_value(p: float) -> str:
-    return "< 0.001" if p < 0.001 else f"{p:.3f}"
