@@ -8,6 +8,7 @@ from wsd_desk.desk import Desk, exporting
 from wsd_desk.desk.importing import import_files
 from wsd_desk.errors import DeskError
 from wsd_desk.formats.spans import BAD_SPAN, LOOSE_QUOTE, RELATIONS
+from wsd_desk.records import AnnotatedDocument, Answer
 
 CITATIONS = {  # documents, and those with an abstract
     "pubmed-xml/b*": (4, 4),
@@ -91,4 +92,12 @@ def test_a_corpus_goes_through_a_project_and_each_format_unchanged(data, desk, t
             assert_independent_reading(tmp_path / name, name, original)
     with Desk.create(tmp_path / "again.wsd", vocabulary="world") as again:
         import_files(again, [tmp_path / "brat"], as_gold=True)
-        assert labels(again.annotated_documents()) == original
+        assert (
+            labels(
+                AnnotatedDocument(
+                    d.document, tuple(Answer(s.mention, s.gold) for s in d.states.values() if s.gold)
+                )
+                for d in again.lists.answered_documents()
+            )
+            == original
+        )

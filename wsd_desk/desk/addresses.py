@@ -15,18 +15,14 @@ _HASH_LENGTH = 12
 
 def address(desk: Desk, mention: Mention) -> str:
     document = mention.document
-    unique = desk.project.file.one("SELECT count(*) FROM documents WHERE id = ?", [document.id]) == 1
+    unique = desk.project.count_with_id(document.id) == 1
     return f"{document.id if unique and document.id else document.hash[:_HASH_LENGTH]}:{spans_subject(mention.spans)}"
 
 
 def document_at(desk: Desk, name: str) -> Document:
     """By its id, or by at least eight characters of its hash."""
-    rows = desk.project.file.rows("SELECT number FROM documents WHERE id = ?", [name])
-    if not rows and len(name) >= 8:
-        rows = desk.project.file.rows(
-            "SELECT number FROM documents WHERE hash BETWEEN ? AND ?", [name, name + "g"]
-        )
-    found = [page.document for page in desk.project.pages(number for (number,) in rows) if page.present]
+    pages = desk.project.with_id(name) or (desk.project.with_hash(name) if len(name) >= 8 else [])
+    found = [page.document for page in pages if page.present]
     if not found:
         raise DeskError(f"{desk.path} has no document “{name}”.")
     if len(found) > 1:

@@ -9,8 +9,6 @@ from typing import NamedTuple
 from wsd_desk.desk.desk import Choice, Desk
 from wsd_desk.desk.ranker import Ranker
 from wsd_desk.progress import Progress, silent
-from wsd_desk.project.entries import spans_subject
-from wsd_desk.project.index import ANY_STATE
 from wsd_desk.project.state import MentionState
 from wsd_desk.records import Caveat, ConceptId, Mention, Ranking
 
@@ -118,12 +116,9 @@ class Concordance:
         ]
 
     def _read(self, count: int) -> list[Mention]:
-        where, values = "state = 'open'" if self.only_open else ANY_STATE, []
-        if after := self._cursor:
-            where += " AND (document, start, spans) > (?, ?, ?)"
-            values = [self.desk.project.number(after.document.hash), after.start, spans_subject(after.spans)]
-        sql = f"{where} AND term = ? ORDER BY document, start, spans LIMIT ?"
-        return [mention for mention, _ in self.desk.indexed(sql, [*values, self.term, count])]
+        return self.desk.lists.ordered(
+            "open" if self.only_open else None, count, self._cursor, term=self.term
+        )
 
     def _lines(self, mentions: list[Mention], progress: Progress) -> list[Line]:
         lines: list[Line] = []

@@ -2,25 +2,76 @@
 
 from __future__ import annotations
 
+import hashlib
+import threading
+import time
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import AbstractContextManager, closing
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
-from typing import Any, get_args
+from typing import TYPE_CHECKING, Any, Self, get_args
 
-from wsd_desk.desk.core.lists import Lists
+from wsd_desk.desk.core.changes import Change, Step, Topic
+from wsd_desk.desk.core.resources import ProjectResource, fingerprints
 from wsd_desk.desk.core.settings import Settings
-from wsd_desk.desk.vocabularies import open_vocabulary
 from wsd_desk.errors import DeskError
 from wsd_desk.files.atomic import atomic_write
-from wsd_desk.paths import STARTER
+from wsd_desk.methods.knowledge import Knowledge
 from wsd_desk.phrases import single_spaced
-from wsd_desk.project import batches, file, undo
-from wsd_desk.project.entries import OF_MENTIONS, Slot, mention_slot, new_id, subject_spans
-from wsd_desk.project.state import HIDDEN, MentionState, decision_value, mention_value
-from wsd_desk.project.store import Change, Project, Writer
-from wsd_desk.records import Concept, ConceptId, Decision, Document, How, Mention, MentionKey, Outcome, Span
+from wsd_desk.progress import Progress, silent
+from wsd_desk.project import batches, file, predictions, undo
+from wsd_desk.project.entries import MALFORMED, OF_MENTIONS, Slot, mention_slot, new_id
+from wsd_desk.project.index import Index
+from wsd_desk.project.lists import DocumentRow, Event, ImportRow, Lists, Show, TermRow
+from wsd_desk.project.state import (
+    HIDDEN,
+    DocumentState,
+    MentionState,
+    Status,
+    decision_value,
+    mention_value,
+    read_state,
+)
+from wsd_desk.project.store import DocumentLog, Project, Writer
+from wsd_desk.records import (
+    Answer,
+    Concept,
+    ConceptId,
+    Decision,
+    Definition,
+    Document,
+    How,
+    Mention,
+    MentionKey,
+    Outcome,
+    SemanticType,
+    Span,
+)
 
+if TYPE_CHECKING:
+    from wsd_desk.background import Background
+    from wsd_desk.vocabulary import Vocabulary
+
+__all__ = [
+    "Change",
+    "Choice",
+    "Desk",
+    "DocumentRow",
+    "DocumentState",
+    "Event",
+    "ImportRow",
+    "MentionState",
+    "Settings",
+    "Show",
+    "Status",
+    "Step",
+    "TermRow",
+    "Topic",
+]
+
+_BATCH_SECONDS = 0.012  # how long indexing may keep a key press waiting
 _AT_ONCE = 200
 """A change to at most this many documents is indexed before it returns; a larger one by the next refresh."""
 
@@ -39,17 +90,26 @@ class Choice:
             raise DeskError("A decision is either concepts, or one of none, not-a-term and unsure.")
 
 
-@dataclass(frozen=True, slots=True)
-class Step:
-    """What an undo or redo changed. `wide` means that more than mentions did: refresh the lists."""
-
-    label: str
-    mentions: tuple[MentionKey, ...]
-    wide: bool
-
-
-class Desk(Lists):
+class Desk:
     """An open project. A change is on disk when its method returns; if the method raises, nothing changed."""
+
+    def __init__(self, project: Project, curator: str, overrides: dict[str, str]) -> None:
+        self.project, self.path, self.curator = project, project.path, curator
+        self.overrides = overrides
+        """These are the vocabulary and background that stand in for the project's own."""
+        self.withheld: dict[MentionKey, ConceptId] = {}
+        """A `Ranker` leaves here the suggestions that it hides, so that blind decisions can record them."""
+        self._following = threading.RLock()
+        self._subscribers: list[Callable[[Change], object]] = []
+        self._resources: dict[str, ProjectResource] = {}
+        self._senses: dict[str, tuple[ConceptId, ...]] = {}
+        self._seen = project.last_entry()
+        self.settings = Settings()
+        self.index = Index(project, self.refresh, overrides.get("vocabulary", ""))
+        self.lists = Lists(self.index, self.refresh, self.read, self.with_senses)
+        """These are the lists and counts of the whole project, as of the last `refresh`."""
+        self._load_settings()
+        project.on_commit = self.follow
 
     @classmethod
     def open(
@@ -62,7 +122,7 @@ class Desk(Lists):
     ) -> Desk:
         """Open a project. `vocabulary` and `background` stand in for the project's own until it is closed."""
         overrides = {k: name for k, name in (("vocabulary", vocabulary), ("background", background)) if name}
-        _fingerprints(overrides)
+        fingerprints(overrides)
         project = Project(Path(path))
         try:
             batches.sweep(project)
@@ -75,7 +135,7 @@ class Desk(Lists):
     def create(cls, path: Path | str, curator: str = "", *, overwrite: bool = False, **settings: Any) -> Desk:
         """Make an empty project with these `Settings`, and open it."""
         settings = {name: value for name, value in settings.items() if value is not None}
-        settings |= _fingerprints(settings)
+        settings |= fingerprints(settings)
         chosen = Settings(**settings)
         with atomic_write(Path(path), overwrite=overwrite) as made:
             file.create(made)
@@ -87,18 +147,226 @@ class Desk(Lists):
                     writer.set(Slot("setting", name), chosen.stored(name))
         return cls.open(path, curator)
 
-    @contextmanager
-    def action(self, label: str, only_term: str = "") -> Iterator[Writer]:
-        """Group writes into one transaction and one step of undo. `label` completes "Undo …"."""
-        with self.project.action(self.curator, label) as writer:
-            yield writer
-        self._changed(writer.change, only_term)
+    def close(self) -> None:
+        self.index.close()
+        self.project.close()
 
-    def _changed(self, change: Change, only_term: str = "") -> None:
-        self.follow(only_term)
-        documents = {slot.document for slot in change.slots} - {""}
-        if 0 < len(documents) <= _AT_ONCE:
-            self.index.update([self.project.number(document) or 0 for document in documents], self.read)
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    # Knowledge
+
+    @property
+    def vocabulary(self) -> Vocabulary:
+        """This is the project's. If this computer lacks it, the starter serves for look-ups and no terms are found."""
+        return self._resources["vocabulary"].store
+
+    @property
+    def background(self) -> Background:
+        return self._resources["background"].store
+
+    @property
+    def lacks_vocabulary(self) -> bool:
+        return bool(self._resources["vocabulary"].missing)
+
+    @property
+    def missing(self) -> str:
+        """Say why the project's vocabulary or background cannot be used here, if so."""
+        return self._resources["vocabulary"].missing or self._resources["background"].missing
+
+    def warnings(self) -> list[str]:
+        """Say what this computer lacks of the project's vocabulary and background, or has in another version."""
+        return [each.warning for each in self._resources.values() if each.warning]
+
+    def knowledge(self, excluded: Iterable[str] = ()) -> Knowledge:
+        """What methods draw on. Refuses if the vocabulary or background is missing: no other stands in."""
+        if self.missing:
+            raise DeskError(self.missing)
+        read = partial(predictions.read, self.project)
+        return Knowledge(self.vocabulary, self.background, frozenset(excluded), read)
+
+    def concept(self, id_: ConceptId) -> Concept | None:
+        """From the vocabulary, or else as a curator defined it or a split carried it along."""
+        if not self.lacks_vocabulary and (known := self.vocabulary.concept(id_)):
+            return known
+        value = self.project.value(Slot("concept", id_)) or self.project.value(Slot("carried", id_))
+        if not value:
+            return self.vocabulary.concept(id_)
+        return Concept(
+            id_,
+            value["name"],
+            definitions=tuple(Definition(**definition) for definition in value.get("definitions", ())),
+            types=tuple(SemanticType(**type_) for type_ in value.get("types", ())),
+        )
+
+    @property
+    def release(self) -> str:
+        """The vocabulary's name and release, as decisions record it."""
+        if self.lacks_vocabulary:
+            return self.settings.vocabulary
+        return f"{self.settings.vocabulary} {self.vocabulary.info.release}".strip()
+
+    def resolve(self, code: str, candidates: Sequence[ConceptId] = ()) -> Concept | None:
+        """Find the concept that an id or a source's code stands for. Of several, one of `candidates` is preferred."""
+        if (concept := self.concept(code)) or code in candidates or self.lacks_vocabulary:
+            return concept
+        main = self.vocabulary.resolve(code)
+        named = [id_ for id_ in main if id_ in candidates] or [
+            each.id for each in self.vocabulary.concepts(candidates).values() if code in each.codes
+        ]
+        return next((self.concept(id_) for id_ in (*named, *main)), None)
+
+    def term(self, typed: str) -> str:
+        """Give the term that a user means: as typed if the project has it so, else normalised."""
+        return typed if self.lists.tally(typed) else self.vocabulary.term(typed)
+
+    # Following the project
+
+    def action(self, label: str) -> AbstractContextManager[Writer]:
+        """Group changes into one transaction and one step of undo. `label` completes "Undo …". Actions nest."""
+        return self.project.action(self.curator, label)
+
+    def subscribe(self, callback: Callable[[Change], object]) -> None:
+        """Have `callback` told of every change, on the thread that made it or that noticed it in `follow`."""
+        self._subscribers.append(callback)
+
+    def follow(self) -> None:
+        """Notice what has been written since the last call, also by another program. It is quick."""
+        with self._following:
+            if (last := self.project.last_entry()) == self._seen:
+                return
+            slots, external = self.project.written_between(self._seen[0], last[0])
+            change = Change.of(slots, external) if slots else Change(frozenset(Topic), (), True)
+            self._load_settings()
+            self._seen = last
+            documents = {slot.document for slot in slots} - {""}
+            if 0 < len(documents) <= _AT_ONCE:
+                self.index.update([self.project.number(document) or 0 for document in documents], self.read)
+        for callback in self._subscribers:
+            callback(change)
+
+    def _load_settings(self) -> None:
+        """Read the settings and added senses, and tell the index how terms are now found."""
+        overrides: dict[str, Any] = self.overrides
+        before, senses_before, resources = self.settings, self._senses, dict(self._resources)
+        self.settings = settings = replace(Settings.from_stored(self.project.values("setting")), **overrides)
+        for kind in ("vocabulary", "background"):
+            wanted = (
+                getattr(settings, kind),
+                "" if kind in overrides else getattr(settings, f"{kind}_fingerprint"),
+            )
+            if not (known := resources.get(kind)) or (known.name, known.fingerprint) != wanted:
+                self._resources[kind] = ProjectResource(kind, *wanted)
+        senses = defaultdict(list)
+        for term, concept in self.project.values("sense").values():
+            senses[term].append(concept)
+        self._senses = {term: tuple(concepts) for term, concepts in senses.items()}
+        fingerprint = "" if self.lacks_vocabulary else self.vocabulary.info.fingerprint
+        self._finder = f"{fingerprint} {settings.highlights.to_json()} {sorted(self._senses.items())}"
+        # Adding a sense or ignoring a term concerns only the documents that have the term.
+        ignored = settings.highlights.ignored - before.highlights.ignored
+        narrow = resources == self._resources and before.highlights == replace(
+            settings.highlights, ignored=settings.highlights.ignored - ignored
+        )
+        terms = ignored | {term for term, _ in self._senses.items() ^ senses_before.items()}
+        self.index.follow(self._finder, sorted(terms) if narrow else ())
+
+    def refresh(self, progress: Progress = silent) -> bool:
+        """Bring lists and counts up to date; true if any document needed it. Slow only after a large change."""
+        self.follow()
+        # A window refreshes on a worker, and its key presses wait for each batch. A script's batches can be long.
+        budget = _BATCH_SECONDS * (10 if threading.current_thread() is threading.main_thread() else 1)
+        total, done, size = self.index.stale_count(), 0, 8
+        while numbers := self.index.stale(size):
+            progress("Finding terms", min(done, total), total)
+            seconds = self._index(numbers)
+            done += len(numbers)
+            size = max(4, min(2 * size, int(size * budget / (seconds + 1e-6))))
+        return done > 0
+
+    def _index(self, numbers: list[int]) -> float:
+        """Gives the CPU time for which the index was held. Terms are found before that, with no lock."""
+        finder = self._finder
+        found = {number: self.found(document) for number, document in self.project.documents(numbers)}
+        started = time.thread_time()
+        self.index.update(
+            numbers, lambda page: self.read(page, found[page.number] if finder == self._finder else None)
+        )
+        return time.thread_time() - started
+
+    # One document, always current
+
+    def found(self, document: Document) -> list[Mention]:
+        """The ambiguous terms in a text, with the senses that curators have added to them."""
+        if self.lacks_vocabulary:
+            return []
+        return [self.with_senses(m) for m in self.vocabulary.mentions(document, self.settings.highlights)]
+
+    def with_senses(self, mention: Mention) -> Mention:
+        added = self._senses.get(mention.term)
+        return (
+            replace(mention, candidates=tuple(dict.fromkeys(mention.candidates + added)))
+            if added
+            else mention
+        )
+
+    def read(self, page: DocumentLog, found: list[Mention] | None = None) -> DocumentState:
+        found = self.found(page.document) if found is None else found
+        try:
+            return read_state(page, found)
+        except MALFORMED as error:
+            raise file.ProjectError(f"{self.path} is damaged. Restore a backup of it.") from error
+
+    def document_state(self, document: Document | str) -> DocumentState:
+        """A document, given itself or by its hash, with its mentions and where each stands."""
+        page = self.project.page(document if isinstance(document, str) else document.hash)
+        if page is None or not page.present:
+            raise DeskError("That document is not in the project.")
+        return self.read(page)
+
+    def open_siblings(self, mention: Mention) -> list[Mention]:
+        """The other open mentions of a mention's term in its document."""
+        states = self.document_state(mention.document).states.values()
+        return [
+            s.mention
+            for s in states
+            if s.status == "open" and s.mention.term == mention.term and s.mention.spans != mention.spans
+        ]
+
+    def mentions(self, document: Document | str) -> list[Mention]:
+        return [state.mention for state in self.document_state(document).states.values()]
+
+    def mention_state(self, mention: Mention) -> MentionState:
+        return self.mention_states([mention])[0]
+
+    def mention_states(self, mentions: Iterable[Mention]) -> list[MentionState]:
+        mentions = list(mentions)
+        by_document = defaultdict(list)
+        for mention in mentions:
+            by_document[mention.document.hash].append(mention)
+        pages = self.project.pages(filter(None, map(self.project.number, by_document)))
+        known = {
+            state.mention.key: state
+            for page in pages
+            if page.present
+            for state in read_state(page, by_document[page.document.hash]).states.values()
+        }
+        return [known.get(mention.key) or MentionState(mention) for mention in mentions]
+
+    def gold(self, term: str | None = None) -> Iterator[Answer]:
+        """Refresh, then go through the decisions that stand, `none` and `not-a-term` included."""
+        return (Answer(s.mention, s.gold) for s in self.lists.answered(term) if s.gold)
+
+    def is_blind(self, mention: Mention, share: float | None = None) -> bool:
+        """Tell whether a mention is served with no suggestion. That is drawn once for a term in a document."""
+        share = self.settings.blind_share if share is None else share
+        if not share:
+            return False
+        drawn = hashlib.blake2b(f"{mention.document.hash} {mention.term}".encode(), digest_size=4).digest()
+        return int.from_bytes(drawn) < share * 2**32
 
     # Deciding
 
@@ -125,7 +393,7 @@ class Desk(Lists):
                 curator=self.curator,
                 how="blind" if blind else how,
                 when=writer.at,
-                suggested=choice.suggested,
+                suggested=choice.suggested or (self.withheld.get(choice.mention.key, "") if blind else ""),
                 queue=queue,
                 release=self.release,
                 id=new_id(),
@@ -235,12 +503,12 @@ class Desk(Lists):
     def ignore_term(self, term: str) -> None:
         """Stop highlighting a term. Its decided mentions stay."""
         highlights = self.settings.highlights
-        with self.action(f"ignore “{term}”", only_term=term) as writer:
+        with self.action(f"ignore “{term}”") as writer:
             self.write_settings(writer, highlights=replace(highlights, ignored=highlights.ignored | {term}))
 
     def add_sense(self, term: str, concept: ConceptId) -> None:
         """Offer a concept for every mention of a term, under the next free digit."""
-        with self.action(f"add a sense to “{term}”", only_term=term) as writer:
+        with self.action(f"add a sense to “{term}”") as writer:
             writer.set(Slot("sense", f"{term}\t{concept}"), [term, concept])
 
     def define_concept(self, name: str, definition: str = "") -> Concept:
@@ -276,7 +544,7 @@ class Desk(Lists):
 
     def write_settings(self, writer: Writer, **changes: Any) -> None:
         """`configure`, as part of a larger action."""
-        changes |= _fingerprints(changes)
+        changes |= fingerprints(changes)
         changed = replace(self.settings, **changes)
         for name in changes:
             self.overrides.pop(name, None)
@@ -293,35 +561,15 @@ class Desk(Lists):
     def redo(self) -> Step | None:
         return self._step(undo.step(self.project, self.curator, redo=True))
 
-    def _step(self, change: Change | None) -> Step | None:
-        if change is None:
+    def _step(self, step: tuple[str, list[Slot]] | None) -> Step | None:
+        if step is None:
             return None
-        self._changed(change)
-        said = [s for s in change.slots if s.kind in OF_MENTIONS]
-        keys = tuple(dict.fromkeys((slot.document, subject_spans(slot.subject)) for slot in said))
-        return Step(change.label, keys, len(said) < len(change.slots) or len(keys) > _AT_ONCE)
+        label, slots = step
+        mentions = Change.of(slots).mentions
+        return Step(
+            label, mentions, len(mentions) > _AT_ONCE or any(s.kind not in OF_MENTIONS for s in slots)
+        )
 
     def last_touched(self) -> MentionKey | None:
-        """The mention of the curator's last change, if it was to a mention: where they left off."""
-        rows = self.project.file.rows(
-            "SELECT hash, subject FROM entries JOIN documents ON number = document WHERE kind = 'decision' "
-            "AND seq = (SELECT last_entry FROM actions WHERE who = ? AND undone = 0 ORDER BY seq DESC LIMIT 1)",
-            [self.curator],
-        )
-        return (rows[0][0], subject_spans(rows[0][1])) if rows else None
-
-
-def _fingerprints(names: dict[str, Any]) -> dict[str, str]:
-    """Of the vocabulary and background named, which must exist. The starters have none: each release changes them."""
-    found = {}
-    if "vocabulary" in names:
-        found["vocabulary_fingerprint"] = _fingerprint(names["vocabulary"], open_vocabulary)
-    if "background" in names:
-        from wsd_desk.desk.backgrounds import open_background
-
-        found["background_fingerprint"] = _fingerprint(names["background"], open_background)
-    return found
-
-
-def _fingerprint(name: str, open_: Callable[[str], Any]) -> str:
-    return "" if name == STARTER else open_(name).info.fingerprint
+        """Find where the curator left off: the mention of their last change, if that was a decision."""
+        return undo.last_decided(self.project, self.curator)

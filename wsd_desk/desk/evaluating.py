@@ -98,7 +98,7 @@ class Study:
         `parallel` shares a large first evaluation among processes, which import the calling script.
         """
         desk = self.desk
-        self.last_entry = desk.project.file.one("SELECT id FROM entries ORDER BY seq DESC LIMIT 1") or ""
+        self.last_entry = desk.project.last_entry()[1]
         desk.refresh(progress)
         methods = chosen_methods(desk, self.methods)
         self._check_systems()

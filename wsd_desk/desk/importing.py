@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from pathlib import Path
@@ -15,7 +15,7 @@ from wsd_desk.progress import Progress, silent
 from wsd_desk.project.batches import Batch, batch
 from wsd_desk.project.entries import Entry, Kind, heads, new_id, spans_subject
 from wsd_desk.project.state import HIDDEN, decision_of, decision_value, mention_value
-from wsd_desk.records import AnnotatedDocument, Answer, Concept, ConceptId, Decision, Mention
+from wsd_desk.records import AnnotatedDocument, Answer, ConceptId, Decision, Mention
 
 
 @dataclass
@@ -82,8 +82,9 @@ def import_documents(
     *,
     as_gold: bool = False,
     curator: str = "",
+    then: Callable[[], object] = bool,
 ) -> Imported:
-    """Import from any source, as one step of undo. Call `Desk.refresh` afterwards to update the lists."""
+    """Import from any source, as one step of undo with whatever `then` writes."""
     result = Imported(name, report or Report())
     with batch(desk.project, "import", desk.curator) as writing:
         importer = _Importer(desk, writing, result, as_gold, curator.strip())
@@ -99,8 +100,8 @@ def import_documents(
                 "documents": result.documents,
                 "decisions": result.decisions,
             }
-            writing.finish(f"import {name}", about)
-    desk.follow()
+            with writing.finishing(f"import {name}", about):
+                then()
     return result
 
 
@@ -113,7 +114,7 @@ class _Importer:
         self.kind: Kind | None = "verdict" if as_gold else "decision" if curator else None
         self.unchanged: list[int] = []
         self.release = desk.release
-        self._meant = lru_cache(1 << 14)(self._concept_meant)
+        self._meant = lru_cache(1 << 14)(desk.resolve)
         self._term = lru_cache(1 << 16)(
             lambda text: (desk.vocabulary.term(text), desk.vocabulary.senses(text))
         )
@@ -152,12 +153,8 @@ class _Importer:
 
     def _remark_on_known_id(self, annotated: AnnotatedDocument) -> None:
         document = annotated.document
-        sql = """
-            SELECT 1 FROM documents JOIN entries ON document = number AND kind = 'document'
-            WHERE documents.id = ? AND hash != ? AND batch != ? LIMIT 1"""
-        if document.id.isdigit() and self.desk.project.file.one(
-            sql, [document.id, document.hash, self.writing.id]
-        ):
+        others = self.desk.project.with_id(document.id) if document.id.isdigit() else []
+        if any(other.present and other.document != document for other in others):
             kind = "Known PMIDs with a different text, kept as further documents"
             self.result.report.remark(kind, self.result.name, detail=document.id)
 
@@ -216,17 +213,6 @@ class _Importer:
             release=self.release,
             id=new_id(),
         )
-
-    def _concept_meant(self, code: str, candidates: tuple[ConceptId, ...]) -> Concept | None:
-        """A source's code may stand for several concepts: the one that the text names, else the main one."""
-        desk = self.desk
-        if (concept := desk.concept(code)) or code in candidates or desk.lacks_vocabulary:
-            return concept
-        main = desk.vocabulary.resolve(code)
-        named = [id_ for id_ in main if id_ in candidates] or [
-            each.id for each in desk.vocabulary.concepts(candidates).values() if code in each.codes
-        ]
-        return next((desk.concept(id_) for id_ in (*named, *main)), None)
 
 
 def _ids(entries: list[Entry]) -> str:

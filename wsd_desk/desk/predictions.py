@@ -105,8 +105,8 @@ def _documents(desk: Desk, name: str, hash_: str) -> list[Document]:
     project = desk.project
     if hash_ and (page := project.page(hash_)) and page.present:
         return [page.document]
-    numbers = project.file.rows("SELECT number FROM documents WHERE id = ? OR hash = ?", [name, name])
-    return [page.document for page in project.pages(n for (n,) in numbers) if page.present and name]
+    pages = project.with_id(name) or filter(None, [project.page(name)])
+    return [page.document for page in pages if page.present and name]
 
 
 def _fits(claim: Claim, document: Document) -> bool:

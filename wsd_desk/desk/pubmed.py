@@ -160,8 +160,7 @@ def fetch(
 def _bare_titles(desk: Desk, fetched: Document) -> Iterator[str]:
     """The hashes of documents that are only the title of this citation, and that nobody has worked on."""
     if fetched.title_end < len(fetched.text):
-        sql = "SELECT hash FROM documents WHERE id = ? AND title_end = length(text)"
-        for (title,) in desk.project.file.rows(sql, [fetched.id]):
-            page = desk.project.page(title)
-            if page and page.present and all(entry.kind == "document" for entry in page.entries):
-                yield title
+        for page in desk.project.with_id(fetched.id):
+            untouched = page.present and all(entry.kind == "document" for entry in page.entries)
+            if untouched and page.document.title_end == len(page.document.text):
+                yield page.document.hash

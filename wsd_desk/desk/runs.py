@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from copy import copy
 from dataclasses import asdict, replace
 from itertools import count
@@ -21,7 +21,6 @@ from wsd_desk.methods.settings import written_settings
 from wsd_desk.phrases import single_spaced
 from wsd_desk.progress import Progress, silent
 from wsd_desk.project.entries import Slot, new_id, now
-from wsd_desk.project.file import ProjectFile
 from wsd_desk.project.index import forget_vanished
 
 _FORMAT = 1
@@ -109,14 +108,9 @@ def repeat(desk: Desk, name: str, progress: Progress = silent) -> Run:
 @contextmanager
 def _as_it_was(desk: Desk, run: Run) -> Iterator[Desk]:
     """The log only grows, so a copy without its later entries is the project at the time of the run."""
-    file = desk.project.file
-    last = file.one("SELECT seq FROM entries WHERE id = ?", [run.last_entry])
     with TemporaryDirectory() as folder:
-        path = desk.path
-        if file.one("SELECT 1 FROM entries WHERE seq > ? AND kind != 'run'", [last]):
-            file.copy_to(path := Path(folder, path.name))
-            with closing(ProjectFile(path)) as earlier, earlier.transaction() as connection:
-                connection.execute("DELETE FROM entries WHERE seq > ?", [last])
+        earlier = Path(folder, desk.path.name)
+        path = earlier if desk.project.copy_as_of(run.last_entry, earlier) else desk.path
         vocabulary = (
             None if (run.vocabulary, path) == (desk.settings.vocabulary, desk.path) else run.vocabulary
         )

@@ -12,7 +12,8 @@ from wsd_desk.desk.desk import Desk
 from wsd_desk.desk.importing import import_documents
 from wsd_desk.errors import DeskError
 from wsd_desk.progress import Progress, silent
-from wsd_desk.project.index import ANY_STATE, lot, split_ids
+from wsd_desk.project.index import random_key
+from wsd_desk.project.lists import MentionRow
 from wsd_desk.records import AnnotatedDocument, ConceptId, Mention
 
 _SPARE = 2
@@ -100,40 +101,34 @@ def remaining(desk: Desk, count: int, after: Mention | None = None) -> list[Ment
     skipped: list[Mention] = []
     for term in terms[first:] + terms[:first]:
         quota, drawn = _draw(desk, plan, term)
-        cut = _ticket(plan, lot(after)) if after and after.term == term else b""
+        cut = _ticket(plan, random_key(after)) if after and after.term == term else b""
         size = min(count, quota.wanted)
-        onward = [row for row in drawn if row[0] > cut][:size]
-        found += _mentions(desk, onward)
-        skipped += _mentions(desk, [row for row in drawn if row[0] <= cut][: size - len(onward)])
+        onward = [row for ticket, row in drawn if ticket > cut][:size]
+        found += desk.lists.mentions_at(onward)
+        skipped += desk.lists.mentions_at(
+            [row for ticket, row in drawn if ticket <= cut][: size - len(onward)]
+        )
         if len(found) >= count:
             break
     return (found + skipped)[:count]
 
 
-def _draw(desk: Desk, plan: Plan, term: str) -> tuple[Quota, list[tuple[bytes, int, int, str]]]:
+def _draw(desk: Desk, plan: Plan, term: str) -> tuple[Quota, list[tuple[bytes, MentionRow]]]:
     """A term's progress, and one open mention from each abstract that has no answer for it, in the plan's order."""
-    rows = desk.index.rows(
-        f"SELECT lot, document, start, spans, state, gold, candidates FROM mentions WHERE {ANY_STATE} AND term = ?",
-        [term],
-    )
-    answered = {row[1] for row in rows if row[4] != "open"}
-    senses = Counter(dict.fromkeys(sorted({id_ for row in rows for id_ in split_ids(row[6])}), 0))
-    gold = {row[1]: split_ids(row[5])[0] for row in rows if row[5]}
+    rows = desk.lists.term_rows(term)
+    answered = {row.document for row in rows if row.status != "open"}
+    senses = Counter(dict.fromkeys(sorted({id_ for row in rows for id_ in row.candidates}), 0))
+    gold = {row.document: row.gold[0] for row in rows if row.gold}
     senses.update(gold.values())
     if plan.per == "term":
         wanted = max(0, plan.quota - len(gold))
     else:
         wanted = sum(max(0, plan.quota - count) for count in senses.values()) if senses else plan.quota
     # The abstract's first mention: drawing among them would favour abstracts that repeat the term.
-    firsts = {row[1]: row for row in sorted(rows, key=lambda row: -row[2]) if row[1] not in answered}
-    drawn = sorted((_ticket(plan, row[0]), row[1], row[2], row[3]) for row in firsts.values())
+    firsts = {row.document: row for row in sorted(rows, reverse=True) if row.document not in answered}
+    drawn = sorted((_ticket(plan, row.random_key), row) for row in firsts.values())
     return Quota(term, senses, wanted, len(drawn)), drawn
 
 
 def _ticket(plan: Plan, number: int) -> bytes:
     return hashlib.blake2b(b"%d %d" % (plan.seed, number), digest_size=8).digest()
-
-
-def _mentions(desk: Desk, drawn: list[tuple[bytes, int, int, str]]) -> list[Mention]:
-    where = "document = ? AND start = ? AND spans = ?"
-    return [mention for row in drawn for mention, _ in desk.indexed(where, row[1:])]

@@ -16,13 +16,14 @@ from wsd_desk.desk.ranker import CARRIED, Ranker
 from wsd_desk.errors import DeskError
 from wsd_desk.files.atomic import atomic_write
 from wsd_desk.files.names import file_name
+from wsd_desk.iterables import chunks
 from wsd_desk.progress import Progress, silent
 from wsd_desk.project import file
 from wsd_desk.project.batches import Batch, batch
 from wsd_desk.project.entries import Slot, spans_subject, standing
 from wsd_desk.project.merge import SHARED
 from wsd_desk.project.state import mention_value
-from wsd_desk.project.store import DocumentLog, Project, chunks
+from wsd_desk.project.store import DocumentLog, Project
 from wsd_desk.records import Concept, ConceptId, Mention
 from wsd_desk.vocabulary.starter import OWN_SOURCE
 
@@ -112,7 +113,6 @@ def _assign(desk: Desk, given: dict[str, dict[str, list[str]]], label: str) -> N
             entries += [writing.entry("assignment", name, subjects) for name, subjects in assigned.items()]
             writing.add(page.document, entries)
         writing.finish(label, {"name": label})
-    desk.follow()
 
 
 class _PartWriter:

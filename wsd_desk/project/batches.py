@@ -12,7 +12,7 @@ from filelock import FileLock, Timeout
 from wsd_desk.paths import home
 from wsd_desk.project.entries import Entry, Kind, Slot, encode, new_id, now
 from wsd_desk.project.file import ProjectError
-from wsd_desk.project.store import INSERT, Change, DocumentLog, Project
+from wsd_desk.project.store import INSERT, DocumentLog, Project, Writer
 from wsd_desk.records import Document
 
 _ROWS = 600  # a transaction of this many takes about a frame
@@ -27,7 +27,6 @@ class Batch:
         self.who = who
         self.id = new_id()
         self.at = now()
-        self.finished = False
         self._waiting: list[tuple[Document | None, Sequence[Entry]]] = []
         self._hashes: set[str] = set()
         self._rows = 0
@@ -76,19 +75,19 @@ class Batch:
         self._waiting, self._hashes, self._rows = [], set(), 0
         time.sleep(0.001)  # let a waiting key press in
 
-    def finish(
-        self, label: str, about: dict[str, Any], replaces: Sequence[str] = (), *, undoable: bool = True
-    ) -> Change:
-        """Make it all visible, and remove the imports that it replaces, as one step that can be undone."""
+    @contextmanager
+    def finishing(self, label: str, about: dict[str, Any], *, undoable: bool = True) -> Iterator[Writer]:
+        """Make it all visible, as one step of undo together with whatever the block writes."""
         self.flush()
         with self.project.action(self.who, label, undoable=undoable) as writer:
             self._refuse_if_swept()
             writer.connection.execute("DELETE FROM unfinished WHERE batch = ?", [self.id])
             writer.set(Slot(self.kind, self.id), about)
-            for earlier in replaces:
-                writer.set(Slot("import", earlier), None)
-        self.finished = True
-        return writer.change
+            yield writer
+
+    def finish(self, label: str, about: dict[str, Any], *, undoable: bool = True) -> None:
+        with self.finishing(label, about, undoable=undoable):
+            pass
 
     def _refuse_if_swept(self) -> None:
         if self.project.file.one("SELECT abandoned FROM unfinished WHERE batch = ?", [self.id]) != 0:
@@ -107,9 +106,8 @@ def batch(project: Project, kind: Literal["import", "merge"], who: str) -> Itera
         try:
             yield started
         finally:
-            if not started.finished:
-                with suppress(ProjectError):  # it stays invisible, and the next sweep takes it
-                    _discard(project, started.id)
+            with suppress(ProjectError):  # if unfinished it stays invisible, and the next sweep takes it
+                _discard(project, started.id)
 
 
 def sweep(project: Project) -> None:
@@ -129,7 +127,7 @@ def _running(id_: str) -> Iterator[None]:
 
 
 def _discard(project: Project, id_: str) -> None:
-    while True:
+    while project.file.one("SELECT 1 FROM unfinished WHERE batch = ?", [id_]):
         with project.file.transaction() as connection:
             if not connection.execute("UPDATE unfinished SET abandoned = 1 WHERE batch = ?", [id_]).rowcount:
                 return

@@ -1,104 +1,146 @@
-"""A cache, outside the project, of every mention and its state: for lists, counts, search and queues."""
+"""The index is a cache, outside the project, of every mention and its status."""
 
 from __future__ import annotations
 
+import logging
 import sqlite3
 import threading
 import zlib
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
-from functools import lru_cache
+from functools import lru_cache, wraps
 from pathlib import Path
-from typing import Any, get_args
+from typing import Any, Concatenate, ParamSpec, TypeVar, get_args
 
-from wsd_desk.errors import DeskError
 from wsd_desk.paths import home
 from wsd_desk.project.backups import path_key
-from wsd_desk.project.entries import encode, spans_subject
+from wsd_desk.project.entries import encode, new_id, spans_subject
 from wsd_desk.project.state import DocumentState, MentionState, Status
-from wsd_desk.project.store import DocumentLog, Project
+from wsd_desk.project.store import AMONG, DocumentLog, Project
 from wsd_desk.records import ConceptId, Mention
 
-_FORMAT = 1
+P = ParamSpec("P")
+T = TypeVar("T")
+_FORMAT = 2
 _TABLES = """
 CREATE TABLE IF NOT EXISTS facts (name TEXT PRIMARY KEY, value) WITHOUT ROWID;
 CREATE TABLE IF NOT EXISTS stale (document INTEGER PRIMARY KEY);
 CREATE TABLE IF NOT EXISTS documents (
-    number INTEGER PRIMARY KEY, hash TEXT, id TEXT, title TEXT, mentions INT, open INT, disputed INT, flagged INT
+    number INTEGER PRIMARY KEY, hash TEXT, id TEXT, title TEXT, mentions INT, open INT, disputed INT, flagged INT,
+    gold INT
 );
 CREATE VIRTUAL TABLE IF NOT EXISTS texts USING fts5(text, content='', columnsize=0);
 CREATE TABLE IF NOT EXISTS searchable (document INTEGER PRIMARY KEY);
 CREATE TABLE IF NOT EXISTS mentions (
-    document INT, start INT, spans TEXT, term TEXT, candidates TEXT, origin TEXT, state TEXT, gold TEXT,
-    flagged INT, lot INT, PRIMARY KEY (document, start, spans)
+    document INT, start INT, spans TEXT, term TEXT, candidates TEXT, origin TEXT, status TEXT, gold TEXT,
+    flagged INT, random_key INT, PRIMARY KEY (document, start, spans)
 ) WITHOUT ROWID;
-CREATE INDEX IF NOT EXISTS by_term ON mentions (state, term);
-CREATE INDEX IF NOT EXISTS by_state ON mentions (state);
-CREATE INDEX IF NOT EXISTS by_lot ON mentions (state, lot) WHERE state = 'open';
+CREATE INDEX IF NOT EXISTS by_term ON mentions (status, term);
+CREATE INDEX IF NOT EXISTS by_status ON mentions (status);
+CREATE INDEX IF NOT EXISTS by_random_key ON mentions (status, random_key) WHERE status = 'open';
 CREATE INDEX IF NOT EXISTS by_flag ON mentions (flagged) WHERE flagged = 1;
 CREATE TABLE IF NOT EXISTS tallies (
-    term TEXT, state TEXT, count INT, version INT, PRIMARY KEY (term, state)
+    term TEXT, status TEXT, count INT, version INT, PRIMARY KEY (term, status)
 ) WITHOUT ROWID;
 CREATE TABLE IF NOT EXISTS inventories (term TEXT, candidates TEXT, count INT, UNIQUE (term, candidates));
 CREATE TRIGGER IF NOT EXISTS counted AFTER INSERT ON mentions BEGIN
     INSERT INTO inventories VALUES (new.term, new.candidates, 1) ON CONFLICT DO UPDATE SET count = count + 1;
-    INSERT INTO tallies VALUES (new.term, new.state, 1, 1)
+    INSERT INTO tallies VALUES (new.term, new.status, 1, 1)
     ON CONFLICT DO UPDATE SET count = count + 1, version = version + 1;
 END;
 CREATE TRIGGER IF NOT EXISTS uncounted AFTER DELETE ON mentions BEGIN
     UPDATE inventories SET count = count - 1 WHERE term = old.term AND candidates = old.candidates;
-    UPDATE tallies SET count = count - 1, version = version + 1 WHERE term = old.term AND state = old.state;
+    UPDATE tallies SET count = count - 1, version = version + 1 WHERE term = old.term AND status = old.status;
 END;
 """
 _TITLE_LENGTH = 160
-ANSWERED = f"state IN {tuple(state for state in get_args(Status) if state != 'open')}"
-ANY_STATE = f"state IN {get_args(Status)}"
+_NO_ROOM = ("SQLITE_FULL", "SQLITE_IOERR", "SQLITE_READONLY", "SQLITE_CANTOPEN", "SQLITE_BUSY")
+ANY_STATUS = f"status IN {get_args(Status)}"
 """Beside a condition on the term, this lets SQLite use the index on both."""
 
+log = logging.getLogger(__name__)
 
-def lot(mention: Mention) -> int:
-    """A fixed random number below 2**32, the same for a mention in every project."""
+
+def random_key(mention: Mention) -> int:
+    """Give a fixed random number below 2**32, which is the same for a mention in every project."""
     return zlib.crc32(f"{mention.spans}{mention.document.hash}".encode())
-
-
-def joined(ids: Iterable[ConceptId]) -> str:
-    return "\x1f".join(ids)
 
 
 @lru_cache(maxsize=1 << 14)
 def split_ids(cell: str) -> tuple[ConceptId, ...]:
-    """The ids in a cell of the index."""
     return tuple(cell.split("\x1f")) if cell else ()
 
 
-class Index:
-    """Follows a project's log. Deleting its file loses nothing but time."""
+def _recovering(method: Callable[Concatenate[Index, P], T]) -> Callable[Concatenate[Index, P], T]:
+    """Make a method try once more on a new index. A fault that is ours then happens again, and is raised."""
 
-    def __init__(self, project: Project, variant: str = "") -> None:
+    @wraps(method)
+    def call(index: Index, /, *args: P.args, **kwargs: P.kwargs) -> T:
+        used = index._connection
+        try:
+            return method(index, *args, **kwargs)
+        except sqlite3.ProgrammingError:
+            raise
+        except sqlite3.DatabaseError as error:
+            with index._lock:
+                if index._connection is used:
+                    index.reset(error)
+            return method(index, *args, **kwargs)
+
+    return call
+
+
+class Index:
+    """The index follows a project's log. If its file is damaged it is rebuilt, in memory if the disk has no room.
+
+    `rebuild` is called to index the stale documents before a query is answered from a new index.
+    """
+
+    def __init__(self, project: Project, rebuild: Callable[[], object], variant: str = "") -> None:
         self.project = project
-        name = f"{path_key(project.path)}-{zlib.crc32(variant.encode()):x}-{_FORMAT}.sqlite"
-        self.path = home("cache/projects") / name
+        self.path: Path | None = None
+        self.generation = 0
+        """This counts the times that the index was started afresh."""
+        self._rebuild, self._incomplete, self._finder = rebuild, False, ""
         self._lock = threading.RLock()
         self._readers: list[sqlite3.Connection] = []
+        self._connection = sqlite3.connect(":memory:", check_same_thread=False)
         try:
-            self._connect()
-        except sqlite3.DatabaseError:  # damaged, by a power cut for example
-            self._connection.close()
-            _delete(self.path)
-            with self._explained():
-                self._connect()
+            name = f"{path_key(project.path)}-{zlib.crc32(variant.encode()):x}-{_FORMAT}.sqlite"
+            self._connect(home("cache/projects") / name)
+        except (sqlite3.DatabaseError, OSError) as error:
+            self.reset(error)
 
-    def _open(self, mode: str) -> sqlite3.Connection:
-        uri = f"{self.path.resolve().as_uri()}?mode={mode}"
-        return sqlite3.connect(uri, uri=True, timeout=10, isolation_level=None, check_same_thread=False)
+    def _open(self) -> sqlite3.Connection:
+        return sqlite3.connect(self._uri, uri=True, timeout=10, isolation_level=None, check_same_thread=False)
 
-    def _connect(self) -> None:
-        self._connection = self._open("rwc")
+    def _connect(self, path: Path | None) -> None:
+        self.path = path
+        self._uri = path.resolve().as_uri() if path else f"file:/{new_id()}?vfs=memdb"
+        self._connection, self._readers = self._open(), []
         self._connection.executescript(
             f"PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA cache_size = -32000; {_TABLES}"
         )
         if self._fact("project") is None:
             self._note("project", str(self.project.path.resolve()))
+
+    def reset(self, error: Exception | None = None) -> None:
+        """Delete the index and start a new one, which is filled before the next query is answered."""
+        with self._lock:
+            if error:
+                log.warning("The index %s is being rebuilt: %r", self.path, error)
+            self.close()
+            no_room = getattr(error, "sqlite_errorname", "").startswith(_NO_ROOM)
+            try:
+                if self.path and not no_room:
+                    _delete(self.path)
+                self._connect(None if no_room else self.path)
+            except (sqlite3.DatabaseError, OSError):
+                self._connect(None)
+            self.generation += 1
+            self._incomplete = True
+            self._follow()
 
     def close(self) -> None:
         with self._lock:
@@ -106,28 +148,21 @@ class Index:
                 self._readers.pop().close()
             self._connection.close()
 
-    @contextmanager
-    def _explained(self) -> Iterator[None]:
-        try:
-            yield
-        except sqlite3.ProgrammingError:
-            raise
-        except sqlite3.DatabaseError as error:
-            raise DeskError(
-                f"The cache {self.path} cannot be used: {error}. It is safe to delete."
-            ) from error
-
+    @_recovering
     def rows(self, sql: str, parameters: Sequence[Any] = ()) -> list[Any]:
-        """Run a query. It has a connection to itself, so a long one holds up no other, and no write."""
-        with self._explained():
-            try:
-                reader = self._readers.pop()
-            except IndexError:
-                reader = self._open("ro")
-            try:
-                return reader.execute(sql, parameters).fetchall()
-            finally:
-                self._readers.append(reader)
+        """Run a query on a connection of its own, so that a long one holds up no other, and no write."""
+        if self._incomplete:
+            self._incomplete = False
+            self._rebuild()
+        readers = self._readers
+        try:
+            reader = readers.pop()
+        except IndexError:
+            reader = self._open()
+        try:
+            return reader.execute(sql, parameters).fetchall()
+        finally:
+            readers.append(reader)
 
     def _fact(self, name: str) -> Any:
         rows = self._connection.execute("SELECT value FROM facts WHERE name = ?", [name]).fetchall()
@@ -138,62 +173,39 @@ class Index:
 
     @contextmanager
     def _transaction(self) -> Iterator[sqlite3.Connection]:
-        with self._lock, self._explained(), self._connection:
+        with self._lock, self._connection:
             self._connection.execute("BEGIN IMMEDIATE")
             yield self._connection
 
-    def follow(self, finder: str) -> None:
-        """Mark the documents that the log has touched since last time; all, if terms are now found another way."""
-        file = self.project.file
+    @_recovering
+    def follow(self, finder: str, terms: Sequence[str] = ()) -> None:
+        """Mark as stale the documents that the log has touched, or all if `finder`, the way of finding terms, is new.
+
+        With `terms`, the new finder differs from the last one only in dropping or changing those terms.
+        """
+        if terms:
+            with self._transaction() as db:
+                if self._fact("finder") == self._finder:
+                    of_terms = f"SELECT document FROM mentions WHERE {ANY_STATUS} AND term {AMONG}"
+                    db.execute(f"INSERT OR IGNORE INTO stale {of_terms}", [encode(terms)])
+                    self._note("finder", finder)
+        self._finder = finder
+        self._follow()
+
+    def _follow(self) -> None:
+        project = self.project
         with self._transaction() as db:
-            seen, seen_id = self._fact("seq") or 0, self._fact("id")
-            if (
-                file.one("SELECT id FROM entries WHERE seq = ?", [seen]) != seen_id
-            ):  # another file took its place
+            seen, (last, last_id) = self._fact("seq") or 0, project.last_entry()
+            if project.entry_id(seen) != (self._fact("id") or ""):  # another file took the project's place
                 for table in ("documents", "mentions", "searchable", "stale"):
                     db.execute(f"DELETE FROM {table}")
                 db.execute("INSERT INTO texts (texts) VALUES ('delete-all')")
                 seen = 0
-            last = file.rows("SELECT seq, id FROM entries WHERE batch = '' ORDER BY seq DESC LIMIT 1")
-            if self._fact("finder") != finder or not seen:
-                self._mark(self.project.numbers())
-                self._note("finder", finder)
-            elif last[0][0] != seen:
-                self._mark(self._touched(seen))
-            for name, value in zip(("seq", "id"), last[0] if last else (0, None), strict=True):
+            anew = self._fact("finder") != self._finder or not seen
+            stale = project.numbers() if anew else project.touched_since(seen)
+            db.execute("INSERT OR IGNORE INTO stale SELECT value FROM json_each(?)", [encode(list(stale))])
+            for name, value in (("finder", self._finder), ("seq", last), ("id", last_id)):
                 self._note(name, value)
-
-    def _touched(self, seen: int) -> Iterable[int]:
-        file = self.project.file
-        rows = file.rows(
-            "SELECT DISTINCT document, kind, subject FROM entries WHERE batch = '' AND seq > ?", [seen]
-        )
-        touched = {document for document, _, _ in rows if document}
-        for _, kind, subject in rows:
-            if kind in ("import", "merge"):
-                written = file.one(
-                    "SELECT json_group_array(DISTINCT document) FROM entries WHERE batch = ?", [subject]
-                )
-                if written == "[]":  # an import that came with a merge
-                    return self.project.numbers()
-                self._connection.execute(
-                    "INSERT OR IGNORE INTO stale SELECT value FROM json_each(?) WHERE value", [written]
-                )
-        return touched
-
-    def _mark(self, numbers: Iterable[int]) -> None:
-        self._connection.execute(
-            "INSERT OR IGNORE INTO stale SELECT value FROM json_each(?)", [encode(list(numbers))]
-        )
-
-    def mark_term(self, term: str, finder: str) -> None:
-        """Take on a way of finding terms that differs from the last one only in dropping or changing one term."""
-        with self._transaction() as db:
-            db.execute(
-                f"INSERT OR IGNORE INTO stale SELECT document FROM mentions WHERE {ANY_STATE} AND term = ?",
-                [term],
-            )
-            self._note("finder", finder)
 
     def stale(self, limit: int, start: int = 0) -> list[int]:
         rows = self.rows("SELECT document FROM stale WHERE document >= ? LIMIT ?", [start, limit])
@@ -202,70 +214,59 @@ class Index:
     def stale_count(self) -> int:
         return self.rows("SELECT count(*) FROM stale")[0][0]
 
+    @_recovering
     def update(self, numbers: Sequence[int], read: Callable[[DocumentLog], DocumentState]) -> None:
         """Bring some documents up to date. They are read inside the transaction, so no older state wins."""
         with self._transaction() as db:
-            document_states = {
-                page.number: read(page) for page in self.project.pages(numbers) if page.present
-            }
-            among = "IN (SELECT value FROM json_each(?))"
+            documents = [read(page) for page in self.project.pages(numbers) if page.present]
             listed = [encode(list(numbers))]
-            old = set(db.execute(f"SELECT * FROM mentions WHERE document {among}", listed))
-            new = {
-                _row(n, state)
-                for n, document_state in document_states.items()
-                for state in document_state.states.values()
-            }
-            db.executemany(
-                "DELETE FROM mentions WHERE document = ? AND start = ? AND spans = ?",
-                [r[:3] for r in old - new],
-            )
+            old = set(db.execute(f"SELECT * FROM mentions WHERE document {AMONG}", listed))
+            new = {_row(each.number, state) for each in documents for state in each.states.values()}
+            gone = [row[:3] for row in old - new]
+            db.executemany("DELETE FROM mentions WHERE document = ? AND start = ? AND spans = ?", gone)
             db.executemany("INSERT INTO mentions VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", sorted(new - old))
-            db.execute(f"DELETE FROM documents WHERE number {among}", listed)
+            db.execute(f"DELETE FROM documents WHERE number {AMONG}", listed)
             db.executemany(
-                "INSERT INTO documents VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
-                map(_summary, document_states.values()),
+                "INSERT INTO documents VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", map(_summary, documents)
             )
-            for number, document_state in document_states.items():
-                if db.execute("INSERT OR IGNORE INTO searchable VALUES (?)", [number]).rowcount:
-                    text = f"{document_state.document.id} {document_state.document.text}"
-                    db.execute("INSERT INTO texts (rowid, text) VALUES (?, ?)", [number, text])
-            db.execute(f"DELETE FROM stale WHERE document {among}", listed)
+            for each in documents:
+                if db.execute("INSERT OR IGNORE INTO searchable VALUES (?)", [each.number]).rowcount:
+                    text = f"{each.document.id} {each.document.text}"
+                    db.execute("INSERT INTO texts (rowid, text) VALUES (?, ?)", [each.number, text])
+            db.execute(f"DELETE FROM stale WHERE document {AMONG}", listed)
 
 
 def _row(number: int, state: MentionState) -> tuple[Any, ...]:
-    mention, gold = state.mention, state.gold
-    return (
-        number,
-        mention.start,
-        spans_subject(mention.spans),
-        mention.term,
-        joined(mention.candidates),
-        mention.origin,
-        state.status,
-        joined(gold.concepts) if gold else "",
-        int(bool(state.flag)),
-        lot(mention),
-    )
+    mention = state.mention
+    place = number, mention.start, spans_subject(mention.spans)
+    candidates, gold = "\x1f".join(mention.candidates), "\x1f".join(state.gold.concepts if state.gold else ())
+    flagged = int(bool(state.flag))
+    return *place, mention.term, candidates, mention.origin, state.status, gold, flagged, random_key(mention)
 
 
-def _summary(document_state: DocumentState) -> tuple[Any, ...]:
-    document, states = document_state.document, document_state.states.values()
-    statuses = [state.status for state in states]
+def _summary(each: DocumentState) -> tuple[Any, ...]:
+    document, states = each.document, each.states.values()
+    tally = Counter(state.status for state in states)
     title = " ".join(document.text[: min(document.title_end or _TITLE_LENGTH, _TITLE_LENGTH)].split())
-    flagged = sum(bool(state.flag) for state in states)
-    counts = len(states), statuses.count("open"), statuses.count("disputed"), flagged
-    return document_state.number, document.hash, document.id, title, *counts
+    counts = len(states), tally["open"], tally["disputed"], sum(bool(s.flag) for s in states), tally["gold"]
+    return each.number, document.hash, document.id, title, *counts
 
 
 def forget_vanished() -> None:
-    """Delete the indexes of projects that are no longer where they were."""
-    for path in home("cache/projects").glob("*.sqlite"):
+    """Delete the indexes of projects that are no longer where they were, and those of older formats."""
+    for path in _index_files():
         with suppress(sqlite3.Error, OSError):
             with closing(sqlite3.connect(path, timeout=0)) as connection:
                 rows = connection.execute("SELECT value FROM facts WHERE name = 'project'").fetchall()
-            if rows and not Path(rows[0][0]).exists():
+            if (rows and not Path(rows[0][0]).exists()) or int(path.stem[-1]) < _FORMAT:
                 _delete(path)
+
+
+def _index_files() -> Iterable[Path]:
+    try:
+        return list(home("cache/projects").glob("*-[0-9].sqlite"))
+    except OSError:
+        return []
 
 
 def _delete(path: Path) -> None:

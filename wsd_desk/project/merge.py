@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from wsd_desk.iterables import chunks
 from wsd_desk.progress import Progress
 from wsd_desk.project import backups
 from wsd_desk.project.batches import batch
 from wsd_desk.project.entries import OF_MENTIONS, Entry, Kind, standing
-from wsd_desk.project.store import Project, chunks
+from wsd_desk.project.store import Project
 
 SHARED: tuple[Kind, ...] = ("guideline", "concept", "sense")
 _SAID = (*OF_MENTIONS, "assignment")

@@ -1,12 +1,13 @@
 """Other systems' predictions, stored as imports that hold no decision."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any
 
+from wsd_desk.iterables import chunks
 from wsd_desk.project.batches import batch
 from wsd_desk.project.entries import Slot, spans_subject, standing, subject_spans
-from wsd_desk.project.store import Project, chunks
+from wsd_desk.project.store import Project
 from wsd_desk.records import Prediction
 
 _CHUNK = 20_000
@@ -27,8 +28,14 @@ def read(project: Project, system: str, document: str) -> list[Prediction]:
     ]
 
 
-def add(project: Project, who: str, system: str, predictions: Iterable[Prediction]) -> int:
-    """Store a system's predictions about the project's documents in place of its earlier ones; gives their number."""
+def add(
+    project: Project,
+    who: str,
+    system: str,
+    predictions: Iterable[Prediction],
+    then: Callable[[], object] = bool,
+) -> int:
+    """Store a system's predictions in place of its earlier ones, and count them. `then` writes in the same action."""
     count = 0
     with batch(project, "import", who) as writing:
         for chunk in chunks(predictions, _CHUNK):
@@ -43,7 +50,11 @@ def add(project: Project, who: str, system: str, predictions: Iterable[Predictio
                 count += len(rows[number])
         if count:
             about = {"name": f"Predictions of {system}", "system": system, "count": count}
-            writing.finish(f"import the predictions of {system}", about, _imports(project, system))
+            earlier = _imports(project, system)
+            with writing.finishing(f"import the predictions of {system}", about) as writer:
+                for id_ in earlier:
+                    writer.set(Slot("import", id_), None)
+                then()
     return count
 
 

@@ -3,32 +3,25 @@
 from __future__ import annotations
 
 import sqlite3
+import threading
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
-from dataclasses import dataclass, field
-from itertools import islice
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import closing, contextmanager
 from pathlib import Path
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 import orjson
 
+from wsd_desk.iterables import chunks
 from wsd_desk.project import backups, schema
 from wsd_desk.project.entries import Entry, Kind, Slot, encode, heads, new_id, now, standing, visible
 from wsd_desk.project.file import ProjectFile
 from wsd_desk.records import Document
 
-T = TypeVar("T")
 COLUMNS = ", ".join(Entry._fields)
 INSERT = f"INSERT INTO entries (document, {COLUMNS}) VALUES (?{', ?' * len(Entry._fields)})"
-_AMONG = "IN (SELECT value FROM json_each(?))"
+AMONG = "IN (SELECT value FROM json_each(?))"
 _PAGE_DOCUMENTS = 100
-
-
-def chunks(items: Iterable[T], size: int) -> Iterator[list[T]]:
-    iterator = iter(items)
-    while chunk := list(islice(iterator, size)):
-        yield chunk
 
 
 class DocumentLog(NamedTuple):
@@ -43,20 +36,16 @@ class DocumentLog(NamedTuple):
         return bool(standing([entry for entry in self.entries if entry.kind == "document"]))
 
 
-@dataclass
-class Change:
-    """What one action, undo or redo wrote."""
-
-    label: str
-    slots: list[Slot] = field(default_factory=list)
-
-
 class Project:
     """An open project file."""
 
     def __init__(self, path: Path) -> None:
         self.path = path
         self.file = ProjectFile(path)
+        self.on_commit: Callable[[], object] = lambda: None
+        """This is called after each action, undo and redo."""
+        self._own_actions: set[str] = set()
+        self._thread = threading.local()
         self._live: tuple[Any, frozenset[str]] = (None, frozenset())
         if self.file.version < schema.version():
             try:
@@ -112,14 +101,14 @@ class Project:
         return {entry.subject: entry.value for entry in standing(self.own(kind))}
 
     def documents(self, numbers: Iterable[int]) -> Iterator[tuple[int, Document]]:
-        sql = f"SELECT number, text, id, title_end, metadata FROM documents WHERE number {_AMONG}"
+        sql = f"SELECT number, text, id, title_end, metadata FROM documents WHERE number {AMONG}"
         for chunk in chunks(numbers, _PAGE_DOCUMENTS):
             for number, text, id_, title_end, metadata in self.file.rows(sql, [encode(chunk)]):
                 yield number, Document(text, id_, title_end, orjson.loads(metadata))
 
     def pages(self, numbers: Iterable[int], unfinished: str = "") -> Iterator[DocumentLog]:
         """Documents with their entries, removed documents too. No lock is held between pages."""
-        sql = f"SELECT document, {COLUMNS} FROM entries WHERE document {_AMONG} ORDER BY seq"
+        sql = f"SELECT document, {COLUMNS} FROM entries WHERE document {AMONG} ORDER BY seq"
         for chunk in chunks(numbers, _PAGE_DOCUMENTS):
             live = self.live() | {unfinished}
             entries = defaultdict(list)
@@ -131,31 +120,98 @@ class Project:
     def page(self, document: str) -> DocumentLog | None:
         return next(self.pages([self.number(document) or 0]), None)
 
+    def with_id(self, id_: str) -> list[DocumentLog]:
+        """Find the documents that have this PMID or other id, removed ones too."""
+        return list(
+            self.pages(n for (n,) in self.file.rows("SELECT number FROM documents WHERE id = ?", [id_]))
+        )
+
+    def with_hash(self, prefix: str) -> list[DocumentLog]:
+        """Find the documents whose hash starts so, removed ones too."""
+        rows = self.file.rows(
+            "SELECT number FROM documents WHERE hash BETWEEN ? AND ?", [prefix, prefix + "g"]
+        )
+        return list(self.pages(number for (number,) in rows))
+
+    def count_with_id(self, id_: str) -> int:
+        return self.file.one("SELECT count(*) FROM documents WHERE id = ?", [id_])
+
+    def last_entry(self) -> tuple[int, str]:
+        """Give the place and id of the last entry that counts. A batch counts by the entry that finishes it."""
+        rows = self.file.rows("SELECT seq, id FROM entries WHERE batch = '' ORDER BY seq DESC LIMIT 1")
+        return rows[0] if rows else (0, "")
+
+    def entry_id(self, seq: int) -> str:
+        return self.file.one("SELECT id FROM entries WHERE seq = ?", [seq]) or ""
+
+    def written_between(self, after: int, last: int) -> tuple[list[Slot], bool]:
+        """List the slots that actions wrote between two places in the log, and tell if any was another program's."""
+        rows = self.file.rows(
+            "SELECT kind, subject, coalesce(hash, ''), owner, action FROM entries "
+            "LEFT JOIN documents ON number = document WHERE batch = '' AND seq > ? AND seq <= ?",
+            [after, last],
+        )
+        return [Slot._make(row[:4]) for row in rows], not self._own_actions.issuperset(row[4] for row in rows)
+
+    def touched_since(self, seq: int) -> Iterable[int]:
+        """Number the documents whose state may have changed since a place in the log."""
+        sql = "SELECT DISTINCT document, kind, subject FROM entries WHERE batch = '' AND seq > ?"
+        rows = self.file.rows(sql, [seq])
+        touched = {document for document, _, _ in rows}
+        for _, kind, subject in rows:
+            if kind in ("import", "merge"):
+                sql = "SELECT json_group_array(DISTINCT document) FROM entries WHERE batch = ?"
+                if not (written := orjson.loads(self.file.one(sql, [subject]))):  # it came with a merge
+                    return self.numbers()
+                touched.update(written)
+        return touched - {0}
+
+    def copy_as_of(self, entry_id: str, target: Path) -> bool:
+        """Copy the project as it was at an entry. If only runs were kept since, copy nothing and answer false."""
+        last = self.file.one("SELECT seq FROM entries WHERE id = ?", [entry_id])
+        if not self.file.one("SELECT 1 FROM entries WHERE seq > ? AND kind != 'run'", [last]):
+            return False
+        self.file.copy_to(target)
+        with closing(ProjectFile(target)) as earlier, earlier.transaction() as connection:
+            connection.execute("DELETE FROM entries WHERE seq > ?", [last])
+        return True
+
     @contextmanager
     def action(self, who: str, label: str, *, undoable: bool = True) -> Iterator[Writer]:
-        """Write one step of `who`'s undo stack. It is on disk when the block ends."""
+        """Write one step of `who`'s undo stack, which is on disk when the block ends.
+
+        An action inside another becomes a part of it.
+        """
+        if outer := getattr(self._thread, "writer", None):
+            yield outer
+            return
         with self.file.transaction() as connection:
             before = self.file.one("SELECT max(seq) FROM entries") or 0
-            writer = Writer(self, connection, who, label)
-            yield writer
-            if undoable and writer.change.slots:
+            self._thread.writer = writer = Writer(self, connection, who)
+            try:
+                yield writer
+            finally:
+                self._thread.writer = None
+            self._own_actions.add(writer.id)
+            if undoable and writer.slots:
                 connection.execute("DELETE FROM actions WHERE who = ? AND undone = 1", [who])
                 connection.execute(
                     "INSERT INTO actions VALUES (NULL, ?, ?, ?, ?, (SELECT max(seq) FROM entries), 0)",
                     [writer.id, who, label, before + 1],
                 )
+        self.on_commit()
 
 
 class Writer:
     """Appends the entries of one action, inside its transaction."""
 
-    def __init__(self, project: Project, connection: sqlite3.Connection, who: str, label: str) -> None:
+    def __init__(self, project: Project, connection: sqlite3.Connection, who: str) -> None:
         self.project = project
         self.connection = connection
         self.who = who
         self.id = new_id()
         self.at = now()
-        self.change = Change(label)
+        self.slots: list[Slot] = []
 
     def set(self, slot: Slot, value: Any) -> None:
         """Make `value` the slot's only one; None empties it. Setting what is already there writes nothing."""
@@ -170,4 +226,4 @@ class Writer:
             slot.kind, slot.subject, slot.owner, json, new_id(), ids, self.id, self.who, self.at, source
         )
         self.connection.execute(INSERT, (self.project.number(slot.document), *entry))
-        self.change.slots.append(slot)
+        self.slots.append(slot)

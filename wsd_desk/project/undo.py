@@ -3,8 +3,9 @@
 from collections import defaultdict
 from typing import Any
 
-from wsd_desk.project.entries import Entry, Slot, heads
-from wsd_desk.project.store import COLUMNS, Change, Project, Writer
+from wsd_desk.project.entries import Entry, Slot, heads, subject_spans
+from wsd_desk.project.store import COLUMNS, Project, Writer
+from wsd_desk.records import MentionKey
 
 
 def next_label(project: Project, who: str, *, redo: bool) -> str | None:
@@ -13,14 +14,13 @@ def next_label(project: Project, who: str, *, redo: bool) -> str | None:
     return action[1] if action else None
 
 
-def step(project: Project, who: str, *, redo: bool) -> Change | None:
+def step(project: Project, who: str, *, redo: bool) -> tuple[str, list[Slot]] | None:
     """Undo or redo one action. A slot that somebody else has changed since is left as they made it."""
-    with project.file.transaction() as connection:
+    with project.action(who, "", undoable=False) as writer:
         action = _next_action(project, who, redo)
         if action is None:
             return None
         seq, label, first, last = action
-        writer = Writer(project, connection, who, label)
         for slot, written in _written(project, first, last).items():
             entries = project.entries(slot)
             replaced = written[0].supersedes.split()
@@ -29,8 +29,18 @@ def step(project: Project, who: str, *, redo: bool) -> Change | None:
             current = heads(entries)
             if _values(current) == _values(expected):
                 _restore(writer, slot, wanted, current)
-        connection.execute("UPDATE actions SET undone = ? WHERE seq = ?", [not redo, seq])
-        return writer.change
+        writer.connection.execute("UPDATE actions SET undone = ? WHERE seq = ?", [not redo, seq])
+        return label, writer.slots
+
+
+def last_decided(project: Project, who: str) -> MentionKey | None:
+    """Find the mention of a curator's last action, if that was a decision."""
+    rows = project.file.rows(
+        "SELECT hash, subject FROM entries JOIN documents ON number = document WHERE kind = 'decision' "
+        "AND seq = (SELECT last_entry FROM actions WHERE who = ? AND undone = 0 ORDER BY seq DESC LIMIT 1)",
+        [who],
+    )
+    return (rows[0][0], subject_spans(rows[0][1])) if rows else None
 
 
 def _next_action(project: Project, who: str, redo: bool) -> Any:

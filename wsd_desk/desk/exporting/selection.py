@@ -32,11 +32,7 @@ def choices(desk: Desk, progress: Progress = silent) -> tuple[dict[str, int], li
     """What there is to choose from: the answered terms with their gold mentions, and the curators."""
     desk.refresh(progress)
     terms = {row.term: row.gold for row in desk.lists.terms() if row.open < row.mentions}
-    sql = (
-        "SELECT DISTINCT json_extract(json, '$.decision.curator') FROM entries WHERE kind = 'verdict' UNION "
-    )
-    curators = desk.project.file.rows(sql + "SELECT owner FROM entries WHERE kind = 'decision'")
-    return terms, sorted(name for (name,) in curators if name)
+    return terms, desk.lists.curators()
 
 
 class Selected:

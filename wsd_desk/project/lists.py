@@ -1,0 +1,322 @@
+"""Lists and counts over a whole project. Most come from the index, so they are as of the last refresh."""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, Literal, NamedTuple
+
+import orjson
+
+from wsd_desk.iterables import chunks
+from wsd_desk.project.entries import Kind, encode, spans_subject, standing, subject_spans
+from wsd_desk.project.index import ANY_STATUS, Index, random_key, split_ids
+from wsd_desk.project.state import DocumentState, MentionState, Status, decision_of
+from wsd_desk.project.store import AMONG, DocumentLog
+from wsd_desk.records import ConceptId, Decision, Label, Mention
+from wsd_desk.text.tokens import tokenize
+
+Show = Literal["all", "open", "done", "unsettled", "disputed", "flagged"]
+"""`done` documents have only gold. `unsettled` ones have a mention that is waiting, unsure or disputed."""
+Order = Literal["reading", "term", "random"]
+
+_SHOW = {
+    "all": "1",
+    "open": "open > 0",
+    "done": "gold = mentions",
+    "unsettled": "open + gold < mentions",
+    "disputed": "disputed > 0",
+    "flagged": "flagged > 0",
+}
+_PLACE = ("document", "start", "spans")
+_ORDERS = {"reading": _PLACE, "term": ("term", *_PLACE), "random": ("random_key", *_PLACE)}
+
+
+class DocumentRow(NamedTuple):
+    number: int
+    hash: str
+    id: str
+    title: str
+    mentions: int
+    open: int
+    disputed: int
+    flagged: int
+    gold: int
+
+
+class TermRow(NamedTuple):
+    term: str
+    mentions: int
+    open: int
+    gold: int
+    disputed: int
+
+
+class MentionRow(NamedTuple):
+    """A row describes a mention without loading its document, which `document` numbers."""
+
+    document: int
+    start: int
+    spans: str
+    random_key: int
+    status: Status
+    gold: tuple[ConceptId, ...]
+    candidates: tuple[ConceptId, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class ImportRow:
+    id: str
+    name: str
+    when: str
+    documents: int
+    decisions: int
+
+
+@dataclass(frozen=True, slots=True)
+class Event:
+    """An event is a line of a mention's history. With neither `decision` nor `text`, something was taken back."""
+
+    kind: Kind
+    who: str
+    when: str
+    stands: bool
+    decision: Decision | None = None
+    text: str = ""
+
+
+class Lists:
+    """These are the queries over a whole project, which a `Desk` offers as `desk.lists`."""
+
+    def __init__(
+        self,
+        index: Index,
+        refresh: Callable[[], object],
+        read: Callable[[DocumentLog, list[Mention] | None], DocumentState],
+        with_senses: Callable[[Mention], Mention],
+    ) -> None:
+        self._index, self._project, self._rows = index, index.project, index.rows
+        self._refresh, self._read, self._with_senses = refresh, read, with_senses
+
+    def document_numbers(self, search: str = "", show: Show = "all") -> list[int]:
+        """List documents in reading order. `search` keeps those with words that begin as its words do."""
+        where, parameters = _SHOW[show], []
+        if words := tokenize(search).written:
+            where += " AND number IN (SELECT rowid FROM texts WHERE texts MATCH ?)"
+            parameters.append(" ".join(f'"{word}"*' for word in words))
+        sql = f"SELECT json_group_array(number) FROM documents WHERE {where}"
+        return sorted(orjson.loads(self._rows(sql, parameters)[0][0]))
+
+    def documents(self, numbers: Sequence[int] | None = None) -> list[DocumentRow]:
+        """Give the rows of these documents, or of all, in reading order."""
+        where, parameters = ("1", []) if numbers is None else (f"number {AMONG}", [encode(list(numbers))])
+        return list(map(DocumentRow._make, self._rows(f"SELECT * FROM documents WHERE {where}", parameters)))
+
+    def terms(self) -> list[TermRow]:
+        """List the terms, commonest first."""
+        sql = """
+            SELECT term, sum(count), sum(count * (status = 'open')), sum(count * (status = 'gold')),
+                sum(count * (status = 'disputed'))
+            FROM tallies GROUP BY term HAVING sum(count) ORDER BY 2 DESC, 1"""
+        return list(map(TermRow._make, self._rows(sql)))
+
+    def tally(self, term: str | None = None) -> Counter[Status]:
+        """Count the mentions of the project, or of a term, by their status."""
+        where, parameters = _of_term(term)
+        sql = f"SELECT status, sum(count) FROM tallies WHERE count AND {where} GROUP BY status"
+        return Counter(dict(self._rows(sql, parameters)))
+
+    def term_version(self, term: str) -> int:
+        """Give a number that changes whenever one of the term's mentions, or its status or gold, does."""
+        return self.term_versions(term).get(term, 0)
+
+    def term_versions(self, term: str | None = None) -> dict[str, int]:
+        where, parameters = _of_term(term)
+        rows = self._rows(f"SELECT term, sum(version) FROM tallies WHERE {where} GROUP BY term", parameters)
+        return {each: version + (self._index.generation << 48) for each, version in rows}
+
+    def term_mentions(
+        self, term: str, status: Status | None = None, sample: int | None = None
+    ) -> list[Mention]:
+        """List a term's mentions in reading order, or a fixed random sample of them.
+
+        A sample has one mention a document: so many of the found ones, and as many again of the others, so that a
+        benchmark's mentions are not crowded out by those found around them.
+        """
+        where = f"{ANY_STATUS} AND term = ? AND status = coalesce(?, status)"
+        if not sample:
+            return self._mentions(f"{where} ORDER BY +document, start", [term, status])
+        # With min(), SQLite takes the other columns from the row that has the least value.
+        where += " AND (origin = 'found') = ? GROUP BY +document HAVING min(start) >= 0 ORDER BY random_key LIMIT ?"
+        return [m for found in (False, True) for m in self._mentions(where, [term, status, found, sample])]
+
+    def term_rows(self, term: str) -> list[MentionRow]:
+        columns = ", ".join(MentionRow._fields)
+        rows = self._rows(f"SELECT {columns} FROM mentions WHERE {ANY_STATUS} AND term = ?", [term])
+        return [MentionRow._make((*row[:-2], split_ids(row[-2]), split_ids(row[-1]))) for row in rows]
+
+    def mentions_at(self, rows: Iterable[MentionRow]) -> list[Mention]:
+        return [
+            m for row in rows for m in self._mentions("document = ? AND start = ? AND spans = ?", row[:3])
+        ]
+
+    def ordered(
+        self,
+        status: Status | Literal["flagged"] | None,
+        count: int,
+        after: Mention | None = None,
+        *,
+        order: Order = "reading",
+        term: str | None = None,
+        wrap: bool = False,
+        backwards: bool = False,
+    ) -> list[Mention]:
+        """List the next mentions that have a status. With `wrap` the list goes on from the start, up to `after`."""
+        where, values = _of_term(term)
+        where += " AND " + ("flagged = 1" if status == "flagged" else _has(status))
+        columns, place = _ORDERS[order], dict[str, Any](document=0)
+        if after:
+            place = {"document": self._project.number(after.document.hash) or 0, "start": after.start}
+            place |= {
+                "spans": spans_subject(after.spans),
+                "term": after.term,
+                "random_key": random_key(after),
+            }
+        if stale := self._index.stale(4, place["document"]):  # a refresh is under way: do not wait for it
+            self._index.update(stale, lambda page: self._read(page, None))
+        if wrap:
+            where += " AND document NOT IN stale"
+        # A bound on the first column makes SQLite use that column's index.
+        sides: list[tuple[str, list[Any]]] = [(f"{columns[0]} >= ?", ["" if order == "term" else 0])]
+        if after:
+            compared = f"({', '.join(columns)}) {{}} ({', '.join('?' * len(columns))})"
+            signs = ("<", ">=") if backwards else (">", "<=")
+            sides = [(compared.format(sign), [place[each] for each in columns]) for sign in signs[: 1 + wrap]]
+        by = ", ".join(f"{column} {'DESC' if backwards else 'ASC'}" for column in columns)
+        found: list[Mention] = []
+        for side, bounds in sides:
+            sql = f"{where} AND {side} ORDER BY {by} LIMIT ?"
+            found += self._mentions(sql, [*values, *bounds, count - len(found)])
+        return found
+
+    def draw(self, start: int, count: int, term: str | None = None) -> list[Mention]:
+        """List open mentions, of the project or of a term, in random order from the random key `start`."""
+        where, parameters = _of_term(term)
+        key = (
+            "random_key" if term is None else "+random_key"
+        )  # a term's own rows are far fewer than all open ones
+        found: list[Mention] = []
+        for side in (">=", "<"):
+            sql = f"status = 'open' AND {where} AND {key} {side} ? ORDER BY {key} LIMIT ?"
+            found += self._mentions(sql, [*parameters, start, count - len(found)])
+        return found
+
+    def labels(self, term: str) -> list[Label]:
+        """List the term's gold mentions that name a concept, on which learning methods are fitted."""
+        return self._labelled("term = ? AND status = 'gold' AND gold != '' ORDER BY +document, start", [term])
+
+    def _mentions(self, where: str, parameters: Sequence[Any]) -> list[Mention]:
+        return [label.mention for label in self._labelled(where, parameters)]
+
+    def _labelled(self, where: str, parameters: Sequence[Any]) -> list[Label]:
+        sql = f"SELECT document, spans, term, candidates, origin, gold FROM mentions WHERE {where}"
+        rows = self._rows(sql, parameters)
+        documents = dict(self._project.documents({row[0] for row in rows}))
+        return [
+            Label(Mention(documents[n], subject_spans(spans), term, split_ids(ids), origin), split_ids(gold))
+            for n, spans, term, ids, origin, gold in rows
+            if n in documents
+        ]
+
+    def senses(self, mention: Mention) -> tuple[ConceptId, ...]:
+        """List a mention's candidates, and the senses added to its term, in the order of their digits."""
+        return tuple(self.digits(mention))
+
+    def digits(self, mention: Mention) -> dict[ConceptId, int]:
+        """Number each sense, from 1, among all the senses of the term, so alike for all its mentions."""
+        sql = "SELECT candidates FROM inventories WHERE term = ? AND count ORDER BY rowid"
+        own = self._with_senses(mention).candidates
+        listed = [id_ for (cell,) in self._rows(sql, [mention.term]) for id_ in split_ids(cell)]
+        return {id_: place for place, id_ in enumerate(dict.fromkeys([*listed, *own]), 1) if id_ in own}
+
+    def answered(self, term: str | None = None) -> Iterator[MentionState]:
+        """Refresh, then go through every mention that anybody has answered, in reading order."""
+        self._refresh()
+        where, parameters = _of_term(term)
+        answered = "status IN ('gold', 'unsure', 'waiting', 'disputed')"
+        rows = self._rows(f"SELECT DISTINCT document FROM mentions WHERE {where} AND {answered}", parameters)
+        for each in self._answered_documents(sorted(number for (number,) in rows)):
+            yield from (s for s in each.states.values() if term in (None, s.mention.term))
+
+    def answered_documents(self) -> Iterator[DocumentState]:
+        """Refresh, then go through every document, with only its answered mentions."""
+        self._refresh()
+        return self._answered_documents(self.document_numbers())
+
+    def _answered_documents(self, numbers: Sequence[int]) -> Iterator[DocumentState]:
+        sql = f"""
+            SELECT document, spans, term, candidates FROM mentions
+            WHERE document {AMONG} AND +status != 'open' AND origin = 'found'"""
+        for chunk in chunks(numbers, 100):
+            found = defaultdict(list)  # the index remembers them, which is quicker than finding them again
+            for number, spans, term, candidates in self._rows(sql, [encode(chunk)]):
+                found[number].append((subject_spans(spans), term, split_ids(candidates)))
+            for page in self._project.pages(chunk):
+                each = self._read(page, [Mention(page.document, *row) for row in found[page.number]])
+                yield replace(each, states={at: s for at, s in each.states.items() if s.status != "open"})
+
+    def curators(self) -> list[str]:
+        """List everyone who has given an answer."""
+        sql = (
+            "SELECT DISTINCT json ->> '$.decision.curator' FROM entries WHERE kind IN ('verdict', 'decision')"
+        )
+        return sorted(name for (name,) in self._project.file.rows(sql) if name)
+
+    def imports(self) -> list[ImportRow]:
+        """List the imports that stand, oldest first."""
+        return [
+            ImportRow(
+                entry.subject,
+                about["name"],
+                about.get("when", entry.at),
+                about.get("documents", 0),
+                about.get("decisions", 0),
+            )
+            for entry in standing(self._project.own("import"))
+            if (about := entry.value)
+        ]
+
+    def history(self, mention: Mention) -> list[Event]:
+        """List everything that has been said about a mention, undone things too, oldest first."""
+        page, subject = self._project.page(mention.document.hash), spans_subject(mention.spans)
+        entries = [entry for entry in page.entries if entry.subject == subject] if page else []
+        stands = {entry.id for entry in standing(entries)}
+        events = []
+        for entry in sorted(entries, key=lambda entry: entry.at):
+            value, decision, text = entry.value, None, ""
+            if value and entry.kind in ("decision", "verdict"):
+                decision = decision_of(value)
+            elif value:
+                text = value.get("origin", "removed") if entry.kind == "mention" else value
+            who = decision.curator if decision else entry.who
+            events.append(Event(entry.kind, who, entry.at, entry.id in stands, decision, text))
+        return events
+
+    def guidelines(self, term: str | None = None) -> dict[tuple[str, ConceptId], str]:
+        """Give the guidelines by term and sense, which is empty for the term's own. Merged ones follow each other."""
+        texts = defaultdict(set)
+        for entry in standing(self._project.own("guideline")):
+            noted, _, concept = entry.subject.rpartition("\t")
+            if term in (None, noted):
+                texts[noted, concept].add(entry.value)
+        return {key: "\n\n".join(sorted(found)) for key, found in sorted(texts.items())}
+
+
+def _of_term(term: str | None) -> tuple[str, list[Any]]:
+    return ("1", []) if term is None else ("term = ?", [term])
+
+
+def _has(status: Status | None) -> str:
+    """Write the status into the query, since SQLite uses a partial index only for a literal."""
+    return f"status = '{status}'" if status else ANY_STATUS
