@@ -181,7 +181,7 @@ def test_a_cancelled_export_leaves_the_earlier_one(team, tmp_path):
 
 
 def test_a_standoff_export_holds_no_text_and_is_rebuilt_from_files_or_pubmed(team, cli, tmp_path):
-    team.note(team.term_mentions("culture")[0], "as in “A culture”")
+    team.note(team.lists.term_mentions("culture")[0], "as in “A culture”")
     export(team, tmp_path / "full.jsonl")
     export(team, tmp_path / "standoff.jsonl", "standoff")
     assert not any(

@@ -25,7 +25,7 @@ def parts(desk, tmp_path):
 def answer_all(part, concepts):
     with Desk.open(part.path, part.curator) as own:
         own.refresh()
-        own.decide([Choice(mention, concepts) for mention in own.term_mentions("cold")])
+        own.decide([Choice(mention, concepts) for mention in own.lists.term_mentions("cold")])
 
 
 def test_parts_overlap_as_asked_and_hold_no_answers(desk, tmp_path):
@@ -38,9 +38,9 @@ def test_parts_overlap_as_asked_and_hold_no_answers(desk, tmp_path):
         ]
         for own in desks:
             own.refresh()
-            assert own.tally() == {"open": 14} and own.undo_label() is None
+            assert own.lists.tally() == {"open": 14} and own.undo_label() is None
             assert b'curator-a"' not in own.path.read_bytes() and projects.check(own.path) == []
-        one, two = ({row.id for row in own.documents()} for own in desks)
+        one, two = ({row.id for row in own.lists.documents()} for own in desks)
     assert (len(one & two), len(one | two), len(gold(desk))) == (4, 10, 10)
 
 
@@ -63,7 +63,7 @@ def test_neither_order_nor_clocks_nor_repeats_change_a_merge(desk, parts, monkey
     with Desk.open(twin_path) as twin:
         for part in (parts[1], parts[0], parts[1]):
             lines = merge(twin, [part.path])
-        assert list(twin.answered()) == list(desk.lists.answered()) and lines[0].startswith(
+        assert list(twin.lists.answered()) == list(desk.lists.answered()) and lines[0].startswith(
             "Nothing to merge"
         )
     assert desk.lists.tally("cold") == {"gold": 12, "disputed": 8}
@@ -112,7 +112,7 @@ def test_a_part_works_where_the_vocabulary_is_missing(desk, tmp_path, monkeypatc
     (part,) = split(desk, ["../curator-b"], tmp_path / "parts", blind_share=blind)
     monkeypatch.setenv("WSD_DESK_HOME", str(tmp_path / "elsewhere"))
     with Desk.open(part.path, part.curator) as own:
-        assert part.path.parent == tmp_path / "parts" and own.warnings() and own.guidelines()
+        assert part.path.parent == tmp_path / "parts" and own.warnings() and own.lists.guidelines()
         assert own.concept(CHILL[0]).name == "Cold Temperature"
         assert Ranker(own).rank([first(own)], "mrd")[0].scores == ({} if blind else expected) and expected
         decide(own, CHILL)
@@ -133,7 +133,7 @@ def test_a_plan_limits_what_is_shared_out(desk, tmp_path):
     (part,) = split(desk, ["curator-b"], tmp_path / "parts")
     with Desk.open(part.path) as own:
         own.refresh()
-        assert set(own.term_mentions("cold")) == set(planned) and own.tally().total() == 4
+        assert set(own.lists.term_mentions("cold")) == set(planned) and own.lists.tally().total() == 4
 
 
 def test_a_bad_split_writes_nothing(desk, tmp_path):

@@ -22,7 +22,7 @@ from wsd_desk.methods.knowledge import Knowledge
 from wsd_desk.phrases import single_spaced
 from wsd_desk.progress import Progress, silent
 from wsd_desk.project import batches, file, predictions, undo
-from wsd_desk.project.entries import MALFORMED, OF_MENTIONS, Slot, mention_slot, new_id
+from wsd_desk.project.entries import OF_MENTIONS, Slot, mention_slot, new_id
 from wsd_desk.project.index import Index
 from wsd_desk.project.lists import DocumentRow, Event, ImportRow, Lists, Show, TermRow
 from wsd_desk.project.state import (
@@ -315,10 +315,8 @@ class Desk:
 
     def read(self, page: DocumentLog, found: list[Mention] | None = None) -> DocumentState:
         found = self.found(page.document) if found is None else found
-        try:
+        with self.project.reading(page.entries):
             return read_state(page, found)
-        except MALFORMED as error:
-            raise file.ProjectError(f"{self.path} is damaged. Restore a backup of it.") from error
 
     def document_state(self, document: Document | str) -> DocumentState:
         """A document, given itself or by its hash, with its mentions and where each stands."""

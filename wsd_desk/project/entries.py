@@ -4,15 +4,16 @@ Everything that a user changes is a value in a slot. A change appends an entry t
 heads, so undo, history and merging work the same way for decisions, flags, settings and the rest.
 """
 
+import re
 import secrets
 from collections.abc import Collection, Iterable
 from datetime import UTC, datetime
 from functools import lru_cache
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, cast
 
 import orjson
 
-from wsd_desk.records import MentionKey, Span
+from wsd_desk.records import Decision, MentionKey, Span
 
 Kind = Literal[
     # About a mention; the subject is its spans.
@@ -39,7 +40,14 @@ Kind = Literal[
 OF_MENTIONS: tuple[Kind, ...] = ("decision", "verdict", "mention", "note", "flag")
 """The kinds whose subject is a mention's spans."""
 MALFORMED = (ValueError, KeyError, TypeError, AttributeError)
-"""What reading an entry that is not as we write it may raise."""
+"""Reading an entry that is not as we write it may raise these. So may a bug: ask `is_well_formed` which it was."""
+_MENTION = {"term": str, "candidates": list, "origin": str}
+_SHAPES: dict[str, dict[str, type] | type] = {
+    **dict.fromkeys(("decision", "verdict"), {**_MENTION, "decision": dict, "settles": list}),
+    **dict.fromkeys(("note", "flag", "guideline"), str),
+    **dict.fromkeys(("assignment", "prediction", "sense"), list),
+    "served": dict,
+}
 
 
 class Slot(NamedTuple):
@@ -65,6 +73,26 @@ class Entry(NamedTuple):
     @property
     def value(self) -> Any:
         return None if self.json is None else orjson.loads(self.json)
+
+
+def is_well_formed(entry: Entry) -> bool:
+    """Tell whether an entry has the subject and the shape of value that its kind calls for."""
+    try:
+        value = entry.value
+    except orjson.JSONDecodeError:
+        return False
+    if entry.kind in OF_MENTIONS and not re.fullmatch(r"\d+-\d+(;\d+-\d+)*", entry.subject):
+        return False
+    shape = (
+        _MENTION if entry.kind == "mention" and value != {"hidden": True} else _SHAPES.get(entry.kind, object)
+    )
+    if value is None or isinstance(shape, type):
+        return value is None or isinstance(value, cast(type, shape))
+    if not isinstance(value, dict) or not all(
+        isinstance(value.get(key), type_) for key, type_ in shape.items()
+    ):
+        return False
+    return "decision" not in shape or {"outcome"} <= value["decision"].keys() <= set(Decision.__slots__)
 
 
 def new_id() -> str:

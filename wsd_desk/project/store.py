@@ -14,8 +14,20 @@ import orjson
 
 from wsd_desk.iterables import chunks
 from wsd_desk.project import backups, schema
-from wsd_desk.project.entries import Entry, Kind, Slot, encode, heads, new_id, now, standing, visible
-from wsd_desk.project.file import ProjectFile
+from wsd_desk.project.entries import (
+    MALFORMED,
+    Entry,
+    Kind,
+    Slot,
+    encode,
+    heads,
+    is_well_formed,
+    new_id,
+    now,
+    standing,
+    visible,
+)
+from wsd_desk.project.file import ProjectError, ProjectFile
 from wsd_desk.records import Document
 
 COLUMNS = ", ".join(Entry._fields)
@@ -98,7 +110,19 @@ class Project:
 
     def values(self, kind: Kind) -> dict[str, Any]:
         """The values of the project's own slots of one kind, by subject."""
-        return {entry.subject: entry.value for entry in standing(self.own(kind))}
+        with self.reading(entries := standing(self.own(kind))):
+            return {entry.subject: entry.value for entry in entries}
+
+    @contextmanager
+    def reading(self, entries: Iterable[Entry]) -> Iterator[None]:
+        """Report a failure to read these entries as damage, if one of them really is malformed."""
+        try:
+            yield
+        except MALFORMED as error:
+            if bad := next((entry for entry in entries if not is_well_formed(entry)), None):
+                message = f"{self.path} is damaged: the {bad.kind} “{bad.subject}” cannot be read. Restore a backup."
+                raise ProjectError(message) from error
+            raise
 
     def documents(self, numbers: Iterable[int]) -> Iterator[tuple[int, Document]]:
         sql = f"SELECT number, text, id, title_end, metadata FROM documents WHERE number {AMONG}"

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from functools import cache
 
-from wsd_desk.desk.core.workspace import Workspace
+from wsd_desk.desk.desk import Desk
 from wsd_desk.records import Concept, ConceptId, Decision
 from wsd_desk.vocabulary.about import MINED_SOURCE, STARTER_SOURCE
 from wsd_desk.vocabulary.starter import OWN_SOURCE
@@ -22,7 +22,7 @@ class Licence:
     decision recorded or a part carried, or any but a local concept's while the vocabulary is missing.
     """
 
-    def __init__(self, desk: Workspace, *, umls_names: bool = True, umls_definitions: bool = False) -> None:
+    def __init__(self, desk: Desk, *, umls_names: bool = True, umls_definitions: bool = False) -> None:
         info = desk.vocabulary.info
         self._desk = desk
         self._free = {*_OURS, *(source.id for source in info.sources if source.restriction == 0)}

@@ -6,7 +6,7 @@ from itertools import zip_longest
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from wsd_desk.desk.core.lists import Event
+    from wsd_desk.desk.desk import Event
     from wsd_desk.records import Decision
 
 __all__ = ["decision_text", "event_text"]

@@ -8,7 +8,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QPainter
 from PySide6.QtWidgets import QComboBox, QLineEdit, QWidget
 
-from wsd_desk.desk.core.lists import DocumentRow, Show, TermRow
+from wsd_desk.desk.desk import DocumentRow, Show, TermRow
 from wsd_desk.gui import preferences, tasks, theme
 from wsd_desk.gui.session import Session
 from wsd_desk.gui.widgets import layouts, painting, plain
