@@ -174,7 +174,7 @@ def test_a_replaced_file_or_a_damaged_cache_gives_no_stale_lists(desk):
     for _ in range(2):
         with Desk.open(desk.path) as reopened:
             reopened.refresh()
-            assert reopened.lists.tally() == {"gold": 1, "open": 8} and reopened.document_numbers(
+            assert reopened.lists.tally() == {"gold": 1, "open": 8} and reopened.lists.document_numbers(
                 "trial 2"
             ) == [3]
         reopened.index.path.write_bytes(b"spoilt" * 100)

@@ -43,7 +43,7 @@ MALFORMED = (ValueError, KeyError, TypeError, AttributeError)
 """Reading an entry that is not as we write it may raise these. So may a bug: ask `is_well_formed` which it was."""
 _MENTION = {"term": str, "candidates": list, "origin": str}
 _SHAPES: dict[str, dict[str, type] | type] = {
-    **dict.fromkeys(("decision", "verdict"), {**_MENTION, "decision": dict, "settles": list}),
+    **{kind: {**_MENTION, "decision": dict, "settles": list} for kind in ("decision", "verdict")},
     **dict.fromkeys(("note", "flag", "guideline"), str),
     **dict.fromkeys(("assignment", "prediction", "sense"), list),
     "served": dict,

@@ -68,7 +68,7 @@ def test_splitting_and_merging_from_the_window(session, in_dialog, settle, messa
     for path, curator in zip(paths, ("curator-b", "curator-c"), strict=True):
         with Desk.open(path, curator) as own:
             own.refresh()
-            own.decide(Choice(own.term_mentions("cold")[0], ILLNESS))
+            own.decide(Choice(own.lists.term_mentions("cold")[0], ILLNESS))
     monkeypatch.setattr(QFileDialog, "getOpenFileNames", lambda *_: (list(map(str, paths)), ""))
     teams.merge_projects(session)
     settle()
