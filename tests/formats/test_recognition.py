@@ -76,8 +76,40 @@ def test_prose_that_resembles_a_format_stays_plain_text(tmp_path, text):
 
 
 def test_windows_1252_is_read_but_never_preferred_to_utf_8(tmp_path):
-    for text, encoding in (("Café at 5 °C – cold", "cp1252"), ("Ã©\u2063§¶ ±µ‰", "utf-8")):
+    for text, encoding in (("Café at 5 °C – cold", "cp1252"), ("Ã©\u2063§¶ ±µ‰", "utf-8"), ("5° a", "utf-8")):
         assert read_content(tmp_path, text.encode(encoding))[0][0].document.text == text
+
+
+@pytest.mark.parametrize("name", [name for name, text in SAMPLES.items() if not text.startswith("<")])
+def test_an_encoding_can_be_chosen_and_any_but_utf_8_is_named(tmp_path, name):
+    (tmp_path / "greek").write_bytes(SAMPLES[name].encode("cp1253"))
+    report = Report(encoding="Windows-1253")
+    assert [annotated.document.text for annotated in read(tmp_path / "greek", report)] == [TEXT]
+    assert report.counts["Files read as cp1253, not UTF-8"] == 1
+    assert (
+        read_content(tmp_path, SAMPLES[name].encode("utf-16"))[1].counts["Files read as utf-16, not UTF-8"]
+        == 1
+    )
+
+
+@pytest.mark.parametrize("name", [name for name, text in SAMPLES.items() if not text.startswith("<")])
+def test_a_bad_byte_is_replaced_and_its_line_reported_in_every_text_format(tmp_path, name):
+    (tmp_path / "bad").write_bytes(SAMPLES[name].encode().replace("β".encode(), b"\xff"))
+    report = Report(encoding="utf-8")
+    assert [a.document.text for a in read(tmp_path / "bad", report)] == [TEXT.replace("β", "\ufffd")]
+    [[remark]] = [remarks for kind, remarks in report.remarks.items() if "\ufffd" in kind]
+    assert "β" in SAMPLES[name].split("\n")[remark.line - 1]
+
+
+def test_a_character_across_the_end_of_the_sample_leaves_a_file_utf_8(tmp_path):
+    text = "a" * ((1 << 20) - 1) + "β"
+    assert read_content(tmp_path, text)[0][0].document.text == text
+
+
+@pytest.mark.parametrize("encoding", ["klingon", "hex", "a\0"])
+def test_an_unknown_encoding_is_refused(encoding):
+    with pytest.raises(DeskError, match="There is no encoding"):
+        Report(encoding=encoding)
 
 
 @pytest.mark.parametrize("name", ["JSONL", "PubTator", "MEDLINE"])

@@ -1,9 +1,8 @@
-"""Outside JSON, read as a stream of records."""
+"""Outside JSON is read as a stream of records."""
 
 import json
 import re
 from collections.abc import Collection, Iterator
-from itertools import islice
 from pathlib import Path
 from typing import IO, Any
 
@@ -11,24 +10,27 @@ import orjson
 
 from wsd_desk.errors import DeskError
 from wsd_desk.files import streams
+from wsd_desk.files.report import Report
 from wsd_desk.progress import Progress, silent
 
 _SPACE = re.compile(r"\s*")
-_SURROGATE = re.compile(r"[\ud800-\udfff]|\\u[dD][89a-fA-F]")
+_SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
 _DECODER = json.JSONDecoder()
 
 
-def values(path: Path, progress: Progress = silent) -> Iterator[tuple[int, Any]]:
-    """Each line's value, with its line; a `ValueError` in place of a broken one.
+def values(
+    path: Path, progress: Progress = silent, report: Report | None = None
+) -> Iterator[tuple[int, Any]]:
+    """Yield each line's number and value, with a `ValueError` in place of a broken one.
 
     A file that is one array, or objects laid out over several lines, gives its `items` instead.
     """
-    with streams.open_text(path, errors="replace") as text:
-        start = text.read(1000).lstrip()
-    if re.match(r"\[|\{\s*\n", start) or _runs_on(path):
-        yield from items(path, (), progress)
+    with streams.open_text(path, silent, report and report.muted()) as text:
+        start = text.read(1 << 16).lstrip()
+    if re.match(r'\[|\{\s*\n|.*\n[ \t]+"', start):
+        yield from items(path, (), progress, report)
         return
-    for number, line in enumerate(streams.lines(path, progress, errors="surrogateescape"), 1):
+    for number, line in enumerate(streams.lines(path, progress, report), 1):
         if line and not line.isspace():
             try:
                 yield number, orjson.loads(line)
@@ -36,31 +38,28 @@ def values(path: Path, progress: Progress = silent) -> Iterator[tuple[int, Any]]
                 yield number, ValueError(f"broken JSON at column {error.colno}: {error.msg}")
 
 
-def _runs_on(path: Path) -> bool:
-    """Whether the second line is the indented rest of the first."""
-    return any(re.match(r'\s+"', line) for line in islice(streams.lines(path, errors="replace"), 1, 2))
-
-
-def items(path: Path, keys: Collection[str], progress: Progress = silent) -> Iterator[tuple[int, Any]]:
-    """The objects at the top of a file or in its outer array, each with the line on which it starts.
+def items(
+    path: Path, keys: Collection[str], progress: Progress = silent, report: Report | None = None
+) -> Iterator[tuple[int, Any]]:
+    """Yield the objects at the top of a file or in its outer array, each with the line on which it starts.
 
     An object with an array under one of `keys` gives way to that array's items, which are read one at a time.
     """
-    with streams.open_text(path, progress) as text:
-        reader = _Reader(text, path, keys)
+    with streams.open_text(path, progress, report) as text:
+        reader = _Reader(text, path, keys, report)
         while opening := reader.peek():
             yield from reader.array(reader.record) if opening == "[" else reader.record()
 
 
 class _Reader:
-    """Walks the outer brackets, and leaves each value inside them to the standard decoder."""
+    """A reader walks the outer brackets, and leaves each value inside them to the standard decoder."""
 
-    def __init__(self, text: IO[str], path: Path, keys: Collection[str]) -> None:
-        self._text, self._path, self._keys = text, path, keys
+    def __init__(self, text: IO[str], path: Path, keys: Collection[str], report: Report | None) -> None:
+        self._text, self._path, self._keys, self._report = text, path, keys, report
         self._buffer, self._at, self._line = "", 0, 1
 
     def peek(self) -> str:
-        """The next character that is not white space; empty at the end."""
+        """Return the next character that is not white space, or nothing at the end."""
         while True:
             self._advance(_SPACE.match(self._buffer, self._at).end())  # type: ignore[union-attr]
             if self._at < len(self._buffer) or not self._more():
@@ -126,7 +125,7 @@ class _Reader:
             try:
                 orjson.dumps(value)
             except orjson.JSONEncodeError as error:
-                raise self._broken(0, "it holds bytes or escapes that are not Unicode") from error
+                raise self._broken(0, "it holds escapes that are not Unicode") from error
         self._last_size = end - self._at
         self._advance(end)
         return value
@@ -141,6 +140,8 @@ class _Reader:
             raise streams.too_long(f"{self._path}, line {self._line}", "a JSON record")
         more = self._text.read(min(max(held, 1 << 18), streams.RECORD_LIMIT + 1 - held))
         if more:
+            line = self._line + self._buffer.count("\n", self._at)
+            streams.remark_on_damage(more, line, self._path, self._report)
             self._buffer, self._at = self._buffer[self._at :] + more, 0
         return bool(more)
 

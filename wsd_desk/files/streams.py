@@ -1,19 +1,19 @@
-"""An outside file as bytes, text or lines: decompressed, decoded and within limits."""
+"""An outside file is read here as bytes, text or lines: decompressed, decoded and within limits."""
 
 import bz2
+import codecs
 import gzip
 import io
 import lzma
-import re
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
-from functools import lru_cache
 from pathlib import Path
 from typing import IO, Any
 
 from wsd_desk.errors import DeskError
+from wsd_desk.files.report import Report
 from wsd_desk.progress import Progress, silent
 
 RECORD_LIMIT = 16 << 20
@@ -33,8 +33,9 @@ DAMAGE = (
 _EXPANSION_LIMIT = 500
 _FREE_EXPANSION = 64 << 20  # small files may compress as well as they like
 _SAMPLE = 1 << 20
-_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
-_UNDECODED = re.compile("[\udc80-\udcff]")
+_NOT_ASCII = bytes(range(128, 256))
+UNICODE = ("utf_8", "utf_16")
+_USUAL_ENCODINGS = (*UNICODE, "cp1252")
 
 
 def check_expansion(path: Path, packed: int, unpacked: int) -> None:
@@ -116,70 +117,78 @@ def _unpacked(path: Path, packed: io.BufferedReader) -> Any:
     return packed
 
 
-def encoding_of(path: Path) -> str:
-    """UTF-8 if the file's start can be that, else UTF-16 or Windows-1252."""
-    with open_binary(path) as stream:
-        sample = stream.read(_SAMPLE)
-    return "utf_8" if sample.isascii() else _encoding(sample)
-
-
-@lru_cache(maxsize=1)  # a file is opened once to be recognised and again to be read
-def _encoding(sample: bytes) -> str:
-    from charset_normalizer import from_bytes
-
-    # UTF-8 with a damaged or cut character must not pass for Windows-1252, which would garble the rest.
-    choices = _ENCODINGS if sample.decode(errors="ignore").isascii() else _ENCODINGS[:2]
-    possible = from_bytes(sample, cp_isolation=choices, threshold=100, preemptive_behaviour=False)
-    return min((match.encoding for match in possible), key=_ENCODINGS.index, default="utf_8")
-
-
 @contextmanager
 def open_text(
     path: Path,
     progress: Progress = silent,
+    report: Report | None = None,
     *,
-    encoding: str | None = None,
-    errors: str = "surrogateescape",
+    encodings: Sequence[str] = _USUAL_ENCODINGS,
     newline: str | None = None,
+    errors: str = "replace",
 ) -> Iterator[io.TextIOWrapper]:
-    """The text of a file, without a byte order mark. Prefer `lines` and `read_text`, which hold the limits."""
-    encoding = encoding or encoding_of(path)
+    """Open a file as text, in the report's encoding or else the first of `encodings` that fits its start.
+
+    This is the one place where bytes become text. The report names any encoding but UTF-8, and a byte that does
+    not fit becomes U+FFFD. Prefer `lines` and `read_text`, which hold the limits and report those bytes too.
+    """
+    report = report or Report()
+    encoding = codecs.lookup(report.encoding or _detected(path, encodings)).name
+    if not encoding.startswith("utf-8"):
+        report.remark(f"Files read as {encoding}, not UTF-8", path)
     with open_binary(path, progress) as stream:
         try:
-            yield io.TextIOWrapper(stream, "utf_8_sig" if encoding == "utf_8" else encoding, errors, newline)
+            yield io.TextIOWrapper(stream, "utf-8-sig" if encoding == "utf-8" else encoding, errors, newline)
         except UnicodeError as error:
-            raise DeskError(f"{path}: is not {encoding} text throughout. Save it as UTF-8.") from error
+            raise DeskError(f"{path}: cannot be read as {encoding}: {error}.") from error
+
+
+def _detected(path: Path, encodings: Sequence[str]) -> str:
+    from charset_normalizer import from_bytes
+
+    with open_binary(path) as stream:
+        sample = stream.read(_SAMPLE).rstrip(_NOT_ASCII)  # it must not end inside a character
+    # With one chunk of one character the library does not judge style, which takes "5°" for Windows-1252.
+    best = from_bytes(
+        sample, steps=1, chunk_size=1, threshold=100, cp_isolation=list(encodings), preemptive_behaviour=False
+    ).best()
+    return best.encoding if best else "utf-8"
 
 
 def lines(
-    path: Path, progress: Progress = silent, *, encoding: str | None = None, errors: str = ""
+    path: Path,
+    progress: Progress = silent,
+    report: Report | None = None,
+    *,
+    encodings: Sequence[str] = _USUAL_ENCODINGS,
 ) -> Iterator[str]:
-    """The lines of a file without their ends: LF, CRLF or CR. Unless `errors` is given, a bad byte is refused."""
-    with open_text(path, progress, encoding=encoding, errors=errors or "surrogateescape") as text:
+    """Yield the lines of a file without their ends, which may be LF, CRLF or CR."""
+    with open_text(path, progress, report, encodings=encodings) as text:
         number = 0
         while line := text.readline(RECORD_LIMIT + 1):
             number += 1
             if len(line) > RECORD_LIMIT:
                 raise too_long(f"{path}, line {number}", "the line")
-            if not errors and not line.isascii():
-                _check_decoded(path, line, number)
+            if "\ufffd" in line:
+                remark_on_damage(line, number, path, report)
             yield line.rstrip("\n")
 
 
-def read_text(path: Path, *, encoding: str | None = None, newline: str | None = None) -> str:
-    """The whole text of a small file. Line ends become LF, unless `newline` is the empty string."""
-    with open_text(path, encoding=encoding, newline=newline) as stream:
+def read_text(path: Path, report: Report | None = None, *, newline: str | None = None) -> str:
+    """Return the whole text of a small file. Line ends become LF, unless `newline` is the empty string."""
+    with open_text(path, silent, report, newline=newline) as stream:
         text = stream.read(RECORD_LIMIT + 1)
     if len(text) > RECORD_LIMIT:
         raise too_long(path, "the text")
-    _check_decoded(path, text, 1)
+    remark_on_damage(text, 1, path, report)
     return text
 
 
-def _check_decoded(path: Path, text: str, first_line: int) -> None:
-    if bad := _UNDECODED.search(text):
-        line = first_line + text.count("\n", 0, bad.start())
-        raise DeskError(
-            f"{path}, line {line}: byte 0x{ord(bad[0]) - 0xDC00:X} does not fit the encoding of the "
-            "rest of the file. Save it as UTF-8."
-        )
+def remark_on_damage(text: str, first_line: int, path: Path, report: Report | None) -> None:
+    """Report each line of some text in which a byte did not fit the encoding."""
+    if report and "\ufffd" in text:
+        for number, line in enumerate(text.split("\n"), first_line):
+            if "\ufffd" in line:
+                report.remark(
+                    "Lines with \ufffd, for a damaged character or one in another encoding", path, number
+                )

@@ -1,4 +1,4 @@
-"""Rows of a CSV, TSV or spreadsheet file, under a header that is recognised by its column names."""
+"""A CSV, TSV or spreadsheet file is read as rows under a header, which is recognised by its column names."""
 
 import csv
 import re
@@ -11,10 +11,11 @@ from pathlib import Path
 
 from wsd_desk.errors import DeskError
 from wsd_desk.files import streams
+from wsd_desk.files.report import Report
 from wsd_desk.progress import Progress, silent
 
 Columns = Mapping[str, Sequence[str]]
-"""Our name for each column, and its other headings, best first. Case, spaces and punctuation do not count."""
+"""Columns map our name for each column to its other headings, best first. Case, spaces and punctuation do not count."""
 
 _HEADER_WITHIN = 30
 _SEPARATORS = "\t,;|"
@@ -26,7 +27,7 @@ csv.field_size_limit(streams.RECORD_LIMIT)
 
 @dataclass(frozen=True, slots=True)
 class Row:
-    """`cells` has every column that the header has, stripped. `problem` says why the row is not to be trusted."""
+    """A row's `cells` has every column that the header has, stripped. `problem` says why not to trust it."""
 
     line: int
     cells: dict[str, str]
@@ -34,23 +35,27 @@ class Row:
 
 
 def safe_cell(text: str) -> str:
-    """Text that a spreadsheet will not run as a formula."""
+    """Return text that a spreadsheet will not run as a formula."""
     return f"'{text}" if _FORMULA.match(text) else text
 
 
 def original_cell(cell: str) -> str:
-    """The inverse of `safe_cell`."""
+    """Undo `safe_cell`."""
     return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
 
 
 def rows(
-    path: Path, columns: Columns, required: Collection[str] = (), progress: Progress = silent
+    path: Path,
+    columns: Columns,
+    required: Collection[str] = (),
+    progress: Progress = silent,
+    report: Report | None = None,
 ) -> Iterator[Row]:
-    """The rows under the header that has the `required` columns (and at least one of `columns`).
+    """Yield the rows under the header that has the `required` columns (and at least one of `columns`).
 
     Titles above the header, empty rows, repeated headers and other columns are passed over.
     """
-    tables = _sheets(path) if is_workbook(path) else [_delimited(path, columns, required, progress)]
+    tables = _sheets(path) if is_workbook(path) else [_delimited(path, columns, required, progress, report)]
     headed = [found for table in tables if (found := _headed(table, columns, required))]
     if not headed:
         wanted = " and ".join(required) or " or ".join(columns)
@@ -61,13 +66,13 @@ def rows(
 
 
 def header_columns(lines: Sequence[str], columns: Columns) -> set[str]:
-    """Which of `columns` the header has, given the first lines of a text file; none if there is no header."""
+    """Return those of `columns` that a header among the first lines of a text file has."""
     separator = _best_separator(lines, columns, ())
     return max((set(_positions(_split(line, separator), columns)) for line in lines), key=len, default=set())
 
 
 def is_workbook(path: Path) -> bool:
-    """Whether a file is from Excel (xlsx, xls) or LibreOffice (ods)."""
+    """Say whether a file is from Excel (xlsx, xls) or LibreOffice (ods)."""
     try:
         with path.open("rb") as file:
             magic = file.read(100)
@@ -99,13 +104,13 @@ def _positions(cells: Sequence[str], columns: Columns) -> dict[str, int]:
 
 
 def _fit(cells: Sequence[str], columns: Columns, required: Collection[str]) -> int:
-    """How many of the columns a row names, if it names all that are required."""
+    """Count the columns that a row names, if it names all that are required."""
     positions = _positions(cells, columns)
     return len(positions) if all(column in positions for column in required) else 0
 
 
 def _headed(table: _Table, columns: Columns, required: Collection[str]) -> tuple[list[str], _Table] | None:
-    """The header and the rows under it. The best row wins, since a title above it may name a column too."""
+    """Find the header and the rows under it. The best row wins, since a title may name a column too."""
     top = list(islice(table, _HEADER_WITHIN))
     fits = [_fit(cells, columns, required) for _, cells in top]
     if not any(fits):
@@ -138,10 +143,13 @@ def _best_separator(lines: Sequence[str], columns: Columns, required: Collection
     return max(_SEPARATORS, key=merit)
 
 
-def _delimited(path: Path, columns: Columns, required: Collection[str], progress: Progress) -> _Table:
-    head = list(islice(streams.lines(path), _HEADER_WITHIN))
+def _delimited(
+    path: Path, columns: Columns, required: Collection[str], progress: Progress, report: Report | None
+) -> _Table:
+    lines = streams.lines(path, progress, report)
+    head = list(islice(lines, _HEADER_WITHIN))
     separator = _best_separator(head, columns, required)
-    lines = streams.lines(path, progress)
+    lines = chain(head, lines)
     if separator == "\t":
         return _tab_separated(lines, path)
     return _quoted(lines, separator, path, 0)

@@ -7,8 +7,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from wsd_desk.errors import DeskError
+from wsd_desk.files.report import Report
 from wsd_desk.formats.identifiers import ENTITY_TYPE, labels_of, prefixed
-from wsd_desk.formats.report import Report
 from wsd_desk.formats.writers import Writer
 from wsd_desk.records import AnnotatedDocument, Answer, Decision, Document, SourceLabel
 

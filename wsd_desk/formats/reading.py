@@ -11,8 +11,8 @@ from pathlib import Path
 
 from wsd_desk.errors import DeskError
 from wsd_desk.files import archives
+from wsd_desk.files.report import Report
 from wsd_desk.formats.recognition import NAMES, Unreadable, recognise
-from wsd_desk.formats.report import Report
 from wsd_desk.formats.source import Source, plain_name
 from wsd_desk.progress import Progress, silent
 from wsd_desk.records import AnnotatedDocument
@@ -64,7 +64,7 @@ def _lone(path: Path, report: Report, progress: Progress) -> Iterator[AnnotatedD
     if name == "benchmark_mesh.txt":
         yield from _folder(path.parent, report, progress)
         return
-    module = "brat" if name.endswith(".ann") else recognise(path)
+    module = "brat" if name.endswith(".ann") else recognise(path, report)
     source = Source(path, report, progress, path.parent)
     if module == "plain_text" and (annotations := source.beside(f"{source.stem}.ann")):
         module, source = "brat", replace(source, path=annotations)
@@ -95,7 +95,7 @@ def _folder(folder: Path, report: Report, progress: Progress) -> Iterator[Annota
 
 def _format_in_folder(source: Source, name: str, alone: bool) -> str | None:
     try:
-        module = "brat" if name.endswith(".ann") else recognise(source.path)
+        module = "brat" if name.endswith(".ann") else recognise(source.path, source.report)
     except Unreadable as error:
         source.remark(_PASSED_OVER, detail=str(error).removeprefix(f"{source.path}: "))
         return None

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from wsd_desk.errors import DeskError
 from wsd_desk.files import streams, tables, xml
+from wsd_desk.files.report import Report
 from wsd_desk.formats.citations import citation_table
 from wsd_desk.formats.source import plain_name
 
@@ -79,7 +80,7 @@ class Unreadable(DeskError):
     """A file of a kind that holds no documents. In a folder it is passed over."""
 
 
-def recognise(path: Path) -> str:
+def recognise(path: Path, report: Report | None = None) -> str:
     """The key in `NAMES` of a file's format."""
     if tables.is_workbook(path):
         return "citation_table"
@@ -87,7 +88,7 @@ def recognise(path: Path) -> str:
         if file.read(4) == b"PK\3\4":
             raise Unreadable(f"{path}: is an office document. Save it as plain text.")
     streams.refuse_bomb(path)
-    with streams.open_text(path, errors="replace") as text:
+    with streams.open_text(path, report=report and report.muted()) as text:
         head = text.read(_HEAD)
     if not head.strip() and len(head) < _HEAD:
         raise Unreadable(f"{path}: is empty.")

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from wsd_desk.files import streams
-from wsd_desk.formats.report import Report
+from wsd_desk.files.report import Report
 from wsd_desk.progress import Progress
 from wsd_desk.records import AnnotatedDocument, Document
 
@@ -51,17 +51,9 @@ class Source:
     def stem(self) -> str:
         return Path(plain_name(self.path)).stem
 
-    def lines(self, encoding: str = "") -> Iterator[tuple[int, str]]:
-        """Numbered lines. A damaged byte gets a remark, and sinks nothing."""
-        encoding = encoding or streams.encoding_of(self.path)
-        if encoding == "cp1252":
-            self.remark("Files that are not UTF-8, read as Windows-1252")
-        for number, line in enumerate(
-            streams.lines(self.path, self.progress, encoding=encoding, errors="replace"), 1
-        ):
-            if "\ufffd" in line:
-                self.remark("Lines with \ufffd, which stands for a damaged character", number)
-            yield number, line
+    def lines(self) -> Iterator[tuple[int, str]]:
+        """Yield the file's lines with their numbers."""
+        return enumerate(streams.lines(self.path, self.progress, self.report), 1)
 
     def beside(self, name: str) -> Path | None:
         """The file of that name in the same folder, compressed or not, also with its suffix in capitals."""

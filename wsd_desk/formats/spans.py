@@ -47,6 +47,13 @@ def fits(text: str, spans: Sequence[Span], quote: str | None) -> bool:
     return quote in (None, whole) or any(joint.join(pieces) == quote for joint in _JOINTS)
 
 
+def matches(text: str, spans: Sequence[Span], quote: str) -> bool:
+    """Say whether the spans hold the quote, perhaps with other spacing or punctuation."""
+    if not fits(text, spans, None):
+        return False
+    return fits(text, spans, quote) or _alike(" ".join(text[start:end] for start, end in spans), quote)
+
+
 def misses(text: str, claims: Iterable[Claim]) -> int:
     return sum(not fits(text, claim.spans, claim.quote) for claim in claims)
 
@@ -99,7 +106,7 @@ def checked(
         )
         return False
     found = " ".join(text[start:end] for start, end in spans)
-    loose = _alike(found, quote or "")
+    loose = matches(text, spans, quote or "")
     source.remark(
         LOOSE_QUOTE if loose else BAD_SPAN, line, f"{place}: the text has “{found[:70]}”, not “{quote}”"
     )

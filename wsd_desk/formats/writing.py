@@ -6,9 +6,9 @@ from importlib import import_module
 from pathlib import Path
 
 from wsd_desk.errors import Cancelled, DeskError
+from wsd_desk.files.report import Report
 from wsd_desk.formats.identifiers import labels_of, normalised
 from wsd_desk.formats.reading import read
-from wsd_desk.formats.report import Report
 from wsd_desk.formats.source import Source
 from wsd_desk.formats.writers import Writer
 from wsd_desk.progress import Progress, silent

@@ -53,7 +53,7 @@ def _same_width(header: str, below: Sequence[str]) -> bool:
 
 def read(source: Source) -> Iterator[AnnotatedDocument]:
     told = False
-    for row in tables.rows(source.path, _COLUMNS, progress=source.progress):
+    for row in tables.rows(source.path, _COLUMNS, (), source.progress, source.report):
         cells = {name: "" if cell.lower() in _MISSING else cell for name, cell in row.cells.items()}
         if row.problem:
             source.remark(BAD_RECORD, row.line, row.problem)

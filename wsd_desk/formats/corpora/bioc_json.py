@@ -12,7 +12,7 @@ from wsd_desk.records import AnnotatedDocument
 
 
 def read(source: Source) -> Iterator[AnnotatedDocument]:
-    for line, node in json.items(source.path, ("documents", "PubTator3"), source.progress):
+    for line, node in json.items(source.path, ("documents", "PubTator3"), source.progress, source.report):
         yield from bioc.documents(node, source, line)
 
 

@@ -33,7 +33,7 @@ def read(source: Source) -> Iterator[AnnotatedDocument]:
     if path is None:
         source.remark(BAD_RECORD, detail=f"{source.stem}.txt is not beside it")
         return
-    text = streams.read_text(path, newline="")
+    text = streams.read_text(path, source.report, newline="")
     claims = list(_claims(source))
     # Offsets may have been counted before the line ends changed, or with a byte order mark.
     unix = text.replace("\r\n", "\n")
@@ -46,7 +46,7 @@ def read(source: Source) -> Iterator[AnnotatedDocument]:
 def _claims(source: Source) -> Iterator[Claim]:
     marked: dict[str, Claim] = {}
     linked: dict[str, list[tuple[int, str, str]]] = defaultdict(list)  # by target: line, kind, value
-    for number, line in enumerate(streams.read_text(source.path).split("\n"), 1):
+    for number, line in enumerate(streams.read_text(source.path, source.report).split("\n"), 1):
         name, body, quote = [*line.split("\t", 2), "", ""][:3]
         kind = name[:1]
         if kind == "T" and (span := _SPAN.fullmatch(body)) and name not in marked:

@@ -40,7 +40,7 @@ def annotated(record: dict[str, Any], source: Source, line: int) -> Iterator[Ann
 
 def records(source: Source) -> Iterator[tuple[int, dict[str, Any]]]:
     """The objects of a file of JSON lines, or of an array, each with its line or its number."""
-    for line, record in json.values(source.path, source.progress):
+    for line, record in json.values(source.path, source.progress, source.report):
         if not isinstance(record, dict):
             source.remark(
                 BAD_RECORD, line, str(record) if isinstance(record, ValueError) else "not an object"

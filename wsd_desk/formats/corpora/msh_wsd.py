@@ -28,10 +28,10 @@ _TO_ESCAPE = re.compile(f"[{''.join(_ESCAPES)}]")
 def read(source: Source) -> Iterator[AnnotatedDocument]:
     term = unquote(source.stem.removesuffix(_ENDING))
     index = source.beside(_INDEX)
-    senses = _listed(index, index.stat().st_mtime_ns, index.stat().st_size).get(term, ()) if index else ()
-    # The real corpus is UTF-8 with a few broken bytes, which must not make the rest Windows-1252.
-    encoding = "utf_16" if streams.encoding_of(source.path) == "utf_16" else "utf_8"
-    for number, line in source.lines(encoding):
+    senses = _listed(streams.read_text(index, source.report.muted())).get(term, ()) if index else ()
+    # The published corpus is UTF-8 with a few broken bytes, so Windows-1252 is not among its encodings.
+    lines = streams.lines(source.path, source.progress, source.report, encodings=streams.UNICODE)
+    for number, line in enumerate(lines, 1):
         if line[:9].upper() == "@RELATION":
             senses = _senses(source, senses, line[9:].strip(" \t'\""))
         elif line.strip() and not line.lstrip().startswith(("@", "%")):
@@ -39,8 +39,8 @@ def read(source: Source) -> Iterator[AnnotatedDocument]:
 
 
 @lru_cache(maxsize=1)  # every term's file asks
-def _listed(index: Path, *version: int) -> dict[str, tuple[ConceptId, ...]]:
-    rows = (line.split("\t") for line in streams.lines(index))
+def _listed(index: str) -> dict[str, tuple[ConceptId, ...]]:
+    rows = (line.split("\t") for line in index.split("\n"))
     return {term.strip(): tuple(normalised(c.strip()) for c in senses if c.strip()) for term, *senses in rows}
 
 

@@ -51,7 +51,7 @@ def read(source: Source) -> Iterator[AnnotatedDocument]:
 
 def _records(source: Source) -> Iterator[_Record]:
     record = None
-    for number, line in enumerate(streams.read_text(source.path).split("\n"), 1):
+    for number, line in enumerate(streams.read_text(source.path, source.report).split("\n"), 1):
         if opening := _OPENING.fullmatch(line):
             if record:
                 yield record
@@ -68,7 +68,7 @@ def _choices(source: Source, word: str) -> dict[str, _Sense]:
     """Each label's concept and name. The collection's own `choices` files have names but no CUIs."""
     path = next(source.folder.rglob(f"{glob.escape(word)}.choices"), None) or source.beside("choices")
     senses = {}
-    for line in streams.lines(path) if path else ():
+    for line in streams.lines(path, report=source.report) if path else ():
         label, *fields = (field.strip() for field in line.strip().rstrip("|").split("|"))
         if re.fullmatch(r"M\d+", label) and fields:
             has_cui = re.fullmatch(r"C\d{7}", fields[-1])

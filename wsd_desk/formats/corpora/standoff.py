@@ -9,8 +9,8 @@ import orjson
 
 from wsd_desk.errors import DeskError
 from wsd_desk.files import streams
+from wsd_desk.files.report import Report
 from wsd_desk.formats.corpora import jsonl
-from wsd_desk.formats.report import Report
 from wsd_desk.formats.source import Source
 from wsd_desk.progress import Progress, silent
 from wsd_desk.records import AnnotatedDocument, Document

@@ -1,4 +1,4 @@
-"""What a reading found, and what it had to leave out."""
+"""A report says what a reading or writing found, and what it had to leave out."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -9,8 +9,8 @@ from pathlib import Path
 from wsd_desk.errors import DeskError
 from wsd_desk.phrases import printable
 
-_KEPT = 1000  # places for each kind of remark; the rest are only counted
-_DETAIL = 200
+MAX_PLACES = 1000  # places for each kind of remark; the rest are only counted
+MAX_DETAIL = 200
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,8 +26,10 @@ class Remark:
 
 @dataclass
 class Report:
-    """Counts of what was read, and remarks by kind. One report may serve several files."""
+    """A report goes with one reading of any number of files. It counts what was read, with remarks by kind."""
 
+    encoding: str = ""
+    """The encoding in which the user said to read text files. If it is empty, each file's is detected."""
     documents: int = 0
     answers: int = 0
     formats: Counter[str] = field(default_factory=Counter)
@@ -37,15 +39,27 @@ class Report:
     """The PMIDs in files that have no abstracts, such as PubMed's CSV."""
     _aliases: dict[str, str] = field(default_factory=dict)
 
+    def __post_init__(self) -> None:
+        try:
+            "text".encode(self.encoding or "utf-8")
+        except (LookupError, ValueError):
+            raise DeskError(
+                f"There is no encoding “{self.encoding}”. Try utf-8, cp1252, mac-roman or utf-16."
+            ) from None
+
+    def muted(self) -> "Report":
+        """Return a report that nobody reads, for a first look at a file that is then read properly."""
+        return Report(self.encoding)
+
     def remark(self, kind: str, file: object, line: int = 0, detail: str = "") -> None:
-        """Count one thing of a kind, such as "Relations left out"."""
+        """Count one thing of a kind, such as "Records skipped"."""
         self.counts[kind] += 1
-        if self.counts[kind] <= _KEPT:
-            detail = printable(self._shown(detail)[:_DETAIL])
+        if self.counts[kind] <= MAX_PLACES:
+            detail = printable(self._shown(detail)[:MAX_DETAIL])
             self.remarks.setdefault(kind, []).append(Remark(printable(self._shown(str(file))), line, detail))
 
     def lines(self, places: int = 5) -> list[str]:
-        """Each kind of remark with its count and its first places. Empty if there is nothing to say."""
+        """Return each kind of remark with its count and its first places."""
         lines = []
         for kind, remarks in self.remarks.items():
             lines.append(f"{kind}: {self.counts[kind]:,}")
