@@ -1,4 +1,4 @@
-"""How well a method's confidence tells when it is right."""
+"""Calibration: how well a method's confidence tells when it is right."""
 
 from __future__ import annotations
 
@@ -10,8 +10,8 @@ BINS = 10
 
 
 @dataclass(frozen=True, slots=True)
-class Band:
-    """The mentions whose confidence is from `low` to `high`, both included."""
+class ConfidenceBin:
+    """A bin holds the mentions whose confidence is from `low` to `high`, both included."""
 
     low: float
     high: float
@@ -20,27 +20,27 @@ class Band:
     accuracy: float
 
 
-def calibration(outcomes: np.ndarray) -> list[Band]:
-    """Those of ten equal bins of the top probability that hold a mention."""
+def calibration(outcomes: np.ndarray) -> list[ConfidenceBin]:
+    """Return those of ten equal bins of the top probability that hold a mention."""
     confidence, credit = _scored(outcomes)
     bins = np.searchsorted(np.linspace(0, 1, BINS + 1)[1:-1], confidence)
-    return [_band(confidence[bins == b], credit[bins == b]) for b in np.unique(bins)]
+    return [_bin(confidence[bins == b], credit[bins == b]) for b in np.unique(bins)]
 
 
 def calibration_error(outcomes: np.ndarray) -> float | None:
-    """The gap between confidence and accuracy, averaged over the mentions that have scores."""
-    bands = calibration(outcomes)
-    total = sum(band.mentions for band in bands)
-    return sum(b.mentions * abs(b.confidence - b.accuracy) for b in bands) / total if total else None
+    """Return the gap between confidence and accuracy, averaged over the mentions that have scores."""
+    bins = calibration(outcomes)
+    total = sum(b.mentions for b in bins)
+    return sum(b.mentions * abs(b.confidence - b.accuracy) for b in bins) / total if total else None
 
 
-def surest(outcomes: np.ndarray, steps: int = 10) -> list[Band]:
-    """Ever more of a method's answers, surest first. Answers of equal confidence stay together."""
+def surest(outcomes: np.ndarray, steps: int = 10) -> list[ConfidenceBin]:
+    """Return the accuracy of ever more answers, surest first. Those of equal confidence stay together."""
     confidence, credit = _scored(outcomes[["confidence", "credit"]][outcomes["answered"]])
     if not len(confidence):
         return []
     cuts = np.unique(np.quantile(confidence, np.arange(steps) / steps, method="higher"))
-    return [_band(confidence[confidence >= cut], credit[confidence >= cut]) for cut in cuts[::-1]]
+    return [_bin(confidence[confidence >= cut], credit[confidence >= cut]) for cut in cuts[::-1]]
 
 
 def _scored(outcomes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -48,6 +48,6 @@ def _scored(outcomes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return outcomes["confidence"][scored], outcomes["credit"][scored]
 
 
-def _band(confidence: np.ndarray, credit: np.ndarray) -> Band:
+def _bin(confidence: np.ndarray, credit: np.ndarray) -> ConfidenceBin:
     low, high = float(confidence.min()), float(confidence.max())
-    return Band(low, high, len(credit), float(confidence.mean()), float(credit.mean()))
+    return ConfidenceBin(low, high, len(credit), float(confidence.mean()), float(credit.mean()))
