@@ -1,6 +1,8 @@
-"""Agreement and sway, against published worked examples."""
+"""Agreement and anchoring bias, against published worked examples."""
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 from scipy import stats
 
 from tests.evaluation.made import answer
@@ -74,6 +76,80 @@ def test_undefined_figures_are_said_in_words():
     assert (same.observed, same.krippendorff_alpha, same.note) == (1, None, ONE_CATEGORY)
 
 
+def test_either_of_two_senses_is_not_both_and_a_removal_is_a_category():
+    pairs = [
+        (("AB", "any"), ("AB", "all")),
+        (("", "removed"), ("", "not-a-term")),
+        (("", "removed"), ("A", "any")),
+        (("", "removed"), ("", "removed")),
+    ]
+    result = team_agreement(
+        answer(n, senses, outcome=outcome, curator=curator)
+        for n, pair in enumerate(pairs)
+        for curator, (senses, outcome) in zip("ab", pair, strict=True)
+    )
+    assert (result.overall.mentions, result.overall.observed) == (4, 0.25)
+
+
+def test_a_curator_who_contradicts_themselves_has_not_answered():
+    result = team_agreement(
+        [answer(1, "A", curator="a"), answer(1, "B", curator="a"), answer(1, "B", curator="b")]
+    )
+    assert (result.overall.mentions, result.curators, result.unsure) == (0, {"a": 0, "b": 1}, 1)
+
+
+def test_a_pair_with_few_mentions_weighs_little_in_cohens_kappa():
+    chance = [{"a": x, "b": y} for x in "AB" for y in "AB"] * 24
+    perfect = [{"a": x, other: x} for other in "cd" for x in "AB"]
+    result = agreement(chance + perfect)
+    assert (result.observed, result.cohen_kappa) == pytest.approx((0.52, 0.04))
+
+
+def test_terms_with_one_mention_stay_out_of_the_mean():
+    common = [answer(n, "AB"[n % 2], curator=curator) for n in range(10) for curator in "ab"]
+    rare = [answer(n, sense, f"rare{n}", curator=sense.lower()) for n in range(3) for sense in "AB"]
+    result = team_agreement(common + rare)
+    assert (result.mean_over_terms.mentions, *result.mean_over_terms.metrics) == (10, 1, 1, 1, 1)
+    assert "3 of 4 terms" in result.mean_over_terms.note
+    assert result.terms["rare0"].metrics == (0, None, None, None)
+
+
+SAID = [("A", "any"), ("A", "all"), ("B", "any"), ("AB", "any"), ("BA", "any"), ("AB", "all")]
+SAID += [("", outcome) for outcome in ("none", "not-a-term", "unsure", "removed")]
+TEAMS = st.lists(
+    st.tuples(st.sampled_from("xyz"), st.dictionaries(st.sampled_from("abcd"), st.sampled_from(SAID)))
+)
+
+
+def answers_of(team):
+    return [
+        answer(n, senses, term, outcome=outcome, curator=curator)
+        for n, (term, said) in enumerate(team)
+        for curator, (senses, outcome) in said.items()
+    ]
+
+
+@settings(max_examples=150, deadline=None)
+@given(TEAMS)
+def test_no_coefficient_exceeds_the_observed_agreement_in_its_row(team):
+    result = team_agreement(answers_of(team))
+    for row in (result.overall, result.mean_over_terms, *result.terms.values(), *result.pairs.values()):
+        assert all(value <= row.observed + 1e-9 for value in row.metrics if value is not None)
+    averaged = [term for term in result.terms.values() if None not in term.metrics]
+    assert result.mean_over_terms.mentions == sum(term.mentions for term in averaged)
+    assert all(term.mentions > 1 for term in averaged)
+
+
+@settings(max_examples=150, deadline=None)
+@given(TEAMS)
+def test_agreement_is_perfect_exactly_if_nothing_is_disputed(team):
+    answers = [a for a in answers_of(team) if a.decision.outcome != "unsure"]
+    disputed = len({(a.mention.key, a.decision.meaning) for a in answers}) > len(
+        {a.mention.key for a in answers}
+    )
+    assert (team_agreement(answers).overall.observed in (None, 1)) != disputed
+
+
 def decided(how, agreed, total, pmid=None):
     return [
         answer(f"{how}{n}", "AB"[n >= agreed], how=how, suggested="A", pmid=pmid and pmid(n))
@@ -101,3 +177,8 @@ def test_decisions_that_go_together_in_a_document_count_as_one():
 def test_anchoring_bias_is_unknown_without_blind_decisions():
     result = anchoring_bias(decided("accepted", 5, 5))
     assert result.difference is None and "Serve a share of the mentions blind" in result.statement
+
+
+def test_blind_decisions_with_no_recorded_suggestion_are_counted():
+    result = anchoring_bias([*decided("accepted", 5, 5), answer(9, "A", how="blind")])
+    assert "1 blind decision with no suggestion" in result.statement and "Serve" not in result.statement

@@ -1,4 +1,4 @@
-"""How far curators agree with each other."""
+"""Inter-annotator agreement: observed agreement, Cohen's and Fleiss' kappa, and Krippendorff's alpha."""
 
 from __future__ import annotations
 
@@ -8,20 +8,22 @@ from dataclasses import dataclass
 from itertools import combinations
 from statistics import fmean
 
-from wsd_desk.records import Answer, Decision, MentionKey
+from wsd_desk.records import Answer, MentionKey
 
 NO_SHARED_MENTIONS = "No shared mentions: no two curators have answered the same mention."
+ONE_MENTION = "Only one mention is shared, so kappa and alpha are undefined."
 ONE_CATEGORY = "Every answer is the same, so kappa and alpha are undefined."
 
 Ratings = Mapping[str, Hashable]
-"""One mention's categories, by curator."""
+"""This holds each curator's category for one mention."""
 
 
 @dataclass(frozen=True, slots=True)
 class Agreement:
-    """Over the mentions that at least two curators answered. A figure that is undefined is None.
+    """Agreement on the mentions that at least two curators answered.
 
-    With more than two curators, `cohen_kappa` is the mean over pairs (Light's kappa).
+    Every answer weighs the same in all four metrics, so none exceeds `observed`. With more than two curators,
+    `cohen_kappa` is the mean over pairs (Light's kappa). An undefined metric is None, and `note` says why.
     """
 
     mentions: int
@@ -30,45 +32,43 @@ class Agreement:
     fleiss_kappa: float | None = None
     krippendorff_alpha: float | None = None
     note: str = ""
-    """Why figures are missing, if any are."""
+
+    @property
+    def metrics(self) -> tuple[float | None, ...]:
+        return self.observed, self.cohen_kappa, self.fleiss_kappa, self.krippendorff_alpha
 
 
 @dataclass(frozen=True, slots=True)
 class TeamAgreement:
+    """A team's agreement overall, on each term and for each pair of curators."""
+
     overall: Agreement
     mean_over_terms: Agreement
-    """Each figure's mean over the terms for which it is defined. Pooling terms inflates kappa."""
+    """Pooling terms inflates kappa, so this averages the terms that have one, weighted by their answers."""
     terms: dict[str, Agreement]
     pairs: dict[tuple[str, str], Agreement]
-    """Every pair of curators, also those with no shared mentions."""
+    """Every pair of curators is here, also those with no shared mentions."""
     curators: dict[str, int]
-    """How many answers of each curator count."""
+    """This counts the mentions that each curator rated."""
     unsure: int
-    """Answers that count as missing."""
-
-
-def category(decision: Decision) -> Hashable | None:
-    """A set of concepts is one category, as are `none` and `not-a-term`. `unsure` is missing."""
-    if decision.outcome == "unsure":
-        return None
-    return frozenset(decision.concepts) or decision.outcome
+    """These answers count as missing: `unsure`, and a curator's own answers that contradict each other."""
 
 
 def team_agreement(answers: Iterable[Answer]) -> TeamAgreement:
-    """From each curator's standing answers. Adjudications are passed over."""
-    ratings: dict[MentionKey, dict[str, Hashable]] = defaultdict(dict)
+    """Measure agreement on curators' current answers, with one category for each `Decision.meaning`."""
+    said: dict[tuple[MentionKey, str], set[Hashable]] = defaultdict(set)
     term_of: dict[MentionKey, str] = {}
-    curators, unsure = Counter[str](), 0
     for answer in answers:
         decision, key = answer.decision, answer.mention.key
-        if decision.how == "adjudicated":
-            continue
-        rating = category(decision)
-        unsure += rating is None
-        curators[decision.curator] += rating is not None
-        if rating is not None:
-            ratings[key][decision.curator] = rating
+        if decision.how != "adjudicated":
+            said[key, decision.curator].update([decision.meaning] if decision.outcome != "unsure" else [])
             term_of[key] = answer.mention.term
+    ratings: dict[MentionKey, dict[str, Hashable]] = defaultdict(dict)
+    curators = Counter[str]()
+    for (key, curator), meanings in said.items():
+        curators[curator] += len(meanings) == 1
+        if len(meanings) == 1:
+            ratings[key][curator] = meanings.pop()
     shared = {key: rated for key, rated in ratings.items() if len(rated) > 1}
     by_term = defaultdict(list)
     for key, rated in shared.items():
@@ -77,78 +77,85 @@ def team_agreement(answers: Iterable[Answer]) -> TeamAgreement:
     by_pair = _by_pair(shared.values())
     return TeamAgreement(
         overall=agreement(list(shared.values())),
-        mean_over_terms=_mean(list(terms.values())),
+        mean_over_terms=_mean([(terms[term], sum(map(len, by_term[term]))) for term in terms]),
         terms=terms,
-        pairs={pair: agreement(by_pair.get(pair, [])) for pair in combinations(sorted(curators), 2)},
+        pairs={
+            (a, b): agreement([{a: rated[a], b: rated[b]} for rated in by_pair[a, b]])
+            for a, b in combinations(sorted(curators), 2)
+        },
         curators=dict(sorted(curators.items())),
-        unsure=unsure,
+        unsure=len(said) - curators.total(),
     )
 
 
 def agreement(mentions: Sequence[Ratings]) -> Agreement:
-    """Every mention weighs the same, except in alpha, where every answer does."""
     mentions = [rated for rated in mentions if len(rated) > 1]
     if not mentions:
         return Agreement(0, note=NO_SHARED_MENTIONS)
-    shares: dict[Hashable, float] = defaultdict(float)
-    totals = Counter[Hashable]()
-    observed = disagreeing = 0.0
-    for rated in mentions:
-        counts, size = Counter(rated.values()), len(rated)
-        agreeing = sum(count * (count - 1) for count in counts.values()) / (size * (size - 1))
-        observed += agreeing
-        disagreeing += size * (1 - agreeing)
-        totals.update(counts)
-        for value, count in counts.items():
-            shares[value] += count / size / len(mentions)
-    observed /= len(mentions)
-    if len(totals) == 1:
-        return Agreement(len(mentions), observed, note=ONE_CATEGORY)
-    answers = totals.total()
-    by_chance = (answers**2 - sum(count**2 for count in totals.values())) / (answers - 1)
+    totals = Counter(category for rated in mentions for category in rated.values())
+    answers, pairs = totals.total(), _by_pair(mentions)
+    observed = fmean(
+        [rated[a] == rated[b] for (a, b), both in pairs.items() for rated in both],
+        [_pair_weight(rated) for both in pairs.values() for rated in both],
+    )
+    if len(mentions) == 1 or len(totals) == 1:
+        return Agreement(len(mentions), observed, note=ONE_CATEGORY if len(totals) == 1 else ONE_MENTION)
+    kappas = [
+        (kappa, sum(map(_pair_weight, both)))
+        for pair, both in pairs.items()
+        if (kappa := _cohen(both, *pair)) is not None
+    ]
+    matches = sum(count**2 for count in totals.values())
     return Agreement(
         len(mentions),
         observed,
-        cohen_kappa=_mean_of([_cohen(both, *pair) for pair, both in _by_pair(mentions).items()]),
-        fleiss_kappa=_kappa(observed, sum(share**2 for share in shares.values())),
-        krippendorff_alpha=1 - disagreeing / by_chance,
+        cohen_kappa=fmean(*zip(*kappas, strict=True)) if kappas else None,
+        fleiss_kappa=_kappa(observed, matches / answers**2),
+        krippendorff_alpha=_kappa(observed, (matches - answers) / (answers**2 - answers)),
     )
 
 
 def _by_pair(mentions: Iterable[Ratings]) -> dict[tuple[str, str], list[Ratings]]:
     pairs: dict[tuple[str, str], list[Ratings]] = defaultdict(list)
     for rated in mentions:
-        for a, b in combinations(sorted(rated), 2):
-            pairs[a, b].append({a: rated[a], b: rated[b]})
+        for pair in combinations(sorted(rated), 2):
+            pairs[pair].append(rated)
     return pairs
 
 
+def _pair_weight(rated: Ratings) -> float:
+    """Share each answer's weight among the pairs that it is in, as Krippendorff does."""
+    return 1 / (len(rated) - 1)
+
+
 def _cohen(mentions: Sequence[Ratings], a: str, b: str) -> float | None:
-    first, second = (Counter(rated[curator] for rated in mentions) for curator in (a, b))
-    expected = sum(count * second[value] for value, count in first.items()) / len(mentions) ** 2
-    return _kappa(fmean(rated[a] == rated[b] for rated in mentions), expected)
+    weights = list(map(_pair_weight, mentions))
+    first, second = defaultdict[Hashable, float](float), defaultdict[Hashable, float](float)
+    for rated, weight in zip(mentions, weights, strict=True):
+        first[rated[a]] += weight
+        second[rated[b]] += weight
+    if len(first | second) == 1:
+        return None
+    expected = sum(weight * second[category] for category, weight in first.items()) / sum(weights) ** 2
+    return _kappa(fmean([rated[a] == rated[b] for rated in mentions], weights), expected)
 
 
-def _kappa(observed: float, expected: float) -> float | None:
-    return (observed - expected) / (1 - expected) if expected < 1 else None
+def _kappa(observed: float, expected: float) -> float:
+    return (observed - expected) / (1 - expected)
 
 
-def _mean(parts: Sequence[Agreement]) -> Agreement:
-    if not parts:
+def _mean(terms: Sequence[tuple[Agreement, int]]) -> Agreement:
+    """Average the terms on which every metric is defined, each with its weight."""
+    if not terms:
         return Agreement(0, note=NO_SHARED_MENTIONS)
-    undefined = sum(part.fleiss_kappa is None for part in parts)
-    return Agreement(
-        sum(part.mentions for part in parts),
-        _mean_of([part.observed for part in parts]),
-        _mean_of([part.cohen_kappa for part in parts]),
-        _mean_of([part.fleiss_kappa for part in parts]),
-        _mean_of([part.krippendorff_alpha for part in parts]),
-        f"Kappa and alpha leave out {undefined} of {len(parts)} terms, where every answer is the same."
-        if undefined
-        else "",
+    kept = [(term, weight) for term, weight in terms if None not in term.metrics]
+    note = (
+        f"The mean leaves out {len(terms) - len(kept):,} of {len(terms):,} terms, which have no kappa: "
+        "they have one shared mention, or the same answer throughout."
     )
-
-
-def _mean_of(metrics: Sequence[float | None]) -> float | None:
-    defined = [figure for figure in metrics if figure is not None]
-    return fmean(defined) if defined else None
+    if not kept:
+        return Agreement(0, note=note)
+    weights, columns = [weight for _, weight in kept], zip(*(term.metrics for term, _ in kept), strict=True)
+    observed, cohen, fleiss, alpha = (fmean(column, weights) for column in columns)
+    mentions = sum(term.mentions for term, _ in kept)
+    return Agreement(mentions, observed, cohen, fleiss, alpha, note if len(kept) < len(terms) else "")
