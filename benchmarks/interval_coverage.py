@@ -1,5 +1,7 @@
 """How often the 95% intervals cover the truth, in a seeded simulation: `python -m benchmarks.interval_coverage`."""
 
+from dataclasses import asdict, dataclass
+
 import numpy as np
 
 from benchmarks.measure import report
@@ -8,32 +10,85 @@ from wsd_desk.evaluation.outcomes import OUTCOME
 from wsd_desk.evaluation.results import Evaluation
 from wsd_desk.evaluation.stats.metrics import SIGNIFICANT, compute_metrics
 
-
-def simulated(documents: int, accuracy: float, seed: int) -> Evaluation:
-    """Two equally good methods. A document has 1 to 5 mentions, which tend to be right or wrong together."""
-    random = np.random.default_rng([documents, round(100 * accuracy), seed])
-    groups = np.repeat(np.arange(documents), random.integers(1, 6, documents))
-    attributes = np.zeros(len(groups), ATTRIBUTES)
-    attributes["group"], attributes["term"] = groups.astype(str), (groups % 5).astype(str)
-    outcomes = {method: np.zeros(len(groups), OUTCOME) for method in "ab"}
-    for each in outcomes.values():
-        each["credit"] = random.random(len(groups)) < random.beta(accuracy, 1 - accuracy, documents)[groups]
-    return Evaluation(attributes["group"], attributes, outcomes, seed=seed)
+SEED = 2718  # not one of those on which the estimators were chosen
 
 
-def coverage(documents: int, accuracy: float, trials: int) -> dict[str, float]:
-    hits = []
-    for seed in range(trials):
-        metrics = compute_metrics(simulated(documents, accuracy, seed))
-        method, [pair] = metrics.methods["a"], metrics.comparisons
-        truths = (method.interval, accuracy), (method.macro_interval, accuracy), (pair.interval, 0)
-        hits.append([*(low <= truth <= high for (low, high), truth in truths), pair.p < SIGNIFICANT])
-    return dict(
-        zip(["accuracy", "macro", "difference", "false_alarms"], np.mean(hits, axis=0).tolist(), strict=True)
+@dataclass(frozen=True)
+class Scenario:
+    """A population of documents, with two methods: `a`, and `b`, which is no better."""
+
+    documents: int
+    accuracy: float  # of `a`, on a typical term
+    terms: int = 5
+    zipf: float = 0.0  # the exponent of the terms' frequencies: at 1, most terms are rare
+    rare_loss: float = 0.0  # the share of its accuracy that the rarest term loses
+    gap: float = 0.0  # the share of `a`'s right answers that `b` lacks
+    repeats: int = 3  # the most mentions of one term in a document, which has one or two terms
+    clustering: float = 0.7  # the share of mentions that are as hard as their document
+    similarity: float = 0.0  # the share of documents in which both methods meet the same difficulty
+    ties: float = 0.0  # the share of mentions on which `b` earns its chance value of a half
+
+
+def simulate(
+    scenario: Scenario, random: np.random.Generator
+) -> tuple[Evaluation, tuple[float, float, float]]:
+    """Return an evaluation with the true accuracy and macro accuracy of `a`, and its true lead over `b`."""
+    s = scenario
+    frequency = 1 / np.arange(1, s.terms + 1) ** s.zipf
+    frequency /= frequency.sum()
+    truth = random.beta(4 * s.accuracy, 4 * (1 - s.accuracy), s.terms) * np.linspace(
+        1, 1 - s.rare_loss, s.terms
     )
+    documents = np.repeat(np.arange(s.documents), random.integers(1, 3, s.documents))
+    repeats = random.integers(1, s.repeats + 1, len(documents))
+    terms = np.repeat(random.choice(s.terms, len(documents), p=frequency), repeats)
+    documents = np.repeat(documents, repeats)
 
+    def difficulty() -> np.ndarray:
+        shared = random.random(len(terms)) < s.clustering
+        return np.where(shared, random.random(s.documents)[documents], random.random(len(terms)))
+
+    first = difficulty()
+    second = np.where((random.random(s.documents) < s.similarity)[documents], first, difficulty())
+    outcomes = {method: np.zeros(len(terms), OUTCOME) for method in "ab"}
+    outcomes["a"]["credit"] = first < truth[terms]
+    outcomes["b"]["credit"] = np.where(
+        random.random(len(terms)) < s.ties, 0.5, second < truth[terms] * (1 - s.gap)
+    )
+    attributes = np.zeros(len(terms), ATTRIBUTES)
+    attributes["group"], attributes["term"] = documents.astype(str), terms.astype(str)
+    accuracy = frequency @ truth
+    lead = accuracy - (1 - s.ties) * (1 - s.gap) * accuracy - s.ties / 2
+    return Evaluation(terms, attributes, outcomes), (accuracy, truth[np.unique(terms)].mean(), lead)
+
+
+def coverage(scenario: Scenario, trials: int, seed: int = SEED) -> dict[str, float]:
+    """Return how often each interval covers its truth, its mean width, and how often p is below 0.05."""
+    random, rows = np.random.default_rng(seed), []
+    for _ in range(trials):
+        evaluation, (accuracy, macro, lead) = simulate(scenario, random)
+        metrics = compute_metrics(evaluation)
+        method, [pair] = metrics.methods["a"], metrics.comparisons
+        intervals = method.interval, method.macro_interval, pair.interval
+        truths = accuracy, macro, lead if pair.a == "a" else -lead
+        covered = [low <= truth <= high for (low, high), truth in zip(intervals, truths, strict=True)]
+        rows.append([*covered, *(high - low for low, high in intervals), pair.p < SIGNIFICANT])
+    names = ["accuracy", "macro", "difference"]
+    names += [*(f"{name}_width" for name in names), "significant"]
+    return dict(zip(names, np.mean(rows, axis=0).round(4).tolist(), strict=True))
+
+
+KINDS = {
+    "common terms, equal methods": {},
+    "common terms, a small lead": {"gap": 0.03, "similarity": 0.9},
+    "rare terms": {"terms": 400, "zipf": 1.1, "rare_loss": 0.4, "gap": 0.1, "similarity": 0.3},
+    "rare terms, long documents, ties": {"terms": 150, "zipf": 1.4, "repeats": 12, "ties": 0.25},
+}
 
 if __name__ == "__main__":
-    for size in (30, 100, 300, 1000):
-        for true_accuracy in (0.6, 0.8, 0.95):
-            report("coverage", documents=size, truth=true_accuracy, **coverage(size, true_accuracy, 1000))
+    for number, (kind, settings) in enumerate(KINDS.items()):
+        for size in (30, 100, 300, 1000):
+            for typical in (0.6, 0.8, 0.95):
+                case = Scenario(size, typical, **settings)
+                seed = SEED + number + size + round(10_000 * typical)
+                report(kind, scenario=asdict(case), **coverage(case, 1000, seed))

@@ -2,14 +2,16 @@
 
 import numpy as np
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 from scipy import stats
 
-from benchmarks.interval_coverage import coverage
+from benchmarks.interval_coverage import KINDS, Scenario, coverage
 from tests.evaluation.made import answer, evaluated
 from wsd_desk.evaluation.outcomes import OUTCOME
 from wsd_desk.evaluation.stats.calibration import calibration, calibration_error, surest
 from wsd_desk.evaluation.stats.metrics import compute_metrics
-from wsd_desk.evaluation.stats.paired import holm, sign_flip_p
+from wsd_desk.evaluation.stats.paired import holm, paired_difference, sign_flip_p
 
 
 def test_intervals_agree_with_scipys_bootstrap_over_documents():
@@ -94,5 +96,74 @@ def test_the_surest_answers_come_first_and_equals_stay_together():
     assert [(band.mentions, band.accuracy) for band in surest(outcomes)] == [(2, 1), (4, 0.75)]
 
 
-def test_the_interval_covers_the_truth_95_times_in_100():
-    assert 0.93 <= coverage(documents=200, accuracy=0.8, trials=400)["accuracy"] <= 0.97
+@pytest.mark.parametrize("kind", KINDS)
+def test_the_intervals_cover_the_truth_95_times_in_100(kind):
+    covered = coverage(Scenario(documents=200, accuracy=0.8, **KINDS[kind]), trials=1000)
+    assert 0.93 <= covered["accuracy"] <= 0.97
+    assert 0.93 <= covered["macro"] <= 0.99 and 0.93 <= covered["difference"] <= 0.99
+
+
+def test_a_difference_between_nearly_perfect_methods_is_covered():
+    assert (
+        coverage(Scenario(documents=30, accuracy=0.95, gap=0.03, similarity=0.9), 300)["difference"] >= 0.95
+    )
+
+
+def test_independent_mentions_get_wilsons_interval():
+    metrics = compute_metrics(evaluated([answer(n, "A", says="AB"[n >= 33]) for n in range(40)]))
+    wilson = pytest.approx(tuple(stats.binomtest(33, 40).proportion_ci(method="wilson")))
+    assert metrics.methods["first"].interval == wilson and metrics.methods["first"].macro_interval == wilson
+
+
+def test_terms_with_one_mention_make_macro_accuracy_uncertain():
+    common = [answer(n, "A", f"common{n % 20}", says="A") for n in range(400)]
+    rare = [answer(400 + n, "A", f"rare{n}", says="AB"[n % 2]) for n in range(80)]
+    method = compute_metrics(evaluated(common + rare)).methods["first"]
+    error = 1.96 * np.sqrt(80 * 0.25) / 100  # of 80 tosses of a coin, among 100 terms
+    assert method.macro_interval == pytest.approx((0.6 - error, 0.6 + error), abs=0.012)
+
+
+def test_methods_that_never_differed_may_still_differ():
+    answers = [answer(n, "A", says="AA" if n % 10 else "BB") for n in range(100)]
+    [pair] = compute_metrics(evaluated(answers, ["first", "second"])).comparisons
+    assert pair.interval == pytest.approx((-0.037, 0.037), abs=0.003)  # Tango's score interval
+
+
+def test_a_wrong_answer_loses_to_no_answer():
+    answers = [answer(n, "A", says="?B" if n < 30 else "?A") for n in range(40)]
+    [pair] = compute_metrics(evaluated(answers, ["first", "second"])).comparisons
+    assert (pair.a, pair.difference, pair.a_right_b_wrong, pair.b_right_a_wrong) == ("first", 0.25, 15, 5)
+
+
+MENTIONS = st.tuples(
+    st.integers(0, 40),
+    st.sampled_from("uvwxyz"),
+    st.sampled_from(["AB", "ABC"]),
+    st.text("AB?", min_size=2, max_size=2),
+)
+
+
+@settings(max_examples=60, deadline=None)
+@given(st.lists(MENTIONS, min_size=1, max_size=60))
+def test_wins_add_up_to_the_difference_and_every_estimate_is_inside_its_interval(mentions):
+    answers = [
+        answer(n, "A", term, senses, pmid=d, says=says) for n, (d, term, senses, says) in enumerate(mentions)
+    ]
+    metrics = compute_metrics(evaluated(answers, ["first", "second"]))
+    [pair] = metrics.comparisons
+    assert (pair.a_right_b_wrong - pair.b_right_a_wrong) / len(answers) == pytest.approx(pair.difference)
+    assert -1 <= pair.interval[0] <= pair.difference <= pair.interval[1] <= 1
+    for method in metrics.methods.values():
+        for value, (low, high) in (
+            (method.accuracy, method.interval),
+            (method.macro_accuracy, method.macro_interval),
+        ):
+            assert 0 <= low < value < high <= 1 or (value in (0, 1) and 0 <= low < high <= 1)
+
+
+@settings(max_examples=300, deadline=None)
+@given(st.lists(st.tuples(st.integers(1, 30), st.sampled_from([-1, -0.5, 0, 1 / 3, 0.5, 1])), min_size=1))
+def test_the_interval_excludes_zero_exactly_if_the_test_is_significant(documents):
+    sizes, leads = np.array(documents).T
+    (low, high), p = paired_difference(sizes * leads, sizes)
+    assert (low > 0 or high < 0) == (p < 0.05)

@@ -15,6 +15,7 @@ from wsd_desk.records import ConceptId
 from wsd_desk.tables import Cell, Column, Estimate, Table
 
 NO_ANSWER = "no answer"
+_WINS = "The credit that {} earned beyond {}. A right answer against a tie of two is half a win."
 
 
 def methods_table(metrics: Metrics) -> Table:
@@ -41,9 +42,7 @@ def methods_table(metrics: Metrics) -> Table:
         )
         for method, f in metrics.methods.items()
     ]
-    note = (
-        "In brackets: 95% intervals, by the bootstrap over documents. Work that methods share is timed once."
-    )
+    note = "In brackets: 95% intervals, with documents as the independent units. Work that methods share is timed once."
     return Table("Methods", columns, rows, note, [MentionFilter(method=method) for method in metrics.methods])
 
 
@@ -72,8 +71,8 @@ def comparisons_table(metrics: Metrics) -> Table:
         "A",
         "B",
         Column("A − B", "+.3f", "The difference in accuracy, with its 95% interval (not corrected)."),
-        Column("A right, B wrong", filter=MentionFilter(winner=0)),
-        Column("B right, A wrong", filter=MentionFilter(winner=1)),
+        Column("A right, B wrong", ",.1f", _WINS.format("A", "B"), filter=MentionFilter(winner=0)),
+        Column("B right, A wrong", ",.1f", _WINS.format("B", "A"), filter=MentionFilter(winner=1)),
         Column("p", "p"),
         Column("Corrected p", "p"),
         "Verdict",
@@ -92,7 +91,9 @@ def comparisons_table(metrics: Metrics) -> Table:
         )
         for c in pairs
     ]
-    note = "Paired permutation tests over documents, two-sided."
+    note = (
+        "A tie or no answer counts at its chance value. Paired permutation tests over documents, two-sided."
+    )
     if len(pairs) > 1:
         note += f" Holm's correction is for all {len(pairs)} pairs."
     return Table("Paired tests", columns, rows, note, [MentionFilter(method=c.a, versus=c.b) for c in pairs])
@@ -103,7 +104,7 @@ def verdict(comparison: Comparison) -> str:
 
 
 def slices_of(evaluation: Evaluation) -> dict[str, Levels]:
-    """The ways of slicing that divide this gold."""
+    """Return the ways of slicing that divide this gold."""
     return {key: levels for key in SLICES if len(levels := Levels(evaluation.attributes[key])) > 1}
 
 
@@ -127,14 +128,14 @@ def slices_table(evaluation: Evaluation, methods: Sequence[str]) -> Table:
 def confusion(
     evaluation: Evaluation, method: str, rows: np.ndarray
 ) -> Counter[tuple[tuple[ConceptId, ...], ConceptId]]:
-    """How often each gold sense met each answer, in these rows. No answer is the empty id."""
+    """Count how often each gold sense met each answer in these rows. No answer is the empty id."""
     return Counter(
         zip(evaluation.attributes["sense"][rows], evaluation.outcomes[method]["predicted"][rows], strict=True)
     )
 
 
 def confusion_table(evaluation: Evaluation, method: str, term: str) -> Table:
-    """Gold senses by the method's answers."""
+    """Tabulate a term's gold senses against the method's answers."""
     counts = confusion(evaluation, method, evaluation.term_rows[term])
     senses = sorted({sense for sense, _ in counts})
     answers = sorted({c for sense, answer in counts for c in (*sense, answer)}, key=lambda c: (not c, c))
@@ -150,7 +151,7 @@ def confusion_table(evaluation: Evaluation, method: str, term: str) -> Table:
 
 
 def confusions_table(evaluation: Evaluation, methods: Sequence[str]) -> Table:
-    """Every term's confusion matrix, one row a cell."""
+    """Tabulate every term's confusion matrix, one row a cell."""
     rows = [
         (term, method, " ".join(sense), evaluation.name(*sense), answer, evaluation.name(answer), count)
         for term, term_rows in evaluation.term_rows.items()
@@ -163,7 +164,7 @@ def confusions_table(evaluation: Evaluation, methods: Sequence[str]) -> Table:
 
 
 def mentions_table(evaluation: Evaluation, methods: Sequence[str]) -> Table:
-    """Each method's answer and credit for each mention."""
+    """Tabulate each method's answer and credit for each mention."""
     mentions = [answer.mention for answer in evaluation.answers]
     outcomes = [evaluation.outcomes[m][field].tolist() for m in methods for field in ("predicted", "credit")]
     rows = [

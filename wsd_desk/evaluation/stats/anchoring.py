@@ -1,13 +1,15 @@
-"""How much seeing the suggestion sways curators."""
+"""Anchoring bias: how much more often curators choose the suggestion when they can see it."""
 
 from __future__ import annotations
 
-from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
+import numpy as np
+
 from wsd_desk.evaluation.gold import group_of
-from wsd_desk.evaluation.stats.intervals import newcombe, wilson
+from wsd_desk.evaluation.stats.intervals import ClusteredMean, Interval, newcombe
+from wsd_desk.phrases import counted
 from wsd_desk.records import Answer
 
 _SHOWN = "chosen", "accepted", "bulk"
@@ -15,61 +17,63 @@ _SHOWN = "chosen", "accepted", "bulk"
 
 @dataclass(frozen=True, slots=True)
 class SuggestionAgreement:
-    """How often the suggested concept was among those chosen, with Wilson's 95% interval."""
+    """How often the suggested concept was among those chosen, with a 95% interval over documents."""
 
     decisions: int
     agreed: int
     share: float
-    interval: tuple[float, float]
+    interval: Interval
 
 
 @dataclass(frozen=True, slots=True)
 class AnchoringBias:
-    """`difference` is shown minus hidden, with Newcombe's 95% interval. What has no decisions is None."""
+    """Agreement with the suggestion when it was shown and when it was hidden.
+
+    `difference` is shown minus hidden, with Newcombe's 95% interval. What rests on no decisions is None.
+    """
 
     shown: SuggestionAgreement | None
     hidden: SuggestionAgreement | None
     difference: float | None
-    interval: tuple[float, float] | None
+    interval: Interval | None
     statement: str
 
 
 def anchoring_bias(answers: Iterable[Answer]) -> AnchoringBias:
-    """From curators' standing answers. Those with no recorded suggestion, and `unsure`, are passed over."""
-    usable = [a for a in answers if a.decision.suggested and a.decision.outcome != "unsure"]
+    """Measure the bias in curators' current answers, without `unsure` and removals."""
+    usable = [a for a in answers if a.decision.outcome not in ("unsure", "removed")]
+    blind = [a for a in usable if a.decision.how == "blind"]
     shown = _suggestion_agreement([a for a in usable if a.decision.how in _SHOWN])
-    hidden = _suggestion_agreement([a for a in usable if a.decision.how == "blind"])
+    hidden = _suggestion_agreement(blind)
+    unrecorded = len(blind) - (hidden.decisions if hidden else 0)
+    left_out = f" Left out: {counted(unrecorded, 'blind decision')} with no suggestion on record." * (
+        unrecorded > 0
+    )
     if shown is None or hidden is None:
-        lacking = "hidden. Serve a share of the mentions blind to find out" if shown else "shown"
-        statement = f"Sway is unknown: no decision was made with the suggestion {lacking}."
-        return AnchoringBias(shown, hidden, None, None, statement)
+        statement = (
+            f"The bias is unknown: no decision was made with a suggestion {'shown' if hidden else 'hidden'}."
+        )
+        advice = "" if blind else " Serve a share of the mentions blind to find out."
+        return AnchoringBias(shown, hidden, None, None, statement + left_out + advice)
     difference = shown.share - hidden.share
     low, high = newcombe(shown.share, shown.interval, hidden.share, hidden.interval)
     verdict = (
-        "Seeing the suggestion goes with agreeing more."
-        if low > 0
-        else "Seeing the suggestion goes with agreeing less."
-        if high < 0
-        else "These decisions do not show a difference."
+        "These decisions do not show a difference."
+        if low <= 0 <= high
+        else f"Seeing the suggestion goes with agreeing {'more' if low > 0 else 'less'}."
     )
     statement = (
         f"Curators agreed with the suggestion in {shown.share:.1%} of {shown.decisions:,} decisions when it "
         f"was shown and {hidden.share:.1%} of {hidden.decisions:,} when it was hidden: "
         f"{100 * difference:+.1f} points (95% interval {100 * low:+.1f} to {100 * high:+.1f}). {verdict}"
     )
-    return AnchoringBias(shown, hidden, difference, (low, high), statement)
+    return AnchoringBias(shown, hidden, difference, (low, high), statement + left_out)
 
 
 def _suggestion_agreement(answers: Sequence[Answer]) -> SuggestionAgreement | None:
+    answers = [answer for answer in answers if answer.decision.suggested]
     if not answers:
         return None
-    documents = defaultdict(list)
-    for answer in answers:
-        agrees = answer.decision.suggested in answer.decision.concepts
-        documents[group_of(answer.mention.document)].append(agrees)
-    agreed = sum(map(sum, documents.values()))
-    share = agreed / len(answers)
-    # Decisions in one document tend to go together, so they count as fewer independent ones.
-    variance = sum((sum(each) - share * len(each)) ** 2 for each in documents.values()) / len(answers) ** 2
-    size = min(len(answers), share * (1 - share) / variance) if variance > 1e-18 else len(documents)
-    return SuggestionAgreement(len(answers), agreed, share, wilson(share, size))
+    agreed = np.array([a.decision.suggested in a.decision.concepts for a in answers])
+    documents = np.unique([group_of(a.mention.document) for a in answers], return_inverse=True)[1]
+    return SuggestionAgreement(len(answers), int(agreed.sum()), *ClusteredMean(documents).estimate(agreed))

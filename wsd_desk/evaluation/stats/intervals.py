@@ -1,8 +1,7 @@
-"""95% intervals by the bias-corrected and accelerated (BCa) bootstrap over documents."""
+"""95% confidence intervals of shares, where documents are independent and the mentions in one are not."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from math import hypot, sqrt
 from statistics import NormalDist
 
@@ -10,68 +9,64 @@ import numpy as np
 
 Interval = tuple[float, float]
 
-FEW_DOCUMENTS = 30
-"""Below this the bootstrap can be far too sure, so intervals are widened."""
-_MANY_DOCUMENTS = 3000
-_TAIL = 0.025
-_CELLS = 1 << 21  # of resamples by documents, at a time
-_CACHED = 1 << 15  # draws that can be counted within the processor's cache
-_NOISE = 1e-6  # of sums in single precision
-_NORMAL = NormalDist()
+TAIL = 0.025
+Z = NormalDist().inv_cdf(1 - TAIL)
+FEW_DOCUMENTS = 30  # below this no variance can be trusted, and a document counts once at most
+_PRIOR_WEIGHT = 0.1
 
 
-def resamples(documents: int, seed: int) -> Iterator[np.ndarray]:
-    """How often each document is drawn in each resample, as blocks of documents by resamples."""
-    random = np.random.default_rng(seed)
-    count = (
-        1000 if documents > _MANY_DOCUMENTS else 4000
-    )  # narrow intervals need fewer for the same precision
-    step, together = max(1, _CELLS // documents), max(1, _CACHED // documents)
-    for first in range(0, count, step):
-        block = np.empty((min(step, count - first), documents), np.float32)
-        for rows in np.split(block, range(together, len(block), together)):
-            drawn = random.integers(documents, size=rows.shape)
-            drawn += documents * np.arange(len(rows))[:, None]
-            rows[:] = np.bincount(drawn.ravel(), minlength=rows.size).reshape(rows.shape)
-        yield np.ascontiguousarray(block.T)
+class ClusteredMean:
+    """The mean of values from 0 to 1, with Wilson's interval for their effective sample size.
 
+    `documents` and `strata` number each mention's document and stratum from 0. The mean is taken within
+    each stratum and then over the strata, so with terms as strata it is a macro average.
 
-def bca_interval(value: float, samples: np.ndarray, influence: np.ndarray) -> Interval:
-    """`influence` is how far each document pulls the figure, in any unit."""
-    if np.ptp(samples) < _NOISE:
-        return value, value
-    below = float(np.mean(samples < value - _NOISE) + np.mean(samples <= value + _NOISE)) / 2
-    bias = _NORMAL.inv_cdf(min(max(below, 1 / len(samples)), 1 - 1 / len(samples)))
-    squares = np.square(influence)
-    acceleration = float(squares @ influence / (6 * squares.sum() ** 1.5)) if squares.any() else 0.0
-    ends = (bias + _NORMAL.inv_cdf(tail) for tail in (_TAIL, 1 - _TAIL))
-    low, high = np.quantile(samples, [_NORMAL.cdf(bias + end / (1 - acceleration * end)) for end in ends])
-    return min(float(low), value), max(float(high), value)
+    The variance is the cluster-robust one, corrected for leverage (HC2). Resampling documents would not do:
+    it loses the rare strata, and so estimates the mean of the common ones.
+    """
 
+    def __init__(self, documents: np.ndarray, strata: np.ndarray | None = None) -> None:
+        self._documents = documents
+        self._strata = strata = np.zeros_like(documents) if strata is None else strata
+        self._sizes = np.bincount(strata)
+        cells = np.unique(strata * len(documents) + documents, return_inverse=True)[1]
+        leverage = np.bincount(cells)[cells] / self._sizes[strata]
+        # A stratum in one document has no spread of its own, so it is measured against all the strata.
+        self._alone = leverage == 1
+        leverage[self._alone] = 1 / max(len(self._sizes), 2)
+        weights = 1 / (self._sizes[strata] * len(self._sizes))
+        self._scale = weights / np.sqrt(1 - leverage)
+        squares = np.bincount(documents, weights) ** 2
+        self._document_count = len(squares)
+        self._effective_documents = float(1 / squares.sum())  # Kish's
+        self._degrees_of_freedom = float(squares.sum() ** 2 / (squares @ squares))  # Satterthwaite's
 
-def share_interval(share: float, samples: np.ndarray, influence: np.ndarray) -> Interval:
-    """The interval of a share. Resampling cannot move one of 0 or 1: those get Clopper and Pearson's."""
-    if len(influence) < 2:
-        return 0.0, 1.0
-    if share in (0.0, 1.0):
-        bound = _TAIL ** (1 / len(influence))
-        return (bound, 1.0) if share else (0.0, 1 - bound)
-    interval = bca_interval(share, samples, influence)
-    low, high = hull(interval, wilson(share, len(influence))) if len(influence) < FEW_DOCUMENTS else interval
-    return low, min(1.0, high)
+    def estimate(self, values: np.ndarray) -> tuple[float, Interval]:
+        """Return the mean of one value a mention, and its interval."""
+        means = np.bincount(self._strata, values) / self._sizes
+        mean, count = float(means.mean()), self._document_count
+        if count < 2:
+            return mean, (0.0, 1.0)
+        if mean in (0.0, 1.0):  # Clopper and Pearson's
+            bound = TAIL ** (1 / self._effective_documents)
+            return mean, (bound, 1.0) if mean else (0.0, 1 - bound)
+        residuals = values - np.where(self._alone, mean, means[self._strata])
+        variance = float(np.square(np.bincount(self._documents, residuals * self._scale)).sum())
+        # A variance that rests on few documents is shrunk towards that of documents wholly right or wrong.
+        prior = _PRIOR_WEIGHT / self._degrees_of_freedom
+        size = (mean * (1 - mean) * count / (count - 1) + prior) / (
+            variance + prior / self._effective_documents
+        )
+        return mean, wilson(mean, min(size, count) if count < FEW_DOCUMENTS else size)
 
 
 def wilson(share: float, size: float) -> Interval:
-    z = _NORMAL.inv_cdf(1 - _TAIL)
-    middle = (share + z**2 / (2 * size)) / (1 + z**2 / size)
-    half = z * sqrt(max(0.0, share * (1 - share)) / size + z**2 / (4 * size**2)) / (1 + z**2 / size)
-    return max(0.0, middle - half), min(1.0, middle + half)
+    """Return Wilson's score interval for a share of `size` independent trials."""
+    middle = (share + Z**2 / (2 * size)) / (1 + Z**2 / size)
+    half = Z * sqrt(share * (1 - share) / size + Z**2 / (4 * size**2)) / (1 + Z**2 / size)
+    return middle - half, middle + half
 
 
 def newcombe(a: float, around_a: Interval, b: float, around_b: Interval) -> Interval:
-    """The interval of `a - b` for independent shares."""
+    """Return the interval of `a - b` for independent shares, from the interval around each."""
     return a - b - hypot(a - around_a[0], around_b[1] - b), a - b + hypot(around_a[1] - a, b - around_b[0])
-
-
-def hull(a: Interval, b: Interval) -> Interval:
-    return min(a[0], b[0]), max(a[1], b[1])
