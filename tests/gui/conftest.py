@@ -112,8 +112,14 @@ def press():
 
 @pytest.fixture
 def in_dialog(qapp):
-    """Call it with `act(dialog)` before a modal dialog opens. The dialog is rejected if `act` leaves it open."""
+    """Call it with `act(dialog)` before a modal dialog opens. The dialog is rejected if it stays open."""
     timers = []
+
+    def dismiss(dialog):
+        if getattr(dialog, "working", False):
+            QTimer.singleShot(5, dialog, lambda: dismiss(dialog))
+        elif dialog.isVisible():
+            dialog.reject()
 
     def expect(act):
         already = QApplication.activeModalWidget()
@@ -129,8 +135,7 @@ def in_dialog(qapp):
                 try:
                     act(dialog)
                 finally:
-                    if dialog.isVisible():
-                        dialog.reject()
+                    dismiss(dialog)
 
         timer = QTimer(interval=5, timeout=look)
         timers.append(timer)

@@ -12,7 +12,7 @@ from PySide6.QtCore import QCoreApplication, QObject, Qt, QTimer, Signal
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QProgressBar, QVBoxLayout, QWidget
 
 from wsd_desk.errors import Cancelled, DeskError
-from wsd_desk.gui.widgets import plain
+from wsd_desk.gui.widgets import layouts, plain
 from wsd_desk.progress import Progress
 
 T = TypeVar("T")
@@ -49,6 +49,8 @@ class Job:
     cancelled: bool = False
     dropped: bool = False
     over: threading.Event = field(default_factory=threading.Event)
+    ended: Callable[[], None] | None = None
+    """It is called before `done` or `failed`, and also if the job was dropped or hit a bug."""
 
     def cancel(self) -> None:
         """Stop at the next progress report. Work that finishes first is still delivered."""
@@ -137,7 +139,11 @@ class Worker:
 
     def _finish(self, job: Job, result: Any, error: Exception | None) -> None:
         _unfinished.discard(job)
-        if job.dropped or not shiboken6.isValid(self._owner):
+        if not shiboken6.isValid(self._owner):
+            return
+        if job.ended:
+            job.ended()
+        if job.dropped:
             return
         if error is None:
             if job.done:
@@ -155,49 +161,65 @@ def _drop_all(jobs: dict[Hashable, Job]) -> None:
         job.drop()
 
 
-class _ProgressDialog(QDialog):
-    """Shows a job that is taking a while. Closing it cancels the job."""
+class ProgressView(QWidget):
+    """A job's stage above a bar. It appears only once the job has taken a while."""
 
-    def __init__(self, parent: QWidget, title: str, modal: bool) -> None:
+    appeared = Signal()
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.title = ""
+        self._stage, self._bar = plain.ElidedLabel(), QProgressBar(textVisible=False)
+        layouts.below(self._stage, self._bar, parent=self)
+        self._timer = timer(self, 0.25, self._refresh)
+
+    def watch(self, job: Job, title: str) -> None:
+        self._job, self.title = job, title
+        self._bar.setAccessibleName(title)
+        self._timer.start()
+
+    def stop(self) -> None:
+        self._timer.stop()
+        self.hide()
+
+    def _refresh(self) -> None:
+        stage, done, total = self._job.state
+        figure = f"{done / total:.0%}" if total else f"{done:,}" if done else ""
+        text = " · ".join(filter(None, (stage or self.title, figure)))
+        self._stage.setText("Stopping…" if self._job.cancelled else text)
+        self._bar.setRange(0, 1000 if total else 0)
+        self._bar.setValue(int(1000 * done / total) if total else 0)
+        if not self._job.over.is_set():
+            self.show()
+            self.appeared.emit()
+
+
+class _ProgressDialog(QDialog):
+    """A window for a job's progress. Closing it cancels the job."""
+
+    def __init__(self, parent: QWidget, title: str, modal: bool, job: Job) -> None:
         super().__init__(parent)
         self.setWindowTitle(title)
         self.setModal(modal)
         self.setAttribute(Qt.WidgetAttribute.WA_ShowWithoutActivating, not modal)
         self.setMinimumWidth(440)
-        self._stage = plain.ElidedLabel(title)
-        self._bar = QProgressBar(textVisible=False)
-        self._bar.setAccessibleName(title)
+        self._job, self._view = job, ProgressView()
         cancel = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
         cancel.rejected.connect(self.reject)
         layout = QVBoxLayout(self)
-        for widget in (self._stage, self._bar, cancel):
-            layout.addWidget(widget)
-        self._timer = timer(self, 0.25, self._refresh)
+        layout.addWidget(self._view)
+        layout.addWidget(cancel)
+        self._view.appeared.connect(self.show)
+        self._view.watch(job, title)
+        job.ended = self._finish
 
-    def watch(self, job: Job) -> None:
-        self._job = job
-        self._timer.start()
-
-    def finish(self) -> None:
-        self._timer.stop()
+    def _finish(self) -> None:
+        self._view.stop()
         self.hide()
         self.deleteLater()
 
     def reject(self) -> None:
         self._job.cancel()
-        self._refresh()
-
-    def _refresh(self) -> None:
-        if self._job.over.is_set():
-            self.finish()
-            return
-        stage, done, total = self._job.state
-        figure = f"{done / total:.0%}" if total else f"{done:,}" if done else ""
-        text = " · ".join(filter(None, (stage or self.windowTitle(), figure)))
-        self._stage.setText("Stopping…" if self._job.cancelled else text)
-        self._bar.setRange(0, 1000 if total else 0)
-        self._bar.setValue(int(1000 * done / total) if total else 0)
-        self.show()
 
 
 def run(
@@ -214,24 +236,15 @@ def run(
     A `DeskError` is shown, and then given to `failed`; so is `Cancelled`, without being shown.
     With `modal=False` the curator can work on meanwhile.
     """
-    dialog = _ProgressDialog(parent, title, modal)
-
-    def succeed(result: T) -> None:
-        if shiboken6.isValid(dialog):
-            dialog.finish()
-        if done:
-            done(result)
 
     def fail(error: DeskError) -> None:
-        if shiboken6.isValid(dialog):
-            dialog.finish()
         if not isinstance(error, Cancelled):
             plain.warn(parent, str(error))
         if failed:
             failed(error)
 
-    job = Worker(parent).submit(work, succeed, fail)
-    dialog.watch(job)
+    job = Worker(parent).submit(work, done, fail)
+    _ProgressDialog(parent, title, modal, job)
     return job
 
 
@@ -263,4 +276,4 @@ def drop_within(window: QObject) -> list[Job]:
 
 def in_progress(window: QWidget) -> list[str]:
     """The titles of what the user asked for and is still running."""
-    return [dialog.windowTitle() for dialog in window.findChildren(_ProgressDialog) if dialog.isVisible()]
+    return [view.title for view in window.findChildren(ProgressView) if view.isVisible()]

@@ -1,95 +1,68 @@
-"""The sampling plan's dialog."""
+"""The dialog that sets or removes the sampling plan."""
 
-from PySide6.QtWidgets import (
-    QCheckBox,
-    QComboBox,
-    QDialog,
-    QDialogButtonBox,
-    QFormLayout,
-    QPlainTextEdit,
-    QSpinBox,
-    QWidget,
-)
+from PySide6.QtWidgets import QCheckBox, QComboBox, QPlainTextEdit, QSpinBox
 
 from wsd_desk.desk import sampling
 from wsd_desk.desk.sampling import Plan, Quota
 from wsd_desk.gui.session import Session
 from wsd_desk.gui.widgets import plain
+from wsd_desk.gui.widgets.dialog import Dialog, lines_of
 
-_REMOVE = 2
+_ABOUT = "The Sampling plan queue serves one mention an abstract, in a seeded order, and stops at the quota."
 
 
-class PlanDialog(QDialog):
-    def __init__(self, parent: QWidget, plan: Plan | None, quotas: list[Quota]) -> None:
-        super().__init__(parent)
-        self.setWindowTitle("Sampling plan")
-        self.setMinimumWidth(520)
-        self.terms = QPlainTextEdit("\n".join(plan.terms) if plan else "", tabChangesFocus=True)
-        self.terms.setPlaceholderText("One term a line")
-        self.quota = QSpinBox(
-            minimum=1, maximum=100_000, value=plan.quota if plan else 100, suffix=" gold mentions"
-        )
-        self.per = QComboBox()
-        self.per.addItems(["each term", "each sense of each term"])
-        self.per.setCurrentIndex(bool(plan and plan.per == "sense"))
-        self.seed = QSpinBox(maximum=2**31 - 1, value=plan.seed if plan else 0)
-        self.pubmed = QCheckBox("First fetch abstracts for each term from PubMed")
-        about = "The Sampling plan queue serves one mention an abstract, in a seeded order, and stops at the quota."
-        buttons = plain.buttons(self, "Set plan")
-        form = QFormLayout(self)
-        form.addRow(plain.label(about, "muted", wrap=True))
-        form.addRow("&Terms", self.terms)
-        form.addRow("&Quota", self.quota)
-        form.addRow("&For", self.per)
-        form.addRow("&Seed", self.seed)
-        form.addRow("", self.pubmed)
+class PlanDialog(Dialog):
+    def __init__(self, session: Session, quotas: list[Quota]) -> None:
+        super().__init__(session.window, "Sampling plan", "Set plan", _ABOUT, width=560, height=440)
+        self._session, plan = session, sampling.plan_of(session.desk)
+        self.terms = QPlainTextEdit(tabChangesFocus=True, placeholderText="One term a line")
+        self.add_row("&Terms", self.terms, grows=True)
+        self.quota = self.add_row("&Quota", QSpinBox(minimum=1, maximum=100_000, suffix=" gold mentions"))
+        self.quota.setValue(plan.quota if plan else 100)
+        self.per = self.add_row("&For", QComboBox())
+        self.per.addItem("each term", "term")
+        self.per.addItem("each sense of each term", "sense")
+        self.seed = self.add_row("&Seed", QSpinBox(maximum=2**31 - 1))
+        self.pubmed = self.add_row("", QCheckBox("First fetch abstracts for each term from PubMed"))
         if plan:
-            progress = QPlainTextEdit(
-                "\n".join(quota.summary for quota in quotas), readOnly=True, tabChangesFocus=True
+            self.terms.setPlainText("\n".join(plan.terms))
+            self.per.setCurrentIndex(self.per.findData(plan.per))
+            self.seed.setValue(plan.seed)
+            progress = "\n".join(quota.summary for quota in quotas)
+            self.add_row(
+                "&Progress", QPlainTextEdit(progress, readOnly=True, tabChangesFocus=True), grows=True
             )
-            form.addRow("&Progress", progress)
-            remove = buttons.addButton("Remove plan", QDialogButtonBox.ButtonRole.DestructiveRole)
-            remove.clicked.connect(lambda: self.done(_REMOVE))
-        form.addRow(buttons)
+            self.add_button("Remove plan", self._remove)
+        self.require(self.terms)
+
+    def submit(self) -> None:
+        plan = Plan(
+            lines_of(self.terms),
+            self.quota.value(),
+            self.per.currentData(),
+            self.seed.value(),
+            "pubmed" if self.pubmed.isChecked() else "project",
+        )
+        desk = self._session.desk
+        self.run("Setting the plan", lambda progress: sampling.set_plan(desk, plan, progress), self._serve)
+
+    def _serve(self, remarks: list[str]) -> None:
+        self._session.documents_changed.emit()
+        self._session.settings_changed.emit()
+        self._session.queue_wanted.emit("plan")
+        if remarks:
+            plain.inform(self._session.window, "\n".join(remarks[:10]), remarks[10:])
+
+    def _remove(self) -> None:
+        session = self._session
+        self.run(
+            "Removing the plan",
+            lambda _: session.desk.configure(plan=None),
+            lambda _: session.settings_changed.emit(),
+        )
 
 
 def edit_plan(session: Session) -> None:
-    session.run("Counting", lambda _: sampling.quotas(session.desk), lambda quotas: _edit(session, quotas))
-
-
-def _edit(session: Session, quotas: list[Quota]) -> None:
-    desk = session.desk
-    dialog = PlanDialog(session.window, sampling.plan_of(desk), quotas)
-    result = plain.run_dialog(dialog)
-    if result == _REMOVE:
-        session.run(
-            "Removing the plan",
-            lambda _: desk.configure(plan=None),
-            lambda _: session.settings_changed.emit(),
-        )
-    if result != QDialog.DialogCode.Accepted:
-        return
-    terms = [line.strip() for line in dialog.terms.toPlainText().splitlines() if line.strip()]
-    quota, per_sense, seed, fetch = (
-        dialog.quota.value(),
-        dialog.per.currentIndex(),
-        dialog.seed.value(),
-        dialog.pubmed.isChecked(),
-    )
-
-    def done(remarks: list[str]) -> None:
-        session.documents_changed.emit()
-        session.settings_changed.emit()
-        session.queue_wanted.emit("plan")
-        if remarks:
-            plain.inform(session.window, "\n".join(remarks[:10]), remarks[10:])
-
     session.run(
-        "Setting the plan",
-        lambda progress: sampling.set_plan(
-            desk,
-            Plan(terms, quota, "sense" if per_sense else "term", seed, "pubmed" if fetch else "project"),
-            progress,
-        ),
-        done,
+        "Counting", lambda _: sampling.quotas(session.desk), lambda quotas: PlanDialog(session, quotas).ask()
     )

@@ -3,11 +3,12 @@
 import getpass
 from contextlib import suppress
 
-from PySide6.QtWidgets import QDialog, QRadioButton, QSpinBox, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QRadioButton, QSpinBox
 
 from wsd_desk.gui import preferences, theme
 from wsd_desk.gui.session import Session
 from wsd_desk.gui.widgets import plain
+from wsd_desk.gui.widgets.dialog import Dialog
 
 _ZOOM = range(-2, 11)  # points beyond the system's size
 
@@ -26,48 +27,33 @@ def ask_curator(session: Session) -> None:
         session.settings_changed.emit()
 
 
-class BlindDialog(QDialog):
-    def __init__(self, parent: QWidget, share: float) -> None:
-        super().__init__(parent)
-        self.setWindowTitle("Blind mode")
-        self.setMinimumWidth(480)
-        self.never = QRadioButton("&Show suggestions")
-        self.never.setChecked(share == 0)
-        self.always = QRadioButton("&Hide them all")
-        self.always.setChecked(share == 1)
-        self.some = QRadioButton("Hide them for a &random share:")
-        self.some.setChecked(0 < share < 1)
-        self.percent = QSpinBox(minimum=1, maximum=99, suffix="% of mentions")
-        self.percent.setEnabled(0 < share < 1)
-        self.percent.setValue(round(100 * share) if 0 < share < 1 else 10)
-        self.percent.setAccessibleName("Share of mentions served blind")
-        self.some.toggled.connect(self.percent.setEnabled)
+class BlindDialog(Dialog):
+    def __init__(self, session: Session) -> None:
         about = (
             "A mention served blind shows no score, order or mark. With a random share, "
             "the Review view reports how much the suggestions sway the curators."
         )
-        layout = QVBoxLayout(self)
-        for widget in (
-            plain.label(about, "muted", wrap=True),
-            self.never,
-            self.always,
-            self.some,
-            self.percent,
-        ):
-            layout.addWidget(widget)
-        layout.addWidget(plain.buttons(self, "Apply"))
+        super().__init__(session.window, "Blind mode", "Apply", about)
+        self._session, share = session, session.desk.settings.blind_share
+        self.never = self.add(QRadioButton("&Show suggestions"))
+        self.always = self.add(QRadioButton("&Hide them all"))
+        self.some = self.add(QRadioButton("Hide them for a &random share:"))
+        self.percent = self.add(QSpinBox(minimum=1, maximum=99, suffix="% of mentions"))
+        self.percent.setValue(round(100 * share) if 0 < share < 1 else 10)
+        self.percent.setAccessibleName("Share of mentions served blind")
+        self.percent.setEnabled(False)
+        self.some.toggled.connect(self.percent.setEnabled)
+        (self.never if share == 0 else self.always if share == 1 else self.some).setChecked(True)
 
-    @property
-    def share(self) -> float:
-        return self.percent.value() / 100 if self.some.isChecked() else float(self.always.isChecked())
+    def submit(self) -> None:
+        share = self.percent.value() / 100 if self.some.isChecked() else float(self.always.isChecked())
+        if share != self._session.desk.settings.blind_share:
+            self._session.desk.configure(blind_share=share)
+            self._session.settings_changed.emit()
 
 
 def set_blind_share(session: Session) -> None:
-    desk = session.desk
-    dialog = BlindDialog(session.window, desk.settings.blind_share)
-    changed = plain.run_dialog(dialog) and dialog.share != desk.settings.blind_share
-    if changed and session.change(lambda: desk.configure(blind_share=dialog.share)):
-        session.settings_changed.emit()
+    BlindDialog(session).ask()
 
 
 def theme_name() -> str:

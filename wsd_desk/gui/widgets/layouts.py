@@ -1,7 +1,9 @@
 """Putting widgets beside and below each other."""
 
+from collections.abc import Sequence
+
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QScrollArea, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QBoxLayout, QFrame, QHBoxLayout, QScrollArea, QVBoxLayout, QWidget
 
 
 def column(parent: QWidget, *widgets: QWidget, grows: QWidget) -> QWidget:
@@ -22,6 +24,26 @@ def row(parent: QWidget, *widgets: QWidget, grows: QWidget, margins: tuple[int, 
     for widget in widgets:
         layout.addWidget(widget, widget is grows)
     return parent
+
+
+def beside(*widgets: QWidget, shares: Sequence[int] = (1,), parent: QWidget | None = None) -> QWidget:
+    """Put widgets side by side. `shares` divide the spare width, which by default goes to the first."""
+    return _box(QHBoxLayout(), parent or QWidget(), widgets, shares)
+
+
+def below(*widgets: QWidget, shares: Sequence[int] = (), parent: QWidget | None = None) -> QWidget:
+    """Put widgets below each other. `shares` divide the spare height, which by default stays at the bottom."""
+    return _box(QVBoxLayout(), parent or QWidget(), widgets, shares)
+
+
+def _box(layout: QBoxLayout, holder: QWidget, widgets: Sequence[QWidget], shares: Sequence[int]) -> QWidget:
+    holder.setLayout(layout)
+    layout.setContentsMargins(0, 0, 0, 0)
+    for place, widget in enumerate(widgets):
+        layout.addWidget(widget, shares[place] if place < len(shares) else 0)
+    if not any(shares):
+        layout.addStretch()
+    return holder
 
 
 def rule() -> QFrame:

@@ -1,11 +1,19 @@
 """Labels, tooltips and messages in which outside text stays text, where Qt would guess that it is HTML."""
 
 import html
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QInputDialog, QLabel, QMessageBox, QWidget
+from PySide6.QtWidgets import (
+    QDialog,
+    QDialogButtonBox,
+    QInputDialog,
+    QLabel,
+    QMessageBox,
+    QPushButton,
+    QWidget,
+)
 
 from wsd_desk.phrases import single_spaced
 
@@ -49,6 +57,13 @@ def tooltip(text: str) -> str:
 def caption(text: str) -> str:
     """Text for a menu item, tab or button, where `&` would mark a shortcut."""
     return single_spaced(text).replace("&", "&&")
+
+
+def button(text: str, act: Callable[[], object]) -> QPushButton:
+    """Make a button that Enter does not press in place of a dialog's default."""
+    made = QPushButton(text, autoDefault=False)
+    made.clicked.connect(lambda: act())
+    return made
 
 
 def buttons(dialog: QDialog, accept: str) -> QDialogButtonBox:

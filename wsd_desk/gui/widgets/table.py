@@ -1,17 +1,18 @@
-"""A `Table` on screen. It sorts by any column, and a click or Enter opens a cell."""
+"""The one table of the views and dialogs. It sorts by any column, and a click or Enter opens a cell."""
 
 from __future__ import annotations
 
+from collections.abc import Iterable, Sequence
 from math import inf
 from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QEvent, QModelIndex, QPersistentModelIndex, Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent
-from PySide6.QtWidgets import QFrame, QTableView
+from PySide6.QtWidgets import QFrame, QHeaderView, QTableView
 
 from wsd_desk.gui import theme
 from wsd_desk.gui.widgets import plain
-from wsd_desk.tables import Estimate, Table
+from wsd_desk.tables import Cell, Column, Estimate, Table
 
 Index = QModelIndex | QPersistentModelIndex
 _ROOT = QModelIndex()
@@ -20,7 +21,8 @@ _LEFT, _RIGHT = (
     side | Qt.AlignmentFlag.AlignVCenter for side in (Qt.AlignmentFlag.AlignLeft, Qt.AlignmentFlag.AlignRight)
 )
 _MEASURED_ROWS = 200
-_WIDEST = 100  # characters
+_MAX_CHARACTERS = 100
+_MAX_BESIDE_WIDE = 32
 
 
 class _Model(QAbstractTableModel):
@@ -41,9 +43,6 @@ class _Model(QAbstractTableModel):
                 key=lambda row: _key(table.rows[row][column]), reverse=order == Qt.SortOrder.DescendingOrder
             )
         self.endResetModel()
-
-    def sort(self, column: int, order: Qt.SortOrder = Qt.SortOrder.AscendingOrder) -> None:
-        self.set_table(self.table, column, order)
 
     def rowCount(self, parent: Index = _ROOT) -> int:
         return len(self.order)
@@ -79,18 +78,26 @@ def _key(cell: Any) -> Any:
 
 
 class TableView(QTableView):
-    picked = Signal(object)
-    """The `Pick` of a cell that was clicked, or on which Enter was pressed."""
-    entered_cell = Signal()
-    """Enter was pressed, or a cell was double-clicked."""
-    moved = Signal()
+    """A read-only table of text and numbers, whose rows keep their numbers however they are sorted.
 
-    def __init__(self, name: str) -> None:
+    Without `headings`, it shows whole `Table`s, cell by cell. With them, it is a dialog's list: `fill` gives
+    it rows, whole rows are selected, Enter is left to the dialog, and the `wide` columns share the spare width.
+    """
+
+    picked = Signal(object)
+    """It carries the filter of the mentions behind a cell that was clicked, or on which Enter was pressed."""
+    entered_cell = Signal()
+    """A cell was double-clicked or, unless this is a list, Enter was pressed."""
+    moved = Signal()
+    """The current cell or the selection changed."""
+
+    def __init__(self, name: str, headings: Sequence[Column | str] = (), wide: Sequence[int] = (0,)) -> None:
         super().__init__()
         self.setAccessibleName(name)
+        self._headings, self._wide = headings, wide if headings else ()
+        self._widths: dict[int, int] = {}
         self._model = _Model(self)
         self.setModel(self._model)
-        self.setFrameShape(QFrame.Shape.NoFrame)
         self.setStyleSheet("QTableView::item { padding: 0 5px; }")
         self.setShowGrid(False)
         self.setWordWrap(False)
@@ -104,8 +111,15 @@ class TableView(QTableView):
         header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
         header.setSortIndicatorClearable(True)
         self.setSortingEnabled(True)
+        header.sortIndicatorChanged.connect(self._sort)
         self.clicked.connect(self._pick)
         self.doubleClicked.connect(self.entered_cell)
+        self.selectionModel().selectionChanged.connect(self.moved)
+        if headings:
+            self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
+            self.fill([])
+        else:
+            self.setFrameShape(QFrame.Shape.NoFrame)
 
     @property
     def table(self) -> Table:
@@ -113,20 +127,41 @@ class TableView(QTableView):
 
     @property
     def row(self) -> int:
-        """The current row's place in the table, or -1."""
+        """This is the number of the current row, or -1."""
         return self._model.order[self.currentIndex().row()] if self.currentIndex().isValid() else -1
 
     @property
     def order(self) -> list[int]:
-        """The table's rows as they are sorted."""
+        """These are the numbers of the rows, as they are sorted."""
         return self._model.order
 
     @property
+    def selected_rows(self) -> list[int]:
+        """These are the numbers of the selected rows, in the order in which they were selected."""
+        return [self.order[index.row()] for index in self.selectionModel().selectedRows()]
+
+    @property
     def pick(self) -> Any:
+        """This is the filter of the mentions behind the current cell, or None."""
         return self.table.filter_at(self.row, self.currentIndex().column()) if self.row >= 0 else None
 
+    def fill(self, rows: Iterable[Sequence[Cell]]) -> None:
+        """Replace the rows of a list, which leaves none of them current."""
+        self.show_table(Table(self.accessibleName(), self._headings, list(rows)))
+        self.moved.emit()
+
+    def go_to(self, row: int) -> None:
+        """Make a row current, if there is one of that number."""
+        if 0 <= row < len(self.order):
+            self.setCurrentIndex(self._model.index(self.order.index(row), 0))
+
+    def fix_width(self, column: int, characters: int) -> None:
+        """Keep a column's width, whatever it holds."""
+        self._widths[column] = characters
+        self._fit()
+
     def show_table(self, table: Table) -> None:
-        """The current cell, sorting and scrolling survive new figures."""
+        """Show a table. The current cell, sorting and scrolling survive new figures."""
         current, column = self.table.filters[self.row] if self.pick else None, self.currentIndex().column()
         scrolled, header = self.verticalScrollBar().value(), self.horizontalHeader()
         self._model.set_table(table, header.sortIndicatorSection(), header.sortIndicatorOrder())
@@ -149,15 +184,26 @@ class TableView(QTableView):
         self._model.stale = stale
         self.viewport().update()
 
+    def _sort(self) -> None:
+        row = self.row
+        self.show_table(self.table)
+        if self.row < 0:
+            self.go_to(row)
+
     def _fit(self) -> None:
-        """Qt's own fitting would ask the model about every cell."""
+        """Fit the columns to a sample of the rows, where Qt would ask the model about every cell."""
+        limit = _MAX_BESIDE_WIDE if self._wide else _MAX_CHARACTERS
         metrics, table = self.fontMetrics(), self.table
         self.verticalHeader().setDefaultSectionSize(round(metrics.height() * 1.5))
         for column, heading in enumerate(table.headings):
             cells = (table.shown(row, column) for row in range(min(len(table.rows), _MEASURED_ROWS)))
             longest = sorted(cells, key=len)[-5:]
-            width = max(metrics.horizontalAdvance(text[:_WIDEST]) for text in [f"{heading}  ", *longest])
-            self.setColumnWidth(column, width + 24)
+            width = max(metrics.horizontalAdvance(text[:limit]) for text in [f"{heading}  ", *longest])
+            self.setColumnWidth(
+                column, self._widths.get(column, 0) * metrics.averageCharWidth() or width + 24
+            )
+            if column in self._wide:
+                self.horizontalHeader().setSectionResizeMode(column, QHeaderView.ResizeMode.Stretch)
 
     def _pick(self) -> None:
         if pick := self.pick:
@@ -173,7 +219,7 @@ class TableView(QTableView):
             self._fit()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and self.row >= 0:
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and self.row >= 0 and not self._headings:
             self._pick()
             self.entered_cell.emit()
         else:

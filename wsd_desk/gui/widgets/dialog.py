@@ -1,0 +1,332 @@
+"""The base of every dialog, and the choosers of files and folders."""
+
+import os
+import re
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import TypeVar
+
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtGui import QKeySequence, QShortcut
+from PySide6.QtWidgets import (
+    QDialog,
+    QDialogButtonBox,
+    QFileDialog,
+    QGridLayout,
+    QLabel,
+    QLineEdit,
+    QPlainTextEdit,
+    QPushButton,
+    QVBoxLayout,
+    QWidget,
+)
+
+from wsd_desk.errors import Cancelled, DeskError
+from wsd_desk.gui import preferences, tasks
+from wsd_desk.gui.widgets import layouts, plain
+from wsd_desk.gui.widgets.table import TableView
+from wsd_desk.progress import Progress
+
+T = TypeVar("T")
+W = TypeVar("W", bound=QWidget)
+_Button = QDialogButtonBox.StandardButton
+
+
+class Dialog(QDialog):
+    """A dialog of rows above a line for errors and the buttons.
+
+    `action` names the default button, which calls `submit`; without it, the only button is Close.
+    `about` is a remark at the top. A dialog without a `height` is as tall as its rows.
+    """
+
+    def __init__(
+        self,
+        parent: QWidget | None,
+        title: str,
+        action: str = "",
+        about: str = "",
+        *,
+        width: int = 520,
+        height: int = 0,
+    ) -> None:
+        super().__init__(parent)
+        self.setWindowTitle(title)
+        self.resize(width, height)
+        self._fits_rows = not height
+        self._rows: dict[QWidget, list[QWidget]] = {}
+        self._job: tasks.Job | None = None
+        self._body, self._progress = QWidget(), tasks.ProgressView()
+        self._grid = QGridLayout(self._body)
+        self._grid.setContentsMargins(0, 0, 0, 0)
+        self._grid.setColumnStretch(1, 1)
+        self.problem = plain.label(role="error", wrap=True)
+        self.problem.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self._layout = QVBoxLayout(self)
+        for widget in (self._body, self.problem, self._progress):
+            self._layout.addWidget(widget, widget is self._body)
+            widget.setHidden(widget is not self._body)
+        self.buttons = QDialogButtonBox(_Button.Cancel if action else _Button.Close)
+        self.buttons.rejected.connect(self.reject)
+        self.ok = QPushButton(action)
+        if action:
+            self.buttons.addButton(self.ok, QDialogButtonBox.ButtonRole.AcceptRole)
+            self.buttons.accepted.connect(self.accept)
+            QShortcut(QKeySequence("Ctrl+Return"), self).activated.connect(self.ok.click)
+        if about:
+            self.add_note(about)
+
+    # Building
+
+    def add(self, widget: W, *, grows: bool = False) -> W:
+        """Add a widget across the whole width. One that `grows` shares the spare height."""
+        self._grid.addWidget(widget, self._next_row(grows), 0, 1, 2)
+        self._rows[widget] = [widget]
+        return widget
+
+    def add_note(self, text: str = "", role: str = "muted") -> QLabel:
+        """Add plain text that wraps, across the whole width."""
+        return self.add(plain.label(text, role, wrap=True))
+
+    def add_row(self, caption: str, field: W, *beside: QWidget, grows: bool = False) -> W:
+        """Add a field after its caption, which may be empty, and in which `&` marks the key that leads to it."""
+        label, row = plain.label(caption), self._next_row(grows)
+        label.setBuddy(field)
+        field.setAccessibleName(field.accessibleName() or caption.replace("&", ""))
+        holder = layouts.beside(field, *beside) if beside else field
+        label.setMinimumHeight(QLineEdit().sizeHint().height() if caption else 0)
+        self._grid.addWidget(label, row, 0, Qt.AlignmentFlag.AlignTop)
+        self._grid.addWidget(holder, row, 1)
+        self._rows[field] = [label, holder]
+        return field
+
+    def add_button(self, text: str, act: Callable[[], object]) -> QPushButton:
+        """Add a button to those at the bottom. A `DeskError` from `act` is shown in the dialog."""
+        made = self.button(text, act)
+        self.buttons.addButton(made, QDialogButtonBox.ButtonRole.ResetRole)
+        return made
+
+    def button(self, text: str, act: Callable[[], object]) -> QPushButton:
+        """Make a button to put among the rows. A `DeskError` from `act` is shown in the dialog."""
+        return plain.button(text, lambda: self.attempt(act))
+
+    def show_row(self, field: QWidget, shown: bool) -> None:
+        """Show or hide a field with the rest of its row."""
+        for widget in self._rows[field]:
+            widget.setVisible(shown)
+
+    def require(self, *fields: QLineEdit | QPlainTextEdit) -> None:
+        """Enable the default button only while each of these fields holds text."""
+
+        def follow() -> None:
+            self.ok.setEnabled(all(map(text_of, fields)))
+
+        for field in fields:
+            field.textChanged.connect(follow)
+        follow()
+
+    def _next_row(self, grows: bool) -> int:
+        self._grid.setRowStretch(len(self._rows), grows)
+        return len(self._rows)
+
+    # Acting
+
+    def submit(self) -> None:
+        """Do what the default button says. The dialog then closes, unless this raises a `DeskError` or calls `run`."""
+
+    def attempt(self, act: Callable[[], object]) -> bool:
+        """Call `act`, and return whether it succeeded. A `DeskError` is shown in the dialog."""
+        self.show_problem("")
+        try:
+            if not self._job:
+                act()
+                return True
+        except DeskError as error:
+            self.show_problem(error)
+        return False
+
+    def show_problem(self, problem: DeskError | str) -> None:
+        """Show an error above the buttons. Empty text takes it away, and so does `Cancelled`."""
+        self.problem.setText("" if isinstance(problem, Cancelled) else str(problem))
+        self.problem.setVisible(bool(self.problem.text()))
+
+    def run(
+        self,
+        title: str,
+        work: Callable[[Progress], T],
+        done: Callable[[T], object] | None = None,
+        *,
+        close: bool = True,
+    ) -> None:
+        """Do work on a thread, with progress in the dialog. If it fails or is cancelled, the choices stay.
+
+        If it succeeds, the dialog is accepted, unless `close` is false, and `done` gets the result.
+        """
+        focused = self.focusWidget()
+
+        def ended() -> None:
+            self._set_job(None)
+            if focused:
+                focused.setFocus()
+
+        def succeed(result: T) -> None:
+            if close:
+                self.done(QDialog.DialogCode.Accepted)
+            if done:
+                done(result)
+
+        self.show_problem("")
+        self.setFocus()  # not the Cancel button, which a key typed ahead would press
+        job = tasks.Worker(self).submit(work, succeed, self.show_problem)
+        job.ended = ended
+        self._set_job(job)
+        self._progress.watch(job, title)
+
+    @property
+    def working(self) -> bool:
+        """This says whether work begun by `run` is still under way."""
+        return self._job is not None
+
+    def ask(self) -> bool:
+        """Show the dialog until it closes, and return whether it was accepted."""
+        return bool(plain.run_dialog(self))
+
+    def _set_job(self, job: tasks.Job | None) -> None:
+        self._job = job
+        self._body.setEnabled(not job)
+        if not job:
+            self._progress.stop()
+
+    def accept(self) -> None:
+        if self.attempt(self.submit) and not self._job:
+            super().accept()
+
+    def reject(self) -> None:
+        if self._job:
+            self._job.cancel()
+        else:
+            super().reject()
+
+    def setVisible(self, visible: bool) -> None:
+        if self.buttons.parent() is None:  # added last, so that they are last in the order of Tab
+            self._layout.addWidget(self.buttons)
+            self._fit()
+        super().setVisible(visible)
+
+    def event(self, event: QEvent) -> bool:
+        handled = super().event(event)
+        if event.type() == QEvent.Type.LayoutRequest:
+            self._fit()
+        return handled
+
+    def _fit(self) -> None:
+        """Make room for text that wraps, which Qt does not do for a window."""
+        layout, width = self._layout, max(self.width(), self._layout.totalMinimumSize().width())
+        if not self._fits_rows:
+            height = max(self.height(), layout.totalMinimumHeightForWidth(width))
+        elif layout.hasHeightForWidth():
+            height = layout.totalHeightForWidth(width)
+        else:
+            height = layout.totalSizeHint().height()
+        self.resize(width, height)
+
+
+class TableDialog(Dialog):
+    """A table under a remark. With an `action`, one of its rows may be picked."""
+
+    def __init__(
+        self,
+        parent: QWidget | None,
+        title: str,
+        about: str,
+        headings: Sequence[str],
+        rows: Sequence[Sequence[str | int]],
+        *,
+        wide: int = 0,
+        action: str = "",
+    ) -> None:
+        super().__init__(parent, title, action, width=720, height=380)
+        self.add_note(about, "")
+        self.table = self.add(TableView(title, headings, wide=[wide]), grows=True)
+        self.table.fill(rows)
+        self.table.go_to(0)
+        self.table.entered_cell.connect(self.ok.click)
+
+    def pick(self) -> int | None:
+        """Show the dialog, and return the number of the row that was picked."""
+        return self.table.row if self.ask() else None
+
+
+class PathEdit(QLineEdit):
+    """A line for the path of a file or folder."""
+
+    @property
+    def path(self) -> Path:
+        """This is the path that was typed, with `~` expanded."""
+        return Path(os.path.expanduser(text_of(self)))  # noqa: PTH111 (Path's raises for an unknown user)
+
+    def browse_button(
+        self, choose: Callable[..., Path | None], *arguments: object, text: str = "Browse…"
+    ) -> QPushButton:
+        """Make a button that fills the line from `choose(self, *arguments)`."""
+        return plain.button(text, lambda: self.setText(str(choose(self, *arguments) or self.text())))
+
+
+def text_of(field: QLineEdit | QPlainTextEdit) -> str:
+    """Return a field's text without the space around it."""
+    return (field.text() if isinstance(field, QLineEdit) else field.toPlainText()).strip()
+
+
+def lines_of(field: QPlainTextEdit) -> list[str]:
+    """Return the lines of a field that are not blank, without the space around them."""
+    return [line.strip() for line in field.toPlainText().splitlines() if line.strip()]
+
+
+def choose_files(parent: QWidget, title: str, kinds: str = "", folder: Path | None = None) -> list[Path]:
+    """Ask for files that exist. Every chooser starts in the folder that was last used, unless given another."""
+    names = QFileDialog.getOpenFileNames(parent, title, str(folder or _last_folder()), kinds)[0]
+    return [path for name in names if (path := _remembered(name))]
+
+
+def choose_file(parent: QWidget, title: str, kinds: str = "", folder: Path | None = None) -> Path | None:
+    """Ask for a file that exists. `kinds` is a filter such as `Projects (*.wsd);;All files (*)`."""
+    return _remembered(QFileDialog.getOpenFileName(parent, title, str(folder or _last_folder()), kinds)[0])
+
+
+def choose_folder(parent: QWidget, title: str, folder: Path | None = None) -> Path | None:
+    """Ask for a folder that exists."""
+    return _remembered(QFileDialog.getExistingDirectory(parent, title, str(folder or _last_folder())))
+
+
+def choose_target(
+    parent: QWidget, title: str, suggested: Path | str, kinds: str = "", confirm: bool = True
+) -> Path | None:
+    """Ask where to write a file, and add the chosen kind's suffix to a name that has none of those in `kinds`.
+
+    The user has agreed to replace a file that exists, unless `confirm` is false, which leaves that to the caller.
+    """
+    options = QFileDialog.Option(0) if confirm else QFileDialog.Option.DontConfirmOverwrite
+    name, kind = QFileDialog.getSaveFileName(
+        parent, title, str(_last_folder() / suggested), kinds, "", options
+    )
+    suffixes = tuple(re.findall(r"\*(\.[\w.]+)", kind + kinds))
+    if not name or not suffixes or name.lower().endswith(suffixes):
+        return _remembered(name)
+    name += suffixes[0]  # the chooser did not ask about this name
+    return _remembered(name) if not confirm or may_replace(parent, Path(name)) else None
+
+
+def may_replace(parent: QWidget, *paths: Path) -> bool:
+    """Return whether these paths may be written, after asking about any that exist."""
+    existing = ", ".join(str(path) if len(paths) == 1 else path.name for path in paths if path.exists())
+    return not existing or plain.confirm(parent, f"Replace {existing}?", "Replace")
+
+
+def _last_folder() -> Path:
+    return Path(preferences.get("folder", str(Path.home())))
+
+
+def _remembered(name: str) -> Path | None:
+    if not name:
+        return None
+    preferences.put(folder=str(Path(name).parent))
+    return Path(name)
