@@ -95,7 +95,7 @@ class Curator:
         for _ in range(round(AUDITED * len(self.truth))):
             if view.mention is None:
                 break
-            if self.objects_to(view.mention, view.grid.board.decided[0]):
+            if self.objects_to(view.mention, view.grid.shown.decided[0]):
                 self.choose_right(view.mention)
             else:
                 self.press("Space")

@@ -20,7 +20,7 @@ from benchmarks.measure import report
 from tests import world
 from wsd_desk import formats
 from wsd_desk.desk import Desk, backgrounds, projects, vocabularies
-from wsd_desk.desk.addresses import address, mention_at
+from wsd_desk.desk.curating.addresses import address, mention_at
 from wsd_desk.desk.exporting import export
 from wsd_desk.desk.importing import import_documents
 from wsd_desk.desk.merging import merge

@@ -38,9 +38,9 @@ from wsd_desk.gui.annotate.grid import Grid
 paint, seen = Grid.paint_all, []
 def watch(grid, painter):
     paint(grid, painter)
-    if grid.board.senses and not seen:
+    if grid.shown.senses and not seen:
         seen.extend((time.time(), time.process_time()))
-    if len(grid.board.rankings) >= len(grid.board.methods) > 0:
+    if len(grid.shown.rankings) >= len(grid.shown.methods) > 0:
         print(*seen, time.time(), time.process_time(), flush=True)
         os._exit(0)
 Grid.paint_all = watch
@@ -96,8 +96,8 @@ def dense_documents(data: Path, desk: Desk) -> Iterator[AnnotatedDocument]:
 
 
 def ranked(window: Window) -> bool:
-    board = window.annotate.grid.board
-    return bool(board.senses) and board.rankings.keys() >= set(board.methods)
+    model = window.annotate.grid.shown
+    return bool(model.senses) and model.rankings.keys() >= set(model.methods)
 
 
 def keys(
@@ -126,7 +126,7 @@ def keys(
 
 
 def likely_digit(window: Window) -> str:
-    suggestion = window.annotate.grid.board.suggestion
+    suggestion = window.annotate.grid.shown.suggestion
     return next((s.key for s in window.annotate.senses if s.concept.id == suggestion and s.key), "0")
 
 

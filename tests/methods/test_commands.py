@@ -9,7 +9,7 @@ import pytest
 
 from tests import world
 from wsd_desk.desk import Desk, papers
-from wsd_desk.desk.addresses import address
+from wsd_desk.desk.curating.addresses import address
 from wsd_desk.desk.evaluating import evaluate
 from wsd_desk.desk.importing import import_files
 from wsd_desk.methods import registry

@@ -15,8 +15,8 @@ def audit(
     as_json: AsJson = False,
 ) -> None:
     """List the gold decisions that the rest of the gold set contradicts most."""
-    from wsd_desk.desk.addresses import address
     from wsd_desk.desk.audit import audit as audited
+    from wsd_desk.desk.curating.addresses import address
 
     def name(concept: str) -> str:
         found = desk.concept(concept)

@@ -21,7 +21,7 @@ _QUEUES = "reading, term, disagreement, active, flagged, random, plan or dispute
 
 @contextmanager
 def _mention(project: Path, place: str, curator: str = "") -> Iterator[tuple["Desk", "Mention"]]:
-    from wsd_desk.desk.addresses import mention_at
+    from wsd_desk.desk.curating.addresses import mention_at
 
     with opened(project, curator) as desk:
         yield desk, mention_at(desk, place)
@@ -39,7 +39,7 @@ def list_(
 ) -> None:
     """List the next mentions of a queue: place, state, context, senses, answers."""
     from wsd_desk.desk import queues
-    from wsd_desk.desk.addresses import address
+    from wsd_desk.desk.curating.addresses import address
     from wsd_desk.desk.curating.wording import decision_text
 
     with opened(project) as desk:
@@ -80,7 +80,7 @@ def decide(
     adjudicate: Annotated[bool, typer.Option("--adjudicate", help="Settle the curators' answers.")] = False,
 ) -> None:
     """Record a decision."""
-    from wsd_desk.desk.addresses import concepts_at
+    from wsd_desk.desk.curating.addresses import concepts_at
     from wsd_desk.desk.desk import Choice
 
     with _mention(project, place, curator) as (desk, mention):
@@ -100,7 +100,7 @@ def decide(
 @app.command()
 def add(project: ProjectPath, place: Address, curator: Curator = "") -> None:
     """Add a mention that was missed."""
-    from wsd_desk.desk.addresses import address, place_at
+    from wsd_desk.desk.curating.addresses import address, place_at
 
     with opened(project, curator) as desk:
         document, spans = place_at(desk, place)
@@ -115,7 +115,7 @@ def resize(
     curator: Curator = "",
 ) -> None:
     """Widen or narrow a mention."""
-    from wsd_desk.desk.addresses import address, spans_at
+    from wsd_desk.desk.curating.addresses import address, spans_at
 
     with _mention(project, place, curator) as (desk, mention):
         print(address(desk, desk.resize(mention, spans_at(span)[0])))

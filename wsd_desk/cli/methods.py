@@ -61,8 +61,8 @@ def explain(
     as_json: AsJson = False,
 ) -> None:
     """Show the evidence behind a mention's scores, by default for each of the project's columns."""
-    from wsd_desk.desk.addresses import concepts_at, mention_at
     from wsd_desk.desk.columns import checked
+    from wsd_desk.desk.curating.addresses import concepts_at, mention_at
     from wsd_desk.desk.explaining import evidence_lines, number
     from wsd_desk.desk.ranker import Ranker
 

@@ -119,7 +119,7 @@ def remove(
     curator: Curator = "",
 ) -> None:
     """Remove a document or a whole import. `undo` brings it back."""
-    from wsd_desk.desk.addresses import document_at
+    from wsd_desk.desk.curating.addresses import document_at
 
     if bool(document) == bool(import_):
         raise DeskError("Give either --document or --import.")

@@ -48,7 +48,7 @@ def test_a_digit_saves_and_moves_on_and_undo_comes_back(window, press):
     press("Ctrl+Z")
     assert (on_disk(window), at(window)) == ({}, ("101", 2))
     press("Ctrl+Shift+Z")
-    assert window.annotate.grid.board.decided == (second,)
+    assert window.annotate.grid.shown.decided == (second,)
 
 
 def test_enter_accepts_the_suggestion_and_records_it(window, press):
@@ -109,7 +109,7 @@ def test_a_failed_save_stops_the_curator_and_does_not_look_saved(window, press, 
     monkeypatch.setattr(window.session.desk, "write_decisions", full)
     press("1")
     assert "not saved" in messages[0] and "disk is full" in messages[0]
-    assert (at(window), window.annotate.grid.board.decided) == (("101", 2), ())
+    assert (at(window), window.annotate.grid.shown.decided) == (("101", 2), ())
     assert {mark.state for mark in window.annotate.text.marks} == {"open"}
 
 
@@ -161,7 +161,7 @@ def test_typing_filters_more_than_nine_senses(desk, open_window, press):
     desk.retract(mention)
     window = open_window(desk)
     press(*"califo")
-    assert [each.concept.id for each in window.annotate.grid.board.senses] == [world.CALIFORNIA]
+    assert [each.concept.id for each in window.annotate.grid.shown.senses] == [world.CALIFORNIA]
     press("Return")
     assert on_disk(window)["7", 3].concepts == (world.CALIFORNIA,)
 
@@ -172,7 +172,7 @@ def test_blind_mode_shows_no_score_or_mark_but_records_the_suggestion(window, pr
     window.activateWindow()
     settle()
     grid = window.annotate.grid
-    assert (grid.columns, grid.board.suggestion, grid.board.rankings, grid.row) == ([None], None, {}, 0)
+    assert (grid.columns, grid.shown.suggestion, grid.shown.rankings, grid.row) == ([None], None, {}, 0)
     assert window.session.method is None and not window.annotate.text.underlined
     press("Return")
     assert on_disk(window) == {}

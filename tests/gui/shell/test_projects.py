@@ -51,7 +51,7 @@ def test_the_first_start_opens_the_demo_and_asks_the_name_once(start, in_dialog)
     in_dialog(lambda dialog: (dialog.setTextValue("curator-b"), dialog.accept()))
     window = start(curator="")
     assert window.session.desk.settings.demo and "invented" in window.windowTitle()
-    assert window.annotate.grid.board.suggestion in window.annotate.mention.candidates
+    assert window.annotate.grid.shown.suggestion in window.annotate.mention.candidates
     assert window.top.vocabulary.text() == "Vocabulary: starter · Load UMLS…"
     close(window)
     assert start(curator="").top.curator.text() == "Curator: curator-b"

@@ -51,7 +51,7 @@ class Candidates(QWidget):
         self._lay_out()
         self.setFocusProxy(self.grid)
         self.grid.moved.connect(self._follow_cursor)
-        self.filter.textEdited.connect(lambda: self._show(self.grid.board))
+        self.filter.textEdited.connect(lambda: self._show(self.grid.shown))
         self.show_state(None, {})
 
     def _lay_out(self) -> None:
@@ -89,7 +89,7 @@ class Candidates(QWidget):
         self._show(board)
 
     def show_rankings(self, rankings: dict[str, Ranking]) -> None:
-        before = self.grid.board
+        before = self.grid.shown
         board = self._ranked(before, rankings)
         if self.mention and board != before:
             if self.grid.suggestion_painted and board.suggestion != before.suggestion:
@@ -107,22 +107,22 @@ class Candidates(QWidget):
         """From one sense to several acceptable ones, to a composite, and back."""
         if self.mention:
             self.several = "any" if self.several is None else "all" if self.several == "any" else None
-            self._show(self.grid.board)
+            self._show(self.grid.shown)
 
     def mark(self, concept: ConceptId) -> None:
-        marked = self.grid.board.marked
+        marked = self.grid.shown.marked
         marked = (
             tuple(each for each in marked if each != concept) if concept in marked else (*marked, concept)
         )
         self.filter.clear()
         self.grid.setFocus()
-        self._show(replace(self.grid.board, marked=marked))
+        self._show(replace(self.grid.shown, marked=marked))
 
     def leave_modes(self) -> None:
         self.several = None
         self.filter.clear()
         self.grid.setFocus()
-        self._show(self.grid.board)
+        self._show(self.grid.shown)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if self.filter.hasFocus() and event.key() in (Qt.Key.Key_Up, Qt.Key.Key_Down):
@@ -131,7 +131,7 @@ class Candidates(QWidget):
                     0,
                     min(
                         self.grid.row + (1 if event.key() == Qt.Key.Key_Down else -1),
-                        len(self.grid.board.senses) - 1,
+                        len(self.grid.shown.senses) - 1,
                     ),
                 )
             )

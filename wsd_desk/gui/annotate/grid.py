@@ -25,7 +25,7 @@ class Grid(Rows):
 
     def __init__(self) -> None:
         super().__init__("Candidates by methods")
-        self.board = GridModel()
+        self.shown = GridModel()
         self.as_lists = False
         self.sorted_by: str | None = None
         self.suggestion_painted: ConceptId | None = None
@@ -50,14 +50,14 @@ class Grid(Rows):
     @property
     def order(self) -> str | None:
         """The method that sorts the rows. Senses too many for digits are sorted unasked, by the first column."""
-        if self.sorted_by in self.board.methods:
+        if self.sorted_by in self.shown.methods:
             return self.sorted_by
-        return next(iter(self.board.methods), None) if len(self.board.senses) > 9 else None
+        return next(iter(self.shown.methods), None) if len(self.shown.senses) > 9 else None
 
     def show_model(self, model: GridModel, selected: ConceptId | None = None) -> None:
         """Show a mention's grid, with `selected` current in the column that was."""
         method = self.method
-        self.board, self.suggestion_painted = model, None
+        self.shown, self.suggestion_painted = model, None
         lists = self.as_lists and model.methods
         self.columns = [*model.methods] if lists else [None, *model.methods]
         self._cells = [model.ranked(each if lists else self.order) for each in self.columns]
@@ -81,9 +81,9 @@ class Grid(Rows):
 
     def describe(self, row: int, column: int) -> str:
         sense, method = self._cells[column][row], self.columns[column]
-        concept, ranking = sense.concept, self.board.rankings.get(method or "")
+        concept, ranking = sense.concept, self.shown.rankings.get(method or "")
         if method is None:
-            return f"{sense.key} {concept.name}, {concept.id}. {self.board.tag(sense)}\n{sense.gloss}".strip()
+            return f"{sense.key} {concept.name}, {concept.id}. {self.shown.tag(sense)}\n{sense.gloss}".strip()
         if ranking is None or concept.id not in ranking.scores:
             return f"{method}: {ranking.reason if ranking else 'working'}"
         rank, tied = rank_of(ranking, concept.id)
@@ -96,7 +96,7 @@ class Grid(Rows):
 
     def sizeHint(self) -> QSize:
         scrolls = self.horizontalHeader().length() > self.viewport().width()
-        rows = max(2, len(self.board.senses)) * self.row_height
+        rows = max(2, len(self.shown.senses)) * self.row_height
         return QSize(
             0, self._heads.height() + rows + scrolls * self.horizontalScrollBar().sizeHint().height()
         )
@@ -121,15 +121,15 @@ class Grid(Rows):
 
     def paint_all(self, painter: QPainter) -> None:
         super().paint_all(painter)
-        for column, method in enumerate(self.columns if self.board.senses else ()):
-            ranking = self.board.rankings.get(method or "")
+        for column, method in enumerate(self.columns if self.shown.senses else ()):
+            ranking = self.shown.rankings.get(method or "")
             if ranking and not ranking.scores:
                 area = self._column(QRectF(self.viewport().rect()), column).adjusted(8, 6, -4, 0)
                 painter.setFont(theme.scaled(self.font(), 0.9))
                 painter.setPen(QColor(theme.colours().muted))
                 painter.drawText(area, Qt.AlignmentFlag.AlignTop | Qt.TextFlag.TextWordWrap, ranking.reason)
         visible = {cells[row].concept.id for cells in self._cells for row in self.visible_rows()}
-        self.suggestion_painted = self.board.suggestion if self.board.suggestion in visible else None
+        self.suggestion_painted = self.shown.suggestion if self.shown.suggestion in visible else None
 
     def paint_current(self, painter: QPainter, area: QRectF) -> None:
         cell = self._column(area, self.currentIndex().column())
@@ -138,10 +138,10 @@ class Grid(Rows):
             painting.box(painter, cell.adjusted(1.5, 1.5, -1.5, -1.5), "", theme.colours().accent)
 
     def paint_row(self, painter: QPainter, area: QRectF, row: int) -> None:
-        line, cells = QColor(theme.colours().line), Cells(painter, self.font(), self.board)
+        line, cells = QColor(theme.colours().line), Cells(painter, self.font(), self.shown)
         for column, method in enumerate(self.columns):
             cell, sense = self._column(area, column), self._cells[column][row]
-            ranking = self.board.rankings.get(method or "")
+            ranking = self.shown.rankings.get(method or "")
             if column:
                 painter.fillRect(QRectF(cell.left(), cell.top(), 1, cell.height()), line)
             if ranking and not ranking.scores:
@@ -179,7 +179,7 @@ class Grid(Rows):
         self.updateGeometry()
 
     def _show_again(self) -> None:
-        self.show_model(self.board, self.sense.concept.id if self.sense else None)
+        self.show_model(self.shown, self.sense.concept.id if self.sense else None)
         self.moved.emit()
 
     def _choose(self, row: int, column: int) -> None:
@@ -198,7 +198,7 @@ class _Heads(QWidget):
         with painting.smooth(self) as painter:
             painter.fillRect(self.rect(), QColor(colours.window))
             painter.fillRect(0, self.height() - 1, self.width(), 1, QColor(colours.line))
-            for column, method in enumerate(grid.columns if grid.board.senses else ()):
+            for column, method in enumerate(grid.columns if grid.shown.senses else ()):
                 area = QRectF(
                     grid.columnViewportPosition(column) + 8, 0, grid.columnWidth(column) - 12, self.height()
                 )

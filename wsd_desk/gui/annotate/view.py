@@ -85,7 +85,7 @@ class AnnotateView(deciding.DecidingView):
         if pane.filter.text():
             self.choose_selected()
         elif pane.several:
-            if marked := self.grid.board.marked:
+            if marked := self.grid.shown.marked:
                 self.answer(marked, pane.several if len(marked) > 1 else "any")
         elif pane.blind:
             self.session.say("This mention is served blind. Choose a sense by its digit.")
@@ -93,7 +93,7 @@ class AnnotateView(deciding.DecidingView):
             self._refuse("The suggestion has just changed. Look again, then press Enter.")
         elif suggestion:
             self.answer((suggestion,), how="accepted")
-        elif self.grid.board.suggestion or self.desk.settings.suggestion not in self.grid.board.rankings:
+        elif self.grid.shown.suggestion or self.desk.settings.suggestion not in self.grid.shown.rankings:
             self._refuse("The suggestion was not on screen, so nothing was accepted.")
         else:
             self.session.say("There is no suggestion to accept. Choose a sense by its digit.")

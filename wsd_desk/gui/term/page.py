@@ -6,7 +6,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QPainter, QResizeEvent, QWheelEvent
 
 from wsd_desk.desk import Desk
-from wsd_desk.desk.concordance import Group, Line
+from wsd_desk.desk.curating.concordance import Group, Line
 from wsd_desk.desk.curating.senses import Sense
 from wsd_desk.desk.curating.states import shown_decision, state_text, status_of
 from wsd_desk.desk.curating.wording import decision_text

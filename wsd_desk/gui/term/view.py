@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent, QShowEvent
 from PySide6.QtWidgets import QCheckBox, QWidget
 
-from wsd_desk.desk.concordance import Batch, Concordance
+from wsd_desk.desk.curating.concordance import Batch, Concordance
 from wsd_desk.desk.curating.senses import Sense, senses_of
 from wsd_desk.desk.curating.states import status_of
 from wsd_desk.desk.desk import Choice, Step
