@@ -18,7 +18,7 @@ import orjson
 from benchmarks.measure import WSD_DESK, report, timed, timed_command
 from wsd_desk.formats import Report, read
 from wsd_desk.formats.corpora.jsonl import as_record
-from wsd_desk.formats.writers import WRITERS
+from wsd_desk.formats.registry import WRITERS
 
 MEMORY_CAP = 1 << 30
 _CAPPED = f"""import resource

@@ -16,8 +16,8 @@ from wsd_desk.errors import DeskError
 from wsd_desk.formats import Report
 from wsd_desk.formats.corpora import pubtator as our_pubtator
 from wsd_desk.formats.corpora.standoff import Standoff
-from wsd_desk.formats.fitting import Fitting
-from wsd_desk.formats.writers import WRITERS
+from wsd_desk.formats.fitting import Fitting, NeedsSimplifying
+from wsd_desk.formats.registry import WRITERS
 from wsd_desk.formats.writing import write
 from wsd_desk.records import AnnotatedDocument, Answer, Decision, Document, Mention
 
@@ -64,9 +64,9 @@ def meanings(documents):
 
 
 def written(documents, path, name, simplify=False):
-    fitted = list(Fitting(WRITERS[name], Report(), simplify).fit(documents))
+    fitted = list(Fitting(name, Report(), simplify).fit(documents))
     if fitted:
-        write(fitted, path, WRITERS[name])
+        write(fitted, path, name)
     return fitted
 
 
@@ -79,7 +79,7 @@ def test_any_text_and_spans_come_back_or_are_refused_by_name(name, data):
         path = Path(folder, "out")
         try:
             written(documents, path, name)
-        except DeskError as refusal:
+        except NeedsSimplifying as refusal:
             assert any(str(refusal).startswith(f"Document {d.document.id}: ") for d in documents)
             assert re.search(r"\(U\+[0-9A-F]{4}\) at character \d|discontinuous mention", str(refusal))
             if not (documents := written(documents, path, name, simplify=True)):

@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from wsd_desk.cli.common import Overwrite, ProjectPath, shown_progress, split_list
+from wsd_desk.cli.importing import Encoding
 from wsd_desk.errors import DeskError
 
 
@@ -47,23 +48,25 @@ def export(
 ) -> None:
     """Write the gold as a corpus, with a data card."""
     from wsd_desk.desk import Desk, exporting
-    from wsd_desk.formats.writers import by_suffix
 
     selection = exporting.Selection(term or (), curator or (), split_list(how), not all_answers)
     splits = exporting.Splits(*_shares(split), seed) if split else None
     with Desk.open(project) as desk, shown_progress() as progress:
-        exported = exporting.export(
-            desk,
-            out,
-            format.lower() or by_suffix(out),
-            selection=selection,
-            splits=splits,
-            cuis=cuis,
-            names=names,
-            simplify=simplify,
-            overwrite=overwrite,
-            progress=progress,
-        )
+        try:
+            exported = exporting.export(
+                desk,
+                out,
+                format,
+                selection=selection,
+                splits=splits,
+                cuis=cuis,
+                names=names,
+                simplify=simplify,
+                overwrite=overwrite,
+                progress=progress,
+            )
+        except exporting.NeedsSimplifying as refusal:
+            raise DeskError(f"{refusal} The option is --simplify.") from refusal
     print("\n".join(exported.lines()))
 
 
@@ -83,13 +86,16 @@ def rebuild(
         typer.Option(metavar="FILE", help="A file or folder with the texts. May be repeated."),
     ] = None,
     fetch: Annotated[bool, typer.Option("--fetch", help="Fetch the other texts from PubMed.")] = False,
+    encoding: Encoding = "",
     overwrite: Overwrite = False,
 ) -> None:
     """Put the texts back into a stand-off export."""
     from wsd_desk.desk import exporting
-    from wsd_desk.pubmed import PubMed
+    from wsd_desk.desk.pubmed import PubMed
 
     with shown_progress() as progress:
         pubmed = PubMed() if fetch else None
-        lines = exporting.rebuild(standoff, out, texts or (), pubmed, overwrite=overwrite, progress=progress)
+        lines = exporting.rebuild(
+            standoff, out, texts or (), pubmed, encoding=encoding, overwrite=overwrite, progress=progress
+        )
     print("\n".join(lines))

@@ -6,8 +6,7 @@ from typing import Annotated
 
 import typer
 
-from wsd_desk.cli.common import BackgroundName, ProjectPath, VocabularyName, shown_progress
-from wsd_desk.cli.importing import receiving
+from wsd_desk.cli.common import BackgroundName, ProjectPath, VocabularyName, shown_progress, warn
 
 
 def fetch(
@@ -24,11 +23,12 @@ def fetch(
 ) -> None:
     """Fetch citations from PubMed into a project. An API key is read from NCBI_API_KEY."""
     from wsd_desk.desk import pubmed
+    from wsd_desk.desk.core.receiving import receiving
 
     text = " ".join(wanted)
     is_file = len(wanted) == 1 and (os.path.isfile(text) or text.lower().endswith((".csv", ".txt", ".xlsx")))  # noqa: PTH113 - a long query is too long for Path
     request = pubmed.listed_in(Path(text)) if is_file else pubmed.understand(text)
-    with receiving(project, vocabulary, background) as desk, shown_progress() as progress:
+    with receiving(project, vocabulary, background, warn) as desk, shown_progress() as progress:
         fetched = pubmed.fetch(
             desk, request, limit=limit, pubmed=pubmed.PubMed(url, email), progress=progress
         )

@@ -41,8 +41,8 @@ def merge(
     others: Annotated[list[Path], typer.Argument(metavar="OTHER...", help="Left unchanged.")],
 ) -> None:
     """Add other projects' documents and answers. The order does not matter, and merging twice changes nothing."""
-    from wsd_desk.cli.importing import receiving
     from wsd_desk.desk import merging
+    from wsd_desk.desk.core.receiving import receiving
 
     names = {} if project.exists() else merging.knowledge_of(others[0])
     with receiving(project, **names) as desk, shown_progress() as progress:

@@ -64,7 +64,7 @@ class Report:
         for kind, remarks in self.remarks.items():
             lines.append(f"{kind}: {self.counts[kind]:,}")
             lines += [f"  {remark}" for remark in remarks[:places]]
-            if more := self.counts[kind] - len(remarks[:places]):
+            if places and (more := self.counts[kind] - len(remarks[:places])):
                 lines.append(f"  and {more:,} more")
         return lines
 

@@ -1,4 +1,4 @@
-"""Making documents fit a format: what it cannot hold is refused or counted, never lost in silence."""
+"""Documents are made to fit a format. What it cannot hold is refused or counted, never lost in silence."""
 
 import hashlib
 import re
@@ -8,30 +8,47 @@ from dataclasses import replace
 
 from wsd_desk.errors import DeskError
 from wsd_desk.files.report import Report
-from wsd_desk.formats.identifiers import ENTITY_TYPE, labels_of, prefixed
-from wsd_desk.formats.writers import Writer
+from wsd_desk.formats.identifiers import labels_of
+from wsd_desk.formats.registry import FORMATS, WRITERS, Holds
 from wsd_desk.records import AnnotatedDocument, Answer, Decision, Document, SourceLabel
 
-_ID_LENGTH = 50
-_ADVICE = "Choose JSONL, or simplify the export (--simplify)"
+MAX_ID_LENGTH = 50
+
+
+class NeedsSimplifying(DeskError):
+    """A format cannot hold something, and the export would go through with `simplify`."""
+
+    def __init__(self, document: Document, title: str, what: str, remedy: str) -> None:
+        super().__init__(
+            f"Document {document.id}: {title} cannot hold {what}. Choose JSONL, or simplify the export to {remedy}."
+        )
 
 
 class Fitting:
-    """With `simplify`, a character that cannot be held becomes a space and a discontinuous mention is left out."""
+    """With `simplify`, a character that cannot be held becomes a space and a discontinuous mention is left out.
 
-    def __init__(self, writer: Writer, report: Report, simplify: bool = False) -> None:
-        self._writer, self._report, self._simplify = writer, report, simplify
-        self._forbidden = re.compile(writer.forbidden or "(?!)")
+    A format's module may have `spelled(concept)`, for ids that no corpus has spelled, and `fit_label(label, remark)`.
+    """
+
+    def __init__(self, name: str, report: Report, simplify: bool = False) -> None:
+        self._writer, self._title, self._report, self._simplify = (
+            WRITERS[name],
+            FORMATS[name].title,
+            report,
+            simplify,
+        )
+        self._code = FORMATS[name].code
+        self._forbidden = re.compile(self._writer.forbidden or "(?!)")
         self._uses: dict[str, int] = {}
 
     def fit(self, documents: Iterable[AnnotatedDocument]) -> Iterator[AnnotatedDocument]:
-        """The documents exactly as they will be written."""
-        if self._writer.holds == "decisions":
+        """Yield the documents exactly as they will be written."""
+        if self._writer.holds is Holds.DECISIONS:
             yield from documents
             return
         for annotated in documents:
             answers = [fitted for answer in annotated.answers if (fitted := self._answer(answer))]
-            if not answers and self._writer.holds == "senses":
+            if not answers and self._writer.holds is Holds.SENSES:
                 continue
             document = annotated.document
             text, name = self._text(document, answers), self._id(document)
@@ -47,27 +64,25 @@ class Fitting:
         mention, decision, writer = answer.mention, answer.decision, self._writer
         if decision.outcome in ("not-a-term", "unsure"):
             lacks = f"Mentions decided as {decision.outcome}"
-        elif writer.holds == "senses" and len(decision.concepts) != 1:
+        elif writer.holds is Holds.SENSES and len(decision.concepts) != 1:
             lacks = "Mentions with no concept or several"
         elif len(mention.spans) > 1 and not writer.discontinuous:
             if not self._simplify:
-                raise DeskError(
-                    f"Document {mention.document.id}: {writer.title} cannot hold the discontinuous mention "
-                    f"“{mention.text}” at character {mention.start}. {_ADVICE} to leave such mentions out."
-                )
+                what = f"the discontinuous mention “{mention.text}” at character {mention.start}"
+                raise NeedsSimplifying(mention.document, self._title, what, "leave such mentions out")
             lacks = "Discontinuous mentions"
-        elif writer.holds == "senses":
+        elif writer.holds is Holds.SENSES:
             term = " ".join((mention.term or mention.text).split()) or "_"
             return answer if term == mention.term else Answer(replace(mention, term=term), decision)
         else:
             return Answer(mention, self._labelled(decision, mention.document))
-        self._remark(f"{lacks}, which {writer.title} cannot hold", mention.document, f"at {mention.start}")
+        self._remark(f"{lacks}, which {self._title} cannot hold", mention.document, f"at {mention.start}")
         return None
 
     def _labelled(self, decision: Decision, document: Document) -> Decision:
         labels = tuple([self._label(label, document) for label in labels_of(decision)])
-        if self._writer.module == "brat" and not decision.sources:
-            labels = tuple([replace(label, identifier=prefixed(label.identifier)) for label in labels])
+        if not decision.sources and (spelled := getattr(self._code, "spelled", None)):
+            labels = tuple([replace(label, identifier=spelled(label.identifier)) for label in labels])
         words = decision.curator, decision.note, *decision.names
         if labels == decision.sources and not self._forbidden.search("".join(words)):
             return decision
@@ -82,12 +97,8 @@ class Fitting:
             if patterns and (found := re.search(patterns, whole)):
                 self._refuse(document, found[0], f"in the label {whole!r}")
                 label = SourceLabel(*(re.sub(patterns, " ", part) for part in (kind, identifier, extra)))
-        if self._writer.module == "brat" and label.entity_type.split() != [kind]:
-            self._remark("Entity types rewritten as one word", document, kind)
-            label = replace(label, entity_type="_".join(kind.split()) or ENTITY_TYPE)
-        if self._writer.module == "xmi" and extra:
-            self._remark("Lists of a composite mention's parts left out", document, extra)
-            label = replace(label, extra="")
+        if fit_label := getattr(self._code, "fit_label", None):
+            label = fit_label(label, lambda kind, detail: self._remark(kind, document, detail))
         return label
 
     def _text(self, document: Document, answers: list[Answer]) -> str:
@@ -109,25 +120,22 @@ class Fitting:
         name = {"\n": "a line break", "\r": "a line break", "\t": "a tab"}.get(character, "the character")
         what = f"{name} (U+{ord(character):04X}) {place}"
         if not self._simplify:
-            raise DeskError(
-                f"Document {document.id}: {self._writer.title} cannot hold {what}. "
-                f"{_ADVICE} to write a space in its place."
-            )
+            raise NeedsSimplifying(document, self._title, what, "write a space in its place")
         self._remark("Documents in which characters became spaces", document, what)
 
     def _id(self, document: Document) -> str:
-        if self._writer.holds == "senses":
+        if self._writer.holds is Holds.SENSES:
             name = document.id
             if not (name.isascii() and name.isdecimal()):  # too long to be taken for a PMID
                 name = str(10**12 + int(hashlib.sha256(name.encode()).hexdigest(), 16) % 10**12)
         else:
-            name = self._unique(re.sub(r"[^\w.:/-]", "_", document.id)[:_ID_LENGTH] or "document")
+            name = self._unique(re.sub(r"[^\w.:/-]", "_", document.id)[:MAX_ID_LENGTH] or "document")
         if name != document.id:
             self._remark("Document ids changed to suit the format", document, f"now {name}")
         return name
 
     def _unique(self, wanted: str) -> str:
-        """Unique also on file systems that ignore case and how an accent is encoded."""
+        """Return an id that is unique also on file systems that ignore case and how an accent is encoded."""
         name, first = wanted, _file_key(wanted)
         while _file_key(name) in self._uses:
             self._uses[first] += 1

@@ -1,4 +1,4 @@
-"""Reading a file, an archive, a folder or pasted text, whatever its format."""
+"""A file, an archive, a folder or pasted text is read here, whatever its format."""
 
 import hashlib
 import os
@@ -6,27 +6,24 @@ import re
 import tempfile
 from collections.abc import Iterator
 from dataclasses import replace
-from importlib import import_module
 from pathlib import Path
 
 from wsd_desk.errors import DeskError
 from wsd_desk.files import archives
 from wsd_desk.files.report import Report
-from wsd_desk.formats.recognition import NAMES, Unreadable, recognise
+from wsd_desk.formats.recognition import Unreadable, recognise
+from wsd_desk.formats.registry import FORMATS
 from wsd_desk.formats.source import Source, plain_name
 from wsd_desk.progress import Progress, silent
 from wsd_desk.records import AnnotatedDocument
 
 _PASSED_OVER = "Files passed over"
-_COMPANION = re.compile(  # files that belong to a corpus but hold no documents
-    r"benchmark_mesh\.txt|(.*\.)?choices|(annotation|visual|tools|kb_shortcuts)\.conf|typesystem\.xml"
-    r"|(.*\.)?(data-card|concepts|guidelines)\.(md|json|csv)"
-)
+_COMPANION = re.compile("|".join(each.companions for each in FORMATS.values() if each.companions))
 _ABOUT = re.compile(r"(readme|licen[cs]e|copying|changelog)\b")
 
 
 def read(path: Path, report: Report, progress: Progress = silent) -> Iterator[AnnotatedDocument]:
-    """The documents of a file, archive or folder, as a stream. One that gives none is an error.
+    """Yield the documents of a file, archive or folder, as a stream. One that gives none is an error.
 
     A text may come more than once, each time with answers of its own.
     """
@@ -45,7 +42,7 @@ def read(path: Path, report: Report, progress: Progress = silent) -> Iterator[An
 
 
 def read_text(text: str, report: Report) -> Iterator[AnnotatedDocument]:
-    """The documents of pasted text, which may be in any of the text formats."""
+    """Yield the documents of pasted text, which may be in any of the text formats."""
     with tempfile.TemporaryDirectory(prefix="wsd-desk-") as folder:
         content = text.encode(errors="replace")
         path = Path(folder, f"pasted-{hashlib.sha256(content).hexdigest()[:6]}")
@@ -58,17 +55,13 @@ def _lone(path: Path, report: Report, progress: Progress) -> Iterator[AnnotatedD
     if not path.is_file():
         raise DeskError(f"{path}: is not an ordinary file.")
     if archives.is_archive(path):
-        yield from _archive(path, report, progress)
-        return
-    name = plain_name(path).lower()
-    if name == "benchmark_mesh.txt":
-        yield from _folder(path.parent, report, progress)
-        return
-    module = "brat" if name.endswith(".ann") else recognise(path, report)
-    source = Source(path, report, progress, path.parent)
-    if module == "plain_text" and (annotations := source.beside(f"{source.stem}.ann")):
-        module, source = "brat", replace(source, path=annotations)
-    yield from _file(module, source)
+        return _archive(path, report, progress)
+    if plain_name(path).lower() == "benchmark_mesh.txt":
+        return _folder(path.parent, report, progress)
+    name, source = recognise(path, report), Source(path, report, progress, path.parent)
+    if name == "plain_text" and (annotations := source.beside(f"{source.stem}.ann")):
+        return _file("brat", replace(source, path=annotations))
+    return _file(name, source)
 
 
 def _archive(path: Path, report: Report, progress: Progress) -> Iterator[AnnotatedDocument]:
@@ -89,45 +82,25 @@ def _folder(folder: Path, report: Report, progress: Progress) -> Iterator[Annota
             continue
         if archives.is_archive(path):
             yield from _archive(path, report, within)
-        elif module := _format_in_folder(source, name, alone=len(paths) == 1):
-            yield from _file(module, source)
+            continue
+        try:
+            found = recognise(path, report)
+        except Unreadable as error:
+            source.remark(_PASSED_OVER, detail=str(error).removeprefix(f"{path}: "))
+            continue
+        if found == "plain_text" and len(paths) > 1 and (_ABOUT.match(name) or not name.endswith(".txt")):
+            source.remark(_PASSED_OVER, detail="in a folder, plain text must end in .txt and not be a README")
+        else:
+            yield from _file(found, source)
 
 
-def _format_in_folder(source: Source, name: str, alone: bool) -> str | None:
-    try:
-        module = "brat" if name.endswith(".ann") else recognise(source.path, source.report)
-    except Unreadable as error:
-        source.remark(_PASSED_OVER, detail=str(error).removeprefix(f"{source.path}: "))
-        return None
-    if module == "plain_text" and not alone and (_ABOUT.match(name) or not name.endswith(".txt")):
-        source.remark(_PASSED_OVER, detail="in a folder, plain text must end in .txt and not be a README")
-        return None
-    return module
-
-
-def _file(module: str, source: Source) -> Iterator[AnnotatedDocument]:
-    source.report.formats[NAMES[module]] += 1
-    folder = (
-        "citations"
-        if module
-        in (
-            "abstract_text",
-            "citation_table",
-            "jats",
-            "markup",
-            "medline",
-            "plain_text",
-            "pubmed_xml",
-            "ris",
-            "tagged",
-        )
-        else "corpora"
-    )
-    yield from import_module(f"wsd_desk.formats.{folder}.{module}").read(source)
+def _file(name: str, source: Source) -> Iterator[AnnotatedDocument]:
+    source.report.formats[FORMATS[name].title] += 1
+    return FORMATS[name].code.read(source)
 
 
 def _listed(folder: Path) -> list[Path]:
-    """The ordinary files that are not hidden, in order of name."""
+    """Return the ordinary files that are not hidden, in order of name."""
     paths = []
     for parent, folders, names in os.walk(folder):
         folders[:] = sorted(f for f in folders if not f.startswith(".") and f != "__MACOSX")

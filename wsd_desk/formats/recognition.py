@@ -1,4 +1,4 @@
-"""Telling formats apart by their content."""
+"""Formats are told apart by their content."""
 
 import re
 from pathlib import Path
@@ -6,61 +6,15 @@ from pathlib import Path
 from wsd_desk.errors import DeskError
 from wsd_desk.files import streams, tables, xml
 from wsd_desk.files.report import Report
-from wsd_desk.formats.citations import citation_table
+from wsd_desk.formats.citations.citation_table import has_text_column
+from wsd_desk.formats.registry import FORMATS
 from wsd_desk.formats.source import plain_name
 
-NAMES = {
-    "abstract_text": "PubMed abstract text",
-    "bioc_json": "BioC JSON",
-    "bioc_xml": "BioC XML",
-    "brat": "brat",
-    "citation_table": "table of citations",
-    "jats": "PMC JATS",
-    "jsonl": "JSONL",
-    "medline": "MEDLINE",
-    "msh_wsd": "MSH WSD",
-    "nlm_wsd": "NLM WSD",
-    "plain_text": "plain text",
-    "pubmed_xml": "PubMed XML",
-    "pubtator": "PubTator",
-    "ris": "RIS",
-    "xmi": "UIMA XMI",
-}
-"""The modules that have a `read(source)`, and what users call their formats."""
+NAMES = {name: each.title for name, each in FORMATS.items()}
 
 _HEAD = 1 << 16
-_STRUCTURED = {
-    ".xml",
-    ".nxml",
-    ".xmi",
-    ".json",
-    ".jsonl",
-    ".ris",
-    ".nbib",
-    ".arff",
-    ".pubtator",
-    ".xlsx",
-    ".zip",
-}
 _BINARY = "is not text, nor any other format that can be imported"
 _VOCABULARY = "is a vocabulary, not documents. Import it as a vocabulary"
-_XML_ROOTS = {
-    "pubmed_xml": "PubmedArticleSet PubmedBookArticleSet PubmedArticle PubmedBookArticle MedlineCitationSet "
-    "MedlineCitation BookDocumentSet BookDocument",
-    "jats": "article pmc-articleset articles OAI-PMH",
-    "bioc_xml": "collection",
-    "xmi": "XMI",
-}
-_SIGNS = {  # tried in order on the start of the file
-    "nlm_wsd": r"\A\s*\d+\|\d+\.(ti|ab)\.\d+\|",
-    "pubtator": r"^[^|\t\n]+\|[ta]\|",
-    "msh_wsd": r"(?i)^@RELATION\s(.*\n)*?@DATA",
-    "brat": r"\A(?:\s*[#*A-Z]\d*\t.*\n)*?\s*T\d+\t\S+ \d+ \d+",
-    "ris": r"^TY {1,2}- .*\n(?:.*\n)*?[A-Z][A-Z\d] {1,2}-",
-    "medline": r"^(PMID- *\d|PMC - *PMC\d|UI  - \d).*\n(?:.*\n)*?[A-Z][A-Z ]{3}- ",
-    "abstract_text": r"\A(?>(?:.*\n){0,30}?(?:.{1,120}\. (?:1[89]|20)\d\d[ ;:.]|In: ).*\n(?:.+\n){0,3}\s*\n)"
-    r"(?:.*\n)*?PMID: \d+ *(\[.*\])? *$",
-}
 _REFUSALS = {
     r"\A\s*#FORMAT=WebAnno TSV": "is WebAnno TSV, which loses the text between sentences. "
     "In INCEpTION, export UIMA CAS XMI instead",
@@ -77,11 +31,14 @@ _REFUSALS = {
 
 
 class Unreadable(DeskError):
-    """A file of a kind that holds no documents. In a folder it is passed over."""
+    """A file is of a kind that holds no documents. In a folder it is passed over."""
 
 
 def recognise(path: Path, report: Report | None = None) -> str:
-    """The key in `NAMES` of a file's format."""
+    """Return the name of a file's format."""
+    suffix = Path(plain_name(path)).suffix.lower()
+    if suffix == ".ann":  # which may be empty
+        return "brat"
     if tables.is_workbook(path):
         return "citation_table"
     with path.open("rb") as file:
@@ -96,44 +53,34 @@ def recognise(path: Path, report: Report | None = None) -> str:
         if re.match(sign, head):
             raise Unreadable(f"{path}: {reason}.")
     if re.match(r"\s*<(\?xml|!|(?!(?:i|b|u|p|em|sub|sup|e)>)[A-Za-z][\w:.-]*[\s/>])", head):
-        return _xml_format(path)
-    if re.match(r'(\s*(//|#|```).*\n){0,5}+\s*+(\[\s*+)?\{\s*"|.*\n\{"\w+": ?["\d\[]', head):
-        return _json_format(head)
-    if (module := _text_format(head)) != "plain_text":
-        return module
-    return _last_resort(path, head)
-
-
-def _last_resort(path: Path, head: str) -> str:
-    """Any text passes for plain text, so here alone a name counts: it shows that something else was meant."""
-    suffix = Path(plain_name(path)).suffix.lower()
+        root = xml.root_tag(path)
+        if root.endswith("RecordSet"):
+            raise Unreadable(f"{path}: {_VOCABULARY}.")
+        if not (name := _signed("xml", root)):
+            known = ", ".join(each.title for each in FORMATS.values() if each.syntax == "xml")
+            raise Unreadable(f"{path}: is XML (<{root}>), but none of {known}.")
+        return name
+    is_json = re.match(r'(\s*(//|#|```).*\n){0,5}+\s*+(\[\s*+)?\{\s*"|.*\n\{"\w+": ?["\d\[]', head)
+    if (name := _signed("json" if is_json else "text", head)) != "plain_text":
+        return name
+    # Any text passes for plain text, so here a file's name counts: it shows that something else was meant.
     if suffix in (".csv", ".tsv"):
-        if citation_table.has_text_column(head.split("\n")):
+        if has_text_column(head):
             return "citation_table"
         raise Unreadable(f"{path}: has no column headed Title or Abstract.")
-    if suffix in _STRUCTURED:
+    if suffix == ".zip" or any(suffix in each.suffixes.split() for each in FORMATS.values()):
         raise Unreadable(
             f"{path}: does not hold what {suffix} stands for. If it is plain text, name it .txt."
         )
-    return "plain_text"
+    return name
 
 
-def _xml_format(path: Path) -> str:
-    root = xml.root_tag(path)
-    for module, roots in _XML_ROOTS.items():
-        if root in roots.split():
-            return module
-    if root.endswith("RecordSet"):
-        raise Unreadable(f"{path}: {_VOCABULARY}.")
-    raise Unreadable(f"{path}: is XML (<{root}>), but not PubMed XML, JATS, BioC or UIMA XMI.")
-
-
-def _json_format(head: str) -> str:
-    return "bioc_json" if re.search(r'(?<!\\)"(documents|passages|PubTator3)"\s*:\s*\[', head) else "jsonl"
-
-
-def _text_format(head: str) -> str:
-    for module, sign in _SIGNS.items():
-        if re.search(sign, head, re.MULTILINE):
-            return module
-    return "citation_table" if citation_table.has_header(head.split("\n")) else "plain_text"
+def _signed(syntax: str, start: str) -> str:
+    """Return the first format of a syntax whose sign the start of a file has, else the one without a sign."""
+    for each in sorted(FORMATS.values(), key=lambda each: not each.sign):
+        sign = each.sign
+        if each.syntax == syntax and (
+            sign(start) if callable(sign) else re.search(sign, start, re.MULTILINE)
+        ):
+            return each.name
+    return ""

@@ -1,79 +1,73 @@
-"""Writing a corpus, reading it back and comparing the two."""
+"""A corpus is written, read back and compared with what was meant."""
 
 from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator
-from importlib import import_module
 from pathlib import Path
 
 from wsd_desk.errors import Cancelled, DeskError
 from wsd_desk.files.report import Report
 from wsd_desk.formats.identifiers import labels_of, normalised
 from wsd_desk.formats.reading import read
+from wsd_desk.formats.registry import FORMATS, WRITERS, Format, Holds
 from wsd_desk.formats.source import Source
-from wsd_desk.formats.writers import Writer
 from wsd_desk.progress import Progress, silent
 from wsd_desk.records import AnnotatedDocument, Answer
 
 _CHECKING = "Checking what was written"
 
 Fact = tuple[str, Hashable]
-"""A document's id, and something about it that must come back unchanged."""
+"""A fact is a document's id, and something about it that must come back unchanged."""
 
 
-def write(
-    documents: Iterable[AnnotatedDocument], path: Path, writer: Writer, progress: Progress = silent
-) -> None:
+def write(documents: Iterable[AnnotatedDocument], path: Path, name: str, progress: Progress = silent) -> None:
     """Write fitted documents, at least one, and raise unless the file reads back as the same.
 
     A format that cannot be imported has `facts(document)` and `written_facts(path)` in its module instead.
     """
-    module = import_module(f"wsd_desk.formats.corpora.{writer.module}")
-    facts = getattr(module, "facts", lambda annotated: _facts(annotated, writer))
+    format_ = FORMATS[name]
+    module = format_.code
+    facts = getattr(module, "facts", lambda annotated: _facts(annotated, WRITERS[name].holds))
     owed: Counter[tuple[str, int]] = Counter()
 
     def noted() -> Iterator[AnnotatedDocument]:
         for annotated in documents:
-            owed.update([(name, hash(fact)) for name, fact in facts(annotated)])
+            owed.update([(id_, hash(fact)) for id_, fact in facts(annotated)])
             yield annotated
 
     module.write(noted(), path)
     if hasattr(module, "written_facts"):
         found = module.written_facts(path)
     else:
-        found = (fact for annotated in _read_back(path, writer, progress) for fact in facts(annotated))
+        found = (fact for annotated in _read_back(path, format_, progress) for fact in facts(annotated))
     try:
-        owed.subtract((name, hash(fact)) for name, fact in found)
+        owed.subtract((id_, hash(fact)) for id_, fact in found)
     except Cancelled:
         raise
     except DeskError as error:
-        raise DeskError(f"The {writer.title} did not read back, so nothing was exported. {error}") from error
-    for (name, _), count in owed.items():
+        raise DeskError(f"The {format_.title} did not read back, so nothing was exported. {error}") from error
+    for (id_, _), count in owed.items():
         if count:
             raise DeskError(
-                f"Document {name} did not read back the same from {writer.title}, so nothing was exported."
+                f"Document {id_} did not read back the same from {format_.title}, so nothing was exported."
             )
 
 
-def _read_back(path: Path, writer: Writer, progress: Progress) -> Iterator[AnnotatedDocument]:
-    def checking(stage: str, done: int, total: int) -> None:
-        progress(_CHECKING, done, total)
-
-    if writer.suffix:
-        yield from read(path, Report(), checking)
+def _read_back(path: Path, format_: Format, progress: Progress) -> Iterator[AnnotatedDocument]:
+    if format_.suffix:
+        yield from read(path, Report(), lambda _, done, total: progress(_CHECKING, done, total))
         return
     # To recognise each of a folder's many small files would cost as much as to read it.
-    module, report = import_module(f"wsd_desk.formats.corpora.{writer.module}"), Report()
-    files = list(path.glob(f"*{module.SUFFIX}"))
+    module, report, files = format_.code, Report("utf-8"), list(path.glob(f"*{format_.suffixes}"))
     for done, file in enumerate(files):
         progress(_CHECKING, done, len(files))
         yield from module.read(Source(file, report, silent, path))
 
 
-def _facts(annotated: AnnotatedDocument, writer: Writer) -> Iterator[Fact]:
+def _facts(annotated: AnnotatedDocument, holds: Holds) -> Iterator[Fact]:
     document = annotated.document
-    if writer.holds == "senses":  # each mention is a row with a text of its own
+    if holds is Holds.SENSES:  # each mention is a row with a text of its own
         yield from ((document.id, (document.hash, _sense(answer))) for answer in annotated.answers)
-    elif writer.holds == "labels":
+    elif holds is Holds.LABELS:
         labels = [(a.mention.spans, label) for a in annotated.answers for label in a.decision.sources]
         yield document.id, (document.hash, len(labels), frozenset(labels))
     else:

@@ -14,10 +14,11 @@ from wsd_desk.desk.exporting.selection import Selected, Selection
 from wsd_desk.desk.exporting.splits import Splits, split
 from wsd_desk.desk.exporting.target import CARD_JSON, CARD_MARKDOWN, CONCEPTS, companion, drafted
 from wsd_desk.errors import DeskError
-from wsd_desk.formats import Report, writers
+from wsd_desk.formats import Report
 from wsd_desk.formats.corpora.mention_table import write_rows
 from wsd_desk.formats.fitting import Fitting
 from wsd_desk.formats.identifiers import labels_for
+from wsd_desk.formats.registry import FORMATS, WRITERS, Holds
 from wsd_desk.formats.writing import write
 from wsd_desk.progress import Progress, silent
 from wsd_desk.records import AnnotatedDocument, Answer, Concept, Definition
@@ -34,7 +35,7 @@ class Exported:
     card: Card
     report: Report
 
-    def lines(self) -> list[str]:
+    def lines(self, places: int = 5) -> list[str]:
         card = self.card
         lines = [
             f"Exported to {self.path}. Documents: {card['documents']:,}; mentions: {card['mentions']:,}."
@@ -45,13 +46,13 @@ class Exported:
             )
         if card["left_out"]:
             lines.append(f"Mentions left out: {_counts(card['left_out'])}.")
-        return [*lines, *self.report.lines(), f"The data card is {self.card_path}."]
+        return [*lines, *self.report.lines(places), f"The data card is {self.card_path}."]
 
 
 def export(
     desk: Desk,
     target: Path | str,
-    format: str = "jsonl",
+    format: str = "",
     *,
     selection: Selection = _EVERYTHING,
     splits: Splits | None = None,
@@ -66,28 +67,36 @@ def export(
     `cuis` writes the vocabulary's ids in place of imported id strings. `names` adds the names and definitions
     that the licence allows. `simplify` lets go of what the format cannot hold, where it would be refused.
     """
-    writer, report, tally = writers.writer(format), Report(), Tally()
-    if not selection.gold_only and writer.holds != "decisions" and len(selection.curators) != 1:
-        raise DeskError(f"{writer.title} holds one answer a mention. Choose one curator, or JSONL or CSV.")
-    target, is_folder = Path(target).expanduser().resolve(), bool(splits) or not writer.suffix
+    target, report, tally = Path(target).expanduser().resolve(), Report(), Tally()
+    format = format.lower() or next(
+        (n for n in WRITERS if FORMATS[n].suffix == target.suffix.lower() != ""), "jsonl"
+    )
+    if format not in WRITERS:
+        raise DeskError(f"There is no format “{format}”. Choose from {', '.join(WRITERS)}.")
+    holds, suffix = WRITERS[format].holds, FORMATS[format].suffix
+    if not selection.gold_only and holds is not Holds.DECISIONS and len(selection.curators) != 1:
+        raise DeskError(
+            f"{FORMATS[format].title} holds one answer a mention. Choose one curator, or JSONL or CSV."
+        )
+    is_folder = bool(splits) or not suffix
     if names and desk.lacks_vocabulary:
         raise DeskError(f"Names and definitions need the vocabulary. {desk.missing}")
     licence = Licence(desk, umls_names=names, umls_definitions=names)
-    fitting = Fitting(writer, report, simplify)
+    fitting = Fitting(format, report, simplify)
     with drafted(target, is_folder, overwrite) as draft:
         selected = Selected(desk, selection, progress)
         documents = selected.documents()
-        if writer.holds != "senses":  # which has neither names nor imported labels
-            documents = _released(documents, licence, cuis and writer.holds == "labels")
-        if writer.module == "mention_table":
+        if holds is not Holds.SENSES:  # which has neither names nor imported labels
+            documents = _released(documents, licence, cuis and holds is Holds.LABELS)
+        if format == "csv":
             documents = (annotated for annotated in documents if annotated.answers)
         if splits:
             draft.corpus.mkdir()
         for part, members in (split(documents, splits) if splits else {"all": documents}).items():
             fitted = tally.count(fitting.fit(members), part)
             if first := next(fitted, None):
-                path = draft.corpus / f"{part}{writer.suffix}" if splits else draft.corpus
-                write(chain([first], fitted), path, writer, progress)
+                path = draft.corpus / f"{part}{suffix}" if splits else draft.corpus
+                write(chain([first], fitted), path, format, progress)
             elif splits:
                 report.remark("Parts not written, for want of documents", part)
         if not tally.documents:

@@ -11,7 +11,6 @@ from wsd_desk.errors import DeskError
 from wsd_desk.files.atomic import atomic_write
 from wsd_desk.formats import Report, read
 from wsd_desk.formats.corpora.standoff import Standoff
-from wsd_desk.formats.writers import WRITERS
 from wsd_desk.formats.writing import write
 from wsd_desk.progress import Progress, silent
 
@@ -25,6 +24,7 @@ def rebuild(
     texts: Sequence[Path | str] = (),
     pubmed: PubMed | None = None,
     *,
+    encoding: str = "",
     overwrite: bool = False,
     progress: Progress = silent,
 ) -> list[str]:
@@ -41,7 +41,7 @@ def rebuild(
     with atomic_write(target, overwrite=overwrite) as made:
         corpus = Standoff(Path(standoff), report, progress)
         for path in texts:
-            for annotated in read(Path(path), Report(), progress):
+            for annotated in read(Path(path), Report(encoding), progress):
                 corpus.offer(annotated.document)
         if pubmed:
             for citation in pubmed.fetch(filter(pubmed.is_pmid, corpus.lacking()), progress):
@@ -49,6 +49,6 @@ def rebuild(
         documents = list(corpus.documents())
         if not documents:
             raise DeskError("\n".join([f"{standoff}: none of its texts was found.", *report.lines()]))
-        write(documents, made, WRITERS["jsonl"], progress)
+        write(documents, made, "jsonl", progress)
     mentions = sum(len(annotated.answers) for annotated in documents)
     return [f"Rebuilt as {target}. Documents: {len(documents):,}; mentions: {mentions:,}.", *report.lines(20)]

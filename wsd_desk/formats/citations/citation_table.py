@@ -33,8 +33,9 @@ _MISSING = {
 }
 
 
-def has_header(lines: Sequence[str]) -> bool:
+def has_header(head: str) -> bool:
     """A lone "Abstract" or "Title" is a heading in plain text, so a table needs a separator too."""
+    lines = head.split("\n", 31)
     return any(
         (found := tables.header_columns([line], _COLUMNS)) & (_TEXT | {"pmid"})
         and (len(found) > 1 or (number < 2 and _same_width(line, lines[number + 1 : number + 2])))
@@ -42,8 +43,8 @@ def has_header(lines: Sequence[str]) -> bool:
     )
 
 
-def has_text_column(lines: Sequence[str]) -> bool:
-    return bool(tables.header_columns(lines[:30], _COLUMNS) & _TEXT)
+def has_text_column(head: str) -> bool:
+    return bool(tables.header_columns(head.split("\n")[:30], _COLUMNS) & _TEXT)
 
 
 def _same_width(header: str, below: Sequence[str]) -> bool:

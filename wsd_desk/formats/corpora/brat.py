@@ -2,7 +2,8 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 from urllib.parse import unquote
@@ -11,12 +12,10 @@ from wsd_desk.files import streams
 from wsd_desk.files.names import file_name
 from wsd_desk.formats import spans
 from wsd_desk.formats.citations.plain_text import title_end
-from wsd_desk.formats.identifiers import concepts_of, prefixed
+from wsd_desk.formats.identifiers import ENTITY_TYPE, concepts_of, prefixed
 from wsd_desk.formats.source import BAD_RECORD, STRAY_LINE, Source
 from wsd_desk.formats.spans import Claim
 from wsd_desk.records import AnnotatedDocument, Answer, Document, SourceLabel
-
-SUFFIX = ".ann"
 
 _SPAN = re.compile(r"(\S+) (\d{1,9} \d{1,9}(?:;\d{1,9} \d{1,9})*) *")
 _LINK = re.compile(r"(\S+) (\S+) ?(.*)")
@@ -76,6 +75,16 @@ def _labelled(claim: Claim, links: list[tuple[int, str, str]]) -> Iterator[Claim
         yield Claim(claim.spans, claim.quote, label, claim.line, note=note)
 
 
+spelled = prefixed
+
+
+def fit_label(label: SourceLabel, remark: Callable[[str, str], None]) -> SourceLabel:
+    if label.entity_type.split() == [label.entity_type]:
+        return label
+    remark("Entity types rewritten as one word", label.entity_type)
+    return replace(label, entity_type="_".join(label.entity_type.split()) or ENTITY_TYPE)
+
+
 def write(documents: Iterable[AnnotatedDocument], folder: Path) -> None:
     """Ids must be unique whatever their case, and labels in `sources`, with types of one word."""
     folder.mkdir()
@@ -85,7 +94,7 @@ def write(documents: Iterable[AnnotatedDocument], folder: Path) -> None:
         name = file_name(annotated.document.id)
         lines = _lines(annotated.answers, types, databases)
         (folder / f"{name}.txt").write_bytes(annotated.document.text.encode())
-        (folder / f"{name}{SUFFIX}").write_bytes("".join(lines).encode())
+        (folder / f"{name}.ann").write_bytes("".join(lines).encode())
     entities = "".join(f"{kind}\n" for kind in sorted(types))
     links = "".join(
         f"{name}\t<URL>:{_address(name)}, <URLBASE>:{_address(name)}%s\n" for name in sorted(databases)

@@ -13,8 +13,6 @@ from wsd_desk.formats.identifiers import normalised
 from wsd_desk.formats.source import BAD_RECORD, Source
 from wsd_desk.records import AnnotatedDocument, Answer, ConceptId, Decision, Document, Mention
 
-SUFFIX = ".arff"
-
 _INDEX = "benchmark_mesh.txt"
 _ENDING = "_pmids_tagged"
 _ROW = re.compile(r'\s*(\d+)\s*,\s*"(.*)"\s*,\s*M(\d{1,4})\s*')
@@ -100,7 +98,7 @@ def _free_name(term: str, taken: set[str]) -> str:
     if name.casefold() in taken:
         name = percent_encoded(term)
     taken.add(name.casefold())
-    return f"{name}{_ENDING}{SUFFIX}"
+    return f"{name}{_ENDING}.arff"
 
 
 def _line(mention: Mention, sense: int) -> str:

@@ -1,7 +1,7 @@
 """UIMA CAS XMI as INCEpTION exchanges it: a file a document, with offsets in UTF-16 units."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from urllib.parse import unquote
 
@@ -13,8 +13,6 @@ from wsd_desk.formats.citations.plain_text import title_end
 from wsd_desk.formats.source import BAD_RECORD, Source
 from wsd_desk.formats.spans import Claim
 from wsd_desk.records import AnnotatedDocument, Document, SourceLabel
-
-SUFFIX = ".xmi"
 
 _XMI_ID = "{http://www.omg.org/XMI}id"
 _NAMED_ENTITY = "de.tudarmstadt.ukp.dkpro.core.api.ner.type.NamedEntity"
@@ -69,12 +67,18 @@ def _claims(element: Element, source: Source) -> Iterator[Claim]:
         source.remark("Annotations of other layers left out", element.sourceline, layer)
 
 
+def fit_label(label: SourceLabel, remark: Callable[[str, str], None]) -> SourceLabel:
+    if label.extra:
+        remark("Lists of a composite mention's parts left out", label.extra)
+    return SourceLabel(label.entity_type, label.identifier)
+
+
 def write(documents: Iterable[AnnotatedDocument], folder: Path) -> None:
     """Ids must be unique whatever their case, each answer of one span, and its labels in `sources`."""
     folder.mkdir()
     (folder / "TypeSystem.xml").write_bytes(_TYPE_SYSTEM.encode())
     for annotated in documents:
-        (folder / f"{file_name(annotated.document.id)}{SUFFIX}").write_bytes(_cas(annotated).encode())
+        (folder / f"{file_name(annotated.document.id)}.xmi").write_bytes(_cas(annotated).encode())
 
 
 def _cas(annotated: AnnotatedDocument) -> str:

@@ -22,24 +22,11 @@ from PySide6.QtWidgets import (
 
 from wsd_desk.desk import exporting
 from wsd_desk.errors import DeskError
-from wsd_desk.formats.writers import WRITERS
 from wsd_desk.gui import tasks
 from wsd_desk.gui.dialogs.export_terms import TermChooser
 from wsd_desk.gui.session import Session
 from wsd_desk.gui.widgets import plain
 from wsd_desk.records import How
-
-_ABOUT = {
-    "jsonl": "Holds everything, imports again unchanged, and loads with Hugging Face datasets.",
-    "pubtator": "Holds neither line breaks nor discontinuous mentions.",
-    "bioc-xml": "For TeamTat and other BioC tools.",
-    "bioc-json": "For TeamTat and other BioC tools.",
-    "brat": "A folder with two files a document, and brat's configuration.",
-    "xmi": "A folder with a file a document. Holds no discontinuous mentions.",
-    "msh-wsd": "A folder with a file a term. Holds only mentions with one concept.",
-    "csv": "A row a mention, safe to open in a spreadsheet. It cannot be imported again.",
-    "standoff": "PMIDs, hashes and offsets. The receiver rebuilds the corpus from their own copy of the texts.",
-}
 
 
 def export_corpus(session: Session) -> None:
@@ -58,8 +45,8 @@ class ExportDialog(QDialog):
         self._session, self._busy, self._suffix = session, False, ""
         project = session.desk.path.resolve()
         self.format = QComboBox()
-        for name, writer in WRITERS.items():
-            self.format.addItem(writer.title, name)
+        for name in exporting.WRITERS:
+            self.format.addItem(exporting.FORMATS[name].title, name)
         self._about = plain.label(role="muted", wrap=True)
         self.path = QLineEdit(str(project.with_name(f"{project.stem}-gold")))
         self.terms = TermChooser(terms)
@@ -131,12 +118,12 @@ class ExportDialog(QDialog):
 
     def _follow_choices(self) -> None:
         name = self.format.currentData()
-        writer = WRITERS[name]
-        suffix = "" if self.split.isChecked() else writer.suffix
+        writer = exporting.WRITERS[name]
+        suffix = "" if self.split.isChecked() else exporting.FORMATS[name].suffix
         self.path.setText(self.path.text().removesuffix(self._suffix) + suffix)
         self._suffix = suffix
-        self._about.setText(_ABOUT[name])
-        self.cuis.setEnabled(writer.holds == "labels")
+        self._about.setText(writer.about)
+        self.cuis.setEnabled(writer.holds is exporting.Holds.LABELS)
         self.simplify.setEnabled(bool(writer.forbidden) or not writer.discontinuous)
         for number in (*self.shares, self.seed):
             number.setEnabled(self.split.isChecked())
@@ -193,9 +180,7 @@ class ExportDialog(QDialog):
     def _exported(self, exported: exporting.Exported) -> None:
         window = self._session.window
         super().accept()
-        lines = exported.lines()
-        summary = [line for line in lines if not line.startswith(" ")]
-        plain.inform(window, "\n\n".join(summary), exported.report.lines(1000))
+        plain.inform(window, "\n\n".join(exported.lines(places=0)), exported.report.lines(1000))
 
 
 def _number(prefix: str, suffix: str, value: int, maximum: int) -> QSpinBox:

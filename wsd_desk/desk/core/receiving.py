@@ -1,0 +1,76 @@
+"""What a user brings is looked at here, and given a project to go into."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from itertools import islice
+from pathlib import Path
+
+from wsd_desk import formats
+from wsd_desk.desk.desk import Desk
+from wsd_desk.paths import home, path_key
+
+__all__ = ["has_annotations", "project_for", "receiving"]
+
+MAX_GLANCED = 50  # documents of each file, and files
+
+
+def has_annotations(brought: Sequence[Path] | str, encoding: str = "") -> bool:
+    """Say whether the first documents of files or pasted text are annotated. An unknown format is an error."""
+    report = formats.Report(encoding)
+    if isinstance(brought, str):
+        readings = [formats.read_text(brought, report)]
+    else:
+        readings = [formats.read(path, report) for path in brought[:MAX_GLANCED]]
+    return any(each.answers for documents in readings for each in islice(documents, MAX_GLANCED))
+
+
+@contextmanager
+def receiving(
+    project: Path,
+    vocabulary: str | None = None,
+    background: str | None = None,
+    tell: Callable[[str], object] = lambda _: None,
+) -> Iterator[Desk]:
+    """Open a project to import into, creating it if need be.
+
+    If the block fails, a new project is not left behind and an old one is as it was. If it succeeds, an old
+    project adopts the vocabulary and background named, and `tell` is given a sentence on each change.
+    """
+    new = not project.exists()
+    with (Desk.create if new else Desk.open)(project, vocabulary=vocabulary, background=background) as desk:
+        try:
+            yield desk
+        except BaseException:
+            if new and not desk.project.live() - {""}:
+                desk.close()
+                project.unlink(missing_ok=True)
+            raise
+    if new or not (vocabulary or background):
+        return
+    from wsd_desk.desk.releases import move_project
+
+    with Desk.open(project) as desk:
+        if background not in (None, desk.settings.background):
+            desk.configure(background=background)
+            tell(f"The project's background is now “{background}”.")
+        if vocabulary and vocabulary != desk.settings.vocabulary:
+            flagged = len(move_project(desk, vocabulary).to_review)
+            tell(
+                f"The project's vocabulary is now “{vocabulary}”. Decisions flagged for review: {flagged:,}."
+            )
+
+
+def project_for(documents: Path | None, vocabulary: str | None = None, background: str | None = None) -> Path:
+    """Return the project in the data folder for a file of documents, or for loose ones, making it if need be.
+
+    A file of no known format is refused before a project is made for it.
+    """
+    if documents:
+        has_annotations([documents])
+        name = documents.resolve().name.split(".")[0] or "Documents"
+        path = home(f"projects/{path_key(documents)}") / f"{name}.wsd"
+    else:
+        path = home("projects") / "My documents.wsd"
+    if not path.exists():
+        Desk.create(path, vocabulary=vocabulary, background=background).close()
+    return path

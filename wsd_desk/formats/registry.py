@@ -1,0 +1,108 @@
+"""One table holds each format's facts. A new format is a module and a line in it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from enum import Enum, auto
+from importlib import import_module
+from types import ModuleType
+from typing import Literal
+
+from wsd_desk.formats.citations.citation_table import has_header
+
+
+class Holds(Enum):
+    """A format that can be written holds one of these for each mention."""
+
+    DECISIONS = auto()  # whole, with their candidates and curators
+    LABELS = auto()  # a type and an id string
+    SENSES = auto()  # one concept, and only documents that have some
+
+
+@dataclass(frozen=True, slots=True)
+class Writer:
+    """A writer says what a format can hold."""
+
+    holds: Holds
+    about: str
+    """A sentence for whoever chooses among the formats."""
+    folder: bool = False
+    discontinuous: bool = True
+    forbidden: str = ""
+    """A pattern for the characters that it cannot hold."""
+    forbidden_in_mention: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Format:
+    """A format's module has `read(source)` if it has a `syntax`, and `write(documents, path)` if a `writer`."""
+
+    name: str
+    title: str
+    module: str
+    suffixes: str = ""
+    """Its files' usual suffixes, with spaces between. The first is the one that is written."""
+    syntax: Literal["text", "xml", "json"] | None = None
+    sign: str | Callable[[str], bool] = ""
+    """A pattern or test for the start of a file, or XML's root. With none, it takes the rest of its syntax."""
+    writer: Writer | None = None
+    companions: str = ""
+    """A pattern for the names of the files in its folders that hold no documents."""
+
+    @property
+    def code(self) -> ModuleType:
+        return import_module(f"wsd_desk.formats.{self.module}")
+
+    @property
+    def suffix(self) -> str:
+        """An export's name ends in this. It is empty for a folder."""
+        return "" if self.writer and self.writer.folder else self.suffixes.partition(" ")[0]
+
+
+NOT_XML = r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]"
+_BIOC = "For TeamTat and other BioC tools."
+
+# Signs are tried in this order.
+# fmt: off
+FORMATS = {each.name: each for each in (
+    Format("jsonl", "JSONL", "corpora.jsonl", ".jsonl", "json", "",
+           Writer(Holds.DECISIONS, "Holds whole decisions, imports again, and loads with Hugging Face datasets."),
+           companions=r"(.*\.)?(data-card|concepts|guidelines)\.(md|json|csv)"),
+    Format("nlm-wsd", "NLM WSD", "corpora.nlm_wsd", "", "text", r"\A\s*\d+\|\d+\.(ti|ab)\.\d+\|",
+           companions=r"(.*\.)?choices"),
+    Format("pubtator", "PubTator", "corpora.pubtator", ".pubtator", "text", r'^[^|\t\n"]+\|[ta]\|',
+           Writer(Holds.LABELS, "Holds neither line breaks nor discontinuous mentions.",
+                  discontinuous=False, forbidden=r"[\x00\t\n\r]")),
+    Format("bioc-xml", "BioC XML", "corpora.bioc_xml", ".xml", "xml", "^collection$",
+           Writer(Holds.LABELS, _BIOC, forbidden=NOT_XML)),
+    Format("bioc-json", "BioC JSON", "corpora.bioc_json", ".json", "json",
+           r'(?<!\\)"(documents|passages|PubTator3)"\s*:\s*\[', Writer(Holds.LABELS, _BIOC)),
+    Format("brat", "brat", "corpora.brat", ".ann", "text", r"\A(?:\s*[#*A-Z]\d*\t.*\n)*?\s*T\d+\t\S+ \d+ \d+",
+           Writer(Holds.LABELS, "A folder with two files a document, and brat's configuration.", folder=True,
+                  forbidden=r"\A\ufeff", forbidden_in_mention=r"[\t-\r\x1c-\x1e\x85\u2028\u2029]"),
+           companions=r"(annotation|visual|tools|kb_shortcuts)\.conf"),
+    Format("xmi", "UIMA XMI", "corpora.xmi", ".xmi", "xml", "^XMI$",
+           Writer(Holds.LABELS, "For INCEpTION: a folder with a file a document. Holds no discontinuous mentions.",
+                  folder=True, discontinuous=False, forbidden=NOT_XML),
+           companions=r"typesystem\.xml"),
+    Format("msh-wsd", "MSH WSD", "corpora.msh_wsd", ".arff", "text", r"(?i)^@RELATION\s(.*\n)*?@DATA",
+           Writer(Holds.SENSES, "A folder with a file a term. Holds only mentions with one concept.",
+                  folder=True, discontinuous=False),
+           companions=r"benchmark_mesh\.txt"),
+    Format("csv", "CSV", "corpora.mention_table", ".csv",
+           writer=Writer(Holds.DECISIONS, "A row a mention, safe in a spreadsheet. It cannot be imported again.")),
+    Format("standoff", "Stand-off JSONL, without the texts", "corpora.standoff", ".jsonl",
+           writer=Writer(Holds.DECISIONS, "PMIDs, hashes and offsets. The receiver puts their own texts back.")),
+    Format("pubmed_xml", "PubMed XML", "citations.pubmed_xml", ".xml", "xml",
+           "^(Pubmed(Book)?Article|MedlineCitation|BookDocument)(Set)?$"),
+    Format("jats", "PMC JATS", "citations.jats", ".nxml", "xml", "^(articles?|pmc-articleset|OAI-PMH)$"),
+    Format("ris", "RIS", "citations.ris", ".ris", "text", r"^TY {1,2}- .*\n(?:.*\n)*?[A-Z][A-Z\d] {1,2}-"),
+    Format("medline", "MEDLINE", "citations.medline", ".nbib", "text",
+           r"^(PMID- *\d|PMC - *PMC\d|UI  - \d).*\n(?:.*\n)*?[A-Z][A-Z ]{3}- "),
+    Format("abstract_text", "PubMed abstract text", "citations.abstract_text", "", "text",
+           r"\A(?>(?:.*\n){0,30}?(?:.{1,120}\. (?:1[89]|20)\d\d[ ;:.]|In: ).*\n(?:.+\n){0,3}\s*\n)"
+           r"(?:.*\n)*?PMID: \d+ *(\[.*\])? *$"),
+    Format("citation_table", "table of citations", "citations.citation_table", ".csv .tsv .xlsx", "text", has_header),
+    Format("plain_text", "plain text", "citations.plain_text", "", "text"),
+)}
+# fmt: on
+WRITERS = {name: each.writer for name, each in FORMATS.items() if each.writer}
