@@ -1,13 +1,14 @@
-"""What the views and dialogs of one open project share."""
+"""A session is what the views and dialogs of one open project share."""
 
-from __future__ import annotations
-
+from collections import deque
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, TypeVar
+from typing import TypeVar
 
+import shiboken6
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
+from wsd_desk.desk.desk import Change, Desk, Topic
 from wsd_desk.desk.ranker import Ranker
 from wsd_desk.errors import DeskError
 from wsd_desk.gui import tasks
@@ -15,22 +16,26 @@ from wsd_desk.gui.widgets import plain
 from wsd_desk.progress import Progress
 from wsd_desk.records import ConceptId, Mention
 
-if TYPE_CHECKING:
-    from wsd_desk.desk import Desk
-
 T = TypeVar("T")
 
 
 class Session(QObject):
-    """An open project and its window. Whoever changes the project emits the signal that says so."""
+    """A session holds an open project and its window, and turns the desk's change feed into signals.
 
+    They come on the GUI thread, whoever wrote, once control is back in the event loop. Writes in quick
+    succession make one signal.
+    """
+
+    changed = Signal(object)
+    """This carries the `Change` from which the next three follow."""
     decisions_changed = Signal()
+    """Answers, notes, flags or senses may have changed."""
     documents_changed = Signal()
-    """Documents or mentions came or went."""
+    """Documents or mentions came or went, or another program wrote to the project."""
     settings_changed = Signal()
     """The vocabulary, background, highlights, columns, curator or blind mode changed: show all anew."""
     lists_changed = Signal()
-    """The window has brought the desk's lists and counts up to date after one of those."""
+    """The window has brought the desk's lists and counts up to date after a change."""
     theme_changed = Signal()
     selection_changed = Signal()
     """Another mention or cell of the grid is selected: see `mention`, `method` and `concept`."""
@@ -51,24 +56,31 @@ class Session(QObject):
         self.window = window
         self.ranker = Ranker(desk)
         self.methods = tasks.Worker(window)
-        """The one thread that may use `ranker`. Give each kind of job a `key` of its own."""
+        """This is the one thread that may use `ranker`. Give each kind of job a `key` of its own."""
         self.mention: Mention | None = None
         self.method: str | None = None
-        """The selected column's spec. None while the mention is served blind."""
+        """This is the selected column's spec, or None while the mention is served blind."""
         self.concept: ConceptId | None = None
+        self._changes: deque[Change] = deque()
+        self._invoke = tasks.invoker()
+        desk.subscribe(self._note)
 
     def select(self, mention: Mention | None, method: str | None, concept: ConceptId | None) -> None:
         self.mention, self.method, self.concept = mention, method, concept
         self.selection_changed.emit()
 
     def change(self, write: Callable[[], object]) -> bool:
-        """Make a quick change to the project. If it fails the curator is stopped, and the answer is false."""
+        """Make a quick change to the project. If it fails, stop the curator and return false."""
         try:
             write()
         except DeskError as error:
             plain.stop(self.window, f"That was not saved.\n\n{error}")
             return False
         return True
+
+    def show_afresh(self) -> None:
+        """Show everything anew after a change that is not in the project, such as of the curator's name."""
+        self._note(Change(frozenset({Topic.SETTINGS})))
 
     def say(self, text: str) -> None:
         """Show a passing remark in the status bar."""
@@ -82,9 +94,28 @@ class Session(QObject):
         self,
         title: str,
         work: Callable[[Progress], T],
-        done: Callable[[T], None] | None = None,
+        done: Callable[[T], object] | None = None,
         *,
         modal: bool = True,
     ) -> tasks.Job:
-        """`tasks.run` over this window."""
+        """Call `tasks.run` with this window as the parent."""
         return tasks.run(self.window, title, work, done, modal=modal)
+
+    def _note(self, change: Change) -> None:
+        self._changes.append(change)
+        self._invoke(self._announce)
+
+    def _announce(self) -> None:
+        changes = [self._changes.popleft() for _ in range(len(self._changes))]
+        if not changes or not shiboken6.isValid(self):
+            return
+        topics = frozenset[Topic]().union(*(change.topics for change in changes))
+        mentions = dict.fromkeys(key for change in changes for key in change.mentions)
+        external = any(change.external for change in changes)
+        self.changed.emit(Change(topics, tuple(mentions), external))
+        if Topic.SETTINGS in topics:
+            self.settings_changed.emit()
+        if Topic.DOCUMENTS in topics or external:
+            self.documents_changed.emit()
+        if topics & {Topic.DECISIONS, Topic.DOCUMENTS, Topic.SENSES}:
+            self.decisions_changed.emit()

@@ -1,4 +1,4 @@
-"""Work off the GUI thread. The work never touches a widget; its callbacks run on the GUI thread and may."""
+"""This module does work off the GUI thread. The work never touches a widget, but its callbacks may."""
 
 import threading
 from collections.abc import Callable, Hashable, Iterator
@@ -22,7 +22,7 @@ _unfinished: set["Job"] = set()
 
 
 class MainThreadInvoker(QObject):
-    """Carries a call to the GUI thread."""
+    """An invoker carries calls from any thread to the GUI thread."""
 
     sent = Signal(object)
 
@@ -34,16 +34,21 @@ class MainThreadInvoker(QObject):
         call()
 
 
-_courier = cache(MainThreadInvoker)
+_invoker = cache(MainThreadInvoker)
+
+
+def invoker() -> Callable[[Callable[[], None]], None]:
+    """Return a function by which any thread can queue a call on the GUI thread. Ask for it on that thread."""
+    return _invoker().sent.emit
 
 
 @dataclass(eq=False)
 class Job:
-    """One piece of work. `state` is its last report: the stage, the units done and their total."""
+    """A job is one piece of work. `state` is its last report: the stage, the units done and their total."""
 
     owner: QObject
     work: Callable[[Progress], Any]
-    done: Callable[[Any], None] | None
+    done: Callable[[Any], object] | None
     failed: Failed | None
     state: tuple[str, int, int] = ("", 0, 0)
     cancelled: bool = False
@@ -67,14 +72,14 @@ class Job:
 
 
 class Worker:
-    """One thread that does quiet work in turn, for as long as `owner` lives.
+    """A worker is one thread that does quiet work in turn, for as long as `owner` lives.
 
     A job replaces the earlier one of the same `key`, whose result is never delivered.
     """
 
     def __init__(self, owner: QObject) -> None:
         self._owner = owner
-        self._courier = _courier()
+        self._invoke = invoker()
         self._lock = threading.Lock()
         self._waiting: list[Job] = []
         self._newest: dict[Hashable, Job] = {}
@@ -86,7 +91,7 @@ class Worker:
     def submit(
         self,
         work: Callable[[Progress], T],
-        done: Callable[[T], None] | None = None,
+        done: Callable[[T], object] | None = None,
         failed: Failed | None = None,
         *,
         key: Hashable = None,
@@ -130,7 +135,7 @@ class Worker:
                 result = job.work(partial(self._report, job))
             except Exception as raised:
                 error = raised
-            self._courier.sent.emit(partial(self._finish, job, result, error))
+            self._invoke(partial(self._finish, job, result, error))
             job.over.set()
 
     def _report(self, job: Job, stage: str, done: int, total: int) -> None:
@@ -162,7 +167,7 @@ def _drop_all(jobs: dict[Hashable, Job]) -> None:
 
 
 class ProgressView(QWidget):
-    """A job's stage above a bar. It appears only once the job has taken a while."""
+    """This shows a job's stage above a bar, once the job has taken a while."""
 
     appeared = Signal()
 
@@ -195,7 +200,7 @@ class ProgressView(QWidget):
 
 
 class _ProgressDialog(QDialog):
-    """A window for a job's progress. Closing it cancels the job."""
+    """This window shows a job's progress. Closing it cancels the job."""
 
     def __init__(self, parent: QWidget, title: str, modal: bool, job: Job) -> None:
         super().__init__(parent)
@@ -226,7 +231,7 @@ def run(
     parent: QWidget,
     title: str,
     work: Callable[[Progress], T],
-    done: Callable[[T], None] | None = None,
+    done: Callable[[T], object] | None = None,
     failed: Failed | None = None,
     *,
     modal: bool = True,
@@ -249,14 +254,14 @@ def run(
 
 
 def timer(parent: QObject, seconds: float, call: Callable[[], None], *, once: bool = False) -> QTimer:
-    """A timer that has yet to be started."""
+    """Make a timer that has yet to be started."""
     made = QTimer(parent, interval=round(1000 * seconds), singleShot=once)
     made.timeout.connect(call)
     return made
 
 
 def busy() -> bool:
-    """Whether any job has yet to be delivered."""
+    """Return whether any job has yet to be delivered."""
     return bool(_unfinished)
 
 
@@ -275,5 +280,5 @@ def drop_within(window: QObject) -> list[Job]:
 
 
 def in_progress(window: QWidget) -> list[str]:
-    """The titles of what the user asked for and is still running."""
+    """List the titles of what the user asked for and is still running."""
     return [view.title for view in window.findChildren(ProgressView) if view.isVisible()]

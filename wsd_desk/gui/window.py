@@ -195,10 +195,6 @@ class Window(QMainWindow):
         if (step := steps[0]) is None:
             session.say(f"There is nothing to {'redo' if redo else 'undo'}.")
             return
-        session.decisions_changed.emit()
-        if step.wide:
-            session.settings_changed.emit()
-            session.documents_changed.emit()
         if self.view_name in BOTH:
             self.deciding.follow(step)
         session.say(f"{'Redone' if redo else 'Undone'}: {step.label}")
@@ -225,7 +221,7 @@ class Window(QMainWindow):
             and self.isActiveWindow()
             and self in Window.open_windows
         ):
-            self.refresher.refresh()  # another program may have written to the project
+            self.refresher.refresh()  # another program may have written, or brought a vocabulary
 
     def may_close(self) -> bool:
         running = tasks.in_progress(self) if self.isVisible() else []

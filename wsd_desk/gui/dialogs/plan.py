@@ -47,19 +47,12 @@ class PlanDialog(Dialog):
         self.run("Setting the plan", lambda progress: sampling.set_plan(desk, plan, progress), self._serve)
 
     def _serve(self, remarks: list[str]) -> None:
-        self._session.documents_changed.emit()
-        self._session.settings_changed.emit()
         self._session.queue_wanted.emit("plan")
         if remarks:
             plain.inform(self._session.window, "\n".join(remarks[:10]), remarks[10:])
 
     def _remove(self) -> None:
-        session = self._session
-        self.run(
-            "Removing the plan",
-            lambda _: session.desk.configure(plan=None),
-            lambda _: session.settings_changed.emit(),
-        )
+        self.run("Removing the plan", lambda _: self._session.desk.configure(plan=None))
 
 
 def edit_plan(session: Session) -> None:

@@ -45,7 +45,6 @@ class SplitDialog(Dialog):
         self.run("Splitting", lambda progress: split(progress=progress), self._report)
 
     def _report(self, parts: list[splitting.Part]) -> None:
-        self._session.documents_changed.emit()
         plain.inform(self._session.window, "\n\n".join(part.summary for part in parts))
 
 
@@ -55,8 +54,6 @@ def split_project(session: Session) -> None:
 
 def merge_projects(session: Session) -> None:
     def done(lines: list[str]) -> None:
-        session.documents_changed.emit()
-        session.decisions_changed.emit()
         plain.inform(session.window, "\n".join(lines))
 
     if paths := choose_files(session.window, "Merge projects", "Projects (*.wsd)", session.desk.path.parent):

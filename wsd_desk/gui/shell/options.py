@@ -24,7 +24,7 @@ def ask_curator(session: Session) -> None:
     if name := plain.ask(session.window, "Curator", question, session.desk.curator):
         preferences.put(curator=name)
         session.desk.curator = name
-        session.settings_changed.emit()
+        session.show_afresh()
 
 
 class BlindDialog(Dialog):
@@ -49,7 +49,6 @@ class BlindDialog(Dialog):
         share = self.percent.value() / 100 if self.some.isChecked() else float(self.always.isChecked())
         if share != self._session.desk.settings.blind_share:
             self._session.desk.configure(blind_share=share)
-            self._session.settings_changed.emit()
 
 
 def set_blind_share(session: Session) -> None:

@@ -13,6 +13,7 @@ from wsd_desk.gui.session import Session
 from wsd_desk.progress import Progress
 
 _BACKUP_MINUTES = 10
+_POLL_SECONDS = 1
 
 
 class Refresher(QObject):
@@ -26,24 +27,33 @@ class Refresher(QObject):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self._session, self._desk = session, session.desk
-        self._lists, self._backups = tasks.Worker(self), tasks.Worker(self)
+        self._lists, self._polls, self._backups = (tasks.Worker(self) for _ in range(3))
         self._job: tasks.Job | None = None
         self._announce = False
         self._backup_trouble: list[str] = []
         self._soon = tasks.timer(self, 0.3, self.refresh, once=True)
-        self._watch = tasks.timer(self, 1, self._show_progress)
+        tasks.timer(self, _POLL_SECONDS, self.poll).start()
         tasks.timer(self, 60 * _BACKUP_MINUTES, self.back_up).start()
         session.decisions_changed.connect(self._refresh_soon)
         session.documents_changed.connect(self._refresh_lists)
         session.settings_changed.connect(self._refresh_lists)
 
     def refresh(self) -> None:
-        """Catch up with large changes, and with those of other programs."""
+        """Bring the lists, counts and warnings up to date."""
         if self._job is None:
             self._job = self._lists.submit(self._catch_up, self._caught_up, self._failed)
-            self._watch.start()
         else:
             self._soon.start()
+
+    def poll(self) -> None:
+        """Look for other programs' writes, which then come through the session, or show how a refresh is going."""
+        if self._job is None:
+            self._polls.submit(lambda _: self._desk.follow(), failed=lambda _: self.refresh())
+            return
+        stage, done, total = self._job.state
+        if total:
+            self.working.emit(f"{stage} · {done / total:.0%}")
+            self._session.lists_changed.emit()
 
     def back_up(self) -> None:
         def note(error: object) -> None:
@@ -54,6 +64,7 @@ class Refresher(QObject):
 
     def close(self) -> None:
         """Stop all work, then back up and close the project. The program waits for the thread before it ends."""
+        self._session.blockSignals(True)
         for timer in self._session.window.findChildren(QTimer):
             timer.stop()
         jobs = tasks.drop_within(self._session.window)
@@ -83,15 +94,8 @@ class Refresher(QObject):
 
     def _finish(self, warnings: list[str]) -> None:
         self._job = None
-        self._watch.stop()
         self.working.emit("")
         self.warned.emit(warnings + self._backup_trouble)
-
-    def _show_progress(self) -> None:
-        stage, done, total = self._job.state if self._job else ("", 0, 0)
-        if total:
-            self.working.emit(f"{stage} · {done / total:.0%}")
-            self._session.lists_changed.emit()
 
 
 def _close(desk: Desk, jobs: list[tasks.Job]) -> None:
