@@ -61,7 +61,8 @@ class _LogHandler(logging.Handler):
             self.working = True
 
     def format(self, record: logging.LogRecord) -> str:
-        message = str(record.msg) % tuple(map(_redacted, record.args)) if record.args else record.msg
+        message = record.msg if isinstance(record.msg, str) else str(_redacted(record.msg))
+        message = message % tuple(map(_redacted, record.args)) if record.args else message
         when, versions = logging.Formatter().formatTime(record), f"{__version__} {sys.version.split()[0]}"
         lines = [f"{when} {versions} {sys.platform} {record.levelname} {record.name}: {message}"]
         chain, error = [], record.exc_info[1] if record.exc_info else None

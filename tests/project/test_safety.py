@@ -67,6 +67,8 @@ def test_a_vanished_file_refuses_and_its_work_can_be_saved_elsewhere(desk):
     projects.save_as(desk, rescued := desk.path.with_name("rescued.wsd"))
     with Desk.open(rescued) as again:
         assert gold(again) == {("100", 4): ILLNESS}
+    with pytest.warns(file.ProjectWarning, match="recovery"):
+        desk.close()
 
 
 @pytest.mark.parametrize(
@@ -185,3 +187,52 @@ def test_save_as_never_overwrites_unasked_or_itself(desk):
         projects.save_as(desk, altered(desk, ""))
     with pytest.raises(DeskError, match="open project itself"):
         projects.save_as(desk, desk.path, overwrite=True)
+
+
+def test_a_commit_is_synced_with_its_folder_and_uses_the_rollback_journal(desk):
+    assert [desk.project.file.one(f"PRAGMA {name}") for name in ("synchronous", "journal_mode")] == [
+        3,
+        "delete",
+    ]
+
+
+def test_a_mistake_in_our_own_sql_is_not_called_damage(desk):
+    with pytest.raises(sqlite3.OperationalError, match="no such column"):
+        desk.project.file.rows("SELECT mistyped FROM entries")
+
+
+def test_stray_files_among_the_backups_are_left_alone(cli, desk):
+    folder = projects.back_up(desk).path.parent
+    strays = [folder / name for name in ("my-copy.wsd", "20261399T000000000000-manual.wsd", ".DS_Store")]
+    for stray in strays:
+        stray.write_text("mine")
+    assert cli("project", "backup", desk.path)[0] == 0
+    assert cli("project", "backups", desk.path)[1].count("manual") == 2 and all(s.exists() for s in strays)
+
+
+def test_a_renamed_project_keeps_its_backups_also_once_it_is_deleted(desk, tmp_path):
+    first = projects.back_up(desk)
+    decide(desk, CHILL, 1)
+    desk.close()
+    (tmp_path / "elsewhere").mkdir()
+    moved = desk.path.rename(tmp_path / "elsewhere" / "renamed.wsd")
+    Desk.create(desk.path, vocabulary="world").close()
+    assert projects.backups(moved) == [first]
+    with Desk.open(moved) as renamed:
+        second = projects.back_up(renamed)
+    moved.unlink()
+    assert projects.backups(moved) == [second, first]
+
+
+def test_neither_a_copy_nor_a_successor_pushes_out_a_projects_backups(desk):
+    first = projects.back_up(desk)
+    with Desk.open(altered(desk, "")) as copy:
+        assert projects.backups(copy.path) == []
+        for _ in range(10):
+            projects.back_up(copy)
+    assert projects.backups(desk.path) == [first]
+    desk.close()
+    with Desk.create(desk.path, overwrite=True, vocabulary="world") as successor:
+        for _ in range(10):
+            projects.back_up(successor)
+    assert len(found := projects.backups(desk.path)) == 9 and found[-1] == first

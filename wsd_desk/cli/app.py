@@ -3,6 +3,7 @@
 import gc
 import os
 import sys
+import warnings
 from importlib import import_module
 from pathlib import Path
 from typing import Annotated
@@ -90,7 +91,9 @@ def run(arguments: list[str]) -> int:
     if _means_window(arguments):
         arguments = ["open", *arguments]
     try:
-        build(arguments[0])(arguments, prog_name="wsd-desk")
+        with warnings.catch_warnings():
+            warnings.showwarning = lambda message, *_: warn(f"Warning: {message}")
+            build(arguments[0])(arguments, prog_name="wsd-desk")
     except SystemExit as exit_:
         return int(exit_.code or 0)
     except DeskError as error:

@@ -47,13 +47,11 @@ def save_as(desk: Desk, target: Path | str, *, overwrite: bool = False) -> None:
 
 def back_up(desk: Desk, *, only_if_changed: bool = False) -> Backup | None:
     """Add to the rotating backups. Decisions can be saved meanwhile, so call it from any thread."""
-    existing = backups(desk.path)
-    if only_if_changed and existing and existing[0].when.timestamp() > desk.path.stat().st_mtime:
-        return None
-    return _backups.back_up(desk.project.file, "automatic" if only_if_changed else "manual")
+    reason = "automatic" if only_if_changed else "manual"
+    return _backups.back_up(desk.project.file, reason, only_if_changed=only_if_changed)
 
 
 def check(path: Path | str, progress: Progress = silent) -> list[str]:
     """The problems of a project file; none if it is sound. It needs no vocabulary."""
     with closing(Project(Path(path))) as project:
-        return list(_check.problems(project, progress))
+        return list(map(str, _check.problems(project, progress)))

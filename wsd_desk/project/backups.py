@@ -1,16 +1,23 @@
-"""Rotating copies of a project, kept in the user's data folder."""
+"""Rotating copies of a project are kept in the user's data folder, in a folder for each project path."""
 
+import os
+import re
+import shutil
 from collections.abc import Callable
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
 
 from wsd_desk.errors import DeskError
 from wsd_desk.paths import home, path_key
-from wsd_desk.project.file import ProjectFile
+from wsd_desk.project import schema
+from wsd_desk.project.file import READ_ONLY, Checkpoint, ProjectError, ProjectFile
+from wsd_desk.project.recovery import new_recovery_path, recovery_files
 
 _STAMP = "%Y%m%dT%H%M%S%f"
+_ORIGIN = "project-path"  # this file, beside the backups, says where their project was
+_NAME = re.compile(r"(\d{8}T\d{12})-([a-z]+)\.wsd")
 _KEEP: list[tuple[int, Callable[[datetime], object]]] = [
     (8, lambda when: when),
     (7, lambda when: when.date()),
@@ -22,48 +29,121 @@ _KEEP: list[tuple[int, Callable[[datetime], object]]] = [
 
 @dataclass(frozen=True, slots=True)
 class Backup:
+    """A backup is a whole project file, made at `when` for a `reason` such as `automatic` or `merge`."""
+
     path: Path
     when: datetime
     reason: str
+    size: int
 
 
-def backups(project: Path) -> list[Backup]:
-    """Newest first. They are found by the project's path, so a damaged or deleted file still has them."""
-    found = []
-    for path in (home("backups") / path_key(project)).glob("*-*.wsd"):
-        stamp, reason = path.stem.split("-", 1)
-        found.append(Backup(path, datetime.strptime(stamp, _STAMP).replace(tzinfo=UTC), reason))
-    return sorted(found, key=lambda backup: backup.when, reverse=True)
+def backups(project: Path | str) -> list[Backup]:
+    """Return a project's backups, newest first.
+
+    They are those made at its path, so that a damaged or deleted file still has them, and earlier states of it
+    whose own file is gone, so that a renamed one does.
+    """
+    own = _listed(path_key(Path(project)))
+    for reference in (Path(project), *(backup.path for backup in own)):
+        with suppress(ProjectError), closing(ProjectFile(reference)) as file:
+            others = set(_listed("*")) - set(own)
+            return _newest_first({*own, *(backup for backup in others if _left_behind(backup, file))})
+    return own
 
 
-def back_up(file: ProjectFile, reason: str) -> Backup:
-    """Copy the project and thin the older copies. A damaged project pushes none of them out."""
+def _left_behind(backup: Backup, file: ProjectFile) -> bool:
+    checkpoint = _checkpoint(backup)
+    if not (checkpoint and file.has(checkpoint)):
+        return False
+    with suppress(OSError, ValueError, ProjectError):
+        origin = Path(os.fsdecode(backup.path.with_name(_ORIGIN).read_bytes()))
+        with closing(ProjectFile(origin)) as original:
+            return not original.has(checkpoint)
+    return True
+
+
+def back_up(file: ProjectFile, reason: str, *, only_if_changed: bool = False) -> Backup | None:
+    """Copy the project and thin the older copies. A damaged or different project pushes none of them out."""
+    key = path_key(file.path)
+    existing = _listed(key)
+    if only_if_changed and existing and _checkpoint(existing[0]) == file.checkpoint():
+        return None
+
+    def require_intact(copy: Path) -> None:
+        if not is_intact(copy):
+            raise DeskError(f"{file.path} is damaged, so no backup was made of it. Restore an earlier one.")
+
     when = datetime.now(UTC)
-    path = home(f"backups/{path_key(file.path)}") / f"{when:{_STAMP}}-{reason}.wsd"
-    file.copy_to(path)
-    if not is_intact(path):
-        path.unlink()
-        raise DeskError(f"{file.path} is damaged, so no backup was made of it. Restore an earlier one.")
-    existing = backups(file.path)
-    kept: set[Backup] = set()
-    for count, period in _KEEP:
-        kept.update(list({period(backup.when): backup for backup in reversed(existing)}.values())[-count:])
-    for backup in set(existing) - kept:
-        backup.path.unlink(missing_ok=True)
-    return Backup(path, when, reason)
+    path = home(f"backups/{key}") / f"{when:{_STAMP}}-{reason}.wsd"
+    file.copy_to(path, finish=require_intact)
+    with suppress(OSError):
+        path.with_name(_ORIGIN).write_bytes(os.fsencode(file.path.resolve()))
+    made = Backup(path, when, reason, path.stat().st_size)
+    foreign = {b for b in existing if (checkpoint := _checkpoint(b)) and not file.has(checkpoint)}
+    _thin(foreign)
+    _thin({made, *existing} - foreign)
+    return made
+
+
+def upgrade(file: ProjectFile, *, in_place: bool = True) -> None:
+    """Back up and migrate a file of an older format. If that cannot be done, it can still be read."""
+    if file.version == schema.version():
+        return
+    if not (in_place and all(os.access(path, os.W_OK) for path in (file.path, file.path.resolve().parent))):
+        file.migrate(why_read_only=READ_ONLY)
+        return
+    try:
+        back_up(file, "migration")
+        file.migrate()
+    except DeskError as error:
+        if not is_intact(file.path):
+            raise
+        why = f"has an older format, and can only be read until it is backed up and migrated: {error}"
+        file.migrate(why_read_only=why.rstrip("."))
 
 
 def restore(backup: Backup, project: Path) -> Path:
-    """Write a backup as a new project beside the old one, which stays as it is. Gives the new path."""
+    """Write a backup as a new project beside the old one, which stays as it is, and return the new path."""
     target = project.with_name(f"{project.stem} restored {backup.when.astimezone():%Y-%m-%d %H%M%S}.wsd")
     with closing(ProjectFile(backup.path)) as file:
         file.copy_to(target)
+    for path in recovery_files(project):  # so that opening it offers what was saved after the backup
+        with suppress(OSError):
+            shutil.copy(path, new_recovery_path(target))
     return target
 
 
 def is_intact(path: Path) -> bool:
-    try:
-        with closing(ProjectFile(path)) as copy:
-            return copy.one("PRAGMA quick_check(1)") == "ok"
-    except DeskError:
-        return False
+    """Tell whether a file is a project whose pages pass SQLite's quick check."""
+    with suppress(ProjectError), closing(ProjectFile(path)) as file:
+        return file.one("PRAGMA quick_check(1)") == "ok"
+    return False
+
+
+def _listed(folder: str) -> list[Backup]:
+    found = set()
+    for path in home("backups").glob(f"{folder}/*.wsd"):
+        if (name := _NAME.fullmatch(path.name)) and path.is_file():
+            with suppress(ValueError, OSError):  # no such date, or thinned meanwhile
+                when = datetime.strptime(name[1], _STAMP).replace(tzinfo=UTC)
+                found.add(Backup(path, when, name[2], path.stat().st_size))
+    return _newest_first(found)
+
+
+def _newest_first(found: set[Backup]) -> list[Backup]:
+    return sorted(found, key=lambda backup: backup.when, reverse=True)
+
+
+def _checkpoint(backup: Backup) -> Checkpoint | None:
+    with suppress(ProjectError), closing(ProjectFile(backup.path)) as file:
+        return checkpoint if (checkpoint := file.checkpoint())[0] else None
+    return None
+
+
+def _thin(found: set[Backup]) -> None:
+    oldest_first, kept = _newest_first(found)[::-1], set[Backup]()
+    for count, period in _KEEP:
+        kept.update(list({period(backup.when): backup for backup in oldest_first}.values())[-count:])
+    for backup in found - kept:
+        with suppress(OSError):
+            backup.path.unlink()

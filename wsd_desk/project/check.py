@@ -1,74 +1,166 @@
-"""Verifying a project: the file, its hashes and its offsets."""
+"""These checks find damage in a project, and work that it has lost."""
 
-from collections.abc import Iterator
+import time
+import warnings
+from collections.abc import Iterator, Sequence
+from contextlib import closing, suppress
+from dataclasses import dataclass
+from pathlib import Path
 from typing import get_args
 
+from wsd_desk.iterables import chunks
+from wsd_desk.phrases import counted, printable
 from wsd_desk.progress import Progress
-from wsd_desk.project.entries import MALFORMED, OF_MENTIONS, Entry, Kind, subject_spans
-from wsd_desk.project.state import decision_of, read_state
-from wsd_desk.project.store import DocumentLog, Project, chunks
+from wsd_desk.project.entries import OF_MENTIONS, Entry, Kind, is_well_formed, spans_subject, subject_spans
+from wsd_desk.project.file import ProjectError, ProjectWarning
+from wsd_desk.project.recovery import PROJECT_KINDS, recovery_files
+from wsd_desk.project.state import MentionState, decision_of
+from wsd_desk.project.store import AMONG, COLUMNS, DocumentLog, Project
 from wsd_desk.records import Outcome
 
-_KINDS = frozenset(get_args(Kind))
+_RECOVERY_SECONDS = (
+    7 * 24 * 3600
+)  # a killed window made no last backup, so its recovery file stays for a week
 
 
-def problems(project: Project, progress: Progress) -> Iterator[str]:
-    """What is wrong with a project; nothing if it is sound."""
+@dataclass(frozen=True, slots=True)
+class Problem:
+    """Something is wrong with the document that has this id or number or, if that is empty, with the file."""
+
+    fault: str
+    document: str = ""
+
+    def __str__(self) -> str:
+        return f"document {self.document}: {self.fault}" if self.document else self.fault
+
+
+def problems(project: Project, progress: Progress) -> Iterator[Problem]:
+    """Yield what is wrong with a project's file, its hashes, its entries and their offsets."""
     file = project.file
     progress("Checking the file", 0, 0)
-    faults = [fault for (fault,) in file.rows("PRAGMA integrity_check(20)") if fault != "ok"]
-    if faults:
-        yield from (f"the file is damaged: {fault}" for fault in faults)
+    if faults := [fault for (fault,) in file.rows("PRAGMA integrity_check(20)") if fault != "ok"]:
+        yield from (Problem(f"the file is damaged: {fault}") for fault in faults)
         return
-    orphans = (
-        "SELECT count(*) FROM entries WHERE document != 0 AND document NOT IN (SELECT number FROM documents)"
-    )
-    if count := file.one(orphans):
-        yield f"{count} entries belong to documents that are missing"
-    if count := file.one(
-        "SELECT count(*) FROM entries WHERE document = 0 AND json NOT NULL AND NOT json_valid(json)"
-    ):
-        yield f"{count} of the project's own entries are malformed"
+    orphans = "document != 0 AND document NOT IN (SELECT number FROM documents)"
+    if count := file.one(f"SELECT count(*) FROM entries WHERE {orphans}"):
+        yield Problem(f"{count} entries belong to documents that are missing")
+    for row in file.rows(f"SELECT {COLUMNS} FROM entries WHERE document = 0"):
+        yield from map(Problem, _entry_faults(Entry._make(row), 0))
     numbers = project.numbers()
     for chunk in chunks(numbers, 100):
         progress("Checking documents", chunk[0] - 1, len(numbers))
-        hashes = dict(
-            file.rows(
-                "SELECT number, hash FROM documents WHERE number BETWEEN ? AND ?", [chunk[0], chunk[-1]]
-            )
-        )
-        try:
-            for page in project.pages(chunk):
-                for problem in _page_problems(page, hashes.get(page.number, page.document.hash)):
-                    yield f"document {page.document.id or page.number}: {problem}"
-        except MALFORMED as error:
-            yield f"documents {chunk[0]} to {chunk[-1]}: a record is malformed ({error!r})"
+        hashes = {}
+        for number, hash_, readable in file.rows(
+            "SELECT number, hash, json_valid(metadata) AND typeof(text) = 'text' AND typeof(title_end) = 'integer' "
+            f"FROM documents WHERE number {AMONG}",
+            [str(chunk)],
+        ):
+            if readable:
+                hashes[number] = hash_
+            else:
+                yield Problem("its record is malformed", str(number))
+        for page in project.pages(hashes):
+            name = page.document.id or str(page.number)
+            yield from (Problem(fault, name) for fault in _page_faults(page, hashes[page.number]))
 
 
-def _page_problems(page: DocumentLog, stored_hash: str) -> Iterator[str]:
+def _page_faults(page: DocumentLog, stored_hash: str) -> Iterator[str]:
     length = len(page.document.text)
     if page.document.hash != stored_hash:
         yield "its text does not match its hash"
     if not 0 <= page.document.title_end <= length:
         yield "its title ends outside its text"
     for entry in page.entries:
-        try:
-            yield from _entry_problems(entry, length)
-        except MALFORMED:
-            yield f"the {entry.kind} at {entry.subject} is malformed"
-            return
-    read_state(page, ())
+        yield from _entry_faults(entry, length)
 
 
-def _entry_problems(entry: Entry, length: int) -> Iterator[str]:
-    value = entry.value
-    if entry.kind not in _KINDS:
+def _entry_faults(entry: Entry, length: int) -> Iterator[str]:
+    what = f"the {entry.kind} at {entry.subject}"
+    if entry.kind not in get_args(Kind):
         yield f"an entry is of the unknown kind “{entry.kind}”"
-    if entry.kind in OF_MENTIONS and not all(0 <= a < b <= length for a, b in subject_spans(entry.subject)):
-        yield f"the {entry.kind} at {entry.subject} lies outside its text"
-    if entry.kind in ("decision", "verdict") and value is not None:
-        decision = decision_of(value)
-        if decision.outcome not in get_args(Outcome):
-            yield f"the decision at {entry.subject} has the unknown outcome “{decision.outcome}”"
-        elif (decision.outcome in ("any", "all")) != bool(decision.concepts):
-            yield f"the decision at {entry.subject} has concepts that do not fit its outcome"
+    elif not is_well_formed(entry):
+        yield f"{what} is malformed"
+    elif entry.kind in OF_MENTIONS:
+        if not all(0 <= start < end <= length for start, end in subject_spans(entry.subject)):
+            yield f"{what} lies outside its text"
+        if isinstance(value := entry.value, dict) and "decision" in value:
+            decision = decision_of(value)
+            if decision.outcome not in get_args(Outcome):
+                yield f"{what} has the unknown outcome “{decision.outcome}”"
+            elif (decision.outcome in ("any", "all")) != bool(decision.concepts):
+                yield f"{what} has concepts that do not fit its outcome"
+
+
+@dataclass(frozen=True, slots=True)
+class Migrated:
+    """These mentions were gold in the project's older format, and are not by the rules of the current one."""
+
+    states: tuple[MentionState, ...]
+
+    def __str__(self) -> str:
+        return (
+            f"This project had an older format, in which {counted(len(self.states), 'mention')} wrongly counted "
+            "as gold. Every answer is kept, and the flagged queue lists them."
+        )
+
+    def lines(self) -> list[str]:
+        """Return a line for each mention, with its place, its text and its status now."""
+        return [
+            printable(f"{m.document.id}:{spans_subject(m.spans)} “{m.text}” is {status}")
+            for m, status in ((state.mention, state.status) for state in self.states)
+        ]
+
+
+@dataclass(frozen=True, slots=True)
+class Unmerged:
+    """A recovery file holds this many changes that were saved to the project, and that it has since lost."""
+
+    path: Path
+    changes: int
+
+    def __str__(self) -> str:
+        return (
+            f"This project lacks {counted(self.changes, 'change')} saved before its file was overwritten, deleted "
+            f"or replaced. Merge {self.path} into it to get them back, or delete that file to give them up."
+        )
+
+
+def notices(project: Project, demoted: Sequence[MentionState]) -> list[Migrated | Unmerged]:
+    """Return what the user of a project that has just been opened must be told."""
+    return [*([Migrated(tuple(demoted))] if demoted else []), *_unmerged(project)]
+
+
+def warn_of(project: Project, demoted: Sequence[MentionState]) -> None:
+    """Give the notices as warnings, which commands print. A worker process leaves that to its parent."""
+    for notice in notices(project, demoted):
+        from multiprocessing import parent_process
+
+        if not parent_process():
+            lines = notice.lines() if isinstance(notice, Migrated) else []
+            warnings.warn("\n  ".join([f"{project.path}: {notice}", *lines]), ProjectWarning, stacklevel=3)
+
+
+def _unmerged(project: Project) -> list[Unmerged]:
+    """Return the recovery files that hold work which the project lacks, and delete old ones that hold none."""
+    found = []
+    for path in recovery_files(project.path):
+        with suppress(ProjectError, OSError):
+            with closing(Project(path, read_only=True)) as saved:
+                lacking = 0 if project.file.has(saved.file.checkpoint()) else _lacking(project, saved)
+            if lacking:
+                found.append(Unmerged(path, lacking))
+            elif time.time() - path.stat().st_mtime > _RECOVERY_SECONDS:
+                path.unlink()
+    return found
+
+
+def _lacking(project: Project, saved: Project) -> int:
+    work = {"": [entry for kind in PROJECT_KINDS for entry in saved.own(kind)]}
+    for page in saved.pages(number for (number,) in saved.file.rows("SELECT number FROM documents")):
+        if page.present:
+            work[page.document.hash] = [entry for entry in page.entries if entry.kind in OF_MENTIONS]
+    count = 0
+    for document, entries in work.items():
+        ours = set(project.file.rows("SELECT id FROM entries WHERE document = ?", [project.number(document)]))
+        count += sum(not (entry.batch or entry.source) and (entry.id,) not in ours for entry in entries)
+    return count
