@@ -9,7 +9,7 @@ from scipy import stats
 from benchmarks.interval_coverage import KINDS, Scenario, coverage
 from tests.evaluation.made import answer, evaluated
 from wsd_desk.evaluation.outcomes import OUTCOME
-from wsd_desk.evaluation.stats.calibration import calibration, calibration_error, surest
+from wsd_desk.evaluation.stats.calibration import calibration_bins, calibration_error, selective_accuracy
 from wsd_desk.evaluation.stats.metrics import compute_metrics
 from wsd_desk.evaluation.stats.paired import holm, paired_difference, sign_flip_p
 
@@ -82,7 +82,7 @@ def test_calibration_agrees_with_scikit_learn():
     outcomes["confidence"] = random.uniform(0.3, 1, 500).round(2)
     outcomes["credit"] = random.random(500) < outcomes["confidence"] ** 2
     accuracy, confidence = calibration_curve(outcomes["credit"], outcomes["confidence"], n_bins=10)
-    bands = calibration(outcomes)
+    bands = calibration_bins(outcomes)
     assert [band.accuracy for band in bands] == pytest.approx(accuracy)
     assert [band.confidence for band in bands] == pytest.approx(confidence)
     sizes = [band.mentions for band in bands]
@@ -93,7 +93,7 @@ def test_the_surest_answers_come_first_and_equals_stay_together():
     outcomes = np.zeros(5, OUTCOME)
     outcomes["confidence"], outcomes["credit"] = [0.9, 0.9, 0.6, 0.6, 0.5], [1, 1, 0, 1, 0.5]
     outcomes["answered"][:4] = True
-    assert [(band.mentions, band.accuracy) for band in surest(outcomes)] == [(2, 1), (4, 0.75)]
+    assert [(band.mentions, band.accuracy) for band in selective_accuracy(outcomes)] == [(2, 1), (4, 0.75)]
 
 
 @pytest.mark.parametrize("kind", KINDS)

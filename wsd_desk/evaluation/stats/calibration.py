@@ -20,7 +20,7 @@ class ConfidenceBin:
     accuracy: float
 
 
-def calibration(outcomes: np.ndarray) -> list[ConfidenceBin]:
+def calibration_bins(outcomes: np.ndarray) -> list[ConfidenceBin]:
     """Return those of ten equal bins of the top probability that hold a mention."""
     confidence, credit = _scored(outcomes)
     bins = np.searchsorted(np.linspace(0, 1, BINS + 1)[1:-1], confidence)
@@ -29,12 +29,12 @@ def calibration(outcomes: np.ndarray) -> list[ConfidenceBin]:
 
 def calibration_error(outcomes: np.ndarray) -> float | None:
     """Return the gap between confidence and accuracy, averaged over the mentions that have scores."""
-    bins = calibration(outcomes)
+    bins = calibration_bins(outcomes)
     total = sum(b.mentions for b in bins)
     return sum(b.mentions * abs(b.confidence - b.accuracy) for b in bins) / total if total else None
 
 
-def surest(outcomes: np.ndarray, steps: int = 10) -> list[ConfidenceBin]:
+def selective_accuracy(outcomes: np.ndarray, steps: int = 10) -> list[ConfidenceBin]:
     """Return the accuracy of ever more answers, surest first. Those of equal confidence stay together."""
     confidence, credit = _scored(outcomes[["confidence", "credit"]][outcomes["answered"]])
     if not len(confidence):

@@ -62,7 +62,7 @@ def learning(canvas: Canvas, curves: Curves) -> None:
 
 def reliability(canvas: Canvas, evaluation: Evaluation) -> None:
     bands = {
-        m: calibration.calibration(outcomes)
+        m: calibration.calibration_bins(outcomes)
         for m, outcomes in evaluation.outcomes.items()
         if m in evaluation.probabilistic
     }
@@ -94,7 +94,7 @@ def coverage(canvas: Canvas, evaluation: Evaluation) -> None:
     bands = {
         method: found
         for method, outcomes in evaluation.outcomes.items()
-        if (found := calibration.surest(outcomes))
+        if (found := calibration.selective_accuracy(outcomes))
     }
     if not bands:
         canvas.say("No method gave an answer.")
