@@ -12,7 +12,7 @@ from wsd_desk.desk import Desk
 from wsd_desk.desk.evaluating import Study
 from wsd_desk.desk.evaluating_output import plot
 from wsd_desk.desk.importing import import_documents
-from wsd_desk.evaluation.report.plots import PLOTS, Look
+from wsd_desk.evaluation.report.plots import PLOTS, PlotStyle
 from wsd_desk.records import AnnotatedDocument, Answer, Decision, Document, Mention
 
 AWKWARD = "=<b>$x_$&\x1b𝛽"
@@ -131,7 +131,7 @@ def test_plots_are_written_as_png(cli, gold_desk, tmp_path):
 
 
 def test_every_point_lies_in_its_picture_and_picks_the_mentions_that_it_counts(gold_desk):
-    study, look = Study(gold_desk, ["mrd", "naive-bayes"]), Look(600, 400, 1)
+    study, look = Study(gold_desk, ["mrd", "naive-bayes"]), PlotStyle(600, 400, 1)
     evaluation = study.refresh()
     for name in PLOTS:
         spots = plot(study, name, "png", look).spots

@@ -13,7 +13,7 @@ from tests.evaluation.made import Memoriser, Told, answer, evaluated, evaluator,
 from wsd_desk.errors import Cancelled, DeskError
 from wsd_desk.evaluation.folds import assign_folds
 from wsd_desk.evaluation.gold import TermGold
-from wsd_desk.evaluation.outcomes import mark
+from wsd_desk.evaluation.outcomes import outcomes_of
 from wsd_desk.evaluation.stats.metrics import compute_metrics
 from wsd_desk.records import Label, Ranking
 
@@ -36,7 +36,7 @@ def test_credit_and_reciprocal_rank_are_means_over_all_ways_to_break_ties(values
         1 + [c in right for c in sorted(order, key=lambda c: -scores[c])].index(True)
         for order in permutations(scores)
     ]
-    [row] = mark([label], [Ranking(scores)], probabilities=False, seconds=0)
+    [row] = outcomes_of([label], [Ranking(scores)], probabilities=False, seconds=0)
     assert row["credit"] == pytest.approx(np.mean(np.equal(ranks, 1)))
     assert row["reciprocal"] == pytest.approx(np.mean(np.divide(1, ranks)))
     assert row["answered"] == (values.count(max(values)) == 1)
@@ -163,7 +163,7 @@ def test_a_method_that_uses_no_labels_scores_only_the_new_mention():
     assert scored == [answers[0].mention]
 
 
-def test_settling_marks_anew_only_if_new_gold_took_a_pmid_out_of_the_background():
+def test_settling_scores_anew_only_if_new_gold_took_a_pmid_out_of_the_background():
     learner = Memoriser(None)
     made = evaluator([answer(1, "A")], method_for=lambda spec, knowledge: learner)
     made.evaluate(["memoriser"])

@@ -1,16 +1,16 @@
-"""Evaluating a project: following it, slices, picks and kept runs."""
+"""Evaluating a project: following it, slices, filters and kept runs."""
 
 import numpy as np
 import pytest
 
 from tests import world
-from wsd_desk.desk import evaluating_workers, runs
+from wsd_desk.desk import evaluating, runs
 from wsd_desk.desk.desk import Choice
 from wsd_desk.desk.evaluating import Study, chosen_methods, evaluate
 from wsd_desk.desk.importing import import_text
+from wsd_desk.desk.runs import compare, same_results
 from wsd_desk.errors import DeskError
-from wsd_desk.evaluation.runs import compare, same_results
-from wsd_desk.evaluation.term import Term
+from wsd_desk.evaluation.term_outcomes import TermOutcomes
 from wsd_desk.methods import registry
 from wsd_desk.project import predictions
 from wsd_desk.project.entries import Slot
@@ -99,7 +99,7 @@ def test_methods_are_chosen_once_each_with_the_baseline(gold_desk):
     assert set(chosen_methods(gold_desk)) >= {*registry.LABEL_FREE, "mfs", "naive-bayes"}
 
 
-def test_every_cell_picks_the_mentions_that_gave_its_figure(study):
+def test_every_cell_selects_the_mentions_that_gave_its_figure(study):
     evaluation, tables = study.evaluation, study.summary.tables
     for table in (tables["terms"], tables["slices"]):
         for row, cells in enumerate(table.rows):
@@ -154,10 +154,10 @@ def test_a_run_that_cannot_be_read_is_refused(desk, stored, message):
         runs.kept_runs(desk)
 
 
-def test_worker_processes_give_the_same_marks(gold_desk, study, monkeypatch):
-    monkeypatch.setattr(evaluating_workers, "WORTH_WORKERS", 0)
-    monkeypatch.setattr("joblib.cpu_count", lambda: 2)
-    monkeypatch.setattr(Term, "mark", lambda *_: pytest.fail("marked in this process"))
+def test_worker_processes_give_the_same_outcomes(gold_desk, study, monkeypatch):
+    monkeypatch.setattr(evaluating, "MIN_PARALLEL_WORK", 0)
+    monkeypatch.setattr(evaluating, "usable_cores", lambda: 2)
+    monkeypatch.setattr(TermOutcomes, "run", lambda *_: [])  # in this process only
     shared = Study(gold_desk, METHODS).refresh(parallel=True)
     for method, outcomes in study.evaluation.outcomes.items():
         assert np.array_equal(shared.outcomes[method]["confidence"], outcomes["confidence"], equal_nan=True)

@@ -1,7 +1,7 @@
-"""`evaluate`."""
+"""This is the `evaluate` command."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import Annotated, Literal
 
 import typer
 
@@ -16,10 +16,6 @@ from wsd_desk.cli.common import (
     split_list,
     warn,
 )
-
-if TYPE_CHECKING:
-    from wsd_desk.desk.evaluating import Study
-    from wsd_desk.tables import Table
 
 
 def evaluate(
@@ -65,13 +61,11 @@ def evaluate(
     from wsd_desk.desk import Desk, runs
     from wsd_desk.desk import evaluating_output as output
     from wsd_desk.desk.evaluating import Study
-    from wsd_desk.desk.evaluating_output import csv_paths
-    from wsd_desk.evaluation.report.plots import PLOTS
 
-    plot_paths = [plots / f"{name}.{plot_format}" for name in PLOTS] if plots else []
-    targets = [*([report] if report else []), *(csv_paths(tables) if tables else []), *plot_paths]
+    plot_paths = [plots / f"{name}.{plot_format}" for name in output.PLOTS] if plots else []
+    targets = [*([report] if report else []), *(output.table_paths(tables) if tables else []), *plot_paths]
     with Desk.open(project, vocabulary=vocabulary, background=background) as desk:
-        output.check_targets(project, targets, overwrite)
+        output.check_targets(desk, targets, overwrite)
         name = None if keep is None else runs.new_name(desk, keep)
         study = Study(desk, split_list(methods), folds=folds, seed=seed)
         with shown_progress() as progress:
@@ -79,55 +73,28 @@ def evaluate(
         if only:
             by, _, value = only.partition("=")
             study.narrow(by.strip().replace("-", "_"), value.strip())
-        details = _details(study, term, split_list(errors))
+        summary, no_gold = study.summary, not len(study.evaluation)
+        details = [] if term is None else [summary.confusion(method, term) for method in summary.methods]
+        details += [summary.errors(split_list(errors), term)] if split_list(errors) else []
         if as_json:
-            _print_json(study, details)
+            print_json(output.as_json(study, details))
         else:
             wanted = {"methods": True, "terms": per_term, "comparisons": pairs, "slices": slices}
-            _print_text(study, [study.summary.tables[key] for key in wanted if wanted[key]] + details)
-        for message in [*desk.warnings(), *study.summary.cautions]:
+            shown = [] if no_gold else [summary.tables[key] for key in wanted if wanted[key]] + details
+            parts = summary.headline, *(table.text() for table in shown), "\n".join(summary.notes)
+            print(*filter(None, parts), sep="\n\n")
+        for message in [
+            *([summary.headline] if as_json and no_gold else []),
+            *desk.warnings(),
+            *summary.cautions,
+        ]:
             warn(message)
         with shown_progress() as progress:
             if name:
                 runs.keep(study, name, progress)
-            for path in targets if len(study.evaluation) else ():
-                path.parent.mkdir(parents=True, exist_ok=True)
             if report:
                 output.write_report(study, report, overwrite=overwrite, progress=progress)
             if tables:
-                output.write_tables(study, tables, overwrite=overwrite)
+                output.write_tables(study, tables, overwrite=overwrite, progress=progress)
             for path in plot_paths:
                 output.write_plot(study, path.stem, path, term=term, overwrite=overwrite, progress=progress)
-
-
-def _details(study: "Study", term: str | None, errors: list[str]) -> "list[Table]":
-    from wsd_desk.desk.evaluating_output import confusion
-    from wsd_desk.evaluation.report.listing import errors_table
-
-    tables = (
-        [] if term is None else [confusion(study, method, term) for method in study.summary.figures.methods]
-    )
-    return [*tables, errors_table(study.evaluation, errors, term)] if errors else tables
-
-
-def _print_json(study: "Study", details: "list[Table]") -> None:
-    """Under `methods` are those asked for; the baseline has a key of its own too."""
-    from wsd_desk.desk.evaluating import ALL
-    from wsd_desk.evaluation.report.summary import as_json
-    from wsd_desk.evaluation.results import BASELINE
-    from wsd_desk.methods.registry import name_of
-
-    result = as_json(study.evaluation, study.summary)
-    result["baseline"] = result["methods"].get(BASELINE)
-    if study.methods and not {BASELINE, ALL} & set(map(name_of, study.methods)):
-        result["methods"].pop(BASELINE, None)
-    if details:
-        result["details"] = [{"title": t.title, "columns": t.headings, "rows": t.rows} for t in details]
-    print_json(result)
-    if not len(study.evaluation):
-        warn(study.summary.headline)
-
-
-def _print_text(study: "Study", tables: "list[Table]") -> None:
-    texts = [table.text() for table in tables] if len(study.evaluation) else []
-    print("\n\n".join(filter(None, [study.summary.headline, *texts, "\n".join(study.summary.notes)])))

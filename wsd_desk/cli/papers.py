@@ -1,4 +1,4 @@
-"""The `paper` commands."""
+"""These are the `paper` commands."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -29,7 +29,7 @@ def jimeno_yepes(
     csv: CsvFolder = None,
     overwrite: Overwrite = False,
 ) -> None:
-    """Jimeno-Yepes and Aronson (2010): methods by accuracy, results per word, and sense profiles."""
+    """Print the tables of Jimeno-Yepes and Aronson (2010): methods, results per word, sense profiles."""
     from wsd_desk.desk import papers
 
     with (
@@ -54,7 +54,7 @@ def antunes(
     csv: CsvFolder = None,
     overwrite: Overwrite = False,
 ) -> None:
-    """Antunes and Matos (2017): classifiers by features, and embeddings by weighting and threshold."""
+    """Print the tables of Antunes and Matos (2017): classifiers by features, embeddings by weighting."""
     from wsd_desk.desk import papers
 
     first = background[0] if background else None

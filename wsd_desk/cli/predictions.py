@@ -1,4 +1,4 @@
-"""The `predictions` commands."""
+"""These are the `predictions` commands."""
 
 from pathlib import Path
 from typing import Annotated
@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from wsd_desk.cli.common import Curator, ProjectPath, opened, print_rows, shown_progress
+from wsd_desk.cli.importing import Encoding
 
 app = typer.Typer(help="Compare another system's predictions on the same gold.")
 
@@ -18,12 +19,13 @@ def import_(
     ],
     name: Annotated[str, typer.Option(help="The system's name. Default: the file's.")] = "",
     curator: Curator = "",
+    encoding: Encoding = "",
 ) -> None:
     """Add a system's predictions as the method predictions:system=NAME. They never become gold."""
     from wsd_desk.desk.predictions import import_predictions
 
     with opened(project, curator) as desk, shown_progress() as progress:
-        imported = import_predictions(desk, file, name, progress)
+        imported = import_predictions(desk, file, name, progress, encoding)
     print(*imported.lines(), sep="\n")
 
 

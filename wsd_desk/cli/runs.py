@@ -1,4 +1,4 @@
-"""`runs`: the evaluations that `evaluate --keep` stored."""
+"""The `runs` commands work with the evaluations that `evaluate --keep` stored."""
 
 from typing import Annotated
 
@@ -14,11 +14,10 @@ RunName = Annotated[str, typer.Argument(help="A kept run's name.")]
 def list_(project: ProjectPath) -> None:
     """List the kept runs."""
     from wsd_desk.desk import Desk, runs
-    from wsd_desk.evaluation.runs import runs_table
 
     with Desk.open(project) as desk:
-        kept = runs.kept_runs(desk)
-    print(runs_table(kept).text() if kept else "No run is kept. Use evaluate --keep NAME.")
+        kept = runs.listing(desk)
+    print(kept.text() if kept.rows else "No run is kept. Use evaluate --keep NAME.")
 
 
 @app.command()
@@ -28,29 +27,27 @@ def show(project: ProjectPath, run: RunName) -> None:
 
     with Desk.open(project) as desk:
         kept = runs.kept_run(desk, run)
-    print(kept.results().text(), kept.table().text(), sep="\n\n")
+    print(kept.results().text(), kept.settings().text(), sep="\n\n")
 
 
 @app.command()
 def compare(project: ProjectPath, first: RunName, second: RunName) -> None:
     """Compare two runs method by method, with paired tests if their gold is the same."""
     from wsd_desk.desk import Desk, runs
-    from wsd_desk.evaluation.runs import compare
 
     with Desk.open(project) as desk:
-        print(compare(runs.kept_run(desk, first), runs.kept_run(desk, second)).text())
+        print(runs.compare(runs.kept_run(desk, first), runs.kept_run(desk, second)).text())
 
 
 @app.command()
 def repeat(project: ProjectPath, run: RunName) -> None:
     """Repeat a run on the project as it then was. Exits with 1 if the results differ."""
     from wsd_desk.desk import Desk, runs
-    from wsd_desk.evaluation.runs import compare, same_results
 
     with Desk.open(project) as desk, shown_progress() as progress:
         both = runs.kept_run(desk, run), runs.repeat(desk, run, progress)
-    print(compare(*both).text())
-    raise typer.Exit(0 if same_results(*both) else 1)
+    print(runs.compare(*both).text())
+    raise typer.Exit(0 if runs.same_results(*both) else 1)
 
 
 @app.command()

@@ -1,71 +1,76 @@
-"""A study's plots, tables and report, as pictures and as files."""
+"""A study is written out as JSON, plots, tables and a report."""
 
 from __future__ import annotations
 
 import csv
-from collections.abc import Callable, Iterable, Mapping
-from functools import partial
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
-from wsd_desk.desk.evaluating import Study
+from wsd_desk.desk.desk import Desk
+from wsd_desk.desk.evaluating import ALL, BASELINE, Study, Summary
 from wsd_desk.desk.runs import run_of
 from wsd_desk.errors import DeskError
 from wsd_desk.evaluation.report import tabulate
 from wsd_desk.evaluation.report.html import html_report
-from wsd_desk.evaluation.report.plots import FORMATS, PLOTS, Look, Picture
+from wsd_desk.evaluation.report.plots import FORMATS, PLOTS, Hotspot, Picture, PlotStyle
 from wsd_desk.files.atomic import atomic_write
 from wsd_desk.files.tables import safe_cell
+from wsd_desk.methods import registry
 from wsd_desk.progress import Progress, silent
 from wsd_desk.tables import Table
 
 if TYPE_CHECKING:
     from wsd_desk.evaluation.report.plots.canvas import Canvas
 
-_PAPER = Look()
+__all__ = [
+    "FORMATS", "PLOTS", "Hotspot", "Picture", "PlotStyle", "as_json", "check_targets", "plot", "table_paths",
+    "write_csv_files", "write_plot", "write_report", "write_tables",
+]  # fmt: skip
+
+_PAPER = PlotStyle()
 _REPORT_WIDTHS = {"heat-map": 1080, "calibration": 530, "coverage": 530, "confusion": 560}
 
 
-def confusion(study: Study, method: str | None = None, term: str | None = None) -> Table:
-    """By default of the best method, on the term where it makes most errors."""
-    _require_gold(study)
-    evaluation = study.evaluation
-    method = method or next(iter(study.summary.figures.methods))
-    if method not in evaluation.outcomes:
-        raise DeskError(f"{method} was not evaluated.")
-    if term is None:
-        term = evaluation.terms.names[evaluation.terms.sums(1 - evaluation.credit(method)).argmax()]
-    if term not in evaluation.term_rows:
-        raise DeskError(f"No gold of the term “{term}” was evaluated.")
-    return tabulate.confusion_table(evaluation, method, term)
+def as_json(study: Study, details: Sequence[Table] = ()) -> dict[str, Any]:
+    """Return what `evaluate --json` prints. Its `methods` are those asked for; the baseline has its own key."""
+    result = study.summary.as_json()
+    result["baseline"] = result["methods"].get(BASELINE)
+    if study.methods and not {BASELINE, ALL} & set(map(registry.name_of, study.methods)):
+        result["methods"].pop(BASELINE, None)
+    if details:
+        result["details"] = [{"title": t.title, "columns": t.headings, "rows": t.rows} for t in details]
+    return result
 
 
 def plot(
     study: Study,
     name: str,
     format_: str = "svg",
-    look: Look = _PAPER,
+    style: PlotStyle = _PAPER,
     *,
     method: str | None = None,
     term: str | None = None,
+    summary: Summary | None = None,
     progress: Progress = silent,
 ) -> Picture:
-    """One of `PLOTS`. `method` and `term` are for the confusion matrix."""
+    """Draw one of `PLOTS`, from the study's summary or the one given. `method` and `term` choose a confusion matrix."""
     from wsd_desk.evaluation.report.plots import drawing, grids, lines
 
-    _require_gold(study)
+    told = summary or study.summary
+    told.require_gold()
     if name not in PLOTS or format_ not in FORMATS:
         raise DeskError(f"The plots are {', '.join(PLOTS)}, as {' or '.join(FORMATS)}; not {name}.{format_}.")
-    evaluation, metrics = study.evaluation, study.summary.figures
     draw: dict[str, Callable[[Canvas], None]] = {
-        "accuracy": lambda canvas: lines.accuracy(canvas, metrics),
-        "heat-map": lambda canvas: grids.heat_map(canvas, evaluation, list(metrics.methods)),
-        "confusion": lambda canvas: grids.confusion(canvas, confusion(study, method, term)),
+        "accuracy": lambda canvas: lines.accuracy(canvas, told.figures),
+        "heat-map": lambda canvas: grids.heat_map(canvas, told.evaluation, told.methods),
+        "confusion": lambda canvas: grids.confusion(canvas, told.confusion(method, term)),
         "learning": lambda canvas: lines.learning(canvas, study.curves(progress)),
-        "calibration": lambda canvas: lines.reliability(canvas, evaluation),
-        "coverage": lambda canvas: lines.coverage(canvas, evaluation),
+        "calibration": lambda canvas: lines.reliability(canvas, told.evaluation),
+        "coverage": lambda canvas: lines.coverage(canvas, told.evaluation),
     }
-    return drawing.picture(draw[name], evaluation.methods, look, format_)
+    return drawing.picture(draw[name], told.evaluation.methods, style, format_)
 
 
 def write_plot(
@@ -78,66 +83,59 @@ def write_plot(
     overwrite: bool = False,
     progress: Progress = silent,
 ) -> None:
-    """As SVG or PNG, by the file's suffix."""
+    """Write one of `PLOTS` as SVG or PNG, by the file's suffix."""
     path = Path(path)
-    with atomic_write(path, overwrite=overwrite) as made:
-        picture = plot(study, name, path.suffix[1:].lower(), method=method, term=term, progress=progress)
+    summary, format_ = _to_write(study, [path], overwrite, progress), path.suffix[1:].lower()
+    picture = plot(study, name, format_, method=method, term=term, summary=summary, progress=progress)
+    with _writing(path, overwrite) as made:
         made.write_bytes(picture.data)
 
 
-def write_tables(study: Study, folder: Path | str, *, overwrite: bool = False) -> None:
-    """A CSV file for each table. The folder's other files stay."""
-    _require_gold(study)
-    paths = csv_paths(Path(folder))
-    check_targets(study.desk.path, paths, overwrite)
-    arguments = study.evaluation, list(study.summary.figures.methods)
-    tables = study.summary.tables | {
-        "confusions": tabulate.confusions_table(*arguments),
-        "mentions": tabulate.mentions_table(*arguments),
-    }
-    write_csv_files({path: tables[path.stem] for path in paths}, overwrite)
-
-
-def csv_paths(folder: Path) -> list[Path]:
+def table_paths(folder: Path) -> list[Path]:
+    """Return the files that `write_tables` writes."""
     names = "methods", "terms", "comparisons", "slices", "confusions", "mentions"
     return [folder / f"{name}.csv" for name in names]
+
+
+def write_tables(
+    study: Study, folder: Path | str, *, overwrite: bool = False, progress: Progress = silent
+) -> None:
+    """Write a CSV file for each table. The folder's other files stay."""
+    paths = table_paths(Path(folder))
+    summary = _to_write(study, paths, overwrite, progress)
+    tables = summary.tables | {
+        "confusions": tabulate.confusions_table(summary.evaluation, summary.methods),
+        "mentions": tabulate.mentions_table(summary.evaluation, summary.methods),
+    }
+    write_csv_files({path: tables[path.stem] for path in paths}, overwrite)
 
 
 def write_csv_files(tables: Mapping[Path, Table], overwrite: bool) -> None:
     """Write each table to its path, with no cell that a spreadsheet would run as a formula."""
     for path, table in tables.items():
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with (
-            atomic_write(path, overwrite=overwrite) as made,
-            made.open("w", encoding="utf-8-sig", newline="") as file,
-        ):
-            csv.writer(file).writerows(
-                [safe_cell(c) if isinstance(c, str) else c for c in row] for row in table.flat_rows()
-            )
+        rows = ([safe_cell(c) if isinstance(c, str) else c for c in row] for row in table.flat_rows())
+        with _writing(path, overwrite) as made, made.open("w", encoding="utf-8-sig", newline="") as file:
+            csv.writer(file).writerows(rows)
 
 
 def write_report(
     study: Study, path: Path | str, *, overwrite: bool = False, progress: Progress = silent
 ) -> None:
-    """One self-contained HTML file. It holds terms and concept names, but no document's text."""
-    _require_gold(study)
-    check_targets(study.desk.path, [Path(path)], overwrite)
-    with atomic_write(Path(path), overwrite=overwrite) as made:
-        plots = {}
+    """Write one self-contained HTML file. It holds terms and concept names, but no document's text."""
+    summary, plots = _to_write(study, [Path(path)], overwrite, progress), {}
+    with _writing(Path(path), overwrite) as made:
         for done, name in enumerate(PLOTS):
             progress("Drawing plots", done, len(PLOTS))
-            plots[name] = plot(
-                study, name, look=Look(_REPORT_WIDTHS.get(name, _PAPER.width)), progress=progress
-            ).data
-        matrices = list(map(partial(confusion, study, None), study.evaluation.terms.names))
+            style = PlotStyle(_REPORT_WIDTHS.get(name, _PAPER.width))
+            plots[name] = plot(study, name, style=style, summary=summary, progress=progress).data
         title = f"Evaluation of {study.desk.path.name}"
-        made.write_text(html_report(title, study.summary, run_of(study).table(), plots, matrices), "utf-8")
+        made.write_text(html_report(title, summary, run_of(study).settings(), plots), "utf-8")
 
 
-def check_targets(project: Path, paths: Iterable[Path], overwrite: bool) -> None:
-    """Refuse before any work is done or any of several files is written."""
+def check_targets(desk: Desk, paths: Iterable[Path], overwrite: bool) -> None:
+    """Refuse files that may not be written, before any work is done or any of them is written."""
     for path in filter(Path.exists, paths):
-        if path.is_dir() or path.samefile(project):
+        if path.is_dir() or path.samefile(desk.path):
             raise DeskError(
                 f"{path} is {'a folder' if path.is_dir() else 'the project'}. Choose another name."
             )
@@ -145,6 +143,19 @@ def check_targets(project: Path, paths: Iterable[Path], overwrite: bool) -> None
             raise DeskError(f"{path} already exists. Choose another name, or ask to overwrite it.")
 
 
-def _require_gold(study: Study) -> None:
-    if not len(study.evaluation):
-        raise DeskError(study.summary.headline)
+def _to_write(study: Study, paths: Iterable[Path], overwrite: bool, progress: Progress) -> Summary:
+    """Return the summary from which every file is made."""
+    check_targets(study.desk, paths, overwrite)
+    study.settle(progress)
+    study.summary.require_gold()
+    return study.summary
+
+
+@contextmanager
+def _writing(path: Path, overwrite: bool) -> Iterator[Path]:
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise DeskError(f"{path.parent}: the folder cannot be made: {error.strerror}.") from error
+    with atomic_write(path, overwrite=overwrite) as made:
+        yield made

@@ -1,4 +1,4 @@
-"""The tables of the two papers, for any gold set."""
+"""The tables of the two papers can be computed for any gold set."""
 
 from __future__ import annotations
 
@@ -24,12 +24,13 @@ from wsd_desk.evaluation.gold import right_concepts
 from wsd_desk.evaluation.report import statements
 from wsd_desk.evaluation.report.tabulate import terms_table
 from wsd_desk.evaluation.results import Evaluation
-from wsd_desk.evaluation.stats.metrics import Metrics
 from wsd_desk.methods import registry
 from wsd_desk.phrases import printable
 from wsd_desk.progress import Progress, silent
 from wsd_desk.records import Label
 from wsd_desk.tables import Cell, Table
+
+__all__ = ["PaperTables", "antunes_2017", "gold_set", "jimeno_yepes_2010"]
 
 _TABLE_3 = {  # method: the paper's mean accuracy over the words of NLM WSD (for jdi, over its JDI set)
     "mfs": 0.855,
@@ -61,6 +62,8 @@ _THRESHOLDS = {"CS": 1, "nPMI ≥ 0.8": 0.8, "nPMI ≥ 0.5": 0.5, "nPMI ≥ 0.3"
 
 @dataclass(frozen=True)
 class PaperTables:
+    """These are one paper's tables, with the notes that belong under them."""
+
     title: str
     tables: list[Table]
     notes: list[str]
@@ -69,9 +72,13 @@ class PaperTables:
         parts = [self.title, *(table.text() for table in self.tables), "\n".join(map(printable, self.notes))]
         return "\n\n".join(parts).rstrip()
 
+    def paths(self, folder: Path) -> list[Path]:
+        """Return a file for each table, named after its number."""
+        return [folder / f"{t.title.partition(':')[0].lower().replace(' ', '-')}.csv" for t in self.tables]
+
     def write_csv(self, folder: Path, *, overwrite: bool = False) -> list[Path]:
-        """A file for each table, named after its number."""
-        paths = [folder / f"{t.title.partition(':')[0].lower().replace(' ', '-')}.csv" for t in self.tables]
+        """Write the tables to their `paths`, and return those."""
+        paths = self.paths(folder)
         write_csv_files(dict(zip(paths, self.tables, strict=True)), overwrite)
         return paths
 
@@ -83,7 +90,7 @@ def gold_set(
     background: str | None = None,
     progress: Progress = silent,
 ) -> Iterator[tuple[Desk, list[str]]]:
-    """A project, or a passing one with a corpus file or folder as its gold; and the remarks on reading it."""
+    """Open a project, or a temporary one with a corpus as its gold. The remarks on reading it come too."""
     if is_project(Path(path)):
         with Desk.open(path, vocabulary=vocabulary, background=background) as desk:
             yield desk, []
@@ -97,7 +104,7 @@ def gold_set(
 
 
 def jimeno_yepes_2010(desk: Desk, *, seed: int = 0, progress: Progress = silent) -> PaperTables:
-    """Tables 3 to 6 of Jimeno-Yepes and Aronson (2010), with its ten folds."""
+    """Compute tables 3 to 6 of Jimeno-Yepes and Aronson (2010), with its ten folds."""
     results = _evaluated(desk, list(_TABLE_3), desk.settings.background, 10, seed, progress)
     in_jdi_set = results.terms.sums(results.attributes["jdi"] == JDI_SET) > 0
     rows: list[Sequence[Cell]] = [
@@ -128,7 +135,7 @@ def jimeno_yepes_2010(desk: Desk, *, seed: int = 0, progress: Progress = silent)
 def antunes_2017(
     desk: Desk, backgrounds: Sequence[str] = (), *, seed: int = 0, progress: Progress = silent
 ) -> PaperTables:
-    """Tables 1 to 8 of Antunes and Matos (2017), with a column for each background's word vectors."""
+    """Compute tables 1 to 8 of Antunes and Matos (2017), with a column for each background's word vectors."""
     names = list(dict.fromkeys(backgrounds)) or [desk.settings.background]
     built = [open_background(name).info.settings for name in names]
     headings = [f"{name} (S{b.size}, W{b.window})" for name, b in zip(names, built, strict=True)]
@@ -160,22 +167,15 @@ def _evaluated(
 ) -> Evaluation:
     vocabulary = desk.knowledge().vocabulary
     desk.refresh(progress)
-    results = evaluate(
-        desk.gold(),
-        methods,
-        vocabulary,
-        open_background(background),
-        folds=folds,
-        seed=seed,
-        progress=progress,
-    )
+    words = open_background(background)
+    results = evaluate(desk.gold(), methods, vocabulary, words, folds=folds, seed=seed, progress=progress)
     if not len(results):
         raise DeskError(statements.headline(results))
     return results
 
 
 def _over_folds(results: Evaluation) -> Callable[[Evaluation, str], str | None]:
-    """Writes a method's accuracy as the paper does, over the same folds that the learners had."""
+    """Return a function that writes a method's accuracy as the paper does, over the learners' folds."""
     folds = np.empty(len(results), int)
     for rows in results.term_rows.values():
         labels = [Label(answer.mention, right_concepts(answer)) for answer in results.answers[rows]]
@@ -207,7 +207,7 @@ def _title(paper: str, results: Evaluation) -> str:
 
 
 def _notes(runs: Sequence[Evaluation]) -> list[str]:
-    """What was left out, and each reason for which some method answered under half of the time."""
+    """Say what was left out, and each reason for which some method answered under half of the time."""
     silent: dict[str, dict[str, None]] = {}
     for run in runs:
         for method in run.methods:
@@ -215,8 +215,8 @@ def _notes(runs: Sequence[Evaluation]) -> list[str]:
                 reason = run.reasons(method).most_common(1)[0][0]
                 silent.setdefault(reason, {})[registry.name_of(method)] = None
     return [
-        *statements.cautions(runs[0], Metrics({}, [])),
-        *statements.notes(runs[0], Metrics({}, [])),
+        *statements.cautions(runs[0], {}),
+        *statements.notes(runs[0], {}),
         *(
             f"Mostly no answer from {', '.join(names)}: {reason.rstrip('.')}."
             for reason, names in silent.items()

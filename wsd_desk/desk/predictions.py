@@ -1,4 +1,4 @@
-"""Other systems' predictions as columns of a project. They never become gold."""
+"""Other systems' predictions become columns of a project. They never become gold."""
 
 from __future__ import annotations
 
@@ -9,38 +9,47 @@ from functools import lru_cache, partial
 from pathlib import Path
 
 from wsd_desk.desk.desk import Desk
-from wsd_desk.desk.predictions_files import Claim, claims
 from wsd_desk.errors import DeskError
 from wsd_desk.formats import Report
+from wsd_desk.formats.predictions import StatedPrediction, read_predictions
 from wsd_desk.methods import registry
 from wsd_desk.phrases import counted
 from wsd_desk.progress import Progress, silent
 from wsd_desk.project import predictions as stored
 from wsd_desk.records import Document, Prediction
 
+__all__ = [
+    "ImportedPredictions",
+    "import_predictions",
+    "remove_predictions",
+    "spec_for",
+    "suggested_name",
+    "systems",
+]
+
 _NAME = re.compile(r"\w[\w.+-]{0,39}")
 
 
 @dataclass(frozen=True, slots=True)
 class ImportedPredictions:
+    """This says how many predictions came in, with remarks on what was left out."""
+
     system: str
     count: int
     remarks: list[str]
 
     def lines(self) -> list[str]:
-        return [
-            f"Imported {counted(self.count, 'prediction')} as the method {spec_for(self.system)}.",
-            *self.remarks,
-        ]
+        what = counted(self.count, "prediction")
+        return [f"Imported {what} as the method {spec_for(self.system)}.", *self.remarks]
 
 
 def spec_for(system: str) -> str:
-    """The method that shows a system's predictions."""
+    """Return the spec of the method that shows a system's predictions."""
     return f"{registry.IMPORTED}:system={system}"
 
 
 def systems(desk: Desk) -> dict[str, int]:
-    """The imported systems, with how many predictions each has."""
+    """Return the imported systems, with how many predictions each has."""
     return {name: count for name, count in stored.systems(desk.project).items() if _NAME.fullmatch(name)}
 
 
@@ -49,21 +58,20 @@ def suggested_name(path: Path) -> str:
 
 
 def import_predictions(
-    desk: Desk, path: Path | str, system: str = "", progress: Progress = silent
+    desk: Desk, path: Path | str, system: str = "", progress: Progress = silent, encoding: str = ""
 ) -> ImportedPredictions:
     """Store a file's predictions in place of the system's earlier ones, and show them as a column."""
-    path, report = Path(path), Report()
+    path, report = Path(path), Report(encoding=encoding)
     system = system.strip() or suggested_name(path)
     if not _NAME.fullmatch(system):
         raise DeskError(f"A system's name is up to 40 letters, digits, dots and hyphens, not “{system}”.")
     if not path.exists():
         raise DeskError(f"{path}: no such file.")
-    placed = _placed(desk, claims(path, report, progress), partial(report.remark, file=path))
+    placed = _placed(desk, read_predictions(path, report, progress), partial(report.remark, file=path))
     count = stored.add(desk.project, desk.curator, system, placed)
     if not count:
-        raise DeskError(
-            "\n".join([f"{path}: has no predictions about this project's documents.", *report.lines()])
-        )
+        problem = f"{path}: has no predictions about this project's documents."
+        raise DeskError("\n".join([problem, *report.lines()]))
     if spec_for(system) not in desk.settings.columns:
         desk.configure(columns=(*desk.settings.columns, spec_for(system)))
     return ImportedPredictions(system, count, report.lines())
@@ -80,17 +88,15 @@ def remove_predictions(desk: Desk, system: str) -> None:
         desk.configure(columns=kept or (desk.settings.suggestion,))
 
 
-def _placed(desk: Desk, stated: Iterable[Claim], remark: partial[None]) -> Iterator[Prediction]:
+def _placed(desk: Desk, stated: Iterable[StatedPrediction], remark: partial[None]) -> Iterator[Prediction]:
     documents = lru_cache(maxsize=1024)(partial(_documents, desk))
     resolve = lru_cache(maxsize=1 << 16)(desk.vocabulary.resolve)
     for claim in stated:
         where = f"{claim.document} {claim.spans[0][0]}-{claim.spans[-1][1]}"
         named = documents(claim.document, claim.hash)
-        fitting = [document for document in named if _fits(claim, document)]
+        fitting = [document for document in named if claim.fits(document.text)]
         if len(fitting) > 1:  # benchmarks hold several texts under one PMID
-            fitting = [
-                document for document in fitting if claim.spans in desk.document_state(document).states
-            ]
+            fitting = [each for each in fitting if claim.spans in desk.document_state(each).states]
         if not named:
             remark("Predictions about documents that the project lacks", line=claim.line, detail=where)
         elif not fitting:
@@ -101,16 +107,9 @@ def _placed(desk: Desk, stated: Iterable[Claim], remark: partial[None]) -> Itera
 
 
 def _documents(desk: Desk, name: str, hash_: str) -> list[Document]:
-    """The project's document with this text, or else those with this id."""
+    """Return the project's document with this text, or else those with this id."""
     project = desk.project
     if hash_ and (page := project.page(hash_)) and page.present:
         return [page.document]
     pages = project.with_id(name) or filter(None, [project.page(name)])
     return [page.document for page in pages if page.present and name]
-
-
-def _fits(claim: Claim, document: Document) -> bool:
-    if not all(0 <= start < end <= len(document.text) for start, end in claim.spans):
-        return False
-    text = " ".join(document.text[start:end] for start, end in claim.spans)
-    return not claim.quote or text.casefold().split() == claim.quote.casefold().split()

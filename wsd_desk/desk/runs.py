@@ -1,4 +1,4 @@
-"""Keeping evaluations in the project, to compare and repeat them."""
+"""Evaluations are kept in the project as runs, to be compared and repeated."""
 
 from __future__ import annotations
 
@@ -14,7 +14,7 @@ from wsd_desk import __version__
 from wsd_desk.desk.desk import Desk
 from wsd_desk.desk.evaluating import Study
 from wsd_desk.errors import DeskError
-from wsd_desk.evaluation.runs import Kept, Run, packed_credit
+from wsd_desk.evaluation.runs import MethodResult, Run, compare, packed_credit, runs_table, same_results
 from wsd_desk.methods import registry
 from wsd_desk.methods.knowledge_based.aec import kept as pubmed_searches
 from wsd_desk.methods.settings import written_settings
@@ -22,26 +22,39 @@ from wsd_desk.phrases import single_spaced
 from wsd_desk.progress import Progress, silent
 from wsd_desk.project.entries import Slot, new_id, now
 from wsd_desk.project.index import forget_vanished
+from wsd_desk.tables import Table
+
+__all__ = [
+    "Run",
+    "compare",
+    "keep",
+    "kept_run",
+    "kept_runs",
+    "listing",
+    "new_name",
+    "remove",
+    "repeat",
+    "run_of",
+    "same_results",
+]  # fmt: skip
 
 _FORMAT = 1
 
 
 def run_of(study: Study, name: str = "") -> Run:
-    """A study's results as they stand, with all that they depend on."""
+    """Return a study's results as they stand, with all that they depend on."""
     desk, evaluation = study.desk, study.evaluation
-    if not len(evaluation):
-        raise DeskError(study.summary.headline)
-    metrics = study.summary.figures.methods
+    study.summary.require_gold()
     methods = {
-        method: Kept(
-            _in_full(method),
-            f.accuracy,
-            *f.interval,
-            f.macro_accuracy,
-            f.coverage,
-            packed_credit(evaluation, method),
+        spec: MethodResult(
+            _in_full(spec),
+            m.accuracy,
+            *m.interval,
+            m.macro_accuracy,
+            m.coverage,
+            packed_credit(evaluation, spec),
         )
-        for method, f in metrics.items()
+        for spec, m in study.summary.figures.methods.items()
     }
     return Run(
         name=name,
@@ -64,7 +77,8 @@ def run_of(study: Study, name: str = "") -> Run:
 def keep(study: Study, name: str = "", progress: Progress = silent) -> Run:
     """Store the study's results on all the gold, under a name that is new or else made up."""
     name = new_name(study.desk, name)
-    study.refresh(progress, exact=True)
+    study.refresh(progress)
+    study.settle(progress)
     whole = copy(study)
     whole.narrow()
     run = run_of(whole, name)
@@ -73,6 +87,7 @@ def keep(study: Study, name: str = "", progress: Progress = silent) -> Run:
 
 
 def new_name(desk: Desk, name: str) -> str:
+    """Check that no run has this name, or make one up if it is empty."""
     taken, name = {run.name for run in kept_runs(desk)}, single_spaced(name)
     if name in taken:
         raise DeskError(f"There is already a run “{name}”. Choose another name, or remove that one.")
@@ -80,8 +95,13 @@ def new_name(desk: Desk, name: str) -> str:
 
 
 def kept_runs(desk: Desk) -> list[Run]:
-    """Oldest first."""
+    """List the runs, oldest first."""
     return list(_stored(desk).values())
+
+
+def listing(desk: Desk) -> Table:
+    """Return a table of the runs, oldest first."""
+    return runs_table(kept_runs(desk))
 
 
 def kept_run(desk: Desk, name: str) -> Run:
@@ -131,7 +151,8 @@ def _stored(desk: Desk) -> dict[str, Run]:
             if stored.pop("format") > _FORMAT:
                 raise DeskError(f"{desk.path} has a run that a newer WSD Desk kept. Upgrade to see its runs.")
             run = Run(
-                **stored | {"methods": {method: Kept(**kept) for method, kept in stored["methods"].items()}}
+                **stored
+                | {"methods": {method: MethodResult(**kept) for method, kept in stored["methods"].items()}}
             )
         except (TypeError, LookupError, AttributeError) as error:
             raise DeskError(f"{desk.path}: a kept run is damaged ({error}).") from error

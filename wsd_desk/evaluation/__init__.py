@@ -1,1 +1,1 @@
-"""Measuring methods against gold, and curators against each other."""
+"""This package measures methods against gold, and curators against each other."""

@@ -1,4 +1,4 @@
-"""What is known of each gold mention apart from any method: its term, document, sense and slices."""
+"""Attributes are what is known of a gold mention apart from any method: its term, document, sense and slices."""
 
 from __future__ import annotations
 
@@ -9,6 +9,7 @@ import numpy as np
 
 from wsd_desk.evaluation.gold import TermGold, group_of
 from wsd_desk.records import Concept, ConceptId, Decision
+from wsd_desk.text.abbreviations import is_abbreviation
 
 SLICES = {
     "kind": "Kind of term",
@@ -19,9 +20,9 @@ SLICES = {
     "how": "How decided",
     "queue": "Queue",
 }
-"""The columns by which results can be sliced, and their titles."""
+"""These are the attributes by which results can be sliced, with their titles."""
 
-ATTRIBUTES = np.dtype([(name, "O") for name in ("term", "group", "sense", *SLICES)] + [("swayed", "?")])
+ATTRIBUTES = np.dtype([(name, "O") for name in ("term", "group", "sense", *SLICES)] + [("anchored", "?")])
 
 JDI_SET = "in the JDI set"
 ONE_SENSE = "one sense"
@@ -29,10 +30,10 @@ SKEWED = 0.7  # the commonest sense's share
 
 
 def attributes_of(gold: TermGold, concepts: Mapping[ConceptId, Concept]) -> np.ndarray:
-    """A `FACT` for each evaluated mention of a term. `concepts` holds the candidates that are known."""
+    """Return a row of `ATTRIBUTES` for each evaluated mention. `concepts` holds the known candidates."""
     if not gold.labels:
         return np.empty(0, ATTRIBUTES)
-    kind = "abbreviations" if _is_abbreviation(gold.term) else "words"
+    kind = "abbreviations" if is_abbreviation(gold.term, in_text=False) else "words"
     skew = _skew(Counter(label.concepts for label in gold.labels))
     distinct = all(_types_differ(c, concepts) for c in {label.mention.candidates for label in gold.labels})
     rows = [
@@ -47,28 +48,21 @@ def attributes_of(gold: TermGold, concepts: Mapping[ConceptId, Concept]) -> np.n
             answer.decision.curator or "unnamed",
             _how(answer.decision),
             answer.decision.queue or "no queue",
-            answer.decision.how in ("accepted", "bulk") or _agreed_when_shown(answer.decision),
+            _took_suggestion(answer.decision),
         )
         for answer, label in zip(gold.answers, gold.labels, strict=True)
     ]
     return np.array(rows, dtype=ATTRIBUTES)
 
 
-def _is_abbreviation(term: str) -> bool:
-    """True for "CA", "mTOR" and "Ca"; false for "cold" and "Cold"."""
-    return any(map(str.isupper, term[1:] if len(term) > 3 else term)) and " " not in term
-
-
 def _skew(senses: Counter[tuple[ConceptId, ...]]) -> str:
     if len(senses) == 1:
         return ONE_SENSE
-    if max(senses.values()) >= SKEWED * senses.total():
-        return "skewed"
-    return "balanced"
+    return "skewed" if max(senses.values()) >= SKEWED * senses.total() else "balanced"
 
 
 def _types_differ(candidates: tuple[ConceptId, ...], concepts: Mapping[ConceptId, Concept]) -> bool:
-    """Whether JDI could tell these candidates apart."""
+    """Tell whether JDI could tell these candidates apart."""
     types = {frozenset(t.id for t in concepts[c].types) for c in candidates if c in concepts}
     return len(types - {frozenset()}) == len(candidates)
 
@@ -77,8 +71,9 @@ def _semantic_group(concept: Concept | None) -> str:
     return min((t.group for t in concept.types if t.group), default="unknown") if concept else "unknown"
 
 
-def _agreed_when_shown(decision: Decision) -> bool:
-    return decision.how == "chosen" and decision.suggested in decision.concepts
+def _took_suggestion(decision: Decision) -> bool:
+    agreed = decision.how == "chosen" and decision.suggested in decision.concepts
+    return agreed or decision.how in ("accepted", "bulk")
 
 
 def _how(decision: Decision) -> str:

@@ -1,4 +1,4 @@
-"""Learning curves: accuracy as the labels of each term grow."""
+"""Learning curves show accuracy as the labels of each term grow."""
 
 from __future__ import annotations
 
@@ -16,11 +16,11 @@ _ENOUGH_MENTIONS = 3000
 
 @dataclass(frozen=True)
 class Curves:
-    """Evaluations of the same mentions and folds, by the most training labels a term; None for all."""
+    """Each point evaluates the same mentions and folds, with a cap on a term's training labels or with None."""
 
     points: dict[int | None, Evaluation]
     terms: int
-    """How many the gold has. The curves use a seeded sample of them if it is large."""
+    """The gold has this many terms. If it is large, the curves use a seeded sample of them."""
 
     @property
     def full(self) -> Evaluation:
@@ -35,7 +35,7 @@ class Curves:
 def learning_curves(
     evaluator: Evaluator, evaluation: Evaluation, within: MentionFilter, progress: Progress = silent
 ) -> Curves:
-    """For the mentions that `within` picks out of the evaluator's last evaluation."""
+    """Compute the curves for those mentions of the evaluator's last evaluation that pass `within`."""
     sizes = dict(zip(evaluation.terms.names, evaluation.terms.sizes.tolist(), strict=True))
     terms = set(evaluation.attributes["term"][within.rows(evaluation)])
     sample, mentions = [], 0
@@ -51,6 +51,6 @@ def learning_curves(
         def report(stage: str, done: int, total: int, step: int = step) -> None:
             progress("Drawing learning curves", step * total + done, len(steps) * total)
 
-        point = evaluator.evaluate(evaluation.methods, report, terms=sample, most_labels=size)
+        point = evaluator.evaluate(evaluation.methods, report, terms=sample, max_labels=size)
         points[size] = point.where(within.rows(point))
     return Curves(points, len(terms))

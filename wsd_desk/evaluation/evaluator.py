@@ -1,4 +1,4 @@
-"""Running methods over gold, term by term, so that a change to one term recomputes only that term."""
+"""The evaluator runs methods over gold term by term, so that a change to one term recomputes only that term."""
 
 from __future__ import annotations
 
@@ -15,7 +15,7 @@ from wsd_desk.evaluation.attributes import ATTRIBUTES, attributes_of
 from wsd_desk.evaluation.gold import MISSED, NO_CHOICE, TermGold, by_term, digest
 from wsd_desk.evaluation.outcomes import OUTCOME
 from wsd_desk.evaluation.results import FOLDS, MAX_FOLDS, SEED, Evaluation
-from wsd_desk.evaluation.term import Term, pending_rows
+from wsd_desk.evaluation.term_outcomes import TermOutcomes, pending_rows
 from wsd_desk.methods import registry
 from wsd_desk.methods.knowledge import Knowledge
 from wsd_desk.methods.protocol import Method
@@ -28,9 +28,9 @@ if TYPE_CHECKING:
 
 
 class Evaluator:
-    """Holds gold and the marks made so far.
+    """An evaluator holds gold and the outcomes computed so far.
 
-    `peers` gives the mentions of a term that a method may `prepare` on; by default, the evaluated ones.
+    `peers` gives the mentions of a term that a method may `prepare` on, by default the evaluated ones.
     `method_for` makes a method from its spec.
     """
 
@@ -50,14 +50,14 @@ class Evaluator:
         self.folds, self.seed = folds, seed
         self._knowledge = knowledge
         self._overlap = 0
-        self._started = self._drifted = False
+        self._started = self.drifted = False
         self._peers = peers
         self._method_for = method_for
-        self.terms: dict[str, Term] = {}
+        self.terms: dict[str, TermOutcomes] = {}
         self._names: dict[ConceptId, str] = {}
 
     def set_gold(self, answers: Iterable[Answer]) -> None:
-        """Replace all the gold. Terms whose labels are the same keep their marks."""
+        """Replace all the gold. Terms whose labels are the same keep their outcomes."""
         terms = by_term(answers)
         for term in terms.keys() | self.terms.keys():
             self.set_term(term, terms.get(term, ()))
@@ -73,26 +73,26 @@ class Evaluator:
                 filter(all, zip(answer.decision.concepts, answer.decision.names, strict=False))
             )
         self._names.update((concept.id, concept.name) for concept in concepts.values())
-        made = Term(gold, attributes_of(gold, concepts))
+        made = TermOutcomes(gold, attributes_of(gold, concepts))
         if term in self.terms:
             made.take_over(self.terms[term], same_peers=self._peers is not None)
         self.terms[term] = made
 
     def forget(self, stale: Callable[[str, str], bool]) -> None:
-        """Drop the marks for which `stale(term, method)` holds."""
+        """Drop the outcomes for which `stale(term, method)` holds."""
         if sum(term.forget(partial(stale, name)) for name, term in self.terms.items()):
             self._knowledge = replace(self._knowledge)  # without the rankings that its methods remember
 
     def settle(self) -> None:
-        """Make the next evaluation equal to a fresh one.
+        """Make the next evaluation equal to a fresh one, which it is unless the evaluator has `drifted`.
 
-        New gold can take a PMID out of the background that earlier marks drew on. That leaks
-        nothing, since those marks are of other PMIDs, but a fresh run would not use it.
+        New gold can take a PMID out of the background that earlier outcomes drew on. That leaks
+        nothing, since those outcomes are of other PMIDs, but a fresh run would not use it.
         """
         self._exclude()
-        if self._drifted:
+        if self.drifted:
             self.forget(lambda term, method: True)
-            self._drifted = False
+            self.drifted = False
 
     def evaluate(
         self,
@@ -100,11 +100,11 @@ class Evaluator:
         progress: Progress = silent,
         *,
         terms: Iterable[str] | None = None,
-        most_labels: int | None = None,
+        max_labels: int | None = None,
     ) -> Evaluation:
-        """Mark whatever is not marked yet. If `progress` cancels, the terms done so far are kept.
+        """Compute whatever is pending. If `progress` cancels, the terms done so far are kept.
 
-        `terms` restricts the result; `most_labels` caps the training labels of each term and fold.
+        `terms` restricts the result; `max_labels` caps the training labels of each term and fold.
         """
         self._exclude()
         self._started = True
@@ -112,20 +112,12 @@ class Evaluator:
         chosen = [self.terms[term] for term in sorted(self.terms if terms is None else terms)]
         used = [term for term in chosen if term.gold.labels]
         outcomes = {
-            spec: [term.outcomes(spec, method, most_labels) for term in used] for spec, method in made.items()
+            spec: [term.outcomes(spec, method, max_labels) for term in used] for spec, method in made.items()
         }
         done, total = 0, sum(len(pending_rows(each)) for of_method in outcomes.values() for each in of_method)
-        for number, term in enumerate(used):
-            due = [
-                (made[spec], outcomes[spec][number])
-                for spec in made
-                if len(pending_rows(outcomes[spec][number]))
-            ]
-            if due:
-                for count in term.mark(
-                    due, partial(self._peers_of, term), self.folds, self.seed, most_labels
-                ):
-                    progress("Evaluating", done := done + count, total)
+        for term in used:
+            for count in term.run(made, self._peers, self.folds, self.seed, max_labels):
+                progress("Evaluating", done := done + count, total)
         left_out = sum((term.gold.left_out for term in chosen), Counter[str]())
         found = sum(len(term.gold.labels) for term in used) + left_out[NO_CHOICE]
         return Evaluation(
@@ -140,7 +132,7 @@ class Evaluator:
             folds=self.folds,
             seed=self.seed,
             fingerprint=digest(term.gold.fingerprint for term in used),
-            names=self._names,
+            name_of=lambda concept: self._names.get(concept, concept),
         )
 
     def pmids(self) -> frozenset[str]:
@@ -151,12 +143,9 @@ class Evaluator:
         background, changed = self._knowledge.background, pmids ^ self._knowledge.excluded
         if not changed:
             return
-        self._drifted |= self._started and background.overlap(changed) > 0
+        self.drifted |= self._started and background.overlap(changed) > 0
         self._knowledge = replace(self._knowledge, excluded=pmids)
         self._overlap = background.overlap(pmids)
-
-    def _peers_of(self, term: Term) -> Sequence[Mention]:
-        return self._peers(term.gold.term) if self._peers else [label.mention for label in term.gold.labels]
 
 
 def _joined(arrays: list[np.ndarray], dtype: np.dtype) -> np.ndarray:

@@ -1,4 +1,4 @@
-"""Which mentions stand behind a cell or a point."""
+"""A filter says which mentions stand behind a cell or a point."""
 
 from __future__ import annotations
 
@@ -14,23 +14,18 @@ from wsd_desk.records import ConceptId
 
 @dataclass(frozen=True, slots=True)
 class MentionFilter:
-    """A set of evaluated mentions. Each field that is given narrows it."""
+    """A filter selects evaluated mentions. Each field that is given narrows it."""
 
     term: str | None = None
-    slice: tuple[str, str] | None = None
-    """A key of `SLICES` and one of its values."""
+    slice: tuple[str, str] | None = None  # a key of SLICES and one of its values
     method: str | None = None
-    versus: str | None = None
-    """Those that exactly one of `method` and `versus` got right."""
-    winner: int | None = None
-    """With `versus`: 0 for those that `method` got right, 1 for the others."""
+    versus: str | None = None  # keeps those that exactly one of `method` and `versus` got right
+    winner: int | None = None  # with `versus`, 0 keeps those that `method` got right, and 1 the others
     sense: tuple[ConceptId, ...] | None = None
-    predicted: ConceptId | None = None
-    """Empty for those that `method` did not answer."""
+    predicted: ConceptId | None = None  # empty keeps those that `method` did not answer
     confidence: tuple[float, float] | None = None
     answered: bool | None = None
-    most_labels: int | None = None
-    """The point of a learning curve whose marks are meant."""
+    max_labels: int | None = None  # the point of a learning curve whose outcomes are meant; 0 is the last
 
     def __or__(self, other: MentionFilter) -> MentionFilter:
         given = {f.name: value for f in fields(other) if (value := getattr(other, f.name)) is not None}
@@ -42,7 +37,7 @@ class MentionFilter:
         return named[::-1] if self.winner else named
 
     def rows(self, evaluation: Evaluation) -> np.ndarray:
-        """The mentions' row numbers, with the method's errors first."""
+        """Return the mentions' row numbers, with the method's errors first."""
         attributes, keep = evaluation.attributes, np.ones(len(evaluation), bool)
         if self.term is not None:
             keep &= attributes["term"] == self.term
@@ -84,11 +79,11 @@ class MentionFilter:
             parts.append("no answer")
         if self.confidence:
             parts.append("confidence {:.2f} to {:.2f}".format(*self.confidence))
-        if self.most_labels:
-            parts.append(f"at most {counted(self.most_labels, 'label')} a term")
+        if self.max_labels:
+            parts.append(f"at most {counted(self.max_labels, 'label')} a term")
         return " · ".join(parts) or "All evaluated mentions"
 
 
 def right_and_wrong(evaluation: Evaluation, right: str, wrong: str) -> np.ndarray:
-    """A mask of the mentions that one method got right and the other did not."""
+    """Return a mask of the mentions that one method got right and the other did not."""
     return (evaluation.credit(right) == 1) & (evaluation.credit(wrong) < 1)

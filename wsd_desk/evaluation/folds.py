@@ -1,4 +1,4 @@
-"""Seeded folds for one term: stratified by sense, grouped by PMID."""
+"""A term's folds are seeded, stratified by sense and grouped by PMID."""
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
@@ -8,7 +8,7 @@ from wsd_desk.records import Label
 
 
 def shuffled_groups(labels: Sequence[Label], seed: int) -> list[list[int]]:
-    """The labels' positions by PMID, in a seeded order that does not depend on the order given."""
+    """Return the labels' positions by PMID, in a seeded order that does not depend on the order given."""
     groups = defaultdict(list)
     for position, label in enumerate(labels):
         groups[group_of(label.mention.document)].append(position)
@@ -17,7 +17,7 @@ def shuffled_groups(labels: Sequence[Label], seed: int) -> list[list[int]]:
 
 
 def assign_folds(labels: Sequence[Label], folds: int, seed: int) -> list[int]:
-    """A fold for each label. With fewer PMIDs than folds, each PMID is a fold.
+    """Return a fold for each label. With fewer PMIDs than folds, each PMID is a fold.
 
     Each PMID, largest first, joins the fold that has least of its senses. scikit-learn's
     `StratifiedGroupKFold` refuses a term whose senses are all rarer than the number of folds.

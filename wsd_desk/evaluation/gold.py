@@ -1,4 +1,4 @@
-"""Which gold decisions an evaluation can use."""
+"""These rules say which gold decisions an evaluation can use."""
 
 from __future__ import annotations
 
@@ -20,11 +20,11 @@ LEFT_OUT = {
     MISSED: "with the right concept not among the candidates",
     NO_CHOICE: "with only one candidate",
 }
-"""Why a gold mention may be left out, and the words for it."""
+"""These are the reasons for leaving a gold mention out, with the words for each."""
 
 
 def group_of(document: Document) -> str:
-    """What folds and resamples keep together: all the texts of one PMID.
+    """Return the key of what folds and resamples keep together, which is all the texts of one PMID.
 
     Other ids, such as file names, may repeat by chance.
     """
@@ -32,12 +32,12 @@ def group_of(document: Document) -> str:
 
 
 def right_concepts(answer: Answer) -> tuple[ConceptId, ...]:
-    """The candidates that count as right, sorted."""
+    """Return the candidates that count as right, sorted."""
     return tuple(sorted(set(answer.decision.concepts).intersection(answer.mention.candidates)))
 
 
 def why_left_out(answer: Answer) -> str | None:
-    """A key of `LEFT_OUT`, or None if the mention is a choice that a method can get right."""
+    """Return a key of `LEFT_OUT`, or None if the mention is a choice that a method can get right."""
     if answer.decision.outcome in LEFT_OUT:
         return answer.decision.outcome
     if not right_concepts(answer):
@@ -47,19 +47,19 @@ def why_left_out(answer: Answer) -> str | None:
 
 @dataclass(frozen=True, eq=False)
 class TermGold:
-    """A term's gold: the answers to evaluate, in an order of their own, and counts of the rest."""
+    """A term's gold is the answers to evaluate, in an order of their own, and counts of the rest."""
 
     term: str
     answers: tuple[Answer, ...]
     labels: tuple[Label, ...]
     left_out: Counter[str]
     states: tuple[str, ...]
-    """For each label, all that its marks depend on: the text, id, spans, candidates and right concepts."""
+    """A label's state is all that its outcomes depend on: the text, id, spans, candidates and right concepts."""
     fingerprint: str
 
     @classmethod
     def of(cls, term: str, answers: Iterable[Answer], unsettled: Iterable[str] = ()) -> TermGold:
-        """`unsettled` has a key of `LEFT_OUT` for each mention that is answered, but is not gold."""
+        """Sort out a term's answers. `unsettled` has a key of `LEFT_OUT` for each mention that is answered, but is not gold."""
         kept, left_out = [], Counter(unsettled)
         for answer in answers:
             if reason := why_left_out(answer):
@@ -68,18 +68,14 @@ class TermGold:
                 kept.append(answer)
         kept.sort(key=lambda answer: answer.mention.key)
         labels = tuple(Label(answer.mention, right_concepts(answer)) for answer in kept)
-        states = tuple(
-            repr(
-                (
-                    label.mention.key,
-                    label.mention.document.id,
-                    sorted(label.mention.candidates),
-                    label.concepts,
-                )
-            )
-            for label in labels
-        )
+        states = tuple(map(_state, labels))
         return cls(term, tuple(kept), labels, left_out, states, digest([term, *states]))
+
+
+def _state(label: Label) -> str:
+    return repr(
+        (label.mention.key, label.mention.document.id, sorted(label.mention.candidates), label.concepts)
+    )
 
 
 def by_term(answers: Iterable[Answer]) -> dict[str, list[Answer]]:

@@ -1,4 +1,4 @@
-"""Marking a method's rankings against gold, mention by mention."""
+"""An outcome is how one method's ranking of one mention fared against the gold."""
 
 from __future__ import annotations
 
@@ -22,13 +22,12 @@ OUTCOME = np.dtype(
         ("reason", "O"),  # why there is no winner, or the method's caveat
     ]
 )
-"""One row of a method's marks."""
 
 
-def mark(
+def outcomes_of(
     labels: Sequence[Label], rankings: Sequence[Ranking], *, probabilities: bool, seconds: float
 ) -> np.ndarray:
-    """A `MARK` for each label."""
+    """Return a row of `OUTCOME` for each label."""
     each = seconds / max(len(labels), 1)
     rows = [_row(*pair, probabilities, each) for pair in zip(labels, rankings, strict=True)]
     return np.array(rows, dtype=OUTCOME)
@@ -41,7 +40,7 @@ def _row(label: Label, ranking: Ranking, probabilities: bool, seconds: float) ->
     reciprocal = _reciprocal_rank(above, len(tied), _right(label, tied))
     if not winners:
         return credit, reciprocal, False, nan, seconds, "", ranking.reason or "no answer"
-    confidence = _confidence(ranking, probabilities)
+    confidence = max(ranking.scores.values()) if probabilities else ranking.margin
     if len(winners) > 1:
         return credit, reciprocal, False, confidence, seconds, "", ranking.reason or TIE
     return credit, reciprocal, True, confidence, seconds, winners[0], ranking.reason
@@ -52,7 +51,7 @@ def _right(label: Label, concepts: Sequence[str]) -> int:
 
 
 def _first_right(label: Label, ranking: Ranking) -> tuple[tuple[str, ...], int]:
-    """The candidates that tie with the best right one, and how many come before them."""
+    """Return the candidates that tie with the best right one, and how many come before them."""
     rest = dict(ranking.scores)
     while not _right(label, tied := Ranking(rest).winners):
         for concept in tied:
@@ -61,11 +60,6 @@ def _first_right(label: Label, ranking: Ranking) -> tuple[tuple[str, ...], int]:
 
 
 def _reciprocal_rank(above: int, tied: int, right: int) -> float:
-    """The mean of 1/rank over all the orders of `tied` candidates, of which `right` are right."""
+    """Return the mean of 1/rank over all the orders of `tied` candidates, of which `right` are right."""
     places = range(1, tied - right + 2)
     return sum(comb(tied - place, right - 1) / comb(tied, right) / (above + place) for place in places)
-
-
-def _confidence(ranking: Ranking, probabilities: bool) -> float:
-    first, second, *_ = *sorted(ranking.scores.values(), reverse=True), 0.0
-    return first if probabilities else first - second

@@ -1,9 +1,9 @@
-"""What an evaluation found, one row a mention."""
+"""An evaluation holds what was found, with one row a mention."""
 
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
@@ -19,29 +19,24 @@ SEED = 0
 
 @dataclass(frozen=True, eq=False)
 class Evaluation:
-    """Evaluated mentions and each method's marks for them. All arrays have one row a mention."""
+    """An evaluation holds gold mentions and each method's outcomes on them. Its arrays have one row a mention.
 
-    answers: np.ndarray
-    """Of `Answer`, term by term."""
-    attributes: np.ndarray
-    """Of `facts.FACT`: each mention's term, PMID, sense and slices."""
-    outcomes: Mapping[str, np.ndarray]
-    """Of `marks.MARK`, for each method by its spec."""
+    `left_out`, `candidate_recall` and `overlap` are always of all the gold, even if `scope` names a slice of it.
+    """
+
+    answers: np.ndarray  # of Answer, term by term
+    attributes: np.ndarray  # of ATTRIBUTES
+    outcomes: Mapping[str, np.ndarray]  # of OUTCOME, by the method's spec
     learners: frozenset[str] = frozenset()
     probabilistic: frozenset[str] = frozenset()
-    left_out: Counter[str] = field(default_factory=Counter)
-    """Counts of the gold that was not evaluated, by the keys of `gold.LEFT_OUT`."""
-    candidate_recall: float | None = None
-    """How often a right concept was among the candidates, of all the gold that names a concept."""
-    overlap: int = 0
-    """How many evaluated PMIDs are in the background."""
+    left_out: Counter[str] = field(default_factory=Counter)  # by the keys of LEFT_OUT
+    candidate_recall: float | None = None  # over all the gold that names a concept
+    overlap: int = 0  # evaluated PMIDs that are in the background
     scope: str = ""
-    """Which slice of the gold this is, if not all. The three fields above are always of all."""
     folds: int = FOLDS
     seed: int = SEED
-    fingerprint: str = ""
-    """Of the evaluated gold."""
-    names: Mapping[ConceptId, str] = field(default_factory=dict)
+    fingerprint: str = ""  # of the evaluated gold
+    name_of: Callable[[ConceptId], str] = str
 
     def __len__(self) -> int:
         return len(self.answers)
@@ -51,12 +46,12 @@ class Evaluation:
         return list(self.outcomes)
 
     def where(self, rows: np.ndarray) -> Evaluation:
-        """The same results on some of the mentions, given as a mask or as row numbers."""
+        """Return the same results on some of the mentions, given as a mask or as row numbers."""
         outcomes = {method: outcomes[rows] for method, outcomes in self.outcomes.items()}
         return replace(self, answers=self.answers[rows], attributes=self.attributes[rows], outcomes=outcomes)
 
     def name(self, *concepts: ConceptId) -> str:
-        return " / ".join(self.names.get(concept, concept) for concept in concepts)
+        return " / ".join(map(self.name_of, filter(None, concepts)))
 
     @cached_property
     def term_rows(self) -> dict[str, np.ndarray]:
@@ -78,7 +73,7 @@ class Evaluation:
         return float(self.credit(method).mean())
 
     def term_accuracy(self, method: str) -> np.ndarray:
-        """In the order of `terms.names`."""
+        """Return the method's accuracy on each term, in the order of `terms.names`."""
         return self.terms.means(self.credit(method))
 
     def macro_accuracy(self, method: str) -> float:
@@ -88,13 +83,13 @@ class Evaluation:
         return float(self.outcomes[method]["answered"].mean())
 
     def reasons(self, method: str, *, answered: bool = False) -> Counter[str]:
-        """Why a method gave no answer, and how often; or else the caveats on its answers."""
+        """Count the reasons why a method gave no answer or, if `answered`, the caveats on its answers."""
         outcomes = self.outcomes[method]
         return Counter(filter(None, outcomes["reason"][outcomes["answered"] == answered].tolist()))
 
 
 class Levels:
-    """The distinct values of a column, sorted, and which of them each row has."""
+    """Levels are the distinct values of a column, sorted, with a code for which of them each row has."""
 
     def __init__(self, column: np.ndarray) -> None:
         values = column.tolist()

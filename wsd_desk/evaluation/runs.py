@@ -1,4 +1,4 @@
-"""A kept evaluation, and the comparison of two."""
+"""A run is an evaluation that was kept, to be compared with another or repeated."""
 
 from __future__ import annotations
 
@@ -18,23 +18,25 @@ MAX_BYTES = 1 << 27
 
 
 @dataclass(frozen=True, slots=True)
-class Kept:
-    """One method's result in a run."""
+class MethodResult:
+    """This is one method's result in a run."""
 
-    spec: str
-    """With every setting written out, so that it means the same if a default changes."""
+    spec: str  # with every setting written out, so that it means the same if a default changes
     accuracy: float
     low: float
     high: float
     macro_accuracy: float
     coverage: float
-    credit: str
-    """Of each document, from `packed_credit`."""
+    credit: str  # of each document, from `packed_credit`
+
+    @property
+    def estimate(self) -> Estimate:
+        return Estimate(self.accuracy, self.low, self.high)
 
 
 @dataclass(frozen=True)
 class Run:
-    """Results with all that they depend on. Each `*_state` is a fingerprint."""
+    """A run holds results with all that they depend on. Each `*_state` is a fingerprint."""
 
     name: str
     when: str
@@ -47,11 +49,9 @@ class Run:
     vocabulary_state: str
     background: str
     background_state: str
-    searches_state: str
-    """Of the searches of PubMed that `aec` has kept."""
-    last_entry: str
-    """The id of the project's latest change."""
-    methods: Mapping[str, Kept]
+    searches_state: str  # of the searches of PubMed that `aec` has kept
+    last_entry: str  # the id of the project's latest change
+    methods: Mapping[str, MethodResult]
 
     def conditions(self) -> dict[str, str]:
         return {
@@ -65,20 +65,15 @@ class Run:
         }
 
     def results(self) -> Table:
-        rows = [
-            (m, Estimate(k.accuracy, k.low, k.high), k.macro_accuracy, k.coverage)
-            for m, k in self.methods.items()
-        ]
+        rows = [(m, k.estimate, k.macro_accuracy, k.coverage) for m, k in self.methods.items()]
         note = "; ".join(f"{what}: {value}" for what, value in self.conditions().items())
         return Table(self.name, ["Method", "Accuracy", "Macro accuracy", "Coverage"], rows, note)
 
-    def table(self) -> Table:
-        methods = [(method, kept.spec) for method, kept in self.methods.items() if ":" in kept.spec]
-        rows = [("Evaluated", self.when), *self.conditions().items()]
+    def settings(self) -> Table:
+        specs = {method: kept.spec.split(":")[1:] for method, kept in self.methods.items()}
+        methods = [(method, ", ".join(settings)) for method, settings in specs.items() if settings]
         return Table(
-            "Settings",
-            ["What", "Value"],
-            rows + [(m, spec.split(":", 1)[1].replace(":", ", ")) for m, spec in methods],
+            "Settings", ["What", "Value"], [("Evaluated", self.when), *self.conditions().items(), *methods]
         )
 
 
@@ -87,7 +82,7 @@ def packed_credit(evaluation: Evaluation, method: str) -> str:
     return b64encode(zlib.compress(steps.tobytes())).decode()
 
 
-def _differences(a: Kept, b: Kept) -> np.ndarray:
+def _differences(a: MethodResult, b: MethodResult) -> np.ndarray:
     try:
         first, second = (
             np.frombuffer(zlib.decompressobj().decompress(b64decode(kept.credit), MAX_BYTES), "<i4")
@@ -99,24 +94,13 @@ def _differences(a: Kept, b: Kept) -> np.ndarray:
 
 
 def runs_table(runs: Sequence[Run]) -> Table:
+    """List runs, each with its most accurate method."""
     rows: list[Sequence[Cell]] = []
     for run in runs:
         best = max(run.methods, key=lambda method: run.methods[method].accuracy)
-        when = run.when[:16].replace("T", " ")
-        rows.append(
-            (
-                run.name,
-                when,
-                run.mentions,
-                run.vocabulary,
-                run.background,
-                run.folds,
-                run.seed,
-                best,
-                run.methods[best].accuracy,
-            )
-        )
-    headings = [
+        setup = run.mentions, run.vocabulary, run.background, run.folds, run.seed
+        rows.append((run.name, run.when[:16].replace("T", " "), *setup, best, run.methods[best].accuracy))
+    headings = (
         "Run",
         "When (UTC)",
         "Mentions",
@@ -126,44 +110,29 @@ def runs_table(runs: Sequence[Run]) -> Table:
         "Seed",
         "Best",
         "Accuracy",
-    ]
+    )
     return Table("Kept runs", headings, rows)
 
 
 def compare(a: Run, b: Run) -> Table:
-    """Method by method. If the gold is the same, with paired tests."""
+    """Compare two runs method by method, with paired tests if their gold is the same."""
     pairs = _paired_methods(list(a.methods), list(b.methods))
-    both = [(x, y) for x, y in pairs if x and y]
-    tested = both if a.gold_state == b.gold_state else []
-    p_values = dict(
-        zip(
-            tested,
-            holm([sign_flip_p(_differences(a.methods[x], b.methods[y])) for x, y in tested]),
-            strict=True,
-        )
-    )
+    tested = [(x, y) for x, y in pairs if x and y and a.gold_state == b.gold_state]
+    corrected = holm([sign_flip_p(_differences(a.methods[x], b.methods[y])) for x, y in tested])
+    p_values = dict(zip(tested, corrected, strict=True))
     rows: list[Sequence[Cell]] = []
     for x, y in pairs:
         first, second = a.methods.get(x), b.methods.get(y)
-        estimates = (
-            Estimate(kept.accuracy, kept.low, kept.high) if kept else None for kept in (first, second)
-        )
+        estimates = (kept.estimate if kept else None for kept in (first, second))
         change = second.accuracy - first.accuracy if first and second else None
-        rows.append(
-            (" → ".join(dict.fromkeys(filter(None, (x, y)))), *estimates, change, p_values.get((x, y)))
-        )
-    columns: list[Column | str] = [
-        "Method",
-        a.name,
-        b.name,
-        Column("Change", "+.3f"),
-        Column("Corrected p", "p"),
-    ]
+        label = " → ".join(dict.fromkeys(filter(None, (x, y))))
+        rows.append((label, *estimates, change, p_values.get((x, y))))
+    columns = "Method", a.name, b.name, Column("Change", "+.3f"), Column("Corrected p", "p")
     return Table(f"Accuracy in “{a.name}” and “{b.name}”", columns, rows, " ".join(_what_differs(a, b)))
 
 
 def same_results(a: Run, b: Run) -> bool:
-    """Whether every method earned the same credit in every document."""
+    """Tell whether every method earned the same credit in every document."""
     return (
         a.gold_state == b.gold_state
         and a.methods.keys() == b.methods.keys()
@@ -172,7 +141,7 @@ def same_results(a: Run, b: Run) -> bool:
 
 
 def _paired_methods(first: list[str], second: list[str]) -> list[tuple[str, str]]:
-    """Each method with itself, or else with the same method under other settings, or else with nothing."""
+    """Pair each method with itself, or else with the same method under other settings, or else with nothing."""
     unpaired, pairs = [method for method in second if method not in first], []
     for method in first:
         alike = [other for other in unpaired if other.partition(":")[0] == method.partition(":")[0]]

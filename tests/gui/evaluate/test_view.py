@@ -1,4 +1,4 @@
-"""The Evaluate view in the real window, with its real server process."""
+"""The Evaluate view in the real window, with its real study process."""
 
 import multiprocessing
 
@@ -54,9 +54,9 @@ def test_figures_follow_decisions_and_undo_and_survive_the_servers_death(window,
     assert {row[0] for row in view.pages.tables["methods"].table.rows} == {"mrd", "jdi", "mfs"}
 
     press("Ctrl+Z")
-    assert view.status.text().startswith("Out of date") and view.pages.plots["accuracy"].sheet.stale
+    assert view.status.text().startswith("Out of date") and view.pages.plots["accuracy"].image.stale
     settle()
-    assert view.results.mentions == 1 and not view.pages.plots["accuracy"].sheet.stale
+    assert view.results.mentions == 1 and not view.pages.plots["accuracy"].image.stale
 
     [server] = set(multiprocessing.active_children()) - others
     server.kill()
@@ -76,19 +76,19 @@ def test_cells_and_points_open_their_mentions(gold_window, press, settle):
     click(pages.tables["terms"], 0, 3)
     settle()
     assert view.mentions.title.text().startswith("“CA” · mrd: 30 mentions")
-    assert pages.plots["confusion"].sheet.spots[0].filter.term == "CA"
+    assert pages.plots["confusion"].image.spots[0].filter.term == "CA"
     press("Escape")
     assert not view.mentions.isVisible() and pages.tables["terms"].hasFocus()
 
     pages.setCurrentWidget(pages.plots["heat-map"])
     settle()
-    sheet = pages.plots["heat-map"].sheet
-    QTest.mouseClick(sheet, Qt.MouseButton.LeftButton, pos=area(sheet.spots[3]).center().toPoint())
+    image = pages.plots["heat-map"].image
+    QTest.mouseClick(image, Qt.MouseButton.LeftButton, pos=area(image.spots[3]).center().toPoint())
     settle()
-    assert view.mentions.title.text().startswith(f"“{sheet.spots[3].filter.term}” · mrd")
+    assert view.mentions.title.text().startswith(f"“{image.spots[3].filter.term}” · mrd")
     press("Escape", "Right", "Return")
     settle()
-    assert view.mentions.title.text().startswith(f"“{sheet.spots[3].filter.term}” · jdi")
+    assert view.mentions.title.text().startswith(f"“{image.spots[3].filter.term}” · jdi")
 
     pages.setCurrentWidget(pages.plots["learning"])
     settle()

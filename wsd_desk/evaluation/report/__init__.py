@@ -1,1 +1,1 @@
-"""An evaluation as it is shown: tables, statements, plots and the HTML report."""
+"""This package shows an evaluation as tables, statements, plots and the HTML report."""

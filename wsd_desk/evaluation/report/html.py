@@ -1,9 +1,9 @@
-"""The report: one HTML file that loads nothing else."""
+"""The report is one HTML file that loads nothing else."""
 
 from __future__ import annotations
 
 from base64 import b64encode
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from html import escape
 
 from wsd_desk.evaluation.report.plots import PLOTS
@@ -28,15 +28,14 @@ img { max-width: 100%; display: block; margin: 1rem 0; break-inside: avoid; }
 _LONG = 30  # rows, beyond which a table is folded away
 
 
-def html_report(
-    title: str, summary: Summary, about: Table, plots: Mapping[str, bytes], confusions: Sequence[Table]
-) -> str:
-    """`plots` has an SVG file for each key of `PLOTS`."""
+def html_report(title: str, summary: Summary, about: Table, plots: Mapping[str, bytes]) -> str:
+    """Return the report's HTML. `plots` has an SVG file for each key of `PLOTS`."""
 
     def image(name: str) -> str:
         return f'<img alt="{PLOTS[name]}" src="data:image/svg+xml;base64,{b64encode(plots[name]).decode()}">'
 
     tables = {name: _foldable(table) for name, table in summary.tables.items()}
+    confusions = (summary.confusion(term=term) for term in summary.evaluation.terms.names)
     matrices = "".join(f"<h3>{escape(table.title)}</h3>{table.html()}" for table in confusions)
     sections = {
         "Methods": summary.tables["methods"].html() + image("accuracy"),

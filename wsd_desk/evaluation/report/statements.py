@@ -1,21 +1,20 @@
-"""What a reader must know to trust the figures, in plain words."""
+"""These statements say in plain words what a reader must know to trust the figures."""
 
 from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
 from wsd_desk.evaluation.attributes import ONE_SENSE
 from wsd_desk.evaluation.gold import LEFT_OUT
 from wsd_desk.evaluation.results import Evaluation
-from wsd_desk.evaluation.stats.metrics import Metrics
+from wsd_desk.evaluation.stats.metrics import MethodMetrics
 from wsd_desk.phrases import counted, printable
 
-ENOUGH_DOCUMENTS = 100
-"""Below this the bootstrap's intervals cannot be relied on."""
+ENOUGH_DOCUMENTS = 100  # below this the bootstrap's intervals cannot be relied on
 HARD_QUEUES = "active", "disagreement"
 _CONCEPT = re.compile(r"\b(C\d{7}|[A-Z]{2,}:[\w-]+)\b")
 
@@ -32,8 +31,8 @@ def headline(evaluation: Evaluation) -> str:
     return f"{size}; {evaluation.left_out.total():,} more left out" if evaluation.left_out else size
 
 
-def cautions(evaluation: Evaluation, metrics: Metrics) -> list[str]:
-    """Reasons why the figures may mislead."""
+def cautions(evaluation: Evaluation, methods: Mapping[str, MethodMetrics]) -> list[str]:
+    """Give the reasons why the figures may mislead."""
     total, said = len(evaluation), []
     if not total:
         return []
@@ -42,9 +41,9 @@ def cautions(evaluation: Evaluation, metrics: Metrics) -> list[str]:
             f"Too little gold: with {counted(len(evaluation.documents), 'document')}, the figures and their "
             f"intervals are rough. Aim for {ENOUGH_DOCUMENTS} or more."
         )
-    if swayed := int(evaluation.attributes["swayed"].sum()):
+    if anchored := int(evaluation.attributes["anchored"].sum()):
         said.append(
-            f"{swayed:,} of {counted(total, 'decision')} took a suggestion that was shown, singly or in bulk. "
+            f"{anchored:,} of {counted(total, 'decision')} took a suggestion that was shown, singly or in bulk. "
             "That flatters the suggesting method and those like it; blind decisions do not."
         )
     if hard := int(np.isin(evaluation.attributes["queue"], HARD_QUEUES).sum()):
@@ -54,14 +53,14 @@ def cautions(evaluation: Evaluation, metrics: Metrics) -> list[str]:
         )
     said += [
         f"{method} gave no answer at all, so its accuracy is chance: {_reasons(f.no_answer)}."
-        for method, f in metrics.methods.items()
+        for method, f in methods.items()
         if not f.coverage
     ]
     return list(map(printable, said))
 
 
-def notes(evaluation: Evaluation, metrics: Metrics) -> list[str]:
-    """What was left out, how the rest was scored, and where methods could not tell."""
+def notes(evaluation: Evaluation, methods: Mapping[str, MethodMetrics]) -> list[str]:
+    """Say what was left out, how the rest was scored, and where methods could not tell."""
     said = []
     if left_out := [
         f"{evaluation.left_out[k]:,} {words}" for k, words in LEFT_OUT.items() if evaluation.left_out[k]
@@ -74,7 +73,7 @@ def notes(evaluation: Evaluation, metrics: Metrics) -> list[str]:
     if not len(evaluation):
         return said
     said += [_overlap(evaluation.overlap), *_learning(evaluation)]
-    for method, f in metrics.methods.items():
+    for method, f in methods.items():
         if f.no_answer and f.coverage:
             said.append(
                 f"{method} gave no answer for {counted(sum(f.no_answer.values()), 'mention')}: {_reasons(f.no_answer)}."

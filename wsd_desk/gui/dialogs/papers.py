@@ -1,28 +1,16 @@
-"""The tables of the two papers, for the project's gold."""
+"""This dialog computes the tables of the two papers for the project's gold."""
 
 from functools import partial
-from pathlib import Path
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QFontDatabase
-from PySide6.QtWidgets import (
-    QCheckBox,
-    QComboBox,
-    QDialog,
-    QDialogButtonBox,
-    QFileDialog,
-    QHBoxLayout,
-    QPlainTextEdit,
-    QPushButton,
-    QVBoxLayout,
-    QWidget,
-)
+from PySide6.QtWidgets import QCheckBox, QComboBox, QPlainTextEdit
 
 from wsd_desk.desk import papers
 from wsd_desk.desk.backgrounds import list_backgrounds
-from wsd_desk.gui import tasks
 from wsd_desk.gui.session import Session
-from wsd_desk.gui.widgets import plain
+from wsd_desk.gui.widgets import layouts, plain
+from wsd_desk.gui.widgets.dialog import Dialog, choose_folder, may_replace
 from wsd_desk.phrases import counted
 
 _PAPERS = (
@@ -32,65 +20,42 @@ _PAPERS = (
 
 
 def show_paper_tables(session: Session) -> None:
-    plain.run_dialog(PapersDialog(session))
+    PapersDialog(session).ask()
 
 
-class PapersDialog(QDialog):
+class PapersDialog(Dialog):
+    _tables: papers.PaperTables
+
     def __init__(self, session: Session) -> None:
-        super().__init__(session.window)
+        super().__init__(session.window, "The papers' tables", width=1000, height=620)
         self._desk = session.desk
-        self._tables: papers.PaperTables | None = None
-        self.setWindowTitle("The papers' tables")
-        self.paper = QComboBox()
-        self.paper.setAccessibleName("Paper")
+        self.run_button = self.button("&Compute", self._compute)
+        self.run_button.setDefault(True)
+        self.paper = self.add_row("&Paper", QComboBox(), self.run_button)
         self.paper.addItems(_PAPERS)
-        self.run_button = QPushButton("&Compute")
-        self.run_button.clicked.connect(self._compute)
-        top = QHBoxLayout()
-        top.addWidget(self.paper, 1)
-        top.addWidget(self.run_button)
-
-        choices = QWidget()
-        row = QHBoxLayout(choices)
-        row.setContentsMargins(0, 0, 0, 0)
-        row.addWidget(plain.label("A column for the word vectors of"))
-        self.backgrounds = {
-            listed.name: QCheckBox(plain.caption(listed.name)) for listed in list_backgrounds()
-        }
+        self.backgrounds = {each.name: QCheckBox(plain.caption(each.name)) for each in list_backgrounds()}
         for name, box in self.backgrounds.items():
             box.setChecked(name == self._desk.settings.background)
-            row.addWidget(box)
-        row.addStretch()
-        choices.hide()
-        self.paper.currentIndexChanged.connect(lambda index: choices.setVisible(index == 1))
-
-        self.text = QPlainTextEdit(readOnly=True, tabChangesFocus=True)
+        columns = self.add_row("Word vectors", layouts.beside(*self.backgrounds.values(), shares=()))
+        self.show_row(columns, False)
+        self.paper.currentIndexChanged.connect(lambda index: self.show_row(columns, index == 1))
+        self.text = self.add(QPlainTextEdit(readOnly=True, tabChangesFocus=True), grows=True)
         self.text.setAccessibleName("Tables")
         self.text.setTextInteractionFlags(
-            Qt.TextInteractionFlag.TextSelectableByMouse | Qt.TextInteractionFlag.TextSelectableByKeyboard
+            self.text.textInteractionFlags() | Qt.TextInteractionFlag.TextSelectableByKeyboard
         )
         self.text.setLineWrapMode(QPlainTextEdit.LineWrapMode.NoWrap)
         self.text.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
         self.text.setPlaceholderText("Compute runs the paper's methods on this project's gold.")
-        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
-        buttons.rejected.connect(self.reject)
-        self.save_button = buttons.addButton("&Save as CSV…", QDialogButtonBox.ButtonRole.ActionRole)
+        self.save_button = self.add_button("&Save as CSV…", self._save)
         self.save_button.setEnabled(False)
-        self.save_button.clicked.connect(self._save)
-
-        layout = QVBoxLayout(self)
-        layout.addLayout(top)
-        for widget in (choices, self.text, buttons):
-            layout.addWidget(widget)
-        self.run_button.setDefault(True)
-        self.resize(1000, 620)
 
     def _compute(self) -> None:
         compute = partial(papers.jimeno_yepes_2010, self._desk)
         if self.paper.currentIndex() == 1:
             chosen = [name for name, box in self.backgrounds.items() if box.isChecked()]
             compute = partial(papers.antunes_2017, self._desk, chosen)
-        tasks.run(self, "Computing the tables", lambda progress: compute(progress=progress), self._show)
+        self.run("Computing the tables", lambda progress: compute(progress=progress), self._show, close=False)
 
     def _show(self, tables: papers.PaperTables) -> None:
         self._tables = tables
@@ -98,17 +63,11 @@ class PapersDialog(QDialog):
         self.save_button.setEnabled(True)
 
     def _save(self) -> None:
-        tables, chosen = self._tables, QFileDialog.getExistingDirectory(self, "A folder for the tables")
-        if not (tables and chosen):
-            return
-        folder = Path(chosen)
-        if any(folder.glob("table-?.csv")) and not plain.confirm(
-            self, f"{folder} has tables already.", "Replace"
-        ):
-            return
-        tasks.run(
-            self,
-            "Saving the tables",
-            lambda _: tables.write_csv(folder, overwrite=True),
-            lambda paths: plain.inform(self, f"Wrote {counted(len(paths), 'table')} to {folder}."),
-        )
+        folder = choose_folder(self, "A folder for the tables")
+        if folder and may_replace(self, *self._tables.paths(folder)):
+            self.run(
+                "Saving the tables",
+                lambda _: self._tables.write_csv(folder, overwrite=True),
+                lambda paths: plain.inform(self, f"Wrote {counted(len(paths), 'table')} to {folder}."),
+                close=False,
+            )

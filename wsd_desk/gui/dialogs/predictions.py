@@ -1,22 +1,18 @@
-"""Importing another system's predictions as a column."""
+"""This imports another system's predictions as a column."""
 
-from pathlib import Path
-
-from PySide6.QtWidgets import QFileDialog
+from functools import partial
 
 from wsd_desk.desk import predictions
 from wsd_desk.gui.session import Session
-from wsd_desk.gui.widgets import plain
+from wsd_desk.gui.widgets import dialog, plain
 
 _FILES = "Predictions (*.jsonl *.json *.pubtator *.txt *.csv *.tsv *.xlsx *.xml *.gz);;All files (*)"
 
 
 def import_predictions(session: Session) -> None:
     window, desk = session.window, session.desk
-    chosen, _ = QFileDialog.getOpenFileName(window, "Import another system's predictions", "", _FILES)
-    if not chosen:
+    if not (path := dialog.choose_file(window, "Import another system's predictions", _FILES)):
         return
-    path = Path(chosen)
     question = "The system's name, for its column. Predictions never become gold."
     system = plain.ask(window, "Import predictions", question, predictions.suggested_name(path))
     if system is None:
@@ -31,8 +27,4 @@ def import_predictions(session: Session) -> None:
         headline, *remarks = imported.lines()
         plain.inform(window, f"{headline} Some were left out." if remarks else headline, remarks)
 
-    session.run(
-        "Importing predictions",
-        lambda progress: predictions.import_predictions(desk, path, system, progress),
-        done,
-    )
+    session.run("Importing predictions", partial(predictions.import_predictions, desk, path, system), done)

@@ -1,1 +1,1 @@
-"""The Evaluate view."""
+"""The Evaluate view measures methods against the gold."""

@@ -1,18 +1,18 @@
-"""The Evaluate view's choices: slice, methods, folds and seed."""
+"""These controls choose the Evaluate view's slice, methods, folds and seed."""
 
 from __future__ import annotations
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QComboBox, QHBoxLayout, QMenu, QPushButton, QSpinBox, QWidget
+from PySide6.QtWidgets import QComboBox, QMenu, QPushButton, QSpinBox, QWidget
 
-from wsd_desk.evaluation.results import BASELINE, FOLDS, MAX_FOLDS, SEED
-from wsd_desk.gui.evaluate.process import Request, Results
+from wsd_desk.desk.evaluating import BASELINE, FOLDS, MAX_FOLDS, SEED
+from wsd_desk.desk.evaluating.process import Overview, StudyOptions
 from wsd_desk.gui.session import Session
-from wsd_desk.gui.widgets import plain
+from wsd_desk.gui.widgets import layouts, plain
 from wsd_desk.phrases import single_spaced
 
 
-class Controls(QWidget):
+class EvaluateControls(QWidget):
     changed = Signal()
 
     def __init__(self, session: Session) -> None:
@@ -36,20 +36,16 @@ class Controls(QWidget):
             box.setAccessibleName(name)
             box.setKeyboardTracking(False)
             box.valueChanged.connect(self.changed)
-        layout = QHBoxLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
-        for widget in (self.slice, methods, self.folds, self.seed):
-            layout.addWidget(widget)
+        layouts.beside(self.slice, methods, self.folds, self.seed, parent=self)
 
-    def request(self) -> Request:
+    def options(self) -> StudyOptions:
         ticked = dict.fromkeys(self._desk.settings.columns, True) | self._ticked | {BASELINE: True}
         methods = tuple(method for method in ticked if ticked[method])
-        return Request(
-            methods, self.folds.value(), self.seed.value(), self._slices[self.slice.currentIndex()]
-        )
+        chosen = self._slices[self.slice.currentIndex()]
+        return StudyOptions(methods, self.folds.value(), self.seed.value(), chosen)
 
-    def show_results(self, results: Results) -> None:
-        self._available, self._slices = results.available, [None, *results.slices]
+    def show_results(self, results: Overview) -> None:
+        self._available, self._slices = results.installed, [None, *results.slices]
         self.slice.clear()
         self.slice.addItems(["All the gold", *map(single_spaced, results.slices.values())])
         self.slice.setCurrentIndex(self._slices.index(results.slice))
@@ -57,7 +53,7 @@ class Controls(QWidget):
 
     def _list_methods(self) -> None:
         self.methods.clear()
-        chosen = self.request().methods
+        chosen = self.options().methods
         for method in dict.fromkeys([*self._available, *chosen]):
             action = self.methods.addAction(plain.caption(method))
             action.setCheckable(True)

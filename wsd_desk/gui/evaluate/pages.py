@@ -1,27 +1,27 @@
-"""The Evaluate view's pages of tables and plots."""
+"""These are the Evaluate view's pages of tables and plots."""
 
 from __future__ import annotations
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QFrame, QPlainTextEdit, QSplitter, QTabWidget, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QFrame, QPlainTextEdit, QSplitter, QTabWidget, QWidget
 
-from wsd_desk.evaluation.filters import MentionFilter
-from wsd_desk.evaluation.report.plots import PLOTS
-from wsd_desk.gui.evaluate.link import Link
+from wsd_desk.desk.evaluating import MentionFilter
+from wsd_desk.desk.evaluating.process import Overview
+from wsd_desk.desk.evaluating_output import PLOTS
+from wsd_desk.gui.evaluate.link import StudyLink
 from wsd_desk.gui.evaluate.plot import PlotView
-from wsd_desk.gui.evaluate.process import Results
 from wsd_desk.gui.evaluate.runs import RunsPage
-from wsd_desk.gui.widgets import plain
+from wsd_desk.gui.widgets import layouts, plain
 from wsd_desk.gui.widgets.table import TableView
 
 _TABLES = {"methods": "Methods", "terms": "Terms", "comparisons": "Paired tests", "slices": "Slices"}
 _ACROSS, _DOWN = Qt.Orientation.Horizontal, Qt.Orientation.Vertical
 
 
-class Pages(QTabWidget):
+class EvaluatePages(QTabWidget):
     picked = Signal(object)
 
-    def __init__(self, link: Link) -> None:
+    def __init__(self, link: StudyLink) -> None:
         super().__init__()
         self.tables = {name: TableView(title) for name, title in _TABLES.items()}
         self.plots = {name: PlotView(name, link) for name in PLOTS}
@@ -50,8 +50,8 @@ class Pages(QTabWidget):
         )
         self.addTab(self.runs, "Runs")
 
-    def show_results(self, results: Results, cautions: list[str]) -> None:
-        """`cautions` are those for which the view has no room."""
+    def show_results(self, results: Overview, cautions: list[str]) -> None:
+        """Show new results. `cautions` are those for which the view has no room."""
         rows = len(self.tables["methods"].order)
         for name, view in self.tables.items():
             view.show_table(results.tables[name])
@@ -60,9 +60,9 @@ class Pages(QTabWidget):
         self.notes.setPlainText("\n\n".join([*cautions, *results.notes]))
         if rows != len(self.tables["methods"].order):
             self._fit_overview()
-        metrics = object()
+        self._follow_term()
         for plot in self.plots.values():
-            plot.set_results(metrics)
+            plot.set_results(results)
         self.runs.reload()
 
     def mark_stale(self) -> None:
@@ -73,29 +73,20 @@ class Pages(QTabWidget):
 
     def _fit_overview(self) -> None:
         total = self._overview.height()
-        above = min(
-            self.tables["methods"].full_height() + self._footnotes["methods"].sizeHint().height(),
-            total * 2 // 3,
-        )
+        needed = self.tables["methods"].full_height() + self._footnotes["methods"].sizeHint().height()
+        above = min(needed, total * 2 // 3)
         self._overview.setSizes([above, total - above])
         self._overview.setStretchFactor(0, 0)
         self._overview.setStretchFactor(1, 1)
 
     def _follow_term(self) -> None:
-        plot, filter_ = self.plots["confusion"], self.tables["terms"].pick
-        if filter_:
-            plot.about = MentionFilter(term=filter_.term, method=filter_.method)
-            plot.draw()
+        plot, cell = self.plots["confusion"], self.tables["terms"].pick or MentionFilter()
+        plot.subject = {"term": cell.term, "method": cell.method}
+        plot.draw()
 
     def _noted(self, name: str) -> QWidget:
-        made, footnote = QWidget(), self._footnotes[name]
-        footnote.setContentsMargins(8, 3, 8, 3)
-        layout = QVBoxLayout(made)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.setSpacing(0)
-        layout.addWidget(self.tables[name], 1)
-        layout.addWidget(footnote)
-        return made
+        self._footnotes[name].setContentsMargins(8, 3, 8, 3)
+        return layouts.column(QWidget(), self.tables[name], self._footnotes[name], grows=self.tables[name])
 
 
 def _split(orientation: Qt.Orientation, *parts: tuple[QWidget, int]) -> QSplitter:

@@ -1,97 +1,73 @@
-"""A plot on screen. The server draws it; a click, or the arrow keys and Enter, open a cell or point."""
+"""The study's process draws a plot. A click, or the arrow keys and Enter, open a cell or point of it."""
 
 from __future__ import annotations
 
+from PySide6 import QtGui
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, QTimer, Signal
-from PySide6.QtGui import (
-    QColor,
-    QFocusEvent,
-    QKeyEvent,
-    QMouseEvent,
-    QPainter,
-    QPaintEvent,
-    QPalette,
-    QPen,
-    QPixmap,
-    QResizeEvent,
-    QShowEvent,
-)
+from PySide6.QtGui import QColor, QPainter, QPalette, QPen, QPixmap
 from PySide6.QtWidgets import QFrame, QScrollArea, QToolTip, QWidget
 
-from wsd_desk.evaluation.filters import MentionFilter
-from wsd_desk.evaluation.report.plots import PLOTS, Look, Picture, Spot
+from wsd_desk.desk.evaluating.process import Overview
+from wsd_desk.desk.evaluating_output import PLOTS, Hotspot, Picture, PlotStyle, plot
 from wsd_desk.gui import theme
-from wsd_desk.gui.evaluate.link import Link
+from wsd_desk.gui.evaluate.link import StudyLink
 from wsd_desk.gui.widgets import plain
 
-_SMALLEST = 340, 200
+_MIN_SIZE = 340, 200
 _STEPS = {Qt.Key.Key_Left: (-1, 0), Qt.Key.Key_Right: (1, 0), Qt.Key.Key_Up: (0, -1), Qt.Key.Key_Down: (0, 1)}
 
 
 class PlotView(QScrollArea):
-    """Asks for a picture whenever it is showing and the one that it has is of other figures or looks."""
+    """This asks for a picture whenever it is showing and the one that it has is of other results or style."""
 
     picked = Signal(object)
 
-    def __init__(self, name: str, link: Link) -> None:
+    def __init__(self, name: str, link: StudyLink) -> None:
         super().__init__()
         self.name, self._link = name, link
-        self.about = MentionFilter()
-        """The term and method of a confusion matrix."""
-        self._results: object = None
+        self.subject: dict[str, str | None] = {}  # the term and method of a confusion matrix
+        self._results: Overview | None = None
         self._drawn: object = None
-        self.sheet = _Sheet(PLOTS[name])
-        self.sheet.picked.connect(self.picked)
-        self.setWidget(self.sheet)
+        self.image = _PlotImage(PLOTS[name])
+        self.image.picked.connect(self.picked)
+        self.setWidget(self.image)
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setBackgroundRole(QPalette.ColorRole.Base)
-        self.setFocusProxy(self.sheet)
-        self.sheet.moved_to.connect(lambda point: self.ensureVisible(int(point.x()), int(point.y())))
+        self.setFocusProxy(self.image)
+        self.image.moved_to.connect(lambda point: self.ensureVisible(int(point.x()), int(point.y())))
         self._resized = QTimer(self, singleShot=True, interval=150)
         self._resized.timeout.connect(self.draw)
 
-    def set_results(self, metrics: object) -> None:
-        """`figures` stands for the server's current results, and is None while they are out of date."""
-        self._results = metrics
-        self.sheet.stale = metrics is None or self.sheet.stale
-        self.sheet.update()
+    def set_results(self, results: Overview | None) -> None:
+        """Follow the study's current results, which are None while they are out of date."""
+        self._results, self._drawn, self.image.stale = results, None, True
+        self.image.update()
         self.draw()
 
     def draw(self) -> None:
-        wanted = self._results, self._look(), self.about
-        if self._results is None or not self.isVisible():
-            return
-        if wanted == self._drawn:
-            self.sheet.stale = False
-            self.sheet.update()
+        results, style = self._results, self._style()
+        wanted = style, self.subject
+        if results is None or not self.isVisible() or wanted == self._drawn:
             return
 
         def show(picture: Picture) -> None:
-            self._drawn = wanted
-            self.sheet.show_picture(picture, wanted[1].scale, stale=self._results is not wanted[0])
+            self._drawn = wanted if self._results is results else None
+            self.image.show_picture(picture, style.scale, stale=not self._drawn)
 
-        self._link.ask(self.name, ("picture", self.name, *wanted[1:]), show, slow=self.name == "learning")
+        work = self._link.on_study(plot, name=self.name, format_="png", style=style, **self.subject)
+        self._link.ask(self.name, work, show, slow=self.name == "learning")
 
-    def _look(self) -> Look:
+    def _style(self) -> PlotStyle:
         colours, bar = theme.colours(), self.verticalScrollBar().sizeHint().width()
-        width, height = max(self.width() - bar, _SMALLEST[0]), max(self.height() - 2, _SMALLEST[1])
-        points = self.fontInfo().pixelSize() * 0.7
-        return Look(
-            width,
-            height,
-            self.devicePixelRatioF(),
-            points,
-            colours.base,
-            colours.text,
-            colours.line,
-            colours.dark,
-        )
+        size = max(self.width() - bar, _MIN_SIZE[0]), max(self.height() - 2, _MIN_SIZE[1])
+        scale, points = self.devicePixelRatioF(), self.fontInfo().pixelSize() * 0.7
+        return PlotStyle(*size, scale, points, colours.base, colours.text, colours.line, colours.dark)
 
-    def showEvent(self, event: QShowEvent) -> None:
+    def showEvent(self, event: QtGui.QShowEvent) -> None:
         super().showEvent(event)
         self.draw()
 
-    def resizeEvent(self, event: QResizeEvent) -> None:
+    def resizeEvent(self, event: QtGui.QResizeEvent) -> None:
         super().resizeEvent(event)
         self._resized.start()
 
@@ -101,7 +77,7 @@ class PlotView(QScrollArea):
             self._resized.start()
 
 
-class _Sheet(QWidget):
+class _PlotImage(QWidget):
     picked = Signal(object)
     moved_to = Signal(QPointF)
 
@@ -110,11 +86,11 @@ class _Sheet(QWidget):
         self.setAccessibleName(title)
         self.setMouseTracking(True)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-        self.resize(*_SMALLEST)
-        self.spots: list[Spot] = []
+        self.resize(*_MIN_SIZE)
+        self.spots: list[Hotspot] = []
         self.stale = False
         self._pixmap = QPixmap()
-        self._current: Spot | None = None
+        self._current: Hotspot | None = None
 
     def show_picture(self, picture: Picture, scale: float, *, stale: bool) -> None:
         self._pixmap.loadFromData(picture.data)
@@ -125,7 +101,7 @@ class _Sheet(QWidget):
         self.resize(self._pixmap.deviceIndependentSize().toSize())
         self.update()
 
-    def paintEvent(self, event: QPaintEvent) -> None:
+    def paintEvent(self, event: QtGui.QPaintEvent) -> None:
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), QColor(theme.colours().base))
             if self._pixmap.isNull():
@@ -137,20 +113,20 @@ class _Sheet(QWidget):
                 painter.setPen(QPen(QColor(theme.colours().disputed), 2))
                 painter.drawRect(area(self._current))
 
-    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+    def mouseMoveEvent(self, event: QtGui.QMouseEvent) -> None:
         spot = self._at(event.position())
         self.setCursor(Qt.CursorShape.PointingHandCursor if spot else Qt.CursorShape.ArrowCursor)
         QToolTip.showText(event.globalPosition().toPoint(), plain.tooltip(spot.tip if spot else ""), self)
 
-    def mousePressEvent(self, event: QMouseEvent) -> None:
+    def mousePressEvent(self, event: QtGui.QMouseEvent) -> None:
         if event.button() == Qt.MouseButton.LeftButton and (spot := self._at(event.position())):
             self._go_to(spot)
             self.picked.emit(spot.filter)
 
-    def focusOutEvent(self, event: QFocusEvent) -> None:
+    def focusOutEvent(self, event: QtGui.QFocusEvent) -> None:
         QToolTip.hideText()
 
-    def keyPressEvent(self, event: QKeyEvent) -> None:
+    def keyPressEvent(self, event: QtGui.QKeyEvent) -> None:
         key = Qt.Key(event.key())
         if key in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and self._current:
             self.picked.emit(self._current.filter)
@@ -158,26 +134,22 @@ class _Sheet(QWidget):
             spot = self._beside(self._current, *_STEPS[key]) if self._current else self.spots[0]
             self._go_to(spot)
             self.moved_to.emit(area(spot).center())
-            QToolTip.showText(
-                self.mapToGlobal(area(spot).bottomLeft().toPoint()), plain.tooltip(spot.tip), self
-            )
+            corner = self.mapToGlobal(area(spot).bottomLeft().toPoint())
+            QToolTip.showText(corner, plain.tooltip(spot.tip), self)
         else:
             event.ignore()
 
-    def _go_to(self, spot: Spot) -> None:
+    def _go_to(self, spot: Hotspot) -> None:
         self._current = spot
         self.setAccessibleDescription(spot.tip)
         self.update()
 
-    def _at(self, point: QPointF) -> Spot | None:
-        x, y = point.x(), point.y()
-        under = [
-            spot for spot in self.spots if spot.box[0] <= x <= spot.box[2] and spot.box[1] <= y <= spot.box[3]
-        ]
+    def _at(self, point: QPointF) -> Hotspot | None:
+        under = [spot for spot in self.spots if area(spot).contains(point)]
         return min(under, key=lambda spot: (area(spot).center() - point).manhattanLength(), default=None)
 
-    def _beside(self, spot: Spot, across: int, down: int) -> Spot:
-        """The nearest spot in a direction, favouring those in line."""
+    def _beside(self, spot: Hotspot, across: int, down: int) -> Hotspot:
+        """Return the nearest spot in a direction, favouring those in line."""
         start, best = area(spot).center(), (float("inf"), spot)
         for other in self.spots:
             step = area(other).center() - start
@@ -187,5 +159,5 @@ class _Sheet(QWidget):
         return best[1]
 
 
-def area(spot: Spot) -> QRectF:
+def area(spot: Hotspot) -> QRectF:
     return QRectF(QPointF(*spot.box[:2]), QPointF(*spot.box[2:]))

@@ -1,46 +1,39 @@
-"""The Evaluate view's page of kept runs."""
+"""This is the Evaluate view's page of kept runs."""
 
 from __future__ import annotations
 
-from PySide6.QtWidgets import QHBoxLayout, QPushButton, QTableView, QVBoxLayout, QWidget
+from functools import partial
 
-from wsd_desk.errors import DeskError
-from wsd_desk.gui.evaluate.link import Link
-from wsd_desk.gui.widgets import plain
+from PySide6.QtWidgets import QTableView, QWidget
+
+from wsd_desk.desk import runs
+from wsd_desk.gui import tasks
+from wsd_desk.gui.evaluate.link import StudyLink
+from wsd_desk.gui.widgets import layouts, plain
 from wsd_desk.gui.widgets.table import TableView
 from wsd_desk.tables import Table
 
-_NOTHING = Table("", [], [])
-
 
 class RunsPage(QWidget):
-    def __init__(self, link: Link) -> None:
+    def __init__(self, link: StudyLink) -> None:
         super().__init__()
-        self._link = link
+        self._link, self._desk, self._worker = link, link.desk, tasks.Worker(self)
         self.kept, self.shown = TableView("Kept runs"), TableView("The selected runs")
         self.kept.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
         self.kept.setSelectionMode(QTableView.SelectionMode.ExtendedSelection)
-        self.kept.selectionModel().selectionChanged.connect(self._follow_selection)
+        self.kept.moved.connect(self._follow_selection)
         self._title, self.note = plain.ElidedLabel(role="heading"), plain.label(wrap=True)
-        self.keep, self.repeat, self.remove = map(QPushButton, ("Keep this run…", "Repeat", "Remove…"))
+        self.keep = plain.button("Keep this run…", self._keep)
+        self.repeat, self.remove = plain.button("Repeat", self._repeat), plain.button("Remove…", self._remove)
         self.repeat.setToolTip("Run it again on the project as it then was, and compare")
-        buttons = QHBoxLayout()
-        for button, slot in (
-            (self.keep, self._keep),
-            (self.repeat, self._repeat),
-            (self.remove, self._remove),
-        ):
-            button.clicked.connect(slot)
-            buttons.addWidget(button)
-        buttons.addWidget(plain.ElidedLabel("Select one run to see it, or two to compare them.", "muted"), 1)
-        layout = QVBoxLayout(self)
-        layout.addLayout(buttons)
-        for widget, stretch in ((self.kept, 2), (self._title, 0), (self.note, 0), (self.shown, 3)):
-            layout.addWidget(widget, stretch)
+        hint = plain.ElidedLabel("Select one run to see it, or two to compare them.", "muted")
+        top = layouts.beside(self.keep, self.repeat, self.remove, hint, shares=(0, 0, 0, 1))
+        layouts.below(top, self.kept, self._title, self.note, self.shown, shares=(0, 2, 0, 0, 3), parent=self)
+        self.setContentsMargins(9, 9, 9, 9)
         self._follow_selection()
 
     def reload(self) -> None:
-        self._link.ask("runs", ("kept_runs",), self._list, self._fail)
+        self._worker.submit(lambda _: runs.listing(self._desk), self._list, self._say, key="list")
 
     def _list(self, table: Table) -> None:
         if table != self.kept.table:
@@ -48,36 +41,47 @@ class RunsPage(QWidget):
             self._follow_selection()
 
     def _selected(self) -> list[str]:
-        """Oldest first."""
-        rows = sorted(self.kept.order[index.row()] for index in self.kept.selectionModel().selectedRows())
-        return [str(self.kept.table.rows[row][0]) for row in rows]
+        """Return the names of the selected runs, oldest first."""
+        return [str(self.kept.table.rows[row][0]) for row in sorted(self.kept.selected_rows)]
 
     def _follow_selection(self) -> None:
         names = self._selected()
         for button in (self.repeat, self.remove):
             button.setEnabled(len(names) == 1)
+
+        def table(_: object) -> Table:
+            kept = [runs.kept_run(self._desk, name) for name in names]
+            return runs.compare(*kept) if len(kept) == 2 else kept[0].results()
+
         if len(names) in (1, 2):
-            self._link.ask("run", ("show_runs", *names), self._show, self._fail)
+            self._worker.submit(table, self._show, self._say)
         else:
-            self._show(_NOTHING)
+            self._worker.drop()
+            self._say("")
 
     def _show(self, table: Table) -> None:
         self._title.setText(table.title)
         self.note.setText(table.note)
         self.shown.show_table(table)
 
-    def _fail(self, error: DeskError) -> None:
-        self._show(Table("", [], [], str(error)))
+    def _say(self, message: object) -> None:
+        self._show(Table("", [], [], str(message)))
 
     def _keep(self) -> None:
         name = plain.ask(self, "Keep this run", "A name for these results on all the gold:")
         if name is not None:
-            self._link.run("Keeping the run", ("keep_run", name), lambda _: self.reload())
+            tasks.run(
+                self, "Keeping the run", self._link.on_study(runs.keep, name=name), lambda _: self.reload()
+            )
 
     def _repeat(self) -> None:
-        self._link.run("Repeating the run", ("repeat_run", *self._selected()), self._show)
+        tasks.run(
+            self, "Repeating the run", partial(self._link.process.repeat, self._selected()[0]), self._show
+        )
 
     def _remove(self) -> None:
         [name] = self._selected()
         if plain.confirm(self, f"Remove the run “{name}”? This cannot be undone.", "Remove"):
-            self._link.run("Removing the run", ("remove_run", name), lambda _: self.reload())
+            tasks.run(
+                self, "Removing the run", lambda _: runs.remove(self._desk, name), lambda _: self.reload()
+            )

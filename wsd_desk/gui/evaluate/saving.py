@@ -1,60 +1,50 @@
-"""Saving the Evaluate view's report, tables and plots."""
+"""This button saves the Evaluate view's report, tables and plots."""
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+from typing import Any
 
-from PySide6.QtWidgets import QFileDialog, QMenu, QPushButton
+from PySide6.QtWidgets import QMenu, QPushButton
 
-from wsd_desk.desk.evaluating_output import csv_paths
-from wsd_desk.evaluation.report.plots import FORMATS, PLOTS
-from wsd_desk.gui.evaluate.link import Link
+from wsd_desk.desk import evaluating_output as output
+from wsd_desk.gui.evaluate.link import StudyLink
 from wsd_desk.gui.evaluate.plot import PlotView
 from wsd_desk.gui.session import Session
-from wsd_desk.gui.widgets import plain
+from wsd_desk.gui.widgets import dialog
 
 
 class SaveButton(QPushButton):
-    def __init__(self, session: Session, link: Link, plots: dict[str, PlotView]) -> None:
+    def __init__(self, session: Session, link: StudyLink, plots: dict[str, PlotView]) -> None:
         super().__init__("Save")
         self._session, self._link = session, link
         menu = QMenu(self)
         menu.addAction("&Report as HTML…", self._report)
         menu.addAction("&Tables as CSV…", self._tables)
         plot_menu = menu.addMenu("&Plot as SVG or PNG")
-        for name, title in PLOTS.items():
+        for name, title in output.PLOTS.items():
             plot_menu.addAction(f"{title}…", partial(self._plot, plots[name]))
         self.setMenu(menu)
 
     def _report(self) -> None:
-        if path := self._file("Save the report", "report", ("html",)):
-            self._save("save_report", path)
+        if path := self._target("Save the report", "report", ("html",)):
+            self._save(path, output.write_report, path=path)
 
     def _plot(self, plot: PlotView) -> None:
-        if path := self._file("Save the plot", plot.name, FORMATS):
-            self._save("save_plot", path, plot.name, plot.about)
+        if path := self._target("Save the plot", plot.name, output.FORMATS):
+            self._save(path, output.write_plot, path=path, name=plot.name, **plot.subject)
 
     def _tables(self) -> None:
-        chosen = QFileDialog.getExistingDirectory(
-            self, "A folder for the tables", str(self._session.desk.path.parent)
-        )
-        if chosen and self._may_write(csv_paths(Path(chosen))):
-            self._save("save_tables", Path(chosen))
+        folder = dialog.choose_folder(self, "A folder for the tables", self._session.desk.path.parent)
+        if folder and dialog.may_replace(self, *output.table_paths(folder)):
+            self._save(folder, output.write_tables, folder=folder)
 
-    def _file(self, title: str, name: str, suffixes: tuple[str, ...]) -> Path | None:
-        project = self._session.desk.path
-        kinds = {f"{suffix.upper()} (*.{suffix})": suffix for suffix in suffixes}
-        suggested = project.with_name(f"{project.stem}-{name}")
-        chosen, kind = QFileDialog.getSaveFileName(self, title, str(suggested), ";;".join(kinds))
-        if not chosen or Path(chosen).suffix[1:].lower() in suffixes:
-            return Path(chosen) if chosen else None
-        path = Path(f"{chosen}.{kinds.get(kind, suffixes[0])}")  # the dialog did not ask about this name
-        return path if self._may_write([path]) else None
+    def _target(self, title: str, name: str, suffixes: tuple[str, ...]) -> Path | None:
+        project, kinds = self._session.desk.path, ";;".join(f"{s.upper()} (*.{s})" for s in suffixes)
+        return dialog.choose_target(self, title, project.with_name(f"{project.stem}-{name}"), kinds)
 
-    def _may_write(self, paths: list[Path]) -> bool:
-        existing = [path.name for path in paths if path.exists()]
-        return not existing or plain.confirm(self, f"Replace {', '.join(existing)}?", "Replace")
-
-    def _save(self, call: str, path: Path, *arguments: object) -> None:
-        self._link.run("Saving", (call, path, *arguments), lambda _: self._session.say(f"Saved {path}"))
+    def _save(self, target: Path, write: Callable[..., None], **arguments: Any) -> None:
+        work = self._link.on_study(write, overwrite=True, **arguments)
+        self._session.run("Saving", work, lambda _: self._session.say(f"Saved {target}"))

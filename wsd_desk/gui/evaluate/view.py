@@ -1,20 +1,22 @@
-"""The Evaluate view. It works only while it is showing, and marks figures that are out of date."""
+"""The Evaluate view works only while it is showing, and marks figures that are out of date."""
 
 from __future__ import annotations
 
+from functools import partial
+
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QHideEvent, QKeyEvent, QShowEvent
-from PySide6.QtWidgets import QHBoxLayout, QPushButton, QSplitter, QStackedWidget, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QPushButton, QSplitter, QStackedWidget, QWidget
 
+from wsd_desk.desk.evaluating.process import Overview
 from wsd_desk.errors import DeskError
-from wsd_desk.gui.evaluate.controls import Controls
-from wsd_desk.gui.evaluate.link import Link
+from wsd_desk.gui.evaluate.controls import EvaluateControls
+from wsd_desk.gui.evaluate.link import StudyLink
 from wsd_desk.gui.evaluate.mentions import MentionsPane
-from wsd_desk.gui.evaluate.pages import Pages
-from wsd_desk.gui.evaluate.process import Results
+from wsd_desk.gui.evaluate.pages import EvaluatePages
 from wsd_desk.gui.evaluate.saving import SaveButton
 from wsd_desk.gui.session import Session
-from wsd_desk.gui.widgets import plain
+from wsd_desk.gui.widgets import layouts, plain
 
 MAX_CAUTIONS = 3
 
@@ -22,20 +24,16 @@ MAX_CAUTIONS = 3
 class EvaluateView(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
-        self.results: Results | None = None
+        self.results: Overview | None = None
         self.stale = True
-        self._link = Link(self, session, self._fail)
-        self.controls, self.pages, self.mentions = (
-            Controls(session),
-            Pages(self._link),
-            MentionsPane(session, self._link),
-        )
+        self._link = StudyLink(self, session.desk, self._fail)
+        self.controls, self.pages = EvaluateControls(session), EvaluatePages(self._link)
+        self.mentions = MentionsPane(session, self._link)
         self.headline = plain.ElidedLabel("No figures yet", "heading")
         self.status = plain.label(role="warning")
         self.cautions = plain.label(role="banner", wrap=True)
-        self.message = plain.label(
-            "Evaluating the gold. This pauses while another view is showing.", "muted", wrap=True
-        )
+        waiting = "Evaluating the gold. This pauses while another view is showing."
+        self.message = plain.label(waiting, "muted", wrap=True)
         self.retry = QPushButton("Try again")
         self.save = SaveButton(session, self._link, self.pages.plots)
         self._lay_out()
@@ -53,27 +51,18 @@ class EvaluateView(QWidget):
             signal.connect(self.refresh)
 
     def _lay_out(self) -> None:
-        top = QHBoxLayout()
-        top.setContentsMargins(12, 6, 10, 6)
-        top.setSpacing(6)
-        top.addWidget(self.headline, 1)
-        for widget in (self.status, self.retry, self.controls, self.save):
-            top.addWidget(widget)
-        self._results = QSplitter(Qt.Orientation.Vertical, handleWidth=1, childrenCollapsible=False)
-        self._results.addWidget(self.pages)
-        self._results.addWidget(self.mentions)
-        self._results.setSizes([3000, 2000])
+        bar = self.headline, self.status, self.retry, self.controls, self.save
+        top = layouts.row(QWidget(), *bar, grows=self.headline, margins=(12, 6, 10, 6))
+        self._splitter = QSplitter(Qt.Orientation.Vertical, handleWidth=1, childrenCollapsible=False)
+        self._splitter.addWidget(self.pages)
+        self._splitter.addWidget(self.mentions)
+        self._splitter.setSizes([3000, 2000])
         self.message.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.message.setMargin(40)
         self._body = QStackedWidget()
         self._body.addWidget(self.message)
-        self._body.addWidget(self._results)
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.setSpacing(0)
-        layout.addLayout(top)
-        layout.addWidget(self.cautions)
-        layout.addWidget(self._body, 1)
+        self._body.addWidget(self._splitter)
+        layouts.column(self, top, self.cautions, self._body, grows=self._body)
         self.cautions.hide()
         self.retry.hide()
         self.save.setEnabled(False)
@@ -86,10 +75,12 @@ class EvaluateView(QWidget):
             return
         self.pages.mark_stale()
         self.retry.hide()
-        self._link.ask("refresh", ("refresh", self.controls.request()), self._show, slow=True)
+        self._link.ask(
+            "refresh", partial(self._link.process.refresh, self.controls.options()), self._show, slow=True
+        )
         self._show_status()
 
-    def _show(self, results: Results) -> None:
+    def _show(self, results: Overview) -> None:
         self.results, self.stale = results, False
         self.controls.show_results(results)
         self.save.setEnabled(bool(results.mentions))
@@ -101,7 +92,7 @@ class EvaluateView(QWidget):
             self._say("No figures yet", "\n\n".join([results.headline, *results.notes]))
             return
         self.headline.setText(results.headline)
-        self._body.setCurrentWidget(self._results)
+        self._body.setCurrentWidget(self._splitter)
         self.pages.show_results(results, more)
         self.mentions.follow(results)
 

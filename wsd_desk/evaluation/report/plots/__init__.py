@@ -1,4 +1,4 @@
-"""The plots of an evaluation. Only `drawing` and the modules that it uses import matplotlib."""
+"""These are the plots of an evaluation. Only `drawing` and the modules that it uses import matplotlib."""
 
 from __future__ import annotations
 
@@ -19,8 +19,8 @@ FORMATS = "svg", "png"
 
 
 @dataclass(frozen=True, slots=True)
-class Look:
-    """Colours, and a size in pixels of `scale` dots each. The default suits paper.
+class PlotStyle:
+    """A style has colours, and a size in pixels of `scale` dots each. The default suits paper.
 
     Without a `height`, or if its rows need more, a plot takes the height that it needs.
     """
@@ -35,15 +35,16 @@ class Look:
     dark: bool = False
 
 
-class Spot(NamedTuple):
-    """A cell or point of a picture, in pixels from its top left corner."""
+class Hotspot(NamedTuple):
+    """A hotspot is a cell or point of a picture, placed in pixels from its top left corner."""
 
-    box: tuple[float, float, float, float]
-    """Left, top, right and bottom."""
+    box: tuple[float, float, float, float]  # left, top, right and bottom
     filter: MentionFilter
     tip: str
 
 
 class Picture(NamedTuple):
+    """A picture is the bytes of an SVG or PNG file, with the places in it that stand for mentions."""
+
     data: bytes
-    spots: list[Spot]
+    spots: list[Hotspot]

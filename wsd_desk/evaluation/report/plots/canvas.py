@@ -1,4 +1,4 @@
-"""What the plots share: a figure that remembers what was drawn where, and the style of each method."""
+"""The plots share a figure that remembers what was drawn where, and the style of each method."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from wsd_desk.evaluation.filters import MentionFilter
-from wsd_desk.evaluation.report.plots import Look, Spot
+from wsd_desk.evaluation.report.plots import Hotspot, PlotStyle
 from wsd_desk.evaluation.results import BASELINE
 from wsd_desk.phrases import printable
 
@@ -32,19 +32,18 @@ def wrapped(text: str, width: int) -> str:
 
 
 class Canvas:
-    def __init__(self, look: Look, methods: Sequence[str]) -> None:
-        self.look = look
-        self.row = look.points * 2.1
-        """The height in pixels of a line of text."""
-        self.figure = Figure((look.width / DPI, (look.height or 420) / DPI), DPI, layout="constrained")
+    def __init__(self, style: PlotStyle, methods: Sequence[str]) -> None:
+        self.style = style
+        self.row = style.points * 2.1  # the height in pixels of a line of text
+        self.figure = Figure((style.width / DPI, (style.height or 420) / DPI), DPI, layout="constrained")
         self._methods = [method for method in methods if method != BASELINE]
-        self._marked: list[tuple[Axes, tuple[float, float, float, float], float, MentionFilter, str]] = []
+        self._areas: list[tuple[Axes, tuple[float, float, float, float], float, MentionFilter, str]] = []
 
     def need_height(self, pixels: float) -> None:
-        self.figure.set_figheight(max(pixels, self.look.height) / DPI)
+        self.figure.set_figheight(max(pixels, self.style.height) / DPI)
 
-    def style(self, method: str) -> dict[str, Any]:
-        """The same in every plot. Markers differ too, so that colour never carries the meaning alone."""
+    def line_style(self, method: str) -> dict[str, Any]:
+        """Return a method's style in every plot. Markers differ too, so that colour is never the only sign."""
         if method == BASELINE:
             return {"color": _GREY, "marker": "X", "markersize": 6}
         number = self._methods.index(method)
@@ -57,37 +56,28 @@ class Canvas:
 
     def legend(self, axes: Axes) -> None:
         lines = [line for line in axes.lines if line.get_gid() == "series"]
-        columns = max(
-            1, int(self.look.width / (self.look.points * (5 + max(len(str(n.get_label())) for n in lines))))
-        )
-        self.figure.legend(
-            handles=lines, loc="outside lower center", ncols=min(columns, len(lines)), frameon=False
-        )
+        longest = max(len(str(line.get_label())) for line in lines)
+        columns = min(len(lines), max(1, int(self.style.width / (self.style.points * (5 + longest)))))
+        self.figure.legend(handles=lines, loc="outside lower center", ncols=columns, frameon=False)
 
     def say(self, text: str) -> None:
-        """Words in place of a plot."""
+        """Show words in place of a plot."""
         self.figure.text(0.5, 0.5, wrapped(text, 50), ha="center", va="center")
 
     def point(self, axes: Axes, x: float, y: float, filter_: MentionFilter, tip: str) -> None:
-        self._marked.append((axes, (x, y, x, y), _POINT_RADIUS, filter_, tip))
+        self._areas.append((axes, (x, y, x, y), _POINT_RADIUS, filter_, tip))
 
     def area(
         self, axes: Axes, corners: tuple[float, float, float, float], filter_: MentionFilter, tip: str
     ) -> None:
-        self._marked.append((axes, corners, 0, filter_, tip))
+        self._areas.append((axes, corners, 0, filter_, tip))
 
-    def spots(self) -> list[Spot]:
-        """Valid once the figure has been laid out."""
+    def spots(self) -> list[Hotspot]:
+        """Return the hotspots, once the figure has been laid out."""
         height, spots = self.figure.bbox.height, []
-        for axes, corners, margin, filter_, tip in self._marked:
-            (left, right), (low, high) = np.sort(
-                axes.transData.transform(np.reshape(corners, (2, 2))).T
-            ).tolist()
-            spots.append(
-                Spot(
-                    (left - margin, height - high - margin, right + margin, height - low + margin),
-                    filter_,
-                    tip,
-                )
-            )
+        for axes, corners, margin, filter_, tip in self._areas:
+            placed = axes.transData.transform(np.reshape(corners, (2, 2)))
+            (left, right), (low, high) = np.sort(placed.T).tolist()
+            box = left - margin, height - high - margin, right + margin, height - low + margin
+            spots.append(Hotspot(box, filter_, tip))
         return spots

@@ -1,4 +1,4 @@
-"""Plots of shaded cells."""
+"""These plots are grids of shaded cells."""
 
 from __future__ import annotations
 
@@ -22,17 +22,17 @@ MAX_SENSES = 12
 
 
 def heat_map(canvas: Canvas, evaluation: Evaluation, methods: Sequence[str]) -> None:
-    """Terms by methods, the hardest terms first, in as many panels as fit side by side."""
-    terms, look = evaluation.terms, canvas.look
+    """Draw terms by methods, the hardest terms first, in as many panels as fit side by side."""
+    terms, style = evaluation.terms, canvas.style
     values = np.column_stack([evaluation.term_accuracy(method) for method in methods])
     shown = np.argsort(-terms.sizes, kind="stable")[:MAX_TERMS]
     shown = shown[np.argsort(values[shown].mean(axis=1), kind="stable")]
     numbered = len(shown) * len(methods) <= MAX_NUMBERS
     longest = max(len(short(terms.names[term], 20)) for term in shown)
-    panel_width = look.points * (0.8 * longest + 6 + len(methods) * (3.4 if numbered else 2.2))
-    panels = max(1, min(int(look.width / panel_width), ceil(len(shown) / 12)))
+    panel_width = style.points * (0.8 * longest + 6 + len(methods) * (3.4 if numbered else 2.2))
+    panels = max(1, min(int(style.width / panel_width), ceil(len(shown) / 12)))
     rows = ceil(len(shown) / panels)
-    canvas.need_height(canvas.row * (rows + 4) + 0.6 * look.points * max(len(short(m)) for m in methods))
+    canvas.need_height(canvas.row * (rows + 4) + 0.6 * style.points * max(len(short(m)) for m in methods))
     parts = [shown[first : first + rows] for first in range(0, len(shown), rows)]
     all_axes = canvas.figure.subplots(1, len(parts), squeeze=False)[0]
     for axes, part in zip(all_axes, parts, strict=True):
@@ -57,16 +57,16 @@ def confusion(canvas: Canvas, table: Table) -> None:
     shares = (counts / counts.sum(axis=1, keepdims=True))[np.ix_(ys, xs)]
     canvas.need_height(canvas.row * (2.8 * len(ys) + 5))
     axes = canvas.figure.subplots()
-    letters = max(6, int((canvas.look.width / canvas.look.points - 20) / len(xs) / 0.85))
+    letters = max(6, int((canvas.style.width / canvas.style.points - 20) / len(xs) / 0.85))
     senses = [wrapped(str(table.rows[y][0]), 18) for y in ys]
     answers = [wrapped(table.headings[x + 1], letters) for x in xs]
     shades = LinearSegmentedColormap.from_list(
-        "", ["#2b323d", "#8ccbf5"] if canvas.look.dark else ["#f1f6fb", "#08519c"]
+        "", ["#2b323d", "#8ccbf5"] if canvas.style.dark else ["#f1f6fb", "#08519c"]
     )
     _cells(axes, shares, senses, answers, shades, len(ys))
     for (y, x), share in np.ndenumerate(shares):
         count, filter_ = counts[ys[y], xs[x]], table.filter_at(ys[y], xs[x] + 1)
-        _number(axes, x, y, f"{count:,}", on_dark=(share > 0.55) != canvas.look.dark, size="large")
+        _number(axes, x, y, f"{count:,}", on_dark=(share > 0.55) != canvas.style.dark, size="large")
         tip = (
             f"{counted(count, 'mention')} of {table.rows[ys[y]][0]} answered with {table.headings[xs[x] + 1]}"
         )

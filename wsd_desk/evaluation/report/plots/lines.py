@@ -1,4 +1,4 @@
-"""Plots of points and lines."""
+"""These plots are made of points and lines."""
 
 from __future__ import annotations
 
@@ -22,14 +22,16 @@ def accuracy(canvas: Canvas, metrics: Metrics) -> None:
     canvas.need_height(canvas.row * (1.15 * len(metrics.methods) + 3))
     axes = canvas.figure.subplots()
     for y, (method, f) in enumerate(metrics.methods.items()):
-        style = canvas.style(method)
+        style = canvas.line_style(method)
         axes.plot(f.interval, [y, y], color=style["color"], linewidth=2)
         axes.plot(f.accuracy, y, color=style["color"], marker=style["marker"], markersize=7)
         axes.annotate(
             f"{f.accuracy:.3f}", (f.interval[1], y), (6, 0), textcoords="offset points", va="center"
         )
     if baseline := metrics.methods.get(BASELINE):
-        axes.axvline(baseline.accuracy, color=canvas.style(BASELINE)["color"], linestyle=":", linewidth=1)
+        axes.axvline(
+            baseline.accuracy, color=canvas.line_style(BASELINE)["color"], linestyle=":", linewidth=1
+        )
     axes.set_yticks(range(len(metrics.methods)), list(map(short, metrics.methods)))
     left = max(-0.01, min(f.interval[0] for f in metrics.methods.values()) - 0.05)
     axes.set(
@@ -42,7 +44,7 @@ def accuracy(canvas: Canvas, metrics: Metrics) -> None:
 
 
 def learning(canvas: Canvas, curves: Curves) -> None:
-    """Each learner's curve, against the best method that uses no labels."""
+    """Draw each learner's curve, against the best method that uses no labels."""
     full, axes = curves.full, canvas.figure.subplots()
     places = range(len(curves.points))
     for method in (m for m in full.methods if m in full.learners):
@@ -50,9 +52,9 @@ def learning(canvas: Canvas, curves: Curves) -> None:
         _series(canvas, axes, method, places, values)
         for x, size, value in zip(places, curves.points, values, strict=True):
             tip = f"{method}, {size or 'all'} labels a term: {value:.3f}"
-            canvas.point(axes, x, value, MentionFilter(method=method, most_labels=size or 0), tip)
+            canvas.point(axes, x, value, MentionFilter(method=method, max_labels=size or 0), tip)
     if best := max((m for m in full.methods if m not in full.learners), key=full.accuracy, default=None):
-        colour, label = canvas.style(best)["color"], f"{short(best)} (no labels)"
+        colour, label = canvas.line_style(best)["color"], f"{short(best)} (no labels)"
         axes.axhline(
             full.accuracy(best), color=colour, linestyle="--", linewidth=1, label=label, gid="series"
         )
@@ -70,16 +72,12 @@ def reliability(canvas: Canvas, evaluation: Evaluation) -> None:
         canvas.say("None of these methods gives probabilities.")
         return
     axes = canvas.figure.subplots()
-    axes.plot([0, 1], [0, 1], color=canvas.look.text, linewidth=0.8, linestyle=":")
+    axes.plot([0, 1], [0, 1], color=canvas.style.text, linewidth=0.8, linestyle=":")
     for method, all_bins in filter(all, bands.items()):
         bins, few = ([b for b in all_bins if (b.mentions < _FEW) == small] for small in (False, True))
-        hollow: dict[str, Any] = canvas.style(method) | {"linestyle": "", "fillstyle": "none"}
+        hollow: dict[str, Any] = canvas.line_style(method) | {"linestyle": "", "fillstyle": "none"}
         _series(canvas, axes, method, [b.confidence for b in bins], [b.accuracy for b in bins])
-        axes.plot(
-            [b.confidence for b in few],
-            [b.accuracy for b in few],
-            **hollow,
-        )
+        axes.plot([b.confidence for b in few], [b.accuracy for b in few], **hollow)
         for b in all_bins:
             tip = f"{method}: {b.accuracy:.2f} of {counted(b.mentions, 'mention')} at probability {b.confidence:.2f}"
             canvas.point(
@@ -112,7 +110,7 @@ def coverage(canvas: Canvas, evaluation: Evaluation) -> None:
 
 
 def _series(canvas: Canvas, axes: Axes, method: str, xs: Sequence[float], ys: Sequence[float]) -> None:
-    axes.plot(xs, ys, label=short(method), gid="series", linewidth=1.4, **canvas.style(method))
+    axes.plot(xs, ys, label=short(method), gid="series", linewidth=1.4, **canvas.line_style(method))
 
 
 def _finish(canvas: Canvas, axes: Axes, xlabel: str) -> None:

@@ -1,72 +1,77 @@
-"""One term's gold, and running methods over it."""
+"""Methods are run over one term's gold at a time."""
 
 from __future__ import annotations
 
 import time
-from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
-from functools import partial
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
 from wsd_desk.evaluation.folds import assign_folds, shuffled_groups
 from wsd_desk.evaluation.gold import TermGold
-from wsd_desk.evaluation.outcomes import OUTCOME, mark
+from wsd_desk.evaluation.outcomes import OUTCOME, outcomes_of
 from wsd_desk.methods.protocol import Method
 from wsd_desk.records import Mention
 
 _CHUNK = 200  # mentions that all methods score in turn, few enough for the caches that they share
 
 
-class Term:
-    """Marks are made once. A row whose credit is NaN is still to be marked."""
+class _Key(NamedTuple):
+    spec: str
+    learns: bool
+    max_labels: int | None
+
+
+class TermOutcomes:
+    """This holds a term's gold and its outcomes, each computed once. A row whose credit is NaN is pending."""
 
     def __init__(self, gold: TermGold, attributes: np.ndarray) -> None:
         self.gold, self.attributes = gold, attributes
         self.pmids = frozenset(filter(str.isdecimal, (label.mention.document.id for label in gold.labels)))
-        blank = partial(_pending, len(gold.labels))
-        self._scored = defaultdict[str, np.ndarray](blank)
-        self._validated = defaultdict[tuple[str, int | None], np.ndarray](blank)  # also by the cap on labels
+        self._outcomes: dict[_Key, np.ndarray] = {}
 
-    def take_over(self, old: Term, *, same_peers: bool) -> None:
-        """Keep the marks that new gold leaves true: those of methods that use no labels, mention by mention."""
+    def take_over(self, old: TermOutcomes, *, same_peers: bool) -> None:
+        """Keep the outcomes that new gold leaves true: those of methods that use no labels, mention by mention."""
         if old.gold.fingerprint == self.gold.fingerprint:
-            self._scored, self._validated = old._scored, old._validated
+            self._outcomes = old._outcomes
         elif same_peers:
             old_rows = {state: row for row, state in enumerate(old.gold.states)}
             rows = [old_rows.get(state, -1) for state in self.gold.states]
-            self._scored.update(
-                (spec, np.append(outcomes, _pending(1))[rows]) for spec, outcomes in old._scored.items()
-            )
+            self._outcomes = {
+                key: np.append(kept, _pending(1))[rows]
+                for key, kept in old._outcomes.items()
+                if not key.learns
+            }
 
     def forget(self, stale: Callable[[str], bool]) -> bool:
-        """Drop the marks of some methods; true if there were any."""
-        scored, validated = (
-            list(filter(stale, self._scored)),
-            [key for key in self._validated if stale(key[0])],
-        )
-        for spec in scored:
-            del self._scored[spec]
-        for key in validated:
-            del self._validated[key]
-        return bool(scored or validated)
+        """Drop the outcomes of some methods, and tell whether there were any."""
+        before = len(self._outcomes)
+        self._outcomes = {key: kept for key, kept in self._outcomes.items() if not stale(key.spec)}
+        return len(self._outcomes) < before
 
-    def outcomes(self, spec: str, method: Method, most_labels: int | None) -> np.ndarray:
-        if method.learns:
-            return self._validated[spec, most_labels]
-        return self._scored[spec]
+    def outcomes(self, spec: str, method: Method, max_labels: int | None) -> np.ndarray:
+        key = _Key(spec, method.learns, max_labels if method.learns else None)
+        if key not in self._outcomes:
+            self._outcomes[key] = _pending(len(self.gold.labels))
+        return self._outcomes[key]
 
-    def mark(
+    def run(
         self,
-        due: Sequence[tuple[Method, np.ndarray]],
-        peers: Callable[[], Sequence[Mention]],
+        methods: Mapping[str, Method],
+        peers: Callable[[str], Sequence[Mention]] | None,
         folds: int,
         seed: int,
-        most_labels: int | None,
+        max_labels: int | None = None,
     ) -> Iterator[int]:
-        """Fill in each method's marks, yielding the number made at each step so that the caller can stop."""
+        """Fill in the pending outcomes, yielding the number made at each step so that the caller can stop."""
+        every = [(method, self.outcomes(spec, method, max_labels)) for spec, method in methods.items()]
+        due = [(method, outcomes) for method, outcomes in every if len(pending_rows(outcomes))]
+        if not due:
+            return
         term, labels = self.gold.term, self.gold.labels
-        seen = peers() if any(method.prepares for method, _ in due) else ()
+        prepares = any(method.prepares for method, _ in due)
+        seen = peers(term) if peers and prepares else [label.mention for label in labels]
         preparing = {}
         for method, outcomes in due:
             started = time.thread_time()
@@ -78,7 +83,9 @@ class Term:
             chosen = [labels[row] for row in rows]
             rankings = method.score([label.mention for label in chosen])
             seconds = time.thread_time() - started + preparing[method] * len(rows)
-            outcomes[rows] = mark(chosen, rankings, probabilities=method.probabilities, seconds=seconds)
+            outcomes[rows] = outcomes_of(
+                chosen, rankings, probabilities=method.probabilities, seconds=seconds
+            )
             return len(rows)
 
         for first in range(0, len(labels), _CHUNK):
@@ -92,7 +99,7 @@ class Term:
         for method, outcomes in learners:
             for fold in sorted({fold_of[row] for row in pending_rows(outcomes)}):
                 started = time.thread_time()
-                method.fit(term, [labels[row] for row in order if fold_of[row] != fold][:most_labels])
+                method.fit(term, [labels[row] for row in order if fold_of[row] != fold][:max_labels])
                 yield score(method, outcomes, [row for row in order if fold_of[row] == fold], started)
             method.fit(term, [])  # frees the model
         for method, _ in due:

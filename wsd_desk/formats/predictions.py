@@ -1,4 +1,4 @@
-"""Reading another system's predictions: JSON lines, a table, or any corpus format with annotations."""
+"""Another system's predictions are read from JSON lines, a table, or any corpus format with annotations."""
 
 from __future__ import annotations
 
@@ -11,11 +11,12 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from wsd_desk import formats
 from wsd_desk.files import json, streams, tables
+from wsd_desk.formats import Report, read
 from wsd_desk.formats.identifiers import concepts_of
 from wsd_desk.formats.recognition import recognise
 from wsd_desk.formats.source import BAD_RECORD
+from wsd_desk.formats.spans import fits, matches
 from wsd_desk.progress import Progress
 from wsd_desk.records import Document, Span
 
@@ -31,8 +32,8 @@ _COLUMNS = {
 
 
 @dataclass(frozen=True, slots=True)
-class Claim:
-    """A prediction as a file states it, not yet tied to the project. `hash` is of the file's text, if it has one."""
+class StatedPrediction:
+    """This is a prediction as a file states it. `hash` is that of its document, if the file has the text."""
 
     line: int
     document: str
@@ -42,9 +43,17 @@ class Claim:
     code: str
     score: float
 
+    def fits(self, text: str) -> bool:
+        """Tell whether the spans lie in a text and hold any quote, which a tagger may give in another case."""
+        if not fits(text, self.spans, None):
+            return False
+        found = " ".join(text[start:end] for start, end in self.spans).casefold()
+        return not self.quote or matches(found, [(0, len(found))], self.quote.casefold())
 
-def claims(path: Path, report: formats.Report, progress: Progress) -> Iterator[Claim]:
-    kind = "table" if _is_table(path) else recognise(path) if path.is_file() else "folder"
+
+def read_predictions(path: Path, report: Report, progress: Progress) -> Iterator[StatedPrediction]:
+    """Yield a file's predictions, and remark on the records that are malformed."""
+    kind = "table" if _is_table(path, report) else recognise(path, report) if path.is_file() else "folder"
     if kind in ("table", "plain_text", "citation_table"):
         yield from _from_table(path, report, progress)
     elif kind == "jsonl":
@@ -53,14 +62,15 @@ def claims(path: Path, report: formats.Report, progress: Progress) -> Iterator[C
         yield from _from_corpus(path, report, progress)
 
 
-def _is_table(path: Path) -> bool:
+def _is_table(path: Path, report: Report) -> bool:
     if not path.is_file() or tables.is_workbook(path):
         return path.is_file()
-    return tables.header_columns(list(islice(streams.lines(path), 30)), _COLUMNS) >= {"document", "concept"}
+    head = list(islice(streams.lines(path, report=report.muted()), 30))
+    return tables.header_columns(head, _COLUMNS) >= {"document", "concept"}
 
 
-def _from_table(path: Path, report: formats.Report, progress: Progress) -> Iterator[Claim]:
-    for row in tables.rows(path, _COLUMNS, ("document", "concept"), progress):
+def _from_table(path: Path, report: Report, progress: Progress) -> Iterator[StatedPrediction]:
+    for row in tables.rows(path, _COLUMNS, ("document", "concept"), progress, report):
         try:
             if row.problem:
                 raise ValueError(row.problem)
@@ -69,8 +79,8 @@ def _from_table(path: Path, report: formats.Report, progress: Progress) -> Itera
             report.remark(BAD_RECORD, path, row.line, str(error))
 
 
-def _from_json(path: Path, report: formats.Report, progress: Progress) -> Iterator[Claim]:
-    for line, value in json.values(path, progress):
+def _from_json(path: Path, report: Report, progress: Progress) -> Iterator[StatedPrediction]:
+    for line, value in json.values(path, progress, report):
         try:
             record = _fields(value)
             document = str(record.get("document") or value.get("id") or "")
@@ -85,33 +95,29 @@ def _from_json(path: Path, report: formats.Report, progress: Progress) -> Iterat
             report.remark(BAD_RECORD, path, line, str(error))
 
 
-def _from_corpus(path: Path, report: formats.Report, progress: Progress) -> Iterator[Claim]:
-    for annotated in formats.read(path, report, progress):
-        document = annotated.document
+def _from_corpus(path: Path, report: Report, progress: Progress) -> Iterator[StatedPrediction]:
+    for annotated in read(path, report, progress):
         for answer in annotated.answers:
-            scores = dict.fromkeys(answer.decision.concepts, 1.0)
+            scores, mention = dict.fromkeys(answer.decision.concepts, 1.0), answer.mention
             for label in answer.decision.sources:
                 with suppress(ValueError):  # PubTator's seventh column need not be a score
-                    scores |= dict.fromkeys(
-                        concepts_of(label.identifier, label.entity_type), _score(label.extra)
-                    )
-            for code, score in scores.items():
-                yield Claim(
-                    0, document.id, document.hash, answer.mention.spans, answer.mention.text, code, score
-                )
+                    codes = concepts_of(label.identifier, label.entity_type)
+                    scores |= dict.fromkeys(codes, _score(label.extra))
+            place = mention.document.id, mention.document.hash, mention.spans, mention.text
+            yield from (StatedPrediction(0, *place, code, score) for code, score in scores.items())
 
 
 _KEYS = {name.replace(" ", "_"): column for column, others in _COLUMNS.items() for name in (column, *others)}
 
 
 def _fields(value: Any) -> dict[str, Any]:
-    """A JSON object under the names of the table's columns."""
+    """Return a JSON object under the names of the table's columns."""
     if not isinstance(value, dict):
         raise value if isinstance(value, ValueError) else ValueError("not an object")
     return {_KEYS.get(key.lower(), key.lower()): item for key, item in value.items()}
 
 
-def _from_fields(line: int, document: str, hash_: str, fields: Mapping[str, Any]) -> list[Claim]:
+def _from_fields(line: int, document: str, hash_: str, fields: Mapping[str, Any]) -> list[StatedPrediction]:
     if "start" in fields and "end" in fields:
         ends = [fields["start"], fields["end"]]
     else:
@@ -130,7 +136,7 @@ def _from_fields(line: int, document: str, hash_: str, fields: Mapping[str, Any]
         raise ValueError('it needs a "concept", "concepts" or "scores"')
     quote = str(fields.get("text") or "")
     return [
-        Claim(line, _WHOLE.sub(r"\1", document), hash_, spans, quote, code, _score(score))
+        StatedPrediction(line, _WHOLE.sub(r"\1", document), hash_, spans, quote, code, _score(score))
         for identifier, score in scores.items()
         for code in concepts_of(identifier)
     ]

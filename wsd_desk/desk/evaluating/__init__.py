@@ -1,4 +1,4 @@
-"""Evaluating methods on a project's gold."""
+"""This evaluates methods on a project's gold."""
 
 from __future__ import annotations
 
@@ -6,9 +6,10 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
 
-from wsd_desk.desk.evaluating_workers import mark_in_parallel
+from wsd_desk.desk.desk import Desk
 from wsd_desk.desk.ranker import CARRIED
 from wsd_desk.desk.suggesting import PREPARED_MENTIONS
 from wsd_desk.errors import DeskError
@@ -16,26 +17,48 @@ from wsd_desk.evaluation.attributes import SLICES
 from wsd_desk.evaluation.curves import Curves, learning_curves
 from wsd_desk.evaluation.evaluator import Evaluator
 from wsd_desk.evaluation.filters import MentionFilter
-from wsd_desk.evaluation.report.summary import Summary, summarise
-from wsd_desk.evaluation.results import BASELINE, FOLDS, SEED, Evaluation, Levels
+from wsd_desk.evaluation.report.summary import Summary, mentions_in_context
+from wsd_desk.evaluation.report.tabulate import slices_of
+from wsd_desk.evaluation.results import BASELINE, FOLDS, MAX_FOLDS, SEED, Evaluation, Levels
+from wsd_desk.evaluation.stats.metrics import compute_metrics
+from wsd_desk.evaluation.term_outcomes import TermOutcomes
 from wsd_desk.methods import registry
+from wsd_desk.methods.knowledge import Knowledge
 from wsd_desk.methods.knowledge_based.aec import kept
+from wsd_desk.phrases import counted
 from wsd_desk.progress import Progress, silent
 from wsd_desk.project import predictions
-from wsd_desk.records import Answer
+from wsd_desk.records import Answer, Mention
+from wsd_desk.tables import Table
+from wsd_desk.workers import completed, process_pool, usable_cores
 
 if TYPE_CHECKING:
-    from wsd_desk.desk.desk import Desk
     from wsd_desk.project.state import MentionState
 
+__all__ = [
+    "ALL", "BASELINE", "DEFAULT_METHODS", "FOLDS", "MAX_FOLDS", "SEED", "Curves", "Evaluation", "MentionFilter",
+    "MentionListing", "Study", "Summary", "chosen_methods", "evaluate", "installed_methods",
+]  # fmt: skip
+
 DEFAULT_METHODS = (*registry.LABEL_FREE, "learned", "naive-bayes")
-"""What is evaluated by default, with the project's columns. The other learners take several times as long."""
+"""These are evaluated by default, with the project's columns. The other learners take several times as long."""
 ALL = "all"
+MAX_LISTED = 2000
+MAX_WORKERS = 4  # each takes a few hundred MB
+MIN_PARALLEL_WORK = 20_000  # mentions times methods; fewer are scored about as soon as a worker has started
 _FEW_TERMS = 10  # up to which reading term by term is quicker than reading all the gold
 
 
+class MentionListing(NamedTuple):
+    """A listing has a table of mentions in context, the mention of each row, and the name of their filter."""
+
+    table: Table
+    mentions: list[Mention]
+    name: str
+
+
 def installed_methods(desk: Desk) -> list[str]:
-    """The project's columns that this computer can run, then all other methods and imported systems."""
+    """List the project's columns that this computer can run, then all other methods and imported systems."""
     names = [name for name in registry.names() if name != registry.IMPORTED]
     systems = [name for name in predictions.systems(desk.project) if not name.startswith(CARRIED)]
     imported = [registry.spec_of(registry.IMPORTED, {"system": name}) for name in systems]
@@ -47,7 +70,7 @@ def _columns(desk: Desk) -> list[str]:
 
 
 def chosen_methods(desk: Desk, methods: Sequence[str] = ()) -> list[str]:
-    """Checked specs, each method once, and always the baseline. `all` stands for `installed_methods`."""
+    """Return checked specs, each method once, and always the baseline. `all` stands for `installed_methods`."""
     chosen: dict[str, str] = {}
     for given in [*(methods or [*_columns(desk), *DEFAULT_METHODS]), BASELINE]:
         for spec in installed_methods(desk) if given == ALL else [given]:
@@ -69,20 +92,18 @@ def evaluate(
 
 
 class Study:
-    """An evaluation that keeps up with a project. Call `refresh` first, and after any change."""
+    """A study is an evaluation that keeps up with a project. Call `refresh` first, and after any change."""
 
-    whole: Evaluation
-    """Of all the gold."""
-    evaluation: Evaluation
-    """Of the part `within`."""
-    last_entry: str
-    """The id of the latest change to the project that it has seen."""
+    whole: Evaluation  # of all the gold
+    evaluation: Evaluation  # of the part `within`
+    last_entry: str  # the id of the latest change to the project that it has seen
 
     def __init__(
         self, desk: Desk, methods: Sequence[str] = (), *, folds: int = FOLDS, seed: int = SEED
     ) -> None:
         self.desk, self.methods, self.folds, self.seed = desk, methods, folds, seed
         self.within = MentionFilter()
+        self.refreshed = False
         self._basis: object = None
         self._imports: frozenset[str] = frozenset()
         self._versions: dict[str, int] = {}
@@ -90,10 +111,8 @@ class Study:
         self._summary: Summary | None = None
         self._curves: Curves | None = None
 
-    def refresh(
-        self, progress: Progress = silent, *, exact: bool = False, parallel: bool = False
-    ) -> Evaluation:
-        """Recompute the terms that changed. With `exact`, the result is that of a fresh study.
+    def refresh(self, progress: Progress = silent, *, parallel: bool = False) -> Evaluation:
+        """Recompute the terms that changed.
 
         `parallel` shares a large first evaluation among processes, which import the calling script.
         """
@@ -104,17 +123,32 @@ class Study:
         self._check_systems()
         basis = desk.vocabulary, desk.background, kept.state(), self.folds, self.seed
         if first := basis != self._basis:
-            peers = partial(desk.lists.term_mentions, sample=PREPARED_MENTIONS)
-            self._evaluator = Evaluator(desk.knowledge(), folds=self.folds, seed=self.seed, peers=peers)
+            self._evaluator = Evaluator(
+                desk.knowledge(), folds=self.folds, seed=self.seed, peers=partial(_peers, desk)
+            )
             self._basis, self._versions = basis, {}
         self._read_gold(progress)
         if first and parallel:
-            mark_in_parallel(desk, self._evaluator, methods, progress)
-        if exact:
-            self._evaluator.settle()
+            self._run_in_parallel(methods, progress)
         self.whole = self._evaluator.evaluate(methods, progress)
         self._narrow(self.within if len(self.within.rows(self.whole)) else MentionFilter())
+        self.refreshed = True
         return self.evaluation
+
+    def settle(self, progress: Progress = silent) -> None:
+        """Make the results exactly those of a fresh study, as they must be to be kept or written out."""
+        if self._evaluator.drifted or not self.refreshed:
+            self.refreshed = False
+            self._evaluator.settle()
+            self.refresh(progress)
+
+    def slices(self) -> dict[tuple[str, str], str]:
+        """Return a title for each slice that divides the gold, by the arguments that `narrow` takes for it."""
+        return {
+            (key, name): f"{SLICES[key]}: {name} ({size:,})"
+            for key, levels in slices_of(self.whole).items()
+            for name, size in zip(levels.names, levels.sizes, strict=True)
+        }
 
     def narrow(self, by: str | None = None, value: str = "") -> Evaluation:
         """Look at one slice, such as `narrow("how", "blind")`, or again at all the gold."""
@@ -134,12 +168,41 @@ class Study:
 
     @property
     def summary(self) -> Summary:
-        self._summary = self._summary or summarise(self.evaluation)
+        self._summary = self._summary or Summary(self.evaluation, compute_metrics(self.evaluation))
         return self._summary
 
     def curves(self, progress: Progress = silent) -> Curves:
         self._curves = self._curves or learning_curves(self._evaluator, self.whole, self.within, progress)
         return self._curves
+
+    def mentions(self, wanted: MentionFilter, progress: Progress = silent) -> MentionListing:
+        """List the mentions behind a cell or a point, up to `MAX_LISTED` of them."""
+        evaluation = self.evaluation
+        if wanted.max_labels is not None:
+            evaluation = self.curves(progress).points[wanted.max_labels or None]
+        rows, name = wanted.rows(evaluation), wanted.title(evaluation)
+        shown = f"the first {MAX_LISTED:,} of " if len(rows) > MAX_LISTED else ""
+        order = ", errors first" if wanted.method and not wanted.versus else ""
+        title, rows = f"{name}: {shown}{counted(len(rows), 'mention')}{order}", rows[:MAX_LISTED]
+        table = mentions_in_context(evaluation, rows, wanted.methods or self.summary.methods, title)
+        return MentionListing(table, [answer.mention for answer in evaluation.answers[rows]], name)
+
+    def _run_in_parallel(self, methods: Sequence[str], progress: Progress) -> None:
+        terms = [term for term in self._evaluator.terms.values() if term.gold.labels]
+        done, total = 0, sum(len(term.gold.labels) for term in terms)
+        workers = min(usable_cores(), MAX_WORKERS, len(terms))
+        if workers < 2 or total * len(methods) < MIN_PARALLEL_WORK:
+            return
+        setup = partial(_open_in_worker, self.desk.path, self.desk.overrides, self._evaluator.pmids())
+        work = partial(_run_in_worker, methods, self.folds, self.seed)
+
+        def report() -> None:
+            progress("Evaluating", done, total)
+
+        with process_pool(workers, setup) as pool:
+            for term, scored in completed(pool, work, terms, report):
+                term.take_over(scored, same_peers=True)
+                done += len(term.gold.labels)
 
     def _check_systems(self) -> None:
         known = predictions.systems(self.desk.project)
@@ -175,3 +238,26 @@ class Study:
                 if not count % 500:
                     progress("Reading the gold", count, 0)
                 yield state
+
+
+def _peers(desk: Desk, term: str) -> list[Mention]:
+    return desk.lists.term_mentions(term, sample=PREPARED_MENTIONS)
+
+
+_worker: tuple[Desk, Knowledge]
+
+
+def _open_in_worker(project: Path, overrides: dict[str, str], excluded: frozenset[str]) -> None:
+    global _worker
+    desk = Desk.open(project, **overrides)
+    _worker = desk, desk.knowledge(excluded)
+
+
+def _run_in_worker(methods: Sequence[str], folds: int, seed: int, term: TermOutcomes) -> TermOutcomes:
+    desk, knowledge = _worker
+    sum(
+        term.run(
+            {spec: registry.get(spec, knowledge) for spec in methods}, partial(_peers, desk), folds, seed
+        )
+    )
+    return term
