@@ -70,7 +70,7 @@ def in_the_window(desk: Desk) -> None:
 
     def decide(choice: Choice) -> tuple[float, float]:
         desk.decide(choice, "adjudicated")
-        window.session.decisions_changed.emit()
+        application.processEvents()
         return wait(lambda: view.stale)
 
     wall, cpu = wait(lambda: view.stale)

@@ -109,8 +109,10 @@ def test_every_cell_selects_the_mentions_that_gave_its_figure(study):
                     cells[column]
                 )
     for row, cells in enumerate(tables["comparisons"].rows):
-        counts = [len(tables["comparisons"].filter_at(row, column).rows(evaluation)) for column in (0, 3, 4)]
-        assert counts == [cells[3] + cells[4], cells[3], cells[4]]
+        lead = abs(evaluation.credit(cells[0]) - evaluation.credit(cells[1]))
+        wins = [lead[tables["comparisons"].filter_at(row, column).rows(evaluation)] for column in (0, 3, 4)]
+        assert all(map(np.all, wins))
+        assert list(map(sum, wins)) == pytest.approx([cells[3] + cells[4], cells[3], cells[4]])
 
 
 def test_learning_curves_end_at_the_evaluation_and_start_lower(study):

@@ -47,7 +47,7 @@ def evaluate(
         ),
     ] = None,
     folds: Annotated[int, typer.Option(help="For methods that learn.")] = 5,
-    seed: Annotated[int, typer.Option(help="Of the folds and the bootstrap.")] = 0,
+    seed: Annotated[int, typer.Option(help="Of the folds.")] = 0,
     report: Annotated[Path | None, typer.Option(metavar="FILE", help="Write one HTML report.")] = None,
     tables: Annotated[Path | None, typer.Option(metavar="FOLDER", help="Write the tables as CSV.")] = None,
     plots: Annotated[Path | None, typer.Option(metavar="FOLDER", help="Write the six plots.")] = None,

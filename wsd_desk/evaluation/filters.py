@@ -19,8 +19,8 @@ class MentionFilter:
     term: str | None = None
     slice: tuple[str, str] | None = None  # a key of SLICES and one of its values
     method: str | None = None
-    versus: str | None = None  # keeps those that exactly one of `method` and `versus` got right
-    winner: int | None = None  # with `versus`, 0 keeps those that `method` got right, and 1 the others
+    versus: str | None = None  # keeps those on which it and `method` earned different credit
+    winner: int | None = None  # with `versus`, 0 keeps those where `method` earned more, and 1 the others
     sense: tuple[ConceptId, ...] | None = None
     predicted: ConceptId | None = None  # empty keeps those that `method` did not answer
     confidence: tuple[float, float] | None = None
@@ -49,8 +49,8 @@ class MentionFilter:
             return np.flatnonzero(keep)
         outcomes = evaluation.outcomes[self.method]
         if self.versus:
-            won = [right_and_wrong(evaluation, *pair) for pair in (self.methods, self.methods[::-1])]
-            keep &= won[0] | won[1] if self.winner is None else won[0]
+            lead = evaluation.credit(self.methods[0]) - evaluation.credit(self.methods[1])
+            keep &= lead != 0 if self.winner is None else lead > 0
         if self.predicted is not None:
             keep &= outcomes["predicted"] == self.predicted
         if self.confidence:
@@ -67,7 +67,7 @@ class MentionFilter:
         if self.slice:
             parts.append(f"{SLICES[self.slice[0]]}: {self.slice[1]}")
         if self.versus:
-            form = "only one of {} and {} right" if self.winner is None else "{} right, {} wrong"
+            form = "{} and {} differ" if self.winner is None else "{} ahead of {}"
             parts.append(form.format(*self.methods))
         elif self.method:
             parts.append(self.method)
@@ -82,8 +82,3 @@ class MentionFilter:
         if self.max_labels:
             parts.append(f"at most {counted(self.max_labels, 'label')} a term")
         return " · ".join(parts) or "All evaluated mentions"
-
-
-def right_and_wrong(evaluation: Evaluation, right: str, wrong: str) -> np.ndarray:
-    """Return a mask of the mentions that one method got right and the other did not."""
-    return (evaluation.credit(right) == 1) & (evaluation.credit(wrong) < 1)

@@ -5,7 +5,7 @@ import multiprocessing
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QFileDialog
+from PySide6.QtWidgets import QApplication, QFileDialog
 
 from tests import world
 from wsd_desk.desk.importing import import_files
@@ -54,6 +54,7 @@ def test_figures_follow_decisions_and_undo_and_survive_the_servers_death(window,
     assert {row[0] for row in view.pages.tables["methods"].table.rows} == {"mrd", "jdi", "mfs"}
 
     press("Ctrl+Z")
+    QApplication.processEvents()
     assert view.status.text().startswith("Out of date") and view.pages.plots["accuracy"].image.stale
     settle()
     assert view.results.mentions == 1 and not view.pages.plots["accuracy"].image.stale
@@ -100,8 +101,8 @@ def test_cells_and_points_open_their_mentions(gold_window, press, settle):
     pages.setCurrentIndex(3)
     click(pages.tables["comparisons"], 0, 3)
     settle()
-    assert view.mentions.title.text().startswith("mrd right, jdi wrong")
-    assert len(listed.table.rows) == pages.tables["comparisons"].table.rows[0][3]
+    assert view.mentions.title.text().startswith("mrd ahead of jdi")
+    assert len(listed.table.rows) == 2 * pages.tables["comparisons"].table.rows[0][3]  # jdi ties on each
     press("Down", "Return")
     settle()
     assert gold_window.view_name == "Annotate"

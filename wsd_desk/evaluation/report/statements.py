@@ -14,7 +14,7 @@ from wsd_desk.evaluation.results import Evaluation
 from wsd_desk.evaluation.stats.metrics import MethodMetrics
 from wsd_desk.phrases import counted, printable
 
-ENOUGH_DOCUMENTS = 100  # below this the bootstrap's intervals cannot be relied on
+ENOUGH_DOCUMENTS = 100  # below this the figures are too rough to rely on
 HARD_QUEUES = "active", "disagreement"
 _CONCEPT = re.compile(r"\b(C\d{7}|[A-Z]{2,}:[\w-]+)\b")
 

@@ -77,12 +77,12 @@ class Summary:
         evaluation = self.evaluation
         if len(methods) > 2 or not evaluation.outcomes.keys() >= set(methods):
             raise DeskError(f"Name one or two of the evaluated methods: {', '.join(evaluation.methods)}.")
-        wanted = MentionFilter(term, method=methods[0])
+        wanted, missed = MentionFilter(term, method=methods[-1]), evaluation.credit(methods[-1]) < 1
+        title, rows = wanted.title(evaluation), wanted.rows(evaluation)
         if len(methods) == 2:
-            wanted |= MentionFilter(versus=methods[1], winner=0)
-        rows = wanted.rows(evaluation)
-        missed = rows[evaluation.credit(methods[-1])[rows] < 1]
-        return mentions_in_context(evaluation, missed, methods, wanted.title(evaluation))
+            missed &= evaluation.credit(methods[0]) == 1
+            title = title.removesuffix(methods[1]) + "{} right, {} wrong".format(*methods)
+        return mentions_in_context(evaluation, rows[missed[rows]], methods, title)
 
     def as_json(self) -> dict[str, Any]:
         """Return everything as one object of plain values."""

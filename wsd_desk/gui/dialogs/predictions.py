@@ -23,7 +23,6 @@ def import_predictions(session: Session) -> None:
         return
 
     def done(imported: predictions.ImportedPredictions) -> None:
-        session.settings_changed.emit()
         headline, *remarks = imported.lines()
         plain.inform(window, f"{headline} Some were left out." if remarks else headline, remarks)
 
