@@ -59,7 +59,7 @@ class TermGold:
 
     @classmethod
     def of(cls, term: str, answers: Iterable[Answer], unsettled: Iterable[str] = ()) -> TermGold:
-        """Sort out a term's answers. `unsettled` has a key of `LEFT_OUT` for each mention that is answered, but is not gold."""
+        """Sort out a term's answers. `unsettled` has a key of `LEFT_OUT` for each answered mention without gold."""
         kept, left_out = [], Counter(unsettled)
         for answer in answers:
             if reason := why_left_out(answer):

@@ -44,7 +44,7 @@ class MentionsPane(QWidget):
         self._link.ask("mentions", self._link.on_study(Study.mentions, wanted=filter_), show)
 
     def follow(self, results: Overview) -> None:
-        """List the same filter's mentions anew, unless its method has gone or it would mean redrawing learning curves."""
+        """List the mentions anew, unless their method has gone or it would mean redrawing learning curves."""
         methods = {filter_.method for filter_ in results.tables["methods"].filters}
         if self._filter.max_labels is not None or not methods.issuperset(self._filter.methods):
             self.dismiss()
