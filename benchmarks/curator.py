@@ -24,7 +24,7 @@ from wsd_desk.desk.importing import import_documents
 from wsd_desk.gui import application
 from wsd_desk.gui.annotate import deciding
 from wsd_desk.gui.term.page import LETTERS
-from wsd_desk.gui.widgets.listing import Listing
+from wsd_desk.gui.widgets.dialog import TableDialog
 from wsd_desk.gui.window import Window
 from wsd_desk.project.entries import mention_slot
 from wsd_desk.project.state import mention_value
@@ -80,7 +80,10 @@ class Curator:
 
     def audit(self) -> None:
         def go_through() -> None:
-            if isinstance(dialog := QApplication.activeModalWidget(), Listing) and dialog.isActiveWindow():
+            if (
+                isinstance(dialog := QApplication.activeModalWidget(), TableDialog)
+                and dialog.isActiveWindow()
+            ):
                 watch.stop()
                 watch.deleteLater()  # or it would keep the window alive
                 self.press("Return")

@@ -5,6 +5,7 @@ import random
 import pytest
 
 from tests import world
+from wsd_desk.desk.curating.concordance import GroupKind
 from wsd_desk.desk.desk import Choice
 from wsd_desk.desk.importing import import_documents
 from wsd_desk.gui.annotate import deciding
@@ -91,7 +92,7 @@ def test_blind_lines_are_in_reading_order_and_are_never_confirmed(window, press,
     settle()
     lines = window.terms.page.lines
     assert [line.mention.document.id for line in lines] == [str(n) for n in range(len(lines))]
-    assert {line.group for line in lines} == {("blind", "")}
+    assert {line.group for line in lines} == {(GroupKind.BLIND, "")}
     press("Return", "1", "2")
     assert [answer.decision.how for answer in window.session.desk.gold()] == ["blind", "blind"]
 
@@ -105,7 +106,7 @@ def test_decided_mentions_can_be_read_again_and_opened(window, press, settle):
         seen += window.terms.page.lines
         press("Space")
         settle()
-    assert [line.mention for line in seen if line.group.kind == "answered"] == [mention]
+    assert [line.mention for line in seen if line.group.kind is GroupKind.ANSWERED] == [mention]
     chosen = window.terms.mention
     press("Shift+Return")
     assert (window.view_name, window.annotate.mention) == ("Annotate", chosen)

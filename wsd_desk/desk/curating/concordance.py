@@ -1,36 +1,46 @@
-"""A term's mentions across the project, a page at a time, grouped by the sense that is suggested for them."""
+"""A concordance shows a term's mentions a page at a time, grouped by the sense that is suggested for them."""
 
-from __future__ import annotations
-
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from enum import IntEnum, auto
+from functools import partial
 from typing import NamedTuple
 
-from wsd_desk.desk.desk import Choice, Desk
+from wsd_desk.desk.curating.states import is_open
+from wsd_desk.desk.desk import Choice, Desk, MentionState
 from wsd_desk.desk.ranker import Ranker
-from wsd_desk.progress import Progress, silent
-from wsd_desk.project.state import MentionState
+from wsd_desk.iterables import chunks
+from wsd_desk.progress import Progress
 from wsd_desk.records import Caveat, ConceptId, Mention, Ranking
 
-KINDS = ("suggested", "doubtful", "unranked", "blind", "answered")
-"""The kinds of group, in the order in which they are shown."""
+__all__ = ["Concordance", "ConcordanceLine", "FetchedLines", "GroupKind", "LineGroup"]
 
 _AHEAD = 100  # mentions ranked at a time, however many the term has
 _SURE_LEAD = 0.6  # the winner's lead over the runner-up, as a share of all the scores
 _RANKED_AT_ONCE = 10
 
 
-class Group(NamedTuple):
-    kind: str
+class GroupKind(IntEnum):
+    """A page shows its groups in this order."""
+
+    SUGGESTED = auto()
+    DOUBTFUL = auto()
+    UNRANKED = auto()
+    BLIND = auto()
+    ANSWERED = auto()
+
+
+class LineGroup(NamedTuple):
+    kind: GroupKind
     concept: ConceptId = ""
 
 
 @dataclass(frozen=True, slots=True)
-class Line:
-    """A mention in its group. `suggested` is kept for the record also where the group does not show it."""
+class ConcordanceLine:
+    """A line is a mention in its group. `suggested` is recorded also where the group does not show it."""
 
     state: MentionState
-    group: Group
+    group: LineGroup
     suggested: ConceptId = ""
     lead: float = 0.0
 
@@ -39,54 +49,51 @@ class Line:
         return self.state.mention
 
 
-class Batch(NamedTuple):
-    again: list[Line]
-    new: list[Line]
-    last: bool
+class FetchedLines(NamedTuple):
+    """These are lines that were ranked again, and new ones up to the mention `cursor`."""
+
+    again: list[ConcordanceLine]
+    new: list[ConcordanceLine]
+    cursor: Mention | None
+    exhausted: bool
 
 
 class Concordance:
-    """`fetch` is slow and changes nothing, so another thread may call it. The rest is quick."""
+    """A concordance belongs to one thread. Its slow work is handed out by `fetcher`, and comes back to `take`."""
 
     def __init__(
         self, desk: Desk, ranker: Ranker, term: str, *, only_open: bool = True, first: Sequence[Mention] = ()
     ) -> None:
         self.desk, self.term, self.only_open = desk, term, only_open
-        self.page: list[Line] = []
-        self.before: list[Line] = []
+        self.page: list[ConcordanceLine] = []
+        self.before: list[ConcordanceLine] = []
         self._ranker = ranker
-        self._first = list(first)
-        self._ahead: list[Line] = []
+        self._first, self._unfetched = frozenset(mention.key for mention in first), tuple(first)
+        self._ahead: list[ConcordanceLine] = []
         self._cursor: Mention | None = None
-        self._loaded = self._exhausted = False
+        self._exhausted = False
 
-    def fetch(self, progress: Progress = silent) -> Batch:
-        """Rank what lies ahead again, with what has been learned since, and read further."""
-        ahead = [line.mention for line in list(self._ahead)]
-        wanted = 0 if self._exhausted else max(0, _AHEAD - len(ahead))
-        new = self._read(wanted)
-        lines = self._lines([*ahead, *new] if self._loaded else [*self._first, *new], progress)
-        return Batch(lines[: len(ahead)], lines[len(ahead) :], self._exhausted or len(new) < wanted)
+    def fetcher(self) -> Callable[[Progress], FetchedLines]:
+        """Make a job for any thread, which ranks what lies ahead again and reads further."""
+        wanted = 0 if self._exhausted else max(0, _AHEAD - len(self._ahead))
+        ahead = [line.mention for line in self._ahead]
+        return partial(self._fetch, ahead, self._unfetched, self._cursor, wanted)
 
-    def take(self, batch: Batch) -> None:
-        """Use what `fetch` found. The page on screen stays as it is."""
-        again = {line.mention.key: line for line in batch.again}
-        self._ahead = [again.get(line.mention.key, line) for line in self._ahead]
-        first = [] if self._loaded else batch.new[: len(self._first)]
-        read, taken = batch.new[len(first) :], {mention.key for mention in self._first}
-        self._ahead += first + [line for line in read if line.mention.key not in taken]
-        self._cursor = read[-1].mention if read else self._cursor
-        self._loaded, self._exhausted = True, batch.last
+    def take(self, fetched: FetchedLines) -> None:
+        """Use the result of the last `fetcher`. The page on screen stays as it is."""
+        again = {line.mention.key: line for line in fetched.again}
+        self._ahead = [again.get(line.mention.key, line) for line in self._ahead] + fetched.new
+        self._unfetched, self._cursor = (), fetched.cursor
+        self._exhausted |= fetched.exhausted
 
     def can_turn(self, room: int) -> bool:
-        """Whether enough has been fetched for the next page."""
+        """Tell whether enough has been fetched for the next page."""
         return self._exhausted or len(self._ahead) >= min(room, _AHEAD)
 
     def turn(self, room: int) -> None:
         """Go on to a page of at most `room` rows, headings included. Past the end the page is empty."""
-        self.before += [line for line in self.page if not self.only_open or line.state.status == "open"]
-        first = {mention.key for mention in self._first}
-        self._ahead.sort(key=lambda line: (line.mention.key not in first, self._place(line)))
+        self.before += [line for line in self.page if not self.only_open or is_open(self.desk, line.state)]
+        self._ahead.sort(key=lambda line: (line.mention.key not in self._first, self._place(line)))
         self.page = []
         self.refit(room)
 
@@ -107,57 +114,53 @@ class Concordance:
         self.page = [replace(line, state=now) for line, now in zip(self.page, states, strict=True)]
 
     def unconfirmed(self) -> list[Choice]:
-        """The page's open mentions, each with the sense of the group that it is shown in."""
-        self.reread()
+        """Choose for each of the page's open mentions the sense of the group that it is shown in."""
         return [
             Choice(line.mention, (line.suggested,), suggested=line.suggested)
             for line in self.page
-            if line.state.status == "open" and line.group.kind in ("suggested", "doubtful")
+            if is_open(self.desk, line.state) and line.group.kind <= GroupKind.DOUBTFUL
         ]
 
-    def _read(self, count: int) -> list[Mention]:
-        return self.desk.lists.ordered(
-            "open" if self.only_open else None, count, self._cursor, term=self.term
-        )
-
-    def _lines(self, mentions: list[Mention], progress: Progress) -> list[Line]:
-        lines: list[Line] = []
-        for start in range(0, len(mentions), _RANKED_AT_ONCE):
-            progress("Ranking", start, len(mentions))
-            some = [self.desk.with_senses(mention) for mention in mentions[start : start + _RANKED_AT_ONCE]]
+    def _fetch(
+        self,
+        ahead: list[Mention],
+        first: Sequence[Mention],
+        cursor: Mention | None,
+        wanted: int,
+        progress: Progress,
+    ) -> FetchedLines:
+        read = self.desk.lists.ordered("open" if self.only_open else None, wanted, cursor, term=self.term)
+        mentions = [*ahead, *first, *(mention for mention in read if mention.key not in self._first)]
+        lines: list[ConcordanceLine] = []
+        for some in chunks(map(self.desk.with_senses, mentions), _RANKED_AT_ONCE):
+            progress("Ranking", len(lines), len(mentions))
             lines += map(self._line, self.desk.mention_states(some), self._ranker.rank(some))
-        return lines
+        return FetchedLines(
+            lines[: len(ahead)], lines[len(ahead) :], read[-1] if read else cursor, len(read) < wanted
+        )
 
-    def _line(self, state: MentionState, ranking: Ranking) -> Line:
-        suggested, blind = ranking.winner or "", self.desk.is_blind(state.mention)
-        if state.status != "open":
+    def _line(self, state: MentionState, ranking: Ranking) -> ConcordanceLine:
+        suggested, lead = ranking.winner or "", 0.0
+        if not is_open(self.desk, state):
             gold = state.gold.concepts if state.gold else ()
-            return Line(state, Group("answered", gold[0] if len(gold) == 1 else ""), suggested)
-        if blind or not suggested:
-            return Line(state, Group("blind" if blind else "unranked"), suggested)
-        lead = ranking.margin / (sum(map(abs, ranking.scores.values())) or 1)
-        return Line(
-            state,
-            Group(
-                "suggested" if lead >= _SURE_LEAD and Caveat.NONE_FITS not in ranking.caveats else "doubtful",
-                suggested,
-            ),
-            suggested,
-            lead,
-        )
+            group = LineGroup(GroupKind.ANSWERED, gold[0] if len(gold) == 1 else "")
+        elif self.desk.is_blind(state.mention):
+            group = LineGroup(GroupKind.BLIND)
+        elif not suggested:
+            group = LineGroup(GroupKind.UNRANKED)
+        else:
+            lead = ranking.margin / (sum(map(abs, ranking.scores.values())) or 1)
+            sure = lead >= _SURE_LEAD and Caveat.NONE_FITS not in ranking.caveats
+            group = LineGroup(GroupKind.SUGGESTED if sure else GroupKind.DOUBTFUL, suggested)
+        return ConcordanceLine(state, group, suggested, lead)
 
-    def _place(self, line: Line) -> tuple[int, int, str, float]:
+    def _place(self, line: ConcordanceLine) -> tuple[int, int, str, float]:
         senses, (kind, concept) = line.mention.candidates, line.group
-        return (
-            KINDS.index(kind),
-            senses.index(concept) if concept in senses else len(senses),
-            concept,
-            -line.lead,
-        )
+        return kind, senses.index(concept) if concept in senses else len(senses), concept, -line.lead
 
 
-def _fitting(lines: Sequence[Line], room: int) -> int:
-    """How many lines fit in so many rows, when each group takes one more for its heading."""
+def _fitting(lines: Sequence[ConcordanceLine], room: int) -> int:
+    """Count the lines that fit in so many rows, when each group takes one more for its heading."""
     for count, line in enumerate(lines):
         room -= 1 if count and line.group == lines[count - 1].group else 2
         if room < 0:

@@ -2,7 +2,7 @@
 
 from wsd_desk.desk import Desk
 from wsd_desk.desk.curating.wording import decision_text
-from wsd_desk.project.state import MentionState
+from wsd_desk.desk.desk import MentionState
 from wsd_desk.records import Decision
 
 
@@ -16,6 +16,11 @@ def status_of(desk: Desk, state: MentionState) -> str:
     if state.status == "disputed":
         return "disputed"
     return "decided" if state.status == "unsure" or shown_decision(desk, state) else "open"
+
+
+def is_open(desk: Desk, state: MentionState) -> bool:
+    """Tell whether a mention is still for this curator to decide."""
+    return status_of(desk, state) == "open"
 
 
 def state_text(desk: Desk, state: MentionState) -> str:

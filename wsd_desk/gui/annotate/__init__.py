@@ -1,1 +1,1 @@
-"""The Annotate view."""
+"""The Annotate view shows one mention at a time, with every method's scores."""

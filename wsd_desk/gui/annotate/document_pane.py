@@ -1,4 +1,4 @@
-"""The upper half of the Annotate view: the document, under its id and journal."""
+"""The upper half of the Annotate view shows the document, under its id and journal."""
 
 from PySide6.QtWidgets import QWidget
 
@@ -6,7 +6,7 @@ from wsd_desk.desk import Desk
 from wsd_desk.desk.curating.states import status_of
 from wsd_desk.gui.widgets import layouts, plain
 from wsd_desk.gui.widgets.text_view import Mark, TextView
-from wsd_desk.project.state import DocumentState
+from wsd_desk.desk.desk import DocumentState
 from wsd_desk.records import ConceptId, Mention
 
 
@@ -15,7 +15,7 @@ class DocumentPane(QWidget):
         super().__init__()
         self._desk = desk
         self.shows_context = False
-        """Whether to shade the concepts that have one sense, which methods use as context."""
+        """If true, the concepts that have one sense, which methods use as context, are shaded."""
         self._header = plain.ElidedLabel(role="muted")
         self._header.setContentsMargins(14, 6, 8, 6)
         self.text = TextView()

@@ -1,13 +1,13 @@
-"""Candidates by methods: a grid with a row for each sense, or one ranked list for each method."""
+"""Candidates are shown as a grid of senses by methods, or as one ranked list for each method."""
 
 from PySide6.QtCore import QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from wsd_desk.desk.curating.scores import rank_of
-from wsd_desk.desk.curating.senses import Sense
+from wsd_desk.desk.curating.senses import MAX_DIGIT, Sense
 from wsd_desk.gui import theme
-from wsd_desk.gui.annotate.grid_cells import Cells
+from wsd_desk.gui.annotate.grid_cells import CellPainter
 from wsd_desk.gui.annotate.grid_model import GridModel
 from wsd_desk.gui.widgets import painting
 from wsd_desk.gui.widgets.painted_table import Index, Rows
@@ -30,7 +30,7 @@ class Grid(Rows):
         self.sorted_by: str | None = None
         self.suggestion_painted: ConceptId | None = None
         self.columns: list[str | None] = []
-        """A method's spec for each column; None for the column of senses."""
+        """Each column has a method's spec, or None if it is the column of senses."""
         self._cells: list[list[Sense]] = []
         self._heads = _Heads(self)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Maximum)
@@ -49,10 +49,10 @@ class Grid(Rows):
 
     @property
     def order(self) -> str | None:
-        """The method that sorts the rows. Senses too many for digits are sorted unasked, by the first column."""
+        """This method sorts the rows. Senses too many for digits are sorted by the first column unasked."""
         if self.sorted_by in self.shown.methods:
             return self.sorted_by
-        return next(iter(self.shown.methods), None) if len(self.shown.senses) > 9 else None
+        return next(iter(self.shown.methods), None) if len(self.shown.senses) > MAX_DIGIT else None
 
     def show_model(self, model: GridModel, selected: ConceptId | None = None) -> None:
         """Show a mention's grid, with `selected` current in the column that was."""
@@ -138,7 +138,7 @@ class Grid(Rows):
             painting.box(painter, cell.adjusted(1.5, 1.5, -1.5, -1.5), "", theme.colours().accent)
 
     def paint_row(self, painter: QPainter, area: QRectF, row: int) -> None:
-        line, cells = QColor(theme.colours().line), Cells(painter, self.font(), self.shown)
+        line, cells = QColor(theme.colours().line), CellPainter(painter, self.font(), self.shown)
         for column, method in enumerate(self.columns):
             cell, sense = self._column(area, column), self._cells[column][row]
             ranking = self.shown.rankings.get(method or "")
@@ -187,7 +187,7 @@ class Grid(Rows):
 
 
 class _Heads(QWidget):
-    """The names of the columns. A click sorts by one."""
+    """This strip names the columns. A click sorts by one."""
 
     def __init__(self, grid: Grid) -> None:
         super().__init__(grid)

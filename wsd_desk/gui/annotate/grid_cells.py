@@ -1,4 +1,4 @@
-"""How the grid's cells look."""
+"""The grid's cells are painted here."""
 
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QFont, QFontMetrics, QPainter
@@ -11,17 +11,17 @@ from wsd_desk.gui.widgets import painting
 from wsd_desk.records import ConceptId, Ranking
 
 
-class Cells:
-    def __init__(self, painter: QPainter, font: QFont, board: GridModel) -> None:
-        self._painter, self._board, self._colours = painter, board, theme.colours()
+class CellPainter:
+    def __init__(self, painter: QPainter, font: QFont, model: GridModel) -> None:
+        self._painter, self._model, self._colours = painter, model, theme.colours()
         self._font, self._bold, self._small = font, theme.scaled(font, bold=True), theme.scaled(font, 0.92)
         self._line = QFontMetrics(font).height()
 
     def sense(self, cell: QRectF, sense: Sense) -> None:
-        """Its key, name and id, then its guideline and gloss: below if there is room, else beside."""
+        """Paint a sense's key, name and id, then its guideline and gloss: below if there is room, else beside."""
         painter, colours, concept = self._painter, self._colours, sense.concept
         top, bottom = self._beside_key(cell, sense, 2.4)
-        if tag := self._board.tag(sense):
+        if tag := self._model.tag(sense):
             taken = painting.pill(painter, top, tag, colours.on_accent, self._light(sense), self._small)
             top.setWidth(top.width() - taken)
         name = top.adjusted(
@@ -50,7 +50,7 @@ class Cells:
         painting.bar(painter, gauge, share_of(ranking, concept), colours.accent if wins else colours.muted)
 
     def listed(self, cell: QRectF, ranking: Ranking, sense: Sense) -> None:
-        """A sense with its score, in one method's own list."""
+        """Paint a sense with its score, in one method's own list."""
         painter, colours, concept = self._painter, self._colours, sense.concept
         top, bottom = self._beside_key(cell, sense, 2)
         rank, tied = rank_of(ranking, concept.id)
@@ -82,4 +82,4 @@ class Cells:
             "decided": self._colours.decided,
             "suggested": self._colours.accent,
         }
-        return inks.get(self._board.tag(sense), "")
+        return inks.get(self._model.tag(sense), "")

@@ -1,4 +1,4 @@
-"""What the grid shows for one mention."""
+"""The grid's model holds what it shows for one mention."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -19,7 +19,7 @@ class GridModel:
     marked: tuple[ConceptId, ...] = ()
 
     def tag(self, sense: Sense) -> str:
-        """`marked`, `decided`, `suggested` or nothing."""
+        """Return `marked`, `decided`, `suggested` or nothing."""
         if sense.concept.id in self.marked:
             return "marked"
         return (
@@ -29,6 +29,6 @@ class GridModel:
         )
 
     def ranked(self, method: str | None) -> list[Sense]:
-        """The senses, best first by a method. Those it has not scored stay in their own order, last."""
+        """List the senses, best first by a method. Those it has not scored stay in their own order, last."""
         scores = self.rankings[method].scores if method and method in self.rankings else {}
         return sorted(self.senses, key=lambda sense: -scores.get(sense.concept.id, float("-inf")))

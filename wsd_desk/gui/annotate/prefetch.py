@@ -1,4 +1,4 @@
-"""Rankings for the mention on screen and the next few, made on the methods' thread before they are wanted."""
+"""The mention on screen and the next few are ranked on the methods' thread before they are wanted."""
 
 from collections.abc import Callable, Sequence
 
@@ -9,12 +9,12 @@ from wsd_desk.gui.session import Session
 from wsd_desk.progress import Progress
 from wsd_desk.records import Mention, Ranking
 
-_KEPT = 200
+MAX_KEPT = 200
 _PAUSE_SECONDS = 0.5
 
 
-class Rankings(QObject):
-    """What is known shows at once. It is asked for again each time, since the methods may have learned.
+class RankingPrefetcher(QObject):
+    """A ranking that is known shows at once. It is asked for again each time, since the methods may have learned.
 
     Looking at a term's other mentions takes a method a while, so that waits until the curator pauses.
     """
@@ -36,7 +36,7 @@ class Rankings(QObject):
 
     def ask(self, mention: Mention, upcoming: Callable[[], Sequence[Mention]]) -> None:
         """Rank a mention, with the suggestion first, and then the mentions that `upcoming` names."""
-        for old in list(self._known)[:-_KEPT]:
+        for old in list(self._known)[:-MAX_KEPT]:
             del self._known[old]
         suggesting, *others = self._specs()
         self._session.methods.drop("thorough")

@@ -1,1 +1,1 @@
-"""The Term view."""
+"""The Term view shows one term's mentions as a concordance."""

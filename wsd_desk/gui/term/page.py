@@ -1,4 +1,4 @@
-"""One page of a concordance. It never scrolls, so the page is exactly what is on screen."""
+"""A page of a concordance never scrolls, so the page is exactly what is on screen."""
 
 import string
 
@@ -6,7 +6,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QPainter, QResizeEvent, QWheelEvent
 
 from wsd_desk.desk import Desk
-from wsd_desk.desk.curating.concordance import Group, Line
+from wsd_desk.desk.curating.concordance import ConcordanceLine, GroupKind, LineGroup
 from wsd_desk.desk.curating.senses import Sense
 from wsd_desk.desk.curating.states import shown_decision, state_text, status_of
 from wsd_desk.desk.curating.wording import decision_text
@@ -16,20 +16,20 @@ from wsd_desk.gui.widgets.painted_table import Index, Rows
 from wsd_desk.phrases import single_spaced
 
 LETTERS = string.ascii_letters
-"""The keys of the lines, from the top."""
+"""These keys select the lines, from the top."""
 
 _CONTEXT = 160  # characters on each side; more than a screen shows
 _KINDS = {
-    "suggested": "suggested",
-    "doubtful": "doubtful: read these closely",
-    "unranked": "No suggestion: choose each by its digit",
-    "blind": "Served blind: choose each by its digit",
-    "answered": "answered",
+    GroupKind.SUGGESTED: "suggested",
+    GroupKind.DOUBTFUL: "doubtful: read these closely",
+    GroupKind.UNRANKED: "No suggestion: choose each by its digit",
+    GroupKind.BLIND: "Served blind: choose each by its digit",
+    GroupKind.ANSWERED: "answered",
 }
 
 
 class TermPage(Rows):
-    """Its rows are the lines, and a heading above each group."""
+    """The page's rows are its lines, and a heading above each group."""
 
     moved = Signal()
     resized = Signal()
@@ -40,10 +40,10 @@ class TermPage(Rows):
         super().__init__("Concordance", lines=1.5)
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setAutoScroll(False)
-        self.lines: list[Line] = []
+        self.lines: list[ConcordanceLine] = []
         self.painted = False
         self._desk = desk
-        self._rows: list[Group | int] = []
+        self._rows: list[LineGroup | int] = []
         self._senses: dict[str, Sense] = {}
         self._wheel = 0
 
@@ -53,24 +53,24 @@ class TermPage(Rows):
 
     @property
     def place(self) -> int | None:
-        """Of the selected line on the page."""
+        """This is the selected line's place on the page."""
         row = self._rows[self.row] if 0 <= self.row < len(self._rows) else None
         return row if isinstance(row, int) else None
 
-    def show_lines(self, lines: list[Line], senses: dict[str, Sense]) -> None:
-        self.painted &= {line.mention for line in lines} <= {line.mention for line in self.lines}
+    def show_lines(self, lines: list[ConcordanceLine], senses: dict[str, Sense]) -> None:
+        self.painted &= {line.mention.key for line in lines} <= {line.mention.key for line in self.lines}
         self.lines, self._senses, self._rows = lines, senses, []
         for place, line in enumerate(lines):
             self._rows += [place] if place and line.group == lines[place - 1].group else [line.group, place]
         self.reshape(len(self._rows))
 
     def select(self, place: int) -> None:
-        """Select a line; none if the page has no such place."""
+        """Select a line, or none if the page has no such place."""
         self.go_to(self._rows.index(place) if 0 <= place < len(self.lines) else -1)
 
     def describe(self, row: int, column: int) -> str:
         entry = self._rows[row]
-        if isinstance(entry, Group):
+        if isinstance(entry, LineGroup):
             return " · ".join(filter(None, self._heading(entry)))
         line = self.lines[entry]
         state = state_text(self._desk, line.state)
@@ -82,7 +82,7 @@ class TermPage(Rows):
 
     def paint_row(self, painter: QPainter, area: QRectF, row: int) -> None:
         entry = self._rows[row]
-        if isinstance(entry, Group):
+        if isinstance(entry, LineGroup):
             self._paint_heading(painter, area, entry)
         else:
             self._paint_line(painter, area, entry)
@@ -110,14 +110,18 @@ class TermPage(Rows):
         super().resizeEvent(event)
         self.resized.emit()
 
-    def _heading(self, group: Group) -> tuple[str, str]:
+    def _heading(self, group: LineGroup) -> tuple[str, str]:
         sense = self._senses.get(group.concept)
         return sense.concept.name if sense else group.concept, _KINDS[group.kind]
 
-    def _paint_heading(self, painter: QPainter, area: QRectF, group: Group) -> None:
+    def _paint_heading(self, painter: QPainter, area: QRectF, group: LineGroup) -> None:
         colours, bold = theme.colours(), theme.scaled(self.font(), bold=True)
-        ink = {"suggested": colours.accent, "doubtful": colours.open}.get(group.kind, colours.muted)
-        painter.fillRect(area, QColor(colours.open_fill if group.kind == "doubtful" else colours.window))
+        ink = {GroupKind.SUGGESTED: colours.accent, GroupKind.DOUBTFUL: colours.open}.get(
+            group.kind, colours.muted
+        )
+        painter.fillRect(
+            area, QColor(colours.open_fill if group.kind is GroupKind.DOUBTFUL else colours.window)
+        )
         if (sense := self._senses.get(group.concept)) and sense.key:
             painting.keycap(painter, QPointF(area.height(), area.center().y()), sense.key, bold, ink)
         name, kind = self._heading(group)

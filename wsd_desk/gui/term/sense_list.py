@@ -1,4 +1,4 @@
-"""A term's senses with their digits, beside its concordance."""
+"""A term's senses are listed with their digits beside its concordance."""
 
 from collections.abc import Sequence
 
