@@ -106,7 +106,7 @@ def test_a_failed_save_stops_the_curator_and_does_not_look_saved(window, press, 
     def full(*_):
         raise DeskError("The disk is full.")
 
-    monkeypatch.setattr(window.session.desk, "write_decisions", full)
+    monkeypatch.setattr(window.session.desk, "decide", full)
     press("1")
     assert "not saved" in messages[0] and "disk is full" in messages[0]
     assert (at(window), window.annotate.grid.shown.decided) == (("101", 2), ())
@@ -218,7 +218,7 @@ def test_notes_guidelines_and_history_stay_text(window, press, settle, in_dialog
     )
     assert pane.guideline.textFormat() == Qt.TextFormat.PlainText
     seen = []
-    in_dialog(lambda dialog: seen.append(dialog.table.topLevelItem(0).text(2)))
+    in_dialog(lambda dialog: seen.append(dialog.table.table.rows[0][2]))
     press("Ctrl+Shift+H")
     assert seen == ["note: <b>odd</b>"]
 

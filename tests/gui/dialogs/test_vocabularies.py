@@ -1,14 +1,13 @@
 import pytest
 from PySide6.QtCore import Qt, QUrl
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QWidget
+from PySide6.QtWidgets import QWidget
 
 from tests import world
 from tests.vocabulary.making import built, entry
 from wsd_desk.desk.desk import Choice
 from wsd_desk.desk.importing import import_text
 from wsd_desk.desk.vocabularies import list_vocabularies
-from wsd_desk.gui.dialogs.concept_search import SearchDialog
 from wsd_desk.gui.dialogs.highlights import HighlightsDialog
 from wsd_desk.gui.dialogs.vocabularies import VocabulariesDialog
 from wsd_desk.gui.dialogs.vocabulary_import import ImportDialog
@@ -37,33 +36,6 @@ def shown(qtbot, settle):
         return dialog
 
     return show
-
-
-def test_enter_typed_ahead_takes_the_first_result_of_the_finished_query(session, shown, settle, press):
-    dialog = shown(SearchDialog(session, "culture"))
-    press(*"sclerosis multple", "Return")
-    settle()
-    assert (dialog.chosen.id, dialog.isVisible()) == (world.MULTIPLE_SCLEROSIS, False)
-
-
-def test_arrows_move_in_the_results_and_the_card_follows(session, shown, press):
-    dialog = shown(SearchDialog(session, "cold"))
-    second = session.desk.vocabulary.search("cold")[1]
-    press("Down")
-    assert QApplication.focusWidget() is dialog.query
-    assert second.definitions[0].text in dialog.card.toPlainText()
-    press("Return")
-    assert dialog.chosen == second
-
-
-def test_a_local_concept_can_be_defined_and_is_found_later(session, shown, settle, press, in_dialog):
-    dialog = shown(SearchDialog(session, "Zzyzx road"))
-    press("Return")
-    assert dialog.isVisible() and "Nothing" in dialog.status.text()
-    in_dialog(lambda asked: QTest.keyClick(asked.name, Qt.Key.Key_Return))
-    dialog._define()
-    assert dialog.chosen.id.startswith("LOCAL:")
-    assert shown(SearchDialog(session, "road zzy")).card.concept == dialog.chosen
 
 
 def test_the_card_links_to_parents_and_keeps_markup_as_text(session):

@@ -1,13 +1,13 @@
-"""Naming documents and mentions in text: `9349733:12-16`, with a hash where an id is not enough."""
-
-from __future__ import annotations
+"""An address names a mention in text, as in `9349733:12-16`, with a hash where an id is not enough."""
 
 import re
 
 from wsd_desk.desk.desk import Desk
 from wsd_desk.errors import DeskError
 from wsd_desk.project.entries import spans_subject, subject_spans
-from wsd_desk.records import Document, Mention, Span
+from wsd_desk.records import ConceptId, Document, Mention, Span
+
+__all__ = ["address", "concepts_at", "document_at", "mention_at", "place_at", "spans_at"]
 
 _SPANS = re.compile(r"\d+-\d+(;\d+-\d+)*")
 _HASH_LENGTH = 12
@@ -20,7 +20,7 @@ def address(desk: Desk, mention: Mention) -> str:
 
 
 def document_at(desk: Desk, name: str) -> Document:
-    """By its id, or by at least eight characters of its hash."""
+    """Find a document by its id, or by at least eight characters of its hash."""
     pages = desk.project.with_id(name) or (desk.project.with_hash(name) if len(name) >= 8 else [])
     found = [page.document for page in pages if page.present]
     if not found:
@@ -54,14 +54,14 @@ def mention_at(desk: Desk, text: str) -> Mention:
     return state.mention
 
 
-def concepts_at(desk: Desk, mention: Mention, names: list[str]) -> tuple[str, ...]:
-    """Concepts given by id, or by the digit that they have in the window."""
+def concepts_at(desk: Desk, mention: Mention, names: list[str]) -> tuple[ConceptId, ...]:
+    """Find concepts by their digits in the window, their ids, or their codes in a source."""
     senses, ids = {str(digit): id_ for id_, digit in desk.lists.digits(mention).items()}, []
     for name in names:
-        if name in senses:
-            ids.append(senses[name])
-        elif name in senses.values() or desk.concept(name):
-            ids.append(name)
+        if name in senses or name in senses.values():
+            ids.append(senses.get(name, name))
+        elif concept := desk.resolve(name, list(senses.values())):
+            ids.append(concept.id)
         else:
             raise DeskError(
                 f"“{name}” is neither a concept nor one of the {len(senses)} senses of “{mention.text}”."

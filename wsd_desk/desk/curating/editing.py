@@ -1,15 +1,65 @@
 """A curator's gestures that take more than one call to the desk are made here, each as one step of undo."""
 
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+
 from wsd_desk.desk.desk import Choice, Desk
-from wsd_desk.records import Mention, Span
+from wsd_desk.records import Concept, ConceptId, Definition, How, Mention, Span
 from wsd_desk.text.tokens import tokenize
 
-__all__ = ["moved_span", "repetitions"]
+__all__ = ["decide", "draft_concept", "moved_span", "repetitions", "set_guidelines"]
+
+_DRAFT = "new: "
+
+
+def decide(
+    desk: Desk,
+    choice: Choice,
+    how: How = "chosen",
+    queue: str = "",
+    *,
+    found: Iterable[Concept] = (),
+    whole_document: bool = False,
+) -> None:
+    """Record a decision with all that comes with it.
+
+    The chosen concepts that were `found` by searching become senses of the term, and drafts among them are
+    defined. With `whole_document`, the term's other open mentions in the document get the same decision.
+    """
+    mention = choice.mention
+    new = [c for c in found if c.id in choice.concepts and c.id not in desk.lists.senses(mention)]
+    with desk.action(f"{'adjudicate' if how == 'adjudicated' else 'decide'} “{mention.text}”"):
+        ids = {concept.id: _defined(desk, concept) for concept in new}
+        choice = replace(choice, concepts=tuple(ids.get(id_, id_) for id_ in choice.concepts))
+        others = repetitions(desk, choice) if whole_document else []
+        desk.decide(choice, how, queue)
+        if others:
+            desk.decide(others, "bulk", queue)
+        for id_ in ids.values():
+            desk.add_sense(mention.term, id_)
+
+
+def draft_concept(name: str, definition: str = "") -> Concept:
+    """Describe a local concept that is defined only if `decide` chooses it."""
+    return Concept(_DRAFT + name, name, definitions=(Definition(definition, "LOCAL"),) if definition else ())
+
+
+def _defined(desk: Desk, concept: Concept) -> ConceptId:
+    if not concept.id.startswith(_DRAFT):
+        return concept.id
+    return desk.define_concept(concept.name, "".join(each.text for each in concept.definitions)).id
 
 
 def repetitions(desk: Desk, choice: Choice) -> list[Choice]:
     """Repeat a choice for the term's other open mentions in its document."""
     return [Choice(other, choice.concepts, choice.outcome) for other in desk.open_siblings(choice.mention)]
+
+
+def set_guidelines(desk: Desk, term: str, texts: Mapping[ConceptId, str]) -> None:
+    """Set the guidelines of a term's senses, and the term's own under the empty id."""
+    with desk.action(f"change the guidelines for “{term}”"):
+        for concept, text in texts.items():
+            desk.set_guideline(term, text, concept)
 
 
 def moved_span(mention: Mention, left: int, right: int) -> Span | None:

@@ -1,15 +1,15 @@
-"""What the Annotate and Term views have in common: the same keys decide the mention at hand."""
+"""The Annotate and Term views share this base, so that the same keys decide the mention at hand."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from PySide6.QtCore import QCoreApplication, QEvent
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QWidget
 
 from wsd_desk.desk.curating.senses import Sense
-from wsd_desk.desk.desk import Choice, Step
+from wsd_desk.desk.desk import MentionState, Step
 from wsd_desk.gui.session import Session
-from wsd_desk.records import ConceptId, How, Mention, Outcome
+from wsd_desk.records import Concept, ConceptId, Mention, Outcome
 
 GLANCE_SECONDS = 0.3
 """Nobody reads and reacts in less. A key that comes this soon after a surprise was meant for something else."""
@@ -24,12 +24,18 @@ class DecidingView(QWidget):
         self._released = 0, 0
 
     @property
-    def mention(self) -> Mention | None:
-        """The mention that a key would decide."""
+    def state(self) -> MentionState | None:
+        """This is the mention that a key would decide, as it is on screen."""
         raise NotImplementedError
 
-    def answer(self, concepts: tuple[ConceptId, ...] = (), outcome: Outcome = "any") -> None:
-        """Decide the mention at hand and move on."""
+    @property
+    def mention(self) -> Mention | None:
+        return self.desk.with_senses(self.state.mention) if self.state else None
+
+    def answer(
+        self, concepts: tuple[ConceptId, ...] = (), outcome: Outcome = "any", *, found: Sequence[Concept] = ()
+    ) -> None:
+        """Decide the mention at hand and move on. `found` holds the concepts that came from a search."""
         raise NotImplementedError
 
     def follow(self, step: Step) -> None:
@@ -50,15 +56,19 @@ class DecidingView(QWidget):
     def choose(self, concept: ConceptId) -> None:
         self.answer((concept,))
 
-    def record(self, choices: Sequence[Choice], how: How, queue: str) -> bool:
-        """Save decisions. The caller shows them as made only if the answer is true."""
-        saved = self.session.change(lambda: self.desk.decide(choices, how, queue))
+    def choose_found(self, concept: Concept) -> None:
+        """Choose a concept that came from a search."""
+        self.answer((concept.id,), found=[concept])
+
+    def save(self, write: Callable[[], object]) -> bool:
+        """Change the project. The caller shows the change as made only if this returns true."""
+        saved = self.session.change(write)
         if saved:
             self.session.decisions_changed.emit()
         return saved
 
     def event(self, event: QEvent) -> bool:
-        """A key held down must not decide on and on. On a busy X server Qt misses some of the repeats."""
+        """Keep a key that is held down from deciding again. On a busy X server Qt misses some repeats."""
         if isinstance(event, QKeyEvent) and event.timestamp():
             moment = event.key(), event.timestamp()
             if event.type() == QEvent.Type.KeyRelease:

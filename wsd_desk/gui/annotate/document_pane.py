@@ -4,9 +4,9 @@ from PySide6.QtWidgets import QWidget
 
 from wsd_desk.desk import Desk
 from wsd_desk.desk.curating.states import status_of
+from wsd_desk.desk.desk import DocumentState
 from wsd_desk.gui.widgets import layouts, plain
 from wsd_desk.gui.widgets.text_view import Mark, TextView
-from wsd_desk.desk.desk import DocumentState
 from wsd_desk.records import ConceptId, Mention
 
 

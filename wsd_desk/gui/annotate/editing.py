@@ -1,16 +1,18 @@
-"""What a curator does to the mention at hand, other than deciding it by a key."""
+"""These actions do to the mention at hand whatever is not a decision by one key."""
 
 from collections.abc import Callable
 from functools import partial, wraps
 
-from PySide6.QtWidgets import QDialog, QFormLayout, QLineEdit, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QFormLayout, QLineEdit, QWidget
 
-from wsd_desk.desk.curating.editing import moved_span
+from wsd_desk.desk.curating.editing import moved_span, set_guidelines
 from wsd_desk.desk.curating.senses import senses_of
 from wsd_desk.desk.curating.wording import event_text
 from wsd_desk.gui.annotate.deciding import DecidingView
 from wsd_desk.gui.annotate.view import AnnotateView
-from wsd_desk.gui.widgets import layouts, listing, plain
+from wsd_desk.gui.widgets import layouts, plain
+from wsd_desk.gui.widgets.dialog import Dialog, TableDialog
+from wsd_desk.phrases import local_time
 from wsd_desk.records import Mention
 
 
@@ -26,8 +28,7 @@ def _on_mention(act: Callable[[DecidingView, Mention], None]) -> Callable[[Decid
 
 
 def _change(view: DecidingView, write: Callable[[], object]) -> None:
-    if view.session.change(write):
-        view.session.decisions_changed.emit()
+    if view.save(write):
         view.reload()
 
 
@@ -36,19 +37,17 @@ def search(view: DecidingView, mention: Mention) -> None:
     """Choose any concept. It becomes one of the term's senses, under the next free digit."""
     from wsd_desk.gui.dialogs.concept_search import pick_concept
 
+    before = view.state
     concept = pick_concept(view.session, mention.text)
-    if concept is None or view.mention is None or view.mention.key != mention.key:
-        return
-    if concept.id not in view.desk.lists.senses(mention):
-        if not view.session.change(lambda: view.desk.add_sense(mention.term, concept.id)):
-            return
-        view.reload()
-    view.choose(concept.id)
+    if concept and view.state == before:
+        view.choose_found(concept)
+    elif concept:
+        view.session.say(f"“{mention.text}” was changed during the search, so nothing was saved.")
 
 
 @_on_mention
 def retract(view: DecidingView, mention: Mention) -> None:
-    if view.desk.mention_state(mention).answer_of(view.desk.curator):
+    if view.state and view.state.answer_of(view.desk.curator):
         _change(view, lambda: view.desk.retract(mention))
     else:
         view.session.say("You have made no decision on this mention.")
@@ -64,18 +63,18 @@ def note(view: DecidingView, mention: Mention) -> None:
 
 @_on_mention
 def flag(view: DecidingView, mention: Mention) -> None:
-    _change(view, lambda: view.desk.flag(mention, "" if view.desk.mention_state(mention).flag else "flagged"))
+    _change(view, partial(view.desk.flag, mention, "" if view.state and view.state.flag else "flagged"))
 
 
 @_on_mention
 def history(view: DecidingView, mention: Mention) -> None:
     rows = [
-        (listing.local_time(event.when), event.who, event_text(event), "stands" if event.stands else "")
+        (local_time(event.when), event.who, event_text(event), "stands" if event.stands else "")
         for event in view.desk.lists.history(mention)
     ]
     about = f"“{mention.text}” in {mention.document.id}, oldest first."
     if rows:
-        plain.run_dialog(listing.Listing(view, "History", about, ("When", "Who", "What", ""), rows, wide=2))
+        TableDialog(view, "History", about, ("When", "Who", "What", ""), rows, wide=2).ask()
     else:
         view.session.say("Nothing has been said about this mention yet.")
 
@@ -85,24 +84,18 @@ def edit_guidelines(view: DecidingView, mention: Mention) -> None:
     desk, term = view.desk, mention.term
     before = {concept: text for (_, concept), text in desk.lists.guidelines(term).items()}
     names = {"": "The term"} | {s.concept.id: f"{s.key} {s.concept.name}" for s in senses_of(desk, mention)}
-    dialog = QDialog(view)
-    dialog.setWindowTitle(f"Guidelines for “{term}”")
-    dialog.setMinimumWidth(680)
-    document_state = QWidget()
-    form = QFormLayout(document_state)
+    about = "Guidelines are shown beside the candidates, and exported with the corpus."
+    dialog, rows = Dialog(view, f"Guidelines for “{term}”", "Save", about, width=680), QWidget()
+    form = QFormLayout(rows)
     fields = {concept: QLineEdit(before.get(concept, "")) for concept in names}
     for concept, field in fields.items():
         field.setAccessibleName(f"Guideline for {names[concept]}")
         form.addRow(plain.label(names[concept][:50]), field)
-    layout = QVBoxLayout(dialog)
-    layout.addWidget(plain.label("Shown beside the candidates, and exported with the corpus.", "muted"))
-    layout.addWidget(layouts.scrolling(document_state))
-    layout.addWidget(plain.buttons(dialog, "Save"))
+    dialog.add(layouts.scrolling(rows), grows=True)
     fields[""].setFocus()
-    if plain.run_dialog(dialog):
-        for concept, field in fields.items():
-            if field.isModified():
-                _change(view, partial(desk.set_guideline, term, field.text(), concept))
+    if dialog.ask():
+        texts = {concept: field.text() for concept, field in fields.items() if field.isModified()}
+        _change(view, partial(set_guidelines, desk, term, texts))
 
 
 @_on_mention
@@ -136,8 +129,7 @@ def resize(view: AnnotateView, left: int, right: int) -> None:
 
 def _place(view: AnnotateView, write: Callable[[], Mention]) -> None:
     placed: list[Mention] = []
-    if view.session.change(lambda: placed.append(write())):
-        view.session.decisions_changed.emit()
+    if view.save(lambda: placed.append(write())):
         view.go_to(placed[0].key)
 
 

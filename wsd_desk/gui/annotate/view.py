@@ -1,27 +1,27 @@
-"""The Annotate view: one mention at a time, in its document."""
+"""The Annotate view shows one mention at a time, in its document."""
 
 import time
 from collections.abc import Sequence
+from functools import partial
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QShowEvent
 
-from wsd_desk.desk.curating.editing import repetitions
+from wsd_desk.desk.curating.editing import decide, repetitions
 from wsd_desk.desk.curating.serving import ListQueue, MentionQueue, SlowQueue, open_queue
 from wsd_desk.desk.curating.wording import decision_text
-from wsd_desk.desk.desk import Choice, Step
+from wsd_desk.desk.desk import Choice, DocumentState, MentionState, Step
 from wsd_desk.desk.projects import ProjectError
 from wsd_desk.errors import DeskError
 from wsd_desk.gui import preferences
 from wsd_desk.gui.annotate import deciding
 from wsd_desk.gui.annotate.candidates import Candidates
 from wsd_desk.gui.annotate.document_pane import DocumentPane
-from wsd_desk.gui.annotate.prefetch import Rankings
+from wsd_desk.gui.annotate.prefetch import RankingPrefetcher
 from wsd_desk.gui.session import Session
 from wsd_desk.gui.widgets import layouts
 from wsd_desk.phrases import counted
-from wsd_desk.project.state import DocumentState
-from wsd_desk.records import ConceptId, How, Mention, MentionKey, Outcome, Span
+from wsd_desk.records import Concept, ConceptId, Decision, How, Mention, MentionKey, Outcome, Span
 
 _EMPTY = "This project has no documents yet. Drop files here, paste text, or use File ▸ Import."
 _NO_TERMS = "No ambiguous term is highlighted here. Select some text and press Ctrl+T to add a mention."
@@ -41,7 +41,7 @@ class AnnotateView(deciding.DecidingView):
         self._trail: list[MentionKey] = []
         self._ignore_keys_until = 0.0
         self._starved = False
-        self._rankings = Rankings(session)
+        self._rankings = RankingPrefetcher(session)
 
         self.pane: DocumentPane = DocumentPane(self.desk)
         self.candidates = Candidates(session)
@@ -62,8 +62,8 @@ class AnnotateView(deciding.DecidingView):
         session.theme_changed.connect(self._restyle)
 
     @property
-    def mention(self) -> Mention | None:
-        return self.candidates.mention
+    def state(self) -> MentionState | None:
+        return self.candidates.shown
 
     # Deciding
 
@@ -73,20 +73,26 @@ class AnnotateView(deciding.DecidingView):
         else:
             self.answer((concept,))
 
+    def choose_found(self, concept: Concept) -> None:
+        if self.candidates.several:
+            self.candidates.mark_found(concept)
+        else:
+            super().choose_found(concept)
+
     def choose_selected(self) -> None:
         if self.grid.sense:
             self.choose(self.grid.sense.concept.id)
 
     def accept(self) -> None:
-        """Enter: finish marking or filtering, or else accept the suggestion that is on screen."""
+        """Finish marking or filtering, or else accept the suggestion that is on screen."""
         pane, suggestion = self.candidates, self.grid.suggestion_painted
         if self.mention is None:
             return
         if pane.filter.text():
             self.choose_selected()
         elif pane.several:
-            if marked := self.grid.shown.marked:
-                self.answer(marked, pane.several if len(marked) > 1 else "any")
+            if pane.marked:
+                self.answer(pane.marked, pane.several if pane.marked[1:] else "any", found=pane.found)
         elif pane.blind:
             self.session.say("This mention is served blind. Choose a sense by its digit.")
         elif time.monotonic() - pane.suggestion_changed_at < deciding.GLANCE_SECONDS:
@@ -99,7 +105,12 @@ class AnnotateView(deciding.DecidingView):
             self.session.say("There is no suggestion to accept. Choose a sense by its digit.")
 
     def answer(
-        self, concepts: tuple[ConceptId, ...] = (), outcome: Outcome = "any", how: How = "chosen"
+        self,
+        concepts: tuple[ConceptId, ...] = (),
+        outcome: Outcome = "any",
+        *,
+        found: Sequence[Concept] = (),
+        how: How = "chosen",
     ) -> None:
         mention = self.mention
         if mention is None or self._typed_ahead():
@@ -108,23 +119,28 @@ class AnnotateView(deciding.DecidingView):
             self._rankings.of(mention).get(self.desk.settings.suggestion) if self.candidates.blind else None
         )
         suggested = hidden.winner if hidden else self.grid.suggestion_painted
+        choice = Choice(mention, concepts, outcome, suggested or "")
         with self.session.methods.held():
-            if self.record([Choice(mention, concepts, outcome, suggested or "")], how, self.queue.name):
+            if self.save(partial(decide, self.desk, choice, how, self.queue.name, found=found)):
                 self.last_decided = mention
                 self.advance()
 
     def apply_to_others(self) -> None:
-        """Give the last decision to the term's other open mentions in its document."""
-        here = self.mention and self.desk.mention_state(self.mention).answer_of(self.desk.curator)
-        source = self.mention if here else self.last_decided
-        decision = source and self.desk.mention_state(source).answer_of(self.desk.curator)
-        if not source or not decision:
-            self.session.say(
-                "Decide a mention first. This key then repeats that for the rest of its document."
-            )
-            return
+        """Repeat a decision for the term's other open mentions in the document on screen."""
+        if self.candidates.several:
+            self.session.say("Finish marking with Enter first, or leave with Esc.")
+        elif not self._typed_ahead():
+            states = self.document_state.states.values() if self.document_state else ()
+            mine = {s.mention.key: own for s in states if (own := s.answer_of(self.desk.curator))}
+            source = next((m for m in (self.mention, self.last_decided) if m and m.key in mine), None)
+            if source:
+                self._repeat(source, mine[source.key])
+            else:
+                self.session.say("Decide a mention of this document first, or go back to one with Backspace.")
+
+    def _repeat(self, source: Mention, decision: Decision) -> None:
         others = repetitions(self.desk, Choice(source, decision.concepts, decision.outcome))
-        if others and not self.record(others, "bulk", self.queue.name):
+        if others and not self.save(partial(self.desk.decide, others, "bulk", self.queue.name)):
             return
         what = decision_text(decision)
         self.session.say(f"{what}: applied to {counted(len(others), 'other mention')} of “{source.term}”.")
@@ -138,7 +154,7 @@ class AnnotateView(deciding.DecidingView):
         self._ignore_keys_until = time.monotonic() + deciding.GLANCE_SECONDS
 
     def _typed_ahead(self) -> bool:
-        """Whether this key follows a refused Enter, or a late mention, so closely that it was meant for another."""
+        """Tell whether this key follows a surprise so closely that it was meant for something else."""
         if time.monotonic() >= self._ignore_keys_until:
             return False
         self._refuse("Keys typed ahead of the screen were ignored.")
@@ -168,7 +184,7 @@ class AnnotateView(deciding.DecidingView):
                 return
 
     def step(self, by: int) -> None:
-        """To the next or the previous mention of this document, decided or not."""
+        """Go to the next or the previous mention of this document, decided or not."""
         if self.document_state and (spans := list(self.document_state.states)):
             place = spans.index(self.mention.spans) + by if self.mention else 0
             self.go_to((self.document_state.document.hash, spans[place % len(spans)]))
@@ -179,9 +195,11 @@ class AnnotateView(deciding.DecidingView):
         self.go_to((hash_, next(waiting, next(iter(states), ()))))
 
     def go_to(self, key: MentionKey) -> bool:
-        """Show a mention, or its document if the mention is gone. False if that is gone too."""
+        """Show a mention, or its document if the mention is gone. Return false if that is gone too."""
         if self.mention and self.mention.key != key:
             self._trail.append(self.mention.key)
+        elif self.text.hasFocus():
+            self.grid.setFocus()
         return self._show(key)
 
     def resume(self, key: MentionKey | None) -> None:
@@ -267,7 +285,7 @@ class AnnotateView(deciding.DecidingView):
         self.reload()
 
     def _read(self, hash_: str) -> DocumentState | None:
-        """None if the document has been removed."""
+        """Read a document's state, or return None if the document has been removed."""
         try:
             return self.desk.document_state(hash_)
         except ProjectError:
@@ -286,11 +304,12 @@ class AnnotateView(deciding.DecidingView):
             )
             return True
         mention, queue = self.desk.with_senses(state.mention), self.queue
+        elsewhere = self.mention is None or self.mention.key != key
         self.pane.show_document(self.document_state, mention)
         self.candidates.show_state(state, self._rankings.of(mention))
         self.senses = self.candidates.senses
         self._rankings.ask(mention, lambda: queue.ahead(mention))
-        if self.text.hasFocus() or self.candidates.filter.hasFocus():
+        if elsewhere and (self.text.hasFocus() or self.candidates.filter.hasFocus()):
             self.grid.setFocus()
         self.moved.emit()
         self.paint_now()
@@ -305,7 +324,7 @@ class AnnotateView(deciding.DecidingView):
         self.moved.emit()
 
     def _underline(self, spans: Sequence[Span]) -> None:
-        """Faintly, unless the curator has asked why by selecting a score."""
+        """Underline evidence: faintly, unless the curator has asked why by selecting a score."""
         self.text.underline(spans, strong=self.grid.method is not None)
 
     def _show_rankings(self) -> None:

@@ -1,16 +1,18 @@
-"""The Term view: read down a page of one term's mentions, move the wrong ones, confirm the rest with one key."""
+"""In the Term view a curator reads a page of a term's mentions, corrects some, and confirms the rest."""
 
 import time
 from collections.abc import Sequence
+from functools import partial
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent, QShowEvent
 from PySide6.QtWidgets import QCheckBox, QWidget
 
-from wsd_desk.desk.curating.concordance import Batch, Concordance
+from wsd_desk.desk.curating.concordance import Concordance, FetchedLines
+from wsd_desk.desk.curating.editing import decide
 from wsd_desk.desk.curating.senses import Sense, senses_of
-from wsd_desk.desk.curating.states import status_of
-from wsd_desk.desk.desk import Choice, Step
+from wsd_desk.desk.curating.states import is_open, status_of
+from wsd_desk.desk.desk import Choice, MentionState, Step
 from wsd_desk.gui import preferences
 from wsd_desk.gui.annotate import deciding
 from wsd_desk.gui.session import Session
@@ -19,7 +21,7 @@ from wsd_desk.gui.term.sense_list import SenseList
 from wsd_desk.gui.widgets import layouts, plain
 from wsd_desk.gui.widgets.text_view import Mark, TextView
 from wsd_desk.phrases import counted
-from wsd_desk.records import ConceptId, Mention, Outcome
+from wsd_desk.records import Concept, ConceptId, Mention, Outcome
 
 QUEUE = "concordance"
 
@@ -34,7 +36,7 @@ class TermView(deciding.DecidingView):
         self.term = ""
         self.concordance: Concordance | None = None
         self.waiting = False
-        """Whether the next page is still being ranked."""
+        """This is true while the next page is being ranked."""
         self._shown_at, self._total = 0.0, 0
 
         self.title, self.about = plain.label(role="heading"), plain.ElidedLabel(role="muted")
@@ -66,12 +68,14 @@ class TermView(deciding.DecidingView):
         self.guideline.hide()
 
     @property
-    def mention(self) -> Mention | None:
-        return None if self.page.place is None else self.page.lines[self.page.place].mention
+    def state(self) -> MentionState | None:
+        return None if self.page.place is None else self.page.lines[self.page.place].state
 
     # Deciding
 
-    def answer(self, concepts: tuple[ConceptId, ...] = (), outcome: Outcome = "any") -> None:
+    def answer(
+        self, concepts: tuple[ConceptId, ...] = (), outcome: Outcome = "any", *, found: Sequence[Concept] = ()
+    ) -> None:
         place = self.page.place
         if place is None:
             self.session.say("Select a line by its letter first.")
@@ -79,8 +83,9 @@ class TermView(deciding.DecidingView):
         if self._too_soon():
             return
         line = self.page.lines[place]
+        choice = Choice(line.mention, concepts, outcome, line.suggested)
         with self.session.methods.held():
-            if self.record([Choice(line.mention, concepts, outcome, line.suggested)], "chosen", QUEUE):
+            if self.save(partial(decide, self.desk, choice, "chosen", QUEUE, found=found)):
                 self.reload()
                 self.page.select(place + 1)
                 self.paint_now()
@@ -91,10 +96,12 @@ class TermView(deciding.DecidingView):
             return
         with self.session.methods.held():
             choices = self.concordance.unconfirmed()
-            if choices and not self.record(choices, "bulk", QUEUE):
+            if choices and not self.save(partial(self.desk.decide, choices, "bulk", QUEUE)):
                 return
             self.concordance.reread()
-            left = [place for place, line in enumerate(self.concordance.page) if line.state.status == "open"]
+            left = [
+                place for place, line in enumerate(self.concordance.page) if is_open(self.desk, line.state)
+            ]
             confirmed = f"Confirmed {counted(len(choices), 'mention')}. " if choices else ""
             if left:
                 self.reload()
@@ -115,11 +122,11 @@ class TermView(deciding.DecidingView):
         if on_page.issuperset(step.mentions) and not step.wide:
             self.reload()
             return
-        document_states = (
+        states = (
             self.desk.document_state(hash_).states.get(spans)
             for hash_, spans in step.mentions[: len(LETTERS)]
         )
-        changed = [state.mention for state in document_states if state]
+        changed = [state.mention for state in states if state]
         term = changed[0].term if changed else self.term
         self.show_term(term, [mention for mention in changed if mention.term == term])
 
@@ -139,7 +146,7 @@ class TermView(deciding.DecidingView):
             self.show_term(self.term) if self.desk.lists.tally(self.term) else self.step_term(1)
 
     def step_term(self, by: int) -> None:
-        """To the next or the previous term that has open mentions, if any has."""
+        """Go to the next or the previous term that has open mentions, if any has."""
         rows = self.desk.lists.terms()[::by]
         place = next((place + 1 for place, row in enumerate(rows) if row.term == self.term), 0)
         rows = rows[place:] + rows[:place]
@@ -170,7 +177,7 @@ class TermView(deciding.DecidingView):
         self.paint_now()
         self._shown_at = time.monotonic()
         self.session.methods.submit(
-            concordance.fetch, lambda batch: self._take(concordance, batch), key=QUEUE, urgent=True
+            concordance.fetcher(), partial(self._take, concordance), key=QUEUE, urgent=True
         )
 
     def inspect(self) -> None:
@@ -189,9 +196,9 @@ class TermView(deciding.DecidingView):
         if not event.spontaneous():
             self.restart()
 
-    def _take(self, concordance: Concordance, batch: Batch) -> None:
+    def _take(self, concordance: Concordance, fetched: FetchedLines) -> None:
         if concordance is self.concordance:
-            concordance.take(batch)
+            concordance.take(fetched)
             if self.waiting:
                 self.turn(1)
 
