@@ -1,48 +1,51 @@
-"""Everything that the window can do, in one table. It feeds the menus, the keys, the hints and the help."""
-
-from __future__ import annotations
+"""One table holds everything that the window can do. It feeds the menus, the keys, the hints and the help."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from importlib import import_module
-from typing import TYPE_CHECKING
+from pkgutil import resolve_name
 
 from PySide6.QtGui import QKeySequence
 
 from wsd_desk.desk import queues
 from wsd_desk.gui.annotate import editing
 from wsd_desk.gui.dialogs import importing
+from wsd_desk.gui.shell import help as help_
 from wsd_desk.gui.shell import opening, options, projects
+from wsd_desk.gui.shell.frame import VIEWS, Frame
+from wsd_desk.gui.widgets.painting import OUTCOME_KEYS
+from wsd_desk.records import Outcome
 
-if TYPE_CHECKING:
-    from wsd_desk.gui.window import Window
-
-Run = Callable[["Window"], object]
+Run = Callable[[Frame], object]
 Standard = QKeySequence.StandardKey
 
-ANNOTATE, TERM = ("Annotate",), ("Term",)
+ANNOTATE, TERM, REVIEW = ("Annotate",), ("Term",), ("Review",)
 BOTH = ANNOTATE + TERM
-VIEWS = (*BOTH, "Evaluate", "Review")
+ANSWERING = BOTH + REVIEW
 
 
 @dataclass(frozen=True)
 class Action:
-    """With no `run`, it only tells the help of keys that a view reads itself."""
+    """An action is a row of the table. With no `run`, it only tells the help of keys that a view reads itself."""
 
     title: str
     run: Run | None
     keys: tuple[str | Standard, ...] = ()
     views: tuple[str, ...] = ()
-    """The views that must have the keyboard for it; with none, it works everywhere."""
+    """One of these views must have the keyboard. With none, the action works everywhere."""
     hint: str = ""
-    """Its word in the bar of keys at the bottom."""
+    """This is its word in the bar of keys at the bottom."""
     submenu: str = ""
-    checked: Callable[[Window], bool] | None = None
+    checked: Callable[[Frame], bool] | None = None
+    detail: Callable[[Frame], str | None] | None = None
+    """This gives words to follow the title in the menu."""
     repeats: bool = False
-    """Whether holding the key down repeats it."""
+    """If this is true, holding the key down repeats the action."""
+
+    def works_in(self, view: str) -> bool:
+        return not self.views or view in self.views
 
     def sequences(self) -> list[QKeySequence]:
-        """Its keys on this platform."""
+        """List the action's keys on this platform."""
         found = (
             QKeySequence.keyBindings(k) if isinstance(k, Standard) else [QKeySequence(k)] for k in self.keys
         )
@@ -51,39 +54,48 @@ class Action:
     def key_text(self) -> str:
         if self.run is None:
             return str(self.keys[0])
-        first = self.sequences()[:1]
-        return (
-            first[0].toString(QKeySequence.SequenceFormat.NativeText).replace("Return", "Enter")
-            if first
-            else ""
-        )
+        texts = (key.toString(QKeySequence.SequenceFormat.NativeText) for key in self.sequences())
+        return next(texts, "").replace("Return", "Enter")
 
 
 @dataclass(frozen=True)
-class Dialog:
-    """Runs `module.function(session)` from this package. The module loads on first use, to keep start-up short."""
+class Lazy:
+    """This calls a `module:function` of the package with the session, and imports it only then."""
 
-    module: str
-    function: str
+    name: str
     adds_documents: bool = False
 
     def load(self) -> Callable[..., object]:
-        return getattr(import_module(f"wsd_desk.gui.{self.module}"), self.function)
+        return resolve_name(f"wsd_desk.gui.{self.name}")
 
-    def __call__(self, window: Window) -> None:
-        if target := opening.for_documents(window) if self.adds_documents else window:
+    def __call__(self, frame: Frame) -> None:
+        if target := opening.for_documents(frame) if self.adds_documents else frame:
             self.load()(target.session)
+
+
+def _outcome(title: str, outcome: Outcome, hint: str = "") -> Action:
+    return Action(
+        title, lambda w: w.answering.answer(outcome=outcome), (OUTCOME_KEYS[outcome],), ANSWERING, hint
+    )
 
 
 def _digit(number: int) -> Action:
     return Action(
-        f"Sense {number}", lambda w: w.deciding.choose_number(number), (str(number),), BOTH, submenu="Choose"
+        f"Sense {number}",
+        lambda w: w.answering.choose_number(number),
+        (str(number),),
+        ANSWERING,
+        submenu="Choose",
     )
 
 
 def _queue(name: str, title: str) -> Action:
     return Action(
-        title, lambda w: w.use_queue(name), submenu="Queue", checked=lambda w: w.annotate.queue.name == name
+        title,
+        lambda w: w.use_queue(name),
+        submenu="Queue",
+        checked=lambda w: w.annotate.queue.name == name,
+        detail=lambda w: w.bottom.queue_size(name),
     )
 
 
@@ -106,7 +118,7 @@ _ENTER = "Return", "Enter"
 _SHIFT_ENTER = "Shift+Return", "Shift+Enter"
 _REBUILD = "Rebuild a Stand-off Export"
 
-# None is a separator. Letters are never keys here: they filter senses, and name the lines of a concordance.
+# None is a separator. In Annotate and Term, letters are no keys: they filter senses and name lines.
 MENUS: dict[str, tuple[Action | None, ...]] = {
     "&File": (
         Action("New Project…", lambda w: projects.new(w.session), (Standard.New,)),
@@ -116,12 +128,10 @@ MENUS: dict[str, tuple[Action | None, ...]] = {
         None,
         Action("Import Files…", lambda w: opening.choose_files(w, "Import files"), ("Ctrl+I",)),
         Action("Import a Folder…", opening.choose_folder),
-        Action("Fetch from PubMed…", Dialog("dialogs.pubmed", "fetch_from_pubmed", adds_documents=True)),
-        Action("From Files…", Dialog("dialogs.export_rebuild", "rebuild_from_files", True), submenu=_REBUILD),
-        Action(
-            "From PubMed…", Dialog("dialogs.export_rebuild", "rebuild_from_pubmed", True), submenu=_REBUILD
-        ),
-        Action("Export…", Dialog("dialogs.export", "export_corpus"), ("Ctrl+E",)),
+        Action("Fetch from PubMed…", Lazy("dialogs.pubmed:fetch_from_pubmed", adds_documents=True)),
+        Action("From Files…", Lazy("dialogs.export_rebuild:rebuild_from_files", True), submenu=_REBUILD),
+        Action("From PubMed…", Lazy("dialogs.export_rebuild:rebuild_from_pubmed", True), submenu=_REBUILD),
+        Action("Export…", Lazy("dialogs.export:export_corpus"), ("Ctrl+E",)),
         None,
         Action("Check the Project", lambda w: projects.check(w.session)),
         Action("Back Up Now", lambda w: projects.back_up(w.session)),
@@ -130,8 +140,19 @@ MENUS: dict[str, tuple[Action | None, ...]] = {
         Action("Quit", lambda w: w.close(), ("Ctrl+Q", Standard.Close)),
     ),
     "&Edit": (
-        Action("Undo", lambda w: w.undo(), (Standard.Undo,), hint="undo"),
-        Action("Redo", lambda w: w.undo(redo=True), ("Ctrl+Shift+Z", Standard.Redo)),
+        Action(
+            "Undo",
+            lambda w: w.undo(),
+            (Standard.Undo,),
+            hint="undo",
+            detail=lambda w: w.session.desk.undo_label(),
+        ),
+        Action(
+            "Redo",
+            lambda w: w.undo(redo=True),
+            ("Ctrl+Shift+Z", Standard.Redo),
+            detail=lambda w: w.session.desk.undo_label(redo=True),
+        ),
         None,
         Action("Paste as Documents", opening.paste, (Standard.Paste,)),
         Action("Search the Documents", lambda w: w.start_search(), (Standard.Find,)),
@@ -144,6 +165,7 @@ MENUS: dict[str, tuple[Action | None, ...]] = {
         Action("Narrow from the Left", lambda w: editing.resize(w.annotate, 1, 0), ("{",), ANNOTATE),
         Action("Narrow from the Right", lambda w: editing.resize(w.annotate, 0, -1), ("}",), ANNOTATE),
         Action("Remove the Mention", lambda w: editing.remove_mention(w.annotate), ("Shift+Del",), ANNOTATE),
+        Action("No Mention Here", lambda w: w.review.answer(outcome="removed"), ("Shift+Del",), REVIEW),
         Action(
             "Ignore the Term in This Project",
             lambda w: editing.ignore_term(w.deciding),
@@ -151,12 +173,17 @@ MENUS: dict[str, tuple[Action | None, ...]] = {
             BOTH,
         ),
         None,
-        Action("Remove This Document", lambda w: w.remove_document(), views=ANNOTATE),
+        Action(
+            "Remove This Document",
+            lambda w: w.on_document(lambda s, d: importing.remove_document(s, d.hash)),
+            views=ANNOTATE,
+        ),
         Action("Remove an Import…", lambda w: importing.remove_import(w.session)),
     ),
     "&Decide": (
         Action("Select a Line", None, ("a–z",), TERM, "line"),
-        Action("Choose a Sense", None, ("1–9",), BOTH, "choose"),
+        Action("Choose a Sense", None, ("1–9",), ANSWERING, "choose"),
+        Action("Settle on a Curator's Answer", None, ("a–g",), REVIEW, "that answer"),
         *map(_digit, range(1, 10)),
         Action("Accept the Suggestion", lambda w: w.annotate.accept(), _ENTER, ANNOTATE, "accept"),
         Action("Confirm the Page", lambda w: w.terms.confirm_page(), _ENTER, TERM, "confirm the page"),
@@ -166,9 +193,9 @@ MENUS: dict[str, tuple[Action | None, ...]] = {
         Action(
             "Stop Marking or Filtering", lambda w: w.annotate.candidates.leave_modes(), ("Esc",), ANNOTATE
         ),
-        Action("None of These", lambda w: w.deciding.answer(outcome="none"), ("0",), BOTH, "none"),
-        Action("Not a Term", lambda w: w.deciding.answer(outcome="not-a-term"), ("-",), BOTH),
-        Action("Unsure", lambda w: w.deciding.answer(outcome="unsure"), ("?",), BOTH),
+        _outcome("None of These", "none", "none"),
+        _outcome("Not a Term", "not-a-term"),
+        _outcome("Unsure", "unsure"),
         Action("Search for Another Concept…", lambda w: editing.search(w.deciding), ("/",), BOTH, "search"),
         Action(
             "Repeat for the Term in This Document",
@@ -178,17 +205,6 @@ MENUS: dict[str, tuple[Action | None, ...]] = {
             "same in document",
         ),
         Action("Clear My Decision", lambda w: editing.retract(w.deciding), ("Del",), BOTH),
-        *(
-            Action(title, None, (key,), ("Review",), hint)
-            for key, title, hint in (
-                ("1–9", "Settle on a Sense", "settle"),
-                ("0", "None of These", "none"),
-                ("-", "Not a Term", "not a term"),
-                ("?", "Unsure", "unsure"),
-                ("Space", "Skip", "skip"),
-                ("H", "Hide or Show Names", "hide names"),
-            )
-        ),
         None,
         Action("Flag or Unflag", lambda w: editing.flag(w.deciding), ("!",), BOTH),
         Action("Note…", lambda w: editing.note(w.deciding), ("#",), BOTH),
@@ -210,6 +226,10 @@ MENUS: dict[str, tuple[Action | None, ...]] = {
         Action("Next Term", lambda w: w.terms.step_term(1), (".",), TERM),
         Action("Previous Term", lambda w: w.terms.step_term(-1), (",",), TERM),
         Action("Open the Line in Annotate", lambda w: w.terms.inspect(), _SHIFT_ENTER, TERM),
+        Action("Skip", lambda w: w.review.advance(), ("Space",), REVIEW, "skip", repeats=True),
+        Action("Back", lambda w: w.review.back(), ("Backspace",), REVIEW, repeats=True),
+        Action("Next List", lambda w: w.review.switch_queue(1), (".",), REVIEW, "next list"),
+        Action("Previous List", lambda w: w.review.switch_queue(-1), (",",), REVIEW),
         None,
         *(_queue(name, title) for name, title in queues.TITLES.items()),
         Action("Choose the Queue…", lambda w: w.top.queue.showMenu(), ("Ctrl+U",), ANNOTATE),
@@ -247,6 +267,7 @@ MENUS: dict[str, tuple[Action | None, ...]] = {
             TERM,
             checked=lambda w: w.terms.with_decided.isChecked(),
         ),
+        Action("Hide or Show Names", lambda w: w.review.switch_names(), ("H",), REVIEW, "hide names"),
         None,
         Action("Larger Text", lambda w: options.zoom(w.session, 1), (Standard.ZoomIn, "Ctrl+=")),
         Action("Smaller Text", lambda w: options.zoom(w.session, -1), (Standard.ZoomOut,)),
@@ -254,45 +275,66 @@ MENUS: dict[str, tuple[Action | None, ...]] = {
         *map(_theme, ("system", "light", "dark")),
     ),
     "&Project": (
-        Action("Vocabularies…", Dialog("dialogs.vocabularies", "manage_vocabularies")),
-        Action("Download a Vocabulary…", Dialog("dialogs.fetch_vocabulary", "download_vocabulary")),
-        Action("What Is Highlighted…", Dialog("dialogs.highlights", "choose_highlights")),
-        Action("Ambiguity Statistics…", Dialog("dialogs.vocabulary_stats", "show_ambiguity")),
-        Action("Backgrounds…", Dialog("dialogs.backgrounds", "manage_backgrounds")),
+        Action("Vocabularies…", Lazy("dialogs.vocabularies:manage_vocabularies")),
+        Action("Download a Vocabulary…", Lazy("dialogs.fetch_vocabulary:download_vocabulary")),
+        Action("What Is Highlighted…", Lazy("dialogs.highlights:choose_highlights")),
+        Action("Ambiguity Statistics…", Lazy("dialogs.vocabulary_stats:show_ambiguity")),
+        Action("Backgrounds…", Lazy("dialogs.backgrounds:manage_backgrounds")),
         None,
         Action("Curator's Name…", lambda w: options.ask_curator(w.session)),
         Action("Blind Mode…", lambda w: options.set_blind_share(w.session), ("Ctrl+B",)),
-        Action("Sampling Plan…", Dialog("dialogs.plan", "edit_plan")),
-        Action("Audit the Gold…", Dialog("dialogs.audit", "audit_gold"), ("Ctrl+Shift+A",)),
+        Action("Sampling Plan…", Lazy("dialogs.plan:edit_plan")),
+        Action("Audit the Gold…", Lazy("dialogs.audit:audit_gold"), ("Ctrl+Shift+A",)),
         None,
-        Action("Split among Curators…", Dialog("dialogs.teams", "split_project")),
-        Action("Merge Projects…", Dialog("dialogs.teams", "merge_projects")),
+        Action("Split among Curators…", Lazy("dialogs.teams:split_project")),
+        Action("Merge Projects…", Lazy("dialogs.teams:merge_projects")),
     ),
     "&Methods": (
-        Action("Columns and Settings…", Dialog("dialogs.columns", "choose_columns"), ("Ctrl+Shift+C",)),
-        Action(
-            "Show All Evidence", Dialog("evidence.panel", "show_all_evidence"), ("Ctrl+Shift+E",), ANNOTATE
-        ),
-        Action("Import Another System's Predictions…", Dialog("dialogs.predictions", "import_predictions")),
-        Action("The Papers' Tables…", Dialog("dialogs.papers", "show_paper_tables")),
+        Action("Columns and Settings…", Lazy("dialogs.columns:choose_columns"), ("Ctrl+Shift+C",)),
+        Action("Show All Evidence", Lazy("evidence.panel:show_all_evidence"), ("Ctrl+Shift+E",), ANNOTATE),
+        Action("Import Another System's Predictions…", Lazy("dialogs.predictions:import_predictions")),
+        Action("The Papers' Tables…", Lazy("dialogs.papers:show_paper_tables")),
         None,
         Action(
             "Train aec on PubMed for This Term…",
-            Dialog("dialogs.background_pubmed", "search_pubmed_for_term"),
+            Lazy("dialogs.background_pubmed:search_pubmed_for_term"),
             views=BOTH,
         ),
         Action(
             "Forget PubMed Citations for This Term",
-            Dialog("dialogs.background_pubmed", "forget_pubmed_for_term"),
+            Lazy("dialogs.background_pubmed:forget_pubmed_for_term"),
             views=BOTH,
         ),
     ),
     "&Help": (
-        Action("Keys", Dialog("shell.help", "show_keys"), ("F1",), hint="all keys"),
-        Action("About WSD Desk", Dialog("shell.help", "show_about")),
+        Action(
+            "Keys",
+            lambda w: help_.show_keys(w, w.view_name, key_sheet(w.view_name)),
+            ("F1",),
+            hint="all keys",
+        ),
+        Action("About WSD Desk", lambda w: help_.show_about(w.session)),
     ),
 }
 
 
 def all_actions() -> list[Action]:
     return [action for actions in MENUS.values() for action in actions if action]
+
+
+def hints(view: str) -> list[tuple[str, str]]:
+    """List the keys and words for a view's bottom bar, with the view's own first."""
+    hinted = [action for action in all_actions() if action.hint and action.works_in(view)]
+    return [(action.key_text(), action.hint) for action in sorted(hinted, key=lambda a: not a.views)]
+
+
+def key_sheet(view: str) -> dict[str, list[tuple[str, str]]]:
+    """List the keys that work in a view, with what they do, by menu."""
+    return {
+        menu.replace("&", ""): [
+            (a.key_text(), a.title.rstrip("…"))
+            for a in actions
+            if a and a.keys and not a.submenu and a.works_in(view)
+        ]
+        for menu, actions in MENUS.items()
+    }

@@ -1,28 +1,26 @@
-"""The running program: Qt, its settings for a window that never waits, and the first project."""
+"""This module tunes Qt and Python for a window that never waits, and opens the first project."""
 
 import gc
-import os
 import signal
 import sys
 from pathlib import Path
 
-from PySide6.QtCore import QMessageLogContext, QTimer, QtMsgType, qInstallMessageHandler
+from PySide6.QtCore import QTimer
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
 from wsd_desk.desk import Desk
+from wsd_desk.desk.core.receiving import project_for
 from wsd_desk.desk.projects import ProjectError, backups, demo, forget_vanished, restore
 from wsd_desk.errors import DeskError
 from wsd_desk.gui import crash_handler, preferences, tasks
 from wsd_desk.gui.dialogs import importing
 from wsd_desk.gui.shell import opening, options, projects
-from wsd_desk.gui.system import why_no_window
 from wsd_desk.gui.window import Window
-from wsd_desk.paths import RESOURCES, home
-from wsd_desk.project.backups import path_key
+from wsd_desk.paths import RESOURCES
 
 _SWITCH_SECONDS = 0.0003
-"""How long the GUI thread waits for the GIL, each time, while a method runs. Python's own is 5 ms."""
+"""This is how long the GUI thread waits for the GIL, each time, while a method runs. Python's own is 5 ms."""
 
 
 def run(path: Path | None, curator: str | None, vocabulary: str | None, background: str | None) -> int:
@@ -35,8 +33,8 @@ def run(path: Path | None, curator: str | None, vocabulary: str | None, backgrou
 
 
 def prepare() -> QApplication:
-    """The application, styled and tuned."""
-    application = QApplication.instance() or _connect_to_display()
+    """Return the application, styled and tuned."""
+    application = QApplication.instance() or QApplication(sys.argv[:1])
     assert isinstance(application, QApplication)
     application.setApplicationName("WSD Desk")
     application.setDesktopFileName("wsd-desk")
@@ -51,15 +49,10 @@ def prepare() -> QApplication:
 
 
 def first_window(path: Path | None, curator: str, vocabulary: str | None, background: str | None) -> Window:
-    """On a project, on a project made for a file of documents, or else on the last project or the demo."""
+    """Open a window on a project, on one made for a file of documents, or else on the last one or the demo."""
     documents = path if path and not opening.names_project(path) else None
     if documents:
-        importing.annotated([documents])  # refuses a file of no known kind before a project is made for it
-        own = (
-            home(f"projects/{path_key(documents)}")
-            / f"{documents.resolve().name.split('.')[0] or 'Documents'}.wsd"
-        )
-        path = projects.create(own, vocabulary, background)
+        path = project_for(documents, vocabulary, background)
     trouble = ""
     try:
         desk = _open(
@@ -89,22 +82,6 @@ def _open(path: Path, curator: str, vocabulary: str | None, background: str | No
         if backup is None:
             raise
         return opening.open_desk(restore(backup, path), curator, vocabulary, background)
-
-
-def _connect_to_display() -> QApplication:
-    """Qt aborts the process if it cannot, so catch its last words and leave with advice instead."""
-    warnings: list[str] = []
-
-    def hear(kind: QtMsgType, context: QMessageLogContext, message: str) -> None:
-        warnings.append(message)
-        if kind == QtMsgType.QtFatalMsg:
-            print(f"Error: {why_no_window(warnings[0])}", file=sys.stderr, flush=True)
-            os._exit(1)
-
-    qInstallMessageHandler(hear)
-    application = QApplication(sys.argv[:1])
-    qInstallMessageHandler(None)
-    return application
 
 
 def _collect() -> None:

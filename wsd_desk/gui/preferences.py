@@ -1,17 +1,16 @@
-"""What the window remembers on this computer: looks, layout, the curator and recent projects."""
+"""The window remembers these on this computer: looks, layout, the curator and recent projects."""
 
+import re
 from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import QByteArray, QSettings, Qt
 from PySide6.QtWidgets import QSplitter, QWidget
 
-from wsd_desk.paths import home
-from wsd_desk.project.backups import path_key
-from wsd_desk.project.entries import spans_subject, subject_spans
+from wsd_desk.paths import home, path_key
 from wsd_desk.records import MentionKey
 
-_RECENT = 10
+_MAX_RECENT = 10
 
 
 def _store() -> QSettings:
@@ -19,7 +18,7 @@ def _store() -> QSettings:
 
 
 def get(name: str, default: Any) -> Any:
-    """A stored value, of the same type as `default`."""
+    """Return a stored value, of the same type as `default`."""
     return _store().value(name, default, type(default))
 
 
@@ -30,29 +29,30 @@ def put(**values: Any) -> None:
 
 
 def recent() -> list[Path]:
-    """Projects that are still there, the last opened first."""
+    """List the projects that are still there, the last opened first."""
     return [path for name in get("recent", []) if (path := Path(name)).is_file()]
 
 
 def opened(project: Path) -> None:
     names = dict.fromkeys([str(project.resolve()), *get("recent", [])])
-    put(recent=list(names)[:_RECENT])
+    put(recent=list(names)[:_MAX_RECENT])
 
 
 def put_position(project: Path, key: MentionKey) -> None:
-    put(**{f"position_{path_key(project)}": f"{key[0]} {spans_subject(key[1])}"})
+    put(**{f"position_{path_key(project)}": f"{key[0]} {key[1]}"})
 
 
 def take_position(project: Path) -> MentionKey | None:
-    """The mention on screen when the project was closed. It is given once, so a crash leaves no stale one."""
+    """Return the mention on screen when the project was closed. It is given once, so a crash leaves no stale one."""
     name = f"position_{path_key(project)}"
-    hash_, _, subject = get(name, "").partition(" ")
+    hash_, _, rest = get(name, "").partition(" ")
     _store().remove(name)
-    return (hash_, subject_spans(subject)) if subject else None
+    offsets = list(map(int, re.findall(r"\d+", rest)))
+    return (hash_, tuple(zip(offsets[::2], offsets[1::2], strict=False))) if offsets else None
 
 
 def splitter(name: str, orientation: Qt.Orientation, *parts: tuple[QWidget, int]) -> QSplitter:
-    """Widgets side by side, each with its first size, in a splitter that `save_layout` remembers."""
+    """Put widgets side by side, each with its first size, in a splitter that `save_layout` remembers."""
     made = QSplitter(orientation, handleWidth=1, childrenCollapsible=False)
     made.setObjectName(name)
     for widget, _ in parts:

@@ -1,4 +1,4 @@
-"""Light and dark colours. Hues follow Okabe and Ito's colour-blind-safe set; none carries meaning alone."""
+"""The light and dark themes follow Okabe and Ito's colour-blind-safe hues. No hue carries meaning alone."""
 
 from dataclasses import asdict, dataclass
 
@@ -11,7 +11,7 @@ from wsd_desk.paths import RESOURCES
 
 @dataclass(frozen=True)
 class Colours:
-    """Each is `#rrggbb`. A `_fill` is a pale ground on which `text` can be read."""
+    """Each of a theme's colours is `#rrggbb`. A `_fill` is a pale ground on which `text` can be read."""
 
     dark: bool
     window: str
@@ -90,6 +90,8 @@ QTabBar::tab:hover {{ color: {text}; }}
 QTabBar::tab:selected {{ color: {accent}; border-bottom-color: {accent}; }}
 QToolButton[role="chip"] {{ border: 1px solid transparent; border-radius: 4px; padding: 2px 6px; }}
 QToolButton[role="chip"]:hover, QToolButton[role="chip"]:focus {{ background: {accent_fill}; }}
+QToolButton[status="waiting"], QToolButton[status="unsure"] {{ color: {open}; }}
+QToolButton[status="disputed"] {{ color: {disputed}; }}
 QToolButton[role="chip"]::menu-indicator {{ image: none; }}
 QLabel[role="key"] {{ background: {base}; border: 1px solid {line}; border-radius: 4px; padding: 0 4px; }}
 QScrollBar {{ background: {base}; width: 10px; height: 10px; }}
@@ -119,12 +121,12 @@ QCheckBox::indicator:checked:disabled {{ background: {line}; }}
 QFrame#rule {{ background: {line}; min-height: 1px; max-height: 1px; }}
 """
 
-_SMALLEST_POINTS = 9.5
+_MIN_POINTS = 9.5
 _current = LIGHT
 
 
 def colours() -> Colours:
-    """Ask when painting, since the theme can change (`Session.theme_changed`)."""
+    """Return the theme's colours. Ask when painting, since they can change (`Session.theme_changed`)."""
     return _current
 
 
@@ -138,14 +140,14 @@ def apply(name: str = "system", zoom: int = 0) -> None:
     if not application.styleSheet():
         application.setStyle("Fusion")
     font = QFontDatabase.systemFont(QFontDatabase.SystemFont.GeneralFont)
-    font.setPointSizeF(max(font.pointSizeF(), _SMALLEST_POINTS) + zoom)
+    font.setPointSizeF(max(font.pointSizeF(), _MIN_POINTS) + zoom)
     application.setFont(font)
     application.setPalette(_palette(_current))
     application.setStyleSheet(_STYLE.format(**asdict(_current), tick=(RESOURCES / "tick.svg").as_posix()))
 
 
 def scaled(font: QFont, factor: float = 1, *, bold: bool = False) -> QFont:
-    """A larger, smaller or bolder copy of a font."""
+    """Make a larger, smaller or bolder copy of a font."""
     made = QFont(font)
     made.setPointSizeF(font.pointSizeF() * factor)
     if bold:

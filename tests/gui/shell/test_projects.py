@@ -13,7 +13,8 @@ from PySide6.QtWidgets import QFileDialog
 from tests import world
 from wsd_desk.desk import Desk, projects
 from wsd_desk.errors import DeskError
-from wsd_desk.gui import application, preferences, system
+from wsd_desk.gui import application, preferences
+from wsd_desk.gui.start import why_no_window
 from wsd_desk.gui.window import Window
 
 
@@ -164,8 +165,8 @@ def test_check_back_up_and_restore(window, press, settle, messages, in_dialog):
 
 def test_a_missing_library_is_named_with_its_package(monkeypatch):
     monkeypatch.setattr(sys, "platform", "linux")
-    monkeypatch.setattr(system, "_loads", lambda name: name != "libxcb-cursor.so.0")
-    assert "sudo apt install libxcb-cursor0\n" in system.why_no_window("Could not load the plugin")
+    monkeypatch.setattr("wsd_desk.gui.start._loads", lambda name: name != "libxcb-cursor.so.0")
+    assert "sudo apt install libxcb-cursor0\n" in why_no_window("Could not load the plugin")
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="other systems always have a display")

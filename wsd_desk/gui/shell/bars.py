@@ -1,18 +1,25 @@
-"""The window's top bar (views, queue, vocabulary, curator) and its bottom bar (keys, remarks, progress)."""
+"""The top bar has the views, queue, vocabulary and curator, and the bottom bar has keys, remarks and counts."""
 
 from collections import Counter
+from collections.abc import Sequence
 
-from PySide6.QtCore import QPointF, QRectF, QSize, Qt
+from PySide6.QtCore import QPointF, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QPaintEvent
-from PySide6.QtWidgets import QProgressBar, QTabBar, QToolButton, QWidget
+from PySide6.QtWidgets import QTabBar, QToolButton, QWidget
 
 from wsd_desk.desk import Desk
 from wsd_desk.gui import tasks, theme
-from wsd_desk.gui.actions import VIEWS, all_actions
 from wsd_desk.gui.widgets import layouts, painting, plain
 from wsd_desk.paths import STARTER
 
 _REMARK_SECONDS = 6
+_NOT_GOLD = {
+    "open": ("reading", "Nobody has answered these."),
+    "waiting": ("waiting", "Another curator has yet to answer these."),
+    "unsure": ("unsure", "A curator was unsure of these."),
+    "disputed": ("disputed", "Curators differ on these."),
+}
+"""Each status that an export leaves out has a queue, and a sentence that explains it."""
 
 
 def _chip(name: str) -> QToolButton:
@@ -29,12 +36,12 @@ def _short(text: str, length: int = 28) -> str:
 
 
 class TopBar(QWidget):
-    def __init__(self) -> None:
+    def __init__(self, views: Sequence[str]) -> None:
         super().__init__()
         self.tabs = QTabBar(expanding=False, usesScrollButtons=False)
         self.tabs.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.tabs.setAccessibleName("Views")
-        for view in VIEWS:
+        for view in views:
             self.tabs.addTab(view)
         self.queue: QToolButton = _chip("The order in which mentions are served")
         self.blind = _chip("Change how many mentions are served blind")
@@ -44,9 +51,8 @@ class TopBar(QWidget):
         layouts.row(self, self.tabs, *chips, grows=self.tabs, margins=(0, 0, 8, 0))
 
     def minimumSizeHint(self) -> QSize:
-        return QSize(
-            0, super().minimumSizeHint().height()
-        )  # large text must not widen the window off the screen
+        """Let large text crowd the bar, but not widen the window off the screen."""
+        return QSize(0, super().minimumSizeHint().height())
 
     def show_queue(self, title: str) -> None:
         self.queue.setText(f"Queue: {_short(title, 44)} ▾")
@@ -64,13 +70,17 @@ class TopBar(QWidget):
 
 
 class _Hints(QWidget):
-    """The commonest keys of a view, or for a few seconds a remark."""
+    """This shows the commonest keys of a view, or for a few seconds a remark."""
 
     def __init__(self) -> None:
         super().__init__()
         self.keys: list[tuple[str, str]] = []
         self.remark = ""
         self._timer = tasks.timer(self, _REMARK_SECONDS, lambda: self.say(""), once=True)
+
+    def show_keys(self, keys: list[tuple[str, str]]) -> None:
+        self.keys = keys
+        self.say("")
 
     def say(self, remark: str) -> None:
         self.remark = remark
@@ -101,26 +111,53 @@ class _Hints(QWidget):
                 area.setLeft(area.left() + painting.text(painter, area, word, colours.muted, font) + 14)
 
 
-class BottomBar(QWidget):
+class _Gauge(QWidget):
+    """This bar shows the share of mentions that are gold, and after it the share that is answered but not gold."""
+
     def __init__(self) -> None:
         super().__init__()
-        self.hints = _Hints()
+        self.setFixedWidth(90)
+        self.gold = self.answered = 0.0
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        colours, area = theme.colours(), QRectF(0, self.height() / 2 - 3, self.width(), 6)
+        with painting.smooth(self) as painter:
+            painting.bar(painter, area, self.answered, colours.open)
+            area.setWidth(area.width() * self.gold)
+            painting.box(painter, area, colours.decided, radius=3)
+
+
+class BottomBar(QWidget):
+    """The bar counts gold apart from every other status, and each of those counts leads to its queue."""
+
+    queue_picked = Signal(str)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._tally = Counter[str]()
+        self.hints, self.gauge = _Hints(), _Gauge()
         self.working, self.counts = plain.label(role="warning"), plain.label(role="muted")
-        self.gauge = QProgressBar(textVisible=False, maximum=1000, value=0)
-        self.gauge.setFixedWidth(90)
-        self.gauge.setAccessibleName("Share of the project's mentions that are decided")
-        layouts.row(
-            self, self.hints, self.working, self.counts, self.gauge, grows=self.hints, margins=(10, 0, 10, 0)
+        self.counts.setToolTip("Only gold is exported and evaluated.")
+        self.chips = {status: _chip(f"{why} Go through them.") for status, (_, why) in _NOT_GOLD.items()}
+        parts = self.hints, self.working, *self.chips.values(), self.counts, self.gauge
+        layouts.row(self, *parts, grows=self.hints, margins=(10, 0, 10, 0))
+        for status, chip in self.chips.items():
+            chip.setProperty("status", status)
+            chip.clicked.connect(lambda _=False, status=status: self.queue_picked.emit(_NOT_GOLD[status][0]))
+            chip.hide()
+
+    def show_tally(self, tally: Counter[str]) -> None:
+        self._tally, total = tally, sum(tally[status] for status in ("gold", *_NOT_GOLD))
+        self.counts.setText(f"{tally['gold']:,} of {total:,} gold")
+        for status, chip in self.chips.items():
+            chip.setText(f"{tally[status]:,} {status}")
+            chip.setVisible(tally[status] > 0)
+        self.gauge.gold, self.gauge.answered = (
+            n / max(1, total) for n in (tally["gold"], total - tally["open"])
         )
+        self.gauge.update()
 
-    def show_keys(self, view: str) -> None:
-        hinted = [action for action in all_actions() if action.hint and view in (action.views or VIEWS)]
-        hinted.sort(key=lambda action: not action.views)
-        self.hints.keys = [(action.key_text(), action.hint) for action in hinted]
-        self.hints.say("")
-
-    def show_tally(self, tally: Counter) -> None:
-        decided = tally.total() - tally["open"] - tally["disputed"]
-        disputed = f" · {tally['disputed']:,} disputed" if tally["disputed"] else ""
-        self.counts.setText(f"{decided:,} of {tally.total():,} decided{disputed}")
-        self.gauge.setValue(1000 * decided // max(1, tally.total()))
+    def queue_size(self, queue: str) -> str:
+        """Word the number of mentions in the queue of a status. Other queues get no words."""
+        sizes = (self._tally[status] for status, (name, _) in _NOT_GOLD.items() if name == queue)
+        return "".join(f"({size:,})" for size in sizes)

@@ -1,21 +1,23 @@
-"""The overlay of keys, and About."""
+"""The Help menu shows the overlay of keys, and About."""
+
+from collections.abc import Mapping, Sequence
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QDialog, QGridLayout, QWidget
 
 from wsd_desk import __version__
-from wsd_desk.gui.actions import MENUS
 from wsd_desk.gui.session import Session
 from wsd_desk.gui.widgets import layouts, plain
 
-_COLUMNS = (("&Decide", "&Help"), ("&Go", "&Edit"), ("&View", "&File", "&Project", "&Methods"))
+_COLUMNS = (("Decide", "Help"), ("Go", "Edit"), ("View", "File", "Project", "Methods"))
+KeySheet = Mapping[str, Sequence[tuple[str, str]]]
 
 
 class KeysOverlay(QDialog):
-    """Any key that does not scroll it closes it."""
+    """This lists keys by menu. Any key that does not scroll it closes it."""
 
-    def __init__(self, window: QWidget, view: str) -> None:
+    def __init__(self, window: QWidget, view: str, keys: KeySheet) -> None:
         super().__init__(window)
         self.setWindowTitle(f"Keys of the {view} view")
         sheet = QWidget()
@@ -25,21 +27,14 @@ class KeysOverlay(QDialog):
         grid.setContentsMargins(18, 8, 18, 14)
         for column, menus in enumerate(_COLUMNS):
             row = 0
-            for menu in menus:
-                listed = [
-                    a for a in MENUS[menu] if a and a.keys and not a.submenu and view in (a.views or (view,))
-                ]
-                if listed:
-                    heading = plain.label(menu.replace("&", ""), "heading")
-                    heading.setAlignment(Qt.AlignmentFlag.AlignBottom)
-                    grid.addWidget(heading, row + bool(row), 3 * column + 1)
-                    row += 1 + bool(row)
-                for action in listed:
-                    grid.addWidget(
-                        plain.label(action.key_text(), "key"), row, 3 * column, Qt.AlignmentFlag.AlignRight
-                    )
-                    grid.addWidget(plain.label(action.title.rstrip("…")), row, 3 * column + 1)
+            for menu in filter(keys.get, menus):
+                row += bool(row)
+                grid.addWidget(plain.label(menu, "heading"), row, 3 * column + 1)
+                for key, title in keys[menu]:
                     row += 1
+                    grid.addWidget(plain.label(key, "key"), row, 3 * column, Qt.AlignmentFlag.AlignRight)
+                    grid.addWidget(plain.label(title), row, 3 * column + 1)
+                row += 1
             grid.setColumnMinimumWidth(3 * column + 2, 8)
         for row in range(grid.rowCount()):
             grid.setRowMinimumHeight(row, self.fontMetrics().height() + 3)
@@ -56,8 +51,8 @@ class KeysOverlay(QDialog):
         self.reject()
 
 
-def show_keys(session: Session) -> None:
-    plain.run_dialog(KeysOverlay(session.window, session.window.property("view")))
+def show_keys(window: QWidget, view: str, keys: KeySheet) -> None:
+    plain.run_dialog(KeysOverlay(window, view, keys))
 
 
 def show_about(session: Session) -> None:

@@ -12,7 +12,7 @@ from wsd_desk.gui import tasks
 from wsd_desk.gui.session import Session
 from wsd_desk.progress import Progress
 
-_BACKUP_MINUTES = 10
+BACKUP_SECONDS = 600
 _POLL_SECONDS = 1
 
 
@@ -33,7 +33,7 @@ class Refresher(QObject):
         self._backup_trouble: list[str] = []
         self._soon = tasks.timer(self, 0.3, self.refresh, once=True)
         tasks.timer(self, _POLL_SECONDS, self.poll).start()
-        tasks.timer(self, 60 * _BACKUP_MINUTES, self.back_up).start()
+        tasks.timer(self, BACKUP_SECONDS, self.back_up).start()
         session.decisions_changed.connect(self._refresh_soon)
         session.documents_changed.connect(self._refresh_lists)
         session.settings_changed.connect(self._refresh_lists)

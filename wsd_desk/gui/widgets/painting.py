@@ -1,4 +1,4 @@
-"""Small shapes that the views share. They are drawn, not typed, so they need no font and are sharp at any scale."""
+"""The views share these small shapes. They are drawn, so they need no font and are sharp at any scale."""
 
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QPainter, QPen
@@ -10,6 +10,15 @@ from wsd_desk.phrases import single_spaced
 LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 CENTRE = Qt.AlignmentFlag.AlignCenter
+OUTCOME_KEYS = {"none": "0", "not-a-term": "-", "unsure": "?"}
+
+_STROKES: dict[str, list[tuple[tuple[float, float], ...]]] = {
+    "decided": [((-0.5, 0.05), (-0.12, 0.42), (0.5, -0.35))],
+    "disputed": [((0, -0.55), (0, 0.08)), ((0, 0.55), (0, 0.58))],
+    "waiting": [((0, -0.55), (0, 0), (0.42, 0.25))],
+    "unsure": [((-0.3, -0.35), (0, -0.58), (0.32, -0.33), (0, 0.1)), ((0, 0.55), (0, 0.58))],
+    "removed": [((-0.45, 0), (0.45, 0))],
+}
 
 
 def smooth(widget: QWidget) -> QPainter:
@@ -39,7 +48,7 @@ def box(painter: QPainter, area: QRectF, fill: str, outline: str = "", radius: f
 
 
 def keycap(painter: QPainter, centre: QPointF, key: str, font: QFont, lit: str = "") -> None:
-    """A key to press, filled with the colour `lit` if there is one."""
+    """Draw a key to press, filled with the colour `lit` if there is one."""
     colours = theme.colours()
     painter.setFont(font)
     side = painter.fontMetrics().height() + 3
@@ -50,7 +59,7 @@ def keycap(painter: QPainter, centre: QPointF, key: str, font: QFont, lit: str =
 
 
 def pill(painter: QPainter, area: QRectF, words: str, ink: str, fill: str, font: QFont) -> float:
-    """A tag at the right of `area`. Gives the width that it took."""
+    """Draw a tag at the right of `area`, and return the width that it took."""
     painter.setFont(font)
     width, height = painter.fontMetrics().horizontalAdvance(words) + 14, painter.fontMetrics().height() + 2
     width = min(width, int(area.width()))
@@ -68,12 +77,16 @@ def bar(painter: QPainter, area: QRectF, share: float, colour: str) -> None:
 
 
 def state_colours(state: str) -> tuple[str, str]:
-    """The ink and the fill of `open`, `decided` or `disputed`."""
-    return getattr(theme.colours(), state), getattr(theme.colours(), f"{state}_fill")
+    """Return the ink and the fill of `open`, `decided`, `waiting`, `unsure`, `disputed` or `removed`."""
+    colours = theme.colours()
+    if state == "removed":
+        return colours.muted, colours.window
+    name = "open" if state in ("waiting", "unsure") else state
+    return getattr(colours, name), getattr(colours, f"{name}_fill")
 
 
 def state_icon(painter: QPainter, centre: QPointF, radius: float, state: str, share: float = 0) -> None:
-    """A tick for `decided`, a `!` for `disputed`, and for `open` a ring filled to `share`."""
+    """Draw a state as a tick, a `!`, a clock, a `?` or a dash, and `open` as a ring filled to `share`."""
     colours = theme.colours()
     ink = QColor(colours.muted if state == "open" else state_colours(state)[0])
     painter.setPen(QPen(ink, 1.2))
@@ -86,10 +99,8 @@ def state_icon(painter: QPainter, centre: QPointF, radius: float, state: str, sh
         painter.drawPie(QRectF(centre - corner, centre + corner), 90 * 16, -int(share * 360 * 16))
         return
     painter.setPen(QPen(QColor(colours.base), radius / 3, c=Qt.PenCapStyle.RoundCap))
-    tick = [((-0.5, 0.05), (-0.12, 0.42)), ((-0.12, 0.42), (0.5, -0.35))]
-    exclamation = [((0, -0.55), (0, 0.08)), ((0, 0.55), (0, 0.58))]
-    for start, end in tick if state == "decided" else exclamation:
-        painter.drawLine(centre + QPointF(*start) * radius, centre + QPointF(*end) * radius)
+    for stroke in _STROKES[state]:
+        painter.drawPolyline([centre + QPointF(*point) * radius for point in stroke])
 
 
 def flag(painter: QPainter, centre: QPointF, radius: float) -> None:

@@ -3,8 +3,8 @@
 from PySide6.QtGui import QColor, QTextCharFormat, QTextCursor
 from PySide6.QtWidgets import QFrame, QTextEdit
 
+from wsd_desk.desk.curating.senses import Sense
 from wsd_desk.gui import theme
-from wsd_desk.gui.annotate.grid_model import Sense
 
 
 class SenseCard(QTextEdit):

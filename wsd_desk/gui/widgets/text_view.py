@@ -1,4 +1,4 @@
-"""A document at reading size, with its mentions marked."""
+"""This module shows a document at reading size, with its mentions marked."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -24,11 +24,12 @@ from wsd_desk.gui.widgets.positions import Positions
 from wsd_desk.records import ConceptId, Document, Mention, Span
 
 _LONGEST_LINE = 125  # characters; longer lines are hard to read
+_OUTLINES = {"open": Qt.PenStyle.DashLine, "decided": Qt.PenStyle.NoPen, "removed": Qt.PenStyle.DotLine}
 
 
 @dataclass(frozen=True, slots=True)
 class Mark:
-    """A mention with its state: `open`, `decided` or `disputed`."""
+    """A mark is a mention with one of the states that `painting.state_colours` knows."""
 
     mention: Mention
     state: str
@@ -36,7 +37,7 @@ class Mark:
 
 
 class TextView(QTextEdit):
-    """Open mentions have a dashed outline, decided ones a tick, disputed ones a `!`; the current one is boxed."""
+    """This shows a document. Open mentions are dashed, others have their state's icon, and the current one is boxed."""
 
     mention_clicked = Signal(object)
 
@@ -54,7 +55,7 @@ class TextView(QTextEdit):
         self.current: Mention | None = None
         self.underlined: Sequence[Span] = ()
         self.context: Mapping[Span, ConceptId] = {}
-        """Unambiguous concepts to shade. A tooltip names each, through `name_of`."""
+        """These unambiguous concepts are shaded. A tooltip names each, through `name_of`."""
         self.name_of: Callable[[ConceptId], str] = str
         self._scale, self._strong = scale, False
         self._positions = Positions("")
@@ -92,7 +93,7 @@ class TextView(QTextEdit):
         self.viewport().update()
 
     def selected_span(self) -> Span | None:
-        """The selection without the white space at its ends."""
+        """Return the selection without the white space at its ends."""
         cursor, text = self.textCursor(), self.shown.text if self.shown else ""
         start, end = map(self._positions.from_qt, (cursor.selectionStart(), cursor.selectionEnd()))
         selected = text[start:end]
@@ -105,7 +106,7 @@ class TextView(QTextEdit):
         self.setFocus()
 
     def boxes(self, span: Span) -> Iterator[QRectF]:
-        """Where a span is in the viewport: a box for each line that it touches."""
+        """Find a span in the viewport, as a box for each line that it touches."""
         start, end = map(self._positions.to_qt, span)
         block = self.document().findBlock(start)
         while block.isValid() and block.position() < end:
@@ -169,12 +170,8 @@ class TextView(QTextEdit):
         ink, fill = painting.state_colours(mark.state)
         if self.current and mark.mention.key == self.current.key:
             pen, fill = QPen(QColor(colours.accent), 2), colours.accent_fill
-        elif mark.state == "decided":
-            pen = QPen(Qt.PenStyle.NoPen)
         else:
-            pen = QPen(
-                QColor(ink), 1, Qt.PenStyle.DashLine if mark.state == "open" else Qt.PenStyle.SolidLine
-            )
+            pen = QPen(QColor(ink), 1, _OUTLINES.get(mark.state, Qt.PenStyle.SolidLine))
         boxes = [box.adjusted(-1.5, -1, 1.5, 1) for span in mark.mention.spans for box in self.boxes(span)]
         painter.setPen(pen)
         painter.setBrush(QColor(fill))

@@ -1,0 +1,222 @@
+"""The frame lays out one project's four views, with the lists and bars around them. Actions act on it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QByteArray, QSize, Qt, Signal
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QMainWindow, QStackedWidget, QWidget
+
+from wsd_desk.desk.desk import Desk, Step
+from wsd_desk.gui import preferences, tasks
+from wsd_desk.gui.annotate.deciding import DecidingView
+from wsd_desk.gui.annotate.view import AnnotateView
+from wsd_desk.gui.session import Session
+from wsd_desk.gui.shell import options
+from wsd_desk.gui.shell.bars import BottomBar, TopBar
+from wsd_desk.gui.shell.refresher import Refresher
+from wsd_desk.gui.shell.sidebar import Sidebar
+from wsd_desk.gui.term.view import TermView
+from wsd_desk.gui.widgets import layouts, plain
+from wsd_desk.phrases import counted
+from wsd_desk.records import Document, Mention
+
+if TYPE_CHECKING:
+    from wsd_desk.gui.review.view import ReviewView
+
+WITH_LISTS = "Annotate", "Term"
+"""These views have the lists beside them. The others are built when they are first shown."""
+VIEWS = (*WITH_LISTS, "Evaluate", "Review")
+
+
+class Frame(QMainWindow):
+    """A frame shows one project. `named_curator`, from the command line, holds for every project of this run."""
+
+    view_changed = Signal(str)
+
+    def __init__(self, desk: Desk, named_curator: str = "") -> None:
+        super().__init__()
+        self.named_curator = named_curator
+        demo = " (invented abstracts)" if desk.settings.demo else ""
+        self.setWindowTitle(f"{desk.path.stem}{demo} — WSD Desk")
+        self.session = session = Session(desk, self)
+        self.refresher = Refresher(session)
+        self.top, self.bottom, self.sidebar = TopBar(VIEWS), BottomBar(), Sidebar(session)
+        self.banner = plain.label(role="banner", wrap=True)
+        self.annotate, self.terms = AnnotateView(session), TermView(session)
+        self.views: dict[str, QWidget] = {"Annotate": self.annotate, "Term": self.terms}
+        self.view_name = ""
+        self._lay_out()
+        self._connect()
+
+    def _lay_out(self) -> None:
+        self._beside_lists, self._pages = QStackedWidget(), QStackedWidget()
+        for view in self.views.values():
+            self._beside_lists.addWidget(view)
+        split = preferences.splitter(
+            "main", Qt.Orientation.Horizontal, (self.sidebar, 240), (self._beside_lists, 1120)
+        )
+        split.setStretchFactor(1, 1)
+        self._pages.addWidget(split)
+        self.banner.hide()
+        parts = self.top, layouts.rule(), self.banner, self._pages, layouts.rule(), self.bottom
+        self.setCentralWidget(layouts.column(QWidget(), *parts, grows=self._pages))
+
+    def _connect(self) -> None:
+        session = self.session
+        self.top.tabs.tabBarClicked.connect(lambda place: self.show_view(VIEWS[place]))
+        self.bottom.queue_picked.connect(self.use_queue)
+        self.sidebar.document_picked.connect(self.show_document)
+        self.sidebar.term_picked.connect(self.show_term)
+        self.sidebar.left.connect(lambda: self.deciding.setFocus())
+        self.annotate.moved.connect(self._show_place)
+        self.terms.moved.connect(self._show_place)
+        self.refresher.counted.connect(self.bottom.show_tally)
+        self.refresher.working.connect(self.bottom.working.setText)
+        self.refresher.warned.connect(self._show_warnings)
+        session.said.connect(self.bottom.hints.say)
+        session.settings_changed.connect(self._follow_settings)
+        session.mentions_wanted.connect(self._show_mentions)
+        session.queue_wanted.connect(self.use_queue)
+        session.document_wanted.connect(self.show_document)
+        QGuiApplication.styleHints().colorSchemeChanged.connect(self._follow_system_theme)
+
+    # Opening and closing
+
+    def resume(self) -> None:
+        """Take the size and the mention that `remember` left, or else sensible ones."""
+        desk = self.session.desk
+        self.top.show_settings(desk)
+        self.show_view("Annotate")
+        if not self.restoreGeometry(preferences.get("geometry", QByteArray())):
+            self.resize(self.screen().availableSize().boundedTo(QSize(1500, 940)))
+        self.annotate.resume(preferences.take_position(desk.path) or desk.last_touched())
+        self.refresher.refresh()
+
+    def remember(self) -> None:
+        preferences.save_layout(self)
+        if self.annotate.mention:
+            preferences.put_position(self.session.desk.path, self.annotate.mention.key)
+
+    def may_close(self) -> bool:
+        running = ", ".join(tasks.in_progress(self)) if self.isVisible() else ""
+        return not running or plain.confirm(self, f"Work is still under way: {running}.", "Stop It")
+
+    # Views
+
+    @property
+    def deciding(self) -> DecidingView:
+        """This is the Term view if that is on screen, and else the Annotate view."""
+        return self.terms if self.view_name == "Term" else self.annotate
+
+    @property
+    def review(self) -> ReviewView:
+        return self.views["Review"]  # type: ignore[return-value]
+
+    @property
+    def answering(self) -> DecidingView | ReviewView:
+        """This is the view to which a key that gives an answer goes."""
+        return self.review if self.view_name == "Review" else self.deciding
+
+    def show_view(self, name: str) -> None:
+        if name not in self.views:
+            self.views[name] = _view_class(name)(self.session)
+            self._pages.addWidget(self.views[name])
+        if name == "Term" and self.view_name == "Annotate" and self.annotate.mention:
+            self.terms.term = self.annotate.mention.term
+        self._switch_to(name)
+
+    def _switch_to(self, name: str) -> None:
+        view = self.views[name]
+        if name != self.view_name:
+            self.view_name = name
+            self.top.tabs.setCurrentIndex(VIEWS.index(name))
+            self.top.queue.setVisible(name == "Annotate")
+            if name in WITH_LISTS:
+                self._beside_lists.setCurrentWidget(view)
+            self._pages.setCurrentIndex(0 if name in WITH_LISTS else self._pages.indexOf(view))
+            self.view_changed.emit(name)
+        view.setFocus()
+
+    def show_term(self, term: str) -> None:
+        self.terms.term = term
+        if self.view_name == "Term":
+            self.terms.restart()
+        self._switch_to("Term")
+
+    def show_document(self, hash_: str) -> None:
+        self.show_view("Annotate")
+        self.annotate.open_document(hash_)
+
+    def step_document(self, by: int) -> None:
+        """Go to the next or the previous document of the list at the left."""
+        rows = self.sidebar.documents
+        row = max(rows.row + by, 0)
+        if row < len(rows.numbers) and (each := rows.document(row)):
+            self.show_document(each.hash)
+
+    def use_queue(self, name: str) -> None:
+        self.show_view("Annotate")
+        self.annotate.use_queue(name)
+
+    def start_search(self) -> None:
+        if self.view_name not in WITH_LISTS:
+            self.show_view("Annotate")
+        self.sidebar.start_search()
+
+    def _show_mentions(self, mentions: Sequence[Mention], title: str) -> None:
+        self.show_view("Annotate")
+        self.annotate.use_list(mentions, title)
+
+    def _show_place(self) -> None:
+        state, mention = self.annotate.document_state, self.annotate.mention
+        self.top.show_queue(self.annotate.queue.title)
+        if self.view_name == "Term":
+            self.sidebar.point_at(0, self.terms.term)
+        else:
+            self.sidebar.point_at(state.number if state else 0, mention.term if mention else "")
+
+    def _show_warnings(self, warnings: list[str]) -> None:
+        self.banner.setText("\n".join(warnings))
+        self.banner.setVisible(bool(warnings))
+
+    def _follow_settings(self) -> None:
+        self.named_curator = self.named_curator and self.session.desk.curator
+        self.top.show_settings(self.session.desk)
+
+    def _follow_system_theme(self) -> None:
+        options.restyle(self.session)
+
+    # Changes
+
+    def undo(self, *, redo: bool = False) -> None:
+        session, desk, steps = self.session, self.session.desk, list[Step | None]()
+        if not session.change(lambda: steps.append(desk.redo() if redo else desk.undo())):
+            return
+        if (step := steps[0]) is None:
+            session.say(f"There is nothing to {'redo' if redo else 'undo'}.")
+            return
+        if self.view_name in WITH_LISTS:
+            self.answering.follow(step)
+        said = f"{'Redone' if redo else 'Undone'}: {step.label}"
+        session.say(said)
+        if step.hidden:
+            hidden, back = counted(step.hidden, "decision"), "Undo" if redo else "Redo"
+            plain.warn(self, f"{said}.\n\nThat hides {hidden}. Edit ▸ {back} brings everything back.")
+
+    def on_document(self, act: Callable[[Session, Document], object]) -> None:
+        """Call `act` with the document in the Annotate view, if there is one."""
+        if state := self.annotate.document_state:
+            act(self.session, state.document)
+
+
+def _view_class(name: str) -> Callable[[Session], QWidget]:
+    if name == "Evaluate":
+        from wsd_desk.gui.evaluate.view import EvaluateView
+
+        return EvaluateView
+    from wsd_desk.gui.review.view import ReviewView
+
+    return ReviewView
