@@ -8,23 +8,24 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractItemView, QComboBox, QHeaderView, QLabel, QLineEdit, QTextEdit, QWidget
 
+from tests import world
+from wsd_desk.desk import projects
+from wsd_desk.desk.desk import Choice, Desk
 from wsd_desk.errors import Cancelled
 from wsd_desk.gui import actions, crash_handler, tasks, theme
-from wsd_desk.gui.shell import options
+from wsd_desk.gui.shell import options, refresher
 from wsd_desk.gui.widgets import plain
 
 
 @pytest.mark.parametrize("view", actions.VIEWS)
 def test_no_key_has_two_meanings_in_a_view(qapp, view):
-    offered = [
-        action for action in actions.all_actions() if action.run and view in (action.views or actions.VIEWS)
-    ]
+    offered = [action for action in actions.all_actions() if action.run and action.works_in(view)]
     keys = Counter(key.toString() for action in offered for key in action.sequences())
     assert [key for key, count in keys.items() if count > 1 or not key] == []
 
 
 def test_every_dialog_in_the_table_exists():
-    dialogs = [action.run for action in actions.all_actions() if isinstance(action.run, actions.Dialog)]
+    dialogs = [action.run for action in actions.all_actions() if isinstance(action.run, actions.Lazy)]
     assert dialogs and all(callable(dialog.load()) for dialog in dialogs)
 
 
@@ -35,12 +36,46 @@ def test_the_help_lists_the_keys_of_the_view(window, press, in_dialog):
     assert {"Accept the Suggestion", "1–9", "Ctrl+Z"} <= set(texts) and "Confirm the Page" not in texts
 
 
-def test_deciding_keys_are_off_in_the_review_view(window, press, settle):
+def test_the_same_keys_decide_in_the_review_view_and_none_in_evaluate(window, press, settle):
+    desk, mention = window.session.desk, window.session.mention
+    for curator, concept in (("curator-b", world.COMMON_COLD), ("curator-c", world.COLD_TEMPERATURE)):
+        with Desk.open(desk.path, curator) as other:
+            other.decide(Choice(mention, (concept,)), "blind")
+    window.refresher.refresh()
     press("Ctrl+4")
     settle()
-    assert window.view_name == "Review" and not window.menus.named("Sense 1").isEnabled()
-    press("Ctrl+1", "1")
-    assert len(list(window.session.desk.gold())) == 1
+    assert ("1–9", "choose") in window.bottom.hints.keys
+    press("0")
+    assert [answer.decision.outcome for answer in desk.gold()] == ["none"]
+    window.views["Evaluate"] = window.review  # the real one would start a process
+    window.view_changed.emit("Evaluate")
+    assert not window.menus.named("Sense 1").isEnabled()
+
+
+def test_the_frame_tells_gold_from_unsure_and_disputed_and_leads_to_each(window, press, settle, qtbot):
+    desk, bottom = window.session.desk, window.bottom
+    disputed, unsure, *others = (m for row in desk.lists.documents() for m in desk.mentions(row.hash))
+    for curator, outcome in (("curator-b", "none"), ("curator-c", "not-a-term")):
+        with Desk.open(desk.path, curator) as other:
+            other.decide(Choice(disputed, outcome=outcome), "blind")
+    desk.decide([Choice(unsure, outcome="unsure"), *(Choice(mention, outcome="none") for mention in others)])
+    gold = len(list(desk.gold()))
+    qtbot.waitUntil(lambda: bottom.counts.text() == f"{gold} of {gold + 2} gold")
+    assert [chip.text() for chip in bottom.chips.values() if chip.isVisible()] == ["1 unsure", "1 disputed"]
+    assert window.sidebar.documents.describe(0, 0).endswith("0 of 2 gold, 1 waiting or unsure, 1 disputed")
+    window.top.queue.menu().aboutToShow.emit()
+    assert {"Unsure (1)", "Disputed (1)"} <= {action.text() for action in window.top.queue.menu().actions()}
+    for status, mention in (("unsure", unsure), ("disputed", disputed)):
+        QTest.mouseClick(bottom.chips[status], Qt.MouseButton.LeftButton)
+        assert window.annotate.queue.name == status and window.annotate.mention.key == mention.key
+
+
+def test_the_window_backs_up_by_itself(desk, open_window, monkeypatch, qtbot):
+    monkeypatch.setattr(refresher, "BACKUP_SECONDS", 0.05)
+    open_window(desk)
+    qtbot.waitUntil(lambda: len(projects.backups(desk.path)) == 1, timeout=20_000)
+    desk.set_guideline("cold", "A virus means the illness.")
+    qtbot.waitUntil(lambda: len(projects.backups(desk.path)) == 2, timeout=20_000)
 
 
 def test_theme_and_text_size_change_and_are_remembered(window, press):

@@ -1,4 +1,4 @@
-"""The lists of documents and terms, with their progress."""
+"""The sidebar lists the documents and terms, with their progress."""
 
 from bisect import bisect_left
 from collections.abc import Callable
@@ -15,19 +15,38 @@ from wsd_desk.gui.widgets import layouts, painting, plain
 from wsd_desk.gui.widgets.painted_table import Rows
 
 
+def _state(row: DocumentRow | TermRow) -> str:
+    """Name a row's icon. Only a row whose mentions are all gold has a tick."""
+    if row.disputed:
+        return "disputed"
+    return "open" if row.open or not row.mentions else "waiting" if _unsettled(row) else "decided"
+
+
+def _unsettled(row: DocumentRow | TermRow) -> int:
+    return row.mentions - row.open - row.gold
+
+
+def _counts(row: DocumentRow | TermRow) -> str:
+    others = {"open": row.open, "waiting or unsure": _unsettled(row) - row.disputed, "disputed": row.disputed}
+    return ", ".join(
+        [f"{row.gold:,} of {row.mentions:,} gold", *(f"{n:,} {what}" for what, n in others.items() if n)]
+    )
+
+
 def _paint_progress(painter: QPainter, area: QRectF, row: DocumentRow | TermRow, words: str) -> QRectF:
     """Draw a row's icon at the left and its count at the right, and give the space between."""
-    state = "disputed" if row.disputed else "open" if row.open or not row.mentions else "decided"
     share = 1 - row.open / row.mentions if row.mentions else 0
     radius = painter.fontMetrics().height() * 0.33
-    painting.state_icon(painter, QPointF(area.left() + 12 + radius, area.center().y()), radius, state, share)
+    painting.state_icon(
+        painter, QPointF(area.left() + 12 + radius, area.center().y()), radius, _state(row), share
+    )
     inner = area.adjusted(20 + 2 * radius, 0, -8, 0)
     used = painting.text(painter, inner, words, theme.colours().muted, painter.font(), painting.RIGHT)
     return inner.adjusted(0, 0, -used - 6, 0)
 
 
 class DocumentList(Rows):
-    """Holds only the documents' numbers, and fetches the rows on screen."""
+    """This list holds only the documents' numbers, and fetches the rows on screen."""
 
     def __init__(self, fetch: Callable[[list[int]], list[DocumentRow]]) -> None:
         super().__init__("Documents", lines=2.6)
@@ -56,13 +75,13 @@ class DocumentList(Rows):
 
     def describe(self, row: int, column: int) -> str:
         each = self.document(row)
-        return f"{each.id}: {each.title}\n{each.open} of {each.mentions} open" if each else ""
+        return f"{each.id}: {each.title}\n{_counts(each)}" if each else ""
 
     def paint_row(self, painter: QPainter, area: QRectF, row: int) -> None:
         if each := self.document(row):
             top = QRectF(area.left(), area.top() + 3, area.width(), area.height() / 2 - 3)
             painter.setFont(self.font())
-            line = _paint_progress(painter, top, each, f"{each.mentions - each.open}/{each.mentions}")
+            line = _paint_progress(painter, top, each, f"{each.gold}/{each.mentions}")
             if each.flagged:
                 painting.flag(painter, QPointF(line.right() - 8, line.center().y()), line.height() * 0.3)
             painting.text(painter, line.adjusted(0, 0, -12, 0), each.id, theme.colours().text, self.font())
@@ -81,14 +100,13 @@ class TermList(Rows):
 
     def describe(self, row: int, column: int) -> str:
         each = self.terms[row]
-        return f"{each.term}: {each.open:,} of {each.mentions:,} open, {each.disputed:,} disputed"
+        return f"{each.term}: {_counts(each)}"
 
     def paint_row(self, painter: QPainter, area: QRectF, row: int) -> None:
         each = self.terms[row]
         painter.setFont(self.font())
-        line = _paint_progress(
-            painter, area, each, f"{each.open:,} open" if each.open else f"{each.mentions:,}"
-        )
+        words = f"{each.open:,} open" if each.open else f"{each.gold:,}/{each.mentions:,}"
+        line = _paint_progress(painter, area, each, words)
         painting.text(painter, line, each.term, theme.colours().text, self.font())
 
 
@@ -111,7 +129,7 @@ class Sidebar(QWidget):
         self.filter = QComboBox()
         self.filter.setAccessibleName("Which documents and terms to list")
         for show in get_args(Show):
-            self.filter.addItem(show.capitalize(), show)
+            self.filter.addItem("All gold" if show == "done" else show.capitalize(), show)
         self.documents, self.terms = DocumentList(self._desk.lists.documents), TermList()
         self._titles = plain.label("Documents", "heading"), plain.label("Terms", "heading")
         self._lay_out()
@@ -147,9 +165,8 @@ class Sidebar(QWidget):
         self._point_at_term()
 
     def _point_at_term(self) -> None:
-        self.terms.setAutoScroll(
-            not self._number
-        )  # while reading, the term changes too often to scroll to it
+        # While reading, the term changes too often to scroll to it.
+        self.terms.setAutoScroll(not self._number)
         self.terms.go_to(self._term_rows.get(self._term, -1))
         self.terms.setAutoScroll(True)
 
@@ -191,7 +208,8 @@ class Sidebar(QWidget):
         search, show = self.search.text().strip().casefold(), self.filter.currentData()
 
         def wanted(row: TermRow) -> bool:
-            fits = {"open": row.open, "done": not row.open, "disputed": row.disputed}.get(show, True)
+            counts = {"open": row.open, "unsettled": _unsettled(row), "disputed": row.disputed}
+            fits = row.gold == row.mentions if show == "done" else counts.get(show, True)
             return bool(fits) and search in row.term.casefold()
 
         self._worker.submit(
