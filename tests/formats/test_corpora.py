@@ -111,7 +111,7 @@ def test_brat_from_its_folder_or_either_file(tmp_path, opened):
     documents, report = read_all(tmp_path / opened)
     assert found(documents) == [("Skin tumours", "any", ("MESH:D999002",))]
     assert documents[0].answers[0].decision.note == "sure"
-    assert (lines_of(report, BAD_SPAN), lines_of(report, "Relations left out")) == ([4, 6], [5])
+    assert lines_of(report, BAD_SPAN) == [4, 6]
 
 
 def test_msh_wsd_as_the_real_corpus_is_written(tmp_path):

@@ -7,7 +7,8 @@ from tests.formats.samples import labels, read_all
 from wsd_desk.desk import Desk, exporting
 from wsd_desk.desk.importing import import_files
 from wsd_desk.errors import DeskError
-from wsd_desk.formats.spans import BAD_SPAN, LOOSE_QUOTE, RELATIONS
+from wsd_desk.formats.extras import Extras, ItemKind
+from wsd_desk.formats.spans import BAD_SPAN, LOOSE_QUOTE
 from wsd_desk.records import AnnotatedDocument, Answer
 
 CITATIONS = {  # documents, and those with an abstract
@@ -65,8 +66,9 @@ def test_citations(data, pattern):
 @pytest.mark.parametrize("pattern", CORPORA)
 def test_corpora(data, pattern):
     documents, reports = read_matching(data, pattern)
-    left_out = [sum(report.counts[kind] for report in reports) for kind in (BAD_SPAN, RELATIONS)]
-    assert (len(documents), len(labels(documents)), *left_out) == CORPORA[pattern]
+    skipped, relations = (sum(r.counts[kind] for r in reports) for kind in (BAD_SPAN, "Relations left out"))
+    relations += sum(item.kind is ItemKind.RELATION for d in documents for item in Extras.of(d).items)
+    assert (len(documents), len(labels(documents)), skipped, relations) == CORPORA[pattern]
 
 
 def test_known_defects_are_reported(data):

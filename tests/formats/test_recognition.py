@@ -122,8 +122,8 @@ def test_a_file_cut_inside_a_character_keeps_its_other_records(tmp_path, name):
 
 def test_pasted_text_is_recognised_and_named_in_remarks():
     report = Report()
-    assert [a.document.text for a in read_text(PUBTATOR + "101\tCID\tD1\tD2\n", report)] == [TEXT]
-    assert report.lines() == ["Relations left out: 1", "  The pasted text, line 5"]
+    assert [a.document.text for a in read_text(PUBTATOR + "junk\n", report)] == [TEXT]
+    assert report.lines() == ["Lines that belong to no record: 1", "  The pasted text, line 5: junk"]
     with pytest.raises(DeskError, match=r"^The pasted text: is empty"):
         list(read_text(" \n", report))
 

@@ -5,9 +5,11 @@ import re
 import unicodedata
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from functools import partial
 
 from wsd_desk.errors import DeskError
 from wsd_desk.files.report import Report
+from wsd_desk.formats import extras
 from wsd_desk.formats.identifiers import labels_of
 from wsd_desk.formats.registry import FORMATS, WRITERS, Holds
 from wsd_desk.records import AnnotatedDocument, Answer, Decision, Document, SourceLabel
@@ -27,7 +29,8 @@ class NeedsSimplifying(DeskError):
 class Fitting:
     """With `simplify`, a character that cannot be held becomes a space and a discontinuous mention is left out.
 
-    A format's module may have `spelled(concept)`, for ids that no corpus has spelled, and `fit_label(label, remark)`.
+    A format's module may have `spelled(concept)`, for ids that no corpus has spelled, `fit_label(label, remark)`,
+    and a `FAMILY` whose extras it carries.
     """
 
     def __init__(self, name: str, report: Report, simplify: bool = False) -> None:
@@ -43,26 +46,31 @@ class Fitting:
 
     def fit(self, documents: Iterable[AnnotatedDocument]) -> Iterator[AnnotatedDocument]:
         """Yield the documents exactly as they will be written."""
-        if self._writer.holds is Holds.DECISIONS:
-            yield from documents
-            return
+        holds, family = self._writer.holds, getattr(self._code, "FAMILY", "")
         for annotated in documents:
             answers = [fitted for answer in annotated.answers if (fitted := self._answer(answer))]
-            if not answers and self._writer.holds is Holds.SENSES:
+            remark = partial(self._remark, document=annotated.document)
+            carried = extras.fit(annotated.extras, answers, family, remark) if annotated.extras else ()
+            if holds is Holds.DECISIONS:
+                yield replace(annotated, extras=())
+                continue
+            if not answers and holds is Holds.SENSES:
                 continue
             document = annotated.document
             text, name = self._text(document, answers), self._id(document)
             if (text, name) != (document.text, document.id):
                 document = Document(text, name, document.title_end, document.metadata)
                 answers = [Answer(replace(a.mention, document=document), a.decision) for a in answers]
-            yield AnnotatedDocument(document, tuple(answers))
+            yield AnnotatedDocument(document, tuple(answers), carried)
 
     def _remark(self, kind: str, document: Document, detail: str = "") -> None:
         self._report.remark(kind, f"document {document.id}", detail=detail)
 
     def _answer(self, answer: Answer) -> Answer | None:
         mention, decision, writer = answer.mention, answer.decision, self._writer
-        if decision.outcome in ("not-a-term", "unsure"):
+        if writer.holds is Holds.DECISIONS:
+            return answer
+        if decision.outcome not in ("any", "all", "none"):
             lacks = f"Mentions decided as {decision.outcome}"
         elif writer.holds is Holds.SENSES and len(decision.concepts) != 1:
             lacks = "Mentions with no concept or several"

@@ -1,4 +1,4 @@
-"""The id strings of corpora, and the concepts that they stand for."""
+"""The id strings of corpora are read as concepts here."""
 
 import re
 from collections.abc import Sequence
@@ -7,10 +7,11 @@ from functools import lru_cache
 from wsd_desk.records import ConceptId, Decision, Outcome, SourceLabel
 
 ENTITY_TYPE = "Concept"
-"""Of a mention that did not come with a type."""
+"""A mention has this type if no corpus gives it another."""
 
-_NO_CONCEPT = "-1"
-_NONE = {"", _NO_CONCEPT, "-", "none", "nil", "null", "cui-less", "cuiless", "mesh:-1"}
+NO_CONCEPT = "-1"
+
+_NONE = {"", NO_CONCEPT, "-", "none", "nil", "null", "cui-less", "cuiless", "mesh:-1"}
 _MESH = re.compile(r"[CD](\d{6}|\d{9})|Q\d{6}")  # a CUI has seven digits
 _ONE_ID = re.compile(r"\s*([A-Za-z][\w.-]*:[^\s:]+|[A-Za-z]*-?\d+(\(Tax:\d+\))?|CUI-less)\s*")
 _VARIANT = re.compile(r"tmVar:|[a-z]?\|[A-Z]{2,}\|")  # `p|SUB|S|389|A` is one mutation
@@ -23,7 +24,7 @@ _BY_TYPE = {"gene": "NCBIGene", "species": "NCBITaxon"}  # PubTator gives these 
 
 
 def meaning(labels: Sequence[SourceLabel]) -> tuple[Outcome, tuple[ConceptId, ...]]:
-    """What the labels on one span say. Ids in one label are a composite; separate labels are alternatives."""
+    """Return what one span's labels say. Ids in one label are a composite; separate labels are alternatives."""
     each = [concepts_of(label.identifier, label.entity_type) for label in labels]
     concepts = each[0] if len(each) == 1 else tuple(dict.fromkeys(c for found in each for c in found))
     if not concepts:
@@ -35,28 +36,33 @@ def meaning(labels: Sequence[SourceLabel]) -> tuple[Outcome, tuple[ConceptId, ..
 def labels_for(
     outcome: Outcome, concepts: tuple[ConceptId, ...], kind: str = ENTITY_TYPE
 ) -> tuple[SourceLabel, ...]:
-    """The labels that `meaning` reads back as this decision."""
-    identifiers = ["|".join(concepts) or _NO_CONCEPT] if outcome != "any" else concepts
+    """Return the labels that `meaning` reads back as this decision."""
+    identifiers = ["|".join(concepts) or NO_CONCEPT] if outcome != "any" else concepts
     return tuple([SourceLabel(kind, identifier) for identifier in identifiers])
 
 
 def labels_of(decision: Decision) -> tuple[SourceLabel, ...]:
-    """Those that it was imported with, else its own."""
+    """Return the labels that a decision was imported with, else its own."""
     return decision.sources or labels_for(decision.outcome, decision.concepts)
 
 
 @lru_cache(maxsize=1 << 14)
 def concepts_of(identifier: str, entity_type: str = "") -> tuple[ConceptId, ...]:
-    """The normalised ids in an id string: `D003080|UMLS:C0009443` has `MESH:D003080` and `C0009443`."""
+    """Return the normalised ids in an id string: `D003080|UMLS:C0009443` has `MESH:D003080` and `C0009443`."""
+    return tuple(dict.fromkeys(normalised(part, entity_type) for part in parts_of(identifier)))
+
+
+@lru_cache(maxsize=1 << 14)
+def parts_of(identifier: str) -> tuple[str, ...]:
+    """Return the ids in an id string as they are spelled, without those that stand for no concept."""
     parts = [identifier]
     if not _VARIANT.match(identifier):
         parts = [piece for part in identifier.split("|") for piece in _joined(part)]
-    known = (part.strip() for part in parts if part.strip().lower() not in _NONE)
-    return tuple(dict.fromkeys(normalised(part, entity_type) for part in known))
+    return tuple(part.strip() for part in parts if part.strip().lower() not in _NONE)
 
 
 def prefixed(identifier: str) -> str:
-    """A CUI with the prefix that tools which link to several databases expect."""
+    """Return a CUI with the prefix that tools which link to several databases expect."""
     return f"UMLS:{identifier}" if re.fullmatch(r"C\d{7}", identifier) else identifier
 
 
@@ -67,7 +73,7 @@ def _joined(part: str) -> list[str]:
 
 @lru_cache(maxsize=1 << 16)
 def normalised(identifier: str, entity_type: str = "") -> ConceptId:
-    """One id as the vocabulary spells it: a bare CUI, or a code with its source's prefix."""
+    """Return one id as the vocabulary spells it: a bare CUI, or a code with its source's prefix."""
     if address := _ADDRESS.fullmatch(identifier):
         identifier = address[1] or f"{address[2]}:{address[3]}"
     prefix, colon, code = identifier.partition(":")

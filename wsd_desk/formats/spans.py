@@ -2,14 +2,15 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
+from wsd_desk.formats.extras import Extras, spelled_ids
 from wsd_desk.formats.identifiers import meaning
 from wsd_desk.formats.source import Source
 from wsd_desk.records import AnnotatedDocument, Answer, Decision, Document, Mention, SourceLabel, Span
 
 BAD_SPAN = "Annotations skipped"
-RELATIONS = "Relations left out"
 NO_ID = "Annotations without a concept id, kept as none"
 LOOSE_QUOTE = "Annotations kept though their quoted text differs in spacing or punctuation"
 
@@ -30,6 +31,7 @@ class Claim(NamedTuple):
     line: int
     curator: str = ""
     note: str = ""
+    id: str = ""
 
 
 def fits(text: str, spans: Sequence[Span], quote: str | None) -> bool:
@@ -121,13 +123,17 @@ def _alike(found: str, quote: str) -> bool:
     return bool(blank[0]) and blank[0] == blank[1] and len(quote) >= len(found.rstrip())
 
 
-def annotated(document: Document, claims: Iterable[Claim], source: Source) -> AnnotatedDocument:
-    """The document with an answer for each curator's claims on each span."""
+def annotated(
+    document: Document, claims: Sequence[Claim], source: Source, extras: Extras | None = None
+) -> AnnotatedDocument:
+    """Return the document with an answer for each curator's claims on each span, and its extras anchored."""
     pooled: dict[tuple[tuple[Span, ...], str], list[Claim]] = {}
     for claim in claims:
         if checked(document, claim.spans, claim.quote, source, claim.line):
             spans = claim.spans if len(claim.spans) == 1 else tuple(sorted(claim.spans))
             pooled.setdefault((spans, claim.curator), []).append(claim)
+            if extras and claim.id:
+                extras.anchors[claim.id] = spans, claim.label
             if not claim.label.identifier.strip():
                 source.remark(NO_ID, claim.line)
     answers = []
@@ -136,4 +142,8 @@ def annotated(document: Document, claims: Iterable[Claim], source: Source) -> An
         note = " ".join(dict.fromkeys([claim.note for claim in same if claim.note]))
         decision = Decision(*meaning(labels), curator=curator, how="imported", note=note, sources=labels)
         answers.append(Answer(Mention(document, spans, "", (), "imported"), decision))
-    return AnnotatedDocument(document, tuple(answers))
+    if not (extras and extras.items):
+        return AnnotatedDocument(document, tuple(answers))
+    ids = spelled_ids(claim.label for claim in claims)
+    extras.items = [replace(item, concepts=[c for c in item.concepts if c in ids]) for item in extras.items]
+    return AnnotatedDocument(document, tuple(answers), extras.packed())

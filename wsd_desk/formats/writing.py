@@ -6,6 +6,7 @@ from pathlib import Path
 
 from wsd_desk.errors import Cancelled, DeskError
 from wsd_desk.files.report import Report
+from wsd_desk.formats.extras import Extras, ItemKind
 from wsd_desk.formats.identifiers import labels_of, normalised
 from wsd_desk.formats.reading import read
 from wsd_desk.formats.registry import FORMATS, WRITERS, Format, Holds
@@ -70,6 +71,12 @@ def _facts(annotated: AnnotatedDocument, holds: Holds) -> Iterator[Fact]:
     elif holds is Holds.LABELS:
         labels = [(a.mention.spans, label) for a in annotated.answers for label in a.decision.sources]
         yield document.id, (document.hash, len(labels), frozenset(labels))
+        for item in Extras.of(annotated).items:
+            if item.kind in (ItemKind.RELATION, ItemKind.EVENT, ItemKind.ATTRIBUTE):
+                yield (
+                    document.id,
+                    (item.id, *item.targets, item.content if isinstance(item.content, str) else ""),
+                )
     else:
         yield document.id, (document.hash, tuple([_decision(answer) for answer in annotated.answers]))
 

@@ -1,33 +1,43 @@
 """BioC's model, which its XML and its JSON share. Here a document is a dict in the layout of the JSON."""
 
+import re
+from collections import Counter, defaultdict
 from collections.abc import Iterator
+from itertools import count
 from typing import Any, NamedTuple
 
 from wsd_desk.formats import spans
 from wsd_desk.formats.corpora.pubtator import title_and_abstract
+from wsd_desk.formats.extras import Extras, Item, ItemKind
 from wsd_desk.formats.source import BAD_RECORD, Source, one_line
 from wsd_desk.formats.spans import Claim
-from wsd_desk.records import AnnotatedDocument, Answer, Document, SourceLabel
+from wsd_desk.records import AnnotatedDocument, Answer, Document, SourceLabel, Span
 
 Node = dict[str, Any]
+FAMILY = "BioC"
 HEADER = {"source": "WSD Desk", "date": "", "key": "BioC.key"}
 
 _ID_KEYS = (
     *("identifier", "cui", "mesh", "umls", "concept_id", "conceptid", "concept", "normalized_id"),
     *("ncbi gene", "ncbi taxonomy", "omim", "identifiers", "id"),
 )
-_PADDING = 20_000  # spaces that one document may get for its gaps
+MAX_PADDING = 20_000  # spaces that one document may get for its gaps
 _PARTS = "parts"  # the infon for PubTator's seventh column
+_OUR_INFONS = {"type", "identifier", _PARTS, "annotator", "name"}  # which need no carrying
+_OF_THE_CONCEPT = re.compile(  # infons that a correction makes untrue
+    r"(.*[_ ])?(name|term|normali[sz]ed.*|accession|database|biotype|valid|homologene|rsids?|hgvs|gene_ids?)"
+)
 _REINDENTED = "Documents whose offsets miss their re-indented text, read without the indentation"
 
 
 class _Piece(NamedTuple):
-    """A passage or a sentence, with the annotations in it."""
+    """A piece is a passage or a sentence, with the annotations in it."""
 
     offset: int
     text: str
     claims: list[Claim]
     is_title: bool
+    path: tuple[int, ...] = ()  # the number of its passage, and of its sentence
 
 
 class _Layout(NamedTuple):
@@ -35,34 +45,80 @@ class _Layout(NamedTuple):
     claims: list[Claim]
     title_end: int
     faults: tuple[int, int, int]  # annotations that miss, pieces that were moved, padding
+    places: dict[tuple[int, ...], Span]  # of the pieces, by path
 
 
 def documents(node: Any, source: Source, line: int) -> Iterator[AnnotatedDocument]:
-    """A BioC document as ours, or a remark on why it is not one."""
+    """Yield a BioC document as ours, or remark on why it is not one."""
     try:
-        pieces = list(_pieces(node, source, line, False))
+        extras = _extras(node)
+        layout = _best_layout(list(_pieces(node, line, False, ())), source, line)
         identifier = str(node.get("id") or node.get("pmid") or f"{source.stem}-{line}").strip()
-        layout = _best_layout(pieces, source, line)
+        document = Document(layout.text, identifier, layout.title_end)
+        if node.get("passages") and (passages := _passages(node, layout)) != _plain_passages(document, ()):
+            pieces = [part["span"] for _, part in _walk({"passages": passages}) if "span" in part]
+            extras.items.append(Item(ItemKind.PASSAGES, passages, pieces=pieces))
     except (TypeError, ValueError, AttributeError, OverflowError) as error:
         source.remark(BAD_RECORD, line, f"not a BioC document: {error}")
         return
-    for found in source.citation(Document(layout.text, identifier, layout.title_end), line):
-        yield spans.annotated(found.document, layout.claims, source)
+    for found in source.citation(document, line):
+        yield spans.annotated(found.document, layout.claims, source, extras)
 
 
-def _pieces(node: Node, source: Source, line: int, is_title: bool) -> Iterator[_Piece]:
+def _walk(node: Node, path: tuple[int, ...] = ()) -> Iterator[tuple[tuple[int, ...], Node]]:
+    """Yield a document, its passages and their sentences, each with its path."""
+    yield path, node
+    for number, part in enumerate(node.get("passages") or node.get("sentences") or ()):
+        yield from _walk(part, (*path, number))
+
+
+def _extras(document: Node) -> Extras:
+    """Collect the relations and infons. An annotation without an id of its own is given one."""
+    parts = list(_walk(document))
+    annotations = [annotation for _, part in parts for annotation in part.get("annotations") or ()]
+    items = [Item(ItemKind.INFONS, dict(document["infons"]))] if document.get("infons") else []
+    for path, part in parts:
+        for relation in part.get("relations") or ():
+            id_, infons = str(relation.get("id") or ""), dict(relation.get("infons") or {})
+            nodes = [dict(node) for node in relation.get("nodes") or ()]
+            content = {"id": id_, "infons": infons, "nodes": nodes, "path": path}
+            named = [str(v.get("identifier") if isinstance(v, dict) else v) for v in infons.values()]
+            items.append(Item(ItemKind.RELATION, content, id_, [str(n.get("refid")) for n in nodes], named))
+    uses = Counter(str(annotation.get("id", "")) for annotation in annotations)
+    foreign = {target for item in items for target in item.targets} - uses.keys() - {i.id for i in items}
+    fresh = (id_ for n in count(1) if (id_ := f"A{n}") not in uses and id_ not in foreign)
+    for annotation in annotations:
+        id_ = str(annotation.get("id", ""))
+        annotation["id"] = id_ if id_ and uses[id_] == 1 else next(fresh)
+        if not _OUR_INFONS.issuperset(infons := annotation.get("infons") or {}):
+            items.append(Item(ItemKind.INFONS, infons, targets=[annotation["id"]]))
+    return Extras(FAMILY, items, foreign=sorted(foreign))
+
+
+def _passages(document: Node, layout: _Layout) -> list[Node]:
+    """Return the passages and sentences, each with its infons, and its span if it has text of its own."""
+
+    def outline(node: Node, path: tuple[int, ...]) -> Node:
+        infons = dict(node.get("infons") or {})
+        if path in layout.places:
+            return {"infons": infons, "span": layout.places[path]}
+        inner = [outline(part, (*path, n)) for n, part in enumerate(node.get("sentences") or ())]
+        return {"infons": infons, "sentences": inner}
+
+    return [outline(passage, (n,)) for n, passage in enumerate(document["passages"])]
+
+
+def _pieces(node: Node, line: int, is_title: bool, path: tuple[int, ...]) -> Iterator[_Piece]:
     is_title = is_title or _infons(node).get("type", "").lower() in ("title", "front")
-    for relation in node.get("relations") or ():
-        source.remark(spans.RELATIONS, relation.get("line", line))
     claims = [_claim(annotation, line) for annotation in node.get("annotations") or ()]
     text = "" if "passages" in node else node.get("text") or ""
     if not isinstance(text, str):
         raise TypeError("a text is not a string")
-    inner = node.get("passages") or node.get("sentences") or ()
-    parts = [piece for part in inner for piece in _pieces(part, source, line, is_title)]
+    inner = enumerate(node.get("passages") or node.get("sentences") or ())
+    parts = [piece for number, part in inner for piece in _pieces(part, line, is_title, (*path, number))]
     if text.strip() or (text and not parts):  # sentences beside a passage's own text only repeat it
         claims += [claim for part in parts for claim in part.claims]
-        yield _Piece(int(node.get("offset") or 0), text, claims, is_title)
+        yield _Piece(int(node.get("offset") or 0), text, claims, is_title, path)
     else:
         yield from parts
         yield _Piece(0, "", claims, False)
@@ -78,14 +134,14 @@ def _claim(annotation: Node, line: int) -> Claim:
         places = [(int(place["offset"]), int(place["length"])) for place in annotation.get("locations") or ()]
     except (KeyError, TypeError, ValueError):
         places = []
-    identifier = next((infons[key] for key in _ID_KEYS if key in infons), "")
     return Claim(
         tuple([(start, start + length) for start, length in places]),
         None if annotation.get("text") is None else str(annotation["text"]),
-        SourceLabel(infons.get("type", ""), identifier, infons.get(_PARTS, "")),
+        SourceLabel(infons.get("type", ""), infons.get(_id_key(infons), ""), infons.get(_PARTS, "")),
         annotation.get("line", line),
         infons.get("annotator", ""),
         infons.get("note", ""),
+        annotation["id"],
     )
 
 
@@ -108,11 +164,12 @@ def _laid_out(pieces: list[_Piece], unit: str | None) -> _Layout:
     """Put each piece at its offset, with spaces in the gaps. One that cannot be there moves, with its spans."""
     parts: list[str] = []
     claims: list[Claim] = []
+    places: dict[tuple[int, ...], Span] = {}
     length = characters = title_end = moved = padding = 0
     for piece in pieces:
         shift = 0
         if piece.text:
-            if not 0 <= piece.offset - length <= _PADDING - padding:
+            if not 0 <= piece.offset - length <= MAX_PADDING - padding:
                 moved += 1
                 shift = length + bool(length) - piece.offset
             gap = piece.offset + shift - length
@@ -121,58 +178,92 @@ def _laid_out(pieces: list[_Piece], unit: str | None) -> _Layout:
             length += gap + (len(piece.text.encode(unit)) // spans.UNITS[unit] if unit else len(piece.text))
             if piece.is_title and characters - title_end <= 2:
                 title_end = characters + gap + len(piece.text.rstrip())
+            places[piece.path] = characters + gap, characters + gap + len(piece.text)
             characters += gap + len(piece.text)
         claims += [_moved(claim, shift) for claim in piece.claims] if shift else piece.claims
     text = "".join(parts)
     if unit:
         claims = spans.in_code_points(text, claims, unit)
-    return _Layout(text, claims, title_end, (spans.misses(text, claims), moved, padding))
+    if padding and not text.isascii():  # written back, wide gaps could pass for offsets in bytes
+        starts = [0, *[start for start, _ in places.values()][1:], len(text) + 1]
+        places = {
+            path: (starts[n], max(end, starts[n + 1] - 1))
+            for n, (path, (_, end)) in enumerate(places.items())
+        }
+    return _Layout(text, claims, title_end, (spans.misses(text, claims), moved, padding), places)
 
 
 def _moved(claim: Claim, shift: int) -> Claim:
     return claim._replace(spans=tuple((start + shift, end + shift) for start, end in claim.spans))
 
 
+def _plain_passages(document: Document, answers: tuple[Answer, ...]) -> list[Node]:
+    """Return a title and an abstract, or one passage if there is no title or a mention runs over its end."""
+    cut, end = len(title_and_abstract(document)[0]), len(document.text)
+    places = {"title": (0, cut), "abstract": (cut + 1, end)}
+    if cut != document.title_end or any(a.mention.start <= cut < a.mention.end for a in answers):
+        places = {"abstract": (0, end)}
+    return [{"infons": {"type": kind}, "span": span} for kind, span in places.items() if span[0] < span[1]]
+
+
 def as_node(annotated: AnnotatedDocument) -> Node:
-    """A title and an abstract passage, or one passage if there is no title or a mention runs over its end."""
-    document = annotated.document
-    title, abstract = title_and_abstract(document)
-    cut = len(title)
-    texts = [("title", 0, title), ("abstract", cut + 1, abstract)]
-    if cut != document.title_end or any(a.mention.start <= cut < a.mention.end for a in annotated.answers):
-        texts = [("abstract", 0, document.text)]
-    passages: list[Node] = [
-        {
-            "offset": offset,
-            "infons": {"type": kind},
-            "text": text,
-            "sentences": [],
-            "annotations": [],
-            "relations": [],
-        }
-        for kind, offset, text in texts
-        if text
+    """Return a fitted document in BioC's layout, with what it carries."""
+    document, extras = annotated.document, Extras.of(annotated)
+    carried: dict[tuple[ItemKind, str], Any] = {
+        (item.kind, "".join(item.targets)): item.content for item in reversed(extras.items)
+    }
+    passages = carried.get((ItemKind.PASSAGES, "")) or _plain_passages(document, annotated.answers)
+    root = {"id": document.id, "infons": carried.get((ItemKind.INFONS, ""), {}), "passages": passages}
+    parts, pieces, end = dict(_walk(root)), [], 0
+    for path, part in parts.items():
+        part |= {"annotations": [], "relations": []}
+        if "span" in part:
+            part["offset"], end = part.pop("span")
+            part["text"] = document.text[part["offset"] : end]
+            pieces.append((end, part))
+        elif path:
+            part |= {"text": "", "offset": next((p["span"][0] for _, p in _walk(part) if "span" in p), end)}
+        if len(path) == 1:
+            part.setdefault("sentences", [])
+    labelled = [
+        (carried.get((ItemKind.INFONS, each[0])), *each) for each in extras.labelled(annotated.answers, "")
     ]
-    labelled = ((answer, label) for answer in annotated.answers for label in answer.decision.sources)
-    for number, (answer, label) in enumerate(labelled, 1):
-        passages[-1 if answer.mention.start > cut else 0]["annotations"].append(
-            _annotation(number, answer, label)
+    id_keys: dict[str | None, Counter[str]] = defaultdict(Counter)  # by entity type, and of all types
+    for infons, _, _, label in labelled:
+        for kind in (label.entity_type, None) if infons and (key := _id_key(infons)) else ():
+            id_keys[kind][key] += 1
+    for infons, id_, answer, label in labelled:
+        keys = id_keys.get(label.entity_type) or id_keys.get(None) or Counter(["identifier"])
+        mention = answer.mention
+        next(part for end, part in pieces if mention.start < end)["annotations"].append(
+            {
+                "id": id_,
+                "infons": _annotation_infons(answer, label, infons, max(keys, key=keys.__getitem__)),
+                "text": mention.text,
+                "locations": [{"offset": start, "length": end - start} for start, end in mention.spans],
+            }
         )
-    return {"id": document.id, "infons": {}, "passages": passages, "annotations": [], "relations": []}
+    for item in extras.items:
+        if item.kind is ItemKind.RELATION:
+            parts.get(tuple(item.content.pop("path")), root)["relations"].append(item.content)
+    return root
 
 
-def _annotation(number: int, answer: Answer, label: SourceLabel) -> Node:
+def _id_key(infons: Node) -> str:
+    """Return the key of the infon that holds the concept id, as it is spelled."""
+    keys = {key.lower(): key for key, value in infons.items() if value is not None}
+    return next((keys[key] for key in _ID_KEYS if key in keys), "")
+
+
+def _annotation_infons(answer: Answer, label: SourceLabel, carried: Node | None, usual_key: str) -> Node:
+    """Return the infons that an annotation came with, brought up to date, or else ours."""
+    infons = {"type": label.entity_type}
+    infons |= {k: v for k, v in (carried or {}).items() if k.lower() not in ("type", _PARTS, "annotator")}
+    key = _id_key(infons)
+    if not carried or str(infons.get(key, "")) != label.identifier:
+        stale = [k for k in infons if k.lower() in _ID_KEYS or _OF_THE_CONCEPT.fullmatch(k.lower())]
+        infons = {k: v for k, v in infons.items() if k not in stale} | {key or usual_key: label.identifier}
     decision = answer.decision
-    infons = {"type": label.entity_type, "identifier": label.identifier}
-    further = {
-        _PARTS: label.extra,
-        "annotator": decision.curator,
-        "note": decision.note,
-        "name": "|".join(filter(None, decision.names)),
-    }
-    return {
-        "id": str(number),
-        "infons": infons | {key: value for key, value in further.items() if value},
-        "text": answer.mention.text,
-        "locations": [{"offset": start, "length": end - start} for start, end in answer.mention.spans],
-    }
+    name = infons.get("name") or "|".join(filter(None, decision.names))
+    further = {_PARTS: label.extra, "annotator": decision.curator, "note": decision.note, "name": name}
+    return infons | {key: value for key, value in further.items() if value}

@@ -10,6 +10,8 @@ from wsd_desk.formats.corpora import bioc
 from wsd_desk.formats.source import Source
 from wsd_desk.records import AnnotatedDocument
 
+FAMILY = bioc.FAMILY
+
 
 def read(source: Source) -> Iterator[AnnotatedDocument]:
     for line, node in json.items(source.path, ("documents", "PubTator3"), source.progress, source.report):

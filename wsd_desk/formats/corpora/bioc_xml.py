@@ -1,14 +1,20 @@
 """BioC XML."""
 
+import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
+
+import orjson
 
 from wsd_desk.files import xml
 from wsd_desk.files.xml import Element, escaped
 from wsd_desk.formats.corpora import bioc
 from wsd_desk.formats.corpora.bioc import Node
+from wsd_desk.formats.registry import NOT_XML
 from wsd_desk.formats.source import Source
 from wsd_desk.records import AnnotatedDocument
+
+FAMILY = bioc.FAMILY
 
 _LISTS = {
     "passage": "passages",
@@ -16,6 +22,7 @@ _LISTS = {
     "annotation": "annotations",
     "relation": "relations",
 }
+_FORBIDDEN = re.compile(NOT_XML)
 
 
 def read(source: Source) -> Iterator[AnnotatedDocument]:
@@ -24,17 +31,15 @@ def read(source: Source) -> Iterator[AnnotatedDocument]:
 
 
 def _node(element: Element) -> Node:
-    """An element in the layout of BioC's JSON."""
+    """Return an element in the layout of BioC's JSON."""
     infons: dict[str, str] = {}
-    node: Node = {"line": element.sourceline, "infons": infons}
+    node: Node = {"line": element.sourceline, "infons": infons, "id": element.get("id", "")}
     for child in element:
         tag = child.tag
         if tag == "infon":
             infons[child.get("key", "")] = child.text or ""
-        elif tag == "location":
-            node.setdefault("locations", []).append(
-                {"offset": child.get("offset"), "length": child.get("length")}
-            )
+        elif tag in ("location", "node"):
+            node.setdefault(f"{tag}s", []).append(dict(child.attrib))
         elif tag in _LISTS:
             node.setdefault(_LISTS[tag], []).append(_node(child))
         elif tag in ("text", "offset", "id"):
@@ -51,27 +56,38 @@ def write(documents: Iterable[AnnotatedDocument], path: Path) -> None:
         for annotated in documents:
             node = bioc.as_node(annotated)
             file.write(
-                f"<document>\n<id>{escaped(node['id'])}</id>\n{''.join(map(_passage, node['passages']))}</document>\n"
+                f"<document>\n<id>{escaped(node['id'])}</id>\n{_infons(node)}{_inner(node)}</document>\n"
             )
         file.write("</collection>\n")
 
 
+def _text(value: object) -> str:
+    """Return a value as XML. One that came from BioC JSON may be no string, or hold a control character."""
+    text = value if isinstance(value, str) else orjson.dumps(value).decode()
+    return escaped(text if text.isprintable() else _FORBIDDEN.sub(" ", text))
+
+
 def _infons(node: Node) -> str:
-    return "".join([f'<infon key="{key}">{escaped(value)}</infon>' for key, value in node["infons"].items()])
+    infons = node["infons"].items()
+    return "".join([f'<infon key="{_text(k)}">{_text(v)}</infon>' for k, v in infons if v is not None])
 
 
-def _passage(passage: Node) -> str:
-    text = f"<offset>{passage['offset']}</offset>\n<text>{escaped(passage['text'])}</text>"
-    return (
-        f"<passage>{_infons(passage)}{text}\n{''.join(map(_annotation, passage['annotations']))}</passage>\n"
-    )
-
-
-def _annotation(annotation: Node) -> str:
-    places = "".join(
-        [f'<location offset="{p["offset"]}" length="{p["length"]}"/>' for p in annotation["locations"]]
-    )
-    text = escaped(annotation["text"])
-    return (
-        f'<annotation id="{annotation["id"]}">{_infons(annotation)}{places}<text>{text}</text></annotation>\n'
-    )
+def _inner(node: Node) -> str:
+    """Return the passages, sentences, annotations and relations in a node, in the order that the DTD has."""
+    parts = []
+    for tag, key in _LISTS.items():
+        for child in node.get(key, ()):
+            text = f"<text>{escaped(child['text'])}</text>" if child.get("text") else ""
+            if tag == "annotation":
+                places = [
+                    f'<location offset="{p["offset"]}" length="{p["length"]}"/>' for p in child["locations"]
+                ]
+                content = "".join(places) + text
+            elif tag == "relation":
+                nodes = [(_text(n.get("refid", "")), _text(n.get("role") or "")) for n in child["nodes"]]
+                content = "".join([f'<node refid="{refid}" role="{role}"/>' for refid, role in nodes])
+            else:
+                content = f"<offset>{child['offset']}</offset>\n{text}\n{_inner(child)}"
+            id_ = f' id="{_text(child["id"])}"' if child.get("id") else ""
+            parts.append(f"<{tag}{id_}>{_infons(child)}{content}</{tag}>\n")
+    return "".join(parts)

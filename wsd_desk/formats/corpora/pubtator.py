@@ -7,9 +7,12 @@ from pathlib import Path
 
 from wsd_desk.files.streams import RECORD_LIMIT, too_long
 from wsd_desk.formats import spans
+from wsd_desk.formats.extras import Extras, Item, ItemKind
 from wsd_desk.formats.source import STRAY_LINE, Source
 from wsd_desk.formats.spans import Claim
 from wsd_desk.records import AnnotatedDocument, Document, SourceLabel
+
+FAMILY = "PubTator"
 
 _TEXT = re.compile(r"\ufeff?([^|\t]+)\|([ta])\|")
 _SENTENCE_END = re.compile(r"(?<=[.?!]) (?=.)")
@@ -21,6 +24,7 @@ class _Record:
     line: int
     texts: dict[str, str] = field(default_factory=dict)
     claims: list[Claim] = field(default_factory=list)
+    relations: list[Item] = field(default_factory=list)
 
 
 def read(source: Source) -> Iterator[AnnotatedDocument]:
@@ -42,10 +46,11 @@ def _annotation(record: _Record, line: str, number: int, source: Source) -> None
     document, start, end, quote, kind, identifier, extra, *_ = line.split("\t") + [""] * 6
     if not end:
         source.remark(STRAY_LINE, number, line)
-    elif not start.strip().lstrip("-")[:1].isdecimal() and quote:
-        source.remark(spans.RELATIONS, number)
     elif document.strip() != record.id:
         source.remark(spans.BAD_SPAN, number, f"no title or abstract of {document} comes before it")
+    elif not start.strip().lstrip("-")[:1].isdecimal() and quote:
+        fields = line.split("\t")[1:]
+        record.relations.append(Item(ItemKind.RELATION, "\t".join(fields), concepts=fields[1:3]))
     else:
         try:
             span = int(start), int(end)
@@ -65,7 +70,7 @@ def _finished(record: _Record, source: Source) -> Iterator[AnnotatedDocument]:
     text, claims = spans.best_reading(texts, record.claims)
     document = Document(text, record.id, len(title if text.startswith(f"{title} ") else title.rstrip()))
     for found in source.citation(document, record.line):
-        yield spans.annotated(found.document, claims, source)
+        yield spans.annotated(found.document, claims, source, Extras(FAMILY, record.relations))
 
 
 def title_and_abstract(document: Document) -> tuple[str, str]:
@@ -90,4 +95,5 @@ def write(documents: Iterable[AnnotatedDocument], path: Path) -> None:
                 for label in answer.decision.sources:
                     extra = f"\t{label.extra}" if label.extra else ""
                     file.write(f"{place}\t{label.entity_type}\t{label.identifier}{extra}\n")
+            file.writelines(f"{name}\t{item.content}\n" for item in Extras.of(annotated).items)
             file.write("\n")

@@ -54,7 +54,7 @@ def _claims(element: Element, source: Source) -> Iterator[Claim]:
     if layer in _STRUCTURE or "end" not in features:
         return
     if "governor" in features or "dependent" in features:
-        source.remark(spans.RELATIONS, element.sourceline, layer)
+        source.remark("Relations left out", element.sourceline, layer)
     elif element.tag.startswith((f"{{{_NER}}}", *_CUSTOM)) or "identifier" in features or "cui" in features:
         try:
             span = int(features.get("begin", 0)), int(features["end"])
