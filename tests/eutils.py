@@ -67,7 +67,7 @@ def _published(pmid):
 
 @contextmanager
 def serving(citations):
-    """Run the server, and point every `PubMed()` at it, without the pauses."""
+    """Run the server, and point every client at it, without the pauses."""
     eutils = Eutils(citations)
 
     class Handler(BaseHTTPRequestHandler):
@@ -86,7 +86,7 @@ def serving(citations):
         patch.setenv("WSD_DESK_EUTILS_URL", eutils.url)
         patch.setenv("no_proxy", "127.0.0.1")
         patch.delenv("NCBI_API_KEY", raising=False)
-        patch.setattr(pubmed, "PAUSES", (0, 0, 0))
+        patch.setattr("wsd_desk.files.http.PAUSES", (0, 0, 0))
         patch.setattr(pubmed, "INTERVALS", (0, 0))
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
         try:

@@ -42,7 +42,7 @@ def serving(monkeypatch):
     gives one of those. Each request uses up one of `faults`: a status, "cut" or "garble".
     """
     monkeypatch.setenv("no_proxy", "127.0.0.1")
-    monkeypatch.setattr("wsd_desk.files.download.PAUSES", (0, 0))
+    monkeypatch.setattr("wsd_desk.files.http.PAUSES", (0, 0))
     with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as site:
         site.url, site.files, site.faults, site.requests = f"http://127.0.0.1:{site.server_port}", {}, [], []
         threading.Thread(target=site.serve_forever, args=(0.01,)).start()

@@ -8,7 +8,7 @@ from tests.eutils import serving
 from wsd_desk import pubmed
 from wsd_desk.desk import Desk
 from wsd_desk.desk.importing import import_text
-from wsd_desk.desk.pubmed import Request, fetch, understand
+from wsd_desk.desk.pubmed import PubMedRequest, connect, fetch, parse_request, remember_email
 from wsd_desk.errors import DeskError
 from wsd_desk.pubmed import PubMed
 
@@ -24,20 +24,20 @@ def server():
 @pytest.mark.parametrize(
     ("text", "expected"),
     [
-        ("PMID: 12, 13;14\n12", Request(["12", "13", "14"], [])),
+        ("PMID: 12, 13;14\n12", PubMedRequest(["12", "13", "14"], [])),
         (
             "https://pubmed.ncbi.nlm.nih.gov/12/#x www.ncbi.nlm.nih.gov/pubmed/13,14",
-            Request(["12", "13", "14"], []),
+            PubMedRequest(["12", "13", "14"], []),
         ),
         (
             "pubmed.ncbi.nlm.nih.gov/?term=a+b%5Bti%5D&filter=years.2020-2021",
-            Request([], ["(a b[ti]) AND 2020:2021[dp]"]),
+            PubMedRequest([], ["(a b[ti]) AND 2020:2021[dp]"]),
         ),
-        ("covid 19", Request(queries=["covid 19"])),
+        ("covid 19", PubMedRequest(queries=["covid 19"])),
     ],
 )
 def test_what_a_user_types(text, expected):
-    assert understand(text) == expected
+    assert parse_request(text) == expected
 
 
 @pytest.mark.parametrize(
@@ -45,7 +45,7 @@ def test_what_a_user_types(text, expected):
 )
 def test_what_cannot_be_understood(text):
     with pytest.raises(DeskError):
-        understand(text)
+        parse_request(text)
 
 
 def test_a_phrase_cannot_become_an_operator():
@@ -55,9 +55,9 @@ def test_a_phrase_cannot_become_an_operator():
 def test_a_search_pages_and_goes_past_the_cap_by_date(server, monkeypatch):
     monkeypatch.setattr(pubmed, "PAGE", 40)
     monkeypatch.setattr(pubmed, "CAP", 99)
-    hits = PubMed().search("cold", 99)
+    hits = connect().search("cold", 99)
     assert (hits.count, hits.pmids) == (450, [str(n) for n in range(1, 100)])
-    assert sorted(PubMed().search("cold", 1000).pmids) == sorted(server.citations)
+    assert sorted(connect().search("cold", 1000).pmids) == sorted(server.citations)
 
 
 def test_requests_keep_their_distance_and_say_who_asks(server, monkeypatch):
@@ -66,10 +66,20 @@ def test_requests_keep_their_distance_and_say_who_asks(server, monkeypatch):
     monkeypatch.setattr(pubmed.time, "monotonic", lambda: sum(pauses) + 1e9)
     monkeypatch.setattr(pubmed.time, "sleep", pauses.append)
     monkeypatch.setattr(PubMed, "_last_request", 0.0)
-    assert len(list(PubMed(email="a@example.invalid").fetch(server.citations))) == 450
+    assert len(list(connect(email="a@example.invalid").fetch(server.citations))) == 450
     gaps = [later["at"] - earlier["at"] for earlier, later in pairwise(server.requests)]
     assert gaps == pytest.approx([0.37, 0.37])
     assert {(r["tool"], r["email"]) for r in server.requests} == {("wsd-desk", "a@example.invalid")}
+
+
+def test_every_request_carries_the_remembered_email_unless_another_is_set(server, monkeypatch):
+    monkeypatch.delenv("NCBI_EMAIL", raising=False)
+    remember_email("kept@example.invalid")
+    connect().search("cold", 1)
+    connect(email="").search("cold", 1)
+    monkeypatch.setenv("NCBI_EMAIL", "set@example.invalid")
+    connect().search("cold", 1)
+    assert [r.get("email") for r in server.requests] == ["kept@example.invalid", None, "set@example.invalid"]
 
 
 def test_passing_failures_are_retried(server):
@@ -78,7 +88,7 @@ def test_passing_failures_are_retried(server):
         (200, "<eSearchResult><ERROR>Search Backend failed</ERROR>"),
         (200, "<eSearch"),
     ]
-    assert PubMed().search("cold", 1).pmids == ["1"]
+    assert connect().search("cold", 1).pmids == ["1"]
 
 
 @pytest.mark.parametrize(
@@ -91,7 +101,7 @@ def test_passing_failures_are_retried(server):
         ([(400, f'{{"error":"API key invalid {KEY}","api-key":"{KEY}"}}')], "API key invalid"),
         (
             [(429, f'{{"error":"API rate limit exceeded","api-key":"{KEY}"}}')] * 4,
-            "too many requests, in 4 attempts",
+            "429 Too Many Requests, in 4 attempts",
         ),
         ([(200, "<html/>")], "not from PubMed"),
     ],
@@ -99,7 +109,7 @@ def test_passing_failures_are_retried(server):
 def test_errors_are_plain_and_never_show_the_key(server, replies, message):
     server.script += replies
     with pytest.raises(DeskError, match=message) as raised:
-        PubMed(api_key=KEY).search("cold", 1)
+        connect(api_key=KEY).search("cold", 1)
     assert KEY not in str(raised.value)
 
 
@@ -111,19 +121,19 @@ def test_real_replies(server, data):
         "epost-error.xml",
     ]
     server.script += [(200, (data / "formats/eutils" / name).read_text()) for name in replies]
-    hits = PubMed().search("x", 20)
+    hits = connect().search("x", 20)
     assert (hits.count, len(hits.pmids)) == (63, 20)
-    assert PubMed().search("x", 20).warnings[0] == "PubMed does not know abcXYZ"
-    assert list(PubMed().fetch(["1"])) == []
+    assert connect().search("x", 20).warnings[0] == "PubMed does not know abcXYZ"
+    assert list(connect().fetch(["1"])) == []
     with pytest.raises(DeskError, match="Empty ID list"):
-        PubMed().search("x", 20)
+        connect().search("x", 20)
 
 
 def test_a_failure_half_way_imports_nothing(server, desk):
     answer = server.answer
     server.answer = lambda *request: (500, "") if server.requests else answer(*request)
     with pytest.raises(DeskError, match="500"):
-        fetch(desk, Request(list(server.citations)))
+        fetch(desk, PubMedRequest(list(server.citations)))
     desk.refresh()
     assert desk.lists.documents() == []
 

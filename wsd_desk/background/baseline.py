@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 
 from wsd_desk.errors import DeskError
+from wsd_desk.files.download import download, fetch_text
 from wsd_desk.progress import Progress
 
 BASELINE_URL = "https://ftp.ncbi.nlm.nih.gov/pubmed/baseline/"
@@ -13,8 +14,6 @@ FILE_NAME = re.compile(r"pubmed(\d\d)n\d{4}\.xml(?:\.gz)?")
 
 def download_baseline(url: str, count: int, folder: Path, progress: Progress) -> list[Path]:
     """Get `count` files, spread evenly back from the newest, skipping those that the folder has."""
-    from wsd_desk.files.download import download, fetch_text
-
     url = url.rstrip("/") + "/"
     listed = {found[0]: found[1] for found in FILE_NAME.finditer(fetch_text(url, progress))}
     year = max(listed.values(), default="")

@@ -14,6 +14,7 @@ from wsd_desk.desk import fetching_key
 from wsd_desk.desk.backgrounds import open_background
 from wsd_desk.desk.vocabularies import Built, check_name, import_vocabulary
 from wsd_desk.errors import Cancelled, DeskError
+from wsd_desk.files.download import HttpError, download, fetch_text
 from wsd_desk.paths import home
 from wsd_desk.progress import Progress, silent
 
@@ -154,15 +155,13 @@ def _import(
 
 
 def _download_umls(folder: Path, key: str, release: str, progress: Progress) -> list[str]:
-    from wsd_desk.files.download import Refused, download
-
     if not (secret := key or fetching_key.stored_key()):
         raise DeskError(f"Fetching the UMLS needs your API key, from {fetching_key.PROFILE_URL}.")
     file = _UMLS_FILE.format(release)
     target = folder / file.rpartition("/")[2]
     try:
         download(f"{OFFERS[UMLS].address}?url={file}", target, progress, params={"apiKey": secret})
-    except Refused as error:
+    except HttpError as error:
         if error.status in (400, 401, 403):
             which = "the API key" if key else "the API key in the system keyring"
             raise DeskError(f"NLM did not accept {which}. Check it at {fetching_key.PROFILE_URL}.") from None
@@ -174,7 +173,6 @@ def _download_umls(folder: Path, key: str, release: str, progress: Progress) -> 
 
 
 def _download_open(offer: Offer, folder: Path, progress: Progress) -> list[str]:
-    from wsd_desk.files.download import Refused, download
     from wsd_desk.vocabulary.readers.open import recognise
 
     base, remarks = offer.address.rstrip("/") + "/", []
@@ -183,7 +181,7 @@ def _download_open(offer: Offer, folder: Path, progress: Progress) -> list[str]:
         target = folder / file.rpartition("/")[2]
         try:
             _refuse_web_page(download(base + file, target, progress), base + file)
-        except Refused as error:
+        except HttpError as error:
             if file in needed:
                 raise
             remarks.append(f"{error} {offer.title} is imported without that file.")
@@ -213,11 +211,9 @@ def _files(source: str, base: str, progress: Progress) -> tuple[list[str], list[
 
 def _newest(folder_url: str, patterns: dict[str, str], progress: Progress) -> list[str]:
     """The latest version that a folder's listing has of each pattern, else the version given with it."""
-    from wsd_desk.files.download import Refused, fetch_text
-
     try:
         listing = fetch_text(folder_url, progress)
-    except Refused:
+    except HttpError:
         listing = ""
     return [max(re.findall(pattern, listing), default=known) for pattern, known in patterns.items()]
 

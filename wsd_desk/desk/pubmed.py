@@ -1,9 +1,12 @@
-"""Fetching citations from PubMed into a project."""
+"""Fetch citations from PubMed, as a project's documents or as examples for the method `aec`."""
 
+import os
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 from urllib.parse import parse_qs, unquote, urlsplit
 
 from wsd_desk.desk.desk import Desk
@@ -12,17 +15,38 @@ from wsd_desk.errors import DeskError
 from wsd_desk.files.streams import read_text
 from wsd_desk.formats import Report, read
 from wsd_desk.formats.recognition import NAMES
+from wsd_desk.methods.knowledge_based.aec import kept
+from wsd_desk.methods.knowledge_based.aec.examples import CITATIONS
+from wsd_desk.paths import home
 from wsd_desk.phrases import single_spaced
 from wsd_desk.progress import Progress, silent
 from wsd_desk.project.entries import Slot
-from wsd_desk.pubmed import Hits, PubMed
-from wsd_desk.records import AnnotatedDocument, Document
+from wsd_desk.pubmed import URL, Hits, PubMed
+from wsd_desk.records import AnnotatedDocument, ConceptId, Document
 
-__all__ = ["Fetched", "PubMed", "Request", "fetch", "listed_in", "understand"]
+__all__ = [
+    "CITATIONS",
+    "DEFAULT_LIMIT",
+    "Fetched",
+    "Hits",
+    "PubMed",
+    "PubMedRequest",
+    "SenseSearch",
+    "connect",
+    "default_email",
+    "fetch",
+    "fetch_examples",
+    "forget_examples",
+    "parse_request",
+    "read_request",
+    "remember_email",
+]
 
-LIMIT = 200
-"""The citations taken for a query, unless the user says otherwise."""
+DEFAULT_LIMIT = 200
+"""A query gives this many citations, unless the user says otherwise."""
 
+_EMAIL_FILE = "ncbi-email.txt"
+_SAMPLED_MENTIONS = 500  # enough to see every candidate that a term has
 _LINK = re.compile(
     r"(https?://)?(pubmed\.ncbi\.nlm\.nih\.gov|(www\.)?ncbi\.nlm\.nih\.gov/pubmed|pubmed\.gov)\b", re.I
 )
@@ -34,8 +58,8 @@ _FILTERS = {
 
 
 @dataclass(frozen=True)
-class Request:
-    """PMIDs, and queries in PubMed's own syntax."""
+class PubMedRequest:
+    """A request names PMIDs, and queries in PubMed's own syntax."""
 
     pmids: Sequence[str] = ()
     queries: Sequence[str] = ()
@@ -43,7 +67,7 @@ class Request:
 
 @dataclass(frozen=True)
 class Fetched:
-    """What a fetch did. `missing` are the PMIDs that did not come back."""
+    """This is the summary of a fetch. `missing` are the PMIDs that did not come back."""
 
     imported: Imported
     hits: Sequence[Hits]
@@ -65,15 +89,47 @@ class Fetched:
         return lines + rest
 
 
-def understand(text: str) -> Request:
-    """What a user typed or pasted: PMIDs and PubMed links in any mix, or else one query. No link is opened."""
+class SenseSearch(NamedTuple):
+    """This is the result of searching PubMed for examples of one sense."""
+
+    term: str
+    concept: ConceptId
+    hits: int
+    citations: int
+    query: str
+
+
+def connect(url: str = "", email: str | None = None, api_key: str = "") -> PubMed:
+    """Make a client. The defaults are `WSD_DESK_EUTILS_URL` or NCBI's, `default_email()` and `NCBI_API_KEY`."""
+    return PubMed(
+        url or os.environ.get("WSD_DESK_EUTILS_URL") or URL,
+        default_email() if email is None else email,
+        api_key or os.environ.get("NCBI_API_KEY", ""),
+    )
+
+
+def default_email() -> str:
+    """Return the address that requests carry: `NCBI_EMAIL`, else the remembered one, else none."""
+    with suppress(OSError):
+        return os.environ.get("NCBI_EMAIL") or (home() / _EMAIL_FILE).read_text("utf-8", "replace").strip()
+    return ""
+
+
+def remember_email(email: str) -> None:
+    """Send this address with every later request from this computer, if the data folder can keep it."""
+    with suppress(OSError):
+        (home() / _EMAIL_FILE).write_text(email, "utf-8")
+
+
+def parse_request(text: str) -> PubMedRequest:
+    """Read PMIDs and PubMed links in any mix, or else take the text as one query. No link is opened."""
     words = re.sub(r"(?i)\bPMIDs?\b:?", " ", text).split()
     pmids: list[str] = []
     queries: list[str] = []
     for word in (word.strip(",;") for word in words):
         numbers = re.split("[,;]+", word)
         if _LINK.match(word):
-            linked = _linked(word)
+            linked = _parse_link(word)
             pmids += linked.pmids
             queries += linked.queries
         elif re.match("https?://", word):
@@ -81,26 +137,26 @@ def understand(text: str) -> Request:
         elif all(number.isascii() and number.isdecimal() for number in numbers):
             pmids += [number.lstrip("0") or "0" for number in numbers]
         elif word:
-            return Request(queries=[single_spaced(text)])
+            return PubMedRequest(queries=[single_spaced(text)])
     if not pmids and not queries:
         raise DeskError("Give PMIDs, a link to PubMed or a query.")
-    return Request(list(dict.fromkeys(pmids)), queries)
+    return PubMedRequest(list(dict.fromkeys(pmids)), queries)
 
 
-def _linked(link: str) -> Request:
+def _parse_link(link: str) -> PubMedRequest:
     parts = urlsplit(link if "://" in link else f"https://{link}")
     fields = parse_qs(parts.query)
     if ids := re.fullmatch(r"(?:/pubmed)?/(\d+(?:,\d+)*)/?", unquote(parts.path)):
-        return Request(ids[1].split(","))
+        return PubMedRequest(ids[1].split(","))
     if "term" not in fields:
         raise DeskError(f"{link} names neither a citation nor a search.")
     query = fields["term"][0]
-    filters = [_filter(name, link) for name in fields.get("filter", ())]
-    return Request(queries=[" AND ".join([f"({query})", *filters]) if filters else query])
+    filters = [_filter_query(name, link) for name in fields.get("filter", ())]
+    return PubMedRequest(queries=[" AND ".join([f"({query})", *filters]) if filters else query])
 
 
-def _filter(name: str, link: str) -> str:
-    """A search page's side filter as part of a query. To ignore one would fetch the wrong citations."""
+def _filter_query(name: str, link: str) -> str:
+    """Rewrite a search page's side filter as part of a query. To ignore one would fetch the wrong citations."""
     if years := re.fullmatch(r"years\.(\d{4})-(\d{4})", name):
         return f"{years[1]}:{years[2]}[dp]"
     if name not in _FILTERS:
@@ -108,31 +164,31 @@ def _filter(name: str, link: str) -> str:
     return _FILTERS[name]
 
 
-def listed_in(path: Path) -> Request:
-    """The PMIDs of a file: PubMed's CSV, any other file of citations, or a plain list."""
+def read_request(path: Path) -> PubMedRequest:
+    """Read the PMIDs of a file: PubMed's CSV, any other file of citations, or a plain list."""
     report = Report()
     try:
         pmids = [found.document.id for found in read(path, report) if PubMed.is_pmid(found.document.id)]
     except DeskError:  # bare PMIDs are not documents
         if report.formats and not report.to_fetch:
             raise
-        pmids = report.to_fetch or list(understand(read_text(path)).pmids)
+        pmids = report.to_fetch or list(parse_request(read_text(path)).pmids)
     if not pmids or NAMES["plain_text"] in report.formats:  # whose ids are only file names
         raise DeskError(f"{path}: holds no PMIDs.")
-    return Request(list(dict.fromkeys(pmids)))
+    return PubMedRequest(list(dict.fromkeys(pmids)))
 
 
 def fetch(
     desk: Desk,
-    request: Request | str,
+    request: PubMedRequest | str,
     *,
-    limit: int = LIMIT,
+    limit: int = DEFAULT_LIMIT,
     pubmed: PubMed | None = None,
     progress: Progress = silent,
 ) -> Fetched:
     """Import the citations asked for, with at most `limit` for each query. A failure imports nothing."""
-    request = understand(request) if isinstance(request, str) else request
-    pubmed = pubmed or PubMed()
+    request = parse_request(request) if isinstance(request, str) else request
+    pubmed = pubmed or connect()
     hits = [pubmed.search(query, limit, progress) for query in request.queries]
     awaited = dict.fromkeys([*request.pmids, *(pmid for found in hits for pmid in found.pmids)])
     if not awaited:
@@ -158,9 +214,43 @@ def fetch(
 
 
 def _bare_titles(desk: Desk, fetched: Document) -> Iterator[str]:
-    """The hashes of documents that are only the title of this citation, and that nobody has worked on."""
+    """Yield the hashes of documents that are only this citation's title, and that nobody has worked on."""
     if fetched.title_end < len(fetched.text):
         for page in desk.project.with_id(fetched.id):
             untouched = page.present and all(entry.kind == "document" for entry in page.entries)
             if untouched and page.document.title_end == len(page.document.text):
                 yield page.document.hash
+
+
+def fetch_examples(desk: Desk, terms: Iterable[str] = (), progress: Progress = silent) -> list[SenseSearch]:
+    """Fetch and keep 100 citations for each sense of some terms; by default, of all that have none yet.
+
+    Only the terms and names from the vocabulary are sent. From then on `aec` uses these citations.
+    """
+    vocabulary = desk.knowledge().vocabulary
+    wanted = [desk.term(term) for term in terms]
+    wanted = wanted or [row.term for row in desk.lists.terms() if not kept.path_of(row.term).exists()]
+    searched = []
+    for done, term in enumerate(wanted):
+
+        def report(stage: str, _: int, __: int, done: int = done, term: str = term) -> None:
+            progress(f"{stage}: {term}", done, len(wanted))
+
+        mentions = desk.lists.term_mentions(term, sample=_SAMPLED_MENTIONS)
+        concepts = sorted({concept for mention in mentions for concept in mention.candidates})
+        if len(concepts) > 1:
+            senses = kept.retrieve(connect(), vocabulary, term, concepts, CITATIONS, report)
+            searched += [SenseSearch(term, c, s.hits, len(s.citations), s.query) for c, s in senses.items()]
+    return searched
+
+
+def forget_examples(desk: Desk, terms: Iterable[str] = ()) -> int:
+    """Delete what was fetched for some terms, or for all of the project's, and say for how many."""
+    wanted = [desk.term(term) for term in terms] or [row.term for row in desk.lists.terms()]
+    paths = [path for path in map(kept.path_of, wanted) if path.exists()]
+    try:
+        for path in paths:
+            path.unlink()
+    except OSError as error:
+        raise DeskError(f"{error.filename}: cannot be removed: {error.strerror}.") from error
+    return len(paths)

@@ -62,6 +62,10 @@ class Vocabulary:
     def concept(self, concept: ConceptId) -> Concept | None:
         return self._concept(concept)
 
+    def name(self, concept: ConceptId) -> str:
+        """Return a concept's preferred name, or its id if the vocabulary lacks it."""
+        return found.name if (found := self._concept(concept)) else concept
+
     def concepts(self, concepts: Iterable[ConceptId]) -> dict[ConceptId, Concept]:
         """Those of the concepts that the vocabulary has."""
         return {found.id: found for found in map(self._concept, concepts) if found}

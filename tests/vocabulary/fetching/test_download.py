@@ -20,7 +20,7 @@ def url(site):
 @pytest.mark.parametrize("faults", [[], [503, 429], ["cut"], ["garble"], ["cut", 500]])
 def test_a_file_arrives_whole_despite_passing_faults(site, url, tmp_path, faults):
     site.faults += faults
-    assert download(url, tmp_path / "file", md5=MD5, size=len(BODY)).read_bytes() == BODY
+    assert download(url, tmp_path / "file", md5=MD5).read_bytes() == BODY
     assert len(site.requests) == len(faults) + 1
 
 
@@ -37,7 +37,6 @@ def test_a_broken_transfer_goes_on_where_it_stopped(site, url, tmp_path):
         ([500] * 3, {}, "500 Internal Server Error, in 3 attempts", 3),
         (["cut"] * 3, {}, "broke off", 3),
         ([], {"md5": "0" * 32}, "MD5", 3),
-        ([], {"size": 5}, "should have 5", 3),
         ([], {"limit": 100}, "larger than the limit", 1),
     ],
 )

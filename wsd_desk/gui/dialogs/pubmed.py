@@ -16,7 +16,7 @@ from PySide6.QtWidgets import (
 
 from wsd_desk.desk import pubmed
 from wsd_desk.errors import DeskError
-from wsd_desk.gui import preferences, tasks
+from wsd_desk.gui import tasks
 from wsd_desk.gui.session import Session
 from wsd_desk.gui.widgets import plain
 from wsd_desk.phrases import counted
@@ -49,10 +49,8 @@ class PubMedDialog(QDialog):
         self.wanted.setPlainText(text)
         self.understood = plain.label(role="muted", wrap=True)
         self.limit = QSpinBox(minimum=1, maximum=1_000_000, suffix=" citations for a query")
-        self.limit.setValue(pubmed.LIMIT)
-        self.email = QLineEdit(
-            preferences.get("ncbi_email", ""), placeholderText="Optional. NCBI asks for one"
-        )
+        self.limit.setValue(pubmed.DEFAULT_LIMIT)
+        self.email = QLineEdit(pubmed.default_email(), placeholderText="Optional. NCBI asks for one")
         self.key = QLineEdit(placeholderText="Optional, and not kept. Three times as fast")
         self.key.setEchoMode(QLineEdit.EchoMode.Password)
         buttons = plain.buttons(self, "Fetch")
@@ -74,10 +72,10 @@ class PubMedDialog(QDialog):
 
     def _understand(self) -> None:
         try:
-            self._request = pubmed.understand(self.wanted.toPlainText())
+            self._request = pubmed.parse_request(self.wanted.toPlainText())
         except DeskError as error:
             self._request, said = (
-                pubmed.Request(),
+                pubmed.PubMedRequest(),
                 str(error) if self.wanted.toPlainText().strip() else "Ctrl+Enter fetches.",
             )
         else:
@@ -93,8 +91,8 @@ class PubMedDialog(QDialog):
         if self._busy:
             return
         self._busy = True
-        preferences.put(ncbi_email=self.email.text().strip())
-        client = pubmed.PubMed(email=self.email.text().strip(), api_key=self.key.text())
+        pubmed.remember_email(self.email.text().strip())
+        client = pubmed.connect(email=self.email.text().strip(), api_key=self.key.text())
         desk, request, limit = self._session.desk, self._request, self.limit.value()
 
         def work(progress: Progress) -> pubmed.Fetched:

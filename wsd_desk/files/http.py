@@ -1,0 +1,113 @@
+"""The HTTP client: one policy of retries, and errors that never quote a secret.
+
+httpx and tenacity are slow to import, so they load with the first request.
+"""
+
+from __future__ import annotations
+
+import logging
+import time
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any, Self, TypeVar
+from urllib.parse import quote_plus
+
+from wsd_desk.errors import DeskError
+from wsd_desk.progress import Progress
+
+if TYPE_CHECKING:
+    from httpx import Response
+    from tenacity import RetryCallState
+
+T = TypeVar("T")
+
+PAUSES = (1.0, 4.0, 15.0)
+"""The seconds before each new attempt, unless the server asks for more."""
+MAX_PAUSE = 60
+_TIMEOUT_SECONDS = 30
+_LOGGERS = "httpx", "httpcore.http11", "httpcore.proxy"  # they quote addresses if a program turns logging on
+
+
+class TransientError(Exception):
+    """An attempt failed in a way that may pass. `pause` is how many seconds the server asked us to wait."""
+
+    def __init__(self, cause: str, pause: float = 0) -> None:
+        super().__init__(cause)
+        self.pause = pause
+
+
+def describe_status(status: int) -> str:
+    from httpx import codes
+
+    return f"the server answered {status} {codes.get_reason_phrase(status)}".strip()
+
+
+class HttpClient:
+    """A session with one server. `secrets` are added to each query, and appear in no message or log."""
+
+    def __init__(self, url: str, progress: Progress, secrets: Mapping[str, str] | None = None) -> None:
+        import httpx
+
+        self.url, self.progress, self._secrets = url, progress, secrets or {}
+        self._client = httpx.Client(timeout=_TIMEOUT_SECONDS, headers={"User-Agent": "wsd-desk"})
+
+    def __enter__(self) -> Self:
+        for name in _LOGGERS:
+            logging.getLogger(name).addFilter(self._has_no_secret)
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._client.close()
+        for name in _LOGGERS:
+            logging.getLogger(name).removeFilter(self._has_no_secret)
+
+    def retry(self, attempt: Callable[[], T], subject: str) -> T:
+        """Call `attempt` until it raises no `TransientError`. The pauses between calls can be cancelled."""
+        from tenacity import Retrying, retry_if_exception_type, stop_after_attempt
+
+        stage = ""
+
+        def pause(state: RetryCallState) -> float:
+            nonlocal stage
+            cause: Any = state.outcome and state.outcome.exception()
+            stage = f"{subject}: {cause}; trying again"
+            return max(cause.pause, (*PAUSES, 0)[state.attempt_number - 1])
+
+        def sleep(seconds: float) -> None:
+            until = time.monotonic() + seconds
+            while time.monotonic() < until:
+                self.progress(stage, 0, 0)
+                time.sleep(0.05)
+
+        attempts, transient = len(PAUSES) + 1, retry_if_exception_type(TransientError)
+        try:
+            return Retrying(sleep, stop_after_attempt(attempts), pause, transient, reraise=True)(attempt)
+        except TransientError as cause:
+            raise DeskError(f"{self.url}: {cause}, in {attempts} attempts.") from None
+
+    @contextmanager
+    def stream(self, method: str, path: str = "", **options: Any) -> Iterator[Response]:
+        """Make one request. A busy server or a failed transfer raises `TransientError`, also within the block."""
+        import httpx
+
+        try:  # httpx's errors may quote the whole address, so none is chained or shown
+            address = httpx.URL(self.url + path)
+            address = address.copy_merge_params(self._secrets) if self._secrets else address
+            with self._client.stream(method, address, **options) as response:
+                if response.status_code in (408, 429) or response.status_code >= 500:
+                    after = response.headers.get("Retry-After", "")
+                    pause = min(int(after), MAX_PAUSE) if after.isdecimal() else 0
+                    raise TransientError(describe_status(response.status_code), pause)
+                yield response
+        except (httpx.InvalidURL, httpx.UnsupportedProtocol):
+            raise DeskError(f"{self.url} is not an http or https address.") from None
+        except httpx.TimeoutException:
+            raise TransientError("the server did not answer in time") from None
+        except httpx.ConnectError:
+            raise TransientError("no connection could be made") from None
+        except httpx.HTTPError:
+            raise TransientError("the transfer broke off") from None
+
+    def _has_no_secret(self, record: logging.LogRecord) -> bool:
+        forms = (form for secret in self._secrets.values() if secret for form in (secret, quote_plus(secret)))
+        return not any(form in record.getMessage() for form in forms)
