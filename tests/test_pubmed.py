@@ -147,6 +147,19 @@ def test_abstracts_replace_bare_titles_unless_somebody_worked_on_them(server, de
     assert [row.id for row in desk.lists.documents()] == ["2", "1", "2"]
 
 
+def test_one_undo_takes_back_a_fetch_and_its_removal_of_titles(server, desk):
+    def texts():
+        desk.refresh()
+        return [desk.document_state(row.hash).document.text for row in desk.lists.documents()]
+
+    import_text(desk, "PMID,Title\n1,Title 1\n")
+    before = texts()
+    fetch(desk, "1")
+    assert texts() == ["Title 1. A cold room."]
+    desk.undo()
+    assert texts() == before
+
+
 def test_the_command_names_what_did_not_come_back(server, cli, world_home, tmp_path):
     project, listed = tmp_path / "new.wsd", tmp_path / "search.csv"
     code, _, error = cli("fetch", project, "warm", "--vocabulary", "world")

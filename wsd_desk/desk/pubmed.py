@@ -20,7 +20,6 @@ from wsd_desk.methods.knowledge_based.aec.examples import CITATIONS
 from wsd_desk.paths import home
 from wsd_desk.phrases import single_spaced
 from wsd_desk.progress import Progress, silent
-from wsd_desk.project.entries import Slot
 from wsd_desk.pubmed import URL, Hits, PubMed
 from wsd_desk.records import AnnotatedDocument, ConceptId, Document
 
@@ -186,7 +185,7 @@ def fetch(
     pubmed: PubMed | None = None,
     progress: Progress = silent,
 ) -> Fetched:
-    """Import the citations asked for, with at most `limit` for each query. A failure imports nothing."""
+    """Import the citations asked for, with at most `limit` for each query. It is one step of undo."""
     request = parse_request(request) if isinstance(request, str) else request
     pubmed = pubmed or connect()
     hits = [pubmed.search(query, limit, progress) for query in request.queries]
@@ -195,7 +194,7 @@ def fetch(
         warnings = "".join(f" {warning.rstrip('.')}." for found in hits for warning in found.warnings)
         raise DeskError(f"PubMed has no hits for {'; '.join(request.queries)}.{warnings}")
 
-    titles: list[str] = []
+    titles: list[Document] = []
 
     def documents() -> Iterator[AnnotatedDocument]:
         for citation in pubmed.fetch([pmid for pmid in awaited if pubmed.is_pmid(pmid)], progress):
@@ -203,23 +202,26 @@ def fetch(
             titles.extend(_bare_titles(desk, citation.document))
             yield AnnotatedDocument(citation.document)
 
-    imported = import_documents(desk, documents(), "PubMed")
+    def remove_titles() -> None:
+        with desk.action("remove the titles whose abstracts were fetched"):
+            for title in titles:
+                desk.remove_document(title)
+
+    imported = import_documents(desk, documents(), "PubMed", then=remove_titles)
     if not imported.first:
         raise DeskError(f"PubMed has none of these PMIDs: {', '.join(awaited)}.")
-    if titles:
-        with desk.action("remove the titles whose abstracts were fetched") as writer:
-            for title in titles:
-                writer.set(Slot("document", "", title), None)
+    if titles and not imported.documents:  # nothing was new, so there is no import to join
+        remove_titles()
     return Fetched(imported, hits, list(awaited), len(titles))
 
 
-def _bare_titles(desk: Desk, fetched: Document) -> Iterator[str]:
-    """Yield the hashes of documents that are only this citation's title, and that nobody has worked on."""
+def _bare_titles(desk: Desk, fetched: Document) -> Iterator[Document]:
+    """Yield the documents that are only this citation's title, and that nobody has worked on."""
     if fetched.title_end < len(fetched.text):
         for page in desk.project.with_id(fetched.id):
             untouched = page.present and all(entry.kind == "document" for entry in page.entries)
             if untouched and page.document.title_end == len(page.document.text):
-                yield page.document.hash
+                yield page.document
 
 
 def fetch_examples(desk: Desk, terms: Iterable[str] = (), progress: Progress = silent) -> list[SenseSearch]:
