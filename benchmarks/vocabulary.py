@@ -16,10 +16,10 @@ import psutil
 
 from benchmarks.measure import WSD_DESK, percentile_ms, report, timed, timed_command
 from wsd_desk import formats
-from wsd_desk.desk.ambiguity import in_vocabulary
 from wsd_desk.desk.suggesting import Suggester
 from wsd_desk.desk.vocabularies import open_vocabulary
 from wsd_desk.paths import home
+from wsd_desk.vocabulary.stats import in_vocabulary
 
 DEFAULT_METHODS = [
     "corpus",

@@ -12,7 +12,7 @@ from multiprocessing.connection import Connection, wait
 from pathlib import Path
 from typing import Any, TypeVar
 
-from wsd_desk.errors import DeskError
+from wsd_desk.errors import DeskError, start_logging
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -76,6 +76,7 @@ def _start_worker(lifeline: Connection, setup: Callable[[], object] | None) -> N
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is the parent's to handle
     _between_jobs.acquire()
     threading.Thread(target=watch, daemon=True).start()
+    start_logging()
     if setup:
         _interruptibly(setup)
 
@@ -86,15 +87,3 @@ def _interruptibly(work: Callable[..., Result], /, *args: Any, **kwargs: Any) ->
         return work(*args, **kwargs)
     finally:
         _between_jobs.acquire()
-
-
-def follow_parent() -> None:
-    """In a worker: leave Ctrl+C to the parent, and end when it does, even if it is killed."""
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-
-    def watch() -> None:
-        if parent := multiprocessing.parent_process():
-            parent.join()
-            os._exit(1)
-
-    threading.Thread(target=watch, daemon=True).start()

@@ -3,6 +3,7 @@
 import gzip
 import hashlib
 import json
+import re
 import subprocess
 import sys
 
@@ -55,10 +56,10 @@ def test_a_build_cancelled_at_any_stage_leaves_no_background_and_carries_on(file
         with pytest.raises(Cancelled):
             built(files, progress=stop_at(stage))
         assert [path.name for path in (home / "backgrounds").iterdir()] == ["whole"]
-    assert list(backgrounds.unfinished_backgrounds()) == ["b"]
+    assert [each.name for each in backgrounds.unfinished_backgrounds()] == ["b"]
     assert arrays(built(files)) == arrays(whole)
     assert read == [file.name for file in files]
-    assert backgrounds.unfinished_backgrounds() == {}
+    assert backgrounds.unfinished_backgrounds() == []
 
 
 KILLED = """
@@ -131,7 +132,7 @@ def test_files_without_usable_citations_are_refused(tmp_path, content, cause):
     with pytest.raises(DeskError, match=cause):
         built([tmp_path / "a.xml"])
     assert names() == ["starter"]
-    assert backgrounds.unfinished_backgrounds() == {}
+    assert backgrounds.unfinished_backgrounds() == []
 
 
 @pytest.mark.parametrize("name", ["", "..", "../up", "a/b", "Starter", "x" * 65])
@@ -181,6 +182,19 @@ def test_commands(cli, files, world_home):
         "world",
     ]
     assert cli("background", "remove", "mine")[0] == 1
+
+
+def test_the_commands_state_the_declared_settings(cli):
+    said = " ".join(re.sub(r"[^\w\s.:]|\[[\d;]*m", " ", cli("background", "build", "--help")[1]).split())
+    for setting in backgrounds.BUILD_SETTINGS:
+        assert f"{setting.help} Default: {setting.default}." in said
+
+
+def test_the_encoding_of_a_table_of_journals_is_named_and_can_be_chosen(cli, files, tmp_path):
+    (tmp_path / "j.tsv").write_bytes("nlm_id\tdescriptor\n1\tMédecine\n".encode("mac-roman"))
+    options = "--name", "b", "--size", 4, "--journals", tmp_path / "j.tsv", "--encoding", "mac-roman"
+    assert "read as mac-roman" in cli("background", "build", files[0], *options)[1]
+    assert backgrounds.open_background("b").journals() == [("1", "Médecine")]
 
 
 @pytest.fixture

@@ -68,11 +68,11 @@ def test_changing_the_filter_drops_no_decision_and_can_be_undone(vocabulary, tmp
 def test_ambiguity_in_the_vocabulary_and_in_a_corpus(vocabulary):
     own = stats.in_vocabulary(vocabulary, top=1)
     assert own == stats.Ambiguity(
-        5, 4, (stats.TypeRow("T070", PHENOMENON.name, 5),), (stats.TermRow("cold", 3),)
+        5, 4, (stats.TypeAmbiguity("T070", PHENOMENON.name, 5),), (stats.TermAmbiguity("cold", 3),)
     )
     weighted = stats.in_corpus(vocabulary, [TEXT, "vague vague"])
     assert (weighted.total, weighted.ambiguous) == (8, 7)
-    assert weighted.terms[:2] == (stats.TermRow("vague", 2, 3), stats.TermRow("cold", 3, 2))
+    assert weighted.terms[:2] == (stats.TermAmbiguity("vague", 2, 3), stats.TermAmbiguity("cold", 3, 2))
     assert {row.id: row.cases for row in weighted.types} == {"T070": 7, "T080": 6, "T047": 3}
 
 

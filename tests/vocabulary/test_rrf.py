@@ -5,6 +5,7 @@ import pytest
 
 from tests.vocabulary.making import atom, path_of, read, release, row
 from wsd_desk.errors import DeskError
+from wsd_desk.files.report import Report
 from wsd_desk.records import Relation
 from wsd_desk.vocabulary import Retirement, Source
 from wsd_desk.vocabulary.readers import rrf_files
@@ -107,10 +108,11 @@ def test_files_as_editors_save_them(folder, saved, monkeypatch):
 
 def test_a_bad_row_is_skipped_and_reported(tmp_path):
     reader = RrfReader(
-        release(tmp_path, MRCONSO=[atom("X1", "a"), atom("X2", "b|c"), "short|", atom("X3", "d")])
+        release(tmp_path, MRCONSO=[atom("X1", "a"), atom("X2", "b|c"), "short|", atom("X3", "d")]),
+        report=(report := Report()),
     )
     assert reader.release.whole("MRCONSO", ["CUI"])["CUI"].to_list() == ["X1", "X3"]
-    assert "skipped 2" in reader.release.remarks[0] and "line 2" in reader.release.remarks[0]
+    assert [remark.line for remark in report.remarks["Rows skipped for want of 18 fields"]] == [2, 3]
 
 
 @pytest.mark.parametrize(

@@ -13,7 +13,7 @@ from wsd_desk.background.arrays import load
 from wsd_desk.background.chunks import Chunk, chunks_in
 from wsd_desk.background.cooccurrence import relate_headings
 from wsd_desk.background.facts import Facts
-from wsd_desk.background.info import FORMAT, BuildSettings, Info, Input
+from wsd_desk.background.info import FORMAT, BackgroundInfo, BuildSettings, Input
 from wsd_desk.background.journals import read_journals
 from wsd_desk.background.mapping import describe, map_files
 from wsd_desk.background.merging import merge
@@ -24,6 +24,7 @@ from wsd_desk.background.store import Background
 from wsd_desk.background.topics import write_topics
 from wsd_desk.errors import DeskError
 from wsd_desk.files.atomic import atomic_write
+from wsd_desk.files.report import Report
 from wsd_desk.paths import RESOURCES
 from wsd_desk.progress import Progress, silent
 
@@ -39,6 +40,7 @@ class Recipe:
     mrcoc: Path | None = None
     """NLM's summary of MeSH co-occurrence, in place of counting it in the citations."""
     vocabulary: str = ""
+    encoding: str = ""  # of the two tables
 
 
 def build(
@@ -50,17 +52,18 @@ def build(
     *,
     overwrite: bool = False,
     progress: Progress = silent,
-) -> Info:
+) -> BackgroundInfo:
     """Make a background at `target`. Finished steps are kept in `work` for the next attempt."""
+    report = Report(recipe.encoding)
     try:
         work.mkdir(parents=True, exist_ok=True)
         journals = (
-            read_journals(recipe.journals)
+            read_journals(recipe.journals, report)
             if recipe.journals
             else Background(RESOURCES / "background").journals()
         )
         if recipe.mrcoc:
-            next(read_pairs(recipe.mrcoc))  # the wrong file is refused before the long work
+            next(read_pairs(recipe.mrcoc, report.muted()))  # the wrong file is refused before the long work
         read = map_files(recipe.files, work.absolute(), workers, scheduler, progress)
         inputs = [described for _, described in read]
         inputs += [describe(path, role) for role in ("journals", "mrcoc") if (path := getattr(recipe, role))]
@@ -69,14 +72,14 @@ def build(
         folder = work / f"merged-{fingerprint}"
         for stale in set(work.glob("merged-*")) - {folder}:
             shutil.rmtree(stale)
-        _reduce(recipe, chunks, journals, folder, progress)
+        _reduce(recipe, chunks, journals, folder, report, progress)
         citations = len(load(folder, "pmids"))
         optional = {
             "vectors": len(load(folder, "vectors")) - 1,
             "cooccurrence": len(load(folder, "related_npmi")),
         }
         optional["journals"] = len(load(folder, "journal_counts"))
-        info = Info(
+        info = BackgroundInfo(
             name=target.name,
             fingerprint=fingerprint,
             built=datetime.now(UTC).isoformat(timespec="seconds"),
@@ -87,6 +90,7 @@ def build(
             settings=recipe.settings,
             vocabulary=recipe.vocabulary,
             dropped=sum(int((chunk.array("lengths") > 0).sum()) for chunk in chunks) - citations,
+            remarks=tuple(report.lines()),
         )
         info.write(folder)
     except (OSError, sqlite3.Error) as error:
@@ -112,6 +116,7 @@ def _reduce(
     chunks: Sequence[Chunk],
     journals: Sequence[tuple[str, str]],
     folder: Path,
+    report: Report,
     progress: Progress,
 ) -> None:
     def headings() -> int:
@@ -121,7 +126,7 @@ def _reduce(
     steps: dict[str, Callable[[], None]] = {
         "merge": lambda: merge(chunks, journals, folder, progress),
         "words": lambda: write_postings(folder, "words", len(load(folder, "idf")), progress),
-        "mrcoc": lambda: relate_from_mrcoc(recipe.mrcoc, folder, progress) if recipe.mrcoc else None,
+        "mrcoc": lambda: relate_from_mrcoc(recipe.mrcoc, folder, report, progress) if recipe.mrcoc else None,
         "headings": lambda: write_postings(folder, "headings", headings(), progress),
         "related": lambda: None if recipe.mrcoc else relate_headings(folder, headings(), progress),
         "nearest": lambda: write_nearest(folder, recipe.settings.seed, progress),

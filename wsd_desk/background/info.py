@@ -10,22 +10,27 @@ FORMAT = 1
 MANIFEST = "background.json"
 
 
+def _setting(default: int, label: str, help_: str, minimum: int, maximum: int) -> int:
+    """Declare a setting as `methods.settings.setting` does, which is in a higher layer."""
+    metadata = {"label": label, "help": help_, "minimum": minimum, "maximum": maximum}
+    return field(default=default, metadata=metadata)
+
+
 @dataclass(frozen=True)
 class BuildSettings:
-    """How word vectors are trained."""
+    """These settings govern how word vectors are trained."""
 
-    size: int = field(default=100, metadata={"range": (2, 1000)})
-    window: int = field(default=20, metadata={"range": (1, 200)})
-    epochs: int = field(default=10, metadata={"range": (1, 100)})
-    sample: int = field(default=250_000, metadata={"range": (1, 10_000_000)})
-    """The most citations that they are trained on."""
-    seed: int = field(default=0, metadata={"range": (0, 2**31 - 1)})
+    size: int = _setting(100, "Si&ze", "Dimensions of a word vector.", 2, 1000)
+    window: int = _setting(20, "&Window", "Words on each side that a vector learns from.", 1, 200)
+    epochs: int = _setting(10, "&Epochs", "Passes over the sample.", 1, 100)
+    sample: int = _setting(250_000, "Sa&mple", "The most citations to train vectors on.", 1, 10_000_000)
+    seed: int = _setting(0, "&Seed", "For the sample and the vectors.", 0, 2**31 - 1)
 
     def __post_init__(self) -> None:
         for setting in fields(self):
-            least, most = setting.metadata["range"]
-            if not least <= (value := getattr(self, setting.name)) <= most:
-                raise DeskError(f"{setting.name} must be from {least:,} to {most:,}, not {value:,}.")
+            low, high = setting.metadata["minimum"], setting.metadata["maximum"]
+            if not low <= (value := getattr(self, setting.name)) <= high:
+                raise DeskError(f"{setting.name} must be from {low:,} to {high:,}, not {value:,}.")
 
 
 @dataclass(frozen=True)
@@ -39,7 +44,7 @@ class Input:
 
 
 @dataclass(frozen=True)
-class Info:
+class BackgroundInfo:
     name: str
     fingerprint: str
     """The same for the same inputs and settings."""
@@ -52,12 +57,15 @@ class Info:
     vocabulary: str = ""
     dropped: int = 0
     """Citations that a later record replaced or deleted."""
+    remarks: tuple[str, ...] = ()
+    """These say how the tables among the inputs were decoded, if not as sound UTF-8."""
 
     def write(self, folder: Path) -> None:
-        (folder / MANIFEST).write_text(json.dumps({"format": FORMAT, **asdict(self)}, indent=1), "utf-8")
+        stored = {key: value for key, value in asdict(self).items() if value or key != "remarks"}
+        (folder / MANIFEST).write_text(json.dumps({"format": FORMAT, **stored}, indent=1), "utf-8")
 
     @classmethod
-    def read(cls, folder: Path) -> "Info":
+    def read(cls, folder: Path) -> "BackgroundInfo":
         path = own_file(folder, MANIFEST)
         try:
             stored = json.loads(path.read_bytes())
@@ -67,7 +75,9 @@ class Info:
             stored["settings"] = BuildSettings(**stored["settings"])
             if any(type(stored[f.name]) is not f.type for f in fields(cls) if f.type in (int, str)):
                 raise TypeError("a value of the wrong kind")
-            return cls(**stored | {"parts": tuple(stored["parts"])})
+            return cls(
+                **stored | {"parts": tuple(stored["parts"]), "remarks": tuple(stored.get("remarks", ()))}
+            )
         except (OSError, ValueError, TypeError, LookupError, AttributeError, RecursionError) as error:
             raise damaged(path, error) from error
 

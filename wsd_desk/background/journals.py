@@ -9,6 +9,7 @@ import numpy as np
 from wsd_desk.background.arrays import offsets, rows, save
 from wsd_desk.errors import DeskError
 from wsd_desk.files import tables
+from wsd_desk.files.report import Report
 from wsd_desk.text.tokens import words
 
 MAX_WORDS = 100_000
@@ -20,11 +21,11 @@ _COLUMNS = {
 }
 
 
-def read_journals(path: Path) -> list[tuple[str, str]]:
+def read_journals(path: Path, report: Report) -> list[tuple[str, str]]:
     """Pairs of a journal's NLM id and one of its descriptors, from a table with a row for each."""
     pairs = set()
     spellings: dict[str, str] = {}
-    for row in tables.rows(path, _COLUMNS, required=list(_COLUMNS)):
+    for row in tables.rows(path, _COLUMNS, required=list(_COLUMNS), report=report):
         if row.problem:
             raise DeskError(f"{path}, line {row.line}: {row.problem}.")
         if all(row.cells.values()):

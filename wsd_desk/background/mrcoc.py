@@ -16,6 +16,7 @@ from wsd_desk.background.arrays import load
 from wsd_desk.background.cooccurrence import save_related
 from wsd_desk.errors import DeskError
 from wsd_desk.files import streams
+from wsd_desk.files.report import Report
 from wsd_desk.progress import Progress, silent
 
 _ROW = re.compile(r"\s*(D\d{6,9})\|[^|]*\|(D\d{6,9})\|[^|]*\|(\d{1,9})\|", re.IGNORECASE)
@@ -24,10 +25,12 @@ _HEADER_WITHIN = 30
 DEFAULT_HEADINGS = 12  # of a MEDLINE citation
 
 
-def read_pairs(path: Path, progress: Progress = silent) -> Iterator[tuple[tuple[str, str], int]]:
+def read_pairs(
+    path: Path, report: Report, progress: Progress = silent
+) -> Iterator[tuple[tuple[str, str], int]]:
     """Two descriptors, and the citations of one year that have both."""
     begun = False
-    for number, line in enumerate(streams.lines(path, progress), 1):
+    for number, line in enumerate(streams.lines(path, progress, report), 1):
         if row := _ROW.match(line):
             begun = True
             yield (row[1], row[2]), int(row[3])
@@ -43,7 +46,7 @@ def read_pairs(path: Path, progress: Progress = silent) -> Iterator[tuple[tuple[
         raise DeskError(f"{path}: has no rows DUI1|CUI1|DUI2|CUI2|Freq|…. Give NLM's summary_CoOccurs file.")
 
 
-def relate_from_mrcoc(path: Path, folder: Path, progress: Progress) -> None:
+def relate_from_mrcoc(path: Path, folder: Path, report: Report, progress: Progress) -> None:
     """Store the file's strong associations, adding the headings that the citations lack."""
     from scipy.sparse import coo_array
 
@@ -51,7 +54,7 @@ def relate_from_mrcoc(path: Path, folder: Path, progress: Progress) -> None:
         known = database.execute("SELECT id, number FROM headings")
         numbers = {id_.removeprefix("MESH:"): number for id_, number in known}
         firsts, seconds, counts = array("i"), array("i"), array("f")
-        for pair, years in groupby(read_pairs(path, progress), itemgetter(0)):
+        for pair, years in groupby(read_pairs(path, report, progress), itemgetter(0)):
             first, second = (numbers.setdefault(id_.upper(), len(numbers)) for id_ in pair)
             if first != second:
                 firsts.append(first)

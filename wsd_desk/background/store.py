@@ -13,7 +13,7 @@ import numpy as np
 from wsd_desk.background.arrays import load, rows
 from wsd_desk.background.facts import Facts
 from wsd_desk.background.index import CitationIndex, WordCounts, find_pmids
-from wsd_desk.background.info import Info, damaged
+from wsd_desk.background.info import BackgroundInfo, damaged
 
 LONGEST_WORD = 32
 """In bytes. Longer runs of letters are sequences and formulas, and get no id."""
@@ -34,7 +34,7 @@ class Background:
 
     def __init__(self, path: Path) -> None:
         self.path = path
-        self.info = Info.read(path)
+        self.info = BackgroundInfo.read(path)
         self.parts = frozenset(self.info.parts)
         self._facts = Facts(path)
         self._spellings, self._order = load(path, "spellings"), load(path, "spelling_order")

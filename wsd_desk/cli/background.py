@@ -1,4 +1,4 @@
-"""The `background` commands."""
+"""The `background` commands build, list and remove what is learned from unlabelled citations."""
 
 from dataclasses import asdict
 from pathlib import Path
@@ -16,9 +16,10 @@ from wsd_desk.cli.common import (
     shown_progress,
     warn,
 )
+from wsd_desk.cli.importing import Encoding
 
 if TYPE_CHECKING:
-    from wsd_desk.background import BuildSettings
+    from wsd_desk.desk.backgrounds import BuildSettings
 
 app = typer.Typer(help="Build and manage what is learned from unlabelled citations.")
 
@@ -51,6 +52,7 @@ def build(
         Path | None,
         typer.Option(metavar="FILE", help="NLM's summary_CoOccurs, in place of counting co-occurrence."),
     ] = None,
+    encoding: Encoding = "",
     size: Size = None,
     window: Window = None,
     epochs: Epochs = None,
@@ -72,6 +74,7 @@ def build(
             _settings(size=size, window=window, epochs=epochs, sample=sample, seed=seed),
             journals=journals,
             mrcoc=mrcoc,
+            encoding=encoding,
             vocabulary=vocabulary,
             workers=workers,
             scheduler=scheduler,
@@ -123,18 +126,17 @@ def list_(as_json: AsJson = False) -> None:
 
     listed = backgrounds.list_backgrounds()
     if as_json:
-        print_json([asdict(entry) for entry in listed])
+        print_json([asdict(entry) | {"bytes": entry.size} for entry in listed])
     else:
         rows = [
-            (e.name, e.info.citations, round(e.bytes / 1e6), e.info.built[:10], " ".join(e.info.parts))
+            (e.name, e.info.citations, round(e.size / 1e6), e.info.built[:10], " ".join(e.info.parts))
             for e in listed
             if e.info
         ]
         print_rows([("name", "citations", "MB", "built", "parts"), *rows])
-    for problem in filter(None, (entry.problem for entry in listed)):
-        warn(problem)
-    for name, size in backgrounds.unfinished_backgrounds().items():
-        warn(f"The build of “{name}” is unfinished ({size / 1e6:,.0f} MB). Build it again, or remove it.")
+    for entry in [*listed, *backgrounds.unfinished_backgrounds()]:
+        if entry.problem:
+            warn(f"{entry.problem} It takes {entry.size / 1e6:,.0f} MB.")
 
 
 @app.command()
@@ -165,6 +167,6 @@ def pubmed(
 
 
 def _settings(**given: int | None) -> "BuildSettings":
-    from wsd_desk.background import BuildSettings
+    from wsd_desk.desk.backgrounds import BuildSettings
 
     return BuildSettings(**{name: value for name, value in given.items() if value is not None})

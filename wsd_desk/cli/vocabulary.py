@@ -1,19 +1,28 @@
-"""`wsd-desk vocabulary`: the vocabularies on this computer."""
+"""The `vocabulary` commands manage the vocabularies on this computer, and a project's use of one."""
 
-from dataclasses import asdict
+import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from wsd_desk.cli import vocabulary_fetch, vocabulary_project
-from wsd_desk.cli.common import AsJson, Overwrite, print_json, print_rows, shown_progress, split_list, warn
-from wsd_desk.errors import DeskError
+from wsd_desk.cli.common import (
+    AsJson,
+    Curator,
+    Overwrite,
+    ProjectPath,
+    opened,
+    print_json,
+    print_rows,
+    shown_progress,
+    split_list,
+    warn,
+)
+from wsd_desk.cli.importing import Encoding
 
 if TYPE_CHECKING:
-    from wsd_desk.desk.vocabularies import Built
-    from wsd_desk.vocabulary import Info
-    from wsd_desk.vocabulary.stats import Ambiguity
+    from wsd_desk.desk.ambiguity import Ambiguity
+    from wsd_desk.desk.vocabularies import VocabularyInfo
 
 app = typer.Typer(help="Import, fetch, combine, search and inspect vocabularies.")
 
@@ -24,6 +33,7 @@ Mined = Annotated[
     typer.Option("--background", metavar="NAME", help="Add the short forms mined from this background."),
 ]
 Chosen = Annotated[str | None, typer.Option("--vocabulary", metavar="NAME", help="Default: the starter.")]
+_CLEARS = "An empty value clears it."
 
 
 @app.command("import")
@@ -33,6 +43,7 @@ def import_(
     languages: Annotated[str, typer.Option(metavar="ENG,SPA", help="UMLS languages, or `all`.")] = "ENG",
     sources: Annotated[str, typer.Option(metavar="MSH,NCI", help="UMLS sources. Default: all.")] = "",
     background: Mined = None,
+    encoding: Encoding = "",
     overwrite: Overwrite = False,
 ) -> None:
     """Build a vocabulary from the UMLS, MeSH, MedGen, NCI Thesaurus, an OBO file or a table."""
@@ -46,10 +57,11 @@ def import_(
             languages=chosen,
             sources=split_list(sources),
             background=background,
+            encoding=encoding,
             overwrite=overwrite,
             progress=progress,
         )
-    print_built(built)
+    _print_about(built.info, built.remarks)
 
 
 @app.command()
@@ -66,13 +78,59 @@ def combine(
         built = combine_vocabularies(
             names, name, background=background, overwrite=overwrite, progress=progress
         )
-    print_built(built)
+    _print_about(built.info, built.remarks)
 
 
-def print_built(built: "Built") -> None:
-    for remark in built.remarks:
-        warn(remark)
-    _print_about(built.info)
+@app.command()
+def fetch(
+    sources: Annotated[
+        list[str] | None,
+        typer.Argument(
+            metavar="[SOURCE…]", help="mesh, medgen, ncit, doid, hpo, mondo or umls. None lists them."
+        ),
+    ] = None,
+    name: Annotated[str, typer.Option("--name", metavar="NAME", help="Default: the sources' names.")] = "",
+    background: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Where short forms are mined. Default: the starter.")
+    ] = None,
+    release: Annotated[str, typer.Option(metavar="2026AA", help="Of the UMLS. Default: the latest.")] = "",
+    forget_key: Annotated[
+        bool, typer.Option("--forget-key", help="First delete the UMLS key from the system keyring.")
+    ] = False,
+    overwrite: Overwrite = False,
+) -> None:
+    """Download vocabularies and import them as one. The UMLS asks for your API key, once."""
+    from wsd_desk.desk import fetching
+
+    chosen = [source.lower() for listed in sources or () for source in split_list(listed)]
+    if forget_key:
+        fetching.forget_key()
+        warn("The system keyring holds no UMLS key now.")
+    if not chosen:
+        if not forget_key:
+            print_rows(
+                (offer.id, offer.title, offer.holds, offer.terms) for offer in fetching.OFFERS.values()
+            )
+        return
+    key = _asked_key() if chosen == [fetching.UMLS] and not fetching.has_key() else ""
+    with shown_progress() as progress:
+        built = fetching.fetch_vocabulary(
+            chosen,
+            name,
+            key=key,
+            release=release,
+            background=background,
+            overwrite=overwrite,
+            progress=progress,
+        )
+    _print_about(built.info, built.remarks)
+
+
+def _asked_key() -> str:
+    """Read a key that is typed unseen, or piped in. An option would show in `ps` and the shell's history."""
+    if sys.stdin.isatty():
+        return typer.prompt("UMLS API key", hide_input=True, err=True)
+    return sys.stdin.readline()
 
 
 @app.command("list")
@@ -82,7 +140,7 @@ def list_(as_json: AsJson = False) -> None:
 
     listed = list_vocabularies()
     if as_json:
-        print_json([asdict(row) for row in listed])
+        print_json(listed)
         return
     for row in listed:
         concepts, release = (row.info.concepts, row.info.release) if row.info else ("", row.problem)
@@ -95,16 +153,18 @@ def about(name: Name, as_json: AsJson = False) -> None:
     from wsd_desk.desk.vocabularies import open_vocabulary
 
     info = open_vocabulary(name).info
-    print_json(asdict(info)) if as_json else _print_about(info)
+    print_json(info) if as_json else _print_about(info)
 
 
-def _print_about(info: "Info") -> None:
-    from wsd_desk.desk.vocabularies_wording import contents, restriction, source_title
+def _print_about(info: "VocabularyInfo", remarks: tuple[str, ...] = ()) -> None:
+    from wsd_desk.desk.vocabularies import contents, source_rows
 
+    for remark in remarks:
+        warn(remark)
     print_rows([[f"{info.name}{info.release and f' ({info.release})'}: {contents(info)}."]])
     print_rows([line] for line in info.notice.splitlines())
     print("Sources:")
-    print_rows(("", s.id, restriction(s) if info.umls else "", source_title(s)) for s in info.sources)
+    print_rows(("", *row) for row in source_rows(info))
 
 
 @app.command()
@@ -130,7 +190,7 @@ def search(
     else:
         found = open_vocabulary(vocabulary).search(" ".join(query), limit)
     if as_json:
-        print_json([asdict(concept) for concept in found])
+        print_json(found)
     elif not found:
         warn("No concept matches.")
     else:
@@ -143,20 +203,16 @@ def show(
     vocabulary: Chosen = None,
 ) -> None:
     """Show a concept's definitions, synonyms, types, parents and children."""
-    from wsd_desk.desk.vocabularies import open_vocabulary
-    from wsd_desk.desk.vocabularies_wording import relatives, synonyms
+    from wsd_desk.desk.vocabularies import look_up, open_vocabulary, relatives, synonyms
 
-    opened = open_vocabulary(vocabulary)
-    found = opened.concepts(opened.resolve(concept) or opened.resolve(concept.upper()))
-    if not found:
-        raise DeskError(f"“{opened.info.name}” has no concept {concept}. Try `wsd-desk vocabulary search`.")
-    for each in found.values():
+    chosen = open_vocabulary(vocabulary)
+    for each in look_up(chosen, concept):
         print_rows([("Concept", each.id, each.name)])
         print_rows(("Types", kind.id, kind.name) for kind in each.types)
         print_rows(("Definitions", d.source, d.text) for d in each.definitions)
         print_rows(("Names", ",".join(sources), text) for text, sources in synonyms(each).items())
         print_rows(("Codes", code) for code in each.codes)
-        for group in relatives(opened, each.id):
+        for group in relatives(chosen, each.id):
             print_rows((group.heading, other.id, other.name) for other in group.concepts)
             if more := group.total - len(group.concepts):
                 print_rows([(group.heading, "…", f"and {more:,} more")])
@@ -171,39 +227,32 @@ def stats(
         str | None, typer.Option(metavar="NAME", help="Default: the project's, else the starter.")
     ] = None,
     top: Annotated[int, typer.Option(min=1, help="The rows of each table.")] = 10,
+    encoding: Encoding = "",
     as_json: AsJson = False,
 ) -> None:
     """Show the most ambiguous semantic types and terms."""
-    from wsd_desk.desk import Desk, ambiguity
-    from wsd_desk.desk.projects import is_project
-    from wsd_desk.desk.vocabularies import open_vocabulary
+    from wsd_desk.desk.ambiguity import measure_ambiguity
 
-    weighted = None
     with shown_progress() as progress:
-        if corpus and len(corpus) == 1 and is_project(corpus[0]):
-            with Desk.open(corpus[0]) as desk:
-                opened = open_vocabulary(vocabulary or desk.settings.vocabulary)
-                weighted = ambiguity.in_project(opened, desk, top, progress)
-        else:
-            opened = open_vocabulary(vocabulary)
-            weighted = ambiguity.in_files(opened, corpus, top, progress) if corpus else None
-    plain = ambiguity.in_vocabulary(opened, top)
+        found = measure_ambiguity(corpus or (), vocabulary, top, progress, encoding=encoding)
+    for remark in found.remarks:
+        warn(remark)
     if as_json:
-        print_json({"vocabulary": asdict(plain), "corpus": weighted and asdict(weighted)})
+        print_json({"vocabulary": found.vocabulary, "corpus": found.corpus})
         return
-    _print_ambiguity(f"In the vocabulary “{opened.info.name}”", "terms", plain)
-    if weighted:
+    _print_ambiguity(f"In the vocabulary “{found.name}”", "terms", found.vocabulary)
+    if found.corpus:
         print()
-        _print_ambiguity("In the corpus", "mentions", weighted)
+        _print_ambiguity("In the corpus", "mentions", found.corpus)
 
 
-def _print_ambiguity(where: str, unit: str, figures: "Ambiguity") -> None:
-    print(f"{where}, {figures.ambiguous:,} of {figures.total:,} {unit} are ambiguous.\n")
-    print_rows([("Cases", "Type", "Name"), *((row.cases, row.id, row.name) for row in figures.types), ()])
+def _print_ambiguity(where: str, unit: str, found: "Ambiguity") -> None:
+    print(f"{where}, {found.ambiguous:,} of {found.total:,} {unit} are ambiguous.\n")
+    print_rows([("Cases", "Type", "Name"), *((row.cases, row.id, row.name) for row in found.types), ()])
     if unit == "terms":
-        print_rows([("Senses", "Term"), *((row.senses, row.term) for row in figures.terms)])
+        print_rows([("Senses", "Term"), *((row.senses, row.term) for row in found.terms)])
     else:
-        print_rows([("Mentions", "Senses", "Term"), *((r.mentions, r.senses, r.term) for r in figures.terms)])
+        print_rows([("Mentions", "Senses", "Term"), *((r.mentions, r.senses, r.term) for r in found.terms)])
 
 
 @app.command()
@@ -214,7 +263,102 @@ def remove(name: Name) -> None:
     remove_vocabulary(name)
 
 
-app.command()(vocabulary_fetch.fetch)
-app.command()(vocabulary_project.highlights)
-app.command()(vocabulary_project.move)
-app.command()(vocabulary_project.define)
+@app.command()
+def highlights(
+    project: ProjectPath,
+    groups: Annotated[
+        str | None, typer.Option(metavar="DISO,CHEM", help=f"Terms with a sense in these groups. {_CLEARS}")
+    ] = None,
+    types: Annotated[
+        str | None, typer.Option(metavar="T047,T121", help=f"Terms with a sense of these types. {_CLEARS}")
+    ] = None,
+    sources: Annotated[
+        str | None, typer.Option(metavar="MSH,NCI", help=f"Only names from these sources. {_CLEARS}")
+    ] = None,
+    wanted: Annotated[
+        str | None,
+        typer.Option(metavar="A,B|@FILE", help=f"Only these terms; in a file, one a line. {_CLEARS}"),
+    ] = None,
+    ignored: Annotated[str | None, typer.Option(metavar="A,B|@FILE", help=f"Never these. {_CLEARS}")] = None,
+    general: Annotated[
+        bool | None, typer.Option("--general/--no-general", help="Also everyday words and abstract terms.")
+    ] = None,
+    encoding: Encoding = "",
+    curator: Curator = "",
+    as_json: AsJson = False,
+) -> None:
+    """Show or change what a project highlights. No decision is dropped."""
+    from wsd_desk.desk import Desk
+    from wsd_desk.desk.highlights import set_highlights
+
+    given = {"groups": groups, "types": types, "sources": sources, "wanted": wanted, "ignored": ignored}
+    lists = {part: _items(text, encoding) for part, text in given.items() if text is not None}
+    with Desk.open(project, curator) as desk:
+        chosen = set_highlights(desk, general=general, **lists).to_json()
+    if as_json:
+        print_json(chosen)
+    else:
+        print_rows(
+            (part, *value) if isinstance(value, list) else (part, value) for part, value in chosen.items()
+        )
+
+
+def _items(text: str, encoding: str) -> list[str]:
+    from wsd_desk.desk.highlights import read_terms
+
+    items, remarks = read_terms(Path(text[1:]), encoding) if text[:1] == "@" else (split_list(text), [])
+    for remark in remarks:
+        warn(remark)
+    return items
+
+
+@app.command()
+def move(
+    project: ProjectPath,
+    name: Annotated[str, typer.Argument(metavar="NAME", help="The vocabulary or release to move to.")],
+    apply: Annotated[
+        bool, typer.Option("--apply", help="Make the move. Without this, only show it.")
+    ] = False,
+    curator: Curator = "",
+    as_json: AsJson = False,
+) -> None:
+    """Show what moving a project to another vocabulary would change, and make the move."""
+    from wsd_desk.desk import Desk
+    from wsd_desk.desk.releases import TITLES, move_project, preview_move
+
+    with Desk.open(project, curator) as desk, shown_progress() as progress:
+        made = (move_project if apply else preview_move)(desk, name, progress)
+    if as_json:
+        changes = [
+            dict(zip(("kind", "term", "description", "mentions"), r, strict=True)) for r in made.summary()
+        ]
+        print_json({"applied": apply, "mentions": made.counts(), "changes": changes})
+        return
+    titles: dict[str, str] = {
+        "unchanged": "Unchanged",
+        **{str(kind): title for kind, title in TITLES.items()},
+    }
+    print_rows((count, titles[kind]) for kind, count in made.counts().items())
+    print_rows([(), *((count, kind, term, what) for kind, term, what, count in made.summary())])
+    if apply:
+        warn(
+            f"Moved. Mentions put in the flagged queue: {len(made.to_review):,}. `wsd-desk undo` takes it back."
+        )
+    else:
+        warn("Nothing has changed. Add --apply to make the move.")
+
+
+@app.command()
+def define(
+    project: ProjectPath,
+    name: Annotated[str, typer.Argument(help="The concept's name.")],
+    definition: Annotated[str, typer.Option(metavar="TEXT", help="What it means.")] = "",
+    term: Annotated[str, typer.Option(metavar="TEXT", help="Offer it for every mention of this term.")] = "",
+    curator: Curator = "",
+) -> None:
+    """Define a local concept in a project, and print its id."""
+    with opened(project, curator) as desk, desk.action(f"define “{name}”"):
+        concept = desk.define_concept(name, definition)
+        if term:
+            desk.add_sense(desk.term(term), concept.id)
+    print(concept.id)

@@ -1,50 +1,66 @@
-"""Ambiguity statistics of a vocabulary, on its own and weighted by a corpus."""
+"""Measure how ambiguous a vocabulary is, on its own and weighted by a corpus."""
 
-from __future__ import annotations
-
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
 
+from wsd_desk import formats
+from wsd_desk.desk.desk import Desk
+from wsd_desk.desk.projects import is_project
+from wsd_desk.desk.vocabularies import open_vocabulary
+from wsd_desk.iterables import chunks
 from wsd_desk.progress import Progress, silent
-from wsd_desk.vocabulary import Vocabulary
 from wsd_desk.vocabulary.stats import Ambiguity, in_corpus, in_vocabulary
 
-if TYPE_CHECKING:
-    from wsd_desk.desk.desk import Desk
+__all__ = ["Ambiguity", "AmbiguityReport", "measure_ambiguity"]
 
-__all__ = ["Ambiguity", "in_files", "in_project", "in_vocabulary"]
-
-_AT_ONCE = 200
+_DOCUMENTS_AT_ONCE = 200
 
 
-def in_files(
-    vocabulary: Vocabulary, paths: Iterable[Path | str], top: int = 10, progress: Progress = silent
-) -> Ambiguity:
-    """Over the documents in files and folders of any format that the desk reads. A text counts once."""
-    from wsd_desk import formats
+@dataclass(frozen=True)
+class AmbiguityReport:
+    """`vocabulary` counts each term of the vocabulary `name` once, and `corpus` once for each mention."""
 
-    def texts() -> Iterator[str]:
-        seen = set()
-        for path in paths:
-            for annotated in formats.read(Path(path), formats.Report(), progress):
-                if annotated.document.hash not in seen:
-                    seen.add(annotated.document.hash)
-                    yield annotated.document.text
-
-    return in_corpus(vocabulary, texts(), top)
+    name: str
+    vocabulary: Ambiguity
+    corpus: Ambiguity | None
+    remarks: tuple[str, ...] = ()
 
 
-def in_project(vocabulary: Vocabulary, desk: Desk, top: int = 10, progress: Progress = silent) -> Ambiguity:
-    """Over a project's documents."""
+def measure_ambiguity(
+    corpus: Desk | Sequence[Path | str] = (),
+    vocabulary: str | None = None,
+    top: int = 10,
+    progress: Progress = silent,
+    *,
+    encoding: str = "",
+) -> AmbiguityReport:
+    """Find the `top` most ambiguous types and terms. The corpus is a project, or files and folders of documents."""
+    report = formats.Report(encoding)
+    if isinstance(corpus, Desk):
+        vocabulary, texts = vocabulary or corpus.settings.vocabulary, _project_texts(corpus, progress)
+    elif len(corpus) == 1 and is_project(Path(corpus[0])):
+        with Desk.open(corpus[0]) as desk:
+            return measure_ambiguity(desk, vocabulary, top, progress)
+    else:
+        texts = _distinct_texts(corpus, report, progress)
+    opened = open_vocabulary(vocabulary)
+    weighted = in_corpus(opened, texts, top) if corpus else None
+    return AmbiguityReport(opened.info.name, in_vocabulary(opened, top), weighted, tuple(report.lines()))
 
-    def texts() -> Iterator[str]:
-        desk.refresh(progress)
-        numbers = desk.lists.document_numbers()
-        for first in range(0, len(numbers), _AT_ONCE):
-            progress("Counting mentions", first, len(numbers))
-            yield from (
-                document.text for _, document in desk.project.documents(numbers[first : first + _AT_ONCE])
-            )
 
-    return in_corpus(vocabulary, texts(), top)
+def _distinct_texts(paths: Sequence[Path | str], report: formats.Report, progress: Progress) -> Iterator[str]:
+    seen = set()
+    for path in paths:
+        for annotated in formats.read(Path(path), report, progress):
+            if annotated.document.hash not in seen:
+                seen.add(annotated.document.hash)
+                yield annotated.document.text
+
+
+def _project_texts(desk: Desk, progress: Progress) -> Iterator[str]:
+    desk.refresh(progress)
+    numbers = desk.lists.document_numbers()
+    for done, chunk in enumerate(chunks(numbers, _DOCUMENTS_AT_ONCE)):
+        progress("Counting mentions", done * _DOCUMENTS_AT_ONCE, len(numbers))
+        yield from (document.text for _, document in desk.project.documents(chunk))

@@ -1,30 +1,43 @@
-"""Downloading vocabularies from their publishers and importing them."""
+"""Download vocabularies from their publishers and import them. The UMLS key is kept in the keyring alone."""
 
 import os
 import re
 import shutil
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
 from pathlib import Path
 
-from filelock import FileLock, Timeout
-
-from wsd_desk.desk import fetching_key
-from wsd_desk.desk.backgrounds import open_background
-from wsd_desk.desk.vocabularies import Built, check_name, import_vocabulary
+from wsd_desk.desk.core.installed import BACKGROUNDS, VOCABULARIES
+from wsd_desk.desk.vocabularies import BuiltVocabulary, import_vocabulary
 from wsd_desk.errors import Cancelled, DeskError
 from wsd_desk.files.download import HttpError, download, fetch_text
-from wsd_desk.paths import home
+from wsd_desk.files.report import Report
+from wsd_desk.paths import STARTER, home
 from wsd_desk.progress import Progress, silent
 
+__all__ = [
+    "OFFERS",
+    "PROFILE_URL",
+    "UMLS",
+    "Offer",
+    "default_name",
+    "fetch_vocabulary",
+    "forget_key",
+    "has_key",
+    "latest_umls",
+]
+
 UMLS = "umls"
+PROFILE_URL = "https://uts.nlm.nih.gov/uts/profile"
+_KEYRING_ENTRY = "wsd-desk", "umls-api-key"
 _UMLS_FILE = "https://download.nlm.nih.gov/umls/kss/{0}/umls-{0}-metathesaurus-full.zip"
 
 
 @dataclass(frozen=True, slots=True)
 class Offer:
-    """A vocabulary that can be fetched. `WSD_DESK_<ID>_URL` replaces its address."""
+    """An offer is a vocabulary that can be fetched. `WSD_DESK_<ID>_URL` replaces its address."""
 
     id: str
     title: str
@@ -37,39 +50,19 @@ class Offer:
         return os.environ.get(f"WSD_DESK_{self.id.upper()}_URL") or self.url
 
 
+_MESH = "https://nlmpubs.nlm.nih.gov/projects/mesh/MESH_FILES/"
+_MEDGEN = "https://ftp.ncbi.nlm.nih.gov/pub/medgen/"
+_NCIT = "https://evs.nci.nih.gov/ftp1/NCI_Thesaurus/"
 _OBO = "https://purl.obolibrary.org/obo/"
+_UTS = "https://uts-ws.nlm.nih.gov/download"
 _OFFERS = (
-    Offer(
-        "mesh",
-        "MeSH",
-        "All of biomedicine",
-        "Free; credit NLM",
-        "https://nlmpubs.nlm.nih.gov/projects/mesh/MESH_FILES/",
-    ),
-    Offer(
-        "medgen",
-        "MedGen",
-        "Diseases and findings",
-        "Its sources keep their terms",
-        "https://ftp.ncbi.nlm.nih.gov/pub/medgen/",
-    ),
-    Offer(
-        "ncit",
-        "NCI Thesaurus",
-        "Cancer, drugs, genes, general terms",
-        "CC BY 4.0",
-        "https://evs.nci.nih.gov/ftp1/NCI_Thesaurus/",
-    ),
+    Offer("mesh", "MeSH", "All of biomedicine", "Free; credit NLM", _MESH),
+    Offer("medgen", "MedGen", "Diseases and findings", "Its sources keep their terms", _MEDGEN),
+    Offer("ncit", "NCI Thesaurus", "Cancer, drugs, genes, general terms", "CC BY 4.0", _NCIT),
     Offer("doid", "Disease Ontology", "Diseases", "CC0", _OBO),
     Offer("hpo", "Human Phenotype Ontology", "Signs and symptoms", "hpo.jax.org/app/license", _OBO),
     Offer("mondo", "Mondo", "Diseases, rare ones included", "CC BY 4.0", _OBO),
-    Offer(
-        UMLS,
-        "UMLS Metathesaurus",
-        "The largest by far; about 5 GB",
-        "Needs your UMLS licence",
-        "https://uts-ws.nlm.nih.gov/download",
-    ),
+    Offer(UMLS, "UMLS Metathesaurus", "The largest by far; about 5 GB", "Needs your UMLS licence", _UTS),
 )
 OFFERS = {offer.id: offer for offer in _OFFERS}
 
@@ -79,7 +72,7 @@ def default_name(sources: Sequence[str], release: str = "") -> str:
 
 
 def latest_umls(today: date | None = None) -> str:
-    """The newest release that is sure to be out: they come in May and in November."""
+    """Return the newest release that is sure to be out. They come in May and in November."""
     known = (today or date.today()).replace(day=1) - timedelta(1)
     if known.month < 5:
         return f"{known.year - 1}AB"
@@ -95,7 +88,7 @@ def fetch_vocabulary(
     background: str | None = None,
     overwrite: bool = False,
     progress: Progress = silent,
-) -> Built:
+) -> BuiltVocabulary:
     """Download the `sources`, which are ids in `OFFERS`, and import them as one vocabulary.
 
     Open sources gain the short forms mined from `background`. The UMLS takes a `release` and a `key`, which
@@ -103,16 +96,61 @@ def fetch_vocabulary(
     """
     sources, release = _checked(sources, release), release.strip().upper()
     name = name or default_name(sources, release)
-    check_name(name, overwrite)
-    open_background(background)
-    folder = home("downloads") / name
-    try:
-        with FileLock(home("downloads") / f"{name}.lock", timeout=0):
+    VOCABULARIES.check_new(name, overwrite)
+    BACKGROUNDS.existing(background or STARTER)
+    with VOCABULARIES.locked(name):
+        folder, keep = home("downloads") / name, False
+        try:
             remarks = _download(sources, folder, key.strip(), release, progress)
-            built = _import(folder, sources == [UMLS], name, background, overwrite, progress)
-    except Timeout:
-        raise DeskError(f"“{name}” is being fetched already.") from None
+            path = next(folder.iterdir()) if sources == [UMLS] else folder
+            try:
+                built = import_vocabulary(
+                    path, name, background=background, overwrite=overwrite, progress=progress
+                )
+            except DeskError as error:
+                if keep := not isinstance(error, Cancelled):
+                    raise DeskError(
+                        f"{error} The download is kept in {folder}, to import or to delete."
+                    ) from error
+                raise
+        finally:
+            if not keep:
+                shutil.rmtree(folder, ignore_errors=True)
     return replace(built, remarks=(*remarks, *built.remarks))
+
+
+def has_key() -> bool:
+    """Tell whether the system keyring holds a UMLS API key."""
+    return bool(_stored_key())
+
+
+def forget_key() -> None:
+    """Delete the UMLS API key from the system keyring."""
+    import keyring
+
+    with suppress(keyring.errors.KeyringError):
+        keyring.delete_password(*_KEYRING_ENTRY)
+    if has_key():
+        raise DeskError(
+            "The system keyring would not delete the API key. Remove its “wsd-desk” entry by hand."
+        )
+
+
+def _stored_key() -> str:
+    import keyring
+
+    with suppress(keyring.errors.KeyringError):
+        return keyring.get_password(*_KEYRING_ENTRY) or ""
+    return ""
+
+
+def _keep_key(key: str) -> bool:
+    """Store the key, and tell whether the keyring now holds it."""
+    import keyring
+
+    with suppress(keyring.errors.KeyringError):
+        keyring.set_password(*_KEYRING_ENTRY, key)
+    return _stored_key() == key
 
 
 def _checked(sources: Sequence[str], release: str) -> list[str]:
@@ -129,34 +167,18 @@ def _checked(sources: Sequence[str], release: str) -> list[str]:
 
 def _download(sources: list[str], folder: Path, key: str, release: str, progress: Progress) -> list[str]:
     shutil.rmtree(folder, ignore_errors=True)
-    folder.mkdir(exist_ok=True)
     try:
-        if sources == [UMLS]:
-            return _download_umls(folder, key, release or latest_umls(), progress)
-        return [remark for source in sources for remark in _download_open(OFFERS[source], folder, progress)]
-    except BaseException:
-        shutil.rmtree(folder, ignore_errors=True)
-        raise
-
-
-def _import(
-    folder: Path, umls: bool, name: str, background: str | None, overwrite: bool, progress: Progress
-) -> Built:
-    path = next(folder.iterdir()) if umls else folder
-    try:
-        built = import_vocabulary(path, name, background=background, overwrite=overwrite, progress=progress)
-    except DeskError as error:
-        if isinstance(error, Cancelled):
-            shutil.rmtree(folder, ignore_errors=True)
-            raise
-        raise DeskError(f"{error} The download is kept in {folder}, to import or to delete.") from error
-    shutil.rmtree(folder, ignore_errors=True)
-    return built
+        folder.mkdir(exist_ok=True)
+    except OSError as error:
+        raise DeskError(f"{folder}: cannot be written: {error.strerror}.") from error
+    if sources == [UMLS]:
+        return _download_umls(folder, key, release or latest_umls(), progress)
+    return [remark for source in sources for remark in _download_open(OFFERS[source], folder, progress)]
 
 
 def _download_umls(folder: Path, key: str, release: str, progress: Progress) -> list[str]:
-    if not (secret := key or fetching_key.stored_key()):
-        raise DeskError(f"Fetching the UMLS needs your API key, from {fetching_key.PROFILE_URL}.")
+    if not (secret := key or _stored_key()):
+        raise DeskError(f"Fetching the UMLS needs your API key, from {PROFILE_URL}.")
     file = _UMLS_FILE.format(release)
     target = folder / file.rpartition("/")[2]
     try:
@@ -164,10 +186,10 @@ def _download_umls(folder: Path, key: str, release: str, progress: Progress) -> 
     except HttpError as error:
         if error.status in (400, 401, 403):
             which = "the API key" if key else "the API key in the system keyring"
-            raise DeskError(f"NLM did not accept {which}. Check it at {fetching_key.PROFILE_URL}.") from None
+            raise DeskError(f"NLM did not accept {which}. Check it at {PROFILE_URL}.") from None
         raise DeskError(f"{error} If {release} is not out yet, choose an earlier release.") from None
     _refuse_web_page(target, OFFERS[UMLS].address)
-    if key and not fetching_key.keep_key(key):
+    if key and not _keep_key(key):
         return ["The API key was not kept, since this computer has no system keyring that works."]
     return []
 
@@ -185,13 +207,13 @@ def _download_open(offer: Offer, folder: Path, progress: Progress) -> list[str]:
             if file in needed:
                 raise
             remarks.append(f"{error} {offer.title} is imported without that file.")
-        if file in needed and not recognise(target):
+        if file in needed and not recognise(target, Report()):
             raise DeskError(f"{base}{file}: what the server sent is not {offer.title}.")
     return remarks
 
 
 def _files(source: str, base: str, progress: Progress) -> tuple[list[str], list[str]]:
-    """The files that a source needs, and those that only add to it."""
+    """Return the files that a source needs, and those that only add to it."""
     match source:
         case "mesh":
             (year,) = _newest(f"{base}xmlmesh/", {r"desc(20\d\d)\.gz": str(date.today().year)}, progress)
@@ -210,7 +232,7 @@ def _files(source: str, base: str, progress: Progress) -> tuple[list[str], list[
 
 
 def _newest(folder_url: str, patterns: dict[str, str], progress: Progress) -> list[str]:
-    """The latest version that a folder's listing has of each pattern, else the version given with it."""
+    """Return the latest version that a folder's listing has of each pattern, else the version given with it."""
     try:
         listing = fetch_text(folder_url, progress)
     except HttpError:

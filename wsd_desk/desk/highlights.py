@@ -1,17 +1,18 @@
-"""Choosing what a project highlights, in a user's words."""
-
-from __future__ import annotations
+"""Choose what a project highlights, by the names of groups, types, sources and terms."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from pathlib import Path
+from typing import Any
 
+from wsd_desk.desk.desk import Desk
 from wsd_desk.errors import DeskError
+from wsd_desk.files.report import Report
+from wsd_desk.files.streams import lines
 from wsd_desk.vocabulary import Highlights, Vocabulary
 from wsd_desk.vocabulary.semantic_groups import GROUPS
 
-if TYPE_CHECKING:
-    from wsd_desk.desk.desk import Desk
+__all__ = ["Highlights", "carried_over", "read_terms", "set_highlights"]
 
 
 def set_highlights(
@@ -44,15 +45,21 @@ def set_highlights(
     return new
 
 
+def read_terms(path: Path, encoding: str = "") -> tuple[list[str], list[str]]:
+    """Return the terms of a file that has one a line, and any remarks on its encoding."""
+    report = Report(encoding)
+    return [line.strip() for line in lines(path, report=report) if line.strip()], report.lines()
+
+
 def carried_over(highlights: Highlights, vocabulary: Vocabulary) -> Highlights:
-    """A filter without the groups, types and sources that another vocabulary lacks, which would hide everything."""
+    """Drop the groups, types and sources that another vocabulary lacks, which would hide everything."""
     choices = _choices(vocabulary)
     kept: dict[str, Any] = {part: getattr(highlights, part) & set(choices[part].values()) for part in choices}
     return replace(highlights, **kept)
 
 
 def _choices(vocabulary: Vocabulary) -> dict[str, dict[str, str]]:
-    """What may be typed for each part of the filter, and what it stands for."""
+    """Map what may be typed for each part of the filter to what it stands for."""
     groups = {kind.group: kind.group for kind in vocabulary.types if kind.group}
     return {
         "groups": groups | {short: name for short, name in GROUPS.items() if name in groups},

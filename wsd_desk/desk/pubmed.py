@@ -14,7 +14,7 @@ from wsd_desk.desk.importing import Imported, import_documents
 from wsd_desk.errors import DeskError
 from wsd_desk.files.streams import read_text
 from wsd_desk.formats import Report, read
-from wsd_desk.formats.recognition import NAMES
+from wsd_desk.formats.registry import FORMATS
 from wsd_desk.methods.knowledge_based.aec import kept
 from wsd_desk.methods.knowledge_based.aec.examples import CITATIONS
 from wsd_desk.paths import home
@@ -36,6 +36,7 @@ __all__ = [
     "fetch",
     "fetch_examples",
     "forget_examples",
+    "names_citations",
     "parse_request",
     "read_request",
     "remember_email",
@@ -142,6 +143,13 @@ def parse_request(text: str) -> PubMedRequest:
     return PubMedRequest(list(dict.fromkeys(pmids)), queries)
 
 
+def names_citations(text: str) -> bool:
+    """Tell whether a text is only PMIDs and links to PubMed, and so is to be fetched rather than imported."""
+    return bool(text.strip()) and all(
+        _LINK.match(word) or re.fullmatch("[0-9,;]+", word) for word in text.split()
+    )
+
+
 def _parse_link(link: str) -> PubMedRequest:
     parts = urlsplit(link if "://" in link else f"https://{link}")
     fields = parse_qs(parts.query)
@@ -163,16 +171,20 @@ def _filter_query(name: str, link: str) -> str:
     return _FILTERS[name]
 
 
-def read_request(path: Path) -> PubMedRequest:
-    """Read the PMIDs of a file: PubMed's CSV, any other file of citations, or a plain list."""
-    report = Report()
+def read_request(wanted: Sequence[str], encoding: str = "") -> PubMedRequest:
+    """Parse a command's words. One may name a file of PMIDs: PubMed's CSV, other citations, or a plain list."""
+    text = " ".join(wanted)
+    is_file = os.path.isfile(text) or text.lower().endswith((".csv", ".txt", ".xlsx"))  # noqa: PTH113 - Path fails on a long query
+    if len(wanted) > 1 or not is_file:
+        return parse_request(text)
+    path, report = Path(text), Report(encoding)
     try:
         pmids = [found.document.id for found in read(path, report) if PubMed.is_pmid(found.document.id)]
     except DeskError:  # bare PMIDs are not documents
         if report.formats and not report.to_fetch:
             raise
-        pmids = report.to_fetch or list(parse_request(read_text(path)).pmids)
-    if not pmids or NAMES["plain_text"] in report.formats:  # whose ids are only file names
+        pmids = report.to_fetch or list(parse_request(read_text(path, report)).pmids)
+    if not pmids or FORMATS["plain_text"].title in report.formats:  # whose ids are only file names
         raise DeskError(f"{path}: holds no PMIDs.")
     return PubMedRequest(list(dict.fromkeys(pmids)))
 

@@ -1,93 +1,133 @@
-"""The vocabularies on this computer: opening, importing, combining and removing them."""
+"""Open, import, combine, describe and remove the vocabularies on this computer."""
 
 from __future__ import annotations
 
-import gc
 import re
 import shutil
+from collections import defaultdict
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 from weakref import WeakValueDictionary
 
+from wsd_desk.desk.core.installed import BACKGROUNDS, VOCABULARIES, Configurable, Resource
 from wsd_desk.errors import DeskError
 from wsd_desk.files.atomic import atomic_write
-from wsd_desk.paths import RESOURCES, STARTER, home
+from wsd_desk.files.report import Report
+from wsd_desk.paths import STARTER
 from wsd_desk.progress import Progress, silent
-from wsd_desk.vocabulary import About, Info, Vocabulary
-from wsd_desk.vocabulary.about import SUFFIX
+from wsd_desk.records import Concept, ConceptId
+from wsd_desk.vocabulary import About, Vocabulary, VocabularyInfo
+from wsd_desk.vocabulary.about import MINED_SOURCE, STARTER_SOURCE
 from wsd_desk.vocabulary.arrays import is_store
+from wsd_desk.vocabulary.graph import BROADER, NARROWER, RELATED
 
 if TYPE_CHECKING:
     from wsd_desk.vocabulary.build.builder import Builder
 
-ENGLISH = ("ENG",)
-_NAME = re.compile(r"\w[\w.+ -]{0,63}(?<![. ])")
+__all__ = [
+    "BuiltVocabulary",
+    "Relatives",
+    "Vocabulary",
+    "VocabularyInfo",
+    "combine_vocabularies",
+    "contents",
+    "import_vocabulary",
+    "list_vocabularies",
+    "look_up",
+    "open_vocabulary",
+    "relatives",
+    "remove_vocabulary",
+    "source_rows",
+    "suggested_name",
+    "synonyms",
+]
+
+_ENGLISH = ("ENG",)
 _OPEN: WeakValueDictionary[tuple[Path, int, int], Vocabulary] = WeakValueDictionary()
+_RESTRICTIONS = {
+    0: "",
+    1: "no translations or derivative works",
+    2: "research only; no derivative works",
+    3: "internal research only; not to be passed on",
+    4: "use in the United States only",
+    9: "SNOMED CT affiliate licence",
+}
+_OWN_SOURCES = {
+    STARTER_SOURCE: "The starter's ambiguous terms",
+    MINED_SOURCE: "Short forms mined from a background",
+}
+_MAX_RELATIVES = 50
 
 
 @dataclass(frozen=True, slots=True)
-class Built:
-    """A new vocabulary, and what had to be skipped in its files."""
+class BuiltVocabulary:
+    """This describes a new vocabulary, with remarks on how its files were read and what was skipped."""
 
-    info: Info
+    info: VocabularyInfo
     remarks: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
-class Listed:
-    """A vocabulary on this computer. One that cannot be opened has no `info`, and says why."""
+class Relatives:
+    """These are the first few of a concept's parents, children or other related concepts."""
 
-    name: str
-    size: int
-    info: Info | None
-    problem: str = ""
+    heading: str
+    concepts: tuple[Concept, ...]
+    total: int
 
 
 def open_vocabulary(name: str | None = None) -> Vocabulary:
-    """A vocabulary by name; the starter if none is given."""
-    path = _existing(name or STARTER)
+    """Open a vocabulary by name, or the starter if none is given."""
+    path = VOCABULARIES.existing(name or STARTER)
     status = path.stat()
     state = path, status.st_ino, status.st_mtime_ns
     vocabulary = _OPEN[state] = _OPEN.get(state) or Vocabulary(path)
     return vocabulary
 
 
-def list_vocabularies() -> list[Listed]:
-    """The starter, then the imported ones by name."""
-    listed = []
-    for name in _names():
-        size = _path(name).stat().st_size
-        try:
-            listed.append(Listed(name, size, open_vocabulary(name).info))
-        except DeskError as error:
-            listed.append(Listed(name, size, None, str(error)))
-    return listed
+def list_vocabularies(desk: Configurable | None = None) -> list[Resource[VocabularyInfo]]:
+    """List the starter and then the others. One that was rebuilt since `desk` moved to it is not in use."""
+
+    def in_use(info: VocabularyInfo) -> bool:
+        used = desk and (desk.settings.vocabulary, desk.settings.vocabulary_fingerprint or info.fingerprint)
+        return used == (info.name, info.fingerprint)
+
+    return VOCABULARIES.listed(lambda name: open_vocabulary(name).info, in_use)
+
+
+def suggested_name(path: str) -> str:
+    """Suggest a name for the vocabulary in a file or folder."""
+    if release := re.search(r"\d{4}A[AB]", path, re.IGNORECASE):
+        return f"umls-{release[0].upper()}"
+    return re.sub(r"\W+", "-", Path(path).name.partition(".")[0]).strip("-")
 
 
 def import_vocabulary(
     path: Path | str,
     name: str,
     *,
-    languages: Collection[str] = ENGLISH,
+    languages: Collection[str] = _ENGLISH,
     sources: Collection[str] = (),
     background: str | None = None,
+    encoding: str = "",
     overwrite: bool = False,
     progress: Progress = silent,
-) -> Built:
+) -> BuiltVocabulary:
     """Build a vocabulary from a UMLS zip or folder or from an open format, or copy in one that is built.
 
     `languages` and `sources` choose among the rows of RRF files; an empty one means all. The short forms mined
     from `background` become further names. Open formats, which have few of their own, default to the starter's.
+    Without an `encoding`, each text file's is detected.
     """
     from wsd_desk.vocabulary.build.entries import add_entries
     from wsd_desk.vocabulary.readers.open import recognise
     from wsd_desk.vocabulary.readers.rrf import RrfReader
 
-    path, target = Path(path), check_name(name, overwrite)
-    source = None if is_store(path) or not path.exists() else recognise(path)
-    if (source or is_store(path)) and (sources or {x.upper() for x in languages} - set(ENGLISH)):
+    path, target, report = Path(path), VOCABULARIES.check_new(name, overwrite), Report(encoding)
+    source = None if is_store(path) or not path.exists() else recognise(path, report)
+    if (source or is_store(path)) and (sources or {x.upper() for x in languages} - set(_ENGLISH)):
         raise DeskError(f"{path}: languages and sources can be chosen only for RRF files of the UMLS.")
     if is_store(path):
         if background:
@@ -97,17 +137,16 @@ def import_vocabulary(
         given.arrays.check(given.info.fingerprint)
         with atomic_write(target, overwrite=overwrite) as copy:
             shutil.copyfile(path, copy)
-        return Built(open_vocabulary(name).info)
-    if source:
+        return BuiltVocabulary(open_vocabulary(name).info)
 
-        def fill(builder: Builder) -> About:
-            add_entries(builder, source.entries(progress))
-            return source.about
+    def fill(builder: Builder) -> About:
+        if source is None:
+            return RrfReader(path, languages, sources, report).read(builder, name, progress)
+        add_entries(builder, source.entries(progress))
+        return source.about
 
-        return Built(_build(name, fill, background or STARTER, overwrite, progress), source.remarks)
-    reader = RrfReader(path, languages, sources)
-    info = _build(name, lambda builder: reader.read(builder, name, progress), background, overwrite, progress)
-    return Built(info, tuple(reader.release.remarks))
+    info = _build(name, fill, background or (STARTER if source else None), overwrite, progress)
+    return BuiltVocabulary(info, tuple(report.lines()))
 
 
 def combine_vocabularies(
@@ -117,11 +156,11 @@ def combine_vocabularies(
     background: str | None = None,
     overwrite: bool = False,
     progress: Progress = silent,
-) -> Built:
+) -> BuiltVocabulary:
     """Make one vocabulary of several, merging on CUI, and add the short forms mined from `background`."""
     from wsd_desk.vocabulary.build.combining import add_combined, combined_about
 
-    check_name(name, overwrite)
+    VOCABULARIES.check_new(name, overwrite)
     parts = [open_vocabulary(part) for part in dict.fromkeys(names)]
     if not parts:
         raise DeskError("Name the vocabularies to combine.")
@@ -130,74 +169,76 @@ def combine_vocabularies(
         add_combined(builder, parts, progress)
         return combined_about(name, parts)
 
-    return Built(_build(name, fill, background, overwrite, progress))
+    return BuiltVocabulary(_build(name, fill, background, overwrite, progress))
 
 
-def remove_vocabulary(name: str) -> None:
-    """Delete a vocabulary. Projects that use it keep their decisions, and still open and export."""
-    if name == STARTER:
-        raise DeskError("The starter is built in and cannot be removed.")
-    path = _existing(name)
-    gc.collect()  # Windows cannot delete a file that is still mapped
-    try:
-        path.unlink()
-    except OSError as error:
-        raise DeskError(f"{path}: cannot be removed: {error.strerror}.") from error
+def remove_vocabulary(name: str, desk: Configurable | None = None) -> None:
+    """Delete a vocabulary, unless `desk` uses it. Other projects keep their decisions, and still open and export."""
+    if desk and name == desk.settings.vocabulary:
+        raise DeskError(f"This project uses “{name}”. Move it to another vocabulary first.")
+    VOCABULARIES.remove(name)
 
 
-def check_name(name: str, overwrite: bool = False) -> Path:
-    """Where a new vocabulary of this name would go. Refuses a name that is unusable or taken."""
-    if name.casefold() == STARTER:
-        raise DeskError("“starter” is the built-in vocabulary. Choose another name.")
-    path = _path(name)
-    if path.exists() and not overwrite:
-        raise DeskError(
-            f"There is already a vocabulary named “{name}”. Choose another name, or overwrite it."
+def contents(info: VocabularyInfo) -> str:
+    """Say how many concepts, names, definitions and relations a vocabulary has."""
+    borrowed = f", and {info.borrowed:,} senses from the starter" if info.borrowed else ""
+    return (
+        f"{info.concepts:,} concepts{borrowed}; {info.names:,} names; {info.defined:,} concepts with a "
+        f"definition; {info.relations:,} related pairs"
+    )
+
+
+def source_rows(info: VocabularyInfo) -> list[tuple[str, str, str]]:
+    """Return each source's id, its restriction in words if the UMLS licence applies, and its title."""
+    rows = []
+    for source in info.sources:
+        terms = _RESTRICTIONS.get(source.restriction, "see the licence")
+        level = f"level {source.restriction}{terms and f': {terms}'}" if info.umls else ""
+        rows.append((source.id, level, source.name or _OWN_SOURCES.get(source.id, "")))
+    return rows
+
+
+def look_up(vocabulary: Vocabulary, code: str) -> list[Concept]:
+    """Return the concepts that an id or a source's code stands for, in any letter case."""
+    found = vocabulary.concepts(vocabulary.resolve(code) or vocabulary.resolve(code.upper()))
+    if not found:
+        raise DeskError(f"“{vocabulary.info.name}” has no concept {code}. Try `wsd-desk vocabulary search`.")
+    return list(found.values())
+
+
+def synonyms(concept: Concept) -> dict[str, list[str]]:
+    """Return each distinct name with the sources that give it."""
+    sources: dict[str, list[str]] = defaultdict(list)
+    for name in concept.names:
+        sources[name.text] += [name.source] if name.source else []
+    return dict(sources)
+
+
+def relatives(vocabulary: Vocabulary, concept: ConceptId) -> list[Relatives]:
+    """Return the parents, the children and the rest. A hub has many thousands, so only the first are read."""
+    found = []
+    for heading, kinds in (("Parents", BROADER), ("Children", NARROWER), ("Related", RELATED)):
+        nodes = vocabulary.neighbours(concept, kinds)
+        shown = sorted(
+            map(vocabulary.concept_at, nodes[:_MAX_RELATIVES].tolist()), key=lambda c: c.name.casefold()
         )
-    return path
+        found += [Relatives(heading, tuple(shown), len(nodes))] if shown else []
+    return found
 
 
 def _build(
     name: str, fill: Callable[[Builder], About], background: str | None, overwrite: bool, progress: Progress
-) -> Info:
+) -> VocabularyInfo:
+    from wsd_desk.background import Background
     from wsd_desk.vocabulary.build.borrowing import borrow
     from wsd_desk.vocabulary.build.builder import building
     from wsd_desk.vocabulary.short_forms import MIN_CITATIONS, add_short_forms
 
-    mined = None
-    if background:
-        from wsd_desk.desk.backgrounds import open_background
-
-        mined = open_background(background).abbreviations(MIN_CITATIONS)
-    with building(_path(name), progress, overwrite=overwrite) as builder:
+    mined = Background(BACKGROUNDS.existing(background)).abbreviations(MIN_CITATIONS) if background else None
+    with building(VOCABULARIES.path(name), progress, overwrite=overwrite) as builder:
         about = replace(fill(builder), name=name)
         progress("Adding short forms and the starter's terms", 0, 0)
         if mined is not None:
             add_short_forms(builder, mined)
         builder.finish(about, borrowed=borrow(builder, open_vocabulary()))
     return open_vocabulary(name).info
-
-
-def _path(name: str) -> Path:
-    if name == STARTER:
-        return RESOURCES / "vocabulary"
-    if not _NAME.fullmatch(name):
-        raise DeskError(
-            f"“{name}” cannot name a vocabulary. Use up to 64 letters, digits, spaces and the signs . _ + -"
-        )
-    return home("vocabularies") / f"{name}{SUFFIX}"
-
-
-def _names() -> list[str]:
-    stems = {path.stem for path in home("vocabularies").glob(f"*{SUFFIX}") if path.is_file()} - {STARTER}
-    return [STARTER, *sorted(filter(_NAME.fullmatch, stems), key=str.casefold)]
-
-
-def _existing(name: str) -> Path:
-    path = _path(name)
-    if not path.is_file():
-        raise DeskError(
-            f"There is no vocabulary named “{name}” on this computer. There is: {', '.join(_names())}. "
-            "Add one with `wsd-desk vocabulary import`."
-        )
-    return path

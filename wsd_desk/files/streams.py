@@ -60,9 +60,11 @@ def damaged(path: Path, error: Exception) -> DeskError:
 class _Watched(io.RawIOBase):
     """Reports progress, holds the limit on expansion and names the file in errors."""
 
-    def __init__(self, path: Path, packed: IO[bytes], unpacked: Any, progress: Progress) -> None:
+    def __init__(
+        self, path: Path, packed: IO[bytes], unpacked: Any, extent: range, progress: Progress
+    ) -> None:
         self._path, self._packed, self._unpacked, self._progress = path, packed, unpacked, progress
-        self._size, self._given = path.stat().st_size, 0
+        self._extent, self._given = extent, 0  # where the packed bytes lie in their file
 
     def readable(self) -> bool:
         return True
@@ -73,23 +75,34 @@ class _Watched(io.RawIOBase):
         except DAMAGE as error:
             raise damaged(self._path, error) from error
         self._given += count
-        check_expansion(self._path, self._packed.tell(), self._given)
-        self._progress(f"Reading {self._path.name}", self._packed.tell(), self._size)
+        read = self._packed.tell() - self._extent.start
+        check_expansion(self._path, read, self._given)
+        self._progress(f"Reading {self._path.name}", read, len(self._extent))
         return count
 
 
 @contextmanager
-def open_binary(path: Path, progress: Progress = silent) -> Iterator[io.BufferedReader]:
-    """The bytes of a file, unpacked if it is gzip, bzip2, xz or a zip of one file, whatever its name."""
+def open_binary(path: Path, progress: Progress = silent, member: str = "") -> Iterator[io.BufferedReader]:
+    """The bytes of a file, unpacked if it is gzip, bzip2, xz or a zip of one file, whatever its name.
+
+    With a `member`, the path is a zip, and that file of it is read in the same way.
+    """
     with ExitStack() as stack:
         try:
             if path.exists() and not path.is_file():
                 raise DeskError(f"{path}: is not an ordinary file.")
             packed = stack.enter_context(path.open("rb"))
-            unpacked = stack.enter_context(_unpacked(path, packed))
+            source: Any = packed
+            extent = range(path.stat().st_size)
+            if member:
+                archive = zipfile.ZipFile(packed)
+                source, listed = stack.enter_context(archive.open(member)), archive.getinfo(member)
+                extent = range(packed.tell(), packed.tell() + listed.compress_size)
+                check_expansion(path / member, listed.compress_size, listed.file_size)
+            unpacked = stack.enter_context(_unpacked(path / member, source))
         except DAMAGE as error:
-            raise damaged(path, error) from error
-        yield io.BufferedReader(_Watched(path, packed, unpacked, progress), 1 << 16)
+            raise damaged(path / member, error) from error
+        yield io.BufferedReader(_Watched(path / member, packed, unpacked, extent, progress), 1 << 16)
 
 
 def refuse_bomb(path: Path) -> None:
@@ -125,7 +138,7 @@ def open_text(
     *,
     encodings: Sequence[str] = _USUAL_ENCODINGS,
     newline: str | None = None,
-    errors: str = "replace",
+    member: str = "",
 ) -> Iterator[io.TextIOWrapper]:
     """Open a file as text, in the report's encoding or else the first of `encodings` that fits its start.
 
@@ -133,20 +146,22 @@ def open_text(
     not fit becomes U+FFFD. Prefer `lines` and `read_text`, which hold the limits and report those bytes too.
     """
     report = report or Report()
-    encoding = codecs.lookup(report.encoding or _detected(path, encodings)).name
+    encoding = codecs.lookup(report.encoding or _detected(path, member, encodings)).name
     if not encoding.startswith("utf-8"):
-        report.remark(f"Files read as {encoding}, not UTF-8", path)
-    with open_binary(path, progress) as stream:
+        report.remark(f"Files read as {encoding}, not UTF-8", path / member)
+    with open_binary(path, progress, member) as stream:
         try:
-            yield io.TextIOWrapper(stream, "utf-8-sig" if encoding == "utf-8" else encoding, errors, newline)
+            yield io.TextIOWrapper(
+                stream, "utf-8-sig" if encoding == "utf-8" else encoding, "replace", newline
+            )
         except UnicodeError as error:
-            raise DeskError(f"{path}: cannot be read as {encoding}: {error}.") from error
+            raise DeskError(f"{path / member}: cannot be read as {encoding}: {error}.") from error
 
 
-def _detected(path: Path, encodings: Sequence[str]) -> str:
+def _detected(path: Path, member: str, encodings: Sequence[str]) -> str:
     from charset_normalizer import from_bytes
 
-    with open_binary(path) as stream:
+    with open_binary(path, member=member) as stream:
         sample = stream.read(_SAMPLE).rstrip(_NOT_ASCII)  # it must not end inside a character
     # With one chunk of one character the library does not judge style, which takes "5°" for Windows-1252.
     best = from_bytes(

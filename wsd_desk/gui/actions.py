@@ -276,7 +276,7 @@ MENUS: dict[str, tuple[Action | None, ...]] = {
     ),
     "&Project": (
         Action("Vocabularies…", Lazy("dialogs.vocabularies:manage_vocabularies")),
-        Action("Download a Vocabulary…", Lazy("dialogs.fetch_vocabulary:download_vocabulary")),
+        Action("Download a Vocabulary…", Lazy("dialogs.vocabulary_fetch:download_vocabulary")),
         Action("What Is Highlighted…", Lazy("dialogs.highlights:choose_highlights")),
         Action("Ambiguity Statistics…", Lazy("dialogs.vocabulary_stats:show_ambiguity")),
         Action("Backgrounds…", Lazy("dialogs.backgrounds:manage_backgrounds")),
@@ -297,12 +297,12 @@ MENUS: dict[str, tuple[Action | None, ...]] = {
         None,
         Action(
             "Train aec on PubMed for This Term…",
-            Lazy("dialogs.background_pubmed:search_pubmed_for_term"),
+            Lazy("dialogs.pubmed:search_pubmed_for_term"),
             views=BOTH,
         ),
         Action(
             "Forget PubMed Citations for This Term",
-            Lazy("dialogs.background_pubmed:forget_pubmed_for_term"),
+            Lazy("dialogs.pubmed:forget_pubmed_for_term"),
             views=BOTH,
         ),
     ),

@@ -1,9 +1,9 @@
 """Concepts with their names, definitions, types and relations, and finding their names in text."""
 
-from wsd_desk.vocabulary.about import About, Info, Source
+from wsd_desk.vocabulary.about import About, Source, VocabularyInfo
 from wsd_desk.vocabulary.finder import Match
 from wsd_desk.vocabulary.graph import Graph
 from wsd_desk.vocabulary.highlights import Highlights
 from wsd_desk.vocabulary.store import Retirement, Vocabulary
 
-__all__ = ["About", "Graph", "Highlights", "Info", "Match", "Retirement", "Source", "Vocabulary"]
+__all__ = ["About", "Graph", "Highlights", "Match", "Retirement", "Source", "Vocabulary", "VocabularyInfo"]

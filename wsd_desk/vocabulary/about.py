@@ -32,7 +32,7 @@ class About:
 
 
 @dataclass(frozen=True, slots=True)
-class Info(About):
+class VocabularyInfo(About):
     """`About`, with what the build counted. `borrowed` senses of the starter are not among `concepts`."""
 
     fingerprint: str = ""

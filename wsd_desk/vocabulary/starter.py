@@ -32,7 +32,7 @@ ABOUT = About(
 
 
 @dataclass(frozen=True, slots=True)
-class Sense:
+class StarterSense:
     """One table of a source file. `related` holds names of senses or of MeSH descriptors."""
 
     id: ConceptId
@@ -53,9 +53,9 @@ class Descriptor:
     parents: list[str]
 
 
-def senses() -> list[Sense]:
+def senses() -> list[StarterSense]:
     tables = [tomllib.loads(path.read_text("utf-8")) for path in sorted(FOLDER.glob("*.toml"))]
-    return [Sense(concept, **fields) for table in tables for concept, fields in table.items()]
+    return [StarterSense(concept, **fields) for table in tables for concept, fields in table.items()]
 
 
 def descriptors() -> list[Descriptor]:
@@ -107,7 +107,7 @@ def entries() -> Iterator[Entry]:
 class _Names:
     """Gives each name to the first concept that asks for it."""
 
-    def __init__(self, own: list[Sense]) -> None:
+    def __init__(self, own: list[StarterSense]) -> None:
         self._taken = {term_of(text) for sense in own for text in (sense.name, *sense.terms)}
 
     def free(self, texts: Iterable[str], source: str) -> list[Name]:

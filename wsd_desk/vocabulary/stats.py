@@ -11,7 +11,7 @@ from wsd_desk.vocabulary.terms import term_key, term_of
 
 
 @dataclass(frozen=True, slots=True)
-class TypeRow:
+class TypeAmbiguity:
     """`cases` counts the senses of this type among ambiguous terms; in a corpus, once for each mention."""
 
     id: str
@@ -20,7 +20,7 @@ class TypeRow:
 
 
 @dataclass(frozen=True, slots=True)
-class TermRow:
+class TermAmbiguity:
     term: str
     senses: int
     mentions: int | None = None  # in a corpus
@@ -32,8 +32,8 @@ class Ambiguity:
 
     total: int
     ambiguous: int
-    types: tuple[TypeRow, ...]
-    terms: tuple[TermRow, ...]
+    types: tuple[TypeAmbiguity, ...]
+    terms: tuple[TermAmbiguity, ...]
 
 
 def in_vocabulary(vocabulary: Vocabulary, top: int = 10) -> Ambiguity:
@@ -46,7 +46,9 @@ def in_vocabulary(vocabulary: Vocabulary, top: int = 10) -> Ambiguity:
     rows = rows[starts_sense[rows]]
     _, first, senses = np.unique(keys[rows], return_index=True, return_counts=True)
     terms = [
-        TermRow(_term_at(vocabulary, keys.item(rows[first[n]]), nodes.item(rows[first[n]])), senses.item(n))
+        TermAmbiguity(
+            _term_at(vocabulary, keys.item(rows[first[n]]), nodes.item(rows[first[n]])), senses.item(n)
+        )
         for n in np.argsort(-senses, kind="stable")[:top]
     ]
     terms.sort(key=lambda row: (-row.senses, row.term))
@@ -61,7 +63,7 @@ def in_corpus(vocabulary: Vocabulary, texts: Iterable[str], top: int = 10) -> Am
     ambiguous.sort(key=lambda row: (-row[2], row[0]))
     nodes = vocabulary.numbering.nodes(sense for _, senses, _ in ambiguous for sense in senses)
     weights = np.array([count for _, senses, count in ambiguous for _ in senses])
-    terms = tuple(TermRow(term, len(senses), count) for term, senses, count in ambiguous[:top])
+    terms = tuple(TermAmbiguity(term, len(senses), count) for term, senses, count in ambiguous[:top])
     mentions = sum(count for _, _, count in ambiguous)
     return Ambiguity(counts.total(), mentions, _types(vocabulary, nodes, weights, top), terms)
 
@@ -80,10 +82,12 @@ def _term_at(vocabulary: Vocabulary, key: int, node: int) -> str:
     return next((term for term in terms if term_key(term) == key), concept.name)
 
 
-def _types(vocabulary: Vocabulary, nodes: np.ndarray, weights: np.ndarray, top: int) -> tuple[TypeRow, ...]:
+def _types(
+    vocabulary: Vocabulary, nodes: np.ndarray, weights: np.ndarray, top: int
+) -> tuple[TypeAmbiguity, ...]:
     by_set = np.bincount(vocabulary.arrays["type_set_of_node"][nodes], weights).astype(int).tolist()
     cases: Counter[tuple[str, str]] = Counter()
     for types, count in zip(vocabulary.type_sets, by_set, strict=False):
         cases.update({(kind.id, kind.name): count for kind in types if count})
     ranked = sorted(cases.items(), key=lambda item: (-item[1], item[0]))
-    return tuple(TypeRow(*kind, count) for kind, count in ranked[:top])
+    return tuple(TypeAmbiguity(*kind, count) for kind, count in ranked[:top])

@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 
 from wsd_desk.records import Concept, ConceptId, Document, Mention, Relation, SemanticType
-from wsd_desk.vocabulary.about import SUFFIX, Info, Source
+from wsd_desk.vocabulary.about import SUFFIX, Source, VocabularyInfo
 from wsd_desk.vocabulary.arrays import ArrayFile, damaged
 from wsd_desk.vocabulary.finder import Finder, Match
 from wsd_desk.vocabulary.graph import KINDS, Graph, Nodes, graph_without
@@ -41,7 +41,7 @@ class Vocabulary:
             stated = arrays.header["info"]
             name = path.stem if path.suffix == SUFFIX else stated["name"]
             sources = tuple(Source(**source) for source in stated["sources"])
-            self.info = Info(**stated | {"name": name, "sources": sources})
+            self.info = VocabularyInfo(**stated | {"name": name, "sources": sources})
         except (KeyError, TypeError) as error:
             raise damaged(path) from error
         self.numbering = Nodes(arrays)

@@ -6,14 +6,14 @@ import threading
 
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QFileDialog
+from PySide6.QtWidgets import QFileDialog, QLineEdit
 
 from tests import eutils, world
 from tests.server import serving
 from wsd_desk.background import build
 from wsd_desk.desk import backgrounds
 from wsd_desk.gui import tasks
-from wsd_desk.gui.dialogs import background_pubmed
+from wsd_desk.gui.dialogs import pubmed
 from wsd_desk.gui.dialogs.backgrounds import BackgroundsDialog
 
 
@@ -25,8 +25,7 @@ def opened(session, settle):
 
 
 def rows(dialog):
-    items = map(dialog.list.topLevelItem, range(dialog.list.topLevelItemCount()))
-    return {item.text(0): item.text(4) for item in items}
+    return {row[0]: row[4] for row in dialog.table.table.rows}
 
 
 def start_build(dialog, in_dialog, monkeypatch, tmp_path):
@@ -37,8 +36,9 @@ def start_build(dialog, in_dialog, monkeypatch, tmp_path):
     def fill(form):
         QTest.keyClick(form.name, Qt.Key.Key_Return)
         problems.append(form.problem.text())
-        form._add_files()
-        form.numbers["size"].setValue(6)
+        QTest.keyClick(form, Qt.Key.Key_A, Qt.KeyboardModifier.AltModifier)
+        QTest.qWait(300)  # a button shows that it is pressed before it acts
+        form.findChild(QLineEdit, "size").setText("6")
         QTest.keyClick(form.name, Qt.Key.Key_Return)
 
     in_dialog(fill)
@@ -77,15 +77,23 @@ def test_cancel_leaves_an_unfinished_build(
 
 def test_keys_choose_a_background_and_another_is_removed(session, settle):
     dialog = opened(session, settle)
-    QTest.keyClick(dialog.list, Qt.Key.Key_Up)
+    QTest.keyClick(dialog.table, Qt.Key.Key_Up)
     assert not dialog.remove.isEnabled()
-    QTest.keyClick(dialog.list, Qt.Key.Key_Return)
+    QTest.keyClick(dialog.table, Qt.Key.Key_Return)
     settle()
     assert rows(dialog) == {"starter": "In use", "world": ""}
-    QTest.keyClick(dialog.list, Qt.Key.Key_Down)
+    QTest.keyClick(dialog.table, Qt.Key.Key_Down)
     dialog.remove.click()
     settle()
     assert list(rows(dialog)) == [entry.name for entry in backgrounds.list_backgrounds()] == ["starter"]
+
+
+def test_removing_the_background_in_use_moves_the_project_to_the_starter(session, settle, messages):
+    dialog = opened(session, settle)
+    dialog.remove.click()
+    settle()
+    assert "will use the starter" in messages[0]
+    assert (rows(dialog), session.desk.settings.background) == ({"starter": "In use"}, "starter")
 
 
 def test_aec_changes_once_pubmed_has_been_searched(session, settle, messages):
@@ -94,11 +102,11 @@ def test_aec_changes_once_pubmed_has_been_searched(session, settle, messages):
 
     assert winner() == world.COMMON_COLD
     with eutils.serving({"1": ("Coryza", "ice " * 900), "2": ("Low temperature", "sneezing throat " * 900)}):
-        background_pubmed.search_pubmed_for_term(session)
+        pubmed.search_pubmed_for_term(session)
         settle()
     assert "sent to NCBI" in messages[0]
     assert winner() == world.COLD_TEMPERATURE
-    background_pubmed.forget_pubmed_for_term(session)
+    pubmed.forget_pubmed_for_term(session)
     settle()
     assert winner() == world.COMMON_COLD
 

@@ -10,7 +10,7 @@ from wsd_desk.desk.importing import import_text
 from wsd_desk.desk.vocabularies import list_vocabularies
 from wsd_desk.gui.dialogs.highlights import HighlightsDialog
 from wsd_desk.gui.dialogs.vocabularies import VocabulariesDialog
-from wsd_desk.gui.dialogs.vocabulary_import import ImportDialog
+from wsd_desk.gui.dialogs.vocabulary_import import ImportVocabularyDialog
 from wsd_desk.gui.dialogs.vocabulary_stats import show_ambiguity
 from wsd_desk.gui.session import Session
 from wsd_desk.gui.widgets.concept_card import ConceptDialog
@@ -60,14 +60,15 @@ def test_highlights_are_chosen_by_group_and_by_term(session, shown, press):
 
 
 def test_a_failed_import_can_be_corrected(session, shown, settle, press, messages, tmp_path):
-    dialog = shown(ImportDialog(session.window))
+    made = []
+    dialog = shown(ImportVocabularyDialog(session.window, made.append))
     press(*str(tmp_path / "tiny"), "Return")
     settle()
-    assert "no such file" in messages[-1] and dialog.isVisible()
+    assert "no such file" in dialog.problem.text() and dialog.isVisible()
     world.write_rrf(tmp_path / "tiny")
     press("Return")
     settle()
-    assert dialog.built.info.name in [each.name for each in list_vocabularies()]
+    assert made[0].info.name in [each.name for each in list_vocabularies()]
 
 
 def test_using_another_vocabulary_asks_first(session, shown, settle, in_dialog):
@@ -75,8 +76,12 @@ def test_using_another_vocabulary_asks_first(session, shown, settle, in_dialog):
     desk.decide(Choice(desk.lists.term_mentions("cold")[0], (world.COMMON_COLD,)))
     built(entry("X1", "Something else"), name="other")
     dialog = shown(VocabulariesDialog(session))
-    assert not dialog.use.isEnabled() and "LicenseAgreement" in dialog.about.toPlainText()
+    assert not dialog.use.isEnabled() and "LicenseAgreement" in dialog.details.toPlainText()
+    dialog.remove.click()
+    settle()
+    assert "This project uses “world”" in dialog.problem.text()
     dialog.reload("other")
+    settle()
     for answer, expected in (("reject", "world"), ("accept", "other")):
         in_dialog(lambda preview, answer=answer: getattr(preview, answer)())
         dialog.use.click()
@@ -87,7 +92,7 @@ def test_using_another_vocabulary_asks_first(session, shown, settle, in_dialog):
 
 def test_ambiguity_is_weighted_by_the_project(session, settle, in_dialog):
     seen = []
-    in_dialog(lambda dialog: seen.extend(dialog.mentioned.topLevelItem(0).text(n) for n in (0, 2)))
+    in_dialog(lambda dialog: seen.extend(dialog.mentioned.table.rows[0][::2]))
     show_ambiguity(session)
     settle()
-    assert seen == ["cold", "3"]
+    assert seen == ["cold", 3]

@@ -9,6 +9,7 @@ from tests.vocabulary.fetching import samples
 from tests.vocabulary.fetching.samples import written
 from wsd_desk.desk.vocabularies import import_vocabulary, list_vocabularies, open_vocabulary
 from wsd_desk.errors import DeskError
+from wsd_desk.files.report import Report
 from wsd_desk.progress import silent
 from wsd_desk.records import Name, Relation
 from wsd_desk.vocabulary import Vocabulary
@@ -25,15 +26,15 @@ def read(tmp_path):
     """Gives the vocabulary in some files, without the starter's terms, and the remarks on them."""
 
     def build(files, chosen=""):
-        source = recognise(written(tmp_path / "in", files) / chosen)
+        source = recognise(written(tmp_path / "in", files) / chosen, report := Report())
         build_from_entries(source.entries(silent), tmp_path / "built", lambda: source.about)
-        return Vocabulary(tmp_path / "built"), "\n".join(source.remarks)
+        return Vocabulary(tmp_path / "built"), "\n".join(report.lines())
 
     return build
 
 
 def entries(path):
-    return list(recognise(path).entries(silent))
+    return list(recognise(path, Report()).entries(silent))
 
 
 def texts(items):
@@ -170,7 +171,7 @@ def test_rrf_is_left_to_its_own_reader(tmp_path):
     (tmp_path / "2031AA" / "notes.csv").write_text(samples.TABLE, "utf-8")
     (tmp_path / "one.zip").write_bytes(samples.zipped({"MRCONSO.RRF": (folder / "MRCONSO.RRF").read_text()}))
     for path in folder, folder.parent, folder / "MRCONSO.RRF", tmp_path / "one.zip":
-        assert recognise(path) is None
+        assert recognise(path, Report()) is None
 
 
 def test_a_folder_of_several_vocabularies_merges_on_cui(read):

@@ -1,28 +1,18 @@
-"""Fetching citations from PubMed."""
+"""This dialog fetches citations from PubMed, and two actions beside it fetch examples for the method `aec`."""
 
 from collections.abc import Sequence
+from functools import partial
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QKeySequence, QShortcut
-from PySide6.QtWidgets import (
-    QDialog,
-    QDialogButtonBox,
-    QFormLayout,
-    QLineEdit,
-    QPlainTextEdit,
-    QSpinBox,
-    QVBoxLayout,
-)
+from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QSpinBox
 
 from wsd_desk.desk import pubmed
 from wsd_desk.errors import DeskError
-from wsd_desk.gui import tasks
 from wsd_desk.gui.session import Session
 from wsd_desk.gui.widgets import plain
+from wsd_desk.gui.widgets.dialog import Dialog, text_of
 from wsd_desk.phrases import counted
-from wsd_desk.progress import Progress
 
-_LONGEST_LINE = 300
+_MAX_LINE = 300
 
 
 def fetch_from_pubmed(session: Session, text: str = "") -> None:
@@ -30,83 +20,92 @@ def fetch_from_pubmed(session: Session, text: str = "") -> None:
 
 
 def offer_to_fetch(session: Session, pmids: Sequence[str]) -> None:
-    """After a file without abstracts, such as PubMed's CSV, was imported. Nothing is sent until they agree."""
+    """Offer to fetch the abstracts that a file such as PubMed's CSV lacks. Nothing is sent until the user agrees."""
     if pmids:
         why = f"The file has titles but no abstracts for {counted(len(pmids), 'citation')}. Fetch them?"
         PubMedDialog(session, "\n".join(pmids), why).open()
 
 
-class PubMedDialog(QDialog):
-    """It stays open until a fetch succeeds, so that a query can be mended."""
-
+class PubMedDialog(Dialog):
     def __init__(self, session: Session, text: str, question: str = "") -> None:
-        super().__init__(session.window)
-        self.setWindowTitle("Fetch from PubMed")
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self._session, self._busy = session, False
-        self.wanted = QPlainTextEdit(tabChangesFocus=True, placeholderText='cold[tiab] AND "common cold"[mh]')
+        super().__init__(session.window, "Fetch from PubMed", "Fetch", width=560, height=360)
+        self.finished.connect(self.deleteLater)
+        self._session = session
+        self.add_note(question or "PMIDs, links to PubMed, or a query:", "")
+        self.wanted = self.add(QPlainTextEdit(text, tabChangesFocus=True), grows=True)
+        self.wanted.setPlaceholderText('cold[tiab] AND "common cold"[mh]')
         self.wanted.setAccessibleName("PMIDs, links or a query")
-        self.wanted.setPlainText(text)
-        self.understood = plain.label(role="muted", wrap=True)
-        self.limit = QSpinBox(minimum=1, maximum=1_000_000, suffix=" citations for a query")
+        self.understood = self.add_note()
+        self.limit = self.add_row(
+            "At &most", QSpinBox(minimum=1, maximum=1_000_000, suffix=" citations for a query")
+        )
         self.limit.setValue(pubmed.DEFAULT_LIMIT)
-        self.email = QLineEdit(pubmed.default_email(), placeholderText="Optional. NCBI asks for one")
-        self.key = QLineEdit(placeholderText="Optional, and not kept. Three times as fast")
-        self.key.setEchoMode(QLineEdit.EchoMode.Password)
-        buttons = plain.buttons(self, "Fetch")
-        self._fetch = buttons.button(QDialogButtonBox.StandardButton.Ok)
-        form = QFormLayout()
-        form.addRow("At &most", self.limit)
-        form.addRow("&Email", self.email)
-        form.addRow("API &key", self.key)
-        layout = QVBoxLayout(self)
-        layout.addWidget(plain.label(question or "PMIDs, links to PubMed, or a query:", wrap=True))
-        layout.addWidget(self.wanted, 1)
-        layout.addWidget(self.understood)
-        layout.addLayout(form)
-        layout.addWidget(buttons)
-        QShortcut(QKeySequence("Ctrl+Return"), self).activated.connect(self._fetch.click)
-        self.wanted.textChanged.connect(self._understand)
-        self._understand()
-        self.resize(560, 360)
+        self.email = self.add_row("&Email", QLineEdit(pubmed.default_email()))
+        self.email.setPlaceholderText("Optional. NCBI asks for one")
+        self.key = self.add_row("API &key", QLineEdit(echoMode=QLineEdit.EchoMode.Password))
+        self.key.setPlaceholderText("Optional, and not kept. Three times as fast")
+        self.wanted.textChanged.connect(self._parse)
+        self._parse()
 
-    def _understand(self) -> None:
+    def submit(self) -> None:
+        pubmed.remember_email(email := text_of(self.email))
+        client = pubmed.connect(email=email, api_key=self.key.text())
+        work = partial(
+            pubmed.fetch, self._session.desk, self._request, limit=self.limit.value(), pubmed=client
+        )
+        self.run("Fetching from PubMed", lambda progress: work(progress=progress), self._summarise)
+
+    def _parse(self) -> None:
         try:
-            self._request = pubmed.parse_request(self.wanted.toPlainText())
+            self._request = request = pubmed.parse_request(self.wanted.toPlainText())
         except DeskError as error:
-            self._request, said = (
-                pubmed.PubMedRequest(),
-                str(error) if self.wanted.toPlainText().strip() else "Ctrl+Enter fetches.",
-            )
+            self._request = request = pubmed.PubMedRequest()
+            said = str(error) if text_of(self.wanted) else "Ctrl+Enter fetches."
         else:
-            parts = [counted(len(self._request.pmids), "PMID")] if self._request.pmids else []
-            said = "To be sent to NCBI: " + "; ".join(
-                [*parts, *(f"the query {q}" for q in self._request.queries)]
-            )
+            parts = [counted(len(request.pmids), "PMID")] if request.pmids else []
+            said = "To be sent to NCBI: " + "; ".join([*parts, *(f"the query {q}" for q in request.queries)])
         self.understood.setText(_shortened(said))
-        self.limit.setEnabled(bool(self._request.queries))
-        self._fetch.setEnabled(bool(self._request.pmids or self._request.queries))
+        self.limit.setEnabled(bool(request.queries))
+        self.ok.setEnabled(bool(request.pmids or request.queries))
 
-    def accept(self) -> None:
-        if self._busy:
-            return
-        self._busy = True
-        pubmed.remember_email(self.email.text().strip())
-        client = pubmed.connect(email=self.email.text().strip(), api_key=self.key.text())
-        desk, request, limit = self._session.desk, self._request, self.limit.value()
-
-        def work(progress: Progress) -> pubmed.Fetched:
-            return pubmed.fetch(desk, request, limit=limit, pubmed=client, progress=progress)
-
-        tasks.run(self, "Fetching from PubMed", work, self._fetched, lambda _: setattr(self, "_busy", False))
-
-    def _fetched(self, fetched: pubmed.Fetched) -> None:
-        session, lines = self._session, fetched.lines()
-        super().accept()
-        session.documents_changed.emit()
-        summary = [_shortened(line) for line in lines if not line.startswith(" ")]
-        plain.inform(session.window, "\n\n".join(summary), lines if summary != lines else ())
+    def _summarise(self, fetched: pubmed.Fetched) -> None:
+        lines = fetched.lines()
+        summary = list(map(_shortened, lines))
+        plain.inform(self._session.window, "\n\n".join(summary), lines if summary != lines else ())
 
 
 def _shortened(text: str) -> str:
-    return text if len(text) <= _LONGEST_LINE else f"{text[:_LONGEST_LINE]}…"
+    return text if len(text) <= _MAX_LINE else f"{text[:_MAX_LINE]}…"
+
+
+def search_pubmed_for_term(session: Session) -> None:
+    if session.mention is None:
+        plain.inform(session.window, "Go to a mention first.")
+        return
+    term = session.mention.term
+
+    def done(searched: list[pubmed.SenseSearch]) -> None:
+        citations = counted(sum(sense.citations for sense in searched), "citation")
+        _relearn(session, f"aec has learned “{term}” from {citations} in PubMed.")
+
+    question = (
+        f"Fetch up to {pubmed.CITATIONS} citations for each sense of “{term}”, for the method aec to learn from? "
+        "The term and names from the vocabulary are sent to NCBI; none of your text is."
+    )
+    if plain.confirm(session.window, question, "Search PubMed"):
+        session.run(
+            "Searching PubMed", partial(pubmed.fetch_examples, session.desk, [term]), done, modal=False
+        )
+
+
+def forget_pubmed_for_term(session: Session) -> None:
+    if mention := session.mention:
+        if pubmed.forget_examples(session.desk, [mention.term]):
+            _relearn(session, f"aec uses the background for “{mention.term}” again.")
+        else:
+            session.say(f"Nothing was fetched for “{mention.term}”.")
+
+
+def _relearn(session: Session, remark: str) -> None:
+    session.methods.submit(lambda _: session.ranker.forget(), lambda _: session.show_afresh(), key="aec")
+    session.say(remark)

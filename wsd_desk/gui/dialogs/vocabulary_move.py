@@ -1,39 +1,34 @@
-"""Moving the project to another vocabulary, after showing what would change."""
+"""This dialog shows what moving the project to another vocabulary would change."""
 
 from collections.abc import Callable
 
-from PySide6.QtWidgets import QDialog, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QWidget
 
 from wsd_desk.desk.releases import TITLES, Move, move_project, preview_move
 from wsd_desk.gui import tasks
 from wsd_desk.gui.session import Session
-from wsd_desk.gui.widgets import plain
-from wsd_desk.gui.widgets.vocabulary_widgets import Rows
+from wsd_desk.gui.widgets.dialog import Dialog
+from wsd_desk.gui.widgets.table import TableView
 from wsd_desk.phrases import counted
 
-MAX_ROWS = 1000
+_HINT = "Mentions to review keep their decisions and go to the Flagged queue. Undo takes the whole move back."
 
 
-class MoveDialog(QDialog):
+class MoveDialog(Dialog):
     def __init__(self, parent: QWidget, move: Move) -> None:
-        super().__init__(parent)
-        self.setWindowTitle(f"Move to “{move.vocabulary}”")
-        self.resize(980, 480)
-        counts, summary = move.counts(), move.summary()
-        lines = [f"{TITLES[kind]} ({counted(counts[kind], 'mention')})" for kind in TITLES if counts[kind]]
-        self.changes = Rows("Changes", ["Change", "Term", "Concept", "Mentions"], wide=[2])
+        super().__init__(parent, f"Move to “{move.vocabulary}”", "Move", width=980, height=480)
+        counts = move.counts()
+        self.add_note(
+            f"Unchanged: {counts['unchanged']:,} of {counted(move.decided, 'decided mention')}", "heading"
+        )
+        lines = (f"{TITLES[kind]} ({counted(counts[kind], 'mention')})" for kind in TITLES if counts[kind])
+        self.add_note("\n".join(lines), "")
+        self.changes = self.add(
+            TableView("Changes", ["Change", "Term", "Concept", "Mentions"], [2]), grows=True
+        )
         self.changes.fix_width(1, 24)
-        self.changes.fill((TITLES[row[0]].partition(":")[0], *row[1:]) for row in summary[:MAX_ROWS])
-        hint = "Mentions to review keep their decisions and go to the Flagged queue. Undo takes the whole move back."
-        if len(summary) > MAX_ROWS:
-            hint = f"Showing {MAX_ROWS:,} of {len(summary):,} changes. {hint}"
-        layout = QVBoxLayout(self)
-        heading = f"Unchanged: {counts['unchanged']:,} of {counted(move.decided, 'decided mention')}"
-        layout.addWidget(plain.label(heading, "heading"))
-        layout.addWidget(plain.label("\n".join(lines)))
-        layout.addWidget(self.changes)
-        layout.addWidget(plain.label(hint, "muted", wrap=True))
-        layout.addWidget(plain.buttons(self, "Move"))
+        self.changes.fill((TITLES[row[0]].partition(":")[0], *row[1:]) for row in move.summary())
+        self.add_note(_HINT)
 
 
 def move_to(
@@ -43,14 +38,12 @@ def move_to(
     over = parent or session.window
 
     def ask(move: Move) -> None:
-        if not move.changes or plain.run_dialog(MoveDialog(over, move)):
+        if not move.changes or MoveDialog(over, move).ask():
             tasks.run(
                 over, "Moving the project", lambda progress: move_project(session.desk, name, progress), moved
             )
 
     def moved(move: Move) -> None:
-        session.settings_changed.emit()
-        session.decisions_changed.emit()
         review = move.to_review
         queued = f" {counted(len(review), 'mention')} to review, in the Flagged queue." if review else ""
         session.say(f"The project now uses “{name}”.{queued}")

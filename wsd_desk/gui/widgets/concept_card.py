@@ -6,7 +6,7 @@ from PySide6.QtCore import QUrl, Signal
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QTextBrowser, QVBoxLayout
 
 from wsd_desk.desk import Desk
-from wsd_desk.desk.vocabularies_wording import relatives, synonyms
+from wsd_desk.desk.vocabularies import relatives, synonyms
 from wsd_desk.gui import theme
 from wsd_desk.gui.session import Session
 from wsd_desk.gui.widgets import plain

@@ -30,7 +30,9 @@ class MedGenReader(Reader):
     def entries(self, progress: Progress) -> Iterator[Entry]:
         named: dict[str, Concept] = {}  # each concept with its best name alone
         sources = set()
-        for cui, *form, source, text in _rows(self.files, "CUI TS STT ISPREF SAB STR", progress, Report()):
+        for cui, *form, source, text in _rows(
+            self.files, "CUI TS STT ISPREF SAB STR", progress, self.report.muted()
+        ):
             sources.add(source)
             if cui not in named or form == ["P", "PF", "Y"]:
                 named[cui] = Concept(_id(cui), text, (Name(text, source),))
@@ -59,7 +61,9 @@ def _rows(
 ) -> Iterator[tuple[str, ...]]:
     """Some columns of the rows that are not suppressed."""
     for path in files:
-        lines = ((n, line) for n, line in enumerate(streams.lines(path, progress), 1) if line.strip("| \t"))
+        lines = (
+            (n, line) for n, line in enumerate(streams.lines(path, progress, report), 1) if line.strip("| \t")
+        )
         number, first = next(lines, (1, ""))
         header = [cell.strip() for cell in first.lstrip("#").upper().rstrip("| ").split("|")]
         if missing := [column for column in columns.split() if column not in header]:

@@ -80,7 +80,7 @@ class MeshReader(Reader):
         """By MeSH's own concept id, from NLM's `M-id|type name` files."""
         types, known = defaultdict(list), semantic_types()
         for path in self.beside("umls_*_st.txt"):
-            for number, line in enumerate(streams.lines(path), 1):
+            for number, line in enumerate(streams.lines(path, report=self.report), 1):
                 concept, name, *_ = map(str.strip, f"{line}|".split("|"))
                 if name in known:
                     types[concept].append(known[name])

@@ -24,7 +24,7 @@ class NcitReader(Reader):
         release = re.findall(r"\d\d\.\d\d[a-z]", self.files[-1].name)
         self.about = About("", " ".join(["NCIt", *release]), (_SOURCE,), _NOTICE)
         maps = self.beside("nci_code_cui_map*")[-1:]
-        pairs = (_MAPPING.match(line) for path in maps for line in streams.lines(path, progress))
+        pairs = (_MAPPING.match(line) for path in maps for line in streams.lines(path, progress, self.report))
         cuis = {pair[1]: pair[2] for pair in pairs if pair}
         if not cuis:
             self.report.remark(
@@ -32,7 +32,7 @@ class NcitReader(Reader):
             )
         types = semantic_types()
         for path in self.files:
-            for number, line in enumerate(streams.lines(path, progress), 1):
+            for number, line in enumerate(streams.lines(path, progress, self.report), 1):
                 cells = line.split("\t")
                 if len(cells) < _FIELDS or not (synonyms := names(cells[3].split("|"), _SOURCE.id)):
                     if line.strip():

@@ -95,7 +95,7 @@ class OboReader(Reader):
 
     def _terms(self, path: Path, header: dict[str, str], progress: Progress) -> Iterator[_Term]:
         term, in_header = None, True
-        for number, line in enumerate(map(str.strip, streams.lines(path, progress)), 1):
+        for number, line in enumerate(map(str.strip, streams.lines(path, progress, self.report)), 1):
             tag, colon, value = line.partition(":")
             if line.startswith("["):
                 if term:
@@ -113,7 +113,7 @@ class OboReader(Reader):
 
 class OboGraphReader(OboReader):
     def _terms(self, path: Path, header: dict[str, str], progress: Progress) -> Iterator[_Term]:
-        for line, graph in json.items(path, ("graphs",), progress):
+        for line, graph in json.items(path, ("graphs",), progress, self.report):
             try:
                 header.setdefault("ontology", graph.get("id", "").rpartition("/")[2])
                 header.setdefault("data-version", graph.get("meta", {}).get("version", "").strip())

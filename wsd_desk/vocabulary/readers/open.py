@@ -34,20 +34,15 @@ _HEAD = 1 << 14
 
 
 class OpenSource:
-    """The files of one or more open vocabularies. `about` and `remarks` follow the reading of `entries`."""
+    """The files of one or more open vocabularies. `about` follows the reading of `entries`."""
 
-    def __init__(self, kinds: dict[Path, type[Reader]]) -> None:
-        self._report = Report()
+    def __init__(self, kinds: dict[Path, type[Reader]], report: Report) -> None:
         self.about = About("")
         groups = defaultdict(list)
         order = [*_SIGNS, TableReader]
         for path, kind in sorted(kinds.items(), key=lambda item: (order.index(item[1]), item[0])):
             groups[kind, None if kind in _READ_TOGETHER else path].append(path)
-        self._readers = [kind(files, self._report) for (kind, _), files in groups.items()]
-
-    @property
-    def remarks(self) -> tuple[str, ...]:
-        return tuple(self._report.lines())
+        self._readers = [kind(files, report) for (kind, _), files in groups.items()]
 
     def entries(self, progress: Progress) -> Iterator[Entry]:
         if len(self._readers) == 1:
@@ -60,25 +55,25 @@ class OpenSource:
             self.about = combined_about("", parts)
 
 
-def recognise(path: Path) -> OpenSource | None:
+def recognise(path: Path, report: Report) -> OpenSource | None:
     """The open vocabularies in a file, or at the top of a folder. None leaves it to the reader of RRF."""
     if path.is_dir():
         if any(file for depth in ("", "*/", "*/*/") for file in path.glob(f"{depth}[Mm][Rr][Cc][Oo][Nn]*")):
             return None
         files = [file for file in path.iterdir() if file.is_file() and not file.name.startswith((".", "~$"))]
-        kinds = {file: kind for file in files if (kind := _kind(file, alone=False))}
+        kinds = {file: kind for file in files if (kind := _kind(file, report, alone=False))}
     else:
-        kinds = {path: kind} if (kind := _kind(path, alone=True)) else {}
-    return OpenSource(kinds) if kinds else None
+        kinds = {path: kind} if (kind := _kind(path, report, alone=True)) else {}
+    return OpenSource(kinds, report) if kinds else None
 
 
-def _kind(path: Path, *, alone: bool) -> type[Reader] | None:
+def _kind(path: Path, report: Report, *, alone: bool) -> type[Reader] | None:
     """A file that was chosen `alone` is taken for a table on less evidence, to be told what it lacks."""
     if tables.is_workbook(path):
         return TableReader
     if _holds_several(path):
         return None
-    with streams.open_text(path, errors="replace") as text:
+    with streams.open_text(path, report=report.muted()) as text:
         head = text.read(_HEAD)
     if kind := next((kind for kind, sign in _SIGNS.items() if re.search(sign, head)), None):
         return kind

@@ -8,6 +8,7 @@ from pathlib import Path
 import polars as pl
 
 from wsd_desk.errors import DeskError
+from wsd_desk.files.report import Report
 from wsd_desk.progress import Progress
 from wsd_desk.vocabulary.about import About, Source
 from wsd_desk.vocabulary.build.builder import Builder
@@ -36,9 +37,13 @@ class RrfReader:
     """Hands a release to a builder. No `languages` or no `sources` means all of them."""
 
     def __init__(
-        self, path: Path, languages: Collection[str] = ("ENG",), sources: Collection[str] = ()
+        self,
+        path: Path,
+        languages: Collection[str] = ("ENG",),
+        sources: Collection[str] = (),
+        report: Report | None = None,
     ) -> None:
-        self.release = Release(path)
+        self.release = Release(path, report)
         self._languages = sorted({language.upper() for language in languages})
         self._sources = sorted({source.upper() for source in sources})
         self._in_sources = pl.col("SAB").str.to_uppercase().is_in(self._sources) if sources else pl.lit(True)

@@ -1,18 +1,15 @@
 """The files of a release in Rich Release Format, in a folder or a zip, read as tables a piece at a time."""
 
-import gzip
-import io
 import re
 import zipfile
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager
 from pathlib import Path, PurePosixPath
-from typing import IO
 
 import polars as pl
 
 from wsd_desk.errors import DeskError
 from wsd_desk.files import streams
+from wsd_desk.files.report import Report
 from wsd_desk.progress import Progress, silent
 
 COLUMNS = {
@@ -34,16 +31,12 @@ _PIECE = 16 << 20
 
 
 class Release:
-    """Finds MRCONSO and the files beside it. Rows that had to be skipped are noted in `remarks`."""
+    """Finds MRCONSO and the files beside it. Rows that had to be skipped are noted in the report."""
 
-    def __init__(self, path: Path) -> None:
-        self.path = path
-        self.remarks: list[str] = []
+    def __init__(self, path: Path, report: Report | None = None) -> None:
+        self.path, self._report = path, report or Report()
         self._zipped = path.is_file() and not _FILE.fullmatch(path.name)
         self._files = _beside_mrconso(path, self._listing())
-
-    def __contains__(self, table: str) -> bool:
-        return table in self._files
 
     @property
     def place(self) -> str:
@@ -92,11 +85,8 @@ class Release:
         where, line, good = self._where(table), 1, 0
         bad: list[int] = []
         for text in self._texts(table, progress):
-            try:
-                data = text.encode()
-            except UnicodeEncodeError as error:
-                line += text.count("\n", 0, error.start)
-                raise DeskError(f"{where}, line {line}: this is not UTF-8 text, as RRF must be.") from error
+            streams.remark_on_damage(text, line, where, self._report)
+            data = text.encode(errors="replace")
             rows = data.count(b"\n")
             if not (data.endswith(b"|\n") and _all_have(data, rows, fields)):
                 data = _mended(where, data, line, fields, bad)
@@ -108,55 +98,18 @@ class Release:
                 )
             if data:
                 yield data
-        if bad:
-            self.remarks.append(f"{where}: skipped {len(bad):,} without {fields} fields, from line {bad[0]}.")
+        for line in bad:
+            self._report.remark(f"Rows skipped for want of {fields} fields", where, line)
 
     def _texts(self, table: str, progress: Progress) -> Iterator[str]:
         where = self._where(table)
-        with self._opened(table, progress) as stream:
+        file, member = (self.path, self._files[table]) if self._zipped else (where, "")
+        with streams.open_text(file, progress, self._report, member=member) as stream:
             while text := stream.read(_PIECE):
                 rest = stream.readline(streams.RECORD_LIMIT)
                 if len(rest) == streams.RECORD_LIMIT:
                     raise streams.too_long(where, "a line")
                 yield text + rest
-
-    @contextmanager
-    def _opened(self, table: str, progress: Progress) -> Iterator[IO[str]]:
-        where = self._where(table)
-        with ExitStack() as stack:
-            if not self._zipped:
-                yield stack.enter_context(streams.open_text(where, progress))
-                return
-            try:
-                archive = stack.enter_context(zipfile.ZipFile(self.path))
-                member = archive.getinfo(self._files[table])
-                streams.check_expansion(where, member.compress_size, member.file_size)
-                packed = stack.enter_context(archive.open(member))
-            except streams.DAMAGE as error:
-                raise streams.damaged(where, error) from error
-            data = io.BufferedReader(_Member(where, packed, member, progress), 1 << 20)
-            yield io.TextIOWrapper(data, "utf_8_sig", "surrogateescape")
-
-
-class _Member(io.RawIOBase):
-    """A file in a zip, itself perhaps gzipped, that reports progress and names itself when damaged."""
-
-    def __init__(self, where: Path, packed: IO[bytes], member: zipfile.ZipInfo, progress: Progress) -> None:
-        self._where, self._packed, self._member, self._progress = where, packed, member, progress
-        self._data = gzip.GzipFile(fileobj=packed) if where.suffix.lower() == ".gz" else packed
-
-    def readable(self) -> bool:
-        return True
-
-    def readinto(self, buffer: memoryview) -> int:  # type: ignore[override]
-        try:
-            data = self._data.read(len(buffer))
-        except streams.DAMAGE as error:
-            raise streams.damaged(self._where, error) from error
-        streams.check_expansion(self._where, self._member.compress_size, self._data.tell())
-        self._progress(f"Reading {self._where.name}", self._packed.tell(), self._member.file_size)
-        buffer[: len(data)] = data
-        return len(data)
 
 
 def _beside_mrconso(path: Path, listing: list[str]) -> dict[str, str]:

@@ -40,7 +40,7 @@ class TableReader(Reader):
         self.about = About("", "", (Source(source, path.name),))
         separator = self._separator(path, progress)
         types = {key.lower(): t for t in semantic_types().values() for key in (t.id, t.name)}
-        for row in tables.rows(path, COLUMNS, REQUIRED, progress):
+        for row in tables.rows(path, COLUMNS, REQUIRED, progress, self.report):
             cells = {column: tables.original_cell(row.cells.get(column, "")) for column in COLUMNS}
             if row.problem or not (cells["id"] and cells["name"]):
                 self.report.remark("Rows skipped", path, row.line, row.problem or "no id, or no name")
@@ -64,7 +64,7 @@ class TableReader(Reader):
     def _separator(self, path: Path, progress: Progress) -> str:
         """What parts synonyms: bars, else semicolons or line breaks. Commas only if the file has neither."""
         marks, comma = set[str](), None
-        for row in tables.rows(path, COLUMNS, REQUIRED, progress):
+        for row in tables.rows(path, COLUMNS, REQUIRED, progress, self.report.muted()):
             marks.update(mark for mark in "|;\n" if mark in row.cells.get("synonyms", ""))
             comma = comma or (row if ", " in row.cells.get("synonyms", "") else None)
         if marks or not comma:

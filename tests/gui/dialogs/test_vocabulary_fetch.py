@@ -3,12 +3,17 @@ from PySide6.QtTest import QTest
 
 from tests.vocabulary.fetching.conftest import publishers, secrets, site  # noqa: F401
 from tests.vocabulary.fetching.samples import KEY
-from wsd_desk.gui.dialogs.fetch_vocabulary import FetchDialog
+from wsd_desk.gui.dialogs.vocabulary_fetch import FetchVocabularyDialog
 
 
 @pytest.fixture
-def dialog(qtbot, messages, publishers):  # noqa: F811
-    dialog = FetchDialog(None)
+def built():
+    return []
+
+
+@pytest.fixture
+def dialog(qtbot, messages, built, publishers):  # noqa: F811
+    dialog = FetchVocabularyDialog(None, built.append)
     qtbot.addWidget(dialog)
     with qtbot.waitActive(dialog):
         dialog.show()
@@ -16,14 +21,14 @@ def dialog(qtbot, messages, publishers):  # noqa: F811
     return dialog
 
 
-def test_enter_fetches_mesh(dialog, press, settle):
+def test_enter_fetches_mesh(dialog, press, settle, built):
     press("Return")
     settle()
-    assert (dialog.built.info.name, dialog.built.info.release) == ("mesh", "MeSH 2031")
+    assert (built[0].info.name, built[0].info.release) == ("mesh", "MeSH 2031")
     assert not dialog.isVisible()
 
 
-def test_a_refused_key_can_be_corrected_and_then_is_kept(dialog, press, settle, messages, secrets):  # noqa: F811
+def test_a_refused_key_can_be_corrected_and_then_is_kept(dialog, press, settle, built, secrets):  # noqa: F811
     dialog.boxes["umls"].setFocus()
     press("Space")
     assert not dialog.boxes["mesh"].isChecked()
@@ -32,11 +37,11 @@ def test_a_refused_key_can_be_corrected_and_then_is_kept(dialog, press, settle, 
         QTest.keyClicks(field, text)
     press("Return")
     settle()
-    assert ("did not accept" in messages[0], dialog.isVisible(), secrets) == (True, True, {})
+    assert ("did not accept" in dialog.problem.text(), dialog.isVisible(), secrets) == (True, True, {})
     dialog.key.selectAll()
     QTest.keyClicks(dialog.key, KEY + "\r")
     settle()
-    assert (dialog.built.info.name, list(secrets.values())) == ("umls-2031AA", [KEY])
+    assert (built[0].info.name, list(secrets.values())) == ("umls-2031AA", [KEY])
 
 
 def test_a_stored_key_can_be_forgotten(dialog, settle, secrets):  # noqa: F811

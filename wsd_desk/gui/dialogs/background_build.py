@@ -1,0 +1,80 @@
+"""This dialog asks what to build a background from: files on this computer, or the PubMed baseline."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtWidgets import QLineEdit, QListWidget, QSpinBox, QWidget
+
+from wsd_desk.desk import backgrounds
+from wsd_desk.desk.core.installed import BACKGROUNDS
+from wsd_desk.errors import DeskError
+from wsd_desk.gui.widgets import layouts
+from wsd_desk.gui.widgets.dialog import Dialog, PathEdit, choose_file, choose_files, choose_folder, text_of
+from wsd_desk.gui.widgets.settings_form import SettingsForm
+
+_XML = "PubMed XML (*.xml *.xml.gz);;All files (*)"
+_BUILDING = (
+    "About 50,000 citations take two minutes. You can work meanwhile, and a stopped build carries on later."
+)
+_FETCHING = (
+    "Downloads files of NLM's PubMed baseline, spread evenly over the years, and builds from them. "
+    "Each holds about 30,000 citations."
+)
+
+
+class BuildBackgroundDialog(Dialog):
+    """Once it is accepted, `work(progress=...)` builds the background."""
+
+    work: Callable[..., backgrounds.Background]
+
+    def __init__(self, parent: QWidget, fetch: bool, name: str = "") -> None:
+        verb, action, about = (
+            ("Fetch", "Download and build", _FETCHING) if fetch else ("Build", "Build", _BUILDING)
+        )
+        super().__init__(parent, f"{verb} a background", action, about, width=620)
+        self._fetch = fetch
+        self.name = self.add_row("&Name", QLineEdit(name or ("pubmed" if fetch else "")))
+        if fetch:
+            self.count = self.add_row(
+                "&Files", QSpinBox(minimum=1, maximum=9999, value=backgrounds.DEFAULT_FILES)
+            )
+            self.url = self.add_row("F&rom", QLineEdit(backgrounds.BASELINE_URL))
+        else:
+            self.files = QListWidget()
+            self.files.setFixedHeight(5 * self.fontMetrics().lineSpacing() + 10)
+            buttons = layouts.below(
+                self.button("&Add files…", lambda: self._add(sorted(choose_files(self, "PubMed XML", _XML)))),
+                self.button(
+                    "Add &folder…", lambda: self._add([choose_folder(self, "A folder of PubMed XML")])
+                ),
+                self.button("&Clear", self.files.clear),
+            )
+            self.add_row("PubMed &XML", self.files, buttons)
+            self.journals = self._path_row("&Journals", "Optional. NLM's journal descriptors are built in")
+            self.mrcoc = self._path_row("M&RCOC", "Optional. NLM's MeSH co-occurrence")
+        self.add_note("Word vectors", "heading")
+        self.settings = self.add(SettingsForm(backgrounds.BUILD_SETTINGS))
+
+    def submit(self) -> None:
+        name, settings = text_of(self.name), backgrounds.BuildSettings(**self.settings.values())
+        if self._fetch:
+            count, url = self.count.value(), text_of(self.url)
+            self.work = partial(backgrounds.fetch_background, count, name, settings, url=url)
+        elif files := [self.files.item(row).text() for row in range(self.files.count())]:
+            journals, mrcoc = (line.path if text_of(line) else None for line in (self.journals, self.mrcoc))
+            self.work = partial(
+                backgrounds.build_background, files, name, settings, journals=journals, mrcoc=mrcoc
+            )
+        else:
+            raise DeskError("Add at least one file or folder of PubMed XML.")
+        BACKGROUNDS.check_new(name)
+
+    def _add(self, paths: Sequence[Path | None]) -> None:
+        for path in filter(None, paths):
+            self.files.addItem(str(path))
+            self.name.setText(self.name.text() or path.name.partition(".")[0])
+
+    def _path_row(self, caption: str, hint: str) -> PathEdit:
+        line = PathEdit(placeholderText=hint)
+        return self.add_row(caption, line, line.browse_button(choose_file, caption.replace("&", "")))

@@ -1,0 +1,97 @@
+"""This dialog asks which vocabularies to download."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtWidgets import QCheckBox, QComboBox, QGridLayout, QLineEdit, QWidget
+
+from wsd_desk.desk import fetching
+from wsd_desk.desk.backgrounds import list_backgrounds
+from wsd_desk.desk.fetching import OFFERS, UMLS
+from wsd_desk.desk.vocabularies import BuiltVocabulary
+from wsd_desk.gui import tasks
+from wsd_desk.gui.dialogs.vocabulary_move import move_to
+from wsd_desk.gui.session import Session
+from wsd_desk.gui.widgets import plain
+from wsd_desk.gui.widgets.dialog import Dialog, text_of
+
+_ABOUT = "What you tick is downloaded from its publisher and becomes one vocabulary, merged on CUI."
+_KEY_HINT = f"Your key is at {fetching.PROFILE_URL}. It is kept in the system keyring alone."
+
+
+def download_vocabulary(session: Session) -> None:
+    """Fetch a vocabulary, then offer to make it the project's."""
+
+    def use(built: BuiltVocabulary) -> None:
+        if built.remarks:
+            plain.inform(session.window, "The vocabulary is ready, with some remarks.", built.remarks)
+        move_to(session, built.info.name)
+
+    FetchVocabularyDialog(session.window, use).ask()
+
+
+class FetchVocabularyDialog(Dialog):
+    """MeSH is ticked at first, so Enter is enough."""
+
+    def __init__(self, parent: QWidget | None, built: Callable[[BuiltVocabulary], object]) -> None:
+        super().__init__(parent, "Download a vocabulary", "Download", _ABOUT, width=680)
+        self._built = built
+        self._keyring = tasks.Worker(self)  # a locked keyring waits for its password
+        self.boxes = {source: QCheckBox(offer.title) for source, offer in OFFERS.items()}
+        grid = QGridLayout(self.add(QWidget()))
+        grid.setHorizontalSpacing(24)
+        grid.setContentsMargins(0, 6, 0, 10)
+        for row, (source, box) in enumerate(self.boxes.items()):
+            grid.addWidget(box, row, 0)
+            grid.addWidget(plain.label(OFFERS[source].holds), row, 1)
+            grid.addWidget(plain.label(OFFERS[source].terms, "muted"), row, 2)
+            box.toggled.connect(partial(self._toggled, source))
+        self.name = self.add_row("&Name", QLineEdit(maxLength=64))
+        self.background = self.add_row("&Short forms from", QComboBox())
+        self.background.addItems([each.name for each in list_backgrounds() if each.info])
+        self.release = self.add_row("&Release", QLineEdit(fetching.latest_umls(), maxLength=6))
+        self.forget = self.button("&Forget", self._forget)
+        self.key = self.add_row("API &key", QLineEdit(echoMode=QLineEdit.EchoMode.Password), self.forget)
+        self._key_hint = self.add_note(_KEY_HINT)
+        self._show_key(False)
+        self.name.textChanged.connect(self._enable)
+        self.release.textChanged.connect(self._update)
+        self.boxes["mesh"].setChecked(True)
+
+    def submit(self) -> None:
+        sources, name = self._chosen(), text_of(self.name)
+        work = partial(fetching.fetch_vocabulary, sources, name)
+        if sources == [UMLS]:
+            work = partial(work, key=self.key.text(), release=self.release.text())
+        else:
+            work = partial(work, background=self.background.currentText())
+        self.run(f"Fetching “{name}”", lambda progress: work(progress=progress), self._built)
+
+    def _chosen(self) -> list[str]:
+        return [source for source, box in self.boxes.items() if box.isChecked()]
+
+    def _toggled(self, source: str, ticked: bool) -> None:
+        for other in self._chosen() if ticked else ():
+            self.boxes[other].setChecked((other == UMLS) == (source == UMLS))
+        if ticked and source == UMLS:
+            self._keyring.submit(lambda _: fetching.has_key(), self._show_key)
+        self._update()
+
+    def _show_key(self, stored: bool) -> None:
+        self.key.setPlaceholderText("The key in the keyring" if stored else "")
+        self.forget.setEnabled(stored)
+
+    def _forget(self) -> None:
+        self._keyring.submit(
+            lambda _: fetching.forget_key(), lambda _: self._show_key(False), self.show_problem
+        )
+
+    def _update(self) -> None:
+        for field in (self.background, self.release, self.key, self._key_hint):
+            self.show_row(field, self.boxes[UMLS].isChecked() != (field is self.background))
+        if not self.name.isModified():
+            self.name.setText(fetching.default_name(self._chosen(), self.release.text().upper()))
+        self._enable()
+
+    def _enable(self) -> None:
+        self.ok.setEnabled(bool(self._chosen() and text_of(self.name)))
