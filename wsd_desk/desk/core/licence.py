@@ -1,5 +1,6 @@
-"""The licence rule, which every output passes: which names and definitions may leave this computer."""
+"""Every output passes these rules on which names of concepts and of curators may leave this computer."""
 
+import hmac
 from dataclasses import replace
 from functools import cache
 
@@ -8,7 +9,7 @@ from wsd_desk.records import Concept, ConceptId, Decision
 from wsd_desk.vocabulary.about import MINED_SOURCE, STARTER_SOURCE
 from wsd_desk.vocabulary.starter import OWN_SOURCE
 
-__all__ = ["Licence"]
+__all__ = ["Licence", "pseudonym"]
 
 _LOCAL = "LOCAL"
 _OURS = _LOCAL, OWN_SOURCE, STARTER_SOURCE, MINED_SOURCE
@@ -76,6 +77,15 @@ class Licence:
 
     def _is_ambiguous(self, name: str) -> bool:
         return len(self._desk.vocabulary.senses(name)) > 1
+
+
+def pseudonym(desk: Desk, curator: str) -> str:
+    """Return a name for a curator that is the same in every output of a project.
+
+    It is keyed with a secret of the project file, so hashing guessed names does not reverse it.
+    """
+    digest = hmac.digest(desk.project.entry_id(1).encode(), curator.casefold().encode(), "sha256")
+    return curator and f"curator-{digest[:4].hex()}"
 
 
 def _is_local(id_: ConceptId) -> bool:
