@@ -1,16 +1,16 @@
-"""Small pieces of the sentences that the desk writes."""
+"""These are small pieces of the sentences that the desk writes."""
 
 from contextlib import suppress
 from datetime import datetime
 
 
 def counted(number: int, noun: str) -> str:
-    """`1 mention`, `1,200 mentions`."""
+    """Write a number with its noun, as in `1 mention` or `1,200 mentions`."""
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def single_spaced(text: str) -> str:
-    """Every run of white space, of any kind, as one space, and none at the ends."""
+    """Turn every run of white space, of any kind, into one space, and leave none at the ends."""
     return " ".join(text.split())
 
 
@@ -22,5 +22,5 @@ def local_time(when: str) -> str:
 
 
 def printable(text: str) -> str:
-    """One line with no control character, which could steer a terminal or break an SVG file."""
+    """Make one line with no control character, which could steer a terminal or break an SVG file."""
     return text if text.isprintable() else "".join(c if c.isprintable() else " " for c in text)

@@ -1,1 +1,1 @@
-"""The window: a thin face over `wsd_desk.desk`."""
+"""The window is a thin face over `wsd_desk.desk`."""

@@ -7,8 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QTextCursor
 from PySide6.QtTest import QTest
 
-from wsd_desk.gui.widgets.positions import Positions
-from wsd_desk.gui.widgets.text_view import Mark, TextView
+from wsd_desk.gui.widgets.text_view import Mark, Positions, TextView
 from wsd_desk.records import Document, Mention
 
 BEFORE = [

@@ -1,1 +1,1 @@
-"""Dialogs, one a file. Each is loaded when it is first opened."""
+"""Each dialog has a file, which is loaded when it is first opened."""

@@ -1,4 +1,4 @@
-"""The dialog that sets or removes the sampling plan."""
+"""This dialog sets or removes the sampling plan."""
 
 from PySide6.QtWidgets import QCheckBox, QComboBox, QPlainTextEdit, QSpinBox
 

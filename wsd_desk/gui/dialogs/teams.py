@@ -1,4 +1,4 @@
-"""The dialogs that split a project among curators and merge their files."""
+"""These dialogs split a project among curators and merge their files."""
 
 from functools import partial
 

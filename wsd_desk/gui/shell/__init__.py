@@ -1,1 +1,1 @@
-"""The frame of the window: its bars, its sidebar, and its work on whole projects."""
+"""The shell is the window's frame, with its bars, its sidebar, and its work on whole projects."""

@@ -1,4 +1,4 @@
-"""Small choices: the curator's name, blind mode, the theme and the size of text."""
+"""The user makes these small choices: the curator's name, blind mode, the theme and the size of text."""
 
 import getpass
 from contextlib import suppress
@@ -74,7 +74,7 @@ def set_theme(session: Session, name: str) -> None:
 
 
 def zoom(session: Session, by: int) -> None:
-    """Make all text a point larger or smaller; with 0, the system's size."""
+    """Make all text a point larger or smaller or, with 0, give it the system's size."""
     points = preferences.get("zoom", 0) + by if by else 0
     if points in _ZOOM:
         preferences.put(zoom=points)

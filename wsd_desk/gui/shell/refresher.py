@@ -1,4 +1,4 @@
-"""What the window does unasked, off the GUI thread: it keeps lists up to date and makes backups."""
+"""Unasked and off the GUI thread, the window follows other programs, keeps lists up to date and makes backups."""
 
 import sys
 import threading
@@ -18,11 +18,11 @@ _POLL_SECONDS = 1
 
 class Refresher(QObject):
     counted = Signal(object)
-    """The project's mentions by state."""
+    """This carries the counts of the project's mentions by status."""
     working = Signal(str)
-    """What is under way, or nothing."""
+    """This says what is under way, or is empty."""
     warned = Signal(list)
-    """What the curator should know of until it is mended; often nothing."""
+    """This lists what the curator should know of until it is mended."""
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)

@@ -1,1 +1,1 @@
-"""Widgets that several views or dialogs share."""
+"""Several views or dialogs share these widgets."""

@@ -1,15 +1,15 @@
-"""All that is known of one concept. Its parents, children and related concepts are links."""
+"""A card shows all that is known of one concept. Its parents, children and related concepts are links."""
 
 from html import escape
 
 from PySide6.QtCore import QUrl, Signal
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QTextBrowser, QVBoxLayout
+from PySide6.QtWidgets import QTextBrowser
 
 from wsd_desk.desk import Desk
 from wsd_desk.desk.vocabularies import relatives, synonyms
 from wsd_desk.gui import theme
 from wsd_desk.gui.session import Session
-from wsd_desk.gui.widgets import plain
+from wsd_desk.gui.widgets.dialog import Dialog
 from wsd_desk.records import Concept, ConceptId
 
 MAX_NAMES = 60
@@ -62,22 +62,15 @@ def _section(heading: str, items: list[str], total: int) -> str:
     return f"<p><b>{heading}</b><br>{' · '.join(items + more)}</p>" if items else ""
 
 
-class ConceptDialog(QDialog):
+class ConceptDialog(Dialog):
     def __init__(self, session: Session, concept: Concept) -> None:
-        super().__init__(session.window)
-        self.setWindowTitle("Concept")
-        self.resize(640, 560)
-        self.card = ConceptCard(session.desk)
+        super().__init__(session.window, "Concept", width=640, height=560)
+        self.card = self.add(ConceptCard(session.desk), grows=True)
         self.card.show_concept(concept)
-        close = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
-        close.rejected.connect(self.reject)
-        layout = QVBoxLayout(self)
-        layout.addWidget(self.card)
-        layout.addWidget(close)
 
 
 def show_concept(session: Session, concept_id: ConceptId) -> None:
     if concept := session.desk.concept(concept_id):
-        plain.run_dialog(ConceptDialog(session, concept))
+        ConceptDialog(session, concept).ask()
     else:
         session.say(f"The vocabulary has no concept {concept_id}.")

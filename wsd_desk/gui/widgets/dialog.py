@@ -1,4 +1,4 @@
-"""The base of every dialog, and the choosers of files and folders."""
+"""This module has the base of every dialog, and the choosers of files and folders."""
 
 import os
 import re
@@ -33,7 +33,7 @@ _Button = QDialogButtonBox.StandardButton
 
 
 class Dialog(QDialog):
-    """A dialog of rows above a line for errors and the buttons.
+    """A dialog has rows above a line for errors and the buttons.
 
     `action` names the default button, which calls `submit`; without it, the only button is Close.
     `about` is a remark at the top. A dialog without a `height` is as tall as its rows.
@@ -231,7 +231,7 @@ class Dialog(QDialog):
 
 
 class TableDialog(Dialog):
-    """A table under a remark. With an `action`, one of its rows may be picked."""
+    """This dialog shows a table under a remark. With an `action`, one of its rows may be picked."""
 
     def __init__(
         self,
@@ -257,7 +257,7 @@ class TableDialog(Dialog):
 
 
 class PathEdit(QLineEdit):
-    """A line for the path of a file or folder."""
+    """This line takes the path of a file or folder."""
 
     @property
     def path(self) -> Path:

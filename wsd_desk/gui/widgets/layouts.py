@@ -1,4 +1,4 @@
-"""Putting widgets beside and below each other."""
+"""These functions put widgets beside and below each other."""
 
 from collections.abc import Sequence
 
@@ -8,22 +8,13 @@ from PySide6.QtWidgets import QBoxLayout, QFrame, QHBoxLayout, QScrollArea, QVBo
 
 def column(parent: QWidget, *widgets: QWidget, grows: QWidget) -> QWidget:
     """Fill `parent` from the top, edge to edge. `grows` takes the spare height."""
-    layout = QVBoxLayout(parent)
-    layout.setContentsMargins(0, 0, 0, 0)
-    layout.setSpacing(0)
-    for widget in widgets:
-        layout.addWidget(widget, widget is grows)
-    return parent
+    return _box(QVBoxLayout(spacing=0), parent, widgets, [widget is grows for widget in widgets])
 
 
 def row(parent: QWidget, *widgets: QWidget, grows: QWidget, margins: tuple[int, int, int, int]) -> QWidget:
     """Fill `parent` from the left. `grows` takes the spare width."""
-    layout = QHBoxLayout(parent)
-    layout.setContentsMargins(*margins)
-    layout.setSpacing(8)
-    for widget in widgets:
-        layout.addWidget(widget, widget is grows)
-    return parent
+    parent.setContentsMargins(*margins)
+    return _box(QHBoxLayout(spacing=8), parent, widgets, [widget is grows for widget in widgets])
 
 
 def beside(*widgets: QWidget, shares: Sequence[int] = (1,), parent: QWidget | None = None) -> QWidget:

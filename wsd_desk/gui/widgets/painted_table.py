@@ -1,4 +1,4 @@
-"""A table that paints its own rows.
+"""This table paints its own rows.
 
 Qt asks a Python model and delegate a dozen questions a cell, and each waits for the GIL while a method runs.
 One `paintEvent` for all the rows on screen waits once, however many rows there are.
@@ -19,7 +19,7 @@ _ROOT = QModelIndex()
 
 
 class _Shape(QAbstractTableModel):
-    """Only the table's size, and its cells in words for screen readers and tooltips."""
+    """This model has only the table's size, and its cells in words for screen readers and tooltips."""
 
     def __init__(self, view: "Rows") -> None:
         super().__init__(view)
@@ -41,7 +41,7 @@ class _Shape(QAbstractTableModel):
 
 
 class Rows(QTableView):
-    """Subclasses give `paint_row` and `describe`."""
+    """This table paints its own rows. Subclasses give `paint_row` and `describe`."""
 
     picked = Signal(int)
     """A row was clicked, or Enter was pressed on it."""
@@ -73,7 +73,7 @@ class Rows(QTableView):
 
     @property
     def row(self) -> int:
-        """The current row, or -1."""
+        """This is the current row, or -1."""
         return self.currentIndex().row()
 
     @property

@@ -1,4 +1,4 @@
-"""Labels, tooltips and messages in which outside text stays text, where Qt would guess that it is HTML."""
+"""In these labels, tooltips and messages, outside text stays text, where Qt would guess that it is HTML."""
 
 import html
 from collections.abc import Callable, Sequence
@@ -19,7 +19,7 @@ from wsd_desk.phrases import single_spaced
 
 
 def label(text: str = "", role: str = "", *, wrap: bool = False) -> QLabel:
-    """A plain-text label. The theme styles the roles `heading`, `muted`, `warning` and `error`."""
+    """Make a plain-text label. The theme styles the roles `heading`, `muted`, `warning` and `error`."""
     made = QLabel()
     made.setTextFormat(Qt.TextFormat.PlainText)
     made.setText(text)
@@ -29,7 +29,7 @@ def label(text: str = "", role: str = "", *, wrap: bool = False) -> QLabel:
 
 
 class ElidedLabel(QLabel):
-    """One line of plain text that gives way when space is short, instead of widening the window."""
+    """This line of plain text gives way when space is short, instead of widening the window."""
 
     def __init__(self, text: str = "", role: str = "") -> None:
         super().__init__()
@@ -50,12 +50,12 @@ class ElidedLabel(QLabel):
 
 
 def tooltip(text: str) -> str:
-    """Text for `setToolTip` or the tooltip role, which have no plain mode."""
+    """Escape text for `setToolTip` or the tooltip role, which have no plain mode."""
     return f'<p style="white-space: pre-wrap">{html.escape(text)}</p>' if text else ""
 
 
 def caption(text: str) -> str:
-    """Text for a menu item, tab or button, where `&` would mark a shortcut."""
+    """Escape text for a menu item, tab or button, where `&` would mark a shortcut."""
     return single_spaced(text).replace("&", "&&")
 
 
@@ -106,7 +106,7 @@ def confirm(parent: QWidget | None, text: str, accept: str, details: Sequence[st
 
 
 def ask(parent: QWidget | None, title: str, question: str, text: str = "") -> str | None:
-    """Ask for a line of text. None if the user cancels."""
+    """Ask for a line of text, and return None if the user cancels."""
     dialog = QInputDialog(parent)
     dialog.setWindowTitle(title)
     dialog.setLabelText(tooltip(question))
@@ -125,7 +125,7 @@ def _box(parent: QWidget | None, icon: QMessageBox.Icon, text: str, details: Seq
 
 
 def run_dialog(dialog: QDialog) -> int:
-    """`exec` a dialog and dispose of it. Its fields can be read until control is back in the event loop."""
+    """Run a dialog and dispose of it. Its fields can be read until control is back in the event loop."""
     result = dialog.exec()
     if parent := dialog.parentWidget():
         parent.activateWindow()  # not every window manager hands the keyboard back

@@ -1,4 +1,4 @@
-"""The selected sense in full: its guideline and its whole definition, without the mouse."""
+"""This card shows the selected sense in full: its guideline and its whole definition, without the mouse."""
 
 from PySide6.QtGui import QColor, QTextCharFormat, QTextCursor
 from PySide6.QtWidgets import QFrame, QTextEdit

@@ -1,4 +1,4 @@
-"""The one table of the views and dialogs. It sorts by any column, and a click or Enter opens a cell."""
+"""The views and dialogs share one table. It sorts by any column, and a click or Enter opens a cell."""
 
 from __future__ import annotations
 
@@ -78,7 +78,7 @@ def _key(cell: Any) -> Any:
 
 
 class TableView(QTableView):
-    """A read-only table of text and numbers, whose rows keep their numbers however they are sorted.
+    """This is a read-only table of text and numbers, whose rows keep their numbers however they are sorted.
 
     Without `headings`, it shows whole `Table`s, cell by cell. With them, it is a dialog's list: `fill` gives
     it rows, whole rows are selected, Enter is left to the dialog, and the `wide` columns share the spare width.

@@ -1,5 +1,7 @@
 """This module shows a document at reading size, with its mentions marked."""
 
+import re
+from bisect import bisect_left
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
@@ -20,11 +22,30 @@ from PySide6.QtWidgets import QFrame, QTextEdit, QToolTip
 
 from wsd_desk.gui import theme
 from wsd_desk.gui.widgets import painting, plain
-from wsd_desk.gui.widgets.positions import Positions
 from wsd_desk.records import ConceptId, Document, Mention, Span
 
-_LONGEST_LINE = 125  # characters; longer lines are hard to read
+_MAX_LINE = 125  # characters; longer lines are hard to read
 _OUTLINES = {"open": Qt.PenStyle.DashLine, "decided": Qt.PenStyle.NoPen, "removed": Qt.PenStyle.DotLine}
+_ASTRAL = re.compile("[\U00010000-\U0010ffff]")
+_SWALLOWED = re.compile("\r(?=\n)|[\x00-\x08\x0b\x0c\x0e-\x1f\ufeff\ufdd0\ufdd1\ufffc]")
+
+
+class Positions:
+    """This is the one place where a document's offsets (code points) meet Qt's positions (UTF-16 units).
+
+    `shown` has one character for each of the text's, with a blank for any that Qt would drop or act on.
+    """
+
+    def __init__(self, text: str) -> None:
+        self.shown = _SWALLOWED.sub("\u200b", text)
+        self._offsets = [match.start() for match in _ASTRAL.finditer(text)]
+        self._positions = [offset + before for before, offset in enumerate(self._offsets)]
+
+    def to_qt(self, offset: int) -> int:
+        return offset + bisect_left(self._offsets, offset)
+
+    def from_qt(self, position: int) -> int:
+        return position - bisect_left(self._positions, position)
 
 
 @dataclass(frozen=True, slots=True)
@@ -128,7 +149,7 @@ class TextView(QTextEdit):
                 for box in self.boxes(span) if span[1] >= top and span[0] <= bottom else ():
                     painting.box(painter, box, theme.colours().window, theme.colours().line, radius=3)
             for mark in self.marks:
-                if mark.mention.end >= top - _LONGEST_LINE and mark.mention.start <= bottom + _LONGEST_LINE:
+                if mark.mention.end >= top - _MAX_LINE and mark.mention.start <= bottom + _MAX_LINE:
                     self._paint_mark(painter, mark)
             ink = QColor(theme.colours().accent)
             ink.setAlphaF(1 if self._strong else 0.45)
@@ -147,7 +168,7 @@ class TextView(QTextEdit):
         return True
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        widest = _LONGEST_LINE * self.fontMetrics().averageCharWidth() * self._scale
+        widest = _MAX_LINE * self.fontMetrics().averageCharWidth() * self._scale
         self.setLineWrapMode(QTextEdit.LineWrapMode.FixedPixelWidth)
         self.setLineWrapColumnOrWidth(min(self.viewport().width(), int(widest)))
         super().resizeEvent(event)
