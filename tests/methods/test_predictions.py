@@ -4,6 +4,8 @@ import pytest
 
 from tests import world
 from wsd_desk.desk import predictions
+from wsd_desk.desk.desk import Choice
+from wsd_desk.desk.evaluating import evaluate
 from wsd_desk.desk.importing import import_text
 from wsd_desk.desk.ranker import Ranker
 from wsd_desk.errors import DeskError
@@ -65,8 +67,34 @@ def test_each_layout_gives_the_same_column_and_no_gold(desk, bring, content):
 def test_a_longer_phrase_counts_unless_spans_must_be_exact(desk, bring):
     bring(f"{HEADER}7,4,14,{CHILLY},-1000\n7,23,27,{world.COUGH},\n")
     first, second = rankings(desk)
-    assert (first.winner, second.reason) == (CHILLY, "predicts none of the candidates")
+    assert (first.winner, second.reason) == (CHILLY, "its first answer is not a candidate")
     assert not rankings(desk, ":overlap=no")[0].scores
+
+
+@pytest.mark.parametrize(
+    ("scores", "gold", "credit", "reciprocal"),
+    [
+        ({world.COUGH: 0.9, ILL: 0.1}, (ILL,), 0, 1 / 2),
+        ({world.COUGH: 0.9}, (ILL,), 0, (1 / 2 + 1 / 3) / 2),
+        ({world.COUGH: 0.5, ILL: 0.5}, (ILL,), 0.5, 3 / 4),
+        ({world.COUGH: 0.9}, (ILL, world.COUGH), 1, 1),
+    ],
+)
+def test_a_system_is_scored_on_its_own_first_answer_candidate_or_not(
+    desk, bring, scores, gold, credit, reciprocal
+):
+    bring(json.dumps({"document": 7, "start": 4, "end": 8, "scores": scores}))
+    shown = rankings(desk)[0]
+    assert not shown.scores and "not a candidate" in shown.reason
+    desk.decide(Choice(desk.lists.term_mentions("cold")[0], gold))
+    evaluation = evaluate(desk, [spec := "predictions:system=other"])
+    [outcome] = evaluation.outcomes[spec]
+    assert (outcome["credit"], outcome["reciprocal"]) == (credit, pytest.approx(reciprocal))
+    assert evaluation.name(outcome["predicted"]) == ("" if credit == 0.5 else "Cough")
+
+
+def test_a_quote_may_differ_in_case_and_spacing(bring):
+    assert bring(f"{HEADER.strip()},text\n7,4,14,{CHILLY},1,Cold  SPELL\n").count == 1
 
 
 def test_what_does_not_fit_is_reported_by_line(bring):

@@ -90,20 +90,26 @@ def remove_predictions(desk: Desk, system: str) -> None:
 
 def _placed(desk: Desk, stated: Iterable[StatedPrediction], remark: partial[None]) -> Iterator[Prediction]:
     documents = lru_cache(maxsize=1024)(partial(_documents, desk))
-    resolve = lru_cache(maxsize=1 << 16)(desk.vocabulary.resolve)
+    mentions = lru_cache(maxsize=1024)(
+        lambda document: [s.mention for s in desk.document_state(document).states.values()]
+    )
+    senses, resolve = lru_cache(maxsize=1 << 16)(desk.vocabulary.senses), lru_cache(1 << 16)(desk.resolve)
     for claim in stated:
-        where = f"{claim.document} {claim.spans[0][0]}-{claim.spans[-1][1]}"
+        start, end = claim.spans[0][0], claim.spans[-1][1]
+        where = f"{claim.document} {start}-{end}"
         named = documents(claim.document, claim.hash)
         fitting = [document for document in named if claim.fits(document.text)]
         if len(fitting) > 1:  # benchmarks hold several texts under one PMID
-            fitting = [each for each in fitting if claim.spans in desk.document_state(each).states]
+            fitting = [each for each in fitting if any(m.spans == claim.spans for m in mentions(each))]
         if not named:
             remark("Predictions about documents that the project lacks", line=claim.line, detail=where)
         elif not fitting:
             remark("Predictions whose offsets do not fit the project's text", line=claim.line, detail=where)
         for document in fitting:
-            for concept in resolve(claim.code) or (claim.code,):  # a candidate need not be in the vocabulary
-                yield Prediction(document.hash, claim.spans, concept, claim.score)
+            # A code may stand for several concepts. It means the one on offer here, as it does in imported gold.
+            offered = [c for m in mentions(document) if m.start < end and start < m.end for c in m.candidates]
+            concept = resolve(claim.code, (*offered, *senses(document.text[start:end])))
+            yield Prediction(document.hash, claim.spans, concept.id if concept else claim.code, claim.score)
 
 
 def _documents(desk: Desk, name: str, hash_: str) -> list[Document]:

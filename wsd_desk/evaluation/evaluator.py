@@ -132,11 +132,14 @@ class Evaluator:
             folds=self.folds,
             seed=self.seed,
             fingerprint=digest(term.gold.fingerprint for term in used),
-            name_of=lambda concept: self._names.get(concept, concept),
+            name_of=self._name,
         )
 
     def pmids(self) -> frozenset[str]:
         return frozenset[str]().union(*(term.pmids for term in self.terms.values()))
+
+    def _name(self, concept: ConceptId) -> str:
+        return self._names.get(concept) or self._knowledge.vocabulary.name(concept)
 
     def _exclude(self) -> None:
         pmids = self.pmids()

@@ -53,8 +53,8 @@ class TermGold:
     answers: tuple[Answer, ...]
     labels: tuple[Label, ...]
     left_out: Counter[str]
-    states: tuple[str, ...]
-    """A label's state is all that its outcomes depend on: the text, id, spans, candidates and right concepts."""
+    states: tuple[tuple[str, tuple[ConceptId, ...]], ...]
+    """A label's state is all that its outcomes depend on: the text, id, spans, candidates and gold concepts."""
     fingerprint: str
 
     @classmethod
@@ -68,11 +68,12 @@ class TermGold:
                 kept.append(answer)
         kept.sort(key=lambda answer: answer.mention.key)
         labels = tuple(Label(answer.mention, right_concepts(answer)) for answer in kept)
-        states = tuple(map(_state, labels))
-        return cls(term, tuple(kept), labels, left_out, states, digest([term, *states]))
+        described = list(map(_described, labels))
+        states = tuple(zip(described, (answer.decision.concepts for answer in kept), strict=True))
+        return cls(term, tuple(kept), labels, left_out, states, digest([term, *described]))
 
 
-def _state(label: Label) -> str:
+def _described(label: Label) -> str:
     return repr(
         (label.mention.key, label.mention.document.id, sorted(label.mention.candidates), label.concepts)
     )

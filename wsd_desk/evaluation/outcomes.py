@@ -34,6 +34,8 @@ def outcomes_of(
 
 
 def _row(label: Label, ranking: Ranking, probabilities: bool, seconds: float) -> tuple[object, ...]:
+    if ranking.own_scores:
+        ranking = Ranking(ranking.own_scores, *ranking.caveats)
     winners = ranking.winners
     tied, above = _first_right(label, ranking) if winners else (label.mention.candidates, 0)
     credit = 0.0 if above else _right(label, tied) / len(tied)

@@ -12,7 +12,7 @@ from wsd_desk.evaluation.folds import assign_folds, shuffled_groups
 from wsd_desk.evaluation.gold import TermGold
 from wsd_desk.evaluation.outcomes import OUTCOME, outcomes_of
 from wsd_desk.methods.protocol import Method
-from wsd_desk.records import Mention
+from wsd_desk.records import Label, Mention
 
 _CHUNK = 200  # mentions that all methods score in turn, few enough for the caches that they share
 
@@ -33,7 +33,7 @@ class TermOutcomes:
 
     def take_over(self, old: TermOutcomes, *, same_peers: bool) -> None:
         """Keep the outcomes that new gold leaves true: those of methods that use no labels, mention by mention."""
-        if old.gold.fingerprint == self.gold.fingerprint:
+        if old.gold.states == self.gold.states:
             self._outcomes = old._outcomes
         elif same_peers:
             old_rows = {state: row for row, state in enumerate(old.gold.states)}
@@ -80,7 +80,8 @@ class TermOutcomes:
             preparing[method] = (time.thread_time() - started) / len(outcomes)
 
         def score(method: Method, outcomes: np.ndarray, rows: list[int], started: float) -> int:
-            chosen = [labels[row] for row in rows]
+            # A concept that is no candidate is right too, if the gold has it.
+            chosen = [Label(labels[row].mention, self.gold.answers[row].decision.concepts) for row in rows]
             rankings = method.score([label.mention for label in chosen])
             seconds = time.thread_time() - started + preparing[method] * len(rows)
             outcomes[rows] = outcomes_of(

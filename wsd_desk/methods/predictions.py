@@ -1,4 +1,4 @@
-"""Another system's imported predictions, shown and evaluated like any method."""
+"""Another system's imported predictions are shown and evaluated like any method."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from wsd_desk.errors import DeskError
 from wsd_desk.methods.batches import in_groups
-from wsd_desk.methods.evidence import SHOWN, concept_name
+from wsd_desk.methods.evidence import SHOWN
 from wsd_desk.methods.protocol import Method
 from wsd_desk.methods.settings import setting
 from wsd_desk.records import Clue, Clues, ConceptId, Evidence, Mention, Prediction, Ranking
@@ -31,7 +31,7 @@ class Predictions(Method):
         found = sorted(self._about(mention, self._read(mention.document.hash)), key=lambda p: -p.score)
         clues = tuple(
             Clue(
-                concept_name(self.knowledge, p.concept),
+                self.knowledge.vocabulary.name(p.concept),
                 p.score,
                 p.spans,
                 p.concept if p.concept in mention.candidates else f"{p.concept}, not a candidate",
@@ -64,13 +64,18 @@ class Predictions(Method):
 
 
 def _rank(mention: Mention, found: Sequence[Prediction]) -> Ranking:
+    """Rank the candidates only if the system put one first, so that no other looks like its answer."""
     if not found:
         return Ranking.cannot_tell("no prediction here")
-    ascending = sorted(found, key=lambda p: p.score)
-    scores = {p.concept: p.score for p in ascending if p.concept in mention.candidates}
-    if not scores:
-        return Ranking.cannot_tell("predicts none of the candidates")
-    lowest = min(scores.values())
-    unpredicted = 0.0 if lowest > 0 else lowest - 1
-    caveat = "prefers a concept that is not a candidate" if ascending[-1].score > max(scores.values()) else ""
-    return Ranking({c: scores.get(c, unpredicted) for c in mention.candidates}, caveat)
+    predicted = {p.concept: p.score for p in sorted(found, key=lambda p: p.score)}
+    lowest = min(predicted.values())
+    own = dict.fromkeys(mention.candidates, 0.0 if lowest > 0 else 2 * lowest - 1) | predicted
+    first = Ranking(own).winners
+    if outside := sum(concept not in mention.candidates for concept in first):
+        reason = (
+            "its first answer is not a candidate"
+            if outside == len(first)
+            else "ties with a concept that is not a candidate"
+        )
+        return Ranking({}, reason, own_scores=own)
+    return Ranking({concept: own[concept] for concept in mention.candidates}, own_scores=own)
