@@ -143,6 +143,21 @@ def test_importing_again_replaces_and_can_be_undone(desk, bring):
     assert rankings(desk)[0].winner == CHILLY
 
 
+def test_importing_and_removing_with_the_column_are_one_undo_each(desk, bring):
+    def state():
+        return predictions.systems(desk), desk.settings.columns
+
+    before = state()
+    bring(FILES["table"])
+    imported = state()
+    predictions.remove_predictions(desk, "other")
+    assert state() == before
+    desk.undo()
+    assert state() == imported == ({"other": 2}, (*before[1], "predictions:system=other"))
+    desk.undo()
+    assert state() == before
+
+
 def test_from_the_command_line(cli, gold_desk, tmp_path):
     project, file = gold_desk.path, tmp_path / "oracle.jsonl"
     cli("export", project, file, "--format", "jsonl")

@@ -60,7 +60,7 @@ def suggested_name(path: Path) -> str:
 def import_predictions(
     desk: Desk, path: Path | str, system: str = "", progress: Progress = silent, encoding: str = ""
 ) -> ImportedPredictions:
-    """Store a file's predictions in place of the system's earlier ones, and show them as a column."""
+    """Store a file's predictions in place of the system's earlier ones, and add its column, as one step of undo."""
     path, report = Path(path), Report(encoding=encoding)
     system = system.strip() or suggested_name(path)
     if not _NAME.fullmatch(system):
@@ -68,24 +68,28 @@ def import_predictions(
     if not path.exists():
         raise DeskError(f"{path}: no such file.")
     placed = _placed(desk, read_predictions(path, report, progress), partial(report.remark, file=path))
-    count = stored.add(desk.project, desk.curator, system, placed)
+
+    def add_column() -> None:
+        if spec_for(system) not in desk.settings.columns:
+            desk.configure(columns=(*desk.settings.columns, spec_for(system)))
+
+    count = stored.add(desk.project, desk.curator, system, placed, then=add_column)
     if not count:
         problem = f"{path}: has no predictions about this project's documents."
         raise DeskError("\n".join([problem, *report.lines()]))
-    if spec_for(system) not in desk.settings.columns:
-        desk.configure(columns=(*desk.settings.columns, spec_for(system)))
     return ImportedPredictions(system, count, report.lines())
 
 
 def remove_predictions(desk: Desk, system: str) -> None:
-    """Remove a system's predictions and its columns."""
+    """Remove a system's predictions and its columns, as one step of undo."""
     if system not in systems(desk):
         held = ", ".join(systems(desk)) or "none"
         raise DeskError(f"{desk.path} has no predictions of “{system}”. Its systems: {held}.")
-    stored.remove(desk.project, desk.curator, system)
     kept = tuple(spec for spec in desk.settings.columns if not f"{spec}:".startswith(f"{spec_for(system)}:"))
-    if kept != desk.settings.columns:
-        desk.configure(columns=kept or (desk.settings.suggestion,))
+    with desk.action(f"remove the predictions of {system}"):
+        stored.remove(desk.project, desk.curator, system)
+        if kept != desk.settings.columns:
+            desk.configure(columns=kept or (desk.settings.suggestion,))
 
 
 def _placed(desk: Desk, stated: Iterable[StatedPrediction], remark: partial[None]) -> Iterator[Prediction]:
