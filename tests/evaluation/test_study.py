@@ -1,5 +1,8 @@
 """Evaluating a project: following it, slices, filters and kept runs."""
 
+import sqlite3
+from contextlib import closing
+
 import numpy as np
 import pytest
 
@@ -13,7 +16,6 @@ from wsd_desk.errors import DeskError
 from wsd_desk.evaluation.term_outcomes import TermOutcomes
 from wsd_desk.methods import registry
 from wsd_desk.project import predictions
-from wsd_desk.project.entries import Slot
 from wsd_desk.records import Prediction
 
 METHODS = ["mrd", "naive-bayes"]
@@ -147,13 +149,27 @@ def test_two_runs_on_the_same_gold_pair_a_method_with_its_other_settings(gold_de
 
 
 @pytest.mark.parametrize(
-    ("stored", "message"), [({"format": 99}, "newer WSD Desk"), ({"format": 1}, "damaged"), ([], "damaged")]
+    ("damage", "name", "problem"),
+    [
+        ("json_set(json, '$.format', 99)", "bad", "from a newer WSD Desk"),
+        ("json_remove(json, '$.seed')", "bad", "damaged"),
+        ("json_set(json, '$.methods', json('{}'))", "bad", "damaged"),
+        ("json_set(json, '$.methods.mfs.accuracy', 'high')", "bad", "damaged"),
+        ("'[]'", "unnamed", "damaged"),
+        ("substr(json, 1, 40)", "unnamed", "damaged"),
+    ],
 )
-def test_a_run_that_cannot_be_read_is_refused(desk, stored, message):
-    with desk.action("test") as writer:
-        writer.set(Slot("run", "x"), stored)
-    with pytest.raises(DeskError, match=message):
-        runs.kept_runs(desk)
+def test_a_run_that_cannot_be_read_blocks_nothing_and_can_be_removed(cli, gold_desk, damage, name, problem):
+    study, project = Study(gold_desk, ["mfs"]), gold_desk.path
+    runs.keep(study, "bad")
+    with closing(sqlite3.connect(project)) as file, file:
+        file.execute(f"UPDATE entries SET json = {damage} WHERE kind = 'run'")
+    good = runs.keep(study, "good")
+    (listed, said, *_), _ = runs.listing(gold_desk).rows
+    assert listed.startswith(name) and said == problem and runs.kept_runs(gold_desk) == [good]
+    assert problem in cli("runs", "list", project)[1] and problem in cli("runs", "show", project, listed)[2]
+    assert cli("runs", "remove", project, listed)[0] == 0
+    assert [row[0] for row in runs.listing(gold_desk).rows] == ["good"]
 
 
 def test_worker_processes_give_the_same_outcomes(gold_desk, study, monkeypatch):

@@ -14,13 +14,23 @@ from wsd_desk import __version__
 from wsd_desk.desk.desk import Desk
 from wsd_desk.desk.evaluating import Study
 from wsd_desk.errors import DeskError
-from wsd_desk.evaluation.runs import MethodResult, Run, compare, packed_credit, runs_table, same_results
+from wsd_desk.evaluation.runs import (
+    FORMAT,
+    MethodResult,
+    Run,
+    UnreadableRun,
+    compare,
+    packed_credit,
+    read_run,
+    runs_table,
+    same_results,
+)
 from wsd_desk.methods import registry
 from wsd_desk.methods.knowledge_based.aec import kept as pubmed_searches
 from wsd_desk.methods.settings import written_settings
 from wsd_desk.phrases import single_spaced
 from wsd_desk.progress import Progress, silent
-from wsd_desk.project.entries import Slot, new_id, now
+from wsd_desk.project.entries import Slot, is_well_formed, new_id, now, standing
 from wsd_desk.project.index import forget_vanished
 from wsd_desk.tables import Table
 
@@ -37,8 +47,6 @@ __all__ = [
     "run_of",
     "same_results",
 ]  # fmt: skip
-
-_FORMAT = 1
 
 
 def run_of(study: Study, name: str = "") -> Run:
@@ -82,33 +90,38 @@ def keep(study: Study, name: str = "", progress: Progress = silent) -> Run:
     whole = copy(study)
     whole.narrow()
     run = run_of(whole, name)
-    _write(study.desk, new_id(), {"format": _FORMAT, **asdict(run)})
+    _write(study.desk, new_id(), {"format": FORMAT, **asdict(run)})
     return run
 
 
 def new_name(desk: Desk, name: str) -> str:
     """Check that no run has this name, or make one up if it is empty."""
-    taken, name = {run.name for run in kept_runs(desk)}, single_spaced(name)
+    taken, name = {run.name for run in _stored(desk).values()}, single_spaced(name)
     if name in taken:
         raise DeskError(f"There is already a run “{name}”. Choose another name, or remove that one.")
     return name or next(made for number in count(len(taken) + 1) if (made := f"run-{number}") not in taken)
 
 
 def kept_runs(desk: Desk) -> list[Run]:
-    """List the runs, oldest first."""
-    return list(_stored(desk).values())
+    """List the runs that can be read, oldest first."""
+    return [run for run in _stored(desk).values() if isinstance(run, Run)]
 
 
 def listing(desk: Desk) -> Table:
-    """Return a table of the runs, oldest first."""
-    return runs_table(kept_runs(desk))
+    """Return a table of the runs, oldest first, with those that cannot be read."""
+    return runs_table(_stored(desk).values())
 
 
 def kept_run(desk: Desk, name: str) -> Run:
-    return _find(desk, name)[1]
+    """Return the run of this name, or say why it cannot be had."""
+    run = _find(desk, name)[1]
+    if isinstance(run, UnreadableRun):
+        raise DeskError(f"{desk.path}: the run “{name}” is {run.problem}. Here it can only be removed.")
+    return run
 
 
 def remove(desk: Desk, name: str) -> None:
+    """Remove a run, also one that cannot be read. This cannot be undone."""
     _write(desk, _find(desk, name)[0], None)
 
 
@@ -120,20 +133,17 @@ def repeat(desk: Desk, name: str, progress: Progress = silent) -> Run:
         study.refresh(progress)
         again = run_of(study, f"{run.name}, repeated")
     by_spec = {kept.spec: kept for kept in again.methods.values()}
-    return replace(
-        again, methods={method: by_spec[_in_full(kept.spec)] for method, kept in run.methods.items()}
-    )
+    return replace(again, methods={name: by_spec[_in_full(kept.spec)] for name, kept in run.methods.items()})
 
 
 @contextmanager
 def _as_it_was(desk: Desk, run: Run) -> Iterator[Desk]:
-    """The log only grows, so a copy without its later entries is the project at the time of the run."""
+    """Open the project as it was at the time of a run: the log only grows, so that is a copy cut short."""
     with TemporaryDirectory() as folder:
         earlier = Path(folder, desk.path.name)
         path = earlier if desk.project.copy_as_of(run.last_entry, earlier) else desk.path
-        vocabulary = (
-            None if (run.vocabulary, path) == (desk.settings.vocabulary, desk.path) else run.vocabulary
-        )
+        unchanged = (run.vocabulary, path) == (desk.settings.vocabulary, desk.path)
+        vocabulary = None if unchanged else run.vocabulary
         with Desk.open(path, vocabulary=vocabulary, background=run.background) as then:
             yield then
     forget_vanished()
@@ -144,31 +154,21 @@ def _in_full(spec: str) -> str:
     return ":".join([registry.name_of(spec), *(f"{key}={text}" for key, text in settings.items())])
 
 
-def _stored(desk: Desk) -> dict[str, Run]:
-    runs: dict[str, Run] = {}
-    for id_, stored in desk.project.values("run").items():
-        try:
-            if stored.pop("format") > _FORMAT:
-                raise DeskError(f"{desk.path} has a run that a newer WSD Desk kept. Upgrade to see its runs.")
-            run = Run(
-                **stored
-                | {"methods": {method: MethodResult(**kept) for method, kept in stored["methods"].items()}}
-            )
-        except (TypeError, LookupError, AttributeError) as error:
-            raise DeskError(f"{desk.path}: a kept run is damaged ({error}).") from error
+def _stored(desk: Desk) -> dict[str, Run | UnreadableRun]:
+    runs: dict[str, Run | UnreadableRun] = {}
+    for entry in standing(desk.project.own("run")):
+        id_ = entry.subject
+        run = read_run(entry.value if is_well_formed(entry) else None, f"unnamed-{id_[:4]}")
         merged_twin = any(other.name == run.name for other in runs.values())
         runs[id_] = replace(run, name=f"{run.name}-{id_[:4]}") if merged_twin else run
     return runs
 
 
-def _find(desk: Desk, name: str) -> tuple[str, Run]:
-    runs = _stored(desk)
-    for id_, run in runs.items():
-        if run.name == name:
-            return id_, run
-    raise DeskError(
-        f"There is no run “{name}”. The project has: {', '.join(r.name for r in runs.values()) or 'none'}."
-    )
+def _find(desk: Desk, name: str) -> tuple[str, Run | UnreadableRun]:
+    named = {run.name: (id_, run) for id_, run in _stored(desk).items()}
+    if name not in named:
+        raise DeskError(f"There is no run “{name}”. The project has: {', '.join(named) or 'none'}.")
+    return named[name]
 
 
 def _write(desk: Desk, id_: str, value: object) -> None:

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import zlib
 from base64 import b64decode, b64encode
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, fields
+from typing import Any
 
 import numpy as np
 
@@ -14,6 +15,7 @@ from wsd_desk.evaluation.results import Evaluation
 from wsd_desk.evaluation.stats.paired import STEPS, holm, sign_flip_p
 from wsd_desk.tables import Cell, Column, Estimate, Table
 
+FORMAT = 1
 MAX_BYTES = 1 << 27
 
 
@@ -77,6 +79,34 @@ class Run:
         )
 
 
+@dataclass(frozen=True)
+class UnreadableRun:
+    """This stands for a run that can only be listed and removed. `problem` completes "It is …"."""
+
+    name: str
+    problem: str
+
+
+def read_run(stored: Any, fallback_name: str) -> Run | UnreadableRun:
+    """Make a run from its stored form, whatever that has become."""
+    values = dict(stored) if isinstance(stored, dict) else {}
+    version, name = values.pop("format", None), values.get("name")
+    if version == FORMAT and _has_fields(values, Run):
+        methods = values["methods"]
+        if methods and all(_has_fields(result, MethodResult) for result in methods.values()):
+            return Run(
+                **values | {"methods": {spec: MethodResult(**result) for spec, result in methods.items()}}
+            )
+    problem = "from a newer WSD Desk" if isinstance(version, int) and version > FORMAT else "damaged"
+    return UnreadableRun(name if isinstance(name, str) and name else fallback_name, problem)
+
+
+def _has_fields(values: Any, record: type) -> bool:
+    types = {"str": str, "int": int, "float": float}
+    wanted = {field.name: types.get(str(field.type), dict) for field in fields(record)}
+    return isinstance(values, dict) and wanted == {key: type(value) for key, value in values.items()}
+
+
 def packed_credit(evaluation: Evaluation, method: str) -> str:
     steps = np.rint(evaluation.documents.sums(evaluation.credit(method)) * STEPS).astype("<i4")
     return b64encode(zlib.compress(steps.tobytes())).decode()
@@ -93,10 +123,13 @@ def _differences(a: MethodResult, b: MethodResult) -> np.ndarray:
         raise DeskError(f"A kept run is damaged ({error}). Remove it.") from error
 
 
-def runs_table(runs: Sequence[Run]) -> Table:
+def runs_table(runs: Iterable[Run | UnreadableRun]) -> Table:
     """List runs, each with its most accurate method."""
     rows: list[Sequence[Cell]] = []
     for run in runs:
+        if isinstance(run, UnreadableRun):
+            rows.append((run.name, run.problem, *[None] * 7))
+            continue
         best = max(run.methods, key=lambda method: run.methods[method].accuracy)
         setup = run.mentions, run.vocabulary, run.background, run.folds, run.seed
         rows.append((run.name, run.when[:16].replace("T", " "), *setup, best, run.methods[best].accuracy))
