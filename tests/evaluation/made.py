@@ -15,7 +15,7 @@ VOCABULARY = SimpleNamespace(
         if i in TYPES
     }
 )
-BACKGROUND = SimpleNamespace(overlap=lambda pmids: len({"7", "8"} & pmids))
+BACKGROUND = SimpleNamespace(parts={"index"}, overlap=lambda pmids: len({"7", "8"} & pmids))
 
 
 def answer(number, sense, term="cold", candidates="AB", *, pmid=None, says="", outcome="any", **decided):

@@ -9,6 +9,7 @@ from lxml import etree, html
 
 from tests import world
 from wsd_desk.desk import Desk
+from wsd_desk.desk.backgrounds import open_background
 from wsd_desk.desk.evaluating import Study
 from wsd_desk.desk.evaluating_output import plot
 from wsd_desk.desk.importing import import_documents
@@ -80,6 +81,32 @@ def test_no_gold_is_said_plainly(cli, desk):
 def test_a_mistake_gets_one_message(cli, gold_desk, options, message):
     code, out, err = cli("evaluate", gold_desk.path, "--methods", "mrd", *options)
     assert (code, out) == (1, "") and message in err
+
+
+@pytest.mark.parametrize("others", [0, 3])
+def test_abstracts_in_the_starters_sense_counts_are_counted_beside_the_figures(cli, tmp_path, others):
+    pmids = [
+        *open_background().pmids[:2].tolist(),
+        *range(world.FIRST_GOLD_PMID, world.FIRST_GOLD_PMID + others),
+    ]
+    mention = {
+        "start": 2,
+        "end": 6,
+        "text": "cold",
+        "candidates": ["C0009264", "C0009443"],
+        "concepts": ["C0009443"],
+    }
+    lines = [json.dumps({"id": str(n), "text": f"A cold, {n}.", "mentions": [mention]}) for n in pmids]
+    (tmp_path / "gold.jsonl").write_text("\n".join(lines))
+    cli("import", tmp_path / "p.wsd", tmp_path / "gold.jsonl", "--as-gold")
+    _, out, err = cli("evaluate", tmp_path / "p.wsd", "--methods", "mrd", "--json")
+    result = json.loads(out)
+    assert (result["mentions"], result["left_out"]["in-background"], result["candidate_recall"]) == (
+        others,
+        2,
+        1,
+    )
+    assert "background's sense counts" in err
 
 
 def test_nothing_is_overwritten_unasked_and_never_the_project(cli, gold_desk, tmp_path):

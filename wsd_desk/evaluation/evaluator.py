@@ -12,7 +12,7 @@ import numpy as np
 
 from wsd_desk.errors import DeskError
 from wsd_desk.evaluation.attributes import ATTRIBUTES, attributes_of
-from wsd_desk.evaluation.gold import MISSED, NO_CHOICE, TermGold, by_term, digest
+from wsd_desk.evaluation.gold import IN_BACKGROUND, MISSED, NO_CHOICE, TermGold, by_term, digest
 from wsd_desk.evaluation.outcomes import OUTCOME
 from wsd_desk.evaluation.results import FOLDS, MAX_FOLDS, SEED, Evaluation
 from wsd_desk.evaluation.term_outcomes import TermOutcomes, pending_rows
@@ -49,6 +49,10 @@ class Evaluator:
             raise DeskError(f"The seed must be 0 or more, not {seed}.")
         self.folds, self.seed = folds, seed
         self._knowledge = knowledge
+        background = knowledge.background
+        self._counted_pmids = frozenset(
+            map(str, background.pmids.tolist() if "senses" in background.parts else ())
+        )
         self._overlap = 0
         self._started = self.drifted = False
         self._peers = peers
@@ -64,7 +68,7 @@ class Evaluator:
 
     def set_term(self, term: str, answers: Iterable[Answer], unsettled: Iterable[str] = ()) -> None:
         """Replace the gold of one term."""
-        gold = TermGold.of(term, answers, unsettled)
+        gold = TermGold.of(term, answers, unsettled, self._counted_pmids)
         concepts = self._knowledge.vocabulary.concepts(
             sorted({c for label in gold.labels for c in label.mention.candidates})
         )
@@ -119,7 +123,7 @@ class Evaluator:
             for count in term.run(made, self._peers, self.folds, self.seed, max_labels):
                 progress("Evaluating", done := done + count, total)
         left_out = sum((term.gold.left_out for term in chosen), Counter[str]())
-        found = sum(len(term.gold.labels) for term in used) + left_out[NO_CHOICE]
+        found = sum(len(term.gold.labels) for term in used) + left_out[NO_CHOICE] + left_out[IN_BACKGROUND]
         return Evaluation(
             answers=np.fromiter((answer for term in used for answer in term.gold.answers), object),
             attributes=_joined([term.attributes for term in used], ATTRIBUTES),

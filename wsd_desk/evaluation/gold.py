@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import hashlib
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from dataclasses import dataclass
 
 from wsd_desk.records import Answer, ConceptId, Document, Label
 
 MISSED = "not-a-candidate"
 NO_CHOICE = "one-candidate"
+IN_BACKGROUND = "in-background"
 LEFT_OUT = {
     "none": "decided as none",
     "not-a-term": "decided as not a term",
@@ -19,6 +20,7 @@ LEFT_OUT = {
     "waiting": "waiting for another curator",
     MISSED: "with the right concept not among the candidates",
     NO_CHOICE: "with only one candidate",
+    IN_BACKGROUND: "in abstracts from which the background's sense counts were made",
 }
 """These are the reasons for leaving a gold mention out, with the words for each."""
 
@@ -36,13 +38,15 @@ def right_concepts(answer: Answer) -> tuple[ConceptId, ...]:
     return tuple(sorted(set(answer.decision.concepts).intersection(answer.mention.candidates)))
 
 
-def why_left_out(answer: Answer) -> str | None:
+def why_left_out(answer: Answer, counted_pmids: Container[str] = ()) -> str | None:
     """Return a key of `LEFT_OUT`, or None if the mention is a choice that a method can get right."""
     if answer.decision.outcome in LEFT_OUT:
         return answer.decision.outcome
     if not right_concepts(answer):
         return MISSED
-    return NO_CHOICE if len(answer.mention.candidates) < 2 else None
+    if len(answer.mention.candidates) < 2:
+        return NO_CHOICE
+    return IN_BACKGROUND if answer.mention.document.id in counted_pmids else None
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,11 +62,20 @@ class TermGold:
     fingerprint: str
 
     @classmethod
-    def of(cls, term: str, answers: Iterable[Answer], unsettled: Iterable[str] = ()) -> TermGold:
-        """Sort out a term's answers. `unsettled` has a key of `LEFT_OUT` for each answered mention without gold."""
+    def of(
+        cls,
+        term: str,
+        answers: Iterable[Answer],
+        unsettled: Iterable[str] = (),
+        counted_pmids: Container[str] = (),
+    ) -> TermGold:
+        """Sort out a term's answers. `unsettled` has a key of `LEFT_OUT` for each answered mention without gold.
+
+        `counted_pmids` would be their own evidence, since stored counts for senses cannot leave them out.
+        """
         kept, left_out = [], Counter(unsettled)
         for answer in answers:
-            if reason := why_left_out(answer):
+            if reason := why_left_out(answer, counted_pmids):
                 left_out[reason] += 1
             else:
                 kept.append(answer)

@@ -9,18 +9,21 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from wsd_desk.evaluation.attributes import ONE_SENSE
-from wsd_desk.evaluation.gold import LEFT_OUT
+from wsd_desk.evaluation.gold import IN_BACKGROUND, LEFT_OUT
 from wsd_desk.evaluation.results import Evaluation
 from wsd_desk.evaluation.stats.metrics import MethodMetrics
 from wsd_desk.phrases import counted, printable
 
 ENOUGH_DOCUMENTS = 100  # below this the figures are too rough to rely on
 HARD_QUEUES = "active", "disagreement"
+_BUILD = "A background that you build has an index, which can leave such abstracts out."
 _CONCEPT = re.compile(r"\b(C\d{7}|[A-Z]{2,}:[\w-]+)\b")
 
 
 def headline(evaluation: Evaluation) -> str:
     if not len(evaluation):
+        if evaluation.left_out[IN_BACKGROUND]:
+            return f"All the gold that could be evaluated is in the background's sense counts. {_BUILD}"
         if evaluation.left_out:
             return "No gold mention is a choice among candidates, so there is nothing to evaluate."
         return "There is no gold to evaluate. Decide some mentions, or import a corpus as gold."
@@ -40,6 +43,11 @@ def cautions(evaluation: Evaluation, methods: Mapping[str, MethodMetrics]) -> li
         said.append(
             f"Too little gold: with {counted(len(evaluation.documents), 'document')}, the figures and their "
             f"intervals are rough. Aim for {ENOUGH_DOCUMENTS} or more."
+        )
+    if own := evaluation.left_out[IN_BACKGROUND]:
+        said.append(
+            f"The figures leave out {counted(own, 'gold mention')} from abstracts in the background's sense "
+            f"counts, since each would be its own evidence. {_BUILD}"
         )
     if anchored := int(evaluation.attributes["anchored"].sum()):
         said.append(
