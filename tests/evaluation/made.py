@@ -2,11 +2,16 @@
 
 from types import SimpleNamespace
 
+from tests import world
+from wsd_desk.desk import Desk
+from wsd_desk.desk.importing import import_files
+from wsd_desk.desk.vocabularies import import_vocabulary
 from wsd_desk.evaluation.evaluator import Evaluator
 from wsd_desk.methods.knowledge import Knowledge
 from wsd_desk.methods.protocol import Method
 from wsd_desk.records import Answer, Concept, Decision, Document, Mention, Ranking, SemanticType
 
+SECRET = "Zzqux"
 TYPES = {"A": "T1", "B": "T2", "C": "T1"}
 VOCABULARY = SimpleNamespace(
     concepts=lambda ids: {
@@ -65,6 +70,20 @@ def method_for(spec, knowledge):
     if spec == "memoriser":
         return knowledge.shared(Memoriser)
     return Told(knowledge, ["first", "second"].index(spec))
+
+
+def restricted_project(folder):
+    """The world's gold, on a UMLS in which every preferred name comes from a restricted source and has `SECRET`."""
+    names = world.write_rrf(folder / "umls") / "MRCONSO.RRF"
+    rows = [line.split("|") for line in names.read_text().splitlines()]
+    for row in rows:
+        if row[2] == "P":
+            row[11], row[14], row[15] = "SNOMEDCT_US", f"{SECRET}{row[0][-2:]}x {row[14]}", "9"
+    names.write_text("".join("|".join(row) + "\n" for row in rows))
+    import_vocabulary(names.parent, "umls")
+    with Desk.create(folder / "umls.wsd", vocabulary="umls", background="world", columns=("mrd",)) as desk:
+        import_files(desk, [world.write_msh_wsd(folder / "msh", per_sense=3)], as_gold=True)
+    return desk.path
 
 
 def evaluator(answers, **options):

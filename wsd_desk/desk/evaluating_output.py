@@ -1,17 +1,21 @@
-"""A study is written out as JSON, plots, tables and a report."""
+"""A study is written out as JSON, plots, tables and a report. Every file passes the licence rule."""
 
 from __future__ import annotations
 
 import csv
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
+from functools import cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from wsd_desk.desk.core.licence import Licence, pseudonym
 from wsd_desk.desk.desk import Desk
-from wsd_desk.desk.evaluating import ALL, BASELINE, Study, Summary
+from wsd_desk.desk.evaluating import ALL, BASELINE, MentionFilter, Study, Summary
 from wsd_desk.desk.runs import run_of
 from wsd_desk.errors import DeskError
+from wsd_desk.evaluation.attributes import UNNAMED
 from wsd_desk.evaluation.report import tabulate
 from wsd_desk.evaluation.report.html import html_report
 from wsd_desk.evaluation.report.plots import FORMATS, PLOTS, Hotspot, Picture, PlotStyle
@@ -144,11 +148,19 @@ def check_targets(desk: Desk, paths: Iterable[Path], overwrite: bool) -> None:
 
 
 def _to_write(study: Study, paths: Iterable[Path], overwrite: bool, progress: Progress) -> Summary:
-    """Return the summary from which every file is made."""
+    """Return the summary from which every file is made, with no restricted name and no curator's."""
     check_targets(study.desk, paths, overwrite)
     study.settle(progress)
     study.summary.require_gold()
-    return study.summary
+    evaluation, alias = study.evaluation, cache(partial(pseudonym, study.desk))
+    attributes, scope = evaluation.attributes.copy(), evaluation.scope
+    attributes["curator"] = [name if name == UNNAMED else alias(name) for name in attributes["curator"]]
+    if study.within.slice and study.within.slice[0] == "curator":
+        scope = MentionFilter(slice=("curator", attributes["curator"][0])).title(evaluation)
+    released = replace(
+        evaluation, attributes=attributes, scope=scope, name_of=cache(Licence(study.desk).label)
+    )
+    return Summary(released, study.summary.figures)
 
 
 @contextmanager

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import tempfile
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import chain, zip_longest
@@ -12,6 +12,7 @@ from pathlib import Path
 import numpy as np
 
 from wsd_desk.desk.backgrounds import open_background
+from wsd_desk.desk.core.licence import Licence
 from wsd_desk.desk.desk import Desk
 from wsd_desk.desk.evaluating_output import write_csv_files
 from wsd_desk.desk.importing import import_files
@@ -27,8 +28,9 @@ from wsd_desk.evaluation.results import Evaluation
 from wsd_desk.methods import registry
 from wsd_desk.phrases import printable
 from wsd_desk.progress import Progress, silent
-from wsd_desk.records import Label
+from wsd_desk.records import Concept, ConceptId, Label
 from wsd_desk.tables import Cell, Table
+from wsd_desk.text.stems import stems
 
 __all__ = ["PaperTables", "antunes_2017", "gold_set", "jimeno_yepes_2010"]
 
@@ -192,14 +194,28 @@ def _profiles(desk: Desk, results: Evaluation, term: int, number: int) -> Table:
     name = results.terms.names[term]
     mention = results.answers[results.term_rows[name][0]].mention
     mrd = registry.get("mrd", desk.knowledge())
-    tops = [mrd.explain(mention, concept).sections[-1:] for concept in mention.candidates]
-    columns = [[f"{clue.label} {clue.value:.3f}" for s in top for clue in s.clues[:10]] for top in tops]
+    licence, columns = Licence(desk, umls_definitions=True), []
+    for concept in mention.candidates:
+        withheld = _restricted_stems(desk, licence, concept)
+        top = [clue for section in mrd.explain(mention, concept).sections[-1:] for clue in section.clues[:10]]
+        columns.append([f"{'(withheld)' if c.label in withheld else c.label} {c.value:.3f}" for c in top])
     return Table(
         f"Table {number}: top tf·idf stems of the senses of “{name}”",
-        [results.name(concept) for concept in mention.candidates],
+        list(map(licence.label, mention.candidates)),
         list(zip_longest(*columns, fillvalue="")),
         f"One of the two words that mrd finds hardest: {results.term_accuracy('mrd')[term]:.3f}.",
     )
+
+
+def _restricted_stems(desk: Desk, licence: Licence, sense: ConceptId) -> set[str]:
+    """Return the stems that a sense's profile could have only from restricted names and definitions."""
+    ids = [sense, *(relation.concept for relation in desk.vocabulary.relations(sense))]
+    held = desk.vocabulary.concepts(ids)
+
+    def words(concepts: Iterable[Concept]) -> set[str]:
+        return set(stems(" ".join(part.text for c in concepts for part in (*c.names, *c.definitions))))
+
+    return words(held.values()) - words(map(licence.concept, held))
 
 
 def _title(paper: str, results: Evaluation) -> str:

@@ -26,6 +26,7 @@ ATTRIBUTES = np.dtype([(name, "O") for name in ("term", "group", "sense", *SLICE
 
 JDI_SET = "in the JDI set"
 ONE_SENSE = "one sense"
+UNNAMED = "unnamed"
 SKEWED = 0.7  # the commonest sense's share
 
 
@@ -45,7 +46,7 @@ def attributes_of(gold: TermGold, concepts: Mapping[ConceptId, Concept]) -> np.n
             _semantic_group(concepts.get(label.concepts[0])),
             skew,
             JDI_SET if distinct else "outside the JDI set",
-            answer.decision.curator or "unnamed",
+            answer.decision.curator or UNNAMED,
             _how(answer.decision),
             answer.decision.queue or "no queue",
             _took_suggestion(answer.decision),

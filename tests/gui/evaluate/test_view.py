@@ -8,6 +8,8 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog
 
 from tests import world
+from tests.evaluation.made import SECRET, restricted_project
+from wsd_desk.desk import Desk
 from wsd_desk.desk.importing import import_files
 from wsd_desk.gui.evaluate.plot import area
 from wsd_desk.gui.widgets import plain
@@ -145,3 +147,20 @@ def test_slices_methods_runs_and_saving(gold_window, settle, monkeypatch, tmp_pa
         settle()
     assert "50 gold mentions" in (tmp_path / "project-report.html").read_text("utf-8")
     assert (tmp_path / "methods.csv").exists() and (tmp_path / "project-accuracy.png").exists()
+
+
+def test_restricted_names_are_on_screen_but_not_in_what_is_saved(
+    world_home, open_window, settle, monkeypatch, tmp_path
+):
+    view = evaluate_view(open_window(Desk.open(restricted_project(tmp_path), "curator-a")), settle)
+    view.pages.setCurrentIndex(1)
+    settle()
+    assert SECRET in view.pages.plots["confusion"].image.spots[0].tip
+    monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *given: (given[2], given[3].split(";;")[0]))
+    monkeypatch.setattr(QFileDialog, "getExistingDirectory", lambda *given: given[2])
+    report, tables, plots = view.save.menu().actions()
+    for action in (report, tables, plots.menu().actions()[2]):
+        action.trigger()
+        settle()
+    for name in ("umls-report.html", "confusions.csv", "umls-confusion.svg"):
+        assert SECRET not in (tmp_path / name).read_text("utf-8")
