@@ -209,7 +209,7 @@ def _profiles(desk: Desk, results: Evaluation, term: int, number: int) -> Table:
 
 def _restricted_stems(desk: Desk, licence: Licence, sense: ConceptId) -> set[str]:
     """Return the stems that a sense's profile could have only from restricted names and definitions."""
-    ids = [sense, *(relation.concept for relation in desk.vocabulary.relations(sense))]
+    ids = [sense, *(relation.concept for relation in desk.vocabulary.related(sense))]
     held = desk.vocabulary.concepts(ids)
 
     def words(concepts: Iterable[Concept]) -> set[str]:
