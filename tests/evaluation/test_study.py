@@ -1,5 +1,6 @@
 """Evaluating a project: following it, slices, filters and kept runs."""
 
+import os
 import sqlite3
 from contextlib import closing
 
@@ -87,7 +88,7 @@ def test_replaced_predictions_are_evaluated_anew(gold_desk):
         predictions.add(gold_desk.project, "curator-a", "other", found)
 
     study = Study(gold_desk, [spec := "predictions:system=other"])
-    with pytest.raises(DeskError, match="no such predictions"):
+    with pytest.raises(DeskError, match="no predictions of"):
         study.refresh()
     predict(lambda answer: answer.decision.concepts[0])
     assert study.refresh().accuracy(spec) == 1
@@ -170,6 +171,18 @@ def test_a_run_that_cannot_be_read_blocks_nothing_and_can_be_removed(cli, gold_d
     assert problem in cli("runs", "list", project)[1] and problem in cli("runs", "show", project, listed)[2]
     assert cli("runs", "remove", project, listed)[0] == 0
     assert [row[0] for row in runs.listing(gold_desk).rows] == ["good"]
+
+
+def die(*_):
+    os._exit(1)
+
+
+def test_a_dead_worker_is_reported(gold_desk, monkeypatch):
+    monkeypatch.setattr(evaluating, "MIN_PARALLEL_WORK", 0)
+    monkeypatch.setattr(evaluating, "usable_cores", lambda: 2)
+    monkeypatch.setattr(evaluating, "_run_in_worker", die)
+    with pytest.raises(DeskError, match="worker process died"):
+        Study(gold_desk, METHODS).refresh(parallel=True)
 
 
 def test_worker_processes_give_the_same_outcomes(gold_desk, study, monkeypatch):

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from functools import cache, partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from wsd_desk.desk.core.licence import Licence, pseudonym
 from wsd_desk.desk.desk import Desk
@@ -24,9 +24,6 @@ from wsd_desk.files.tables import safe_cell
 from wsd_desk.methods import registry
 from wsd_desk.progress import Progress, silent
 from wsd_desk.tables import Table
-
-if TYPE_CHECKING:
-    from wsd_desk.evaluation.report.plots.canvas import Canvas
 
 __all__ = [
     "FORMATS", "PLOTS", "Hotspot", "Picture", "PlotStyle", "as_json", "check_targets", "plot", "table_paths",
@@ -60,7 +57,8 @@ def plot(
     progress: Progress = silent,
 ) -> Picture:
     """Draw one of `PLOTS`, from the study's summary or the one given. `method` and `term` choose a confusion matrix."""
-    from wsd_desk.evaluation.report.plots import drawing, grids, lines
+    from wsd_desk.evaluation.report.plots import grids, lines
+    from wsd_desk.evaluation.report.plots.canvas import Canvas, picture
 
     told = summary or study.summary
     told.require_gold()
@@ -74,7 +72,7 @@ def plot(
         "calibration": lambda canvas: lines.reliability(canvas, told.evaluation),
         "coverage": lambda canvas: lines.coverage(canvas, told.evaluation),
     }
-    return drawing.picture(draw[name], told.evaluation.methods, style, format_)
+    return picture(draw[name], told.evaluation.methods, style, format_)
 
 
 def write_plot(
@@ -90,9 +88,9 @@ def write_plot(
     """Write one of `PLOTS` as SVG or PNG, by the file's suffix."""
     path = Path(path)
     summary, format_ = _to_write(study, [path], overwrite, progress), path.suffix[1:].lower()
-    picture = plot(study, name, format_, method=method, term=term, summary=summary, progress=progress)
+    drawn = plot(study, name, format_, method=method, term=term, summary=summary, progress=progress)
     with _writing(path, overwrite) as made:
-        made.write_bytes(picture.data)
+        made.write_bytes(drawn.data)
 
 
 def table_paths(folder: Path) -> list[Path]:

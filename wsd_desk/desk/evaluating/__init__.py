@@ -7,10 +7,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
-from wsd_desk.desk.desk import Desk
-from wsd_desk.desk.ranker import CARRIED
+from wsd_desk.desk import columns
+from wsd_desk.desk.desk import Desk, MentionState
 from wsd_desk.desk.suggesting import PREPARED_MENTIONS
 from wsd_desk.errors import DeskError
 from wsd_desk.evaluation.attributes import SLICES
@@ -27,13 +27,9 @@ from wsd_desk.methods.knowledge import Knowledge
 from wsd_desk.methods.knowledge_based.aec import kept
 from wsd_desk.phrases import counted
 from wsd_desk.progress import Progress, silent
-from wsd_desk.project import predictions
 from wsd_desk.records import Answer, Mention
 from wsd_desk.tables import Table
 from wsd_desk.workers import completed, process_pool, usable_cores
-
-if TYPE_CHECKING:
-    from wsd_desk.project.state import MentionState
 
 __all__ = [
     "ALL", "BASELINE", "DEFAULT_METHODS", "FOLDS", "MAX_FOLDS", "SEED", "Curves", "Evaluation", "MentionFilter",
@@ -59,10 +55,7 @@ class MentionListing(NamedTuple):
 
 def installed_methods(desk: Desk) -> list[str]:
     """List the project's columns that this computer can run, then all other methods and imported systems."""
-    names = [name for name in registry.names() if name != registry.IMPORTED]
-    systems = [name for name in predictions.systems(desk.project) if not name.startswith(CARRIED)]
-    imported = [registry.spec_of(registry.IMPORTED, {"system": name}) for name in systems]
-    return list(dict.fromkeys([*_columns(desk), *names, *imported]))
+    return list(dict.fromkeys([*_columns(desk), *columns.offered(desk)]))
 
 
 def _columns(desk: Desk) -> list[str]:
@@ -74,7 +67,10 @@ def chosen_methods(desk: Desk, methods: Sequence[str] = ()) -> list[str]:
     chosen: dict[str, str] = {}
     for given in [*(methods or [*_columns(desk), *DEFAULT_METHODS]), BASELINE]:
         for spec in installed_methods(desk) if given == ALL else [given]:
-            canonical = registry.canonical(spec)
+            # A column may outlive its predictions, and then says so in every cell.
+            canonical = (
+                registry.canonical(spec) if spec in desk.settings.columns else columns.checked(desk, spec)
+            )
             chosen.setdefault(canonical, spec if ":" in spec and canonical != BASELINE else canonical)
     return list(chosen.values())
 
@@ -120,7 +116,6 @@ class Study:
         self.last_entry = desk.project.last_entry()[1]
         desk.refresh(progress)
         methods = chosen_methods(desk, self.methods)
-        self._check_systems()
         basis = desk.vocabulary, desk.background, kept.state(), self.folds, self.seed
         if first := basis != self._basis:
             self._evaluator = Evaluator(
@@ -168,10 +163,12 @@ class Study:
 
     @property
     def summary(self) -> Summary:
+        """The summary has the metrics, statements and tables of the part that is being looked at."""
         self._summary = self._summary or Summary(self.evaluation, compute_metrics(self.evaluation))
         return self._summary
 
     def curves(self, progress: Progress = silent) -> Curves:
+        """Compute learning curves, once for each refresh."""
         self._curves = self._curves or learning_curves(self._evaluator, self.whole, self.within, progress)
         return self._curves
 
@@ -203,14 +200,6 @@ class Study:
             for term, scored in completed(pool, work, terms, report):
                 term.take_over(scored, same_peers=True)
                 done += len(term.gold.labels)
-
-    def _check_systems(self) -> None:
-        known = predictions.systems(self.desk.project)
-        for spec in set(self.methods) - set(self.desk.settings.columns):
-            if registry.name_of(spec) == registry.IMPORTED and registry.settings_of(spec).system not in known:
-                raise DeskError(
-                    f"{spec}: the project has no such predictions. It has: {', '.join(known) or 'none'}."
-                )
 
     def _read_gold(self, progress: Progress) -> None:
         desk = self.desk

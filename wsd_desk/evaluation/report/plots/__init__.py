@@ -1,4 +1,4 @@
-"""These are the plots of an evaluation. Only `drawing` and the modules that it uses import matplotlib."""
+"""These are the plots of an evaluation. This module does not import matplotlib; the others do."""
 
 from __future__ import annotations
 
