@@ -26,8 +26,8 @@ from wsd_desk.gui.annotate import deciding
 from wsd_desk.gui.term.page import LETTERS
 from wsd_desk.gui.widgets.dialog import TableDialog
 from wsd_desk.gui.window import Window
+from wsd_desk.project.answers import mention_value
 from wsd_desk.project.entries import mention_slot
-from wsd_desk.project.state import mention_value
 from wsd_desk.records import AnnotatedDocument, Answer, ConceptId, Mention
 from wsd_desk.vocabulary import Highlights
 

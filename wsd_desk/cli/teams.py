@@ -45,8 +45,11 @@ def merge(
     from wsd_desk.desk.core.receiving import receiving
 
     names = {} if project.exists() else merging.knowledge_of(others[0])
-    with receiving(project, **names) as desk, shown_progress() as progress:
-        print_rows([line] for line in merging.merge(desk, others, progress))
+    with (
+        receiving(project, names.get("vocabulary"), names.get("background")) as desk,
+        shown_progress() as progress,
+    ):
+        print_rows([line] for line in merging.merge(desk, others, progress).lines())
 
 
 def agreement(project: ProjectPath, as_json: AsJson = False) -> None:

@@ -7,8 +7,8 @@ import threading
 import time
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import AbstractContextManager, closing
-from dataclasses import dataclass, replace
+from contextlib import AbstractContextManager, closing, contextmanager
+from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, get_args
@@ -21,20 +21,16 @@ from wsd_desk.files.atomic import atomic_write
 from wsd_desk.methods.knowledge import Knowledge
 from wsd_desk.phrases import single_spaced
 from wsd_desk.progress import Progress, silent
-from wsd_desk.project import batches, file, predictions, undo
-from wsd_desk.project.entries import OF_MENTIONS, Slot, mention_slot, new_id
+from wsd_desk.project import batches, check, file, predictions, removing, undo
+from wsd_desk.project.answers import curator_key
+from wsd_desk.project.deciding import AnswerWriter, Outdated
+from wsd_desk.project.entries import OF_MENTIONS, DocumentLog, Slot, mention_slot, new_id
+from wsd_desk.project.gold import Status
 from wsd_desk.project.index import Index
 from wsd_desk.project.lists import DocumentRow, Event, ImportRow, Lists, Show, TermRow
-from wsd_desk.project.state import (
-    HIDDEN,
-    DocumentState,
-    MentionState,
-    Status,
-    decision_value,
-    mention_value,
-    read_state,
-)
-from wsd_desk.project.store import DocumentLog, Project, Writer
+from wsd_desk.project.removing import Removed
+from wsd_desk.project.state import DocumentState, MentionState, read_state
+from wsd_desk.project.store import Project, Writer
 from wsd_desk.records import (
     Answer,
     Concept,
@@ -63,6 +59,8 @@ __all__ = [
     "Event",
     "ImportRow",
     "MentionState",
+    "Outdated",
+    "Removed",
     "Settings",
     "Show",
     "Status",
@@ -78,23 +76,32 @@ _AT_ONCE = 200
 
 @dataclass(frozen=True, slots=True)
 class Choice:
-    """An answer for `Desk.decide`. `suggested` is what the desk suggested, or would have if not blind."""
+    """A choice is an answer for `Desk.decide`. `concepts` may also be one id.
+
+    `suggested` is what the desk suggested. With `seen`, the mention's state as the curator saw it, the choice is
+    refused as `Outdated` if it would overrule an answer that came since.
+    """
 
     mention: Mention
-    concepts: tuple[ConceptId, ...] = ()
+    concepts: Sequence[ConceptId] = ()
     outcome: Outcome = "any"
     suggested: ConceptId = ""
+    seen: MentionState | None = field(default=None, compare=False, repr=False)
 
     def __post_init__(self) -> None:
-        if self.outcome not in get_args(Outcome) or (self.outcome in ("any", "all")) != bool(self.concepts):
+        ids = (self.concepts,) if isinstance(self.concepts, str) else tuple(self.concepts)
+        if not all(isinstance(id_, str) and id_.strip() for id_ in ids):
+            raise DeskError(f"A decision's concepts are ids, not {self.concepts!r}.")
+        if self.outcome not in get_args(Outcome) or (self.outcome in ("any", "all")) != bool(ids):
             raise DeskError("A decision is either concepts, or one of none, not-a-term and unsure.")
+        object.__setattr__(self, "concepts", tuple(dict.fromkeys(ids)))
 
 
 class Desk:
     """An open project. A change is on disk when its method returns; if the method raises, nothing changed."""
 
     def __init__(self, project: Project, curator: str, overrides: dict[str, str]) -> None:
-        self.project, self.path, self.curator = project, project.path, curator
+        self.project, self.path, self._curator = project, project.path, curator
         self.overrides = overrides
         """These are the vocabulary and background that stand in for the project's own."""
         self.withheld: dict[MentionKey, ConceptId] = {}
@@ -126,7 +133,9 @@ class Desk:
         project = Project(Path(path))
         try:
             batches.sweep(project)
-            return cls(project, curator.strip(), overrides)
+            desk = cls(project, curator, overrides)
+            check.warn_of(project, desk.migrated)
+            return desk
         except BaseException:
             project.close()
             raise
@@ -145,6 +154,7 @@ class Desk:
             ):
                 for name in settings:
                     writer.set(Slot("setting", name), chosen.stored(name))
+                writer.set(Slot("setting", "created"), writer.at)  # no log is empty, so each has a `secret`
         return cls.open(path, curator)
 
     def close(self) -> None:
@@ -156,6 +166,24 @@ class Desk:
 
     def __exit__(self, *_: object) -> None:
         self.close()
+
+    @property
+    def curator(self) -> str:
+        """This is who makes the changes, spelt as the project knows them. In a part it defaults to its curator."""
+        name = single_spaced(self._curator) or self.settings.part_for
+        return self._names.get(curator_key(name), name)
+
+    @curator.setter
+    def curator(self, name: str) -> None:
+        self._curator = name
+
+    @property
+    def migrated(self) -> list[MentionState]:
+        """List the mentions that were gold until this opening brought the file to the current format."""
+        listed = self.project.values("migration").values() if self.project.file.migrated_from else ()
+        places = [(document, subject_spans(subject)) for each in listed for document, subject in each]
+        documents = {document: self.document_state(document) for document in dict(places)}
+        return [state for document, spans in places if (state := documents[document].at(spans))]
 
     # Knowledge
 
@@ -209,6 +237,10 @@ class Desk:
             return self.settings.vocabulary
         return f"{self.settings.vocabulary} {self.vocabulary.info.release}".strip()
 
+    def concept_name(self, id_: ConceptId) -> str:
+        """Give a concept's name, or its id if it has none here."""
+        return (known.name if (known := self.concept(id_)) else "") or id_
+
     def resolve(self, code: str, candidates: Sequence[ConceptId] = ()) -> Concept | None:
         """Find the concept that an id or a source's code stands for. Of several, one of `candidates` is preferred."""
         if (concept := self.concept(code)) or code in candidates or self.lacks_vocabulary:
@@ -240,6 +272,9 @@ class Desk:
                 return
             slots, external = self.project.written_between(self._seen[0], last[0])
             change = Change.of(slots, external) if slots else Change(frozenset(Topic), (), True)
+            imports = (e.value for slot in slots if slot.kind == "import" for e in self.project.entries(slot))
+            if any("system" in (about or ()) for about in imports):  # predictions are the content of a column
+                change = replace(change, topics=change.topics | {Topic.SETTINGS})
             self._load_settings()
             self._seen = last
             documents = {slot.document for slot in slots} - {""}
@@ -260,6 +295,7 @@ class Desk:
             )
             if not (known := resources.get(kind)) or (known.name, known.fingerprint) != wanted:
                 self._resources[kind] = ProjectResource(kind, *wanted)
+        self._names = self.project.curator_names()
         senses = defaultdict(list)
         for term, concept in self.project.values("sense").values():
             senses[term].append(concept)
@@ -316,14 +352,17 @@ class Desk:
     def read(self, page: DocumentLog, found: list[Mention] | None = None) -> DocumentState:
         found = self.found(page.document) if found is None else found
         with self.project.reading(page.entries):
-            return read_state(page, found)
+            return read_state(page, found, self._names, in_part=bool(self.settings.part_for))
 
     def document_state(self, document: Document | str) -> DocumentState:
         """A document, given itself or by its hash, with its mentions and where each stands."""
-        page = self.project.page(document if isinstance(document, str) else document.hash)
-        if page is None or not page.present:
+        return self.read(self._log(document if isinstance(document, str) else document.hash))
+
+    def _log(self, document: str) -> DocumentLog:
+        log = self.project.page(document)
+        if log is None or not log.present:
             raise DeskError("That document is not in the project.")
-        return self.read(page)
+        return log
 
     def open_siblings(self, mention: Mention) -> list[Mention]:
         """The other open mentions of a mention's term in its document."""
@@ -342,21 +381,23 @@ class Desk:
 
     def mention_states(self, mentions: Iterable[Mention]) -> list[MentionState]:
         mentions = list(mentions)
-        by_document = defaultdict(list)
+        documents = self._documents_of(mentions)
+        return [
+            (m.document in documents and documents[m.document].at(m.spans)) or MentionState(m)
+            for m in mentions
+        ]
+
+    def _documents_of(self, mentions: Iterable[Mention]) -> dict[Document, DocumentState]:
+        """Read the states of these mentions' documents, without finding terms in them again."""
+        found = defaultdict(list)
         for mention in mentions:
-            by_document[mention.document.hash].append(mention)
-        pages = self.project.pages(filter(None, map(self.project.number, by_document)))
-        known = {
-            state.mention.key: state
-            for page in pages
-            if page.present
-            for state in read_state(page, by_document[page.document.hash]).states.values()
-        }
-        return [known.get(mention.key) or MentionState(mention) for mention in mentions]
+            found[mention.document].append(mention)
+        logs = self.project.pages(filter(None, (self.project.number(document.hash) for document in found)))
+        return {log.document: self.read(log, found[log.document]) for log in logs if log.present}
 
     def gold(self, term: str | None = None) -> Iterator[Answer]:
-        """Refresh, then go through the decisions that stand, `none` and `not-a-term` included."""
-        return (Answer(s.mention, s.gold) for s in self.lists.answered(term) if s.gold)
+        """Refresh, then go through the decisions that stand, each with the candidates that were on offer."""
+        return (state.as_answer(state.gold) for state in self.lists.answered(term) if state.gold)
 
     def is_blind(self, mention: Mention, share: float | None = None) -> bool:
         """Tell whether a mention is served with no suggestion. That is drawn once for a term in a document."""
@@ -369,54 +410,52 @@ class Desk:
     # Deciding
 
     def decide(self, choices: Choice | Iterable[Choice], how: How = "chosen", queue: str = "") -> None:
-        """Record the curator's answers. With `how="adjudicated"` they settle the answers given so far."""
-        choices = [choices] if isinstance(choices, Choice) else list(choices)
-        what = f"“{choices[0].mention.text}”" if len(choices) == 1 else f"{len(choices):,} mentions"
-        with self.action(f"{'settle' if how == 'adjudicated' else 'decide'} {what}") as writer:
-            self.write_decisions(writer, choices, how, queue)
-
-    def write_decisions(self, writer: Writer, choices: Sequence[Choice], how: How, queue: str = "") -> None:
-        """`decide`, as part of a larger action."""
+        """Record the curator's answers. With `how="adjudicated"` they overrule those given so far, rivals too."""
         if not self.curator:
             raise DeskError("A decision needs a curator's name.")
+        choices = [choices] if isinstance(choices, Choice) else list(choices)
+        what = f"“{choices[0].mention.text}”" if len(choices) == 1 else f"{len(choices):,} mentions"
         concepts = {id_: self.concept(id_) for id_ in {id_ for choice in choices for id_ in choice.concepts}}
-        self._require_documents(choice.mention.document for choice in choices)
-        for choice, state in zip(choices, self.mention_states(c.mention for c in choices), strict=True):
-            ids = tuple(dict.fromkeys(choice.concepts))
-            blind = how in ("chosen", "accepted") and self.is_blind(choice.mention)
-            decision = Decision(
-                choice.outcome,
-                ids,
-                names=tuple(known.name if (known := concepts[id_]) else "" for id_ in ids),
-                curator=self.curator,
-                how="blind" if blind else how,
-                when=writer.at,
-                suggested=choice.suggested or (self.withheld.get(choice.mention.key, "") if blind else ""),
-                queue=queue,
-                release=self.release,
-                id=new_id(),
-            )
-            self._write_decision(writer, state, decision)
+        label = f"{'settle' if how == 'adjudicated' else 'decide'} {what}"
+        with self._answering(label, [choice.mention for choice in choices]) as writers:
+            for choice in choices:
+                blind = how in ("chosen", "accepted") and self.is_blind(choice.mention)
+                decision = Decision(
+                    choice.outcome,
+                    tuple(choice.concepts),
+                    names=tuple(known.name if (known := concepts[id_]) else "" for id_ in choice.concepts),
+                    how="blind" if blind else how,
+                    suggested=choice.suggested
+                    or (self.withheld.get(choice.mention.key, "") if blind else ""),
+                    queue=queue,
+                    release=self.release,
+                )
+                writer = writers[choice.mention.document]
+                state = writer.state(choice.mention)
+                writer.answer(state, decision, self._offered(state.mention), choice.seen)
 
-    def _write_decision(self, writer: Writer, state: MentionState, decision: Decision) -> None:
-        mention, verdict = state.mention, state.verdict
-        same = [d for d in (verdict, *state.answers) if d and d.sources and d.meaning == decision.meaning]
-        if same:
-            decision = replace(decision, sources=same[0].sources)
-        if decision.how == "adjudicated":
-            settles = [answer.id for answer in state.answers]
-            writer.set(mention_slot("verdict", mention.key), decision_value(mention, decision, settles))
-            return
-        writer.set(mention_slot("decision", mention.key, self.curator), decision_value(mention, decision))
-        if verdict and decision.how != "blind" and verdict.meaning != decision.meaning:
-            slot = mention_slot("verdict", mention.key)
-            if not self.project.value(slot)["settles"]:  # imported gold, which the curator saw and corrected
-                writer.set(slot, None)
+    @contextmanager
+    def _answering(self, label: str, mentions: Sequence[Mention]) -> Iterator[dict[Document, AnswerWriter]]:
+        with self.action(label) as writer:
+            documents = self._documents_of(mentions)
+            if absent := next((m.document for m in mentions if m.document not in documents), None):
+                raise DeskError(f"Document {absent.id} is not in the project.")
+            yield {document: AnswerWriter(writer, state) for document, state in documents.items()}
+
+    def _offered(self, mention: Mention) -> tuple[ConceptId, ...]:
+        """Leave out of a mention's candidates the senses that curators had to search for or define."""
+        added = set(self._senses.get(mention.term, ()) if mention.origin != "imported" else ())
+        if added and not self.lacks_vocabulary:
+            found = self.vocabulary.mentions(mention.document, self.settings.highlights)
+            own = next((each.candidates for each in found if each.spans == mention.spans), None)
+            added -= set(own or self.vocabulary.senses(mention.text))
+        return tuple(id_ for id_ in mention.candidates if id_ not in added)
 
     def retract(self, mention: Mention) -> None:
         """Take back the curator's answer."""
-        with self.action(f"clear the decision on “{mention.text}”") as writer:
-            writer.set(mention_slot("decision", mention.key, self.curator), None)
+        with self._answering(f"clear the decision on “{mention.text}”", [mention]) as writers:
+            writer = writers[mention.document]
+            writer.retract(writer.state(mention))
 
     def note(self, mention: Mention, text: str) -> None:
         """Set the curator's note on a mention; empty text removes it."""
@@ -442,47 +481,33 @@ class Desk:
         mention = self._mention_at(document, span)
         if existing := self.document_state(document).states.get(mention.spans):
             return existing.mention
-        with self.action(f"add “{mention.text}”") as writer:
-            writer.set(mention_slot("mention", mention.key), mention_value(mention))
+        with self._answering(f"add “{mention.text}”", [mention]) as writers:
+            writers[document].place(mention)
         return mention
 
-    def resize(self, mention: Mention, span: Span) -> Mention:
-        """Move a mention's ends. The curator's decision, note and flag go along; others' stay at the old span."""
+    def resize(self, mention: Mention, span: Span, *, adjudicate: bool = False) -> Mention:
+        """Move a mention's ends, with the curator's own answer or imported gold. Another's answer then disputes it."""
         moved = self._mention_at(mention.document, span)
         if moved.spans == mention.spans:
             return mention
-        occupant = self.document_state(mention.document).states.get(moved.spans)
-        if occupant and occupant.status != "open":
-            raise DeskError(f"“{moved.text}” is already a decided mention.")
-        if not moved.candidates:
-            moved = replace(moved, candidates=mention.candidates)
-        with self.action(f"change “{mention.text}” to “{moved.text}”") as writer:
-            for slot in self._own_slots(mention):
-                value = self.project.value(slot)
-                if isinstance(value, dict):
-                    value = {**value, **mention_value(moved)}
-                writer.set(mention_slot(slot.kind, moved.key, slot.owner), value)
-                writer.set(slot, None)
-            writer.set(mention_slot("mention", mention.key), HIDDEN)
-            writer.set(mention_slot("mention", moved.key), mention_value(moved))
+        with self._answering(f"change “{mention.text}” to “{moved.text}”", [mention]) as writers:
+            writer = writers[mention.document]
+            state = writer.state(mention)
+            if writer.state(moved).gold and moved.spans not in state.rival_spans:
+                raise DeskError(f"“{moved.text}” is already a decided mention.")
+            offered = moved.candidates or self._offered(state.mention)
+            candidates = moved.candidates or state.mention.candidates
+            moved = replace(moved, candidates=candidates, entity_type=state.mention.entity_type)
+            writer.move(state, moved, "adjudicated" if adjudicate else "chosen", offered)
         return moved
 
-    def remove_mention(self, mention: Mention) -> None:
-        """Remove a mention with the curator's decision on it. It stays while another curator's answer does."""
-        with self.action(f"remove “{mention.text}”") as writer:
-            for slot in self._own_slots(mention):
-                writer.set(slot, None)
-            writer.set(mention_slot("mention", mention.key), HIDDEN)
-
-    def _own_slots(self, mention: Mention) -> list[Slot]:
-        key = mention.key
-        slots = [mention_slot("decision", key, self.curator), mention_slot("note", key, self.curator)]
-        verdict = self.project.value(mention_slot("verdict", key))
-        imported_gold = [mention_slot("verdict", key)] if verdict and not verdict["settles"] else []
-        return [*slots, mention_slot("flag", key), *imported_gold]
+    def remove_mention(self, mention: Mention, *, adjudicate: bool = False) -> None:
+        """Answer that there should be no mention here. It stays, disputed, while another curator's answer does."""
+        with self._answering(f"remove “{mention.text}”", [mention]) as writers:
+            writer = writers[mention.document]
+            writer.remove(writer.state(mention), "adjudicated" if adjudicate else "chosen")
 
     def _mention_at(self, document: Document, span: Span) -> Mention:
-        self._require_documents([document])
         chosen = document.text[span[0] : span[1]]
         text = chosen.strip()
         if not text or not 0 <= span[0] < span[1] <= len(document.text):
@@ -493,16 +518,11 @@ class Desk:
             document, ((start, start + len(text)),), self.vocabulary.term(text), candidates, "added"
         )
 
-    def _require_documents(self, documents: Iterable[Document]) -> None:
-        for document in set(documents):
-            if not self.project.value(Slot("document", "", document.hash)):
-                raise DeskError(f"Document {document.id} is not in the project.")
-
     def ignore_term(self, term: str) -> None:
         """Stop highlighting a term. Its decided mentions stay."""
         highlights = self.settings.highlights
-        with self.action(f"ignore “{term}”") as writer:
-            self.write_settings(writer, highlights=replace(highlights, ignored=highlights.ignored | {term}))
+        with self.action(f"ignore “{term}”"):
+            self.configure(highlights=replace(highlights, ignored=highlights.ignored | {term}))
 
     def add_sense(self, term: str, concept: ConceptId) -> None:
         """Offer a concept for every mention of a term, under the next free digit."""
@@ -522,31 +542,29 @@ class Desk:
 
     # The project
 
-    def remove_document(self, document: Document) -> None:
+    def remove_document(self, document: Document) -> Removed:
+        """Hide a document with its decisions."""
         with self.action(f"remove document {document.id}") as writer:
-            writer.set(Slot("document", "", document.hash), None)
+            return removing.remove_document(writer, self._log(document.hash))
 
-    def remove_import(self, id_: str) -> None:
-        """Remove what an import brought, except documents that another import brought too."""
+    def remove_import(self, id_: str) -> Removed:
+        """Remove what only this import brought, except the documents in which curators have decided."""
         about = self.project.value(Slot("import", id_))
         if not about:
             raise DeskError(f"{self.path} has no import “{id_}”.")
         with self.action(f"remove the import of {about['name']}") as writer:
             writer.set(Slot("import", id_), None)
+        return removing.count_removed(self.project, id_)
 
     def configure(self, **changes: Any) -> None:
         """Change some `Settings`."""
         what = " and ".join(name.replace("_", " ") for name in changes)
-        with self.action(f"change the {what}") as writer:
-            self.write_settings(writer, **changes)
-
-    def write_settings(self, writer: Writer, **changes: Any) -> None:
-        """`configure`, as part of a larger action."""
         changes |= fingerprints(changes)
         changed = replace(self.settings, **changes)
-        for name in changes:
-            self.overrides.pop(name, None)
-            writer.set(Slot("setting", name), changed.stored(name))
+        with self.action(f"change the {what}") as writer:
+            for name in changes:
+                self.overrides.pop(name, None)
+                writer.set(Slot("setting", name), changed.stored(name))
 
     def undo_label(self, *, redo: bool = False) -> str | None:
         """What `undo`, or redo, would act on."""
@@ -564,9 +582,10 @@ class Desk:
             return None
         label, slots = step
         mentions = Change.of(slots).mentions
-        return Step(
-            label, mentions, len(mentions) > _AT_ONCE or any(s.kind not in OF_MENTIONS for s in slots)
-        )
+        wide = len(mentions) > _AT_ONCE or any(slot.kind not in (*OF_MENTIONS, "curator") for slot in slots)
+        gone = {slot.subject for slot in slots if slot.kind in ("import", "merge")} - self.project.live()
+        hidden = sum(removing.count_removed(self.project, batch).decisions for batch in gone)
+        return Step(label, mentions, wide, hidden)
 
     def last_touched(self) -> MentionKey | None:
         """Find where the curator left off: the mention of their last change, if that was a decision."""

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import hashlib
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
@@ -10,17 +11,24 @@ from pathlib import Path
 from wsd_desk import formats
 from wsd_desk.desk.desk import Desk
 from wsd_desk.formats import Report
-from wsd_desk.phrases import counted
+from wsd_desk.phrases import counted, single_spaced
 from wsd_desk.progress import Progress, silent
+from wsd_desk.project.answers import answer_value, curator_key, identity, is_same_import, read_answers
 from wsd_desk.project.batches import Batch, batch
-from wsd_desk.project.entries import Entry, Kind, heads, new_id, spans_subject
-from wsd_desk.project.state import HIDDEN, decision_of, decision_value, mention_value
-from wsd_desk.records import AnnotatedDocument, Answer, ConceptId, Decision, Mention
+from wsd_desk.project.entries import (
+    ANSWERS,
+    DocumentLog,
+    Entry,
+    spans_subject,
+    subject_spans,
+)
+from wsd_desk.project.gold import counting
+from wsd_desk.records import AnnotatedDocument, Answer, ConceptId, Document, Mention
 
 
 @dataclass
 class Imported:
-    """What an import did."""
+    """This records what an import did."""
 
     name: str
     report: Report
@@ -28,11 +36,12 @@ class Imported:
     known_documents: int = 0
     decisions: int = 0
     known_decisions: int = 0
-    replaced_decisions: int = 0
+    overruled_decisions: int = 0
+    disputes: int = 0
     annotations_left_out: int = 0
     unknown_concepts: set[ConceptId] = field(default_factory=set)
     first: str = ""
-    """The hash of the first document read."""
+    """This is the hash of the first document read."""
 
     def lines(self) -> list[str]:
         added = counted(self.documents, "document")
@@ -41,7 +50,7 @@ class Imported:
         notes = [
             (self.known_documents, "Documents that the project already had"),
             (self.known_decisions, "Decisions that the project already had"),
-            (self.replaced_decisions, "Earlier decisions that were replaced"),
+            (self.overruled_decisions, "Of those, corrected or removed here, and left so"),
             (
                 self.annotations_left_out,
                 "Only the text came in. Import as gold or as a curator's work to keep annotations",
@@ -58,10 +67,11 @@ def import_files(
     *,
     as_gold: bool = False,
     curator: str = "",
+    encoding: str = "",
     progress: Progress = silent,
 ) -> Imported:
     """Import files or folders in any known format. With neither `as_gold` nor `curator`, only text comes in."""
-    report, files = Report(), [Path(path) for path in paths]
+    report, files = Report(encoding=encoding), [Path(path) for path in paths]
     name = (files[0].resolve().name if files else "") + (f" and {len(files) - 1} more" if files[1:] else "")
     documents = (document for path in files for document in formats.read(path, report, progress))
     return import_documents(desk, documents, name, report, as_gold=as_gold, curator=curator)
@@ -87,18 +97,19 @@ def import_documents(
     """Import from any source, as one step of undo with whatever `then` writes."""
     result = Imported(name, report or Report())
     with batch(desk.project, "import", desk.curator) as writing:
-        importer = _Importer(desk, writing, result, as_gold, curator.strip())
+        importer = _Importer(desk, writing, result, as_gold, single_spaced(curator))
         for document in documents:
             importer.add(document)
-        if result.documents or result.decisions:
-            # They stay if the import that first brought them is removed.
-            for _, known in desk.project.documents(importer.unchanged):
-                writing.add(known, [writing.entry("document", "", True)])
+        # What the project had stands while any import that brought it does, so only an exact repeat is dropped.
+        digest = f"{importer.digest:x}"
+        repeat = any(about.get("digest") == digest for about in desk.project.values("import").values())
+        if result.documents or result.decisions or (result.first and not repeat):
             about = {
                 "name": name,
                 "when": writing.at,
                 "documents": result.documents,
                 "decisions": result.decisions,
+                "digest": digest,
             }
             with writing.finishing(f"import {name}", about):
                 then()
@@ -107,113 +118,108 @@ def import_documents(
 
 class _Importer:
     def __init__(self, desk: Desk, writing: Batch, result: Imported, as_gold: bool, curator: str) -> None:
-        self.desk = desk
-        self.writing = writing
-        self.result = result
-        self.curator = curator
-        self.kind: Kind | None = "verdict" if as_gold else "decision" if curator else None
-        self.unchanged: list[int] = []
+        self.desk, self.writing, self.result, self.as_gold = desk, writing, result, as_gold
+        self.curator = desk.project.curator_names().get(curator_key(curator), curator)
+        self.digest = 0
+        """This sums the hashes of all that the import brings, so it does not depend on their order."""
         self.release = desk.release
-        self._meant = lru_cache(1 << 14)(desk.resolve)
+        self._resolve = lru_cache(1 << 14)(desk.resolve)
         self._term = lru_cache(1 << 16)(
             lambda text: (desk.vocabulary.term(text), desk.vocabulary.senses(text))
         )
+        if curator:
+            writing.add(None, [writing.entry("curator", curator_key(curator), self.curator)])
 
     def add(self, annotated: AnnotatedDocument) -> None:
-        document, result = annotated.document, self.result
+        document, result, writing = annotated.document, self.result, self.writing
         result.first = result.first or document.hash
-        page = self.writing.page(document)
-        current = heads(page.entries) if page else []
-        entries: list[Entry] = []
-        if self.kind:
-            by_subject: dict[str, list[Entry]] = {}
-            for entry in current:
-                by_subject.setdefault(entry.subject, []).append(entry)
-            for answer in annotated.answers:
-                said = by_subject.setdefault(spans_subject(answer.mention.spans), [])
-                new = self._entries(self.kind, answer, said)
-                said += new
-                entries += new
+        log = writing.page(document) or DocumentLog(0, document, [])
+        entries = [writing.entry("document", "", True)]
+        if self.as_gold or self.curator:
+            entries += map(self._annotation, annotated.answers)
+            entries += [writing.entry("extra", extra.format, extra.content) for extra in annotated.extras]
         else:
             result.annotations_left_out += len(annotated.answers)
-        repeated = any(entry.source == self.writing.id for entry in current)
-        if not (page and page.present):
+        written = {_content(entry) for entry in log.entries if entry.source == writing.id}
+        new = {content: entry for entry in entries if (content := _content(entry)) not in written}
+        if not log.present:
             result.documents += 1
-            self._remark_on_known_id(annotated)
-        elif not repeated:
+            self._remark_on_known_id(document)
+        elif not written:
             result.known_documents += 1
-            if not entries:
-                self.unchanged.append(page.number)
-                return
-        elif not entries:
+        elif not new:
             result.report.remark("Documents that appear twice, taken once", result.name, detail=document.id)
-        self.writing.add(
-            document, entries if repeated else [self.writing.entry("document", "", True), *entries]
-        )
+        for content in new:
+            self.digest += int.from_bytes(
+                hashlib.blake2b(repr((document.hash, content)).encode()).digest()[:16]
+            )
+        self._count(log, [entry for entry in new.values() if entry.kind == "annotation"])
+        writing.add(document, list(new.values()))
 
-    def _remark_on_known_id(self, annotated: AnnotatedDocument) -> None:
-        document = annotated.document
+    def _count(self, log: DocumentLog, annotations: list[Entry]) -> None:
+        """Count which annotations are new to the project, and the disputes that they start."""
+        result, subjects = self.result, {entry.subject for entry in annotations}
+        if len(subjects) == len(annotations) and not any(entry.kind in ANSWERS for entry in log.entries):
+            result.decisions += len(annotations)
+            return
+        before, after = (
+            self.desk.read(log._replace(entries=log.entries + more), []) for more in ([], annotations)
+        )
+        for entry in annotations:
+            spans, answer = subject_spans(entry.subject), read_answers([entry])[0]
+            had, has = ((state.stored if (state := each.at(spans)) else ()) for each in (before, after))
+            overruled = not any(is_same_import(answer, each) for each in counting(has))
+            alike = answer.curator, answer.decision.meaning
+            known = overruled or any(
+                a.key == answer.key or (a.curator, a.decision.meaning) == alike for a in had
+            )
+            result.known_decisions += known
+            result.overruled_decisions += overruled
+            result.decisions += not known
+        for spans, state in after.states.items():
+            if state.status == "disputed" and not ((old := before.at(spans)) and old.status == "disputed"):
+                result.disputes += 1
+                place = f"{log.document.id}, “{state.mention.text}” at {state.mention.start}"
+                result.report.remark("Spans labelled in two ways, left disputed", result.name, detail=place)
+
+    def _remark_on_known_id(self, document: Document) -> None:
         others = self.desk.project.with_id(document.id) if document.id.isdigit() else []
         if any(other.present and other.document != document for other in others):
             kind = "Known PMIDs with a different text, kept as further documents"
             self.result.report.remark(kind, self.result.name, detail=document.id)
 
-    def _entries(self, kind: Kind, answer: Answer, said: list[Entry]) -> list[Entry]:
-        """What to append for one answer, given what stands at its spans."""
-        subject = spans_subject(answer.mention.spans)
-        owner = self.curator if kind == "decision" else ""
-        placed = [entry for entry in said if entry.kind == "mention"]
-        mention = self._mention(answer.mention)
-        decision = self._decision(kind, answer.decision, mention)
-        earlier = [entry for entry in said if entry.kind == kind and entry.owner == owner]
-        if any(e.json and decision_of(e.value).meaning == decision.meaning for e in earlier):
-            self.result.known_decisions += 1
-            return []
-        entries = []
-        if all(entry.value in (None, HIDDEN) for entry in placed):
-            entries.append(self.writing.entry("mention", subject, mention_value(mention), "", _ids(placed)))
-        replaced = [entry for entry in earlier if entry.source != self.writing.id]
-        if len(replaced) < len(earlier):
-            place = f"{mention.document.id}, “{mention.text}” at {mention.start}"
-            self.result.report.remark(
-                "Spans labelled in two ways, left disputed", self.result.name, detail=place
-            )
-        self.result.replaced_decisions += any(entry.json for entry in replaced)
-        self.result.decisions += 1
-        settles = [
-            e.value["decision"]["id"] for e in said if kind == "verdict" and e.kind == "decision" and e.json
-        ]
-        value = decision_value(mention, decision, settles)
-        return [*entries, self.writing.entry(kind, subject, value, owner, _ids(replaced))]
-
-    def _mention(self, mention: Mention) -> Mention:
+    def _annotation(self, answer: Answer) -> Entry:
+        mention, read = answer.mention, answer.decision
         term, senses = (mention.term, ()) if mention.term and mention.candidates else self._term(mention.text)
-        return Mention(
-            mention.document, mention.spans, mention.term or term, mention.candidates or senses, "imported"
+        entity_type = mention.entity_type or (read.sources[0].entity_type if read.sources else "")
+        candidates = mention.candidates or senses
+        mention = Mention(
+            mention.document, mention.spans, mention.term or term, candidates, "imported", entity_type
         )
-
-    def _decision(self, kind: Kind, read: Decision, mention: Mention) -> Decision:
         names: dict[ConceptId, str] = {}
         for position, code in enumerate(read.concepts):
-            concept = self._meant(code, mention.candidates)
-            if concept is None:
+            if concept := self._resolve(code, candidates):
+                names[concept.id] = concept.name
+            else:
                 self.result.unknown_concepts.add(code)
                 names[code] = "".join(read.names[position : position + 1])
-            else:
-                names[concept.id] = concept.name
-        return replace(
+        subject = spans_subject(mention.spans)
+        key = identity(mention.document.hash, subject, None if self.as_gold else self.curator, read)
+        decision = replace(
             read,
             concepts=tuple(names),
             names=tuple(names.values()),
             curator=self.curator or read.curator,
-            how="adjudicated" if kind == "verdict" else "imported",
+            how="adjudicated" if self.as_gold else "imported",
             when=read.when or self.writing.at,
             suggested="",
             queue="",
             release=self.release,
-            id=new_id(),
+            id=key,
         )
+        value = answer_value(mention, decision, identity=key)
+        return self.writing.entry("annotation", subject, value, f"{self.writing.id} {key}")
 
 
-def _ids(entries: list[Entry]) -> str:
-    return " ".join(entry.id for entry in entries)
+def _content(entry: Entry) -> tuple[str, str, str | None]:
+    return entry.kind, entry.subject, entry.answer_key if entry.kind == "annotation" else entry.json

@@ -2,44 +2,72 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Sequence
 from contextlib import ExitStack, closing
+from dataclasses import dataclass
 from pathlib import Path
 
-from wsd_desk.desk.desk import Desk
+from wsd_desk.desk.core.resources import KINDS
+from wsd_desk.desk.desk import Desk, Status
 from wsd_desk.phrases import counted
 from wsd_desk.progress import Progress, silent
 from wsd_desk.project import merge as _merge
 from wsd_desk.project.store import Project
 
+__all__ = ["Merged", "knowledge_of", "merge"]
+
+
+@dataclass(frozen=True)
+class Merged:
+    """This records what a merge added, and how the project's mentions now stand."""
+
+    changes: int
+    """This counts all that was added, answers included."""
+    decisions: int
+    documents: int
+    tally: Counter[Status]
+    guidelines: Sequence[str]
+    """The guidelines of these terms changed."""
+    differing: Sequence[tuple[str, str]]
+    """These files were made with another vocabulary or background, each given with which of the two."""
+
+    def lines(self) -> list[str]:
+        added = f"Merged {counted(self.decisions, 'decision')} and {counted(self.documents, 'new document')}."
+        tally = self.tally
+        return [
+            added if self.changes else "Nothing to merge: the project already has all of it.",
+            f"Now gold: {tally['gold']:,}; disputed: {tally['disputed']:,}; "
+            f"waiting for a curator: {tally['waiting']:,}; unsure: {tally['unsure']:,}.",
+            *(f"The guideline for “{term}” has new text: please read it." for term in self.guidelines),
+            *(
+                f"{name} was made with another {kind}, or another version of it."
+                for name, kind in self.differing
+            ),
+        ]
+
 
 def knowledge_of(path: Path | str) -> dict[str, str]:
-    """The vocabulary and background that a project names, as far as this computer has them."""
-    with Desk.open(path) as desk:
-        return (
-            {}
-            if desk.missing
-            else {"vocabulary": desk.settings.vocabulary, "background": desk.settings.background}
-        )
+    """Name a project's vocabulary and background, if this computer has them."""
+    with Desk(Project(Path(path), read_only=True), "", {}) as desk:
+        return {} if desk.missing else {kind: getattr(desk.settings, kind) for kind in KINDS}
 
 
-def merge(desk: Desk, paths: Sequence[Path | str], progress: Progress = silent) -> list[str]:
-    """Add other projects' documents and answers, after a backup, as one step of undo. Gives a summary."""
+def merge(desk: Desk, paths: Sequence[Path | str], progress: Progress = silent) -> Merged:
+    """Add other projects' documents and answers, after a backup, as one step of undo."""
+    desk.refresh(progress)
+    documents, guidelines = len(desk.lists.document_numbers()), desk.lists.guidelines()
     with ExitStack() as stack:
-        others = [stack.enter_context(closing(Project(Path(path)))) for path in paths]
+        others = [stack.enter_context(closing(Project(Path(path), read_only=True))) for path in paths]
         differing = [
-            f"{other.path.name} was made with another {kind}, or another version of it."
+            (other.path.name, kind)
             for other in others
-            for kind in ("vocabulary", "background")
+            for kind in KINDS
             if other.values("setting").get(f"{kind}_fingerprint", "")
             != getattr(desk.settings, f"{kind}_fingerprint")
         ]
-        merged = _merge.merge(desk.project, others, desk.curator, progress)
+        changes, decisions = _merge.merge(desk.project, others, desk.curator, progress)
     desk.refresh(progress)
-    tally = desk.lists.tally()
-    added = f"Merged {counted(merged.decisions, 'decision')} and {counted(merged.documents, 'new document')}."
-    return [
-        added if merged.changes else "Nothing to merge: the project already has all of it.",
-        f"Now gold: {tally['gold']:,}; disputed: {tally['disputed']:,}; waiting for a curator: {tally['waiting']:,}.",
-        *differing,
-    ]
+    documents = len(desk.lists.document_numbers()) - documents
+    changed = sorted({term for (term, _), _ in guidelines.items() ^ desk.lists.guidelines().items()})
+    return Merged(changes, decisions, documents, desk.lists.tally(), changed, differing)

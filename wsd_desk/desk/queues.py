@@ -10,6 +10,7 @@ from wsd_desk.desk import sampling
 from wsd_desk.desk.desk import Desk
 from wsd_desk.desk.ranker import Ranker
 from wsd_desk.errors import DeskError
+from wsd_desk.project.index import random_key
 from wsd_desk.project.lists import Order
 from wsd_desk.records import Mention
 
@@ -47,6 +48,7 @@ def upcoming(
     count: int = 1,
     ranker: Ranker | None = None,
     *,
+    term: str | None = None,
     backwards: bool = False,
 ) -> list[Mention]:
     """The next mentions of a queue, wrapping round at its end; `after` itself comes last, if it still belongs.
@@ -55,10 +57,14 @@ def upcoming(
     """
     if queue in _SIMPLE:
         status, order = _SIMPLE[queue]
-        return desk.lists.ordered(status, count, after, order=order, wrap=True, backwards=backwards)
+        return desk.lists.ordered(
+            status, count, after, order=order, term=term, wrap=True, backwards=backwards
+        )
     if queue not in TITLES:
         raise DeskError(f"There is no queue “{queue}”. The queues are {', '.join(TITLES)}.")
     ranker = ranker or Ranker(desk)
+    if term is not None:
+        return [m for m in upcoming(desk, queue, after, _SCANNED, ranker) if m.term == term][:count]
     if queue == "disagreement":
         return _disagreeing(desk, ranker, after, count)
     served = sampling.remaining(desk, count + 1, after) if queue == "plan" else _informative(desk, ranker)
@@ -101,7 +107,10 @@ def _informative(desk: Desk, ranker: Ranker) -> list[Mention]:
     ]
     kept = [state.mention for state in desk.mention_states(ranker.doubtful) if state.status == "open"]
     pool = list(dict.fromkeys(kept + fresh))
-    margins = {m: ranking.margin for m, ranking in zip(pool, ranker.rank(pool, "learned"), strict=True)}
+    margins = {  # a blind mention's place must say nothing of its ranking
+        mention: random_key(mention) / 2**32 if desk.is_blind(mention) else ranking.margin
+        for mention, ranking in zip(pool, ranker.rank(pool, "learned"), strict=True)
+    }
     pool.sort(key=margins.__getitem__)
     ranker.doubtful = pool[:_KEPT]
     return pool

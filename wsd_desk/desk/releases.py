@@ -12,8 +12,9 @@ from wsd_desk.desk.desk import Desk
 from wsd_desk.desk.highlights import carried_over
 from wsd_desk.desk.vocabularies import open_vocabulary
 from wsd_desk.progress import Progress, silent
-from wsd_desk.project.entries import Slot, mention_slot, new_id
-from wsd_desk.project.state import MentionState, decision_value, mention_value
+from wsd_desk.project.answers import decision_fields, decision_of, mention_value
+from wsd_desk.project.entries import Slot, encode, mention_slot
+from wsd_desk.project.state import MentionState
 from wsd_desk.project.store import Writer
 from wsd_desk.records import ConceptId, Decision, Mention
 
@@ -84,7 +85,7 @@ def move_project(desk: Desk, vocabulary: str, progress: Progress = silent) -> Mo
         if change.kind != "merged":
             reasons[change.mention].append(change.description)
     with desk.action(f"move to the vocabulary “{vocabulary}”") as writer:
-        desk.write_settings(writer, vocabulary=vocabulary, highlights=mover.highlights)
+        desk.configure(vocabulary=vocabulary, highlights=mover.highlights)
         for done, state in enumerate(mover.touched):
             progress("Moving decisions", done, len(mover.touched))
             mover.write_decisions(writer, state)
@@ -112,7 +113,8 @@ class _Mover:
             progress("Comparing decisions", decided, tally.total() - tally["open"])
             found = [*self._lost(state), *self._gained(state)]
             changes += found
-            if found or self._renamed(state.mention) != state.mention:
+            named = {c for a in state.stored for c in (*a.value["candidates"], *a.decision.concepts)}
+            if found or any(self._heir(concept) != concept for concept in named):
                 self.touched.append(state)
         return Move(self._name, decided, tuple(changes))
 
@@ -161,36 +163,26 @@ class _Mover:
 
     def _seen(self, state: MentionState) -> Iterable[ConceptId]:
         """The candidates before the move. If the vocabulary was replaced in place, only decisions know them."""
-        desk, key = self._desk, state.mention.key
+        desk = self._desk
         if desk.settings.vocabulary_fingerprint in ("", desk.vocabulary.info.fingerprint):
             return desk.lists.senses(state.mention)
-        slots = [mention_slot("decision", key, answer.curator) for answer in state.answers]
-        values = map(desk.project.value, [*slots, mention_slot("verdict", key)])
-        return [concept for value in values if value for concept in value["candidates"]]
+        return [concept for answer in state.stored for concept in answer.value["candidates"]]
 
-    def _renamed(self, mention: Mention) -> Mention:
-        """Found mentions are found again; the others keep their candidates, under their new ids."""
-        if mention.origin == "found":
-            return mention
-        return replace(mention, candidates=tuple(dict.fromkeys(map(self._heir, mention.candidates))))
+    def _heirs(self, concepts: Iterable[ConceptId]) -> tuple[ConceptId, ...]:
+        return tuple(dict.fromkeys(map(self._heir, concepts)))
 
     def write_decisions(self, writer: Writer, state: MentionState) -> None:
-        key = state.mention.key
-        mention = replace(
-            state.mention, candidates=tuple(dict.fromkeys(map(self._heir, state.mention.candidates)))
-        )
-        if mention.origin != "found":
-            writer.set(mention_slot("mention", key), mention_value(mention))
-        ids = {}
-        for answer in state.answers:
-            if (moved := self._moved(answer, writer.at)) != answer:
-                ids[answer.id] = moved.id
-                writer.set(mention_slot("decision", key, answer.curator), decision_value(mention, moved))
-        if state.verdict:
-            slot, moved = mention_slot("verdict", key), self._moved(state.verdict, writer.at)
-            settles = self._desk.project.value(slot)["settles"]
-            if moved != state.verdict or ids.keys() & settles:  # a settled dispute stays settled
-                writer.set(slot, decision_value(mention, moved, [ids.get(id_, id_) for id_ in settles]))
+        """Write the answers again under the new ids. They keep their own ids, so what overruled them still does."""
+        mention = replace(state.mention, candidates=self._heirs(state.mention.candidates))
+        slot = mention_slot("mention", mention.key)
+        if "term" in (placed := self._desk.project.value(slot) or {}):
+            writer.set(slot, placed | mention_value(mention))
+        for entry in (entry for answer in state.stored for entry in answer.entries):
+            value = entry.value
+            value["decision"] = decision_fields(self._moved(decision_of(value), writer.at))
+            value |= {key: self._heirs(value[key]) for key in ("candidates", "offered") if key in value}
+            if (json := encode(value)) != entry.json:
+                writer.append(mention_slot(entry.kind, mention.key, entry.owner), json, [entry], entry.source)
 
     def _moved(self, decision: Decision, when: str) -> Decision:
         """Still its curator's, and made the way it was made."""
@@ -210,9 +202,7 @@ class _Mover:
             suggested=decision.suggested and self._heir(decision.suggested),
             when=when,
             release=f"{self._name} {self._new.info.release}".strip(),
-            note="",  # kept in a slot of its own
             sources=sources,
-            id=new_id(),
         )
 
     def write_term_notes(self, writer: Writer) -> None:
@@ -230,7 +220,7 @@ class _Mover:
 
 
 def _decisions(state: MentionState) -> list[Decision]:
-    return [*state.answers, *filter(None, [state.verdict])]
+    return [*state.answers, *state.adjudications]
 
 
 def _names(decision: Decision) -> tuple[str, ...]:

@@ -3,29 +3,30 @@
 from __future__ import annotations
 
 import random
-from collections import defaultdict
-from collections.abc import Sequence
-from contextlib import closing
-from dataclasses import asdict, dataclass
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, closing
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 from wsd_desk.desk import sampling
+from wsd_desk.desk.core.licence import Licence
 from wsd_desk.desk.desk import Desk
 from wsd_desk.desk.ranker import CARRIED, Ranker
 from wsd_desk.errors import DeskError
 from wsd_desk.files.atomic import atomic_write
 from wsd_desk.files.names import file_name
-from wsd_desk.iterables import chunks
+from wsd_desk.phrases import single_spaced
 from wsd_desk.progress import Progress, silent
 from wsd_desk.project import file
+from wsd_desk.project.answers import curator_key, mention_value
 from wsd_desk.project.batches import Batch, batch
-from wsd_desk.project.entries import Slot, spans_subject, standing
+from wsd_desk.project.entries import DocumentLog, Entry, Slot, spans_subject, standing
 from wsd_desk.project.merge import SHARED
-from wsd_desk.project.state import mention_value
-from wsd_desk.project.store import DocumentLog, Project
-from wsd_desk.records import Concept, ConceptId, Mention
-from wsd_desk.vocabulary.starter import OWN_SOURCE
+from wsd_desk.project.store import Project
+from wsd_desk.records import ConceptId, Mention
+
+__all__ = ["Part", "split"]
 
 _INHERITED = (
     "vocabulary",
@@ -40,6 +41,8 @@ _INHERITED = (
 
 @dataclass
 class Part:
+    """A part is the file that one curator works in."""
+
     curator: str
     path: Path
     documents: int = 0
@@ -64,10 +67,12 @@ def split(
     """Write a project for each curator into a new folder, and record in this one who was given what.
 
     The share `overlap` of the documents goes to everyone, and the rest are dealt out evenly. With a sampling plan,
-    only its mentions go. No part holds anybody's answers. `definitions` sends along those from the UMLS too.
+    only its mentions go. A mention that waits for one of these curators goes to them. No part holds anybody's
+    answers. `definitions` sends along those from the UMLS's unrestricted sources too.
     """
-    names = [name.strip() for name in curators]
-    if not all(names) or not names or len({name.casefold() for name in names}) < len(names):
+    known = desk.project.curator_names()
+    names = [known.get(curator_key(name), single_spaced(name)) for name in curators]
+    if not all(names) or not names or len(set(map(curator_key, names))) < len(names):
         raise DeskError("Give each curator a name of their own.")
     blind = desk.settings.blind_share if blind_share is None else blind_share
     if not (0 <= overlap <= 1 and 0 <= blind <= 1):
@@ -77,102 +82,129 @@ def split(
     numbers = desk.lists.document_numbers(show="open")
     if planned is not None:
         numbers = sorted({desk.project.number(mention.document.hash) or 0 for mention in planned})
-    if not numbers:
-        raise DeskError(f"{desk.path} has no open mentions to share out.")
     random.Random(seed).shuffle(numbers)
     shared = round(overlap * len(numbers))
-    parts: list[Part] = []
-    given: dict[str, dict[str, list[str]]] = defaultdict(dict)  # by document and curator
-    with atomic_write(Path(folder)) as made:
+    teams = {number: [names[place % len(names)]] for place, number in enumerate(numbers[shared:])}
+    teams |= dict.fromkeys(numbers[:shared], names)
+    numbers = sorted({*teams, *desk.lists.document_numbers(show="unsettled")})
+    label = f"split among {', '.join(names)}"
+    with batch(desk.project, "merge", desk.curator) as record, ExitStack() as stack:
+        record.add(None, [record.entry("curator", curator_key(name), name) for name in names])
+        made = stack.enter_context(atomic_write(Path(folder)))
         made.mkdir()
-        for position, name in enumerate(names):
-            part = Part(name, Path(folder) / f"{desk.path.stem}-{position + 1}-{file_name(name)}.wsd")
-            dealt = sorted(numbers[:shared] + numbers[shared + position :: len(names)])
-            writer = _PartWriter(desk, part, planned, blind, definitions)
-            writer.write(made / part.path.name, dealt, progress)
-            for document, subjects in writer.given.items():
-                given[document][name] = subjects
-            parts.append(part)
-    _assign(desk, given, f"split among {', '.join(names)}")
-    return parts
+        dealer = _Dealer(desk, record, planned, blind)
+        for position, name in enumerate(names, 1):
+            part = Part(name, Path(folder) / f"{desk.path.stem}-{position}-{file_name(name)}.wsd")
+            file.create(made / part.path.name)
+            project = stack.enter_context(closing(Project(made / part.path.name)))
+            dealer.parts.append(_Draft(part, stack.enter_context(batch(project, "merge", ""))))
+        for done, log in enumerate(desk.project.pages(numbers)):
+            progress("Writing the parts", done, len(numbers))
+            dealer.deal(log, teams.get(log.number, []))
+        if not any(draft.part.mentions for draft in dealer.parts):
+            raise DeskError(f"{desk.path} has no open mentions to share out.")
+        licence = Licence(desk, umls_definitions=definitions)
+        for draft in dealer.parts:
+            dealer.finish(draft, licence)
+        stack.close()
+        record.finish(label, {"name": label})
+    return [draft.part for draft in dealer.parts]
 
 
-def _assign(desk: Desk, given: dict[str, dict[str, list[str]]], label: str) -> None:
-    """Record who was given which mentions, in place of whoever was given them before."""
-    with batch(desk.project, "merge", desk.curator) as writing:
-        for page in desk.project.pages(desk.project.number(document) or 0 for document in given):
-            assigned = given[page.document.hash]
-            earlier = [entry for entry in standing(page.entries) if entry.kind == "assignment"]
-            again = {subject for subjects in assigned.values() for subject in subjects}
-            entries = [
-                writing.entry(
-                    "assignment", e.subject, [s for s in e.value if s not in again], supersedes=e.id
-                )
-                for e in earlier
-            ]
-            entries += [writing.entry("assignment", name, subjects) for name, subjects in assigned.items()]
-            writing.add(page.document, entries)
-        writing.finish(label, {"name": label})
+@dataclass
+class _Draft:
+    part: Part
+    writing: Batch
+    concepts: set[ConceptId] = field(default_factory=set)
+    imports: set[str] = field(default_factory=set)
 
 
-class _PartWriter:
-    def __init__(
-        self, desk: Desk, part: Part, planned: set[Mention] | None, blind: float, definitions: bool
-    ) -> None:
-        self.desk = desk
-        self.part = part
-        self.planned = planned
-        self.blind = blind
-        self.definitions = definitions
+class _Dealer:
+    """The dealer writes each document into its curators' parts, and records in the project who was given what."""
+
+    def __init__(self, desk: Desk, record: Batch, planned: set[Mention] | None, blind: float) -> None:
+        self.desk, self.record, self.planned, self.blind = desk, record, planned, blind
         self.ranker = Ranker(desk)
-        self.given: dict[str, list[str]] = {}
-        self.concepts: set[ConceptId] = set()
+        self.parts: list[_Draft] = []
 
-    def write(self, path: Path, numbers: list[int], progress: Progress) -> None:
-        desk = self.desk
-        file.create(path)
-        with closing(Project(path)) as project, batch(project, "merge", "") as writing:
-            for chunk in chunks(numbers, 20):
-                progress(f"Writing the part for {self.part.curator}", self.part.documents, len(numbers))
-                for page in desk.project.pages(chunk):
-                    self._add(writing, page)
-            imports = [entry for entry in desk.project.own("import") if "system" not in (entry.value or ())]
-            shared = [entry for kind in SHARED for entry in desk.project.own(kind)]
-            concepts = filter(None, map(desk.concept, sorted(self.concepts)))
-            carried = [writing.entry("carried", concept.id, self._carried(concept)) for concept in concepts]
-            writing.add(None, imports + shared + carried)
-            writing.finish("receive a part", {"name": desk.path.name}, undoable=False)
-            settings = {name: desk.settings.stored(name) for name in _INHERITED}
-            with project.action("", "receive a part", undoable=False) as writer:
-                for name, value in {
-                    **settings,
-                    "blind_share": self.blind,
-                    "part_for": self.part.curator,
-                }.items():
-                    writer.set(Slot("setting", name), value)
+    def deal(self, log: DocumentLog, team: Sequence[str]) -> None:
+        states = self.desk.read(log).states.values()
+        dealt = [s.mention for s in states if team and s.status == "open"]
+        dealt = [mention for mention in dealt if self.planned is None or mention in self.planned]
+        assigning = self._assigning(log, team, dealt, [s.mention for s in states if s.status != "open"])
+        # With these, parts that are merged without the lead's file still wait for each other.
+        carried = [entry for entry in log.entries if entry.kind in ("assignment", "round")] + assigning
+        membership = [entry for entry in standing(log.entries) if entry.kind == "document"]
+        withheld: dict[str, ConceptId] = {}
+        for draft in self.parts:
+            mentions = [s.mention for s in states if draft.part.curator in s.awaited]
+            if not (mentions := mentions + (dealt if draft.part.curator in team else [])):
+                continue
+            writing = draft.writing
+            served = writing.entry("served", "", {spans_subject(m.spans): mention_value(m) for m in mentions})
+            present = membership or [writing.entry("document", "", True)]
+            writing.add(log.document, [*present, *carried, served, *self._rankings(writing, mentions)])
+            withheld |= self._withheld(mentions)
+            draft.concepts.update(id_ for mention in mentions for id_ in mention.candidates)
+            draft.imports.update(entry.source for entry in membership)
+            draft.part.documents += 1
+            draft.part.mentions += len(mentions)
+        self.record.add(
+            log.document, assigning + [self.record.entry("withheld", "", withheld)] * bool(withheld)
+        )
 
-    def _add(self, writing: Batch, page: DocumentLog) -> None:
-        desk = self.desk
-        mentions = [s.mention for s in desk.read(page).states.values() if s.status == "open"]
-        mentions = [mention for mention in mentions if self.planned is None or mention in self.planned]
-        served = {spans_subject(mention.spans): mention_value(mention) for mention in mentions}
-        entries = [writing.entry("served", "", served)]
-        shown = [mention for mention in mentions if not desk.is_blind(mention, self.blind)]
-        for spec in dict.fromkeys((*desk.settings.columns, desk.settings.suggestion)) if shown else ():
+    def _assigning(
+        self, log: DocumentLog, team: Sequence[str], dealt: list[Mention], answered: list[Mention]
+    ) -> list[Entry]:
+        """Make the entries that give mentions to a team, in place of whoever was given them before."""
+        if not dealt:
+            return []
+        entry, subjects = self.record.entry, [spans_subject(mention.spans) for mention in dealt]
+        entries = [
+            entry("assignment", each.subject, sorted(set(each.value) - set(subjects)), supersedes=each.id)
+            for each in standing(log.entries)
+            if each.kind == "assignment"
+        ]
+        entries += [entry("assignment", name, subjects) for name in team]
+        shared = {"curators": team, "answered": [spans_subject(mention.spans) for mention in answered]}
+        return entries + [entry("round", self.record.id, shared)] * (len(team) > 1)
+
+    def _rankings(self, writing: Batch, mentions: list[Mention]) -> Iterator[Entry]:
+        settings = self.desk.settings
+        shown = [mention for mention in mentions if not self.desk.is_blind(mention, self.blind)]
+        for spec in dict.fromkeys((*settings.columns, settings.suggestion)) if shown else ():
             rows = [
                 (spans_subject(mention.spans), concept, score)
                 for mention, ranking in zip(shown, self.ranker.rank(shown, spec), strict=True)
                 for concept, score in ranking.scores.items()
             ]
-            entries.append(writing.entry("prediction", CARRIED + spec, rows))
-        membership = [entry for entry in standing(page.entries) if entry.kind == "document"]
-        writing.add(page.document, membership + entries)
-        self.concepts.update(id_ for mention in mentions for id_ in mention.candidates)
-        self.given[page.document.hash] = list(served)
-        self.part.documents += 1
-        self.part.mentions += len(mentions)
+            yield writing.entry("prediction", CARRIED + spec, rows)
 
-    def _carried(self, concept: Concept) -> dict[str, Any]:
-        licensed = self.desk.vocabulary.info.umls and not self.definitions
-        definitions = [d for d in concept.definitions if not licensed or d.source in (OWN_SOURCE, "LOCAL")]
-        return {"name": concept.name, "definitions": definitions, "types": list(map(asdict, concept.types))}
+    def _withheld(self, mentions: list[Mention]) -> dict[str, ConceptId]:
+        """Keep the blind mentions' suggestions at the lead's end, since a part may have no way to make them."""
+        blind, withheld = [m for m in mentions if self.desk.is_blind(m, self.blind)], self.desk.withheld
+        self.ranker.withhold(blind)
+        return {spans_subject(m.spans): withheld[m.key] for m in blind if withheld.get(m.key)}
+
+    def finish(self, draft: _Draft, licence: Licence) -> None:
+        desk, writing = self.desk, draft.writing
+        imports = [entry for entry in standing(desk.project.own("import")) if entry.subject in draft.imports]
+        shared = [entry for kind in SHARED for entry in desk.project.own(kind) if kind != "curator"]
+        concepts = draft.concepts | {concept for _, concept in desk.project.values("sense").values()}
+        carried = [
+            writing.entry("carried", id_, _carried(licence, id_))
+            for id_ in sorted(concepts)
+            if desk.concept(id_)
+        ]
+        name = writing.entry("curator", curator_key(draft.part.curator), draft.part.curator)
+        writing.add(None, [*imports, *shared, *carried, name])
+        settings = {name: desk.settings.stored(name) for name in _INHERITED}
+        settings |= {"blind_share": self.blind, "part_for": draft.part.curator}
+        with writing.finishing("receive a part", {"name": desk.path.name}, undoable=False) as writer:
+            for key, value in settings.items():
+                writer.set(Slot("setting", key), value)
+
+
+def _carried(licence: Licence, id_: ConceptId) -> dict[str, Any]:
+    concept = licence.concept(id_)
+    return {"name": licence.label(id_), "definitions": concept.definitions, "types": concept.types}

@@ -5,21 +5,23 @@ from __future__ import annotations
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
+from pathlib import Path
 from typing import Any, Literal
 
 from filelock import FileLock, Timeout
 
-from wsd_desk.paths import home
-from wsd_desk.project.entries import Entry, Kind, Slot, encode, new_id, now
+from wsd_desk.paths import scratch
+from wsd_desk.project.entries import DocumentLog, Entry, Kind, Slot, encode, new_id, now
 from wsd_desk.project.file import ProjectError
-from wsd_desk.project.store import INSERT, DocumentLog, Project, Writer
+from wsd_desk.project.store import INSERT, Project, Writer
 from wsd_desk.records import Document
 
 _ROWS = 600  # a transaction of this many takes about a frame
+_ABANDONED_SECONDS = 2 * 24 * 3600
 
 
 class Batch:
-    """An import or a merge that is under way."""
+    """A batch is an import or a merge that is under way."""
 
     def __init__(self, project: Project, kind: Literal["import", "merge"], who: str) -> None:
         self.project = project
@@ -32,7 +34,7 @@ class Batch:
         self._rows = 0
 
     def entry(self, kind: Kind, subject: str, value: Any, owner: str = "", supersedes: str = "") -> Entry:
-        """A new entry. One made by an import goes when the import is removed, also after a merge."""
+        """Make a new entry. One made by an import goes when the import is removed, also after a merge."""
         source = self.id if self.kind == "import" else ""
         return Entry(
             kind, subject, owner, encode(value), new_id(), supersedes, self.id, self.who, self.at, source
@@ -47,11 +49,11 @@ class Batch:
             self.flush()
 
     def page(self, document: Document) -> DocumentLog | None:
-        """A document as it will be once this batch is finished, or None if the file does not have it."""
+        """Read a document as it will be once this batch is finished, or None if the file does not have it."""
         if document.hash in self._hashes:
             self.flush()
         number = self.project.number(document.hash)
-        return next(self.project.pages([number], self.id)) if number else None
+        return next(self.project.pages([number], [self.id])) if number else None
 
     def flush(self) -> None:
         with self.project.file.transaction() as connection:
@@ -98,11 +100,11 @@ class Batch:
 
 @contextmanager
 def batch(project: Project, kind: Literal["import", "merge"], who: str) -> Iterator[Batch]:
-    """A batch that is swept away unless the block finishes it."""
+    """Begin a batch, which is swept away unless the block finishes it."""
     started = Batch(project, kind, who)
     with _running(started.id):
         with project.file.transaction() as connection:
-            connection.execute("INSERT INTO unfinished VALUES (?, 0)", [started.id])
+            connection.execute("INSERT INTO unfinished VALUES (?, 0, ?)", [started.id, int(time.time())])
         try:
             yield started
         finally:
@@ -111,15 +113,20 @@ def batch(project: Project, kind: Literal["import", "merge"], who: str) -> Itera
 
 
 def sweep(project: Project) -> None:
-    """Delete what killed imports and merges left."""
-    for (id_,) in project.file.rows("SELECT batch FROM unfinished"):
-        with suppress(Timeout, ProjectError), _running(id_):
-            _discard(project, id_)
+    """Delete what killed imports and merges left. One that another user or computer began may still be running."""
+    for id_, began in project.file.rows("SELECT batch, began FROM unfinished"):
+        if _lock_file(id_).exists() or (began or 0) < time.time() - _ABANDONED_SECONDS:
+            with suppress(Timeout, ProjectError), _running(id_):
+                _discard(project, id_)
+
+
+def _lock_file(id_: str) -> Path:
+    return scratch("locks") / f"{id_.encode().hex()[:80]}.lock"  # the id may come from someone else's file
 
 
 @contextmanager
 def _running(id_: str) -> Iterator[None]:
-    path = home("locks") / f"{id_.encode().hex()[:80]}.lock"  # the id may come from someone else's file
+    path = _lock_file(id_)
     with FileLock(path, timeout=0):
         yield
     with suppress(OSError):

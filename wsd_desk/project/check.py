@@ -11,11 +11,20 @@ from typing import get_args
 from wsd_desk.iterables import chunks
 from wsd_desk.phrases import counted, printable
 from wsd_desk.progress import Progress
-from wsd_desk.project.entries import OF_MENTIONS, Entry, Kind, is_well_formed, spans_subject, subject_spans
+from wsd_desk.project.answers import decision_of
+from wsd_desk.project.entries import (
+    OF_MENTIONS,
+    DocumentLog,
+    Entry,
+    Kind,
+    is_well_formed,
+    spans_subject,
+    subject_spans,
+)
 from wsd_desk.project.file import ProjectError, ProjectWarning
 from wsd_desk.project.recovery import PROJECT_KINDS, recovery_files
-from wsd_desk.project.state import MentionState, decision_of
-from wsd_desk.project.store import AMONG, COLUMNS, DocumentLog, Project
+from wsd_desk.project.state import MentionState
+from wsd_desk.project.store import AMONG, COLUMNS, Project
 from wsd_desk.records import Outcome
 
 _RECOVERY_SECONDS = (

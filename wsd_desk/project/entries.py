@@ -1,4 +1,4 @@
-"""The log's rows, and which of them stand.
+"""These are the log's rows, and the rules for which of them stand.
 
 Everything that a user changes is a value in a slot. A change appends an entry that supersedes the slot's
 heads, so undo, history and merging work the same way for decisions, flags, settings and the rest.
@@ -13,19 +13,24 @@ from typing import Any, Literal, NamedTuple, cast
 
 import orjson
 
-from wsd_desk.records import Decision, MentionKey, Span
+from wsd_desk.records import Decision, Document, MentionKey, Span
 
 Kind = Literal[
     # About a mention; the subject is its spans.
     "decision",  # one slot a curator
-    "verdict",  # an adjudication, or gold that was imported as such
-    "mention",  # added or imported, or hidden by a change of span
+    "verdict",  # an adjudication
+    "annotation",  # an imported answer; the owner is its import and its identity
+    "mention",  # added, or given another span
     "note",  # one slot a curator
     "flag",
     # About a document.
     "document",  # it is in the project, once for each import that brought it
+    "removal",  # the decisions that it had when it was removed
+    "extra",  # what a corpus says of it that is not edited; the subject is the format
     "assignment",  # the subject is a curator; the value lists the spans given to them
+    "round",  # it was given to several curators
     "served",  # the mentions that a curator's part was given
+    "withheld",  # the suggestions that parts were not sent for their blind mentions
     "prediction",  # the subject is a column's name
     # About the project.
     "import",
@@ -35,18 +40,25 @@ Kind = Literal[
     "concept",  # defined by a curator
     "sense",  # a further candidate of a term
     "carried",  # a concept that a curator's part was given
+    "curator",  # the spelling of a name
     "run",
+    "migration",  # the mentions that ceased to be gold
+    "purge",
 ]
-OF_MENTIONS: tuple[Kind, ...] = ("decision", "verdict", "mention", "note", "flag")
-"""The kinds whose subject is a mention's spans."""
+ANSWERS: tuple[Kind, ...] = ("decision", "verdict", "annotation")
+OF_MENTIONS: tuple[Kind, ...] = (*ANSWERS, "mention", "note", "flag")
+"""The subject of these kinds is a mention's spans."""
+HIDDEN = {"hidden": True}
+"""Format 1 gave this value to the `mention` slot of a span that was moved or removed."""
 MALFORMED = (ValueError, KeyError, TypeError, AttributeError)
 """Reading an entry that is not as we write it may raise these. So may a bug: ask `is_well_formed` which it was."""
 _MENTION = {"term": str, "candidates": list, "origin": str}
 _SHAPES: dict[str, dict[str, type] | type] = {
-    **{kind: {**_MENTION, "decision": dict, "settles": list} for kind in ("decision", "verdict")},
-    **dict.fromkeys(("note", "flag", "guideline"), str),
-    **dict.fromkeys(("assignment", "prediction", "sense"), list),
-    "served": dict,
+    **{kind: {**_MENTION, "decision": dict, "settles": list} for kind in ANSWERS},
+    **dict.fromkeys(("note", "flag", "guideline", "extra", "curator"), str),
+    **dict.fromkeys(("assignment", "prediction", "sense", "removal"), list),
+    **dict.fromkeys(("served", "withheld"), dict),
+    "round": {"curators": list, "answered": list},
 }
 
 
@@ -74,6 +86,37 @@ class Entry(NamedTuple):
     def value(self) -> Any:
         return None if self.json is None else orjson.loads(self.json)
 
+    @property
+    def answer_key(self) -> str:
+        """Tell answers apart without decoding them: all the entries of one imported annotation have one key."""
+        return self.owner.split()[-1] if self.kind == "annotation" else self.id
+
+
+class DocumentLog(NamedTuple):
+    """A document's log is its visible entries, oldest first. `number` is its place in this file."""
+
+    number: int
+    document: Document
+    entries: list[Entry]
+
+    @property
+    def present(self) -> bool:
+        """Tell whether it is in the project, by an import or by decisions that no remover of it has seen."""
+        if self.imported:
+            return True
+        removals = standing([entry for entry in self.entries if entry.kind == "removal"])
+        return bool(self.decided.difference(*(entry.value for entry in removals)))
+
+    @property
+    def imported(self) -> bool:
+        return bool(standing([entry for entry in self.entries if entry.kind == "document"]))
+
+    @property
+    def decided(self) -> set[str]:
+        """Give the ids of the decisions that curators made on its mentions."""
+        made = (e.value["decision"] for e in standing(self.entries) if e.kind in ANSWERS and not e.source)
+        return {decision["id"] for decision in made if decision["outcome"] != "removed"}
+
 
 def is_well_formed(entry: Entry) -> bool:
     """Tell whether an entry has the subject and the shape of value that its kind calls for."""
@@ -83,9 +126,7 @@ def is_well_formed(entry: Entry) -> bool:
         return False
     if entry.kind in OF_MENTIONS and not re.fullmatch(r"\d+-\d+(;\d+-\d+)*", entry.subject):
         return False
-    shape = (
-        _MENTION if entry.kind == "mention" and value != {"hidden": True} else _SHAPES.get(entry.kind, object)
-    )
+    shape = _MENTION if entry.kind == "mention" and value != HIDDEN else _SHAPES.get(entry.kind, object)
     if value is None or isinstance(shape, type):
         return value is None or isinstance(value, cast(type, shape))
     if not isinstance(value, dict) or not all(
@@ -121,17 +162,24 @@ def mention_slot(kind: Kind, key: MentionKey, owner: str = "") -> Slot:
     return Slot(kind, spans_subject(key[1]), key[0], owner)
 
 
+def live_imports(entries: Collection[Entry]) -> frozenset[str]:
+    """Give the ids of the imports and merges that count, and the empty id of what came with neither."""
+    merges = {"", *(entry.subject for entry in standing([e for e in entries if e.kind == "merge"]))}
+    imports = standing(visible((entry for entry in entries if entry.kind == "import"), merges))
+    return frozenset(merges | {entry.subject for entry in imports})
+
+
 def visible(entries: Iterable[Entry], live: Collection[str]) -> list[Entry]:
-    """The entries whose import and merge are finished and not undone. `live` includes the empty id."""
+    """Keep the entries whose import and merge are finished and not undone. `live` includes the empty id."""
     return [entry for entry in entries if entry.source in live and entry.batch in live]
 
 
 def heads(entries: Collection[Entry]) -> list[Entry]:
-    """The entries that no other supersedes. Several in one slot were written without knowing of each other."""
+    """Keep the entries that no other supersedes. Several in one slot were written without knowing of each other."""
     superseded = {id_ for entry in entries if entry.supersedes for id_ in entry.supersedes.split()}
     return list({entry.id: entry for entry in entries if entry.id not in superseded}.values())
 
 
 def standing(entries: Collection[Entry]) -> list[Entry]:
-    """The heads that hold a value."""
+    """Keep the heads that hold a value."""
     return [entry for entry in heads(entries) if entry.json is not None]

@@ -7,17 +7,17 @@ import sqlite3
 import threading
 import zlib
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from functools import lru_cache, wraps
 from pathlib import Path
 from typing import Any, Concatenate, ParamSpec, TypeVar, get_args
 
-from wsd_desk.paths import home
-from wsd_desk.project.backups import path_key
-from wsd_desk.project.entries import encode, new_id, spans_subject
-from wsd_desk.project.state import DocumentState, MentionState, Status
-from wsd_desk.project.store import AMONG, DocumentLog, Project
+from wsd_desk.paths import home, path_key
+from wsd_desk.project.entries import DocumentLog, encode, new_id, spans_subject
+from wsd_desk.project.gold import Status
+from wsd_desk.project.state import DocumentState, MentionState
+from wsd_desk.project.store import AMONG, Project
 from wsd_desk.records import ConceptId, Mention
 
 P = ParamSpec("P")
@@ -183,6 +183,12 @@ class Index:
 
         With `terms`, the new finder differs from the last one only in dropping or changing those terms.
         """
+        with self._lock:
+            if (seen := self._fact("seq")) is None:  # new, or erased by another window
+                self.generation += 1
+            elif self.project.purged_since(seen):
+                self.generation += 1
+                _erase(self._connection)
         if terms:
             with self._transaction() as db:
                 if self._fact("finder") == self._finder:
@@ -197,9 +203,8 @@ class Index:
         with self._transaction() as db:
             seen, (last, last_id) = self._fact("seq") or 0, project.last_entry()
             if project.entry_id(seen) != (self._fact("id") or ""):  # another file took the project's place
-                for table in ("documents", "mentions", "searchable", "stale"):
-                    db.execute(f"DELETE FROM {table}")
-                db.execute("INSERT INTO texts (texts) VALUES ('delete-all')")
+                _empty(db)
+                self.generation += 1
                 seen = 0
             anew = self._fact("finder") != self._finder or not seen
             stale = project.numbers() if anew else project.touched_since(seen)
@@ -252,21 +257,38 @@ def _summary(each: DocumentState) -> tuple[Any, ...]:
     return each.number, document.hash, document.id, title, *counts
 
 
+def erase(project: Path) -> None:
+    """Empty every index of a project, leaving nothing of it in their files. Open ones fill again."""
+    for path in home("cache/projects").glob(f"{path_key(project)}-*.sqlite"):
+        try:
+            with closing(sqlite3.connect(path, timeout=10, isolation_level=None)) as connection:
+                _erase(connection)
+        except sqlite3.DatabaseError:
+            _delete(path)
+
+
+def _erase(db: sqlite3.Connection) -> None:
+    with db:
+        db.execute("BEGIN IMMEDIATE")
+        _empty(db)
+    db.executescript("VACUUM; PRAGMA wal_checkpoint(TRUNCATE)")
+
+
+def _empty(db: sqlite3.Connection) -> None:
+    for table in ("documents", "mentions", "searchable", "stale", "inventories", "tallies"):
+        db.execute(f"DELETE FROM {table}")
+    db.execute("DELETE FROM facts WHERE name != 'project'")
+    db.execute("INSERT INTO texts (texts) VALUES ('delete-all')")
+
+
 def forget_vanished() -> None:
     """Delete the indexes of projects that are no longer where they were, and those of older formats."""
-    for path in _index_files():
+    for path in home("cache/projects").glob("*-[0-9].sqlite"):
         with suppress(sqlite3.Error, OSError):
             with closing(sqlite3.connect(path, timeout=0)) as connection:
                 rows = connection.execute("SELECT value FROM facts WHERE name = 'project'").fetchall()
             if (rows and not Path(rows[0][0]).exists()) or int(path.stem[-1]) < _FORMAT:
                 _delete(path)
-
-
-def _index_files() -> Iterable[Path]:
-    try:
-        return list(home("cache/projects").glob("*-[0-9].sqlite"))
-    except OSError:
-        return []
 
 
 def _delete(path: Path) -> None:

@@ -10,10 +10,20 @@ from typing import Any, Literal, NamedTuple
 import orjson
 
 from wsd_desk.iterables import chunks
-from wsd_desk.project.entries import Kind, encode, spans_subject, standing, subject_spans
+from wsd_desk.project.answers import curator_key, decision_of, read_answers
+from wsd_desk.project.entries import (
+    ANSWERS,
+    DocumentLog,
+    Kind,
+    encode,
+    spans_subject,
+    standing,
+    subject_spans,
+)
+from wsd_desk.project.gold import Status, counting
 from wsd_desk.project.index import ANY_STATUS, Index, random_key, split_ids
-from wsd_desk.project.state import DocumentState, MentionState, Status, decision_of
-from wsd_desk.project.store import AMONG, DocumentLog
+from wsd_desk.project.state import DocumentState, MentionState
+from wsd_desk.project.store import AMONG
 from wsd_desk.records import ConceptId, Decision, Label, Mention
 from wsd_desk.text.tokens import tokenize
 
@@ -268,10 +278,11 @@ class Lists:
 
     def curators(self) -> list[str]:
         """List everyone who has given an answer."""
-        sql = (
-            "SELECT DISTINCT json ->> '$.decision.curator' FROM entries WHERE kind IN ('verdict', 'decision')"
+        sql = f"SELECT DISTINCT json_extract(json, '$.decision.curator') FROM entries WHERE kind IN {ANSWERS}"
+        names = self._project.curator_names()
+        return sorted(
+            {names.get(curator_key(name), name) for (name,) in self._project.file.rows(sql) if name}
         )
-        return sorted(name for (name,) in self._project.file.rows(sql) if name)
 
     def imports(self) -> list[ImportRow]:
         """List the imports that stand, oldest first."""
@@ -291,11 +302,12 @@ class Lists:
         """List everything that has been said about a mention, undone things too, oldest first."""
         page, subject = self._project.page(mention.document.hash), spans_subject(mention.spans)
         entries = [entry for entry in page.entries if entry.subject == subject] if page else []
-        stands = {entry.id for entry in standing(entries)}
+        counted = {entry.id for answer in counting(read_answers(entries)) for entry in answer.entries}
+        stands = counted | {entry.id for entry in standing(entries) if entry.kind not in ANSWERS}
         events = []
         for entry in sorted(entries, key=lambda entry: entry.at):
             value, decision, text = entry.value, None, ""
-            if value and entry.kind in ("decision", "verdict"):
+            if value and entry.kind in ANSWERS:
                 decision = decision_of(value)
             elif value:
                 text = value.get("origin", "removed") if entry.kind == "mention" else value

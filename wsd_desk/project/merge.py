@@ -1,75 +1,82 @@
-"""Merging projects: the union of their logs, so neither order nor clocks matter."""
+"""Merging projects takes the union of their logs, so neither order nor clocks matter."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from wsd_desk.iterables import chunks
 from wsd_desk.progress import Progress
 from wsd_desk.project import backups
 from wsd_desk.project.batches import batch
-from wsd_desk.project.entries import OF_MENTIONS, Entry, Kind, standing
+from wsd_desk.project.entries import ANSWERS, OF_MENTIONS, Entry, Kind, Slot, standing
 from wsd_desk.project.store import Project
 
-SHARED: tuple[Kind, ...] = ("guideline", "concept", "sense")
-_SAID = (*OF_MENTIONS, "assignment")
+SHARED: tuple[Kind, ...] = ("guideline", "concept", "sense", "curator")
+"""These entries about the project itself go into parts and come back from them."""
+_PART = Slot("setting", "part_for")
 
 
-@dataclass
-class Merged:
-    """What a merge added."""
+def merge(project: Project, others: Sequence[Project], who: str, progress: Progress) -> tuple[int, int]:
+    """Add what the others hold and the project lacks, as one step. Their settings and removals stay theirs.
 
-    documents: int = 0
-    decisions: int = 0
-    changes: int = 0  # all entries, decisions included
-
-
-def merge(project: Project, others: Sequence[Project], who: str, progress: Progress) -> Merged:
-    """Add what the others hold and the project lacks, as one step. Their settings and removals stay theirs."""
-    merged = Merged()
+    The result counts the new entries, and the new answers among them.
+    """
     backups.back_up(project.file, "merge")
+    kinds = {*OF_MENTIONS, "assignment", "round", "extra", *(() if project.value(_PART) else ("withheld",))}
+    purged = {document for about in project.values("purge").values() for document in about["documents"]}
+    changes = answers = 0
     with batch(project, "merge", who) as writing:
-        added: set[str] = set()  # of the entries and documents that this merge wrote
+        added: set[str] = set()  # the ids and answer keys that earlier files of this merge brought
 
-        def add(theirs: list[Entry], ours: set[str]) -> list[Entry]:
-            new = [entry for entry in theirs if entry.id not in ours and entry.id not in added]
+        def new(theirs: list[Entry], number: int | None) -> list[Entry]:
+            nonlocal changes, answers
+            ids, keys = _known(project, number)
+            found = [entry for entry in theirs if entry.id not in ids and entry.id not in added]
+            given = {entry.answer_key for entry in standing(found) if entry.kind in ANSWERS}
+            changes, answers = changes + len(found), answers + len(given - keys - added)
             if len(others) > 1:
-                added.update(entry.id for entry in new)
-            merged.changes += len(new)
-            merged.decisions += sum(e.kind in ("decision", "verdict") and e.json is not None for e in new)
-            return new
+                added.update(given, (entry.id for entry in found))
+            return found
 
         for other in others:
-            imports = [
-                entry for entry in _without_removals(other.own("import")) if "system" not in entry.value
-            ]
-            shared = [entry for kind in SHARED for entry in other.own(kind)]
-            writing.add(None, add(imports + shared, _ids(project, 0)))
+            imports = [e for e in _without_removals(other.own("import")) if "system" not in e.value]
+            writing.add(None, new(imports + _shared(other), 0))
             numbers = other.numbers()
             for chunk in chunks(numbers, 100):
                 progress(f"Merging {other.path.name}", chunk[0] - 1, len(numbers))
-                for page in other.pages(chunk):
-                    if not page.present:
-                        continue
-                    number = project.number(page.document.hash)
-                    theirs = _without_removals([entry for entry in page.entries if entry.kind == "document"])
-                    theirs += [entry for entry in page.entries if entry.kind in _SAID]
-                    ours = _ids(project, number) if number else set()
-                    if new := add(theirs, ours):
-                        merged.documents += not ours and page.document.hash not in added
-                        added.add(page.document.hash)
-                        writing.add(page.document, new)
-        if merged.changes:
+                for log in (log for log in other.pages(chunk) if log.present):
+                    theirs = _without_removals([entry for entry in log.entries if entry.kind == "document"])
+                    theirs += [entry for entry in log.entries if entry.kind in kinds]
+                    number = project.number(log.document.hash)
+                    if (number or log.document.hash not in purged) and (found := new(theirs, number)):
+                        writing.add(log.document, found)
+        if changes:
             names = ", ".join(other.path.name for other in others)
             writing.finish(f"merge {names}", {"name": names})
-    return merged
+    return changes, answers
+
+
+def _shared(other: Project) -> list[Entry]:
+    """List a file's guidelines, concepts and senses. A part's guideline never replaces one that it was sent."""
+    entries = [entry for kind in SHARED for entry in other.own(kind)]
+    sent = {e.id for e in entries if e.kind == "guideline" and e.batch} if other.value(_PART) else set()
+    return [
+        entry
+        if entry.batch
+        else entry._replace(supersedes=" ".join(sorted(set(entry.supersedes.split()) - sent)))
+        for entry in entries
+    ]
 
 
 def _without_removals(entries: list[Entry]) -> list[Entry]:
     return [entry._replace(supersedes="") for entry in standing(entries)]
 
 
-def _ids(project: Project, number: int) -> set[str]:
-    """The entries that the file has, even if it removed their import; not those of an undone merge."""
-    live = project.live()
-    rows = project.file.rows("SELECT id, source, batch FROM entries WHERE document = ?", [number])
-    return {id_ for id_, source, written_by in rows if written_by in live or written_by == source}
+def _known(project: Project, number: int | None) -> tuple[set[str], set[str]]:
+    """Give the ids of the entries that the file has, even of a removed import, and the keys of its annotations.
+
+    Those of an undone merge do not count.
+    """
+    live, sql = project.live(), "SELECT id, source, batch, kind, owner FROM entries WHERE document = ?"
+    rows = project.file.rows(sql, [number])
+    ids = {id_ for id_, source, written_by, _, _ in rows if written_by in live or written_by == source}
+    counting = (row for row in rows if row[3] == "annotation" and row[0] in ids and row[1] in live)
+    return ids, {owner.split()[-1] for *_, owner in counting}

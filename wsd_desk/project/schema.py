@@ -5,6 +5,8 @@ from __future__ import annotations
 import sqlite3
 from typing import TYPE_CHECKING
 
+from wsd_desk.project.entries import Entry
+
 if TYPE_CHECKING:
     from sqlite_utils import Database
 
@@ -12,32 +14,36 @@ APPLICATION_ID = 0x57534444  # "WSDD"
 
 
 def first_tables(db: Database) -> None:
-    db.executescript(
-        """
-        CREATE TABLE documents (
-            number INTEGER PRIMARY KEY, hash TEXT NOT NULL UNIQUE, id TEXT NOT NULL,
-            title_end INTEGER NOT NULL, metadata TEXT NOT NULL, text TEXT NOT NULL
-        );
-        CREATE INDEX documents_by_id ON documents (id);
-        CREATE TABLE entries (
-            seq INTEGER PRIMARY KEY, document INTEGER NOT NULL, kind TEXT NOT NULL, subject TEXT NOT NULL,
-            owner TEXT NOT NULL, json TEXT, id TEXT NOT NULL, supersedes TEXT NOT NULL, action TEXT NOT NULL,
-            who TEXT NOT NULL, at TEXT NOT NULL, source TEXT NOT NULL, batch TEXT NOT NULL
-        );
-        CREATE INDEX entries_by_slot ON entries (document, kind, subject);
-        CREATE INDEX entries_by_batch ON entries (batch);
-        CREATE TABLE actions (
-            seq INTEGER PRIMARY KEY, id TEXT NOT NULL, who TEXT NOT NULL, label TEXT NOT NULL,
-            first_entry INTEGER NOT NULL, last_entry INTEGER NOT NULL, undone INTEGER NOT NULL
-        );
-        CREATE INDEX actions_by_stack ON actions (who, undone);
-        CREATE TABLE unfinished (batch TEXT PRIMARY KEY, abandoned INTEGER NOT NULL);
-        """
-    )
+    documents = {"number": int, "hash": str, "id": str, "title_end": int, "metadata": str, "text": str}
+    entries = {"seq": int, "document": int, **dict.fromkeys(Entry._fields, str)}
+    actions = {
+        "seq": int,
+        "id": str,
+        "who": str,
+        "label": str,
+        "first_entry": int,
+        "last_entry": int,
+        "undone": int,
+    }
+    unfinished = {"batch": str, "abandoned": int}
+    tables = {"documents": documents, "entries": entries, "actions": actions, "unfinished": unfinished}
+    for name, columns in tables.items():
+        key, *rest = columns
+        db.create_table(name, columns, pk=key, not_null=set(rest) - {"json"})
+    db.table("documents").create_index(["hash"], unique=True).create_index(["id"], "documents_by_id")
+    db.table("entries").create_index(["document", "kind", "subject"], "entries_by_slot")
+    db.table("entries").create_index(["batch"], "entries_by_batch")
+    db.table("actions").create_index(["who", "undone"], "actions_by_stack")
+
+
+def answers_name_what_they_saw(db: Database) -> None:
+    from wsd_desk.project.migration import to_format_2
+
+    to_format_2(db)
 
 
 # One step a format version. sqlite-utils records a step by its name, so a name never changes.
-STEPS = [first_tables]
+STEPS = [first_tables, answers_name_what_they_saw]
 TABLES = frozenset({"documents", "entries", "actions", "unfinished", "_sqlite_migrations"})
 
 

@@ -3,157 +3,231 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any, Literal
+from typing import Any
 
-from wsd_desk.project.entries import Entry, standing, subject_spans
-from wsd_desk.project.store import DocumentLog
-from wsd_desk.records import Decision, Document, Mention, SourceLabel, Span
-
-Status = Literal["open", "gold", "unsure", "waiting", "disputed"]
-"""`waiting` has answers, but not yet from everyone to whom it is assigned."""
-
-HIDDEN = {"hidden": True}
-"""The value of a `mention` slot whose span was moved or removed."""
+from wsd_desk.project.answers import StoredAnswer, curator_key, mention_of, read_answers
+from wsd_desk.project.entries import ANSWERS, HIDDEN, OF_MENTIONS, DocumentLog, Entry, standing, subject_spans
+from wsd_desk.project.gold import Assignments, Claim, Spans, Status, conflicts, counting, judge
+from wsd_desk.records import Answer, ConceptId, Decision, Document, Extra, Mention
 
 
 @dataclass(frozen=True, slots=True)
 class MentionState:
-    """Where one mention stands."""
+    """A mention's state is its status, with all that has been said about it."""
 
     mention: Mention
     status: Status = "open"
     gold: Decision | None = None
-    answers: tuple[Decision, ...] = ()  # the curators' current ones
-    verdict: Decision | None = None  # an adjudication, also when a later answer has reopened it
-    flag: str = ""  # the reason, if it is flagged
+    answers: tuple[Decision, ...] = ()
+    """These are the curators' current answers, also those that an adjudication overrules."""
+    adjudications: tuple[Decision, ...] = ()
+    """These are the adjudication and the imported gold that nobody has overruled, even if they are disputed."""
+    flag: str = ""
     notes: Mapping[str, str] = field(default_factory=dict)  # by curator
-    assigned: tuple[str, ...] = ()
+    awaited: tuple[str, ...] = ()
+    rivals: tuple[Answer, ...] = ()
+    """These are the answers at `rival_spans`."""
+    rival_spans: tuple[Spans, ...] = ()
+    """Other curators put the mention here instead. Adjudicating this mention removes those."""
+    stored: Sequence[StoredAnswer] = field(default=(), compare=False, repr=False)
+
+    @property
+    def adjudication(self) -> Decision | None:
+        return self.adjudications[0] if self.adjudications else None
+
+    verdict = adjudication
 
     def answer_of(self, curator: str) -> Decision | None:
-        return next((answer for answer in self.answers if answer.curator == curator), None)
+        return next((a for a in self.answers if curator_key(a.curator) == curator_key(curator)), None)
+
+    def as_answer(self, decision: Decision) -> Answer:
+        """Pair one of its decisions with the mention as it then was, with the candidates that were on offer."""
+        mention = self.mention
+        offered = next(each.offered for each in self.stored if each.decision.id == decision.id)
+        return Answer(
+            mention if offered == mention.candidates else replace(mention, candidates=offered), decision
+        )
 
 
 @dataclass(frozen=True, slots=True)
 class DocumentState:
-    """A document and its mentions in reading order, by their spans."""
+    """A document's state holds its mentions' states by their spans, in reading order."""
 
     number: int
     document: Document
-    states: Mapping[tuple[Span, ...], MentionState]
+    states: Mapping[Spans, MentionState]
+    removed: Mapping[Spans, MentionState] = field(default_factory=dict)
+    extras: tuple[Extra, ...] = ()
+    imported: tuple[tuple[str, Decision], ...] = ()
+    """These are the annotations that imports brought, each with its import's id, corrected and removed ones too."""
+
+    def at(self, spans: Spans) -> MentionState | None:
+        """Give the state of the mention at some spans, even if it was removed."""
+        return self.states.get(spans) or self.removed.get(spans)
+
+    @property
+    def moved(self) -> dict[Spans, Spans]:
+        """Map the old spans of resized mentions to their new ones."""
+        return {old: new for old in self.removed if (new := self.follow(old))}
+
+    def follow(self, spans: Spans | None) -> Spans | None:
+        """Follow a mention through every change of its span, to where it is now."""
+        for _ in range(len(self.removed)):
+            if spans and spans in self.removed:
+                spans = next((a.moved_to for a in counting(self.removed[spans].stored) if a.moved_to), None)
+        return spans if spans in self.states else None
 
 
-def mention_value(mention: Mention) -> dict[str, Any]:
-    return {"term": mention.term, "candidates": mention.candidates, "origin": mention.origin}
+def read_state(
+    log: DocumentLog,
+    found: Iterable[Mention],
+    names: Mapping[str, str] | None = None,
+    *,
+    in_part: bool = False,
+) -> DocumentState:
+    """Lay a document's entries over the mentions that were found in its text.
 
-
-def decision_value(mention: Mention, decision: Decision, settles: Iterable[str] = ()) -> dict[str, Any]:
-    """A decision as it is stored: with its mention, so that it outlives the vocabulary."""
-    fields = {name: value for name in Decision.__slots__ if (value := getattr(decision, name))}
-    return {"decision": fields, "settles": sorted(settles), **mention_value(mention)}
-
-
-def decision_of(value: Mapping[str, Any]) -> Decision:
-    fields = value["decision"]
-    sources = tuple(SourceLabel(**source) for source in fields.get("sources", ()))
-    concepts, names = tuple(fields.get("concepts", ())), tuple(fields.get("names", ()))
-    return Decision(**{**fields, "concepts": concepts, "names": names, "sources": sources})
-
-
-def read_state(page: DocumentLog, found: Iterable[Mention]) -> DocumentState:
-    """Lay a page's entries over the mentions that were found in its text."""
-    document = page.document
-    mentions = {mention.spans: mention for mention in found}
-    said: dict[tuple[Span, ...], list[Entry]] = defaultdict(list)
-    assigned: dict[tuple[Span, ...], set[str]] = defaultdict(set)
-    placed: dict[tuple[Span, ...], Any] = {}
-    # Sorted, so that the order in which files were merged changes nothing.
-    for entry in sorted(standing(page.entries), key=lambda entry: entry.id):
-        if entry.kind == "mention":
-            placed[subject_spans(entry.subject)] = entry.value
-        elif entry.kind in ("decision", "verdict", "note", "flag"):
-            said[subject_spans(entry.subject)].append(entry)
-        elif entry.kind == "assignment":
-            for subject in entry.value:
-                assigned[subject_spans(subject)].add(entry.subject)
+    `names` has each curator's spelling, by key. In a curator's own part, their answers wait for nobody.
+    """
+    document, mentions = log.document, {mention.spans: mention for mention in found}
+    said: dict[Spans, list[Entry]] = defaultdict(list)
+    others: list[Entry] = []
+    for entry in log.entries:
+        (said[subject_spans(entry.subject)] if entry.kind in OF_MENTIONS else others).append(entry)
+    assignments, extras, withheld = Assignments(), dict[Extra, None](), dict[Spans, ConceptId]()
+    for entry in standing(others):
+        if entry.kind in ("assignment", "round"):
+            assignments.read(entry)
         elif entry.kind == "served":
-            mentions = {
-                subject_spans(s): _mention(document, subject_spans(s), v) for s, v in entry.value.items()
-            }
-    if placed:
-        mentions = _with_placed(document, mentions, placed)
-    states = {spans: MentionState(mention) for spans, mention in mentions.items() if spans not in said}
+            mentions = {(at := subject_spans(s)): mention_of(document, at, v) for s, v in entry.value.items()}
+        elif entry.kind == "extra":
+            extras[Extra(entry.subject, entry.value)] = None
+        elif entry.kind == "withheld":
+            withheld |= {subject_spans(subject): concept for subject, concept in entry.value.items()}
+    answers = {spans: read_answers(entries) for spans, entries in said.items()}
+    if in_part and len({answer.curator for each in answers.values() for answer in each}) < 2:
+        assignments = Assignments()
+    states: dict[Spans, MentionState] = {}
+    placed: list[Spans] = []
     for spans, entries in said.items():
-        judged = _judge(document, spans, mentions.get(spans), entries, assigned.get(spans, set()))
-        if judged:
-            states[spans] = judged
-    for spans in assigned.keys() & states.keys():
-        states[spans] = replace(states[spans], assigned=tuple(sorted(assigned[spans])))
-    return DocumentState(page.number, document, dict(sorted(states.items())))
+        current = sorted(standing(entries), key=lambda entry: (entry.kind, entry.at, entry.id))
+        place = _place(current)
+        # A decided mention is never lost, whatever the vocabulary now finds.
+        stored = place or next((entry.value for entry in current if entry.kind in ANSWERS), {})
+        mention = (
+            mention_of(document, spans, stored)
+            if stored and (place or spans not in mentions)
+            else mentions.get(spans)
+        )
+        if mention:
+            given = [_completed(a, current, names or {}, withheld.get(spans, "")) for a in answers[spans]]
+            states[spans] = _state(
+                mention, current, given, assignments, names or {}, place.get("restores", ())
+            )
+            placed += [spans] * bool(place and states[spans].status != "removed")
+    states |= {
+        m.spans: MentionState(m) for m in _uncovered(mentions.values(), placed) if m.spans not in states
+    }
+    shown = {spans: state for spans, state in sorted(states.items()) if state.status != "removed"}
+    removed = {spans: state for spans, state in states.items() if state.status == "removed"}
+    brought = (answer for each in answers.values() for answer in each if answer.imported)
+    imported = tuple((entry.source, answer.decision) for answer in brought for entry in answer.entries)
+    result = DocumentState(log.number, document, shown, removed, tuple(extras), imported)
+    if len(said) > 1:
+        shown |= _with_rivals(result, bool(assignments.rounds))
+    return result
 
 
-def _mention(document: Document, spans: tuple[Span, ...], value: Mapping[str, Any]) -> Mention:
-    return Mention(document, spans, value["term"], tuple(value["candidates"]), value["origin"])
+def _place(current: Sequence[Entry]) -> dict[str, Any]:
+    """Find how a mention was added or imported, if it was. Such a mention keeps its own term and candidates."""
+    added = [value for entry in current if entry.kind == "mention" and (value := entry.value) != HIDDEN]
+    if added:
+        return {**added[0], "restores": [key for value in added for key in value.get("restores", ())]}
+    return next((entry.value for entry in current if entry.kind == "annotation"), {})
 
 
-def _with_placed(
-    document: Document, found: dict[tuple[Span, ...], Mention], placed: dict[tuple[Span, ...], Any]
-) -> dict[tuple[Span, ...], Mention]:
-    """Added and imported mentions, and the found ones that they neither overlap nor hide."""
-    kept = {spans: _mention(document, spans, value) for spans, value in placed.items() if value != HIDDEN}
-    taken = [span for spans in kept for span in spans]
-    for spans, mention in found.items():
-        first, last = mention.start, mention.end
-        if spans not in placed and not any(start < last and first < end for start, end in taken):
-            kept[spans] = mention
-    return kept
+def _uncovered(found: Iterable[Mention], placed: Sequence[Spans]) -> Iterable[Mention]:
+    """Leave out the found mentions that an added or imported one overlaps."""
+    if not placed:
+        return found
+    covered = bytearray(max(spans[-1][1] for spans in placed))
+    for start, end in (span for spans in placed for span in spans):
+        covered[start:end] = b"\1" * (end - start)
+    return [mention for mention in found if 1 not in covered[mention.start : mention.end]]
 
 
-def _judge(
-    document: Document,
-    spans: tuple[Span, ...],
-    mention: Mention | None,
-    entries: list[Entry],
-    assigned: set[str],
-) -> MentionState | None:
-    notes = {entry.owner: entry.value for entry in entries if entry.kind == "note"}
-    flag = next((entry.value for entry in entries if entry.kind == "flag"), "")
-    answers: list[Decision] = []
-    verdicts: list[Decision] = []
-    settled: set[str] = set()
-    for entry in entries:
-        if entry.kind in ("decision", "verdict"):
-            value = entry.value
-            mention = mention or _mention(document, spans, value)  # a decided mention is never lost
-            decision = decision_of(value)
-            if decision.curator in notes:
-                decision = replace(decision, note=notes[decision.curator])
-            (answers if entry.kind == "decision" else verdicts).append(decision)
-            settled.update(value["settles"])
-    if mention is None:
-        return None
-    answers.sort(key=lambda answer: answer.curator)
-    state, gold = _outcome(answers, verdicts, settled, assigned)
-    return MentionState(mention, state, gold, tuple(answers), verdicts[0] if verdicts else None, flag, notes)
+def _completed(
+    answer: StoredAnswer, current: Sequence[Entry], names: Mapping[str, str], withheld: ConceptId
+) -> StoredAnswer:
+    """Give an answer its curator's spelling and note, and the suggestion that the lead kept back from a part."""
+    decision, key = answer.decision, curator_key(answer.decision.curator)
+    note = next((e.value for e in current if e.kind == "note" and curator_key(e.owner) == key), decision.note)
+    suggested = decision.suggested or (withheld if decision.how == "blind" else "")
+    curator = names.get(key, decision.curator)
+    if (curator, note, suggested) == (decision.curator, decision.note, decision.suggested):
+        return answer
+    return replace(answer, decision=replace(decision, curator=curator, note=note, suggested=suggested))
 
 
-def _outcome(
-    answers: list[Decision], verdicts: list[Decision], settled: set[str], assigned: set[str]
-) -> tuple[Status, Decision | None]:
-    if verdicts:
-        # An answer that the adjudicator has not seen reopens a dispute. Gold imported as such settled none.
-        unseen = [a for a in answers if settled and a.id not in settled]
-        deciding = verdicts + unseen
-    elif not answers:
-        return "open", None
-    elif assigned - {answer.curator for answer in answers}:
-        return "waiting", None
-    else:
-        deciding = answers
-    sure = [decision for decision in deciding if decision.outcome != "unsure"]
-    if not sure:
-        return "unsure", None
-    if len(sure) > 1 and len({decision.meaning for decision in sure}) > 1:
-        return "disputed", None
-    return "gold", sure[0]
+def _state(
+    mention: Mention,
+    current: Sequence[Entry],
+    answers: Sequence[StoredAnswer],
+    assignments: Assignments,
+    names: Mapping[str, str],
+    restored: Sequence[str],
+) -> MentionState:
+    notes = {names.get(curator_key(e.owner), e.owner): e.value for e in current if e.kind == "note"}
+    flag = next((entry.value for entry in current if entry.kind == "flag"), "")
+    counted = counting(answers)
+    if all(answer.key in restored for answer in counted):  # it was removed, and has been added again
+        return MentionState(mention, flag=flag, notes=notes, stored=answers)
+    status, gold, awaited = judge(counted, assignments.needed(mention.spans, counted))
+    own = counting([answer for answer in answers if not answer.adjudicated])
+    distinct = {
+        (a.curator, a.decision.meaning): a.decision for a in sorted(own, key=lambda a: not a.imported)
+    }
+    return MentionState(
+        mention,
+        status,
+        gold,
+        tuple(sorted(distinct.values(), key=lambda decision: decision.curator)),
+        tuple(answer.decision for answer in counted if answer.adjudicated),
+        flag,
+        notes,
+        tuple(sorted(names.get(key, key) for key in awaited)),
+        stored=answers,
+    )
+
+
+def _with_rivals(document: DocumentState, shared: bool) -> dict[Spans, MentionState]:
+    """Give the states of the mentions that are at odds over a span, each with the others' answers."""
+    claims: dict[Spans, Claim] = defaultdict(Claim)
+    moves = set()
+    for spans, state in (*document.states.items(), *document.removed.items()):
+        counted = counting(state.stored)
+        if marking := [answer for answer in counted if not answer.removes]:
+            claims[spans].answers = marking
+            claims[spans].authors.update(*(answer.authors for answer in state.stored if not answer.removes))
+        for answer in counted:
+            if answer.moved_to and (target := document.follow(answer.moved_to)) not in (None, spans):
+                claims[target].authors |= answer.authors
+                if state.status not in ("removed", "open"):
+                    moves.add((spans, target))
+    disputes = set(conflicts(claims, shared))
+    rivals = defaultdict(set)
+    for one, other in disputes | moves:
+        rivals[one].add(other)
+        rivals[other].add(one)
+    disputed = {spans for pair in disputes for spans in pair}
+    changed = {}
+    for spans, others in rivals.items():
+        state, places = document.states[spans], tuple(sorted(others))
+        if spans in disputed:
+            state = replace(state, status="disputed", gold=None, awaited=())
+        theirs = (document.states[place] for place in places)
+        answers = tuple(Answer(s.mention, a.decision) for s in theirs for a in counting(s.stored))
+        changed[spans] = replace(state, rivals=answers, rival_spans=places)
+    return changed

@@ -5,23 +5,26 @@ from __future__ import annotations
 import sqlite3
 import threading
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import orjson
 
 from wsd_desk.iterables import chunks
-from wsd_desk.project import backups, schema
+from wsd_desk.project import backups
+from wsd_desk.project.answers import curator_key
 from wsd_desk.project.entries import (
     MALFORMED,
+    DocumentLog,
     Entry,
     Kind,
     Slot,
     encode,
     heads,
     is_well_formed,
+    live_imports,
     new_id,
     now,
     standing,
@@ -36,22 +39,10 @@ AMONG = "IN (SELECT value FROM json_each(?))"
 _PAGE_DOCUMENTS = 100
 
 
-class DocumentLog(NamedTuple):
-    """A document with its visible entries, oldest first. `number` is its place in this file."""
-
-    number: int
-    document: Document
-    entries: list[Entry]
-
-    @property
-    def present(self) -> bool:
-        return bool(standing([entry for entry in self.entries if entry.kind == "document"]))
-
-
 class Project:
-    """An open project file."""
+    """A project is an open project file, read as a log."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, *, read_only: bool = False) -> None:
         self.path = path
         self.file = ProjectFile(path)
         self.on_commit: Callable[[], object] = lambda: None
@@ -59,39 +50,35 @@ class Project:
         self._own_actions: set[str] = set()
         self._thread = threading.local()
         self._live: tuple[Any, frozenset[str]] = (None, frozenset())
-        if self.file.version < schema.version():
-            try:
-                backups.back_up(self.file, "migration")
-                self.file.migrate()
-            except BaseException:
-                self.close()
-                raise
+        try:
+            backups.upgrade(self.file, in_place=not read_only)
+        except BaseException:
+            self.close()
+            raise
 
     def close(self) -> None:
         self.file.close()
 
     def live(self) -> frozenset[str]:
-        """The ids of the imports and merges that count, and the empty id of what came with neither."""
+        """Give the ids of the imports and merges that count, and the empty id of what came with neither."""
         where = "FROM entries WHERE document = 0 AND kind IN ('import', 'merge')"
         state = self.file.rows(f"SELECT count(*), max(seq || id) {where}")
         known, live = self._live
         if state != known:
-            entries = list(map(Entry._make, self.file.rows(f"SELECT {COLUMNS} {where}")))
-            merges = {"", *(e.subject for e in standing([e for e in entries if e.kind == "merge"]))}
-            live = frozenset(merges | {entry.subject for entry in standing(visible(entries, merges))})
+            live = live_imports(list(map(Entry._make, self.file.rows(f"SELECT {COLUMNS} {where}"))))
             self._live = state, live
         return live
 
     def number(self, document: str) -> int | None:
-        """The number of the document with this hash; 0 for the project itself."""
+        """Give the number of the document with this hash; 0 for the project itself."""
         return self.file.one("SELECT number FROM documents WHERE hash = ?", [document]) if document else 0
 
     def numbers(self) -> range:
-        """A range that holds every document's number."""
+        """Give a range that holds every document's number."""
         return range(1, (self.file.one("SELECT max(number) FROM documents") or 0) + 1)
 
     def entries(self, slot: Slot) -> list[Entry]:
-        """A slot's visible entries, oldest first."""
+        """List a slot's visible entries, oldest first."""
         rows = self.file.rows(
             f"SELECT {COLUMNS} FROM entries WHERE document = ? AND kind = ? AND subject = ? AND owner = ?",
             [self.number(slot.document), slot.kind, slot.subject, slot.owner],
@@ -99,17 +86,17 @@ class Project:
         return visible(map(Entry._make, rows), self.live()) if rows else []
 
     def value(self, slot: Slot) -> Any:
-        """A slot's value, or None. Of several, the same one is taken whatever their order in the file."""
+        """Give a slot's value, or None. Of several, the same one is taken whatever their order in the file."""
         found = standing(self.entries(slot))
         return min(found, key=lambda entry: entry.id).value if found else None
 
     def own(self, kind: Kind) -> list[Entry]:
-        """The visible entries of one kind that are about the project itself, oldest first."""
+        """List the visible entries of one kind that are about the project itself, oldest first."""
         sql = f"SELECT {COLUMNS} FROM entries WHERE document = 0 AND kind = ? ORDER BY seq"
         return visible(map(Entry._make, self.file.rows(sql, [kind])), self.live())
 
     def values(self, kind: Kind) -> dict[str, Any]:
-        """The values of the project's own slots of one kind, by subject."""
+        """Give the values of the project's own slots of one kind, by subject."""
         with self.reading(entries := standing(self.own(kind))):
             return {entry.subject: entry.value for entry in entries}
 
@@ -130,11 +117,11 @@ class Project:
             for number, text, id_, title_end, metadata in self.file.rows(sql, [encode(chunk)]):
                 yield number, Document(text, id_, title_end, orjson.loads(metadata))
 
-    def pages(self, numbers: Iterable[int], unfinished: str = "") -> Iterator[DocumentLog]:
-        """Documents with their entries, removed documents too. No lock is held between pages."""
+    def pages(self, numbers: Iterable[int], also: Collection[str] = ()) -> Iterator[DocumentLog]:
+        """Read documents' logs, removed documents too, counting `also` these batches. No lock is held meanwhile."""
         sql = f"SELECT document, {COLUMNS} FROM entries WHERE document {AMONG} ORDER BY seq"
         for chunk in chunks(numbers, _PAGE_DOCUMENTS):
-            live = self.live() | {unfinished}
+            live = self.live().union(also)
             entries = defaultdict(list)
             for row in self.file.rows(sql, [encode(chunk)]):
                 entries[row[0]].append(Entry._make(row[1:]))
@@ -184,11 +171,31 @@ class Project:
         touched = {document for document, _, _ in rows}
         for _, kind, subject in rows:
             if kind in ("import", "merge"):
-                sql = "SELECT json_group_array(DISTINCT document) FROM entries WHERE batch = ?"
-                if not (written := orjson.loads(self.file.one(sql, [subject]))):  # it came with a merge
-                    return self.numbers()
-                touched.update(written)
+                touched.update(self.brought_by(subject)[0])
         return touched - {0}
+
+    def brought_by(self, batch: str) -> tuple[list[int], list[str]]:
+        """List the documents that an import or merge wrote about, and the imports that came with it."""
+        sql = "SELECT json_group_array(DISTINCT document), json_group_array(DISTINCT source) FROM entries WHERE "
+        (row,) = self.file.rows(sql + "batch = ?", [batch])
+        if row[0] == "[]":  # an import that came with a merge
+            (row,) = self.file.rows(sql + "source = ?", [batch])
+        return sorted(set(orjson.loads(row[0])) - {0}), orjson.loads(row[1])
+
+    def purged_since(self, seq: int) -> bool:
+        return bool(
+            self.file.one("SELECT 1 FROM entries WHERE document = 0 AND kind = 'purge' AND seq > ?", [seq])
+        )
+
+    def curator_names(self) -> dict[str, str]:
+        """Give each curator's name as it was first spelt, by its key."""
+        return {entry.subject: entry.value for entry in reversed(standing(self.own("curator")))}
+
+    @property
+    def secret(self) -> str:
+        """This random string stays the same for a project and its copies, and is in no export or part."""
+        sql = "SELECT id FROM entries WHERE batch = '' ORDER BY seq LIMIT 1"
+        return self.file.one(sql) or ""
 
     def copy_as_of(self, entry_id: str, target: Path) -> bool:
         """Copy the project as it was at an entry. If only runs were kept since, copy nothing and answer false."""
@@ -223,11 +230,13 @@ class Project:
                     "INSERT INTO actions VALUES (NULL, ?, ?, ?, ?, (SELECT max(seq) FROM entries), 0)",
                     [writer.id, who, label, before + 1],
                 )
+            if who and writer.slots and not self.entries(name := Slot("curator", curator_key(who))):
+                writer.set(name, who)  # after the action's range, so that no undo takes it back
         self.on_commit()
 
 
 class Writer:
-    """Appends the entries of one action, inside its transaction."""
+    """A writer appends the entries of one action, inside its transaction."""
 
     def __init__(self, project: Project, connection: sqlite3.Connection, who: str) -> None:
         self.project = project

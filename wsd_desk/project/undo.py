@@ -9,7 +9,7 @@ from wsd_desk.records import MentionKey
 
 
 def next_label(project: Project, who: str, *, redo: bool) -> str | None:
-    """What undo or redo would act on."""
+    """Say what undo or redo would act on."""
     action = _next_action(project, who, redo)
     return action[1] if action else None
 
@@ -23,9 +23,9 @@ def step(project: Project, who: str, *, redo: bool) -> tuple[str, list[Slot]] | 
         seq, label, first, last = action
         for slot, written in _written(project, first, last).items():
             entries = project.entries(slot)
-            replaced = written[0].supersedes.split()
-            before = [entry for entry in entries if entry.id in replaced]
-            expected, wanted = (before, written[-1:]) if redo else (written[-1:], before)
+            replaced = {id_ for entry in written for id_ in entry.supersedes.split()}
+            before = [entry for entry in entries if entry.id in replaced - {each.id for each in written}]
+            expected, wanted = (before, heads(written)) if redo else (heads(written), before)
             current = heads(entries)
             if _values(current) == _values(expected):
                 _restore(writer, slot, wanted, current)
@@ -55,7 +55,7 @@ def _next_action(project: Project, who: str, redo: bool) -> Any:
 def _written(project: Project, first: int, last: int) -> dict[Slot, list[Entry]]:
     rows = project.file.rows(
         f"SELECT (SELECT hash FROM documents WHERE number = document), {COLUMNS} FROM entries "
-        "WHERE seq BETWEEN ? AND ?",
+        "WHERE seq BETWEEN ? AND ? AND kind != 'purge'",
         [first, last],
     )
     written = defaultdict(list)

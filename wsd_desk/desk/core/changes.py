@@ -22,7 +22,7 @@ class Topic(Enum):
 
 
 _TOPICS: dict[Kind, Topic] = {
-    **dict.fromkeys(("decision", "verdict", "note", "flag"), Topic.DECISIONS),
+    **dict.fromkeys(("decision", "verdict", "annotation", "note", "flag"), Topic.DECISIONS),
     **dict.fromkeys(("sense", "concept", "guideline"), Topic.SENSES),
     "setting": Topic.SETTINGS,
     "run": Topic.RUNS,
@@ -40,9 +40,11 @@ class Change:
 
     @classmethod
     def of(cls, slots: Iterable[Slot], external: bool = False) -> "Change":
-        slots = list(slots)
+        slots = [slot for slot in slots if slot.kind != "curator"]
         keys = ((slot.document, subject_spans(slot.subject)) for slot in slots if slot.kind in OF_MENTIONS)
         topics = frozenset(_TOPICS.get(slot.kind, Topic.DOCUMENTS) for slot in slots)
+        if any(slot.kind == "purge" for slot in slots):
+            topics = frozenset(Topic)
         return cls(topics, tuple(dict.fromkeys(keys)), external)
 
 

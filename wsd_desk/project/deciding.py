@@ -1,0 +1,142 @@
+"""Writing a curator's answers, each naming the answers that it saw and overrules."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import Any
+
+from wsd_desk.errors import DeskError
+from wsd_desk.project.answers import StoredAnswer, answer_value, curator_key, mention_value
+from wsd_desk.project.entries import Slot, mention_slot, new_id, spans_subject
+from wsd_desk.project.gold import Spans, counting, overlap
+from wsd_desk.project.state import DocumentState, MentionState
+from wsd_desk.project.store import Writer
+from wsd_desk.records import ConceptId, Decision, How, Mention
+
+
+class Outdated(DeskError):
+    """A decision would have overwritten one that its curator had not seen. Nothing was saved."""
+
+
+class AnswerWriter:
+    """This writes one curator's answers in one document, whose state was read inside the same action."""
+
+    def __init__(self, writer: Writer, document: DocumentState) -> None:
+        self._writer, self._document, self._curator = writer, document, curator_key(writer.who)
+
+    def state(self, mention: Mention) -> MentionState:
+        return self._document.at(mention.spans) or MentionState(mention)
+
+    def answer(
+        self,
+        state: MentionState,
+        decision: Decision,
+        offered: tuple[ConceptId, ...],
+        seen: MentionState | None = None,
+        **more: Any,
+    ) -> None:
+        """Record an answer. It overrules imported gold that differs and, if it adjudicates, all else."""
+        mention, counted = state.mention, counting(state.stored)
+        adjudications = [answer for answer in counted if answer.adjudicated and not answer.imported]
+        if adjudications and all(answer.curator == self._curator for answer in adjudications):
+            decision = replace(decision, how="adjudicated")  # the adjudicator has changed their mind
+        adjudicates = decision.how == "adjudicated"
+        overruled = [a for a in state.stored if adjudicates or self._corrects(decision, a)]
+        settles_spans = adjudicates and decision.outcome != "unsure" and "moved_to" not in more
+        rivals = state.rival_spans if settles_spans else ()
+        if seen is not None:
+            _require_seen(state, seen, overruled, bool(rivals))
+        labelled = (a.decision for a in state.stored if a.decision.meaning == decision.meaning)
+        sources = decision.sources or next((each.sources for each in labelled if each.sources), ())
+        decision = replace(
+            decision, curator=self._writer.who, when=self._writer.at, sources=sources, id=new_id()
+        )
+        saw = {key for answer in overruled for key in (answer.key, *answer.saw)}
+        if offered != mention.candidates:
+            more["offered"] = offered
+        value = answer_value(mention, decision, saw, beside=self._beside(state), **more)
+        if adjudicates:
+            self._writer.set(mention_slot("verdict", mention.key), value)
+        else:
+            for owner in self._owners(state) - {self._writer.who}:  # their name in another letter case
+                self._writer.set(mention_slot("decision", mention.key, owner), None)
+            self._writer.set(mention_slot("decision", mention.key, self._writer.who), value)
+        for spans in rivals:
+            self.remove(self._document.states[spans], "adjudicated", mention.spans)
+
+    def remove(self, state: MentionState, how: How, moved_to: Spans | None = None) -> None:
+        more: dict[str, Any] = {"moved_to": spans_subject(moved_to)} if moved_to else {}
+        self.answer(state, Decision("removed", how=how), state.mention.candidates, **more)
+
+    def retract(self, state: MentionState) -> None:
+        """Take back the curator's own answers, imported ones too."""
+        for answer in state.stored:
+            for entry in answer.entries if answer.curator == self._curator else ():
+                self._writer.set(
+                    Slot(entry.kind, entry.subject, state.mention.document.hash, entry.owner), None
+                )
+
+    def place(self, mention: Mention) -> None:
+        """Add a mention. Others' removals of it no longer hide it, but they dispute any answer."""
+        state = self.state(mention)
+        removals = [answer for answer in counting(state.stored) if answer.removes]
+        value = mention_value(mention) | (
+            {"restores": [answer.key for answer in removals]} if removals else {}
+        )
+        self._writer.set(mention_slot("mention", mention.key), value)
+        for answer in removals:
+            others_count = len(state.stored) > 1  # its removal may be what keeps imported gold overruled
+            if answer.curator == self._curator and not others_count:
+                self.retract(state)
+
+    def move(self, state: MentionState, moved: Mention, how: How, offered: tuple[ConceptId, ...]) -> None:
+        """Move a mention, with the curator's note, its flag, and the answer if that is theirs to correct."""
+        answers = counting(state.stored)
+        own = [a for a in answers if not a.removes and (how == "adjudicated" or self._is_correctable(a))]
+        self.remove(state, how, moved.spans)
+        self.place(moved)
+        target = replace(self.state(moved), mention=moved)
+        if len({answer.decision.meaning for answer in own}) == 1:
+            decision = own[0].decision
+            kept = "chosen" if own[0].imported else decision.how
+            decision = replace(decision, how=how if how == "adjudicated" else kept, note="")
+            rivals = tuple(spans for spans in state.rival_spans if spans != moved.spans)
+            self.answer(replace(target, rival_spans=rivals), decision, offered)
+        for slot in (
+            mention_slot("note", state.mention.key, self._writer.who),
+            mention_slot("flag", state.mention.key),
+        ):
+            if text := self._writer.project.value(slot):
+                self._writer.set(mention_slot(slot.kind, moved.key, slot.owner), text)
+                self._writer.set(slot, None)
+
+    def _is_correctable(self, answer: StoredAnswer) -> bool:
+        """Tell whether an answer is the curator's own, imported gold, or a change made under no name."""
+        return answer.curator in (self._curator, None, "")
+
+    def _corrects(self, decision: Decision, answer: StoredAnswer) -> bool:
+        if answer.curator == self._curator:
+            return not answer.adjudicated
+        return self._is_correctable(answer) and answer.decision.meaning != decision.meaning
+
+    def _owners(self, state: MentionState) -> set[str]:
+        own = (answer for answer in state.stored if answer.curator == self._curator)
+        return {entry.owner for answer in own for entry in answer.entries if entry.kind == "decision"}
+
+    def _beside(self, state: MentionState) -> list[str]:
+        """List the overlapping gold that the curator saw, now or with their earlier answer."""
+        spans = state.mention.spans
+        gold = (at for at, other in self._document.states.items() if other.gold and at != spans)
+        earlier = [s for a in state.stored if a.curator == self._curator for s in a.value.get("beside", ())]
+        return sorted({*earlier, *(spans_subject(at) for at in gold if overlap(at, spans))})
+
+
+def _require_seen(
+    state: MentionState, seen: MentionState, overruled: list[StoredAnswer], rivals: bool
+) -> None:
+    known = {a.decision.id for a in seen.stored} | {rival.decision.id for rival in seen.rivals}
+    affected = [a for a in counting(state.stored) if state.status == "removed" or a in overruled]
+    if {a.decision.id for a in affected} - known or (
+        rivals and {r.decision.id for r in state.rivals} - known
+    ):
+        raise Outdated(f"“{state.mention.text}” was changed elsewhere in the meantime. Look at it again.")

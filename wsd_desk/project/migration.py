@@ -1,0 +1,148 @@
+"""Bringing the entries of format 1 to format 2. Every copy of a project migrates alike, so copies still merge."""
+
+from __future__ import annotations
+
+import hashlib
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
+
+from wsd_desk.formats.identifiers import meaning
+from wsd_desk.project.answers import curator_key, decision_of, identity
+from wsd_desk.project.entries import (
+    ANSWERS,
+    DocumentLog,
+    Entry,
+    Kind,
+    encode,
+    is_well_formed,
+    live_imports,
+    now,
+    spans_subject,
+    standing,
+    visible,
+)
+from wsd_desk.project.state import read_state
+from wsd_desk.records import Document
+
+if TYPE_CHECKING:
+    from sqlite_utils import Database
+    from sqlite_utils.db import Table
+
+
+def to_format_2(db: Database) -> None:
+    """Complete the stored answers, add what splits and removals now record, and list what is no longer gold."""
+    db.table("unfinished").add_column("began", int)
+    entries = db.table("entries")
+    own = list(_rows(entries, 0).values())
+    live = live_imports(own)
+    senses = {tuple(entry.value) for entry in own if entry.kind == "sense" and entry.json}
+    names = [row["who"] for row in db.table("actions").rows_where(select="DISTINCT who")]
+    regraded = []
+    for row in list(db.table("documents").rows_where(select="number, hash, text")):
+        number, before = row["number"], _rows(entries, row["number"])
+        after = _completed(row["hash"], before, senses)
+        for seq in (seq for seq, entry in after.items() if entry != before[seq]):
+            entries.update(seq, {"json": after[seq].json})
+        shown = visible(after.values(), live)
+        added = [*_rounds(row["hash"], after), *_removals(row["hash"], shown)]
+        entries.insert_all({"document": number, **entry._asdict()} for entry in added)
+        names += [
+            e.owner if e.kind == "decision" else e.subject
+            for e in shown
+            if e.kind in ("decision", "assignment")
+        ]
+        log = DocumentLog(number, Document(row["text"]), shown + visible(added, live))
+        if (gold := _gold_in_format_1(visible(before.values(), live))) and log.present:
+            still = {spans_subject(at) for at, state in read_state(log, ()).states.items() if state.gold}
+            regraded += [(row["hash"], subject) for subject in sorted(gold - still)]
+    spellings = {curator_key(name): name for name in reversed(names) if name}
+    added = [_entry("curator", key, name, name) for key, name in spellings.items()]
+    added += [_entry("migration", "2", regraded, now())] if regraded else []
+    entries.insert_all({"document": 0, **entry._asdict()} for entry in added)
+
+
+def _rows(entries: Table, document: int) -> dict[int, Entry]:
+    """Read a document's entries by their place in the log. Damaged ones are left as they are, for `check`."""
+    rows = entries.rows_where("document = ?", [document], order_by="seq")
+    read = {row["seq"]: Entry._make(row[name] for name in Entry._fields) for row in rows}
+    return {seq: entry for seq, entry in read.items() if is_well_formed(entry)}
+
+
+def _entry(kind: Kind, subject: str, value: Any, seed: str, batch: str = "") -> Entry:
+    id_ = hashlib.blake2b(f"{kind} {subject} {seed}".encode(), digest_size=10).hexdigest()
+    return Entry(kind, subject, "", encode(value), id_, "", id_, "", now(), "", batch)
+
+
+def _completed(document: str, entries: dict[int, Entry], senses: set[tuple[str, ...]]) -> dict[int, Entry]:
+    """Give imported answers their identity and mentions their type, and tell added senses from those on offer."""
+    values = {seq: e.value for seq, e in entries.items() if e.json and e.kind in (*ANSWERS, "mention")}
+    types = {}
+    for seq, value in values.items():
+        entry = entries[seq]
+        if entry.kind == "mention":
+            continue
+        decision = decision_of(value)
+        if decision.sources:
+            types[entry.subject] = decision.sources[0].entity_type
+        # Imported gold that was resized, or moved to another vocabulary, no longer names its import.
+        if entry.source or (
+            entry.kind == "verdict" and not value["settles"] and decision.curator != entry.who
+        ):
+            outcome, concepts = (
+                meaning(decision.sources) if decision.sources else (decision.outcome, decision.concepts)
+            )
+            written = replace(decision, outcome=outcome, concepts=concepts)
+            value |= {
+                "identity": identity(document, entry.subject, entry.owner or None, written),
+                "settles": [],
+            }
+        offered = [concept for concept in value["candidates"] if (value["term"], concept) not in senses]
+        if offered != value["candidates"] and value["origin"] != "imported":
+            value["offered"] = offered
+    for seq, value in values.items():
+        if "term" in value and types.get(entries[seq].subject):
+            value["entity_type"] = types[entries[seq].subject]
+    return entries | {seq: entries[seq]._replace(json=encode(value)) for seq, value in values.items()}
+
+
+def _rounds(document: str, entries: dict[int, Entry]) -> Iterator[Entry]:
+    splits = defaultdict(list)
+    for seq, entry in entries.items():
+        if entry.kind == "assignment" and not entry.supersedes:
+            splits[entry.action].append(seq)
+    for action, places in splits.items():
+        if len(places) > 1:
+            earlier = standing([e for seq, e in entries.items() if seq < places[0] and e.kind in ANSWERS])
+            curators = [entries[seq].subject for seq in places]
+            value = {"curators": curators, "answered": sorted({entry.subject for entry in earlier})}
+            yield _entry("round", action, value, document, entries[places[0]].batch)
+
+
+def _removals(document: str, entries: list[Entry]) -> Iterator[Entry]:
+    """Keep hidden a document that was removed with its decisions, which would now keep it in the project."""
+    log = DocumentLog(0, Document(""), entries)
+    if not log.imported and (decided := log.decided):
+        yield _entry("removal", "", sorted(decided), document)
+
+
+def _gold_in_format_1(entries: list[Entry]) -> set[str]:
+    said, assigned = defaultdict(list), defaultdict(set)
+    for entry in standing(entries):
+        if entry.kind in ANSWERS:
+            said[entry.subject].append((entry, decision_of(entry.value)))
+        for subject in entry.value if entry.kind == "assignment" else ():
+            assigned[subject].add(entry.subject)
+    gold = set()
+    for subject, answers in said.items():
+        settled = {id_ for entry, _ in answers for id_ in entry.value["settles"]}
+        deciding = [decision for entry, decision in answers if entry.kind == "verdict"]
+        given = [decision for entry, decision in answers if entry.kind == "decision"]
+        if deciding:
+            deciding += [decision for decision in given if settled and decision.id not in settled]
+        elif assigned[subject] <= {decision.curator for decision in given}:
+            deciding = given
+        if len({decision.meaning for decision in deciding if decision.outcome != "unsure"}) == 1:
+            gold.add(subject)
+    return gold
