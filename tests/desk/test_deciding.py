@@ -89,12 +89,12 @@ def test_unsure_is_neither_gold_nor_a_dispute(desk):
     assert gold(desk) == {("100", 4): CHILL}
 
 
-def test_imported_gold_yields_to_a_correction_but_not_to_a_blind_answer(desk):
+def test_imported_gold_yields_to_a_correction_also_on_a_blind_mention(desk):
     import_documents(desk, [labelled(0, CHILL), labelled(1, CHILL)], "gold", as_gold=True)
     decide(desk, ILLNESS)
     desk.configure(blind_share=1.0)
     decide(desk, ILLNESS, 1)
-    assert gold(desk) == {("100", 4): ILLNESS, ("101", 4): CHILL}
+    assert gold(desk) == {("100", 4): ILLNESS, ("101", 4): ILLNESS}
     assert desk.mention_state(first(desk, 1)).answers[0].how == "blind"
 
 
@@ -111,11 +111,12 @@ def test_a_resized_mention_takes_its_decision_along(desk):
     assert first(desk).text == "cold" and gold(desk) == {("100", 4): ILLNESS}
 
 
-def test_removing_a_mention_keeps_another_curators_answer(desk):
+def test_removing_a_mention_disputes_another_curators_answer(desk):
     decide(desk, ILLNESS, curator="curator-b")
     desk.remove_mention(first(desk))
     desk.remove_mention(first(desk, 1))
-    assert gold(desk) == {("100", 4): ILLNESS}
+    answers = desk.mention_state(first(desk)).answers
+    assert state(desk) == "disputed" and [a.concepts or a.outcome for a in answers] == ["removed", ILLNESS]
     assert first(desk, 1).start == 21
 
 

@@ -79,23 +79,27 @@ def test_an_interrupted_import_is_never_seen_and_leaves_nothing(desk, error):
     assert size(desk) == before
 
 
-def test_removing_an_import_keeps_what_another_brought_and_can_be_undone(desk):
-    add(desk, [0, 1], "one")
+def test_removing_an_import_keeps_what_another_brought_or_a_curator_decided(desk):
+    add(desk, [0, 1, 3], "one")
     add(desk, [1, 2], "two")
     decide(desk, ILLNESS)
-    desk.remove_import(desk.lists.imports()[0].id)
-    assert ids(desk) == ["101", "102"] and gold(desk) == {}
-    desk.undo()
+    removed = desk.remove_import(desk.lists.imports()[0].id)
     assert ids(desk) == ["100", "101", "102"] and gold(desk) == {("100", 4): ILLNESS}
+    assert removed.summary == (
+        "Removed 1 document and 0 decisions. Kept 1 document in which curators have made 1 decision."
+    )
+    desk.undo()
+    assert ids(desk) == ["100", "101", "103", "102"]
 
 
-def test_removing_an_import_restores_the_decision_that_it_replaced(desk):
+def test_removing_an_import_ends_the_dispute_that_it_started(desk):
     add(desk, [0])
     decide(desk, ILLNESS)
-    import_documents(desk, [labelled(0, CHILL)], "mine", curator="curator-a")
+    assert import_documents(desk, [labelled(0, CHILL)], "mine", curator="curator-a").disputes == 1
     decide(desk, "none")
+    assert gold(desk) == {("100", 4): "none"}
     desk.undo()
-    assert gold(desk) == {("100", 4): CHILL}
+    assert state(desk) == "disputed"
     desk.remove_import(desk.lists.imports()[1].id)
     assert gold(desk) == {("100", 4): ILLNESS}
 

@@ -62,7 +62,7 @@ def test_neither_order_nor_clocks_nor_repeats_change_a_merge(desk, parts, monkey
     merge(desk, [part.path for part in parts])
     with Desk.open(twin_path) as twin:
         for part in (parts[1], parts[0], parts[1]):
-            lines = merge(twin, [part.path])
+            lines = merge(twin, [part.path]).lines()
         assert list(twin.lists.answered()) == list(desk.lists.answered()) and lines[0].startswith(
             "Nothing to merge"
         )

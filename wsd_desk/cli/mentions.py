@@ -90,11 +90,9 @@ def decide(
         outcome: Any = answer[0] if answer in (["none"], ["not-a-term"], ["unsure"]) else "any"
         concepts = concepts_at(desk, mention, answer) if outcome == "any" else ()
         others = desk.open_siblings(mention) if whole_document else []
-        with desk.action(f"decide “{mention.text}”") as writer:
-            desk.write_decisions(
-                writer, [Choice(mention, concepts, outcome)], "adjudicated" if adjudicate else "chosen"
-            )
-            desk.write_decisions(writer, [Choice(other, concepts, outcome) for other in others], "bulk")
+        with desk.action(f"decide “{mention.text}”"):
+            desk.decide([Choice(mention, concepts, outcome)], "adjudicated" if adjudicate else "chosen")
+            desk.decide([Choice(other, concepts, outcome) for other in others], "bulk")
 
 
 @app.command()

@@ -24,7 +24,7 @@ from wsd_desk.progress import Progress, silent
 from wsd_desk.project import batches, check, file, predictions, removing, undo
 from wsd_desk.project.answers import curator_key
 from wsd_desk.project.deciding import AnswerWriter, Outdated
-from wsd_desk.project.entries import OF_MENTIONS, DocumentLog, Slot, mention_slot, new_id
+from wsd_desk.project.entries import OF_MENTIONS, DocumentLog, Slot, mention_slot, new_id, subject_spans
 from wsd_desk.project.gold import Status
 from wsd_desk.project.index import Index
 from wsd_desk.project.lists import DocumentRow, Event, ImportRow, Lists, Show, TermRow

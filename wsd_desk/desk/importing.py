@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import hashlib
+from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
@@ -136,7 +137,12 @@ class _Importer:
         log = writing.page(document) or DocumentLog(0, document, [])
         entries = [writing.entry("document", "", True)]
         if self.as_gold or self.curator:
-            entries += map(self._annotation, annotated.answers)
+            # Where a file has several curators' answers to one mention, they come in as theirs.
+            named = {(a.mention.spans, a.decision.curator) for a in annotated.answers if a.decision.curator}
+            several = Counter(spans for spans, _ in named)
+            entries += [
+                self._annotation(answer, several[answer.mention.spans] > 1) for answer in annotated.answers
+            ]
             entries += [writing.entry("extra", extra.format, extra.content) for extra in annotated.extras]
         else:
             result.annotations_left_out += len(annotated.answers)
@@ -188,8 +194,10 @@ class _Importer:
             kind = "Known PMIDs with a different text, kept as further documents"
             self.result.report.remark(kind, self.result.name, detail=document.id)
 
-    def _annotation(self, answer: Answer) -> Entry:
+    def _annotation(self, answer: Answer, one_of_several: bool) -> Entry:
         mention, read = answer.mention, answer.decision
+        as_gold = self.as_gold and not (one_of_several and read.curator and read.how != "adjudicated")
+        curator = self.curator or read.curator
         term, senses = (mention.term, ()) if mention.term and mention.candidates else self._term(mention.text)
         entity_type = mention.entity_type or (read.sources[0].entity_type if read.sources else "")
         candidates = mention.candidates or senses
@@ -204,13 +212,13 @@ class _Importer:
                 self.result.unknown_concepts.add(code)
                 names[code] = "".join(read.names[position : position + 1])
         subject = spans_subject(mention.spans)
-        key = identity(mention.document.hash, subject, None if self.as_gold else self.curator, read)
+        key = identity(mention.document.hash, subject, None if as_gold else curator, read)
         decision = replace(
             read,
             concepts=tuple(names),
             names=tuple(names.values()),
-            curator=self.curator or read.curator,
-            how="adjudicated" if self.as_gold else "imported",
+            curator=curator,
+            how="adjudicated" if as_gold else "imported",
             when=read.when or self.writing.at,
             suggested="",
             queue="",

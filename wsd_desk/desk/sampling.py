@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import hashlib
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass
+from functools import partial
 from typing import Literal
 
 from wsd_desk.desk.desk import Desk
@@ -16,12 +17,14 @@ from wsd_desk.project.index import random_key
 from wsd_desk.project.lists import MentionRow
 from wsd_desk.records import AnnotatedDocument, ConceptId, Mention
 
+__all__ = ["Plan", "Quota", "plan_of", "quotas", "remaining", "set_plan"]
+
 _SPARE = 2
 
 
 @dataclass(frozen=True)
 class Plan:
-    """`quota` gold mentions of each term, or of each of its senses. `source` says where the abstracts came from."""
+    """A plan asks for `quota` gold mentions of each term, or of each of its senses, in abstracts from `source`."""
 
     terms: Sequence[str]
     quota: int = 100
@@ -38,7 +41,7 @@ class Plan:
 
 @dataclass(frozen=True, slots=True)
 class Quota:
-    """How far a term has got. `senses` counts the abstracts whose gold gives each candidate."""
+    """A quota says how far a term has got. `senses` counts the abstracts whose gold gives each candidate."""
 
     term: str
     senses: Counter[ConceptId]
@@ -60,8 +63,9 @@ def plan_of(desk: Desk) -> Plan | None:
 def set_plan(desk: Desk, plan: Plan, progress: Progress = silent) -> list[str]:
     """Keep a plan in the project, first fetching its abstracts if they are to come from PubMed. Gives remarks."""
     terms = list(dict.fromkeys(map(desk.term, plan.terms)))
-    remarks = _fetch(desk, plan, terms, progress) if plan.source == "pubmed" else []
-    desk.configure(plan={**asdict(plan), "terms": terms})
+    keep = partial(desk.configure, plan={**asdict(plan), "terms": terms})
+    remarks = _fetch(desk, plan, terms, keep, progress) if plan.source == "pubmed" else []
+    keep()  # this writes nothing if the import has kept it, in its own step of undo
     desk.refresh(progress)
     return remarks + [
         f"“{quota.term}” needs {quota.wanted:,} more, but only {quota.available:,} abstracts have it open."
@@ -70,11 +74,14 @@ def set_plan(desk: Desk, plan: Plan, progress: Progress = silent) -> list[str]:
     ]
 
 
-def _fetch(desk: Desk, plan: Plan, terms: list[str], progress: Progress) -> list[str]:
+def _fetch(
+    desk: Desk, plan: Plan, terms: list[str], then: Callable[[], None], progress: Progress
+) -> list[str]:
     """Import a seeded draw from each term's hits, with some to spare for abstracts that will not serve."""
     from wsd_desk import pubmed
+    from wsd_desk.desk.pubmed import connect
 
-    client, pmids, remarks = pubmed.PubMed(), [], []
+    client, pmids, remarks = connect(), [], []
     for term in terms:
         hits = client.search(pubmed.phrase(term), pubmed.CAP, progress)
         senses = max(1, len(desk.vocabulary.senses(term))) if plan.per == "sense" else 1
@@ -82,7 +89,7 @@ def _fetch(desk: Desk, plan: Plan, terms: list[str], progress: Progress) -> list
         pmids += drawn[: _SPARE * plan.quota * senses]
         remarks += hits.warnings
     documents = (AnnotatedDocument(citation.document) for citation in client.fetch(pmids, progress))
-    return import_documents(desk, documents, "PubMed, for the sampling plan").lines() + remarks
+    return import_documents(desk, documents, "PubMed, for the sampling plan", then=then).lines() + remarks
 
 
 def quotas(desk: Desk) -> list[Quota]:
@@ -91,7 +98,7 @@ def quotas(desk: Desk) -> list[Quota]:
 
 
 def remaining(desk: Desk, count: int, after: Mention | None = None) -> list[Mention]:
-    """The plan's next mentions, term by term, leaving out terms that have met their quota."""
+    """List the plan's next mentions, term by term, leaving out terms that have met their quota."""
     plan = plan_of(desk)
     if plan is None:
         raise DeskError("This project has no sampling plan.")
@@ -114,7 +121,7 @@ def remaining(desk: Desk, count: int, after: Mention | None = None) -> list[Ment
 
 
 def _draw(desk: Desk, plan: Plan, term: str) -> tuple[Quota, list[tuple[bytes, MentionRow]]]:
-    """A term's progress, and one open mention from each abstract that has no answer for it, in the plan's order."""
+    """Give a term's progress, and one open mention from each abstract with no answer for it, in order."""
     rows = desk.lists.term_rows(term)
     answered = {row.document for row in rows if row.status != "open"}
     senses = Counter(dict.fromkeys(sorted({id_ for row in rows for id_ in row.candidates}), 0))

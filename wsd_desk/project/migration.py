@@ -18,6 +18,7 @@ from wsd_desk.project.entries import (
     encode,
     is_well_formed,
     live_imports,
+    new_id,
     now,
     spans_subject,
     standing,
@@ -59,7 +60,7 @@ def to_format_2(db: Database) -> None:
             regraded += [(row["hash"], subject) for subject in sorted(gold - still)]
     spellings = {curator_key(name): name for name in reversed(names) if name}
     added = [_entry("curator", key, name, name) for key, name in spellings.items()]
-    added += [_entry("migration", "2", regraded, now())] if regraded else []
+    added.append(_entry("migration", "2", regraded, new_id()))
     entries.insert_all({"document": 0, **entry._asdict()} for entry in added)
 
 

@@ -60,8 +60,6 @@ class DocumentState:
     states: Mapping[Spans, MentionState]
     removed: Mapping[Spans, MentionState] = field(default_factory=dict)
     extras: tuple[Extra, ...] = ()
-    imported: tuple[tuple[str, Decision], ...] = ()
-    """These are the annotations that imports brought, each with its import's id, corrected and removed ones too."""
 
     def at(self, spans: Spans) -> MentionState | None:
         """Give the state of the mention at some spans, even if it was removed."""
@@ -132,9 +130,7 @@ def read_state(
     }
     shown = {spans: state for spans, state in sorted(states.items()) if state.status != "removed"}
     removed = {spans: state for spans, state in states.items() if state.status == "removed"}
-    brought = (answer for each in answers.values() for answer in each if answer.imported)
-    imported = tuple((entry.source, answer.decision) for answer in brought for entry in answer.entries)
-    result = DocumentState(log.number, document, shown, removed, tuple(extras), imported)
+    result = DocumentState(log.number, document, shown, removed, tuple(extras))
     if len(said) > 1:
         shown |= _with_rivals(result, bool(assignments.rounds))
     return result

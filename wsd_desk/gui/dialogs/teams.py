@@ -53,8 +53,8 @@ def split_project(session: Session) -> None:
 
 
 def merge_projects(session: Session) -> None:
-    def done(lines: list[str]) -> None:
-        plain.inform(session.window, "\n".join(lines))
+    def done(merged: merging.Merged) -> None:
+        plain.inform(session.window, "\n".join(merged.lines()))
 
     if paths := choose_files(session.window, "Merge projects", "Projects (*.wsd)", session.desk.path.parent):
         session.run("Merging", lambda progress: merging.merge(session.desk, paths, progress), done)
