@@ -1,4 +1,4 @@
-"""`export` and `rebuild`."""
+"""These are the commands `export` and `rebuild`."""
 
 from pathlib import Path
 from typing import Annotated
@@ -91,11 +91,9 @@ def rebuild(
 ) -> None:
     """Put the texts back into a stand-off export."""
     from wsd_desk.desk import exporting
-    from wsd_desk.desk.pubmed import PubMed
 
     with shown_progress() as progress:
-        pubmed = PubMed() if fetch else None
-        lines = exporting.rebuild(
-            standoff, out, texts or (), pubmed, encoding=encoding, overwrite=overwrite, progress=progress
+        rebuilt = exporting.rebuild(
+            standoff, out, texts or (), fetch=fetch, encoding=encoding, overwrite=overwrite, progress=progress
         )
-    print("\n".join(lines))
+    print("\n".join(rebuilt.lines()))

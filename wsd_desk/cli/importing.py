@@ -1,4 +1,4 @@
-"""`import`."""
+"""This is the command `import`."""
 
 from pathlib import Path
 from typing import Annotated
@@ -21,13 +21,16 @@ def import_(
     ] = "",
     vocabulary: VocabularyName = None,
     background: BackgroundName = None,
+    encoding: Encoding = "",
 ) -> None:
     """Add documents to a project, creating it if need be."""
     from wsd_desk.desk.core.receiving import receiving
     from wsd_desk.desk.importing import import_files
 
     with receiving(project, vocabulary, background, warn) as desk, shown_progress() as progress:
-        imported = import_files(desk, paths, as_gold=as_gold, curator=curator, progress=progress)
+        imported = import_files(
+            desk, paths, as_gold=as_gold, curator=curator, encoding=encoding, progress=progress
+        )
         print("\n".join(imported.lines()))
         if imported.report.to_fetch:
             warn("To fetch the missing abstracts, give the same file to `wsd-desk fetch`.")

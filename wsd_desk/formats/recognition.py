@@ -10,8 +10,6 @@ from wsd_desk.formats.citations.citation_table import has_text_column
 from wsd_desk.formats.registry import FORMATS
 from wsd_desk.formats.source import plain_name
 
-NAMES = {name: each.title for name, each in FORMATS.items()}
-
 _HEAD = 1 << 16
 _BINARY = "is not text, nor any other format that can be imported"
 _VOCABULARY = "is a vocabulary, not documents. Import it as a vocabulary"

@@ -116,7 +116,6 @@ def _theme(name: str) -> Action:
 
 _ENTER = "Return", "Enter"
 _SHIFT_ENTER = "Shift+Return", "Shift+Enter"
-_REBUILD = "Rebuild a Stand-off Export"
 
 # None is a separator. In Annotate and Term, letters are no keys: they filter senses and name lines.
 MENUS: dict[str, tuple[Action | None, ...]] = {
@@ -128,9 +127,11 @@ MENUS: dict[str, tuple[Action | None, ...]] = {
         None,
         Action("Import Files…", lambda w: opening.choose_files(w, "Import files"), ("Ctrl+I",)),
         Action("Import a Folder…", opening.choose_folder),
+        Action(
+            "Import with an Encoding…", lambda w: opening.choose_files(w, "Import files", ask_encoding=True)
+        ),
         Action("Fetch from PubMed…", Lazy("dialogs.pubmed:fetch_from_pubmed", adds_documents=True)),
-        Action("From Files…", Lazy("dialogs.export_rebuild:rebuild_from_files", True), submenu=_REBUILD),
-        Action("From PubMed…", Lazy("dialogs.export_rebuild:rebuild_from_pubmed", True), submenu=_REBUILD),
+        Action("Rebuild a Stand-off Export…", Lazy("dialogs.rebuild:rebuild")),
         Action("Export…", Lazy("dialogs.export:export_corpus"), ("Ctrl+E",)),
         None,
         Action("Check the Project", lambda w: projects.check(w.session)),

@@ -7,11 +7,14 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QFileDialog
 
 from tests.eutils import serving
-from wsd_desk.desk.exporting import export
-from wsd_desk.gui.dialogs.export import ExportDialog, export_corpus
-from wsd_desk.gui.dialogs.export_rebuild import rebuild_from_files
+from wsd_desk.desk.exporting import choices, export
+from wsd_desk.desk.importing import import_text
+from wsd_desk.gui.dialogs.export import ExportDialog
 from wsd_desk.gui.dialogs.pubmed import PubMedDialog, fetch_from_pubmed, offer_to_fetch
+from wsd_desk.gui.dialogs.rebuild import RebuildDialog
+from wsd_desk.gui.shell import opening
 from wsd_desk.gui.widgets import plain
+from wsd_desk.records import Document
 
 
 @pytest.fixture
@@ -34,7 +37,7 @@ def decided(window, press, settle):
 
 
 def test_export_of_one_term_by_the_keyboard(decided, session, opened, press, settle, messages, tmp_path):
-    export_corpus(session)
+    ExportDialog(session, *choices(session.desk)).open()
     dialog = opened(ExportDialog)
     assert dialog.path.text() == str(tmp_path / "project-gold.jsonl")
     press("Down", "Tab", "Tab", "Tab", *"col", "Tab", "Down", "Space")
@@ -50,7 +53,7 @@ def test_export_asks_before_replacing_and_stays_open_on_a_refusal(
 ):
     (tmp_path / "project-gold.jsonl").write_text("mine")
     monkeypatch.setattr(plain, "confirm", lambda *_: False)
-    export_corpus(session)
+    ExportDialog(session, *choices(session.desk)).open()
     dialog = opened(ExportDialog)
     press("Return")
     settle()
@@ -59,7 +62,7 @@ def test_export_asks_before_replacing_and_stays_open_on_a_refusal(
     dialog.how["chosen"].click()
     press("Return")
     settle()
-    assert "nothing to export" in messages[0] and dialog.isVisible()
+    assert "nothing to export" in dialog.problem.text() and dialog.isVisible()
     dialog.how["chosen"].click()
     press("Return")
     settle()
@@ -68,15 +71,46 @@ def test_export_asks_before_replacing_and_stays_open_on_a_refusal(
     ]
 
 
-def test_rebuilding(decided, session, settle, tmp_path, monkeypatch):
+def test_simplifying_is_offered_when_it_would_lift_a_refusal(session, opened, press, settle, tmp_path):
+    line = {"id": "9", "text": "A\ncold", "mentions": [{"start": 2, "end": 6, "concepts": ["C9900001"]}]}
+    import_text(session.desk, json.dumps(line), as_gold=True)
+    ExportDialog(session, *choices(session.desk)).open()
+    dialog = opened(ExportDialog)
+    press("Down")
+    assert not dialog.simplify.isVisible()
+    press("Return")
+    settle()
+    assert "cannot hold a line break" in dialog.problem.text() and dialog.simplify.isVisible()
+    dialog.simplify.click()
+    press("Return")
+    settle()
+    assert "9|t|A cold" in (tmp_path / "project-gold.pubtator").read_text()
+
+
+def test_rebuilding(decided, session, opened, press, settle, messages, tmp_path):
     for name in ("jsonl", "standoff"):
         export(session.desk, tmp_path / name, name)
-    monkeypatch.setattr(QFileDialog, "getOpenFileName", lambda *_: (str(tmp_path / "standoff"), ""))
-    monkeypatch.setattr(QFileDialog, "getOpenFileNames", lambda *_: ([str(tmp_path / "jsonl")], ""))
-    monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(tmp_path / "rebuilt"), ""))
-    rebuild_from_files(session)
+    RebuildDialog(session).open()
+    dialog = opened(RebuildDialog)
+    QTest.keyClicks(dialog.standoff, str(tmp_path / "standoff"))
+    press("Return")
     settle()
-    assert (tmp_path / "rebuilt").read_bytes() == (tmp_path / "jsonl").read_bytes()
+    assert "needs its texts" in dialog.problem.text()
+    QTest.keyClicks(dialog.texts, str(tmp_path / "jsonl"))
+    press("Return")
+    settle()
+    assert (tmp_path / "standoff-rebuilt.jsonl").read_bytes() == (tmp_path / "jsonl").read_bytes()
+    assert "Documents: 3; mentions: 3" in messages[0]
+
+
+def test_importing_with_an_encoding(window, in_dialog, press, settle, messages, tmp_path, monkeypatch):
+    (tmp_path / "mac.txt").write_bytes("Café at 5 °C".encode("mac-roman"))
+    monkeypatch.setattr(QFileDialog, "getOpenFileNames", lambda *_: ([str(tmp_path / "mac.txt")], ""))
+    in_dialog(lambda dialog: (dialog.box.setFocus(), press("Ctrl+A", *"mac-roman", "Ctrl+Return")))
+    opening.choose_files(window, "Import", ask_encoding=True)
+    settle()
+    assert window.session.desk.document_state(Document("Café at 5 °C")).document.id == "mac"
+    assert "Files read as mac-roman" in messages[0]
 
 
 def test_fetching_by_the_keyboard(session, opened, press, settle, messages):

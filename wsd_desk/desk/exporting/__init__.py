@@ -1,7 +1,7 @@
-"""Exporting a corpus with its data card, and rebuilding a stand-off one."""
+"""A corpus is exported with its data card here, and a stand-off one is rebuilt."""
 
 from wsd_desk.desk.exporting.export import Exported, export
-from wsd_desk.desk.exporting.rebuilding import rebuild
+from wsd_desk.desk.exporting.rebuilding import Rebuilt, rebuild
 from wsd_desk.desk.exporting.selection import Selection, choices
 from wsd_desk.desk.exporting.splits import Splits
 from wsd_desk.formats.fitting import NeedsSimplifying
@@ -13,6 +13,7 @@ __all__ = [
     "Exported",
     "Holds",
     "NeedsSimplifying",
+    "Rebuilt",
     "Selection",
     "Splits",
     "choices",

@@ -1,12 +1,11 @@
-"""Putting the texts back into a stand-off export."""
-
-from __future__ import annotations
+"""The texts are put back into a stand-off export here."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from wsd_desk.desk.exporting.target import check_replaceable
+from wsd_desk.desk.pubmed import connect
 from wsd_desk.errors import DeskError
 from wsd_desk.files.atomic import atomic_write
 from wsd_desk.formats import Report, read
@@ -14,41 +13,52 @@ from wsd_desk.formats.corpora.standoff import Standoff
 from wsd_desk.formats.writing import write
 from wsd_desk.progress import Progress, silent
 
-if TYPE_CHECKING:
-    from wsd_desk.pubmed import PubMed
+
+@dataclass(frozen=True)
+class Rebuilt:
+    """This is what `rebuild` did."""
+
+    path: Path
+    documents: int
+    mentions: int
+    report: Report
+
+    def lines(self) -> list[str]:
+        summary = f"Rebuilt as {self.path}. Documents: {self.documents:,}; mentions: {self.mentions:,}."
+        return [summary, *self.report.lines(20)]
 
 
 def rebuild(
     standoff: Path | str,
     target: Path | str,
     texts: Sequence[Path | str] = (),
-    pubmed: PubMed | None = None,
     *,
+    fetch: bool = False,
     encoding: str = "",
     overwrite: bool = False,
     progress: Progress = silent,
-) -> list[str]:
-    """Write the corpus as JSONL, with texts from files in any format and then from `pubmed`; gives a summary.
+) -> Rebuilt:
+    """Write the corpus as JSONL, with texts from files in any format and then, with `fetch`, from PubMed.
 
     A document whose text is not found, or has changed, is left out and named.
     """
-    if not texts and pubmed is None:
+    if not texts and not fetch:
         raise DeskError(
             "A stand-off corpus needs its texts: give files that hold them, or fetch them from PubMed."
         )
-    target, report = Path(target), Report()
+    target, report = Path(target), Report(encoding)
     check_replaceable(target, False)
     with atomic_write(target, overwrite=overwrite) as made:
         corpus = Standoff(Path(standoff), report, progress)
         for path in texts:
-            for annotated in read(Path(path), Report(encoding), progress):
+            for annotated in read(Path(path), report, progress):
                 corpus.offer(annotated.document)
-        if pubmed:
+        if fetch:
+            pubmed = connect()
             for citation in pubmed.fetch(filter(pubmed.is_pmid, corpus.lacking()), progress):
                 corpus.offer(citation.document)
         documents = list(corpus.documents())
         if not documents:
             raise DeskError("\n".join([f"{standoff}: none of its texts was found.", *report.lines()]))
         write(documents, made, "jsonl", progress)
-    mentions = sum(len(annotated.answers) for annotated in documents)
-    return [f"Rebuilt as {target}. Documents: {len(documents):,}; mentions: {mentions:,}.", *report.lines(20)]
+    return Rebuilt(target, len(documents), sum(len(each.answers) for each in documents), report)

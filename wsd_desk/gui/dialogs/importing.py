@@ -1,135 +1,124 @@
-"""Bringing in documents by Import, paste or drop, and taking them out again."""
+"""Documents come in by Import, paste or drop."""
 
-import re
 import time
-from collections.abc import Callable, Iterator, Sequence
-from itertools import islice
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from PySide6.QtWidgets import QDialog, QLineEdit, QRadioButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QComboBox, QLineEdit, QRadioButton, QWidget
 
-from wsd_desk import formats
 from wsd_desk.desk import importing
+from wsd_desk.desk.core.receiving import has_annotations
 from wsd_desk.desk.importing import Imported
+from wsd_desk.errors import DeskError
 from wsd_desk.gui.session import Session
 from wsd_desk.gui.widgets import listing, plain
+from wsd_desk.gui.widgets.dialog import Dialog, text_of
 from wsd_desk.progress import Progress
-from wsd_desk.records import AnnotatedDocument
 
-_PUBMED = re.compile(r"[0-9\s,;]+|\S*(pubmed\.ncbi\.nlm\.nih\.gov|ncbi\.nlm\.nih\.gov/pubmed)\S*")
 _SOON_SECONDS = 1.5  # after a longer import the curator may be at work, and is left where they are
-_SUMMARY_LINES = 12
-_GLANCED = 50  # documents of each file, and files
+MAX_SUMMARY_LINES = 12
+_ENCODINGS = "utf-8 utf-16 cp1252 latin-1 mac-roman cp1250 cp1251 cp1253 shift-jis gb18030"
 
 
-class AnnotationsDialog(QDialog):
-    """Asks what a file's annotations are."""
+class EncodingBox(QComboBox):
+    """An encoding box offers the usual encodings, and takes the name of any other."""
+
+    def __init__(self) -> None:
+        super().__init__(editable=True)
+        self.addItems(["Detect", *_ENCODINGS.split()])
+
+    def encoding(self) -> str:
+        """Return the encoding chosen, or nothing if it is to be detected."""
+        return "" if self.currentText() == self.itemText(0) else self.currentText().strip()
+
+
+class EncodingDialog(Dialog):
+    """This dialog asks for the encoding of files, and stays open until they can be read in it."""
+
+    def __init__(self, parent: QWidget, paths: Sequence[Path]) -> None:
+        about = (
+            "Choose the encoding in which the text files were saved. XML and spreadsheets state their own."
+        )
+        super().__init__(parent, "Import with an encoding", "Import", about)
+        self._paths, self.box = paths, self.add_row("&Encoding", EncodingBox())
+
+    def submit(self) -> None:
+        encoding = self.box.encoding()
+        self.run("Reading", lambda _: has_annotations(self._paths, encoding))
+
+
+class AnnotationsDialog(Dialog):
+    """This dialog asks what a file's annotations are."""
 
     def __init__(self, parent: QWidget) -> None:
-        super().__init__(parent)
-        self.setWindowTitle("Import annotations")
-        self.setMinimumWidth(460)
-        self.gold = QRadioButton("As &gold: they are settled")
+        super().__init__(parent, "Import annotations", "Import")
+        self.add_note("These documents are annotated. How should the annotations come in?", "")
+        self.gold = self.add(QRadioButton("As &gold: they are settled"))
         self.gold.setChecked(True)
-        self.work = QRadioButton("As the work of this &curator:")
-        self.curator = QLineEdit(placeholderText="Curator's name")
+        self.work = self.add(QRadioButton("As the work of this &curator:"))
+        self.curator = self.add(QLineEdit(placeholderText="Curator's name"))
         self.curator.setEnabled(False)
         self.curator.setAccessibleName("Curator's name")
-        self.text_only = QRadioButton("Not at all: import only the &text")
+        self.text_only = self.add(QRadioButton("Not at all: import only the &text"))
         self.work.toggled.connect(self.curator.setEnabled)
-        layout = QVBoxLayout(self)
-        question = plain.label(
-            "These documents are annotated. How should the annotations come in?", wrap=True
-        )
-        for widget in (
-            question,
-            self.gold,
-            self.work,
-            self.curator,
-            self.text_only,
-            plain.buttons(self, "Import"),
-        ):
-            layout.addWidget(widget)
 
-    def accept(self) -> None:
-        if self.work.isChecked() and not self.curator.text().strip():
+    def submit(self) -> None:
+        if self.work.isChecked() and not text_of(self.curator):
             self.curator.setFocus()
-        else:
-            super().accept()
+            raise DeskError("Give the curator's name.")
 
 
-def annotated(paths: Sequence[Path]) -> bool:
-    """Whether the first documents of some files have annotations. Raises if a file is of no known kind."""
-    return any(_any_answers(formats.read(path, formats.Report())) for path in paths[:_GLANCED])
-
-
-def _any_answers(documents: Iterator[AnnotatedDocument]) -> bool:
-    return any(each.answers for each in islice(documents, _GLANCED))
-
-
-def import_files(session: Session, paths: Sequence[Path]) -> None:
+def import_files(session: Session, paths: Sequence[Path], encoding: str = "") -> None:
     def work(as_gold: bool, curator: str, progress: Progress) -> Imported:
         return importing.import_files(
-            session.desk, paths, as_gold=as_gold, curator=curator, progress=progress
+            session.desk, paths, as_gold=as_gold, curator=curator, encoding=encoding, progress=progress
         )
 
-    _import(session, lambda: annotated(paths), work)
+    session.run(
+        "Reading", lambda _: has_annotations(paths, encoding), lambda found: _import(session, found, work)
+    )
 
 
 def import_text(session: Session, text: str) -> None:
     """Import pasted text. PMIDs or a link to PubMed open the dialog that fetches them."""
-    if _PUBMED.fullmatch(text.strip()):
-        from wsd_desk.gui.dialogs.pubmed import fetch_from_pubmed
-
-        fetch_from_pubmed(session, text)
-        return
+    from wsd_desk.desk.pubmed import names_citations
+    from wsd_desk.gui.dialogs.pubmed import fetch_from_pubmed
 
     def work(as_gold: bool, curator: str, _: Progress) -> Imported:
         return importing.import_text(session.desk, text, as_gold=as_gold, curator=curator)
 
-    _import(session, lambda: _any_answers(formats.read_text(text, formats.Report())), work)
+    if names_citations(text):
+        fetch_from_pubmed(session, text)
+    else:
+        session.run("Reading", lambda _: has_annotations(text), lambda found: _import(session, found, work))
 
 
-def _import(
-    session: Session, look: Callable[[], bool], work: Callable[[bool, str, Progress], Imported]
-) -> None:
-    def go_on(has_annotations: bool) -> None:
-        as_gold, curator = False, ""
-        if has_annotations:
-            dialog = AnnotationsDialog(session.window)
-            if not plain.run_dialog(dialog):
-                return
-            as_gold, curator = (
-                dialog.gold.isChecked(),
-                dialog.curator.text() if dialog.work.isChecked() else "",
-            )
-        began = time.monotonic()
-        session.run(
-            "Importing",
-            lambda progress: work(as_gold, curator, progress),
-            lambda result: _show_summary(session, result, began),
-            modal=False,
-        )
-
-    session.run("Reading", lambda _: look(), go_on)
+def _import(session: Session, annotated: bool, work: Callable[[bool, str, Progress], Imported]) -> None:
+    as_gold, curator = False, ""
+    if annotated:
+        dialog = AnnotationsDialog(session.window)
+        if not dialog.ask():
+            return
+        as_gold, curator = dialog.gold.isChecked(), dialog.curator.text() if dialog.work.isChecked() else ""
+    began = time.monotonic()
+    session.run(
+        "Importing",
+        lambda progress: work(as_gold, curator, progress),
+        lambda result: _show_summary(session, result, began),
+        modal=False,
+    )
 
 
 def _show_summary(session: Session, result: Imported, began: float) -> None:
     """Say what came in. A dialog opens only if there is more to say."""
     lines = result.lines()
     idle = session.mention is None or time.monotonic() - began < _SOON_SECONDS
-    if (
-        idle
-        and result.first
-        and (result.documents + result.known_documents == 1 or session.desk.mentions(result.first))
-    ):
+    lone = result.documents + result.known_documents == 1
+    if idle and result.first and (lone or session.desk.mentions(result.first)):
         session.document_wanted.emit(result.first)
-    session.documents_changed.emit()
-    if result.decisions:
-        session.decisions_changed.emit()
     session.say(lines[0])
     if lines[1:]:
-        plain.inform(session.window, "\n".join(lines[:_SUMMARY_LINES]), result.report.lines(1000))
+        plain.inform(session.window, "\n".join(lines[:MAX_SUMMARY_LINES]), result.report.lines(1000))
     if result.report.to_fetch:
         from wsd_desk.gui.dialogs.pubmed import offer_to_fetch
 

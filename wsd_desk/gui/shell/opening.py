@@ -1,26 +1,21 @@
-"""Where things that the user opens, pastes or drops go: a project replaces the window, documents are imported."""
-
-from __future__ import annotations
+"""Of what the user opens, pastes or drops, a project replaces the window and documents are imported."""
 
 import gc
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QMimeData, QTimer
 from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import QFileDialog
 
 from wsd_desk.desk import Desk
+from wsd_desk.desk.core.receiving import project_for
 from wsd_desk.desk.projects import backups, demo, is_project
 from wsd_desk.errors import DeskError
 from wsd_desk.gui import preferences
 from wsd_desk.gui.dialogs import importing
 from wsd_desk.gui.shell import options, projects
-from wsd_desk.gui.widgets import plain
-
-if TYPE_CHECKING:
-    from wsd_desk.gui.window import Window
+from wsd_desk.gui.shell.frame import Frame
+from wsd_desk.gui.widgets import dialog, plain
 
 KEPT_IN_HOME = "This project is kept in the desk's data folder. File ▸ Save As puts it where you like."
 
@@ -42,8 +37,8 @@ def open_desk(
     return desk
 
 
-def open_project(window: Window, path: Path) -> Window | None:
-    """The window that has taken this one's place. None if the project cannot be opened, which has been said."""
+def open_project(window: Frame, path: Path) -> Frame | None:
+    """Return the window that has taken this one's place, or say why the project cannot be opened."""
     if not window.may_close():
         return None
     try:
@@ -64,47 +59,53 @@ def open_project(window: Window, path: Path) -> Window | None:
     return new
 
 
-def open_demo(window: Window) -> None:
+def open_demo(window: Frame) -> None:
     open_project(window, demo())
 
 
-def for_documents(window: Window) -> Window | None:
-    """The window to import into: this one, unless it shows the demo, which never mixes with a user's work."""
+def for_documents(window: Frame) -> Frame | None:
+    """Return the window to import into: this one, unless it shows the demo, which never takes a user's work."""
     desk = window.session.desk
-    new = open_project(window, projects.beside_demo(desk)) if desk.settings.demo else window
-    if new and new is not window:
+    if not desk.settings.demo:
+        return window
+    names = () if desk.warnings() else (desk.settings.vocabulary, desk.settings.background)
+    if new := open_project(window, project_for(None, *names)):
         new.session.say(KEPT_IN_HOME)
     return new
 
 
-def open_paths(window: Window, paths: Sequence[Path]) -> None:
+def open_paths(window: Frame, paths: Sequence[Path], encoding: str = "") -> None:
     if len(paths) == 1 and names_project(paths[0]):
         open_project(window, paths[0])
     elif paths and (target := for_documents(window)):
-        importing.import_files(target.session, paths)
+        importing.import_files(target.session, paths, encoding)
 
 
-def choose_files(window: Window, title: str) -> None:
-    open_paths(window, projects.choose_files(window, title, "All files (*);;WSD Desk projects (*.wsd)"))
+def choose_files(window: Frame, title: str, ask_encoding: bool = False) -> None:
+    paths = dialog.choose_files(window, title, "All files (*);;WSD Desk projects (*.wsd)")
+    if not ask_encoding:
+        open_paths(window, paths)
+    elif paths and (asking := importing.EncodingDialog(window, paths)).ask():
+        open_paths(window, paths, asking.box.encoding())
 
 
-def choose_folder(window: Window) -> None:
-    if folder := QFileDialog.getExistingDirectory(window, "Import a folder", projects.folder()):
-        open_paths(window, [Path(folder)])
+def choose_folder(window: Frame) -> None:
+    if folder := dialog.choose_folder(window, "Import a folder"):
+        open_paths(window, [folder])
 
 
-def paste(window: Window) -> None:
+def paste(window: Frame) -> None:
     receive(window, QGuiApplication.clipboard().mimeData())
 
 
-def receive(window: Window, data: QMimeData | None) -> None:
+def receive(window: Frame, data: QMimeData | None) -> None:
     """Take files or text, once the drop is over: a dialog would otherwise hold up the program it came from."""
     paths = [Path(url.toLocalFile()) for url in data.urls() if url.isLocalFile()] if data else []
     text = data.text() if data else ""
     QTimer.singleShot(0, window, lambda: open_paths(window, paths) if paths else _receive_text(window, text))
 
 
-def _receive_text(window: Window, text: str) -> None:
+def _receive_text(window: Frame, text: str) -> None:
     if not text.strip():
         window.session.say("There is no text to bring in.")
     elif target := for_documents(window):
