@@ -36,11 +36,15 @@ def export(
     split: Annotated[str, typer.Option(metavar="80,10,10", help="Shares of train, dev and test.")] = "",
     seed: Annotated[int, typer.Option(help="Of the split.")] = 0,
     cuis: Annotated[
-        bool, typer.Option("--cuis", help="The vocabulary's ids in place of imported ones.")
+        bool, typer.Option("--cuis", help="The vocabulary's ids in place of the corpus's own.")
     ] = False,
     names: Annotated[
         bool, typer.Option("--names", help="Add names and definitions from unrestricted sources.")
     ] = False,
+    curator_names: Annotated[
+        bool, typer.Option("--curator-names", help="Curators' names and times, in place of pseudonyms.")
+    ] = False,
+    notes: Annotated[bool, typer.Option("--notes", help="Add the notes on mentions.")] = False,
     simplify: Annotated[
         bool, typer.Option("--simplify", help="Let go of what the format cannot hold, instead of refusing.")
     ] = False,
@@ -61,6 +65,8 @@ def export(
                 splits=splits,
                 cuis=cuis,
                 names=names,
+                curator_names=curator_names,
+                notes=notes,
                 simplify=simplify,
                 overwrite=overwrite,
                 progress=progress,

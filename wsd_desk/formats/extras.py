@@ -98,6 +98,10 @@ def moved(extra: Extra, moves: Mapping[_Spans, _Spans]) -> Extra:
     return extras.packed()[0]
 
 
+def has_notes(extra: Extra) -> bool:
+    return any(item.kind is ItemKind.NOTE for item in Extras.unpacked(extra).items)
+
+
 def without_private(extra: Extra, *, curators: bool, notes: bool) -> tuple[Extra, ...]:
     """Return the extra without annotators' names and times if `curators`, and without notes if `notes`."""
     keys = {"annotator", "updated_at"} if curators else set()

@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import cache
 
 from wsd_desk.desk.desk import Desk
+from wsd_desk.project.answers import curator_key
 from wsd_desk.records import Concept, ConceptId, Decision
 from wsd_desk.vocabulary.about import MINED_SOURCE, STARTER_SOURCE
 from wsd_desk.vocabulary.starter import OWN_SOURCE
@@ -84,7 +85,7 @@ def pseudonym(desk: Desk, curator: str) -> str:
 
     It is keyed with a secret of the project file, so hashing guessed names does not reverse it.
     """
-    digest = hmac.digest(desk.project.entry_id(1).encode(), curator.casefold().encode(), "sha256")
+    digest = hmac.digest(desk.project.secret.encode(), curator_key(curator).encode(), "sha256")
     return curator and f"curator-{digest[:4].hex()}"
 
 

@@ -1,4 +1,4 @@
-"""The data card: what a corpus holds and how it was made, as JSON and as Markdown."""
+"""The data card says what a corpus holds and how it was made, as JSON and as Markdown."""
 
 import hashlib
 import re
@@ -9,8 +9,8 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
-from wsd_desk.desk.core.licence import Licence
 from wsd_desk.desk.desk import Desk
+from wsd_desk.desk.exporting.releasing import Release
 from wsd_desk.desk.exporting.selection import Selected
 from wsd_desk.evaluation.stats.agreement import team_agreement
 from wsd_desk.phrases import single_spaced
@@ -21,7 +21,7 @@ Card = dict[str, Any]
 
 
 class Tally:
-    """Counts the documents as they go out."""
+    """A tally counts the documents as they go out."""
 
     def __init__(self) -> None:
         self.documents: Counter[str] = Counter()  # by part
@@ -50,8 +50,8 @@ def checksum(path: Path) -> str:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 
-def data_card(desk: Desk, tally: Tally, selected: Selected, licence: Licence, **export: Any) -> Card:
-    """`export` is what only the caller knows: the format, the choices and the checksums."""
+def data_card(desk: Desk, tally: Tally, selected: Selected, release: Release, **export: Any) -> Card:
+    """Return the card's content. `export` is what only the caller knows: the format, the choices and the checksums."""
     mentions, how = tally.senses.total(), _summed(tally.ways, 0)
     senses: dict[tuple[str, str, tuple[ConceptId, ...]], dict[str, int]] = defaultdict(dict)
     for (term, outcome, concepts, part), count in sorted(tally.senses.items()):
@@ -60,7 +60,7 @@ def data_card(desk: Desk, tally: Tally, selected: Selected, licence: Licence, **
     by_part = _summed(tally.senses, 3)
     return {
         "data_card_version": VERSION,
-        "exported": datetime.now(UTC).isoformat(timespec="seconds"),
+        "exported": datetime.now(UTC).isoformat(timespec="seconds") if release.curator_names else "",
         "documents": tally.documents.total(),
         "mentions": mentions,
         "terms": len(terms),
@@ -69,7 +69,10 @@ def data_card(desk: Desk, tally: Tally, selected: Selected, licence: Licence, **
         },
         "outcomes": _summed(tally.senses, 1),
         "left_out": dict(+selected.left_out),
-        "curators": {name or "(imported gold)": count for name, count in selected.curators.most_common()},
+        "curators": {
+            release.curator(name) or "(imported gold)": count
+            for name, count in selected.curators.most_common()
+        },
         "how": how,
         "blind_share": how.get("blind", 0) / max(mentions, 1),
         "bulk_share": how.get("bulk", 0) / max(mentions, 1),
@@ -79,7 +82,7 @@ def data_card(desk: Desk, tally: Tally, selected: Selected, licence: Licence, **
             "release": desk.release,
             "releases_of_decisions": _summed(tally.ways, 2),
             "notice": "" if desk.lacks_vocabulary else info.notice,
-            "names_included": licence.gives_names,
+            "names_included": release.licence.gives_names,
         },
         "sampling_plan": desk.settings.plan,
         "guidelines": [
@@ -92,7 +95,7 @@ def data_card(desk: Desk, tally: Tally, selected: Selected, licence: Licence, **
                 "term": term,
                 "outcome": outcome,
                 "concepts": ids,
-                "names": list(map(licence.name, ids)),
+                "names": list(map(release.licence.name, ids)),
                 "mentions": n,
             }
             for (term, outcome, ids), n in senses.items()
@@ -113,7 +116,7 @@ def markdown(card: Card) -> str:
     chosen = {key: value for key, value in card["selection"].items() if key != "gold_only"}
     summary = {
         "Format": card["format"],
-        "Exported": card["exported"],
+        **({"Exported": card["exported"]} if card["exported"] else {}),
         "Decisions": "gold" if card["selection"]["gold_only"] else "each curator's answers, gold or not",
         **{f"Chosen by {key}": ", ".join(value) for key, value in chosen.items() if value},
         **{key.capitalize(): card[key] for key in ("documents", "mentions", "terms")},
@@ -172,7 +175,7 @@ def _section(title: str, header: Sequence[str], rows: Iterable[Iterable[Any]]) -
 
 
 def _plain(value: Any) -> str:
-    """A value as text that Markdown and HTML leave alone."""
+    """Return a value as text that Markdown and HTML leave alone."""
     if isinstance(value, int | float):
         return f"{value:,}" if isinstance(value, int) else f"{value:.3f}"
     text = value if isinstance(value, str) else ", ".join(value)

@@ -1,8 +1,8 @@
-"""The export itself: select, fit, write aside, read back, describe, and move into place."""
+"""An export selects, releases, fits, writes aside, reads back, describes, and moves into place."""
 
-from collections.abc import Iterable, Iterator
-from dataclasses import asdict, dataclass, replace
-from itertools import chain
+from collections.abc import Iterable
+from dataclasses import asdict, dataclass
+from itertools import chain, starmap
 from pathlib import Path
 
 import orjson
@@ -10,6 +10,7 @@ import orjson
 from wsd_desk.desk.core.licence import Licence
 from wsd_desk.desk.desk import Desk
 from wsd_desk.desk.exporting.card import Card, Tally, checksum, data_card, markdown
+from wsd_desk.desk.exporting.releasing import Release
 from wsd_desk.desk.exporting.selection import Selected, Selection
 from wsd_desk.desk.exporting.splits import Splits, split
 from wsd_desk.desk.exporting.target import CARD_JSON, CARD_MARKDOWN, CONCEPTS, companion, drafted
@@ -17,18 +18,17 @@ from wsd_desk.errors import DeskError
 from wsd_desk.formats import Report
 from wsd_desk.formats.corpora.mention_table import write_rows
 from wsd_desk.formats.fitting import Fitting
-from wsd_desk.formats.identifiers import labels_for
 from wsd_desk.formats.registry import FORMATS, WRITERS, Holds
 from wsd_desk.formats.writing import write
 from wsd_desk.progress import Progress, silent
-from wsd_desk.records import AnnotatedDocument, Answer, Concept, Definition
+from wsd_desk.records import AnnotatedDocument, Concept, Definition
 
 _EVERYTHING = Selection()
 
 
 @dataclass(frozen=True)
 class Exported:
-    """What an export did. `card` is the content of its data card."""
+    """This is what an export did. `card` is the content of its data card."""
 
     path: Path
     card_path: Path
@@ -58,14 +58,18 @@ def export(
     splits: Splits | None = None,
     cuis: bool = False,
     names: bool = False,
+    curator_names: bool = False,
+    notes: bool = False,
     simplify: bool = False,
     overwrite: bool = False,
     progress: Progress = silent,
 ) -> Exported:
     """Write a corpus and its data card, whole or not at all. With `splits`, `target` is a folder.
 
-    `cuis` writes the vocabulary's ids in place of imported id strings. `names` adds the names and definitions
-    that the licence allows. `simplify` lets go of what the format cannot hold, where it would be refused.
+    With no `format`, the target's suffix chooses it. `cuis` writes the vocabulary's ids in place of the corpus's
+    own. `names` adds the names and definitions that the licence allows. Curators have pseudonyms and decisions no
+    times, unless `curator_names`, and notes stay behind, unless `notes`. `simplify` lets go of what the format
+    cannot hold, where `NeedsSimplifying` would be raised.
     """
     target, report, tally = Path(target).expanduser().resolve(), Report(), Tally()
     format = format.lower() or next(
@@ -83,11 +87,11 @@ def export(
         raise DeskError(f"Names and definitions need the vocabulary. {desk.missing}")
     licence = Licence(desk, umls_names=names, umls_definitions=names)
     fitting = Fitting(format, report, simplify)
+    cuis = cuis and holds is Holds.LABELS
+    release = Release(desk, licence, report, progress, holds is not Holds.SENSES, cuis, curator_names, notes)
     with drafted(target, is_folder, overwrite) as draft:
         selected = Selected(desk, selection, progress)
-        documents = selected.documents()
-        if holds is not Holds.SENSES:  # which has neither names nor imported labels
-            documents = _released(documents, licence, cuis and holds is Holds.LABELS)
+        documents: Iterable[AnnotatedDocument] = starmap(release.document, selected.documents())
         if format == "csv":
             documents = (annotated for annotated in documents if annotated.answers)
         if splits:
@@ -109,9 +113,9 @@ def export(
             desk,
             tally,
             selected,
-            licence,
+            release,
             format=format,
-            selection=asdict(selection),
+            selection=asdict(selection) | {"curators": list(map(release.curator, selection.curators))},
             splits=splits and asdict(splits),
             remarks=dict(report.counts),
             files=draft.checksums(),
@@ -121,22 +125,6 @@ def export(
         card["files"][readable.name] = checksum(readable)
         draft.beside(CARD_JSON).write_bytes(orjson.dumps(card, option=orjson.OPT_INDENT_2))
     return Exported(target, companion(target, is_folder, CARD_MARKDOWN), card, report)
-
-
-def _released(
-    documents: Iterable[AnnotatedDocument], licence: Licence, cuis: bool
-) -> Iterator[AnnotatedDocument]:
-    """The documents with only the names that may go out."""
-    for annotated in documents:
-        answers = []
-        for answer in annotated.answers:
-            decision = answer.decision
-            if cuis and decision.sources:
-                kind = decision.sources[0].entity_type
-                decision = replace(decision, sources=labels_for(decision.outcome, decision.concepts, kind))
-            decision = licence.decision(decision)
-            answers.append(answer if decision is answer.decision else Answer(answer.mention, decision))
-        yield AnnotatedDocument(annotated.document, tuple(answers))
 
 
 def _concept_row(concept: Concept) -> tuple[str, str, str, str]:

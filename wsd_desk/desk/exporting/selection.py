@@ -1,4 +1,4 @@
-"""Which decisions go out, and a count of those that do not."""
+"""A selection says which decisions go out. Those that do not are counted."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -8,13 +8,14 @@ from typing import get_args
 from wsd_desk.desk.desk import Desk
 from wsd_desk.errors import DeskError
 from wsd_desk.progress import Progress, silent
-from wsd_desk.project.state import MentionState
-from wsd_desk.records import AnnotatedDocument, Answer, Decision, How
+from wsd_desk.project.answers import curator_key
+from wsd_desk.project.state import DocumentState, MentionState
+from wsd_desk.records import Answer, Decision, How
 
 
 @dataclass(frozen=True)
 class Selection:
-    """Empty means all. Once anything is chosen, documents without a chosen mention stay behind."""
+    """An empty choice means all. Once anything is chosen, documents without a chosen mention stay behind."""
 
     terms: Sequence[str] = ()
     curators: Sequence[str] = ()
@@ -29,49 +30,51 @@ class Selection:
 
 
 def choices(desk: Desk, progress: Progress = silent) -> tuple[dict[str, int], list[str]]:
-    """What there is to choose from: the answered terms with their gold mentions, and the curators."""
+    """Return the answered terms with their numbers of gold mentions, and the curators."""
     desk.refresh(progress)
     terms = {row.term: row.gold for row in desk.lists.terms() if row.open < row.mentions}
     return terms, desk.lists.curators()
 
 
 class Selected:
-    """One pass over a project. The counts are complete when `documents` has run out."""
+    """This is one pass over a project. The counts are complete when `documents` has run out."""
 
     def __init__(self, desk: Desk, selection: Selection, progress: Progress) -> None:
         self._desk, self._selection, self._progress = desk, selection, progress
         desk.refresh(progress)
         self._terms = {self._known_term(term) for term in selection.terms}
+        self._curators = set(map(curator_key, selection.curators))
         tallies = [desk.lists.tally(term) for term in self._terms] or [desk.lists.tally()]
         self.left_out = Counter(open=sum(tally["open"] for tally in tallies))
-        """Mentions of the chosen terms by their state, or as `not chosen` if another curator's or made otherwise."""
+        """This counts the chosen terms' mentions by status, or as `not chosen` for their curator or their way."""
         self.shared: list[Answer] = []
-        """The curators' answers for mentions that several of them answered."""
+        """These are the curators' answers for mentions that several of them answered."""
         self.curators: Counter[str] = Counter()
-        """How many of the mentions that go out each curator answered."""
+        """This counts the mentions that go out by the curators who answered them."""
 
     def _known_term(self, term: str) -> str:
         if not self._desk.lists.tally(spelling := self._desk.term(term)):
             raise DeskError(f"The project has no mention of the term “{term}”.")
         return spelling
 
-    def documents(self) -> Iterator[AnnotatedDocument]:
+    def documents(self) -> Iterator[tuple[DocumentState, list[Answer]]]:
         selection, total = self._selection, len(self._desk.lists.document_numbers())
         for done, document_state in enumerate(self._desk.lists.answered_documents()):
             self._progress("Exporting", done, total)
-            states = [
-                s for s in document_state.states.values() if not self._terms or s.mention.term in self._terms
-            ]
-            answers = tuple([Answer(s.mention, decision) for s in states for decision in self._chosen(s)])
+            states = document_state.states
+            if not selection.gold_only:
+                states = dict(sorted({**states, **document_state.removed}.items()))
+            wanted = [s for s in states.values() if not self._terms or s.mention.term in self._terms]
+            answers = [s.as_answer(decision) for s in wanted for decision in self._chosen(s)]
             if answers or not (selection.terms or selection.curators or selection.how):
-                yield AnnotatedDocument(document_state.document, answers)
+                yield document_state, answers
 
     def _chosen(self, state: MentionState) -> list[Decision]:
         selection, gold = self._selection, state.gold
         if len(state.answers) > 1:
             self.shared += [Answer(state.mention, answer) for answer in state.answers]
         if not selection.gold_only:
-            offered = [*state.answers, *filter(None, [state.verdict])]
+            offered = [*state.answers, *state.adjudications]
         elif gold:
             offered = [gold, *(a for a in state.answers if a is not gold and a.meaning == gold.meaning)]
         else:
@@ -80,7 +83,7 @@ class Selected:
         chosen = [
             decision
             for decision in offered
-            if (not selection.curators or decision.curator in selection.curators)
+            if (not selection.curators or curator_key(decision.curator) in self._curators)
             and (not selection.how or decision.how in selection.how)
         ]
         if not chosen:

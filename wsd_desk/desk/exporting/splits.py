@@ -1,4 +1,4 @@
-"""Seeded train, dev and test splits, by document and stratified by sense."""
+"""Train, dev and test splits are seeded, by document, and stratified by sense."""
 
 import hashlib
 import math
@@ -16,7 +16,7 @@ _SIZE_WEIGHT = 0.25
 
 @dataclass(frozen=True)
 class Splits:
-    """The parts' shares, in any unit."""
+    """Splits give the parts' shares, in any unit."""
 
     train: float = 80
     dev: float = 10

@@ -1,4 +1,4 @@
-"""Where an export goes. Its files appear together once all are written, and replace nothing unasked."""
+"""An export's files appear together once all are written, and replace nothing unasked."""
 
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
@@ -17,7 +17,7 @@ CARD_JSON, CARD_MARKDOWN, CONCEPTS = "data-card.json", "data-card.md", "concepts
 
 @dataclass
 class Draft:
-    """An export being written. `corpus` does not exist yet."""
+    """A draft is an export being written. `corpus` does not exist yet."""
 
     corpus: Path
     target: Path
@@ -27,7 +27,7 @@ class Draft:
     _beside: list[Path] = field(default_factory=list)
 
     def beside(self, name: str) -> Path:
-        """Where to write a file that goes with the corpus: inside a folder, or next to a file."""
+        """Return where to write a file that goes with the corpus: inside a folder, or next to a file."""
         if self.is_folder:
             return self.corpus / name
         final = companion(self.target, False, name)
@@ -78,7 +78,7 @@ def drafted(target: Path, is_folder: bool, overwrite: bool) -> Iterator[Draft]:
 
 
 def _listed(card: Path) -> dict[str, str]:
-    """The files of an earlier export, with their checksums."""
+    """Return the files of an earlier export, with their checksums."""
     try:
         content = orjson.loads(card.read_bytes())
         return dict(content["files"]) if content["data_card_version"] else {}

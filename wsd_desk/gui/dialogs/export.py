@@ -53,6 +53,8 @@ class ExportDialog(Dialog):
         self.options = {
             "cuis": QCheckBox("The vocabulary's ids in place of the corpus's own"),
             "names": QCheckBox("Names and definitions of concepts, from unrestricted sources only"),
+            "curator_names": QCheckBox("Curators' names and the times of decisions, in place of pseudonyms"),
+            "notes": QCheckBox("Notes on mentions"),
         }
         self.add_row("Include", layouts.below(self.all_answers, *self.options.values()))
         self.add_note("A data card goes with the corpus. It counts whatever is left out.")

@@ -11,6 +11,7 @@ from tests import world
 from tests.eutils import serving
 from tests.formats.samples import labels, read_all
 from wsd_desk.desk import Desk
+from wsd_desk.desk.core.licence import pseudonym
 from wsd_desk.desk.desk import Choice
 from wsd_desk.desk.exporting import Selection, Splits, export
 from wsd_desk.desk.exporting.splits import split
@@ -59,7 +60,7 @@ def test_only_gold_goes_out_and_the_card_counts_the_rest(team, tmp_path):
     assert card["left_out"] == {"open": 1, "disputed": 1, "unsure": 1}
     assert (card["blind_share"], card["bulk_share"], card["sampling_plan"]["quota"]) == (0.25, 0.25, 5)
     assert (card["agreement"]["mentions"], card["agreement"]["observed"]) == (2, 0.5)
-    assert card["curators"] == {"curator-a": 3, "curator-b": 2}
+    assert card["curators"] == {pseudonym(team, "curator-a"): 3, pseudonym(team, "curator-b"): 2}
     stored = json.loads((tmp_path / "gold.jsonl.data-card.json").read_text("utf-8"))["files"]
     assert stored == {name: hashlib.sha256((tmp_path / name).read_bytes()).hexdigest() for name in stored}
     assert r"\<b\>Weather\</b\> \| rooms" in (tmp_path / "gold.jsonl.data-card.md").read_text("utf-8")
@@ -183,7 +184,7 @@ def test_a_cancelled_export_leaves_the_earlier_one(team, tmp_path):
 def test_a_standoff_export_holds_no_text_and_is_rebuilt_from_files_or_pubmed(team, cli, tmp_path):
     team.note(team.lists.term_mentions("culture")[0], "as in “A culture”")
     export(team, tmp_path / "full.jsonl")
-    export(team, tmp_path / "standoff.jsonl", "standoff")
+    export(team, tmp_path / "standoff.jsonl", "standoff", notes=True)
     assert not any(
         words in (tmp_path / "standoff.jsonl").read_text() for words in ("Room", "there", "A culture")
     )

@@ -1,0 +1,115 @@
+"""Answers are made ready to leave: in their corpus's own scheme, and without what is private or restricted."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cache, cached_property, partial
+
+from wsd_desk.desk.core.licence import Licence, pseudonym
+from wsd_desk.desk.desk import Desk
+from wsd_desk.formats import Report, extras
+from wsd_desk.formats.identifiers import ENTITY_TYPE, labels_for
+from wsd_desk.formats.scheme import Example, Scheme
+from wsd_desk.progress import Progress
+from wsd_desk.project.answers import StoredAnswer
+from wsd_desk.project.state import DocumentState
+from wsd_desk.records import AnnotatedDocument, Answer, Decision, SourceLabel
+
+
+@dataclass
+class Release:
+    """A release prepares one export's documents. Its options are those of `export`."""
+
+    desk: Desk
+    licence: Licence
+    report: Report
+    progress: Progress
+    labels: bool
+    """This is false for a format that has no entity types and id strings."""
+    cuis: bool
+    curator_names: bool
+    notes: bool
+
+    def __post_init__(self) -> None:
+        self.curator = str if self.curator_names else cache(partial(pseudonym, self.desk))
+        self._scheme = cache(self._scheme_of)
+
+    def document(self, state: DocumentState, answers: list[Answer]) -> AnnotatedDocument:
+        carried = (
+            [extras.moved(extra, moves) for extra in state.extras] if (moves := state.moved) else state.extras
+        )
+        if not self.notes and (any(a.decision.note for a in answers) or any(map(extras.has_notes, carried))):
+            self._remark("Documents whose notes were left out, since notes were not asked for", state)
+        private = partial(extras.without_private, curators=not self.curator_names, notes=not self.notes)
+        return AnnotatedDocument(
+            state.document,
+            tuple([Answer(answer.mention, self._decision(state, answer)) for answer in answers]),
+            tuple(kept for extra in carried for kept in private(extra)),
+        )
+
+    def _decision(self, state: DocumentState, answer: Answer) -> Decision:
+        decision = self.licence.decision(answer.decision)
+        return replace(
+            decision,
+            sources=self._labels(state, answer) if self.labels else (),
+            curator=self.curator(decision.curator),
+            when=decision.when if self.curator_names else "",
+            note=decision.note if self.notes else "",
+        )
+
+    def _labels(self, state: DocumentState, answer: Answer) -> tuple[SourceLabel, ...]:
+        """Return the labels that an answer came with, or else those that its document's corpus would give it."""
+        mention, decision = answer.mention, answer.decision
+        if decision.sources:
+            kind = decision.sources[0].entity_type
+            return labels_for(decision.outcome, decision.concepts, kind) if self.cuis else decision.sources
+        imported = list(_imported(state))
+        if any(each.decision.id == decision.id for each in imported):  # its corpus has no labels
+            return ()
+        if not (scheme := self._scheme(frozenset(e.source for each in imported for e in each.entries))):
+            return (
+                labels_for(decision.outcome, decision.concepts, mention.entity_type)
+                if mention.entity_type
+                else ()
+            )
+        kind = scheme.entity_type(decision, mention.entity_type)
+        place = f"“{mention.text}” at {mention.start}"
+        if not mention.entity_type and kind != ENTITY_TYPE:
+            self._remark(
+                "Mentions given the type that the corpus has for such concepts", state, f"{place}: {kind}"
+            )
+        if self.cuis:
+            return labels_for(decision.outcome, decision.concepts, kind)
+        lacking = "Concepts with no id in the corpus's scheme, written with the vocabulary's"
+        return scheme.labels(
+            decision, kind, lambda concept: self._remark(lacking, state, f"{place}: {concept}")
+        )
+
+    def _scheme_of(self, imports: frozenset[str]) -> Scheme | None:
+        """Return the scheme of some imports, or of all if none is given. There is none without labels."""
+        if not imports and not any(row.decisions for row in self.desk.lists.imports()):
+            return None
+        examples = sum((self._examples[id_] for id_ in sorted(imports or self._examples)), Counter[Example]())
+        resolve = (lambda _: ()) if self.desk.lacks_vocabulary else self.desk.vocabulary.resolve
+        return Scheme(examples, self.desk.concept, resolve) if examples else None
+
+    @cached_property
+    def _examples(self) -> dict[str, Counter[Example]]:
+        """These are each import's labels, corrected ones too. Only an export with curators' answers reads them."""
+        examples: dict[str, Counter[Example]] = defaultdict(Counter)
+        total = len(self.desk.lists.document_numbers())
+        for done, state in enumerate(self.desk.lists.answered_documents()):
+            self.progress("Reading the corpus's types and ids", done, total)
+            for each in _imported(state):
+                for entry in each.entries if each.decision.sources else ():
+                    examples[entry.source][each.decision.sources, each.decision.concepts] += 1
+        return examples
+
+    def _remark(self, kind: str, state: DocumentState, detail: str = "") -> None:
+        self.report.remark(kind, f"document {state.document.id}", detail=detail)
+
+
+def _imported(state: DocumentState) -> Iterator[StoredAnswer]:
+    return (
+        a for each in (*state.states.values(), *state.removed.values()) for a in each.stored if a.imported
+    )
