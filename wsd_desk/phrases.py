@@ -21,6 +21,11 @@ def local_time(when: str) -> str:
     return when
 
 
+def shortened(text: str, length: int) -> str:
+    """Cut text to so many characters, the last of which is then an ellipsis."""
+    return text if len(text) <= length else f"{text[: length - 1]}…"
+
+
 def printable(text: str) -> str:
     """Make one line with no control character, which could steer a terminal or break an SVG file."""
     return text if text.isprintable() else "".join(c if c.isprintable() else " " for c in text)

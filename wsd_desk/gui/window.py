@@ -12,6 +12,7 @@ from wsd_desk.gui.actions import MENUS, Action, Run, hints
 from wsd_desk.gui.shell import opening
 from wsd_desk.gui.shell.frame import Frame
 from wsd_desk.gui.widgets import plain
+from wsd_desk.phrases import shortened
 
 
 class Menus:
@@ -67,7 +68,9 @@ class Menus:
             if action.checked:
                 made.setChecked(action.checked(self._frame))
             if action.detail:
-                made.setText(plain.caption(f"{action.title} {action.detail(self._frame) or ''}"[:70]))
+                made.setText(
+                    plain.caption(shortened(f"{action.title} {action.detail(self._frame) or ''}", 70))
+                )
 
     def _list_recent(self, menu: QMenu) -> None:
         demo, session = menu.actions()[0], self._frame.session

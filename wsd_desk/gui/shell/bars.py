@@ -11,6 +11,7 @@ from wsd_desk.desk import Desk
 from wsd_desk.gui import tasks, theme
 from wsd_desk.gui.widgets import layouts, painting, plain
 from wsd_desk.paths import STARTER
+from wsd_desk.phrases import shortened
 
 _REMARK_SECONDS = 6
 _NOT_GOLD = {
@@ -32,7 +33,7 @@ def _chip(name: str) -> QToolButton:
 
 
 def _short(text: str, length: int = 28) -> str:
-    return plain.caption(text if len(text) <= length else f"{text[: length - 1]}…")
+    return plain.caption(shortened(text, length))
 
 
 class TopBar(QWidget):

@@ -25,11 +25,13 @@ from wsd_desk.errors import Cancelled, DeskError
 from wsd_desk.gui import preferences, tasks
 from wsd_desk.gui.widgets import layouts, plain
 from wsd_desk.gui.widgets.table import TableView
+from wsd_desk.phrases import shortened
 from wsd_desk.progress import Progress
 
 T = TypeVar("T")
 W = TypeVar("W", bound=QWidget)
 _Button = QDialogButtonBox.StandardButton
+_MAX_PROBLEM = 800  # characters; more would push the buttons off the screen
 
 
 class Dialog(QDialog):
@@ -93,7 +95,7 @@ class Dialog(QDialog):
         label.setBuddy(field)
         field.setAccessibleName(field.accessibleName() or caption.replace("&", ""))
         holder = layouts.beside(field, *beside) if beside else field
-        label.setMinimumHeight(QLineEdit().sizeHint().height() if caption else 0)
+        label.setMinimumHeight(self.fontMetrics().height() + 8 if caption else 0)
         self._grid.addWidget(label, row, 0, Qt.AlignmentFlag.AlignTop)
         self._grid.addWidget(holder, row, 1)
         self._rows[field] = [label, holder]
@@ -146,8 +148,10 @@ class Dialog(QDialog):
 
     def show_problem(self, problem: DeskError | str) -> None:
         """Show an error above the buttons. Empty text takes it away, and so does `Cancelled`."""
-        self.problem.setText("" if isinstance(problem, Cancelled) else str(problem))
-        self.problem.setVisible(bool(self.problem.text()))
+        text = "" if isinstance(problem, Cancelled) else str(problem)
+        self.problem.setText(shortened(text, _MAX_PROBLEM))
+        self.problem.setToolTip(plain.tooltip(text))
+        self.problem.setVisible(bool(text))
 
     def run(
         self,
