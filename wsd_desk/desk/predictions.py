@@ -110,10 +110,13 @@ def _placed(desk: Desk, stated: Iterable[StatedPrediction], remark: partial[None
         elif not fitting:
             remark("Predictions whose offsets do not fit the project's text", line=claim.line, detail=where)
         for document in fitting:
-            # A code may stand for several concepts. It means the one on offer here, as it does in imported gold.
-            offered = [c for m in mentions(document) if m.start < end and start < m.end for c in m.candidates]
-            concept = resolve(claim.code, (*offered, *senses(document.text[start:end])))
-            yield Prediction(document.hash, claim.spans, concept.id if concept else claim.code, claim.score)
+            meant = None
+            if claim.code not in desk.vocabulary:
+                # A code may stand for several concepts. As in imported gold, it means the one on offer here.
+                around = (m for m in mentions(document) if m.start < end and start < m.end)
+                offered = (c for mention in around for c in mention.candidates)
+                meant = resolve(claim.code, (*offered, *senses(document.text[start:end])))
+            yield Prediction(document.hash, claim.spans, meant.id if meant else claim.code, claim.score)
 
 
 def _documents(desk: Desk, name: str, hash_: str) -> list[Document]:
