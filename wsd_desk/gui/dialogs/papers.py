@@ -27,11 +27,10 @@ class PapersDialog(Dialog):
     _tables: papers.PaperTables
 
     def __init__(self, session: Session) -> None:
-        super().__init__(session.window, "The papers' tables", width=1000, height=620)
+        super().__init__(session.window, "The papers' tables", "&Compute", width=1000, height=620)
         self._desk = session.desk
-        self.run_button = self.button("&Compute", self._compute)
-        self.run_button.setDefault(True)
-        self.paper = self.add_row("&Paper", QComboBox(), self.run_button)
+        self.buttons.button(self.buttons.StandardButton.Cancel).setText("Close")
+        self.paper = self.add_row("&Paper", QComboBox())
         self.paper.addItems(_PAPERS)
         self.backgrounds = {each.name: QCheckBox(plain.caption(each.name)) for each in list_backgrounds()}
         for name, box in self.backgrounds.items():
@@ -50,7 +49,7 @@ class PapersDialog(Dialog):
         self.save_button = self.add_button("&Save as CSV…", self._save)
         self.save_button.setEnabled(False)
 
-    def _compute(self) -> None:
+    def submit(self) -> None:
         compute = partial(papers.jimeno_yepes_2010, self._desk)
         if self.paper.currentIndex() == 1:
             chosen = [name for name, box in self.backgrounds.items() if box.isChecked()]
