@@ -90,11 +90,11 @@ def test_predictions_become_a_column(session, settle, messages, monkeypatch, tmp
     )
 
 
-def test_a_papers_tables_are_shown_and_saved(session, shown, press, settle, messages, monkeypatch, tmp_path):
+def test_a_papers_tables_are_shown_and_saved(session, shown, press, settle, monkeypatch, tmp_path):
     dialog = shown(PapersDialog(session))
     press("Return")
     settle()
-    assert "no gold" in messages.pop()
+    assert "no gold" in dialog.problem.text()
     import_files(session.desk, [world.write_msh_wsd(tmp_path / "gold")], as_gold=True)
     press("Return")
     settle()
