@@ -27,7 +27,7 @@ from wsd_desk.methods.knowledge import Knowledge
 from wsd_desk.methods.knowledge_based.aec import kept
 from wsd_desk.phrases import counted
 from wsd_desk.progress import Progress, silent
-from wsd_desk.records import Answer, Mention
+from wsd_desk.records import Mention
 from wsd_desk.tables import Table
 from wsd_desk.workers import completed, process_pool, usable_cores
 
@@ -210,7 +210,7 @@ class Study:
         for state in self._answered(changed, progress):
             by_term[state.mention.term].append(state)
         for term in changed:
-            gold = [Answer(s.mention, s.gold) for s in by_term[term] if s.gold]
+            gold = [s.as_answer(s.gold) for s in by_term[term] if s.gold]
             self._evaluator.set_term(term, gold, [s.status for s in by_term[term] if not s.gold])
         self._evaluator.forget(
             lambda term, method: (
