@@ -3,7 +3,6 @@
 import gzip
 import hashlib
 import json
-import re
 import subprocess
 import sys
 
@@ -93,7 +92,7 @@ def test_a_broken_file_is_named_and_the_others_are_not_read_again_unless_changed
 
 
 def test_local_workers_give_the_same_background(files, read, monkeypatch):
-    monkeypatch.setattr(mapping, "_WORTH_WORKERS", 0)
+    monkeypatch.setattr(mapping, "_MIN_PARALLEL_BYTES", 0)
     spread = built(files, workers=2)
     assert read == []
     assert arrays(spread) == arrays(built(files, "alone", workers=1))
@@ -184,10 +183,12 @@ def test_commands(cli, files, world_home):
     assert cli("background", "remove", "mine")[0] == 1
 
 
-def test_the_commands_state_the_declared_settings(cli):
-    said = " ".join(re.sub(r"[^\w\s.:]|\[[\d;]*m", " ", cli("background", "build", "--help")[1]).split())
+@pytest.mark.parametrize("command", ["build", "fetch"])
+def test_the_commands_have_the_declared_settings(cli, command):
+    said = " ".join(cli("background", command, "--help")[1].split())
     for setting in backgrounds.BUILD_SETTINGS:
-        assert f"{setting.help} Default: {setting.default}." in said
+        assert f"{setting.help} [default: {setting.default}]" in said
+    assert command == "build" or f"[default: {backgrounds.DEFAULT_FILES};" in said
 
 
 def test_the_encoding_of_a_table_of_journals_is_named_and_can_be_chosen(cli, files, tmp_path):

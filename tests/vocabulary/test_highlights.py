@@ -42,7 +42,7 @@ def test_filters(vocabulary, chosen, expected):
 
 
 def test_a_word_that_many_concepts_use_is_an_everyday_one(vocabulary, monkeypatch):
-    monkeypatch.setattr("wsd_desk.vocabulary.highlights.EVERYDAY", 2)
+    monkeypatch.setattr("wsd_desk.vocabulary.highlights.MAX_CONCEPT_FREQUENCY", 2)
     assert [mention.term for mention in vocabulary.mentions(Document(TEXT))] == ["wave"]
 
 

@@ -60,7 +60,7 @@ def test_building_in_small_pieces_from_shuffled_entries_gives_the_same_answers(m
     whole = built(*entries, name="whole")
     assert built(*entries, name="again").info.fingerprint == whole.info.fingerprint
     monkeypatch.setattr("wsd_desk.vocabulary.build.entries._BATCH", 30)
-    monkeypatch.setattr(spool, "_HELD_ROWS", 40)
+    monkeypatch.setattr(spool, "_MAX_HELD_ROWS", 40)
     monkeypatch.setattr(builder, "_NAMES_AT_ONCE", 70)
     monkeypatch.setattr(edges, "_BUCKET_BITS", 5)
     pieces = built(*rng.sample(entries, len(entries)), name="pieces")

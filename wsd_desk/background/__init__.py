@@ -1,4 +1,4 @@
-"""What is learned from unlabelled citations. Reading needs numpy alone; `build` makes one."""
+"""A background holds what is learned from unlabelled citations. `build` makes one; reading needs numpy alone."""
 
 from wsd_desk.background.index import CitationIndex, WordCounts
 from wsd_desk.background.info import BackgroundInfo, BuildSettings

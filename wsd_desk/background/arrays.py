@@ -1,4 +1,4 @@
-"""Arrays on disk, and rows of uneven length kept as one flat array with offsets."""
+"""A background keeps each of its arrays in a file of its own."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -9,6 +9,7 @@ from numpy.lib import format as npy
 from numpy.typing import ArrayLike, DTypeLike
 
 from wsd_desk.background.info import damaged, own_file
+from wsd_desk.ragged import offsets, rows, runs  # noqa: F401
 
 
 def load(folder: Path, name: str) -> np.ndarray:
@@ -45,37 +46,3 @@ def appending(folder: Path, name: str, dtype: DTypeLike) -> Iterator[Callable[[A
         yield append
         file.seek(0)
         write_header()
-
-
-def offsets(lengths: ArrayLike) -> np.ndarray:
-    """Where each row starts, and then where the last one ends."""
-    return np.concatenate([[0], np.cumsum(lengths, dtype=np.int64)])
-
-
-def spread(starts: np.ndarray, lengths: np.ndarray) -> np.ndarray:
-    """Every position in the given ranges, in order."""
-    bounds = offsets(lengths)
-    return np.repeat(starts - bounds[:-1], lengths) + np.arange(bounds[-1])
-
-
-def rows(starts: np.ndarray, chosen: ArrayLike) -> tuple[np.ndarray, np.ndarray]:
-    """The flat positions of some rows, and the length of each row."""
-    numbers = np.asarray(chosen, np.int64)
-    first = starts[numbers].astype(np.int64)
-    lengths = starts[numbers + 1] - first
-    return spread(first, lengths), lengths
-
-
-def runs(ordered: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The distinct values of a sorted array, and how often each occurs."""
-    bounds = np.ones(len(ordered) + 1, bool)
-    np.not_equal(ordered[1:], ordered[:-1], out=bounds[1:-1])
-    edges = np.flatnonzero(bounds)
-    return ordered[edges[:-1]], np.diff(edges)
-
-
-def tally(values: np.ndarray, lengths: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Row, value and count of each distinct value in each row, in that order. Negative values are left out."""
-    keys = np.repeat(np.arange(len(lengths), dtype=np.int64) << 32, lengths) + values
-    distinct, counts = runs(np.sort(keys[values >= 0]))
-    return distinct >> 32, distinct & 0xFFFFFFFF, counts

@@ -1,4 +1,4 @@
-"""Downloading files of NLM's yearly PubMed baseline."""
+"""This module downloads files of NLM's yearly PubMed baseline."""
 
 import re
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""Building a background in steps that survive a kill. Nothing appears at the target until all are done."""
+"""A background is built in steps that survive a kill. Nothing appears at the target until all are done."""
 
 import hashlib
 import shutil
@@ -12,16 +12,15 @@ from pathlib import Path
 from wsd_desk.background.arrays import load
 from wsd_desk.background.chunks import Chunk, chunks_in
 from wsd_desk.background.cooccurrence import relate_headings
-from wsd_desk.background.facts import Facts
-from wsd_desk.background.info import FORMAT, BackgroundInfo, BuildSettings, Input
+from wsd_desk.background.database import Database
+from wsd_desk.background.info import FORMAT, BackgroundInfo, BuildSettings, InputFile
 from wsd_desk.background.journals import read_journals
 from wsd_desk.background.mapping import describe, map_files
 from wsd_desk.background.merging import merge
 from wsd_desk.background.mrcoc import read_pairs, relate_from_mrcoc
 from wsd_desk.background.postings import write_postings
-from wsd_desk.background.sample import write_nearest, write_vectors
+from wsd_desk.background.sample import write_nearest, write_topics, write_vectors
 from wsd_desk.background.store import Background
-from wsd_desk.background.topics import write_topics
 from wsd_desk.errors import DeskError
 from wsd_desk.files.atomic import atomic_write
 from wsd_desk.files.report import Report
@@ -31,14 +30,14 @@ from wsd_desk.progress import Progress, silent
 
 @dataclass(frozen=True)
 class Recipe:
-    """What a background is made from. Of records with one PMID, that in the later file wins."""
+    """A recipe says what a background is made from. Of records with one PMID, that in the later file wins."""
 
     files: Sequence[Path]
     settings: BuildSettings = field(default_factory=BuildSettings)
     journals: Path | None = None
-    """A table of journal descriptors, in place of the one that the starter holds."""
+    """This table of journal descriptors replaces the one that the starter holds."""
     mrcoc: Path | None = None
-    """NLM's summary of MeSH co-occurrence, in place of counting it in the citations."""
+    """This is NLM's summary of MeSH co-occurrence, which replaces counting it in the citations."""
     vocabulary: str = ""
     encoding: str = ""  # of the two tables
 
@@ -105,7 +104,7 @@ def build(
 
 
 def _fingerprint(
-    inputs: Sequence[Input], settings: BuildSettings, journals: Sequence[tuple[str, str]]
+    inputs: Sequence[InputFile], settings: BuildSettings, journals: Sequence[tuple[str, str]]
 ) -> str:
     hashes = [given.sha256 for given in inputs if given.role != "journals"]
     return hashlib.sha256(repr((FORMAT, hashes, settings, journals)).encode()).hexdigest()[:16]
@@ -120,8 +119,8 @@ def _reduce(
     progress: Progress,
 ) -> None:
     def headings() -> int:
-        with closing(Facts(folder)) as facts:
-            return facts.query("SELECT count(*) FROM headings")[0][0]
+        with closing(Database(folder)) as database:
+            return len(database.headings())
 
     steps: dict[str, Callable[[], None]] = {
         "merge": lambda: merge(chunks, journals, folder, progress),

@@ -1,4 +1,4 @@
-"""The map step: one input file becomes chunks of tokenised citations, numbered without regard to other files."""
+"""The map step turns one input file into chunks of tokenised citations, numbered without regard to other files."""
 
 import json
 import shutil
@@ -26,12 +26,12 @@ _PMID_DIGITS = 9
 
 @dataclass(frozen=True)
 class Chunk:
-    """Records in the order of their file. A deletion is a record without words."""
+    """A chunk holds records in the order of their file. A deletion is a record without words."""
 
     folder: Path
 
     def array(self, name: str) -> np.ndarray:
-        """`pmids` or `lengths` by record, or `tokens`: places in `spellings`."""
+        """Load `pmids` or `lengths`, which are by record, or `tokens`, which are indexes into `spellings`."""
         return load(self.folder, name)
 
     @cached_property
@@ -42,7 +42,7 @@ class Chunk:
         return json.loads((self.folder / "spellings.json").read_bytes())
 
     def details(self) -> list[Any]:
-        """Of each record: title, journal, headings, and definitions as (short, long)."""
+        """Return each record's title, journal, headings, and definitions as (short, long)."""
         return json.loads((self.folder / "details.json").read_bytes())
 
 

@@ -1,14 +1,15 @@
-"""Which MeSH headings go together, as normalised pointwise mutual information."""
+"""The association of two MeSH headings is their normalised pointwise mutual information (nPMI)."""
 
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 import numpy as np
 
-from wsd_desk.background.arrays import load, offsets, rows, save
+from wsd_desk.background.arrays import load, save
 from wsd_desk.background.postings import Postings
 from wsd_desk.background.store import MIN_NPMI
 from wsd_desk.progress import Progress
+from wsd_desk.ragged import offsets, rows
 
 MIN_TOGETHER = 3
 """Rarer pairs are left out: two headings that share their only citation would have an nPMI of 1."""
@@ -17,7 +18,7 @@ _BLOCK = 1 << 22
 
 
 def relate_headings(folder: Path, headings: int, progress: Progress) -> None:
-    """Work it out from the background's own citations."""
+    """Count the co-occurrence of headings in the background's own citations, and store the associations."""
     starts, totals = load(folder, "heading_starts"), np.zeros(headings, np.int64)
     postings = Postings(folder, "headings", headings)
     for start in range(0, len(postings.values), _BLOCK):

@@ -1,4 +1,4 @@
-"""Searching a background's citations. They are numbered from 0 in the order in which they were read."""
+"""The index searches a background's citations, which are numbered from 0 in the order in which they were read."""
 
 from __future__ import annotations
 
@@ -9,16 +9,17 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from wsd_desk.background.arrays import load, rows, runs, tally
-from wsd_desk.background.facts import Facts
+from wsd_desk.background.arrays import load
+from wsd_desk.background.database import Database
 from wsd_desk.background.postings import Postings
+from wsd_desk.ragged import rows, runs, tally
 
 MAX_PLACES = 500_000
 """A search looks at no more occurrences than this, the newest, so that its cost is bounded."""
 
 
 class WordCounts(NamedTuple):
-    """How often words occur in some citations together."""
+    """These counts say how often words occur in some citations together."""
 
     ids: np.ndarray
     counts: np.ndarray
@@ -31,13 +32,13 @@ def find_pmids(held: np.ndarray, pmids: Collection[str]) -> np.ndarray:
 
 
 class CitationIndex:
-    def __init__(self, folder: Path, facts: Facts, idf: np.ndarray) -> None:
-        self._facts, self._idf = facts, idf
+    def __init__(self, folder: Path, database: Database, idf: np.ndarray) -> None:
+        self._database, self._idf = database, idf
         self._words = Postings(folder, "words", len(idf))
-        self._headings = Postings(folder, "headings", facts.query("SELECT count(*) FROM headings")[0][0])
+        self._headings = Postings(folder, "headings", database.query("SELECT count(*) FROM headings")[0][0])
         self._nearest = [load(folder, f"nearest_{name}") for name in ("starts", "rows", "weights", "sample")]
         self.tokens = self._words.values
-        """The word ids of all citations, end to end; -1 is a word without one."""
+        """These are the word ids of all citations, end to end; -1 is a word without one."""
         self.starts = load(folder, "word_starts")
         """Citation `c` is `tokens[starts[c] : starts[c + 1]]`."""
         self.heading_starts = load(folder, "heading_starts")
@@ -47,11 +48,11 @@ class CitationIndex:
         return len(self.pmids)
 
     def citation_at(self, places: np.ndarray) -> np.ndarray:
-        """The citation that holds each position of `tokens`."""
+        """Return the citation that holds each position of `tokens`."""
         return self.starts.searchsorted(places, "right") - 1
 
     def positions(self, phrase: Sequence[int] | np.ndarray) -> np.ndarray:
-        """Where in `tokens` a run of word ids starts, in order."""
+        """Return where in `tokens` a run of word ids starts, in order."""
         ids = np.asarray(phrase).tolist()
         if not ids or min(ids) < 0:
             return np.empty(0, np.int64)
@@ -66,12 +67,12 @@ class CitationIndex:
         return places[places + len(ids) <= self.starts[self.citation_at(places) + 1]]
 
     def phrase(self, phrase: Sequence[int] | np.ndarray) -> np.ndarray:
-        """The citations whose title or abstract holds a run of word ids, in order."""
+        """Return the citations whose title or abstract holds a run of word ids, in order."""
         return runs(self.citation_at(self.positions(phrase)))[0]
 
     def with_heading(self, mesh_id: str) -> np.ndarray:
-        """The citations indexed with a MeSH descriptor (`MESH:D003080`), in order."""
-        for (number,) in self._facts.query("SELECT number FROM headings WHERE id = ?", mesh_id):
+        """Return the citations indexed with a MeSH descriptor (`MESH:D003080`), in order."""
+        for number in self._database.heading_numbers(mesh_id):
             return self.heading_starts.searchsorted(self._headings.places(number, MAX_PLACES), "right") - 1
         return np.empty(0, np.int64)
 
@@ -79,19 +80,19 @@ class CitationIndex:
         return self.heading_starts[citations + 1] > self.heading_starts[citations]
 
     def title(self, citation: int) -> str:
-        return self._facts.query("SELECT title FROM titles WHERE citation = ?", int(citation))[0][0]
+        return self._database.query("SELECT title FROM titles WHERE citation = ?", int(citation))[0][0]
 
     def numbers(self, pmids: Collection[str]) -> np.ndarray:
-        """The citations with these PMIDs, in order. Other ids are passed over."""
+        """Return the citations with these PMIDs, in order. Other ids are passed over."""
         return find_pmids(self.pmids, pmids)
 
     def gather(self, citations: ArrayLike) -> tuple[np.ndarray, np.ndarray]:
-        """The word ids of some citations end to end, and how many each has."""
+        """Return the word ids of some citations end to end, and how many each has."""
         places, lengths = rows(self.starts, citations)
         return self.tokens[places], lengths
 
     def counts(self, citations: ArrayLike) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        """For each distinct word of each citation: the citation's place in `citations`, word id and count."""
+        """Count each citation's words, as three arrays: indexes into `citations`, word ids and counts."""
         return tally(*self.gather(citations))
 
     def summed(self, citations: ArrayLike) -> WordCounts:
@@ -99,7 +100,7 @@ class CitationIndex:
         return WordCounts(*runs(np.sort(tokens[tokens >= 0])), len(lengths))
 
     def nearest(self, words: np.ndarray, limit: int) -> tuple[np.ndarray, np.ndarray]:
-        """The citations most like a bag of word ids and their TF-IDF cosines, best first.
+        """Return the citations most like a bag of word ids and their TF-IDF cosines, best first.
 
         A large background is searched through a seeded sample of its citations.
         """
@@ -109,15 +110,15 @@ class CitationIndex:
         query = (1 + np.log(counts)) * self._idf[ids] * (lengths > 0)
         query /= np.linalg.norm(query) or 1
         cosines = np.bincount(members[places], weights[places] * np.repeat(query, lengths), len(sample))
-        least = np.partition(cosines, -limit)[-limit] if limit < len(cosines) else 0
-        best = np.flatnonzero(cosines >= max(least, 1e-9))
+        threshold = np.partition(cosines, -limit)[-limit] if limit < len(cosines) else 0
+        best = np.flatnonzero(cosines >= max(threshold, 1e-9))
         best = best[np.argsort(-cosines[best], kind="stable")[:limit]]
         return sample[best], cosines[best]
 
     def defining(self, short: str) -> dict[str, np.ndarray]:
-        """The citations that define a short form, by folded long form."""
+        """Return the citations that define a short form, by folded long form."""
         found: dict[str, list[int]] = {}
         sql = "SELECT long, citation FROM definitions WHERE short = ? ORDER BY rowid DESC LIMIT ?"
-        for long, citation in reversed(self._facts.query(sql, short, MAX_PLACES)):
+        for long, citation in reversed(self._database.query(sql, short, MAX_PLACES)):
             found.setdefault(long, []).append(citation)
         return {long: np.array(citations) for long, citations in found.items()}

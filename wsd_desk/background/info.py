@@ -1,4 +1,4 @@
-"""A background's record of what it was built from, and how."""
+"""A background's manifest records what it was built from, and how."""
 
 import json
 from dataclasses import asdict, dataclass, field, fields
@@ -34,9 +34,7 @@ class BuildSettings:
 
 
 @dataclass(frozen=True)
-class Input:
-    """A file that went into a background."""
-
+class InputFile:
     role: str  # citations, journals or mrcoc
     name: str
     bytes: int
@@ -47,16 +45,16 @@ class Input:
 class BackgroundInfo:
     name: str
     fingerprint: str
-    """The same for the same inputs and settings."""
+    """The fingerprint is the same for the same inputs and settings."""
     built: str
     citations: int
     tokens: int
     parts: tuple[str, ...]
-    inputs: tuple[Input, ...]
+    inputs: tuple[InputFile, ...]
     settings: BuildSettings
     vocabulary: str = ""
     dropped: int = 0
-    """Citations that a later record replaced or deleted."""
+    """This counts the citations that a later record replaced or deleted."""
     remarks: tuple[str, ...] = ()
     """These say how the tables among the inputs were decoded, if not as sound UTF-8."""
 
@@ -71,7 +69,7 @@ class BackgroundInfo:
             stored = json.loads(path.read_bytes())
             if stored.pop("format") > FORMAT:
                 raise DeskError(f"{folder} was built by a newer WSD Desk. Upgrade, or build it again.")
-            stored["inputs"] = tuple(Input(**given) for given in stored["inputs"])
+            stored["inputs"] = tuple(InputFile(**given) for given in stored["inputs"])
             stored["settings"] = BuildSettings(**stored["settings"])
             if any(type(stored[f.name]) is not f.type for f in fields(cls) if f.type in (int, str)):
                 raise TypeError("a value of the wrong kind")
@@ -83,7 +81,7 @@ class BackgroundInfo:
 
 
 def own_file(folder: Path, name: str) -> Path:
-    """A file of a background, which must not lead out of its folder."""
+    """Return the path of a background's file, and refuse a link, which could lead out of its folder."""
     path = folder / name
     if path.is_symlink():
         raise damaged(path, "it is a link to another file")

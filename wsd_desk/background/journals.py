@@ -1,15 +1,16 @@
-"""Journal descriptors: reading NLM's table of them, and counting the words that go with each."""
+"""This module reads NLM's table of journal descriptors, and counts the words that go with each."""
 
-import sqlite3
 from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
 
-from wsd_desk.background.arrays import offsets, rows, save
+from wsd_desk.background.arrays import save
+from wsd_desk.background.database import DatabaseWriter
 from wsd_desk.errors import DeskError
 from wsd_desk.files import tables
 from wsd_desk.files.report import Report
+from wsd_desk.ragged import offsets, rows
 from wsd_desk.text.tokens import words
 
 MAX_WORDS = 100_000
@@ -22,7 +23,7 @@ _COLUMNS = {
 
 
 def read_journals(path: Path, report: Report) -> list[tuple[str, str]]:
-    """Pairs of a journal's NLM id and one of its descriptors, from a table with a row for each."""
+    """Read pairs of a journal's NLM id and one of its descriptors, from a table with a row for each."""
     pairs = set()
     spellings: dict[str, str] = {}
     for row in tables.rows(path, _COLUMNS, required=list(_COLUMNS), report=report):
@@ -30,7 +31,9 @@ def read_journals(path: Path, report: Report) -> list[tuple[str, str]]:
             raise DeskError(f"{path}, line {row.line}: {row.problem}.")
         if all(row.cells.values()):
             name = row.cells["descriptor"]
-            pairs.add((_plain(row.cells["nlm_id"]), spellings.setdefault(" ".join(words(name)), name)))
+            pairs.add(
+                (_normalised_id(row.cells["nlm_id"]), spellings.setdefault(" ".join(words(name)), name))
+            )
     descriptors = len(spellings)
     if not 0 < descriptors <= MAX_DESCRIPTORS:
         raise DeskError(
@@ -39,12 +42,12 @@ def read_journals(path: Path, report: Report) -> list[tuple[str, str]]:
     return sorted(pairs)
 
 
-def _plain(nlm_id: str) -> str:
+def _normalised_id(nlm_id: str) -> str:
     return nlm_id.upper().lstrip("0")  # spreadsheets drop the leading zeros
 
 
 class DescriptorCounts:
-    """How many citations have both a word and a descriptor of their journal."""
+    """This counts how many citations have both a word and a descriptor of their journal."""
 
     def __init__(self, journals: Sequence[tuple[str, str]], content: np.ndarray) -> None:
         self._journals = journals
@@ -59,7 +62,7 @@ class DescriptorCounts:
 
     def add(self, journals: Sequence[str], citations: np.ndarray, words: np.ndarray) -> None:
         """Count some citations: the journal of each, and each distinct pair of a citation and a word."""
-        own = [self._of_journal.get(_plain(journal), []) for journal in journals]
+        own = [self._of_journal.get(_normalised_id(journal), []) for journal in journals]
         descriptors = np.array([number for numbers in own for number in numbers], np.int64)
         self._citations += np.bincount(descriptors, minlength=len(self._names))
         counted = self._counted[words]
@@ -67,11 +70,11 @@ class DescriptorCounts:
         cells = np.repeat(words[counted], lengths) * len(self._names) + descriptors[places]
         np.add.at(self._counts.reshape(-1), cells, np.uint32(1))
 
-    def write(self, folder: Path, database: sqlite3.Connection) -> None:
+    def write(self, folder: Path, database: DatabaseWriter) -> None:
         used = np.flatnonzero(self._citations)
-        database.executemany("INSERT INTO journals VALUES (?, ?)", self._journals)
-        database.executemany(
-            "INSERT INTO descriptors VALUES (?, ?, ?)",
+        database.insert("journals", self._journals)
+        database.insert(
+            "descriptors",
             ((number, self._names[old], int(self._citations[old])) for number, old in enumerate(used)),
         )
         save_descriptor_counts(folder, self._counts[:, used])

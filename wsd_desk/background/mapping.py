@@ -1,4 +1,4 @@
-"""Running the map step over the input files: in this process, on local cores, or on a Dask cluster."""
+"""The map step runs over the input files in this process, on local cores, or on a Dask cluster."""
 
 import hashlib
 import json
@@ -11,7 +11,7 @@ from functools import partial
 from pathlib import Path
 
 from wsd_desk.background.chunks import write_chunks
-from wsd_desk.background.info import FORMAT, Input
+from wsd_desk.background.info import FORMAT, InputFile
 from wsd_desk.errors import Cancelled, DeskError
 from wsd_desk.formats.citations.pubmed_xml import citations
 from wsd_desk.progress import Progress
@@ -19,19 +19,19 @@ from wsd_desk.workers import WorkerDied, completed, process_pool, usable_cores
 
 _DONE = "input.json"
 _STAGE = "Reading citations"
-_WORTH_WORKERS = 1 << 20  # bytes of input; less is read before a worker has started
+_MIN_PARALLEL_BYTES = 1 << 20  # bytes of input; less is read before a worker has started
 
 
 def map_files(
     files: Sequence[Path], work: Path, workers: int | None, scheduler: str | None, progress: Progress
-) -> list[tuple[Path, Input]]:
-    """For each file, the folder of its chunks and its record. A file that is done and unchanged is not read again."""
+) -> list[tuple[Path, InputFile]]:
+    """Return each file's folder of chunks and its record. A file that is done and unchanged is not read again."""
     folders = {path: work / f"read-{_state(path)}" for path in files}
     waiting = {path: path.stat().st_size for path in folders if not (folders[path] / _DONE).exists()}
     total = sum(path.stat().st_size for path in folders)
     done = total - sum(waiting.values())
     workers = min(workers or usable_cores(), len(waiting))
-    if scheduler is None and (workers < 2 or total - done < _WORTH_WORKERS):
+    if scheduler is None and (workers < 2 or total - done < _MIN_PARALLEL_BYTES):
         for path, size in waiting.items():
 
             def report(_: str, read: int, of: int, before: int = done, size: int = size) -> None:
@@ -54,12 +54,14 @@ def map_files(
                     done += jobs[job]
         except WorkerDied as error:
             raise WorkerDied(f"{error} Try fewer workers.") from error
-    return [(folders[path], Input(**json.loads((folders[path] / _DONE).read_bytes()))) for path in files]
+    return [(folders[path], InputFile(**json.loads((folders[path] / _DONE).read_bytes()))) for path in files]
 
 
-def describe(path: Path, role: str) -> Input:
+def describe(path: Path, role: str) -> InputFile:
     with path.open("rb") as file:
-        return Input(role, path.name, path.stat().st_size, hashlib.file_digest(file, "sha256").hexdigest())
+        return InputFile(
+            role, path.name, path.stat().st_size, hashlib.file_digest(file, "sha256").hexdigest()
+        )
 
 
 def _state(path: Path) -> str:
@@ -94,7 +96,7 @@ def _job(flag: Path, file_and_folder: tuple[Path, Path]) -> str:
 
 @contextmanager
 def _running(work: Path) -> Iterator[Path]:
-    """A file that exists while this build wants work done. Any left by a killed build is taken away."""
+    """Keep a file that exists while this build wants work done. Any left by a killed build is taken away."""
     for stale in work.glob("running-*"):
         stale.unlink()
     flag = work / f"running-{uuid.uuid4().hex}"

@@ -1,21 +1,21 @@
-"""The reduce step: chunks become one numbered corpus with its counts. One chunk is in memory at a time."""
+"""The reduce step turns chunks into one numbered corpus with its counts. One chunk is in memory at a time."""
 
-import sqlite3
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, closing
+from contextlib import ExitStack
 from itertools import compress, repeat
 from pathlib import Path
 
 import numpy as np
 
-from wsd_desk.background import facts
-from wsd_desk.background.arrays import appending, offsets, save, tally
+from wsd_desk.background.arrays import appending, save
 from wsd_desk.background.chunks import Chunk
+from wsd_desk.background.database import writing
 from wsd_desk.background.journals import DescriptorCounts
-from wsd_desk.background.store import LONGEST_WORD
+from wsd_desk.background.store import MAX_WORD_BYTES
 from wsd_desk.errors import DeskError
 from wsd_desk.progress import Progress
+from wsd_desk.ragged import offsets, tally
 from wsd_desk.text.stems import is_content
 
 MAX_WORDS = 1_000_000
@@ -34,8 +34,8 @@ def merge(
     chunks: Sequence[Chunk], journals: Sequence[tuple[str, str]], folder: Path, progress: Progress
 ) -> None:
     """Write the words with their counts, the citations that stand, their headings and their long forms."""
-    standing = _standing(chunks, progress)
-    ids = _number_words(chunks, standing, progress)
+    live = _live_records(chunks, progress)
+    ids = _number_words(chunks, live, progress)
     content = np.fromiter(map(is_content, ids), bool, len(ids))
     if not content.any():
         raise DeskError("The files hold no citation with a title or an abstract. Give PubMed XML.")
@@ -44,12 +44,12 @@ def merge(
     headings: dict[str, int] = {}
     citations = 0
     with ExitStack() as stack:
-        database = stack.enter_context(closing(facts.create(folder)))
+        database = stack.enter_context(writing(folder))
         add = {name: stack.enter_context(appending(folder, name, kind)) for name, kind in _COLUMNS.items()}
         ends = {"word_starts": 0, "heading_starts": 0}
         for name in ends:
             add[name]([0])
-        for chunk, keep in _each(chunks, standing, "Merging citations", progress):
+        for chunk, keep in _live_chunks(chunks, live, "Merging citations", progress):
             renumbered = np.fromiter(map(ids.get, chunk.spellings(), repeat(-1)), np.int32)
             tokens, lengths = renumbered[_tokens(chunk, keep)], chunk.array("lengths")[keep]
             titles, in_journals, indexing, defined = zip(*compress(chunk.details(), keep), strict=True)
@@ -65,19 +65,16 @@ def merge(
             word_counts += np.bincount(tokens[tokens >= 0], minlength=len(ids))
             document_counts += np.bincount(distinct, minlength=len(ids))
             descriptors.add(in_journals, members, distinct)
-            database.executemany("INSERT INTO titles VALUES (?, ?)", enumerate(titles, citations))
-            database.executemany(
-                "INSERT INTO definitions VALUES (?, ?, ?)",
+            database.insert("titles", enumerate(titles, citations))
+            database.insert(
+                "definitions",
                 ((*pair, number) for number, pairs in enumerate(defined, citations) for pair in pairs),
             )
             citations += len(lengths)
         progress("Collecting abbreviations", 0, 0)
-        database.executemany(
-            "INSERT INTO headings VALUES (?, ?)", enumerate(f"MESH:{id_}" for id_ in headings)
-        )
-        _count_long_forms(database)
+        database.insert("headings", enumerate(f"MESH:{id_}" for id_ in headings))
+        database.count_long_forms()
         descriptors.write(folder, database)
-        database.commit()
     save_spellings(folder, np.array([word.encode() for word in ids]))
     idf = np.log((1 + citations) / document_counts).astype(np.float32)
     save(folder, word_counts=word_counts, document_counts=document_counts, idf=idf, content=content)
@@ -87,24 +84,24 @@ def save_spellings(folder: Path, spellings: np.ndarray) -> None:
     save(folder, spellings=spellings, spelling_order=np.argsort(spellings).astype(np.int64))
 
 
-def _standing(chunks: Sequence[Chunk], progress: Progress) -> list[np.ndarray]:
-    """For each chunk, a bit a record: whether it has words and is the last with its PMID."""
+def _live_records(chunks: Sequence[Chunk], progress: Progress) -> list[np.ndarray]:
+    """Return each chunk's bit mask of the records that have words and are the last with their PMID."""
     seen = np.zeros(1 + max((chunk.array("pmids").max() for chunk in chunks), default=0), bool)
-    standing = []
+    live = []
     for done, chunk in enumerate(reversed(chunks)):
         progress("Applying updates", done, len(chunks))
         pmids = chunk.array("pmids")
         last = np.zeros(len(pmids), bool)
         last[len(pmids) - 1 - np.unique(pmids[::-1], return_index=True)[1]] = True
-        standing.append(np.packbits(last & ~seen[pmids] & (chunk.array("lengths") > 0)))
+        live.append(np.packbits(last & ~seen[pmids] & (chunk.array("lengths") > 0)))
         seen[pmids] = True
-    return standing[::-1]
+    return live[::-1]
 
 
-def _each(
-    chunks: Sequence[Chunk], standing: Sequence[np.ndarray], stage: str, progress: Progress
+def _live_chunks(
+    chunks: Sequence[Chunk], live: Sequence[np.ndarray], stage: str, progress: Progress
 ) -> Iterator[tuple[Chunk, np.ndarray]]:
-    for done, (chunk, bits) in enumerate(zip(chunks, standing, strict=True)):
+    for done, (chunk, bits) in enumerate(zip(chunks, live, strict=True)):
         progress(stage, done, len(chunks))
         if bits.any():
             yield chunk, np.unpackbits(bits, count=chunk.size).astype(bool)
@@ -114,21 +111,14 @@ def _tokens(chunk: Chunk, keep: np.ndarray) -> np.ndarray:
     return chunk.array("tokens")[np.repeat(keep, chunk.array("lengths"))]
 
 
-def _number_words(
-    chunks: Sequence[Chunk], standing: Sequence[np.ndarray], progress: Progress
-) -> dict[str, int]:
-    """An id for each word, commonest first. The rarest are forgotten whenever there are too many."""
+def _number_words(chunks: Sequence[Chunk], live: Sequence[np.ndarray], progress: Progress) -> dict[str, int]:
+    """Give each word an id, commonest first. The rarest are forgotten whenever there are too many."""
     counts: Counter[str] = Counter()
-    for chunk, keep in _each(chunks, standing, "Counting words", progress):
+    for chunk, keep in _live_chunks(chunks, live, "Counting words", progress):
         for word, count in zip(chunk.spellings(), np.bincount(_tokens(chunk, keep)).tolist(), strict=False):
-            if count and len(word.encode()) <= LONGEST_WORD:
+            if count and len(word.encode()) <= MAX_WORD_BYTES:
                 counts[word] += count
         if len(counts) > 2 * MAX_WORDS:
             counts = Counter(dict(counts.most_common()[:MAX_WORDS]))
     ranked = sorted(sorted(counts), key=counts.__getitem__, reverse=True)
     return {word: number for number, word in enumerate(ranked[:MAX_WORDS])}
-
-
-def _count_long_forms(database: sqlite3.Connection) -> None:
-    database.execute("CREATE INDEX definitions_by_short ON definitions (short)")
-    database.execute("INSERT INTO long_forms SELECT short, long, count(*) FROM definitions GROUP BY 1, 2")

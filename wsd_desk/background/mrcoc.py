@@ -1,7 +1,6 @@
-"""NLM's summary of MeSH co-occurrence in MEDLINE (MRCOC), in place of counting it in the citations."""
+"""NLM's summary of MeSH co-occurrence in MEDLINE (MRCOC) can replace counting it in the citations."""
 
 import re
-import sqlite3
 from array import array
 from collections.abc import Iterator
 from contextlib import closing
@@ -11,9 +10,9 @@ from pathlib import Path
 
 import numpy as np
 
-from wsd_desk.background import facts
 from wsd_desk.background.arrays import load
 from wsd_desk.background.cooccurrence import save_related
+from wsd_desk.background.database import Database, writing
 from wsd_desk.errors import DeskError
 from wsd_desk.files import streams
 from wsd_desk.files.report import Report
@@ -28,7 +27,7 @@ DEFAULT_HEADINGS = 12  # of a MEDLINE citation
 def read_pairs(
     path: Path, report: Report, progress: Progress = silent
 ) -> Iterator[tuple[tuple[str, str], int]]:
-    """Two descriptors, and the citations of one year that have both."""
+    """Yield each pair of descriptors with the number of one year's citations that have both."""
     begun = False
     for number, line in enumerate(streams.lines(path, progress, report), 1):
         if row := _ROW.match(line):
@@ -50,18 +49,17 @@ def relate_from_mrcoc(path: Path, folder: Path, report: Report, progress: Progre
     """Store the file's strong associations, adding the headings that the citations lack."""
     from scipy.sparse import coo_array
 
-    with closing(sqlite3.connect(folder / facts.FILE)) as database, database:
-        known = database.execute("SELECT id, number FROM headings")
-        numbers = {id_.removeprefix("MESH:"): number for id_, number in known}
-        firsts, seconds, counts = array("i"), array("i"), array("f")
-        for pair, years in groupby(read_pairs(path, report, progress), itemgetter(0)):
-            first, second = (numbers.setdefault(id_.upper(), len(numbers)) for id_ in pair)
-            if first != second:
-                firsts.append(first)
-                seconds.append(second)
-                counts.append(sum(map(itemgetter(1), years)))
-        rows = ((number, f"MESH:{id_}") for id_, number in numbers.items())
-        database.executemany("INSERT OR IGNORE INTO headings VALUES (?, ?)", rows)
+    with closing(Database(folder)) as database:
+        numbers = {id_.removeprefix("MESH:"): number for number, id_ in enumerate(database.headings())}
+    known, firsts, seconds, counts = len(numbers), array("i"), array("i"), array("f")
+    for pair, years in groupby(read_pairs(path, report, progress), itemgetter(0)):
+        first, second = (numbers.setdefault(id_.upper(), len(numbers)) for id_ in pair)
+        if first != second:
+            firsts.append(first)
+            seconds.append(second)
+            counts.append(sum(map(itemgetter(1), years)))
+    with writing(folder, append=True) as writer:
+        writer.insert("headings", ((n, f"MESH:{id_}") for id_, n in numbers.items() if n >= known))
     progress("Relating headings", 0, 0)
     together = coo_array((counts, (firsts, seconds)), shape=(len(numbers), len(numbers))).tocsr()
     del firsts, seconds, counts

@@ -1,14 +1,15 @@
-"""Where each value of a long array occurs: the index of words, and that of headings."""
+"""Postings say where each value of a long array occurs. Words and headings are indexed so."""
 
 from pathlib import Path
 
 import numpy as np
 
-from wsd_desk.background.arrays import appending, load, offsets, spread
+from wsd_desk.background.arrays import appending, load
 from wsd_desk.progress import Progress
+from wsd_desk.ragged import offsets, spread
 
 SEGMENT = 1 << 23
-"""Values that are indexed together. Building holds one segment at a time."""
+"""This many values are indexed together. Building holds one segment at a time."""
 
 
 def write_postings(folder: Path, name: str, distinct: int, progress: Progress) -> None:
@@ -29,7 +30,7 @@ def write_postings(folder: Path, name: str, distinct: int, progress: Progress) -
 
 
 class Postings:
-    """An array with its index."""
+    """This is an array together with its inverted index."""
 
     def __init__(self, folder: Path, name: str, distinct: int) -> None:
         self.values = load(folder, name)
@@ -37,11 +38,11 @@ class Postings:
         self._bounds = load(folder, f"{name}_bounds").reshape(-1, distinct + 1)
         self._bases = np.arange(len(self._bounds), dtype=np.int64) * SEGMENT
 
-    def places(self, value: int, most: int) -> np.ndarray:
-        """The positions that hold a value, in order; the last `most` if there are more."""
+    def places(self, value: int, limit: int) -> np.ndarray:
+        """Return the positions that hold a value, in order, or the last `limit` if there are more."""
         starts = self._bounds[:, value].astype(np.int64)
         lengths = self._bounds[:, value + 1] - starts
-        if (extra := lengths.sum() - most) > 0:
+        if (extra := lengths.sum() - limit) > 0:
             skipped = np.clip(extra - offsets(lengths)[:-1], 0, lengths)
             starts, lengths = starts + skipped, lengths - skipped
         return self._places[spread(self._bases + starts, lengths)] + np.repeat(self._bases, lengths)

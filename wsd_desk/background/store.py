@@ -1,4 +1,4 @@
-"""A built background, read through memory maps."""
+"""A built background is read through memory maps."""
 
 from __future__ import annotations
 
@@ -10,24 +10,25 @@ from pathlib import Path
 
 import numpy as np
 
-from wsd_desk.background.arrays import load, rows
-from wsd_desk.background.facts import Facts
+from wsd_desk.background.arrays import load
+from wsd_desk.background.database import Database
 from wsd_desk.background.index import CitationIndex, WordCounts, find_pmids
 from wsd_desk.background.info import BackgroundInfo, damaged
+from wsd_desk.ragged import rows
 
-LONGEST_WORD = 32
-"""In bytes. Longer runs of letters are sequences and formulas, and get no id."""
+MAX_WORD_BYTES = 32
+"""Longer runs of letters are sequences and formulas, and get no id."""
 MIN_NPMI = 0.3
 """Weaker associations of headings are not stored."""
 TOPIC_SCALE = 254
 """Topic vectors are stored as bytes, multiplied by this."""
-_REMEMBERED_WORDS = 100_000
+_MAX_CACHED_WORDS = 100_000
 _UNSEEN = -2
 _LEVELS = 3  # of a packed count, for each doubling
 
 
 class Background:
-    """What was learned from unlabelled citations. Opens at once, and serves several threads.
+    """A background is what was learned from unlabelled citations. It opens at once, and serves several threads.
 
     Words are as `text.tokens` folds them. Their ids run from the commonest down, stop words included.
     """
@@ -36,7 +37,7 @@ class Background:
         self.path = path
         self.info = BackgroundInfo.read(path)
         self.parts = frozenset(self.info.parts)
-        self._facts = Facts(path)
+        self._database = Database(path)
         self._spellings, self._order = load(path, "spellings"), load(path, "spelling_order")
         self._ids: dict[str, int] = {}
         self.size = len(self._spellings)
@@ -44,16 +45,16 @@ class Background:
         self.document_counts = load(path, "document_counts")
         self.idf = load(path, "idf")
         self.content = load(path, "content")
-        """Whether each word says something: it is neither a stop word nor a number."""
+        """This mask is true for content words, which are neither stop words nor numbers."""
         self.vectors = load(path, "vectors")
-        """For the commonest `len(vectors)` words, at no set scale; zero where a word is not `content`."""
+        """The commonest words each have a row, at no set scale. It is zero where a word is not `content`."""
         self.topics, self.topic_mean = load(path, "topics"), load(path, "topic_mean")
         self._senses = load(path, "senses") if "senses" in self.parts else None
         self.pmids = load(path, "pmids")
         self._related = [load(path, f"related_{name}") for name in ("starts", "headings", "npmi")]
         self._journals = [load(path, f"journal_{name}") for name in ("starts", "descriptors", "counts")]
         try:
-            self.index = CitationIndex(path, self._facts, self.idf) if "index" in self.parts else None
+            self.index = CitationIndex(path, self._database, self.idf) if "index" in self.parts else None
         except ValueError as error:
             raise damaged(path, error) from error
         per_word = self._order, self.word_counts, self.document_counts, self.idf, self.content
@@ -61,16 +62,16 @@ class Background:
             raise damaged(path, "its files do not belong together")
 
     def word_ids(self, words: Sequence[str]) -> np.ndarray:
-        """The id of each folded word, or -1."""
+        """Return the id of each folded word, or -1."""
         known = self._ids
         ids = np.fromiter(map(known.get, words, repeat(_UNSEEN)), np.int32, len(words))
         if len(unseen := np.flatnonzero(ids == _UNSEEN)):
             new = [words[place] for place in unseen.tolist()]
-            spelt = np.array([word.encode(errors="replace") for word in new], f"S{LONGEST_WORD + 1}")
+            spelt = np.array([word.encode(errors="replace") for word in new], f"S{MAX_WORD_BYTES + 1}")
             places = self._spellings.searchsorted(spelt.astype(self._spellings.dtype), sorter=self._order)
             closest = self._order.take(places, mode="clip")
             ids[unseen] = found = np.where(self._spellings[closest] == spelt, closest, -1)
-            if len(known) > _REMEMBERED_WORDS:
+            if len(known) > _MAX_CACHED_WORDS:
                 known.clear()
             known.update(zip(new, found.tolist(), strict=True))
         return ids
@@ -79,28 +80,26 @@ class Background:
         return self._spellings[word_id].decode()
 
     def vectors_of(self, ids: np.ndarray) -> np.ndarray:
-        """A row for each word id; zeros for a word without a vector."""
+        """Return the word vector of each word id, or zeros for a word without one."""
         return _rows_or_zeros(self.vectors, ids)
 
     def topics_of(self, ids: np.ndarray) -> np.ndarray:
-        """A unit row for each word id, like those of the words it shares citations with; zeros if it is rare."""
+        """Return the unit topic vector of each word id, or zeros for a rare word."""
         return _rows_or_zeros(self.topics, ids) / np.float32(TOPIC_SCALE)
 
     def overlap(self, pmids: Collection[str]) -> int:
-        """How many of these PMIDs it was built from."""
+        """Count how many of these PMIDs the background was built from."""
         return len(find_pmids(self.pmids, pmids))
 
     @cached_property
     def headings(self) -> list[str]:
-        """The MeSH descriptors that it has seen (`MESH:D003080`)."""
-        return [id_ for (id_,) in self._facts.query("SELECT id FROM headings ORDER BY number")]
+        """These are the MeSH descriptors that the background has seen, such as `MESH:D003080`."""
+        return self._database.headings()
 
     def related(self, mesh_id: str, threshold: float = MIN_NPMI) -> dict[str, float]:
-        """The other descriptors whose nPMI with this one reaches the threshold."""
+        """Return the other descriptors whose nPMI with this one reaches the threshold."""
         starts, others, npmi = self._related
-        places, _ = rows(
-            starts, [n for (n,) in self._facts.query("SELECT number FROM headings WHERE id = ?", mesh_id)]
-        )
+        places, _ = rows(starts, self._database.heading_numbers(mesh_id))
         places = places[npmi[places] >= np.float32(threshold)]
         return {
             self.headings[n]: v for n, v in zip(others[places].tolist(), npmi[places].tolist(), strict=True)
@@ -108,11 +107,11 @@ class Background:
 
     @cached_property
     def descriptors(self) -> dict[str, int]:
-        """The journal descriptors, in the order of `descriptor_counts`, with their numbers of citations."""
-        return dict(self._facts.query("SELECT name, citations FROM descriptors ORDER BY number"))
+        """These are the journal descriptors, in the order of `descriptor_counts`, with their numbers of citations."""
+        return dict(self._database.query("SELECT name, citations FROM descriptors ORDER BY number"))
 
     def descriptor_counts(self, ids: np.ndarray) -> np.ndarray:
-        """For each word id and journal descriptor, how many citations have both."""
+        """Count, for each word id and journal descriptor, the citations that have both."""
         starts, descriptors, counts = self._journals
         listed = np.flatnonzero((ids >= 0) & (ids < len(starts) - 1))
         places, lengths = rows(starts, ids[listed])
@@ -121,24 +120,24 @@ class Background:
         return table
 
     def journals(self) -> list[tuple[str, str]]:
-        """The table that it was built with: a journal's NLM id and one of its descriptors."""
-        return self._facts.query("SELECT id, descriptor FROM journals")
+        """Return the table of journals that it was built with, as pairs of an NLM id and a descriptor."""
+        return self._database.query("SELECT id, descriptor FROM journals")
 
     def long_forms(self, short: str) -> dict[str, int]:
-        """The folded long forms of a short form as written, with the citations defining each; commonest first."""
+        """Return a short form's folded long forms, commonest first, with the number of citations that define each."""
         sql = "SELECT long, citations FROM long_forms WHERE short = ? ORDER BY citations DESC, long"
-        return dict(self._facts.query(sql, short))
+        return dict(self._database.query(sql, short))
 
     def abbreviations(self, min_count: int = 1) -> Iterator[tuple[str, str, int]]:
-        """Short form, folded long form and count of all that at least `min_count` citations define."""
-        yield from self._facts.query("SELECT * FROM long_forms WHERE citations >= ?", min_count)
+        """Yield the short form, folded long form and count of all that at least `min_count` citations define."""
+        yield from self._database.query("SELECT * FROM long_forms WHERE citations >= ?", min_count)
 
     def sense(self, concept: str, kind: str) -> WordCounts | None:
-        """Word counts that stand in for a sense's citations in the starter, which holds none."""
+        """Return the word counts that stand in for a sense's citations in the starter, which holds none."""
         if self._senses is None:
             return None
         sql = "SELECT citations, start, size FROM senses WHERE concept = ? AND kind = ?"
-        for citations, start, size in self._facts.query(sql, concept, kind):
+        for citations, start, size in self._database.query(sql, concept, kind):
             try:
                 packed = self._senses[start : start + size].data
                 planes = np.frombuffer(zlib.decompressobj().decompress(packed, 3 * self.size), np.uint8)
@@ -156,7 +155,7 @@ def _rows_or_zeros(table: np.ndarray, ids: np.ndarray) -> np.ndarray:
 
 
 def pack_counts(ids: np.ndarray, counts: np.ndarray) -> bytes:
-    """What `Background.sense` unpacks: the steps between sorted ids below 65,536, and each count to within 13%."""
+    """Pack counts for `Background.sense`: the steps between sorted ids below 65,536, and each count to within 13%."""
     order = np.argsort(ids)
     order = order[counts[order] > 0]
     steps = np.diff(ids[order], prepend=0)

@@ -1,20 +1,19 @@
-"""A small background of aggregate statistics only, made from a full one. The starter is such a summary."""
+"""A summary is a small background of aggregate statistics only, made from a full one. The starter is one."""
 
 import hashlib
 from collections.abc import Iterable
-from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
-from wsd_desk.background import facts
 from wsd_desk.background.arrays import load, save
+from wsd_desk.background.database import writing
 from wsd_desk.background.index import WordCounts
 from wsd_desk.background.journals import save_descriptor_counts
 from wsd_desk.background.merging import save_spellings
+from wsd_desk.background.sample import save_topics
 from wsd_desk.background.store import Background, pack_counts
-from wsd_desk.background.topics import save_topics
 
 _WORDS = 30_000
 _VECTORS = 15_000
@@ -47,24 +46,19 @@ def summarise(
     )
     save_topics(folder, full.topics_of(np.arange(min(_TOPIC_WORDS, len(full.topics))))[:, :_TOPICS])
     save_descriptor_counts(folder, full.descriptor_counts(np.arange(_DESCRIPTOR_WORDS)).astype(np.uint32))
-    with closing(facts.create(folder)) as database:
-        insert = database.executemany
-        insert("INSERT INTO headings VALUES (?, ?)", enumerate(full.headings))
-        insert(
-            "INSERT INTO descriptors VALUES (?, ?, ?)",
-            ((n, *d) for n, d in enumerate(full.descriptors.items())),
-        )
-        insert("INSERT INTO journals VALUES (?, ?)", full.journals())
-        insert("INSERT INTO long_forms VALUES (?, ?, ?)", full.abbreviations(MIN_DEFINITIONS))
+    with writing(folder) as database:
+        database.insert("headings", enumerate(full.headings))
+        database.insert("descriptors", ((n, *d) for n, d in enumerate(full.descriptors.items())))
+        database.insert("journals", full.journals())
+        database.insert("long_forms", full.abbreviations(MIN_DEFINITIONS))
         packed = bytearray()
         for concept, kind, (ids, counts, citations) in senses:
             own = pack_counts(ids[ids < _WORDS], counts[ids < _WORDS])
             row = concept, kind, int(citations), len(packed), len(own)
-            database.execute("INSERT INTO senses VALUES (?, ?, ?, ?, ?)", row)
+            database.insert("senses", [row])
             packed += own
         save(folder, senses=np.frombuffer(packed, np.uint8))
-        database.commit()
-        database.execute("VACUUM")
+        database.compact()
     contents = hashlib.sha256(b"".join(path.read_bytes() for path in sorted(folder.iterdir())))
     parts = tuple(sorted(full.parts - {"index"} | {"senses"}))
     replace(full.info, name=name, fingerprint=contents.hexdigest()[:16], parts=parts).write(folder)

@@ -2,7 +2,7 @@
 
 from dataclasses import asdict
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
@@ -18,19 +18,14 @@ from wsd_desk.cli.common import (
 )
 from wsd_desk.cli.importing import Encoding
 
-if TYPE_CHECKING:
-    from wsd_desk.desk.backgrounds import BuildSettings
-
 app = typer.Typer(help="Build and manage what is learned from unlabelled citations.")
 
 Name = Annotated[str, typer.Option("--name", metavar="NAME", help="What to call the background.")]
-Size = Annotated[int | None, typer.Option(help="Dimensions of a word vector. Default: 100.")]
-Window = Annotated[
-    int | None, typer.Option(help="Words on each side that a vector learns from. Default: 20.")
-]
-Epochs = Annotated[int | None, typer.Option(help="Passes over the sample. Default: 10.")]
-Sample = Annotated[int | None, typer.Option(help="The most citations to train vectors on. Default: 250000.")]
-Seed = Annotated[int | None, typer.Option(help="For the sample and the vectors. Default: 0.")]
+Size = Annotated[int, typer.Option(help="Dimensions of a word vector.")]
+Window = Annotated[int, typer.Option(help="Words on each side that a vector learns from.")]
+Epochs = Annotated[int, typer.Option(help="Passes over the sample.")]
+Sample = Annotated[int, typer.Option(help="The most citations to train vectors on.")]
+Seed = Annotated[int, typer.Option(help="For the sample and the vectors.")]
 Workers = Annotated[int | None, typer.Option(min=1, help="Files read at once. Default: one a core.")]
 
 
@@ -53,11 +48,11 @@ def build(
         typer.Option(metavar="FILE", help="NLM's summary_CoOccurs, in place of counting co-occurrence."),
     ] = None,
     encoding: Encoding = "",
-    size: Size = None,
-    window: Window = None,
-    epochs: Epochs = None,
-    sample: Sample = None,
-    seed: Seed = None,
+    size: Size = 100,
+    window: Window = 20,
+    epochs: Epochs = 10,
+    sample: Sample = 250_000,
+    seed: Seed = 0,
     workers: Workers = None,
     scheduler: Annotated[
         str | None, typer.Option(metavar="ADDRESS", help="Read the files on this Dask cluster.")
@@ -71,7 +66,7 @@ def build(
         built = backgrounds.build_background(
             files,
             name,
-            _settings(size=size, window=window, epochs=epochs, sample=sample, seed=seed),
+            backgrounds.BuildSettings(size, window, epochs, sample, seed),
             journals=journals,
             mrcoc=mrcoc,
             encoding=encoding,
@@ -90,31 +85,23 @@ def build(
 @app.command()
 def fetch(
     name: Name,
-    files: Annotated[
-        int | None, typer.Option(min=1, help="How many, of about 30,000 citations each. Default: 4.")
-    ] = None,
+    files: Annotated[int, typer.Option(min=1, help="How many, of about 30,000 citations each.")] = 4,
     url: Annotated[str, typer.Option(help="A mirror of NCBI's pubmed/baseline/ folder.")] = "",
-    size: Size = None,
-    window: Window = None,
-    epochs: Epochs = None,
-    sample: Sample = None,
-    seed: Seed = None,
+    size: Size = 100,
+    window: Window = 20,
+    epochs: Epochs = 10,
+    sample: Sample = 250_000,
+    seed: Seed = 0,
     workers: Workers = None,
     overwrite: Overwrite = False,
 ) -> None:
     """Download files of the PubMed baseline, spread over the years, and build from them."""
     from wsd_desk.desk import backgrounds
 
-    settings = _settings(size=size, window=window, epochs=epochs, sample=sample, seed=seed)
+    settings = backgrounds.BuildSettings(size, window, epochs, sample, seed)
     with shown_progress() as progress:
         built = backgrounds.fetch_background(
-            files or backgrounds.DEFAULT_FILES,
-            name,
-            settings,
-            url=url,
-            workers=workers,
-            overwrite=overwrite,
-            progress=progress,
+            files, name, settings, url=url, workers=workers, overwrite=overwrite, progress=progress
         )
     print(*backgrounds.describe(built.info), sep="\n")
 
@@ -164,9 +151,3 @@ def pubmed(
             print(f"Terms forgotten: {forget_examples(desk, terms or ())}.")
         else:
             print_rows([SenseSearch._fields, *fetch_examples(desk, terms or (), progress=progress)])
-
-
-def _settings(**given: int | None) -> "BuildSettings":
-    from wsd_desk.desk.backgrounds import BuildSettings
-
-    return BuildSettings(**{name: value for name, value in given.items() if value is not None})

@@ -232,7 +232,7 @@ def _build(
     from wsd_desk.background import Background
     from wsd_desk.vocabulary.build.borrowing import borrow
     from wsd_desk.vocabulary.build.builder import building
-    from wsd_desk.vocabulary.short_forms import MIN_CITATIONS, add_short_forms
+    from wsd_desk.vocabulary.build.short_forms import MIN_CITATIONS, add_short_forms
 
     mined = Background(BACKGROUNDS.existing(background)).abbreviations(MIN_CITATIONS) if background else None
     with building(VOCABULARIES.path(name), progress, overwrite=overwrite) as builder:

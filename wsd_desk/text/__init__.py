@@ -1,1 +1,1 @@
-"""Tokens, stems, stop words and abbreviations."""
+"""This package splits text into tokens and stems, and finds its stop words and abbreviations."""

@@ -1,4 +1,4 @@
-"""Abbreviations that a text defines, after Schwartz and Hearst (2003)."""
+"""This module finds the abbreviations that a text defines, after Schwartz and Hearst (2003)."""
 
 import re
 from collections.abc import Iterator
@@ -14,14 +14,16 @@ _SHORT_FORM = re.compile(r"[^\W_][^=<>%\s]*(?: [^=<>%\s]+)?")
 _NUMERAL = re.compile(r"[ivx]+|I{2,3}")
 _WORD = re.compile(r"[^\W_]+")
 _CHUNK = re.compile(r"\S+")
-_LINKS = frozenset(_WORD.findall("a an and are as at by for from in is of on or s the to was were with"))
-_LONGEST_SHORT_FORM = 10
-_REACH = 200  # characters before the bracket in which a long form may start
+_FUNCTION_WORDS = frozenset(
+    _WORD.findall("a an and are as at by for from in is of on or s the to was were with")
+)
+_MAX_SHORT_FORM_LENGTH = 10
+_MAX_LONG_FORM_LENGTH = 200  # characters before the bracket in which a long form may start
 
 
 @dataclass(frozen=True, slots=True)
 class Abbreviation:
-    """A short form and the long form that stands beside it, both as written."""
+    """An abbreviation is a short form and the long form that stands beside it, both as written."""
 
     short: str
     long: str
@@ -30,7 +32,7 @@ class Abbreviation:
 
 
 def definitions(text: str) -> list[Abbreviation]:
-    """Each `long form (SF)`, `SF (long form)` and `(long form, SF)` in a text, in order."""
+    """Find each `long form (SF)`, `SF (long form)` and `(long form, SF)` in a text, in order."""
     return [
         Abbreviation(text[slice(*short)], text[slice(*long)], short, long)
         for bracket in _BRACKETED.finditer(text)
@@ -52,7 +54,7 @@ def is_abbreviation(written: str, *, in_text: bool = True) -> bool:
 def _pair(text: str, bracket: re.Match[str]) -> Iterator[tuple[Span, Span]]:
     inside, *asides = (part.rstrip() for part in _ASIDE.split(bracket[1]))
     start, before = bracket.start(1), bracket.start()
-    reach = max(0, before - _REACH)
+    reach = max(0, before - _MAX_LONG_FORM_LENGTH)
     if _is_short_form(inside):
         if text[before] != " " and not inside[:2].isupper():
             return  # "poly(dA)", "gene(s)"
@@ -74,7 +76,7 @@ def _stands_for(short: str, long: str) -> bool:
 
 def _is_short_form(text: str) -> bool:
     return (
-        2 <= len(text) <= _LONGEST_SHORT_FORM
+        2 <= len(text) <= _MAX_SHORT_FORM_LENGTH
         and _SHORT_FORM.fullmatch(text) is not None
         and any(map(str.isalpha, text))
         and not _NUMERAL.fullmatch(text)
@@ -82,13 +84,13 @@ def _is_short_form(text: str) -> bool:
     )
 
 
-def _is_link(word: str) -> bool:
-    """Whether a word only joins others, and so starts no long form."""
-    return (len(word) > 1 and word.lower() in _LINKS) or word == "a"
+def _is_function_word(word: str) -> bool:
+    """Tell whether a word only joins others, and so starts no long form."""
+    return (len(word) > 1 and word.lower() in _FUNCTION_WORDS) or word == "a"
 
 
 def _long_form_start(short: str, before: str) -> int | None:
-    """Where the words begin that end `before` and spell out `short`."""
+    """Find where the words begin that end `before` and spell out `short`."""
     letters = [letter.lower() for letter in short if letter.isalnum()]
     chunks = [chunk.start() for chunk in _CHUNK.finditer(before)]
     if not chunks:
@@ -107,23 +109,23 @@ def _long_form_start(short: str, before: str) -> int | None:
 
 
 def _by_initials(letters: list[str], words: list[re.Match[str]]) -> int | None:
-    """One letter a word, which tells "transition temperature (TT)" from a bare "temperature"."""
+    """Match one letter a word, which tells "transition temperature (TT)" from a bare "temperature"."""
     left = len(letters)
     for word in reversed(words):
-        if word[0][0].lower() == letters[left - 1] and not (left == 1 and _is_link(word[0])):
+        if word[0][0].lower() == letters[left - 1] and not (left == 1 and _is_function_word(word[0])):
             left -= 1
             if not left:
                 return word.start()
-        elif word[0] not in _LINKS:
+        elif word[0] not in _FUNCTION_WORDS:
             break
     return None
 
 
 def _by_letters(letters: list[str], words: list[re.Match[str]]) -> int | None:
-    """The shortest run of words that starts with the first letter and holds the rest in order."""
+    """Find the shortest run of words that starts with the first letter and holds the rest in order."""
     folded = [word[0].lower() for word in words]
     for first in reversed(range(len(words))):
-        if folded[first][0] != letters[0] or _is_link(words[first][0]):
+        if folded[first][0] != letters[0] or _is_function_word(words[first][0]):
             continue
         rest = iter([(letter, at) for at in range(first, len(words)) for letter in folded[at]][1:])
         used = [first] + [next((at for found, at in rest if found == wanted), -1) for wanted in letters[1:]]

@@ -1,4 +1,4 @@
-"""Stop words and Porter stems."""
+"""This module holds the stop words, and gives Porter stems."""
 
 import threading
 from collections.abc import Iterable
@@ -25,17 +25,17 @@ _local = threading.local()  # a stemmer has state, so each thread needs its own
 
 
 def is_content(word: str) -> bool:
-    """Whether a folded word says something: neither a stop word nor a number."""
+    """Tell whether a folded word is a content word: neither a stop word nor a number."""
     return word not in STOP_WORDS and not word.isdigit()
 
 
 def stem_words(folded: Iterable[str]) -> list[str]:
-    """The Porter stem of each word."""
+    """Return the Porter stem of each word."""
     if not hasattr(_local, "stemmer"):
         _local.stemmer = Stemmer.Stemmer("porter", 50_000)
     return _local.stemmer.stemWords(folded)
 
 
 def stems(text: str) -> list[str]:
-    """The stems of a text's content words."""
+    """Return the stems of a text's content words."""
     return stem_words(filter(is_content, words(text)))

@@ -1,4 +1,4 @@
-"""The one way in which text becomes words."""
+"""All text becomes words through this module."""
 
 import re
 import unicodedata
@@ -14,12 +14,12 @@ _ASCII_WORD = re.compile(r"([A-Za-z0-9]+)")  # the same words where it applies, 
 
 
 def fold(word: str) -> str:
-    """A word without its case, and with one spelling for each accented or styled letter."""
+    """Case-fold a word, and give each accented or styled letter one spelling (NFKC)."""
     return word.lower() if word.isascii() else unicodedata.normalize("NFKC", word).casefold()
 
 
 def words(text: str) -> list[str]:
-    """The folded words of a text."""
+    """Return the folded words of a text."""
     if text.isascii():
         return _ASCII_WORD.findall(text.lower())
     return [fold(word) for word in _WORD.findall(text)]
@@ -27,7 +27,7 @@ def words(text: str) -> list[str]:
 
 @dataclass(frozen=True, slots=True)
 class Tokens:
-    """The words of a text, as written and folded, with their offsets. Callers must not change the lists."""
+    """These are the words of a text, as written and folded, with their offsets. Callers must not change the lists."""
 
     written: list[str]
     words: list[str]
@@ -35,7 +35,7 @@ class Tokens:
     ends: list[int]
 
     def covering(self, span: Span) -> range:
-        """The positions of the words that overlap a span."""
+        """Return the positions of the words that overlap a span."""
         return range(bisect_right(self.ends, span[0]), bisect_left(self.starts, span[1]))
 
     def span(self, position: int) -> Span:
@@ -44,7 +44,7 @@ class Tokens:
 
 @lru_cache(maxsize=256)
 def tokenize(text: str) -> Tokens:
-    """Split a text into words. Cached, since term finding and each method ask for the same document."""
+    """Split a text into words. It is cached, since term finding and each method ask for the same document."""
     plain = text.isascii()
     pieces = (_ASCII_WORD if plain else _WORD).split(text)
     offsets = list(accumulate(map(len, pieces)))

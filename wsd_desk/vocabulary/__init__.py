@@ -1,4 +1,4 @@
-"""Concepts with their names, definitions, types and relations, and finding their names in text."""
+"""A vocabulary holds concepts with their names, definitions, types and relations, and finds their names in text."""
 
 from wsd_desk.vocabulary.about import About, Source, VocabularyInfo
 from wsd_desk.vocabulary.finder import Match

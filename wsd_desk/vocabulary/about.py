@@ -1,19 +1,19 @@
-"""What a vocabulary says about itself."""
+"""These records say what a vocabulary is, and where it comes from."""
 
 from dataclasses import dataclass
 
 STARTER_SOURCE = "STARTER"
-"""Marks the starter's ambiguous terms, also where they are lent to another vocabulary."""
+"""This source marks the starter's ambiguous terms, also where they are lent to another vocabulary."""
 
 MINED_SOURCE = "MINED"
-"""Marks short forms mined from a background."""
+"""This source marks short forms mined from a background."""
 
 SUFFIX = ".vocabulary"
 
 
 @dataclass(frozen=True, slots=True)
 class Source:
-    """Where names and definitions come from. `restriction` is the UMLS's level; 0 adds no terms."""
+    """A source gives names and definitions. `restriction` is its level in the UMLS licence; 0 adds no terms."""
 
     id: str
     name: str = ""
@@ -22,7 +22,7 @@ class Source:
 
 @dataclass(frozen=True, slots=True)
 class About:
-    """What the maker of a vocabulary states. `notice` is the credit and licence to show with it."""
+    """This is what the maker of a vocabulary states. `notice` is the credit and licence to show with it."""
 
     name: str
     release: str = ""
@@ -33,7 +33,7 @@ class About:
 
 @dataclass(frozen=True, slots=True)
 class VocabularyInfo(About):
-    """`About`, with what the build counted. `borrowed` senses of the starter are not among `concepts`."""
+    """This adds what the build counted to `About`. Senses `borrowed` from the starter are not among `concepts`."""
 
     fingerprint: str = ""
     concepts: int = 0

@@ -1,4 +1,4 @@
-"""The file that holds a vocabulary: flat arrays, then a JSON table of contents. It opens by memory map."""
+"""A vocabulary's file holds flat arrays and then a JSON table of contents. It opens by memory map."""
 
 import hashlib
 import mmap
@@ -20,7 +20,7 @@ _FINGERPRINT = 16  # hexadecimal digits
 
 
 def is_store(path: Path) -> bool:
-    """Whether a file begins as a built vocabulary does."""
+    """Tell whether a file begins as a built vocabulary does."""
     if not path.is_file():
         return False
     with path.open("rb") as file:
@@ -32,7 +32,7 @@ def damaged(path: Path) -> DeskError:
 
 
 class ArrayFile:
-    """The arrays of a file by name, read-only and not loaded."""
+    """This gives a file's arrays by name, read-only and without loading them."""
 
     def __init__(self, path: Path) -> None:
         try:
@@ -65,7 +65,7 @@ class ArrayFile:
         return self._arrays[name]
 
     def read(self, name: str, start: int, end: int) -> np.ndarray:
-        """A copy of a part of a large array. Through the map, the pages around it would stay in memory too."""
+        """Copy a part of a large array. Through the map, the pages around it would stay in memory too."""
         array = self[name]
         with self._reading:
             self._file.seek(self._places[name][1] + start * array.itemsize)
@@ -86,14 +86,12 @@ class ArrayFile:
             raise damaged(self.path) from error
 
     def rows(self, name: str, key: int) -> slice:
-        """Where a key stands in a sorted array of keys, and so in the arrays that run beside it."""
+        """Find where a key stands in a sorted array of keys, and so in the arrays that run beside it."""
         keys, wanted = self[name], np.uint64(key)
         return slice(keys.searchsorted(wanted), keys.searchsorted(wanted, "right"))
 
 
 class ArrayWriter:
-    """Writes arrays one after another."""
-
     def __init__(self, file: BinaryIO) -> None:
         self._file = file
         self._places: dict[str, tuple[str, int, int]] = {}
@@ -102,7 +100,7 @@ class ArrayWriter:
 
     @property
     def fingerprint(self) -> str:
-        """Of all that has been written: equal for equal content."""
+        """This is a hash of all that has been written, so it is equal for equal content."""
         return self._digest.hexdigest()[:_FINGERPRINT]
 
     def add(self, name: str, array: np.ndarray) -> None:
@@ -126,13 +124,3 @@ class ArrayWriter:
         offset = self._file.tell()
         self._file.write(orjson.dumps({"format": FORMAT, "header": header, "arrays": self._places}))
         self._file.write(offset.to_bytes(8, "little") + _MAGIC)
-
-
-def starts_of(lengths: Any) -> np.ndarray:
-    """Where each of some runs starts when they are laid end to end, and where the last one ends."""
-    return np.concatenate([[0], np.cumsum(lengths, dtype=np.int64)])
-
-
-def firsts(ordered: np.ndarray) -> np.ndarray:
-    """The position of the first of each run of equal values."""
-    return np.flatnonzero(np.concatenate([[True], ordered[1:] != ordered[:-1]])[: len(ordered)])

@@ -1,4 +1,4 @@
-"""The relations between concepts, as the arrays of a sparse matrix."""
+"""The relations between concepts are kept as the arrays of a sparse matrix."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -6,12 +6,13 @@ from functools import cached_property
 
 import numpy as np
 
+from wsd_desk.ragged import offsets
 from wsd_desk.records import ConceptId
-from wsd_desk.vocabulary.arrays import ArrayFile, starts_of
+from wsd_desk.vocabulary.arrays import ArrayFile
 from wsd_desk.vocabulary.terms import key_of, keys_of
 
 KINDS = ("PAR", "CHD", "RB", "RN", "RO", "RQ", "RL", "RU", "SY", "SIB")
-"""MRREL's codes. An edge holds a bit for each kind that joins its two concepts."""
+"""These are MRREL's codes. An edge holds a bit for each kind that joins its two concepts."""
 
 BROADER = ("PAR", "RB")
 NARROWER = ("CHD", "RN")
@@ -36,7 +37,7 @@ class Nodes:
         return str(self._text[self._starts.item(node) : self._starts.item(node + 1)], "utf-8", "replace")
 
     def node(self, concept: ConceptId) -> int:
-        """A concept's number, or -1."""
+        """Return a concept's number, or -1."""
         key = key_of(concept)
         row = self._keys.searchsorted(np.uint64(key))
         return self._numbers.item(row) if row < len(self._keys) and self._keys.item(row) == key else -1
@@ -49,7 +50,7 @@ class Nodes:
 
 @dataclass(frozen=True, eq=False)
 class Graph:
-    """Undirected, with no loops or repeats: node n's neighbours are `indices[indptr[n] : indptr[n + 1]]`."""
+    """The graph is undirected and simple. Node n's neighbours are `indices[indptr[n] : indptr[n + 1]]`."""
 
     indptr: np.ndarray
     indices: np.ndarray
@@ -66,7 +67,7 @@ class Graph:
         return self.numbering.id(node)
 
     def node(self, concept: ConceptId) -> int:
-        """A concept's node, or -1 if the vocabulary lacks it."""
+        """Return a concept's node, or -1 if the vocabulary lacks it."""
         return self.numbering.node(concept)
 
     def nodes(self, concepts: Iterable[ConceptId]) -> np.ndarray:
@@ -74,7 +75,7 @@ class Graph:
 
 
 def graph_without(arrays: ArrayFile, numbering: Nodes, without: frozenset[str]) -> Graph:
-    """The stored arrays, or a copy that lacks some kinds. Leaving a kind out leaves its inverse out too."""
+    """Return the stored graph, or a copy that lacks some kinds of relation and their inverses."""
     indptr, indices = arrays["edge_starts"], arrays["edge_nodes"]
     dropped = sum(1 << bit for bit, kind in enumerate(KINDS) if without & {kind, INVERSES.get(kind)})
     if dropped & arrays.header["edge_kinds"]:
@@ -82,5 +83,5 @@ def graph_without(arrays: ArrayFile, numbering: Nodes, without: frozenset[str]) 
         linked = np.flatnonzero(np.diff(indptr))
         degrees = np.zeros(len(numbering), np.int32)
         degrees[linked] = np.add.reduceat(kept, indptr[linked], dtype=np.int32)
-        indptr, indices = starts_of(degrees).astype(np.int32), indices[kept]
+        indptr, indices = offsets(degrees).astype(np.int32), indices[kept]
     return Graph(indptr, indices, numbering)

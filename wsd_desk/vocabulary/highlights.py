@@ -1,30 +1,75 @@
-"""Which of the ambiguous terms in a document are worth a curator's attention."""
+"""The highlight filter says which of the ambiguous terms in a document are worth a curator's attention."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, fields
-from functools import lru_cache
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, fields, replace
+from typing import Any
 
-from wsd_desk.records import ConceptId, Document, Mention
-from wsd_desk.text.stems import stem_words
-from wsd_desk.vocabulary.about import STARTER_SOURCE
-from wsd_desk.vocabulary.general import EVERYDAY, GENERAL_TYPES, GENERAL_WORDS
-from wsd_desk.vocabulary.terms import term_key, term_of
+from wsd_desk.records import SemanticType
+from wsd_desk.vocabulary.terms import term_of
 
-if TYPE_CHECKING:
-    from wsd_desk.vocabulary.store import Vocabulary
+MAX_CONCEPT_FREQUENCY = 1000
+"""A word that more concepts than this use is an everyday one. The larger the vocabulary, the more words are."""
 
-# What follows a word of a structured abstract's label, such as "STUDY DESIGN: ".
+GENERAL_TYPES = frozenset(
+    {
+        "T041",  # Mental Process
+        "T051",  # Event
+        "T052",  # Activity
+        "T071",  # Entity
+        "T077",  # Conceptual Entity
+        "T078",  # Idea or Concept
+        "T079",  # Temporal Concept
+        "T080",  # Qualitative Concept
+        "T081",  # Quantitative Concept
+        "T082",  # Spatial Concept
+        "T169",  # Functional Concept
+        "T170",  # Intellectual Product
+        "T185",  # Classification
+    }
+)
+
+_GENERAL_WORDS = """
+ability able abnormal absence absent action active activity acute add addition additional administered
+administration adult affect affected age aged agent aim amount analysis animal appear application applied approach
+area article assay assess assessed assessment associated association author available average background based
+baseline basis benefit best better body care case cause caused cell center centre change changed characteristic
+child chronic class clinical combination combined common compare compared comparison complete component concentration
+conclusion condition confirmed considered consistent content control controlled correlation course criterion current
+daily data day decrease decreased degree demonstrated dependent described design detected detection determination
+determine determined developed development diagnosis difference different direct disease disorder distribution
+dose drug duration early effect effective efficacy elevated end evaluated evaluation event evidence examination
+examined experience experiment experimental factor feature female final find finding first five follow followed
+following form formation found four free frequency frequent function functional further future general given goal
+good great greater group health healthy high higher history hour human identified identify impact important
+improved improvement include included including increase increased increasing independent index indicate indicated
+individual induced influence information initial interaction interval intervention investigated investigation
+involved involvement key known lack large last late later left length less level life like likely limited line local
+long loss low lower made main major male man management marked material maximum mean measure measured measurement
+mechanism median medical method mild minimum minor minute model moderate month multiple near need negative new normal
+novel number objective observation observed obtained old older onset open order outcome overall paper parameter part
+participant patient pattern people percent percentage performance performed period person phase place point poor
+population positive possible post potential practice presence present presented previous primary prior problem
+procedure process produced production profile program property proportion proposed protein provide provided purpose
+quality range rapid rare rate ratio received recent reduced reduction region related relation relationship relative
+report reported required research respectively response result review right risk role sample score second secondary
+seen selected series set setting severe severity short show showed shown significance significant similar simple
+single site size small source specific stage standard state status step strategy strong structure studied study
+subject suggest support symptom system target technique term test tested testing therapy third three time tissue
+total treated treatment trial two type unit unknown use used useful using value variable variation various
+view way week woman work year young
+"""
+GENERAL_WORDS = frozenset(_GENERAL_WORDS.split())
+
 _REST_OF_LABEL = re.compile(r"[A-Z ,/&]{0,40}: ")
-_SHORTEST_LABEL = 8  # with its colon and space; "COPD: a review" has no label
+_MIN_LABEL_LENGTH = 8  # with its colon and space; "COPD: a review" has no label
 
 
 @dataclass(frozen=True, slots=True)
 class Highlights:
-    """A project's filter. An empty set restricts nothing.
+    """This is a project's highlight filter. An empty set restricts nothing.
 
     `groups` and `types` choose terms that have such a sense, and keep their other senses, since the curator
     has to be able to say that this is not the one meant. `sources` leaves out senses.
@@ -47,50 +92,29 @@ class Highlights:
         sets = {f.name: frozenset(stored.get(f.name, ())) for f in fields(cls) if f.name != "general"}
         return cls(**sets, general=bool(stored.get("general")))
 
+    def normalised(self) -> Highlights:
+        """Return the filter with its wanted and ignored terms both as typed and as mentions have them."""
+        return replace(self, wanted=_terms(self.wanted), ignored=_terms(self.ignored))
 
-class Highlighter:
-    """One filter applied to one vocabulary. It judges each term once."""
-
-    def __init__(self, vocabulary: Vocabulary, highlights: Highlights) -> None:
-        self._vocabulary, self._highlights = vocabulary, highlights
-        self._wanted, self._ignored = _terms(highlights.wanted), _terms(highlights.ignored)
-        self.candidates = lru_cache(maxsize=100_000)(self._candidates)
-
-    def mentions(self, document: Document) -> list[Mention]:
-        text = document.text
-        return [
-            Mention(document, ((start, end),), term, candidates)
-            for start, end, term, concepts in self._vocabulary.find(text)
-            if len(concepts) > 1 and (candidates := self.candidates(term)) and not _in_label(text, start, end)
-        ]
-
-    def _candidates(self, term: str) -> tuple[ConceptId, ...]:
-        """A term's senses, or none if it is not highlighted."""
-        if term in self._ignored or (self._wanted and term not in self._wanted):
-            return ()
-        vocabulary, sources = self._vocabulary, self._highlights.sources
-        rows = vocabulary.arrays.rows("term_keys", term_key(term))
-        named_by = [vocabulary.name_sources[n] for n in vocabulary.arrays["term_sources"][rows].tolist()]
-        pairs = zip(vocabulary.arrays["term_nodes"][rows].tolist(), named_by, strict=True)
-        nodes = sorted({node for node, source in pairs if not sources or source in sources})
-        if len(nodes) < 2 or not (self._wanted or self._suits(term, nodes, STARTER_SOURCE in named_by)):
-            return ()
-        return tuple(map(vocabulary.numbering.id, nodes))
-
-    def _suits(self, term: str, nodes: list[int], in_starter: bool) -> bool:
-        chosen = self._highlights
-        senses = [self._vocabulary.types_at(node) for node in nodes]
-        if not (chosen.general or in_starter) and term in GENERAL_WORDS:
+    def keeps(
+        self,
+        term: str,
+        senses: Sequence[Sequence[SemanticType]],
+        in_starter: bool,
+        frequency: Callable[[], int],
+    ) -> bool:
+        """Tell whether a term is highlighted, given each sense's types and how many concepts use the word."""
+        if len(senses) < 2 or term in self.ignored:
             return False
-        if chosen.groups or chosen.types:
-            return any(t.group in chosen.groups or t.id in chosen.types for types in senses for t in types)
-        if chosen.general or in_starter:
+        if self.wanted:
+            return term in self.wanted
+        if not (self.general or in_starter) and term in GENERAL_WORDS:
+            return False
+        if self.groups or self.types:
+            return any(t.group in self.groups or t.id in self.types for types in senses for t in types)
+        if self.general or in_starter:
             return True
-        if (
-            term.isalpha()
-            and term.islower()
-            and self._vocabulary.concept_frequency(stem_words([term])) > EVERYDAY
-        ):
+        if term.isalpha() and term.islower() and frequency() > MAX_CONCEPT_FREQUENCY:
             return False
         specific = sum(not types or any(t.id not in GENERAL_TYPES for t in types) for types in senses)
         return 2 * specific >= len(senses)
@@ -100,6 +124,7 @@ def _terms(typed: Iterable[str]) -> frozenset[str]:
     return frozenset(form for text in typed for form in (text, term_of(text)))
 
 
-def _in_label(text: str, start: int, end: int) -> bool:
+def in_label(text: str, start: int, end: int) -> bool:
+    """Tell whether a span is part of a structured abstract's label, such as "STUDY DESIGN: "."""
     rest = text[start:end].isupper() and _REST_OF_LABEL.match(text, end)
-    return bool(rest and rest.end() - start >= _SHORTEST_LABEL and end - start > 3)
+    return bool(rest and rest.end() - start >= _MIN_LABEL_LENGTH and end - start > 3)

@@ -1,4 +1,4 @@
-"""English plurals, by rule. The singular is shown to curators, so it should be a real word."""
+"""English plurals are undone by rule. The singular is shown to curators, so it should be a real word."""
 
 import re
 
@@ -23,7 +23,7 @@ _TAKES_ES = re.compile(r"(?:ss|x|sh|zz|[^a]ch|[eo]ach|stomach|[^aeou]us)es$")
 
 
 def singular(word: str) -> str:
-    """The singular of a folded word, or the word itself."""
+    """Return the singular of a folded word, or the word itself."""
     if word in _KNOWN:
         return _KNOWN[word]
     if len(word) < 4 or word[-1] != "s":

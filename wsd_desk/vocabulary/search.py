@@ -1,65 +1,48 @@
-"""Search as you type. The word index gives a short list, and the concepts' own names put it in order."""
-
-from __future__ import annotations
+"""Search runs as the user types. The word index gives a shortlist, and the concepts' own names rank it."""
 
 import re
 import string
+from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING
 
 import numpy as np
 
-from wsd_desk.records import Concept
 from wsd_desk.text.tokens import fold, words
+from wsd_desk.vocabulary.arrays import ArrayFile
 from wsd_desk.vocabulary.packing import FIELD, ITEM, PART, WORD_BYTES
 from wsd_desk.vocabulary.plurals import singular
-from wsd_desk.vocabulary.terms import SPELLED, key_of, term_key, term_of
+from wsd_desk.vocabulary.terms import SPELLED, term_key, term_of
 
-if TYPE_CHECKING:
-    from wsd_desk.vocabulary.store import Vocabulary
-
-MAX_QUERY = 500
 _MAX_WORDS = 10
-_SHORT_LIST = 60
+_SHORTLIST = 60
 _ABSENT = 255
-_SHORTEST_TYPO = 4
-_FEW = 5  # with fewer results than this, the query may hold a typo
-_EXACT, _OTHER_CASE, _SAME_WORDS, _CONTAINS, _SCATTERED = range(
-    5
-)  # the last: the words are in different names
-_CODE = re.compile(r"\S*\d\S*")
+_MIN_TYPO_LENGTH = 4
+_MIN_RESULTS = 5  # with fewer results than this, the query may hold a typo
+# These say how a name fits a query, best first. Scattered words are in different names.
+_EXACT, _OTHER_CASE, _SAME_WORDS, _CONTAINS, _SCATTERED = range(5)
 
 
-def search(vocabulary: Vocabulary, query: str, limit: int) -> list[Concept]:
-    """Ids and codes come first; then exact names, names with the same words, and names that contain them."""
-    query = query.strip()[:MAX_QUERY]
+def search_names(
+    arrays: ArrayFile, record: Callable[[int], str], query: str, limit: int, fuzzy: bool
+) -> list[int]:
+    """Return nodes with the exact name, then with the same words, then with names that contain them.
+
+    `record` gives a node's packed text. If `fuzzy` is true and little is found, the query may hold a typo.
+    """
     typed = list(dict.fromkeys(words(query)))[:_MAX_WORDS]
-    nodes = _by_code(vocabulary, query)
-    if typed and limit > 0:
-        arrays = vocabulary.arrays
-        exact = set(arrays["term_nodes"][arrays.rows("term_keys", term_key(term_of(query)))].tolist())
-        forms = [_inflections(word) for word in typed]
-        listed = exact.union(_short_list(vocabulary, forms, typed[-1], limit))
-        fits = _Order(query, forms, typed[-1]).sort(vocabulary, listed, exact)
-        if not nodes and not exact and sum(fit < _SCATTERED for fit, _ in fits) < _FEW:
-            forms = [own | _misspellings(vocabulary, word) for word, own in zip(typed, forms, strict=True)]
-            listed = set(_short_list(vocabulary, forms, typed[-1], limit))
-            near = _Order(query, forms, typed[-1]).sort(vocabulary, listed, exact)
-            fits = sorted(fits + near, key=lambda pair: pair[0] == _SCATTERED)
-        nodes += [node for _, node in fits]
-    return [vocabulary.concept_at(node) for node in list(dict.fromkeys(nodes))[: max(limit, 0)]]
+    if not typed or limit < 1:
+        return []
+    exact = set(arrays["term_nodes"][arrays.rows("term_keys", term_key(term_of(query)))].tolist())
 
+    def ranked(forms: list[set[str]]) -> list[tuple[int, int]]:
+        listed = exact.union(_shortlist(arrays, forms, typed[-1], limit))
+        return _NameRanker(query, forms, typed[-1]).sort(record, listed, exact)
 
-def _by_code(vocabulary: Vocabulary, query: str) -> list[int]:
-    codes = [query, query.upper(), query.upper().removeprefix("UMLS:")]
-    if _CODE.fullmatch(query) and len(query) > 3:  # a short number is more often part of a name
-        codes += [f"{prefix}:{query.upper()}" for prefix in vocabulary.arrays.json("code_prefixes")]
-    arrays = vocabulary.arrays
-    nodes: list[int] = []
-    for code in dict.fromkeys(codes):
-        nodes += map(vocabulary.numbering.node, vocabulary.resolve(code))
-        nodes += arrays["code_nodes"][arrays.rows("code_keys", key_of(code))].tolist()
-    return nodes
+    fits = ranked([_inflections(word) for word in typed])
+    if fuzzy and not exact and sum(fit < _SCATTERED for fit, _ in fits) < _MIN_RESULTS:
+        near = ranked([_inflections(word) | _misspellings(arrays, word) for word in typed])
+        fits = sorted(fits + near, key=lambda pair: pair[0] == _SCATTERED)
+    return [node for _, node in fits]
 
 
 def _inflections(word: str) -> set[str]:
@@ -71,23 +54,21 @@ def _inflections(word: str) -> set[str]:
     )
 
 
-def _misspellings(vocabulary: Vocabulary, word: str) -> set[str]:
-    """The vocabulary's words that are one slip away: a letter dropped, added, changed or swapped."""
-    if len(word) < _SHORTEST_TYPO or len(word) > WORD_BYTES or word.isdigit():
+def _misspellings(arrays: ArrayFile, word: str) -> set[str]:
+    """Return the vocabulary's words that are one edit away: a letter dropped, added, changed or swapped."""
+    if len(word) < _MIN_TYPO_LENGTH or len(word) > WORD_BYTES or word.isdigit():
         return set()
     splits = [(word[:n], word[n:]) for n in range(len(word) + 1)]
     letters = ["", *string.ascii_lowercase]
     near = {head + letter + tail[cut:] for head, tail in splits for letter in letters for cut in (0, 1)}
     near |= {head + tail[1] + tail[0] + tail[2:] for head, tail in splits if len(tail) > 1}
     ordered = sorted(near)
-    return {
-        form for form, (start, end) in zip(ordered, _ranges(vocabulary, ordered), strict=True) if start < end
-    }
+    return {form for form, (start, end) in zip(ordered, _ranges(arrays, ordered), strict=True) if start < end}
 
 
-def _ranges(vocabulary: Vocabulary, forms: list[str], *, as_prefix: bool = False) -> list[list[int]]:
-    """Where each word's concepts stand in the postings."""
-    known, starts = vocabulary.arrays["words"], vocabulary.arrays["word_starts"]
+def _ranges(arrays: ArrayFile, forms: list[str], *, as_prefix: bool = False) -> list[list[int]]:
+    """Find where each word's concepts stand in the postings."""
+    known, starts = arrays["words"], arrays["word_starts"]
     low = np.array([form.encode() for form in forms], known.dtype)
     high = np.array([word + b"\xff" for word in low], known.dtype) if as_prefix else low
     return np.column_stack(
@@ -95,21 +76,21 @@ def _ranges(vocabulary: Vocabulary, forms: list[str], *, as_prefix: bool = False
     ).tolist()
 
 
-def _short_list(vocabulary: Vocabulary, forms: list[set[str]], unfinished: str, limit: int) -> list[int]:
-    """The concepts that have every word, those first that may have them all in one short name."""
-    postings, weights = (partial(vocabulary.arrays.read, name) for name in ("word_nodes", "word_weights"))
-    spans = [_ranges(vocabulary, list(own)) for own in forms]
-    spans[-1] += _ranges(vocabulary, [unfinished], as_prefix=True)
+def _shortlist(arrays: ArrayFile, forms: list[set[str]], unfinished: str, limit: int) -> list[int]:
+    """Return the concepts that have every word, those first that may have them all in one short name."""
+    postings, weights = (partial(arrays.read, name) for name in ("word_nodes", "word_weights"))
+    spans = [_ranges(arrays, list(own)) for own in forms]
+    spans[-1] += _ranges(arrays, [unfinished], as_prefix=True)
     spans.sort(key=lambda ranges: sum(end - start for start, end in ranges))
     nodes = np.concatenate([postings(start, end) for start, end in spans[0]])
     sizes = np.concatenate([weights(start, end) for start, end in spans[0]])
     for ranges in spans[1:]:
-        shortest = np.full(len(vocabulary.numbering) if len(nodes) else 0, _ABSENT, np.uint8)
+        shortest = np.full(len(arrays["id_keys"]) if len(nodes) else 0, _ABSENT, np.uint8)
         for start, end in sorted(ranges, key=lambda span: span[0] - span[1]) if len(nodes) else ():
             shortest[postings(start, end)] = weights(start, end)
         sizes = np.maximum(sizes, shortest[nodes])
         nodes, sizes = nodes[sizes < _ABSENT], sizes[sizes < _ABSENT]
-    wanted = _SHORT_LIST + limit
+    wanted = _SHORTLIST + limit
     if len(nodes) > 4 * wanted:  # a concept can be listed more than once, so keep some to spare
         near = sizes <= np.bincount(sizes[:: max(1, len(sizes) >> 16)]).cumsum().searchsorted(4 * wanted)
         nodes, sizes = nodes[near], sizes[near]
@@ -117,17 +98,17 @@ def _short_list(vocabulary: Vocabulary, forms: list[set[str]], unfinished: str, 
     return list(dict.fromkeys(best.tolist()))[:wanted]
 
 
-class _Order:
-    """How well a concept's best name fits the query; less is better."""
+class _NameRanker:
+    """This ranks concepts by how well their best name fits the query."""
 
     def __init__(self, query: str, forms: list[set[str]], unfinished: str) -> None:
         self._query, self._folded, self._forms, self._unfinished = query, fold(query), forms, unfinished
         self._any_form = set().union(*forms)
         self._hint = re.compile("|".join(map(re.escape, sorted(max(forms, key=lambda f: min(map(len, f)))))))
 
-    def sort(self, vocabulary: Vocabulary, nodes: set[int], exact: set[int]) -> list[tuple[int, int]]:
-        """Each node after its fit, best first."""
-        keyed = sorted((self._key(vocabulary.record(node), node in exact), node) for node in nodes)
+    def sort(self, record: Callable[[int], str], nodes: set[int], exact: set[int]) -> list[tuple[int, int]]:
+        """Return pairs of a fit and a node, best first."""
+        keyed = sorted((self._key(record(node), node in exact), node) for node in nodes)
         return [(key[0], node) for key, node in keyed]
 
     def _key(self, record: str, has_term: bool) -> tuple[int, bool, int]:

@@ -1,4 +1,4 @@
-"""The UMLS Semantic Network's groups of semantic types, from NLM's SemGroups.txt."""
+"""The UMLS Semantic Network puts semantic types into these groups, as in NLM's SemGroups.txt."""
 
 _TYPES = {
     ("ACTI", "Activities & Behaviors"): "T051 T052 T053 T054 T055 T056 T057 T064 T066",
@@ -25,6 +25,6 @@ _TYPES = {
 }
 
 GROUPS = dict(_TYPES.keys())
-"""Each group's name by its abbreviation."""
+"""This gives each group's name by its abbreviation."""
 
 GROUP_OF_TYPE = {tui: name for (_, name), types in _TYPES.items() for tui in types.split()}

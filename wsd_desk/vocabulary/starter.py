@@ -1,4 +1,4 @@
-"""The starter vocabulary's source text, under `resources/starter`, as entries to build from."""
+"""This module reads the starter vocabulary's source text, under `resources/starter`, as entries to build from."""
 
 import gzip
 import tomllib
@@ -33,7 +33,7 @@ ABOUT = About(
 
 @dataclass(frozen=True, slots=True)
 class StarterSense:
-    """One table of a source file. `related` holds names of senses or of MeSH descriptors."""
+    """A sense is one table of a source file. `related` holds names of senses or of MeSH descriptors."""
 
     id: ConceptId
     name: str
@@ -65,13 +65,13 @@ def descriptors() -> list[Descriptor]:
 
 @cache
 def semantic_types() -> dict[str, SemanticType]:
-    """The types of NLM's Semantic Network, by name."""
+    """Return the types of NLM's Semantic Network, by name."""
     rows = _rows((FOLDER / "types.tsv").read_text("utf-8"))
     return {name: SemanticType(tui, name, GROUP_OF_TYPE[tui]) for tui, name in rows}
 
 
 def entries() -> Iterator[Entry]:
-    """The senses, then the MeSH descriptors. No name but a sense's term is left ambiguous."""
+    """Yield the senses, then the MeSH descriptors. No name but a sense's term is left ambiguous."""
     own, mesh = senses(), descriptors()
     types = {kind.id: kind for kind in semantic_types().values()}
     ids = {d.id: f"MESH:{d.id}" for d in mesh} | {sense.mesh: sense.id for sense in own if sense.mesh}
@@ -105,7 +105,7 @@ def entries() -> Iterator[Entry]:
 
 
 class _Names:
-    """Gives each name to the first concept that asks for it."""
+    """This gives each name to the first concept that asks for it."""
 
     def __init__(self, own: list[StarterSense]) -> None:
         self._taken = {term_of(text) for sense in own for text in (sense.name, *sense.terms)}

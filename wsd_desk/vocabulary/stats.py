@@ -1,4 +1,4 @@
-"""How ambiguous a vocabulary is, as in tables 1 and 2 of Jimeno-Yepes and Aronson (2010)."""
+"""These statistics say how ambiguous a vocabulary is, as in tables 1 and 2 of Jimeno-Yepes and Aronson (2010)."""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from wsd_desk.ragged import spread
 from wsd_desk.vocabulary.store import Vocabulary
 from wsd_desk.vocabulary.terms import term_key, term_of
 
@@ -37,12 +38,13 @@ class Ambiguity:
 
 
 def in_vocabulary(vocabulary: Vocabulary, top: int = 10) -> Ambiguity:
-    """The types with the most ambiguous senses, and the terms with the most senses."""
+    """Find the types with the most ambiguous senses, and the terms with the most senses."""
     keys, nodes = vocabulary.arrays["term_keys"], vocabulary.arrays["term_nodes"]
     starts_term = np.append(True, keys[1:] != keys[:-1])[: len(keys)]
     starts_sense = starts_term | np.append(True, nodes[1:] != nodes[:-1])[: len(keys)]
     shared = np.unique(keys[starts_sense & ~starts_term])
-    rows = _rows(keys, shared)
+    starts = keys.searchsorted(shared)
+    rows = spread(starts, keys.searchsorted(shared, "right") - starts)
     rows = rows[starts_sense[rows]]
     _, first, senses = np.unique(keys[rows], return_index=True, return_counts=True)
     terms = [
@@ -57,7 +59,7 @@ def in_vocabulary(vocabulary: Vocabulary, top: int = 10) -> Ambiguity:
 
 
 def in_corpus(vocabulary: Vocabulary, texts: Iterable[str], top: int = 10) -> Ambiguity:
-    """The same, with each term counted as often as it is mentioned."""
+    """Find the most ambiguous types and terms, counting each term as often as the texts mention it."""
     counts = Counter((match.term, match.concepts) for text in texts for match in vocabulary.find(text))
     ambiguous = [(term, senses, count) for (term, senses), count in counts.items() if len(senses) > 1]
     ambiguous.sort(key=lambda row: (-row[2], row[0]))
@@ -66,13 +68,6 @@ def in_corpus(vocabulary: Vocabulary, texts: Iterable[str], top: int = 10) -> Am
     terms = tuple(TermAmbiguity(term, len(senses), count) for term, senses, count in ambiguous[:top])
     mentions = sum(count for _, _, count in ambiguous)
     return Ambiguity(counts.total(), mentions, _types(vocabulary, nodes, weights, top), terms)
-
-
-def _rows(keys: np.ndarray, wanted: np.ndarray) -> np.ndarray:
-    """Every row that holds one of the wanted keys."""
-    starts = keys.searchsorted(wanted)
-    lengths = keys.searchsorted(wanted, "right") - starts
-    return np.repeat(starts - (lengths.cumsum() - lengths), lengths) + np.arange(lengths.sum())
 
 
 def _term_at(vocabulary: Vocabulary, key: int, node: int) -> str:

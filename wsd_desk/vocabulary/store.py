@@ -1,38 +1,43 @@
-"""A built vocabulary, read through a memory map."""
+"""A built vocabulary is read through a memory map."""
 
 from __future__ import annotations
 
+import re
 import zlib
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 from pathlib import Path
 
 import numpy as np
 
 from wsd_desk.records import Concept, ConceptId, Document, Mention, Relation, SemanticType
-from wsd_desk.vocabulary.about import SUFFIX, Source, VocabularyInfo
+from wsd_desk.text.stems import stem_words
+from wsd_desk.vocabulary.about import STARTER_SOURCE, SUFFIX, Source, VocabularyInfo
 from wsd_desk.vocabulary.arrays import ArrayFile, damaged
 from wsd_desk.vocabulary.finder import Finder, Match
 from wsd_desk.vocabulary.graph import KINDS, Graph, Nodes, graph_without
-from wsd_desk.vocabulary.highlights import Highlighter, Highlights
+from wsd_desk.vocabulary.highlights import Highlights, in_label
 from wsd_desk.vocabulary.packing import BLOCK, RECORD, unpack
+from wsd_desk.vocabulary.search import search_names
 from wsd_desk.vocabulary.terms import key_of, keys_of, term_key, term_of
 
+MAX_QUERY = 500
+_CODE = re.compile(r"\S*\d\S*")
 _DEFAULT_HIGHLIGHTS = Highlights()
-_LARGEST_BLOCK = 256 << 20  # more than any real concepts fill; a foreign file may hold a bomb
+_MAX_BLOCK_BYTES = 256 << 20  # more than any real concepts fill; a foreign file may hold a bomb
 
 
 @dataclass(frozen=True, slots=True)
 class Retirement:
-    """What MRCUI says of a concept that is gone: the one it merged into, or some that are merely related."""
+    """A retired concept either merged into another, or has some that are merely related, as MRCUI says."""
 
     merged_into: ConceptId | None = None
     related: tuple[ConceptId, ...] = ()
 
 
 class Vocabulary:
-    """Opens at once whatever its size, never changes, and may be used from several threads."""
+    """A vocabulary opens at once whatever its size, never changes, and may be used from several threads."""
 
     def __init__(self, path: Path) -> None:
         self.path = path
@@ -49,7 +54,9 @@ class Vocabulary:
         self._block = lru_cache(maxsize=256)(self._read_block)
         self._concept = lru_cache(maxsize=4096)(self._read_concept)
         self._graph = lru_cache(maxsize=2)(lambda without: graph_without(arrays, self.numbering, without))
-        self._highlighter = lru_cache(maxsize=4)(lambda highlights: Highlighter(self, highlights))
+        self._highlighter = lru_cache(maxsize=4)(
+            lambda chosen: lru_cache(maxsize=100_000)(partial(self._candidates, chosen.normalised()))
+        )
 
     def __contains__(self, concept: ConceptId) -> bool:
         return self.numbering.node(concept) >= 0
@@ -67,14 +74,14 @@ class Vocabulary:
         return found.name if (found := self._concept(concept)) else concept
 
     def concepts(self, concepts: Iterable[ConceptId]) -> dict[ConceptId, Concept]:
-        """Those of the concepts that the vocabulary has."""
+        """Return those of the concepts that the vocabulary has."""
         return {found.id: found for found in map(self._concept, concepts) if found}
 
     def concept_at(self, node: int) -> Concept:
         return unpack(self.numbering.id(node), self.record(node), self.types_at(node))
 
     def record(self, node: int) -> str:
-        """A concept's text, still packed."""
+        """Return a concept's text, still packed."""
         return self._block(node // BLOCK)[node % BLOCK]
 
     def types_at(self, node: int) -> tuple[SemanticType, ...]:
@@ -82,16 +89,16 @@ class Vocabulary:
 
     @cached_property
     def types(self) -> tuple[SemanticType, ...]:
-        """The semantic types in use."""
+        """These are the semantic types in use."""
         return tuple(SemanticType(*fields) for fields in self.arrays.json("types"))
 
     @cached_property
     def type_sets(self) -> list[tuple[SemanticType, ...]]:
-        """The combinations of types that concepts have."""
+        """These are the combinations of types that concepts have."""
         return [tuple([self.types[n] for n in numbers]) for numbers in self.arrays.json("type_sets")]
 
     def resolve(self, code: str) -> tuple[ConceptId, ...]:
-        """The concepts that an id, a prefixed source code or a merged CUI stands for."""
+        """Return the concepts that an id, a prefixed source code or a merged CUI stands for."""
         if code in self:
             return (code,)
         rows = self.arrays.rows("code_keys", key_of(code.upper()))
@@ -110,10 +117,11 @@ class Vocabulary:
         return Retirement(heirs[0]) if len(heirs) == 1 else Retirement(None, self._ids(nodes[nodes >= 0]))
 
     def search(self, query: str, limit: int = 20) -> list[Concept]:
-        """Concepts by name, synonym, id or code, best first. The last word may be unfinished."""
-        from wsd_desk.vocabulary.search import search
-
-        return search(self, query, limit)
+        """Find concepts by name, synonym, id or code, best first. The last word may be unfinished."""
+        query = query.strip()[:MAX_QUERY]
+        nodes = self._nodes_by_code(query)
+        nodes += search_names(self.arrays, self.record, query, limit, fuzzy=not nodes)
+        return [self.concept_at(node) for node in list(dict.fromkeys(nodes))[: max(limit, 0)]]
 
     # Relations
 
@@ -126,44 +134,49 @@ class Vocabulary:
         ]
 
     def neighbours(self, concept: ConceptId, kinds: Iterable[str]) -> np.ndarray:
-        """The nodes that are one of these kinds of relation to a concept. Quick for a hub too."""
+        """Return the nodes that have one of these kinds of relation to a concept. It is quick for a hub too."""
         others, bits = self._edges(concept)
         return others[bits & sum(1 << KINDS.index(kind) for kind in set(kinds)) > 0]
 
     def graph(self, without: frozenset[str] = frozenset()) -> Graph:
-        """The relation graph, without the kinds of relation named."""
+        """Return the relation graph, without the kinds of relation named."""
         return self._graph(without)
 
     # Terms
 
     @staticmethod
     def term(text: str) -> str:
-        """The normalised string that mentions share: "Cultures" gives "culture", and "CAs" gives "CA"."""
+        """Return the normalised string that mentions share: "Cultures" gives "culture", and "CAs" gives "CA"."""
         return term_of(text)
 
     def senses(self, name: str) -> tuple[ConceptId, ...]:
-        """The concepts that bear a name, in the order of their ids."""
+        """Return the concepts that bear a name, in the order of their ids."""
         return self._senses(term_key(term_of(name)))
 
     def find(self, text: str) -> Sequence[Match]:
-        """Every name in a text, ambiguous or not, in order and without overlaps."""
+        """Find every name in a text, ambiguous or not, in order and without overlaps."""
         return self._finder.find(text)
 
     def mentions(self, document: Document, highlights: Highlights = _DEFAULT_HIGHLIGHTS) -> list[Mention]:
-        """The terms of a document that pass the filter and have two or more candidates."""
-        return self._highlighter(highlights).mentions(document)
+        """Find the terms of a document that pass the filter and have two or more candidates."""
+        text, candidates_of = document.text, self._highlighter(highlights)
+        return [
+            Mention(document, ((start, end),), term, candidates)
+            for start, end, term, concepts in self.find(text)
+            if len(concepts) > 1 and (candidates := candidates_of(term)) and not in_label(text, start, end)
+        ]
 
     def candidates(self, term: str, highlights: Highlights = _DEFAULT_HIGHLIGHTS) -> tuple[ConceptId, ...]:
-        """The candidates that a term's mentions get; none if the filter leaves the term out."""
-        return self._highlighter(highlights).candidates(term)
+        """Return the candidates that a term's mentions get, or none if the filter leaves the term out."""
+        return self._highlighter(highlights)(term)
 
     @cached_property
     def name_sources(self) -> list[str]:
-        """The sources of names, as the term index numbers them."""
+        """These are the sources of names, as the term index numbers them."""
         return self.arrays.json("name_sources")
 
     def concepts_named_by(self, source: str) -> list[Concept]:
-        """The concepts that have a name from one source."""
+        """Return the concepts that have a name from one source."""
         if source not in self.name_sources:
             return []
         nodes = self.arrays["term_nodes"][self.arrays["term_sources"] == self.name_sources.index(source)]
@@ -172,7 +185,7 @@ class Vocabulary:
     # Word statistics
 
     def concept_frequency(self, stems: Iterable[str]) -> np.ndarray:
-        """For each stem, how many concepts have it in a name or a definition."""
+        """Count, for each stem, the concepts that have it in a name or a definition."""
         keys, known = keys_of(list(stems)), self.arrays["stem_keys"]
         if not len(known):
             return np.zeros(len(keys), np.int64)
@@ -180,7 +193,7 @@ class Vocabulary:
         return np.where(known[rows] == keys, self.arrays["stem_counts"][rows], 0).astype(np.int64)
 
     def type_words(self, type_id: str) -> Mapping[str, int]:
-        """The commonest content words in the names of a type's concepts, with how many concepts use each."""
+        """Return the commonest content words in the names of a type's concepts, with how many concepts use each."""
         number = next((n for n, kind in enumerate(self.types) if kind.id == type_id), None)
         if number is None:
             return {}
@@ -188,6 +201,27 @@ class Vocabulary:
         words = self.arrays["words"][self.arrays["type_words"][rows]].tolist()
         counts = self.arrays["type_word_counts"][rows].tolist()
         return {word.decode(errors="ignore"): count for word, count in zip(words, counts, strict=True)}
+
+    def _candidates(self, highlights: Highlights, term: str) -> tuple[ConceptId, ...]:
+        rows, sources = self.arrays.rows("term_keys", term_key(term)), highlights.sources
+        named_by = [self.name_sources[n] for n in self.arrays["term_sources"][rows].tolist()]
+        pairs = zip(self.arrays["term_nodes"][rows].tolist(), named_by, strict=True)
+        nodes = sorted({node for node, source in pairs if not sources or source in sources})
+        types, in_starter = [self.types_at(node) for node in nodes], STARTER_SOURCE in named_by
+        kept = highlights.keeps(
+            term, types, in_starter, lambda: self.concept_frequency(stem_words([term])).item()
+        )
+        return tuple(map(self.numbering.id, nodes)) if kept else ()
+
+    def _nodes_by_code(self, query: str) -> list[int]:
+        codes = [query, query.upper(), query.upper().removeprefix("UMLS:")]
+        if _CODE.fullmatch(query) and len(query) > 3:  # a short number is more often part of a name
+            codes += [f"{prefix}:{query.upper()}" for prefix in self.arrays.json("code_prefixes")]
+        nodes: list[int] = []
+        for code in dict.fromkeys(codes):
+            nodes += map(self.numbering.node, self.resolve(code))
+            nodes += self.arrays["code_nodes"][self.arrays.rows("code_keys", key_of(code))].tolist()
+        return nodes
 
     def _edges(self, concept: ConceptId) -> tuple[np.ndarray, np.ndarray]:
         node = self.numbering.node(concept)
@@ -208,7 +242,7 @@ class Vocabulary:
         start, end = self.arrays["block_starts"][block : block + 2].tolist()
         try:
             text = zlib.decompressobj().decompress(
-                self.arrays.read("blocks", start, end).data, _LARGEST_BLOCK
+                self.arrays.read("blocks", start, end).data, _MAX_BLOCK_BYTES
             )
             return text.decode().split(RECORD)
         except (zlib.error, ValueError, OSError) as error:

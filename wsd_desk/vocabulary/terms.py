@@ -1,4 +1,4 @@
-"""How a name or a stretch of text becomes a term, and a term the 64-bit key that it is stored under.
+"""A name or a stretch of text becomes a term here, and a term the 64-bit key that it is stored under.
 
 A term is its words, folded and singular. A short form that stands alone keeps its case. A phrase's key is a
 polynomial in its words' keys, so that the keys of all the phrases of a text come from a few array operations.
@@ -14,7 +14,7 @@ from wsd_desk.text.tokens import fold, tokenize
 from wsd_desk.vocabulary.plurals import singular
 
 BASE = 0x9E3779B97F4A7C15  # odd, so it has an inverse modulo 2**64
-_LONGEST_SHORT_FORM = 6
+_MAX_SHORT_FORM_LENGTH = 6
 
 SPELLED = dict(
     zip("αβγδεκλω", ["alpha", "beta", "gamma", "delta", "epsilon", "kappa", "lambda", "omega"], strict=True)
@@ -35,14 +35,14 @@ def keys_of(texts: Collection[str]) -> np.ndarray:
 
 
 def powers(base: int, count: int) -> np.ndarray:
-    """1, base, base², … modulo 2**64."""
+    """Return 1, base, base², … modulo 2**64."""
     factors = np.full(count, base, np.uint64)
     factors[:1] = 1
     return np.cumprod(factors)
 
 
 def forms(written: str) -> tuple[str, str]:
-    """A word as a term of its own, and as part of a phrase."""
+    """Normalise a word in two ways: as a term of its own, and as part of a phrase."""
     tail = written[1:]
     if len(written) > 2 and (tail.islower() or tail.isdigit()):
         form = singular(fold(written))
@@ -50,7 +50,7 @@ def forms(written: str) -> tuple[str, str]:
     if len(written) > 2 and written[-1] == "s" and written[-2].isupper():
         written = written[:-1]  # ICUs
     form = singular(fold(written))
-    is_short = len(written) <= _LONGEST_SHORT_FORM and not written.islower()
+    is_short = len(written) <= _MAX_SHORT_FORM_LENGTH and not written.islower()
     return (written if is_short else form), SPELLED.get(form, form)
 
 
@@ -66,7 +66,7 @@ def term_of_words(written: Sequence[str]) -> str:
 
 
 def term_of(text: str) -> str:
-    """The normalised string that the mentions of a term share."""
+    """Return the normalised string that the mentions of a term share."""
     return term_of_words(tokenize.__wrapped__(text).written) or text.strip()
 
 

@@ -1,4 +1,4 @@
-"""Lending the starter's ambiguous terms to another vocabulary, so that importing one keeps the highlights."""
+"""Another vocabulary borrows the starter's ambiguous terms, so that importing one keeps the highlights."""
 
 from collections import defaultdict
 from collections.abc import Iterable
@@ -13,13 +13,11 @@ from wsd_desk.vocabulary.build.entries import Entry, add_entries
 from wsd_desk.vocabulary.store import Vocabulary
 from wsd_desk.vocabulary.terms import key_of, term_of
 
-_COMPLETE = (
-    1_000_000  # concepts; a vocabulary this large has its own concept for most of the starter's local senses
-)
+_MAX_GENERAL_CONCEPTS = 1_000_000  # a larger vocabulary has its own concept for most local senses
 
 
 def borrow(builder: Builder, starter: Vocabulary) -> list[ConceptId]:
-    """Add the starter's terms as names of the concepts that the builder has. Gives the senses added.
+    """Add the starter's terms as names of the concepts that the builder has, and return the senses added.
 
     A sense that the vocabulary lacks comes along where the term would otherwise be left with one sense, and so
     look unambiguous. A general vocabulary, one that has most of the starter's senses, takes the rest too.
@@ -37,7 +35,7 @@ def borrow(builder: Builder, starter: Vocabulary) -> list[ConceptId]:
         if len(own[term_of(title)]) == 1 and term_of(title) not in terms:
             held.setdefault(sense_id, *own[term_of(title)])
     known = senses.keys() - local.keys()
-    general = 2 * len(known & held.keys()) > len(known) and len(builder.ids()) < _COMPLETE
+    general = 2 * len(known & held.keys()) > len(known) and len(builder.ids()) < _MAX_GENERAL_CONCEPTS
 
     names, lacking = [], defaultdict(list)
     for term, spelled in terms.items():
@@ -63,7 +61,7 @@ def _marked(sense: Concept, terms: list[str]) -> Concept:
 
 
 def _counterparts(builder: Builder, concepts: Iterable[Concept]) -> dict[ConceptId, ConceptId]:
-    """The builder's concept for each of the starter's that it has, by id, by code or by a merger."""
+    """Find the builder's concept for each of the starter's that it has, by id, by code or by a merger."""
     labels = {concept.id: (concept.id, *concept.codes) for concept in concepts}
     wanted = [label for group in labels.values() for label in group]
     ids = builder.ids()
@@ -82,7 +80,7 @@ def _counterparts(builder: Builder, concepts: Iterable[Concept]) -> dict[Concept
 
 
 def _own_senses(builder: Builder, names: list[str]) -> dict[str, set[ConceptId]]:
-    """By term, the builder's concepts that bear one of these names or its plural."""
+    """Find, by term, the builder's concepts that bear one of these names or its plural."""
     spellings = [name.lower() + ending for name in names for ending in ("", "s", "es")]
     own = defaultdict(set)
     for rows in builder.tables["names"]:

@@ -1,4 +1,4 @@
-"""The one path by which any source becomes a vocabulary file."""
+"""Every source becomes a vocabulary file through the builder."""
 
 from __future__ import annotations
 
@@ -14,9 +14,11 @@ import polars as pl
 
 from wsd_desk.errors import DeskError
 from wsd_desk.files.atomic import atomic_write
+from wsd_desk.iterables import chunks
 from wsd_desk.progress import Progress
+from wsd_desk.ragged import offsets
 from wsd_desk.vocabulary.about import About, Source
-from wsd_desk.vocabulary.arrays import ArrayWriter, starts_of
+from wsd_desk.vocabulary.arrays import ArrayWriter
 from wsd_desk.vocabulary.build.edges import Edges
 from wsd_desk.vocabulary.build.spool import Spool
 from wsd_desk.vocabulary.build.words import WordIndexes
@@ -35,7 +37,7 @@ SCHEMAS: dict[str, dict[str, Any]] = {
     # A retired id is only ever looked up, so it is kept as its key.
     "retired": {"id": pl.UInt64, "merged": pl.Boolean, "other": pl.String},
 }
-"""The tables that a builder takes. A concept exists if it has a name."""
+"""These are the tables that a builder takes. A concept exists if it has a name."""
 
 MAX_SOURCES = 60_000
 _NAMES_AT_ONCE = 320_000
@@ -43,7 +45,7 @@ _NAMES_AT_ONCE = 320_000
 
 @contextmanager
 def building(target: Path, progress: Progress, *, overwrite: bool = False) -> Iterator[Builder]:
-    """A builder whose vocabulary appears at `target` if the block calls `finish` and ends well."""
+    """Yield a builder whose vocabulary appears at `target` if the block calls `finish` and ends well."""
     with atomic_write(target, overwrite=overwrite) as path:
         scratch = path.with_name(f"{path.name}.work")
         scratch.mkdir()
@@ -51,7 +53,7 @@ def building(target: Path, progress: Progress, *, overwrite: bool = False) -> It
 
 
 class Builder:
-    """Takes tables in any order and in pieces, then writes the store a range of concepts at a time."""
+    """A builder takes tables in any order and in pieces, then writes the store a range of concepts at a time."""
 
     def __init__(self, path: Path, scratch: Path, progress: Progress) -> None:
         self._path, self._progress = path, progress
@@ -90,7 +92,7 @@ class Builder:
                 self.add(table, pl.DataFrame(list(zip(*rows, strict=True)), SCHEMAS[table], orient="col"))
 
     def ids(self) -> pl.Series:
-        """Of the concepts so far, in order."""
+        """Return the ids of the concepts so far, in order."""
         if len(self._ids) > 1:
             self._ids = [pl.concat(self._ids).unique().sort()]
         return self._ids[0]
@@ -134,20 +136,17 @@ class Builder:
                 prefixes.update(upper.str.extract("^([^:]+):").drop_nulls().unique())
                 codes.append(coded.select("node", "main", key=keys_of(upper.to_list())))
                 records = _records(part, names, definitions, coded)
-                packed = [
-                    zlib.compress(RECORD.join(records[n : n + BLOCK]).encode(), 1)
-                    for n in range(0, len(records), BLOCK)
-                ]
+                packed = [zlib.compress(RECORD.join(block).encode(), 1) for block in chunks(records, BLOCK)]
                 block_sizes.extend(map(len, packed))
                 yield np.frombuffer(b"".join(packed), np.uint8)
 
         out.stream("blocks", np.uint8, blocks())
-        out.add("block_starts", starts_of(block_sizes))
+        out.add("block_starts", offsets(block_sizes))
         out.stream("type_set_of_node", np.uint32, type_sets)
         out.add_json("types", list(self._types.values()))
         out.add_json("type_sets", list(self._type_sets))
         out.add("id_text", np.frombuffer(ids.str.join("").item().encode(), np.uint8))
-        out.add("id_starts", starts_of(ids.str.len_bytes().to_numpy()).astype(np.uint32))
+        out.add("id_starts", offsets(ids.str.len_bytes().to_numpy()).astype(np.uint32))
         numbered = pl.DataFrame({"key": np.concatenate(id_keys)}).with_row_index("node")
         _write_index(out, "id", numbered.cast({"node": pl.Int32}))
         _write_index(out, "code", pl.concat(codes), flag="main")
@@ -155,7 +154,7 @@ class Builder:
         out.add_json("code_prefixes", sorted(prefixes))
 
     def _tables_of(self, part: pl.DataFrame) -> tuple[pl.DataFrame, ...]:
-        """The names, definitions, types and codes of a range of concepts, by node and without repeats."""
+        """Return the names, definitions, types and codes of a range of concepts, by node and without repeats."""
 
         def rows(table: str) -> pl.DataFrame:
             found = self.tables[table].between(part["id"][0], part["id"][-1])
@@ -196,7 +195,7 @@ def _write_index(out: ArrayWriter, name: str, rows: pl.DataFrame, flag: str = ""
 def _records(
     part: pl.DataFrame, names: pl.DataFrame, definitions: pl.DataFrame, codes: pl.DataFrame
 ) -> list[str]:
-    """Each concept's text, laid out as `packing.unpack` reads it."""
+    """Return each concept's text, laid out as `packing.unpack` reads it."""
     sourced = pl.concat_str("text", "source", separator=FIELD)
     part = part.select("node")
     for number, (rows, item) in enumerate(

@@ -1,4 +1,4 @@
-"""Several vocabularies as one. Concepts merge on their id, and one known by a code joins the CUI that has it."""
+"""Combined concepts merge on their id, and one that is known by a code joins the CUI that has it."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -27,7 +27,7 @@ def combined_about(name: str, parts: Sequence[Vocabulary]) -> About:
 
 
 def add_combined(builder: Builder, parts: Sequence[Vocabulary], progress: Progress) -> None:
-    """The parts' concepts, and what they record of retired ones."""
+    """Add the parts' concepts, and what they record of retired ones."""
     add_entries(builder, combined_entries(parts, progress))
     for part in parts:
         heirs = [
@@ -42,7 +42,7 @@ def add_combined(builder: Builder, parts: Sequence[Vocabulary], progress: Progre
 
 
 def combined_entries(parts: Sequence[Vocabulary], progress: Progress) -> Iterator[Entry]:
-    """The first vocabulary that has a concept gives its preferred name."""
+    """Yield the parts' concepts. The first vocabulary that has a concept gives its preferred name."""
 
     @cache
     def merged(concept: ConceptId) -> ConceptId:

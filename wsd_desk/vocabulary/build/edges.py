@@ -1,4 +1,4 @@
-"""Sorting tens of millions of relations into a graph, a range of concepts at a time."""
+"""This module sorts tens of millions of relations into a graph, a range of concepts at a time."""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -7,7 +7,8 @@ import numpy as np
 import polars as pl
 
 from wsd_desk.progress import Progress
-from wsd_desk.vocabulary.arrays import ArrayWriter, firsts, starts_of
+from wsd_desk.ragged import offsets, run_starts
+from wsd_desk.vocabulary.arrays import ArrayWriter
 from wsd_desk.vocabulary.build.spool import Spool
 from wsd_desk.vocabulary.graph import INVERSES, KINDS, NEVER_KEPT
 
@@ -17,7 +18,7 @@ _STAGE = "Linking concepts"
 
 
 class Edges:
-    """Ids take provisional numbers as they come, since the concepts may not all be known yet."""
+    """This collects relations. Ids take provisional numbers, since the concepts may not all be known yet."""
 
     def __init__(self, scratch: Path) -> None:
         self._scratch = scratch
@@ -31,7 +32,7 @@ class Edges:
         self._spool.add(kept.select(kind, pl.col("id", "other").cast(self._numbers).to_physical()))
 
     def write(self, out: ArrayWriter, ids: pl.Series, progress: Progress) -> tuple[int, int]:
-        """Gives the number of linked pairs, and the bits of the kinds that occur."""
+        """Write the graph, and return the number of linked pairs and the bits of the kinds that occur."""
         buckets = [self._scratch / f"edges.{n}" for n in range((len(ids) >> _BUCKET_BITS) + 1)]
         self._distribute(ids, buckets, progress)
         degrees = np.zeros(len(buckets) << _BUCKET_BITS, np.int32)
@@ -43,7 +44,7 @@ class Edges:
                 edges = np.fromfile(bucket, np.int64)
                 bucket.unlink()
                 edges.sort()
-                starts = firsts(edges >> 4)
+                starts = run_starts(edges >> 4)
                 kinds.append(np.bitwise_or.reduceat(np.uint16(1) << (edges & 15).astype(np.uint16), starts))
                 edges = edges[starts]
                 low = number << _BUCKET_BITS
@@ -53,7 +54,7 @@ class Edges:
 
         out.stream("edge_nodes", np.int32, neighbours())
         out.stream("edge_kinds", np.uint16, kinds)
-        out.add("edge_starts", starts_of(degrees[: len(ids)]).astype(np.int32))
+        out.add("edge_starts", offsets(degrees[: len(ids)]).astype(np.int32))
         return int(degrees.sum()) // 2, int(np.bitwise_or.reduce([np.bitwise_or.reduce(k) for k in kinds]))
 
     def _distribute(self, ids: pl.Series, buckets: list[Path], progress: Progress) -> None:
@@ -71,7 +72,7 @@ class Edges:
             one, other, kind = one[known], other[known], frame["kind"].to_numpy()[known]
             edges = np.concatenate([one << 34 | other << 4 | kind, other << 34 | one << 4 | _INVERSE[kind]])
             edges.sort()
-            edges = edges[firsts(edges)]
+            edges = edges[run_starts(edges)]
             for bucket, piece in zip(buckets, np.split(edges, edges.searchsorted(limits)), strict=True):
                 with bucket.open("ab") as file:
                     file.write(piece.data)

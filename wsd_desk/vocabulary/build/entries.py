@@ -1,13 +1,13 @@
-"""Building from concepts that come one at a time."""
+"""This module builds a vocabulary from concepts that come one at a time."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from wsd_desk.iterables import chunks
 from wsd_desk.progress import Progress, silent
 from wsd_desk.records import Concept, Name, Relation
 from wsd_desk.vocabulary.about import About
@@ -20,7 +20,7 @@ _BATCH = 5_000
 
 @dataclass(frozen=True, slots=True)
 class Entry:
-    """A concept and its relations. Inverse relations are added, and those to unknown concepts dropped."""
+    """An entry is a concept with its relations. Inverses are added, and relations to unknown concepts dropped."""
 
     concept: Concept
     relations: tuple[Relation, ...] = ()
@@ -43,8 +43,7 @@ def build_from_entries(
 
 
 def add_entries(builder: Builder, entries: Iterable[Entry]) -> None:
-    remaining = iter(entries)
-    while batch := list(islice(remaining, _BATCH)):
+    for batch in chunks(entries, _BATCH):
         concepts = [entry.concept for entry in batch]
         builder.add_rows(
             names=[(c.id, n.text, n.source, int(n.text == c.name)) for c in concepts for n in _names(c)],

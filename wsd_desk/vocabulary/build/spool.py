@@ -1,4 +1,4 @@
-"""Tables kept on disk while a vocabulary is built, so that memory does not follow its size."""
+"""Tables are spooled to disk while a vocabulary is built, so that memory does not follow its size."""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -6,7 +6,7 @@ from typing import Any
 
 import polars as pl
 
-_HELD_ROWS = 400_000
+_MAX_HELD_ROWS = 400_000
 
 
 class Spool:
@@ -21,7 +21,7 @@ class Spool:
     def add(self, frame: pl.DataFrame) -> None:
         self._held = self._held.vstack(frame.select(list(self._schema)).cast(pl.Schema(self._schema)))
         self.rows += len(frame)
-        if len(self._held) > _HELD_ROWS:
+        if len(self._held) > _MAX_HELD_ROWS:
             path = self._stem.with_suffix(f".{len(self._files)}")
             with path.open("wb") as file:  # through Python, so that a full disk is an OSError
                 self._held.write_ipc(file, compression="lz4")
@@ -35,6 +35,6 @@ class Spool:
 
     def between(self, low: str, high: str) -> pl.DataFrame:
         wanted = pl.col("id").is_between(pl.lit(low), pl.lit(high))
-        paths = [path for path, least, most in self._files if least <= high and most >= low]
+        paths = [path for path, first, last in self._files if first <= high and last >= low]
         frames = [pl.read_ipc(path.read_bytes()).filter(wanted) for path in paths]
         return pl.concat([*frames, self._held.filter(wanted)], rechunk=True)

@@ -1,22 +1,23 @@
-"""The indexes made from words: terms for finding, words for searching, and counts for the methods."""
+"""Three indexes are made from words: terms for finding, words for searching, and counts for the methods."""
 
 import numpy as np
 import polars as pl
 
+from wsd_desk.ragged import offsets, run_starts, spread
 from wsd_desk.text.stems import STOP_WORDS, stem_words
 from wsd_desk.text.tokens import fold
-from wsd_desk.vocabulary.arrays import ArrayWriter, firsts, starts_of
-from wsd_desk.vocabulary.finder import sieve_places
+from wsd_desk.vocabulary.arrays import ArrayWriter
+from wsd_desk.vocabulary.finder import bloom_bits
 from wsd_desk.vocabulary.packing import WORD_BYTES
 from wsd_desk.vocabulary.terms import BASE, forms, keys_of, powers
 
 _WORD = r"[\p{L}\p{N}]+(?:[\u0300-\u036f]+[\p{L}\p{N}]*)*"  # text.tokens' words, for polars
-_WORDS_OF_A_TYPE = 5_000
+_MAX_TYPE_WORDS = 5_000
 _SYNONYM_PENALTY = 4  # in characters: a preferred name is searched as if it were that much shorter
 
 
 class WordIndexes:
-    """Takes the concepts in order, a range at a time. Python sees each distinct word, never each name."""
+    """This takes the concepts in order, a range at a time. Python sees each distinct word, never each name."""
 
     def __init__(self) -> None:
         self.sources: dict[str, int] = {}
@@ -26,7 +27,7 @@ class WordIndexes:
         self._type_words = pl.DataFrame(schema={"type": pl.Int32, "word": pl.String, "len": pl.UInt32})
 
     def add(self, names: pl.DataFrame, definitions: pl.DataFrame, types: pl.DataFrame) -> None:
-        """`names` has node, text, source and preferred; `definitions` node and text; `types` node and type."""
+        """Index `names` (node, text, source, preferred), `definitions` (node, text) and `types` (node, type)."""
         lists = pl.concat([names["text"], definitions["text"]]).str.extract_all(_WORD)
         lengths = lists.list.len().to_numpy().astype(np.int64)
         tokens = lists.explode(empty_as_null=False)
@@ -59,7 +60,7 @@ class WordIndexes:
         alone[used[cased]] = keys_of([both[n][0] for n in cased])
 
         names, lengths = names.filter(lengths > 0), lengths[lengths > 0]
-        starts = starts_of(lengths)[:-1]
+        starts = offsets(lengths)[:-1]
         position = np.arange(len(spelling)) - np.repeat(starts, lengths)
         keys = np.add.reduceat(joined[spelling] * powers(BASE, lengths.max(initial=0))[position], starts)
         keys = np.where(lengths == 1, alone[spelling[starts]], keys)
@@ -74,16 +75,16 @@ class WordIndexes:
     def _add_stems(self, words: pl.Series, word: np.ndarray, node: np.ndarray) -> None:
         keys, stem = np.unique(keys_of(stem_words(words.to_list())), return_inverse=True)
         pairs = np.sort(stem[word] << 30 | node)
-        counts = np.bincount(pairs[firsts(pairs)] >> 30, minlength=len(keys)).astype(np.uint32)
+        counts = np.bincount(pairs[run_starts(pairs)] >> 30, minlength=len(keys)).astype(np.uint32)
         self._stems = self._stems.vstack(pl.DataFrame({"key": keys, "len": counts})).group_by("key").sum()
 
     def _add_postings(self, words: pl.Series, packed: np.ndarray, types: pl.DataFrame) -> None:
-        """For each word, the concepts that have it in a name, and the length of their shortest such name."""
-        packed = packed[firsts(packed >> 8)]
+        """Record, for each word, the concepts that have it in a name, and the length of their shortest such name."""
+        packed = packed[run_starts(packed >> 8)]
         word, node = packed >> 38, (packed >> 8 & 2**30 - 1).astype(np.int32)
-        starts = firsts(word)
+        starts = run_starts(word)
         counts = np.diff(starts, append=len(word)).astype(np.int32)
-        self._postings.append((_cut(words.gather(word[starts])), counts, node, packed.astype(np.uint8)))
+        self._postings.append((_truncated(words.gather(word[starts])), counts, node, packed.astype(np.uint8)))
 
         content = (~(words.is_in(STOP_WORDS) | words.str.contains(r"^\d+$"))).to_numpy()[word]
         typed = pl.DataFrame({"word": word[content], "node": node[content]}).join(types, on="node")
@@ -98,8 +99,8 @@ class WordIndexes:
         out.add("stem_counts", stems["len"].to_numpy())
         words = self._write_postings(out)
         counted = self._type_words
-        out.add("type_word_starts", starts_of(np.bincount(counted["type"].to_numpy(), minlength=type_count)))
-        out.add("type_words", words.searchsorted(_cut(counted["word"])).astype(np.int32))
+        out.add("type_word_starts", offsets(np.bincount(counted["type"].to_numpy(), minlength=type_count)))
+        out.add("type_words", words.searchsorted(_truncated(counted["word"])).astype(np.int32))
         out.add("type_word_counts", counted["len"].to_numpy())
 
     def _write_terms(self, out: ArrayWriter) -> None:
@@ -110,16 +111,16 @@ class WordIndexes:
         out.add("term_nodes", nodes[order])
         out.add("term_sources", sources[order])
         out.add_json("name_sources", list(self.sources))
-        sieve = np.zeros(2 << len(keys).bit_length(), np.uint8)  # at most one bit in 16 is set
-        np.bitwise_or.at(sieve, *sieve_places(keys, len(sieve)))
-        out.add("term_sieve", sieve)
+        bloom_filter = np.zeros(2 << len(keys).bit_length(), np.uint8)  # at most one bit in 16 is set
+        np.bitwise_or.at(bloom_filter, *bloom_bits(keys, len(bloom_filter)))
+        out.add("term_sieve", bloom_filter)
 
     def _write_postings(self, out: ArrayWriter) -> np.ndarray:
         """Interleave the ranges' postings by word. Sorted words put all that share a prefix side by side."""
         words = np.concatenate([part[0] for part in self._postings])
         counts = np.concatenate([part[1] for part in self._postings])
         order = words.argsort(kind="stable")
-        starts = starts_of(counts[order])
+        starts = offsets(counts[order])
         places = np.empty(len(order), np.int64)
         places[order] = starts[:-1]
         words = words[order]
@@ -127,9 +128,9 @@ class WordIndexes:
         while self._postings:
             _, counts, part_nodes, part_weights = self._postings.pop()
             places, own = np.split(places, [len(places) - len(counts)])
-            where = np.repeat(own - starts_of(counts)[:-1], counts) + np.arange(len(part_nodes))
+            where = spread(own, counts)
             nodes[where], weights[where] = part_nodes, part_weights
-        distinct = firsts(words)
+        distinct = run_starts(words)
         words = words[distinct]
         out.add("words", words)
         out.add("word_starts", np.append(starts[distinct], starts[-1]).astype(np.uint32))
@@ -138,10 +139,10 @@ class WordIndexes:
         return words
 
 
-def _cut(words: pl.Series) -> np.ndarray:
+def _truncated(words: pl.Series) -> np.ndarray:
     return np.array(words.cast(pl.Binary).to_list(), f"S{WORD_BYTES}")
 
 
 def _commonest(counted: pl.DataFrame) -> pl.DataFrame:
     ordered = counted.sort("type", "len", "word", descending=[False, True, False])
-    return ordered.filter(pl.int_range(pl.len()).over("type") < _WORDS_OF_A_TYPE)
+    return ordered.filter(pl.int_range(pl.len()).over("type") < _MAX_TYPE_WORDS)

@@ -1,1 +1,1 @@
-"""One module for each format that a vocabulary comes in."""
+"""Each format that a vocabulary comes in has a module here."""

@@ -1,4 +1,4 @@
-"""NCBI's MedGen: files like the UMLS's, with a header and other columns."""
+"""NCBI's MedGen comes in files like the UMLS's, with a header and other columns."""
 
 from collections.abc import Iterator, Sequence
 from itertools import groupby
@@ -25,7 +25,7 @@ _SUPPRESSED = {"O", "E", "Y"}
 
 
 class MedGenReader(Reader):
-    """`files` is MGCONSO; MGDEF, MGSTY and MGREL are read from beside it."""
+    """This reads MedGen's MGCONSO, and the MGDEF, MGSTY and MGREL beside it."""
 
     def entries(self, progress: Progress) -> Iterator[Entry]:
         named: dict[str, Concept] = {}  # each concept with its best name alone
@@ -59,7 +59,7 @@ class MedGenReader(Reader):
 def _rows(
     files: Sequence[Path], columns: str, progress: Progress, report: Report
 ) -> Iterator[tuple[str, ...]]:
-    """Some columns of the rows that are not suppressed."""
+    """Yield some columns of the rows that are not suppressed."""
     for path in files:
         lines = (
             (n, line) for n, line in enumerate(streams.lines(path, progress, report), 1) if line.strip("| \t")

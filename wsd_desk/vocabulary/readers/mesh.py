@@ -1,4 +1,4 @@
-"""MeSH descriptors and supplementary records, in NLM's XML."""
+"""MeSH's descriptors and supplementary records come in NLM's XML."""
 
 import re
 from collections import defaultdict
@@ -29,7 +29,7 @@ _PREFERRED = "ConceptList/Concept[@PreferredConceptYN='Y']"
 
 
 class MeshReader(Reader):
-    """A record is one concept, since citations and corpora are labelled with records."""
+    """This reads each MeSH record as one concept, since citations and corpora are labelled with records."""
 
     def entries(self, progress: Progress) -> Iterator[Entry]:
         years = sorted({year for path in self.files for year in re.findall(r"20\d\d(?!\d)", path.name)})
@@ -77,7 +77,7 @@ class MeshReader(Reader):
         )
 
     def _types(self) -> dict[str, list[SemanticType]]:
-        """By MeSH's own concept id, from NLM's `M-id|type name` files."""
+        """Read the semantic types of each MeSH concept id from NLM's `M-id|type name` files."""
         types, known = defaultdict(list), semantic_types()
         for path in self.beside("umls_*_st.txt"):
             for number, line in enumerate(streams.lines(path, report=self.report), 1):

@@ -1,4 +1,4 @@
-"""The NCI Thesaurus as a flat file, with NCI's map from its codes to CUIs."""
+"""The NCI Thesaurus comes as a flat file, with NCI's map from its codes to CUIs."""
 
 import re
 from collections.abc import Iterator

@@ -1,4 +1,4 @@
-"""Ontologies in the OBO flat file format, or as OBO Graphs JSON."""
+"""Ontologies come in the OBO flat file format, or as OBO Graphs JSON."""
 
 import re
 from collections import Counter, defaultdict
@@ -26,18 +26,9 @@ _CUI = re.compile(r"C\d{7}")
 _QUOTED = re.compile(r'"((?:[^"\\]|\\.)*+)"(.*)')
 _UNQUOTED = re.compile(r"(?:[^\\\s]|\\.|\s(?!\s*(?:!|\{[\w:-]+=)))*+")  # up to a comment or qualifiers
 _ESCAPE = re.compile(r"\\(.)")
-_DISUSED = re.compile(r"DEPRECATED|obsolete_synonym|MISSPELLING")
-_TAGS = {
-    "id",
-    "name",
-    "def",
-    "synonym",
-    "exact_synonym",
-    "related_synonym",
-    "narrow_synonym",
-    "broad_synonym",
-}
-_TAGS |= {"is_a", "relationship", "xref", "alt_id", "is_obsolete", "replaced_by"}
+_DEPRECATED = re.compile(r"DEPRECATED|obsolete_synonym|MISSPELLING")
+_TAGS = {"id", "name", "def", "is_a", "relationship", "xref", "alt_id", "is_obsolete", "replaced_by"}
+_TAGS |= {f"{scope}synonym" for scope in ("", "exact_", "related_", "narrow_", "broad_")}
 
 
 @dataclass(slots=True)
@@ -129,7 +120,7 @@ class OboGraphReader(OboReader):
 
 
 def _add(term: _Term | None, tag: str, value: str) -> bool:
-    """Take in one line of a stanza. False if it is malformed."""
+    """Take in one line of a stanza, and return false if it is malformed."""
     if not (term and tag in _TAGS):
         return True
     if tag == "def" or tag.endswith("synonym"):
@@ -137,7 +128,7 @@ def _add(term: _Term | None, tag: str, value: str) -> bool:
             return False
         if tag == "def":
             term.definition = _unescaped(quoted[1])
-        elif not _DISUSED.search(quoted[2].partition("[")[0]):
+        elif not _DEPRECATED.search(quoted[2].partition("[")[0]):
             term.synonyms.append(_unescaped(quoted[1]))
         return True
     text = _unescaped(_UNQUOTED.findall(value)[0])
@@ -168,7 +159,7 @@ def _node(node: dict[str, Any]) -> _Term:
     term.definition = meta.get("definition", {}).get("val", "").strip()
     term.obsolete = bool(meta.get("deprecated"))
     synonyms = meta.get("synonyms", ())
-    term.synonyms = [s["val"].strip() for s in synonyms if not _DISUSED.search(s.get("synonymType", ""))]
+    term.synonyms = [s["val"].strip() for s in synonyms if not _DEPRECATED.search(s.get("synonymType", ""))]
     term.equivalents = [code for xref in meta.get("xrefs", ()) for code in _equivalent(xref["val"])]
     for value in meta.get("basicPropertyValues", ()):
         if value["pred"].endswith("#hasAlternativeId"):
@@ -183,7 +174,7 @@ def _unescaped(text: str) -> str:
 
 
 def _equivalent(xref: str) -> list[str]:
-    """A cross-reference as a CUI, or as a code of another source that the desk reads; else nothing."""
+    """Return a cross-reference as a CUI, or as a code of another source that the desk reads, or else nothing."""
     prefix, _, code = normalised(xref).rpartition(":")
     if not prefix:
         return [code] if _CUI.fullmatch(code) else []

@@ -1,4 +1,4 @@
-"""Telling the open formats apart by their content, and reading a file or a folder of them as one."""
+"""This module tells the open formats apart by their content, and reads a file or a folder of them as one."""
 
 import re
 import tempfile
@@ -22,7 +22,7 @@ from wsd_desk.vocabulary.readers.reader import Reader
 from wsd_desk.vocabulary.readers.table import COLUMNS, TableReader
 from wsd_desk.vocabulary.store import Vocabulary
 
-_SIGNS: dict[type[Reader], str] = {  # in the order in which formats give a merged concept its name
+_SIGNATURES: dict[type[Reader], str] = {  # in the order in which formats give a merged concept its name
     MeshReader: r"\A\s*(?=<)[^\0]*<(Descriptor|Supplemental)Record(Set)?\b",
     NcitReader: r"\A\s*C\d+\t<?https?://",
     MedGenReader: r"(?i)\A[\s|]*#?CUI\|TS\|",
@@ -34,19 +34,19 @@ _HEAD = 1 << 14
 
 
 class OpenSource:
-    """The files of one or more open vocabularies. `about` follows the reading of `entries`."""
+    """This reads one or more open vocabularies. `about` is complete once `entries` has been read."""
 
     def __init__(self, kinds: dict[Path, type[Reader]], report: Report) -> None:
         self.about = About("")
         groups = defaultdict(list)
-        order = [*_SIGNS, TableReader]
+        order = [*_SIGNATURES, TableReader]
         for path, kind in sorted(kinds.items(), key=lambda item: (order.index(item[1]), item[0])):
             groups[kind, None if kind in _READ_TOGETHER else path].append(path)
         self._readers = [kind(files, report) for (kind, _), files in groups.items()]
 
     def entries(self, progress: Progress) -> Iterator[Entry]:
         if len(self._readers) == 1:
-            yield from _some(self._readers[0], progress)
+            yield from _nonempty_entries(self._readers[0], progress)
             self.about = self._readers[0].about
             return
         with tempfile.TemporaryDirectory(prefix="wsd-desk-", ignore_cleanup_errors=True) as folder:
@@ -56,7 +56,7 @@ class OpenSource:
 
 
 def recognise(path: Path, report: Report) -> OpenSource | None:
-    """The open vocabularies in a file, or at the top of a folder. None leaves it to the reader of RRF."""
+    """Find the open vocabularies in a file, or at the top of a folder. None leaves it to the reader of RRF."""
     if path.is_dir():
         if any(file for depth in ("", "*/", "*/*/") for file in path.glob(f"{depth}[Mm][Rr][Cc][Oo][Nn]*")):
             return None
@@ -75,7 +75,7 @@ def _kind(path: Path, report: Report, *, alone: bool) -> type[Reader] | None:
         return None
     with streams.open_text(path, report=report.muted()) as text:
         head = text.read(_HEAD)
-    if kind := next((kind for kind, sign in _SIGNS.items() if re.search(sign, head)), None):
+    if kind := next((kind for kind, sign in _SIGNATURES.items() if re.search(sign, head)), None):
         return kind
     if alone and "<QualifierRecordSet" in head:
         raise DeskError(f"{path}: holds MeSH's qualifiers, which are not concepts. Import the descriptors.")
@@ -92,7 +92,7 @@ def _holds_several(path: Path) -> bool:
         return sum(not m.is_dir() and "__MACOSX" not in m.filename for m in archive.infolist()) != 1
 
 
-def _some(reader: Reader, progress: Progress) -> Iterator[Entry]:
+def _nonempty_entries(reader: Reader, progress: Progress) -> Iterator[Entry]:
     entries = reader.entries(progress)
     if (first := next(entries, None)) is None:
         raise DeskError(f"{reader.files[0]}: holds no concept with an id and a name.")
@@ -104,5 +104,5 @@ def _built(reader: Reader, target: Path, progress: Progress) -> Vocabulary:
     def about() -> About:
         return replace(reader.about, name=reader.files[0].name)
 
-    build_from_entries(_some(reader, progress), target, about, progress)
+    build_from_entries(_nonempty_entries(reader, progress), target, about, progress)
     return Vocabulary(target)

@@ -1,4 +1,4 @@
-"""What the readers of open formats share."""
+"""The readers of open formats share this base."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
@@ -11,7 +11,7 @@ from wsd_desk.vocabulary.build import About, Entry
 
 
 class Reader:
-    """Reads the files of one format. What it has to skip goes into `report`."""
+    """A reader reads the files of one format. What it has to skip goes into `report`."""
 
     def __init__(self, files: Sequence[Path], report: Report) -> None:
         self.files, self.report = files, report
@@ -21,7 +21,7 @@ class Reader:
         raise NotImplementedError
 
     def beside(self, pattern: str) -> list[Path]:
-        """The files in the same folder whose lower-case name fits a pattern, in order."""
+        """List the files in the same folder whose lower-case name fits a pattern, in order."""
         listed = sorted(self.files[0].parent.iterdir())
         return [path for path in listed if Path(path.name.lower()).match(pattern) and path.is_file()]
 

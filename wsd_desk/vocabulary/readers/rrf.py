@@ -1,4 +1,4 @@
-"""The UMLS Metathesaurus, or any vocabulary in its layout."""
+"""This module reads the UMLS Metathesaurus, or any vocabulary in its layout."""
 
 import html
 import re
@@ -34,7 +34,7 @@ _ENTITY = re.compile(r"&#?\w+;")
 
 
 class RrfReader:
-    """Hands a release to a builder. No `languages` or no `sources` means all of them."""
+    """This hands a release to a builder. No `languages` or no `sources` means all of them."""
 
     def __init__(
         self,
@@ -131,7 +131,7 @@ class RrfReader:
 
 
 def without_markup(text: str) -> str:
-    """A definition without the HTML that some sources write. Only known tags go: a bare `<` is text."""
+    """Strip a definition of the HTML that some sources write. Only known tags go: a bare `<` is text."""
     plain = _INLINE_TAG.sub("", _BLOCK_TAG.sub(" ", text))
     return " ".join(_ENTITY.sub(lambda entity: html.unescape(entity[0]), plain).split())
 

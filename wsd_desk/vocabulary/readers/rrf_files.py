@@ -1,4 +1,4 @@
-"""The files of a release in Rich Release Format, in a folder or a zip, read as tables a piece at a time."""
+"""A release in Rich Release Format is read from a folder or a zip, as tables and a piece at a time."""
 
 import re
 import zipfile
@@ -31,7 +31,7 @@ _PIECE = 16 << 20
 
 
 class Release:
-    """Finds MRCONSO and the files beside it. Rows that had to be skipped are noted in the report."""
+    """A release is MRCONSO and the files beside it. Rows that had to be skipped are noted in the report."""
 
     def __init__(self, path: Path, report: Report | None = None) -> None:
         self.path, self._report = path, report or Report()
@@ -40,11 +40,11 @@ class Release:
 
     @property
     def place(self) -> str:
-        """Where MRCONSO is, which often names the release."""
+        """This is where MRCONSO is, which often names the release."""
         return "/".join(self._where("MRCONSO").resolve().parts[-4:])
 
     def whole(self, table: str, columns: Sequence[str]) -> pl.DataFrame:
-        """A small table; empty if the release lacks it."""
+        """Read a small table whole. It is empty if the release lacks it."""
         return pl.concat(
             [pl.DataFrame(schema=dict.fromkeys(columns, pl.String)), *self.pieces(table, columns)]
         )
@@ -52,7 +52,7 @@ class Release:
     def pieces(
         self, table: str, columns: Sequence[str], progress: Progress = silent
     ) -> Iterator[pl.DataFrame]:
-        """Some columns of a table, as text. Quotes and backslashes are plain characters."""
+        """Yield some columns of a table, as text. Quotes and backslashes are plain characters."""
         if table not in self._files:
             return
         names = COLUMNS[table].split()
@@ -81,7 +81,7 @@ class Release:
         return (self.path if self._zipped or self.path.is_dir() else self.path.parent) / self._files[table]
 
     def _checked(self, table: str, fields: int, progress: Progress) -> Iterator[bytes]:
-        """Runs of whole rows, each row with the right number of fields."""
+        """Yield runs of whole rows, each row with the right number of fields."""
         where, line, good = self._where(table), 1, 0
         bad: list[int] = []
         for text in self._texts(table, progress):
@@ -89,7 +89,7 @@ class Release:
             data = text.encode(errors="replace")
             rows = data.count(b"\n")
             if not (data.endswith(b"|\n") and _all_have(data, rows, fields)):
-                data = _mended(where, data, line, fields, bad)
+                data = _repair_rows(where, data, line, fields, bad)
             line += rows
             good += data.count(b"\n") if bad else rows
             if len(bad) > good:
@@ -134,14 +134,14 @@ def _beside_mrconso(path: Path, listing: list[str]) -> dict[str, str]:
 
 
 def _all_have(data: bytes, rows: int, fields: int) -> bool:
-    """Whether every row has exactly `fields` bars, at the speed of one pass in C."""
+    """Tell whether every row has exactly `fields` bars, at the speed of one pass in C."""
     return data.translate(None, _ALL_BUT_SEPARATORS) == (b"|" * fields + b"\n") * rows
 
 
 _ALL_BUT_SEPARATORS = bytes(set(range(256)) - set(b"|\n"))
 
 
-def _mended(where: Path, data: bytes, first_line: int, fields: int, bad: list[int]) -> bytes:
+def _repair_rows(where: Path, data: bytes, first_line: int, fields: int, bad: list[int]) -> bytes:
     """Drop empty and malformed rows, and supply a missing last bar. A file that stops inside a row is refused."""
     rows, kept = data.split(b"\n"), []
     for number, row in enumerate(rows, first_line):

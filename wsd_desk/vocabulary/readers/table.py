@@ -1,4 +1,4 @@
-"""A table of concepts, as a spreadsheet saves it."""
+"""This module reads a table of concepts, as a spreadsheet saves it."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -62,7 +62,7 @@ class TableReader(Reader):
             yield Entry(concept, tuple(parents))
 
     def _separator(self, path: Path, progress: Progress) -> str:
-        """What parts synonyms: bars, else semicolons or line breaks. Commas only if the file has neither."""
+        """Find what separates synonyms: bars, else semicolons or line breaks. Commas do if the file has neither."""
         marks, comma = set[str](), None
         for row in tables.rows(path, COLUMNS, REQUIRED, progress, self.report.muted()):
             marks.update(mark for mark in "|;\n" if mark in row.cells.get("synonyms", ""))

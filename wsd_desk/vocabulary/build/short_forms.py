@@ -1,4 +1,4 @@
-"""Short forms mined from citations, as further names of the concepts that bear their long forms."""
+"""Short forms mined from citations become further names of the concepts that bear their long forms."""
 
 from collections.abc import Iterable
 
@@ -31,7 +31,7 @@ def add_short_forms(builder: Builder, mined: Iterable[tuple[str, str, int]]) -> 
 
 
 def _key() -> pl.Expr:
-    """A name without its case, punctuation, possessives and plural endings."""
+    """Strip a name of its case, punctuation, possessives and plural endings."""
     text = pl.col("text").str.to_lowercase().str.replace_all(r"['’]s\b", "")
     singular = text.str.replace_all(r"(\w{2})ies\b", "${1}y").str.replace_all(r"(\w{3})s\b", "${1}")
     return singular.str.replace_all(r"\W+", "").alias("key")

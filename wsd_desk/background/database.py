@@ -1,0 +1,89 @@
+"""The part of a background that is text is kept in one SQLite file."""
+
+import sqlite3
+import threading
+from collections.abc import Iterable, Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import Any
+
+from wsd_desk.background.info import damaged, own_file
+
+_FILE = "facts.sqlite"
+
+_SCHEMA = """
+PRAGMA journal_mode = OFF;
+PRAGMA synchronous = OFF;
+CREATE TABLE headings (number INTEGER PRIMARY KEY, id TEXT UNIQUE);
+CREATE TABLE descriptors (number INTEGER PRIMARY KEY, name TEXT, citations INTEGER);
+CREATE TABLE journals (id TEXT, descriptor TEXT, PRIMARY KEY (id, descriptor)) WITHOUT ROWID;
+CREATE TABLE titles (citation INTEGER PRIMARY KEY, title TEXT);
+CREATE TABLE definitions (short TEXT, long TEXT, citation INTEGER);
+CREATE TABLE long_forms (short TEXT, long TEXT, citations INTEGER, PRIMARY KEY (short, long)) WITHOUT ROWID;
+CREATE TABLE senses (
+    concept TEXT, kind TEXT, citations INTEGER, start INTEGER, size INTEGER, PRIMARY KEY (concept, kind)
+) WITHOUT ROWID;
+"""
+
+
+@contextmanager
+def writing(folder: Path, *, append: bool = False) -> Iterator["DatabaseWriter"]:
+    """Write the file afresh, or add to it, in one transaction."""
+    if not append:
+        (folder / _FILE).unlink(missing_ok=True)
+    with closing(sqlite3.connect(folder / _FILE)) as connection, connection:
+        connection.executescript("" if append else _SCHEMA)
+        yield DatabaseWriter(connection)
+
+
+class DatabaseWriter:
+    def __init__(self, connection: sqlite3.Connection) -> None:
+        self._connection = connection
+
+    def insert(self, table: str, rows: Iterable[tuple[Any, ...]]) -> None:
+        marks = ", ".join("?" for _ in self._connection.execute(f"PRAGMA table_info({table})"))
+        self._connection.executemany(f"INSERT INTO {table} VALUES ({marks})", rows)
+
+    def count_long_forms(self) -> None:
+        self._connection.execute("CREATE INDEX definitions_by_short ON definitions (short)")
+        self._connection.execute(
+            "INSERT INTO long_forms SELECT short, long, count(*) FROM definitions GROUP BY 1, 2"
+        )
+
+    def compact(self) -> None:
+        self._connection.commit()
+        self._connection.execute("VACUUM")
+
+
+class Database:
+    """A background's SQLite file is opened read-only, and may be queried from any thread."""
+
+    def __init__(self, folder: Path) -> None:
+        self._path = own_file(folder, _FILE)
+        self._lock = threading.Lock()
+        try:
+            address = f"{self._path.absolute().as_uri()}?mode=ro&immutable=1"
+            self._database = sqlite3.connect(address, uri=True, check_same_thread=False)
+        except sqlite3.Error as error:
+            raise damaged(self._path, error) from error
+        self.query("PRAGMA trusted_schema = OFF")
+        if self.query("SELECT 1 FROM sqlite_master WHERE type NOT IN ('table', 'index')"):
+            raise damaged(self._path, "it holds more than tables")
+
+    def query(self, sql: str, *values: Any) -> list[Any]:
+        try:
+            with self._lock:
+                return self._database.execute(sql, values).fetchall()
+        except sqlite3.Error as error:
+            raise damaged(self._path, error) from error
+
+    def headings(self) -> list[str]:
+        """Return the ids of the MeSH descriptors, in the order of their numbers."""
+        return [id_ for (id_,) in self.query("SELECT id FROM headings ORDER BY number")]
+
+    def heading_numbers(self, mesh_id: str) -> list[int]:
+        """Return a descriptor's number in a list, which is empty if the background has not seen it."""
+        return [number for (number,) in self.query("SELECT number FROM headings WHERE id = ?", mesh_id)]
+
+    def close(self) -> None:
+        self._database.close()
