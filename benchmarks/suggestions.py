@@ -25,7 +25,7 @@ from wsd_desk.desk.vocabularies import open_vocabulary
 from wsd_desk.evaluation.evaluator import evaluate
 from wsd_desk.evaluation.folds import assign_folds
 from wsd_desk.evaluation.stats.metrics import compute_metrics
-from wsd_desk.methods.fused.learned import Learned, margin
+from wsd_desk.methods.fused.learned.method import Learned
 from wsd_desk.methods.knowledge import Knowledge
 from wsd_desk.records import Answer, Decision, Document, Label
 from wsd_desk.vocabulary import Vocabulary
@@ -74,11 +74,11 @@ def accuracy():
 
 
 def handicapped():
-    chance = random.Random(0)
+    rng = random.Random(0)
     kept = 0.13 / np.mean([bool(concept.definitions) for concept in VOCABULARY])
     entries = (
         Entry(
-            concept if chance.random() < kept else replace(concept, definitions=()),
+            concept if rng.random() < kept else replace(concept, definitions=()),
             tuple(VOCABULARY.related(concept.id)),
         )
         for concept in VOCABULARY
@@ -126,11 +126,11 @@ def audit():
         listed = defaultdict(list)
         for term, labels, learned in prepared(name):
             for seed in SEEDS:
-                chance = random.Random(f"{term} {seed}")
-                planted = {label.mention: label for label in labels if chance.random() < 0.05}
+                rng = random.Random(f"{term} {seed}")
+                planted = {label.mention: label for label in labels if rng.random() < 0.05}
                 for mention, label in planted.items():
                     wrong = sorted(set(mention.candidates) - set(label.concepts))
-                    planted[mention] = Label(mention, (chance.choice(wrong),))
+                    planted[mention] = Label(mention, (rng.choice(wrong),))
                 learned.fit(term, [planted.get(label.mention, label) for label in labels])
                 for label, ranking in learned.second_opinions(term):
                     listed[seed].append((ranking.scores[label.concepts[0]], label.mention in planted))
@@ -147,8 +147,8 @@ def active():
                 folds = assign_folds(labels, 2, seed)
                 pool, test = ([x for x, f in zip(labels, folds, strict=True) if f == half] for half in (0, 1))
                 for order in ("active", "random"):
-                    chance = random.Random(f"{term} {seed}") if order == "random" else None
-                    runs[order, seed].append(_steps(learned, term, pool, test, chance))
+                    rng = random.Random(f"{term} {seed}") if order == "random" else None
+                    runs[order, seed].append(_steps(learned, term, pool, test, rng))
         needed = {}
         for order in ("active", "random"):
             curves = [
@@ -159,15 +159,15 @@ def active():
         report(name, labels=len(removed) - 1, errors_removed_by_all=round(removed[-1], 1), **needed)
 
 
-def _steps(learned, term, pool, test, chance):
+def _steps(learned, term, pool, test, rng):
     """For each label in turn: its priority among all terms, and how many errors it removes."""
-    lots = sorted(chance.random() for _ in pool) if chance else []
-    pool, known, steps = chance.sample(pool, len(pool)) if chance else list(pool), [], []
+    random_keys = sorted(rng.random() for _ in pool) if rng else []
+    pool, known, steps = rng.sample(pool, len(pool)) if rng else list(pool), [], []
     learned.fit(term, known)
     before = sum(rights(learned, test))
     while pool:
         margins = (
-            [lots[len(known)]] if chance else list(map(margin, learned.score([x.mention for x in pool])))
+            [random_keys[len(known)]] if rng else [r.margin for r in learned.score([x.mention for x in pool])]
         )
         known.append(pool.pop(int(np.argmin(margins))))
         learned.fit(term, known)

@@ -18,7 +18,7 @@ from wsd_desk.background.summary import summarise
 from wsd_desk.desk.backgrounds import open_background
 from wsd_desk.desk.vocabularies import open_vocabulary
 from wsd_desk.files.atomic import atomic_write
-from wsd_desk.methods.fused.bags import telling
+from wsd_desk.methods.fused.bags import top_k
 from wsd_desk.methods.fused.examples import aggregates
 from wsd_desk.methods.knowledge import Knowledge
 from wsd_desk.methods.knowledge_based.aec.examples import from_index, kind_for
@@ -37,7 +37,7 @@ def senses(knowledge: Knowledge) -> Iterator[tuple[str, str, WordCounts]]:
         yield from ((concept.id, kind, counts) for kind, counts in sorted(kinds.items()))
         for kind, term in {kind_for(term): term for term in terms}.items():
             counts = from_index(knowledge, term, concept.id).counts
-            yield concept.id, kind, telling(counts, knowledge.background.word_counts, AEC_WORDS)
+            yield concept.id, kind, top_k(counts, knowledge.background.word_counts, AEC_WORDS)
 
 
 def main(data: str, built: str = "") -> None:

@@ -17,17 +17,21 @@ import numpy as np
 
 from benchmarks.measure import report
 from scripts.fit_weights import handicaps, split
-from scripts.fit_weights.handicaps import Case
+from scripts.fit_weights.handicaps import TrainingCase
 from scripts.fit_weights.stages import FUSED, choosing, held_out, stages
 from wsd_desk.desk.vocabularies import open_vocabulary
 from wsd_desk.files.atomic import atomic_write
-from wsd_desk.methods.fused.method import DOUBT, doubts
+from wsd_desk.methods.fused.corpus import self_training
+from wsd_desk.methods.fused.features import FEATURE_GROUPS, FEATURES
+from wsd_desk.methods.fused.learned import residual_ridge
+from wsd_desk.methods.fused.method import NIL_THRESHOLD, nil_probabilities
 from wsd_desk.methods.fused.network import WEIGHTS
-from wsd_desk.methods.fused.signals import KINDS, SIGNALS
 from wsd_desk.methods.knowledge import Knowledge
 
+LATER_FEATURES = {"corpus": self_training.FEATURES, "learned": residual_ridge.FEATURES}
 
-def report_accuracy(step: str, cases: Sequence[Case]) -> None:
+
+def report_accuracy(step: str, cases: Sequence[TrainingCase]) -> None:
     rights: dict[tuple[str, str], dict[str, list[bool]]] = defaultdict(lambda: defaultdict(list))
     for case in cases:
         rights[case.handicap, case.shape][case.kind] += list(case.logits.argmax(1) == case.right)
@@ -35,8 +39,8 @@ def report_accuracy(step: str, cases: Sequence[Case]) -> None:
         report(step, handicap=handicap, shape=shape, **{k: round(np.mean(v), 3) for k, v in kinds.items()})
 
 
-def report_doubt(step: str, cases: Sequence[Case]) -> None:
-    warned = np.concatenate([doubts(case.logits) > DOUBT for case in cases])
+def report_nil(step: str, cases: Sequence[TrainingCase]) -> None:
+    warned = np.concatenate([nil_probabilities(case.logits) > NIL_THRESHOLD for case in cases])
     hopeless = np.concatenate([case.right < 0 for case in cases])
     report(
         step,
@@ -45,20 +49,21 @@ def report_doubt(step: str, cases: Sequence[Case]) -> None:
     )
 
 
-def fit_all(cases: Sequence[Case], likeness: dict[int, np.ndarray]) -> None:
+def fit_all(cases: Sequence[TrainingCase], similarity: dict[int, np.ndarray]) -> None:
     weights: dict[str, Any] = {}
-    for name, network, scored in stages(cases, likeness):
-        (report_doubt if "doubt" in name else report_accuracy)(name, scored)
+    for name, network, scored in stages(cases, similarity):
+        (report_nil if "nil" in name else report_accuracy)(name, scored)
         weights |= {f"{name}.{part}": array for part, array in asdict(network).items()}
+        weights[f"{name}.features"] = np.array(LATER_FEATURES.get(name, FEATURES))
     with atomic_write(WEIGHTS, overwrite=True) as path:
         np.savez(path, **weights)
 
 
-def ablate(cases: Sequence[Case]) -> None:
-    for kind, names in KINDS.items():
-        kept = ~np.isin(SIGNALS, names)
+def ablate(cases: Sequence[TrainingCase]) -> None:
+    for kind, names in FEATURE_GROUPS.items():
+        kept = ~np.isin(FEATURES, names)
         scored = held_out(
-            [replace(c, signals=c.signals[:, :, kept]) for c in choosing(cases, False)], **FUSED
+            [replace(c, features=c.features[:, :, kept]) for c in choosing(cases, False)], **FUSED
         )
         report_accuracy(f"without {kind}", [case for case in scored if case.handicap in ("plain", "rare")])
 
@@ -73,8 +78,8 @@ def main(data: Path) -> None:
         cases = [
             c for n, term in enumerate(terms) for c in handicaps.cases(knowledge, summary, n, term, concepts)
         ]
-        likeness = {number: handicaps.likeness(knowledge, term) for number, term in enumerate(terms)}
-    fit_all(cases, likeness)
+        similarity = {number: handicaps.similarity(knowledge, term) for number, term in enumerate(terms)}
+    fit_all(cases, similarity)
     ablate(cases)
 
 

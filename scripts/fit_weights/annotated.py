@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from scripts.fit_weights.terms import Term
+from scripts.fit_weights.terms import TrainingTerm
 from wsd_desk import formats
 from wsd_desk.records import AnnotatedDocument, ConceptId, Label, Mention
 from wsd_desk.vocabulary import Vocabulary
@@ -14,7 +14,7 @@ _MOST = 20  # mentions of a term
 
 def annotated(
     paths: Iterable[Path], vocabulary: Vocabulary, avoided: set[str], seen: set[str]
-) -> Iterator[Term]:
+) -> Iterator[TrainingTerm]:
     """One mention a document, with the vocabulary's own candidates, leaving out the PMIDs `seen`.
 
     Where a term is often left unmarked, that must mean its one sense which is never marked.
@@ -32,7 +32,7 @@ def annotated(
         if marked and term.casefold() not in avoided and (len(others) == 1 or unmarked < len(mentions) / 4):
             labels = [Label(m, tuple(gold or others)) for m, gold in mentions if len(gold or others) == 1]
             if labels:
-                yield Term("annotated", term, tuple(labels[:_MOST]))
+                yield TrainingTerm("annotated", term, tuple(labels[:_MOST]))
 
 
 def _marked(each: AnnotatedDocument, vocabulary: Vocabulary) -> Iterator[tuple[Mention, set[ConceptId]]]:

@@ -9,7 +9,7 @@ from wsd_desk.methods.fused.network import Network
 from wsd_desk.methods.softmax import softmax
 
 Batch = tuple[np.ndarray, np.ndarray, np.ndarray]
-"""Signals by mention, candidate and kind; each mention's right candidate (-1 for none); its weight."""
+"""Features by mention, candidate and kind; each mention's right candidate (-1 for none); its weight."""
 
 _STEP_SIZE = 256  # mentions
 
@@ -24,7 +24,7 @@ def fit(
     start: float = 0,
 ) -> Network:
     """The mean of several seeded fits, as one network. If some mentions have no right candidate,
-    "none of them" is a further choice whose logit is 0. Weights decay to 0, but the first signal's to `start`."""
+    "none of them" is a further choice whose logit is 0. Weights decay to 0, but the first feature's to `start`."""
     by_size = defaultdict(list)
     for batch in batches:
         by_size[batch[0].shape[1]].append(batch)
@@ -54,13 +54,13 @@ def _fit_one(
         gradients = [decay * part for part in parts]
         gradients[0][0] -= decay * start
         gradients[0] *= 0.3
-        for (signals, right, _), total, size in zip(
+        for (features, right, _), total, size in zip(
             groups, totals, random.multinomial(_STEP_SIZE, shares / shares.sum()), strict=True
         ):
             if size:
                 drawn = total.searchsorted(random.random(size) * total[-1])
                 for gradient, more in zip(
-                    gradients, _gradients(parts, signals[drawn], right[drawn], open_ended), strict=True
+                    gradients, _gradients(parts, features[drawn], right[drawn], open_ended), strict=True
                 ):
                     gradient += more / _STEP_SIZE
         rate = 0.02 * min(1, (step + 1) / 100) * (1 - step / steps)
@@ -73,12 +73,12 @@ def _fit_one(
 
 
 def _gradients(
-    parts: list[np.ndarray], signals: np.ndarray, right: np.ndarray, open_ended: bool
+    parts: list[np.ndarray], features: np.ndarray, right: np.ndarray, open_ended: bool
 ) -> list[np.ndarray]:
     linear, own, lead, bias, out = parts
-    mentions, size, kinds = signals.shape
-    leads = (signals - signals.mean(1, keepdims=True)).reshape(-1, kinds)
-    flat = signals.reshape(-1, kinds)
+    mentions, size, kinds = features.shape
+    leads = (features - features.mean(1, keepdims=True)).reshape(-1, kinds)
+    flat = features.reshape(-1, kinds)
     inner = np.tanh(flat @ own + leads @ lead + bias)
     logits = (flat @ linear + inner @ out).reshape(mentions, size)
     errors = softmax(np.hstack([logits, np.zeros((mentions, 1), np.float32)]) if open_ended else logits)

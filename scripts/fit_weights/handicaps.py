@@ -6,14 +6,14 @@ from typing import Any
 
 import numpy as np
 
-from scripts.fit_weights.terms import Term
+from scripts.fit_weights.terms import TrainingTerm
 from wsd_desk.background import Background, WordCounts
-from wsd_desk.methods.fused.corpus.vectors import Vectors, vectors
+from wsd_desk.methods.fused.corpus.vectors import MentionVectors, vectors
 from wsd_desk.methods.fused.examples import aggregates, examples
+from wsd_desk.methods.fused.features import PassageFeatures
+from wsd_desk.methods.fused.lexicon import sense_lexicon
 from wsd_desk.methods.fused.passages import Passage, bounds
 from wsd_desk.methods.fused.profiles import profile
-from wsd_desk.methods.fused.signals import Reading
-from wsd_desk.methods.fused.wording import wording
 from wsd_desk.methods.knowledge import Knowledge
 from wsd_desk.records import Concept, ConceptId, Name
 
@@ -26,20 +26,20 @@ _SAMPLE = 24
 
 
 @dataclass(frozen=True)
-class Case:
-    """A term's signals under one handicap, and each mention's right candidate: -1 where it was taken away."""
+class TrainingCase:
+    """A term's features under one handicap, and each mention's right candidate: -1 where it was taken away."""
 
     term: int
     kind: str
     handicap: str
-    signals: np.ndarray
+    features: np.ndarray
     right: np.ndarray
     rows: np.ndarray
     """Which of the term's mentions these are."""
     shape: str = ""
     labels: int = 0
     logits: np.ndarray = field(default_factory=lambda: np.empty(0))
-    standings: np.ndarray = field(default_factory=lambda: np.empty(0))
+    support: np.ndarray = field(default_factory=lambda: np.empty(0))
 
     @property
     def fold(self) -> int:
@@ -49,9 +49,9 @@ class Case:
     def group(self) -> tuple[str, str, str]:
         return self.kind, self.handicap, self.shape
 
-    def only(self, kept: np.ndarray, shape: str) -> "Case":
+    def only(self, kept: np.ndarray, shape: str) -> "TrainingCase":
         arrays = {
-            name: getattr(self, name)[kept] for name in ("signals", "right", "rows", "logits", "standings")
+            name: getattr(self, name)[kept] for name in ("features", "right", "rows", "logits", "support")
         }
         return replace(self, **arrays, shape=shape)
 
@@ -67,10 +67,10 @@ class _Changed:
 
 
 def cases(
-    knowledge: Knowledge, summary: Background, number: int, term: Term, concepts: list[ConceptId]
-) -> list[Case]:
+    knowledge: Knowledge, summary: Background, number: int, term: TrainingTerm, concepts: list[ConceptId]
+) -> list[TrainingCase]:
     """`concepts` are those that may be put in a right candidate's place."""
-    chance = random.Random(number)
+    rng = random.Random(number)
     if term.kind == "mixed":
         senses = knowledge.vocabulary.concepts(term.candidates).values()
         knowledge = _with(
@@ -81,43 +81,45 @@ def cases(
         for background in (knowledge.background, summary)
     }
     right = np.array([term.candidates.index(label.concepts[0]) for label in term.labels])
-    sample = sorted(chance.sample(range(len(right)), min(len(right), _SAMPLE)))
+    sample = sorted(rng.sample(range(len(right)), min(len(right), _SAMPLE)))
     made = []
     for handicap in HANDICAPS:
         candidates, answers, known = list(term.candidates), right, knowledge
-        if handicap == "swapped" or (handicap in WITHOUT_INDEX and chance.random() < 0.25):
-            gone = chance.randrange(len(candidates))
-            candidates[gone], answers = chance.choice(concepts), np.where(right == gone, -1, right)
-        elif handicap != "plain" and chance.random() < 0.12:
-            candidates[chance.randrange(len(candidates))] = "LOCAL:missing"
-        if handicap in ("thin", "bare") or (handicap == "swapped" and chance.random() < 0.3):
-            known = _thinned(known, term, chance, 0.87 if handicap == "thin" else chance.choice([0, 0, 0.87]))
-        if handicap == "rare" or (handicap in ("thin", "swapped", "shipped") and chance.random() < 0.4):
-            known = _made_rare(known, term.text, candidates, chance)
+        if handicap == "swapped" or (handicap in WITHOUT_INDEX and rng.random() < 0.25):
+            gone = rng.randrange(len(candidates))
+            candidates[gone], answers = rng.choice(concepts), np.where(right == gone, -1, right)
+        elif handicap != "plain" and rng.random() < 0.12:
+            candidates[rng.randrange(len(candidates))] = "LOCAL:missing"
+        if handicap in ("thin", "bare") or (handicap == "swapped" and rng.random() < 0.3):
+            known = _thinned(known, term, rng, 0.87 if handicap == "thin" else rng.choice([0, 0, 0.87]))
+        if handicap == "rare" or (handicap in ("thin", "swapped", "shipped") and rng.random() < 0.4):
+            known = _made_rare(known, term.text, candidates, rng)
         if handicap in WITHOUT_INDEX:
             known = _without_index(
-                known, summary, term.text, candidates, chance, 0.9 if handicap == "shipped" else 0.1
+                known, summary, term.text, candidates, rng, 0.9 if handicap == "shipped" else 0.1
             )
         made_of = profile(known, term.text, candidates)
         rows = range(len(right)) if handicap in WHOLE else sample
-        signals = [
-            Reading(
+        features = [
+            PassageFeatures(
                 known.background,
                 made_of,
                 passages[handicap in WITHOUT_INDEX][row],
                 [term.labels[row].mention],
-            ).signals()[0]
+            ).features()[0]
             for row in rows
         ]
-        made.append(Case(number, term.kind, handicap, np.array(signals), answers[rows], np.array(rows)))
+        made.append(
+            TrainingCase(number, term.kind, handicap, np.array(features), answers[rows], np.array(rows))
+        )
     return made
 
 
-def likeness(knowledge: Knowledge, term: Term) -> np.ndarray:
+def similarity(knowledge: Knowledge, term: TrainingTerm) -> np.ndarray:
     """Of each of a term's mentions to each."""
     senses = profile(knowledge, term.text, term.candidates)
-    readings = (
-        Reading(
+    extractors = (
+        PassageFeatures(
             knowledge.background,
             senses,
             Passage(knowledge.background, *bounds(label.mention)),
@@ -125,18 +127,18 @@ def likeness(knowledge: Knowledge, term: Term) -> np.ndarray:
         )
         for label in term.labels
     )
-    found = Vectors.of([vectors(reading)[0] for reading in readings])
-    return found.likeness(found)
+    found = MentionVectors.of([vectors(extractor)[0] for extractor in extractors])
+    return found.similarity(found)
 
 
-def _thinned(knowledge: Knowledge, term: Term, chance: random.Random, undefined: float) -> Knowledge:
+def _thinned(knowledge: Knowledge, term: TrainingTerm, rng: random.Random, undefined: float) -> Knowledge:
     """Most UMLS concepts have few names, no definition and no MeSH heading."""
     thinned = [
         replace(
             concept,
-            names=tuple(name for name in concept.names if name == Name(term.text) or chance.random() < 0.4),
-            definitions=() if chance.random() < undefined else concept.definitions,
-            codes=() if chance.random() < 0.3 else concept.codes,
+            names=tuple(name for name in concept.names if name == Name(term.text) or rng.random() < 0.4),
+            definitions=() if rng.random() < undefined else concept.definitions,
+            codes=() if rng.random() < 0.3 else concept.codes,
         )
         for concept in filter(None, map(knowledge.vocabulary.concept, term.candidates))
     ]
@@ -149,21 +151,19 @@ def _with(knowledge: Knowledge, concepts: list[Concept]) -> Knowledge:
     return Knowledge(vocabulary, knowledge.background)
 
 
-def _made_rare(
-    knowledge: Knowledge, term: str, candidates: list[ConceptId], chance: random.Random
-) -> Knowledge:
+def _made_rare(knowledge: Knowledge, term: str, candidates: list[ConceptId], rng: random.Random) -> Knowledge:
     """Take all but a few of their citations from one sense, or from each."""
     index = knowledge.background.index
     assert index is not None
-    senses = [wording(knowledge.vocabulary, concept, term) for concept in candidates]
+    senses = [sense_lexicon(knowledge.vocabulary, concept, term) for concept in candidates]
     excluded: set[str] = set()
-    for sense in senses if chance.random() < 0.5 else [chance.choice(senses)]:
+    for sense in senses if rng.random() < 0.5 else [rng.choice(senses)]:
         codes = sense.concept.codes if sense.concept else ()
         found = [index.phrase(knowledge.background.word_ids(name)) for name in sense.searched]
         found += [index.with_heading(code) for code in codes]
         found.append(examples(knowledge, term, [sense])[0].citations)
         pmids = sorted(set(map(str, index.pmids[np.concatenate(found)].tolist())))
-        excluded.update(chance.sample(pmids, max(0, len(pmids) - chance.choice([0, 1, 2, 4, 8, 16]))))
+        excluded.update(rng.sample(pmids, max(0, len(pmids) - rng.choice([0, 1, 2, 4, 8, 16]))))
     return Knowledge(knowledge.vocabulary, knowledge.background, frozenset(excluded))
 
 
@@ -172,15 +172,15 @@ def _without_index(
     summary: Background,
     term: str,
     candidates: list[ConceptId],
-    chance: random.Random,
+    rng: random.Random,
     shipped: float,
 ) -> Knowledge:
     """The starter has word counts for its own senses, and knows which of them use its own terms."""
     kept = {}
-    with_uses = chance.random() < 0.7
+    with_uses = rng.random() < 0.7
     made = aggregates(knowledge, term if with_uses else "", candidates)
     for concept, kinds in made.items():
-        if chance.random() < shipped:
+        if rng.random() < shipped:
             for kind, (ids, counts, citations) in kinds.items():
                 kept[concept, kind] = WordCounts(
                     ids[ids < summary.size], counts[ids < summary.size], citations

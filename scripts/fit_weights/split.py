@@ -6,7 +6,7 @@ from pathlib import Path
 from lxml import etree
 
 from scripts.fit_weights.annotated import annotated
-from scripts.fit_weights.terms import Maker, Term
+from scripts.fit_weights.terms import TermMaker, TrainingTerm
 from wsd_desk.background import Background, BuildSettings
 from wsd_desk.background.build import Recipe, build
 from wsd_desk.background.summary import summarise
@@ -32,7 +32,7 @@ def backgrounds(data: Path, work: Path) -> tuple[Background, Background]:
             kept.write(b"</PubmedArticleSet>")
         recipe = Recipe(
             [work / "kept.xml.gz"], BuildSettings(size=2, epochs=1)
-        )  # no signal uses CBOW vectors
+        )  # no feature uses CBOW vectors
         build(recipe, work / "background", work / "unfinished", 1, None)
     full = Background(work / "background")
     if not (work / "summary").exists():
@@ -40,7 +40,7 @@ def backgrounds(data: Path, work: Path) -> tuple[Background, Background]:
     return full, Background(work / "summary")
 
 
-def terms(data: Path, vocabulary: Vocabulary, known: Background) -> list[Term]:
+def terms(data: Path, vocabulary: Vocabulary, known: Background) -> list[TrainingTerm]:
     """Terms that share no word with `open-wsd`, and no concept with its invented terms."""
     avoided = set()
     for listing in sorted(data.glob("open-wsd/*/benchmark_mesh.txt")):
@@ -54,7 +54,7 @@ def terms(data: Path, vocabulary: Vocabulary, known: Background) -> list[Term]:
     ]
     corpora = [data / f"corpora/bc5cdr-{part}.pubtator.gz" for part in ("train", "dev")]
     seen = set(map(str, known.pmids.tolist()))
-    return [*Maker(held, vocabulary, avoided).all(), *annotated(corpora, vocabulary, avoided, seen)]
+    return [*TermMaker(held, vocabulary, avoided).all(), *annotated(corpora, vocabulary, avoided, seen)]
 
 
 def _files(data: Path) -> list[Path]:

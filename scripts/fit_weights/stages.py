@@ -8,12 +8,11 @@ from typing import Any
 import numpy as np
 
 from scripts.fit_weights.fitting import fit
-from scripts.fit_weights.handicaps import FOLDS, WHOLE, WITHOUT_INDEX, Case
-from wsd_desk.methods.fused.corpus.crowd import OFFSET, Crowd, cautious
-from wsd_desk.methods.fused.learned.lesson import Lesson
-from wsd_desk.methods.fused.method import STANDING
+from scripts.fit_weights.handicaps import FOLDS, WHOLE, WITHOUT_INDEX, TrainingCase
+from wsd_desk.methods.fused.corpus.self_training import OFFSET, SelfTraining, shrink_update
+from wsd_desk.methods.fused.features import FEATURES, SUPPORT
+from wsd_desk.methods.fused.learned.residual_ridge import ResidualRidge
 from wsd_desk.methods.fused.network import Network
-from wsd_desk.methods.fused.signals import SIGNALS
 from wsd_desk.methods.softmax import softmax
 
 SHARES = {
@@ -24,64 +23,64 @@ SHARES = {
 }  # fmt: skip
 """How much each kind of term, each handicap and each shape counts in a fit."""
 FUSED: dict[str, Any] = {"hidden": 24, "steps": 6000, "decay": 3e-4}
-_CAUTIOUS = SHARES | {"plain": 75, "words": 36, "annotated": 2, "mixed": 2}
+_CONSERVATIVE = SHARES | {"plain": 75, "words": 36, "annotated": 2, "mixed": 2}
 """For the later stages, which must not spoil a score that was good already."""
 
 
-def fitted(cases: Sequence[Case], shares: Mapping[str, int] = SHARES, **settings: Any) -> Network:
+def fitted(cases: Sequence[TrainingCase], shares: Mapping[str, int] = SHARES, **settings: Any) -> Network:
     sizes: Counter[tuple[str, ...]] = Counter()
     for case in cases:
         sizes[case.group] += len(case.right)
     weights = {group: np.prod([shares[part] for part in group]) / size for group, size in sizes.items()}
-    return fit(((c.signals, c.right, np.full(len(c.right), weights[c.group])) for c in cases), **settings)
+    return fit(((c.features, c.right, np.full(len(c.right), weights[c.group])) for c in cases), **settings)
 
 
-def held_out(cases: Sequence[Case], **settings: Any) -> list[Case]:
+def held_out(cases: Sequence[TrainingCase], **settings: Any) -> list[TrainingCase]:
     """The cases, each with the logits of a network that never saw its term."""
     folds = [fitted([c for c in cases if c.fold != fold], members=1, **settings) for fold in range(FOLDS)]
-    return [replace(case, logits=folds[case.fold].logits(case.signals)) for case in cases]
+    return [replace(case, logits=folds[case.fold].logits(case.features)) for case in cases]
 
 
-def choosing(cases: Sequence[Case], bare: bool) -> list[Case]:
+def choosing(cases: Sequence[TrainingCase], bare: bool) -> list[TrainingCase]:
     """The cases in which some candidate is always right."""
     return [case for case in cases if (case.handicap in WITHOUT_INDEX) == bare and (case.right >= 0).all()]
 
 
 def stages(
-    cases: Sequence[Case], likeness: Mapping[int, np.ndarray]
-) -> Iterator[tuple[str, Network, list[Case]]]:
+    cases: Sequence[TrainingCase], similarity: Mapping[int, np.ndarray]
+) -> Iterator[tuple[str, Network, list[TrainingCase]]]:
     """Each network's name, the network, and its cases held out."""
 
     def stage(
-        name: str, own: Sequence[Case], members: int, **settings: Any
-    ) -> tuple[str, Network, list[Case]]:
+        name: str, own: Sequence[TrainingCase], members: int, **settings: Any
+    ) -> tuple[str, Network, list[TrainingCase]]:
         return name, fitted(own, members=members, **settings), held_out(own, **settings)
 
     random = np.random.default_rng(0)
     whole = []
     for name, bare in (("indexed", False), ("bare", True)):
-        yield stage(
-            f"{name} doubt", [c for c in cases if (c.handicap in WITHOUT_INDEX) == bare], 1, decay=3e-4
-        )
+        yield stage(f"{name} nil", [c for c in cases if (c.handicap in WITHOUT_INDEX) == bare], 1, decay=3e-4)
         yield (fused := stage(name, choosing(cases, bare), 4, **FUSED))
         whole += [case for case in fused[2] if case.handicap in WHOLE and len(case.right) > 1]
-    crowds = [_crowded(shaped, likeness[case.term]) for case in whole for shaped in _shapes(case, random)]
+    pools = [
+        _self_trained(shaped, similarity[case.term]) for case in whole for shaped in _shapes(case, random)
+    ]
     name, network, scored = stage(
-        "corpus", crowds, 3, shares=_CAUTIOUS, hidden=24, steps=5000, decay=1.5e-4, start=3
+        "corpus", pools, 3, shares=_CONSERVATIVE, hidden=24, steps=5000, decay=1.5e-4, start=3
     )
     scored = [
-        replace(after, logits=cautious(before.logits, after.logits, len(after.right)))
-        for before, after in zip(crowds, scored, strict=True)
+        replace(after, logits=shrink_update(before.logits, after.logits, len(after.right)))
+        for before, after in zip(pools, scored, strict=True)
     ]
     yield name, network, scored
-    lessons = [taught for case in scored for taught in _lessons(case, likeness[case.term], random)]
-    yield stage("learned", lessons, 3, shares=_CAUTIOUS, decay=4e-4, start=3)
+    supervised = [taught for case in scored for taught in _supervised(case, similarity[case.term], random)]
+    yield stage("learned", supervised, 3, shares=_CONSERVATIVE, decay=4e-4, start=3)
 
 
-def _shapes(case: Case, random: np.random.Generator) -> Iterator[Case]:
+def _shapes(case: TrainingCase, random: np.random.Generator) -> Iterator[TrainingCase]:
     """The term as it is, with few mentions, with even senses, and with all senses but one made rare."""
     size, senses = case.logits.shape
-    case = replace(case, standings=case.signals[:, :, list(map(SIGNALS.index, STANDING))])
+    case = replace(case, support=case.features[:, :, list(map(FEATURES.index, SUPPORT))])
     yield case
     if size > 12:
         yield case.only(random.choice(size, random.choice([2, 3, 5, 8, 12]), replace=False), "few")
@@ -97,17 +96,21 @@ def _shapes(case: Case, random: np.random.Generator) -> Iterator[Case]:
             yield case.only(np.flatnonzero(kept), "thinned")
 
 
-def _crowded(case: Case, likeness: np.ndarray) -> Case:
-    crowd = Crowd(likeness[np.ix_(case.rows, case.rows)], case.logits)
-    return replace(case, signals=crowd.signals(case.logits, case.standings, crowd.views).astype(np.float32))
+def _self_trained(case: TrainingCase, similarity: np.ndarray) -> TrainingCase:
+    trained = SelfTraining(similarity[np.ix_(case.rows, case.rows)], case.logits)
+    return replace(
+        case, features=trained.features(case.logits, case.support, trained.predictions).astype(np.float32)
+    )
 
 
-def _lessons(case: Case, likeness: np.ndarray, random: np.random.Generator) -> Iterator[Case]:
+def _supervised(
+    case: TrainingCase, similarity: np.ndarray, random: np.random.Generator
+) -> Iterator[TrainingCase]:
     """Some mentions are labelled, at random or the doubtful ones first, and the others are scored."""
     size, senses = case.logits.shape
     if random.random() < 0.05:  # no candidate is in the vocabulary
-        case = replace(case, logits=0 * case.logits, standings=0 * case.standings, handicap="bare")
-    likeness = likeness[np.ix_(case.rows, case.rows)]
+        case = replace(case, logits=0 * case.logits, support=0 * case.support, handicap="bare")
+    similarity = similarity[np.ix_(case.rows, case.rows)]
     for count in {
         round(0.8 * size),
         round(0.9 * size) - 1,
@@ -117,9 +120,9 @@ def _lessons(case: Case, likeness: np.ndarray, random: np.random.Generator) -> I
         order = np.argsort(softmax(case.logits).max(1)) if doubtful else random.permutation(size)
         known, asked = order[:count], random.permutation(order[count:])[:20]
         truth = np.eye(senses)[case.right[known]]
-        lesson = Lesson(
-            truth, case.logits[known], likeness[np.ix_(known, known)], np.arange(count), np.ones(count)
+        ridge = ResidualRidge(
+            truth, case.logits[known], similarity[np.ix_(known, known)], np.arange(count), np.ones(count)
         )
-        views = (likeness[np.ix_(asked, known)] + OFFSET) @ lesson.duals
-        signals = lesson.signals(case.logits[asked], case.standings[asked], views)
-        yield replace(case.only(asked, case.shape), signals=signals.astype(np.float32), labels=count)
+        predictions = (similarity[np.ix_(asked, known)] + OFFSET) @ ridge.duals
+        features = ridge.features(case.logits[asked], case.support[asked], predictions)
+        yield replace(case.only(asked, case.shape), features=features.astype(np.float32), labels=count)

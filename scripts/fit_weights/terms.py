@@ -16,7 +16,7 @@ from wsd_desk.vocabulary import Vocabulary
 
 
 @dataclass(frozen=True)
-class Term:
+class TrainingTerm:
     """A term with its labelled mentions. `kind` names the rule that made it."""
 
     kind: str
@@ -32,7 +32,7 @@ Use = tuple[Document, list[Span]]
 """A document, and the places in it that stand for one sense."""
 
 
-class Maker:
+class TermMaker:
     """Makes terms from held-out citations, none of them among `avoided` (terms and concept ids)."""
 
     def __init__(self, citations: Sequence[Citation], vocabulary: Vocabulary, avoided: set[str]) -> None:
@@ -48,7 +48,7 @@ class Maker:
                 if concept not in avoided:
                     self.named[concept].append((citation.document, spans))
 
-    def all(self) -> list[Term]:
+    def all(self) -> list[TrainingTerm]:
         made = [
             *self.abbreviations(),
             *self.initials(),
@@ -59,7 +59,7 @@ class Maker:
         ]
         return [term for term in made if term.labels]
 
-    def abbreviations(self) -> Iterator[Term]:
+    def abbreviations(self) -> Iterator[TrainingTerm]:
         """Short forms with their definitions removed, at the authors' own rates. The candidates are the
         senses that authors define, or all that the vocabulary has `listed`."""
         uses: dict[str, dict[ConceptId, list[Use]]] = defaultdict(lambda: defaultdict(list))
@@ -79,7 +79,7 @@ class Maker:
             if len(senses) > 1 and sum(map(len, senses.values())) > 2:
                 yield self._term("abbreviations", short, {c: self._some(u, 30) for c, u in senses.items()})
 
-    def initials(self) -> Iterator[Term]:
+    def initials(self) -> Iterator[TrainingTerm]:
         """Concepts that share their initials, equally common, and mostly defined as `long form (SF)`."""
         uses: dict[str, dict[ConceptId, list[Use]]] = defaultdict(lambda: defaultdict(list))
         for concept, named in self.named.items():
@@ -92,10 +92,10 @@ class Maker:
             while len(common) > 1 and short.casefold() not in self.avoided:
                 size = self.random.choice([2, 2, 2, 3])
                 chosen, common = common[:size], common[size:]
-                most = min(80, round(1.3 * len(senses[chosen[-1]])))
-                yield self._term("initials", short, {c: self._some(senses[c], most) for c in chosen}, 0.6)
+                limit = min(80, round(1.3 * len(senses[chosen[-1]])))
+                yield self._term("initials", short, {c: self._some(senses[c], limit) for c in chosen}, 0.6)
 
-    def words(self) -> Iterator[Term]:
+    def words(self) -> Iterator[TrainingTerm]:
         """Words in the names of several MeSH headings, labelled by the one that the citation has."""
         uses: dict[str, dict[ConceptId, list[Document]]] = defaultdict(lambda: defaultdict(list))
         headings: dict[str, dict[ConceptId, set[str]]] = {}
@@ -120,10 +120,10 @@ class Maker:
                 alone = {c: [(d, _places(d.text, word)) for d in senses[c] if counts[d] == 1] for c in chosen}
                 alone = {concept: found for concept, found in alone.items() if len(found) >= 5}
                 if len(alone) > 1:
-                    most = min(80, round(1.5 * min(map(len, alone.values()))))
-                    yield self._term("words", word, {c: self._some(u, most) for c, u in alone.items()}, None)
+                    limit = min(80, round(1.5 * min(map(len, alone.values()))))
+                    yield self._term("words", word, {c: self._some(u, limit) for c, u in alone.items()}, None)
 
-    def invented(self) -> Iterator[Term]:
+    def invented(self) -> Iterator[TrainingTerm]:
         """One made-up token for every name of two concepts: equally common, or 90 to 10 and of one type."""
         tokens = ("zx" + "".join(letters) for letters in product(string.ascii_lowercase, repeat=2))
         concepts = self.vocabulary.concepts([c for c, uses in self.named.items() if len(uses) >= 10])
@@ -135,12 +135,12 @@ class Maker:
         for first in [c for c in reversed(common) if len(self.named[c]) >= 55][:110]:
             alike = [c for c in specific if c != first and concepts[c].types[0] == concepts[first].types[0]]
             if alike:
-                most = min(90, len(self.named[first]))
+                limit = min(90, len(self.named[first]))
                 yield self._invented(
-                    "skewed", next(tokens), {first: most, self.random.choice(alike): most // 9}
+                    "skewed", next(tokens), {first: limit, self.random.choice(alike): limit // 9}
                 )
 
-    def mixed(self) -> Iterator[Term]:
+    def mixed(self) -> Iterator[TrainingTerm]:
         """A word that is also written for a concept which it often meets, so a document may use both senses."""
         places = {c: dict(uses) for c, uses in sorted(self.named.items()) if 30 <= len(uses) < 600}
         plain = [(concept, word) for concept in places if (word := self._word(concept))]
@@ -158,7 +158,7 @@ class Maker:
                     if len(written) == len(both):
                         own = written[both.index(self.random.choice(spans))]
                         labels.append(Label(Mention(document, (own,), word, candidates), (concept,)))
-            yield Term("mixed", word, tuple(labels))
+            yield TrainingTerm("mixed", word, tuple(labels))
 
     def _word(self, concept: ConceptId) -> str:
         """A concept's name, if it is written as one ordinary word."""
@@ -170,7 +170,7 @@ class Maker:
             else ""
         )
 
-    def cases(self) -> Iterator[Term]:
+    def cases(self) -> Iterator[TrainingTerm]:
         """A short word in its own sense, and in capitals for another concept, like "fish" and "FISH"."""
         common = sorted(c for c, uses in self.named.items() if len(uses) >= 12)
         for concept in common[::3]:
@@ -182,9 +182,9 @@ class Maker:
                     "cases", word.upper(), {concept: [], other: self._some(self.named[other], 12)}, 0.5
                 )
                 labels = [replace(label, mention=replace(label.mention, term=word)) for label in short.labels]
-                yield Term("cases", word, (*self._term("cases", word, senses, None).labels, *labels))
+                yield TrainingTerm("cases", word, (*self._term("cases", word, senses, None).labels, *labels))
 
-    def _invented(self, kind: str, token: str, sizes: Mapping[ConceptId, int]) -> Term:
+    def _invented(self, kind: str, token: str, sizes: Mapping[ConceptId, int]) -> TrainingTerm:
         counts = Counter(document for concept in sizes for document, _ in self.named[concept])
         alone = {c: [use for use in self.named[c] if counts[use[0]] == 1] for c in sizes}
         return self._term(kind, token, {c: self._some(alone[c], size) for c, size in sizes.items()})
@@ -196,13 +196,13 @@ class Maker:
             found[concept.id] = {n[0] for n in names if len(n) == 1} | set(words(concept.name))
         return found
 
-    def _some(self, uses: list[Use], most: int) -> list[Use]:
+    def _some(self, uses: list[Use], limit: int) -> list[Use]:
         uses = [use for use in uses if use[1]]
-        return self.random.sample(uses, min(most, len(uses)))
+        return self.random.sample(uses, min(limit, len(uses)))
 
     def _term(
         self, kind: str, text: str, senses: Mapping[ConceptId, list[Use]], defined: float | None = 0.0
-    ) -> Term:
+    ) -> TrainingTerm:
         """Write `text` over the places, unless `defined` is None; else that share keeps a definition."""
         labels = []
         for concept, uses in senses.items():
@@ -211,7 +211,7 @@ class Maker:
                     document, spans = _rewritten(document, spans, text, self.random.random() < defined)
                 span = spans[0] if defined and self.random.random() < 0.5 else self.random.choice(spans)
                 labels.append(Label(Mention(document, (span,), text, tuple(sorted(senses))), (concept,)))
-        return Term(kind, text, tuple(labels))
+        return TrainingTerm(kind, text, tuple(labels))
 
 
 def _places(text: str, phrase: str) -> list[Span]:

@@ -15,7 +15,7 @@ from tests.methods.made import labels_of, mention, taught
 from wsd_desk.methods import registry
 from wsd_desk.methods.knowledge import Knowledge
 from wsd_desk.methods.supervised.features import Features
-from wsd_desk.records import Label
+from wsd_desk.records import Caveat, Label
 from wsd_desk.text.stems import STOP_WORDS
 
 CLASSIFIERS = "tree", "knn", "logistic", "mlp", "svm"
@@ -99,7 +99,7 @@ def test_too_few_labels_are_stated(knowledge, name):
     assert method.score([asked])[0].reason == "no labels for this term"
     method.fit("cold", [Label(mention("A cold day.", "ab"), ("b",))])
     one, other = method.score([asked, mention("A cold nose.", "xy")])
-    assert (one.winner, one.reason) == ("b", "only one sense is labelled")
+    assert (one.winner, one.caveats) == ("b", (Caveat.ONE_SENSE,))
     assert other.reason == "no labels for these senses"
     method.fit("cold", [])
     assert not method.score([asked])[0].scores

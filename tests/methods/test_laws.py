@@ -15,10 +15,9 @@ from wsd_desk import formats
 from wsd_desk.desk.vocabularies import import_vocabulary, open_vocabulary
 from wsd_desk.evaluation.evaluator import evaluate
 from wsd_desk.methods import registry
-from wsd_desk.methods.guard import FAILED
 from wsd_desk.methods.knowledge import Knowledge
 from wsd_desk.methods.settings import described
-from wsd_desk.records import Document, Label, Mention, Prediction
+from wsd_desk.records import Caveat, Document, Label, Mention, Prediction
 
 VARIANTS = [
     "mrd:term=no",
@@ -84,6 +83,7 @@ def same(rankings, others):
 def test_it_declares_itself(spec):
     kind = registry.method_class(spec)
     assert (kind.name, bool(kind.title)) == (registry.name_of(spec), True)
+    assert kind.name not in (registry.LABEL_FREE if kind.learns else registry.LEARNING)
     assert all(setting.help for setting in described(kind.Settings).values())
     assert registry.settings_of(registry.canonical(spec)) == registry.settings_of(spec)
 
@@ -94,7 +94,7 @@ def test_it_scores_every_candidate_or_says_why_not(make, labels, unseen):
     assert method.score([]) == []
     assert sum(bool(ranking.scores) for ranking in rankings) > len(unseen) / 2
     for asked, ranking in zip(unseen, rankings, strict=True):
-        assert not ranking.reason.startswith(FAILED)
+        assert Caveat.FAILED not in ranking.caveats
         assert tuple(ranking.scores) == asked.candidates or (not ranking.scores and ranking.reason)
         if ranking.scores and method.probabilities:
             assert min(ranking.scores.values()) >= 0
@@ -153,10 +153,10 @@ def test_labels_reach_only_those_that_learn(make, labels, unseen):
 def test_no_labels_or_one_labelled_sense_is_no_failure(make, labels, unseen):
     method = taught(make(), [label for label in labels if label.concepts == (world.COMMON_COLD,)])
     for asked, ranking in zip(unseen, method.score(unseen), strict=True):
-        assert not ranking.reason.startswith(FAILED)
-        assert FAILED not in method.explain(asked, asked.candidates[0]).summary
+        assert Caveat.FAILED not in ranking.caveats
+        assert "failed:" not in method.explain(asked, asked.candidates[0]).summary
         if method.learns and asked.term == "cold":
-            assert ranking.scores and "one" in ranking.reason
+            assert ranking.scores and Caveat.ONE_SENSE in ranking.caveats
 
 
 def test_odd_mentions_are_no_failure(make, labels):
@@ -172,8 +172,8 @@ def test_odd_mentions_are_no_failure(make, labels):
     ]
     for method in (make(), taught(make(), labels), taught(make(), [Label(odd[0], (c,)) for c in senses])):
         for asked, ranking in zip(odd, method.score(odd), strict=True):
-            assert not ranking.reason.startswith(FAILED)
-            assert all(FAILED not in method.explain(asked, c).summary for c in asked.candidates)
+            assert Caveat.FAILED not in ranking.caveats
+            assert all("failed:" not in method.explain(asked, c).summary for c in asked.candidates)
 
 
 def test_the_parts_of_evidence_add_up(make, labels, unseen):
@@ -182,7 +182,9 @@ def test_the_parts_of_evidence_add_up(make, labels, unseen):
         for concept in asked.candidates:
             evidence = method.explain(asked, concept)
             assert (
-                evidence.summary and FAILED not in evidence.summary and "not explain" not in evidence.summary
+                evidence.summary
+                and "failed:" not in evidence.summary
+                and "not explain" not in evidence.summary
             )
             for section in evidence.sections:
                 if section.total is not None:

@@ -84,7 +84,10 @@ def raising(error):
     ],
 )
 def test_a_failure_is_stated_and_spoils_no_other_mention(answer, reason):
-    assert guarded(answer).score([GOOD, BAD]) == [Ranking({"a": 1, "b": 0}), Ranking.cannot_tell(reason)]
+    assert guarded(answer).score([GOOD, BAD]) == [
+        Ranking({"a": 1, "b": 0}),
+        Ranking.cannot_tell(*reason.split(": ", 1)),
+    ]
 
 
 def test_cancelling_is_not_a_failure():

@@ -27,7 +27,7 @@ class Suspect:
 
 def audit(desk: Desk, term: str | None = None, progress: Progress = silent) -> list[Suspect]:
     """Every gold decision that chose among candidates, the least likely first."""
-    from wsd_desk.methods.fused.learned import Learned
+    from wsd_desk.methods.fused.learned.method import Learned
 
     desk.refresh(progress)
     knowledge = desk.knowledge()

@@ -1,12 +1,31 @@
-"""Going through a batch of mentions."""
+"""These helpers let a method work through a batch of mentions without doing anything twice."""
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, MutableMapping, Sequence
 from typing import TypeVar
 
-from wsd_desk.records import Mention
+from wsd_desk.records import ConceptId, Mention
 
 K = TypeVar("K", bound=Hashable)
 T = TypeVar("T")
+U = TypeVar("U")
+
+TermKey = tuple[str, tuple[ConceptId, ...]]
+"""A term and its sorted candidates identify what a method can share between mentions."""
+
+
+def term_key(mention: Mention) -> TermKey:
+    return mention.term, tuple(sorted(mention.candidates))
+
+
+def memoised(
+    cache: MutableMapping[K, T], keys: Sequence[K], items: Sequence[U], work: Callable[[list[U]], Sequence[T]]
+) -> list[T]:
+    """Return each item's result, calling `work` once for all those whose keys the cache lacks."""
+    found = {key: cache[key] for key in keys if key in cache}
+    if new := {key: item for key, item in zip(keys, items, strict=True) if key not in found}:
+        for key, result in zip(new, work(list(new.values())), strict=True):
+            cache[key] = found[key] = result
+    return [found[key] for key in keys]
 
 
 def in_groups(

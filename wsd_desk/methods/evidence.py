@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
-from wsd_desk.records import Clue, Clues, ConceptId, Document, Mention, Span
+from wsd_desk.records import Clue, Clues, ConceptId, Document, Span
 from wsd_desk.text.stems import is_content, stem_words
 from wsd_desk.text.tokens import tokenize
 
@@ -35,15 +35,4 @@ def word_spans(document: Document, *, stemmed: bool = False) -> dict[str, tuple[
 
 
 def concept_name(knowledge: Knowledge, concept: ConceptId) -> str:
-    """A concept's preferred name, or its id where the vocabulary lacks it."""
-    found = knowledge.vocabulary.concept(concept)
-    return found.name if found else concept
-
-
-def excerpt(mention: Mention, reach: int = 4) -> str:
-    """A mention with a few words on each side."""
-    tokens = tokenize(mention.document.text)
-    own = tokens.covering((mention.start, mention.end))
-    start = min([mention.start, *tokens.starts[max(0, own.start - reach) : own.start]])
-    end = max([mention.end, *tokens.ends[own.stop : own.stop + reach]])
-    return f"…{' '.join(mention.document.text[start:end].split())}…"
+    return knowledge.vocabulary.name(concept)

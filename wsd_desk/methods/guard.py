@@ -5,20 +5,19 @@ from __future__ import annotations
 import math
 import threading
 from collections.abc import Sequence
-from itertools import islice
 from typing import TYPE_CHECKING, Any
 
-from wsd_desk.errors import Cancelled, DeskError
+from cachetools import LRUCache
+
+from wsd_desk.errors import Cancelled, DeskError, report_bug
+from wsd_desk.methods.batches import memoised
 from wsd_desk.methods.protocol import Method
-from wsd_desk.records import ConceptId, Evidence, Label, Mention, Ranking
+from wsd_desk.records import Caveat, ConceptId, Evidence, Label, Mention, Ranking
 
 if TYPE_CHECKING:
     from wsd_desk.methods.knowledge import Knowledge
 
-FAILED = "failed: "
-"""How the reason starts when a method raised an exception."""
-
-_REMEMBERED = 4096
+_REMEMBERED = 8192  # rankings
 _DECLARED = "title", "Settings", "needs", "prepares", "learns", "probabilities"
 _PARTS = {
     "vectors": "word vectors",
@@ -29,11 +28,14 @@ _PARTS = {
 }
 
 
-def failure(error: Exception) -> str:
-    """An exception as the reason for a cell. Cancelling is not a failure, and goes on its way."""
+def failure(error: Exception) -> Ranking:
+    """Turn an exception into the ranking for a cell, and log it if it is a bug. Cancelling goes on its way."""
     if isinstance(error, Cancelled):
         raise error
-    return str(error) if isinstance(error, DeskError) else f"{FAILED}{type(error).__name__}: {error}"
+    if isinstance(error, DeskError):
+        return Ranking.cannot_tell(str(error))
+    report_bug(error)
+    return Ranking.cannot_tell(Caveat.FAILED, f"{type(error).__name__}: {error}")
 
 
 class Guarded(Method):
@@ -47,16 +49,16 @@ class Guarded(Method):
         super().__init__(knowledge, settings)
         vars(self).update({key: getattr(kind, key) for key in _DECLARED}, name=spec.partition(":")[0])
         self.spec = spec
-        self.unavailable = ""
-        """Why the method can score nothing at all, if so."""
+        self.unavailable: Ranking | None = None
+        """If the method can score nothing at all, this says why."""
         self.inner: Any = None
-        """The method itself, unless it is unavailable."""
+        """This is the method itself, unless it is unavailable."""
         self._lock = threading.RLock()
-        self._failed: dict[tuple[str, str], str] = {}  # by step and term
-        self._remembered: dict[tuple, Ranking] = {}
+        self._failed: dict[tuple[str, str], Ranking] = {}  # by step and term
+        self._remembered: LRUCache[tuple, Ranking] = LRUCache(_REMEMBERED)
         if missing := kind.needs and kind.needs - knowledge.background.parts:
             parts = " and ".join(_PARTS.get(part, part) for part in sorted(missing))
-            self.unavailable = f"needs a background with {parts}"
+            self.unavailable = Ranking.cannot_tell(f"needs a background with {parts}")
             return
         try:
             self.inner = kind(knowledge, settings)
@@ -78,26 +80,20 @@ class Guarded(Method):
         with self._lock:
             if self.learns or self.prepares:
                 return self._score(mentions)
-            known = self._remembered
             keys = [(m.document.hash, m.document.id, m.spans, m.term, m.candidates) for m in mentions]
-            new = {key: mention for key, mention in zip(keys, mentions, strict=True) if key not in known}
-            known.update(zip(new, self._score(list(new.values())), strict=True))
-            rankings = [known[key] for key in keys]
-            if len(known) > 2 * (kept := max(_REMEMBERED, len(keys))):
-                self._remembered = dict(islice(known.items(), len(known) - kept, None))
-            return rankings
+            return memoised(self._remembered, keys, mentions, self._score)
 
     def explain(self, mention: Mention, concept: ConceptId) -> Evidence:
-        reason = self._obstacle(mention)
+        obstacle = self._obstacle(mention)
         if concept not in mention.candidates:
-            reason = f"{concept} is not among the candidates"
-        if not reason:
+            obstacle = Ranking.cannot_tell(f"{concept} is not among the candidates")
+        if not obstacle:
             try:
                 with self._lock:
                     return self.inner.explain(mention, concept)
             except Exception as error:
-                reason = failure(error)
-        return Evidence(f"{self.name} cannot tell: {reason}")
+                obstacle = failure(error)
+        return Evidence(f"{self.name} cannot tell: {obstacle.reason}")
 
     def _teach(self, step: str, term: str, examples: Sequence[Any]) -> None:
         if self.unavailable:
@@ -109,18 +105,16 @@ class Guarded(Method):
             except Exception as error:
                 self._failed[step, term] = failure(error)
 
-    def _obstacle(self, mention: Mention) -> str:
+    def _obstacle(self, mention: Mention) -> Ranking | None:
         if not mention.candidates:
-            return "no candidates"
+            return Ranking.cannot_tell("no candidates")
         failed = self._failed
-        return (
-            self.unavailable or failed.get(("prepare", mention.term)) or failed.get(("fit", mention.term), "")
-        )
+        return self.unavailable or failed.get(("prepare", mention.term)) or failed.get(("fit", mention.term))
 
     def _score(self, mentions: Sequence[Mention]) -> list[Ranking]:
         obstacles = [self._obstacle(mention) for mention in mentions]
         scored = iter(self._attempt([m for m, why in zip(mentions, obstacles, strict=True) if not why]))
-        return [Ranking.cannot_tell(why) if why else next(scored) for why in obstacles]
+        return [why or next(scored) for why in obstacles]
 
     def _attempt(self, mentions: Sequence[Mention]) -> list[Ranking]:
         if not mentions:
@@ -131,9 +125,8 @@ class Guarded(Method):
                 raise ValueError(f"{len(rankings)} rankings for {len(mentions)} mentions")
             return list(map(_checked, mentions, rankings))
         except Exception as error:
-            reason = failure(error)
-        if len(mentions) == 1:
-            return [Ranking.cannot_tell(reason)]
+            if len(mentions) == 1 or isinstance(error, Cancelled):
+                return [failure(error)]
         return [self._attempt([mention])[0] for mention in mentions]  # one bad mention spoils no other
 
 

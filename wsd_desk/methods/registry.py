@@ -18,32 +18,36 @@ if TYPE_CHECKING:
 
     from wsd_desk.methods.knowledge import Knowledge
 
-LABEL_FREE = ("fused", "corpus", "mrd", "ppr", "aec", "jdi", "embedding", "vote", "linear")
-LEARNING = ("learned", "mfs", "naive-bayes", "tree", "knn", "logistic", "mlp", "svm")
-IMPORTED = "predictions"
-BUILT_IN = (*LABEL_FREE, *LEARNING, IMPORTED)
-ENTRY_POINTS = "wsd_desk.methods"
-_MODULES = {
-    "mrd": "knowledge_based.mrd",
-    "jdi": "knowledge_based.jdi",
-    "embedding": "knowledge_based.embedding",
-    "aec": "knowledge_based.aec",
-    "ppr": "knowledge_based.ppr.method",
-    "corpus": "fused.corpus",
-    "learned": "fused.learned",
-    "mlp": "supervised.mlp",
-    "mfs": "supervised.mfs",
-    "naive-bayes": "supervised.naive_bayes",
-    "logistic": "supervised.logistic",
-    "svm": "supervised.svm",
-    "knn": "supervised.knn",
-    "tree": "supervised.tree",
+_FREE, _LEARNS, _IMPORTED = "uses no labels", "learns from gold", "is another system's"
+_BUILT_IN = {  # a method's class is its name in title case, and its module is imported on first use
+    "fused": ("fused.method", _FREE),
+    "corpus": ("fused.corpus.method", _FREE),
+    "mrd": ("knowledge_based.mrd", _FREE),
+    "ppr": ("knowledge_based.ppr.method", _FREE),
+    "aec": ("knowledge_based.aec.method", _FREE),
+    "jdi": ("knowledge_based.jdi", _FREE),
+    "embedding": ("knowledge_based.embedding", _FREE),
+    "vote": ("ensembles", _FREE),
+    "linear": ("ensembles", _FREE),
+    "learned": ("fused.learned.method", _LEARNS),
+    "mfs": ("supervised.classifiers", _LEARNS),
+    "naive-bayes": ("supervised.classifiers", _LEARNS),
+    "tree": ("supervised.classifiers", _LEARNS),
+    "knn": ("supervised.classifiers", _LEARNS),
+    "logistic": ("supervised.classifiers", _LEARNS),
+    "mlp": ("supervised.mlp", _LEARNS),
+    "svm": ("supervised.classifiers", _LEARNS),
+    "predictions": ("predictions", _IMPORTED),
 }
+LABEL_FREE = tuple(name for name, (_, kind) in _BUILT_IN.items() if kind is _FREE)
+LEARNING = tuple(name for name, (_, kind) in _BUILT_IN.items() if kind is _LEARNS)
+IMPORTED = "predictions"
+ENTRY_POINTS = "wsd_desk.methods"
 
 
 def names() -> tuple[str, ...]:
     """The built-in methods, then those of installed packages."""
-    return (*BUILT_IN, *sorted(_plugins()))
+    return (*_BUILT_IN, *sorted(_plugins()))
 
 
 def name_of(spec: str) -> str:
@@ -53,8 +57,8 @@ def name_of(spec: str) -> str:
 def method_class(spec: str) -> type[Method]:
     """The class behind a spec, imported now if need be."""
     name = name_of(spec)
-    if name in BUILT_IN:
-        module = import_module(f"wsd_desk.methods.{_MODULES.get(name, name)}")
+    if name in _BUILT_IN:
+        module = import_module(f"wsd_desk.methods.{_BUILT_IN[name][0]}")
         return getattr(module, name.title().replace("-", ""))
     if name not in _plugins():
         raise DeskError(f"There is no method “{name}”. The methods are {', '.join(names())}.")
@@ -120,7 +124,7 @@ def _plugins() -> dict[str, EntryPoint]:
     from importlib.metadata import entry_points
 
     found = {name_of(point.name): point for point in entry_points(group=ENTRY_POINTS)}
-    return {name: point for name, point in found.items() if name not in BUILT_IN}
+    return {name: point for name, point in found.items() if name not in _BUILT_IN}
 
 
 @cache
@@ -133,13 +137,13 @@ def _plugin_class(name: str) -> type[Method]:
             raise TypeError(f"{point.value} is not a subclass of Method")
         described(loaded.Settings)
     except Exception as error:
-        reason = failure(error)
+        ranking = failure(error)
 
         class Unloadable(Method):
-            title = f"A plug-in that {reason}"
+            title = f"A plug-in that {ranking.reason}"
 
             def score(self, mentions: Sequence[Mention]) -> list[Ranking]:
-                return [Ranking.cannot_tell(reason)] * len(mentions)
+                return [ranking] * len(mentions)
 
         return Unloadable
     return loaded

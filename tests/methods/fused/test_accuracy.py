@@ -11,7 +11,7 @@ from wsd_desk.desk.evaluating import evaluate
 from wsd_desk.desk.papers import gold_set
 from wsd_desk.desk.vocabularies import import_vocabulary
 from wsd_desk.methods import registry
-from wsd_desk.methods.fused.corpus.crowd import Crowd
+from wsd_desk.methods.fused.corpus.self_training import SelfTraining
 from wsd_desk.records import Label
 
 MS = world.TERMS["MS"]
@@ -23,11 +23,11 @@ JARGON = {
 
 def labels(seed, count):
     """Every text has words that the background never saw. Only every other one also has words that it knows."""
-    chance, made = random.Random(seed), []
+    rng, made = random.Random(seed), []
     for number in range(count):
-        concept = chance.choice(MS)
-        known = world.sentence(concept, chance) if number % 2 else ""
-        text = f"MS {number} {seed}. {' '.join(chance.sample(JARGON[concept], 3))}. {known}"
+        concept = rng.choice(MS)
+        known = world.sentence(concept, rng) if number % 2 else ""
+        text = f"MS {number} {seed}. {' '.join(rng.sample(JARGON[concept], 3))}. {known}"
         made.append(Label(mention(text, MS, "MS"), (concept,)))
     return made
 
@@ -48,8 +48,8 @@ def test_corpus_and_learned_get_right_what_fused_must_guess(knowledge):
 def test_self_training_pulls_an_undecided_mention_towards_its_cluster(lead):
     clusters, undecided = np.repeat([0, 1], 10), np.arange(20) % 2 == 0
     logits = np.eye(2)[clusters] * ~undecided[:, None] * lead
-    trained = Crowd((clusters[:, None] == clusters).astype(float), logits)
-    for pull in np.hsplit(trained.views, 3)[1:]:
+    trained = SelfTraining((clusters[:, None] == clusters).astype(float), logits)
+    for pull in np.hsplit(trained.predictions, 3)[1:]:
         assert ((pull[:, 1] - pull[:, 0]) * (2 * clusters - 1) > 4).all()
 
 

@@ -10,13 +10,14 @@ from tests.methods.made import mention
 from wsd_desk import formats
 from wsd_desk.desk.backgrounds import open_background
 from wsd_desk.desk.vocabularies import import_vocabulary, open_vocabulary
+from wsd_desk.errors import DeskError
 from wsd_desk.evaluation.evaluator import evaluate
 from wsd_desk.evaluation.stats.metrics import compute_metrics
-from wsd_desk.methods.fused import Fused, cache
-from wsd_desk.methods.fused.method import NONE_FITS, NOTHING_KNOWN
+from wsd_desk.methods.fused import cache
+from wsd_desk.methods.fused.features import FEATURE_GROUPS, FEATURES
+from wsd_desk.methods.fused.method import Fused
 from wsd_desk.methods.fused.network import shipped
-from wsd_desk.methods.fused.signals import KINDS, SIGNALS
-from wsd_desk.records import Document
+from wsd_desk.records import Caveat, Document
 
 MS = world.TERMS["MS"]
 HEART = "The murmur and atrial gradient of rheumatic MS were treated by balloon."
@@ -37,9 +38,19 @@ def test_it_tells_the_worlds_senses_apart(knowledge, answers):
     assert [r.winner for r in rankings] == [answer.decision.concepts[0] for answer in answers]
 
 
-def test_the_weights_fit_the_signals_and_each_signal_is_explained_once():
-    assert {len(shipped(name).linear) for name in ("indexed", "bare", "indexed doubt")} == {len(SIGNALS)}
-    assert sorted(name for names in KINDS.values() for name in names) == sorted(SIGNALS)
+@pytest.mark.parametrize(
+    ("features", "named"), [(FEATURES[::-1], "their order"), ((*FEATURES[1:], "novel"), "novel, text model")]
+)
+def test_weights_that_were_fitted_on_other_features_are_refused(features, named):
+    with pytest.raises(DeskError, match=f"other features .{named}."):
+        shipped("indexed", features)
+
+
+def test_the_weights_fit_the_features_and_each_feature_is_explained_once():
+    assert {len(shipped(name, FEATURES).linear) for name in ("indexed", "bare", "indexed nil")} == {
+        len(FEATURES)
+    }
+    assert sorted(name for names in FEATURE_GROUPS.values() for name in names) == sorted(FEATURES)
 
 
 @pytest.mark.parametrize("long", ["multiple sclerosis", "multiple scleroses", "multipel sclerosis"])
@@ -65,7 +76,7 @@ def test_a_candidate_that_the_vocabulary_lacks_wins_only_where_the_known_one_doe
         ranking(knowledge, "Relapsing MS with optic and spinal lesions.", candidates).winner == candidates[1]
     )
     assert ranking(knowledge, HEART, ("LOCAL:a", "LOCAL:b")) == ranking(knowledge, "MS", ("LOCAL:c",))
-    assert ranking(knowledge, HEART, ("LOCAL:a", "LOCAL:b")).reason == NOTHING_KNOWN
+    assert ranking(knowledge, HEART, ("LOCAL:a", "LOCAL:b")).caveats == (Caveat.NOTHING_KNOWN,)
 
 
 def test_it_says_when_no_candidate_fits(starter):
@@ -73,8 +84,8 @@ def test_it_says_when_no_candidate_fits(starter):
         "Dairy cows on pasture gave 2 kg of milk solids (MS) a day.",
         starter.vocabulary.senses("MS"),
     )
-    assert ranking(starter, text, senses).reason == NONE_FITS
-    assert NONE_FITS in Fused(starter).explain(mention(text, senses, "MS"), senses[0]).summary
+    assert ranking(starter, text, senses).caveats == (Caveat.NONE_FITS,)
+    assert Caveat.NONE_FITS in Fused(starter).explain(mention(text, senses, "MS"), senses[0]).summary
     assert ranking(starter, "Interferon reduced relapses and brain lesions in MS.", senses).reason == ""
 
 
@@ -85,8 +96,8 @@ def test_citations_under_evaluation_teach_it_nothing(knowledge):
 
 
 def test_in_a_long_document_each_mention_has_its_own_context(knowledge):
-    chance = random.Random(0)
-    text = " ".join(world.sentence(c, chance, "MS" * (n == 40)) for c in MS for n in range(80))
+    rng = random.Random(0)
+    text = " ".join(world.sentence(c, rng, "MS" * (n == 40)) for c in MS for n in range(80))
     mentions = [m for m in knowledge.vocabulary.mentions(Document(text)) if m.term == "MS"]
     assert [r.winner for r in Fused(knowledge).score(mentions)] == list(MS)
 

@@ -10,11 +10,12 @@ from tests import world
 from tests.methods.made import labels_of, mention, taught
 from wsd_desk.desk.audit import audit
 from wsd_desk.desk.desk import Choice
-from wsd_desk.methods.fused import Fused
-from wsd_desk.methods.fused.corpus import Corpus
-from wsd_desk.methods.fused.corpus.crowd import OFFSET
-from wsd_desk.methods.fused.learned import Learned, pupil
-from wsd_desk.methods.fused.learned.lesson import Lesson
+from wsd_desk.methods.fused.corpus.method import Corpus
+from wsd_desk.methods.fused.corpus.self_training import OFFSET
+from wsd_desk.methods.fused.learned import term_model
+from wsd_desk.methods.fused.learned.method import Learned
+from wsd_desk.methods.fused.learned.residual_ridge import ResidualRidge
+from wsd_desk.methods.fused.method import Fused
 from wsd_desk.records import Caveat, Label, Mention, Ranking
 
 MS = world.TERMS["MS"]
@@ -23,10 +24,9 @@ COWS = "Dairy cows on pasture gave %d kg of milk solids (MS) a day."
 
 
 def made(concept, count, candidates=MS, seed=0, more=""):
-    chance = random.Random(f"{concept} {seed}")
+    rng = random.Random(f"{concept} {seed}")
     texts = (
-        f"{world.sentence(concept, chance, 'MS')} {world.sentence(concept, chance)}{more}"
-        for _ in range(count)
+        f"{world.sentence(concept, rng, 'MS')} {world.sentence(concept, rng)}{more}" for _ in range(count)
     )
     return [mention(text, candidates, "MS") for text in texts]
 
@@ -35,7 +35,7 @@ def labelled(mentions, concept):
     return [Label(one, (concept,)) for one in mentions]
 
 
-def chances(method, mentions, concept):
+def probabilities(method, mentions, concept):
     return [ranking.scores[concept] for ranking in method.score(mentions)]
 
 
@@ -54,7 +54,7 @@ def test_corpus_leans_to_the_common_sense_and_keeps_the_rare_one(knowledge, comm
     (rare,) = set(MS) - {common}
     corpus, vague = Corpus(knowledge), mention("The study of MS was compared with data.", MS, "MS")
     corpus.prepare("MS", [*made(common, 60), *made(rare, 4), vague])
-    assert chances(corpus, [vague], common) > chances(Fused(knowledge), [vague], common)
+    assert probabilities(corpus, [vague], common) > probabilities(Fused(knowledge), [vague], common)
     assert {ranking.winner for ranking in corpus.score(made(rare, 4) + made(rare, 4, seed=1))} == {rare}
     assert any("documents seem" in clue.label for clue in corpus.clues(vague, common))
 
@@ -73,7 +73,7 @@ def test_one_decision_moves_like_mentions_and_is_named_in_the_evidence(knowledge
     learned = Learned(knowledge)
     for concept in MS:
         learned.fit("MS", [Label(first, (concept,))])
-        assert chances(learned, [second], concept) > chances(Fused(knowledge), [second], concept)
+        assert probabilities(learned, [second], concept) > probabilities(Fused(knowledge), [second], concept)
         clues = learned.explain(second, concept).sections[0].clues
         assert "like 1 mention you confirmed" in [clue.label for clue in clues]
 
@@ -83,7 +83,7 @@ def test_an_abbreviation_keeps_its_sense_in_a_document(knowledge):
     second, learned = Mention(first.document, ((21, 23),), "MS", MS), Learned(knowledge)
     for concept in MS:
         learned.fit("MS", [Label(first, (concept,))])
-        assert chances(learned, [second], concept)[0] > 0.9
+        assert probabilities(learned, [second], concept)[0] > 0.9
 
 
 def test_it_learns_senses_that_the_vocabulary_lacks(knowledge):
@@ -92,30 +92,32 @@ def test_it_learns_senses_that_the_vocabulary_lacks(knowledge):
     assert [ranking.winner for ranking in taught(Learned(knowledge), labels).score(asked)] == list(LOCAL)
 
 
-@pytest.mark.parametrize("most", [600, 25])
-def test_decisions_and_undos_give_what_a_fresh_fit_gives(knowledge, monkeypatch, most):
-    monkeypatch.setattr(pupil, "MAX_USED", most)
+@pytest.mark.parametrize("limit", [600, 25])
+def test_decisions_and_undos_give_what_a_fresh_fit_gives(knowledge, monkeypatch, limit):
+    monkeypatch.setattr(term_model, "MAX_USED", limit)
     labels = labelled(made(MS[0], 20), MS[0]) + labelled(made(MS[1], 20), MS[1])
-    asked, learned, chance = made(MS[0], 3, seed=1), Learned(knowledge), random.Random(0)
+    asked, learned, rng = made(MS[0], 3, seed=1), Learned(knowledge), random.Random(0)
     for size in 1, 5, 40, 39, 12, 40:
-        known, fresh = chance.sample(labels, size), Learned(knowledge)
+        known, fresh = rng.sample(labels, size), Learned(knowledge)
         learned.fit("MS", known)
         fresh.fit("MS", known[::-1])
-        assert chances(learned, asked, MS[1]) == pytest.approx(chances(fresh, asked, MS[1]), rel=1e-3)
+        assert probabilities(learned, asked, MS[1]) == pytest.approx(
+            probabilities(fresh, asked, MS[1]), rel=1e-3
+        )
     assert {ranking.winner for ranking in learned.score(asked)} == {MS[0]}
 
 
 def test_leaving_out_in_closed_form_equals_refitting():
-    chance = np.random.default_rng(0)
+    rng = np.random.default_rng(0)
     points, truth, logits = (
-        chance.random((8, 5)),
-        np.eye(2)[chance.integers(2, size=8)],
-        chance.random((8, 2)),
+        rng.random((8, 5)),
+        np.eye(2)[rng.integers(2, size=8)],
+        rng.random((8, 2)),
     )
-    likeness, rest = points @ points.T, np.arange(2, 8)
-    whole = Lesson(truth, logits, likeness, np.arange(8), np.ones(8))
-    without = Lesson(truth, logits, likeness[2:, 2:], rest, np.ones(6))
-    assert whole.left_out([[0, 1]])[:2] == pytest.approx((likeness[:2, 2:] + OFFSET) @ without.duals)
+    similarity, rest = points @ points.T, np.arange(2, 8)
+    whole = ResidualRidge(truth, logits, similarity, np.arange(8), np.ones(8))
+    without = ResidualRidge(truth, logits, similarity[2:, 2:], rest, np.ones(6))
+    assert whole.left_out([[0, 1]])[:2] == pytest.approx((similarity[:2, 2:] + OFFSET) @ without.duals)
 
 
 def test_the_margin_is_the_lead_of_the_best():
@@ -129,7 +131,7 @@ def test_the_audit_puts_a_planted_error_first(gold_desk, cli):
     gold_desk.decide(Choice(label.mention, (wrong,)), "adjudicated")
     first, second, *others = audit(gold_desk)
     assert (first.mention, first.gold, (first.rival,)) == (label.mention, (wrong,), label.concepts)
-    assert first.chance < 0.5 < second.chance
+    assert first.rng < 0.5 < second.rng
     assert len(others) == 88
     code, out, err = cli("audit", gold_desk.path, "--term", "MS", "--limit", 2, "--json")
     assert [json.loads(line)["gold"] for line in out.splitlines()][:1] == [[wrong]]

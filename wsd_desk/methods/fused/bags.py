@@ -18,7 +18,7 @@ NO_WORDS = WordCounts(NO_IDS, np.empty(0), 0)
 OWN_SHARE = 0.3
 """Of a sense's language model. The rest is the background's."""
 
-Column = tuple[np.ndarray, np.ndarray]
+SparseVector = tuple[np.ndarray, np.ndarray]
 """Some ids, and a value for each."""
 
 
@@ -36,24 +36,24 @@ def blended(main: WordCounts, others: Sequence[WordCounts], worth: float) -> Wor
     return bag(np.concatenate([one.ids for one in (main, *others)]), np.concatenate(counts), main.citations)
 
 
-def telling(counted: WordCounts, usual: np.ndarray, most: int) -> WordCounts:
+def top_k(counted: WordCounts, baseline: np.ndarray, limit: int) -> WordCounts:
     """The words that set a bag furthest apart from their usual counts."""
-    if len(counted.ids) <= most:
+    if len(counted.ids) <= limit:
         return counted
-    gains = counted.counts * np.log1p(_ratios(counted, counted, usual))
-    kept = np.sort(np.argpartition(-gains, most)[:most])
+    gains = counted.counts * np.log1p(_ratios(counted, counted, baseline))
+    kept = np.sort(np.argpartition(-gains, limit)[:limit])
     return WordCounts(counted.ids[kept], counted.counts[kept], counted.citations)
 
 
-def model(counted: WordCounts, usual: np.ndarray, most: int) -> Column:
+def model(counted: WordCounts, baseline: np.ndarray, limit: int) -> SparseVector:
     """A smoothed unigram model: each word's log likelihood ratio, over that of a word which the bag lacks."""
-    kept = telling(counted, usual, most)
-    return kept.ids, np.log1p(_ratios(kept, counted, usual) * OWN_SHARE / (1 - OWN_SHARE))
+    kept = top_k(counted, baseline, limit)
+    return kept.ids, np.log1p(_ratios(kept, counted, baseline) * OWN_SHARE / (1 - OWN_SHARE))
 
 
-def _ratios(some: WordCounts, whole: WordCounts, usual: np.ndarray) -> np.ndarray:
-    total = usual[:200_000].sum()  # ids run from the commonest word down
-    return some.counts / (whole.counts.sum() + 1) * total / usual[some.ids]
+def _ratios(some: WordCounts, whole: WordCounts, baseline: np.ndarray) -> np.ndarray:
+    total = baseline[:200_000].sum()  # ids run from the commonest word down
+    return some.counts / (whole.counts.sum() + 1) * total / baseline[some.ids]
 
 
 def topic(background: Background, vectors: np.ndarray, weights: np.ndarray) -> np.ndarray:

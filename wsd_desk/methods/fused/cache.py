@@ -10,11 +10,13 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import orjson
+from cachetools import LRUCache
 
-from wsd_desk.methods.fused.profiles import VERSION, Profile, profile
-from wsd_desk.paths import home
+from wsd_desk.methods.fused.profiles import VERSION, TermProfile, profile
+from wsd_desk.paths import scratch
 
 if TYPE_CHECKING:
+    from wsd_desk.methods.batches import TermKey
     from wsd_desk.methods.knowledge import Knowledge
     from wsd_desk.records import ConceptId
 
@@ -23,7 +25,7 @@ _ON_DISK = 5000  # terms, for all vocabularies and backgrounds together; the old
 _ARRAYS = {"keys": "<i4", "table": "i1", "scales": "<f4", "topics": "<f4", "facts": "<f4", "glosses": "<f4"}
 
 
-class Profiles:
+class ProfileCache:
     def __init__(self, knowledge: Knowledge) -> None:
         self._knowledge = knowledge
         background = knowledge.background
@@ -32,21 +34,16 @@ class Profiles:
         self._disk: sqlite3.Connection | None = None
         if background.index is None or not background.overlap(knowledge.excluded):
             self._disk = _opened()
-        self._recent: dict[tuple, Profile] = {}
-        self._bytes = 0
+        self._recent: LRUCache[TermKey, TermProfile] = LRUCache(_IN_MEMORY, _size)
 
-    def get(self, term: str, candidates: tuple[ConceptId, ...]) -> Profile:
-        """The profile of a term and its sorted candidates."""
+    def get(self, term: str, candidates: tuple[ConceptId, ...]) -> TermProfile:
+        """Return the profile of a term and its sorted candidates."""
         with self._lock:
-            if (found := self._recent.pop((term, candidates), None)) is None:
-                found = self._stored(term, candidates)
-                while self._bytes > _IN_MEMORY:
-                    self._bytes -= _size(self._recent.pop(next(iter(self._recent))))
-                self._bytes += _size(found)
-            self._recent[term, candidates] = found
+            if (found := self._recent.get((term, candidates))) is None:
+                found = self._recent[term, candidates] = self._stored(term, candidates)
             return found
 
-    def _stored(self, term: str, candidates: tuple[ConceptId, ...]) -> Profile:
+    def _stored(self, term: str, candidates: tuple[ConceptId, ...]) -> TermProfile:
         if self._disk is None:
             return profile(self._knowledge, term, candidates)
         key = hashlib.sha256(repr([*self._sources, term, candidates]).encode()).digest()
@@ -61,14 +58,14 @@ class Profiles:
         return made
 
 
-def _size(made: Profile) -> int:
-    return sum(getattr(made, name).nbytes for name in _ARRAYS) + 100 * len(made.stems)
+def _size(made: TermProfile) -> int:
+    return min(_IN_MEMORY, sum(getattr(made, name).nbytes for name in _ARRAYS) + 100 * len(made.stems))
 
 
 def _opened() -> sqlite3.Connection | None:
     columns = ", ".join(f"[{name}]" for name in _ARRAYS)
     try:
-        path = home("cache") / f"profiles-{VERSION}.sqlite"
+        path = scratch("cache") / f"profiles-{VERSION}.sqlite"
         disk = sqlite3.connect(path, timeout=0.05, check_same_thread=False)
         disk.execute("PRAGMA page_size = 32768")
         disk.execute("PRAGMA synchronous = OFF")
@@ -83,15 +80,15 @@ def _opened() -> sqlite3.Connection | None:
     return disk
 
 
-def _packed(made: Profile) -> list[bytes]:
+def _packed(made: TermProfile) -> list[bytes]:
     arrays = [getattr(made, name).astype(kind) for name, kind in _ARRAYS.items()]
     header = [[array.shape for array in arrays], list(made.stems), made.phrases, made.own_stems, made.own_ids]
     return [orjson.dumps(header), *(array.tobytes() for array in arrays)]
 
 
-def _unpacked(header: bytes, *buffers: bytes) -> Profile:
+def _unpacked(header: bytes, *buffers: bytes) -> TermProfile:
     shapes, stems, *lists = orjson.loads(header)
     stored = zip(_ARRAYS.values(), buffers, shapes, strict=True)
     arrays = [np.frombuffer(buffer, kind).reshape(shape) for kind, buffer, shape in stored]
     fields: list[Any] = [*arrays, dict(zip(stems, range(len(stems)), strict=True)), *lists]
-    return Profile(*fields)
+    return TermProfile(*fields)

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from wsd_desk.methods.fused.bags import NO_IDS, topic
-from wsd_desk.methods.fused.search import Examples, say
-from wsd_desk.methods.fused.slots import FADING, SLOTS, WINDOW_SLOTS, keys
+from wsd_desk.methods.fused.search import SenseExamples, window_weights
+from wsd_desk.methods.fused.slots import DECAY, SLOTS, WINDOW_SLOTS, keys
 
 if TYPE_CHECKING:
     from wsd_desk.background import Background
@@ -28,8 +28,8 @@ class Contrast(NamedTuple):
     offsets: np.ndarray
 
 
-def contrast(background: Background, found: Sequence[Examples], own: np.ndarray, most: int) -> Contrast:
-    """One regression on whole citations and one on windows, with at most `most` weights, none for `own` words."""
+def contrast(background: Background, found: Sequence[SenseExamples], own: np.ndarray, limit: int) -> Contrast:
+    """One regression on whole citations and one on windows, with at most `limit` weights, none for `own` words."""
     senses = len(found)
     chosen = [one.citations[: _CITATIONS // senses + 2] for one in found]
     sizes = np.array(list(map(len, chosen)))
@@ -47,19 +47,19 @@ def contrast(background: Background, found: Sequence[Examples], own: np.ndarray,
     weights = (1 + np.log(counts)) * background.idf[ids] * (background.content[ids] & ~np.isin(ids, own))
     texts = _Table(len(trust), rows, keys(ids, 0), weights)
     topics = topic(background, background.topics_of(texts.shared_keys // len(SLOTS)), texts.shared)
-    duals = np.linalg.solve(texts.likeness() + _TOPIC * topics @ topics.T + noise, targets)
-    text_keys, text_weights = texts.weights(background, duals, most * 2 // 3)
+    duals = np.linalg.solve(texts.similarity() + _TOPIC * topics @ topics.T + noise, targets)
+    text_keys, text_weights = texts.weights(background, duals, limit * 2 // 3)
 
     rows, ids, weights = _windows(found, chosen)
     worth = _worth(background, ids, WINDOW_SLOTS) * ((ids >= 0) & ~np.isin(ids, own))
     cells = (
         np.repeat(rows, ids.shape[1]),
         keys(ids, WINDOW_SLOTS).ravel(),
-        (weights[:, None] * worth * FADING).ravel(),
+        (weights[:, None] * worth * DECAY).ravel(),
     )
     around = _Table(len(trust), *cells)
     near_keys, near_weights = around.weights(
-        background, np.linalg.solve(around.likeness() + noise, targets), most // 3
+        background, np.linalg.solve(around.similarity() + noise, targets), limit // 3
     )
     near_weights *= _worth(background, *np.divmod(near_keys, len(SLOTS)))[:, None] / 10
     return Contrast(
@@ -70,13 +70,15 @@ def contrast(background: Background, found: Sequence[Examples], own: np.ndarray,
     )
 
 
-def _windows(found: Sequence[Examples], chosen: Sequence[np.ndarray]) -> tuple[np.ndarray, ...]:
+def _windows(found: Sequence[SenseExamples], chosen: Sequence[np.ndarray]) -> tuple[np.ndarray, ...]:
     """The windows in the chosen citations: the row of each, its word ids and its weight."""
     parts, first = [], 0
     for one, citations in zip(found, chosen, strict=True):
         order, kept = np.argsort(citations), np.isin(one.owners, citations)
         owners = one.owners[kept]
-        parts.append((first + order[citations[order].searchsorted(owners)], one.windows[kept], say(owners)))
+        parts.append(
+            (first + order[citations[order].searchsorted(owners)], one.windows[kept], window_weights(owners))
+        )
         first += len(citations)
     return tuple(map(np.concatenate, zip(*parts, strict=True)))
 
@@ -101,15 +103,15 @@ class _Table:
         self.shared = np.zeros((size, len(self.shared_keys)), np.float32)
         self.shared[self.rows[kept], np.cumsum(common)[self.columns[kept]] - 1] = self.values[kept]
 
-    def likeness(self) -> np.ndarray:
-        likeness = self.shared @ self.shared.T
-        np.fill_diagonal(likeness, 1)
-        return likeness
+    def similarity(self) -> np.ndarray:
+        similarity = self.shared @ self.shared.T
+        np.fill_diagonal(similarity, 1)
+        return similarity
 
-    def weights(self, background: Background, duals: np.ndarray, most: int) -> tuple[np.ndarray, np.ndarray]:
+    def weights(self, background: Background, duals: np.ndarray, limit: int) -> tuple[np.ndarray, np.ndarray]:
         """The keys that are likely to matter most in a new text, and their weights."""
         sums = [np.bincount(self.columns, self.values * dual[self.rows], len(self.keys)) for dual in duals.T]
         weights = np.array(sums, float).T
-        usual = background.document_counts[self.keys // len(SLOTS)]
-        kept = np.argsort(-np.abs(weights).max(1) * np.sqrt(usual))[:most]
+        baseline = background.document_counts[self.keys // len(SLOTS)]
+        kept = np.argsort(-np.abs(weights).max(1) * np.sqrt(baseline))[:limit]
         return self.keys[kept], weights[kept]

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from wsd_desk.methods.fused.bags import NO_WORDS, telling
-from wsd_desk.methods.fused.search import Examples, Search
+from wsd_desk.methods.fused.bags import NO_WORDS, top_k
+from wsd_desk.methods.fused.lexicon import SenseLexicon, assigned, sense_lexicon, spellings
+from wsd_desk.methods.fused.search import ExampleSearch, SenseExamples
 from wsd_desk.methods.fused.slots import SLOTS
-from wsd_desk.methods.fused.wording import Wording, assigned, spellings, wording
 
 if TYPE_CHECKING:
     from wsd_desk.background.index import WordCounts
@@ -19,12 +19,12 @@ _SHIPPED = {"text": 520, "near": 110, "left": 35, "right": 35}  # words
 _SHIPPED_USES = 80
 
 
-def examples(knowledge: Knowledge, term: str, senses: Sequence[Wording]) -> list[Examples]:
+def examples(knowledge: Knowledge, term: str, senses: Sequence[SenseLexicon]) -> list[SenseExamples]:
     background = knowledge.background
     if background.index is not None:
-        return Search(knowledge, term).examples(senses)
+        return ExampleSearch(knowledge, term).examples(senses)
 
-    def shipped(sense: Wording, kind: str) -> WordCounts:
+    def shipped(sense: SenseLexicon, kind: str) -> WordCounts:
         return (sense.concept and background.sense(sense.concept.id, kind)) or NO_WORDS
 
     forms = {
@@ -38,7 +38,7 @@ def examples(knowledge: Knowledge, term: str, senses: Sequence[Wording]) -> list
     ):
         uses = dict.fromkeys(SLOTS, NO_WORDS) | {"text": shipped(sense, _uses(term))}
         words = {slot: shipped(sense, slot) for slot in SLOTS}
-        found.append(Examples(words, uses, uses["text"].citations, sum(forms[long] for long in longs)))
+        found.append(SenseExamples(words, uses, uses["text"].citations, sum(forms[long] for long in longs)))
     return found
 
 
@@ -47,12 +47,12 @@ def aggregates(
 ) -> dict[ConceptId, dict[str, WordCounts]]:
     """For each candidate, by kind, what a background without an index keeps of its examples."""
     background = knowledge.background
-    senses = [wording(knowledge.vocabulary, concept, term) for concept in candidates]
+    senses = [sense_lexicon(knowledge.vocabulary, concept, term) for concept in candidates]
     kept = []
-    for found in Search(knowledge, term).examples(senses):
-        usual = dict.fromkeys(SLOTS, background.word_counts) | {"text": background.document_counts}
-        kinds = {slot: telling(found.words[slot], usual[slot], most) for slot, most in _SHIPPED.items()}
-        uses = telling(found.uses["text"], background.document_counts, _SHIPPED_USES)
+    for found in ExampleSearch(knowledge, term).examples(senses):
+        baseline = dict.fromkeys(SLOTS, background.word_counts) | {"text": background.document_counts}
+        kinds = {slot: top_k(found.words[slot], baseline[slot], limit) for slot, limit in _SHIPPED.items()}
+        uses = top_k(found.uses["text"], background.document_counts, _SHIPPED_USES)
         kinds[_uses(term)] = uses._replace(citations=found.used)
         kept.append({kind: counts for kind, counts in kinds.items() if len(counts.ids)})
     return dict(zip(candidates, kept, strict=True))

@@ -7,39 +7,20 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from wsd_desk.methods.evidence import concept_name
-from wsd_desk.methods.fused.profiles import FACTS
+from wsd_desk.methods.fused.features import FEATURE_GROUPS, FEATURES
+from wsd_desk.methods.fused.lexicon import SAME_NAME, name_similarities
+from wsd_desk.methods.fused.profiles import SENSE_FEATURES
 from wsd_desk.methods.fused.search import MAX_EXAMPLES
-from wsd_desk.methods.fused.signals import KINDS, SIGNALS
-from wsd_desk.methods.fused.wording import SAME_NAME, likenesses
 from wsd_desk.phrases import counted
-from wsd_desk.records import Clue, Clues, ConceptId, Evidence, Mention, Ranking, Span
+from wsd_desk.records import Clue, Clues, ConceptId, Evidence, Ranking, Span
 
 if TYPE_CHECKING:
-    from wsd_desk.methods.fused.method import Fused
+    from wsd_desk.methods.fused.features import PassageFeatures
+    from wsd_desk.methods.fused.network import Network
+    from wsd_desk.vocabulary import Vocabulary
 
-_WORTH_SAYING = 0.05  # in log odds
+_MIN_SHOWN = 0.05  # in log odds
 _WORDS = 8
-
-
-def explained(
-    fused: Fused, mention: Mention, concept: ConceptId, ranking: Ranking, more: Sequence[Clue] = ()
-) -> Evidence:
-    """The evidence in the document, and `more` from outside it."""
-    if not ranking.scores:
-        return Evidence(f"Cannot tell: {ranking.reason}.")
-    case = _Case(fused, mention, concept)
-    clues = sorted([*case.clues(), *more], key=lambda clue: -abs(clue.value or 0))
-    clues = [clue for clue in clues if abs(clue.value or 0) >= _WORTH_SAYING]
-    chance = ranking.scores[concept]
-    sign = 1 if chance >= max(ranking.scores.values()) else -1
-    reasons = "; ".join([clue.label for clue in clues if sign * (clue.value or 0) > 0][:3])
-    shown = "Over 99%" if chance > 0.995 else "Under 1%" if chance < 0.005 else f"{chance:.0%}"
-    summary = f"{shown} likely: {reasons or 'nothing tells it from the other candidates'}."
-    if ranking.reason:
-        summary += f" Take care: {ranking.reason}."
-    sections = [Clues("For and against, in log odds", tuple(clues)), Clues("Telling words", case.words())]
-    return Evidence(summary, tuple(section for section in sections if section.clues))
 
 
 def frequency(label: str, share: float, senses: int, value: float) -> Clue:
@@ -48,27 +29,38 @@ def frequency(label: str, share: float, senses: int, value: float) -> Clue:
     return Clue(label if plain else "an allowance for how the term's senses are spread", value)
 
 
-def excerpt(mention: Mention) -> str:
-    """A mention with a few words on each side."""
-    text = mention.document.text
-    before, after = text[: mention.start].rsplit(" ", 9)[-9:], text[mention.end :].split(" ", 9)[:9]
-    return f"…{' '.join(before)}{mention.text}{' '.join(after)}…"
+class Explanation:
+    """This groups what each feature adds to one candidate of the extractor's one mention, and puts it in words."""
 
-
-class _Case:
-    def __init__(self, fused: Fused, mention: Mention, concept: ConceptId) -> None:
-        self.mention, self.reading = mention, fused.reading([mention])
-        self.passage = self.reading.passage
-        candidates = sorted(mention.candidates)
-        self.names = [concept_name(fused.knowledge, candidate) for candidate in candidates]
+    def __init__(
+        self, vocabulary: Vocabulary, ranker: Network, extractor: PassageFeatures, concept: ConceptId
+    ) -> None:
+        self.extractor, self.concept = extractor, concept
+        self.mention, self.passage = extractor.mentions[0], extractor.passage
+        candidates = sorted(self.mention.candidates)
+        self.names = list(map(vocabulary.name, candidates))
         self.own = candidates.index(concept)
-        signals = self.reading.signals()[0]
-        logits = fused.chooser.logits(signals)
+        features = extractor.features()[0]
+        logits = ranker.logits(features)
         self.rival = max(set(range(len(candidates))) - {self.own}, key=logits.__getitem__, default=self.own)
-        shares = dict(zip(SIGNALS, fused.chooser.shares(signals, self.own).tolist(), strict=True))
-        self.values = {kind: sum(shares[signal] for signal in names) for kind, names in KINDS.items()}
+        shares = dict(zip(FEATURES, ranker.shares(features, self.own).tolist(), strict=True))
+        self.values = {group: sum(shares[name] for name in names) for group, names in FEATURE_GROUPS.items()}
 
-    def clues(self) -> list[Clue]:
+    def evidence(self, ranking: Ranking, more: Sequence[Clue]) -> Evidence:
+        clues = sorted([*self._clues(), *more], key=lambda clue: -abs(clue.value or 0))
+        clues = [clue for clue in clues if abs(clue.value or 0) >= _MIN_SHOWN]
+        score = ranking.scores[self.concept]
+        sign = 1 if score >= max(ranking.scores.values()) else -1
+        reasons = "; ".join([clue.label for clue in clues if sign * (clue.value or 0) > 0][:3])
+        shown = "Over 99%" if score > 0.995 else "Under 1%" if score < 0.005 else f"{score:.0%}"
+        summary = f"{shown} likely: {reasons or 'nothing tells it from the other candidates'}."
+        if ranking.caveats:
+            summary += f" Take care: {ranking.reason}."
+        words = (Clue(word, round(lead, 2), spans) for word, lead, spans in self._top_words(self.own))
+        sections = [Clues("For and against, in log odds", tuple(clues)), Clues("Telling words", tuple(words))]
+        return Evidence(summary, tuple(section for section in sections if section.clues))
+
+    def _clues(self) -> list[Clue]:
         tell = {
             "defined": self._defined,
             "names": self._named,
@@ -85,12 +77,9 @@ class _Case:
             clues.append(Clue(label, value, tuple(spans)))
         return clues
 
-    def words(self) -> tuple[Clue, ...]:
-        """Those that the sense's citations use more than its strongest rival's."""
-        return tuple(Clue(word, round(lead, 2), spans) for word, lead, spans in self._telling(self.own))
-
-    def _telling(self, side: int) -> list[tuple[str, float, tuple[Span, ...]]]:
-        table = self.reading.table[:, 0] * self.reading.profile.scales[0, 0]
+    def _top_words(self, side: int) -> list[tuple[str, float, tuple[Span, ...]]]:
+        """Return the words that one sense's citations use more than its strongest rival's."""
+        table = self.extractor.table[:, 0] * self.extractor.profile.scales[0, 0]
         leads = table[:, side] - table[:, self.own + self.rival - side]
         found = []
         for row in np.argsort(-leads)[:_WORDS]:
@@ -107,26 +96,26 @@ class _Case:
         if found is None:
             return "not defined here", ()
         label = f"defined here as “{found.long}”"
-        if likenesses(found.long, self.reading.profile.phrases)[self.own] < SAME_NAME:
+        if name_similarities(found.long, self.extractor.profile.phrases)[self.own] < SAME_NAME:
             label += (
                 ", which is not quite one of its names" if side == self.own else ", which is not its name"
             )
         return label, [found.long_span]
 
     def _named(self, side: int) -> tuple[str, Sequence[Span]]:
-        places = self.reading.named[side]
+        places = self.extractor.named[side]
         if not places:
             return ("its rival is" if side == self.own else "it is") + " less named in the text", ()
         spans = sorted(map(self.passage.span, places))
         return f"the text has “{self.passage.text[slice(*spans[0])]}”, a name of {self.names[side]}", spans
 
     def _citations(self, side: int) -> tuple[str, Sequence[Span]]:
-        count = round(np.expm1(3 * self.reading.profile.facts[FACTS.index("examples"), side]))
+        count = round(np.expm1(3 * self.extractor.profile.facts[SENSE_FEATURES.index("examples"), side]))
         many = f"{count}+ citations" if count >= MAX_EXAMPLES else counted(count, "citation")
-        spans = [span for _, _, theirs in self._telling(side) for span in theirs]
+        spans = [span for _, _, theirs in self._top_words(side) for span in theirs]
         if count:
             return f"{'like' if side == self.own else 'closer to'} {many} about {self.names[side]}", spans
-        if not self.reading.profile.facts[FACTS.index("known"), side]:
+        if not self.extractor.profile.facts[SENSE_FEATURES.index("known"), side]:
             return f"unlike the citations about {self.names[self.own + self.rival - side]}", ()
         return f"like the citations nearest to the meaning of {self.names[side]}", spans
 
@@ -137,7 +126,7 @@ class _Case:
         )
 
     def _glossed(self, side: int) -> tuple[str, Sequence[Span]]:
-        profile = self.reading.profile
+        profile = self.extractor.profile
         shared = [
             at
             for at, stem in enumerate(self.passage.stems)
@@ -152,7 +141,7 @@ class _Case:
         return f"the words beside the term suit {suits}", self._spans(beside)
 
     def _prior(self, side: int) -> tuple[str, Sequence[Span]]:
-        facts = dict(zip(FACTS, self.reading.profile.facts.tolist(), strict=True))
+        facts = dict(zip(SENSE_FEATURES, self.extractor.profile.facts.tolist(), strict=True))
         other = self.own + self.rival - side
         if facts["mined"][side] > facts["mined"][other]:
             return f"“{self.mention.text}” more often stands for {self.names[side]}", ()

@@ -1,4 +1,4 @@
-"""Scoring mentions with the shipped weights."""
+"""`fused` scores mentions with the shipped weights."""
 
 from __future__ import annotations
 
@@ -8,51 +8,44 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from wsd_desk.methods.batches import in_groups
-from wsd_desk.methods.fused.cache import Profiles
+from wsd_desk.iterables import chunks
+from wsd_desk.methods.batches import in_groups, term_key
+from wsd_desk.methods.fused.cache import ProfileCache
+from wsd_desk.methods.fused.explanation import Explanation
+from wsd_desk.methods.fused.features import FEATURES, SUPPORT, PassageFeatures
 from wsd_desk.methods.fused.network import shipped
 from wsd_desk.methods.fused.passages import Passages, bounds
-from wsd_desk.methods.fused.signals import SIGNALS, Reading
 from wsd_desk.methods.protocol import Method
 from wsd_desk.methods.softmax import softmax
-from wsd_desk.records import Caveat, ConceptId, Evidence, Mention, Ranking
+from wsd_desk.records import Caveat, Clue, ConceptId, Evidence, Mention, Ranking
 
 if TYPE_CHECKING:
     from wsd_desk.methods.knowledge import Knowledge
 
-NONE_FITS = Caveat.NONE_FITS
-NOTHING_KNOWN = Caveat.NOTHING_KNOWN
-DOUBT = 0.5  # the probability that all the candidates are wrong, from which the curator is told
-STANDING = ("known", "examples", "is word", "uses", "share of uses", "indexed")
-"""What `corpus` and `learned` are told of how well each sense is known."""
-_STANDING = list(map(SIGNALS.index, STANDING))
+NIL_THRESHOLD = 0.5  # the probability that all the candidates are wrong, from which the curator is told
+_SUPPORT, _KNOWN = list(map(FEATURES.index, SUPPORT)), FEATURES.index("known")
 _BATCH = 512  # mentions
 
-Question = tuple[str, tuple[ConceptId, ...]]
-"""A term and its sorted candidates."""
-Extras = Callable[[Reading], Sequence[Any]]
+Vectoriser = Callable[[PassageFeatures], Sequence[Any]]
 
 
-class Opinion(NamedTuple):
-    """What `fused` makes of a mention. Its candidates are taken in sorted order."""
+class FusedOutput(NamedTuple):
+    """This is what `fused` makes of a mention, with its candidates in sorted order."""
 
     logits: np.ndarray
-    standing: np.ndarray
-    """The signals named in `STANDING`, by candidate."""
-    caveat: tuple[Caveat, ...]
-    extra: Any
+    support: np.ndarray  # the features named in SUPPORT, by candidate
+    caveats: tuple[Caveat, ...]
+    vector: Any
 
 
 def rankings(
-    mentions: Sequence[Mention], logits: np.ndarray, caveats: Iterable[Sequence[str]]
+    mentions: Sequence[Mention], logits: np.ndarray, caveats: Iterable[Sequence[Caveat]]
 ) -> list[Ranking]:
-    """For mentions with the same candidates."""
+    """Turn the logits of mentions that have the same candidates into rankings."""
     candidates = sorted(mentions[0].candidates)
     return [
-        Ranking.cannot_tell(*caveat)
-        if NOTHING_KNOWN in caveat
-        else Ranking(dict(zip(candidates, chances, strict=True)), *caveat)
-        for chances, caveat in zip(softmax(logits).tolist(), caveats, strict=True)
+        Ranking({} if Caveat.NOTHING_KNOWN in own else dict(zip(candidates, row, strict=True)), *own)
+        for row, own in zip(softmax(logits).tolist(), caveats, strict=True)
     ]
 
 
@@ -63,55 +56,59 @@ class Fused(Method):
 
     def __init__(self, knowledge: Knowledge, settings: Any = None) -> None:
         super().__init__(knowledge, settings)
-        self.passages, self.profiles = knowledge.shared(Passages), knowledge.shared(Profiles)
+        self.passages, self.profiles = knowledge.shared(Passages), knowledge.shared(ProfileCache)
         weights = "bare" if knowledge.background.index is None else "indexed"
-        self.chooser, self.doubter = shipped(weights), shipped(f"{weights} doubt")
+        self.ranker, self.nil_detector = shipped(weights, FEATURES), shipped(f"{weights} nil", FEATURES)
 
     def score(self, mentions: Sequence[Mention]) -> list[Ranking]:
         return [
-            rankings([mention], opinion.logits[None], [opinion.caveat])[0]
-            for mention, opinion in zip(mentions, self.opinions(mentions), strict=True)
+            rankings([mention], output.logits[None], [output.caveats])[0]
+            for mention, output in zip(mentions, self.outputs(mentions), strict=True)
         ]
 
     def explain(self, mention: Mention, concept: ConceptId) -> Evidence:
-        from wsd_desk.methods.fused.explanation import explained
+        return self.evidence(mention, concept, self.score([mention])[0])
 
-        return explained(self, mention, concept, self.score([mention])[0])
+    def evidence(
+        self, mention: Mention, concept: ConceptId, ranking: Ranking, more: Sequence[Clue] = ()
+    ) -> Evidence:
+        """Explain a ranking by the evidence in the document, and by `more` from outside it."""
+        if not ranking.scores:
+            return Evidence(f"Cannot tell: {ranking.reason}.")
+        explanation = Explanation(self.knowledge.vocabulary, self.ranker, self._extractor([mention]), concept)
+        return explanation.evidence(ranking, more)
 
-    def opinions(self, mentions: Sequence[Mention], extras: Extras | None = None) -> list[Opinion]:
-        """`extras` may take something more for each mention from a reading, while it is at hand."""
-        batches = (mentions[at : at + _BATCH] for at in range(0, len(mentions), _BATCH))
-        return [opinion for batch in batches for opinion in self._opinions(batch, extras)]
+    def outputs(self, mentions: Sequence[Mention], vectorise: Vectoriser | None = None) -> list[FusedOutput]:
+        """Run the networks. `vectorise` makes each mention's vector while its passage is at hand."""
+        return [output for batch in chunks(mentions, _BATCH) for output in self._outputs(batch, vectorise)]
 
-    def reading(self, mentions: Sequence[Mention]) -> Reading:
-        """Of mentions that share a passage, a term and candidates."""
-        first = mentions[0]
-        profile = self.profiles.get(*question(first))
-        return Reading(self.knowledge.background, profile, self.passages.around(first), mentions)
+    def _extractor(self, mentions: Sequence[Mention]) -> PassageFeatures:
+        """The mentions must share a passage, a term and candidates."""
+        profile = self.profiles.get(*term_key(mentions[0]))
+        return PassageFeatures(
+            self.knowledge.background, profile, self.passages.around(mentions[0]), mentions
+        )
 
-    def _opinions(self, mentions: Sequence[Mention], extras: Extras | None) -> list[Opinion]:
-        def read(_: object, together: list[Mention]) -> list[tuple[np.ndarray, Any]]:
-            reading = self.reading(together)
-            return list(zip(reading.signals(), extras(reading) if extras else repeat(None), strict=False))
+    def _outputs(self, mentions: Sequence[Mention], vectorise: Vectoriser | None) -> list[FusedOutput]:
+        def extract(_: object, together: list[Mention]) -> list[tuple[np.ndarray, Any]]:
+            extractor = self._extractor(together)
+            vectors = vectorise(extractor) if vectorise else repeat(None)
+            return list(zip(extractor.features(), vectors, strict=False))
 
-        found = in_groups(mentions, lambda mention: (bounds(mention), question(mention)), read)
-        opinions = {}
+        found = in_groups(mentions, lambda mention: (bounds(mention), term_key(mention)), extract)
+        outputs = {}
         for size in {len(mention.candidates) for mention in mentions}:
             rows = [row for row, mention in enumerate(mentions) if len(mention.candidates) == size]
-            signals = np.array([found[row][0] for row in rows], np.float64)
-            logits, standings = self.chooser.logits(signals), signals[:, :, _STANDING]
-            doubted = doubts(self.doubter.logits(signals)) > DOUBT
-            caveats = np.select([~standings[:, :, 0].any(1), doubted], [2, 1], 0).tolist()
+            features = np.array([found[row][0] for row in rows], np.float64)
+            logits, support = self.ranker.logits(features), features[:, :, _SUPPORT]
+            known = features[:, :, _KNOWN].any(1)
+            nil = nil_probabilities(self.nil_detector.logits(features)) > NIL_THRESHOLD
             for at, row in enumerate(rows):
-                caveat = ((), (NONE_FITS,), (NOTHING_KNOWN,))[caveats[at]]
-                opinions[row] = Opinion(logits[at], standings[at], caveat, found[row][1])
-        return [opinions[row] for row in range(len(mentions))]
+                caveats = (Caveat.NOTHING_KNOWN,) if not known[at] else (Caveat.NONE_FITS,) if nil[at] else ()
+                outputs[row] = FusedOutput(logits[at], support[at], caveats, found[row][1])
+        return [outputs[row] for row in range(len(mentions))]
 
 
-def doubts(logits: np.ndarray) -> np.ndarray:
-    """For each mention, the probability that no candidate is right."""
+def nil_probabilities(logits: np.ndarray) -> np.ndarray:
+    """Return for each mention the probability that no candidate is right."""
     return 1 / (1 + np.exp(logits.clip(max=50)).sum(1))
-
-
-def question(mention: Mention) -> Question:
-    return mention.term, tuple(sorted(mention.candidates))

@@ -1,12 +1,14 @@
-"""The small model that turns signals into probabilities, and the weights shipped for it."""
+"""The small model that turns features into probabilities, and the weights shipped for it."""
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache
 
 import numpy as np
 
+from wsd_desk.errors import DeskError
 from wsd_desk.paths import RESOURCES
 
 WEIGHTS = RESOURCES / "weights.npz"
@@ -14,8 +16,8 @@ WEIGHTS = RESOURCES / "weights.npz"
 
 @dataclass(frozen=True)
 class Network:
-    """A conditional logit with one hidden layer, which sees each candidate's signals and their lead over
-    the candidates' mean. It can thus trust a signal more where the sense is well known."""
+    """A conditional logit with one hidden layer, which sees each candidate's features and their lead over
+    the candidates' mean. It can thus trust a feature more where the sense is well known."""
 
     linear: np.ndarray
     own: np.ndarray
@@ -23,23 +25,35 @@ class Network:
     bias: np.ndarray
     out: np.ndarray
 
-    def inner(self, signals: np.ndarray) -> np.ndarray:
-        lead = signals - signals.sum(-2, keepdims=True) / signals.shape[-2]
-        return signals @ self.own + lead @ self.lead + self.bias
+    def inner(self, features: np.ndarray) -> np.ndarray:
+        lead = features - features.sum(-2, keepdims=True) / features.shape[-2]
+        return features @ self.own + lead @ self.lead + self.bias
 
-    def logits(self, signals: np.ndarray) -> np.ndarray:
-        """From signals by mention, candidate and kind."""
-        return signals @ self.linear + np.tanh(self.inner(signals)) @ self.out
+    def logits(self, features: np.ndarray) -> np.ndarray:
+        """From features by mention, candidate and kind."""
+        return features @ self.linear + np.tanh(self.inner(features)) @ self.out
 
-    def shares(self, signals: np.ndarray, candidate: int) -> np.ndarray:
-        """What each signal adds to the logit of one mention's candidate, over that of the average candidate."""
-        lead = signals[candidate] - signals.mean(0)
-        before, after = signals.mean(0) @ self.own + self.bias, self.inner(signals)[candidate]
+    def shares(self, features: np.ndarray, candidate: int) -> np.ndarray:
+        """What each feature adds to the logit of one mention's candidate, over that of the average candidate."""
+        lead = features[candidate] - features.mean(0)
+        before, after = features.mean(0) @ self.own + self.bias, self.inner(features)[candidate]
         slopes = (np.tanh(after) - np.tanh(before)) / np.where(after == before, 1, after - before)
         return lead * (self.linear + (self.own + self.lead) @ (slopes * self.out))
 
 
 @cache
-def shipped(name: str) -> Network:
+def shipped(name: str, features: tuple[str, ...]) -> Network:
+    """Load one of the shipped networks, unless it was fitted on other features than these, in this order."""
     with np.load(WEIGHTS) as stored:
+        fitted_on = tuple(stored.get(f"{name}.features", ()))
+        if fitted_on != features:
+            differing = ", ".join(sorted({*fitted_on} ^ {*features})) or "their order"
+            raise DeskError(
+                f"{WEIGHTS}: “{name}” was fitted on other features ({differing}). Install or fit it again."
+            )
         return Network(*(stored[f"{name}.{part}"].astype(np.float64) for part in Network.__match_args__))
+
+
+def stacked(names: tuple[str, ...], features: Mapping[str, np.ndarray | float]) -> np.ndarray:
+    """Lay out named features, which broadcast together, by mention, candidate and name."""
+    return np.stack(np.broadcast_arrays(*(features[name] for name in names)), -1)

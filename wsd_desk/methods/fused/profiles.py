@@ -9,12 +9,13 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from wsd_desk.background.arrays import runs
-from wsd_desk.methods.fused.bags import Column, blended, model, telling, topic, topic_of_words
+from wsd_desk.methods.fused.bags import SparseVector, blended, model, top_k, topic, topic_of_words
 from wsd_desk.methods.fused.contrast import contrast
 from wsd_desk.methods.fused.examples import examples
-from wsd_desk.methods.fused.search import MAX_EXAMPLES, Examples
+from wsd_desk.methods.fused.lexicon import SenseLexicon, sense_lexicon, spells
+from wsd_desk.methods.fused.search import MAX_EXAMPLES, SenseExamples
 from wsd_desk.methods.fused.slots import SLOTS, keys
-from wsd_desk.methods.fused.wording import Wording, is_capitals, spells, wording
+from wsd_desk.text.abbreviations import is_abbreviation
 from wsd_desk.text.stems import is_content, stem_words
 from wsd_desk.text.tokens import words
 
@@ -23,12 +24,12 @@ if TYPE_CHECKING:
     from wsd_desk.methods.knowledge import Knowledge
     from wsd_desk.records import ConceptId
 
-VERSION = 2
+VERSION = 3
 """Raise it with any change to how a profile is made, since profiles are cached on disk."""
 CHANNELS = ("model", "model of uses", "contrast")
 TOPICS = ("topic of examples", "topic of definition", "topic of relatives", "topic contrast")
 GLOSSES = ("name words", "definition words", "relative words")
-FACTS = (
+SENSE_FEATURES = (
     *("known", "has definition", "examples", "has examples", "share of examples", "uses", "share of uses"),
     *("indexed", "places", "mined", "share mined", "is word", "is short form", "is title", "is spelt"),
     "contrast offset",
@@ -39,7 +40,7 @@ _SHARES = {"text": 1, "near": 0.3, "left": 0.12, "right": 0.12}  # of those word
 
 
 @dataclass(frozen=True)
-class Profile:
+class TermProfile:
     """The last axis of each array but `keys` runs over the candidates."""
 
     keys: np.ndarray
@@ -65,25 +66,25 @@ class Profile:
         return self.table[rows].astype(np.float32)
 
 
-def profile(knowledge: Knowledge, term: str, candidates: Sequence[ConceptId]) -> Profile:
+def profile(knowledge: Knowledge, term: str, candidates: Sequence[ConceptId]) -> TermProfile:
     background = knowledge.background
-    senses = [wording(knowledge.vocabulary, concept, term) for concept in candidates]
+    senses = [sense_lexicon(knowledge.vocabulary, concept, term) for concept in candidates]
     found = examples(knowledge, term, senses)
-    most = max(200, _WORDS // len(senses))
+    limit = max(200, _WORDS // len(senses))
     own = background.word_ids(list(dict.fromkeys(words(f"{term} {term}s"))))
-    apart = contrast(background, found, own, min(most * 3, 3000))
+    apart = contrast(background, found, own, min(limit * 3, 3000))
     columns = [
-        [*_models(background, one, most), (apart.keys, weights)]
+        [*_models(background, one, limit), (apart.keys, weights)]
         for one, weights in zip(found, apart.weights.T, strict=True)
     ]
     topics = [
         [*_topics(background, sense, one, own), weights]
         for sense, one, weights in zip(senses, found, apart.topics.T, strict=True)
     ]
-    return Profile(
+    return TermProfile(
         *_table(columns, own),
         np.array(topics, np.float32).transpose(1, 0, 2).copy(),
-        _facts(term, senses, found, apart.offsets),
+        _sense_features(term, senses, found, apart.offsets),
         *_glosses(background, term, senses),
         [sense.phrases for sense in senses],
         stem_words(words(term)),
@@ -91,15 +92,15 @@ def profile(knowledge: Knowledge, term: str, candidates: Sequence[ConceptId]) ->
     )
 
 
-def _models(background: Background, found: Examples, most: int) -> list[Column]:
+def _models(background: Background, found: SenseExamples, limit: int) -> list[SparseVector]:
     """Of all a sense's examples, and of those that use the term."""
     pooled = found.uses | {"text": blended(found.uses["text"], [found.words["text"]], 8)}
     columns = []
     for bags, share in ((found.words, 1), (pooled, 0.6)):
         parts = []
         for number, slot in enumerate(SLOTS):
-            usual = background.word_counts if number else background.document_counts
-            ids, values = model(bags[slot], usual, int(most * share * _SHARES[slot]))
+            baseline = background.word_counts if number else background.document_counts
+            ids, values = model(bags[slot], baseline, int(limit * share * _SHARES[slot]))
             parts.append((keys(ids, number), values))
         columns.append(
             (np.concatenate([part[0] for part in parts]), np.concatenate([part[1] for part in parts]))
@@ -107,7 +108,9 @@ def _models(background: Background, found: Examples, most: int) -> list[Column]:
     return columns
 
 
-def _table(columns: Sequence[Sequence[Column]], own: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+def _table(
+    columns: Sequence[Sequence[SparseVector]], own: np.ndarray
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """From the columns of each sense and channel."""
     last = np.array([np.iinfo(np.int32).max])
     every = runs(np.sort(np.concatenate([last, *(ids for theirs in columns for ids, _ in theirs)])))[0]
@@ -122,8 +125,10 @@ def _table(columns: Sequence[Sequence[Column]], own: np.ndarray) -> tuple[np.nda
     return every.astype(np.int32), np.rint(table / scales[slots]).astype(np.int8), scales
 
 
-def _topics(background: Background, sense: Wording, found: Examples, own: np.ndarray) -> list[np.ndarray]:
-    ids, counts, _ = telling(found.words["text"], background.document_counts, 1000)
+def _topics(
+    background: Background, sense: SenseLexicon, found: SenseExamples, own: np.ndarray
+) -> list[np.ndarray]:
+    ids, counts, _ = top_k(found.words["text"], background.document_counts, 1000)
     related = [
         text for r in sense.relatives[:12] for text in (r.name, *(d.text[:400] for d in r.definitions[:1]))
     ]
@@ -143,8 +148,8 @@ def _share(counts: Sequence[int]) -> np.ndarray:
     return np.log(smoothed / smoothed.mean()) / 2
 
 
-def _facts(
-    term: str, senses: Sequence[Wording], found: Sequence[Examples], offsets: np.ndarray
+def _sense_features(
+    term: str, senses: Sequence[SenseLexicon], found: Sequence[SenseExamples], offsets: np.ndarray
 ) -> np.ndarray:
     counts = [one.words["text"].citations for one in found]
     used, mined = [one.used for one in found], [one.mined for one in found]
@@ -160,17 +165,17 @@ def _facts(
         "places": amount([one.words["near"].citations for one in found]),
         "mined": amount(mined),
         "share mined": _share(mined),
-        "is word": [any(not is_capitals(name) for name in sense.own) for sense in senses],
-        "is short form": [any(map(is_capitals, sense.own)) for sense in senses],
+        "is word": [any(not is_abbreviation(name) for name in sense.own) for sense in senses],
+        "is short form": [any(map(is_abbreviation, sense.own)) for sense in senses],
         "is title": [sorted(stem_words(s.title)) == sorted(stem_words(words(term))) for s in senses],
         "is spelt": [len(term) < 7 and spells(term, sense.names) for sense in senses],
         "contrast offset": offsets,
     }
-    return np.array([facts[name] for name in FACTS], np.float32)
+    return np.array([facts[name] for name in SENSE_FEATURES], np.float32)
 
 
 def _glosses(
-    background: Background, term: str, senses: Sequence[Wording]
+    background: Background, term: str, senses: Sequence[SenseLexicon]
 ) -> tuple[np.ndarray, dict[str, int]]:
     """IDF weights of the stems that the vocabulary uses, so that those unknown to the background count too."""
     own = set(stem_words(words(term)))

@@ -10,10 +10,9 @@ import numpy as np
 
 from wsd_desk.background.arrays import runs
 from wsd_desk.background.index import WordCounts
-from wsd_desk.methods.excluded import excluded_citations
 from wsd_desk.methods.fused.bags import NO_IDS, bag, blended
+from wsd_desk.methods.fused.lexicon import SenseLexicon, assigned, spellings
 from wsd_desk.methods.fused.slots import IS_CLOSE, OFFSETS, SLOTS, WINDOW_SLOTS, windows
-from wsd_desk.methods.fused.wording import Wording, assigned, spellings
 from wsd_desk.text.tokens import words
 
 if TYPE_CHECKING:
@@ -30,7 +29,7 @@ MAX_USES = 20_000  # places of the term
 
 
 @dataclass(frozen=True)
-class Examples:
+class SenseExamples:
     """What a background knows of one sense of a term."""
 
     words: dict[str, WordCounts]
@@ -50,18 +49,18 @@ class Examples:
     """The citation of each window."""
 
 
-class Search:
+class ExampleSearch:
     """Places are rows of the first and last position of a name in the index."""
 
     def __init__(self, knowledge: Knowledge, term: str) -> None:
         assert knowledge.background.index is not None
         self.background, self.index = knowledge.background, knowledge.background.index
-        self.excluded = knowledge.shared(excluded_citations)
+        self.excluded = knowledge.excluded_citations
         self.term = term
         self.places = self._places([words(term), words(term + "s")], MAX_USES)
         self.holding = self.index.citation_at(self.places[:, 0])
 
-    def examples(self, senses: Sequence[Wording]) -> list[Examples]:
+    def examples(self, senses: Sequence[SenseLexicon]) -> list[SenseExamples]:
         """Citations that name a sense, have its heading or define the term as it. Shared ones count little."""
         mined = self._mined(senses)
         places = [self._places(sense.searched, MAX_PLACES) for sense in senses]
@@ -81,7 +80,7 @@ class Search:
             own = self.places[np.isin(self.holding, citations[uses])]
             ids, owners = self._windows(np.concatenate([own, named]))
             found.append(
-                Examples(
+                SenseExamples(
                     {"text": text, **_beside(ids, owners)},
                     {
                         "text": self._words(citations[uses], weights[uses]),
@@ -93,7 +92,7 @@ class Search:
             )
         return found
 
-    def _mined(self, senses: Sequence[Wording]) -> list[np.ndarray]:
+    def _mined(self, senses: Sequence[SenseLexicon]) -> list[np.ndarray]:
         defining: dict[str, list[np.ndarray]] = {}
         for short in spellings(self.term):
             for long, citations in self.index.defining(short).items():
@@ -119,8 +118,8 @@ class Search:
         distinct = runs(np.sort(np.concatenate([NO_IDS, *citations])))[0]
         return distinct[~np.isin(distinct, self.excluded)] if len(self.excluded) else distinct
 
-    def _places(self, names: Sequence[list[str]], most: int) -> np.ndarray:
-        found = [self.index.positions(self.background.word_ids(name))[-most:] for name in names]
+    def _places(self, names: Sequence[list[str]], limit: int) -> np.ndarray:
+        found = [self.index.positions(self.background.word_ids(name))[-limit:] for name in names]
         starts = np.concatenate([NO_IDS, *found])
         ends = starts + np.repeat([len(name) - 1 for name in names], list(map(len, found))).astype(int)
         kept = np.unique(starts, return_index=True)[1]
@@ -142,7 +141,7 @@ class Search:
         inside = (at >= self.index.starts[owners, None]) & (at < self.index.starts[owners + 1, None])
         return np.where(inside, self.index.tokens.take(at, mode="clip"), -1), owners
 
-    def _nearest(self, sense: Wording) -> WordCounts:
+    def _nearest(self, sense: SenseLexicon) -> WordCounts:
         names = [*sense.names[:8], *(words(relative.name) for relative in sense.relatives[:16])]
         query = [*2 * sense.title, *sense.defined, *(word for name in names for word in name)]
         limit = _NEAREST * (3 if len(self.excluded) else 1)
@@ -150,7 +149,7 @@ class Search:
         kept = np.flatnonzero(~np.isin(citations, self.excluded))[:_NEAREST]
         return self._words(citations[kept], cosines[kept] / cosines[kept].max(initial=1e-9))
 
-    def _borrowed(self, sense: Wording) -> WordCounts:
+    def _borrowed(self, sense: SenseLexicon) -> WordCounts:
         found = []
         for relative in sense.relatives[:16]:
             named = self.index.phrase(self.background.word_ids(words(relative.name)))
@@ -159,13 +158,16 @@ class Search:
         return self._words(citations, np.ones(len(citations)))
 
 
-def say(owners: np.ndarray) -> np.ndarray:
+def window_weights(owners: np.ndarray) -> np.ndarray:
     """The weight of each window: a citation counts for the root of its number of them."""
     _, rows, times = np.unique(owners, return_inverse=True, return_counts=True)
     return times[rows] ** -0.5
 
 
 def _beside(ids: np.ndarray, owners: np.ndarray) -> dict[str, WordCounts]:
-    weights, citations = np.broadcast_to(say(owners)[:, None], ids.shape), len(set(owners.tolist()))
+    weights, citations = (
+        np.broadcast_to(window_weights(owners)[:, None], ids.shape),
+        len(set(owners.tolist())),
+    )
     chosen = {slot: (ids >= 0) & IS_CLOSE & (SLOTS.index(slot) == WINDOW_SLOTS) for slot in SLOTS[1:]}
     return {slot: bag(ids[mask], weights[mask], citations) for slot, mask in chosen.items()}

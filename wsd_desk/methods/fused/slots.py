@@ -8,7 +8,7 @@ REACH = 12
 OFFSETS = np.array([*range(-REACH, 0), *range(1, REACH + 1), -1, 1])
 """A window, counted from the term's first word on the left and from its last on the right."""
 WINDOW_SLOTS = np.array([1] * 2 * REACH + [2, 3])
-FADING = np.where(WINDOW_SLOTS == 1, 1 / np.sqrt(np.abs(OFFSETS) + 1), 1)
+DECAY = np.where(WINDOW_SLOTS == 1, 1 / np.sqrt(np.abs(OFFSETS) + 1), 1)
 IS_CLOSE = np.abs(OFFSETS) <= 4
 _SIDES = (OFFSETS > 0).astype(int)
 

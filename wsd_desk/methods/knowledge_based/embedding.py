@@ -13,7 +13,7 @@ from wsd_desk.background.arrays import runs
 from wsd_desk.background.store import MIN_NPMI
 from wsd_desk.errors import DeskError
 from wsd_desk.methods.context_words import ContextWords, Weighting
-from wsd_desk.methods.evidence import concept_name, summed, word_spans
+from wsd_desk.methods.evidence import summed, word_spans
 from wsd_desk.methods.knowledge import Knowledge
 from wsd_desk.methods.protocol import Method
 from wsd_desk.methods.settings import setting
@@ -87,7 +87,7 @@ class Embedding(Method):
         for member, npmi in sense.members.items():
             cosine = float(context @ self._concept_vector(member))
             share, detail = npmi * cosine / len(sense.members), f"nPMI {npmi:.2f}, cosine {cosine:.3f}"
-            by_concept.append(Clue(concept_name(self.knowledge, member), share, detail=detail))
+            by_concept.append(Clue(self.knowledge.vocabulary.name(member), share, detail=detail))
         related = len(sense.members) - (concept in sense.members)
         summary = f"Cosine {score:.3f} between the context and this sense."
         if related:

@@ -18,8 +18,9 @@ from wsd_desk.records import Clue, Clues, ConceptId, Evidence, Mention, Ranking
 from wsd_desk.text.stems import is_content, stem_words, stems
 from wsd_desk.text.tokens import tokenize
 from wsd_desk.vocabulary.about import MINED_SOURCE, STARTER_SOURCE
+from wsd_desk.vocabulary.graph import BROADER, NARROWER, RELATED
 
-_RELATED = ("PAR", "RB"), ("RO", "RQ", "RL", "RU", "SY"), ("CHD", "RN")
+_RELATED = BROADER, RELATED, NARROWER
 """Every kind but siblings, in the order in which they are taken from a concept that has too many."""
 _LENT = STARTER_SOURCE, MINED_SOURCE
 """Sources of names that the desk adds so that a term is found. They say nothing about a sense."""
@@ -76,7 +77,7 @@ class Mrd(Method):
         lacks = "; ".join(f"{c} {lack}" for c in sorted(scores) if (lack := self._profile(c).lack))
         if any(scores.values()):
             return Ranking(scores, lacks)
-        return Ranking.cannot_tell(f"no shared words; {lacks}" if lacks else "no shared words")
+        return Ranking.cannot_tell("no shared words", lacks)
 
     def _shares(self, context: dict[str, float], concept: ConceptId) -> dict[str, float]:
         """The terms of the cosine."""
@@ -95,9 +96,9 @@ class Mrd(Method):
         concept = vocabulary.concept(concept_id)
         if concept is None:
             return _Profile({}, "is not in the vocabulary")
-        most = self.settings.related
-        nearest = (vocabulary.neighbours(concept_id, kinds)[:most].tolist() for kinds in _RELATED)
-        related = map(vocabulary.concept_at, list(dict.fromkeys(chain(*nearest)))[:most])
+        limit = self.settings.related
+        nearest = (vocabulary.neighbours(concept_id, kinds)[:limit].tolist() for kinds in _RELATED)
+        related = map(vocabulary.concept_at, list(dict.fromkeys(chain(*nearest)))[:limit])
         texts = {name.text.lower() for name in concept.names if name.source not in _LENT}
         texts |= {definition.text for definition in concept.definitions}
         counts = Counter(stems(" ".join([*sorted(texts), *(other.name for other in related)])))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import warnings
 from abc import abstractmethod
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
@@ -12,13 +12,13 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from wsd_desk.methods.batches import in_groups
-from wsd_desk.methods.evidence import concept_name, excerpt, summed
+from wsd_desk.methods.evidence import summed
 from wsd_desk.methods.knowledge import Knowledge
 from wsd_desk.methods.protocol import Method
 from wsd_desk.methods.settings import setting
+from wsd_desk.methods.softmax import softmax
 from wsd_desk.methods.supervised.features import Features, FeatureSet, normalised
-from wsd_desk.methods.supervised.mfs import NO_LABELS, ONE_SENSE, OTHER_SENSES
-from wsd_desk.records import Clue, Clues, ConceptId, Evidence, Label, Mention, Ranking
+from wsd_desk.records import Caveat, Clue, Clues, ConceptId, Evidence, Label, Mention, Ranking
 
 NO_FEATURES = "no words in common with the labelled mentions"
 _NEAREST = 3
@@ -110,15 +110,15 @@ class Classifier(Method):
     def _score_term(self, term: str, mentions: list[Mention]) -> list[Ranking]:
         senses, model = self._senses.get(term), self._models.get(term)
         if not senses:
-            return [Ranking.cannot_tell(NO_LABELS)] * len(mentions)
+            return [Ranking.cannot_tell(Caveat.NO_LABELS)] * len(mentions)
         if len(senses) == 1:
-            return [_among_candidates(mention, {senses[0]: 1.0}, ONE_SENSE) for mention in mentions]
+            return [among_candidates(mention, {senses[0]: 1.0}) for mention in mentions]
         if model is None:
             return [Ranking.cannot_tell(NO_FEATURES)] * len(mentions)
         rows = model.features.rows(mentions)
         shares = self.predict(model.fitted, rows).tolist()
         return [
-            _among_candidates(mention, dict(zip(senses, row, strict=True)))
+            among_candidates(mention, dict(zip(senses, row, strict=True)))
             if size
             else Ranking.cannot_tell(NO_FEATURES)
             for mention, row, size in zip(mentions, shares, np.diff(rows.indptr), strict=True)
@@ -148,9 +148,7 @@ class LinearClassifier(Classifier):
     """A classifier whose `train` gives `Hyperplanes`. Its scores are the softmax of their margins."""
 
     def predict(self, fitted: Hyperplanes, rows: csr_array) -> np.ndarray:
-        margins = fitted.margins(rows)
-        odds = np.exp(margins - margins.max(axis=1, keepdims=True))
-        return odds / odds.sum(axis=1, keepdims=True)
+        return softmax(fitted.margins(rows))
 
     def reasons(self, model: Model, mention: Mention, sense: int) -> list[Clues]:
         planes: Hyperplanes = model.fitted
@@ -161,7 +159,7 @@ class LinearClassifier(Classifier):
         pulls = row.data * (planes.weights[sense] - planes.weights[rival])[row.indices]
         parts = model.features.clues(mention, row.indices, pulls)
         parts.append(Clue("(bias)", float(planes.biases[sense] - planes.biases[rival])))
-        title = f"Lead over {concept_name(self.knowledge, model.senses[rival])}"
+        title = f"Lead over {self.knowledge.vocabulary.name(model.senses[rival])}"
         return [summed(title, parts, margins[sense] - margins[rival])]
 
 
@@ -174,11 +172,13 @@ def quietly_fitted(estimator: Any, rows: Any, targets: np.ndarray) -> Any:
 def example_clue(mention: Mention, value: float, detail: str = "") -> Clue:
     """A labelled mention as evidence."""
     source = f"document {mention.document.id}" if mention.document.id else ""
-    return Clue(excerpt(mention), float(value), detail=", ".join(filter(None, (detail, source))))
+    return Clue(mention.in_context(30, ""), float(value), detail=", ".join(filter(None, (detail, source))))
 
 
-def _among_candidates(mention: Mention, shares: dict[ConceptId, float], caveat: str = "") -> Ranking:
+def among_candidates(mention: Mention, shares: Mapping[ConceptId, float]) -> Ranking:
+    """Rank a mention's candidates by their part of the shares of a term's labelled senses."""
     total = sum(shares.get(concept, 0.0) for concept in sorted(mention.candidates))
     if not total:
-        return Ranking.cannot_tell(OTHER_SENSES)
-    return Ranking({concept: shares.get(concept, 0.0) / total for concept in mention.candidates}, caveat)
+        return Ranking.cannot_tell("no labels for these senses")
+    scores = {concept: shares.get(concept, 0.0) / total for concept in mention.candidates}
+    return Ranking(scores, Caveat.ONE_SENSE) if len(shares) == 1 else Ranking(scores)

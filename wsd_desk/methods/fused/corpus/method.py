@@ -2,18 +2,23 @@
 
 from __future__ import annotations
 
-from collections import OrderedDict
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
+from cachetools import LRUCache
 
-from wsd_desk.methods.batches import in_groups
-from wsd_desk.methods.fused import Fused
-from wsd_desk.methods.fused.corpus.crowd import NEIGHBOURLY, OFFSET, Crowd, cautious
-from wsd_desk.methods.fused.corpus.vectors import Vectors, vectors
-from wsd_desk.methods.fused.explanation import excerpt, explained, frequency
-from wsd_desk.methods.fused.method import Opinion, Question, question, rankings
+from wsd_desk.methods.batches import TermKey, in_groups, memoised, term_key
+from wsd_desk.methods.fused.corpus.self_training import (
+    FEATURES,
+    FROM_NEIGHBOURS,
+    OFFSET,
+    SelfTraining,
+    shrink_update,
+)
+from wsd_desk.methods.fused.corpus.vectors import MentionVectors, vectors
+from wsd_desk.methods.fused.explanation import frequency
+from wsd_desk.methods.fused.method import Fused, FusedOutput, rankings
 from wsd_desk.methods.fused.network import shipped
 from wsd_desk.methods.protocol import Method
 from wsd_desk.phrases import counted
@@ -24,18 +29,18 @@ if TYPE_CHECKING:
 
 MAX_DOCUMENTS = 400  # of a term
 _REMEMBERED = 20_000  # mentions, of about 3 kB each
-ALIKE = 0.2
-"""The likeness from which one mention is said to be like another."""
+MIN_SIMILARITY = 0.2
+"""The similarity from which one mention is said to be like another."""
 
 
-class Seen(NamedTuple):
+class UnlabelledPool(NamedTuple):
     """One mention from each of a term's documents, all with the same candidates."""
 
     mentions: list[Mention]
     rows: dict[str, int]  # by document
-    vectors: Vectors
+    vectors: MentionVectors
     winners: np.ndarray
-    crowd: Crowd
+    trained: SelfTraining
 
 
 class Corpus(Method):
@@ -46,102 +51,98 @@ class Corpus(Method):
 
     def __init__(self, knowledge: Knowledge, settings: Any = None) -> None:
         super().__init__(knowledge, settings)
-        self.fused, self.network = Fused(knowledge), shipped("corpus")
+        self.fused, self.network = Fused(knowledge), shipped("corpus", FEATURES)
         self._mentions: dict[str, dict[tuple[ConceptId, ...], list[Mention]]] = {}
-        self._seen: dict[str, dict[tuple[ConceptId, ...], Seen]] = {}
-        self._opinions: OrderedDict[Mention, Opinion] = OrderedDict()
+        self._pools: dict[str, dict[tuple[ConceptId, ...], UnlabelledPool]] = {}
+        self._outputs: LRUCache[Mention, FusedOutput] = LRUCache(_REMEMBERED)
 
     def prepare(self, term: str, mentions: Sequence[Mention]) -> None:
         """Mentions with other candidates are kept apart: a benchmark's are not like those found beside them."""
         firsts: dict[tuple[ConceptId, ...], dict[str, Mention]] = {}
         for mention in sorted(mentions, key=lambda mention: mention.key):
-            firsts.setdefault(question(mention)[1], {}).setdefault(mention.document.hash, mention)
+            firsts.setdefault(term_key(mention)[1], {}).setdefault(mention.document.hash, mention)
         self._mentions[term] = {key: list(found.values())[:MAX_DOCUMENTS] for key, found in firsts.items()}
-        self._seen[term] = {}
+        self._pools[term] = {}
 
     def score(self, mentions: Sequence[Mention]) -> list[Ranking]:
-        def ranked(_: Question, alike: list[Mention]) -> list[Ranking]:
-            opinions = self.improved(alike)
+        def ranked(_: TermKey, alike: list[Mention]) -> list[Ranking]:
+            outputs = self.improved(alike)
             return rankings(
-                alike, np.array([one.logits for one in opinions]), (one.caveat for one in opinions)
+                alike, np.array([one.logits for one in outputs]), (one.caveats for one in outputs)
             )
 
-        return in_groups(mentions, question, ranked)
+        return in_groups(mentions, term_key, ranked)
 
     def explain(self, mention: Mention, concept: ConceptId) -> Evidence:
-        return explained(self.fused, mention, concept, self.score([mention])[0], self.clues(mention, concept))
+        return self.fused.evidence(mention, concept, self.score([mention])[0], self.clues(mention, concept))
 
-    def improved(self, mentions: Sequence[Mention]) -> list[Opinion]:
+    def improved(self, mentions: Sequence[Mention]) -> list[FusedOutput]:
         """For mentions of one term with the same candidates. Each opinion's `extra` is the mention's vector."""
-        opinions = self._fused(mentions)
-        if (seen := self._seen_with(mentions[0])) is None:
-            return opinions
-        proposed = self.network.logits(self._signals(seen, mentions, opinions))
-        logits = cautious(np.array([opinion.logits for opinion in opinions]), proposed, len(seen.rows))
-        return [Opinion(better, *opinion[1:]) for better, opinion in zip(logits, opinions, strict=True)]
+        outputs = self._fused(mentions)
+        if (pool := self._pool(mentions[0])) is None:
+            return outputs
+        proposed = self.network.logits(self._features(pool, mentions, outputs))
+        logits = shrink_update(np.array([output.logits for output in outputs]), proposed, len(pool.rows))
+        return [FusedOutput(better, *output[1:]) for better, output in zip(logits, outputs, strict=True)]
 
     def clues(self, mention: Mention, concept: ConceptId) -> list[Clue]:
         """What the other mentions add to a candidate's log odds."""
-        if (seen := self._seen_with(mention)) is None:
+        if (pool := self._pool(mention)) is None:
             return []
-        own, (opinion,) = sorted(mention.candidates).index(concept), self._fused([mention])
-        signals = self._signals(seen, [mention], [opinion])[0]
-        proposed = self.network.logits(signals) - opinion.logits
-        change = self.improved([mention])[0].logits - opinion.logits
+        own, (output,) = sorted(mention.candidates).index(concept), self._fused([mention])
+        features = self._features(pool, [mention], [output])[0]
+        proposed = self.network.logits(features) - output.logits
+        change = self.improved([mention])[0].logits - output.logits
         kept = np.ptp(change) / (np.ptp(proposed) or 1)
-        pull = float(kept * self.network.shares(signals, own)[NEIGHBOURLY].sum())
-        likeness = Vectors.of([opinion.extra]).likeness(seen.vectors)[0] * (
-            (seen.winners == own) == (pull > 0)
+        pull = float(kept * self.network.shares(features, own)[FROM_NEIGHBOURS].sum())
+        similarity = MentionVectors.of([output.vector]).similarity(pool.vectors)[0] * (
+            (pool.winners == own) == (pull > 0)
         )
-        if mention.document.hash in seen.rows:
-            likeness[seen.rows[mention.document.hash]] = 0
-        alike = int((likeness > ALIKE).sum())
+        if mention.document.hash in pool.rows:
+            similarity[pool.rows[mention.document.hash]] = 0
+        alike = int((similarity > MIN_SIMILARITY).sum())
         which = counted(alike, "other mention") if alike else "other mentions"
-        won = int((seen.winners == own).sum())
+        won = int((pool.winners == own).sum())
         return [
             Clue(
                 f"like {which} that seem{'s' * (alike == 1)} to have {'this' if pull > 0 else 'another'} sense",
                 pull,
-                detail=excerpt(seen.mentions[likeness.argmax()]) if alike else "",
+                detail=pool.mentions[similarity.argmax()].in_context(60, "") if alike else "",
             ),
             frequency(
-                f"{won:,} of the term's {len(seen.rows):,} documents seem to have this sense",
-                won / len(seen.rows),
+                f"{won:,} of the term's {len(pool.rows):,} documents seem to have this sense",
+                won / len(pool.rows),
                 len(change),
                 float(change[own] - change.mean() - pull),
             ),
         ]
 
-    def _signals(self, seen: Seen, mentions: Sequence[Mention], opinions: Sequence[Opinion]) -> np.ndarray:
-        rows = np.array([seen.rows.get(mention.document.hash, -1) for mention in mentions])
-        views = seen.crowd.views[rows]
+    def _features(
+        self, pool: UnlabelledPool, mentions: Sequence[Mention], outputs: Sequence[FusedOutput]
+    ) -> np.ndarray:
+        rows = np.array([pool.rows.get(mention.document.hash, -1) for mention in mentions])
+        predictions = pool.trained.predictions[rows]
         if new := np.flatnonzero(rows < 0).tolist():
-            asked = Vectors.of([opinions[row].extra for row in new])
-            views[new] = seen.vectors.spread(seen.crowd.duals, asked) + OFFSET * seen.crowd.duals.sum(0)
-        logits, standings = np.array([o.logits for o in opinions]), np.array([o.standing for o in opinions])
-        return seen.crowd.signals(logits, standings, views)
+            asked = MentionVectors.of([outputs[row].vector for row in new])
+            predictions[new] = pool.vectors.spread(
+                pool.trained.duals, asked
+            ) + OFFSET * pool.trained.duals.sum(0)
+        logits, support = np.array([o.logits for o in outputs]), np.array([o.support for o in outputs])
+        return pool.trained.features(logits, support, predictions)
 
-    def _seen_with(self, asked: Mention) -> Seen | None:
-        term, candidates = question(asked)
+    def _pool(self, asked: Mention) -> UnlabelledPool | None:
+        term, candidates = term_key(asked)
         mentions = self._mentions.get(term, {}).get(candidates, [])
         if len(mentions) < 2 or len(candidates) < 2:
             return None
-        if candidates not in self._seen[term]:
-            opinions = self._fused(mentions)
-            known, logits = (
-                Vectors.of([one.extra for one in opinions]),
-                np.array([one.logits for one in opinions]),
-            )
+        if candidates not in self._pools[term]:
+            outputs = self._fused(mentions)
+            known = MentionVectors.of([one.vector for one in outputs])
+            logits = np.array([one.logits for one in outputs])
             rows = {mention.document.hash: row for row, mention in enumerate(mentions)}
-            crowd = Crowd(known.likeness(known), logits)
-            self._seen[term][candidates] = Seen(mentions, rows, known, logits.argmax(1), crowd)
-        return self._seen[term][candidates]
+            trained = SelfTraining(known.similarity(known), logits)
+            self._pools[term][candidates] = UnlabelledPool(mentions, rows, known, logits.argmax(1), trained)
+        return self._pools[term][candidates]
 
-    def _fused(self, mentions: Sequence[Mention]) -> list[Opinion]:
-        known = self._opinions
-        new = list({mention: None for mention in mentions if mention not in known})
-        known.update(zip(new, self.fused.opinions(new, vectors), strict=True))
-        found = [known[mention] for mention in mentions]
-        while len(known) > _REMEMBERED:
-            known.popitem(last=False)
-        return found
+    def _fused(self, mentions: Sequence[Mention]) -> list[FusedOutput]:
+        return memoised(self._outputs, mentions, mentions, lambda new: self.fused.outputs(new, vectors))

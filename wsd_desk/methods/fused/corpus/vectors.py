@@ -14,27 +14,27 @@ from wsd_desk.methods.fused.profiles import UNKNOWN_IDF
 from wsd_desk.text.stems import stems
 
 if TYPE_CHECKING:
-    from wsd_desk.methods.fused.signals import Reading
+    from wsd_desk.methods.fused.features import PassageFeatures
     from wsd_desk.records import Mention
 
 _COLUMNS = 1 << 16  # stems are hashed, so that words unknown to the background count too
 _WORDS, _TOPIC, _NEIGHBOURS, _LONG_FORM = np.sqrt([1.0, 0.4, 0.3, 0.2])
 
 
-class Vector(NamedTuple):
+class MentionVector(NamedTuple):
     columns: np.ndarray
     values: np.ndarray
     topic: np.ndarray
 
 
-class Vectors(NamedTuple):
+class MentionVectors(NamedTuple):
     """A row for each mention."""
 
     words: sparse.csr_array
     topics: np.ndarray
 
     @classmethod
-    def of(cls, vectors: Sequence[Vector]) -> Vectors:
+    def of(cls, vectors: Sequence[MentionVector]) -> MentionVectors:
         columns, values, topics = zip(*vectors, strict=True)
         starts = offsets(list(map(len, columns))).astype(np.int32)
         words = sparse.csr_array(
@@ -42,45 +42,45 @@ class Vectors(NamedTuple):
         )
         return cls(words, np.array(topics))
 
-    def likeness(self, others: Vectors) -> np.ndarray:
+    def similarity(self, others: MentionVectors) -> np.ndarray:
         """From about 0 to 1.7, with a row for each of these and a column for each of the others."""
         return (self.words @ others.words.T).toarray() + self.topics @ others.topics.T
 
-    def spread(self, weights: np.ndarray, others: Vectors) -> np.ndarray:
-        """`others.likeness(self) @ weights`, in time that grows with the sum of their numbers."""
+    def spread(self, weights: np.ndarray, others: MentionVectors) -> np.ndarray:
+        """`others.similarity(self) @ weights`, in time that grows with the sum of their numbers."""
         return others.words @ (self.words.T @ weights) + others.topics @ (self.topics.T @ weights)
 
 
-def vectors(reading: Reading) -> list[Vector]:
+def vectors(extractor: PassageFeatures) -> list[MentionVector]:
     """The passage's stems and topic, the words beside the term, and the long form given for it."""
-    passage, background = reading.passage, reading.background
+    passage, background = extractor.passage, extractor.background
     idf = np.where(
         passage.ids < 0, UNKNOWN_IDF, background.idf[passage.ids] * background.content[passage.ids]
     )
     keys = _keys(passage.stems)
-    for start, end in reading.elsewhere:
+    for start, end in extractor.elsewhere:
         idf[start:end] = 0
     columns, firsts, counts = np.unique(keys, return_index=True, return_counts=True)
     words = _scaled(columns, (1 + np.log(counts)) * idf[firsts], _WORDS)
-    topic = (_TOPIC * reading.topic).astype(np.float32)
+    topic = (_TOPIC * extractor.topic).astype(np.float32)
     found = []
-    for mention in reading.mentions:
-        parts = [words, _neighbours(reading, mention, keys, idf)]
+    for mention in extractor.mentions:
+        parts = [words, _neighbours(extractor, mention, keys, idf)]
         if definition := passage.definition(mention.text, mention.start):
             long = _keys([f"={stem}" for stem in stems(definition.long)])
             parts.append(_scaled(long, np.ones(len(long)), _LONG_FORM))
         columns, values = map(np.concatenate, zip(*parts, strict=True))
-        found.append(Vector(columns, values, topic))
+        found.append(MentionVector(columns, values, topic))
     return found
 
 
 def _neighbours(
-    reading: Reading, mention: Mention, keys: np.ndarray, idf: np.ndarray
+    extractor: PassageFeatures, mention: Mention, keys: np.ndarray, idf: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
     """The next word on each side, the near ones and the spelling; less so at the term's other places."""
-    own = reading.passage.place(mention)
+    own = extractor.passage.place(mention)
     weights = {crc32(b"'" + mention.text.encode(errors="replace")): 1.5}
-    others = [place for place in reading.elsewhere if place != own]
+    others = [place for place in extractor.elsewhere if place != own]
     for start, end in [own, *others]:
         share = 1 if (start, end) == own else 0.7 / len(others) ** 0.5
         for salt, at in [

@@ -9,7 +9,6 @@ import numpy as np
 
 from wsd_desk.background import WordCounts
 from wsd_desk.background.arrays import runs
-from wsd_desk.methods.excluded import excluded_citations
 from wsd_desk.methods.knowledge import Knowledge
 from wsd_desk.methods.knowledge_based.aec.kept import Retrieved
 from wsd_desk.methods.knowledge_based.aec.query import query_for
@@ -27,7 +26,7 @@ def kind_for(term: str) -> str:
 
 
 @dataclass(frozen=True, slots=True)
-class Examples:
+class TrainingCitations:
     """`hits` is None where only the counts were kept. `listed` gives the PMID and title of each citation."""
 
     source: str
@@ -37,13 +36,15 @@ class Examples:
     listed: Callable[[], list[tuple[str, str]]] = list
 
 
-def from_index(knowledge: Knowledge, term: str, concept: ConceptId, limit: int = CITATIONS) -> Examples:
+def from_index(
+    knowledge: Knowledge, term: str, concept: ConceptId, limit: int = CITATIONS
+) -> TrainingCitations:
     """A fixed sample of the citations that match. The newest alone would share their topics of the day."""
     index = knowledge.background.index
     assert index is not None
     for query in query_for(knowledge.vocabulary, term, concept).attempts():
         hits = np.setdiff1d(
-            query.search(knowledge.background), knowledge.shared(excluded_citations), assume_unique=True
+            query.search(knowledge.background), knowledge.excluded_citations, assume_unique=True
         )
         if len(hits):
             break
@@ -52,24 +53,26 @@ def from_index(knowledge: Knowledge, term: str, concept: ConceptId, limit: int =
     def listed() -> list[tuple[str, str]]:
         return [(str(index.pmids[number]), index.title(number)) for number in chosen]
 
-    return Examples(
+    return TrainingCitations(
         "the background", _content(knowledge, index.summed(chosen)), len(hits), query.__str__, listed
     )
 
 
-def from_counts(knowledge: Knowledge, term: str, concept: ConceptId) -> Examples | None:
+def from_counts(knowledge: Knowledge, term: str, concept: ConceptId) -> TrainingCitations | None:
     counts = knowledge.background.sense(concept, kind_for(term))
     if counts is None:
         return None
-    return Examples("the starter", counts, None, lambda: str(query_for(knowledge.vocabulary, term, concept)))
+    return TrainingCitations(
+        "the starter", counts, None, lambda: str(query_for(knowledge.vocabulary, term, concept))
+    )
 
 
-def from_pubmed(knowledge: Knowledge, retrieved: Retrieved, limit: int) -> Examples:
+def from_pubmed(knowledge: Knowledge, retrieved: Retrieved, limit: int) -> TrainingCitations:
     chosen = [citation for citation in retrieved.citations if citation[0] not in knowledge.excluded][:limit]
     ids = knowledge.background.word_ids(words(" ".join(text for _, _, text in chosen)))
     counts = _content(knowledge, WordCounts(*runs(np.sort(ids[ids >= 0])), len(chosen)))
     listed = [(pmid, title) for pmid, title, _ in chosen]
-    return Examples("PubMed", counts, retrieved.hits, lambda: retrieved.query, lambda: listed)
+    return TrainingCitations("PubMed", counts, retrieved.hits, lambda: retrieved.query, lambda: listed)
 
 
 def _content(knowledge: Knowledge, found: WordCounts) -> WordCounts:

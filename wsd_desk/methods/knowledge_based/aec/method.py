@@ -10,14 +10,14 @@ from typing import Any, Literal
 import numpy as np
 
 from wsd_desk.errors import DeskError
-from wsd_desk.methods.batches import in_groups
+from wsd_desk.methods.batches import TermKey, in_groups, term_key
 from wsd_desk.methods.context_words import ContextWords
-from wsd_desk.methods.evidence import concept_name, summed, word_spans
+from wsd_desk.methods.evidence import summed, word_spans
 from wsd_desk.methods.knowledge import Knowledge
 from wsd_desk.methods.knowledge_based.aec import kept
 from wsd_desk.methods.knowledge_based.aec.examples import (
     CITATIONS,
-    Examples,
+    TrainingCitations,
     from_counts,
     from_index,
     from_pubmed,
@@ -29,7 +29,6 @@ from wsd_desk.paths import home
 from wsd_desk.phrases import counted
 from wsd_desk.records import Clue, Clues, ConceptId, Evidence, Mention, Ranking
 
-_Group = tuple[str, tuple[ConceptId, ...]]  # a term and its candidates, sorted
 _QUERY_SHOWN = 1500  # characters
 
 
@@ -62,10 +61,10 @@ class Aec(Method):
         self._kept = home("aec")
 
     def score(self, mentions: Sequence[Mention]) -> list[Ranking]:
-        return in_groups(mentions, _group, self._rank)
+        return in_groups(mentions, term_key, self._rank)
 
     def explain(self, mention: Mention, concept: ConceptId) -> Evidence:
-        senses = self._senses(_group(mention))
+        senses = self._senses(term_key(mention))
         own, sections = senses[concept], []
         ids, by_word, priors = self._log_terms(mention, senses)
         totals, place = by_word.sum(axis=1) + priors, list(senses).index(concept)
@@ -75,7 +74,7 @@ class Aec(Method):
             odds = (by_word[place] - by_word[rival]).tolist()
             clues = [Clue(word, value, places[word]) for word, value in zip(spelt, odds, strict=True)]
             clues.append(Clue("(number of citations)", float(priors[place] - priors[rival])))
-            title = f"Telling words: log odds against {concept_name(self.knowledge, list(senses)[rival])}"
+            title = f"Telling words: log odds against {self.knowledge.vocabulary.name(list(senses)[rival])}"
             sections.append(summed(title, clues, totals[place] - totals[rival]))
         query = own.query()
         shown = (
@@ -94,7 +93,7 @@ class Aec(Method):
             found = f"of the {own.hits:,} that the query finds in {own.source}"
         return Evidence(f"Probability {softmax(totals)[place]:.3f}, {trained} {found}.", tuple(sections))
 
-    def _rank(self, group: _Group, mentions: list[Mention]) -> list[Ranking]:
+    def _rank(self, group: TermKey, mentions: list[Mention]) -> list[Ranking]:
         try:
             senses = self._senses(group)
         except DeskError as error:
@@ -112,7 +111,7 @@ class Aec(Method):
         return rankings
 
     def _log_terms(
-        self, mention: Mention, senses: dict[ConceptId, Examples]
+        self, mention: Mention, senses: dict[ConceptId, TrainingCitations]
     ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """The context's word ids, each one's log likelihood under each sense, and the senses' log priors."""
         ids, times = self._words.bag(mention.document.text)
@@ -124,14 +123,14 @@ class Aec(Method):
             row /= counts.sum(dtype=float) + self.settings.smoothing
         return ids, times * np.log(likelihoods), np.log1p([e.counts.citations for e in senses.values()])
 
-    def _senses(self, group: _Group) -> dict[ConceptId, Examples]:
+    def _senses(self, group: TermKey) -> dict[ConceptId, TrainingCitations]:
         path = kept.path_of(group[0], self._kept)
         searched = self.settings.source != "background" and path.exists()
         return self._trained(*group, path.stat().st_mtime_ns if searched else None)
 
     def _train(
         self, term: str, concepts: tuple[ConceptId, ...], searched: int | None
-    ) -> dict[ConceptId, Examples]:
+    ) -> dict[ConceptId, TrainingCitations]:
         """All senses draw on one source, since sources differ in their words more than senses do."""
         retrieved = {} if searched is None else kept.read(kept.path_of(term, self._kept))
         if retrieved.keys() >= set(concepts):
@@ -144,7 +143,3 @@ class Aec(Method):
         if len(stored) < len(concepts):
             raise DeskError("needs a background of your own, or a search of PubMed")
         return stored
-
-
-def _group(mention: Mention) -> _Group:
-    return mention.term, tuple(sorted(mention.candidates))

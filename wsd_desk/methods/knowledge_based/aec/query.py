@@ -12,6 +12,7 @@ import numpy as np
 from wsd_desk.records import Concept, ConceptId
 from wsd_desk.text.stems import is_content
 from wsd_desk.text.tokens import words
+from wsd_desk.vocabulary.graph import BROADER, NARROWER, RELATED
 
 if TYPE_CHECKING:
     from wsd_desk.background import Background
@@ -19,8 +20,8 @@ if TYPE_CHECKING:
 
 Phrase = tuple[str, ...]
 
-_SHORTEST, _LONGEST = 3, 50  # characters
-_KINDS = ("PAR", "RB", "RO", "RQ", "RL", "RU", "SY"), ("CHD", "RN")
+_MIN_LENGTH, _MAX_LENGTH = 3, 50  # characters
+_KINDS = BROADER + RELATED, NARROWER
 MAX_RELATED_CONCEPTS = 30
 MAX_PHRASES = 100  # of each kind
 
@@ -90,7 +91,7 @@ def _monosemous(vocabulary: Vocabulary, concepts: Iterable[Concept], seen: set[P
     names = [concept.name for concept in concepts] + [name.text for c in concepts for name in c.names]
     found: list[Phrase] = []
     for name in names:
-        if not _SHORTEST <= len(name) <= _LONGEST or (phrase := tuple(words(name))) in seen:
+        if not _MIN_LENGTH <= len(name) <= _MAX_LENGTH or (phrase := tuple(words(name))) in seen:
             continue
         seen.add(phrase)
         if any(map(is_content, phrase)) and len(vocabulary.senses(name)) == 1:

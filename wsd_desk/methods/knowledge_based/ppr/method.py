@@ -11,11 +11,11 @@ import numpy as np
 
 from wsd_desk.errors import DeskError
 from wsd_desk.methods.batches import in_groups
-from wsd_desk.methods.evidence import concept_name, summed
+from wsd_desk.methods.evidence import summed
 from wsd_desk.methods.knowledge import Knowledge
 from wsd_desk.methods.knowledge_based.ppr.paths import likeliest_path
 from wsd_desk.methods.knowledge_based.ppr.push import PushedWalks
-from wsd_desk.methods.knowledge_based.ppr.walks import ExactWalks, Question
+from wsd_desk.methods.knowledge_based.ppr.walks import ExactWalks, RankQuery
 from wsd_desk.methods.protocol import Method
 from wsd_desk.methods.settings import setting
 from wsd_desk.records import Clue, ConceptId, Document, Evidence, Mention, Ranking, Span
@@ -44,7 +44,7 @@ class PprSettings:
 
 
 @dataclass(frozen=True, eq=False)
-class Context:
+class ContextConcepts:
     """A document's concepts. Row i is a sense of the term `terms[owners[i]]`; a term's senses share one weight."""
 
     terms: dict[str, list[Span]]
@@ -112,7 +112,7 @@ class Ppr(Method):
             lambda _, some: [ranking for ranking, _ in self._answers(context, some)],
         )
 
-    def context(self, document: Document) -> Context:
+    def context(self, document: Document) -> ContextConcepts:
         terms: dict[str, list[Span]] = {}
         senses: dict[str, Sequence[ConceptId]] = {}
         for match in self.knowledge.vocabulary.find(document.text):
@@ -123,25 +123,25 @@ class Ppr(Method):
         sizes = np.array([len(concepts) for concepts in senses.values()], int)
         owners = np.repeat(np.arange(len(sizes)), sizes)
         nodes = np.array([self._node(c) for concepts in senses.values() for c in concepts], int)
-        return Context(terms, owners, nodes, 1 / (len(sizes) * sizes[owners]))
+        return ContextConcepts(terms, owners, nodes, 1 / (len(sizes) * sizes[owners]))
 
-    def _answers(self, context: Context, mentions: Sequence[Mention]) -> list[tuple[Ranking, _Ranks]]:
+    def _answers(self, context: ContextConcepts, mentions: Sequence[Mention]) -> list[tuple[Ranking, _Ranks]]:
         term_of = self.knowledge.vocabulary.term
         keys = [(m.term, term_of(m.text), tuple(sorted(m.candidates))) for m in mentions]
         known = {key: [c for c in key[2] if self._node(c) >= 0] for key in keys}
         # The term itself is no context: its senses would only vote for themselves.
-        questions = [
-            Question(
+        queries = [
+            RankQuery(
                 np.array([self._node(c) for c in concepts], int),
                 np.array([term not in key[:2] for term in context.terms], bool)[context.owners],
             )
             for key, concepts in known.items()
         ]
-        found = self._walks.ranks(context.nodes, context.weights, questions)
+        found = self._walks.ranks(context.nodes, context.weights, queries)
         answers = {}
-        for (key, concepts), question, rows in zip(known.items(), questions, found, strict=True):
+        for (key, concepts), query, rows in zip(known.items(), queries, found, strict=True):
             ranks = dict(zip(concepts, rows, strict=True))
-            alone = not question.counted.any()
+            alone = not query.counted.any()
             answers[key] = _ALONE if alone else self._rank(key[2], ranks), ranks
         return [answers[key] for key in keys]
 
@@ -149,7 +149,7 @@ class Ppr(Method):
         sums = {c: float(ranks[c].sum()) if c in ranks else 0.0 for c in candidates}
         lacks = "; ".join(f"{c} {lack}" for c, rank in sums.items() if not rank and (lack := self._lack(c)))
         if not any(sums.values()):
-            return Ranking.cannot_tell("; ".join(filter(None, ("no path from the context", lacks))))
+            return Ranking.cannot_tell("no path from the context", lacks)
         level = np.inf
         for concept in sorted(sums, key=sums.__getitem__, reverse=True):
             level = sums[concept] = level if sums[concept] >= level * (1 - _SAME) else sums[concept]
@@ -157,14 +157,9 @@ class Ppr(Method):
         return Ranking({concept: rank / total for concept, rank in sums.items()}, lacks)
 
     def _lack(self, concept: ConceptId) -> str:
-        node = self._node(concept)
-        return (
-            "is not in the vocabulary"
-            if node < 0
-            else ""
-            if self._graph.degrees[node]
-            else "has no relations"
-        )
+        if (node := self._node(concept)) < 0:
+            return "is not in the vocabulary"
+        return "" if self._graph.degrees[node] else "has no relations"
 
     def _name(self, node: int) -> str:
-        return concept_name(self.knowledge, self._graph.id(node))
+        return self.knowledge.vocabulary.name(self._graph.id(node))

@@ -13,9 +13,9 @@ from wsd_desk.background.arrays import rows, runs
 if TYPE_CHECKING:
     from wsd_desk.vocabulary.graph import Graph
 
-_LONGEST = 8
-_LINKS = 20_000  # followed in one step of the search; hubs are the first to be left out
-_WIDEST = 20
+_MAX_LENGTH = 8
+_MAX_LINKS = 20_000  # followed in one step of the search; hubs are the first to be left out
+_MAX_WIDTH = 20
 
 
 def likeliest_path(graph: Graph, start: int, end: int) -> list[int]:
@@ -40,16 +40,16 @@ def _layers(graph: Graph, start: int, end: int) -> list[np.ndarray]:
     while not len(middle := _among(sides[0][-1], sides[1][-1])):
         side = min(sides, key=lambda side: graph.degrees[side[-1]].sum())
         front = _least_linked(graph, side[-1])
-        front = front[: max(1, int(np.cumsum(graph.degrees[front]).searchsorted(_LINKS)))]
+        front = front[: max(1, int(np.cumsum(graph.degrees[front]).searchsorted(_MAX_LINKS)))]
         reached = _neighbours(graph, front)
         for layer in side[-2:]:
             reached = _among(reached, layer, False)
         side.append(reached)
-        if not len(reached) or sum(map(len, sides)) > _LONGEST + 2:
+        if not len(reached) or sum(map(len, sides)) > _MAX_LENGTH + 2:
             return []
     halves = []
     for side in sides:
-        half = [np.sort(_least_linked(graph, middle)[:_WIDEST])]
+        half = [np.sort(_least_linked(graph, middle)[:_MAX_WIDTH])]
         for layer in side[-2::-1]:
             half.append(_among(layer, _neighbours(graph, half[-1])))
         halves.append(half)

@@ -19,7 +19,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from wsd_desk.background.arrays import rows
-from wsd_desk.methods.knowledge_based.ppr.walks import Question
+from wsd_desk.methods.knowledge_based.ppr.walks import RankQuery
 
 if TYPE_CHECKING:
     from wsd_desk.vocabulary.graph import Graph
@@ -62,7 +62,7 @@ class PushedWalks:
         self._rows = np.zeros(len(graph), np.int32)  # and if so, a small number that stands for the node
 
     def ranks(
-        self, sources: np.ndarray, weights: np.ndarray, questions: Sequence[Question]
+        self, sources: np.ndarray, weights: np.ndarray, queries: Sequence[RankQuery]
     ) -> list[np.ndarray]:
         """As `ExactWalks.ranks`. The closer a target comes to winning, the more exact its figures."""
         settled, left, unspent = self._push(sources, weights, _FROM_SOURCES)
@@ -71,23 +71,23 @@ class PushedWalks:
         field = left._replace(nodes=self._rows[nodes])
         try:
             self._reached[nodes] = True
-            return self._refined(questions, settled, field, unspent)
+            return self._refined(queries, settled, field, unspent)
         finally:
             self._reached[nodes] = False
 
     def _refined(
-        self, questions: Sequence[Question], settled: _Walks, field: _Walks, unspent: np.ndarray
+        self, queries: Sequence[RankQuery], settled: _Walks, field: _Walks, unspent: np.ndarray
     ) -> list[np.ndarray]:
-        answers = [np.zeros((len(targets), len(counted))) for targets, counted in questions]
-        wanted = [np.arange(len(targets)) for targets, _ in questions]
+        answers = [np.zeros((len(targets), len(counted))) for targets, counted in queries]
+        wanted = [np.arange(len(targets)) for targets, _ in queries]
         for least, behind in _FROM_TARGETS:
             nodes = np.unique(
-                np.concatenate([q.targets[own] for q, own in zip(questions, wanted, strict=True)])
+                np.concatenate([q.targets[own] for q, own in zip(queries, wanted, strict=True)])
             )
             if not len(nodes):
                 break
             ranks = self._meet(nodes, least, settled, field, unspent)
-            for number, ((targets, counted), own) in enumerate(zip(questions, wanted, strict=True)):
+            for number, ((targets, counted), own) in enumerate(zip(queries, wanted, strict=True)):
                 if len(own):
                     answers[number][own] = ranks[nodes.searchsorted(targets[own])] * counted
                     wanted[number] = _contenders(answers[number].sum(axis=1), behind)

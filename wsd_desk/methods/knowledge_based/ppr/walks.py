@@ -7,12 +7,15 @@ at each node in turn, turns every later score of that target into a dot product.
 from __future__ import annotations
 
 import math
-from collections import OrderedDict
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
+from cachetools import LRUCache
 from scipy.sparse import coo_array, csr_array
+
+from wsd_desk.iterables import chunks
+from wsd_desk.methods.batches import memoised
 
 if TYPE_CHECKING:
     from wsd_desk.vocabulary.graph import Graph
@@ -22,7 +25,7 @@ _KEPT_BYTES = 384 << 20  # room for the 2,200 senses that a few thousand abstrac
 _TOGETHER = 16
 
 
-class Question(NamedTuple):
+class RankQuery(NamedTuple):
     """Nodes that compete, and which of the sources count for them."""
 
     targets: np.ndarray
@@ -35,32 +38,24 @@ class ExactWalks:
         steps = np.repeat((damping / np.maximum(degrees, 1)).astype(np.float32), degrees)
         self._step = csr_array((steps, graph.indices, graph.indptr), (len(graph), len(graph)))
         self._damping = damping
-        self._vectors: OrderedDict[int, np.ndarray] = OrderedDict()
-        self._room = max(_TOGETHER, _KEPT_BYTES // (4 * len(graph)))
+        self._vectors: LRUCache[int, np.ndarray] = LRUCache(max(1, _KEPT_BYTES // (4 * len(graph))))
 
     def ranks(
-        self, sources: np.ndarray, weights: np.ndarray, questions: Sequence[Question]
+        self, sources: np.ndarray, weights: np.ndarray, queries: Sequence[RankQuery]
     ) -> list[np.ndarray]:
         """For each question, what each target (rows) gets of each source's weight of the walks (columns)."""
-        nodes = sorted({node for question in questions for node in question.targets.tolist()})
+        nodes = sorted({node for query in queries for node in query.targets.tolist()})
         ranks = np.empty((len(nodes), len(sources)))
-        for first in range(0, len(nodes), _TOGETHER):
-            for row, vector in enumerate(self._reverse(nodes[first : first + _TOGETHER]), first):
-                ranks[row] = vector[sources]
-        return [
-            ranks[np.searchsorted(nodes, targets)] * (weights * counted) for targets, counted in questions
-        ]
+        vectors = (
+            v for some in chunks(nodes, _TOGETHER) for v in memoised(self._vectors, some, some, self._reverse)
+        )
+        for row, vector in enumerate(vectors):
+            ranks[row] = vector[sources]
+        return [ranks[np.searchsorted(nodes, targets)] * (weights * counted) for targets, counted in queries]
 
     def _reverse(self, targets: list[int]) -> list[np.ndarray]:
-        kept = self._vectors
-        if new := [target for target in dict.fromkeys(targets) if target not in kept]:
-            ends = coo_array((np.ones(len(new)), (new, range(len(new)))), (self._step.shape[0], len(new)))
-            kept.update(zip(new, self.solve(ends), strict=True))
-        for target in targets:
-            kept.move_to_end(target)
-        while len(kept) > self._room:
-            kept.popitem(last=False)
-        return [kept[target] for target in targets]
+        size = len(targets)
+        return self.solve(coo_array((np.ones(size), (targets, range(size))), (self._step.shape[0], size)))
 
     def solve(self, ends: coo_array) -> list[np.ndarray]:
         """x = step x + (1 − damping) b for each column b. Chebyshev iteration takes a third of plain's steps."""

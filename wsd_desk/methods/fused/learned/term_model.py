@@ -8,14 +8,15 @@ from dataclasses import replace
 
 import numpy as np
 
-from wsd_desk.methods.fused.corpus.crowd import OFFSET
+from wsd_desk.methods.batches import memoised
 from wsd_desk.methods.fused.corpus.method import Corpus
-from wsd_desk.methods.fused.corpus.vectors import Vectors
-from wsd_desk.methods.fused.learned.lesson import Lesson, truths
-from wsd_desk.methods.fused.method import NONE_FITS, Opinion
-from wsd_desk.methods.fused.wording import is_capitals
+from wsd_desk.methods.fused.corpus.self_training import OFFSET
+from wsd_desk.methods.fused.corpus.vectors import MentionVectors
+from wsd_desk.methods.fused.learned.residual_ridge import ResidualRidge, truths
+from wsd_desk.methods.fused.method import FusedOutput
 from wsd_desk.methods.softmax import softmax
 from wsd_desk.records import Caveat, ConceptId, Label, Mention
+from wsd_desk.text.abbreviations import is_abbreviation
 
 MAX_USED = 600
 """Of more labels than this the regression takes a sample, which favours those that were a surprise."""
@@ -23,30 +24,28 @@ MAX_USED = 600
 _SAME_ABBREVIATION, _SAME_WORD = 3.0, 0.5
 
 
-class Pupil:
+class TermModel:
     """What is learned of one term with one set of candidates. Learning again reuses all that it can."""
 
     def __init__(self, corpus: Corpus, candidates: tuple[ConceptId, ...]) -> None:
         self.corpus, self.candidates = corpus, candidates
         self.labels: list[Label] = []
         self._given: Sequence[Label] = ()
-        self._opinions: dict[tuple, Opinion] = {}
-        self._rows: dict[tuple, int] = {}  # of `_likeness`
-        self._likeness = np.empty((0, 0), np.float32)
+        self._outputs: dict[tuple, FusedOutput] = {}
+        self._rows: dict[tuple, int] = {}  # of `_similarity`
+        self._similarity = np.empty((0, 0), np.float32)
 
-    def __len__(self) -> int:
-        return len(self._opinions)
+    @property
+    def size(self) -> int:
+        return len(self._outputs)
 
-    def opinions(self, mentions: Sequence[Mention]) -> list[Opinion]:
-        """Those of `corpus`."""
-        keys, known = [mention.key for mention in mentions], self._opinions
-        if new := {key: m for key, m in zip(keys, mentions, strict=True) if key not in known}:
-            known.update(
-                zip(
-                    new, self.corpus.improved([asking(m, self.candidates) for m in new.values()]), strict=True
-                )
-            )
-        return [known[key] for key in keys]
+    def outputs(self, mentions: Sequence[Mention]) -> list[FusedOutput]:
+        """Return what `corpus` makes of mentions, as if they had this model's candidates."""
+
+        def improved(new: list[Mention]) -> list[FusedOutput]:
+            return self.corpus.improved([asking(mention, self.candidates) for mention in new])
+
+        return memoised(self._outputs, [mention.key for mention in mentions], mentions, improved)
 
     def learn(self, labels: Sequence[Label]) -> None:
         if labels is self._given:
@@ -61,12 +60,12 @@ class Pupil:
         self._given, self.labels = labels, usable
 
     def _learn(self, mentions: list[Mention]) -> None:
-        self._labelled = opinions = self.opinions(mentions)
-        logits = np.array([opinion.logits for opinion in opinions])
+        self._labelled = outputs = self.outputs(mentions)
+        logits = np.array([output.logits for output in outputs])
         truth = truths(self.rights, logits)
         self.used, worth = _sample(mentions, 1 - (softmax(logits) * self.rights).sum(1))
-        self.vectors = Vectors.of([opinions[row].extra for row in self.used.tolist()])
-        self.lesson = Lesson(
+        self.vectors = MentionVectors.of([outputs[row].vector for row in self.used.tolist()])
+        self.ridge = ResidualRidge(
             truth, logits, self._alike([mentions[row].key for row in self.used.tolist()]), self.used, worth
         )
         self.by_document = defaultdict(list)
@@ -74,54 +73,62 @@ class Pupil:
             self.by_document[mention.document.hash].append(row)
         self._one_sense = np.count_nonzero(self.rights.any(0)) == 1 < len(self.candidates)
         # A warning that the curator has often overruled is wrong for this term.
-        overruled = {m.document for m, one in zip(mentions, opinions, strict=True) if NONE_FITS in one.caveat}
+        overruled = {
+            m.document for m, one in zip(mentions, outputs, strict=True) if Caveat.NONE_FITS in one.caveats
+        }
         self._trusted = len(overruled) <= max(2, len(self.by_document) / 4)
 
     def _alike(self, keys: list[tuple]) -> np.ndarray:
         old = np.array([self._rows.get(key, -1) for key in keys])
         new = np.flatnonzero(old < 0)
-        likeness = (
-            self._likeness[old][:, old] if len(new) < len(old) else np.empty((len(old), len(old)), np.float32)
+        similarity = (
+            self._similarity[old][:, old]
+            if len(new) < len(old)
+            else np.empty((len(old), len(old)), np.float32)
         )
         if len(new):
-            likeness[:, new] = self.vectors.likeness(
-                Vectors(self.vectors.words[new], self.vectors.topics[new])
+            similarity[:, new] = self.vectors.similarity(
+                MentionVectors(self.vectors.words[new], self.vectors.topics[new])
             )
-            likeness[new] = likeness[:, new].T
-        self._rows, self._likeness = dict(zip(keys, range(len(keys)), strict=True)), likeness
-        return likeness
+            similarity[new] = similarity[:, new].T
+        self._rows, self._similarity = dict(zip(keys, range(len(keys)), strict=True)), similarity
+        return similarity
 
-    def signals(self, opinions: Sequence[Opinion], views: np.ndarray | None = None) -> np.ndarray:
-        logits, standings = np.array([o.logits for o in opinions]), np.array([o.standing for o in opinions])
-        return self.lesson.signals(logits, standings, self._views(opinions) if views is None else views)
+    def features(self, outputs: Sequence[FusedOutput], predictions: np.ndarray | None = None) -> np.ndarray:
+        logits, support = np.array([o.logits for o in outputs]), np.array([o.support for o in outputs])
+        return self.ridge.features(
+            logits, support, self._views(outputs) if predictions is None else predictions
+        )
 
     def left_out(self) -> np.ndarray:
-        """The labels' own signals."""
+        """The labels' own features."""
         groups = defaultdict(list)
         for place, row in enumerate(self.used.tolist()):
             groups[self.labels[row].mention.document.hash].append(place)
-        views = self._views(self._labelled)
-        views[self.used] = self.lesson.left_out(groups.values())
-        return self.signals(self._labelled, views)
+        predictions = self._views(self._labelled)
+        predictions[self.used] = self.ridge.left_out(groups.values())
+        return self.features(self._labelled, predictions)
 
     def nearby(self, mentions: Sequence[Mention]) -> np.ndarray:
         """A term mostly keeps one sense throughout a document."""
         bonus = np.zeros((len(mentions), len(self.candidates)))
         for own, mention in zip(bonus, mentions, strict=True):
             if rows := self.by_document.get(mention.document.hash):
-                own += (_SAME_ABBREVIATION if is_capitals(mention.text) else _SAME_WORD) * self.rights[
+                own += (_SAME_ABBREVIATION if is_abbreviation(mention.text) else _SAME_WORD) * self.rights[
                     rows
                 ].mean(0)
         return bonus
 
-    def caveat(self, mention: Mention, opinion: Opinion) -> list[Caveat]:
+    def caveats(self, mention: Mention, output: FusedOutput) -> list[Caveat]:
         doubted = (
-            NONE_FITS in opinion.caveat and self._trusted and mention.document.hash not in self.by_document
+            Caveat.NONE_FITS in output.caveats
+            and self._trusted
+            and mention.document.hash not in self.by_document
         )
-        return [NONE_FITS] * doubted + [Caveat.ONE_SENSE] * bool(self._one_sense)
+        return [Caveat.NONE_FITS] * doubted + [Caveat.ONE_SENSE] * bool(self._one_sense)
 
-    def _views(self, opinions: Sequence[Opinion]) -> np.ndarray:
-        asked, duals = Vectors.of([opinion.extra for opinion in opinions]), self.lesson.duals
+    def _views(self, outputs: Sequence[FusedOutput]) -> np.ndarray:
+        asked, duals = MentionVectors.of([output.vector for output in outputs]), self.ridge.duals
         return self.vectors.spread(duals, asked) + OFFSET * duals.sum(0)
 
 
@@ -129,10 +136,12 @@ def _sample(mentions: Sequence[Mention], surprises: np.ndarray) -> tuple[np.ndar
     """Priority sampling: the rows kept, and how many each stands for. One more label changes few of them."""
     if len(mentions) <= MAX_USED:
         return np.arange(len(mentions)), np.ones(len(mentions))
-    lots = np.array([(int(m.document.hash[:8], 16) + m.start * 0x9E3779B1) % 2**32 + 1 for m in mentions])
+    random_keys = np.array(
+        [(int(m.document.hash[:8], 16) + m.start * 0x9E3779B1) % 2**32 + 1 for m in mentions]
+    )
     weights = (0.1 + surprises) * 2**32
-    order = np.argsort(-weights / lots, kind="stable")
-    used, bar = np.sort(order[:MAX_USED]), (weights / lots)[order[MAX_USED]]
+    order = np.argsort(-weights / random_keys, kind="stable")
+    used, bar = np.sort(order[:MAX_USED]), (weights / random_keys)[order[MAX_USED]]
     return used, np.maximum(1, bar * 2**32 / weights[used])
 
 

@@ -9,59 +9,74 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from wsd_desk.methods.fused.bags import OWN_SHARE, topic, topic_of_words
-from wsd_desk.methods.fused.profiles import CHANNELS, FACTS, GLOSSES, TOPICS
-from wsd_desk.methods.fused.slots import FADING, IS_CLOSE, REACH, SLOTS, WINDOW_SLOTS, windows
-from wsd_desk.methods.fused.wording import is_capitals, likenesses
+from wsd_desk.methods.fused.lexicon import name_similarities
+from wsd_desk.methods.fused.profiles import CHANNELS, GLOSSES, SENSE_FEATURES, TOPICS
+from wsd_desk.methods.fused.slots import DECAY, IS_CLOSE, REACH, SLOTS, WINDOW_SLOTS, windows
+from wsd_desk.text.abbreviations import is_abbreviation
 from wsd_desk.text.stems import stem_words
 from wsd_desk.text.tokens import words
 
 if TYPE_CHECKING:
     from wsd_desk.background import Background
     from wsd_desk.methods.fused.passages import Passage, Place
-    from wsd_desk.methods.fused.profiles import Profile
+    from wsd_desk.methods.fused.profiles import TermProfile
     from wsd_desk.records import Mention
 
 _TEXT, *_BESIDE = ([f"{slot} {channel}" for channel in CHANNELS] for slot in SLOTS)
 _NEIGHBOURS = [name for names in _BESIDE for name in names]
 _LOCAL = [*_NEIGHBOURS, "in name"]
-_DEFINED = ["defined", "long form likeness", "long form is name", "long form topic", "long form words"]
+_DEFINED = ["defined", "long form similarity", "long form is name", "long form topic", "long form words"]
 _CASE = ["word in capitals", "word in lower case"]
-_SHARED = [*_TEXT, *TOPICS, *GLOSSES, "named", "length", *FACTS, *(f"{name} elsewhere" for name in _LOCAL)]
-SIGNALS = (*_SHARED, *_LOCAL, *_DEFINED, *_CASE)
+_SHARED = [
+    *_TEXT,
+    *TOPICS,
+    *GLOSSES,
+    "named",
+    "length",
+    *SENSE_FEATURES,
+    *(f"{name} elsewhere" for name in _LOCAL),
+]
+FEATURES = (*_SHARED, *_LOCAL, *_DEFINED, *_CASE)
 """Those that all the term's mentions in a passage share come first."""
-KINDS = {
+FEATURE_GROUPS = {
     "defined": _DEFINED,
     "names": ["named", "in name", "in name elsewhere"],
     "citations": [*_TEXT, "contrast offset", "length"],
     "topics": [*TOPICS],
     "vocabulary": [*GLOSSES],
     "neighbours": [*_NEIGHBOURS, *(f"{name} elsewhere" for name in _NEIGHBOURS)],
-    "priors": [*FACTS[:-1]],
+    "priors": [name for name in SENSE_FEATURES if name != "contrast offset"],
     "case": _CASE,
 }
-"""The signals, in the groups in which they are explained and measured."""
+"""The features, in the groups in which they are explained and measured."""
+SUPPORT = ("known", "examples", "is word", "uses", "share of uses", "indexed")
+"""These features tell `corpus` and `learned` how well each sense is known."""
 
 MAX_ELSEWHERE = 12
-_IS_WORD = FACTS.index("is word")
-_OWN = slice(len(_SHARED), len(_SHARED) + len(_LOCAL))
+_IS_WORD = SENSE_FEATURES.index("is word")
+_AT_SHARED, _AT_LOCAL, _AT_DEFINED = (
+    slice(FEATURES.index(names[0]), FEATURES.index(names[-1]) + 1) for names in (_SHARED, _LOCAL, _DEFINED)
+)
+_IN_CAPITALS, _IN_LOWER_CASE = FEATURES.index("word in capitals"), FEATURES.index("word in lower case")
+_IN_NAME = _LOCAL.index("in name")
 _LACKING = math.log(1 - OWN_SHARE)  # what a word counts that a model lacks
 _BY_CHANNEL = np.array([[0.5], [0.5], [8]])
 _SUMS = np.array(
     [
-        np.array([IS_CLOSE / 8, IS_CLOSE / 8, FADING * 4]) * (WINDOW_SLOTS == 1),
+        np.array([IS_CLOSE / 8, IS_CLOSE / 8, DECAY * 4]) * (WINDOW_SLOTS == 1),
         _BY_CHANNEL * (WINDOW_SLOTS == 2),
         _BY_CHANNEL * (WINDOW_SLOTS == 3),
     ],
     np.float32,
 )
-"""What each word of a window counts, by slot and channel. It brings every signal to about the same size."""
+"""What each word of a window counts, by slot and channel. It brings every feature to about the same size."""
 
 
-class Reading:
+class PassageFeatures:
     """A passage seen through the profile of one term, with some of its mentions of the term."""
 
     def __init__(
-        self, background: Background, profile: Profile, passage: Passage, mentions: Sequence[Mention]
+        self, background: Background, profile: TermProfile, passage: Passage, mentions: Sequence[Mention]
     ) -> None:
         self.background, self.profile, self.passage, self.mentions = background, profile, passage, mentions
         self.elsewhere = passage.places(profile.own_stems)[:MAX_ELSEWHERE]
@@ -75,16 +90,16 @@ class Reading:
         self.table = profile.look_up(passage.keys)
         """For each of the passage's distinct words, in the units of `profile.scales[0]`."""
 
-    def signals(self) -> np.ndarray:
-        """By mention, candidate and signal."""
+    def features(self) -> np.ndarray:
+        """By mention, candidate and feature."""
         profile, passage, mentions = self.profile, self.passage, self.mentions
         size, length, others = len(profile.phrases), len(passage.distinct), len(self.elsewhere)
         places = list(map(passage.place, mentions))
         rows = {place: row for row, place in enumerate(dict.fromkeys(self.elsewhere + places))}
         local = self._local(list(rows))
         models = self.table[:, :2].sum(0) * profile.scales[0, :2] + _LACKING * length
-        signals = np.zeros((len(mentions), len(SIGNALS), size), np.float32)
-        signals[:, : _OWN.start] = np.concatenate(
+        features = np.zeros((len(mentions), len(FEATURES), size), np.float32)
+        features[:, _AT_SHARED] = np.concatenate(
             [
                 models / (3 * math.sqrt(length + 4)),
                 self.weights[None] @ self.table[:, 2] * (4 * profile.scales[0, 2]),
@@ -96,15 +111,15 @@ class Reading:
             ]
         )
         defined = {}
-        for own, mention, place in zip(signals, mentions, places, strict=True):
+        for own, mention, place in zip(features, mentions, places, strict=True):
             written = mention.text
-            own[_OWN] = local[rows[place]]
-            own[-2 if is_capitals(written) else -1] = profile.facts[_IS_WORD]
+            own[_AT_LOCAL] = local[rows[place]]
+            own[_IN_CAPITALS if is_abbreviation(written) else _IN_LOWER_CASE] = profile.facts[_IS_WORD]
             if definition := passage.definition(written, mention.start):
                 if definition.long not in defined:
                     defined[definition.long] = self._defined(definition.long)
-                own[_OWN.stop : -2] = defined[definition.long]
-        return signals.transpose(0, 2, 1)
+                own[_AT_DEFINED] = defined[definition.long]
+        return features.transpose(0, 2, 1)
 
     def _local(self, places: Sequence[Place]) -> np.ndarray:
         at = windows(np.array([(start + REACH, end - 1 + REACH) for start, end in places]))
@@ -112,10 +127,10 @@ class Reading:
         size = table.shape[-1]
         sums = (_SUMS * self.profile.scales[1:]).transpose(1, 0, 2) @ table.transpose(0, 2, 1, 3)
         local = np.zeros((len(places), len(_LOCAL), size), np.float32)
-        local[:, :-1] = sums.transpose(0, 2, 1, 3).reshape(len(places), -1, size)
+        local[:, :_IN_NAME] = sums.transpose(0, 2, 1, 3).reshape(len(places), -1, size)
         for sense, found in enumerate(self.named):
             if found:
-                local[:, -1, sense] = [
+                local[:, _IN_NAME, sense] = [
                     any(a <= start and end <= b for a, b in found) for start, end in places
                 ]
         return local
@@ -126,7 +141,7 @@ class Reading:
 
     def _defined(self, long_form: str) -> np.ndarray:
         folded = words(long_form)
-        alike = np.array(likenesses(long_form, self.profile.phrases))
+        alike = np.array(name_similarities(long_form, self.profile.phrases))
         meaning = self.profile.topics[0] @ topic_of_words(self.background, folded)
         glossed = np.sqrt(self._glossed(set(stem_words(folded))).sum(0))
         return np.array([np.ones(len(alike)), 4 * (alike - 0.5).clip(0), alike > 0.95, 3 * meaning, glossed])

@@ -11,23 +11,22 @@ from rapidfuzz import fuzz, process
 
 from wsd_desk.text.stems import is_content, stem_words
 from wsd_desk.text.tokens import words
+from wsd_desk.vocabulary.graph import BROADER, NARROWER, RELATED
 
 if TYPE_CHECKING:
     from wsd_desk.records import Concept, ConceptId
     from wsd_desk.vocabulary import Vocabulary
 
 SAME_NAME = 0.9
-"""The likeness from which a long form is taken for a name."""
+"""The similarity from which a long form is taken for a name."""
 MAX_NAMES = 60
 MAX_RELATIVES = 30  # narrower ones, and as many others
 MAX_DEFINED = 300  # words
 MAX_LONG_FORMS = 200
-_NARROWER = ("CHD", "RN")
-_OTHERS = ("PAR", "RB", "RO", "RQ", "RL", "SY")
 
 
 @dataclass(frozen=True)
-class Wording:
+class SenseLexicon:
     """Words are folded. A sense that the vocabulary lacks has none."""
 
     concept: Concept | None = None
@@ -44,10 +43,10 @@ class Wording:
     relatives: list[Concept] = field(default_factory=list)
 
 
-def wording(vocabulary: Vocabulary, concept_id: ConceptId, term: str) -> Wording:
+def sense_lexicon(vocabulary: Vocabulary, concept_id: ConceptId, term: str) -> SenseLexicon:
     concept = vocabulary.concept(concept_id)
     if concept is None:
-        return Wording()
+        return SenseLexicon()
     term_stems = stem_words(words(term))
     names: dict[tuple[str, ...], str] = {}
     own = []
@@ -60,9 +59,10 @@ def wording(vocabulary: Vocabulary, concept_id: ConceptId, term: str) -> Wording
             names.setdefault(tuple(folded), text)
     kept = sorted(names, key=lambda name: ("," in names[name], len(name)))[:MAX_NAMES]
     nodes = (
-        vocabulary.neighbours(concept_id, kinds)[:MAX_RELATIVES].tolist() for kinds in (_NARROWER, _OTHERS)
+        vocabulary.neighbours(concept_id, kinds)[:MAX_RELATIVES].tolist()
+        for kinds in (NARROWER, BROADER + RELATED)
     )
-    return Wording(
+    return SenseLexicon(
         concept,
         words(concept.name),
         [list(name) for name in kept],
@@ -83,18 +83,18 @@ def phrase(stems: Sequence[str]) -> str:
     return f" {' '.join(stems)} "
 
 
-def likenesses(long_form: str, senses: Sequence[Sequence[str]]) -> list[float]:
+def name_similarities(long_form: str, senses: Sequence[Sequence[str]]) -> list[float]:
     """How nearly a long form is one of each sense's phrases, from 0 to 1, in any order of words."""
     wanted = phrase(stem_words(words(long_form)))
     nearest = (process.extractOne(wanted, phrases, scorer=fuzz.token_sort_ratio) for phrases in senses)
     return [found[1] / 100 if found else 0.0 for found in nearest]
 
 
-def assigned(long_forms: Sequence[str], senses: Sequence[Wording]) -> list[list[str]]:
+def assigned(long_forms: Sequence[str], senses: Sequence[SenseLexicon]) -> list[list[str]]:
     """The long forms, out of the first few, that are most like each sense's names."""
     theirs: list[list[str]] = [[] for _ in senses]
     for long in long_forms[:MAX_LONG_FORMS]:
-        alike = likenesses(long, [sense.phrases for sense in senses])
+        alike = name_similarities(long, [sense.phrases for sense in senses])
         bar = max(SAME_NAME, *alike)
         for longs, value in zip(theirs, alike, strict=True):
             if value >= bar:
@@ -115,8 +115,3 @@ def spells(term: str, names: Sequence[Sequence[str]]) -> bool:
         if letters and name[0][0] == letters[0] and all(letter in rest for letter in letters):
             return True
     return False
-
-
-def is_capitals(written: str) -> bool:
-    """Whether a word is written as an abbreviation: CA, PCa, mAb."""
-    return not (written.istitle() or written[1:] == written[1:].lower())

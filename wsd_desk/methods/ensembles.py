@@ -1,0 +1,143 @@
+"""The voting and linear combinations follow Jimeno-Yepes and Aronson (2010)."""
+
+from __future__ import annotations
+
+import hashlib
+import math
+from abc import abstractmethod
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from wsd_desk.errors import DeskError
+from wsd_desk.methods import registry
+from wsd_desk.methods.evidence import summed
+from wsd_desk.methods.protocol import Method
+from wsd_desk.methods.settings import setting
+from wsd_desk.records import Caveat, Clue, Clues, ConceptId, Evidence, Mention, Ranking
+
+Shares = dict[str, Mapping[ConceptId, float]]
+_DRAW = "draw"  # the share that settles a tie
+_DRAW_BONUS = 0.001  # moves from the losers of a draw to its winner
+
+
+class Ensemble(Method):
+    """Each member of an ensemble gives each candidate a share, and the shares add up to its score."""
+
+    @abstractmethod
+    def members(self) -> Sequence[str]: ...
+
+    @abstractmethod
+    def shares(self, mention: Mention, answers: Mapping[str, Ranking]) -> Shares:
+        """What each member that could tell adds to each candidate's score."""
+
+    def score(self, mentions: Sequence[Mention]) -> list[Ranking]:
+        return [
+            self._combine(m, rankings)[0] for m, rankings in zip(mentions, self._ask(mentions), strict=True)
+        ]
+
+    def explain(self, mention: Mention, concept: ConceptId) -> Evidence:
+        (rankings,) = self._ask([mention])
+        ranking, shares = self._combine(mention, rankings)
+        silent = tuple(Clue(name, detail=r.reason) for name, r in rankings.items() if not r.scores)
+        sections = [Clues("Members that cannot tell", silent)] if silent else []
+        if not shares:
+            return Evidence("No member can tell.", tuple(sections))
+        parts = (
+            Clue(name, share[concept], detail=_stance(rankings.get(name), concept))
+            for name, share in shares.items()
+        )
+        backers = sum(r.winner == concept for r in rankings.values())
+        return Evidence(
+            f"{backers} of {len(rankings)} members put this sense first.",
+            (summed("Each member's share", parts, ranking.scores[concept]), *sections),
+        )
+
+    def _ask(self, mentions: Sequence[Mention]) -> list[dict[str, Ranking]]:
+        names = self.members()
+        columns = [registry.get(name, self.knowledge).score(mentions) for name in names]
+        return [dict(zip(names, row, strict=True)) for row in zip(*columns, strict=True)]
+
+    def _combine(self, mention: Mention, rankings: Mapping[str, Ranking]) -> tuple[Ranking, Shares]:
+        answers = {name: ranking for name, ranking in rankings.items() if ranking.scores}
+        if not answers:
+            return Ranking.cannot_tell("no member can tell"), {}
+        shares = self.shares(mention, answers)
+        caveats: list[str] = [Caveat.DRAWN] if _DRAW in shares else []
+        if silent := [name for name in rankings if name not in answers]:
+            caveats.append(f"without {', '.join(silent)}")
+        scores = {c: math.fsum(share[c] for share in shares.values()) for c in mention.candidates}
+        return Ranking(scores, *caveats), shares
+
+
+def _stance(ranking: Ranking | None, concept: ConceptId) -> str:
+    if ranking is None:
+        return "the members' votes tie"
+    place = "first" if ranking.winner == concept else "tied" if concept in ranking.winners else "not first"
+    return f"its score {ranking.scores[concept]:.3f}, {place}"
+
+
+@dataclass(frozen=True)
+class VoteSettings:
+    members: tuple[str, ...] = setting(
+        ("mrd", "ppr", "aec", "jdi"),
+        "The methods that vote.",
+        choices=("mrd", "ppr", "aec", "jdi", "embedding", "fused"),
+    )
+    seed: int = setting(0, "The seed of the draw that settles a tie.", minimum=0)
+
+    def __post_init__(self) -> None:
+        if not self.members:
+            raise DeskError("members must name at least one method.")
+
+
+class Vote(Ensemble):
+    name = "vote"
+    title = "The sense that most members put first"
+    Settings = VoteSettings
+
+    def members(self) -> Sequence[str]:
+        return self.settings.members
+
+    def shares(self, mention: Mention, answers: Mapping[str, Ranking]) -> Shares:
+        candidates = mention.candidates
+        shares: Shares = {}
+        for name, ranking in answers.items():
+            winners = ranking.winners  # a member that ties splits its vote
+            shares[name] = {c: (c in winners) / len(winners) / len(answers) for c in candidates}
+        tied = Ranking({c: sum(share[c] for share in shares.values()) for c in candidates}).winners
+        # Senses that no member tells apart stay tied: a draw only settles a disagreement.
+        if len({tuple(share[c] for share in shares.values()) for c in tied}) > 1:
+            salt = f"{self.settings.seed} {mention.document.hash} {mention.start} "
+            drawn = min(tied, key=lambda c: hashlib.sha256((salt + c).encode()).digest())
+            losses = {c: -_DRAW_BONUS / (len(tied) - 1) if c in tied else 0.0 for c in candidates}
+            shares[_DRAW] = losses | {drawn: _DRAW_BONUS}
+        return shares
+
+
+@dataclass(frozen=True)
+class LinearSettings:
+    mrd: float = setting(1.0, "The weight of mrd; 0 leaves it out.", minimum=0, maximum=1000)
+    ppr: float = setting(1.0, "The weight of ppr; 0 leaves it out.", minimum=0, maximum=1000)
+    aec: float = setting(1.0, "The weight of aec; 0 leaves it out.", minimum=0, maximum=1000)
+    jdi: float = setting(2.0, "The weight of jdi; 0 leaves it out.", minimum=0, maximum=1000)
+
+    def __post_init__(self) -> None:
+        if not any(vars(self).values()):
+            raise DeskError("at least one weight must be above 0.")
+
+
+class Linear(Ensemble):
+    name = "linear"
+    title = "The weighted mean of the members' scores"
+    Settings = LinearSettings
+
+    def members(self) -> Sequence[str]:
+        return [name for name, weight in vars(self.settings).items() if weight]
+
+    def shares(self, mention: Mention, answers: Mapping[str, Ranking]) -> Shares:
+        weights = vars(self.settings)
+        total = sum(weights[name] for name in answers)
+        return {
+            name: {c: score * weights[name] / total for c, score in ranking.scores.items()}
+            for name, ranking in answers.items()
+        }

@@ -1,0 +1,169 @@
+"""These are the baselines of Jimeno-Yepes and Aronson (2010) and the classifiers of Antunes and Matos (2017)."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from wsd_desk.methods.knowledge import Knowledge
+from wsd_desk.methods.protocol import Method
+from wsd_desk.methods.settings import setting
+from wsd_desk.methods.supervised import base
+from wsd_desk.methods.supervised.base import (
+    Classifier,
+    ClassifierSettings,
+    Hyperplanes,
+    LinearClassifier,
+    Model,
+)
+from wsd_desk.methods.supervised.features import Features
+from wsd_desk.records import Caveat, Clue, Clues, ConceptId, Evidence, Label, Mention, Ranking
+
+
+class Mfs(Method):
+    name = "mfs"
+    title = "Each sense's share of the term's gold labels"
+    learns = True
+    probabilities = True
+
+    def __init__(self, knowledge: Knowledge, settings: Any = None) -> None:
+        super().__init__(knowledge, settings)
+        self._counts: dict[str, Counter[ConceptId]] = {}
+
+    def fit(self, term: str, labels: Sequence[Label]) -> None:
+        self._counts[term] = Counter(concept for label in labels for concept in label.concepts)
+
+    def score(self, mentions: Sequence[Mention]) -> list[Ranking]:
+        return [self._rank(mention) for mention in mentions]
+
+    def explain(self, mention: Mention, concept: ConceptId) -> Evidence:
+        counts = self._counts.get(mention.term, Counter())
+        total = sum(counts[c] for c in mention.candidates)
+        if not total:
+            return Evidence(f"{self.name} cannot tell: {self._rank(mention).reason}")
+        return Evidence(f"{counts[concept]} of the {total} gold labels for “{mention.term}” are this sense.")
+
+    def _rank(self, mention: Mention) -> Ranking:
+        counts = self._counts.get(mention.term)
+        return base.among_candidates(mention, counts) if counts else Ranking.cannot_tell(Caveat.NO_LABELS)
+
+
+@dataclass(frozen=True)
+class NaiveBayesSettings:
+    alpha: float = setting(1.0, "Added to every word's count in every sense.", minimum=0.001, maximum=1000)
+
+
+class NaiveBayes(LinearClassifier):
+    name = "naive-bayes"
+    title = "Naive Bayes on word counts"
+    Settings = NaiveBayesSettings
+
+    def new_features(self) -> Features:
+        return Features("unigrams", self.knowledge, counts=True)
+
+    def train(self, rows: csr_array, targets: np.ndarray) -> Hyperplanes:
+        # The same as scikit-learn's MultinomialNB, whose import would hold up the window for two seconds.
+        sizes = np.bincount(targets)
+        counts = (rows.T @ np.eye(len(sizes))[targets]).T + self.settings.alpha
+        return Hyperplanes(np.log(counts / counts.sum(axis=1, keepdims=True)), np.log(sizes / len(targets)))
+
+
+@dataclass(frozen=True)
+class LogisticSettings(ClassifierSettings):
+    c: float = setting(1.0, "The inverse of the L2 penalty's strength.", minimum=0.001, maximum=10_000)
+
+
+class Logistic(LinearClassifier):
+    name = "logistic"
+    title = "Logistic regression"
+    Settings = LogisticSettings
+
+    def train(self, rows: csr_array, targets: np.ndarray) -> Hyperplanes:
+        from sklearn.linear_model import LogisticRegression
+
+        estimator = LogisticRegression(C=self.settings.c, solver="newton-cg")
+        return Hyperplanes.of(base.quietly_fitted(estimator, rows, targets))
+
+
+@dataclass(frozen=True)
+class SvmSettings(ClassifierSettings):
+    c: float = setting(
+        1.0, "The cost of a training error; less regularises more.", minimum=0.001, maximum=10_000
+    )
+
+
+class Svm(LinearClassifier):
+    name = "svm"
+    title = "A linear support vector machine"
+    Settings = SvmSettings
+    probabilities = False
+
+    def train(self, rows: csr_array, targets: np.ndarray) -> Hyperplanes:
+        from sklearn.svm import LinearSVC
+
+        return Hyperplanes.of(
+            base.quietly_fitted(LinearSVC(C=self.settings.c, random_state=0), rows, targets)
+        )
+
+
+@dataclass(frozen=True)
+class KnnSettings(ClassifierSettings):
+    k: int = setting(
+        5, "How many neighbours vote; all the labels, if there are fewer.", minimum=1, maximum=100
+    )
+
+
+class Knn(Classifier):
+    name = "knn"
+    title = "A vote of the nearest labelled mentions"
+    Settings = KnnSettings
+
+    def train(self, rows: csr_array, targets: np.ndarray) -> Any:
+        from sklearn.neighbors import KNeighborsClassifier
+
+        # Rows have unit length, so the cosine orders them as distance does, and an empty one is near nothing.
+        estimator = KNeighborsClassifier(min(self.settings.k, len(targets)), metric="cosine")
+        return base.quietly_fitted(estimator, rows, targets)
+
+    def reasons(self, model: Model, mention: Mention, sense: int) -> list[Clues]:
+        row = model.features.rows([mention])
+        (distances,), (neighbours,) = model.fitted.kneighbors(row)
+        votes = (
+            base.example_clue(
+                model.mentions[i],
+                (model.targets[i] == sense) / len(neighbours),
+                f"{self.knowledge.vocabulary.name(model.senses[model.targets[i]])}, cosine {1 - distance:.2f}",
+            )
+            for i, distance in zip(neighbours, distances, strict=True)
+        )
+        return [
+            Clues("The neighbours' votes", tuple(votes), float(self.predict(model.fitted, row)[0, sense]))
+        ]
+
+
+class Tree(Classifier):
+    name = "tree"
+    title = "A decision tree"
+
+    def train(self, rows: csr_array, targets: np.ndarray) -> Any:
+        from sklearn.tree import DecisionTreeClassifier
+
+        return base.quietly_fitted(DecisionTreeClassifier(random_state=0), rows, targets)
+
+    def reasons(self, model: Model, mention: Mention, sense: int) -> list[Clues]:
+        row, tree = model.features.rows([mention]), model.fitted.tree_
+        shares = tree.value[:, 0, sense].tolist()
+        steps = [Clue("(all labels)", shares[0])]
+        for node, child in pairwise(model.fitted.decision_path(row).indices):
+            column = tree.feature[node]
+            label, spans = model.features.describe(column, mention, model.mentions)
+            side = "at most" if child == tree.children_left[node] else "above"
+            test = f"{side} {tree.threshold[node]:.3f}" if row[0, column] else "absent"
+            steps.append(Clue(label, shares[child] - shares[node], spans, test))
+        return [Clues("The path through the tree", tuple(steps), shares[model.fitted.apply(row)[0]])]
