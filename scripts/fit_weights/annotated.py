@@ -1,4 +1,5 @@
-"""Ambiguous terms in real text, labelled from corpora whose chemicals and diseases NCBI's annotators marked."""
+"""This module finds ambiguous terms in real text, labelled from corpora whose chemicals and diseases NCBI's
+annotators marked."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
@@ -15,7 +16,7 @@ _MOST = 20  # mentions of a term
 def annotated(
     paths: Iterable[Path], vocabulary: Vocabulary, avoided: set[str], seen: set[str]
 ) -> Iterator[TrainingTerm]:
-    """One mention a document, with the vocabulary's own candidates, leaving out the PMIDs `seen`.
+    """Return one mention a document, with the vocabulary's own candidates, leaving out the PMIDs `seen`.
 
     Where a term is often left unmarked, that must mean its one sense which is never marked.
     """
@@ -36,7 +37,7 @@ def annotated(
 
 
 def _marked(each: AnnotatedDocument, vocabulary: Vocabulary) -> Iterator[tuple[Mention, set[ConceptId]]]:
-    """The found mentions that an annotation matches, with its candidates, and those that none touches."""
+    """Return the found mentions that an annotation matches, with its candidates, and those that none touches."""
     for mention in vocabulary.mentions(each.document):
         touching = [
             a for a in each.answers if a.mention.start < mention.end and mention.start < a.mention.end

@@ -1,4 +1,4 @@
-"""Fitting a `Network` by weighted maximum likelihood."""
+"""This module fits a `Network` by weighted maximum likelihood."""
 
 from collections import defaultdict
 from collections.abc import Iterable
@@ -9,7 +9,7 @@ from wsd_desk.methods.fused.network import Network
 from wsd_desk.methods.softmax import softmax
 
 Batch = tuple[np.ndarray, np.ndarray, np.ndarray]
-"""Features by mention, candidate and kind; each mention's right candidate (-1 for none); its weight."""
+"""A batch has features by mention, candidate and name, each mention's right candidate (or -1), and its weight."""
 
 _STEP_SIZE = 256  # mentions
 
@@ -23,7 +23,7 @@ def fit(
     decay: float = 7e-4,
     start: float = 0,
 ) -> Network:
-    """The mean of several seeded fits, as one network. If some mentions have no right candidate,
+    """Return the mean of several seeded fits, as one network. If some mentions have no right candidate,
     "none of them" is a further choice whose logit is 0. Weights decay to 0, but the first feature's to `start`."""
     by_size = defaultdict(list)
     for batch in batches:
@@ -41,7 +41,7 @@ def fit(
 def _fit_one(
     groups: list, hidden: int, steps: int, decay: float, start: float, random: np.random.Generator
 ) -> list[np.ndarray]:
-    """Adam, with mentions drawn in proportion to their weights."""
+    """Run Adam, with mentions drawn in proportion to their weights."""
     kinds = groups[0][0].shape[2]
     open_ended = any((right < 0).any() for _, right, _ in groups)
     shapes = [(kinds,), (kinds, hidden), (kinds, hidden), (hidden,), (hidden,)]

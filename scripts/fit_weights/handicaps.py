@@ -1,4 +1,4 @@
-"""The same terms with less to go on: rare senses, thin vocabularies, no index, no right candidate."""
+"""This module makes the same terms with less to go on: rare senses, thin vocabularies, no index, no right candidate."""
 
 import random
 from dataclasses import dataclass, field, replace
@@ -20,14 +20,15 @@ from wsd_desk.records import Concept, ConceptId, Name
 HANDICAPS = ("plain", "rare", "thin", "swapped", "shipped", "bare")
 WITHOUT_INDEX = ("shipped", "bare")
 WHOLE = ("plain", "rare", "bare")
-"""Handicaps under which every mention is read. The others take a sample."""
+"""These are handicaps under which every mention is read. The others take a sample."""
 FOLDS = 3
 _SAMPLE = 24
 
 
 @dataclass(frozen=True)
 class TrainingCase:
-    """A term's features under one handicap, and each mention's right candidate: -1 where it was taken away."""
+    """This class holds a term's features under one handicap, and each mention's right candidate: -1 where it
+    was taken away."""
 
     term: int
     kind: str
@@ -35,7 +36,7 @@ class TrainingCase:
     features: np.ndarray
     right: np.ndarray
     rows: np.ndarray
-    """Which of the term's mentions these are."""
+    """These are the positions of the case's mentions among the term's."""
     shape: str = ""
     labels: int = 0
     logits: np.ndarray = field(default_factory=lambda: np.empty(0))
@@ -57,7 +58,7 @@ class TrainingCase:
 
 
 class _Changed:
-    """An object with some of its attributes replaced."""
+    """This stands for an object, with some of its attributes replaced."""
 
     def __init__(self, original: Any, **changes: Any) -> None:
         vars(self).update(changes, _original=original)
@@ -69,7 +70,7 @@ class _Changed:
 def cases(
     knowledge: Knowledge, summary: Background, number: int, term: TrainingTerm, concepts: list[ConceptId]
 ) -> list[TrainingCase]:
-    """`concepts` are those that may be put in a right candidate's place."""
+    """Return a term's case under each handicap. `concepts` may be put in a right candidate's place."""
     rng = random.Random(number)
     if term.kind == "mixed":
         senses = knowledge.vocabulary.concepts(term.candidates).values()
@@ -116,7 +117,7 @@ def cases(
 
 
 def similarity(knowledge: Knowledge, term: TrainingTerm) -> np.ndarray:
-    """Of each of a term's mentions to each."""
+    """Return the similarity of each of a term's mentions to each."""
     senses = profile(knowledge, term.text, term.candidates)
     extractors = (
         PassageFeatures(

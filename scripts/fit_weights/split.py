@@ -1,4 +1,4 @@
-"""A background of two thirds of the citations, and terms made from the other third."""
+"""This module makes a background of two thirds of the citations, and terms made from the other third."""
 
 import gzip
 from pathlib import Path
@@ -21,7 +21,7 @@ def is_held_out(pmid: str) -> bool:
 
 
 def backgrounds(data: Path, work: Path) -> tuple[Background, Background]:
-    """With an index, and summarised as the starter is. Built once in `work`."""
+    """Build one background with an index, and one summarised as the starter is, once in `work`."""
     if not (work / "background").exists():
         with gzip.open(work / "kept.xml.gz", "wb", compresslevel=1) as kept:
             kept.write(b"<PubmedArticleSet>")
@@ -41,7 +41,7 @@ def backgrounds(data: Path, work: Path) -> tuple[Background, Background]:
 
 
 def terms(data: Path, vocabulary: Vocabulary, known: Background) -> list[TrainingTerm]:
-    """Terms that share no word with `open-wsd`, and no concept with its invented terms."""
+    """Return terms that share no word with `open-wsd`, and no concept with its invented terms."""
     avoided = set()
     for listing in sorted(data.glob("open-wsd/*/benchmark_mesh.txt")):
         for term, *concepts in (line.split("\t") for line in listing.read_text("utf-8").splitlines()):

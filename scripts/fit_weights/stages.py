@@ -1,4 +1,4 @@
-"""The three stages, each fitted on what the stage before says of terms that it was not fitted on."""
+"""Each of three stages is fitted on what the stage before says of terms that it was not fitted on."""
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
@@ -21,10 +21,10 @@ SHARES = {
     "plain": 50, "rare": 28, "thin": 22, "swapped": 40, "shipped": 30, "bare": 15,
     "": 65, "few": 8, "even": 70, "thinned": 27,
 }  # fmt: skip
-"""How much each kind of term, each handicap and each shape counts in a fit."""
+"""This says how much each kind of term, each handicap and each shape counts in a fit."""
 FUSED: dict[str, Any] = {"hidden": 24, "steps": 6000, "decay": 3e-4}
 _CONSERVATIVE = SHARES | {"plain": 75, "words": 36, "annotated": 2, "mixed": 2}
-"""For the later stages, which must not spoil a score that was good already."""
+"""These shares are for the later stages, which must not spoil a score that was good already."""
 
 
 def fitted(cases: Sequence[TrainingCase], shares: Mapping[str, int] = SHARES, **settings: Any) -> Network:
@@ -36,20 +36,20 @@ def fitted(cases: Sequence[TrainingCase], shares: Mapping[str, int] = SHARES, **
 
 
 def held_out(cases: Sequence[TrainingCase], **settings: Any) -> list[TrainingCase]:
-    """The cases, each with the logits of a network that never saw its term."""
+    """Return the cases, each with the logits of a network that never saw its term."""
     folds = [fitted([c for c in cases if c.fold != fold], members=1, **settings) for fold in range(FOLDS)]
     return [replace(case, logits=folds[case.fold].logits(case.features)) for case in cases]
 
 
 def choosing(cases: Sequence[TrainingCase], bare: bool) -> list[TrainingCase]:
-    """The cases in which some candidate is always right."""
+    """Return the cases in which some candidate is always right."""
     return [case for case in cases if (case.handicap in WITHOUT_INDEX) == bare and (case.right >= 0).all()]
 
 
 def stages(
     cases: Sequence[TrainingCase], similarity: Mapping[int, np.ndarray]
 ) -> Iterator[tuple[str, Network, list[TrainingCase]]]:
-    """Each network's name, the network, and its cases held out."""
+    """Yield each network's name, the network, and its cases held out."""
 
     def stage(
         name: str, own: Sequence[TrainingCase], members: int, **settings: Any
@@ -78,7 +78,7 @@ def stages(
 
 
 def _shapes(case: TrainingCase, random: np.random.Generator) -> Iterator[TrainingCase]:
-    """The term as it is, with few mentions, with even senses, and with all senses but one made rare."""
+    """Yield the term as it is, with few mentions, with even senses, and with all senses but one made rare."""
     size, senses = case.logits.shape
     case = replace(case, support=case.features[:, :, list(map(FEATURES.index, SUPPORT))])
     yield case

@@ -1,4 +1,5 @@
-"""Ambiguous terms whose labels follow from a rule, made from citations that the background never saw."""
+"""This module makes ambiguous terms whose labels follow from a rule, made from citations that the background
+never saw."""
 
 import math
 import random
@@ -17,7 +18,7 @@ from wsd_desk.vocabulary import Vocabulary
 
 @dataclass(frozen=True)
 class TrainingTerm:
-    """A term with its labelled mentions. `kind` names the rule that made it."""
+    """This class holds a term with its labelled mentions. `kind` names the rule that made it."""
 
     kind: str
     text: str
@@ -29,11 +30,11 @@ class TrainingTerm:
 
 
 Use = tuple[Document, list[Span]]
-"""A document, and the places in it that stand for one sense."""
+"""A use is a document, and the places in it that stand for one sense."""
 
 
 class TermMaker:
-    """Makes terms from held-out citations, none of them among `avoided` (terms and concept ids)."""
+    """This makes terms from held-out citations, none of them among `avoided` (terms and concept ids)."""
 
     def __init__(self, citations: Sequence[Citation], vocabulary: Vocabulary, avoided: set[str]) -> None:
         self.citations, self.vocabulary, self.avoided = citations, vocabulary, avoided
@@ -60,7 +61,7 @@ class TermMaker:
         return [term for term in made if term.labels]
 
     def abbreviations(self) -> Iterator[TrainingTerm]:
-        """Short forms with their definitions removed, at the authors' own rates. The candidates are the
+        """Make terms of short forms with their definitions removed, at the authors' own rates. The candidates are the
         senses that authors define, or all that the vocabulary has `listed`."""
         uses: dict[str, dict[ConceptId, list[Use]]] = defaultdict(lambda: defaultdict(list))
         for citation in self.citations:
@@ -80,7 +81,7 @@ class TermMaker:
                 yield self._term("abbreviations", short, {c: self._some(u, 30) for c, u in senses.items()})
 
     def initials(self) -> Iterator[TrainingTerm]:
-        """Concepts that share their initials, equally common, and mostly defined as `long form (SF)`."""
+        """Make terms of concepts that share their initials, equally common, and mostly defined as `long form (SF)`."""
         uses: dict[str, dict[ConceptId, list[Use]]] = defaultdict(lambda: defaultdict(list))
         for concept, named in self.named.items():
             for document, spans in named:
@@ -96,7 +97,7 @@ class TermMaker:
                 yield self._term("initials", short, {c: self._some(senses[c], limit) for c in chosen}, 0.6)
 
     def words(self) -> Iterator[TrainingTerm]:
-        """Words in the names of several MeSH headings, labelled by the one that the citation has."""
+        """Make terms of words in the names of several MeSH headings, labelled by the one that the citation has."""
         uses: dict[str, dict[ConceptId, list[Document]]] = defaultdict(lambda: defaultdict(list))
         headings: dict[str, dict[ConceptId, set[str]]] = {}
         for citation in self.citations:
@@ -124,7 +125,7 @@ class TermMaker:
                     yield self._term("words", word, {c: self._some(u, limit) for c, u in alone.items()}, None)
 
     def invented(self) -> Iterator[TrainingTerm]:
-        """One made-up token for every name of two concepts: equally common, or 90 to 10 and of one type."""
+        """Make one made-up token for every name of two concepts: equally common, or 90 to 10 and of one type."""
         tokens = ("zx" + "".join(letters) for letters in product(string.ascii_lowercase, repeat=2))
         concepts = self.vocabulary.concepts([c for c, uses in self.named.items() if len(uses) >= 10])
         specific = [c for c in sorted(concepts) if concepts[c].types and len(self.named[c]) < 250]
@@ -141,7 +142,8 @@ class TermMaker:
                 )
 
     def mixed(self) -> Iterator[TrainingTerm]:
-        """A word that is also written for a concept which it often meets, so a document may use both senses."""
+        """Make terms from a word that is also written for a concept which it often meets, so a document may use
+        both senses."""
         places = {c: dict(uses) for c, uses in sorted(self.named.items()) if 30 <= len(uses) < 600}
         plain = [(concept, word) for concept in places if (word := self._word(concept))]
         for first, word in self.random.sample(plain, min(170, len(plain))):
@@ -161,7 +163,7 @@ class TermMaker:
             yield TrainingTerm("mixed", word, tuple(labels))
 
     def _word(self, concept: ConceptId) -> str:
-        """A concept's name, if it is written as one ordinary word."""
+        """Return a concept's name, if it is written as one ordinary word."""
         document, spans = self.named[concept][0]
         word = document.text[slice(*spans[0])]
         return (
@@ -171,7 +173,8 @@ class TermMaker:
         )
 
     def cases(self) -> Iterator[TrainingTerm]:
-        """A short word in its own sense, and in capitals for another concept, like "fish" and "FISH"."""
+        """Make terms from a short word in its own sense, and in capitals for another concept, like "fish" and
+        "FISH"."""
         common = sorted(c for c, uses in self.named.items() if len(uses) >= 12)
         for concept in common[::3]:
             if 0 < len(word := self._word(concept)) < 6:

@@ -1,4 +1,4 @@
-"""The `audit` command."""
+"""This module holds the command `audit`."""
 
 from typing import Annotated
 

@@ -1,4 +1,4 @@
-"""`methods`, `columns` and `explain`."""
+"""This module holds the commands `methods`, `columns` and `explain`."""
 
 from dataclasses import asdict
 from typing import Annotated

@@ -1,4 +1,4 @@
-"""`suggest`."""
+"""This module holds the command `suggest`."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any

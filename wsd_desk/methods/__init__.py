@@ -1,1 +1,1 @@
-"""Methods that score the candidates of mentions: one protocol, one registry, one module a method."""
+"""Methods score the candidates of mentions. They follow one protocol, and are found through one registry."""

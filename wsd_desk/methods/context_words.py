@@ -1,4 +1,4 @@
-"""A mention's context as a background's word ids, with the weightings of Antunes and Matos (2017)."""
+"""A mention's context becomes a background's word ids, with the weightings of Antunes and Matos (2017)."""
 
 from __future__ import annotations
 
@@ -24,20 +24,20 @@ _DECAYS: dict[str, Callable[[np.ndarray], np.ndarray]] = {
 
 
 class ContextWords:
-    """Get it with `knowledge.shared(ContextWords)`. Callers must not change the arrays."""
+    """This looks up texts' words, and is shared through `Knowledge.shared`. Callers must not change its arrays."""
 
     def __init__(self, knowledge: Knowledge) -> None:
         self._background = knowledge.background
         self.ids = lru_cache(maxsize=256)(self._ids)
-        """The id of each word of a text, in order; -1 for stop words, numbers and unknown words."""
+        """These are the id of each word of a text, in order; -1 for stop words, numbers and unknown words."""
 
     def bag(self, text: str) -> tuple[np.ndarray, np.ndarray]:
-        """The distinct ids of a text's content words, and how often each occurs."""
+        """Return the distinct ids of a text's content words, and how often each occurs."""
         ids = self.ids(text)
         return runs(np.sort(ids[ids >= 0]))
 
     def weighted(self, mention: Mention, weighting: Weighting = "tf") -> tuple[np.ndarray, np.ndarray]:
-        """The distinct content words around a mention, and each one's IDF times its frequency or its decay.
+        """Return the distinct content words around a mention, and each one's IDF times its frequency or its decay.
 
         Every occurrence of the term is left out, and a word's distance is that to the nearest of them.
         """
@@ -60,7 +60,7 @@ class ContextWords:
 
 
 def _occurrences(mention: Mention) -> np.ndarray:
-    """The positions of the mention's words and of every repeat of its text or its term, in order."""
+    """Return the positions of the mention's words and of every repeat of its text or its term, in order."""
     tokens = tokenize(mention.document.text)
     found = {place for span in mention.spans for place in tokens.covering(span)}
     for phrase in {tuple(words(mention.text)), tuple(words(mention.term))} - {()}:

@@ -28,7 +28,7 @@ class Ensemble(Method):
 
     @abstractmethod
     def shares(self, mention: Mention, answers: Mapping[str, Ranking]) -> Shares:
-        """What each member that could tell adds to each candidate's score."""
+        """Return what each member that could tell adds to each candidate's score."""
 
     def score(self, mentions: Sequence[Mention]) -> list[Ranking]:
         return [

@@ -1,4 +1,4 @@
-"""What methods share in explaining a score."""
+"""This module holds what methods share in explaining a score."""
 
 from __future__ import annotations
 
@@ -16,7 +16,7 @@ SHOWN = 12
 
 
 def summed(title: str, parts: Iterable[Clue], total: float, shown: int = SHOWN) -> Clues:
-    """The largest parts of a sum, and one last clue that is the sum of the others."""
+    """Return the largest parts of a sum, and one last clue that is the sum of the others."""
     ordered = sorted(parts, key=lambda clue: (-abs(clue.value or 0.0), clue.label))
     if len(ordered) > shown + 1:
         others = ordered[shown:]
@@ -25,7 +25,7 @@ def summed(title: str, parts: Iterable[Clue], total: float, shown: int = SHOWN) 
 
 
 def word_spans(document: Document, *, stemmed: bool = False) -> dict[str, tuple[Span, ...]]:
-    """Where each folded word stands in a document or, if `stemmed`, each content word's stem."""
+    """Return where each folded word stands in a document or, if `stemmed`, each content word's stem."""
     tokens = tokenize(document.text)
     places: dict[str, list[Span]] = {}
     for position, key in enumerate(stem_words(tokens.words) if stemmed else tokens.words):

@@ -1,4 +1,4 @@
-"""The wrapper through which every method is called, so that none can disturb another."""
+"""Every method is called through the guard, so that none can disturb another."""
 
 from __future__ import annotations
 
@@ -39,7 +39,7 @@ def failure(error: Exception) -> Ranking:
 
 
 class Guarded(Method):
-    """Turns a missing background part, an exception or a malformed ranking into a stated reason.
+    """The guard turns a missing background part, an exception or a malformed ranking into a stated reason.
 
     Calls from several threads take turns. The latest rankings of a method that neither prepares nor learns
     are remembered, so the combinations that it is a member of cost nothing more.
@@ -131,7 +131,7 @@ class Guarded(Method):
 
 
 def _checked(mention: Mention, ranking: Ranking) -> Ranking:
-    """The ranking with a plain, finite float for each candidate."""
+    """Return the ranking with a plain, finite float for each candidate."""
     if not ranking.scores:
         return ranking if ranking.reason else Ranking.cannot_tell("no reason given")
     if ranking.scores.keys() != set(mention.candidates):

@@ -1,4 +1,4 @@
-"""What methods may draw on."""
+"""Knowledge is what methods may draw on."""
 
 from __future__ import annotations
 
@@ -19,14 +19,14 @@ T = TypeVar("T")
 
 @dataclass(frozen=True, eq=False)
 class Knowledge:
-    """A vocabulary and a background, with the work that several methods share."""
+    """This holds a vocabulary and a background, with the work that several methods share."""
 
     vocabulary: Vocabulary
     background: Background
     excluded: frozenset[str] = frozenset()
-    """PMIDs under evaluation: retrieval and sense profiles leave them out."""
+    """Retrieval and sense profiles leave out these PMIDs, which are under evaluation."""
     predictions: Callable[[str, str], Sequence[Prediction]] = lambda system, document: ()
-    """What another system said about the document with this hash."""
+    """This gives what another system said about the document with this hash."""
     _shared: dict[Any, Any] = field(default_factory=dict, repr=False, init=False)
 
     @cached_property
@@ -36,7 +36,7 @@ class Knowledge:
         return self.background.index.numbers(self.excluded)
 
     def shared(self, make: Callable[[Knowledge], T]) -> T:
-        """The one `make(self)`, made on first use."""
+        """Return the one `make(self)`, made on first use."""
         if make not in self._shared:
             self._shared[make] = make(self)
         return self._shared[make]

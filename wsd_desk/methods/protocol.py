@@ -1,4 +1,4 @@
-"""What every method is."""
+"""Every method follows this protocol."""
 
 from __future__ import annotations
 
@@ -15,11 +15,11 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class NoSettings:
-    """The settings of a method that has none."""
+    """These are the settings of a method that has none."""
 
 
 class Method(ABC):
-    """Scores the candidates of mentions, and explains a score.
+    """A method scores the candidates of mentions, and explains a score.
 
     Terms are independent: `prepare` and `fit` replace what the method knew of one term and touch no other.
     After them, a mention's score depends neither on the batch nor on the order of its candidates.
@@ -29,15 +29,15 @@ class Method(ABC):
     name: ClassVar[str]
     title: ClassVar[str] = ""
     Settings: ClassVar[type] = NoSettings
-    """A frozen dataclass with a default for each field, and its help in the field's `metadata["help"]`."""
+    """This is a frozen dataclass whose fields are declared with `settings.setting`."""
     needs: ClassVar[frozenset[str]] = frozenset()
-    """Parts of a background that it cannot work without."""
+    """It cannot work without these parts of a background."""
     prepares: ClassVar[bool] = False
-    """Whether it looks at the term's other mentions."""
+    """This says whether it looks at the term's other mentions."""
     learns: ClassVar[bool] = False
-    """Whether it is fitted on labels, and so must be cross-validated."""
+    """This says whether it is fitted on labels, and so must be cross-validated."""
     probabilities: ClassVar[bool] = False
-    """Whether a mention's scores are probabilities."""
+    """This says whether a mention's scores are probabilities."""
 
     def __init__(self, knowledge: Knowledge, settings: Any = None) -> None:
         self.knowledge = knowledge
@@ -51,8 +51,8 @@ class Method(ABC):
 
     @abstractmethod
     def score(self, mentions: Sequence[Mention]) -> list[Ranking]:
-        """A ranking for each mention. The mentions may be of different terms."""
+        """Return a ranking for each mention. The mentions may be of different terms."""
 
     def explain(self, mention: Mention, concept: ConceptId) -> Evidence:
-        """The evidence behind one candidate's score, from the computation that gave it."""
+        """Return the evidence behind one candidate's score, from the computation that gave it."""
         return Evidence(f"{self.name} does not explain its scores.")

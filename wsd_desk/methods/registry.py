@@ -1,4 +1,4 @@
-"""Finding a method by its spec: `name`, or `name:key=value:key=value`."""
+"""The registry finds a method by its spec: `name`, or `name:key=value:key=value`."""
 
 from __future__ import annotations
 
@@ -46,7 +46,7 @@ ENTRY_POINTS = "wsd_desk.methods"
 
 
 def names() -> tuple[str, ...]:
-    """The built-in methods, then those of installed packages."""
+    """Return the built-in methods, then those of installed packages."""
     return (*_BUILT_IN, *sorted(_plugins()))
 
 
@@ -55,7 +55,7 @@ def name_of(spec: str) -> str:
 
 
 def method_class(spec: str) -> type[Method]:
-    """The class behind a spec, imported now if need be."""
+    """Return the class behind a spec, imported now if need be."""
     name = name_of(spec)
     if name in _BUILT_IN:
         module = import_module(f"wsd_desk.methods.{_BUILT_IN[name][0]}")
@@ -66,7 +66,7 @@ def method_class(spec: str) -> type[Method]:
 
 
 def settings_of(spec: str) -> Any:
-    """A spec's settings, checked, with defaults for those that it leaves out."""
+    """Return a spec's settings, checked, with defaults for those that it leaves out."""
     texts: dict[str, str] = {}
     declared = method_class(spec).Settings
     try:
@@ -84,7 +84,7 @@ def settings_of(spec: str) -> Any:
 
 
 def spec_of(name: str, texts: Mapping[str, str]) -> str:
-    """The shortest spec for a method with these written settings."""
+    """Return the shortest spec for a method with these written settings."""
     for key, text in texts.items():
         if ":" in text or "," in text:
             raise DeskError(f"{name}: {key} cannot hold a colon or a comma.")
@@ -92,7 +92,7 @@ def spec_of(name: str, texts: Mapping[str, str]) -> str:
 
 
 def canonical(spec: str) -> str:
-    """The one spelling of a spec: checked, in the declared order, without defaults."""
+    """Return the one spelling of a spec: checked, in the declared order, without defaults."""
     settings = settings_of(spec)
     known = described(type(settings))
     changed = (
@@ -102,12 +102,12 @@ def canonical(spec: str) -> str:
 
 
 def create(spec: str, knowledge: Knowledge) -> Guarded:
-    """A new method. A bad spec is a `DeskError`; any later failure is the reason in its rankings."""
+    """Return a new method. A bad spec is a `DeskError`; any later failure is the reason in its rankings."""
     return Guarded(method_class(spec), knowledge, settings_of(spec), canonical(spec))
 
 
 def get(spec: str, knowledge: Knowledge) -> Guarded:
-    """The one instance of a method for this knowledge, so that all who ask for it share its work."""
+    """Return the one instance of a method for this knowledge, so that all who ask for it share its work."""
     instances = knowledge.shared(_instances)
     if spec not in instances:
         method = create(spec, knowledge)
@@ -129,7 +129,7 @@ def _plugins() -> dict[str, EntryPoint]:
 
 @cache
 def _plugin_class(name: str) -> type[Method]:
-    """A plug-in's class or, if it does not load, one that says so in every cell."""
+    """Return a plug-in's class or, if it does not load, one that says so in every cell."""
     point = _plugins()[name]
     try:
         loaded = point.load()

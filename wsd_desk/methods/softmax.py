@@ -1,4 +1,4 @@
-"""Turning log odds into probabilities. scipy's own would slow the start of `suggest`."""
+"""The softmax turns log odds into probabilities. scipy's own would slow the start of `suggest`."""
 
 import numpy as np
 

@@ -1,4 +1,4 @@
-"""The gold audit: the decisions that the rest of the gold contradicts most, to be read again."""
+"""The audit's dialog lists the decisions that the rest of the gold contradicts most, to be read again."""
 
 from functools import cache
 

@@ -1,1 +1,1 @@
-"""The Why panel, which shows the evidence behind a score."""
+"""The Why panel shows the evidence behind a score."""

@@ -1,4 +1,4 @@
-"""One kind of evidence as a list: each clue with a bar for its value."""
+"""This widget shows one kind of evidence as a list: each clue with a bar for its value."""
 
 from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QPainter
@@ -24,7 +24,7 @@ _SPACE = 8
 
 class ClueList(QWidget):
     pointed = Signal(object)
-    """The clue that the user has picked."""
+    """This carries the clue that the user has picked."""
 
     def __init__(self) -> None:
         super().__init__()

@@ -1,4 +1,4 @@
-"""The Why panel: the evidence behind the selected cell of the grid."""
+"""The Why panel shows the evidence behind the selected cell of the grid."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""Paths from the context's concepts to a candidate, drawn as a small graph."""
+"""The paths from the context's concepts to a candidate are drawn as a small graph."""
 
 from collections.abc import Sequence
 from itertools import pairwise
@@ -12,7 +12,7 @@ from wsd_desk.gui.widgets import plain
 from wsd_desk.phrases import single_spaced
 
 Node = tuple[int, str]
-"""The steps from the candidate, and a name."""
+"""A node is its number of steps from the candidate, and a name."""
 _GAP = 24
 _PAD = 4
 _NARROWEST = 8  # of a concept's box, in lines of text
@@ -36,7 +36,7 @@ class PathGraph(QWidget):
         return QSize(520, 90)
 
     def boxes(self) -> dict[Node, QRectF]:
-        """Where each concept is drawn. Paths that do not fit the height are left out, weakest first."""
+        """Return where each concept is drawn. Paths that do not fit the height are left out, weakest first."""
         height = self.fontMetrics().height() + 4
         paths = self._shown()
         lanes: dict[Node, list[int]] = {}
@@ -54,7 +54,7 @@ class PathGraph(QWidget):
         return boxes
 
     def _shown(self) -> dict[tuple[Node, ...], bool]:
-        """Paths from the candidate outwards, those that share concepts together; true if steps had to go."""
+        """Return paths from the candidate outwards, those that share concepts together; true if steps had to go."""
         line = self.fontMetrics().height()
         columns = max(2, (self.width() + _GAP) // (_NARROWEST * line + _GAP))
         paths = {

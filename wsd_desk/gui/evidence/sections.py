@@ -1,4 +1,4 @@
-"""Any method's evidence: its sections side by side, and its paths."""
+"""This widget shows any method's evidence: its sections side by side, and its paths."""
 
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QResizeEvent

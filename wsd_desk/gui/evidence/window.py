@@ -1,4 +1,4 @@
-"""All the evidence for the selected cell, in a window of its own, to read, copy or save."""
+"""This window shows all the evidence for the selected cell, to read, copy or save."""
 
 from PySide6.QtCore import QPoint
 from PySide6.QtGui import QGuiApplication, QImage, QPainter

@@ -1,1 +1,1 @@
-"""`fused`: many features from one document, weighed into a calibrated probability. It uses no labels."""
+"""`fused` weighs many features of one document into a calibrated probability. It uses no labels."""

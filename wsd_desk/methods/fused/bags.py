@@ -1,4 +1,4 @@
-"""Weighted counts of words, and what is made of them."""
+"""This module turns weighted counts of words into language models and topic vectors."""
 
 from __future__ import annotations
 
@@ -16,14 +16,14 @@ if TYPE_CHECKING:
 NO_IDS = np.empty(0, np.int64)
 NO_WORDS = WordCounts(NO_IDS, np.empty(0), 0)
 OWN_SHARE = 0.3
-"""Of a sense's language model. The rest is the background's."""
+"""This is the weight of a sense's own counts in its language model. The rest is the background's."""
 
 SparseVector = tuple[np.ndarray, np.ndarray]
-"""Some ids, and a value for each."""
+"""A sparse vector is some ids, and a value for each."""
 
 
 def bag(ids: np.ndarray, weights: np.ndarray, citations: int = 0) -> WordCounts:
-    """The summed weight of each distinct id, in order."""
+    """Return the summed weight of each distinct id, in order."""
     order = np.argsort(ids)
     distinct, times = runs(ids[order])
     sums = np.add.reduceat(weights[order], np.cumsum(times) - times) if len(ids) else weights
@@ -31,13 +31,13 @@ def bag(ids: np.ndarray, weights: np.ndarray, citations: int = 0) -> WordCounts:
 
 
 def blended(main: WordCounts, others: Sequence[WordCounts], worth: float) -> WordCounts:
-    """A bag, with each of the others counting for at most `worth` citations."""
+    """Return a bag, with each of the others counting for at most `worth` citations."""
     counts = [main.counts, *(other.counts * min(1, worth / max(1, other.citations)) for other in others)]
     return bag(np.concatenate([one.ids for one in (main, *others)]), np.concatenate(counts), main.citations)
 
 
 def top_k(counted: WordCounts, baseline: np.ndarray, limit: int) -> WordCounts:
-    """The words that set a bag furthest apart from their usual counts."""
+    """Return the words that set a bag furthest apart from their usual counts."""
     if len(counted.ids) <= limit:
         return counted
     gains = counted.counts * np.log1p(_ratios(counted, counted, baseline))
@@ -46,7 +46,7 @@ def top_k(counted: WordCounts, baseline: np.ndarray, limit: int) -> WordCounts:
 
 
 def model(counted: WordCounts, baseline: np.ndarray, limit: int) -> SparseVector:
-    """A smoothed unigram model: each word's log likelihood ratio, over that of a word which the bag lacks."""
+    """Return a smoothed unigram model: each word's log likelihood ratio, over that of a word which the bag lacks."""
     kept = top_k(counted, baseline, limit)
     return kept.ids, np.log1p(_ratios(kept, counted, baseline) * OWN_SHARE / (1 - OWN_SHARE))
 
@@ -57,7 +57,7 @@ def _ratios(some: WordCounts, whole: WordCounts, baseline: np.ndarray) -> np.nda
 
 
 def topic(background: Background, vectors: np.ndarray, weights: np.ndarray) -> np.ndarray:
-    """The direction in which some words lie from the average text. `weights` may have a row for each text."""
+    """Return the direction in which some words lie from the average text. `weights` may have a row for each text."""
     weights = weights.astype(np.float32, copy=False)
     summed = weights @ vectors - weights.sum(-1, keepdims=True) * background.topic_mean
     return summed / (np.sqrt((summed * summed).sum(-1, keepdims=True)) + 1e-9)

@@ -1,4 +1,4 @@
-"""Profiles, remembered in memory and on disk. Losing either copy costs only time."""
+"""Profiles are remembered in memory and on disk. Losing either copy costs only time."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""What tells a term's senses apart: ridge regression of the sense on its examples."""
+"""A ridge regression of the sense on its examples finds what tells a term's senses apart."""
 
 from __future__ import annotations
 
@@ -20,7 +20,7 @@ _TOPIC = 0.5  # beside 1 for the words
 
 
 class Contrast(NamedTuple):
-    """The last axis of each array but `keys` runs over the senses."""
+    """These are the regression's weights. The last axis of each array but `keys` runs over the senses."""
 
     keys: np.ndarray
     weights: np.ndarray
@@ -29,7 +29,7 @@ class Contrast(NamedTuple):
 
 
 def contrast(background: Background, found: Sequence[SenseExamples], own: np.ndarray, limit: int) -> Contrast:
-    """One regression on whole citations and one on windows, with at most `limit` weights, none for `own` words."""
+    """Fit one regression on whole citations and one on windows. Keep `limit` weights, none for `own` words."""
     senses = len(found)
     chosen = [one.citations[: _CITATIONS // senses + 2] for one in found]
     sizes = np.array(list(map(len, chosen)))
@@ -71,7 +71,7 @@ def contrast(background: Background, found: Sequence[SenseExamples], own: np.nda
 
 
 def _windows(found: Sequence[SenseExamples], chosen: Sequence[np.ndarray]) -> tuple[np.ndarray, ...]:
-    """The windows in the chosen citations: the row of each, its word ids and its weight."""
+    """Return the windows in the chosen citations: the row of each, its word ids and its weight."""
     parts, first = [], 0
     for one, citations in zip(found, chosen, strict=True):
         order, kept = np.argsort(citations), np.isin(one.owners, citations)
@@ -89,7 +89,7 @@ def _worth(background: Background, ids: np.ndarray, slots: np.ndarray) -> np.nda
 
 
 class _Table:
-    """A unit row for each citation, from cells that may repeat."""
+    """This matrix has a unit row for each citation, and is made from cells that may repeat."""
 
     def __init__(self, size: int, rows: np.ndarray, columns: np.ndarray, values: np.ndarray) -> None:
         kept = values > 0
@@ -109,7 +109,7 @@ class _Table:
         return similarity
 
     def weights(self, background: Background, duals: np.ndarray, limit: int) -> tuple[np.ndarray, np.ndarray]:
-        """The keys that are likely to matter most in a new text, and their weights."""
+        """Return the keys that are likely to matter most in a new text, and their weights."""
         sums = [np.bincount(self.columns, self.values * dual[self.rows], len(self.keys)) for dual in duals.T]
         weights = np.array(sums, float).T
         baseline = background.document_counts[self.keys // len(SLOTS)]

@@ -1,4 +1,4 @@
-"""The examples of a term's senses: from a citation index, or from the word counts that stand in for one."""
+"""A sense's examples come from a citation index, or from the word counts that stand in for one."""
 
 from __future__ import annotations
 
@@ -45,7 +45,7 @@ def examples(knowledge: Knowledge, term: str, senses: Sequence[SenseLexicon]) ->
 def aggregates(
     knowledge: Knowledge, term: str, candidates: Sequence[ConceptId]
 ) -> dict[ConceptId, dict[str, WordCounts]]:
-    """For each candidate, by kind, what a background without an index keeps of its examples."""
+    """Return for each candidate, by kind, what a background without an index keeps of its examples."""
     background = knowledge.background
     senses = [sense_lexicon(knowledge.vocabulary, concept, term) for concept in candidates]
     kept = []

@@ -1,4 +1,4 @@
-"""A score of `fused`, `corpus` or `learned` in a curator's words."""
+"""This module puts a score of `fused`, `corpus` or `learned` in a curator's words."""
 
 from __future__ import annotations
 
@@ -24,7 +24,7 @@ _WORDS = 8
 
 
 def frequency(label: str, share: float, senses: int, value: float) -> Clue:
-    """What a sense's share of the term adds. A value against the share's grain only tempers other evidence."""
+    """Return what a sense's share of the term adds. A value against the share's grain only tempers other evidence."""
     plain = (share >= 1 / senses) == (value > 0)
     return Clue(label if plain else "an allowance for how the term's senses are spread", value)
 

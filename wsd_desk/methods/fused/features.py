@@ -1,4 +1,4 @@
-"""Everything that speaks for or against each candidate of a mention, as numbers."""
+"""This module computes everything that speaks for or against each candidate of a mention, as numbers."""
 
 from __future__ import annotations
 
@@ -37,7 +37,7 @@ _SHARED = [
     *(f"{name} elsewhere" for name in _LOCAL),
 ]
 FEATURES = (*_SHARED, *_LOCAL, *_DEFINED, *_CASE)
-"""Those that all the term's mentions in a passage share come first."""
+"""The features that all the term's mentions in a passage share come first."""
 FEATURE_GROUPS = {
     "defined": _DEFINED,
     "names": ["named", "in name", "in name elsewhere"],
@@ -48,7 +48,7 @@ FEATURE_GROUPS = {
     "priors": [name for name in SENSE_FEATURES if name != "contrast offset"],
     "case": _CASE,
 }
-"""The features, in the groups in which they are explained and measured."""
+"""The features are explained and measured in these groups."""
 SUPPORT = ("known", "examples", "is word", "uses", "share of uses", "indexed")
 """These features tell `corpus` and `learned` how well each sense is known."""
 
@@ -69,18 +69,18 @@ _SUMS = np.array(
     ],
     np.float32,
 )
-"""What each word of a window counts, by slot and channel. It brings every feature to about the same size."""
+"""This is what each word of a window counts, by slot and channel. It brings every feature to about the same size."""
 
 
 class PassageFeatures:
-    """A passage seen through the profile of one term, with some of its mentions of the term."""
+    """This extracts the features of a passage's mentions of one term, through the term's profile."""
 
     def __init__(
         self, background: Background, profile: TermProfile, passage: Passage, mentions: Sequence[Mention]
     ) -> None:
         self.background, self.profile, self.passage, self.mentions = background, profile, passage, mentions
         self.elsewhere = passage.places(profile.own_stems)[:MAX_ELSEWHERE]
-        """Where the term stands in the passage."""
+        """This says where the term stands in the passage."""
         self.named = list(map(passage.named, profile.phrases))
         self.weights = passage.weights.copy()
         for word in profile.own_ids:
@@ -88,10 +88,10 @@ class PassageFeatures:
         self.weights /= math.sqrt(self.weights @ self.weights) or 1
         self.topic = topic(background, passage.topics, self.weights)
         self.table = profile.look_up(passage.keys)
-        """For each of the passage's distinct words, in the units of `profile.scales[0]`."""
+        """This has a row for each of the passage's distinct words, in the units of `profile.scales[0]`."""
 
     def features(self) -> np.ndarray:
-        """By mention, candidate and feature."""
+        """Return the `FEATURES` by mention, candidate and name."""
         profile, passage, mentions = self.profile, self.passage, self.mentions
         size, length, others = len(profile.phrases), len(passage.distinct), len(self.elsewhere)
         places = list(map(passage.place, mentions))

@@ -1,4 +1,4 @@
-"""What the vocabulary says of a sense, as words that can be looked for in a text."""
+"""This module gathers what the vocabulary says of a sense, as words that can be looked for in a text."""
 
 from __future__ import annotations
 
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from wsd_desk.vocabulary import Vocabulary
 
 SAME_NAME = 0.9
-"""The similarity from which a long form is taken for a name."""
+"""This is the similarity from which a long form is taken for a name."""
 MAX_NAMES = 60
 MAX_RELATIVES = 30  # narrower ones, and as many others
 MAX_DEFINED = 300  # words
@@ -27,18 +27,18 @@ MAX_LONG_FORMS = 200
 
 @dataclass(frozen=True)
 class SenseLexicon:
-    """Words are folded. A sense that the vocabulary lacks has none."""
+    """A lexicon holds the folded words of a sense. It is empty for a sense that the vocabulary lacks."""
 
     concept: Concept | None = None
     title: list[str] = field(default_factory=list)
     names: list[list[str]] = field(default_factory=list)
-    """Shortest first, and without the term itself."""
+    """The names run from the shortest, and leave out the term itself."""
     searched: list[list[str]] = field(default_factory=list)
-    """The names that mean nothing else, even in lower case."""
+    """These are the names that mean nothing else, even in lower case."""
     phrases: list[str] = field(default_factory=list)
-    """The names' stems, as `phrase` joins them."""
+    """These are the names' stems, as `phrase` joins them."""
     own: list[str] = field(default_factory=list)
-    """The names, as written, that are the term itself."""
+    """These are the names, as written, that are the term itself."""
     defined: list[str] = field(default_factory=list)
     relatives: list[Concept] = field(default_factory=list)
 
@@ -79,19 +79,19 @@ def _is_plain(vocabulary: Vocabulary, concept: ConceptId, name: str) -> bool:
 
 
 def phrase(stems: Sequence[str]) -> str:
-    """With a space at each end, so that one phrase is found in another only as whole words."""
+    """Join stems with a space at each end, so that one phrase is found in another only as whole words."""
     return f" {' '.join(stems)} "
 
 
 def name_similarities(long_form: str, senses: Sequence[Sequence[str]]) -> list[float]:
-    """How nearly a long form is one of each sense's phrases, from 0 to 1, in any order of words."""
+    """Return how nearly a long form is one of each sense's phrases, from 0 to 1, in any order of words."""
     wanted = phrase(stem_words(words(long_form)))
     nearest = (process.extractOne(wanted, phrases, scorer=fuzz.token_sort_ratio) for phrases in senses)
     return [found[1] / 100 if found else 0.0 for found in nearest]
 
 
 def assigned(long_forms: Sequence[str], senses: Sequence[SenseLexicon]) -> list[list[str]]:
-    """The long forms, out of the first few, that are most like each sense's names."""
+    """Return the long forms, out of the first few, that are most like each sense's names."""
     theirs: list[list[str]] = [[] for _ in senses]
     for long in long_forms[:MAX_LONG_FORMS]:
         alike = name_similarities(long, [sense.phrases for sense in senses])
@@ -103,12 +103,12 @@ def assigned(long_forms: Sequence[str], senses: Sequence[SenseLexicon]) -> list[
 
 
 def spellings(term: str) -> list[str]:
-    """How a term may be written as a short form."""
+    """Return how a term may be written as a short form."""
     return list(dict.fromkeys([term, term.upper(), term + "s"]))
 
 
 def spells(term: str, names: Sequence[Sequence[str]]) -> bool:
-    """Whether the term could be short for one of the names."""
+    """Tell whether the term could be short for one of the names."""
     letters = "".join(words(term))
     for name in names:
         rest = iter("".join(name))

@@ -1,4 +1,4 @@
-"""The small model that turns features into probabilities, and the weights shipped for it."""
+"""This module holds the small model that turns features into probabilities, and the weights shipped for it."""
 
 from __future__ import annotations
 
@@ -16,7 +16,7 @@ WEIGHTS = RESOURCES / "weights.npz"
 
 @dataclass(frozen=True)
 class Network:
-    """A conditional logit with one hidden layer, which sees each candidate's features and their lead over
+    """This conditional logit with one hidden layer sees each candidate's features and their lead over
     the candidates' mean. It can thus trust a feature more where the sense is well known."""
 
     linear: np.ndarray
@@ -30,11 +30,11 @@ class Network:
         return features @ self.own + lead @ self.lead + self.bias
 
     def logits(self, features: np.ndarray) -> np.ndarray:
-        """From features by mention, candidate and kind."""
+        """Return logits by mention and candidate, from features by mention, candidate and name."""
         return features @ self.linear + np.tanh(self.inner(features)) @ self.out
 
     def shares(self, features: np.ndarray, candidate: int) -> np.ndarray:
-        """What each feature adds to the logit of one mention's candidate, over that of the average candidate."""
+        """Return what each feature adds to the logit of one mention's candidate, over that of the average candidate."""
         lead = features[candidate] - features.mean(0)
         before, after = features.mean(0) @ self.own + self.bias, self.inner(features)[candidate]
         slopes = (np.tanh(after) - np.tanh(before)) / np.where(after == before, 1, after - before)

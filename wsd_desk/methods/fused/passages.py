@@ -1,4 +1,4 @@
-"""The text around a mention, read once for all the mentions in it."""
+"""The text around a mention is read once for all the mentions in it."""
 
 from __future__ import annotations
 
@@ -24,11 +24,11 @@ _STRIDE = 130
 _MARGIN = np.full(REACH, -1, np.int32)
 
 Place = tuple[int, int]
-"""The position of the first of some words, and that after the last."""
+"""A place is the position of the first of some words, and that after the last."""
 
 
 class Passage:
-    """A document, or the part of a long one in which a mention stands. Positions count its own words."""
+    """A passage is a document, or the part of a long one around a mention. Positions count its own words."""
 
     def __init__(self, background: Background, text: str, first: int, last: int) -> None:
         self.text, self.first = text, first
@@ -40,19 +40,19 @@ class Passage:
         self.ids = background.word_ids(self.words)
         known = self.ids[self.ids >= 0]
         self.distinct, counts = runs(np.sort(known[background.content[known]]))
-        """The ids of the content words, and then their TF-IDF weights and topic vectors."""
+        """These are the ids of the content words, and then their TF-IDF weights and topic vectors."""
         self.weights = (1 + np.log(counts, dtype=np.float32)) * background.idf[self.distinct]
         self.topics = background.topics_of(self.distinct)
         self.keys = keys(self.distinct, 0)
         self.padded_keys = keys(np.concatenate([_MARGIN, self.ids, _MARGIN]), 0)
-        """Of every word in order, with room for a window at each end."""
+        """These are the keys of every word in order, with room for a window at each end."""
 
     def place(self, mention: Mention) -> Place:
         covered = self.tokens.covering((mention.start, mention.end))
         return covered.start - self.first, min(covered.stop - self.first, len(self.words))
 
     def places(self, stems: list[str]) -> list[Place]:
-        """Where a run of stems stands."""
+        """Return where a run of stems stands."""
         if not stems or not self.stem_set.issuperset(stems):
             return []
         found, at, size = [], -1, len(stems)
@@ -63,7 +63,7 @@ class Passage:
         return found
 
     def named(self, phrases: list[str]) -> set[Place]:
-        """Where any of some phrases stands."""
+        """Return where any of some phrases stands."""
         text = self._phrase
         return {place for one in phrases if one in text for place in self.places(one[1:-1].split(" "))}
 
@@ -71,7 +71,7 @@ class Passage:
         return self.tokens.starts[self.first + place[0]], self.tokens.ends[self.first + place[1] - 1]
 
     def definition(self, written: str, start: int) -> Abbreviation | None:
-        """What the document says that a short form stands for: the last word on it before, else the first."""
+        """Return what the document says that a short form stands for: the last word on it before, else the first."""
         found = self._definitions.get(_short(written), ())
         before = [one for one in found if one.short_span[0] <= start]
         return before[-1] if before else next(iter(found), None)
@@ -82,7 +82,7 @@ class Passage:
 
 
 class Passages:
-    """Remembers the passages read last."""
+    """This remembers the passages that were read last."""
 
     def __init__(self, knowledge: Knowledge) -> None:
         background = knowledge.background
@@ -93,7 +93,7 @@ class Passages:
 
 
 def bounds(mention: Mention) -> tuple[str, int, int]:
-    """A mention's text, and the words of it that are its context."""
+    """Return a mention's text, and the words of it that are its context."""
     text = mention.document.text
     if len(text) <= 2 * _WHOLE or len((tokens := tokenize(text)).words) <= _WHOLE:
         return text, 0, _WHOLE

@@ -1,4 +1,4 @@
-"""A term's senses as tables that a passage is looked up in."""
+"""A profile holds a term's senses as tables that a passage is looked up in."""
 
 from __future__ import annotations
 
@@ -41,22 +41,22 @@ _SHARES = {"text": 1, "near": 0.3, "left": 0.12, "right": 0.12}  # of those word
 
 @dataclass(frozen=True)
 class TermProfile:
-    """The last axis of each array but `keys` runs over the candidates."""
+    """In the profile of a term, the last axis of each array but `keys` runs over the candidates."""
 
     keys: np.ndarray
-    """Sorted. The last is no word's, and its row of `table` is zeros."""
+    """The keys are sorted. The last is no word's, and its row of `table` is zeros."""
     table: np.ndarray
-    """Bytes, by key and channel."""
+    """The table holds bytes, by key and channel."""
     scales: np.ndarray
-    """What a byte of `table` is worth, by slot and channel."""
+    """This is what a byte of `table` is worth, by slot and channel."""
     topics: np.ndarray
-    """By kind, with the dimensions last."""
+    """The topic vectors run by kind, with the dimensions last."""
     facts: np.ndarray
     glosses: np.ndarray
     stems: dict[str, int]
-    """The row of `glosses` for each stem that the vocabulary uses of a sense."""
+    """This is the row of `glosses` for each stem that the vocabulary uses of a sense."""
     phrases: list[list[str]]
-    """The stems of each candidate's names."""
+    """These are the stems of each candidate's names."""
     own_stems: list[str]
     own_ids: list[int]
 
@@ -93,7 +93,7 @@ def profile(knowledge: Knowledge, term: str, candidates: Sequence[ConceptId]) ->
 
 
 def _models(background: Background, found: SenseExamples, limit: int) -> list[SparseVector]:
-    """Of all a sense's examples, and of those that use the term."""
+    """Return unigram models of all a sense's examples, and of those that use the term."""
     pooled = found.uses | {"text": blended(found.uses["text"], [found.words["text"]], 8)}
     columns = []
     for bags, share in ((found.words, 1), (pooled, 0.6)):
@@ -111,7 +111,7 @@ def _models(background: Background, found: SenseExamples, limit: int) -> list[Sp
 def _table(
     columns: Sequence[Sequence[SparseVector]], own: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """From the columns of each sense and channel."""
+    """Return the keys, table and scales for the sparse vectors of each sense and channel."""
     last = np.array([np.iinfo(np.int32).max])
     every = runs(np.sort(np.concatenate([last, *(ids for theirs in columns for ids, _ in theirs)])))[0]
     table = np.zeros((len(every), len(CHANNELS), len(columns)), np.float32)
@@ -177,7 +177,7 @@ def _sense_features(
 def _glosses(
     background: Background, term: str, senses: Sequence[SenseLexicon]
 ) -> tuple[np.ndarray, dict[str, int]]:
-    """IDF weights of the stems that the vocabulary uses, so that those unknown to the background count too."""
+    """Return IDF weights of the stems that the vocabulary uses, so that those unknown to the background count too."""
     own = set(stem_words(words(term)))
     rows: dict[str, int] = {}
     cells = []

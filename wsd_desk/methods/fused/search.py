@@ -1,4 +1,4 @@
-"""Finding the background citations that stand for each sense of a term."""
+"""This module finds the background citations that stand for each sense of a term."""
 
 from __future__ import annotations
 
@@ -30,27 +30,27 @@ MAX_USES = 20_000  # places of the term
 
 @dataclass(frozen=True)
 class SenseExamples:
-    """What a background knows of one sense of a term."""
+    """This is what a background knows of one sense of a term."""
 
     words: dict[str, WordCounts]
-    """By slot. A rare sense's `text` takes in the citations nearest its definition, and its relatives'."""
+    """Counts are by slot. A rare sense's `text` takes in citations near its definition, and its relatives'."""
     uses: dict[str, WordCounts]
-    """The same, of the citations that hold the term itself."""
+    """These count only the citations that hold the term itself."""
     used: int
     mined: int
-    """How many citations define the term as this sense."""
+    """This says how many citations define the term as this sense."""
     indexed: int = 0
     citations: np.ndarray = field(default_factory=NO_IDS.copy)
-    """The surest first."""
+    """The surest citations come first."""
     weights: np.ndarray = field(default_factory=NO_IDS.copy)
     windows: np.ndarray = field(default_factory=lambda: np.empty((0, len(OFFSETS)), int))
-    """The word ids around each name of the sense, and each use of the term for it."""
+    """These are the word ids around each name of the sense, and each use of the term for it."""
     owners: np.ndarray = field(default_factory=NO_IDS.copy)
-    """The citation of each window."""
+    """This is the citation of each window."""
 
 
 class ExampleSearch:
-    """Places are rows of the first and last position of a name in the index."""
+    """This searches the index for one term. A place is a row with the first and last position of a name."""
 
     def __init__(self, knowledge: Knowledge, term: str) -> None:
         assert knowledge.background.index is not None
@@ -61,7 +61,7 @@ class ExampleSearch:
         self.holding = self.index.citation_at(self.places[:, 0])
 
     def examples(self, senses: Sequence[SenseLexicon]) -> list[SenseExamples]:
-        """Citations that name a sense, have its heading or define the term as it. Shared ones count little."""
+        """Find citations that name a sense, have its heading or define the term as it. Shared ones count little."""
         mined = self._mined(senses)
         places = [self._places(sense.searched, MAX_PLACES) for sense in senses]
         indexed = [self._indexed(sense.concept) for sense in senses]
@@ -104,7 +104,7 @@ class ExampleSearch:
         ]
 
     def _claims(self, places: np.ndarray, indexed: np.ndarray, mined: np.ndarray) -> WordCounts:
-        """How strongly each citation is about a sense: a name in passing counts least."""
+        """Return how strongly each citation is about a sense: a name in passing counts least."""
         named, times = runs(self.index.citation_at(places[:, 0]))
         overruled = self.index.has_headings(named) & (len(indexed) > 0)
         weights = [
@@ -114,7 +114,7 @@ class ExampleSearch:
         return bag(np.concatenate([named, indexed, mined]), np.concatenate(weights))
 
     def _allowed(self, citations: Sequence[np.ndarray]) -> np.ndarray:
-        """In order, once each, and without those under evaluation."""
+        """Return citations in order, once each, and without those that are left out."""
         distinct = runs(np.sort(np.concatenate([NO_IDS, *citations])))[0]
         return distinct[~np.isin(distinct, self.excluded)] if len(self.excluded) else distinct
 
@@ -159,7 +159,7 @@ class ExampleSearch:
 
 
 def window_weights(owners: np.ndarray) -> np.ndarray:
-    """The weight of each window: a citation counts for the root of its number of them."""
+    """Return the weight of each window: a citation counts for the root of its number of them."""
     _, rows, times = np.unique(owners, return_inverse=True, return_counts=True)
     return times[rows] ** -0.5
 

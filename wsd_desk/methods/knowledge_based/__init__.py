@@ -1,1 +1,1 @@
-"""The published methods that need a vocabulary and no labels."""
+"""This package holds the published methods that need a vocabulary and no labels."""

@@ -1,4 +1,4 @@
-"""Word embeddings of the context against those of definitions: Antunes and Matos (2017)."""
+"""`embedding` compares the context's word vectors with those of definitions (Antunes and Matos, 2017)."""
 
 from __future__ import annotations
 
@@ -109,7 +109,7 @@ class Embedding(Method):
         return Ranking({concept: float(context @ sense.vector) for concept, sense in senses.items()}, lacks)
 
     def _context(self, mention: Mention) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        """Word ids, weights and vectors. The weighted vectors add up to one of unit length."""
+        """Return word ids, weights and vectors. The weighted vectors add up to one of unit length."""
         ids, weights = self._words.weighted(mention, self.settings.weighting)
         vectors = self._background.vectors_of(ids).astype(float)
         length = np.linalg.norm(weights @ vectors)
@@ -134,7 +134,7 @@ class Embedding(Method):
         return _Sense(members, vector, "" if concept.definitions else "has no definition, so its names serve")
 
     def _make_concept_vector(self, concept_id: ConceptId) -> np.ndarray:
-        """The TF-IDF mean of a concept's words, of unit length; zeros if none has a vector."""
+        """Return the TF-IDF mean of a concept's words, of unit length; zeros if none has a vector."""
         texts: set[str] = set()
         if concept := self.knowledge.vocabulary.concept(concept_id):
             texts = {definition.text for definition in concept.definitions}

@@ -1,4 +1,4 @@
-"""Journal descriptor indexing, as Jimeno-Yepes and Aronson (2010) describe it."""
+"""This module implements journal descriptor indexing, as Jimeno-Yepes and Aronson (2010) describe it."""
 
 from __future__ import annotations
 
@@ -95,12 +95,12 @@ class Jdi(Method):
         return self._indexed(self._background.word_ids(list(words)), np.array(list(words.values())))
 
     def _indexed(self, ids: np.ndarray, counts: np.ndarray) -> np.ndarray:
-        """The mean of some words' descriptor vectors, at unit length."""
+        """Return the mean of some words' descriptor vectors, at unit length."""
         vector = (counts @ self._word_vectors(ids)).astype(float)
         return vector / (np.linalg.norm(vector) or 1)
 
     def _word_vectors(self, ids: np.ndarray) -> np.ndarray:
-        """The share of each descriptor's citations that have the word, scaled so that a word's add up to 1."""
+        """Return the share of each descriptor's citations that have the word, scaled so that a word's add up to 1."""
         shares = self._background.descriptor_counts(ids) / self._totals
         return shares / np.maximum(shares.sum(axis=1, keepdims=True), 1e-30)
 

@@ -1,4 +1,4 @@
-"""The machine-readable dictionary method of Jimeno-Yepes and Aronson (2010)."""
+"""This module implements the machine-readable dictionary method of Jimeno-Yepes and Aronson (2010)."""
 
 from __future__ import annotations
 
@@ -21,9 +21,9 @@ from wsd_desk.vocabulary.about import MINED_SOURCE, STARTER_SOURCE
 from wsd_desk.vocabulary.graph import BROADER, NARROWER, RELATED
 
 _RELATED = BROADER, RELATED, NARROWER
-"""Every kind but siblings, in the order in which they are taken from a concept that has too many."""
+"""Every kind but siblings counts, in this order for a concept that has too many relations."""
 _LENT = STARTER_SOURCE, MINED_SOURCE
-"""Sources of names that the desk adds so that a term is found. They say nothing about a sense."""
+"""The desk adds names from these sources so that a term is found. They say nothing about a sense."""
 
 
 @dataclass(frozen=True)
@@ -80,7 +80,7 @@ class Mrd(Method):
         return Ranking.cannot_tell("no shared words", lacks)
 
     def _shares(self, context: dict[str, float], concept: ConceptId) -> dict[str, float]:
-        """The terms of the cosine."""
+        """Return the terms of the cosine."""
         weights = self._profile(concept).weights
         return {stem: context[stem] * weights[stem] for stem in context.keys() & weights.keys()}
 

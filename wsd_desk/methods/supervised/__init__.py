@@ -1,1 +1,1 @@
-"""The published classifiers, which learn one model a term from its labels."""
+"""The published classifiers learn one model a term from its labels."""

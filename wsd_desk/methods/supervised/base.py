@@ -1,4 +1,4 @@
-"""What the classifiers share: one model a term, fitted on that term's labels."""
+"""The classifiers share this base, which fits one model a term on that term's labels."""
 
 from __future__ import annotations
 
@@ -32,7 +32,7 @@ class ClassifierSettings:
 
 @dataclass(frozen=True, eq=False)
 class Model:
-    """What was learned of one term. Row i of `rows` is `mentions[i]`, labelled `senses[targets[i]]`."""
+    """This is what was learned of one term. Row i of `rows` is `mentions[i]`, labelled `senses[targets[i]]`."""
 
     senses: tuple[ConceptId, ...]
     mentions: Sequence[Mention]
@@ -54,14 +54,14 @@ class Classifier(Method):
 
     @abstractmethod
     def train(self, rows: csr_array, targets: np.ndarray) -> Any:
-        """Something fitted on two or more senses, numbered from 0."""
+        """Return something fitted on two or more senses, numbered from 0."""
 
     def predict(self, fitted: Any, rows: csr_array) -> np.ndarray:
-        """For each row, a share of 1 for each sense."""
+        """Return for each row a share of 1 for each sense."""
         return fitted.predict_proba(rows)
 
     def reasons(self, model: Model, mention: Mention, sense: int) -> list[Clues]:
-        """What in this kind of model speaks for or against a sense."""
+        """Return what in this kind of model speaks for or against a sense."""
         return []
 
     def new_features(self) -> Features:
@@ -127,14 +127,14 @@ class Classifier(Method):
 
 @dataclass(frozen=True, eq=False)
 class Hyperplanes:
-    """A linear model: a row of weights and a bias for each sense."""
+    """This linear model has a row of weights and a bias for each sense."""
 
     weights: np.ndarray
     biases: np.ndarray
 
     @classmethod
     def of(cls, estimator: Any) -> Hyperplanes:
-        """From scikit-learn, which keeps one row for two classes."""
+        """Take the hyperplanes from scikit-learn, which keeps one row for two classes."""
         weights, biases = estimator.coef_, estimator.intercept_
         if len(weights) > 1:
             return cls(weights, biases)
@@ -145,7 +145,7 @@ class Hyperplanes:
 
 
 class LinearClassifier(Classifier):
-    """A classifier whose `train` gives `Hyperplanes`. Its scores are the softmax of their margins."""
+    """This classifier's `train` gives `Hyperplanes`. Its scores are the softmax of their margins."""
 
     def predict(self, fitted: Hyperplanes, rows: csr_array) -> np.ndarray:
         return softmax(fitted.margins(rows))
@@ -170,7 +170,7 @@ def quietly_fitted(estimator: Any, rows: Any, targets: np.ndarray) -> Any:
 
 
 def example_clue(mention: Mention, value: float, detail: str = "") -> Clue:
-    """A labelled mention as evidence."""
+    """Return a labelled mention as evidence."""
     source = f"document {mention.document.id}" if mention.document.id else ""
     return Clue(mention.in_context(30, ""), float(value), detail=", ".join(filter(None, (detail, source))))
 

@@ -1,4 +1,4 @@
-"""The feature sets of Antunes and Matos (2017): TF-IDF n-grams, and the context's word embeddings."""
+"""This module holds the feature sets of Antunes and Matos (2017): TF-IDF n-grams, and the context's word embeddings."""
 
 from __future__ import annotations
 
@@ -20,12 +20,12 @@ from wsd_desk.text.tokens import tokenize, words
 
 FeatureSet = Literal["unigrams", "bigrams", "unigrams+bigrams", "embeddings", "unigrams+embeddings"]
 Bag = tuple[np.ndarray, np.ndarray]
-"""Distinct whole-number keys, sorted, and a value for each."""
+"""A bag is distinct whole-number keys, sorted, and a value for each."""
 _REMEMBERED = 4096  # every fold and every classifier asks for the same documents
 
 
 class Features:
-    """Turns mentions into rows: a column for each n-gram seen in `fit`, then one for each embedding dimension.
+    """This turns mentions into rows: a column for each n-gram seen in `fit`, then the embedding's dimensions.
 
     Rows have unit length, unless they are plain `counts`.
     """
@@ -60,7 +60,7 @@ class Features:
         return columns < len(self._keys)
 
     def clues(self, mention: Mention, columns: np.ndarray, values: np.ndarray) -> list[Clue]:
-        """A clue for each of a mention's n-grams, and one for all embedding dimensions together."""
+        """Return a clue for each of a mention's n-grams, and one for all embedding dimensions together."""
         named, wordy = _named_grams(mention.document.text), self.is_word(columns)
         found = (named[key] for key in self._keys[columns[wordy]].tolist())
         clues = [Clue(text, v, spans) for (text, spans), v in zip(found, values[wordy].tolist(), strict=True)]
@@ -69,7 +69,7 @@ class Features:
     def describe(
         self, column: int, mention: Mention, training: Sequence[Mention]
     ) -> tuple[str, tuple[Span, ...]]:
-        """A column's name, and where the mention's document has it, if at all."""
+        """Return a column's name, and where the mention's document has it, if at all."""
         if column >= len(self._keys):
             return f"(embedding dimension {column - len(self._keys) + 1})", ()
         key = self._keys[column]
@@ -93,7 +93,7 @@ class Features:
 
 
 class _Embedding:
-    """The sum of a context's word vectors, each weighted by TF-IDF and by what the labels say of the word."""
+    """This sums a context's word vectors, each weighted by TF-IDF and by what the labels say of the word."""
 
     def __init__(self, knowledge: Knowledge, refit: bool) -> None:
         if "vectors" not in knowledge.background.parts:
@@ -126,7 +126,7 @@ class _Embedding:
 
 
 def normalised(rows: csr_array) -> csr_array:
-    """Rows of unit length, or empty."""
+    """Return rows of unit length, or empty."""
     owners = np.repeat(np.arange(rows.shape[0]), np.diff(rows.indptr))
     lengths = np.sqrt(np.bincount(owners, rows.data**2))
     return csr_array((rows.data / np.maximum(lengths, 1e-300)[owners], rows.indices, rows.indptr), rows.shape)
@@ -137,7 +137,7 @@ def _context_bags(knowledge: Knowledge) -> Callable[[Mention], Bag]:
 
 
 def _own_columns(bags: Sequence[Bag]) -> tuple[np.ndarray, csr_array]:
-    """The keys that occur, and the bags as rows over them."""
+    """Return the keys that occur, and the bags as rows over them."""
     keys, values = map(np.concatenate, zip(*bags, strict=True))
     distinct, columns = np.unique(keys, return_inverse=True)
     starts = np.cumsum([0, *(len(bag[0]) for bag in bags)], dtype=np.int32)
@@ -145,7 +145,7 @@ def _own_columns(bags: Sequence[Bag]) -> tuple[np.ndarray, csr_array]:
 
 
 def _in_columns(bags: Sequence[Bag], known: np.ndarray) -> csr_array:
-    """The bags as rows over known keys, without the others."""
+    """Return the bags as rows over known keys, without the others."""
     keys, values = map(np.concatenate, zip(*bags, strict=True))
     columns = np.searchsorted(known, keys).astype(np.int32)
     kept = columns < len(known)
@@ -155,7 +155,7 @@ def _in_columns(bags: Sequence[Bag], known: np.ndarray) -> csr_array:
 
 
 def _gram_keys(content: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
-    """A number for each word and each pair of neighbours, the same in every process."""
+    """Return a number for each word and each pair of neighbours, the same in every process."""
     singles = np.fromiter(map(zlib.crc32, map(str.encode, content)), np.uint64, len(content))
     return singles, singles[:-1] << np.uint64(32) | singles[1:]
 

@@ -1,4 +1,4 @@
-"""The multi-layer perceptron of Antunes and Matos (2017)."""
+"""This module implements the multi-layer perceptron of Antunes and Matos (2017)."""
 
 from __future__ import annotations
 
@@ -23,7 +23,7 @@ class MlpSettings(ClassifierSettings):
 
 
 class _Span:
-    """Coordinates in the space that the training rows span.
+    """This gives coordinates in the space that the training rows span.
 
     Gradients of the first layer lie in that space, so the network loses nothing by seeing a hundred
     coordinates in place of thousands of words. Past `_BASIS` rows, evenly spaced ones stand for all.

@@ -1,1 +1,1 @@
-"""`corpus`: `fused`, improved by the term's other mentions. It uses no labels."""
+"""`corpus` is `fused`, improved by the term's other mentions. It uses no labels."""

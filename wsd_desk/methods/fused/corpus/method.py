@@ -1,4 +1,4 @@
-"""Scoring a mention in the light of its term's other mentions."""
+"""`corpus` scores a mention in the light of its term's other mentions."""
 
 from __future__ import annotations
 
@@ -30,11 +30,11 @@ if TYPE_CHECKING:
 MAX_DOCUMENTS = 400  # of a term
 _REMEMBERED = 20_000  # mentions, of about 3 kB each
 MIN_SIMILARITY = 0.2
-"""The similarity from which one mention is said to be like another."""
+"""This is the similarity from which one mention is said to be like another."""
 
 
 class UnlabelledPool(NamedTuple):
-    """One mention from each of a term's documents, all with the same candidates."""
+    """A pool has one mention from each of a term's documents, all with the same candidates."""
 
     mentions: list[Mention]
     rows: dict[str, int]  # by document
@@ -77,7 +77,7 @@ class Corpus(Method):
         return self.fused.evidence(mention, concept, self.score([mention])[0], self.clues(mention, concept))
 
     def improved(self, mentions: Sequence[Mention]) -> list[FusedOutput]:
-        """For mentions of one term with the same candidates. Each opinion's `extra` is the mention's vector."""
+        """Return `fused`'s outputs after self-training, for mentions of one term with the same candidates."""
         outputs = self._fused(mentions)
         if (pool := self._pool(mentions[0])) is None:
             return outputs
@@ -86,7 +86,7 @@ class Corpus(Method):
         return [FusedOutput(better, *output[1:]) for better, output in zip(logits, outputs, strict=True)]
 
     def clues(self, mention: Mention, concept: ConceptId) -> list[Clue]:
-        """What the other mentions add to a candidate's log odds."""
+        """Return what the other mentions add to a candidate's log odds."""
         if (pool := self._pool(mention)) is None:
             return []
         own, (output,) = sorted(mention.candidates).index(concept), self._fused([mention])

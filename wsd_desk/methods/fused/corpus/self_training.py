@@ -80,7 +80,7 @@ def named_support(support: np.ndarray) -> dict[str, np.ndarray]:
 
 
 def shrink_update(before: np.ndarray, after: np.ndarray, size: int, noise: float = _NOISE) -> np.ndarray:
-    """Logits moved from `before` towards `after`, less what is only noise if it rests on `size` mentions."""
+    """Return logits moved from `before` towards `after`, less what is only noise if it rests on `size` mentions."""
     change = after - before
     change -= change.mean(1, keepdims=True)
     noise *= max(0, 1 - size / _LARGE)
@@ -88,7 +88,7 @@ def shrink_update(before: np.ndarray, after: np.ndarray, size: int, noise: float
 
 
 def _self_trained(logits: np.ndarray, smoother: np.ndarray, even: bool) -> tuple[np.ndarray, np.ndarray]:
-    """Each mention's vote on its neighbours, and a bias for each sense."""
+    """Return each mention's vote on its neighbours, and a bias for each sense."""
     senses = logits.shape[1]
     probabilities, bias, pulled = softmax(logits), np.zeros(senses), logits
     for _ in range(_ROUNDS):

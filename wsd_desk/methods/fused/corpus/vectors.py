@@ -1,4 +1,4 @@
-"""Mentions as vectors, whose dot products say how alike two mentions of a term are."""
+"""Mentions become vectors, whose dot products are their similarities."""
 
 from __future__ import annotations
 
@@ -28,7 +28,7 @@ class MentionVector(NamedTuple):
 
 
 class MentionVectors(NamedTuple):
-    """A row for each mention."""
+    """These matrices have a row for each mention."""
 
     words: sparse.csr_array
     topics: np.ndarray
@@ -43,16 +43,16 @@ class MentionVectors(NamedTuple):
         return cls(words, np.array(topics))
 
     def similarity(self, others: MentionVectors) -> np.ndarray:
-        """From about 0 to 1.7, with a row for each of these and a column for each of the others."""
+        """Return dot products from about 0 to 1.7, with a row for each of these and a column for each other."""
         return (self.words @ others.words.T).toarray() + self.topics @ others.topics.T
 
     def spread(self, weights: np.ndarray, others: MentionVectors) -> np.ndarray:
-        """`others.similarity(self) @ weights`, in time that grows with the sum of their numbers."""
+        """Return `others.similarity(self) @ weights`, in time that grows with the sum of their numbers."""
         return others.words @ (self.words.T @ weights) + others.topics @ (self.topics.T @ weights)
 
 
 def vectors(extractor: PassageFeatures) -> list[MentionVector]:
-    """The passage's stems and topic, the words beside the term, and the long form given for it."""
+    """Return the passage's stems and topic, the words beside the term, and the long form given for it."""
     passage, background = extractor.passage, extractor.background
     idf = np.where(
         passage.ids < 0, UNKNOWN_IDF, background.idf[passage.ids] * background.content[passage.ids]
@@ -77,7 +77,7 @@ def vectors(extractor: PassageFeatures) -> list[MentionVector]:
 def _neighbours(
     extractor: PassageFeatures, mention: Mention, keys: np.ndarray, idf: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
-    """The next word on each side, the near ones and the spelling; less so at the term's other places."""
+    """Return the next word on each side, the near ones and the spelling; less so at the term's other places."""
     own = extractor.passage.place(mention)
     weights = {crc32(b"'" + mention.text.encode(errors="replace")): 1.5}
     others = [place for place in extractor.elsewhere if place != own]

@@ -1,1 +1,1 @@
-"""`learned`: `corpus`, corrected by the gold set."""
+"""`learned` is `corpus`, corrected by the gold set."""

@@ -1,4 +1,4 @@
-"""Scoring a mention in the light of its term's labels."""
+"""`learned` scores a mention in the light of its term's labels."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""What a term's labels teach: kernel ridge regression on the errors of the label-free score."""
+"""Kernel ridge regression on a term's labels predicts the errors of the label-free score."""
 
 from __future__ import annotations
 
@@ -22,7 +22,7 @@ _RIDGE = 0.7
 
 
 def truths(rights: np.ndarray, logits: np.ndarray) -> np.ndarray:
-    """Each label as probabilities. Of several right candidates, the likelier gets more."""
+    """Return each label as probabilities. Of several right candidates, the likelier gets more."""
     return softmax(np.where(rights, logits, -np.inf))
 
 
@@ -65,7 +65,7 @@ class ResidualRidge:
         return predictions
 
     def features(self, logits: np.ndarray, support: np.ndarray, predictions: np.ndarray) -> np.ndarray:
-        """By mention, candidate and kind."""
+        """Return the `FEATURES` by mention, candidate and name."""
         logits = logits - logits.mean(1, keepdims=True)
         probabilities, (errors, senses) = softmax(logits), np.hsplit(predictions, 2)
         own = {

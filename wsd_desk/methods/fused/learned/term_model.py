@@ -1,4 +1,4 @@
-"""What is learned of one term, kept so that the next decision costs little."""
+"""What is learned of one term is kept, so that the next decision costs little."""
 
 from __future__ import annotations
 
@@ -25,7 +25,7 @@ _SAME_ABBREVIATION, _SAME_WORD = 3.0, 0.5
 
 
 class TermModel:
-    """What is learned of one term with one set of candidates. Learning again reuses all that it can."""
+    """This is what is learned of one term with one set of candidates. Learning again reuses all that it can."""
 
     def __init__(self, corpus: Corpus, candidates: tuple[ConceptId, ...]) -> None:
         self.corpus, self.candidates = corpus, candidates
@@ -110,7 +110,7 @@ class TermModel:
         return self.features(self._labelled, predictions)
 
     def nearby(self, mentions: Sequence[Mention]) -> np.ndarray:
-        """A term mostly keeps one sense throughout a document."""
+        """Return the log odds that labels in each mention's own document add: a term mostly keeps one sense."""
         bonus = np.zeros((len(mentions), len(self.candidates)))
         for own, mention in zip(bonus, mentions, strict=True):
             if rows := self.by_document.get(mention.document.hash):
@@ -133,7 +133,7 @@ class TermModel:
 
 
 def _sample(mentions: Sequence[Mention], surprises: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Priority sampling: the rows kept, and how many each stands for. One more label changes few of them."""
+    """Return the rows that priority sampling keeps, and how many each stands for. A new label changes few."""
     if len(mentions) <= MAX_USED:
         return np.arange(len(mentions)), np.ones(len(mentions))
     random_keys = np.array(
@@ -146,6 +146,6 @@ def _sample(mentions: Sequence[Mention], surprises: np.ndarray) -> tuple[np.ndar
 
 
 def asking(mention: Mention, candidates: tuple[ConceptId, ...]) -> Mention:
-    """A mention of the term, as if it had the candidates of the one being scored."""
+    """Return a mention of the term, as if it had the candidates of the one being scored."""
     same = mention.candidates == candidates or tuple(sorted(mention.candidates)) == candidates
     return mention if same else replace(mention, candidates=candidates)

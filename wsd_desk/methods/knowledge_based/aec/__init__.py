@@ -1,1 +1,1 @@
-"""The automatically extracted corpus of Jimeno-Yepes and Aronson (2010)."""
+"""This module implements the automatically extracted corpus of Jimeno-Yepes and Aronson (2010)."""

@@ -1,4 +1,4 @@
-"""The citations that a sense's classifier is trained on, from a background or from what PubMed gave."""
+"""A sense's classifier is trained on citations from a background, or on those that PubMed gave."""
 
 from __future__ import annotations
 
@@ -16,18 +16,18 @@ from wsd_desk.records import ConceptId
 from wsd_desk.text.tokens import words
 
 CITATIONS = 100
-"""For each sense, as in the paper."""
+"""Each sense gets so many citations, as in the paper."""
 _SCRAMBLE = np.uint32(2654435761)  # odd, so that no two PMIDs get one place in the order
 
 
 def kind_for(term: str) -> str:
-    """Under what kind the starter keeps a sense's counts. Its query depends on the term."""
+    """Return the kind under which the starter keeps a sense's counts. Its query depends on the term."""
     return f"aec {' '.join(words(term))}"
 
 
 @dataclass(frozen=True, slots=True)
 class TrainingCitations:
-    """`hits` is None where only the counts were kept. `listed` gives the PMID and title of each citation."""
+    """These are one sense's citations. `hits` is None if only counts were kept. `listed` gives PMIDs and titles."""
 
     source: str
     counts: WordCounts
@@ -39,7 +39,7 @@ class TrainingCitations:
 def from_index(
     knowledge: Knowledge, term: str, concept: ConceptId, limit: int = CITATIONS
 ) -> TrainingCitations:
-    """A fixed sample of the citations that match. The newest alone would share their topics of the day."""
+    """Return a fixed sample of the citations that match. The newest alone would share their topics of the day."""
     index = knowledge.background.index
     assert index is not None
     for query in query_for(knowledge.vocabulary, term, concept).attempts():

@@ -1,4 +1,5 @@
-"""What searches of PubMed have retrieved for a term's senses: a file a term in the user's data folder."""
+"""This module keeps what searches of PubMed have retrieved for a term's senses: a file a term in the user's
+data folder."""
 
 from __future__ import annotations
 
@@ -31,7 +32,7 @@ class Retrieved(NamedTuple):
 
 
 def state() -> str:
-    """Changes whenever a term is searched for or forgotten."""
+    """Return a text that changes whenever a term is searched for or forgotten."""
     files = sorted((path.name, path.stat().st_mtime_ns) for path in home("aec").glob(f"*{_SUFFIX}"))
     return hashlib.sha256(repr(files).encode()).hexdigest()[:16] if files else ""
 
@@ -43,7 +44,7 @@ def path_of(term: str, folder: Path | None = None) -> Path:
 
 
 def read(path: Path) -> dict[ConceptId, Retrieved]:
-    """Empty if PubMed was never searched for the term."""
+    """Return what was retrieved for a term, which is nothing if PubMed was never searched for it."""
     try:
         stored = json.loads(gzip.decompress(path.read_bytes()))
         if stored["format"] > _FORMAT:

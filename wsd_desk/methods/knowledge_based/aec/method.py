@@ -1,4 +1,4 @@
-"""Naive Bayes, trained on the citations that each sense's query retrieves."""
+"""`aec` trains Naive Bayes on the citations that each sense's query retrieves."""
 
 from __future__ import annotations
 
@@ -113,7 +113,7 @@ class Aec(Method):
     def _log_terms(
         self, mention: Mention, senses: dict[ConceptId, TrainingCitations]
     ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        """The context's word ids, each one's log likelihood under each sense, and the senses' log priors."""
+        """Return the context's word ids, each one's log likelihood under each sense, and the senses' log priors."""
         ids, times = self._words.bag(mention.document.text)
         likelihoods = np.tile(self._per_word * self._background.word_counts[ids], (len(senses), 1))
         for row, (known, counts, _) in zip(likelihoods, (e.counts for e in senses.values()), strict=True):

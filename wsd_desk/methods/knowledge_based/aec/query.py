@@ -1,4 +1,5 @@
-"""A sense's query: its monosemous synonyms, or the term beside a monosemous name of a related concept."""
+"""This module builds a sense's query: its monosemous synonyms, or the term beside a monosemous name of a
+related concept."""
 
 from __future__ import annotations
 
@@ -28,7 +29,7 @@ MAX_PHRASES = 100  # of each kind
 
 @dataclass(frozen=True, slots=True)
 class Query:
-    """Phrases are folded words, so that no name can act as an operator. Unquoted, they may stand anywhere."""
+    """A query's phrases are folded words, so no name acts as an operator. Unquoted, words may stand anywhere."""
 
     term: Phrase
     synonyms: tuple[Phrase, ...] = ()
@@ -36,7 +37,7 @@ class Query:
     quoted: bool = True
 
     def __str__(self) -> str:
-        """In PubMed's syntax; empty if the sense has no monosemous relative."""
+        """Write the query in PubMed's syntax. It is empty if the sense has no monosemous relative."""
         parts = list(map(self._written, self.synonyms))
         if self.related:
             parts.append(
@@ -45,12 +46,12 @@ class Query:
         return " OR ".join(parts)
 
     def attempts(self) -> list[Query]:
-        """The query and then, for when it finds nothing, the same without quotes."""
+        """Return the query and then, for when it finds nothing, the same without quotes."""
         loose = replace(self, quoted=False)
         return [self, loose] if str(loose) != str(self) else [self]
 
     def search(self, background: Background) -> np.ndarray:
-        """The numbers of the citations that match, in order."""
+        """Return the numbers of the citations that match, in order."""
         index = background.index
         assert index is not None
 
@@ -86,7 +87,7 @@ def query_for(vocabulary: Vocabulary, term: str, concept_id: ConceptId) -> Query
 
 
 def _monosemous(vocabulary: Vocabulary, concepts: Iterable[Concept], seen: set[Phrase]) -> tuple[Phrase, ...]:
-    """The names that pass the paper's filters and belong to one concept alone, preferred names first."""
+    """Return the names that pass the paper's filters and belong to one concept alone, preferred names first."""
     concepts = list(concepts)
     names = [concept.name for concept in concepts] + [name.text for c in concepts for name in c.names]
     found: list[Phrase] = []
@@ -106,5 +107,5 @@ def _loosened(phrase: Phrase) -> Phrase:
 
 
 def _common(some: np.ndarray, others: np.ndarray) -> np.ndarray:
-    """Of two sorted arrays."""
+    """Return what two sorted arrays have in common."""
     return some[others.take(others.searchsorted(some), mode="clip") == some] if len(others) else others

@@ -1,1 +1,1 @@
-"""Personalised PageRank over the vocabulary's relations."""
+"""This package implements personalised PageRank over the vocabulary's relations."""

@@ -1,4 +1,5 @@
-"""Personalised PageRank over the vocabulary's relations, as in Jimeno-Yepes and Aronson (2010)."""
+"""This module implements personalised PageRank over the vocabulary's relations, as in Jimeno-Yepes and Aronson
+(2010)."""
 
 from __future__ import annotations
 
@@ -27,7 +28,7 @@ _PATHS = 6
 _TERMS = 40  # scored at once; all of a full text's would need a table of its candidates by its concepts
 _ALONE = Ranking.cannot_tell("no other concept in the text")
 _Ranks = dict[ConceptId, np.ndarray]
-"""What each candidate that the vocabulary has gets from each row of the context."""
+"""This says what each candidate that the vocabulary has gets from each row of the context."""
 
 
 @dataclass(frozen=True)
@@ -45,7 +46,7 @@ class PprSettings:
 
 @dataclass(frozen=True, eq=False)
 class ContextConcepts:
-    """A document's concepts. Row i is a sense of the term `terms[owners[i]]`; a term's senses share one weight."""
+    """Row i of a document's concepts is a sense of the term `terms[owners[i]]`. A term's senses share one weight."""
 
     terms: dict[str, list[Span]]
     owners: np.ndarray

@@ -1,4 +1,4 @@
-"""The path between two concepts that is shown as evidence."""
+"""This module finds the path between two concepts that is shown as evidence."""
 
 from __future__ import annotations
 
@@ -19,7 +19,7 @@ _MAX_WIDTH = 20
 
 
 def likeliest_path(graph: Graph, start: int, end: int) -> list[int]:
-    """Of the shortest paths, the one that a walk most often takes: it avoids hubs. Empty if none is near."""
+    """Return the shortest path that a walk most often takes, which avoids hubs. It is empty if none is near."""
     import networkx
 
     corridor = networkx.DiGraph()
@@ -35,7 +35,7 @@ def likeliest_path(graph: Graph, start: int, end: int) -> list[int]:
 
 
 def _layers(graph: Graph, start: int, end: int) -> list[np.ndarray]:
-    """Nodes of the shortest paths by their distance from the start, found by searching from both ends."""
+    """Return nodes of the shortest paths by their distance from the start, found by searching from both ends."""
     sides = [np.array([start])], [np.array([end])]
     while not len(middle := _among(sides[0][-1], sides[1][-1])):
         side = min(sides, key=lambda side: graph.degrees[side[-1]].sum())
@@ -57,7 +57,7 @@ def _layers(graph: Graph, start: int, end: int) -> list[np.ndarray]:
 
 
 def _among(nodes: np.ndarray, ordered: np.ndarray, present: bool = True) -> np.ndarray:
-    """The nodes that are, or are not, in a sorted array. `np.isin` would hash both first."""
+    """Return the nodes that are, or are not, in a sorted array. `np.isin` would hash both first."""
     return nodes[(ordered.take(ordered.searchsorted(nodes), mode="clip") == nodes) == present]
 
 

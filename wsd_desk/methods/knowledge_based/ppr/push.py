@@ -1,4 +1,4 @@
-"""Personalised PageRank on a graph too large to solve, by pushing walks out from both ends.
+"""This module implements personalised PageRank on a graph too large to solve, by pushing walks out from both ends.
 
 A push from x leaves a settled part p and a residual r, with π(x, ·) = p + Σ r(u) π(u, ·). The graph is
 undirected, so π(u, t) = π(t, u) d(t) / d(u), and a push from a source s and one from a target t combine:
@@ -27,7 +27,7 @@ if TYPE_CHECKING:
 _FROM_SOURCES = 1.5e-6
 """A node is pushed while it holds this much of the walks for each of its links."""
 _FROM_TARGETS = ((2e-4, 0.15), (2e-5, 0.03), (3e-6, 0.0))
-"""The same for each pass over the targets, with how far behind the leader one may be to get the next pass."""
+"""Each pass over the targets has such a threshold, and says how far behind the leader one may go on."""
 _CONTENDERS = 4
 _LAST = 4  # walks sent on in smaller amounts, as a multiple of the least, would seldom be pushed again
 _RETURNING = 0.24  # of the walks that go on from a meeting; fitted to exact ranks on a generated release
@@ -36,7 +36,7 @@ _SPENT = 0.05  # with less of its walks left, a push has run out of nodes: it is
 
 
 class _Walks(NamedTuple):
-    """Amounts of walks at nodes, each with the number of the start that it came from."""
+    """This class holds amounts of walks at nodes, each with the number of the start that it came from."""
 
     starts: np.ndarray
     nodes: np.ndarray
@@ -64,7 +64,7 @@ class PushedWalks:
     def ranks(
         self, sources: np.ndarray, weights: np.ndarray, queries: Sequence[RankQuery]
     ) -> list[np.ndarray]:
-        """As `ExactWalks.ranks`. The closer a target comes to winning, the more exact its figures."""
+        """Approximate `ExactWalks.ranks`. The closer a target comes to winning, the more exact its figures."""
         settled, left, unspent = self._push(sources, weights, _FROM_SOURCES)
         nodes = left.nodes.astype(np.intp)
         self._rows[nodes] = np.arange(len(nodes), dtype=np.int32)
@@ -96,7 +96,7 @@ class PushedWalks:
     def _meet(
         self, targets: np.ndarray, least: float, settled: _Walks, field: _Walks, unspent: np.ndarray
     ) -> np.ndarray:
-        """The module's formula, for sorted targets (rows) and each source (columns)."""
+        """Apply the module's formula to sorted targets (rows) and each source (columns)."""
         graph, damping = self._graph, self._damping
         near, left, mixing = self._push(targets, np.ones(len(targets)), least, meeting=True)
         left = left.where(self._reached[left.nodes])
@@ -120,7 +120,8 @@ class PushedWalks:
     def _push(
         self, nodes: np.ndarray, amounts: np.ndarray, least: float, *, meeting: bool = False
     ) -> tuple[_Walks, _Walks, np.ndarray]:
-        """The walks that settled, those left (if `meeting`, only where the context's are), and each start's |r|."""
+        """Return the walks that settled, those left (if `meeting`, only where the context's are), and each
+        start's |r|."""
         degrees, damping = self._graph.degrees, self._damping
         front = _Walks(np.arange(len(nodes), dtype=np.int32), nodes.astype(np.int32), amounts)
         settled: list[_Walks] = []
@@ -140,7 +141,7 @@ class PushedWalks:
         return _Walks.joined(settled), _Walks.joined(left), unspent
 
     def _step(self, shares: _Walks, meeting: bool) -> _Walks:
-        """Each amount, sent along every link of its node."""
+        """Send each amount along every link of its node."""
         places, links = rows(self._graph.indptr, shares.nodes)
         onward = self._graph.indices.take(places)
         if not meeting:
@@ -151,7 +152,7 @@ class PushedWalks:
 
 
 def _contenders(ranks: np.ndarray, behind: float) -> np.ndarray:
-    """The leader and those close behind it; none if it is clear."""
+    """Return the leader and those close behind it; none if it is clear."""
     ordered = np.sort(ranks)[::-1]
     close = np.flatnonzero((ranks >= max(ordered[0] * (1 - behind), ordered[:_CONTENDERS][-1])) & (ranks > 0))
     return close if len(close) > 1 else close[:0]

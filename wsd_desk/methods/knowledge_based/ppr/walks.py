@@ -1,4 +1,4 @@
-"""Personalised PageRank on an undirected graph, solved for the whole graph.
+"""This module implements personalised PageRank on an undirected graph, solved for the whole graph.
 
 PageRank is linear in where the walks start. So one vector for a target, holding its rank when the walks start
 at each node in turn, turns every later score of that target into a dot product.
@@ -26,7 +26,7 @@ _TOGETHER = 16
 
 
 class RankQuery(NamedTuple):
-    """Nodes that compete, and which of the sources count for them."""
+    """A query names the nodes that compete, and which of the sources count for them."""
 
     targets: np.ndarray
     counted: np.ndarray
@@ -43,7 +43,7 @@ class ExactWalks:
     def ranks(
         self, sources: np.ndarray, weights: np.ndarray, queries: Sequence[RankQuery]
     ) -> list[np.ndarray]:
-        """For each question, what each target (rows) gets of each source's weight of the walks (columns)."""
+        """Return for each query what each target (rows) gets of each source's weight of the walks (columns)."""
         nodes = sorted({node for query in queries for node in query.targets.tolist()})
         ranks = np.empty((len(nodes), len(sources)))
         vectors = (
@@ -58,7 +58,7 @@ class ExactWalks:
         return self.solve(coo_array((np.ones(size), (targets, range(size))), (self._step.shape[0], size)))
 
     def solve(self, ends: coo_array) -> list[np.ndarray]:
-        """x = step x + (1 − damping) b for each column b. Chebyshev iteration takes a third of plain's steps."""
+        """Solve x = step x + (1 − damping) b for each column b, by Chebyshev iteration: a third of plain's steps."""
         damping = self._damping
         rate = damping / (1 + math.sqrt(1 - damping**2))
         before, now = np.zeros((2, *ends.shape), np.float32)
