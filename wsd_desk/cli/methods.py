@@ -63,8 +63,7 @@ def explain(
     """Show the evidence behind a mention's scores, by default for each of the project's columns."""
     from wsd_desk.desk.columns import checked
     from wsd_desk.desk.curating.addresses import concepts_at, mention_at
-    from wsd_desk.desk.explaining import evidence_lines, number
-    from wsd_desk.desk.ranker import Ranker
+    from wsd_desk.desk.ranker import Ranker, evidence_lines, number
 
     with opened(project) as desk:
         mention, ranker = mention_at(desk, place), Ranker(desk)

@@ -1,33 +1,36 @@
-"""Rankings for a project's mentions, from methods that keep up with its decisions."""
+"""A project's mentions are ranked and explained by methods that keep up with its decisions."""
 
 from __future__ import annotations
 
 import threading
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
-from wsd_desk.desk.suggesting import PREPARED_MENTIONS
 from wsd_desk.errors import DeskError
 from wsd_desk.methods import registry
+from wsd_desk.methods.protocol import PREPARED_MENTIONS
 from wsd_desk.project import predictions
-from wsd_desk.records import ConceptId, Evidence, Mention, Ranking
+from wsd_desk.records import Clues, ConceptId, Evidence, Mention, Ranking, Span
 
 if TYPE_CHECKING:
     from wsd_desk.desk.desk import Desk
     from wsd_desk.methods.guard import Guarded
     from wsd_desk.methods.knowledge import Knowledge
 
+__all__ = ["CARRIED", "Ranker", "evidence_lines", "evidence_spans", "heading", "number"]
+
 CARRIED = "lead "
-"""How the name of a column starts when it holds the rankings that a split carried along."""
+"""The name of a column starts like this when it holds the rankings that a split carried along."""
+_UNDERLINED = 8  # clues of a section
 
 
 class Ranker:
-    """Use it off the GUI thread. Before scoring a term it prepares and fits, if the project has changed."""
+    """A ranker prepares and fits a method for a term whenever the project has changed. Use it off the GUI thread."""
 
     def __init__(self, desk: Desk) -> None:
         self.desk = desk
         self.doubtful: list[Mention] = []
-        """What the queue of the most informative mentions keeps from one draw to the next."""
+        """The queue of the most informative mentions keeps these from one draw to the next."""
         self._lock = threading.RLock()
         self._knowledge: Knowledge | None = None
         self._taught: dict[tuple[str, str, str], int] = {}  # by step, spec and term
@@ -111,3 +114,37 @@ class Ranker:
         if scores.keys() != set(mention.candidates) or not scores:
             return Ranking.cannot_tell("the lead sent no ranking")
         return Ranking(scores)
+
+
+def evidence_spans(evidence: Evidence) -> tuple[Span, ...]:
+    """Return the places of each section's strongest clues in favour."""
+    spans: set[Span] = set()
+    for section in evidence.sections:
+        placed = [clue for clue in section.clues if clue.spans and (clue.value is None or clue.value > 0)]
+        spans.update(span for clue in placed[:_UNDERLINED] for span in clue.spans)
+    return tuple(sorted(spans))
+
+
+def number(value: float | None) -> str:
+    """Write a score or a clue's value with as many digits as its size calls for."""
+    if value is None:
+        return ""
+    digits = 0 if abs(value) >= 1000 else 2 if abs(value) >= 10 else 4 if 0 < abs(value) < 0.001 else 3
+    return f"{value:.{digits}f}".replace("-", "−")
+
+
+def heading(section: Clues) -> str:
+    return section.title if section.total is None else f"{section.title} · sum {number(section.total)}"
+
+
+def evidence_lines(evidence: Evidence) -> Iterator[str]:
+    """Yield all the evidence as lines of plain text."""
+    yield evidence.summary
+    for section in evidence.sections:
+        if section.clues:
+            yield from ("", heading(section))
+        for clue in section.clues:
+            detail = f"  ({clue.detail})" if clue.detail else ""
+            yield f"{number(clue.value):>9}  {clue.label}{detail}"
+    if evidence.paths:
+        yield from ("", "Paths", *(f"  {' → '.join(path)}" for path in evidence.paths))

@@ -4,21 +4,20 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import islice
 from pathlib import Path
 
 from wsd_desk import formats
 from wsd_desk.desk.backgrounds import open_background
 from wsd_desk.desk.vocabularies import open_vocabulary
 from wsd_desk.errors import DeskError
+from wsd_desk.iterables import chunks
 from wsd_desk.methods import registry
 from wsd_desk.methods.knowledge import Knowledge
+from wsd_desk.methods.protocol import PREPARED_MENTIONS
 from wsd_desk.progress import Progress, silent
 from wsd_desk.records import ConceptId, Document, Mention, Ranking
 
 _DOCUMENTS = 64  # ranked together; few enough for the caches of their tokens and concepts
-PREPARED_MENTIONS = 300
-"""How many of a term's mentions a method looks at. More would delay the first ranking for little gain."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,7 +73,7 @@ class Suggester:
                 method.prepare(term, mentions)
 
     def _ranked(self, documents: Iterator[Document]) -> Iterator[Suggestion]:
-        while chunk := list(islice(documents, _DOCUMENTS)):
+        for chunk in chunks(documents, _DOCUMENTS):
             mentions = [
                 mention for document in chunk for mention in self.knowledge.vocabulary.mentions(document)
             ]

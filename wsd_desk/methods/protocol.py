@@ -12,6 +12,9 @@ from wsd_desk.records import ConceptId, Evidence, Label, Mention, Ranking
 if TYPE_CHECKING:
     from wsd_desk.methods.knowledge import Knowledge
 
+PREPARED_MENTIONS = 300
+"""A method is prepared on so many of a term's mentions. More would delay the first ranking for little gain."""
+
 
 @dataclass(frozen=True)
 class NoSettings:

@@ -60,7 +60,8 @@ def test_a_method_is_added_twice_and_ordered(qtbot, session, shown, press, settl
 def test_cancel_changes_nothing_and_a_missing_plug_in_can_stay(qtbot, session, shown, press):
     session.desk.configure(columns=("elsewhere", "mrd"))
     dialog = shown(ColumnsDialog(session))
-    assert dialog.apply()
+    dialog.apply_button.click()
+    assert dialog.isVisible() and not dialog.problem.text()
     press("Alt+R")
     qtbot.waitUntil(lambda: dialog.specs() == ["mrd"])
     press("Escape")

@@ -5,7 +5,7 @@ from functools import cache
 from wsd_desk.desk.audit import Suspect, audit
 from wsd_desk.gui.session import Session
 from wsd_desk.gui.widgets import plain
-from wsd_desk.gui.widgets.listing import Listing
+from wsd_desk.gui.widgets.dialog import TableDialog
 from wsd_desk.phrases import counted
 from wsd_desk.progress import Progress
 from wsd_desk.records import ConceptId
@@ -44,7 +44,9 @@ def audit_gold(session: Session) -> None:
             f"{counted(len(suspects), 'gold decision')}, the least likely first, given the rest of the gold.{blind} "
             "Go through them from the selected one: Space keeps a decision, a digit changes it."
         )
-        listing = Listing(session.window, "Audit the gold", about, _HEADS, rows, wide=1, act="Go Through")
+        listing = TableDialog(
+            session.window, "Audit the gold", about, _HEADS, rows, wide=1, action="Go Through"
+        )
         listing.resize(1080, 560)
         if (row := listing.pick()) is not None:
             session.show_mentions([each.mention for each in suspects[row:]], "Audit")

@@ -13,7 +13,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from wsd_desk.desk.explaining import heading, number
+from wsd_desk.desk.ranker import heading, number
 from wsd_desk.gui import theme
 from wsd_desk.gui.widgets import plain
 from wsd_desk.phrases import single_spaced

@@ -8,7 +8,7 @@ from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QHBoxLayout, QToolButton, QVBoxLayout, QWidget
 
-from wsd_desk.desk.explaining import evidence_spans
+from wsd_desk.desk.ranker import evidence_spans
 from wsd_desk.errors import DeskError
 from wsd_desk.gui import tasks
 from wsd_desk.gui.evidence.sections import EvidenceView

@@ -2,37 +2,30 @@
 
 from PySide6.QtCore import QPoint
 from PySide6.QtGui import QGuiApplication, QImage, QPainter
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFileDialog, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QWidget
 
-from wsd_desk.desk.explaining import evidence_lines
+from wsd_desk.desk.ranker import evidence_lines
+from wsd_desk.errors import DeskError
 from wsd_desk.gui.evidence.sections import EvidenceView
-from wsd_desk.gui.widgets import plain
+from wsd_desk.gui.widgets import layouts, plain
+from wsd_desk.gui.widgets.dialog import Dialog, choose_target
 from wsd_desk.records import Evidence
 
 _PICTURE_SCALE = 3
 
 
-class WhyWindow(QDialog):
+class WhyWindow(Dialog):
     def __init__(self, parent: QWidget) -> None:
-        super().__init__(parent)
-        self.setWindowTitle("Why this score")
+        super().__init__(parent, "Why this score", width=1150, height=580)
         self._lines: list[str] = []
         self._subject, self._summary = plain.label(role="heading", wrap=True), plain.label(wrap=True)
         self.view = EvidenceView(whole=True)
-        self.page = QWidget()
-        page = QVBoxLayout(self.page)
-        for widget in (self._subject, self._summary, self.view):
-            page.addWidget(widget)
-        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
-        buttons.rejected.connect(self.reject)
-        self.copy_button = buttons.addButton("Copy as &Text", QDialogButtonBox.ButtonRole.ActionRole)
-        self.copy_button.clicked.connect(lambda: QGuiApplication.clipboard().setText("\n".join(self._lines)))
-        self.save_button = buttons.addButton("&Save as Picture…", QDialogButtonBox.ButtonRole.ActionRole)
-        self.save_button.clicked.connect(self._save)
-        layout = QVBoxLayout(self)
-        layout.addWidget(self.page, 1)
-        layout.addWidget(buttons)
-        self.resize(1150, 580)
+        self.page = self.add(
+            layouts.below(self._subject, self._summary, self.view, shares=(0, 0, 1)), grows=True
+        )
+        self.page.setContentsMargins(6, 6, 6, 6)  # for the picture
+        self.copy_button = self.add_button("Copy as &Text", self._copy)
+        self.save_button = self.add_button("&Save as Picture…", self._save)
 
     def show_evidence(self, evidence: Evidence, subject: str) -> None:
         self._lines = [subject, *evidence_lines(evidence)]
@@ -40,15 +33,15 @@ class WhyWindow(QDialog):
         self._summary.setText(evidence.summary)
         self.view.show_evidence(evidence)
 
+    def _copy(self) -> None:
+        QGuiApplication.clipboard().setText("\n".join(self._lines))
+
     def _save(self) -> None:
-        path, _ = QFileDialog.getSaveFileName(
-            self, "Save the evidence", "evidence.png", "PNG pictures (*.png)"
-        )
-        if not path:
+        if not (path := choose_target(self, "Save the evidence", "evidence.png", "PNG pictures (*.png)")):
             return
         image = QImage(self.page.size() * _PICTURE_SCALE, QImage.Format.Format_ARGB32)
         image.setDevicePixelRatio(_PICTURE_SCALE)
         with QPainter(image) as painter:
             self.page.render(painter, QPoint())
-        if not image.save(path):
-            plain.warn(self, f"{path}: cannot be written. Check the folder, and that the name ends in .png.")
+        if not image.save(str(path)):
+            raise DeskError(f"{path}: cannot be written. Check that the folder exists and is writable.")
