@@ -131,8 +131,9 @@ def audit():
                 for mention, label in planted.items():
                     wrong = sorted(set(mention.candidates) - set(label.concepts))
                     planted[mention] = Label(mention, (rng.choice(wrong),))
-                learned.fit(term, [planted.get(label.mention, label) for label in labels])
-                for label, ranking in learned.second_opinions(term):
+                given = [planted.get(label.mention, label) for label in labels]
+                learned.fit(term, given)
+                for label, ranking in zip(given, learned.score([x.mention for x in given]), strict=True):
                     listed[seed].append((ranking.scores[label.concepts[0]], label.mention in planted))
         found = [[wrong for _, wrong in sorted(rows)] for rows in listed.values()]
         report(name, found_in_top_tenth=round(np.mean([sum(w[: len(w) // 10]) / sum(w) for w in found]), 3))

@@ -18,16 +18,14 @@ def audit(
     from wsd_desk.desk.audit import audit as audited
     from wsd_desk.desk.curating.addresses import address
 
-    def name(concept: str) -> str:
-        found = desk.concept(concept)
-        return found.name if found else concept
-
     with opened(project) as desk:
         with shown_progress() as progress:
             suspects = audited(desk, term, progress)
-        listed = [(address(desk, suspect.mention), suspect) for suspect in suspects[: limit or None]]
-        if as_json:
-            for place, s in listed:
+        if suspects and not as_json:
+            print_rows([("mention", "text", "gold", "chance", "rival")])
+        for s in suspects[: limit or None]:
+            place, name = address(desk, s.mention), desk.concept_name
+            if as_json:
                 print_json(
                     {
                         "mention": place,
@@ -37,11 +35,11 @@ def audit(
                         "rival": s.rival,
                     }
                 )
-        elif listed:
-            rows = [
-                (place, s.mention.text, " | ".join(map(name, s.gold)), f"{s.chance:.3f}", name(s.rival))
-                for place, s in listed
-            ]
-            print_rows([("mention", "text", "gold", "chance", "rival"), *rows])
+            else:
+                print_rows(
+                    [(place, s.mention.text, " | ".join(map(name, s.gold)), f"{s.chance:.3f}", name(s.rival))]
+                )
+        if desk.settings.blind_share:
+            warn("Mentions served blind are left out.")
     doubted = sum(suspect.chance < 0.5 for suspect in suspects)
     warn(f"{counted(len(suspects), 'gold decision')} audited; {doubted:,} less likely right than wrong.")

@@ -79,6 +79,5 @@ def explain(
                 scored = {"method": spec, "concept": concept, "score": score, "reason": ranking.reason}
                 print_json(scored | asdict(evidence))
                 continue
-            known = desk.concept(concept)
-            title = f"{spec}: {known.name if known else concept} ({concept}) {number(score)}"
+            title = f"{spec}: {desk.concept_name(concept)} ({concept}) {number(score)}"
             print(*map(printable, [title, *evidence_lines(evidence), ""]), sep="\n")

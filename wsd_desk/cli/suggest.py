@@ -1,5 +1,6 @@
 """This module holds the command `suggest`."""
 
+from contextlib import ExitStack
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -15,6 +16,7 @@ from wsd_desk.cli.common import (
     split_list,
     warn,
 )
+from wsd_desk.cli.importing import Encoding
 from wsd_desk.phrases import printable
 
 if TYPE_CHECKING:
@@ -26,16 +28,26 @@ def suggest(
         list[Path], typer.Argument(metavar="FILE...", help="Citations or text, in any known format.")
     ],
     methods: MethodList = None,
+    project: Annotated[
+        Path | None, typer.Option(help="Rank as this project would, with its vocabulary, senses and gold.")
+    ] = None,
     vocabulary: VocabularyName = None,
     background: BackgroundName = None,
+    encoding: Encoding = "",
     as_json: AsJson = False,
 ) -> None:
     """Find ambiguous terms and rank their senses, by default with every method that uses no labels."""
-    from wsd_desk.desk.suggesting import Suggester
-    from wsd_desk.formats import Report
+    from wsd_desk.desk.suggesting import Report, Suggester
 
-    suggester, report, count = Suggester(split_list(methods), vocabulary, background), Report(), 0
-    with shown_progress() as progress:
+    report, count = Report(encoding=encoding), 0
+    with ExitStack() as stack:
+        desk, progress = None, stack.enter_context(shown_progress())
+        if project:
+            from wsd_desk.desk.desk import Desk
+
+            desk = stack.enter_context(Desk.open(project, vocabulary=vocabulary, background=background))
+            desk.refresh(progress)
+        suggester = Suggester(split_list(methods), vocabulary, background, desk=desk)
         for suggestion in suggester.files(files, report, progress):
             count += 1
             if as_json:

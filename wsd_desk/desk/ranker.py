@@ -4,23 +4,25 @@ from __future__ import annotations
 
 import threading
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from wsd_desk.errors import DeskError
 from wsd_desk.methods import registry
 from wsd_desk.methods.protocol import PREPARED_MENTIONS
 from wsd_desk.project import predictions
-from wsd_desk.records import Clues, ConceptId, Evidence, Mention, Ranking, Span
+from wsd_desk.records import Caveat, Clues, ConceptId, Evidence, Mention, Ranking, Span
 
 if TYPE_CHECKING:
     from wsd_desk.desk.desk import Desk
     from wsd_desk.methods.guard import Guarded
     from wsd_desk.methods.knowledge import Knowledge
 
-__all__ = ["CARRIED", "Ranker", "evidence_lines", "evidence_spans", "heading", "number"]
+__all__ = ["BLIND_EVIDENCE", "CARRIED", "Ranker", "evidence_lines", "evidence_spans", "heading", "number"]
 
 CARRIED = "lead "
 """The name of a column starts like this when it holds the rankings that a split carried along."""
+BLIND_EVIDENCE = Evidence("This mention is served blind: no scores, and no evidence.")
 _UNDERLINED = 8  # clues of a section
 
 
@@ -39,7 +41,7 @@ class Ranker:
     def knowledge(self) -> Knowledge:
         known, desk = self._knowledge, self.desk
         if not known or known.vocabulary is not desk.vocabulary or known.background is not desk.background:
-            known = self._knowledge = desk.knowledge()
+            known = self._knowledge = replace(desk.knowledge(), is_blind=desk.is_blind)
             self._taught.clear()
         return known
 
@@ -51,46 +53,66 @@ class Ranker:
     def rank(
         self, mentions: Sequence[Mention], spec: str | None = None, *, skip_prepare: bool = False
     ) -> list[Ranking]:
-        """By one method, or by the project's suggesting one. A method that cannot be had says why.
+        """Rank by one method, or by the project's suggesting one. A method that cannot be had says why.
 
-        With `hurried`, it does not stop to look at a term's other mentions, which takes tenths of a second.
+        A decided mention is scored without the decisions in its document. A blind one gets `Caveat.BLIND`
+        and no scores, and its suggestion is withheld. With `skip_prepare`, a method does not stop to look at
+        a term's other mentions, which takes tenths of a second.
         """
-        spec = spec or self.desk.settings.suggestion
-        if self.desk.settings.part_for and self.desk.warnings():
-            return [self._carried(mention, spec) for mention in mentions]
-        try:
-            with self._lock:
-                return self.method(spec, {mention.term for mention in mentions}, skip_prepare).score(mentions)
-        except DeskError as error:
-            return [Ranking.cannot_tell(str(error))] * len(mentions)
+        suggesting = spec in (None, "", self.desk.settings.suggestion)
+        blind = {mention for mention in mentions if self.desk.is_blind(mention)}
+        hidden = [m for m in mentions if m in blind and (suggesting or m.key not in self.desk.withheld)]
+        self.withhold(hidden, skip_prepare=skip_prepare)
+        shown = iter(self._score([m for m in mentions if m not in blind], spec, skip_prepare))
+        return [
+            Ranking.cannot_tell(Caveat.BLIND) if mention in blind else next(shown) for mention in mentions
+        ]
+
+    def withhold(self, mentions: Sequence[Mention], *, skip_prepare: bool = False) -> None:
+        """Put the mentions' suggestions in `desk.withheld`, from which a blind decision records them."""
+        for mention, ranking in zip(mentions, self._score(mentions, None, skip_prepare), strict=True):
+            self.desk.withheld[mention.key] = ranking.winner or ""
 
     def explain(
         self, mention: Mention, concept: ConceptId, spec: str | None = None, *, skip_prepare: bool = False
     ) -> Evidence:
+        """Return the evidence behind the score that `rank` gives one candidate."""
+        if self.desk.is_blind(mention):
+            return BLIND_EVIDENCE
         if self.desk.settings.part_for and self.desk.warnings():
             return Evidence(
                 "These scores came with the file. Evidence needs the lead's vocabulary and background."
             )
         try:
             with self._lock:
-                return self.method(
-                    spec or self.desk.settings.suggestion, {mention.term}, skip_prepare
-                ).explain(mention, concept)
+                method = self._method(spec or self.desk.settings.suggestion, {mention.term}, skip_prepare)
+                return method.explain(mention, concept)
         except DeskError as error:
             return Evidence(str(error))
 
-    def method(self, spec: str, terms: set[str], skip_prepare: bool = False) -> Guarded:
-        """A method that knows what the project now holds of these terms."""
-        with self._lock:
-            method = registry.get(spec, self.knowledge)
-            if method.name == registry.IMPORTED:
-                method.forget()  # its predictions may have been replaced
-            for term in sorted(terms):
-                if method.prepares:
-                    self._prepare(method, term, skip_prepare)
-                if method.learns and self._outdated("fit", method, term, self.desk.lists.term_version(term)):
-                    method.fit(term, self.desk.lists.labels(term))
-            return method
+    def _score(self, mentions: Sequence[Mention], spec: str | None, skip_prepare: bool) -> list[Ranking]:
+        spec = spec or self.desk.settings.suggestion
+        if not mentions or (self.desk.settings.part_for and self.desk.warnings()):
+            return [self._carried(mention, spec) for mention in mentions]
+        try:
+            with self._lock:
+                return self._method(spec, {mention.term for mention in mentions}, skip_prepare).score(
+                    mentions
+                )
+        except DeskError as error:
+            return [Ranking.cannot_tell(str(error))] * len(mentions)
+
+    def _method(self, spec: str, terms: set[str], skip_prepare: bool) -> Guarded:
+        """Return a method that knows what the project now holds of these terms."""
+        method = registry.get(spec, self.knowledge)
+        if method.name == registry.IMPORTED:
+            method.forget()  # its predictions may have been replaced
+        for term in sorted(terms):
+            if method.prepares:
+                self._prepare(method, term, skip_prepare)
+            if method.learns and self._outdated("fit", method, term, self.desk.lists.term_version(term)):
+                method.fit(term, self.desk.lists.labels(term))
+        return method
 
     def _prepare(self, method: Guarded, term: str, skip_prepare: bool) -> None:
         if skip_prepare and ("prepare", method.spec, term) in self._taught:

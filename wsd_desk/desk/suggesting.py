@@ -1,92 +1,118 @@
-"""Ranking the senses in files, with no project."""
+"""The senses in files are ranked here, without importing the files into a project."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from wsd_desk import formats
 from wsd_desk.desk.backgrounds import open_background
 from wsd_desk.desk.vocabularies import open_vocabulary
 from wsd_desk.errors import DeskError
+from wsd_desk.formats import Report
 from wsd_desk.iterables import chunks
 from wsd_desk.methods import registry
 from wsd_desk.methods.knowledge import Knowledge
-from wsd_desk.methods.protocol import PREPARED_MENTIONS
+from wsd_desk.methods.protocol import PREPARED_MENTIONS, Method
 from wsd_desk.progress import Progress, silent
 from wsd_desk.records import ConceptId, Document, Mention, Ranking
+
+if TYPE_CHECKING:
+    from wsd_desk.desk.desk import Desk
+
+__all__ = ["Report", "Suggester", "Suggestion"]
 
 _DOCUMENTS = 64  # ranked together; few enough for the caches of their tokens and concepts
 
 
 @dataclass(frozen=True, slots=True)
 class Suggestion:
+    """A suggestion holds a mention, its candidates' names, and each method's ranking."""
+
     mention: Mention
     names: dict[ConceptId, str]
     rankings: dict[str, Ranking]  # by method
 
 
 class Suggester:
-    """Finds ambiguous terms and ranks their senses with methods that use no labels."""
+    """This finds ambiguous terms and ranks their senses, by default with every method that uses no labels.
+
+    With a `desk`, it does so as that project's window would: with its vocabulary, background, senses, mentions
+    and gold, and with no scores for a blind mention. The documents are not added to the project.
+    """
 
     def __init__(
-        self, methods: Sequence[str] = (), vocabulary: str | None = None, background: str | None = None
+        self,
+        methods: Sequence[str] = (),
+        vocabulary: str | None = None,
+        background: str | None = None,
+        *,
+        desk: Desk | None = None,
     ) -> None:
-        self.knowledge = Knowledge(open_vocabulary(vocabulary), open_background(background))
-        self.methods = {spec: registry.get(spec, self.knowledge) for spec in methods or registry.LABEL_FREE}
-        for spec, method in self.methods.items():
-            if method.learns:
-                raise DeskError(
-                    f"{spec} learns from a project's gold, and suggest has none. Use evaluate for it."
-                )
-        self._names: dict[tuple[ConceptId, ...], dict[ConceptId, str]] = {}
+        self.knowledge = (
+            desk.knowledge() if desk else Knowledge(open_vocabulary(vocabulary), open_background(background))
+        )
+        self.specs = list(dict.fromkeys(methods or registry.LABEL_FREE))
+        self._find: Callable[[Document], list[Mention]] = (
+            desk.found if desk else self.knowledge.vocabulary.mentions
+        )
+        self._name = cache(desk.concept_name if desk else self.knowledge.vocabulary.name)
+        self._preparing: list[Method] = []
+        self._rank: Callable[[list[Mention], str], list[Ranking]]
+        if desk:
+            from wsd_desk.desk.columns import checked  # the project's modules would slow a plain `suggest`
+            from wsd_desk.desk.ranker import Ranker
+
+            for spec in self.specs:
+                checked(desk, spec)
+            self._rank = Ranker(desk).rank
+            return
+        made = {spec: registry.get(spec, self.knowledge) for spec in self.specs}
+        if learning := [spec for spec, method in made.items() if method.learns]:
+            raise DeskError(
+                f"{learning[0]} learns from a project's gold. Name one with --project, or use evaluate."
+            )
+        self._preparing = [method for method in made.values() if method.prepares]
+        self._rank = lambda mentions, spec: made[spec].score(mentions)
 
     def files(
-        self, paths: Sequence[Path | str], report: formats.Report | None = None, progress: Progress = silent
+        self, paths: Sequence[Path | str], report: Report | None = None, progress: Progress = silent
     ) -> Iterator[Suggestion]:
-        """For files or folders in any known format. They are streamed, twice if a method looks across them."""
+        """Yield suggestions for files or folders, which are streamed, twice if a method looks across them."""
 
-        def read(report: formats.Report) -> Iterator[Document]:
+        def read(report: Report) -> Iterator[Document]:
             return (each.document for path in paths for each in formats.read(Path(path), report, progress))
 
-        report = report or formats.Report()
+        report = report or Report()
         if not all(Path(path).is_file() or Path(path).is_dir() for path in paths):  # a pipe reads only once
             return self.documents(list(read(report)))
-        self._prepare(read(formats.Report()))
+        self._prepare(read(report.muted()))
         return self._ranked(read(report))
 
     def documents(self, documents: Sequence[Document]) -> Iterator[Suggestion]:
+        """Yield a suggestion for each ambiguous mention in the documents."""
         self._prepare(documents)
         return self._ranked(iter(documents))
 
     def _prepare(self, documents: Iterable[Document]) -> None:
-        if not (preparing := [method for method in self.methods.values() if method.prepares]):
+        if not self._preparing:
             return
         by_term: dict[str, list[Mention]] = {}
         for document in documents:
-            for mention in self.knowledge.vocabulary.mentions(document):
+            for mention in self._find(document):
                 if len(seen := by_term.setdefault(mention.term, [])) < PREPARED_MENTIONS:
                     seen.append(mention)
         for term, mentions in by_term.items():
-            for method in preparing:
+            for method in self._preparing:
                 method.prepare(term, mentions)
 
     def _ranked(self, documents: Iterator[Document]) -> Iterator[Suggestion]:
         for chunk in chunks(documents, _DOCUMENTS):
-            mentions = [
-                mention for document in chunk for mention in self.knowledge.vocabulary.mentions(document)
-            ]
-            columns = [method.score(mentions) for method in self.methods.values()]
+            mentions = [mention for document in chunk for mention in self._find(document)]
+            columns = [self._rank(mentions, spec) for spec in self.specs]
             for mention, *rankings in zip(mentions, *columns, strict=True):
-                yield Suggestion(
-                    mention, self._named(mention.candidates), dict(zip(self.methods, rankings, strict=True))
-                )
-
-    def _named(self, candidates: tuple[ConceptId, ...]) -> dict[ConceptId, str]:
-        if candidates not in self._names:
-            concepts = self.knowledge.vocabulary.concepts(candidates)
-            self._names[candidates] = {
-                id_: concepts[id_].name if id_ in concepts else id_ for id_ in candidates
-            }
-        return self._names[candidates]
+                names = {id_: self._name(id_) for id_ in mention.candidates}
+                yield Suggestion(mention, names, dict(zip(self.specs, rankings, strict=True)))

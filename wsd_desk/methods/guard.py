@@ -10,15 +10,15 @@ from typing import TYPE_CHECKING, Any
 from cachetools import LRUCache
 
 from wsd_desk.errors import Cancelled, DeskError, report_bug
-from wsd_desk.methods.batches import memoised
+from wsd_desk.methods.batches import in_groups, memoised
 from wsd_desk.methods.protocol import Method
-from wsd_desk.records import Caveat, ConceptId, Evidence, Label, Mention, Ranking
+from wsd_desk.records import Caveat, ConceptId, Evidence, Label, Mention, MentionKey, Ranking
 
 if TYPE_CHECKING:
     from wsd_desk.methods.knowledge import Knowledge
 
 _REMEMBERED = 8192  # rankings
-_DECLARED = "title", "Settings", "needs", "prepares", "learns", "probabilities"
+_DECLARED = "title", "Settings", "needs", "prepares", "learns", "holds_out", "probabilities"
 _PARTS = {
     "vectors": "word vectors",
     "cooccurrence": "MeSH co-occurrence",
@@ -42,7 +42,8 @@ class Guarded(Method):
     """The guard turns a missing background part, an exception or a malformed ranking into a stated reason.
 
     Calls from several threads take turns. The latest rankings of a method that neither prepares nor learns
-    are remembered, so the combinations that it is a member of cost nothing more.
+    are remembered, so the ensembles that it is a member of cost nothing more. A mention that has a label
+    is scored and explained by the method as fitted without the labels in that document.
     """
 
     def __init__(self, kind: type[Method], knowledge: Knowledge, settings: Any, spec: str) -> None:
@@ -55,6 +56,9 @@ class Guarded(Method):
         """This is the method itself, unless it is unavailable."""
         self._lock = threading.RLock()
         self._failed: dict[tuple[str, str], Ranking] = {}  # by step and term
+        self._labels: dict[str, list[Label]] = {}  # by term
+        self._labelled: dict[str, set[MentionKey]] = {}
+        self._held_out: dict[str, str] = {}  # by term, the hash of the document that its present fit lacks
         self._remembered: LRUCache[tuple, Ranking] = LRUCache(_REMEMBERED)
         if missing := kind.needs and kind.needs - knowledge.background.parts:
             parts = " and ".join(_PARTS.get(part, part) for part in sorted(missing))
@@ -69,7 +73,11 @@ class Guarded(Method):
         self._teach("prepare", term, mentions)
 
     def fit(self, term: str, labels: Sequence[Label]) -> None:
-        self._teach("fit", term, labels)
+        with self._lock:
+            if self.learns and not self.holds_out:
+                self._labels[term], self._held_out[term] = list(labels), ""
+                self._labelled[term] = {label.mention.key for label in labels}
+            self._teach("fit", term, labels)
 
     def forget(self) -> None:
         """Drop the remembered rankings, after the method has gained knowledge by another route."""
@@ -78,22 +86,40 @@ class Guarded(Method):
 
     def score(self, mentions: Sequence[Mention]) -> list[Ranking]:
         with self._lock:
+            if self._labels:
+                return in_groups(mentions, self._fold, self._score_fold)
             if self.learns or self.prepares:
                 return self._score(mentions)
             keys = [(m.document.hash, m.document.id, m.spans, m.term, m.candidates) for m in mentions]
             return memoised(self._remembered, keys, mentions, self._score)
 
     def explain(self, mention: Mention, concept: ConceptId) -> Evidence:
-        obstacle = self._obstacle(mention)
-        if concept not in mention.candidates:
-            obstacle = Ranking.cannot_tell(f"{concept} is not among the candidates")
-        if not obstacle:
-            try:
-                with self._lock:
+        with self._lock:
+            self._hold_out(*self._fold(mention))
+            obstacle = self._obstacle(mention)
+            if concept not in mention.candidates:
+                obstacle = Ranking.cannot_tell(f"{concept} is not among the candidates")
+            if not obstacle:
+                try:
                     return self.inner.explain(mention, concept)
-            except Exception as error:
-                obstacle = failure(error)
+                except Exception as error:
+                    obstacle = failure(error)
         return Evidence(f"{self.name} cannot tell: {obstacle.reason}")
+
+    def _fold(self, mention: Mention) -> tuple[str, str]:
+        """Return a mention's term and, if the mention has a label, its document's hash."""
+        return mention.term, mention.document.hash if mention.key in self._labelled.get(
+            mention.term, ()
+        ) else ""
+
+    def _hold_out(self, term: str, document: str) -> None:
+        if self._held_out.get(term, "") != document:
+            self._teach("fit", term, [x for x in self._labels[term] if x.mention.document.hash != document])
+            self._held_out[term] = document
+
+    def _score_fold(self, fold: tuple[str, str], mentions: list[Mention]) -> list[Ranking]:
+        self._hold_out(*fold)
+        return self._score(mentions)
 
     def _teach(self, step: str, term: str, examples: Sequence[Any]) -> None:
         if self.unavailable:

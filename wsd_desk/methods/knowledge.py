@@ -4,17 +4,20 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, Any, TypeVar
 
-if TYPE_CHECKING:
-    import numpy as np
+import numpy as np
 
+from wsd_desk.text.tokens import tokenize
+
+if TYPE_CHECKING:
     from wsd_desk.background import Background
-    from wsd_desk.records import Prediction
+    from wsd_desk.records import Document, Mention, Prediction
     from wsd_desk.vocabulary import Vocabulary
 
 T = TypeVar("T")
+_MIN_QUOTED, _MAX_QUOTED = 16, 32  # consecutive words, by which a text is known for a citation
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,6 +30,8 @@ class Knowledge:
     """Retrieval and sense profiles leave out these PMIDs, which are under evaluation."""
     predictions: Callable[[str, str], Sequence[Prediction]] = lambda system, document: ()
     """This gives what another system said about the document with this hash."""
+    is_blind: Callable[[Mention], bool] = lambda mention: False
+    """Evidence for other mentions must not say which sense such a mention seems to have."""
     _shared: dict[Any, Any] = field(default_factory=dict, repr=False, init=False)
 
     @cached_property
@@ -35,8 +40,36 @@ class Knowledge:
         assert self.background.index is not None
         return self.background.index.numbers(self.excluded)
 
+    def own_citations(self, document: Document) -> tuple[int, ...]:
+        """Return the citations in the background's index that are this document, by its PMID or by its text.
+
+        A method leaves them out of the evidence for the document. Those excluded anyway are not listed.
+        """
+        return (
+            () if self.background.index is None else self.shared(_citation_finder)(document.id, document.text)
+        )
+
     def shared(self, make: Callable[[Knowledge], T]) -> T:
         """Return the one `make(self)`, made on first use."""
         if make not in self._shared:
             self._shared[make] = make(self)
         return self._shared[make]
+
+
+def _citation_finder(knowledge: Knowledge) -> Callable[[str, str], tuple[int, ...]]:
+    background, index = knowledge.background, knowledge.background.index
+    assert index is not None
+    excluded = set(knowledge.excluded_citations.tolist())
+
+    @lru_cache(maxsize=1024)
+    def find(pmid: str, text: str) -> tuple[int, ...]:
+        found = set(index.numbers([pmid]).tolist())
+        ids = background.word_ids(tokenize(text).words)
+        gaps = np.concatenate([[-1], np.flatnonzero(ids < 0), [len(ids)]])  # no phrase spans an unknown word
+        longest = np.diff(gaps).argmax()
+        run = ids[gaps[longest] + 1 : gaps[longest + 1]]
+        if len(run) >= _MIN_QUOTED:  # its middle is least likely to be a header or a copyright line
+            found.update(index.phrase(run[max(0, len(run) - _MAX_QUOTED) // 2 :][:_MAX_QUOTED]).tolist())
+        return tuple(sorted(found - excluded))
+
+    return find

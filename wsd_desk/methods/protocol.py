@@ -39,6 +39,8 @@ class Method(ABC):
     """This says whether it looks at the term's other mentions."""
     learns: ClassVar[bool] = False
     """This says whether it is fitted on labels, and so must be cross-validated."""
+    holds_out: ClassVar[bool] = False
+    """This says whether it scores a labelled mention without its document's labels. If not, the guard refits it."""
     probabilities: ClassVar[bool] = False
     """This says whether a mention's scores are probabilities."""
 

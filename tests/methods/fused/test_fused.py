@@ -92,7 +92,7 @@ def test_it_says_when_no_candidate_fits(starter):
 def test_citations_under_evaluation_teach_it_nothing(knowledge):
     ranking(knowledge, HEART, MS)  # the cached profile must not serve either
     blinded = replace(knowledge, excluded=frozenset(map(str, knowledge.background.pmids.tolist())))
-    assert not Fused(blinded).profiles.get("MS", MS).table.any()
+    assert not Fused(blinded).profiles.get(mention(HEART, MS, "MS")).table.any()
 
 
 def test_in_a_long_document_each_mention_has_its_own_context(knowledge):
@@ -104,7 +104,7 @@ def test_in_a_long_document_each_mention_has_its_own_context(knowledge):
 
 def test_a_second_start_reads_profiles_from_disk(knowledge, monkeypatch):
     first = ranking(knowledge, HEART, MS)
-    monkeypatch.setattr(cache, "profile", None)
+    monkeypatch.setattr(cache, "profile", lambda *_: pytest.fail("The profile was made again."))
     assert ranking(replace(knowledge), HEART, MS) == first
 
 

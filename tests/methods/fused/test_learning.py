@@ -11,7 +11,6 @@ from tests.methods.made import labels_of, mention, taught
 from wsd_desk.desk.audit import audit
 from wsd_desk.desk.desk import Choice
 from wsd_desk.methods.fused.corpus.method import Corpus
-from wsd_desk.methods.fused.corpus.self_training import OFFSET
 from wsd_desk.methods.fused.learned import term_model
 from wsd_desk.methods.fused.learned.method import Learned
 from wsd_desk.methods.fused.learned.residual_ridge import ResidualRidge
@@ -114,10 +113,12 @@ def test_leaving_out_in_closed_form_equals_refitting():
         np.eye(2)[rng.integers(2, size=8)],
         rng.random((8, 2)),
     )
-    similarity, rest = points @ points.T, np.arange(2, 8)
+    similarity = points @ points.T
     whole = ResidualRidge(truth, logits, similarity, np.arange(8), np.ones(8))
-    without = ResidualRidge(truth, logits, similarity[2:, 2:], rest, np.ones(6))
-    assert whole.left_out([[0, 1]])[:2] == pytest.approx((similarity[:2, 2:] + OFFSET) @ without.duals)
+    refitted = ResidualRidge(truth[2:], logits[2:], similarity[2:, 2:], np.arange(6), np.ones(6))
+    assert whole.restricted(np.arange(8) > 1).duals == pytest.approx(
+        np.vstack([np.zeros((2, 4)), refitted.duals])
+    )
 
 
 def test_the_margin_is_the_lead_of_the_best():
@@ -131,7 +132,7 @@ def test_the_audit_puts_a_planted_error_first(gold_desk, cli):
     gold_desk.decide(Choice(label.mention, (wrong,)), "adjudicated")
     first, second, *others = audit(gold_desk)
     assert (first.mention, first.gold, (first.rival,)) == (label.mention, (wrong,), label.concepts)
-    assert first.rng < 0.5 < second.rng
+    assert first.chance < 0.5 < second.chance
     assert len(others) == 88
     code, out, err = cli("audit", gold_desk.path, "--term", "MS", "--limit", 2, "--json")
     assert [json.loads(line)["gold"] for line in out.splitlines()][:1] == [[wrong]]

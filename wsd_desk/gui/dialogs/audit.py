@@ -1,37 +1,24 @@
 """The audit's dialog lists the decisions that the rest of the gold contradicts most, to be read again."""
 
-from functools import cache
-
 from wsd_desk.desk.audit import Suspect, audit
 from wsd_desk.gui.session import Session
 from wsd_desk.gui.widgets import plain
 from wsd_desk.gui.widgets.dialog import TableDialog
 from wsd_desk.phrases import counted
 from wsd_desk.progress import Progress
-from wsd_desk.records import ConceptId
 
 _LISTED = 300
 _HEADS = "Chance", "Mention", "Decided", "Likeliest other"
 
 
 def audit_gold(session: Session) -> None:
-    desk = session.desk
-
-    @cache
-    def name(id_: ConceptId) -> str:
-        concept = desk.concept(id_)
-        return concept.name if concept else id_
+    desk, name = session.desk, session.desk.concept_name
 
     def work(progress: Progress) -> tuple[list[Suspect], list[tuple[str, ...]]]:
-        suspects = [each for each in audit(desk, progress=progress) if not desk.is_blind(each.mention)]
+        suspects = audit(desk, progress=progress)
         return suspects, [
-            (
-                f"{each.chance:.0%}",
-                each.mention.in_context(32),
-                ", ".join(map(name, each.gold)),
-                name(each.rival),
-            )
-            for each in suspects[:_LISTED]
+            (f"{s.chance:.0%}", s.mention.in_context(32), ", ".join(map(name, s.gold)), name(s.rival))
+            for s in suspects[:_LISTED]
         ]
 
     def show(found: tuple[list[Suspect], list[tuple[str, ...]]]) -> None:

@@ -8,7 +8,7 @@ from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QHBoxLayout, QToolButton, QVBoxLayout, QWidget
 
-from wsd_desk.desk.ranker import evidence_spans
+from wsd_desk.desk.ranker import BLIND_EVIDENCE, evidence_spans
 from wsd_desk.errors import DeskError
 from wsd_desk.gui import tasks
 from wsd_desk.gui.evidence.sections import EvidenceView
@@ -18,7 +18,6 @@ from wsd_desk.gui.widgets import plain
 from wsd_desk.records import Clue, Evidence
 
 _NOTHING = Evidence("Select a score to see the evidence behind it.")
-_BLIND = Evidence("This mention is served blind: no scores, and no evidence.")
 _AFTER_START_MS = 2000
 
 
@@ -72,18 +71,14 @@ class WhyPanel(QWidget):
         session.methods.drop("why")
         if not (mention and spec and concept and (self.isVisible() or self.large)):
             self.show_evidence(
-                _BLIND if mention and not spec and session.desk.is_blind(mention) else _NOTHING
+                BLIND_EVIDENCE if mention and not spec and session.desk.is_blind(mention) else _NOTHING
             )
             return
         self.show_evidence(Evidence(""), spec)
 
         def explain(_: object) -> tuple[Evidence, str, str]:
-            known = session.desk.concept(concept)
-            return (
-                session.ranker.explain(mention, concept, spec, skip_prepare=True),
-                spec,
-                known.name if known else concept,
-            )
+            evidence = session.ranker.explain(mention, concept, spec, skip_prepare=True)
+            return evidence, spec, session.desk.concept_name(concept)
 
         session.methods.submit(explain, lambda found: self.show_evidence(*found), self._failed, key="why")
 

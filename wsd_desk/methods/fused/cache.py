@@ -5,24 +5,37 @@ from __future__ import annotations
 import hashlib
 import sqlite3
 import threading
+from collections.abc import Callable
 from contextlib import suppress
+from functools import lru_cache, partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import orjson
 from cachetools import LRUCache
 
+from wsd_desk.methods.batches import term_key
+from wsd_desk.methods.fused.bags import NO_IDS
 from wsd_desk.methods.fused.profiles import VERSION, TermProfile, profile
 from wsd_desk.paths import scratch
+from wsd_desk.text.tokens import words
 
 if TYPE_CHECKING:
-    from wsd_desk.methods.batches import TermKey
     from wsd_desk.methods.knowledge import Knowledge
-    from wsd_desk.records import ConceptId
+    from wsd_desk.records import Mention
 
+_FOLDS = 5
 _IN_MEMORY = 20 << 20  # bytes of tables; a term usually takes 100 kB
 _ON_DISK = 5000  # terms, for all vocabularies and backgrounds together; the oldest go first
-_ARRAYS = {"keys": "<i4", "table": "i1", "scales": "<f4", "topics": "<f4", "facts": "<f4", "glosses": "<f4"}
+_ARRAYS = {
+    "sources": "<i4",
+    "keys": "<i4",
+    "table": "i1",
+    "scales": "<f4",
+    "topics": "<f4",
+    "facts": "<f4",
+    "glosses": "<f4",
+}
 
 
 class ProfileCache:
@@ -34,23 +47,50 @@ class ProfileCache:
         self._disk: sqlite3.Connection | None = None
         if background.index is None or not background.overlap(knowledge.excluded):
             self._disk = _opened()
-        self._recent: LRUCache[TermKey, TermProfile] = LRUCache(_IN_MEMORY, _size)
+        self._recent: LRUCache[tuple, TermProfile] = LRUCache(_IN_MEMORY, _size)
+        self._using = lru_cache(maxsize=1024)(self._citations_using)
 
-    def get(self, term: str, candidates: tuple[ConceptId, ...]) -> TermProfile:
-        """Return the profile of a term and its sorted candidates."""
+    def get(self, mention: Mention) -> TermProfile:
+        """Return the profile of a mention's term and sorted candidates, made without the mention's own document."""
+        own, whole = self._knowledge.own_citations(mention.document), self._get(mention, NO_IDS)
+        return (
+            self._get(mention, self._fold(mention.term, own))
+            if any(n in whole.sources for n in own)
+            else whole
+        )
+
+    def _get(self, mention: Mention, left_out: np.ndarray) -> TermProfile:
+        key = *term_key(mention), hashlib.sha256(left_out.tobytes()).digest()
         with self._lock:
-            if (found := self._recent.get((term, candidates))) is None:
-                found = self._recent[term, candidates] = self._stored(term, candidates)
+            if (found := self._recent.get(key)) is None:
+                found = self._recent[key] = self._stored(
+                    key, partial(profile, self._knowledge, *key[:2], left_out)
+                )
             return found
 
-    def _stored(self, term: str, candidates: tuple[ConceptId, ...]) -> TermProfile:
+    def _fold(self, term: str, own: tuple[int, ...]) -> np.ndarray:
+        """A profile for each document would be slow, so the citations that use a term are left out by folds."""
+        using = self._using(term)
+        rank = int(using.searchsorted(own[0]))
+        if own == tuple(using[rank : rank + 1]):
+            return using[rank % _FOLDS :: _FOLDS]
+        return np.array(own)
+
+    def _citations_using(self, term: str) -> np.ndarray:
+        background = self._knowledge.background
+        assert background.index is not None
+        return np.union1d(
+            *(background.index.phrase(background.word_ids(words(t))) for t in (term, f"{term}s"))
+        )
+
+    def _stored(self, name: tuple, make: Callable[[], TermProfile]) -> TermProfile:
         if self._disk is None:
-            return profile(self._knowledge, term, candidates)
-        key = hashlib.sha256(repr([*self._sources, term, candidates]).encode()).digest()
+            return make()
+        key = hashlib.sha256(repr([*self._sources, *name]).encode()).digest()
         with suppress(sqlite3.Error, ValueError, TypeError):
             for row in self._disk.execute("SELECT * FROM profiles WHERE key = ?", [key]).fetchall():
                 return _unpacked(*row[1:])
-        made = profile(self._knowledge, term, candidates)
+        made = make()
         with suppress(sqlite3.Error), self._disk as disk:
             places = ", ".join("?" * (2 + len(_ARRAYS)))
             newest = disk.execute(f"REPLACE INTO profiles VALUES ({places})", [key, *_packed(made)]).lastrowid

@@ -5,12 +5,14 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from wsd_desk.methods.fused.bags import NO_WORDS, top_k
+from wsd_desk.methods.fused.bags import NO_IDS, NO_WORDS, top_k
 from wsd_desk.methods.fused.lexicon import SenseLexicon, assigned, sense_lexicon, spellings
 from wsd_desk.methods.fused.search import ExampleSearch, SenseExamples
 from wsd_desk.methods.fused.slots import SLOTS
 
 if TYPE_CHECKING:
+    import numpy as np
+
     from wsd_desk.background.index import WordCounts
     from wsd_desk.methods.knowledge import Knowledge
     from wsd_desk.records import ConceptId
@@ -19,10 +21,12 @@ _SHIPPED = {"text": 520, "near": 110, "left": 35, "right": 35}  # words
 _SHIPPED_USES = 80
 
 
-def examples(knowledge: Knowledge, term: str, senses: Sequence[SenseLexicon]) -> list[SenseExamples]:
+def examples(
+    knowledge: Knowledge, term: str, senses: Sequence[SenseLexicon], left_out: np.ndarray = NO_IDS
+) -> list[SenseExamples]:
     background = knowledge.background
     if background.index is not None:
-        return ExampleSearch(knowledge, term).examples(senses)
+        return ExampleSearch(knowledge, term, left_out).examples(senses)
 
     def shipped(sense: SenseLexicon, kind: str) -> WordCounts:
         return (sense.concept and background.sense(sense.concept.id, kind)) or NO_WORDS

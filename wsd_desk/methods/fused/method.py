@@ -84,7 +84,7 @@ class Fused(Method):
 
     def _extractor(self, mentions: Sequence[Mention]) -> PassageFeatures:
         """The mentions must share a passage, a term and candidates."""
-        profile = self.profiles.get(*term_key(mentions[0]))
+        profile = self.profiles.get(mentions[0])
         return PassageFeatures(
             self.knowledge.background, profile, self.passages.around(mentions[0]), mentions
         )
@@ -95,7 +95,7 @@ class Fused(Method):
             vectors = vectorise(extractor) if vectorise else repeat(None)
             return list(zip(extractor.features(), vectors, strict=False))
 
-        found = in_groups(mentions, lambda mention: (bounds(mention), term_key(mention)), extract)
+        found = in_groups(mentions, lambda m: (m.document.id, bounds(m), term_key(m)), extract)
         outputs = {}
         for size in {len(mention.candidates) for mention in mentions}:
             rows = [row for row, mention in enumerate(mentions) if len(mention.candidates) == size]

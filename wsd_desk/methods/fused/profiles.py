@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from wsd_desk.background.arrays import runs
-from wsd_desk.methods.fused.bags import SparseVector, blended, model, top_k, topic, topic_of_words
+from wsd_desk.methods.fused.bags import NO_IDS, SparseVector, blended, model, top_k, topic, topic_of_words
 from wsd_desk.methods.fused.contrast import contrast
 from wsd_desk.methods.fused.examples import examples
 from wsd_desk.methods.fused.lexicon import SenseLexicon, sense_lexicon, spells
@@ -43,6 +43,8 @@ _SHARES = {"text": 1, "near": 0.3, "left": 0.12, "right": 0.12}  # of those word
 class TermProfile:
     """In the profile of a term, the last axis of each array but `keys` runs over the candidates."""
 
+    sources: np.ndarray
+    """These are the index's citations that it was made from."""
     keys: np.ndarray
     """The keys are sorted. The last is no word's, and its row of `table` is zeros."""
     table: np.ndarray
@@ -66,10 +68,13 @@ class TermProfile:
         return self.table[rows].astype(np.float32)
 
 
-def profile(knowledge: Knowledge, term: str, candidates: Sequence[ConceptId]) -> TermProfile:
+def profile(
+    knowledge: Knowledge, term: str, candidates: Sequence[ConceptId], left_out: np.ndarray = NO_IDS
+) -> TermProfile:
+    """Make the profile of a term's senses, without the index's citations `left_out`."""
     background = knowledge.background
     senses = [sense_lexicon(knowledge.vocabulary, concept, term) for concept in candidates]
-    found = examples(knowledge, term, senses)
+    found = examples(knowledge, term, senses, left_out)
     limit = max(200, _WORDS // len(senses))
     own = background.word_ids(list(dict.fromkeys(words(f"{term} {term}s"))))
     apart = contrast(background, found, own, min(limit * 3, 3000))
@@ -82,6 +87,7 @@ def profile(knowledge: Knowledge, term: str, candidates: Sequence[ConceptId]) ->
         for sense, one, weights in zip(senses, found, apart.topics.T, strict=True)
     ]
     return TermProfile(
+        np.unique(np.concatenate([one.sources for one in found])),
         *_table(columns, own),
         np.array(topics, np.float32).transpose(1, 0, 2).copy(),
         _sense_features(term, senses, found, apart.offsets),

@@ -47,15 +47,17 @@ class SenseExamples:
     """These are the word ids around each name of the sense, and each use of the term for it."""
     owners: np.ndarray = field(default_factory=NO_IDS.copy)
     """This is the citation of each window."""
+    sources: np.ndarray = field(default_factory=NO_IDS.copy)
+    """These are all the citations whose words or definitions went into the above."""
 
 
 class ExampleSearch:
     """This searches the index for one term. A place is a row with the first and last position of a name."""
 
-    def __init__(self, knowledge: Knowledge, term: str) -> None:
+    def __init__(self, knowledge: Knowledge, term: str, left_out: np.ndarray = NO_IDS) -> None:
         assert knowledge.background.index is not None
         self.background, self.index = knowledge.background, knowledge.background.index
-        self.excluded = knowledge.excluded_citations
+        self.excluded = np.concatenate([knowledge.excluded_citations, left_out])
         self.term = term
         self.places = self._places([words(term), words(term + "s")], MAX_USES)
         self.holding = self.index.citation_at(self.places[:, 0])
@@ -75,8 +77,9 @@ class ExampleSearch:
             best = np.argsort(-weights * (1 + using), kind="stable")[:MAX_EXAMPLES]
             citations, weights, uses = claim.ids[best], weights[best], using[best]
             text = self._words(citations, weights)
-            if len(citations) < _ENOUGH:
-                text = blended(text, [self._nearest(sense), self._borrowed(sense)], _STAND_IN_WORTH)
+            stand_ins = [self._nearest(sense), self._borrowed(sense)] if len(citations) < _ENOUGH else []
+            if stand_ins:
+                text = blended(text, [self._words(*each) for each in stand_ins], _STAND_IN_WORTH)
             own = self.places[np.isin(self.holding, citations[uses])]
             ids, owners = self._windows(np.concatenate([own, named]))
             found.append(
@@ -88,6 +91,7 @@ class ExampleSearch:
                     },
                     *(int(using.sum()), len(defining), len(headed)),
                     *(citations, weights, ids, owners),
+                    np.concatenate([citations, owners, defining, *(each for each, _ in stand_ins)]),
                 )
             )
         return found
@@ -141,21 +145,21 @@ class ExampleSearch:
         inside = (at >= self.index.starts[owners, None]) & (at < self.index.starts[owners + 1, None])
         return np.where(inside, self.index.tokens.take(at, mode="clip"), -1), owners
 
-    def _nearest(self, sense: SenseLexicon) -> WordCounts:
+    def _nearest(self, sense: SenseLexicon) -> tuple[np.ndarray, np.ndarray]:
         names = [*sense.names[:8], *(words(relative.name) for relative in sense.relatives[:16])]
         query = [*2 * sense.title, *sense.defined, *(word for name in names for word in name)]
         limit = _NEAREST * (3 if len(self.excluded) else 1)
         citations, cosines = self.index.nearest(self.background.word_ids(query), limit)
         kept = np.flatnonzero(~np.isin(citations, self.excluded))[:_NEAREST]
-        return self._words(citations[kept], cosines[kept] / cosines[kept].max(initial=1e-9))
+        return citations[kept], cosines[kept] / cosines[kept].max(initial=1e-9)
 
-    def _borrowed(self, sense: SenseLexicon) -> WordCounts:
+    def _borrowed(self, sense: SenseLexicon) -> tuple[np.ndarray, np.ndarray]:
         found = []
         for relative in sense.relatives[:16]:
             named = self.index.phrase(self.background.word_ids(words(relative.name)))
             found.append(self._allowed([named, self._indexed(relative)])[-_BORROWED:])
         citations = self._allowed(found)
-        return self._words(citations, np.ones(len(citations)))
+        return citations, np.ones(len(citations))
 
 
 def window_weights(owners: np.ndarray) -> np.ndarray:

@@ -102,12 +102,14 @@ class Corpus(Method):
             similarity[pool.rows[mention.document.hash]] = 0
         alike = int((similarity > MIN_SIMILARITY).sum())
         which = counted(alike, "other mention") if alike else "other mentions"
+        similarity[list(map(self.knowledge.is_blind, pool.mentions))] = 0
+        nearest = pool.mentions[similarity.argmax()]
         won = int((pool.winners == own).sum())
         return [
             Clue(
                 f"like {which} that seem{'s' * (alike == 1)} to have {'this' if pull > 0 else 'another'} sense",
                 pull,
-                detail=pool.mentions[similarity.argmax()].in_context(60, "") if alike else "",
+                detail=nearest.in_context(60, "") if similarity.max() > MIN_SIMILARITY else "",
             ),
             frequency(
                 f"{won:,} of the term's {len(pool.rows):,} documents seem to have this sense",

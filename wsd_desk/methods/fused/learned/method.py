@@ -14,7 +14,7 @@ from wsd_desk.methods.fused.corpus.self_training import shrink_update
 from wsd_desk.methods.fused.corpus.vectors import MentionVectors
 from wsd_desk.methods.fused.explanation import frequency
 from wsd_desk.methods.fused.learned.residual_ridge import FEATURES, FROM_NEIGHBOURS
-from wsd_desk.methods.fused.learned.term_model import TermModel, asking
+from wsd_desk.methods.fused.learned.term_model import TermModel
 from wsd_desk.methods.fused.method import rankings
 from wsd_desk.methods.fused.network import shipped
 from wsd_desk.methods.protocol import Method
@@ -33,6 +33,7 @@ class Learned(Method):
     title = "Fused, learning from the gold set"
     prepares = True
     learns = True
+    holds_out = True
     probabilities = True
 
     def __init__(self, knowledge: Knowledge, settings: Any = None) -> None:
@@ -52,14 +53,12 @@ class Learned(Method):
         self._labels[term] = list(labels)
 
     def score(self, mentions: Sequence[Mention]) -> list[Ranking]:
-        def ranked(asked: TermKey, alike: list[Mention]) -> list[Ranking]:
-            model = self._model(asked)
-            outputs = model.outputs(alike)
-            logits = np.array([output.logits for output in outputs])
-            if not model.labels:
-                return rankings(alike, logits, (output.caveats for output in outputs))
-            logits = self._corrected(model, logits, model.features(outputs)) + model.nearby(alike)
-            return rankings(alike, logits, map(model.caveats, alike, outputs))
+        def ranked(key: TermKey, alike: list[Mention]) -> list[Ranking]:
+            model = self._model(key)
+            model.outputs(alike)  # in one batch, which is faster than a document at a time
+            return in_groups(
+                alike, model.held_out, lambda document, some: self._rank(model.without(document), some)
+            )
 
         return in_groups(mentions, term_key, ranked)
 
@@ -67,23 +66,16 @@ class Learned(Method):
         clues = [*self.corpus.clues(mention, concept), *self._clues(mention, concept)]
         return self.corpus.fused.evidence(mention, concept, self.score([mention])[0], clues)
 
-    def second_opinions(self, term: str) -> list[tuple[Label, Ranking]]:
-        """For each label that names a candidate, a ranking from the term's labels in other documents."""
-        found = []
-        for asked in sorted({term_key(label.mention) for label in self._labels.get(term, ())}):
-            if len(asked[1]) > 1 and (model := self._model(asked)).labels:
-                mentions = [label.mention for label in model.labels]
-                logits = self.network.logits(model.left_out())
-                ranked = rankings([asking(mentions[0], asked[1])], logits, [()] * len(logits))
-                found += [
-                    pair
-                    for pair in zip(model.labels, ranked, strict=True)
-                    if term_key(pair[0].mention) == asked
-                ]
-        return found
+    def _rank(self, model: TermModel, mentions: list[Mention]) -> list[Ranking]:
+        outputs = model.outputs(mentions)
+        logits = np.array([output.logits for output in outputs])
+        if not model.counted.any():
+            return rankings(mentions, logits, (output.caveats for output in outputs))
+        logits = self._corrected(model, logits, model.features(outputs)) + model.nearby(mentions)
+        return rankings(mentions, logits, model.caveats(mentions, outputs))
 
     def _corrected(self, model: TermModel, logits: np.ndarray, features: np.ndarray) -> np.ndarray:
-        return shrink_update(logits, self.network.logits(features), len(model.labels), _NOISE)
+        return shrink_update(logits, self.network.logits(features), int(model.counted.sum()), _NOISE)
 
     def _model(self, asked: TermKey) -> TermModel:
         model = self._models.get(asked) or TermModel(self.corpus, asked[1])
@@ -93,7 +85,8 @@ class Learned(Method):
 
     def _clues(self, mention: Mention, concept: ConceptId) -> list[Clue]:
         model = self._model(term_key(mention))
-        if not model.labels:
+        model = model.without(model.held_out(mention))
+        if not (total := int(model.counted.sum())):
             return []
         own, (output,) = model.candidates.index(concept), model.outputs([mention])
         features = model.features([output])[0]
@@ -101,31 +94,29 @@ class Learned(Method):
         change = self._corrected(model, output.logits[None], features[None])[0] - output.logits
         kept = np.ptp(change) / (np.ptp(proposed) or 1)
         pull = float(kept * self.network.shares(features, own)[FROM_NEIGHBOURS].sum())
-        agreeing = model.rights[model.used, own] == (pull > 0)
+        agreeing = (model.rights[model.used, own] == (pull > 0)) & model.counted[model.used]
         similarity = MentionVectors.of([output.vector]).similarity(model.vectors)[0] * agreeing
         alike = int((similarity > MIN_SIMILARITY).sum())
         which = counted(alike, "mention") if alike else "mentions"
-        chosen = int(model.rights[:, own].sum())
-        here = model.by_document.get(mention.document.hash, [])
+        chosen = int(model.rights[model.counted, own].sum())
+        nearest = model.labels[model.used[similarity.argmax()]].mention
         return [
             Clue(
                 f"like {which} you confirmed" + " as another sense" * (pull <= 0)
                 if agreeing.any()
                 else f"unlike the mentions you confirmed as {'another' if pull > 0 else 'this'} sense",
                 pull,
-                detail=model.labels[model.used[similarity.argmax()]].mention.in_context(60, "")
-                if alike
-                else "",
+                detail=nearest.in_context(60, "") if alike else "",
             ),
             frequency(
-                f"chosen in {chosen:,} of the term's {counted(len(model.labels), 'decision')}",
-                chosen / len(model.labels),
+                f"chosen in {chosen:,} of the term's {counted(total, 'decision')}",
+                chosen / total,
                 len(change),
                 float(change[own] - change.mean() - pull),
             ),
             Clue(
                 f"you chose {'it' if nearby[own] > nearby.mean() else 'another sense'} in this document",
                 float(nearby[own] - nearby.mean()),
-                tuple(span for row in here for span in model.labels[row].mention.spans),
+                tuple(span for row in model.rows_beside(mention) for span in model.labels[row].mention.spans),
             ),
         ]

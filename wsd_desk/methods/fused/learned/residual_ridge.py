@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from copy import copy
+from functools import partial
 
 import numpy as np
 from scipy import linalg
@@ -27,8 +28,10 @@ def truths(rights: np.ndarray, logits: np.ndarray) -> np.ndarray:
 
 
 class ResidualRidge:
-    """`truth` and `logits` have a row for each label. `similarity` covers those that the regression uses,
-    which are the rows `used`; each of them stands for `worth` labels."""
+    """This regression learns from labels, for each of which `truth` and `logits` have a row.
+
+    `similarity` covers the rows `used`, each of which stands for `worth` labels.
+    """
 
     def __init__(
         self,
@@ -38,10 +41,31 @@ class ResidualRidge:
         used: np.ndarray,
         worth: np.ndarray,
     ) -> None:
-        size, senses = truth.shape
-        probabilities, counts = softmax(logits), truth.sum(0)
+        self._truth, self._logits, self._probabilities, self._used = truth, logits, softmax(logits), used
+        kernel = similarity + (OFFSET + np.diag(_RIDGE / worth))
+        self._solve = partial(
+            linalg.cho_solve,
+            linalg.cho_factor(kernel, overwrite_a=True, check_finite=False),
+            check_finite=False,
+        )
+        self.duals = self._solve(self._targets(np.ones(len(truth), bool)))
+        """A mention's predictions are its similarities, with the offset, times these."""
+
+    def restricted(self, kept: np.ndarray) -> ResidualRidge:
+        """Return the regression as if only the labels in the mask `kept` had been given, in closed form."""
+        other, gone = copy(self), np.flatnonzero(~kept[self._used])
+        units = np.arange(len(self._used))[:, None] == gone
+        duals, inverse = np.hsplit(
+            self._solve(np.hstack([other._targets(kept), units])), [self.duals.shape[1]]
+        )
+        other.duals = duals - inverse @ np.linalg.solve(inverse[gone], duals[gone])
+        return other
+
+    def _targets(self, kept: np.ndarray) -> np.ndarray:
+        """Take the statistics of the labels `kept`, and return the targets of the rows used."""
+        truth, logits, probabilities = self._truth[kept], self._logits[kept], self._probabilities[kept]
+        (size, senses), counts, errors = truth.shape, truth.sum(0), truth - probabilities
         shares = (counts + 1) / (size + senses)
-        errors = truth - probabilities
         self._statistics = {
             "labels": np.log(min(size, 200)) / 2 - 1,
             "share of labels": np.log(shares * senses) / 2,
@@ -50,19 +74,8 @@ class ResidualRidge:
             "squared error": 4 * (errors**2).sum() / (size + 5),
             "error slope": 4 * (errors * logits.clip(-4, 4)).sum(0) / (size + 5) / 2,
         }
-        self.targets = np.hstack([4 * errors, 4 * (truth - shares)])[used]
-        kernel = similarity + (OFFSET + np.diag(_RIDGE / worth))
-        self._factor = linalg.cho_factor(kernel, overwrite_a=True, check_finite=False)
-        self.duals = linalg.cho_solve(self._factor, self.targets, check_finite=False)
-        """A mention's `predictions` are its similarities, with the offset, times these."""
-
-    def left_out(self, groups: Iterable[list[int]]) -> np.ndarray:
-        """The views of the used labels, each as if its group had never been labelled."""
-        inverse = linalg.cho_solve(self._factor, np.eye(len(self.targets)))
-        predictions = self.targets.copy()
-        for rows in groups:
-            predictions[rows] -= np.linalg.solve(inverse[np.ix_(rows, rows)], self.duals[rows])
-        return predictions
+        used = self._truth[self._used]
+        return np.hstack([4 * (used - self._probabilities[self._used]), 4 * (used - shares)])
 
     def features(self, logits: np.ndarray, support: np.ndarray, predictions: np.ndarray) -> np.ndarray:
         """Return the `FEATURES` by mention, candidate and name."""

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from copy import copy
 from dataclasses import replace
 
 import numpy as np
@@ -15,7 +16,7 @@ from wsd_desk.methods.fused.corpus.vectors import MentionVectors
 from wsd_desk.methods.fused.learned.residual_ridge import ResidualRidge, truths
 from wsd_desk.methods.fused.method import FusedOutput
 from wsd_desk.methods.softmax import softmax
-from wsd_desk.records import Caveat, ConceptId, Label, Mention
+from wsd_desk.records import Caveat, ConceptId, Label, Mention, MentionKey
 from wsd_desk.text.abbreviations import is_abbreviation
 
 MAX_USED = 600
@@ -30,9 +31,14 @@ class TermModel:
     def __init__(self, corpus: Corpus, candidates: tuple[ConceptId, ...]) -> None:
         self.corpus, self.candidates = corpus, candidates
         self.labels: list[Label] = []
+        """These are the labels that name a candidate."""
+        self.counted = np.ones(0, bool)
+        """This says of each label whether it counts. Those of a document that is held out do not."""
         self._given: Sequence[Label] = ()
-        self._outputs: dict[tuple, FusedOutput] = {}
-        self._rows: dict[tuple, int] = {}  # of `_similarity`
+        self._by_document: dict[str, list[int]] = {}
+        self._labelled: set[MentionKey] = set()
+        self._outputs: dict[MentionKey, FusedOutput] = {}
+        self._rows: dict[MentionKey, int] = {}  # of `_similarity`
         self._similarity = np.empty((0, 0), np.float32)
 
     @property
@@ -43,42 +49,59 @@ class TermModel:
         """Return what `corpus` makes of mentions, as if they had this model's candidates."""
 
         def improved(new: list[Mention]) -> list[FusedOutput]:
-            return self.corpus.improved([asking(mention, self.candidates) for mention in new])
+            return self.corpus.improved([_asking(mention, self.candidates) for mention in new])
 
         return memoised(self._outputs, [mention.key for mention in mentions], mentions, improved)
 
     def learn(self, labels: Sequence[Label]) -> None:
         if labels is self._given:
             return
-        self._given, self.labels = (), []
         answers = {
             concepts: [c in concepts for c in self.candidates] for concepts in {x.concepts for x in labels}
         }
-        if usable := [label for label in labels if any(answers[label.concepts])]:
-            self.rights = np.array([answers[label.concepts] for label in usable])
-            self._learn([label.mention for label in usable])
-        self._given, self.labels = labels, usable
+        self.labels = [label for label in labels if any(answers[label.concepts])]
+        self.counted, self._labelled = (
+            np.ones(len(self.labels), bool),
+            {label.mention.key for label in labels},
+        )
+        self._by_document, self._given = defaultdict(list), []  # a failure from here on makes it learn again
+        if self.labels:
+            self.rights = np.array([answers[label.concepts] for label in self.labels])
+            self._learn([label.mention for label in self.labels])
+        self._given = labels
+
+    def held_out(self, mention: Mention) -> str:
+        """Return the hash of the document whose labels a mention must not see: its own, if it has a label."""
+        return mention.document.hash if mention.key in self._labelled else ""
+
+    def without(self, document: str) -> TermModel:
+        """Return a view of the model as if the document with this hash had no labels."""
+        if not (rows := self._by_document.get(document)):
+            return self
+        other = copy(self)
+        other.counted = self.counted.copy()
+        other.counted[rows] = False
+        if other.counted.any():
+            other.ridge = self.ridge.restricted(other.counted)
+        return other
+
+    def rows_beside(self, mention: Mention) -> list[int]:
+        """Return the rows of the labels that count in a mention's document."""
+        return [row for row in self._by_document.get(mention.document.hash, ()) if self.counted[row]]
 
     def _learn(self, mentions: list[Mention]) -> None:
-        self._labelled = outputs = self.outputs(mentions)
+        outputs = self.outputs(mentions)
         logits = np.array([output.logits for output in outputs])
-        truth = truths(self.rights, logits)
         self.used, worth = _sample(mentions, 1 - (softmax(logits) * self.rights).sum(1))
         self.vectors = MentionVectors.of([outputs[row].vector for row in self.used.tolist()])
-        self.ridge = ResidualRidge(
-            truth, logits, self._alike([mentions[row].key for row in self.used.tolist()]), self.used, worth
-        )
-        self.by_document = defaultdict(list)
+        similarity = self._alike([mentions[row].key for row in self.used.tolist()])
+        self.ridge = ResidualRidge(truths(self.rights, logits), logits, similarity, self.used, worth)
         for row, mention in enumerate(mentions):
-            self.by_document[mention.document.hash].append(row)
-        self._one_sense = np.count_nonzero(self.rights.any(0)) == 1 < len(self.candidates)
-        # A warning that the curator has often overruled is wrong for this term.
-        overruled = {
-            m.document for m, one in zip(mentions, outputs, strict=True) if Caveat.NONE_FITS in one.caveats
-        }
-        self._trusted = len(overruled) <= max(2, len(self.by_document) / 4)
+            self._by_document[mention.document.hash].append(row)
+        self._firsts = np.array([rows[0] for rows in self._by_document.values()])
+        self._warned = np.array([Caveat.NONE_FITS in outputs[row].caveats for row in self._firsts])
 
-    def _alike(self, keys: list[tuple]) -> np.ndarray:
+    def _alike(self, keys: list[MentionKey]) -> np.ndarray:
         old = np.array([self._rows.get(key, -1) for key in keys])
         new = np.flatnonzero(old < 0)
         similarity = (
@@ -94,42 +117,28 @@ class TermModel:
         self._rows, self._similarity = dict(zip(keys, range(len(keys)), strict=True)), similarity
         return similarity
 
-    def features(self, outputs: Sequence[FusedOutput], predictions: np.ndarray | None = None) -> np.ndarray:
+    def features(self, outputs: Sequence[FusedOutput]) -> np.ndarray:
         logits, support = np.array([o.logits for o in outputs]), np.array([o.support for o in outputs])
-        return self.ridge.features(
-            logits, support, self._views(outputs) if predictions is None else predictions
-        )
-
-    def left_out(self) -> np.ndarray:
-        """The labels' own features."""
-        groups = defaultdict(list)
-        for place, row in enumerate(self.used.tolist()):
-            groups[self.labels[row].mention.document.hash].append(place)
-        predictions = self._views(self._labelled)
-        predictions[self.used] = self.ridge.left_out(groups.values())
-        return self.features(self._labelled, predictions)
+        asked, duals = MentionVectors.of([output.vector for output in outputs]), self.ridge.duals
+        return self.ridge.features(logits, support, self.vectors.spread(duals, asked) + OFFSET * duals.sum(0))
 
     def nearby(self, mentions: Sequence[Mention]) -> np.ndarray:
         """Return the log odds that labels in each mention's own document add: a term mostly keeps one sense."""
         bonus = np.zeros((len(mentions), len(self.candidates)))
         for own, mention in zip(bonus, mentions, strict=True):
-            if rows := self.by_document.get(mention.document.hash):
-                own += (_SAME_ABBREVIATION if is_abbreviation(mention.text) else _SAME_WORD) * self.rights[
-                    rows
-                ].mean(0)
+            if rows := self.rows_beside(mention):
+                weight = _SAME_ABBREVIATION if is_abbreviation(mention.text) else _SAME_WORD
+                own += weight * self.rights[rows].mean(0)
         return bonus
 
-    def caveats(self, mention: Mention, output: FusedOutput) -> list[Caveat]:
-        doubted = (
-            Caveat.NONE_FITS in output.caveats
-            and self._trusted
-            and mention.document.hash not in self.by_document
-        )
-        return [Caveat.NONE_FITS] * doubted + [Caveat.ONE_SENSE] * bool(self._one_sense)
-
-    def _views(self, outputs: Sequence[FusedOutput]) -> np.ndarray:
-        asked, duals = MentionVectors.of([output.vector for output in outputs]), self.ridge.duals
-        return self.vectors.spread(duals, asked) + OFFSET * duals.sum(0)
+    def caveats(self, mentions: Sequence[Mention], outputs: Sequence[FusedOutput]) -> Iterator[list[Caveat]]:
+        one_sense = np.count_nonzero(self.rights[self.counted].any(0)) == 1 < len(self.candidates)
+        # A warning that the curator has overruled in many of the term's documents is wrong for this term.
+        overruled = self._warned[self.counted[self._firsts]]
+        trusted = overruled.sum() <= max(2, len(overruled) / 4)
+        for mention, output in zip(mentions, outputs, strict=True):
+            none_fits = trusted and Caveat.NONE_FITS in output.caveats and not self.rows_beside(mention)
+            yield [Caveat.NONE_FITS] * bool(none_fits) + [Caveat.ONE_SENSE] * bool(one_sense)
 
 
 def _sample(mentions: Sequence[Mention], surprises: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -145,7 +154,7 @@ def _sample(mentions: Sequence[Mention], surprises: np.ndarray) -> tuple[np.ndar
     return used, np.maximum(1, bar * 2**32 / weights[used])
 
 
-def asking(mention: Mention, candidates: tuple[ConceptId, ...]) -> Mention:
+def _asking(mention: Mention, candidates: tuple[ConceptId, ...]) -> Mention:
     """Return a mention of the term, as if it had the candidates of the one being scored."""
     same = mention.candidates == candidates or tuple(sorted(mention.candidates)) == candidates
     return mention if same else replace(mention, candidates=candidates)

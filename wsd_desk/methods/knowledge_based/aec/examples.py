@@ -12,11 +12,12 @@ from wsd_desk.background.arrays import runs
 from wsd_desk.methods.knowledge import Knowledge
 from wsd_desk.methods.knowledge_based.aec.kept import Retrieved
 from wsd_desk.methods.knowledge_based.aec.query import query_for
-from wsd_desk.records import ConceptId
+from wsd_desk.records import ConceptId, Document
 from wsd_desk.text.tokens import words
 
 CITATIONS = 100
 """Each sense gets so many citations, as in the paper."""
+_SPARE = 5  # citations, to take the place of a mention's own
 _SCRAMBLE = np.uint32(2654435761)  # odd, so that no two PMIDs get one place in the order
 
 
@@ -34,6 +35,8 @@ class TrainingCitations:
     hits: int | None
     query: Callable[[], str]
     listed: Callable[[], list[tuple[str, str]]] = list
+    without: Callable[[Document], TrainingCitations | None] = lambda document: None
+    """If the document is among the citations, this gives them without it."""
 
 
 def from_index(
@@ -48,14 +51,22 @@ def from_index(
         )
         if len(hits):
             break
-    chosen = hits[np.argsort(index.pmids[hits].astype(np.uint32) * _SCRAMBLE)[:limit]]
+    shuffled = hits[np.argsort(index.pmids[hits].astype(np.uint32) * _SCRAMBLE)]
 
-    def listed() -> list[tuple[str, str]]:
-        return [(str(index.pmids[number]), index.title(number)) for number in chosen]
+    def first_of(ordered: np.ndarray, found: int) -> TrainingCitations:
+        chosen = ordered[:limit]
 
-    return TrainingCitations(
-        "the background", _content(knowledge, index.summed(chosen)), len(hits), query.__str__, listed
-    )
+        def listed() -> list[tuple[str, str]]:
+            return [(str(index.pmids[number]), index.title(number)) for number in chosen]
+
+        def without(document: Document) -> TrainingCitations | None:
+            own = [number for number in knowledge.own_citations(document) if number in ordered]
+            return first_of(ordered[~np.isin(ordered, own)], found - len(own)) if own else None
+
+        counts = _content(knowledge, index.summed(chosen))
+        return TrainingCitations("the background", counts, found, query.__str__, listed, without)
+
+    return first_of(shuffled[: limit + _SPARE].copy(), len(hits))
 
 
 def from_counts(knowledge: Knowledge, term: str, concept: ConceptId) -> TrainingCitations | None:
@@ -72,7 +83,16 @@ def from_pubmed(knowledge: Knowledge, retrieved: Retrieved, limit: int) -> Train
     ids = knowledge.background.word_ids(words(" ".join(text for _, _, text in chosen)))
     counts = _content(knowledge, WordCounts(*runs(np.sort(ids[ids >= 0])), len(chosen)))
     listed = [(pmid, title) for pmid, title, _ in chosen]
-    return TrainingCitations("PubMed", counts, retrieved.hits, lambda: retrieved.query, lambda: listed)
+
+    def without(document: Document) -> TrainingCitations | None:
+        if not any(pmid == document.id or text == document.text for pmid, _, text in chosen):
+            return None
+        others = [c for c in retrieved.citations if c[0] != document.id and c[2] != document.text]
+        return from_pubmed(knowledge, retrieved._replace(citations=others), limit)
+
+    return TrainingCitations(
+        "PubMed", counts, retrieved.hits, lambda: retrieved.query, lambda: listed, without
+    )
 
 
 def _content(knowledge: Knowledge, found: WordCounts) -> WordCounts:

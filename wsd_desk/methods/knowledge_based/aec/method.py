@@ -27,7 +27,7 @@ from wsd_desk.methods.settings import setting
 from wsd_desk.methods.softmax import softmax
 from wsd_desk.paths import home
 from wsd_desk.phrases import counted
-from wsd_desk.records import Clue, Clues, ConceptId, Evidence, Mention, Ranking
+from wsd_desk.records import Clue, Clues, ConceptId, Document, Evidence, Mention, Ranking
 
 _QUERY_SHOWN = 1500  # characters
 
@@ -61,10 +61,10 @@ class Aec(Method):
         self._kept = home("aec")
 
     def score(self, mentions: Sequence[Mention]) -> list[Ranking]:
-        return in_groups(mentions, term_key, self._rank)
+        return in_groups(mentions, term_key, self._rank_group)
 
     def explain(self, mention: Mention, concept: ConceptId) -> Evidence:
-        senses = self._senses(term_key(mention))
+        senses = _without(self._senses(term_key(mention)), mention.document)
         own, sections = senses[concept], []
         ids, by_word, priors = self._log_terms(mention, senses)
         totals, place = by_word.sum(axis=1) + priors, list(senses).index(concept)
@@ -93,22 +93,24 @@ class Aec(Method):
             found = f"of the {own.hits:,} that the query finds in {own.source}"
         return Evidence(f"Probability {softmax(totals)[place]:.3f}, {trained} {found}.", tuple(sections))
 
-    def _rank(self, group: TermKey, mentions: list[Mention]) -> list[Ranking]:
+    def _rank_group(self, group: TermKey, mentions: list[Mention]) -> list[Ranking]:
         try:
             senses = self._senses(group)
         except DeskError as error:
             return [Ranking.cannot_tell(str(error))] * len(mentions)
-        lacks = "; ".join(
-            f"no citation for {c}" for c, examples in senses.items() if not examples.counts.citations
+        return in_groups(
+            mentions,
+            lambda m: (m.document.id, m.document),
+            lambda _, same: [self._rank(same[0], senses)] * len(same),
         )
-        if not any(examples.counts.citations for examples in senses.values()):
-            return [Ranking.cannot_tell("no citation for any sense")] * len(mentions)
-        rankings = []
-        for mention in mentions:
-            _, by_word, priors = self._log_terms(mention, senses)
-            scores = softmax(by_word.sum(axis=1) + priors)
-            rankings.append(Ranking(dict(zip(senses, scores.tolist(), strict=True)), lacks))
-        return rankings
+
+    def _rank(self, mention: Mention, senses: dict[ConceptId, TrainingCitations]) -> Ranking:
+        senses = _without(senses, mention.document)
+        lacks = [f"no citation for {c}" for c, examples in senses.items() if not examples.counts.citations]
+        if len(lacks) == len(senses):
+            return Ranking.cannot_tell("no citation for any sense")
+        _, by_word, priors = self._log_terms(mention, senses)
+        return Ranking(dict(zip(senses, softmax(by_word.sum(axis=1) + priors).tolist(), strict=True)), *lacks)
 
     def _log_terms(
         self, mention: Mention, senses: dict[ConceptId, TrainingCitations]
@@ -143,3 +145,9 @@ class Aec(Method):
         if len(stored) < len(concepts):
             raise DeskError("needs a background of your own, or a search of PubMed")
         return stored
+
+
+def _without(
+    senses: dict[ConceptId, TrainingCitations], document: Document
+) -> dict[ConceptId, TrainingCitations]:
+    return {concept: examples.without(document) or examples for concept, examples in senses.items()}
