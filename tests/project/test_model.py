@@ -33,32 +33,35 @@ def test_a_project_behaves_as_its_model(world_home, tmp_path):
             super().__init__()
             self.desk = create("a")
             self.present, self.answers = set(), {}  # answers by document, then by curator
+            self.imports = set()  # what each import brought
             self.past, self.future = [], []
 
         def snapshot(self):
-            return deepcopy((self.present, self.answers))
+            return deepcopy((self.present, self.answers, self.imports))
 
         def changing(self):
             self.past.append(self.snapshot())
             self.future = []
 
         def answer(self, number, curator, sense):
-            self.answers.setdefault(number, {})[curator] = sense
+            self.answers.setdefault(number, {})[curator] = {sense}
 
         @rule(new=st.sets(numbers, min_size=1))
         def import_texts(self, new):
             add(self.desk, sorted(new))
-            if new - self.present:
+            if new - self.present or frozenset(new) not in self.imports:
                 self.changing()
+                self.imports.add(frozenset(new))
                 self.present |= new
 
         @rule(number=numbers, sense=senses)
         def import_answer(self, number, sense):
             import_documents(self.desk, [labelled(number, sense)], "corpus", curator="b")
-            if number not in self.present or self.answers.get(number, {}).get("b") != sense:
+            if number not in self.present or (number, sense) not in self.imports:
                 self.changing()
                 self.present.add(number)
-                self.answer(number, "b", sense)
+                self.imports.add((number, sense))
+                self.answers.setdefault(number, {}).setdefault("b", set()).add(sense)
 
         @precondition(lambda self: self.present)
         @rule(data=st.data(), sense=senses)
@@ -95,7 +98,7 @@ def test_a_project_behaves_as_its_model(world_home, tmp_path):
             assert bool(self.desk.redo() if redo else self.desk.undo()) == bool(source)
             if source:
                 sink.append(self.snapshot())
-                self.present, self.answers = source.pop()
+                self.present, self.answers, self.imports = source.pop()
 
         @rule()
         def reopen(self):
@@ -106,8 +109,10 @@ def test_a_project_behaves_as_its_model(world_home, tmp_path):
         def agrees(self):
             found = {int(s.mention.document.id) - 100: s for s in self.desk.lists.answered()}
             expected = {number: given for number, given in self.answers.items() if number in self.present}
-            assert {n: {a.curator: a.concepts for a in s.answers} for n, s in found.items()} == expected
-            agreed = {number for number, given in expected.items() if len(set(given.values())) == 1}
+            assert {n: {(a.curator, a.concepts) for a in s.answers} for n, s in found.items()} == {
+                n: {(who, sense) for who in given for sense in given[who]} for n, given in expected.items()
+            }
+            agreed = {number for number, given in expected.items() if len(set.union(*given.values())) == 1}
             assert {number for number, s in found.items() if s.gold} == agreed
             assert {int(row.id) - 100 for row in self.desk.lists.documents()} == self.present
             tally = self.desk.lists.tally()

@@ -111,7 +111,7 @@ def read_state(
     placed: list[Spans] = []
     for spans, entries in said.items():
         current = sorted(standing(entries), key=lambda entry: (entry.kind, entry.at, entry.id))
-        place = _place(current)
+        place = _place(current, entries)
         # A decided mention is never lost, whatever the vocabulary now finds.
         stored = place or next((entry.value for entry in current if entry.kind in ANSWERS), {})
         mention = (
@@ -136,12 +136,14 @@ def read_state(
     return result
 
 
-def _place(current: Sequence[Entry]) -> dict[str, Any]:
+def _place(current: Sequence[Entry], entries: Sequence[Entry]) -> dict[str, Any]:
     """Find how a mention was added or imported, if it was. Such a mention keeps its own term and candidates."""
     added = [value for entry in current if entry.kind == "mention" and (value := entry.value) != HIDDEN]
     if added:
         return {**added[0], "restores": [key for value in added for key in value.get("restores", ())]}
-    return next((entry.value for entry in current if entry.kind == "annotation"), {})
+    return next(
+        (e.value for e in reversed(entries) if e.kind == "annotation" and e.json), {}
+    )  # even if cleared
 
 
 def _uncovered(found: Iterable[Mention], placed: Sequence[Spans]) -> Iterable[Mention]:
