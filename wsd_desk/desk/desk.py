@@ -432,7 +432,7 @@ class Desk:
                 )
                 writer = writers[choice.mention.document]
                 state = writer.state(choice.mention)
-                writer.answer(state, decision, self._offered(state.mention), choice.seen)
+                writer.answer(state, decision, self.offered(state.mention), choice.seen)
 
     @contextmanager
     def _answering(self, label: str, mentions: Sequence[Mention]) -> Iterator[dict[Document, AnswerWriter]]:
@@ -442,7 +442,7 @@ class Desk:
                 raise DeskError(f"Document {absent.id} is not in the project.")
             yield {document: AnswerWriter(writer, state) for document, state in documents.items()}
 
-    def _offered(self, mention: Mention) -> tuple[ConceptId, ...]:
+    def offered(self, mention: Mention) -> tuple[ConceptId, ...]:
         """Leave out of a mention's candidates the senses that curators had to search for or define."""
         added = set(self._senses.get(mention.term, ()) if mention.origin != "imported" else ())
         if added and not self.lacks_vocabulary:
@@ -495,7 +495,7 @@ class Desk:
             state = writer.state(mention)
             if writer.state(moved).gold and moved.spans not in state.rival_spans:
                 raise DeskError(f"“{moved.text}” is already a decided mention.")
-            offered = moved.candidates or self._offered(state.mention)
+            offered = moved.candidates or self.offered(state.mention)
             candidates = moved.candidates or state.mention.candidates
             moved = replace(moved, candidates=candidates, entity_type=state.mention.entity_type)
             writer.move(state, moved, "adjudicated" if adjudicate else "chosen", offered)
