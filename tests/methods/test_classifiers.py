@@ -62,7 +62,7 @@ def test_it_agrees_with_a_plain_scikit_learn_pipeline(knowledge, answers, term, 
 def test_each_classifier_learns_from_each_feature_set(knowledge, answers, name, features):
     train, _ = split(answers, "CA")
     method = taught(registry.create(f"{name}:features={features}", knowledge), train)
-    rankings = method.score([label.mention for label in train])
+    rankings = method.inner.score([label.mention for label in train])  # the guard would hold each one out
     assert np.mean([r.winner in label.concepts for r, label in zip(rankings, train, strict=True)]) > 0.8
 
 

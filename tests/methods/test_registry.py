@@ -10,7 +10,7 @@ from wsd_desk.methods import registry
 from wsd_desk.methods.guard import Guarded
 from wsd_desk.methods.knowledge import Knowledge
 from wsd_desk.methods.protocol import Method
-from wsd_desk.records import Ranking
+from wsd_desk.records import Label, Ranking
 
 GOOD, BAD = mention("a cold day", "ab"), mention("a bad cold", "ab")
 
@@ -105,5 +105,11 @@ def test_a_failed_fit_lasts_until_the_next():
     method = guarded(None, learns=True, fit=lambda self, term, labels: labels[0])
     method.fit("cold", [])
     assert method.score([GOOD])[0].reason.startswith("failed: IndexError")
-    method.fit("cold", ["a label"])
+    method.fit("cold", [Label(BAD, ("a",))])
     assert method.score([GOOD])[0].winner == "a"
+
+
+def test_a_failure_is_logged_once_with_its_traceback(caplog):
+    error = KeyError("lost")
+    guarded(raising(error)).score([GOOD, BAD])
+    assert [record.exc_info[1] for record in caplog.records] == [error]

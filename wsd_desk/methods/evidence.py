@@ -3,14 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
 
-from wsd_desk.records import Clue, Clues, ConceptId, Document, Span
+from wsd_desk.records import Clue, Clues, Document, Span
 from wsd_desk.text.stems import is_content, stem_words
 from wsd_desk.text.tokens import tokenize
-
-if TYPE_CHECKING:
-    from wsd_desk.methods.knowledge import Knowledge
 
 SHOWN = 12
 
@@ -32,7 +28,3 @@ def word_spans(document: Document, *, stemmed: bool = False) -> dict[str, tuple[
         if not stemmed or is_content(tokens.words[position]):
             places.setdefault(key, []).append(tokens.span(position))
     return {key: tuple(spans) for key, spans in places.items()}
-
-
-def concept_name(knowledge: Knowledge, concept: ConceptId) -> str:
-    return knowledge.vocabulary.name(concept)

@@ -101,7 +101,7 @@ class Fused(Method):
             rows = [row for row, mention in enumerate(mentions) if len(mention.candidates) == size]
             features = np.array([found[row][0] for row in rows], np.float64)
             logits, support = self.ranker.logits(features), features[:, :, _SUPPORT]
-            known = features[:, :, _KNOWN].any(1)
+            known = np.count_nonzero(features[:, :, _KNOWN], axis=1)
             nil = nil_probabilities(self.nil_detector.logits(features)) > NIL_THRESHOLD
             for at, row in enumerate(rows):
                 caveats = (Caveat.NOTHING_KNOWN,) if not known[at] else (Caveat.NONE_FITS,) if nil[at] else ()
