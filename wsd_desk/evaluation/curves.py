@@ -43,8 +43,8 @@ def learning_curves(
         if mentions < _ENOUGH_MENTIONS:
             sample.append(term)
             mentions += sizes[term]
-    most = max(map(sizes.__getitem__, sample), default=0) * (1 - 1 / evaluation.folds)
-    steps = [*(size for size in _SIZES if size < most), None]
+    largest = max(map(sizes.__getitem__, sample), default=0) * (1 - 1 / evaluation.folds)
+    steps = [*(size for size in _SIZES if size < largest), None]
     points = {}
     for step, size in enumerate(steps):
 

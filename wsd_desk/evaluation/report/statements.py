@@ -135,5 +135,5 @@ def _reasons(counts: dict[str, int]) -> str:
     return _some([f"{reason} ({count:,})" for reason, count in alike.most_common()], 4, "; ")
 
 
-def _some(items: Sequence[str], most: int = 8, between: str = ", ") -> str:
-    return between.join(items[:most]) + (f" and {len(items) - most:,} more" if len(items) > most else "")
+def _some(items: Sequence[str], limit: int = 8, between: str = ", ") -> str:
+    return between.join(items[:limit]) + (f" and {len(items) - limit:,} more" if len(items) > limit else "")

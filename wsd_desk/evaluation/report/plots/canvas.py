@@ -25,9 +25,9 @@ _GREY = "#888888"
 _POINT_RADIUS = 7
 
 
-def short(text: str, most: int = 28) -> str:
+def short(text: str, limit: int = 28) -> str:
     text = printable(text)
-    return text if len(text) <= most else f"{text[: most // 2]}…{text[1 - most // 2 :]}"
+    return text if len(text) <= limit else f"{text[: limit // 2]}…{text[1 - limit // 2 :]}"
 
 
 def wrapped(text: str, width: int) -> str:
