@@ -102,9 +102,11 @@ def read_run(stored: Any, fallback_name: str) -> Run | UnreadableRun:
 
 
 def _has_fields(values: Any, record: type) -> bool:
-    types = {"str": str, "int": int, "float": float}
+    types: dict[str, Any] = {"str": str, "int": int, "float": (int, float)}
     wanted = {field.name: types.get(str(field.type), dict) for field in fields(record)}
-    return isinstance(values, dict) and wanted == {key: type(value) for key, value in values.items()}
+    if not isinstance(values, dict) or values.keys() != wanted.keys():
+        return False
+    return all(isinstance(values[name], type_) for name, type_ in wanted.items())
 
 
 def packed_credit(evaluation: Evaluation, method: str) -> str:
