@@ -9,7 +9,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractItemView, QComboBox, QHeaderView, QLabel, QLineEdit, QTextEdit, QWidget
 
 from tests import world
-from wsd_desk.desk import projects
+from wsd_desk.desk import merging, projects
 from wsd_desk.desk.desk import Choice, Desk
 from wsd_desk.errors import Cancelled
 from wsd_desk.gui import actions, crash_handler, tasks, theme
@@ -154,3 +154,18 @@ def test_cancel_stops_work_without_a_message(qtbot, settle, messages):
     cancelled.set()
     settle()
     assert [type(end) for end in ends] == [Cancelled] and messages == []
+
+
+def test_undoing_a_merge_says_how_many_decisions_it_hides(window, press, settle, messages, tmp_path):
+    desk = window.session.desk
+    mentions = desk.lists.term_mentions("cold")
+    projects.save_as(desk, tmp_path / "copy.wsd")
+    with Desk.open(tmp_path / "copy.wsd", "curator-b") as other:
+        other.decide(Choice(mention, (world.COMMON_COLD,)) for mention in mentions)
+    merging.merge(desk, [tmp_path / "copy.wsd"])
+    press("Ctrl+Z")
+    settle()
+    assert f"hides {len(mentions)} decisions. Edit ▸ Redo" in messages[-1] and not list(desk.gold())
+    press("Ctrl+Shift+Z")
+    settle()
+    assert len(messages) == 1 and len(list(desk.gold())) == len(mentions)

@@ -49,7 +49,7 @@ class PlanDialog(Dialog):
     def _serve(self, remarks: list[str]) -> None:
         self._session.queue_wanted.emit("plan")
         if remarks:
-            plain.inform(self._session.window, "\n".join(remarks[:10]), remarks[10:])
+            plain.report(self._session.window, remarks)
 
     def _remove(self) -> None:
         self.run("Removing the plan", lambda _: self._session.desk.configure(plan=None))

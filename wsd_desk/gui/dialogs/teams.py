@@ -45,7 +45,7 @@ class SplitDialog(Dialog):
         self.run("Splitting", lambda progress: split(progress=progress), self._report)
 
     def _report(self, parts: list[splitting.Part]) -> None:
-        plain.inform(self._session.window, "\n\n".join(part.summary for part in parts))
+        plain.report(self._session.window, [part.summary for part in parts])
 
 
 def split_project(session: Session) -> None:
@@ -54,7 +54,7 @@ def split_project(session: Session) -> None:
 
 def merge_projects(session: Session) -> None:
     def done(merged: merging.Merged) -> None:
-        plain.inform(session.window, "\n".join(merged.lines()))
+        plain.report(session.window, merged.lines())
 
     if paths := choose_files(session.window, "Merge projects", "Projects (*.wsd)", session.desk.path.parent):
         session.run("Merging", lambda progress: merging.merge(session.desk, paths, progress), done)

@@ -15,7 +15,9 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from wsd_desk.phrases import single_spaced
+from wsd_desk.phrases import shortened, single_spaced
+
+_MAX_LINES, _MAX_LINE = 12, 300
 
 
 def label(text: str = "", role: str = "", *, wrap: bool = False) -> QLabel:
@@ -78,6 +80,13 @@ def buttons(dialog: QDialog, accept: str) -> QDialogButtonBox:
 def inform(parent: QWidget | None, text: str, details: Sequence[str] = ()) -> None:
     """Say something and wait for OK. `details` are lines behind a button."""
     run_dialog(_box(parent, QMessageBox.Icon.Information, text, details))
+
+
+def report(parent: QWidget | None, lines: Sequence[str]) -> None:
+    """Show the lines of a result. If they are many or long, all of them are behind a button."""
+    shown = [shortened(line, _MAX_LINE) for line in lines[:_MAX_LINES]]
+    more = [f"… and {len(lines) - len(shown):,} more."] if len(lines) > len(shown) else []
+    inform(parent, "\n".join(shown + more), () if shown == list(lines) else lines)
 
 
 def warn(parent: QWidget | None, text: str, details: Sequence[str] = ()) -> None:
