@@ -1,69 +1,275 @@
-"""How far curators agree with each other, and with the suggestions."""
+"""Reviewing a team's work: how far the curators agree, and settling what is not yet gold."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Literal
 
-from wsd_desk.desk.desk import Desk
+from wsd_desk.desk.curating.senses import Sense, senses_of
+from wsd_desk.desk.curating.wording import decision_text
+from wsd_desk.desk.desk import Choice, Desk, DocumentState, MentionState
+from wsd_desk.errors import DeskError
 from wsd_desk.evaluation.stats.agreement import Agreement, TeamAgreement, team_agreement
 from wsd_desk.evaluation.stats.anchoring import AnchoringBias, anchoring_bias
 from wsd_desk.progress import Progress, silent
-from wsd_desk.records import Answer
-from wsd_desk.tables import Cell, Column, Table
+from wsd_desk.records import Answer, Decision, Mention, MentionKey
+from wsd_desk.tables import Column, Table
+
+__all__ = [
+    "QUEUES",
+    "Agreement",
+    "Alias",
+    "AnchoringBias",
+    "Backlog",
+    "Case",
+    "Option",
+    "Queue",
+    "TeamAgreement",
+    "agreement",
+    "agreement_and_bias",
+    "agreement_tables",
+    "agreement_text",
+    "backlog",
+    "blind_report",
+    "case_among",
+    "case_of",
+    "curators_answers",
+    "next_case",
+    "settle",
+]
+
+Queue = Literal["disputed", "waiting", "unsure"]
+QUEUES: tuple[Queue, ...] = "disputed", "waiting", "unsure"
+Alias = Callable[[str], str]
 
 _COLUMNS = (
     Column("Mentions", help="Answered by at least two curators"),
-    Column("Observed", help="The share of pairs of answers that agree"),
-    Column("Cohen’s κ", help="With more than two curators, the mean over pairs"),
+    Column("Observed", help="How often another curator's answer is the same"),
+    Column("Cohen’s κ", help="With more than two curators, the mean over pairs, weighted by what they share"),
     Column("Fleiss’ κ"),
     Column("α", help="Krippendorff’s alpha"),
 )
 
 
-def answers(desk: Desk, progress: Progress = silent) -> Iterator[Answer]:
-    """Every curator's current answers, without adjudications."""
-    for done, state in enumerate(desk.lists.answered()):
+# Agreement
+
+
+def curators_answers(document: DocumentState) -> Iterator[Answer]:
+    """Go through the curators' current answers in a document, with removals and without adjudications."""
+    moved = document.moved
+    for spans, state in (*document.states.items(), *document.removed.items()):
+        # A mention that everybody resized counts once, at its new span.
+        if spans not in moved or any(answer.outcome != "removed" for answer in state.answers):
+            yield from (Answer(state.mention, answer) for answer in state.answers)
+
+
+def agreement_and_bias(desk: Desk, progress: Progress = silent) -> tuple[TeamAgreement, AnchoringBias]:
+    """Compute `agreement` and `blind_report` from one reading of the project."""
+    answers: list[Answer] = []
+    for done, document in enumerate(desk.lists.answered_documents()):
         progress("Reading answers", done, 0)
-        yield from (Answer(state.mention, answer) for answer in state.answers)
+        answers += curators_answers(document)
+    return team_agreement(answers), anchoring_bias(answers)
 
 
 def agreement(desk: Desk) -> TeamAgreement:
-    return team_agreement(answers(desk))
+    """Measure how far the curators agree: overall, on each term and in each pair."""
+    return agreement_and_bias(desk)[0]
 
 
 def blind_report(desk: Desk) -> AnchoringBias:
-    """How often curators agreed with the suggestion when it was shown, and when it was hidden."""
-    return anchoring_bias(answers(desk))
+    """Compare how often curators agreed with the suggestion when it was shown and when it was hidden."""
+    return agreement_and_bias(desk)[1]
 
 
-def agreement_tables(team: TeamAgreement, aliases: dict[str, str] | None = None) -> list[Table]:
-    """Overall, by pair and by term, the least agreed terms first. There are none without shared mentions."""
+def agreement_tables(team: TeamAgreement, alias: Alias = str) -> list[Table]:
+    """Tabulate agreement overall, by pair and by term. Without shared mentions there are no tables."""
     if not team.overall.mentions:
         return []
-    names = aliases or {curator: curator for curator in team.curators}
-    overall = [_row("All terms pooled", team.overall), _row("Mean over terms", team.mean_over_terms)]
-    pairs = [_row(f"{names[a]}, {names[b]}", figures) for (a, b), figures in team.pairs.items()]
-    terms = [_row(*item) for item in sorted(team.terms.items(), key=lambda item: item[1].observed or 0)]
-    note = " ".join(
-        filter(None, ("Pooling terms inflates κ and α.", team.overall.note or team.mean_over_terms.note))
-    )
+    overall = [("All terms pooled", team.overall), ("Mean over terms", team.mean_over_terms)]
+    pairs = [(f"{alias(a)}, {alias(b)}", each) for (a, b), each in team.pairs.items()]
+    terms = sorted(team.terms.items(), key=lambda item: (item[1].observed, -item[1].mentions))
+    note = f"Pooling terms inflates κ and α. {team.overall.note or team.mean_over_terms.note}".strip()
     return [
-        Table("Agreement", ("", *_COLUMNS), overall, note),
-        Table("By pair", ("Curators", *_COLUMNS), pairs),
-        Table("By term", ("Term", *_COLUMNS), terms),
+        Table(
+            title, (heading, *_COLUMNS), [(name, each.mentions, *each.metrics) for name, each in rows], said
+        )
+        for title, heading, rows, said in (
+            ("Agreement", "", overall, note),
+            ("By pair", "Curators", pairs, ""),
+            ("By term", "Term", terms, ""),
+        )
     ]
 
 
 def agreement_text(team: TeamAgreement) -> str:
+    """Write out the tables of agreement, or why there are none."""
     return "\n\n".join(table.text() for table in agreement_tables(team)) or team.overall.note
 
 
-def _row(title: str, figures: Agreement) -> list[Cell]:
-    return [
-        title,
-        figures.mentions,
-        figures.observed,
-        figures.cohen_kappa,
-        figures.fleiss_kappa,
-        figures.krippendorff_alpha,
+# Settling
+
+
+@dataclass(frozen=True, slots=True)
+class Option:
+    """An option is one way to settle a case: a decision at one of its spans, with the answers that back it."""
+
+    mention: Mention
+    decision: Decision
+    sense: Sense | None = None
+    backing: tuple[Decision, ...] = ()
+
+    def backers(self, alias: Alias = str) -> str:
+        return ", ".join(_author(answer, alias) for answer in self.backing)
+
+
+@dataclass(frozen=True, slots=True)
+class Case:
+    """A case is a mention together with the rival spans that curators marked in its place."""
+
+    states: tuple[MentionState, ...]
+    """The mention at hand comes first."""
+    options: tuple[Option, ...]
+    """The answers that were given come first, and then the other senses."""
+    guidelines: tuple[str, ...]
+
+    @property
+    def mention(self) -> Mention:
+        return self.states[0].mention
+
+    @property
+    def queues(self) -> list[Queue]:
+        return [queue for queue in QUEUES if any(state.status == queue for state in self.states)]
+
+    def lines(self, alias: Alias = str) -> list[str]:
+        """Word every answer and note, who is awaited, and the guidelines."""
+        lines = []
+        for state in self.states:
+            at, moves = f" on “{state.mention.text}”" if len(self.states) > 1 else "", _moves(state)
+            answers = (*state.answers, *state.adjudications)
+            for answer in answers:
+                moved = moves.get(answer.id)
+                said = f"changed it to “{moved.text}”" if moved else decision_text(answer)
+                note = f" – “{answer.note}”" if answer.note else ""
+                lines.append(f"{_author(answer, alias)}{at}: {said}{note}")
+            answered = {answer.curator for answer in answers}
+            lines += [
+                f"{alias(who)}{at} notes: “{note}”"
+                for who, note in state.notes.items()
+                if who not in answered
+            ]
+            if state.awaited:
+                lines.append(f"Awaited{at}: {', '.join(map(alias, state.awaited))}")
+            if state.flag:
+                lines.append(f"Flag{at}: {state.flag}")
+        return lines + [f"Guideline: {text}" for text in self.guidelines]
+
+
+@dataclass(frozen=True, slots=True)
+class Backlog:
+    """This counts each queue's cases, and the mentions that wait for each curator."""
+
+    cases: Counter[Queue]
+    awaited: Counter[str]
+
+
+def case_of(desk: Desk, mention: Mention, *, at_hand: bool = True) -> Case | None:
+    """Gather a mention's case, if it is there. Unless `at_hand`, the span with the most answers comes first."""
+    states = desk.mention_states([mention])
+    if states[0].rival_spans:
+        states = _with_rivals(desk.document_state(mention.document), states[0])
+    if not any(state.status in QUEUES for state in states):
+        return None
+    if not at_hand:
+        states.sort(key=lambda state: (-len(state.answers), state.mention.spans))
+    options: dict[object, Option] = {}
+    for state in states:
+        for sense in senses_of(desk, state.mention):
+            decision = Decision("any", (sense.concept.id,), (sense.concept.name,))
+            options[state.mention.spans, decision.meaning] = Option(state.mention, decision, sense)
+        moves = _moves(state)
+        for answer in (*state.answers, *state.adjudications):
+            if answer.id not in moves:  # moving a mention is no vote for having none
+                key = None if answer.outcome == "removed" else (state.mention.spans, answer.meaning)
+                option = options.get(key) or Option(state.mention, answer)
+                options[key] = replace(option, backing=(*option.backing, answer))
+    terms = dict.fromkeys(state.mention.term for state in states)
+    guidelines = tuple(text for term in terms for text in desk.lists.guidelines(term).values())
+    return Case(tuple(states), tuple(sorted(options.values(), key=lambda each: not each.backing)), guidelines)
+
+
+def case_among(desk: Desk, keys: Sequence[MentionKey]) -> Case | None:
+    """Find a case among the mentions that an undo has changed, in the first one's document."""
+    try:
+        states = desk.document_state(keys[0][0]).states if keys else {}
+    except DeskError:  # the document has gone too
+        return None
+    cases = (
+        case_of(desk, states[spans].mention, at_hand=False)
+        for hash_, spans in keys
+        if hash_ == keys[0][0] and spans in states
+    )
+    return next(filter(None, cases), None)
+
+
+def next_case(desk: Desk, queue: Queue, after: Case | None = None, *, backwards: bool = False) -> Case | None:
+    """Find a queue's next case in reading order, wrapping round at its end."""
+    mentions = sorted((state.mention for state in after.states), key=lambda m: m.spans) if after else [None]
+    found = desk.lists.ordered(queue, 1, mentions[0 if backwards else -1], wrap=True, backwards=backwards)
+    return case_of(desk, found[0], at_hand=False) if found else None
+
+
+def settle(desk: Desk, case: Case, option: Option, queue: Queue = "disputed") -> None:
+    """Adjudicate a case. The option's span displaces its rivals, and a removal removes every span.
+
+    It raises `Outdated` if somebody has answered since the case was gathered.
+    """
+    decision = option.decision
+    states = [
+        s for s in case.states if decision.outcome == "removed" or s.mention.spans == option.mention.spans
     ]
+    with desk.action(f"settle “{option.mention.text}”"):
+        choices = [Choice(state.mention, decision.concepts, decision.outcome, seen=state) for state in states]
+        desk.decide(choices, "adjudicated", queue)
+
+
+def backlog(desk: Desk, progress: Progress = silent) -> Backlog:
+    """Count what is left to settle. Rival spans are one case."""
+    desk.refresh(progress)
+    tally, result = desk.lists.tally(), Backlog(Counter(), Counter())
+    documents = {mention.document for queue in QUEUES for mention in desk.lists.ordered(queue, tally[queue])}
+    for done, document in enumerate(map(desk.document_state, documents)):
+        progress("Counting", done, len(documents))
+        for queue in QUEUES:
+            states = [state for state in document.states.values() if state.status == queue]
+            result.cases[queue] += len(
+                {min(s.mention.spans for s in _with_rivals(document, each)) for each in states}
+            )
+            result.awaited.update(curator for state in states for curator in state.awaited)
+    return result
+
+
+def _with_rivals(document: DocumentState, first: MentionState) -> list[MentionState]:
+    """List a mention's state, then those of its rivals, their rivals and so on."""
+    states = [first]
+    for state in states:
+        known = {each.mention.spans for each in states}
+        states += [document.states[spans] for spans in state.rival_spans if spans not in known]
+    return states
+
+
+def _moves(state: MentionState) -> dict[str, Mention]:
+    """Map the ids of the removals that were changes of span to the mention as it became."""
+    return {
+        each.decision.id: replace(state.mention, spans=each.moved_to)
+        for each in state.stored
+        if each.moved_to
+    }
+
+
+def _author(answer: Decision, alias: Alias) -> str:
+    if not answer.curator:
+        return "imported gold"
+    return alias(answer.curator) + " (adjudicating)" * (answer.how == "adjudicated")

@@ -43,7 +43,7 @@ class Menus:
         """Offer what works in a view. A hidden action gives up its keys."""
         for action, made in self.actions.items():
             made.setVisible(action.works_in(view))
-            if view in action.views and view != "Review":
+            if view in action.views:
                 self._frame.views[view].addAction(made)
         for menu in (*self.submenus.values(), *self._menus):
             menu.menuAction().setEnabled(

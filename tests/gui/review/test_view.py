@@ -1,50 +1,154 @@
 import pytest
 from PySide6.QtWidgets import QFileDialog
 
-from tests.desk.helpers import CHILL, ILLNESS, add, decide, first, gold
+from tests.desk.helpers import CHILL, ILLNESS, add, decide, document, first, gold
+from tests.desk.test_reviewing import agree, as_a_team, remove, widen
 from wsd_desk.desk import Desk, sampling
 from wsd_desk.desk.desk import Choice
+from wsd_desk.gui.annotate import deciding
 from wsd_desk.gui.dialogs import plan, teams
 from wsd_desk.gui.review.view import ReviewView
 
 
 @pytest.fixture
-def review(desk, open_window, press, settle):
+def review(desk, open_review):
     add(desk, range(4))
     for number, answer in enumerate([CHILL, "not-a-term", ILLNESS + CHILL, ILLNESS]):
         decide(desk, ILLNESS, number)
         decide(desk, answer, number, "curator-b")
     desk.note(first(desk), "<b>it spreads</b>")
-    window = open_window(desk)
-    press("Ctrl+4")
-    settle()
-    return window.findChild(ReviewView)
+    return open_review()
 
 
-def test_one_key_settles_a_dispute_and_undo_reopens_it(review, desk, press, settle):
-    assert "3 disputes left" in review.disputes.heading.text()
-    assert "curator-a: Common Cold – “<b>it spreads</b>”" in review.disputes.answers.toPlainText()
+@pytest.fixture
+def open_review(desk, open_window, press, settle):
+    def show():
+        window = open_window(desk)
+        press("Ctrl+4")
+        settle()
+        return window.findChild(ReviewView)
+
+    return show
+
+
+def tabs(review):
+    return [review.tabs.tabText(place) for place in range(review.tabs.count())]
+
+
+def rows(review):
+    """The key and the words of each option that somebody backs."""
+    listed = review.options
+    return {listed.keys[n]: listed.describe(n, 0) for n, each in enumerate(listed.options) if each.backing}
+
+
+def test_one_key_settles_a_dispute_and_undo_goes_back_to_it(review, desk, press, settle):
+    assert tabs(review) == ["Disputed 3", "Waiting 0", "Unsure 0"]
+    assert "curator-a: Common Cold – “<b>it spreads</b>”" in review.answers.toPlainText()
     press(str(desk.lists.digits(first(desk))[CHILL[0]]), "Space", "-")
     assert gold(desk) == {("100", 4): CHILL, ("102", 4): "not-a-term", ("103", 4): ILLNESS}
     assert desk.mention_state(first(desk)).gold.how == "adjudicated"
+    settle()
+    assert tabs(review)[0] == "Disputed 1" and review.mention.document.id == "101"
     press("Ctrl+Z")
     settle()
-    assert ("102", 4) not in gold(desk)
+    assert ("102", 4) not in gold(desk) and review.mention.document.id == "102"
 
 
-def test_an_answer_with_several_senses_is_chosen_by_its_row(review, desk, press):
-    press("Space", "Space")
-    press(*["Down"] * len(review.disputes.options.options), "Return")
+@pytest.mark.parametrize("keys", [["a"], ["Down", "Down", "Return"]])
+def test_an_answer_with_several_senses_has_a_letter_and_a_row(review, desk, press, keys):
+    press("Backspace", *keys)
     assert set(gold(desk)["102", 4]) == {*ILLNESS, *CHILL}
 
 
 def test_names_can_be_hidden_everywhere(review, press):
     overall, pairs, _ = (view.table for view in review.agreement.tables)
-    assert overall.rows[0][1:3] == [4, 0.25] and pairs.rows[0][0] == "curator-a, curator-b"
+    assert overall.rows[0][1:3] == (4, 0.25) and pairs.rows[0][0] == "curator-a, curator-b"
     press("h")
-    shown = [review.disputes.answers.toPlainText(), review.agreement.tables[1].table.text()]
-    shown += [review.disputes.options.describe(row, 0) for row in range(2)]
+    shown = [review.answers.toPlainText(), review.agreement.tables[1].table.text(), *rows(review).values()]
     assert all("Curator " in text and "curator-" not in text for text in shown)
+
+
+@pytest.mark.parametrize(
+    ("key", "settled"), [("a", {("100", 4): CHILL}), ("sense", {("100", 4): ILLNESS}), ("Shift+Del", {})]
+)
+def test_rival_spans_are_one_dispute_that_one_key_settles(desk, open_review, press, settle, key, settled):
+    as_a_team(desk, b=agree, c=widen)
+    review = open_review()
+    digit = str(desk.lists.digits(first(desk))[ILLNESS[0]])
+    assert tabs(review)[0] == "Disputed 1" and [m.mention.text for m in review.text.marks] == [
+        "cold",
+        "cold spread",
+    ]
+    assert rows(review).keys() == {digit, "a"} and rows(review)["a"].startswith(
+        "“cold spread”: Cold Temperature"
+    )
+    assert "c on “cold”: changed it to “cold spread”" in review.answers.toPlainText()
+    press(digit if key == "sense" else key)
+    settle()
+    assert gold(desk) == settled and review.case is None and tabs(review)[0] == "Disputed 0"
+    assert [a.mention.text for a in desk.gold()] == {"a": ["cold spread"], "sense": ["cold"]}.get(key, [])
+    press("Ctrl+Z")
+    settle()
+    assert tabs(review)[0] == "Disputed 1" and len(review.case.states) == 2
+
+
+def test_a_removal_is_an_answer_with_a_key(desk, open_review, press):
+    as_a_team(desk, b=agree, c=remove)
+    assert rows(open_review())["a"] == "Removed\nNo mention here\nc"
+    press("a")
+    assert (4, 8) not in [mention.spans[0] for mention in desk.mentions(document(0))]
+
+
+def test_the_lead_sees_who_is_awaited_and_can_settle_without_them(desk, open_review, press, settle):
+    as_a_team(desk, b=agree, c=lambda part: None)
+    review = open_review()
+    press(".")
+    assert tabs(review)[1] == "Waiting 1" and review.awaited.text() == "Still to come from c (1 mention)"
+    assert "Awaited: c" in review.answers.toPlainText()
+    press(*rows(review))
+    settle()
+    assert gold(desk) == {("100", 4): ILLNESS} and not review.awaited.isVisible()
+
+
+def test_an_unsure_mention_is_settled_from_its_list(desk, open_review, press):
+    add(desk, [0])
+    decide(desk, "unsure", 0, "curator-b")
+    assert tabs(open_review())[2] == "Unsure 1"
+    press(",", "0")
+    assert gold(desk) == {("100", 4): "none"}
+
+
+def test_an_answer_that_was_not_on_screen_is_shown_and_not_overruled(review, desk, press, settle, messages):
+    with Desk.open(desk.path, "curator-c") as other:
+        decide(other, "none")
+    review.answer(outcome="not-a-term")  # before the window has noticed
+    assert "changed elsewhere" in messages[-1] and ("100", 4) not in gold(desk)
+    assert "curator-c: None of these" in review.answers.toPlainText()
+
+
+def test_it_follows_another_program_and_drops_a_key_meant_for_what_was_there(
+    review, desk, press, qtbot, monkeypatch
+):
+    monkeypatch.setattr(deciding, "GLANCE_SECONDS", 60)
+    with Desk.open(desk.path, "lead") as other:
+        decide(other, CHILL, how="adjudicated")
+    qtbot.waitUntil(lambda: tabs(review)[0] == "Disputed 2")
+    press("0")
+    assert review.mention.document.id == "101" and ("101", 4) not in gold(desk)
+
+
+def test_a_hidden_suggestion_leaves_no_trace(desk, open_review):
+    add(desk, range(2))
+    desk.configure(blind_share=1)
+    for number, suggested in enumerate(ILLNESS + CHILL):
+        desk.withheld[first(desk, number).key] = suggested
+        decide(desk, "none", number)
+        decide(desk, "not-a-term", number, "curator-b")
+    review, screens = open_review(), []
+    for _ in range(2):
+        screens.append((review.answers.toPlainText(), review.options.grab().toImage()))
+        review.advance()
+    assert screens[0] == screens[1]
 
 
 def test_with_no_shared_mentions_it_says_so(window, press, settle):

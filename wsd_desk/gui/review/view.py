@@ -1,92 +1,198 @@
-"""The Review view: disputes to settle, beside how far the curators agree."""
+"""The Review view settles disputed, waiting and unsure mentions, beside how far the curators agree."""
 
-from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QSplitter, QVBoxLayout, QWidget
+import time
+from collections.abc import Sequence
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeyEvent, QShowEvent
+from PySide6.QtWidgets import QCheckBox, QPlainTextEdit, QTabBar, QWidget
 
 from wsd_desk.desk import reviewing
-from wsd_desk.evaluation.stats.agreement import TeamAgreement, team_agreement
-from wsd_desk.evaluation.stats.anchoring import AnchoringBias, anchoring_bias
-from wsd_desk.gui import tasks
-from wsd_desk.gui.review.disputes import Disputes
+from wsd_desk.desk.desk import MentionState, Step
+from wsd_desk.desk.reviewing import QUEUES, Backlog, Case, Option, Queue
+from wsd_desk.gui import preferences, tasks
+from wsd_desk.gui.annotate import deciding
+from wsd_desk.gui.review.agreement import AgreementPanel
+from wsd_desk.gui.review.options import LETTERS, OptionList
 from wsd_desk.gui.session import Session
-from wsd_desk.gui.widgets import plain
-from wsd_desk.gui.widgets.table import TableView
-from wsd_desk.progress import Progress
+from wsd_desk.gui.widgets import layouts, plain
+from wsd_desk.gui.widgets.text_view import Mark, TextView
+from wsd_desk.phrases import counted
+from wsd_desk.records import Concept, ConceptId, Decision, Mention, Outcome
 
-_TABLES = "Agreement overall", "Agreement by pair", "Agreement by term"
-_ROWS_SHOWN = 6  # of the pairs
-
-
-class AgreementPanel(QWidget):
-    def __init__(self) -> None:
-        super().__init__()
-        self.note = plain.label("Counting…", "muted", wrap=True)
-        self.tables = [TableView(name) for name in _TABLES]
-        self.sway = plain.label(wrap=True)
-        layout = QVBoxLayout(self)
-        layout.addWidget(plain.label("Agreement", "heading"))
-        layout.addWidget(self.tables[0])
-        layout.addWidget(self.note)
-        layout.addWidget(self.tables[1])
-        layout.addWidget(self.tables[2], 1)
-        layout.addWidget(plain.label("Do the suggestions sway curators?", "heading"))
-        layout.addWidget(self.sway)
-        layout.addStretch()
-        for view in self.tables:
-            view.hide()
-
-    def show_figures(self, team: TeamAgreement, report: AnchoringBias, names: dict[str, str]) -> None:
-        tables = reviewing.agreement_tables(team, names)
-        self.note.setText(tables[0].note if tables else team.overall.note)
-        self.sway.setText(report.statement)
-        for view in self.tables:
-            view.setVisible(bool(tables))
-        for view, table in zip(self.tables, tables, strict=False):
-            view.show_table(table)
-        for view in self.tables[:2]:
-            hidden = max(0, len(view.order) - _ROWS_SHOWN) * view.verticalHeader().defaultSectionSize()
-            view.setFixedHeight(view.full_height() - hidden)
+_EMPTY = {
+    "disputed": "No disputes. They appear here when curators' merged answers differ.",
+    "waiting": "No mention is waiting for a curator's answer.",
+    "unsure": "No mention is left unsure.",
+}
 
 
-class ReviewView(QSplitter):
+class ReviewView(deciding.DecidingView):
     def __init__(self, session: Session) -> None:
-        super().__init__(handleWidth=1, childrenCollapsible=False)
-        self.session = session
-        self.disputes = Disputes(session)
-        self.agreement = AgreementPanel()
-        self.addWidget(self.disputes)
-        self.addWidget(self.agreement)
-        self.setSizes([5200, 4800])
-        self.setFocusProxy(self.disputes)
+        super().__init__(session)
+        self.case: Case | None = None
+        self._backlog: Backlog | None = None
+        self._aliases: dict[str, str] = {}
+        self._ignore_keys_until = 0.0
         self._worker = tasks.Worker(self)
-        self._figures: tuple[TeamAgreement, AnchoringBias] | None = None
-        for signal in (session.decisions_changed, session.documents_changed, session.settings_changed):
-            signal.connect(self._changed)
-        session.theme_changed.connect(self.disputes.text.lay_out)
-        self.disputes.hide_names.toggled.connect(self._show_figures)
+        self.tabs = QTabBar(expanding=False, usesScrollButtons=False, focusPolicy=Qt.FocusPolicy.NoFocus)
+        self.tabs.setAccessibleName("What is left to settle")
+        for queue in QUEUES:
+            self.tabs.addTab(queue.capitalize())
+        self.hide_names = QCheckBox("Hide names", focusPolicy=Qt.FocusPolicy.NoFocus)
+        self.heading, self.awaited = plain.ElidedLabel(role="heading"), plain.label(role="muted", wrap=True)
+        self.text, self.options = TextView(), OptionList(self._alias)
+        self.answers = QPlainTextEdit(readOnly=True, frameShape=QPlainTextEdit.Shape.NoFrame)
+        self.answers.setAccessibleName("Each curator's answer and note")
+        self.answers.document().setDocumentMargin(10)
+        self.agreement = AgreementPanel(self._alias)
+        self._lay_out()
+        self.tabs.currentChanged.connect(lambda: self._show(reviewing.next_case(self.desk, self.queue)))
+        self.options.picked.connect(lambda row: self._settle(self.options.options[row]))
+        self.text.mention_clicked.connect(self._go_to)
+        self.hide_names.toggled.connect(self._show_names)
+        session.changed.connect(self.reload)
+        session.theme_changed.connect(self.text.lay_out)
+
+    def _lay_out(self) -> None:
+        top = layouts.row(QWidget(), self.tabs, self.hide_names, grows=self.tabs, margins=(0, 0, 10, 0))
+        for label in (self.awaited, self.heading):
+            label.setContentsMargins(14, 6, 10, 6)
+        panes = preferences.splitter(
+            "review-case",
+            Qt.Orientation.Vertical,
+            (self.text, 2700),
+            (self.options, 2500),
+            (self.answers, 1400),
+        )
+        left = layouts.column(QWidget(), top, layouts.rule(), self.awaited, self.heading, panes, grows=panes)
+        both = preferences.splitter("review", Qt.Orientation.Horizontal, (left, 5400), (self.agreement, 4600))
+        layouts.column(self, both, grows=both)
+        self.setFocusProxy(self.options)
+
+    @property
+    def queue(self) -> Queue:
+        return QUEUES[self.tabs.currentIndex()]
+
+    @property
+    def state(self) -> MentionState | None:
+        return self.case.states[0] if self.case else None
+
+    # Moving about
+
+    def switch_queue(self, by: int) -> None:
+        self.tabs.setCurrentIndex((self.tabs.currentIndex() + by) % len(QUEUES))
+
+    def advance(self) -> None:
+        self._show(reviewing.next_case(self.desk, self.queue, self.case))
+
+    def back(self) -> None:
+        self._show(reviewing.next_case(self.desk, self.queue, self.case, backwards=True))
+
+    def follow(self, step: Step) -> None:
+        """Go back to the case that an undo has reopened."""
+        if case := reviewing.case_among(self.desk, step.mentions):
+            self._serve(case)
+
+    def _go_to(self, mention: Mention) -> None:
+        self._show(reviewing.case_of(self.desk, mention) or self.case)
+        self.setFocus()
+
+    def _serve(self, case: Case) -> None:
+        """Show a case, under one of the queues that it is in."""
+        if self.queue not in case.queues:
+            self.tabs.setCurrentIndex(QUEUES.index(case.queues[0]))
+        self._show(case)
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
-        self._changed()
+        self.reload()
 
-    def _changed(self) -> None:
-        if self.isVisible():
-            self.disputes.refresh()
-            self._worker.submit(self._count, self._counted)
+    def reload(self) -> None:
+        """Show the case at hand as it now is, or the next if it is settled, and count again."""
+        if not self.isVisible():
+            return
+        before = self.case
+        case = reviewing.case_of(self.desk, before.mention) if before else None
+        if case != before or case is None:
+            self._serve(case) if case else self.advance()
+            if before and self.options.hasFocus():  # a key that is on its way was meant for what was there
+                self._ignore_keys_until = time.monotonic() + deciding.GLANCE_SECONDS
+        self._worker.submit(partial(reviewing.backlog, self.desk), self._counted, key="backlog", urgent=True)
+        self._worker.submit(partial(reviewing.agreement_and_bias, self.desk), self.agreement.show_metrics)
 
-    def _count(self, progress: Progress) -> tuple[TeamAgreement, AnchoringBias]:
-        answers = list(reviewing.answers(self.session.desk, progress))
-        return team_agreement(answers), anchoring_bias(answers)
+    def _counted(self, backlog: Backlog) -> None:
+        self._backlog = backlog
+        for place, queue in enumerate(QUEUES):
+            self.tabs.setTabText(place, f"{queue.capitalize()} {backlog.cases[queue]:,}")
+        self._show_awaited()
+        if self.case is None:  # counting has brought the lists up to date
+            self.advance()
 
-    def _counted(self, figures: tuple[TeamAgreement, AnchoringBias]) -> None:
-        self._figures = figures
-        self._show_figures()
-        if self.disputes.state is None:  # counting brought the lists up to date
-            self.disputes.refresh()
+    # Showing
 
-    def _show_figures(self) -> None:
-        if self._figures:
-            team, report = self._figures
-            self.agreement.show_figures(
-                team, report, {name: self.disputes.alias(name) for name in team.curators}
-            )
+    def _show(self, case: Case | None) -> None:
+        self.case = case
+        self.options.placeholder = _EMPTY[self.queue]
+        self.options.show_case(case)
+        self._show_awaited()
+        for widget in (self.heading, self.text, self.answers):
+            widget.setVisible(case is not None)
+        if case:
+            mention, rivals = case.mention, len(case.states) - 1
+            more = f", against {counted(rivals, 'other span')}" if rivals else ""
+            self.heading.setText(f"“{mention.text}” in {mention.document.id}{more}")
+            self.text.show_document(mention.document)
+            self.text.show_marks([Mark(state.mention, state.status) for state in case.states], mention)
+            self.answers.setPlainText("\n".join(case.lines(self._alias)))
+
+    def _show_awaited(self) -> None:
+        awaited = self._backlog.awaited.most_common() if self._backlog else []
+        names = ", ".join(f"{self._alias(who)} ({counted(count, 'mention')})" for who, count in awaited)
+        self.awaited.setText(f"Still to come from {names}")
+        self.awaited.setVisible(bool(awaited) and self.queue == "waiting")
+
+    def switch_names(self) -> None:
+        self.hide_names.toggle()
+
+    def _show_names(self) -> None:
+        self._show(self.case)
+        self.agreement.show_metrics()
+
+    def _alias(self, curator: str) -> str:
+        """Give a curator's name, or a number that stands for it while names are hidden."""
+        if not self.hide_names.isChecked():
+            return curator
+        return self._aliases.setdefault(curator, f"Curator {len(self._aliases) + 1}")
+
+    # Settling
+
+    def choose_number(self, number: int) -> None:
+        self._choose_key(str(number))
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if (key := event.text().lower()) in list(LETTERS) and not event.isAutoRepeat():
+            self._choose_key(key)
+        else:
+            super().keyPressEvent(event)
+
+    def _choose_key(self, key: str) -> None:
+        if key in self.options.keys:
+            self._settle(self.options.options[self.options.keys.index(key)])
+        elif self.case:
+            self.session.say(f"Nothing here has the key {key}.")
+
+    def answer(
+        self, concepts: tuple[ConceptId, ...] = (), outcome: Outcome = "any", *, found: Sequence[Concept] = ()
+    ) -> None:
+        if self.case:
+            self._settle(Option(self.case.mention, Decision(outcome, concepts)))
+
+    def _settle(self, option: Option) -> None:
+        if self.case is None or time.monotonic() < self._ignore_keys_until:
+            return
+        if self.session.change(partial(reviewing.settle, self.desk, self.case, option, self.queue)):
+            self.advance()
+        else:
+            self.reload()

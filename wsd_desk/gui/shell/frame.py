@@ -198,7 +198,7 @@ class Frame(QMainWindow):
         if (step := steps[0]) is None:
             session.say(f"There is nothing to {'redo' if redo else 'undo'}.")
             return
-        if self.view_name in WITH_LISTS:
+        if self.view_name != "Evaluate":
             self.answering.follow(step)
         said = f"{'Redone' if redo else 'Undone'}: {step.label}"
         session.say(said)

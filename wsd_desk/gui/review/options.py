@@ -1,0 +1,64 @@
+"""The ways to settle a case are listed here, each with its key and the curators who back it."""
+
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QPainter
+
+from wsd_desk.desk.curating.wording import decision_text
+from wsd_desk.desk.reviewing import Alias, Case, Option
+from wsd_desk.gui import theme
+from wsd_desk.gui.widgets import painting
+from wsd_desk.gui.widgets.painted_table import Rows
+
+LETTERS = "abcdefg"
+
+
+class OptionList(Rows):
+    """A sense or outcome of the mention at hand has its usual key, and other options take letters."""
+
+    def __init__(self, alias: Alias) -> None:
+        super().__init__("Ways to settle the mention", lines=2.9)
+        self.options: tuple[Option, ...] = ()
+        self.keys: list[str] = []
+        self._alias, self._several_spans = alias, False
+
+    def show_case(self, case: Case | None) -> None:
+        self.options, self.keys, letters = case.options if case else (), [], iter(LETTERS)
+        self._several_spans = bool(case and len(case.states) > 1)
+        for option in self.options:
+            usual = option.sense.key if option.sense else painting.OUTCOME_KEYS.get(option.decision.outcome)
+            self.keys.append(
+                usual if usual and case and option.mention == case.mention else next(letters, "")
+            )
+        self.reshape(len(self.options))
+        self.go_to(-1)
+        self.scrollToTop()
+
+    def _texts(self, row: int) -> tuple[str, str, str]:
+        """Give a row's title, its gloss and its backers."""
+        option = self.options[row]
+        title, gloss = decision_text(option.decision), " ".join(option.decision.concepts)
+        if option.decision.outcome == "removed":
+            gloss = "No mention here"
+        elif self._several_spans:
+            title = f"“{option.mention.text}”: {title}"
+        return (
+            title,
+            f"{gloss} · {option.sense.gloss}" if option.sense else gloss,
+            option.backers(self._alias),
+        )
+
+    def describe(self, row: int, column: int) -> str:
+        return "\n".join(filter(None, self._texts(row)))
+
+    def paint_row(self, painter: QPainter, area: QRectF, row: int) -> None:
+        (title, gloss, backers), colours, font = self._texts(row), theme.colours(), self.font()
+        margin, line = area.height(), area.height() * 0.42
+        if self.keys[row]:
+            painting.keycap(painter, QPointF(margin / 2, area.center().y()), self.keys[row], font)
+        upper = QRectF(margin, area.center().y() - line, area.width() - margin - 10, line)
+        painting.text(painter, upper.translated(0, line), gloss, colours.muted, font)
+        if backers:
+            room = upper.adjusted(upper.width() / 2, 0, 0, 0)
+            taken = painting.pill(painter, room, backers, colours.accent, colours.accent_fill, font)
+            upper.adjust(0, 0, -taken - 8, 0)
+        painting.text(painter, upper, title, colours.text, theme.scaled(font, bold=True))
