@@ -36,7 +36,8 @@ def rank_with(window, monkeypatch, rank):
     monkeypatch.setattr(
         window.session.ranker, "rank", lambda mentions, spec, skip_prepare: list(map(rank, mentions))
     )
-    window.session.settings_changed.emit()
+    window.session.show_afresh()
+    QCoreApplication.processEvents()
 
 
 def test_a_digit_saves_and_moves_on_and_undo_comes_back(window, press):

@@ -1,14 +1,18 @@
 """The Term view."""
 
 import random
+from collections import Counter
 
 import pytest
 
 from tests import world
+from wsd_desk.desk import Desk
 from wsd_desk.desk.curating.concordance import GroupKind
 from wsd_desk.desk.desk import Choice
 from wsd_desk.desk.importing import import_documents
 from wsd_desk.gui.annotate import deciding
+from wsd_desk.gui.dialogs import concept_search
+from wsd_desk.gui.term.page import LETTERS
 from wsd_desk.records import AnnotatedDocument, Document
 
 COUNT = 130  # more than one page, and more than is ranked at a time
@@ -88,7 +92,6 @@ def test_a_smaller_window_has_a_shorter_page(window, press, settle):
 
 def test_blind_lines_are_in_reading_order_and_are_never_confirmed(window, press, settle):
     window.session.desk.configure(blind_share=1)
-    window.session.settings_changed.emit()
     settle()
     lines = window.terms.page.lines
     assert [line.mention.document.id for line in lines] == [str(n) for n in range(len(lines))]
@@ -123,3 +126,61 @@ def test_the_audit_leads_to_a_wrong_decision(window, press, settle, in_dialog):
     settle()
     assert (window.view_name, window.annotate.mention) == ("Annotate", wrong)
     assert "Audit · 1 of 40" in window.top.queue.text()
+
+
+def decide_elsewhere(window, mention, outcome):
+    with Desk.open(window.session.desk.path, "curator-a") as other:
+        other.decide(Choice(mention, outcome=outcome))
+
+
+def test_confirming_overwrites_no_decision_that_is_not_on_screen(window, press):
+    desk, page = window.session.desk, window.terms.page
+    shown = keys_of(page.lines)
+    decide_elsewhere(window, page.lines[1].mention, "none")
+    press("Return")
+    assert [answer.decision.outcome for answer in desk.gold()] == ["none"]
+    assert keys_of(page.lines) == shown and "None of these" in "".join(
+        page.describe(row, 0) for row in page.visible_rows()
+    )
+    window.terms.paint_now()
+    press("Return")
+    assert Counter(answer.decision.outcome for answer in desk.gold()) == {"none": 1, "any": len(shown) - 1}
+
+
+def test_anothers_removal_arrives_on_a_page_that_keeps_its_lines(window, press, settle, qtbot):
+    page = window.terms.page
+    press("Space", "d")
+    shown = keys_of(page.lines)
+    decide_elsewhere(window, page.lines[0].mention, "removed")
+    qtbot.waitUntil(lambda: page.lines[0].state.status == "removed")
+    settle()
+    assert (keys_of(page.lines), page.place) == (shown, 3)
+    press("Return")
+    assert {answer.mention.key for answer in window.session.desk.gold()} == set(shown[1:])
+
+
+def test_a_sense_found_by_search_serves_the_next_line_and_goes_with_one_undo(
+    window, press, settle, monkeypatch
+):
+    desk, before = window.session.desk, list(window.terms.senses)
+    monkeypatch.setattr(concept_search, "pick_concept", lambda *_: desk.concept(world.CALCIUM))
+    press("/", str(len(before) + 1))
+    assert [answer.decision.concepts for answer in desk.gold()] == [(world.CALCIUM,)] * 2
+    press("Ctrl+Z", "Ctrl+Z")
+    settle()
+    assert (list(desk.gold()), window.terms.senses) == ([], before)
+
+
+def test_a_blind_share_gives_nothing_away_and_records_its_suggestions(window, press, settle):
+    desk, page = window.session.desk, window.terms.page
+    desk.configure(blind_share=0.5)
+    settle()
+    while not (blind := [line for line in page.lines if desk.is_blind(line.mention)]):
+        press("Space")
+        settle()
+    assert {(line.group, line.suggested, line.lead) for line in blind} == {((GroupKind.BLIND, ""), "", 0)}
+    numbers = [int(line.mention.document.id) for line in blind]
+    assert numbers == sorted(numbers)
+    press(LETTERS[page.lines.index(blind[0])], "0")
+    (answer,) = desk.gold()
+    assert answer.decision.how == "blind" and answer.decision.suggested in answer.mention.candidates

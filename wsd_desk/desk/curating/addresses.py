@@ -46,9 +46,11 @@ def place_at(desk: Desk, text: str) -> tuple[Document, tuple[Span, ...]]:
     return document_at(desk, name), spans_at(spans)
 
 
-def mention_at(desk: Desk, text: str) -> Mention:
+def mention_at(desk: Desk, text: str, *, removed: bool = False) -> Mention:
+    """Find the mention at an address. With `removed`, one that has been removed will do."""
     document, spans = place_at(desk, text)
-    state = desk.document_state(document).states.get(spans)
+    found = desk.document_state(document)
+    state = found.at(spans) if removed else found.states.get(spans)
     if state is None:
         raise DeskError(f"There is no mention at {text}. `wsd-desk mention add` makes one.")
     return state.mention

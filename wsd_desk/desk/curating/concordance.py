@@ -37,7 +37,7 @@ class LineGroup(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class ConcordanceLine:
-    """A line is a mention in its group. `suggested` is recorded also where the group does not show it."""
+    """A line is a mention in its group. `suggested` is empty for a mention that is served blind."""
 
     state: MentionState
     group: LineGroup
@@ -116,7 +116,7 @@ class Concordance:
     def unconfirmed(self) -> list[Choice]:
         """Choose for each of the page's open mentions the sense of the group that it is shown in."""
         return [
-            Choice(line.mention, (line.suggested,), suggested=line.suggested)
+            Choice(line.mention, (line.suggested,), suggested=line.suggested, seen=line.state)
             for line in self.page
             if is_open(self.desk, line.state) and line.group.kind <= GroupKind.DOUBTFUL
         ]

@@ -3,11 +3,12 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
-from wsd_desk.desk.desk import Choice, Desk
+from wsd_desk.desk.curating.states import is_open
+from wsd_desk.desk.desk import Choice, Desk, DocumentState, MentionState, Outdated
 from wsd_desk.records import Concept, ConceptId, Definition, How, Mention, Span
 from wsd_desk.text.tokens import tokenize
 
-__all__ = ["decide", "draft_concept", "moved_span", "repetitions", "set_guidelines"]
+__all__ = ["decide", "draft_concept", "moved_span", "repetitions", "require_unchanged", "set_guidelines"]
 
 _DRAFT = "new: "
 
@@ -31,7 +32,7 @@ def decide(
     with desk.action(f"{'adjudicate' if how == 'adjudicated' else 'decide'} “{mention.text}”"):
         ids = {concept.id: _defined(desk, concept) for concept in new}
         choice = replace(choice, concepts=tuple(ids.get(id_, id_) for id_ in choice.concepts))
-        others = repetitions(desk, choice) if whole_document else []
+        others = repetitions(desk, desk.document_state(mention.document), choice) if whole_document else []
         desk.decide(choice, how, queue)
         if others:
             desk.decide(others, "bulk", queue)
@@ -50,9 +51,22 @@ def _defined(desk: Desk, concept: Concept) -> ConceptId:
     return desk.define_concept(concept.name, "".join(each.text for each in concept.definitions)).id
 
 
-def repetitions(desk: Desk, choice: Choice) -> list[Choice]:
-    """Repeat a choice for the term's other open mentions in its document."""
-    return [Choice(other, choice.concepts, choice.outcome) for other in desk.open_siblings(choice.mention)]
+def repetitions(desk: Desk, seen: DocumentState, choice: Choice) -> list[Choice]:
+    """Repeat a choice for the term's other mentions that were seen to be open in its document."""
+    return [
+        Choice(state.mention, choice.concepts, choice.outcome, seen=state)
+        for spans, state in seen.states.items()
+        if state.mention.term == choice.mention.term
+        and spans != choice.mention.spans
+        and is_open(desk, state)
+    ]
+
+
+def require_unchanged(desk: Desk, seen: MentionState) -> None:
+    """Raise `Outdated` if a mention has other decisions than when it was seen."""
+    now = desk.mention_state(seen.mention)
+    if (now.answers, now.adjudications) != (seen.answers, seen.adjudications):
+        raise Outdated(f"“{seen.mention.text}” was changed elsewhere in the meantime. Look at it again.")
 
 
 def set_guidelines(desk: Desk, term: str, texts: Mapping[ConceptId, str]) -> None:

@@ -1,21 +1,44 @@
-"""A project's records as the views put them: states, decisions in words, and numbered senses."""
+"""A mention's state is told here as the desk's curator may know it.
 
-from wsd_desk.desk import Desk
+Nobody is shown an unsettled answer while they might still be swayed by it.
+"""
+
+from typing import Literal
+
 from wsd_desk.desk.curating.wording import decision_text
-from wsd_desk.desk.desk import MentionState
-from wsd_desk.records import Decision
+from wsd_desk.desk.desk import Desk, Event, MentionState, Status
+from wsd_desk.records import Answer, Decision, Mention
+
+__all__ = [
+    "UNSETTLED",
+    "CuratorStatus",
+    "is_open",
+    "shown_answers",
+    "shown_decision",
+    "shown_history",
+    "state_text",
+    "status_of",
+    "status_text",
+]
+
+UNSETTLED: tuple[Status, ...] = "waiting", "unsure", "disputed"
+"""These mentions have decisions but no gold. Each status has a queue of its name."""
+
+CuratorStatus = Literal["open", "decided", "waiting", "unsure", "disputed", "removed"]
 
 
-def shown_decision(desk: Desk, state: MentionState) -> Decision | None:
-    """The gold, or else the curator's own answer. Another curator's unsettled answer is never shown."""
-    return state.gold or state.answer_of(desk.curator)
-
-
-def status_of(desk: Desk, state: MentionState) -> str:
-    """`open`, `decided` or `disputed`, for this curator."""
-    if state.status == "disputed":
-        return "disputed"
-    return "decided" if state.status == "unsure" or shown_decision(desk, state) else "open"
+def status_of(desk: Desk, state: MentionState) -> CuratorStatus:
+    """Give a mention's status for this curator: one that waits for them is open."""
+    if state.status != "waiting":
+        return "decided" if state.status == "gold" else state.status
+    own = state.answer_of(desk.curator)
+    return (
+        "open"
+        if desk.curator in state.awaited
+        else "removed"
+        if own and own.outcome == "removed"
+        else "waiting"
+    )
 
 
 def is_open(desk: Desk, state: MentionState) -> bool:
@@ -23,16 +46,46 @@ def is_open(desk: Desk, state: MentionState) -> bool:
     return status_of(desk, state) == "open"
 
 
+def shown_decision(desk: Desk, state: MentionState) -> Decision | None:
+    """Give the gold, or else the curator's own decision."""
+    return state.gold or state.answer_of(desk.curator)
+
+
+def shown_answers(desk: Desk, state: MentionState) -> list[Answer]:
+    """List the adjudications and decisions, also at rival spans, unless the curator has yet to give theirs."""
+    if _is_sealed(desk, state):
+        return []
+    return [*(Answer(state.mention, each) for each in (*state.adjudications, *state.answers)), *state.rivals]
+
+
+def shown_history(desk: Desk, mention: Mention) -> list[Event]:
+    """List a mention's history, without other curators' part in it if this one has yet to decide."""
+    sealed = _is_sealed(desk, desk.mention_state(mention))
+    return [event for event in desk.lists.history(mention) if not sealed or event.who == desk.curator]
+
+
+def _is_sealed(desk: Desk, state: MentionState) -> bool:
+    return bool(state.awaited) and not state.answer_of(desk.curator)
+
+
+def status_text(desk: Desk, state: MentionState) -> str:
+    """Word a mention's status, as in `decided: Common Cold` or `waiting for ann · you: Not a term`."""
+    if gold := state.gold:
+        by = f" (by {gold.curator})" if gold.curator not in ("", desk.curator) else ""
+        return f"decided: {decision_text(gold)}{by}"
+    text: str = state.status
+    if state.awaited:
+        text = f"waiting for {', '.join('you' if name == desk.curator else name for name in state.awaited)}"
+    elif state.status == "disputed" and state.rival_spans:
+        text = "disputed span"
+    own = state.answer_of(desk.curator)
+    if own is None or own.outcome == state.status:
+        return text
+    return f"removed by you · {text}" if own.outcome == "removed" else f"{text} · you: {decision_text(own)}"
+
+
 def state_text(desk: Desk, state: MentionState) -> str:
-    """`decided: Common Cold · flagged · note: …`"""
-    decision = shown_decision(desk, state)
-    if state.status == "disputed":
-        text = "disputed"
-    elif decision:
-        text = f"decided: {decision_text(decision)}"
-        text += f" (by {decision.curator})" if decision.curator not in ("", desk.curator) else ""
-    else:
-        text = "unsure" if state.status == "unsure" else "open"
+    """Word a mention's status, followed by its flag and the curator's note."""
     flag = state.flag if state.flag in ("", "flagged") else f"flagged: {state.flag}"
     note = state.notes.get(desk.curator, "")
-    return " · ".join(filter(None, (text, flag, note and f"note: {note}")))
+    return " · ".join(filter(None, (status_text(desk, state), flag, note and f"note: {note}")))

@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from wsd_desk.desk.desk import Event
-    from wsd_desk.records import Decision
+    from wsd_desk.records import Answer, Decision, Mention
 
-__all__ = ["decision_text", "event_text"]
+__all__ = ["answer_text", "decision_text", "event_text"]
 
 _OUTCOMES = {"none": "None of these", "not-a-term": "Not a term", "unsure": "Unsure", "removed": "Removed"}
 
@@ -18,6 +18,12 @@ def decision_text(decision: Decision) -> str:
     """Word a decision, as in `Common Cold`, `Calcium or Cancer` or `Not a term`."""
     names = [name or id_ for id_, name in zip_longest(decision.concepts, decision.names) if id_]
     return _OUTCOMES.get(decision.outcome) or (" and " if decision.outcome == "all" else " or ").join(names)
+
+
+def answer_text(answer: Answer, at: Mention) -> str:
+    """Word a decision with its curator, and with its own text if that is not the mention `at`."""
+    other = f" on “{answer.mention.text}”" if answer.mention.spans != at.spans else ""
+    return f"{answer.decision.curator or 'gold'}{other}: {decision_text(answer.decision)}"
 
 
 def event_text(event: Event) -> str:

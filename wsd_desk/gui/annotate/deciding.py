@@ -1,13 +1,16 @@
 """The Annotate and Term views share this base, so that the same keys decide the mention at hand."""
 
+import math
+import time
 from collections.abc import Callable, Sequence
 
 from PySide6.QtCore import QCoreApplication, QEvent
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QWidget
 
+from wsd_desk.desk.curating.editing import require_unchanged
 from wsd_desk.desk.curating.senses import Sense
-from wsd_desk.desk.desk import MentionState, Step
+from wsd_desk.desk.desk import Change, MentionState, Outdated, Step, Topic
 from wsd_desk.gui.session import Session
 from wsd_desk.records import Concept, ConceptId, Mention, Outcome
 
@@ -22,11 +25,18 @@ class DecidingView(QWidget):
         self.desk = session.desk
         self.senses: Sequence[Sense] = ()
         self._released = 0, 0
+        self._surprised_at = -math.inf
+        session.changed.connect(self._follow_change)
 
     @property
     def state(self) -> MentionState | None:
         """This is the mention that a key would decide, as it is on screen."""
         raise NotImplementedError
+
+    @property
+    def at_stake(self) -> list[MentionState]:
+        """These are the mentions that a key could decide, as they are on screen."""
+        return [self.state] if self.state else []
 
     @property
     def mention(self) -> Mention | None:
@@ -62,10 +72,46 @@ class DecidingView(QWidget):
 
     def save(self, write: Callable[[], object]) -> bool:
         """Change the project. The caller shows the change as made only if this returns true."""
-        saved = self.session.change(write)
-        if saved:
-            self.session.decisions_changed.emit()
-        return saved
+        outdated: list[Outdated] = []
+
+        def attempt() -> None:
+            try:
+                write()
+            except Outdated as error:
+                outdated.append(error)
+
+        saved = self.session.change(attempt)
+        if outdated:
+            self.reload()
+            self.surprise(f"Nothing was saved. {outdated[0]}")
+        return saved and not outdated
+
+    def save_as_seen(self, write: Callable[[], object]) -> bool:
+        """Save a change that takes the mention's decisions away, unless it has some that were not seen."""
+        seen = self.state
+        if seen is None or self.typed_ahead():
+            return False
+        return self.save(lambda: (require_unchanged(self.desk, seen), write()))
+
+    def surprise(self, remark: str = "") -> None:
+        """Note that the screen is not what the curator expects, so that keys on their way decide nothing."""
+        self._surprised_at = time.monotonic()
+        if remark:
+            self.session.say(remark)
+
+    def typed_ahead(self) -> bool:
+        """Tell whether this key follows a surprise so closely that it was meant for something else, and say so."""
+        if soon := time.monotonic() - self._surprised_at < GLANCE_SECONDS:
+            self.session.say("The screen had only just changed, so that key was ignored.")
+        return soon
+
+    def _follow_change(self, change: Change) -> None:
+        """Show what was written. The curator's own decisions are on screen already."""
+        if change.external or change.topics & {Topic.DOCUMENTS, Topic.SENSES}:
+            before = self.at_stake
+            self.reload()
+            if change.external and self.isVisible() and before and self.at_stake != before:
+                self.surprise("Another window or command has changed what is on screen.")
 
     def event(self, event: QEvent) -> bool:
         """Keep a key that is held down from deciding again. On a busy X server Qt misses some repeats."""

@@ -7,7 +7,7 @@ from wsd_desk.desk.curating.states import status_of
 from wsd_desk.desk.desk import DocumentState
 from wsd_desk.gui.widgets import layouts, plain
 from wsd_desk.gui.widgets.text_view import Mark, TextView
-from wsd_desk.records import ConceptId, Mention
+from wsd_desk.records import Mention
 
 
 class DocumentPane(QWidget):
@@ -19,7 +19,7 @@ class DocumentPane(QWidget):
         self._header = plain.ElidedLabel(role="muted")
         self._header.setContentsMargins(14, 6, 8, 6)
         self.text = TextView()
-        self.text.name_of = self._name_of
+        self.text.name_of = lambda id_: f"{desk.concept_name(id_)} · {id_}"
         layouts.column(self, self._header, self.text, grows=self.text)
 
     def show_document(self, document_state: DocumentState | None, current: Mention | None) -> None:
@@ -38,7 +38,3 @@ class DocumentPane(QWidget):
             about = [f"PMID {document.id}" if document.id.isdigit() else document.id]
             about += [document.metadata.get(name, "") for name in ("journal", "year")]
         self._header.setText(" · ".join(filter(None, about)))
-
-    def _name_of(self, id_: ConceptId) -> str:
-        concept = self._desk.concept(id_)
-        return f"{concept.name} · {id_}" if concept else id_

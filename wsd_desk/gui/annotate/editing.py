@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QFormLayout, QLineEdit, QWidget
 
 from wsd_desk.desk.curating.editing import moved_span, set_guidelines
 from wsd_desk.desk.curating.senses import senses_of
+from wsd_desk.desk.curating.states import shown_history
 from wsd_desk.desk.curating.wording import event_text
 from wsd_desk.gui.annotate.deciding import DecidingView
 from wsd_desk.gui.annotate.view import AnnotateView
@@ -47,10 +48,10 @@ def search(view: DecidingView, mention: Mention) -> None:
 
 @_on_mention
 def retract(view: DecidingView, mention: Mention) -> None:
-    if view.state and view.state.answer_of(view.desk.curator):
-        _change(view, lambda: view.desk.retract(mention))
-    else:
+    if not (view.state and view.state.answer_of(view.desk.curator)):
         view.session.say("You have made no decision on this mention.")
+    elif view.save_as_seen(partial(view.desk.retract, mention)):
+        view.reload()
 
 
 @_on_mention
@@ -70,7 +71,7 @@ def flag(view: DecidingView, mention: Mention) -> None:
 def history(view: DecidingView, mention: Mention) -> None:
     rows = [
         (local_time(event.when), event.who, event_text(event), "stands" if event.stands else "")
-        for event in view.desk.lists.history(mention)
+        for event in shown_history(view.desk, mention)
     ]
     about = f"“{mention.text}” in {mention.document.id}, oldest first."
     if rows:
@@ -100,21 +101,22 @@ def edit_guidelines(view: DecidingView, mention: Mention) -> None:
 
 @_on_mention
 def ignore_term(view: DecidingView, mention: Mention) -> None:
-    if view.session.change(lambda: view.desk.ignore_term(mention.term)):
+    if view.save(lambda: view.desk.ignore_term(mention.term)):
         view.session.say(f"“{mention.term}” is no longer highlighted. Its decisions stay.")
-        view.session.documents_changed.emit()
 
 
-@_on_mention
-def remove_mention(view: DecidingView, mention: Mention) -> None:
-    _change(view, lambda: view.desk.remove_mention(mention))
+def remove_mention(view: AnnotateView) -> None:
+    """Remove the mention and move on. In a shared document it stays until the others have decided too."""
+    if view.mention and view.save_as_seen(partial(view.desk.remove_mention, view.mention)):
+        view.advance()
 
 
 def add_mention(view: AnnotateView) -> None:
     """Make the selected text a mention. With nothing selected, hand the keyboard to the text to select some."""
     document, span = view.text.shown, view.text.selected_span()
     if document and span:
-        _place(view, lambda: view.desk.add_mention(document, span))
+        if view.save(partial(view.desk.add_mention, document, span)):
+            view.go_to((document.hash, (span,)))
     elif document:
         view.text.select_by_keyboard()
         view.session.say("Move with the arrow keys, select with Shift, then press the same key again.")
@@ -123,14 +125,9 @@ def add_mention(view: AnnotateView) -> None:
 def resize(view: AnnotateView, left: int, right: int) -> None:
     """Move the mention's ends by so many words."""
     mention = view.mention
-    if mention and (span := moved_span(mention, left, right)):
-        _place(view, lambda: view.desk.resize(mention, span))
-
-
-def _place(view: AnnotateView, write: Callable[[], Mention]) -> None:
-    placed: list[Mention] = []
-    if view.save(lambda: placed.append(write())):
-        view.go_to(placed[0].key)
+    span = mention and moved_span(mention, left, right)
+    if mention and span and view.save_as_seen(partial(view.desk.resize, mention, span)):
+        view.go_to((mention.document.hash, (span,)))
 
 
 def show_concept(view: AnnotateView) -> None:

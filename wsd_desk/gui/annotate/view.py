@@ -9,6 +9,7 @@ from PySide6.QtGui import QShowEvent
 
 from wsd_desk.desk.curating.editing import decide, repetitions
 from wsd_desk.desk.curating.serving import ListQueue, MentionQueue, SlowQueue, open_queue
+from wsd_desk.desk.curating.states import UNSETTLED, is_open
 from wsd_desk.desk.curating.wording import decision_text
 from wsd_desk.desk.desk import Choice, DocumentState, MentionState, Step
 from wsd_desk.desk.projects import ProjectError
@@ -39,7 +40,6 @@ class AnnotateView(deciding.DecidingView):
         self.document_state: DocumentState | None = None
         self.last_decided: Mention | None = None
         self._trail: list[MentionKey] = []
-        self._ignore_keys_until = 0.0
         self._starved = False
         self._rankings = RankingPrefetcher(session)
 
@@ -56,7 +56,6 @@ class AnnotateView(deciding.DecidingView):
         self.grid.chosen.connect(self.choose)
         self._rankings.arrived.connect(self._show_rankings)
         session.underlined.connect(self._underline)
-        session.documents_changed.connect(self.reload)
         session.settings_changed.connect(self._start_afresh)
         session.lists_changed.connect(self._follow_lists)
         session.theme_changed.connect(self._restyle)
@@ -96,11 +95,11 @@ class AnnotateView(deciding.DecidingView):
         elif pane.blind:
             self.session.say("This mention is served blind. Choose a sense by its digit.")
         elif time.monotonic() - pane.suggestion_changed_at < deciding.GLANCE_SECONDS:
-            self._refuse("The suggestion has just changed. Look again, then press Enter.")
+            self.surprise("The suggestion has just changed. Look again, then press Enter.")
         elif suggestion:
             self.answer((suggestion,), how="accepted")
         elif self.grid.shown.suggestion or self.desk.settings.suggestion not in self.grid.shown.rankings:
-            self._refuse("The suggestion was not on screen, so nothing was accepted.")
+            self.surprise("The suggestion was not on screen, so nothing was accepted.")
         else:
             self.session.say("There is no suggestion to accept. Choose a sense by its digit.")
 
@@ -113,13 +112,9 @@ class AnnotateView(deciding.DecidingView):
         how: How = "chosen",
     ) -> None:
         mention = self.mention
-        if mention is None or self._typed_ahead():
+        if mention is None or self.typed_ahead():
             return
-        hidden = (
-            self._rankings.of(mention).get(self.desk.settings.suggestion) if self.candidates.blind else None
-        )
-        suggested = hidden.winner if hidden else self.grid.suggestion_painted
-        choice = Choice(mention, concepts, outcome, suggested or "")
+        choice = Choice(mention, concepts, outcome, self.grid.suggestion_painted or "", seen=self.state)
         with self.session.methods.held():
             if self.save(partial(decide, self.desk, choice, how, self.queue.name, found=found)):
                 self.last_decided = mention
@@ -127,44 +122,38 @@ class AnnotateView(deciding.DecidingView):
 
     def apply_to_others(self) -> None:
         """Repeat a decision for the term's other open mentions in the document on screen."""
+        seen = self.document_state
         if self.candidates.several:
             self.session.say("Finish marking with Enter first, or leave with Esc.")
-        elif not self._typed_ahead():
-            states = self.document_state.states.values() if self.document_state else ()
-            mine = {s.mention.key: own for s in states if (own := s.answer_of(self.desk.curator))}
-            source = next((m for m in (self.mention, self.last_decided) if m and m.key in mine), None)
-            if source:
-                self._repeat(source, mine[source.key])
-            else:
-                self.session.say("Decide a mention of this document first, or go back to one with Backspace.")
+        elif seen and not self.typed_ahead():
+            mine = {state.mention.key: state.answer_of(self.desk.curator) for state in seen.states.values()}
+            for source in filter(None, (self.mention, self.last_decided)):
+                if (decision := mine.get(source.key)) and decision.outcome != "removed":
+                    self._repeat(seen, source, decision)
+                    return
+            self.session.say("Decide a mention of this document first, or go back to one with Backspace.")
 
-    def _repeat(self, source: Mention, decision: Decision) -> None:
-        others = repetitions(self.desk, Choice(source, decision.concepts, decision.outcome))
+    def _repeat(self, seen: DocumentState, source: Mention, decision: Decision) -> None:
+        others = repetitions(self.desk, seen, Choice(source, decision.concepts, decision.outcome))
         if others and not self.save(partial(self.desk.decide, others, "bulk", self.queue.name)):
             return
         what = decision_text(decision)
         self.session.say(f"{what}: applied to {counted(len(others), 'other mention')} of “{source.term}”.")
-        if self.mention and self.desk.mention_state(self.mention).status != "open":
+        if self.mention and not self._on_open_mention():
             self.advance()
         else:
             self.reload()
 
-    def _refuse(self, why: str) -> None:
-        self.session.say(why)
-        self._ignore_keys_until = time.monotonic() + deciding.GLANCE_SECONDS
-
-    def _typed_ahead(self) -> bool:
-        """Tell whether this key follows a surprise so closely that it was meant for something else."""
-        if time.monotonic() >= self._ignore_keys_until:
-            return False
-        self._refuse("Keys typed ahead of the screen were ignored.")
-        return True
+    def typed_ahead(self) -> bool:
+        if soon := super().typed_ahead():
+            self.surprise()  # the rest of a burst of keys is as much out of step
+        return soon
 
     # Moving
 
-    def use_queue(self, name: str | MentionQueue) -> None:
+    def use_queue(self, name: str) -> None:
         """Serve one of the desk's queues."""
-        self.queue = open_queue(self.desk, name, self.session.ranker) if isinstance(name, str) else name
+        self.queue = open_queue(self.desk, name, self.session.ranker)
         if name in ("reading", "term") and self._on_open_mention():
             self.reload()
         else:
@@ -191,8 +180,8 @@ class AnnotateView(deciding.DecidingView):
 
     def open_document(self, hash_: str) -> None:
         states = self.desk.document_state(hash_).states
-        waiting = (spans for spans, each in states.items() if each.status == "open")
-        self.go_to((hash_, next(waiting, next(iter(states), ()))))
+        undecided = (spans for spans, each in states.items() if is_open(self.desk, each))
+        self.go_to((hash_, next(undecided, next(iter(states), ()))))
 
     def go_to(self, key: MentionKey) -> bool:
         """Show a mention, or its document if the mention is gone. Return false if that is gone too."""
@@ -226,7 +215,7 @@ class AnnotateView(deciding.DecidingView):
             self.reload()
 
     def _on_open_mention(self) -> bool:
-        return self.mention is not None and self.desk.mention_state(self.mention).status == "open"
+        return self.mention is not None and is_open(self.desk, self.desk.mention_state(self.mention))
 
     def _serve(self, after: Mention | None, waited: bool = False) -> None:
         while upcoming := self.queue.next(after):
@@ -258,7 +247,7 @@ class AnnotateView(deciding.DecidingView):
         """Serve a mention that no key has just asked for. Keys already on their way were not meant for it."""
         self._serve(None, waited=True)
         if self.mention:
-            self._ignore_keys_until = time.monotonic() + deciding.GLANCE_SECONDS
+            self.surprise()
 
     def _why_finished(self) -> str:
         if self.queue.name not in ("reading", "term", "random"):
@@ -267,16 +256,17 @@ class AnnotateView(deciding.DecidingView):
             return f"{finished} Choose another queue at the top right."
         if self.desk.index.stale_count():
             return "Finding terms…"
-        if self.desk.lists.tally():
+        tally = self.desk.lists.tally()
+        if left := ", ".join(f"{tally[each]:,} {each}" for each in UNSETTLED if tally[each]):
+            return f"No mention is left open, but some are not gold: {left}. Ctrl+U chooses their queues."
+        if tally:
             return "No mention is left open. See how the methods did in Evaluate, or use File ▸ Export."
         return _NO_TERMS if self.document_state else _EMPTY
 
     def _follow_lists(self) -> None:
-        """If the queue was empty, it may not be now. Or another program may have changed this document."""
+        """Serve a queue that was empty, if it no longer is."""
         if self._starved:
             self._serve_late()
-        elif self.document_state and self._read(self.document_state.document.hash) != self.document_state:
-            self.reload()
 
     # Showing
 
@@ -325,7 +315,7 @@ class AnnotateView(deciding.DecidingView):
 
     def _underline(self, spans: Sequence[Span]) -> None:
         """Underline evidence: faintly, unless the curator has asked why by selecting a score."""
-        self.text.underline(spans, strong=self.grid.method is not None)
+        self.text.underline(() if self.candidates.blind else spans, strong=self.grid.method is not None)
 
     def _show_rankings(self) -> None:
         if self.mention:

@@ -8,7 +8,7 @@ from PySide6.QtGui import QColor, QKeyEvent, QPainter, QResizeEvent, QWheelEvent
 from wsd_desk.desk import Desk
 from wsd_desk.desk.curating.concordance import ConcordanceLine, GroupKind, LineGroup
 from wsd_desk.desk.curating.senses import Sense
-from wsd_desk.desk.curating.states import shown_decision, state_text, status_of
+from wsd_desk.desk.curating.states import state_text, status_of, status_text
 from wsd_desk.desk.curating.wording import decision_text
 from wsd_desk.gui import theme
 from wsd_desk.gui.widgets import painting
@@ -142,9 +142,9 @@ class TermPage(Rows):
         if line.state.flag:
             painting.flag(painter, QPointF(key.right(), key.center().y()), key.height() * 0.22)
         if state != "open":
-            decision = shown_decision(self._desk, line.state)
-            words = f"✓ {decision_text(decision)}" if decision and state == "decided" else line.state.status
-            tag = inner.adjusted(inner.width() * 0.76, 0, 0, 0)
+            gold = line.state.gold
+            words = f"✓ {decision_text(gold)}" if gold else status_text(self._desk, line.state)
+            tag = inner.adjusted(inner.width() * 0.7, 0, 0, 0)
             inner.setRight(
                 inner.right() - painting.pill(painter, tag, words, *painting.state_colours(state), small)
             )

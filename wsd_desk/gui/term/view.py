@@ -1,6 +1,5 @@
 """In the Term view a curator reads a page of a term's mentions, corrects some, and confirms the rest."""
 
-import time
 from collections.abc import Sequence
 from functools import partial
 
@@ -11,8 +10,8 @@ from PySide6.QtWidgets import QCheckBox, QWidget
 from wsd_desk.desk.curating.concordance import Concordance, FetchedLines
 from wsd_desk.desk.curating.editing import decide
 from wsd_desk.desk.curating.senses import Sense, senses_of
-from wsd_desk.desk.curating.states import is_open, status_of
-from wsd_desk.desk.desk import Choice, MentionState, Step
+from wsd_desk.desk.curating.states import UNSETTLED, is_open, status_of
+from wsd_desk.desk.desk import Change, Choice, MentionState, Step, Topic
 from wsd_desk.gui import preferences
 from wsd_desk.gui.annotate import deciding
 from wsd_desk.gui.session import Session
@@ -37,7 +36,7 @@ class TermView(deciding.DecidingView):
         self.concordance: Concordance | None = None
         self.waiting = False
         """This is true while the next page is being ranked."""
-        self._shown_at, self._total = 0.0, 0
+        self._total = 0
 
         self.title, self.about = plain.label(role="heading"), plain.ElidedLabel(role="muted")
         self.guideline = plain.label(role="banner", wrap=True)
@@ -71,6 +70,10 @@ class TermView(deciding.DecidingView):
     def state(self) -> MentionState | None:
         return None if self.page.place is None else self.page.lines[self.page.place].state
 
+    @property
+    def at_stake(self) -> list[MentionState]:
+        return [line.state for line in self.page.lines]
+
     # Deciding
 
     def answer(
@@ -80,10 +83,10 @@ class TermView(deciding.DecidingView):
         if place is None:
             self.session.say("Select a line by its letter first.")
             return
-        if self._too_soon():
+        if self.typed_ahead():
             return
         line = self.page.lines[place]
-        choice = Choice(line.mention, concepts, outcome, line.suggested)
+        choice = Choice(line.mention, concepts, outcome, line.suggested, seen=line.state)
         with self.session.methods.held():
             if self.save(partial(decide, self.desk, choice, "chosen", QUEUE, found=found)):
                 self.reload()
@@ -92,7 +95,7 @@ class TermView(deciding.DecidingView):
 
     def confirm_page(self) -> None:
         """Decide the page's open lines as they are grouped, as one bulk step, and turn it."""
-        if not self.concordance or self.waiting or self._too_soon():
+        if not self.concordance or self.waiting or self.typed_ahead():
             return
         with self.session.methods.held():
             choices = self.concordance.unconfirmed()
@@ -111,11 +114,8 @@ class TermView(deciding.DecidingView):
                 self.session.say(confirmed)
                 self.turn(1)
 
-    def _too_soon(self) -> bool:
-        soon = not self.page.painted or time.monotonic() - self._shown_at < deciding.GLANCE_SECONDS
-        if soon:
-            self.session.say("This page had only just appeared, so that key was ignored.")
-        return soon
+    def typed_ahead(self) -> bool:
+        return super().typed_ahead() or not self.page.painted
 
     def follow(self, step: Step) -> None:
         on_page = {line.mention.key for line in self.page.lines}
@@ -175,7 +175,7 @@ class TermView(deciding.DecidingView):
         self.reload()
         self.page.select(0)
         self.paint_now()
-        self._shown_at = time.monotonic()
+        self.surprise()
         self.session.methods.submit(
             concordance.fetcher(), partial(self._take, concordance), key=QUEUE, urgent=True
         )
@@ -201,6 +201,11 @@ class TermView(deciding.DecidingView):
             concordance.take(fetched)
             if self.waiting:
                 self.turn(1)
+
+    def _follow_change(self, change: Change) -> None:
+        if Topic.DOCUMENTS not in change.topics:  # a mention that a decision removed keeps its line
+            self._total = self.desk.lists.tally(self.term).total()
+        super()._follow_change(change)
 
     def _follow_lists(self) -> None:
         """New mentions wait their turn, so that the page does not change under the curator's keys."""
@@ -229,6 +234,7 @@ class TermView(deciding.DecidingView):
         tally, shown = self.desk.lists.tally(self.term), self.concordance is not None
         skipped = len(self.concordance.before) if self.concordance else 0
         about = f"{tally['open']:,} open of {counted(tally.total(), 'mention')}"
+        about += "".join(f" · {tally[each]:,} {each}" for each in UNSETTLED if tally[each])
         self.title.setText(f"“{self.term}”" if shown else "")
         self.about.setText((about + (f" · {skipped:,} on earlier pages" if skipped else "")) if shown else "")
         guideline = self.desk.lists.guidelines(self.term).get((self.term, ""), "")
