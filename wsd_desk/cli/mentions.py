@@ -1,4 +1,4 @@
-"""Curating without the window: the `mention` commands, `guideline`, `undo` and `redo`."""
+"""These commands curate without the window: `mention`, `guideline`, `undo` and `redo`."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -9,60 +9,79 @@ import typer
 
 from wsd_desk.cli.common import AsJson, Curator, ProjectPath, opened, print_json, print_rows
 from wsd_desk.errors import DeskError
+from wsd_desk.phrases import counted
 
 if TYPE_CHECKING:
     from wsd_desk.desk import Desk
+    from wsd_desk.desk.ranker import Ranker
     from wsd_desk.records import Mention
 
 app = typer.Typer(help="List, decide, add and annotate mentions.")
 Address = Annotated[str, typer.Argument(metavar="DOCUMENT:START-END", help="As `mention list` prints it.")]
-_QUEUES = "reading, term, disagreement, active, flagged, random, plan or disputed"
+Adjudicate = Annotated[bool, typer.Option("--adjudicate", help="Settle the curators' decisions.")]
+Reader = Annotated[
+    str,
+    typer.Option(
+        "--curator", metavar="NAME", help="Who is reading. Others' decisions show once theirs is made."
+    ),
+]
+_QUEUES = "reading, term, disagreement, active, flagged, random, plan, disputed, waiting or unsure"
 
 
 @contextmanager
-def _mention(project: Path, place: str, curator: str = "") -> Iterator[tuple["Desk", "Mention"]]:
+def _mention(
+    project: Path, place: str, curator: str = "", removed: bool = False
+) -> Iterator[tuple["Desk", "Mention"]]:
     from wsd_desk.desk.curating.addresses import mention_at
 
     with opened(project, curator) as desk:
-        yield desk, mention_at(desk, place)
+        yield desk, mention_at(desk, place, removed=removed)
 
 
 @app.command("list")
 def list_(
     project: ProjectPath,
-    queue: Annotated[str, typer.Option(help=f"The order: {_QUEUES}.")] = "reading",
+    queue: Annotated[str, typer.Option(help=f"The queue: {_QUEUES}. Default: reading.")] = "",
     term: Annotated[
-        str, typer.Option(help="Instead of a queue, this term's mentions, decided ones too.")
+        str, typer.Option(help="Only this term's mentions; with no --queue, decided ones too.")
     ] = "",
     limit: Annotated[int, typer.Option(min=1, help="At most this many.")] = 20,
+    curator: Reader = "",
     as_json: AsJson = False,
 ) -> None:
-    """List the next mentions of a queue: place, state, context, senses, answers."""
+    """List the next mentions of a queue: place, state, context, senses, answers, who is awaited, suggestion."""
     from wsd_desk.desk import queues
     from wsd_desk.desk.curating.addresses import address
-    from wsd_desk.desk.curating.wording import decision_text
+    from wsd_desk.desk.curating.senses import senses_of
+    from wsd_desk.desk.curating.states import shown_answers
+    from wsd_desk.desk.curating.wording import answer_text
+    from wsd_desk.desk.ranker import Ranker
 
-    with opened(project) as desk:
-        mentions = (
-            desk.lists.term_mentions(term)[:limit] if term else queues.upcoming(desk, queue, None, limit)
-        )
-        for state in desk.mention_states(mentions):
-            mention = state.mention
-            answers = filter(None, (state.verdict, *state.answers))
+    with opened(project, curator) as desk:
+        ranker, only = Ranker(desk), desk.term(term) if term else None
+        if only is not None and not queue:
+            mentions = desk.lists.ordered(None, limit, term=only)
+        else:
+            mentions = queues.upcoming(desk, queue or "reading", None, limit, ranker, term=only)
+        for mention, state in zip(mentions, desk.mention_states(mentions), strict=True):
             row = {
                 "mention": address(desk, mention),
                 "state": state.status,
                 "context": mention.in_context(),
-                "senses": [
-                    f"{digit} {id_} {c.name if (c := desk.concept(id_)) else ''}".strip()
-                    for id_, digit in desk.lists.digits(mention).items()
-                ],
-                "answers": [f"{answer.curator or 'gold'}: {decision_text(answer)}" for answer in answers],
+                "senses": [f"{s.number} {s.concept.id} {s.concept.name}" for s in senses_of(desk, mention)],
+                "answers": [answer_text(answer, mention) for answer in shown_answers(desk, state)],
+                "awaited": list(state.awaited),
+                "suggested": _suggestion(ranker, mention),
             }
             if as_json:
                 print_json(row)
             else:
                 print_rows([["; ".join(cell) if isinstance(cell, list) else cell for cell in row.values()]])
+
+
+def _suggestion(ranker: "Ranker", mention: "Mention") -> str:
+    """Give what the window would first suggest. The ranker withholds it if the mention is served blind."""
+    return ranker.rank([ranker.desk.with_senses(mention)], skip_prepare=True)[0].winner or ""
 
 
 @app.command()
@@ -71,28 +90,39 @@ def decide(
     place: Address,
     answer: Annotated[
         list[str],
-        typer.Argument(help="Acceptable concepts, by id or digit; or none, not-a-term, unsure or clear."),
+        typer.Argument(
+            help="Acceptable concepts, by id, code or digit; or none, not-a-term, unsure or clear."
+        ),
     ],
     curator: Curator,
+    composite: Annotated[
+        bool, typer.Option("--composite", help="The concepts are the parts of one.")
+    ] = False,
     whole_document: Annotated[
         bool, typer.Option("--whole-document", help="Also the term's other open mentions in this document.")
     ] = False,
-    adjudicate: Annotated[bool, typer.Option("--adjudicate", help="Settle the curators' answers.")] = False,
+    adjudicate: Adjudicate = False,
 ) -> None:
-    """Record a decision."""
+    """Record a decision. A concept that is not yet a sense of the term becomes one."""
+    from wsd_desk.desk.curating import editing
     from wsd_desk.desk.curating.addresses import concepts_at
     from wsd_desk.desk.desk import Choice
+    from wsd_desk.desk.ranker import Ranker
 
-    with _mention(project, place, curator) as (desk, mention):
+    with _mention(project, place, curator, removed=answer == ["clear"]) as (desk, mention):
         if answer == ["clear"]:
             desk.retract(mention)
             return
-        outcome: Any = answer[0] if answer in (["none"], ["not-a-term"], ["unsure"]) else "any"
-        concepts = concepts_at(desk, mention, answer) if outcome == "any" else ()
-        others = desk.open_siblings(mention) if whole_document else []
-        with desk.action(f"decide “{mention.text}”"):
-            desk.decide([Choice(mention, concepts, outcome)], "adjudicated" if adjudicate else "chosen")
-            desk.decide([Choice(other, concepts, outcome) for other in others], "bulk")
+        outcome: Any = answer[0] if answer in (["none"], ["not-a-term"], ["unsure"]) else None
+        concepts = () if outcome else concepts_at(desk, mention, answer)
+        outcome = outcome or ("all" if composite and len(set(concepts)) > 1 else "any")
+        editing.decide(
+            desk,
+            Choice(mention, concepts, outcome, "" if adjudicate else _suggestion(Ranker(desk), mention)),
+            "adjudicated" if adjudicate else "chosen",
+            found=filter(None, map(desk.concept, concepts)),
+            whole_document=whole_document,
+        )
 
 
 @app.command()
@@ -111,19 +141,22 @@ def resize(
     place: Address,
     span: Annotated[str, typer.Argument(metavar="START-END", help="The new span.")],
     curator: Curator = "",
+    adjudicate: Adjudicate = False,
 ) -> None:
     """Widen or narrow a mention."""
     from wsd_desk.desk.curating.addresses import address, spans_at
 
     with _mention(project, place, curator) as (desk, mention):
-        print(address(desk, desk.resize(mention, spans_at(span)[0])))
+        print(address(desk, desk.resize(mention, spans_at(span)[0], adjudicate=adjudicate)))
 
 
 @app.command()
-def remove(project: ProjectPath, place: Address, curator: Curator = "") -> None:
+def remove(
+    project: ProjectPath, place: Address, curator: Curator = "", adjudicate: Adjudicate = False
+) -> None:
     """Remove a mention."""
     with _mention(project, place, curator) as (desk, mention):
-        desk.remove_mention(mention)
+        desk.remove_mention(mention, adjudicate=adjudicate)
 
 
 @app.command()
@@ -151,13 +184,14 @@ def flag(
 
 
 @app.command()
-def history(project: ProjectPath, place: Address) -> None:
+def history(project: ProjectPath, place: Address, curator: Reader = "") -> None:
     """Show all that was said about a mention: time, who, what, and whether it stands."""
+    from wsd_desk.desk.curating.states import shown_history
     from wsd_desk.desk.curating.wording import event_text
 
-    with _mention(project, place) as (desk, mention):
+    with _mention(project, place, curator, removed=True) as (desk, mention):
         print_rows(
-            (e.when, e.who, event_text(e), "stands" if e.stands else "") for e in desk.lists.history(mention)
+            (e.when, e.who, event_text(e), "stands" if e.stands else "") for e in shown_history(desk, mention)
         )
 
 
@@ -193,3 +227,6 @@ def _step(project: Path, curator: str, direction: str) -> None:
     if step is None:
         raise DeskError(f"There is nothing to {direction}{f' for {curator}' if curator else ''}.")
     print_rows([[f"{direction.title()}ne: {step.label}"]])
+    if step.hidden:
+        back = "redo" if direction == "undo" else "undo"
+        print(f"That hides {counted(step.hidden, 'decision')}. `wsd-desk {back}` brings everything back.")
