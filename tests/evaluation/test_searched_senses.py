@@ -1,6 +1,7 @@
 """A sense that a curator had to search for was not among the candidates, in any figure."""
 
 import json
+import random
 
 import pytest
 
@@ -40,10 +41,13 @@ def test_the_papers_tables_count_them_so_too(searched):
 
 
 def test_adding_a_sense_changes_no_score(desk):
-    for number, words in enumerate(["a cough", "ice water", "sneezing", "winter air"] * 3):
-        import_text(desk, f"A cold with {words}, case {number}.")
+    rng = random.Random(0)
+    for sense in world.TERMS["cold"] * 15:
+        import_text(desk, world.sentence(sense, rng, "cold"))
     desk.refresh()
     desk.decide([Choice(mention, (world.COMMON_COLD,)) for mention in desk.lists.term_mentions("cold")[:4]])
     before = Study(desk, ["corpus"]).refresh().outcomes["corpus"]["confidence"]
     desk.add_sense("cold", world.COUGH)
-    assert Study(desk, ["corpus"]).refresh().outcomes["corpus"]["confidence"] == pytest.approx(before)
+    assert Study(desk, ["corpus"]).refresh().outcomes["corpus"]["confidence"] == pytest.approx(
+        before, rel=1e-9
+    )

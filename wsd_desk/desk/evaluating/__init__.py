@@ -230,7 +230,9 @@ class Study:
 
 
 def _peers(desk: Desk, term: str) -> list[Mention]:
-    return desk.lists.term_mentions(term, sample=PREPARED_MENTIONS)
+    """Return the mentions that methods prepare on, without the senses that curators added, which are gold."""
+    sample = desk.lists.term_mentions(term, sample=PREPARED_MENTIONS)
+    return [replace(mention, candidates=desk.offered(mention)) for mention in sample]
 
 
 _worker: tuple[Desk, Knowledge]
