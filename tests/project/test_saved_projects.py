@@ -3,8 +3,13 @@
 import shutil
 from pathlib import Path
 
-from tests.desk.helpers import CHILL, ILLNESS, decide, document, first, gold, state
+import pytest
+
+from tests.desk.helpers import CHILL, ILLNESS, decide, document, first, gold, labelled, state
+from tests.world import RHINOVIRUS
 from wsd_desk.desk import Desk, projects, runs, sampling
+from wsd_desk.desk.importing import import_documents
+from wsd_desk.desk.merging import merge
 from wsd_desk.desk.ranker import Ranker
 from wsd_desk.project import predictions, schema
 
@@ -57,3 +62,33 @@ def test_a_curators_part_of_format_1(tmp_path):
         decide(part, CHILL, 4)
         assert gold(part) == {("103", 4): "not-a-term", ("104", 4): CHILL}
         assert part.concept(CHILL[0]).name == "Cold Temperature"
+
+
+def test_format_1_lists_the_gold_that_the_rules_now_dispute(world_home, tmp_path):
+    """The file has corrected gold, an import over a correction, an early adjudication and a shared document."""
+    with pytest.warns(UserWarning, match="4 mentions"):
+        desk = Desk.open(shutil.copy(FIXTURES / "format-1-overruled.wsd", tmp_path), "lead")
+    with desk:
+        assert {(s.mention.document.id, s.mention.spans[0]): s.status for s in desk.migrated} == {
+            ("103", (4, 8)): "disputed",
+            ("104", (4, 8)): "disputed",
+            ("106", (9, 15)): "waiting",
+            ("106", (21, 30)): "disputed",
+        }
+        expected = {("100", 4): ILLNESS, ("102", 0): CHILL, ("106", 4): (RHINOVIRUS,)}
+        assert gold(desk) == expected and "105" not in {row.id for row in desk.lists.documents()}
+        corrected, _, searched = desk.gold()
+        assert corrected.mention.entity_type == "Kind" and RHINOVIRUS not in searched.mention.candidates
+        again = import_documents(
+            desk, [labelled(number, CHILL) for number in range(3)], "corpus", as_gold=True
+        )
+        assert gold(desk) == expected and again.overruled_decisions == 3
+    with Desk.open(desk.path) as reopened:
+        assert reopened.migrated == [] and projects.check(desk.path) == []
+
+
+def test_a_part_of_format_1_merges_and_is_left_as_it_was(desk, tmp_path):
+    part = Path(shutil.copy(FIXTURES / "format-1-part.wsd", tmp_path))
+    merge(desk, [part])
+    assert gold(desk) == {("103", 4): "not-a-term"} and not merge(desk, [part]).changes
+    assert part.read_bytes() == (FIXTURES / part.name).read_bytes()

@@ -276,10 +276,10 @@ class Desk:
             if any("system" in (about or ()) for about in imports):  # predictions are the content of a column
                 change = replace(change, topics=change.topics | {Topic.SETTINGS})
             self._load_settings()
-            self._seen = last
             documents = {slot.document for slot in slots} - {""}
             if 0 < len(documents) <= _AT_ONCE:
                 self.index.update([self.project.number(document) or 0 for document in documents], self.read)
+            self._seen = last
         for callback in self._subscribers:
             callback(change)
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -108,7 +108,7 @@ def read_state(
     if in_part and len({answer.curator for each in answers.values() for answer in each}) < 2:
         assignments = Assignments()
     states: dict[Spans, MentionState] = {}
-    placed: list[Spans] = []
+    placed: set[Spans] = set()
     for spans, entries in said.items():
         current = sorted(standing(entries), key=lambda entry: (entry.kind, entry.at, entry.id))
         place = _place(current, entries)
@@ -124,10 +124,15 @@ def read_state(
             states[spans] = _state(
                 mention, current, given, assignments, names or {}, place.get("restores", ())
             )
-            placed += [spans] * bool(place and states[spans].status != "removed")
-    states |= {
-        m.spans: MentionState(m) for m in _uncovered(mentions.values(), placed) if m.spans not in states
-    }
+            if place and states[spans].status != "removed":
+                placed.add(spans)
+    for spans in _covered(
+        mentions.values(), placed
+    ):  # a found mention gives way, unless it has been answered
+        del mentions[spans]
+        if spans in states and not answers[spans]:
+            del states[spans]
+    states = {spans: MentionState(mention) for spans, mention in mentions.items()} | states
     shown = {spans: state for spans, state in sorted(states.items()) if state.status != "removed"}
     removed = {spans: state for spans, state in states.items() if state.status == "removed"}
     result = DocumentState(log.number, document, shown, removed, tuple(extras))
@@ -146,14 +151,14 @@ def _place(current: Sequence[Entry], entries: Sequence[Entry]) -> dict[str, Any]
     )  # even if cleared
 
 
-def _uncovered(found: Iterable[Mention], placed: Sequence[Spans]) -> Iterable[Mention]:
-    """Leave out the found mentions that an added or imported one overlaps."""
+def _covered(found: Iterable[Mention], placed: Collection[Spans]) -> list[Spans]:
+    """List the found mentions that an added or imported one overlaps."""
     if not placed:
-        return found
-    covered = bytearray(max(spans[-1][1] for spans in placed))
+        return []
+    taken = bytearray(max(spans[-1][1] for spans in placed))
     for start, end in (span for spans in placed for span in spans):
-        covered[start:end] = b"\1" * (end - start)
-    return [mention for mention in found if 1 not in covered[mention.start : mention.end]]
+        taken[start:end] = b"\1" * (end - start)
+    return [m.spans for m in found if m.spans not in placed and 1 in taken[m.start : m.end]]
 
 
 def _completed(

@@ -6,12 +6,13 @@ import sqlite3
 import threading
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
 import orjson
 
+from wsd_desk.errors import DeskError
 from wsd_desk.iterables import chunks
 from wsd_desk.project import backups
 from wsd_desk.project.answers import curator_key
@@ -232,7 +233,8 @@ class Project:
                 )
             if who and writer.slots and not self.entries(name := Slot("curator", curator_key(who))):
                 writer.set(name, who)  # after the action's range, so that no undo takes it back
-        self.on_commit()
+        with suppress(DeskError):  # the action is saved, and whoever reads next meets the same error
+            self.on_commit()
 
 
 class Writer:
