@@ -37,16 +37,19 @@ class LineGroup(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class ConcordanceLine:
-    """A line is a mention in its group. `suggested` is empty for a mention that is served blind."""
+    """A line is a mention in its group."""
 
     state: MentionState
     group: LineGroup
-    suggested: ConceptId = ""
     lead: float = 0.0
 
     @property
     def mention(self) -> Mention:
         return self.state.mention
+
+    @property
+    def suggested(self) -> ConceptId:
+        return self.group.concept if self.group.kind <= GroupKind.DOUBTFUL else ""
 
 
 class FetchedLines(NamedTuple):
@@ -118,7 +121,7 @@ class Concordance:
         return [
             Choice(line.mention, (line.suggested,), suggested=line.suggested, seen=line.state)
             for line in self.page
-            if is_open(self.desk, line.state) and line.group.kind <= GroupKind.DOUBTFUL
+            if is_open(self.desk, line.state) and line.suggested
         ]
 
     def _fetch(
@@ -134,25 +137,28 @@ class Concordance:
         lines: list[ConcordanceLine] = []
         for some in chunks(map(self.desk.with_senses, mentions), _RANKED_AT_ONCE):
             progress("Ranking", len(lines), len(mentions))
-            lines += map(self._line, self.desk.mention_states(some), self._ranker.rank(some))
+            states = self.desk.mention_states(some)
+            undecided = [mention for mention, s in zip(some, states, strict=True) if is_open(self.desk, s)]
+            rankings = {
+                m.key: ranking for m, ranking in zip(undecided, self._ranker.rank(undecided), strict=True)
+            }
+            lines += (self._line(state, rankings.get(state.mention.key)) for state in states)
         return FetchedLines(
             lines[: len(ahead)], lines[len(ahead) :], read[-1] if read else cursor, len(read) < wanted
         )
 
-    def _line(self, state: MentionState, ranking: Ranking) -> ConcordanceLine:
-        suggested, lead = ranking.winner or "", 0.0
-        if not is_open(self.desk, state):
+    def _line(self, state: MentionState, ranking: Ranking | None) -> ConcordanceLine:
+        if ranking is None:
             gold = state.gold.concepts if state.gold else ()
-            group = LineGroup(GroupKind.ANSWERED, gold[0] if len(gold) == 1 else "")
-        elif self.desk.is_blind(state.mention):
-            group = LineGroup(GroupKind.BLIND)
-        elif not suggested:
-            group = LineGroup(GroupKind.UNRANKED)
-        else:
-            lead = ranking.margin / (sum(map(abs, ranking.scores.values())) or 1)
-            sure = lead >= _SURE_LEAD and Caveat.NONE_FITS not in ranking.caveats
-            group = LineGroup(GroupKind.SUGGESTED if sure else GroupKind.DOUBTFUL, suggested)
-        return ConcordanceLine(state, group, suggested, lead)
+            return ConcordanceLine(state, LineGroup(GroupKind.ANSWERED, gold[0] if len(gold) == 1 else ""))
+        if ranking.winner is None:
+            kind = GroupKind.BLIND if Caveat.BLIND in ranking.caveats else GroupKind.UNRANKED
+            return ConcordanceLine(state, LineGroup(kind))
+        lead = ranking.margin / (sum(map(abs, ranking.scores.values())) or 1)
+        sure = lead >= _SURE_LEAD and Caveat.NONE_FITS not in ranking.caveats
+        return ConcordanceLine(
+            state, LineGroup(GroupKind.SUGGESTED if sure else GroupKind.DOUBTFUL, ranking.winner), lead
+        )
 
     def _place(self, line: ConcordanceLine) -> tuple[int, int, str, float]:
         senses, (kind, concept) = line.mention.candidates, line.group

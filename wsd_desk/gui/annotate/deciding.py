@@ -91,7 +91,12 @@ class DecidingView(QWidget):
         seen = self.state
         if seen is None or self.typed_ahead():
             return False
-        return self.save(lambda: (require_unchanged(self.desk, seen), write()))
+
+        def checked() -> None:
+            require_unchanged(self.desk, seen)
+            write()
+
+        return self.save(checked)
 
     def surprise(self, remark: str = "") -> None:
         """Note that the screen is not what the curator expects, so that keys on their way decide nothing."""
