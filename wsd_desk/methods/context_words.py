@@ -8,8 +8,8 @@ from typing import Literal
 
 import numpy as np
 
-from wsd_desk.background.arrays import runs
 from wsd_desk.methods.knowledge import Knowledge
+from wsd_desk.ragged import runs
 from wsd_desk.records import Mention
 from wsd_desk.text.tokens import tokenize, words
 

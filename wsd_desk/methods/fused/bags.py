@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from wsd_desk.background.arrays import runs
 from wsd_desk.background.index import WordCounts
+from wsd_desk.ragged import runs
 
 if TYPE_CHECKING:
     from wsd_desk.background import Background

@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from wsd_desk.background.arrays import runs
 from wsd_desk.methods.fused.lexicon import phrase
 from wsd_desk.methods.fused.slots import REACH, keys
+from wsd_desk.ragged import runs
 from wsd_desk.text.abbreviations import Abbreviation, definitions
 from wsd_desk.text.stems import stem_words
 from wsd_desk.text.tokens import fold, tokenize

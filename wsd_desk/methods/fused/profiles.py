@@ -8,13 +8,13 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from wsd_desk.background.arrays import runs
 from wsd_desk.methods.fused.bags import NO_IDS, SparseVector, blended, model, top_k, topic, topic_of_words
 from wsd_desk.methods.fused.contrast import contrast
 from wsd_desk.methods.fused.examples import examples
 from wsd_desk.methods.fused.lexicon import SenseLexicon, sense_lexicon, spells
 from wsd_desk.methods.fused.search import MAX_EXAMPLES, SenseExamples
 from wsd_desk.methods.fused.slots import SLOTS, keys
+from wsd_desk.ragged import runs
 from wsd_desk.text.abbreviations import is_abbreviation
 from wsd_desk.text.stems import is_content, stem_words
 from wsd_desk.text.tokens import words

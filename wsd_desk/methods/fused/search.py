@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from wsd_desk.background.arrays import runs
 from wsd_desk.background.index import WordCounts
 from wsd_desk.methods.fused.bags import NO_IDS, bag, blended
 from wsd_desk.methods.fused.lexicon import SenseLexicon, assigned, spellings
 from wsd_desk.methods.fused.slots import IS_CLOSE, OFFSETS, SLOTS, WINDOW_SLOTS, windows
+from wsd_desk.ragged import runs
 from wsd_desk.text.tokens import words
 
 if TYPE_CHECKING:

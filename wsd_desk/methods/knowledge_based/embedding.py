@@ -9,7 +9,6 @@ from typing import Any
 
 import numpy as np
 
-from wsd_desk.background.arrays import runs
 from wsd_desk.background.store import MIN_NPMI
 from wsd_desk.errors import DeskError
 from wsd_desk.methods.context_words import ContextWords, Weighting
@@ -17,6 +16,7 @@ from wsd_desk.methods.evidence import summed, word_spans
 from wsd_desk.methods.knowledge import Knowledge
 from wsd_desk.methods.protocol import Method
 from wsd_desk.methods.settings import setting
+from wsd_desk.ragged import runs
 from wsd_desk.records import Clue, ConceptId, Evidence, Mention, Ranking
 from wsd_desk.text.tokens import words
 

@@ -9,8 +9,8 @@ from zlib import crc32
 import numpy as np
 from scipy import sparse
 
-from wsd_desk.background.arrays import offsets
 from wsd_desk.methods.fused.profiles import UNKNOWN_IDF
+from wsd_desk.ragged import offsets
 from wsd_desk.text.stems import stems
 
 if TYPE_CHECKING:

@@ -8,10 +8,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from wsd_desk.background import WordCounts
-from wsd_desk.background.arrays import runs
 from wsd_desk.methods.knowledge import Knowledge
 from wsd_desk.methods.knowledge_based.aec.kept import Retrieved
 from wsd_desk.methods.knowledge_based.aec.query import query_for
+from wsd_desk.ragged import runs
 from wsd_desk.records import ConceptId, Document
 from wsd_desk.text.tokens import words
 

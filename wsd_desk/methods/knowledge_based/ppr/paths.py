@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from wsd_desk.background.arrays import rows, runs
+from wsd_desk.ragged import rows, runs
 
 if TYPE_CHECKING:
     from wsd_desk.vocabulary.graph import Graph

@@ -18,8 +18,8 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 from scipy.sparse import csr_array
 
-from wsd_desk.background.arrays import rows
 from wsd_desk.methods.knowledge_based.ppr.walks import RankQuery
+from wsd_desk.ragged import rows
 
 if TYPE_CHECKING:
     from wsd_desk.vocabulary.graph import Graph
