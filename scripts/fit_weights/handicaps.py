@@ -101,13 +101,9 @@ def cases(
             )
         made_of = profile(known, term.text, candidates)
         rows = range(len(right)) if handicap in WHOLE else sample
+        read, mentions = passages[handicap in WITHOUT_INDEX], [label.mention for label in term.labels]
         features = [
-            PassageFeatures(
-                known.background,
-                made_of,
-                passages[handicap in WITHOUT_INDEX][row],
-                [term.labels[row].mention],
-            ).features()[0]
+            PassageFeatures(known.background, made_of, read[row], [mentions[row]]).features()[0]
             for row in rows
         ]
         made.append(
@@ -119,15 +115,8 @@ def cases(
 def similarity(knowledge: Knowledge, term: TrainingTerm) -> np.ndarray:
     """Return the similarity of each of a term's mentions to each."""
     senses = profile(knowledge, term.text, term.candidates)
-    extractors = (
-        PassageFeatures(
-            knowledge.background,
-            senses,
-            Passage(knowledge.background, *bounds(label.mention)),
-            [label.mention],
-        )
-        for label in term.labels
-    )
+    background, mentions = knowledge.background, [label.mention for label in term.labels]
+    extractors = (PassageFeatures(background, senses, Passage(background, *bounds(m)), [m]) for m in mentions)
     found = MentionVectors.of([vectors(extractor)[0] for extractor in extractors])
     return found.similarity(found)
 

@@ -50,14 +50,8 @@ class TermMaker:
                     self.named[concept].append((citation.document, spans))
 
     def all(self) -> list[TrainingTerm]:
-        made = [
-            *self.abbreviations(),
-            *self.initials(),
-            *self.words(),
-            *self.invented(),
-            *self.mixed(),
-            *self.cases(),
-        ]
+        rules = self.abbreviations, self.initials, self.words, self.invented, self.mixed, self.cases
+        made = [term for rule in rules for term in rule()]
         return [term for term in made if term.labels]
 
     def abbreviations(self) -> Iterator[TrainingTerm]:
@@ -166,11 +160,8 @@ class TermMaker:
         """Return a concept's name, if it is written as one ordinary word."""
         document, spans = self.named[concept][0]
         word = document.text[slice(*spans[0])]
-        return (
-            word
-            if word.isalpha() and word.islower() and self.vocabulary.term(word) not in self.avoided
-            else ""
-        )
+        ordinary = word.isalpha() and word.islower()
+        return word if ordinary and self.vocabulary.term(word) not in self.avoided else ""
 
     def cases(self) -> Iterator[TrainingTerm]:
         """Make terms from a short word in its own sense, and in capitals for another concept, like "fish" and

@@ -26,19 +26,11 @@ def audit(
         for s in suspects[: limit or None]:
             place, name = address(desk, s.mention), desk.concept_name
             if as_json:
-                print_json(
-                    {
-                        "mention": place,
-                        "term": s.mention.term,
-                        "gold": s.gold,
-                        "chance": s.chance,
-                        "rival": s.rival,
-                    }
-                )
+                decision = {"mention": place, "term": s.mention.term, "gold": s.gold}
+                print_json(decision | {"chance": s.chance, "rival": s.rival})
             else:
-                print_rows(
-                    [(place, s.mention.text, " | ".join(map(name, s.gold)), f"{s.chance:.3f}", name(s.rival))]
-                )
+                gold = " | ".join(map(name, s.gold))
+                print_rows([(place, s.mention.text, gold, f"{s.chance:.3f}", name(s.rival))])
         if desk.settings.blind_share:
             warn("Mentions served blind are left out.")
     doubted = sum(suspect.chance < 0.5 for suspect in suspects)

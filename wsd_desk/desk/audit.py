@@ -46,9 +46,8 @@ def audit(desk: Desk, term: str | None = None, progress: Progress = silent) -> l
         for label, ranking in zip(labels, ranker.rank([x.mention for x in labels], "learned"), strict=True):
             if others := {c: score for c, score in ranking.scores.items() if c not in label.concepts}:
                 chance = sum(ranking.scores.get(concept, 0) for concept in set(label.concepts))
-                suspects.append(
-                    Suspect(label.mention, label.concepts, chance, max(others, key=others.__getitem__))
-                )
+                rival = max(others, key=others.__getitem__)
+                suspects.append(Suspect(label.mention, label.concepts, chance, rival))
             elif Caveat.NOTHING_KNOWN not in ranking.caveats:
                 raise DeskError(f"“{each}” cannot be audited: {ranking.reason}")
     return sorted(suspects, key=lambda suspect: suspect.chance)

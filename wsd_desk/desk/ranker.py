@@ -96,9 +96,8 @@ class Ranker:
             return [self._carried(mention, spec) for mention in mentions]
         try:
             with self._lock:
-                return self._method(spec, {mention.term for mention in mentions}, skip_prepare).score(
-                    mentions
-                )
+                method = self._method(spec, {mention.term for mention in mentions}, skip_prepare)
+                return method.score(mentions)
         except DeskError as error:
             return [Ranking.cannot_tell(str(error))] * len(mentions)
 
@@ -120,9 +119,8 @@ class Ranker:
         if self._outdated(
             "prepare", method, term, -1 if skip_prepare else self.desk.lists.tally(term).total()
         ):
-            method.prepare(
-                term, [] if skip_prepare else self.desk.lists.term_mentions(term, sample=PREPARED_MENTIONS)
-            )
+            mentions = [] if skip_prepare else self.desk.lists.term_mentions(term, sample=PREPARED_MENTIONS)
+            method.prepare(term, mentions)
             self._taught.pop(("fit", method.spec, term), None)
 
     def _outdated(self, step: str, method: Guarded, term: str, version: int) -> bool:

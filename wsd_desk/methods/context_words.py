@@ -1,7 +1,5 @@
 """A mention's context becomes a background's word ids, with the weightings of Antunes and Matos (2017)."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from functools import lru_cache
 from typing import Literal

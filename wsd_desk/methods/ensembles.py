@@ -1,7 +1,5 @@
 """The voting and linear combinations follow Jimeno-Yepes and Aronson (2010)."""
 
-from __future__ import annotations
-
 import hashlib
 import math
 from abc import abstractmethod

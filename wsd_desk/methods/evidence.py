@@ -1,7 +1,5 @@
 """This module holds what methods share in explaining a score."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 
 from wsd_desk.records import Clue, Clues, Document, Span

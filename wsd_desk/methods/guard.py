@@ -108,9 +108,8 @@ class Guarded(Method):
 
     def _fold(self, mention: Mention) -> tuple[str, str]:
         """Return a mention's term and, if the mention has a label, its document's hash."""
-        return mention.term, mention.document.hash if mention.key in self._labelled.get(
-            mention.term, ()
-        ) else ""
+        labelled = mention.key in self._labelled.get(mention.term, ())
+        return mention.term, mention.document.hash if labelled else ""
 
     def _hold_out(self, term: str, document: str) -> None:
         if self._held_out.get(term, "") != document:

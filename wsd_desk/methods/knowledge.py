@@ -45,9 +45,9 @@ class Knowledge:
 
         A method leaves them out of the evidence for the document. Those excluded anyway are not listed.
         """
-        return (
-            () if self.background.index is None else self.shared(_citation_finder)(document.id, document.text)
-        )
+        if self.background.index is None:
+            return ()
+        return self.shared(_citation_finder)(document.id, document.text)
 
     def shared(self, make: Callable[[Knowledge], T]) -> T:
         """Return the one `make(self)`, made on first use."""

@@ -1,7 +1,5 @@
 """Settings are the fields of a frozen dataclass, described by their metadata. They are read and written here."""
 
-from __future__ import annotations
-
 import dataclasses
 import math
 from collections.abc import Mapping

@@ -116,6 +116,13 @@ def test_a_damaged_cache_is_replaced(knowledge, home):
     assert path.read_bytes().startswith(b"SQLite")
 
 
+def test_the_profiles_of_an_earlier_version_are_deleted(knowledge, home):
+    (home / "cache").mkdir()
+    (home / "cache" / "profiles-2.sqlite").touch()
+    ranking(knowledge, HEART, MS)
+    assert [path.name for path in (home / "cache").iterdir()] == [f"profiles-{cache.VERSION}.sqlite"]
+
+
 @pytest.mark.parametrize(
     ("text", "term", "name"),
     [

@@ -11,7 +11,6 @@ from typing import NamedTuple
 
 from wsd_desk.desk import columns
 from wsd_desk.desk.desk import Desk, MentionState
-from wsd_desk.desk.suggesting import PREPARED_MENTIONS
 from wsd_desk.errors import DeskError
 from wsd_desk.evaluation.attributes import SLICES
 from wsd_desk.evaluation.curves import Curves, learning_curves
@@ -25,6 +24,7 @@ from wsd_desk.evaluation.term_outcomes import TermOutcomes
 from wsd_desk.methods import registry
 from wsd_desk.methods.knowledge import Knowledge
 from wsd_desk.methods.knowledge_based.aec import kept
+from wsd_desk.methods.protocol import PREPARED_MENTIONS
 from wsd_desk.phrases import counted
 from wsd_desk.progress import Progress, silent
 from wsd_desk.records import Mention

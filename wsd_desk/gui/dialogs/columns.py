@@ -96,11 +96,8 @@ class ColumnsDialog(Dialog):
         self._follow_list()
 
     def _tab_through_form(self) -> None:
-        editors = [
-            each
-            for each in self._scroll.findChildren(QWidget)
-            if each.focusPolicy() & Qt.FocusPolicy.TabFocus
-        ]
+        widgets = self._scroll.findChildren(QWidget)
+        editors = [each for each in widgets if each.focusPolicy() & Qt.FocusPolicy.TabFocus]
         for before, after in pairwise([self.suggestion, *editors]):
             self.setTabOrder(before, after)
 

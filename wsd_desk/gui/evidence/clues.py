@@ -9,13 +9,12 @@ from PySide6.QtWidgets import (
     QStyle,
     QStyledItemDelegate,
     QStyleOptionViewItem,
-    QVBoxLayout,
     QWidget,
 )
 
 from wsd_desk.desk.ranker import heading, number
 from wsd_desk.gui import theme
-from wsd_desk.gui.widgets import plain
+from wsd_desk.gui.widgets import layouts, plain
 from wsd_desk.phrases import single_spaced
 from wsd_desk.records import Clue, Clues
 
@@ -40,11 +39,7 @@ class ClueList(QWidget):
         self.rows.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.rows.setItemDelegate(_Row(self))
         self.rows.currentRowChanged.connect(self._point)
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.setSpacing(2)
-        layout.addWidget(self.title)
-        layout.addWidget(self.rows)
+        layouts.column(self, self.title, self.rows, grows=self.rows)
 
     def show_clues(self, section: Clues) -> None:
         self.clues = ()

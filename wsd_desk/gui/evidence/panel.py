@@ -6,7 +6,7 @@ from importlib import import_module
 
 from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QHBoxLayout, QToolButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QToolButton, QWidget
 
 from wsd_desk.desk.ranker import BLIND_EVIDENCE, evidence_spans
 from wsd_desk.errors import DeskError
@@ -14,7 +14,7 @@ from wsd_desk.gui import tasks
 from wsd_desk.gui.evidence.sections import EvidenceView
 from wsd_desk.gui.evidence.window import WhyWindow
 from wsd_desk.gui.session import Session
-from wsd_desk.gui.widgets import plain
+from wsd_desk.gui.widgets import layouts, plain
 from wsd_desk.records import Clue, Evidence
 
 _NOTHING = Evidence("Select a score to see the evidence behind it.")
@@ -43,16 +43,8 @@ class WhyPanel(QWidget):
         self.all_button.setProperty("role", "chip")
         self.all_button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.all_button.clicked.connect(self.show_all)
-        top = QHBoxLayout()
-        top.setSpacing(12)
-        top.addWidget(self.subject)
-        top.addWidget(self.summary, 1)
-        top.addWidget(self.all_button)
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(12, 2, 12, 4)
-        layout.setSpacing(0)
-        layout.addLayout(top)
-        layout.addWidget(self.view, 1)
+        top = layouts.beside(self.subject, self.summary, self.all_button, shares=(0, 1))
+        layouts.column(self, top, self.view, grows=self.view).setContentsMargins(12, 2, 12, 4)
         self.show_evidence(_NOTHING)
         session.selection_changed.connect(self.refresh)
         session.decisions_changed.connect(self.refresh)
@@ -70,9 +62,7 @@ class WhyPanel(QWidget):
         mention, spec, concept = session.mention, session.method, session.concept
         session.methods.drop("why")
         if not (mention and spec and concept and (self.isVisible() or self.large)):
-            self.show_evidence(
-                BLIND_EVIDENCE if mention and not spec and session.desk.is_blind(mention) else _NOTHING
-            )
+            self.show_evidence(BLIND_EVIDENCE if mention and session.desk.is_blind(mention) else _NOTHING)
             return
         self.show_evidence(Evidence(""), spec)
 

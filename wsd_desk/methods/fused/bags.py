@@ -1,17 +1,12 @@
 """This module turns weighted counts of words into language models and topic vectors."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 import numpy as np
 
+from wsd_desk.background import Background
 from wsd_desk.background.index import WordCounts
 from wsd_desk.ragged import runs
-
-if TYPE_CHECKING:
-    from wsd_desk.background import Background
 
 NO_IDS = np.empty(0, np.int64)
 NO_WORDS = WordCounts(NO_IDS, np.empty(0), 0)

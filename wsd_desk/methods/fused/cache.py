@@ -1,14 +1,12 @@
 """Profiles are remembered in memory and on disk. Losing either copy costs only time."""
 
-from __future__ import annotations
-
 import hashlib
 import sqlite3
 import threading
 from collections.abc import Callable
 from contextlib import suppress
 from functools import lru_cache, partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import orjson
@@ -17,12 +15,10 @@ from cachetools import LRUCache
 from wsd_desk.methods.batches import term_key
 from wsd_desk.methods.fused.bags import NO_IDS
 from wsd_desk.methods.fused.profiles import VERSION, TermProfile, profile
+from wsd_desk.methods.knowledge import Knowledge
 from wsd_desk.paths import scratch
+from wsd_desk.records import Mention
 from wsd_desk.text.tokens import words
-
-if TYPE_CHECKING:
-    from wsd_desk.methods.knowledge import Knowledge
-    from wsd_desk.records import Mention
 
 _FOLDS = 5
 _IN_MEMORY = 20 << 20  # bytes of tables; a term usually takes 100 kB
@@ -53,19 +49,16 @@ class ProfileCache:
     def get(self, mention: Mention) -> TermProfile:
         """Return the profile of a mention's term and sorted candidates, made without the mention's own document."""
         own, whole = self._knowledge.own_citations(mention.document), self._get(mention, NO_IDS)
-        return (
-            self._get(mention, self._fold(mention.term, own))
-            if any(n in whole.sources for n in own)
-            else whole
-        )
+        if any(citation in whole.sources for citation in own):
+            return self._get(mention, self._fold(mention.term, own))
+        return whole
 
     def _get(self, mention: Mention, left_out: np.ndarray) -> TermProfile:
         key = *term_key(mention), hashlib.sha256(left_out.tobytes()).digest()
         with self._lock:
             if (found := self._recent.get(key)) is None:
-                found = self._recent[key] = self._stored(
-                    key, partial(profile, self._knowledge, *key[:2], left_out)
-                )
+                make = partial(profile, self._knowledge, *term_key(mention), left_out)
+                found = self._recent[key] = self._stored(key, make)
             return found
 
     def _fold(self, term: str, own: tuple[int, ...]) -> np.ndarray:
@@ -79,9 +72,8 @@ class ProfileCache:
     def _citations_using(self, term: str) -> np.ndarray:
         background = self._knowledge.background
         assert background.index is not None
-        return np.union1d(
-            *(background.index.phrase(background.word_ids(words(t))) for t in (term, f"{term}s"))
-        )
+        phrases = (background.word_ids(words(form)) for form in (term, f"{term}s"))
+        return np.union1d(*map(background.index.phrase, phrases))
 
     def _stored(self, name: tuple, make: Callable[[], TermProfile]) -> TermProfile:
         if self._disk is None:
@@ -106,6 +98,9 @@ def _opened() -> sqlite3.Connection | None:
     columns = ", ".join(f"[{name}]" for name in _ARRAYS)
     try:
         path = scratch("cache") / f"profiles-{VERSION}.sqlite"
+        for outdated in set(path.parent.glob("profiles-*.sqlite")) - {path}:
+            with suppress(OSError):
+                outdated.unlink()
         disk = sqlite3.connect(path, timeout=0.05, check_same_thread=False)
         disk.execute("PRAGMA page_size = 32768")
         disk.execute("PRAGMA synchronous = OFF")

@@ -1,18 +1,14 @@
 """A ridge regression of the sense on its examples finds what tells a term's senses apart."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
+from wsd_desk.background import Background
 from wsd_desk.methods.fused.bags import NO_IDS, topic
-from wsd_desk.methods.fused.search import SenseExamples, window_weights
+from wsd_desk.methods.fused.examples import SenseExamples, window_weights
 from wsd_desk.methods.fused.slots import DECAY, SLOTS, WINDOW_SLOTS, keys
-
-if TYPE_CHECKING:
-    from wsd_desk.background import Background
 
 _CITATIONS = 360  # of all the senses together
 _OFFSET = 0.1
@@ -52,15 +48,11 @@ def contrast(background: Background, found: Sequence[SenseExamples], own: np.nda
 
     rows, ids, weights = _windows(found, chosen)
     worth = _worth(background, ids, WINDOW_SLOTS) * ((ids >= 0) & ~np.isin(ids, own))
-    cells = (
-        np.repeat(rows, ids.shape[1]),
-        keys(ids, WINDOW_SLOTS).ravel(),
-        (weights[:, None] * worth * DECAY).ravel(),
-    )
+    values = weights[:, None] * worth * DECAY
+    cells = np.repeat(rows, ids.shape[1]), keys(ids, WINDOW_SLOTS).ravel(), values.ravel()
     around = _Table(len(trust), *cells)
-    near_keys, near_weights = around.weights(
-        background, np.linalg.solve(around.similarity() + noise, targets), limit // 3
-    )
+    near_duals = np.linalg.solve(around.similarity() + noise, targets)
+    near_keys, near_weights = around.weights(background, near_duals, limit // 3)
     near_weights *= _worth(background, *np.divmod(near_keys, len(SLOTS)))[:, None] / 10
     return Contrast(
         np.concatenate([text_keys, near_keys]),
@@ -76,9 +68,8 @@ def _windows(found: Sequence[SenseExamples], chosen: Sequence[np.ndarray]) -> tu
     for one, citations in zip(found, chosen, strict=True):
         order, kept = np.argsort(citations), np.isin(one.owners, citations)
         owners = one.owners[kept]
-        parts.append(
-            (first + order[citations[order].searchsorted(owners)], one.windows[kept], window_weights(owners))
-        )
+        rows = first + order[citations[order].searchsorted(owners)]
+        parts.append((rows, one.windows[kept], window_weights(owners)))
         first += len(citations)
     return tuple(map(np.concatenate, zip(*parts, strict=True)))
 

@@ -1,24 +1,173 @@
 """A sense's examples come from a citation index, or from the word counts that stand in for one."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from dataclasses import dataclass, field
 
-from wsd_desk.methods.fused.bags import NO_IDS, NO_WORDS, top_k
+import numpy as np
+
+from wsd_desk.background.index import WordCounts
+from wsd_desk.methods.fused.bags import NO_IDS, NO_WORDS, bag, blended, top_k
 from wsd_desk.methods.fused.lexicon import SenseLexicon, assigned, sense_lexicon, spellings
-from wsd_desk.methods.fused.search import ExampleSearch, SenseExamples
-from wsd_desk.methods.fused.slots import SLOTS
-
-if TYPE_CHECKING:
-    import numpy as np
-
-    from wsd_desk.background.index import WordCounts
-    from wsd_desk.methods.knowledge import Knowledge
-    from wsd_desk.records import ConceptId
+from wsd_desk.methods.fused.slots import IS_CLOSE, OFFSETS, SLOTS, WINDOW_SLOTS, windows
+from wsd_desk.methods.knowledge import Knowledge
+from wsd_desk.ragged import runs
+from wsd_desk.records import Concept, ConceptId
+from wsd_desk.text.tokens import words
 
 _SHIPPED = {"text": 520, "near": 110, "left": 35, "right": 35}  # words
 _SHIPPED_USES = 80
+MAX_EXAMPLES = 250
+_ENOUGH = 60  # examples, from which a sense needs no stand-ins
+_NEAREST = 30
+_BORROWED = 12  # citations from each relative
+_STAND_IN_WORTH = 4  # citations
+MAX_PLACES = 2000  # of a name
+MAX_USES = 20_000  # places of the term
+
+
+@dataclass(frozen=True)
+class SenseExamples:
+    """This is what a background knows of one sense of a term."""
+
+    words: dict[str, WordCounts]
+    """Counts are by slot. A rare sense's `text` takes in citations near its definition, and its relatives'."""
+    uses: dict[str, WordCounts]
+    """These count only the citations that hold the term itself."""
+    used: int
+    mined: int
+    """This says how many citations define the term as this sense."""
+    indexed: int = 0
+    citations: np.ndarray = field(default_factory=NO_IDS.copy)
+    """The surest citations come first."""
+    weights: np.ndarray = field(default_factory=NO_IDS.copy)
+    windows: np.ndarray = field(default_factory=lambda: np.empty((0, len(OFFSETS)), int))
+    """These are the word ids around each name of the sense, and each use of the term for it."""
+    owners: np.ndarray = field(default_factory=NO_IDS.copy)
+    """This is the citation of each window."""
+    sources: np.ndarray = field(default_factory=NO_IDS.copy)
+    """These are all the citations whose words or definitions went into the above."""
+
+
+class ExampleSearch:
+    """This searches the index for one term. A place is a row with the first and last position of a name."""
+
+    def __init__(self, knowledge: Knowledge, term: str, left_out: np.ndarray = NO_IDS) -> None:
+        assert knowledge.background.index is not None
+        self.background, self.index = knowledge.background, knowledge.background.index
+        self.excluded = np.concatenate([knowledge.excluded_citations, left_out])
+        self.term = term
+        self.places = self._places([words(term), words(term + "s")], MAX_USES)
+        self.holding = self.index.citation_at(self.places[:, 0])
+
+    def examples(self, senses: Sequence[SenseLexicon]) -> list[SenseExamples]:
+        """Find citations that name a sense, have its heading or define the term as it. Shared ones count little."""
+        mined = self._mined(senses)
+        places = [self._places(sense.searched, MAX_PLACES) for sense in senses]
+        indexed = [self._indexed(sense.concept) for sense in senses]
+        claims = [self._claims(*sources) for sources in zip(places, indexed, mined, strict=True)]
+        claimed = bag(np.concatenate([c.ids for c in claims]), np.concatenate([c.counts for c in claims]))
+        found = []
+        for sense, claim, named, headed, defining in zip(senses, claims, places, indexed, mined, strict=True):
+            share = claim.counts / claimed.counts[claimed.ids.searchsorted(claim.ids)]
+            weights = np.minimum(claim.counts, 1.5) * share**3
+            using = np.isin(claim.ids, self.holding) & (share > 0.6)
+            best = np.argsort(-weights * (1 + using), kind="stable")[:MAX_EXAMPLES]
+            citations, weights, uses = claim.ids[best], weights[best], using[best]
+            text = self._words(citations, weights)
+            stand_ins = [self._nearest(sense), self._borrowed(sense)] if len(citations) < _ENOUGH else []
+            if stand_ins:
+                text = blended(text, [self._words(*each) for each in stand_ins], _STAND_IN_WORTH)
+            own = self.places[np.isin(self.holding, citations[uses])]
+            ids, owners = self._windows(np.concatenate([own, named]))
+            found.append(
+                SenseExamples(
+                    {"text": text, **_beside(ids, owners)},
+                    {
+                        "text": self._words(citations[uses], weights[uses]),
+                        **_beside(ids[: len(own)], owners[: len(own)]),
+                    },
+                    *(int(using.sum()), len(defining), len(headed)),
+                    *(citations, weights, ids, owners),
+                    np.concatenate([citations, owners, defining, *(each for each, _ in stand_ins)]),
+                )
+            )
+        return found
+
+    def _mined(self, senses: Sequence[SenseLexicon]) -> list[np.ndarray]:
+        defining: dict[str, list[np.ndarray]] = {}
+        for short in spellings(self.term):
+            for long, citations in self.index.defining(short).items():
+                defining.setdefault(long, []).append(citations)
+        longs = sorted(defining, key=lambda long: -sum(map(len, defining[long])))
+        by_sense = assigned(longs, senses)
+        return [self._allowed([c for long in theirs for c in defining[long]]) for theirs in by_sense]
+
+    def _claims(self, places: np.ndarray, indexed: np.ndarray, mined: np.ndarray) -> WordCounts:
+        """Return how strongly each citation is about a sense: a name in passing counts least."""
+        named, times = runs(self.index.citation_at(places[:, 0]))
+        overruled = self.index.has_headings(named) & (len(indexed) > 0)
+        weights = [
+            np.where(times > 1, 0.7, 0.4) * np.where(overruled, 0.6, 1),
+            np.ones(len(indexed) + len(mined)),
+        ]
+        return bag(np.concatenate([named, indexed, mined]), np.concatenate(weights))
+
+    def _allowed(self, citations: Sequence[np.ndarray]) -> np.ndarray:
+        """Return citations in order, once each, and without those that are left out."""
+        distinct = runs(np.sort(np.concatenate([NO_IDS, *citations])))[0]
+        return distinct[~np.isin(distinct, self.excluded)] if len(self.excluded) else distinct
+
+    def _places(self, names: Sequence[list[str]], limit: int) -> np.ndarray:
+        found = [self.index.positions(self.background.word_ids(name))[-limit:] for name in names]
+        starts = np.concatenate([NO_IDS, *found])
+        ends = starts + np.repeat([len(name) - 1 for name in names], list(map(len, found))).astype(int)
+        kept = np.unique(starts, return_index=True)[1]
+        if len(self.excluded):
+            kept = kept[~np.isin(self.index.citation_at(starts[kept]), self.excluded)]
+        return np.column_stack([starts[kept], ends[kept]])
+
+    def _indexed(self, concept: Concept | None) -> np.ndarray:
+        codes = (concept.id, *concept.codes) if concept else ()
+        return self._allowed([self.index.with_heading(code) for code in codes if code.startswith("MESH:")])
+
+    def _words(self, citations: np.ndarray, weights: np.ndarray) -> WordCounts:
+        rows, ids, counts = self.index.counts(citations)
+        content = self.background.content[ids]
+        return bag(ids[content], (weights[rows] * (1 + np.log(counts)))[content], len(citations))
+
+    def _windows(self, places: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        owners, at = self.index.citation_at(places[:, 0]), windows(places)
+        inside = (at >= self.index.starts[owners, None]) & (at < self.index.starts[owners + 1, None])
+        return np.where(inside, self.index.tokens.take(at, mode="clip"), -1), owners
+
+    def _nearest(self, sense: SenseLexicon) -> tuple[np.ndarray, np.ndarray]:
+        names = [*sense.names[:8], *(words(relative.name) for relative in sense.relatives[:16])]
+        query = [*2 * sense.title, *sense.defined, *(word for name in names for word in name)]
+        limit = _NEAREST * (3 if len(self.excluded) else 1)
+        citations, cosines = self.index.nearest(self.background.word_ids(query), limit)
+        kept = np.flatnonzero(~np.isin(citations, self.excluded))[:_NEAREST]
+        return citations[kept], cosines[kept] / cosines[kept].max(initial=1e-9)
+
+    def _borrowed(self, sense: SenseLexicon) -> tuple[np.ndarray, np.ndarray]:
+        found = []
+        for relative in sense.relatives[:16]:
+            named = self.index.phrase(self.background.word_ids(words(relative.name)))
+            found.append(self._allowed([named, self._indexed(relative)])[-_BORROWED:])
+        citations = self._allowed(found)
+        return citations, np.ones(len(citations))
+
+
+def window_weights(owners: np.ndarray) -> np.ndarray:
+    """Return the weight of each window: a citation counts for the root of its number of them."""
+    _, rows, times = np.unique(owners, return_inverse=True, return_counts=True)
+    return times[rows] ** -0.5
+
+
+def _beside(ids: np.ndarray, owners: np.ndarray) -> dict[str, WordCounts]:
+    weights = np.broadcast_to(window_weights(owners)[:, None], ids.shape)
+    citations = len(set(owners.tolist()))
+    chosen = {slot: (ids >= 0) & IS_CLOSE & (SLOTS.index(slot) == WINDOW_SLOTS) for slot in SLOTS[1:]}
+    return {slot: bag(ids[mask], weights[mask], citations) for slot, mask in chosen.items()}
 
 
 def examples(
@@ -31,11 +180,9 @@ def examples(
     def shipped(sense: SenseLexicon, kind: str) -> WordCounts:
         return (sense.concept and background.sense(sense.concept.id, kind)) or NO_WORDS
 
-    forms = {
-        long: count
-        for short in reversed(spellings(term))
-        for long, count in background.long_forms(short).items()
-    }
+    forms: dict[str, int] = {}
+    for short in reversed(spellings(term)):
+        forms |= background.long_forms(short)
     found = []
     for sense, longs in zip(
         senses, assigned(sorted(forms, key=lambda long: -forms[long]), senses), strict=True

@@ -1,26 +1,27 @@
 """This module puts a score of `fused`, `corpus` or `learned` in a curator's words."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING
 
 import numpy as np
 
-from wsd_desk.methods.fused.features import FEATURE_GROUPS, FEATURES
+from wsd_desk.methods.fused.examples import MAX_EXAMPLES
+from wsd_desk.methods.fused.features import FEATURE_GROUPS, FEATURES, PassageFeatures
 from wsd_desk.methods.fused.lexicon import SAME_NAME, name_similarities
+from wsd_desk.methods.fused.network import Network
 from wsd_desk.methods.fused.profiles import SENSE_FEATURES
-from wsd_desk.methods.fused.search import MAX_EXAMPLES
 from wsd_desk.phrases import counted
-from wsd_desk.records import Clue, Clues, ConceptId, Evidence, Ranking, Span
+from wsd_desk.records import Clue, Clues, ConceptId, Evidence, Mention, Ranking, Span
+from wsd_desk.vocabulary import Vocabulary
 
-if TYPE_CHECKING:
-    from wsd_desk.methods.fused.features import PassageFeatures
-    from wsd_desk.methods.fused.network import Network
-    from wsd_desk.vocabulary import Vocabulary
-
+MIN_SIMILARITY = 0.2  # from which one mention is said to be like another
 _MIN_SHOWN = 0.05  # in log odds
 _WORDS = 8
+
+
+def nearest_excerpt(mentions: Sequence[Mention], similarity: np.ndarray) -> str:
+    """Return the most similar of some mentions in its context, if it is similar at all."""
+    best = int(similarity.argmax())
+    return mentions[best].in_context(60, "") if similarity[best] > MIN_SIMILARITY else ""
 
 
 def frequency(label: str, share: float, senses: int, value: float) -> Clue:
@@ -119,11 +120,11 @@ class Explanation:
             return f"unlike the citations about {self.names[self.own + self.rival - side]}", ()
         return f"like the citations nearest to the meaning of {self.names[side]}", spans
 
+    def _suited(self, side: int) -> str:
+        return "it" if side == self.own else f"{self.names[side]} better"
+
     def _topics(self, side: int) -> tuple[str, Sequence[Span]]:
-        return (
-            f"the subject of the text suits {'it' if side == self.own else self.names[side] + ' better'}",
-            (),
-        )
+        return f"the subject of the text suits {self._suited(side)}", ()
 
     def _glossed(self, side: int) -> tuple[str, Sequence[Span]]:
         profile = self.extractor.profile
@@ -137,8 +138,7 @@ class Explanation:
     def _neighbours(self, side: int) -> tuple[str, Sequence[Span]]:
         start, end = self.passage.place(self.mention)
         beside = [*range(start - 4, start), *range(end, end + 4)]
-        suits = "it" if side == self.own else f"{self.names[side]} better"
-        return f"the words beside the term suit {suits}", self._spans(beside)
+        return f"the words beside the term suit {self._suited(side)}", self._spans(beside)
 
     def _prior(self, side: int) -> tuple[str, Sequence[Span]]:
         facts = dict(zip(SENSE_FEATURES, self.extractor.profile.facts.tolist(), strict=True))

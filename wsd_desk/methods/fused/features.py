@@ -1,41 +1,28 @@
 """This module computes everything that speaks for or against each candidate of a mention, as numbers."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 import numpy as np
 
+from wsd_desk.background import Background
 from wsd_desk.methods.fused.bags import OWN_SHARE, topic, topic_of_words
 from wsd_desk.methods.fused.lexicon import name_similarities
-from wsd_desk.methods.fused.profiles import CHANNELS, GLOSSES, SENSE_FEATURES, TOPICS
+from wsd_desk.methods.fused.passages import Passage, Place
+from wsd_desk.methods.fused.profiles import CHANNELS, GLOSSES, SENSE_FEATURES, TOPICS, TermProfile
 from wsd_desk.methods.fused.slots import DECAY, IS_CLOSE, REACH, SLOTS, WINDOW_SLOTS, windows
+from wsd_desk.records import Mention
 from wsd_desk.text.abbreviations import is_abbreviation
 from wsd_desk.text.stems import stem_words
 from wsd_desk.text.tokens import words
-
-if TYPE_CHECKING:
-    from wsd_desk.background import Background
-    from wsd_desk.methods.fused.passages import Passage, Place
-    from wsd_desk.methods.fused.profiles import TermProfile
-    from wsd_desk.records import Mention
 
 _TEXT, *_BESIDE = ([f"{slot} {channel}" for channel in CHANNELS] for slot in SLOTS)
 _NEIGHBOURS = [name for names in _BESIDE for name in names]
 _LOCAL = [*_NEIGHBOURS, "in name"]
 _DEFINED = ["defined", "long form similarity", "long form is name", "long form topic", "long form words"]
 _CASE = ["word in capitals", "word in lower case"]
-_SHARED = [
-    *_TEXT,
-    *TOPICS,
-    *GLOSSES,
-    "named",
-    "length",
-    *SENSE_FEATURES,
-    *(f"{name} elsewhere" for name in _LOCAL),
-]
+_ELSEWHERE = [f"{name} elsewhere" for name in _LOCAL]
+_SHARED = [*_TEXT, *TOPICS, *GLOSSES, "named", "length", *SENSE_FEATURES, *_ELSEWHERE]
 FEATURES = (*_SHARED, *_LOCAL, *_DEFINED, *_CASE)
 """The features that all the term's mentions in a passage share come first."""
 FEATURE_GROUPS = {

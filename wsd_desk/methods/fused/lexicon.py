@@ -1,21 +1,16 @@
 """This module gathers what the vocabulary says of a sense, as words that can be looked for in a text."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import zip_longest
-from typing import TYPE_CHECKING
 
 from rapidfuzz import fuzz, process
 
+from wsd_desk.records import Concept, ConceptId
 from wsd_desk.text.stems import is_content, stem_words
 from wsd_desk.text.tokens import words
+from wsd_desk.vocabulary import Vocabulary
 from wsd_desk.vocabulary.graph import BROADER, NARROWER, RELATED
-
-if TYPE_CHECKING:
-    from wsd_desk.records import Concept, ConceptId
-    from wsd_desk.vocabulary import Vocabulary
 
 SAME_NAME = 0.9
 """This is the similarity from which a long form is taken for a name."""
@@ -58,10 +53,8 @@ def sense_lexicon(vocabulary: Vocabulary, concept_id: ConceptId, term: str) -> S
         elif any(map(is_content, folded)) and len(text) > 2:
             names.setdefault(tuple(folded), text)
     kept = sorted(names, key=lambda name: ("," in names[name], len(name)))[:MAX_NAMES]
-    nodes = (
-        vocabulary.neighbours(concept_id, kinds)[:MAX_RELATIVES].tolist()
-        for kinds in (NARROWER, BROADER + RELATED)
-    )
+    groups = NARROWER, BROADER + RELATED
+    nodes = (vocabulary.neighbours(concept_id, kinds)[:MAX_RELATIVES].tolist() for kinds in groups)
     return SenseLexicon(
         concept,
         words(concept.name),

@@ -1,10 +1,8 @@
 """`fused` scores mentions with the shipped weights."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Sequence
 from itertools import repeat
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -15,12 +13,10 @@ from wsd_desk.methods.fused.explanation import Explanation
 from wsd_desk.methods.fused.features import FEATURES, SUPPORT, PassageFeatures
 from wsd_desk.methods.fused.network import shipped
 from wsd_desk.methods.fused.passages import Passages, bounds
+from wsd_desk.methods.knowledge import Knowledge
 from wsd_desk.methods.protocol import Method
 from wsd_desk.methods.softmax import softmax
 from wsd_desk.records import Caveat, Clue, ConceptId, Evidence, Mention, Ranking
-
-if TYPE_CHECKING:
-    from wsd_desk.methods.knowledge import Knowledge
 
 NIL_THRESHOLD = 0.5  # the probability that all the candidates are wrong, from which the curator is told
 _SUPPORT, _KNOWN = list(map(FEATURES.index, SUPPORT)), FEATURES.index("known")
@@ -85,9 +81,8 @@ class Fused(Method):
     def _extractor(self, mentions: Sequence[Mention]) -> PassageFeatures:
         """The mentions must share a passage, a term and candidates."""
         profile = self.profiles.get(mentions[0])
-        return PassageFeatures(
-            self.knowledge.background, profile, self.passages.around(mentions[0]), mentions
-        )
+        passage = self.passages.around(mentions[0])
+        return PassageFeatures(self.knowledge.background, profile, passage, mentions)
 
     def _outputs(self, mentions: Sequence[Mention], vectorise: Vectoriser | None) -> list[FusedOutput]:
         def extract(_: object, together: list[Mention]) -> list[tuple[np.ndarray, Any]]:

@@ -1,7 +1,5 @@
 """This module holds the small model that turns features into probabilities, and the weights shipped for it."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache

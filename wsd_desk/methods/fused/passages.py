@@ -1,23 +1,18 @@
 """The text around a mention is read once for all the mentions in it."""
 
-from __future__ import annotations
-
 from functools import cached_property, lru_cache
-from typing import TYPE_CHECKING
 
 import numpy as np
 
+from wsd_desk.background import Background
 from wsd_desk.methods.fused.lexicon import phrase
 from wsd_desk.methods.fused.slots import REACH, keys
+from wsd_desk.methods.knowledge import Knowledge
 from wsd_desk.ragged import runs
+from wsd_desk.records import Mention, Span
 from wsd_desk.text.abbreviations import Abbreviation, definitions
 from wsd_desk.text.stems import stem_words
 from wsd_desk.text.tokens import fold, tokenize
-
-if TYPE_CHECKING:
-    from wsd_desk.background import Background
-    from wsd_desk.methods.knowledge import Knowledge
-    from wsd_desk.records import Mention, Span
 
 _WHOLE = 700  # words; a longer document is read in overlapping passages of about an abstract
 _STRIDE = 130

@@ -1,28 +1,22 @@
 """A profile holds a term's senses as tables that a passage is looked up in."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 import numpy as np
 
+from wsd_desk.background import Background
 from wsd_desk.methods.fused.bags import NO_IDS, SparseVector, blended, model, top_k, topic, topic_of_words
 from wsd_desk.methods.fused.contrast import contrast
-from wsd_desk.methods.fused.examples import examples
+from wsd_desk.methods.fused.examples import MAX_EXAMPLES, SenseExamples, examples
 from wsd_desk.methods.fused.lexicon import SenseLexicon, sense_lexicon, spells
-from wsd_desk.methods.fused.search import MAX_EXAMPLES, SenseExamples
 from wsd_desk.methods.fused.slots import SLOTS, keys
+from wsd_desk.methods.knowledge import Knowledge
 from wsd_desk.ragged import runs
+from wsd_desk.records import ConceptId
 from wsd_desk.text.abbreviations import is_abbreviation
 from wsd_desk.text.stems import is_content, stem_words
 from wsd_desk.text.tokens import words
-
-if TYPE_CHECKING:
-    from wsd_desk.background import Background
-    from wsd_desk.methods.knowledge import Knowledge
-    from wsd_desk.records import ConceptId
 
 VERSION = 3
 """Raise it with any change to how a profile is made, since profiles are cached on disk."""
@@ -108,9 +102,8 @@ def _models(background: Background, found: SenseExamples, limit: int) -> list[Sp
             baseline = background.word_counts if number else background.document_counts
             ids, values = model(bags[slot], baseline, int(limit * share * _SHARES[slot]))
             parts.append((keys(ids, number), values))
-        columns.append(
-            (np.concatenate([part[0] for part in parts]), np.concatenate([part[1] for part in parts]))
-        )
+        ids, values = map(np.concatenate, zip(*parts, strict=True))
+        columns.append((ids, values))
     return columns
 
 

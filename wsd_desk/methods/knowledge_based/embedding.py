@@ -1,7 +1,5 @@
 """`embedding` compares the context's word vectors with those of definitions (Antunes and Matos, 2017)."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -73,14 +71,10 @@ class Embedding(Method):
         context = weights @ vectors
         score = float(context @ sense.vector)
         places, spelt = word_spans(mention.document), map(self._background.word, ids.tolist())
+        shares = (weights * (vectors @ sense.vector)).tolist()
         by_word = (
-            Clue(
-                word,
-                float(weight * vector @ sense.vector),
-                places[word],
-                f"weight {weight / weights.sum():.1%}",
-            )
-            for word, weight, vector in zip(spelt, weights, vectors, strict=True)
+            Clue(word, share, places[word], f"weight {weight / weights.sum():.1%}")
+            for word, share, weight, vector in zip(spelt, shares, weights, vectors, strict=True)
             if vector.any()
         )
         by_concept = []

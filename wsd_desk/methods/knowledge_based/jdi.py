@@ -1,7 +1,5 @@
 """This module implements journal descriptor indexing, as Jimeno-Yepes and Aronson (2010) describe it."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from functools import cache, lru_cache
 from typing import Any

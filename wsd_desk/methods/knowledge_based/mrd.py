@@ -1,7 +1,5 @@
 """This module implements the machine-readable dictionary method of Jimeno-Yepes and Aronson (2010)."""
 
-from __future__ import annotations
-
 import math
 from collections import Counter
 from collections.abc import Sequence

@@ -107,9 +107,8 @@ class Svm(LinearClassifier):
     def train(self, rows: csr_array, targets: np.ndarray) -> Hyperplanes:
         from sklearn.svm import LinearSVC
 
-        return Hyperplanes.of(
-            base.quietly_fitted(LinearSVC(C=self.settings.c, random_state=0), rows, targets)
-        )
+        estimator = LinearSVC(C=self.settings.c, random_state=0)
+        return Hyperplanes.of(base.quietly_fitted(estimator, rows, targets))
 
 
 @dataclass(frozen=True)
@@ -134,17 +133,13 @@ class Knn(Classifier):
     def reasons(self, model: Model, mention: Mention, sense: int) -> list[Clues]:
         row = model.features.rows([mention])
         (distances,), (neighbours,) = model.fitted.kneighbors(row)
-        votes = (
-            base.example_clue(
-                model.mentions[i],
-                (model.targets[i] == sense) / len(neighbours),
-                f"{self.knowledge.vocabulary.name(model.senses[model.targets[i]])}, cosine {1 - distance:.2f}",
-            )
-            for i, distance in zip(neighbours, distances, strict=True)
-        )
-        return [
-            Clues("The neighbours' votes", tuple(votes), float(self.predict(model.fitted, row)[0, sense]))
-        ]
+        votes = []
+        for i, distance in zip(neighbours, distances, strict=True):
+            name = self.knowledge.vocabulary.name(model.senses[model.targets[i]])
+            vote = (model.targets[i] == sense) / len(neighbours)
+            votes.append(base.example_clue(model.mentions[i], vote, f"{name}, cosine {1 - distance:.2f}"))
+        total = float(self.predict(model.fitted, row)[0, sense])
+        return [Clues("The neighbours' votes", tuple(votes), total)]
 
 
 class Tree(Classifier):

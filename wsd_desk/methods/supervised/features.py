@@ -1,7 +1,5 @@
 """This module holds the feature sets of Antunes and Matos (2017): TF-IDF n-grams, and the context's word embeddings."""
 
-from __future__ import annotations
-
 import zlib
 from collections.abc import Callable, Sequence
 from functools import lru_cache
@@ -44,17 +42,15 @@ class Features:
         counts = None
         if any(self._grams):
             self._keys, counts = _own_columns(self._bags(mentions))
-            self._idf = 1 + np.log(
-                (1 + len(mentions)) / (1 + np.bincount(counts.indices, minlength=len(self._keys)))
-            )
+            frequencies = np.bincount(counts.indices, minlength=len(self._keys))
+            self._idf = 1 + np.log((1 + len(mentions)) / (1 + frequencies))
         if self._embedding:
             self._embedding.fit(mentions, targets)
         return self._weighted(counts, mentions)
 
     def rows(self, mentions: Sequence[Mention]) -> csr_array:
-        return self._weighted(
-            _in_columns(self._bags(mentions), self._keys) if any(self._grams) else None, mentions
-        )
+        counts = _in_columns(self._bags(mentions), self._keys) if any(self._grams) else None
+        return self._weighted(counts, mentions)
 
     def is_word(self, columns: np.ndarray) -> np.ndarray:
         return columns < len(self._keys)
@@ -111,9 +107,8 @@ class _Embedding:
 
             senses = np.eye(targets.max() + 1)[targets]
             wanted = senses[:, 1:] if senses.shape[1] == 2 else senses
-            self._relevance = np.linalg.norm(
-                LinearRegression().fit(normalised(weights), wanted).coef_, axis=0
-            )
+            coefficients = LinearRegression().fit(normalised(weights), wanted).coef_
+            self._relevance = np.linalg.norm(coefficients, axis=0)
 
     def vectors(self, mentions: Sequence[Mention]) -> np.ndarray:
         bags = list(map(self._bag, mentions))

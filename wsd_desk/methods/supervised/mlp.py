@@ -1,7 +1,5 @@
 """This module implements the multi-layer perceptron of Antunes and Matos (2017)."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from typing import Any
 

@@ -1,36 +1,25 @@
 """`corpus` scores a mention in the light of its term's other mentions."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from cachetools import LRUCache
 
 from wsd_desk.methods.batches import TermKey, in_groups, memoised, term_key
-from wsd_desk.methods.fused.corpus.self_training import (
-    FEATURES,
-    FROM_NEIGHBOURS,
-    OFFSET,
-    SelfTraining,
-    shrink_update,
-)
+from wsd_desk.methods.fused.corpus import self_training
+from wsd_desk.methods.fused.corpus.self_training import SelfTraining, attribution, shrink_update
 from wsd_desk.methods.fused.corpus.vectors import MentionVectors, vectors
-from wsd_desk.methods.fused.explanation import frequency
+from wsd_desk.methods.fused.explanation import MIN_SIMILARITY, frequency, nearest_excerpt
 from wsd_desk.methods.fused.method import Fused, FusedOutput, rankings
 from wsd_desk.methods.fused.network import shipped
+from wsd_desk.methods.knowledge import Knowledge
 from wsd_desk.methods.protocol import Method
 from wsd_desk.phrases import counted
 from wsd_desk.records import Clue, ConceptId, Evidence, Mention, Ranking
 
-if TYPE_CHECKING:
-    from wsd_desk.methods.knowledge import Knowledge
-
 MAX_DOCUMENTS = 400  # of a term
 _REMEMBERED = 20_000  # mentions, of about 3 kB each
-MIN_SIMILARITY = 0.2
-"""This is the similarity from which one mention is said to be like another."""
 
 
 class UnlabelledPool(NamedTuple):
@@ -51,7 +40,7 @@ class Corpus(Method):
 
     def __init__(self, knowledge: Knowledge, settings: Any = None) -> None:
         super().__init__(knowledge, settings)
-        self.fused, self.network = Fused(knowledge), shipped("corpus", FEATURES)
+        self.fused, self.network = Fused(knowledge), shipped("corpus", self_training.FEATURES)
         self._mentions: dict[str, dict[tuple[ConceptId, ...], list[Mention]]] = {}
         self._pools: dict[str, dict[tuple[ConceptId, ...], UnlabelledPool]] = {}
         self._outputs: LRUCache[Mention, FusedOutput] = LRUCache(_REMEMBERED)
@@ -67,9 +56,7 @@ class Corpus(Method):
     def score(self, mentions: Sequence[Mention]) -> list[Ranking]:
         def ranked(_: TermKey, alike: list[Mention]) -> list[Ranking]:
             outputs = self.improved(alike)
-            return rankings(
-                alike, np.array([one.logits for one in outputs]), (one.caveats for one in outputs)
-            )
+            return rankings(alike, np.array([o.logits for o in outputs]), (o.caveats for o in outputs))
 
         return in_groups(mentions, term_key, ranked)
 
@@ -90,45 +77,32 @@ class Corpus(Method):
         if (pool := self._pool(mention)) is None:
             return []
         own, (output,) = sorted(mention.candidates).index(concept), self._fused([mention])
-        features = self._features(pool, [mention], [output])[0]
-        proposed = self.network.logits(features) - output.logits
-        change = self.improved([mention])[0].logits - output.logits
-        kept = np.ptp(change) / (np.ptp(proposed) or 1)
-        pull = float(kept * self.network.shares(features, own)[FROM_NEIGHBOURS].sum())
-        similarity = MentionVectors.of([output.vector]).similarity(pool.vectors)[0] * (
-            (pool.winners == own) == (pull > 0)
+        features, after = self._features(pool, [mention], [output])[0], self.improved([mention])[0].logits
+        pull, rest = attribution(
+            self.network, features, self_training.FROM_NEIGHBOURS, output.logits, after, own
         )
+        agreeing = (pool.winners == own) == (pull > 0)
+        similarity = MentionVectors.of([output.vector]).similarity(pool.vectors)[0] * agreeing
         if mention.document.hash in pool.rows:
             similarity[pool.rows[mention.document.hash]] = 0
         alike = int((similarity > MIN_SIMILARITY).sum())
         which = counted(alike, "other mention") if alike else "other mentions"
+        like = f"like {which} that seem{'s' * (alike == 1)} to have {'this' if pull > 0 else 'another'} sense"
         similarity[list(map(self.knowledge.is_blind, pool.mentions))] = 0
-        nearest = pool.mentions[similarity.argmax()]
-        won = int((pool.winners == own).sum())
+        won, total = int((pool.winners == own).sum()), len(pool.rows)
+        common = f"{won:,} of the term's {total:,} documents seem to have this sense"
         return [
-            Clue(
-                f"like {which} that seem{'s' * (alike == 1)} to have {'this' if pull > 0 else 'another'} sense",
-                pull,
-                detail=nearest.in_context(60, "") if similarity.max() > MIN_SIMILARITY else "",
-            ),
-            frequency(
-                f"{won:,} of the term's {len(pool.rows):,} documents seem to have this sense",
-                won / len(pool.rows),
-                len(change),
-                float(change[own] - change.mean() - pull),
-            ),
+            Clue(like, pull, detail=nearest_excerpt(pool.mentions, similarity)),
+            frequency(common, won / total, len(after), rest),
         ]
 
     def _features(
-        self, pool: UnlabelledPool, mentions: Sequence[Mention], outputs: Sequence[FusedOutput]
+        self, pool: UnlabelledPool, mentions: Sequence[Mention], outputs: list[FusedOutput]
     ) -> np.ndarray:
         rows = np.array([pool.rows.get(mention.document.hash, -1) for mention in mentions])
-        predictions = pool.trained.predictions[rows]
+        predictions, duals = pool.trained.predictions[rows], pool.trained.duals
         if new := np.flatnonzero(rows < 0).tolist():
-            asked = MentionVectors.of([outputs[row].vector for row in new])
-            predictions[new] = pool.vectors.spread(
-                pool.trained.duals, asked
-            ) + OFFSET * pool.trained.duals.sum(0)
+            predictions[new] = pool.vectors.predict(duals, [outputs[row].vector for row in new])
         logits, support = np.array([o.logits for o in outputs]), np.array([o.support for o in outputs])
         return pool.trained.features(logits, support, predictions)
 

@@ -1,11 +1,9 @@
 """Self-training lets a term's unlabelled mentions inform one another, by kernel ridge regression."""
 
-from __future__ import annotations
-
 import numpy as np
 
 from wsd_desk.methods.fused.features import SUPPORT
-from wsd_desk.methods.fused.network import stacked
+from wsd_desk.methods.fused.network import Network, stacked
 from wsd_desk.methods.softmax import softmax
 
 OFFSET = 0.1
@@ -85,6 +83,21 @@ def shrink_update(before: np.ndarray, after: np.ndarray, size: int, noise: float
     change -= change.mean(1, keepdims=True)
     noise *= max(0, 1 - size / _LARGE)
     return before + change * np.maximum(0, 1 - noise / (np.ptp(change, axis=1, keepdims=True) + 1e-12))
+
+
+def attribution(
+    network: Network,
+    features: np.ndarray,
+    chosen: np.ndarray,
+    before: np.ndarray,
+    after: np.ndarray,
+    own: int,
+) -> tuple[float, float]:
+    """Split the change in one candidate's log odds into what the `chosen` features add, and the rest."""
+    change = after - before
+    kept = np.ptp(change) / (np.ptp(network.logits(features) - before) or 1)
+    pull = float(kept * network.shares(features, own)[chosen].sum())
+    return pull, float(change[own] - change.mean() - pull)
 
 
 def _self_trained(logits: np.ndarray, smoother: np.ndarray, even: bool) -> tuple[np.ndarray, np.ndarray]:

@@ -3,19 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 from zlib import crc32
 
 import numpy as np
 from scipy import sparse
 
+from wsd_desk.methods.fused.corpus.self_training import OFFSET
+from wsd_desk.methods.fused.features import PassageFeatures
 from wsd_desk.methods.fused.profiles import UNKNOWN_IDF
 from wsd_desk.ragged import offsets
+from wsd_desk.records import Mention
 from wsd_desk.text.stems import stems
-
-if TYPE_CHECKING:
-    from wsd_desk.methods.fused.features import PassageFeatures
-    from wsd_desk.records import Mention
 
 _COLUMNS = 1 << 16  # stems are hashed, so that words unknown to the background count too
 _WORDS, _TOPIC, _NEIGHBOURS, _LONG_FORM = np.sqrt([1.0, 0.4, 0.3, 0.2])
@@ -46,17 +45,18 @@ class MentionVectors(NamedTuple):
         """Return dot products from about 0 to 1.7, with a row for each of these and a column for each other."""
         return (self.words @ others.words.T).toarray() + self.topics @ others.topics.T
 
-    def spread(self, weights: np.ndarray, others: MentionVectors) -> np.ndarray:
-        """Return `others.similarity(self) @ weights`, in time that grows with the sum of their numbers."""
-        return others.words @ (self.words.T @ weights) + others.topics @ (self.topics.T @ weights)
+    def predict(self, duals: np.ndarray, vectors: Sequence[MentionVector]) -> np.ndarray:
+        """Apply a kernel regression on these rows to other vectors, without making the matrix of similarities."""
+        asked = MentionVectors.of(vectors)
+        by_words = asked.words @ (self.words.T @ duals)
+        return by_words + asked.topics @ (self.topics.T @ duals) + OFFSET * duals.sum(0)
 
 
 def vectors(extractor: PassageFeatures) -> list[MentionVector]:
     """Return the passage's stems and topic, the words beside the term, and the long form given for it."""
     passage, background = extractor.passage, extractor.background
-    idf = np.where(
-        passage.ids < 0, UNKNOWN_IDF, background.idf[passage.ids] * background.content[passage.ids]
-    )
+    ids = passage.ids
+    idf = np.where(ids < 0, UNKNOWN_IDF, background.idf[ids] * background.content[ids])
     keys = _keys(passage.stems)
     for start, end in extractor.elsewhere:
         idf[start:end] = 0

@@ -3,26 +3,24 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from cachetools import LRUCache
 
 from wsd_desk.methods.batches import TermKey, in_groups, term_key
-from wsd_desk.methods.fused.corpus.method import MIN_SIMILARITY, Corpus
-from wsd_desk.methods.fused.corpus.self_training import shrink_update
+from wsd_desk.methods.fused.corpus.method import Corpus
+from wsd_desk.methods.fused.corpus.self_training import attribution, shrink_update
 from wsd_desk.methods.fused.corpus.vectors import MentionVectors
-from wsd_desk.methods.fused.explanation import frequency
+from wsd_desk.methods.fused.explanation import MIN_SIMILARITY, frequency, nearest_excerpt
 from wsd_desk.methods.fused.learned.residual_ridge import FEATURES, FROM_NEIGHBOURS
 from wsd_desk.methods.fused.learned.term_model import TermModel
 from wsd_desk.methods.fused.method import rankings
 from wsd_desk.methods.fused.network import shipped
+from wsd_desk.methods.knowledge import Knowledge
 from wsd_desk.methods.protocol import Method
 from wsd_desk.phrases import counted
 from wsd_desk.records import Clue, ConceptId, Evidence, Label, Mention, Ranking
-
-if TYPE_CHECKING:
-    from wsd_desk.methods.knowledge import Knowledge
 
 _NOISE = 0.5  # log odds, in what the first label teaches
 _KEPT = 12_000  # mentions, of the latest terms, whose work is kept for the next decision
@@ -56,9 +54,7 @@ class Learned(Method):
         def ranked(key: TermKey, alike: list[Mention]) -> list[Ranking]:
             model = self._model(key)
             model.outputs(alike)  # in one batch, which is faster than a document at a time
-            return in_groups(
-                alike, model.held_out, lambda document, some: self._rank(model.without(document), some)
-            )
+            return in_groups(alike, model.held_out, lambda held, some: self._rank(model.without(held), some))
 
         return in_groups(mentions, term_key, ranked)
 
@@ -89,34 +85,22 @@ class Learned(Method):
         if not (total := int(model.counted.sum())):
             return []
         own, (output,) = model.candidates.index(concept), model.outputs([mention])
-        features = model.features([output])[0]
-        proposed, nearby = self.network.logits(features) - output.logits, model.nearby([mention])[0]
-        change = self._corrected(model, output.logits[None], features[None])[0] - output.logits
-        kept = np.ptp(change) / (np.ptp(proposed) or 1)
-        pull = float(kept * self.network.shares(features, own)[FROM_NEIGHBOURS].sum())
+        features, nearby = model.features([output]), model.nearby([mention])[0]
+        after = self._corrected(model, output.logits[None], features)[0]
+        pull, rest = attribution(self.network, features[0], FROM_NEIGHBOURS, output.logits, after, own)
         agreeing = (model.rights[model.used, own] == (pull > 0)) & model.counted[model.used]
         similarity = MentionVectors.of([output.vector]).similarity(model.vectors)[0] * agreeing
         alike = int((similarity > MIN_SIMILARITY).sum())
         which = counted(alike, "mention") if alike else "mentions"
-        chosen = int(model.rights[model.counted, own].sum())
-        nearest = model.labels[model.used[similarity.argmax()]].mention
+        like = f"like {which} you confirmed" + " as another sense" * (pull <= 0)
+        if not agreeing.any():
+            like = f"unlike the mentions you confirmed as {'another' if pull > 0 else 'this'} sense"
+        chosen, here = int(model.rights[model.counted, own].sum()), float(nearby[own] - nearby.mean())
+        common = f"chosen in {chosen:,} of the term's {counted(total, 'decision')}"
+        spans = tuple(span for row in model.rows_beside(mention) for span in model.labels[row].mention.spans)
+        nearest = nearest_excerpt([model.labels[row].mention for row in model.used], similarity)
         return [
-            Clue(
-                f"like {which} you confirmed" + " as another sense" * (pull <= 0)
-                if agreeing.any()
-                else f"unlike the mentions you confirmed as {'another' if pull > 0 else 'this'} sense",
-                pull,
-                detail=nearest.in_context(60, "") if alike else "",
-            ),
-            frequency(
-                f"chosen in {chosen:,} of the term's {counted(total, 'decision')}",
-                chosen / total,
-                len(change),
-                float(change[own] - change.mean() - pull),
-            ),
-            Clue(
-                f"you chose {'it' if nearby[own] > nearby.mean() else 'another sense'} in this document",
-                float(nearby[own] - nearby.mean()),
-                tuple(span for row in model.rows_beside(mention) for span in model.labels[row].mention.spans),
-            ),
+            Clue(like, pull, detail=nearest),
+            frequency(common, chosen / total, len(after), rest),
+            Clue(f"you chose {'it' if here > 0 else 'another sense'} in this document", here, spans),
         ]

@@ -43,11 +43,8 @@ class ResidualRidge:
     ) -> None:
         self._truth, self._logits, self._probabilities, self._used = truth, logits, softmax(logits), used
         kernel = similarity + (OFFSET + np.diag(_RIDGE / worth))
-        self._solve = partial(
-            linalg.cho_solve,
-            linalg.cho_factor(kernel, overwrite_a=True, check_finite=False),
-            check_finite=False,
-        )
+        factor = linalg.cho_factor(kernel, overwrite_a=True, check_finite=False)
+        self._solve = partial(linalg.cho_solve, factor, check_finite=False)
         self.duals = self._solve(self._targets(np.ones(len(truth), bool)))
         """A mention's predictions are its similarities, with the offset, times these."""
 
@@ -55,9 +52,8 @@ class ResidualRidge:
         """Return the regression as if only the labels in the mask `kept` had been given, in closed form."""
         other, gone = copy(self), np.flatnonzero(~kept[self._used])
         units = np.arange(len(self._used))[:, None] == gone
-        duals, inverse = np.hsplit(
-            self._solve(np.hstack([other._targets(kept), units])), [self.duals.shape[1]]
-        )
+        solved = self._solve(np.hstack([other._targets(kept), units]))
+        duals, inverse = np.hsplit(solved, [self.duals.shape[1]])
         other.duals = duals - inverse @ np.linalg.solve(inverse[gone], duals[gone])
         return other
 

@@ -11,7 +11,6 @@ import numpy as np
 
 from wsd_desk.methods.batches import memoised
 from wsd_desk.methods.fused.corpus.method import Corpus
-from wsd_desk.methods.fused.corpus.self_training import OFFSET
 from wsd_desk.methods.fused.corpus.vectors import MentionVectors
 from wsd_desk.methods.fused.learned.residual_ridge import ResidualRidge, truths
 from wsd_desk.methods.fused.method import FusedOutput
@@ -56,14 +55,11 @@ class TermModel:
     def learn(self, labels: Sequence[Label]) -> None:
         if labels is self._given:
             return
-        answers = {
-            concepts: [c in concepts for c in self.candidates] for concepts in {x.concepts for x in labels}
-        }
+        distinct = {label.concepts for label in labels}
+        answers = {concepts: [c in concepts for c in self.candidates] for concepts in distinct}
         self.labels = [label for label in labels if any(answers[label.concepts])]
-        self.counted, self._labelled = (
-            np.ones(len(self.labels), bool),
-            {label.mention.key for label in labels},
-        )
+        self.counted = np.ones(len(self.labels), bool)
+        self._labelled = {label.mention.key for label in labels}
         self._by_document, self._given = defaultdict(list), []  # a failure from here on makes it learn again
         if self.labels:
             self.rights = np.array([answers[label.concepts] for label in self.labels])
@@ -104,23 +100,19 @@ class TermModel:
     def _alike(self, keys: list[MentionKey]) -> np.ndarray:
         old = np.array([self._rows.get(key, -1) for key in keys])
         new = np.flatnonzero(old < 0)
-        similarity = (
-            self._similarity[old][:, old]
-            if len(new) < len(old)
-            else np.empty((len(old), len(old)), np.float32)
-        )
+        known = len(new) < len(old)
+        similarity = self._similarity[old][:, old] if known else np.empty((len(old), len(old)), np.float32)
         if len(new):
-            similarity[:, new] = self.vectors.similarity(
-                MentionVectors(self.vectors.words[new], self.vectors.topics[new])
-            )
+            added = MentionVectors(self.vectors.words[new], self.vectors.topics[new])
+            similarity[:, new] = self.vectors.similarity(added)
             similarity[new] = similarity[:, new].T
         self._rows, self._similarity = dict(zip(keys, range(len(keys)), strict=True)), similarity
         return similarity
 
     def features(self, outputs: Sequence[FusedOutput]) -> np.ndarray:
         logits, support = np.array([o.logits for o in outputs]), np.array([o.support for o in outputs])
-        asked, duals = MentionVectors.of([output.vector for output in outputs]), self.ridge.duals
-        return self.ridge.features(logits, support, self.vectors.spread(duals, asked) + OFFSET * duals.sum(0))
+        predictions = self.vectors.predict(self.ridge.duals, [output.vector for output in outputs])
+        return self.ridge.features(logits, support, predictions)
 
     def nearby(self, mentions: Sequence[Mention]) -> np.ndarray:
         """Return the log odds that labels in each mention's own document add: a term mostly keeps one sense."""

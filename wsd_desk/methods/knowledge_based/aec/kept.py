@@ -1,25 +1,21 @@
 """This module keeps what searches of PubMed have retrieved for a term's senses: a file a term in the user's
 data folder."""
 
-from __future__ import annotations
-
 import gzip
 import hashlib
 import json
 import zlib
 from collections.abc import Iterable
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from wsd_desk.errors import DeskError
 from wsd_desk.methods.knowledge_based.aec.query import query_for
 from wsd_desk.paths import home
 from wsd_desk.progress import Progress
+from wsd_desk.pubmed import PubMed
 from wsd_desk.records import ConceptId
-
-if TYPE_CHECKING:
-    from wsd_desk.pubmed import PubMed
-    from wsd_desk.vocabulary import Vocabulary
+from wsd_desk.vocabulary import Vocabulary
 
 _FORMAT = 1
 _SUFFIX = ".json.gz"
@@ -38,9 +34,8 @@ def state() -> str:
 
 
 def path_of(term: str, folder: Path | None = None) -> Path:
-    return (folder or home("aec")) / (
-        hashlib.sha256(term.encode(errors="replace")).hexdigest()[:24] + _SUFFIX
-    )
+    name = hashlib.sha256(term.encode(errors="replace")).hexdigest()[:24]
+    return (folder or home("aec")) / (name + _SUFFIX)
 
 
 def read(path: Path) -> dict[ConceptId, Retrieved]:
@@ -73,14 +68,11 @@ def retrieve(
         for query in filter(None, map(str, query_for(vocabulary, term, concept).attempts())):
             hits = pubmed.search(query, limit, progress)
             documents = (citation.document for citation in pubmed.fetch(hits.pmids, progress))
-            found = [
-                (document.id, document.text[: document.title_end], document.text) for document in documents
-            ]
+            found = [(each.id, each.text[: each.title_end], each.text) for each in documents]
             senses[concept] = Retrieved(query, hits.count, found)
             if found:
                 break
     with atomic_write(path_of(term), overwrite=True) as path:
-        path.write_bytes(
-            gzip.compress(json.dumps({"format": _FORMAT, "term": term, "senses": senses}).encode())
-        )
+        stored = {"format": _FORMAT, "term": term, "senses": senses}
+        path.write_bytes(gzip.compress(json.dumps(stored).encode()))
     return senses

@@ -1,7 +1,5 @@
 """`aec` trains Naive Bayes on the citations that each sense's query retrieves."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache, partial
@@ -54,9 +52,7 @@ class Aec(Method):
         self._background = background = knowledge.background
         self._words = knowledge.shared(ContextWords)
         self._per_word = self.settings.smoothing / background.word_counts[background.content].sum(dtype=float)
-        self._searched = lru_cache(maxsize=2048)(
-            partial(from_index, knowledge, limit=self.settings.citations)
-        )
+        self._searched = lru_cache(2048)(partial(from_index, knowledge, limit=self.settings.citations))
         self._trained = lru_cache(maxsize=512)(self._train)
         self._kept = home("aec")
 
@@ -77,16 +73,12 @@ class Aec(Method):
             title = f"Telling words: log odds against {self.knowledge.vocabulary.name(list(senses)[rival])}"
             sections.append(summed(title, clues, totals[place] - totals[rival]))
         query = own.query()
-        shown = (
-            query
-            if len(query) <= _QUERY_SHOWN
-            else f"{query[:_QUERY_SHOWN]}… ({query.count('[tiab]')} terms)"
-        )
-        sections.append(Clues("Query", (Clue(shown or "None: this sense has no unambiguous relative."),)))
+        if len(query) > _QUERY_SHOWN:
+            query = f"{query[:_QUERY_SHOWN]}… ({query.count('[tiab]')} terms)"
+        sections.append(Clues("Query", (Clue(query or "None: this sense has no unambiguous relative."),)))
         if listed := own.listed():
-            sections.append(
-                Clues("Citations", tuple(Clue(f"PMID {pmid}", detail=title) for pmid, title in listed))
-            )
+            citations = tuple(Clue(f"PMID {pmid}", detail=title) for pmid, title in listed)
+            sections.append(Clues("Citations", citations))
         trained = f"trained on {counted(own.counts.citations, 'citation')}"
         found = f"whose word counts come with {own.source}"
         if own.hits is not None:
@@ -98,11 +90,10 @@ class Aec(Method):
             senses = self._senses(group)
         except DeskError as error:
             return [Ranking.cannot_tell(str(error))] * len(mentions)
-        return in_groups(
-            mentions,
-            lambda m: (m.document.id, m.document),
-            lambda _, same: [self._rank(same[0], senses)] * len(same),
-        )
+        # The score depends on the document alone, so its mentions share one.
+        firsts = {(m.document.id, m.document): m for m in mentions}
+        ranked = {key: self._rank(mention, senses) for key, mention in firsts.items()}
+        return [ranked[m.document.id, m.document] for m in mentions]
 
     def _rank(self, mention: Mention, senses: dict[ConceptId, TrainingCitations]) -> Ranking:
         senses = _without(senses, mention.document)

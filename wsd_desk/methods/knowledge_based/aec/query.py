@@ -6,18 +6,15 @@ from __future__ import annotations
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import reduce
-from typing import TYPE_CHECKING
 
 import numpy as np
 
+from wsd_desk.background import Background
 from wsd_desk.records import Concept, ConceptId
 from wsd_desk.text.stems import is_content
 from wsd_desk.text.tokens import words
+from wsd_desk.vocabulary import Vocabulary
 from wsd_desk.vocabulary.graph import BROADER, NARROWER, RELATED
-
-if TYPE_CHECKING:
-    from wsd_desk.background import Background
-    from wsd_desk.vocabulary import Vocabulary
 
 Phrase = tuple[str, ...]
 
@@ -40,9 +37,8 @@ class Query:
         """Write the query in PubMed's syntax. It is empty if the sense has no monosemous relative."""
         parts = list(map(self._written, self.synonyms))
         if self.related:
-            parts.append(
-                f"({self._written(self.term)} AND ({' OR '.join(map(self._written, self.related))}))"
-            )
+            related = " OR ".join(map(self._written, self.related))
+            parts.append(f"({self._written(self.term)} AND ({related}))")
         return " OR ".join(parts)
 
     def attempts(self) -> list[Query]:

@@ -1,8 +1,6 @@
 """This module implements personalised PageRank over the vocabulary's relations, as in Jimeno-Yepes and Aronson
 (2010)."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache

@@ -1,17 +1,12 @@
 """This module finds the path between two concepts that is shown as evidence."""
 
-from __future__ import annotations
-
 import math
 from itertools import pairwise
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from wsd_desk.ragged import rows, runs
-
-if TYPE_CHECKING:
-    from wsd_desk.vocabulary.graph import Graph
+from wsd_desk.vocabulary.graph import Graph
 
 _MAX_LENGTH = 8
 _MAX_LINKS = 20_000  # followed in one step of the search; hubs are the first to be left out

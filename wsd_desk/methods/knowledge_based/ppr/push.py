@@ -13,16 +13,14 @@ further, so the work goes where it can change the answer.
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array
 
 from wsd_desk.methods.knowledge_based.ppr.walks import RankQuery
 from wsd_desk.ragged import rows
-
-if TYPE_CHECKING:
-    from wsd_desk.vocabulary.graph import Graph
+from wsd_desk.vocabulary.graph import Graph
 
 _FROM_SOURCES = 1.5e-6
 """A node is pushed while it holds this much of the walks for each of its links."""

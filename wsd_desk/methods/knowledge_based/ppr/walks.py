@@ -4,11 +4,9 @@ PageRank is linear in where the walks start. So one vector for a target, holding
 at each node in turn, turns every later score of that target into a dot product.
 """
 
-from __future__ import annotations
-
 import math
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from cachetools import LRUCache
@@ -16,9 +14,7 @@ from scipy.sparse import coo_array, csr_array
 
 from wsd_desk.iterables import chunks
 from wsd_desk.methods.batches import memoised
-
-if TYPE_CHECKING:
-    from wsd_desk.vocabulary.graph import Graph
+from wsd_desk.vocabulary.graph import Graph
 
 _ERROR = 1e-5
 _KEPT_BYTES = 384 << 20  # room for the 2,200 senses that a few thousand abstracts bring up
