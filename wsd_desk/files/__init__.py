@@ -1,1 +1,1 @@
-"""Reading outside files within limits, and writing ours whole or not at all."""
+"""Outside files are read within limits, and ours are written whole or not at all."""

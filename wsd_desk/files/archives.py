@@ -1,4 +1,4 @@
-"""Zip and tar archives, unpacked into a temporary folder within limits."""
+"""Zip and tar archives are unpacked into a temporary folder within limits."""
 
 import shutil
 import tarfile
@@ -14,27 +14,21 @@ from wsd_desk.files import streams
 from wsd_desk.files.names import file_name
 from wsd_desk.progress import Progress
 
-_MEMBER_LIMIT = 200_000
-_DEPTH_LIMIT = 2  # INCEpTION's project export is a zip of zips
+MAX_MEMBERS = 200_000
+MAX_DEPTH = 2  # INCEpTION's project export is a zip of zips
 
 
 def is_archive(path: Path) -> bool:
-    """Whether a file is a zip (but not an office document, which is one too) or a tar."""
-    try:
-        with path.open("rb") as file:
-            zipped = file.read(4) == b"PK\3\4"
-        if zipped:
-            with zipfile.ZipFile(path) as archive:
-                return not {"[Content_Types].xml", "mimetype"} & set(archive.namelist())
-    except streams.DAMAGE as error:
-        raise streams.damaged(path, error) from error
+    """Say whether a file is a zip (but not an office document, which is one too) or a tar."""
+    if (names := streams.zip_members(path)) is not None:
+        return not {"[Content_Types].xml", "mimetype"} & set(names)
     with streams.open_binary(path) as stream:
         return stream.read(263)[257:] in (b"ustar\0", b"ustar ")
 
 
 @contextmanager
 def unpacked(path: Path, progress: Progress) -> Iterator[Path]:
-    """A folder of the archive's ordinary files. An archive inside it becomes a folder of the same name."""
+    """Give a folder of the archive's ordinary files. An archive inside it becomes a folder of the same name."""
     with tempfile.TemporaryDirectory(prefix="wsd-desk-") as folder:
         try:
             _Unpacking(path, progress).unpack(path, Path(folder), 1)
@@ -51,8 +45,8 @@ class _Unpacking:
         self._bytes = self._members = 0
 
     def unpack(self, archive: Path, folder: Path, depth: int) -> None:
-        if depth > _DEPTH_LIMIT:
-            raise DeskError(f"{self._outermost}: archives are nested more than {_DEPTH_LIMIT} deep.")
+        if depth > MAX_DEPTH:
+            raise DeskError(f"{self._outermost}: archives are nested more than {MAX_DEPTH} deep.")
         for name, content in self._members_of(archive):
             parts = [part for part in name.replace("\\", "/").split("/") if part.strip(".")]
             if not parts or any(part.startswith(".") or part == "__MACOSX" for part in parts):
@@ -86,5 +80,5 @@ class _Unpacking:
         self._members += members
         self._bytes += size
         streams.check_expansion(self._outermost, self._outermost.stat().st_size, self._bytes)
-        if self._members > _MEMBER_LIMIT:
-            raise DeskError(f"{self._outermost}: holds more than {_MEMBER_LIMIT:,} files, the limit.")
+        if self._members > MAX_MEMBERS:
+            raise DeskError(f"{self._outermost}: holds more than {MAX_MEMBERS:,} files, the limit.")

@@ -1,4 +1,4 @@
-"""Outside text as a file name that is harmless on every system."""
+"""Outside text becomes a file name that is harmless on every system."""
 
 import re
 
@@ -11,6 +11,6 @@ def percent_encoded(text: str) -> str:
 
 
 def file_name(text: str, keep: str = "") -> str:
-    """The text with separators, outer dots and the like percent-encoded, which `urllib.parse.unquote` undoes."""
+    """Return the text with separators, outer dots and the like percent-encoded, which `urllib.parse.unquote` undoes."""
     name = _UNSAFE.sub(lambda found: found[0] if found[0] in keep else percent_encoded(found[0]), text)
     return percent_encoded(name[0]) + name[1:] if _WINDOWS_DEVICE.match(name) else name

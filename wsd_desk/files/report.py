@@ -29,14 +29,14 @@ class Report:
     """A report goes with one reading of any number of files. It counts what was read, with remarks by kind."""
 
     encoding: str = ""
-    """The encoding in which the user said to read text files. If it is empty, each file's is detected."""
+    """The user said to read text files in this encoding. If it is empty, each file's is detected."""
     documents: int = 0
     answers: int = 0
     formats: Counter[str] = field(default_factory=Counter)
     counts: Counter[str] = field(default_factory=Counter)
     remarks: dict[str, list[Remark]] = field(default_factory=dict)
     to_fetch: list[str] = field(default_factory=list)
-    """The PMIDs in files that have no abstracts, such as PubMed's CSV."""
+    """These are the PMIDs in files that have no abstracts, such as PubMed's CSV."""
     _aliases: dict[str, str] = field(default_factory=dict)
 
     def __post_init__(self) -> None:

@@ -17,7 +17,7 @@ from wsd_desk.files.report import Report
 from wsd_desk.progress import Progress, silent
 
 RECORD_LIMIT = 16 << 20
-"""The most that is held at once: one line, one XML or JSON record, or a text that is read whole."""
+"""No more than this is held at once: one line, one XML or JSON record, or a text that is read whole."""
 
 DAMAGE = (
     OSError,
@@ -28,9 +28,9 @@ DAMAGE = (
     NotImplementedError,
     RuntimeError,
 )
-"""What the decompressors raise. The last two are zipfile's, for an unknown method and for a password."""
+"""The decompressors raise these. The last two are zipfile's, for an unknown method and for a password."""
 
-_EXPANSION_LIMIT = 500
+MAX_EXPANSION = 500
 _FREE_EXPANSION = 64 << 20  # small files may compress as well as they like
 _SAMPLE = 1 << 20
 _NOT_ASCII = bytes(range(128, 256))
@@ -40,9 +40,9 @@ _USUAL_ENCODINGS = (*UNICODE, "cp1252")
 
 def check_expansion(path: Path, packed: int, unpacked: int) -> None:
     """Refuse a decompression bomb."""
-    if unpacked > max(_FREE_EXPANSION, packed * _EXPANSION_LIMIT):
+    if unpacked > max(_FREE_EXPANSION, packed * MAX_EXPANSION):
         raise DeskError(
-            f"{path}: expands to more than {_EXPANSION_LIMIT} times its size, which is over the limit. "
+            f"{path}: expands to more than {MAX_EXPANSION} times its size, which is over the limit. "
             "If you trust it, unpack it first."
         )
 
@@ -58,7 +58,7 @@ def damaged(path: Path, error: Exception) -> DeskError:
 
 
 class _Watched(io.RawIOBase):
-    """Reports progress, holds the limit on expansion and names the file in errors."""
+    """This stream reports progress, holds the limit on expansion and names the file in errors."""
 
     def __init__(
         self, path: Path, packed: IO[bytes], unpacked: Any, extent: range, progress: Progress
@@ -83,7 +83,7 @@ class _Watched(io.RawIOBase):
 
 @contextmanager
 def open_binary(path: Path, progress: Progress = silent, member: str = "") -> Iterator[io.BufferedReader]:
-    """The bytes of a file, unpacked if it is gzip, bzip2, xz or a zip of one file, whatever its name.
+    """Give the bytes of a file, unpacked if it is gzip, bzip2, xz or a zip of one file, whatever its name.
 
     With a `member`, the path is a zip, and that file of it is read in the same way.
     """
@@ -103,6 +103,15 @@ def open_binary(path: Path, progress: Progress = silent, member: str = "") -> It
         except DAMAGE as error:
             raise damaged(path / member, error) from error
         yield io.BufferedReader(_Watched(path / member, packed, unpacked, extent, progress), 1 << 16)
+
+
+def zip_members(path: Path) -> list[str] | None:
+    """Return the names in a zip, which may be an office document, or None if the file is no zip."""
+    try:
+        with path.open("rb") as file:
+            return zipfile.ZipFile(file).namelist() if file.read(4) == b"PK\3\4" else None
+    except DAMAGE as error:
+        raise damaged(path, error) from error
 
 
 def refuse_bomb(path: Path) -> None:

@@ -19,7 +19,7 @@ Columns = Mapping[str, Sequence[str]]
 
 _HEADER_WITHIN = 30
 _SEPARATORS = "\t,;|"
-_WORKBOOK_LIMIT = 500 << 20
+MAX_WORKBOOK_BYTES = 500 << 20
 _FORMULA = re.compile(r"'*[\s]*[=+\-@]|'*[\t\r\n]")
 
 csv.field_size_limit(streams.RECORD_LIMIT)
@@ -73,17 +73,12 @@ def header_columns(lines: Sequence[str], columns: Columns) -> set[str]:
 
 def is_workbook(path: Path) -> bool:
     """Say whether a file is from Excel (xlsx, xls) or LibreOffice (ods)."""
-    try:
-        with path.open("rb") as file:
-            magic = file.read(100)
-        if not magic.startswith(b"PK\3\4"):
-            return magic.startswith(b"\xd0\xcf\x11\xe0")
-        with zipfile.ZipFile(path) as archive:
-            return b"opendocument.spreadsheet" in magic or any(
-                name.startswith("xl/workbook.") for name in archive.namelist()
-            )
-    except streams.DAMAGE as error:
-        raise streams.damaged(path, error) from error
+    names = streams.zip_members(path)
+    with path.open("rb") as file:
+        magic = file.read(100)
+    if names is None:
+        return magic.startswith(b"\xd0\xcf\x11\xe0")
+    return b"opendocument.spreadsheet" in magic or any(name.startswith("xl/workbook.") for name in names)
 
 
 _Table = Iterator[tuple[int, list[str]]]
@@ -199,8 +194,8 @@ def _sheets(path: Path) -> Iterator[_Table]:
         with zipfile.ZipFile(path) as archive:
             size = sum(member.file_size for member in archive.infolist())
         streams.check_expansion(path, path.stat().st_size, size)
-        if size > _WORKBOOK_LIMIT:
-            raise DeskError(f"{path}: holds over {_WORKBOOK_LIMIT >> 20} MB, the limit. Save it as CSV.")
+        if size > MAX_WORKBOOK_BYTES:
+            raise DeskError(f"{path}: holds over {MAX_WORKBOOK_BYTES >> 20} MB, the limit. Save it as CSV.")
     try:
         with path.open("rb") as file:
             book = CalamineWorkbook.from_filelike(file)

@@ -1,7 +1,7 @@
-"""Outside XML, read as a stream. No entity is expanded, and no other file or address is opened."""
+"""Outside XML is read as a stream. No entity is expanded, and no other file or address is opened."""
 
-import re
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
 from pathlib import Path
 from typing import Any, Literal
 
@@ -12,7 +12,7 @@ from wsd_desk.files.streams import RECORD_LIMIT, open_binary, too_long
 from wsd_desk.progress import Progress, silent
 
 Element = Any
-"""An lxml element. Its stubs describe too little of it to be of use."""
+"""This is an lxml element, whose stubs describe too little of it to be of use."""
 
 _SAFE: dict[str, Any] = {
     "resolve_entities": False,
@@ -22,36 +22,36 @@ _SAFE: dict[str, Any] = {
     "remove_pis": True,
 }
 _CHUNK = 1 << 16
-_REFERENCES = {
-    "&": "&amp;",
-    "<": "&lt;",
-    ">": "&gt;",
-    '"': "&quot;",
-    "\t": "&#9;",
-    "\n": "&#10;",
-    "\r": "&#13;",
-}
-_SPECIAL = re.compile(f"[{''.join(_REFERENCES)}]")
+_REFERENCES = (
+    ("&", "&amp;"),
+    ("<", "&lt;"),
+    (">", "&gt;"),
+    ('"', "&quot;"),
+    *((c, f"&#{ord(c)};") for c in "\t\n\r"),
+)
+_ENTITIES = "declares XML entities, which are refused because they can fill the memory or read other files."
 
 
 def local_name(element: Element) -> str:
-    """The tag without its namespace; empty for an entity reference."""
+    """Return the tag without its namespace, or nothing for an entity reference."""
     return element.tag.rpartition("}")[2] if isinstance(element.tag, str) else ""
 
 
 def escaped(text: str) -> str:
-    """Text for an element or a quoted attribute. A parser would turn bare line ends and tabs into others."""
-    return _SPECIAL.sub(lambda found: _REFERENCES[found[0]], text)
+    """Escape text for an element or an attribute, also its line ends and tabs, which a parser would change."""
+    for character, reference in _REFERENCES:
+        text = text.replace(character, reference)
+    return text
 
 
 def root_tag(path: Path) -> str:
-    """The name of the outermost element, without its namespace."""
+    """Return the name of the outermost element, without its namespace."""
     with open_binary(path) as stream:
         return local_name(next(_parsed(iter(lambda: stream.read(512), b""), path, "start", None)))
 
 
 def elements(path: Path, tags: Sequence[str], progress: Progress = silent) -> Iterator[Element]:
-    """Each complete element with one of the tags (`{*}tag` for any namespace), emptied once it was used."""
+    """Yield each whole element with one of the tags (`{*}tag` for any namespace), and empty it after use."""
     with open_binary(path, progress) as stream:
         for element in _parsed(iter(lambda: stream.read(_CHUNK), b""), path, "end", tags):
             yield element
@@ -61,7 +61,7 @@ def elements(path: Path, tags: Sequence[str], progress: Progress = silent) -> It
 
 
 def parse(data: bytes, name: object) -> Element:
-    """The root of a document that is already in memory. `name` stands for it in messages."""
+    """Return the root of a document that is already in memory. `name` stands for it in messages."""
     return list(_parsed([data], name, "start", None))[0]  # noqa: RUF015 - the whole tree must be built
 
 
@@ -71,7 +71,7 @@ def _parsed(
     parser: Any = etree.XMLPullParser((event,), tag=tags, **_SAFE)
     held, begun, checked = 0, False, False
     try:
-        for chunk in _then_end(chunks):
+        for chunk in chain(chunks, [None]):
             if chunk is None:
                 parser.close()
             else:
@@ -79,30 +79,14 @@ def _parsed(
                 parser.feed(chunk if begun else chunk.lstrip())
                 begun = begun or not chunk.isspace()
             for _, element in parser.read_events():
-                if not checked:
-                    _refuse_entities(element, name)
+                dtd = None if checked else element.getroottree().docinfo.internalDTD
+                if dtd is not None and dtd.entities():
+                    raise DeskError(f"{name}: {_ENTITIES}")
                 held, checked = 0, True
                 yield element
             if held > RECORD_LIMIT:
                 raise too_long(name, "an XML record")
     except etree.XMLSyntaxError as error:
         if "entity amplification" in str(error) or "entity reference loop" in str(error):
-            raise _declares_entities(name) from error
+            raise DeskError(f"{name}: {_ENTITIES}") from error
         raise DeskError(f"{name}: the XML is broken or cut short: {error.msg}.") from error
-
-
-def _then_end(chunks: Iterable[bytes]) -> Iterator[bytes | None]:
-    yield from chunks
-    yield None
-
-
-def _refuse_entities(element: Element, name: object) -> None:
-    declarations = element.getroottree().docinfo.internalDTD
-    if declarations is not None and declarations.entities():
-        raise _declares_entities(name)
-
-
-def _declares_entities(name: object) -> DeskError:
-    return DeskError(
-        f"{name}: declares XML entities, which are refused because they can fill the memory or read other files."
-    )

@@ -40,11 +40,11 @@ class Item:
     content: Any
     id: str = ""
     targets: Sequence[str] = ()
-    """The ids of the annotations and items that it refers to."""
+    """It refers to the annotations and items with these ids."""
     concepts: Sequence[str] = ()
-    """The concept ids that it names, as the file spells them."""
+    """It names these concept ids, spelled in the file."""
     pieces: Sequence[Sequence[int]] = ()
-    """If it divides the text, the spans of which one must hold each mention."""
+    """If it divides the text, each mention must lie in one of these spans."""
 
 
 @dataclass
@@ -55,7 +55,7 @@ class Extras:
     items: list[Item] = field(default_factory=list)
     anchors: dict[str, _Anchor] = field(default_factory=dict)
     foreign: list[str] = field(default_factory=list)
-    """Targets that were no ids in the file either. PubTator 3's relations have such."""
+    """These targets were no ids in the file either. PubTator 3's relations have such."""
 
     def packed(self) -> tuple[Extra, ...]:
         return (Extra(self.family, orjson.dumps(self).decode()),) if self.items else ()
@@ -169,7 +169,7 @@ def _share_ids(one: Extras, other: Extras) -> bool:
 
 def _matched(anchors: Mapping[str, _Anchor], answers: Iterable[Answer]) -> dict[str, _Anchor]:
     """Give each anchor a label that goes out at its spans: its own, else one of its type, else any."""
-    free = defaultdict(list)
+    free: dict[_Spans, list[SourceLabel]] = defaultdict(list)
     for answer in answers:
         free[answer.mention.spans] += answer.decision.sources
     matched = {}

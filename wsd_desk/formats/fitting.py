@@ -29,8 +29,8 @@ class NeedsSimplifying(DeskError):
 class Fitting:
     """With `simplify`, a character that cannot be held becomes a space and a discontinuous mention is left out.
 
-    A format's module may have `spelled(concept)`, for ids that no corpus has spelled, `fit_label(label, remark)`,
-    and a `FAMILY` whose extras it carries.
+    A format's module may have `spelled(concept)`, for ids that no corpus has spelled,
+    and `fit_label(label, remark)`.
     """
 
     def __init__(self, name: str, report: Report, simplify: bool = False) -> None:
@@ -46,7 +46,7 @@ class Fitting:
 
     def fit(self, documents: Iterable[AnnotatedDocument]) -> Iterator[AnnotatedDocument]:
         """Yield the documents exactly as they will be written."""
-        holds, family = self._writer.holds, getattr(self._code, "FAMILY", "")
+        holds, family = self._writer.holds, self._writer.family
         for annotated in documents:
             answers = [fitted for answer in annotated.answers if (fitted := self._answer(answer))]
             remark = partial(self._remark, document=annotated.document)

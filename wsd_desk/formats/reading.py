@@ -13,7 +13,7 @@ from wsd_desk.files import archives
 from wsd_desk.files.report import Report
 from wsd_desk.formats.recognition import Unreadable, recognise
 from wsd_desk.formats.registry import FORMATS
-from wsd_desk.formats.source import Source, plain_name
+from wsd_desk.formats.source import SourceFile, plain_name
 from wsd_desk.progress import Progress, silent
 from wsd_desk.records import AnnotatedDocument
 
@@ -58,7 +58,7 @@ def _lone(path: Path, report: Report, progress: Progress) -> Iterator[AnnotatedD
         return _archive(path, report, progress)
     if plain_name(path).lower() == "benchmark_mesh.txt":
         return _folder(path.parent, report, progress)
-    name, source = recognise(path, report), Source(path, report, progress, path.parent)
+    name, source = recognise(path, report), SourceFile(path, report, progress, path.parent)
     if name == "plain_text" and (annotations := source.beside(f"{source.stem}.ann")):
         return _file("brat", replace(source, path=annotations))
     return _file(name, source)
@@ -76,7 +76,7 @@ def _folder(folder: Path, report: Report, progress: Progress) -> Iterator[Annota
         def within(stage: str, part: int, whole: int, done: int = done) -> None:
             progress(stage, 1000 * done + 1000 * part // max(whole, part, 1), 1000 * len(paths))
 
-        source = Source(path, report, within, folder)
+        source = SourceFile(path, report, within, folder)
         name = plain_name(path).lower()
         if _COMPANION.fullmatch(name) or (name.endswith(".txt") and source.beside(f"{source.stem}.ann")):
             continue
@@ -94,7 +94,7 @@ def _folder(folder: Path, report: Report, progress: Progress) -> Iterator[Annota
             yield from _file(found, source)
 
 
-def _file(name: str, source: Source) -> Iterator[AnnotatedDocument]:
+def _file(name: str, source: SourceFile) -> Iterator[AnnotatedDocument]:
     source.report.formats[FORMATS[name].title] += 1
     return FORMATS[name].code.read(source)
 

@@ -39,9 +39,8 @@ def recognise(path: Path, report: Report | None = None) -> str:
         return "brat"
     if tables.is_workbook(path):
         return "citation_table"
-    with path.open("rb") as file:
-        if file.read(4) == b"PK\3\4":
-            raise Unreadable(f"{path}: is an office document. Save it as plain text.")
+    if streams.zip_members(path) is not None:
+        raise Unreadable(f"{path}: is an office document. Save it as plain text.")
     streams.refuse_bomb(path)
     with streams.open_text(path, report=report and report.muted()) as text:
         head = text.read(_HEAD)

@@ -19,17 +19,19 @@ class Holds(Enum):
 
 
 @dataclass(frozen=True, slots=True)
-class Writer:
-    """A writer says what a format can hold."""
+class WriterFacts:
+    """These facts say what a format can hold."""
 
     holds: Holds
     about: str
-    """A sentence for whoever chooses among the formats."""
+    """This is a sentence for whoever chooses among the formats."""
     folder: bool = False
     discontinuous: bool = True
     forbidden: str = ""
-    """A pattern for the characters that it cannot hold."""
+    """This pattern matches the characters that it cannot hold."""
     forbidden_in_mention: str = ""
+    family: str = ""
+    """This names the formats whose relations and other extras it carries."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,13 +42,13 @@ class Format:
     title: str
     module: str
     suffixes: str = ""
-    """Its files' usual suffixes, with spaces between. The first is the one that is written."""
+    """These are its files' usual suffixes, with spaces between. The first is the one that is written."""
     syntax: Literal["text", "xml", "json"] | None = None
     sign: str | Callable[[str], bool] = ""
-    """A pattern or test for the start of a file, or XML's root. With none, it takes the rest of its syntax."""
-    writer: Writer | None = None
+    """This pattern or test knows a file's start, or XML's root. With none, it takes the rest of its syntax."""
+    writer: WriterFacts | None = None
     companions: str = ""
-    """A pattern for the names of the files in its folders that hold no documents."""
+    """This pattern matches the names of the files in its folders that hold no documents."""
 
     @property
     def code(self) -> ModuleType:
@@ -65,33 +67,33 @@ _BIOC = "For TeamTat and other BioC tools."
 # fmt: off
 FORMATS = {each.name: each for each in (
     Format("jsonl", "JSONL", "corpora.jsonl", ".jsonl", "json", "",
-           Writer(Holds.DECISIONS, "Holds whole decisions, imports again, and loads with Hugging Face datasets."),
+           WriterFacts(Holds.DECISIONS, "Holds whole decisions, imports again, and loads with Hugging Face datasets."),
            companions=r"(.*\.)?(data-card|concepts|guidelines)\.(md|json|csv)"),
     Format("nlm-wsd", "NLM WSD", "corpora.nlm_wsd", "", "text", r"\A\s*\d+\|\d+\.(ti|ab)\.\d+\|",
            companions=r"(.*\.)?choices"),
     Format("pubtator", "PubTator", "corpora.pubtator", ".pubtator", "text", r'^[^|\t\n"]+\|[ta]\|',
-           Writer(Holds.LABELS, "Holds neither line breaks nor discontinuous mentions.",
-                  discontinuous=False, forbidden=r"[\x00\t\n\r]")),
+           WriterFacts(Holds.LABELS, "Holds neither line breaks nor discontinuous mentions.",
+                  discontinuous=False, forbidden=r"[\x00\t\n\r]", family="PubTator")),
     Format("bioc-xml", "BioC XML", "corpora.bioc_xml", ".xml", "xml", "^collection$",
-           Writer(Holds.LABELS, _BIOC, forbidden=NOT_XML)),
+           WriterFacts(Holds.LABELS, _BIOC, forbidden=NOT_XML, family="BioC")),
     Format("bioc-json", "BioC JSON", "corpora.bioc_json", ".json", "json",
-           r'(?<!\\)"(documents|passages|PubTator3)"\s*:\s*\[', Writer(Holds.LABELS, _BIOC)),
+           r'(?<!\\)"(documents|passages|PubTator3)"\s*:\s*\[', WriterFacts(Holds.LABELS, _BIOC, family="BioC")),
     Format("brat", "brat", "corpora.brat", ".ann", "text", r"\A(?:\s*[#*A-Z]\d*\t.*\n)*?\s*T\d+\t\S+ \d+ \d+",
-           Writer(Holds.LABELS, "A folder with two files a document, and brat's configuration.", folder=True,
-                  forbidden=r"\A\ufeff", forbidden_in_mention=r"[\t-\r\x1c-\x1e\x85\u2028\u2029]"),
+           WriterFacts(Holds.LABELS, "A folder with two files a document, and brat's configuration.", folder=True,
+                  forbidden=r"\A\ufeff", forbidden_in_mention=r"[\t-\r\x1c-\x1e\x85\u2028\u2029]", family="brat"),
            companions=r"(annotation|visual|tools|kb_shortcuts)\.conf"),
     Format("xmi", "UIMA XMI", "corpora.xmi", ".xmi", "xml", "^XMI$",
-           Writer(Holds.LABELS, "For INCEpTION: a folder with a file a document. Holds no discontinuous mentions.",
+           WriterFacts(Holds.LABELS, "For INCEpTION: a folder with a file a document. Holds no discontinuous mentions.",
                   folder=True, discontinuous=False, forbidden=NOT_XML),
            companions=r"typesystem\.xml"),
     Format("msh-wsd", "MSH WSD", "corpora.msh_wsd", ".arff", "text", r"(?i)^@RELATION\s(.*\n)*?@DATA",
-           Writer(Holds.SENSES, "A folder with a file a term. Holds only mentions with one concept.",
+           WriterFacts(Holds.SENSES, "A folder with a file a term. Holds only mentions with one concept.",
                   folder=True, discontinuous=False),
            companions=r"benchmark_mesh\.txt"),
     Format("csv", "CSV", "corpora.mention_table", ".csv",
-           writer=Writer(Holds.DECISIONS, "A row a mention, safe in a spreadsheet. It cannot be imported again.")),
+           writer=WriterFacts(Holds.DECISIONS, "A row a mention, safe in a spreadsheet. It cannot be imported again.")),
     Format("standoff", "Stand-off JSONL, without the texts", "corpora.standoff", ".jsonl",
-           writer=Writer(Holds.DECISIONS, "PMIDs, hashes and offsets. The receiver puts their own texts back.")),
+           writer=WriterFacts(Holds.DECISIONS, "PMIDs, hashes and offsets. The receiver puts their own texts back.")),
     Format("pubmed_xml", "PubMed XML", "citations.pubmed_xml", ".xml", "xml",
            "^(Pubmed(Book)?Article|MedlineCitation|BookDocument)(Set)?$"),
     Format("jats", "PMC JATS", "citations.jats", ".nxml", "xml", "^(articles?|pmc-articleset|OAI-PMH)$"),

@@ -1,4 +1,4 @@
-"""What every reader is given."""
+"""Every reader is given a `SourceFile`."""
 
 import os
 import re
@@ -20,27 +20,27 @@ _SPACES = re.compile(r"[ \t\r\n]+")
 
 
 def plain_name(path: Path) -> str:
-    """A file's name without the suffix of its compression."""
+    """Return a file's name without the suffix of its compression."""
     return _COMPRESSED.sub("", path.name.encode(errors="replace").decode())
 
 
 def one_line(text: str) -> str:
-    """Text without the line breaks and indentation that its file added."""
+    """Return text without the line breaks and indentation that its file added."""
     if "\n" in text or "  " in text or "\t" in text or "\r" in text:
         text = _SPACES.sub(" ", text)
     return text.strip()
 
 
 def cited(identifier: str, title: str, abstract: str, **metadata: str | None) -> Document:
-    """A citation as a document: the title, one space, the abstract."""
+    """Return a citation as a document: the title, one space, the abstract."""
     title, abstract = one_line(title), one_line(abstract)
     known = {key: value.strip() for key, value in metadata.items() if value}
     return Document(f"{title} {abstract}".strip(), identifier, len(title), known)
 
 
 @dataclass(frozen=True, slots=True)
-class Source:
-    """A file being read. `folder` is the one being imported, or else its own."""
+class SourceFile:
+    """This is a file being read. `folder` is the one being imported, or else its own."""
 
     path: Path
     report: Report
@@ -55,8 +55,14 @@ class Source:
         """Yield the file's lines with their numbers."""
         return enumerate(streams.lines(self.path, self.progress, self.report), 1)
 
+    def check_size(self, size: int, line: int) -> int:
+        """Return the size so far of the record that starts at a line, unless it is over the limit."""
+        if size > streams.RECORD_LIMIT:
+            raise streams.too_long(f"{self.path}, line {line}", "the record")
+        return size
+
     def beside(self, name: str) -> Path | None:
-        """The file of that name in the same folder, compressed or not, also with its suffix in capitals."""
+        """Find the file of that name in the same folder, compressed or not, also with its suffix in capitals."""
         stem, dot, suffix = name.rpartition(".")
         names = (n + end for end in ("", ".gz", ".bz2", ".xz") for n in (name, stem + dot + suffix.upper()))
         return next(filter(os.path.isfile, (self.path.parent / each for each in names)), None)
@@ -65,7 +71,7 @@ class Source:
         self.report.remark(kind, self.path, line, detail)
 
     def citation(self, document: Document, line: int) -> Iterator[AnnotatedDocument]:
-        """The document, or a remark if it has no text."""
+        """Yield the document, or remark that it has no text."""
         if document.text:
             yield AnnotatedDocument(document)
         else:

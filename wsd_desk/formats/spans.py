@@ -1,4 +1,4 @@
-"""Checking a corpus's spans against the text that it quotes for them."""
+"""A corpus's spans are checked against the text that it quotes for them."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from wsd_desk.formats.extras import Extras, spelled_ids
 from wsd_desk.formats.identifiers import meaning
-from wsd_desk.formats.source import Source
+from wsd_desk.formats.source import SourceFile
 from wsd_desk.records import AnnotatedDocument, Answer, Decision, Document, Mention, SourceLabel, Span
 
 BAD_SPAN = "Annotations skipped"
@@ -15,15 +15,15 @@ NO_ID = "Annotations without a concept id, kept as none"
 LOOSE_QUOTE = "Annotations kept though their quoted text differs in spacing or punctuation"
 
 UNITS = {"utf-8": 1, "utf-16-le": 2}
-"""What else a producer may have counted instead of code points: an encoding, and the bytes in its unit."""
+"""A producer may have counted these encodings' units, of so many bytes, in place of code points."""
 
-_LONGEST = 10_000  # characters in a mention
+MAX_MENTION_LENGTH = 10_000  # characters in a mention
 _JOINTS = (" ", " ... ", " [...] ", "")  # between the pieces of a discontinuous mention
 _NOT_LETTERS = re.compile(r"[\W_]+")
 
 
-class Claim(NamedTuple):
-    """An annotation as its file gives it. `quote` is None where the format has none."""
+class RawAnnotation(NamedTuple):
+    """This is an annotation as its file gives it. `quote` is None where the format has none."""
 
     spans: tuple[Span, ...]
     quote: str | None
@@ -35,14 +35,17 @@ class Claim(NamedTuple):
 
 
 def fits(text: str, spans: Sequence[Span], quote: str | None) -> bool:
-    """Whether the spans lie in the text and hold exactly the quote."""
+    """Say whether the spans lie in the text and hold exactly the quote."""
     if len(spans) == 1:
         start, end = spans[0]
-        return 0 <= start < end <= min(len(text), start + _LONGEST) and quote in (None, text[start:end])
+        return 0 <= start < end <= min(len(text), start + MAX_MENTION_LENGTH) and quote in (
+            None,
+            text[start:end],
+        )
     ends = [end for span in sorted(spans) for end in span]
     if not ends or ends != sorted(ends) or any(start == end for start, end in spans):
         return False
-    if ends[0] < 0 or ends[-1] > min(len(text), ends[0] + _LONGEST):
+    if ends[0] < 0 or ends[-1] > min(len(text), ends[0] + MAX_MENTION_LENGTH):
         return False
     pieces = [text[start:end] for start, end in spans]
     whole = text[spans[0][0] : spans[-1][1]]
@@ -56,12 +59,12 @@ def matches(text: str, spans: Sequence[Span], quote: str) -> bool:
     return fits(text, spans, quote) or _alike(" ".join(text[start:end] for start, end in spans), quote)
 
 
-def misses(text: str, claims: Iterable[Claim]) -> int:
+def misses(text: str, claims: Iterable[RawAnnotation]) -> int:
     return sum(not fits(text, claim.spans, claim.quote) for claim in claims)
 
 
-def in_code_points(text: str, claims: Sequence[Claim], encoding: str) -> list[Claim]:
-    """Claims whose offsets count the units of an encoding, converted. One inside a character becomes -1."""
+def in_code_points(text: str, claims: Sequence[RawAnnotation], encoding: str) -> list[RawAnnotation]:
+    """Convert offsets that count the units of an encoding. One inside a character becomes -1."""
     encoded, width = text.encode(encoding), UNITS[encoding]
     places, last = {0: 0}, 0
     for offset in sorted({offset for claim in claims for span in claim.spans for offset in span}):
@@ -77,14 +80,14 @@ def in_code_points(text: str, claims: Sequence[Claim], encoding: str) -> list[Cl
 
 
 def _starts_character(encoded: bytes, at: int, width: int) -> bool:
-    """Not a continuation byte of UTF-8, nor the second half of a surrogate pair."""
+    """Say whether a place is no continuation byte of UTF-8, nor the second half of a surrogate pair."""
     return at == len(encoded) or (
         encoded[at] >> 6 != 0b10 if width == 1 else encoded[at + 1] >> 2 != 0b110111
     )
 
 
-def best_reading(texts: Sequence[str], claims: list[Claim]) -> tuple[str, list[Claim]]:
-    """The first text, unless another, or another unit of offsets, makes more of the claims fit."""
+def best_reading(texts: Sequence[str], claims: list[RawAnnotation]) -> tuple[str, list[RawAnnotation]]:
+    """Choose the first text, unless another, or another unit of offsets, makes more of the claims fit."""
     if not misses(texts[0], claims):
         return texts[0], claims
     readings = [(text, claims) for text in texts]
@@ -95,9 +98,9 @@ def best_reading(texts: Sequence[str], claims: list[Claim]) -> tuple[str, list[C
 
 
 def checked(
-    document: Document, spans: tuple[Span, ...], quote: str | None, source: Source, line: int
+    document: Document, spans: tuple[Span, ...], quote: str | None, source: SourceFile, line: int
 ) -> bool:
-    """Whether a span can be kept. One that does not hold exactly its quote gets a remark."""
+    """Say whether a span can be kept. One that does not hold exactly its quote gets a remark."""
     text = document.text
     if fits(text, spans, quote):
         return True
@@ -116,7 +119,7 @@ def checked(
 
 
 def _alike(found: str, quote: str) -> bool:
-    """The same letters in the same places, or the same but for the width of the gaps between words."""
+    """Say whether two texts have the same letters in the same places, or differ only in their gaps."""
     if found == found.strip() and found.split() == quote.split():
         return True
     blank = [_NOT_LETTERS.sub(lambda gap: " " * len(gap[0]), text).rstrip() for text in (found, quote)]
@@ -124,10 +127,10 @@ def _alike(found: str, quote: str) -> bool:
 
 
 def annotated(
-    document: Document, claims: Sequence[Claim], source: Source, extras: Extras | None = None
+    document: Document, claims: Sequence[RawAnnotation], source: SourceFile, extras: Extras | None = None
 ) -> AnnotatedDocument:
     """Return the document with an answer for each curator's claims on each span, and its extras anchored."""
-    pooled: dict[tuple[tuple[Span, ...], str], list[Claim]] = {}
+    pooled: dict[tuple[tuple[Span, ...], str], list[RawAnnotation]] = {}
     for claim in claims:
         if checked(document, claim.spans, claim.quote, source, claim.line):
             spans = claim.spans if len(claim.spans) == 1 else tuple(sorted(claim.spans))

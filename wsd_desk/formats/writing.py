@@ -10,7 +10,7 @@ from wsd_desk.formats.extras import Extras, ItemKind
 from wsd_desk.formats.identifiers import labels_of, normalised
 from wsd_desk.formats.reading import read
 from wsd_desk.formats.registry import FORMATS, WRITERS, Format, Holds
-from wsd_desk.formats.source import Source
+from wsd_desk.formats.source import SourceFile
 from wsd_desk.progress import Progress, silent
 from wsd_desk.records import AnnotatedDocument, Answer
 
@@ -61,7 +61,7 @@ def _read_back(path: Path, format_: Format, progress: Progress) -> Iterator[Anno
     module, report, files = format_.code, Report("utf-8"), list(path.glob(f"*{format_.suffixes}"))
     for done, file in enumerate(files):
         progress(_CHECKING, done, len(files))
-        yield from module.read(Source(file, report, silent, path))
+        yield from module.read(SourceFile(file, report, silent, path))
 
 
 def _facts(annotated: AnnotatedDocument, holds: Holds) -> Iterator[Fact]:

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from wsd_desk.desk.desk import Desk
-from wsd_desk.desk.exporting.releasing import Release
+from wsd_desk.desk.exporting.publisher import Publisher
 from wsd_desk.desk.exporting.selection import Selected
 from wsd_desk.evaluation.stats.agreement import team_agreement
 from wsd_desk.phrases import single_spaced
@@ -50,7 +50,7 @@ def checksum(path: Path) -> str:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 
-def data_card(desk: Desk, tally: Tally, selected: Selected, release: Release, **export: Any) -> Card:
+def data_card(desk: Desk, tally: Tally, selected: Selected, publisher: Publisher, **export: Any) -> Card:
     """Return the card's content. `export` is what only the caller knows: the format, the choices and the checksums."""
     mentions, how = tally.senses.total(), _summed(tally.ways, 0)
     senses: dict[tuple[str, str, tuple[ConceptId, ...]], dict[str, int]] = defaultdict(dict)
@@ -60,7 +60,7 @@ def data_card(desk: Desk, tally: Tally, selected: Selected, release: Release, **
     by_part = _summed(tally.senses, 3)
     return {
         "data_card_version": VERSION,
-        "exported": datetime.now(UTC).isoformat(timespec="seconds") if release.curator_names else "",
+        "exported": datetime.now(UTC).isoformat(timespec="seconds") if publisher.curator_names else "",
         "documents": tally.documents.total(),
         "mentions": mentions,
         "terms": len(terms),
@@ -70,7 +70,7 @@ def data_card(desk: Desk, tally: Tally, selected: Selected, release: Release, **
         "outcomes": _summed(tally.senses, 1),
         "left_out": dict(+selected.left_out),
         "curators": {
-            release.curator(name) or "(imported gold)": count
+            publisher.curator(name) or "(imported gold)": count
             for name, count in selected.curators.most_common()
         },
         "how": how,
@@ -82,7 +82,7 @@ def data_card(desk: Desk, tally: Tally, selected: Selected, release: Release, **
             "release": desk.release,
             "releases_of_decisions": _summed(tally.ways, 2),
             "notice": "" if desk.lacks_vocabulary else info.notice,
-            "names_included": release.licence.gives_names,
+            "names_included": publisher.licence.gives_names,
         },
         "sampling_plan": desk.settings.plan,
         "guidelines": [
@@ -95,7 +95,7 @@ def data_card(desk: Desk, tally: Tally, selected: Selected, release: Release, **
                 "term": term,
                 "outcome": outcome,
                 "concepts": ids,
-                "names": list(map(release.licence.name, ids)),
+                "names": list(map(publisher.licence.name, ids)),
                 "mentions": n,
             }
             for (term, outcome, ids), n in senses.items()

@@ -10,7 +10,7 @@ import orjson
 from wsd_desk.desk.core.licence import Licence
 from wsd_desk.desk.desk import Desk
 from wsd_desk.desk.exporting.card import Card, Tally, checksum, data_card, markdown
-from wsd_desk.desk.exporting.releasing import Release
+from wsd_desk.desk.exporting.publisher import Publisher
 from wsd_desk.desk.exporting.selection import Selected, Selection
 from wsd_desk.desk.exporting.splits import Splits, split
 from wsd_desk.desk.exporting.target import CARD_JSON, CARD_MARKDOWN, CONCEPTS, companion, drafted
@@ -88,10 +88,12 @@ def export(
     licence = Licence(desk, umls_names=names, umls_definitions=names)
     fitting = Fitting(format, report, simplify)
     cuis = cuis and holds is Holds.LABELS
-    release = Release(desk, licence, report, progress, holds is not Holds.SENSES, cuis, curator_names, notes)
+    publisher = Publisher(
+        desk, licence, report, progress, holds is not Holds.SENSES, cuis, curator_names, notes
+    )
     with drafted(target, is_folder, overwrite) as draft:
         selected = Selected(desk, selection, progress)
-        documents: Iterable[AnnotatedDocument] = starmap(release.document, selected.documents())
+        documents: Iterable[AnnotatedDocument] = starmap(publisher.document, selected.documents())
         if format == "csv":
             documents = (annotated for annotated in documents if annotated.answers)
         if splits:
@@ -113,9 +115,9 @@ def export(
             desk,
             tally,
             selected,
-            release,
+            publisher,
             format=format,
-            selection=asdict(selection) | {"curators": list(map(release.curator, selection.curators))},
+            selection=asdict(selection) | {"curators": list(map(publisher.curator, selection.curators))},
             splits=splits and asdict(splits),
             remarks=dict(report.counts),
             files=draft.checksums(),

@@ -1,1 +1,1 @@
-"""Formats that hold citations or plain text."""
+"""These formats hold citations or plain text."""

@@ -1,11 +1,10 @@
-"""PubMed's "Abstract (text)": paragraphs for the source, title, authors, notices, abstract and ids."""
+"""PubMed's "Abstract (text)" has paragraphs for the source, title, authors, notices, abstract and ids."""
 
 import re
 from collections.abc import Iterator
 from itertools import chain
 
-from wsd_desk.files.streams import RECORD_LIMIT, too_long
-from wsd_desk.formats.source import BAD_RECORD, OTHER_ABSTRACTS, STRAY_LINE, Source, cited
+from wsd_desk.formats.source import BAD_RECORD, OTHER_ABSTRACTS, STRAY_LINE, SourceFile, cited
 from wsd_desk.records import AnnotatedDocument
 
 _PMID = re.compile(r"PMID: (\d+)\s*+(\[.*)?")
@@ -24,14 +23,12 @@ _OTHER = re.compile(r"(Publisher|Plain Language Summary): ", re.IGNORECASE)
 _RIGHTS = re.compile(r"©|All rights reserved|Thieme|Creative Commons|licen[cs]e\b", re.IGNORECASE)
 
 
-def read(source: Source) -> Iterator[AnnotatedDocument]:
+def read(source: SourceFile) -> Iterator[AnnotatedDocument]:
     lines: list[tuple[int, str]] = []
     size, first = 0, True
     for number, line in source.lines():
         lines.append((number, line))
-        size += len(line) + 100
-        if size > RECORD_LIMIT:
-            raise too_long(f"{source.path}, line {lines[0][0]}", "the record")
+        size = source.check_size(size + len(line) + 100, lines[0][0])
         if pmid := _PMID.fullmatch(line):
             yield from _record(source, pmid[1], lines, first)
             lines, size, first = [], 0, False
@@ -39,7 +36,7 @@ def read(source: Source) -> Iterator[AnnotatedDocument]:
 
 
 def _record(
-    source: Source, pmid: str, lines: list[tuple[int, str]], first: bool
+    source: SourceFile, pmid: str, lines: list[tuple[int, str]], first: bool
 ) -> Iterator[AnnotatedDocument]:
     start = 0 if first and _SOURCE.match("\n".join(line for _, line in lines[:9]).lstrip()) else _start(lines)
     before = [(number, line) for number, line in lines[:start] if line.strip()]
@@ -70,7 +67,7 @@ def _record(
 
 
 def _start(lines: list[tuple[int, str]]) -> int:
-    """The numbered line that opens a record or, where records have no numbers, the line with its source."""
+    """Find the numbered line that opens a record or, if records have no numbers, the line with its source."""
     openings = [at for at, (_, line) in enumerate(lines) if not at or lines[at - 1][1].strip()[:1] in "="]
     starts = (at for sign in (_NUMBERED, _SOURCE) for at in openings if sign.match(lines[at][1]))
     return next(starts, len(lines))
@@ -90,8 +87,8 @@ def _paragraphs(lines: list[tuple[int, str]]) -> Iterator[str]:
             paragraph = []
 
 
-def _abstract(source: Source, paragraphs: list[str], line: int) -> Iterator[str]:
-    """What is left after the title, without the authors and the notices."""
+def _abstract(source: SourceFile, paragraphs: list[str], line: int) -> Iterator[str]:
+    """Yield what is left after the title, without the authors and the notices."""
     paragraphs = [paragraph for paragraph in paragraphs if not paragraph.startswith("[Article in ")]
     if paragraphs and (not _is_title(paragraphs[0]) or len(paragraphs[0]) < 200):
         paragraphs = paragraphs[1:]  # people, or a short name of a group

@@ -1,11 +1,11 @@
-"""Citations in CSV, TSV or a spreadsheet, under the column names that search engines and screening tools use."""
+"""Citations come in CSV, TSV or a spreadsheet, under the headings of search engines and screening tools."""
 
 import re
 from collections.abc import Iterator, Sequence
 
 from wsd_desk.files import tables
 from wsd_desk.formats.citations.markup import without_tags
-from wsd_desk.formats.source import BAD_RECORD, Source, cited
+from wsd_desk.formats.source import BAD_RECORD, SourceFile, cited
 from wsd_desk.records import AnnotatedDocument
 
 NO_ABSTRACTS = "Tables without abstracts, which can be fetched from PubMed by their PMIDs"
@@ -52,7 +52,7 @@ def _same_width(header: str, below: Sequence[str]) -> bool:
     return short and any(0 < header.count(mark) <= row.count(mark) for mark in ",;\t" for row in below)
 
 
-def read(source: Source) -> Iterator[AnnotatedDocument]:
+def read(source: SourceFile) -> Iterator[AnnotatedDocument]:
     told = False
     for row in tables.rows(source.path, _COLUMNS, (), source.progress, source.report):
         cells = {name: "" if cell.lower() in _MISSING else cell for name, cell in row.cells.items()}

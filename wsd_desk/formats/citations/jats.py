@@ -1,15 +1,15 @@
-"""PMC's JATS: the title and the main abstract of each article."""
+"""PMC's JATS gives the title and the main abstract of each article."""
 
 from collections.abc import Iterator
 
 from wsd_desk.files import xml
 from wsd_desk.files.xml import Element, local_name
 from wsd_desk.formats.citations.markup import inline_text
-from wsd_desk.formats.source import BAD_RECORD, OTHER_ABSTRACTS, Source, cited
+from wsd_desk.formats.source import BAD_RECORD, OTHER_ABSTRACTS, SourceFile, cited
 from wsd_desk.records import AnnotatedDocument
 
 
-def read(source: Source) -> Iterator[AnnotatedDocument]:
+def read(source: SourceFile) -> Iterator[AnnotatedDocument]:
     for number, article in enumerate(xml.elements(source.path, ["{*}article"], source.progress), 1):
         meta = article.find("{*}front/{*}article-meta")
         if meta is None:

@@ -1,4 +1,4 @@
-"""The text inside the inline markup of titles and abstracts."""
+"""Titles and abstracts lose their inline markup here."""
 
 import html
 import re
@@ -29,7 +29,7 @@ _REFERENCE = re.compile(r"&#?\w{1,10};")
 
 
 def inline_text(element: Element | None) -> str:
-    """An element's text without its tags. A raised number after a digit gets a caret: 10^5, but Ca2+."""
+    """Return an element's text without its tags. A raised number after a digit gets a caret: 10^5, but Ca2+."""
     if element is None:
         return ""
     if not len(element):
@@ -61,7 +61,7 @@ def _text(element: Element, in_formula: bool) -> str:
 
 
 def without_tags(text: str) -> str:
-    """The same for the HTML that reference managers leave in a field. A bare `<` is text."""
+    """Return a field without the HTML that reference managers leave in it. A bare `<` is text."""
     if "<" in text:
         text = _TAG.sub(lambda tag: " " if _BLOCK_TAG.match(tag[0]) else "", _POWER.sub("^", text))
     return _REFERENCE.sub(lambda reference: html.unescape(reference[0]), text)

@@ -1,16 +1,16 @@
-"""MEDLINE's tagged text, which PubMed saves as `.nbib` or in its "PubMed" format."""
+"""MEDLINE's tagged text is what PubMed saves as `.nbib` or in its "PubMed" format."""
 
 import re
 from collections.abc import Iterator
 
 from wsd_desk.formats.citations.tagged import Fields, Record
-from wsd_desk.formats.source import OTHER_ABSTRACTS, Source, cited
+from wsd_desk.formats.source import OTHER_ABSTRACTS, SourceFile, cited
 from wsd_desk.records import AnnotatedDocument
 
 _FIELD = re.compile(r"(?=.{4}[-–]|.{3}[-–]\s)([A-Z][A-Z\d]{1,3})\s*[-–](?:\s|$)(.*)")
 
 
-def read(source: Source) -> Iterator[AnnotatedDocument]:
+def read(source: SourceFile) -> Iterator[AnnotatedDocument]:
     for record in _records(source):
         title = record.first("TI")
         if title in ("", "[Not Available]."):
@@ -27,7 +27,7 @@ def read(source: Source) -> Iterator[AnnotatedDocument]:
         yield from source.citation(document, record.line)
 
 
-def _records(source: Source) -> Iterator[Record]:
+def _records(source: SourceFile) -> Iterator[Record]:
     """A record opens with its id. PMC's have two, so an id opens one only after a gap or a second time."""
     fields, gap = Fields(source), False
     for number, line in source.lines():

@@ -1,14 +1,13 @@
-"""Plain text. Two or more empty lines in a row part one document from the next."""
+"""In plain text, two or more empty lines in a row part one document from the next."""
 
 import re
 from collections.abc import Iterator
 from itertools import chain
 
-from wsd_desk.files.streams import RECORD_LIMIT, too_long
-from wsd_desk.formats.source import Source
+from wsd_desk.formats.source import SourceFile
 from wsd_desk.records import AnnotatedDocument, Document
 
-_LONG = 20_000
+MAX_USUAL_LENGTH = 20_000
 _TITLE = re.compile(r"\s*+[^\n]{1,400}(?=\n[ \t]*\n|\n[^\n]+\Z)")
 
 
@@ -18,23 +17,21 @@ def title_end(text: str) -> int:
     return len(found[0].rstrip()) if found else 0
 
 
-def read(source: Source) -> Iterator[AnnotatedDocument]:
+def read(source: SourceFile) -> Iterator[AnnotatedDocument]:
     for number, text in enumerate(_texts(source), 1):
         name = source.stem if number == 1 else f"{source.stem}-{number}"
-        if len(text) > _LONG:
+        if len(text) > MAX_USUAL_LENGTH:
             source.remark(
                 "Long texts read as one document (two empty lines would start another)", detail=name
             )
         yield AnnotatedDocument(Document(text, name, title_end(text)))
 
 
-def _texts(source: Source) -> Iterator[str]:
+def _texts(source: SourceFile) -> Iterator[str]:
     lines: list[str] = []
     size = 0
     for number, line in chain(source.lines(), [(0, ""), (0, "")]):
-        size += len(line) + 1
-        if size > RECORD_LIMIT:
-            raise too_long(f"{source.path}, line {number}", "the text")
+        size = source.check_size(size + len(line) + 1, number)
         if line.strip() or (lines and lines[-1].strip()):
             lines.append(line)
         elif lines:

@@ -1,4 +1,4 @@
-"""PubMed XML, from E-utilities or the baseline and update files."""
+"""PubMed XML comes from E-utilities or the baseline and update files."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -8,7 +8,7 @@ from wsd_desk.errors import DeskError
 from wsd_desk.files import xml
 from wsd_desk.files.xml import Element
 from wsd_desk.formats.citations.markup import inline_text
-from wsd_desk.formats.source import OTHER_ABSTRACTS, Source, cited
+from wsd_desk.formats.source import OTHER_ABSTRACTS, SourceFile, cited
 from wsd_desk.progress import Progress, silent
 from wsd_desk.records import AnnotatedDocument, Citation, Document
 
@@ -19,12 +19,12 @@ _WRAPPERS = ("PubmedArticle", "PubmedBookArticle")  # asked for only so that the
 
 @dataclass(frozen=True, slots=True)
 class Deletion:
-    """An update file's order to forget a citation."""
+    """A deletion is an update file's order to forget a citation."""
 
     pmid: str
 
 
-def read(source: Source) -> Iterator[AnnotatedDocument]:
+def read(source: SourceFile) -> Iterator[AnnotatedDocument]:
     for element in xml.elements(source.path, RECORDS + _DELETIONS + _WRAPPERS, source.progress):
         if element.tag in RECORDS:
             yield from source.citation(_document(element), element.sourceline)
@@ -38,7 +38,7 @@ def read(source: Source) -> Iterator[AnnotatedDocument]:
 
 
 def citations(path: Path, progress: Progress = silent) -> Iterator[Citation | Deletion]:
-    """The citations that have any text, with their indexing, and the deletions, in the file's order."""
+    """Yield the citations that have any text, with their indexing, and the deletions, in the file's order."""
     if not (root := xml.root_tag(path)).startswith(("Pubmed", "Medline", "BookDocument")):
         raise DeskError(f"{path}: is XML (<{root}>), but not PubMed XML.")
     for element in xml.elements(path, RECORDS + _DELETIONS + _WRAPPERS, progress):
@@ -50,7 +50,7 @@ def citations(path: Path, progress: Progress = silent) -> Iterator[Citation | De
 
 
 def citation(record: Element) -> Citation:
-    """One `MedlineCitation` or `BookDocument`."""
+    """Read one `MedlineCitation` or `BookDocument`."""
     headings = tuple((name.get("UI", ""), name.text or "") for name in record.iter("DescriptorName"))
     return Citation(_document(record), headings, _first(record, "NlmUniqueID").strip())
 

@@ -1,11 +1,11 @@
-"""RIS, as reference managers and literature databases write it."""
+"""RIS is read as reference managers and literature databases write it."""
 
 import re
 from collections.abc import Iterator
 
 from wsd_desk.formats.citations.markup import without_tags
 from wsd_desk.formats.citations.tagged import Fields, Record
-from wsd_desk.formats.source import Source, cited
+from wsd_desk.formats.source import SourceFile, cited
 from wsd_desk.records import AnnotatedDocument
 
 _FIELD = re.compile(r"\ufeff?([A-Z][A-Z\d])(?:\s\s[-–]|\s[-–](?=\s|$))\s?(.*)")
@@ -14,7 +14,7 @@ _PMID = re.compile(r"([1-9]\d{0,8})(?: |$)")
 _COUNTER = re.compile(r"\d+\.")  # Ovid numbers its records
 
 
-def read(source: Source) -> Iterator[AnnotatedDocument]:
+def read(source: SourceFile) -> Iterator[AnnotatedDocument]:
     for record in _records(source):
         document = cited(
             _pmid(record) or record.first("DO") or f"{source.stem}-{record.line}",
@@ -40,7 +40,7 @@ def _pmid(record: Record) -> str:
     return next((pmid[1] for pmid in found if pmid), "")
 
 
-def _records(source: Source) -> Iterator[Record]:
+def _records(source: SourceFile) -> Iterator[Record]:
     fields = Fields(source)
     for number, line in source.lines():
         field = _FIELD.match(line)

@@ -1,10 +1,9 @@
-"""Records of tagged fields that may run over several lines, as in MEDLINE and RIS."""
+"""MEDLINE and RIS have records of tagged fields, which may run over several lines."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from wsd_desk.files.streams import RECORD_LIMIT, too_long
-from wsd_desk.formats.source import STRAY_LINE, Source
+from wsd_desk.formats.source import STRAY_LINE, SourceFile
 
 _LINE_COST = 20  # so that very many short lines reach the limit too
 
@@ -15,15 +14,15 @@ class Record:
     fields: dict[str, list[str]]
 
     def first(self, *tags: str) -> str:
-        """The text of the first of the tags that has any, with its repeats."""
+        """Return the text of the first of the tags that has any, with its repeats."""
         texts = (" ".join(self.fields.get(tag, ())).strip() for tag in tags)
         return next(filter(None, texts), "")
 
 
 class Fields:
-    """The record being read."""
+    """These are the fields of the record being read."""
 
-    def __init__(self, source: Source) -> None:
+    def __init__(self, source: SourceFile) -> None:
         self._source = source
         self._record: Record | None = None
         self._open: list[str] = []
@@ -42,9 +41,7 @@ class Fields:
             self._source.remark(STRAY_LINE, line, text)
             return
         self._open.append(text.strip())
-        self._size += len(text) + _LINE_COST
-        if self._size > RECORD_LIMIT:
-            raise too_long(f"{self._source.path}, line {self._record.line}", "the record")
+        self._size = self._source.check_size(self._size + len(text) + _LINE_COST, self._record.line)
 
     def finish(self) -> Iterator[Record]:
         if self._record:

@@ -1,1 +1,1 @@
-"""Formats that hold annotations."""
+"""These formats hold annotations."""

@@ -1,4 +1,4 @@
-"""BioC's model, which its XML and its JSON share. Here a document is a dict in the layout of the JSON."""
+"""BioC's XML and JSON share one model. Here a document is a dict in the layout of the JSON."""
 
 import re
 from collections import Counter, defaultdict
@@ -9,12 +9,11 @@ from typing import Any, NamedTuple
 from wsd_desk.formats import spans
 from wsd_desk.formats.corpora.pubtator import title_and_abstract
 from wsd_desk.formats.extras import Extras, Item, ItemKind
-from wsd_desk.formats.source import BAD_RECORD, Source, one_line
-from wsd_desk.formats.spans import Claim
+from wsd_desk.formats.source import BAD_RECORD, SourceFile, one_line
+from wsd_desk.formats.spans import RawAnnotation
 from wsd_desk.records import AnnotatedDocument, Answer, Document, SourceLabel, Span
 
 Node = dict[str, Any]
-FAMILY = "BioC"
 HEADER = {"source": "WSD Desk", "date": "", "key": "BioC.key"}
 
 _ID_KEYS = (
@@ -35,20 +34,20 @@ class _Piece(NamedTuple):
 
     offset: int
     text: str
-    claims: list[Claim]
+    claims: list[RawAnnotation]
     is_title: bool
     path: tuple[int, ...] = ()  # the number of its passage, and of its sentence
 
 
 class _Layout(NamedTuple):
     text: str
-    claims: list[Claim]
+    claims: list[RawAnnotation]
     title_end: int
     faults: tuple[int, int, int]  # annotations that miss, pieces that were moved, padding
     places: dict[tuple[int, ...], Span]  # of the pieces, by path
 
 
-def documents(node: Any, source: Source, line: int) -> Iterator[AnnotatedDocument]:
+def documents(node: Any, source: SourceFile, line: int) -> Iterator[AnnotatedDocument]:
     """Yield a BioC document as ours, or remark on why it is not one."""
     try:
         extras = _extras(node)
@@ -92,7 +91,7 @@ def _extras(document: Node) -> Extras:
         annotation["id"] = id_ if id_ and uses[id_] == 1 else next(fresh)
         if not _OUR_INFONS.issuperset(infons := annotation.get("infons") or {}):
             items.append(Item(ItemKind.INFONS, infons, targets=[annotation["id"]]))
-    return Extras(FAMILY, items, foreign=sorted(foreign))
+    return Extras("BioC", items, foreign=sorted(foreign))
 
 
 def _passages(document: Node, layout: _Layout) -> list[Node]:
@@ -128,13 +127,13 @@ def _infons(node: Node) -> dict[str, str]:
     return {key.lower(): str(value) for key, value in (node.get("infons") or {}).items() if value is not None}
 
 
-def _claim(annotation: Node, line: int) -> Claim:
+def _claim(annotation: Node, line: int) -> RawAnnotation:
     infons = _infons(annotation)
     try:
         places = [(int(place["offset"]), int(place["length"])) for place in annotation.get("locations") or ()]
     except (KeyError, TypeError, ValueError):
         places = []
-    return Claim(
+    return RawAnnotation(
         tuple([(start, start + length) for start, length in places]),
         None if annotation.get("text") is None else str(annotation["text"]),
         SourceLabel(infons.get("type", ""), infons.get(_id_key(infons), ""), infons.get(_PARTS, "")),
@@ -145,7 +144,7 @@ def _claim(annotation: Node, line: int) -> Claim:
     )
 
 
-def _best_layout(pieces: list[_Piece], source: Source, line: int) -> _Layout:
+def _best_layout(pieces: list[_Piece], source: SourceFile, line: int) -> _Layout:
     """Producers count characters, bytes or UTF-16 units; the one that fits the quoted texts is taken."""
     best = _laid_out(pieces, None)
     if any(best.faults) and not best.text.isascii():
@@ -163,7 +162,7 @@ def _best_layout(pieces: list[_Piece], source: Source, line: int) -> _Layout:
 def _laid_out(pieces: list[_Piece], unit: str | None) -> _Layout:
     """Put each piece at its offset, with spaces in the gaps. One that cannot be there moves, with its spans."""
     parts: list[str] = []
-    claims: list[Claim] = []
+    claims: list[RawAnnotation] = []
     places: dict[tuple[int, ...], Span] = {}
     length = characters = title_end = moved = padding = 0
     for piece in pieces:
@@ -193,7 +192,7 @@ def _laid_out(pieces: list[_Piece], unit: str | None) -> _Layout:
     return _Layout(text, claims, title_end, (spans.misses(text, claims), moved, padding), places)
 
 
-def _moved(claim: Claim, shift: int) -> Claim:
+def _moved(claim: RawAnnotation, shift: int) -> RawAnnotation:
     return claim._replace(spans=tuple((start + shift, end + shift) for start, end in claim.spans))
 
 

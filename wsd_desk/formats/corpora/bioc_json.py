@@ -1,4 +1,4 @@
-"""BioC JSON: a collection, a list of them, single documents, or PubTator 3's wrapper."""
+"""BioC JSON may be a collection, a list of them, single documents, or PubTator 3's wrapper."""
 
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -7,13 +7,11 @@ import orjson
 
 from wsd_desk.files import json
 from wsd_desk.formats.corpora import bioc
-from wsd_desk.formats.source import Source
+from wsd_desk.formats.source import SourceFile
 from wsd_desk.records import AnnotatedDocument
 
-FAMILY = bioc.FAMILY
 
-
-def read(source: Source) -> Iterator[AnnotatedDocument]:
+def read(source: SourceFile) -> Iterator[AnnotatedDocument]:
     for line, node in json.items(source.path, ("documents", "PubTator3"), source.progress, source.report):
         yield from bioc.documents(node, source, line)
 

@@ -1,4 +1,4 @@
-"""BioC XML."""
+"""BioC XML is read and written through the layout of BioC's JSON."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -11,10 +11,8 @@ from wsd_desk.files.xml import Element, escaped
 from wsd_desk.formats.corpora import bioc
 from wsd_desk.formats.corpora.bioc import Node
 from wsd_desk.formats.registry import NOT_XML
-from wsd_desk.formats.source import Source
+from wsd_desk.formats.source import SourceFile
 from wsd_desk.records import AnnotatedDocument
-
-FAMILY = bioc.FAMILY
 
 _LISTS = {
     "passage": "passages",
@@ -25,7 +23,7 @@ _LISTS = {
 _FORBIDDEN = re.compile(NOT_XML)
 
 
-def read(source: Source) -> Iterator[AnnotatedDocument]:
+def read(source: SourceFile) -> Iterator[AnnotatedDocument]:
     for element in xml.elements(source.path, ["document"], source.progress):
         yield from bioc.documents(_node(element), source, element.sourceline)
 

@@ -1,4 +1,4 @@
-"""brat's stand-off files: a `.txt` and an `.ann` a document, with N lines for concepts."""
+"""brat has a `.txt` and an `.ann` a document, with N lines for concepts."""
 
 import re
 from collections import defaultdict
@@ -15,11 +15,9 @@ from wsd_desk.formats import spans
 from wsd_desk.formats.citations.plain_text import title_end
 from wsd_desk.formats.extras import Extras, Item, ItemKind
 from wsd_desk.formats.identifiers import ENTITY_TYPE, concepts_of, prefixed
-from wsd_desk.formats.source import BAD_RECORD, STRAY_LINE, Source
-from wsd_desk.formats.spans import Claim
+from wsd_desk.formats.source import BAD_RECORD, STRAY_LINE, SourceFile
+from wsd_desk.formats.spans import RawAnnotation
 from wsd_desk.records import AnnotatedDocument, Document, SourceLabel
-
-FAMILY = "brat"
 
 _SPAN = re.compile(r"(\S+) (\d{1,9} \d{1,9}(?:;\d{1,9} \d{1,9})*) *")
 _LINK = re.compile(r"(\S+) (\S+) ?(.*)")
@@ -36,13 +34,13 @@ _REFERENCE = re.compile(r"[A-Za-z0-9_-]+:\S+")
 _BREAKS = re.compile(r"[\n\r\v\f\x1c-\x1e\x85\u2028\u2029\t]")
 
 
-def read(source: Source) -> Iterator[AnnotatedDocument]:
+def read(source: SourceFile) -> Iterator[AnnotatedDocument]:
     path = source.beside(f"{source.stem}.txt")
     if path is None:
         source.remark(BAD_RECORD, detail=f"{source.stem}.txt is not beside it")
         return
     text = streams.read_text(path, source.report, newline="")
-    extras = Extras(FAMILY)
+    extras = Extras("brat")
     claims = list(_claims(source, extras.items))
     # Offsets may have been counted before the line ends changed, or with a byte order mark.
     unix = text.replace("\r\n", "\n")
@@ -52,16 +50,16 @@ def read(source: Source) -> Iterator[AnnotatedDocument]:
         yield spans.annotated(found.document, claims, source, extras)
 
 
-def _claims(source: Source, items: list[Item]) -> Iterator[Claim]:
+def _claims(source: SourceFile, items: list[Item]) -> Iterator[RawAnnotation]:
     """Yield the spans with their concepts, and add every other line to `items`."""
-    marked: dict[str, Claim] = {}
+    marked: dict[str, RawAnnotation] = {}
     links: dict[str, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))  # by target and kind
     for number, line in enumerate(streams.read_text(source.path, source.report).split("\n"), 1):
         name, body, quote = [*line.split("\t", 2), "", ""][:3]
         kind, link = name[:1], _LINK.fullmatch(body)
         if kind == "T" and (span := _SPAN.fullmatch(body)) and name not in marked:
             places = tuple((int(start), int(end)) for start, end in map(str.split, span[2].split(";")))
-            marked[name] = Claim(places, quote, SourceLabel(span[1]), number, id=name)
+            marked[name] = RawAnnotation(places, quote, SourceLabel(span[1]), number, id=name)
         elif link and link[2].startswith("T") and kind == "N":
             links[link[2]]["N"].append(link[3].strip())
         elif link and kind == "#" and link[1] in (_VERBATIM, _PARTS):
@@ -165,7 +163,7 @@ def _lines(annotated: AnnotatedDocument) -> Iterator[str]:
     """N lines have brat's `DB:ID`. Where that is not the label's own id string, a note keeps the string."""
     extras = Extras.of(annotated)
     link_ids, note_ids = extras.fresh_ids("N"), extras.fresh_ids("#")
-    carried_notes = defaultdict(list)
+    carried_notes: dict[tuple[str, ...], list[str]] = defaultdict(list)
     for item in extras.items:
         if item.kind is ItemKind.NOTE:
             carried_notes[tuple(item.targets)] += item.content.split("\t", 2)[2:]

@@ -1,4 +1,4 @@
-"""Our JSONL: a line a document, with its mentions. Every line has the same keys, of the same types."""
+"""Our JSONL has a line a document, with its mentions. Every line has the same keys, of the same types."""
 
 import shutil
 import tempfile
@@ -12,7 +12,7 @@ from wsd_desk.errors import DeskError
 from wsd_desk.files import json
 from wsd_desk.formats import spans
 from wsd_desk.formats.identifiers import labels_for, labels_of, normalised
-from wsd_desk.formats.source import BAD_RECORD, Source, cited
+from wsd_desk.formats.source import BAD_RECORD, SourceFile, cited
 from wsd_desk.records import AnnotatedDocument, Answer, Decision, Document, How, Mention, Outcome, SourceLabel
 
 VERSION = 1
@@ -22,13 +22,13 @@ _WORDS = ("curator", "when", "suggested", "queue", "release", "note")
 _OUTCOMES, _HOWS = get_args(Outcome), get_args(How)
 
 
-def read(source: Source) -> Iterator[AnnotatedDocument]:
+def read(source: SourceFile) -> Iterator[AnnotatedDocument]:
     for line, record in records(source):
         yield from annotated(record, source, line)
 
 
-def annotated(record: dict[str, Any], source: Source, line: int) -> Iterator[AnnotatedDocument]:
-    """The document of one line, or a remark on why it has none."""
+def annotated(record: dict[str, Any], source: SourceFile, line: int) -> Iterator[AnnotatedDocument]:
+    """Yield the document of one line, or remark on why it has none."""
     try:
         document = _document(record, source, line)
         mentions = _list(record, "mentions", object)
@@ -38,8 +38,8 @@ def annotated(record: dict[str, Any], source: Source, line: int) -> Iterator[Ann
         yield AnnotatedDocument(document, _answers(document, mentions, source, line))
 
 
-def records(source: Source) -> Iterator[tuple[int, dict[str, Any]]]:
-    """The objects of a file of JSON lines, or of an array, each with its line or its number."""
+def records(source: SourceFile) -> Iterator[tuple[int, dict[str, Any]]]:
+    """Yield the objects of a file of JSON lines, or of an array, each with its line or its number."""
     for line, record in json.values(source.path, source.progress, source.report):
         if not isinstance(record, dict):
             source.remark(
@@ -53,7 +53,7 @@ def records(source: Source) -> Iterator[tuple[int, dict[str, Any]]]:
         yield line, record
 
 
-def _document(record: dict[str, Any], source: Source, line: int) -> Document:
+def _document(record: dict[str, Any], source: SourceFile, line: int) -> Document:
     if "text" not in record and "sha256" in record:
         raise DeskError(
             f"{source.path}: is a stand-off export, without texts. Rebuild it first: wsd-desk rebuild."
@@ -76,8 +76,10 @@ def _document(record: dict[str, Any], source: Source, line: int) -> Document:
     return document
 
 
-def _answers(document: Document, mentions: Iterable[Any], source: Source, line: int) -> tuple[Answer, ...]:
-    """The answers of one line. Those that are malformed or miss their text get a remark."""
+def _answers(
+    document: Document, mentions: Iterable[Any], source: SourceFile, line: int
+) -> tuple[Answer, ...]:
+    """Return the answers of one line. Those that are malformed or miss their text get a remark."""
     found = []
     for mention in mentions:
         try:

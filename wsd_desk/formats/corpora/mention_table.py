@@ -1,4 +1,4 @@
-"""Our CSV: a row a mention, with the text on either side of it, safe to open in a spreadsheet."""
+"""Our CSV has a row a mention, with the text on either side of it, and is safe to open in a spreadsheet."""
 
 import csv
 from collections.abc import Iterable, Iterator
@@ -42,20 +42,12 @@ def written_facts(path: Path) -> Iterator[tuple[str, tuple[str, ...]]]:
 def _row(answer: Answer) -> list[str]:
     mention, decision = answer.mention, answer.decision
     text, start, end = mention.document.text, mention.start, mention.end
+    spans = ";".join([f"{a} {b}" for a, b in mention.spans])
+    names = "|".join(decision.names) if any(decision.names) else ""
     return [
-        *(
-            mention.document.id,
-            str(start),
-            str(end),
-            ";".join([f"{a} {b}" for a, b in mention.spans]),
-            mention.term,
-        ),
+        *(mention.document.id, str(start), str(end), spans, mention.term),
         *(text[max(0, start - _CONTEXT) : start], mention.text, text[end : end + _CONTEXT], decision.outcome),
-        *(
-            "|".join(decision.concepts),
-            "|".join(decision.names) if any(decision.names) else "",
-            "|".join(mention.candidates),
-        ),
+        *("|".join(decision.concepts), names, "|".join(mention.candidates)),
         ";".join([label.entity_type for label in decision.sources]),
         ";".join([label.identifier for label in decision.sources]),
         *(decision.curator, decision.how, decision.when, decision.release, decision.note),

@@ -1,4 +1,4 @@
-"""MSH WSD's layout: `benchmark_mesh.txt` with each term's senses, and a file of marked citations a term."""
+"""MSH WSD has `benchmark_mesh.txt` with each term's senses, and a file of marked citations a term."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -10,7 +10,7 @@ from wsd_desk.errors import DeskError
 from wsd_desk.files import streams
 from wsd_desk.files.names import file_name, percent_encoded
 from wsd_desk.formats.identifiers import normalised
-from wsd_desk.formats.source import BAD_RECORD, Source
+from wsd_desk.formats.source import BAD_RECORD, SourceFile
 from wsd_desk.records import AnnotatedDocument, Answer, ConceptId, Decision, Document, Mention
 
 _INDEX = "benchmark_mesh.txt"
@@ -23,7 +23,7 @@ _ESCAPED = re.compile("|".join(_PLAIN))
 _TO_ESCAPE = re.compile(f"[{''.join(_ESCAPES)}]")
 
 
-def read(source: Source) -> Iterator[AnnotatedDocument]:
+def read(source: SourceFile) -> Iterator[AnnotatedDocument]:
     term = unquote(source.stem.removesuffix(_ENDING))
     index = source.beside(_INDEX)
     senses = _listed(streams.read_text(index, source.report.muted())).get(term, ()) if index else ()
@@ -42,7 +42,7 @@ def _listed(index: str) -> dict[str, tuple[ConceptId, ...]]:
     return {term.strip(): tuple(normalised(c.strip()) for c in senses if c.strip()) for term, *senses in rows}
 
 
-def _senses(source: Source, listed: tuple[ConceptId, ...], relation: str) -> tuple[ConceptId, ...]:
+def _senses(source: SourceFile, listed: tuple[ConceptId, ...], relation: str) -> tuple[ConceptId, ...]:
     named = tuple(map(normalised, relation.split("_")))
     if listed and listed != named and re.fullmatch(r"C\d{7}(_C\d{7})+", relation):
         raise DeskError(f"{source.path}: @RELATION has {relation}, but {_INDEX} has {' '.join(listed)}.")
@@ -50,7 +50,7 @@ def _senses(source: Source, listed: tuple[ConceptId, ...], relation: str) -> tup
 
 
 def _row(
-    source: Source, number: int, line: str, term: str, senses: tuple[ConceptId, ...]
+    source: SourceFile, number: int, line: str, term: str, senses: tuple[ConceptId, ...]
 ) -> Iterator[AnnotatedDocument]:
     row = _ROW.fullmatch(line)
     parts = [_ESCAPED.sub(lambda e: _PLAIN[e[0]], part) for part in _MARKED.split(row[2])] if row else []
@@ -103,7 +103,6 @@ def _free_name(term: str, taken: set[str]) -> str:
 
 def _line(mention: Mention, sense: int) -> str:
     text = mention.document.text
-    parts = text[: mention.start], text[mention.start : mention.end], text[mention.end :]
-    if _TO_ESCAPE.search(text):
-        parts = tuple(_TO_ESCAPE.sub(lambda c: _ESCAPES[c[0]], part) for part in parts)  # type: ignore[assignment]
+    pieces = text[: mention.start], text[mention.start : mention.end], text[mention.end :]
+    parts = [_TO_ESCAPE.sub(lambda found: _ESCAPES[found[0]], piece) for piece in pieces]
     return f'{mention.document.id},"{parts[0]}<e>{parts[1]}</e>{parts[2]}",M{sense}\n'

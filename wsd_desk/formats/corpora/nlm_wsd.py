@@ -1,4 +1,4 @@
-"""NLM WSD's layout: a `<word>_set` file of seven-line records, and perhaps a file of the word's choices."""
+"""NLM WSD has a `<word>_set` file of seven-line records, and perhaps a file of the word's choices."""
 
 import glob
 import re
@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from wsd_desk.files import streams
-from wsd_desk.formats.source import BAD_RECORD, STRAY_LINE, Source, plain_name
+from wsd_desk.formats.source import BAD_RECORD, STRAY_LINE, SourceFile, plain_name
 from wsd_desk.records import AnnotatedDocument, Answer, ConceptId, Decision, Document, Mention, Span
 
 _OPENING = re.compile(r"\d+\|(\d+)\.(ti|ab)\.\d+\|\s*(M\d{1,2}|None|UNDEF)\s*", re.IGNORECASE)
@@ -25,7 +25,7 @@ class _Record:
     lines: list[str] = field(default_factory=list)
 
 
-def read(source: Source) -> Iterator[AnnotatedDocument]:
+def read(source: SourceFile) -> Iterator[AnnotatedDocument]:
     word = re.sub(r"_set(\.txt)?$", "", plain_name(source.path))
     records = list(_records(source))
     senses = _choices(source, word)
@@ -49,7 +49,7 @@ def read(source: Source) -> Iterator[AnnotatedDocument]:
             yield AnnotatedDocument(placed[0], (Answer(mention, decision),))
 
 
-def _records(source: Source) -> Iterator[_Record]:
+def _records(source: SourceFile) -> Iterator[_Record]:
     record = None
     for number, line in enumerate(streams.read_text(source.path, source.report).split("\n"), 1):
         if opening := _OPENING.fullmatch(line):
@@ -64,8 +64,8 @@ def _records(source: Source) -> Iterator[_Record]:
         yield record
 
 
-def _choices(source: Source, word: str) -> dict[str, _Sense]:
-    """Each label's concept and name. The collection's own `choices` files have names but no CUIs."""
+def _choices(source: SourceFile, word: str) -> dict[str, _Sense]:
+    """Return each label's concept and name. The collection's own `choices` files have names but no CUIs."""
     path = next(source.folder.rglob(f"{glob.escape(word)}.choices"), None) or source.beside("choices")
     senses = {}
     for line in streams.lines(path, report=source.report) if path else ():
@@ -77,7 +77,7 @@ def _choices(source: Source, word: str) -> dict[str, _Sense]:
 
 
 def _word_at(text: str, context: str, shifts: tuple[int, ...]) -> Span | None:
-    """Where a context line puts the word, if it is there. Its end is inclusive."""
+    """Return where a context line puts the word, if it is there. Its end is inclusive."""
     if found := _CONTEXT.fullmatch(context):
         for shift in shifts:
             start, end = int(found[3]) + shift, int(found[4]) + shift + 1
@@ -111,7 +111,7 @@ def _in_citation(record: _Record) -> tuple[Document, Span] | None:
     )
 
 
-def _in_sentence(record: _Record, source: Source) -> tuple[Document, Span] | None:
+def _in_sentence(record: _Record, source: SourceFile) -> tuple[Document, Span] | None:
     if len(record.lines) > 1 and (span := _word_at(record.lines[0], record.lines[1], (0,))):
         source.remark(_SENTENCE_ONLY, record.line)
         return Document(record.lines[0], record.pmid), span

@@ -1,18 +1,15 @@
-"""PubTator: a title line, an abstract line, and a line a mention."""
+"""PubTator has a title line, an abstract line, and a line a mention."""
 
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from wsd_desk.files.streams import RECORD_LIMIT, too_long
 from wsd_desk.formats import spans
 from wsd_desk.formats.extras import Extras, Item, ItemKind
-from wsd_desk.formats.source import STRAY_LINE, Source
-from wsd_desk.formats.spans import Claim
+from wsd_desk.formats.source import STRAY_LINE, SourceFile
+from wsd_desk.formats.spans import RawAnnotation
 from wsd_desk.records import AnnotatedDocument, Document, SourceLabel
-
-FAMILY = "PubTator"
 
 _TEXT = re.compile(r"\ufeff?([^|\t]+)\|([ta])\|")
 _SENTENCE_END = re.compile(r"(?<=[.?!]) (?=.)")
@@ -23,11 +20,11 @@ class _Record:
     id: str
     line: int
     texts: dict[str, str] = field(default_factory=dict)
-    claims: list[Claim] = field(default_factory=list)
+    claims: list[RawAnnotation] = field(default_factory=list)
     relations: list[Item] = field(default_factory=list)
 
 
-def read(source: Source) -> Iterator[AnnotatedDocument]:
+def read(source: SourceFile) -> Iterator[AnnotatedDocument]:
     record, size = _Record("", 0), 0
     for number, line in source.lines():
         if text := _TEXT.match(line):
@@ -37,12 +34,11 @@ def read(source: Source) -> Iterator[AnnotatedDocument]:
             record.texts[text[2]] = line[text.end() :]
         elif line.strip():
             _annotation(record, line, number, source)
-        if (size := size + len(line)) > RECORD_LIMIT:
-            raise too_long(f"{source.path}, line {record.line}", "the record")
+        size = source.check_size(size + len(line), record.line)
     yield from _finished(record, source)
 
 
-def _annotation(record: _Record, line: str, number: int, source: Source) -> None:
+def _annotation(record: _Record, line: str, number: int, source: SourceFile) -> None:
     document, start, end, quote, kind, identifier, extra, *_ = line.split("\t") + [""] * 6
     if not end:
         source.remark(STRAY_LINE, number, line)
@@ -57,10 +53,10 @@ def _annotation(record: _Record, line: str, number: int, source: Source) -> None
         except ValueError:
             source.remark(spans.BAD_SPAN, number, f"{start} and {end} are not offsets")
         else:
-            record.claims.append(Claim((span,), quote, SourceLabel(kind, identifier, extra), number))
+            record.claims.append(RawAnnotation((span,), quote, SourceLabel(kind, identifier, extra), number))
 
 
-def _finished(record: _Record, source: Source) -> Iterator[AnnotatedDocument]:
+def _finished(record: _Record, source: SourceFile) -> Iterator[AnnotatedDocument]:
     if not record.texts:
         return
     title, abstract = record.texts.get("t", ""), record.texts.get("a", "")
@@ -70,11 +66,11 @@ def _finished(record: _Record, source: Source) -> Iterator[AnnotatedDocument]:
     text, claims = spans.best_reading(texts, record.claims)
     document = Document(text, record.id, len(title if text.startswith(f"{title} ") else title.rstrip()))
     for found in source.citation(document, record.line):
-        yield spans.annotated(found.document, claims, source, Extras(FAMILY, record.relations))
+        yield spans.annotated(found.document, claims, source, Extras("PubTator", record.relations))
 
 
 def title_and_abstract(document: Document) -> tuple[str, str]:
-    """Two parts that one space joins into the text. Without a known title, the first sentence stands in."""
+    """Return two parts that one space joins into the text. With no title, the first sentence stands in."""
     text, end = document.text, document.title_end
     if not end or text[end : end + 1] not in (" ", ""):
         found = _SENTENCE_END.search(text, 1)

@@ -1,4 +1,4 @@
-"""Our JSONL without the texts: ids, hashes and offsets, from which whoever has the texts rebuilds the corpus."""
+"""A stand-off export is our JSONL with hashes for texts, so that whoever has the texts can rebuild it."""
 
 import hashlib
 from collections.abc import Iterable, Iterator
@@ -11,7 +11,7 @@ from wsd_desk.errors import DeskError
 from wsd_desk.files import streams
 from wsd_desk.files.report import Report
 from wsd_desk.formats.corpora import jsonl
-from wsd_desk.formats.source import Source
+from wsd_desk.formats.source import SourceFile
 from wsd_desk.progress import Progress, silent
 from wsd_desk.records import AnnotatedDocument, Document
 
@@ -44,10 +44,10 @@ def written_facts(path: Path) -> Iterator[tuple[str, str]]:
 
 
 class Standoff:
-    """A stand-off file, waiting for its texts."""
+    """This is a stand-off file that is waiting for its texts."""
 
     def __init__(self, path: Path, report: Report, progress: Progress = silent) -> None:
-        self._source = Source(path, report, progress, path.parent)
+        self._source = SourceFile(path, report, progress, path.parent)
         self._records: list[tuple[int, dict[str, Any]]] = list(jsonl.records(self._source))
         if not self._records or not all(isinstance(r.get("sha256"), str) for _, r in self._records):
             raise DeskError(f"{path}: is not a stand-off export.")
@@ -63,7 +63,7 @@ class Standoff:
             self._offered.add(document.id)
 
     def lacking(self) -> list[str]:
-        """The ids of the documents whose texts have not been offered."""
+        """Return the ids of the documents whose texts have not been offered."""
         return [str(record.get("id")) for _, record in self._records if not self._texts[record["sha256"]]]
 
     def documents(self) -> Iterator[AnnotatedDocument]:

@@ -1,4 +1,4 @@
-"""UIMA CAS XMI as INCEpTION exchanges it: a file a document, with offsets in UTF-16 units."""
+"""UIMA CAS XMI, as INCEpTION exchanges it, has a file a document, with offsets in UTF-16 units."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
@@ -10,8 +10,8 @@ from wsd_desk.files.names import file_name
 from wsd_desk.files.xml import Element, escaped, local_name
 from wsd_desk.formats import spans
 from wsd_desk.formats.citations.plain_text import title_end
-from wsd_desk.formats.source import BAD_RECORD, Source
-from wsd_desk.formats.spans import Claim
+from wsd_desk.formats.source import BAD_RECORD, SourceFile
+from wsd_desk.formats.spans import RawAnnotation
 from wsd_desk.records import AnnotatedDocument, Document, SourceLabel
 
 _XMI_ID = "{http://www.omg.org/XMI}id"
@@ -23,7 +23,7 @@ _STRUCTURE = {"Sentence", "Token", "Paragraph", "Heading", "DocumentMetaData", "
 _STRUCTURE |= {"TagsetDescription", "CASMetadata", "LayerDefinition", "FeatureDefinition"}
 
 
-def read(source: Source) -> Iterator[AnnotatedDocument]:
+def read(source: SourceFile) -> Iterator[AnnotatedDocument]:
     for root in xml.elements(source.path, ["{*}XMI"], source.progress):
         sofas = [sofa for sofa in root.iterchildren("{*}Sofa") if sofa.get("sofaString")]
         if not sofas:
@@ -40,14 +40,14 @@ def read(source: Source) -> Iterator[AnnotatedDocument]:
             yield spans.annotated(Document(text, name, title_end(text)), claims, source)
 
 
-def _name(root: Element, source: Source) -> str:
+def _name(root: Element, source: SourceFile) -> str:
     """In a project's export the file is named after its annotator, and only the title names the document."""
     about = root.find("{*}DocumentMetaData")
     title = "" if about is None else about.get("documentTitle", "")
     return unquote(title.removesuffix(".txt").removesuffix(".xmi") or source.stem)
 
 
-def _claims(element: Element, source: Source) -> Iterator[Claim]:
+def _claims(element: Element, source: SourceFile) -> Iterator[RawAnnotation]:
     """Named entities and custom span layers are mentions. Segmentation is not annotation; the rest is counted."""
     layer = local_name(element)
     features = {key.lower(): value for key, value in element.attrib.items()}
@@ -62,7 +62,7 @@ def _claims(element: Element, source: Source) -> Iterator[Claim]:
             span = -1, -1
         identifier = next((features[key] for key in _ID_FEATURES if key in features), "")
         kind = features.get("value", features.get("label", "" if layer == "NamedEntity" else layer))
-        yield Claim((span,), None, SourceLabel(kind, identifier), element.sourceline)
+        yield RawAnnotation((span,), None, SourceLabel(kind, identifier), element.sourceline)
     else:
         source.remark("Annotations of other layers left out", element.sourceline, layer)
 

@@ -17,8 +17,8 @@ from wsd_desk.records import AnnotatedDocument, Answer, Decision, SourceLabel
 
 
 @dataclass
-class Release:
-    """A release prepares one export's documents. Its options are those of `export`."""
+class Publisher:
+    """A publisher prepares one export's documents. Its options are those of `export`."""
 
     desk: Desk
     licence: Licence
