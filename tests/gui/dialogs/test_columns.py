@@ -9,10 +9,10 @@ from tests import world
 from wsd_desk.desk import Desk
 from wsd_desk.desk.columns import describe
 from wsd_desk.desk.importing import import_files
+from wsd_desk.desk.predictions import systems
 from wsd_desk.gui.dialogs.columns import ColumnsDialog
 from wsd_desk.gui.dialogs.papers import PapersDialog
 from wsd_desk.gui.dialogs.predictions import import_predictions
-from wsd_desk.gui.widgets import plain
 from wsd_desk.gui.widgets.settings_form import SettingsForm
 from wsd_desk.methods import registry
 
@@ -77,11 +77,14 @@ def test_a_form_gives_back_its_spec(qtbot, spec):
     assert form.values() == vars(registry.settings_of(spec))
 
 
-def test_predictions_become_a_column(session, settle, messages, monkeypatch, tmp_path):
+def test_predictions_become_a_column_in_one_undo(
+    session, settle, in_dialog, press, messages, monkeypatch, tmp_path
+):
     path = tmp_path / "meta map.csv"
     path.write_text(f"document,start,end,concept\n101,2,6,{world.COMMON_COLD}\n")
     monkeypatch.setattr(QFileDialog, "getOpenFileName", lambda *_: (str(path), ""))
-    monkeypatch.setattr(plain, "ask", lambda parent, title, question, text: text)
+    before = session.desk.settings.columns
+    in_dialog(lambda _: press("Return"))
     import_predictions(session)
     settle()
     assert messages == ["Imported 1 prediction as the method predictions:system=meta-map."]
@@ -89,6 +92,9 @@ def test_predictions_become_a_column(session, settle, messages, monkeypatch, tmp
         session.ranker.rank([session.mention], session.desk.settings.columns[-1])[0].winner
         == world.COMMON_COLD
     )
+    press("Ctrl+Z")
+    settle()
+    assert (session.desk.settings.columns, systems(session.desk)) == (before, {})
 
 
 def test_a_papers_tables_are_shown_and_saved(session, shown, press, settle, monkeypatch, tmp_path):
