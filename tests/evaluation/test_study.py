@@ -11,11 +11,13 @@ from tests import world
 from wsd_desk.desk import evaluating, runs
 from wsd_desk.desk.desk import Choice
 from wsd_desk.desk.evaluating import Study, chosen_methods, evaluate
+from wsd_desk.desk.evaluating.process import StudyOptions, StudyProcess
 from wsd_desk.desk.importing import import_text
 from wsd_desk.desk.runs import compare, same_results
 from wsd_desk.errors import DeskError
 from wsd_desk.evaluation.term_outcomes import TermOutcomes
 from wsd_desk.methods import registry
+from wsd_desk.progress import silent
 from wsd_desk.project import predictions
 from wsd_desk.records import Prediction
 
@@ -171,6 +173,20 @@ def test_a_run_that_cannot_be_read_blocks_nothing_and_can_be_removed(cli, gold_d
     assert problem in cli("runs", "list", project)[1] and problem in cli("runs", "show", project, listed)[2]
     assert cli("runs", "remove", project, listed)[0] == 0
     assert [row[0] for row in runs.listing(gold_desk).rows] == ["good"]
+
+
+def stumble(study, progress):
+    return len(study.evaluation) / 0
+
+
+def test_a_study_in_its_own_process_logs_a_bug_and_goes_on(gold_desk, home):
+    options = StudyOptions(("mfs",), 5, 0, None)
+    with closing(StudyProcess(gold_desk)) as process:
+        assert process.refresh(options, silent).mentions == 90
+        with pytest.raises(DeskError, match="ZeroDivisionError"):
+            process.call(stumble, silent)
+        assert "stumble" in (home / "logs/errors.log").read_text("utf-8")
+        assert process.refresh(options, silent).mentions == 90
 
 
 def die(*_):

@@ -213,7 +213,10 @@ def _restricted_stems(desk: Desk, licence: Licence, sense: ConceptId) -> set[str
     held = desk.vocabulary.concepts(ids)
 
     def words(concepts: Iterable[Concept]) -> set[str]:
-        return set(stems(" ".join(part.text for c in concepts for part in (*c.names, *c.definitions))))
+        texts = (
+            text for c in concepts for text in [n.text for n in c.names] + [d.text for d in c.definitions]
+        )
+        return set(stems(" ".join(texts)))
 
     return words(held.values()) - words(map(licence.concept, held))
 

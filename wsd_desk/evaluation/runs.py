@@ -94,9 +94,8 @@ def read_run(stored: Any, fallback_name: str) -> Run | UnreadableRun:
     if version == FORMAT and _has_fields(values, Run):
         methods = values["methods"]
         if methods and all(_has_fields(result, MethodResult) for result in methods.values()):
-            return Run(
-                **values | {"methods": {spec: MethodResult(**result) for spec, result in methods.items()}}
-            )
+            values["methods"] = {spec: MethodResult(**result) for spec, result in methods.items()}
+            return Run(**values)
     problem = "from a newer WSD Desk" if isinstance(version, int) and version > FORMAT else "damaged"
     return UnreadableRun(name if isinstance(name, str) and name else fallback_name, problem)
 

@@ -15,7 +15,7 @@ from typing import Any, TypeVar
 from wsd_desk.desk import runs
 from wsd_desk.desk.desk import Desk
 from wsd_desk.desk.evaluating import MentionFilter, Study, installed_methods
-from wsd_desk.errors import Cancelled, DeskError
+from wsd_desk.errors import Cancelled, DeskError, report_bug
 from wsd_desk.progress import Progress
 from wsd_desk.tables import Table
 from wsd_desk.workers import WorkerDied, process_pool
@@ -131,6 +131,8 @@ def _serve(number: int, options: StudyOptions, work: Callable[..., T]) -> T:
         return work(_study(), progress=progress)
     except DeskError as error:
         raise DeskError(str(error)) from None  # not every subclass can be unpickled
+    except Exception as error:
+        raise DeskError(report_bug(error)) from None  # its traceback can be logged only here
 
 
 def _repeat(study: Study, name: str, progress: Progress) -> Table:

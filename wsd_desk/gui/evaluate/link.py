@@ -10,7 +10,6 @@ from PySide6.QtWidgets import QWidget
 
 from wsd_desk.desk.desk import Desk
 from wsd_desk.desk.evaluating.process import StudyProcess
-from wsd_desk.errors import DeskError, report_bug
 from wsd_desk.gui import tasks
 from wsd_desk.progress import Progress
 
@@ -36,20 +35,12 @@ class StudyLink:
     ) -> None:
         """Do a task quietly, in place of any earlier one with this key."""
 
-        def attempt(progress: Progress) -> T:
-            try:
-                return work(progress)
-            except DeskError:
-                raise
-            except Exception as error:  # the view must not go on saying that it is at work
-                raise DeskError(report_bug(error)) from error
-
         def finish(result: T) -> None:
             self._slow.pop(key, None)
             done(result)
 
         def submit() -> None:
-            self._jobs[key] = self._worker.submit(attempt, finish, self._failed, key=key)
+            self._jobs[key] = self._worker.submit(work, finish, self._failed, key=key)
 
         self._slow.pop(key, None)
         submit()
