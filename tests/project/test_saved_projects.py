@@ -65,19 +65,18 @@ def test_a_curators_part_of_format_1(tmp_path):
 
 
 def test_format_1_lists_the_gold_that_the_rules_now_dispute(world_home, tmp_path):
-    """The file has corrected gold, an import over a correction, an early adjudication and a shared document."""
-    with pytest.warns(UserWarning, match="4 mentions"):
+    """The file has corrected gold, an import over a correction, a removed import and a shared document."""
+    with pytest.warns(UserWarning, match="3 mentions"):
         desk = Desk.open(shutil.copy(FIXTURES / "format-1-overruled.wsd", tmp_path), "lead")
     with desk:
         assert {(s.mention.document.id, s.mention.spans[0]): s.status for s in desk.migrated} == {
             ("103", (4, 8)): "disputed",
-            ("104", (4, 8)): "disputed",
             ("106", (9, 15)): "waiting",
             ("106", (21, 30)): "disputed",
         }
-        expected = {("100", 4): ILLNESS, ("102", 0): CHILL, ("106", 4): (RHINOVIRUS,)}
+        expected = {("100", 4): ILLNESS, ("102", 0): CHILL, ("104", 4): ILLNESS, ("106", 4): (RHINOVIRUS,)}
         assert gold(desk) == expected and "105" not in {row.id for row in desk.lists.documents()}
-        corrected, _, searched = desk.gold()
+        corrected, *_, searched = desk.gold()
         assert corrected.mention.entity_type == "Kind" and RHINOVIRUS not in searched.mention.candidates
         again = import_documents(
             desk, [labelled(number, CHILL) for number in range(3)], "corpus", as_gold=True
@@ -92,3 +91,10 @@ def test_a_part_of_format_1_merges_and_is_left_as_it_was(desk, tmp_path):
     merge(desk, [part])
     assert gold(desk) == {("103", 4): "not-a-term"} and not merge(desk, [part]).changes
     assert part.read_bytes() == (FIXTURES / part.name).read_bytes()
+
+
+def test_a_project_of_format_2(tmp_path):
+    with Desk.open(shutil.copy(FIXTURES / "format-2.wsd", tmp_path), "Lead") as desk:
+        assert gold(desk) == {("100", 4): ILLNESS, ("102", 0): CHILL, ("103", 4): CHILL}
+        assert desk.lists.tally() == {"gold": 3, "disputed": 2, "waiting": 1}
+        assert desk.undo().hidden == 4 and projects.check(desk.path) == []
