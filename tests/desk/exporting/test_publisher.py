@@ -220,7 +220,7 @@ def test_candidates_are_those_on_offer_at_the_decision(desk):
 
 @pytest.fixture
 def pair(desk):
-    """Two curators agree on one mention, differ on another, and one has removed a third."""
+    """Two curators agree on one mention, differ on another, and have both removed a third."""
     import_text(desk, TEXT)
     cold, cancer, cough = (at(desk, span) for span in (COLD, CANCER, COUGH))
     desk.curator = "First Reader"
@@ -229,6 +229,7 @@ def pair(desk):
     desk.note(cold, "my private doubt")
     desk.curator = "Second Reader"
     desk.decide([Choice(cold, (world.COMMON_COLD,)), Choice(cancer, outcome="none")])
+    desk.decide(Choice(cough, outcome="removed"))
     return desk
 
 
@@ -267,7 +268,8 @@ def test_a_pseudonym_is_stable_in_its_project_and_is_no_hash_of_the_name(pair, t
 
 
 def test_double_annotation_survives_a_round_trip(pair, tmp_path):
-    export(pair, tmp_path / "all.jsonl", selection=Selection(gold_only=False))
+    card = export(pair, tmp_path / "all.jsonl", selection=Selection(gold_only=False)).card
+    assert (card["agreement"]["mentions"], card["agreement"]["observed"]) == (3, 2 / 3)
     with Desk.create(tmp_path / "again.wsd", vocabulary="world") as again:
         import_files(again, [tmp_path / "all.jsonl"], as_gold=True)
         assert reviewing.agreement(again).overall == reviewing.agreement(pair).overall

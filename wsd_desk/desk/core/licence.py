@@ -40,7 +40,7 @@ class Licence:
 
     def name(self, id_: ConceptId) -> str:
         """Return a name that may leave, or an empty string."""
-        return self.concept(id_).name
+        return self.concept(id_).name if self.gives_names or _is_local(id_) else ""
 
     def label(self, id_: ConceptId) -> str:
         """Return what a reader can tell the sense by: a name that may leave, else the id and semantic type."""

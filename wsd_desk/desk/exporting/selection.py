@@ -6,11 +6,12 @@ from dataclasses import dataclass
 from typing import get_args
 
 from wsd_desk.desk.desk import Desk
+from wsd_desk.desk.reviewing import curators_answers
 from wsd_desk.errors import DeskError
 from wsd_desk.progress import Progress, silent
 from wsd_desk.project.answers import curator_key
 from wsd_desk.project.state import DocumentState, MentionState
-from wsd_desk.records import Answer, Decision, How
+from wsd_desk.records import Answer, Decision, How, Mention
 
 
 @dataclass(frozen=True)
@@ -61,18 +62,22 @@ class Selected:
         selection, total = self._selection, len(self._desk.lists.document_numbers())
         for done, document_state in enumerate(self._desk.lists.answered_documents()):
             self._progress("Exporting", done, total)
+            given = [a for a in curators_answers(document_state) if self._is_wanted(a.mention)]
+            curators = Counter(answer.mention.spans for answer in given)
+            self.shared += [answer for answer in given if curators[answer.mention.spans] > 1]
             states = document_state.states
             if not selection.gold_only:
                 states = dict(sorted({**states, **document_state.removed}.items()))
-            wanted = [s for s in states.values() if not self._terms or s.mention.term in self._terms]
+            wanted = [s for s in states.values() if self._is_wanted(s.mention)]
             answers = [s.as_answer(decision) for s in wanted for decision in self._chosen(s)]
             if answers or not (selection.terms or selection.curators or selection.how):
                 yield document_state, answers
 
+    def _is_wanted(self, mention: Mention) -> bool:
+        return not self._terms or mention.term in self._terms
+
     def _chosen(self, state: MentionState) -> list[Decision]:
         selection, gold = self._selection, state.gold
-        if len(state.answers) > 1:
-            self.shared += [Answer(state.mention, answer) for answer in state.answers]
         if not selection.gold_only:
             offered = [*state.answers, *state.adjudications]
         elif gold:
