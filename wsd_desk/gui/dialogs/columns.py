@@ -96,7 +96,7 @@ class ColumnsDialog(Dialog):
         self._follow_list()
 
     def _tab_through_form(self) -> None:
-        widgets = self._scroll.findChildren(QWidget)
+        widgets = (each for each in self._scroll.findChildren(QWidget) if each.window() is self)
         editors = [each for each in widgets if each.focusPolicy() & Qt.FocusPolicy.TabFocus]
         for before, after in pairwise([self.suggestion, *editors]):
             self.setTabOrder(before, after)
