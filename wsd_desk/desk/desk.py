@@ -1,10 +1,9 @@
-"""An open project, and the changes that a curator makes to it. Each is one step of undo."""
+"""A desk is an open project. Each change that a curator makes through it is one step of undo."""
 
 from __future__ import annotations
 
 import hashlib
 import threading
-import time
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, closing, contextmanager
@@ -14,6 +13,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, get_args
 
 from wsd_desk.desk.core.changes import Change, Step, Topic
+from wsd_desk.desk.core.finder import MentionFinder
 from wsd_desk.desk.core.resources import ProjectResource, fingerprints
 from wsd_desk.desk.core.settings import Settings
 from wsd_desk.errors import DeskError
@@ -25,7 +25,7 @@ from wsd_desk.project import batches, check, file, predictions, removing, undo
 from wsd_desk.project.answers import curator_key
 from wsd_desk.project.deciding import AnswerWriter, Outdated
 from wsd_desk.project.entries import OF_MENTIONS, DocumentLog, Slot, mention_slot, new_id, subject_spans
-from wsd_desk.project.gold import Status
+from wsd_desk.project.gold import Status, overlap
 from wsd_desk.project.index import Index
 from wsd_desk.project.lists import DocumentRow, Event, ImportRow, Lists, Show, TermRow
 from wsd_desk.project.removing import Removed
@@ -69,7 +69,6 @@ __all__ = [
     "Topic",
 ]
 
-_BATCH_SECONDS = 0.012  # how long indexing may keep a key press waiting
 _AT_ONCE = 200
 """A change to at most this many documents is indexed before it returns; a larger one by the next refresh."""
 
@@ -98,7 +97,7 @@ class Choice:
 
 
 class Desk:
-    """An open project. A change is on disk when its method returns; if the method raises, nothing changed."""
+    """A desk is an open project. A change is on disk when its method returns; if it raises, nothing changed."""
 
     def __init__(self, project: Project, curator: str, overrides: dict[str, str]) -> None:
         self.project, self.path, self._curator = project, project.path, curator
@@ -109,11 +108,10 @@ class Desk:
         self._following = threading.RLock()
         self._subscribers: list[Callable[[Change], object]] = []
         self._resources: dict[str, ProjectResource] = {}
-        self._senses: dict[str, tuple[ConceptId, ...]] = {}
         self._seen = project.last_entry()
-        self.settings = Settings()
+        self.finder = MentionFinder(None, Settings().highlights, {})
         self.index = Index(project, self.refresh, overrides.get("vocabulary", ""))
-        self.lists = Lists(self.index, self.refresh, self.read, self.with_senses)
+        self.lists = Lists(self.index, self.refresh, self.read, lambda m: self.finder.with_senses(m))
         """These are the lists and counts of the whole project, as of the last `refresh`."""
         self._load_settings()
         project.on_commit = self.follow
@@ -210,14 +208,14 @@ class Desk:
         return [each.warning for each in self._resources.values() if each.warning]
 
     def knowledge(self, excluded: Iterable[str] = ()) -> Knowledge:
-        """What methods draw on. Refuses if the vocabulary or background is missing: no other stands in."""
+        """Give what methods draw on. This refuses if the vocabulary or background is missing: no other stands in."""
         if self.missing:
             raise DeskError(self.missing)
         read = partial(predictions.read, self.project)
         return Knowledge(self.vocabulary, self.background, frozenset(excluded), read)
 
     def concept(self, id_: ConceptId) -> Concept | None:
-        """From the vocabulary, or else as a curator defined it or a split carried it along."""
+        """Look a concept up in the vocabulary, or else as a curator defined it or a split carried it along."""
         if not self.lacks_vocabulary and (known := self.vocabulary.concept(id_)):
             return known
         value = self.project.value(Slot("concept", id_)) or self.project.value(Slot("carried", id_))
@@ -232,7 +230,7 @@ class Desk:
 
     @property
     def release(self) -> str:
-        """The vocabulary's name and release, as decisions record it."""
+        """This is the vocabulary's name and release, as decisions record it."""
         if self.lacks_vocabulary:
             return self.settings.vocabulary
         return f"{self.settings.vocabulary} {self.vocabulary.info.release}".strip()
@@ -275,7 +273,10 @@ class Desk:
             imports = (e.value for slot in slots if slot.kind == "import" for e in self.project.entries(slot))
             if any("system" in (about or ()) for about in imports):  # predictions are the content of a column
                 change = replace(change, topics=change.topics | {Topic.SETTINGS})
-            self._load_settings()
+            if slots and all(slot.kind in OF_MENTIONS for slot in slots):
+                self.index.follow(self.finder.key)
+            else:
+                self._load_settings()
             documents = {slot.document for slot in slots} - {""}
             if 0 < len(documents) <= _AT_ONCE:
                 self.index.update([self.project.number(document) or 0 for document in documents], self.read)
@@ -286,76 +287,38 @@ class Desk:
     def _load_settings(self) -> None:
         """Read the settings and added senses, and tell the index how terms are now found."""
         overrides: dict[str, Any] = self.overrides
-        before, senses_before, resources = self.settings, self._senses, dict(self._resources)
         self.settings = settings = replace(Settings.from_stored(self.project.values("setting")), **overrides)
         for kind in ("vocabulary", "background"):
             wanted = (
                 getattr(settings, kind),
                 "" if kind in overrides else getattr(settings, f"{kind}_fingerprint"),
             )
-            if not (known := resources.get(kind)) or (known.name, known.fingerprint) != wanted:
+            if not (known := self._resources.get(kind)) or (known.name, known.fingerprint) != wanted:
                 self._resources[kind] = ProjectResource(kind, *wanted)
         self._names = self.project.curator_names()
-        senses = defaultdict(list)
+        senses: dict[str, tuple[ConceptId, ...]] = {}
         for term, concept in self.project.values("sense").values():
-            senses[term].append(concept)
-        self._senses = {term: tuple(concepts) for term, concepts in senses.items()}
-        fingerprint = "" if self.lacks_vocabulary else self.vocabulary.info.fingerprint
-        self._finder = f"{fingerprint} {settings.highlights.to_json()} {sorted(self._senses.items())}"
-        # Adding a sense or ignoring a term concerns only the documents that have the term.
-        ignored = settings.highlights.ignored - before.highlights.ignored
-        narrow = resources == self._resources and before.highlights == replace(
-            settings.highlights, ignored=settings.highlights.ignored - ignored
+            senses[term] = (*senses.get(term, ()), concept)
+        before = self.finder
+        self.finder = MentionFinder(
+            None if self.lacks_vocabulary else self.vocabulary, settings.highlights, senses
         )
-        terms = ignored | {term for term, _ in self._senses.items() ^ senses_before.items()}
-        self.index.follow(self._finder, sorted(terms) if narrow else ())
+        self.index.follow(self.finder.key, self.finder.changed_terms(before))
 
     def refresh(self, progress: Progress = silent) -> bool:
-        """Bring lists and counts up to date; true if any document needed it. Slow only after a large change."""
+        """Bring lists and counts up to date, and tell if any document needed it. It is slow after a large change."""
         self.follow()
-        # A window refreshes on a worker, and its key presses wait for each batch. A script's batches can be long.
-        budget = _BATCH_SECONDS * (10 if threading.current_thread() is threading.main_thread() else 1)
-        total, done, size = self.index.stale_count(), 0, 8
-        while numbers := self.index.stale(size):
-            progress("Finding terms", min(done, total), total)
-            seconds = self._index(numbers)
-            done += len(numbers)
-            size = max(4, min(2 * size, int(size * budget / (seconds + 1e-6))))
-        return done > 0
-
-    def _index(self, numbers: list[int]) -> float:
-        """Gives the CPU time for which the index was held. Terms are found before that, with no lock."""
-        finder = self._finder
-        found = {number: self.found(document) for number, document in self.project.documents(numbers)}
-        started = time.thread_time()
-        self.index.update(
-            numbers, lambda page: self.read(page, found[page.number] if finder == self._finder else None)
-        )
-        return time.thread_time() - started
+        return self.index.refresh(lambda document: self.finder.find(document), self.read, progress)
 
     # One document, always current
 
-    def found(self, document: Document) -> list[Mention]:
-        """The ambiguous terms in a text, with the senses that curators have added to them."""
-        if self.lacks_vocabulary:
-            return []
-        return [self.with_senses(m) for m in self.vocabulary.mentions(document, self.settings.highlights)]
-
-    def with_senses(self, mention: Mention) -> Mention:
-        added = self._senses.get(mention.term)
-        return (
-            replace(mention, candidates=tuple(dict.fromkeys(mention.candidates + added)))
-            if added
-            else mention
-        )
-
     def read(self, page: DocumentLog, found: list[Mention] | None = None) -> DocumentState:
-        found = self.found(page.document) if found is None else found
+        found = self.finder.find(page.document) if found is None else found
         with self.project.reading(page.entries):
             return read_state(page, found, self._names, in_part=bool(self.settings.part_for))
 
     def document_state(self, document: Document | str) -> DocumentState:
-        """A document, given itself or by its hash, with its mentions and where each stands."""
+        """Read a document, given itself or by its hash, with the state of each mention."""
         return self.read(self._log(document if isinstance(document, str) else document.hash))
 
     def _log(self, document: str) -> DocumentLog:
@@ -363,15 +326,6 @@ class Desk:
         if log is None or not log.present:
             raise DeskError("That document is not in the project.")
         return log
-
-    def open_siblings(self, mention: Mention) -> list[Mention]:
-        """The other open mentions of a mention's term in its document."""
-        states = self.document_state(mention.document).states.values()
-        return [
-            s.mention
-            for s in states
-            if s.status == "open" and s.mention.term == mention.term and s.mention.spans != mention.spans
-        ]
 
     def mentions(self, document: Document | str) -> list[Mention]:
         return [state.mention for state in self.document_state(document).states.values()]
@@ -404,8 +358,11 @@ class Desk:
         share = self.settings.blind_share if share is None else share
         if not share:
             return False
-        drawn = hashlib.blake2b(f"{mention.document.hash} {mention.term}".encode(), digest_size=4).digest()
-        return int.from_bytes(drawn) < share * 2**32
+        # A blind mention stays blind when it is widened into another term.
+        beneath = self.finder.find(mention.document) if mention.origin == "added" else ()
+        terms = {mention.term, *(other.term for other in beneath if overlap(other.spans, mention.spans))}
+        drawn = (hashlib.blake2b(f"{mention.document.hash} {term}".encode(), digest_size=4) for term in terms)
+        return any(int.from_bytes(each.digest()) < share * 2**32 for each in drawn)
 
     # Deciding
 
@@ -416,7 +373,7 @@ class Desk:
         choices = [choices] if isinstance(choices, Choice) else list(choices)
         what = f"“{choices[0].mention.text}”" if len(choices) == 1 else f"{len(choices):,} mentions"
         concepts = {id_: self.concept(id_) for id_ in {id_ for choice in choices for id_ in choice.concepts}}
-        label = f"{'settle' if how == 'adjudicated' else 'decide'} {what}"
+        label = f"{'adjudicate' if how == 'adjudicated' else 'decide'} {what}"
         with self._answering(label, [choice.mention for choice in choices]) as writers:
             for choice in choices:
                 blind = how in ("chosen", "accepted") and self.is_blind(choice.mention)
@@ -432,7 +389,7 @@ class Desk:
                 )
                 writer = writers[choice.mention.document]
                 state = writer.state(choice.mention)
-                writer.answer(state, decision, self.offered(state.mention), choice.seen)
+                writer.answer(state, decision, self.finder.offered(state.mention), choice.seen)
 
     @contextmanager
     def _answering(self, label: str, mentions: Sequence[Mention]) -> Iterator[dict[Document, AnswerWriter]]:
@@ -441,15 +398,6 @@ class Desk:
             if absent := next((m.document for m in mentions if m.document not in documents), None):
                 raise DeskError(f"Document {absent.id} is not in the project.")
             yield {document: AnswerWriter(writer, state) for document, state in documents.items()}
-
-    def offered(self, mention: Mention) -> tuple[ConceptId, ...]:
-        """Leave out of a mention's candidates the senses that curators had to search for or define."""
-        added = set(self._senses.get(mention.term, ()) if mention.origin != "imported" else ())
-        if added and not self.lacks_vocabulary:
-            found = self.vocabulary.mentions(mention.document, self.settings.highlights)
-            own = next((each.candidates for each in found if each.spans == mention.spans), None)
-            added -= set(own or self.vocabulary.senses(mention.text))
-        return tuple(id_ for id_ in mention.candidates if id_ not in added)
 
     def retract(self, mention: Mention) -> None:
         """Take back the curator's answer."""
@@ -495,7 +443,7 @@ class Desk:
             state = writer.state(mention)
             if writer.state(moved).gold and moved.spans not in state.rival_spans:
                 raise DeskError(f"“{moved.text}” is already a decided mention.")
-            offered = moved.candidates or self.offered(state.mention)
+            offered = moved.candidates or self.finder.offered(state.mention)
             candidates = moved.candidates or state.mention.candidates
             moved = replace(moved, candidates=candidates, entity_type=state.mention.entity_type)
             writer.move(state, moved, "adjudicated" if adjudicate else "chosen", offered)
@@ -567,7 +515,7 @@ class Desk:
                 writer.set(Slot("setting", name), changed.stored(name))
 
     def undo_label(self, *, redo: bool = False) -> str | None:
-        """What `undo`, or redo, would act on."""
+        """Say what `undo`, or redo, would act on."""
         return undo.next_label(self.project, self.curator, redo=redo)
 
     def undo(self) -> Step | None:

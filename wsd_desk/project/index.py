@@ -5,20 +5,22 @@ from __future__ import annotations
 import logging
 import sqlite3
 import threading
+import time
 import zlib
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager, suppress
 from functools import lru_cache, wraps
 from pathlib import Path
 from typing import Any, Concatenate, ParamSpec, TypeVar, get_args
 
 from wsd_desk.paths import home, path_key
+from wsd_desk.progress import Progress
 from wsd_desk.project.entries import DocumentLog, encode, new_id, spans_subject
 from wsd_desk.project.gold import Status
 from wsd_desk.project.state import DocumentState, MentionState
 from wsd_desk.project.store import AMONG, Project
-from wsd_desk.records import ConceptId, Mention
+from wsd_desk.records import ConceptId, Document, Mention
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -54,10 +56,14 @@ CREATE TRIGGER IF NOT EXISTS uncounted AFTER DELETE ON mentions BEGIN
     UPDATE tallies SET count = count - 1, version = version + 1 WHERE term = old.term AND status = old.status;
 END;
 """
+_BATCH_SECONDS = 0.012  # how long indexing may keep a key press waiting
 _TITLE_LENGTH = 160
 _NO_ROOM = ("SQLITE_FULL", "SQLITE_IOERR", "SQLITE_READONLY", "SQLITE_CANTOPEN", "SQLITE_BUSY")
 ANY_STATUS = f"status IN {get_args(Status)}"
 """Beside a condition on the term, this lets SQLite use the index on both."""
+
+Reader = Callable[[DocumentLog, list[Mention] | None], DocumentState]
+"""A reader lays a log over the mentions that are given, or else over those that it finds."""
 
 log = logging.getLogger(__name__)
 
@@ -219,11 +225,34 @@ class Index:
     def stale_count(self) -> int:
         return self.rows("SELECT count(*) FROM stale")[0][0]
 
+    def refresh(self, find: Callable[[Document], list[Mention]], read: Reader, progress: Progress) -> bool:
+        """Index the stale documents in short batches, and tell if there were any. Terms are found with no lock."""
+        # A window refreshes on a worker, and its key presses wait for each batch. A script's batches can be long.
+        budget = _BATCH_SECONDS * (10 if threading.current_thread() is threading.main_thread() else 1)
+        total, done, size = self.stale_count(), 0, 8
+        while numbers := self.stale(size):
+            progress("Finding terms", min(done, total), total)
+            found = {(self._finder, n): find(document) for n, document in self.project.documents(numbers)}
+            started = time.thread_time()
+            self.update(numbers, read, found)
+            done += len(numbers)
+            size = max(4, min(2 * size, int(size * budget / (time.thread_time() - started + 1e-6))))
+        return done > 0
+
     @_recovering
-    def update(self, numbers: Sequence[int], read: Callable[[DocumentLog], DocumentState]) -> None:
-        """Bring some documents up to date. They are read inside the transaction, so no older state wins."""
+    def update(
+        self, numbers: Sequence[int], read: Reader, found: Mapping[tuple[str, int], list[Mention]] = {}
+    ) -> None:
+        """Bring some documents up to date. They are read inside the transaction, so no older state wins.
+
+        `found` has mentions that need not be found again, by their finder and their document.
+        """
         with self._transaction() as db:
-            documents = [read(page) for page in self.project.pages(numbers) if page.present]
+            documents = [
+                read(page, found.get((self._finder, page.number)))
+                for page in self.project.pages(numbers)
+                if page.present
+            ]
             listed = [encode(list(numbers))]
             old = set(db.execute(f"SELECT * FROM mentions WHERE document {AMONG}", listed))
             new = {_row(each.number, state) for each in documents for state in each.states.values()}

@@ -13,7 +13,6 @@ from wsd_desk.iterables import chunks
 from wsd_desk.project.answers import curator_key, decision_of, read_answers
 from wsd_desk.project.entries import (
     ANSWERS,
-    DocumentLog,
     Kind,
     encode,
     spans_subject,
@@ -21,7 +20,7 @@ from wsd_desk.project.entries import (
     subject_spans,
 )
 from wsd_desk.project.gold import Status, counting
-from wsd_desk.project.index import ANY_STATUS, Index, random_key, split_ids
+from wsd_desk.project.index import ANY_STATUS, Index, Reader, random_key, split_ids
 from wsd_desk.project.state import DocumentState, MentionState
 from wsd_desk.project.store import AMONG
 from wsd_desk.records import ConceptId, Decision, Label, Mention
@@ -103,7 +102,7 @@ class Lists:
         self,
         index: Index,
         refresh: Callable[[], object],
-        read: Callable[[DocumentLog, list[Mention] | None], DocumentState],
+        read: Reader,
         with_senses: Callable[[Mention], Mention],
     ) -> None:
         self._index, self._project, self._rows = index, index.project, index.rows
@@ -194,7 +193,7 @@ class Lists:
                 "random_key": random_key(after),
             }
         if stale := self._index.stale(4, place["document"]):  # a refresh is under way: do not wait for it
-            self._index.update(stale, lambda page: self._read(page, None))
+            self._index.update(stale, self._read)
         if wrap:
             where += " AND document NOT IN stale"
         # A bound on the first column makes SQLite use that column's index.
