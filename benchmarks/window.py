@@ -76,7 +76,7 @@ def dense_documents(data: Path, desk: Desk) -> Iterator[AnnotatedDocument]:
     """The citations with the most mentions, enough of them to average ten, over and over with a new ending."""
     files = sorted((data / "medline").glob("*.xml.gz"))[:-1]
     counted = sorted(
-        ((len(desk.found(d)), d.hash, d) for path in files for d in citations(path)), reverse=True
+        ((len(desk.finder.find(d)), d.hash, d) for path in files for d in citations(path)), reverse=True
     )
     chosen, total = [], 0
     for mentions, _, document in counted:
@@ -134,7 +134,7 @@ def unseen(window: Window, data: Path, **size: int) -> None:
     """From pasting an abstract to its first mention ranked by every method."""
     desk, seconds, busy = window.session.desk, [], []
     last = max((data / "medline").glob("*.xml.gz"))
-    for document in islice((d for d in citations(last) if len(d.text) > 800 and desk.found(d)), 40):
+    for document in islice((d for d in citations(last) if len(d.text) > 800 and desk.finder.find(d)), 40):
         QGuiApplication.clipboard().setText(document.text)
         before, began, cpu = window.annotate.document_state, time.perf_counter(), time.process_time()
         press("Ctrl+V")

@@ -3,7 +3,7 @@ import os
 import sys
 from pathlib import Path
 
-from PyInstaller.utils.hooks import collect_submodules, copy_metadata
+from PyInstaller.utils.hooks import collect_data_files, collect_submodules, copy_metadata
 
 checkout = Path(SPECPATH).parent
 icon = os.environ["WSD_DESK_ICON"]
@@ -11,7 +11,11 @@ icon = os.environ["WSD_DESK_ICON"]
 analysis = Analysis(
     [str(checkout / "packaging" / "launcher.py")],
     pathex=[str(checkout)],
-    datas=[(str(checkout / "resources"), "wsd_desk/resources"), *copy_metadata("keyring")],
+    datas=[
+        (str(checkout / "resources"), "wsd_desk/resources"),
+        *collect_data_files("wsd_desk", includes=["**/*.pyi"]),  # they list the names that load lazily
+        *copy_metadata("keyring"),
+    ],
     # Commands, methods and dialogs are imported by name.
     hiddenimports=[
         *collect_submodules("wsd_desk"),

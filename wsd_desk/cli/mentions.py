@@ -81,7 +81,7 @@ def list_(
 
 def _suggestion(ranker: "Ranker", mention: "Mention") -> str:
     """Give what the window would first suggest. The ranker withholds it if the mention is served blind."""
-    return ranker.rank([ranker.desk.with_senses(mention)], skip_prepare=True)[0].winner or ""
+    return ranker.rank([ranker.desk.finder.with_senses(mention)], skip_prepare=True)[0].winner or ""
 
 
 @app.command()

@@ -1,20 +1,5 @@
-"""What a user can do, as plain functions and objects: the public Python API.
+"""This package holds what a user can do, one module a job. `Desk` is an open project."""
 
-`Desk` is an open project. The modules beside it hold the rest, one feature each.
-"""
+import lazy_loader
 
-from typing import TYPE_CHECKING, Any
-
-if TYPE_CHECKING:
-    from wsd_desk.desk.desk import Desk
-
-__all__ = ["Desk"]
-
-
-def __getattr__(name: str) -> Any:
-    # On demand, so that a command which needs no project does not load the project's modules.
-    if name == "Desk":
-        from wsd_desk.desk.desk import Desk
-
-        return Desk
-    raise AttributeError(name)
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

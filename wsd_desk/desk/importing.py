@@ -26,6 +26,8 @@ from wsd_desk.project.entries import (
 from wsd_desk.project.gold import counting
 from wsd_desk.records import AnnotatedDocument, Answer, ConceptId, Document, Mention
 
+__all__ = ["Imported", "import_documents", "import_files", "import_text"]
+
 
 @dataclass
 class Imported:

@@ -57,7 +57,7 @@ class Suggester:
         )
         self.specs = list(dict.fromkeys(methods or registry.LABEL_FREE))
         self._find: Callable[[Document], list[Mention]] = (
-            desk.found if desk else self.knowledge.vocabulary.mentions
+            desk.finder.find if desk else self.knowledge.vocabulary.mentions
         )
         self._name = cache(desk.concept_name if desk else self.knowledge.vocabulary.name)
         self._preparing: list[Method] = []

@@ -37,8 +37,6 @@ class MentionState:
     def adjudication(self) -> Decision | None:
         return self.adjudications[0] if self.adjudications else None
 
-    verdict = adjudication
-
     def answer_of(self, curator: str) -> Decision | None:
         return next((a for a in self.answers if curator_key(a.curator) == curator_key(curator)), None)
 

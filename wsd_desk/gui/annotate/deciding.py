@@ -40,7 +40,7 @@ class DecidingView(QWidget):
 
     @property
     def mention(self) -> Mention | None:
-        return self.desk.with_senses(self.state.mention) if self.state else None
+        return self.desk.finder.with_senses(self.state.mention) if self.state else None
 
     def answer(
         self, concepts: tuple[ConceptId, ...] = (), outcome: Outcome = "any", *, found: Sequence[Concept] = ()
