@@ -11,7 +11,7 @@ Interval = tuple[float, float]
 
 TAIL = 0.025
 Z = NormalDist().inv_cdf(1 - TAIL)
-FEW_DOCUMENTS = 30  # below this no variance can be trusted, and a document counts once at most
+FEW_DOCUMENTS = 30  # below this the variance is itself too uncertain for normal quantiles
 _PRIOR_WEIGHT = 0.1
 
 
@@ -57,7 +57,11 @@ class ClusteredMean:
         size = (mean * (1 - mean) * count / (count - 1) + prior) / (
             variance + prior / self._effective_documents
         )
-        return mean, wilson(mean, min(size, count) if count < FEW_DOCUMENTS else size)
+        if count < min(size, FEW_DOCUMENTS):  # Korn and Graubard's correction, down to one trial a document
+            from scipy.special import stdtrit
+
+            size = max(count, size * float(Z / stdtrit(count - 1, 1 - TAIL)) ** 2)
+        return mean, wilson(mean, size)
 
 
 def wilson(share: float, size: float) -> Interval:
