@@ -184,7 +184,7 @@ MENUS: dict[str, tuple[Action | None, ...]] = {
     "&Decide": (
         Action("Select a Line", None, ("a–z",), TERM, "line"),
         Action("Choose a Sense", None, ("1–9",), ANSWERING, "choose"),
-        Action("Settle on a Curator's Answer", None, ("a–g",), REVIEW, "that answer"),
+        Action("Settle on a Curator's Answer", None, ("a–g",), REVIEW),
         *map(_digit, range(1, 10)),
         Action("Accept the Suggestion", lambda w: w.annotate.accept(), _ENTER, ANNOTATE, "accept"),
         Action("Confirm the Page", lambda w: w.terms.confirm_page(), _ENTER, TERM, "confirm the page"),

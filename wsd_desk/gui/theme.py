@@ -108,7 +108,8 @@ QPushButton:pressed, QPushButton:checked {{ background: {accent_fill}; }}
 QPushButton:default {{ background: {accent}; border-color: {accent}; color: {on_accent}; }}
 QPushButton:disabled {{ background: {window}; border-color: {line}; color: {muted}; }}
 QTreeView::item {{ padding: 3px 5px; }}
-QTreeView::item:selected {{ background: {accent_fill}; color: {text}; }}
+QTreeView::item:selected, QTableView::item:selected, QListWidget::item:selected {{
+    background: {accent_fill}; color: {text}; }}
 QCheckBox::indicator, QRadioButton::indicator, QAbstractItemView::indicator, QGroupBox::indicator {{
     background: {base}; border: 1px solid {muted}; border-radius: 3px; width: 12px; height: 12px; }}
 QCheckBox::indicator:checked, QAbstractItemView::indicator:checked, QGroupBox::indicator:checked {{

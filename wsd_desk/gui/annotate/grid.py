@@ -10,13 +10,13 @@ from wsd_desk.gui import theme
 from wsd_desk.gui.annotate.grid_cells import CellPainter
 from wsd_desk.gui.annotate.grid_model import GridModel
 from wsd_desk.gui.widgets import painting
-from wsd_desk.gui.widgets.painted_table import Index, Rows
+from wsd_desk.gui.widgets.painted_table import Index, PaintedTable
 from wsd_desk.records import ConceptId
 
 _ROOMY_SENSES = 5  # with more, each sense gets one line instead of two
 
 
-class Grid(Rows):
+class Grid(PaintedTable):
     """`suggestion_painted` is the suggestion as last drawn: the only one that Enter may accept."""
 
     moved = Signal()

@@ -7,12 +7,12 @@ from wsd_desk.desk.curating.wording import decision_text
 from wsd_desk.desk.reviewing import Alias, Case, Option
 from wsd_desk.gui import theme
 from wsd_desk.gui.widgets import painting
-from wsd_desk.gui.widgets.painted_table import Rows
+from wsd_desk.gui.widgets.painted_table import PaintedTable
 
 LETTERS = "abcdefg"
 
 
-class OptionList(Rows):
+class OptionList(PaintedTable):
     """A sense or outcome of the mention at hand has its usual key, and other options take letters."""
 
     def __init__(self, alias: Alias) -> None:

@@ -102,7 +102,7 @@ class Frame(QMainWindow):
 
     def may_close(self) -> bool:
         running = ", ".join(tasks.in_progress(self)) if self.isVisible() else ""
-        return not running or plain.confirm(self, f"Work is still under way: {running}.", "Stop It")
+        return not running or plain.confirm(self, f"Work is still under way: {running}.", "Stop it")
 
     # Views
 

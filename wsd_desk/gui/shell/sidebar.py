@@ -12,7 +12,7 @@ from wsd_desk.desk.desk import DocumentRow, Show, TermRow
 from wsd_desk.gui import preferences, tasks, theme
 from wsd_desk.gui.session import Session
 from wsd_desk.gui.widgets import layouts, painting, plain
-from wsd_desk.gui.widgets.painted_table import Rows
+from wsd_desk.gui.widgets.painted_table import PaintedTable
 
 
 def _state(row: DocumentRow | TermRow) -> str:
@@ -45,7 +45,7 @@ def _paint_progress(painter: QPainter, area: QRectF, row: DocumentRow | TermRow,
     return inner.adjusted(0, 0, -used - 6, 0)
 
 
-class DocumentList(Rows):
+class DocumentList(PaintedTable):
     """This list holds only the documents' numbers, and fetches the rows on screen."""
 
     def __init__(self, fetch: Callable[[list[int]], list[DocumentRow]]) -> None:
@@ -89,7 +89,7 @@ class DocumentList(Rows):
             painting.text(painter, below, each.title, theme.colours().muted, theme.scaled(self.font(), 0.88))
 
 
-class TermList(Rows):
+class TermList(PaintedTable):
     def __init__(self) -> None:
         super().__init__("Terms")
         self.terms: list[TermRow] = []

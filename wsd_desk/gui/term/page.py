@@ -12,7 +12,7 @@ from wsd_desk.desk.curating.states import state_text, status_of, status_text
 from wsd_desk.desk.curating.wording import decision_text
 from wsd_desk.gui import theme
 from wsd_desk.gui.widgets import painting
-from wsd_desk.gui.widgets.painted_table import Index, Rows
+from wsd_desk.gui.widgets.painted_table import Index, PaintedTable
 from wsd_desk.phrases import single_spaced
 
 LETTERS = string.ascii_letters
@@ -28,7 +28,7 @@ _KINDS = {
 }
 
 
-class TermPage(Rows):
+class TermPage(PaintedTable):
     """The page's rows are its lines, and a heading above each group."""
 
     moved = Signal()

@@ -8,10 +8,10 @@ from PySide6.QtGui import QPainter
 from wsd_desk.desk.curating.senses import Sense
 from wsd_desk.gui import theme
 from wsd_desk.gui.widgets import painting
-from wsd_desk.gui.widgets.painted_table import Rows
+from wsd_desk.gui.widgets.painted_table import PaintedTable
 
 
-class SenseList(Rows):
+class SenseList(PaintedTable):
     def __init__(self) -> None:
         super().__init__("Senses of the term", lines=1.7)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)

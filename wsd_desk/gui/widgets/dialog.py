@@ -60,6 +60,7 @@ class Dialog(QDialog):
         self._body, self._progress = QWidget(), tasks.ProgressView()
         self._grid = QGridLayout(self._body)
         self._grid.setContentsMargins(0, 0, 0, 0)
+        self._grid.setHorizontalSpacing(10)
         self._grid.setColumnStretch(1, 1)
         self.problem = plain.label(role="error", wrap=True)
         self.problem.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)

@@ -21,7 +21,7 @@ _ROOT = QModelIndex()
 class _Shape(QAbstractTableModel):
     """This model has only the table's size, and its cells in words for screen readers and tooltips."""
 
-    def __init__(self, view: "Rows") -> None:
+    def __init__(self, view: "PaintedTable") -> None:
         super().__init__(view)
         self.rows, self.columns = 0, 1
         self._describe: Callable[[int, int], str] = view.describe
@@ -40,7 +40,7 @@ class _Shape(QAbstractTableModel):
         return None
 
 
-class Rows(QTableView):
+class PaintedTable(QTableView):
     """This table paints its own rows. Subclasses give `paint_row` and `describe`."""
 
     picked = Signal(int)
