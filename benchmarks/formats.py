@@ -76,7 +76,7 @@ def exporting(data: Path, folder: Path) -> None:
     """BC5CDR and NCBI Disease three times over, each time with another word at the end of every abstract."""
     source, project = folder / "gold.pubtator", folder / "gold.wsd"
     corpora = [
-        gzip.decompress(path.read_bytes()).decode() for path in sorted(data.glob("corpora/*.pubtator.gz"))
+        gzip.decompress(path.read_bytes()).decode() for path in sorted(data.glob("corpora/[bn]*.pubtator.gz"))
     ]
     with source.open("w", encoding="utf-8") as file:
         for copy in "123":

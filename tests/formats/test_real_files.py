@@ -1,10 +1,14 @@
 """Files as real tools write them, with the counts that their `SOURCES.md` gives."""
 
+import gzip
+
 import pytest
 
+from tests import world
 from tests.formats.independent import assert_independent_reading
 from tests.formats.samples import labels, read_all
 from wsd_desk.desk import Desk, exporting
+from wsd_desk.desk.desk import Choice
 from wsd_desk.desk.importing import import_files
 from wsd_desk.errors import DeskError
 from wsd_desk.formats.extras import Extras, ItemKind
@@ -103,3 +107,31 @@ def test_a_corpus_goes_through_a_project_and_each_format_unchanged(data, desk, t
             )
             == original
         )
+
+
+def test_bc5cdr_comes_back_line_for_line_with_a_correction_in_its_own_scheme(data, desk, tmp_path):
+    source = data / "corpora/bc5cdr-dev.pubtator.gz"
+    import_files(desk, [source], as_gold=True)
+    [mention] = (a.mention for a in desk.gold() if a.mention.text == "AMP" and a.mention.start == 1606)
+    desk.decide(Choice(mention, (world.CALCIUM,)))
+    lines = set(exporting.export(desk, tmp_path / "out.pubtator").path.read_text("utf-8").splitlines())
+    assert lines ^ set(gzip.decompress(source.read_bytes()).decode().splitlines()) == {
+        f"18674790\t1606\t1609\tAMP\tChemical\t{id_}" for id_ in ("D000249", world.mesh_id(world.CALCIUM))
+    }
+
+
+@pytest.mark.parametrize(
+    ("path", "name"),
+    [
+        ("brat/tutorial", "brat"),
+        ("bioc-xml/bconv-BC5CDR-example.xml", "bioc-xml"),
+        ("bioc-json/pubtator3-22663011.json", "bioc-json"),
+    ],
+)
+def test_extras_go_through_a_project_unchanged(data, desk, tmp_path, path, name):
+    def items(source):
+        return [Extras.of(annotated).items for annotated in read_all(source)[0]]
+
+    import_files(desk, [data / "formats" / path], as_gold=True)
+    exported = exporting.export(desk, tmp_path / "out", name, notes=True)
+    assert (items(exported.path), exported.card["remarks"]) == (items(data / "formats" / path), {})
