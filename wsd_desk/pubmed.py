@@ -1,6 +1,5 @@
 """A client of PubMed's E-utilities that keeps to NCBI's limits on rate and on hits."""
 
-import os
 import re
 import threading
 import time
@@ -58,9 +57,8 @@ class PubMed:
     _turn = threading.Lock()
     _last_request = 0.0  # of any client, since NCBI counts by address
 
-    def __init__(self, url: str = "", email: str = "", api_key: str = "") -> None:
-        self.url = (url or os.environ.get("WSD_DESK_EUTILS_URL") or URL).rstrip("/") + "/"
-        self._email, self._key = email, api_key.strip()
+    def __init__(self, url: str, email: str, api_key: str) -> None:
+        self.url, self._email, self._key = url.rstrip("/") + "/", email, api_key.strip()
 
     @staticmethod
     def is_pmid(identifier: str) -> bool:

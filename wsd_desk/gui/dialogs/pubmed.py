@@ -10,7 +10,7 @@ from wsd_desk.errors import DeskError
 from wsd_desk.gui.session import Session
 from wsd_desk.gui.widgets import plain
 from wsd_desk.gui.widgets.dialog import Dialog, text_of
-from wsd_desk.phrases import counted
+from wsd_desk.phrases import counted, shortened
 
 _MAX_LINE = 300
 
@@ -64,18 +64,14 @@ class PubMedDialog(Dialog):
         else:
             parts = [counted(len(request.pmids), "PMID")] if request.pmids else []
             said = "To be sent to NCBI: " + "; ".join([*parts, *(f"the query {q}" for q in request.queries)])
-        self.understood.setText(_shortened(said))
+        self.understood.setText(shortened(said, _MAX_LINE))
         self.limit.setEnabled(bool(request.queries))
         self.ok.setEnabled(bool(request.pmids or request.queries))
 
     def _summarise(self, fetched: pubmed.Fetched) -> None:
         lines = fetched.lines()
-        summary = list(map(_shortened, lines))
+        summary = [shortened(line, _MAX_LINE) for line in lines]
         plain.inform(self._session.window, "\n\n".join(summary), lines if summary != lines else ())
-
-
-def _shortened(text: str) -> str:
-    return text if len(text) <= _MAX_LINE else f"{text[:_MAX_LINE]}…"
 
 
 def search_pubmed_for_term(session: Session) -> None:

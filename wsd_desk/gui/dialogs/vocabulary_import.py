@@ -7,6 +7,7 @@ from functools import partial
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from wsd_desk.desk.vocabularies import BuiltVocabulary, import_vocabulary, suggested_name
+from wsd_desk.gui.dialogs.importing import EncodingBox
 from wsd_desk.gui.widgets.dialog import Dialog, PathEdit, choose_file, choose_folder, text_of
 
 _FORMATS = (
@@ -27,14 +28,12 @@ class ImportVocabularyDialog(Dialog):
         self.languages = self.add_row("UMLS &languages", QLineEdit("ENG", placeholderText="All languages"))
         some = "All sources. Or some, such as MSH, NCI, SNOMEDCT_US"
         self.sources = self.add_row("UMLS &sources", QLineEdit(placeholderText=some))
-        self.encoding = self.add_row(
-            "&Encoding", QLineEdit(placeholderText="Detected. Or one such as cp1252")
-        )
+        self.encoding = self.add_row("&Encoding", EncodingBox())
         self.source.textChanged.connect(self._suggest_name)
         self.require(self.source, self.name)
 
     def submit(self) -> None:
-        name, encoding = text_of(self.name), text_of(self.encoding)
+        name, encoding = text_of(self.name), self.encoding.encoding()
         languages, sources = (
             re.findall(r"[^\s,;]+", field.text()) for field in (self.languages, self.sources)
         )
