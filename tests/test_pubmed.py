@@ -1,5 +1,7 @@
 """E-utilities, against a server on the loopback address."""
 
+import subprocess
+import sys
 from itertools import pairwise
 
 import pytest
@@ -8,7 +10,7 @@ from tests.eutils import serving
 from wsd_desk import pubmed
 from wsd_desk.desk import Desk
 from wsd_desk.desk.importing import import_text
-from wsd_desk.desk.pubmed import PubMedRequest, connect, fetch, parse_request, remember_email
+from wsd_desk.desk.pubmed import PubMedRequest, connect, fetch, names_citations, parse_request, remember_email
 from wsd_desk.errors import DeskError
 from wsd_desk.pubmed import PubMed
 
@@ -46,6 +48,16 @@ def test_what_a_user_types(text, expected):
 def test_what_cannot_be_understood(text):
     with pytest.raises(DeskError):
         parse_request(text)
+
+
+def test_only_pmids_and_links_name_citations():
+    texts = ["12, 13", "12 https://pubmed.ncbi.nlm.nih.gov/14/", "12 rats", " "]
+    assert list(map(names_citations, texts)) == [True, True, False, False]
+
+
+def test_the_http_libraries_load_only_with_a_request():
+    code = "import sys, wsd_desk.desk.pubmed, wsd_desk.desk.fetching; print({'httpx', 'tenacity'} & {*sys.modules})"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
 
 
 def test_a_phrase_cannot_become_an_operator():

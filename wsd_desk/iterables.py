@@ -1,4 +1,4 @@
-"""Helpers for iterables that the oldest supported Python lacks."""
+"""This stands in for `itertools.batched`, which Python 3.11 lacks."""
 
 from collections.abc import Iterable, Iterator
 from itertools import islice

@@ -1,4 +1,4 @@
-"""A client of PubMed's E-utilities that keeps to NCBI's limits on rate and on hits."""
+"""This client of PubMed's E-utilities keeps to NCBI's limits on rate and on hits."""
 
 import re
 import threading
@@ -19,7 +19,7 @@ from wsd_desk.records import Citation
 
 URL = "https://eutils.ncbi.nlm.nih.gov/entrez/eutils/"
 INTERVALS = (0.37, 0.11)
-"""The seconds between requests, without a key and with one. NCBI allows 3 and 10 a second."""
+"""Requests are this many seconds apart, without a key and with one. NCBI allows 3 and 10 a second."""
 CAP = 9999
 """One search gives at most this many hits."""
 PAGE = 5000
@@ -38,7 +38,7 @@ _NOTICES = {
 
 @dataclass
 class Hits:
-    """The result of a search. `count` may exceed `pmids`; `translation` is the query as PubMed understood it."""
+    """A search gives `pmids` out of `count` hits. `translation` is the query as PubMed understood it."""
 
     pmids: list[str] = field(default_factory=list)
     count: int = 0
@@ -52,7 +52,7 @@ def phrase(text: str) -> str:
 
 
 class PubMed:
-    """Searches PubMed and fetches its citations. `wsd_desk.desk.pubmed.connect` makes one with the defaults."""
+    """A client searches PubMed and fetches its citations. `wsd_desk.desk.pubmed.connect` makes one."""
 
     _turn = threading.Lock()
     _last_request = 0.0  # of any client, since NCBI counts by address

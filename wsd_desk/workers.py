@@ -1,4 +1,4 @@
-"""The process pool, whose workers stop when the work is cancelled and never outlive the program."""
+"""The process pool's workers stop when the work is cancelled and never outlive the program."""
 
 import math
 import multiprocessing

@@ -1,4 +1,4 @@
-"""Downloads that are checked, retried and resumed."""
+"""Downloads are checked, retried and resumed."""
 
 import hashlib
 import shutil

@@ -1,4 +1,4 @@
-"""The HTTP client: one policy of retries, and errors that never quote a secret.
+"""The HTTP client has one policy of retries, and errors that never quote a secret.
 
 httpx and tenacity are slow to import, so they load with the first request.
 """
@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 PAUSES = (1.0, 4.0, 15.0)
-"""The seconds before each new attempt, unless the server asks for more."""
+"""Each new attempt waits this many seconds, unless the server asks for more."""
 MAX_PAUSE = 60
 _TIMEOUT_SECONDS = 30
 _LOGGERS = "httpx", "httpcore.http11", "httpcore.proxy"  # they quote addresses if a program turns logging on
@@ -43,7 +43,7 @@ def describe_status(status: int) -> str:
 
 
 class HttpClient:
-    """A session with one server. `secrets` are added to each query, and appear in no message or log."""
+    """A client talks to one server. `secrets` are added to each query, and appear in no message or log."""
 
     def __init__(self, url: str, progress: Progress, secrets: Mapping[str, str] | None = None) -> None:
         import httpx

@@ -51,6 +51,18 @@ def test_a_failure_names_its_cause_and_keeps_the_old_file(
     assert len(site.requests) == requests
 
 
+def test_the_pause_before_another_attempt_can_be_cancelled(site, url, tmp_path, monkeypatch):
+    monkeypatch.setattr("wsd_desk.files.http.PAUSES", (100,))
+    site.faults.append(503)
+
+    def cancel(stage, *_):
+        raise Cancelled(stage)
+
+    with pytest.raises(Cancelled, match="file: the server answered 503 Service Unavailable; trying again"):
+        download(url, tmp_path / "file", cancel)
+    assert len(site.requests) == 1
+
+
 def test_cancelling_leaves_nothing(url, tmp_path):
     def cancel(*_):
         raise Cancelled

@@ -51,7 +51,7 @@ class ResourceState(StrEnum):
 
 @dataclass(frozen=True)
 class Resource(Generic[Info]):
-    """A vocabulary or a background on this computer. If it cannot be used, `problem` stands in for `info`."""
+    """A resource is an installed vocabulary or background. If it cannot be used, `problem` replaces `info`."""
 
     name: str
     size: int  # in bytes

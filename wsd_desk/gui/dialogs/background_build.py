@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtWidgets import QLineEdit, QListWidget, QSpinBox, QWidget
+from PySide6.QtWidgets import QCheckBox, QLineEdit, QListWidget, QSpinBox, QWidget
 
 from wsd_desk.desk import backgrounds
 from wsd_desk.desk.core.installed import BACKGROUNDS
@@ -53,8 +53,10 @@ class BuildBackgroundDialog(Dialog):
             self.add_row("PubMed &XML", self.files, buttons)
             self.journals = self._path_row("&Journals", "Optional. NLM's journal descriptors are built in")
             self.mrcoc = self._path_row("M&RCOC", "Optional. NLM's MeSH co-occurrence")
-        self.add_note("Word vectors", "heading")
+        shown = self.add(QCheckBox("Show the settings of the word &vectors"))
         self.settings = self.add(SettingsForm(backgrounds.BUILD_SETTINGS))
+        self.settings.hide()
+        shown.toggled.connect(self.settings.setVisible)
 
     def submit(self) -> None:
         name, settings = text_of(self.name), backgrounds.BuildSettings(**self.settings.values())

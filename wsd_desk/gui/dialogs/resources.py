@@ -24,7 +24,7 @@ _STATES = {
 
 
 class ResourceManager(Dialog, Generic[Info]):
-    """Lists resources above the details of the selected one, which the project can use and the user can remove."""
+    """A manager lists resources above the details of the selected one, which can be used or removed."""
 
     def __init__(
         self, session: Session, title: str, about: str, headings: tuple[str, str], height: int
