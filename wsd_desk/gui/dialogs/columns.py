@@ -84,11 +84,10 @@ class ColumnsDialog(Dialog):
             self.form = None
             self._scroll.setWidget(plain.label(str(error), "warning", wrap=True))
         else:
-            self.form = SettingsForm(method.settings, method.texts)
             use = "Learns from the project's gold." if method.learns else "Uses no labels."
             use += "" if method.settings else " It has no settings."
-            self.form.rows.insertRow(0, plain.label(method.title, "heading", wrap=True))
-            self.form.rows.insertRow(1, plain.label(use, "muted", wrap=True))
+            headings = plain.label(method.title, "heading", wrap=True), plain.label(use, "muted", wrap=True)
+            self.form = SettingsForm(method.settings, method.texts, headings)
             self.form.rows.setContentsMargins(10, 0, 8, 0)
             self.form.edited.connect(lambda: self.attempt(self._edited))
             self._scroll.setWidget(self.form)

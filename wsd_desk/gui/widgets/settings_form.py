@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QGridLayout, QLineEdit, QWidget
+from PySide6.QtWidgets import QCheckBox, QComboBox, QGridLayout, QLineEdit, QWidget
 
 from wsd_desk.desk.columns import Setting
 from wsd_desk.gui.widgets import plain
@@ -17,12 +17,20 @@ class SettingsForm(QWidget):
 
     edited = Signal()
 
-    def __init__(self, settings: Iterable[Setting], texts: Mapping[str, str] | None = None) -> None:
+    def __init__(
+        self,
+        settings: Iterable[Setting],
+        texts: Mapping[str, str] | None = None,
+        headings: Iterable[QWidget] = (),
+    ) -> None:
         super().__init__()
         self._readers: dict[Setting, Callable[[], str]] = {}
-        self.rows = QFormLayout(self)
+        self.rows = QGridLayout(self)
         self.rows.setContentsMargins(0, 0, 0, 0)
         self.rows.setVerticalSpacing(4)
+        self.rows.setColumnStretch(1, 1)
+        for heading in headings:
+            self.rows.addWidget(heading, self.rows.rowCount(), 0, 1, 2)
         for setting in settings:
             text = (texts or {}).get(setting.name, setting.default_text)
             editor, self._readers[setting] = self._editor(setting, text)
@@ -30,12 +38,15 @@ class SettingsForm(QWidget):
             editor.setAccessibleName(setting.name)
             label = plain.label(setting.label or setting.name)
             label.setBuddy(editor)
-            self.rows.addRow(label, editor)
+            row = self.rows.rowCount()
+            self.rows.addWidget(label, row, 0)
+            self.rows.addWidget(editor, row, 1)
             help_ = plain.label(
                 f"{setting.help} Default: {setting.default_text or 'none'}.", "muted", wrap=True
             )
             help_.setContentsMargins(0, 0, 0, 6)
-            self.rows.addRow("", help_)
+            self.rows.addWidget(help_, row + 1, 1)
+        self.rows.setRowStretch(self.rows.rowCount(), 1)
 
     def texts(self) -> dict[str, str]:
         """Return what stands in each editor, unchecked."""
