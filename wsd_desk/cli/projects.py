@@ -1,5 +1,6 @@
-"""`check`, and the `project` commands."""
+"""These are `check` and the `project` commands."""
 
+import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -19,8 +20,9 @@ from wsd_desk.cli.common import (
     warn,
 )
 from wsd_desk.errors import DeskError
+from wsd_desk.phrases import counted
 
-app = typer.Typer(help="Create, inspect, change, copy and restore a project.")
+app = typer.Typer(help="Create, inspect, change, copy, purge and restore a project.")
 _PROBLEMS_SHOWN = 50
 
 
@@ -124,7 +126,44 @@ def remove(
     if bool(document) == bool(import_):
         raise DeskError("Give either --document or --import.")
     with opened(project, curator) as desk:
-        desk.remove_import(import_) if import_ else desk.remove_document(document_at(desk, document))
+        gone = desk.remove_import(import_) if import_ else desk.remove_document(document_at(desk, document))
+    print(gone.summary)
+
+
+@app.command()
+def purge(
+    project: ProjectPath,
+    document: Annotated[
+        list[str] | None, typer.Option(metavar="ID", help="An id, or the start of a hash; may be repeated.")
+    ] = None,
+    removed: Annotated[bool, typer.Option("--removed", help="Every removed document and import.")] = False,
+    yes: Annotated[bool, typer.Option("--yes", help="Do not ask first.")] = False,
+    delete_backups: Annotated[
+        bool, typer.Option("--delete-backups", help="Delete the backups that hold something purged.")
+    ] = False,
+    curator: Curator = "",
+) -> None:
+    """Erase documents for good, with their decisions, and list the backups that still hold them."""
+    from wsd_desk.desk import Desk, projects
+
+    if not (document or removed or delete_backups):
+        raise DeskError("Give --document, --removed or --delete-backups.")
+    asks = not yes and sys.stdin.isatty()
+    with Desk.open(project, curator) as desk:
+        with shown_progress() as progress:
+            plan = projects.plan_purge(desk, document or (), progress, removed=removed)
+        if plan and not yes and not (asks and typer.confirm(f"Purge {plan}? It cannot be undone.", err=True)):
+            raise DeskError(f"Nothing was purged. With --yes, this erases {plan} for good.")
+        holders = projects.purge(desk, plan)
+        print(f"Purged {plan}.")
+        if holders:
+            print(f"What was purged is still in {counted(len(holders), 'backup')}:")
+            print_rows([backup.path] for backup in holders)
+            if delete_backups or (asks and typer.confirm("Delete them, and make a new one?", err=True)):
+                projects.delete_backups(desk, holders)
+                print("They are deleted, and a new backup is made.")
+            else:
+                print("`wsd-desk project purge PROJECT --delete-backups` deletes them.")
 
 
 @app.command()
@@ -133,11 +172,12 @@ def copy(
     target: Annotated[Path, typer.Argument(help="The new file.")],
     overwrite: Overwrite = False,
 ) -> None:
-    """Save a project under another name, also while it is open."""
+    """Save a project under another name, without its removed documents and imports."""
     from wsd_desk.desk import Desk, projects
 
-    with Desk.open(project) as desk:
-        projects.save_as(desk, target, overwrite=overwrite)
+    with Desk.open(project) as desk, shown_progress() as progress:
+        if left_out := projects.save_as(desk, target, progress, overwrite=overwrite):
+            print(f"The copy leaves out what was removed: {left_out}.")
 
 
 @app.command()

@@ -1,38 +1,58 @@
-"""Looking after project files: the demo, copies, backups and checks."""
+"""These functions look after project files: the demo, copies, backups, checks and purging."""
 
-from __future__ import annotations
-
+from collections.abc import Iterable
 from contextlib import closing
 from pathlib import Path
 
 from wsd_desk.desk.desk import Desk
 from wsd_desk.desk.importing import import_files
+from wsd_desk.errors import DeskError
 from wsd_desk.files.atomic import atomic_write
 from wsd_desk.paths import RESOURCES, home
 from wsd_desk.progress import Progress, silent
 from wsd_desk.project import backups as _backups
 from wsd_desk.project import check as _check
+from wsd_desk.project import purge as _purge
 from wsd_desk.project.backups import Backup, backups, restore
-from wsd_desk.project.file import ProjectError, is_project
+from wsd_desk.project.check import Migrated, Problem, Unmerged
+from wsd_desk.project.file import ProjectError, ProjectLost, is_project
 from wsd_desk.project.index import forget_vanished
+from wsd_desk.project.purge import Purge
 from wsd_desk.project.store import Project
+from wsd_desk.records import Document
 
 __all__ = [
+    "BACKUP_SECONDS",
     "Backup",
+    "Migrated",
+    "Problem",
     "ProjectError",
+    "ProjectLost",
+    "Purge",
+    "Unmerged",
     "back_up",
+    "back_up_if_due",
     "backups",
+    "backups_with_purged",
     "check",
+    "delete_backups",
     "demo",
     "forget_vanished",
     "is_project",
+    "notices",
+    "plan_purge",
+    "purge",
     "restore",
     "save_as",
+    "verify",
 ]
+
+BACKUP_SECONDS = 600
+_MIN_HASH_LENGTH = 8
 
 
 def demo() -> Path:
-    """The demo project, made on first use. It is a file of its own, so it never mixes with a user's gold."""
+    """Return the demo project, which is made on first use and never mixes with a user's gold."""
     path = home() / "Demo.wsd"
     if not path.exists():
         with atomic_write(path) as made, Desk.create(made, demo=True) as desk:
@@ -40,9 +60,14 @@ def demo() -> Path:
     return path
 
 
-def save_as(desk: Desk, target: Path | str, *, overwrite: bool = False) -> None:
-    """Copy the whole project, with its history. The desk stays on the original."""
-    desk.project.file.copy_to(Path(target), overwrite=overwrite)
+def save_as(desk: Desk, target: Path | str, progress: Progress = silent, *, overwrite: bool = False) -> Purge:
+    """Copy the project with its history, and return the removed documents and imports that were left out."""
+    return _purge.copy_standing(desk.project, Path(target), overwrite, progress)
+
+
+def back_up_if_due(desk: Desk) -> Backup | None:
+    """Back up a project that has changed, unless it is the demo. The window does so every `BACKUP_SECONDS`."""
+    return None if desk.settings.demo else back_up(desk, only_if_changed=True)
 
 
 def back_up(desk: Desk, *, only_if_changed: bool = False) -> Backup | None:
@@ -51,7 +76,66 @@ def back_up(desk: Desk, *, only_if_changed: bool = False) -> Backup | None:
     return _backups.back_up(desk.project.file, reason, only_if_changed=only_if_changed)
 
 
-def check(path: Path | str, progress: Progress = silent) -> list[str]:
-    """The problems of a project file; none if it is sound. It needs no vocabulary."""
-    with closing(Project(Path(path))) as project:
-        return list(map(str, _check.problems(project, progress)))
+def check(path: Path | str, progress: Progress = silent) -> list[Problem]:
+    """Return what is wrong with a project file. This needs no vocabulary, and changes nothing."""
+    with closing(Project(Path(path), read_only=True)) as project:
+        return list(_check.problems(project, progress))
+
+
+def verify(desk: Desk) -> None:
+    """Raise `ProjectLost` if an open project's file has been overwritten, moved, deleted or replaced."""
+    desk.project.file.verify()
+
+
+def notices(desk: Desk) -> list[Migrated | Unmerged]:
+    """Return what opening the project found. `Desk.open` gives the same as Python warnings."""
+    return _check.notices(desk.project, desk.migrated)
+
+
+def plan_purge(
+    desk: Desk,
+    documents: Iterable[Document | str] = (),
+    progress: Progress = silent,
+    *,
+    removed: bool = False,
+) -> Purge:
+    """Find what purging these documents would erase; with `removed`, all removed documents and imports too.
+
+    A document may be given by its id or the start of its hash, and may have been removed.
+    """
+    hashes = {_hash_of(desk, each) if isinstance(each, str) else each.hash for each in documents}
+    return _purge.select(desk.project, hashes, removed, progress)
+
+
+def _hash_of(desk: Desk, name: str) -> str:
+    pages = desk.project.with_id(name) or (
+        desk.project.with_hash(name) if len(name) >= _MIN_HASH_LENGTH else []
+    )
+    if len(pages) > 1:
+        hashes = ", ".join(page.document.hash[:12] + ("" if page.present else " (removed)") for page in pages)
+        raise DeskError(f"Several documents have the id “{name}”. Use their hashes: {hashes}.")
+    if not pages:
+        raise DeskError(f"{desk.path} has no document “{name}”.")
+    return pages[0].document.hash
+
+
+def purge(desk: Desk, plan: Purge) -> list[Backup]:
+    """Erase for good what `plan_purge` found, and return the backups that still hold something purged."""
+    if plan:
+        _purge.purge(desk.project, desk.curator, plan)
+    return backups_with_purged(desk)
+
+
+def backups_with_purged(desk: Desk) -> list[Backup]:
+    """Return the backups that still hold something that was purged from the project."""
+    return _purge.holders(desk.project)
+
+
+def delete_backups(desk: Desk, unwanted: Iterable[Backup]) -> None:
+    """Delete backups, after making a new one so that the project is never without."""
+    back_up(desk)
+    for backup in unwanted:
+        try:
+            backup.path.unlink(missing_ok=True)
+        except OSError as error:
+            raise DeskError(f"{backup.path} cannot be deleted: {error.strerror}.") from error

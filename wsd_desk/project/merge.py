@@ -21,7 +21,11 @@ def merge(project: Project, others: Sequence[Project], who: str, progress: Progr
     """
     backups.back_up(project.file, "merge")
     kinds = {*OF_MENTIONS, "assignment", "round", "extra", *(() if project.value(_PART) else ("withheld",))}
-    purged = {document for about in project.values("purge").values() for document in about["documents"]}
+    purges = project.values("purge").values()
+    purged = {document for about in purges for document in about["documents"]}
+    # A document that a copy left out was only removed: a decision that is new brings it back.
+    for_good = {document for about in purges if "seen" not in about for document in about["documents"]}
+    seen = {id_ for about in purges for id_ in about.get("seen", ())}
     changes = answers = 0
     with batch(project, "merge", who) as writing:
         added: set[str] = set()  # the ids and answer keys that earlier files of this merge brought
@@ -45,8 +49,9 @@ def merge(project: Project, others: Sequence[Project], who: str, progress: Progr
                 for log in (log for log in other.pages(chunk) if log.present):
                     theirs = _without_removals([entry for entry in log.entries if entry.kind == "document"])
                     theirs += [entry for entry in log.entries if entry.kind in kinds]
-                    number = project.number(log.document.hash)
-                    if (number or log.document.hash not in purged) and (found := new(theirs, number)):
+                    number = project.number(hash_ := log.document.hash)
+                    gone = not number and hash_ in purged and (hash_ in for_good or log.decided <= seen)
+                    if not gone and (found := new(theirs, number)):
                         writing.add(log.document, found)
         if changes:
             names = ", ".join(other.path.name for other in others)
