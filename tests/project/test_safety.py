@@ -1,11 +1,14 @@
+import os
 import shutil
 import sqlite3
 from contextlib import closing
 from datetime import UTC, datetime, timedelta
+from pathlib import Path
 
 import pytest
 
 from tests.desk.helpers import CHILL, ILLNESS, add, decide, gold, state
+from tests.project.test_saved_projects import FIXTURES
 from wsd_desk.desk import Desk, projects
 from wsd_desk.errors import DeskError
 from wsd_desk.project import backups, file, schema
@@ -236,3 +239,40 @@ def test_neither_a_copy_nor_a_successor_pushes_out_a_projects_backups(desk):
         for _ in range(10):
             projects.back_up(successor)
     assert len(found := projects.backups(desk.path)) == 9 and found[-1] == first
+
+
+def test_with_no_data_folder_to_write_in_a_project_is_still_read_and_exported(cli, tmp_path, monkeypatch):
+    path = Path(shutil.copy(FIXTURES / "format-1.wsd", tmp_path))
+    content = path.read_bytes()
+    monkeypatch.setenv("WSD_DESK_HOME", str(path / "home"))  # not even root can make a folder inside a file
+    assert cli("export", path, tmp_path / "gold.jsonl", "--format", "jsonl")[0] == 0
+    assert "gold\t" in cli("project", "status", path)[1] and cli("check", path)[0] == 0
+    for command in (["project", "backup", path], ["project", "set", path, "--blind-share", "0.5"]):
+        code, _, message = cli(*command)
+        assert code == 1 and "cannot be written" in message
+    assert path.read_bytes() == content
+
+
+def test_a_read_only_file_of_an_older_format_is_read_copied_and_merged(cli, desk, tmp_path, monkeypatch):
+    path = Path(shutil.copy(FIXTURES / "format-1.wsd", tmp_path))
+    content, access = path.read_bytes(), os.access
+    monkeypatch.setattr(
+        os, "access", lambda each, mode: (each, mode) != (path, os.W_OK) and access(each, mode)
+    )
+    with Desk.open(path, "curator-a") as old:
+        expected = gold(old)
+        with pytest.raises(projects.ProjectError, match="read-only"):
+            decide(old, CHILL)
+        projects.save_as(old, tmp_path / "copy.wsd")
+    with Desk.open(tmp_path / "copy.wsd") as copy:
+        assert gold(copy) == expected != {}
+    assert cli("merge", desk.path, path)[0] == 0 and path.read_bytes() == content
+
+
+def test_the_command_that_migrates_lists_what_is_no_longer_gold(cli, tmp_path):
+    path = shutil.copy(FIXTURES / "format-1-overruled.wsd", tmp_path)
+    assert cli("check", path)[0] == 0  # it migrates nothing, so the report is not lost
+    _, out, message = cli("project", "status", path)
+    assert "wrongly counted as gold" in message and "“cold” is disputed" in message
+    assert all(f"\n{status}\t" in out for status in ("gold", "waiting", "unsure", "disputed"))
+    assert "wrongly" not in cli("project", "status", path)[2]

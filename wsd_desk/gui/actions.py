@@ -8,7 +8,6 @@ from PySide6.QtGui import QKeySequence
 
 from wsd_desk.desk import queues
 from wsd_desk.gui.annotate import editing
-from wsd_desk.gui.dialogs import importing
 from wsd_desk.gui.shell import help as help_
 from wsd_desk.gui.shell import opening, options, projects
 from wsd_desk.gui.shell.frame import VIEWS, Frame
@@ -174,12 +173,10 @@ MENUS: dict[str, tuple[Action | None, ...]] = {
             BOTH,
         ),
         None,
-        Action(
-            "Remove This Document",
-            lambda w: w.on_document(lambda s, d: importing.remove_document(s, d.hash)),
-            views=ANNOTATE,
-        ),
-        Action("Remove an Import…", lambda w: importing.remove_import(w.session)),
+        Action("Remove This Document", lambda w: w.on_document(projects.remove_document), views=ANNOTATE),
+        Action("Remove an Import…", lambda w: projects.remove_import(w.session)),
+        Action("Purge This Document…", lambda w: w.on_document(projects.purge), views=ANNOTATE),
+        Action("Purge What Was Removed…", lambda w: projects.purge(w.session)),
     ),
     "&Decide": (
         Action("Select a Line", None, ("a–z",), TERM, "line"),

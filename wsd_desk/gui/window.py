@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QMenu
 from wsd_desk.desk import Desk
 from wsd_desk.gui import preferences
 from wsd_desk.gui.actions import MENUS, Action, Run, hints
-from wsd_desk.gui.shell import opening
+from wsd_desk.gui.shell import opening, projects
 from wsd_desk.gui.shell.frame import Frame
 from wsd_desk.gui.widgets import plain
 from wsd_desk.phrases import shortened
@@ -99,6 +99,7 @@ class Window(Frame):
         self.top.curator.clicked.connect(menus.named("Curator's Name…").trigger)
         self.annotate.text.addAction(menus.named("Add the Selection as a Mention"))
         self.session.project_wanted.connect(lambda path: opening.open_project(self, path))
+        self._watcher = projects.Watcher(self.session)
         self.resume()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
@@ -122,6 +123,7 @@ class Window(Frame):
         if not self.may_close():
             event.ignore()
             return
+        self._watcher.last_look()
         self.remember()
         Window.open_windows.remove(self)
         self.refresher.close()

@@ -52,13 +52,11 @@ def backups(project: Path | str) -> list[Backup]:
 
 
 def _left_behind(backup: Backup, file: ProjectFile) -> bool:
-    checkpoint = _checkpoint(backup)
+    checkpoint = _checkpoint(backup.path)
     if not (checkpoint and file.has(checkpoint)):
         return False
-    with suppress(OSError, ValueError, ProjectError):
-        origin = Path(os.fsdecode(backup.path.with_name(_ORIGIN).read_bytes()))
-        with closing(ProjectFile(origin)) as original:
-            return not original.has(checkpoint)
+    with suppress(OSError):
+        return not _has(Path(os.fsdecode(backup.path.with_name(_ORIGIN).read_bytes())), checkpoint)
     return True
 
 
@@ -66,7 +64,7 @@ def back_up(file: ProjectFile, reason: str, *, only_if_changed: bool = False) ->
     """Copy the project and thin the older copies. A damaged or different project pushes none of them out."""
     key = path_key(file.path)
     existing = _listed(key)
-    if only_if_changed and existing and _checkpoint(existing[0]) == file.checkpoint():
+    if only_if_changed and existing and _checkpoint(existing[0].path) == file.checkpoint():
         return None
 
     def require_intact(copy: Path) -> None:
@@ -79,7 +77,7 @@ def back_up(file: ProjectFile, reason: str, *, only_if_changed: bool = False) ->
     with suppress(OSError):
         path.with_name(_ORIGIN).write_bytes(os.fsencode(file.path.resolve()))
     made = Backup(path, when, reason, path.stat().st_size)
-    foreign = {b for b in existing if (checkpoint := _checkpoint(b)) and not file.has(checkpoint)}
+    foreign = {b for b in existing if (checkpoint := _checkpoint(b.path)) and not file.has(checkpoint)}
     _thin(foreign)
     _thin({made, *existing} - foreign)
     return made
@@ -107,9 +105,12 @@ def restore(backup: Backup, project: Path) -> Path:
     target = project.with_name(f"{project.stem} restored {backup.when.astimezone():%Y-%m-%d %H%M%S}.wsd")
     with closing(ProjectFile(backup.path)) as file:
         file.copy_to(target)
-    for path in recovery_files(project):  # so that opening it offers what was saved after the backup
-        with suppress(OSError):
-            shutil.copy(path, new_recovery_path(target))
+    for path in recovery_files(
+        project
+    ):  # opening the new file then offers the work that the old one has lost
+        if (checkpoint := _checkpoint(path)) and not (_has(project, checkpoint) and is_intact(project)):
+            with suppress(OSError):
+                shutil.copy(path, new_recovery_path(target))
     return target
 
 
@@ -134,8 +135,14 @@ def _newest_first(found: set[Backup]) -> list[Backup]:
     return sorted(found, key=lambda backup: backup.when, reverse=True)
 
 
-def _checkpoint(backup: Backup) -> Checkpoint | None:
-    with suppress(ProjectError), closing(ProjectFile(backup.path)) as file:
+def _has(path: Path, checkpoint: Checkpoint) -> bool:
+    with suppress(ProjectError), closing(ProjectFile(path)) as file:
+        return file.has(checkpoint)
+    return False
+
+
+def _checkpoint(path: Path) -> Checkpoint | None:
+    with suppress(ProjectError), closing(ProjectFile(path)) as file:
         return checkpoint if (checkpoint := file.checkpoint())[0] else None
     return None
 

@@ -109,7 +109,7 @@ class Migrated:
     def __str__(self) -> str:
         return (
             f"This project had an older format, in which {counted(len(self.states), 'mention')} wrongly counted "
-            "as gold. Every answer is kept, and the flagged queue lists them."
+            "as gold. Every answer is kept, and the disputed, waiting and unsure queues list them."
         )
 
     def lines(self) -> list[str]:

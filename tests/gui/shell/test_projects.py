@@ -1,17 +1,21 @@
 """Starting, opening, importing, and what the window remembers."""
 
 import os
+import shutil
 import subprocess
 import sys
 import threading
+from pathlib import Path
 
 import pytest
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent, QGuiApplication
-from PySide6.QtWidgets import QFileDialog
+from PySide6.QtWidgets import QCheckBox, QFileDialog
 
 from tests import world
+from tests.project.test_saved_projects import FIXTURES
 from wsd_desk.desk import Desk, projects
+from wsd_desk.desk.desk import Choice
 from wsd_desk.errors import DeskError
 from wsd_desk.gui import application, preferences
 from wsd_desk.gui.start import why_no_window
@@ -161,6 +165,69 @@ def test_check_back_up_and_restore(window, press, settle, messages, in_dialog):
     settle()
     (restored,) = Window.open_windows
     assert "restored" in restored.windowTitle() and len(list(restored.session.desk.gold())) == 1
+
+
+@pytest.fixture
+def their_version(window):
+    """This copy of the window's project has one decision, by another curator, in the second document."""
+    path = shutil.copy(window.session.desk.path, window.session.desk.path.with_name("theirs.wsd"))
+    with Desk.open(path, "curator-b") as other:
+        other.refresh()
+        other.decide(Choice(other.mentions(other.lists.documents()[1].hash)[0], outcome="none"))
+    return path
+
+
+@pytest.mark.filterwarnings("ignore::wsd_desk.project.file.ProjectWarning")
+def test_an_overwritten_project_is_reopened_and_the_windows_decisions_merge_back(
+    window, their_version, press, qtbot, settle, messages
+):
+    press("1", "1")
+    settle()
+    shutil.copyfile(their_version, window.session.desk.path)
+    qtbot.waitUntil(lambda: any("Merged 2 decisions" in text for text in messages), timeout=30_000)
+    assert len(messages) == 3 and "was overwritten" in messages[0] and "lacks 2 changes" in messages[1]
+    (reopened,) = Window.open_windows
+    curators = sorted(answer.decision.curator for answer in reopened.session.desk.gold())
+    assert curators == ["curator-a", "curator-a", "curator-b"]
+
+
+@pytest.mark.filterwarnings("ignore::wsd_desk.project.file.ProjectWarning")
+def test_quitting_after_the_file_was_deleted_says_where_the_work_is_and_backs_it_up(window, press, messages):
+    press("1")
+    (path := window.session.desk.path).unlink()
+    close(window)
+    assert len(messages) == 1 and "deleted" in messages[0] and "recovery" in messages[0]
+    with Desk.open(projects.restore(projects.backups(path)[0], path)) as restored:
+        assert len(list(restored.gold())) == 1
+
+
+@pytest.mark.filterwarnings("ignore::wsd_desk.project.file.ProjectWarning")
+def test_migrating_shows_what_is_no_longer_gold(start, messages, tmp_path, qtbot):
+    window = start(Path(shutil.copy(FIXTURES / "format-1-overruled.wsd", tmp_path)))
+    qtbot.waitUntil(lambda: len(messages) == 1)
+    assert f"{len(window.session.desk.migrated)} mentions wrongly counted as gold" in messages[0]
+
+
+def test_purging_asks_first_and_offers_to_delete_the_backups(window, press, settle, in_dialog, qtbot):
+    desk, action = window.session.desk, window.menus.named("Purge This Document…")
+    press("1")
+    backup = projects.back_up(desk)
+    in_dialog(lambda dialog: dialog.ok.click())  # it is disabled until the box is ticked
+    action.trigger()
+    settle()
+    assert b"sneezing" in desk.path.read_bytes()
+
+    def agree(dialog):
+        dialog.findChild(QCheckBox).click()
+        in_dialog(lambda backups: backups.ok.click())
+        dialog.ok.click()
+
+    in_dialog(agree)
+    action.trigger()
+    qtbot.waitUntil(lambda: not backup.path.exists(), timeout=30_000)
+    settle()
+    assert b"sneezing" not in desk.path.read_bytes()
+    assert (len(window.sidebar.documents.numbers), window.annotate.mention.document.id) == (2, "102")
 
 
 def test_a_missing_library_is_named_with_its_package(monkeypatch):

@@ -11,7 +11,7 @@ from wsd_desk.desk.core.receiving import has_annotations
 from wsd_desk.desk.importing import Imported
 from wsd_desk.errors import DeskError
 from wsd_desk.gui.session import Session
-from wsd_desk.gui.widgets import listing, plain
+from wsd_desk.gui.widgets import plain
 from wsd_desk.gui.widgets.dialog import Dialog, text_of
 from wsd_desk.progress import Progress
 
@@ -123,35 +123,3 @@ def _show_summary(session: Session, result: Imported, began: float) -> None:
         from wsd_desk.gui.dialogs.pubmed import offer_to_fetch
 
         offer_to_fetch(session, result.report.to_fetch)
-
-
-def remove_import(session: Session) -> None:
-    imports = session.desk.lists.imports()[::-1]
-    if not imports:
-        session.say("Nothing has been imported.")
-        return
-    rows = [
-        (each.name, listing.local_time(each.when), f"{each.documents:,}", f"{each.decisions:,}")
-        for each in imports
-    ]
-    about = "Removing an import takes out its documents, with the decisions on them. Undo brings them back."
-    heads = ("From", "When", "Documents", "Decisions")
-    row = listing.Listing(session.window, "Remove an import", about, heads, rows, act="Remove").pick()
-    if row is not None:
-        session.run(
-            "Removing",
-            lambda _: session.desk.remove_import(imports[row].id),
-            lambda _: _removed(session, rows[row][0]),
-        )
-
-
-def remove_document(session: Session, hash_: str) -> None:
-    document = session.desk.document_state(hash_).document
-    if session.change(lambda: session.desk.remove_document(document)):
-        _removed(session, f"document {document.id}")
-
-
-def _removed(session: Session, what: str) -> None:
-    session.documents_changed.emit()
-    session.decisions_changed.emit()
-    session.say(f"Removed {what}. Undo brings it back.")

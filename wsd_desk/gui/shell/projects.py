@@ -1,86 +1,114 @@
-"""The File menu's work on whole projects: new, open, copy, check, back up and restore."""
+"""These actions work on whole projects: they create, copy, check, restore, remove from, purge and watch them."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
-from PySide6.QtWidgets import QFileDialog, QWidget
+from PySide6.QtCore import QObject, QTimer
+from PySide6.QtWidgets import QApplication, QCheckBox, QWidget
 
-from wsd_desk.desk import Desk, projects
+from wsd_desk.desk import Desk, merging, projects
+from wsd_desk.desk.desk import Removed
 from wsd_desk.errors import DeskError
-from wsd_desk.gui import preferences
+from wsd_desk.gui import tasks
 from wsd_desk.gui.session import Session
-from wsd_desk.gui.widgets import listing, plain
-from wsd_desk.paths import home
-from wsd_desk.phrases import counted
+from wsd_desk.gui.widgets import plain
+from wsd_desk.gui.widgets.dialog import Dialog, TableDialog, choose_target
+from wsd_desk.phrases import counted, local_time
+from wsd_desk.records import Document
 
-_FILTER = "WSD Desk projects (*.wsd)"
-
-
-def folder() -> str:
-    """Where file dialogs start."""
-    return preferences.get("folder", str(Path.home()))
+_WATCH_SECONDS = 1.0
+_MAX_DETAILS = 500
 
 
-def choose_files(parent: QWidget, title: str, kinds: str) -> list[Path]:
-    paths = [Path(name) for name in QFileDialog.getOpenFileNames(parent, title, folder(), kinds)[0]]
-    if paths:
-        preferences.put(folder=str(paths[0].parent))
-    return paths
+class Watcher(QObject):
+    """This tells the curator what opening the project found, and when its file is overwritten or goes."""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._session, self._worker, self._told = session, tasks.Worker(self), False
+        QTimer.singleShot(0, self, self._find_notices)
+        tasks.timer(self, _WATCH_SECONDS, self._poll).start()
+
+    def last_look(self) -> None:
+        """Say where the decisions are, if the window is closing on a loss that the curator has not heard of."""
+        try:
+            projects.verify(self._session.desk)
+        except DeskError as error:
+            self._tell(error)
+
+    def _find_notices(self) -> None:
+        self._worker.submit(lambda _: projects.notices(self._session.desk), self._show, self._failed, key=0)
+
+    def _show(self, notices: Sequence[projects.Migrated | projects.Unmerged]) -> None:
+        session, paths = self._session, []
+        for notice in notices:
+            if isinstance(notice, projects.Migrated):
+                plain.inform(session.window, str(notice), notice.lines()[:_MAX_DETAILS])
+            elif plain.confirm(session.window, str(notice), "Merge It Back"):
+                paths.append(notice.path)
+        if paths:
+            session.run(
+                "Merging",
+                lambda progress: merging.merge(session.desk, paths, progress),
+                lambda merged: plain.inform(session.window, "\n".join(merged.lines())),
+            )
+
+    def _poll(self) -> None:
+        if not QApplication.activeModalWidget():
+            self._worker.submit(lambda _: projects.verify(self._session.desk), self._intact, self._failed)
+
+    def _intact(self, _: None) -> None:
+        self._told = False
+
+    def _failed(self, error: DeskError) -> None:
+        if self._tell(error):
+            path = self._session.desk.path
+            self._session.project_wanted.emit(path) if path.exists() else save_as(self._session)
+
+    def _tell(self, error: DeskError) -> bool:
+        if self._told or not isinstance(error, projects.ProjectLost):
+            return False
+        self._told = True
+        plain.stop(self._session.window, str(error))
+        return True
 
 
 def _choose_target(session: Session, title: str, name: str) -> Path | None:
-    """A path for a new project. A project is never overwritten from here: it cannot be rebuilt."""
-    option = QFileDialog.Option.DontConfirmOverwrite
-    chosen = QFileDialog.getSaveFileName(
-        session.window, title, str(Path(folder(), name)), _FILTER, options=option
-    )[0]
-    if not chosen:
-        return None
-    path = Path(chosen if chosen.lower().endswith(".wsd") else f"{chosen}.wsd")
-    if path.exists():
+    """Ask for the path of a new project. A project is never overwritten from here: it cannot be rebuilt."""
+    path = choose_target(session.window, title, name, "WSD Desk projects (*.wsd)", confirm=False)
+    if path and path.exists():
         raise DeskError(f"{path} already exists, and may hold somebody's decisions. Choose another name.")
-    preferences.put(folder=str(path.parent))
     return path
-
-
-def create(path: Path, vocabulary: str | None, background: str | None) -> Path:
-    """The project at `path`, made if it is not there."""
-    if not path.exists():
-        Desk.create(path, vocabulary=vocabulary, background=background).close()
-    return path
-
-
-def _create_like(path: Path, desk: Desk) -> Path:
-    settings = desk.settings
-    return create(path, *((None, None) if desk.warnings() else (settings.vocabulary, settings.background)))
-
-
-def beside_demo(desk: Desk) -> Path:
-    """The project that takes the documents which a user brings while the demo is open."""
-    return _create_like(home("projects") / "My documents.wsd", desk)
 
 
 def new(session: Session) -> None:
+    """Start a project with the vocabulary and background of the open one, if this computer has them."""
     if path := _choose_target(session, "New project", "Untitled.wsd"):
-        session.project_wanted.emit(_create_like(path, session.desk))
+        like = session.desk.settings
+        names = {} if session.desk.missing else {"vocabulary": like.vocabulary, "background": like.background}
+        Desk.create(path, overwrite=False, **names).close()
+        session.project_wanted.emit(path)
 
 
 def save_as(session: Session) -> None:
-    if path := _choose_target(session, "Save the project as", session.desk.path.name):
-        session.run(
-            "Saving",
-            lambda _: projects.save_as(session.desk, path),
-            lambda _: session.project_wanted.emit(path),
-        )
+    if not (path := _choose_target(session, "Save the project as", session.desk.path.name)):
+        return
+
+    def saved(left_out: projects.Purge) -> None:
+        if left_out:
+            plain.inform(session.window, f"The copy leaves out what was removed: {left_out}.")
+        session.project_wanted.emit(path)
+
+    session.run("Saving", lambda progress: projects.save_as(session.desk, path, progress), saved)
 
 
 def check(session: Session) -> None:
-    def show(problems: list[str]) -> None:
+    def show(problems: list[projects.Problem]) -> None:
         if problems:
             text = f"{session.desk.path} has {counted(len(problems), 'problem')}. The first: {problems[0]}."
+            details = [str(problem) for problem in problems[:_MAX_DETAILS]]
             plain.warn(
-                session.window,
-                f"{text}\n\nFile ▸ Restore a Backup leaves this file as it is.",
-                problems[:500],
+                session.window, f"{text}\n\nFile ▸ Restore a Backup leaves this file as it is.", details
             )
         else:
             plain.inform(session.window, "The project is sound: its file, its hashes and its offsets.")
@@ -97,19 +125,20 @@ def back_up(session: Session) -> None:
     )
 
 
+def _backup_table(
+    parent: QWidget | None, title: str, about: str, backups: Sequence[projects.Backup], action: str
+) -> TableDialog:
+    rows = [(local_time(b.when.isoformat()), b.reason, f"{b.size / 1e6:,.1f} MB") for b in backups]
+    return TableDialog(parent, title, about, ("Made", "Why", "Size"), rows, action=action)
+
+
 def choose_backup(parent: QWidget | None, project: Path, why: str = "") -> projects.Backup | None:
     backups = projects.backups(project)
     if not backups:
         plain.inform(parent, f"This computer has no backup of {project} yet.")
         return None
-    rows = [
-        (listing.local_time(b.when.isoformat()), b.reason, f"{b.path.stat().st_size / 1e6:,.1f} MB")
-        for b in backups
-    ]
     about = f"{why}\n\nThe backup opens as a new file beside {project.name}, which stays as it is.".strip()
-    row = listing.Listing(
-        parent, "Restore a backup", about, ("Made", "Why", "Size"), rows, act="Restore"
-    ).pick()
+    row = _backup_table(parent, "Restore a backup", about, backups, "Restore").pick()
     return None if row is None else backups[row]
 
 
@@ -117,3 +146,62 @@ def restore(session: Session, project: Path | None = None, why: str = "") -> Non
     path = project or session.desk.path
     if backup := choose_backup(session.window, path, why):
         session.run("Restoring", lambda _: projects.restore(backup, path), session.project_wanted.emit)
+
+
+def remove_document(session: Session, document: Document) -> None:
+    session.change(lambda: _say_removed(session, session.desk.remove_document(document)))
+
+
+def _say_removed(session: Session, removed: Removed) -> None:
+    text = f"{removed.summary} Undo takes it back."
+    plain.inform(session.window, text) if removed.kept_documents else session.say(text)
+
+
+def remove_import(session: Session) -> None:
+    imports = session.desk.lists.imports()[::-1]
+    if not imports:
+        session.say("Nothing has been imported.")
+        return
+    rows = [(each.name, local_time(each.when), each.documents, each.decisions) for each in imports]
+    about = "Removing an import takes out what it brought. Documents in which curators have decided stay."
+    headings = "From", "When", "Documents", "Decisions"
+    row = TableDialog(session.window, "Remove an import", about, headings, rows, action="Remove").pick()
+    if row is not None:
+        session.run(
+            "Removing",
+            lambda _: session.desk.remove_import(imports[row].id),
+            lambda removed: _say_removed(session, removed),
+        )
+
+
+def purge(session: Session, document: Document | None = None) -> None:
+    """Erase a document for good or, without one, everything that was removed. Then offer to delete its backups."""
+    desk = session.desk
+
+    def confirm(plan: projects.Purge) -> None:
+        if not plan:
+            session.run("Reading the backups", lambda _: projects.purge(desk, plan), lambda b: done(plan, b))
+            return
+        dialog = Dialog(session.window, "Purge", "Purge")
+        dialog.add_note(f"This erases {plan} from the project and its caches.", "")
+        dialog.add_note("Copies, parts and exports that were made earlier keep what they have.")
+        sure = dialog.add(QCheckBox("I &understand that this cannot be undone"))
+        dialog.ok.setEnabled(False)
+        sure.toggled.connect(dialog.ok.setEnabled)
+        if dialog.ask():
+            session.run("Purging", lambda _: projects.purge(desk, plan), lambda b: done(plan, b))
+
+    def done(plan: projects.Purge, holders: list[projects.Backup]) -> None:
+        session.say(f"Purged {plan}.")
+        about = "These backups still hold what was purged. If you delete them, a new backup is made first."
+        if holders and _backup_table(session.window, "Backups", about, holders, "Delete Them All").ask():
+            session.run(
+                "Deleting backups",
+                lambda _: projects.delete_backups(desk, holders),
+                lambda _: session.say(f"Deleted {counted(len(holders), 'backup')}."),
+            )
+
+    chosen = [document] if document else []
+    session.run(
+        "Purging", lambda progress: projects.plan_purge(desk, chosen, progress, removed=not chosen), confirm
+    )
