@@ -29,7 +29,7 @@ from wsd_desk.methods.fused.learned.method import Learned
 from wsd_desk.methods.knowledge import Knowledge
 from wsd_desk.records import Answer, Decision, Document, Label
 from wsd_desk.vocabulary import Vocabulary
-from wsd_desk.vocabulary.build import About, Entry, build_from_entries
+from wsd_desk.vocabulary.build import About, ConceptEntry, build_from_entries
 
 SETS = "abbreviations", "words", "invented-balanced", "invented-skewed"
 METHODS = ["fused", "corpus", "learned"]
@@ -77,7 +77,7 @@ def handicapped():
     rng = random.Random(0)
     kept = 0.13 / np.mean([bool(concept.definitions) for concept in VOCABULARY])
     entries = (
-        Entry(
+        ConceptEntry(
             concept if rng.random() < kept else replace(concept, definitions=()),
             tuple(VOCABULARY.related(concept.id)),
         )

@@ -4,7 +4,7 @@ from wsd_desk.methods.knowledge import Knowledge
 from wsd_desk.records import Concept, Definition, Document, Label, Mention, Name, Relation
 from wsd_desk.vocabulary import Vocabulary
 from wsd_desk.vocabulary.about import About
-from wsd_desk.vocabulary.build import Entry, build_from_entries
+from wsd_desk.vocabulary.build import ConceptEntry, build_from_entries
 
 
 def mention(text, candidates, term="cold"):
@@ -28,7 +28,9 @@ def entry(id_, *names, definition="", links=()):
     """`links` are ids of related concepts, or pairs of a kind and an id."""
     definitions = (Definition(definition, "TEST"),) if definition else ()
     relations = tuple(Relation("RO", link) if isinstance(link, str) else Relation(*link) for link in links)
-    return Entry(Concept(id_, names[0], tuple(Name(name, "TEST") for name in names), definitions), relations)
+    return ConceptEntry(
+        Concept(id_, names[0], tuple(Name(name, "TEST") for name in names), definitions), relations
+    )
 
 
 def knowing(folder, entries):

@@ -4,7 +4,7 @@ from wsd_desk.paths import home
 from wsd_desk.progress import silent
 from wsd_desk.records import Concept, Definition, Name, Relation, SemanticType
 from wsd_desk.vocabulary import About, Vocabulary
-from wsd_desk.vocabulary.build import Entry, build_from_entries
+from wsd_desk.vocabulary.build import ConceptEntry, build_from_entries
 from wsd_desk.vocabulary.build.builder import building
 from wsd_desk.vocabulary.readers.rrf import RrfReader
 from wsd_desk.vocabulary.readers.rrf_files import COLUMNS
@@ -18,7 +18,7 @@ def entry(id_, *names, source="SRC", types=(), definition="", codes=(), **relati
     named = tuple(name if isinstance(name, Name) else Name(name, source) for name in names)
     definitions = (Definition(definition, source),) if definition else ()
     links = tuple(Relation(kind, other) for kind, others in relations.items() for other in others.split())
-    return Entry(Concept(id_, named[0].text, named, definitions, tuple(types), tuple(codes)), links)
+    return ConceptEntry(Concept(id_, named[0].text, named, definitions, tuple(types), tuple(codes)), links)
 
 
 def path_of(name):

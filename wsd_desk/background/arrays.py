@@ -9,7 +9,6 @@ from numpy.lib import format as npy
 from numpy.typing import ArrayLike, DTypeLike
 
 from wsd_desk.background.info import damaged, own_file
-from wsd_desk.ragged import offsets, rows, runs  # noqa: F401
 
 
 def load(folder: Path, name: str) -> np.ndarray:

@@ -10,7 +10,7 @@ from wsd_desk.errors import DeskError
 from wsd_desk.paths import RESOURCES, STARTER
 from wsd_desk.records import Concept, ConceptId, Definition, Name, Relation, SemanticType
 from wsd_desk.vocabulary.about import STARTER_SOURCE, About, Source
-from wsd_desk.vocabulary.build import Entry
+from wsd_desk.vocabulary.build import ConceptEntry
 from wsd_desk.vocabulary.semantic_groups import GROUP_OF_TYPE
 from wsd_desk.vocabulary.terms import term_of
 
@@ -70,7 +70,7 @@ def semantic_types() -> dict[str, SemanticType]:
     return {name: SemanticType(tui, name, GROUP_OF_TYPE[tui]) for tui, name in rows}
 
 
-def entries() -> Iterator[Entry]:
+def entries() -> Iterator[ConceptEntry]:
     """Yield the senses, then the MeSH descriptors. No name but a sense's term is left ambiguous."""
     own, mesh = senses(), descriptors()
     types = {kind.id: kind for kind in semantic_types().values()}
@@ -88,7 +88,7 @@ def entries() -> Iterator[Entry]:
             (Definition(sense.gloss, OWN_SOURCE),),
             tuple(types[tui] for tui in sense.types),
         )
-        yield Entry(concept, tuple(Relation("RO", named[name]) for name in sense.related))
+        yield ConceptEntry(concept, tuple(Relation("RO", named[name]) for name in sense.related))
     preferred = {sense.mesh: sense.name for sense in own if sense.mesh}
     headings = {d.id: names.free([d.name], MESH_SOURCE) for d in mesh}  # before any entry term
     for descriptor in mesh:
@@ -101,7 +101,7 @@ def entries() -> Iterator[Entry]:
             (*heading, *names.free(descriptor.synonyms, MESH_SOURCE)),
             codes=(f"MESH:{descriptor.id}",),
         )
-        yield Entry(concept, tuple(Relation("PAR", ids[parent]) for parent in descriptor.parents))
+        yield ConceptEntry(concept, tuple(Relation("PAR", ids[parent]) for parent in descriptor.parents))
 
 
 class _Names:

@@ -9,7 +9,7 @@ from wsd_desk.progress import silent
 from wsd_desk.project.entries import Slot
 from wsd_desk.records import Concept, Decision, Definition, Name, SemanticType
 from wsd_desk.vocabulary.about import SUFFIX, About, Source
-from wsd_desk.vocabulary.build import Entry, build_from_entries
+from wsd_desk.vocabulary.build import ConceptEntry, build_from_entries
 
 MIXED, SECRET, SHORT, ABSENT = (f"C990010{n}" for n in range(1, 5))
 DISEASE = SemanticType("T047", "Disease or Syndrome", "DISO")
@@ -21,7 +21,9 @@ def umls(world_home, tmp_path):
 
     def entry(id_, *names):
         glosses = tuple(Definition(f"{source} gloss", source) for source in dict(names).values())
-        return Entry(Concept(id_, names[0][0], tuple(Name(*n) for n in names), glosses, (DISEASE,)), ())
+        return ConceptEntry(
+            Concept(id_, names[0][0], tuple(Name(*n) for n in names), glosses, (DISEASE,)), ()
+        )
 
     entries = [
         entry(MIXED, ("secret one", "SECRET"), ("ZQ", "FREE"), ("open one", "FREE")),

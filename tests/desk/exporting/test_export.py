@@ -22,7 +22,7 @@ from wsd_desk.paths import home
 from wsd_desk.progress import silent
 from wsd_desk.records import AnnotatedDocument, Answer, Concept, Decision, Definition, Document, Mention, Name
 from wsd_desk.vocabulary.about import SUFFIX, About, Source
-from wsd_desk.vocabulary.build import Entry, build_from_entries
+from wsd_desk.vocabulary.build import ConceptEntry, build_from_entries
 
 CITATIONS = {str(n): (f"Room {n}.", "It was cold there.") for n in range(1, 7)} | {
     "7": ("Seven.", "A culture.")
@@ -127,7 +127,10 @@ def test_umls_names_go_out_only_on_request_and_restricted_ones_never(world_home,
             id_, names[0].text, names, tuple(Definition(f"{source} gloss", source) for source in sources)
         )
 
-    entries = [Entry(concept("C9900101", "SECRET", "FREE"), ()), Entry(concept("C9900102", "SECRET"), ())]
+    entries = [
+        ConceptEntry(concept("C9900101", "SECRET", "FREE"), ()),
+        ConceptEntry(concept("C9900102", "SECRET"), ()),
+    ]
     about = About("umls", "2099AA", (Source("SECRET", restriction=3), Source("FREE")), umls=True)
     build_from_entries(entries, home("vocabularies") / f"umls{SUFFIX}", about, silent)
     with Desk.create(tmp_path / "p.wsd", vocabulary="umls") as desk:

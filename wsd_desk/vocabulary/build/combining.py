@@ -10,7 +10,7 @@ from wsd_desk.progress import Progress
 from wsd_desk.records import ConceptId, Relation
 from wsd_desk.vocabulary.about import About
 from wsd_desk.vocabulary.build.builder import Builder
-from wsd_desk.vocabulary.build.entries import Entry, add_entries
+from wsd_desk.vocabulary.build.entries import ConceptEntry, add_entries
 from wsd_desk.vocabulary.store import Vocabulary
 
 
@@ -41,7 +41,7 @@ def add_combined(builder: Builder, parts: Sequence[Vocabulary], progress: Progre
         builder.add("retired", pl.DataFrame(columns))
 
 
-def combined_entries(parts: Sequence[Vocabulary], progress: Progress) -> Iterator[Entry]:
+def combined_entries(parts: Sequence[Vocabulary], progress: Progress) -> Iterator[ConceptEntry]:
     """Yield the parts' concepts. The first vocabulary that has a concept gives its preferred name."""
 
     @cache
@@ -61,4 +61,4 @@ def combined_entries(parts: Sequence[Vocabulary], progress: Progress) -> Iterato
                 continue
             minor = tuple(code for code in concept.codes if concept.id not in part.resolve(code))
             relations = tuple(Relation(r.kind, id_of(r.concept)) for r in part.related(concept.id))
-            yield Entry(replace(concept, id=id_of(concept.id)), relations, minor)
+            yield ConceptEntry(replace(concept, id=id_of(concept.id)), relations, minor)

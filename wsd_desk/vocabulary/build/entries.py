@@ -19,7 +19,7 @@ _BATCH = 5_000
 
 
 @dataclass(frozen=True, slots=True)
-class Entry:
+class ConceptEntry:
     """An entry is a concept with its relations. Inverses are added, and relations to unknown concepts dropped."""
 
     concept: Concept
@@ -28,7 +28,10 @@ class Entry:
 
 
 def build_from_entries(
-    entries: Iterable[Entry], target: Path, about: About | Callable[[], About], progress: Progress = silent
+    entries: Iterable[ConceptEntry],
+    target: Path,
+    about: About | Callable[[], About],
+    progress: Progress = silent,
 ) -> None:
     """Write a vocabulary to the file `target`, replacing it only once the new one is whole.
 
@@ -42,7 +45,7 @@ def build_from_entries(
         builder.finish(about() if callable(about) else about)
 
 
-def add_entries(builder: Builder, entries: Iterable[Entry]) -> None:
+def add_entries(builder: Builder, entries: Iterable[ConceptEntry]) -> None:
     for batch in chunks(entries, _BATCH):
         concepts = [entry.concept for entry in batch]
         builder.add_rows(

@@ -10,7 +10,7 @@ from wsd_desk.files import streams
 from wsd_desk.formats import Report
 from wsd_desk.progress import Progress
 from wsd_desk.records import Concept, ConceptId, Definition, Name, Relation, SemanticType
-from wsd_desk.vocabulary.build import About, Entry, Source
+from wsd_desk.vocabulary.build import About, ConceptEntry, Source
 from wsd_desk.vocabulary.readers.reader import Reader
 from wsd_desk.vocabulary.readers.rrf import without_markup
 
@@ -27,7 +27,7 @@ _SUPPRESSED = {"O", "E", "Y"}
 class MedGenReader(Reader):
     """This reads MedGen's MGCONSO, and the MGDEF, MGSTY and MGREL beside it."""
 
-    def entries(self, progress: Progress) -> Iterator[Entry]:
+    def entries(self, progress: Progress) -> Iterator[ConceptEntry]:
         named: dict[str, Concept] = {}  # each concept with its best name alone
         sources = set()
         for cui, *form, source, text in _rows(
@@ -46,14 +46,16 @@ class MedGenReader(Reader):
         for c, rows in runs(self.files, "CUI STR SAB TTY CODE"):
             names = (*c.names, *(Name(text, source) for text, source, _, _ in rows))
             codes = {_code(source, code) for _, source, kind, code in rows if _stands_for(source, kind, code)}
-            yield Entry(Concept(c.id, c.name, names, codes=tuple(sorted(codes))))
+            yield ConceptEntry(Concept(c.id, c.name, names, codes=tuple(sorted(codes))))
         for c, rows in runs(self.beside("mgdef.rrf*")[:1], "CUI DEF SOURCE"):
             texts = tuple(Definition(without_markup(text), source) for text, source in rows)
-            yield Entry(Concept(c.id, c.name, c.names, texts))
+            yield ConceptEntry(Concept(c.id, c.name, c.names, texts))
         for c, rows in runs(self.beside("mgsty.rrf*")[:1], "CUI TUI STY"):
-            yield Entry(Concept(c.id, c.name, c.names, types=tuple(SemanticType(*row) for row in rows)))
+            yield ConceptEntry(
+                Concept(c.id, c.name, c.names, types=tuple(SemanticType(*row) for row in rows))
+            )
         for c, rows in runs(self.beside("mgrel.rrf*")[:1], "CUI1 REL CUI2"):
-            yield Entry(c, tuple(Relation(kind, _id(other)) for kind, other in dict.fromkeys(rows)))
+            yield ConceptEntry(c, tuple(Relation(kind, _id(other)) for kind, other in dict.fromkeys(rows)))
 
 
 def _rows(

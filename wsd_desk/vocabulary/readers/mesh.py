@@ -9,7 +9,7 @@ from wsd_desk.files import streams, xml
 from wsd_desk.phrases import single_spaced
 from wsd_desk.progress import Progress
 from wsd_desk.records import Concept, Relation, SemanticType
-from wsd_desk.vocabulary.build import About, Entry, Source
+from wsd_desk.vocabulary.build import About, ConceptEntry, Source
 from wsd_desk.vocabulary.readers.reader import Reader, definitions, names
 from wsd_desk.vocabulary.starter import MESH_SOURCE, semantic_types
 
@@ -31,7 +31,7 @@ _PREFERRED = "ConceptList/Concept[@PreferredConceptYN='Y']"
 class MeshReader(Reader):
     """This reads each MeSH record as one concept, since citations and corpora are labelled with records."""
 
-    def entries(self, progress: Progress) -> Iterator[Entry]:
+    def entries(self, progress: Progress) -> Iterator[ConceptEntry]:
         years = sorted({year for path in self.files for year in re.findall(r"20\d\d(?!\d)", path.name)})
         source = Source(MESH_SOURCE, "Medical Subject Headings")
         self.about = About("", " ".join(["MeSH", *years[-1:]]), (source,), _NOTICE)
@@ -53,9 +53,11 @@ class MeshReader(Reader):
         for entry, trees in in_trees:  # a parent may come after its child
             above = [tree.rpartition(".")[0] for tree in trees if "." in tree]
             parents = [Relation("PAR", owners[tree]) for tree in above if tree in owners]
-            yield Entry(entry.concept, (*entry.relations, *parents))
+            yield ConceptEntry(entry.concept, (*entry.relations, *parents))
 
-    def _entry(self, record: xml.Element, types: dict[str, list[SemanticType]], path: Path) -> Entry | None:
+    def _entry(
+        self, record: xml.Element, types: dict[str, list[SemanticType]], path: Path
+    ) -> ConceptEntry | None:
         ui, name = (single_spaced(record.findtext(tag, "")) for tag in _RECORDS[record.tag])
         if not (ui and name):
             self.report.remark("Records without an id or a name", path, record.sourceline, ui or name)
@@ -72,7 +74,7 @@ class MeshReader(Reader):
             (f"MESH:{ui}",),
         )
         links = [(kind, link.text or "") for tags, kind in _LINKS.items() for link in record.iterfind(tags)]
-        return Entry(
+        return ConceptEntry(
             concept, tuple(Relation(kind, f"MESH:{single_spaced(ui).lstrip('*')}") for kind, ui in links)
         )
 

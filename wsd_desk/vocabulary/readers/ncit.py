@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from wsd_desk.files import streams
 from wsd_desk.progress import Progress
 from wsd_desk.records import Concept, Relation
-from wsd_desk.vocabulary.build import About, Entry, Source
+from wsd_desk.vocabulary.build import About, ConceptEntry, Source
 from wsd_desk.vocabulary.readers.reader import Reader, definitions, names
 from wsd_desk.vocabulary.starter import semantic_types
 
@@ -20,7 +20,7 @@ _FIELDS = 8  # a ninth, the subsets, is not needed
 class NcitReader(Reader):
     """A concept takes its CUI if the map lies beside the file and has it, else `NCIT:` and its code."""
 
-    def entries(self, progress: Progress) -> Iterator[Entry]:
+    def entries(self, progress: Progress) -> Iterator[ConceptEntry]:
         release = re.findall(r"\d\d\.\d\d[a-z]", self.files[-1].name)
         self.about = About("", " ".join(["NCIt", *release]), (_SOURCE,), _NOTICE)
         maps = self.beside("nci_code_cui_map*")[-1:]
@@ -49,4 +49,4 @@ class NcitReader(Reader):
                         (f"NCIT:{code}",),
                     )
                     above = [cuis.get(parent, f"NCIT:{parent}") for parent in parents.split("|") if parent]
-                    yield Entry(concept, tuple(Relation("PAR", parent) for parent in above))
+                    yield ConceptEntry(concept, tuple(Relation("PAR", parent) for parent in above))

@@ -12,7 +12,7 @@ from wsd_desk.files import json, streams
 from wsd_desk.formats.identifiers import normalised
 from wsd_desk.progress import Progress
 from wsd_desk.records import Concept, ConceptId, Relation
-from wsd_desk.vocabulary.build import About, Entry, Source
+from wsd_desk.vocabulary.build import About, ConceptEntry, Source
 from wsd_desk.vocabulary.readers.reader import Reader, definitions, names
 
 _KNOWN = {  # by the ontology's own name: the source's id in the UMLS, its title and its terms
@@ -48,7 +48,7 @@ class _Term:
 class OboReader(Reader):
     """A term takes a CUI as its id only if each is the other's sole match: many cross-references are loose."""
 
-    def entries(self, progress: Progress) -> Iterator[Entry]:
+    def entries(self, progress: Progress) -> Iterator[ConceptEntry]:
         (path,), header = self.files, dict[str, str]()
         terms = list(self._terms(path, header, progress))
         source = self._describe(header, path)
@@ -74,7 +74,7 @@ class OboReader(Reader):
             concept = Concept(
                 concept_id, named[0].text, named, definitions(term.definition, source), (), codes
             )
-            yield Entry(concept, tuple(relations))
+            yield ConceptEntry(concept, tuple(relations))
 
     def _describe(self, header: dict[str, str], path: Path) -> str:
         ontology = (header.get("ontology") or path.name).partition(".")[0].partition("/")[0].lower()

@@ -12,7 +12,7 @@ from wsd_desk.errors import DeskError
 from wsd_desk.files import streams, tables
 from wsd_desk.formats import Report
 from wsd_desk.progress import Progress
-from wsd_desk.vocabulary.build import About, Entry, build_from_entries
+from wsd_desk.vocabulary.build import About, ConceptEntry, build_from_entries
 from wsd_desk.vocabulary.build.combining import combined_about, combined_entries
 from wsd_desk.vocabulary.readers.medgen import MedGenReader
 from wsd_desk.vocabulary.readers.mesh import MeshReader
@@ -44,7 +44,7 @@ class OpenSource:
             groups[kind, None if kind in _READ_TOGETHER else path].append(path)
         self._readers = [kind(files, report) for (kind, _), files in groups.items()]
 
-    def entries(self, progress: Progress) -> Iterator[Entry]:
+    def entries(self, progress: Progress) -> Iterator[ConceptEntry]:
         if len(self._readers) == 1:
             yield from _nonempty_entries(self._readers[0], progress)
             self.about = self._readers[0].about
@@ -92,7 +92,7 @@ def _holds_several(path: Path) -> bool:
         return sum(not m.is_dir() and "__MACOSX" not in m.filename for m in archive.infolist()) != 1
 
 
-def _nonempty_entries(reader: Reader, progress: Progress) -> Iterator[Entry]:
+def _nonempty_entries(reader: Reader, progress: Progress) -> Iterator[ConceptEntry]:
     entries = reader.entries(progress)
     if (first := next(entries, None)) is None:
         raise DeskError(f"{reader.files[0]}: holds no concept with an id and a name.")

@@ -7,7 +7,7 @@ from wsd_desk.formats import Report
 from wsd_desk.phrases import single_spaced
 from wsd_desk.progress import Progress
 from wsd_desk.records import Definition, Name
-from wsd_desk.vocabulary.build import About, Entry
+from wsd_desk.vocabulary.build import About, ConceptEntry
 
 
 class Reader:
@@ -17,7 +17,7 @@ class Reader:
         self.files, self.report = files, report
         self.about = About("")  # complete once the entries have been read
 
-    def entries(self, progress: Progress) -> Iterator[Entry]:
+    def entries(self, progress: Progress) -> Iterator[ConceptEntry]:
         raise NotImplementedError
 
     def beside(self, pattern: str) -> list[Path]:

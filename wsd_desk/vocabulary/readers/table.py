@@ -8,7 +8,7 @@ from wsd_desk.files import tables
 from wsd_desk.formats.identifiers import normalised
 from wsd_desk.progress import Progress
 from wsd_desk.records import Concept, ConceptId, Relation
-from wsd_desk.vocabulary.build import About, Entry, Source
+from wsd_desk.vocabulary.build import About, ConceptEntry, Source
 from wsd_desk.vocabulary.readers.reader import Reader, definitions, names
 from wsd_desk.vocabulary.starter import semantic_types
 
@@ -34,7 +34,7 @@ REQUIRED = ("id", "name")
 class TableReader(Reader):
     """Rows with one id merge. An id that is not a CUI and has no prefix takes the file's name as one."""
 
-    def entries(self, progress: Progress) -> Iterator[Entry]:
+    def entries(self, progress: Progress) -> Iterator[ConceptEntry]:
         (path,) = self.files
         source = re.sub(r"\W+", "_", path.name.partition(".")[0]).strip("_").upper() or "TABLE"
         self.about = About("", "", (Source(source, path.name),))
@@ -59,7 +59,7 @@ class TableReader(Reader):
             parents = [
                 Relation("PAR", _id(parent, source)) for parent in _items(cells["parents"], r"[|;,\n]")
             ]
-            yield Entry(concept, tuple(parents))
+            yield ConceptEntry(concept, tuple(parents))
 
     def _separator(self, path: Path, progress: Progress) -> str:
         """Find what separates synonyms: bars, else semicolons or line breaks. Commas do if the file has neither."""
