@@ -69,6 +69,15 @@ def test_stats_highlights_and_move(vocabulary, cli, tmp_path):
     assert json.loads(vocabulary("move", project, "new", "--json")[1])["changes"] == []
 
 
+def test_defining_a_concept_for_a_term_is_one_undo(vocabulary, cli, tmp_path):
+    (tmp_path / "a.txt").write_text("A cold room.")
+    cli("import", project := tmp_path / "p.wsd", tmp_path / "a.txt")
+    local = vocabulary("define", project, "Zzyzx chill", "--term", "cold")[1].strip()
+    assert local in vocabulary("search", "zzyzx", "--project", project)[1]
+    cli("undo", project)
+    assert local not in vocabulary("search", "zzyzx", "--project", project)[1]
+
+
 def test_the_real_vocabulary_keeps_its_counts_and_the_starters_highlights(data):
     info = import_vocabulary(data / "open-rrf", "open").info
     assert (info.concepts, info.defined >= 38_039) == (43_844, True)

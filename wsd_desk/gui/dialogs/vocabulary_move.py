@@ -27,7 +27,7 @@ class MoveDialog(Dialog):
             TableView("Changes", ["Change", "Term", "Concept", "Mentions"], [2]), grows=True
         )
         self.changes.fix_width(1, 24)
-        self.changes.fill((TITLES[row[0]].partition(":")[0], *row[1:]) for row in move.summary())
+        self.changes.fill((row[0].capitalize(), *row[1:]) for row in move.summary())
         self.add_note(_HINT)
 
 
