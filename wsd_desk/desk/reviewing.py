@@ -13,6 +13,7 @@ from wsd_desk.desk.desk import Choice, Desk, DocumentState, MentionState
 from wsd_desk.errors import DeskError
 from wsd_desk.evaluation.stats.agreement import Agreement, TeamAgreement, team_agreement
 from wsd_desk.evaluation.stats.anchoring import AnchoringBias, anchoring_bias
+from wsd_desk.phrases import counted
 from wsd_desk.progress import Progress, silent
 from wsd_desk.records import Answer, Decision, Mention, MentionKey
 from wsd_desk.tables import Column, Table
@@ -167,12 +168,41 @@ class Case:
         return lines + [f"Guideline: {text}" for text in self.guidelines]
 
 
-@dataclass(frozen=True, slots=True)
 class Backlog:
-    """This counts each queue's cases, and the mentions that wait for each curator."""
+    """This counts each queue's cases and mentions, and the mentions that wait for each curator."""
 
-    cases: Counter[Queue]
-    awaited: Counter[str]
+    def __init__(self) -> None:
+        self.cases, self.mentions, self.awaited = Counter[str](), Counter[str](), Counter[str]()
+        self._counted: dict[str, tuple[Counter[str], ...]] = {}
+
+    def count(self, document: DocumentState) -> None:
+        """Count a document, in place of any earlier count of it. Rival spans are one case."""
+        states = [state for state in document.states.values() if state.status in QUEUES]
+        cases = {(s.status, min(each.mention.spans for each in _with_rivals(document, s))) for s in states}
+        new = (
+            Counter[str](status for status, _ in cases),
+            Counter[str](state.status for state in states),
+            Counter(curator for state in states for curator in state.awaited),
+        )
+        old = self._counted.get(document.document.hash, (Counter(),) * len(new))
+        self._counted[document.document.hash] = new
+        for total, before, now in zip((self.cases, self.mentions, self.awaited), old, new, strict=True):
+            total -= before
+            total += now
+
+    def remark(self, queue: Queue, alias: Alias = str) -> str:
+        """Say who a queue waits for, and why it has fewer cases than mentions, where that applies."""
+        said = []
+        if queue == "waiting" and self.awaited:
+            each = (
+                f"{alias(who)} ({counted(count, 'mention')})" for who, count in self.awaited.most_common()
+            )
+            said.append(f"Still to come from {', '.join(each)}.")
+        if self.cases[queue] < self.mentions[queue]:
+            said.append(
+                f"Rival spans count as one here, so these are {self.mentions[queue]:,} mentions in all."
+            )
+        return " ".join(said)
 
 
 def case_of(desk: Desk, mention: Mention, *, at_hand: bool = True) -> Case | None:
@@ -236,18 +266,13 @@ def settle(desk: Desk, case: Case, option: Option, queue: Queue = "disputed") ->
 
 
 def backlog(desk: Desk, progress: Progress = silent) -> Backlog:
-    """Count what is left to settle. Rival spans are one case."""
+    """Count what is left to settle."""
     desk.refresh(progress)
-    tally, result = desk.lists.tally(), Backlog(Counter(), Counter())
+    tally, result = desk.lists.tally(), Backlog()
     documents = {mention.document for queue in QUEUES for mention in desk.lists.ordered(queue, tally[queue])}
-    for done, document in enumerate(map(desk.document_state, documents)):
+    for done, document in enumerate(documents):
         progress("Counting", done, len(documents))
-        for queue in QUEUES:
-            states = [state for state in document.states.values() if state.status == queue]
-            result.cases[queue] += len(
-                {min(s.mention.spans for s in _with_rivals(document, each)) for each in states}
-            )
-            result.awaited.update(curator for state in states for curator in state.awaited)
+        result.count(desk.document_state(document))
     return result
 
 

@@ -47,7 +47,6 @@ def test_one_key_settles_a_dispute_and_undo_goes_back_to_it(review, desk, press,
     press(str(desk.lists.digits(first(desk))[CHILL[0]]), "Space", "-")
     assert gold(desk) == {("100", 4): CHILL, ("102", 4): "not-a-term", ("103", 4): ILLNESS}
     assert desk.mention_state(first(desk)).gold.how == "adjudicated"
-    settle()
     assert tabs(review)[0] == "Disputed 1" and review.mention.document.id == "101"
     press("Ctrl+Z")
     settle()
@@ -76,9 +75,10 @@ def test_rival_spans_are_one_dispute_that_one_key_settles(desk, open_review, pre
     review = open_review()
     digit = str(desk.lists.digits(first(desk))[ILLNESS[0]])
     assert tabs(review)[0] == "Disputed 1" and [m.mention.text for m in review.text.marks] == [
-        "cold",
         "cold spread",
+        "cold",
     ]
+    assert "2 mentions in all" in review.remark.text()
     assert rows(review).keys() == {digit, "a"} and rows(review)["a"].startswith(
         "“cold spread”: Cold Temperature"
     )
@@ -103,11 +103,11 @@ def test_the_lead_sees_who_is_awaited_and_can_settle_without_them(desk, open_rev
     as_a_team(desk, b=agree, c=lambda part: None)
     review = open_review()
     press(".")
-    assert tabs(review)[1] == "Waiting 1" and review.awaited.text() == "Still to come from c (1 mention)"
+    assert tabs(review)[1] == "Waiting 1" and review.remark.text() == "Still to come from c (1 mention)."
     assert "Awaited: c" in review.answers.toPlainText()
     press(*rows(review))
     settle()
-    assert gold(desk) == {("100", 4): ILLNESS} and not review.awaited.isVisible()
+    assert gold(desk) == {("100", 4): ILLNESS} and not review.remark.isVisible()
 
 
 def test_an_unsure_mention_is_settled_from_its_list(desk, open_review, press):

@@ -1,6 +1,6 @@
 """This panel shows how far the curators agree with each other, and with the suggestions."""
 
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QHeaderView, QWidget
 
 from wsd_desk.desk.reviewing import Alias, AnchoringBias, TeamAgreement, agreement_tables
 from wsd_desk.gui.widgets import layouts, plain
@@ -15,7 +15,7 @@ class AgreementPanel(QWidget):
         self._alias = alias
         self._metrics: tuple[TeamAgreement, AnchoringBias] | None = None
         self.note, self.bias = plain.label("Counting…", "muted", wrap=True), plain.label(wrap=True)
-        self.tables = [TableView(f"Agreement {how}", wide=()) for how in ("overall", "by pair", "by term")]
+        self.tables = [TableView(f"Agreement {how}") for how in ("overall", "by pair", "by term")]
         overall, pairs, terms = self.tables
         headings = [plain.label(text, "heading") for text in ("Agreement", "Anchoring on the suggestions")]
         parts = headings[0], overall, self.note, pairs, terms, headings[1], self.bias, QWidget()
@@ -37,6 +37,7 @@ class AgreementPanel(QWidget):
             view.setVisible(bool(tables))
         for view, table in zip(self.tables, tables, strict=False):
             view.show_table(table)
+            view.horizontalHeader().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
         for view in self.tables[:2]:
             hidden = max(0, len(view.order) - _MAX_PAIRS_SHOWN) * view.verticalHeader().defaultSectionSize()
             view.setFixedHeight(view.full_height() - hidden)

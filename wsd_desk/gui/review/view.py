@@ -41,7 +41,7 @@ class ReviewView(deciding.DecidingView):
         for queue in QUEUES:
             self.tabs.addTab(queue.capitalize())
         self.hide_names = QCheckBox("Hide names", focusPolicy=Qt.FocusPolicy.NoFocus)
-        self.heading, self.awaited = plain.ElidedLabel(role="heading"), plain.label(role="muted", wrap=True)
+        self.heading, self.remark = plain.ElidedLabel(role="heading"), plain.label(role="muted", wrap=True)
         self.text, self.options = TextView(), OptionList(self._alias)
         self.answers = QPlainTextEdit(readOnly=True, frameShape=QPlainTextEdit.Shape.NoFrame)
         self.answers.setAccessibleName("Each curator's answer and note")
@@ -57,7 +57,7 @@ class ReviewView(deciding.DecidingView):
 
     def _lay_out(self) -> None:
         top = layouts.row(QWidget(), self.tabs, self.hide_names, grows=self.tabs, margins=(0, 0, 10, 0))
-        for label in (self.awaited, self.heading):
+        for label in (self.remark, self.heading):
             label.setContentsMargins(14, 6, 10, 6)
         panes = preferences.splitter(
             "review-case",
@@ -66,7 +66,7 @@ class ReviewView(deciding.DecidingView):
             (self.options, 2500),
             (self.answers, 1400),
         )
-        left = layouts.column(QWidget(), top, layouts.rule(), self.awaited, self.heading, panes, grows=panes)
+        left = layouts.column(QWidget(), top, layouts.rule(), self.remark, self.heading, panes, grows=panes)
         both = preferences.splitter("review", Qt.Orientation.Horizontal, (left, 5400), (self.agreement, 4600))
         layouts.column(self, both, grows=both)
         self.setFocusProxy(self.options)
@@ -117,7 +117,7 @@ class ReviewView(deciding.DecidingView):
         case = reviewing.case_of(self.desk, before.mention) if before else None
         if case != before or case is None:
             self._serve(case) if case else self.advance()
-            if before and self.options.hasFocus():  # a key that is on its way was meant for what was there
+            if before:  # a key that is on its way was meant for what was there
                 self._ignore_keys_until = time.monotonic() + deciding.GLANCE_SECONDS
         self._worker.submit(partial(reviewing.backlog, self.desk), self._counted, key="backlog", urgent=True)
         self._worker.submit(partial(reviewing.agreement_and_bias, self.desk), self.agreement.show_metrics)
@@ -126,7 +126,7 @@ class ReviewView(deciding.DecidingView):
         self._backlog = backlog
         for place, queue in enumerate(QUEUES):
             self.tabs.setTabText(place, f"{queue.capitalize()} {backlog.cases[queue]:,}")
-        self._show_awaited()
+        self._show_remark()
         if self.case is None:  # counting has brought the lists up to date
             self.advance()
 
@@ -136,7 +136,7 @@ class ReviewView(deciding.DecidingView):
         self.case = case
         self.options.placeholder = _EMPTY[self.queue]
         self.options.show_case(case)
-        self._show_awaited()
+        self._show_remark()
         for widget in (self.heading, self.text, self.answers):
             widget.setVisible(case is not None)
         if case:
@@ -144,14 +144,15 @@ class ReviewView(deciding.DecidingView):
             more = f", against {counted(rivals, 'other span')}" if rivals else ""
             self.heading.setText(f"“{mention.text}” in {mention.document.id}{more}")
             self.text.show_document(mention.document)
-            self.text.show_marks([Mark(state.mention, state.status) for state in case.states], mention)
+            marks = [Mark(state.mention, state.status) for state in case.states]
+            self.text.show_marks(
+                sorted(marks, key=lambda mark: -len(mark.mention.text)), mention
+            )  # nested on top
             self.answers.setPlainText("\n".join(case.lines(self._alias)))
 
-    def _show_awaited(self) -> None:
-        awaited = self._backlog.awaited.most_common() if self._backlog else []
-        names = ", ".join(f"{self._alias(who)} ({counted(count, 'mention')})" for who, count in awaited)
-        self.awaited.setText(f"Still to come from {names}")
-        self.awaited.setVisible(bool(awaited) and self.queue == "waiting")
+    def _show_remark(self) -> None:
+        self.remark.setText(self._backlog.remark(self.queue, self._alias) if self._backlog else "")
+        self.remark.setVisible(bool(self.remark.text()))
 
     def switch_names(self) -> None:
         self.hide_names.toggle()
@@ -193,6 +194,9 @@ class ReviewView(deciding.DecidingView):
         if self.case is None or time.monotonic() < self._ignore_keys_until:
             return
         if self.session.change(partial(reviewing.settle, self.desk, self.case, option, self.queue)):
+            if self._backlog:  # counting a large project again takes seconds
+                self._backlog.count(self.desk.document_state(option.mention.document))
+                self._counted(self._backlog)
             self.advance()
         else:
             self.reload()
