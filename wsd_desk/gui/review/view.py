@@ -36,14 +36,15 @@ class ReviewView(deciding.DecidingView):
         self._aliases: dict[str, str] = {}
         self._ignore_keys_until = 0.0
         self._worker = tasks.Worker(self)
-        self.tabs = QTabBar(expanding=False, usesScrollButtons=False, focusPolicy=Qt.FocusPolicy.NoFocus)
+        self.tabs = QTabBar(expanding=False, usesScrollButtons=False)
         self.tabs.setAccessibleName("What is left to settle")
         for queue in QUEUES:
             self.tabs.addTab(queue.capitalize())
-        self.hide_names = QCheckBox("Hide names", focusPolicy=Qt.FocusPolicy.NoFocus)
+        self.hide_names = QCheckBox("Hide names")
         self.heading, self.remark = plain.ElidedLabel(role="heading"), plain.label(role="muted", wrap=True)
         self.text, self.options = TextView(), OptionList(self._alias)
-        self.answers = QPlainTextEdit(readOnly=True, frameShape=QPlainTextEdit.Shape.NoFrame)
+        self.answers = QPlainTextEdit(readOnly=True)
+        self.answers.setFrameShape(QPlainTextEdit.Shape.NoFrame)
         self.answers.setAccessibleName("Each curator's answer and note")
         self.answers.document().setDocumentMargin(10)
         self.agreement = AgreementPanel(self._alias)
@@ -57,6 +58,8 @@ class ReviewView(deciding.DecidingView):
 
     def _lay_out(self) -> None:
         top = layouts.row(QWidget(), self.tabs, self.hide_names, grows=self.tabs, margins=(0, 0, 10, 0))
+        for control in (self.tabs, self.hide_names):  # they have keys of their own
+            control.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         for label in (self.remark, self.heading):
             label.setContentsMargins(14, 6, 10, 6)
         panes = preferences.splitter(
