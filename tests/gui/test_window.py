@@ -13,7 +13,7 @@ from wsd_desk.desk import merging, projects
 from wsd_desk.desk.desk import Choice, Desk
 from wsd_desk.errors import Cancelled
 from wsd_desk.gui import actions, crash_handler, tasks, theme
-from wsd_desk.gui.shell import options, refresher
+from wsd_desk.gui.shell import options
 from wsd_desk.gui.widgets import plain
 
 
@@ -71,7 +71,7 @@ def test_the_frame_tells_gold_from_unsure_and_disputed_and_leads_to_each(window,
 
 
 def test_the_window_backs_up_by_itself(desk, open_window, monkeypatch, qtbot):
-    monkeypatch.setattr(refresher, "BACKUP_SECONDS", 0.05)
+    monkeypatch.setattr(projects, "BACKUP_SECONDS", 0.05)
     open_window(desk)
     qtbot.waitUntil(lambda: len(projects.backups(desk.path)) == 1, timeout=20_000)
     desk.set_guideline("cold", "A virus means the illness.")

@@ -12,7 +12,6 @@ from wsd_desk.gui import tasks
 from wsd_desk.gui.session import Session
 from wsd_desk.progress import Progress
 
-BACKUP_SECONDS = 600
 _POLL_SECONDS = 1
 
 
@@ -33,7 +32,7 @@ class Refresher(QObject):
         self._backup_trouble: list[str] = []
         self._soon = tasks.timer(self, 0.3, self.refresh, once=True)
         tasks.timer(self, _POLL_SECONDS, self.poll).start()
-        tasks.timer(self, BACKUP_SECONDS, self.back_up).start()
+        tasks.timer(self, projects.BACKUP_SECONDS, self.back_up).start()
         session.decisions_changed.connect(self._refresh_soon)
         session.documents_changed.connect(self._refresh_lists)
         session.settings_changed.connect(self._refresh_lists)
@@ -60,7 +59,7 @@ class Refresher(QObject):
             self._backup_trouble = [f"No backup was made. {error}"] if isinstance(error, DeskError) else []
             self.refresh()
 
-        self._backups.submit(lambda _: projects.back_up(self._desk, only_if_changed=True), note, note)
+        self._backups.submit(lambda _: projects.back_up_if_due(self._desk), note, note)
 
     def close(self) -> None:
         """Stop all work, then back up and close the project. The program waits for the thread before it ends."""
@@ -102,8 +101,7 @@ def _close(desk: Desk, jobs: list[tasks.Job]) -> None:
     for job in jobs:
         job.over.wait(10)
     try:
-        if not desk.settings.demo:
-            projects.back_up(desk, only_if_changed=True)
+        projects.back_up_if_due(desk)
     except (DeskError, OSError) as error:
         print(f"No backup was made. {error}", file=sys.stderr)
     finally:

@@ -140,7 +140,7 @@ class Dialog(QDialog):
         """Call `act`, and return whether it succeeded. A `DeskError` is shown in the dialog."""
         self.show_problem("")
         try:
-            if not self._job:
+            if not self.working:
                 act()
                 return True
         except DeskError as error:
@@ -202,7 +202,7 @@ class Dialog(QDialog):
             self._progress.stop()
 
     def accept(self) -> None:
-        if self.attempt(self.submit) and not self._job:
+        if self.attempt(self.submit) and not self.working:
             super().accept()
 
     def reject(self) -> None:

@@ -7,7 +7,6 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QDialog,
-    QDialogButtonBox,
     QInputDialog,
     QLabel,
     QMessageBox,
@@ -66,15 +65,6 @@ def button(text: str, act: Callable[[], object]) -> QPushButton:
     made = QPushButton(text, autoDefault=False)
     made.clicked.connect(lambda: act())
     return made
-
-
-def buttons(dialog: QDialog, accept: str) -> QDialogButtonBox:
-    """Cancel, and a default button that names the act; they reject and accept the dialog."""
-    box = QDialogButtonBox(QDialogButtonBox.StandardButton.Ok | QDialogButtonBox.StandardButton.Cancel)
-    box.button(QDialogButtonBox.StandardButton.Ok).setText(accept)
-    box.accepted.connect(dialog.accept)
-    box.rejected.connect(dialog.reject)
-    return box
 
 
 def inform(parent: QWidget | None, text: str, details: Sequence[str] = ()) -> None:
