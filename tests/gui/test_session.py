@@ -4,6 +4,8 @@ import threading
 
 from tests import world
 from wsd_desk.desk.desk import Choice, Desk, Topic
+from wsd_desk.desk.projects import ProjectLost
+from wsd_desk.errors import DeskError
 
 
 def heard_from(session):
@@ -39,3 +41,26 @@ def test_the_window_sees_another_programs_decisions_and_settings_unasked(qtbot, 
     qtbot.waitUntil(lambda: window.bottom.counts.text().startswith("1 of"), timeout=20_000)
     assert window.annotate.document_state.states[mention.spans].status == "gold"
     assert window.top.blind.text() == "Blind: 50%"
+
+
+def test_a_saved_decision_is_not_reported_as_unsaved(window, session, settle, messages, monkeypatch):
+    def fail(*_):
+        raise DeskError("The disk is full.")
+
+    mention = session.mention
+    with monkeypatch.context() as patch:
+        patch.setattr(session.desk.index, "update", fail)
+        assert session.change(lambda: session.desk.decide(Choice(mention, (world.COMMON_COLD,))))
+    window.refresher.poll()
+    settle()
+    assert messages == [] and [answer.mention.key for answer in session.desk.gold()] == [mention.key]
+
+
+def test_a_lost_file_is_no_further_message_from_quiet_work(session, settle, messages):
+    def fail(error):
+        raise error
+
+    session.methods.submit(lambda _: fail(ProjectLost("It was deleted.")), key="lost")
+    session.methods.submit(lambda _: fail(DeskError("Something else.")), key="other")
+    settle()
+    assert messages == ["Something else."]

@@ -11,6 +11,7 @@ import shiboken6
 from PySide6.QtCore import QCoreApplication, QObject, Qt, QTimer, Signal
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QProgressBar, QVBoxLayout, QWidget
 
+from wsd_desk.desk.projects import ProjectLost
 from wsd_desk.errors import Cancelled, DeskError
 from wsd_desk.gui.widgets import layouts, plain
 from wsd_desk.progress import Progress
@@ -157,7 +158,7 @@ class Worker:
             raise error  # to the handler of unexpected errors
         elif job.failed:
             job.failed(error)
-        elif not isinstance(error, Cancelled):
+        elif not isinstance(error, Cancelled | ProjectLost):  # the window says once that it lost its file
             plain.warn(self._owner if isinstance(self._owner, QWidget) else None, str(error))
 
 
