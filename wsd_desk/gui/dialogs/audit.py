@@ -32,7 +32,7 @@ def audit_gold(session: Session) -> None:
             "Go through them from the selected one: Space keeps a decision, a digit changes it."
         )
         listing = TableDialog(
-            session.window, "Audit the gold", about, _HEADS, rows, wide=1, action="Go Through"
+            session.window, "Audit the gold", about, _HEADS, rows, wide=1, action="Go through"
         )
         listing.resize(1080, 560)
         if (row := listing.pick()) is not None:

@@ -24,8 +24,8 @@ class WhyWindow(Dialog):
             layouts.below(self._subject, self._summary, self.view, shares=(0, 0, 1)), grows=True
         )
         self.page.setContentsMargins(6, 6, 6, 6)  # for the picture
-        self.copy_button = self.add_button("Copy as &Text", self._copy)
-        self.save_button = self.add_button("&Save as Picture…", self._save)
+        self.copy_button = self.add_button("Copy as &text", self._copy)
+        self.save_button = self.add_button("&Save as picture…", self._save)
 
     def show_evidence(self, evidence: Evidence, subject: str) -> None:
         self._lines = [subject, *evidence_lines(evidence)]
