@@ -90,6 +90,7 @@ def test_undo_lists_and_other_desks_stay_sound_after_a_purge(desk):
         last = desk.project.last_entry()
         projects.purge(desk, projects.plan_purge(desk, [PRIVATE]))
         assert desk.project.entry_id(last[0]) == last[1] and projects.check(desk.path) == []
+        assert desk.refresh() and desk.lists.document_numbers() == [1, 2]
         add(desk, [7])  # it takes the purged document's number
         decide(other, CHILL, 7)
         other.refresh()

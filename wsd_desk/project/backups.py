@@ -73,6 +73,8 @@ def back_up(file: ProjectFile, reason: str, *, only_if_changed: bool = False) ->
 
     when = datetime.now(UTC)
     path = home(f"backups/{key}") / f"{when:{_STAMP}}-{reason}.wsd"
+    if not path.parent.is_dir():
+        raise DeskError(f"A backup cannot be written, since the folder {path.parent} cannot be made.")
     file.copy_to(path, finish=require_intact)
     with suppress(OSError):
         path.with_name(_ORIGIN).write_bytes(os.fsencode(file.path.resolve()))

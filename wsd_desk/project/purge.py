@@ -6,7 +6,7 @@ find their place in the log by its number and id. A last entry lists the hashes 
 
 import sqlite3
 from collections.abc import Collection, Mapping
-from contextlib import closing, suppress
+from contextlib import ExitStack, closing, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -100,17 +100,28 @@ def purge(project: Project, who: str, chosen: Purge) -> None:
             )
         _erase(writer.connection, chosen.documents, chosen.imports)
         writer.set(Slot("purge", new_id()), {"documents": [*chosen.documents], "imports": [*chosen.imports]})
-    index.erase(project.path)
-    index.forget_vanished()  # the project may have had another name
-    for path in recovery_files(project.path):
-        with suppress(ProjectError), closing(ProjectFile(path)) as file, file.transaction() as connection:
-            _erase(connection, chosen.documents, chosen.imports)
     try:
-        project.file.vacuum()
-    except ProjectError as error:
-        raise ProjectError(
-            f"It was purged, but traces of it may remain in the file's unused space: {error} A copy has none."
-        ) from error
+        with ExitStack() as steps:  # each is tried, last first, even if another fails
+            steps.callback(_announce, project, who)
+            steps.callback(index.forget_vanished)  # the project may have had another name
+            steps.callback(index.erase, project.path)
+            for path in recovery_files(project.path):
+                steps.callback(_erase_from_recovery, path, chosen)
+            project.file.vacuum()
+    except (ProjectError, OSError) as error:
+        raise DeskError(f"It was purged, but traces of it may remain: {error}") from error
+
+
+def _announce(project: Project, who: str) -> None:
+    """Append a blank entry, so that open desks fill their emptied indexes again."""
+    with project.action(who, "purge", undoable=False) as writer:
+        writer.append(Slot("purge", new_id()), None, ())
+
+
+def _erase_from_recovery(path: Path, chosen: Purge) -> None:
+    if path.stat().st_size:  # it is empty if its first change was not saved
+        with closing(ProjectFile(path)) as file, file.transaction() as connection:
+            _erase(connection, chosen.documents, chosen.imports)
 
 
 def copy_standing(project: Project, target: Path, overwrite: bool, progress: Progress) -> Purge:

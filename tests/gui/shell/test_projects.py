@@ -219,7 +219,7 @@ def test_purging_asks_first_and_offers_to_delete_the_backups(window, press, sett
 
     def agree(dialog):
         dialog.findChild(QCheckBox).click()
-        in_dialog(lambda backups: backups.ok.click())
+        in_dialog(lambda backups: (backups.findChild(QCheckBox).click(), backups.ok.click()))
         dialog.ok.click()
 
     in_dialog(agree)

@@ -50,7 +50,7 @@ class Watcher(QObject):
             session.run(
                 "Merging",
                 lambda progress: merging.merge(session.desk, paths, progress),
-                lambda merged: plain.inform(session.window, "\n".join(merged.lines())),
+                lambda merged: plain.report(session.window, merged.lines()),
             )
 
     def _poll(self) -> None:
@@ -61,15 +61,20 @@ class Watcher(QObject):
         self._told = False
 
     def _failed(self, error: DeskError) -> None:
-        if self._tell(error):
-            path = self._session.desk.path
-            self._session.project_wanted.emit(path) if path.exists() else save_as(self._session)
+        path = self._session.desk.path
+        if path.exists():
+            if self._tell(
+                error, "The window now opens the file that is there, and offers any work that it lacks."
+            ):
+                self._session.project_wanted.emit(path)
+        elif self._tell(error, "Save As, which comes next, keeps the whole project."):
+            save_as(self._session)
 
-    def _tell(self, error: DeskError) -> bool:
+    def _tell(self, error: DeskError, next_step: str = "") -> bool:
         if self._told or not isinstance(error, projects.ProjectLost):
             return False
         self._told = True
-        plain.stop(self._session.window, str(error))
+        plain.stop(self._session.window, f"{error}\n\n{next_step}".strip())
         return True
 
 
@@ -174,27 +179,32 @@ def remove_import(session: Session) -> None:
         )
 
 
+def _ask_twice(dialog: Dialog) -> bool:
+    """Show a dialog whose action needs a tick first, so that no key typed ahead destroys anything."""
+    dialog.ok.setEnabled(False)
+    dialog.add(QCheckBox("I &understand that this cannot be undone")).toggled.connect(dialog.ok.setEnabled)
+    return dialog.ask()
+
+
 def purge(session: Session, document: Document | None = None) -> None:
     """Erase a document for good or, without one, everything that was removed. Then offer to delete its backups."""
     desk = session.desk
 
     def confirm(plan: projects.Purge) -> None:
-        if not plan:
-            session.run("Reading the backups", lambda _: projects.purge(desk, plan), lambda b: done(plan, b))
-            return
-        dialog = Dialog(session.window, "Purge", "Purge")
-        dialog.add_note(f"This erases {plan} from the project and its caches.", "")
-        dialog.add_note("Copies, parts and exports that were made earlier keep what they have.")
-        sure = dialog.add(QCheckBox("I &understand that this cannot be undone"))
-        dialog.ok.setEnabled(False)
-        sure.toggled.connect(dialog.ok.setEnabled)
-        if dialog.ask():
-            session.run("Purging", lambda _: projects.purge(desk, plan), lambda b: done(plan, b))
+        if plan:
+            dialog = Dialog(session.window, "Purge", "Purge")
+            dialog.add_note(f"This erases {plan}.", "")
+            dialog.add_note("Copies, parts and exports that were made earlier keep what they have.")
+            if not _ask_twice(dialog):
+                return
+        session.run("Purging", lambda _: projects.purge(desk, plan), lambda holders: done(plan, holders))
 
     def done(plan: projects.Purge, holders: list[projects.Backup]) -> None:
         session.say(f"Purged {plan}.")
         about = "These backups still hold what was purged. If you delete them, a new backup is made first."
-        if holders and _backup_table(session.window, "Backups", about, holders, "Delete Them All").ask():
+        if holders and _ask_twice(
+            _backup_table(session.window, "Backups", about, holders, "Delete Them All")
+        ):
             session.run(
                 "Deleting backups",
                 lambda _: projects.delete_backups(desk, holders),
