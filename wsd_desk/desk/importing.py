@@ -14,7 +14,13 @@ from wsd_desk.desk.desk import Desk
 from wsd_desk.formats import Report
 from wsd_desk.phrases import counted, single_spaced
 from wsd_desk.progress import Progress, silent
-from wsd_desk.project.answers import answer_value, curator_key, identity, is_same_import, read_answers
+from wsd_desk.project.answers import (
+    answer_value,
+    curator_key,
+    decoded,
+    identity,
+    is_same_import,
+)
 from wsd_desk.project.batches import Batch, batch
 from wsd_desk.project.entries import (
     ANSWERS,
@@ -170,16 +176,19 @@ class _Importer:
         if len(subjects) == len(annotations) and not any(entry.kind in ANSWERS for entry in log.entries):
             result.decisions += len(annotations)
             return
-        before, after = (
-            self.desk.read(log._replace(entries=log.entries + more), []) for more in ([], annotations)
-        )
+        before = after = self.desk.read(log, [])
+        had = {a.key for state in (*before.states.values(), *before.removed.values()) for a in state.stored}
+        if not had.issuperset(entry.answer_key for entry in annotations):
+            after = self.desk.read(log._replace(entries=log.entries + annotations), [])
         for entry in annotations:
-            spans, answer = subject_spans(entry.subject), read_answers([entry])[0]
-            had, has = ((state.stored if (state := each.at(spans)) else ()) for each in (before, after))
-            overruled = not any(is_same_import(answer, each) for each in counting(has))
+            spans, answer = subject_spans(entry.subject), decoded(entry)
+            earlier, now = ((state.stored if (state := each.at(spans)) else ()) for each in (before, after))
+            overruled = not any(is_same_import(answer, each) for each in counting(now))
             alike = answer.curator, answer.decision.meaning
-            known = overruled or any(
-                a.key == answer.key or (a.curator, a.decision.meaning) == alike for a in had
+            known = (
+                overruled
+                or answer.key in had
+                or any((a.curator, a.decision.meaning) == alike for a in earlier)
             )
             result.known_decisions += known
             result.overruled_decisions += overruled

@@ -1,4 +1,4 @@
-"""Moving a project to another vocabulary or a new release: first what would change, then the change."""
+"""A project can move to another vocabulary or a new release, after a preview of what would change."""
 
 from __future__ import annotations
 
@@ -18,8 +18,10 @@ from wsd_desk.project.state import MentionState
 from wsd_desk.project.store import Writer
 from wsd_desk.records import ConceptId, Decision, Mention
 
-Kind = Literal["merged", "deleted", "split", "gained"]
-TITLES: dict[Kind, str] = {
+__all__ = ["TITLES", "MentionChange", "Move", "move_project", "preview_move"]
+
+ChangeKind = Literal["merged", "deleted", "split", "gained"]
+TITLES: dict[ChangeKind, str] = {
     "merged": "Merged: the decision moves over",
     "deleted": "Deleted or absent: to review",
     "split": "Split or replaced: to review",
@@ -28,11 +30,11 @@ TITLES: dict[Kind, str] = {
 
 
 @dataclass(frozen=True, slots=True)
-class Change:
-    """What becomes of one decided mention. `concept` is empty where a candidate was gained."""
+class MentionChange:
+    """This says what becomes of one decided mention. `concept` is empty where a candidate was gained."""
 
     mention: Mention
-    kind: Kind
+    kind: ChangeKind
     concept: ConceptId
     successors: tuple[ConceptId, ...]
     description: str
@@ -40,13 +42,13 @@ class Change:
 
 @dataclass(frozen=True, slots=True)
 class Move:
-    """A move to a vocabulary, planned or made. A mention may have several changes."""
+    """This is a move to a vocabulary, planned or made. A mention may have several changes."""
 
     vocabulary: str
     decided: int
-    changes: tuple[Change, ...]
+    changes: tuple[MentionChange, ...]
 
-    def mentions(self, *kinds: Kind) -> list[Mention]:
+    def mentions(self, *kinds: ChangeKind) -> list[Mention]:
         return list({c.mention.key: c.mention for c in self.changes if c.kind in kinds}.values())
 
     @property
@@ -54,12 +56,12 @@ class Move:
         return self.mentions("deleted", "split", "gained")
 
     def counts(self) -> dict[str, int]:
-        """Of mentions, by what becomes of them."""
+        """Count the mentions by what becomes of them."""
         changed = len(self.mentions(*TITLES))
         return {"unchanged": self.decided - changed} | {kind: len(self.mentions(kind)) for kind in TITLES}
 
-    def summary(self) -> list[tuple[Kind, str, str, int]]:
-        """Each distinct change: its kind, its term, its description and its number of mentions."""
+    def summary(self) -> list[tuple[ChangeKind, str, str, int]]:
+        """List each distinct change with its kind, its term, its description and its number of mentions."""
         counted = Counter((c.kind, c.mention.term, c.description) for c in self.changes)
         order = list(TITLES)
         return sorted(
@@ -68,7 +70,7 @@ class Move:
 
 
 def preview_move(desk: Desk, vocabulary: str, progress: Progress = silent) -> Move:
-    """What `move_project` would do. It changes nothing."""
+    """Say what `move_project` would do, and change nothing."""
     return _Mover(desk, vocabulary).plan(progress)
 
 
@@ -107,7 +109,7 @@ class _Mover:
     def plan(self, progress: Progress) -> Move:
         self._desk.refresh(progress)
         tally = self._desk.lists.tally()
-        changes: list[Change] = []
+        changes: list[MentionChange] = []
         decided = 0
         for decided, state in enumerate(self._desk.lists.answered(), 1):
             progress("Comparing decisions", decided, tally.total() - tally["open"])
@@ -119,12 +121,12 @@ class _Mover:
         return Move(self._name, decided, tuple(changes))
 
     def _find_heir(self, concept: ConceptId) -> ConceptId:
-        """What the new vocabulary calls a concept, where that is certain; else the id as it is."""
+        """Give the new vocabulary's id for a concept, where that is certain, and else the id as it is."""
         resolved = self._new.resolve(concept)
         return resolved[0] if len(resolved) == 1 else concept
 
     def _find_successors(self, concept: ConceptId) -> tuple[ConceptId, ...]:
-        """Concepts that may stand for a lost one: those that MRCUI relates to it, or that have its codes."""
+        """List the concepts that may stand for a lost one: those that MRCUI relates to it, or that have its codes."""
         if retirement := self._new.retirement(concept):
             return retirement.related
         old = self._desk.concept(concept)
@@ -138,31 +140,35 @@ class _Mover:
     def _labels(self, concepts: Iterable[ConceptId]) -> str:
         return ", ".join(map(self._label, concepts))
 
-    def _lost(self, state: MentionState) -> Iterator[Change]:
+    def _lost(self, state: MentionState) -> Iterator[MentionChange]:
         names = {c: name for d in _decisions(state) for c, name in zip(d.concepts, _names(d), strict=False)}
         for concept, name in names.items():
             if concept in self._new or self._desk.project.value(Slot("concept", concept)):
                 continue
             label, mention = f"{name} ({concept})" if name else self._label(concept), state.mention
             if (heir := self._heir(concept)) != concept:
-                yield Change(mention, "merged", concept, (heir,), f"{label} is now {self._label(heir)}")
+                yield MentionChange(
+                    mention, "merged", concept, (heir,), f"{label} is now {self._label(heir)}"
+                )
             elif heirs := self._successors(concept):
-                yield Change(mention, "split", concept, heirs, f"{label} gave way to {self._labels(heirs)}")
+                yield MentionChange(
+                    mention, "split", concept, heirs, f"{label} gave way to {self._labels(heirs)}"
+                )
             elif name or concept in self._desk.vocabulary or self._new.retirement(concept):
                 # Otherwise it is an imported id that no vocabulary ever knew, and nothing changes.
-                yield Change(mention, "deleted", concept, (), f"{label} is not in “{self._name}”")
+                yield MentionChange(mention, "deleted", concept, (), f"{label} is not in “{self._name}”")
 
-    def _gained(self, state: MentionState) -> Iterator[Change]:
+    def _gained(self, state: MentionState) -> Iterator[MentionChange]:
         mention, decisions = state.mention, _decisions(state)
         if mention.origin != "found" or all(decision.outcome == "not-a-term" for decision in decisions):
             return  # added and imported mentions keep their own candidates
         seen = {*self._seen(state), *(concept for d in decisions for concept in d.concepts)}
         offered = self._new.candidates(mention.term, self.highlights)
         if gained := tuple(sorted(set(offered) - set(map(self._heir, seen)))):
-            yield Change(mention, "gained", "", gained, f"new candidate: {self._labels(gained)}")
+            yield MentionChange(mention, "gained", "", gained, f"new candidate: {self._labels(gained)}")
 
     def _seen(self, state: MentionState) -> Iterable[ConceptId]:
-        """The candidates before the move. If the vocabulary was replaced in place, only decisions know them."""
+        """Give the candidates before the move. If the vocabulary was replaced in place, only decisions know them."""
         desk = self._desk
         if desk.settings.vocabulary_fingerprint in ("", desk.vocabulary.info.fingerprint):
             return desk.lists.senses(state.mention)
@@ -185,7 +191,7 @@ class _Mover:
                 writer.append(mention_slot(entry.kind, mention.key, entry.owner), json, [entry], entry.source)
 
     def _moved(self, decision: Decision, when: str) -> Decision:
-        """Still its curator's, and made the way it was made."""
+        """Rename a decision's concepts. It is still its curator's, made the way that it was."""
         heirs = {c: self._heir(c) for c in decision.concepts}
         if all(old == new for old, new in heirs.items()):
             return decision

@@ -5,16 +5,14 @@ from __future__ import annotations
 import hashlib
 import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
 from functools import lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
 from wsd_desk.project.entries import ANSWERS, HIDDEN, Entry, standing, subject_spans
 from wsd_desk.records import ConceptId, Decision, Document, Mention, SourceLabel, Span
 
 
-@dataclass(frozen=True, slots=True)
-class StoredAnswer:
+class StoredAnswer(NamedTuple):
     """A stored answer is a decision with its entry. An annotation that several imports brought has several."""
 
     entries: tuple[Entry, ...]
@@ -117,17 +115,19 @@ def decision_of(value: Mapping[str, Any]) -> Decision:
 
 def read_answers(entries: Sequence[Entry]) -> list[StoredAnswer]:
     """Decode the answers that stand among all the entries about one mention, each once."""
+    if len(entries) == 1 and entries[0].kind in ANSWERS and entries[0].json:
+        return [decoded(entries[0])]
     # Sorted, so that the order in which files were merged changes nothing.
     current = sorted(standing(entries), key=lambda entry: (not entry.supersedes, entry.at, entry.id))
     answers: dict[str, StoredAnswer] = {}
-    withdrawn = _withdrawn(entries) if len(entries) > 1 else ()
+    withdrawn = _withdrawn(entries)
     for entry in current:
         if entry.kind in ANSWERS:
-            answer = _decoded(entry)
+            answer = decoded(entry)
             if answer.imported and not entry.supersedes and any(is_same_import(answer, w) for w in withdrawn):
                 continue
             twin = answers.get(answer.key)
-            answers[answer.key] = replace(twin, entries=(*twin.entries, entry)) if twin else answer
+            answers[answer.key] = twin._replace(entries=(*twin.entries, entry)) if twin else answer
     for entry in current:  # format 1 stored a removal in the mention's own slot
         hides = entry.kind == "mention" and entry.value == HIDDEN
         if hides and all(answer.curator != curator_key(entry.who) for answer in answers.values()):
@@ -142,7 +142,8 @@ def is_same_import(one: StoredAnswer, other: StoredAnswer) -> bool:
     return one.imported and other.imported and (alike or one.key == other.key)
 
 
-def _decoded(entry: Entry) -> StoredAnswer:
+@lru_cache(maxsize=1 << 12)  # a key press reads its document several times
+def decoded(entry: Entry) -> StoredAnswer:
     value = entry.value
     return StoredAnswer((entry,), value, decision_of(value))
 
@@ -150,4 +151,4 @@ def _decoded(entry: Entry) -> StoredAnswer:
 def _withdrawn(entries: Sequence[Entry]) -> list[StoredAnswer]:
     """Find the imported answers that a curator has cleared or replaced. Importing them again revives nothing."""
     ids = {id_ for entry in entries if not entry.source for id_ in entry.supersedes.split()}
-    return [_decoded(e) for e in entries if e.id in ids and e.source and e.kind in ANSWERS and e.json]
+    return [decoded(e) for e in entries if e.id in ids and e.source and e.kind in ANSWERS and e.json]

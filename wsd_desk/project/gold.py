@@ -51,6 +51,8 @@ class Assignments:
 
 def counting(answers: Sequence[StoredAnswer]) -> list[StoredAnswer]:
     """Keep the answers that nobody who saw them has overruled."""
+    if len(answers) < 2:
+        return list(answers)
     saw = {key for answer in answers for key in answer.saw}
     overruled = [answer for answer in answers if answer.key in saw or answer.decision.id in saw]
     return [a for a in answers if not any(a is other or is_same_import(a, other) for other in overruled)]
@@ -71,7 +73,7 @@ def judge(answers: Sequence[StoredAnswer], needed: set[str]) -> Verdict:
     final = [answer for answer in sure if answer.adjudicated]
     if not sure or (len(needed) > 1 and not final and len({answer.curator for answer in sure}) < 2):
         return Verdict("unsure")
-    gold = min(final or sure, key=lambda answer: (answer.imported, answer.curator or ""))
+    gold = min(final or sure, key=lambda answer: (answer.imported, answer.decision.curator))
     return Verdict("removed") if removal else Verdict("gold", gold.decision)
 
 

@@ -40,15 +40,15 @@ def to_format_2(db: Database) -> None:
     live = live_imports(own)
     senses = {tuple(entry.value) for entry in own if entry.kind == "sense" and entry.json}
     names = [row["who"] for row in db.table("actions").rows_where(select="DISTINCT who")]
-    regraded = []
+    regraded, new_rows = [], []
     for row in list(db.table("documents").rows_where(select="number, hash, text")):
         number, before = row["number"], _rows(entries, row["number"])
         after = _completed(row["hash"], before, senses)
-        for seq in (seq for seq, entry in after.items() if entry != before[seq]):
-            entries.update(seq, {"json": after[seq].json})
+        changed = [(entry.json, seq) for seq, entry in after.items() if entry != before[seq]]
+        db.conn.executemany("UPDATE entries SET json = ? WHERE seq = ?", changed)
         shown = visible(after.values(), live)
         added = [*_rounds(row["hash"], after), *_removals(row["hash"], shown)]
-        entries.insert_all({"document": number, **entry._asdict()} for entry in added)
+        new_rows += [{"document": number, **entry._asdict()} for entry in added]
         names += [
             e.owner if e.kind == "decision" else e.subject
             for e in shown
@@ -61,7 +61,7 @@ def to_format_2(db: Database) -> None:
     spellings = {curator_key(name): name for name in reversed(names) if name}
     added = [_entry("curator", key, name, name) for key, name in spellings.items()]
     added.append(_entry("migration", "2", regraded, new_id()))
-    entries.insert_all({"document": 0, **entry._asdict()} for entry in added)
+    entries.insert_all(new_rows + [{"document": 0, **entry._asdict()} for entry in added])
 
 
 def _rows(entries: Table, document: int) -> dict[int, Entry]:

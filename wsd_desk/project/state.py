@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import pairwise
 from typing import Any
 
-from wsd_desk.project.answers import StoredAnswer, curator_key, mention_of, read_answers
+from wsd_desk.project.answers import StoredAnswer, curator_key, decoded, mention_of, read_answers
 from wsd_desk.project.entries import ANSWERS, HIDDEN, OF_MENTIONS, DocumentLog, Entry, standing, subject_spans
 from wsd_desk.project.gold import Assignments, Claim, Spans, Status, conflicts, counting, judge
 from wsd_desk.records import Answer, ConceptId, Decision, Document, Extra, Mention
@@ -92,61 +93,104 @@ def read_state(
     others: list[Entry] = []
     for entry in log.entries:
         (said[subject_spans(entry.subject)] if entry.kind in OF_MENTIONS else others).append(entry)
-    assignments, extras, withheld = Assignments(), dict[Extra, None](), dict[Spans, ConceptId]()
+    reader, extras = _MentionReader(document, names or {}), dict[Extra, None]()
     for entry in standing(others):
         if entry.kind in ("assignment", "round"):
-            assignments.read(entry)
+            reader.assignments.read(entry)
         elif entry.kind == "served":
             mentions = {(at := subject_spans(s)): mention_of(document, at, v) for s, v in entry.value.items()}
         elif entry.kind == "extra":
             extras[Extra(entry.subject, entry.value)] = None
         elif entry.kind == "withheld":
-            withheld |= {subject_spans(subject): concept for subject, concept in entry.value.items()}
+            reader.withheld |= {subject_spans(subject): concept for subject, concept in entry.value.items()}
     answers = {spans: read_answers(entries) for spans, entries in said.items()}
     if in_part and len({answer.curator for each in answers.values() for answer in each}) < 2:
-        assignments = Assignments()
-    states: dict[Spans, MentionState] = {}
-    placed: set[Spans] = set()
-    for spans, entries in said.items():
-        current = sorted(standing(entries), key=lambda entry: (entry.kind, entry.at, entry.id))
-        place = _place(current, entries)
-        # A decided mention is never lost, whatever the vocabulary now finds.
-        stored = place or next((entry.value for entry in current if entry.kind in ANSWERS), {})
-        mention = (
-            mention_of(document, spans, stored)
-            if stored and (place or spans not in mentions)
-            else mentions.get(spans)
-        )
-        if mention:
-            given = [_completed(a, current, names or {}, withheld.get(spans, "")) for a in answers[spans]]
-            states[spans] = _state(
-                mention, current, given, assignments, names or {}, place.get("restores", ())
-            )
-            if place and states[spans].status != "removed":
-                placed.add(spans)
-    for spans in _covered(
-        mentions.values(), placed
-    ):  # a found mention gives way, unless it has been answered
+        reader.assignments = Assignments()
+    read = (
+        reader.read(spans, entries, answers[spans], mentions.get(spans)) for spans, entries in said.items()
+    )
+    states = {state.mention.spans: state for state in read if state}
+    for spans in _covered(mentions.values(), reader.placed):
         del mentions[spans]
-        if spans in states and not answers[spans]:
+        if spans in states and not answers[spans]:  # a found mention gives way, unless it has been answered
             del states[spans]
-    states = {spans: MentionState(mention) for spans, mention in mentions.items()} | states
+    states |= {spans: MentionState(mention) for spans, mention in mentions.items() if spans not in states}
     shown = {spans: state for spans, state in sorted(states.items()) if state.status != "removed"}
     removed = {spans: state for spans, state in states.items() if state.status == "removed"}
     result = DocumentState(log.number, document, shown, removed, tuple(extras))
-    if len(said) > 1:
-        shown |= _with_rivals(result, bool(assignments.rounds))
+    overlapping = any(earlier[-1][1] > later[0][0] for earlier, later in pairwise(sorted(said)))
+    if overlapping or any(a.moved_to for each in answers.values() for a in each):
+        shown |= _with_rivals(result, bool(reader.assignments.rounds))
     return result
 
 
-def _place(current: Sequence[Entry], entries: Sequence[Entry]) -> dict[str, Any]:
-    """Find how a mention was added or imported, if it was. Such a mention keeps its own term and candidates."""
-    added = [value for entry in current if entry.kind == "mention" and (value := entry.value) != HIDDEN]
-    if added:
-        return {**added[0], "restores": [key for value in added for key in value.get("restores", ())]}
-    return next(
-        (e.value for e in reversed(entries) if e.kind == "annotation" and e.json), {}
-    )  # even if cleared
+@dataclass
+class _MentionReader:
+    """This reads the mentions of one document, each from the entries about its spans."""
+
+    document: Document
+    names: Mapping[str, str]
+    assignments: Assignments = field(default_factory=Assignments)
+    withheld: dict[Spans, ConceptId] = field(default_factory=dict)
+    placed: set[Spans] = field(default_factory=set)
+    """These mentions were added or imported, so they keep their own terms and candidates."""
+
+    def read(
+        self, spans: Spans, entries: list[Entry], answers: list[StoredAnswer], found: Mention | None
+    ) -> MentionState | None:
+        flag, notes, restored = "", {}, set()
+        place: Mapping[str, Any] = {}
+        for entry in entries:
+            if entry.kind == "annotation" and entry.json:  # the mention stays, even if its answer is cleared
+                place = decoded(entry).value
+        rest = [entry for entry in entries if entry.kind not in ANSWERS]
+        for entry in sorted(standing(rest), key=lambda entry: (entry.at, entry.id)) if rest else ():
+            if entry.kind == "flag":
+                flag = entry.value
+            elif entry.kind == "note":
+                notes[self._spelt(entry.owner)] = entry.value
+            elif (value := entry.value) != HIDDEN:
+                place = value
+                restored.update(value.get("restores", ()))
+        # A decided mention is never lost, whatever the vocabulary now finds.
+        stored = place or (not found and answers and answers[0].entries and answers[0].value)
+        if not (mention := mention_of(self.document, spans, stored) if stored else found):
+            return None
+        answers = [self._completed(answer, notes, spans) for answer in answers]
+        counted = counting(answers)
+        # A mention that was removed and then added again is open, though the removal will dispute an answer.
+        judged = [] if restored and all(answer.key in restored for answer in counted) else counted
+        status, gold, awaited = judge(judged, self.assignments.needed(spans, judged))
+        if place and status != "removed":
+            self.placed.add(spans)
+        own = counting([answer for answer in answers if not answer.adjudicated]) if judged else []
+        if len(own) > 1:
+            own.sort(key=lambda answer: (answer.decision.curator, not answer.imported))
+            own = list({(answer.curator, answer.decision.meaning): answer for answer in own}.values())
+        return MentionState(
+            mention,
+            status,
+            gold,
+            tuple([answer.decision for answer in own]),
+            tuple([answer.decision for answer in judged if answer.adjudicated]),
+            flag,
+            notes,
+            tuple(sorted(map(self._spelt, awaited))),
+            stored=answers,
+        )
+
+    def _spelt(self, name: str) -> str:
+        return self.names.get(curator_key(name), name)
+
+    def _completed(self, answer: StoredAnswer, notes: Mapping[str, str], spans: Spans) -> StoredAnswer:
+        """Give an answer its curator's spelling and note, and the suggestion that was kept back from a part."""
+        decision = answer.decision
+        curator = self._spelt(decision.curator)
+        note = notes.get(curator, decision.note)
+        suggested = decision.suggested or (self.withheld.get(spans, "") if decision.how == "blind" else "")
+        if (curator, note, suggested) == (decision.curator, decision.note, decision.suggested):
+            return answer
+        return answer._replace(decision=replace(decision, curator=curator, note=note, suggested=suggested))
 
 
 def _covered(found: Iterable[Mention], placed: Collection[Spans]) -> list[Spans]:
@@ -157,50 +201,6 @@ def _covered(found: Iterable[Mention], placed: Collection[Spans]) -> list[Spans]
     for start, end in (span for spans in placed for span in spans):
         taken[start:end] = b"\1" * (end - start)
     return [m.spans for m in found if m.spans not in placed and 1 in taken[m.start : m.end]]
-
-
-def _completed(
-    answer: StoredAnswer, current: Sequence[Entry], names: Mapping[str, str], withheld: ConceptId
-) -> StoredAnswer:
-    """Give an answer its curator's spelling and note, and the suggestion that the lead kept back from a part."""
-    decision, key = answer.decision, curator_key(answer.decision.curator)
-    note = next((e.value for e in current if e.kind == "note" and curator_key(e.owner) == key), decision.note)
-    suggested = decision.suggested or (withheld if decision.how == "blind" else "")
-    curator = names.get(key, decision.curator)
-    if (curator, note, suggested) == (decision.curator, decision.note, decision.suggested):
-        return answer
-    return replace(answer, decision=replace(decision, curator=curator, note=note, suggested=suggested))
-
-
-def _state(
-    mention: Mention,
-    current: Sequence[Entry],
-    answers: Sequence[StoredAnswer],
-    assignments: Assignments,
-    names: Mapping[str, str],
-    restored: Sequence[str],
-) -> MentionState:
-    notes = {names.get(curator_key(e.owner), e.owner): e.value for e in current if e.kind == "note"}
-    flag = next((entry.value for entry in current if entry.kind == "flag"), "")
-    counted = counting(answers)
-    if all(answer.key in restored for answer in counted):  # it was removed, and has been added again
-        return MentionState(mention, flag=flag, notes=notes, stored=answers)
-    status, gold, awaited = judge(counted, assignments.needed(mention.spans, counted))
-    own = counting([answer for answer in answers if not answer.adjudicated])
-    distinct = {
-        (a.curator, a.decision.meaning): a.decision for a in sorted(own, key=lambda a: not a.imported)
-    }
-    return MentionState(
-        mention,
-        status,
-        gold,
-        tuple(sorted(distinct.values(), key=lambda decision: decision.curator)),
-        tuple(answer.decision for answer in counted if answer.adjudicated),
-        flag,
-        notes,
-        tuple(sorted(names.get(key, key) for key in awaited)),
-        stored=answers,
-    )
 
 
 def _with_rivals(document: DocumentState, shared: bool) -> dict[Spans, MentionState]:
