@@ -39,7 +39,7 @@ class Publisher:
             [extras.moved(extra, moves) for extra in state.extras] if (moves := state.moved) else state.extras
         )
         if not self.notes and (any(a.decision.note for a in answers) or any(map(extras.has_notes, carried))):
-            self._remark("Documents whose notes were left out, since notes were not asked for", state)
+            self._remark("Documents with notes, which go out only on request (--notes)", state)
         private = partial(extras.without_private, curators=not self.curator_names, notes=not self.notes)
         return AnnotatedDocument(
             state.document,
