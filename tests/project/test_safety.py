@@ -153,8 +153,8 @@ def test_a_migration_is_backed_up_and_all_or_nothing(desk, monkeypatch):
 
 
 def test_a_backup_restores_beside_a_damaged_file(cli, desk):
-    assert projects.back_up(desk, only_if_changed=True)
-    assert projects.back_up(desk, only_if_changed=True) is None
+    assert projects.back_up_if_due(desk)
+    assert projects.back_up_if_due(desk) is None
     desk.close()
     desk.path.write_bytes(b"spoilt")
     with Desk.open(cli("project", "restore", desk.path)[1].strip()) as restored:

@@ -65,15 +65,15 @@ def save_as(desk: Desk, target: Path | str, progress: Progress = silent, *, over
     return _purge.copy_standing(desk.project, Path(target), overwrite, progress)
 
 
+def back_up(desk: Desk) -> Backup:
+    """Add to the rotating backups. Decisions can be saved meanwhile, so call it from any thread."""
+    return _backups.back_up(desk.project.file, "manual")
+
+
 def back_up_if_due(desk: Desk) -> Backup | None:
     """Back up a project that has changed, unless it is the demo. The window does so every `BACKUP_SECONDS`."""
-    return None if desk.settings.demo else back_up(desk, only_if_changed=True)
-
-
-def back_up(desk: Desk, *, only_if_changed: bool = False) -> Backup | None:
-    """Add to the rotating backups. Decisions can be saved meanwhile, so call it from any thread."""
-    reason = "automatic" if only_if_changed else "manual"
-    return _backups.back_up(desk.project.file, reason, only_if_changed=only_if_changed)
+    file = desk.project.file
+    return None if desk.settings.demo or _backups.is_backed_up(file) else _backups.back_up(file, "automatic")
 
 
 def check(path: Path | str, progress: Progress = silent) -> list[Problem]:

@@ -60,12 +60,15 @@ def _left_behind(backup: Backup, file: ProjectFile) -> bool:
     return True
 
 
-def back_up(file: ProjectFile, reason: str, *, only_if_changed: bool = False) -> Backup | None:
+def is_backed_up(file: ProjectFile) -> bool:
+    """Tell whether the newest backup is of the project as it is now."""
+    return any(_checkpoint(newest.path) == file.checkpoint() for newest in _listed(path_key(file.path))[:1])
+
+
+def back_up(file: ProjectFile, reason: str) -> Backup:
     """Copy the project and thin the older copies. A damaged or different project pushes none of them out."""
     key = path_key(file.path)
     existing = _listed(key)
-    if only_if_changed and existing and _checkpoint(existing[0].path) == file.checkpoint():
-        return None
 
     def require_intact(copy: Path) -> None:
         if not is_intact(copy):

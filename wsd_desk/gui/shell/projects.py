@@ -44,7 +44,7 @@ class Watcher(QObject):
         for notice in notices:
             if isinstance(notice, projects.Migrated):
                 plain.inform(session.window, str(notice), notice.lines()[:_MAX_DETAILS])
-            elif plain.confirm(session.window, str(notice), "Merge It Back"):
+            elif plain.confirm(session.window, str(notice), "Merge it back"):
                 paths.append(notice.path)
         if paths:
             session.run(
@@ -203,7 +203,7 @@ def purge(session: Session, document: Document | None = None) -> None:
         session.say(f"Purged {plan}.")
         about = "These backups still hold what was purged. If you delete them, a new backup is made first."
         if holders and _ask_twice(
-            _backup_table(session.window, "Backups", about, holders, "Delete Them All")
+            _backup_table(session.window, "Backups", about, holders, "Delete them all")
         ):
             session.run(
                 "Deleting backups",
