@@ -100,6 +100,11 @@ class Concordance:
         self.page = []
         self.refit(room)
 
+    def finish_page(self) -> None:
+        """Note that every line of the page is decided, which saves reading them again before it is turned."""
+        if self.only_open:
+            self.page = []
+
     def turn_back(self, room: int) -> None:
         count = _fitting(self.before[::-1], room)
         if count:

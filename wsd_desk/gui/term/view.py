@@ -101,10 +101,8 @@ class TermView(deciding.DecidingView):
             choices = self.concordance.unconfirmed()
             if choices and not self.save(partial(self.desk.decide, choices, "bulk", QUEUE)):
                 return
-            self.concordance.reread()
-            left = [
-                place for place, line in enumerate(self.concordance.page) if is_open(self.desk, line.state)
-            ]
+            page = self.concordance.page
+            left = [n for n, line in enumerate(page) if is_open(self.desk, line.state) and not line.suggested]
             confirmed = f"Confirmed {counted(len(choices), 'mention')}. " if choices else ""
             if left:
                 self.reload()
@@ -112,6 +110,7 @@ class TermView(deciding.DecidingView):
                 self.session.say(f"{confirmed}Choose the rest by digit, or skip them with Space.")
             else:
                 self.session.say(confirmed)
+                self.concordance.finish_page()
                 self.turn(1)
 
     def typed_ahead(self) -> bool:
