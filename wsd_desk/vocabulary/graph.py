@@ -11,7 +11,7 @@ from wsd_desk.records import ConceptId
 from wsd_desk.vocabulary.arrays import ArrayFile
 from wsd_desk.vocabulary.terms import key_of, keys_of
 
-KINDS = ("PAR", "CHD", "RB", "RN", "RO", "RQ", "RL", "RU", "SY", "SIB")
+KINDS: tuple[str, ...] = ("PAR", "CHD", "RB", "RN", "RO", "RQ", "RL", "RU", "SY", "SIB")
 """These are MRREL's codes. An edge holds a bit for each kind that joins its two concepts."""
 
 BROADER = ("PAR", "RB")

@@ -69,9 +69,7 @@ class PubMedDialog(Dialog):
         self.ok.setEnabled(bool(request.pmids or request.queries))
 
     def _summarise(self, fetched: pubmed.Fetched) -> None:
-        lines = fetched.lines()
-        summary = [shortened(line, _MAX_LINE) for line in lines]
-        plain.inform(self._session.window, "\n\n".join(summary), lines if summary != lines else ())
+        plain.report(self._session.window, fetched.lines())
 
 
 def search_pubmed_for_term(session: Session) -> None:
