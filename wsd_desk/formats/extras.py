@@ -91,31 +91,29 @@ class Extras:
                 yield ids.pop() if ids else next(fresh), answer, label
 
 
-def moved(extra: Extra, moves: Mapping[_Spans, _Spans]) -> Extra:
-    """Return the extra with its anchors where curators have moved their mentions."""
-    extras = Extras.unpacked(extra)
-    extras.anchors = {id_: (moves.get(spans, spans), label) for id_, (spans, label) in extras.anchors.items()}
-    return extras.packed()[0]
+def published(
+    extra: Extra, moves: Mapping[_Spans, _Spans], *, curator_names: bool, notes: bool
+) -> tuple[tuple[Extra, ...], bool]:
+    """Return an extra with its anchors where their mentions are now, and whether it has notes.
 
-
-def has_notes(extra: Extra) -> bool:
-    return any(item.kind is ItemKind.NOTE for item in Extras.unpacked(extra).items)
-
-
-def without_private(extra: Extra, *, curators: bool, notes: bool) -> tuple[Extra, ...]:
-    """Return the extra without annotators' names and times if `curators`, and without notes if `notes`."""
-    keys = {"annotator", "updated_at"} if curators else set()
-    keys |= {"note"} if notes else set()
+    Annotators' names and times stay only with `curator_names`, and notes with `notes`.
+    """
+    private = (set() if curator_names else {"annotator", "updated_at"}) | (set() if notes else {"note"})
 
     def cleaned(content: Any) -> Any:
         if isinstance(content, dict):
-            return {key: cleaned(value) for key, value in content.items() if key.lower() not in keys}
+            return {key: cleaned(value) for key, value in content.items() if key.lower() not in private}
         return [cleaned(value) for value in content] if isinstance(content, list) else content
 
     extras = Extras.unpacked(extra)
-    kept = (item for item in extras.items if not (notes and item.kind is ItemKind.NOTE))
-    extras.items = [replace(item, content=cleaned(item.content)) for item in kept]
-    return extras.packed()
+    has_notes = any(item.kind is ItemKind.NOTE for item in extras.items)
+    extras.anchors = {id_: (moves.get(spans, spans), label) for id_, (spans, label) in extras.anchors.items()}
+    extras.items = [
+        item if isinstance(item.content, str) else replace(item, content=cleaned(item.content))
+        for item in extras.items
+        if notes or item.kind is not ItemKind.NOTE
+    ]
+    return extras.packed(), has_notes
 
 
 def fit(

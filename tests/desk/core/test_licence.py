@@ -55,7 +55,7 @@ def test_the_unrestricted_umls_passes_on_request_and_the_rest_never(umls, asked)
 
 def test_a_recorded_name_passes_only_for_a_local_concept(umls):
     recorded = Decision("any", (MIXED, SECRET, ABSENT, "LOCAL:x"), ("secret one", "secret", "secret", "Mine"))
-    assert Licence(umls).decision(recorded).names == ("open one", "", "", "Mine")
+    assert Licence(umls).names(recorded) == ("open one", "", "", "Mine")
 
 
 def test_without_the_vocabulary_only_local_concepts_are_named(umls):
@@ -73,4 +73,4 @@ def test_without_the_vocabulary_only_local_concepts_are_named(umls):
         assert desk.concept(SECRET).name == "secret two"
         assert (licence.label(SECRET), licence.concept(SECRET).definitions) == (f"{SECRET} (X)", ())
         assert licence.concept(local.id) == local
-        assert licence.decision(Decision("any", (MIXED,), ("secret one",))).names == ("",)
+        assert licence.names(Decision("any", (MIXED,), ("secret one",))) == ("",)

@@ -1,7 +1,6 @@
 """Every output passes these rules on which names of concepts and of curators may leave this computer."""
 
 import hmac
-from dataclasses import replace
 from functools import cache
 
 from wsd_desk.desk.desk import Desk
@@ -51,13 +50,11 @@ class Licence:
         types = ", ".join(type_.name for type_ in concept.types)
         return f"{concept.name or id_} ({types})" if types else concept.name or id_
 
-    def decision(self, decision: Decision) -> Decision:
-        """Return the decision with names that may leave in place of those that it recorded."""
-        recorded = dict(zip(decision.concepts, decision.names, strict=False))
-        names = tuple(
-            self.name(id_) or (recorded.get(id_, "") if _is_local(id_) else "") for id_ in decision.concepts
-        )
-        return decision if names == decision.names else replace(decision, names=names)
+    def names(self, decision: Decision) -> tuple[str, ...]:
+        """Return the names that may leave with a decision, in place of those that it recorded."""
+        recorded = decision.names or ("",) * len(decision.concepts)
+        pairs = zip(decision.concepts, recorded, strict=False)
+        return tuple([self.name(id_) or (name if _is_local(id_) else "") for id_, name in pairs])
 
     def _released(self, id_: ConceptId) -> Concept:
         desk = self._desk

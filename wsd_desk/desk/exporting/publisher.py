@@ -7,13 +7,14 @@ from functools import cache, cached_property, partial
 
 from wsd_desk.desk.core.licence import Licence, pseudonym
 from wsd_desk.desk.desk import Desk
-from wsd_desk.formats import Report, extras
+from wsd_desk.formats import Report
+from wsd_desk.formats.extras import published
 from wsd_desk.formats.identifiers import ENTITY_TYPE, labels_for
 from wsd_desk.formats.scheme import Example, Scheme
 from wsd_desk.progress import Progress
 from wsd_desk.project.answers import StoredAnswer
 from wsd_desk.project.state import DocumentState
-from wsd_desk.records import AnnotatedDocument, Answer, Decision, SourceLabel
+from wsd_desk.records import AnnotatedDocument, Answer, Decision, Extra, SourceLabel
 
 
 @dataclass
@@ -35,22 +36,21 @@ class Publisher:
         self._scheme = cache(self._scheme_of)
 
     def document(self, state: DocumentState, answers: list[Answer]) -> AnnotatedDocument:
-        carried = (
-            [extras.moved(extra, moves) for extra in state.extras] if (moves := state.moved) else state.extras
-        )
-        if not self.notes and (any(a.decision.note for a in answers) or any(map(extras.has_notes, carried))):
+        carried: list[Extra] = []
+        has_notes = any(answer.decision.note for answer in answers)
+        for extra in state.extras:
+            kept, noted = published(extra, state.moved, curator_names=self.curator_names, notes=self.notes)
+            carried, has_notes = [*carried, *kept], has_notes or noted
+        if has_notes and not self.notes:
             self._remark("Documents with notes, which go out only on request (--notes)", state)
-        private = partial(extras.without_private, curators=not self.curator_names, notes=not self.notes)
-        return AnnotatedDocument(
-            state.document,
-            tuple([Answer(answer.mention, self._decision(state, answer)) for answer in answers]),
-            tuple(kept for extra in carried for kept in private(extra)),
-        )
+        answers = [Answer(answer.mention, self._decision(state, answer)) for answer in answers]
+        return AnnotatedDocument(state.document, tuple(answers), tuple(carried))
 
     def _decision(self, state: DocumentState, answer: Answer) -> Decision:
-        decision = self.licence.decision(answer.decision)
+        decision = answer.decision
         return replace(
             decision,
+            names=self.licence.names(decision),
             sources=self._labels(state, answer) if self.labels else (),
             curator=self.curator(decision.curator),
             when=decision.when if self.curator_names else "",

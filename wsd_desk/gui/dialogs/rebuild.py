@@ -9,7 +9,15 @@ from wsd_desk.errors import Cancelled
 from wsd_desk.gui.dialogs.importing import EncodingBox
 from wsd_desk.gui.session import Session
 from wsd_desk.gui.widgets import plain
-from wsd_desk.gui.widgets.dialog import Dialog, PathEdit, choose_file, choose_folder, may_replace, text_of
+from wsd_desk.gui.widgets.dialog import (
+    Dialog,
+    PathEdit,
+    choose_file,
+    choose_folder,
+    choose_target,
+    may_replace,
+    text_of,
+)
 
 
 def rebuild(session: Session) -> None:
@@ -34,7 +42,11 @@ class RebuildDialog(Dialog):
         )
         self.encoding = self.add_row("E&ncoding", EncodingBox())
         self.fetch = self.add_row("", QCheckBox("&Fetch any other texts from PubMed"))
-        self.target = self.add_row("Save &as", PathEdit())
+        self.target = PathEdit()
+        choose = partial(choose_target, kinds="JSONL (*.jsonl)", confirm=False)
+        self.add_row(
+            "Save &as", self.target, self.target.browse_button(choose, "Save the corpus", "rebuilt.jsonl")
+        )
         self.standoff.textChanged.connect(
             lambda path: self.target.setText(
                 path.removesuffix(".gz").removesuffix(".jsonl") + "-rebuilt.jsonl"
@@ -57,7 +69,5 @@ class RebuildDialog(Dialog):
         self.run(
             "Rebuilding",
             lambda progress: work(progress=progress),
-            lambda rebuilt: plain.inform(
-                self._window, "\n".join(rebuilt.lines()), rebuilt.report.lines(1000)
-            ),
+            lambda rebuilt: plain.report(self._window, rebuilt.lines()),
         )
