@@ -1,6 +1,5 @@
 """The Review view settles disputed, waiting and unsure mentions, beside how far the curators agree."""
 
-import time
 from collections.abc import Sequence
 from functools import partial
 
@@ -34,7 +33,6 @@ class ReviewView(deciding.DecidingView):
         self.case: Case | None = None
         self._backlog: Backlog | None = None
         self._aliases: dict[str, str] = {}
-        self._ignore_keys_until = 0.0
         self._worker = tasks.Worker(self)
         self.tabs = QTabBar(expanding=False, usesScrollButtons=False)
         self.tabs.setAccessibleName("What is left to settle")
@@ -121,7 +119,7 @@ class ReviewView(deciding.DecidingView):
         if case != before or case is None:
             self._serve(case) if case else self.advance()
             if before:  # a key that is on its way was meant for what was there
-                self._ignore_keys_until = time.monotonic() + deciding.GLANCE_SECONDS
+                self.surprise()
         self._worker.submit(partial(reviewing.backlog, self.desk), self._counted, key="backlog", urgent=True)
         self._worker.submit(partial(reviewing.agreement_and_bias, self.desk), self.agreement.show_metrics)
 
@@ -194,7 +192,7 @@ class ReviewView(deciding.DecidingView):
             self._settle(Option(self.case.mention, Decision(outcome, concepts)))
 
     def _settle(self, option: Option) -> None:
-        if self.case is None or time.monotonic() < self._ignore_keys_until:
+        if self.case is None or self.typed_ahead():
             return
         if self.session.change(partial(reviewing.settle, self.desk, self.case, option, self.queue)):
             if self._backlog:  # counting a large project again takes seconds
