@@ -10,7 +10,7 @@ from tests import eutils, world
 from tests.background.made import article, built, write
 from wsd_desk.background import Background
 from wsd_desk.background.summary import summarise
-from wsd_desk.desk import pubmed
+from wsd_desk.desk import aec
 from wsd_desk.desk.backgrounds import open_background
 from wsd_desk.desk.importing import import_text
 from wsd_desk.desk.vocabularies import open_vocabulary
@@ -177,7 +177,7 @@ def test_pubmed_is_searched_only_when_asked_and_what_it_gave_is_kept(desk, cli):
         code, out, _ = cli("background", "pubmed", desk.path)
         assert code == 0 and f"cold\t{world.COMMON_COLD}\t1\t1\t" in out
         assert not any("sneezing" in str(request) for request in server.requests)
-        assert pubmed.fetch_examples(desk) == []
+        assert aec.search_pubmed(desk) == []
     method = registry.create("aec", desk.knowledge())
     assert method.score([mention(ILL)])[0].winner == world.COLD_TEMPERATURE
     assert "in PubMed" in method.explain(mention(ILL), world.COMMON_COLD).summary
@@ -185,7 +185,7 @@ def test_pubmed_is_searched_only_when_asked_and_what_it_gave_is_kept(desk, cli):
         rank("aec", desk.knowledge(["2"]), mention(ILL)).reason == f"no citation for {world.COLD_TEMPERATURE}"
     )
     assert rank("aec:source=background", desk.knowledge(), mention(ILL)).winner == world.COMMON_COLD
-    assert pubmed.forget_examples(desk, ["cold"]) == 1
+    assert aec.forget_pubmed(desk, ["cold"]) == 1
     assert rank("aec", desk.knowledge(), mention(ILL)).winner == world.COMMON_COLD
 
 

@@ -144,10 +144,10 @@ def pubmed(
     forget: Annotated[bool, typer.Option("--forget", help="Delete what was fetched instead.")] = False,
 ) -> None:
     """Search PubMed for each sense of a project's terms, and keep the citations for the method aec."""
-    from wsd_desk.desk.pubmed import SenseSearch, fetch_examples, forget_examples
+    from wsd_desk.desk.aec import SenseSearch, forget_pubmed, search_pubmed
 
     with opened(project) as desk, shown_progress() as progress:
         if forget:
-            print(f"Terms forgotten: {forget_examples(desk, terms or ())}.")
+            print(f"Terms forgotten: {forget_pubmed(desk, terms or ())}.")
         else:
-            print_rows([SenseSearch._fields, *fetch_examples(desk, terms or (), progress=progress)])
+            print_rows([SenseSearch._fields, *search_pubmed(desk, terms or (), progress=progress)])

@@ -1,3 +1,4 @@
+from . import aec as aec
 from . import ambiguity as ambiguity
 from . import audit as audit
 from . import backgrounds as backgrounds

@@ -1,12 +1,11 @@
-"""Fetch citations from PubMed, as a project's documents or as examples for the method `aec`."""
+"""Fetch citations from PubMed into a project."""
 
 import os
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple
 from urllib.parse import parse_qs, unquote, urlsplit
 
 from wsd_desk.desk.desk import Desk
@@ -15,27 +14,21 @@ from wsd_desk.errors import DeskError
 from wsd_desk.files.streams import read_text
 from wsd_desk.formats import Report, read
 from wsd_desk.formats.registry import FORMATS
-from wsd_desk.methods.knowledge_based.aec import kept
-from wsd_desk.methods.knowledge_based.aec.examples import CITATIONS
 from wsd_desk.paths import home
 from wsd_desk.phrases import single_spaced
 from wsd_desk.progress import Progress, silent
 from wsd_desk.pubmed import URL, Hits, PubMed
-from wsd_desk.records import AnnotatedDocument, ConceptId, Document
+from wsd_desk.records import AnnotatedDocument, Document
 
 __all__ = [
-    "CITATIONS",
     "DEFAULT_LIMIT",
     "Fetched",
     "Hits",
     "PubMed",
     "PubMedRequest",
-    "SenseSearch",
     "connect",
     "default_email",
     "fetch",
-    "fetch_examples",
-    "forget_examples",
     "names_citations",
     "parse_request",
     "read_request",
@@ -46,7 +39,6 @@ DEFAULT_LIMIT = 200
 """A query gives this many citations, unless the user says otherwise."""
 
 _EMAIL_FILE = "ncbi-email.txt"
-_SAMPLED_MENTIONS = 500  # enough to see every candidate that a term has
 _LINK = re.compile(
     r"(https?://)?(pubmed\.ncbi\.nlm\.nih\.gov|(www\.)?ncbi\.nlm\.nih\.gov/pubmed|pubmed\.gov)\b", re.I
 )
@@ -87,16 +79,6 @@ class Fetched:
         if self.missing:
             lines.append(f"PMIDs that did not come back ({len(self.missing):,}): {', '.join(self.missing)}")
         return lines + rest
-
-
-class SenseSearch(NamedTuple):
-    """This is the result of searching PubMed for examples of one sense."""
-
-    term: str
-    concept: ConceptId
-    hits: int
-    citations: int
-    query: str
 
 
 def connect(url: str = "", email: str | None = None, api_key: str = "") -> PubMed:
@@ -234,37 +216,3 @@ def _bare_titles(desk: Desk, fetched: Document) -> Iterator[Document]:
             untouched = page.present and all(entry.kind == "document" for entry in page.entries)
             if untouched and page.document.title_end == len(page.document.text):
                 yield page.document
-
-
-def fetch_examples(desk: Desk, terms: Iterable[str] = (), progress: Progress = silent) -> list[SenseSearch]:
-    """Fetch and keep 100 citations for each sense of some terms; by default, of all that have none yet.
-
-    Only the terms and names from the vocabulary are sent. From then on `aec` uses these citations.
-    """
-    vocabulary = desk.knowledge().vocabulary
-    wanted = [desk.term(term) for term in terms]
-    wanted = wanted or [row.term for row in desk.lists.terms() if not kept.path_of(row.term).exists()]
-    searched = []
-    for done, term in enumerate(wanted):
-
-        def report(stage: str, _: int, __: int, done: int = done, term: str = term) -> None:
-            progress(f"{stage}: {term}", done, len(wanted))
-
-        mentions = desk.lists.term_mentions(term, sample=_SAMPLED_MENTIONS)
-        concepts = sorted({concept for mention in mentions for concept in mention.candidates})
-        if len(concepts) > 1:
-            senses = kept.retrieve(connect(), vocabulary, term, concepts, CITATIONS, report)
-            searched += [SenseSearch(term, c, s.hits, len(s.citations), s.query) for c, s in senses.items()]
-    return searched
-
-
-def forget_examples(desk: Desk, terms: Iterable[str] = ()) -> int:
-    """Delete what was fetched for some terms, or for all of the project's, and say for how many."""
-    wanted = [desk.term(term) for term in terms] or [row.term for row in desk.lists.terms()]
-    paths = [path for path in map(kept.path_of, wanted) if path.exists()]
-    try:
-        for path in paths:
-            path.unlink()
-    except OSError as error:
-        raise DeskError(f"{error.filename}: cannot be removed: {error.strerror}.") from error
-    return len(paths)

@@ -5,7 +5,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QSpinBox
 
-from wsd_desk.desk import pubmed
+from wsd_desk.desk import aec, pubmed
 from wsd_desk.errors import DeskError
 from wsd_desk.gui.session import Session
 from wsd_desk.gui.widgets import plain
@@ -78,23 +78,21 @@ def search_pubmed_for_term(session: Session) -> None:
         return
     term = session.mention.term
 
-    def done(searched: list[pubmed.SenseSearch]) -> None:
+    def done(searched: list[aec.SenseSearch]) -> None:
         citations = counted(sum(sense.citations for sense in searched), "citation")
         _relearn(session, f"aec has learned “{term}” from {citations} in PubMed.")
 
     question = (
-        f"Fetch up to {pubmed.CITATIONS} citations for each sense of “{term}”, for the method aec to learn from? "
+        f"Fetch up to {aec.CITATIONS} citations for each sense of “{term}”, for the method aec to learn from? "
         "The term and names from the vocabulary are sent to NCBI; none of your text is."
     )
     if plain.confirm(session.window, question, "Search PubMed"):
-        session.run(
-            "Searching PubMed", partial(pubmed.fetch_examples, session.desk, [term]), done, modal=False
-        )
+        session.run("Searching PubMed", partial(aec.search_pubmed, session.desk, [term]), done, modal=False)
 
 
 def forget_pubmed_for_term(session: Session) -> None:
     if mention := session.mention:
-        if pubmed.forget_examples(session.desk, [mention.term]):
+        if aec.forget_pubmed(session.desk, [mention.term]):
             _relearn(session, f"aec uses the background for “{mention.term}” again.")
         else:
             session.say(f"Nothing was fetched for “{mention.term}”.")
