@@ -26,6 +26,8 @@ class Merged:
     """This counts all that was added, answers included."""
     decisions: int
     documents: int
+    purged: int
+    """These documents were left out, since they were purged from the project."""
     tally: Counter[Status]
     guidelines: Sequence[str]
     """The guidelines of these terms changed."""
@@ -39,6 +41,7 @@ class Merged:
             added if self.changes else "Nothing to merge: the project already has all of it.",
             f"Now gold: {tally['gold']:,}; disputed: {tally['disputed']:,}; "
             f"waiting for a curator: {tally['waiting']:,}; unsure: {tally['unsure']:,}.",
+            *[f"Left out {counted(self.purged, 'purged document')}."] * bool(self.purged),
             *(f"The guideline for “{term}” has new text: please read it." for term in self.guidelines),
             *(
                 f"{name} was made with another {kind}, or another version of it."
@@ -66,8 +69,8 @@ def merge(desk: Desk, paths: Sequence[Path | str], progress: Progress = silent) 
             if other.values("setting").get(f"{kind}_fingerprint", "")
             != getattr(desk.settings, f"{kind}_fingerprint")
         ]
-        changes, decisions = _merge.merge(desk.project, others, desk.curator, progress)
+        changes, decisions, purged = _merge.merge(desk.project, others, desk.curator, progress)
     desk.refresh(progress)
     documents = len(desk.lists.document_numbers()) - documents
     changed = sorted({term for (term, _), _ in guidelines.items() ^ desk.lists.guidelines().items()})
-    return Merged(changes, decisions, documents, desk.lists.tally(), changed, differing)
+    return Merged(changes, decisions, documents, purged, desk.lists.tally(), changed, differing)

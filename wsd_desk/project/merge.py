@@ -14,10 +14,10 @@ SHARED: tuple[Kind, ...] = ("guideline", "concept", "sense", "curator")
 _PART = Slot("setting", "part_for")
 
 
-def merge(project: Project, others: Sequence[Project], who: str, progress: Progress) -> tuple[int, int]:
+def merge(project: Project, others: Sequence[Project], who: str, progress: Progress) -> tuple[int, int, int]:
     """Add what the others hold and the project lacks, as one step. Their settings and removals stay theirs.
 
-    The result counts the new entries, and the new answers among them.
+    The result counts the new entries, the new answers among them, and the purged documents that were left out.
     """
     backups.back_up(project.file, "merge")
     kinds = {*OF_MENTIONS, "assignment", "round", "extra", *(() if project.value(_PART) else ("withheld",))}
@@ -27,6 +27,7 @@ def merge(project: Project, others: Sequence[Project], who: str, progress: Progr
     for_good = {document for about in purges if "seen" not in about for document in about["documents"]}
     seen = {id_ for about in purges for id_ in about.get("seen", ())}
     changes = answers = 0
+    left_out: set[str] = set()
     with batch(project, "merge", who) as writing:
         added: set[str] = set()  # the ids and answer keys that earlier files of this merge brought
 
@@ -50,13 +51,14 @@ def merge(project: Project, others: Sequence[Project], who: str, progress: Progr
                     theirs = _without_removals([entry for entry in log.entries if entry.kind == "document"])
                     theirs += [entry for entry in log.entries if entry.kind in kinds]
                     number = project.number(hash_ := log.document.hash)
-                    gone = not number and hash_ in purged and (hash_ in for_good or log.decided <= seen)
-                    if not gone and (found := new(theirs, number)):
+                    if not number and hash_ in purged and (hash_ in for_good or log.decided <= seen):
+                        left_out.add(hash_)
+                    elif found := new(theirs, number):
                         writing.add(log.document, found)
         if changes:
             names = ", ".join(other.path.name for other in others)
             writing.finish(f"merge {names}", {"name": names})
-    return changes, answers
+    return changes, answers, len(left_out & for_good)
 
 
 def _shared(other: Project) -> list[Entry]:
