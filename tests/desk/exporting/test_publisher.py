@@ -246,7 +246,7 @@ def test_no_name_time_or_note_goes_out_unasked(pair, cli, tmp_path, name):
 def test_names_times_and_notes_go_out_on_request(pair, cli, tmp_path):
     for option in ("--curator-names", "--notes"):
         assert cli("export", pair.path, tmp_path / option[2:], "--all-answers", option)[0] == 0
-    named, noted = (json.loads((tmp_path / n).read_text())["mentions"][1] for n in ("curator-names", "notes"))
+    named, noted = (json.loads((tmp_path / n).read_text())["mentions"][2] for n in ("curator-names", "notes"))
     assert (named["curator"], bool(named["when"]), named["note"]) == ("First Reader", True, "")
     assert (noted["curator"][:8], noted["when"], noted["note"]) == ("curator-", "", "my private doubt")
 
