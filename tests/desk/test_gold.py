@@ -169,6 +169,13 @@ def test_one_sure_answer_in_a_shared_document_is_not_gold(desk, team):
     assert queues.upcoming(desk, "unsure") == [first(desk)] and gold(desk) == {}
 
 
+def test_a_curator_who_settles_their_own_part_gives_only_one_answer(desk, team):
+    decide(team[0], "unsure")
+    decide(team[0], CHILL, how="adjudicated")
+    gather(desk, team)
+    assert desk.mention_state(first(desk)).awaited == ("b", "c")
+
+
 def test_a_name_in_another_case_is_the_same_curator(desk):
     add(desk, [0])
     decide(desk, CHILL, curator="Curator Z")

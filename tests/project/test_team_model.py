@@ -178,7 +178,8 @@ def test_a_team_keeps_the_laws_of_gold(world_home, tmp_path, monkeypatch):
             gold = [state for state in gold if state.mention.key not in self.before_split]
             for state in gold:
                 agreeing = {a.curator for a in state.answers if a.meaning == state.gold.meaning}
-                assert state.gold.how == "adjudicated" or agreeing >= {"a", "b"} or len(agreeing) > 1
+                by_a_lead = state.gold.how == "adjudicated" and state.gold.curator not in ("a", "b")
+                assert by_a_lead or len(agreeing) > 1
             for one, other in combinations(gold, 2):
                 first, second = one.mention, other.mention
                 if first.document == second.document and first.end > second.start:

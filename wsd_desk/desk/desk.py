@@ -397,7 +397,10 @@ class Desk:
             documents = self._documents_of(mentions)
             if absent := next((m.document for m in mentions if m.document not in documents), None):
                 raise DeskError(f"Document {absent.id} is not in the project.")
-            yield {document: AnswerWriter(writer, state) for document, state in documents.items()}
+            yield {
+                document: AnswerWriter(writer, state, bool(self.settings.part_for))
+                for document, state in documents.items()
+            }
 
     def retract(self, mention: Mention) -> None:
         """Take back the curator's answer."""

@@ -21,7 +21,8 @@ class Outdated(DeskError):
 class AnswerWriter:
     """This writes one curator's answers in one document, whose state was read inside the same action."""
 
-    def __init__(self, writer: Writer, document: DocumentState) -> None:
+    def __init__(self, writer: Writer, document: DocumentState, in_part: bool) -> None:
+        self._in_part = in_part
         self._writer, self._document, self._curator = writer, document, curator_key(writer.who)
 
     def state(self, mention: Mention) -> MentionState:
@@ -40,6 +41,12 @@ class AnswerWriter:
         adjudications = [answer for answer in counted if answer.adjudicated and not answer.imported]
         if adjudications and all(answer.curator == self._curator for answer in adjudications):
             decision = replace(decision, how="adjudicated")  # the adjudicator has changed their mind
+        given = [*(a.decision for a in state.stored), *(rival.decision for rival in state.rivals)]
+        alone = self._in_part and all(curator_key(each.curator) == self._curator for each in given)
+        if (
+            alone and decision.how == "adjudicated"
+        ):  # the others' answers are in other files, so this is one more
+            decision = replace(decision, how="chosen")
         adjudicates = decision.how == "adjudicated"
         overruled = [a for a in state.stored if adjudicates or self._corrects(decision, a)]
         settles_spans = adjudicates and decision.outcome != "unsure" and "moved_to" not in more
