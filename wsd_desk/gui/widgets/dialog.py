@@ -166,10 +166,13 @@ class Dialog(QDialog):
 
         If it succeeds, the dialog is accepted, unless `close` is false, and `done` gets the result.
         """
-        focused = self.focusWidget()
+        focused, enabled = self.focusWidget(), self.ok.isEnabled()
 
         def ended() -> None:
-            self._set_job(None)
+            self._job = None
+            self._progress.stop()
+            self._body.setEnabled(True)
+            self.ok.setEnabled(enabled)
             if focused:
                 focused.setFocus()
 
@@ -181,9 +184,10 @@ class Dialog(QDialog):
 
         self.show_problem("")
         self.setFocus()  # not the Cancel button, which a key typed ahead would press
-        job = tasks.Worker(self).submit(work, succeed, self.show_problem)
+        self._body.setEnabled(False)
+        self.ok.setEnabled(False)
+        self._job = job = tasks.Worker(self).submit(work, succeed, self.show_problem)
         job.ended = ended
-        self._set_job(job)
         self._progress.watch(job, title)
 
     @property
@@ -194,12 +198,6 @@ class Dialog(QDialog):
     def ask(self) -> bool:
         """Show the dialog until it closes, and return whether it was accepted."""
         return bool(plain.run_dialog(self))
-
-    def _set_job(self, job: tasks.Job | None) -> None:
-        self._job = job
-        self._body.setEnabled(not job)
-        if not job:
-            self._progress.stop()
 
     def accept(self) -> None:
         if self.attempt(self.submit) and not self.working:

@@ -8,13 +8,13 @@ from PySide6.QtWidgets import QBoxLayout, QFrame, QHBoxLayout, QScrollArea, QVBo
 
 def column(parent: QWidget, *widgets: QWidget, grows: QWidget) -> QWidget:
     """Fill `parent` from the top, edge to edge. `grows` takes the spare height."""
-    return _box(QVBoxLayout(spacing=0), parent, widgets, [widget is grows for widget in widgets])
+    return _box(QVBoxLayout(), parent, widgets, [widget is grows for widget in widgets], spacing=0)
 
 
 def row(parent: QWidget, *widgets: QWidget, grows: QWidget, margins: tuple[int, int, int, int]) -> QWidget:
     """Fill `parent` from the left. `grows` takes the spare width."""
     parent.setContentsMargins(*margins)
-    return _box(QHBoxLayout(spacing=8), parent, widgets, [widget is grows for widget in widgets])
+    return _box(QHBoxLayout(), parent, widgets, [widget is grows for widget in widgets], spacing=8)
 
 
 def beside(*widgets: QWidget, shares: Sequence[int] = (1,), parent: QWidget | None = None) -> QWidget:
@@ -27,8 +27,11 @@ def below(*widgets: QWidget, shares: Sequence[int] = (), parent: QWidget | None 
     return _box(QVBoxLayout(), parent or QWidget(), widgets, shares)
 
 
-def _box(layout: QBoxLayout, holder: QWidget, widgets: Sequence[QWidget], shares: Sequence[int]) -> QWidget:
+def _box(
+    layout: QBoxLayout, holder: QWidget, widgets: Sequence[QWidget], shares: Sequence[int], spacing: int = -1
+) -> QWidget:
     holder.setLayout(layout)
+    layout.setSpacing(spacing)
     layout.setContentsMargins(0, 0, 0, 0)
     for place, widget in enumerate(widgets):
         layout.addWidget(widget, shares[place] if place < len(shares) else 0)
