@@ -1,12 +1,10 @@
 """These frozen records cross between layers. Offsets count code points, end exclusive."""
 
-from __future__ import annotations
-
 import hashlib
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import Literal
+from typing import Literal, Self
 
 ConceptId = str
 """A concept's id is a CUI, a source's id with its prefix (`MESH:D003080`), or a local id (`LOCAL:cold-war`)."""
@@ -229,7 +227,7 @@ class Ranking:
         object.__setattr__(self, "caveats", tuple(filter(None, caveats)))
 
     @classmethod
-    def cannot_tell(cls, *reasons: Caveat | str) -> Ranking:
+    def cannot_tell(cls, *reasons: Caveat | str) -> Self:
         """Return a ranking that has no scores, and says why."""
         return cls({}, *reasons)
 

@@ -1,7 +1,5 @@
 """A table is a record of rows that the window shows, and that can be written as text, HTML or CSV."""
 
-from __future__ import annotations
-
 import html
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass

@@ -1,1 +1,4 @@
-"""The command line: a thin face over `wsd_desk.desk`. Commands import what they need when they run."""
+"""The command line is a thin face over `wsd_desk.desk`.
+
+Commands reach it as `api.module.name`, which loads a module on first use, so that `--help` loads none.
+"""

@@ -6,17 +6,9 @@ from typing import Annotated
 
 import typer
 
-from wsd_desk.cli.common import (
-    AsJson,
-    Overwrite,
-    ProjectPath,
-    opened,
-    print_json,
-    print_rows,
-    shown_progress,
-    warn,
-)
-from wsd_desk.cli.importing import Encoding
+from wsd_desk import desk as api
+from wsd_desk.cli.common import opened, print_json, print_rows, warn, with_progress
+from wsd_desk.cli.options import AsJson, Encoding, Overwrite, ProjectPath
 
 app = typer.Typer(help="Build and manage what is learned from unlabelled citations.")
 
@@ -60,25 +52,22 @@ def build(
     overwrite: Overwrite = False,
 ) -> None:
     """Learn a background from citations. If it is stopped, the same command carries on."""
-    from wsd_desk.desk import backgrounds
-
-    with shown_progress() as progress:
-        built = backgrounds.build_background(
-            files,
-            name,
-            backgrounds.BuildSettings(size, window, epochs, sample, seed),
-            journals=journals,
-            mrcoc=mrcoc,
-            encoding=encoding,
-            vocabulary=vocabulary,
-            workers=workers,
-            scheduler=scheduler,
-            overwrite=overwrite,
-            progress=progress,
-        )
-    print(*backgrounds.describe(built.info), sep="\n")
+    built = with_progress(
+        api.backgrounds.build_background,
+        files,
+        name,
+        api.backgrounds.BuildSettings(size, window, epochs, sample, seed),
+        journals=journals,
+        mrcoc=mrcoc,
+        encoding=encoding,
+        vocabulary=vocabulary,
+        workers=workers,
+        scheduler=scheduler,
+        overwrite=overwrite,
+    )
+    print(*api.backgrounds.describe(built.info), sep="\n")
     if vocabulary and built.headings:
-        known = backgrounds.known_headings(built, vocabulary)
+        known = api.backgrounds.known_headings(built, vocabulary)
         print(f"The vocabulary “{vocabulary}” knows {known:,} of its {len(built.headings):,} MeSH headings.")
 
 
@@ -96,22 +85,17 @@ def fetch(
     overwrite: Overwrite = False,
 ) -> None:
     """Download files of the PubMed baseline, spread over the years, and build from them."""
-    from wsd_desk.desk import backgrounds
-
-    settings = backgrounds.BuildSettings(size, window, epochs, sample, seed)
-    with shown_progress() as progress:
-        built = backgrounds.fetch_background(
-            files, name, settings, url=url, workers=workers, overwrite=overwrite, progress=progress
-        )
-    print(*backgrounds.describe(built.info), sep="\n")
+    settings = api.backgrounds.BuildSettings(size, window, epochs, sample, seed)
+    built = with_progress(
+        api.backgrounds.fetch_background, files, name, settings, url=url, workers=workers, overwrite=overwrite
+    )
+    print(*api.backgrounds.describe(built.info), sep="\n")
 
 
 @app.command("list")
 def list_(as_json: AsJson = False) -> None:
     """List the backgrounds on this computer. The JSON has each one's inputs and settings."""
-    from wsd_desk.desk import backgrounds
-
-    listed = backgrounds.list_backgrounds()
+    listed = api.backgrounds.list_backgrounds()
     if as_json:
         print_json([asdict(entry) | {"bytes": entry.size} for entry in listed])
     else:
@@ -121,7 +105,7 @@ def list_(as_json: AsJson = False) -> None:
             if e.info
         ]
         print_rows([("name", "citations", "MB", "built", "parts"), *rows])
-    for entry in [*listed, *backgrounds.unfinished_backgrounds()]:
+    for entry in [*listed, *api.backgrounds.unfinished_backgrounds()]:
         if entry.problem:
             warn(f"{entry.problem} It takes {entry.size / 1e6:,.0f} MB.")
 
@@ -129,9 +113,7 @@ def list_(as_json: AsJson = False) -> None:
 @app.command()
 def remove(name: Annotated[str, typer.Argument(metavar="NAME")]) -> None:
     """Delete a background or an unfinished build. Projects that use it keep their decisions."""
-    from wsd_desk.desk.backgrounds import remove_background
-
-    remove_background(name)
+    api.backgrounds.remove_background(name)
     print(f"Removed “{name}”.")
 
 
@@ -144,10 +126,9 @@ def pubmed(
     forget: Annotated[bool, typer.Option("--forget", help="Delete what was fetched instead.")] = False,
 ) -> None:
     """Search PubMed for each sense of a project's terms, and keep the citations for the method aec."""
-    from wsd_desk.desk.aec import SenseSearch, forget_pubmed, search_pubmed
-
-    with opened(project) as desk, shown_progress() as progress:
+    with opened(project) as desk:
         if forget:
-            print(f"Terms forgotten: {forget_pubmed(desk, terms or ())}.")
+            print(f"Terms forgotten: {api.aec.forget_pubmed(desk, terms or ())}.")
         else:
-            print_rows([SenseSearch._fields, *search_pubmed(desk, terms or (), progress=progress)])
+            searched = with_progress(api.aec.search_pubmed, desk, terms or ())
+            print_rows([api.aec.SenseSearch._fields, *searched])

@@ -1,42 +1,21 @@
-"""Commands share these options and ways to print."""
+"""Commands share these ways to print, to show progress and to open a project."""
 
 import sys
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Any, ParamSpec, TypeVar
 
-import typer
-
+from wsd_desk import desk as api
 from wsd_desk.phrases import printable
 from wsd_desk.progress import Progress
 
-if TYPE_CHECKING:
-    from wsd_desk.desk import Desk
-
-ProjectPath = Annotated[Path, typer.Argument(metavar="PROJECT", help="A project file (.wsd).")]
-VocabularyName = Annotated[
-    str | None, typer.Option("--vocabulary", metavar="NAME", help="Default: the project's, else the starter.")
-]
-BackgroundName = Annotated[
-    str | None, typer.Option("--background", metavar="NAME", help="Default: the project's, else the starter.")
-]
-MethodList = Annotated[
-    str | None,
-    typer.Option("--methods", metavar="A,B", help="Methods, each with any settings: mrd,knn:k=3."),
-]
-Curator = Annotated[str, typer.Option("--curator", metavar="NAME", help="Who is making the change.")]
-AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
-Overwrite = Annotated[bool, typer.Option("--overwrite", help="Replace what is already there.")]
+P = ParamSpec("P")
+T = TypeVar("T")
 
 _QUIET_SECONDS = 1.0  # quick work shows no progress
 _LOG_SECONDS = 5.0
-
-
-def split_list(text: str | None) -> list[str]:
-    """Return the items of a comma-separated option."""
-    return [item.strip() for item in (text or "").split(",") if item.strip()]
 
 
 def print_json(value: Any) -> None:
@@ -45,8 +24,9 @@ def print_json(value: Any) -> None:
     sys.stdout.write(orjson.dumps(value, option=orjson.OPT_SERIALIZE_NUMPY).decode() + "\n")
 
 
-def warn(message: str) -> None:
-    print(message, file=sys.stderr)
+def warn(*messages: str) -> None:
+    for message in messages:
+        print(message, file=sys.stderr)
 
 
 @contextmanager
@@ -77,14 +57,18 @@ def shown_progress() -> Iterator[Progress]:
         yield report
 
 
-@contextmanager
-def opened(project: Path, curator: str = "") -> Iterator["Desk"]:
-    """Open a project, and bring its lists up to date."""
-    from wsd_desk.desk import Desk
+def with_progress(work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
+    """Call a function that takes a `progress`, and show that meanwhile."""
+    with shown_progress() as progress:
+        kwargs["progress"] = progress
+        return work(*args, **kwargs)
 
-    with Desk.open(project, curator) as desk:
-        with shown_progress() as progress:
-            desk.refresh(progress)
+
+@contextmanager
+def opened(project: Path, curator: str = "") -> Iterator["api.Desk"]:
+    """Open a project, and bring its lists up to date."""
+    with api.Desk.open(project, curator) as desk:
+        with_progress(desk.refresh)
         yield desk
 
 

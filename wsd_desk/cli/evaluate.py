@@ -1,21 +1,13 @@
-"""This is the `evaluate` command."""
+"""The `evaluate` command measures methods, and the `runs` commands work with what it kept."""
 
 from pathlib import Path
 from typing import Annotated, Literal
 
 import typer
 
-from wsd_desk.cli.common import (
-    AsJson,
-    BackgroundName,
-    Overwrite,
-    ProjectPath,
-    VocabularyName,
-    print_json,
-    shown_progress,
-    split_list,
-    warn,
-)
+from wsd_desk import desk as api
+from wsd_desk.cli.common import print_json, shown_progress, warn, with_progress
+from wsd_desk.cli.options import AsJson, BackgroundName, Overwrite, ProjectPath, VocabularyName, split_list
 
 
 def evaluate(
@@ -58,18 +50,14 @@ def evaluate(
     background: BackgroundName = None,
 ) -> None:
     """Measure methods against the project's gold."""
-    from wsd_desk.desk import Desk, runs
-    from wsd_desk.desk import evaluating_output as output
-    from wsd_desk.desk.evaluating import Study
-
+    output = api.evaluating_output
     plot_paths = [plots / f"{name}.{plot_format}" for name in output.PLOTS] if plots else []
     targets = [*([report] if report else []), *(output.table_paths(tables) if tables else []), *plot_paths]
-    with Desk.open(project, vocabulary=vocabulary, background=background) as desk:
+    with api.Desk.open(project, vocabulary=vocabulary, background=background) as desk:
         output.check_targets(desk, targets, overwrite)
-        name = None if keep is None else runs.new_name(desk, keep)
-        study = Study(desk, split_list(methods), folds=folds, seed=seed)
-        with shown_progress() as progress:
-            study.refresh(progress, parallel=True)
+        name = None if keep is None else api.runs.new_name(desk, keep)
+        study = api.evaluating.Study(desk, split_list(methods), folds=folds, seed=seed)
+        with_progress(study.refresh, parallel=True)
         if only:
             by, _, value = only.partition("=")
             study.narrow(by.strip().replace("-", "_"), value.strip())
@@ -83,18 +71,58 @@ def evaluate(
             shown = [] if no_gold else [summary.tables[key] for key in wanted if wanted[key]] + details
             parts = summary.headline, *(table.text() for table in shown), "\n".join(summary.notes)
             print(*filter(None, parts), sep="\n\n")
-        for message in [
-            *([summary.headline] if as_json and no_gold else []),
-            *desk.warnings(),
-            *summary.cautions,
-        ]:
-            warn(message)
+        if as_json and no_gold:
+            warn(summary.headline)
+        warn(*desk.warnings(), *summary.cautions)
         with shown_progress() as progress:
             if name:
-                runs.keep(study, name, progress)
+                api.runs.keep(study, name, progress)
             if report:
                 output.write_report(study, report, overwrite=overwrite, progress=progress)
             if tables:
                 output.write_tables(study, tables, overwrite=overwrite, progress=progress)
             for path in plot_paths:
                 output.write_plot(study, path.stem, path, term=term, overwrite=overwrite, progress=progress)
+
+
+runs = typer.Typer(help="List, compare and repeat the evaluations kept by `evaluate --keep`.")
+RunName = Annotated[str, typer.Argument(help="A kept run's name.")]
+
+
+@runs.command("list")
+def list_(project: ProjectPath) -> None:
+    """List the kept runs."""
+    with api.Desk.open(project) as desk:
+        kept = api.runs.listing(desk)
+    print(kept.text() if kept.rows else "No run is kept. Use evaluate --keep NAME.")
+
+
+@runs.command()
+def show(project: ProjectPath, run: RunName) -> None:
+    """Print a run's figures and settings."""
+    with api.Desk.open(project) as desk:
+        kept = api.runs.kept_run(desk, run)
+    print(kept.results().text(), kept.settings().text(), sep="\n\n")
+
+
+@runs.command()
+def compare(project: ProjectPath, first: RunName, second: RunName) -> None:
+    """Compare two runs method by method, with paired tests if their gold is the same."""
+    with api.Desk.open(project) as desk:
+        print(api.runs.compare(api.runs.kept_run(desk, first), api.runs.kept_run(desk, second)).text())
+
+
+@runs.command()
+def repeat(project: ProjectPath, run: RunName) -> None:
+    """Repeat a run on the project as it then was. Exits with 1 if the results differ."""
+    with api.Desk.open(project) as desk:
+        both = api.runs.kept_run(desk, run), with_progress(api.runs.repeat, desk, run)
+    print(api.runs.compare(*both).text())
+    raise typer.Exit(0 if api.runs.same_results(*both) else 1)
+
+
+@runs.command()
+def remove(project: ProjectPath, run: RunName) -> None:
+    """Remove a kept run."""
+    with api.Desk.open(project) as desk:
+        api.runs.remove(desk, run)

@@ -5,8 +5,9 @@ from typing import Annotated
 
 import typer
 
-from wsd_desk.cli.common import Overwrite, ProjectPath, shown_progress, split_list
-from wsd_desk.cli.importing import Encoding
+from wsd_desk import desk as api
+from wsd_desk.cli.common import with_progress
+from wsd_desk.cli.options import Encoding, Overwrite, ProjectPath, split_list
 from wsd_desk.errors import DeskError
 
 
@@ -51,13 +52,12 @@ def export(
     overwrite: Overwrite = False,
 ) -> None:
     """Write the gold as a corpus, with a data card."""
-    from wsd_desk.desk import Desk, exporting
-
-    selection = exporting.Selection(term or (), curator or (), split_list(how), not all_answers)
-    splits = exporting.Splits(*_shares(split), seed) if split else None
-    with Desk.open(project) as desk, shown_progress() as progress:
+    selection = api.exporting.Selection(term or (), curator or (), split_list(how), not all_answers)
+    splits = api.exporting.Splits(*_shares(split), seed) if split else None
+    with api.Desk.open(project) as desk:
         try:
-            exported = exporting.export(
+            exported = with_progress(
+                api.exporting.export,
                 desk,
                 out,
                 format,
@@ -69,9 +69,8 @@ def export(
                 notes=notes,
                 simplify=simplify,
                 overwrite=overwrite,
-                progress=progress,
             )
-        except exporting.NeedsSimplifying as refusal:
+        except api.exporting.NeedsSimplifying as refusal:
             raise DeskError(f"{refusal} The option is --simplify.") from refusal
     print("\n".join(exported.lines()))
 
@@ -96,10 +95,7 @@ def rebuild(
     overwrite: Overwrite = False,
 ) -> None:
     """Put the texts back into a stand-off export."""
-    from wsd_desk.desk import exporting
-
-    with shown_progress() as progress:
-        rebuilt = exporting.rebuild(
-            standoff, out, texts or (), fetch=fetch, encoding=encoding, overwrite=overwrite, progress=progress
-        )
+    rebuilt = with_progress(
+        api.exporting.rebuild, standoff, out, texts or (), fetch=fetch, encoding=encoding, overwrite=overwrite
+    )
     print("\n".join(rebuilt.lines()))

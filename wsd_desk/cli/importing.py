@@ -1,15 +1,13 @@
-"""This is the command `import`."""
+"""The commands `import` and `fetch` bring documents into a project."""
 
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from wsd_desk.cli.common import BackgroundName, ProjectPath, VocabularyName, shown_progress, warn
-
-Encoding = Annotated[
-    str, typer.Option("--encoding", metavar="NAME", help="Of text files, such as cp1252. Default: detected.")
-]
+from wsd_desk import desk as api
+from wsd_desk.cli.common import warn, with_progress
+from wsd_desk.cli.options import BackgroundName, Encoding, ProjectPath, VocabularyName
 
 
 def import_(
@@ -24,14 +22,36 @@ def import_(
     encoding: Encoding = "",
 ) -> None:
     """Add documents to a project, creating it if need be."""
-    from wsd_desk.desk.core.receiving import receiving
-    from wsd_desk.desk.importing import import_files
-
-    with receiving(project, vocabulary, background, warn) as desk, shown_progress() as progress:
-        imported = import_files(
-            desk, paths, as_gold=as_gold, curator=curator, encoding=encoding, progress=progress
+    with api.receiving(project, vocabulary, background, warn) as desk:
+        imported = with_progress(
+            api.importing.import_files, desk, paths, as_gold=as_gold, curator=curator, encoding=encoding
         )
         print("\n".join(imported.lines()))
         if imported.report.to_fetch:
             warn("To fetch the missing abstracts, give the same file to `wsd-desk fetch`.")
-        desk.refresh(progress)
+        with_progress(desk.refresh)
+
+
+def fetch(
+    project: ProjectPath,
+    wanted: Annotated[
+        list[str],
+        typer.Argument(metavar="WHAT...", help="PMIDs, PubMed links, a query, or a file with PMIDs."),
+    ],
+    limit: Annotated[int, typer.Option(min=1, help="The most citations to take for a query.")] = 200,
+    email: Annotated[
+        str | None, typer.Option(help="Sent to NCBI. Default: NCBI_EMAIL, else the window's.")
+    ] = None,
+    url: Annotated[str, typer.Option(help="Of E-utilities. Default: WSD_DESK_EUTILS_URL, else NCBI's.")] = "",
+    encoding: Encoding = "",
+    vocabulary: VocabularyName = None,
+    background: BackgroundName = None,
+) -> None:
+    """Fetch citations from PubMed into a project. An API key is read from NCBI_API_KEY."""
+    request = api.pubmed.read_request(wanted, encoding)
+    with api.receiving(project, vocabulary, background, warn) as desk:
+        fetched = with_progress(
+            api.pubmed.fetch, desk, request, limit=limit, pubmed=api.pubmed.connect(url, email)
+        )
+        print("\n".join(fetched.lines()))
+        with_progress(desk.refresh)

@@ -7,17 +7,17 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from wsd_desk.cli.common import AsJson, Curator, ProjectPath, opened, print_json, print_rows
+from wsd_desk import desk as api
+from wsd_desk.cli.common import opened, print_json, print_rows
+from wsd_desk.cli.options import Address, AsJson, Curator, ProjectPath
+from wsd_desk.desk import curating
 from wsd_desk.errors import DeskError
 from wsd_desk.phrases import counted
 
 if TYPE_CHECKING:
-    from wsd_desk.desk import Desk
-    from wsd_desk.desk.ranker import Ranker
-    from wsd_desk.records import Mention
+    from wsd_desk.records import How, Mention
 
 app = typer.Typer(help="List, decide, add and annotate mentions.")
-Address = Annotated[str, typer.Argument(metavar="DOCUMENT:START-END", help="As `mention list` prints it.")]
 Adjudicate = Annotated[bool, typer.Option("--adjudicate", help="Settle the curators' decisions.")]
 Reader = Annotated[
     str,
@@ -31,11 +31,9 @@ _QUEUES = "reading, term, disagreement, active, flagged, random, plan, disputed,
 @contextmanager
 def _mention(
     project: Path, place: str, curator: str = "", removed: bool = False
-) -> Iterator[tuple["Desk", "Mention"]]:
-    from wsd_desk.desk.curating.addresses import mention_at
-
+) -> Iterator[tuple["api.Desk", "Mention"]]:
     with opened(project, curator) as desk:
-        yield desk, mention_at(desk, place, removed=removed)
+        yield desk, curating.mention_at(desk, place, removed=removed)
 
 
 @app.command("list")
@@ -50,38 +48,27 @@ def list_(
     as_json: AsJson = False,
 ) -> None:
     """List the next mentions of a queue: place, state, context, senses, answers, who is awaited, suggestion."""
-    from wsd_desk.desk import queues
-    from wsd_desk.desk.curating.addresses import address
-    from wsd_desk.desk.curating.senses import senses_of
-    from wsd_desk.desk.curating.states import shown_answers
-    from wsd_desk.desk.curating.wording import answer_text
-    from wsd_desk.desk.ranker import Ranker
-
     with opened(project, curator) as desk:
-        ranker, only = Ranker(desk), desk.term(term) if term else None
+        ranker, only = api.Ranker(desk), desk.term(term) if term else None
         if only is not None and not queue:
             mentions = desk.lists.ordered(None, limit, term=only)
         else:
-            mentions = queues.upcoming(desk, queue or "reading", None, limit, ranker, term=only)
+            mentions = api.queues.upcoming(desk, queue or "reading", None, limit, ranker, term=only)
         for mention, state in zip(mentions, desk.mention_states(mentions), strict=True):
+            senses, answers = curating.senses_of(desk, mention), curating.shown_answers(desk, state)
             row = {
-                "mention": address(desk, mention),
+                "mention": curating.address(desk, mention),
                 "state": state.status,
                 "context": mention.in_context(),
-                "senses": [f"{s.number} {s.concept.id} {s.concept.name}" for s in senses_of(desk, mention)],
-                "answers": [answer_text(answer, mention) for answer in shown_answers(desk, state)],
+                "senses": [f"{s.number} {s.concept.id} {s.concept.name}" for s in senses],
+                "answers": [curating.answer_text(answer, mention) for answer in answers],
                 "awaited": list(state.awaited),
-                "suggested": _suggestion(ranker, mention),
+                "suggested": ranker.suggestion(mention),
             }
             if as_json:
                 print_json(row)
             else:
                 print_rows([["; ".join(cell) if isinstance(cell, list) else cell for cell in row.values()]])
-
-
-def _suggestion(ranker: "Ranker", mention: "Mention") -> str:
-    """Give what the window would first suggest. The ranker withholds it if the mention is served blind."""
-    return ranker.rank([ranker.desk.finder.with_senses(mention)], skip_prepare=True)[0].winner or ""
 
 
 @app.command()
@@ -104,35 +91,27 @@ def decide(
     adjudicate: Adjudicate = False,
 ) -> None:
     """Record a decision. A concept that is not yet a sense of the term becomes one."""
-    from wsd_desk.desk.curating import editing
-    from wsd_desk.desk.curating.addresses import concepts_at
-    from wsd_desk.desk.desk import Choice
-    from wsd_desk.desk.ranker import Ranker
-
     with _mention(project, place, curator, removed=answer == ["clear"]) as (desk, mention):
         if answer == ["clear"]:
             desk.retract(mention)
             return
         outcome: Any = answer[0] if answer in (["none"], ["not-a-term"], ["unsure"]) else None
-        concepts = () if outcome else concepts_at(desk, mention, answer)
+        concepts = () if outcome else curating.concepts_at(desk, mention, answer)
         outcome = outcome or ("all" if composite and len(set(concepts)) > 1 else "any")
-        editing.decide(
-            desk,
-            Choice(mention, concepts, outcome, "" if adjudicate else _suggestion(Ranker(desk), mention)),
-            "adjudicated" if adjudicate else "chosen",
-            found=filter(None, map(desk.concept, concepts)),
-            whole_document=whole_document,
+        choice = api.Choice(
+            mention, concepts, outcome, "" if adjudicate else api.Ranker(desk).suggestion(mention)
         )
+        how: How = "adjudicated" if adjudicate else "chosen"
+        found = filter(None, map(desk.concept, concepts))
+        curating.decide(desk, choice, how, found=found, whole_document=whole_document)
 
 
 @app.command()
 def add(project: ProjectPath, place: Address, curator: Curator = "") -> None:
     """Add a mention that was missed."""
-    from wsd_desk.desk.curating.addresses import address, place_at
-
     with opened(project, curator) as desk:
-        document, spans = place_at(desk, place)
-        print(address(desk, desk.add_mention(document, (spans[0][0], spans[-1][1]))))
+        document, spans = curating.place_at(desk, place)
+        print(curating.address(desk, desk.add_mention(document, (spans[0][0], spans[-1][1]))))
 
 
 @app.command()
@@ -144,10 +123,9 @@ def resize(
     adjudicate: Adjudicate = False,
 ) -> None:
     """Widen or narrow a mention."""
-    from wsd_desk.desk.curating.addresses import address, spans_at
-
     with _mention(project, place, curator) as (desk, mention):
-        print(address(desk, desk.resize(mention, spans_at(span)[0], adjudicate=adjudicate)))
+        resized = desk.resize(mention, curating.spans_at(span)[0], adjudicate=adjudicate)
+        print(curating.address(desk, resized))
 
 
 @app.command()
@@ -186,13 +164,9 @@ def flag(
 @app.command()
 def history(project: ProjectPath, place: Address, curator: Reader = "") -> None:
     """Show all that was said about a mention: time, who, what, and whether it stands."""
-    from wsd_desk.desk.curating.states import shown_history
-    from wsd_desk.desk.curating.wording import event_text
-
     with _mention(project, place, curator, removed=True) as (desk, mention):
-        print_rows(
-            (e.when, e.who, event_text(e), "stands" if e.stands else "") for e in shown_history(desk, mention)
-        )
+        events = curating.shown_history(desk, mention)
+    print_rows((e.when, e.who, curating.event_text(e), "stands" if e.stands else "") for e in events)
 
 
 def guideline(

@@ -1,14 +1,13 @@
 """These are the `paper` commands."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
-from wsd_desk.cli.common import BackgroundName, Overwrite, VocabularyName, shown_progress, warn
-
-if TYPE_CHECKING:
-    from wsd_desk.desk.papers import PaperTables
+from wsd_desk import desk as api
+from wsd_desk.cli.common import shown_progress, warn
+from wsd_desk.cli.options import BackgroundName, Overwrite, VocabularyName
 
 app = typer.Typer(help="Print a paper's tables for any gold set.")
 Gold = Annotated[
@@ -30,13 +29,11 @@ def jimeno_yepes(
     overwrite: Overwrite = False,
 ) -> None:
     """Print the tables of Jimeno-Yepes and Aronson (2010): methods, results per word, sense profiles."""
-    from wsd_desk.desk import papers
-
     with (
         shown_progress() as progress,
-        papers.gold_set(gold, vocabulary, background, progress) as (desk, remarks),
+        api.papers.gold_set(gold, vocabulary, background, progress) as (desk, remarks),
     ):
-        tables = papers.jimeno_yepes_2010(desk, seed=seed, progress=progress)
+        tables = api.papers.jimeno_yepes_2010(desk, seed=seed, progress=progress)
     _show(tables, remarks, csv, overwrite)
 
 
@@ -55,17 +52,17 @@ def antunes(
     overwrite: Overwrite = False,
 ) -> None:
     """Print the tables of Antunes and Matos (2017): classifiers by features, embeddings by weighting."""
-    from wsd_desk.desk import papers
-
     first = background[0] if background else None
-    with shown_progress() as progress, papers.gold_set(gold, vocabulary, first, progress) as (desk, remarks):
-        tables = papers.antunes_2017(desk, background or (), seed=seed, progress=progress)
+    with (
+        shown_progress() as progress,
+        api.papers.gold_set(gold, vocabulary, first, progress) as (desk, remarks),
+    ):
+        tables = api.papers.antunes_2017(desk, background or (), seed=seed, progress=progress)
     _show(tables, remarks, csv, overwrite)
 
 
-def _show(tables: "PaperTables", remarks: list[str], csv: Path | None, overwrite: bool) -> None:
-    for line in remarks:
-        warn(line)
+def _show(tables: "api.papers.PaperTables", remarks: list[str], csv: Path | None, overwrite: bool) -> None:
+    warn(*remarks)
     print(tables.text())
     if csv:
         warn(f"Wrote {len(tables.write_csv(csv, overwrite=overwrite))} tables to {csv}.")

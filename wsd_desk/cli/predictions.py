@@ -5,8 +5,9 @@ from typing import Annotated
 
 import typer
 
-from wsd_desk.cli.common import Curator, ProjectPath, opened, print_rows, shown_progress
-from wsd_desk.cli.importing import Encoding
+from wsd_desk import desk as api
+from wsd_desk.cli.common import opened, print_rows, with_progress
+from wsd_desk.cli.options import Curator, Encoding, ProjectPath
 
 app = typer.Typer(help="Compare another system's predictions on the same gold.")
 
@@ -22,20 +23,17 @@ def import_(
     encoding: Encoding = "",
 ) -> None:
     """Add a system's predictions as the method predictions:system=NAME. They never become gold."""
-    from wsd_desk.desk.predictions import import_predictions
-
-    with opened(project, curator) as desk, shown_progress() as progress:
-        imported = import_predictions(desk, file, name, progress, encoding)
+    with opened(project, curator) as desk:
+        imported = with_progress(api.predictions.import_predictions, desk, file, name, encoding=encoding)
     print(*imported.lines(), sep="\n")
 
 
 @app.command("list")
 def list_(project: ProjectPath) -> None:
     """List the imported systems."""
-    from wsd_desk.desk.predictions import spec_for, systems
-
     with opened(project) as desk:
-        rows = [(system, count, spec_for(system)) for system, count in systems(desk).items()]
+        systems = api.predictions.systems(desk)
+    rows = [(system, count, api.predictions.spec_for(system)) for system, count in systems.items()]
     print_rows([("system", "predictions", "method"), *rows])
 
 
@@ -46,8 +44,6 @@ def remove(
     curator: Curator = "",
 ) -> None:
     """Remove a system's predictions and its column."""
-    from wsd_desk.desk.predictions import remove_predictions
-
     with opened(project, curator) as desk:
-        remove_predictions(desk, name)
+        api.predictions.remove_predictions(desk, name)
     print(f"Removed the predictions of {name}.")

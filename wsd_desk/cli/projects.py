@@ -6,19 +6,10 @@ from typing import Annotated
 
 import typer
 
-from wsd_desk.cli.common import (
-    AsJson,
-    BackgroundName,
-    Curator,
-    Overwrite,
-    ProjectPath,
-    VocabularyName,
-    opened,
-    print_json,
-    print_rows,
-    shown_progress,
-    warn,
-)
+from wsd_desk import desk as api
+from wsd_desk.cli.common import opened, print_json, print_rows, warn, with_progress
+from wsd_desk.cli.options import AsJson, BackgroundName, Curator, Overwrite, ProjectPath, VocabularyName
+from wsd_desk.desk import curating
 from wsd_desk.errors import DeskError
 from wsd_desk.phrases import counted
 
@@ -28,10 +19,7 @@ _PROBLEMS_SHOWN = 50
 
 def check(project: ProjectPath) -> None:
     """Verify a project: the file, its hashes and its offsets."""
-    from wsd_desk.desk import projects
-
-    with shown_progress() as progress:
-        problems = projects.check(project, progress)
+    problems = with_progress(api.projects.check, project)
     print_rows([problem] for problem in problems[:_PROBLEMS_SHOWN])
     if problems:
         raise DeskError(
@@ -43,9 +31,7 @@ def check(project: ProjectPath) -> None:
 @app.command()
 def new(project: ProjectPath, vocabulary: VocabularyName = None, background: BackgroundName = None) -> None:
     """Create an empty project."""
-    from wsd_desk.desk import Desk
-
-    Desk.create(project, vocabulary=vocabulary, background=background).close()
+    api.Desk.create(project, vocabulary=vocabulary, background=background).close()
 
 
 @app.command()
@@ -53,7 +39,7 @@ def status(project: ProjectPath, as_json: AsJson = False) -> None:
     """Show a project's vocabulary, background and progress."""
     with opened(project) as desk:
         tally, settings = desk.lists.tally(), desk.settings
-        facts = {
+        values = {
             "vocabulary": settings.vocabulary,
             "background": settings.background,
             "blind_share": settings.blind_share,
@@ -61,9 +47,8 @@ def status(project: ProjectPath, as_json: AsJson = False) -> None:
             "mentions": tally.total(),
             **{state: tally[state] for state in ("open", "gold", "unsure", "waiting", "disputed")},
         }
-        for warning in desk.warnings():
-            warn(warning)
-    print_json(facts) if as_json else print_rows(facts.items())
+        warn(*desk.warnings())
+    print_json(values) if as_json else print_rows(values.items())
 
 
 @app.command("set")
@@ -76,13 +61,11 @@ def set_(
     curator: Curator = "",
 ) -> None:
     """Change a project's settings. `vocabulary move` changes its vocabulary."""
-    from wsd_desk.desk import Desk
-
     given = {"background": background, "blind_share": blind_share}
     changes = {name: value for name, value in given.items() if value is not None}
     if not changes:
         raise DeskError("Give a setting to change. `wsd-desk project status` shows them.")
-    with Desk.open(project, curator) as desk:
+    with api.Desk.open(project, curator) as desk:
         desk.configure(**changes)
 
 
@@ -121,13 +104,13 @@ def remove(
     curator: Curator = "",
 ) -> None:
     """Remove a document or a whole import. `undo` brings it back."""
-    from wsd_desk.desk.curating.addresses import document_at
-
     if bool(document) == bool(import_):
         raise DeskError("Give either --document or --import.")
     with opened(project, curator) as desk:
-        gone = desk.remove_import(import_) if import_ else desk.remove_document(document_at(desk, document))
-    print(gone.summary)
+        if import_:
+            print(desk.remove_import(import_).summary)
+        else:
+            print(desk.remove_document(curating.document_at(desk, document)).summary)
 
 
 @app.command()
@@ -144,23 +127,20 @@ def purge(
     curator: Curator = "",
 ) -> None:
     """Erase documents for good, with their decisions, and list the backups that still hold them."""
-    from wsd_desk.desk import Desk, projects
-
     if not (document or removed or delete_backups):
         raise DeskError("Give --document, --removed or --delete-backups.")
     asks = not yes and sys.stdin.isatty()
-    with Desk.open(project, curator) as desk:
-        with shown_progress() as progress:
-            plan = projects.plan_purge(desk, document or (), progress, removed=removed)
+    with api.Desk.open(project, curator) as desk:
+        plan = with_progress(api.projects.plan_purge, desk, document or (), removed=removed)
         if plan and not yes and not (asks and typer.confirm(f"Purge {plan}? It cannot be undone.", err=True)):
             raise DeskError(f"Nothing was purged. With --yes, this erases {plan} for good.")
-        holders = projects.purge(desk, plan)
+        holders = api.projects.purge(desk, plan)
         print(f"Purged {plan}.")
         if holders:
             print(f"What was purged is still in {counted(len(holders), 'backup')}:")
             print_rows([backup.path] for backup in holders)
             if delete_backups or (asks and typer.confirm("Delete them, and make a new one?", err=True)):
-                projects.delete_backups(desk, holders)
+                api.projects.delete_backups(desk, holders)
                 print("They are deleted, and a new backup is made.")
             else:
                 print("`wsd-desk project purge PROJECT --delete-backups` deletes them.")
@@ -173,28 +153,22 @@ def copy(
     overwrite: Overwrite = False,
 ) -> None:
     """Save a project under another name, without its removed documents and imports."""
-    from wsd_desk.desk import Desk, projects
-
-    with Desk.open(project) as desk, shown_progress() as progress:
-        if left_out := projects.save_as(desk, target, progress, overwrite=overwrite):
+    with api.Desk.open(project) as desk:
+        if left_out := with_progress(api.projects.save_as, desk, target, overwrite=overwrite):
             print(f"The copy leaves out what was removed: {left_out}.")
 
 
 @app.command()
 def backup(project: ProjectPath) -> None:
     """Add to a project's rotating backups."""
-    from wsd_desk.desk import Desk, projects
-
-    with Desk.open(project) as desk:
-        projects.back_up(desk)
+    with api.Desk.open(project) as desk:
+        api.projects.back_up(desk)
 
 
 @app.command()
 def backups(project: ProjectPath) -> None:
     """List a project's backups, newest first: number, time, reason."""
-    from wsd_desk.desk import projects
-
-    found = enumerate(projects.backups(project), 1)
+    found = enumerate(api.projects.backups(project), 1)
     print_rows((number, f"{each.when.astimezone():%Y-%m-%d %H:%M:%S}", each.reason) for number, each in found)
 
 
@@ -203,9 +177,7 @@ def restore(
     project: ProjectPath, number: Annotated[int, typer.Argument(min=1, help="From `project backups`.")] = 1
 ) -> None:
     """Write a backup as a new file beside the project, and print its path."""
-    from wsd_desk.desk import projects
-
-    found = projects.backups(project)
+    found = api.projects.backups(project)
     if number > len(found):
         raise DeskError(f"{project} has no backup number {number}.")
-    print(projects.restore(found[number - 1], project))
+    print(api.projects.restore(found[number - 1], project))

@@ -2,25 +2,14 @@
 
 from contextlib import ExitStack
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
 
-from wsd_desk.cli.common import (
-    AsJson,
-    BackgroundName,
-    MethodList,
-    VocabularyName,
-    print_json,
-    shown_progress,
-    split_list,
-    warn,
-)
-from wsd_desk.cli.importing import Encoding
+from wsd_desk import desk as api
+from wsd_desk.cli.common import print_json, shown_progress, warn
+from wsd_desk.cli.options import AsJson, BackgroundName, Encoding, MethodList, VocabularyName, split_list
 from wsd_desk.phrases import printable
-
-if TYPE_CHECKING:
-    from wsd_desk.desk.suggesting import Suggestion
 
 
 def suggest(
@@ -37,32 +26,27 @@ def suggest(
     as_json: AsJson = False,
 ) -> None:
     """Find ambiguous terms and rank their senses, by default with every method that uses no labels."""
-    from wsd_desk.desk.suggesting import Report, Suggester
-
-    report, count = Report(encoding=encoding), 0
+    report, count = api.suggesting.Report(encoding=encoding), 0
     with ExitStack() as stack:
         desk, progress = None, stack.enter_context(shown_progress())
         if project:
-            from wsd_desk.desk.desk import Desk
-
-            desk = stack.enter_context(Desk.open(project, vocabulary=vocabulary, background=background))
+            desk = stack.enter_context(api.Desk.open(project, vocabulary=vocabulary, background=background))
             desk.refresh(progress)
-        suggester = Suggester(split_list(methods), vocabulary, background, desk=desk)
+        suggester = api.suggesting.Suggester(split_list(methods), vocabulary, background, desk=desk)
         for suggestion in suggester.files(files, report, progress):
             count += 1
             if as_json:
                 print_json(_as_json(suggestion))
             else:
                 print(_as_text(suggestion))
-    for line in report.lines():
-        warn(line)
+    warn(*report.lines())
     if not count:
         warn(
             f"No ambiguous terms were found with the vocabulary “{suggester.knowledge.vocabulary.info.name}”."
         )
 
 
-def _as_json(suggestion: "Suggestion") -> dict[str, Any]:
+def _as_json(suggestion: "api.suggesting.Suggestion") -> dict[str, Any]:
     mention, rankings = suggestion.mention, suggestion.rankings
     return {
         "document": mention.document.id,
@@ -76,7 +60,7 @@ def _as_json(suggestion: "Suggestion") -> dict[str, Any]:
     }
 
 
-def _as_text(suggestion: "Suggestion") -> str:
+def _as_text(suggestion: "api.suggesting.Suggestion") -> str:
     mention, rankings = suggestion.mention, suggestion.rankings
     width = max(8, *(len(spec) + 2 for spec in rankings))
     lines = [

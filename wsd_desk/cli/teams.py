@@ -1,11 +1,15 @@
-"""`split`, `merge`, `agreement` and `blind-report`."""
+"""These commands organise a team's work: `split`, `merge`, `agreement`, `blind-report` and `plan`."""
 
+from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from wsd_desk.cli.common import AsJson, ProjectPath, opened, print_json, print_rows, shown_progress
+from wsd_desk import desk as api
+from wsd_desk.cli.common import opened, print_json, print_rows, warn, with_progress
+from wsd_desk.cli.options import AsJson, Curator, ProjectPath
+from wsd_desk.errors import DeskError
 
 
 def split(
@@ -20,10 +24,9 @@ def split(
     seed: Annotated[int, typer.Option(help="Fixes who gets what.")] = 0,
 ) -> None:
     """Share a project's open mentions out among curators, without anybody's answers."""
-    from wsd_desk.desk import splitting
-
-    with opened(project) as desk, shown_progress() as progress:
-        parts = splitting.split(
+    with opened(project) as desk:
+        parts = with_progress(
+            api.splitting.split,
             desk,
             curators,
             folder,
@@ -31,7 +34,6 @@ def split(
             blind_share=blind_share,
             definitions=definitions,
             seed=seed,
-            progress=progress,
         )
     print_rows([part.summary] for part in parts)
 
@@ -41,34 +43,24 @@ def merge(
     others: Annotated[list[Path], typer.Argument(metavar="OTHER...", help="Left unchanged.")],
 ) -> None:
     """Add other projects' documents and answers. The order does not matter, and merging twice changes nothing."""
-    from wsd_desk.desk import merging
-    from wsd_desk.desk.core.receiving import receiving
-
-    names = {} if project.exists() else merging.knowledge_of(others[0])
-    with (
-        receiving(project, names.get("vocabulary"), names.get("background")) as desk,
-        shown_progress() as progress,
-    ):
-        print_rows([line] for line in merging.merge(desk, others, progress).lines())
+    names = {} if project.exists() else api.merging.knowledge_of(others[0])
+    with api.receiving(project, names.get("vocabulary"), names.get("background")) as desk:
+        print_rows([line] for line in with_progress(api.merging.merge, desk, others).lines())
 
 
 def agreement(project: ProjectPath, as_json: AsJson = False) -> None:
     """Show how far curators agree: overall, for each term and for each pair."""
-    from dataclasses import asdict
-
-    from wsd_desk.desk import reviewing
-
     with opened(project) as desk:
-        team = reviewing.agreement(desk)
+        team = api.reviewing.agreement(desk)
     if not as_json:
-        print(reviewing.agreement_text(team))
+        print(api.reviewing.agreement_text(team))
         return
     print_json(
         {
             **asdict(team.overall),
             "mean_over_terms": asdict(team.mean_over_terms),
-            "terms": {term: asdict(figures) for term, figures in team.terms.items()},
-            "pairs": [{"curators": pair, **asdict(figures)} for pair, figures in team.pairs.items()],
+            "terms": {term: asdict(metrics) for term, metrics in team.terms.items()},
+            "pairs": [{"curators": pair, **asdict(metrics)} for pair, metrics in team.pairs.items()],
             "curators": team.curators,
             "unsure": team.unsure,
         }
@@ -77,8 +69,48 @@ def agreement(project: ProjectPath, as_json: AsJson = False) -> None:
 
 def blind_report(project: ProjectPath, as_json: AsJson = False) -> None:
     """Compare how often curators agreed with the suggestion when it was shown and when it was hidden."""
-    from wsd_desk.desk import reviewing
-
     with opened(project) as desk:
-        report = reviewing.blind_report(desk)
+        report = api.reviewing.blind_report(desk)
     print_json(report) if as_json else print(report.statement)
+
+
+plans = typer.Typer(help="Build a corpus to a sampling plan.")
+
+
+@plans.command("set")
+def set_(
+    project: ProjectPath,
+    terms: Annotated[list[str], typer.Argument(metavar="TERM...", help="The terms to sample.")],
+    quota: Annotated[int, typer.Option(min=1, help="Gold mentions wanted, one an abstract.")] = 100,
+    per_sense: Annotated[
+        bool, typer.Option("--per-sense", help="The quota is for each sense, not each term.")
+    ] = False,
+    seed: Annotated[int, typer.Option(help="Fixes the draw.")] = 0,
+    pubmed: Annotated[
+        bool, typer.Option("--pubmed", help="First fetch abstracts for each term from PubMed.")
+    ] = False,
+    curator: Curator = "",
+) -> None:
+    """Set the project's plan. The `plan` queue then serves its mentions until the quotas are met."""
+    plan = api.sampling.Plan(
+        terms, quota, "sense" if per_sense else "term", seed, "pubmed" if pubmed else "project"
+    )
+    with opened(project, curator) as desk:
+        warn(*with_progress(api.sampling.set_plan, desk, plan))
+    show(project)
+
+
+@plans.command()
+def show(project: ProjectPath) -> None:
+    """Show each term's progress."""
+    with opened(project) as desk:
+        if not desk.settings.plan:
+            raise DeskError(f"{project} has no sampling plan.")
+        print_rows([quota.summary] for quota in api.sampling.quotas(desk))
+
+
+@plans.command()
+def clear(project: ProjectPath, curator: Curator = "") -> None:
+    """Remove the plan. Its decisions stay."""
+    with opened(project, curator) as desk:
+        desk.configure(plan=None)

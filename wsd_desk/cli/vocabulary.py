@@ -2,27 +2,13 @@
 
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
-from wsd_desk.cli.common import (
-    AsJson,
-    Curator,
-    Overwrite,
-    ProjectPath,
-    opened,
-    print_json,
-    print_rows,
-    shown_progress,
-    split_list,
-    warn,
-)
-from wsd_desk.cli.importing import Encoding
-
-if TYPE_CHECKING:
-    from wsd_desk.desk.ambiguity import Ambiguity
-    from wsd_desk.desk.vocabularies import VocabularyInfo
+from wsd_desk import desk as api
+from wsd_desk.cli.common import opened, print_json, print_rows, warn, with_progress
+from wsd_desk.cli.options import AsJson, Curator, Encoding, Overwrite, ProjectPath, VocabularyName, split_list
 
 app = typer.Typer(help="Import, fetch, combine, search and inspect vocabularies.")
 
@@ -47,20 +33,17 @@ def import_(
     overwrite: Overwrite = False,
 ) -> None:
     """Build a vocabulary from the UMLS, MeSH, MedGen, NCI Thesaurus, an OBO file or a table."""
-    from wsd_desk.desk.vocabularies import import_vocabulary
-
     chosen = [] if languages.lower() == "all" else split_list(languages)
-    with shown_progress() as progress:
-        built = import_vocabulary(
-            path,
-            name,
-            languages=chosen,
-            sources=split_list(sources),
-            background=background,
-            encoding=encoding,
-            overwrite=overwrite,
-            progress=progress,
-        )
+    built = with_progress(
+        api.vocabularies.import_vocabulary,
+        path,
+        name,
+        languages=chosen,
+        sources=split_list(sources),
+        background=background,
+        encoding=encoding,
+        overwrite=overwrite,
+    )
     _print_about(built.info, built.remarks)
 
 
@@ -72,12 +55,9 @@ def combine(
     overwrite: Overwrite = False,
 ) -> None:
     """Make one vocabulary of several, merging on CUI."""
-    from wsd_desk.desk.vocabularies import combine_vocabularies
-
-    with shown_progress() as progress:
-        built = combine_vocabularies(
-            names, name, background=background, overwrite=overwrite, progress=progress
-        )
+    built = with_progress(
+        api.vocabularies.combine_vocabularies, names, name, background=background, overwrite=overwrite
+    )
     _print_about(built.info, built.remarks)
 
 
@@ -100,29 +80,24 @@ def fetch(
     overwrite: Overwrite = False,
 ) -> None:
     """Download vocabularies and import them as one. The UMLS asks for your API key, once."""
-    from wsd_desk.desk import fetching
-
     chosen = [source.lower() for listed in sources or () for source in split_list(listed)]
     if forget_key:
-        fetching.forget_key()
+        api.fetching.forget_key()
         warn("The system keyring holds no UMLS key now.")
     if not chosen:
         if not forget_key:
-            print_rows(
-                (offer.id, offer.title, offer.holds, offer.terms) for offer in fetching.OFFERS.values()
-            )
+            print_rows((each.id, each.title, each.holds, each.terms) for each in api.fetching.OFFERS.values())
         return
-    key = _asked_key() if chosen == [fetching.UMLS] and not fetching.has_key() else ""
-    with shown_progress() as progress:
-        built = fetching.fetch_vocabulary(
-            chosen,
-            name,
-            key=key,
-            release=release,
-            background=background,
-            overwrite=overwrite,
-            progress=progress,
-        )
+    key = _asked_key() if chosen == [api.fetching.UMLS] and not api.fetching.has_key() else ""
+    built = with_progress(
+        api.fetching.fetch_vocabulary,
+        chosen,
+        name,
+        key=key,
+        release=release,
+        background=background,
+        overwrite=overwrite,
+    )
     _print_about(built.info, built.remarks)
 
 
@@ -136,9 +111,7 @@ def _asked_key() -> str:
 @app.command("list")
 def list_(as_json: AsJson = False) -> None:
     """List vocabularies: name, concepts, size, release."""
-    from wsd_desk.desk.vocabularies import list_vocabularies
-
-    listed = list_vocabularies()
+    listed = api.vocabularies.list_vocabularies()
     if as_json:
         print_json(listed)
         return
@@ -150,21 +123,16 @@ def list_(as_json: AsJson = False) -> None:
 @app.command()
 def about(name: Name, as_json: AsJson = False) -> None:
     """Show a vocabulary's release, credit, licence and sources."""
-    from wsd_desk.desk.vocabularies import open_vocabulary
-
-    info = open_vocabulary(name).info
+    info = api.vocabularies.open_vocabulary(name).info
     print_json(info) if as_json else _print_about(info)
 
 
-def _print_about(info: "VocabularyInfo", remarks: tuple[str, ...] = ()) -> None:
-    from wsd_desk.desk.vocabularies import contents, source_rows
-
-    for remark in remarks:
-        warn(remark)
-    print_rows([[f"{info.name}{info.release and f' ({info.release})'}: {contents(info)}."]])
+def _print_about(info: "api.vocabularies.VocabularyInfo", remarks: tuple[str, ...] = ()) -> None:
+    warn(*remarks)
+    print_rows([[f"{info.name}{info.release and f' ({info.release})'}: {api.vocabularies.contents(info)}."]])
     print_rows([line] for line in info.notice.splitlines())
     print("Sources:")
-    print_rows(("", *row) for row in source_rows(info))
+    print_rows(("", *row) for row in api.vocabularies.source_rows(info))
 
 
 @app.command()
@@ -179,16 +147,11 @@ def search(
     as_json: AsJson = False,
 ) -> None:
     """Find concepts, best first: id, name, semantic types."""
-    from wsd_desk.desk.vocabularies import open_vocabulary
-
     if project:
-        from wsd_desk.desk import Desk
-        from wsd_desk.desk.concepts import search_concepts
-
-        with Desk.open(project, vocabulary=vocabulary) as desk:
-            found = search_concepts(desk, " ".join(query), limit)
+        with api.Desk.open(project, vocabulary=vocabulary) as desk:
+            found = api.concepts.search_concepts(desk, " ".join(query), limit)
     else:
-        found = open_vocabulary(vocabulary).search(" ".join(query), limit)
+        found = api.vocabularies.open_vocabulary(vocabulary).search(" ".join(query), limit)
     if as_json:
         print_json(found)
     elif not found:
@@ -203,16 +166,15 @@ def show(
     vocabulary: Chosen = None,
 ) -> None:
     """Show a concept's definitions, synonyms, types, parents and children."""
-    from wsd_desk.desk.vocabularies import look_up, open_vocabulary, relatives, synonyms
-
-    chosen = open_vocabulary(vocabulary)
-    for each in look_up(chosen, concept):
+    chosen = api.vocabularies.open_vocabulary(vocabulary)
+    for each in api.vocabularies.look_up(chosen, concept):
         print_rows([("Concept", each.id, each.name)])
         print_rows(("Types", kind.id, kind.name) for kind in each.types)
         print_rows(("Definitions", d.source, d.text) for d in each.definitions)
-        print_rows(("Names", ",".join(sources), text) for text, sources in synonyms(each).items())
+        synonyms = api.vocabularies.synonyms(each)
+        print_rows(("Names", ",".join(sources), text) for text, sources in synonyms.items())
         print_rows(("Codes", code) for code in each.codes)
-        for group in relatives(chosen, each.id):
+        for group in api.vocabularies.relatives(chosen, each.id):
             print_rows((group.heading, other.id, other.name) for other in group.concepts)
             if more := group.total - len(group.concepts):
                 print_rows([(group.heading, "…", f"and {more:,} more")])
@@ -223,20 +185,14 @@ def stats(
     corpus: Annotated[
         list[Path] | None, typer.Argument(metavar="[FILE…|PROJECT]", help="Also weight by these documents.")
     ] = None,
-    vocabulary: Annotated[
-        str | None, typer.Option(metavar="NAME", help="Default: the project's, else the starter.")
-    ] = None,
+    vocabulary: VocabularyName = None,
     top: Annotated[int, typer.Option(min=1, help="The rows of each table.")] = 10,
     encoding: Encoding = "",
     as_json: AsJson = False,
 ) -> None:
     """Show the most ambiguous semantic types and terms."""
-    from wsd_desk.desk.ambiguity import measure_ambiguity
-
-    with shown_progress() as progress:
-        found = measure_ambiguity(corpus or (), vocabulary, top, progress, encoding=encoding)
-    for remark in found.remarks:
-        warn(remark)
+    found = with_progress(api.ambiguity.measure_ambiguity, corpus or (), vocabulary, top, encoding=encoding)
+    warn(*found.remarks)
     if as_json:
         print_json({"vocabulary": found.vocabulary, "corpus": found.corpus})
         return
@@ -246,7 +202,7 @@ def stats(
         _print_ambiguity("In the corpus", "mentions", found.corpus)
 
 
-def _print_ambiguity(where: str, unit: str, found: "Ambiguity") -> None:
+def _print_ambiguity(where: str, unit: str, found: "api.ambiguity.Ambiguity") -> None:
     print(f"{where}, {found.ambiguous:,} of {found.total:,} {unit} are ambiguous.\n")
     print_rows([("Cases", "Type", "Name"), *((row.cases, row.id, row.name) for row in found.types), ()])
     if unit == "terms":
@@ -258,9 +214,7 @@ def _print_ambiguity(where: str, unit: str, found: "Ambiguity") -> None:
 @app.command()
 def remove(name: Name) -> None:
     """Delete a vocabulary. Projects that use it keep their decisions."""
-    from wsd_desk.desk.vocabularies import remove_vocabulary
-
-    remove_vocabulary(name)
+    api.vocabularies.remove_vocabulary(name)
 
 
 @app.command()
@@ -288,13 +242,10 @@ def highlights(
     as_json: AsJson = False,
 ) -> None:
     """Show or change what a project highlights. No decision is dropped."""
-    from wsd_desk.desk import Desk
-    from wsd_desk.desk.highlights import set_highlights
-
     given = {"groups": groups, "types": types, "sources": sources, "wanted": wanted, "ignored": ignored}
     lists = {part: _items(text, encoding) for part, text in given.items() if text is not None}
-    with Desk.open(project, curator) as desk:
-        chosen = set_highlights(desk, general=general, **lists).to_json()
+    with api.Desk.open(project, curator) as desk:
+        chosen = api.highlights.set_highlights(desk, general=general, **lists).to_json()
     if as_json:
         print_json(chosen)
     else:
@@ -304,11 +255,10 @@ def highlights(
 
 
 def _items(text: str, encoding: str) -> list[str]:
-    from wsd_desk.desk.highlights import read_terms
-
-    items, remarks = read_terms(Path(text[1:]), encoding) if text[:1] == "@" else (split_list(text), [])
-    for remark in remarks:
-        warn(remark)
+    if not text.startswith("@"):
+        return split_list(text)
+    items, remarks = api.highlights.read_terms(Path(text[1:]), encoding)
+    warn(*remarks)
     return items
 
 
@@ -323,21 +273,15 @@ def move(
     as_json: AsJson = False,
 ) -> None:
     """Show what moving a project to another vocabulary would change, and make the move."""
-    from wsd_desk.desk import Desk
-    from wsd_desk.desk.releases import TITLES, move_project, preview_move
-
-    with Desk.open(project, curator) as desk, shown_progress() as progress:
-        made = (move_project if apply else preview_move)(desk, name, progress)
+    with api.Desk.open(project, curator) as desk:
+        made = with_progress(api.releases.move_project if apply else api.releases.preview_move, desk, name)
     if as_json:
         changes = [
             dict(zip(("kind", "term", "description", "mentions"), r, strict=True)) for r in made.summary()
         ]
         print_json({"applied": apply, "mentions": made.counts(), "changes": changes})
         return
-    titles: dict[str, str] = {
-        "unchanged": "Unchanged",
-        **{str(kind): title for kind, title in TITLES.items()},
-    }
+    titles = dict(api.releases.TITLES.items(), unchanged="Unchanged")
     print_rows((count, titles[kind]) for kind, count in made.counts().items())
     print_rows([(), *((count, kind, term, what) for kind, term, what, count in made.summary())])
     if apply:

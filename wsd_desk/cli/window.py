@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from wsd_desk.cli.common import BackgroundName, VocabularyName
+from wsd_desk.cli.options import BackgroundName, VocabularyName
 
 
 def open_window(

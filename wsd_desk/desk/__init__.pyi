@@ -4,6 +4,7 @@ from . import audit as audit
 from . import backgrounds as backgrounds
 from . import columns as columns
 from . import concepts as concepts
+from . import curating as curating
 from . import evaluating as evaluating
 from . import evaluating_output as evaluating_output
 from . import exporting as exporting
@@ -24,4 +25,7 @@ from . import sampling as sampling
 from . import splitting as splitting
 from . import suggesting as suggesting
 from . import vocabularies as vocabularies
+from .core.receiving import receiving as receiving
+from .desk import Choice as Choice
 from .desk import Desk as Desk
+from .ranker import Ranker as Ranker

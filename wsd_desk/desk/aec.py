@@ -11,8 +11,6 @@ from wsd_desk.methods.knowledge_based.aec.examples import CITATIONS
 from wsd_desk.progress import Progress, silent
 from wsd_desk.records import ConceptId
 
-__all__ = ["CITATIONS", "SenseSearch", "forget_pubmed", "search_pubmed"]
-
 _SAMPLED_MENTIONS = 500  # enough to see every candidate that a term has
 
 

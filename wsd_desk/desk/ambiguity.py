@@ -12,8 +12,6 @@ from wsd_desk.iterables import chunks
 from wsd_desk.progress import Progress, silent
 from wsd_desk.vocabulary.stats import Ambiguity, in_corpus, in_vocabulary
 
-__all__ = ["Ambiguity", "AmbiguityReport", "measure_ambiguity"]
-
 _DOCUMENTS_AT_ONCE = 200
 
 

@@ -1,19 +1,12 @@
 """The audit finds the decisions that the rest of the gold set contradicts."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
+from wsd_desk.desk.desk import Desk
 from wsd_desk.desk.ranker import Ranker
 from wsd_desk.errors import DeskError
 from wsd_desk.progress import Progress, silent
 from wsd_desk.records import Caveat, ConceptId, Mention
-
-if TYPE_CHECKING:
-    from wsd_desk.desk.desk import Desk
-
-__all__ = ["Suspect", "audit"]
 
 
 @dataclass(frozen=True, slots=True)

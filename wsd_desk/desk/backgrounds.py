@@ -17,23 +17,6 @@ from wsd_desk.paths import STARTER, home
 from wsd_desk.phrases import counted
 from wsd_desk.progress import Progress, silent
 
-__all__ = [
-    "BASELINE_URL",
-    "BUILD_SETTINGS",
-    "DEFAULT_FILES",
-    "Background",
-    "BackgroundInfo",
-    "BuildSettings",
-    "build_background",
-    "describe",
-    "fetch_background",
-    "known_headings",
-    "list_backgrounds",
-    "open_background",
-    "remove_background",
-    "unfinished_backgrounds",
-]
-
 DEFAULT_FILES = 4
 """A first background is built from this many files of the PubMed baseline."""
 

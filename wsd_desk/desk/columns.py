@@ -1,20 +1,13 @@
 """The methods are described here, and chosen as the columns that a project shows side by side."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
+from wsd_desk.desk.desk import Desk
 from wsd_desk.desk.predictions import spec_for, systems
 from wsd_desk.errors import DeskError
 from wsd_desk.methods import registry
 from wsd_desk.methods.settings import Setting, described, written_settings
-
-if TYPE_CHECKING:
-    from wsd_desk.desk.desk import Desk
-
-__all__ = ["MethodInfo", "Setting", "checked", "describe", "method_names", "offered", "set_columns"]
 
 MAX_COLUMNS = 20
 
@@ -34,9 +27,9 @@ class MethodInfo:
         return registry.spec_of(self.name, texts)
 
 
-def method_names() -> tuple[str, ...]:
-    """Return the names of the built-in methods, and then those of installed packages."""
-    return registry.names()
+def describe_all() -> list[MethodInfo]:
+    """Describe the built-in methods, and then those of installed packages."""
+    return [describe(name) for name in registry.names()]
 
 
 def describe(spec: str) -> MethodInfo:

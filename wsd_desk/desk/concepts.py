@@ -1,14 +1,8 @@
 """Finding any concept that a project can use."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
+from wsd_desk.desk.desk import Desk
 from wsd_desk.records import Concept
 from wsd_desk.text.tokens import words
-
-if TYPE_CHECKING:
-    from wsd_desk.desk.desk import Desk
 
 
 def search_concepts(desk: Desk, query: str, limit: int = 30) -> list[Concept]:

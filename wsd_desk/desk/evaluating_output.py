@@ -1,7 +1,5 @@
 """A study is written out as JSON, plots, tables and a report. Every file passes the licence rule."""
 
-from __future__ import annotations
-
 import csv
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -18,17 +16,13 @@ from wsd_desk.errors import DeskError
 from wsd_desk.evaluation.attributes import UNNAMED
 from wsd_desk.evaluation.report import tabulate
 from wsd_desk.evaluation.report.html import html_report
-from wsd_desk.evaluation.report.plots import FORMATS, PLOTS, Hotspot, Picture, PlotStyle
+from wsd_desk.evaluation.report.plots import FORMATS, PLOTS, Picture, PlotStyle
+from wsd_desk.evaluation.report.plots import Hotspot as Hotspot
 from wsd_desk.files.atomic import atomic_write
 from wsd_desk.files.tables import safe_cell
 from wsd_desk.methods import registry
 from wsd_desk.progress import Progress, silent
 from wsd_desk.tables import Table
-
-__all__ = [
-    "FORMATS", "PLOTS", "Hotspot", "Picture", "PlotStyle", "as_json", "check_targets", "plot", "table_paths",
-    "write_csv_files", "write_plot", "write_report", "write_tables",
-]  # fmt: skip
 
 _PAPER = PlotStyle()
 _REPORT_WIDTHS = {"heat-map": 1080, "calibration": 530, "coverage": 530, "confusion": 560}

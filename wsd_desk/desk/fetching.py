@@ -17,18 +17,6 @@ from wsd_desk.files.report import Report
 from wsd_desk.paths import STARTER, home
 from wsd_desk.progress import Progress, silent
 
-__all__ = [
-    "OFFERS",
-    "PROFILE_URL",
-    "UMLS",
-    "Offer",
-    "default_name",
-    "fetch_vocabulary",
-    "forget_key",
-    "has_key",
-    "latest_umls",
-]
-
 UMLS = "umls"
 PROFILE_URL = "https://uts.nlm.nih.gov/uts/profile"
 _KEYRING_ENTRY = "wsd-desk", "umls-api-key"

@@ -12,8 +12,6 @@ from wsd_desk.files.streams import lines
 from wsd_desk.vocabulary import Highlights, Vocabulary
 from wsd_desk.vocabulary.semantic_groups import GROUPS
 
-__all__ = ["Highlights", "carried_over", "read_terms", "set_highlights"]
-
 
 def set_highlights(
     desk: Desk,

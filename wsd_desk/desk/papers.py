@@ -1,7 +1,5 @@
 """The tables of the two papers can be computed for any gold set."""
 
-from __future__ import annotations
-
 import tempfile
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -31,8 +29,6 @@ from wsd_desk.progress import Progress, silent
 from wsd_desk.records import Concept, ConceptId, Label
 from wsd_desk.tables import Cell, Table
 from wsd_desk.text.stems import stems
-
-__all__ = ["PaperTables", "antunes_2017", "gold_set", "jimeno_yepes_2010"]
 
 _TABLE_3 = {  # method: the paper's mean accuracy over the words of NLM WSD (for jdi, over its JDI set)
     "mfs": 0.855,

@@ -1,7 +1,5 @@
 """Other systems' predictions become columns of a project. They never become gold."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -17,15 +15,6 @@ from wsd_desk.phrases import counted
 from wsd_desk.progress import Progress, silent
 from wsd_desk.project import predictions as stored
 from wsd_desk.records import Document, Prediction
-
-__all__ = [
-    "ImportedPredictions",
-    "import_predictions",
-    "remove_predictions",
-    "spec_for",
-    "suggested_name",
-    "systems",
-]
 
 _NAME = re.compile(r"\w[\w.+-]{0,39}")
 

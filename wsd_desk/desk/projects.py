@@ -13,39 +13,17 @@ from wsd_desk.progress import Progress, silent
 from wsd_desk.project import backups as _backups
 from wsd_desk.project import check as _check
 from wsd_desk.project import purge as _purge
-from wsd_desk.project.backups import Backup, backups, restore
+from wsd_desk.project.backups import Backup
+from wsd_desk.project.backups import backups as backups
+from wsd_desk.project.backups import restore as restore
 from wsd_desk.project.check import Migrated, Problem, Unmerged
-from wsd_desk.project.file import ProjectError, ProjectLost, is_project
-from wsd_desk.project.index import forget_vanished
+from wsd_desk.project.file import ProjectError as ProjectError
+from wsd_desk.project.file import ProjectLost as ProjectLost
+from wsd_desk.project.file import is_project as is_project
+from wsd_desk.project.index import forget_vanished as forget_vanished
 from wsd_desk.project.purge import Purge
 from wsd_desk.project.store import Project
 from wsd_desk.records import Document
-
-__all__ = [
-    "BACKUP_SECONDS",
-    "Backup",
-    "Migrated",
-    "Problem",
-    "ProjectError",
-    "ProjectLost",
-    "Purge",
-    "Unmerged",
-    "back_up",
-    "back_up_if_due",
-    "backups",
-    "backups_with_purged",
-    "check",
-    "delete_backups",
-    "demo",
-    "forget_vanished",
-    "is_project",
-    "notices",
-    "plan_purge",
-    "purge",
-    "restore",
-    "save_as",
-    "verify",
-]
 
 BACKUP_SECONDS = 600
 _MIN_HASH_LENGTH = 8

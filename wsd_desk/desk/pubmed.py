@@ -20,21 +20,6 @@ from wsd_desk.progress import Progress, silent
 from wsd_desk.pubmed import URL, Hits, PubMed
 from wsd_desk.records import AnnotatedDocument, Document
 
-__all__ = [
-    "DEFAULT_LIMIT",
-    "Fetched",
-    "Hits",
-    "PubMed",
-    "PubMedRequest",
-    "connect",
-    "default_email",
-    "fetch",
-    "names_citations",
-    "parse_request",
-    "read_request",
-    "remember_email",
-]
-
 DEFAULT_LIMIT = 200
 """A query gives this many citations, unless the user says otherwise."""
 

@@ -1,7 +1,5 @@
 """The orders in which mentions can be served."""
 
-from __future__ import annotations
-
 import random
 from collections.abc import Iterator
 from typing import Any

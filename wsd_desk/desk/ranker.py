@@ -1,24 +1,17 @@
 """A project's mentions are ranked and explained by methods that keep up with its decisions."""
 
-from __future__ import annotations
-
 import threading
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
+from wsd_desk.desk.desk import Desk
 from wsd_desk.errors import DeskError
 from wsd_desk.methods import registry
+from wsd_desk.methods.guard import Guarded
+from wsd_desk.methods.knowledge import Knowledge
 from wsd_desk.methods.protocol import PREPARED_MENTIONS
 from wsd_desk.project import predictions
 from wsd_desk.records import Caveat, Clues, ConceptId, Evidence, Mention, Ranking, Span
-
-if TYPE_CHECKING:
-    from wsd_desk.desk.desk import Desk
-    from wsd_desk.methods.guard import Guarded
-    from wsd_desk.methods.knowledge import Knowledge
-
-__all__ = ["BLIND_EVIDENCE", "CARRIED", "Ranker", "evidence_lines", "evidence_spans", "heading", "number"]
 
 CARRIED = "lead "
 """The name of a column starts like this when it holds the rankings that a split carried along."""
@@ -67,6 +60,10 @@ class Ranker:
         return [
             Ranking.cannot_tell(Caveat.BLIND) if mention in blind else next(shown) for mention in mentions
         ]
+
+    def suggestion(self, mention: Mention) -> ConceptId:
+        """Return what the window would first suggest. It is empty if nothing, or if the mention is served blind."""
+        return self.rank([self.desk.finder.with_senses(mention)], skip_prepare=True)[0].winner or ""
 
     def withhold(self, mentions: Sequence[Mention], *, skip_prepare: bool = False) -> None:
         """Put the mentions' suggestions in `desk.withheld`, from which a blind decision records them."""

@@ -1,7 +1,5 @@
 """A project can move to another vocabulary or a new release, after a preview of what would change."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
@@ -17,8 +15,6 @@ from wsd_desk.project.entries import Slot, encode, mention_slot
 from wsd_desk.project.state import MentionState
 from wsd_desk.project.store import Writer
 from wsd_desk.records import ConceptId, Decision, Mention
-
-__all__ = ["TITLES", "MentionChange", "Move", "move_project", "preview_move"]
 
 ChangeKind = Literal["merged", "deleted", "split", "gained"]
 TITLES: dict[ChangeKind, str] = {

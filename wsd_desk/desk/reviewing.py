@@ -1,7 +1,5 @@
 """Reviewing a team's work: how far the curators agree, and settling what is not yet gold."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -11,35 +9,12 @@ from wsd_desk.desk.curating.senses import Sense, senses_of
 from wsd_desk.desk.curating.wording import decision_text
 from wsd_desk.desk.desk import Choice, Desk, DocumentState, MentionState
 from wsd_desk.errors import DeskError
-from wsd_desk.evaluation.stats.agreement import Agreement, TeamAgreement, team_agreement
+from wsd_desk.evaluation.stats.agreement import TeamAgreement, team_agreement
 from wsd_desk.evaluation.stats.anchoring import AnchoringBias, anchoring_bias
 from wsd_desk.phrases import counted
 from wsd_desk.progress import Progress, silent
 from wsd_desk.records import Answer, Decision, Mention, MentionKey
 from wsd_desk.tables import Column, Table
-
-__all__ = [
-    "QUEUES",
-    "Agreement",
-    "Alias",
-    "AnchoringBias",
-    "Backlog",
-    "Case",
-    "Option",
-    "Queue",
-    "TeamAgreement",
-    "agreement",
-    "agreement_and_bias",
-    "agreement_tables",
-    "agreement_text",
-    "backlog",
-    "blind_report",
-    "case_among",
-    "case_of",
-    "curators_answers",
-    "next_case",
-    "settle",
-]
 
 Queue = Literal["disputed", "waiting", "unsure"]
 QUEUES: tuple[Queue, ...] = "disputed", "waiting", "unsure"

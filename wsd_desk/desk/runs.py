@@ -1,7 +1,5 @@
 """Evaluations are kept in the project as runs, to be compared and repeated."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from contextlib import contextmanager
 from copy import copy
@@ -19,12 +17,12 @@ from wsd_desk.evaluation.runs import (
     MethodResult,
     Run,
     UnreadableRun,
-    compare,
     packed_credit,
     read_run,
     runs_table,
-    same_results,
 )
+from wsd_desk.evaluation.runs import compare as compare
+from wsd_desk.evaluation.runs import same_results as same_results
 from wsd_desk.methods import registry
 from wsd_desk.methods.knowledge_based.aec import kept as pubmed_searches
 from wsd_desk.methods.settings import written_settings
@@ -33,20 +31,6 @@ from wsd_desk.progress import Progress, silent
 from wsd_desk.project.entries import Slot, is_well_formed, new_id, now, standing
 from wsd_desk.project.index import forget_vanished
 from wsd_desk.tables import Table
-
-__all__ = [
-    "Run",
-    "compare",
-    "keep",
-    "kept_run",
-    "kept_runs",
-    "listing",
-    "new_name",
-    "remove",
-    "repeat",
-    "run_of",
-    "same_results",
-]  # fmt: skip
 
 
 def run_of(study: Study, name: str = "") -> Run:

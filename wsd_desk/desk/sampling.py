@@ -1,7 +1,5 @@
 """Sampling plans: chosen terms, a quota, one mention an abstract, in a seeded order."""
 
-from __future__ import annotations
-
 import hashlib
 from collections import Counter
 from collections.abc import Callable, Sequence
@@ -16,8 +14,6 @@ from wsd_desk.progress import Progress, silent
 from wsd_desk.project.index import random_key
 from wsd_desk.project.lists import MentionRow
 from wsd_desk.records import AnnotatedDocument, ConceptId, Mention
-
-__all__ = ["Plan", "Quota", "plan_of", "quotas", "remaining", "set_plan"]
 
 _SPARE = 2
 

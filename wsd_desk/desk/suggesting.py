@@ -23,7 +23,6 @@ from wsd_desk.records import ConceptId, Document, Mention, Ranking
 if TYPE_CHECKING:
     from wsd_desk.desk.desk import Desk
 
-__all__ = ["Report", "Suggester", "Suggestion"]
 
 _DOCUMENTS = 64  # ranked together; few enough for the caches of their tokens and concepts
 

@@ -26,23 +26,6 @@ from wsd_desk.vocabulary.graph import BROADER, NARROWER, RELATED
 if TYPE_CHECKING:
     from wsd_desk.vocabulary.build.builder import Builder
 
-__all__ = [
-    "BuiltVocabulary",
-    "Relatives",
-    "Vocabulary",
-    "VocabularyInfo",
-    "combine_vocabularies",
-    "contents",
-    "import_vocabulary",
-    "list_vocabularies",
-    "look_up",
-    "open_vocabulary",
-    "relatives",
-    "remove_vocabulary",
-    "source_rows",
-    "suggested_name",
-    "synonyms",
-]
 
 _ENGLISH = ("ENG",)
 _OPEN: WeakValueDictionary[tuple[Path, int, int], Vocabulary] = WeakValueDictionary()

@@ -1,7 +1,5 @@
 """Vocabularies and backgrounds are named resources: each is the built-in starter, or is in the data folder."""
 
-from __future__ import annotations
-
 import gc
 import re
 import shutil
@@ -16,16 +14,6 @@ from wsd_desk.desk.core.settings import Settings
 from wsd_desk.errors import DeskError
 from wsd_desk.paths import RESOURCES, STARTER, home, scratch
 from wsd_desk.vocabulary.about import SUFFIX
-
-__all__ = [
-    "BACKGROUNDS",
-    "VOCABULARIES",
-    "Configurable",
-    "Resource",
-    "ResourceKind",
-    "ResourceState",
-    "disk_size",
-]
 
 Info = TypeVar("Info")
 

@@ -9,8 +9,6 @@ from wsd_desk.records import Concept, ConceptId, Decision
 from wsd_desk.vocabulary.about import MINED_SOURCE, STARTER_SOURCE
 from wsd_desk.vocabulary.starter import OWN_SOURCE
 
-__all__ = ["Licence", "pseudonym"]
-
 _LOCAL = "LOCAL"
 _OURS = _LOCAL, OWN_SOURCE, STARTER_SOURCE, MINED_SOURCE
 

@@ -9,8 +9,6 @@ from wsd_desk import formats
 from wsd_desk.desk.desk import Desk
 from wsd_desk.paths import home, path_key
 
-__all__ = ["has_annotations", "project_for", "receiving"]
-
 MAX_GLANCED = 50  # documents of each file, and files
 
 

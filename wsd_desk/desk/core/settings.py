@@ -1,10 +1,8 @@
-"""What a project remembers about how it is used."""
-
-from __future__ import annotations
+"""A project's settings are what it remembers about how it is used."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
-from typing import Any
+from typing import Any, Self
 
 from wsd_desk.errors import DeskError
 from wsd_desk.paths import STARTER
@@ -13,21 +11,21 @@ from wsd_desk.vocabulary import Highlights
 
 @dataclass(frozen=True)
 class Settings:
-    """Change them with `Desk.configure`."""
+    """These are a project's settings. `Desk.configure` changes them."""
 
     vocabulary: str = STARTER
     background: str = STARTER
     columns: tuple[str, ...] = ("learned", "mrd", "ppr", "aec", "jdi")
-    """The methods shown side by side, as specs."""
+    """The columns are the specs of the methods that are shown side by side."""
     suggestion: str = "learned"
-    """The method whose winner is suggested. Without labels `learned` is `corpus`."""
+    """This method's winner is suggested. Without labels `learned` is `corpus`."""
     highlights: Highlights = field(default_factory=Highlights)
     blind_share: float = 0.0
-    """The share of mentions that are served with no suggestion."""
+    """This share of mentions is served with no suggestion."""
     plan: Mapping[str, Any] | None = None
-    """The sampling plan: see `wsd_desk.desk.sampling`."""
+    """The plan holds the fields of a `wsd_desk.desk.sampling.Plan`."""
     part_for: str = ""
-    """The curator for whom this file was split off."""
+    """This file was split off for this curator."""
     demo: bool = False
     vocabulary_fingerprint: str = ""
     background_fingerprint: str = ""
@@ -37,7 +35,7 @@ class Settings:
             raise DeskError(f"The blind share must be between 0 and 1, not {self.blind_share}.")
 
     @classmethod
-    def from_stored(cls, stored: Mapping[str, Any]) -> Settings:
+    def from_stored(cls, stored: Mapping[str, Any]) -> Self:
         values = {f.name: stored[f.name] for f in fields(cls) if f.name in stored}
         if "columns" in values:
             values["columns"] = tuple(values["columns"])

@@ -7,8 +7,6 @@ from wsd_desk.errors import DeskError
 from wsd_desk.project.entries import spans_subject, subject_spans
 from wsd_desk.records import ConceptId, Document, Mention, Span
 
-__all__ = ["address", "concepts_at", "document_at", "mention_at", "place_at", "spans_at"]
-
 _SPANS = re.compile(r"\d+-\d+(;\d+-\d+)*")
 _HASH_LENGTH = 12
 

@@ -13,8 +13,6 @@ from wsd_desk.iterables import chunks
 from wsd_desk.progress import Progress
 from wsd_desk.records import Caveat, ConceptId, Mention, Ranking
 
-__all__ = ["Concordance", "ConcordanceLine", "FetchedLines", "GroupKind", "LineGroup"]
-
 _AHEAD = 100  # mentions ranked at a time, however many the term has
 _SURE_LEAD = 0.6  # the winner's lead over the runner-up, as a share of all the scores
 _RANKED_AT_ONCE = 10

@@ -8,8 +8,6 @@ from wsd_desk.desk.desk import Choice, Desk, DocumentState, MentionState, Outdat
 from wsd_desk.records import Concept, ConceptId, Definition, How, Mention, Span
 from wsd_desk.text.tokens import tokenize
 
-__all__ = ["decide", "draft_concept", "moved_span", "repetitions", "require_unchanged", "set_guidelines"]
-
 _DRAFT = "new: "
 
 

@@ -2,8 +2,6 @@
 
 from wsd_desk.records import Caveat, ConceptId, Ranking
 
-__all__ = ["rank_of", "score_text", "share_of", "warning_of"]
-
 
 def rank_of(ranking: Ranking, concept: ConceptId) -> tuple[int, bool]:
     """Return a candidate's rank, and whether another shares it."""

@@ -5,8 +5,6 @@ from dataclasses import dataclass
 from wsd_desk.desk.desk import Desk
 from wsd_desk.records import Concept, Decision, Mention
 
-__all__ = ["MAX_DIGIT", "Sense", "senses_of"]
-
 MAX_DIGIT = 9
 
 

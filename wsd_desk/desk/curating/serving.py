@@ -8,8 +8,6 @@ from wsd_desk.desk.desk import Desk
 from wsd_desk.desk.ranker import Ranker
 from wsd_desk.records import Mention, MentionKey
 
-__all__ = ["ListQueue", "MentionQueue", "SlowQueue", "open_queue"]
-
 _AHEAD = 3
 
 

@@ -9,18 +9,6 @@ from wsd_desk.desk.curating.wording import decision_text
 from wsd_desk.desk.desk import Desk, Event, MentionState, Status
 from wsd_desk.records import Answer, Decision, Mention
 
-__all__ = [
-    "UNSETTLED",
-    "CuratorStatus",
-    "is_open",
-    "shown_answers",
-    "shown_decision",
-    "shown_history",
-    "state_text",
-    "status_of",
-    "status_text",
-]
-
 UNSETTLED: tuple[Status, ...] = "waiting", "unsure", "disputed"
 """These mentions have decisions but no gold. Each status has a queue of its name."""
 

@@ -1,15 +1,9 @@
 """Decisions and a mention's history are put in words here, for both the window and the command line."""
 
-from __future__ import annotations
-
 from itertools import zip_longest
-from typing import TYPE_CHECKING
 
-if TYPE_CHECKING:
-    from wsd_desk.desk.desk import Event
-    from wsd_desk.records import Answer, Decision, Mention
-
-__all__ = ["answer_text", "decision_text", "event_text"]
+from wsd_desk.desk.desk import Event
+from wsd_desk.records import Answer, Decision, Mention
 
 _OUTCOMES = {"none": "None of these", "not-a-term": "Not a term", "unsure": "Unsure", "removed": "Removed"}
 

@@ -1,7 +1,5 @@
 """This evaluates methods on a project's gold."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
@@ -18,7 +16,8 @@ from wsd_desk.evaluation.evaluator import Evaluator
 from wsd_desk.evaluation.filters import MentionFilter
 from wsd_desk.evaluation.report.summary import Summary, mentions_in_context
 from wsd_desk.evaluation.report.tabulate import slices_of
-from wsd_desk.evaluation.results import BASELINE, FOLDS, MAX_FOLDS, SEED, Evaluation, Levels
+from wsd_desk.evaluation.results import BASELINE, FOLDS, SEED, Evaluation, Levels
+from wsd_desk.evaluation.results import MAX_FOLDS as MAX_FOLDS
 from wsd_desk.evaluation.stats.metrics import compute_metrics
 from wsd_desk.evaluation.term_outcomes import TermOutcomes
 from wsd_desk.methods import registry
@@ -30,11 +29,6 @@ from wsd_desk.progress import Progress, silent
 from wsd_desk.records import Mention
 from wsd_desk.tables import Table
 from wsd_desk.workers import completed, process_pool, usable_cores
-
-__all__ = [
-    "ALL", "BASELINE", "DEFAULT_METHODS", "FOLDS", "MAX_FOLDS", "SEED", "Curves", "Evaluation", "MentionFilter",
-    "MentionListing", "Study", "Summary", "chosen_methods", "evaluate", "installed_methods",
-]  # fmt: skip
 
 DEFAULT_METHODS = (*registry.LABEL_FREE, "learned", "naive-bayes")
 """These are evaluated by default, with the project's columns. The other learners take several times as long."""

@@ -1,7 +1,5 @@
 """A study can run in a process of its own, where it never holds the GIL of a window."""
 
-from __future__ import annotations
-
 import ctypes
 import multiprocessing
 import threading
@@ -19,8 +17,6 @@ from wsd_desk.errors import Cancelled, DeskError, report_bug
 from wsd_desk.progress import Progress
 from wsd_desk.tables import Table
 from wsd_desk.workers import WorkerDied, process_pool
-
-__all__ = ["Overview", "StudyOptions", "StudyProcess"]
 
 T = TypeVar("T")
 _POLL_SECONDS = 0.05

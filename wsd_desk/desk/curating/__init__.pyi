@@ -1,0 +1,12 @@
+from .addresses import address as address
+from .addresses import concepts_at as concepts_at
+from .addresses import document_at as document_at
+from .addresses import mention_at as mention_at
+from .addresses import place_at as place_at
+from .addresses import spans_at as spans_at
+from .editing import decide as decide
+from .senses import senses_of as senses_of
+from .states import shown_answers as shown_answers
+from .states import shown_history as shown_history
+from .wording import answer_text as answer_text
+from .wording import event_text as event_text
