@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -15,6 +15,10 @@ BAD_RECORD = "Records skipped"
 STRAY_LINE = "Lines that belong to no record"
 OTHER_ABSTRACTS = "Further abstracts (translations, lay summaries) left out"
 
+Lines = list[tuple[int, str]]
+"""These are the lines of one record, each with its number."""
+
+_LINE_COST = 20  # so that very many short lines reach the limit too
 _COMPRESSED = re.compile(r"\.(gz|bz2|xz)$", re.IGNORECASE)
 _SPACES = re.compile(r"[ \t\r\n]+")
 
@@ -51,15 +55,19 @@ class SourceFile:
     def stem(self) -> str:
         return Path(plain_name(self.path)).stem
 
-    def lines(self) -> Iterator[tuple[int, str]]:
-        """Yield the file's lines with their numbers."""
-        return enumerate(streams.lines(self.path, self.progress, self.report), 1)
-
-    def check_size(self, size: int, line: int) -> int:
-        """Return the size so far of the record that starts at a line, unless it is over the limit."""
-        if size > streams.RECORD_LIMIT:
-            raise streams.too_long(f"{self.path}, line {line}", "the record")
-        return size
+    def records(self, opens: Callable[[str, Lines], object]) -> Iterator[Lines]:
+        """Yield the file's lines in records. `opens` is given a line and the record so far, and may start another."""
+        record: Lines = []
+        size = 0
+        for number, line in enumerate(streams.lines(self.path, self.progress, self.report), 1):
+            if record and opens(line, record):
+                yield record
+                record, size = [], 0
+            record.append((number, line))
+            if (size := size + len(line) + _LINE_COST) > streams.RECORD_LIMIT:
+                raise streams.too_long(f"{self.path}, line {record[0][0]}", "the record")
+        if record:
+            yield record
 
     def beside(self, name: str) -> Path | None:
         """Find the file of that name in the same folder, compressed or not, also with its suffix in capitals."""

@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Iterator
-from itertools import chain
+from itertools import groupby
 
-from wsd_desk.formats.source import BAD_RECORD, OTHER_ABSTRACTS, STRAY_LINE, SourceFile, cited
+from wsd_desk.formats.source import BAD_RECORD, OTHER_ABSTRACTS, STRAY_LINE, Lines, SourceFile, cited
 from wsd_desk.records import AnnotatedDocument
 
 _PMID = re.compile(r"PMID: (\d+)\s*+(\[.*)?")
@@ -24,27 +24,19 @@ _RIGHTS = re.compile(r"©|All rights reserved|Thieme|Creative Commons|licen[cs]e
 
 
 def read(source: SourceFile) -> Iterator[AnnotatedDocument]:
-    lines: list[tuple[int, str]] = []
-    size, first = 0, True
-    for number, line in source.lines():
-        lines.append((number, line))
-        size = source.check_size(size + len(line) + 100, lines[0][0])
-        if pmid := _PMID.fullmatch(line):
-            yield from _record(source, pmid[1], lines, first)
-            lines, size, first = [], 0, False
-    yield from _record(source, "", lines, first)
+    for lines in source.records(lambda _, record: _PMID.fullmatch(record[-1][1])):
+        yield from _record(source, lines)
 
 
-def _record(
-    source: SourceFile, pmid: str, lines: list[tuple[int, str]], first: bool
-) -> Iterator[AnnotatedDocument]:
+def _record(source: SourceFile, lines: Lines) -> Iterator[AnnotatedDocument]:
+    first, pmid = lines[0][0] == 1, _PMID.fullmatch(lines[-1][1])
     start = 0 if first and _SOURCE.match("\n".join(line for _, line in lines[:9]).lstrip()) else _start(lines)
     before = [(number, line) for number, line in lines[:start] if line.strip()]
     disclosed = bool(before) and before[0][1].startswith("Conflict of interest")  # follows the last PMID
     for number, line in before:
         if not disclosed or line.startswith("="):
             source.remark(STRAY_LINE, number, line)
-    if not (paragraphs := list(_paragraphs(lines[start:]))):
+    if not (paragraphs := _paragraphs(lines[start:])):
         return
     number = lines[start][0]
     if paragraphs[0].endswith("RETRACTED ARTICLE"):
@@ -60,13 +52,12 @@ def _record(
     year = _YEAR.search(heading)
     journal = re.sub(r"^\d+[.:] ", "", heading[: year.start()]).strip(". \n") if year else ""
     abstract = " ".join(_abstract(source, rest, number))
-    document = cited(
-        pmid or f"{source.stem}-{number}", title, abstract, journal=journal, year=year[0] if year else ""
-    )
+    id_ = pmid[1] if pmid else f"{source.stem}-{number}"
+    document = cited(id_, title, abstract, journal=journal, year=year[0] if year else "")
     yield from source.citation(document, number)
 
 
-def _start(lines: list[tuple[int, str]]) -> int:
+def _start(lines: Lines) -> int:
     """Find the numbered line that opens a record or, if records have no numbers, the line with its source."""
     openings = [at for at, (_, line) in enumerate(lines) if not at or lines[at - 1][1].strip()[:1] in "="]
     starts = (at for sign in (_NUMBERED, _SOURCE) for at in openings if sign.match(lines[at][1]))
@@ -77,14 +68,9 @@ def _is_title(paragraph: str) -> bool:
     return not _AUTHORS.match(paragraph.replace("\n", " "))
 
 
-def _paragraphs(lines: list[tuple[int, str]]) -> Iterator[str]:
-    paragraph: list[str] = []
-    for _, line in chain(lines, [(0, "")]):
-        if line.strip():
-            paragraph.append(line.strip())
-        elif paragraph:
-            yield "\n".join(paragraph)
-            paragraph = []
+def _paragraphs(lines: Lines) -> list[str]:
+    runs = groupby((line.strip() for _, line in lines), key=bool)
+    return ["\n".join(run) for has_text, run in runs if has_text]
 
 
 def _abstract(source: SourceFile, paragraphs: list[str], line: int) -> Iterator[str]:

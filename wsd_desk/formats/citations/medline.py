@@ -3,20 +3,21 @@
 import re
 from collections.abc import Iterator
 
-from wsd_desk.formats.citations.tagged import Fields, Record
-from wsd_desk.formats.source import OTHER_ABSTRACTS, SourceFile, cited
+from wsd_desk.formats.citations.tagged import Fields
+from wsd_desk.formats.source import OTHER_ABSTRACTS, Lines, SourceFile, cited
 from wsd_desk.records import AnnotatedDocument
 
-_FIELD = re.compile(r"(?=.{4}[-–]|.{3}[-–]\s)([A-Z][A-Z\d]{1,3})\s*[-–](?:\s|$)(.*)")
+_FIELD = re.compile(r"\ufeff*(?=.{4}[-–]|.{3}[-–]\s)([A-Z][A-Z\d]{1,3})\s*[-–](?:\s|$)(.*)")
+_IDS = ("PMID", "PMC", "UI")
 
 
 def read(source: SourceFile) -> Iterator[AnnotatedDocument]:
-    for record in _records(source):
+    for record in filter(None, (_fields(lines, source) for lines in source.records(_opens))):
         title = record.first("TI")
         if title in ("", "[Not Available]."):
             title = record.first("TT", "BTI") or title
         document = cited(
-            record.first("PMID", "PMC", "UI") or f"{source.stem}-{record.line}",
+            record.first(*_IDS) or f"{source.stem}-{record.line}",
             title,
             record.first("AB"),
             journal=record.first("TA"),
@@ -27,15 +28,20 @@ def read(source: SourceFile) -> Iterator[AnnotatedDocument]:
         yield from source.citation(document, record.line)
 
 
-def _records(source: SourceFile) -> Iterator[Record]:
+def _opens(line: str, record: Lines) -> bool:
     """A record opens with its id. PMC's have two, so an id opens one only after a gap or a second time."""
+    if not (field := _FIELD.match(line)) or field[1] not in _IDS:
+        return False
+    earlier = (found[1] for _, each in record if (found := _FIELD.match(each)))
+    return not record[-1][1].strip() or field[1] in earlier
+
+
+def _fields(lines: Lines, source: SourceFile) -> Fields:
     fields, gap = Fields(source), False
-    for number, line in source.lines():
-        if field := _FIELD.match(line.lstrip("\ufeff")):
-            if field[1] in ("PMID", "PMC", "UI") and (gap or field[1] in fields):
-                yield from fields.finish()
+    for number, line in lines:
+        if field := _FIELD.match(line):
             fields.add(field[1], field[2], number)
         elif line.strip():
             fields.carry_on(line, number, belongs=line[0].isspace() or not gap)
         gap = not line.strip()
-    yield from fields.finish()
+    return fields

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from itertools import chain
+from itertools import dropwhile
 
 from wsd_desk.formats.source import SourceFile
 from wsd_desk.records import AnnotatedDocument, Document
@@ -28,12 +28,6 @@ def read(source: SourceFile) -> Iterator[AnnotatedDocument]:
 
 
 def _texts(source: SourceFile) -> Iterator[str]:
-    lines: list[str] = []
-    size = 0
-    for number, line in chain(source.lines(), [(0, ""), (0, "")]):
-        size = source.check_size(size + len(line) + 1, number)
-        if line.strip() or (lines and lines[-1].strip()):
-            lines.append(line)
-        elif lines:
+    for record in source.records(lambda line, record: not (line.strip() or record[-1][1].strip())):
+        if lines := list(dropwhile(lambda line: not line.strip(), (line for _, line in record))):
             yield "\n".join(lines).rstrip()
-            lines, size = [], 0

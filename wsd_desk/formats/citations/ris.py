@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 
 from wsd_desk.formats.citations.markup import without_tags
-from wsd_desk.formats.citations.tagged import Fields, Record
-from wsd_desk.formats.source import SourceFile, cited
+from wsd_desk.formats.citations.tagged import Fields
+from wsd_desk.formats.source import Lines, SourceFile, cited
 from wsd_desk.records import AnnotatedDocument
 
 _FIELD = re.compile(r"\ufeff?([A-Z][A-Z\d])(?:\s\s[-–]|\s[-–](?=\s|$))\s?(.*)")
@@ -15,7 +15,7 @@ _COUNTER = re.compile(r"\d+\.")  # Ovid numbers its records
 
 
 def read(source: SourceFile) -> Iterator[AnnotatedDocument]:
-    for record in _records(source):
+    for record in filter(None, (_fields(lines, source) for lines in source.records(_opens))):
         document = cited(
             _pmid(record) or record.first("DO") or f"{source.stem}-{record.line}",
             without_tags(record.first("TI", "T1", "CT", "BT")),
@@ -27,7 +27,7 @@ def read(source: SourceFile) -> Iterator[AnnotatedDocument]:
         yield from source.citation(document, record.line)
 
 
-def _pmid(record: Record) -> str:
+def _pmid(record: Fields) -> str:
     """`AN` is the number in whichever database the record came from, so it counts only for NLM's."""
     origin = f"{record.first('DB')} {record.first('DP')}".lower()
     tags = ["PM"]
@@ -40,14 +40,16 @@ def _pmid(record: Record) -> str:
     return next((pmid[1] for pmid in found if pmid), "")
 
 
-def _records(source: SourceFile) -> Iterator[Record]:
+def _opens(line: str, record: Lines) -> bool:
+    field, last = _FIELD.match(line), _FIELD.match(record[-1][1])
+    return bool((field and field[1] == "TY") or (last and last[1] == "ER"))
+
+
+def _fields(lines: Lines, source: SourceFile) -> Fields:
     fields = Fields(source)
-    for number, line in source.lines():
-        field = _FIELD.match(line)
-        if field and field[1] in ("TY", "ER"):
-            yield from fields.finish()
-        if field and field[1] != "ER":
+    for number, line in lines:
+        if (field := _FIELD.match(line)) and field[1] != "ER":
             fields.add(field[1], field[2], number)
         elif not field and line.strip() and ("TY" in fields or not _COUNTER.fullmatch(line.strip())):
             fields.carry_on(line, number)
-    yield from fields.finish()
+    return fields

@@ -3,7 +3,6 @@
 import glob
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 
 from wsd_desk.files import streams
 from wsd_desk.formats.source import BAD_RECORD, STRAY_LINE, SourceFile, plain_name
@@ -13,58 +12,48 @@ _OPENING = re.compile(r"\d+\|(\d+)\.(ti|ab)\.\d+\|\s*(M\d{1,2}|None|UNDEF)\s*", 
 _CONTEXT = re.compile(r"([^|]*)\|([^|]+)\|\d{1,9}\|\d{1,9}\|(\d{1,9})\|(\d{1,9})\|.*")
 _TAG = re.compile(r"(?=.{4}- )([A-Z]{2,4}) *- ")
 _SENTENCE_ONLY = "Records whose citation does not hold the word where it says, kept as their sentence"
-
-_Sense = tuple[ConceptId, str]
-
-
-@dataclass
-class _Record:
-    line: int
-    pmid: str
-    label: str
-    lines: list[str] = field(default_factory=list)
+_NOWHERE = "neither its citation nor its sentence holds the word where it says"
 
 
 def read(source: SourceFile) -> Iterator[AnnotatedDocument]:
     word = re.sub(r"_set(\.txt)?$", "", plain_name(source.path))
-    records = list(_records(source))
     senses = _choices(source, word)
     if not senses:
-        last = max((int(r.label[1:]) for r in records if r.label.startswith("M")), default=0)
+        openings = map(_OPENING.fullmatch, streams.lines(source.path, report=source.report.muted()))
+        last = max((int(found[3][1:]) for found in openings if found and found[3][0] in "Mm"), default=0)
         senses = {f"M{n}": (f"LOCAL:{word}-M{n}", f"{word} M{n}") for n in range(1, last + 1)}
     if any(concept.startswith("LOCAL:") for concept, _ in senses.values()):
         source.remark("Words whose senses have local ids, for want of a .choices file with CUIs", detail=word)
     candidates = tuple(dict.fromkeys(concept for concept, _ in senses.values()))
-    for record in records:
-        if record.label in senses:
-            concept, name = senses[record.label]
-            decision = Decision("any", (concept,), (name,), how="imported")
-        elif record.label in ("NONE", "UNDEF"):
-            decision = Decision("none" if record.label == "NONE" else "unsure", how="imported")
-        else:
-            source.remark(BAD_RECORD, record.line, f"{record.label} is not among the word's choices")
+    for record in source.records(lambda line, _: _OPENING.fullmatch(line)):
+        number, heading = record[0]
+        if not (opening := _OPENING.fullmatch(heading)):
+            for number, line in record:
+                if line.strip():
+                    source.remark(STRAY_LINE, number, line)
             continue
-        if placed := _in_citation(record) or _in_sentence(record, source):
-            mention = Mention(placed[0], (placed[1],), word.replace("_", " "), candidates, "imported")
-            yield AnnotatedDocument(placed[0], (Answer(mention, decision),))
+        pmid, label, lines = opening[1], opening[3].upper(), [line for _, line in record[1:] if line.strip()]
+        if label in senses:
+            concept, name = senses[label]
+            decision = Decision("any", (concept,), (name,), how="imported")
+        elif label in ("NONE", "UNDEF"):
+            decision = Decision("none" if label == "NONE" else "unsure", how="imported")
+        else:
+            source.remark(BAD_RECORD, number, f"{label} is not among the word's choices")
+            continue
+        if placed := _in_citation(pmid, lines):
+            document, span = placed
+        elif len(lines) > 1 and (in_sentence := _word_at(lines[0], lines[1], (0,))):
+            source.remark(_SENTENCE_ONLY, number)
+            document, span = Document(lines[0], pmid), in_sentence
+        else:
+            source.remark(BAD_RECORD, number, _NOWHERE)
+            continue
+        mention = Mention(document, (span,), word.replace("_", " "), candidates, "imported")
+        yield AnnotatedDocument(document, (Answer(mention, decision),))
 
 
-def _records(source: SourceFile) -> Iterator[_Record]:
-    record = None
-    for number, line in enumerate(streams.read_text(source.path, source.report).split("\n"), 1):
-        if opening := _OPENING.fullmatch(line):
-            if record:
-                yield record
-            record = _Record(number, opening[1], opening[3].upper())
-        elif record and line.strip():
-            record.lines.append(line)
-        elif line.strip():
-            source.remark(STRAY_LINE, number, line)
-    if record:
-        yield record
-
-
-def _choices(source: SourceFile, word: str) -> dict[str, _Sense]:
+def _choices(source: SourceFile, word: str) -> dict[str, tuple[ConceptId, str]]:
     """Return each label's concept and name. The collection's own `choices` files have names but no CUIs."""
     path = next(source.folder.rglob(f"{glob.escape(word)}.choices"), None) or source.beside("choices")
     senses = {}
@@ -86,9 +75,9 @@ def _word_at(text: str, context: str, shifts: tuple[int, ...]) -> Span | None:
     return None
 
 
-def _in_citation(record: _Record) -> tuple[Document, Span] | None:
-    lines = record.lines[2:-1]
-    span = _word_at("\n".join(lines), record.lines[-1], (0, -1)) if lines else None
+def _in_citation(pmid: str, record: list[str]) -> tuple[Document, Span] | None:
+    lines = record[2:-1]
+    span = _word_at("\n".join(lines), record[-1], (0, -1)) if lines else None
     if not span:
         return None
     text, title_end, tag, offset, start = "", 0, "", 0, None
@@ -104,18 +93,4 @@ def _in_citation(record: _Record) -> tuple[Document, Span] | None:
             text += content.rstrip()
             title_end = len(text) if tag == "TI" else title_end
         offset += len(line) + 1
-    return (
-        None
-        if start is None
-        else (Document(text, record.pmid, title_end), (start, start + span[1] - span[0]))
-    )
-
-
-def _in_sentence(record: _Record, source: SourceFile) -> tuple[Document, Span] | None:
-    if len(record.lines) > 1 and (span := _word_at(record.lines[0], record.lines[1], (0,))):
-        source.remark(_SENTENCE_ONLY, record.line)
-        return Document(record.lines[0], record.pmid), span
-    source.remark(
-        BAD_RECORD, record.line, "neither its citation nor its sentence holds the word where it says"
-    )
-    return None
+    return None if start is None else (Document(text, pmid, title_end), (start, start + span[1] - span[0]))

@@ -2,12 +2,11 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
 from pathlib import Path
 
 from wsd_desk.formats import spans
 from wsd_desk.formats.extras import Extras, Item, ItemKind
-from wsd_desk.formats.source import STRAY_LINE, SourceFile
+from wsd_desk.formats.source import STRAY_LINE, Lines, SourceFile
 from wsd_desk.formats.spans import RawAnnotation
 from wsd_desk.records import AnnotatedDocument, Document, SourceLabel
 
@@ -15,58 +14,50 @@ _TEXT = re.compile(r"\ufeff?([^|\t]+)\|([ta])\|")
 _SENTENCE_END = re.compile(r"(?<=[.?!]) (?=.)")
 
 
-@dataclass
-class _Record:
-    id: str
-    line: int
-    texts: dict[str, str] = field(default_factory=dict)
-    claims: list[RawAnnotation] = field(default_factory=list)
-    relations: list[Item] = field(default_factory=list)
-
-
 def read(source: SourceFile) -> Iterator[AnnotatedDocument]:
-    record, size = _Record("", 0), 0
-    for number, line in source.lines():
-        if text := _TEXT.match(line):
-            if text[1].strip() != record.id or text[2] == "t" or "a" in record.texts:
-                yield from _finished(record, source)
-                record, size = _Record(text[1].strip(), number), 0
-            record.texts[text[2]] = line[text.end() :]
-        elif line.strip():
-            _annotation(record, line, number, source)
-        size = source.check_size(size + len(line), record.line)
-    yield from _finished(record, source)
+    for lines in source.records(_opens):
+        yield from _record(lines, source)
 
 
-def _annotation(record: _Record, line: str, number: int, source: SourceFile) -> None:
-    document, start, end, quote, kind, identifier, extra, *_ = line.split("\t") + [""] * 6
-    if not end:
-        source.remark(STRAY_LINE, number, line)
-    elif document.strip() != record.id:
-        source.remark(spans.BAD_SPAN, number, f"no title or abstract of {document} comes before it")
-    elif not start.strip().lstrip("-")[:1].isdecimal() and quote:
-        fields = line.split("\t")[1:]
-        record.relations.append(Item(ItemKind.RELATION, "\t".join(fields), concepts=fields[1:3]))
-    else:
-        try:
-            span = int(start), int(end)
-        except ValueError:
-            source.remark(spans.BAD_SPAN, number, f"{start} and {end} are not offsets")
+def _opens(line: str, record: Lines) -> bool:
+    """Every line of text opens a record, except the first abstract after a title with the same id."""
+    if not (text := _TEXT.match(line)):
+        return False
+    earlier = ((found[1].strip(), found[2]) for _, each in record if (found := _TEXT.match(each)))
+    return text[2] == "t" or list(earlier) != [(text[1].strip(), "t")]
+
+
+def _record(lines: Lines, source: SourceFile) -> Iterator[AnnotatedDocument]:
+    id_, parts, claims, extras = "", {}, [], Extras("PubTator")
+    for number, line in lines:
+        document, start, end, quote, kind, identifier, extra, *_ = line.split("\t") + [""] * 6
+        if part := _TEXT.match(line):
+            id_, parts[part[2]] = part[1].strip(), line[part.end() :]
+        elif not line.strip():
+            continue
+        elif not end:
+            source.remark(STRAY_LINE, number, line)
+        elif document.strip() != id_:
+            source.remark(spans.BAD_SPAN, number, f"no title or abstract of {document} comes before it")
+        elif not start.strip().lstrip("-")[:1].isdecimal() and quote:
+            extras.items.append(Item(ItemKind.RELATION, line.partition("\t")[2], concepts=[end, quote]))
         else:
-            record.claims.append(RawAnnotation((span,), quote, SourceLabel(kind, identifier, extra), number))
-
-
-def _finished(record: _Record, source: SourceFile) -> Iterator[AnnotatedDocument]:
-    if not record.texts:
+            try:
+                span = int(start), int(end)
+            except ValueError:
+                source.remark(spans.BAD_SPAN, number, f"{start} and {end} are not offsets")
+            else:
+                claims.append(RawAnnotation((span,), quote, SourceLabel(kind, identifier, extra), number))
+    if not parts:
         return
-    title, abstract = record.texts.get("t", ""), record.texts.get("a", "")
+    title, abstract = parts.get("t", ""), parts.get("a", "")
     texts = [title or abstract]
-    if abstract and "t" in record.texts:  # some producers leave a space after the title and do not count it
+    if abstract and "t" in parts:  # some producers leave a space after the title and do not count it
         texts = [f"{title} {abstract}", f"{title.rstrip()} {abstract}", title + abstract]
-    text, claims = spans.best_reading(texts, record.claims)
-    document = Document(text, record.id, len(title if text.startswith(f"{title} ") else title.rstrip()))
-    for found in source.citation(document, record.line):
-        yield spans.annotated(found.document, claims, source, Extras("PubTator", record.relations))
+    text, claims = spans.best_reading(texts, claims)
+    title_end = len(title if text.startswith(f"{title} ") else title.rstrip())
+    for found in source.citation(Document(text, id_, title_end), lines[0][0]):
+        yield spans.annotated(found.document, claims, source, extras)
 
 
 def title_and_abstract(document: Document) -> tuple[str, str]:
