@@ -18,14 +18,12 @@ _SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
 _DECODER = json.JSONDecoder()
 
 
-def values(
-    path: Path, progress: Progress = silent, report: Report | None = None
-) -> Iterator[tuple[int, Any]]:
+def values(path: Path, progress: Progress, report: Report) -> Iterator[tuple[int, Any]]:
     """Yield each line's number and value, with a `ValueError` in place of a broken one.
 
     A file that is one array, or objects laid out over several lines, gives its `items` instead.
     """
-    with streams.open_text(path, silent, report and report.muted()) as text:
+    with streams.open_text(path, silent, report.muted()) as text:
         start = text.read(1 << 16).lstrip()
     if re.match(r'\[|\{\s*\n|.*\n[ \t]+"', start):
         yield from items(path, (), progress, report)
@@ -38,9 +36,7 @@ def values(
                 yield number, ValueError(f"broken JSON at column {error.colno}: {error.msg}")
 
 
-def items(
-    path: Path, keys: Collection[str], progress: Progress = silent, report: Report | None = None
-) -> Iterator[tuple[int, Any]]:
+def items(path: Path, keys: Collection[str], progress: Progress, report: Report) -> Iterator[tuple[int, Any]]:
     """Yield the objects at the top of a file or in its outer array, each with the line on which it starts.
 
     An object with an array under one of `keys` gives way to that array's items, which are read one at a time.
@@ -54,7 +50,7 @@ def items(
 class _Reader:
     """A reader walks the outer brackets, and leaves each value inside them to the standard decoder."""
 
-    def __init__(self, text: IO[str], path: Path, keys: Collection[str], report: Report | None) -> None:
+    def __init__(self, text: IO[str], path: Path, keys: Collection[str], report: Report) -> None:
         self._text, self._path, self._keys, self._report = text, path, keys, report
         self._buffer, self._at, self._line = "", 0, 1
 

@@ -34,13 +34,8 @@ class Fitting:
     """
 
     def __init__(self, name: str, report: Report, simplify: bool = False) -> None:
-        self._writer, self._title, self._report, self._simplify = (
-            WRITERS[name],
-            FORMATS[name].title,
-            report,
-            simplify,
-        )
-        self._code = FORMATS[name].code
+        self._writer, self._title, self._code = WRITERS[name], FORMATS[name].title, FORMATS[name].code
+        self._report, self._simplify = report, simplify
         self._forbidden = re.compile(self._writer.forbidden or "(?!)")
         self._uses: dict[str, int] = {}
 

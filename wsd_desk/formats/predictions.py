@@ -1,10 +1,8 @@
 """Another system's predictions are read from JSON lines, a table, or any corpus format with annotations."""
 
-from __future__ import annotations
-
 import math
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
@@ -29,6 +27,9 @@ _COLUMNS = {
     "score": ("confidence", "probability", "similarity"),
     "text": ("mention", "source value"),
 }
+_KEYS = {name.replace(" ", "_"): column for column, others in _COLUMNS.items() for name in (column, *others)}
+_WHOLE = re.compile(r"^(\d+)\.0$")  # a PMID that has been through a column of floats
+_SPAN_MARKS = str.maketrans("-–:,", "    ")
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,9 +56,11 @@ def read_predictions(path: Path, report: Report, progress: Progress) -> Iterator
     """Yield a file's predictions, and remark on the records that are malformed."""
     kind = "table" if _is_table(path, report) else recognise(path, report) if path.is_file() else "folder"
     if kind in ("table", "plain_text", "citation_table"):
-        yield from _from_table(path, report, progress)
+        rows = tables.rows(path, _COLUMNS, ("document", "concept"), progress, report)
+        records = ((row.line, ValueError(row.problem) if row.problem else row.cells) for row in rows)
+        yield from _from_records(records, path, report)
     elif kind == "jsonl":
-        yield from _from_json(path, report, progress)
+        yield from _from_records(json.values(path, progress, report), path, report)
     else:
         yield from _from_corpus(path, report, progress)
 
@@ -69,18 +72,10 @@ def _is_table(path: Path, report: Report) -> bool:
     return tables.header_columns(head, _COLUMNS) >= {"document", "concept"}
 
 
-def _from_table(path: Path, report: Report, progress: Progress) -> Iterator[StatedPrediction]:
-    for row in tables.rows(path, _COLUMNS, ("document", "concept"), progress, report):
-        try:
-            if row.problem:
-                raise ValueError(row.problem)
-            yield from _from_fields(row.line, row.cells["document"], "", row.cells)
-        except ValueError as error:
-            report.remark(BAD_RECORD, path, row.line, str(error))
-
-
-def _from_json(path: Path, report: Report, progress: Progress) -> Iterator[StatedPrediction]:
-    for line, value in json.values(path, progress, report):
+def _from_records(
+    records: Iterable[tuple[int, Any]], path: Path, report: Report
+) -> Iterator[StatedPrediction]:
+    for line, value in records:
         try:
             record = _fields(value)
             document = str(record.get("document") or value.get("id") or "")
@@ -105,9 +100,6 @@ def _from_corpus(path: Path, report: Report, progress: Progress) -> Iterator[Sta
                     scores |= dict.fromkeys(codes, _score(label.extra))
             place = mention.document.id, mention.document.hash, mention.spans, mention.text
             yield from (StatedPrediction(0, *place, code, score) for code, score in scores.items())
-
-
-_KEYS = {name.replace(" ", "_"): column for column, others in _COLUMNS.items() for name in (column, *others)}
 
 
 def _fields(value: Any) -> dict[str, Any]:
@@ -140,10 +132,6 @@ def _from_fields(line: int, document: str, hash_: str, fields: Mapping[str, Any]
         for identifier, score in scores.items()
         for code in concepts_of(identifier)
     ]
-
-
-_WHOLE = re.compile(r"^(\d+)\.0$")  # a PMID that has been through a column of floats
-_SPAN_MARKS = str.maketrans("-–:,", "    ")
 
 
 def _score(value: Any) -> float:

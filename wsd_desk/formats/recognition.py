@@ -32,7 +32,7 @@ class Unreadable(DeskError):
     """A file is of a kind that holds no documents. In a folder it is passed over."""
 
 
-def recognise(path: Path, report: Report | None = None) -> str:
+def recognise(path: Path, report: Report) -> str:
     """Return the name of a file's format."""
     suffix = Path(plain_name(path)).suffix.lower()
     if suffix == ".ann":  # which may be empty
@@ -42,7 +42,7 @@ def recognise(path: Path, report: Report | None = None) -> str:
     if streams.zip_members(path) is not None:
         raise Unreadable(f"{path}: is an office document. Save it as plain text.")
     streams.refuse_bomb(path)
-    with streams.open_text(path, report=report and report.muted()) as text:
+    with streams.open_text(path, report=report.muted()) as text:
         head = text.read(_HEAD)
     if not head.strip() and len(head) < _HEAD:
         raise Unreadable(f"{path}: is empty.")

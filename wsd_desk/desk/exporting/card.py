@@ -18,6 +18,7 @@ from wsd_desk.records import AnnotatedDocument, ConceptId
 
 VERSION = 1
 Card = dict[str, Any]
+_Sense = tuple[str, str, tuple[ConceptId, ...]]  # a term, an outcome and its concepts
 
 
 class Tally:
@@ -25,24 +26,24 @@ class Tally:
 
     def __init__(self) -> None:
         self.documents: Counter[str] = Counter()  # by part
-        self.senses: Counter[tuple[str, str, tuple[ConceptId, ...], str]] = (
-            Counter()
-        )  # term, outcome, concepts, part
-        self.ways: Counter[tuple[str, str, str]] = Counter()  # how, queue, release
-        self.candidates: set[tuple[ConceptId, ...]] = set()
+        self.mentions: Counter[str] = Counter()  # by part
+        self.senses: dict[_Sense, Counter[str]] = defaultdict(Counter)  # by part
+        self.by: dict[str, Counter[str]] = {
+            name: Counter() for name in ("outcome", "how", "queue", "release")
+        }
+        self.concepts: set[ConceptId] = set()
 
     def count(self, documents: Iterable[AnnotatedDocument], part: str) -> Iterator[AnnotatedDocument]:
         for annotated in documents:
             self.documents[part] += 1
+            self.mentions[part] += len(annotated.answers)
+            for name, counts in self.by.items():
+                counts.update([getattr(answer.decision, name) for answer in annotated.answers])
             for answer in annotated.answers:
-                decision = answer.decision
-                self.senses[answer.mention.term, decision.outcome, decision.concepts, part] += 1
-                self.ways[decision.how, decision.queue, decision.release] += 1
-                self.candidates.add(answer.mention.candidates)
+                mention, decision = answer.mention, answer.decision
+                self.senses[mention.term, decision.outcome, decision.concepts][part] += 1
+                self.concepts.update(mention.candidates, decision.concepts)
             yield annotated
-
-    def concepts(self) -> set[ConceptId]:
-        return {id_ for ids in [*self.candidates, *(key[2] for key in self.senses)] for id_ in ids}
 
 
 def checksum(path: Path) -> str:
@@ -52,12 +53,9 @@ def checksum(path: Path) -> str:
 
 def data_card(desk: Desk, tally: Tally, selected: Selected, publisher: Publisher, **export: Any) -> Card:
     """Return the card's content. `export` is what only the caller knows: the format, the choices and the checksums."""
-    mentions, how = tally.senses.total(), _summed(tally.ways, 0)
-    senses: dict[tuple[str, str, tuple[ConceptId, ...]], dict[str, int]] = defaultdict(dict)
-    for (term, outcome, concepts, part), count in sorted(tally.senses.items()):
-        senses[term, outcome, concepts][part] = count
-    terms, team, info = {key[0] for key in senses}, team_agreement(selected.shared), desk.vocabulary.info
-    by_part = _summed(tally.senses, 3)
+    by = {name: dict(counts.most_common()) for name, counts in tally.by.items()}
+    mentions, how, terms = tally.mentions.total(), by["how"], {term for term, _, _ in tally.senses}
+    team = team_agreement(selected.shared)
     return {
         "data_card_version": VERSION,
         "exported": datetime.now(UTC).isoformat(timespec="seconds") if publisher.curator_names else "",
@@ -65,9 +63,9 @@ def data_card(desk: Desk, tally: Tally, selected: Selected, publisher: Publisher
         "mentions": mentions,
         "terms": len(terms),
         "parts": {
-            part: {"documents": n, "mentions": by_part.get(part, 0)} for part, n in tally.documents.items()
+            part: {"documents": n, "mentions": tally.mentions[part]} for part, n in tally.documents.items()
         },
-        "outcomes": _summed(tally.senses, 1),
+        "outcomes": by["outcome"],
         "left_out": dict(+selected.left_out),
         "curators": {
             publisher.curator(name) or "(imported gold)": count
@@ -76,12 +74,12 @@ def data_card(desk: Desk, tally: Tally, selected: Selected, publisher: Publisher
         "how": how,
         "blind_share": how.get("blind", 0) / max(mentions, 1),
         "bulk_share": how.get("bulk", 0) / max(mentions, 1),
-        "queues": {queue: count for queue, count in _summed(tally.ways, 1).items() if queue},
+        "queues": {queue: count for queue, count in by["queue"].items() if queue},
         "agreement": asdict(team.overall) | {"mean_cohen_kappa_over_terms": team.mean_over_terms.cohen_kappa},
         "vocabulary": {
             "release": desk.release,
-            "releases_of_decisions": _summed(tally.ways, 2),
-            "notice": "" if desk.lacks_vocabulary else info.notice,
+            "releases_of_decisions": by["release"],
+            "notice": "" if desk.lacks_vocabulary else desk.vocabulary.info.notice,
             "names_included": publisher.licence.gives_names,
         },
         "sampling_plan": desk.settings.plan,
@@ -96,19 +94,12 @@ def data_card(desk: Desk, tally: Tally, selected: Selected, publisher: Publisher
                 "outcome": outcome,
                 "concepts": ids,
                 "names": list(map(publisher.licence.name, ids)),
-                "mentions": n,
+                "mentions": dict(sorted(parts.items())),
             }
-            for (term, outcome, ids), n in senses.items()
+            for (term, outcome, ids), parts in sorted(tally.senses.items())
         ],
         **export,
     }
-
-
-def _summed(counts: Counter[Any], position: int) -> dict[str, int]:
-    summed: Counter[str] = Counter()
-    for key, count in counts.items():
-        summed[key[position]] += count
-    return dict(summed.most_common())
 
 
 def markdown(card: Card) -> str:
@@ -130,11 +121,11 @@ def markdown(card: Card) -> str:
         [row["term"], _sense(row), *(row["mentions"].get(part, 0) for part in parts)]
         for row in card["senses"]
     )
+    sizes = ([part, *counts.values()] for part, counts in card["parts"].items())
     sections = [
+        "# Data card\n\nWritten by WSD Desk. Offsets start at 0 and ends are exclusive.\n\n",
         _section("Corpus", ["Item", "Value"], summary.items()),
-        _section(
-            "Parts", ["Part", "Documents", "Mentions"], ([p, *n.values()] for p, n in card["parts"].items())
-        ),
+        _section("Parts", ["Part", "Documents", "Mentions"], sizes),
         _section("Outcomes", ["Outcome", "Mentions"], card["outcomes"].items()),
         _section("Left out", ["State", "Mentions"], card["left_out"].items()),
         _section("Changed or left out for the format", ["What", "Count"], card["remarks"].items()),
@@ -151,9 +142,7 @@ def markdown(card: Card) -> str:
         _section("Sense distribution", ["Term", "Sense", *parts], senses),
         _section("Checksums", ["File", "SHA-256"], card["files"].items()),
     ]
-    return "# Data card\n\nWritten by WSD Desk. Offsets start at 0 and ends are exclusive.\n\n" + "".join(
-        sections
-    )
+    return "".join(sections)
 
 
 def _sense(row: Card) -> str:

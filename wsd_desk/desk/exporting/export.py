@@ -109,7 +109,7 @@ def export(
             causes = _counts(+selected.left_out + report.counts)
             raise DeskError("There is nothing to export." + (f" Left out: {causes}." if causes else ""))
         if names:
-            rows = (_concept_row(licence.concept(id_)) for id_ in sorted(tally.concepts()))
+            rows = (_concept_row(licence.concept(id_)) for id_ in sorted(tally.concepts))
             write_rows(draft.beside(CONCEPTS), ("id", "name", "definition", "source"), rows)
         card = data_card(
             desk,

@@ -22,22 +22,19 @@ def read(source: SourceFile) -> Iterator[AnnotatedDocument]:
             source.remark(OTHER_ABSTRACTS, other.sourceline)
         if (body := article.find("{*}body")) is not None:
             source.remark("Full texts, of which only the title and abstract were read", body.sourceline)
+        titles = [meta.find(f"{{*}}title-group/{{*}}{tag}") for tag in ("article-title", "subtitle")]
         document = cited(
             ids.get("pmid")
             or (pmc and f"PMC{pmc.removeprefix('PMC')}")
             or ids.get("doi")
             or f"{source.stem}-{number}",
-            ": ".join(filter(None, map(inline_text, _titles(meta)))),
+            ": ".join(filter(None, map(inline_text, titles))),
             _section(abstracts[0]) if abstracts else "",
             journal=article.findtext("{*}front/{*}journal-meta//{*}journal-title"),
             year=meta.findtext("{*}pub-date/{*}year"),
             doi=ids.get("doi"),
         )
         yield from source.citation(document, article.sourceline)
-
-
-def _titles(meta: Element) -> list[Element | None]:
-    return [meta.find(f"{{*}}title-group/{{*}}{tag}") for tag in ("article-title", "subtitle")]
 
 
 def _section(section: Element) -> str:

@@ -28,16 +28,12 @@ _POWER = re.compile(rf"(?<=\d)<(?:jats:)?sup>(?={_NUMBER.pattern}</)")
 _REFERENCE = re.compile(r"&#?\w{1,10};")
 
 
-def inline_text(element: Element | None) -> str:
+def inline_text(element: Element | None, in_formula: bool = False) -> str:
     """Return an element's text without its tags. A raised number after a digit gets a caret: 10^5, but Ca2+."""
     if element is None:
         return ""
-    if not len(element):
+    if not len(element) and not in_formula:
         return element.text or ""
-    return _text(element, False)
-
-
-def _text(element: Element, in_formula: bool) -> str:
     name = local_name(element)
     in_formula = in_formula or name == "math"
     text = (element.text or "").strip(" \t\r\n") if in_formula else element.text or ""
@@ -46,7 +42,7 @@ def _text(element: Element, in_formula: bool) -> str:
         if kind in _NOT_TEXT:
             inner = ""
         elif kind:
-            inner = _text(child, in_formula)
+            inner = inline_text(child, in_formula)
         else:  # an entity that only the unread DTD declares, such as &alpha;
             inner = html.unescape(child.text)
         raised = kind == "sup" or (name, position) in (("msup", 1), ("msubsup", 2))

@@ -116,20 +116,18 @@ class _Configuration:
     """brat shows only the types, roles, values and databases that its configuration declares."""
 
     def __init__(self) -> None:
-        self._used: dict[str, dict[str, set[str]]] = defaultdict(
-            lambda: defaultdict(set)
-        )  # by letter and type
+        # These are the roles, values or databases, by a line's letter and its type.
+        self._used: dict[str, dict[str, set[str]]] = defaultdict(lambda: defaultdict(set))
 
     def learn(self, lines: Iterable[str]) -> None:
         for line in lines:
+            letter = line[0].replace("M", "A")  # the older letter for an attribute
             kind, *words = line.split("\t")[1].split()
-            if line[0] in "REN":
-                parts = [word.partition(":")[0] for word in (words[1:2] if line[0] == "N" else words)]
+            if letter in "REN":
+                parts = [word.partition(":")[0] for word in (words[1:2] if letter == "N" else words)]
             else:
-                parts = words[1:2] if line[0] in "AM" else []
-            self._used["A" if line[0] == "M" else line[0]][
-                kind.partition(":")[0] if line[0] == "E" else kind
-            ] |= {*parts}
+                parts = words[1:2] if letter == "A" else []
+            self._used[letter][kind.partition(":")[0] if letter == "E" else kind].update(parts)
 
     def files(self) -> dict[str, str]:
         def section(letter: str, arguments: Callable[[list[str]], str]) -> str:

@@ -28,14 +28,24 @@ def read(source: SourceFile) -> Iterator[AnnotatedDocument]:
 
 
 def annotated(record: dict[str, Any], source: SourceFile, line: int) -> Iterator[AnnotatedDocument]:
-    """Yield the document of one line, or remark on why it has none."""
+    """Yield the document of one line, or remark on why it has none. So too for each of its mentions."""
     try:
         document = _document(record, source, line)
         mentions = _list(record, "mentions", object)
     except ValueError as error:
         source.remark(BAD_RECORD, line, str(error))
-    else:
-        yield AnnotatedDocument(document, _answers(document, mentions, source, line))
+        return
+    answers = []
+    for mention in mentions:
+        try:
+            answer = _answer(document, mention)
+            quote = _string(mention, "text") if "text" in mention else None
+        except ValueError as error:
+            source.remark(spans.BAD_SPAN, line, f"{document.id}: {error}")
+        else:
+            if spans.checked(document, answer.mention.spans, quote, source, line):
+                answers.append(answer)
+    yield AnnotatedDocument(document, tuple(answers))
 
 
 def records(source: SourceFile) -> Iterator[tuple[int, dict[str, Any]]]:
@@ -76,26 +86,9 @@ def _document(record: dict[str, Any], source: SourceFile, line: int) -> Document
     return document
 
 
-def _answers(
-    document: Document, mentions: Iterable[Any], source: SourceFile, line: int
-) -> tuple[Answer, ...]:
-    """Return the answers of one line. Those that are malformed or miss their text get a remark."""
-    found = []
-    for mention in mentions:
-        try:
-            if not isinstance(mention, dict):
-                raise ValueError("a mention is not an object")
-            answer = _answer(document, mention)
-            quote = _string(mention, "text") if "text" in mention else None
-        except ValueError as error:
-            source.remark(spans.BAD_SPAN, line, f"{document.id}: {error}")
-        else:
-            if spans.checked(document, answer.mention.spans, quote, source, line):
-                found.append(answer)
-    return tuple(found)
-
-
-def _answer(document: Document, mention: dict[str, Any]) -> Answer:
+def _answer(document: Document, mention: Any) -> Answer:
+    if not isinstance(mention, dict):
+        raise ValueError("a mention is not an object")
     if "start" not in mention or "end" not in mention or not ("concepts" in mention or "outcome" in mention):
         raise ValueError('a mention needs "start", "end" and "concepts"')
     places = ((_integer(mention["start"]), _integer(mention["end"])),)

@@ -35,7 +35,7 @@ def written_facts(path: Path) -> Iterator[tuple[str, tuple[str, ...]]]:
         rows = csv.reader(file)
         next(rows)
         for cells in rows:
-            plain = tuple([original_cell(cell) if cell.startswith("'") else cell for cell in cells])
+            plain = tuple(map(original_cell, cells))
             yield plain[0], plain
 
 
