@@ -1,4 +1,4 @@
-"""The errors that a user can act on, and the log that records the others."""
+"""A `DeskError` is one that a user can act on. Any other is a bug, which the log records."""
 
 import logging
 import sys

@@ -1,10 +1,10 @@
-"""How long work reports on itself and learns that it should stop."""
+"""Long work reports on itself through a callback, from which it also learns that it should stop."""
 
 from collections.abc import Callable
 
 Progress = Callable[[str, int, int], None]
-"""Called often with the stage, the units done and their total (0 if unknown). May raise `Cancelled`."""
+"""It is called often with the stage, the units done and their total (0 if unknown), and may raise `Cancelled`."""
 
 
 def silent(stage: str, done: int, total: int) -> None:
-    """The progress of work that nobody watches."""
+    """Ignore the progress of work that nobody watches."""

@@ -1,4 +1,4 @@
-"""Finding any concept that a project can use."""
+"""A search finds any concept that a project can use."""
 
 from wsd_desk.desk.desk import Desk
 from wsd_desk.records import Concept
@@ -6,7 +6,7 @@ from wsd_desk.text.tokens import words
 
 
 def search_concepts(desk: Desk, query: str, limit: int = 30) -> list[Concept]:
-    """The matching concepts that curators defined or a split carried along, then the vocabulary's."""
+    """List the matching concepts that curators defined or a split carried along, then the vocabulary's."""
     typed, own = words(query), []
     stored = desk.project.values("concept") | (
         desk.project.values("carried") if desk.lacks_vocabulary else {}

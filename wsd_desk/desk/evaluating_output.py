@@ -54,19 +54,19 @@ def plot(
     from wsd_desk.evaluation.report.plots import grids, lines
     from wsd_desk.evaluation.report.plots.canvas import Canvas, picture
 
-    told = summary or study.summary
-    told.require_gold()
+    summary = summary or study.summary
+    summary.require_gold()
     if name not in PLOTS or format_ not in FORMATS:
         raise DeskError(f"The plots are {', '.join(PLOTS)}, as {' or '.join(FORMATS)}; not {name}.{format_}.")
     draw: dict[str, Callable[[Canvas], None]] = {
-        "accuracy": lambda canvas: lines.accuracy(canvas, told.figures),
-        "heat-map": lambda canvas: grids.heat_map(canvas, told.evaluation, told.methods),
-        "confusion": lambda canvas: grids.confusion(canvas, told.confusion(method, term)),
+        "accuracy": lambda canvas: lines.accuracy(canvas, summary.figures),
+        "heat-map": lambda canvas: grids.heat_map(canvas, summary.evaluation, summary.methods),
+        "confusion": lambda canvas: grids.confusion(canvas, summary.confusion(method, term)),
         "learning": lambda canvas: lines.learning(canvas, study.curves(progress)),
-        "calibration": lambda canvas: lines.reliability(canvas, told.evaluation),
-        "coverage": lambda canvas: lines.coverage(canvas, told.evaluation),
+        "calibration": lambda canvas: lines.reliability(canvas, summary.evaluation),
+        "coverage": lambda canvas: lines.coverage(canvas, summary.evaluation),
     }
-    return picture(draw[name], told.evaluation.methods, style, format_)
+    return picture(draw[name], summary.evaluation.methods, style, format_)
 
 
 def write_plot(

@@ -223,17 +223,17 @@ def _title(paper: str, results: Evaluation) -> str:
 
 def _notes(runs: Sequence[Evaluation]) -> list[str]:
     """Say what was left out, and each reason for which some method answered under half of the time."""
-    silent: dict[str, dict[str, None]] = {}
+    unanswered: dict[str, dict[str, None]] = {}
     for run in runs:
         for method in run.methods:
             if run.coverage(method) < 0.5:
                 reason = run.reasons(method).most_common(1)[0][0]
-                silent.setdefault(reason, {})[registry.name_of(method)] = None
+                unanswered.setdefault(reason, {})[registry.name_of(method)] = None
     return [
         *statements.cautions(runs[0], {}),
         *statements.notes(runs[0], {}),
         *(
             f"Mostly no answer from {', '.join(names)}: {reason.rstrip('.')}."
-            for reason, names in silent.items()
+            for reason, names in unanswered.items()
         ),
     ]

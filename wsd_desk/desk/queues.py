@@ -1,4 +1,4 @@
-"""The orders in which mentions can be served."""
+"""A queue is an order in which mentions can be served."""
 
 import random
 from collections.abc import Iterator
@@ -8,6 +8,7 @@ from wsd_desk.desk import sampling
 from wsd_desk.desk.desk import Desk
 from wsd_desk.desk.ranker import Ranker
 from wsd_desk.errors import DeskError
+from wsd_desk.iterables import chunks
 from wsd_desk.project.index import random_key
 from wsd_desk.project.lists import Order
 from wsd_desk.records import Mention
@@ -33,10 +34,10 @@ _SIMPLE: dict[str, tuple[Any, Order]] = {
     "random": ("open", "random"),
     **{name: (name, "reading") for name in ("flagged", "disputed", "waiting", "unsure")},
 }
-_POOL = 200
-_SCANNED = 5000
-_TERMS = 5
-_KEPT = 30
+_POOL_SIZE = 200
+_MAX_SCANNED = 5000
+_TERMS_DRAWN = 5
+_MAX_KEPT = 30
 
 
 def upcoming(
@@ -49,7 +50,7 @@ def upcoming(
     term: str | None = None,
     backwards: bool = False,
 ) -> list[Mention]:
-    """The next mentions of a queue, wrapping round at its end; `after` itself comes last, if it still belongs.
+    """List a queue's next mentions, wrapping round at its end; `after` itself comes last, if it still belongs.
 
     Pass the same `ranker` each time to the slow queues, which cannot go `backwards`.
     """
@@ -62,7 +63,7 @@ def upcoming(
         raise DeskError(f"There is no queue “{queue}”. The queues are {', '.join(TITLES)}.")
     ranker = ranker or Ranker(desk)
     if term is not None:
-        return [m for m in upcoming(desk, queue, after, _SCANNED, ranker) if m.term == term][:count]
+        return [m for m in upcoming(desk, queue, after, _MAX_SCANNED, ranker) if m.term == term][:count]
     if queue == "disagreement":
         return _disagreeing(desk, ranker, after, count)
     served = sampling.remaining(desk, count + 1, after) if queue == "plan" else _informative(desk, ranker)
@@ -70,9 +71,9 @@ def upcoming(
 
 
 def _pools(desk: Desk, after: Mention | None) -> Iterator[list[Mention]]:
-    """Open mentions in random order, some at a time, up to a limit."""
-    for _ in range(0, min(_SCANNED, desk.lists.tally()["open"]), _POOL):
-        if pool := upcoming(desk, "random", after, _POOL):
+    """Yield open mentions in random order, some at a time, up to a limit."""
+    for _ in range(0, min(_MAX_SCANNED, desk.lists.tally()["open"]), _POOL_SIZE):
+        if pool := upcoming(desk, "random", after, _POOL_SIZE):
             after = pool[-1]
             yield pool
 
@@ -80,8 +81,7 @@ def _pools(desk: Desk, after: Mention | None) -> Iterator[list[Mention]]:
 def _disagreeing(desk: Desk, ranker: Ranker, after: Mention | None, count: int) -> list[Mention]:
     found: dict[Mention, None] = {}
     for pool in _pools(desk, after):
-        for start in range(0, len(pool), 10):
-            mentions = pool[start : start + 10]
+        for mentions in chunks(pool, 10):
             columns = [ranker.rank(mentions, spec) for spec in desk.settings.columns]
             for mention, *rankings in zip(mentions, *columns, strict=True):
                 if len({ranking.winner for ranking in rankings} - {None}) > 1:
@@ -92,23 +92,25 @@ def _disagreeing(desk: Desk, ranker: Ranker, after: Mention | None, count: int) 
 
 
 def _informative(desk: Desk, ranker: Ranker) -> list[Mention]:
-    """The most doubtful of a fresh draw, and of those that were most doubtful last time.
+    """Sort a fresh draw, with those that were most uncertain last time, by the smallest margin.
 
     The draw is from a few terms, since a term's first ranking costs far more than its next ones.
     """
     tally = desk.lists.tally()
     start = random.Random(tally.total() - tally["open"]).getrandbits(32)
 
-    terms = {mention.term for mention in desk.lists.draw(start, _TERMS)}
+    terms = {mention.term for mention in desk.lists.draw(start, _TERMS_DRAWN)}
     fresh = [
-        mention for term in sorted(terms) for mention in desk.lists.draw(start, _POOL // len(terms), term)
+        mention
+        for term in sorted(terms)
+        for mention in desk.lists.draw(start, _POOL_SIZE // len(terms), term)
     ]
-    kept = [state.mention for state in desk.mention_states(ranker.doubtful) if state.status == "open"]
+    kept = [state.mention for state in desk.mention_states(ranker.uncertain) if state.status == "open"]
     pool = list(dict.fromkeys(kept + fresh))
     margins = {  # a blind mention's place must say nothing of its ranking
         mention: random_key(mention) / 2**32 if desk.is_blind(mention) else ranking.margin
         for mention, ranking in zip(pool, ranker.rank(pool, "learned"), strict=True)
     }
     pool.sort(key=margins.__getitem__)
-    ranker.doubtful = pool[:_KEPT]
+    ranker.uncertain = pool[:_MAX_KEPT]
     return pool

@@ -24,18 +24,18 @@ class Ranker:
 
     def __init__(self, desk: Desk) -> None:
         self.desk = desk
-        self.doubtful: list[Mention] = []
+        self.uncertain: list[Mention] = []
         """The queue of the most informative mentions keeps these from one draw to the next."""
         self._lock = threading.RLock()
         self._knowledge: Knowledge | None = None
-        self._taught: dict[tuple[str, str, str], int] = {}  # by step, spec and term
+        self._versions: dict[tuple[str, str, str], int] = {}  # by step, spec and term
 
     @property
     def knowledge(self) -> Knowledge:
         known, desk = self._knowledge, self.desk
         if not known or known.vocabulary is not desk.vocabulary or known.background is not desk.background:
             known = self._knowledge = replace(desk.knowledge(), is_blind=desk.is_blind)
-            self._taught.clear()
+            self._versions.clear()
         return known
 
     def forget(self) -> None:
@@ -111,18 +111,18 @@ class Ranker:
         return method
 
     def _prepare(self, method: Guarded, term: str, skip_prepare: bool) -> None:
-        if skip_prepare and ("prepare", method.spec, term) in self._taught:
+        if skip_prepare and ("prepare", method.spec, term) in self._versions:
             return
         if self._outdated(
             "prepare", method, term, -1 if skip_prepare else self.desk.lists.tally(term).total()
         ):
             mentions = [] if skip_prepare else self.desk.lists.term_mentions(term, sample=PREPARED_MENTIONS)
             method.prepare(term, mentions)
-            self._taught.pop(("fit", method.spec, term), None)
+            self._versions.pop(("fit", method.spec, term), None)
 
     def _outdated(self, step: str, method: Guarded, term: str, version: int) -> bool:
-        outdated = self._taught.get((step, method.spec, term)) != version
-        self._taught[step, method.spec, term] = version
+        outdated = self._versions.get((step, method.spec, term)) != version
+        self._versions[step, method.spec, term] = version
         return outdated
 
     def _carried(self, mention: Mention, spec: str) -> Ranking:

@@ -1,4 +1,4 @@
-"""Reviewing a team's work: how far the curators agree, and settling what is not yet gold."""
+"""A review of a team's work measures how far the curators agree, and settles what is not yet gold."""
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence

@@ -1,4 +1,4 @@
-"""Sampling plans: chosen terms, a quota, one mention an abstract, in a seeded order."""
+"""A sampling plan draws a quota of mentions for chosen terms, one an abstract, in a seeded order."""
 
 import hashlib
 from collections import Counter
@@ -15,7 +15,7 @@ from wsd_desk.project.index import random_key
 from wsd_desk.project.lists import MentionRow
 from wsd_desk.records import AnnotatedDocument, ConceptId, Mention
 
-_SPARE = 2
+_OVERSAMPLING = 2
 
 
 @dataclass(frozen=True)
@@ -57,7 +57,7 @@ def plan_of(desk: Desk) -> Plan | None:
 
 
 def set_plan(desk: Desk, plan: Plan, progress: Progress = silent) -> list[str]:
-    """Keep a plan in the project, first fetching its abstracts if they are to come from PubMed. Gives remarks."""
+    """Keep a plan, first fetching its abstracts if they are to come from PubMed, and return remarks."""
     terms = list(dict.fromkeys(map(desk.term, plan.terms)))
     keep = partial(desk.configure, plan={**asdict(plan), "terms": terms})
     remarks = _fetch(desk, plan, terms, keep, progress) if plan.source == "pubmed" else []
@@ -81,8 +81,8 @@ def _fetch(
     for term in terms:
         hits = client.search(pubmed.phrase(term), pubmed.CAP, progress)
         senses = max(1, len(desk.vocabulary.senses(term))) if plan.per == "sense" else 1
-        drawn = sorted(hits.pmids, key=lambda pmid: _ticket(plan, int(pmid)))
-        pmids += drawn[: _SPARE * plan.quota * senses]
+        drawn = sorted(hits.pmids, key=lambda pmid: _sort_key(plan, int(pmid)))
+        pmids += drawn[: _OVERSAMPLING * plan.quota * senses]
         remarks += hits.warnings
     documents = (AnnotatedDocument(citation.document) for citation in client.fetch(pmids, progress))
     return import_documents(desk, documents, "PubMed, for the sampling plan", then=then).lines() + remarks
@@ -104,13 +104,11 @@ def remaining(desk: Desk, count: int, after: Mention | None = None) -> list[Ment
     skipped: list[Mention] = []
     for term in terms[first:] + terms[:first]:
         quota, drawn = _draw(desk, plan, term)
-        cut = _ticket(plan, random_key(after)) if after and after.term == term else b""
+        cut = _sort_key(plan, random_key(after)) if after and after.term == term else b""
         size = min(count, quota.wanted)
-        onward = [row for ticket, row in drawn if ticket > cut][:size]
+        onward = [row for key, row in drawn if key > cut][:size]
         found += desk.lists.mentions_at(onward)
-        skipped += desk.lists.mentions_at(
-            [row for ticket, row in drawn if ticket <= cut][: size - len(onward)]
-        )
+        skipped += desk.lists.mentions_at([row for key, row in drawn if key <= cut][: size - len(onward)])
         if len(found) >= count:
             break
     return (found + skipped)[:count]
@@ -129,9 +127,9 @@ def _draw(desk: Desk, plan: Plan, term: str) -> tuple[Quota, list[tuple[bytes, M
         wanted = sum(max(0, plan.quota - count) for count in senses.values()) if senses else plan.quota
     # The abstract's first mention: drawing among them would favour abstracts that repeat the term.
     firsts = {row.document: row for row in sorted(rows, reverse=True) if row.document not in answered}
-    drawn = sorted((_ticket(plan, row.random_key), row) for row in firsts.values())
+    drawn = sorted((_sort_key(plan, row.random_key), row) for row in firsts.values())
     return Quota(term, senses, wanted, len(drawn)), drawn
 
 
-def _ticket(plan: Plan, number: int) -> bytes:
+def _sort_key(plan: Plan, number: int) -> bytes:
     return hashlib.blake2b(b"%d %d" % (plan.seed, number), digest_size=8).digest()

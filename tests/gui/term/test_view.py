@@ -178,7 +178,7 @@ def test_a_blind_share_gives_nothing_away_and_records_its_suggestions(window, pr
     while not (blind := [line for line in page.lines if desk.is_blind(line.mention)]):
         press("Space")
         settle()
-    assert {(line.group, line.suggested, line.lead) for line in blind} == {((GroupKind.BLIND, ""), "", 0)}
+    assert {(line.group, line.suggested, line.margin) for line in blind} == {((GroupKind.BLIND, ""), "", 0)}
     numbers = [int(line.mention.document.id) for line in blind]
     assert numbers == sorted(numbers)
     press(LETTERS[page.lines.index(blind[0])], "0")

@@ -1,1 +1,1 @@
-"""The collaborators of a `Desk`."""
+"""These are the collaborators of a `Desk`."""

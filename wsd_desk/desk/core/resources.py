@@ -1,4 +1,4 @@
-"""The vocabulary and background that a project names, as far as this computer has them."""
+"""A project names a vocabulary and a background, which this computer may lack."""
 
 from __future__ import annotations
 
@@ -19,7 +19,7 @@ KINDS = ("vocabulary", "background")
 
 
 class ProjectResource(Generic[T]):
-    """A vocabulary or background that is opened on first use. `fingerprint` is what the project recorded."""
+    """This vocabulary or background is opened on first use. `fingerprint` is what the project recorded."""
 
     def __init__(self, kind: str, name: str, fingerprint: str) -> None:
         self.kind, self.name, self.fingerprint = kind, name, fingerprint

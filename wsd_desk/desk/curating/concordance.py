@@ -14,7 +14,7 @@ from wsd_desk.progress import Progress
 from wsd_desk.records import Caveat, ConceptId, Mention, Ranking
 
 _AHEAD = 100  # mentions ranked at a time, however many the term has
-_SURE_LEAD = 0.6  # the winner's lead over the runner-up, as a share of all the scores
+_MIN_MARGIN = 0.6  # the winner's lead over the runner-up, as a share of all the scores
 _RANKED_AT_ONCE = 10
 
 
@@ -39,7 +39,7 @@ class ConcordanceLine:
 
     state: MentionState
     group: LineGroup
-    lead: float = 0.0
+    margin: float = 0.0
 
     @property
     def mention(self) -> Mention:
@@ -157,15 +157,15 @@ class Concordance:
         if ranking.winner is None:
             kind = GroupKind.BLIND if Caveat.BLIND in ranking.caveats else GroupKind.UNRANKED
             return ConcordanceLine(state, LineGroup(kind))
-        lead = ranking.margin / (sum(map(abs, ranking.scores.values())) or 1)
-        sure = lead >= _SURE_LEAD and Caveat.NONE_FITS not in ranking.caveats
+        margin = ranking.margin / (sum(map(abs, ranking.scores.values())) or 1)
+        sure = margin >= _MIN_MARGIN and Caveat.NONE_FITS not in ranking.caveats
         return ConcordanceLine(
-            state, LineGroup(GroupKind.SUGGESTED if sure else GroupKind.DOUBTFUL, ranking.winner), lead
+            state, LineGroup(GroupKind.SUGGESTED if sure else GroupKind.DOUBTFUL, ranking.winner), margin
         )
 
     def _place(self, line: ConcordanceLine) -> tuple[int, int, str, float]:
         senses, (kind, concept) = line.mention.candidates, line.group
-        return kind, senses.index(concept) if concept in senses else len(senses), concept, -line.lead
+        return kind, senses.index(concept) if concept in senses else len(senses), concept, -line.margin
 
 
 def _fitting(lines: Sequence[ConcordanceLine], room: int) -> int:

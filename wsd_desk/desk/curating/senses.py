@@ -1,4 +1,4 @@
-"""A mention's senses as a curator chooses among them, each under its digit."""
+"""A curator chooses among a mention's senses, each under its digit."""
 
 from dataclasses import dataclass
 
