@@ -52,7 +52,7 @@ def exact_winners(method, cases):
         ends.sum_duplicates()
         for mentions, solved in zip(batch, walks.solve(ends), strict=True):
             for mention in mentions:
-                nodes = graph.nodes(mention.candidates)
+                nodes = method.knowledge.vocabulary.numbering.nodes(mention.candidates)
                 yield mention.candidates[np.argmax(solved[nodes] * degrees[nodes])]
 
 

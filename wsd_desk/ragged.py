@@ -36,6 +36,13 @@ def runs(ordered: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return ordered[edges[:-1]], np.diff(edges)
 
 
+def among(values: np.ndarray, ordered: np.ndarray, present: bool = True) -> np.ndarray:
+    """Return the values that are, or are not, in a sorted array. `np.isin` would hash both first."""
+    if not len(ordered):
+        return values[:0] if present else values
+    return values[(ordered.take(ordered.searchsorted(values), mode="clip") == values) == present]
+
+
 def tally(values: np.ndarray, lengths: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Return the row, value and count of each distinct value in each row, in order, without negative values."""
     keys = np.repeat(np.arange(len(lengths), dtype=np.int64) << 32, lengths) + values

@@ -23,12 +23,12 @@ from wsd_desk.desk.vocabularies import open_vocabulary
 from wsd_desk.files.atomic import atomic_write
 from wsd_desk.methods.fused.corpus import self_training
 from wsd_desk.methods.fused.features import FEATURE_GROUPS, FEATURES
-from wsd_desk.methods.fused.learned import residual_ridge
+from wsd_desk.methods.fused.learned import term_model
 from wsd_desk.methods.fused.method import NIL_THRESHOLD, nil_probabilities
 from wsd_desk.methods.fused.network import WEIGHTS
 from wsd_desk.methods.knowledge import Knowledge
 
-LATER_FEATURES = {"corpus": self_training.FEATURES, "learned": residual_ridge.FEATURES}
+LATER_FEATURES = {"corpus": self_training.FEATURES, "learned": term_model.FEATURES}
 
 
 def report_accuracy(step: str, cases: Sequence[TrainingCase]) -> None:

@@ -63,10 +63,10 @@ def test_a_build_cancelled_at_any_stage_leaves_no_background_and_carries_on(file
 
 KILLED = """
 import os, sys
-from wsd_desk.background import chunks
+from wsd_desk.background import mapping
 from tests.background.made import built
-chunks.CHUNK_RECORDS, save, saved = 20, chunks.save, []
-chunks.save = lambda *given, **arrays: os._exit(9) if len(saved) == 4 else saved.append(save(*given, **arrays))
+mapping.CHUNK_RECORDS, save, saved = 20, mapping.save, []
+mapping.save = lambda *given, **arrays: os._exit(9) if len(saved) == 4 else saved.append(save(*given, **arrays))
 built(sys.argv[1:])
 """
 

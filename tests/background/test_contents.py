@@ -11,7 +11,7 @@ import pytest
 
 from tests import world
 from tests.background.made import QUICK, arrays, article, built, deletion, found, write
-from wsd_desk.background import chunks, merging, postings
+from wsd_desk.background import index, mapping, merging
 from wsd_desk.desk.backgrounds import open_background
 from wsd_desk.errors import DeskError
 
@@ -27,8 +27,8 @@ def texts():
 @pytest.fixture
 def pieced(texts, tmp_path, monkeypatch):
     """Built from two files, in many chunks and segments."""
-    monkeypatch.setattr(chunks, "CHUNK_RECORDS", 7)
-    monkeypatch.setattr(postings, "SEGMENT", 32)
+    monkeypatch.setattr(mapping, "CHUNK_RECORDS", 7)
+    monkeypatch.setattr(index, "SEGMENT", 32)
     records = [article(pmid, " ".join(words), [f"D{pmid % 4:06}"]) for pmid, words in texts.items()]
     return built([write(tmp_path / "a.xml", *records[:25]), write(tmp_path / "b.xml", *records[25:])])
 
@@ -92,7 +92,7 @@ def test_later_records_and_deletions_win(tmp_path):
 
 def test_only_the_commonest_words_get_ids(tmp_path, monkeypatch):
     monkeypatch.setattr(merging, "MAX_WORDS", 2)
-    monkeypatch.setattr(chunks, "CHUNK_RECORDS", 3)
+    monkeypatch.setattr(mapping, "CHUNK_RECORDS", 3)
     background = built([write(tmp_path / "a.xml", *(article(n, f"ache rare{n} bone") for n in range(1, 20)))])
     assert background.word_counts.tolist() == [19, 19]
     assert found(background, "ache bone") == []

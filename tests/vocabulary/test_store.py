@@ -34,7 +34,7 @@ def test_the_graph_is_symmetric_and_kinds_can_be_left_out():
     assert vocabulary.related("D") == vocabulary.related("GONE") == []
     graph = vocabulary.graph()
     assert (graph.indptr.tolist(), graph.indices.tolist()) == ([0, 2, 3, 4, 4], [1, 2, 0, 0])
-    assert graph.nodes(["C", "GONE"]).tolist() == [2, -1]
+    assert vocabulary.numbering.nodes(["C", "GONE"]).tolist() == [2, -1]
     assert vocabulary.graph(frozenset({"RO"})).degrees.tolist() == [1, 1, 0, 0]
     assert vocabulary.graph(frozenset({"RO", "PAR"})).degrees.sum() == 0
 

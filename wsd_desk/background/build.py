@@ -9,17 +9,14 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from pathlib import Path
 
-from wsd_desk.background.arrays import load
-from wsd_desk.background.chunks import Chunk, chunks_in
-from wsd_desk.background.cooccurrence import relate_headings
-from wsd_desk.background.database import Database
+from wsd_desk.background.cooccurrence import read_pairs, relate_from_mrcoc, relate_headings
+from wsd_desk.background.index import write_postings
 from wsd_desk.background.info import FORMAT, BackgroundInfo, BuildSettings, InputFile
 from wsd_desk.background.journals import read_journals
-from wsd_desk.background.mapping import describe, map_files
+from wsd_desk.background.mapping import Chunk, chunks_in, describe, map_files
 from wsd_desk.background.merging import merge
-from wsd_desk.background.mrcoc import read_pairs, relate_from_mrcoc
-from wsd_desk.background.postings import write_postings
 from wsd_desk.background.sample import write_nearest, write_topics, write_vectors
+from wsd_desk.background.storage import Database, load
 from wsd_desk.background.store import Background
 from wsd_desk.errors import DeskError
 from wsd_desk.files.atomic import atomic_write

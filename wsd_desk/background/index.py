@@ -1,7 +1,5 @@
 """The index searches a background's citations, which are numbered from 0 in the order in which they were read."""
 
-from __future__ import annotations
-
 from collections.abc import Collection, Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -9,13 +7,51 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from wsd_desk.background.arrays import load
-from wsd_desk.background.database import Database
-from wsd_desk.background.postings import Postings
-from wsd_desk.ragged import rows, runs, tally
+from wsd_desk.background.storage import Database, appending, load
+from wsd_desk.iterables import grouped
+from wsd_desk.progress import Progress
+from wsd_desk.ragged import offsets, rows, runs, spread, tally
 
+SEGMENT = 1 << 23
+"""This many values are indexed together. Building holds one segment at a time."""
 MAX_PLACES = 500_000
 """A search looks at no more occurrences than this, the newest, so that its cost is bounded."""
+
+
+def write_postings(folder: Path, name: str, distinct: int, progress: Progress) -> None:
+    """Index the array `name`, whose values are below `distinct`; negative ones are not indexed."""
+    length = len(load(folder, name))
+    with (
+        appending(folder, f"{name}_places", np.uint32) as add_places,
+        appending(folder, f"{name}_bounds", np.uint32) as add_bounds,
+    ):
+        for start in range(0, length, SEGMENT):
+            progress(f"Indexing {name}", start, length)
+            keys = load(folder, name)[start : start + SEGMENT].astype(np.int64)
+            add_bounds(offsets(np.bincount(keys + 1, minlength=distinct + 1))[1:])
+            keys <<= 32
+            keys |= np.arange(len(keys), dtype=np.uint32)
+            keys.sort()
+            add_places(keys.astype(np.uint32))
+
+
+class Postings:
+    """This is an array together with its inverted index."""
+
+    def __init__(self, folder: Path, name: str, distinct: int) -> None:
+        self.values = load(folder, name)
+        self._places = load(folder, f"{name}_places")
+        self._bounds = load(folder, f"{name}_bounds").reshape(-1, distinct + 1)
+        self._bases = np.arange(len(self._bounds), dtype=np.int64) * SEGMENT
+
+    def places(self, value: int, limit: int) -> np.ndarray:
+        """Return the positions that hold a value, in order, or the last `limit` if there are more."""
+        starts = self._bounds[:, value].astype(np.int64)
+        lengths = self._bounds[:, value + 1] - starts
+        if (extra := lengths.sum() - limit) > 0:
+            skipped = np.clip(extra - offsets(lengths)[:-1], 0, lengths)
+            starts, lengths = starts + skipped, lengths - skipped
+        return self._places[spread(self._bases + starts, lengths)] + np.repeat(self._bases, lengths)
 
 
 class WordCounts(NamedTuple):
@@ -117,8 +153,6 @@ class CitationIndex:
 
     def defining(self, short: str) -> dict[str, np.ndarray]:
         """Return the citations that define a short form, by folded long form."""
-        found: dict[str, list[int]] = {}
         sql = "SELECT long, citation FROM definitions WHERE short = ? ORDER BY rowid DESC LIMIT ?"
-        for long, citation in reversed(self._database.query(sql, short, MAX_PLACES)):
-            found.setdefault(long, []).append(citation)
+        found = grouped(reversed(self._database.query(sql, short, MAX_PLACES)))
         return {long: np.array(citations) for long, citations in found.items()}

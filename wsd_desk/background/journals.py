@@ -5,11 +5,11 @@ from pathlib import Path
 
 import numpy as np
 
-from wsd_desk.background.arrays import save
-from wsd_desk.background.database import DatabaseWriter
+from wsd_desk.background.storage import DatabaseWriter, save
 from wsd_desk.errors import DeskError
 from wsd_desk.files import tables
 from wsd_desk.files.report import Report
+from wsd_desk.iterables import grouped
 from wsd_desk.ragged import offsets, rows
 from wsd_desk.text.tokens import words
 
@@ -53,9 +53,7 @@ class DescriptorCounts:
         self._journals = journals
         self._names = sorted({descriptor for _, descriptor in journals})
         numbers = {name: number for number, name in enumerate(self._names)}
-        self._of_journal: dict[str, list[int]] = {}
-        for journal, descriptor in journals:
-            self._of_journal.setdefault(journal, []).append(numbers[descriptor])
+        self._of_journal = grouped((journal, numbers[descriptor]) for journal, descriptor in journals)
         self._counted = content & (np.arange(len(content)) < MAX_WORDS)
         self._counts = np.zeros((min(len(content), MAX_WORDS), len(self._names)), np.uint32)
         self._citations = np.zeros(len(self._names), np.int64)

@@ -1,25 +1,90 @@
-"""The map step runs over the input files in this process, on local cores, or on a Dask cluster."""
+"""The map step turns each input file into chunks of tokenised citations, numbered without regard to other files.
+
+It runs in this process, on local cores, or on a Dask cluster.
+"""
 
 import hashlib
 import json
+import shutil
 import uuid
+from array import array
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from concurrent import futures
 from contextlib import contextmanager
-from dataclasses import asdict
+from dataclasses import asdict, dataclass
 from functools import partial
+from itertools import count, islice
 from pathlib import Path
+from typing import Any
 
-from wsd_desk.background.chunks import write_chunks
+import numpy as np
+
 from wsd_desk.background.info import FORMAT, InputFile
+from wsd_desk.background.storage import load, save
 from wsd_desk.errors import Cancelled, DeskError
-from wsd_desk.formats.citations.pubmed_xml import citations
+from wsd_desk.formats.citations.pubmed_xml import Deletion, citations
 from wsd_desk.progress import Progress
+from wsd_desk.records import Citation
+from wsd_desk.text.abbreviations import definitions
+from wsd_desk.text.tokens import fold, words
 from wsd_desk.workers import WorkerDied, completed, process_pool, usable_cores
 
+CHUNK_RECORDS = 10_000
+_PMID_DIGITS = 9
 _DONE = "input.json"
 _STAGE = "Reading citations"
 _MIN_PARALLEL_BYTES = 1 << 20  # bytes of input; less is read before a worker has started
+
+
+@dataclass(frozen=True)
+class Chunk:
+    """A chunk holds records in the order of their file. A deletion is a record without words."""
+
+    folder: Path
+
+    def array(self, name: str) -> np.ndarray:
+        """Load `pmids` or `lengths`, which are by record, or `tokens`, which are indexes into `spellings`."""
+        return load(self.folder, name)
+
+    def spellings(self) -> list[str]:
+        return json.loads((self.folder / "spellings.json").read_bytes())
+
+    def details(self) -> list[Any]:
+        """Return each record's title, journal, headings, and definitions as (short, long)."""
+        return json.loads((self.folder / "details.json").read_bytes())
+
+
+def chunks_in(folder: Path) -> list[Chunk]:
+    return [Chunk(path) for path in sorted(folder.iterdir()) if path.is_dir()]
+
+
+def _write_chunk(records: Iterator[Citation | Deletion], folder: Path, source: str) -> bool:
+    spellings: dict[str, int] = defaultdict(count().__next__)
+    columns = {name: array("i") for name in ("pmids", "lengths", "tokens")}
+    details = []
+    for record in records:
+        pmid = record.document.id if isinstance(record, Citation) else record.pmid
+        if not pmid.isdecimal() or len(pmid) > _PMID_DIGITS:
+            raise DeskError(
+                f"{source}: {pmid[:40]!r} is not a PMID, which has at most {_PMID_DIGITS} digits."
+            )
+        text, title, journal, headings = "", "", "", {}
+        if isinstance(record, Citation):
+            text, journal, headings = record.document.text, record.journal, dict(record.headings)
+            title = text[: record.document.title_end]
+        found = words(text)
+        columns["pmids"].append(int(pmid))
+        columns["lengths"].append(len(found))
+        columns["tokens"].extend(map(spellings.__getitem__, found))
+        defined = {(pair.short, " ".join(fold(pair.long).split())) for pair in definitions(text)}
+        details.append((title, journal, list(filter(None, headings)), sorted(defined)))
+    if details:
+        folder.mkdir()
+        save(folder, **{name: np.array(column, np.int32) for name, column in columns.items()})
+        (folder / "spellings.json").write_text(json.dumps(list(spellings)))
+        (folder / "details.json").write_text(json.dumps(details))
+    return bool(details)
 
 
 def map_files(
@@ -72,7 +137,13 @@ def _state(path: Path) -> str:
 
 
 def _map_file(path: Path, folder: Path, progress: Progress) -> None:
-    write_chunks(citations(path, progress), folder, str(path))
+    """Fill a folder with a file's chunks, replacing what an unfinished attempt left there."""
+    shutil.rmtree(folder, ignore_errors=True)
+    folder.mkdir()
+    records = iter(citations(path, progress))
+    for number in count():
+        if not _write_chunk(islice(records, CHUNK_RECORDS), folder / f"{number:06}", str(path)):
+            break
     (folder / "input.new").write_text(json.dumps(asdict(describe(path, "citations"))))
     (folder / "input.new").replace(folder / _DONE)
 

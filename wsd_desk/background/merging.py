@@ -8,10 +8,9 @@ from pathlib import Path
 
 import numpy as np
 
-from wsd_desk.background.arrays import appending, save
-from wsd_desk.background.chunks import Chunk
-from wsd_desk.background.database import writing
 from wsd_desk.background.journals import DescriptorCounts
+from wsd_desk.background.mapping import Chunk
+from wsd_desk.background.storage import appending, save, writing
 from wsd_desk.background.store import MAX_WORD_BYTES
 from wsd_desk.errors import DeskError
 from wsd_desk.progress import Progress
@@ -104,7 +103,7 @@ def _live_chunks(
     for done, (chunk, bits) in enumerate(zip(chunks, live, strict=True)):
         progress(stage, done, len(chunks))
         if bits.any():
-            yield chunk, np.unpackbits(bits, count=chunk.size).astype(bool)
+            yield chunk, np.unpackbits(bits, count=len(chunk.array("pmids"))).astype(bool)
 
 
 def _tokens(chunk: Chunk, keep: np.ndarray) -> np.ndarray:

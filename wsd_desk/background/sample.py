@@ -4,8 +4,8 @@ from pathlib import Path
 
 import numpy as np
 
-from wsd_desk.background.arrays import load, save
 from wsd_desk.background.info import BuildSettings
+from wsd_desk.background.storage import load, save
 from wsd_desk.background.store import TOPIC_SCALE
 from wsd_desk.iterables import chunks
 from wsd_desk.progress import Progress

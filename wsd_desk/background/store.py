@@ -1,7 +1,5 @@
 """A built background is read through memory maps."""
 
-from __future__ import annotations
-
 import zlib
 from collections.abc import Collection, Iterator, Sequence
 from functools import cached_property
@@ -10,10 +8,9 @@ from pathlib import Path
 
 import numpy as np
 
-from wsd_desk.background.arrays import load
-from wsd_desk.background.database import Database
 from wsd_desk.background.index import CitationIndex, WordCounts, find_pmids
 from wsd_desk.background.info import BackgroundInfo, damaged
+from wsd_desk.background.storage import Database, load
 from wsd_desk.ragged import rows
 
 MAX_WORD_BYTES = 32

@@ -7,12 +7,11 @@ from pathlib import Path
 
 import numpy as np
 
-from wsd_desk.background.arrays import load, save
-from wsd_desk.background.database import writing
 from wsd_desk.background.index import WordCounts
 from wsd_desk.background.journals import save_descriptor_counts
 from wsd_desk.background.merging import save_spellings
 from wsd_desk.background.sample import save_topics
+from wsd_desk.background.storage import load, save, writing
 from wsd_desk.background.store import Background, pack_counts
 
 _WORDS = 30_000

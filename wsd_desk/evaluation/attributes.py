@@ -1,7 +1,5 @@
 """Attributes are what is known of a gold mention apart from any method: its term, document, sense and slices."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Mapping
 

@@ -1,7 +1,5 @@
 """Learning curves show accuracy as the labels of each term grow."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 from wsd_desk.evaluation.evaluator import Evaluator

@@ -12,10 +12,11 @@ import numpy as np
 
 from wsd_desk.errors import DeskError
 from wsd_desk.evaluation.attributes import ATTRIBUTES, attributes_of
-from wsd_desk.evaluation.gold import IN_BACKGROUND, MISSED, NO_CHOICE, TermGold, by_term, digest
+from wsd_desk.evaluation.gold import IN_BACKGROUND, MISSED, NO_CHOICE, TermGold, digest
 from wsd_desk.evaluation.outcomes import OUTCOME
 from wsd_desk.evaluation.results import FOLDS, MAX_FOLDS, SEED, Evaluation
 from wsd_desk.evaluation.term_outcomes import TermOutcomes, pending_rows
+from wsd_desk.iterables import grouped
 from wsd_desk.methods import registry
 from wsd_desk.methods.knowledge import Knowledge
 from wsd_desk.methods.protocol import Method
@@ -62,7 +63,7 @@ class Evaluator:
 
     def set_gold(self, answers: Iterable[Answer]) -> None:
         """Replace all the gold. Terms whose labels are the same keep their outcomes."""
-        terms = by_term(answers)
+        terms = grouped((answer.mention.term, answer) for answer in answers)
         for term in terms.keys() | self.terms.keys():
             self.set_term(term, terms.get(term, ()))
 

@@ -1,8 +1,7 @@
 """A filter says which mentions stand behind a cell or a point."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, fields, replace
+from typing import Self
 
 import numpy as np
 
@@ -27,7 +26,7 @@ class MentionFilter:
     answered: bool | None = None
     max_labels: int | None = None  # the point of a learning curve whose outcomes are meant; 0 is the last
 
-    def __or__(self, other: MentionFilter) -> MentionFilter:
+    def __or__(self, other: Self) -> Self:
         given = {f.name: value for f in fields(other) if (value := getattr(other, f.name)) is not None}
         return replace(self, **given)
 

@@ -1,17 +1,16 @@
 """A term's folds are seeded, stratified by sense and grouped by PMID."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Sequence
 
 from wsd_desk.evaluation.gold import digest, group_of
+from wsd_desk.iterables import grouped
 from wsd_desk.records import Label
 
 
 def shuffled_groups(labels: Sequence[Label], seed: int) -> list[list[int]]:
     """Return the labels' positions by PMID, in a seeded order that does not depend on the order given."""
-    groups = defaultdict(list)
-    for position, label in enumerate(labels):
-        groups[group_of(label.mention.document)].append(position)
+    groups = grouped((group_of(label.mention.document), position) for position, label in enumerate(labels))
     term = labels[0].mention.term if labels else ""
     return [groups[group] for group in sorted(groups, key=lambda group: digest([str(seed), term, group]))]
 

@@ -1,11 +1,10 @@
 """These rules say which gold decisions an evaluation can use."""
 
-from __future__ import annotations
-
 import hashlib
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Container, Iterable
 from dataclasses import dataclass
+from typing import Self
 
 from wsd_desk.records import Answer, ConceptId, Document, Label
 
@@ -68,7 +67,7 @@ class TermGold:
         answers: Iterable[Answer],
         unsettled: Iterable[str] = (),
         counted_pmids: Container[str] = (),
-    ) -> TermGold:
+    ) -> Self:
         """Sort out a term's answers. `unsettled` has a key of `LEFT_OUT` for each answered mention without gold.
 
         `counted_pmids` would be their own evidence, since stored counts for senses cannot leave them out.
@@ -90,13 +89,6 @@ def _described(label: Label) -> str:
     return repr(
         (label.mention.key, label.mention.document.id, sorted(label.mention.candidates), label.concepts)
     )
-
-
-def by_term(answers: Iterable[Answer]) -> dict[str, list[Answer]]:
-    terms = defaultdict(list)
-    for answer in answers:
-        terms[answer.mention.term].append(answer)
-    return dict(terms)
 
 
 def digest(parts: Iterable[str]) -> str:

@@ -1,7 +1,5 @@
 """An outcome is how one method's ranking of one mention fared against the gold."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from math import comb, nan
 

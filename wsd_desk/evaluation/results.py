@@ -1,11 +1,10 @@
 """An evaluation holds what was found, with one row a mention."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import Self
 
 import numpy as np
 
@@ -15,6 +14,26 @@ BASELINE = "mfs"
 FOLDS = 5
 MAX_FOLDS = 100
 SEED = 0
+
+
+class Levels:
+    """Levels are the distinct values of a column, sorted, with a code for which of them each row has."""
+
+    def __init__(self, column: np.ndarray) -> None:
+        values = column.tolist()
+        self.names: list[str] = sorted(set(values), key=lambda name: (name.casefold(), name))
+        numbers = {name: number for number, name in enumerate(self.names)}
+        self.codes = np.fromiter(map(numbers.__getitem__, values), np.intp, len(values))
+        self.sizes = np.bincount(self.codes, minlength=len(self.names))
+
+    def __len__(self) -> int:
+        return len(self.names)
+
+    def sums(self, values: np.ndarray) -> np.ndarray:
+        return np.bincount(self.codes, values, len(self.names))
+
+    def means(self, values: np.ndarray) -> np.ndarray:
+        return self.sums(values) / self.sizes
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,7 +64,7 @@ class Evaluation:
     def methods(self) -> list[str]:
         return list(self.outcomes)
 
-    def where(self, rows: np.ndarray) -> Evaluation:
+    def where(self, rows: np.ndarray) -> Self:
         """Return the same results on some of the mentions, given as a mask or as row numbers."""
         outcomes = {method: outcomes[rows] for method, outcomes in self.outcomes.items()}
         return replace(self, answers=self.answers[rows], attributes=self.attributes[rows], outcomes=outcomes)
@@ -86,23 +105,3 @@ class Evaluation:
         """Count the reasons why a method gave no answer or, if `answered`, the caveats on its answers."""
         outcomes = self.outcomes[method]
         return Counter(filter(None, outcomes["reason"][outcomes["answered"] == answered].tolist()))
-
-
-class Levels:
-    """Levels are the distinct values of a column, sorted, with a code for which of them each row has."""
-
-    def __init__(self, column: np.ndarray) -> None:
-        values = column.tolist()
-        self.names: list[str] = sorted(set(values), key=lambda name: (name.casefold(), name))
-        numbers = {name: number for number, name in enumerate(self.names)}
-        self.codes = np.fromiter(map(numbers.__getitem__, values), np.intp, len(values))
-        self.sizes = np.bincount(self.codes, minlength=len(self.names))
-
-    def __len__(self) -> int:
-        return len(self.names)
-
-    def sums(self, values: np.ndarray) -> np.ndarray:
-        return np.bincount(self.codes, values, len(self.names))
-
-    def means(self, values: np.ndarray) -> np.ndarray:
-        return self.sums(values) / self.sizes

@@ -1,10 +1,8 @@
 """Methods are run over one term's gold at a time."""
 
-from __future__ import annotations
-
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -31,7 +29,7 @@ class TermOutcomes:
         self.pmids = frozenset(filter(str.isdecimal, (label.mention.document.id for label in gold.labels)))
         self._outcomes: dict[_Key, np.ndarray] = {}
 
-    def take_over(self, old: TermOutcomes, *, same_peers: bool) -> None:
+    def take_over(self, old: Self, *, same_peers: bool) -> None:
         """Keep the outcomes that new gold leaves true: those of methods that use no labels, mention by mention."""
         if old.gold.states == self.gold.states:
             self._outcomes = old._outcomes

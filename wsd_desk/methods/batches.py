@@ -3,6 +3,9 @@
 from collections.abc import Callable, Hashable, MutableMapping, Sequence
 from typing import TypeVar
 
+import numpy as np
+
+from wsd_desk.iterables import grouped
 from wsd_desk.records import ConceptId, Mention
 
 K = TypeVar("K", bound=Hashable)
@@ -29,13 +32,16 @@ def memoised(
 
 
 def in_groups(
-    mentions: Sequence[Mention], key: Callable[[Mention], K], work: Callable[[K, list[Mention]], Sequence[T]]
+    items: Sequence[U], key: Callable[[U], K], work: Callable[[K, list[U]], Sequence[T]]
 ) -> list[T]:
-    """Call `work` once for each group of mentions with one key, and give its results in the mentions' order."""
-    groups: dict[K, list[int]] = {}
-    for position, mention in enumerate(mentions):
-        groups.setdefault(key(mention), []).append(position)
+    """Call `work` once for each group of items with one key, and give its results in the items' order."""
     results: dict[int, T] = {}
-    for value, positions in groups.items():
-        results.update(zip(positions, work(value, [mentions[p] for p in positions]), strict=True))
-    return [results[position] for position in range(len(mentions))]
+    for value, positions in grouped((key(item), n) for n, item in enumerate(items)).items():
+        results.update(zip(positions, work(value, [items[p] for p in positions]), strict=True))
+    return [results[position] for position in range(len(items))]
+
+
+def softmax(logits: np.ndarray) -> np.ndarray:
+    """Turn each row of log odds into probabilities. scipy's own would slow the start of `suggest`."""
+    raised = np.exp(logits - logits.max(-1, keepdims=True))
+    return raised / raised.sum(-1, keepdims=True)

@@ -9,7 +9,7 @@ import numpy as np
 from wsd_desk.methods.knowledge import Knowledge
 from wsd_desk.ragged import runs
 from wsd_desk.records import Mention
-from wsd_desk.text.tokens import tokenize, words
+from wsd_desk.text.tokens import run_places, tokenize, words
 
 Weighting = Literal["tf", "none", "fractional", "exponential", "logarithmic"]
 
@@ -61,10 +61,7 @@ def _occurrences(mention: Mention) -> np.ndarray:
     """Return the positions of the mention's words and of every repeat of its text or its term, in order."""
     tokens = tokenize(mention.document.text)
     found = {place for span in mention.spans for place in tokens.covering(span)}
-    for phrase in {tuple(words(mention.text)), tuple(words(mention.term))} - {()}:
-        start = -1
-        for _ in range(tokens.words.count(phrase[0])):
-            start = tokens.words.index(phrase[0], start + 1)
-            if tuple(tokens.words[start : start + len(phrase)]) == phrase:
-                found.update(range(start, start + len(phrase)))
+    for phrase in {tuple(words(mention.text)), tuple(words(mention.term))}:
+        for start, end in run_places(list(phrase), tokens.words):
+            found.update(range(start, end))
     return np.array(sorted(found), np.int64)

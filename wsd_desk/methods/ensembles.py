@@ -74,24 +74,22 @@ def _stance(ranking: Ranking | None, concept: ConceptId) -> str:
     return f"its score {ranking.scores[concept]:.3f}, {place}"
 
 
-@dataclass(frozen=True)
-class VoteSettings:
-    members: tuple[str, ...] = setting(
-        ("mrd", "ppr", "aec", "jdi"),
-        "The methods that vote.",
-        choices=("mrd", "ppr", "aec", "jdi", "embedding", "fused"),
-    )
-    seed: int = setting(0, "The seed of the draw that settles a tie.", minimum=0)
-
-    def __post_init__(self) -> None:
-        if not self.members:
-            raise DeskError("members must name at least one method.")
-
-
 class Vote(Ensemble):
     name = "vote"
     title = "The sense that most members put first"
-    Settings = VoteSettings
+
+    @dataclass(frozen=True)
+    class Settings:
+        members: tuple[str, ...] = setting(
+            ("mrd", "ppr", "aec", "jdi"),
+            "The methods that vote.",
+            choices=("mrd", "ppr", "aec", "jdi", "embedding", "fused"),
+        )
+        seed: int = setting(0, "The seed of the draw that settles a tie.", minimum=0)
+
+        def __post_init__(self) -> None:
+            if not self.members:
+                raise DeskError("members must name at least one method.")
 
     def members(self) -> Sequence[str]:
         return self.settings.members
@@ -112,22 +110,20 @@ class Vote(Ensemble):
         return shares
 
 
-@dataclass(frozen=True)
-class LinearSettings:
-    mrd: float = setting(1.0, "The weight of mrd; 0 leaves it out.", minimum=0, maximum=1000)
-    ppr: float = setting(1.0, "The weight of ppr; 0 leaves it out.", minimum=0, maximum=1000)
-    aec: float = setting(1.0, "The weight of aec; 0 leaves it out.", minimum=0, maximum=1000)
-    jdi: float = setting(2.0, "The weight of jdi; 0 leaves it out.", minimum=0, maximum=1000)
-
-    def __post_init__(self) -> None:
-        if not any(vars(self).values()):
-            raise DeskError("at least one weight must be above 0.")
-
-
 class Linear(Ensemble):
     name = "linear"
     title = "The weighted mean of the members' scores"
-    Settings = LinearSettings
+
+    @dataclass(frozen=True)
+    class Settings:
+        mrd: float = setting(1.0, "The weight of mrd; 0 leaves it out.", minimum=0, maximum=1000)
+        ppr: float = setting(1.0, "The weight of ppr; 0 leaves it out.", minimum=0, maximum=1000)
+        aec: float = setting(1.0, "The weight of aec; 0 leaves it out.", minimum=0, maximum=1000)
+        jdi: float = setting(2.0, "The weight of jdi; 0 leaves it out.", minimum=0, maximum=1000)
+
+        def __post_init__(self) -> None:
+            if not any(vars(self).values()):
+                raise DeskError("at least one weight must be above 0.")
 
     def members(self) -> Sequence[str]:
         return [name for name, weight in vars(self.settings).items() if weight]

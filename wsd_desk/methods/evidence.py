@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from wsd_desk.iterables import grouped
 from wsd_desk.records import Clue, Clues, Document, Span
 from wsd_desk.text.stems import is_content, stem_words
 from wsd_desk.text.tokens import tokenize
@@ -21,8 +22,6 @@ def summed(title: str, parts: Iterable[Clue], total: float, shown: int = SHOWN) 
 def word_spans(document: Document, *, stemmed: bool = False) -> dict[str, tuple[Span, ...]]:
     """Return where each folded word stands in a document or, if `stemmed`, each content word's stem."""
     tokens = tokenize(document.text)
-    places: dict[str, list[Span]] = {}
-    for position, key in enumerate(stem_words(tokens.words) if stemmed else tokens.words):
-        if not stemmed or is_content(tokens.words[position]):
-            places.setdefault(key, []).append(tokens.span(position))
+    keys = enumerate(stem_words(tokens.words) if stemmed else tokens.words)
+    places = grouped((key, tokens.span(n)) for n, key in keys if not stemmed or is_content(tokens.words[n]))
     return {key: tuple(spans) for key, spans in places.items()}

@@ -1,21 +1,17 @@
 """Every method is called through the guard, so that none can disturb another."""
 
-from __future__ import annotations
-
 import math
 import threading
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from cachetools import LRUCache
 
 from wsd_desk.errors import Cancelled, DeskError, report_bug
 from wsd_desk.methods.batches import in_groups, memoised
+from wsd_desk.methods.knowledge import Knowledge
 from wsd_desk.methods.protocol import Method
 from wsd_desk.records import Caveat, ConceptId, Evidence, Label, Mention, MentionKey, Ranking
-
-if TYPE_CHECKING:
-    from wsd_desk.methods.knowledge import Knowledge
 
 _REMEMBERED = 8192  # rankings
 _DECLARED = "title", "Settings", "needs", "prepares", "learns", "holds_out", "probabilities"

@@ -9,12 +9,12 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
 
+from wsd_desk.records import Document, Mention, Prediction
 from wsd_desk.text.tokens import tokenize
+from wsd_desk.vocabulary import Vocabulary
 
 if TYPE_CHECKING:
     from wsd_desk.background import Background
-    from wsd_desk.records import Document, Mention, Prediction
-    from wsd_desk.vocabulary import Vocabulary
 
 T = TypeVar("T")
 _MIN_QUOTED, _MAX_QUOTED = 16, 32  # consecutive words, by which a text is known for a citation
@@ -32,6 +32,8 @@ class Knowledge:
     """This gives what another system said about the document with this hash."""
     is_blind: Callable[[Mention], bool] = lambda mention: False
     """Evidence for other mentions must not say which sense such a mention seems to have."""
+    methods: dict[str, Any] = field(default_factory=dict, repr=False, init=False)
+    """`registry.get` keeps its instances here, by spec."""
     _shared: dict[Any, Any] = field(default_factory=dict, repr=False, init=False)
 
     @cached_property

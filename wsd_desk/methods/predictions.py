@@ -1,7 +1,5 @@
 """Another system's imported predictions are shown and evaluated like any method."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -13,16 +11,16 @@ from wsd_desk.methods.settings import setting
 from wsd_desk.records import Clue, Clues, ConceptId, Evidence, Mention, Prediction, Ranking
 
 
-@dataclass(frozen=True)
-class PredictionsSettings:
-    system: str = setting("", "The name under which the predictions were imported.")
-    overlap: bool = setting(True, "Where no prediction has the mention's span, use those that overlap it.")
-
-
 class Predictions(Method):
     name = "predictions"
     title = "Another system's imported predictions"
-    Settings = PredictionsSettings
+
+    @dataclass(frozen=True)
+    class Settings:
+        system: str = setting("", "The name under which the predictions were imported.")
+        overlap: bool = setting(
+            True, "Where no prediction has the mention's span, use those that overlap it."
+        )
 
     def score(self, mentions: Sequence[Mention]) -> list[Ranking]:
         return in_groups(mentions, lambda mention: mention.document.hash, self._score_document)

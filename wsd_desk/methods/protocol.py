@@ -1,16 +1,12 @@
 """Every method follows this protocol."""
 
-from __future__ import annotations
-
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import Any, ClassVar
 
+from wsd_desk.methods.knowledge import Knowledge
 from wsd_desk.records import ConceptId, Evidence, Label, Mention, Ranking
-
-if TYPE_CHECKING:
-    from wsd_desk.methods.knowledge import Knowledge
 
 PREPARED_MENTIONS = 300
 """A method is prepared on so many of a term's mentions. More would delay the first ranking for little gain."""
@@ -47,6 +43,10 @@ class Method(ABC):
     def __init__(self, knowledge: Knowledge, settings: Any = None) -> None:
         self.knowledge = knowledge
         self.settings = self.Settings() if settings is None else settings
+        self.setup()
+
+    def setup(self) -> None:  # noqa: B027
+        """Make what the method needs from its knowledge and settings. A `DeskError` says why it cannot work."""
 
     def prepare(self, term: str, mentions: Sequence[Mention]) -> None:  # noqa: B027
         """Look at a term's mentions, without their labels."""

@@ -9,14 +9,13 @@ from typing import TYPE_CHECKING, Any
 
 from wsd_desk.errors import DeskError
 from wsd_desk.methods.guard import Guarded, failure
+from wsd_desk.methods.knowledge import Knowledge
 from wsd_desk.methods.protocol import Method
 from wsd_desk.methods.settings import described, read_settings, written_settings
 from wsd_desk.records import Mention, Ranking
 
 if TYPE_CHECKING:
     from importlib.metadata import EntryPoint
-
-    from wsd_desk.methods.knowledge import Knowledge
 
 _FREE, _LEARNS, _IMPORTED = "uses no labels", "learns from gold", "is another system's"
 _BUILT_IN = {  # a method's class is its name in title case, and its module is imported on first use
@@ -35,11 +34,11 @@ _BUILT_IN = {  # a method's class is its name in title case, and its module is i
     "tree": ("supervised.classifiers", _LEARNS),
     "knn": ("supervised.classifiers", _LEARNS),
     "logistic": ("supervised.classifiers", _LEARNS),
-    "mlp": ("supervised.mlp", _LEARNS),
+    "mlp": ("supervised.classifiers", _LEARNS),
     "svm": ("supervised.classifiers", _LEARNS),
     "predictions": ("predictions", _IMPORTED),
 }
-LABEL_FREE = tuple(name for name, (_, kind) in _BUILT_IN.items() if kind is _FREE)
+LABEL_FREE: tuple[str, ...] = tuple(name for name, (_, kind) in _BUILT_IN.items() if kind is _FREE)
 LEARNING = tuple(name for name, (_, kind) in _BUILT_IN.items() if kind is _LEARNS)
 IMPORTED = "predictions"
 ENTRY_POINTS = "wsd_desk.methods"
@@ -108,15 +107,11 @@ def create(spec: str, knowledge: Knowledge) -> Guarded:
 
 def get(spec: str, knowledge: Knowledge) -> Guarded:
     """Return the one instance of a method for this knowledge, so that all who ask for it share its work."""
-    instances = knowledge.shared(_instances)
+    instances = knowledge.methods
     if spec not in instances:
         method = create(spec, knowledge)
         instances[spec] = instances.setdefault(method.spec, method)
     return instances[spec]
-
-
-def _instances(knowledge: Knowledge) -> dict[str, Guarded]:
-    return {}
 
 
 @cache

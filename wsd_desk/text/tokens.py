@@ -25,6 +25,16 @@ def words(text: str) -> list[str]:
     return [fold(word) for word in _WORD.findall(text)]
 
 
+def run_places(run: list[str], text: list[str]) -> list[tuple[int, int]]:
+    """Return the first position, and that after the last, of each occurrence of a run of words among others."""
+    found, at = [], -1
+    for _ in range(text.count(run[0]) if run else 0):
+        at = text.index(run[0], at + 1)
+        if text[at : at + len(run)] == run:
+            found.append((at, at + len(run)))
+    return found
+
+
 @dataclass(frozen=True, slots=True)
 class Tokens:
     """These are the words of a text, as written and folded, with their offsets. Callers must not change the lists."""

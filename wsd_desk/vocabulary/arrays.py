@@ -1,4 +1,7 @@
-"""A vocabulary's file holds flat arrays and then a JSON table of contents. It opens by memory map."""
+"""A vocabulary's file holds flat arrays and then a JSON table of contents. It opens by memory map.
+
+A concept's text is stored as a delimited record, and records are compressed in small blocks.
+"""
 
 import hashlib
 import mmap
@@ -12,11 +15,19 @@ import numpy as np
 import orjson
 
 from wsd_desk.errors import DeskError
+from wsd_desk.records import Concept, ConceptId, Definition, Name, SemanticType
 
 FORMAT = 1
 _MAGIC = b"WSDVOCAB"
 _ALIGNMENT = 8
 _FINGERPRINT = 16  # hexadecimal digits
+BLOCK = 8
+"""This many concepts are compressed together. More would make the file smaller and each look-up slower."""
+
+WORD_BYTES = 24
+"""The search index keeps this much of a word."""
+
+RECORD, PART, ITEM, FIELD = "\x1c", "\x1d", "\x1e", "\x1f"
 
 
 def is_store(path: Path) -> bool:
@@ -124,3 +135,16 @@ class ArrayWriter:
         offset = self._file.tell()
         self._file.write(orjson.dumps({"format": FORMAT, "header": header, "arrays": self._places}))
         self._file.write(offset.to_bytes(8, "little") + _MAGIC)
+
+
+def unpack(concept: ConceptId, record: str, types: tuple[SemanticType, ...]) -> Concept:
+    """Parse a record, whose parts are names (the preferred one first), definitions and codes."""
+    names, definitions, codes = (part.split(ITEM) if part else [] for part in record.split(PART))
+    return Concept(
+        concept,
+        names[0].partition(FIELD)[0],
+        tuple([Name(*name.split(FIELD)) for name in names]),
+        tuple([Definition(*definition.split(FIELD)) for definition in definitions]),
+        types,
+        tuple(codes),
+    )

@@ -54,34 +54,23 @@ class Graph:
 
     indptr: np.ndarray
     indices: np.ndarray
-    numbering: Nodes
 
     def __len__(self) -> int:
-        return len(self.numbering)
+        return len(self.indptr) - 1
 
     @cached_property
     def degrees(self) -> np.ndarray:
         return np.diff(self.indptr)
 
-    def id(self, node: int) -> ConceptId:
-        return self.numbering.id(node)
 
-    def node(self, concept: ConceptId) -> int:
-        """Return a concept's node, or -1 if the vocabulary lacks it."""
-        return self.numbering.node(concept)
-
-    def nodes(self, concepts: Iterable[ConceptId]) -> np.ndarray:
-        return self.numbering.nodes(concepts)
-
-
-def graph_without(arrays: ArrayFile, numbering: Nodes, without: frozenset[str]) -> Graph:
+def graph_without(arrays: ArrayFile, without: frozenset[str]) -> Graph:
     """Return the stored graph, or a copy that lacks some kinds of relation and their inverses."""
     indptr, indices = arrays["edge_starts"], arrays["edge_nodes"]
     dropped = sum(1 << bit for bit, kind in enumerate(KINDS) if without & {kind, INVERSES.get(kind)})
     if dropped & arrays.header["edge_kinds"]:
         kept = (arrays["edge_kinds"] & np.uint16(0xFFFF ^ dropped)).astype(bool)
         linked = np.flatnonzero(np.diff(indptr))
-        degrees = np.zeros(len(numbering), np.int32)
+        degrees = np.zeros(len(indptr) - 1, np.int32)
         degrees[linked] = np.add.reduceat(kept, indptr[linked], dtype=np.int32)
         indptr, indices = offsets(degrees).astype(np.int32), indices[kept]
-    return Graph(indptr, indices, numbering)
+    return Graph(indptr, indices)

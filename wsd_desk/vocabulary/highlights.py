@@ -1,11 +1,9 @@
 """The highlight filter says which of the ambiguous terms in a document are worth a curator's attention."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, fields, replace
-from typing import Any
+from typing import Any, Self
 
 from wsd_desk.records import SemanticType
 from wsd_desk.vocabulary.terms import term_of
@@ -87,12 +85,12 @@ class Highlights:
         return {name: value if isinstance(value, bool) else sorted(value) for name, value in values.items()}
 
     @classmethod
-    def from_json(cls, stored: Mapping[str, Any] | None) -> Highlights:
+    def from_json(cls, stored: Mapping[str, Any] | None) -> Self:
         stored = stored or {}
         sets = {f.name: frozenset(stored.get(f.name, ())) for f in fields(cls) if f.name != "general"}
         return cls(**sets, general=bool(stored.get("general")))
 
-    def normalised(self) -> Highlights:
+    def normalised(self) -> Self:
         """Return the filter with its wanted and ignored terms both as typed and as mentions have them."""
         return replace(self, wanted=_terms(self.wanted), ignored=_terms(self.ignored))
 

@@ -8,10 +8,8 @@ from functools import partial
 import numpy as np
 
 from wsd_desk.text.tokens import fold, words
-from wsd_desk.vocabulary.arrays import ArrayFile
-from wsd_desk.vocabulary.packing import FIELD, ITEM, PART, WORD_BYTES
-from wsd_desk.vocabulary.plurals import singular
-from wsd_desk.vocabulary.terms import SPELLED, term_key, term_of
+from wsd_desk.vocabulary.arrays import FIELD, ITEM, PART, WORD_BYTES, ArrayFile
+from wsd_desk.vocabulary.terms import SPELLED, singular, term_key, term_of
 
 _MAX_WORDS = 10
 _SHORTLIST = 60
@@ -36,7 +34,9 @@ def search_names(
 
     def ranked(forms: list[set[str]]) -> list[tuple[int, int]]:
         listed = exact.union(_shortlist(arrays, forms, typed[-1], limit))
-        return _NameRanker(query, forms, typed[-1]).sort(record, listed, exact)
+        ranker = _NameRanker(query, forms, typed[-1])
+        keyed = sorted((ranker.key(record(node), node in exact), node) for node in listed)
+        return [(fit, node) for (fit, *_), node in keyed]
 
     fits = ranked([_inflections(word) for word in typed])
     if fuzzy and not exact and sum(fit < _SCATTERED for fit, _ in fits) < _MIN_RESULTS:
@@ -106,12 +106,8 @@ class _NameRanker:
         self._any_form = set().union(*forms)
         self._hint = re.compile("|".join(map(re.escape, sorted(max(forms, key=lambda f: min(map(len, f)))))))
 
-    def sort(self, record: Callable[[int], str], nodes: set[int], exact: set[int]) -> list[tuple[int, int]]:
-        """Return pairs of a fit and a node, best first."""
-        keyed = sorted((self._key(record(node), node in exact), node) for node in nodes)
-        return [(key[0], node) for key, node in keyed]
-
-    def _key(self, record: str, has_term: bool) -> tuple[int, bool, int]:
+    def key(self, record: str, has_term: bool) -> tuple[int, bool, int]:
+        """Return what a concept is sorted by, which is first of all its fit."""
         best = (_SAME_WORDS if has_term else _SCATTERED, True, 1 << 20)
         for position, item in enumerate(record.partition(PART)[0].split(ITEM)):
             name = item.partition(FIELD)[0]

@@ -76,7 +76,15 @@ def entries() -> Iterator[ConceptEntry]:
     types = {kind.id: kind for kind in semantic_types().values()}
     ids = {d.id: f"MESH:{d.id}" for d in mesh} | {sense.mesh: sense.id for sense in own if sense.mesh}
     named = {d.name: ids[d.id] for d in mesh} | {sense.name: sense.id for sense in own}
-    names = _Names(own)
+    taken = {term_of(text) for sense in own for text in (sense.name, *sense.terms)}
+
+    def free(texts: Iterable[str], source: str) -> Iterator[Name]:
+        """Give each name to the first concept that asks for it."""
+        for text in texts:
+            if (term := term_of(text)) not in taken:
+                taken.add(term)
+                yield Name(text, source)
+
     for sense in own:
         if unknown := [name for name in sense.related if name not in named]:
             raise DeskError(f"{FOLDER}: {sense.id} is related to “{unknown[0]}”, which names no concept.")
@@ -84,13 +92,13 @@ def entries() -> Iterator[ConceptEntry]:
         concept = Concept(
             sense.id,
             sense.name,
-            (Name(sense.name, OWN_SOURCE), *names.free(sense.synonyms, OWN_SOURCE), *terms),
+            (Name(sense.name, OWN_SOURCE), *free(sense.synonyms, OWN_SOURCE), *terms),
             (Definition(sense.gloss, OWN_SOURCE),),
             tuple(types[tui] for tui in sense.types),
         )
         yield ConceptEntry(concept, tuple(Relation("RO", named[name]) for name in sense.related))
     preferred = {sense.mesh: sense.name for sense in own if sense.mesh}
-    headings = {d.id: names.free([d.name], MESH_SOURCE) for d in mesh}  # before any entry term
+    headings = {d.id: list(free([d.name], MESH_SOURCE)) for d in mesh}  # before any entry term
     for descriptor in mesh:
         heading = headings[descriptor.id]
         if not heading and descriptor.id not in preferred:
@@ -98,25 +106,10 @@ def entries() -> Iterator[ConceptEntry]:
         concept = Concept(
             ids[descriptor.id],
             preferred.get(descriptor.id) or heading[0].text,
-            (*heading, *names.free(descriptor.synonyms, MESH_SOURCE)),
+            (*heading, *free(descriptor.synonyms, MESH_SOURCE)),
             codes=(f"MESH:{descriptor.id}",),
         )
         yield ConceptEntry(concept, tuple(Relation("PAR", ids[parent]) for parent in descriptor.parents))
-
-
-class _Names:
-    """This gives each name to the first concept that asks for it."""
-
-    def __init__(self, own: list[StarterSense]) -> None:
-        self._taken = {term_of(text) for sense in own for text in (sense.name, *sense.terms)}
-
-    def free(self, texts: Iterable[str], source: str) -> list[Name]:
-        names = []
-        for text in texts:
-            if (term := term_of(text)) not in self._taken:
-                self._taken.add(term)
-                names.append(Name(text, source))
-        return names
 
 
 def _rows(table: str) -> list[list[str]]:

@@ -1,7 +1,5 @@
 """A built vocabulary is read through a memory map."""
 
-from __future__ import annotations
-
 import re
 import zlib
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -14,11 +12,10 @@ import numpy as np
 from wsd_desk.records import Concept, ConceptId, Document, Mention, Relation, SemanticType
 from wsd_desk.text.stems import stem_words
 from wsd_desk.vocabulary.about import STARTER_SOURCE, SUFFIX, Source, VocabularyInfo
-from wsd_desk.vocabulary.arrays import ArrayFile, damaged
+from wsd_desk.vocabulary.arrays import BLOCK, RECORD, ArrayFile, damaged, unpack
 from wsd_desk.vocabulary.finder import Finder, Match
 from wsd_desk.vocabulary.graph import KINDS, Graph, Nodes, graph_without
 from wsd_desk.vocabulary.highlights import Highlights, in_label
-from wsd_desk.vocabulary.packing import BLOCK, RECORD, unpack
 from wsd_desk.vocabulary.search import search_names
 from wsd_desk.vocabulary.terms import key_of, keys_of, term_key, term_of
 
@@ -53,7 +50,7 @@ class Vocabulary:
         self._finder = Finder(arrays["term_keys"], arrays["term_sieve"], self._senses)
         self._block = lru_cache(maxsize=256)(self._read_block)
         self._concept = lru_cache(maxsize=4096)(self._read_concept)
-        self._graph = lru_cache(maxsize=2)(lambda without: graph_without(arrays, self.numbering, without))
+        self._graph = lru_cache(maxsize=2)(partial(graph_without, arrays))
         self._highlighter = lru_cache(maxsize=4)(
             lambda chosen: lru_cache(maxsize=100_000)(partial(self._candidates, chosen.normalised()))
         )

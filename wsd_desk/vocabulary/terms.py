@@ -4,6 +4,7 @@ A term is its words, folded and singular. A short form that stands alone keeps i
 polynomial in its words' keys, so that the keys of all the phrases of a text come from a few array operations.
 """
 
+import re
 from collections.abc import Collection, Sequence
 from hashlib import blake2b
 
@@ -11,8 +12,25 @@ import numpy as np
 
 from wsd_desk.text.stems import is_content
 from wsd_desk.text.tokens import fold, tokenize
-from wsd_desk.vocabulary.plurals import singular
 
+_UNCHANGED = """
+aids alias always ascites atlas bias biceps canvas caries chaos diabetes erysipelas faeces facies
+feces forceps herpes lens measles menses mumps news pancreas perhaps pons quadriceps rabies rickets scabies series
+species sometimes towards triceps whereas
+"""
+_IRREGULAR = """
+abuses:abuse alveoli:alveolus apices:apex appendices:appendix atria:atrium axes:axis bacilli:bacillus
+bacteria:bacterium biases:bias bronchi:bronchus calculi:calculus calories:calorie calves:calf children:child
+cilia:cilium cortices:cortex crises:crisis criteria:criterion dies:die echoes:echo emboli:embolus feet:foot
+foci:focus fungi:fungus fuses:fuse ganglia:ganglion gases:gas geese:goose glomeruli:glomerulus halves:half
+indices:index lenses:lens lice:louse loci:locus matrices:matrix men:man metastases:metastasis mice:mouse
+mitochondria:mitochondrion mosquitoes:mosquito niches:niche nuclei:nucleus ova:ovum phenomena:phenomenon
+potatoes:potato sera:serum spectra:spectrum stimuli:stimulus teeth:tooth testes:testis thrombi:thrombus
+tomatoes:tomato villi:villus women:woman
+"""
+_KNOWN = {word: word for word in _UNCHANGED.split()} | dict(pair.split(":") for pair in _IRREGULAR.split())
+_GREEK = re.compile(r"(?:ly|the|gno|teno|ycho|euro|ombo|ibro|lero|omo|yco|ato|ido)ses$")
+_TAKES_ES = re.compile(r"(?:ss|x|sh|zz|[^a]ch|[eo]ach|stomach|[^aeou]us)es$")
 BASE = 0x9E3779B97F4A7C15  # odd, so it has an inverse modulo 2**64
 _MAX_SHORT_FORM_LENGTH = 6
 
@@ -20,6 +38,24 @@ SPELLED = dict(
     zip("αβγδεκλω", ["alpha", "beta", "gamma", "delta", "epsilon", "kappa", "lambda", "omega"], strict=True)
 )
 """Abstracts write "TNF-α" where vocabularies write "TNF-alpha"."""
+
+
+def singular(word: str) -> str:
+    """Return the singular of a folded word, or the word itself. Curators see it, so it should be a real word."""
+    if word in _KNOWN:
+        return _KNOWN[word]
+    if len(word) < 4 or word[-1] != "s":
+        return word[:-1] if len(word) > 4 and word.endswith("ae") else word
+    if word[-2] in "sui":
+        return word
+    if word[-2] == "e":
+        if word.endswith("ies") and len(word) > 4:
+            return word[:-3] + "y"
+        if _GREEK.search(word):
+            return word[:-2] + "is"
+        if _TAKES_ES.search(word):
+            return word[:-2]
+    return word[:-1]
 
 
 def digest(text: str) -> bytes:

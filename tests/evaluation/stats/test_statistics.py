@@ -9,8 +9,12 @@ from scipy import stats
 from benchmarks.interval_coverage import KINDS, Scenario, coverage
 from tests.evaluation.made import answer, evaluated
 from wsd_desk.evaluation.outcomes import OUTCOME
-from wsd_desk.evaluation.stats.calibration import calibration_bins, calibration_error, selective_accuracy
-from wsd_desk.evaluation.stats.metrics import compute_metrics
+from wsd_desk.evaluation.stats.metrics import (
+    calibration_bins,
+    calibration_error,
+    compute_metrics,
+    selective_accuracy,
+)
 from wsd_desk.evaluation.stats.paired import holm, paired_difference, sign_flip_p
 
 

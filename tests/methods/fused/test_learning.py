@@ -13,7 +13,7 @@ from wsd_desk.desk.desk import Choice
 from wsd_desk.methods.fused.corpus.method import Corpus
 from wsd_desk.methods.fused.learned import term_model
 from wsd_desk.methods.fused.learned.method import Learned
-from wsd_desk.methods.fused.learned.residual_ridge import ResidualRidge
+from wsd_desk.methods.fused.learned.term_model import ResidualRidge
 from wsd_desk.methods.fused.method import Fused
 from wsd_desk.records import Caveat, Label, Mention, Ranking
 

@@ -1,7 +1,5 @@
 """The report is one HTML file that loads nothing else."""
 
-from __future__ import annotations
-
 from base64 import b64encode
 from collections.abc import Mapping
 from html import escape

@@ -1,7 +1,5 @@
 """These statements say in plain words what a reader must know to trust the figures."""
 
-from __future__ import annotations
-
 import re
 from collections import Counter
 from collections.abc import Mapping, Sequence

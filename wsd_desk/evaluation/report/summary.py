@@ -1,7 +1,5 @@
 """A summary tells an evaluation as statements, tables and JSON."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from functools import cached_property

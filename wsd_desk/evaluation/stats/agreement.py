@@ -1,13 +1,12 @@
 """Inter-annotator agreement: observed agreement, Cohen's and Fleiss' kappa, and Krippendorff's alpha."""
 
-from __future__ import annotations
-
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import combinations
 from statistics import fmean
 
+from wsd_desk.iterables import grouped
 from wsd_desk.records import Answer, MentionKey
 
 NO_SHARED_MENTIONS = "No shared mentions: no two curators have answered the same mention."
@@ -70,9 +69,7 @@ def team_agreement(answers: Iterable[Answer]) -> TeamAgreement:
         if len(meanings) == 1:
             ratings[key][curator] = meanings.pop()
     shared = {key: rated for key, rated in ratings.items() if len(rated) > 1}
-    by_term = defaultdict(list)
-    for key, rated in shared.items():
-        by_term[term_of[key]].append(rated)
+    by_term = grouped((term_of[key], rated) for key, rated in shared.items())
     terms = {term: agreement(by_term[term]) for term in sorted(by_term)}
     by_pair = _by_pair(shared.values())
     return TeamAgreement(
@@ -80,7 +77,7 @@ def team_agreement(answers: Iterable[Answer]) -> TeamAgreement:
         mean_over_terms=_mean([(terms[term], sum(map(len, by_term[term]))) for term in terms]),
         terms=terms,
         pairs={
-            (a, b): agreement([{a: rated[a], b: rated[b]} for rated in by_pair[a, b]])
+            (a, b): agreement([{a: rated[a], b: rated[b]} for rated in by_pair.get((a, b), ())])
             for a, b in combinations(sorted(curators), 2)
         },
         curators=dict(sorted(curators.items())),
@@ -116,11 +113,7 @@ def agreement(mentions: Sequence[Ratings]) -> Agreement:
 
 
 def _by_pair(mentions: Iterable[Ratings]) -> dict[tuple[str, str], list[Ratings]]:
-    pairs: dict[tuple[str, str], list[Ratings]] = defaultdict(list)
-    for rated in mentions:
-        for pair in combinations(sorted(rated), 2):
-            pairs[pair].append(rated)
-    return pairs
+    return grouped((pair, rated) for rated in mentions for pair in combinations(sorted(rated), 2))
 
 
 def _pair_weight(rated: Ratings) -> float:

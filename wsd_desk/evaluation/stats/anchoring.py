@@ -1,7 +1,5 @@
 """Anchoring bias: how much more often curators choose the suggestion when they can see it."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 

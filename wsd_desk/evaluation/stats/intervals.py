@@ -1,7 +1,5 @@
 """95% confidence intervals of shares, where documents are independent and the mentions in one are not."""
 
-from __future__ import annotations
-
 from math import hypot, sqrt
 from statistics import NormalDist
 

@@ -1,7 +1,5 @@
 """The paired permutation test of two methods on the same documents, and the interval that agrees with it."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Sequence
 

@@ -1,4 +1,7 @@
-"""This module turns weighted counts of words into language models and topic vectors."""
+"""Bags of words become language models and topic vectors. A term has a bag for each slot around it.
+
+A slot is where a word stands with regard to the term. A word and its slot make one key of a profile's table.
+"""
 
 from collections.abc import Sequence
 
@@ -8,6 +11,15 @@ from wsd_desk.background import Background
 from wsd_desk.background.index import WordCounts
 from wsd_desk.ragged import runs
 
+SLOTS = ("text", "near", "left", "right")
+"""A word is anywhere in the passage, in the window around the term, just before it or just after it."""
+REACH = 12
+OFFSETS = np.array([*range(-REACH, 0), *range(1, REACH + 1), -1, 1])
+"""A window is counted from the term's first word on the left, and from its last on the right."""
+WINDOW_SLOTS = np.array([1] * 2 * REACH + [2, 3])
+DECAY = np.where(WINDOW_SLOTS == 1, 1 / np.sqrt(np.abs(OFFSETS) + 1), 1)
+IS_CLOSE = np.abs(OFFSETS) <= 4
+_SIDES = (OFFSETS > 0).astype(int)
 NO_IDS = np.empty(0, np.int64)
 NO_WORDS = WordCounts(NO_IDS, np.empty(0), 0)
 OWN_SHARE = 0.3
@@ -15,6 +27,16 @@ OWN_SHARE = 0.3
 
 SparseVector = tuple[np.ndarray, np.ndarray]
 """A sparse vector is some ids, and a value for each."""
+
+
+def keys(ids: np.ndarray, slots: np.ndarray | int) -> np.ndarray:
+    """Return each word's key in a slot, which is negative for a word without an id."""
+    return ids * len(SLOTS) + slots
+
+
+def windows(ends: np.ndarray) -> np.ndarray:
+    """Return the positions around some terms, from a row of the first and last position of each."""
+    return ends[:, _SIDES] + OFFSETS
 
 
 def bag(ids: np.ndarray, weights: np.ndarray, citations: int = 0) -> WordCounts:

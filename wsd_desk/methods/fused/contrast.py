@@ -6,9 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from wsd_desk.background import Background
-from wsd_desk.methods.fused.bags import NO_IDS, topic
+from wsd_desk.methods.fused.bags import DECAY, NO_IDS, SLOTS, WINDOW_SLOTS, keys, topic
 from wsd_desk.methods.fused.examples import SenseExamples, window_weights
-from wsd_desk.methods.fused.slots import DECAY, SLOTS, WINDOW_SLOTS, keys
 
 _CITATIONS = 360  # of all the senses together
 _OFFSET = 0.1

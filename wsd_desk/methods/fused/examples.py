@@ -6,9 +6,20 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from wsd_desk.background.index import WordCounts
-from wsd_desk.methods.fused.bags import NO_IDS, NO_WORDS, bag, blended, top_k
+from wsd_desk.iterables import grouped
+from wsd_desk.methods.fused.bags import (
+    IS_CLOSE,
+    NO_IDS,
+    NO_WORDS,
+    OFFSETS,
+    SLOTS,
+    WINDOW_SLOTS,
+    bag,
+    blended,
+    top_k,
+    windows,
+)
 from wsd_desk.methods.fused.lexicon import SenseLexicon, assigned, sense_lexicon, spellings
-from wsd_desk.methods.fused.slots import IS_CLOSE, OFFSETS, SLOTS, WINDOW_SLOTS, windows
 from wsd_desk.methods.knowledge import Knowledge
 from wsd_desk.ragged import runs
 from wsd_desk.records import Concept, ConceptId
@@ -94,10 +105,9 @@ class ExampleSearch:
         return found
 
     def _mined(self, senses: Sequence[SenseLexicon]) -> list[np.ndarray]:
-        defining: dict[str, list[np.ndarray]] = {}
-        for short in spellings(self.term):
-            for long, citations in self.index.defining(short).items():
-                defining.setdefault(long, []).append(citations)
+        defining = grouped(
+            pair for short in spellings(self.term) for pair in self.index.defining(short).items()
+        )
         longs = sorted(defining, key=lambda long: -sum(map(len, defining[long])))
         by_sense = assigned(longs, senses)
         return [self._allowed([c for long in theirs for c in defining[long]]) for theirs in by_sense]

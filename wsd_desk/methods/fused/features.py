@@ -6,11 +6,20 @@ from collections.abc import Sequence
 import numpy as np
 
 from wsd_desk.background import Background
-from wsd_desk.methods.fused.bags import OWN_SHARE, topic, topic_of_words
+from wsd_desk.methods.fused.bags import (
+    DECAY,
+    IS_CLOSE,
+    OWN_SHARE,
+    REACH,
+    SLOTS,
+    WINDOW_SLOTS,
+    topic,
+    topic_of_words,
+    windows,
+)
 from wsd_desk.methods.fused.lexicon import name_similarities
 from wsd_desk.methods.fused.passages import Passage, Place
 from wsd_desk.methods.fused.profiles import CHANNELS, GLOSSES, SENSE_FEATURES, TOPICS, TermProfile
-from wsd_desk.methods.fused.slots import DECAY, IS_CLOSE, REACH, SLOTS, WINDOW_SLOTS, windows
 from wsd_desk.records import Mention
 from wsd_desk.text.abbreviations import is_abbreviation
 from wsd_desk.text.stems import stem_words

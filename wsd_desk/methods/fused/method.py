@@ -7,15 +7,13 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from wsd_desk.iterables import chunks
-from wsd_desk.methods.batches import in_groups, term_key
+from wsd_desk.methods.batches import in_groups, softmax, term_key
 from wsd_desk.methods.fused.cache import ProfileCache
 from wsd_desk.methods.fused.explanation import Explanation
 from wsd_desk.methods.fused.features import FEATURES, SUPPORT, PassageFeatures
 from wsd_desk.methods.fused.network import shipped
-from wsd_desk.methods.fused.passages import Passages, bounds
-from wsd_desk.methods.knowledge import Knowledge
+from wsd_desk.methods.fused.passages import bounds, passage_reader
 from wsd_desk.methods.protocol import Method
-from wsd_desk.methods.softmax import softmax
 from wsd_desk.records import Caveat, Clue, ConceptId, Evidence, Mention, Ranking
 
 NIL_THRESHOLD = 0.5  # the probability that all the candidates are wrong, from which the curator is told
@@ -50,10 +48,10 @@ class Fused(Method):
     title = "Fused signals"
     probabilities = True
 
-    def __init__(self, knowledge: Knowledge, settings: Any = None) -> None:
-        super().__init__(knowledge, settings)
-        self.passages, self.profiles = knowledge.shared(Passages), knowledge.shared(ProfileCache)
-        weights = "bare" if knowledge.background.index is None else "indexed"
+    def setup(self) -> None:
+        self._passage = self.knowledge.shared(passage_reader)
+        self.profiles = self.knowledge.shared(ProfileCache)
+        weights = "bare" if self.knowledge.background.index is None else "indexed"
         self.ranker, self.nil_detector = shipped(weights, FEATURES), shipped(f"{weights} nil", FEATURES)
 
     def score(self, mentions: Sequence[Mention]) -> list[Ranking]:
@@ -81,7 +79,7 @@ class Fused(Method):
     def _extractor(self, mentions: Sequence[Mention]) -> PassageFeatures:
         """The mentions must share a passage, a term and candidates."""
         profile = self.profiles.get(mentions[0])
-        passage = self.passages.around(mentions[0])
+        passage = self._passage(*bounds(mentions[0]))
         return PassageFeatures(self.knowledge.background, profile, passage, mentions)
 
     def _outputs(self, mentions: Sequence[Mention], vectorise: Vectoriser | None) -> list[FusedOutput]:

@@ -1,6 +1,5 @@
 """This module holds the small model that turns features into probabilities, and the weights shipped for it."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache
 
@@ -50,8 +49,3 @@ def shipped(name: str, features: tuple[str, ...]) -> Network:
                 f"{WEIGHTS}: “{name}” was fitted on other features ({differing}). Install or fit it again."
             )
         return Network(*(stored[f"{name}.{part}"].astype(np.float64) for part in Network.__match_args__))
-
-
-def stacked(names: tuple[str, ...], features: Mapping[str, np.ndarray | float]) -> np.ndarray:
-    """Lay out named features, which broadcast together, by mention, candidate and name."""
-    return np.stack(np.broadcast_arrays(*(features[name] for name in names)), -1)

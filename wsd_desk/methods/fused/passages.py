@@ -1,18 +1,20 @@
 """The text around a mention is read once for all the mentions in it."""
 
-from functools import cached_property, lru_cache
+from collections.abc import Callable
+from functools import cached_property, lru_cache, partial
 
 import numpy as np
 
 from wsd_desk.background import Background
+from wsd_desk.iterables import grouped
+from wsd_desk.methods.fused.bags import REACH, keys
 from wsd_desk.methods.fused.lexicon import phrase
-from wsd_desk.methods.fused.slots import REACH, keys
 from wsd_desk.methods.knowledge import Knowledge
 from wsd_desk.ragged import runs
 from wsd_desk.records import Mention, Span
 from wsd_desk.text.abbreviations import Abbreviation, definitions
 from wsd_desk.text.stems import stem_words
-from wsd_desk.text.tokens import fold, tokenize
+from wsd_desk.text.tokens import fold, run_places, tokenize
 
 _WHOLE = 700  # words; a longer document is read in overlapping passages of about an abstract
 _STRIDE = 130
@@ -48,14 +50,7 @@ class Passage:
 
     def places(self, stems: list[str]) -> list[Place]:
         """Return where a run of stems stands."""
-        if not stems or not self.stem_set.issuperset(stems):
-            return []
-        found, at, size = [], -1, len(stems)
-        for _ in range(self.stems.count(stems[0])):
-            at = self.stems.index(stems[0], at + 1)
-            if self.stems[at : at + size] == stems:
-                found.append((at, at + size))
-        return found
+        return run_places(stems, self.stems) if self.stem_set.issuperset(stems) else []
 
     def named(self, phrases: list[str]) -> set[Place]:
         """Return where any of some phrases stands."""
@@ -76,15 +71,9 @@ class Passage:
         return _by_short_form(self.text)
 
 
-class Passages:
-    """This remembers the passages that were read last."""
-
-    def __init__(self, knowledge: Knowledge) -> None:
-        background = knowledge.background
-        self._read = lru_cache(maxsize=16)(lambda text, first, last: Passage(background, text, first, last))
-
-    def around(self, mention: Mention) -> Passage:
-        return self._read(*bounds(mention))
+def passage_reader(knowledge: Knowledge) -> Callable[[str, int, int], Passage]:
+    """Return a function that reads the passage within some `bounds`, and remembers those that it read last."""
+    return lru_cache(maxsize=16)(partial(Passage, knowledge.background))
 
 
 def bounds(mention: Mention) -> tuple[str, int, int]:
@@ -98,10 +87,7 @@ def bounds(mention: Mention) -> tuple[str, int, int]:
 
 @lru_cache(maxsize=4)
 def _by_short_form(text: str) -> dict[str, list[Abbreviation]]:
-    found: dict[str, list[Abbreviation]] = {}
-    for abbreviation in definitions(text):
-        found.setdefault(_short(abbreviation.short), []).append(abbreviation)
-    return found
+    return grouped((_short(abbreviation.short), abbreviation) for abbreviation in definitions(text))
 
 
 def _short(written: str) -> str:

@@ -6,11 +6,20 @@ from dataclasses import dataclass
 import numpy as np
 
 from wsd_desk.background import Background
-from wsd_desk.methods.fused.bags import NO_IDS, SparseVector, blended, model, top_k, topic, topic_of_words
+from wsd_desk.methods.fused.bags import (
+    NO_IDS,
+    SLOTS,
+    SparseVector,
+    blended,
+    keys,
+    model,
+    top_k,
+    topic,
+    topic_of_words,
+)
 from wsd_desk.methods.fused.contrast import contrast
 from wsd_desk.methods.fused.examples import MAX_EXAMPLES, SenseExamples, examples
 from wsd_desk.methods.fused.lexicon import SenseLexicon, sense_lexicon, spells
-from wsd_desk.methods.fused.slots import SLOTS, keys
 from wsd_desk.methods.knowledge import Knowledge
 from wsd_desk.ragged import runs
 from wsd_desk.records import ConceptId

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import Any
 
 import numpy as np
 
@@ -11,29 +10,11 @@ from wsd_desk.background.store import MIN_NPMI
 from wsd_desk.errors import DeskError
 from wsd_desk.methods.context_words import ContextWords, Weighting
 from wsd_desk.methods.evidence import summed, word_spans
-from wsd_desk.methods.knowledge import Knowledge
 from wsd_desk.methods.protocol import Method
 from wsd_desk.methods.settings import setting
 from wsd_desk.ragged import runs
 from wsd_desk.records import Clue, ConceptId, Evidence, Mention, Ranking
 from wsd_desk.text.tokens import words
-
-
-@dataclass(frozen=True)
-class EmbeddingSettings:
-    weighting: Weighting = setting(
-        "fractional",
-        "What a word's IDF is multiplied by: its frequency, 1, or 1/d, exp(−d) or 1/ln(1+d) at distance d.",
-    )
-    threshold: float = setting(
-        1.0,
-        "The least nPMI of the related concepts that count. At 1, none does.",
-        minimum=MIN_NPMI,
-        maximum=1,
-    )
-    names: bool = setting(
-        True, "Add a concept's names to its definitions. Without a definition they always serve."
-    )
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,15 +27,29 @@ class _Sense:
 class Embedding(Method):
     name = "embedding"
     title = "The context's word vectors against those of each sense's definitions"
-    Settings = EmbeddingSettings
     needs = frozenset({"vectors"})
 
-    def __init__(self, knowledge: Knowledge, settings: Any = None) -> None:
-        super().__init__(knowledge, settings)
-        self._background = knowledge.background
+    @dataclass(frozen=True)
+    class Settings:
+        weighting: Weighting = setting(
+            "fractional",
+            "What a word's IDF is multiplied by: its frequency, 1, or 1/d, exp(−d) or 1/ln(1+d) at distance d.",
+        )
+        threshold: float = setting(
+            1.0,
+            "The least nPMI of the related concepts that count. At 1, none does.",
+            minimum=MIN_NPMI,
+            maximum=1,
+        )
+        names: bool = setting(
+            True, "Add a concept's names to its definitions. Without a definition they always serve."
+        )
+
+    def setup(self) -> None:
+        self._background = self.knowledge.background
         if self.settings.threshold < 1 and "cooccurrence" not in self._background.parts:
             raise DeskError("needs a background with MeSH co-occurrence, or threshold=1")
-        self._words = knowledge.shared(ContextWords)
+        self._words = self.knowledge.shared(ContextWords)
         self._sense = lru_cache(maxsize=4096)(self._make_sense)
         self._concept_vector = lru_cache(maxsize=32_768)(self._make_concept_vector)
 

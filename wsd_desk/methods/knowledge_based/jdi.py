@@ -2,13 +2,11 @@
 
 from collections.abc import Sequence
 from functools import cache, lru_cache
-from typing import Any
 
 import numpy as np
 
 from wsd_desk.methods.context_words import ContextWords
 from wsd_desk.methods.evidence import summed, word_spans
-from wsd_desk.methods.knowledge import Knowledge
 from wsd_desk.methods.protocol import Method
 from wsd_desk.records import Clue, Clues, ConceptId, Evidence, Mention, Ranking, SemanticType
 
@@ -21,12 +19,11 @@ class Jdi(Method):
     title = "The context's journal descriptors against those of each sense's semantic type"
     needs = frozenset({"journals"})
 
-    def __init__(self, knowledge: Knowledge, settings: Any = None) -> None:
-        super().__init__(knowledge, settings)
-        self._background = knowledge.background
+    def setup(self) -> None:
+        self._background = self.knowledge.background
         self._descriptors = list(self._background.descriptors)
         self._totals = np.array(list(self._background.descriptors.values()), np.float32) + _DAMPING
-        self._words = knowledge.shared(ContextWords)
+        self._words = self.knowledge.shared(ContextWords)
         self._context = lru_cache(maxsize=16)(lambda text: self._indexed(*self._words.bag(text)))
         self._type = cache(self._index_type)
 

@@ -9,7 +9,6 @@ from itertools import chain
 from typing import Any
 
 from wsd_desk.methods.evidence import SHOWN, summed, word_spans
-from wsd_desk.methods.knowledge import Knowledge
 from wsd_desk.methods.protocol import Method
 from wsd_desk.methods.settings import setting
 from wsd_desk.records import Clue, Clues, ConceptId, Evidence, Mention, Ranking
@@ -24,12 +23,6 @@ _LENT = STARTER_SOURCE, MINED_SOURCE
 """The desk adds names from these sources so that a term is found. They say nothing about a sense."""
 
 
-@dataclass(frozen=True)
-class MrdSettings:
-    related: int = setting(100, "The most related concepts whose names join a profile.", minimum=0)
-    term: bool = setting(True, "Count the ambiguous term itself as context, as the paper does.")
-
-
 @dataclass(frozen=True, slots=True)
 class _Profile:
     weights: dict[str, float]  # by stem, of unit length
@@ -39,10 +32,13 @@ class _Profile:
 class Mrd(Method):
     name = "mrd"
     title = "Word overlap with each sense's definitions, synonyms and related terms"
-    Settings = MrdSettings
 
-    def __init__(self, knowledge: Knowledge, settings: Any = None) -> None:
-        super().__init__(knowledge, settings)
+    @dataclass(frozen=True)
+    class Settings:
+        related: int = setting(100, "The most related concepts whose names join a profile.", minimum=0)
+        term: bool = setting(True, "Count the ambiguous term itself as context, as the paper does.")
+
+    def setup(self) -> None:
         self._profile = lru_cache(maxsize=4096)(self._make_profile)
 
     def score(self, mentions: Sequence[Mention]) -> list[Ranking]:

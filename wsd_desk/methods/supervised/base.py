@@ -1,22 +1,18 @@
 """The classifiers share this base, which fits one model a term on that term's labels."""
 
-from __future__ import annotations
-
 import warnings
 from abc import abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Self
 
 import numpy as np
 from scipy.sparse import csr_array
 
-from wsd_desk.methods.batches import in_groups
+from wsd_desk.methods.batches import in_groups, softmax
 from wsd_desk.methods.evidence import summed
-from wsd_desk.methods.knowledge import Knowledge
 from wsd_desk.methods.protocol import Method
 from wsd_desk.methods.settings import setting
-from wsd_desk.methods.softmax import softmax
 from wsd_desk.methods.supervised.features import Features, FeatureSet, normalised
 from wsd_desk.records import Caveat, Clue, Clues, ConceptId, Evidence, Label, Mention, Ranking
 
@@ -47,8 +43,7 @@ class Classifier(Method):
     probabilities = True
     Settings: ClassVar[type] = ClassifierSettings
 
-    def __init__(self, knowledge: Knowledge, settings: Any = None) -> None:
-        super().__init__(knowledge, settings)
+    def setup(self) -> None:
         self._senses: dict[str, tuple[ConceptId, ...]] = {}
         self._models: dict[str, Model] = {}
 
@@ -133,7 +128,7 @@ class Hyperplanes:
     biases: np.ndarray
 
     @classmethod
-    def of(cls, estimator: Any) -> Hyperplanes:
+    def of(cls, estimator: Any) -> Self:
         """Take the hyperplanes from scikit-learn, which keeps one row for two classes."""
         weights, biases = estimator.coef_, estimator.intercept_
         if len(weights) > 1:

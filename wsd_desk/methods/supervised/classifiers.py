@@ -1,7 +1,5 @@
 """These are the baselines of Jimeno-Yepes and Aronson (2010) and the classifiers of Antunes and Matos (2017)."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -11,7 +9,7 @@ from typing import Any
 import numpy as np
 from scipy.sparse import csr_array
 
-from wsd_desk.methods.knowledge import Knowledge
+from wsd_desk.methods.evidence import SHOWN
 from wsd_desk.methods.protocol import Method
 from wsd_desk.methods.settings import setting
 from wsd_desk.methods.supervised import base
@@ -25,6 +23,8 @@ from wsd_desk.methods.supervised.base import (
 from wsd_desk.methods.supervised.features import Features
 from wsd_desk.records import Caveat, Clue, Clues, ConceptId, Evidence, Label, Mention, Ranking
 
+_BASIS = 400
+
 
 class Mfs(Method):
     name = "mfs"
@@ -32,8 +32,7 @@ class Mfs(Method):
     learns = True
     probabilities = True
 
-    def __init__(self, knowledge: Knowledge, settings: Any = None) -> None:
-        super().__init__(knowledge, settings)
+    def setup(self) -> None:
         self._counts: dict[str, Counter[ConceptId]] = {}
 
     def fit(self, term: str, labels: Sequence[Label]) -> None:
@@ -54,15 +53,15 @@ class Mfs(Method):
         return base.among_candidates(mention, counts) if counts else Ranking.cannot_tell(Caveat.NO_LABELS)
 
 
-@dataclass(frozen=True)
-class NaiveBayesSettings:
-    alpha: float = setting(1.0, "Added to every word's count in every sense.", minimum=0.001, maximum=1000)
-
-
 class NaiveBayes(LinearClassifier):
     name = "naive-bayes"
     title = "Naive Bayes on word counts"
-    Settings = NaiveBayesSettings
+
+    @dataclass(frozen=True)
+    class Settings:
+        alpha: float = setting(
+            1.0, "Added to every word's count in every sense.", minimum=0.001, maximum=1000
+        )
 
     def new_features(self) -> Features:
         return Features("unigrams", self.knowledge, counts=True)
@@ -74,15 +73,13 @@ class NaiveBayes(LinearClassifier):
         return Hyperplanes(np.log(counts / counts.sum(axis=1, keepdims=True)), np.log(sizes / len(targets)))
 
 
-@dataclass(frozen=True)
-class LogisticSettings(ClassifierSettings):
-    c: float = setting(1.0, "The inverse of the L2 penalty's strength.", minimum=0.001, maximum=10_000)
-
-
 class Logistic(LinearClassifier):
     name = "logistic"
     title = "Logistic regression"
-    Settings = LogisticSettings
+
+    @dataclass(frozen=True)
+    class Settings(ClassifierSettings):
+        c: float = setting(1.0, "The inverse of the L2 penalty's strength.", minimum=0.001, maximum=10_000)
 
     def train(self, rows: csr_array, targets: np.ndarray) -> Hyperplanes:
         from sklearn.linear_model import LogisticRegression
@@ -91,18 +88,16 @@ class Logistic(LinearClassifier):
         return Hyperplanes.of(base.quietly_fitted(estimator, rows, targets))
 
 
-@dataclass(frozen=True)
-class SvmSettings(ClassifierSettings):
-    c: float = setting(
-        1.0, "The cost of a training error; less regularises more.", minimum=0.001, maximum=10_000
-    )
-
-
 class Svm(LinearClassifier):
     name = "svm"
     title = "A linear support vector machine"
-    Settings = SvmSettings
     probabilities = False
+
+    @dataclass(frozen=True)
+    class Settings(ClassifierSettings):
+        c: float = setting(
+            1.0, "The cost of a training error; less regularises more.", minimum=0.001, maximum=10_000
+        )
 
     def train(self, rows: csr_array, targets: np.ndarray) -> Hyperplanes:
         from sklearn.svm import LinearSVC
@@ -111,17 +106,15 @@ class Svm(LinearClassifier):
         return Hyperplanes.of(base.quietly_fitted(estimator, rows, targets))
 
 
-@dataclass(frozen=True)
-class KnnSettings(ClassifierSettings):
-    k: int = setting(
-        5, "How many neighbours vote; all the labels, if there are fewer.", minimum=1, maximum=100
-    )
-
-
 class Knn(Classifier):
     name = "knn"
     title = "A vote of the nearest labelled mentions"
-    Settings = KnnSettings
+
+    @dataclass(frozen=True)
+    class Settings(ClassifierSettings):
+        k: int = setting(
+            5, "How many neighbours vote; all the labels, if there are fewer.", minimum=1, maximum=100
+        )
 
     def train(self, rows: csr_array, targets: np.ndarray) -> Any:
         from sklearn.neighbors import KNeighborsClassifier
@@ -162,3 +155,59 @@ class Tree(Classifier):
             test = f"{side} {tree.threshold[node]:.3f}" if row[0, column] else "absent"
             steps.append(Clue(label, shares[child] - shares[node], spans, test))
         return [Clues("The path through the tree", tuple(steps), shares[model.fitted.apply(row)[0]])]
+
+
+class _RowSpace:
+    """This gives coordinates in the space that the training rows span.
+
+    Gradients of the first layer lie in that space, so the network loses nothing by seeing a hundred
+    coordinates in place of thousands of words. Past `_BASIS` rows, evenly spaced ones stand for all.
+    """
+
+    def __init__(self, rows: csr_array) -> None:
+        basis = rows[np.linspace(0, rows.shape[0] - 1, min(rows.shape[0], _BASIS)).astype(int)]
+        self._basis = basis.T.tocsr()
+        values, vectors = np.linalg.eigh((basis @ self._basis).toarray())
+        kept = values > 1e-8 * values[-1]
+        self._axes = vectors[:, kept] / np.sqrt(values[kept])
+
+    def coordinates(self, rows: csr_array) -> np.ndarray:
+        return (rows @ self._basis).toarray() @ self._axes
+
+
+class Mlp(Classifier):
+    name = "mlp"
+    title = "A neural network with one hidden layer"
+
+    @dataclass(frozen=True)
+    class Settings(ClassifierSettings):
+        hidden: int = setting(100, "The units in the hidden layer.", minimum=1, maximum=2000)
+        alpha: float = setting(0.1, "The strength of the L2 penalty.", minimum=0, maximum=1000)
+
+    def train(self, rows: csr_array, targets: np.ndarray) -> tuple[_RowSpace, Any]:
+        from sklearn.neural_network import MLPClassifier
+
+        space = _RowSpace(rows)
+        network = MLPClassifier(
+            (self.settings.hidden,), solver="lbfgs", alpha=self.settings.alpha, max_iter=30, random_state=0
+        )
+        return space, base.quietly_fitted(network, space.coordinates(rows), targets)
+
+    def predict(self, fitted: tuple[_RowSpace, Any], rows: csr_array) -> np.ndarray:
+        space, network = fitted
+        return network.predict_proba(space.coordinates(rows))
+
+    def reasons(self, model: Model, mention: Mention, sense: int) -> list[Clues]:
+        row = model.features.rows([mention])
+        words = np.flatnonzero(model.features.is_word(row.indices))
+        if not len(words):
+            return []
+        words = words[np.argsort(-row.data[words], kind="stable")[:200]]
+        singles = csr_array(
+            (row.data[words], (np.arange(len(words)), row.indices[words])), (len(words), row.shape[1])
+        )
+        without = row[np.zeros(len(words), int)] - singles
+        losses = self.predict(model.fitted, row)[0, sense] - self.predict(model.fitted, without)[:, sense]
+        clues = model.features.clues(mention, row.indices[words], losses)
+        clues.sort(key=lambda clue: -abs(clue.value or 0.0))
+        return [Clues("What the score would lose without each word", tuple(clues[:SHOWN]))]

@@ -18,11 +18,10 @@ from wsd_desk.iterables import chunks
 from wsd_desk.progress import Progress
 from wsd_desk.ragged import offsets
 from wsd_desk.vocabulary.about import About, Source
-from wsd_desk.vocabulary.arrays import ArrayWriter
+from wsd_desk.vocabulary.arrays import BLOCK, FIELD, ITEM, PART, RECORD, ArrayWriter
 from wsd_desk.vocabulary.build.edges import Edges
 from wsd_desk.vocabulary.build.spool import Spool
 from wsd_desk.vocabulary.build.words import WordIndexes
-from wsd_desk.vocabulary.packing import BLOCK, FIELD, ITEM, PART, RECORD
 from wsd_desk.vocabulary.semantic_groups import GROUP_OF_TYPE
 from wsd_desk.vocabulary.terms import keys_of
 
@@ -195,7 +194,7 @@ def _write_index(out: ArrayWriter, name: str, rows: pl.DataFrame, flag: str = ""
 def _records(
     part: pl.DataFrame, names: pl.DataFrame, definitions: pl.DataFrame, codes: pl.DataFrame
 ) -> list[str]:
-    """Return each concept's text, laid out as `packing.unpack` reads it."""
+    """Return each concept's text, laid out as `arrays.unpack` reads it."""
     sourced = pl.concat_str("text", "source", separator=FIELD)
     part = part.select("node")
     for number, (rows, item) in enumerate(

@@ -6,9 +6,8 @@ import polars as pl
 from wsd_desk.ragged import offsets, run_starts, spread
 from wsd_desk.text.stems import STOP_WORDS, stem_words
 from wsd_desk.text.tokens import fold
-from wsd_desk.vocabulary.arrays import ArrayWriter
+from wsd_desk.vocabulary.arrays import WORD_BYTES, ArrayWriter
 from wsd_desk.vocabulary.finder import bloom_bits
-from wsd_desk.vocabulary.packing import WORD_BYTES
 from wsd_desk.vocabulary.terms import BASE, forms, keys_of, powers
 
 _WORD = r"[\p{L}\p{N}]+(?:[\u0300-\u036f]+[\p{L}\p{N}]*)*"  # text.tokens' words, for polars

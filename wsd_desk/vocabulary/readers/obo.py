@@ -1,7 +1,7 @@
 """Ontologies come in the OBO flat file format, or as OBO Graphs JSON."""
 
 import re
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -10,6 +10,7 @@ from typing import Any
 from wsd_desk.errors import DeskError
 from wsd_desk.files import json, streams
 from wsd_desk.formats.identifiers import normalised
+from wsd_desk.iterables import grouped
 from wsd_desk.progress import Progress
 from wsd_desk.records import Concept, ConceptId, Relation
 from wsd_desk.vocabulary.build import About, ConceptEntry, Source
@@ -54,19 +55,15 @@ class OboReader(Reader):
         source = self._describe(header, path)
         live = [term for term in terms if not term.obsolete]
         claims = Counter(code for term in live for code in set(term.equivalents))
-        former = defaultdict(list)
-        for term in terms:
-            if term.obsolete and len(term.successors) == 1:
-                former[term.successors[0]].append(term.id)
+        former = grouped((t.successors[0], t.id) for t in terms if t.obsolete and len(t.successors) == 1)
         ids = {term.id: _concept_id(term, claims) for term in live}
         for term in live:
             if not (term.id and (named := names([term.name, *term.synonyms], source))):
                 self.report.remark("Terms without an id or a name", path, term.line, term.id or term.name)
                 continue
             own = [code for code in term.equivalents if claims[code] == 1 and code != ids[term.id]]
-            codes = tuple(
-                dict.fromkeys([_prefixed(term.id, source), *term.former_ids, *former[term.id], *own])
-            )
+            earlier = [*term.former_ids, *former.get(term.id, ())]
+            codes = tuple(dict.fromkeys([_prefixed(term.id, source), *earlier, *own]))
             relations = [
                 Relation(r.kind, _prefixed(ids.get(r.concept, r.concept), source)) for r in term.relations
             ]

@@ -2,8 +2,6 @@
 
 import re
 import tempfile
-import zipfile
-from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
@@ -11,6 +9,7 @@ from pathlib import Path
 from wsd_desk.errors import DeskError
 from wsd_desk.files import streams, tables
 from wsd_desk.formats import Report
+from wsd_desk.iterables import grouped
 from wsd_desk.progress import Progress
 from wsd_desk.vocabulary.build import About, ConceptEntry, build_from_entries
 from wsd_desk.vocabulary.build.combining import combined_about, combined_entries
@@ -38,10 +37,9 @@ class OpenSource:
 
     def __init__(self, kinds: dict[Path, type[Reader]], report: Report) -> None:
         self.about = About("")
-        groups = defaultdict(list)
         order = [*_SIGNATURES, TableReader]
-        for path, kind in sorted(kinds.items(), key=lambda item: (order.index(item[1]), item[0])):
-            groups[kind, None if kind in _READ_TOGETHER else path].append(path)
+        found = sorted(kinds.items(), key=lambda item: (order.index(item[1]), item[0]))
+        groups = grouped(((kind, None if kind in _READ_TOGETHER else path), path) for path, kind in found)
         self._readers = [kind(files, report) for (kind, _), files in groups.items()]
 
     def entries(self, progress: Progress) -> Iterator[ConceptEntry]:
@@ -71,7 +69,8 @@ def _kind(path: Path, report: Report, *, alone: bool) -> type[Reader] | None:
     """A file that was chosen `alone` is taken for a table on less evidence, to be told what it lacks."""
     if tables.is_workbook(path):
         return TableReader
-    if _holds_several(path):
+    members = streams.zip_members(path)
+    if members and sum(not name.endswith("/") and "__MACOSX" not in name for name in members) != 1:
         return None
     with streams.open_text(path, report=report.muted()) as text:
         head = text.read(_HEAD)
@@ -83,13 +82,6 @@ def _kind(path: Path, report: Report, *, alone: bool) -> type[Reader] | None:
         return None
     columns = tables.header_columns(head.splitlines()[:30], COLUMNS)
     return TableReader if {"id", "name"} <= columns or (alone and columns) else None
-
-
-def _holds_several(path: Path) -> bool:
-    if not zipfile.is_zipfile(path):
-        return False
-    with zipfile.ZipFile(path) as archive:  # `is_workbook` has refused a damaged one
-        return sum(not m.is_dir() and "__MACOSX" not in m.filename for m in archive.infolist()) != 1
 
 
 def _nonempty_entries(reader: Reader, progress: Progress) -> Iterator[ConceptEntry]:

@@ -1,7 +1,5 @@
 """These are the plots of an evaluation. This module does not import matplotlib; the others do."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """The plots share a figure that remembers what was drawn where, each method's style, and saving."""
 
-from __future__ import annotations
-
 import io
 import textwrap
 import warnings

@@ -1,7 +1,5 @@
 """These plots are grids of shaded cells."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from math import ceil
 

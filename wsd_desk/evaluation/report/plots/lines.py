@@ -1,7 +1,5 @@
 """These plots are made of points and lines."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import Any
 
@@ -11,8 +9,7 @@ from wsd_desk.evaluation.curves import Curves
 from wsd_desk.evaluation.filters import MentionFilter
 from wsd_desk.evaluation.report.plots.canvas import Canvas, short
 from wsd_desk.evaluation.results import BASELINE, Evaluation
-from wsd_desk.evaluation.stats import calibration
-from wsd_desk.evaluation.stats.metrics import Metrics
+from wsd_desk.evaluation.stats.metrics import Metrics, calibration_bins, selective_accuracy
 from wsd_desk.phrases import counted
 
 _FEW = 10  # mentions in a calibration bin
@@ -64,7 +61,7 @@ def learning(canvas: Canvas, curves: Curves) -> None:
 
 def reliability(canvas: Canvas, evaluation: Evaluation) -> None:
     bands = {
-        m: calibration.calibration_bins(outcomes)
+        m: calibration_bins(outcomes)
         for m, outcomes in evaluation.outcomes.items()
         if m in evaluation.probabilistic
     }
@@ -92,7 +89,7 @@ def coverage(canvas: Canvas, evaluation: Evaluation) -> None:
     bands = {
         method: found
         for method, outcomes in evaluation.outcomes.items()
-        if (found := calibration.selective_accuracy(outcomes))
+        if (found := selective_accuracy(outcomes))
     }
     if not bands:
         canvas.say("No method gave an answer.")

@@ -1,7 +1,7 @@
 """`corpus` scores a mention in the light of its term's other mentions."""
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from cachetools import LRUCache
@@ -13,7 +13,6 @@ from wsd_desk.methods.fused.corpus.vectors import MentionVectors, vectors
 from wsd_desk.methods.fused.explanation import MIN_SIMILARITY, frequency, nearest_excerpt
 from wsd_desk.methods.fused.method import Fused, FusedOutput, rankings
 from wsd_desk.methods.fused.network import shipped
-from wsd_desk.methods.knowledge import Knowledge
 from wsd_desk.methods.protocol import Method
 from wsd_desk.phrases import counted
 from wsd_desk.records import Clue, ConceptId, Evidence, Mention, Ranking
@@ -38,9 +37,8 @@ class Corpus(Method):
     prepares = True
     probabilities = True
 
-    def __init__(self, knowledge: Knowledge, settings: Any = None) -> None:
-        super().__init__(knowledge, settings)
-        self.fused, self.network = Fused(knowledge), shipped("corpus", self_training.FEATURES)
+    def setup(self) -> None:
+        self.fused, self.network = Fused(self.knowledge), shipped("corpus", self_training.FEATURES)
         self._mentions: dict[str, dict[tuple[ConceptId, ...], list[Mention]]] = {}
         self._pools: dict[str, dict[tuple[ConceptId, ...], UnlabelledPool]] = {}
         self._outputs: LRUCache[Mention, FusedOutput] = LRUCache(_REMEMBERED)

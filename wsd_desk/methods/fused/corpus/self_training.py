@@ -1,10 +1,12 @@
 """Self-training lets a term's unlabelled mentions inform one another, by kernel ridge regression."""
 
+from collections.abc import Mapping
+
 import numpy as np
 
+from wsd_desk.methods.batches import softmax
 from wsd_desk.methods.fused.features import SUPPORT
-from wsd_desk.methods.fused.network import Network, stacked
-from wsd_desk.methods.softmax import softmax
+from wsd_desk.methods.fused.network import Network
 
 OFFSET = 0.1
 """This is added to every similarity, so that a regression has an intercept."""
@@ -70,11 +72,13 @@ class SelfTraining:
         for prior, pull, bias in zip(_PRIORS, pulls, self._biases, strict=True):
             own[f"pull, {prior}"] = pull / 3
             own[f"probability, {prior}"] = self._trust * softmax(logits + pull + bias)
-        return stacked(FEATURES, own | named_support(support) | self._statistics)
+        return stacked(FEATURES, own | self._statistics, support)
 
 
-def named_support(support: np.ndarray) -> dict[str, np.ndarray]:
-    return dict(zip(SUPPORT, support.transpose(2, 0, 1), strict=True))
+def stacked(names: tuple[str, ...], own: Mapping[str, np.ndarray | float], support: np.ndarray) -> np.ndarray:
+    """Lay out named features and those of `SUPPORT`, which broadcast together, by mention, candidate and name."""
+    features = {**own, **dict(zip(SUPPORT, support.transpose(2, 0, 1), strict=True))}
+    return np.stack(np.broadcast_arrays(*(features[name] for name in names)), -1)
 
 
 def shrink_update(before: np.ndarray, after: np.ndarray, size: int, noise: float = _NOISE) -> np.ndarray:

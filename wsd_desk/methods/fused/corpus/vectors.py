@@ -1,9 +1,7 @@
 """Mentions become vectors, whose dot products are their similarities."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import NamedTuple, Self
 from zlib import crc32
 
 import numpy as np
@@ -33,7 +31,7 @@ class MentionVectors(NamedTuple):
     topics: np.ndarray
 
     @classmethod
-    def of(cls, vectors: Sequence[MentionVector]) -> MentionVectors:
+    def of(cls, vectors: Sequence[MentionVector]) -> Self:
         columns, values, topics = zip(*vectors, strict=True)
         starts = offsets(list(map(len, columns))).astype(np.int32)
         words = sparse.csr_array(
@@ -41,7 +39,7 @@ class MentionVectors(NamedTuple):
         )
         return cls(words, np.array(topics))
 
-    def similarity(self, others: MentionVectors) -> np.ndarray:
+    def similarity(self, others: Self) -> np.ndarray:
         """Return dot products from about 0 to 1.7, with a row for each of these and a column for each other."""
         return (self.words @ others.words.T).toarray() + self.topics @ others.topics.T
 

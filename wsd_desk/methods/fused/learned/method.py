@@ -1,9 +1,6 @@
 """`learned` scores a mention in the light of its term's labels."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 from cachetools import LRUCache
@@ -13,11 +10,9 @@ from wsd_desk.methods.fused.corpus.method import Corpus
 from wsd_desk.methods.fused.corpus.self_training import attribution, shrink_update
 from wsd_desk.methods.fused.corpus.vectors import MentionVectors
 from wsd_desk.methods.fused.explanation import MIN_SIMILARITY, frequency, nearest_excerpt
-from wsd_desk.methods.fused.learned.residual_ridge import FEATURES, FROM_NEIGHBOURS
-from wsd_desk.methods.fused.learned.term_model import TermModel
+from wsd_desk.methods.fused.learned.term_model import FEATURES, FROM_NEIGHBOURS, TermModel
 from wsd_desk.methods.fused.method import rankings
 from wsd_desk.methods.fused.network import shipped
-from wsd_desk.methods.knowledge import Knowledge
 from wsd_desk.methods.protocol import Method
 from wsd_desk.phrases import counted
 from wsd_desk.records import Clue, ConceptId, Evidence, Label, Mention, Ranking
@@ -34,9 +29,8 @@ class Learned(Method):
     holds_out = True
     probabilities = True
 
-    def __init__(self, knowledge: Knowledge, settings: Any = None) -> None:
-        super().__init__(knowledge, settings)
-        self.corpus, self.network = Corpus(knowledge), shipped("learned", FEATURES)
+    def setup(self) -> None:
+        self.corpus, self.network = Corpus(self.knowledge), shipped("learned", FEATURES)
         self._labels: dict[str, Sequence[Label]] = {}
         self._models: LRUCache[TermKey, TermModel] = LRUCache(
             _KEPT, lambda model: min(model.size + 1, _KEPT // 3)

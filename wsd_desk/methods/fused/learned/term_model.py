@@ -1,27 +1,98 @@
-"""What is learned of one term is kept, so that the next decision costs little."""
+"""A term's model predicts the errors of the label-free score, by kernel ridge regression on the term's labels.
 
-from __future__ import annotations
+It is kept between decisions, so that the next one costs little.
+"""
 
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from copy import copy
 from dataclasses import replace
+from functools import partial
+from typing import Self
 
 import numpy as np
+from scipy import linalg
 
-from wsd_desk.methods.batches import memoised
+from wsd_desk.iterables import grouped
+from wsd_desk.methods.batches import memoised, softmax
 from wsd_desk.methods.fused.corpus.method import Corpus
+from wsd_desk.methods.fused.corpus.self_training import OFFSET, stacked
 from wsd_desk.methods.fused.corpus.vectors import MentionVectors
-from wsd_desk.methods.fused.learned.residual_ridge import ResidualRidge, truths
+from wsd_desk.methods.fused.features import SUPPORT
 from wsd_desk.methods.fused.method import FusedOutput
-from wsd_desk.methods.softmax import softmax
 from wsd_desk.records import Caveat, ConceptId, Label, Mention, MentionKey
 from wsd_desk.text.abbreviations import is_abbreviation
 
+FEATURES = (
+    *("logit", "probability", "predicted residual", "predicted label", "clipped correction"),
+    *SUPPORT,
+    *("labels", "share of labels", "labels over expected", "labels of sense", "squared error", "error slope"),
+)
+FROM_NEIGHBOURS = np.isin(FEATURES, ["predicted residual", "predicted label", "clipped correction"])
+_RIDGE = 0.7
 MAX_USED = 600
 """Of more labels than this the regression takes a sample, which favours those that were a surprise."""
 # Log odds for the sense that a term has elsewhere in its document. A word keeps one less surely.
 _SAME_ABBREVIATION, _SAME_WORD = 3.0, 0.5
+
+
+class ResidualRidge:
+    """This regression learns from labels, for each of which `truth` and `logits` have a row.
+
+    `similarity` covers the rows `used`, each of which stands for `worth` labels.
+    """
+
+    def __init__(
+        self,
+        truth: np.ndarray,
+        logits: np.ndarray,
+        similarity: np.ndarray,
+        used: np.ndarray,
+        worth: np.ndarray,
+    ) -> None:
+        self._truth, self._logits, self._probabilities, self._used = truth, logits, softmax(logits), used
+        kernel = similarity + (OFFSET + np.diag(_RIDGE / worth))
+        factor = linalg.cho_factor(kernel, overwrite_a=True, check_finite=False)
+        self._solve = partial(linalg.cho_solve, factor, check_finite=False)
+        self.duals = self._solve(self._targets(np.ones(len(truth), bool)))
+        """A mention's predictions are its similarities, with the offset, times these."""
+
+    def restricted(self, kept: np.ndarray) -> Self:
+        """Return the regression as if only the labels in the mask `kept` had been given, in closed form."""
+        other, gone = copy(self), np.flatnonzero(~kept[self._used])
+        units = np.arange(len(self._used))[:, None] == gone
+        solved = self._solve(np.hstack([other._targets(kept), units]))
+        duals, inverse = np.hsplit(solved, [self.duals.shape[1]])
+        other.duals = duals - inverse @ np.linalg.solve(inverse[gone], duals[gone])
+        return other
+
+    def _targets(self, kept: np.ndarray) -> np.ndarray:
+        """Take the statistics of the labels `kept`, and return the targets of the rows used."""
+        truth, logits, probabilities = self._truth[kept], self._logits[kept], self._probabilities[kept]
+        (size, senses), counts, errors = truth.shape, truth.sum(0), truth - probabilities
+        shares = (counts + 1) / (size + senses)
+        self._statistics = {
+            "labels": np.log(min(size, 200)) / 2 - 1,
+            "share of labels": np.log(shares * senses) / 2,
+            "labels over expected": np.log((counts + 1) / (probabilities.sum(0) + 1)),
+            "labels of sense": np.log1p(np.minimum(counts, 100)) / 3,
+            "squared error": 4 * (errors**2).sum() / (size + 5),
+            "error slope": 4 * (errors * logits.clip(-4, 4)).sum(0) / (size + 5) / 2,
+        }
+        used = self._truth[self._used]
+        return np.hstack([4 * (used - self._probabilities[self._used]), 4 * (used - shares)])
+
+    def features(self, logits: np.ndarray, support: np.ndarray, predictions: np.ndarray) -> np.ndarray:
+        """Return the `FEATURES` by mention, candidate and name."""
+        logits = logits - logits.mean(1, keepdims=True)
+        probabilities, (errors, senses) = softmax(logits), np.hsplit(predictions, 2)
+        own = {
+            "logit": logits / 3,
+            "probability": probabilities,
+            "predicted residual": errors,
+            "predicted label": senses,
+            "clipped correction": (4 * probabilities + errors).clip(0, 4) / 4 - probabilities,
+        }
+        return stacked(FEATURES, own | self._statistics, support)
 
 
 class TermModel:
@@ -60,7 +131,7 @@ class TermModel:
         self.labels = [label for label in labels if any(answers[label.concepts])]
         self.counted = np.ones(len(self.labels), bool)
         self._labelled = {label.mention.key for label in labels}
-        self._by_document, self._given = defaultdict(list), []  # a failure from here on makes it learn again
+        self._by_document, self._given = {}, []  # a failure from here on makes it learn again
         if self.labels:
             self.rights = np.array([answers[label.concepts] for label in self.labels])
             self._learn([label.mention for label in self.labels])
@@ -70,7 +141,7 @@ class TermModel:
         """Return the hash of the document whose labels a mention must not see: its own, if it has a label."""
         return mention.document.hash if mention.key in self._labelled else ""
 
-    def without(self, document: str) -> TermModel:
+    def without(self, document: str) -> Self:
         """Return a view of the model as if the document with this hash had no labels."""
         if not (rows := self._by_document.get(document)):
             return self
@@ -91,9 +162,11 @@ class TermModel:
         self.used, worth = _sample(mentions, 1 - (softmax(logits) * self.rights).sum(1))
         self.vectors = MentionVectors.of([outputs[row].vector for row in self.used.tolist()])
         similarity = self._alike([mentions[row].key for row in self.used.tolist()])
-        self.ridge = ResidualRidge(truths(self.rights, logits), logits, similarity, self.used, worth)
-        for row, mention in enumerate(mentions):
-            self._by_document[mention.document.hash].append(row)
+        truth = softmax(
+            np.where(self.rights, logits, -np.inf)
+        )  # of several right ones, the likelier gets more
+        self.ridge = ResidualRidge(truth, logits, similarity, self.used, worth)
+        self._by_document = grouped((mention.document.hash, row) for row, mention in enumerate(mentions))
         self._firsts = np.array([rows[0] for rows in self._by_document.values()])
         self._warned = np.array([Caveat.NONE_FITS in outputs[row].caveats for row in self._firsts])
 

@@ -1,5 +1,4 @@
-"""This module keeps what searches of PubMed have retrieved for a term's senses: a file a term in the user's
-data folder."""
+"""What PubMed gave for a term's senses is kept in the user's data folder, in a file for each term."""
 
 import gzip
 import hashlib
@@ -10,6 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from wsd_desk.errors import DeskError
+from wsd_desk.files.atomic import atomic_write
 from wsd_desk.methods.knowledge_based.aec.query import query_for
 from wsd_desk.paths import home
 from wsd_desk.progress import Progress
@@ -60,8 +60,6 @@ def retrieve(
     progress: Progress,
 ) -> dict[ConceptId, Retrieved]:
     """Search PubMed for each sense and keep the citations, in place of any from an earlier search."""
-    from wsd_desk.files.atomic import atomic_write
-
     senses = {}
     for concept in concepts:
         senses[concept] = Retrieved("", 0, [])

@@ -3,15 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache, partial
-from typing import Any, Literal
+from typing import Literal
 
 import numpy as np
 
 from wsd_desk.errors import DeskError
-from wsd_desk.methods.batches import TermKey, in_groups, term_key
+from wsd_desk.methods.batches import TermKey, in_groups, softmax, term_key
 from wsd_desk.methods.context_words import ContextWords
 from wsd_desk.methods.evidence import summed, word_spans
-from wsd_desk.methods.knowledge import Knowledge
 from wsd_desk.methods.knowledge_based.aec import kept
 from wsd_desk.methods.knowledge_based.aec.examples import (
     CITATIONS,
@@ -22,7 +21,6 @@ from wsd_desk.methods.knowledge_based.aec.examples import (
 )
 from wsd_desk.methods.protocol import Method
 from wsd_desk.methods.settings import setting
-from wsd_desk.methods.softmax import softmax
 from wsd_desk.paths import home
 from wsd_desk.phrases import counted
 from wsd_desk.records import Clue, Clues, ConceptId, Document, Evidence, Mention, Ranking
@@ -30,29 +28,26 @@ from wsd_desk.records import Clue, Clues, ConceptId, Document, Evidence, Mention
 _QUERY_SHOWN = 1500  # characters
 
 
-@dataclass(frozen=True)
-class AecSettings:
-    citations: int = setting(CITATIONS, "The most citations for each sense.", minimum=1, maximum=5000)
-    source: Literal["best", "background", "pubmed"] = setting(
-        "best", "Where the citations come from. best: an earlier search of PubMed if there was one."
-    )
-    smoothing: float = setting(
-        50_000.0, "Words of ordinary text that are added to each sense's counts.", minimum=1, maximum=1e7
-    )
-
-
 class Aec(Method):
     name = "aec"
     title = "Naive Bayes on citations found by each sense's unambiguous relatives"
-    Settings = AecSettings
     probabilities = True
 
-    def __init__(self, knowledge: Knowledge, settings: Any = None) -> None:
-        super().__init__(knowledge, settings)
-        self._background = background = knowledge.background
-        self._words = knowledge.shared(ContextWords)
+    @dataclass(frozen=True)
+    class Settings:
+        citations: int = setting(CITATIONS, "The most citations for each sense.", minimum=1, maximum=5000)
+        source: Literal["best", "background", "pubmed"] = setting(
+            "best", "Where the citations come from. best: an earlier search of PubMed if there was one."
+        )
+        smoothing: float = setting(
+            50_000.0, "Words of ordinary text that are added to each sense's counts.", minimum=1, maximum=1e7
+        )
+
+    def setup(self) -> None:
+        self._background = background = self.knowledge.background
+        self._words = self.knowledge.shared(ContextWords)
         self._per_word = self.settings.smoothing / background.word_counts[background.content].sum(dtype=float)
-        self._searched = lru_cache(2048)(partial(from_index, knowledge, limit=self.settings.citations))
+        self._searched = lru_cache(2048)(partial(from_index, self.knowledge, limit=self.settings.citations))
         self._trained = lru_cache(maxsize=512)(self._train)
         self._kept = home("aec")
 

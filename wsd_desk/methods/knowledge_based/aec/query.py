@@ -1,15 +1,14 @@
-"""This module builds a sense's query: its monosemous synonyms, or the term beside a monosemous name of a
-related concept."""
-
-from __future__ import annotations
+"""A sense's query is its monosemous synonyms, or the term beside a monosemous name of a related concept."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import reduce
+from typing import Self
 
 import numpy as np
 
 from wsd_desk.background import Background
+from wsd_desk.ragged import among
 from wsd_desk.records import Concept, ConceptId
 from wsd_desk.text.stems import is_content
 from wsd_desk.text.tokens import words
@@ -41,7 +40,7 @@ class Query:
             parts.append(f"({self._written(self.term)} AND ({related}))")
         return " OR ".join(parts)
 
-    def attempts(self) -> list[Query]:
+    def attempts(self) -> list[Self]:
         """Return the query and then, for when it finds nothing, the same without quotes."""
         loose = replace(self, quoted=False)
         return [self, loose] if str(loose) != str(self) else [self]
@@ -55,11 +54,11 @@ class Query:
             ids = background.word_ids(phrase if self.quoted else _loosened(phrase))
             if self.quoted or (ids < 0).any():
                 return index.phrase(ids)
-            return reduce(_common, (index.phrase([word]) for word in ids))
+            return reduce(among, (index.phrase([word]) for word in ids))
 
         found = list(map(matching, self.synonyms))
         if self.related and len(with_term := matching(self.term)):
-            found += [_common(matching(phrase), with_term) for phrase in self.related]
+            found += [among(matching(phrase), with_term) for phrase in self.related]
         return np.unique(np.concatenate([np.empty(0, np.int64), *found]))
 
     def _written(self, phrase: Phrase) -> str:
@@ -100,8 +99,3 @@ def _monosemous(vocabulary: Vocabulary, concepts: Iterable[Concept], seen: set[P
 
 def _loosened(phrase: Phrase) -> Phrase:
     return tuple(word for word in phrase if is_content(word) or word.isdigit()) or phrase
-
-
-def _common(some: np.ndarray, others: np.ndarray) -> np.ndarray:
-    """Return what two sorted arrays have in common."""
-    return some[others.take(others.searchsorted(some), mode="clip") == some] if len(others) else others

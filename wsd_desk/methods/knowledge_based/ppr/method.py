@@ -1,17 +1,15 @@
-"""This module implements personalised PageRank over the vocabulary's relations, as in Jimeno-Yepes and Aronson
-(2010)."""
+"""`ppr` is personalised PageRank over the vocabulary's relations, as in Jimeno-Yepes and Aronson (2010)."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import Any, Literal
+from typing import Literal
 
 import numpy as np
 
 from wsd_desk.errors import DeskError
 from wsd_desk.methods.batches import in_groups
 from wsd_desk.methods.evidence import summed
-from wsd_desk.methods.knowledge import Knowledge
 from wsd_desk.methods.knowledge_based.ppr.paths import likeliest_path
 from wsd_desk.methods.knowledge_based.ppr.push import PushedWalks
 from wsd_desk.methods.knowledge_based.ppr.walks import ExactWalks, RankQuery
@@ -29,19 +27,6 @@ _Ranks = dict[ConceptId, np.ndarray]
 """This says what each candidate that the vocabulary has gets from each row of the context."""
 
 
-@dataclass(frozen=True)
-class PprSettings:
-    damping: float = setting(0.85, "The chance that a walk goes on.", minimum=0.05, maximum=0.95)
-    without: tuple[str, ...] = setting(
-        (),
-        "Kinds of relation to leave out, each with its inverse. AQ, QB and XR always are.",
-        choices=(*KINDS, *NEVER_KEPT),
-    )
-    solver: Literal["auto", "exact", "push"] = setting(
-        "auto", "Auto solves a small graph exactly, and pushes walks out locally in a large one."
-    )
-
-
 @dataclass(frozen=True, eq=False)
 class ContextConcepts:
     """Row i of a document's concepts is a sense of the term `terms[owners[i]]`. A term's senses share one weight."""
@@ -55,11 +40,21 @@ class ContextConcepts:
 class Ppr(Method):
     name = "ppr"
     title = "Personalised PageRank from the context's concepts"
-    Settings = PprSettings
 
-    def __init__(self, knowledge: Knowledge, settings: Any = None) -> None:
-        super().__init__(knowledge, settings)
-        self._graph = graph = knowledge.vocabulary.graph(frozenset(self.settings.without))
+    @dataclass(frozen=True)
+    class Settings:
+        damping: float = setting(0.85, "The chance that a walk goes on.", minimum=0.05, maximum=0.95)
+        without: tuple[str, ...] = setting(
+            (),
+            "Kinds of relation to leave out, each with its inverse. AQ, QB and XR always are.",
+            choices=(*KINDS, *NEVER_KEPT),
+        )
+        solver: Literal["auto", "exact", "push"] = setting(
+            "auto", "Auto solves a small graph exactly, and pushes walks out locally in a large one."
+        )
+
+    def setup(self) -> None:
+        self._graph = graph = self.knowledge.vocabulary.graph(frozenset(self.settings.without))
         if not len(graph.indices):
             raise DeskError(
                 "the vocabulary has no relations" + " of other kinds" * bool(self.settings.without)
@@ -67,7 +62,7 @@ class Ppr(Method):
         solver = self.settings.solver
         exact = solver == "exact" or (solver == "auto" and len(graph) + len(graph.indices) <= _EXACT_SIZE)
         self._walks = (ExactWalks if exact else PushedWalks)(graph, self.settings.damping)
-        self._node = lru_cache(maxsize=1 << 16)(graph.node)
+        self._node = lru_cache(maxsize=1 << 16)(self.knowledge.vocabulary.numbering.node)
 
     def score(self, mentions: Sequence[Mention]) -> list[Ranking]:
         return in_groups(mentions, lambda mention: mention.document, self._score_document)
@@ -161,4 +156,4 @@ class Ppr(Method):
         return "" if self._graph.degrees[node] else "has no relations"
 
     def _name(self, node: int) -> str:
-        return self.knowledge.vocabulary.name(self._graph.id(node))
+        return self.knowledge.vocabulary.name(self.knowledge.vocabulary.numbering.id(node))

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from wsd_desk.ragged import rows, runs
+from wsd_desk.ragged import among, rows, runs
 from wsd_desk.vocabulary.graph import Graph
 
 _MAX_LENGTH = 8
@@ -24,7 +24,7 @@ def likeliest_path(graph: Graph, start: int, end: int) -> list[int]:
     corridor.add_node(start)
     for near, far in pairwise(layers):
         for node in near.tolist():
-            onward = _among(far, _neighbours(graph, np.array([node]))).tolist()
+            onward = among(far, _neighbours(graph, np.array([node]))).tolist()
             corridor.add_weighted_edges_from((node, other, math.log(graph.degrees[node])) for other in onward)
     return networkx.shortest_path(corridor, start, end, weight="weight")
 
@@ -32,13 +32,13 @@ def likeliest_path(graph: Graph, start: int, end: int) -> list[int]:
 def _layers(graph: Graph, start: int, end: int) -> list[np.ndarray]:
     """Return nodes of the shortest paths by their distance from the start, found by searching from both ends."""
     sides = [np.array([start])], [np.array([end])]
-    while not len(middle := _among(sides[0][-1], sides[1][-1])):
+    while not len(middle := among(sides[0][-1], sides[1][-1])):
         side = min(sides, key=lambda side: graph.degrees[side[-1]].sum())
         front = _least_linked(graph, side[-1])
         front = front[: max(1, int(np.cumsum(graph.degrees[front]).searchsorted(_MAX_LINKS)))]
         reached = _neighbours(graph, front)
         for layer in side[-2:]:
-            reached = _among(reached, layer, False)
+            reached = among(reached, layer, False)
         side.append(reached)
         if not len(reached) or sum(map(len, sides)) > _MAX_LENGTH + 2:
             return []
@@ -46,14 +46,9 @@ def _layers(graph: Graph, start: int, end: int) -> list[np.ndarray]:
     for side in sides:
         half = [np.sort(_least_linked(graph, middle)[:_MAX_WIDTH])]
         for layer in side[-2::-1]:
-            half.append(_among(layer, _neighbours(graph, half[-1])))
+            half.append(among(layer, _neighbours(graph, half[-1])))
         halves.append(half)
     return halves[0][:0:-1] + halves[1]
-
-
-def _among(nodes: np.ndarray, ordered: np.ndarray, present: bool = True) -> np.ndarray:
-    """Return the nodes that are, or are not, in a sorted array. `np.isin` would hash both first."""
-    return nodes[(ordered.take(ordered.searchsorted(nodes), mode="clip") == nodes) == present]
 
 
 def _least_linked(graph: Graph, nodes: np.ndarray) -> np.ndarray:

@@ -1,11 +1,15 @@
-"""The part of a background that is text is kept in one SQLite file."""
+"""A background keeps each of its arrays in a file of its own, and its text in one SQLite file."""
 
 import sqlite3
 import threading
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
+
+import numpy as np
+from numpy.lib import format as npy
+from numpy.typing import ArrayLike, DTypeLike
 
 from wsd_desk.background.info import damaged, own_file
 
@@ -24,6 +28,42 @@ CREATE TABLE senses (
     concept TEXT, kind TEXT, citations INTEGER, start INTEGER, size INTEGER, PRIMARY KEY (concept, kind)
 ) WITHOUT ROWID;
 """
+
+
+def load(folder: Path, name: str) -> np.ndarray:
+    """Map an array into memory, read-only."""
+    path = own_file(folder, f"{name}.npy")
+    try:
+        return np.asarray(npy.open_memmap(path, mode="r"))
+    except (OSError, ValueError) as error:
+        raise damaged(path, error) from error
+
+
+def save(folder: Path, **arrays: np.ndarray) -> None:
+    for name, array in arrays.items():
+        np.save(folder / f"{name}.npy", array)
+
+
+@contextmanager
+def appending(folder: Path, name: str, dtype: DTypeLike) -> Iterator[Callable[[ArrayLike], None]]:
+    """Write a flat array piece by piece, never holding it whole."""
+    length = 0
+    with (folder / f"{name}.npy").open("wb") as file:
+
+        def write_header() -> None:  # numpy pads it, so that it keeps its size as the array grows
+            described = {"descr": npy.dtype_to_descr(np.dtype(dtype)), "fortran_order": False}
+            npy.write_array_header_1_0(file, {**described, "shape": (length,)})
+
+        def append(values: ArrayLike) -> None:
+            nonlocal length
+            piece = np.ascontiguousarray(values, dtype)
+            file.write(piece.data)
+            length += len(piece)
+
+        write_header()
+        yield append
+        file.seek(0)
+        write_header()
 
 
 @contextmanager
