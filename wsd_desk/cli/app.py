@@ -15,7 +15,7 @@ from wsd_desk.cli.common import warn
 from wsd_desk.errors import DeskError, report_bug, start_logging
 
 COMMANDS = {
-    "open": "window:open_window",
+    "open": "projects:open_window",
     "suggest": "suggest:suggest",
     "import": "importing:import_",
     "fetch": "importing:fetch",
@@ -36,7 +36,7 @@ COMMANDS = {
     "columns": "methods:columns",
     "explain": "methods:explain",
     "predictions": "predictions:app",
-    "paper": "papers:app",
+    "paper": "evaluate:papers",
     "background": "background:app",
     "split": "teams:split",
     "merge": "teams:merge",

@@ -1,9 +1,7 @@
 """These commands curate without the window: `mention`, `guideline`, `undo` and `redo`."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
 
@@ -14,9 +12,6 @@ from wsd_desk.desk import curating
 from wsd_desk.errors import DeskError
 from wsd_desk.phrases import counted
 
-if TYPE_CHECKING:
-    from wsd_desk.records import How, Mention
-
 app = typer.Typer(help="List, decide, add and annotate mentions.")
 Adjudicate = Annotated[bool, typer.Option("--adjudicate", help="Settle the curators' decisions.")]
 Reader = Annotated[
@@ -26,14 +21,6 @@ Reader = Annotated[
     ),
 ]
 _QUEUES = "reading, term, disagreement, active, flagged, random, plan, disputed, waiting or unsure"
-
-
-@contextmanager
-def _mention(
-    project: Path, place: str, curator: str = "", removed: bool = False
-) -> Iterator[tuple["api.Desk", "Mention"]]:
-    with opened(project, curator) as desk:
-        yield desk, curating.mention_at(desk, place, removed=removed)
 
 
 @app.command("list")
@@ -91,19 +78,22 @@ def decide(
     adjudicate: Adjudicate = False,
 ) -> None:
     """Record a decision. A concept that is not yet a sense of the term becomes one."""
-    with _mention(project, place, curator, removed=answer == ["clear"]) as (desk, mention):
+    with opened(project, curator) as desk:
+        mention = curating.mention_at(desk, place, removed=answer == ["clear"])
         if answer == ["clear"]:
             desk.retract(mention)
             return
         outcome: Any = answer[0] if answer in (["none"], ["not-a-term"], ["unsure"]) else None
         concepts = () if outcome else curating.concepts_at(desk, mention, answer)
         outcome = outcome or ("all" if composite and len(set(concepts)) > 1 else "any")
-        choice = api.Choice(
-            mention, concepts, outcome, "" if adjudicate else api.Ranker(desk).suggestion(mention)
+        suggested = "" if adjudicate else api.Ranker(desk).suggestion(mention)
+        curating.decide(
+            desk,
+            api.Choice(mention, concepts, outcome, suggested),
+            "adjudicated" if adjudicate else "chosen",
+            found=filter(None, map(desk.concept, concepts)),
+            whole_document=whole_document,
         )
-        how: How = "adjudicated" if adjudicate else "chosen"
-        found = filter(None, map(desk.concept, concepts))
-        curating.decide(desk, choice, how, found=found, whole_document=whole_document)
 
 
 @app.command()
@@ -123,9 +113,9 @@ def resize(
     adjudicate: Adjudicate = False,
 ) -> None:
     """Widen or narrow a mention."""
-    with _mention(project, place, curator) as (desk, mention):
-        resized = desk.resize(mention, curating.spans_at(span)[0], adjudicate=adjudicate)
-        print(curating.address(desk, resized))
+    with opened(project, curator) as desk:
+        mention, spans = curating.mention_at(desk, place), curating.spans_at(span)
+        print(curating.address(desk, desk.resize(mention, spans[0], adjudicate=adjudicate)))
 
 
 @app.command()
@@ -133,8 +123,8 @@ def remove(
     project: ProjectPath, place: Address, curator: Curator = "", adjudicate: Adjudicate = False
 ) -> None:
     """Remove a mention."""
-    with _mention(project, place, curator) as (desk, mention):
-        desk.remove_mention(mention, adjudicate=adjudicate)
+    with opened(project, curator) as desk:
+        desk.remove_mention(curating.mention_at(desk, place), adjudicate=adjudicate)
 
 
 @app.command()
@@ -145,8 +135,8 @@ def note(
     curator: Curator,
 ) -> None:
     """Set a curator's note on a mention."""
-    with _mention(project, place, curator) as (desk, mention):
-        desk.note(mention, text)
+    with opened(project, curator) as desk:
+        desk.note(curating.mention_at(desk, place), text)
 
 
 @app.command()
@@ -157,15 +147,15 @@ def flag(
     curator: Curator = "",
 ) -> None:
     """Put a mention in the flagged queue."""
-    with _mention(project, place, curator) as (desk, mention):
-        desk.flag(mention, reason)
+    with opened(project, curator) as desk:
+        desk.flag(curating.mention_at(desk, place), reason)
 
 
 @app.command()
 def history(project: ProjectPath, place: Address, curator: Reader = "") -> None:
     """Show all that was said about a mention: time, who, what, and whether it stands."""
-    with _mention(project, place, curator, removed=True) as (desk, mention):
-        events = curating.shown_history(desk, mention)
+    with opened(project, curator) as desk:
+        events = curating.shown_history(desk, curating.mention_at(desk, place, removed=True))
     print_rows((e.when, e.who, curating.event_text(e), "stands" if e.stands else "") for e in events)
 
 

@@ -1,4 +1,4 @@
-"""These are `check` and the `project` commands."""
+"""These commands open, check and look after a project."""
 
 import sys
 from pathlib import Path
@@ -181,3 +181,17 @@ def restore(
     if number > len(found):
         raise DeskError(f"{project} has no backup number {number}.")
     print(api.projects.restore(found[number - 1], project))
+
+
+def open_window(
+    path: Annotated[
+        Path | None, typer.Argument(metavar="[FILE | PROJECT]", help="Default: the last project.")
+    ] = None,
+    curator: Annotated[str | None, typer.Option(metavar="NAME", help="Who is deciding.")] = None,
+    vocabulary: VocabularyName = None,
+    background: BackgroundName = None,
+) -> None:
+    """Open the window, on the first open mention."""
+    from wsd_desk.gui.start import start
+
+    raise typer.Exit(start(path, curator, vocabulary, background))

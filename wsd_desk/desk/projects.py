@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from contextlib import closing
 from pathlib import Path
 
+from wsd_desk.desk.curating.addresses import document_at
 from wsd_desk.desk.desk import Desk
 from wsd_desk.desk.importing import import_files
 from wsd_desk.errors import DeskError
@@ -26,7 +27,6 @@ from wsd_desk.project.store import Project
 from wsd_desk.records import Document
 
 BACKUP_SECONDS = 600
-_MIN_HASH_LENGTH = 8
 
 
 def demo() -> Path:
@@ -81,31 +81,14 @@ def plan_purge(
 
     A document may be given by its id or the start of its hash, and may have been removed.
     """
-    hashes = {_hash_of(desk, each) if isinstance(each, str) else each.hash for each in documents}
-    return _purge.select(desk.project, hashes, removed, progress)
-
-
-def _hash_of(desk: Desk, name: str) -> str:
-    pages = desk.project.with_id(name) or (
-        desk.project.with_hash(name) if len(name) >= _MIN_HASH_LENGTH else []
-    )
-    if len(pages) > 1:
-        hashes = ", ".join(page.document.hash[:12] + ("" if page.present else " (removed)") for page in pages)
-        raise DeskError(f"Several documents have the id “{name}”. Use their hashes: {hashes}.")
-    if not pages:
-        raise DeskError(f"{desk.path} has no document “{name}”.")
-    return pages[0].document.hash
+    named = [document_at(desk, each, removed=True) if isinstance(each, str) else each for each in documents]
+    return _purge.select(desk.project, {document.hash for document in named}, removed, progress)
 
 
 def purge(desk: Desk, plan: Purge) -> list[Backup]:
     """Erase for good what `plan_purge` found, and return the backups that still hold something purged."""
     if plan:
         _purge.purge(desk.project, desk.curator, plan)
-    return backups_with_purged(desk)
-
-
-def backups_with_purged(desk: Desk) -> list[Backup]:
-    """Return the backups that still hold something that was purged from the project."""
     return _purge.holders(desk.project)
 
 

@@ -27,12 +27,10 @@ TITLES: dict[ChangeKind, str] = {
 
 @dataclass(frozen=True, slots=True)
 class MentionChange:
-    """This says what becomes of one decided mention. `concept` is empty where a candidate was gained."""
+    """This says what becomes of one decided mention."""
 
     mention: Mention
     kind: ChangeKind
-    concept: ConceptId
-    successors: tuple[ConceptId, ...]
     description: str
 
 
@@ -143,16 +141,12 @@ class _Mover:
                 continue
             label, mention = f"{name} ({concept})" if name else self._label(concept), state.mention
             if (heir := self._heir(concept)) != concept:
-                yield MentionChange(
-                    mention, "merged", concept, (heir,), f"{label} is now {self._label(heir)}"
-                )
+                yield MentionChange(mention, "merged", f"{label} is now {self._label(heir)}")
             elif heirs := self._successors(concept):
-                yield MentionChange(
-                    mention, "split", concept, heirs, f"{label} gave way to {self._labels(heirs)}"
-                )
+                yield MentionChange(mention, "split", f"{label} gave way to {self._labels(heirs)}")
             elif name or concept in self._desk.vocabulary or self._new.retirement(concept):
                 # Otherwise it is an imported id that no vocabulary ever knew, and nothing changes.
-                yield MentionChange(mention, "deleted", concept, (), f"{label} is not in “{self._name}”")
+                yield MentionChange(mention, "deleted", f"{label} is not in “{self._name}”")
 
     def _gained(self, state: MentionState) -> Iterator[MentionChange]:
         mention, decisions = state.mention, _decisions(state)
@@ -160,8 +154,8 @@ class _Mover:
             return  # added and imported mentions keep their own candidates
         seen = {*self._seen(state), *(concept for d in decisions for concept in d.concepts)}
         offered = self._new.candidates(mention.term, self.highlights)
-        if gained := tuple(sorted(set(offered) - set(map(self._heir, seen)))):
-            yield MentionChange(mention, "gained", "", gained, f"new candidate: {self._labels(gained)}")
+        if gained := sorted(set(offered) - set(map(self._heir, seen))):
+            yield MentionChange(mention, "gained", f"new candidate: {self._labels(gained)}")
 
     def _seen(self, state: MentionState) -> Iterable[ConceptId]:
         """Give the candidates before the move. If the vocabulary was replaced in place, only decisions know them."""

@@ -17,16 +17,19 @@ def address(desk: Desk, mention: Mention) -> str:
     return f"{document.id if unique and document.id else document.hash[:_HASH_LENGTH]}:{spans_subject(mention.spans)}"
 
 
-def document_at(desk: Desk, name: str) -> Document:
-    """Find a document by its id, or by at least eight characters of its hash."""
+def document_at(desk: Desk, name: str, *, removed: bool = False) -> Document:
+    """Find a document by its id, or by at least eight characters of its hash. With `removed`, it may be removed."""
     pages = desk.project.with_id(name) or (desk.project.with_hash(name) if len(name) >= 8 else [])
-    found = [page.document for page in pages if page.present]
+    found = [page for page in pages if page.present or removed]
     if not found:
         raise DeskError(f"{desk.path} has no document “{name}”.")
     if len(found) > 1:
-        hashes = ", ".join(document.hash[:_HASH_LENGTH] for document in found)
-        raise DeskError(f"Several documents have the id “{name}”. Use one of their hashes: {hashes}.")
-    return found[0]
+        hashes = ", ".join(
+            p.document.hash[:_HASH_LENGTH] + ("" if p.present else " (removed)") for p in found
+        )
+        which = "their" if removed else "one of their"
+        raise DeskError(f"Several documents have the id “{name}”. Use {which} hashes: {hashes}.")
+    return found[0].document
 
 
 def spans_at(text: str) -> tuple[Span, ...]:

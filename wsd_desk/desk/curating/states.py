@@ -19,14 +19,10 @@ def status_of(desk: Desk, state: MentionState) -> CuratorStatus:
     """Give a mention's status for this curator: one that waits for them is open."""
     if state.status != "waiting":
         return "decided" if state.status == "gold" else state.status
+    if desk.curator in state.awaited:
+        return "open"
     own = state.answer_of(desk.curator)
-    return (
-        "open"
-        if desk.curator in state.awaited
-        else "removed"
-        if own and own.outcome == "removed"
-        else "waiting"
-    )
+    return "removed" if own and own.outcome == "removed" else "waiting"
 
 
 def is_open(desk: Desk, state: MentionState) -> bool:
