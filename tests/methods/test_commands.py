@@ -71,6 +71,14 @@ def test_the_first_papers_tables_from_a_corpus_folder(cli, world_home, world_gol
     assert "already exists" in cli("paper", "jimeno-yepes-2010", gold_desk.path, "--csv", tmp_path / "out")[2]
 
 
+def test_a_paper_writes_no_table_if_one_is_in_the_way(cli, gold_desk, tmp_path):
+    (out := tmp_path / "out").mkdir()
+    (out / "table-5.csv").write_text("another paper's")
+    code, _, message = cli("paper", "jimeno-yepes-2010", gold_desk.path, "--csv", out)
+    assert code == 1 and "table-5.csv already exists" in message
+    assert [path.name for path in out.iterdir()] == ["table-5.csv"]
+
+
 def test_the_second_papers_tables_have_a_column_for_each_background(desk, tmp_path):
     (gold := tmp_path / "gold").mkdir()
     for kept in ("benchmark_mesh.txt", "cold_pmids_tagged.arff"):

@@ -108,6 +108,7 @@ def write_tables(
 
 def write_csv_files(tables: Mapping[Path, Table], overwrite: bool) -> None:
     """Write each table to its path, with no cell that a spreadsheet would run as a formula."""
+    check_targets(None, tables, overwrite)
     for path, table in tables.items():
         rows = ([safe_cell(c) if isinstance(c, str) else c for c in row] for row in table.flat_rows())
         with _writing(path, overwrite) as made, made.open("w", encoding="utf-8-sig", newline="") as file:
@@ -128,10 +129,10 @@ def write_report(
         made.write_text(html_report(title, summary, run_of(study).settings(), plots), "utf-8")
 
 
-def check_targets(desk: Desk, paths: Iterable[Path], overwrite: bool) -> None:
+def check_targets(desk: Desk | None, paths: Iterable[Path], overwrite: bool) -> None:
     """Refuse files that may not be written, before any work is done or any of them is written."""
     for path in filter(Path.exists, paths):
-        if path.is_dir() or path.samefile(desk.path):
+        if path.is_dir() or (desk and path.samefile(desk.path)):
             raise DeskError(
                 f"{path} is {'a folder' if path.is_dir() else 'the project'}. Choose another name."
             )
