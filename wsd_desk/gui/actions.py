@@ -74,14 +74,14 @@ class Lazy:
 
 def _outcome(title: str, outcome: Outcome, hint: str = "") -> Action:
     return Action(
-        title, lambda w: w.answering.answer(outcome=outcome), (OUTCOME_KEYS[outcome],), ANSWERING, hint
+        title, lambda w: w.deciding.answer(outcome=outcome), (OUTCOME_KEYS[outcome],), ANSWERING, hint
     )
 
 
 def _digit(number: int) -> Action:
     return Action(
         f"Sense {number}",
-        lambda w: w.answering.choose_number(number),
+        lambda w: w.deciding.choose_number(number),
         (str(number),),
         ANSWERING,
         submenu="Choose",
@@ -265,7 +265,7 @@ MENUS: dict[str, tuple[Action | None, ...]] = {
             TERM,
             checked=lambda w: w.terms.with_decided.isChecked(),
         ),
-        Action("Hide or Show Names", lambda w: w.review.switch_names(), ("H",), REVIEW, "hide names"),
+        Action("Hide or Show Names", lambda w: w.review.hide_names.toggle(), ("H",), REVIEW, "hide names"),
         None,
         Action("Larger Text", lambda w: options.zoom(w.session, 1), (Standard.ZoomIn, "Ctrl+=")),
         Action("Smaller Text", lambda w: options.zoom(w.session, -1), (Standard.ZoomOut,)),
@@ -289,7 +289,9 @@ MENUS: dict[str, tuple[Action | None, ...]] = {
     ),
     "&Methods": (
         Action("Columns and Settings…", Lazy("dialogs.columns:choose_columns"), ("Ctrl+Shift+C",)),
-        Action("Show All Evidence", Lazy("evidence.panel:show_all_evidence"), ("Ctrl+Shift+E",), ANNOTATE),
+        Action(
+            "Show All Evidence", lambda w: w.annotate.candidates.why.show_all(), ("Ctrl+Shift+E",), ANNOTATE
+        ),
         Action("Import Another System's Predictions…", Lazy("dialogs.predictions:import_predictions")),
         Action("The Papers' Tables…", Lazy("dialogs.papers:show_paper_tables")),
         None,

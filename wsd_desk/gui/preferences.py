@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import QByteArray, QSettings, Qt
+from PySide6.QtCore import QSettings
 from PySide6.QtWidgets import QSplitter, QWidget
 
 from wsd_desk.paths import home, path_key
@@ -49,17 +49,6 @@ def take_position(project: Path) -> MentionKey | None:
     _store().remove(name)
     offsets = list(map(int, re.findall(r"\d+", rest)))
     return (hash_, tuple(zip(offsets[::2], offsets[1::2], strict=False))) if offsets else None
-
-
-def splitter(name: str, orientation: Qt.Orientation, *parts: tuple[QWidget, int]) -> QSplitter:
-    """Put widgets side by side, each with its first size, in a splitter that `save_layout` remembers."""
-    made = QSplitter(orientation, handleWidth=1, childrenCollapsible=False)
-    made.setObjectName(name)
-    for widget, _ in parts:
-        made.addWidget(widget)
-    made.setSizes([size for _, size in parts])
-    made.restoreState(get(f"layout_{name}", QByteArray()))
-    return made
 
 
 def save_layout(window: QWidget) -> None:

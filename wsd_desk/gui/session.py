@@ -8,7 +8,7 @@ import shiboken6
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
-from wsd_desk.desk.desk import Change, Desk, Topic
+from wsd_desk.desk.desk import Change, Desk, Outdated, Topic
 from wsd_desk.desk.ranker import Ranker
 from wsd_desk.errors import DeskError
 from wsd_desk.gui import tasks
@@ -69,12 +69,15 @@ class Session(QObject):
         self.mention, self.method, self.concept = mention, method, concept
         self.selection_changed.emit()
 
-    def change(self, write: Callable[[], object]) -> bool:
-        """Make a quick change to the project. If it fails, stop the curator and return false."""
+    def change(self, write: Callable[[], object], outdated: Callable[[Outdated], None] | None = None) -> bool:
+        """Make a quick change to the project. If it fails, return false and stop the curator, or call `outdated`."""
         try:
             write()
         except DeskError as error:
-            plain.stop(self.window, f"That was not saved.\n\n{error}")
+            if outdated and isinstance(error, Outdated):
+                outdated(error)
+            else:
+                plain.stop(self.window, f"That was not saved.\n\n{error}")
             return False
         return True
 

@@ -13,7 +13,7 @@ from wsd_desk.gui.dialogs.vocabularies import VocabulariesDialog
 from wsd_desk.gui.dialogs.vocabulary_import import ImportVocabularyDialog
 from wsd_desk.gui.dialogs.vocabulary_stats import show_ambiguity
 from wsd_desk.gui.session import Session
-from wsd_desk.gui.widgets.concept_card import ConceptDialog
+from wsd_desk.gui.widgets.concept_card import ConceptCard
 from wsd_desk.records import Concept, Definition
 
 
@@ -39,7 +39,8 @@ def shown(qtbot, settle):
 
 
 def test_the_card_links_to_parents_and_keeps_markup_as_text(session):
-    card = ConceptDialog(session, session.desk.concept(world.COMMON_COLD)).card
+    card = ConceptCard(session.desk)
+    card.show_concept(session.desk.concept(world.COMMON_COLD))
     card.anchorClicked.emit(QUrl("#0"))
     assert card.concept.id == world.DISEASE and "Children" in card.toPlainText()
     card.show_concept(Concept("X", "<b>bold</b>", definitions=(Definition("<img src='x'> & more"),)))

@@ -10,7 +10,6 @@ from wsd_desk.desk.curating.scores import warning_of
 from wsd_desk.desk.curating.senses import MAX_DIGIT, Sense, senses_of
 from wsd_desk.desk.curating.states import shown_decision, state_text
 from wsd_desk.desk.desk import MentionState
-from wsd_desk.gui import preferences
 from wsd_desk.gui.annotate.grid import Grid
 from wsd_desk.gui.annotate.grid_model import GridModel
 from wsd_desk.gui.evidence.panel import WhyPanel
@@ -45,9 +44,9 @@ class Candidates(QWidget):
         self._decided: tuple[ConceptId, ...] = ()
         self._moved = False
 
-        self.title, self.state = plain.label(role="heading"), plain.ElidedLabel(role="muted")
+        self.title, self.state = plain.Label(role="heading"), plain.ElidedLabel(role="muted")
         self.caveat = plain.ElidedLabel(role="warning")
-        self.guideline = plain.label(role="banner", wrap=True)
+        self.guideline = plain.Notice()
         self.filter = QLineEdit(placeholderText="Type to filter the senses")
         self.filter.setFixedWidth(240)
         self.filter.setAccessibleName("Filter the senses")
@@ -61,11 +60,9 @@ class Candidates(QWidget):
     def _lay_out(self) -> None:
         about = self.title, self.state, self.caveat, self.filter
         heading = layouts.row(QWidget(), *about, grows=self.caveat, margins=(14, 5, 8, 3))
-        below = preferences.splitter("evidence", Qt.Orientation.Horizontal, (self.card, 380), (self.why, 720))
+        below = layouts.split((self.card, 380), (self.why, 720), name="evidence")
         below.setMinimumHeight(104)
-        below.setSizePolicy(
-            QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Ignored
-        )  # the grid is served first
+        below.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Ignored)  # the grid comes first
         layouts.column(self, heading, self.guideline, self.grid, layouts.rule(), below, grows=below)
 
     def show_state(self, state: MentionState | None, rankings: dict[str, Ranking]) -> None:
@@ -87,8 +84,7 @@ class Candidates(QWidget):
             guideline = desk.lists.guidelines(mention.term).get((mention.term, ""), "")
         self._rankings = {} if self.blind else rankings
         self.title.setText(f"“{single_spaced(mention.text)[:60]}”" if mention else "")
-        self.guideline.setText(f"Guideline: {guideline}")
-        self.guideline.setVisible(bool(guideline))
+        self.guideline.say(guideline and f"Guideline: {guideline}")
         self.filter.setVisible(any(sense.number > MAX_DIGIT for sense in self.senses))
         self._show()
 

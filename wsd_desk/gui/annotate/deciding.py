@@ -1,4 +1,4 @@
-"""The Annotate and Term views share this base, so that the same keys decide the mention at hand."""
+"""The Annotate, Term and Review views share this base, so that the same keys decide the mention at hand."""
 
 import math
 import time
@@ -72,19 +72,11 @@ class DecidingView(QWidget):
 
     def save(self, write: Callable[[], object]) -> bool:
         """Change the project. The caller shows the change as made only if this returns true."""
-        outdated: list[Outdated] = []
+        return self.session.change(write, self._outdated)
 
-        def attempt() -> None:
-            try:
-                write()
-            except Outdated as error:
-                outdated.append(error)
-
-        saved = self.session.change(attempt)
-        if outdated:
-            self.reload()
-            self.surprise(f"Nothing was saved. {outdated[0]}")
-        return saved and not outdated
+    def _outdated(self, error: Outdated) -> None:
+        self.reload()
+        self.surprise(f"Nothing was saved. {error}")
 
     def save_as_seen(self, write: Callable[[], object]) -> bool:
         """Save a change that takes the mention's decisions away, unless it has some that were not seen."""
@@ -122,13 +114,10 @@ class DecidingView(QWidget):
         """Keep a key that is held down from deciding again. On a busy X server Qt misses some repeats."""
         if isinstance(event, QKeyEvent) and event.timestamp():
             moment = event.key(), event.timestamp()
+            missed_repeat = moment == self._released and not event.isAutoRepeat()
             if event.type() == QEvent.Type.KeyRelease:
                 self._released = moment
-            elif (
-                event.type() == QEvent.Type.ShortcutOverride
-                and moment == self._released
-                and not event.isAutoRepeat()
-            ):
+            elif event.type() == QEvent.Type.ShortcutOverride and missed_repeat:
                 event.accept()
                 return True
         return super().event(event)

@@ -11,6 +11,8 @@ from wsd_desk.records import Mention
 
 
 class DocumentPane(QWidget):
+    """The upper half of the Annotate view shows the document, under its id and journal."""
+
     def __init__(self, desk: Desk) -> None:
         super().__init__()
         self._desk = desk
@@ -26,9 +28,8 @@ class DocumentPane(QWidget):
         document = document_state.document if document_state else None
         self.text.show_document(document)
         states = document_state.states.values() if document_state else ()
-        self.text.show_marks(
-            [Mark(s.mention, status_of(self._desk, s), bool(s.flag)) for s in states], current
-        )
+        marks = [Mark(state.mention, status_of(self._desk, state), bool(state.flag)) for state in states]
+        self.text.show_marks(marks, current)
         known = self._desk.vocabulary.find(document.text) if document and self.shows_context else ()
         self.text.context = {
             (match.start, match.end): match.concepts[0] for match in known if not match.concepts[1:]

@@ -91,7 +91,7 @@ def edit_guidelines(view: DecidingView, mention: Mention) -> None:
     fields = {concept: QLineEdit(before.get(concept, "")) for concept in names}
     for concept, field in fields.items():
         field.setAccessibleName(f"Guideline for {names[concept]}")
-        form.addRow(plain.label(names[concept][:50]), field)
+        form.addRow(plain.Label(names[concept][:50]), field)
     dialog.add(layouts.scrolling(rows), grows=True)
     fields[""].setFocus()
     if dialog.ask():
@@ -131,7 +131,12 @@ def resize(view: AnnotateView, left: int, right: int) -> None:
 
 
 def show_concept(view: AnnotateView) -> None:
-    from wsd_desk.gui.widgets.concept_card import show_concept
+    from wsd_desk.gui.widgets.concept_card import ConceptCard
 
-    if view.grid.sense:
-        show_concept(view.session, view.grid.sense.concept.id)
+    sense = view.grid.sense
+    if sense and (concept := view.desk.concept(sense.concept.id)):
+        dialog = Dialog(view.window(), "Concept", width=640, height=560)
+        dialog.add(ConceptCard(view.desk), grows=True).show_concept(concept)
+        dialog.ask()
+    elif sense:
+        view.session.say(f"The vocabulary has no concept {sense.concept.id}.")

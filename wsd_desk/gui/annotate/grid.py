@@ -10,7 +10,7 @@ from wsd_desk.gui import theme
 from wsd_desk.gui.annotate.grid_cells import CellPainter
 from wsd_desk.gui.annotate.grid_model import GridModel
 from wsd_desk.gui.widgets import painting
-from wsd_desk.gui.widgets.painted_table import Index, PaintedTable
+from wsd_desk.gui.widgets.painted_table import PaintedTable
 from wsd_desk.records import ConceptId
 
 _ROOMY_SENSES = 5  # with more, each sense gets one line instead of two
@@ -19,7 +19,6 @@ _ROOMY_SENSES = 5  # with more, each sense gets one line instead of two
 class Grid(PaintedTable):
     """`suggestion_painted` is the suggestion as last drawn: the only one that Enter may accept."""
 
-    moved = Signal()
     chosen = Signal(str)
     """A sense was double-clicked, or its key was clicked."""
 
@@ -32,11 +31,11 @@ class Grid(PaintedTable):
         self.columns: list[str | None] = []
         """Each column has a method's spec, or None if it is the column of senses."""
         self._cells: list[list[Sense]] = []
-        self._heads = _Heads(self)
+        self._header = _Header(self)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Maximum)
         self.setHorizontalScrollMode(Grid.ScrollMode.ScrollPerPixel)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAsNeeded)
-        self.horizontalScrollBar().valueChanged.connect(lambda: self._heads.update())
+        self.horizontalScrollBar().valueChanged.connect(lambda: self._header.update())
         self.doubleClicked.connect(lambda index: self._choose(index.row(), index.column()))
 
     @property
@@ -90,16 +89,10 @@ class Grid(PaintedTable):
         place = f"{'tied at ' if tied else ''}rank {rank}, score {ranking.scores[concept.id]:.4g}"
         return f"{method}: {concept.name}, {place}. {ranking.reason}".strip()
 
-    def currentChanged(self, current: Index, previous: Index) -> None:
-        super().currentChanged(current, previous)
-        self.moved.emit()
-
     def sizeHint(self) -> QSize:
         scrolls = self.horizontalHeader().length() > self.viewport().width()
-        rows = max(2, len(self.shown.senses)) * self.row_height
-        return QSize(
-            0, self._heads.height() + rows + scrolls * self.horizontalScrollBar().sizeHint().height()
-        )
+        bar = self.horizontalScrollBar().sizeHint().height() if scrolls else 0
+        return QSize(0, self._header.height() + max(2, len(self.shown.senses)) * self.row_height + bar)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
@@ -107,10 +100,10 @@ class Grid(PaintedTable):
 
     def updateGeometries(self) -> None:
         super().updateGeometries()
-        if hasattr(self, "_heads"):  # the table's own header is hidden, and Qt has just reset its margin
+        if hasattr(self, "_header"):  # the table's own header is hidden, and Qt has just reset its margin
             height = round(self.fontMetrics().height() * 1.6)
             self.setViewportMargins(0, height, 0, 0)
-            self._heads.setGeometry(0, 0, self.viewport().width(), height)
+            self._header.setGeometry(0, 0, self.viewport().width(), height)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         super().mouseReleaseEvent(event)
@@ -124,7 +117,7 @@ class Grid(PaintedTable):
         for column, method in enumerate(self.columns if self.shown.senses else ()):
             ranking = self.shown.rankings.get(method or "")
             if ranking and not ranking.scores:
-                area = self._column(QRectF(self.viewport().rect()), column).adjusted(8, 6, -4, 0)
+                area = self.in_column(QRectF(self.viewport().rect()), column).adjusted(8, 6, -4, 0)
                 painter.setFont(theme.scaled(self.font(), 0.9))
                 painter.setPen(QColor(theme.colours().muted))
                 painter.drawText(area, Qt.AlignmentFlag.AlignTop | Qt.TextFlag.TextWordWrap, ranking.reason)
@@ -132,7 +125,7 @@ class Grid(PaintedTable):
         self.suggestion_painted = self.shown.suggestion if self.shown.suggestion in visible else None
 
     def paint_current(self, painter: QPainter, area: QRectF) -> None:
-        cell = self._column(area, self.currentIndex().column())
+        cell = self.in_column(area, self.currentIndex().column())
         super().paint_current(painter, area if self.columns[0] is None else cell)
         if self.method:
             painting.box(painter, cell.adjusted(1.5, 1.5, -1.5, -1.5), "", theme.colours().accent)
@@ -140,7 +133,7 @@ class Grid(PaintedTable):
     def paint_row(self, painter: QPainter, area: QRectF, row: int) -> None:
         line, cells = QColor(theme.colours().line), CellPainter(painter, self.font(), self.shown)
         for column, method in enumerate(self.columns):
-            cell, sense = self._column(area, column), self._cells[column][row]
+            cell, sense = self.in_column(area, column), self._cells[column][row]
             ranking = self.shown.rankings.get(method or "")
             if column:
                 painter.fillRect(QRectF(cell.left(), cell.top(), 1, cell.height()), line)
@@ -157,25 +150,23 @@ class Grid(PaintedTable):
             else:
                 cells.listed(cell, ranking, sense)
 
-    def _column(self, area: QRectF, column: int) -> QRectF:
-        return QRectF(
-            self.columnViewportPosition(column), area.top(), self.columnWidth(column), area.height()
-        )
+    def in_column(self, area: QRectF, column: int) -> QRectF:
+        left = self.columnViewportPosition(column)
+        return QRectF(left, area.top(), self.columnWidth(column), area.height())
 
     def _fit_columns(self) -> None:
         metrics, width = self.fontMetrics(), self.viewport().width()
         unit, methods = metrics.height(), [method for method in self.columns if method]
         if self.columns[:1] == [None]:
-            usual = max(5 * unit, min(7 * unit, width // 12))
-            widths = [
-                max(usual, min(metrics.horizontalAdvance(name) + 2 * unit, 13 * unit)) for name in methods
-            ]
+            least = max(5 * unit, min(7 * unit, width // 12))
+            needed = (metrics.horizontalAdvance(name) + 2 * unit for name in methods)
+            widths = [max(least, min(each, 13 * unit)) for each in needed]
             widths.insert(0, max(width - sum(widths), 18 * unit))
         else:
             widths = [max(width // len(methods), 11 * unit) for _ in methods]
         for column, each in enumerate(widths):
             self.setColumnWidth(column, each)
-        self._heads.update()
+        self._header.update()
         self.updateGeometry()
 
     def _show_again(self) -> None:
@@ -186,7 +177,7 @@ class Grid(PaintedTable):
         self.chosen.emit(self._cells[column][row].concept.id)
 
 
-class _Heads(QWidget):
+class _Header(QWidget):
     """This strip names the columns. A click sorts by one."""
 
     def __init__(self, grid: Grid) -> None:
@@ -199,9 +190,7 @@ class _Heads(QWidget):
             painter.fillRect(self.rect(), QColor(colours.window))
             painter.fillRect(0, self.height() - 1, self.width(), 1, QColor(colours.line))
             for column, method in enumerate(grid.columns if grid.shown.senses else ()):
-                area = QRectF(
-                    grid.columnViewportPosition(column) + 8, 0, grid.columnWidth(column) - 12, self.height()
-                )
+                area = grid.in_column(QRectF(self.rect()), column).adjusted(8, 0, -4, 0)
                 sorts = method is not None and method == grid.order and not grid.as_lists
                 name = f"▾ {method}" if sorts else method or "Sense"
                 painting.text(painter, area, name, colours.accent if sorts else colours.muted, self.font())

@@ -22,19 +22,18 @@ class CellPainter:
         painter, colours, concept = self._painter, self._colours, sense.concept
         top, bottom = self._beside_key(cell, sense, 2.4)
         if tag := self._model.tag(sense):
-            taken = painting.pill(painter, top, tag, colours.on_accent, self._light(sense), self._small)
+            taken = painting.pill(painter, top, tag, colours.on_accent, self._tag_colour(sense), self._small)
             top.setWidth(top.width() - taken)
-        name = top.adjusted(
-            0, 0, -min(QFontMetrics(self._small).horizontalAdvance(concept.id) + 12, top.width() / 3), 0
-        )
-        top.setLeft(top.left() + 10 + painting.text(painter, name, concept.name, colours.text, self._bold))
-        top.setLeft(top.left() + 10 + painting.text(painter, top, concept.id, colours.muted, self._small))
+        for_id = min(QFontMetrics(self._small).horizontalAdvance(concept.id) + 12, top.width() / 3)
+        top.setRight(top.right() - for_id)
+        painting.flow(painter, top, concept.name, colours.text, self._bold, 10)
+        top.setRight(top.right() + for_id)
+        painting.flow(painter, top, concept.id, colours.muted, self._small, 10)
         rest = top if bottom is None else bottom
         if sense.guideline:
             guide = rest.adjusted(0, 0, -rest.width() / 3, 0)
-            rest.setLeft(
-                rest.left() + 8 + painting.text(painter, guide, sense.guideline, colours.open, self._small)
-            )
+            painting.flow(painter, guide, sense.guideline, colours.open, self._small, 8)
+            rest.setLeft(guide.left())
         painting.text(painter, rest, sense.gloss, colours.muted, self._small)
 
     def score(self, cell: QRectF, ranking: Ranking, concept: ConceptId) -> None:
@@ -66,7 +65,7 @@ class CellPainter:
         indent = lines_wide * self._line
         if sense.key:
             centre = QPointF(cell.left() + indent / 2, cell.center().y())
-            painting.keycap(self._painter, centre, sense.key, self._bold, self._light(sense))
+            painting.keycap(self._painter, centre, sense.key, self._bold, self._tag_colour(sense))
         space = cell.adjusted(indent, 3, -8, -4)
         if not self._roomy(cell):
             return space, None
@@ -76,10 +75,7 @@ class CellPainter:
     def _roomy(self, cell: QRectF) -> bool:
         return cell.height() > 2 * self._line
 
-    def _light(self, sense: Sense) -> str:
-        inks = {
-            "marked": self._colours.open,
-            "decided": self._colours.decided,
-            "suggested": self._colours.accent,
-        }
+    def _tag_colour(self, sense: Sense) -> str:
+        colours = self._colours
+        inks = {"marked": colours.open, "decided": colours.decided, "suggested": colours.accent}
         return inks.get(self._model.tag(sense), "")

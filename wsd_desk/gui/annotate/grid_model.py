@@ -20,13 +20,8 @@ class GridModel:
 
     def tag(self, sense: Sense) -> str:
         """Return `marked`, `decided`, `suggested` or nothing."""
-        if sense.concept.id in self.marked:
-            return "marked"
-        return (
-            "decided"
-            if sense.concept.id in self.decided
-            else "suggested" * (sense.concept.id == self.suggestion)
-        )
+        tagged = {"marked": self.marked, "decided": self.decided, "suggested": (self.suggestion,)}
+        return next((tag for tag, concepts in tagged.items() if sense.concept.id in concepts), "")
 
     def ranked(self, method: str | None) -> list[Sense]:
         """List the senses, best first by a method. Those it has not scored stay in their own order, last."""

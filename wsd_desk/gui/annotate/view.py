@@ -4,7 +4,7 @@ import time
 from collections.abc import Sequence
 from functools import partial
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import Signal
 from PySide6.QtGui import QShowEvent
 
 from wsd_desk.desk.curating.editing import decide, repetitions
@@ -14,7 +14,6 @@ from wsd_desk.desk.curating.wording import decision_text
 from wsd_desk.desk.desk import Choice, DocumentState, MentionState, Step
 from wsd_desk.desk.projects import ProjectError
 from wsd_desk.errors import DeskError
-from wsd_desk.gui import preferences
 from wsd_desk.gui.annotate import deciding
 from wsd_desk.gui.annotate.candidates import Candidates
 from wsd_desk.gui.annotate.document_pane import DocumentPane
@@ -43,12 +42,10 @@ class AnnotateView(deciding.DecidingView):
         self._starved = False
         self._rankings = RankingPrefetcher(session)
 
-        self.pane: DocumentPane = DocumentPane(self.desk)
+        self.pane = DocumentPane(self.desk)
         self.candidates = Candidates(session)
         self.text, self.grid = self.pane.text, self.candidates.grid
-        halves = preferences.splitter(
-            "annotate", Qt.Orientation.Vertical, (self.pane, 290), (self.candidates, 395)
-        )
+        halves = layouts.split((self.pane, 290), (self.candidates, 395), down=True, name="annotate")
         layouts.column(self, halves, grows=halves)
         self.setFocusProxy(self.grid)
 
@@ -201,11 +198,8 @@ class AnnotateView(deciding.DecidingView):
             self.reload()
 
     def reload(self) -> None:
-        before, starved = self.mention, self._starved
-        if not (
-            self.document_state
-            and self._show((self.document_state.document.hash, self.mention.spans if self.mention else ()))
-        ):
+        before, starved, shown = self.mention, self._starved, self.document_state
+        if shown and not self._show((shown.document.hash, before.spans if before else ())):
             self.document_state = None
         if self.document_state is None or starved or (before and not self.mention):
             self._serve(before if self.document_state else None)
@@ -226,22 +220,20 @@ class AnnotateView(deciding.DecidingView):
             after = upcoming
         if self.mention:
             self._trail.append(self.mention.key)
-        if isinstance(self.queue, SlowQueue) and not waited:
+        queue, lists = self.queue, self.desk.lists
+
+        def ready(_: object) -> None:
+            if queue is self.queue and self.mention is None:
+                self._serve_late()
+
+        if isinstance(queue, SlowQueue) and not waited:
             self._show_no_mention("Choosing the next mention…")
-            queue = self.queue
-
-            def ready(_: object) -> None:
-                if queue is self.queue and self.mention is None:
-                    self._serve_late()
-
             self.session.methods.submit(lambda _: queue.ahead(after), ready, key="ahead", urgent=True)
         else:
-            if self.document_state is None and (
-                first := self.desk.lists.documents(self.desk.lists.document_numbers()[:1])
-            ):
+            if self.document_state is None and (first := lists.documents(lists.document_numbers()[:1])):
                 self.document_state = self._read(first[0].hash)
             self._show_no_mention(self._why_finished())
-            self._starved = type(self.queue) is MentionQueue
+            self._starved = type(queue) is MentionQueue
 
     def _serve_late(self) -> None:
         """Serve a mention that no key has just asked for. Keys already on their way were not meant for it."""
@@ -287,11 +279,9 @@ class AnnotateView(deciding.DecidingView):
         if not (document_state := self._read(key[0])):
             return False
         self.document_state, self._starved = document_state, False
-        state = self.document_state.states.get(key[1])
+        state = document_state.states.get(key[1])
         if state is None:
-            self._show_no_mention(
-                "Click a mention." if self.document_state.states else _NO_TERMS, reread=False
-            )
+            self._show_no_mention("Click a mention." if document_state.states else _NO_TERMS, reread=False)
             return True
         mention, queue = self.desk.finder.with_senses(state.mention), self.queue
         elsewhere = self.mention is None or self.mention.key != key

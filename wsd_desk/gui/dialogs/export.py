@@ -34,7 +34,7 @@ class ExportDialog(Dialog):
         self.format = self.add_row("&Format", QComboBox())
         for name in exporting.WRITERS:
             self.format.addItem(exporting.FORMATS[name].title, name)
-        self._about = self.add_row("", plain.label(role="muted", wrap=True))
+        self._about = self.add_row("", plain.Label(role="muted", wrap=True))
         self.path = PathEdit(str(project.with_name(f"{project.stem}-gold")))
         self.add_row("Save &as", self.path, self.button("Browse…", self._browse))
         self.terms = self.add_row("&Terms", TermChooser(terms), grows=True)

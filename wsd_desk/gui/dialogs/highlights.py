@@ -78,7 +78,7 @@ class HighlightsDialog(Dialog):
 
 
 def _titled(text: str, widget: QWidget) -> QWidget:
-    title = plain.label(text, "heading")
+    title = plain.Label(text, "heading")
     title.setBuddy(widget)
     widget.setAccessibleName(text.replace("&", ""))
     return layouts.below(title, widget, shares=(0, 1))

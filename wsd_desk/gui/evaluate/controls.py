@@ -1,7 +1,5 @@
 """These controls choose the Evaluate view's slice, methods, folds and seed."""
 
-from __future__ import annotations
-
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QComboBox, QMenu, QPushButton, QSpinBox, QWidget
 

@@ -1,7 +1,5 @@
 """The Evaluate view asks its study's process for work. Quick requests go ahead of slow ones, which then resume."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from functools import partial
 from typing import Any, TypeVar

@@ -1,7 +1,5 @@
 """This pane lists the mentions behind a cell or point of the Evaluate view."""
 
-from __future__ import annotations
-
 from PySide6.QtWidgets import QApplication, QTableView, QWidget
 
 from wsd_desk.desk.evaluating import MentionFilter, MentionListing, Study

@@ -1,9 +1,7 @@
 """These are the Evaluate view's pages of tables and plots."""
 
-from __future__ import annotations
-
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QFrame, QPlainTextEdit, QSplitter, QTabWidget, QWidget
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QTabWidget, QWidget
 
 from wsd_desk.desk.evaluating import MentionFilter
 from wsd_desk.desk.evaluating.process import Overview
@@ -13,9 +11,9 @@ from wsd_desk.gui.evaluate.plot import PlotView
 from wsd_desk.gui.evaluate.runs import RunsPage
 from wsd_desk.gui.widgets import layouts, plain
 from wsd_desk.gui.widgets.table import TableView
+from wsd_desk.gui.widgets.text_view import TextPane
 
 _TABLES = {"methods": "Methods", "terms": "Terms", "comparisons": "Paired tests", "slices": "Slices"}
-_ACROSS, _DOWN = Qt.Orientation.Horizontal, Qt.Orientation.Vertical
 
 
 class EvaluatePages(QTabWidget):
@@ -26,28 +24,24 @@ class EvaluatePages(QTabWidget):
         self.tables = {name: TableView(title) for name, title in _TABLES.items()}
         self.plots = {name: PlotView(name, link) for name in PLOTS}
         self._footnotes = {name: plain.ElidedLabel(role="muted") for name in _TABLES}
-        self.notes = QPlainTextEdit(readOnly=True, tabChangesFocus=True)
-        self.notes.setAccessibleName("Notes")
-        self.notes.setFrameShape(QFrame.Shape.NoFrame)
-        self.notes.document().setDocumentMargin(10)
+        self.notes = TextPane("Notes")
         self.runs = RunsPage(link)
         for table in self.tables.values():
             table.picked.connect(self.picked)
         for plot in self.plots.values():
-            plot.picked.connect(self.picked)
+            plot.image.picked.connect(self.picked)
         self.tables["terms"].moved.connect(self._follow_term)
 
-        below = _split(_ACROSS, (self.plots["accuracy"], 1), (self.notes, 1))
-        self._overview = _split(_DOWN, (self._noted("methods"), 1), (below, 1))
+        plots = self.plots
+        below = layouts.split((plots["accuracy"], 1000), (self.notes, 1000))
+        self._overview = layouts.split((self._noted("methods"), 1000), (below, 1000), down=True)
         self.addTab(self._overview, "Methods")
-        self.addTab(_split(_ACROSS, (self.tables["terms"], 3), (self.plots["confusion"], 2)), "Terms")
-        self.addTab(self.plots["heat-map"], "Heat map")
+        self.addTab(layouts.split((self.tables["terms"], 3000), (plots["confusion"], 2000)), "Terms")
+        self.addTab(plots["heat-map"], "Heat map")
         self.addTab(self._noted("comparisons"), "Paired tests")
         self.addTab(self._noted("slices"), "Slices")
-        self.addTab(self.plots["learning"], "Learning curves")
-        self.addTab(
-            _split(_ACROSS, (self.plots["calibration"], 1), (self.plots["coverage"], 1)), "Confidence"
-        )
+        self.addTab(plots["learning"], "Learning curves")
+        self.addTab(layouts.split((plots["calibration"], 1000), (plots["coverage"], 1000)), "Confidence")
         self.addTab(self.runs, "Runs")
 
     def show_results(self, results: Overview, cautions: list[str]) -> None:
@@ -72,8 +66,8 @@ class EvaluatePages(QTabWidget):
             plot.set_results(None)
 
     def _fit_overview(self) -> None:
-        total = self._overview.height()
-        needed = self.tables["methods"].full_height() + self._footnotes["methods"].sizeHint().height()
+        total, table = self._overview.height(), self.tables["methods"]
+        needed = table.height_for(len(table.order)) + self._footnotes["methods"].sizeHint().height()
         above = min(needed, total * 2 // 3)
         self._overview.setSizes([above, total - above])
         self._overview.setStretchFactor(0, 0)
@@ -87,11 +81,3 @@ class EvaluatePages(QTabWidget):
     def _noted(self, name: str) -> QWidget:
         self._footnotes[name].setContentsMargins(8, 3, 8, 3)
         return layouts.column(QWidget(), self.tables[name], self._footnotes[name], grows=self.tables[name])
-
-
-def _split(orientation: Qt.Orientation, *parts: tuple[QWidget, int]) -> QSplitter:
-    made = QSplitter(orientation, handleWidth=1, childrenCollapsible=False)
-    for widget, _ in parts:
-        made.addWidget(widget)
-    made.setSizes([1000 * share for _, share in parts])
-    return made

@@ -1,15 +1,13 @@
 """The study's process draws a plot. A click, or the arrow keys and Enter, open a cell or point of it."""
 
-from __future__ import annotations
-
 from PySide6 import QtGui
-from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, QTimer, Signal
+from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QPainter, QPalette, QPen, QPixmap
 from PySide6.QtWidgets import QFrame, QScrollArea, QToolTip, QWidget
 
 from wsd_desk.desk.evaluating.process import Overview
 from wsd_desk.desk.evaluating_output import PLOTS, Hotspot, Picture, PlotStyle, plot
-from wsd_desk.gui import theme
+from wsd_desk.gui import tasks, theme
 from wsd_desk.gui.evaluate.link import StudyLink
 from wsd_desk.gui.widgets import plain
 
@@ -20,8 +18,6 @@ _STEPS = {Qt.Key.Key_Left: (-1, 0), Qt.Key.Key_Right: (1, 0), Qt.Key.Key_Up: (0,
 class PlotView(QScrollArea):
     """This asks for a picture whenever it is showing and the one that it has is of other results or style."""
 
-    picked = Signal(object)
-
     def __init__(self, name: str, link: StudyLink) -> None:
         super().__init__()
         self.name, self._link = name, link
@@ -29,14 +25,12 @@ class PlotView(QScrollArea):
         self._results: Overview | None = None
         self._drawn: object = None
         self.image = _PlotImage(PLOTS[name])
-        self.image.picked.connect(self.picked)
         self.setWidget(self.image)
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setBackgroundRole(QPalette.ColorRole.Base)
         self.setFocusProxy(self.image)
         self.image.moved_to.connect(lambda point: self.ensureVisible(int(point.x()), int(point.y())))
-        self._resized = QTimer(self, singleShot=True, interval=150)
-        self._resized.timeout.connect(self.draw)
+        self._resized = tasks.timer(self, 0.15, self.draw, once=True)
 
     def set_results(self, results: Overview | None) -> None:
         """Follow the study's current results, which are None while they are out of date."""
@@ -64,7 +58,6 @@ class PlotView(QScrollArea):
         return PlotStyle(*size, scale, points, colours.base, colours.text, colours.line, colours.dark)
 
     def showEvent(self, event: QtGui.QShowEvent) -> None:
-        super().showEvent(event)
         self.draw()
 
     def resizeEvent(self, event: QtGui.QResizeEvent) -> None:

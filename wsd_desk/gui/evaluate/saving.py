@@ -1,7 +1,5 @@
 """This button saves the Evaluate view's report, tables and plots."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -17,6 +15,8 @@ from wsd_desk.gui.widgets import dialog
 
 
 class SaveButton(QPushButton):
+    """This button saves the report, the tables and the plots."""
+
     def __init__(self, session: Session, link: StudyLink, plots: dict[str, PlotView]) -> None:
         super().__init__("Save")
         self._session, self._link = session, link

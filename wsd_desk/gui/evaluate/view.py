@@ -1,15 +1,14 @@
 """The Evaluate view works only while it is showing, and marks figures that are out of date."""
 
-from __future__ import annotations
-
 from functools import partial
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QHideEvent, QKeyEvent, QShowEvent
-from PySide6.QtWidgets import QPushButton, QSplitter, QStackedWidget, QWidget
+from PySide6.QtWidgets import QPushButton, QStackedWidget, QWidget
 
 from wsd_desk.desk.evaluating.process import Overview
 from wsd_desk.errors import DeskError
+from wsd_desk.gui import tasks
 from wsd_desk.gui.evaluate.controls import EvaluateControls
 from wsd_desk.gui.evaluate.link import StudyLink
 from wsd_desk.gui.evaluate.mentions import MentionsPane
@@ -30,40 +29,30 @@ class EvaluateView(QWidget):
         self.controls, self.pages = EvaluateControls(session), EvaluatePages(self._link)
         self.mentions = MentionsPane(session, self._link)
         self.headline = plain.ElidedLabel("No figures yet", "heading")
-        self.status = plain.label(role="warning")
-        self.cautions = plain.label(role="banner", wrap=True)
+        self.status = plain.Label(role="warning")
+        self.cautions = plain.Notice()
         waiting = "Evaluating the gold. This pauses while another view is showing."
-        self.message = plain.label(waiting, "muted", wrap=True)
+        self.message = plain.Label(waiting, "muted", wrap=True)
         self.retry = QPushButton("Try again")
         self.save = SaveButton(session, self._link, self.pages.plots)
         self._lay_out()
 
-        self._ticker = QTimer(self, interval=200)
-        self._ticker.timeout.connect(self._show_status)
+        self._ticker = tasks.timer(self, 0.2, self._show_status)
         self.pages.picked.connect(self.mentions.open_filter)
-        for signal in (
-            session.decisions_changed,
-            session.documents_changed,
-            session.settings_changed,
-            self.controls.changed,
-            self.retry.clicked,
-        ):
+        changes = session.decisions_changed, session.documents_changed, session.settings_changed
+        for signal in (*changes, self.controls.changed, self.retry.clicked):
             signal.connect(self.refresh)
 
     def _lay_out(self) -> None:
         bar = self.headline, self.status, self.retry, self.controls, self.save
         top = layouts.row(QWidget(), *bar, grows=self.headline, margins=(12, 6, 10, 6))
-        self._splitter = QSplitter(Qt.Orientation.Vertical, handleWidth=1, childrenCollapsible=False)
-        self._splitter.addWidget(self.pages)
-        self._splitter.addWidget(self.mentions)
-        self._splitter.setSizes([3000, 2000])
+        self._splitter = layouts.split((self.pages, 3000), (self.mentions, 2000), down=True)
         self.message.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.message.setMargin(40)
         self._body = QStackedWidget()
         self._body.addWidget(self.message)
         self._body.addWidget(self._splitter)
         layouts.column(self, top, self.cautions, self._body, grows=self._body)
-        self.cautions.hide()
         self.retry.hide()
         self.save.setEnabled(False)
         self.setFocusProxy(self.pages)
@@ -75,9 +64,8 @@ class EvaluateView(QWidget):
             return
         self.pages.mark_stale()
         self.retry.hide()
-        self._link.ask(
-            "refresh", partial(self._link.process.refresh, self.controls.options()), self._show, slow=True
-        )
+        work = partial(self._link.process.refresh, self.controls.options())
+        self._link.ask("refresh", work, self._show, slow=True)
         self._show_status()
 
     def _show(self, results: Overview) -> None:
@@ -85,8 +73,7 @@ class EvaluateView(QWidget):
         self.controls.show_results(results)
         self.save.setEnabled(bool(results.mentions))
         first, more = results.cautions[:MAX_CAUTIONS], results.cautions[MAX_CAUTIONS:]
-        self.cautions.setText("\n".join(first) + (f" {len(more)} more under Methods." if more else ""))
-        self.cautions.setVisible(bool(first))
+        self.cautions.say("\n".join(first) + (f" {len(more)} more under Methods." if more else ""))
         self._show_status()
         if not results.mentions:
             self._say("No figures yet", "\n\n".join([results.headline, *results.notes]))

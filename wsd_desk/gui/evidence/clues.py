@@ -1,6 +1,6 @@
 """This widget shows one kind of evidence as a list: each clue with a bar for its value."""
 
-from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QRectF, QSize, Qt, Signal
+from PySide6.QtCore import QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QPainter
 from PySide6.QtWidgets import (
     QFrame,
@@ -14,8 +14,8 @@ from PySide6.QtWidgets import (
 
 from wsd_desk.desk.ranker import heading, number
 from wsd_desk.gui import theme
-from wsd_desk.gui.widgets import layouts, plain
-from wsd_desk.phrases import single_spaced
+from wsd_desk.gui.widgets import layouts, painting, plain
+from wsd_desk.gui.widgets.painted_table import Index
 from wsd_desk.records import Clue, Clues
 
 _SPACE = 8
@@ -37,7 +37,7 @@ class ClueList(QWidget):
         self.rows.setFrameShape(QFrame.Shape.NoFrame)
         self.rows.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # a click leaves the digit keys with the grid
         self.rows.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.rows.setItemDelegate(_Row(self))
+        self.rows.setItemDelegate(_ClueDelegate(self))
         self.rows.currentRowChanged.connect(self._point)
         layouts.column(self, self.title, self.rows, grows=self.rows)
 
@@ -64,31 +64,27 @@ class ClueList(QWidget):
             self.pointed.emit(self.clues[row])
 
 
-class _Row(QStyledItemDelegate):
+class _ClueDelegate(QStyledItemDelegate):
     def __init__(self, owner: ClueList) -> None:
         super().__init__(owner)
         self._owner = owner
 
-    def sizeHint(self, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex) -> QSize:
-        return (
-            super().sizeHint(option, index) if self._is_prose() else QSize(0, option.fontMetrics.height() + 1)
-        )
+    def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
+        line = QSize(0, option.fontMetrics.height() + 1)
+        return super().sizeHint(option, index) if self._is_prose() else line
 
     def _is_prose(self) -> bool:
         """A lone clue without a value, such as a query, wraps."""
         return [clue.value for clue in self._owner.clues] == [None]
 
-    def paint(
-        self, painter: QPainter, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex
-    ) -> None:
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         if self._is_prose():
             super().paint(painter, option, index)
             return
         clue, colours, metrics = self._owner.clues[index.row()], theme.colours(), option.fontMetrics
         if option.state & QStyle.StateFlag.State_Selected:
             painter.fillRect(option.rect, QColor(colours.accent_fill))
-        area = QRectF(option.rect).adjusted(4, 0, -4, 0)
-        middle = Qt.AlignmentFlag.AlignVCenter
+        area, font = QRectF(option.rect).adjusted(4, 0, -4, 0), option.font
         painter.save()
         if clue.value is not None:
             cell = QRectF(area.left(), area.top(), metrics.horizontalAdvance("−0.0000") + 4, area.height())
@@ -96,14 +92,9 @@ class _Row(QStyledItemDelegate):
             fill = QColor(colours.accent if clue.value > 0 else colours.disputed)
             fill.setAlphaF(0.3)
             painter.fillRect(bar, fill)
-            painter.setPen(QColor(colours.text))
-            painter.drawText(
-                cell.adjusted(0, 0, -2, 0), middle | Qt.AlignmentFlag.AlignRight, number(clue.value)
-            )
+            value, room = number(clue.value), cell.adjusted(-cell.width(), 0, -2, 0)
+            painting.text(painter, room, value, colours.text, font, painting.RIGHT)
             area.setLeft(cell.right() + _SPACE)
-        for text, colour in ((clue.label, colours.text), (clue.detail, colours.muted)):
-            shown = metrics.elidedText(single_spaced(text), Qt.TextElideMode.ElideRight, int(area.width()))
-            painter.setPen(QColor(colour))
-            painter.drawText(area, middle, shown)
-            area.setLeft(area.left() + metrics.horizontalAdvance(shown) + _SPACE)
+        painting.flow(painter, area, clue.label, colours.text, font, _SPACE)
+        painting.text(painter, area, clue.detail, colours.muted, font)
         painter.restore()

@@ -1,12 +1,10 @@
 """The Why panel shows the evidence behind the selected cell of the grid."""
 
-from __future__ import annotations
-
 from importlib import import_module
 
-from PySide6.QtCore import QSize, Qt, QTimer
+from PySide6.QtCore import QSize, QTimer
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QToolButton, QWidget
+from PySide6.QtWidgets import QWidget
 
 from wsd_desk.desk.ranker import BLIND_EVIDENCE, evidence_spans
 from wsd_desk.errors import DeskError
@@ -18,13 +16,8 @@ from wsd_desk.gui.widgets import layouts, plain
 from wsd_desk.records import Clue, Evidence
 
 _NOTHING = Evidence("Select a score to see the evidence behind it.")
+_ALL = "All the evidence in a window of its own, to read, copy or save"
 _AFTER_START_MS = 2000
-
-
-def show_all_evidence(session: Session) -> None:
-    panel = session.window.findChild(WhyPanel)
-    if panel:
-        panel.show_all()
 
 
 class WhyPanel(QWidget):
@@ -33,15 +26,11 @@ class WhyPanel(QWidget):
         self._session = session
         self._shown = _NOTHING, "Why"
         self.large: WhyWindow | None = None
-        self.subject = plain.label("Why", "heading")
+        self.subject = plain.Label("Why", "heading")
         self.summary = plain.ElidedLabel()
         self.view = EvidenceView(whole=False)
         self.view.pointed.connect(self._underline)
-        self.all_button = QToolButton()
-        self.all_button.setText("Show all…")
-        self.all_button.setToolTip("All the evidence in a window of its own, to read, copy or save")
-        self.all_button.setProperty("role", "chip")
-        self.all_button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.all_button = plain.chip(_ALL, "Show all…")
         self.all_button.clicked.connect(self.show_all)
         top = layouts.beside(self.subject, self.summary, self.all_button, shares=(0, 1))
         layouts.column(self, top, self.view, grows=self.view).setContentsMargins(12, 2, 12, 4)

@@ -4,18 +4,17 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt
-from PySide6.QtGui import QColor, QHelpEvent, QPainter, QPainterPath, QPaintEvent, QPen
+from PySide6.QtGui import QColor, QHelpEvent, QPainterPath, QPaintEvent, QPen
 from PySide6.QtWidgets import QToolTip, QWidget
 
 from wsd_desk.gui import theme
-from wsd_desk.gui.widgets import plain
-from wsd_desk.phrases import single_spaced
+from wsd_desk.gui.widgets import painting, plain
 
 Node = tuple[int, str]
 """A node is its number of steps from the candidate, and a name."""
 _GAP = 24
 _PAD = 4
-_NARROWEST = 8  # of a concept's box, in lines of text
+_MIN_WIDTH = 8  # of a concept's box, in lines of text
 
 
 class PathGraph(QWidget):
@@ -56,7 +55,7 @@ class PathGraph(QWidget):
     def _shown(self) -> dict[tuple[Node, ...], bool]:
         """Return paths from the candidate outwards, those that share concepts together; true if steps had to go."""
         line = self.fontMetrics().height()
-        columns = max(2, (self.width() + _GAP) // (_NARROWEST * line + _GAP))
+        columns = max(2, (self.width() + _GAP) // (_MIN_WIDTH * line + _GAP))
         paths = {
             tuple(enumerate([*path[:0:-1][: columns - 1], path[0]])): len(path) > columns
             for path in self._paths[: max(1, self.height() // (line + 6))]
@@ -69,8 +68,7 @@ class PathGraph(QWidget):
         colours, boxes, paths = theme.colours(), self.boxes(), self._shown()
         in_text = {path[-1] for path in paths}
         skipping = {path[-2:] for path, shortened in paths.items() if shortened}
-        with QPainter(self) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        with painting.smooth(self) as painter:
             for near, far in {link for path in paths for link in pairwise(path)}:
                 style = Qt.PenStyle.DotLine if (near, far) in skipping else Qt.PenStyle.SolidLine
                 painter.setPen(QPen(QColor(colours.muted), 1.4, style))
@@ -85,18 +83,10 @@ class PathGraph(QWidget):
                     line, fill, ink = colours.accent, colours.accent, colours.on_accent
                 elif node in in_text:
                     line, fill = colours.accent, colours.accent_fill
-                painter.setPen(QColor(line))
-                painter.setBrush(QColor(fill))
-                painter.drawRoundedRect(box, 5, 5)
+                painting.box(painter, box, fill, line, radius=5)
                 font = self.font()
                 font.setUnderline(node in in_text)
-                painter.setFont(font)
-                painter.setPen(QColor(ink))
-                room = int(box.width()) - 2 * _PAD
-                name = self.fontMetrics().elidedText(
-                    single_spaced(node[1]), Qt.TextElideMode.ElideRight, room
-                )
-                painter.drawText(box, Qt.AlignmentFlag.AlignCenter, name)
+                painting.text(painter, box.adjusted(_PAD, 0, -_PAD, 0), node[1], ink, font, painting.CENTRE)
 
     def event(self, event: QEvent) -> bool:
         if isinstance(event, QHelpEvent):

@@ -2,13 +2,13 @@
 
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QBoxLayout, QHBoxLayout, QSizePolicy, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QVBoxLayout, QWidget
 
 from wsd_desk.gui.evidence.clues import ClueList
 from wsd_desk.gui.evidence.paths import PathGraph
 from wsd_desk.records import Evidence
 
-_NARROWEST = 13  # of a section, in lines of text
+_MIN_WIDTH = 13  # of a section, in lines of text
 
 
 class EvidenceView(QWidget):
@@ -24,9 +24,7 @@ class EvidenceView(QWidget):
         self.graph = PathGraph()
         self._row = QHBoxLayout()
         self._row.setSpacing(12)
-        layout = QBoxLayout(
-            QBoxLayout.Direction.TopToBottom if whole else QBoxLayout.Direction.LeftToRight, self
-        )
+        layout = QVBoxLayout(self) if whole else QHBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(12)
         layout.addLayout(self._row, 3 if whole else 1)
@@ -49,9 +47,8 @@ class EvidenceView(QWidget):
         self._fit()
 
     def _fit(self) -> None:
-        room = (
-            self.width() // (1 if self.graph.isHidden() else 3) // (_NARROWEST * self.fontMetrics().height())
-        )
+        width = self.width() if self.graph.isHidden() else self.width() // 3
+        room = width // (_MIN_WIDTH * self.fontMetrics().height())
         shown = self._used if self._whole else min(self._used, max(1, room))
         for place, clues in enumerate(self.lists):
             clues.setVisible(place < shown)

@@ -15,14 +15,15 @@ _PICTURE_SCALE = 3
 
 
 class WhyWindow(Dialog):
+    """This window shows all the evidence for the selected cell, to read, copy or save."""
+
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent, "Why this score", width=1150, height=580)
         self._lines: list[str] = []
-        self._subject, self._summary = plain.label(role="heading", wrap=True), plain.label(wrap=True)
+        self._subject, self._summary = plain.Label(role="heading", wrap=True), plain.Label(wrap=True)
         self.view = EvidenceView(whole=True)
-        self.page = self.add(
-            layouts.below(self._subject, self._summary, self.view, shares=(0, 0, 1)), grows=True
-        )
+        self.page = layouts.below(self._subject, self._summary, self.view, shares=(0, 0, 1))
+        self.add(self.page, grows=True)
         self.page.setContentsMargins(6, 6, 6, 6)  # for the picture
         self.copy_button = self.add_button("Copy as &text", self._copy)
         self.save_button = self.add_button("&Save as picture…", self._save)

@@ -1,1 +1,1 @@
-"""The Review view."""
+"""The Review view settles what is not yet gold, and shows how far the curators agree."""

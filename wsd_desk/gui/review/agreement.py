@@ -10,14 +10,16 @@ _MAX_PAIRS_SHOWN = 6
 
 
 class AgreementPanel(QWidget):
+    """This panel shows how far the curators agree with each other, and with the suggestions."""
+
     def __init__(self, alias: Alias) -> None:
         super().__init__()
         self._alias = alias
         self._metrics: tuple[TeamAgreement, AnchoringBias] | None = None
-        self.note, self.bias = plain.label("Counting…", "muted", wrap=True), plain.label(wrap=True)
+        self.note, self.bias = plain.Label("Counting…", "muted", wrap=True), plain.Label(wrap=True)
         self.tables = [TableView(f"Agreement {how}") for how in ("overall", "by pair", "by term")]
         overall, pairs, terms = self.tables
-        headings = [plain.label(text, "heading") for text in ("Agreement", "Anchoring on the suggestions")]
+        headings = [plain.Label(text, "heading") for text in ("Agreement", "Anchoring on the suggestions")]
         parts = headings[0], overall, self.note, pairs, terms, headings[1], self.bias, QWidget()
         layouts.below(*parts, shares=(0, 0, 0, 0, 1000, 0, 0, 1), parent=self)
         self.setContentsMargins(10, 8, 10, 4)
@@ -39,5 +41,4 @@ class AgreementPanel(QWidget):
             view.show_table(table)
             view.horizontalHeader().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
         for view in self.tables[:2]:
-            hidden = max(0, len(view.order) - _MAX_PAIRS_SHOWN) * view.verticalHeader().defaultSectionSize()
-            view.setFixedHeight(view.full_height() - hidden)
+            view.setFixedHeight(view.height_for(_MAX_PAIRS_SHOWN))

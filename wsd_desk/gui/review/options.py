@@ -25,10 +25,8 @@ class OptionList(PaintedTable):
         self.options, self.keys, letters = case.options if case else (), [], iter(LETTERS)
         self._several_spans = bool(case and len(case.states) > 1)
         for option in self.options:
-            usual = option.sense.key if option.sense else painting.OUTCOME_KEYS.get(option.decision.outcome)
-            self.keys.append(
-                usual if usual and case and option.mention == case.mention else next(letters, "")
-            )
+            key = option.sense.key if option.sense else painting.OUTCOME_KEYS.get(option.decision.outcome)
+            self.keys.append(key if key and case and option.mention == case.mention else next(letters, ""))
         self.reshape(len(self.options))
         self.go_to(-1)
         self.scrollToTop()
@@ -41,11 +39,9 @@ class OptionList(PaintedTable):
             gloss = "No mention here"
         elif self._several_spans:
             title = f"“{option.mention.text}”: {title}"
-        return (
-            title,
-            f"{gloss} · {option.sense.gloss}" if option.sense else gloss,
-            option.backers(self._alias),
-        )
+        if option.sense:
+            gloss += f" · {option.sense.gloss}"
+        return title, gloss, option.backers(self._alias)
 
     def describe(self, row: int, column: int) -> str:
         return "\n".join(filter(None, self._texts(row)))

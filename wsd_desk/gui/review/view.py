@@ -5,18 +5,18 @@ from functools import partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent, QShowEvent
-from PySide6.QtWidgets import QCheckBox, QPlainTextEdit, QTabBar, QWidget
+from PySide6.QtWidgets import QCheckBox, QTabBar, QWidget
 
 from wsd_desk.desk import reviewing
 from wsd_desk.desk.desk import MentionState, Step
 from wsd_desk.desk.reviewing import QUEUES, Backlog, Case, Option, Queue
-from wsd_desk.gui import preferences, tasks
+from wsd_desk.gui import tasks
 from wsd_desk.gui.annotate import deciding
 from wsd_desk.gui.review.agreement import AgreementPanel
 from wsd_desk.gui.review.options import LETTERS, OptionList
 from wsd_desk.gui.session import Session
 from wsd_desk.gui.widgets import layouts, plain
-from wsd_desk.gui.widgets.text_view import Mark, TextView
+from wsd_desk.gui.widgets.text_view import Mark, TextPane, TextView
 from wsd_desk.phrases import counted
 from wsd_desk.records import Concept, ConceptId, Decision, Mention, Outcome
 
@@ -39,12 +39,9 @@ class ReviewView(deciding.DecidingView):
         for queue in QUEUES:
             self.tabs.addTab(queue.capitalize())
         self.hide_names = QCheckBox("Hide names")
-        self.heading, self.remark = plain.ElidedLabel(role="heading"), plain.label(role="muted", wrap=True)
+        self.heading, self.remark = plain.ElidedLabel(role="heading"), plain.Notice("muted")
         self.text, self.options = TextView(), OptionList(self._alias)
-        self.answers = QPlainTextEdit(readOnly=True)
-        self.answers.setFrameShape(QPlainTextEdit.Shape.NoFrame)
-        self.answers.setAccessibleName("Each curator's answer and note")
-        self.answers.document().setDocumentMargin(10)
+        self.answers = TextPane("Each curator's answer and note")
         self.agreement = AgreementPanel(self._alias)
         self._lay_out()
         self.tabs.currentChanged.connect(lambda: self._show(reviewing.next_case(self.desk, self.queue)))
@@ -60,15 +57,10 @@ class ReviewView(deciding.DecidingView):
             control.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         for label in (self.remark, self.heading):
             label.setContentsMargins(14, 6, 10, 6)
-        panes = preferences.splitter(
-            "review-case",
-            Qt.Orientation.Vertical,
-            (self.text, 2700),
-            (self.options, 2500),
-            (self.answers, 1400),
-        )
+        parts = (self.text, 2700), (self.options, 2500), (self.answers, 1400)
+        panes = layouts.split(*parts, down=True, name="review-case")
         left = layouts.column(QWidget(), top, layouts.rule(), self.remark, self.heading, panes, grows=panes)
-        both = preferences.splitter("review", Qt.Orientation.Horizontal, (left, 5400), (self.agreement, 4600))
+        both = layouts.split((left, 5400), (self.agreement, 4600), name="review")
         layouts.column(self, both, grows=both)
         self.setFocusProxy(self.options)
 
@@ -107,7 +99,6 @@ class ReviewView(deciding.DecidingView):
         self._show(case)
 
     def showEvent(self, event: QShowEvent) -> None:
-        super().showEvent(event)
         self.reload()
 
     def reload(self) -> None:
@@ -145,18 +136,12 @@ class ReviewView(deciding.DecidingView):
             more = f", against {counted(rivals, 'other span')}" if rivals else ""
             self.heading.setText(f"“{mention.text}” in {mention.document.id}{more}")
             self.text.show_document(mention.document)
-            marks = [Mark(state.mention, state.status) for state in case.states]
-            self.text.show_marks(
-                sorted(marks, key=lambda mark: -len(mark.mention.text)), mention
-            )  # nested on top
+            nested_last = sorted(case.states, key=lambda state: -len(state.mention.text))
+            self.text.show_marks([Mark(state.mention, state.status) for state in nested_last], mention)
             self.answers.setPlainText("\n".join(case.lines(self._alias)))
 
     def _show_remark(self) -> None:
-        self.remark.setText(self._backlog.remark(self.queue, self._alias) if self._backlog else "")
-        self.remark.setVisible(bool(self.remark.text()))
-
-    def switch_names(self) -> None:
-        self.hide_names.toggle()
+        self.remark.say(self._backlog.remark(self.queue, self._alias) if self._backlog else "")
 
     def _show_names(self) -> None:
         self._show(self.case)

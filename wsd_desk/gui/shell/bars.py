@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from PySide6.QtCore import QPointF, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QPaintEvent
-from PySide6.QtWidgets import QTabBar, QToolButton, QWidget
+from PySide6.QtWidgets import QTabBar, QWidget
 
 from wsd_desk.desk import Desk
 from wsd_desk.gui import tasks, theme
@@ -23,15 +23,6 @@ _NOT_GOLD = {
 """Each status that an export leaves out has a queue, and a sentence that explains it."""
 
 
-def _chip(name: str) -> QToolButton:
-    chip = QToolButton(popupMode=QToolButton.ToolButtonPopupMode.InstantPopup)
-    chip.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-    chip.setProperty("role", "chip")
-    chip.setAccessibleDescription(name)
-    chip.setToolTip(name)
-    return chip
-
-
 def _short(text: str, length: int = 28) -> str:
     return plain.caption(shortened(text, length))
 
@@ -44,10 +35,10 @@ class TopBar(QWidget):
         self.tabs.setAccessibleName("Views")
         for view in views:
             self.tabs.addTab(view)
-        self.queue: QToolButton = _chip("The order in which mentions are served")
-        self.blind = _chip("Change how many mentions are served blind")
-        self.vocabulary = _chip("Choose, load or fetch a vocabulary")
-        self.curator = _chip("Change the curator's name")
+        self.queue = plain.chip("The order in which mentions are served")
+        self.blind = plain.chip("Change how many mentions are served blind")
+        self.vocabulary = plain.chip("Choose, load or fetch a vocabulary")
+        self.curator = plain.chip("Change the curator's name")
         chips = self.queue, self.blind, self.vocabulary, self.curator
         layouts.row(self, self.tabs, *chips, grows=self.tabs, margins=(0, 0, 8, 0))
 
@@ -61,9 +52,9 @@ class TopBar(QWidget):
     def show_settings(self, desk: Desk) -> None:
         settings, info = desk.settings, desk.vocabulary.info
         name = f"{settings.vocabulary} (missing)" if desk.lacks_vocabulary else desk.release
-        offer = " · Change…" if info.umls and info.release else " · Load UMLS…"
+        offer = "Change…" if info.umls and info.release else "Load UMLS…"
         self.vocabulary.setText(
-            f"Vocabulary: {_short(STARTER if settings.vocabulary == STARTER else name)}{offer}"
+            f"Vocabulary: {_short(STARTER if settings.vocabulary == STARTER else name)} · {offer}"
         )
         self.curator.setText(f"Curator: {_short(desk.curator)}")
         self.blind.setText(f"Blind: {settings.blind_share:.0%}")
@@ -99,17 +90,14 @@ class _Hints(QWidget):
                 painting.text(painter, area, self.remark, colours.accent, self.font())
                 return
             painter.setFont(font)
-            advance = painter.fontMetrics().horizontalAdvance
-            sized = [
-                (key, word, max(advance(key) + 8, painter.fontMetrics().height() + 3))
-                for key, word in self.keys
-            ]
+            advance, side = painter.fontMetrics().horizontalAdvance, painter.fontMetrics().height() + 3
+            sized = [(key, word, max(advance(key) + 8, side)) for key, word in self.keys]
             while len(sized) > 1 and sum(cap + advance(word) + 20 for _, word, cap in sized) > area.width():
                 del sized[-2]  # the last leads to all the others
             for key, word, cap in sized:
                 painting.keycap(painter, QPointF(area.left() + cap / 2 + 1, area.center().y()), key, font)
                 area.setLeft(area.left() + cap + 6)
-                area.setLeft(area.left() + painting.text(painter, area, word, colours.muted, font) + 14)
+                painting.flow(painter, area, word, colours.muted, font, 14)
 
 
 class _Gauge(QWidget):
@@ -137,9 +125,9 @@ class BottomBar(QWidget):
         super().__init__()
         self._tally = Counter[str]()
         self.hints, self.gauge = _Hints(), _Gauge()
-        self.working, self.counts = plain.label(role="warning"), plain.label(role="muted")
+        self.working, self.counts = plain.Label(role="warning"), plain.Label(role="muted")
         self.counts.setToolTip("Only gold is exported and evaluated.")
-        self.chips = {status: _chip(f"{why} Go through them.") for status, (_, why) in _NOT_GOLD.items()}
+        self.chips = {status: plain.chip(f"{why} Go through them.") for status, (_, why) in _NOT_GOLD.items()}
         parts = self.hints, self.working, *self.chips.values(), self.counts, self.gauge
         layouts.row(self, *parts, grows=self.hints, margins=(10, 0, 10, 0))
         for status, chip in self.chips.items():
@@ -153,9 +141,8 @@ class BottomBar(QWidget):
         for status, chip in self.chips.items():
             chip.setText(f"{tally[status]:,} {status}")
             chip.setVisible(tally[status] > 0)
-        self.gauge.gold, self.gauge.answered = (
-            n / max(1, total) for n in (tally["gold"], total - tally["open"])
-        )
+        self.gauge.gold = tally["gold"] / max(1, total)
+        self.gauge.answered = (total - tally["open"]) / max(1, total)
         self.gauge.update()
 
     def queue_size(self, queue: str) -> str:

@@ -1,11 +1,10 @@
 """The frame lays out one project's four views, with the lists and bars around them. Actions act on it."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
+from pkgutil import resolve_name
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QByteArray, QSize, Qt, Signal
+from PySide6.QtCore import QByteArray, QSize, Signal
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QMainWindow, QStackedWidget, QWidget
 
@@ -44,7 +43,7 @@ class Frame(QMainWindow):
         self.session = session = Session(desk, self)
         self.refresher = Refresher(session)
         self.top, self.bottom, self.sidebar = TopBar(VIEWS), BottomBar(), Sidebar(session)
-        self.banner = plain.label(role="banner", wrap=True)
+        self.banner = plain.Notice()
         self.annotate, self.terms = AnnotateView(session), TermView(session)
         self.views: dict[str, QWidget] = {"Annotate": self.annotate, "Term": self.terms}
         self.view_name = ""
@@ -55,12 +54,9 @@ class Frame(QMainWindow):
         self._beside_lists, self._pages = QStackedWidget(), QStackedWidget()
         for view in self.views.values():
             self._beside_lists.addWidget(view)
-        split = preferences.splitter(
-            "main", Qt.Orientation.Horizontal, (self.sidebar, 240), (self._beside_lists, 1120)
-        )
+        split = layouts.split((self.sidebar, 240), (self._beside_lists, 1120), name="main")
         split.setStretchFactor(1, 1)
         self._pages.addWidget(split)
-        self.banner.hide()
         parts = self.top, layouts.rule(), self.banner, self._pages, layouts.rule(), self.bottom
         self.setCentralWidget(layouts.column(QWidget(), *parts, grows=self._pages))
 
@@ -75,7 +71,7 @@ class Frame(QMainWindow):
         self.terms.moved.connect(self._show_place)
         self.refresher.counted.connect(self.bottom.show_tally)
         self.refresher.working.connect(self.bottom.working.setText)
-        self.refresher.warned.connect(self._show_warnings)
+        self.refresher.warned.connect(self.banner.say)
         session.said.connect(self.bottom.hints.say)
         session.settings_changed.connect(self._follow_settings)
         session.mentions_wanted.connect(self._show_mentions)
@@ -108,21 +104,17 @@ class Frame(QMainWindow):
 
     @property
     def deciding(self) -> DecidingView:
-        """This is the Term view if that is on screen, and else the Annotate view."""
-        return self.terms if self.view_name == "Term" else self.annotate
+        """This is the view on screen if it takes decisions, and else the Annotate view."""
+        view = self.views.get(self.view_name)
+        return view if isinstance(view, DecidingView) else self.annotate
 
     @property
-    def review(self) -> ReviewView:
+    def review(self) -> "ReviewView":
         return self.views["Review"]  # type: ignore[return-value]
-
-    @property
-    def answering(self) -> DecidingView | ReviewView:
-        """This is the view to which a key that gives an answer goes."""
-        return self.review if self.view_name == "Review" else self.deciding
 
     def show_view(self, name: str) -> None:
         if name not in self.views:
-            self.views[name] = _view_class(name)(self.session)
+            self.views[name] = resolve_name(f"wsd_desk.gui.{name.lower()}.view:{name}View")(self.session)
             self._pages.addWidget(self.views[name])
         if name == "Term" and self.view_name == "Annotate" and self.annotate.mention:
             self.terms.term = self.annotate.mention.term
@@ -178,10 +170,6 @@ class Frame(QMainWindow):
         else:
             self.sidebar.point_at(state.number if state else 0, mention.term if mention else "")
 
-    def _show_warnings(self, warnings: list[str]) -> None:
-        self.banner.setText("\n".join(warnings))
-        self.banner.setVisible(bool(warnings))
-
     def _follow_settings(self) -> None:
         self.named_curator = self.named_curator and self.session.desk.curator
         self.top.show_settings(self.session.desk)
@@ -199,7 +187,7 @@ class Frame(QMainWindow):
             session.say(f"There is nothing to {'redo' if redo else 'undo'}.")
             return
         if self.view_name != "Evaluate":
-            self.answering.follow(step)
+            self.deciding.follow(step)
         said = f"{'Redone' if redo else 'Undone'}: {step.label}"
         session.say(said)
         if step.hidden:
@@ -210,13 +198,3 @@ class Frame(QMainWindow):
         """Call `act` with the document in the Annotate view, if there is one."""
         if state := self.annotate.document_state:
             act(self.session, state.document)
-
-
-def _view_class(name: str) -> Callable[[Session], QWidget]:
-    if name == "Evaluate":
-        from wsd_desk.gui.evaluate.view import EvaluateView
-
-        return EvaluateView
-    from wsd_desk.gui.review.view import ReviewView
-
-    return ReviewView

@@ -20,8 +20,8 @@ class Refresher(QObject):
     """This carries the counts of the project's mentions by status."""
     working = Signal(str)
     """This says what is under way, or is empty."""
-    warned = Signal(list)
-    """This lists what the curator should know of until it is mended."""
+    warned = Signal(str)
+    """This says what the curator should know of until it is mended."""
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
@@ -94,7 +94,7 @@ class Refresher(QObject):
     def _finish(self, warnings: list[str]) -> None:
         self._job = None
         self.working.emit("")
-        self.warned.emit(warnings + self._backup_trouble)
+        self.warned.emit("\n".join(warnings + self._backup_trouble))
 
 
 def _close(desk: Desk, jobs: list[tasks.Job]) -> None:

@@ -9,7 +9,7 @@ from PySide6.QtGui import QKeyEvent, QPainter
 from PySide6.QtWidgets import QComboBox, QLineEdit, QWidget
 
 from wsd_desk.desk.desk import DocumentRow, Show, TermRow
-from wsd_desk.gui import preferences, tasks, theme
+from wsd_desk.gui import tasks, theme
 from wsd_desk.gui.session import Session
 from wsd_desk.gui.widgets import layouts, painting, plain
 from wsd_desk.gui.widgets.painted_table import PaintedTable
@@ -28,18 +28,16 @@ def _unsettled(row: DocumentRow | TermRow) -> int:
 
 def _counts(row: DocumentRow | TermRow) -> str:
     others = {"open": row.open, "waiting or unsure": _unsettled(row) - row.disputed, "disputed": row.disputed}
-    return ", ".join(
-        [f"{row.gold:,} of {row.mentions:,} gold", *(f"{n:,} {what}" for what, n in others.items() if n)]
-    )
+    rest = "".join(f", {count:,} {what}" for what, count in others.items() if count)
+    return f"{row.gold:,} of {row.mentions:,} gold{rest}"
 
 
 def _paint_progress(painter: QPainter, area: QRectF, row: DocumentRow | TermRow, words: str) -> QRectF:
     """Draw a row's icon at the left and its count at the right, and give the space between."""
     share = 1 - row.open / row.mentions if row.mentions else 0
     radius = painter.fontMetrics().height() * 0.33
-    painting.state_icon(
-        painter, QPointF(area.left() + 12 + radius, area.center().y()), radius, _state(row), share
-    )
+    centre = QPointF(area.left() + 12 + radius, area.center().y())
+    painting.state_icon(painter, centre, radius, _state(row), share)
     inner = area.adjusted(20 + 2 * radius, 0, -8, 0)
     used = painting.text(painter, inner, words, theme.colours().muted, painter.font(), painting.RIGHT)
     return inner.adjusted(0, 0, -used - 6, 0)
@@ -131,7 +129,7 @@ class Sidebar(QWidget):
         for show in get_args(Show):
             self.filter.addItem("All gold" if show == "done" else show.capitalize(), show)
         self.documents, self.terms = DocumentList(self._desk.lists.documents), TermList()
-        self._titles = plain.label("Documents", "heading"), plain.label("Terms", "heading")
+        self._titles = plain.Label("Documents", "heading"), plain.Label("Terms", "heading")
         self._lay_out()
 
         self._soon = tasks.timer(self, 0.4, self._load_terms, once=True)
@@ -150,7 +148,7 @@ class Sidebar(QWidget):
             title.setContentsMargins(12, 5, 8, 5)
             parts.append((layouts.column(QWidget(), title, rows, grows=rows), size))
         finding = layouts.row(QWidget(), self.search, self.filter, grows=self.search, margins=(8, 8, 8, 2))
-        lists = preferences.splitter("lists", Qt.Orientation.Vertical, *parts)
+        lists = layouts.split(*parts, down=True, name="lists")
         layouts.column(self, finding, lists, grows=lists)
 
     def load(self) -> None:

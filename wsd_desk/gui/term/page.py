@@ -12,7 +12,7 @@ from wsd_desk.desk.curating.states import state_text, status_of, status_text
 from wsd_desk.desk.curating.wording import decision_text
 from wsd_desk.gui import theme
 from wsd_desk.gui.widgets import painting
-from wsd_desk.gui.widgets.painted_table import Index, PaintedTable
+from wsd_desk.gui.widgets.painted_table import PaintedTable
 from wsd_desk.phrases import single_spaced
 
 LETTERS = string.ascii_letters
@@ -29,9 +29,8 @@ _KINDS = {
 
 
 class TermPage(PaintedTable):
-    """The page's rows are its lines, and a heading above each group."""
+    """A page never scrolls, so it is exactly what is on screen. Its rows are lines, and a heading above each group."""
 
-    moved = Signal()
     resized = Signal()
     turned = Signal(int)
     """The wheel or an arrow key went off the page, forwards (1) or back (-1)."""
@@ -87,10 +86,6 @@ class TermPage(PaintedTable):
         else:
             self._paint_line(painter, area, entry)
 
-    def currentChanged(self, current: Index, previous: Index) -> None:
-        super().currentChanged(current, previous)
-        self.moved.emit()
-
     def keyPressEvent(self, event: QKeyEvent) -> None:
         step = {Qt.Key.Key_Down: 1, Qt.Key.Key_Up: -1}.get(Qt.Key(event.key()))
         if step is None:
@@ -116,12 +111,10 @@ class TermPage(PaintedTable):
 
     def _paint_heading(self, painter: QPainter, area: QRectF, group: LineGroup) -> None:
         colours, bold = theme.colours(), theme.scaled(self.font(), bold=True)
-        ink = {GroupKind.SUGGESTED: colours.accent, GroupKind.DOUBTFUL: colours.open}.get(
-            group.kind, colours.muted
-        )
-        painter.fillRect(
-            area, QColor(colours.open_fill if group.kind is GroupKind.DOUBTFUL else colours.window)
-        )
+        doubtful = group.kind is GroupKind.DOUBTFUL
+        inks = {GroupKind.SUGGESTED: colours.accent, GroupKind.DOUBTFUL: colours.open}
+        ink = inks.get(group.kind, colours.muted)
+        painter.fillRect(area, QColor(colours.open_fill if doubtful else colours.window))
         if (sense := self._senses.get(group.concept)) and sense.key:
             painting.keycap(painter, QPointF(area.height(), area.center().y()), sense.key, bold, ink)
         name, kind = self._heading(group)
@@ -132,11 +125,9 @@ class TermPage(PaintedTable):
     def _paint_line(self, painter: QPainter, area: QRectF, place: int) -> None:
         colours, font, line = theme.colours(), self.font(), self.lines[place]
         mention, text, small = line.mention, line.mention.document.text, theme.scaled(font, 0.9)
-        state = status_of(self._desk, line.state)
+        state, bold = status_of(self._desk, line.state), theme.scaled(font, bold=True)
         key = QRectF(area.height() / 2, area.top(), area.height(), area.height())
-        painting.text(
-            painter, key, LETTERS[place], colours.accent, theme.scaled(font, bold=True), painting.CENTRE
-        )
+        painting.text(painter, key, LETTERS[place], colours.accent, bold, painting.CENTRE)
         inner = area.adjusted(area.height() * 1.9, 0, -8, 0)
         middle = inner.left() + inner.width() * 0.46
         if line.state.flag:
@@ -145,20 +136,16 @@ class TermPage(PaintedTable):
             gold = line.state.gold
             words = f"✓ {decision_text(gold)}" if gold else status_text(self._desk, line.state)
             tag = inner.adjusted(inner.width() * 0.7, 0, 0, 0)
-            inner.setRight(
-                inner.right() - painting.pill(painter, tag, words, *painting.state_colours(state), small)
-            )
+            taken = painting.pill(painter, tag, words, *painting.state_colours(state), small)
+            inner.setRight(inner.right() - taken)
 
         painter.setFont(font)
         metrics, gap = painter.fontMetrics(), painter.fontMetrics().horizontalAdvance(" ")
         before, after = text[max(0, mention.start - _CONTEXT) : mention.start], text[mention.end :][:_CONTEXT]
-        left = QRectF(
-            inner.left(), area.top(), middle - inner.left() - gap * before[-1:].isspace(), area.height()
-        )
+        left = inner.adjusted(0, 0, middle - inner.right() - gap * before[-1:].isspace(), 0)
         painter.setPen(QColor(colours.text))
         shown = metrics.elidedText(single_spaced(before), Qt.TextElideMode.ElideLeft, int(left.width()))
         painter.drawText(left, painting.RIGHT, shown)
         inner.setLeft(middle)
-        used = painting.text(painter, inner, mention.text, colours.accent, theme.scaled(font, bold=True))
-        inner.setLeft(middle + used + gap * after[:1].isspace())
+        painting.flow(painter, inner, mention.text, colours.accent, bold, gap * after[:1].isspace())
         painting.text(painter, inner, after, colours.text, font)

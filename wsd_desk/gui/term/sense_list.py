@@ -13,7 +13,7 @@ from wsd_desk.gui.widgets.painted_table import PaintedTable
 
 class SenseList(PaintedTable):
     def __init__(self) -> None:
-        super().__init__("Senses of the term", lines=1.7)
+        super().__init__("Senses of the term")
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.senses: Sequence[Sense] = ()
 
@@ -23,10 +23,8 @@ class SenseList(PaintedTable):
             self.reshape(len(senses))
 
     def describe(self, row: int, column: int) -> str:
-        sense = self.senses[row]
-        return (
-            f"{sense.key} {sense.concept.name}, {sense.concept.id}\n{sense.gloss}\n{sense.guideline}".strip()
-        )
+        sense, concept = self.senses[row], self.senses[row].concept
+        return f"{sense.key} {concept.name}, {concept.id}\n{sense.gloss}\n{sense.guideline}".strip()
 
     def paint_current(self, painter: QPainter, area: QRectF) -> None:
         """A click decides; nothing stays selected."""
@@ -36,8 +34,6 @@ class SenseList(PaintedTable):
         if sense.key:
             painting.keycap(painter, QPointF(area.height() * 0.9, area.center().y()), sense.key, bold)
         inner = area.adjusted(area.height() * 1.7, 0, -8, 0)
-        inner.setLeft(
-            inner.left() + 10 + painting.text(painter, inner, sense.concept.name, colours.text, bold)
-        )
+        painting.flow(painter, inner, sense.concept.name, colours.text, bold, 10)
         ink = colours.open if sense.guideline else colours.muted
         painting.text(painter, inner, sense.guideline or sense.gloss, ink, theme.scaled(self.font(), 0.92))

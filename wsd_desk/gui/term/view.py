@@ -12,7 +12,6 @@ from wsd_desk.desk.curating.editing import decide
 from wsd_desk.desk.curating.senses import Sense, senses_of
 from wsd_desk.desk.curating.states import UNSETTLED, is_open, status_of
 from wsd_desk.desk.desk import Change, Choice, MentionState, Step, Topic
-from wsd_desk.gui import preferences
 from wsd_desk.gui.annotate import deciding
 from wsd_desk.gui.session import Session
 from wsd_desk.gui.term.page import LETTERS, TermPage
@@ -38,8 +37,8 @@ class TermView(deciding.DecidingView):
         """This is true while the next page is being ranked."""
         self._total = 0
 
-        self.title, self.about = plain.label(role="heading"), plain.ElidedLabel(role="muted")
-        self.guideline = plain.label(role="banner", wrap=True)
+        self.title, self.about = plain.Label(role="heading"), plain.ElidedLabel(role="muted")
+        self.guideline = plain.Notice()
         self.with_decided = QCheckBox("Show decided")
         self.page, self.legend, self.text = TermPage(self.desk), SenseList(), TextView(scale=1)
         self._lay_out()
@@ -58,13 +57,10 @@ class TermView(deciding.DecidingView):
     def _lay_out(self) -> None:
         about = self.title, self.about, self.with_decided
         heading = layouts.row(QWidget(), *about, grows=self.about, margins=(14, 5, 8, 5))
-        below = preferences.splitter(
-            "context", Qt.Orientation.Horizontal, (self.legend, 480), (self.text, 620)
-        )
-        halves = preferences.splitter("term", Qt.Orientation.Vertical, (self.page, 520), (below, 130))
+        below = layouts.split((self.legend, 480), (self.text, 620), name="context")
+        halves = layouts.split((self.page, 520), (below, 130), down=True, name="term")
         layouts.column(self, heading, self.guideline, halves, grows=halves)
         self.with_decided.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.guideline.hide()
 
     @property
     def state(self) -> MentionState | None:
@@ -121,10 +117,8 @@ class TermView(deciding.DecidingView):
         if on_page.issuperset(step.mentions) and not step.wide:
             self.reload()
             return
-        states = (
-            self.desk.document_state(hash_).states.get(spans)
-            for hash_, spans in step.mentions[: len(LETTERS)]
-        )
+        keys = step.mentions[: len(LETTERS)]
+        states = (self.desk.document_state(hash_).states.get(spans) for hash_, spans in keys)
         changed = [state.mention for state in states if state]
         term = changed[0].term if changed else self.term
         self.show_term(term, [mention for mention in changed if mention.term == term])
@@ -175,9 +169,14 @@ class TermView(deciding.DecidingView):
         self.page.select(0)
         self.paint_now()
         self.surprise()
-        self.session.methods.submit(
-            concordance.fetcher(), partial(self._take, concordance), key=QUEUE, urgent=True
-        )
+
+        def take(fetched: FetchedLines) -> None:
+            if concordance is self.concordance:
+                concordance.take(fetched)
+                if self.waiting:
+                    self.turn(1)
+
+        self.session.methods.submit(concordance.fetcher(), take, key=QUEUE, urgent=True)
 
     def inspect(self) -> None:
         """Open the selected line in the Annotate view, with all the methods."""
@@ -194,12 +193,6 @@ class TermView(deciding.DecidingView):
     def showEvent(self, event: QShowEvent) -> None:
         if not event.spontaneous():
             self.restart()
-
-    def _take(self, concordance: Concordance, fetched: FetchedLines) -> None:
-        if concordance is self.concordance:
-            concordance.take(fetched)
-            if self.waiting:
-                self.turn(1)
 
     def _follow_change(self, change: Change) -> None:
         if Topic.DOCUMENTS not in change.topics:  # a mention that a decision removed keeps its line
@@ -237,8 +230,7 @@ class TermView(deciding.DecidingView):
         self.title.setText(f"“{self.term}”" if shown else "")
         self.about.setText((about + (f" · {skipped:,} on earlier pages" if skipped else "")) if shown else "")
         guideline = self.desk.lists.guidelines(self.term).get((self.term, ""), "")
-        self.guideline.setText(f"Guideline: {guideline}")
-        self.guideline.setVisible(bool(guideline))
+        self.guideline.say(guideline and f"Guideline: {guideline}")
         self.moved.emit()
 
     def _follow_cursor(self) -> None:
@@ -246,8 +238,7 @@ class TermView(deciding.DecidingView):
         own = set(mention.candidates if mention else ())
         self.senses = [sense for sense in self.legend.senses if sense.concept.id in own]
         self.text.show_document(mention.document if mention else None)
-        if mention and self.page.place is not None:
-            state = status_of(self.desk, self.page.lines[self.page.place].state)
-            self.text.show_marks([Mark(mention, state)], mention)
+        if mention and self.state:
+            self.text.show_marks([Mark(mention, status_of(self.desk, self.state))], mention)
         if self.isVisible():
             self.session.select(mention, None, None)

@@ -8,9 +8,7 @@ from PySide6.QtWidgets import QTextBrowser
 from wsd_desk.desk import Desk
 from wsd_desk.desk.vocabularies import relatives, synonyms
 from wsd_desk.gui import theme
-from wsd_desk.gui.session import Session
-from wsd_desk.gui.widgets.dialog import Dialog
-from wsd_desk.records import Concept, ConceptId
+from wsd_desk.records import Concept
 
 MAX_NAMES = 60
 
@@ -60,17 +58,3 @@ def _muted(text: str) -> str:
 def _section(heading: str, items: list[str], total: int) -> str:
     more = [_muted(f"and {total - len(items):,} more")] if total > len(items) else []
     return f"<p><b>{heading}</b><br>{' · '.join(items + more)}</p>" if items else ""
-
-
-class ConceptDialog(Dialog):
-    def __init__(self, session: Session, concept: Concept) -> None:
-        super().__init__(session.window, "Concept", width=640, height=560)
-        self.card = self.add(ConceptCard(session.desk), grows=True)
-        self.card.show_concept(concept)
-
-
-def show_concept(session: Session, concept_id: ConceptId) -> None:
-    if concept := session.desk.concept(concept_id):
-        ConceptDialog(session, concept).ask()
-    else:
-        session.say(f"The vocabulary has no concept {concept_id}.")

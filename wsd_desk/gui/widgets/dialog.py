@@ -62,7 +62,7 @@ class Dialog(QDialog):
         self._grid.setContentsMargins(0, 0, 0, 0)
         self._grid.setHorizontalSpacing(10)
         self._grid.setColumnStretch(1, 1)
-        self.problem = plain.label(role="error", wrap=True)
+        self.problem = plain.Notice("error")
         self.problem.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self._layout = QVBoxLayout(self)
         for widget in (self._body, self.problem, self._progress):
@@ -88,11 +88,11 @@ class Dialog(QDialog):
 
     def add_note(self, text: str = "", role: str = "muted") -> QLabel:
         """Add plain text that wraps, across the whole width."""
-        return self.add(plain.label(text, role, wrap=True))
+        return self.add(plain.Label(text, role, wrap=True))
 
     def add_row(self, caption: str, field: W, *beside: QWidget, grows: bool = False) -> W:
         """Add a field after its caption, which may be empty, and in which `&` marks the key that leads to it."""
-        label, row = plain.label(caption), self._next_row(grows)
+        label, row = plain.Label(caption), self._next_row(grows)
         label.setBuddy(field)
         field.setAccessibleName(field.accessibleName() or caption.replace("&", ""))
         holder = layouts.beside(field, *beside) if beside else field
@@ -150,9 +150,8 @@ class Dialog(QDialog):
     def show_problem(self, problem: DeskError | str) -> None:
         """Show an error above the buttons. Empty text takes it away, and so does `Cancelled`."""
         text = "" if isinstance(problem, Cancelled) else str(problem)
-        self.problem.setText(shortened(text, _MAX_PROBLEM))
+        self.problem.say(shortened(text, _MAX_PROBLEM))
         self.problem.setToolTip(plain.tooltip(text))
-        self.problem.setVisible(bool(text))
 
     def run(
         self,

@@ -2,8 +2,10 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QBoxLayout, QFrame, QHBoxLayout, QScrollArea, QVBoxLayout, QWidget
+from PySide6.QtCore import QByteArray, Qt
+from PySide6.QtWidgets import QBoxLayout, QFrame, QHBoxLayout, QScrollArea, QSplitter, QVBoxLayout, QWidget
+
+from wsd_desk.gui import preferences
 
 
 def column(parent: QWidget, *widgets: QWidget, grows: QWidget) -> QWidget:
@@ -38,6 +40,19 @@ def _box(
     if not any(shares):
         layout.addStretch()
     return holder
+
+
+def split(*parts: tuple[QWidget, int], down: bool = False, name: str = "") -> QSplitter:
+    """Put widgets in a splitter, each with its first size. `preferences.save_layout` remembers one with a name."""
+    orientation = Qt.Orientation.Vertical if down else Qt.Orientation.Horizontal
+    made = QSplitter(orientation, handleWidth=1, childrenCollapsible=False)
+    for widget, _ in parts:
+        made.addWidget(widget)
+    made.setSizes([size for _, size in parts])
+    if name:
+        made.setObjectName(name)
+        made.restoreState(preferences.get(f"layout_{name}", QByteArray()))
+    return made
 
 
 def rule() -> QFrame:

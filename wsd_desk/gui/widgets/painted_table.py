@@ -4,7 +4,6 @@ Qt asks a Python model and delegate a dozen questions a cell, and each waits for
 One `paintEvent` for all the rows on screen waits once, however many rows there are.
 """
 
-from collections.abc import Callable
 from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QEvent, QModelIndex, QPersistentModelIndex, QRectF, Qt, Signal
@@ -15,21 +14,21 @@ from wsd_desk.gui import theme
 from wsd_desk.gui.widgets import painting, plain
 
 Index = QModelIndex | QPersistentModelIndex
-_ROOT = QModelIndex()
+ROOT = QModelIndex()
 
 
-class _Shape(QAbstractTableModel):
+class _ShapeModel(QAbstractTableModel):
     """This model has only the table's size, and its cells in words for screen readers and tooltips."""
 
     def __init__(self, view: "PaintedTable") -> None:
         super().__init__(view)
         self.rows, self.columns = 0, 1
-        self._describe: Callable[[int, int], str] = view.describe
+        self._describe = view.describe
 
-    def rowCount(self, parent: Index = _ROOT) -> int:
+    def rowCount(self, parent: Index = ROOT) -> int:
         return self.rows
 
-    def columnCount(self, parent: Index = _ROOT) -> int:
+    def columnCount(self, parent: Index = ROOT) -> int:
         return self.columns
 
     def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
@@ -45,13 +44,13 @@ class PaintedTable(QTableView):
 
     picked = Signal(int)
     """A row was clicked, or Enter was pressed on it."""
+    moved = Signal()
 
     def __init__(self, name: str, lines: float = 1.7) -> None:
         super().__init__()
         self.setAccessibleName(name)
         self.placeholder = ""
-        self._lines = lines
-        self._shape = _Shape(self)
+        self._shape = _ShapeModel(self)
         self.setModel(self._shape)
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setSelectionMode(QTableView.SelectionMode.NoSelection)
@@ -118,15 +117,15 @@ class PaintedTable(QTableView):
             self.paint_row(painter, area, row)
 
     def paint_current(self, painter: QPainter, area: QRectF) -> None:
-        painter.fillRect(area, QColor(theme.colours().accent_fill))
+        colours = theme.colours()
+        painter.fillRect(area, QColor(colours.accent_fill))
         if self.hasFocus():
-            painter.fillRect(
-                QRectF(area.left(), area.top(), 3, area.height()), QColor(theme.colours().accent)
-            )
+            painter.fillRect(QRectF(area.left(), area.top(), 3, area.height()), QColor(colours.accent))
 
     def currentChanged(self, current: Index, previous: Index) -> None:
         super().currentChanged(current, previous)
         self.viewport().update()
+        self.moved.emit()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and self.row >= 0:

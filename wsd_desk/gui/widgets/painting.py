@@ -33,12 +33,15 @@ def text(
     """Draw one line, cut short if need be, and give its width."""
     painter.setFont(font)
     painter.setPen(QColor(colour))
-    metrics = painter.fontMetrics()
-    shown = metrics.elidedText(
-        single_spaced(words[:400]), Qt.TextElideMode.ElideRight, max(0, int(area.width()))
-    )
+    metrics, room = painter.fontMetrics(), max(0, int(area.width()))
+    shown = metrics.elidedText(single_spaced(words[:400]), Qt.TextElideMode.ElideRight, room)
     painter.drawText(area, align, shown)
     return metrics.horizontalAdvance(shown)
+
+
+def flow(painter: QPainter, area: QRectF, words: str, colour: str, font: QFont, gap: float) -> None:
+    """Draw words at the left of `area`, which then starts a `gap` after them."""
+    area.setLeft(area.left() + text(painter, area, words, colour, font) + gap)
 
 
 def box(painter: QPainter, area: QRectF, fill: str, outline: str = "", radius: float = 4) -> None:
@@ -47,15 +50,15 @@ def box(painter: QPainter, area: QRectF, fill: str, outline: str = "", radius: f
     painter.drawRoundedRect(area, radius, radius)
 
 
-def keycap(painter: QPainter, centre: QPointF, key: str, font: QFont, lit: str = "") -> None:
-    """Draw a key to press, filled with the colour `lit` if there is one."""
+def keycap(painter: QPainter, centre: QPointF, key: str, font: QFont, fill: str = "") -> None:
+    """Draw a key to press, filled with the colour `fill` if there is one."""
     colours = theme.colours()
     painter.setFont(font)
     side = painter.fontMetrics().height() + 3
     width = max(side, painter.fontMetrics().horizontalAdvance(key) + 8)
     area = QRectF(round(centre.x() - width / 2) + 0.5, round(centre.y() - side / 2) + 0.5, width, side)
-    box(painter, area, lit or colours.window, lit or colours.line)
-    text(painter, area, key, colours.on_accent if lit else colours.text, font, CENTRE)
+    box(painter, area, fill or colours.window, fill or colours.line)
+    text(painter, area, key, colours.on_accent if fill else colours.text, font, CENTRE)
 
 
 def pill(painter: QPainter, area: QRectF, words: str, ink: str, fill: str, font: QFont) -> float:

@@ -5,47 +5,43 @@ from collections.abc import Callable, Sequence
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
-from PySide6.QtWidgets import (
-    QDialog,
-    QInputDialog,
-    QLabel,
-    QMessageBox,
-    QPushButton,
-    QWidget,
-)
+from PySide6.QtWidgets import QDialog, QInputDialog, QLabel, QMessageBox, QPushButton, QToolButton, QWidget
 
 from wsd_desk.phrases import shortened, single_spaced
 
 _MAX_LINES, _MAX_LINE = 12, 300
 
 
-def label(text: str = "", role: str = "", *, wrap: bool = False) -> QLabel:
-    """Make a plain-text label. The theme styles the roles `heading`, `muted`, `warning` and `error`."""
-    made = QLabel()
-    made.setTextFormat(Qt.TextFormat.PlainText)
-    made.setText(text)
-    made.setWordWrap(wrap)
-    made.setProperty("role", role)
-    return made
+class Label(QLabel):
+    """This label shows plain text. The theme styles the roles `heading`, `muted`, `warning` and `error`."""
 
-
-class ElidedLabel(QLabel):
-    """This line of plain text gives way when space is short, instead of widening the window."""
-
-    def __init__(self, text: str = "", role: str = "") -> None:
-        super().__init__()
-        self.setTextFormat(Qt.TextFormat.PlainText)
+    def __init__(self, text: str = "", role: str = "", *, wrap: bool = False) -> None:
+        super().__init__(textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
         self.setText(text)
         self.setProperty("role", role)
+
+
+class Notice(Label):
+    """This label wraps, and is hidden while it has nothing to say."""
+
+    def __init__(self, role: str = "banner") -> None:
+        super().__init__(role=role, wrap=True)
+        self.hide()
+
+    def say(self, text: str) -> None:
+        self.setText(text)
+        self.setVisible(bool(text))
+
+
+class ElidedLabel(Label):
+    """This line of plain text gives way when space is short, instead of widening the window."""
 
     def minimumSizeHint(self) -> QSize:
         return QSize(0, self.fontMetrics().height())
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        area = self.contentsRect()
-        shown = self.fontMetrics().elidedText(
-            single_spaced(self.text()), Qt.TextElideMode.ElideRight, area.width()
-        )
+        area, text = self.contentsRect(), single_spaced(self.text())
+        shown = self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, area.width())
         with QPainter(self) as painter:
             painter.drawText(area, self.alignment(), shown)
 
@@ -64,6 +60,17 @@ def button(text: str, act: Callable[[], object]) -> QPushButton:
     """Make a button that Enter does not press in place of a dialog's default."""
     made = QPushButton(text, autoDefault=False)
     made.clicked.connect(lambda: act())
+    return made
+
+
+def chip(purpose: str, text: str = "") -> QToolButton:
+    """Make a flat button that a click does not give the keyboard to."""
+    made = QToolButton(popupMode=QToolButton.ToolButtonPopupMode.InstantPopup)
+    made.setText(text)
+    made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    made.setProperty("role", "chip")
+    made.setAccessibleDescription(purpose)
+    made.setToolTip(purpose)
     return made
 
 

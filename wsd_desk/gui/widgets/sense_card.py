@@ -1,21 +1,17 @@
 """This card shows the selected sense in full: its guideline and its whole definition, without the mouse."""
 
 from PySide6.QtGui import QColor, QTextCharFormat, QTextCursor
-from PySide6.QtWidgets import QFrame, QTextEdit
 
 from wsd_desk.desk.curating.senses import Sense
 from wsd_desk.gui import theme
+from wsd_desk.gui.widgets.text_view import TextPane
 
 
-class SenseCard(QTextEdit):
+class SenseCard(TextPane):
+    """This card shows the selected sense in full: its guideline and its whole definition, without the mouse."""
+
     def __init__(self) -> None:
-        super().__init__(readOnly=True)
-        self.setAccessibleName("Definition of the selected sense")
-        self.setFrameShape(QFrame.Shape.NoFrame)
-        self.setAcceptDrops(False)
-        self.setUndoRedoEnabled(False)
-        self.setTabChangesFocus(True)
-        self.document().setDocumentMargin(10)
+        super().__init__("Definition of the selected sense")
         self._shown: object = None
 
     def show_sense(self, sense: Sense | None) -> None:

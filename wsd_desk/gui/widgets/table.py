@@ -1,25 +1,20 @@
 """The views and dialogs share one table. It sorts by any column, and a click or Enter opens a cell."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
 from math import inf
 from typing import Any
 
-from PySide6.QtCore import QAbstractTableModel, QEvent, QModelIndex, QPersistentModelIndex, Qt, Signal
+from PySide6.QtCore import QAbstractTableModel, QEvent, Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent
 from PySide6.QtWidgets import QFrame, QHeaderView, QTableView
 
 from wsd_desk.gui import theme
 from wsd_desk.gui.widgets import plain
+from wsd_desk.gui.widgets.painted_table import ROOT, Index
+from wsd_desk.gui.widgets.painting import LEFT, RIGHT
 from wsd_desk.tables import Cell, Column, Estimate, Table
 
-Index = QModelIndex | QPersistentModelIndex
-_ROOT = QModelIndex()
 _Role = Qt.ItemDataRole
-_LEFT, _RIGHT = (
-    side | Qt.AlignmentFlag.AlignVCenter for side in (Qt.AlignmentFlag.AlignLeft, Qt.AlignmentFlag.AlignRight)
-)
 _MEASURED_ROWS = 200
 _MAX_CHARACTERS = 100
 _MAX_BESIDE_WIDE = 32
@@ -33,21 +28,19 @@ class _Model(QAbstractTableModel):
         self.stale = False
         self._sides: list[Qt.AlignmentFlag] = []
 
-    def set_table(self, table: Table, column: int, order: Qt.SortOrder) -> None:
+    def set_table(self, table: Table, column: int, descending: bool) -> None:
         self.beginResetModel()
         self.table = table
-        self._sides = [_LEFT if table.is_text(number) else _RIGHT for number in range(len(table.columns))]
+        self._sides = [LEFT if table.is_text(number) else RIGHT for number in range(len(table.columns))]
         self.order = list(range(len(table.rows)))
         if 0 <= column < len(table.columns):
-            self.order.sort(
-                key=lambda row: _key(table.rows[row][column]), reverse=order == Qt.SortOrder.DescendingOrder
-            )
+            self.order.sort(key=lambda row: _key(table.rows[row][column]), reverse=descending)
         self.endResetModel()
 
-    def rowCount(self, parent: Index = _ROOT) -> int:
+    def rowCount(self, parent: Index = ROOT) -> int:
         return len(self.order)
 
-    def columnCount(self, parent: Index = _ROOT) -> int:
+    def columnCount(self, parent: Index = ROOT) -> int:
         return len(self._sides)
 
     def data(self, index: Index, role: int = _Role.DisplayRole) -> Any:
@@ -57,7 +50,7 @@ class _Model(QAbstractTableModel):
             return self.table.shown(self.order[index.row()], index.column())
         if role == _Role.ForegroundRole and self.stale:
             return QColor(theme.colours().muted)
-        if role == _Role.ToolTipRole and self._sides[index.column()] == _LEFT:
+        if role == _Role.ToolTipRole and self._sides[index.column()] == LEFT:
             return plain.tooltip(self.data(index))
         return None
 
@@ -164,7 +157,8 @@ class TableView(QTableView):
         """Show a table. The current cell, sorting and scrolling survive new figures."""
         current, column = self.table.filters[self.row] if self.pick else None, self.currentIndex().column()
         scrolled, header = self.verticalScrollBar().value(), self.horizontalHeader()
-        self._model.set_table(table, header.sortIndicatorSection(), header.sortIndicatorOrder())
+        descending = header.sortIndicatorOrder() == Qt.SortOrder.DescendingOrder
+        self._model.set_table(table, header.sortIndicatorSection(), descending)
         self._fit()
         if current in table.filters:
             place = self.order.index(table.filters.index(current))
@@ -172,13 +166,10 @@ class TableView(QTableView):
         self.updateGeometries()
         self.verticalScrollBar().setValue(scrolled if table.filters else 0)
 
-    def full_height(self) -> int:
-        rows = self.verticalHeader().defaultSectionSize() * len(self.order)
-        return (
-            rows
-            + self.horizontalHeader().sizeHint().height()
-            + self.horizontalScrollBar().sizeHint().height()
-        )
+    def height_for(self, rows: int) -> int:
+        """Return the height that shows so many rows, or all if there are fewer."""
+        around = self.horizontalHeader().sizeHint().height() + self.horizontalScrollBar().sizeHint().height()
+        return around + min(rows, len(self.order)) * self.verticalHeader().defaultSectionSize()
 
     def set_stale(self, stale: bool) -> None:
         self._model.stale = stale
@@ -199,9 +190,8 @@ class TableView(QTableView):
             cells = (table.shown(row, column) for row in range(min(len(table.rows), _MEASURED_ROWS)))
             longest = sorted(cells, key=len)[-5:]
             width = max(metrics.horizontalAdvance(text[:limit]) for text in [f"{heading}  ", *longest])
-            self.setColumnWidth(
-                column, self._widths.get(column, 0) * metrics.averageCharWidth() or width + 24
-            )
+            fixed = self._widths.get(column, 0) * metrics.averageCharWidth()
+            self.setColumnWidth(column, fixed or width + 24)
             if column in self._wide:
                 self.horizontalHeader().setSectionResizeMode(column, QHeaderView.ResizeMode.Stretch)
 

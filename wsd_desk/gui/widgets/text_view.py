@@ -57,20 +57,25 @@ class Mark:
     flagged: bool = False
 
 
-class TextView(QTextEdit):
+class TextPane(QTextEdit):
+    """This pane holds text to read, without a frame."""
+
+    def __init__(self, name: str, margin: int = 10) -> None:
+        super().__init__(readOnly=True, undoRedoEnabled=False, tabChangesFocus=True)
+        self.setAccessibleName(name)
+        self.setFrameShape(QFrame.Shape.NoFrame)
+        self.setAcceptDrops(False)
+        self.document().setDocumentMargin(margin)
+
+
+class TextView(TextPane):
     """This shows a document. Open mentions are dashed, others have their state's icon, and the current one is boxed."""
 
     mention_clicked = Signal(object)
 
     def __init__(self, scale: float = 1.2) -> None:
-        super().__init__(readOnly=True)
-        self.setAccessibleName("Document text")
-        self.setFrameShape(QFrame.Shape.NoFrame)
-        self.setAcceptDrops(False)
-        self.setUndoRedoEnabled(False)
-        self.setTabChangesFocus(True)
+        super().__init__("Document text", margin=14)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
-        self.document().setDocumentMargin(14)
         self.shown: Document | None = None
         self.marks: Sequence[Mark] = ()
         self.current: Mention | None = None
@@ -182,9 +187,8 @@ class TextView(QTextEdit):
         offset = self._offset_at(event.position().toPoint())
         hit = [m.mention for m in self.marks if any(start <= offset <= end for start, end in m.mention.spans)]
         if hit:  # further clicks go round mentions that overlap
-            self.mention_clicked.emit(
-                hit[(hit.index(self.current) + 1) % len(hit) if self.current in hit else 0]
-            )
+            following = hit.index(self.current) + 1 if self.current in hit else 0
+            self.mention_clicked.emit(hit[following % len(hit)])
 
     def _paint_mark(self, painter: QPainter, mark: Mark) -> None:
         colours = theme.colours()
