@@ -11,7 +11,6 @@ from PySide6.QtWidgets import QAbstractItemView, QComboBox, QHeaderView, QLabel,
 from tests import world
 from wsd_desk.desk import merging, projects
 from wsd_desk.desk.desk import Choice, Desk
-from wsd_desk.errors import Cancelled
 from wsd_desk.gui import actions, crash_handler, tasks, theme
 from wsd_desk.gui.shell import options
 from wsd_desk.gui.widgets import plain
@@ -147,13 +146,11 @@ def test_only_the_newest_job_of_a_key_is_delivered(qtbot, settle):
 def test_cancel_stops_work_without_a_message(qtbot, settle, messages):
     owner, ends, cancelled = QWidget(), [], threading.Event()
     qtbot.addWidget(owner)
-    job = tasks.run(
-        owner, "Working", lambda progress: cancelled.wait() and progress("", 0, 0), ends.append, ends.append
-    )
+    job = tasks.run(owner, "Working", lambda progress: cancelled.wait() and progress("", 0, 0), ends.append)
     job.cancel()
     cancelled.set()
     settle()
-    assert [type(end) for end in ends] == [Cancelled] and messages == []
+    assert job.over.is_set() and ends == [] and messages == []
 
 
 def test_undoing_a_merge_says_how_many_decisions_it_hides(window, press, settle, messages, tmp_path):

@@ -11,11 +11,14 @@ from wsd_desk.gui.annotate import editing
 from wsd_desk.gui.shell import help as help_
 from wsd_desk.gui.shell import opening, options, projects
 from wsd_desk.gui.shell.frame import VIEWS, Frame
+from wsd_desk.gui.widgets import plain
+from wsd_desk.gui.widgets.dialog import Dialog
 from wsd_desk.gui.widgets.painting import OUTCOME_KEYS
 from wsd_desk.records import Outcome
 
 Run = Callable[[Frame], object]
 Standard = QKeySequence.StandardKey
+Key = str | Standard
 
 ANNOTATE, TERM, REVIEW = ("Annotate",), ("Term",), ("Review",)
 BOTH = ANNOTATE + TERM
@@ -28,7 +31,7 @@ class Action:
 
     title: str
     run: Run | None
-    keys: tuple[str | Standard, ...] = ()
+    keys: Key | tuple[Key, ...] = ()
     views: tuple[str, ...] = ()
     """One of these views must have the keyboard. With none, the action works everywhere."""
     hint: str = ""
@@ -45,47 +48,40 @@ class Action:
 
     def sequences(self) -> list[QKeySequence]:
         """List the action's keys on this platform."""
-        found = (
-            QKeySequence.keyBindings(k) if isinstance(k, Standard) else [QKeySequence(k)] for k in self.keys
-        )
-        return list({key.toString(): key for keys in found for key in keys}.values())
+        keys = self.keys if isinstance(self.keys, tuple) else (self.keys,)
+        found = (QKeySequence.keyBindings(k) if isinstance(k, Standard) else [QKeySequence(k)] for k in keys)
+        return list({key.toString(): key for bindings in found for key in bindings}.values())
 
     def key_text(self) -> str:
         if self.run is None:
-            return str(self.keys[0])
+            return str(self.keys)
         texts = (key.toString(QKeySequence.SequenceFormat.NativeText) for key in self.sequences())
         return next(texts, "").replace("Return", "Enter")
 
 
 @dataclass(frozen=True)
 class Lazy:
-    """This calls a `module:function` of the package with the session, and imports it only then."""
+    """This gives the session to a `module:name` of `dialogs`, a dialog or a function, and imports it only then."""
 
     name: str
     adds_documents: bool = False
 
     def load(self) -> Callable[..., object]:
-        return resolve_name(f"wsd_desk.gui.{self.name}")
+        return resolve_name(f"wsd_desk.gui.dialogs.{self.name}")
 
     def __call__(self, frame: Frame) -> None:
         if target := opening.for_documents(frame) if self.adds_documents else frame:
-            self.load()(target.session)
+            made = self.load()(target.session)
+            if isinstance(made, Dialog):
+                made.ask()
 
 
 def _outcome(title: str, outcome: Outcome, hint: str = "") -> Action:
-    return Action(
-        title, lambda w: w.deciding.answer(outcome=outcome), (OUTCOME_KEYS[outcome],), ANSWERING, hint
-    )
+    return Action(title, lambda w: w.deciding.answer(outcome=outcome), OUTCOME_KEYS[outcome], ANSWERING, hint)
 
 
-def _digit(number: int) -> Action:
-    return Action(
-        f"Sense {number}",
-        lambda w: w.deciding.choose_number(number),
-        (str(number),),
-        ANSWERING,
-        submenu="Choose",
-    )
+def _digit(n: int) -> Action:
+    return Action(f"Sense {n}", lambda w: w.deciding.choose_number(n), str(n), ANSWERING, submenu="Choose")
 
 
 def _queue(name: str, title: str) -> Action:
@@ -99,9 +95,7 @@ def _queue(name: str, title: str) -> Action:
 
 
 def _view(number: int, name: str) -> Action:
-    return Action(
-        name, lambda w: w.show_view(name), (f"Ctrl+{number}",), checked=lambda w: w.view_name == name
-    )
+    return Action(name, lambda w: w.show_view(name), f"Ctrl+{number}", checked=lambda w: w.view_name == name)
 
 
 def _theme(name: str) -> Action:
@@ -113,25 +107,34 @@ def _theme(name: str) -> Action:
     )
 
 
+def _show_keys(frame: Frame) -> None:
+    """Show the keys that work in the view on screen, with what they do, by menu."""
+    view, sheet = frame.view_name, {}
+    for menu, actions in MENUS.items():
+        listed = (a for a in actions if a and a.keys and not a.submenu and a.works_in(view))
+        sheet[menu.replace("&", "")] = [(a.key_text(), a.title.rstrip("…")) for a in listed]
+    plain.run_dialog(help_.KeysOverlay(frame, view, sheet))
+
+
 _ENTER = "Return", "Enter"
 _SHIFT_ENTER = "Shift+Return", "Shift+Enter"
 
 # None is a separator. In Annotate and Term, letters are no keys: they filter senses and name lines.
 MENUS: dict[str, tuple[Action | None, ...]] = {
     "&File": (
-        Action("New Project…", lambda w: projects.new(w.session), (Standard.New,)),
-        Action("Open…", lambda w: opening.choose_files(w, "Open a project or documents"), (Standard.Open,)),
+        Action("New Project…", lambda w: projects.new(w.session), Standard.New),
+        Action("Open…", lambda w: opening.choose_files(w, "Open a project or documents"), Standard.Open),
         Action("The Demo", opening.open_demo, submenu="Open Recent"),
-        Action("Save As…", lambda w: projects.save_as(w.session), ("Ctrl+Shift+S",)),
+        Action("Save As…", lambda w: projects.save_as(w.session), "Ctrl+Shift+S"),
         None,
-        Action("Import Files…", lambda w: opening.choose_files(w, "Import files"), ("Ctrl+I",)),
+        Action("Import Files…", lambda w: opening.choose_files(w, "Import files"), "Ctrl+I"),
         Action("Import a Folder…", opening.choose_folder),
         Action(
             "Import with an Encoding…", lambda w: opening.choose_files(w, "Import files", ask_encoding=True)
         ),
-        Action("Fetch from PubMed…", Lazy("dialogs.pubmed:fetch_from_pubmed", adds_documents=True)),
-        Action("Rebuild a Stand-off Export…", Lazy("dialogs.rebuild:rebuild")),
-        Action("Export…", Lazy("dialogs.export:export_corpus"), ("Ctrl+E",)),
+        Action("Fetch from PubMed…", Lazy("pubmed:fetch_from_pubmed", adds_documents=True)),
+        Action("Rebuild a Stand-off Export…", Lazy("rebuild:RebuildDialog")),
+        Action("Export…", Lazy("export:export_corpus"), "Ctrl+E"),
         None,
         Action("Check the Project", lambda w: projects.check(w.session)),
         Action("Back Up Now", lambda w: projects.back_up(w.session)),
@@ -143,7 +146,7 @@ MENUS: dict[str, tuple[Action | None, ...]] = {
         Action(
             "Undo",
             lambda w: w.undo(),
-            (Standard.Undo,),
+            Standard.Undo,
             hint="undo",
             detail=lambda w: w.session.desk.undo_label(),
         ),
@@ -154,23 +157,20 @@ MENUS: dict[str, tuple[Action | None, ...]] = {
             detail=lambda w: w.session.desk.undo_label(redo=True),
         ),
         None,
-        Action("Paste as Documents", opening.paste, (Standard.Paste,)),
-        Action("Search the Documents", lambda w: w.start_search(), (Standard.Find,)),
+        Action("Paste as Documents", opening.paste, Standard.Paste),
+        Action("Search the Documents", lambda w: w.start_search(), Standard.Find),
         None,
         Action(
-            "Add the Selection as a Mention", lambda w: editing.add_mention(w.annotate), ("Ctrl+T",), ANNOTATE
+            "Add the Selection as a Mention", lambda w: editing.add_mention(w.annotate), "Ctrl+T", ANNOTATE
         ),
-        Action("Widen to the Left", lambda w: editing.resize(w.annotate, -1, 0), ("[",), ANNOTATE),
-        Action("Widen to the Right", lambda w: editing.resize(w.annotate, 0, 1), ("]",), ANNOTATE),
-        Action("Narrow from the Left", lambda w: editing.resize(w.annotate, 1, 0), ("{",), ANNOTATE),
-        Action("Narrow from the Right", lambda w: editing.resize(w.annotate, 0, -1), ("}",), ANNOTATE),
-        Action("Remove the Mention", lambda w: editing.remove_mention(w.annotate), ("Shift+Del",), ANNOTATE),
-        Action("No Mention Here", lambda w: w.review.answer(outcome="removed"), ("Shift+Del",), REVIEW),
+        Action("Widen to the Left", lambda w: editing.resize(w.annotate, -1, 0), "[", ANNOTATE),
+        Action("Widen to the Right", lambda w: editing.resize(w.annotate, 0, 1), "]", ANNOTATE),
+        Action("Narrow from the Left", lambda w: editing.resize(w.annotate, 1, 0), "{", ANNOTATE),
+        Action("Narrow from the Right", lambda w: editing.resize(w.annotate, 0, -1), "}", ANNOTATE),
+        Action("Remove the Mention", lambda w: editing.remove_mention(w.annotate), "Shift+Del", ANNOTATE),
+        Action("No Mention Here", lambda w: w.review.answer(outcome="removed"), "Shift+Del", REVIEW),
         Action(
-            "Ignore the Term in This Project",
-            lambda w: editing.ignore_term(w.deciding),
-            ("Ctrl+Shift+I",),
-            BOTH,
+            "Ignore the Term in This Project", lambda w: editing.ignore_term(w.deciding), "Ctrl+Shift+I", BOTH
         ),
         None,
         Action("Remove This Document", lambda w: w.on_document(projects.remove_document), views=ANNOTATE),
@@ -179,58 +179,56 @@ MENUS: dict[str, tuple[Action | None, ...]] = {
         Action("Purge What Was Removed…", lambda w: projects.purge(w.session)),
     ),
     "&Decide": (
-        Action("Select a Line", None, ("a–z",), TERM, "line"),
-        Action("Choose a Sense", None, ("1–9",), ANSWERING, "choose"),
-        Action("Settle on a Curator's Answer", None, ("a–g",), REVIEW),
+        Action("Select a Line", None, "a–z", TERM, "line"),
+        Action("Choose a Sense", None, "1–9", ANSWERING, "choose"),
+        Action("Settle on a Curator's Answer", None, "a–g", REVIEW),
         *map(_digit, range(1, 10)),
         Action("Accept the Suggestion", lambda w: w.annotate.accept(), _ENTER, ANNOTATE, "accept"),
         Action("Confirm the Page", lambda w: w.terms.confirm_page(), _ENTER, TERM, "confirm the page"),
         Action("Choose the Selected Sense", lambda w: w.annotate.choose_selected(), _SHIFT_ENTER, ANNOTATE),
-        Action("Filter More than Nine Senses", None, ("a–z",), ANNOTATE),
-        Action("Mark Several Senses", lambda w: w.annotate.candidates.switch_several(), ("+",), ANNOTATE),
-        Action(
-            "Stop Marking or Filtering", lambda w: w.annotate.candidates.leave_modes(), ("Esc",), ANNOTATE
-        ),
+        Action("Filter More than Nine Senses", None, "a–z", ANNOTATE),
+        Action("Mark Several Senses", lambda w: w.annotate.candidates.switch_several(), "+", ANNOTATE),
+        Action("Stop Marking or Filtering", lambda w: w.annotate.candidates.leave_modes(), "Esc", ANNOTATE),
         _outcome("None of These", "none", "none"),
         _outcome("Not a Term", "not-a-term"),
         _outcome("Unsure", "unsure"),
-        Action("Search for Another Concept…", lambda w: editing.search(w.deciding), ("/",), BOTH, "search"),
+        Action("Search for Another Concept…", lambda w: editing.search(w.deciding), "/", BOTH, "search"),
         Action(
             "Repeat for the Term in This Document",
             lambda w: w.annotate.apply_to_others(),
-            ("=",),
+            "=",
             ANNOTATE,
             "same in document",
         ),
-        Action("Clear My Decision", lambda w: editing.retract(w.deciding), ("Del",), BOTH),
+        Action("Clear My Decision", lambda w: editing.retract(w.deciding), "Del", BOTH),
         None,
-        Action("Flag or Unflag", lambda w: editing.flag(w.deciding), ("!",), BOTH),
-        Action("Note…", lambda w: editing.note(w.deciding), ("#",), BOTH),
-        Action("History…", lambda w: editing.history(w.deciding), ("Ctrl+Shift+H",), BOTH),
-        Action("Guidelines for the Term…", lambda w: editing.edit_guidelines(w.deciding), ("Ctrl+G",), BOTH),
+        Action("Flag or Unflag", lambda w: editing.flag(w.deciding), "!", BOTH),
+        Action("Note…", lambda w: editing.note(w.deciding), "#", BOTH),
+        Action("History…", lambda w: editing.history(w.deciding), "Ctrl+Shift+H", BOTH),
+        Action("Guidelines for the Term…", lambda w: editing.edit_guidelines(w.deciding), "Ctrl+G", BOTH),
     ),
     "&Go": (
-        Action("Skip", lambda w: w.annotate.advance(), ("Space",), ANNOTATE, "skip", repeats=True),
-        Action("Back", lambda w: w.annotate.back(), ("Backspace",), ANNOTATE, repeats=True),
-        Action("Next Mention in the Document", lambda w: w.annotate.step(1), (".",), ANNOTATE, repeats=True),
+        Action("Skip", lambda w: w.annotate.advance(), "Space", ANNOTATE, "skip", repeats=True),
+        Action("Back", lambda w: w.annotate.back(), "Backspace", ANNOTATE, repeats=True),
+        Action("Next Mention in the Document", lambda w: w.annotate.step(1), ".", ANNOTATE, repeats=True),
         Action(
-            "Previous Mention in the Document", lambda w: w.annotate.step(-1), (",",), ANNOTATE, repeats=True
+            "Previous Mention in the Document", lambda w: w.annotate.step(-1), ",", ANNOTATE, repeats=True
         ),
-        Action("Next Document", lambda w: w.step_document(1), ("PgDown",), ANNOTATE, repeats=True),
-        Action("Previous Document", lambda w: w.step_document(-1), ("PgUp",), ANNOTATE, repeats=True),
-        Action("Select a Sense or a Score", None, ("Arrows",), ANNOTATE),
+        Action("Next Document", lambda w: w.step_document(1), "PgDown", ANNOTATE, repeats=True),
+        Action("Previous Document", lambda w: w.step_document(-1), "PgUp", ANNOTATE, repeats=True),
+        Action("Select a Sense or a Score", None, "Arrows", ANNOTATE),
         Action("Skip the Page", lambda w: w.terms.turn(1), ("Space", "PgDown"), TERM, "skip", repeats=True),
         Action("Previous Page", lambda w: w.terms.turn(-1), ("Backspace", "PgUp"), TERM, repeats=True),
-        Action("Next Term", lambda w: w.terms.step_term(1), (".",), TERM),
-        Action("Previous Term", lambda w: w.terms.step_term(-1), (",",), TERM),
+        Action("Next Term", lambda w: w.terms.step_term(1), ".", TERM),
+        Action("Previous Term", lambda w: w.terms.step_term(-1), ",", TERM),
         Action("Open the Line in Annotate", lambda w: w.terms.inspect(), _SHIFT_ENTER, TERM),
-        Action("Skip", lambda w: w.review.advance(), ("Space",), REVIEW, "skip", repeats=True),
-        Action("Back", lambda w: w.review.back(), ("Backspace",), REVIEW, repeats=True),
-        Action("Next List", lambda w: w.review.switch_queue(1), (".",), REVIEW, "next list"),
-        Action("Previous List", lambda w: w.review.switch_queue(-1), (",",), REVIEW),
+        Action("Skip", lambda w: w.review.advance(), "Space", REVIEW, "skip", repeats=True),
+        Action("Back", lambda w: w.review.back(), "Backspace", REVIEW, repeats=True),
+        Action("Next List", lambda w: w.review.switch_queue(1), ".", REVIEW, "next list"),
+        Action("Previous List", lambda w: w.review.switch_queue(-1), ",", REVIEW),
         None,
         *(_queue(name, title) for name, title in queues.TITLES.items()),
-        Action("Choose the Queue…", lambda w: w.top.queue.showMenu(), ("Ctrl+U",), ANNOTATE),
+        Action("Choose the Queue…", lambda w: w.top.queue.showMenu(), "Ctrl+U", ANNOTATE),
     ),
     "&View": (
         *(_view(number, name) for number, name in enumerate(VIEWS, 1)),
@@ -238,81 +236,66 @@ MENUS: dict[str, tuple[Action | None, ...]] = {
         Action(
             "A Ranked List for Each Method",
             lambda w: w.annotate.grid.switch_layout(),
-            ("Ctrl+L",),
+            "Ctrl+L",
             ANNOTATE,
             checked=lambda w: w.annotate.grid.as_lists,
         ),
         Action(
             "Sort by the Selected Method",
             lambda w: w.annotate.grid.sort_by(w.annotate.grid.method),
-            ("Ctrl+R",),
+            "Ctrl+R",
             ANNOTATE,
         ),
         Action(
-            "Card of the Selected Concept…", lambda w: editing.show_concept(w.annotate), ("Ctrl+K",), ANNOTATE
+            "Card of the Selected Concept…", lambda w: editing.show_concept(w.annotate), "Ctrl+K", ANNOTATE
         ),
         Action(
             "Unambiguous Concepts Too",
             lambda w: w.annotate.switch_context(),
-            ("Ctrl+Shift+T",),
+            "Ctrl+Shift+T",
             ANNOTATE,
             checked=lambda w: w.annotate.pane.shows_context,
         ),
         Action(
             "Decided Mentions Too",
             lambda w: w.terms.with_decided.click(),
-            ("Ctrl+D",),
+            "Ctrl+D",
             TERM,
             checked=lambda w: w.terms.with_decided.isChecked(),
         ),
-        Action("Hide or Show Names", lambda w: w.review.hide_names.toggle(), ("H",), REVIEW, "hide names"),
+        Action("Hide or Show Names", lambda w: w.review.hide_names.toggle(), "H", REVIEW, "hide names"),
         None,
         Action("Larger Text", lambda w: options.zoom(w.session, 1), (Standard.ZoomIn, "Ctrl+=")),
-        Action("Smaller Text", lambda w: options.zoom(w.session, -1), (Standard.ZoomOut,)),
-        Action("Normal Text", lambda w: options.zoom(w.session, 0), ("Ctrl+0",)),
+        Action("Smaller Text", lambda w: options.zoom(w.session, -1), Standard.ZoomOut),
+        Action("Normal Text", lambda w: options.zoom(w.session, 0), "Ctrl+0"),
         *map(_theme, ("system", "light", "dark")),
     ),
     "&Project": (
-        Action("Vocabularies…", Lazy("dialogs.vocabularies:manage_vocabularies")),
-        Action("Download a Vocabulary…", Lazy("dialogs.vocabulary_fetch:download_vocabulary")),
-        Action("What Is Highlighted…", Lazy("dialogs.highlights:choose_highlights")),
-        Action("Ambiguity Statistics…", Lazy("dialogs.vocabulary_stats:show_ambiguity")),
-        Action("Backgrounds…", Lazy("dialogs.backgrounds:manage_backgrounds")),
+        Action("Vocabularies…", Lazy("vocabularies:VocabulariesDialog")),
+        Action("Download a Vocabulary…", Lazy("vocabulary_fetch:download_vocabulary")),
+        Action("What Is Highlighted…", Lazy("highlights:HighlightsDialog")),
+        Action("Ambiguity Statistics…", Lazy("vocabulary_stats:show_ambiguity")),
+        Action("Backgrounds…", Lazy("backgrounds:BackgroundsDialog")),
         None,
         Action("Curator's Name…", lambda w: options.ask_curator(w.session)),
-        Action("Blind Mode…", lambda w: options.set_blind_share(w.session), ("Ctrl+B",)),
-        Action("Sampling Plan…", Lazy("dialogs.plan:edit_plan")),
-        Action("Audit the Gold…", Lazy("dialogs.audit:audit_gold"), ("Ctrl+Shift+A",)),
+        Action("Blind Mode…", lambda w: options.BlindDialog(w.session).ask(), "Ctrl+B"),
+        Action("Sampling Plan…", Lazy("plan:edit_plan")),
+        Action("Audit the Gold…", Lazy("audit:audit_gold"), "Ctrl+Shift+A"),
         None,
-        Action("Split among Curators…", Lazy("dialogs.teams:split_project")),
-        Action("Merge Projects…", Lazy("dialogs.teams:merge_projects")),
+        Action("Split among Curators…", Lazy("teams:SplitDialog")),
+        Action("Merge Projects…", Lazy("teams:merge_projects")),
     ),
     "&Methods": (
-        Action("Columns and Settings…", Lazy("dialogs.columns:choose_columns"), ("Ctrl+Shift+C",)),
-        Action(
-            "Show All Evidence", lambda w: w.annotate.candidates.why.show_all(), ("Ctrl+Shift+E",), ANNOTATE
-        ),
-        Action("Import Another System's Predictions…", Lazy("dialogs.predictions:import_predictions")),
-        Action("The Papers' Tables…", Lazy("dialogs.papers:show_paper_tables")),
+        Action("Columns and Settings…", Lazy("columns:ColumnsDialog"), "Ctrl+Shift+C"),
+        Action("Show All Evidence", lambda w: w.annotate.candidates.why.show_all(), "Ctrl+Shift+E", ANNOTATE),
+        Action("Import Another System's Predictions…", Lazy("predictions:import_predictions")),
+        Action("The Papers' Tables…", Lazy("papers:PapersDialog")),
         None,
-        Action(
-            "Train aec on PubMed for This Term…",
-            Lazy("dialogs.pubmed:search_pubmed_for_term"),
-            views=BOTH,
-        ),
-        Action(
-            "Forget PubMed Citations for This Term",
-            Lazy("dialogs.pubmed:forget_pubmed_for_term"),
-            views=BOTH,
-        ),
+        Action("Train aec on PubMed for This Term…", Lazy("pubmed:search_pubmed_for_term"), views=BOTH),
+        Action("Forget PubMed Citations for This Term", Lazy("pubmed:forget_pubmed_for_term"), views=BOTH),
     ),
     "&Help": (
-        Action(
-            "Keys",
-            lambda w: help_.show_keys(w, w.view_name, key_sheet(w.view_name)),
-            ("F1",),
-            hint="all keys",
-        ),
+        Action("Keys", _show_keys, "F1", hint="all keys"),
         Action("About WSD Desk", lambda w: help_.show_about(w.session)),
     ),
 }
@@ -326,15 +309,3 @@ def hints(view: str) -> list[tuple[str, str]]:
     """List the keys and words for a view's bottom bar, with the view's own first."""
     hinted = [action for action in all_actions() if action.hint and action.works_in(view)]
     return [(action.key_text(), action.hint) for action in sorted(hinted, key=lambda a: not a.views)]
-
-
-def key_sheet(view: str) -> dict[str, list[tuple[str, str]]]:
-    """List the keys that work in a view, with what they do, by menu."""
-    return {
-        menu.replace("&", ""): [
-            (a.key_text(), a.title.rstrip("…"))
-            for a in actions
-            if a and a.keys and not a.submenu and a.works_in(view)
-        ]
-        for menu, actions in MENUS.items()
-    }

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from wsd_desk.errors import DeskError
 
-_ALWAYS = {
+_LIBRARIES = {
     "libEGL.so.1": "libegl1",
     "libGL.so.1": "libgl1",
     "libxkbcommon.so.0": "libxkbcommon0",
@@ -15,8 +15,6 @@ _ALWAYS = {
     "libfontconfig.so.1": "libfontconfig1",
     "libglib-2.0.so.0": "libglib2.0-0",
     "libX11.so.6": "libx11-6",
-}
-_FOR_X11 = {
     "libxcb-cursor.so.0": "libxcb-cursor0",
     "libxcb-icccm.so.4": "libxcb-icccm4",
     "libxcb-util.so.1": "libxcb-util1",
@@ -68,7 +66,7 @@ def _connect_to_display() -> None:
 def why_no_window(cause: str) -> str:
     """Word advice for a user, given what Qt said."""
     if sys.platform == "linux":
-        missing = {name: package for name, package in (_ALWAYS | _FOR_X11).items() if not _loads(name)}
+        missing = {name: package for name, package in _LIBRARIES.items() if not _loads(name)}
         if missing:
             return (
                 f"The window needs system libraries that are missing: {', '.join(missing)}.\n"

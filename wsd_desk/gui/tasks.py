@@ -176,7 +176,7 @@ class ProgressView(QWidget):
         super().__init__()
         self.title = ""
         self._stage, self._bar = plain.ElidedLabel(), QProgressBar(textVisible=False)
-        layouts.below(self._stage, self._bar, parent=self)
+        layouts.below(self._stage, self._bar, parent=self).hide()
         self._timer = timer(self, 0.25, self._refresh)
 
     def watch(self, job: Job, title: str) -> None:
@@ -233,21 +233,17 @@ def run(
     title: str,
     work: Callable[[Progress], T],
     done: Callable[[T], object] | None = None,
-    failed: Failed | None = None,
     *,
     modal: bool = True,
 ) -> Job:
     """Do what the user asked for on a thread of its own, with progress and Cancel if it takes a while.
 
-    A `DeskError` is shown, and then given to `failed`; so is `Cancelled`, without being shown.
-    With `modal=False` the curator can work on meanwhile.
+    A `DeskError` is shown in a message box. With `modal=False` the curator can work on meanwhile.
     """
 
     def fail(error: DeskError) -> None:
         if not isinstance(error, Cancelled):
             plain.warn(parent, str(error))
-        if failed:
-            failed(error)
 
     job = Worker(parent).submit(work, done, fail)
     _ProgressDialog(parent, title, modal, job)
@@ -270,9 +266,9 @@ def drop_within(window: QObject) -> list[Job]:
     """Drop the jobs of a window and its parts. Until each is `over`, it may still be using the project."""
 
     def within(owner: QObject | None) -> bool:
-        return owner is not None and (
-            not shiboken6.isValid(owner) or owner is window or within(owner.parent())
-        )
+        if owner is None:
+            return False
+        return not shiboken6.isValid(owner) or owner is window or within(owner.parent())
 
     jobs = [job for job in _unfinished if within(job.owner)]
     for job in jobs:

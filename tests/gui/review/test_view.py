@@ -165,7 +165,7 @@ def test_splitting_and_merging_from_the_window(session, in_dialog, settle, messa
         dialog.accept()
 
     in_dialog(fill)
-    teams.split_project(session)
+    teams.SplitDialog(session).ask()
     settle()
     paths = sorted(session.desk.path.with_name("project parts").iterdir())
     assert len(paths) == 2 and "for curator-c" in messages[-1]

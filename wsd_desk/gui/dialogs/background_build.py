@@ -29,16 +29,15 @@ class BuildBackgroundDialog(Dialog):
     work: Callable[..., backgrounds.Background]
 
     def __init__(self, parent: QWidget, fetch: bool, name: str = "") -> None:
-        verb, action, about = (
-            ("Fetch", "Download and build", _FETCHING) if fetch else ("Build", "Build", _BUILDING)
-        )
-        super().__init__(parent, f"{verb} a background", action, about, width=620)
+        if fetch:
+            super().__init__(parent, "Fetch a background", "Download and build", _FETCHING, width=620)
+        else:
+            super().__init__(parent, "Build a background", "Build", _BUILDING, width=620)
         self._fetch = fetch
         self.name = self.add_row("&Name", QLineEdit(name or ("pubmed" if fetch else "")))
         if fetch:
-            self.count = self.add_row(
-                "&Files", QSpinBox(minimum=1, maximum=9999, value=backgrounds.DEFAULT_FILES)
-            )
+            self.count = QSpinBox(minimum=1, maximum=9999, value=backgrounds.DEFAULT_FILES)
+            self.add_row("&Files", self.count)
             self.url = self.add_row("F&rom", QLineEdit(backgrounds.BASELINE_URL))
         else:
             self.files = QListWidget()
@@ -78,5 +77,6 @@ class BuildBackgroundDialog(Dialog):
             self.name.setText(self.name.text() or path.name.partition(".")[0])
 
     def _path_row(self, caption: str, hint: str) -> PathEdit:
-        line = PathEdit(placeholderText=hint)
-        return self.add_row(caption, line, line.browse_button(choose_file, caption.replace("&", "")))
+        line = self.add_path(caption, {"Browse…": partial(choose_file, self, caption.replace("&", ""))})
+        line.setPlaceholderText(hint)
+        return line

@@ -18,10 +18,6 @@ _ABOUT = (
 )
 
 
-def manage_backgrounds(session: Session) -> None:
-    BackgroundsDialog(session).ask()
-
-
 class BackgroundsDialog(ResourceManager[BackgroundInfo]):
     def __init__(self, session: Session) -> None:
         super().__init__(session, "Backgrounds", _ABOUT, ("Built", "Citations"), 440)
@@ -61,9 +57,8 @@ class BackgroundsDialog(ResourceManager[BackgroundInfo]):
             if plain.confirm(session.window, said, "Use"):
                 _use_background(session, built.info.name)
 
-        dialog = BuildBackgroundDialog(
-            self, fetch, "".join(each.name for each in self.selected if not each.info)
-        )
+        unfinished = "".join(each.name for each in self.selected if not each.info)
+        dialog = BuildBackgroundDialog(self, fetch, unfinished)
         if dialog.ask():
             work = dialog.work
             self.accept()

@@ -4,7 +4,7 @@ from functools import partial
 from itertools import pairwise
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QAbstractItemView, QComboBox, QListWidget, QMenu, QPushButton, QWidget
+from PySide6.QtWidgets import QComboBox, QListWidget, QMenu, QPushButton, QWidget
 
 from wsd_desk.desk import columns
 from wsd_desk.errors import DeskError
@@ -14,10 +14,6 @@ from wsd_desk.gui.widgets.dialog import Dialog
 from wsd_desk.gui.widgets.settings_form import SettingsForm
 
 
-def choose_columns(session: Session) -> None:
-    ColumnsDialog(session).ask()
-
-
 class ColumnsDialog(Dialog):
     def __init__(self, session: Session) -> None:
         super().__init__(session.window, "Methods and their settings", "OK", width=860, height=420)
@@ -25,7 +21,7 @@ class ColumnsDialog(Dialog):
         self.form: SettingsForm | None = None
         self.list = QListWidget()
         self.list.setAccessibleName("Columns, from left to right")
-        self.list.setDragDropMode(QAbstractItemView.DragDropMode.InternalMove)
+        self.list.setDragDropMode(QListWidget.DragDropMode.InternalMove)
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.list.addItems(session.desk.settings.columns)
         self.list.currentItemChanged.connect(self._show_form)

@@ -51,11 +51,8 @@ class SearchDialog(Dialog):
         self.query.selectAll()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if (
-            isinstance(event, QKeyEvent)
-            and event.type() == QEvent.Type.KeyPress
-            and event.key() in _LIST_KEYS
-        ):
+        key = event.key() if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.KeyPress else None
+        if key in _LIST_KEYS:
             QCoreApplication.sendEvent(self.results, event)
             return True
         return False

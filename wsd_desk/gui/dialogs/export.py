@@ -11,11 +11,12 @@ from wsd_desk.desk import exporting
 from wsd_desk.errors import Cancelled, DeskError
 from wsd_desk.gui.session import Session
 from wsd_desk.gui.widgets import layouts, plain
-from wsd_desk.gui.widgets.dialog import Dialog, PathEdit, choose_target, may_replace
+from wsd_desk.gui.widgets.dialog import Dialog, choose_target, may_replace
 from wsd_desk.phrases import single_spaced
 from wsd_desk.records import How
 
 MAX_TERMS_SHOWN = 300  # the rest are found by typing
+_SHARES = {"train": 80, "dev": 10, "test": 10}
 
 
 def export_corpus(session: Session) -> None:
@@ -35,8 +36,8 @@ class ExportDialog(Dialog):
         for name in exporting.WRITERS:
             self.format.addItem(exporting.FORMATS[name].title, name)
         self._about = self.add_row("", plain.Label(role="muted", wrap=True))
-        self.path = PathEdit(str(project.with_name(f"{project.stem}-gold")))
-        self.add_row("Save &as", self.path, self.button("Browse…", self._browse))
+        target = project.with_name(f"{project.stem}-gold")
+        self.path = self.add_path("Save &as", {"Browse…": self._choose_target}, target)
         self.terms = self.add_row("&Terms", TermChooser(terms), grows=True)
         self.curator = self.add_row("&Curator", QComboBox())
         self.curator.addItems(["Everyone", *curators])
@@ -44,9 +45,7 @@ class ExportDialog(Dialog):
         for box in self.how.values():
             box.setChecked(True)
         self.add_row("Decided as", layouts.beside(*self.how.values(), shares=()))
-        self.shares = [
-            _number(f"{part} ", "%", n, 100) for part, n in (("train", 80), ("dev", 10), ("test", 10))
-        ]
+        self.shares = [_number(f"{part} ", "%", share, 100) for part, share in _SHARES.items()]
         self.seed = _number("seed ", "", 0, 999_999)
         self.split = self.add_row("&Split", QCheckBox("By document"), *self.shares, self.seed)
         self.all_answers = QCheckBox("Each curator's answers, also those that are disputed or unsure")
@@ -83,12 +82,9 @@ class ExportDialog(Dialog):
         if isinstance(problem, exporting.NeedsSimplifying):
             self.simplify.show()
 
-    def _browse(self) -> None:
+    def _choose_target(self) -> Path | None:
         title = "Export to a file" if self._suffix else "Name the folder to export to"
-        if chosen := choose_target(
-            self, title, self.path.path, self._suffix and f"*{self._suffix}", confirm=False
-        ):
-            self.path.setText(str(chosen))
+        return choose_target(self, title, self.path.path, self._suffix and f"*{self._suffix}", confirm=False)
 
     def submit(self) -> None:
         desk, how = self._session.desk, [how for how, box in self.how.items() if box.isChecked()]
@@ -105,18 +101,11 @@ class ExportDialog(Dialog):
         target = Path(desk.path.parent, self.path.path)
         if not may_replace(self, target):
             raise Cancelled
-        export = partial(
-            exporting.export,
-            desk,
-            target,
-            self.format.currentData(),
-            selection=selection,
-            splits=splits,
-            simplify=self.simplify.isChecked(),
-            overwrite=target.exists(),
-        )
         options: dict[str, Any] = {name: box.isChecked() for name, box in self.options.items()}
-        self.run("Exporting", lambda progress: export(**options, progress=progress), self._exported)
+        options |= {"simplify": self.simplify.isChecked(), "overwrite": target.exists()}
+        name = self.format.currentData()
+        export = partial(exporting.export, desk, target, name, selection=selection, splits=splits, **options)
+        self.run("Exporting", lambda progress: export(progress=progress), self._exported)
 
     def _exported(self, exported: exporting.Exported) -> None:
         plain.inform(self._session.window, "\n\n".join(exported.lines(places=0)), exported.report.lines(1000))

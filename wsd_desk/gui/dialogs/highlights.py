@@ -13,10 +13,7 @@ from wsd_desk.gui.widgets.dialog import Dialog, lines_of
 
 _VALUE = Qt.ItemDataRole.UserRole
 _NO_GROUP = "In no group"
-
-
-def choose_highlights(session: Session) -> None:
-    HighlightsDialog(session).ask()
+_HINT = "A list with nothing ticked restricts nothing. Decided mentions stay, whatever is chosen here."
 
 
 class HighlightsDialog(Dialog):
@@ -33,13 +30,10 @@ class HighlightsDialog(Dialog):
         types = _titled("Terms with a sense of these &types", self.types)
         sources = _titled("Names from these &sources", self.sources)
         terms = _titled("&Only these terms", self.wanted), _titled("&Never these terms", self.ignored)
-        self.add(
-            layouts.beside(types, sources, layouts.below(*terms, shares=(1, 1)), shares=(4, 3, 2)), grows=True
-        )
+        columns = types, sources, layouts.below(*terms, shares=(1, 1))
+        self.add(layouts.beside(*columns, shares=(4, 3, 2)), grows=True)
         self.add(self.general)
-        self.add_note(
-            "A list with nothing ticked restricts nothing. Decided mentions stay, whatever is chosen here."
-        )
+        self.add_note(_HINT)
         self.add_button("&Restore defaults", lambda: self._show(Highlights()))
         self._show(session.desk.settings.highlights)
 

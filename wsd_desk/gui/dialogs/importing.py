@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtWidgets import QComboBox, QLineEdit, QRadioButton, QWidget
@@ -18,6 +19,7 @@ from wsd_desk.progress import Progress
 _SOON_SECONDS = 1.5  # after a longer import the curator may be at work, and is left where they are
 MAX_SUMMARY_LINES = 12
 _ENCODINGS = "utf-8 utf-16 cp1252 latin-1 mac-roman cp1250 cp1251 cp1253 shift-jis gb18030"
+_WHICH = "Choose the encoding in which the text files were saved. XML and spreadsheets state their own."
 
 
 class EncodingBox(QComboBox):
@@ -36,10 +38,7 @@ class EncodingDialog(Dialog):
     """This dialog asks for the encoding of files, and stays open until they can be read in it."""
 
     def __init__(self, parent: QWidget, paths: Sequence[Path]) -> None:
-        about = (
-            "Choose the encoding in which the text files were saved. XML and spreadsheets state their own."
-        )
-        super().__init__(parent, "Import with an encoding", "Import", about)
+        super().__init__(parent, "Import with an encoding", "Import", _WHICH)
         self._paths, self.box = paths, self.add_row("&Encoding", EncodingBox())
 
     def submit(self) -> None:
@@ -59,7 +58,7 @@ class AnnotationsDialog(Dialog):
         self.curator = self.add(QLineEdit(placeholderText="Curator's name"))
         self.curator.setEnabled(False)
         self.curator.setAccessibleName("Curator's name")
-        self.text_only = self.add(QRadioButton("Not at all: import only the &text"))
+        self.add(QRadioButton("Not at all: import only the &text"))
         self.work.toggled.connect(self.curator.setEnabled)
 
     def submit(self) -> None:
@@ -69,14 +68,8 @@ class AnnotationsDialog(Dialog):
 
 
 def import_files(session: Session, paths: Sequence[Path], encoding: str = "") -> None:
-    def work(as_gold: bool, curator: str, progress: Progress) -> Imported:
-        return importing.import_files(
-            session.desk, paths, as_gold=as_gold, curator=curator, encoding=encoding, progress=progress
-        )
-
-    session.run(
-        "Reading", lambda _: has_annotations(paths, encoding), lambda found: _import(session, found, work)
-    )
+    work = partial(importing.import_files, session.desk, paths, encoding=encoding)
+    session.run("Reading", lambda _: has_annotations(paths, encoding), partial(_import, session, work))
 
 
 def import_text(session: Session, text: str) -> None:
@@ -84,16 +77,16 @@ def import_text(session: Session, text: str) -> None:
     from wsd_desk.desk.pubmed import names_citations
     from wsd_desk.gui.dialogs.pubmed import fetch_from_pubmed
 
-    def work(as_gold: bool, curator: str, _: Progress) -> Imported:
+    def work(as_gold: bool, curator: str, progress: Progress) -> Imported:
         return importing.import_text(session.desk, text, as_gold=as_gold, curator=curator)
 
     if names_citations(text):
         fetch_from_pubmed(session, text)
     else:
-        session.run("Reading", lambda _: has_annotations(text), lambda found: _import(session, found, work))
+        session.run("Reading", lambda _: has_annotations(text), partial(_import, session, work))
 
 
-def _import(session: Session, annotated: bool, work: Callable[[bool, str, Progress], Imported]) -> None:
+def _import(session: Session, work: Callable[..., Imported], annotated: bool) -> None:
     as_gold, curator = False, ""
     if annotated:
         dialog = AnnotationsDialog(session.window)
@@ -103,7 +96,7 @@ def _import(session: Session, annotated: bool, work: Callable[[bool, str, Progre
     began = time.monotonic()
     session.run(
         "Importing",
-        lambda progress: work(as_gold, curator, progress),
+        lambda progress: work(as_gold=as_gold, curator=curator, progress=progress),
         lambda result: _show_summary(session, result, began),
         modal=False,
     )

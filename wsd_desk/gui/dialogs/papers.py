@@ -19,10 +19,6 @@ _PAPERS = (
 )
 
 
-def show_paper_tables(session: Session) -> None:
-    PapersDialog(session).ask()
-
-
 class PapersDialog(Dialog):
     _tables: papers.PaperTables
 
@@ -40,9 +36,8 @@ class PapersDialog(Dialog):
         self.paper.currentIndexChanged.connect(lambda index: self.show_row(columns, index == 1))
         self.text = self.add(QPlainTextEdit(readOnly=True, tabChangesFocus=True), grows=True)
         self.text.setAccessibleName("Tables")
-        self.text.setTextInteractionFlags(
-            self.text.textInteractionFlags() | Qt.TextInteractionFlag.TextSelectableByKeyboard
-        )
+        selectable = Qt.TextInteractionFlag.TextSelectableByKeyboard
+        self.text.setTextInteractionFlags(self.text.textInteractionFlags() | selectable)
         self.text.setLineWrapMode(QPlainTextEdit.LineWrapMode.NoWrap)
         self.text.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
         self.text.setPlaceholderText("Compute runs the paper's methods on this project's gold.")

@@ -36,10 +36,8 @@ class PubMedDialog(Dialog):
         self.wanted.setPlaceholderText('cold[tiab] AND "common cold"[mh]')
         self.wanted.setAccessibleName("PMIDs, links or a query")
         self.understood = self.add_note()
-        self.limit = self.add_row(
-            "At &most", QSpinBox(minimum=1, maximum=1_000_000, suffix=" citations for a query")
-        )
-        self.limit.setValue(pubmed.DEFAULT_LIMIT)
+        self.limit = QSpinBox(minimum=1, maximum=1_000_000, suffix=" citations for a query")
+        self.add_row("At &most", self.limit).setValue(pubmed.DEFAULT_LIMIT)
         self.email = self.add_row("&Email", QLineEdit(pubmed.default_email()))
         self.email.setPlaceholderText("Optional. NCBI asks for one")
         self.key = self.add_row("API &key", QLineEdit(echoMode=QLineEdit.EchoMode.Password))

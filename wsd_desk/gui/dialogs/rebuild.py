@@ -9,19 +9,9 @@ from wsd_desk.errors import Cancelled
 from wsd_desk.gui.dialogs.importing import EncodingBox
 from wsd_desk.gui.session import Session
 from wsd_desk.gui.widgets import plain
-from wsd_desk.gui.widgets.dialog import (
-    Dialog,
-    PathEdit,
-    choose_file,
-    choose_folder,
-    choose_target,
-    may_replace,
-    text_of,
-)
+from wsd_desk.gui.widgets.dialog import Dialog, choose_file, choose_folder, choose_target, may_replace
 
-
-def rebuild(session: Session) -> None:
-    RebuildDialog(session).ask()
+_STANDOFF, _JSONL = "Stand-off exports (*.jsonl *.gz);;All files (*)", "JSONL (*.jsonl)"
 
 
 class RebuildDialog(Dialog):
@@ -29,30 +19,20 @@ class RebuildDialog(Dialog):
         about = "A stand-off export has no texts. They come from your own files, from PubMed, or from both."
         super().__init__(session.window, "Rebuild a stand-off export", "Rebuild", about, width=640)
         self._window = session.window
-        self.standoff, self.texts = PathEdit(), PathEdit()
-        kinds = "Stand-off exports (*.jsonl *.gz);;All files (*)"
-        self.add_row(
-            "&Export", self.standoff, self.standoff.browse_button(choose_file, "Stand-off export", kinds)
-        )
-        self.add_row(
-            "&Texts",
-            self.texts,
-            self.texts.browse_button(choose_file, "File with the texts", text="File…"),
-            self.texts.browse_button(choose_folder, "Folder with the texts", text="Folder…"),
-        )
+        standoff = partial(choose_file, self, "Stand-off export", _STANDOFF)
+        self.standoff = self.add_path("&Export", {"Browse…": standoff})
+        file = partial(choose_file, self, "File with the texts")
+        folder = partial(choose_folder, self, "Folder with the texts")
+        self.texts = self.add_path("&Texts", {"File…": file, "Folder…": folder})
         self.encoding = self.add_row("E&ncoding", EncodingBox())
         self.fetch = self.add_row("", QCheckBox("&Fetch any other texts from PubMed"))
-        self.target = PathEdit()
-        choose = partial(choose_target, kinds="JSONL (*.jsonl)", confirm=False)
-        self.add_row(
-            "Save &as", self.target, self.target.browse_button(choose, "Save the corpus", "rebuilt.jsonl")
-        )
-        self.standoff.textChanged.connect(
-            lambda path: self.target.setText(
-                path.removesuffix(".gz").removesuffix(".jsonl") + "-rebuilt.jsonl"
-            )
-        )
+        target = partial(choose_target, self, "Save the corpus", "rebuilt.jsonl", _JSONL, confirm=False)
+        self.target = self.add_path("Save &as", {"Browse…": target})
+        self.standoff.textChanged.connect(self._suggest_target)
         self.require(self.standoff, self.target)
+
+    def _suggest_target(self, standoff: str) -> None:
+        self.target.setText(standoff.removesuffix(".gz").removesuffix(".jsonl") + "-rebuilt.jsonl")
 
     def submit(self) -> None:
         if not may_replace(self, self.target.path):
@@ -61,7 +41,7 @@ class RebuildDialog(Dialog):
             exporting.rebuild,
             self.standoff.path,
             self.target.path,
-            [self.texts.path] if text_of(self.texts) else [],
+            [self.texts.path] if self.texts.text().strip() else [],
             fetch=self.fetch.isChecked(),
             encoding=self.encoding.encoding(),
             overwrite=True,

@@ -78,9 +78,8 @@ class ResourceManager(Dialog, Generic[Info]):
 
     def _confirm_removal(self) -> None:
         chosen = self.selected[0]
-        if plain.confirm(
-            self, f"Delete “{chosen.name}” from this computer? {self._warning(chosen)}", "Delete"
-        ):
+        question = f"Delete “{chosen.name}” from this computer? {self._warning(chosen)}"
+        if plain.confirm(self, question, "Delete"):
             self.run("Removing", lambda _: self._remove(chosen.name), lambda _: self.reload(), close=False)
 
     def _warning(self, chosen: Resource[Info]) -> str:

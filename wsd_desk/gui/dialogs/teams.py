@@ -4,10 +4,11 @@ from functools import partial
 
 from PySide6.QtWidgets import QCheckBox, QPlainTextEdit, QSpinBox
 
-from wsd_desk.desk import merging, splitting
+from wsd_desk.desk import splitting
 from wsd_desk.gui.session import Session
+from wsd_desk.gui.shell import projects
 from wsd_desk.gui.widgets import plain
-from wsd_desk.gui.widgets.dialog import Dialog, PathEdit, choose_files, choose_target, lines_of
+from wsd_desk.gui.widgets.dialog import Dialog, choose_files, choose_target, lines_of
 
 
 class SplitDialog(Dialog):
@@ -23,12 +24,10 @@ class SplitDialog(Dialog):
         self.blind.setValue(round(100 * desk.settings.blind_share))
         self.seed = self.add_row("&Seed", QSpinBox(maximum=999_999))
         folder = desk.path.resolve().with_name(f"{desk.path.stem} parts")
-        self.folder = PathEdit(str(folder))
-        browse = self.folder.browse_button(choose_target, "Name the folder for the parts", folder, "", False)
-        self.add_row("New &folder", self.folder, browse)
-        self.definitions = self.add_row(
-            "", QCheckBox("Send UMLS definitions along (every curator needs a licence)")
-        )
+        choose = partial(choose_target, self, "Name the folder for the parts", folder, confirm=False)
+        self.folder = self.add_path("New &folder", {"Browse…": choose}, folder)
+        self.definitions = QCheckBox("Send UMLS definitions along (every curator needs a licence)")
+        self.add_row("", self.definitions)
         self.require(self.curators, self.folder)
 
     def submit(self) -> None:
@@ -48,13 +47,6 @@ class SplitDialog(Dialog):
         plain.report(self._session.window, [part.summary for part in parts])
 
 
-def split_project(session: Session) -> None:
-    SplitDialog(session).ask()
-
-
 def merge_projects(session: Session) -> None:
-    def done(merged: merging.Merged) -> None:
-        plain.report(session.window, merged.lines())
-
     if paths := choose_files(session.window, "Merge projects", "Projects (*.wsd)", session.desk.path.parent):
-        session.run("Merging", lambda progress: merging.merge(session.desk, paths, progress), done)
+        projects.merge(session, paths)

@@ -24,10 +24,6 @@ _ABOUT = (
 )
 
 
-def manage_vocabularies(session: Session) -> None:
-    VocabulariesDialog(session).ask()
-
-
 class VocabulariesDialog(ResourceManager[VocabularyInfo]):
     def __init__(self, session: Session) -> None:
         super().__init__(session, "Vocabularies", _ABOUT, ("Release", "Concepts"), 620)

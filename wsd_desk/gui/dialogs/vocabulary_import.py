@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 
 from wsd_desk.desk.vocabularies import BuiltVocabulary, import_vocabulary, suggested_name
 from wsd_desk.gui.dialogs.importing import EncodingBox
-from wsd_desk.gui.widgets.dialog import Dialog, PathEdit, choose_file, choose_folder, text_of
+from wsd_desk.gui.widgets.dialog import Dialog, choose_file, choose_folder, text_of
 
 _FORMATS = (
     "The UMLS: the Metathesaurus zip or the MRCONSO zip as downloaded, or a MetamorphoSys folder. Also MeSH XML, "
@@ -20,10 +20,9 @@ class ImportVocabularyDialog(Dialog):
     def __init__(self, parent: QWidget, built: Callable[[BuiltVocabulary], object]) -> None:
         super().__init__(parent, "Import a vocabulary", "Import", _FORMATS, width=640)
         self._built = built
-        self.source = PathEdit()
-        file = self.source.browse_button(choose_file, "Vocabulary file", text="&File…")
-        folder = self.source.browse_button(choose_folder, "Vocabulary folder", text="F&older…")
-        self.add_row("F&rom", self.source, file, folder)
+        file = partial(choose_file, self, "Vocabulary file")
+        folder = partial(choose_folder, self, "Vocabulary folder")
+        self.source = self.add_path("F&rom", {"&File…": file, "F&older…": folder})
         self.name = self.add_row("&Name", QLineEdit(maxLength=64))
         self.languages = self.add_row("UMLS &languages", QLineEdit("ENG", placeholderText="All languages"))
         some = "All sources. Or some, such as MSH, NCI, SNOMEDCT_US"
@@ -33,14 +32,11 @@ class ImportVocabularyDialog(Dialog):
         self.require(self.source, self.name)
 
     def submit(self) -> None:
-        name, encoding = text_of(self.name), self.encoding.encoding()
-        languages, sources = (
-            re.findall(r"[^\s,;]+", field.text()) for field in (self.languages, self.sources)
-        )
+        name, lists = text_of(self.name), (self.languages.text(), self.sources.text())
+        languages, sources = (re.findall(r"[^\s,;]+", text) for text in lists)
         work = partial(import_vocabulary, self.source.path, name, languages=languages, sources=sources)
-        self.run(
-            f"Importing “{name}”", lambda progress: work(encoding=encoding, progress=progress), self._built
-        )
+        work = partial(work, encoding=self.encoding.encoding())
+        self.run(f"Importing “{name}”", lambda progress: work(progress=progress), self._built)
 
     def _suggest_name(self, path: str) -> None:
         if not self.name.isModified():

@@ -1,6 +1,7 @@
 """This dialog shows what moving the project to another vocabulary would change."""
 
 from collections.abc import Callable
+from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
@@ -23,9 +24,8 @@ class MoveDialog(Dialog):
         )
         lines = (f"{TITLES[kind]} ({counted(counts[kind], 'mention')})" for kind in TITLES if counts[kind])
         self.add_note("\n".join(lines), "")
-        self.changes = self.add(
-            TableView("Changes", ["Change", "Term", "Concept", "Mentions"], [2]), grows=True
-        )
+        self.changes = TableView("Changes", ["Change", "Term", "Concept", "Mentions"], [2])
+        self.add(self.changes, grows=True)
         self.changes.fix_width(1, 24)
         self.changes.fill((row[0].capitalize(), *row[1:]) for row in move.summary())
         self.add_note(_HINT)
@@ -39,9 +39,7 @@ def move_to(
 
     def ask(move: Move) -> None:
         if not move.changes or MoveDialog(over, move).ask():
-            tasks.run(
-                over, "Moving the project", lambda progress: move_project(session.desk, name, progress), moved
-            )
+            tasks.run(over, "Moving the project", partial(move_project, session.desk, name), moved)
 
     def moved(move: Move) -> None:
         review = move.to_review
@@ -50,6 +48,4 @@ def move_to(
         if then:
             then()
 
-    tasks.run(
-        over, "Comparing vocabularies", lambda progress: preview_move(session.desk, name, progress), ask
-    )
+    tasks.run(over, "Comparing vocabularies", partial(preview_move, session.desk, name), ask)

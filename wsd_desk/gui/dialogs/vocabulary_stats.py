@@ -12,7 +12,7 @@ from wsd_desk.gui.widgets.dialog import Dialog
 from wsd_desk.gui.widgets.table import TableView
 from wsd_desk.phrases import counted
 
-_TOP = 100
+_MAX_ROWS = 100
 _HINT = (
     "A case is one sense of an ambiguous term; in the project it counts once for each mention. "
     "The highlight filter does not apply here."
@@ -21,12 +21,8 @@ _HINT = (
 
 def show_ambiguity(session: Session, name: str = "", parent: QWidget | None = None) -> None:
     """Show the ambiguity of a vocabulary, by default the project's."""
-    over, work = parent or session.window, partial(measure_ambiguity, session.desk, name, _TOP)
-
-    def show(found: AmbiguityReport) -> None:
-        AmbiguityDialog(over, found).ask()
-
-    tasks.run(over, "Counting ambiguous terms", work, show)
+    over, work = parent or session.window, partial(measure_ambiguity, session.desk, name, _MAX_ROWS)
+    tasks.run(over, "Counting ambiguous terms", work, lambda found: AmbiguityDialog(over, found).ask())
 
 
 class AmbiguityDialog(Dialog):

@@ -51,10 +51,6 @@ class KeysOverlay(QDialog):
         self.reject()
 
 
-def show_keys(window: QWidget, view: str, keys: KeySheet) -> None:
-    plain.run_dialog(KeysOverlay(window, view, keys))
-
-
 def show_about(session: Session) -> None:
     desk = session.desk
     lines = [

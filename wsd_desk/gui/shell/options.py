@@ -51,10 +51,6 @@ class BlindDialog(Dialog):
             self._session.desk.configure(blind_share=share)
 
 
-def set_blind_share(session: Session) -> None:
-    BlindDialog(session).ask()
-
-
 def theme_name() -> str:
     return preferences.get("theme", "system")
 

@@ -1,6 +1,7 @@
 """These actions work on whole projects: they create, copy, check, restore, remove from, purge and watch them."""
 
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QObject, QTimer
@@ -18,6 +19,7 @@ from wsd_desk.records import Document
 
 _WATCH_SECONDS = 1.0
 _MAX_DETAILS = 500
+_REOPENING = "The window now opens the file that is there, and offers any work that it lacks."
 
 
 class Watcher(QObject):
@@ -47,11 +49,7 @@ class Watcher(QObject):
             elif plain.confirm(session.window, str(notice), "Merge it back"):
                 paths.append(notice.path)
         if paths:
-            session.run(
-                "Merging",
-                lambda progress: merging.merge(session.desk, paths, progress),
-                lambda merged: plain.report(session.window, merged.lines()),
-            )
+            merge(session, paths)
 
     def _poll(self) -> None:
         if not QApplication.activeModalWidget():
@@ -63,9 +61,7 @@ class Watcher(QObject):
     def _failed(self, error: DeskError) -> None:
         path = self._session.desk.path
         if path.exists():
-            if self._tell(
-                error, "The window now opens the file that is there, and offers any work that it lacks."
-            ):
+            if self._tell(error, _REOPENING):
                 self._session.project_wanted.emit(path)
         elif self._tell(error, "Save As, which comes next, keeps the whole project."):
             save_as(self._session)
@@ -107,14 +103,18 @@ def save_as(session: Session) -> None:
     session.run("Saving", lambda progress: projects.save_as(session.desk, path, progress), saved)
 
 
+def merge(session: Session, paths: Sequence[Path]) -> None:
+    work = partial(merging.merge, session.desk, paths)
+    session.run("Merging", work, lambda merged: plain.report(session.window, merged.lines()))
+
+
 def check(session: Session) -> None:
     def show(problems: list[projects.Problem]) -> None:
         if problems:
             text = f"{session.desk.path} has {counted(len(problems), 'problem')}. The first: {problems[0]}."
             details = [str(problem) for problem in problems[:_MAX_DETAILS]]
-            plain.warn(
-                session.window, f"{text}\n\nFile ▸ Restore a Backup leaves this file as it is.", details
-            )
+            advice = "File ▸ Restore a Backup leaves this file as it is."
+            plain.warn(session.window, f"{text}\n\n{advice}", details)
         else:
             plain.inform(session.window, "The project is sound: its file, its hashes and its offsets.")
 

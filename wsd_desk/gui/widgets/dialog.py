@@ -2,7 +2,8 @@
 
 import os
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
@@ -30,8 +31,22 @@ from wsd_desk.progress import Progress
 
 T = TypeVar("T")
 W = TypeVar("W", bound=QWidget)
+Chooser = Callable[[], Path | None]
 _Button = QDialogButtonBox.StandardButton
 _MAX_PROBLEM = 800  # characters; more would push the buttons off the screen
+
+
+class PathEdit(QLineEdit):
+    """This line takes the path of a file or folder."""
+
+    @property
+    def path(self) -> Path:
+        """This is the path that was typed, with `~` expanded."""
+        return Path(os.path.expanduser(text_of(self)))  # noqa: PTH111 (Path's raises for an unknown user)
+
+    def browse(self, choose: Chooser) -> None:
+        if chosen := choose():
+            self.setText(str(chosen))
 
 
 class Dialog(QDialog):
@@ -67,7 +82,6 @@ class Dialog(QDialog):
         self._layout = QVBoxLayout(self)
         for widget in (self._body, self.problem, self._progress):
             self._layout.addWidget(widget, widget is self._body)
-            widget.setHidden(widget is not self._body)
         self.buttons = QDialogButtonBox(_Button.Cancel if action else _Button.Close)
         self.buttons.rejected.connect(self.reject)
         self.ok = QPushButton(action)
@@ -101,6 +115,12 @@ class Dialog(QDialog):
         self._grid.addWidget(holder, row, 1)
         self._rows[field] = [label, holder]
         return field
+
+    def add_path(self, caption: str, choosers: Mapping[str, Chooser], path: Path | str = "") -> PathEdit:
+        """Add a line for a path, with a button for each chooser that can fill it."""
+        line = PathEdit(str(path))
+        buttons = [self.button(text, partial(line.browse, choose)) for text, choose in choosers.items()]
+        return self.add_row(caption, line, *buttons)
 
     def add_button(self, text: str, act: Callable[[], object]) -> QPushButton:
         """Add a button to those at the bottom. A `DeskError` from `act` is shown in the dialog."""
@@ -258,21 +278,6 @@ class TableDialog(Dialog):
         return self.table.row if self.ask() else None
 
 
-class PathEdit(QLineEdit):
-    """This line takes the path of a file or folder."""
-
-    @property
-    def path(self) -> Path:
-        """This is the path that was typed, with `~` expanded."""
-        return Path(os.path.expanduser(text_of(self)))  # noqa: PTH111 (Path's raises for an unknown user)
-
-    def browse_button(
-        self, choose: Callable[..., Path | None], *arguments: object, text: str = "Browse…"
-    ) -> QPushButton:
-        """Make a button that fills the line from `choose(self, *arguments)`."""
-        return plain.button(text, lambda: self.setText(str(choose(self, *arguments) or self.text())))
-
-
 def text_of(field: QLineEdit | QPlainTextEdit) -> str:
     """Return a field's text without the space around it."""
     return (field.text() if isinstance(field, QLineEdit) else field.toPlainText()).strip()
@@ -285,18 +290,18 @@ def lines_of(field: QPlainTextEdit) -> list[str]:
 
 def choose_files(parent: QWidget, title: str, kinds: str = "", folder: Path | None = None) -> list[Path]:
     """Ask for files that exist. Every chooser starts in the folder that was last used, unless given another."""
-    names = QFileDialog.getOpenFileNames(parent, title, str(folder or _last_folder()), kinds)[0]
+    names = QFileDialog.getOpenFileNames(parent, title, _start(folder), kinds)[0]
     return [path for name in names if (path := _remembered(name))]
 
 
 def choose_file(parent: QWidget, title: str, kinds: str = "", folder: Path | None = None) -> Path | None:
     """Ask for a file that exists. `kinds` is a filter such as `Projects (*.wsd);;All files (*)`."""
-    return _remembered(QFileDialog.getOpenFileName(parent, title, str(folder or _last_folder()), kinds)[0])
+    return _remembered(QFileDialog.getOpenFileName(parent, title, _start(folder), kinds)[0])
 
 
 def choose_folder(parent: QWidget, title: str, folder: Path | None = None) -> Path | None:
     """Ask for a folder that exists."""
-    return _remembered(QFileDialog.getExistingDirectory(parent, title, str(folder or _last_folder())))
+    return _remembered(QFileDialog.getExistingDirectory(parent, title, _start(folder)))
 
 
 def choose_target(
@@ -307,9 +312,8 @@ def choose_target(
     The user has agreed to replace a file that exists, unless `confirm` is false, which leaves that to the caller.
     """
     options = QFileDialog.Option(0) if confirm else QFileDialog.Option.DontConfirmOverwrite
-    name, kind = QFileDialog.getSaveFileName(
-        parent, title, str(_last_folder() / suggested), kinds, "", options
-    )
+    start = str(Path(_start(), suggested))
+    name, kind = QFileDialog.getSaveFileName(parent, title, start, kinds, "", options)
     suffixes = tuple(re.findall(r"\*(\.[\w.]+)", kind + kinds))
     if not name or not suffixes or name.lower().endswith(suffixes):
         return _remembered(name)
@@ -323,8 +327,8 @@ def may_replace(parent: QWidget, *paths: Path) -> bool:
     return not existing or plain.confirm(parent, f"Replace {existing}?", "Replace")
 
 
-def _last_folder() -> Path:
-    return Path(preferences.get("folder", str(Path.home())))
+def _start(folder: Path | None = None) -> str:
+    return str(folder or preferences.get("folder", str(Path.home())))
 
 
 def _remembered(name: str) -> Path | None:
