@@ -3,7 +3,7 @@ from PySide6.QtTest import QTest
 
 from tests.vocabulary.fetching.conftest import publishers, secrets, site  # noqa: F401
 from tests.vocabulary.fetching.samples import KEY
-from wsd_desk.gui.dialogs.vocabulary_fetch import FetchVocabularyDialog
+from wsd_desk.gui.dialogs.vocabulary_add import FetchVocabularyDialog
 
 
 @pytest.fixture

@@ -7,8 +7,7 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 from wsd_desk.desk.curating.scores import rank_of
 from wsd_desk.desk.curating.senses import MAX_DIGIT, Sense
 from wsd_desk.gui import theme
-from wsd_desk.gui.annotate.grid_cells import CellPainter
-from wsd_desk.gui.annotate.grid_model import GridModel
+from wsd_desk.gui.annotate.grid_cells import CellPainter, GridModel
 from wsd_desk.gui.widgets import painting
 from wsd_desk.gui.widgets.painted_table import PaintedTable
 from wsd_desk.records import ConceptId

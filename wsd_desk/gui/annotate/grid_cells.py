@@ -1,4 +1,7 @@
-"""The grid's cells are painted here."""
+"""The grid's model holds what it shows for one mention, and a painter draws each of its cells."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QFont, QFontMetrics, QPainter
@@ -6,9 +9,30 @@ from PySide6.QtGui import QFont, QFontMetrics, QPainter
 from wsd_desk.desk.curating.scores import rank_of, score_text, share_of
 from wsd_desk.desk.curating.senses import Sense
 from wsd_desk.gui import theme
-from wsd_desk.gui.annotate.grid_model import GridModel
 from wsd_desk.gui.widgets import painting
 from wsd_desk.records import ConceptId, Ranking
+
+
+@dataclass(frozen=True, slots=True)
+class GridModel:
+    """`rankings` lacks a method that is still working. A mention served blind has no `methods`."""
+
+    senses: tuple[Sense, ...] = ()
+    methods: tuple[str, ...] = ()
+    rankings: Mapping[str, Ranking] = field(default_factory=dict)
+    suggestion: ConceptId | None = None
+    decided: tuple[ConceptId, ...] = ()
+    marked: tuple[ConceptId, ...] = ()
+
+    def tag(self, sense: Sense) -> str:
+        """Return `marked`, `decided`, `suggested` or nothing."""
+        tagged = {"marked": self.marked, "decided": self.decided, "suggested": (self.suggestion,)}
+        return next((tag for tag, concepts in tagged.items() if sense.concept.id in concepts), "")
+
+    def ranked(self, method: str | None) -> list[Sense]:
+        """List the senses, best first by a method. Those it has not scored stay in their own order, last."""
+        scores = self.rankings[method].scores if method and method in self.rankings else {}
+        return sorted(self.senses, key=lambda sense: -scores.get(sense.concept.id, float("-inf")))
 
 
 class CellPainter:

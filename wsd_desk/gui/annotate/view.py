@@ -15,8 +15,7 @@ from wsd_desk.desk.desk import Choice, DocumentState, MentionState, Step
 from wsd_desk.desk.projects import ProjectError
 from wsd_desk.errors import DeskError
 from wsd_desk.gui.annotate import deciding
-from wsd_desk.gui.annotate.candidates import Candidates
-from wsd_desk.gui.annotate.document_pane import DocumentPane
+from wsd_desk.gui.annotate.panes import Candidates, DocumentPane
 from wsd_desk.gui.annotate.prefetch import RankingPrefetcher
 from wsd_desk.gui.session import Session
 from wsd_desk.gui.widgets import layouts

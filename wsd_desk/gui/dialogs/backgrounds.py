@@ -1,20 +1,33 @@
-"""This dialog builds and removes backgrounds, and chooses the project's."""
+"""These dialogs build and remove backgrounds, and choose the project's."""
 
+from collections.abc import Callable, Sequence
+from functools import partial
 from html import escape
+from pathlib import Path
 
-from PySide6.QtWidgets import QPushButton
+from PySide6.QtWidgets import QCheckBox, QLineEdit, QListWidget, QPushButton, QSpinBox, QWidget
 
 from wsd_desk.desk import backgrounds
 from wsd_desk.desk.backgrounds import Background, BackgroundInfo
-from wsd_desk.desk.core.installed import Resource, ResourceState
-from wsd_desk.gui.dialogs.background_build import BuildBackgroundDialog
+from wsd_desk.desk.core.installed import BACKGROUNDS, Resource, ResourceState
+from wsd_desk.errors import DeskError
 from wsd_desk.gui.dialogs.resources import ResourceManager
 from wsd_desk.gui.session import Session
-from wsd_desk.gui.widgets import plain
+from wsd_desk.gui.widgets import layouts, plain
+from wsd_desk.gui.widgets.dialog import Dialog, PathEdit, choose_file, choose_files, choose_folder, text_of
+from wsd_desk.gui.widgets.settings_form import SettingsForm
 
 _ABOUT = (
     "A background is what the methods have learned from unlabelled citations. "
     "One built from citations in your field gives better suggestions than the starter."
+)
+_XML = "PubMed XML (*.xml *.xml.gz);;All files (*)"
+_BUILDING = (
+    "About 50,000 citations take two minutes. You can work meanwhile, and a stopped build carries on later."
+)
+_FETCHING = (
+    "Downloads files of NLM's PubMed baseline, spread evenly over the years, and builds from them. "
+    "Each holds about 30,000 citations."
 )
 
 
@@ -71,3 +84,62 @@ def _use_background(session: Session, name: str) -> None:
         lambda _: session.desk.configure(background=name),
         lambda _: session.say(f"This project now uses the background “{name}”."),
     )
+
+
+class BuildBackgroundDialog(Dialog):
+    """Once it is accepted, `work(progress=...)` builds the background."""
+
+    work: Callable[..., backgrounds.Background]
+
+    def __init__(self, parent: QWidget, fetch: bool, name: str = "") -> None:
+        if fetch:
+            super().__init__(parent, "Fetch a background", "Download and build", _FETCHING, width=620)
+        else:
+            super().__init__(parent, "Build a background", "Build", _BUILDING, width=620)
+        self._fetch = fetch
+        self.name = self.add_row("&Name", QLineEdit(name or ("pubmed" if fetch else "")))
+        if fetch:
+            self.count = QSpinBox(minimum=1, maximum=9999, value=backgrounds.DEFAULT_FILES)
+            self.add_row("&Files", self.count)
+            self.url = self.add_row("F&rom", QLineEdit(backgrounds.BASELINE_URL))
+        else:
+            self.files = QListWidget()
+            self.files.setFixedHeight(5 * self.fontMetrics().lineSpacing() + 10)
+            buttons = layouts.below(
+                self.button("&Add files…", lambda: self._add(sorted(choose_files(self, "PubMed XML", _XML)))),
+                self.button(
+                    "Add &folder…", lambda: self._add([choose_folder(self, "A folder of PubMed XML")])
+                ),
+                self.button("&Clear", self.files.clear),
+            )
+            self.add_row("PubMed &XML", self.files, buttons)
+            self.journals = self._path_row("&Journals", "Optional. NLM's journal descriptors are built in")
+            self.mrcoc = self._path_row("M&RCOC", "Optional. NLM's MeSH co-occurrence")
+        shown = self.add(QCheckBox("Show the settings of the word &vectors"))
+        self.settings = self.add(SettingsForm(backgrounds.BUILD_SETTINGS))
+        self.settings.hide()
+        shown.toggled.connect(self.settings.setVisible)
+
+    def submit(self) -> None:
+        name, settings = text_of(self.name), backgrounds.BuildSettings(**self.settings.values())
+        if self._fetch:
+            count, url = self.count.value(), text_of(self.url)
+            self.work = partial(backgrounds.fetch_background, count, name, settings, url=url)
+        elif files := [self.files.item(row).text() for row in range(self.files.count())]:
+            journals, mrcoc = (line.path if text_of(line) else None for line in (self.journals, self.mrcoc))
+            self.work = partial(
+                backgrounds.build_background, files, name, settings, journals=journals, mrcoc=mrcoc
+            )
+        else:
+            raise DeskError("Add at least one file or folder of PubMed XML.")
+        BACKGROUNDS.check_new(name)
+
+    def _add(self, paths: Sequence[Path | None]) -> None:
+        for path in filter(None, paths):
+            self.files.addItem(str(path))
+            self.name.setText(self.name.text() or path.name.partition(".")[0])
+
+    def _path_row(self, caption: str, hint: str) -> PathEdit:
+        line = self.add_path(caption, {"Browse…": partial(choose_file, self, caption.replace("&", ""))})
+        line.setPlaceholderText(hint)
+        return line

@@ -10,8 +10,7 @@ from wsd_desk.desk import vocabularies
 from wsd_desk.desk.core.installed import Resource
 from wsd_desk.desk.vocabularies import BuiltVocabulary, VocabularyInfo
 from wsd_desk.gui.dialogs.resources import ResourceManager
-from wsd_desk.gui.dialogs.vocabulary_fetch import FetchVocabularyDialog
-from wsd_desk.gui.dialogs.vocabulary_import import ImportVocabularyDialog
+from wsd_desk.gui.dialogs.vocabulary_add import FetchVocabularyDialog, ImportVocabularyDialog
 from wsd_desk.gui.dialogs.vocabulary_move import move_to
 from wsd_desk.gui.dialogs.vocabulary_stats import show_ambiguity
 from wsd_desk.gui.session import Session

@@ -9,11 +9,10 @@ from PySide6.QtWidgets import QPushButton, QStackedWidget, QWidget
 from wsd_desk.desk.evaluating.process import Overview
 from wsd_desk.errors import DeskError
 from wsd_desk.gui import tasks
-from wsd_desk.gui.evaluate.controls import EvaluateControls
+from wsd_desk.gui.evaluate.controls import EvaluateControls, SaveButton
 from wsd_desk.gui.evaluate.link import StudyLink
 from wsd_desk.gui.evaluate.mentions import MentionsPane
 from wsd_desk.gui.evaluate.pages import EvaluatePages
-from wsd_desk.gui.evaluate.saving import SaveButton
 from wsd_desk.gui.session import Session
 from wsd_desk.gui.widgets import layouts, plain
 

@@ -2,22 +2,102 @@
 
 from importlib import import_module
 
-from PySide6.QtCore import QSize, QTimer
-from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QWidget
+from PySide6.QtCore import QPoint, QSize, QTimer, Signal
+from PySide6.QtGui import QGuiApplication, QImage, QPainter, QResizeEvent, QShowEvent
+from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QVBoxLayout, QWidget
 
-from wsd_desk.desk.ranker import BLIND_EVIDENCE, evidence_spans
+from wsd_desk.desk.ranker import BLIND_EVIDENCE, evidence_lines, evidence_spans
 from wsd_desk.errors import DeskError
 from wsd_desk.gui import tasks
-from wsd_desk.gui.evidence.sections import EvidenceView
-from wsd_desk.gui.evidence.window import WhyWindow
+from wsd_desk.gui.evidence.clues import ClueList
+from wsd_desk.gui.evidence.paths import PathGraph
 from wsd_desk.gui.session import Session
 from wsd_desk.gui.widgets import layouts, plain
+from wsd_desk.gui.widgets.dialog import Dialog, choose_target
 from wsd_desk.records import Clue, Evidence
 
+_MIN_WIDTH = 13  # of a section, in lines of text
+_PICTURE_SCALE = 3
 _NOTHING = Evidence("Select a score to see the evidence behind it.")
 _ALL = "All the evidence in a window of its own, to read, copy or save"
 _AFTER_START_MS = 2000
+
+
+class EvidenceView(QWidget):
+    """With `whole`, it shows every section, over the paths. Else only those that fit beside the paths."""
+
+    pointed = Signal(object)
+
+    def __init__(self, *, whole: bool) -> None:
+        super().__init__()
+        self._whole = whole
+        self._used = 0
+        self.lists: list[ClueList] = []
+        self.graph = PathGraph()
+        self._row = QHBoxLayout()
+        self._row.setSpacing(12)
+        layout = QVBoxLayout(self) if whole else QHBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.setSpacing(12)
+        layout.addLayout(self._row, 3 if whole else 1)
+        layout.addWidget(self.graph, 2)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Expanding)
+
+    def show_evidence(self, evidence: Evidence) -> None:
+        sections = [section for section in evidence.sections if section.clues]
+        while len(self.lists) < len(sections):
+            self.lists.append(ClueList())
+            self.lists[-1].pointed.connect(self.pointed)
+            self._row.addWidget(self.lists[-1], 1)
+        for clues, section in zip(self.lists, sections, strict=False):
+            clues.show_clues(section)
+        self._used = len(sections)
+        self.graph.show_paths(evidence.paths)
+        self._fit()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit()
+
+    def _fit(self) -> None:
+        width = self.width() if self.graph.isHidden() else self.width() // 3
+        room = width // (_MIN_WIDTH * self.fontMetrics().height())
+        shown = self._used if self._whole else min(self._used, max(1, room))
+        for place, clues in enumerate(self.lists):
+            clues.setVisible(place < shown)
+
+
+class WhyWindow(Dialog):
+    """This window shows all the evidence for the selected cell, to read, copy or save."""
+
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent, "Why this score", width=1150, height=580)
+        self._lines: list[str] = []
+        self._subject, self._summary = plain.Label(role="heading", wrap=True), plain.Label(wrap=True)
+        self.view = EvidenceView(whole=True)
+        self.page = layouts.below(self._subject, self._summary, self.view, shares=(0, 0, 1))
+        self.add(self.page, grows=True)
+        self.page.setContentsMargins(6, 6, 6, 6)  # for the picture
+        self.copy_button = self.add_button("Copy as &text", self._copy)
+        self.save_button = self.add_button("&Save as picture…", self._save)
+
+    def show_evidence(self, evidence: Evidence, subject: str) -> None:
+        self._lines = [subject, *evidence_lines(evidence)]
+        self._subject.setText(subject)
+        self._summary.setText(evidence.summary)
+        self.view.show_evidence(evidence)
+
+    def _copy(self) -> None:
+        QGuiApplication.clipboard().setText("\n".join(self._lines))
+
+    def _save(self) -> None:
+        if not (path := choose_target(self, "Save the evidence", "evidence.png", "PNG pictures (*.png)")):
+            return
+        image = QImage(self.page.size() * _PICTURE_SCALE, QImage.Format.Format_ARGB32)
+        image.setDevicePixelRatio(_PICTURE_SCALE)
+        with QPainter(image) as painter:
+            self.page.render(painter, QPoint())
+        if not image.save(str(path)):
+            raise DeskError(f"{path}: cannot be written. Check that the folder exists and is writable.")
 
 
 class WhyPanel(QWidget):

@@ -12,8 +12,7 @@ from wsd_desk.desk.desk import MentionState, Step
 from wsd_desk.desk.reviewing import QUEUES, Backlog, Case, Option, Queue
 from wsd_desk.gui import tasks
 from wsd_desk.gui.annotate import deciding
-from wsd_desk.gui.review.agreement import AgreementPanel
-from wsd_desk.gui.review.options import LETTERS, OptionList
+from wsd_desk.gui.review.panes import LETTERS, AgreementPanel, OptionList
 from wsd_desk.gui.session import Session
 from wsd_desk.gui.widgets import layouts, plain
 from wsd_desk.gui.widgets.text_view import Mark, TextPane, TextView

@@ -14,8 +14,7 @@ from wsd_desk.desk.curating.states import UNSETTLED, is_open, status_of
 from wsd_desk.desk.desk import Change, Choice, MentionState, Step, Topic
 from wsd_desk.gui.annotate import deciding
 from wsd_desk.gui.session import Session
-from wsd_desk.gui.term.page import LETTERS, TermPage
-from wsd_desk.gui.term.sense_list import SenseList
+from wsd_desk.gui.term.page import LETTERS, SenseList, TermPage
 from wsd_desk.gui.widgets import layouts, plain
 from wsd_desk.gui.widgets.text_view import Mark, TextView
 from wsd_desk.phrases import counted

@@ -1,15 +1,18 @@
-"""The ways to settle a case are listed here, each with its key and the curators who back it."""
+"""These panes list the ways to settle a case, each with its key and backers, and show how far curators agree."""
 
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter
+from PySide6.QtWidgets import QHeaderView, QWidget
 
 from wsd_desk.desk.curating.wording import decision_text
-from wsd_desk.desk.reviewing import Alias, Case, Option
+from wsd_desk.desk.reviewing import Alias, AnchoringBias, Case, Option, TeamAgreement, agreement_tables
 from wsd_desk.gui import theme
-from wsd_desk.gui.widgets import painting
+from wsd_desk.gui.widgets import layouts, painting, plain
 from wsd_desk.gui.widgets.painted_table import PaintedTable
+from wsd_desk.gui.widgets.table import TableView
 
 LETTERS = "abcdefg"
+_MAX_PAIRS_SHOWN = 6
 
 
 class OptionList(PaintedTable):
@@ -58,3 +61,38 @@ class OptionList(PaintedTable):
             taken = painting.pill(painter, room, backers, colours.accent, colours.accent_fill, font)
             upper.adjust(0, 0, -taken - 8, 0)
         painting.text(painter, upper, title, colours.text, theme.scaled(font, bold=True))
+
+
+class AgreementPanel(QWidget):
+    """This panel shows how far the curators agree with each other, and with the suggestions."""
+
+    def __init__(self, alias: Alias) -> None:
+        super().__init__()
+        self._alias = alias
+        self._metrics: tuple[TeamAgreement, AnchoringBias] | None = None
+        self.note, self.bias = plain.Label("Counting…", "muted", wrap=True), plain.Label(wrap=True)
+        self.tables = [TableView(f"Agreement {how}") for how in ("overall", "by pair", "by term")]
+        overall, pairs, terms = self.tables
+        headings = [plain.Label(text, "heading") for text in ("Agreement", "Anchoring on the suggestions")]
+        parts = headings[0], overall, self.note, pairs, terms, headings[1], self.bias, QWidget()
+        layouts.below(*parts, shares=(0, 0, 0, 0, 1000, 0, 0, 1), parent=self)
+        self.setContentsMargins(10, 8, 10, 4)
+        for view in self.tables:
+            view.hide()
+
+    def show_metrics(self, metrics: tuple[TeamAgreement, AnchoringBias] | None = None) -> None:
+        """Show new metrics, or the last ones again under the present names."""
+        self._metrics = metrics or self._metrics
+        if self._metrics is None:
+            return
+        team, bias = self._metrics
+        tables = agreement_tables(team, self._alias)
+        self.note.setText(tables[0].note if tables else team.overall.note)
+        self.bias.setText(bias.statement)
+        for view in self.tables:
+            view.setVisible(bool(tables))
+        for view, table in zip(self.tables, tables, strict=False):
+            view.show_table(table)
+            view.horizontalHeader().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
+        for view in self.tables[:2]:
+            view.setFixedHeight(view.height_for(_MAX_PAIRS_SHOWN))

@@ -1,21 +1,23 @@
-"""The lower half of the Annotate view holds the mention's heading, its grid, and the selected sense and evidence."""
+"""The Annotate view has the document above, and the candidates below."""
 
 import time
 
 from PySide6.QtCore import QCoreApplication, Qt
-from PySide6.QtGui import QKeyEvent
+from PySide6.QtGui import QColor, QKeyEvent, QTextCharFormat, QTextCursor
 from PySide6.QtWidgets import QLineEdit, QSizePolicy, QWidget
 
+from wsd_desk.desk import Desk
 from wsd_desk.desk.curating.scores import warning_of
 from wsd_desk.desk.curating.senses import MAX_DIGIT, Sense, senses_of
-from wsd_desk.desk.curating.states import shown_decision, state_text
-from wsd_desk.desk.desk import MentionState
+from wsd_desk.desk.curating.states import shown_decision, state_text, status_of
+from wsd_desk.desk.desk import DocumentState, MentionState
+from wsd_desk.gui import theme
 from wsd_desk.gui.annotate.grid import Grid
-from wsd_desk.gui.annotate.grid_model import GridModel
+from wsd_desk.gui.annotate.grid_cells import GridModel
 from wsd_desk.gui.evidence.panel import WhyPanel
 from wsd_desk.gui.session import Session
 from wsd_desk.gui.widgets import layouts, plain
-from wsd_desk.gui.widgets.sense_card import SenseCard
+from wsd_desk.gui.widgets.text_view import Mark, TextPane, TextView
 from wsd_desk.phrases import single_spaced
 from wsd_desk.records import Concept, ConceptId, Mention, Outcome, Ranking
 
@@ -25,7 +27,79 @@ _SEVERAL = {
 }
 
 
+class DocumentPane(QWidget):
+    """The upper half of the Annotate view shows the document, under its id and journal."""
+
+    def __init__(self, desk: Desk) -> None:
+        super().__init__()
+        self._desk = desk
+        self.shows_context = False
+        """If true, the concepts that have one sense, which methods use as context, are shaded."""
+        self._header = plain.ElidedLabel(role="muted")
+        self._header.setContentsMargins(14, 6, 8, 6)
+        self.text = TextView()
+        self.text.name_of = lambda id_: f"{desk.concept_name(id_)} · {id_}"
+        layouts.column(self, self._header, self.text, grows=self.text)
+
+    def show_document(self, document_state: DocumentState | None, current: Mention | None) -> None:
+        document = document_state.document if document_state else None
+        self.text.show_document(document)
+        states = document_state.states.values() if document_state else ()
+        marks = [Mark(state.mention, status_of(self._desk, state), bool(state.flag)) for state in states]
+        self.text.show_marks(marks, current)
+        known = self._desk.vocabulary.find(document.text) if document and self.shows_context else ()
+        self.text.context = {
+            (match.start, match.end): match.concepts[0] for match in known if not match.concepts[1:]
+        }
+        about = []
+        if document:
+            about = [f"PMID {document.id}" if document.id.isdigit() else document.id]
+            about += [document.metadata.get(name, "") for name in ("journal", "year")]
+        self._header.setText(" · ".join(filter(None, about)))
+
+
+class SenseCard(TextPane):
+    """This card shows the selected sense in full: its guideline and its whole definition, without the mouse."""
+
+    def __init__(self) -> None:
+        super().__init__("Definition of the selected sense")
+        self._shown: object = None
+
+    def show_sense(self, sense: Sense | None) -> None:
+        colours = theme.colours()
+        if (sense, colours) == self._shown:
+            return
+        self._shown = sense, colours
+        self.clear()
+        if sense is None:
+            return
+        concept, cursor = sense.concept, QTextCursor(self.document())
+
+        def write(text: str, colour: str, weight: int = 400) -> None:
+            style = QTextCharFormat()
+            style.setForeground(QColor(colour))
+            style.setFontWeight(weight)
+            cursor.insertText(text, style)
+
+        cursor.beginEditBlock()
+        write(concept.name, colours.text, 600)
+        write("   " + " · ".join([concept.id, *(each.name for each in concept.types)]), colours.muted)
+        if sense.guideline:
+            write(f"\nGuideline: {sense.guideline}", colours.open)
+        if concept.definitions:
+            write(f"\n{concept.definitions[0].text}", colours.text)
+            write(f"  {concept.definitions[0].source}", colours.muted)
+        others = list(dict.fromkeys(name.text for name in concept.names if name.text != concept.name))
+        if others or not concept.definitions:
+            also = f"Also: {'; '.join(others[:8])}" if others else ""
+            write(f"\n{'' if concept.definitions else 'No definition. '}{also}", colours.muted)
+        cursor.endEditBlock()
+        self.moveCursor(QTextCursor.MoveOperation.Start)
+
+
 class Candidates(QWidget):
+    """The lower half holds the mention's heading, its grid, and the selected sense and evidence."""
+
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
