@@ -7,6 +7,7 @@ from pkgutil import resolve_name
 from PySide6.QtGui import QKeySequence
 
 from wsd_desk.desk import queues
+from wsd_desk.desk.projects import demo
 from wsd_desk.gui.annotate import editing
 from wsd_desk.gui.shell import help as help_
 from wsd_desk.gui.shell import opening, options, projects
@@ -124,7 +125,7 @@ MENUS: dict[str, tuple[Action | None, ...]] = {
     "&File": (
         Action("New Project…", lambda w: projects.new(w.session), Standard.New),
         Action("Open…", lambda w: opening.choose_files(w, "Open a project or documents"), Standard.Open),
-        Action("The Demo", opening.open_demo, submenu="Open Recent"),
+        Action("The Demo", lambda w: opening.open_project(w, demo()), submenu="Open Recent"),
         Action("Save As…", lambda w: projects.save_as(w.session), "Ctrl+Shift+S"),
         None,
         Action("Import Files…", lambda w: opening.choose_files(w, "Import files"), "Ctrl+I"),

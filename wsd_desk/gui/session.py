@@ -2,7 +2,6 @@
 
 from collections import deque
 from collections.abc import Callable, Sequence
-from typing import TypeVar
 
 import shiboken6
 from PySide6.QtCore import QObject, Signal
@@ -12,11 +11,9 @@ from wsd_desk.desk.desk import Change, Desk, Outdated, Topic
 from wsd_desk.desk.ranker import Ranker
 from wsd_desk.errors import DeskError
 from wsd_desk.gui import tasks
+from wsd_desk.gui.tasks import Done, T, Work
 from wsd_desk.gui.widgets import plain
-from wsd_desk.progress import Progress
 from wsd_desk.records import ConceptId, Mention
-
-T = TypeVar("T")
 
 
 class Session(QObject):
@@ -93,14 +90,7 @@ class Session(QObject):
         """Go to the Annotate view and step through these mentions."""
         self.mentions_wanted.emit(list(mentions), title)
 
-    def run(
-        self,
-        title: str,
-        work: Callable[[Progress], T],
-        done: Callable[[T], object] | None = None,
-        *,
-        modal: bool = True,
-    ) -> tasks.Job:
+    def run(self, title: str, work: Work[T], done: Done[T] = None, *, modal: bool = True) -> tasks.Job:
         """Call `tasks.run` with this window as the parent."""
         return tasks.run(self.window, title, work, done, modal=modal)
 

@@ -17,7 +17,9 @@ from wsd_desk.gui.widgets import layouts, plain
 from wsd_desk.progress import Progress
 
 T = TypeVar("T")
-Failed = Callable[[DeskError], None]
+Work = Callable[[Progress], T]
+Done = Callable[[T], object] | None
+Failed = Callable[[DeskError], None] | None
 
 _unfinished: set["Job"] = set()
 
@@ -35,12 +37,10 @@ class MainThreadInvoker(QObject):
         call()
 
 
-_invoker = cache(MainThreadInvoker)
-
-
+@cache
 def invoker() -> Callable[[Callable[[], None]], None]:
     """Return a function by which any thread can queue a call on the GUI thread. Ask for it on that thread."""
-    return _invoker().sent.emit
+    return MainThreadInvoker().sent.emit
 
 
 @dataclass(eq=False)
@@ -48,9 +48,9 @@ class Job:
     """A job is one piece of work. `state` is its last report: the stage, the units done and their total."""
 
     owner: QObject
-    work: Callable[[Progress], Any]
-    done: Callable[[Any], object] | None
-    failed: Failed | None
+    work: Work[Any]
+    done: Done[Any]
+    failed: Failed
     state: tuple[str, int, int] = ("", 0, 0)
     cancelled: bool = False
     dropped: bool = False
@@ -91,9 +91,9 @@ class Worker:
 
     def submit(
         self,
-        work: Callable[[Progress], T],
-        done: Callable[[T], object] | None = None,
-        failed: Failed | None = None,
+        work: Work[T],
+        done: Done[T] = None,
+        failed: Failed = None,
         *,
         key: Hashable = None,
         urgent: bool = False,
@@ -228,14 +228,7 @@ class _ProgressDialog(QDialog):
         self._job.cancel()
 
 
-def run(
-    parent: QWidget,
-    title: str,
-    work: Callable[[Progress], T],
-    done: Callable[[T], object] | None = None,
-    *,
-    modal: bool = True,
-) -> Job:
+def run(parent: QWidget, title: str, work: Work[T], done: Done[T] = None, *, modal: bool = True) -> Job:
     """Do what the user asked for on a thread of its own, with progress and Cancel if it takes a while.
 
     A `DeskError` is shown in a message box. With `modal=False` the curator can work on meanwhile.

@@ -1,7 +1,5 @@
 """The light and dark themes follow Okabe and Ito's colour-blind-safe hues. No hue carries meaning alone."""
 
-from dataclasses import asdict, dataclass
-
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QFont, QFontDatabase, QGuiApplication, QPalette
 from PySide6.QtWidgets import QApplication
@@ -9,64 +7,29 @@ from PySide6.QtWidgets import QApplication
 from wsd_desk.paths import RESOURCES
 
 
-@dataclass(frozen=True)
 class Colours:
-    """Each of a theme's colours is `#rrggbb`. A `_fill` is a pale ground on which `text` can be read."""
+    """Each pair is a light and a dark theme's colour. A `_fill` is a pale ground on which `text` can be read."""
 
-    dark: bool
-    window: str
-    base: str
-    stripe: str
-    line: str
-    text: str
-    muted: str
-    accent: str
-    on_accent: str
-    accent_fill: str
-    open: str
-    open_fill: str
-    decided: str
-    decided_fill: str
-    disputed: str
-    disputed_fill: str
+    def __init__(self, dark: bool) -> None:
+        self.dark = dark
+        self.window = ("#f2f4f7", "#181c22")[dark]
+        self.base = ("#ffffff", "#20252d")[dark]
+        self.stripe = ("#f8f9fb", "#252b34")[dark]
+        self.line = ("#d7dce3", "#39414d")[dark]
+        self.text = ("#1b2430", "#e4e8ee")[dark]
+        self.muted = ("#5b6675", "#9aa6b6")[dark]
+        self.accent = ("#0b67ad", "#62b5f0")[dark]
+        self.on_accent = ("#ffffff", "#0c1620")[dark]
+        self.accent_fill = ("#e1eefa", "#233c53")[dark]
+        self.open = ("#8f5f00", "#f0bd4f")[dark]
+        self.open_fill = ("#ffecb8", "#54431a")[dark]
+        self.decided = ("#00755a", "#56d0a8")[dark]
+        self.decided_fill = ("#dcf3ea", "#1c4238")[dark]
+        self.disputed = ("#b8430b", "#ff9466")[dark]
+        self.disputed_fill = ("#fde0d2", "#5a2f1e")[dark]
 
 
-LIGHT = Colours(
-    dark=False,
-    window="#f2f4f7",
-    base="#ffffff",
-    stripe="#f8f9fb",
-    line="#d7dce3",
-    text="#1b2430",
-    muted="#5b6675",
-    accent="#0b67ad",
-    on_accent="#ffffff",
-    accent_fill="#e1eefa",
-    open="#8f5f00",
-    open_fill="#ffecb8",
-    decided="#00755a",
-    decided_fill="#dcf3ea",
-    disputed="#b8430b",
-    disputed_fill="#fde0d2",
-)
-DARK = Colours(
-    dark=True,
-    window="#181c22",
-    base="#20252d",
-    stripe="#252b34",
-    line="#39414d",
-    text="#e4e8ee",
-    muted="#9aa6b6",
-    accent="#62b5f0",
-    on_accent="#0c1620",
-    accent_fill="#233c53",
-    open="#f0bd4f",
-    open_fill="#54431a",
-    decided="#56d0a8",
-    decided_fill="#1c4238",
-    disputed="#ff9466",
-    disputed_fill="#5a2f1e",
-)
+LIGHT, DARK = Colours(dark=False), Colours(dark=True)
 
 _STYLE = """
 QLabel[role="heading"] {{ font-weight: 600; }}
@@ -110,9 +73,9 @@ QPushButton:disabled {{ background: {window}; border-color: {line}; color: {mute
 QTreeView::item {{ padding: 3px 5px; }}
 QTreeView::item:selected, QTableView::item:selected, QListWidget::item:selected {{
     background: {accent_fill}; color: {text}; }}
-QCheckBox::indicator, QRadioButton::indicator, QAbstractItemView::indicator, QGroupBox::indicator {{
+QCheckBox::indicator, QRadioButton::indicator, QAbstractItemView::indicator {{
     background: {base}; border: 1px solid {muted}; border-radius: 3px; width: 12px; height: 12px; }}
-QCheckBox::indicator:checked, QAbstractItemView::indicator:checked, QGroupBox::indicator:checked {{
+QCheckBox::indicator:checked, QAbstractItemView::indicator:checked {{
     background: #1f7ac2; border-color: #1f7ac2; image: url("{tick}"); }}
 QCheckBox::indicator:indeterminate, QAbstractItemView::indicator:indeterminate {{ background: {muted}; }}
 QRadioButton::indicator {{ border-radius: 7px; }}
@@ -144,7 +107,7 @@ def apply(name: str = "system", zoom: int = 0) -> None:
     font.setPointSizeF(max(font.pointSizeF(), _MIN_POINTS) + zoom)
     application.setFont(font)
     application.setPalette(_palette(_current))
-    application.setStyleSheet(_STYLE.format(**asdict(_current), tick=(RESOURCES / "tick.svg").as_posix()))
+    application.setStyleSheet(_STYLE.format(**vars(_current), tick=(RESOURCES / "tick.svg").as_posix()))
 
 
 def scaled(font: QFont, factor: float = 1, *, bold: bool = False) -> QFont:

@@ -9,6 +9,7 @@ from wsd_desk.gui.session import Session
 from wsd_desk.progress import Progress
 from wsd_desk.records import Mention, Ranking
 
+Mentions = Callable[[], Sequence[Mention]]
 MAX_KEPT = 200
 _PAUSE_SECONDS = 0.5
 
@@ -25,7 +26,7 @@ class RankingPrefetcher(QObject):
         super().__init__(session)
         self._session = session
         self._known: dict[Mention, dict[str, Ranking]] = {}
-        self._wanted: Callable[[], Sequence[Mention]] = list
+        self._wanted: Mentions = list
         self._pause = tasks.timer(self, _PAUSE_SECONDS, self._rank_thoroughly, once=True)
 
     def of(self, mention: Mention) -> dict[str, Ranking]:
@@ -34,34 +35,28 @@ class RankingPrefetcher(QObject):
     def forget(self) -> None:
         self._known = {}  # a job that is under way writes to the old one
 
-    def ask(self, mention: Mention, upcoming: Callable[[], Sequence[Mention]]) -> None:
+    def ask(self, mention: Mention, upcoming: Mentions) -> None:
         """Rank a mention, with the suggestion first, and then the mentions that `upcoming` names."""
         for old in list(self._known)[:-MAX_KEPT]:
             del self._known[old]
         suggesting, *others = self._specs()
-        self._session.methods.drop("thorough")
-        self._submit("columns", lambda: [mention], others, urgent=True)
-        self._submit("suggestion", lambda: [mention], [suggesting], urgent=True)
-        self._submit("ahead", upcoming, self._specs())
+        methods = self._session.methods
+        methods.drop("thorough")
+        methods.submit(self._ranking(lambda: [mention], others), key="columns", urgent=True)
+        methods.submit(self._ranking(lambda: [mention], [suggesting]), key="suggestion", urgent=True)
+        methods.submit(self._ranking(upcoming, self._specs()), key="ahead")
         self._wanted = lambda: [mention, *upcoming()]
         self._pause.start()
 
     def _rank_thoroughly(self) -> None:
-        self._submit("thorough", self._wanted, self._specs(), skip_prepare=False)
+        work = self._ranking(self._wanted, self._specs(), skip_prepare=False)
+        self._session.methods.submit(work, key="thorough")
 
     def _specs(self) -> list[str]:
         settings = self._session.desk.settings
         return list(dict.fromkeys([settings.suggestion, *settings.columns]))
 
-    def _submit(
-        self,
-        key: str,
-        mentions: Callable[[], Sequence[Mention]],
-        specs: list[str],
-        *,
-        urgent: bool = False,
-        skip_prepare: bool = True,
-    ) -> None:
+    def _ranking(self, mentions: Mentions, specs: list[str], skip_prepare: bool = True) -> tasks.Work[None]:
         session, known = self._session, self._known
 
         def rank(progress: Progress) -> None:
@@ -72,4 +67,4 @@ class RankingPrefetcher(QObject):
                     known.setdefault(mention, {})[spec] = ranking
                 self.arrived.emit()  # Qt carries it to the GUI thread
 
-        session.methods.submit(rank, key=key, urgent=urgent)
+        return rank

@@ -2,16 +2,14 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import Any, TypeVar
+from typing import Any
 
 from PySide6.QtWidgets import QWidget
 
 from wsd_desk.desk.desk import Desk
 from wsd_desk.desk.evaluating.process import StudyProcess
 from wsd_desk.gui import tasks
-from wsd_desk.progress import Progress
-
-T = TypeVar("T")
+from wsd_desk.gui.tasks import T, Work
 
 
 class StudyLink:
@@ -24,13 +22,11 @@ class StudyLink:
         self._jobs: dict[str, tasks.Job] = {}
         view.destroyed.connect(self.process.close)
 
-    def on_study(self, work: Callable[..., T], **arguments: Any) -> Callable[[Progress], T]:
+    def on_study(self, work: Callable[..., T], **arguments: Any) -> Work[T]:
         """Return the task of calling a function of the study, in the study's process."""
         return partial(self.process.call, partial(work, **arguments))
 
-    def ask(
-        self, key: str, work: Callable[[Progress], T], done: Callable[[T], None], slow: bool = False
-    ) -> None:
+    def ask(self, key: str, work: Work[T], done: Callable[[T], None], slow: bool = False) -> None:
         """Do a task quietly, in place of any earlier one with this key."""
 
         def finish(result: T) -> None:

@@ -9,7 +9,7 @@ from PySide6.QtGui import QGuiApplication
 
 from wsd_desk.desk import Desk
 from wsd_desk.desk.core.receiving import project_for
-from wsd_desk.desk.projects import backups, demo, is_project
+from wsd_desk.desk.projects import backups, is_project
 from wsd_desk.errors import DeskError
 from wsd_desk.gui import preferences
 from wsd_desk.gui.dialogs import importing
@@ -57,10 +57,6 @@ def open_project(window: Frame, path: Path) -> Frame | None:
     window.close()
     QTimer.singleShot(1000, new, gc.collect)  # the old project's methods are large, and held by cycles
     return new
-
-
-def open_demo(window: Frame) -> None:
-    open_project(window, demo())
 
 
 def for_documents(window: Frame) -> Frame | None:

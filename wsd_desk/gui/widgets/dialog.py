@@ -24,12 +24,11 @@ from PySide6.QtWidgets import (
 
 from wsd_desk.errors import Cancelled, DeskError
 from wsd_desk.gui import preferences, tasks
+from wsd_desk.gui.tasks import Done, T, Work
 from wsd_desk.gui.widgets import layouts, plain
 from wsd_desk.gui.widgets.table import TableView
 from wsd_desk.phrases import shortened
-from wsd_desk.progress import Progress
 
-T = TypeVar("T")
 W = TypeVar("W", bound=QWidget)
 Chooser = Callable[[], Path | None]
 _Button = QDialogButtonBox.StandardButton
@@ -173,14 +172,7 @@ class Dialog(QDialog):
         self.problem.say(shortened(text, _MAX_PROBLEM))
         self.problem.setToolTip(plain.tooltip(text))
 
-    def run(
-        self,
-        title: str,
-        work: Callable[[Progress], T],
-        done: Callable[[T], object] | None = None,
-        *,
-        close: bool = True,
-    ) -> None:
+    def run(self, title: str, work: Work[T], done: Done[T] = None, *, close: bool = True) -> None:
         """Do work on a thread, with progress in the dialog. If it fails or is cancelled, the choices stay.
 
         If it succeeds, the dialog is accepted, unless `close` is false, and `done` gets the result.
