@@ -15,7 +15,7 @@ from wsd_desk.gui.shell.frame import VIEWS, Frame
 from wsd_desk.gui.widgets import plain
 from wsd_desk.gui.widgets.dialog import Dialog
 from wsd_desk.gui.widgets.painting import OUTCOME_KEYS
-from wsd_desk.records import Outcome
+from wsd_desk.records import Decision, Outcome
 
 Run = Callable[[Frame], object]
 Standard = QKeySequence.StandardKey
@@ -78,11 +78,12 @@ class Lazy:
 
 
 def _outcome(title: str, outcome: Outcome, hint: str = "") -> Action:
-    return Action(title, lambda w: w.deciding.answer(outcome=outcome), OUTCOME_KEYS[outcome], ANSWERING, hint)
+    key = OUTCOME_KEYS[outcome]
+    return Action(title, lambda w: w.deciding.answer(Decision(outcome)), key, ANSWERING, hint)
 
 
-def _digit(n: int) -> Action:
-    return Action(f"Sense {n}", lambda w: w.deciding.choose_number(n), str(n), ANSWERING, submenu="Choose")
+def _digit(key: str) -> Action:
+    return Action(f"Sense {key}", lambda w: w.deciding.choose_key(key), key, ANSWERING, submenu="Choose")
 
 
 def _queue(name: str, title: str) -> Action:
@@ -134,7 +135,7 @@ MENUS: dict[str, tuple[Action | None, ...]] = {
             "Import with an Encoding…", lambda w: opening.choose_files(w, "Import files", ask_encoding=True)
         ),
         Action("Fetch from PubMed…", Lazy("pubmed:fetch_from_pubmed", adds_documents=True)),
-        Action("Rebuild a Stand-off Export…", Lazy("rebuild:RebuildDialog")),
+        Action("Rebuild a Stand-off Export…", Lazy("export:RebuildDialog")),
         Action("Export…", Lazy("export:export_corpus"), "Ctrl+E"),
         None,
         Action("Check the Project", lambda w: projects.check(w.session)),
@@ -169,7 +170,7 @@ MENUS: dict[str, tuple[Action | None, ...]] = {
         Action("Narrow from the Left", lambda w: editing.resize(w.annotate, 1, 0), "{", ANNOTATE),
         Action("Narrow from the Right", lambda w: editing.resize(w.annotate, 0, -1), "}", ANNOTATE),
         Action("Remove the Mention", lambda w: editing.remove_mention(w.annotate), "Shift+Del", ANNOTATE),
-        Action("No Mention Here", lambda w: w.review.answer(outcome="removed"), "Shift+Del", REVIEW),
+        Action("No Mention Here", lambda w: w.review.answer(Decision("removed")), "Shift+Del", REVIEW),
         Action(
             "Ignore the Term in This Project", lambda w: editing.ignore_term(w.deciding), "Ctrl+Shift+I", BOTH
         ),
@@ -183,7 +184,7 @@ MENUS: dict[str, tuple[Action | None, ...]] = {
         Action("Select a Line", None, "a–z", TERM, "line"),
         Action("Choose a Sense", None, "1–9", ANSWERING, "choose"),
         Action("Settle on a Curator's Answer", None, "a–g", REVIEW),
-        *map(_digit, range(1, 10)),
+        *map(_digit, "123456789"),
         Action("Accept the Suggestion", lambda w: w.annotate.accept(), _ENTER, ANNOTATE, "accept"),
         Action("Confirm the Page", lambda w: w.terms.confirm_page(), _ENTER, TERM, "confirm the page"),
         Action("Choose the Selected Sense", lambda w: w.annotate.choose_selected(), _SHIFT_ENTER, ANNOTATE),
@@ -275,7 +276,7 @@ MENUS: dict[str, tuple[Action | None, ...]] = {
         Action("Vocabularies…", Lazy("vocabularies:VocabulariesDialog")),
         Action("Download a Vocabulary…", Lazy("vocabulary_add:download_vocabulary")),
         Action("What Is Highlighted…", Lazy("highlights:HighlightsDialog")),
-        Action("Ambiguity Statistics…", Lazy("vocabulary_stats:show_ambiguity")),
+        Action("Ambiguity Statistics…", Lazy("vocabularies:show_ambiguity")),
         Action("Backgrounds…", Lazy("backgrounds:BackgroundsDialog")),
         None,
         Action("Curator's Name…", lambda w: options.ask_curator(w.session)),

@@ -9,9 +9,8 @@ from PySide6.QtWidgets import QFileDialog
 from tests.eutils import serving
 from wsd_desk.desk.exporting import choices, export
 from wsd_desk.desk.importing import import_text
-from wsd_desk.gui.dialogs.export import ExportDialog
+from wsd_desk.gui.dialogs.export import ExportDialog, RebuildDialog
 from wsd_desk.gui.dialogs.pubmed import PubMedDialog, fetch_from_pubmed, offer_to_fetch
-from wsd_desk.gui.dialogs.rebuild import RebuildDialog
 from wsd_desk.gui.shell import opening
 from wsd_desk.gui.widgets import plain
 from wsd_desk.records import Document

@@ -9,9 +9,8 @@ from wsd_desk.desk.desk import Choice
 from wsd_desk.desk.importing import import_text
 from wsd_desk.desk.vocabularies import list_vocabularies
 from wsd_desk.gui.dialogs.highlights import HighlightsDialog
-from wsd_desk.gui.dialogs.vocabularies import VocabulariesDialog
+from wsd_desk.gui.dialogs.vocabularies import VocabulariesDialog, show_ambiguity
 from wsd_desk.gui.dialogs.vocabulary_add import ImportVocabularyDialog
-from wsd_desk.gui.dialogs.vocabulary_stats import show_ambiguity
 from wsd_desk.gui.session import Session
 from wsd_desk.gui.widgets.concept_card import ConceptCard
 from wsd_desk.records import Concept, Definition

@@ -8,6 +8,7 @@ from wsd_desk.desk.desk import Choice
 from wsd_desk.gui.annotate import deciding
 from wsd_desk.gui.dialogs import plan, teams
 from wsd_desk.gui.review.view import ReviewView
+from wsd_desk.records import Decision
 
 
 @pytest.fixture
@@ -121,7 +122,7 @@ def test_an_unsure_mention_is_settled_from_its_list(desk, open_review, press):
 def test_an_answer_that_was_not_on_screen_is_shown_and_not_overruled(review, desk, press, settle, messages):
     with Desk.open(desk.path, "curator-c") as other:
         decide(other, "none")
-    review.answer(outcome="not-a-term")  # before the window has noticed
+    review.answer(Decision("not-a-term"))  # before the window has noticed
     assert "changed elsewhere" in messages[-1] and ("100", 4) not in gold(desk)
     assert "curator-c: None of these" in review.answers.toPlainText()
 

@@ -12,7 +12,7 @@ from wsd_desk.desk.curating.editing import require_unchanged
 from wsd_desk.desk.curating.senses import Sense
 from wsd_desk.desk.desk import Change, MentionState, Outdated, Step, Topic
 from wsd_desk.gui.session import Session
-from wsd_desk.records import Concept, ConceptId, Mention, Outcome
+from wsd_desk.records import Concept, ConceptId, Decision, Mention
 
 GLANCE_SECONDS = 0.3
 """Nobody reads and reacts in less. A key that comes this soon after a surprise was meant for something else."""
@@ -42,9 +42,7 @@ class DecidingView(QWidget):
     def mention(self) -> Mention | None:
         return self.desk.finder.with_senses(self.state.mention) if self.state else None
 
-    def answer(
-        self, concepts: tuple[ConceptId, ...] = (), outcome: Outcome = "any", *, found: Sequence[Concept] = ()
-    ) -> None:
+    def answer(self, decision: Decision, found: Sequence[Concept] = ()) -> None:
         """Decide the mention at hand and move on. `found` holds the concepts that came from a search."""
         raise NotImplementedError
 
@@ -56,19 +54,19 @@ class DecidingView(QWidget):
         """Show the mention at hand as the project now has it."""
         raise NotImplementedError
 
-    def choose_number(self, number: int) -> None:
-        sense = next((each for each in self.senses if each.number == number), None)
+    def choose_key(self, key: str) -> None:
+        sense = next((each for each in self.senses if each.key == key), None)
         if sense:
             self.choose(sense.concept.id)
         elif self.mention:
-            self.session.say(f"“{self.mention.text}” has no sense {number}. Press / to search for one.")
+            self.session.say(f"“{self.mention.text}” has no sense {key}. Press / to search for one.")
 
     def choose(self, concept: ConceptId) -> None:
-        self.answer((concept,))
+        self.answer(Decision("any", (concept,)))
 
     def choose_found(self, concept: Concept) -> None:
         """Choose a concept that came from a search."""
-        self.answer((concept.id,), found=[concept])
+        self.answer(Decision("any", (concept.id,)), [concept])
 
     def save(self, write: Callable[[], object]) -> bool:
         """Change the project. The caller shows the change as made only if this returns true."""

@@ -20,7 +20,7 @@ from wsd_desk.gui.annotate.prefetch import RankingPrefetcher
 from wsd_desk.gui.session import Session
 from wsd_desk.gui.widgets import layouts
 from wsd_desk.phrases import counted
-from wsd_desk.records import Concept, ConceptId, Decision, How, Mention, MentionKey, Outcome, Span
+from wsd_desk.records import Concept, ConceptId, Decision, How, Mention, MentionKey, Span
 
 _EMPTY = "This project has no documents yet. Drop files here, paste text, or use File ▸ Import."
 _NO_TERMS = "No ambiguous term is highlighted here. Select some text and press Ctrl+T to add a mention."
@@ -66,7 +66,7 @@ class AnnotateView(deciding.DecidingView):
         if self.candidates.several:
             self.candidates.mark(concept)
         else:
-            self.answer((concept,))
+            super().choose(concept)
 
     def choose_found(self, concept: Concept) -> None:
         if self.candidates.several:
@@ -87,30 +87,23 @@ class AnnotateView(deciding.DecidingView):
             self.choose_selected()
         elif pane.several:
             if pane.marked:
-                self.answer(pane.marked, pane.several if pane.marked[1:] else "any", found=pane.found)
+                self.answer(Decision(pane.several if pane.marked[1:] else "any", pane.marked), pane.found)
         elif pane.blind:
             self.session.say("This mention is served blind. Choose a sense by its digit.")
         elif time.monotonic() - pane.suggestion_changed_at < deciding.GLANCE_SECONDS:
             self.surprise("The suggestion has just changed. Look again, then press Enter.")
         elif suggestion:
-            self.answer((suggestion,), how="accepted")
+            self.answer(Decision("any", (suggestion,)), how="accepted")
         elif self.grid.shown.suggestion or self.desk.settings.suggestion not in self.grid.shown.rankings:
             self.surprise("The suggestion was not on screen, so nothing was accepted.")
         else:
             self.session.say("There is no suggestion to accept. Choose a sense by its digit.")
 
-    def answer(
-        self,
-        concepts: tuple[ConceptId, ...] = (),
-        outcome: Outcome = "any",
-        *,
-        found: Sequence[Concept] = (),
-        how: How = "chosen",
-    ) -> None:
-        mention = self.mention
+    def answer(self, decision: Decision, found: Sequence[Concept] = (), how: How = "chosen") -> None:
+        mention, suggested = self.mention, self.grid.suggestion_painted or ""
         if mention is None or self.typed_ahead():
             return
-        choice = Choice(mention, concepts, outcome, self.grid.suggestion_painted or "", seen=self.state)
+        choice = Choice(mention, decision.concepts, decision.outcome, suggested, seen=self.state)
         with self.session.methods.held():
             if self.save(partial(decide, self.desk, choice, how, self.queue.name, found=found)):
                 self.last_decided = mention

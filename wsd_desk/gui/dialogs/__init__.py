@@ -1,1 +1,1 @@
-"""Each dialog has a file, which is loaded when it is first opened."""
+"""Each subject's dialogs have a file, which is loaded when one of them is first opened."""

@@ -1,4 +1,4 @@
-"""The export dialog stays open until an export succeeds, so a refusal costs none of the choices."""
+"""These dialogs export a corpus, and put the texts back into a stand-off export that somebody sent."""
 
 from functools import partial
 from pathlib import Path
@@ -9,14 +9,16 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QListWidget, QLis
 
 from wsd_desk.desk import exporting
 from wsd_desk.errors import Cancelled, DeskError
+from wsd_desk.gui.dialogs.importing import EncodingBox
 from wsd_desk.gui.session import Session
 from wsd_desk.gui.widgets import layouts, plain
-from wsd_desk.gui.widgets.dialog import Dialog, choose_target, may_replace
+from wsd_desk.gui.widgets.dialog import Dialog, choose_file, choose_folder, choose_target, may_replace
 from wsd_desk.phrases import single_spaced
 from wsd_desk.records import How
 
 MAX_TERMS_SHOWN = 300  # the rest are found by typing
 _SHARES = {"train": 80, "dev": 10, "test": 10}
+_STANDOFF, _JSONL = "Stand-off exports (*.jsonl *.gz);;All files (*)", "JSONL (*.jsonl)"
 
 
 def export_corpus(session: Session) -> None:
@@ -28,6 +30,8 @@ def export_corpus(session: Session) -> None:
 
 
 class ExportDialog(Dialog):
+    """This dialog stays open until an export succeeds, so a refusal costs none of the choices."""
+
     def __init__(self, session: Session, terms: dict[str, int], curators: list[str]) -> None:
         super().__init__(session.window, "Export corpus", "Export", width=720, height=600)
         self._session, self._suffix = session, ""
@@ -112,8 +116,7 @@ class ExportDialog(Dialog):
 
 
 def _number(prefix: str, suffix: str, value: int, maximum: int) -> QSpinBox:
-    box = QSpinBox(prefix=prefix, suffix=suffix, maximum=maximum)
-    box.setValue(value)
+    box = QSpinBox(prefix=prefix, suffix=suffix, maximum=maximum, value=value)
     box.setAccessibleName(prefix.strip())
     return box
 
@@ -157,3 +160,42 @@ class TermChooser(QWidget):
     def _summarise(self) -> None:
         everything = f"All terms ({len(self._terms):,}). Tick some to export only those."
         self._summary.setText(f"Only {', '.join(self.chosen())}" if self._ticked else everything)
+
+
+class RebuildDialog(Dialog):
+    def __init__(self, session: Session) -> None:
+        about = "A stand-off export has no texts. They come from your own files, from PubMed, or from both."
+        super().__init__(session.window, "Rebuild a stand-off export", "Rebuild", about, width=640)
+        self._window = session.window
+        standoff = partial(choose_file, self, "Stand-off export", _STANDOFF)
+        self.standoff = self.add_path("&Export", {"Browse…": standoff})
+        file = partial(choose_file, self, "File with the texts")
+        folder = partial(choose_folder, self, "Folder with the texts")
+        self.texts = self.add_path("&Texts", {"File…": file, "Folder…": folder})
+        self.encoding = self.add_row("E&ncoding", EncodingBox())
+        self.fetch = self.add_row("", QCheckBox("&Fetch any other texts from PubMed"))
+        target = partial(choose_target, self, "Save the corpus", "rebuilt.jsonl", _JSONL, confirm=False)
+        self.target = self.add_path("Save &as", {"Browse…": target})
+        self.standoff.textChanged.connect(self._suggest_target)
+        self.require(self.standoff, self.target)
+
+    def _suggest_target(self, standoff: str) -> None:
+        self.target.setText(standoff.removesuffix(".gz").removesuffix(".jsonl") + "-rebuilt.jsonl")
+
+    def submit(self) -> None:
+        if not may_replace(self, self.target.path):
+            raise Cancelled
+        work = partial(
+            exporting.rebuild,
+            self.standoff.path,
+            self.target.path,
+            [self.texts.path] if self.texts.text().strip() else [],
+            fetch=self.fetch.isChecked(),
+            encoding=self.encoding.encoding(),
+            overwrite=True,
+        )
+        self.run(
+            "Rebuilding",
+            lambda progress: work(progress=progress),
+            lambda rebuilt: plain.report(self._window, rebuilt.lines()),
+        )

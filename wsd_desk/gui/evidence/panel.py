@@ -2,68 +2,23 @@
 
 from importlib import import_module
 
-from PySide6.QtCore import QPoint, QSize, QTimer, Signal
-from PySide6.QtGui import QGuiApplication, QImage, QPainter, QResizeEvent, QShowEvent
-from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QVBoxLayout, QWidget
+from PySide6.QtCore import QPoint, QSize, QTimer
+from PySide6.QtGui import QGuiApplication, QImage, QPainter, QShowEvent
+from PySide6.QtWidgets import QWidget
 
 from wsd_desk.desk.ranker import BLIND_EVIDENCE, evidence_lines, evidence_spans
 from wsd_desk.errors import DeskError
 from wsd_desk.gui import tasks
-from wsd_desk.gui.evidence.clues import ClueList
-from wsd_desk.gui.evidence.paths import PathGraph
+from wsd_desk.gui.evidence.view import EvidenceView
 from wsd_desk.gui.session import Session
 from wsd_desk.gui.widgets import layouts, plain
 from wsd_desk.gui.widgets.dialog import Dialog, choose_target
 from wsd_desk.records import Clue, Evidence
 
-_MIN_WIDTH = 13  # of a section, in lines of text
 _PICTURE_SCALE = 3
 _NOTHING = Evidence("Select a score to see the evidence behind it.")
 _ALL = "All the evidence in a window of its own, to read, copy or save"
 _AFTER_START_MS = 2000
-
-
-class EvidenceView(QWidget):
-    """With `whole`, it shows every section, over the paths. Else only those that fit beside the paths."""
-
-    pointed = Signal(object)
-
-    def __init__(self, *, whole: bool) -> None:
-        super().__init__()
-        self._whole = whole
-        self._used = 0
-        self.lists: list[ClueList] = []
-        self.graph = PathGraph()
-        self._row = QHBoxLayout()
-        self._row.setSpacing(12)
-        layout = QVBoxLayout(self) if whole else QHBoxLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.setSpacing(12)
-        layout.addLayout(self._row, 3 if whole else 1)
-        layout.addWidget(self.graph, 2)
-        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Expanding)
-
-    def show_evidence(self, evidence: Evidence) -> None:
-        sections = [section for section in evidence.sections if section.clues]
-        while len(self.lists) < len(sections):
-            self.lists.append(ClueList())
-            self.lists[-1].pointed.connect(self.pointed)
-            self._row.addWidget(self.lists[-1], 1)
-        for clues, section in zip(self.lists, sections, strict=False):
-            clues.show_clues(section)
-        self._used = len(sections)
-        self.graph.show_paths(evidence.paths)
-        self._fit()
-
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        self._fit()
-
-    def _fit(self) -> None:
-        width = self.width() if self.graph.isHidden() else self.width() // 3
-        room = width // (_MIN_WIDTH * self.fontMetrics().height())
-        shown = self._used if self._whole else min(self._used, max(1, room))
-        for place, clues in enumerate(self.lists):
-            clues.setVisible(place < shown)
 
 
 class WhyWindow(Dialog):

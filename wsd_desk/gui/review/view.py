@@ -17,7 +17,7 @@ from wsd_desk.gui.session import Session
 from wsd_desk.gui.widgets import layouts, plain
 from wsd_desk.gui.widgets.text_view import Mark, TextPane, TextView
 from wsd_desk.phrases import counted
-from wsd_desk.records import Concept, ConceptId, Decision, Mention, Outcome
+from wsd_desk.records import Concept, Decision, Mention
 
 _EMPTY = {
     "disputed": "No disputes. They appear here when curators' merged answers differ.",
@@ -154,26 +154,21 @@ class ReviewView(deciding.DecidingView):
 
     # Settling
 
-    def choose_number(self, number: int) -> None:
-        self._choose_key(str(number))
-
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if (key := event.text().lower()) in list(LETTERS) and not event.isAutoRepeat():
-            self._choose_key(key)
+            self.choose_key(key)
         else:
             super().keyPressEvent(event)
 
-    def _choose_key(self, key: str) -> None:
+    def choose_key(self, key: str) -> None:
         if key in self.options.keys:
             self._settle(self.options.options[self.options.keys.index(key)])
         elif self.case:
             self.session.say(f"Nothing here has the key {key}.")
 
-    def answer(
-        self, concepts: tuple[ConceptId, ...] = (), outcome: Outcome = "any", *, found: Sequence[Concept] = ()
-    ) -> None:
+    def answer(self, decision: Decision, found: Sequence[Concept] = ()) -> None:
         if self.case:
-            self._settle(Option(self.case.mention, Decision(outcome, concepts)))
+            self._settle(Option(self.case.mention, decision))
 
     def _settle(self, option: Option) -> None:
         if self.case is None or self.typed_ahead():

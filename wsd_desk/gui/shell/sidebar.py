@@ -210,9 +210,8 @@ class Sidebar(QWidget):
             fits = row.gold == row.mentions if show == "done" else counts.get(show, True)
             return bool(fits) and search in row.term.casefold()
 
-        self._worker.submit(
-            lambda _: list(filter(wanted, self._desk.lists.terms())), self._show_terms, key="terms"
-        )
+        terms = self._desk.lists.terms
+        self._worker.submit(lambda _: list(filter(wanted, terms())), self._show_terms, key="terms")
 
     def _show_terms(self, terms: list[TermRow]) -> None:
         self._titles[1].setText(f"Terms · {len(terms):,}")

@@ -34,7 +34,7 @@ class TermPage(PaintedTable):
 
     resized = Signal()
     turned = Signal(int)
-    """The wheel or an arrow key went off the page, forwards (1) or back (-1)."""
+    """The wheel was turned a notch, forwards (1) or back (-1)."""
 
     def __init__(self, desk: Desk) -> None:
         super().__init__("Concordance", lines=1.5)

@@ -18,7 +18,7 @@ from wsd_desk.gui.term.page import LETTERS, SenseList, TermPage
 from wsd_desk.gui.widgets import layouts, plain
 from wsd_desk.gui.widgets.text_view import Mark, TextView
 from wsd_desk.phrases import counted
-from wsd_desk.records import Concept, ConceptId, Mention, Outcome
+from wsd_desk.records import Concept, ConceptId, Decision, Mention
 
 QUEUE = "concordance"
 
@@ -71,9 +71,7 @@ class TermView(deciding.DecidingView):
 
     # Deciding
 
-    def answer(
-        self, concepts: tuple[ConceptId, ...] = (), outcome: Outcome = "any", *, found: Sequence[Concept] = ()
-    ) -> None:
+    def answer(self, decision: Decision, found: Sequence[Concept] = ()) -> None:
         place = self.page.place
         if place is None:
             self.session.say("Select a line by its letter first.")
@@ -81,7 +79,7 @@ class TermView(deciding.DecidingView):
         if self.typed_ahead():
             return
         line = self.page.lines[place]
-        choice = Choice(line.mention, concepts, outcome, line.suggested, seen=line.state)
+        choice = Choice(line.mention, decision.concepts, decision.outcome, line.suggested, seen=line.state)
         with self.session.methods.held():
             if self.save(partial(decide, self.desk, choice, "chosen", QUEUE, found=found)):
                 self.reload()

@@ -286,9 +286,9 @@ def choose_files(parent: QWidget, title: str, kinds: str = "", folder: Path | No
     return [path for name in names if (path := _remembered(name))]
 
 
-def choose_file(parent: QWidget, title: str, kinds: str = "", folder: Path | None = None) -> Path | None:
+def choose_file(parent: QWidget, title: str, kinds: str = "") -> Path | None:
     """Ask for a file that exists. `kinds` is a filter such as `Projects (*.wsd);;All files (*)`."""
-    return _remembered(QFileDialog.getOpenFileName(parent, title, _start(folder), kinds)[0])
+    return _remembered(QFileDialog.getOpenFileName(parent, title, _start(), kinds)[0])
 
 
 def choose_folder(parent: QWidget, title: str, folder: Path | None = None) -> Path | None:

@@ -102,9 +102,9 @@ def stop(parent: QWidget | None, text: str) -> None:
     run_dialog(box)
 
 
-def confirm(parent: QWidget | None, text: str, accept: str, details: Sequence[str] = ()) -> bool:
+def confirm(parent: QWidget | None, text: str, accept: str) -> bool:
     """Ask whether to go ahead. `accept` names the act, such as "Remove"."""
-    box = _box(parent, QMessageBox.Icon.Question, text, details)
+    box = _box(parent, QMessageBox.Icon.Question, text, ())
     box.setStandardButtons(QMessageBox.StandardButton.Ok | QMessageBox.StandardButton.Cancel)
     box.button(QMessageBox.StandardButton.Ok).setText(accept)
     box.setDefaultButton(QMessageBox.StandardButton.Ok)
