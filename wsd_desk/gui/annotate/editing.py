@@ -91,7 +91,7 @@ def edit_guidelines(view: DecidingView, mention: Mention) -> None:
     fields = {concept: QLineEdit(before.get(concept, "")) for concept in names}
     for concept, field in fields.items():
         field.setAccessibleName(f"Guideline for {names[concept]}")
-        form.addRow(plain.Label(names[concept][:50]), field)
+        form.addRow(plain.Text(names[concept][:50]), field)
     dialog.add(layouts.scrolling(rows), grows=True)
     fields[""].setFocus()
     if dialog.ask():

@@ -118,7 +118,7 @@ class Candidates(QWidget):
         self._decided: tuple[ConceptId, ...] = ()
         self._moved = False
 
-        self.title, self.state = plain.Label(role="heading"), plain.ElidedLabel(role="muted")
+        self.title, self.state = plain.Text(role="heading"), plain.ElidedLabel(role="muted")
         self.caveat = plain.ElidedLabel(role="warning")
         self.guideline = plain.Notice()
         self.filter = QLineEdit(placeholderText="Type to filter the senses")

@@ -35,10 +35,10 @@ class ColumnsDialog(Dialog):
         up, down = self.button("&Up", partial(self._move, -1)), self.button("&Down", partial(self._move, 1))
         self.suggestion = QComboBox()
         self.suggestion.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-        suggests = plain.Label("&Suggest the winner of")
+        suggests = plain.Text("&Suggest the winner of")
         suggests.setBuddy(self.suggestion)
         left = layouts.below(
-            plain.Label("Columns, from left to right", "heading"),
+            plain.Text("Columns, from left to right", "heading"),
             self.list,
             layouts.beside(add, self._remove_button, up, down, shares=(1, 1, 1, 1)),
             layouts.beside(suggests, self.suggestion, shares=(0, 1)),
@@ -78,11 +78,11 @@ class ColumnsDialog(Dialog):
             self._method = method = columns.describe(self.list.currentItem().text())
         except DeskError as error:
             self.form = None
-            self._scroll.setWidget(plain.Label(str(error), "warning", wrap=True))
+            self._scroll.setWidget(plain.Text(str(error), "warning", wrap=True))
         else:
             use = "Learns from the project's gold." if method.learns else "Uses no labels."
             use += "" if method.settings else " It has no settings."
-            headings = plain.Label(method.title, "heading", wrap=True), plain.Label(use, "muted", wrap=True)
+            headings = plain.Text(method.title, "heading", wrap=True), plain.Text(use, "muted", wrap=True)
             self.form = SettingsForm(method.settings, method.texts, headings)
             self.form.rows.setContentsMargins(10, 0, 8, 0)
             self.form.edited.connect(lambda: self.attempt(self._edited))

@@ -39,7 +39,7 @@ class ExportDialog(Dialog):
         self.format = self.add_row("&Format", QComboBox())
         for name in exporting.WRITERS:
             self.format.addItem(exporting.FORMATS[name].title, name)
-        self._about = self.add_row("", plain.Label(role="muted", wrap=True))
+        self._about = self.add_row("", plain.Text(role="muted", wrap=True))
         target = project.with_name(f"{project.stem}-gold")
         self.path = self.add_path("Save &as", {"Browse…": self._choose_target}, target)
         self.terms = self.add_row("&Terms", TermChooser(terms), grows=True)

@@ -72,7 +72,7 @@ class HighlightsDialog(Dialog):
 
 
 def _titled(text: str, widget: QWidget) -> QWidget:
-    title = plain.Label(text, "heading")
+    title = plain.Text(text, "heading")
     title.setBuddy(widget)
     widget.setAccessibleName(text.replace("&", ""))
     return layouts.below(title, widget, shares=(0, 1))

@@ -115,5 +115,5 @@ def _column(title: str, unit: str, found: Ambiguity, terms: TableView) -> QWidge
     types = TableView(f"Semantic types {title.lower()}", ["Semantic type", "Cases"])
     types.fill((row.name, row.cases) for row in found.types)
     share = f" ({found.ambiguous / found.total:.1%})" if found.total else ""
-    summary = plain.Label(f"Ambiguous: {found.ambiguous:,} of {counted(found.total, unit)}{share}")
-    return layouts.below(plain.Label(title, "heading"), summary, types, terms, shares=(0, 0, 1, 1))
+    summary = plain.Text(f"Ambiguous: {found.ambiguous:,} of {counted(found.total, unit)}{share}")
+    return layouts.below(plain.Text(title, "heading"), summary, types, terms, shares=(0, 0, 1, 1))

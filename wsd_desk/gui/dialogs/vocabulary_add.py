@@ -49,8 +49,8 @@ class FetchVocabularyDialog(Dialog):
         grid.setContentsMargins(0, 6, 0, 10)
         for row, (source, box) in enumerate(self.boxes.items()):
             grid.addWidget(box, row, 0)
-            grid.addWidget(plain.Label(OFFERS[source].holds), row, 1)
-            grid.addWidget(plain.Label(OFFERS[source].terms, "muted"), row, 2)
+            grid.addWidget(plain.Text(OFFERS[source].holds), row, 1)
+            grid.addWidget(plain.Text(OFFERS[source].terms, "muted"), row, 2)
             box.toggled.connect(partial(self._toggled, source))
         self.name = self.add_row("&Name", QLineEdit(maxLength=64))
         self.background = self.add_row("&Short forms from", QComboBox())

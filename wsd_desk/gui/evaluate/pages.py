@@ -95,7 +95,7 @@ class RunsPage(QWidget):
         self.kept.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
         self.kept.setSelectionMode(QTableView.SelectionMode.ExtendedSelection)
         self.kept.moved.connect(self._follow_selection)
-        self._title, self.note = plain.ElidedLabel(role="heading"), plain.Label(wrap=True)
+        self._title, self.note = plain.ElidedLabel(role="heading"), plain.Text(wrap=True)
         self.keep = plain.button("Keep this run…", self._keep)
         self.repeat, self.remove = plain.button("Repeat", self._repeat), plain.button("Remove…", self._remove)
         self.repeat.setToolTip("Run it again on the project as it then was, and compare")

@@ -28,10 +28,10 @@ class EvaluateView(QWidget):
         self.controls, self.pages = EvaluateControls(session), EvaluatePages(self._link)
         self.mentions = MentionsPane(session, self._link)
         self.headline = plain.ElidedLabel("No figures yet", "heading")
-        self.status = plain.Label(role="warning")
+        self.status = plain.Text(role="warning")
         self.cautions = plain.Notice()
         waiting = "Evaluating the gold. This pauses while another view is showing."
-        self.message = plain.Label(waiting, "muted", wrap=True)
+        self.message = plain.Text(waiting, "muted", wrap=True)
         self.retry = QPushButton("Try again")
         self.save = SaveButton(session, self._link, self.pages.plots)
         self._lay_out()

@@ -27,7 +27,7 @@ class WhyWindow(Dialog):
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent, "Why this score", width=1150, height=580)
         self._lines: list[str] = []
-        self._subject, self._summary = plain.Label(role="heading", wrap=True), plain.Label(wrap=True)
+        self._subject, self._summary = plain.Text(role="heading", wrap=True), plain.Text(wrap=True)
         self.view = EvidenceView(whole=True)
         self.page = layouts.below(self._subject, self._summary, self.view, shares=(0, 0, 1))
         self.add(self.page, grows=True)
@@ -61,7 +61,7 @@ class WhyPanel(QWidget):
         self._session = session
         self._shown = _NOTHING, "Why"
         self.large: WhyWindow | None = None
-        self.subject = plain.Label("Why", "heading")
+        self.subject = plain.Text("Why", "heading")
         self.summary = plain.ElidedLabel()
         self.view = EvidenceView(whole=False)
         self.view.pointed.connect(self._underline)

@@ -70,10 +70,10 @@ class AgreementPanel(QWidget):
         super().__init__()
         self._alias = alias
         self._metrics: tuple[TeamAgreement, AnchoringBias] | None = None
-        self.note, self.bias = plain.Label("Counting…", "muted", wrap=True), plain.Label(wrap=True)
+        self.note, self.bias = plain.Text("Counting…", "muted", wrap=True), plain.Text(wrap=True)
         self.tables = [TableView(f"Agreement {how}") for how in ("overall", "by pair", "by term")]
         overall, pairs, terms = self.tables
-        headings = [plain.Label(text, "heading") for text in ("Agreement", "Anchoring on the suggestions")]
+        headings = [plain.Text(text, "heading") for text in ("Agreement", "Anchoring on the suggestions")]
         parts = headings[0], overall, self.note, pairs, terms, headings[1], self.bias, QWidget()
         layouts.below(*parts, shares=(0, 0, 0, 0, 1000, 0, 0, 1), parent=self)
         self.setContentsMargins(10, 8, 10, 4)

@@ -125,7 +125,7 @@ class BottomBar(QWidget):
         super().__init__()
         self._tally = Counter[str]()
         self.hints, self.gauge = _Hints(), _Gauge()
-        self.working, self.counts = plain.Label(role="warning"), plain.Label(role="muted")
+        self.working, self.counts = plain.Text(role="warning"), plain.Text(role="muted")
         self.counts.setToolTip("Only gold is exported and evaluated.")
         self.chips = {status: plain.chip(f"{why} Go through them.") for status, (_, why) in _NOT_GOLD.items()}
         parts = self.hints, self.working, *self.chips.values(), self.counts, self.gauge

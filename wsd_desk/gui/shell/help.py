@@ -29,11 +29,11 @@ class KeysOverlay(QDialog):
             row = 0
             for menu in filter(keys.get, menus):
                 row += bool(row)
-                grid.addWidget(plain.Label(menu, "heading"), row, 3 * column + 1)
+                grid.addWidget(plain.Text(menu, "heading"), row, 3 * column + 1)
                 for key, title in keys[menu]:
                     row += 1
-                    grid.addWidget(plain.Label(key, "key"), row, 3 * column, Qt.AlignmentFlag.AlignRight)
-                    grid.addWidget(plain.Label(title), row, 3 * column + 1)
+                    grid.addWidget(plain.Text(key, "key"), row, 3 * column, Qt.AlignmentFlag.AlignRight)
+                    grid.addWidget(plain.Text(title), row, 3 * column + 1)
                 row += 1
             grid.setColumnMinimumWidth(3 * column + 2, 8)
         for row in range(grid.rowCount()):

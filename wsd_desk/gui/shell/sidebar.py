@@ -129,7 +129,7 @@ class Sidebar(QWidget):
         for show in get_args(Show):
             self.filter.addItem("All gold" if show == "done" else show.capitalize(), show)
         self.documents, self.terms = DocumentList(self._desk.lists.documents), TermList()
-        self._titles = plain.Label("Documents", "heading"), plain.Label("Terms", "heading")
+        self._titles = plain.Text("Documents", "heading"), plain.Text("Terms", "heading")
         self._lay_out()
 
         self._soon = tasks.timer(self, 0.4, self._load_terms, once=True)

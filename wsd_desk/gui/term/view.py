@@ -36,7 +36,7 @@ class TermView(deciding.DecidingView):
         """This is true while the next page is being ranked."""
         self._total = 0
 
-        self.title, self.about = plain.Label(role="heading"), plain.ElidedLabel(role="muted")
+        self.title, self.about = plain.Text(role="heading"), plain.ElidedLabel(role="muted")
         self.guideline = plain.Notice()
         self.with_decided = QCheckBox("Show decided")
         self.page, self.legend, self.text = TermPage(self.desk), SenseList(), TextView(scale=1)

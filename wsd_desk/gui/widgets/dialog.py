@@ -101,11 +101,11 @@ class Dialog(QDialog):
 
     def add_note(self, text: str = "", role: str = "muted") -> QLabel:
         """Add plain text that wraps, across the whole width."""
-        return self.add(plain.Label(text, role, wrap=True))
+        return self.add(plain.Text(text, role, wrap=True))
 
     def add_row(self, caption: str, field: W, *beside: QWidget, grows: bool = False) -> W:
         """Add a field after its caption, which may be empty, and in which `&` marks the key that leads to it."""
-        label, row = plain.Label(caption), self._next_row(grows)
+        label, row = plain.Text(caption), self._next_row(grows)
         label.setBuddy(field)
         field.setAccessibleName(field.accessibleName() or caption.replace("&", ""))
         holder = layouts.beside(field, *beside) if beside else field

@@ -12,7 +12,7 @@ from wsd_desk.phrases import shortened, single_spaced
 _MAX_LINES, _MAX_LINE = 12, 300
 
 
-class Label(QLabel):
+class Text(QLabel):
     """This label shows plain text. The theme styles the roles `heading`, `muted`, `warning` and `error`."""
 
     def __init__(self, text: str = "", role: str = "", *, wrap: bool = False) -> None:
@@ -21,7 +21,7 @@ class Label(QLabel):
         self.setProperty("role", role)
 
 
-class Notice(Label):
+class Notice(Text):
     """This label wraps, and is hidden while it has nothing to say."""
 
     def __init__(self, role: str = "banner") -> None:
@@ -33,7 +33,7 @@ class Notice(Label):
         self.setVisible(bool(text))
 
 
-class ElidedLabel(Label):
+class ElidedLabel(Text):
     """This line of plain text gives way when space is short, instead of widening the window."""
 
     def minimumSizeHint(self) -> QSize:

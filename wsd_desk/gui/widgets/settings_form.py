@@ -36,12 +36,12 @@ class SettingsForm(QWidget):
             editor, self._readers[setting] = self._editor(setting, text)
             editor.setObjectName(setting.name)
             editor.setAccessibleName(setting.name)
-            label = plain.Label(setting.label or setting.name)
+            label = plain.Text(setting.label or setting.name)
             label.setBuddy(editor)
             row = self.rows.rowCount()
             self.rows.addWidget(label, row, 0)
             self.rows.addWidget(editor, row, 1)
-            help_ = plain.Label(
+            help_ = plain.Text(
                 f"{setting.help} Default: {setting.default_text or 'none'}.", "muted", wrap=True
             )
             help_.setContentsMargins(0, 0, 0, 6)
