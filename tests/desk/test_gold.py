@@ -129,6 +129,41 @@ def test_a_widened_span_is_one_dispute_which_one_adjudication_settles(desk, team
     assert desk.lists.tally()["disputed"] == 2
 
 
+def test_a_narrowed_span_stays_in_its_dispute_until_that_is_settled(desk, team):
+    for part in team:
+        decide(part, CHILL)
+    narrowed = team[0].resize(first(team[0]), (5, 8))
+    gather(desk, team)
+    assert statuses(desk) == {(4, 8): "disputed", (5, 8): "disputed"}
+    for curator in "bc":
+        desk.curator = curator
+        desk.decide(Choice(narrowed, CHILL))
+    assert gold(desk) == {}
+
+
+def test_curators_files_on_one_document_are_double_annotation(desk):
+    import_documents(
+        desk, [labelled(0, CHILL), labelled(0, CHILL, ((21, 25),)), labelled(1, CHILL)], "a", curator="a"
+    )
+    import_documents(desk, [labelled(0, CHILL)], "b", curator="b")
+    assert statuses(desk) == {(4, 8): "gold", (21, 25): "waiting"} and statuses(desk, 1) == {(4, 8): "gold"}
+    assert import_documents(desk, [labelled(1, CHILL, ((0, 8),))], "a, again", curator="a").disputes == 2
+
+
+def test_a_mention_added_without_the_vocabulary_gets_its_senses_at_the_leads(desk, tmp_path, monkeypatch):
+    add(desk, [0])
+    desk.ignore_term("culture")
+    parts = split(desk, ["a", "b"], tmp_path / "parts", overlap=1)
+    with monkeypatch.context() as patch:
+        patch.setenv("WSD_DESK_HOME", str(tmp_path / "elsewhere"))
+        with Desk.open(parts[0].path) as own:
+            own.decide(Choice(added := own.add_mention(document(0), (31, 38)), outcome="unsure"))
+    merge(desk, [parts[0].path])
+    (again,) = split(desk, ["b"], tmp_path / "again")
+    with Desk.open(again.path) as own:
+        assert own.mentions(document(0))[-1].candidates == desk.lists.senses(added) != added.candidates == ()
+
+
 def test_a_span_that_everyone_widens_is_gold(desk, team):
     for part in team:
         part.decide(Choice(part.resize(first(part), (0, 8)), CHILL))

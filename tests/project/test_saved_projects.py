@@ -98,3 +98,15 @@ def test_a_project_of_format_2(tmp_path):
         assert gold(desk) == {("100", 4): ILLNESS, ("102", 0): CHILL, ("103", 4): CHILL}
         assert desk.lists.tally() == {"gold": 3, "disputed": 2, "waiting": 1}
         assert desk.undo().hidden == 4 and projects.check(desk.path) == []
+
+
+@pytest.mark.filterwarnings("ignore:.*older format")
+def test_format_1_with_two_versions_of_a_corpus(tmp_path):
+    """The second version has the first's annotations, one of which had been removed. A third import is only text."""
+    with Desk.open(shutil.copy(FIXTURES / "format-1-versions.wsd", tmp_path), "lead") as desk:
+        assert [(s.mention.document.id, s.status) for s in desk.migrated] == [("101", "disputed")]
+        v1, v2, _ = desk.lists.imports()
+        desk.remove_import(v1.id)
+        assert gold(desk) == {("100", 4): CHILL, ("102", 4): CHILL}
+        desk.remove_import(v2.id)
+        assert gold(desk) == {}

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import hashlib
-from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
@@ -145,12 +144,10 @@ class _Importer:
         log = writing.page(document) or DocumentLog(0, document, [])
         entries = [writing.entry("document", "", True)]
         if self.as_gold or self.curator:
-            # Where a file has several curators' answers to one mention, they come in as theirs.
+            # Where a file has several curators' answers to a mention, the document's answers come in as theirs.
             named = {(a.mention.spans, a.decision.curator) for a in annotated.answers if a.decision.curator}
-            several = Counter(spans for spans, _ in named)
-            entries += [
-                self._annotation(answer, several[answer.mention.spans] > 1) for answer in annotated.answers
-            ]
+            doubled = len(named) > len({spans for spans, _ in named})
+            entries += [self._annotation(answer, doubled) for answer in annotated.answers]
             entries += [writing.entry("extra", extra.format, extra.content) for extra in annotated.extras]
         else:
             result.annotations_left_out += len(annotated.answers)
@@ -205,9 +202,9 @@ class _Importer:
             kind = "Known PMIDs with a different text, kept as further documents"
             self.result.report.remark(kind, self.result.name, detail=document.id)
 
-    def _annotation(self, answer: Answer, one_of_several: bool) -> Entry:
+    def _annotation(self, answer: Answer, doubled: bool) -> Entry:
         mention, read = answer.mention, answer.decision
-        as_gold = self.as_gold and not (one_of_several and read.curator and read.how != "adjudicated")
+        as_gold = self.as_gold and not (doubled and read.curator and read.how != "adjudicated")
         curator = self.curator or read.curator
         term, senses = (mention.term, ()) if mention.term and mention.candidates else self._term(mention.text)
         entity_type = mention.entity_type or (read.sources[0].entity_type if read.sources else "")

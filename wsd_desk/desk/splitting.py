@@ -137,7 +137,9 @@ class _Dealer:
         membership = [entry for entry in standing(log.entries) if entry.kind == "document"]
         withheld: dict[str, ConceptId] = {}
         for draft in self.parts:
-            mentions = [s.mention for s in states if draft.part.curator in s.awaited]
+            mentions = [
+                self.desk.finder.with_senses(s.mention) for s in states if draft.part.curator in s.awaited
+            ]
             if not (mentions := mentions + (dealt if draft.part.curator in team else [])):
                 continue
             writing = draft.writing

@@ -44,8 +44,8 @@ class StoredAnswer(NamedTuple):
 
     @property
     def authors(self) -> set[str]:
-        """Name its curator, or the imports that brought it as gold."""
-        return {entry.source for entry in self.entries} if self.curator is None else {self.curator}
+        """Name who knew of it when they marked other spans: its curator, or the imports that brought it."""
+        return {f"{e.source} {self.curator}" for e in self.entries} if self.imported else {self.curator or ""}
 
     @property
     def saw(self) -> Sequence[str]:

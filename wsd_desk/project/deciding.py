@@ -22,7 +22,7 @@ class AnswerWriter:
     """This writes one curator's answers in one document, whose state was read inside the same action."""
 
     def __init__(self, writer: Writer, document: DocumentState, in_part: bool) -> None:
-        self._in_part = in_part
+        self._in_part, self._removed = in_part, set[Spans]()
         self._writer, self._document, self._curator = writer, document, curator_key(writer.who)
 
     def state(self, mention: Mention) -> MentionState:
@@ -73,6 +73,7 @@ class AnswerWriter:
 
     def remove(self, state: MentionState, how: How, moved_to: Spans | None = None) -> None:
         more: dict[str, Any] = {"moved_to": spans_subject(moved_to)} if moved_to else {}
+        self._removed.add(state.mention.spans)
         self.answer(state, Decision("removed", how=how), state.mention.candidates, **more)
 
     def retract(self, state: MentionState) -> None:
@@ -131,11 +132,18 @@ class AnswerWriter:
         return {entry.owner for answer in own for entry in answer.entries if entry.kind == "decision"}
 
     def _beside(self, state: MentionState) -> list[str]:
-        """List the overlapping gold that the curator saw, now or with their earlier answer."""
+        """List the overlapping mentions that the curator saw and let be, now or with their earlier answer.
+
+        Their own decisions need no listing, since one curator's mentions are never rivals.
+        """
         spans = state.mention.spans
-        gold = (at for at, other in self._document.states.items() if other.gold and at != spans)
-        earlier = [s for a in state.stored if a.curator == self._curator for s in a.value.get("beside", ())]
-        return sorted({*earlier, *(spans_subject(at) for at in gold if overlap(at, spans))})
+        seen = [s for a in state.stored if a.curator == self._curator for s in a.value.get("beside", ())]
+        for at, other in self._document.states.items():
+            if at != spans and at not in self._removed and overlap(at, spans):
+                theirs = [a for a in other.stored if a.imported or a.curator != self._curator]
+                if any(other.gold or answer.curator == self._curator for answer in theirs):
+                    seen.append(spans_subject(at))
+        return sorted(set(seen))
 
 
 def _require_seen(

@@ -29,6 +29,8 @@ class Assignments:
     given: dict[Spans, set[str]] = field(default_factory=lambda: defaultdict(set))
     rounds: list[tuple[set[str], Collection[str]]] = field(default_factory=list)
     """Each time that the document went to several curators: to whom, and which mentions had answers already."""
+    annotators: set[str] = field(default_factory=set)
+    """These curators' work on the document was imported. If there are several, they annotated it elsewhere."""
 
     def read(self, entry: Entry) -> None:
         value = entry.value
@@ -42,8 +44,10 @@ class Assignments:
         """Name those to whom a mention was given or, if somebody added it, the team that they belong to."""
         if spans in self.given:
             return self.given[spans]
-        if not self.rounds or all(answer.removes for answer in counting):
+        if all(answer.removes for answer in counting):
             return set()
+        if len(self.annotators) > 1 and any(a.imported and a.curator in self.annotators for a in counting):
+            return self.annotators
         teams = [team for team, answered in self.rounds if spans_subject(spans) not in answered]
         own = [team for team in teams if any(answer.curator in team for answer in counting)]
         return set().union(*(own or teams))

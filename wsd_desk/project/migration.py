@@ -31,6 +31,8 @@ if TYPE_CHECKING:
     from sqlite_utils import Database
     from sqlite_utils.db import Table
 
+_TYPE = "$.decision.sources[0].entity_type"
+
 
 def to_format_2(db: Database) -> None:
     """Complete the stored answers, add what splits and removals now record, and list what is no longer gold."""
@@ -40,14 +42,19 @@ def to_format_2(db: Database) -> None:
     live = live_imports(own)
     senses = {tuple(entry.value) for entry in own if entry.kind == "sense" and entry.json}
     names = [row["who"] for row in db.table("actions").rows_where(select="DISTINCT who")]
+    described = f"DISTINCT source, owner, json_extract(json, '{_TYPE}') AS type"
+    imported = entries.rows_where(
+        f"action = source AND kind IN {ANSWERS} AND json_valid(json)", select=described
+    )
+    kinds = {tuple(row.values()) for row in imported}
     regraded, new_rows = [], []
     for row in list(db.table("documents").rows_where(select="number, hash, text")):
         number, before = row["number"], _rows(entries, row["number"])
         after = _completed(row["hash"], before, senses)
-        changed = [(entry.json, seq) for seq, entry in after.items() if entry != before[seq]]
-        db.conn.executemany("UPDATE entries SET json = ? WHERE seq = ?", changed)
+        changed = [(e.json, e.supersedes, seq) for seq, e in after.items() if e != before[seq]]
+        db.conn.executemany("UPDATE entries SET json = ?, supersedes = ? WHERE seq = ?", changed)
         shown = visible(after.values(), live)
-        added = [*_rounds(row["hash"], after), *_removals(row["hash"], shown)]
+        added = [*_brought_again(shown, kinds), *_rounds(row["hash"], after), *_removals(row["hash"], shown)]
         new_rows += [{"document": number, **entry._asdict()} for entry in added]
         names += [
             e.owner if e.kind == "decision" else e.subject
@@ -105,7 +112,27 @@ def _completed(document: str, entries: dict[int, Entry], senses: set[tuple[str, 
     for seq, value in values.items():
         if "term" in value and types.get(entries[seq].subject):
             value["entity_type"] = types[entries[seq].subject]
-    return entries | {seq: entries[seq]._replace(json=encode(value)) for seq, value in values.items()}
+    completed = {seq: entries[seq]._replace(json=encode(value)) for seq, value in values.items()}
+    for seq, entry in completed.items():
+        if entry.kind == "mention" and entry.action == entry.source:  # an import undid a removal, unseen
+            completed[seq] = entry._replace(supersedes="")
+    return entries | completed
+
+
+def _brought_again(entries: list[Entry], kinds: set[tuple[str, str, str | None]]) -> Iterator[Entry]:
+    """Credit an annotation to the later imports of its document that have annotations of its curator and type.
+
+    Format 1 did not record the annotations that a project already had, so removing the first import took them.
+    """
+    earlier: list[Entry] = []
+    for entry in standing(entries):
+        if entry.kind in ANSWERS and entry.source:
+            earlier.append(entry)
+        for each in earlier if entry.kind == "document" else ():
+            sources = decision_of(each.value).sources
+            if (entry.source, each.owner, sources[0].entity_type if sources else None) in kinds:
+                id_ = _entry(each.kind, each.id, None, entry.source).id
+                yield each._replace(id=id_, action=entry.action, source=entry.source, batch=entry.batch)
 
 
 def _rounds(document: str, entries: dict[int, Entry]) -> Iterator[Entry]:

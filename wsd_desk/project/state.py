@@ -104,6 +104,10 @@ def read_state(
         elif entry.kind == "withheld":
             reader.withheld |= {subject_spans(subject): concept for subject, concept in entry.value.items()}
     answers = {spans: read_answers(entries) for spans, entries in said.items()}
+    imported = (
+        a for each in answers.values() for a in each if a.entries and a.entries[0].kind == "annotation"
+    )
+    reader.assignments.annotators = {answer.curator for answer in imported if answer.curator}
     if in_part and len({answer.curator for each in answers.values() for answer in each}) < 2:
         reader.assignments = Assignments()
     read = (
@@ -222,6 +226,7 @@ def _with_rivals(document: DocumentState, shared: bool) -> dict[Spans, MentionSt
     for one, other in disputes | moves:
         rivals[one].add(other)
         rivals[other].add(one)
+    disputes |= {(old, new) for old, new in moves if document.states[old].status == "disputed"}
     disputed = {spans for pair in disputes for spans in pair}
     changed = {}
     for spans, others in rivals.items():

@@ -34,6 +34,9 @@ class MentionFinder:
         return [self.with_senses(mention) for mention in self._own(document)]
 
     def with_senses(self, mention: Mention) -> Mention:
+        """Add the senses that curators gave its term, and the vocabulary's if it was added without a vocabulary."""
+        if mention.origin == "added" and not mention.candidates and self.vocabulary is not None:
+            mention = replace(mention, candidates=self.vocabulary.senses(mention.text))
         added = self.senses.get(mention.term)
         return (
             replace(mention, candidates=tuple(dict.fromkeys(mention.candidates + added)))
@@ -43,6 +46,7 @@ class MentionFinder:
 
     def offered(self, mention: Mention) -> tuple[ConceptId, ...]:
         """Leave out of a mention's candidates the senses that curators had to search for or define."""
+        mention = mention if mention.origin == "imported" else self.with_senses(mention)
         added = set(self.senses.get(mention.term, ()) if mention.origin != "imported" else ())
         if added and self.vocabulary is not None:
             own = next((m.candidates for m in self._own(mention.document) if m.spans == mention.spans), None)
