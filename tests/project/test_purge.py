@@ -2,6 +2,7 @@
 
 import shutil
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 
@@ -80,6 +81,36 @@ def test_a_purged_document_is_in_no_file_but_the_backups_that_are_named(cli, des
     assert {name for name, _ in traces(desk.path.parent, home)} == {backup.path.name}
     assert cli("project", "purge", desk.path, "--delete-backups")[0] == 0
     assert traces(desk.path.parent, home) == set() and len(projects.backups(desk.path)) == 1
+
+
+@pytest.mark.parametrize("original", ["stays", "is moved", "gives its place", "has older backups"])
+def test_a_copy_neither_lists_nor_deletes_the_backups_of_its_original(cli, desk, tmp_path, original):
+    work_in_private(desk)
+    backup = projects.back_up(desk).path
+    desk.close()
+    copy, path = Path(shutil.copy(desk.path, tmp_path / "copy.wsd")), desk.path
+    if original == "has older backups":  # their names do not say which file they were made of
+        backup = backup.rename(backup.with_name("20260101T000000000000-manual.wsd"))
+    elif original != "stays":
+        path = path.rename(tmp_path / "moved.wsd")
+    assert projects.backups(copy) == []
+    if original == "gives its place":
+        copy = copy.rename(desk.path)
+    for _ in range(9):
+        cli("project", "backup", copy)
+    code, out, _ = cli("project", "purge", copy, "--document", "zqid", "--yes", "--delete-backups")
+    assert code == 0 and out.partition("another project's")[2].split()[-1] == str(backup)
+    assert [each.path for each in projects.backups(path)] == [backup]
+    assert len({each.path for each in projects.backups(copy)} - {backup}) == 1
+
+
+def test_a_renamed_project_deletes_the_backups_made_under_its_old_name(cli, desk, tmp_path):
+    work_in_private(desk)
+    backup = projects.back_up(desk)
+    desk.close()
+    renamed = desk.path.rename(tmp_path / "renamed.wsd")
+    assert cli("project", "purge", renamed, "--document", "zqid", "--yes", "--delete-backups")[0] == 0
+    assert not backup.path.exists()
 
 
 def test_undo_lists_and_other_desks_stay_sound_after_a_purge(desk):

@@ -241,6 +241,16 @@ def test_neither_a_copy_nor_a_successor_pushes_out_a_projects_backups(desk):
     assert len(found := projects.backups(desk.path)) == 9 and found[-1] == first
 
 
+def test_the_backups_of_earlier_projects_at_a_path_do_not_push_out_each_other(desk):
+    first = projects.back_up(desk)
+    desk.close()
+    for _ in range(2):
+        with Desk.create(desk.path, overwrite=True, vocabulary="world") as successor:
+            for _ in range(8):
+                projects.back_up(successor)
+    assert first.path.exists()
+
+
 def test_with_no_data_folder_to_write_in_a_project_is_still_read_and_exported(cli, tmp_path, monkeypatch):
     path = Path(shutil.copy(FIXTURES / "format-1.wsd", tmp_path))
     content = path.read_bytes()

@@ -7,7 +7,6 @@ from pathlib import Path
 from wsd_desk.desk.curating.addresses import document_at
 from wsd_desk.desk.desk import Desk
 from wsd_desk.desk.importing import import_files
-from wsd_desk.errors import DeskError
 from wsd_desk.files.atomic import atomic_write
 from wsd_desk.paths import RESOURCES, home
 from wsd_desk.progress import Progress, silent
@@ -92,11 +91,6 @@ def purge(desk: Desk, plan: Purge) -> list[Backup]:
     return _purge.holders(desk.project)
 
 
-def delete_backups(desk: Desk, unwanted: Iterable[Backup]) -> None:
-    """Delete backups, after making a new one so that the project is never without."""
-    back_up(desk)
-    for backup in unwanted:
-        try:
-            backup.path.unlink(missing_ok=True)
-        except OSError as error:
-            raise DeskError(f"{backup.path} cannot be deleted: {error.strerror}.") from error
+def delete_backups(desk: Desk, unwanted: Iterable[Backup]) -> list[Backup]:
+    """Delete backups after making a new one. Return those that were kept, since they may be another project's."""
+    return _backups.delete(desk.project.file, unwanted)

@@ -1,9 +1,13 @@
-"""Rotating copies of a project are kept in the user's data folder, in a folder for each project path."""
+"""Rotating copies of a project are kept in the user's data folder, in a folder for each project path.
+
+A copy of a project has the same history as its original, so a backup is also named with the inode of its file,
+which renaming keeps and copying does not. Only the backups that are surely a project's own are ever deleted.
+"""
 
 import os
 import re
 import shutil
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import closing, suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
@@ -16,8 +20,7 @@ from wsd_desk.project.file import READ_ONLY, Checkpoint, ProjectError, ProjectFi
 from wsd_desk.project.recovery import new_recovery_path, recovery_files
 
 _STAMP = "%Y%m%dT%H%M%S%f"
-_ORIGIN = "project-path"  # this file, beside the backups, says where their project was
-_NAME = re.compile(r"(\d{8}T\d{12})-([a-z]+)\.wsd")
+_NAME = re.compile(r"(\d{8}T\d{12})(?:-(\d+))?-([a-z]+)\.wsd")
 _KEEP: list[tuple[int, Callable[[datetime], object]]] = [
     (8, lambda when: when),
     (7, lambda when: when.date()),
@@ -35,29 +38,40 @@ class Backup:
     when: datetime
     reason: str
     size: int
+    inode: int  # of the project's file, or 0 if that was not recorded
 
 
 def backups(project: Path | str) -> list[Backup]:
     """Return a project's backups, newest first.
 
-    They are those made at its path, so that a damaged or deleted file still has them, and earlier states of it
-    whose own file is gone, so that a renamed one does.
+    They are those made at its path, so that a damaged or deleted file still has them, and those that were made
+    of it under another name.
     """
-    own = _listed(path_key(Path(project)))
-    for reference in (Path(project), *(backup.path for backup in own)):
-        with suppress(ProjectError), closing(ProjectFile(reference)) as file:
-            others = set(_listed("*")) - set(own)
-            return _newest_first({*own, *(backup for backup in others if _left_behind(backup, file))})
-    return own
+    here = _listed(path_key(Path(project)))
+    for path, inode in [(Path(project), None), *((backup.path, backup.inode) for backup in here)]:
+        with suppress(ProjectError), closing(ProjectFile(path)) as file:
+            same = (
+                b for b in _listed("*") if b.inode and b.inode == (file.inode if inode is None else inode)
+            )
+            return _newest_first({*here, *(backup for backup in same if _is_state_of(backup, file))})
+    return here
 
 
-def _left_behind(backup: Backup, file: ProjectFile) -> bool:
-    checkpoint = _checkpoint(backup.path)
-    if not (checkpoint and file.has(checkpoint)):
-        return False
-    with suppress(OSError):
-        return not _has(Path(os.fsdecode(backup.path.with_name(_ORIGIN).read_bytes())), checkpoint)
-    return True
+def related(file: ProjectFile) -> list[Backup]:
+    """Return the backups made at a project's path, and all that are earlier states of it, whoever's they are."""
+    here = path_key(file.path)
+    return [b for b in _listed("*") if b.path.parent.name == here or _is_state_of(b, file)]
+
+
+def _is_state_of(backup: Backup, file: ProjectFile) -> bool:
+    return bool((checkpoint := _checkpoint(backup.path)) and file.has(checkpoint))
+
+
+def _is_own(backup: Backup, file: ProjectFile) -> bool:
+    """Tell whether a backup was made of this very file, and of no other project that the file once held."""
+    if backup.path.parent.name != path_key(file.path):
+        return 0 != backup.inode == file.inode and _is_state_of(backup, file)
+    return backup.inode in (0, file.inode) and (_is_state_of(backup, file) or not _checkpoint(backup.path))
 
 
 def is_backed_up(file: ProjectFile) -> bool:
@@ -68,24 +82,33 @@ def is_backed_up(file: ProjectFile) -> bool:
 def back_up(file: ProjectFile, reason: str) -> Backup:
     """Copy the project and thin the older copies. A damaged or different project pushes none of them out."""
     key = path_key(file.path)
-    existing = _listed(key)
 
     def require_intact(copy: Path) -> None:
         if not is_intact(copy):
             raise DeskError(f"{file.path} is damaged, so no backup was made of it. Restore an earlier one.")
 
     when = datetime.now(UTC)
-    path = home(f"backups/{key}") / f"{when:{_STAMP}}-{reason}.wsd"
+    path = home(f"backups/{key}") / f"{when:{_STAMP}}-{file.inode}-{reason}.wsd"
     if not path.parent.is_dir():
         raise DeskError(f"A backup cannot be written, since the folder {path.parent} cannot be made.")
     file.copy_to(path, finish=require_intact)
-    with suppress(OSError):
-        path.with_name(_ORIGIN).write_bytes(os.fsencode(file.path.resolve()))
-    made = Backup(path, when, reason, path.stat().st_size)
-    foreign = {b for b in existing if (checkpoint := _checkpoint(b.path)) and not file.has(checkpoint)}
-    _thin(foreign)
-    _thin({made, *existing} - foreign)
-    return made
+    _thin({backup for backup in _listed(key) if _is_own(backup, file)})
+    return Backup(path, when, reason, path.stat().st_size, file.inode)
+
+
+def delete(file: ProjectFile, unwanted: Iterable[Backup]) -> list[Backup]:
+    """Make a new backup and delete these. Return those that were kept, since they may be another project's."""
+    back_up(file, "manual")
+    kept = []
+    for backup in unwanted:
+        if not _is_own(backup, file):
+            kept.append(backup)
+            continue
+        try:
+            backup.path.unlink(missing_ok=True)
+        except OSError as error:
+            raise DeskError(f"{backup.path} cannot be deleted: {error.strerror}.") from error
+    return kept
 
 
 def upgrade(file: ProjectFile, *, in_place: bool = True) -> None:
@@ -110,9 +133,8 @@ def restore(backup: Backup, project: Path) -> Path:
     target = project.with_name(f"{project.stem} restored {backup.when.astimezone():%Y-%m-%d %H%M%S}.wsd")
     with closing(ProjectFile(backup.path)) as file:
         file.copy_to(target)
-    for path in recovery_files(
-        project
-    ):  # opening the new file then offers the work that the old one has lost
+    # Opening the new file then offers the work that the old one has lost.
+    for path in recovery_files(project):
         if (checkpoint := _checkpoint(path)) and not (_has(project, checkpoint) and is_intact(project)):
             with suppress(OSError):
                 shutil.copy(path, new_recovery_path(target))
@@ -132,7 +154,7 @@ def _listed(folder: str) -> list[Backup]:
         if (name := _NAME.fullmatch(path.name)) and path.is_file():
             with suppress(ValueError, OSError):  # no such date, or thinned meanwhile
                 when = datetime.strptime(name[1], _STAMP).replace(tzinfo=UTC)
-                found.add(Backup(path, when, name[2], path.stat().st_size))
+                found.add(Backup(path, when, name[3], path.stat().st_size, int(name[2] or 0)))
     return _newest_first(found)
 
 

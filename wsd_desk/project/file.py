@@ -116,6 +116,7 @@ class ProjectFile:
             raise ProjectError(f"{self.path}: there is no such project file.")
         self._resolved = self.path.resolve()
         self._identity = self._resolved.stat()
+        self.inode = self._identity.st_ino
         self._verified = self._stamp()
         with explained(self.path):
             self._connection = _connect(f"{self._resolved.as_uri()}?mode=rw")

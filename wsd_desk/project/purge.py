@@ -15,7 +15,7 @@ from wsd_desk.iterables import chunks
 from wsd_desk.phrases import counted, printable
 from wsd_desk.progress import Progress
 from wsd_desk.project import index
-from wsd_desk.project.backups import Backup, backups
+from wsd_desk.project.backups import Backup, related
 from wsd_desk.project.entries import Slot, encode, new_id
 from wsd_desk.project.file import Checkpoint, ProjectError, ProjectFile
 from wsd_desk.project.recovery import recovery_files
@@ -164,4 +164,4 @@ def holders(project: Project) -> list[Backup]:
             return bool(file.one(sql, [encode(hashes), encode(imports)]))
         return True
 
-    return list(filter(holds, backups(project.path))) if hashes or imports else []
+    return list(filter(holds, related(project.file))) if hashes or imports else []

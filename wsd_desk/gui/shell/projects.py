@@ -208,8 +208,14 @@ def purge(session: Session, document: Document | None = None) -> None:
             session.run(
                 "Deleting backups",
                 lambda _: projects.delete_backups(desk, holders),
-                lambda _: session.say(f"Deleted {counted(len(holders), 'backup')}."),
+                lambda kept: deleted(len(holders) - len(kept), kept),
             )
+
+    def deleted(count: int, kept: list[projects.Backup]) -> None:
+        session.say(f"Deleted {counted(count, 'backup')}.")
+        if kept:
+            paths = [str(backup.path) for backup in kept]
+            plain.report(session.window, ["These may be another project's, so they were kept:", *paths])
 
     chosen = [document] if document else []
     session.run(
