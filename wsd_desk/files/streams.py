@@ -57,7 +57,7 @@ def damaged(path: Path, error: Exception) -> DeskError:
     return DeskError(f"{path}: cannot be unpacked; it is damaged, cut short or locked ({error}).")
 
 
-class _Watched(io.RawIOBase):
+class _MonitoredStream(io.RawIOBase):
     """This stream reports progress, holds the limit on expansion and names the file in errors."""
 
     def __init__(
@@ -102,7 +102,7 @@ def open_binary(path: Path, progress: Progress = silent, member: str = "") -> It
             unpacked = stack.enter_context(_unpacked(path / member, source))
         except DAMAGE as error:
             raise damaged(path / member, error) from error
-        yield io.BufferedReader(_Watched(path / member, packed, unpacked, extent, progress), 1 << 16)
+        yield io.BufferedReader(_MonitoredStream(path / member, packed, unpacked, extent, progress), 1 << 16)
 
 
 def zip_members(path: Path) -> list[str] | None:

@@ -1,6 +1,6 @@
 """Outside XML is read as a stream. No entity is expanded, and no other file or address is opened."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain
 from pathlib import Path
 from typing import Any, Literal
@@ -14,21 +14,8 @@ from wsd_desk.progress import Progress, silent
 Element = Any
 """This is an lxml element, whose stubs describe too little of it to be of use."""
 
-_SAFE: dict[str, Any] = {
-    "resolve_entities": False,
-    "load_dtd": False,
-    "no_network": True,
-    "remove_comments": True,
-    "remove_pis": True,
-}
 _CHUNK = 1 << 16
-_REFERENCES = (
-    ("&", "&amp;"),
-    ("<", "&lt;"),
-    (">", "&gt;"),
-    ('"', "&quot;"),
-    *((c, f"&#{ord(c)};") for c in "\t\n\r"),
-)
+_ESCAPES = {"&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;", "\t": "&#9;", "\n": "&#10;", "\r": "&#13;"}
 _ENTITIES = "declares XML entities, which are refused because they can fill the memory or read other files."
 
 
@@ -37,9 +24,9 @@ def local_name(element: Element) -> str:
     return element.tag.rpartition("}")[2] if isinstance(element.tag, str) else ""
 
 
-def escaped(text: str) -> str:
+def escaped(text: str, escapes: Mapping[str, str] = _ESCAPES) -> str:
     """Escape text for an element or an attribute, also its line ends and tabs, which a parser would change."""
-    for character, reference in _REFERENCES:
+    for character, reference in escapes.items():
         text = text.replace(character, reference)
     return text
 
@@ -68,7 +55,8 @@ def parse(data: bytes, name: object) -> Element:
 def _parsed(
     chunks: Iterable[bytes], name: object, event: Literal["start", "end"], tags: Sequence[str] | None
 ) -> Iterator[Element]:
-    parser: Any = etree.XMLPullParser((event,), tag=tags, **_SAFE)
+    safe: dict[str, Any] = {"resolve_entities": False, "load_dtd": False, "no_network": True}
+    parser: Any = etree.XMLPullParser((event,), tag=tags, remove_comments=True, remove_pis=True, **safe)
     held, begun, checked = 0, False, False
     try:
         for chunk in chain(chunks, [None]):

@@ -1,6 +1,110 @@
-"""Each format of citations or corpora has a module here, with its reader and any writer."""
+"""A file, an archive, a folder or pasted text is read here. Each format has a module of its own."""
 
+import hashlib
+import os
+import re
+import tempfile
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+
+from wsd_desk.errors import DeskError
+from wsd_desk.files import archives
 from wsd_desk.files.report import Report
-from wsd_desk.formats.reading import read, read_text
+from wsd_desk.formats.recognition import Unreadable, recognise
+from wsd_desk.formats.registry import FORMATS
+from wsd_desk.formats.source import SourceFile, plain_name
+from wsd_desk.progress import Progress, silent
+from wsd_desk.records import AnnotatedDocument
 
 __all__ = ["Report", "read", "read_text"]
+
+_PASSED_OVER = "Files passed over"
+_COMPANION = re.compile("|".join(each.companions for each in FORMATS.values() if each.companions))
+_ABOUT = re.compile(r"(readme|licen[cs]e|copying|changelog)\b")
+
+
+def read(path: Path, report: Report, progress: Progress = silent) -> Iterator[AnnotatedDocument]:
+    """Yield the documents of a file, archive or folder, as a stream. One that gives none is an error.
+
+    A text may come more than once, each time with answers of its own.
+    """
+    before, counts = report.documents, report.counts.copy()
+    if not path.exists():
+        raise DeskError(f"{path}: no such file or folder.")
+    for annotated in _folder(path, report, progress) if path.is_dir() else _lone(path, report, progress):
+        report.documents += 1
+        report.answers += len(annotated.answers)
+        yield annotated
+    if report.documents == before:
+        causes = [
+            f" {kind}: {n:,} ({report.remarks[kind][-1]})." for kind, n in (report.counts - counts).items()
+        ]
+        raise DeskError(f"{path}: holds no documents.{''.join(causes)}")
+
+
+def read_text(text: str, report: Report) -> Iterator[AnnotatedDocument]:
+    """Yield the documents of pasted text, which may be in any of the text formats."""
+    with tempfile.TemporaryDirectory(prefix="wsd-desk-") as folder:
+        content = text.encode(errors="replace")
+        path = Path(folder, f"pasted-{hashlib.sha256(content).hexdigest()[:6]}")
+        path.write_bytes(content)
+        with report.showing(path, "The pasted text"):
+            yield from read(path, report)
+
+
+def _lone(path: Path, report: Report, progress: Progress) -> Iterator[AnnotatedDocument]:
+    if not path.is_file():
+        raise DeskError(f"{path}: is not an ordinary file.")
+    if archives.is_archive(path):
+        return _archive(path, report, progress)
+    if plain_name(path).lower() == "benchmark_mesh.txt":
+        return _folder(path.parent, report, progress)
+    name, source = recognise(path, report), SourceFile(path, report, progress, path.parent)
+    if name == "plain_text" and (annotations := source.beside(f"{source.stem}.ann")):
+        return _file("brat", replace(source, path=annotations))
+    return _file(name, source)
+
+
+def _archive(path: Path, report: Report, progress: Progress) -> Iterator[AnnotatedDocument]:
+    with archives.unpacked(path, progress) as folder, report.showing(folder, path):
+        yield from _folder(folder, report, progress)
+
+
+def _folder(folder: Path, report: Report, progress: Progress) -> Iterator[AnnotatedDocument]:
+    paths = _listed(folder)
+    for done, path in enumerate(paths):
+
+        def within(stage: str, part: int, whole: int, done: int = done) -> None:
+            progress(stage, 1000 * done + 1000 * part // max(whole, part, 1), 1000 * len(paths))
+
+        source = SourceFile(path, report, within, folder)
+        name = plain_name(path).lower()
+        if _COMPANION.fullmatch(name) or (name.endswith(".txt") and source.beside(f"{source.stem}.ann")):
+            continue
+        if archives.is_archive(path):
+            yield from _archive(path, report, within)
+            continue
+        try:
+            found = recognise(path, report)
+        except Unreadable as error:
+            source.remark(_PASSED_OVER, detail=str(error).removeprefix(f"{path}: "))
+            continue
+        if found == "plain_text" and len(paths) > 1 and (_ABOUT.match(name) or not name.endswith(".txt")):
+            source.remark(_PASSED_OVER, detail="in a folder, plain text must end in .txt and not be a README")
+        else:
+            yield from _file(found, source)
+
+
+def _file(name: str, source: SourceFile) -> Iterator[AnnotatedDocument]:
+    source.report.formats[FORMATS[name].title] += 1
+    return FORMATS[name].code.read(source)
+
+
+def _listed(folder: Path) -> list[Path]:
+    """Return the ordinary files that are not hidden, in order of name."""
+    paths = []
+    for parent, folders, names in os.walk(folder):
+        folders[:] = sorted(f for f in folders if not f.startswith(".") and f != "__MACOSX")
+        paths += [Path(parent, name) for name in sorted(names) if not name.startswith(".")]
+    return [path for path in paths if path.is_file()]

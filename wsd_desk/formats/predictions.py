@@ -14,7 +14,7 @@ from wsd_desk.formats import Report, read
 from wsd_desk.formats.identifiers import concepts_of
 from wsd_desk.formats.recognition import recognise
 from wsd_desk.formats.source import BAD_RECORD
-from wsd_desk.formats.spans import fits, matches
+from wsd_desk.formats.spans import alike, fits
 from wsd_desk.progress import Progress
 from wsd_desk.records import Document, Span
 
@@ -34,7 +34,7 @@ _SPAN_MARKS = str.maketrans("-–:,", "    ")
 
 @dataclass(frozen=True, slots=True)
 class StatedPrediction:
-    """This is a prediction as a file states it. `hash` is that of its document, if the file has the text."""
+    """A stated prediction is as its file gives it. `hash` is that of its document, if the file has the text."""
 
     line: int
     document: str
@@ -49,7 +49,7 @@ class StatedPrediction:
         if not fits(text, self.spans, None):
             return False
         found = " ".join(text[start:end] for start, end in self.spans).casefold()
-        return not self.quote or matches(found, [(0, len(found))], self.quote.casefold())
+        return self.quote.casefold() in ("", found) or alike(found, self.quote.casefold())
 
 
 def read_predictions(path: Path, report: Report, progress: Progress) -> Iterator[StatedPrediction]:

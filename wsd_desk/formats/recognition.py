@@ -46,19 +46,19 @@ def recognise(path: Path, report: Report) -> str:
         head = text.read(_HEAD)
     if not head.strip() and len(head) < _HEAD:
         raise Unreadable(f"{path}: is empty.")
-    for sign, reason in _REFUSALS.items():
-        if re.match(sign, head):
+    for signature, reason in _REFUSALS.items():
+        if re.match(signature, head):
             raise Unreadable(f"{path}: {reason}.")
     if re.match(r"\s*<(\?xml|!|(?!(?:i|b|u|p|em|sub|sup|e)>)[A-Za-z][\w:.-]*[\s/>])", head):
         root = xml.root_tag(path)
         if root.endswith("RecordSet"):
             raise Unreadable(f"{path}: {_VOCABULARY}.")
-        if not (name := _signed("xml", root)):
+        if not (name := _by_signature("xml", root)):
             known = ", ".join(each.title for each in FORMATS.values() if each.syntax == "xml")
             raise Unreadable(f"{path}: is XML (<{root}>), but none of {known}.")
         return name
     is_json = re.match(r'(\s*(//|#|```).*\n){0,5}+\s*+(\[\s*+)?\{\s*"|.*\n\{"\w+": ?["\d\[]', head)
-    if (name := _signed("json" if is_json else "text", head)) != "plain_text":
+    if (name := _by_signature("json" if is_json else "text", head)) != "plain_text":
         return name
     # Any text passes for plain text, so here a file's name counts: it shows that something else was meant.
     if suffix in (".csv", ".tsv"):
@@ -72,12 +72,15 @@ def recognise(path: Path, report: Report) -> str:
     return name
 
 
-def _signed(syntax: str, start: str) -> str:
-    """Return the first format of a syntax whose sign the start of a file has, else the one without a sign."""
-    for each in sorted(FORMATS.values(), key=lambda each: not each.sign):
-        sign = each.sign
-        if each.syntax == syntax and (
-            sign(start) if callable(sign) else re.search(sign, start, re.MULTILINE)
+def _by_signature(syntax: str, start: str) -> str:
+    """Return the first format of a syntax whose signature the start of a file has, else the one without a signature."""
+    for each in sorted(FORMATS.values(), key=lambda each: not each.signature):
+        if each.syntax != syntax:
+            continue
+        if (
+            each.signature(start)
+            if callable(each.signature)
+            else re.search(each.signature, start, re.MULTILINE)
         ):
             return each.name
     return ""

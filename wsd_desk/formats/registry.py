@@ -44,7 +44,7 @@ class Format:
     suffixes: str = ""
     """These are its files' usual suffixes, with spaces between. The first is the one that is written."""
     syntax: Literal["text", "xml", "json"] | None = None
-    sign: str | Callable[[str], bool] = ""
+    signature: str | Callable[[str], bool] = ""
     """This pattern or test knows a file's start, or XML's root. With none, it takes the rest of its syntax."""
     writer: WriterFacts | None = None
     companions: str = ""
@@ -63,7 +63,7 @@ class Format:
 NOT_XML = r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]"
 _BIOC = "For TeamTat and other BioC tools."
 
-# Signs are tried in this order.
+# Signatures are tried in this order.
 # fmt: off
 FORMATS = {each.name: each for each in (
     Format("jsonl", "JSONL", "corpora.jsonl", ".jsonl", "json", "",

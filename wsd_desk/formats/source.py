@@ -44,7 +44,7 @@ def cited(identifier: str, title: str, abstract: str, **metadata: str | None) ->
 
 @dataclass(frozen=True, slots=True)
 class SourceFile:
-    """This is a file being read. `folder` is the one being imported, or else its own."""
+    """A source is a file being read, with its report. `folder` is the one being imported, or else its own."""
 
     path: Path
     report: Report

@@ -23,7 +23,7 @@ _NOT_LETTERS = re.compile(r"[\W_]+")
 
 
 class RawAnnotation(NamedTuple):
-    """This is an annotation as its file gives it. `quote` is None where the format has none."""
+    """A raw annotation is as its file gives it, not yet checked. `quote` is None where the format has none."""
 
     spans: tuple[Span, ...]
     quote: str | None
@@ -52,30 +52,21 @@ def fits(text: str, spans: Sequence[Span], quote: str | None) -> bool:
     return quote in (None, whole) or any(joint.join(pieces) == quote for joint in _JOINTS)
 
 
-def matches(text: str, spans: Sequence[Span], quote: str) -> bool:
-    """Say whether the spans hold the quote, perhaps with other spacing or punctuation."""
-    if not fits(text, spans, None):
-        return False
-    return fits(text, spans, quote) or _alike(" ".join(text[start:end] for start, end in spans), quote)
+def misses(text: str, annotations: Iterable[RawAnnotation]) -> int:
+    return sum(not fits(text, raw.spans, raw.quote) for raw in annotations)
 
 
-def misses(text: str, claims: Iterable[RawAnnotation]) -> int:
-    return sum(not fits(text, claim.spans, claim.quote) for claim in claims)
-
-
-def in_code_points(text: str, claims: Sequence[RawAnnotation], encoding: str) -> list[RawAnnotation]:
+def in_code_points(text: str, annotations: Sequence[RawAnnotation], encoding: str) -> list[RawAnnotation]:
     """Convert offsets that count the units of an encoding. One inside a character becomes -1."""
     encoded, width = text.encode(encoding), UNITS[encoding]
     places, last = {0: 0}, 0
-    for offset in sorted({offset for claim in claims for span in claim.spans for offset in span}):
+    for offset in sorted({offset for raw in annotations for span in raw.spans for offset in span}):
         if last < offset <= len(encoded) // width and _starts_character(encoded, offset * width, width):
             places[offset] = places[last] + len(encoded[last * width : offset * width].decode(encoding))
             last = offset
     return [
-        claim._replace(
-            spans=tuple((places.get(start, -1), places.get(end, -1)) for start, end in claim.spans)
-        )
-        for claim in claims
+        raw._replace(spans=tuple((places.get(start, -1), places.get(end, -1)) for start, end in raw.spans))
+        for raw in annotations
     ]
 
 
@@ -86,14 +77,14 @@ def _starts_character(encoded: bytes, at: int, width: int) -> bool:
     )
 
 
-def best_reading(texts: Sequence[str], claims: list[RawAnnotation]) -> tuple[str, list[RawAnnotation]]:
-    """Choose the first text, unless another, or another unit of offsets, makes more of the claims fit."""
-    if not misses(texts[0], claims):
-        return texts[0], claims
-    readings = [(text, claims) for text in texts]
-    readings += [
-        (text, in_code_points(text, claims, unit)) for text in texts if not text.isascii() for unit in UNITS
-    ]
+def best_reading(texts: Sequence[str], annotations: list[RawAnnotation]) -> tuple[str, list[RawAnnotation]]:
+    """Choose the first text, unless another, or another unit of offsets, makes more of the annotations fit."""
+    if not misses(texts[0], annotations):
+        return texts[0], annotations
+    readings = [(text, annotations) for text in texts]
+    for text in texts:
+        if not text.isascii():
+            readings += [(text, in_code_points(text, annotations, unit)) for unit in UNITS]
     return min(readings, key=lambda reading: misses(*reading))
 
 
@@ -111,14 +102,14 @@ def checked(
         )
         return False
     found = " ".join(text[start:end] for start, end in spans)
-    loose = matches(text, spans, quote or "")
+    loose = alike(found, quote or "")
     source.remark(
         LOOSE_QUOTE if loose else BAD_SPAN, line, f"{place}: the text has “{found[:70]}”, not “{quote}”"
     )
     return loose
 
 
-def _alike(found: str, quote: str) -> bool:
+def alike(found: str, quote: str) -> bool:
     """Say whether two texts have the same letters in the same places, or differ only in their gaps."""
     if found == found.strip() and found.split() == quote.split():
         return True
@@ -127,26 +118,26 @@ def _alike(found: str, quote: str) -> bool:
 
 
 def annotated(
-    document: Document, claims: Sequence[RawAnnotation], source: SourceFile, extras: Extras | None = None
+    document: Document, annotations: Sequence[RawAnnotation], source: SourceFile, extras: Extras | None = None
 ) -> AnnotatedDocument:
-    """Return the document with an answer for each curator's claims on each span, and its extras anchored."""
+    """Return the document with an answer for each curator's annotations on each span, and its extras anchored."""
     pooled: dict[tuple[tuple[Span, ...], str], list[RawAnnotation]] = {}
-    for claim in claims:
-        if checked(document, claim.spans, claim.quote, source, claim.line):
-            spans = claim.spans if len(claim.spans) == 1 else tuple(sorted(claim.spans))
-            pooled.setdefault((spans, claim.curator), []).append(claim)
-            if extras and claim.id:
-                extras.anchors[claim.id] = spans, claim.label
-            if not claim.label.identifier.strip():
-                source.remark(NO_ID, claim.line)
+    for raw in annotations:
+        if checked(document, raw.spans, raw.quote, source, raw.line):
+            spans = raw.spans if len(raw.spans) == 1 else tuple(sorted(raw.spans))
+            pooled.setdefault((spans, raw.curator), []).append(raw)
+            if extras and raw.id:
+                extras.anchors[raw.id] = spans, raw.label
+            if not raw.label.identifier.strip():
+                source.remark(NO_ID, raw.line)
     answers = []
     for (spans, curator), same in pooled.items():
-        labels = tuple([claim.label for claim in same])
-        note = " ".join(dict.fromkeys([claim.note for claim in same if claim.note]))
+        labels = tuple([raw.label for raw in same])
+        note = " ".join(dict.fromkeys([raw.note for raw in same if raw.note]))
         decision = Decision(*meaning(labels), curator=curator, how="imported", note=note, sources=labels)
         answers.append(Answer(Mention(document, spans, "", (), "imported"), decision))
     if not (extras and extras.items):
         return AnnotatedDocument(document, tuple(answers))
-    ids = spelled_ids(claim.label for claim in claims)
+    ids = spelled_ids(raw.label for raw in annotations)
     extras.items = [replace(item, concepts=[c for c in item.concepts if c in ids]) for item in extras.items]
     return AnnotatedDocument(document, tuple(answers), extras.packed())

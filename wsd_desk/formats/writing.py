@@ -5,10 +5,9 @@ from collections.abc import Hashable, Iterable, Iterator
 from pathlib import Path
 
 from wsd_desk.errors import Cancelled, DeskError
-from wsd_desk.files.report import Report
+from wsd_desk.formats import Report, read
 from wsd_desk.formats.extras import Extras, ItemKind
 from wsd_desk.formats.identifiers import labels_of, normalised
-from wsd_desk.formats.reading import read
 from wsd_desk.formats.registry import FORMATS, WRITERS, Format, Holds
 from wsd_desk.formats.source import SourceFile
 from wsd_desk.progress import Progress, silent
@@ -28,11 +27,11 @@ def write(documents: Iterable[AnnotatedDocument], path: Path, name: str, progres
     format_ = FORMATS[name]
     module = format_.code
     facts = getattr(module, "facts", lambda annotated: _facts(annotated, WRITERS[name].holds))
-    owed: Counter[tuple[str, int]] = Counter()
+    unmatched: Counter[tuple[str, int]] = Counter()
 
     def noted() -> Iterator[AnnotatedDocument]:
         for annotated in documents:
-            owed.update([(id_, hash(fact)) for id_, fact in facts(annotated)])
+            unmatched.update([(id_, hash(fact)) for id_, fact in facts(annotated)])
             yield annotated
 
     module.write(noted(), path)
@@ -41,12 +40,12 @@ def write(documents: Iterable[AnnotatedDocument], path: Path, name: str, progres
     else:
         found = (fact for annotated in _read_back(path, format_, progress) for fact in facts(annotated))
     try:
-        owed.subtract((id_, hash(fact)) for id_, fact in found)
+        unmatched.subtract((id_, hash(fact)) for id_, fact in found)
     except Cancelled:
         raise
     except DeskError as error:
         raise DeskError(f"The {format_.title} did not read back, so nothing was exported. {error}") from error
-    for (id_, _), count in owed.items():
+    for (id_, _), count in unmatched.items():
         if count:
             raise DeskError(
                 f"Document {id_} did not read back the same from {format_.title}, so nothing was exported."
@@ -73,10 +72,8 @@ def _facts(annotated: AnnotatedDocument, holds: Holds) -> Iterator[Fact]:
         yield document.id, (document.hash, len(labels), frozenset(labels))
         for item in Extras.of(annotated).items:
             if item.kind in (ItemKind.RELATION, ItemKind.EVENT, ItemKind.ATTRIBUTE):
-                yield (
-                    document.id,
-                    (item.id, *item.targets, item.content if isinstance(item.content, str) else ""),
-                )
+                content = item.content if isinstance(item.content, str) else ""
+                yield document.id, (item.id, *item.targets, content)
     else:
         yield document.id, (document.hash, tuple([_decision(answer) for answer in annotated.answers]))
 
@@ -86,10 +83,5 @@ def _sense(answer: Answer) -> Hashable:
 
 
 def _decision(answer: Answer) -> Hashable:
-    decision = answer.decision
-    return (
-        _sense(answer),
-        frozenset(map(normalised, answer.mention.candidates)),
-        decision.outcome,
-        labels_of(decision),
-    )
+    candidates = frozenset(map(normalised, answer.mention.candidates))
+    return _sense(answer), candidates, answer.decision.outcome, labels_of(answer.decision)

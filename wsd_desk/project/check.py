@@ -27,9 +27,8 @@ from wsd_desk.project.state import MentionState
 from wsd_desk.project.store import AMONG, COLUMNS, Project
 from wsd_desk.records import Outcome
 
-_RECOVERY_SECONDS = (
-    7 * 24 * 3600
-)  # a killed window made no last backup, so its recovery file stays for a week
+# A killed window made no last backup, so its recovery file stays for a week.
+_RECOVERY_SECONDS = 7 * 24 * 3600
 
 
 @dataclass(frozen=True, slots=True)

@@ -67,11 +67,8 @@ class Publisher:
         if any(each.decision.id == decision.id for each in imported):  # its corpus has no labels
             return ()
         if not (scheme := self._scheme(frozenset(e.source for each in imported for e in each.entries))):
-            return (
-                labels_for(decision.outcome, decision.concepts, mention.entity_type)
-                if mention.entity_type
-                else ()
-            )
+            kind = mention.entity_type
+            return labels_for(decision.outcome, decision.concepts, kind) if kind else ()
         kind = scheme.entity_type(decision, mention.entity_type)
         place = f"“{mention.text}” at {mention.start}"
         if not mention.entity_type and kind != ENTITY_TYPE:

@@ -16,7 +16,7 @@ from wsd_desk.progress import Progress, silent
 
 @dataclass(frozen=True)
 class Rebuilt:
-    """This is what `rebuild` did."""
+    """A rebuild reports where it wrote, how much, and which documents it left out."""
 
     path: Path
     documents: int

@@ -43,35 +43,35 @@ def split(documents: Iterable[AnnotatedDocument], splits: Splits) -> dict[str, l
             (a.mention.term, *sorted(a.decision.concepts), a.decision.outcome) for a in annotated.answers
         ]
         groups[annotated.document.id].update([_SIZE, *senses])
-    part_of = _dealt(groups, splits)
+    part_of = _stratified(groups, splits)
     return {part: [a for a in documents if part_of[a.document.id] == part] for part in splits.shares}
 
 
-def _dealt(groups: dict[str, Counter[_Sense]], splits: Splits) -> dict[str, str]:
-    """Deal the groups, those of the rarest senses first, each to the part that is owed most of its senses."""
-    spread = Counter(sense for senses in groups.values() for sense in senses)
+def _stratified(groups: dict[str, Counter[_Sense]], splits: Splits) -> dict[str, str]:
+    """Stratify iteratively: each group, rarest senses first, goes to the part that most lacks its senses."""
+    frequency = Counter(sense for senses in groups.values() for sense in senses)
 
-    def turn(name: str) -> tuple[tuple[int, _Sense], bytes]:
+    def priority(name: str) -> tuple[tuple[int, _Sense], bytes]:
         rarest = min(
-            ((spread[sense], sense) for sense in groups[name] if sense), default=(len(groups), _SIZE)
+            ((frequency[sense], sense) for sense in groups[name] if sense), default=(len(groups), _SIZE)
         )
         return rarest, hashlib.sha256(f"{splits.seed} {name}".encode()).digest()
 
     shares = splits.shares
-    owed: dict[str, dict[_Sense, float]] = {part: defaultdict(float) for part in shares}
+    deficits: dict[str, dict[_Sense, float]] = {part: defaultdict(float) for part in shares}
     part_of = {}
-    for name in sorted(groups, key=turn):
+    for name in sorted(groups, key=priority):
         senses = groups[name]
         mentions = max(1, senses.total() - senses[_SIZE])
-        claims = {}
+        needs = {}
         for part, share in shares.items():
-            debts = owed[part]
-            # Judged by the debt so far: counting this group in would send every lone sense to train.
-            claims[part] = math.fsum(debts[s] * n / mentions for s, n in senses.items() if s)
+            deficit = deficits[part]
+            # Judged by the deficit so far: counting this group in would send every lone sense to train.
+            needs[part] = math.fsum(deficit[s] * n / mentions for s, n in senses.items() if s)
             for sense, count in senses.items():
-                debts[sense] += share * count
-            claims[part] += debts[_SIZE] * _SIZE_WEIGHT
-        part_of[name] = max(claims, key=claims.__getitem__)
+                deficit[sense] += share * count
+            needs[part] += deficit[_SIZE] * _SIZE_WEIGHT
+        part_of[name] = max(needs, key=needs.__getitem__)
         for sense, count in senses.items():
-            owed[part_of[name]][sense] -= count
+            deficits[part_of[name]][sense] -= count
     return part_of

@@ -60,7 +60,7 @@ def _record(source: SourceFile, lines: Lines) -> Iterator[AnnotatedDocument]:
 def _start(lines: Lines) -> int:
     """Find the numbered line that opens a record or, if records have no numbers, the line with its source."""
     openings = [at for at, (_, line) in enumerate(lines) if not at or lines[at - 1][1].strip()[:1] in "="]
-    starts = (at for sign in (_NUMBERED, _SOURCE) for at in openings if sign.match(lines[at][1]))
+    starts = (at for signature in (_NUMBERED, _SOURCE) for at in openings if signature.match(lines[at][1]))
     return next(starts, len(lines))
 
 

@@ -42,6 +42,6 @@ def _fields(lines: Lines, source: SourceFile) -> Fields:
         if field := _FIELD.match(line):
             fields.add(field[1], field[2], number)
         elif line.strip():
-            fields.carry_on(line, number, belongs=line[0].isspace() or not gap)
+            fields.add_continuation(line, number, belongs=line[0].isspace() or not gap)
         gap = not line.strip()
     return fields

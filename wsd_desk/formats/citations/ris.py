@@ -51,5 +51,5 @@ def _fields(lines: Lines, source: SourceFile) -> Fields:
         if (field := _FIELD.match(line)) and field[1] != "ER":
             fields.add(field[1], field[2], number)
         elif not field and line.strip() and ("TY" in fields or not _COUNTER.fullmatch(line.strip())):
-            fields.carry_on(line, number)
+            fields.add_continuation(line, number)
     return fields

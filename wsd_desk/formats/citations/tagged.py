@@ -4,7 +4,7 @@ from wsd_desk.formats.source import STRAY_LINE, SourceFile
 
 
 class Fields(dict[str, list[str]]):
-    """These are the lines of one record's fields, by tag. The first of them is at `line`."""
+    """A record's fields hold their lines, by tag. The record starts at `line`."""
 
     def __init__(self, source: SourceFile) -> None:
         self.line, self._source, self._open = 0, source, ""
@@ -13,7 +13,7 @@ class Fields(dict[str, list[str]]):
         self.line, self._open = self.line or line, tag
         self.setdefault(tag, []).append(text.strip())
 
-    def carry_on(self, text: str, line: int, belongs: bool = True) -> None:
+    def add_continuation(self, text: str, line: int, belongs: bool = True) -> None:
         """Add a line without a tag to the last field, or remark that it belongs to none."""
         if self and belongs:
             self[self._open].append(text.strip())

@@ -34,14 +34,14 @@ class _Piece(NamedTuple):
 
     offset: int
     text: str
-    claims: list[RawAnnotation]
+    annotations: list[RawAnnotation]
     is_title: bool
     path: tuple[int, ...] = ()  # the number of its passage, and of its sentence
 
 
 class _Layout(NamedTuple):
     text: str
-    claims: list[RawAnnotation]
+    annotations: list[RawAnnotation]
     title_end: int
     faults: tuple[int, int, int]  # annotations that miss, pieces that were moved, padding
     places: dict[tuple[int, ...], Span]  # of the pieces, by path
@@ -61,7 +61,7 @@ def documents(node: Any, source: SourceFile, line: int) -> Iterator[AnnotatedDoc
         source.remark(BAD_RECORD, line, f"not a BioC document: {error}")
         return
     for found in source.citation(document, line):
-        yield spans.annotated(found.document, layout.claims, source, extras)
+        yield spans.annotated(found.document, layout.annotations, source, extras)
 
 
 def _walk(node: Node, path: tuple[int, ...] = ()) -> Iterator[tuple[tuple[int, ...], Node]]:
@@ -109,25 +109,25 @@ def _passages(document: Node, layout: _Layout) -> list[Node]:
 
 def _pieces(node: Node, line: int, is_title: bool, path: tuple[int, ...]) -> Iterator[_Piece]:
     is_title = is_title or _infons(node).get("type", "").lower() in ("title", "front")
-    claims = [_claim(annotation, line) for annotation in node.get("annotations") or ()]
+    annotations = [_annotation(annotation, line) for annotation in node.get("annotations") or ()]
     text = "" if "passages" in node else node.get("text") or ""
     if not isinstance(text, str):
         raise TypeError("a text is not a string")
     inner = enumerate(node.get("passages") or node.get("sentences") or ())
     parts = [piece for number, part in inner for piece in _pieces(part, line, is_title, (*path, number))]
     if text.strip() or (text and not parts):  # sentences beside a passage's own text only repeat it
-        claims += [claim for part in parts for claim in part.claims]
-        yield _Piece(int(node.get("offset") or 0), text, claims, is_title, path)
+        annotations += [raw for part in parts for raw in part.annotations]
+        yield _Piece(int(node.get("offset") or 0), text, annotations, is_title, path)
     else:
         yield from parts
-        yield _Piece(0, "", claims, False)
+        yield _Piece(0, "", annotations, False)
 
 
 def _infons(node: Node) -> dict[str, str]:
     return {key.lower(): str(value) for key, value in (node.get("infons") or {}).items() if value is not None}
 
 
-def _claim(annotation: Node, line: int) -> RawAnnotation:
+def _annotation(annotation: Node, line: int) -> RawAnnotation:
     infons = _infons(annotation)
     try:
         places = [(int(place["offset"]), int(place["length"])) for place in annotation.get("locations") or ()]
@@ -154,7 +154,9 @@ def _best_layout(pieces: list[_Piece], source: SourceFile, line: int) -> _Layout
     if best.faults[0]:
         flat = _laid_out([piece._replace(text=one_line(piece.text)) for piece in pieces], None)
         if not flat.faults[0]:
-            source.remark(_REINDENTED, line, f"{best.faults[0]} of {len(best.claims)} annotations missed")
+            source.remark(
+                _REINDENTED, line, f"{best.faults[0]} of {len(best.annotations)} annotations missed"
+            )
             return flat
     return best
 
@@ -162,7 +164,7 @@ def _best_layout(pieces: list[_Piece], source: SourceFile, line: int) -> _Layout
 def _laid_out(pieces: list[_Piece], unit: str | None) -> _Layout:
     """Put each piece at its offset, with spaces in the gaps. One that cannot be there moves, with its spans."""
     parts: list[str] = []
-    claims: list[RawAnnotation] = []
+    annotations: list[RawAnnotation] = []
     places: dict[tuple[int, ...], Span] = {}
     length = characters = title_end = moved = padding = 0
     for piece in pieces:
@@ -179,21 +181,21 @@ def _laid_out(pieces: list[_Piece], unit: str | None) -> _Layout:
                 title_end = characters + gap + len(piece.text.rstrip())
             places[piece.path] = characters + gap, characters + gap + len(piece.text)
             characters += gap + len(piece.text)
-        claims += [_moved(claim, shift) for claim in piece.claims] if shift else piece.claims
+        annotations += [_moved(raw, shift) for raw in piece.annotations] if shift else piece.annotations
     text = "".join(parts)
     if unit:
-        claims = spans.in_code_points(text, claims, unit)
+        annotations = spans.in_code_points(text, annotations, unit)
     if padding and not text.isascii():  # written back, wide gaps could pass for offsets in bytes
         starts = [0, *[start for start, _ in places.values()][1:], len(text) + 1]
         places = {
             path: (starts[n], max(end, starts[n + 1] - 1))
             for n, (path, (_, end)) in enumerate(places.items())
         }
-    return _Layout(text, claims, title_end, (spans.misses(text, claims), moved, padding), places)
+    return _Layout(text, annotations, title_end, (spans.misses(text, annotations), moved, padding), places)
 
 
-def _moved(claim: RawAnnotation, shift: int) -> RawAnnotation:
-    return claim._replace(spans=tuple((start + shift, end + shift) for start, end in claim.spans))
+def _moved(raw: RawAnnotation, shift: int) -> RawAnnotation:
+    return raw._replace(spans=tuple((start + shift, end + shift) for start, end in raw.spans))
 
 
 def _plain_passages(document: Document, answers: tuple[Answer, ...]) -> list[Node]:

@@ -41,16 +41,16 @@ def read(source: SourceFile) -> Iterator[AnnotatedDocument]:
         return
     text = streams.read_text(path, source.report, newline="")
     extras = Extras("brat")
-    claims = list(_claims(source, extras.items))
+    annotations = list(_annotations(source, extras.items))
     # Offsets may have been counted before the line ends changed, or with a byte order mark.
     unix = text.replace("\r\n", "\n")
     texts = [text, unix, f"\ufeff{text}", unix.replace("\n", "\r\n")]
-    text, claims = spans.best_reading(list(dict.fromkeys(texts)), claims)
+    text, annotations = spans.best_reading(list(dict.fromkeys(texts)), annotations)
     for found in source.citation(Document(text, unquote(source.stem), title_end(text)), 0):
-        yield spans.annotated(found.document, claims, source, extras)
+        yield spans.annotated(found.document, annotations, source, extras)
 
 
-def _claims(source: SourceFile, items: list[Item]) -> Iterator[RawAnnotation]:
+def _annotations(source: SourceFile, items: list[Item]) -> Iterator[RawAnnotation]:
     """Yield the spans with their concepts, and add every other line to `items`."""
     marked: dict[str, RawAnnotation] = {}
     links: dict[str, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))  # by target and kind
@@ -70,11 +70,11 @@ def _claims(source: SourceFile, items: list[Item]) -> Iterator[RawAnnotation]:
                 links[link[2]]["#"].append(quote)
         elif line.strip():
             source.remark(spans.BAD_SPAN if kind == "T" else STRAY_LINE, number, line)
-    for name, claim in marked.items():
+    for name, raw in marked.items():
         values = links.pop(name, None) or defaultdict(list)
         for at, identifier in enumerate(values[_VERBATIM] or values["N"] or [""]):
-            label = SourceLabel(claim.label.entity_type, identifier, "".join(values[_PARTS]))
-            yield claim._replace(label=label, note=" ".join(values["#"]), id="" if at else name)
+            label = SourceLabel(raw.label.entity_type, identifier, "".join(values[_PARTS]))
+            yield raw._replace(label=label, note=" ".join(values["#"]), id="" if at else name)
     for name in links:
         if links[name]["N"]:
             source.remark("Normalisations of no span, left out", detail=name)

@@ -7,7 +7,7 @@ from pathlib import Path
 from urllib.parse import unquote
 
 from wsd_desk.errors import DeskError
-from wsd_desk.files import streams
+from wsd_desk.files import streams, xml
 from wsd_desk.files.names import file_name, percent_encoded
 from wsd_desk.formats.identifiers import normalised
 from wsd_desk.formats.source import BAD_RECORD, SourceFile
@@ -20,7 +20,6 @@ _MARKED = re.compile(r"<e>((?:[^<]++|<(?!/?e>))++)</e>")
 _ESCAPES = {"&": "&amp;", "<": "&lt;", ">": "&gt;", "\n": "&#10;", "\r": "&#13;", "\0": "&#0;"}
 _PLAIN = {escape: character for character, escape in _ESCAPES.items()} | {"&quot;": '"', "&apos;": "'"}
 _ESCAPED = re.compile("|".join(_PLAIN))
-_TO_ESCAPE = re.compile(f"[{''.join(_ESCAPES)}]")
 
 
 def read(source: SourceFile) -> Iterator[AnnotatedDocument]:
@@ -103,6 +102,6 @@ def _free_name(term: str, taken: set[str]) -> str:
 
 def _line(mention: Mention, sense: int) -> str:
     text = mention.document.text
-    pieces = text[: mention.start], text[mention.start : mention.end], text[mention.end :]
-    parts = [_TO_ESCAPE.sub(lambda found: _ESCAPES[found[0]], piece) for piece in pieces]
-    return f'{mention.document.id},"{parts[0]}<e>{parts[1]}</e>{parts[2]}",M{sense}\n'
+    pieces = text[: mention.start], mention.text, text[mention.end :]
+    before, term, after = (xml.escaped(piece, _ESCAPES) for piece in pieces)
+    return f'{mention.document.id},"{before}<e>{term}</e>{after}",M{sense}\n'

@@ -28,7 +28,7 @@ def _opens(line: str, record: Lines) -> bool:
 
 
 def _record(lines: Lines, source: SourceFile) -> Iterator[AnnotatedDocument]:
-    id_, parts, claims, extras = "", {}, [], Extras("PubTator")
+    id_, parts, annotations, extras = "", {}, [], Extras("PubTator")
     for number, line in lines:
         document, start, end, quote, kind, identifier, extra, *_ = line.split("\t") + [""] * 6
         if part := _TEXT.match(line):
@@ -47,17 +47,19 @@ def _record(lines: Lines, source: SourceFile) -> Iterator[AnnotatedDocument]:
             except ValueError:
                 source.remark(spans.BAD_SPAN, number, f"{start} and {end} are not offsets")
             else:
-                claims.append(RawAnnotation((span,), quote, SourceLabel(kind, identifier, extra), number))
+                annotations.append(
+                    RawAnnotation((span,), quote, SourceLabel(kind, identifier, extra), number)
+                )
     if not parts:
         return
     title, abstract = parts.get("t", ""), parts.get("a", "")
     texts = [title or abstract]
     if abstract and "t" in parts:  # some producers leave a space after the title and do not count it
         texts = [f"{title} {abstract}", f"{title.rstrip()} {abstract}", title + abstract]
-    text, claims = spans.best_reading(texts, claims)
+    text, annotations = spans.best_reading(texts, annotations)
     title_end = len(title if text.startswith(f"{title} ") else title.rstrip())
     for found in source.citation(Document(text, id_, title_end), lines[0][0]):
-        yield spans.annotated(found.document, claims, source, extras)
+        yield spans.annotated(found.document, annotations, source, extras)
 
 
 def title_and_abstract(document: Document) -> tuple[str, str]:

@@ -44,7 +44,7 @@ def written_facts(path: Path) -> Iterator[tuple[str, str]]:
 
 
 class Standoff:
-    """This is a stand-off file that is waiting for its texts."""
+    """A stand-off corpus is read first, and then offered texts."""
 
     def __init__(self, path: Path, report: Report, progress: Progress = silent) -> None:
         self._source = SourceFile(path, report, progress, path.parent)
@@ -68,14 +68,9 @@ class Standoff:
 
     def documents(self) -> Iterator[AnnotatedDocument]:
         for line, record in self._records:
+            id_ = str(record.get("id"))
             if found := self._texts[record["sha256"]]:
                 yield from jsonl.annotated({**record, "text": found.text}, self._source, line)
             else:
-                cause = (
-                    "differs from the one annotated"
-                    if str(record.get("id")) in self._offered
-                    else "was not found"
-                )
-                self._source.remark(
-                    f"Documents left out because their text {cause}", line, str(record.get("id"))
-                )
+                cause = "differs from the one annotated" if id_ in self._offered else "was not found"
+                self._source.remark(f"Documents left out because their text {cause}", line, id_)

@@ -33,11 +33,13 @@ def read(source: SourceFile) -> Iterator[AnnotatedDocument]:
             members[element.get("sofa")].append(element)
         for number, sofa in enumerate(sofas, 1):
             text = sofa.get("sofaString")
-            claims = [claim for element in members[sofa.get(_XMI_ID)] for claim in _claims(element, source)]
+            annotations = [
+                raw for element in members[sofa.get(_XMI_ID)] for raw in _annotations(element, source)
+            ]
             if not text.isascii():
-                claims = spans.in_code_points(text, claims, "utf-16-le")
+                annotations = spans.in_code_points(text, annotations, "utf-16-le")
             name = title + (f"-{number}" if number > 1 else "")
-            yield spans.annotated(Document(text, name, title_end(text)), claims, source)
+            yield spans.annotated(Document(text, name, title_end(text)), annotations, source)
 
 
 def _name(root: Element, source: SourceFile) -> str:
@@ -47,7 +49,7 @@ def _name(root: Element, source: SourceFile) -> str:
     return unquote(title.removesuffix(".txt").removesuffix(".xmi") or source.stem)
 
 
-def _claims(element: Element, source: SourceFile) -> Iterator[RawAnnotation]:
+def _annotations(element: Element, source: SourceFile) -> Iterator[RawAnnotation]:
     """Named entities and custom span layers are mentions. Segmentation is not annotation; the rest is counted."""
     layer = local_name(element)
     features = {key.lower(): value for key, value in element.attrib.items()}
