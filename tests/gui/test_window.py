@@ -69,6 +69,27 @@ def test_the_frame_tells_gold_from_unsure_and_disputed_and_leads_to_each(window,
         assert window.annotate.queue.name == status and window.annotate.mention.key == mention.key
 
 
+def test_the_filter_and_the_search_narrow_the_terms(window, settle):
+    desk, sidebar = window.session.desk, window.sidebar
+    desk.decide(Choice(mention, outcome="none") for mention in desk.lists.term_mentions("cold"))
+    desk.decide(Choice(desk.lists.term_mentions("culture")[0], outcome="unsure"))
+    listed = {}
+    for show in ("open", "done", "unsettled", "disputed", "all"):
+        sidebar.filter.setCurrentIndex(sidebar.filter.findData(show))
+        settle()
+        listed[show] = " ".join(row.term for row in sidebar.terms.terms)
+    assert listed == {
+        "open": "CA",
+        "done": "cold",
+        "unsettled": "culture",
+        "disputed": "",
+        "all": "cold CA culture",
+    }
+    sidebar.search.setText(" CUL")
+    settle()
+    assert [row.term for row in sidebar.terms.terms] == ["culture"]
+
+
 def test_the_window_backs_up_by_itself(desk, open_window, monkeypatch, qtbot):
     monkeypatch.setattr(projects, "BACKUP_SECONDS", 0.05)
     open_window(desk)

@@ -122,13 +122,15 @@ class Lists:
         where, parameters = ("1", []) if numbers is None else (f"number {AMONG}", [encode(list(numbers))])
         return list(map(DocumentRow._make, self._rows(f"SELECT * FROM documents WHERE {where}", parameters)))
 
-    def terms(self) -> list[TermRow]:
-        """List the terms, commonest first."""
-        sql = """
-            SELECT term, sum(count), sum(count * (status = 'open')), sum(count * (status = 'gold')),
-                sum(count * (status = 'disputed'))
-            FROM tallies GROUP BY term HAVING sum(count) ORDER BY 2 DESC, 1"""
-        return list(map(TermRow._make, self._rows(sql)))
+    def terms(self, search: str = "", show: Show = "all") -> list[TermRow]:
+        """List the terms that contain `search`, commonest first. Terms have no flags: `flagged` keeps all."""
+        sql = f"""
+            SELECT term, sum(count) AS mentions, sum(count * (status = 'open')) AS open,
+                sum(count * (status = 'gold')) AS gold, sum(count * (status = 'disputed')) AS disputed
+            FROM tallies GROUP BY term HAVING mentions AND {_SHOW["all" if show == "flagged" else show]}
+            ORDER BY mentions DESC, term"""
+        wanted = search.strip().casefold()
+        return [row for row in map(TermRow._make, self._rows(sql)) if wanted in row.term.casefold()]
 
     def tally(self, term: str | None = None) -> Counter[Status]:
         """Count the mentions of the project, or of a term, by their status."""

@@ -203,15 +203,8 @@ class Sidebar(QWidget):
         self.documents.go_to_number(self._number)
 
     def _load_terms(self) -> None:
-        search, show = self.search.text().strip().casefold(), self.filter.currentData()
-
-        def wanted(row: TermRow) -> bool:
-            counts = {"open": row.open, "unsettled": _unsettled(row), "disputed": row.disputed}
-            fits = row.gold == row.mentions if show == "done" else counts.get(show, True)
-            return bool(fits) and search in row.term.casefold()
-
-        terms = self._desk.lists.terms
-        self._worker.submit(lambda _: list(filter(wanted, terms())), self._show_terms, key="terms")
+        search, show = self.search.text(), self.filter.currentData()
+        self._worker.submit(lambda _: self._desk.lists.terms(search, show), self._show_terms, key="terms")
 
     def _show_terms(self, terms: list[TermRow]) -> None:
         self._titles[1].setText(f"Terms · {len(terms):,}")
