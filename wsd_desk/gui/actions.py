@@ -274,7 +274,7 @@ MENUS: dict[str, tuple[Action | None, ...]] = {
     ),
     "&Project": (
         Action("Vocabularies…", Lazy("vocabularies:VocabulariesDialog")),
-        Action("Download a Vocabulary…", Lazy("vocabulary_add:download_vocabulary")),
+        Action("Download a Vocabulary…", Lazy("vocabularies:download_vocabulary")),
         Action("What Is Highlighted…", Lazy("highlights:HighlightsDialog")),
         Action("Ambiguity Statistics…", Lazy("vocabularies:show_ambiguity")),
         Action("Backgrounds…", Lazy("backgrounds:BackgroundsDialog")),

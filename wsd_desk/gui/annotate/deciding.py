@@ -4,7 +4,7 @@ import math
 import time
 from collections.abc import Callable, Sequence
 
-from PySide6.QtCore import QCoreApplication, QEvent
+from PySide6.QtCore import QCoreApplication, QEvent, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QWidget
 
@@ -19,6 +19,9 @@ GLANCE_SECONDS = 0.3
 
 
 class DecidingView(QWidget):
+    moved = Signal()
+    """Another mention, document or page is on screen, or the queue has changed."""
+
     def __init__(self, session: Session) -> None:
         super().__init__()
         self.session = session

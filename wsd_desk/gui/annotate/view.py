@@ -4,7 +4,6 @@ import time
 from collections.abc import Sequence
 from functools import partial
 
-from PySide6.QtCore import Signal
 from PySide6.QtGui import QShowEvent
 
 from wsd_desk.desk.curating.editing import decide, repetitions
@@ -28,9 +27,6 @@ _NO_TERMS = "No ambiguous term is highlighted here. Select some text and press C
 
 class AnnotateView(deciding.DecidingView):
     """A key is answered in full (saved, moved on, painted) before the next is read, so it cannot land elsewhere."""
-
-    moved = Signal()
-    """Another mention or document is on screen, or the queue has changed."""
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)

@@ -1,6 +1,7 @@
 """These dialogs manage the vocabularies, choose the project's, and show how ambiguous one is."""
 
 import re
+from collections.abc import Callable
 from functools import partial
 from html import escape
 
@@ -9,11 +10,11 @@ from PySide6.QtWidgets import QPushButton, QWidget
 from wsd_desk.desk import vocabularies
 from wsd_desk.desk.ambiguity import Ambiguity, AmbiguityReport, measure_ambiguity
 from wsd_desk.desk.core.installed import Resource
+from wsd_desk.desk.releases import TITLES, Move, move_project, preview_move
 from wsd_desk.desk.vocabularies import BuiltVocabulary, VocabularyInfo
 from wsd_desk.gui import tasks
 from wsd_desk.gui.dialogs.resources import ResourceManager
 from wsd_desk.gui.dialogs.vocabulary_add import FetchVocabularyDialog, ImportVocabularyDialog
-from wsd_desk.gui.dialogs.vocabulary_move import move_to
 from wsd_desk.gui.session import Session
 from wsd_desk.gui.widgets import layouts, plain
 from wsd_desk.gui.widgets.dialog import Dialog
@@ -29,6 +30,9 @@ _MAX_ROWS = 100
 _HINT = (
     "A case is one sense of an ambiguous term; in the project it counts once for each mention. "
     "The highlight filter does not apply here."
+)
+_UNDOABLE = (
+    "Mentions to review keep their decisions and go to the Flagged queue. Undo takes the whole move back."
 )
 
 
@@ -91,6 +95,17 @@ class VocabulariesDialog(ResourceManager[VocabularyInfo]):
             plain.inform(self, "The vocabulary is ready, with some remarks.", built.remarks)
 
 
+def download_vocabulary(session: Session) -> None:
+    """Fetch a vocabulary, then offer to make it the project's."""
+
+    def use(built: BuiltVocabulary) -> None:
+        if built.remarks:
+            plain.inform(session.window, "The vocabulary is ready, with some remarks.", built.remarks)
+        move_to(session, built.info.name)
+
+    FetchVocabularyDialog(session.window, use).ask()
+
+
 def show_ambiguity(session: Session, name: str = "", parent: QWidget | None = None) -> None:
     """Show the ambiguity of a vocabulary, by default the project's."""
     over, work = parent or session.window, partial(measure_ambiguity, session.desk, name, _MAX_ROWS)
@@ -117,3 +132,41 @@ def _column(title: str, unit: str, found: Ambiguity, terms: TableView) -> QWidge
     share = f" ({found.ambiguous / found.total:.1%})" if found.total else ""
     summary = plain.Text(f"Ambiguous: {found.ambiguous:,} of {counted(found.total, unit)}{share}")
     return layouts.below(plain.Text(title, "heading"), summary, types, terms, shares=(0, 0, 1, 1))
+
+
+class MoveDialog(Dialog):
+    """This dialog shows what moving the project to another vocabulary would change."""
+
+    def __init__(self, parent: QWidget, move: Move) -> None:
+        super().__init__(parent, f"Move to “{move.vocabulary}”", "Move", width=980, height=480)
+        counts = move.counts()
+        self.add_note(
+            f"Unchanged: {counts['unchanged']:,} of {counted(move.decided, 'decided mention')}", "heading"
+        )
+        lines = (f"{TITLES[kind]} ({counted(counts[kind], 'mention')})" for kind in TITLES if counts[kind])
+        self.add_note("\n".join(lines), "")
+        self.changes = TableView("Changes", ["Change", "Term", "Concept", "Mentions"], [2])
+        self.add(self.changes, grows=True)
+        self.changes.fix_width(1, 24)
+        self.changes.fill((row[0].capitalize(), *row[1:]) for row in move.summary())
+        self.add_note(_UNDOABLE)
+
+
+def move_to(
+    session: Session, name: str, parent: QWidget | None = None, then: Callable[[], None] | None = None
+) -> None:
+    """Make a vocabulary the project's. If any decision would be affected, ask first. `then` follows a move."""
+    over = parent or session.window
+
+    def ask(move: Move) -> None:
+        if not move.changes or MoveDialog(over, move).ask():
+            tasks.run(over, "Moving the project", partial(move_project, session.desk, name), moved)
+
+    def moved(move: Move) -> None:
+        review = move.to_review
+        queued = f" {counted(len(review), 'mention')} to review, in the Flagged queue." if review else ""
+        session.say(f"The project now uses “{name}”.{queued}")
+        if then:
+            then()
+
+    tasks.run(over, "Comparing vocabularies", partial(preview_move, session.desk, name), ask)

@@ -12,8 +12,6 @@ from wsd_desk.desk.fetching import OFFERS, UMLS
 from wsd_desk.desk.vocabularies import BuiltVocabulary, import_vocabulary, suggested_name
 from wsd_desk.gui import tasks
 from wsd_desk.gui.dialogs.importing import EncodingBox
-from wsd_desk.gui.dialogs.vocabulary_move import move_to
-from wsd_desk.gui.session import Session
 from wsd_desk.gui.widgets import plain
 from wsd_desk.gui.widgets.dialog import Dialog, choose_file, choose_folder, text_of
 
@@ -23,17 +21,6 @@ _FORMATS = (
     "The UMLS: the Metathesaurus zip or the MRCONSO zip as downloaded, or a MetamorphoSys folder. Also MeSH XML, "
     "MedGen, NCI Thesaurus, any OBO file, or a table with the columns id, name, synonyms and definition."
 )
-
-
-def download_vocabulary(session: Session) -> None:
-    """Fetch a vocabulary, then offer to make it the project's."""
-
-    def use(built: BuiltVocabulary) -> None:
-        if built.remarks:
-            plain.inform(session.window, "The vocabulary is ready, with some remarks.", built.remarks)
-        move_to(session, built.info.name)
-
-    FetchVocabularyDialog(session.window, use).ask()
 
 
 class FetchVocabularyDialog(Dialog):

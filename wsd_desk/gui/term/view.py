@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from functools import partial
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent, QShowEvent
 from PySide6.QtWidgets import QCheckBox, QWidget
 
@@ -25,8 +25,6 @@ QUEUE = "concordance"
 
 class TermView(deciding.DecidingView):
     """A page keeps its lines and their letters until it is turned, whatever is learned meanwhile."""
-
-    moved = Signal()
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
