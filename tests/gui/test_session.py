@@ -64,3 +64,13 @@ def test_a_lost_file_is_no_further_message_from_quiet_work(session, settle, mess
     session.methods.submit(lambda _: fail(DeskError("Something else.")), key="other")
     settle()
     assert messages == ["Something else."]
+
+
+def test_the_counts_are_kept_up_after_a_bug_in_one_refresh(window, session, settle, qtbot, monkeypatch):
+    with monkeypatch.context() as patch, qtbot.captureExceptions() as raised:
+        patch.setattr(session.desk, "refresh", lambda _: 1 / 0)
+        window.refresher.refresh()
+        qtbot.waitUntil(lambda: bool(raised))
+    assert raised[0][0] is ZeroDivisionError
+    session.desk.decide(Choice(session.mention, (world.COMMON_COLD,)))
+    qtbot.waitUntil(lambda: window.bottom.counts.text().startswith("1 of"), timeout=10_000)

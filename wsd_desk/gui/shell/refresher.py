@@ -40,7 +40,8 @@ class Refresher(QObject):
     def refresh(self) -> None:
         """Bring the lists, counts and warnings up to date."""
         if self._job is None:
-            self._job = self._lists.submit(self._catch_up, self._caught_up, self._failed)
+            self._job = self._lists.submit(self._catch_up, self._caught_up, self._warn)
+            self._job.ended = self._ended
         else:
             self._soon.start()
 
@@ -82,19 +83,18 @@ class Refresher(QObject):
 
     def _caught_up(self, result: tuple[bool, Counter, list[str]]) -> None:
         changed, tally, warnings = result
-        self._finish(warnings)
+        self._warn(*warnings)
         self.counted.emit(tally)
         if changed or self._announce:
             self._announce = self._soon.isActive()
             self._session.lists_changed.emit()
 
-    def _failed(self, error: DeskError) -> None:
-        self._finish([str(error)])
-
-    def _finish(self, warnings: list[str]) -> None:
+    def _ended(self) -> None:
         self._job = None
         self.working.emit("")
-        self.warned.emit("\n".join(warnings + self._backup_trouble))
+
+    def _warn(self, *warnings: DeskError | str) -> None:
+        self.warned.emit("\n".join([*map(str, warnings), *self._backup_trouble]))
 
 
 def _close(desk: Desk, jobs: list[tasks.Job]) -> None:
