@@ -6,9 +6,9 @@ import numpy as np
 
 from benchmarks.measure import report
 from wsd_desk.evaluation.attributes import ATTRIBUTES
-from wsd_desk.evaluation.outcomes import OUTCOME
 from wsd_desk.evaluation.results import Evaluation
 from wsd_desk.evaluation.stats.metrics import SIGNIFICANT, compute_metrics
+from wsd_desk.evaluation.term_outcomes import OUTCOME
 
 SEED = 2718  # not one of those on which the estimators were chosen
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from scripts.fit_weights.terms import TrainingTerm
 from wsd_desk.background import Background, WordCounts
-from wsd_desk.methods.fused.corpus.vectors import MentionVectors, vectors
+from wsd_desk.methods.fused.corpus.self_training import MentionVectors, vectors
 from wsd_desk.methods.fused.examples import aggregates, examples
 from wsd_desk.methods.fused.features import PassageFeatures
 from wsd_desk.methods.fused.lexicon import sense_lexicon

@@ -13,8 +13,8 @@ from tests.evaluation.made import Memoriser, Told, answer, evaluated, evaluator,
 from wsd_desk.errors import Cancelled, DeskError
 from wsd_desk.evaluation.folds import assign_folds
 from wsd_desk.evaluation.gold import TermGold
-from wsd_desk.evaluation.outcomes import outcomes_of
 from wsd_desk.evaluation.stats.metrics import compute_metrics
+from wsd_desk.evaluation.term_outcomes import outcomes_of
 from wsd_desk.records import Label, Ranking
 
 

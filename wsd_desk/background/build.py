@@ -53,11 +53,10 @@ def build(
     report = Report(recipe.encoding)
     try:
         work.mkdir(parents=True, exist_ok=True)
-        journals = (
-            read_journals(recipe.journals, report)
-            if recipe.journals
-            else Background(RESOURCES / "background").journals()
-        )
+        if recipe.journals:
+            journals = read_journals(recipe.journals, report)
+        else:
+            journals = Background(RESOURCES / "background").journals()
         if recipe.mrcoc:
             next(read_pairs(recipe.mrcoc, report.muted()))  # the wrong file is refused before the long work
         read = map_files(recipe.files, work.absolute(), workers, scheduler, progress)
@@ -73,8 +72,8 @@ def build(
         optional = {
             "vectors": len(load(folder, "vectors")) - 1,
             "cooccurrence": len(load(folder, "related_npmi")),
+            "journals": len(load(folder, "journal_counts")),
         }
-        optional["journals"] = len(load(folder, "journal_counts"))
         info = BackgroundInfo(
             name=target.name,
             fingerprint=fingerprint,

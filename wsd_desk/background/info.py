@@ -73,9 +73,8 @@ class BackgroundInfo:
             stored["settings"] = BuildSettings(**stored["settings"])
             if any(type(stored[f.name]) is not f.type for f in fields(cls) if f.type in (int, str)):
                 raise TypeError("a value of the wrong kind")
-            return cls(
-                **stored | {"parts": tuple(stored["parts"]), "remarks": tuple(stored.get("remarks", ()))}
-            )
+            stored["parts"], stored["remarks"] = tuple(stored["parts"]), tuple(stored.get("remarks", ()))
+            return cls(**stored)
         except (OSError, ValueError, TypeError, LookupError, AttributeError, RecursionError) as error:
             raise damaged(path, error) from error
 

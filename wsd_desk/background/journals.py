@@ -31,9 +31,8 @@ def read_journals(path: Path, report: Report) -> list[tuple[str, str]]:
             raise DeskError(f"{path}, line {row.line}: {row.problem}.")
         if all(row.cells.values()):
             name = row.cells["descriptor"]
-            pairs.add(
-                (_normalised_id(row.cells["nlm_id"]), spellings.setdefault(" ".join(words(name)), name))
-            )
+            descriptor = spellings.setdefault(" ".join(words(name)), name)
+            pairs.add((_normalised_id(row.cells["nlm_id"]), descriptor))
     descriptors = len(spellings)
     if not 0 < descriptors <= MAX_DESCRIPTORS:
         raise DeskError(
@@ -71,10 +70,10 @@ class DescriptorCounts:
     def write(self, folder: Path, database: DatabaseWriter) -> None:
         used = np.flatnonzero(self._citations)
         database.insert("journals", self._journals)
-        database.insert(
-            "descriptors",
-            ((number, self._names[old], int(self._citations[old])) for number, old in enumerate(used)),
+        descriptors = (
+            (number, self._names[old], int(self._citations[old])) for number, old in enumerate(used)
         )
+        database.insert("descriptors", descriptors)
         save_descriptor_counts(folder, self._counts[:, used])
 
 

@@ -124,16 +124,14 @@ def map_files(
 
 def describe(path: Path, role: str) -> InputFile:
     with path.open("rb") as file:
-        return InputFile(
-            role, path.name, path.stat().st_size, hashlib.file_digest(file, "sha256").hexdigest()
-        )
+        digest = hashlib.file_digest(file, "sha256").hexdigest()
+    return InputFile(role, path.name, path.stat().st_size, digest)
 
 
 def _state(path: Path) -> str:
     status = path.stat()
-    return hashlib.sha256(
-        repr((FORMAT, path.resolve(), status.st_size, status.st_mtime_ns)).encode()
-    ).hexdigest()[:24]
+    state = FORMAT, path.resolve(), status.st_size, status.st_mtime_ns
+    return hashlib.sha256(repr(state).encode()).hexdigest()[:24]
 
 
 def _map_file(path: Path, folder: Path, progress: Progress) -> None:

@@ -65,10 +65,8 @@ def merge(
             document_counts += np.bincount(distinct, minlength=len(ids))
             descriptors.add(in_journals, members, distinct)
             database.insert("titles", enumerate(titles, citations))
-            database.insert(
-                "definitions",
-                ((*pair, number) for number, pairs in enumerate(defined, citations) for pair in pairs),
-            )
+            numbered = enumerate(defined, citations)
+            database.insert("definitions", ((*pair, number) for number, pairs in numbered for pair in pairs))
             citations += len(lengths)
         progress("Collecting abbreviations", 0, 0)
         database.insert("headings", enumerate(f"MESH:{id_}" for id_ in headings))

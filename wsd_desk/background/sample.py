@@ -67,9 +67,8 @@ def write_vectors(folder: Path, settings: BuildSettings, progress: Progress) -> 
         batches = -(-len(texts) // _BATCH)
         rates = np.linspace(_FIRST_RATE, _LAST_RATE, settings.epochs * batches + 1)
         for epoch in range(settings.epochs):
-            for step, batch in enumerate(
-                np.array_split(random.permutation(len(texts)), batches), epoch * batches
-            ):
+            shuffled = np.array_split(random.permutation(len(texts)), batches)
+            for step, batch in enumerate(shuffled, epoch * batches):
                 progress("Training word vectors", step, len(rates) - 1)
                 model.train(
                     [texts[number].tolist() for number in batch],

@@ -98,9 +98,8 @@ class Background:
         starts, others, npmi = self._related
         places, _ = rows(starts, self._database.heading_numbers(mesh_id))
         places = places[npmi[places] >= np.float32(threshold)]
-        return {
-            self.headings[n]: v for n, v in zip(others[places].tolist(), npmi[places].tolist(), strict=True)
-        }
+        headings = (self.headings[number] for number in others[places].tolist())
+        return dict(zip(headings, npmi[places].tolist(), strict=True))
 
     @cached_property
     def descriptors(self) -> dict[str, int]:

@@ -29,15 +29,14 @@ def summarise(
     spellings = np.array(load(full.path, "spellings")[:_WORDS].tolist())
     save_spellings(folder, spellings)
     vectors = full.vectors[:_VECTORS].astype(float)
+    scale = 127 / (np.quantile(abs(vectors), 0.9995) or 1)
     save(
         folder,
         word_counts=full.word_counts[:_WORDS].astype(np.int32),
         document_counts=full.document_counts[:_WORDS].astype(np.int32),
         idf=full.idf[:_WORDS],
         content=full.content[:_WORDS],
-        vectors=np.round(vectors * (127 / (np.quantile(abs(vectors), 0.9995) or 1)))
-        .clip(-127, 127)
-        .astype(np.int8),
+        vectors=np.round(vectors * scale).clip(-127, 127).astype(np.int8),
         pmids=np.sort(full.pmids),
         related_starts=load(full.path, "related_starts").astype(np.int32),
         related_headings=load(full.path, "related_headings"),

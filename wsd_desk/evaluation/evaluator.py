@@ -13,9 +13,8 @@ import numpy as np
 from wsd_desk.errors import DeskError
 from wsd_desk.evaluation.attributes import ATTRIBUTES, attributes_of
 from wsd_desk.evaluation.gold import IN_BACKGROUND, MISSED, NO_CHOICE, TermGold, digest
-from wsd_desk.evaluation.outcomes import OUTCOME
 from wsd_desk.evaluation.results import FOLDS, MAX_FOLDS, SEED, Evaluation
-from wsd_desk.evaluation.term_outcomes import TermOutcomes, pending_rows
+from wsd_desk.evaluation.term_outcomes import OUTCOME, TermOutcomes, pending_rows
 from wsd_desk.iterables import grouped
 from wsd_desk.methods import registry
 from wsd_desk.methods.knowledge import Knowledge
@@ -50,10 +49,8 @@ class Evaluator:
             raise DeskError(f"The seed must be 0 or more, not {seed}.")
         self.folds, self.seed = folds, seed
         self._knowledge = knowledge
-        background = knowledge.background
-        self._counted_pmids = frozenset(
-            map(str, background.pmids.tolist() if "senses" in background.parts else ())
-        )
+        counted = knowledge.background.pmids.tolist() if "senses" in knowledge.background.parts else ()
+        self._counted_pmids = frozenset(map(str, counted))
         self._overlap = 0
         self._started = self.drifted = False
         self._peers = peers
@@ -70,13 +67,10 @@ class Evaluator:
     def set_term(self, term: str, answers: Iterable[Answer], unsettled: Iterable[str] = ()) -> None:
         """Replace the gold of one term."""
         gold = TermGold.of(term, answers, unsettled, self._counted_pmids)
-        concepts = self._knowledge.vocabulary.concepts(
-            sorted({c for label in gold.labels for c in label.mention.candidates})
-        )
-        for answer in gold.answers:
-            self._names.update(
-                filter(all, zip(answer.decision.concepts, answer.decision.names, strict=False))
-            )
+        candidates = sorted({c for label in gold.labels for c in label.mention.candidates})
+        concepts = self._knowledge.vocabulary.concepts(candidates)
+        for decision in (answer.decision for answer in gold.answers):
+            self._names.update(filter(all, zip(decision.concepts, decision.names, strict=False)))
         self._names.update((concept.id, concept.name) for concept in concepts.values())
         made = TermOutcomes(gold, attributes_of(gold, concepts))
         if term in self.terms:

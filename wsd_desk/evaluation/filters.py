@@ -53,9 +53,8 @@ class MentionFilter:
         if self.predicted is not None:
             keep &= outcomes["predicted"] == self.predicted
         if self.confidence:
-            keep &= (outcomes["confidence"] >= self.confidence[0]) & (
-                outcomes["confidence"] <= self.confidence[1]
-            )
+            low, high = self.confidence
+            keep &= (outcomes["confidence"] >= low) & (outcomes["confidence"] <= high)
         if self.answered is not None:
             keep &= outcomes["answered"] == self.answered
         rows = np.flatnonzero(keep)

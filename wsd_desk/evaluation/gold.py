@@ -86,9 +86,8 @@ class TermGold:
 
 
 def _described(label: Label) -> str:
-    return repr(
-        (label.mention.key, label.mention.document.id, sorted(label.mention.candidates), label.concepts)
-    )
+    mention = label.mention
+    return repr((mention.key, mention.document.id, sorted(mention.candidates), label.concepts))
 
 
 def digest(parts: Iterable[str]) -> str:

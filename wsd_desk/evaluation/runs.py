@@ -1,7 +1,5 @@
 """A run is an evaluation that was kept, to be compared with another or repeated."""
 
-from __future__ import annotations
-
 import zlib
 from base64 import b64decode, b64encode
 from collections.abc import Iterable, Mapping, Sequence
@@ -12,7 +10,7 @@ import numpy as np
 
 from wsd_desk.errors import DeskError
 from wsd_desk.evaluation.results import Evaluation
-from wsd_desk.evaluation.stats.paired import STEPS, holm, sign_flip_p
+from wsd_desk.evaluation.stats.intervals import STEPS, holm, sign_flip_p
 from wsd_desk.tables import Cell, Column, Estimate, Table
 
 FORMAT = 1
@@ -21,8 +19,6 @@ MAX_BYTES = 1 << 27
 
 @dataclass(frozen=True, slots=True)
 class MethodResult:
-    """This is one method's result in a run."""
-
     spec: str  # with every setting written out, so that it means the same if a default changes
     accuracy: float
     low: float
@@ -74,9 +70,8 @@ class Run:
     def settings(self) -> Table:
         specs = {method: kept.spec.split(":")[1:] for method, kept in self.methods.items()}
         methods = [(method, ", ".join(settings)) for method, settings in specs.items() if settings]
-        return Table(
-            "Settings", ["What", "Value"], [("Evaluated", self.when), *self.conditions().items(), *methods]
-        )
+        rows = [("Evaluated", self.when), *self.conditions().items(), *methods]
+        return Table("Settings", ["What", "Value"], rows)
 
 
 @dataclass(frozen=True)
@@ -101,8 +96,8 @@ def read_run(stored: Any, fallback_name: str) -> Run | UnreadableRun:
 
 
 def _has_fields(values: Any, record: type) -> bool:
-    types: dict[str, Any] = {"str": str, "int": int, "float": (int, float)}
-    wanted = {field.name: types.get(str(field.type), dict) for field in fields(record)}
+    types: dict[Any, Any] = {str: str, int: int, float: (int, float)}
+    wanted = {field.name: types.get(field.type, dict) for field in fields(record)}
     if not isinstance(values, dict) or values.keys() != wanted.keys():
         return False
     return all(isinstance(values[name], type_) for name, type_ in wanted.items())
@@ -134,18 +129,8 @@ def runs_table(runs: Iterable[Run | UnreadableRun]) -> Table:
         best = max(run.methods, key=lambda method: run.methods[method].accuracy)
         setup = run.mentions, run.vocabulary, run.background, run.folds, run.seed
         rows.append((run.name, run.when[:16].replace("T", " "), *setup, best, run.methods[best].accuracy))
-    headings = (
-        "Run",
-        "When (UTC)",
-        "Mentions",
-        "Vocabulary",
-        "Background",
-        "Folds",
-        "Seed",
-        "Best",
-        "Accuracy",
-    )
-    return Table("Kept runs", headings, rows)
+    conditions = "Mentions", "Vocabulary", "Background", "Folds", "Seed"
+    return Table("Kept runs", ("Run", "When (UTC)", *conditions, "Best", "Accuracy"), rows)
 
 
 def compare(a: Run, b: Run) -> Table:

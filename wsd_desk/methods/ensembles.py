@@ -29,9 +29,8 @@ class Ensemble(Method):
         """Return what each member that could tell adds to each candidate's score."""
 
     def score(self, mentions: Sequence[Mention]) -> list[Ranking]:
-        return [
-            self._combine(m, rankings)[0] for m, rankings in zip(mentions, self._ask(mentions), strict=True)
-        ]
+        asked = zip(mentions, self._ask(mentions), strict=True)
+        return [self._combine(mention, rankings)[0] for mention, rankings in asked]
 
     def explain(self, mention: Mention, concept: ConceptId) -> Evidence:
         (rankings,) = self._ask([mention])

@@ -13,7 +13,7 @@ from wsd_desk.methods.knowledge import Knowledge
 from wsd_desk.methods.protocol import Method
 from wsd_desk.records import Caveat, ConceptId, Evidence, Label, Mention, MentionKey, Ranking
 
-_REMEMBERED = 8192  # rankings
+_MAX_CACHED = 8192  # rankings
 _DECLARED = "title", "Settings", "needs", "prepares", "learns", "holds_out", "probabilities"
 _PARTS = {
     "vectors": "word vectors",
@@ -55,7 +55,7 @@ class Guarded(Method):
         self._labels: dict[str, list[Label]] = {}  # by term
         self._labelled: dict[str, set[MentionKey]] = {}
         self._held_out: dict[str, str] = {}  # by term, the hash of the document that its present fit lacks
-        self._remembered: LRUCache[tuple, Ranking] = LRUCache(_REMEMBERED)
+        self._remembered: LRUCache[tuple, Ranking] = LRUCache(_MAX_CACHED)
         if missing := kind.needs and kind.needs - knowledge.background.parts:
             parts = " and ".join(_PARTS.get(part, part) for part in sorted(missing))
             self.unavailable = Ranking.cannot_tell(f"needs a background with {parts}")
@@ -66,14 +66,14 @@ class Guarded(Method):
             self.unavailable = failure(error)
 
     def prepare(self, term: str, mentions: Sequence[Mention]) -> None:
-        self._teach("prepare", term, mentions)
+        self._train("prepare", term, mentions)
 
     def fit(self, term: str, labels: Sequence[Label]) -> None:
         with self._lock:
             if self.learns and not self.holds_out:
                 self._labels[term], self._held_out[term] = list(labels), ""
                 self._labelled[term] = {label.mention.key for label in labels}
-            self._teach("fit", term, labels)
+            self._train("fit", term, labels)
 
     def forget(self) -> None:
         """Drop the remembered rankings, after the method has gained knowledge by another route."""
@@ -109,14 +109,14 @@ class Guarded(Method):
 
     def _hold_out(self, term: str, document: str) -> None:
         if self._held_out.get(term, "") != document:
-            self._teach("fit", term, [x for x in self._labels[term] if x.mention.document.hash != document])
+            self._train("fit", term, [x for x in self._labels[term] if x.mention.document.hash != document])
             self._held_out[term] = document
 
     def _score_fold(self, fold: tuple[str, str], mentions: list[Mention]) -> list[Ranking]:
         self._hold_out(*fold)
         return self._score(mentions)
 
-    def _teach(self, step: str, term: str, examples: Sequence[Any]) -> None:
+    def _train(self, step: str, term: str, examples: Sequence[Any]) -> None:
         if self.unavailable:
             return
         with self._lock:

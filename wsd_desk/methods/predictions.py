@@ -69,11 +69,9 @@ def _rank(mention: Mention, found: Sequence[Prediction]) -> Ranking:
     lowest = min(predicted.values())
     own = dict.fromkeys(mention.candidates, 0.0 if lowest > 0 else 2 * lowest - 1) | predicted
     first = Ranking(own).winners
-    if outside := sum(concept not in mention.candidates for concept in first):
-        reason = (
-            "its first answer is not a candidate"
-            if outside == len(first)
-            else "ties with a concept that is not a candidate"
-        )
-        return Ranking({}, reason, own_scores=own)
+    outside = set(first).difference(mention.candidates)
+    if outside == set(first):
+        return Ranking({}, "its first answer is not a candidate", own_scores=own)
+    if outside:
+        return Ranking({}, "ties with a concept that is not a candidate", own_scores=own)
     return Ranking({concept: own[concept] for concept in mention.candidates}, own_scores=own)

@@ -74,11 +74,7 @@ class Finder:
         starts, ends, known = tokens.starts, tokens.ends, self._known
         if len(known) > _MAX_CACHED:
             known = self._known = {}
-        written = (
-            tokens.written
-            if _HEADING_WORDS.isdisjoint(tokens.written)
-            else self._lower_headings(text, tokens)
-        )
+        written = self._lower_headings(text, tokens)
         matches, free = [], 0
         for offset in range(0, len(starts), _WINDOW):
             for first, last, key in self._hits(written, offset):
@@ -92,6 +88,8 @@ class Finder:
 
     def _lower_headings(self, text: str, tokens: Tokens) -> list[str]:
         """Lower the case of the words in an all-capitals heading, unless they are known short forms."""
+        if _HEADING_WORDS.isdisjoint(tokens.written):
+            return tokens.written
         written = tokens.written.copy()
         for run in _CAPITALS.finditer(text):
             positions = tokens.covering(run.span())
@@ -120,10 +118,9 @@ class Finder:
         keys = keys[cells]
         present = self._keys.take(self._keys.searchsorted(keys), mode="clip") == keys
         rows, columns = np.divmod(cells[present], MAX_WORDS)
-        rows += offset
-        return zip(
-            rows.tolist(), (rows + (MAX_WORDS - 1) - columns).tolist(), keys[present].tolist(), strict=True
-        )
+        firsts = rows + offset
+        lasts = firsts + (MAX_WORDS - 1) - columns
+        return zip(firsts.tolist(), lasts.tolist(), keys[present].tolist(), strict=True)
 
 
 def _is_phrase(text: str, tokens: Tokens, first: int, last: int) -> bool:

@@ -47,11 +47,9 @@ def search_names(
 
 def _inflections(word: str) -> set[str]:
     one = singular(word)
-    return (
-        {word, one, f"{one}s", f"{one}es", f"{one[:-1]}ies"}
-        if len(one) > 2
-        else {word, SPELLED.get(word, word)}
-    )
+    if len(one) > 2:
+        return {word, one, f"{one}s", f"{one}es", f"{one[:-1]}ies"}
+    return {word, SPELLED.get(word, word)}
 
 
 def _misspellings(arrays: ArrayFile, word: str) -> set[str]:
@@ -71,9 +69,8 @@ def _ranges(arrays: ArrayFile, forms: list[str], *, as_prefix: bool = False) -> 
     known, starts = arrays["words"], arrays["word_starts"]
     low = np.array([form.encode() for form in forms], known.dtype)
     high = np.array([word + b"\xff" for word in low], known.dtype) if as_prefix else low
-    return np.column_stack(
-        [starts[known.searchsorted(low)], starts[known.searchsorted(high, "right")]]
-    ).tolist()
+    rows = np.column_stack([known.searchsorted(low), known.searchsorted(high, "right")])
+    return starts[rows].tolist()
 
 
 def _shortlist(arrays: ArrayFile, forms: list[set[str]], unfinished: str, limit: int) -> list[int]:

@@ -47,12 +47,10 @@ def in_vocabulary(vocabulary: Vocabulary, top: int = 10) -> Ambiguity:
     rows = spread(starts, keys.searchsorted(shared, "right") - starts)
     rows = rows[starts_sense[rows]]
     _, first, senses = np.unique(keys[rows], return_index=True, return_counts=True)
-    terms = [
-        TermAmbiguity(
-            _term_at(vocabulary, keys.item(rows[first[n]]), nodes.item(rows[first[n]])), senses.item(n)
-        )
-        for n in np.argsort(-senses, kind="stable")[:top]
-    ]
+    terms = []
+    for n in np.argsort(-senses, kind="stable")[:top]:
+        row = rows[first[n]]
+        terms.append(TermAmbiguity(_term_at(vocabulary, keys.item(row), nodes.item(row)), senses.item(n)))
     terms.sort(key=lambda row: (-row.senses, row.term))
     types = _types(vocabulary, nodes[rows], np.ones(len(rows)), top)
     return Ambiguity(int(starts_term.sum()), len(shared), types, tuple(terms))

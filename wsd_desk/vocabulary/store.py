@@ -238,10 +238,8 @@ class Vocabulary:
     def _read_block(self, block: int) -> list[str]:
         start, end = self.arrays["block_starts"][block : block + 2].tolist()
         try:
-            text = zlib.decompressobj().decompress(
-                self.arrays.read("blocks", start, end).data, _MAX_BLOCK_BYTES
-            )
-            return text.decode().split(RECORD)
+            packed = self.arrays.read("blocks", start, end).data
+            return zlib.decompressobj().decompress(packed, _MAX_BLOCK_BYTES).decode().split(RECORD)
         except (zlib.error, ValueError, OSError) as error:
             raise damaged(self.path) from error
 

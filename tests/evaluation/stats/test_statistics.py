@@ -8,14 +8,14 @@ from scipy import stats
 
 from benchmarks.interval_coverage import KINDS, Scenario, coverage
 from tests.evaluation.made import answer, evaluated
-from wsd_desk.evaluation.outcomes import OUTCOME
+from wsd_desk.evaluation.stats.intervals import holm, paired_difference, sign_flip_p
 from wsd_desk.evaluation.stats.metrics import (
     calibration_bins,
     calibration_error,
     compute_metrics,
     selective_accuracy,
 )
-from wsd_desk.evaluation.stats.paired import holm, paired_difference, sign_flip_p
+from wsd_desk.evaluation.term_outcomes import OUTCOME
 
 
 def test_intervals_agree_with_scipys_bootstrap_over_documents():

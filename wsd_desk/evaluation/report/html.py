@@ -23,7 +23,7 @@ td.number { white-space: nowrap; } .note { color: #5b6675; font-size: .85rem; }
 img { max-width: 100%; display: block; margin: 1rem 0; break-inside: avoid; }
 .pair { display: flex; flex-wrap: wrap; gap: 0 1rem; }
 """
-_LONG = 30  # rows, beyond which a table is folded away
+_MAX_UNFOLDED_ROWS = 30  # rows, beyond which a table is folded away
 
 
 def html_report(title: str, summary: Summary, about: Table, plots: Mapping[str, bytes]) -> str:
@@ -64,7 +64,7 @@ def html_report(title: str, summary: Summary, about: Table, plots: Mapping[str, 
 
 
 def _foldable(table: Table) -> str:
-    if len(table.rows) <= _LONG:
+    if len(table.rows) <= _MAX_UNFOLDED_ROWS:
         return table.html()
     return (
         f"<details><summary>{escape(table.title)}: {len(table.rows):,} rows</summary>{table.html()}</details>"

@@ -1,4 +1,4 @@
-"""The tables of an evaluation."""
+"""These functions lay out an evaluation as tables."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -8,7 +8,7 @@ import numpy as np
 from wsd_desk.evaluation.attributes import SKEWED, SLICES
 from wsd_desk.evaluation.filters import MentionFilter
 from wsd_desk.evaluation.results import Evaluation, Levels
-from wsd_desk.evaluation.stats.metrics import SIGNIFICANT, Comparison, Metrics
+from wsd_desk.evaluation.stats.metrics import SIGNIFICANT, Metrics
 from wsd_desk.records import ConceptId
 from wsd_desk.tables import Cell, Column, Estimate, Table
 
@@ -46,22 +46,15 @@ def methods_table(metrics: Metrics) -> Table:
 
 def terms_table(evaluation: Evaluation, methods: Sequence[str]) -> Table:
     terms = evaluation.terms
-    senses = Counter(
-        code for code, _ in set(zip(terms.codes.tolist(), evaluation.attributes["sense"], strict=True))
-    )
+    distinct = set(zip(evaluation.attributes["term"], evaluation.attributes["sense"], strict=True))
+    senses = Counter(term for term, _ in distinct)
     accuracies = [evaluation.term_accuracy(method).tolist() for method in methods]
     rows = list(
-        zip(terms.names, terms.sizes.tolist(), map(senses.get, range(len(terms))), *accuracies, strict=True)
+        zip(terms.names, terms.sizes.tolist(), map(senses.get, terms.names), *accuracies, strict=True)
     )
-    columns: list[Column | str] = [
-        "Term",
-        "Mentions",
-        Column("Senses", help="How many the gold has."),
-        *_columns(methods),
-    ]
-    return Table(
-        "Accuracy by term", columns, rows, filters=[MentionFilter(term=term) for term in terms.names]
-    )
+    columns = "Term", "Mentions", Column("Senses", help="How many the gold has."), *_columns(methods)
+    filters = [MentionFilter(term=term) for term in terms.names]
+    return Table("Accuracy by term", columns, rows, filters=filters)
 
 
 def comparisons_table(metrics: Metrics) -> Table:
@@ -85,7 +78,7 @@ def comparisons_table(metrics: Metrics) -> Table:
             c.b_right_a_wrong,
             c.p,
             c.corrected_p,
-            verdict(c),
+            f"{c.a} is better" if c.corrected_p < SIGNIFICANT else "no difference shown",
         )
         for c in pairs
     ]
@@ -95,10 +88,6 @@ def comparisons_table(metrics: Metrics) -> Table:
     if len(pairs) > 1:
         note += f" Holm's correction is for all {len(pairs)} pairs."
     return Table("Paired tests", columns, rows, note, [MentionFilter(method=c.a, versus=c.b) for c in pairs])
-
-
-def verdict(comparison: Comparison) -> str:
-    return f"{comparison.a} is better" if comparison.corrected_p < SIGNIFICANT else "no difference shown"
 
 
 def slices_of(evaluation: Evaluation) -> dict[str, Levels]:
@@ -127,9 +116,8 @@ def confusion(
     evaluation: Evaluation, method: str, rows: np.ndarray
 ) -> Counter[tuple[tuple[ConceptId, ...], ConceptId]]:
     """Count how often each gold sense met each answer in these rows. No answer is the empty id."""
-    return Counter(
-        zip(evaluation.attributes["sense"][rows], evaluation.outcomes[method]["predicted"][rows], strict=True)
-    )
+    senses, answers = evaluation.attributes["sense"], evaluation.outcomes[method]["predicted"]
+    return Counter(zip(senses[rows], answers[rows], strict=True))
 
 
 def confusion_table(evaluation: Evaluation, method: str, term: str) -> Table:
@@ -137,15 +125,10 @@ def confusion_table(evaluation: Evaluation, method: str, term: str) -> Table:
     counts = confusion(evaluation, method, evaluation.term_rows[term])
     senses = sorted({sense for sense, _ in counts})
     answers = sorted({c for sense, answer in counts for c in (*sense, answer)}, key=lambda c: (not c, c))
-    columns: list[Column | str] = [
-        "Gold",
-        *(Column(evaluation.name(c) or NO_ANSWER, filter=MentionFilter(predicted=c)) for c in answers),
-    ]
-    rows: list[Sequence[Cell]] = [
-        (evaluation.name(*sense), *(counts[sense, c] for c in answers)) for sense in senses
-    ]
+    columns = [Column(evaluation.name(c) or NO_ANSWER, filter=MentionFilter(predicted=c)) for c in answers]
+    rows = [(evaluation.name(*sense), *(counts[sense, c] for c in answers)) for sense in senses]
     filters = [MentionFilter(term=term, method=method, sense=sense) for sense in senses]
-    return Table(f"“{term}” by {method}", columns, rows, filters=filters)
+    return Table(f"“{term}” by {method}", ["Gold", *columns], rows, filters=filters)
 
 
 def confusions_table(evaluation: Evaluation, methods: Sequence[str]) -> Table:
@@ -156,9 +139,8 @@ def confusions_table(evaluation: Evaluation, methods: Sequence[str]) -> Table:
         for method in methods
         for (sense, answer), count in sorted(confusion(evaluation, method, term_rows).items())
     ]
-    return Table(
-        "Confusions", ["Term", "Method", "Gold", "Gold name", "Answer", "Answer name", "Mentions"], rows
-    )
+    headings = ["Term", "Method", "Gold", "Gold name", "Answer", "Answer name", "Mentions"]
+    return Table("Confusions", headings, rows)
 
 
 def mentions_table(evaluation: Evaluation, methods: Sequence[str]) -> Table:

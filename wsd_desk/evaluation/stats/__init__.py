@@ -1,1 +1,1 @@
-"""Estimators: metrics, intervals, paired tests and agreement."""
+"""This package estimates metrics, intervals, paired tests and agreement."""

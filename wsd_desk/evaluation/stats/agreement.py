@@ -1,4 +1,4 @@
-"""Inter-annotator agreement: observed agreement, Cohen's and Fleiss' kappa, and Krippendorff's alpha."""
+"""Curators' agreement is measured as observed, by Cohen's and Fleiss' kappa, and by Krippendorff's alpha."""
 
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Mapping, Sequence
@@ -19,7 +19,7 @@ Ratings = Mapping[str, Hashable]
 
 @dataclass(frozen=True, slots=True)
 class Agreement:
-    """Agreement on the mentions that at least two curators answered.
+    """Agreement is measured on the mentions that at least two curators answered.
 
     Every answer weighs the same in all four metrics, so none exceeds `observed`. With more than two curators,
     `cohen_kappa` is the mean over pairs (Light's kappa). An undefined metric is None, and `note` says why.
@@ -39,7 +39,7 @@ class Agreement:
 
 @dataclass(frozen=True, slots=True)
 class TeamAgreement:
-    """A team's agreement overall, on each term and for each pair of curators."""
+    """A team's agreement is given overall, on each term and for each pair of curators."""
 
     overall: Agreement
     mean_over_terms: Agreement

@@ -1,4 +1,4 @@
-"""Anchoring bias: how much more often curators choose the suggestion when they can see it."""
+"""Anchoring bias is how much more often curators choose the suggestion when they can see it."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -15,7 +15,7 @@ _SHOWN = "chosen", "accepted", "bulk"
 
 @dataclass(frozen=True, slots=True)
 class SuggestionAgreement:
-    """How often the suggested concept was among those chosen, with a 95% interval over documents."""
+    """This says how often the suggested concept was among those chosen, with a 95% interval over documents."""
 
     decisions: int
     agreed: int
@@ -25,7 +25,7 @@ class SuggestionAgreement:
 
 @dataclass(frozen=True, slots=True)
 class AnchoringBias:
-    """Agreement with the suggestion when it was shown and when it was hidden.
+    """The bias compares agreement with the suggestion when it was shown and when it was hidden.
 
     `difference` is shown minus hidden, with Newcombe's 95% interval. What rests on no decisions is None.
     """
@@ -44,9 +44,8 @@ def anchoring_bias(answers: Iterable[Answer]) -> AnchoringBias:
     shown = _suggestion_agreement([a for a in usable if a.decision.how in _SHOWN])
     hidden = _suggestion_agreement(blind)
     unrecorded = len(blind) - (hidden.decisions if hidden else 0)
-    left_out = f" Left out: {counted(unrecorded, 'blind decision')} with no suggestion on record." * (
-        unrecorded > 0
-    )
+    decisions = counted(unrecorded, "blind decision")
+    left_out = f" Left out: {decisions} with no suggestion on record." if unrecorded else ""
     if shown is None or hidden is None:
         statement = (
             f"The bias is unknown: no decision was made with a suggestion {'shown' if hidden else 'hidden'}."

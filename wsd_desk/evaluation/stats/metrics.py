@@ -7,8 +7,7 @@ import numpy as np
 
 from wsd_desk.evaluation.attributes import JDI_SET
 from wsd_desk.evaluation.results import Evaluation
-from wsd_desk.evaluation.stats.intervals import TAIL, ClusteredMean, Interval
-from wsd_desk.evaluation.stats.paired import holm, paired_difference
+from wsd_desk.evaluation.stats.intervals import TAIL, ClusteredMean, Interval, holm, paired_difference
 
 SIGNIFICANT = 2 * TAIL
 BINS = 10
@@ -16,7 +15,7 @@ BINS = 10
 
 @dataclass(frozen=True, slots=True)
 class MethodMetrics:
-    """One method's metrics, of which the first four have 95% intervals."""
+    """These are one method's metrics, of which the first four have 95% intervals."""
 
     accuracy: float
     interval: Interval
@@ -37,7 +36,7 @@ class MethodMetrics:
 
 @dataclass(frozen=True, slots=True)
 class Comparison:
-    """A paired comparison of two methods, of which `a` has the higher accuracy.
+    """A paired comparison is of two methods, of which `a` has the higher accuracy.
 
     A method's wins are the credit that it earned beyond the other's, so a right answer against a tie of two
     is half a win. The difference is therefore the wins of `a` less those of `b`, over the mentions.
@@ -55,7 +54,7 @@ class Comparison:
 
 @dataclass(frozen=True, slots=True)
 class Metrics:
-    """The metrics of every method, the most accurate first, and the comparison of every pair."""
+    """These are the metrics of every method, the most accurate first, and the comparison of every pair."""
 
     methods: dict[str, MethodMetrics]
     comparisons: list[Comparison]

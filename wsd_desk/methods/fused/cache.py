@@ -21,8 +21,8 @@ from wsd_desk.records import Mention
 from wsd_desk.text.tokens import words
 
 _FOLDS = 5
-_IN_MEMORY = 20 << 20  # bytes of tables; a term usually takes 100 kB
-_ON_DISK = 5000  # terms, for all vocabularies and backgrounds together; the oldest go first
+_MAX_MEMORY_BYTES = 20 << 20  # bytes of tables; a term usually takes 100 kB
+_MAX_STORED = 5000  # terms, for all vocabularies and backgrounds together; the oldest go first
 _ARRAYS = {
     "sources": "<i4",
     "keys": "<i4",
@@ -43,7 +43,7 @@ class ProfileCache:
         self._disk: sqlite3.Connection | None = None
         if background.index is None or not background.overlap(knowledge.excluded):
             self._disk = _opened()
-        self._recent: LRUCache[tuple, TermProfile] = LRUCache(_IN_MEMORY, _size)
+        self._recent: LRUCache[tuple, TermProfile] = LRUCache(_MAX_MEMORY_BYTES, _size)
         self._using = lru_cache(maxsize=1024)(self._citations_using)
 
     def get(self, mention: Mention) -> TermProfile:
@@ -86,12 +86,12 @@ class ProfileCache:
         with suppress(sqlite3.Error), self._disk as disk:
             places = ", ".join("?" * (2 + len(_ARRAYS)))
             newest = disk.execute(f"REPLACE INTO profiles VALUES ({places})", [key, *_packed(made)]).lastrowid
-            disk.execute("DELETE FROM profiles WHERE rowid <= ? - ?", [newest, _ON_DISK])
+            disk.execute("DELETE FROM profiles WHERE rowid <= ? - ?", [newest, _MAX_STORED])
         return made
 
 
 def _size(made: TermProfile) -> int:
-    return min(_IN_MEMORY, sum(getattr(made, name).nbytes for name in _ARRAYS) + 100 * len(made.stems))
+    return min(_MAX_MEMORY_BYTES, sum(getattr(made, name).nbytes for name in _ARRAYS) + 100 * len(made.stems))
 
 
 def _opened() -> sqlite3.Connection | None:

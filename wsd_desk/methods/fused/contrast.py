@@ -29,9 +29,8 @@ def contrast(background: Background, found: Sequence[SenseExamples], own: np.nda
     chosen = [one.citations[: _CITATIONS // senses + 2] for one in found]
     sizes = np.array(list(map(len, chosen)))
     if background.index is None or np.count_nonzero(sizes) < 2:
-        return Contrast(
-            NO_IDS, np.empty((0, senses)), np.zeros((len(background.topic_mean), senses)), np.zeros(senses)
-        )
+        no_topics = np.zeros((len(background.topic_mean), senses))
+        return Contrast(NO_IDS, np.empty((0, senses)), no_topics, np.zeros(senses))
     trust = np.concatenate(
         [one.weights[:n] / (one.weights[:n].sum() + 3) for one, n in zip(found, sizes, strict=True)]
     )

@@ -28,7 +28,7 @@ from wsd_desk.text.tokens import words
 _SHIPPED = {"text": 520, "near": 110, "left": 35, "right": 35}  # words
 _SHIPPED_USES = 80
 MAX_EXAMPLES = 250
-_ENOUGH = 60  # examples, from which a sense needs no stand-ins
+_MIN_EXAMPLES = 60  # examples, from which a sense needs no stand-ins
 _NEAREST = 30
 _BORROWED = 12  # citations from each relative
 _STAND_IN_WORTH = 4  # citations
@@ -85,7 +85,9 @@ class ExampleSearch:
             best = np.argsort(-weights * (1 + using), kind="stable")[:MAX_EXAMPLES]
             citations, weights, uses = claim.ids[best], weights[best], using[best]
             text = self._words(citations, weights)
-            stand_ins = [self._nearest(sense), self._borrowed(sense)] if len(citations) < _ENOUGH else []
+            stand_ins = (
+                [self._nearest(sense), self._borrowed(sense)] if len(citations) < _MIN_EXAMPLES else []
+            )
             if stand_ins:
                 text = blended(text, [self._words(*each) for each in stand_ins], _STAND_IN_WORTH)
             own = self.places[np.isin(self.holding, citations[uses])]
@@ -193,10 +195,9 @@ def examples(
     forms: dict[str, int] = {}
     for short in reversed(spellings(term)):
         forms |= background.long_forms(short)
+    commonest_first = sorted(forms, key=lambda long: -forms[long])
     found = []
-    for sense, longs in zip(
-        senses, assigned(sorted(forms, key=lambda long: -forms[long]), senses), strict=True
-    ):
+    for sense, longs in zip(senses, assigned(commonest_first, senses), strict=True):
         uses = dict.fromkeys(SLOTS, NO_WORDS) | {"text": shipped(sense, _uses(term))}
         words = {slot: shipped(sense, slot) for slot in SLOTS}
         found.append(SenseExamples(words, uses, uses["text"].citations, sum(forms[long] for long in longs)))

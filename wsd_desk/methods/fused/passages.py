@@ -16,7 +16,7 @@ from wsd_desk.text.abbreviations import Abbreviation, definitions
 from wsd_desk.text.stems import stem_words
 from wsd_desk.text.tokens import fold, run_places, tokenize
 
-_WHOLE = 700  # words; a longer document is read in overlapping passages of about an abstract
+_MAX_WORDS = 700  # words; a longer document is read in overlapping passages of about an abstract
 _STRIDE = 130
 _MARGIN = np.full(REACH, -1, np.int32)
 
@@ -79,8 +79,8 @@ def passage_reader(knowledge: Knowledge) -> Callable[[str, int, int], Passage]:
 def bounds(mention: Mention) -> tuple[str, int, int]:
     """Return a mention's text, and the words of it that are its context."""
     text = mention.document.text
-    if len(text) <= 2 * _WHOLE or len((tokens := tokenize(text)).words) <= _WHOLE:
-        return text, 0, _WHOLE
+    if len(text) <= 2 * _MAX_WORDS or len((tokens := tokenize(text)).words) <= _MAX_WORDS:
+        return text, 0, _MAX_WORDS
     block = tokens.covering((mention.start, mention.end)).start // _STRIDE
     return text, max(0, block - 1) * _STRIDE, (block + 2) * _STRIDE
 

@@ -147,7 +147,7 @@ def _topics(
     ]
 
 
-def amount(counts: Sequence[int]) -> np.ndarray:
+def _log_count(counts: Sequence[int]) -> np.ndarray:
     return np.log1p(np.minimum(counts, MAX_EXAMPLES)) / 3
 
 
@@ -164,14 +164,14 @@ def _sense_features(
     facts = {
         "known": [sense.concept is not None for sense in senses],
         "has definition": [bool(sense.defined) for sense in senses],
-        "examples": amount(counts),
+        "examples": _log_count(counts),
         "has examples": [count > 0 for count in counts],
         "share of examples": _share(counts),
-        "uses": amount(used),
+        "uses": _log_count(used),
         "share of uses": _share(used),
-        "indexed": amount([one.indexed for one in found]),
-        "places": amount([one.words["near"].citations for one in found]),
-        "mined": amount(mined),
+        "indexed": _log_count([one.indexed for one in found]),
+        "places": _log_count([one.words["near"].citations for one in found]),
+        "mined": _log_count(mined),
         "share mined": _share(mined),
         "is word": [any(not is_abbreviation(name) for name in sense.own) for sense in senses],
         "is short form": [any(map(is_abbreviation, sense.own)) for sense in senses],

@@ -59,10 +59,10 @@ class Embedding(Method):
     def explain(self, mention: Mention, concept: ConceptId) -> Evidence:
         sense = self._sense(concept)
         ids, weights, vectors = self._context(mention)
-        if not sense.members or not weights.any():
-            return Evidence(
-                f"This sense {sense.lack}." if not sense.members else "No word here has a vector."
-            )
+        if not sense.members:
+            return Evidence(f"This sense {sense.lack}.")
+        if not weights.any():
+            return Evidence("No word here has a vector.")
         context = weights @ vectors
         score = float(context @ sense.vector)
         places, spelt = word_spans(mention.document), map(self._background.word, ids.tolist())

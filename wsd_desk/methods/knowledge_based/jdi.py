@@ -39,7 +39,7 @@ class Jdi(Method):
         summary = f"Cosine {cosines[best]:.3f} between the context and the semantic type {best.name}."
         if any(best in self._types(other) for other in mention.candidates if other != concept):
             summary += " Another sense has that type too, and this method cannot tell them apart."
-        shares = context * self._type(best.id)
+        in_common = map(Clue, self._descriptors, (context * self._type(best.id)).tolist())
         ids, counts = self._words.bag(mention.document.text)
         by_word = self._word_vectors(ids) * counts[:, None]
         pulls = by_word @ self._type(best.id) / (np.linalg.norm(by_word.sum(axis=0, dtype=float)) or 1)
@@ -52,12 +52,7 @@ class Jdi(Method):
             (
                 self._top("Top descriptors of the context", context),
                 *(self._top(f"Top descriptors of {kind.name}", self._type(kind.id)) for kind in cosines),
-                summed(
-                    "Descriptors in common",
-                    map(Clue, self._descriptors, shares.tolist()),
-                    cosines[best],
-                    _SHOWN,
-                ),
+                summed("Descriptors in common", in_common, cosines[best], _SHOWN),
                 summed("Words of the context", words, cosines[best]),
             ),
         )

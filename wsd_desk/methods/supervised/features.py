@@ -19,7 +19,7 @@ from wsd_desk.text.tokens import tokenize, words
 FeatureSet = Literal["unigrams", "bigrams", "unigrams+bigrams", "embeddings", "unigrams+embeddings"]
 Bag = tuple[np.ndarray, np.ndarray]
 """A bag is distinct whole-number keys, sorted, and a value for each."""
-_REMEMBERED = 4096  # every fold and every classifier asks for the same documents
+_MAX_CACHED = 4096  # every fold and every classifier asks for the same documents
 
 
 class Features:
@@ -128,7 +128,7 @@ def normalised(rows: csr_array) -> csr_array:
 
 
 def _context_bags(knowledge: Knowledge) -> Callable[[Mention], Bag]:
-    return lru_cache(maxsize=_REMEMBERED)(knowledge.shared(ContextWords).weighted)
+    return lru_cache(maxsize=_MAX_CACHED)(knowledge.shared(ContextWords).weighted)
 
 
 def _own_columns(bags: Sequence[Bag]) -> tuple[np.ndarray, csr_array]:
@@ -155,7 +155,7 @@ def _gram_keys(content: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
     return singles, singles[:-1] << np.uint64(32) | singles[1:]
 
 
-@lru_cache(maxsize=_REMEMBERED)
+@lru_cache(maxsize=_MAX_CACHED)
 def _bag(text: str, unigrams: bool, bigrams: bool) -> Bag:
     singles, pairs = _gram_keys(list(filter(is_content, words(text))))
     keys, counts = np.unique(np.concatenate([singles] * unigrams + [pairs] * bigrams), return_counts=True)

@@ -1,7 +1,5 @@
 """Every source becomes a vocabulary file through the builder."""
 
-from __future__ import annotations
-
 import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -42,15 +40,6 @@ MAX_SOURCES = 60_000
 _NAMES_AT_ONCE = 320_000
 
 
-@contextmanager
-def building(target: Path, progress: Progress, *, overwrite: bool = False) -> Iterator[Builder]:
-    """Yield a builder whose vocabulary appears at `target` if the block calls `finish` and ends well."""
-    with atomic_write(target, overwrite=overwrite) as path:
-        scratch = path.with_name(f"{path.name}.work")
-        scratch.mkdir()
-        yield Builder(path, scratch, progress)
-
-
 class Builder:
     """A builder takes tables in any order and in pieces, then writes the store a range of concepts at a time."""
 
@@ -79,9 +68,8 @@ class Builder:
         if table == "names":
             self._ids.append(frame["id"].unique())
         if table == "types":
-            for _, kind, name, group in (
-                frame.unique("type", keep="first").select(*SCHEMAS[table]).iter_rows()
-            ):
+            distinct = frame.unique("type", keep="first").select("type", "name", "group")
+            for kind, name, group in distinct.iter_rows():
                 self._types.setdefault(kind, (kind, name, GROUP_OF_TYPE.get(kind, group)))
         self.tables[table].add(frame)
 
@@ -183,6 +171,15 @@ class Builder:
         _write_index(out, "retired", pl.concat(frames), flag="merged")
 
 
+@contextmanager
+def building(target: Path, progress: Progress, *, overwrite: bool = False) -> Iterator[Builder]:
+    """Yield a builder whose vocabulary appears at `target` if the block calls `finish` and ends well."""
+    with atomic_write(target, overwrite=overwrite) as path:
+        scratch = path.with_name(f"{path.name}.work")
+        scratch.mkdir()
+        yield Builder(path, scratch, progress)
+
+
 def _write_index(out: ArrayWriter, name: str, rows: pl.DataFrame, flag: str = "") -> None:
     rows = rows.sort("key", maintain_order=True)
     out.add(f"{name}_keys", rows["key"].to_numpy())
@@ -197,9 +194,8 @@ def _records(
     """Return each concept's text, laid out as `arrays.unpack` reads it."""
     sourced = pl.concat_str("text", "source", separator=FIELD)
     part = part.select("node")
-    for number, (rows, item) in enumerate(
-        [(names, sourced), (definitions, sourced), (codes, pl.col("code"))]
-    ):
+    items = [(names, sourced), (definitions, sourced), (codes, pl.col("code"))]
+    for number, (rows, item) in enumerate(items):
         joined = rows.select("node", item.alias(str(number))).group_by("node").agg(pl.all().str.join(ITEM))
         part = part.join(joined, on="node", how="left", maintain_order="left")
     return part.select(pl.concat_str(pl.exclude("node").fill_null(""), separator=PART)).to_series().to_list()

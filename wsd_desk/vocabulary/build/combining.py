@@ -30,15 +30,9 @@ def add_combined(builder: Builder, parts: Sequence[Vocabulary], progress: Progre
     """Add the parts' concepts, and what they record of retired ones."""
     add_entries(builder, combined_entries(parts, progress))
     for part in parts:
-        heirs = [
-            part.numbering.id(node) if node >= 0 else "" for node in part.arrays["retired_nodes"].tolist()
-        ]
-        columns = {
-            "id": part.arrays["retired_keys"],
-            "merged": part.arrays["retired_is_merged"],
-            "other": heirs,
-        }
-        builder.add("retired", pl.DataFrame(columns))
+        keys, nodes, merged = (part.arrays[f"retired_{name}"] for name in ("keys", "nodes", "is_merged"))
+        heirs = [part.numbering.id(node) if node >= 0 else "" for node in nodes.tolist()]
+        builder.add("retired", pl.DataFrame({"id": keys, "merged": merged, "other": heirs}))
 
 
 def combined_entries(parts: Sequence[Vocabulary], progress: Progress) -> Iterator[ConceptEntry]:

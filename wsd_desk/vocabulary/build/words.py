@@ -66,9 +66,8 @@ class WordIndexes:
         for source in names["source"].unique().sort():
             self.sources.setdefault(source, len(self.sources))
         source = names["source"].cast(pl.Enum(list(self.sources))).to_physical().cast(pl.UInt16)
-        rows = pl.DataFrame({"key": keys, "node": names["node"], "source": source}).unique(
-            maintain_order=True
-        )
+        rows = pl.DataFrame({"key": keys, "node": names["node"], "source": source})
+        rows = rows.unique(maintain_order=True)
         self._terms.append((rows["key"].to_numpy(), rows["node"].to_numpy(), rows["source"].to_numpy()))
 
     def _add_stems(self, words: pl.Series, word: np.ndarray, node: np.ndarray) -> None:

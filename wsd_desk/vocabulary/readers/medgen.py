@@ -30,9 +30,8 @@ class MedGenReader(Reader):
     def entries(self, progress: Progress) -> Iterator[ConceptEntry]:
         named: dict[str, Concept] = {}  # each concept with its best name alone
         sources = set()
-        for cui, *form, source, text in _rows(
-            self.files, "CUI TS STT ISPREF SAB STR", progress, self.report.muted()
-        ):
+        columns = "CUI TS STT ISPREF SAB STR"
+        for cui, *form, source, text in _rows(self.files, columns, progress, self.report.muted()):
             sources.add(source)
             if cui not in named or form == ["P", "PF", "Y"]:
                 named[cui] = Concept(_id(cui), text, (Name(text, source),))
@@ -51,9 +50,8 @@ class MedGenReader(Reader):
             texts = tuple(Definition(without_markup(text), source) for text, source in rows)
             yield ConceptEntry(Concept(c.id, c.name, c.names, texts))
         for c, rows in runs(self.beside("mgsty.rrf*")[:1], "CUI TUI STY"):
-            yield ConceptEntry(
-                Concept(c.id, c.name, c.names, types=tuple(SemanticType(*row) for row in rows))
-            )
+            types = tuple(SemanticType(*row) for row in rows)
+            yield ConceptEntry(Concept(c.id, c.name, c.names, types=types))
         for c, rows in runs(self.beside("mgrel.rrf*")[:1], "CUI1 REL CUI2"):
             yield ConceptEntry(c, tuple(Relation(kind, _id(other)) for kind, other in dict.fromkeys(rows)))
 
@@ -63,9 +61,8 @@ def _rows(
 ) -> Iterator[tuple[str, ...]]:
     """Yield some columns of the rows that are not suppressed."""
     for path in files:
-        lines = (
-            (n, line) for n, line in enumerate(streams.lines(path, progress, report), 1) if line.strip("| \t")
-        )
+        numbered = enumerate(streams.lines(path, progress, report), 1)
+        lines = ((number, line) for number, line in numbered if line.strip("| \t"))
         number, first = next(lines, (1, ""))
         header = [cell.strip() for cell in first.lstrip("#").upper().rstrip("| ").split("|")]
         if missing := [column for column in columns.split() if column not in header]:

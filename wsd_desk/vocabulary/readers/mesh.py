@@ -41,10 +41,7 @@ class MeshReader(Reader):
         for path in self.files:
             for record in xml.elements(path, tuple(_RECORDS), progress):
                 if entry := self._entry(record, types, path):
-                    trees = [
-                        single_spaced(tree.text or "")
-                        for tree in record.iterfind("TreeNumberList/TreeNumber")
-                    ]
+                    trees = _texts(record, "TreeNumberList/TreeNumber")
                     owners |= dict.fromkeys(trees, entry.concept.id)
                     if trees:
                         in_trees.append((entry, trees))
@@ -62,21 +59,17 @@ class MeshReader(Reader):
         if not (ui and name):
             self.report.remark("Records without an id or a name", path, record.sourceline, ui or name)
             return None
-        terms = [term.text or "" for term in record.iterfind("ConceptList/Concept/TermList/Term/String")]
+        note = record.findtext(f"{_PREFERRED}/ScopeNote") or record.findtext("Note", "")
         concept = Concept(
             f"MESH:{ui}",
             name,
-            names([name, *terms], MESH_SOURCE),
-            definitions(
-                record.findtext(f"{_PREFERRED}/ScopeNote") or record.findtext("Note", ""), MESH_SOURCE
-            ),
+            names([name, *_texts(record, "ConceptList/Concept/TermList/Term/String")], MESH_SOURCE),
+            definitions(note, MESH_SOURCE),
             tuple(types.get(single_spaced(record.findtext(f"{_PREFERRED}/ConceptUI", "")), ())),
             (f"MESH:{ui}",),
         )
-        links = [(kind, link.text or "") for tags, kind in _LINKS.items() for link in record.iterfind(tags)]
-        return ConceptEntry(
-            concept, tuple(Relation(kind, f"MESH:{single_spaced(ui).lstrip('*')}") for kind, ui in links)
-        )
+        links = [(kind, link.lstrip("*")) for tags, kind in _LINKS.items() for link in _texts(record, tags)]
+        return ConceptEntry(concept, tuple(Relation(kind, f"MESH:{link}") for kind, link in links))
 
     def _types(self) -> dict[str, list[SemanticType]]:
         """Read the semantic types of each MeSH concept id from NLM's `M-id|type name` files."""
@@ -89,3 +82,7 @@ class MeshReader(Reader):
                 elif concept:
                     self.report.remark("Unknown semantic types left out", path, number, line)
         return types
+
+
+def _texts(record: xml.Element, tags: str) -> list[str]:
+    return [single_spaced(found.text or "") for found in record.iterfind(tags)]

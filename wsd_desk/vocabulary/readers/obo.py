@@ -64,14 +64,11 @@ class OboReader(Reader):
             own = [code for code in term.equivalents if claims[code] == 1 and code != ids[term.id]]
             earlier = [*term.former_ids, *former.get(term.id, ())]
             codes = tuple(dict.fromkeys([_prefixed(term.id, source), *earlier, *own]))
-            relations = [
+            own_id, defined = _prefixed(ids[term.id], source), definitions(term.definition, source)
+            related = (
                 Relation(r.kind, _prefixed(ids.get(r.concept, r.concept), source)) for r in term.relations
-            ]
-            concept_id = _prefixed(ids[term.id], source)
-            concept = Concept(
-                concept_id, named[0].text, named, definitions(term.definition, source), (), codes
             )
-            yield ConceptEntry(concept, tuple(relations))
+            yield ConceptEntry(Concept(own_id, named[0].text, named, defined, (), codes), tuple(related))
 
     def _describe(self, header: dict[str, str], path: Path) -> str:
         ontology = (header.get("ontology") or path.name).partition(".")[0].partition("/")[0].lower()

@@ -114,9 +114,8 @@ class RrfReader:
             for sab in sorted(self._used)
         ]
         documented = self.release.whole("MRDOC", ["VALUE", "EXPL"]).filter(VALUE="umls.release.name")["EXPL"]
-        names = re.findall(
-            r"(?<!\d)(?:19|20)\d\dA[A-D]", f"{self.release.place} {' '.join(documented)}".upper()
-        )
+        stating = f"{self.release.place} {' '.join(documented)}".upper()
+        names = re.findall(r"(?<!\d)(?:19|20)\d\dA[A-D]", stating)
         release = names[-1] if names else ""
         credit = (
             f"From the Unified Medical Language System (UMLS) Metathesaurus, release {release}, courtesy of the "
@@ -125,9 +124,8 @@ class RrfReader:
             else "These files do not name their release. What they take from the UMLS Metathesaurus is courtesy "
             "of the U.S. National Library of Medicine."
         )
-        return About(
-            name, release, tuple(sources), f"{credit}\n{_COPYRIGHT}\nLicence: {LICENCE_URL}", umls=True
-        )
+        notice = f"{credit}\n{_COPYRIGHT}\nLicence: {LICENCE_URL}"
+        return About(name, release, tuple(sources), notice, umls=True)
 
 
 def without_markup(text: str) -> str:

@@ -28,6 +28,7 @@ _FILE = re.compile(rf"({'|'.join(COLUMNS)})\.RRF(\.gz)?", re.IGNORECASE)
 _UNINSTALLED = re.compile(r".*-meta\.nlm|MRCONSO\.RRF\.aa(\.gz)?", re.IGNORECASE)
 _DEPTHS = ("*", "*/*", "*/*/*")  # as far as 2026AA/META/MRCONSO.RRF
 _PIECE = 16 << 20
+_ALL_BUT_SEPARATORS = bytes(set(range(256)) - set(b"|\n"))
 
 
 class Release:
@@ -45,9 +46,8 @@ class Release:
 
     def whole(self, table: str, columns: Sequence[str]) -> pl.DataFrame:
         """Read a small table whole. It is empty if the release lacks it."""
-        return pl.concat(
-            [pl.DataFrame(schema=dict.fromkeys(columns, pl.String)), *self.pieces(table, columns)]
-        )
+        empty = pl.DataFrame(schema=dict.fromkeys(columns, pl.String))
+        return pl.concat([empty, *self.pieces(table, columns)])
 
     def pieces(
         self, table: str, columns: Sequence[str], progress: Progress = silent
@@ -115,9 +115,8 @@ class Release:
 def _beside_mrconso(path: Path, listing: list[str]) -> dict[str, str]:
     files = [(PurePosixPath(name), _FILE.fullmatch(PurePosixPath(name).name)) for name in listing]
     tables = [(file, match[1].upper()) for file, match in files if match]
-    folders = sorted(
-        {file.parent for file, table in tables if table == "MRCONSO"}, key=lambda f: len(f.parts)
-    )
+    holding = {file.parent for file, table in tables if table == "MRCONSO"}
+    folders = sorted(holding, key=lambda folder: len(folder.parts))
     if not folders and any(_UNINSTALLED.fullmatch(file.name) for file, _ in files):
         raise DeskError(
             f"{path}: this is the full release, which MetamorphoSys has to install first. Import the folder "
@@ -136,9 +135,6 @@ def _beside_mrconso(path: Path, listing: list[str]) -> dict[str, str]:
 def _all_have(data: bytes, rows: int, fields: int) -> bool:
     """Tell whether every row has exactly `fields` bars, at the speed of one pass in C."""
     return data.translate(None, _ALL_BUT_SEPARATORS) == (b"|" * fields + b"\n") * rows
-
-
-_ALL_BUT_SEPARATORS = bytes(set(range(256)) - set(b"|\n"))
 
 
 def _repair_rows(where: Path, data: bytes, first_line: int, fields: int, bad: list[int]) -> bytes:

@@ -56,10 +56,8 @@ class TableReader(Reader):
                 definitions(cells["definition"], source),
                 tuple(types[kind] for kind in kinds if kind in types),
             )
-            parents = [
-                Relation("PAR", _id(parent, source)) for parent in _items(cells["parents"], r"[|;,\n]")
-            ]
-            yield ConceptEntry(concept, tuple(parents))
+            parents = _items(cells["parents"], r"[|;,\n]")
+            yield ConceptEntry(concept, tuple(Relation("PAR", _id(parent, source)) for parent in parents))
 
     def _separator(self, path: Path, progress: Progress) -> str:
         """Find what separates synonyms: bars, else semicolons or line breaks. Commas do if the file has neither."""

@@ -61,7 +61,7 @@ class Canvas:
         columns = min(len(lines), max(1, int(self.style.width / (self.style.points * (5 + longest)))))
         self.figure.legend(handles=lines, loc="outside lower center", ncols=columns, frameon=False)
 
-    def say(self, text: str) -> None:
+    def message(self, text: str) -> None:
         """Show words in place of a plot."""
         self.figure.text(0.5, 0.5, wrapped(text, 50), ha="center", va="center")
 

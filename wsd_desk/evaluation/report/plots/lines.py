@@ -12,32 +12,27 @@ from wsd_desk.evaluation.results import BASELINE, Evaluation
 from wsd_desk.evaluation.stats.metrics import Metrics, calibration_bins, selective_accuracy
 from wsd_desk.phrases import counted
 
-_FEW = 10  # mentions in a calibration bin
+_MIN_BIN_SIZE = 10  # mentions in a calibration bin
 
 
 def accuracy(canvas: Canvas, metrics: Metrics) -> None:
     canvas.need_height(canvas.row * (1.15 * len(metrics.methods) + 3))
     axes = canvas.figure.subplots()
+    left = max(-0.01, min(f.interval[0] for f in metrics.methods.values()) - 0.05)
     for y, (method, f) in enumerate(metrics.methods.items()):
-        style = canvas.line_style(method)
+        style, (low, high) = canvas.line_style(method), f.interval
         axes.plot(f.interval, [y, y], color=style["color"], linewidth=2)
         axes.plot(f.accuracy, y, color=style["color"], marker=style["marker"], markersize=7)
-        axes.annotate(
-            f"{f.accuracy:.3f}", (f.interval[1], y), (6, 0), textcoords="offset points", va="center"
-        )
-    if baseline := metrics.methods.get(BASELINE):
-        axes.axvline(
-            baseline.accuracy, color=canvas.line_style(BASELINE)["color"], linestyle=":", linewidth=1
-        )
-    axes.set_yticks(range(len(metrics.methods)), list(map(short, metrics.methods)))
-    left = max(-0.01, min(f.interval[0] for f in metrics.methods.values()) - 0.05)
-    axes.set(
-        xlim=(left, 1.01), ylim=(len(metrics.methods) - 0.5, -0.5), xlabel="Accuracy, with its 95% interval"
-    )
-    axes.grid(axis="x")
-    for y, (method, f) in enumerate(metrics.methods.items()):
-        tip = f"{method}: {f.accuracy:.3f} [{f.interval[0]:.3f}, {f.interval[1]:.3f}]"
+        axes.annotate(f"{f.accuracy:.3f}", (high, y), (6, 0), textcoords="offset points", va="center")
+        tip = f"{method}: {f.accuracy:.3f} [{low:.3f}, {high:.3f}]"
         canvas.area(axes, (left, y - 0.5, 1, y + 0.5), MentionFilter(method=method), tip)
+    if baseline := metrics.methods.get(BASELINE):
+        colour = canvas.line_style(BASELINE)["color"]
+        axes.axvline(baseline.accuracy, color=colour, linestyle=":", linewidth=1)
+    axes.set_yticks(range(len(metrics.methods)), list(map(short, metrics.methods)))
+    axes.set(xlim=(left, 1.01), ylim=(len(metrics.methods) - 0.5, -0.5))
+    axes.set_xlabel("Accuracy, with its 95% interval")
+    axes.grid(axis="x")
 
 
 def learning(canvas: Canvas, curves: Curves) -> None:
@@ -60,42 +55,36 @@ def learning(canvas: Canvas, curves: Curves) -> None:
 
 
 def reliability(canvas: Canvas, evaluation: Evaluation) -> None:
-    bands = {
-        m: calibration_bins(outcomes)
-        for m, outcomes in evaluation.outcomes.items()
-        if m in evaluation.probabilistic
-    }
+    methods = [method for method in evaluation.methods if method in evaluation.probabilistic]
+    bands = {method: calibration_bins(evaluation.outcomes[method]) for method in methods}
     if not any(bands.values()):
-        canvas.say("None of these methods gives probabilities.")
+        canvas.message("None of these methods gives probabilities.")
         return
     axes = canvas.figure.subplots()
     axes.plot([0, 1], [0, 1], color=canvas.style.text, linewidth=0.8, linestyle=":")
     for method, all_bins in filter(all, bands.items()):
-        bins, few = ([b for b in all_bins if (b.mentions < _FEW) == small] for small in (False, True))
+        bins, few = (
+            [b for b in all_bins if (b.mentions < _MIN_BIN_SIZE) == small] for small in (False, True)
+        )
         hollow: dict[str, Any] = canvas.line_style(method) | {"linestyle": "", "fillstyle": "none"}
         _series(canvas, axes, method, [b.confidence for b in bins], [b.accuracy for b in bins])
         axes.plot([b.confidence for b in few], [b.accuracy for b in few], **hollow)
         for b in all_bins:
             tip = f"{method}: {b.accuracy:.2f} of {counted(b.mentions, 'mention')} at probability {b.confidence:.2f}"
-            canvas.point(
-                axes, b.confidence, b.accuracy, MentionFilter(method=method, confidence=(b.low, b.high)), tip
-            )
+            filter_ = MentionFilter(method=method, confidence=(b.low, b.high))
+            canvas.point(axes, b.confidence, b.accuracy, filter_, tip)
     least = min(b.confidence for bins in bands.values() for b in bins)
     axes.set(xlim=(least - 0.05, 1.02), ylim=(-0.03, 1.03))
-    _finish(canvas, axes, f"Probability of the answer (hollow: under {_FEW} mentions)")
+    _finish(canvas, axes, f"Probability of the answer (hollow: under {_MIN_BIN_SIZE} mentions)")
 
 
 def coverage(canvas: Canvas, evaluation: Evaluation) -> None:
-    bands = {
-        method: found
-        for method, outcomes in evaluation.outcomes.items()
-        if (found := selective_accuracy(outcomes))
-    }
-    if not bands:
-        canvas.say("No method gave an answer.")
+    bands = {method: selective_accuracy(outcomes) for method, outcomes in evaluation.outcomes.items()}
+    if not any(bands.values()):
+        canvas.message("No method gave an answer.")
         return
     axes = canvas.figure.subplots()
-    for method, steps in bands.items():
+    for method, steps in filter(all, bands.items()):
         shares = [band.mentions / len(evaluation) for band in steps]
         _series(canvas, axes, method, shares, [band.accuracy for band in steps])
         for share, band in zip(shares, steps, strict=True):

@@ -8,8 +8,13 @@ from cachetools import LRUCache
 
 from wsd_desk.methods.batches import TermKey, in_groups, memoised, term_key
 from wsd_desk.methods.fused.corpus import self_training
-from wsd_desk.methods.fused.corpus.self_training import SelfTraining, attribution, shrink_update
-from wsd_desk.methods.fused.corpus.vectors import MentionVectors, vectors
+from wsd_desk.methods.fused.corpus.self_training import (
+    MentionVectors,
+    SelfTraining,
+    attribution,
+    shrink_update,
+    vectors,
+)
 from wsd_desk.methods.fused.explanation import MIN_SIMILARITY, frequency, nearest_excerpt
 from wsd_desk.methods.fused.method import Fused, FusedOutput, rankings
 from wsd_desk.methods.fused.network import shipped
@@ -18,7 +23,7 @@ from wsd_desk.phrases import counted
 from wsd_desk.records import Clue, ConceptId, Evidence, Mention, Ranking
 
 MAX_DOCUMENTS = 400  # of a term
-_REMEMBERED = 20_000  # mentions, of about 3 kB each
+_MAX_CACHED = 20_000  # mentions, of about 3 kB each
 
 
 class UnlabelledPool(NamedTuple):
@@ -41,7 +46,7 @@ class Corpus(Method):
         self.fused, self.network = Fused(self.knowledge), shipped("corpus", self_training.FEATURES)
         self._mentions: dict[str, dict[tuple[ConceptId, ...], list[Mention]]] = {}
         self._pools: dict[str, dict[tuple[ConceptId, ...], UnlabelledPool]] = {}
-        self._outputs: LRUCache[Mention, FusedOutput] = LRUCache(_REMEMBERED)
+        self._outputs: LRUCache[Mention, FusedOutput] = LRUCache(_MAX_CACHED)
 
     def prepare(self, term: str, mentions: Sequence[Mention]) -> None:
         """Mentions with other candidates are kept apart: a benchmark's are not like those found beside them."""

@@ -7,8 +7,7 @@ from cachetools import LRUCache
 
 from wsd_desk.methods.batches import TermKey, in_groups, term_key
 from wsd_desk.methods.fused.corpus.method import Corpus
-from wsd_desk.methods.fused.corpus.self_training import attribution, shrink_update
-from wsd_desk.methods.fused.corpus.vectors import MentionVectors
+from wsd_desk.methods.fused.corpus.self_training import MentionVectors, attribution, shrink_update
 from wsd_desk.methods.fused.explanation import MIN_SIMILARITY, frequency, nearest_excerpt
 from wsd_desk.methods.fused.learned.term_model import FEATURES, FROM_NEIGHBOURS, TermModel
 from wsd_desk.methods.fused.method import rankings
@@ -18,7 +17,7 @@ from wsd_desk.phrases import counted
 from wsd_desk.records import Clue, ConceptId, Evidence, Label, Mention, Ranking
 
 _NOISE = 0.5  # log odds, in what the first label teaches
-_KEPT = 12_000  # mentions, of the latest terms, whose work is kept for the next decision
+_MAX_CACHED = 12_000  # mentions, of the latest terms, whose work is kept for the next decision
 
 
 class Learned(Method):
@@ -33,7 +32,7 @@ class Learned(Method):
         self.corpus, self.network = Corpus(self.knowledge), shipped("learned", FEATURES)
         self._labels: dict[str, Sequence[Label]] = {}
         self._models: LRUCache[TermKey, TermModel] = LRUCache(
-            _KEPT, lambda model: min(model.size + 1, _KEPT // 3)
+            _MAX_CACHED, lambda model: min(model.size + 1, _MAX_CACHED // 3)
         )
 
     def prepare(self, term: str, mentions: Sequence[Mention]) -> None:

@@ -15,8 +15,7 @@ from scipy import linalg
 from wsd_desk.iterables import grouped
 from wsd_desk.methods.batches import memoised, softmax
 from wsd_desk.methods.fused.corpus.method import Corpus
-from wsd_desk.methods.fused.corpus.self_training import OFFSET, stacked
-from wsd_desk.methods.fused.corpus.vectors import MentionVectors
+from wsd_desk.methods.fused.corpus.self_training import OFFSET, MentionVectors, stacked
 from wsd_desk.methods.fused.features import SUPPORT
 from wsd_desk.methods.fused.method import FusedOutput
 from wsd_desk.records import Caveat, ConceptId, Label, Mention, MentionKey
@@ -161,7 +160,7 @@ class TermModel:
         logits = np.array([output.logits for output in outputs])
         self.used, worth = _sample(mentions, 1 - (softmax(logits) * self.rights).sum(1))
         self.vectors = MentionVectors.of([outputs[row].vector for row in self.used.tolist()])
-        similarity = self._alike([mentions[row].key for row in self.used.tolist()])
+        similarity = self._updated_similarity([mentions[row].key for row in self.used.tolist()])
         truth = softmax(
             np.where(self.rights, logits, -np.inf)
         )  # of several right ones, the likelier gets more
@@ -170,7 +169,7 @@ class TermModel:
         self._firsts = np.array([rows[0] for rows in self._by_document.values()])
         self._warned = np.array([Caveat.NONE_FITS in outputs[row].caveats for row in self._firsts])
 
-    def _alike(self, keys: list[MentionKey]) -> np.ndarray:
+    def _updated_similarity(self, keys: list[MentionKey]) -> np.ndarray:
         old = np.array([self._rows.get(key, -1) for key in keys])
         new = np.flatnonzero(old < 0)
         known = len(new) < len(old)

@@ -19,7 +19,7 @@ from wsd_desk.records import Clue, ConceptId, Document, Evidence, Mention, Ranki
 from wsd_desk.vocabulary.graph import KINDS, NEVER_KEPT
 
 _EXACT_SIZE = 300_000  # nodes and links, each in both directions: solving takes milliseconds a candidate
-_SAME = 1e-5  # ranks this close differ by rounding alone
+_TIE_TOLERANCE = 1e-5  # ranks this close differ by rounding alone
 _PATHS = 6
 _TERMS = 40  # scored at once; all of a full text's would need a table of its candidates by its concepts
 _ALONE = Ranking.cannot_tell("no other concept in the text")
@@ -146,7 +146,7 @@ class Ppr(Method):
             return Ranking.cannot_tell("no path from the context", lacks)
         level = np.inf
         for concept in sorted(sums, key=sums.__getitem__, reverse=True):
-            level = sums[concept] = level if sums[concept] >= level * (1 - _SAME) else sums[concept]
+            level = sums[concept] = level if sums[concept] >= level * (1 - _TIE_TOLERANCE) else sums[concept]
         total = sum(sums.values())
         return Ranking({concept: rank / total for concept, rank in sums.items()}, lacks)
 

@@ -10,10 +10,8 @@ back. The rest is taken as mixed over the whole graph. Targets that come close t
 further, so the work goes where it can change the answer.
 """
 
-from __future__ import annotations
-
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -40,15 +38,15 @@ class _Walks(NamedTuple):
     nodes: np.ndarray
     amounts: np.ndarray
 
-    def where(self, kept: np.ndarray) -> _Walks:
+    def where(self, kept: np.ndarray) -> Self:
         places = np.flatnonzero(kept)
-        return _Walks(*(part[places] for part in self))
+        return self._make(part[places] for part in self)
 
-    @staticmethod
-    def joined(many: Sequence[_Walks]) -> _Walks:
-        return _Walks(*map(np.concatenate, zip(*many, strict=True)))
+    @classmethod
+    def joined(cls, many: Sequence[Self]) -> Self:
+        return cls(*map(np.concatenate, zip(*many, strict=True)))
 
-    def pooled(self) -> _Walks:
+    def pooled(self) -> "_Walks":
         keys, places = np.unique(self.starts.astype(np.int64) << 32 | self.nodes, return_inverse=True)
         return _Walks((keys >> 32).astype(np.int32), keys.astype(np.int32), np.bincount(places, self.amounts))
 
@@ -79,9 +77,8 @@ class PushedWalks:
         answers = [np.zeros((len(targets), len(counted))) for targets, counted in queries]
         wanted = [np.arange(len(targets)) for targets, _ in queries]
         for least, behind in _FROM_TARGETS:
-            nodes = np.unique(
-                np.concatenate([q.targets[own] for q, own in zip(queries, wanted, strict=True)])
-            )
+            contending = [query.targets[own] for query, own in zip(queries, wanted, strict=True)]
+            nodes = np.unique(np.concatenate(contending))
             if not len(nodes):
                 break
             ranks = self._meet(nodes, least, settled, field, unspent)
@@ -104,9 +101,8 @@ class PushedWalks:
         places, shared = self._rows[met.nodes], np.zeros(len(field.nodes), bool)
         shared[places] = True
         field = field.where(shared[field.nodes])
-        reach = csr_array(
-            (met.amounts / graph.degrees[met.nodes], (met.starts, places)), (len(targets), len(shared))
-        )
+        by_link = met.amounts / graph.degrees[met.nodes]
+        reach = csr_array((by_link, (met.starts, places)), (len(targets), len(shared)))
         waiting = csr_array((field.amounts, (field.nodes, field.starts)), (len(shared), len(unspent)))
         mixed = mixing * damping * (1 - _RETURNING) / len(graph.indices)
         ranks = (reach @ waiting).toarray() + np.outer(mixed, unspent)

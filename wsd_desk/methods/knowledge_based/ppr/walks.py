@@ -17,8 +17,8 @@ from wsd_desk.methods.batches import memoised
 from wsd_desk.vocabulary.graph import Graph
 
 _ERROR = 1e-5
-_KEPT_BYTES = 384 << 20  # room for the 2,200 senses that a few thousand abstracts bring up
-_TOGETHER = 16
+_MAX_CACHED_BYTES = 384 << 20  # room for the 2,200 senses that a few thousand abstracts bring up
+_BATCH = 16
 
 
 class RankQuery(NamedTuple):
@@ -34,7 +34,7 @@ class ExactWalks:
         steps = np.repeat((damping / np.maximum(degrees, 1)).astype(np.float32), degrees)
         self._step = csr_array((steps, graph.indices, graph.indptr), (len(graph), len(graph)))
         self._damping = damping
-        self._vectors: LRUCache[int, np.ndarray] = LRUCache(max(1, _KEPT_BYTES // (4 * len(graph))))
+        self._vectors: LRUCache[int, np.ndarray] = LRUCache(max(1, _MAX_CACHED_BYTES // (4 * len(graph))))
 
     def ranks(
         self, sources: np.ndarray, weights: np.ndarray, queries: Sequence[RankQuery]
@@ -43,7 +43,7 @@ class ExactWalks:
         nodes = sorted({node for query in queries for node in query.targets.tolist()})
         ranks = np.empty((len(nodes), len(sources)))
         vectors = (
-            v for some in chunks(nodes, _TOGETHER) for v in memoised(self._vectors, some, some, self._reverse)
+            v for some in chunks(nodes, _BATCH) for v in memoised(self._vectors, some, some, self._reverse)
         )
         for row, vector in enumerate(vectors):
             ranks[row] = vector[sources]
