@@ -23,13 +23,14 @@ from wsd_desk.desk.backgrounds import open_background
 from wsd_desk.desk.papers import gold_set
 from wsd_desk.desk.vocabularies import open_vocabulary
 from wsd_desk.evaluation.evaluator import evaluate
-from wsd_desk.evaluation.folds import assign_folds
+from wsd_desk.evaluation.gold import assign_folds
 from wsd_desk.evaluation.stats.metrics import compute_metrics
 from wsd_desk.methods.fused.learned.method import Learned
 from wsd_desk.methods.knowledge import Knowledge
 from wsd_desk.records import Answer, Decision, Document, Label
 from wsd_desk.vocabulary import Vocabulary
-from wsd_desk.vocabulary.build import About, ConceptEntry, build_from_entries
+from wsd_desk.vocabulary.about import About, ConceptEntry
+from wsd_desk.vocabulary.build.builder import build_from_entries
 
 SETS = "abbreviations", "words", "invented-balanced", "invented-skewed"
 METHODS = ["fused", "corpus", "learned"]

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from wsd_desk.paths import RESOURCES
 from wsd_desk.vocabulary import starter
-from wsd_desk.vocabulary.build import build_from_entries
+from wsd_desk.vocabulary.build.builder import build_from_entries
 from wsd_desk.vocabulary.terms import term_of
 
 _LONGEST_ENTRY_TERM = 60  # longer ones are systematic chemical names

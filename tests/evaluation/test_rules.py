@@ -11,8 +11,7 @@ from hypothesis import strategies as st
 
 from tests.evaluation.made import Memoriser, Told, answer, evaluated, evaluator, method_for
 from wsd_desk.errors import Cancelled, DeskError
-from wsd_desk.evaluation.folds import assign_folds
-from wsd_desk.evaluation.gold import TermGold
+from wsd_desk.evaluation.gold import TermGold, assign_folds
 from wsd_desk.evaluation.stats.metrics import compute_metrics
 from wsd_desk.evaluation.term_outcomes import outcomes_of
 from wsd_desk.records import Label, Ranking

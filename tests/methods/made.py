@@ -3,8 +3,8 @@
 from wsd_desk.methods.knowledge import Knowledge
 from wsd_desk.records import Concept, Definition, Document, Label, Mention, Name, Relation
 from wsd_desk.vocabulary import Vocabulary
-from wsd_desk.vocabulary.about import About
-from wsd_desk.vocabulary.build import ConceptEntry, build_from_entries
+from wsd_desk.vocabulary.about import About, ConceptEntry
+from wsd_desk.vocabulary.build.builder import build_from_entries
 
 
 def mention(text, candidates, term="cold"):

@@ -4,8 +4,8 @@ from wsd_desk.paths import home
 from wsd_desk.progress import silent
 from wsd_desk.records import Concept, Definition, Name, Relation, SemanticType
 from wsd_desk.vocabulary import About, Vocabulary
-from wsd_desk.vocabulary.build import ConceptEntry, build_from_entries
-from wsd_desk.vocabulary.build.builder import building
+from wsd_desk.vocabulary.about import ConceptEntry
+from wsd_desk.vocabulary.build.builder import build_from_entries, building
 from wsd_desk.vocabulary.readers.rrf import RrfReader
 from wsd_desk.vocabulary.readers.rrf_files import COLUMNS
 

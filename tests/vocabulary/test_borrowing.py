@@ -9,7 +9,6 @@ from wsd_desk.records import Name, Relation
 from wsd_desk.vocabulary import About, Vocabulary
 from wsd_desk.vocabulary.build.borrowing import borrow
 from wsd_desk.vocabulary.build.builder import building
-from wsd_desk.vocabulary.build.entries import add_entries
 
 
 @pytest.fixture
@@ -31,7 +30,7 @@ def starter():
 
 def with_starter(starter, *entries):
     with building(path_of("made"), silent) as builder:
-        add_entries(builder, entries)
+        builder.add_entries(entries)
         builder.finish(About("made"), borrowed=borrow(builder, starter))
     return Vocabulary(path_of("made"))
 

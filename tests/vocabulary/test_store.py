@@ -7,7 +7,8 @@ from tests.vocabulary.making import DISEASE, PHENOMENON, built, entry, path_of
 from wsd_desk.errors import Cancelled, DeskError
 from wsd_desk.records import Definition, Name, Relation
 from wsd_desk.vocabulary import About, Vocabulary, arrays
-from wsd_desk.vocabulary.build import build_from_entries, builder, edges, spool
+from wsd_desk.vocabulary.build import builder, edges, spool
+from wsd_desk.vocabulary.build.builder import build_from_entries
 
 
 def test_a_concept_comes_back_as_it_went_in():
@@ -59,7 +60,7 @@ def test_building_in_small_pieces_from_shuffled_entries_gives_the_same_answers(m
     ]
     whole = built(*entries, name="whole")
     assert built(*entries, name="again").info.fingerprint == whole.info.fingerprint
-    monkeypatch.setattr("wsd_desk.vocabulary.build.entries._BATCH", 30)
+    monkeypatch.setattr(builder, "_ENTRIES_AT_ONCE", 30)
     monkeypatch.setattr(spool, "_MAX_HELD_ROWS", 40)
     monkeypatch.setattr(builder, "_NAMES_AT_ONCE", 70)
     monkeypatch.setattr(edges, "_BUCKET_BITS", 5)

@@ -51,7 +51,7 @@ def plot(
     progress: Progress = silent,
 ) -> Picture:
     """Draw one of `PLOTS`, from the study's summary or the one given. `method` and `term` choose a confusion matrix."""
-    from wsd_desk.evaluation.report.plots import grids, lines
+    from wsd_desk.evaluation.report.plots import charts
     from wsd_desk.evaluation.report.plots.canvas import Canvas, picture
 
     summary = summary or study.summary
@@ -59,12 +59,12 @@ def plot(
     if name not in PLOTS or format_ not in FORMATS:
         raise DeskError(f"The plots are {', '.join(PLOTS)}, as {' or '.join(FORMATS)}; not {name}.{format_}.")
     draw: dict[str, Callable[[Canvas], None]] = {
-        "accuracy": lambda canvas: lines.accuracy(canvas, summary.figures),
-        "heat-map": lambda canvas: grids.heat_map(canvas, summary.evaluation, summary.methods),
-        "confusion": lambda canvas: grids.confusion(canvas, summary.confusion(method, term)),
-        "learning": lambda canvas: lines.learning(canvas, study.curves(progress)),
-        "calibration": lambda canvas: lines.reliability(canvas, summary.evaluation),
-        "coverage": lambda canvas: lines.coverage(canvas, summary.evaluation),
+        "accuracy": lambda canvas: charts.accuracy(canvas, summary.figures),
+        "heat-map": lambda canvas: charts.heat_map(canvas, summary.evaluation, summary.methods),
+        "confusion": lambda canvas: charts.confusion(canvas, summary.confusion(method, term)),
+        "learning": lambda canvas: charts.learning(canvas, study.curves(progress)),
+        "calibration": lambda canvas: charts.reliability(canvas, summary.evaluation),
+        "coverage": lambda canvas: charts.coverage(canvas, summary.evaluation),
     }
     return picture(draw[name], summary.evaluation.methods, style, format_)
 

@@ -18,8 +18,7 @@ from wsd_desk.desk.projects import is_project
 from wsd_desk.errors import DeskError
 from wsd_desk.evaluation.attributes import JDI_SET
 from wsd_desk.evaluation.evaluator import evaluate
-from wsd_desk.evaluation.folds import assign_folds
-from wsd_desk.evaluation.gold import right_concepts
+from wsd_desk.evaluation.gold import assign_folds, right_concepts
 from wsd_desk.evaluation.report import statements
 from wsd_desk.evaluation.report.tabulate import terms_table
 from wsd_desk.evaluation.results import Evaluation

@@ -104,7 +104,6 @@ def import_vocabulary(
     from `background` become further names. Open formats, which have few of their own, default to the starter's.
     Without an `encoding`, each text file's is detected.
     """
-    from wsd_desk.vocabulary.build.entries import add_entries
     from wsd_desk.vocabulary.readers.open import recognise
     from wsd_desk.vocabulary.readers.rrf import RrfReader
 
@@ -125,7 +124,7 @@ def import_vocabulary(
     def fill(builder: Builder) -> About:
         if source is None:
             return RrfReader(path, languages, sources, report).read(builder, name, progress)
-        add_entries(builder, source.entries(progress))
+        builder.add_entries(source.entries(progress))
         return source.about
 
     info = _build(name, fill, background or (STARTER if source else None), overwrite, progress)

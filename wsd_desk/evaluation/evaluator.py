@@ -1,19 +1,17 @@
 """The evaluator runs methods over gold term by term, so that a change to one term recomputes only that term."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
-from typing import TYPE_CHECKING
 
 import numpy as np
 
+from wsd_desk.background import Background
 from wsd_desk.errors import DeskError
 from wsd_desk.evaluation.attributes import ATTRIBUTES, attributes_of
 from wsd_desk.evaluation.gold import IN_BACKGROUND, MISSED, NO_CHOICE, TermGold, digest
-from wsd_desk.evaluation.results import FOLDS, MAX_FOLDS, SEED, Evaluation
+from wsd_desk.evaluation.results import FOLDS, MAX_FOLDS, SEED, Evaluation, MentionFilter
 from wsd_desk.evaluation.term_outcomes import OUTCOME, TermOutcomes, pending_rows
 from wsd_desk.iterables import grouped
 from wsd_desk.methods import registry
@@ -21,10 +19,10 @@ from wsd_desk.methods.knowledge import Knowledge
 from wsd_desk.methods.protocol import Method
 from wsd_desk.progress import Progress, silent
 from wsd_desk.records import Answer, ConceptId, Mention
+from wsd_desk.vocabulary import Vocabulary
 
-if TYPE_CHECKING:
-    from wsd_desk.background import Background
-    from wsd_desk.vocabulary import Vocabulary
+_CURVE_SIZES = 1, 2, 5, 10, 20, 50, 100, 300, 1000
+_MAX_CURVE_MENTIONS = 3000  # the term that passes this is the last one sampled
 
 
 class Evaluator:
@@ -168,3 +166,45 @@ def evaluate(
     evaluator = Evaluator(Knowledge(vocabulary, background), folds=folds, seed=seed)
     evaluator.set_gold(answers)
     return evaluator.evaluate(methods, progress)
+
+
+@dataclass(frozen=True)
+class Curves:
+    """Each point evaluates the same mentions and folds, with a cap on a term's training labels or with None."""
+
+    points: dict[int | None, Evaluation]
+    terms: int
+    """The gold has this many terms. If it is large, the curves use a seeded sample of them."""
+
+    @property
+    def full(self) -> Evaluation:
+        return self.points[None]
+
+    @property
+    def note(self) -> str:
+        used = len(self.full.terms)
+        return f"On a seeded sample of {used:,} of the {self.terms:,} terms." if used < self.terms else ""
+
+
+def learning_curves(
+    evaluator: Evaluator, evaluation: Evaluation, within: MentionFilter, progress: Progress = silent
+) -> Curves:
+    """Measure accuracy as each term's labels grow, on those mentions of the last evaluation that pass `within`."""
+    sizes = dict(zip(evaluation.terms.names, evaluation.terms.sizes.tolist(), strict=True))
+    terms = set(evaluation.attributes["term"][within.rows(evaluation)])
+    sample, mentions = [], 0
+    for term in sorted(terms, key=lambda term: digest([str(evaluation.seed), term])):
+        if mentions < _MAX_CURVE_MENTIONS:
+            sample.append(term)
+            mentions += sizes[term]
+    largest = max(map(sizes.__getitem__, sample), default=0) * (1 - 1 / evaluation.folds)
+    steps = [*(size for size in _CURVE_SIZES if size < largest), None]
+    points = {}
+    for step, size in enumerate(steps):
+
+        def report(stage: str, done: int, total: int, step: int = step) -> None:
+            progress("Drawing learning curves", step * total + done, len(steps) * total)
+
+        point = evaluator.evaluate(evaluation.methods, report, terms=sample, max_labels=size)
+        points[size] = point.where(within.rows(point))
+    return Curves(points, len(terms))

@@ -7,8 +7,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from wsd_desk.evaluation.folds import assign_folds, shuffled_groups
-from wsd_desk.evaluation.gold import TermGold
+from wsd_desk.evaluation.gold import TermGold, assign_folds, shuffled_groups
 from wsd_desk.methods.protocol import Method
 from wsd_desk.records import Label, Mention, Ranking
 

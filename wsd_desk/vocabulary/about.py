@@ -1,6 +1,8 @@
-"""These records say what a vocabulary is, and where it comes from."""
+"""These records say what a vocabulary is, where it comes from, and what goes into it."""
 
 from dataclasses import dataclass
+
+from wsd_desk.records import Concept, Relation
 
 STARTER_SOURCE = "STARTER"
 """This source marks the starter's ambiguous terms, also where they are lent to another vocabulary."""
@@ -41,3 +43,12 @@ class VocabularyInfo(About):
     names: int = 0
     defined: int = 0
     relations: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class ConceptEntry:
+    """An entry is a concept with its relations. Inverses are added, and relations to unknown concepts dropped."""
+
+    concept: Concept
+    relations: tuple[Relation, ...] = ()
+    minor_codes: tuple[str, ...] = ()  # those of its codes that stand mainly for another concept

@@ -9,8 +9,7 @@ from functools import cache
 from wsd_desk.errors import DeskError
 from wsd_desk.paths import RESOURCES, STARTER
 from wsd_desk.records import Concept, ConceptId, Definition, Name, Relation, SemanticType
-from wsd_desk.vocabulary.about import STARTER_SOURCE, About, Source
-from wsd_desk.vocabulary.build import ConceptEntry
+from wsd_desk.vocabulary.about import STARTER_SOURCE, About, ConceptEntry, Source
 from wsd_desk.vocabulary.semantic_groups import GROUP_OF_TYPE
 from wsd_desk.vocabulary.terms import term_of
 

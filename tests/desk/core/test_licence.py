@@ -8,8 +8,8 @@ from wsd_desk.paths import home
 from wsd_desk.progress import silent
 from wsd_desk.project.entries import Slot
 from wsd_desk.records import Concept, Decision, Definition, Name, SemanticType
-from wsd_desk.vocabulary.about import SUFFIX, About, Source
-from wsd_desk.vocabulary.build import ConceptEntry, build_from_entries
+from wsd_desk.vocabulary.about import SUFFIX, About, ConceptEntry, Source
+from wsd_desk.vocabulary.build.builder import build_from_entries
 
 MIXED, SECRET, SHORT, ABSENT = (f"C990010{n}" for n in range(1, 5))
 DISEASE = SemanticType("T047", "Disease or Syndrome", "DISO")

@@ -21,8 +21,8 @@ from wsd_desk.errors import Cancelled, DeskError
 from wsd_desk.paths import home
 from wsd_desk.progress import silent
 from wsd_desk.records import AnnotatedDocument, Answer, Concept, Decision, Definition, Document, Mention, Name
-from wsd_desk.vocabulary.about import SUFFIX, About, Source
-from wsd_desk.vocabulary.build import ConceptEntry, build_from_entries
+from wsd_desk.vocabulary.about import SUFFIX, About, ConceptEntry, Source
+from wsd_desk.vocabulary.build.builder import build_from_entries
 
 CITATIONS = {str(n): (f"Room {n}.", "It was cold there.") for n in range(1, 7)} | {
     "7": ("Seven.", "A culture.")

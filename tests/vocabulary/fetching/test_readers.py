@@ -13,7 +13,7 @@ from wsd_desk.files.report import Report
 from wsd_desk.progress import silent
 from wsd_desk.records import Name, Relation
 from wsd_desk.vocabulary import Vocabulary
-from wsd_desk.vocabulary.build import build_from_entries
+from wsd_desk.vocabulary.build.builder import build_from_entries
 from wsd_desk.vocabulary.readers.open import recognise
 
 COLD = "C9900001"

@@ -10,7 +10,7 @@ from wsd_desk.formats import Report, read
 from wsd_desk.paths import RESOURCES
 from wsd_desk.text.tokens import words
 from wsd_desk.vocabulary import Vocabulary, starter
-from wsd_desk.vocabulary.build import build_from_entries
+from wsd_desk.vocabulary.build.builder import build_from_entries
 from wsd_desk.vocabulary.terms import term_of
 
 SENSES = starter.senses()

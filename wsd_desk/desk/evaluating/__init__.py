@@ -11,12 +11,10 @@ from wsd_desk.desk import columns
 from wsd_desk.desk.desk import Desk, MentionState
 from wsd_desk.errors import DeskError
 from wsd_desk.evaluation.attributes import SLICES
-from wsd_desk.evaluation.curves import Curves, learning_curves
-from wsd_desk.evaluation.evaluator import Evaluator
-from wsd_desk.evaluation.filters import MentionFilter
+from wsd_desk.evaluation.evaluator import Curves, Evaluator, learning_curves
 from wsd_desk.evaluation.report.summary import Summary, mentions_in_context
 from wsd_desk.evaluation.report.tabulate import slices_of
-from wsd_desk.evaluation.results import BASELINE, FOLDS, SEED, Evaluation, Levels
+from wsd_desk.evaluation.results import BASELINE, FOLDS, SEED, Evaluation, Levels, MentionFilter
 from wsd_desk.evaluation.results import MAX_FOLDS as MAX_FOLDS
 from wsd_desk.evaluation.stats.metrics import compute_metrics
 from wsd_desk.evaluation.term_outcomes import TermOutcomes

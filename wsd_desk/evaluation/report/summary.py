@@ -9,10 +9,9 @@ import numpy as np
 
 from wsd_desk.errors import DeskError
 from wsd_desk.evaluation.attributes import JDI_SET
-from wsd_desk.evaluation.filters import MentionFilter
 from wsd_desk.evaluation.gold import LEFT_OUT
 from wsd_desk.evaluation.report import statements, tabulate
-from wsd_desk.evaluation.results import Evaluation
+from wsd_desk.evaluation.results import Evaluation, MentionFilter
 from wsd_desk.evaluation.stats.metrics import Metrics
 from wsd_desk.tables import Table
 

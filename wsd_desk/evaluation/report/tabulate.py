@@ -6,8 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from wsd_desk.evaluation.attributes import SKEWED, SLICES
-from wsd_desk.evaluation.filters import MentionFilter
-from wsd_desk.evaluation.results import Evaluation, Levels
+from wsd_desk.evaluation.results import Evaluation, Levels, MentionFilter
 from wsd_desk.evaluation.stats.metrics import SIGNIFICANT, Metrics
 from wsd_desk.records import ConceptId
 from wsd_desk.tables import Cell, Column, Estimate, Table
@@ -52,9 +51,9 @@ def terms_table(evaluation: Evaluation, methods: Sequence[str]) -> Table:
     rows = list(
         zip(terms.names, terms.sizes.tolist(), map(senses.get, terms.names), *accuracies, strict=True)
     )
-    columns = "Term", "Mentions", Column("Senses", help="How many the gold has."), *_columns(methods)
+    columns = [Column("Senses", help="How many the gold has."), *_columns(methods)]
     filters = [MentionFilter(term=term) for term in terms.names]
-    return Table("Accuracy by term", columns, rows, filters=filters)
+    return Table("Accuracy by term", ["Term", "Mentions", *columns], rows, filters=filters)
 
 
 def comparisons_table(metrics: Metrics) -> Table:
@@ -126,7 +125,7 @@ def confusion_table(evaluation: Evaluation, method: str, term: str) -> Table:
     senses = sorted({sense for sense, _ in counts})
     answers = sorted({c for sense, answer in counts for c in (*sense, answer)}, key=lambda c: (not c, c))
     columns = [Column(evaluation.name(c) or NO_ANSWER, filter=MentionFilter(predicted=c)) for c in answers]
-    rows = [(evaluation.name(*sense), *(counts[sense, c] for c in answers)) for sense in senses]
+    rows: list[list[Cell]] = [[evaluation.name(*s), *(counts[s, c] for c in answers)] for s in senses]
     filters = [MentionFilter(term=term, method=method, sense=sense) for sense in senses]
     return Table(f"“{term}” by {method}", ["Gold", *columns], rows, filters=filters)
 

@@ -7,9 +7,8 @@ from dataclasses import replace
 import polars as pl
 
 from wsd_desk.records import Concept, ConceptId, Name, Relation
-from wsd_desk.vocabulary.about import STARTER_SOURCE
+from wsd_desk.vocabulary.about import STARTER_SOURCE, ConceptEntry
 from wsd_desk.vocabulary.build.builder import Builder
-from wsd_desk.vocabulary.build.entries import ConceptEntry, add_entries
 from wsd_desk.vocabulary.store import Vocabulary
 from wsd_desk.vocabulary.terms import key_of, term_of
 
@@ -51,7 +50,7 @@ def borrow(builder: Builder, starter: Vocabulary) -> list[ConceptId]:
     for sense_id, texts in sorted(lacking.items()):
         relations = tuple(Relation(r.kind, held.get(r.concept, r.concept)) for r in related[sense_id])
         entries.append(ConceptEntry(_marked(senses[sense_id], texts), relations))
-    add_entries(builder, entries)
+    builder.add_entries(entries)
     return sorted(lacking)
 
 

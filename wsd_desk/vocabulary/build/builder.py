@@ -1,7 +1,7 @@
 """Every source becomes a vocabulary file through the builder."""
 
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict, replace
 from pathlib import Path
@@ -13,9 +13,10 @@ import polars as pl
 from wsd_desk.errors import DeskError
 from wsd_desk.files.atomic import atomic_write
 from wsd_desk.iterables import chunks
-from wsd_desk.progress import Progress
+from wsd_desk.progress import Progress, silent
 from wsd_desk.ragged import offsets
-from wsd_desk.vocabulary.about import About, Source
+from wsd_desk.records import Concept, Name
+from wsd_desk.vocabulary.about import About, ConceptEntry, Source
 from wsd_desk.vocabulary.arrays import BLOCK, FIELD, ITEM, PART, RECORD, ArrayWriter
 from wsd_desk.vocabulary.build.edges import Edges
 from wsd_desk.vocabulary.build.spool import Spool
@@ -38,6 +39,7 @@ SCHEMAS: dict[str, dict[str, Any]] = {
 
 MAX_SOURCES = 60_000
 _NAMES_AT_ONCE = 320_000
+_ENTRIES_AT_ONCE = 5_000
 
 
 class Builder:
@@ -77,6 +79,19 @@ class Builder:
         for table, rows in tables.items():
             if rows:
                 self.add(table, pl.DataFrame(list(zip(*rows, strict=True)), SCHEMAS[table], orient="col"))
+
+    def add_entries(self, entries: Iterable[ConceptEntry]) -> None:
+        for batch in chunks(entries, _ENTRIES_AT_ONCE):
+            concepts = [entry.concept for entry in batch]
+            self.add_rows(
+                names=[(c.id, n.text, n.source, int(n.text == c.name)) for c in concepts for n in _names(c)],
+                codes=[
+                    (e.concept.id, code, code not in e.minor_codes) for e in batch for code in e.concept.codes
+                ],
+                definitions=[(c.id, d.text, d.source) for c in concepts for d in c.definitions],
+                types=[(c.id, t.id, t.name, t.group) for c in concepts for t in c.types],
+                relations=[(e.concept.id, r.kind, r.concept) for e in batch for r in e.relations],
+            )
 
     def ids(self) -> pl.Series:
         """Return the ids of the concepts so far, in order."""
@@ -178,6 +193,28 @@ def building(target: Path, progress: Progress, *, overwrite: bool = False) -> It
         scratch = path.with_name(f"{path.name}.work")
         scratch.mkdir()
         yield Builder(path, scratch, progress)
+
+
+def build_from_entries(
+    entries: Iterable[ConceptEntry],
+    target: Path,
+    about: About | Callable[[], About],
+    progress: Progress = silent,
+) -> None:
+    """Write a vocabulary to the file `target`, replacing it only once the new one is whole.
+
+    Entries with one id merge, and the first `name` given is the preferred one. `about` may be a function,
+    for a reader that learns the release as it goes.
+    """
+    with building(target, progress, overwrite=True) as builder:
+        builder.add_entries(entries)
+        builder.finish(about() if callable(about) else about)
+
+
+def _names(concept: Concept) -> tuple[Name, ...]:
+    if any(name.text == concept.name for name in concept.names):
+        return concept.names
+    return (Name(concept.name), *concept.names)
 
 
 def _write_index(out: ArrayWriter, name: str, rows: pl.DataFrame, flag: str = "") -> None:

@@ -8,9 +8,8 @@ import polars as pl
 
 from wsd_desk.progress import Progress
 from wsd_desk.records import ConceptId, Relation
-from wsd_desk.vocabulary.about import About
+from wsd_desk.vocabulary.about import About, ConceptEntry
 from wsd_desk.vocabulary.build.builder import Builder
-from wsd_desk.vocabulary.build.entries import ConceptEntry, add_entries
 from wsd_desk.vocabulary.store import Vocabulary
 
 
@@ -28,7 +27,7 @@ def combined_about(name: str, parts: Sequence[Vocabulary]) -> About:
 
 def add_combined(builder: Builder, parts: Sequence[Vocabulary], progress: Progress) -> None:
     """Add the parts' concepts, and what they record of retired ones."""
-    add_entries(builder, combined_entries(parts, progress))
+    builder.add_entries(combined_entries(parts, progress))
     for part in parts:
         keys, nodes, merged = (part.arrays[f"retired_{name}"] for name in ("keys", "nodes", "is_merged"))
         heirs = [part.numbering.id(node) if node >= 0 else "" for node in nodes.tolist()]

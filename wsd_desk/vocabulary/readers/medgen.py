@@ -10,7 +10,7 @@ from wsd_desk.files import streams
 from wsd_desk.formats import Report
 from wsd_desk.progress import Progress
 from wsd_desk.records import Concept, ConceptId, Definition, Name, Relation, SemanticType
-from wsd_desk.vocabulary.build import About, ConceptEntry, Source
+from wsd_desk.vocabulary.about import About, ConceptEntry, Source
 from wsd_desk.vocabulary.readers.reader import Reader
 from wsd_desk.vocabulary.readers.rrf import without_markup
 

@@ -9,7 +9,7 @@ from wsd_desk.files import streams, xml
 from wsd_desk.phrases import single_spaced
 from wsd_desk.progress import Progress
 from wsd_desk.records import Concept, Relation, SemanticType
-from wsd_desk.vocabulary.build import About, ConceptEntry, Source
+from wsd_desk.vocabulary.about import About, ConceptEntry, Source
 from wsd_desk.vocabulary.readers.reader import Reader, definitions, names
 from wsd_desk.vocabulary.starter import MESH_SOURCE, semantic_types
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from wsd_desk.files import streams
 from wsd_desk.progress import Progress
 from wsd_desk.records import Concept, Relation
-from wsd_desk.vocabulary.build import About, ConceptEntry, Source
+from wsd_desk.vocabulary.about import About, ConceptEntry, Source
 from wsd_desk.vocabulary.readers.reader import Reader, definitions, names
 from wsd_desk.vocabulary.starter import semantic_types
 

@@ -13,7 +13,7 @@ from wsd_desk.formats.identifiers import normalised
 from wsd_desk.iterables import grouped
 from wsd_desk.progress import Progress
 from wsd_desk.records import Concept, ConceptId, Relation
-from wsd_desk.vocabulary.build import About, ConceptEntry, Source
+from wsd_desk.vocabulary.about import About, ConceptEntry, Source
 from wsd_desk.vocabulary.readers.reader import Reader, definitions, names
 
 _KNOWN = {  # by the ontology's own name: the source's id in the UMLS, its title and its terms

@@ -11,7 +11,8 @@ from wsd_desk.files import streams, tables
 from wsd_desk.formats import Report
 from wsd_desk.iterables import grouped
 from wsd_desk.progress import Progress
-from wsd_desk.vocabulary.build import About, ConceptEntry, build_from_entries
+from wsd_desk.vocabulary.about import About, ConceptEntry
+from wsd_desk.vocabulary.build.builder import build_from_entries
 from wsd_desk.vocabulary.build.combining import combined_about, combined_entries
 from wsd_desk.vocabulary.readers.medgen import MedGenReader
 from wsd_desk.vocabulary.readers.mesh import MeshReader

@@ -7,7 +7,7 @@ from wsd_desk.formats import Report
 from wsd_desk.phrases import single_spaced
 from wsd_desk.progress import Progress
 from wsd_desk.records import Definition, Name
-from wsd_desk.vocabulary.build import About, ConceptEntry
+from wsd_desk.vocabulary.about import About, ConceptEntry
 
 
 class Reader:

@@ -8,7 +8,7 @@ from wsd_desk.files import tables
 from wsd_desk.formats.identifiers import normalised
 from wsd_desk.progress import Progress
 from wsd_desk.records import Concept, ConceptId, Relation
-from wsd_desk.vocabulary.build import About, ConceptEntry, Source
+from wsd_desk.vocabulary.about import About, ConceptEntry, Source
 from wsd_desk.vocabulary.readers.reader import Reader, definitions, names
 from wsd_desk.vocabulary.starter import semantic_types
 

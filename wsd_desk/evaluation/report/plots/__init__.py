@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from wsd_desk.evaluation.filters import MentionFilter
+from wsd_desk.evaluation.results import MentionFilter
 
 PLOTS = {
     "accuracy": "Accuracy with 95% intervals",

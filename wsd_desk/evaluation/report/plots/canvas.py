@@ -11,9 +11,8 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from wsd_desk.evaluation.filters import MentionFilter
 from wsd_desk.evaluation.report.plots import Hotspot, Picture, PlotStyle
-from wsd_desk.evaluation.results import BASELINE
+from wsd_desk.evaluation.results import BASELINE, MentionFilter
 from wsd_desk.phrases import printable
 
 DPI = 96

@@ -40,7 +40,7 @@ class _Walks(NamedTuple):
 
     def where(self, kept: np.ndarray) -> Self:
         places = np.flatnonzero(kept)
-        return self._make(part[places] for part in self)
+        return type(self)(*(part[places] for part in self))
 
     @classmethod
     def joined(cls, many: Sequence[Self]) -> Self:

@@ -1,18 +1,25 @@
-"""These plots are made of points and lines."""
+"""Each of the plots is drawn on a canvas here, as points and lines or as a grid of shaded cells."""
 
 from collections.abc import Sequence
+from math import ceil
 from typing import Any
 
+import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.collections import QuadMesh
+from matplotlib.colors import Colormap, LinearSegmentedColormap
 
-from wsd_desk.evaluation.curves import Curves
-from wsd_desk.evaluation.filters import MentionFilter
-from wsd_desk.evaluation.report.plots.canvas import Canvas, short
-from wsd_desk.evaluation.results import BASELINE, Evaluation
+from wsd_desk.evaluation.evaluator import Curves
+from wsd_desk.evaluation.report.plots.canvas import Canvas, short, wrapped
+from wsd_desk.evaluation.results import BASELINE, Evaluation, MentionFilter
 from wsd_desk.evaluation.stats.metrics import Metrics, calibration_bins, selective_accuracy
 from wsd_desk.phrases import counted
+from wsd_desk.tables import Table
 
 _MIN_BIN_SIZE = 10  # mentions in a calibration bin
+MAX_TERMS = 240
+MAX_NUMBERS = 600
+MAX_SENSES = 12
 
 
 def accuracy(canvas: Canvas, metrics: Metrics) -> None:
@@ -103,3 +110,85 @@ def _finish(canvas: Canvas, axes: Axes, xlabel: str) -> None:
     axes.set(xlabel=xlabel, ylabel="Accuracy")
     axes.grid()
     canvas.legend(axes)
+
+
+def heat_map(canvas: Canvas, evaluation: Evaluation, methods: Sequence[str]) -> None:
+    """Draw terms by methods, the hardest terms first, in as many panels as fit side by side."""
+    terms, style = evaluation.terms, canvas.style
+    values = np.column_stack([evaluation.term_accuracy(method) for method in methods])
+    shown = np.argsort(-terms.sizes, kind="stable")[:MAX_TERMS]
+    shown = shown[np.argsort(values[shown].mean(axis=1), kind="stable")]
+    numbered = len(shown) * len(methods) <= MAX_NUMBERS
+    longest = max(len(short(terms.names[term], 20)) for term in shown)
+    panel_width = style.points * (0.8 * longest + 6 + len(methods) * (3.4 if numbered else 2.2))
+    panels = max(1, min(int(style.width / panel_width), ceil(len(shown) / 12)))
+    rows = ceil(len(shown) / panels)
+    canvas.need_height(canvas.row * (rows + 4) + 0.6 * style.points * max(len(short(m)) for m in methods))
+    parts = [shown[first : first + rows] for first in range(0, len(shown), rows)]
+    all_axes = canvas.figure.subplots(1, len(parts), squeeze=False)[0]
+    for axes, part in zip(all_axes, parts, strict=True):
+        labels = [f"{short(terms.names[term], 20)} ({terms.sizes[term]:,})" for term in part]
+        mesh = _cells(axes, values[part], labels, list(map(short, methods)), "cividis", rows)
+        axes.set_xticklabels(list(map(short, methods)), rotation=45, ha="left", rotation_mode="anchor")
+        for (y, x), value in np.ndenumerate(values[part]):
+            term = terms.names[part[y]]
+            tip = f"{methods[x]} on “{term}”: {value:.3f} of {counted(int(terms.sizes[part[y]]), 'mention')}"
+            canvas.area(axes, (x, y, x + 1, y + 1), MentionFilter(term=term, method=methods[x]), tip)
+            if numbered:
+                _number(axes, x, y, f"{value:.2f}".lstrip("0")[:3], on_dark=value < 0.5)
+    which = f"the {len(shown)} commonest of {len(terms):,} terms" if len(shown) < len(terms) else "term"
+    bar = canvas.figure.colorbar(mesh, ax=all_axes, location="bottom", shrink=0.4, aspect=40, pad=0.3 / rows)
+    bar.set_label(f"Accuracy by {which} (mentions in brackets), hardest first")
+
+
+def confusion(canvas: Canvas, table: Table) -> None:
+    """Draw a `tabulate.confusion_table`, shading each cell by its share of the row."""
+    counts = np.array([row[1:] for row in table.rows])
+    ys, xs = (np.sort(np.argsort(-counts.sum(axis=a), kind="stable")[:MAX_SENSES]).tolist() for a in (1, 0))
+    shares = (counts / counts.sum(axis=1, keepdims=True))[np.ix_(ys, xs)]
+    canvas.need_height(canvas.row * (2.8 * len(ys) + 5))
+    axes = canvas.figure.subplots()
+    letters = max(6, int((canvas.style.width / canvas.style.points - 20) / len(xs) / 0.85))
+    senses = [wrapped(str(table.rows[y][0]), 18) for y in ys]
+    answers = [wrapped(table.headings[x + 1], letters) for x in xs]
+    shades = LinearSegmentedColormap.from_list(
+        "", ["#2b323d", "#8ccbf5"] if canvas.style.dark else ["#f1f6fb", "#08519c"]
+    )
+    _cells(axes, shares, senses, answers, shades, len(ys))
+    for (y, x), share in np.ndenumerate(shares):
+        count, filter_ = counts[ys[y], xs[x]], table.filter_at(ys[y], xs[x] + 1)
+        _number(axes, x, y, f"{count:,}", on_dark=(share > 0.55) != canvas.style.dark, size="large")
+        tip = (
+            f"{counted(count, 'mention')} of {table.rows[ys[y]][0]} answered with {table.headings[xs[x] + 1]}"
+        )
+        canvas.area(axes, (x, y, x + 1, y + 1), filter_ or MentionFilter(), tip)
+    cut = f" (the {MAX_SENSES} commonest senses)" if shares.shape != counts.shape else ""
+    axes.xaxis.set_label_position("top")
+    axes.set(ylabel="Gold", xlabel=f"Answers for {short(table.title, 60)}{cut}")
+
+
+def _cells(
+    axes: Axes,
+    values: np.ndarray,
+    rows: Sequence[str],
+    columns: Sequence[str],
+    colours: str | Colormap,
+    height: int,
+) -> QuadMesh:
+    mesh = axes.pcolormesh(
+        values, cmap=colours, vmin=0, vmax=1, edgecolors=axes.get_facecolor(), linewidth=0.5
+    )
+    axes.set_xticks(np.arange(len(columns)) + 0.5, columns)
+    axes.set_yticks(np.arange(len(rows)) + 0.5, rows)
+    axes.set_ylim(height, 0)
+    axes.xaxis.tick_top()
+    axes.tick_params(length=0)
+    axes.spines[:].set_visible(False)
+    return mesh
+
+
+def _number(axes: Axes, x: int, y: int, text: str, *, on_dark: bool, size: str = "small") -> None:
+    colour = "white" if on_dark else "black"
+    axes.text(
+        x + 0.5, y + 0.5, text, ha="center", va="center_baseline", color=colour, size=size, in_layout=False
+    )
