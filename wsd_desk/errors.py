@@ -8,7 +8,6 @@ from pathlib import Path
 from traceback import walk_tb
 
 from wsd_desk import __version__
-from wsd_desk.paths import home
 
 _MAX_LOG_BYTES = 1 << 20
 
@@ -81,6 +80,8 @@ _HANDLER = _LogHandler()
 
 
 def _log_path() -> Path:
+    from wsd_desk.paths import home  # it would slow `--help`
+
     return home("logs") / "errors.log"
 
 
