@@ -85,14 +85,32 @@ def test_a_correction_survives_a_merge_with_the_same_gold_in_either_direction(de
         assert gold(desk) == gold(other) == {("100", 4): ILLNESS, ("102", 4): CHILL, ("103", 4): CHILL}
 
 
-def test_two_projects_that_widen_one_mention_differently_dispute_it(desk):
+@pytest.mark.parametrize("names", [("a", "b"), ("", "")])
+@pytest.mark.parametrize("theirs", [None, (4, 6), (4, 15)])
+def test_a_resize_against_a_removal_or_another_resize_is_one_dispute(desk, names, theirs):
     import_gold(desk)
-    with another(desk, "other.wsd", "curator-b") as other:
+    with another(desk, "other.wsd", names[1]) as other:
         import_gold(other)
-        other.resize(first(other), (4, 15))
-    desk.resize(first(desk), (0, 8))
+        other.resize(first(other), theirs) if theirs else other.remove_mention(first(other))
+    desk.curator = names[0]
+    ours = desk.resize(first(desk), (6, 8))
     merge(desk, [other.path])
-    assert statuses(desk) == {(0, 8): "disputed", (4, 15): "disputed"}
+    assert statuses(desk) == dict.fromkeys(filter(None, [(4, 8), (6, 8), theirs]), "disputed")
+    desk.curator = "lead"
+    desk.decide(Choice(ours, CHILL, seen=desk.mention_state(ours)), "adjudicated")
+    assert statuses(desk) == {(6, 8): "gold"}
+
+
+def test_a_later_version_does_not_bring_a_removed_mention_back_under_a_wider_span(desk):
+    import_gold(desk, [*CORPUS, labelled(1, CHILL, ((0, 8),))])
+    for number in (0, 1):
+        desk.remove_mention(desk.document_state(document(number)).states[(4, 8),].mention)
+    import_gold(desk, [labelled(0, CHILL, ((0, 8),)), labelled(1, CHILL, ((0, 8),))])
+    assert statuses(desk) == {(0, 8): "disputed", (4, 8): "disputed"} and statuses(desk, 1) == {
+        (0, 8): "gold"
+    }
+    desk.remove_mention(first(desk), adjudicate=True)
+    assert statuses(desk) == {}
 
 
 def test_a_mention_added_inside_gold_that_was_on_screen_is_no_dispute(desk):
@@ -280,6 +298,10 @@ def test_a_choice_takes_one_id_as_one_concept(desk):
     add(desk, [0])
     desk.decide(Choice(first(desk), CHILL[0]))
     assert gold(desk) == {("100", 4): CHILL}
+    (code,) = (code for code in desk.concept(ILLNESS[0]).codes if code.startswith("MESH:"))
+    for typed in (code, code.removeprefix("MESH:")):
+        desk.decide(Choice(first(desk), typed))
+        assert gold(desk) == {("100", 4): ILLNESS}
     for bad in ("", [CHILL], [None]):
         with pytest.raises(DeskError):
             Choice(first(desk), bad)

@@ -93,6 +93,13 @@ def test_a_system_is_scored_on_its_own_first_answer_candidate_or_not(
     assert evaluation.name(outcome["predicted"]) == ("" if credit == 0.5 else "Cough")
 
 
+@pytest.mark.parametrize("nil", ["-1", "CUI-less"])
+def test_a_first_answer_of_no_concept_is_a_wrong_answer(desk, bring, nil):
+    assert bring(f"{HEADER}7,4,8,{nil},0.9\n7,4,8,{ILL},0.1\n").count == 2
+    desk.decide(Choice(desk.lists.term_mentions("cold")[0], ILL))
+    assert evaluate(desk, [spec := "predictions:system=other"]).accuracy(spec) == 0
+
+
 def test_a_quote_may_differ_in_case_and_spacing(bring):
     assert bring(f"{HEADER.strip()},text\n7,4,14,{CHILLY},1,Cold  SPELL\n").count == 1
 

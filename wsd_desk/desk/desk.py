@@ -8,7 +8,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, closing, contextmanager
 from dataclasses import dataclass, field, replace
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, get_args
 
@@ -18,6 +18,7 @@ from wsd_desk.desk.core.resources import ProjectResource, fingerprints
 from wsd_desk.desk.core.settings import Settings
 from wsd_desk.errors import DeskError
 from wsd_desk.files.atomic import atomic_write
+from wsd_desk.formats.identifiers import normalised
 from wsd_desk.methods.knowledge import Knowledge
 from wsd_desk.phrases import single_spaced
 from wsd_desk.progress import Progress, silent
@@ -75,7 +76,7 @@ _AT_ONCE = 200
 
 @dataclass(frozen=True, slots=True)
 class Choice:
-    """A choice is an answer for `Desk.decide`. `concepts` may also be one id.
+    """A choice is an answer for `Desk.decide`. `concepts` are ids or sources' codes, or just one of them.
 
     `suggested` is what the desk suggested. With `seen`, the mention's state as the curator saw it, the choice is
     refused as `Outdated` if it would overrule an answer that came since.
@@ -243,6 +244,7 @@ class Desk:
         """Find the concept that an id or a source's code stands for. Of several, one of `candidates` is preferred."""
         if (concept := self.concept(code)) or code in candidates or self.lacks_vocabulary:
             return concept
+        code = normalised(code)
         main = self.vocabulary.resolve(code)
         named = [id_ for id_ in main if id_ in candidates] or [
             each.id for each in self.vocabulary.concepts(candidates).values() if code in each.codes
@@ -372,15 +374,17 @@ class Desk:
             raise DeskError("A decision needs a curator's name.")
         choices = [choices] if isinstance(choices, Choice) else list(choices)
         what = f"“{choices[0].mention.text}”" if len(choices) == 1 else f"{len(choices):,} mentions"
-        concepts = {id_: self.concept(id_) for id_ in {id_ for choice in choices for id_ in choice.concepts}}
+        resolve = cache(self.resolve)
         label = f"{'adjudicate' if how == 'adjudicated' else 'decide'} {what}"
         with self._answering(label, [choice.mention for choice in choices]) as writers:
             for choice in choices:
                 blind = how in ("chosen", "accepted") and self.is_blind(choice.mention)
+                found = ((code, resolve(code, choice.mention.candidates)) for code in choice.concepts)
+                names = dict((known.id, known.name) if known else (code, "") for code, known in found)
                 decision = Decision(
                     choice.outcome,
-                    tuple(choice.concepts),
-                    names=tuple(known.name if (known := concepts[id_]) else "" for id_ in choice.concepts),
+                    tuple(names),
+                    names=tuple(names.values()),
                     how="blind" if blind else how,
                     suggested=choice.suggested
                     or (self.withheld.get(choice.mention.key, "") if blind else ""),

@@ -28,6 +28,7 @@ _COLUMNS = {
     "text": ("mention", "source value"),
 }
 _KEYS = {name.replace(" ", "_"): column for column, others in _COLUMNS.items() for name in (column, *others)}
+NIL = "NIL"
 _WHOLE = re.compile(r"^(\d+)\.0$")  # a PMID that has been through a column of floats
 _SPAN_MARKS = str.maketrans("-–:,", "    ")
 
@@ -95,8 +96,9 @@ def _from_corpus(path: Path, report: Report, progress: Progress) -> Iterator[Sta
         for answer in annotated.answers:
             scores, mention = dict.fromkeys(answer.decision.concepts, 1.0), answer.mention
             for label in answer.decision.sources:
+                codes = _codes(label.identifier, label.entity_type)
+                scores |= {code: 1.0 for code in codes if code == NIL}
                 with suppress(ValueError):  # PubTator's seventh column need not be a score
-                    codes = concepts_of(label.identifier, label.entity_type)
                     scores |= dict.fromkeys(codes, _score(label.extra))
             place = mention.document.id, mention.document.hash, mention.spans, mention.text
             yield from (StatedPrediction(0, *place, code, score) for code, score in scores.items())
@@ -130,8 +132,13 @@ def _from_fields(line: int, document: str, hash_: str, fields: Mapping[str, Any]
     return [
         StatedPrediction(line, _WHOLE.sub(r"\1", document), hash_, spans, quote, code, _score(score))
         for identifier, score in scores.items()
-        for code in concepts_of(identifier)
+        for code in _codes(identifier)
     ]
+
+
+def _codes(identifier: str, entity_type: str = "") -> tuple[str, ...]:
+    """Read an id string. One such as `-1` or `CUI-less` is an answer too, and only an empty one is none."""
+    return concepts_of(identifier, entity_type) or ((NIL,) if identifier.strip() else ())
 
 
 def _score(value: Any) -> float:

@@ -45,7 +45,9 @@ class StoredAnswer(NamedTuple):
     @property
     def authors(self) -> set[str]:
         """Name who knew of it when they marked other spans: its curator, or the imports that brought it."""
-        return {f"{e.source} {self.curator}" for e in self.entries} if self.imported else {self.curator or ""}
+        if self.imported:
+            return {f"{entry.source} {self.curator}" for entry in self.entries}
+        return {self.curator or self.decision.id}  # with no name, it may be anybody's
 
     @property
     def saw(self) -> Sequence[str]:
@@ -142,7 +144,7 @@ def is_same_import(one: StoredAnswer, other: StoredAnswer) -> bool:
     return one.imported and other.imported and (alike or one.key == other.key)
 
 
-@lru_cache(maxsize=1 << 12)  # a key press reads its document several times
+@lru_cache(maxsize=256)  # a key press reads its document several times
 def decoded(entry: Entry) -> StoredAnswer:
     value = entry.value
     return StoredAnswer((entry,), value, decision_of(value))

@@ -140,7 +140,7 @@ class AnswerWriter:
         seen = [s for a in state.stored if a.curator == self._curator for s in a.value.get("beside", ())]
         for at, other in self._document.states.items():
             if at != spans and at not in self._removed and overlap(at, spans):
-                theirs = [a for a in other.stored if a.imported or a.curator != self._curator]
+                theirs = [a for a in other.stored if a.imported or a.curator != (self._curator or None)]
                 if any(other.gold or answer.curator == self._curator for answer in theirs):
                     seen.append(spans_subject(at))
         return sorted(set(seen))

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import pairwise
+from itertools import combinations, pairwise
 from typing import Any
 
 from wsd_desk.project.answers import StoredAnswer, curator_key, decoded, mention_of, read_answers
@@ -119,13 +119,16 @@ def read_state(
         if spans in states and not answers[spans]:  # a found mention gives way, unless it has been answered
             del states[spans]
     states |= {spans: MentionState(mention) for spans, mention in mentions.items() if spans not in states}
-    shown = {spans: state for spans, state in sorted(states.items()) if state.status != "removed"}
-    removed = {spans: state for spans, state in states.items() if state.status == "removed"}
-    result = DocumentState(log.number, document, shown, removed, tuple(extras))
+    result = _with_states(DocumentState(log.number, document, {}, extras=tuple(extras)), states)
     overlapping = any(earlier[-1][1] > later[0][0] for earlier, later in pairwise(sorted(said)))
     if overlapping or any(a.moved_to for each in answers.values() for a in each):
-        shown |= _with_rivals(result, bool(reader.assignments.rounds))
+        return _with_rivals(result, bool(reader.assignments.rounds))
     return result
+
+
+def _with_states(document: DocumentState, states: Mapping[Spans, MentionState]) -> DocumentState:
+    shown = {spans: state for spans, state in sorted(states.items()) if state.status != "removed"}
+    return replace(document, states=shown, removed={at: s for at, s in states.items() if at not in shown})
 
 
 @dataclass
@@ -207,11 +210,12 @@ def _covered(found: Iterable[Mention], placed: Collection[Spans]) -> list[Spans]
     return [m.spans for m in found if m.spans not in placed and 1 in taken[m.start : m.end]]
 
 
-def _with_rivals(document: DocumentState, shared: bool) -> dict[Spans, MentionState]:
-    """Give the states of the mentions that are at odds over a span, each with the others' answers."""
+def _with_rivals(document: DocumentState, shared: bool) -> DocumentState:
+    """Mark the mentions that are at odds over a span as disputed, and give each the others' answers."""
+    states = {**document.states, **document.removed}
     claims: dict[Spans, Claim] = defaultdict(Claim)
-    moves = set()
-    for spans, state in (*document.states.items(), *document.removed.items()):
+    moves: set[tuple[Spans, Spans]] = set()
+    for spans, state in states.items():
         counted = counting(state.stored)
         if marking := [answer for answer in counted if not answer.removes]:
             claims[spans].answers = marking
@@ -221,19 +225,32 @@ def _with_rivals(document: DocumentState, shared: bool) -> dict[Spans, MentionSt
                 claims[target].authors |= answer.authors
                 if state.status not in ("removed", "open"):
                     moves.add((spans, target))
-    disputes = set(conflicts(claims, shared))
+    disputes = {*conflicts(claims, shared), *(move for move in moves if states[move[0]].status == "disputed")}
+    for spans in document.removed:
+        disputes.update(combinations(_contested(document, spans, claims), 2))
     rivals = defaultdict(set)
     for one, other in disputes | moves:
         rivals[one].add(other)
         rivals[other].add(one)
-    disputes |= {(old, new) for old, new in moves if document.states[old].status == "disputed"}
-    disputed = {spans for pair in disputes for spans in pair}
-    changed = {}
+    for spans in {spans for pair in disputes for spans in pair}:
+        states[spans] = replace(states[spans], status="disputed", gold=None, awaited=())
     for spans, others in rivals.items():
-        state, places = document.states[spans], tuple(sorted(others))
-        if spans in disputed:
-            state = replace(state, status="disputed", gold=None, awaited=())
-        theirs = (document.states[place] for place in places)
-        answers = tuple(Answer(s.mention, a.decision) for s in theirs for a in counting(s.stored))
-        changed[spans] = replace(state, rivals=answers, rival_spans=places)
-    return changed
+        places = tuple(sorted(others))
+        answers = tuple(
+            Answer(states[at].mention, a.decision) for at in places for a in counting(states[at].stored)
+        )
+        states[spans] = replace(states[spans], rivals=answers, rival_spans=places)
+    return _with_states(document, states)
+
+
+def _contested(document: DocumentState, spans: Spans, claims: Mapping[Spans, Claim]) -> list[Spans]:
+    """List a removed mention with its successors, if those who removed it differ on what takes its place."""
+    stored = document.removed[spans].stored
+    removals = [answer for answer in counting(stored) if answer.entries]  # format 1 did not say where it went
+    successors = {document.follow(answer.moved_to) for answer in removals}
+    if None in successors:  # an import that the remover did not see may have it with another span
+        removal = Claim(set().union(*(answer.authors for answer in stored)), removals)
+        imported = {at: c for at, c in claims.items() if c.answers and all(a.imported for a in c.answers)}
+        for pair in conflicts({**imported, spans: removal}, False):
+            successors.update(set(pair) - {spans} if spans in pair else ())
+    return [spans, *filter(None, successors)] if len(successors) > 1 else []
