@@ -7,7 +7,7 @@ SECRET = "Mrs Patient's " + "key-123"
 
 
 def test_a_bug_in_a_command_is_reported_as_one_and_logged_without_its_message(cli, home, monkeypatch):
-    def faulty(*_):
+    def faulty(path, progress):
         try:
             {}[SECRET]
         except KeyError as error:
