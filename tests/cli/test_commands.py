@@ -99,6 +99,8 @@ def test_curating_without_the_window(cli, world_home, tmp_path, abstract):
     moved = cli("mention", "resize", project, place, "2-8", *who)[1].strip()
     cli("mention", "flag", project, moved)
     assert "[A cold]" in cli("mention", "list", project, "--queue", "flagged")[1]
+    for arguments in (("add", project, f"{document}:2-3;4-8"), ("resize", project, moved, "2-3;4-8")):
+        assert "Give one span" in cli("mention", *arguments)[2]
     added = cli("mention", "add", project, f"{document}:14-19")[1].strip()
     assert "neither a concept" in cli("mention", "decide", project, added, "7", *who)[2]
     cli("mention", "remove", project, added)

@@ -11,6 +11,7 @@ from wsd_desk.cli.options import Address, AsJson, Curator, ProjectPath
 from wsd_desk.desk import curating
 from wsd_desk.errors import DeskError
 from wsd_desk.phrases import counted
+from wsd_desk.records import Span
 
 app = typer.Typer(help="List, decide, add and annotate mentions.")
 Adjudicate = Annotated[bool, typer.Option("--adjudicate", help="Settle the curators' decisions.")]
@@ -96,12 +97,18 @@ def decide(
         )
 
 
+def _unbroken(spans: tuple[Span, ...]) -> Span:
+    if len(spans) > 1:
+        raise DeskError("Give one span. Only an imported mention can be discontinuous.")
+    return spans[0]
+
+
 @app.command()
 def add(project: ProjectPath, place: Address, curator: Curator = "") -> None:
     """Add a mention that was missed."""
     with opened(project, curator) as desk:
         document, spans = curating.place_at(desk, place)
-        print(curating.address(desk, desk.add_mention(document, (spans[0][0], spans[-1][1]))))
+        print(curating.address(desk, desk.add_mention(document, _unbroken(spans))))
 
 
 @app.command()
@@ -115,7 +122,7 @@ def resize(
     """Widen or narrow a mention."""
     with opened(project, curator) as desk:
         mention, spans = curating.mention_at(desk, place), curating.spans_at(span)
-        print(curating.address(desk, desk.resize(mention, spans[0], adjudicate=adjudicate)))
+        print(curating.address(desk, desk.resize(mention, _unbroken(spans), adjudicate=adjudicate)))
 
 
 @app.command()
