@@ -335,8 +335,7 @@ def test_blindness_is_drawn_for_a_term_in_a_document(desk):
     desk.configure(blind_share=0.5)
     drawn = [{desk.is_blind(m) for m in desk.mentions(document(n)) if m.term == "cold"} for n in range(60)]
     assert {True, False} not in drawn and 15 < drawn.count({True}) < 45
-    blind = [first(desk, number) for number in range(60) if drawn[number] == {True}]
-    assert all(desk.is_blind(desk.resize(mention, (0, 8))) for mention in blind)
+    assert [{desk.is_blind(desk.resize(first(desk, n), (0, 8)))} for n in range(60)] == drawn
 
 
 def test_a_part_holds_nothing_of_a_removed_import(desk, tmp_path):

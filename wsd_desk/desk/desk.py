@@ -360,9 +360,9 @@ class Desk:
         share = self.settings.blind_share if share is None else share
         if not share:
             return False
-        # A blind mention stays blind when it is widened into another term.
+        # Widening a mention into another term does not draw again.
         beneath = self.finder.find(mention.document) if mention.origin == "added" else ()
-        terms = {mention.term, *(other.term for other in beneath if overlap(other.spans, mention.spans))}
+        terms = {other.term for other in beneath if overlap(other.spans, mention.spans)} or {mention.term}
         drawn = (hashlib.blake2b(f"{mention.document.hash} {term}".encode(), digest_size=4) for term in terms)
         return any(int.from_bytes(each.digest()) < share * 2**32 for each in drawn)
 
