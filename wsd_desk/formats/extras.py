@@ -135,7 +135,7 @@ def fit(
             merged.foreign += each.foreign
     if not merged.items:
         return ()
-    merged.anchors = _matched(merged.anchors, answers)
+    merged.anchors = _matched(merged.anchors, answers) if merged.anchors else {}
     while lost := _dangling(merged):
         for item in lost:
             remark(f"{item.kind} left out with a mention that does not go out")
@@ -152,7 +152,7 @@ def fit(
 
 def spelled_ids(labels: Iterable[SourceLabel]) -> set[str]:
     """Return the single ids in these labels, as they are spelled."""
-    return {part for label in labels for part in parts_of(label.identifier)}
+    return {part for id_ in {label.identifier for label in labels} for part in parts_of(id_)}
 
 
 def _share_ids(one: Extras, other: Extras) -> bool:

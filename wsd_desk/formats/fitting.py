@@ -34,7 +34,9 @@ class Fitting:
     """
 
     def __init__(self, name: str, report: Report, simplify: bool = False) -> None:
-        self._writer, self._title, self._code = WRITERS[name], FORMATS[name].title, FORMATS[name].code
+        self._writer, self._title = WRITERS[name], FORMATS[name].title
+        self._spelled = getattr(FORMATS[name].code, "spelled", None)
+        self._fit_label = getattr(FORMATS[name].code, "fit_label", None)
         self._report, self._simplify = report, simplify
         self._forbidden = re.compile(self._writer.forbidden or "(?!)")
         self._uses: dict[str, int] = {}
@@ -78,13 +80,14 @@ class Fitting:
             term = " ".join((mention.term or mention.text).split()) or "_"
             return answer if term == mention.term else Answer(replace(mention, term=term), decision)
         else:
-            return Answer(mention, self._labelled(decision, mention.document))
+            labelled = self._labelled(decision, mention.document)
+            return answer if labelled is decision else Answer(mention, labelled)
         self._remark(f"{lacks}, which {self._title} cannot hold", mention.document, f"at {mention.start}")
         return None
 
     def _labelled(self, decision: Decision, document: Document) -> Decision:
         labels = tuple([self._label(label, document) for label in labels_of(decision)])
-        if not decision.sources and (spelled := getattr(self._code, "spelled", None)):
+        if not decision.sources and (spelled := self._spelled):
             labels = tuple([replace(label, identifier=spelled(label.identifier)) for label in labels])
         words = decision.curator, decision.note, *decision.names
         if labels == decision.sources and not self._forbidden.search("".join(words)):
@@ -100,8 +103,8 @@ class Fitting:
             if patterns and (found := re.search(patterns, whole)):
                 self._refuse(document, found[0], f"in the label {whole!r}")
                 label = SourceLabel(*(re.sub(patterns, " ", part) for part in (kind, identifier, extra)))
-        if fit_label := getattr(self._code, "fit_label", None):
-            label = fit_label(label, lambda kind, detail: self._remark(kind, document, detail))
+        if self._fit_label:
+            label = self._fit_label(label, lambda kind, detail: self._remark(kind, document, detail))
         return label
 
     def _text(self, document: Document, answers: list[Answer]) -> str:

@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cache, cached_property, partial
 
 from wsd_desk.desk.core.licence import Licence, pseudonym
@@ -47,9 +47,15 @@ class Publisher:
         return AnnotatedDocument(state.document, tuple(answers), tuple(carried))
 
     def _decision(self, state: DocumentState, answer: Answer) -> Decision:
+        """Return only those fields of a decision that may leave."""
         decision = answer.decision
-        return replace(
-            decision,
+        return Decision(
+            decision.outcome,
+            decision.concepts,
+            how=decision.how,
+            suggested=decision.suggested,
+            queue=decision.queue,
+            release=decision.release,
             names=self.licence.names(decision),
             sources=self._labels(state, answer) if self.labels else (),
             curator=self.curator(decision.curator),
