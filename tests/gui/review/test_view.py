@@ -195,3 +195,29 @@ def test_a_plan_is_served_until_its_quota(window, session, in_dialog, settle, pr
     press("1")
     settle()
     assert [quota.wanted for quota in sampling.quotas(session.desk)] == [0]
+
+
+def test_a_key_shows_a_row_that_is_off_screen_before_it_settles_on_it(desk, open_review, press, settle):
+    as_a_team(desk, b=agree, c=widen)
+    review, said = open_review(), []
+    review.session.said.connect(said.append)
+    review.options.setFixedHeight(2 * review.options.row_height)
+    settle()
+    key, option = review.options.keys[-1], review.options.options[-1]
+    press(key)
+    assert gold(desk) == {} and "not on screen" in said[-1]
+    press(key)
+    assert gold(desk) == {("100", 4): option.decision.concepts}
+    assert said[-1] == f"“{option.mention.text}”: {option.decision.names[0]}."
+
+
+@pytest.mark.parametrize("key", ["Shift+Del", "wide"])
+def test_a_removal_against_another_span_is_shown_and_settled(desk, open_review, press, settle, key):
+    as_a_team(desk, b=remove, c=widen)
+    review = open_review()
+    assert tabs(review)[0] == "Disputed 1" and "b on “cold”: Removed" in review.answers.toPlainText()
+    wide = next(key for key, text in rows(review).items() if "cold spread" in text)
+    press(wide if key == "wide" else key)
+    settle()
+    assert [answer.mention.text for answer in desk.gold()] == ["cold spread"] * (key == "wide")
+    assert review.case is None and tabs(review)[0] == "Disputed 0"

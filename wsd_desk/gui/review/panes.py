@@ -34,6 +34,10 @@ class OptionList(PaintedTable):
         self.go_to(-1)
         self.scrollToTop()
 
+    def shows(self, row: int) -> bool:
+        """Tell whether a row's title is on screen."""
+        return 0 <= self.rowViewportPosition(row) <= self.viewport().height() - self.row_height / 2
+
     def _texts(self, row: int) -> tuple[str, str, str]:
         """Give a row's title, its gloss and its backers."""
         option = self.options[row]

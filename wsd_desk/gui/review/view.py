@@ -8,6 +8,7 @@ from PySide6.QtGui import QKeyEvent, QShowEvent
 from PySide6.QtWidgets import QCheckBox, QTabBar, QWidget
 
 from wsd_desk.desk import reviewing
+from wsd_desk.desk.curating.wording import decision_text
 from wsd_desk.desk.desk import MentionState, Step
 from wsd_desk.desk.reviewing import QUEUES, Backlog, Case, Option, Queue
 from wsd_desk.gui import tasks
@@ -44,7 +45,7 @@ class ReviewView(deciding.DecidingView):
         self.agreement = AgreementPanel(self._alias)
         self._lay_out()
         self.tabs.currentChanged.connect(lambda: self._show(reviewing.next_case(self.desk, self.queue)))
-        self.options.picked.connect(lambda row: self._settle(self.options.options[row]))
+        self.options.picked.connect(self._choose_row)
         self.text.mention_clicked.connect(self._go_to)
         self.hide_names.toggled.connect(self._show_names)
         session.changed.connect(self.reload)
@@ -162,9 +163,19 @@ class ReviewView(deciding.DecidingView):
 
     def choose_key(self, key: str) -> None:
         if key in self.options.keys:
-            self._settle(self.options.options[self.options.keys.index(key)])
+            self._choose_row(self.options.keys.index(key))
         elif self.case:
             self.session.say(f"Nothing here has the key {key}.")
+
+    def _choose_row(self, row: int) -> None:
+        if self.options.shows(row):
+            self._settle(self.options.options[row])
+        else:
+            self.options.go_to(row)
+            self.options.scrollTo(self.options.currentIndex())
+            self.surprise(
+                "That row was not on screen, so nothing was saved. Read it, then press the key again."
+            )
 
     def answer(self, decision: Decision, found: Sequence[Concept] = ()) -> None:
         if self.case:
@@ -174,6 +185,7 @@ class ReviewView(deciding.DecidingView):
         if self.case is None or self.typed_ahead():
             return
         if self.session.change(partial(reviewing.settle, self.desk, self.case, option, self.queue)):
+            self.session.say(f"“{option.mention.text}”: {decision_text(option.decision)}.")
             if self._backlog:  # counting a large project again takes seconds
                 self._backlog.count(self.desk.document_state(option.mention.document))
                 self._counted(self._backlog)
