@@ -20,6 +20,7 @@ Queue = Literal["disputed", "waiting", "unsure"]
 QUEUES: tuple[Queue, ...] = "disputed", "waiting", "unsure"
 Alias = Callable[[str], str]
 
+_SEALED = "This mention waits for you. A key gives your own answer, and the others' are hidden until then."
 _COLUMNS = (
     Column("Mentions", help="Answered by at least two curators"),
     Column("Observed", help="How often another curator's answer is the same"),
@@ -110,6 +111,12 @@ class Case:
     options: tuple[Option, ...]
     """The answers that were given come first, and then the other senses."""
     guidelines: tuple[str, ...]
+    sealed: bool = False
+    """The desk's curator is awaited here, so others' answers are hidden, and settling is just their answer."""
+
+    @property
+    def shown(self) -> tuple[MentionState, ...]:
+        return self.states[:1] if self.sealed else self.states
 
     @property
     def mention(self) -> Mention:
@@ -121,8 +128,8 @@ class Case:
 
     def lines(self, alias: Alias = str) -> list[str]:
         """Word every answer and note, who is awaited, and the guidelines."""
-        lines = []
-        for state in self.states:
+        lines = [_SEALED] if self.sealed else []
+        for state in () if self.sealed else self.states:
             at, moves = f" on “{state.mention.text}”" if len(self.states) > 1 else "", _moves(state)
             answers = (*state.answers, *state.adjudications)
             for answer in answers:
@@ -189,20 +196,25 @@ def case_of(desk: Desk, mention: Mention, *, at_hand: bool = True) -> Case | Non
         return None
     if not at_hand:
         states.sort(key=lambda state: (-len(state.answers), state.mention.spans))
+    if sealed := any(
+        desk.curator in state.awaited for state in states
+    ):  # a colleague's span is an answer too
+        states.sort(key=lambda state: (desk.curator not in state.awaited, state.mention.origin == "added"))
     options: dict[object, Option] = {}
-    for state in states:
+    for state in states[:1] if sealed else states:
         for sense in senses_of(desk, state.mention):
             decision = Decision("any", (sense.concept.id,), (sense.concept.name,))
             options[state.mention.spans, decision.meaning] = Option(state.mention, decision, sense)
         moves = _moves(state)
-        for answer in (*state.answers, *state.adjudications):
+        for answer in () if sealed else (*state.answers, *state.adjudications):
             if answer.id not in moves:  # moving a mention is no vote for having none
                 key = None if answer.outcome == "removed" else (state.mention.spans, answer.meaning)
                 option = options.get(key) or Option(state.mention, answer)
                 options[key] = replace(option, backing=(*option.backing, answer))
     terms = dict.fromkeys(state.mention.term for state in states)
     guidelines = tuple(text for term in terms for text in desk.lists.guidelines(term).values())
-    return Case(tuple(states), tuple(sorted(options.values(), key=lambda each: not each.backing)), guidelines)
+    backed_first = sorted(options.values(), key=lambda each: not each.backing)
+    return Case(tuple(states), tuple(backed_first), guidelines, sealed)
 
 
 def case_among(desk: Desk, keys: Sequence[MentionKey]) -> Case | None:
@@ -229,15 +241,16 @@ def next_case(desk: Desk, queue: Queue, after: Case | None = None, *, backwards:
 def settle(desk: Desk, case: Case, option: Option, queue: Queue = "disputed") -> None:
     """Adjudicate a case. The option's span displaces its rivals, and a removal removes every span.
 
-    It raises `Outdated` if somebody has answered since the case was gathered.
+    In a sealed case it records the curator's own answer instead. It raises `Outdated` if somebody has answered
+    since the case was gathered.
     """
     decision = option.decision
     states = [
-        s for s in case.states if decision.outcome == "removed" or s.mention.spans == option.mention.spans
+        s for s in case.shown if decision.outcome == "removed" or s.mention.spans == option.mention.spans
     ]
-    with desk.action(f"settle “{option.mention.text}”"):
+    with desk.action(f"{'decide' if case.sealed else 'settle'} “{option.mention.text}”"):
         choices = [Choice(state.mention, decision.concepts, decision.outcome, seen=state) for state in states]
-        desk.decide(choices, "adjudicated", queue)
+        desk.decide(choices, "chosen" if case.sealed else "adjudicated", queue)
 
 
 def backlog(desk: Desk, progress: Progress = silent) -> Backlog:

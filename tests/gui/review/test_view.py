@@ -221,3 +221,24 @@ def test_a_removal_against_another_span_is_shown_and_settled(desk, open_review, 
     settle()
     assert [answer.mention.text for answer in desk.gold()] == ["cold spread"] * (key == "wide")
     assert review.case is None and tabs(review)[0] == "Disputed 0"
+
+
+@pytest.mark.parametrize("colleague", [agree, widen])
+@pytest.mark.parametrize("key", ["sense", "Shift+Del"])
+def test_an_awaited_curator_sees_no_answer_and_gives_their_own(
+    desk, open_review, press, settle, colleague, key
+):
+    as_a_team(desk, b=colleague, c=lambda part: None)
+    desk.curator = "c"
+    review = open_review()
+    press(".")
+    assert rows(review) == {} and review.answers.toPlainText().startswith("This mention waits for you")
+    assert [mark.mention.text for mark in review.text.marks] == [
+        "cold"
+    ] and "span" not in review.heading.text()
+    mention = review.mention
+    press(str(desk.lists.digits(mention)[CHILL[0]]) if key == "sense" else key)
+    settle()
+    state = desk.mention_state(mention)
+    assert state.answer_of("c").outcome == ("any" if key == "sense" else "removed")
+    assert not state.adjudications and gold(desk) == {}

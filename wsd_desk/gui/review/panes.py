@@ -26,7 +26,7 @@ class OptionList(PaintedTable):
 
     def show_case(self, case: Case | None) -> None:
         self.options, self.keys, letters = case.options if case else (), [], iter(LETTERS)
-        self._several_spans = bool(case and len(case.states) > 1)
+        self._several_spans = bool(case and len(case.shown) > 1)
         for option in self.options:
             key = option.sense.key if option.sense else painting.OUTCOME_KEYS.get(option.decision.outcome)
             self.keys.append(key if key and case and option.mention == case.mention else next(letters, ""))

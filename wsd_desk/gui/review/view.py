@@ -132,12 +132,15 @@ class ReviewView(deciding.DecidingView):
         for widget in (self.heading, self.text, self.answers):
             widget.setVisible(case is not None)
         if case:
-            mention, rivals = case.mention, len(case.states) - 1
+            mention, rivals = case.mention, len(case.shown) - 1
             more = f", against {counted(rivals, 'other span')}" if rivals else ""
             self.heading.setText(f"“{mention.text}” in {mention.document.id}{more}")
             self.text.show_document(mention.document)
-            nested_last = sorted(case.states, key=lambda state: -len(state.mention.text))
-            self.text.show_marks([Mark(state.mention, state.status) for state in nested_last], mention)
+            nested_last = sorted(case.shown, key=lambda state: -len(state.mention.text))
+            self.text.show_marks(
+                [Mark(state.mention, "open" if case.sealed else state.status) for state in nested_last],
+                mention,
+            )
             self.answers.setPlainText("\n".join(case.lines(self._alias)))
 
     def _show_remark(self) -> None:
