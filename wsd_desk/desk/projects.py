@@ -22,6 +22,7 @@ from wsd_desk.project.file import ProjectLost as ProjectLost
 from wsd_desk.project.file import is_project as is_project
 from wsd_desk.project.index import forget_vanished as forget_vanished
 from wsd_desk.project.purge import Purge
+from wsd_desk.project.recovery import recovery_files as recovery_files
 from wsd_desk.project.store import Project
 from wsd_desk.records import Document
 

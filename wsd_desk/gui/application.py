@@ -53,7 +53,7 @@ def first_window(path: Path | None, curator: str, vocabulary: str | None, backgr
     documents = path if path and not opening.names_project(path) else None
     if documents:
         path = project_for(documents, vocabulary, background)
-    trouble = ""
+    trouble, vanished = "", None if path else preferences.vanished()
     try:
         desk = _open(
             path or next(iter(preferences.recent()), None) or demo(), curator, vocabulary, background
@@ -67,7 +67,9 @@ def first_window(path: Path | None, curator: str, vocabulary: str | None, backgr
     window.activateWindow()
     if trouble:
         window.session.say(trouble)
-    if not (curator or desk.settings.part_for or preferences.get("curator", "")):
+    if vanished:
+        QTimer.singleShot(0, window, lambda: projects.tell_vanished(window.session, vanished))
+    elif not (curator or desk.settings.part_for or preferences.get("curator", "")):
         QTimer.singleShot(0, window, lambda: options.ask_curator(window.session))
     if documents:
         importing.import_files(window.session, [documents])

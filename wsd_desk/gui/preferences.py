@@ -33,6 +33,11 @@ def recent() -> list[Path]:
     return [path for name in get("recent", []) if (path := Path(name)).is_file()]
 
 
+def vanished() -> Path | None:
+    """Return the project that was opened last, if it is no longer there."""
+    return next((path for name in get("recent", [])[:1] if not (path := Path(name)).is_file()), None)
+
+
 def opened(project: Path) -> None:
     names = dict.fromkeys([str(project.resolve()), *get("recent", [])])
     put(recent=list(names)[:_MAX_RECENT])

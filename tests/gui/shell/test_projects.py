@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent, QGuiApplication
-from PySide6.QtWidgets import QCheckBox, QFileDialog
+from PySide6.QtWidgets import QCheckBox, QFileDialog, QLabel
 
 from tests import world
 from tests.project.test_saved_projects import FIXTURES
@@ -244,3 +244,27 @@ def test_without_a_display_the_program_says_so_and_does_not_abort():
         [sys.executable, "-m", "wsd_desk"], env=environment, capture_output=True, text=True
     )
     assert ended.returncode == 1 and ended.stderr.startswith("Error: The window needs")
+
+
+@pytest.mark.parametrize("backed_up", [True, False])
+def test_a_last_project_that_is_gone_is_named_and_its_backups_offered(
+    desk, start, in_dialog, messages, qtbot, backed_up
+):
+    path, notes = desk.path.with_name("gone.wsd"), []
+    with Desk.create(path, "curator-a", vocabulary="world", background="world") as gone:
+        gone.set_guideline("cold", "Kept.")
+        if backed_up:
+            projects.back_up(gone)
+    preferences.opened(path)
+    path.unlink()
+    if not backed_up:
+        start()
+        assert "gone.wsd, which was open last, is no longer there" in messages[-1]
+        return
+    in_dialog(
+        lambda dialog: (notes.extend(each.text() for each in dialog.findChildren(QLabel)), dialog.accept())
+    )
+    start()
+    qtbot.waitUntil(lambda: not Window.open_windows[-1].session.desk.settings.demo, timeout=20_000)
+    assert "no longer there" in "".join(notes)
+    assert list(Window.open_windows[-1].session.desk.lists.guidelines("cold").values()) == ["Kept."]

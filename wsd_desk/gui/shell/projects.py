@@ -153,6 +153,17 @@ def restore(session: Session, project: Path | None = None, why: str = "") -> Non
         session.run("Restoring", lambda _: projects.restore(backup, path), session.project_wanted.emit)
 
 
+def tell_vanished(session: Session, project: Path) -> None:
+    """Say that the last project is gone, and offer what this computer has kept of it."""
+    why = f"{project}, which was open last, is no longer there. If it was moved, use File ▸ Open."
+    if files := "\n".join(map(str, projects.recovery_files(project))):
+        why += f"\n\nProject ▸ Merge Projects brings back the latest decisions from:\n{files}"
+    if projects.backups(project):
+        restore(session, project, why)
+    else:
+        plain.warn(session.window, why)
+
+
 def remove_document(session: Session, document: Document) -> None:
     session.change(lambda: _say_removed(session, session.desk.remove_document(document)))
 
