@@ -105,3 +105,10 @@ def test_unsure_mentions_are_not_shown_as_decided_and_have_a_queue(window, press
     window.use_queue("unsure")
     press("1")
     assert (on_disk(window)["101", 2].queue, at(window)) == ("unsure", None)
+
+
+def test_history_says_that_answers_are_hidden(window, press, shared, elsewhere, notice):
+    elsewhere(window.annotate.mention, curator="curator-b")
+    notice()
+    press("Ctrl+Shift+H")
+    assert "answers are hidden" in window.bottom.hints.remark

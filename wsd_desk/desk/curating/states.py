@@ -37,18 +37,19 @@ def shown_decision(desk: Desk, state: MentionState) -> Decision | None:
 
 def shown_answers(desk: Desk, state: MentionState) -> list[Answer]:
     """List the adjudications and decisions, also at rival spans, unless the curator has yet to give theirs."""
-    if _is_sealed(desk, state):
+    if is_sealed(desk, state):
         return []
     return [*(Answer(state.mention, each) for each in (*state.adjudications, *state.answers)), *state.rivals]
 
 
 def shown_history(desk: Desk, mention: Mention) -> list[Event]:
     """List a mention's history, without other curators' part in it if this one has yet to decide."""
-    sealed = _is_sealed(desk, desk.mention_state(mention))
+    sealed = is_sealed(desk, desk.mention_state(mention))
     return [event for event in desk.lists.history(mention) if not sealed or event.who == desk.curator]
 
 
-def _is_sealed(desk: Desk, state: MentionState) -> bool:
+def is_sealed(desk: Desk, state: MentionState) -> bool:
+    """Tell whether the other curators' answers are hidden from this one."""
     return bool(state.awaited) and not state.answer_of(desk.curator)
 
 

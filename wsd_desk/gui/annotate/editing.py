@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QFormLayout, QLineEdit, QWidget
 
 from wsd_desk.desk.curating.editing import moved_span, set_guidelines
 from wsd_desk.desk.curating.senses import senses_of
-from wsd_desk.desk.curating.states import shown_history
+from wsd_desk.desk.curating.states import is_sealed, shown_history
 from wsd_desk.desk.curating.wording import event_text
 from wsd_desk.gui.annotate.deciding import DecidingView
 from wsd_desk.gui.annotate.view import AnnotateView
@@ -15,6 +15,8 @@ from wsd_desk.gui.widgets import layouts, plain
 from wsd_desk.gui.widgets.dialog import Dialog, TableDialog
 from wsd_desk.phrases import local_time
 from wsd_desk.records import Mention
+
+_HIDDEN = "Any other curators' answers are hidden until you have given yours, or all are in."
 
 
 def _on_mention(act: Callable[[DecidingView, Mention], None]) -> Callable[[DecidingView], None]:
@@ -73,11 +75,12 @@ def history(view: DecidingView, mention: Mention) -> None:
         (local_time(event.when), event.who, event_text(event), "stands" if event.stands else "")
         for event in shown_history(view.desk, mention)
     ]
-    about = f"“{mention.text}” in {mention.document.id}, oldest first."
+    hidden = _HIDDEN if is_sealed(view.desk, view.desk.mention_state(mention)) else ""
+    about = f"“{mention.text}” in {mention.document.id}, oldest first. {hidden}".strip()
     if rows:
         TableDialog(view, "History", about, ("When", "Who", "What", ""), rows, wide=2).ask()
     else:
-        view.session.say("Nothing has been said about this mention yet.")
+        view.session.say(hidden or "Nothing has been said about this mention yet.")
 
 
 @_on_mention
