@@ -49,3 +49,14 @@ def test_a_local_concept_is_found_once_it_has_been_decided_on(window, search, pr
     found = search("road zzy").card.concept
     assert (found.name, (found.id,)) == ("Zzyzx road", answer.decision.concepts)
     assert found.id.startswith("LOCAL:")
+
+
+def test_it_says_when_the_vocabulary_is_not_there_to_search(session, search, monkeypatch):
+    monkeypatch.setattr(type(session.desk), "lacks_vocabulary", True)
+    status = search("cold").status.text()
+    assert "not on this computer" in status and "fewer words" not in status
+
+
+def test_a_mesh_id_fits_its_column(search):
+    results = search("cold").results
+    assert results.columnWidth(1) >= results.fontMetrics().horizontalAdvance("MESH:C000657245") + 16

@@ -15,6 +15,7 @@ from wsd_desk.gui.widgets.dialog import Dialog, text_of
 from wsd_desk.gui.widgets.table import TableView
 from wsd_desk.records import Concept
 
+_OWN_ONLY = "Only this file's concepts are searched: if the sense is not here, answer Unsure, with a note."
 _LIST_KEYS = (Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_PageUp, Qt.Key.Key_PageDown)
 
 
@@ -32,7 +33,7 @@ class SearchDialog(Dialog):
         self.query.setAccessibleName("Search")
         self.query.installEventFilter(self)
         self.results = TableView("Concepts found", ["Name", "Id", "Semantic type"])
-        self.results.fix_width(1, 14)
+        self.results.fix_width(1, 21)
         self.results.fix_width(2, 22)
         self.card = ConceptCard(session.desk)
         panes = self.add(QSplitter(childrenCollapsible=False), grows=True)
@@ -79,7 +80,9 @@ class SearchDialog(Dialog):
         self.results.go_to(0)
         self.ok.setEnabled(bool(found))
         name = self._desk.settings.vocabulary
-        if found or not self.query.text().strip():
+        if self._desk.lacks_vocabulary:
+            self.status.setText(f"“{name}” is not on this computer. {_OWN_ONLY}")
+        elif found or not self.query.text().strip():
             self.status.setText(f"Searching “{name}” · ↑ ↓ move · Enter chooses")
         else:
             self.status.setText(f"Nothing in “{name}” matches. Try fewer words, or define a local concept.")
