@@ -95,3 +95,9 @@ def test_no_candidate_fits_is_a_warning_beside_other_caveats(window, settle, mon
     rank_with(window, monkeypatch, lambda _: Ranking(scores, Caveat.NONE_FITS, Caveat.ONE_SENSE))
     settle()
     assert Caveat.NONE_FITS in window.annotate.candidates.caveat.text().lower()
+
+
+def test_ctrl_enter_saves_a_note_as_in_every_dialog(window, press, in_dialog):
+    in_dialog(lambda dialog: press(*"odd", "Ctrl+Return"))
+    press("#")
+    assert window.session.desk.mention_state(window.annotate.mention).notes == {"curator-a": "odd"}

@@ -4,7 +4,7 @@ import html
 from collections.abc import Callable, Sequence
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtGui import QKeySequence, QPainter, QPaintEvent, QShortcut
 from PySide6.QtWidgets import QDialog, QInputDialog, QLabel, QMessageBox, QPushButton, QToolButton, QWidget
 
 from wsd_desk.phrases import shortened, single_spaced
@@ -117,6 +117,7 @@ def ask(parent: QWidget | None, title: str, question: str, text: str = "") -> st
     dialog.setWindowTitle(title)
     dialog.setLabelText(tooltip(question))
     dialog.setTextValue(text)
+    QShortcut(QKeySequence("Ctrl+Return"), dialog).activated.connect(dialog.accept)
     dialog.resize(460, dialog.sizeHint().height())
     return dialog.textValue().strip() if run_dialog(dialog) else None
 
