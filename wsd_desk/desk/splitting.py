@@ -77,6 +77,8 @@ def split(
     blind = desk.settings.blind_share if blind_share is None else blind_share
     if not (0 <= overlap <= 1 and 0 <= blind <= 1):
         raise DeskError("The overlap and the blind share must be between 0 and 1.")
+    if (target := Path(folder)).is_file() or any(target.glob("*")):
+        raise DeskError(f"{folder} already exists, and may hold curators' work. Name a new folder.")
     desk.refresh(progress)
     planned = set(sampling.remaining(desk, 1 << 30)) if desk.settings.plan else None
     numbers = desk.lists.document_numbers(show="open")

@@ -42,3 +42,12 @@ def test_a_merge_reports_what_is_not_gold(window, session, settle, messages, mon
         chip.text() for status, chip in window.bottom.chips.items() if chip.isVisible() and status != "open"
     ]
     assert shown == (["1 waiting"] if agreed else ["1 waiting", "1 disputed"])
+
+
+def test_a_folder_in_use_is_refused_without_an_offer_to_overwrite(session, settle, tmp_path):
+    dialog = teams.SplitDialog(session)
+    dialog.curators.setPlainText("curator-b")
+    dialog.folder.setText(str(tmp_path))
+    dialog.accept()
+    settle()
+    assert dialog.problem.text().endswith("Name a new folder.")
