@@ -85,9 +85,9 @@ class Learned(Method):
         similarity = MentionVectors.of([output.vector]).similarity(model.vectors)[0] * agreeing
         alike = int((similarity > MIN_SIMILARITY).sum())
         which = counted(alike, "mention") if alike else "mentions"
-        like = f"like {which} you confirmed" + " as another sense" * (pull <= 0)
+        like = f"like {which} confirmed as {'this' if pull > 0 else 'another'} sense"
         if not agreeing.any():
-            like = f"unlike the mentions you confirmed as {'another' if pull > 0 else 'this'} sense"
+            like = f"unlike the mentions confirmed as {'another' if pull > 0 else 'this'} sense"
         chosen, here = int(model.rights[model.counted, own].sum()), float(nearby[own] - nearby.mean())
         common = f"chosen in {chosen:,} of the term's {counted(total, 'decision')}"
         spans = tuple(span for row in model.rows_beside(mention) for span in model.labels[row].mention.spans)
