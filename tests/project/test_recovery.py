@@ -10,6 +10,7 @@ import pytest
 
 from tests.desk.helpers import CHILL, ILLNESS, add, decide, gold
 from wsd_desk.desk import Desk, projects
+from wsd_desk.desk.importing import import_files
 from wsd_desk.desk.merging import merge
 from wsd_desk.project import recovery
 from wsd_desk.project.file import ProjectWarning
@@ -101,6 +102,43 @@ def test_decisions_outlive_a_kill_and_an_overwrite(desk, theirs):
     with Desk.open(desk.path) as reopened:
         merge(reopened, [notice.path for notice in projects.notices(reopened)])
         assert gold(reopened) == {("101", 4): CHILL, ("102", 4): ILLNESS}
+
+
+def test_what_another_program_saved_is_recovered_once_it_has_been_seen(desk, theirs):
+    earlier = desk.path.read_bytes()
+    with Desk.open(desk.path, "curator-b") as command:
+        decide(command, CHILL, 1)
+    desk.follow()
+    desk.path.write_bytes(earlier)
+    desk.close()
+    assert merged_back(desk.path) == BOTH
+
+
+def test_what_a_merge_brought_is_recovered(desk, theirs):
+    earlier = desk.path.read_bytes()
+    merge(desk, [theirs])
+    desk.path.write_bytes(earlier)
+    desk.close()
+    assert merged_back(desk.path) == BOTH
+
+
+@pytest.mark.parametrize("is_small", [True, False])
+def test_a_small_import_is_recovered_and_a_large_one_is_named(desk, theirs, monkeypatch, is_small):
+    monkeypatch.setattr(recovery, "MAX_IMPORT_ENTRIES", 100 if is_small else 1)
+    earlier = desk.path.read_bytes()
+    (texts := desk.path.with_name("more.txt")).write_text("A cold.\n\n\nAnother cold.")
+    import_files(desk, [texts])
+    desk.path.write_bytes(earlier)
+    desk.close()
+    with Desk.open(desk.path) as reopened:
+        (notice,) = projects.notices(reopened)
+        if is_small:
+            merge(reopened, [notice.path])
+        else:
+            assert "Import more.txt again" in str(notice)
+            import_files(reopened, [texts])
+        reopened.refresh()
+        assert len(reopened.lists.documents()) == 5 and projects.notices(reopened) == []
 
 
 def test_commands_say_where_a_deleted_projects_decisions_are(cli, desk, theirs):

@@ -271,6 +271,8 @@ class Desk:
             if (last := self.project.last_entry()) == self._seen:
                 return
             slots, external = self.project.written_between(self._seen[0], last[0])
+            if external:
+                self.project.file.record_seen()
             change = Change.of(slots, external) if slots else Change(frozenset(Topic), (), True)
             imports = (e.value for slot in slots if slot.kind == "import" for e in self.project.entries(slot))
             if any("system" in (about or ()) for about in imports):  # predictions are the content of a column

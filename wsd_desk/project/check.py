@@ -125,11 +125,20 @@ class Unmerged:
 
     path: Path
     changes: int
+    imports: tuple[str, ...] = ()
+    """These imports were lost too, and the recovery file has only their names."""
 
     def __str__(self) -> str:
+        loss = "before its file was overwritten, deleted or replaced"
+        names = printable(", ".join(self.imports))
+        if not self.changes:
+            return (
+                f"This project lacks what was imported {loss}. Import {names} again, or delete {self.path}."
+            )
         return (
-            f"This project lacks {counted(self.changes, 'change')} saved before its file was overwritten, deleted "
-            f"or replaced. Merge {self.path} into it to get them back, or delete that file to give them up."
+            f"This project lacks {counted(self.changes, 'change')} saved {loss}. "
+            f"Merge {self.path} into it to get them back, or delete that file to give them up."
+            + (f" That file does not hold all of {names}, which must be imported again." if names else "")
         )
 
 
@@ -154,15 +163,15 @@ def _unmerged(project: Project) -> list[Unmerged]:
     for path in recovery_files(project.path):
         with suppress(ProjectError, OSError):
             with closing(Project(path, read_only=True)) as saved:
-                lacking = 0 if project.file.has(saved.file.checkpoint()) else _lacking(project, saved)
+                lacking = None if project.file.has(saved.file.checkpoint()) else _lacking(project, saved)
             if lacking:
-                found.append(Unmerged(path, lacking))
+                found.append(lacking)
             elif time.time() - path.stat().st_mtime > _RECOVERY_SECONDS:
                 path.unlink()
     return found
 
 
-def _lacking(project: Project, saved: Project) -> int:
+def _lacking(project: Project, saved: Project) -> Unmerged | None:
     work = {"": [entry for kind in PROJECT_KINDS for entry in saved.own(kind)]}
     for page in saved.pages(number for (number,) in saved.file.rows("SELECT number FROM documents")):
         if page.present:
@@ -170,5 +179,11 @@ def _lacking(project: Project, saved: Project) -> int:
     count = 0
     for document, entries in work.items():
         ours = set(project.file.rows("SELECT id FROM entries WHERE document = ?", [project.number(document)]))
-        count += sum(not (entry.batch or entry.source) and (entry.id,) not in ours for entry in entries)
-    return count
+        count += sum(not entry.source and (entry.id,) not in ours for entry in entries)
+    known = {entry.subject for entry in project.own("import")}
+    whole = {id_ for (id_,) in saved.file.rows("SELECT id FROM whole_batches")}
+    lost = {id_: about["name"] for id_, about in saved.values("import").items() if id_ not in known}
+    count += len(lost.keys() & whole)
+    redone = {about["name"] for about in project.values("import").values()}
+    names = tuple(name for id_, name in lost.items() if id_ not in whole and name not in redone)
+    return Unmerged(saved.path, count, names) if count or names else None

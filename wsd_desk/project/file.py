@@ -128,6 +128,7 @@ class ProjectFile:
                 )
                 self.version = self._checked_version()
                 self._checkpoint = self._last_checkpoint()
+                self._recovery.after = self._checkpoint[0]
             except BaseException:
                 self._connection.close()
                 raise
@@ -165,6 +166,7 @@ class ProjectFile:
             schema.migrate(self._connection)
             self.migrated_from, self.version = self.version, schema.version()
             self._checkpoint = self._last_checkpoint()
+            self._recovery.after = self._checkpoint[0]
 
     def close(self) -> None:
         """Close the file. The recovery file is deleted, unless the project has been lost."""
@@ -206,7 +208,7 @@ class ProjectFile:
                 stamp = self._stamp()
                 yield connection
                 checkpoint = self._last_checkpoint()
-                with self._recovery.recording(connection, self._checkpoint[0]):
+                with self._recovery.recording(connection):
                     if self._stamp() != stamp:  # no user of SQLite can write while this one holds the lock
                         connection.execute("ROLLBACK")
                         self.verify()
@@ -216,6 +218,19 @@ class ProjectFile:
             finally:
                 if connection.in_transaction:
                     connection.execute("ROLLBACK")
+
+    def record_seen(self) -> None:
+        """Add what other programs have saved to the recovery file, since theirs goes when they end."""
+        with self._lock, explained(self.path):
+            if self._connection.in_transaction:  # which records it all when it commits
+                return
+            self._verify()
+            self._connection.execute("BEGIN")
+            try:
+                with self._recovery.recording(self._connection):
+                    self._verify()  # the file may have been overwritten meanwhile
+            finally:
+                self._connection.rollback()
 
     def vacuum(self) -> None:
         """Rewrite the file, so that nothing that was ever deleted stays in its bytes."""

@@ -46,6 +46,8 @@ class Watcher(QObject):
         for notice in notices:
             if isinstance(notice, projects.Migrated):
                 plain.inform(session.window, str(notice), notice.lines()[:_MAX_DETAILS])
+            elif not notice.changes:
+                plain.inform(session.window, str(notice))
             elif plain.confirm(session.window, str(notice), "Merge it back"):
                 paths.append(notice.path)
         if paths:
