@@ -12,6 +12,7 @@ from wsd_desk.desk.desk import Choice
 from wsd_desk.desk.importing import import_documents, import_files
 from wsd_desk.desk.merging import merge
 from wsd_desk.errors import DeskError
+from wsd_desk.project.recovery import recovery_files
 from wsd_desk.records import AnnotatedDocument, Document
 
 PRIVATE = Document("The cold of zqpatient worsened.", "zqid", metadata={"journal": "zqward"})
@@ -102,6 +103,19 @@ def test_a_copy_neither_lists_nor_deletes_the_backups_of_its_original(cli, desk,
     assert code == 0 and out.partition("another project's")[2].split()[-1] == str(backup)
     assert [each.path for each in projects.backups(path)] == [backup]
     assert len({each.path for each in projects.backups(copy)} - {backup}) == 1
+
+
+def test_a_purge_names_the_backups_and_recovery_files_from_before_a_save_as(desk, tmp_path):
+    work_in_private(desk)
+    projects.save_as(desk, tmp_path / "copy.wsd")
+    decide(desk, CHILL, 1)
+    backup = projects.back_up(desk)  # which is no earlier state of the copy
+    with Desk.open(tmp_path / "copy.wsd") as copy:
+        assert projects.purge(copy, projects.plan_purge(copy, [PRIVATE])) == []
+        assert projects.others_with_purged(copy) == [backup.path, *recovery_files(desk.path)]
+        with pytest.raises(DeskError, match="another project"):
+            projects.delete_backups(copy, [backup])
+    assert backup.path.exists()
 
 
 def test_a_renamed_project_deletes_the_backups_made_under_its_old_name(cli, desk, tmp_path):

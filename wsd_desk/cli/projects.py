@@ -140,13 +140,15 @@ def purge(
             print(f"What was purged is still in {counted(len(holders), 'backup')}:")
             print_rows([backup.path] for backup in holders)
             if delete_backups or (asks and typer.confirm("Delete them, and make a new one?", err=True)):
-                kept = api.projects.delete_backups(desk, holders)
-                print(f"Deleted {counted(len(holders) - len(kept), 'backup')}, and made a new one.")
-                if kept:
-                    print("These may be another project's, so they were kept:")
-                    print_rows([backup.path] for backup in kept)
+                api.projects.delete_backups(desk, holders)
+                print("They are deleted, and a new backup is made.")
             else:
                 print("`wsd-desk project purge PROJECT --delete-backups` deletes them.")
+        if others := api.projects.others_with_purged(desk):
+            print(
+                "These files hold what was purged, but may be another project's, so only you can delete them:"
+            )
+            print_rows([path] for path in others)
 
 
 @app.command()

@@ -86,12 +86,17 @@ def plan_purge(
 
 
 def purge(desk: Desk, plan: Purge) -> list[Backup]:
-    """Erase for good what `plan_purge` found, and return the backups that still hold something purged."""
+    """Erase for good what `plan_purge` found, and return the project's backups that still hold something purged."""
     if plan:
         _purge.purge(desk.project, desk.curator, plan)
-    return _purge.holders(desk.project)
+    return _purge.holders(desk.project)[0]
 
 
-def delete_backups(desk: Desk, unwanted: Iterable[Backup]) -> list[Backup]:
-    """Delete backups after making a new one. Return those that were kept, since they may be another project's."""
-    return _backups.delete(desk.project.file, unwanted)
+def others_with_purged(desk: Desk) -> list[Path]:
+    """Return the backups and recovery files that hold something purged, but may be another project's."""
+    return _purge.holders(desk.project)[1]
+
+
+def delete_backups(desk: Desk, unwanted: Iterable[Backup]) -> None:
+    """Delete the project's own backups, after making a new one so that it is never without."""
+    _backups.delete(desk.project.file, unwanted)

@@ -51,23 +51,22 @@ def backups(project: Path | str) -> list[Backup]:
     for path, inode in [(Path(project), None), *((backup.path, backup.inode) for backup in here)]:
         with suppress(ProjectError), closing(ProjectFile(path)) as file:
             same = (
-                b for b in _listed("*") if b.inode and b.inode == (file.inode if inode is None else inode)
+                b for b in every_backup() if b.inode and b.inode == (file.inode if inode is None else inode)
             )
             return _newest_first({*here, *(backup for backup in same if _is_state_of(backup, file))})
     return here
 
 
-def related(file: ProjectFile) -> list[Backup]:
-    """Return the backups made at a project's path, and all that are earlier states of it, whoever's they are."""
-    here = path_key(file.path)
-    return [b for b in _listed("*") if b.path.parent.name == here or _is_state_of(b, file)]
+def every_backup() -> list[Backup]:
+    """Return the backups of all projects, newest first."""
+    return _listed("*")
 
 
 def _is_state_of(backup: Backup, file: ProjectFile) -> bool:
     return bool((checkpoint := _checkpoint(backup.path)) and file.has(checkpoint))
 
 
-def _is_own(backup: Backup, file: ProjectFile) -> bool:
+def is_own(backup: Backup, file: ProjectFile) -> bool:
     """Tell whether a backup was made of this very file, and of no other project that the file once held."""
     if backup.path.parent.name != path_key(file.path):
         return 0 != backup.inode == file.inode and _is_state_of(backup, file)
@@ -92,23 +91,20 @@ def back_up(file: ProjectFile, reason: str) -> Backup:
     if not path.parent.is_dir():
         raise DeskError(f"A backup cannot be written, since the folder {path.parent} cannot be made.")
     file.copy_to(path, finish=require_intact)
-    _thin({backup for backup in _listed(key) if _is_own(backup, file)})
+    _thin({backup for backup in _listed(key) if is_own(backup, file)})
     return Backup(path, when, reason, path.stat().st_size, file.inode)
 
 
-def delete(file: ProjectFile, unwanted: Iterable[Backup]) -> list[Backup]:
-    """Make a new backup and delete these. Return those that were kept, since they may be another project's."""
+def delete(file: ProjectFile, unwanted: Iterable[Backup]) -> None:
+    """Delete a project's own backups, after making a new one so that it is never without."""
     back_up(file, "manual")
-    kept = []
     for backup in unwanted:
-        if not _is_own(backup, file):
-            kept.append(backup)
-            continue
+        if backup.path.exists() and not is_own(backup, file):
+            raise DeskError(f"{backup.path} may be a backup of another project, so it was not deleted.")
         try:
             backup.path.unlink(missing_ok=True)
         except OSError as error:
             raise DeskError(f"{backup.path} cannot be deleted: {error.strerror}.") from error
-    return kept
 
 
 def upgrade(file: ProjectFile, *, in_place: bool = True) -> None:

@@ -12,10 +12,11 @@ from pathlib import Path
 
 from wsd_desk.errors import DeskError
 from wsd_desk.iterables import chunks
+from wsd_desk.paths import home, path_key
 from wsd_desk.phrases import counted, printable
 from wsd_desk.progress import Progress
 from wsd_desk.project import index
-from wsd_desk.project.backups import Backup, related
+from wsd_desk.project.backups import Backup, every_backup, is_own
 from wsd_desk.project.entries import Slot, encode, new_id
 from wsd_desk.project.file import Checkpoint, ProjectError, ProjectFile
 from wsd_desk.project.recovery import recovery_files
@@ -149,8 +150,12 @@ def _erase(connection: sqlite3.Connection, documents: Collection[str], batches: 
         connection.execute(statement, {"documents": encode([*documents]), "batches": encode([*batches])})
 
 
-def holders(project: Project) -> list[Backup]:
-    """Return the backups that still hold something that was purged, and those too damaged to tell."""
+def holders(project: Project) -> tuple[list[Backup], list[Path]]:
+    """Return the files in the data folder that still hold something that was purged.
+
+    First come the project's own backups, then the backups and recovery files that may be another project's.
+    A backup at the project's path counts if it is too damaged to tell.
+    """
     purges = project.values("purge").values()
     hashes = [hash_ for each in purges for hash_ in each["documents"] if not project.number(hash_)]
     imports = [id_ for each in purges for id_ in each["imports"]]
@@ -159,9 +164,14 @@ def holders(project: Project) -> list[Backup]:
         f"SELECT 1 FROM entries WHERE {_RECORDS} AND json NOT NULL AND subject {AMONG} LIMIT 1"
     )
 
-    def holds(backup: Backup) -> bool:
-        with suppress(ProjectError), closing(ProjectFile(backup.path)) as file:
+    def holds(path: Path) -> bool:
+        with suppress(ProjectError), closing(ProjectFile(path)) as file:
             return bool(file.one(sql, [encode(hashes), encode(imports)]))
-        return True
+        return path.parent.name == path_key(project.path)
 
-    return list(filter(holds, related(project.file))) if hashes or imports else []
+    if not (hashes or imports):
+        return [], []
+    found = [backup for backup in every_backup() if holds(backup.path)]
+    own = [backup for backup in found if is_own(backup, project.file)]
+    others = [backup.path for backup in found if backup not in own]
+    return own, [*others, *filter(holds, sorted(home("recovery").glob("*.wsd")))]

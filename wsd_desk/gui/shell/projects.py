@@ -210,10 +210,19 @@ def purge(session: Session, document: Document | None = None) -> None:
             dialog.add_note("Copies, parts and exports that were made earlier keep what they have.")
             if not _ask_twice(dialog):
                 return
-        session.run("Purging", lambda _: projects.purge(desk, plan), lambda holders: done(plan, holders))
+        session.run(
+            "Purging",
+            lambda _: (projects.purge(desk, plan), projects.others_with_purged(desk)),
+            lambda found: done(plan, *found),
+        )
 
-    def done(plan: projects.Purge, holders: list[projects.Backup]) -> None:
+    def done(plan: projects.Purge, holders: list[projects.Backup], others: list[Path]) -> None:
         session.say(f"Purged {plan}.")
+        if others:
+            about = (
+                "These files hold what was purged, but may be another project's, so only you can delete them:"
+            )
+            plain.report(session.window, [about, *map(str, others)])
         about = "These backups still hold what was purged. If you delete them, a new backup is made first."
         if holders and _ask_twice(
             _backup_table(session.window, "Backups", about, holders, "Delete them all")
@@ -221,14 +230,8 @@ def purge(session: Session, document: Document | None = None) -> None:
             session.run(
                 "Deleting backups",
                 lambda _: projects.delete_backups(desk, holders),
-                lambda kept: deleted(len(holders) - len(kept), kept),
+                lambda _: session.say(f"Deleted {counted(len(holders), 'backup')}."),
             )
-
-    def deleted(count: int, kept: list[projects.Backup]) -> None:
-        session.say(f"Deleted {counted(count, 'backup')}.")
-        if kept:
-            paths = [str(backup.path) for backup in kept]
-            plain.report(session.window, ["These may be another project's, so they were kept:", *paths])
 
     chosen = [document] if document else []
     session.run(
