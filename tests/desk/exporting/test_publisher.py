@@ -110,6 +110,16 @@ def test_each_document_follows_its_own_corpus(desk):
     assert (CANCER, "Disease", world.CANCER) in exported(desk, cuis=True)[0]
 
 
+def test_only_a_document_that_a_corpus_brought_takes_its_types_and_ids(desk):
+    import_text(desk, f"{CDR}2|t|A cough.\n", as_gold=True)
+    import_text(desk, "My cough.")
+    for text, span in (("A cough.", (2, 7)), ("My cough.", (3, 8))):
+        desk.decide(
+            Choice(desk.add_mention(desk.document_state(Document(text)).document, span), (world.COUGH,))
+        )
+    assert {((2, 7), "Disease", mesh(world.COUGH)), ((3, 8), "Concept", world.COUGH)} <= {*exported(desk)[0]}
+
+
 def test_pubtator_s_relations_come_back_and_other_formats_count_them(desk):
     import_text(desk, CDR, as_gold=True)
     assert exported(desk)[1].path.read_text() == CDR

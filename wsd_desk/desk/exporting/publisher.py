@@ -33,7 +33,7 @@ class Publisher:
 
     def __post_init__(self) -> None:
         self.curator = str if self.curator_names else cache(partial(pseudonym, self.desk))
-        self._scheme = cache(self._scheme_of)
+        self._scheme, self._brought = cache(self._scheme_of), cache(self._corpora_of)
 
     def document(self, state: DocumentState, answers: list[Answer]) -> AnnotatedDocument:
         carried: list[Extra] = []
@@ -72,7 +72,8 @@ class Publisher:
         imported = list(_imported(state))
         if any(each.decision.id == decision.id for each in imported):  # its corpus has no labels
             return ()
-        if not (scheme := self._scheme(frozenset(e.source for each in imported for e in each.entries))):
+        imports = frozenset(entry.source for each in imported for entry in each.entries)
+        if not (scheme := self._scheme(imports or self._brought(state.number))):
             kind = mention.entity_type
             return labels_for(decision.outcome, decision.concepts, kind) if kind else ()
         kind = scheme.entity_type(decision, mention.entity_type)
@@ -88,11 +89,18 @@ class Publisher:
             decision, kind, lambda concept: self._remark(lacking, state, f"{place}: {concept}")
         )
 
+    def _corpora_of(self, number: int) -> frozenset[str]:
+        """Return the annotated imports that brought a document, even if they have no annotation in it."""
+        pages = self.desk.project.pages([number] if self._corpora else [])
+        return frozenset(entry.source for page in pages for entry in page.entries) & self._corpora
+
+    @cached_property
+    def _corpora(self) -> frozenset[str]:
+        return frozenset(row.id for row in self.desk.lists.imports() if row.decisions)
+
     def _scheme_of(self, imports: frozenset[str]) -> Scheme | None:
-        """Return the scheme of some imports, or of all if none is given. There is none without labels."""
-        if not imports and not any(row.decisions for row in self.desk.lists.imports()):
-            return None
-        examples = sum((self._examples[id_] for id_ in sorted(imports or self._examples)), Counter[Example]())
+        """Return the scheme of some imports. There is none without labels."""
+        examples = sum((self._examples[id_] for id_ in sorted(imports)), Counter[Example]())
         resolve = (lambda _: ()) if self.desk.lacks_vocabulary else self.desk.vocabulary.resolve
         return Scheme(examples, self.desk.concept, resolve) if examples else None
 
