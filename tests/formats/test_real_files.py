@@ -87,15 +87,20 @@ def test_known_defects_are_reported(data):
 
 
 @pytest.mark.parametrize("corpus", ["bc5cdr-dev", "ncbi-disease-train"])
-def test_a_corpus_goes_through_a_project_and_each_format_unchanged(data, desk, tmp_path, corpus):
+@pytest.mark.parametrize(
+    "names", [("jsonl", "pubtator"), ("bioc-xml", "bioc-json"), ("xmi",), ("brat",)], ids="+".join
+)
+def test_a_corpus_goes_through_a_project_and_each_format_unchanged(data, desk, tmp_path, corpus, names):
     source = data / "corpora" / f"{corpus}.pubtator.gz"
     original = sorted(set(labels(read_all(source)[0])))  # NCBI Disease has one document twice
     import_files(desk, [source], as_gold=True)
-    for name in ("jsonl", "pubtator", "bioc-xml", "bioc-json", "brat", "xmi"):
+    for name in names:
         exporting.export(desk, tmp_path / name, name)
         assert labels(read_all(tmp_path / name)[0]) == original
         if name != "jsonl":
             assert_independent_reading(tmp_path / name, name, original)
+    if "brat" not in names:
+        return
     with Desk.create(tmp_path / "again.wsd", vocabulary="world") as again:
         import_files(again, [tmp_path / "brat"], as_gold=True)
         assert (

@@ -42,7 +42,7 @@ class Publisher:
             kept, noted = published(extra, state.moved, curator_names=self.curator_names, notes=self.notes)
             carried, has_notes = [*carried, *kept], has_notes or noted
         if has_notes and not self.notes:
-            self._remark("Documents with notes, which go out only on request (--notes)", state)
+            self._remark("Documents with notes, which go out only on request", state)
         answers = [Answer(answer.mention, self._decision(state, answer)) for answer in answers]
         return AnnotatedDocument(state.document, tuple(answers), tuple(carried))
 
