@@ -307,6 +307,12 @@ def test_a_choice_takes_one_id_as_one_concept(desk):
             Choice(first(desk), bad)
 
 
+@pytest.mark.parametrize("changes", [{"columns": ("nonsense",)}, {"suggestion": "mrd:no=1"}, {"colums": ()}])
+def test_a_mistaken_setting_is_refused(desk, changes):
+    with pytest.raises(DeskError):
+        desk.configure(**changes)
+
+
 def test_a_searched_sense_was_never_on_offer(desk):
     add(desk, [0, 1])
     offered = first(desk).candidates

@@ -86,7 +86,7 @@ def decide(
             return
         outcome: Any = answer[0] if answer in (["none"], ["not-a-term"], ["unsure"]) else None
         concepts = () if outcome else curating.concepts_at(desk, mention, answer)
-        outcome = outcome or ("all" if composite and len(set(concepts)) > 1 else "any")
+        outcome = outcome or ("all" if composite else "any")
         suggested = "" if adjudicate else api.Ranker(desk).suggestion(mention)
         curating.decide(
             desk,

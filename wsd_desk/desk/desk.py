@@ -95,10 +95,15 @@ class Choice:
         if self.outcome not in get_args(Outcome) or (self.outcome in ("any", "all")) != bool(ids):
             raise DeskError("A decision is either concepts, or one of none, not-a-term and unsure.")
         object.__setattr__(self, "concepts", tuple(dict.fromkeys(ids)))
+        if len(self.concepts) == 1:  # one concept is no composite
+            object.__setattr__(self, "outcome", "any")
 
 
 class Desk:
-    """A desk is an open project. A change is on disk when its method returns; if it raises, nothing changed."""
+    """A desk is an open project, which `Desk.open` or `Desk.create` gives.
+
+    A change is on disk when its method returns. If the method raises, nothing changed.
+    """
 
     def __init__(self, project: Project, curator: str, overrides: dict[str, str]) -> None:
         self.project, self.path, self._curator = project, project.path, curator
@@ -144,7 +149,7 @@ class Desk:
         """Make an empty project with these `Settings`, and open it."""
         settings = {name: value for name, value in settings.items() if value is not None}
         settings |= fingerprints(settings)
-        chosen = Settings(**settings)
+        chosen = Settings().changed(settings)
         with atomic_write(Path(path), overwrite=overwrite) as made:
             file.create(made)
             with (
@@ -157,6 +162,7 @@ class Desk:
         return cls.open(path, curator)
 
     def close(self) -> None:
+        """Close the project. Every change is already saved."""
         self.index.close()
         self.project.close()
 
@@ -332,12 +338,15 @@ class Desk:
         return log
 
     def mentions(self, document: Document | str) -> list[Mention]:
+        """List a document's mentions in reading order."""
         return [state.mention for state in self.document_state(document).states.values()]
 
     def mention_state(self, mention: Mention) -> MentionState:
+        """Read a mention's status, with all that has been said about it."""
         return self.mention_states([mention])[0]
 
     def mention_states(self, mentions: Iterable[Mention]) -> list[MentionState]:
+        """Read the states of many mentions, with each document read once."""
         mentions = list(mentions)
         documents = self._documents_of(mentions)
         return [
@@ -425,6 +434,7 @@ class Desk:
         )
 
     def set_guideline(self, term: str, text: str, concept: ConceptId = "") -> None:
+        """Set the guideline for a term, or for one of its senses. Empty text removes it."""
         self._set(f"change the guideline for “{term}”", Slot("guideline", f"{term}\t{concept}"), text)
 
     def _set(self, label: str, slot: Slot, text: str) -> None:
@@ -517,7 +527,7 @@ class Desk:
         """Change some `Settings`."""
         what = " and ".join(name.replace("_", " ") for name in changes)
         changes |= fingerprints(changes)
-        changed = replace(self.settings, **changes)
+        changed = self.settings.changed(changes)
         with self.action(f"change the {what}") as writer:
             for name in changes:
                 self.overrides.pop(name, None)
@@ -532,6 +542,7 @@ class Desk:
         return self._step(undo.step(self.project, self.curator, redo=False))
 
     def redo(self) -> Step | None:
+        """Make again the change that the curator last undid."""
         return self._step(undo.step(self.project, self.curator, redo=True))
 
     def _step(self, step: tuple[str, list[Slot]] | None) -> Step | None:

@@ -212,14 +212,15 @@ class Project:
     def action(self, who: str, label: str, *, undoable: bool = True) -> Iterator[Writer]:
         """Write one step of `who`'s undo stack, which is on disk when the block ends.
 
-        An action inside another becomes a part of it.
+        An action inside another becomes a part of it, and gives it its label if it has none.
         """
         if outer := getattr(self._thread, "writer", None):
+            outer.label = outer.label or label
             yield outer
             return
         with self.file.transaction() as connection:
             before = self.file.one("SELECT max(seq) FROM entries") or 0
-            self._thread.writer = writer = Writer(self, connection, who)
+            self._thread.writer = writer = Writer(self, connection, who, label)
             try:
                 yield writer
             finally:
@@ -229,7 +230,7 @@ class Project:
                 connection.execute("DELETE FROM actions WHERE who = ? AND undone = 1", [who])
                 connection.execute(
                     "INSERT INTO actions VALUES (NULL, ?, ?, ?, ?, (SELECT max(seq) FROM entries), 0)",
-                    [writer.id, who, label, before + 1],
+                    [writer.id, who, writer.label, before + 1],
                 )
             if who and writer.slots and not self.entries(name := Slot("curator", curator_key(who))):
                 writer.set(name, who)  # after the action's range, so that no undo takes it back
@@ -240,8 +241,8 @@ class Project:
 class Writer:
     """A writer appends the entries of one action, inside its transaction."""
 
-    def __init__(self, project: Project, connection: sqlite3.Connection, who: str) -> None:
-        self.project = project
+    def __init__(self, project: Project, connection: sqlite3.Connection, who: str, label: str) -> None:
+        self.project, self.label = project, label
         self.connection = connection
         self.who = who
         self.id = new_id()

@@ -1,10 +1,11 @@
 """A project's settings are what it remembers about how it is used."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from typing import Any, Self
 
 from wsd_desk.errors import DeskError
+from wsd_desk.methods import registry
 from wsd_desk.paths import STARTER
 from wsd_desk.vocabulary import Highlights
 
@@ -42,6 +43,15 @@ class Settings:
         if "highlights" in values:
             values["highlights"] = Highlights.from_json(values["highlights"])
         return cls(**values)
+
+    def changed(self, changes: Mapping[str, Any]) -> Self:
+        """Give these settings with some changed. A column may stay although only a colleague has its plug-in."""
+        if unknown := changes.keys() - (known := [each.name for each in fields(self)]):
+            raise DeskError(f"There is no setting “{min(unknown)}”. The settings are {', '.join(known)}.")
+        changed = replace(self, **changes)
+        for spec in {*changed.columns, changed.suggestion} - {*self.columns, self.suggestion}:
+            registry.settings_of(spec)
+        return changed
 
     def stored(self, name: str) -> Any:
         return self.highlights.to_json() if name == "highlights" else getattr(self, name)
