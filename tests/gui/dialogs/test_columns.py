@@ -15,6 +15,7 @@ from wsd_desk.gui.dialogs.papers import PapersDialog
 from wsd_desk.gui.dialogs.predictions import import_predictions
 from wsd_desk.gui.widgets.settings_form import SettingsForm
 from wsd_desk.methods import registry
+from wsd_desk.project.entries import Slot
 
 
 @pytest.fixture
@@ -58,7 +59,8 @@ def test_a_method_is_added_twice_and_ordered(qtbot, session, shown, press, settl
 
 
 def test_cancel_changes_nothing_and_a_missing_plug_in_can_stay(qtbot, session, shown, press):
-    session.desk.configure(columns=("elsewhere", "mrd"))
+    with session.desk.action("add a plug-in elsewhere") as writer:
+        writer.set(Slot("setting", "columns"), ["elsewhere", "mrd"])
     dialog = shown(ColumnsDialog(session))
     dialog.apply_button.click()
     assert dialog.isVisible() and not dialog.problem.text()
