@@ -113,6 +113,67 @@ def test_a_later_version_does_not_bring_a_removed_mention_back_under_a_wider_spa
     assert statuses(desk) == {}
 
 
+def test_ordinary_work_beside_imported_gold_is_no_dispute(desk):
+    add(desk, [0, 1])
+    desk.remove_mention(first(desk, 1))
+    import_gold(desk, [labelled(number, CHILL, ((0, 15),)) for number in (0, 1)])
+    nested = desk.resize(desk.add_mention(document(0), (4, 6)), (4, 8))
+    assert desk.lists.tally()["disputed"] == 0
+    desk.decide(Choice(nested, ILLNESS))
+    assert gold(desk) == {("100", 0): CHILL, ("100", 4): ILLNESS, ("101", 0): CHILL}
+
+
+def test_a_change_under_no_name_never_disputes_or_adjudicates(desk):
+    add(desk, [0, 1])
+    decide(desk, CHILL)
+    desk.curator = ""
+    for number, adjudicate in ((0, False), (1, True)):
+        with pytest.raises(DeskError, match="curator's name"):
+            desk.resize(first(desk, number), (0, 8), adjudicate=adjudicate)
+
+
+def test_gold_from_before_a_split_stays_gold_when_the_lead_resizes_it(desk, tmp_path):
+    import_gold(desk)
+    split(desk, ["a", "b"], tmp_path / "parts", overlap=1)
+    desk.resize(desk.resize(first(desk), (0, 8)), (0, 15))
+    assert statuses(desk) == {(0, 15): "gold"}
+
+
+def test_removing_and_adding_agrees_with_resizing_and_only_removing_does_not(desk, team):
+    for part in team[:2]:
+        part.decide(Choice(part.resize(first(part), (0, 8)), CHILL))
+    team[2].remove_mention(first(team[2]))
+    gather(desk, team)
+    assert state(desk) == "disputed" and reviewing.agreement(desk).pairs["a", "c"].observed == 0
+    team[2].decide(Choice(team[2].add_mention(document(0), (0, 8)), CHILL))
+    gather(desk, team)
+    assert statuses(desk) == {(0, 8): "gold"} and reviewing.agreement(desk).overall.observed == 1
+
+
+def test_an_adjudication_is_gold_beside_a_mention_that_waits(desk, team):
+    team[0].decide(Choice(team[0].add_mention(document(0), (6, 15)), CHILL))
+    gather(desk, team)
+    desk.decide(Choice(team[1].mentions(document(0))[0], CHILL), "adjudicated")
+    assert statuses(desk) == {(4, 8): "gold", (6, 15): "waiting"}
+
+
+def test_a_projects_own_export_gives_no_second_opinion(desk, team, cli, tmp_path):
+    decide(team[0], CHILL)
+    gather(desk, team)
+    assert cli("export", desk.path, tmp_path / "all.jsonl", "--all-answers")[0] == 0
+    assert cli("import", desk.path, tmp_path / "all.jsonl", "--as-gold")[0] == 0
+    assert state(desk) == "waiting" and desk.lists.curators() == ["a"]
+
+
+def test_a_projects_own_gold_comes_back_without_changing_it(desk, cli, tmp_path):
+    add(desk, [0])
+    decide(desk, CHILL, curator="curator-b")
+    desk.decide(Choice(desk.mentions(document(0))[1], CHILL))
+    assert cli("export", desk.path, tmp_path / "gold.jsonl")[0] == 0
+    assert "already had: 2" in cli("import", desk.path, tmp_path / "gold.jsonl", "--as-gold")[1]
+    assert statuses(desk) == {(4, 8): "gold", (21, 25): "gold"}
+
+
 def test_a_mention_added_inside_gold_that_was_on_screen_is_no_dispute(desk):
     import_gold(desk, [labelled(0, CHILL, ((0, 15),))])
     desk.decide(Choice(desk.add_mention(document(0), (4, 8)), ILLNESS))
@@ -165,6 +226,11 @@ def test_curators_files_on_one_document_are_double_annotation(desk):
     )
     import_documents(desk, [labelled(0, CHILL)], "b", curator="b")
     assert statuses(desk) == {(4, 8): "gold", (21, 25): "waiting"} and statuses(desk, 1) == {(4, 8): "gold"}
+    desk.curator = "a"
+    desk.decide(Choice(desk.mentions(document(0))[1], ILLNESS))
+    desk.curator = "b"
+    desk.retract(first(desk))
+    assert statuses(desk) == {(4, 8): "waiting", (21, 25): "waiting"}
     assert import_documents(desk, [labelled(1, CHILL, ((0, 8),))], "a, again", curator="a").disputes == 2
 
 

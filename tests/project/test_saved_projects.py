@@ -82,6 +82,8 @@ def test_format_1_lists_the_gold_that_the_rules_now_dispute(world_home, tmp_path
             desk, [labelled(number, CHILL) for number in range(3)], "corpus", as_gold=True
         )
         assert gold(desk) == expected and again.overruled_decisions == 3
+        desk.remove_import(desk.lists.imports()[0].id)
+        assert gold(desk) == expected
     with Desk.open(desk.path) as reopened:
         assert reopened.migrated == [] and projects.check(desk.path) == []
 

@@ -9,6 +9,7 @@ from functools import lru_cache
 from pathlib import Path
 
 from wsd_desk import formats
+from wsd_desk.desk.core.licence import pseudonym
 from wsd_desk.desk.desk import Desk
 from wsd_desk.formats import Report
 from wsd_desk.phrases import counted, single_spaced
@@ -128,6 +129,8 @@ class _Importer:
     def __init__(self, desk: Desk, writing: Batch, result: Imported, as_gold: bool, curator: str) -> None:
         self.desk, self.writing, self.result, self.as_gold = desk, writing, result, as_gold
         self.curator = desk.project.curator_names().get(curator_key(curator), curator)
+        self._known = {pseudonym(desk, name): name for name in desk.project.curator_names().values()}
+        """The project's own export names its curators by these pseudonyms."""
         self.digest = 0
         """This sums the hashes of all that the import brings, so it does not depend on their order."""
         self.release = desk.release
@@ -147,6 +150,7 @@ class _Importer:
             # Where a file has several curators' answers to a mention, the document's answers come in as theirs.
             named = {(a.mention.spans, a.decision.curator) for a in annotated.answers if a.decision.curator}
             doubled = len(named) > len({spans for spans, _ in named})
+            doubled |= any(name in self._known for _, name in named)
             entries += [self._annotation(answer, doubled) for answer in annotated.answers]
             entries += [writing.entry("extra", extra.format, extra.content) for extra in annotated.extras]
         else:
@@ -205,7 +209,7 @@ class _Importer:
     def _annotation(self, answer: Answer, doubled: bool) -> Entry:
         mention, read = answer.mention, answer.decision
         as_gold = self.as_gold and not (doubled and read.curator and read.how != "adjudicated")
-        curator = self.curator or read.curator
+        curator = self.curator or self._known.get(read.curator, read.curator)
         term, senses = (mention.term, ()) if mention.term and mention.candidates else self._term(mention.text)
         entity_type = mention.entity_type or (read.sources[0].entity_type if read.sources else "")
         candidates = mention.candidates or senses
@@ -234,6 +238,8 @@ class _Importer:
             id=key,
         )
         value = answer_value(mention, decision, identity=key)
+        if read.curator in self._known:
+            value["returned"] = True  # it was made here, so it does not show that others annotated elsewhere
         return self.writing.entry("annotation", subject, value, f"{self.writing.id} {key}")
 
 

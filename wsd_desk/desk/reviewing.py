@@ -13,6 +13,7 @@ from wsd_desk.evaluation.stats.agreement import TeamAgreement, team_agreement
 from wsd_desk.evaluation.stats.anchoring import AnchoringBias, anchoring_bias
 from wsd_desk.phrases import counted
 from wsd_desk.progress import Progress, silent
+from wsd_desk.project.gold import Spans
 from wsd_desk.records import Answer, Decision, Mention, MentionKey
 from wsd_desk.tables import Column, Table
 
@@ -37,9 +38,22 @@ def curators_answers(document: DocumentState) -> Iterator[Answer]:
     """Go through the curators' current answers in a document, with removals and without adjudications."""
     moved = document.moved
     for spans, state in (*document.states.items(), *document.removed.items()):
-        # A mention that everybody resized counts once, at its new span.
-        if spans not in moved or any(answer.outcome != "removed" for answer in state.answers):
-            yield from (Answer(state.mention, answer) for answer in state.answers)
+        # A mention that everybody resized alike counts once, at its new span.
+        if spans not in moved or state.adjudications or any(a.outcome != "removed" for a in state.answers):
+            for answer in state.answers:
+                resized = _resized_to(document, spans, answer.curator)
+                yield Answer(state.mention, replace(answer, concepts=(str(resized),)) if resized else answer)
+
+
+def _resized_to(document: DocumentState, spans: Spans, curator: str) -> Spans | None:
+    """Follow a curator's own changes of a span. For agreement, each new span is a category of its own."""
+    visited = [spans]
+    while state := document.at(visited[-1]):
+        own = (a.moved_to for a in state.stored if a.decision.curator == curator and not a.adjudicated)
+        if not (target := next(own, None)) or target in visited:
+            break
+        visited.append(target)
+    return visited[-1] if len(visited) > 1 else None
 
 
 def agreement_and_bias(desk: Desk, progress: Progress = silent) -> tuple[TeamAgreement, AnchoringBias]:

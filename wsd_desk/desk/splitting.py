@@ -139,10 +139,10 @@ class _Dealer:
         membership = [entry for entry in standing(log.entries) if entry.kind == "document"]
         withheld: dict[str, ConceptId] = {}
         for draft in self.parts:
-            mentions = [
-                self.desk.finder.with_senses(s.mention) for s in states if draft.part.curator in s.awaited
-            ]
-            if not (mentions := mentions + (dealt if draft.part.curator in team else [])):
+            mentions = [state.mention for state in states if draft.part.curator in state.awaited]
+            mentions += dealt if draft.part.curator in team else []
+            mentions = [self.desk.finder.with_senses(m) if m.origin == "added" else m for m in mentions]
+            if not mentions:
                 continue
             writing = draft.writing
             served = writing.entry("served", "", {spans_subject(m.spans): mention_value(m) for m in mentions})

@@ -61,7 +61,7 @@ class AnswerWriter:
         saw = {key for answer in overruled for key in (answer.key, *answer.saw)}
         if offered != mention.candidates:
             more["offered"] = offered
-        value = answer_value(mention, decision, saw, beside=self._beside(state), **more)
+        value = answer_value(mention, decision, saw, beside=self._beside(state, adjudicates), **more)
         if adjudicates:
             self._writer.set(mention_slot("verdict", mention.key), value)
         else:
@@ -72,6 +72,10 @@ class AnswerWriter:
             self.remove(self._document.states[spans], "adjudicated", mention.spans)
 
     def remove(self, state: MentionState, how: How, moved_to: Spans | None = None) -> None:
+        if not self._curator and (how == "adjudicated" or any(a.curator for a in counting(state.stored))):
+            raise DeskError(
+                f"Changing “{state.mention.text}” overrules or disputes answers, so it needs a curator's name."
+            )
         more: dict[str, Any] = {"moved_to": spans_subject(moved_to)} if moved_to else {}
         self._removed.add(state.mention.spans)
         self.answer(state, Decision("removed", how=how), state.mention.candidates, **more)
@@ -131,7 +135,7 @@ class AnswerWriter:
         own = (answer for answer in state.stored if answer.curator == self._curator)
         return {entry.owner for answer in own for entry in answer.entries if entry.kind == "decision"}
 
-    def _beside(self, state: MentionState) -> list[str]:
+    def _beside(self, state: MentionState, adjudicates: bool) -> list[str]:
         """List the overlapping mentions that the curator saw and let be, now or with their earlier answer.
 
         Their own decisions need no listing, since one curator's mentions are never rivals.
@@ -141,7 +145,8 @@ class AnswerWriter:
         for at, other in self._document.states.items():
             if at != spans and at not in self._removed and overlap(at, spans):
                 theirs = [a for a in other.stored if a.imported or a.curator != (self._curator or None)]
-                if any(other.gold or answer.curator == self._curator for answer in theirs):
+                in_view = other.gold or (adjudicates and at not in state.rival_spans)
+                if any(in_view or answer.curator == self._curator for answer in theirs):
                     seen.append(spans_subject(at))
         return sorted(set(seen))
 

@@ -174,6 +174,20 @@ def visible(entries: Iterable[Entry], live: Collection[str]) -> list[Entry]:
     return [entry for entry in entries if entry.source in live and entry.batch in live]
 
 
+def with_withdrawn(entries: list[Entry], live: Collection[str]) -> list[Entry]:
+    """Keep the visible entries, and the imported answers that a curator superseded, even if their import is gone.
+
+    In format 1 that is the only record of what a correction saw.
+    """
+    shown = visible(entries, live)
+    if len(shown) == len(entries):
+        return shown
+    replaced = {id_ for entry in shown if not entry.source for id_ in entry.supersedes.split()}
+    replaced -= {entry.id for entry in shown}
+    withdrawn = (e for e in entries if e.id in replaced and e.source and e.kind in ("decision", "verdict"))
+    return [entry._replace(supersedes="") for entry in withdrawn] + shown
+
+
 def heads(entries: Collection[Entry]) -> list[Entry]:
     """Keep the entries that no other supersedes. Several in one slot were written without knowing of each other."""
     superseded = {id_ for entry in entries if entry.supersedes for id_ in entry.supersedes.split()}

@@ -27,7 +27,7 @@ class Assignments:
     """These say who has to answer a document's mentions. Curators are named by their keys."""
 
     given: dict[Spans, set[str]] = field(default_factory=lambda: defaultdict(set))
-    rounds: list[tuple[set[str], Collection[str]]] = field(default_factory=list)
+    rounds: list[tuple[set[str], set[str]]] = field(default_factory=list)
     """Each time that the document went to several curators: to whom, and which mentions had answers already."""
     annotators: set[str] = field(default_factory=set)
     """These curators' work on the document was imported. If there are several, they annotated it elsewhere."""
@@ -40,13 +40,19 @@ class Assignments:
             for subject in value:
                 self.given[subject_spans(subject)].add(curator_key(entry.subject))
 
+    def follow(self, moves: Sequence[tuple[Spans, Spans]]) -> None:
+        """Let a mention that had answers before a round stay out of it, whatever spans it has been given since."""
+        for _, answered in self.rounds:
+            while new := {spans_subject(to) for at, to in moves if spans_subject(at) in answered} - answered:
+                answered |= new
+
     def needed(self, spans: Spans, counting: Sequence[StoredAnswer]) -> set[str]:
         """Name those to whom a mention was given or, if somebody added it, the team that they belong to."""
         if spans in self.given:
             return self.given[spans]
         if all(answer.removes for answer in counting):
             return set()
-        if len(self.annotators) > 1 and any(a.imported and a.curator in self.annotators for a in counting):
+        if len(self.annotators) > 1 and any(answer.curator in self.annotators for answer in counting):
             return self.annotators
         teams = [team for team, answered in self.rounds if spans_subject(spans) not in answered]
         own = [team for team in teams if any(answer.curator in team for answer in counting)]

@@ -22,8 +22,10 @@ from wsd_desk.project.entries import (
     now,
     spans_subject,
     standing,
+    subject_spans,
     visible,
 )
+from wsd_desk.project.gold import overlap
 from wsd_desk.project.state import read_state
 from wsd_desk.records import Document
 
@@ -106,6 +108,8 @@ def _completed(document: str, entries: dict[int, Entry], senses: set[tuple[str, 
                 "identity": identity(document, entry.subject, entry.owner or None, written),
                 "settles": [],
             }
+        if entry.source:
+            value["beside"] = []
         offered = [concept for concept in value["candidates"] if (value["term"], concept) not in senses]
         if offered != value["candidates"] and value["origin"] != "imported":
             value["offered"] = offered
@@ -125,12 +129,19 @@ def _brought_again(entries: list[Entry], kinds: set[tuple[str, str, str | None]]
     Format 1 did not record the annotations that a project already had, so removing the first import took them.
     """
     earlier: list[Entry] = []
+    brought = [(e.source, subject_spans(e.subject)) for e in entries if e.kind in ANSWERS and e.source]
     for entry in standing(entries):
         if entry.kind in ANSWERS and entry.source:
             earlier.append(entry)
         for each in earlier if entry.kind == "document" else ():
             sources = decision_of(each.value).sources
-            if (entry.source, each.owner, sources[0].entity_type if sources else None) in kinds:
+            differs = any(
+                by == entry.source and overlap(at, subject_spans(each.subject)) for by, at in brought
+            )
+            if (
+                not differs
+                and (entry.source, each.owner, sources[0].entity_type if sources else None) in kinds
+            ):
                 id_ = _entry(each.kind, each.id, None, entry.source).id
                 yield each._replace(id=id_, action=entry.action, source=entry.source, batch=entry.batch)
 

@@ -104,10 +104,12 @@ def read_state(
         elif entry.kind == "withheld":
             reader.withheld |= {subject_spans(subject): concept for subject, concept in entry.value.items()}
     answers = {spans: read_answers(entries) for spans, entries in said.items()}
-    imported = (
-        a for each in answers.values() for a in each if a.entries and a.entries[0].kind == "annotation"
-    )
-    reader.assignments.annotators = {answer.curator for answer in imported if answer.curator}
+    annotations = (decoded(entry) for entry in log.entries if entry.kind == "annotation" and entry.json)
+    reader.assignments.annotators = {
+        a.curator for a in annotations if a.curator and "returned" not in a.value
+    }
+    moves = [(spans, a.moved_to) for spans, each in answers.items() for a in each if a.moved_to]
+    reader.assignments.follow(moves)
     if in_part and len({answer.curator for each in answers.values() for answer in each}) < 2:
         reader.assignments = Assignments()
     read = (
@@ -121,7 +123,7 @@ def read_state(
     states |= {spans: MentionState(mention) for spans, mention in mentions.items() if spans not in states}
     result = _with_states(DocumentState(log.number, document, {}, extras=tuple(extras)), states)
     overlapping = any(earlier[-1][1] > later[0][0] for earlier, later in pairwise(sorted(said)))
-    if overlapping or any(a.moved_to for each in answers.values() for a in each):
+    if overlapping or moves:
         return _with_rivals(result, bool(reader.assignments.rounds))
     return result
 
@@ -220,11 +222,9 @@ def _with_rivals(document: DocumentState, shared: bool) -> DocumentState:
         if marking := [answer for answer in counted if not answer.removes]:
             claims[spans].answers = marking
             claims[spans].authors.update(*(answer.authors for answer in state.stored if not answer.removes))
-        for answer in counted:
-            if answer.moved_to and (target := document.follow(answer.moved_to)) not in (None, spans):
-                claims[target].authors |= answer.authors
-                if state.status not in ("removed", "open"):
-                    moves.add((spans, target))
+        if state.status not in ("removed", "open"):
+            targets = {document.follow(answer.moved_to) for answer in counted}
+            moves.update((spans, target) for target in targets if target and target != spans)
     disputes = {*conflicts(claims, shared), *(move for move in moves if states[move[0]].status == "disputed")}
     for spans in document.removed:
         disputes.update(combinations(_contested(document, spans, claims), 2))
@@ -248,7 +248,12 @@ def _contested(document: DocumentState, spans: Spans, claims: Mapping[Spans, Cla
     stored = document.removed[spans].stored
     removals = [answer for answer in counting(stored) if answer.entries]  # format 1 did not say where it went
     successors = {document.follow(answer.moved_to) for answer in removals}
-    if None in successors:  # an import that the remover did not see may have it with another span
+    marked = {author for at in successors if at and at in claims for author in claims[at].authors}
+    if marked and all(document.follow(a.moved_to) or a.authors & marked for a in removals):
+        successors.discard(None)  # they removed it, and added the same span by hand
+    if None in successors and any(
+        answer.imported for answer in stored
+    ):  # a later version may have widened it
         removal = Claim(set().union(*(answer.authors for answer in stored)), removals)
         imported = {at: c for at, c in claims.items() if c.answers and all(a.imported for a in c.answers)}
         for pair in conflicts({**imported, spans: removal}, False):

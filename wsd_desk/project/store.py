@@ -30,6 +30,7 @@ from wsd_desk.project.entries import (
     now,
     standing,
     visible,
+    with_withdrawn,
 )
 from wsd_desk.project.file import ProjectError, ProjectFile
 from wsd_desk.records import Document
@@ -127,7 +128,7 @@ class Project:
             for row in self.file.rows(sql, [encode(chunk)]):
                 entries[row[0]].append(Entry._make(row[1:]))
             for number, document in self.documents(chunk):
-                yield DocumentLog(number, document, visible(entries[number], live))
+                yield DocumentLog(number, document, with_withdrawn(entries[number], live))
 
     def page(self, document: str) -> DocumentLog | None:
         return next(self.pages([self.number(document) or 0]), None)

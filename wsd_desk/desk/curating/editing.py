@@ -1,6 +1,6 @@
 """A curator's gestures that take more than one call to the desk are made here, each as one step of undo."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 
 from wsd_desk.desk.curating.states import is_open
@@ -60,11 +60,13 @@ def repetitions(desk: Desk, seen: DocumentState, choice: Choice) -> list[Choice]
     ]
 
 
-def require_unchanged(desk: Desk, seen: MentionState) -> None:
-    """Raise `Outdated` if a mention has other decisions than when it was seen."""
-    now = desk.mention_state(seen.mention)
-    if (now.answers, now.adjudications) != (seen.answers, seen.adjudications):
-        raise Outdated(f"“{seen.mention.text}” was changed elsewhere in the meantime. Look at it again.")
+def change_as_seen(desk: Desk, seen: MentionState, write: Callable[[], object]) -> None:
+    """Make a change to a mention, or raise `Outdated` if it has other decisions than when it was seen."""
+    with desk.action(""):
+        now = desk.mention_state(seen.mention)
+        if (now.answers, now.adjudications) != (seen.answers, seen.adjudications):
+            raise Outdated(f"“{seen.mention.text}” was changed elsewhere in the meantime. Look at it again.")
+        write()
 
 
 def set_guidelines(desk: Desk, term: str, texts: Mapping[ConceptId, str]) -> None:

@@ -8,7 +8,7 @@ from PySide6.QtCore import QCoreApplication, QEvent, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QWidget
 
-from wsd_desk.desk.curating.editing import require_unchanged
+from wsd_desk.desk.curating.editing import change_as_seen
 from wsd_desk.desk.curating.senses import Sense
 from wsd_desk.desk.desk import Change, MentionState, Outdated, Step, Topic
 from wsd_desk.gui.session import Session
@@ -84,12 +84,7 @@ class DecidingView(QWidget):
         seen = self.state
         if seen is None or self.typed_ahead():
             return False
-
-        def checked() -> None:
-            require_unchanged(self.desk, seen)
-            write()
-
-        return self.save(checked)
+        return self.save(lambda: change_as_seen(self.desk, seen, write))
 
     def surprise(self, remark: str = "") -> None:
         """Note that the screen is not what the curator expects, so that keys on their way decide nothing."""
