@@ -1,11 +1,21 @@
-"""These functions batch and group items, where Python 3.11's `itertools` does not."""
+"""These functions wrap, batch and group items, where Python 3.11's `itertools` does not."""
 
 from collections.abc import Iterable, Iterator
 from itertools import islice
-from typing import TypeVar
+from pathlib import Path, PurePath
+from typing import TypeVar, cast
 
 K = TypeVar("K")
 T = TypeVar("T")
+
+Paths = Path | str | Iterable[Path | str]
+
+
+def as_tuple(given: T | Iterable[T]) -> tuple[T, ...]:
+    """Return the items of an argument that takes several. A lone string or path is one item, and "" is none."""
+    if isinstance(given, str | PurePath):
+        return (cast(T, given),) if given else ()
+    return tuple(cast(Iterable[T], given))
 
 
 def chunks(items: Iterable[T], size: int) -> Iterator[list[T]]:

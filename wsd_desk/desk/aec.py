@@ -6,6 +6,7 @@ from typing import NamedTuple
 from wsd_desk.desk.desk import Desk
 from wsd_desk.desk.pubmed import connect
 from wsd_desk.errors import DeskError
+from wsd_desk.iterables import as_tuple
 from wsd_desk.methods.knowledge_based.aec import kept
 from wsd_desk.methods.knowledge_based.aec.examples import CITATIONS
 from wsd_desk.progress import Progress, silent
@@ -30,7 +31,7 @@ def search_pubmed(desk: Desk, terms: Iterable[str] = (), progress: Progress = si
     Only the terms and names from the vocabulary are sent. From then on `aec` uses these citations.
     """
     vocabulary = desk.knowledge().vocabulary
-    wanted = [desk.term(term) for term in terms]
+    wanted = [desk.term(term) for term in as_tuple(terms)]
     wanted = wanted or [row.term for row in desk.lists.terms() if not kept.path_of(row.term).exists()]
     searched = []
     for done, term in enumerate(wanted):
@@ -48,7 +49,7 @@ def search_pubmed(desk: Desk, terms: Iterable[str] = (), progress: Progress = si
 
 def forget_pubmed(desk: Desk, terms: Iterable[str] = ()) -> int:
     """Delete what was fetched for some terms, or for all of the project's, and say for how many."""
-    wanted = [desk.term(term) for term in terms] or [row.term for row in desk.lists.terms()]
+    wanted = [desk.term(term) for term in as_tuple(terms)] or [row.term for row in desk.lists.terms()]
     paths = [path for path in map(kept.path_of, wanted) if path.exists()]
     try:
         for path in paths:

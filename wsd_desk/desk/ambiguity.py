@@ -8,7 +8,7 @@ from wsd_desk import formats
 from wsd_desk.desk.desk import Desk
 from wsd_desk.desk.projects import is_project
 from wsd_desk.desk.vocabularies import open_vocabulary
-from wsd_desk.iterables import chunks
+from wsd_desk.iterables import Paths, as_tuple, chunks
 from wsd_desk.progress import Progress, silent
 from wsd_desk.vocabulary.stats import Ambiguity, in_corpus, in_vocabulary
 
@@ -26,7 +26,7 @@ class AmbiguityReport:
 
 
 def measure_ambiguity(
-    corpus: Desk | Sequence[Path | str] = (),
+    corpus: Desk | Paths = (),
     vocabulary: str | None = None,
     top: int = 10,
     progress: Progress = silent,
@@ -37,7 +37,7 @@ def measure_ambiguity(
     report = formats.Report(encoding)
     if isinstance(corpus, Desk):
         vocabulary, texts = vocabulary or corpus.settings.vocabulary, _project_texts(corpus, progress)
-    elif len(corpus) == 1 and is_project(Path(corpus[0])):
+    elif len(corpus := as_tuple(corpus)) == 1 and is_project(Path(corpus[0])):
         with Desk.open(corpus[0]) as desk:
             return measure_ambiguity(desk, vocabulary, top, progress)
     else:

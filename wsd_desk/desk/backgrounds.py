@@ -2,7 +2,7 @@
 
 import re
 import shutil
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, replace
 from pathlib import Path
@@ -12,6 +12,7 @@ from wsd_desk.background.baseline import BASELINE_URL, FILE_NAME, download_basel
 from wsd_desk.desk.core.installed import BACKGROUNDS, Configurable, Resource, ResourceState, disk_size
 from wsd_desk.desk.vocabularies import open_vocabulary
 from wsd_desk.errors import DeskError
+from wsd_desk.iterables import Paths, as_tuple
 from wsd_desk.methods.settings import described
 from wsd_desk.paths import STARTER, home
 from wsd_desk.phrases import counted
@@ -67,7 +68,7 @@ def remove_background(name: str, desk: Configurable | None = None) -> None:
 
 
 def build_background(
-    files: Iterable[Path | str],
+    files: Paths,
     name: str,
     settings: BuildSettings = _DEFAULT_SETTINGS,
     *,
@@ -151,10 +152,10 @@ def _work_folder(name: str) -> Iterator[Path]:
                 shutil.rmtree(work, ignore_errors=True)
 
 
-def _xml_files(given: Iterable[Path | str]) -> list[Path]:
+def _xml_files(given: Paths) -> list[Path]:
     """Return the files in the order given, except that NLM's own go by their numbers."""
     files: list[Path] = []
-    for path in map(Path, given):
+    for path in map(Path, as_tuple(given)):
         if not path.exists():
             raise DeskError(f"{path}: no such file or folder.")
         inside = [

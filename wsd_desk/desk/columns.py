@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from wsd_desk.desk.desk import Desk
 from wsd_desk.desk.predictions import spec_for, systems
 from wsd_desk.errors import DeskError
+from wsd_desk.iterables import as_tuple
 from wsd_desk.methods import registry
 from wsd_desk.methods.settings import Setting, described, written_settings
 
@@ -57,7 +58,7 @@ def set_columns(desk: Desk, specs: Sequence[str], suggestion: str | None = None)
     """Choose and order the columns and, if given, the method whose winner is suggested."""
     settings = desk.settings
     # A column that is already there may come from a plug-in that only a colleague has.
-    columns = tuple(spec if spec in settings.columns else checked(desk, spec) for spec in specs)
+    columns = tuple(spec if spec in settings.columns else checked(desk, spec) for spec in as_tuple(specs))
     if not 1 <= len(columns) <= MAX_COLUMNS:
         raise DeskError(f"Choose from 1 to {MAX_COLUMNS} columns, not {len(columns)}.")
     for spec in columns:

@@ -14,6 +14,7 @@ from wsd_desk.desk.vocabularies import BuiltVocabulary, import_vocabulary
 from wsd_desk.errors import Cancelled, DeskError
 from wsd_desk.files.download import HttpError, download, fetch_text
 from wsd_desk.files.report import Report
+from wsd_desk.iterables import as_tuple
 from wsd_desk.paths import STARTER, home
 from wsd_desk.progress import Progress, silent
 
@@ -56,7 +57,8 @@ OFFERS = {offer.id: offer for offer in _OFFERS}
 
 
 def default_name(sources: Sequence[str], release: str = "") -> str:
-    return f"{UMLS}-{release or latest_umls()}" if list(sources) == [UMLS] else "+".join(sources)
+    sources = as_tuple(sources)
+    return f"{UMLS}-{release or latest_umls()}" if sources == (UMLS,) else "+".join(sources)
 
 
 def latest_umls(today: date | None = None) -> str:
@@ -142,7 +144,7 @@ def _keep_key(key: str) -> bool:
 
 
 def _checked(sources: Sequence[str], release: str) -> list[str]:
-    chosen = list(dict.fromkeys(source.strip().lower() for source in sources))
+    chosen = list(dict.fromkeys(source.strip().lower() for source in as_tuple(sources)))
     if not chosen or (unknown := [source for source in chosen if source not in OFFERS]):
         problem = f"“{unknown[0]}” cannot be fetched" if chosen else "Name what to fetch"
         raise DeskError(f"{problem}. There is: {', '.join(OFFERS)}.")

@@ -9,6 +9,7 @@ from wsd_desk.desk.desk import Desk
 from wsd_desk.errors import DeskError
 from wsd_desk.files.report import Report
 from wsd_desk.files.streams import lines
+from wsd_desk.iterables import as_tuple
 from wsd_desk.vocabulary import Highlights, Vocabulary
 from wsd_desk.vocabulary.semantic_groups import GROUPS
 
@@ -32,11 +33,13 @@ def set_highlights(
     for part, given in (("groups", groups), ("types", types), ("sources", sources)):
         if given is not None:
             known = {value: value for value in getattr(old, part)} | _choices(vocabulary)[part]
-            changes[part] = frozenset(_recognised(part, text, known, vocabulary) for text in given)
+            changes[part] = frozenset(_recognised(part, text, known, vocabulary) for text in as_tuple(given))
     for part, given in (("wanted", wanted), ("ignored", ignored)):
         if given is not None:
             kept = getattr(old, part)
-            changes[part] = frozenset(t if t in kept else vocabulary.term(t) for t in given if t.strip())
+            changes[part] = frozenset(
+                t if t in kept else vocabulary.term(t) for t in as_tuple(given) if t.strip()
+            )
     new = replace(old, **changes)
     if new != old:
         desk.configure(highlights=new)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import hashlib
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from pathlib import Path
@@ -12,6 +12,7 @@ from wsd_desk import formats
 from wsd_desk.desk.core.licence import pseudonym
 from wsd_desk.desk.desk import Desk
 from wsd_desk.formats import Report
+from wsd_desk.iterables import Paths, as_tuple
 from wsd_desk.phrases import counted, single_spaced
 from wsd_desk.progress import Progress, silent
 from wsd_desk.project.answers import (
@@ -72,7 +73,7 @@ class Imported:
 
 def import_files(
     desk: Desk,
-    paths: Sequence[Path | str],
+    paths: Paths,
     *,
     as_gold: bool = False,
     curator: str = "",
@@ -80,7 +81,7 @@ def import_files(
     progress: Progress = silent,
 ) -> Imported:
     """Import files or folders in any known format. With neither `as_gold` nor `curator`, only text comes in."""
-    report, files = Report(encoding=encoding), [Path(path) for path in paths]
+    report, files = Report(encoding=encoding), [Path(path) for path in as_tuple(paths)]
     name = (files[0].resolve().name if files else "") + (f" and {len(files) - 1} more" if files[1:] else "")
     documents = (document for path in files for document in formats.read(path, report, progress))
     return import_documents(desk, documents, name, report, as_gold=as_gold, curator=curator)

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from wsd_desk.desk.core.resources import KINDS
 from wsd_desk.desk.desk import Desk, Status
+from wsd_desk.iterables import Paths, as_tuple
 from wsd_desk.phrases import counted
 from wsd_desk.progress import Progress, silent
 from wsd_desk.project import merge as _merge
@@ -56,12 +57,14 @@ def knowledge_of(path: Path | str) -> dict[str, str]:
         return {} if desk.missing else {kind: getattr(desk.settings, kind) for kind in KINDS}
 
 
-def merge(desk: Desk, paths: Sequence[Path | str], progress: Progress = silent) -> Merged:
+def merge(desk: Desk, paths: Paths, progress: Progress = silent) -> Merged:
     """Add other projects' documents and answers, after a backup, as one step of undo."""
     desk.refresh(progress)
     documents, guidelines = len(desk.lists.document_numbers()), desk.lists.guidelines()
     with ExitStack() as stack:
-        others = [stack.enter_context(closing(Project(Path(path), read_only=True))) for path in paths]
+        others = [
+            stack.enter_context(closing(Project(Path(path), read_only=True))) for path in as_tuple(paths)
+        ]
         differing = [
             (other.path.name, kind)
             for other in others

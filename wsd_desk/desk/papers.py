@@ -22,6 +22,7 @@ from wsd_desk.evaluation.gold import assign_folds, right_concepts
 from wsd_desk.evaluation.report import statements
 from wsd_desk.evaluation.report.tabulate import terms_table
 from wsd_desk.evaluation.results import Evaluation
+from wsd_desk.iterables import as_tuple
 from wsd_desk.methods import registry
 from wsd_desk.phrases import printable
 from wsd_desk.progress import Progress, silent
@@ -133,7 +134,7 @@ def antunes_2017(
     desk: Desk, backgrounds: Sequence[str] = (), *, seed: int = 0, progress: Progress = silent
 ) -> PaperTables:
     """Compute tables 1 to 8 of Antunes and Matos (2017), with a column for each background's word vectors."""
-    names = list(dict.fromkeys(backgrounds)) or [desk.settings.background]
+    names = list(dict.fromkeys(as_tuple(backgrounds))) or [desk.settings.background]
     built = [open_background(name).info.settings for name in names]
     headings = [f"{name} (S{b.size}, W{b.window})" for name, b in zip(names, built, strict=True)]
     grids = {

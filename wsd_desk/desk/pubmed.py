@@ -14,6 +14,7 @@ from wsd_desk.errors import DeskError
 from wsd_desk.files.streams import read_text
 from wsd_desk.formats import Report, read
 from wsd_desk.formats.registry import FORMATS
+from wsd_desk.iterables import as_tuple
 from wsd_desk.paths import home
 from wsd_desk.phrases import single_spaced
 from wsd_desk.progress import Progress, silent
@@ -40,6 +41,9 @@ class PubMedRequest:
 
     pmids: Sequence[str] = ()
     queries: Sequence[str] = ()
+
+    def __post_init__(self) -> None:
+        vars(self).update(pmids=as_tuple(self.pmids), queries=as_tuple(self.queries))
 
 
 @dataclass(frozen=True)
@@ -140,6 +144,7 @@ def _filter_query(name: str, link: str) -> str:
 
 def read_request(wanted: Sequence[str], encoding: str = "") -> PubMedRequest:
     """Parse a command's words. One may name a file of PMIDs: PubMed's CSV, other citations, or a plain list."""
+    wanted = as_tuple(wanted)
     text = " ".join(wanted)
     is_file = os.path.isfile(text) or text.lower().endswith((".csv", ".txt", ".xlsx"))  # noqa: PTH113 - Path fails on a long query
     if len(wanted) > 1 or not is_file:

@@ -10,6 +10,7 @@ from typing import Literal
 from wsd_desk.desk.desk import Desk
 from wsd_desk.desk.importing import import_documents
 from wsd_desk.errors import DeskError
+from wsd_desk.iterables import as_tuple
 from wsd_desk.progress import Progress, silent
 from wsd_desk.project.index import random_key
 from wsd_desk.project.lists import MentionRow
@@ -29,6 +30,7 @@ class Plan:
     source: Literal["project", "pubmed"] = "project"
 
     def __post_init__(self) -> None:
+        vars(self).update(terms=as_tuple(self.terms))
         if not self.terms or self.quota < 1 or self.per not in ("term", "sense"):
             raise DeskError(
                 "A plan needs at least one term, and a quota of 1 or more for each term or sense."

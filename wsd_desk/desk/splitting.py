@@ -16,6 +16,7 @@ from wsd_desk.desk.ranker import CARRIED, Ranker
 from wsd_desk.errors import DeskError
 from wsd_desk.files.atomic import atomic_write
 from wsd_desk.files.names import file_name
+from wsd_desk.iterables import as_tuple
 from wsd_desk.phrases import single_spaced
 from wsd_desk.progress import Progress, silent
 from wsd_desk.project import file
@@ -71,7 +72,7 @@ def split(
     answers. `definitions` sends along those from the UMLS's unrestricted sources too.
     """
     known = desk.project.curator_names()
-    names = [known.get(curator_key(name), single_spaced(name)) for name in curators]
+    names = [known.get(curator_key(name), single_spaced(name)) for name in as_tuple(curators)]
     if not all(names) or not names or len(set(map(curator_key, names))) < len(names):
         raise DeskError("Give each curator a name of their own.")
     blind = desk.settings.blind_share if blind_share is None else blind_share

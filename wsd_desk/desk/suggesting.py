@@ -13,7 +13,7 @@ from wsd_desk.desk.backgrounds import open_background
 from wsd_desk.desk.vocabularies import open_vocabulary
 from wsd_desk.errors import DeskError
 from wsd_desk.formats import Report
-from wsd_desk.iterables import chunks
+from wsd_desk.iterables import Paths, as_tuple, chunks
 from wsd_desk.methods import registry
 from wsd_desk.methods.knowledge import Knowledge
 from wsd_desk.methods.protocol import PREPARED_MENTIONS, Method
@@ -54,7 +54,7 @@ class Suggester:
         self.knowledge = (
             desk.knowledge() if desk else Knowledge(open_vocabulary(vocabulary), open_background(background))
         )
-        self.specs = list(dict.fromkeys(methods or registry.LABEL_FREE))
+        self.specs = list(dict.fromkeys(as_tuple(methods) or registry.LABEL_FREE))
         self._find: Callable[[Document], list[Mention]] = (
             desk.finder.find if desk else self.knowledge.vocabulary.mentions
         )
@@ -78,15 +78,16 @@ class Suggester:
         self._rank = lambda mentions, spec: made[spec].score(mentions)
 
     def files(
-        self, paths: Sequence[Path | str], report: Report | None = None, progress: Progress = silent
+        self, paths: Paths, report: Report | None = None, progress: Progress = silent
     ) -> Iterator[Suggestion]:
         """Yield suggestions for files or folders, which are streamed, twice if a method looks across them."""
+        files = [Path(path) for path in as_tuple(paths)]
 
         def read(report: Report) -> Iterator[Document]:
-            return (each.document for path in paths for each in formats.read(Path(path), report, progress))
+            return (each.document for path in files for each in formats.read(path, report, progress))
 
         report = report or Report()
-        if not all(Path(path).is_file() or Path(path).is_dir() for path in paths):  # a pipe reads only once
+        if not all(path.is_file() or path.is_dir() for path in files):  # a pipe reads only once
             return self.documents(list(read(report)))
         self._prepare(read(report.muted()))
         return self._ranked(read(report))

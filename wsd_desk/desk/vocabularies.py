@@ -15,6 +15,7 @@ from wsd_desk.desk.core.installed import BACKGROUNDS, VOCABULARIES, Configurable
 from wsd_desk.errors import DeskError
 from wsd_desk.files.atomic import atomic_write
 from wsd_desk.files.report import Report
+from wsd_desk.iterables import as_tuple
 from wsd_desk.paths import STARTER
 from wsd_desk.progress import Progress, silent
 from wsd_desk.records import Concept, ConceptId
@@ -108,6 +109,7 @@ def import_vocabulary(
     from wsd_desk.vocabulary.readers.rrf import RrfReader
 
     path, target, report = Path(path), VOCABULARIES.check_new(name, overwrite), Report(encoding)
+    languages, sources = as_tuple(languages), as_tuple(sources)
     source = None if is_store(path) or not path.exists() else recognise(path, report)
     if (source or is_store(path)) and (sources or {x.upper() for x in languages} - set(_ENGLISH)):
         raise DeskError(f"{path}: languages and sources can be chosen only for RRF files of the UMLS.")
@@ -143,7 +145,7 @@ def combine_vocabularies(
     from wsd_desk.vocabulary.build.combining import add_combined, combined_about
 
     VOCABULARIES.check_new(name, overwrite)
-    parts = [open_vocabulary(part) for part in dict.fromkeys(names)]
+    parts = [open_vocabulary(part) for part in dict.fromkeys(as_tuple(names))]
     if not parts:
         raise DeskError("Name the vocabularies to combine.")
 

@@ -18,6 +18,7 @@ from wsd_desk.evaluation.results import BASELINE, FOLDS, SEED, Evaluation, Level
 from wsd_desk.evaluation.results import MAX_FOLDS as MAX_FOLDS
 from wsd_desk.evaluation.stats.metrics import compute_metrics
 from wsd_desk.evaluation.term_outcomes import TermOutcomes
+from wsd_desk.iterables import as_tuple
 from wsd_desk.methods import registry
 from wsd_desk.methods.knowledge import Knowledge
 from wsd_desk.methods.knowledge_based.aec import kept
@@ -57,7 +58,7 @@ def _columns(desk: Desk) -> list[str]:
 def chosen_methods(desk: Desk, methods: Sequence[str] = ()) -> list[str]:
     """Return checked specs, each method once, and always the baseline. `all` stands for `installed_methods`."""
     chosen: dict[str, str] = {}
-    for given in [*(methods or [*_columns(desk), *DEFAULT_METHODS]), BASELINE]:
+    for given in [*(as_tuple(methods) or [*_columns(desk), *DEFAULT_METHODS]), BASELINE]:
         for spec in installed_methods(desk) if given == ALL else [given]:
             # A column may outlive its predictions, and then says so in every cell.
             canonical = (
@@ -89,7 +90,8 @@ class Study:
     def __init__(
         self, desk: Desk, methods: Sequence[str] = (), *, folds: int = FOLDS, seed: int = SEED
     ) -> None:
-        self.desk, self.methods, self.folds, self.seed = desk, methods, folds, seed
+        self.desk, self.folds, self.seed = desk, folds, seed
+        self.methods: Sequence[str] = as_tuple(methods)
         self.within = MentionFilter()
         self.refreshed = False
         self._basis: object = None
