@@ -1,8 +1,7 @@
 import pytest
 from PySide6.QtTest import QTest
 
-from tests.vocabulary.fetching.conftest import publishers, secrets, site  # noqa: F401
-from tests.vocabulary.fetching.samples import KEY
+from tests.vocabulary.samples import KEY
 from wsd_desk.gui.dialogs.vocabulary_add import FetchVocabularyDialog
 
 
@@ -12,7 +11,7 @@ def built():
 
 
 @pytest.fixture
-def dialog(qtbot, messages, built, publishers):  # noqa: F811
+def dialog(qtbot, messages, built, publishers):
     dialog = FetchVocabularyDialog(None, built.append)
     qtbot.addWidget(dialog)
     with qtbot.waitActive(dialog):
@@ -28,7 +27,7 @@ def test_enter_fetches_mesh(dialog, press, settle, built):
     assert not dialog.isVisible()
 
 
-def test_a_refused_key_can_be_corrected_and_then_is_kept(dialog, press, settle, built, secrets):  # noqa: F811
+def test_a_refused_key_can_be_corrected_and_then_is_kept(dialog, press, settle, built, secrets):
     dialog.boxes["umls"].setFocus()
     press("Space")
     assert not dialog.boxes["mesh"].isChecked()
@@ -44,7 +43,7 @@ def test_a_refused_key_can_be_corrected_and_then_is_kept(dialog, press, settle, 
     assert (built[0].info.name, list(secrets.values())) == ("umls-2031AA", [KEY])
 
 
-def test_a_stored_key_can_be_forgotten(dialog, settle, secrets):  # noqa: F811
+def test_a_stored_key_can_be_forgotten(dialog, settle, secrets):
     secrets["umls-api-key"] = KEY
     dialog.boxes["umls"].click()
     settle()

@@ -5,7 +5,7 @@ from datetime import date
 import pytest
 
 from tests import world
-from tests.vocabulary.fetching.samples import KEY
+from tests.vocabulary.samples import KEY
 from wsd_desk.desk.fetching import fetch_vocabulary, latest_umls
 from wsd_desk.desk.vocabularies import list_vocabularies, open_vocabulary
 from wsd_desk.errors import Cancelled, DeskError

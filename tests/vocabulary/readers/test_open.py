@@ -5,8 +5,8 @@ import openpyxl
 import pytest
 
 from tests import world
-from tests.vocabulary.fetching import samples
-from tests.vocabulary.fetching.samples import written
+from tests.vocabulary import samples
+from tests.vocabulary.samples import written
 from wsd_desk.desk.vocabularies import import_vocabulary, list_vocabularies, open_vocabulary
 from wsd_desk.errors import DeskError
 from wsd_desk.files.report import Report

@@ -1,10 +1,12 @@
+"""These fixtures stand in for the publishers of vocabularies, and for the keyring."""
+
 import keyring
 import pytest
 from keyring.backend import KeyringBackend
 
 from tests import world
 from tests.server import serving
-from tests.vocabulary.fetching import samples
+from tests.vocabulary import samples
 from wsd_desk.desk.fetching import OFFERS
 
 

@@ -1,0 +1,1 @@
+from tests.evaluation.conftest import gold_desk  # noqa: F401
