@@ -1,6 +1,5 @@
 """The texts are put back into a stand-off export here."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -11,6 +10,7 @@ from wsd_desk.files.atomic import atomic_write
 from wsd_desk.formats import Report, read
 from wsd_desk.formats.corpora.standoff import Standoff
 from wsd_desk.formats.writing import write
+from wsd_desk.iterables import Paths, as_tuple
 from wsd_desk.progress import Progress, silent
 
 
@@ -31,7 +31,7 @@ class Rebuilt:
 def rebuild(
     standoff: Path | str,
     target: Path | str,
-    texts: Sequence[Path | str] = (),
+    texts: Paths = (),
     *,
     fetch: bool = False,
     encoding: str = "",
@@ -42,6 +42,7 @@ def rebuild(
 
     A document whose text is not found, or has changed, is left out and named.
     """
+    texts = as_tuple(texts)
     if not texts and not fetch:
         raise DeskError(
             "A stand-off corpus needs its texts: give files that hold them, or fetch them from PubMed."

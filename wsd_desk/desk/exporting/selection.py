@@ -8,6 +8,7 @@ from typing import get_args
 from wsd_desk.desk.desk import Desk
 from wsd_desk.desk.reviewing import curators_answers
 from wsd_desk.errors import DeskError
+from wsd_desk.iterables import as_tuple
 from wsd_desk.progress import Progress, silent
 from wsd_desk.project.answers import curator_key
 from wsd_desk.project.state import DocumentState, MentionState
@@ -16,7 +17,10 @@ from wsd_desk.records import Answer, Decision, How, Mention
 
 @dataclass(frozen=True)
 class Selection:
-    """An empty choice means all. Once anything is chosen, documents without a chosen mention stay behind."""
+    """A selection says which decisions an export writes: those on some terms, by some curators, or made some way.
+
+    An empty choice means all. Once anything is chosen, documents without a chosen mention stay behind.
+    """
 
     terms: Sequence[str] = ()
     curators: Sequence[str] = ()
@@ -26,6 +30,9 @@ class Selection:
     """If false, each curator's own answers go out, disputed and unsure ones too."""
 
     def __post_init__(self) -> None:
+        vars(self).update(
+            terms=as_tuple(self.terms), curators=as_tuple(self.curators), how=as_tuple(self.how)
+        )
         if unknown := [how for how in self.how if how not in get_args(How)]:
             raise DeskError(f"No decision is made as “{unknown[0]}”. Choose from {', '.join(get_args(How))}.")
 
