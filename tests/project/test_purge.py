@@ -54,7 +54,7 @@ def test_a_copy_has_nothing_of_what_was_removed_and_all_the_history_of_the_rest(
     assert code == 0 and "1 document (zqid) and 1 import (zqfile.txt)" in out
     assert traces(target) == set() and traces(desk.path) and projects.check(target) == []
     with Desk.open(target, "curator-a") as copy:
-        assert copy.project.page(document(0).hash) == desk.project.page(document(0).hash)
+        assert copy.project.log(document(0).hash) == desk.project.log(document(0).hash)
         copy.undo()
         assert gold(copy) == {("100", 4): CHILL} and copy.redo() and not copy.redo()
 

@@ -322,17 +322,17 @@ class Desk:
 
     # One document, always current
 
-    def read(self, page: DocumentLog, found: list[Mention] | None = None) -> DocumentState:
-        found = self.finder.find(page.document) if found is None else found
-        with self.project.reading(page.entries):
-            return read_state(page, found, self._names, in_part=bool(self.settings.part_for))
+    def read(self, log: DocumentLog, found: list[Mention] | None = None) -> DocumentState:
+        found = self.finder.find(log.document) if found is None else found
+        with self.project.reading(log.entries):
+            return read_state(log, found, self._names, in_part=bool(self.settings.part_for))
 
     def document_state(self, document: Document | str) -> DocumentState:
         """Read a document, given itself or by its hash, with the state of each mention."""
         return self.read(self._log(document if isinstance(document, str) else document.hash))
 
     def _log(self, document: str) -> DocumentLog:
-        log = self.project.page(document)
+        log = self.project.log(document)
         if log is None or not log.present:
             raise DeskError("That document is not in the project.")
         return log
@@ -359,7 +359,7 @@ class Desk:
         found = defaultdict(list)
         for mention in mentions:
             found[mention.document].append(mention)
-        logs = self.project.pages(filter(None, (self.project.number(document.hash) for document in found)))
+        logs = self.project.logs(filter(None, (self.project.number(document.hash) for document in found)))
         return {log.document: self.read(log, found[log.document]) for log in logs if log.present}
 
     def gold(self, term: str | None = None) -> Iterator[Answer]:

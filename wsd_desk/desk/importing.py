@@ -145,7 +145,7 @@ class _Importer:
     def add(self, annotated: AnnotatedDocument) -> None:
         document, result, writing = annotated.document, self.result, self.writing
         result.first = result.first or document.hash
-        log = writing.page(document) or DocumentLog(0, document, [])
+        log = writing.log(document) or DocumentLog(0, document, [])
         entries = [writing.entry("document", "", True)]
         if self.as_gold or self.curator:
             # Where a file has several curators' answers to a mention, the document's answers come in as theirs.

@@ -111,7 +111,7 @@ def _placed(desk: Desk, stated: Iterable[StatedPrediction], remark: partial[None
 def _documents(desk: Desk, name: str, hash_: str) -> list[Document]:
     """Return the project's document with this text, or else those with this id."""
     project = desk.project
-    if hash_ and (page := project.page(hash_)) and page.present:
-        return [page.document]
-    pages = project.with_id(name) or filter(None, [project.page(name)])
-    return [page.document for page in pages if page.present and name]
+    if hash_ and (log := project.log(hash_)) and log.present:
+        return [log.document]
+    logs = project.with_id(name) or filter(None, [project.log(name)])
+    return [log.document for log in logs if log.present and name]

@@ -101,7 +101,7 @@ def split(
             file.create(made / part.path.name)
             project = stack.enter_context(closing(Project(made / part.path.name)))
             dealer.parts.append(_Draft(part, stack.enter_context(batch(project, "merge", ""))))
-        for done, log in enumerate(desk.project.pages(numbers)):
+        for done, log in enumerate(desk.project.logs(numbers)):
             progress("Writing the parts", done, len(numbers))
             dealer.deal(log, teams.get(log.number, []))
         if not any(draft.part.mentions for draft in dealer.parts):

@@ -48,12 +48,12 @@ class Batch:
         if self._rows >= _ROWS:
             self.flush()
 
-    def page(self, document: Document) -> DocumentLog | None:
+    def log(self, document: Document) -> DocumentLog | None:
         """Read a document as it will be once this batch is finished, or None if the file does not have it."""
         if document.hash in self._hashes:
             self.flush()
         number = self.project.number(document.hash)
-        return next(self.project.pages([number], [self.id])) if number else None
+        return next(self.project.logs([number], [self.id])) if number else None
 
     def flush(self) -> None:
         with self.project.file.transaction() as connection:

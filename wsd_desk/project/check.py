@@ -67,18 +67,18 @@ def problems(project: Project, progress: Progress) -> Iterator[Problem]:
                 hashes[number] = hash_
             else:
                 yield Problem("its record is malformed", str(number))
-        for page in project.pages(hashes):
-            name = page.document.id or str(page.number)
-            yield from (Problem(fault, name) for fault in _page_faults(page, hashes[page.number]))
+        for log in project.logs(hashes):
+            name = log.document.id or str(log.number)
+            yield from (Problem(fault, name) for fault in _page_faults(log, hashes[log.number]))
 
 
-def _page_faults(page: DocumentLog, stored_hash: str) -> Iterator[str]:
-    length = len(page.document.text)
-    if page.document.hash != stored_hash:
+def _page_faults(log: DocumentLog, stored_hash: str) -> Iterator[str]:
+    length = len(log.document.text)
+    if log.document.hash != stored_hash:
         yield "its text does not match its hash"
-    if not 0 <= page.document.title_end <= length:
+    if not 0 <= log.document.title_end <= length:
         yield "its title ends outside its text"
-    for entry in page.entries:
+    for entry in log.entries:
         yield from _entry_faults(entry, length)
 
 
@@ -173,9 +173,9 @@ def _unmerged(project: Project) -> list[Unmerged]:
 
 def _lacking(project: Project, saved: Project) -> Unmerged | None:
     work = {"": [entry for kind in PROJECT_KINDS for entry in saved.own(kind)]}
-    for page in saved.pages(number for (number,) in saved.file.rows("SELECT number FROM documents")):
-        if page.present:
-            work[page.document.hash] = [entry for entry in page.entries if entry.kind in OF_MENTIONS]
+    for log in saved.logs(number for (number,) in saved.file.rows("SELECT number FROM documents")):
+        if log.present:
+            work[log.document.hash] = [entry for entry in log.entries if entry.kind in OF_MENTIONS]
     count = 0
     for document, entries in work.items():
         ours = set(project.file.rows("SELECT id FROM entries WHERE document = ?", [project.number(document)]))

@@ -65,7 +65,7 @@ ANY_STATUS = f"status IN {get_args(Status)}"
 Reader = Callable[[DocumentLog, list[Mention] | None], DocumentState]
 """A reader lays a log over the mentions that are given, or else over those that it finds."""
 
-log = logging.getLogger(__name__)
+logger = logging.getLogger(__name__)
 
 
 def random_key(mention: Mention) -> int:
@@ -135,7 +135,7 @@ class Index:
         """Delete the index and start a new one, which is filled before the next query is answered."""
         with self._lock:
             if error:
-                log.warning("The index %s is being rebuilt: %r", self.path, error)
+                logger.warning("The index %s is being rebuilt: %r", self.path, error)
             self.close()
             no_room = getattr(error, "sqlite_errorname", "").startswith(_NO_ROOM)
             try:
@@ -249,9 +249,9 @@ class Index:
         """
         with self._transaction() as db:
             documents = [
-                read(page, found.get((self._finder, page.number)))
-                for page in self.project.pages(numbers)
-                if page.present
+                read(log, found.get((self._finder, log.number)))
+                for log in self.project.logs(numbers)
+                if log.present
             ]
             listed = [encode(list(numbers))]
             old = set(db.execute(f"SELECT * FROM mentions WHERE document {AMONG}", listed))

@@ -273,8 +273,8 @@ class Lists:
             found = defaultdict(list)  # the index remembers them, which is quicker than finding them again
             for number, spans, term, candidates in self._rows(sql, [encode(chunk)]):
                 found[number].append((subject_spans(spans), term, split_ids(candidates)))
-            for page in self._project.pages(chunk):
-                each = self._read(page, [Mention(page.document, *row) for row in found[page.number]])
+            for log in self._project.logs(chunk):
+                each = self._read(log, [Mention(log.document, *row) for row in found[log.number]])
                 yield replace(each, states={at: s for at, s in each.states.items() if s.status != "open"})
 
     def curators(self) -> list[str]:
@@ -301,8 +301,8 @@ class Lists:
 
     def history(self, mention: Mention) -> list[Event]:
         """List everything that has been said about a mention, undone things too, oldest first."""
-        page, subject = self._project.page(mention.document.hash), spans_subject(mention.spans)
-        entries = [entry for entry in page.entries if entry.subject == subject] if page else []
+        log, subject = self._project.log(mention.document.hash), spans_subject(mention.spans)
+        entries = [entry for entry in log.entries if entry.subject == subject] if log else []
         counted = {entry.id for answer in counting(read_answers(entries)) for entry in answer.entries}
         stands = counted | {entry.id for entry in standing(entries) if entry.kind not in ANSWERS}
         events = []

@@ -47,7 +47,7 @@ def merge(project: Project, others: Sequence[Project], who: str, progress: Progr
             numbers = other.numbers()
             for chunk in chunks(numbers, 100):
                 progress(f"Merging {other.path.name}", chunk[0] - 1, len(numbers))
-                for log in (log for log in other.pages(chunk) if log.present):
+                for log in (log for log in other.logs(chunk) if log.present):
                     theirs = _without_removals([entry for entry in log.entries if entry.kind == "document"])
                     theirs += [entry for entry in log.entries if entry.kind in kinds]
                     number = project.number(hash_ := log.document.hash)

@@ -77,10 +77,10 @@ def select(project: Project, hashes: Collection[str], removed: bool, progress: P
     numbers = project.numbers() if removed else list(filter(None, map(project.number, hashes)))
     for done, chunk in enumerate(chunks(numbers, 100)):
         progress("Finding what goes", 100 * done, len(numbers))
-        for page in project.pages(chunk):
-            if page.document.hash in hashes or not page.present:
-                documents[page.document.hash] = page.document.id
-                decisions |= page.decided
+        for log in project.logs(chunk):
+            if log.document.hash in hashes or not log.present:
+                documents[log.document.hash] = log.document.id
+                decisions |= log.decided
     records = f"SELECT subject, {_NAME} FROM entries WHERE {_RECORDS} AND json NOT NULL"
     # An import that is left with no document goes too, since its name may be that of the document's file.
     emptied = file.rows(

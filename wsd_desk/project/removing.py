@@ -36,7 +36,7 @@ def remove_document(writer: Writer, log: DocumentLog) -> Removed:
 def count_removed(project: Project, batch: str) -> Removed:
     """Count what an import or merge that no longer stands took with it."""
     removed, (numbers, imports) = Removed(), project.brought_by(batch)
-    for before, after in zip(project.pages(numbers, {batch, *imports}), project.pages(numbers), strict=True):
+    for before, after in zip(project.logs(numbers, {batch, *imports}), project.logs(numbers), strict=True):
         removed.documents += before.present and not after.present
         removed.decisions += len(_answers(before) - _answers(after))
         if before.imported and after.present and not after.imported:

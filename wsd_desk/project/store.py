@@ -38,7 +38,7 @@ from wsd_desk.records import Document
 COLUMNS = ", ".join(Entry._fields)
 INSERT = f"INSERT INTO entries (document, {COLUMNS}) VALUES (?{', ?' * len(Entry._fields)})"
 AMONG = "IN (SELECT value FROM json_each(?))"
-_PAGE_DOCUMENTS = 100
+_DOCUMENTS_AT_ONCE = 100
 
 
 class Project:
@@ -115,14 +115,14 @@ class Project:
 
     def documents(self, numbers: Iterable[int]) -> Iterator[tuple[int, Document]]:
         sql = f"SELECT number, text, id, title_end, metadata FROM documents WHERE number {AMONG}"
-        for chunk in chunks(numbers, _PAGE_DOCUMENTS):
+        for chunk in chunks(numbers, _DOCUMENTS_AT_ONCE):
             for number, text, id_, title_end, metadata in self.file.rows(sql, [encode(chunk)]):
                 yield number, Document(text, id_, title_end, orjson.loads(metadata))
 
-    def pages(self, numbers: Iterable[int], also: Collection[str] = ()) -> Iterator[DocumentLog]:
+    def logs(self, numbers: Iterable[int], also: Collection[str] = ()) -> Iterator[DocumentLog]:
         """Read documents' logs, removed documents too, counting `also` these batches. No lock is held meanwhile."""
         sql = f"SELECT document, {COLUMNS} FROM entries WHERE document {AMONG} ORDER BY seq"
-        for chunk in chunks(numbers, _PAGE_DOCUMENTS):
+        for chunk in chunks(numbers, _DOCUMENTS_AT_ONCE):
             live = self.live().union(also)
             entries = defaultdict(list)
             for row in self.file.rows(sql, [encode(chunk)]):
@@ -130,13 +130,13 @@ class Project:
             for number, document in self.documents(chunk):
                 yield DocumentLog(number, document, with_withdrawn(entries[number], live))
 
-    def page(self, document: str) -> DocumentLog | None:
-        return next(self.pages([self.number(document) or 0]), None)
+    def log(self, document: str) -> DocumentLog | None:
+        return next(self.logs([self.number(document) or 0]), None)
 
     def with_id(self, id_: str) -> list[DocumentLog]:
         """Find the documents that have this PMID or other id, removed ones too."""
         return list(
-            self.pages(n for (n,) in self.file.rows("SELECT number FROM documents WHERE id = ?", [id_]))
+            self.logs(n for (n,) in self.file.rows("SELECT number FROM documents WHERE id = ?", [id_]))
         )
 
     def with_hash(self, prefix: str) -> list[DocumentLog]:
@@ -144,7 +144,7 @@ class Project:
         rows = self.file.rows(
             "SELECT number FROM documents WHERE hash BETWEEN ? AND ?", [prefix, prefix + "g"]
         )
-        return list(self.pages(number for (number,) in rows))
+        return list(self.logs(number for (number,) in rows))
 
     def count_with_id(self, id_: str) -> int:
         return self.file.one("SELECT count(*) FROM documents WHERE id = ?", [id_])

@@ -91,8 +91,8 @@ class Publisher:
 
     def _corpora_of(self, number: int) -> frozenset[str]:
         """Return the annotated imports that brought a document, even if they have no annotation in it."""
-        pages = self.desk.project.pages([number] if self._corpora else [])
-        return frozenset(entry.source for page in pages for entry in page.entries) & self._corpora
+        logs = self.desk.project.logs([number] if self._corpora else [])
+        return frozenset(entry.source for log in logs for entry in log.entries) & self._corpora
 
     @cached_property
     def _corpora(self) -> frozenset[str]:
