@@ -138,7 +138,7 @@ class _Dealer:
         # With these, parts that are merged without the lead's file still wait for each other.
         carried = [entry for entry in log.entries if entry.kind in ("assignment", "round")] + assigning
         membership = [entry for entry in standing(log.entries) if entry.kind == "document"]
-        withheld: dict[str, ConceptId] = {}
+        sent: dict[Mention, None] = {}
         for draft in self.parts:
             mentions = [state.mention for state in states if draft.part.curator in state.awaited]
             mentions += dealt if draft.part.curator in team else []
@@ -149,11 +149,12 @@ class _Dealer:
             served = writing.entry("served", "", {spans_subject(m.spans): mention_value(m) for m in mentions})
             present = membership or [writing.entry("document", "", True)]
             writing.add(log.document, [*present, *carried, served, *self._rankings(writing, mentions)])
-            withheld |= self._withheld(mentions)
+            sent |= dict.fromkeys(mentions)
             draft.concepts.update(id_ for mention in mentions for id_ in mention.candidates)
             draft.imports.update(entry.source for entry in membership)
             draft.part.documents += 1
             draft.part.mentions += len(mentions)
+        withheld = self._withheld(list(sent))
         self.record.add(
             log.document, assigning + [self.record.entry("withheld", "", withheld)] * bool(withheld)
         )
