@@ -87,7 +87,8 @@ class Frame(QMainWindow):
         self.top.show_settings(desk)
         self.show_view("Annotate")
         if not self.restoreGeometry(preferences.get("geometry", QByteArray())):
-            self.resize(self.screen().availableSize().boundedTo(QSize(1500, 940)))
+            room = self.screen().availableSize() - QSize(8, 48)  # the frame and the title bar come on top
+            self.resize(room.boundedTo(QSize(1500, 940)))
         self.annotate.resume(preferences.take_position(desk.path) or desk.last_touched())
         self.refresher.refresh()
 
