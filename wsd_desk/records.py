@@ -4,7 +4,7 @@ import hashlib
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import Literal, Self
+from typing import Literal, NamedTuple, Self
 
 ConceptId = str
 """A concept's id is a CUI, a source's id with its prefix (`MESH:D003080`), or a local id (`LOCAL:cold-war`)."""
@@ -196,7 +196,8 @@ class Caveat(StrEnum):
     """These are the caveats, and the reasons for giving no scores, that a caller may act on."""
 
     NONE_FITS = "no candidate fits this text well"
-    ONE_SENSE = "only one sense has been chosen for this term so far"
+    ONE_SENSE = "only one sense is labelled"  # so a classifier can predict no other
+    ONE_SENSE_SO_FAR = "only one sense has been chosen for this term so far"
     NOTHING_KNOWN = "no candidate is in the vocabulary"
     NO_LABELS = "no labels for this term"
     DRAWN = "a tie, settled by a draw"
@@ -204,22 +205,35 @@ class Caveat(StrEnum):
     FAILED = "failed"  # the method raised an exception, which the next caveat names
 
 
+class SenseCaveat(NamedTuple):
+    """This caveat is about one candidate, whose id takes the place of `{}` in the wording."""
+
+    wording: str
+    concept: ConceptId
+
+    def __str__(self) -> str:
+        return self.wording.replace("{}", self.concept)
+
+
+AnyCaveat = Caveat | SenseCaveat | str
+
+
 @dataclass(frozen=True, slots=True, init=False)
 class Ranking:
     """A ranking has a score for every candidate, or else no scores. Its caveats qualify them, or say why not.
 
-    A caveat is a `Caveat`, or free text that is only for people to read. Empty ones are dropped.
+    A caveat is a `Caveat`, a `SenseCaveat`, or free text that is only for people to read. Empty ones are dropped.
     """
 
     scores: Mapping[ConceptId, float]
-    caveats: tuple[Caveat | str, ...]
+    caveats: tuple[AnyCaveat, ...]
     own_scores: Mapping[ConceptId, float]
     """Another system's whole ranking may have concepts that are no candidates. An evaluation scores that one."""
 
     def __init__(
         self,
         scores: Mapping[ConceptId, float],
-        *caveats: Caveat | str,
+        *caveats: AnyCaveat,
         own_scores: Mapping[ConceptId, float] | None = None,
     ) -> None:
         object.__setattr__(self, "own_scores", own_scores or {})
@@ -227,14 +241,14 @@ class Ranking:
         object.__setattr__(self, "caveats", tuple(filter(None, caveats)))
 
     @classmethod
-    def cannot_tell(cls, *reasons: Caveat | str) -> Self:
+    def cannot_tell(cls, *reasons: AnyCaveat) -> Self:
         """Return a ranking that has no scores, and says why."""
         return cls({}, *reasons)
 
     @property
     def reason(self) -> str:
         """The reason is all the caveats in one line, for people to read."""
-        return (": " if Caveat.FAILED in self.caveats else "; ").join(self.caveats)
+        return (": " if Caveat.FAILED in self.caveats else "; ").join(map(str, self.caveats))
 
     @property
     def winners(self) -> tuple[ConceptId, ...]:

@@ -156,7 +156,7 @@ def test_no_labels_or_one_labelled_sense_is_no_failure(make, labels, unseen):
         assert Caveat.FAILED not in ranking.caveats
         assert "failed:" not in method.explain(asked, asked.candidates[0]).summary
         if method.learns and asked.term == "cold":
-            assert ranking.scores and Caveat.ONE_SENSE in ranking.caveats
+            assert ranking.scores and {Caveat.ONE_SENSE, Caveat.ONE_SENSE_SO_FAR} & set(ranking.caveats)
 
 
 def test_odd_mentions_are_no_failure(make, labels):

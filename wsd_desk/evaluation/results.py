@@ -10,7 +10,7 @@ import numpy as np
 
 from wsd_desk.evaluation.attributes import SLICES
 from wsd_desk.phrases import counted
-from wsd_desk.records import ConceptId
+from wsd_desk.records import Caveat, ConceptId, Ranking, SenseCaveat
 
 BASELINE = "mfs"
 FOLDS = 5
@@ -103,10 +103,18 @@ class Evaluation:
     def coverage(self, method: str) -> float:
         return float(self.outcomes[method]["answered"].mean())
 
-    def reasons(self, method: str, *, answered: bool = False) -> Counter[str]:
-        """Count the reasons why a method gave no answer or, if `answered`, the caveats on its answers."""
-        outcomes = self.outcomes[method]
-        return Counter(filter(None, outcomes["reason"][outcomes["answered"] == answered].tolist()))
+    def reasons(self, method: str, *, answered: bool = False, brief: bool = False) -> Counter[str]:
+        """Count the reasons why a method gave no answer or, if `answered`, the caveats on its answers.
+
+        If `brief`, only a ranking's first caveat counts, and those that differ only in their sense count as one.
+        """
+        outcomes, reasons = self.outcomes[method], Counter[str]()
+        counts = Counter(filter(None, outcomes["caveats"][outcomes["answered"] == answered].tolist()))
+        for caveats, count in counts.items():
+            if brief and (first := caveats[0]) is not Caveat.FAILED:
+                caveats = [first._replace(concept="a sense") if isinstance(first, SenseCaveat) else first]
+            reasons[Ranking.cannot_tell(*caveats).reason] += count
+        return reasons
 
 
 @dataclass(frozen=True, slots=True)

@@ -11,8 +11,6 @@ from wsd_desk.evaluation.gold import TermGold, assign_folds, shuffled_groups
 from wsd_desk.methods.protocol import Method
 from wsd_desk.records import Label, Mention, Ranking
 
-TIE = "tie"
-
 OUTCOME = np.dtype(
     [
         ("credit", "f8"),  # 1 right, 0 wrong; the chance of being right for a tie or no answer
@@ -21,7 +19,7 @@ OUTCOME = np.dtype(
         ("confidence", "f8"),  # the top probability, or the lead over the runner-up; NaN without scores
         ("seconds", "f8"),  # this mention's share of the time spent on its term
         ("predicted", "O"),  # the winner, or ""
-        ("reason", "O"),  # why there is no winner, or the method's caveat
+        ("caveats", "O"),  # the ranking's; never empty if there is no winner
     ]
 )
 _CHUNK = 200  # mentions that all methods score in turn, few enough for the caches that they share
@@ -44,11 +42,11 @@ def _row(label: Label, ranking: Ranking, probabilities: bool, seconds: float) ->
     credit = 0.0 if above else _right(label, tied) / len(tied)
     reciprocal = _reciprocal_rank(above, len(tied), _right(label, tied))
     if not winners:
-        return credit, reciprocal, False, nan, seconds, "", ranking.reason or "no answer"
+        return credit, reciprocal, False, nan, seconds, "", ranking.caveats or ("no answer",)
     confidence = max(ranking.scores.values()) if probabilities else ranking.margin
     if len(winners) > 1:
-        return credit, reciprocal, False, confidence, seconds, "", ranking.reason or TIE
-    return credit, reciprocal, True, confidence, seconds, winners[0], ranking.reason
+        return credit, reciprocal, False, confidence, seconds, "", ranking.caveats or ("tie",)
+    return credit, reciprocal, True, confidence, seconds, winners[0], ranking.caveats
 
 
 def _right(label: Label, concepts: Sequence[str]) -> int:

@@ -92,7 +92,7 @@ def test_several_guidelines_are_one_step(window, press, in_dialog):
 
 def test_no_candidate_fits_is_a_warning_beside_other_caveats(window, settle, monkeypatch):
     scores = {world.COMMON_COLD: 0.9, world.COLD_TEMPERATURE: 0.1}
-    rank_with(window, monkeypatch, lambda _: Ranking(scores, Caveat.NONE_FITS, Caveat.ONE_SENSE))
+    rank_with(window, monkeypatch, lambda _: Ranking(scores, Caveat.NONE_FITS, Caveat.ONE_SENSE_SO_FAR))
     settle()
     assert Caveat.NONE_FITS in window.annotate.candidates.caveat.text().lower()
 

@@ -152,10 +152,10 @@ def test_the_warning_that_none_fits_outlasts_a_terms_first_decision(starter, dec
     senses, learned = starter.vocabulary.senses("MS"), Learned(starter)
     learned.fit("MS", [Label(mention(decided, senses, "MS"), senses[:1])])
     (ranking,) = learned.score([mention(COWS % 9, senses, "MS")])
-    assert ranking.caveats == (Caveat.NONE_FITS, Caveat.ONE_SENSE)
+    assert ranking.caveats == (Caveat.NONE_FITS, Caveat.ONE_SENSE_SO_FAR)
 
 
 def test_a_warning_that_was_often_overruled_is_dropped(starter):
     senses, learned = starter.vocabulary.senses("MS"), Learned(starter)
     learned.fit("MS", [Label(mention(COWS % n, senses, "MS"), senses[:1]) for n in range(3)])
-    assert learned.score([mention(COWS % 9, senses, "MS")])[0].caveats == (Caveat.ONE_SENSE,)
+    assert learned.score([mention(COWS % 9, senses, "MS")])[0].caveats == (Caveat.ONE_SENSE_SO_FAR,)

@@ -1,6 +1,5 @@
 """These statements say in plain words what a reader must know to trust the figures."""
 
-import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 
@@ -15,7 +14,6 @@ from wsd_desk.phrases import counted, printable
 ENOUGH_DOCUMENTS = 100  # below this the figures are too rough to rely on
 HARD_QUEUES = "active", "disagreement"
 _BUILD = "A background that you build has an index, which can leave such abstracts out."
-_CONCEPT = re.compile(r"\b(C\d{7}|[A-Z]{2,}:[\w-]+)\b")
 
 
 def headline(evaluation: Evaluation) -> str:
@@ -58,7 +56,7 @@ def cautions(evaluation: Evaluation, methods: Mapping[str, MethodMetrics]) -> li
             "Such gold is harder than a random sample, so accuracy on ordinary text is likely higher."
         )
     said += [
-        f"{method} gave no answer at all, so its accuracy is chance: {_reasons(f.no_answer)}."
+        f"{method} gave no answer at all, so its accuracy is chance: {_reasons(evaluation, method)}."
         for method, f in methods.items()
         if not f.coverage
     ]
@@ -81,11 +79,10 @@ def notes(evaluation: Evaluation, methods: Mapping[str, MethodMetrics]) -> list[
     said += [_overlap(evaluation.overlap), *_learning(evaluation)]
     for method, f in methods.items():
         if f.no_answer and f.coverage:
-            said.append(
-                f"{method} gave no answer for {counted(sum(f.no_answer.values()), 'mention')}: {_reasons(f.no_answer)}."
-            )
+            unanswered = counted(sum(f.no_answer.values()), "mention")
+            said.append(f"{method} gave no answer for {unanswered}: {_reasons(evaluation, method)}.")
         if f.caveats:
-            said.append(f"{method} answered with a caveat: {_reasons(f.caveats)}.")
+            said.append(f"{method} answered with a caveat: {_reasons(evaluation, method, answered=True)}.")
     return list(map(printable, said))
 
 
@@ -125,12 +122,9 @@ def _learning(evaluation: Evaluation) -> list[str]:
     return said
 
 
-def _reasons(counts: dict[str, int]) -> str:
-    """Reasons that differ only in the concept that they name count as one."""
-    alike = Counter[str]()
-    for reason, count in counts.items():
-        alike[_CONCEPT.sub("a sense", reason.partition("; ")[0].rstrip("."))] += count
-    return _some([f"{reason} ({count:,})" for reason, count in alike.most_common()], 4, "; ")
+def _reasons(evaluation: Evaluation, method: str, *, answered: bool = False) -> str:
+    reasons = evaluation.reasons(method, answered=answered, brief=True).most_common()
+    return _some([f"{reason.rstrip('.')} ({count:,})" for reason, count in reasons], 4, "; ")
 
 
 def _some(items: Sequence[str], limit: int = 8, between: str = ", ") -> str:

@@ -13,6 +13,7 @@ from wsd_desk.evaluation.gold import LEFT_OUT
 from wsd_desk.evaluation.report import statements, tabulate
 from wsd_desk.evaluation.results import Evaluation, MentionFilter
 from wsd_desk.evaluation.stats.metrics import Metrics
+from wsd_desk.records import Ranking
 from wsd_desk.tables import Table
 
 _CONTEXT = 45  # characters on each side of a listed mention
@@ -117,7 +118,7 @@ def mentions_in_context(
 
     def answer(outcome: np.void) -> str:
         if not outcome["answered"]:
-            return f"? {outcome['reason']}"
+            return f"? {Ranking.cannot_tell(*outcome['caveats']).reason}"
         return f"{'✓' if outcome['credit'] else '✗'} {evaluation.name(outcome['predicted'])}"
 
     lines = []

@@ -13,7 +13,7 @@ from wsd_desk.methods.evidence import summed, word_spans
 from wsd_desk.methods.protocol import Method
 from wsd_desk.methods.settings import setting
 from wsd_desk.ragged import runs
-from wsd_desk.records import Clue, ConceptId, Evidence, Mention, Ranking
+from wsd_desk.records import Clue, ConceptId, Evidence, Mention, Ranking, SenseCaveat
 from wsd_desk.text.tokens import words
 
 
@@ -91,11 +91,11 @@ class Embedding(Method):
         if not weights.any():
             return Ranking.cannot_tell("no word of the context has a vector")
         senses = {concept: self._sense(concept) for concept in sorted(mention.candidates)}
-        lacks = "; ".join(f"{concept} {sense.lack}" for concept, sense in senses.items() if sense.lack)
+        lacks = [SenseCaveat("{} " + sense.lack, c) for c, sense in senses.items() if sense.lack]
         if sum(bool(sense.members) for sense in senses.values()) < min(2, len(senses)):
-            return Ranking.cannot_tell(lacks)
+            return Ranking.cannot_tell(*lacks)
         context = weights @ vectors
-        return Ranking({concept: float(context @ sense.vector) for concept, sense in senses.items()}, lacks)
+        return Ranking({concept: float(context @ sense.vector) for concept, sense in senses.items()}, *lacks)
 
     def _context(self, mention: Mention) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """Return word ids, weights and vectors. The weighted vectors add up to one of unit length."""

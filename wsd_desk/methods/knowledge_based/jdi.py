@@ -8,7 +8,7 @@ import numpy as np
 from wsd_desk.methods.context_words import ContextWords
 from wsd_desk.methods.evidence import summed, word_spans
 from wsd_desk.methods.protocol import Method
-from wsd_desk.records import Clue, Clues, ConceptId, Evidence, Mention, Ranking, SemanticType
+from wsd_desk.records import Clue, Clues, ConceptId, Evidence, Mention, Ranking, SemanticType, SenseCaveat
 
 _DAMPING = 50  # citations added to each descriptor's total, so that a rare one's few words do not dominate
 _SHOWN = 6
@@ -62,10 +62,10 @@ class Jdi(Method):
         if not context.any():
             return Ranking.cannot_tell("no word of the context has journal descriptors")
         cosines = {concept: self._cosines(context, concept) for concept in sorted(mention.candidates)}
-        lacks = "; ".join(f"{concept} {self._lack(concept)}" for concept, own in cosines.items() if not own)
+        lacks = [SenseCaveat("{} " + self._lack(c), c) for c, own in cosines.items() if not own]
         if sum(map(bool, cosines.values())) < min(2, len(cosines)):
-            return Ranking.cannot_tell(lacks)
-        return Ranking({concept: max(own.values(), default=0.0) for concept, own in cosines.items()}, lacks)
+            return Ranking.cannot_tell(*lacks)
+        return Ranking({c: max(own.values(), default=0.0) for c, own in cosines.items()}, *lacks)
 
     def _cosines(self, context: np.ndarray, concept: ConceptId) -> dict[SemanticType, float]:
         usable = (kind for kind in self._types(concept) if self._type(kind.id).any())

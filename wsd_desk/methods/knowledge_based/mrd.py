@@ -11,7 +11,7 @@ from typing import Any
 from wsd_desk.methods.evidence import SHOWN, summed, word_spans
 from wsd_desk.methods.protocol import Method
 from wsd_desk.methods.settings import setting
-from wsd_desk.records import Clue, Clues, ConceptId, Evidence, Mention, Ranking
+from wsd_desk.records import Clue, Clues, ConceptId, Evidence, Mention, Ranking, SenseCaveat
 from wsd_desk.text.stems import is_content, stem_words, stems
 from wsd_desk.text.tokens import tokenize
 from wsd_desk.vocabulary.about import MINED_SOURCE, STARTER_SOURCE
@@ -68,10 +68,10 @@ class Mrd(Method):
     def _rank(self, mention: Mention) -> Ranking:
         context = self._context(mention)
         scores = {c: math.fsum(self._shares(context, c).values()) for c in mention.candidates}
-        lacks = "; ".join(f"{c} {lack}" for c in sorted(scores) if (lack := self._profile(c).lack))
+        lacks = [SenseCaveat("{} " + lack, c) for c in sorted(scores) if (lack := self._profile(c).lack)]
         if any(scores.values()):
-            return Ranking(scores, lacks)
-        return Ranking.cannot_tell("no shared words", lacks)
+            return Ranking(scores, *lacks)
+        return Ranking.cannot_tell("no shared words", *lacks)
 
     def _shares(self, context: dict[str, float], concept: ConceptId) -> dict[str, float]:
         """Return the terms of the cosine."""

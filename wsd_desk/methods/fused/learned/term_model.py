@@ -202,7 +202,7 @@ class TermModel:
         trusted = overruled.sum() <= max(2, len(overruled) / 4)
         for mention, output in zip(mentions, outputs, strict=True):
             none_fits = trusted and Caveat.NONE_FITS in output.caveats and not self.rows_beside(mention)
-            yield [Caveat.NONE_FITS] * bool(none_fits) + [Caveat.ONE_SENSE] * bool(one_sense)
+            yield [Caveat.NONE_FITS] * bool(none_fits) + [Caveat.ONE_SENSE_SO_FAR] * bool(one_sense)
 
 
 def _sample(mentions: Sequence[Mention], surprises: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

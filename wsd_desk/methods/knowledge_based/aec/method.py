@@ -23,7 +23,7 @@ from wsd_desk.methods.protocol import Method
 from wsd_desk.methods.settings import setting
 from wsd_desk.paths import home
 from wsd_desk.phrases import counted
-from wsd_desk.records import Clue, Clues, ConceptId, Document, Evidence, Mention, Ranking
+from wsd_desk.records import Clue, Clues, ConceptId, Document, Evidence, Mention, Ranking, SenseCaveat
 
 _QUERY_SHOWN = 1500  # characters
 
@@ -92,7 +92,7 @@ class Aec(Method):
 
     def _rank(self, mention: Mention, senses: dict[ConceptId, TrainingCitations]) -> Ranking:
         senses = _without(senses, mention.document)
-        lacks = [f"no citation for {c}" for c, examples in senses.items() if not examples.counts.citations]
+        lacks = [SenseCaveat("no citation for {}", c) for c in senses if not senses[c].counts.citations]
         if len(lacks) == len(senses):
             return Ranking.cannot_tell("no citation for any sense")
         _, by_word, priors = self._log_terms(mention, senses)

@@ -15,7 +15,7 @@ from wsd_desk.methods.knowledge_based.ppr.push import PushedWalks
 from wsd_desk.methods.knowledge_based.ppr.walks import ExactWalks, RankQuery
 from wsd_desk.methods.protocol import Method
 from wsd_desk.methods.settings import setting
-from wsd_desk.records import Clue, ConceptId, Document, Evidence, Mention, Ranking, Span
+from wsd_desk.records import Clue, ConceptId, Document, Evidence, Mention, Ranking, SenseCaveat, Span
 from wsd_desk.vocabulary.graph import KINDS, NEVER_KEPT
 
 _EXACT_SIZE = 300_000  # nodes and links, each in both directions: solving takes milliseconds a candidate
@@ -141,14 +141,14 @@ class Ppr(Method):
 
     def _rank(self, candidates: Sequence[ConceptId], ranks: _Ranks) -> Ranking:
         sums = {c: float(ranks[c].sum()) if c in ranks else 0.0 for c in candidates}
-        lacks = "; ".join(f"{c} {lack}" for c, rank in sums.items() if not rank and (lack := self._lack(c)))
+        lacks = [SenseCaveat("{} " + lack, c) for c in sums if not sums[c] and (lack := self._lack(c))]
         if not any(sums.values()):
-            return Ranking.cannot_tell("no path from the context", lacks)
+            return Ranking.cannot_tell("no path from the context", *lacks)
         level = np.inf
         for concept in sorted(sums, key=sums.__getitem__, reverse=True):
             level = sums[concept] = level if sums[concept] >= level * (1 - _TIE_TOLERANCE) else sums[concept]
         total = sum(sums.values())
-        return Ranking({concept: rank / total for concept, rank in sums.items()}, lacks)
+        return Ranking({concept: rank / total for concept, rank in sums.items()}, *lacks)
 
     def _lack(self, concept: ConceptId) -> str:
         if (node := self._node(concept)) < 0:
