@@ -45,15 +45,15 @@ _TABLE_3 = {  # method: the paper's mean accuracy over the words of NLM WSD (for
 _CLASSIFIERS = "tree", "knn", "logistic", "mlp", "svm"
 _BAGS = {"U": "unigrams", "B": "bigrams", "U + B": "unigrams+bigrams"}
 _WITH_VECTORS = {
-    "Table 2: word embeddings": "embeddings",
-    "Table 3: unigrams and word embeddings": "unigrams+embeddings",
+    "word embeddings": "embeddings",
+    "unigrams and word embeddings": "unigrams+embeddings",
 }
 _WEIGHTINGS = {
-    "Table 4: TF-IDF weighting": "tf",
-    "Table 5: no decay, f(d) = 1": "none",
-    "Table 6: fractional decay, f(d) = 1/d": "fractional",
-    "Table 7: exponential decay, f(d) = exp(−d)": "exponential",
-    "Table 8: logarithmic decay, f(d) = 1/ln(1 + d)": "logarithmic",
+    "TF-IDF weighting": "tf",
+    "no decay, f(d) = 1": "none",
+    "fractional decay, f(d) = 1/d": "fractional",
+    "exponential decay, f(d) = exp(−d)": "exponential",
+    "logarithmic decay, f(d) = 1/ln(1 + d)": "logarithmic",
 }
 _THRESHOLDS = {"CS": 1, "nPMI ≥ 0.8": 0.8, "nPMI ≥ 0.5": 0.5, "nPMI ≥ 0.3": 0.3}
 
@@ -65,6 +65,8 @@ class PaperTables:
     title: str
     tables: list[Table]
     notes: list[str]
+    first: int
+    """This is the number of the first table in the paper. The others follow on."""
 
     def text(self) -> str:
         parts = [self.title, *(table.text() for table in self.tables), "\n".join(map(printable, self.notes))]
@@ -72,7 +74,7 @@ class PaperTables:
 
     def paths(self, folder: Path) -> list[Path]:
         """Return a file for each table, named after its number."""
-        return [folder / f"{t.title.partition(':')[0].lower().replace(' ', '-')}.csv" for t in self.tables]
+        return [folder / f"table-{self.first + n}.csv" for n in range(len(self.tables))]
 
     def write_csv(self, folder: Path, *, overwrite: bool = False) -> list[Path]:
         """Write the tables to their `paths`, and return those."""
@@ -127,7 +129,7 @@ def jimeno_yepes_2010(desk: Desk, *, seed: int = 0, progress: Progress = silent)
     hardest = np.argsort(results.term_accuracy("mrd"), kind="stable")[:2]
     profiles = [_profiles(desk, results, term, number) for number, term in enumerate(hardest.tolist(), 5)]
     tables = [comparison, Table("Table 4: accuracy per word", by_word.columns, by_word.rows), *profiles]
-    return PaperTables(_title("Jimeno-Yepes and Aronson (2010)", results), tables, _notes([results]))
+    return PaperTables(_title("Jimeno-Yepes and Aronson (2010)", results), tables, _notes([results]), first=3)
 
 
 def antunes_2017(
@@ -153,11 +155,12 @@ def antunes_2017(
     cell = _over_folds(runs[0])
     rows = [(name, *(cell(runs[0], spec) for spec in row)) for name, row in bags.items()]
     tables = [Table("Table 1: bags of words", ["Classifier", *_BAGS], rows, "U: unigrams. B: bigrams.")]
-    for title, grid in grids.items():
+    for number, (title, grid) in enumerate(grids.items(), 2):
         rows = [(row, *(cell(run, spec) for run in runs)) for row, spec in grid.items()]
-        tables.append(Table(title, ["Classifier" if title in _WITH_VECTORS else "Score", *headings], rows))
+        columns = ["Classifier" if title in _WITH_VECTORS else "Score", *headings]
+        tables.append(Table(f"Table {number}: {title}", columns, rows))
     key = "Each cell is the mean accuracy of five folds, with its standard deviation. S: vector size. W: window."
-    return PaperTables(_title("Antunes and Matos (2017)", runs[0]), tables, [key, *_notes(runs)])
+    return PaperTables(_title("Antunes and Matos (2017)", runs[0]), tables, [key, *_notes(runs)], first=1)
 
 
 def _evaluated(

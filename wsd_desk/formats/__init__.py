@@ -88,7 +88,7 @@ def _folder(folder: Path, report: Report, progress: Progress) -> Iterator[Annota
         try:
             found = recognise(path, report)
         except Unreadable as error:
-            source.remark(_PASSED_OVER, detail=str(error).removeprefix(f"{path}: "))
+            source.remark(_PASSED_OVER, detail=error.reason)
             continue
         if found == "plain_text" and len(paths) > 1 and (_ABOUT.match(name) or not name.endswith(".txt")):
             source.remark(_PASSED_OVER, detail="in a folder, plain text must end in .txt and not be a README")

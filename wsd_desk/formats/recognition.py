@@ -31,6 +31,13 @@ _REFUSALS = {
 class Unreadable(DeskError):
     """A file is of a kind that holds no documents. In a folder it is passed over."""
 
+    def __init__(self, path: Path, reason: str) -> None:
+        super().__init__(path, reason)
+        self.path, self.reason = path, reason
+
+    def __str__(self) -> str:
+        return f"{self.path}: {self.reason}"
+
 
 def recognise(path: Path, report: Report) -> str:
     """Return the name of a file's format."""
@@ -40,22 +47,22 @@ def recognise(path: Path, report: Report) -> str:
     if tables.is_workbook(path):
         return "citation_table"
     if streams.zip_members(path) is not None:
-        raise Unreadable(f"{path}: is an office document. Save it as plain text.")
+        raise Unreadable(path, "is an office document. Save it as plain text.")
     streams.refuse_bomb(path)
     with streams.open_text(path, report=report.muted()) as text:
         head = text.read(_HEAD)
     if not head.strip() and len(head) < _HEAD:
-        raise Unreadable(f"{path}: is empty.")
+        raise Unreadable(path, "is empty.")
     for signature, reason in _REFUSALS.items():
         if re.match(signature, head):
-            raise Unreadable(f"{path}: {reason}.")
+            raise Unreadable(path, f"{reason}.")
     if re.match(r"\s*<(\?xml|!|(?!(?:i|b|u|p|em|sub|sup|e)>)[A-Za-z][\w:.-]*[\s/>])", head):
         root = xml.root_tag(path)
         if root.endswith("RecordSet"):
-            raise Unreadable(f"{path}: {_VOCABULARY}.")
+            raise Unreadable(path, f"{_VOCABULARY}.")
         if not (name := _by_signature("xml", root)):
             known = ", ".join(each.title for each in FORMATS.values() if each.syntax == "xml")
-            raise Unreadable(f"{path}: is XML (<{root}>), but none of {known}.")
+            raise Unreadable(path, f"is XML (<{root}>), but none of {known}.")
         return name
     is_json = re.match(r'(\s*(//|#|```).*\n){0,5}+\s*+(\[\s*+)?\{\s*"|.*\n\{"\w+": ?["\d\[]', head)
     if (name := _by_signature("json" if is_json else "text", head)) != "plain_text":
@@ -64,11 +71,9 @@ def recognise(path: Path, report: Report) -> str:
     if suffix in (".csv", ".tsv"):
         if has_text_column(head):
             return "citation_table"
-        raise Unreadable(f"{path}: has no column headed Title or Abstract.")
+        raise Unreadable(path, "has no column headed Title or Abstract.")
     if suffix == ".zip" or any(suffix in each.suffixes.split() for each in FORMATS.values()):
-        raise Unreadable(
-            f"{path}: does not hold what {suffix} stands for. If it is plain text, name it .txt."
-        )
+        raise Unreadable(path, f"does not hold what {suffix} stands for. If it is plain text, name it .txt.")
     return name
 
 
