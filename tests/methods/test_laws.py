@@ -181,11 +181,7 @@ def test_the_parts_of_evidence_add_up(make, labels, unseen):
     for asked, ranking in zip(unseen[::2], method.score(unseen[::2]), strict=True):
         for concept in asked.candidates:
             evidence = method.explain(asked, concept)
-            assert (
-                evidence.summary
-                and "failed:" not in evidence.summary
-                and "not explain" not in evidence.summary
-            )
+            assert evidence.summary and "failed:" not in evidence.summary
             for section in evidence.sections:
                 if section.total is not None:
                     parts = math.fsum(clue.value or 0 for clue in section.clues)

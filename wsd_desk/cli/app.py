@@ -20,6 +20,7 @@ COMMANDS = {
     "import": "importing:import_",
     "fetch": "importing:fetch",
     "export": "export:export",
+    "formats": "export:formats",
     "rebuild": "export:rebuild",
     "evaluate": "evaluate:evaluate",
     "runs": "evaluate:runs",

@@ -1,4 +1,4 @@
-"""These are the commands `export` and `rebuild`."""
+"""These are the commands `export`, `formats` and `rebuild`."""
 
 from pathlib import Path
 from typing import Annotated
@@ -6,20 +6,18 @@ from typing import Annotated
 import typer
 
 from wsd_desk import desk as api
-from wsd_desk.cli.common import with_progress
+from wsd_desk.cli.common import print_rows, with_progress
 from wsd_desk.cli.options import Encoding, Overwrite, ProjectPath, split_list
 from wsd_desk.errors import DeskError
 
 
 def export(
     project: ProjectPath,
-    out: Annotated[Path, typer.Argument(help="A file; a folder for brat, xmi, msh-wsd and --split.")],
+    out: Annotated[Path, typer.Argument(help="A file; a folder for some formats, and for --split.")],
     format: Annotated[
         str,
         typer.Option(
-            metavar="NAME",
-            help="jsonl, pubtator, bioc-xml, bioc-json, brat, xmi, msh-wsd, csv, or standoff (no texts). "
-            "Default: by OUT's suffix, else jsonl.",
+            metavar="NAME", help="One that `wsd-desk formats` lists. Default: by OUT's suffix, else jsonl."
         ),
     ] = "",
     term: Annotated[list[str] | None, typer.Option(help="Only this term. May be repeated.")] = None,
@@ -73,6 +71,11 @@ def export(
         except api.exporting.NeedsSimplifying as refusal:
             raise DeskError(f"{refusal} The option is --simplify.") from refusal
     print("\n".join(exported.lines()))
+
+
+def formats() -> None:
+    """List the formats that `export` writes."""
+    print_rows((name, writer.about) for name, writer in api.exporting.WRITERS.items())
 
 
 def _shares(text: str) -> tuple[float, float, float]:

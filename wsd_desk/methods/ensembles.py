@@ -74,7 +74,6 @@ def _stance(ranking: Ranking | None, concept: ConceptId) -> str:
 
 
 class Vote(Ensemble):
-    name = "vote"
     title = "The sense that most members put first"
 
     @dataclass(frozen=True)
@@ -110,7 +109,6 @@ class Vote(Ensemble):
 
 
 class Linear(Ensemble):
-    name = "linear"
     title = "The weighted mean of the members' scores"
 
     @dataclass(frozen=True)

@@ -12,7 +12,6 @@ from wsd_desk.records import Clue, Clues, ConceptId, Evidence, Mention, Predicti
 
 
 class Predictions(Method):
-    name = "predictions"
     title = "Another system's imported predictions"
 
     @dataclass(frozen=True)

@@ -25,8 +25,10 @@ class Method(ABC):
     One thread uses a method at a time.
     """
 
-    name: ClassVar[str]
+    name: ClassVar[str] = "This method"
+    """The registry sets this to the name under which it finds the method."""
     title: ClassVar[str] = ""
+    """This says in a few words what it does, for lists of methods."""
     Settings: ClassVar[type] = NoSettings
     """This is a frozen dataclass whose fields are declared with `settings.setting`."""
     needs: ClassVar[frozenset[str]] = frozenset()

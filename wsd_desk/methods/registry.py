@@ -58,10 +58,13 @@ def method_class(spec: str) -> type[Method]:
     name = name_of(spec)
     if name in _BUILT_IN:
         module = import_module(f"wsd_desk.methods.{_BUILT_IN[name][0]}")
-        return getattr(module, name.title().replace("-", ""))
-    if name not in _plugins():
+        kind = getattr(module, name.title().replace("-", ""))
+    elif name in _plugins():
+        kind = _plugin_class(name)
+    else:
         raise DeskError(f"There is no method “{name}”. The methods are {', '.join(names())}.")
-    return _plugin_class(name)
+    kind.name = name
+    return kind
 
 
 def settings_of(spec: str) -> Any:

@@ -44,7 +44,6 @@ def rankings(
 
 
 class Fused(Method):
-    name = "fused"
     title = "Fused signals"
     probabilities = True
 

@@ -25,7 +25,6 @@ class _Sense:
 
 
 class Embedding(Method):
-    name = "embedding"
     title = "The context's word vectors against those of each sense's definitions"
     needs = frozenset({"vectors"})
 

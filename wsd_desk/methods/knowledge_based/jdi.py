@@ -15,7 +15,6 @@ _SHOWN = 6
 
 
 class Jdi(Method):
-    name = "jdi"
     title = "The context's journal descriptors against those of each sense's semantic type"
     needs = frozenset({"journals"})
 

@@ -30,7 +30,6 @@ class _Profile:
 
 
 class Mrd(Method):
-    name = "mrd"
     title = "Word overlap with each sense's definitions, synonyms and related terms"
 
     @dataclass(frozen=True)

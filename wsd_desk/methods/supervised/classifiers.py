@@ -27,7 +27,6 @@ _BASIS = 400
 
 
 class Mfs(Method):
-    name = "mfs"
     title = "Each sense's share of the term's gold labels"
     learns = True
     probabilities = True
@@ -54,7 +53,6 @@ class Mfs(Method):
 
 
 class NaiveBayes(LinearClassifier):
-    name = "naive-bayes"
     title = "Naive Bayes on word counts"
 
     @dataclass(frozen=True)
@@ -74,7 +72,6 @@ class NaiveBayes(LinearClassifier):
 
 
 class Logistic(LinearClassifier):
-    name = "logistic"
     title = "Logistic regression"
 
     @dataclass(frozen=True)
@@ -89,7 +86,6 @@ class Logistic(LinearClassifier):
 
 
 class Svm(LinearClassifier):
-    name = "svm"
     title = "A linear support vector machine"
     probabilities = False
 
@@ -107,7 +103,6 @@ class Svm(LinearClassifier):
 
 
 class Knn(Classifier):
-    name = "knn"
     title = "A vote of the nearest labelled mentions"
 
     @dataclass(frozen=True)
@@ -136,7 +131,6 @@ class Knn(Classifier):
 
 
 class Tree(Classifier):
-    name = "tree"
     title = "A decision tree"
 
     def train(self, rows: csr_array, targets: np.ndarray) -> Any:
@@ -176,7 +170,6 @@ class _RowSpace:
 
 
 class Mlp(Classifier):
-    name = "mlp"
     title = "A neural network with one hidden layer"
 
     @dataclass(frozen=True)

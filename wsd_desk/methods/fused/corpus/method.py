@@ -37,7 +37,6 @@ class UnlabelledPool(NamedTuple):
 
 
 class Corpus(Method):
-    name = "corpus"
     title = "Fused, with the term's other mentions"
     prepares = True
     probabilities = True

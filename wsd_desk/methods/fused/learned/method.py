@@ -21,7 +21,6 @@ _MAX_CACHED = 12_000  # mentions, of the latest terms, whose work is kept for th
 
 
 class Learned(Method):
-    name = "learned"
     title = "Fused, learning from the gold set"
     prepares = True
     learns = True

@@ -29,7 +29,6 @@ _QUERY_SHOWN = 1500  # characters
 
 
 class Aec(Method):
-    name = "aec"
     title = "Naive Bayes on citations found by each sense's unambiguous relatives"
     probabilities = True
 

@@ -38,7 +38,6 @@ class ContextConcepts:
 
 
 class Ppr(Method):
-    name = "ppr"
     title = "Personalised PageRank from the context's concepts"
 
     @dataclass(frozen=True)
