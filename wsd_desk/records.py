@@ -258,6 +258,7 @@ class Ranking:
 
     @property
     def winner(self) -> ConceptId | None:
+        """The winner is the one best candidate. There is none on a tie, or when the method cannot tell."""
         winners = self.winners
         return winners[0] if len(winners) == 1 else None
 

@@ -10,7 +10,7 @@ from typing import Any
 
 from wsd_desk.desk.core.licence import Licence, pseudonym
 from wsd_desk.desk.desk import Desk
-from wsd_desk.desk.evaluating import ALL, BASELINE, MentionFilter, Study, Summary
+from wsd_desk.desk.evaluating import ALL, BASELINE, MentionFilter, Study, Summary, require_study
 from wsd_desk.desk.runs import run_of
 from wsd_desk.errors import DeskError
 from wsd_desk.evaluation.attributes import UNNAMED
@@ -30,6 +30,7 @@ _REPORT_WIDTHS = {"heat-map": 1080, "calibration": 530, "coverage": 530, "confus
 
 def as_json(study: Study, details: Sequence[Table] = ()) -> dict[str, Any]:
     """Return what `evaluate --json` prints. Its `methods` are those asked for; the baseline has its own key."""
+    require_study(study)
     result = study.summary.as_json()
     result["baseline"] = result["methods"].get(BASELINE)
     if study.methods and not {BASELINE, ALL} & set(map(registry.name_of, study.methods)):
@@ -54,6 +55,7 @@ def plot(
     from wsd_desk.evaluation.report.plots import charts
     from wsd_desk.evaluation.report.plots.canvas import Canvas, picture
 
+    require_study(study)
     summary = summary or study.summary
     summary.require_gold()
     if name not in PLOTS or format_ not in FORMATS:
@@ -142,6 +144,7 @@ def check_targets(desk: Desk | None, paths: Iterable[Path], overwrite: bool) -> 
 
 def _to_write(study: Study, paths: Iterable[Path], overwrite: bool, progress: Progress) -> Summary:
     """Return the summary from which every file is made, with no restricted name and no curator's."""
+    require_study(study)
     check_targets(study.desk, paths, overwrite)
     study.settle(progress)
     study.summary.require_gold()

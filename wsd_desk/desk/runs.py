@@ -10,7 +10,7 @@ from tempfile import TemporaryDirectory
 
 from wsd_desk import __version__
 from wsd_desk.desk.desk import Desk
-from wsd_desk.desk.evaluating import Study
+from wsd_desk.desk.evaluating import Study, require_study
 from wsd_desk.errors import DeskError
 from wsd_desk.evaluation.runs import (
     FORMAT,
@@ -35,6 +35,7 @@ from wsd_desk.tables import Table
 
 def run_of(study: Study, name: str = "") -> Run:
     """Return a study's results as they stand, with all that they depend on."""
+    require_study(study)
     desk, evaluation = study.desk, study.evaluation
     study.summary.require_gold()
     methods = {
@@ -68,6 +69,7 @@ def run_of(study: Study, name: str = "") -> Run:
 
 def keep(study: Study, name: str = "", progress: Progress = silent) -> Run:
     """Store the study's results on all the gold, under a name that is new or else made up."""
+    require_study(study)
     name = new_name(study.desk, name)
     study.refresh(progress)
     study.settle(progress)

@@ -55,6 +55,7 @@ class Quota:
 
 
 def plan_of(desk: Desk) -> Plan | None:
+    """Return the project's sampling plan, if it has one."""
     return Plan(**desk.settings.plan) if desk.settings.plan else None
 
 
@@ -91,6 +92,7 @@ def _fetch(
 
 
 def quotas(desk: Desk) -> list[Quota]:
+    """Say how far each of the plan's terms has got, as of the last refresh. With no plan there are none."""
     plan = plan_of(desk)
     return [_draw(desk, plan, term)[0] for term in plan.terms] if plan else []
 

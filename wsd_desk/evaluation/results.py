@@ -8,6 +8,7 @@ from typing import Self
 
 import numpy as np
 
+from wsd_desk.errors import DeskError
 from wsd_desk.evaluation.attributes import SLICES
 from wsd_desk.phrases import counted
 from wsd_desk.records import Caveat, ConceptId, Ranking, SenseCaveat
@@ -88,9 +89,16 @@ class Evaluation:
         return Levels(self.attributes["group"])
 
     def credit(self, method: str) -> np.ndarray:
-        return self.outcomes[method]["credit"]
+        """Return each mention's credit: 1 if right, 0 if wrong, and the chance value for a tie or no answer."""
+        return self._of(method)["credit"]
+
+    def _of(self, method: str) -> np.ndarray:
+        if method not in self.outcomes:
+            raise DeskError(f"“{method}” was not evaluated. These were: {', '.join(self.outcomes)}.")
+        return self.outcomes[method]
 
     def accuracy(self, method: str) -> float:
+        """Return the method's mean `credit` over all the mentions."""
         return float(self.credit(method).mean())
 
     def term_accuracy(self, method: str) -> np.ndarray:
@@ -98,17 +106,19 @@ class Evaluation:
         return self.terms.means(self.credit(method))
 
     def macro_accuracy(self, method: str) -> float:
+        """Return the mean of the method's accuracies on the terms, so that each term counts equally."""
         return float(self.term_accuracy(method).mean())
 
     def coverage(self, method: str) -> float:
-        return float(self.outcomes[method]["answered"].mean())
+        """Return the share of the mentions at which the method put one candidate first."""
+        return float(self._of(method)["answered"].mean())
 
     def reasons(self, method: str, *, answered: bool = False, brief: bool = False) -> Counter[str]:
         """Count the reasons why a method gave no answer or, if `answered`, the caveats on its answers.
 
         If `brief`, only a ranking's first caveat counts, and those that differ only in their sense count as one.
         """
-        outcomes, reasons = self.outcomes[method], Counter[str]()
+        outcomes, reasons = self._of(method), Counter[str]()
         counts = Counter(filter(None, outcomes["caveats"][outcomes["answered"] == answered].tolist()))
         for caveats, count in counts.items():
             if brief and (first := caveats[0]) is not Caveat.FAILED:

@@ -83,8 +83,6 @@ def evaluate(
 class Study:
     """A study is an evaluation that keeps up with a project. Call `refresh` first, and after any change."""
 
-    whole: Evaluation  # of all the gold
-    evaluation: Evaluation  # of the part `within`
     last_entry: str  # the id of the latest change to the project that it has seen
 
     def __init__(
@@ -98,8 +96,22 @@ class Study:
         self._imports: frozenset[str] = frozenset()
         self._versions: dict[str, int] = {}
         self._sizes: dict[str, int] = {}
+        self._whole: Evaluation | None = None
+        self._part: Evaluation | None = None
         self._summary: Summary | None = None
         self._curves: Curves | None = None
+
+    @property
+    def whole(self) -> Evaluation:
+        """This is the evaluation of all the gold."""
+        if self._whole is None:
+            raise DeskError("The study has no results yet. Call its `refresh` first.")
+        return self._whole
+
+    @property
+    def evaluation(self) -> Evaluation:
+        """This is the evaluation of the slice that `narrow` chose, or else of all the gold."""
+        return self.whole if self._part is None else self._part
 
     def refresh(self, progress: Progress = silent, *, parallel: bool = False) -> Evaluation:
         """Recompute the terms that changed.
@@ -119,14 +131,16 @@ class Study:
         self._read_gold(progress)
         if first and parallel:
             self._run_in_parallel(methods, progress)
-        self.whole = self._evaluator.evaluate(methods, progress)
+        self._whole = self._evaluator.evaluate(methods, progress)
         self._narrow(self.within if len(self.within.rows(self.whole)) else MentionFilter())
         self.refreshed = True
         return self.evaluation
 
     def settle(self, progress: Progress = silent) -> None:
         """Make the results exactly those of a fresh study, as they must be to be kept or written out."""
-        if self._evaluator.drifted or not self.refreshed:
+        if self._whole is None:
+            self.refresh(progress)
+        elif self._evaluator.drifted or not self.refreshed:
             self.refreshed = False
             self._evaluator.settle()
             self.refresh(progress)
@@ -149,11 +163,9 @@ class Study:
         return self.evaluation
 
     def _narrow(self, within: MentionFilter) -> None:
-        self.within, self.evaluation, self._summary, self._curves = within, self.whole, None, None
+        self.within, self._part, self._summary, self._curves = within, None, None, None
         if within.slice:
-            self.evaluation = replace(
-                self.whole.where(within.rows(self.whole)), scope=within.title(self.whole)
-            )
+            self._part = replace(self.whole.where(within.rows(self.whole)), scope=within.title(self.whole))
 
     @property
     def summary(self) -> Summary:
@@ -163,7 +175,8 @@ class Study:
 
     def curves(self, progress: Progress = silent) -> Curves:
         """Compute learning curves, once for each refresh."""
-        self._curves = self._curves or learning_curves(self._evaluator, self.whole, self.within, progress)
+        whole = self.whole  # which raises before the first refresh
+        self._curves = self._curves or learning_curves(self._evaluator, whole, self.within, progress)
         return self._curves
 
     def mentions(self, wanted: MentionFilter, progress: Progress = silent) -> MentionListing:
@@ -221,6 +234,12 @@ class Study:
                 if not count % 500:
                     progress("Reading the gold", count, 0)
                 yield state
+
+
+def require_study(given: object) -> None:
+    """Refuse what is not a `Study`, such as the result of `evaluate`, which no longer knows its project."""
+    if not isinstance(given, Study):
+        raise DeskError(f"This takes a `Study(desk, methods)`, not {type(given).__name__}.")
 
 
 def _peers(desk: Desk, term: str) -> list[Mention]:
