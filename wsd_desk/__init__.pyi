@@ -1,3 +1,7 @@
+from .background.store import Background as Background
+from .desk import aec as aec
+from .desk import columns as columns
+from .desk import curating as curating
 from .desk import papers as papers
 from .desk import projects as projects
 from .desk import queues as queues
@@ -33,10 +37,12 @@ from .desk.evaluating_output import write_plot as write_plot
 from .desk.evaluating_output import write_report as write_report
 from .desk.evaluating_output import write_tables as write_tables
 from .desk.exporting import Exported as Exported
+from .desk.exporting import Rebuilt as Rebuilt
 from .desk.exporting import Selection as Selection
 from .desk.exporting import Splits as Splits
 from .desk.exporting import export as export
 from .desk.exporting import rebuild as rebuild
+from .desk.fetching import OFFERS as OFFERS
 from .desk.fetching import fetch_vocabulary as fetch_vocabulary
 from .desk.highlights import Highlights as Highlights
 from .desk.highlights import set_highlights as set_highlights
@@ -48,8 +54,10 @@ from .desk.merging import Merged as Merged
 from .desk.merging import merge as merge
 from .desk.predictions import import_predictions as import_predictions
 from .desk.predictions import remove_predictions as remove_predictions
+from .desk.pubmed import Fetched as Fetched
 from .desk.pubmed import fetch as fetch
 from .desk.ranker import Ranker as Ranker
+from .desk.releases import Move as Move
 from .desk.releases import move_project as move_project
 from .desk.releases import preview_move as preview_move
 from .desk.splitting import Part as Part
@@ -63,14 +71,27 @@ from .desk.vocabularies import open_vocabulary as open_vocabulary
 from .desk.vocabularies import remove_vocabulary as remove_vocabulary
 from .errors import Cancelled as Cancelled
 from .errors import DeskError as DeskError
+from .evaluation.report.plots import PLOTS as PLOTS
+from .evaluation.results import MentionFilter as MentionFilter
+from .files.report import Report as Report
+from .formats.fitting import NeedsSimplifying as NeedsSimplifying
+from .methods.protocol import Method as Method
+from .progress import Progress as Progress
+from .project.file import ProjectError as ProjectError
+from .project.file import ProjectLost as ProjectLost
 from .records import AnnotatedDocument as AnnotatedDocument
 from .records import Answer as Answer
 from .records import Caveat as Caveat
+from .records import Clue as Clue
+from .records import Clues as Clues
 from .records import Concept as Concept
 from .records import Decision as Decision
 from .records import Document as Document
 from .records import Evidence as Evidence
 from .records import Mention as Mention
 from .records import Ranking as Ranking
+from .records import SenseCaveat as SenseCaveat
+from .tables import Table as Table
+from .vocabulary.store import Vocabulary as Vocabulary
 
 __version__: str
