@@ -10,7 +10,7 @@ from wsd_desk import formats
 from wsd_desk.records import AnnotatedDocument, ConceptId, Label, Mention
 from wsd_desk.vocabulary import Vocabulary
 
-_MOST = 20  # mentions of a term
+_MAX_MENTIONS = 20  # mentions of a term
 
 
 def annotated(
@@ -33,7 +33,7 @@ def annotated(
         if marked and term.casefold() not in avoided and (len(others) == 1 or unmarked < len(mentions) / 4):
             labels = [Label(m, tuple(gold or others)) for m, gold in mentions if len(gold or others) == 1]
             if labels:
-                yield TrainingTerm("annotated", term, tuple(labels[:_MOST]))
+                yield TrainingTerm("annotated", term, tuple(labels[:_MAX_MENTIONS]))
 
 
 def _marked(each: AnnotatedDocument, vocabulary: Vocabulary) -> Iterator[tuple[Mention, set[ConceptId]]]:

@@ -118,7 +118,7 @@ def test_curating_without_the_window(cli, world_home, tmp_path, abstract):
 @pytest.mark.parametrize(
     ("arguments", "unwanted"),
     [
-        (["--help"], {"numpy"}),
+        (["--help"], {"numpy", "wsd_desk.records"}),
         (["suggest", __file__, "--methods", "fused"], {"scipy"}),
         (["suggest", __file__], set()),
     ],

@@ -11,7 +11,6 @@ from wsd_desk.cli.options import Address, AsJson, Curator, ProjectPath
 from wsd_desk.desk import curating
 from wsd_desk.errors import DeskError
 from wsd_desk.phrases import counted
-from wsd_desk.records import Span
 
 app = typer.Typer(help="List, decide, add and annotate mentions.")
 Adjudicate = Annotated[bool, typer.Option("--adjudicate", help="Settle the curators' decisions.")]
@@ -97,7 +96,7 @@ def decide(
         )
 
 
-def _unbroken(spans: tuple[Span, ...]) -> Span:
+def _unbroken(spans: tuple[tuple[int, int], ...]) -> tuple[int, int]:
     if len(spans) > 1:
         raise DeskError("Give one span. Only an imported mention can be discontinuous.")
     return spans[0]

@@ -35,7 +35,7 @@ _FREE_EXPANSION = 64 << 20  # small files may compress as well as they like
 _SAMPLE = 1 << 20
 _NOT_ASCII = bytes(range(128, 256))
 UNICODE = ("utf_8", "utf_16")
-_USUAL_ENCODINGS = (*UNICODE, "cp1252")
+_DEFAULT_ENCODINGS = (*UNICODE, "cp1252")
 
 
 def check_expansion(path: Path, packed: int, unpacked: int) -> None:
@@ -145,7 +145,7 @@ def open_text(
     progress: Progress = silent,
     report: Report | None = None,
     *,
-    encodings: Sequence[str] = _USUAL_ENCODINGS,
+    encodings: Sequence[str] = _DEFAULT_ENCODINGS,
     newline: str | None = None,
     member: str = "",
 ) -> Iterator[io.TextIOWrapper]:
@@ -184,7 +184,7 @@ def lines(
     progress: Progress = silent,
     report: Report | None = None,
     *,
-    encodings: Sequence[str] = _USUAL_ENCODINGS,
+    encodings: Sequence[str] = _DEFAULT_ENCODINGS,
 ) -> Iterator[str]:
     """Yield the lines of a file without their ends, which may be LF, CRLF or CR."""
     with open_text(path, progress, report, encodings=encodings) as text:
