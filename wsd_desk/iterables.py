@@ -11,11 +11,11 @@ T = TypeVar("T")
 Paths = Path | str | Iterable[Path | str]
 
 
-def as_tuple(given: T | Iterable[T]) -> tuple[T, ...]:
+def as_tuple(given: PurePath | Iterable[T]) -> tuple[T, ...]:
     """Return the items of an argument that takes several. A lone string or path is one item, and "" is none."""
     if isinstance(given, str | PurePath):
         return (cast(T, given),) if given else ()
-    return tuple(cast(Iterable[T], given))
+    return tuple(given)
 
 
 def chunks(items: Iterable[T], size: int) -> Iterator[list[T]]:

@@ -1,9 +1,12 @@
 """Long work reports on itself through a callback, from which it also learns that it should stop."""
 
-from collections.abc import Callable
+from typing import Protocol
 
-Progress = Callable[[str, int, int], None]
-"""It is called often with the stage, the units done and their total (0 if unknown), and may raise `Cancelled`."""
+
+class Progress(Protocol):
+    """It is called often with the stage, the units done and their total (0 if unknown), and may raise `Cancelled`."""
+
+    def __call__(self, stage: str, done: int, total: int, /) -> None: ...
 
 
 def silent(stage: str, done: int, total: int) -> None:

@@ -10,7 +10,7 @@ from wsd_desk import formats
 from wsd_desk.records import AnnotatedDocument, ConceptId, Label, Mention
 from wsd_desk.vocabulary import Vocabulary
 
-_MAX_MENTIONS = 20  # mentions of a term
+_MAX_MENTIONS = 20  # of a term
 
 
 def annotated(

@@ -12,9 +12,10 @@ from hypothesis import strategies as st
 from tests.evaluation.made import Memoriser, Told, answer, evaluated, evaluator, method_for
 from wsd_desk.errors import Cancelled, DeskError
 from wsd_desk.evaluation.gold import TermGold, assign_folds
+from wsd_desk.evaluation.report.statements import cautions
 from wsd_desk.evaluation.stats.metrics import compute_metrics
 from wsd_desk.evaluation.term_outcomes import outcomes_of
-from wsd_desk.records import Label, Ranking
+from wsd_desk.records import Caveat, Label, Ranking, SenseCaveat
 
 
 def test_no_answer_earns_its_chance_value_and_lowers_coverage():
@@ -24,6 +25,22 @@ def test_no_answer_earns_its_chance_value_and_lowers_coverage():
     assert result.accuracy("first") == pytest.approx(1.25 / 3)
     assert result.coverage("first") == pytest.approx(2 / 3)
     assert result.reasons("first") == {"no definition": 1}
+
+
+def test_reports_group_caveats_by_what_they_are_and_leave_free_text_whole(monkeypatch):
+    lacks = {c: SenseCaveat("{} has no definition", c) for c in "AB"}
+    caveats = {
+        "A": [lacks["A"], lacks["B"]],
+        "B": [lacks["B"]],
+        "C": ["no key; set API:KEY"],
+        "D": [Caveat.FAILED, "KeyError: 1"],
+    }
+    monkeypatch.setattr(Told, "ranking", lambda _, __, letter: Ranking.cannot_tell(*caveats[letter]))
+    result = evaluated([answer(n, "A", says=letter) for n, letter in enumerate(caveats)])
+    assert result.reasons("first")["A has no definition; B has no definition"] == 1
+    assert cautions(result, compute_metrics(result).methods)[-1].endswith(
+        ": a sense has no definition (2); no key; set API:KEY (1); failed: KeyError: 1 (1)."
+    )
 
 
 @given(st.lists(st.integers(-1, 1), min_size=2, max_size=5), st.data())

@@ -54,6 +54,13 @@ def test_the_example_is_listed_and_evaluated_with_its_settings(install, cli, gol
     )
 
 
+def test_the_example_needs_neither_a_name_nor_an_explanation(install, knowledge, answers):
+    install(SOURCE)
+    mention = answers[0].mention
+    evidence = registry.create("nearby", knowledge).explain(mention, mention.candidates[0])
+    assert evidence.summary == "nearby does not explain its scores."
+
+
 @pytest.mark.parametrize(
     ("source", "reason"),
     [

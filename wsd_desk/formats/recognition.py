@@ -32,11 +32,8 @@ class Unreadable(DeskError):
     """A file is of a kind that holds no documents. In a folder it is passed over."""
 
     def __init__(self, path: Path, reason: str) -> None:
-        super().__init__(path, reason)
-        self.path, self.reason = path, reason
-
-    def __str__(self) -> str:
-        return f"{self.path}: {self.reason}"
+        super().__init__(f"{path}: {reason}")
+        self.reason = reason
 
 
 def recognise(path: Path, report: Report) -> str:

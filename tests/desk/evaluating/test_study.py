@@ -9,6 +9,7 @@ import pytest
 
 from tests import world
 from wsd_desk.desk import evaluating, runs
+from wsd_desk.desk import evaluating_output as output
 from wsd_desk.desk.desk import Choice
 from wsd_desk.desk.evaluating import Study, chosen_methods, evaluate
 from wsd_desk.desk.evaluating.process import StudyOptions, StudyProcess
@@ -82,6 +83,21 @@ def test_a_term_with_one_sense_and_a_method_that_cannot_tell_are_stated(desk):
     assert study.refresh().accuracy("mfs") == 1
     assert "Terms with one labelled sense, which a learner simply predicts: cold." in study.summary.notes
     assert "gave no answer at all, so its accuracy is chance" in study.summary.cautions[-1]
+    assert study.summary.as_json()["methods"]["mfs"]["caveats"] == {"only one sense is labelled": 2}
+
+
+def test_a_mistake_with_a_study_is_a_desk_error(gold_desk, tmp_path):
+    study, result = Study(gold_desk, "mrd"), evaluate(gold_desk, "mrd")
+    for early in (lambda: study.summary, study.slices, study.curves, study.narrow):
+        with pytest.raises(DeskError, match="`refresh` first"):
+            early()
+    for takes_a_study in (output.write_report, output.write_tables, output.plot, runs.keep, runs.run_of):
+        with pytest.raises(DeskError, match="not Evaluation"):
+            takes_a_study(result, str(tmp_path / "out"))
+    with pytest.raises(DeskError, match="“svm” was not evaluated"):
+        result.accuracy("svm")
+    output.write_tables(study, tmp_path / "out")  # which refreshes it
+    assert study.evaluation.accuracy("mrd") == result.accuracy("mrd")
 
 
 def test_replaced_predictions_are_evaluated_anew(gold_desk):

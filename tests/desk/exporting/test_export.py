@@ -18,6 +18,7 @@ from wsd_desk.desk.exporting.splits import split
 from wsd_desk.desk.importing import import_files, import_text
 from wsd_desk.desk.sampling import Plan, set_plan
 from wsd_desk.errors import Cancelled, DeskError
+from wsd_desk.formats.registry import WRITERS
 from wsd_desk.paths import home
 from wsd_desk.progress import silent
 from wsd_desk.records import AnnotatedDocument, Answer, Concept, Decision, Definition, Document, Mention, Name
@@ -47,6 +48,10 @@ def team(desk):
 
 def records(path):
     return [json.loads(line) for line in path.read_text("utf-8").splitlines()]
+
+
+def test_the_formats_are_listed_from_the_registry(cli):
+    assert [line.split("\t")[0] for line in cli("formats")[1].splitlines()] == list(WRITERS)
 
 
 def test_only_gold_goes_out_and_the_card_counts_the_rest(team, tmp_path):
