@@ -4,7 +4,7 @@ from typing import Protocol
 
 
 class Progress(Protocol):
-    """It is called often with the stage, the units done and their total (0 if unknown), and may raise `Cancelled`."""
+    """This callback is given the stage, the units done and their total (0 if unknown), and may raise `Cancelled`."""
 
     def __call__(self, stage: str, done: int, total: int, /) -> None: ...
 
