@@ -68,3 +68,9 @@ def test_the_readme_lists_every_page():
 def test_every_command_has_help_and_is_in_the_reference():
     reference = (CHECKOUT / "docs" / "reference.md").read_text("utf-8")
     assert [name for name, command in commands() if not command.help or f"`{name}" not in reference] == []
+
+
+def test_the_top_help_gives_each_commands_own_summary(cli):
+    shown = " ".join(cli("--help")[1].split())
+    for name, command in typer.main.get_command(build()).commands.items():
+        assert " ".join([name, *command.help.split()[:4]]) in shown

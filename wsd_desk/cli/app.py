@@ -45,6 +45,7 @@ COMMANDS = {
     "blind-report": "teams:blind_report",
 }
 """Each command names its module in this package, and the function or group in it."""
+_HELP = ["-h", "--help"]
 _BUG = 70  # the exit code EX_SOFTWARE
 
 
@@ -66,13 +67,16 @@ def build(only: str = "") -> typer.Typer:
         add_completion=False,
         rich_markup_mode=None,
         pretty_exceptions_enable=False,
-        context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
+        context_settings={"help_option_names": _HELP, "max_content_width": 110},
         callback=_top,
     )
     for name in [only] if only in COMMANDS else COMMANDS:
         module, _, attribute = COMMANDS[name].partition(":")
         command = getattr(import_module(f"wsd_desk.cli.{module}"), attribute)
-        if isinstance(command, typer.Typer):
+        if only in _HELP:  # which shows no options, and they are slow to build
+            summary = command.info.help if isinstance(command, typer.Typer) else command.__doc__
+            app.command(name, help=summary)(lambda: None)
+        elif isinstance(command, typer.Typer):
             app.add_typer(command, name=name, no_args_is_help=True)
         else:
             app.command(name)(command)
@@ -81,7 +85,7 @@ def build(only: str = "") -> typer.Typer:
 
 def _means_window(arguments: list[str]) -> bool:
     first = arguments[0] if arguments else "--"
-    if first in (*COMMANDS, "-h", "--help", "--version"):
+    if first in (*COMMANDS, *_HELP, "--version"):
         return False
     return first.startswith("-") or Path(first).exists() or not first.replace("-", "").isalpha()
 
