@@ -377,6 +377,8 @@ def test_a_choice_takes_one_id_as_one_concept(desk):
 def test_a_mistaken_setting_is_refused(desk, changes):
     with pytest.raises(DeskError):
         desk.configure(**changes)
+    desk.configure(columns="mrd")
+    assert desk.settings.columns == ("mrd",)
 
 
 def test_a_searched_sense_was_never_on_offer(desk):

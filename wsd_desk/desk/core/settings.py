@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, fields, replace
 from typing import Any, Self
 
 from wsd_desk.errors import DeskError
+from wsd_desk.iterables import as_tuple
 from wsd_desk.methods import registry
 from wsd_desk.paths import STARTER
 from wsd_desk.vocabulary import Highlights
@@ -32,14 +33,13 @@ class Settings:
     background_fingerprint: str = ""
 
     def __post_init__(self) -> None:
+        object.__setattr__(self, "columns", as_tuple(self.columns))
         if not 0 <= self.blind_share <= 1:
             raise DeskError(f"The blind share must be between 0 and 1, not {self.blind_share}.")
 
     @classmethod
     def from_stored(cls, stored: Mapping[str, Any]) -> Self:
         values = {f.name: stored[f.name] for f in fields(cls) if f.name in stored}
-        if "columns" in values:
-            values["columns"] = tuple(values["columns"])
         if "highlights" in values:
             values["highlights"] = Highlights.from_json(values["highlights"])
         return cls(**values)
