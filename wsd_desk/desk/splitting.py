@@ -16,7 +16,7 @@ from wsd_desk.desk.ranker import CARRIED, Ranker
 from wsd_desk.errors import DeskError
 from wsd_desk.files.atomic import atomic_write
 from wsd_desk.files.names import file_name
-from wsd_desk.iterables import as_tuple
+from wsd_desk.iterables import as_tuple, chunks, grouped
 from wsd_desk.phrases import single_spaced
 from wsd_desk.progress import Progress, silent
 from wsd_desk.project import file
@@ -29,6 +29,7 @@ from wsd_desk.records import ConceptId, Mention
 
 __all__ = ["Part", "split"]
 
+_RANKED_AT_ONCE = 300
 _INHERITED = (
     "vocabulary",
     "background",
@@ -106,6 +107,7 @@ def split(
             dealer.deal(log, teams.get(log.number, []))
         if not any(draft.part.mentions for draft in dealer.parts):
             raise DeskError(f"{desk.path} has no open mentions to share out.")
+        dealer.withhold(progress)
         licence = Licence(desk, umls_definitions=definitions)
         for draft in dealer.parts:
             dealer.finish(draft, licence)
@@ -129,6 +131,7 @@ class _Dealer:
         self.desk, self.record, self.planned, self.blind = desk, record, planned, blind
         self.ranker = Ranker(desk)
         self.parts: list[_Draft] = []
+        self.blind_mentions: set[Mention] = set()
 
     def deal(self, log: DocumentLog, team: Sequence[str]) -> None:
         states = self.desk.read(log).states.values()
@@ -138,7 +141,6 @@ class _Dealer:
         # With these, parts that are merged without the lead's file still wait for each other.
         carried = [entry for entry in log.entries if entry.kind in ("assignment", "round")] + assigning
         membership = [entry for entry in standing(log.entries) if entry.kind == "document"]
-        sent: dict[Mention, None] = {}
         for draft in self.parts:
             mentions = [state.mention for state in states if draft.part.curator in state.awaited]
             mentions += dealt if draft.part.curator in team else []
@@ -149,15 +151,12 @@ class _Dealer:
             served = writing.entry("served", "", {spans_subject(m.spans): mention_value(m) for m in mentions})
             present = membership or [writing.entry("document", "", True)]
             writing.add(log.document, [*present, *carried, served, *self._rankings(writing, mentions)])
-            sent |= dict.fromkeys(mentions)
+            self.blind_mentions.update(m for m in mentions if self.desk.is_blind(m, self.blind))
             draft.concepts.update(id_ for mention in mentions for id_ in mention.candidates)
             draft.imports.update(entry.source for entry in membership)
             draft.part.documents += 1
             draft.part.mentions += len(mentions)
-        withheld = self._withheld(list(sent))
-        self.record.add(
-            log.document, assigning + [self.record.entry("withheld", "", withheld)] * bool(withheld)
-        )
+        self.record.add(log.document, assigning)
 
     def _assigning(
         self, log: DocumentLog, team: Sequence[str], dealt: list[Mention], answered: list[Mention]
@@ -186,11 +185,16 @@ class _Dealer:
             ]
             yield writing.entry("prediction", CARRIED + spec, rows)
 
-    def _withheld(self, mentions: list[Mention]) -> dict[str, ConceptId]:
+    def withhold(self, progress: Progress) -> None:
         """Keep the blind mentions' suggestions at the lead's end, since a part may have no way to make them."""
-        blind, withheld = [m for m in mentions if self.desk.is_blind(m, self.blind)], self.desk.withheld
-        self.ranker.withhold(blind)
-        return {spans_subject(m.spans): withheld[m.key] for m in blind if withheld.get(m.key)}
+        by_term = grouped((mention.term, mention) for mention in self.blind_mentions)
+        for done, mentions in enumerate(by_term.values()):
+            for some in chunks(mentions, _RANKED_AT_ONCE):
+                progress("Ranking the blind mentions", done, len(by_term))
+                self.ranker.withhold(some)
+        for document, mentions in grouped((m.document, m) for m in self.blind_mentions).items():
+            suggestions = {spans_subject(m.spans): self.desk.withheld[m.key] for m in mentions}
+            self.record.add(document, [self.record.entry("withheld", "", suggestions)])
 
     def finish(self, draft: _Draft, licence: Licence) -> None:
         desk, writing = self.desk, draft.writing
