@@ -59,8 +59,7 @@ def knowledge_of(path: Path | str) -> dict[str, str]:
 
 def merge(desk: Desk, paths: Paths, progress: Progress = silent) -> Merged:
     """Add other projects' documents and answers, after a backup, as one step of undo."""
-    desk.refresh(progress)
-    documents, guidelines = len(desk.lists.document_numbers()), desk.lists.guidelines()
+    guidelines = desk.lists.guidelines()
     with ExitStack() as stack:
         others = [
             stack.enter_context(closing(Project(Path(path), read_only=True))) for path in as_tuple(paths)
@@ -72,8 +71,7 @@ def merge(desk: Desk, paths: Paths, progress: Progress = silent) -> Merged:
             if other.values("setting").get(f"{kind}_fingerprint", "")
             != getattr(desk.settings, f"{kind}_fingerprint")
         ]
-        changes, decisions, purged = _merge.merge(desk.project, others, desk.curator, progress)
+        changes, decisions, documents, purged = _merge.merge(desk.project, others, desk.curator, progress)
     desk.refresh(progress)
-    documents = len(desk.lists.document_numbers()) - documents
     changed = sorted({term for (term, _), _ in guidelines.items() ^ desk.lists.guidelines().items()})
     return Merged(changes, decisions, documents, purged, desk.lists.tally(), changed, differing)

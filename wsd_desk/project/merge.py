@@ -14,10 +14,13 @@ SHARED: tuple[Kind, ...] = ("guideline", "concept", "sense", "curator")
 _PART = Slot("setting", "part_for")
 
 
-def merge(project: Project, others: Sequence[Project], who: str, progress: Progress) -> tuple[int, int, int]:
+def merge(
+    project: Project, others: Sequence[Project], who: str, progress: Progress
+) -> tuple[int, int, int, int]:
     """Add what the others hold and the project lacks, as one step. Their settings and removals stay theirs.
 
-    The result counts the new entries, the new answers among them, and the purged documents that were left out.
+    The result counts the new entries, the new answers among them, the documents that have come into the project,
+    and the purged documents that were left out.
     """
     backups.back_up(project.file, "merge")
     kinds = {*OF_MENTIONS, "assignment", "round", "extra", *(() if project.value(_PART) else ("withheld",))}
@@ -27,7 +30,7 @@ def merge(project: Project, others: Sequence[Project], who: str, progress: Progr
     for_good = {document for about in purges if "seen" not in about for document in about["documents"]}
     seen = {id_ for about in purges for id_ in about.get("seen", ())}
     changes = answers = 0
-    left_out: set[str] = set()
+    left_out, absent = set[str](), set[str]()
     with batch(project, "merge", who) as writing:
         added: set[str] = set()  # the ids and answer keys that earlier files of this merge brought
 
@@ -54,11 +57,17 @@ def merge(project: Project, others: Sequence[Project], who: str, progress: Progr
                     if not number and hash_ in purged and (hash_ in for_good or log.decided <= seen):
                         left_out.add(hash_)
                     elif found := new(theirs, number):
+                        if not _is_present(project, hash_):
+                            absent.add(hash_)
                         writing.add(log.document, found)
         if changes:
             names = ", ".join(other.path.name for other in others)
             writing.finish(f"merge {names}", {"name": names})
-    return changes, answers, len(left_out & for_good)
+    return changes, answers, sum(_is_present(project, each) for each in absent), len(left_out & for_good)
+
+
+def _is_present(project: Project, document: str) -> bool:
+    return bool((log := project.log(document)) and log.present)
 
 
 def _shared(other: Project) -> list[Entry]:
