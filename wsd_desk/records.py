@@ -19,6 +19,11 @@ How = Literal["chosen", "accepted", "bulk", "blind", "imported", "adjudicated"]
 Origin = Literal["found", "added", "imported"]
 
 
+def overlap(one: tuple[Span, ...], other: tuple[Span, ...]) -> bool:
+    """Tell whether two mentions' spans have a character in common."""
+    return any(start < last and first < end for start, end in one for first, last in other)
+
+
 @dataclass(frozen=True, slots=True)
 class Name:
     """This is one name of a concept. Its `source` is a UMLS source abbreviation, `STARTER` or `MINED`."""

@@ -26,7 +26,7 @@ from wsd_desk.project import batches, check, file, predictions, removing, undo
 from wsd_desk.project.answers import curator_key
 from wsd_desk.project.deciding import AnswerWriter, Outdated
 from wsd_desk.project.entries import OF_MENTIONS, DocumentLog, Slot, mention_slot, new_id, subject_spans
-from wsd_desk.project.gold import Status, overlap
+from wsd_desk.project.gold import Status
 from wsd_desk.project.index import Index
 from wsd_desk.project.lists import DocumentRow, Event, ImportRow, Lists, Show, TermRow
 from wsd_desk.project.removing import Removed
@@ -45,6 +45,7 @@ from wsd_desk.records import (
     Outcome,
     SemanticType,
     Span,
+    overlap,
 )
 
 if TYPE_CHECKING:

@@ -8,7 +8,7 @@ from wsd_desk.methods.batches import in_groups
 from wsd_desk.methods.evidence import SHOWN
 from wsd_desk.methods.protocol import Method
 from wsd_desk.methods.settings import setting
-from wsd_desk.records import Clue, Clues, ConceptId, Evidence, Mention, Prediction, Ranking
+from wsd_desk.records import Clue, Clues, ConceptId, Evidence, Mention, Prediction, Ranking, overlap
 
 
 class Predictions(Method):
@@ -49,11 +49,7 @@ class Predictions(Method):
         exact = [p for p in predictions if p.spans == mention.spans]
         if exact or not self.settings.overlap:
             return exact
-        return [
-            p
-            for p in predictions
-            if any(a < end and start < b for a, b in p.spans for start, end in mention.spans)
-        ]
+        return [p for p in predictions if overlap(p.spans, mention.spans)]
 
     def _score_document(self, document: str, mentions: list[Mention]) -> list[Ranking]:
         predictions = self._read(document)

@@ -8,14 +8,18 @@ from typing import Any
 from wsd_desk.errors import DeskError
 from wsd_desk.project.answers import StoredAnswer, answer_value, curator_key, mention_value
 from wsd_desk.project.entries import Slot, mention_slot, new_id, spans_subject
-from wsd_desk.project.gold import Spans, counting, overlap
+from wsd_desk.project.gold import Spans, counting
 from wsd_desk.project.state import DocumentState, MentionState
 from wsd_desk.project.store import Writer
-from wsd_desk.records import ConceptId, Decision, How, Mention
+from wsd_desk.records import ConceptId, Decision, How, Mention, overlap
 
 
 class Outdated(DeskError):
     """A decision would have overwritten one that its curator had not seen. Nothing was saved."""
+
+    @classmethod
+    def at(cls, mention: Mention) -> Outdated:
+        return cls(f"“{mention.text}” was changed elsewhere in the meantime. Look at it again.")
 
 
 class AnswerWriter:
@@ -43,9 +47,8 @@ class AnswerWriter:
             decision = replace(decision, how="adjudicated")  # the adjudicator has changed their mind
         given = [*(a.decision for a in state.stored), *(rival.decision for rival in state.rivals)]
         alone = self._in_part and all(curator_key(each.curator) == self._curator for each in given)
-        if (
-            alone and decision.how == "adjudicated"
-        ):  # the others' answers are in other files, so this is one more
+        # The others' answers are in other files, so this is only one more.
+        if alone and decision.how == "adjudicated":
             decision = replace(decision, how="chosen")
         adjudicates = decision.how == "adjudicated"
         overruled = [a for a in state.stored if adjudicates or self._corrects(decision, a)]
@@ -96,10 +99,9 @@ class AnswerWriter:
             {"restores": [answer.key for answer in removals]} if removals else {}
         )
         self._writer.set(mention_slot("mention", mention.key), value)
-        for answer in removals:
-            others_count = len(state.stored) > 1  # its removal may be what keeps imported gold overruled
-            if answer.curator == self._curator and not others_count:
-                self.retract(state)
+        # Beside other answers, the curator's removal may be what keeps imported gold overruled.
+        if removals and len(state.stored) == 1:
+            self.retract(state)
 
     def move(self, state: MentionState, moved: Mention, how: How, offered: tuple[ConceptId, ...]) -> None:
         """Move a mention, with the curator's note, its flag, and the answer if that is theirs to correct."""
@@ -159,4 +161,4 @@ def _require_seen(
     if {a.decision.id for a in affected} - known or (
         rivals and {r.decision.id for r in state.rivals} - known
     ):
-        raise Outdated(f"“{state.mention.text}” was changed elsewhere in the meantime. Look at it again.")
+        raise Outdated.at(state.mention)

@@ -29,6 +29,7 @@ _CAUSES = {
     "SQLITE_NOTADB": "is not a WSD Desk project, or " + _DAMAGED,
 }
 
+LAST_CHECKPOINT = "SELECT seq, id FROM entries WHERE batch = '' ORDER BY seq DESC LIMIT 1"
 Checkpoint = tuple[int, str]
 """The number and id of an entry that is never deleted name a state of a project. Every later state has it."""
 
@@ -254,8 +255,7 @@ class ProjectFile:
         return self.one("SELECT id FROM entries WHERE seq = ?", checkpoint[:1]) == checkpoint[1]
 
     def _last_checkpoint(self) -> Checkpoint:
-        sql = "SELECT seq, id FROM entries WHERE batch = '' ORDER BY seq DESC LIMIT 1"
-        return self._connection.execute(sql).fetchone() or (0, "")
+        return self._connection.execute(LAST_CHECKPOINT).fetchone() or (0, "")
 
     def verify(self) -> None:
         """Raise `ProjectLost` unless the file at the path is still this project, with all that was saved to it."""

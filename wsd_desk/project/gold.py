@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 
 from wsd_desk.project.answers import StoredAnswer, curator_key, is_same_import
 from wsd_desk.project.entries import Entry, spans_subject, subject_spans
-from wsd_desk.records import Decision, Span
+from wsd_desk.records import Decision, Span, overlap
 
 Spans = tuple[Span, ...]
 Status = Literal["open", "gold", "unsure", "waiting", "disputed", "removed"]
@@ -115,7 +115,3 @@ def conflicts(claims: Mapping[Spans, Claim], shared: bool) -> Iterator[tuple[Spa
             if not known and overlap(earlier, spans):
                 yield earlier, spans
         reaching.append(spans)
-
-
-def overlap(one: Spans, other: Spans) -> bool:
-    return any(start < last and first < end for start, end in one for first, last in other)

@@ -25,9 +25,8 @@ from wsd_desk.project.entries import (
     subject_spans,
     visible,
 )
-from wsd_desk.project.gold import overlap
 from wsd_desk.project.state import read_state
-from wsd_desk.records import Document
+from wsd_desk.records import Document, overlap
 
 if TYPE_CHECKING:
     from sqlite_utils import Database

@@ -34,10 +34,6 @@ class MentionState:
     """Other curators put the mention here instead. Adjudicating this mention removes those."""
     stored: Sequence[StoredAnswer] = field(default=(), compare=False, repr=False)
 
-    @property
-    def adjudication(self) -> Decision | None:
-        return self.adjudications[0] if self.adjudications else None
-
     def answer_of(self, curator: str) -> Decision | None:
         return next((a for a in self.answers if curator_key(a.curator) == curator_key(curator)), None)
 

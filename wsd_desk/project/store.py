@@ -32,7 +32,7 @@ from wsd_desk.project.entries import (
     visible,
     with_withdrawn,
 )
-from wsd_desk.project.file import ProjectError, ProjectFile
+from wsd_desk.project.file import LAST_CHECKPOINT, ProjectError, ProjectFile
 from wsd_desk.records import Document
 
 COLUMNS = ", ".join(Entry._fields)
@@ -151,7 +151,7 @@ class Project:
 
     def last_entry(self) -> tuple[int, str]:
         """Give the place and id of the last entry that counts. A batch counts by the entry that finishes it."""
-        rows = self.file.rows("SELECT seq, id FROM entries WHERE batch = '' ORDER BY seq DESC LIMIT 1")
+        rows = self.file.rows(LAST_CHECKPOINT)
         return rows[0] if rows else (0, "")
 
     def entry_id(self, seq: int) -> str:

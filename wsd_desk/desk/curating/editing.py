@@ -65,7 +65,7 @@ def change_as_seen(desk: Desk, seen: MentionState, write: Callable[[], object]) 
     with desk.action(""):
         now = desk.mention_state(seen.mention)
         if (now.answers, now.adjudications) != (seen.answers, seen.adjudications):
-            raise Outdated(f"“{seen.mention.text}” was changed elsewhere in the meantime. Look at it again.")
+            raise Outdated.at(seen.mention)
         write()
 
 
