@@ -16,7 +16,7 @@ MentionKey = tuple[str, tuple[Span, ...]]
 Outcome = Literal["any", "all", "none", "not-a-term", "unsure", "removed"]
 """`removed` says that there should be no mention at these spans. It is an answer, but never gold."""
 How = Literal["chosen", "accepted", "bulk", "blind", "imported", "adjudicated"]
-Origin = Literal["found", "added", "imported"]
+Origin = Literal["found", "added", "imported", "proposed"]
 
 
 def overlap(one: tuple[Span, ...], other: tuple[Span, ...]) -> bool:
@@ -195,6 +195,42 @@ class Label:
 
     mention: Mention
     concepts: tuple[ConceptId, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class GoldDocument:
+    """This is what a document's gold teaches. A label without concepts marks a concept that has no id.
+
+    `rejected` are the mentions that were answered as no term, or removed. In a `finished` document, whatever
+    else is unmarked is no mention either.
+    """
+
+    document: Document
+    labels: tuple[Label, ...] = ()
+    rejected: tuple[Mention, ...] = ()
+    finished: bool = False
+
+
+class Provenance(StrEnum):
+    """This says how a concept came to be a candidate, in the words that a curator reads."""
+
+    EXACT = "exact name"
+    LONG_FORM = "long form"
+    GOLD = "gold"
+    APPROXIMATE = "near match"
+    PROPOSAL = "proposal"
+    ADDED = "added sense"
+    LISTED = "listed"  # by the corpus that brought the mention
+
+
+@dataclass(frozen=True, slots=True)
+class Candidate:
+    """A candidate is a concept on offer for a span, with the name that matched and its chance before context."""
+
+    concept: ConceptId
+    provenance: tuple[Provenance, ...]
+    matched: str = ""
+    probability: float = 0.0
 
 
 class Caveat(StrEnum):

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
 
+from wsd_desk.linking.lexicon import GoldLexicon
 from wsd_desk.records import Document, Mention, Prediction
 from wsd_desk.text.tokens import tokenize
 from wsd_desk.vocabulary import Vocabulary
@@ -32,6 +33,8 @@ class Knowledge:
     """This gives what another system said about the document with this hash."""
     is_blind: Callable[[Mention], bool] = lambda mention: False
     """Evidence for other mentions must not say which sense such a mention seems to have."""
+    lexicon: GoldLexicon = field(default_factory=GoldLexicon)
+    """This follows the project's gold. Under evaluation it is empty, and labels come only through `fit`."""
     methods: dict[str, Any] = field(default_factory=dict, repr=False, init=False)
     """`registry.get` keeps its instances here, by spec."""
     _shared: dict[Any, Any] = field(default_factory=dict, repr=False, init=False)

@@ -79,6 +79,7 @@ class Highlights:
     wanted: frozenset[str] = frozenset()  # only these terms, whatever their types
     ignored: frozenset[str] = frozenset()
     general: bool = False  # also everyday words ("study"), and terms with only abstract senses ("high")
+    every_concept: bool = False  # also the terms that have one sense
 
     def to_json(self) -> dict[str, Any]:
         values = {field.name: getattr(self, field.name) for field in fields(self)}
@@ -87,8 +88,8 @@ class Highlights:
     @classmethod
     def from_json(cls, stored: Mapping[str, Any] | None) -> Self:
         stored = stored or {}
-        sets = {f.name: frozenset(stored.get(f.name, ())) for f in fields(cls) if f.name != "general"}
-        return cls(**sets, general=bool(stored.get("general")))
+        kinds: dict[str, Any] = {f.name: bool if f.type is bool else frozenset for f in fields(cls)}
+        return cls(**{name: kind(stored.get(name, ())) for name, kind in kinds.items()})
 
     def normalised(self) -> Self:
         """Return the filter with its wanted and ignored terms both as typed and as mentions have them."""
