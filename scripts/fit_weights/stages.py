@@ -13,7 +13,7 @@ from wsd_desk.methods.batches import softmax
 from wsd_desk.methods.fused.corpus.self_training import OFFSET, SelfTraining, shrink_update
 from wsd_desk.methods.fused.features import FEATURES, SUPPORT
 from wsd_desk.methods.fused.learned.term_model import ResidualRidge
-from wsd_desk.methods.fused.network import Network
+from wsd_desk.network import Network
 
 SHARES = {
     "abbreviations": 12, "initials": 17, "words": 26, "balanced": 16, "skewed": 14,

@@ -7,8 +7,8 @@ import numpy as np
 from wsd_desk.methods.fused.examples import MAX_EXAMPLES
 from wsd_desk.methods.fused.features import FEATURE_GROUPS, FEATURES, PassageFeatures
 from wsd_desk.methods.fused.lexicon import SAME_NAME, name_similarities
-from wsd_desk.methods.fused.network import Network
 from wsd_desk.methods.fused.profiles import SENSE_FEATURES
+from wsd_desk.network import Network
 from wsd_desk.phrases import counted
 from wsd_desk.records import Clue, Clues, ConceptId, Evidence, Mention, Ranking, Span
 from wsd_desk.vocabulary import Vocabulary

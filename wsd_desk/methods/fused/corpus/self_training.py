@@ -12,8 +12,8 @@ from scipy import sparse
 
 from wsd_desk.methods.batches import softmax
 from wsd_desk.methods.fused.features import SUPPORT, PassageFeatures
-from wsd_desk.methods.fused.network import Network
 from wsd_desk.methods.fused.profiles import UNKNOWN_IDF
+from wsd_desk.network import Network
 from wsd_desk.ragged import offsets
 from wsd_desk.records import Mention
 from wsd_desk.text.stems import stems
