@@ -52,3 +52,9 @@ def load_network(path: Path, name: str, features: tuple[str, ...]) -> Network:
                 f"{path}: “{name}” was fitted on other features ({differing}). Install or fit it again."
             )
         return Network(*(stored[f"{name}.{part}"].astype(np.float64) for part in Network.__match_args__))
+
+
+def softmax(logits: np.ndarray) -> np.ndarray:
+    """Turn each row of log odds into probabilities. scipy's own would slow the start of `suggest`."""
+    raised = np.exp(logits - logits.max(-1, keepdims=True))
+    return raised / raised.sum(-1, keepdims=True)

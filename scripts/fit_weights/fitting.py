@@ -5,8 +5,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from wsd_desk.methods.batches import softmax
-from wsd_desk.network import Network
+from wsd_desk.network import Network, softmax
 
 Batch = tuple[np.ndarray, np.ndarray, np.ndarray]
 """A batch has features by mention, candidate and name, each mention's right candidate (or -1), and its weight."""

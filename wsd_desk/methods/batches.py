@@ -3,9 +3,8 @@
 from collections.abc import Callable, Hashable, MutableMapping, Sequence
 from typing import TypeVar
 
-import numpy as np
-
 from wsd_desk.iterables import grouped
+from wsd_desk.network import softmax as softmax
 from wsd_desk.records import ConceptId, Mention
 
 K = TypeVar("K", bound=Hashable)
@@ -39,9 +38,3 @@ def in_groups(
     for value, positions in grouped((key(item), n) for n, item in enumerate(items)).items():
         results.update(zip(positions, work(value, [items[p] for p in positions]), strict=True))
     return [results[position] for position in range(len(items))]
-
-
-def softmax(logits: np.ndarray) -> np.ndarray:
-    """Turn each row of log odds into probabilities. scipy's own would slow the start of `suggest`."""
-    raised = np.exp(logits - logits.max(-1, keepdims=True))
-    return raised / raised.sum(-1, keepdims=True)
