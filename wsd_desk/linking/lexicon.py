@@ -1,34 +1,160 @@
 """The lexicon remembers which concepts gold gave to each string."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping
+import threading
+from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping
+from functools import lru_cache
+from typing import Generic, NamedTuple, TypeVar
 
-from wsd_desk.records import ConceptId, GoldDocument
+from wsd_desk.iterables import grouped
+from wsd_desk.records import ConceptId, GoldDocument, Mention, Span
+from wsd_desk.vocabulary.terms import term_of
+
+K = TypeVar("K", bound=Hashable)
+
+_term_of = lru_cache(1 << 16)(term_of)
+
+
+def terms_of(mention: Mention) -> tuple[str, ...]:
+    """Return the terms under which a mention is remembered: its own, and that with its short forms written out."""
+    return (mention.term,)
+
+
+class _Tally(Generic[K]):
+    """This counts the documents in which each key has each value, and keeps values in order of first use."""
+
+    def __init__(self) -> None:
+        self.counts: dict[K, dict[str, int]] = {}
+        self.by_document: dict[str, dict[K, tuple[str, ...]]] = {}
+
+    def replace(self, document: str, pairs: Iterable[tuple[K, str]]) -> None:
+        old = self.by_document.pop(document, {})
+        if new := {key: tuple(values) for key, values in grouped(dict.fromkeys(pairs)).items()}:
+            self.by_document[document] = new
+        # The new are counted first, so that a value which stays keeps its place.
+        for change, values_by_key in ((1, new), (-1, old)):
+            for key, values in values_by_key.items():
+                counts = self.counts.setdefault(key, {})
+                for value in values:
+                    counts[value] = counts.get(value, 0) + change
+                    if not counts[value]:
+                        del counts[value]
+                if not counts:
+                    del self.counts[key]
+
+    def own(self, key: K, document: str) -> tuple[str, ...]:
+        return values.get(key, ()) if (values := self.by_document.get(document)) else ()
+
+    def of(self, key: K, without: str = "") -> dict[str, int]:
+        counts = dict(self.counts.get(key, ()))
+        for value in self.own(key, without):
+            counts[value] -= 1
+            if not counts[value]:
+                del counts[value]
+        return counts
+
+
+class Usage(NamedTuple):
+    """This says in how many documents gold uses a concept, and for which terms."""
+
+    documents: int
+    terms: tuple[str, ...]
 
 
 class GoldLexicon:
-    """This follows gold a document at a time, so that any one document can be left out of an answer."""
+    """This follows gold a document at a time, so that any one document can be left out of an answer.
+
+    `without` is always a document's hash. One thread may read while another updates. `version` changes with
+    every update.
+    """
 
     def __init__(self, documents: Iterable[GoldDocument] = ()) -> None:
-        self._by_document: dict[str, set[tuple[str, ConceptId]]] = {}
-        self._senses: dict[str, Counter[ConceptId]] = defaultdict(Counter)
+        self.version = 0
+        self._lock = threading.Lock()
+        self._decided: dict[str, frozenset[tuple[Span, ...]]] = {}
+        self._senses: _Tally[str] = _Tally()
+        self._terms: _Tally[ConceptId] = _Tally()  # the term "" counts every use
+        self._types: _Tally[tuple[str, ConceptId]] = _Tally()
         for document in documents:
             self.update(document)
 
+    def __len__(self) -> int:
+        return len(self._decided)
+
+    def __contains__(self, document: str) -> bool:
+        return document in self._decided
+
     def update(self, gold: GoldDocument) -> None:
         """Take a document's gold in place of what was known of it."""
-        self.remove(gold.document.hash)
-        pairs = {(label.mention.term, concept) for label in gold.labels for concept in label.concepts}
-        self._by_document[gold.document.hash] = pairs
-        for term, concept in pairs:
-            self._senses[term][concept] += 1
+        pairs = [(t, c) for label in gold.labels for t in terms_of(label.mention) for c in label.concepts]
+        decided = frozenset(label.mention.spans for label in gold.labels)
+        self._replace(gold.document.hash, decided, pairs, list(_entity_types(gold)))
 
     def remove(self, document: str) -> None:
         """Forget the document that has this hash."""
-        for term, concept in self._by_document.pop(document, ()):
-            self._senses[term][concept] -= 1
+        self._replace(document, frozenset(), [], [])
 
     def senses(self, term: str, without: str = "") -> Mapping[ConceptId, int]:
-        """Count the documents in which a term has each sense, but for the one whose hash is `without`."""
-        own = Counter(concept for each, concept in self._by_document.get(without, ()) if each == term)
-        return self._senses.get(term, Counter()) - own
+        """Count the documents in which a term has each sense. The senses are in order of first use."""
+        with self._lock:
+            return self._senses.of(term, without)
+
+    def senses_beside(self, mention: Mention) -> tuple[ConceptId, ...]:
+        """Return the senses that an open mention's term has in its own document. A decided mention gets none."""
+        document = mention.document.hash
+        if document not in self._decided:
+            return ()
+        terms = terms_of(mention)
+        with self._lock:
+            if mention.spans in self._decided.get(document, ()):
+                return ()
+            return tuple(dict.fromkeys(c for term in terms for c in self._senses.own(term, document)))
+
+    def usage(self, concept: ConceptId, without: str = "") -> Usage:
+        with self._lock:
+            terms = self._terms.of(concept, without)
+        return Usage(terms.pop("", 0), tuple(terms))
+
+    def concepts(self) -> set[ConceptId]:
+        """Return every concept that gold uses."""
+        with self._lock:
+            return set(self._terms.counts)
+
+    def concepts_only_in(self, document: str) -> list[ConceptId]:
+        with self._lock:
+            return [c for c in self._terms.by_document.get(document, ()) if self._terms.counts[c][""] == 1]
+
+    def entity_type(self, term: str = "", concept: ConceptId = "", without: str = "") -> str:
+        """Return the entity type that gold most often gives a term in a sense, else the sense, else the term."""
+        with self._lock:
+            for key in ((term, concept), ("", concept), (term, "")):
+                if counts := self._types.of(key, without):
+                    return max(counts, key=counts.__getitem__)
+        return ""
+
+    def _replace(
+        self,
+        document: str,
+        decided: frozenset[tuple[Span, ...]],
+        senses: Collection[tuple[str, ConceptId]],
+        types: Collection[tuple[tuple[str, ConceptId], str]],
+    ) -> None:
+        with self._lock:
+            if not decided and document not in self._decided:
+                return
+            if decided:
+                self._decided[document] = decided
+            else:
+                del self._decided[document]
+            self._senses.replace(document, senses)
+            self._terms.replace(document, ((c, each) for term, c in senses for each in ("", term)))
+            self._types.replace(document, types)
+            self.version += 1
+
+
+def _entity_types(gold: GoldDocument) -> Iterator[tuple[tuple[str, ConceptId], str]]:
+    for label in gold.labels:
+        if kind := label.mention.entity_type:
+            yield (label.mention.term, ""), kind
+            for concept in label.concepts:
+                yield (label.mention.term, concept), kind
+                yield ("", concept), kind
