@@ -5,12 +5,27 @@ import unicodedata
 from bisect import bisect_left, bisect_right
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import accumulate
+from itertools import accumulate, pairwise
 
 from wsd_desk.records import Span
 
+_INVISIBLE = "\u00ad\u200b\u200c\u200d\u2060\ufeff"  # the soft hyphen, and characters of no width
 _WORD = re.compile(r"([^\W_]+(?:[\u0300-\u036f]+[^\W_]*)*)")
 _ASCII_WORD = re.compile(r"([A-Za-z0-9]+)")  # the same words where it applies, twice as fast
+_NEW_LINE = r"[ \t]*(?:\r\n?|\n\f?|\u2028)[ \t]*"
+_BREAK = re.compile(
+    rf"[-‐‑{_INVISIBLE}](?<=[^\W_].)"
+    rf"(?:(?<=[{_INVISIBLE}])[{_INVISIBLE}]*(?:(?<=\u00ad){_NEW_LINE})?|(?<=[^\W\d_]{{2}}[-‐‑]){_NEW_LINE})"
+    r"(?=[^\W_])"
+)
+_MAY_BREAK = re.compile(f"[\r\u2028{_INVISIBLE}]")
+_SECOND_PARTS = """
+activated and associated based binding bound containing controlled deficient dependent derived driven exposed free
+independent induced like linked mediated negative or positive related resistant responsive rich sensitive specific
+stimulated to treated
+"""
+_SECOND_PART = re.compile(rf"(?:{'|'.join(_SECOND_PARTS.split())})\b")
+_PREFIX = re.compile(r"\b(?:[Ii]n|[Uu]n|[Dd]is|[Ii]nter|[Cc]or|[Rr]e)$")
 
 
 def fold(word: str) -> str:
@@ -18,8 +33,36 @@ def fold(word: str) -> str:
     return word.lower() if word.isascii() else unicodedata.normalize("NFKC", word).casefold()
 
 
+def word_breaks(text: str) -> list[Span]:
+    """Find what breaks a word in two: an invisible character, or a hyphen at a line's end."""
+    if "\n" not in text and not ("\r" in text if text.isascii() else _MAY_BREAK.search(text)):
+        return []
+    return [found.span() for found in _BREAK.finditer(text) if _is_inside_word(text, *found.span())]
+
+
+def _is_inside_word(text: str, start: int, end: int) -> bool:
+    """Tell the hyphen of "de-pression" from those of "stress-induced", "NF-kappa" and "anti-TNF"."""
+    if text[start] in _INVISIBLE:
+        return True
+    before, after = text[max(0, start - 4) : start], text[end : end + 2]
+    if len(before) == 4 and (before + after).isupper() and (before + after).isalpha():
+        return True
+    if not (before[-1].islower() and after.islower() and after.isalpha()):
+        return False
+    return not _SECOND_PART.match(text, end) or bool(_PREFIX.search(text, max(0, start - 6), start))
+
+
+def unbroken(text: str) -> str:
+    """Return a text with its broken words joined."""
+    for start, end in reversed(word_breaks(text)):
+        text = text[:start] + text[end:]
+    return text
+
+
 def words(text: str) -> list[str]:
     """Return the folded words of a text."""
+    if word_breaks(text):
+        return tokenize.__wrapped__(text).words
     if text.isascii():
         return _ASCII_WORD.findall(text.lower())
     return [fold(word) for word in _WORD.findall(text)]
@@ -37,7 +80,10 @@ def run_places(run: list[str], text: list[str]) -> list[tuple[int, int]]:
 
 @dataclass(frozen=True, slots=True)
 class Tokens:
-    """These are the words of a text, as written and folded, with their offsets. Callers must not change the lists."""
+    """These are the words of a text, as written and folded, with their offsets. Callers must not change the lists.
+
+    A broken word is one word, written without its break.
+    """
 
     written: list[str]
     words: list[str]
@@ -58,5 +104,10 @@ def tokenize(text: str) -> Tokens:
     plain = text.isascii()
     pieces = (_ASCII_WORD if plain else _WORD).split(text)
     offsets = list(accumulate(map(len, pieces)))
-    written = pieces[1::2]
-    return Tokens(written, list(map(str.lower if plain else fold, written)), offsets[:-1:2], offsets[1::2])
+    written, starts, ends = pieces[1::2], offsets[:-1:2], offsets[1::2]
+    if breaks := dict(word_breaks(text)):
+        firsts = [n for n, start in enumerate(starts) if not n or breaks.get(ends[n - 1]) != start]
+        parts = list(pairwise([*firsts, len(written)]))
+        written = ["".join(written[first:after]) for first, after in parts]
+        starts, ends = [starts[first] for first in firsts], [ends[after - 1] for _, after in parts]
+    return Tokens(written, list(map(str.lower if plain else fold, written)), starts, ends)
