@@ -15,7 +15,8 @@ MentionKey = tuple[str, tuple[Span, ...]]
 
 Outcome = Literal["any", "all", "none", "not-a-term", "unsure", "removed"]
 """`removed` says that there should be no mention at these spans. It is an answer, but never gold."""
-How = Literal["chosen", "accepted", "bulk", "blind", "imported", "adjudicated"]
+How = Literal["chosen", "accepted", "bulk", "blind", "imported", "adjudicated", "suggested"]
+"""A `suggested` decision is a method's, which no person checked. It is written to files, and is never gold."""
 Origin = Literal["found", "added", "imported", "proposed"]
 
 
@@ -154,6 +155,7 @@ class Decision:
     note: str = ""
     sources: tuple[SourceLabel, ...] = ()
     id: str = ""
+    score: float | None = None  # the probability of a suggested concept
 
     @property
     def meaning(self) -> tuple[str, frozenset[ConceptId]]:
@@ -187,6 +189,8 @@ class AnnotatedDocument:
     document: Document
     answers: tuple[Answer, ...] = ()
     extras: tuple[Extra, ...] = ()
+    finished: bool = False
+    """This is true if what the file leaves unmarked is no mention."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -270,13 +274,17 @@ class Ranking:
     caveats: tuple[AnyCaveat, ...]
     own_scores: Mapping[ConceptId, float]
     """Another system's whole ranking may have concepts that are no candidates. An evaluation scores that one."""
+    nil: float
+    """This is the probability that no candidate is right, if the method knows. The scores share out the rest."""
 
     def __init__(
         self,
         scores: Mapping[ConceptId, float],
         *caveats: AnyCaveat,
         own_scores: Mapping[ConceptId, float] | None = None,
+        nil: float = 0.0,
     ) -> None:
+        object.__setattr__(self, "nil", nil)
         object.__setattr__(self, "own_scores", own_scores or {})
         object.__setattr__(self, "scores", scores)
         object.__setattr__(self, "caveats", tuple(filter(None, caveats)))
@@ -285,6 +293,10 @@ class Ranking:
     def cannot_tell(cls, *reasons: AnyCaveat) -> Self:
         """Return a ranking that has no scores, and says why."""
         return cls({}, *reasons)
+
+    def chance(self, concept: ConceptId) -> float:
+        """Give the probability that a candidate is right, where the scores are probabilities."""
+        return self.scores[concept] * (1 - self.nil)
 
     @property
     def reason(self) -> str:

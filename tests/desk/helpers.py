@@ -49,3 +49,19 @@ def state(desk, number=0):
 
 def another(desk, name, curator):
     return Desk.create(desk.path.with_name(name), curator, vocabulary="world", background="world")
+
+
+def texts(desk, *written):
+    """Import documents numbered from 1, and give them."""
+    documents = [Document(text, str(number)) for number, text in enumerate(written, 1)]
+    import_documents(desk, map(AnnotatedDocument, documents), "texts")
+    desk.refresh()
+    return documents
+
+
+def marked(desk, document):
+    return [mention.text for mention in desk.mentions(document)]
+
+
+def mention(desk, document, text):
+    return next(each for each in desk.mentions(document) if each.text == text)

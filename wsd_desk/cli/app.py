@@ -28,6 +28,8 @@ COMMANDS = {
     "check": "projects:check",
     "project": "projects:app",
     "vocabulary": "vocabulary:app",
+    "scope": "scope:scope",
+    "term": "scope:terms",
     "mention": "mentions:app",
     "undo": "mentions:undo",
     "redo": "mentions:redo",

@@ -14,6 +14,12 @@ def import_(
     project: ProjectPath,
     paths: Annotated[list[Path], typer.Argument(metavar="FILE|FOLDER...", help="In any known format.")],
     as_gold: Annotated[bool, typer.Option("--as-gold", help="Take annotations as adjudicated gold.")] = False,
+    as_proposals: Annotated[
+        bool, typer.Option("--as-proposals", help="Take annotations as a tagger's, to confirm or fix.")
+    ] = False,
+    system: Annotated[
+        str, typer.Option(metavar="NAME", help="Of the proposals' column. Default: the first file's name.")
+    ] = "",
     curator: Annotated[
         str, typer.Option(metavar="NAME", help="Take annotations as this person's decisions.")
     ] = "",
@@ -24,7 +30,14 @@ def import_(
     """Add documents to a project, creating it if need be."""
     with api.receiving(project, vocabulary, background, warn) as desk:
         imported = with_progress(
-            api.importing.import_files, desk, paths, as_gold=as_gold, curator=curator, encoding=encoding
+            api.importing.import_files,
+            desk,
+            paths,
+            as_gold=as_gold,
+            as_proposals=as_proposals,
+            system=system,
+            curator=curator,
+            encoding=encoding,
         )
         print("\n".join(imported.lines()))
         if imported.report.to_fetch:

@@ -134,6 +134,33 @@ def remove(
 
 
 @app.command()
+def confirm(
+    project: ProjectPath,
+    document: Annotated[str, typer.Argument(metavar="DOCUMENT", help="Its id, as `mention list` prints it.")],
+    curator: Curator,
+) -> None:
+    """Accept the suggestion for each open mention of a document."""
+    with opened(project, curator) as desk:
+        seen, ranker = desk.document_state(curating.document_at(desk, document)), api.Ranker(desk)
+        mentions = [state.mention for state in seen.states.values() if state.status != "gold"]
+        confirmed = curating.confirm_document(desk, seen, {m: ranker.suggestion(m) for m in mentions})
+        print(f"Accepted {counted(confirmed.accepted, 'suggestion')}.")
+        print_rows(("Left open", curating.address(desk, mention), mention.text) for mention in confirmed.left)
+
+
+@app.command("type")
+def type_(
+    project: ProjectPath,
+    place: Address,
+    entity_type: Annotated[str, typer.Argument(metavar="TYPE", help="Such as Disease. Empty removes it.")],
+    curator: Curator = "",
+) -> None:
+    """Set a mention's entity type."""
+    with opened(project, curator) as desk:
+        desk.set_entity_type(curating.mention_at(desk, place), entity_type)
+
+
+@app.command()
 def note(
     project: ProjectPath,
     place: Address,

@@ -9,6 +9,7 @@ import typer
 from wsd_desk import desk as api
 from wsd_desk.cli.common import opened, print_json, print_rows, warn, with_progress
 from wsd_desk.cli.options import AsJson, Curator, Encoding, Overwrite, ProjectPath, VocabularyName, split_list
+from wsd_desk.cli.scope import scope
 
 app = typer.Typer(help="Import, fetch, combine, search and inspect vocabularies.")
 
@@ -19,7 +20,6 @@ Mined = Annotated[
     typer.Option("--background", metavar="NAME", help="Add the short forms mined from this background."),
 ]
 Chosen = Annotated[str | None, typer.Option("--vocabulary", metavar="NAME", help="Default: the starter.")]
-_CLEARS = "An empty value clears it."
 
 
 @app.command("import")
@@ -217,49 +217,7 @@ def remove(name: Name) -> None:
     api.vocabularies.remove_vocabulary(name)
 
 
-@app.command()
-def highlights(
-    project: ProjectPath,
-    groups: Annotated[
-        str | None, typer.Option(metavar="DISO,CHEM", help=f"Terms with a sense in these groups. {_CLEARS}")
-    ] = None,
-    types: Annotated[
-        str | None, typer.Option(metavar="T047,T121", help=f"Terms with a sense of these types. {_CLEARS}")
-    ] = None,
-    sources: Annotated[
-        str | None, typer.Option(metavar="MSH,NCI", help=f"Only names from these sources. {_CLEARS}")
-    ] = None,
-    wanted: Annotated[
-        str | None,
-        typer.Option(metavar="A,B|@FILE", help=f"Only these terms; in a file, one a line. {_CLEARS}"),
-    ] = None,
-    ignored: Annotated[str | None, typer.Option(metavar="A,B|@FILE", help=f"Never these. {_CLEARS}")] = None,
-    general: Annotated[
-        bool | None, typer.Option("--general/--no-general", help="Also everyday words and abstract terms.")
-    ] = None,
-    encoding: Encoding = "",
-    curator: Curator = "",
-    as_json: AsJson = False,
-) -> None:
-    """Show or change what a project highlights. No decision is dropped."""
-    given = {"groups": groups, "types": types, "sources": sources, "wanted": wanted, "ignored": ignored}
-    lists = {part: _items(text, encoding) for part, text in given.items() if text is not None}
-    with api.Desk.open(project, curator) as desk:
-        chosen = api.highlights.set_highlights(desk, general=general, **lists).to_json()
-    if as_json:
-        print_json(chosen)
-    else:
-        print_rows(
-            (part, *value) if isinstance(value, list) else (part, value) for part, value in chosen.items()
-        )
-
-
-def _items(text: str, encoding: str) -> list[str]:
-    if not text.startswith("@"):
-        return split_list(text)
-    items, remarks = api.highlights.read_terms(Path(text[1:]), encoding)
-    warn(*remarks)
-    return items
+app.command("highlights")(scope)
 
 
 @app.command()

@@ -12,10 +12,12 @@ from functools import cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, get_args
 
-from wsd_desk.desk.core.changes import Change, Step, Topic
+from wsd_desk.desk.core.candidates import Candidates
+from wsd_desk.desk.core.changes import INCIDENTAL, Change, Step, Topic
 from wsd_desk.desk.core.finder import MentionFinder
 from wsd_desk.desk.core.resources import ProjectResource, fingerprints
 from wsd_desk.desk.core.settings import Settings
+from wsd_desk.desk.core.teaching import Teaching
 from wsd_desk.errors import DeskError
 from wsd_desk.files.atomic import atomic_write
 from wsd_desk.formats.identifiers import normalised
@@ -25,13 +27,22 @@ from wsd_desk.progress import Progress, silent
 from wsd_desk.project import batches, check, file, predictions, removing, undo
 from wsd_desk.project.answers import curator_key
 from wsd_desk.project.deciding import AnswerWriter, Outdated
-from wsd_desk.project.entries import OF_MENTIONS, DocumentLog, Slot, mention_slot, new_id, subject_spans
+from wsd_desk.project.entries import (
+    OF_MENTIONS,
+    DocumentLog,
+    Slot,
+    mention_slot,
+    new_id,
+    subject_spans,
+)
 from wsd_desk.project.gold import Status
 from wsd_desk.project.index import Index
 from wsd_desk.project.lists import DocumentRow, Event, ImportRow, Lists, Show, TermRow
+from wsd_desk.project.marks import fixed_marks
 from wsd_desk.project.removing import Removed
 from wsd_desk.project.state import DocumentState, MentionState, read_state
 from wsd_desk.project.store import Project, Writer
+from wsd_desk.project.taught import TaughtGold
 from wsd_desk.records import (
     Answer,
     Concept,
@@ -39,6 +50,7 @@ from wsd_desk.records import (
     Decision,
     Definition,
     Document,
+    GoldDocument,
     How,
     Mention,
     MentionKey,
@@ -116,9 +128,15 @@ class Desk:
         self._subscribers: list[Callable[[Change], object]] = []
         self._resources: dict[str, ProjectResource] = {}
         self._seen = project.last_entry()
-        self.finder = MentionFinder(None, Settings().highlights, {})
+        self.finder = MentionFinder(None)
         self.index = Index(project, self.refresh, overrides.get("vocabulary", ""))
-        self.lists = Lists(self.index, self.refresh, self.read, lambda m: self.finder.with_senses(m))
+        self._taught = TaughtGold(self.index)
+        self._teaching = Teaching(self._taught, lambda: self.vocabulary, lambda: self.background)
+        self.candidates = Candidates(
+            lambda: self.finder, self._teaching.linker, self._taught.senses, self.is_blind
+        )
+        """This says what is on offer for a mention, in the light of the gold so far."""
+        self.lists = Lists(self.index, self.refresh, self.read, self.candidates.completed)
         """These are the lists and counts of the whole project, as of the last `refresh`."""
         self._load_settings()
         project.on_commit = self.follow
@@ -282,9 +300,11 @@ class Desk:
                 self.project.file.record_seen()
             change = Change.of(slots, external) if slots else Change(frozenset(Topic), (), True)
             imports = (e.value for slot in slots if slot.kind == "import" for e in self.project.entries(slot))
-            if any("system" in (about or ()) for about in imports):  # predictions are the content of a column
+            if any(
+                {"system", "tagger"} & set(about or ()) for about in imports
+            ):  # these are the content of a column
                 change = replace(change, topics=change.topics | {Topic.SETTINGS})
-            if slots and all(slot.kind in OF_MENTIONS for slot in slots):
+            if slots and all(slot.kind in (*OF_MENTIONS, "fixed") for slot in slots):
                 self.index.follow(self.finder.key)
             else:
                 self._load_settings()
@@ -310,23 +330,42 @@ class Desk:
         senses: dict[str, tuple[ConceptId, ...]] = {}
         for term, concept in self.project.values("sense").values():
             senses[term] = (*senses.get(term, ()), concept)
-        before = self.finder
-        self.finder = MentionFinder(
-            None if self.lacks_vocabulary else self.vocabulary, settings.highlights, senses
-        )
+        before, terms = self.finder, frozenset(self.project.values("term"))
+        vocabulary = None if self.lacks_vocabulary else self.vocabulary
+        model = self._teaching.span_model() if self._learns_spans else None
+        if (finder := MentionFinder(vocabulary, settings.highlights, senses, terms, model)) != before:
+            self.finder = finder
         self.index.follow(self.finder.key, self.finder.changed_terms(before))
+
+    @property
+    def _learns_spans(self) -> bool:
+        """A part holds the mentions that it was given, and finds none."""
+        return self.settings.highlights.every_concept and not (self.settings.part_for or self.missing)
 
     def refresh(self, progress: Progress = silent) -> bool:
         """Bring lists and counts up to date, and tell if any document needed it. It is slow after a large change."""
         self.follow()
-        return self.index.refresh(lambda document: self.finder.find(document), self.read, progress)
+        index = partial(self.index.refresh, lambda document: self.finder.find(document), self.read, progress)
+        changed = index()
+        if self._learns_spans:
+            self._teaching.retrain(progress)
+            if self._teaching.span_model() is not self.finder.model:
+                with self._following:
+                    self._load_settings()
+                changed |= index()
+        return changed
 
     # One document, always current
 
     def read(self, log: DocumentLog, found: list[Mention] | None = None) -> DocumentState:
-        found = self.finder.find(log.document) if found is None else found
+        finder, marks = self.finder, None
         with self.project.reading(log.entries):
-            return read_state(log, found, self._names, in_part=bool(self.settings.part_for))
+            if (fixed := fixed_marks(log, finder.narrowing)) is not None:
+                marked = finder.at(log.document, fixed)
+                marks = frozenset(mention.spans for mention in marked)
+                found = marked if finder.highlights.every_concept else found
+            found = finder.find(log.document) if found is None else found
+            return read_state(log, found, self._names, in_part=bool(self.settings.part_for), marks=marks)
 
     def document_state(self, document: Document | str) -> DocumentState:
         """Read a document, given itself or by its hash, with the state of each mention."""
@@ -367,6 +406,11 @@ class Desk:
         """Refresh, then go through the decisions that stand, each with the candidates that were on offer."""
         return (state.as_answer(state.gold) for state in self.lists.answered(term) if state.gold)
 
+    def gold_documents(self, progress: Progress = silent) -> Iterator[GoldDocument]:
+        """Refresh, then go through the documents whose gold has something to teach."""
+        self.refresh(progress)
+        return self._taught.documents()
+
     def is_blind(self, mention: Mention, share: float | None = None) -> bool:
         """Tell whether a mention is served with no suggestion. That is drawn once for a term in a document."""
         share = self.settings.blind_share if share is None else share
@@ -405,7 +449,7 @@ class Desk:
                 )
                 writer = writers[choice.mention.document]
                 state = writer.state(choice.mention)
-                writer.answer(state, decision, self.finder.offered(state.mention), choice.seen)
+                writer.answer(state, decision, self.candidates.offered(state.mention), choice.seen)
 
     @contextmanager
     def _answering(self, label: str, mentions: Sequence[Mention]) -> Iterator[dict[Document, AnswerWriter]]:
@@ -417,6 +461,24 @@ class Desk:
                 document: AnswerWriter(writer, state, bool(self.settings.part_for))
                 for document, state in documents.items()
             }
+            if self._learns_spans:
+                for log in self.project.logs(
+                    state.number for state in documents.values() if state.marks is None
+                ):
+                    self.fix_marks(self.read(log))
+
+    def fix_marks(self, seen: DocumentState) -> None:
+        """In the every-concept scope, fix a document's marks once none is open, so that the finder adds no more.
+
+        That happens by itself with the last decision.
+        """
+        if (
+            self._learns_spans
+            and seen.marks is None
+            and all(s.status != "open" for s in seen.states.values())
+        ):
+            with self.action(f"finish document {seen.document.id}") as writer:
+                writer.set(Slot("fixed", self.finder.narrowing, seen.document.hash), seen.found)
 
     def retract(self, mention: Mention) -> None:
         """Take back the curator's answer."""
@@ -463,7 +525,7 @@ class Desk:
             state = writer.state(mention)
             if writer.state(moved).gold and moved.spans not in state.rival_spans:
                 raise DeskError(f"“{moved.text}” is already a decided mention.")
-            offered = moved.candidates or self.finder.offered(state.mention)
+            offered = moved.candidates or self.candidates.offered(state.mention)
             candidates = moved.candidates or state.mention.candidates
             moved = replace(moved, candidates=candidates, entity_type=state.mention.entity_type)
             writer.move(state, moved, "adjudicated" if adjudicate else "chosen", offered)
@@ -474,6 +536,12 @@ class Desk:
         with self._answering(f"remove “{mention.text}”", [mention]) as writers:
             writer = writers[mention.document]
             writer.remove(writer.state(mention), "adjudicated" if adjudicate else "chosen")
+
+    def set_entity_type(self, mention: Mention, entity_type: str) -> None:
+        """Give a mention an entity type, such as Disease. Empty text leaves the type to the export."""
+        with self._answering(f"change the type of “{mention.text}”", [mention]) as writers:
+            writer = writers[mention.document]
+            writer.retype(writer.state(mention), single_spaced(entity_type))
 
     def _mention_at(self, document: Document, span: Span) -> Mention:
         chosen = document.text[span[0] : span[1]]
@@ -489,13 +557,20 @@ class Desk:
     def ignore_term(self, term: str) -> None:
         """Stop highlighting a term. Its decided mentions stay."""
         highlights = self.settings.highlights
-        with self.action(f"ignore “{term}”"):
+        with self.action(f"ignore “{term}”") as writer:
+            writer.set(Slot("term", term), None)
             self.configure(highlights=replace(highlights, ignored=highlights.ignored | {term}))
 
     def add_sense(self, term: str, concept: ConceptId) -> None:
         """Offer a concept for every mention of a term, under the next free digit."""
         with self.action(f"add a sense to “{term}”") as writer:
-            writer.set(Slot("sense", f"{term}\t{concept}"), [term, concept])
+            added = self.finder.senses.get(term, ())
+            # Senses that only gold gave the term come after the added ones, and must keep their digits.
+            before = [
+                c for c in self._taught.senses(term) if c not in (*added, *self.finder.exact_senses(term))
+            ]
+            for id_ in dict.fromkeys([*before, concept]):
+                writer.set(Slot("sense", f"{term}\t{id_}"), [term, id_])
 
     def define_concept(self, name: str, definition: str = "") -> Concept:
         """Make a local concept, for a sense that the vocabulary lacks."""
@@ -551,7 +626,7 @@ class Desk:
             return None
         label, slots = step
         mentions = Change.of(slots).mentions
-        wide = len(mentions) > _AT_ONCE or any(slot.kind not in (*OF_MENTIONS, "curator") for slot in slots)
+        wide = len(mentions) > _AT_ONCE or any(slot.kind not in (*OF_MENTIONS, *INCIDENTAL) for slot in slots)
         gone = {slot.subject for slot in slots if slot.kind in ("import", "merge")} - self.project.live()
         hidden = sum(removing.count_removed(self.project, batch).decisions for batch in gone)
         return Step(label, mentions, wide, hidden)

@@ -3,16 +3,23 @@
 from __future__ import annotations
 
 import hashlib
-from collections.abc import Callable, Iterable
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
+from itertools import chain
 from pathlib import Path
 
 from wsd_desk import formats
+from wsd_desk.desk import predictions
 from wsd_desk.desk.core.licence import pseudonym
+from wsd_desk.desk.core.proposals import Proposals
 from wsd_desk.desk.desk import Desk
+from wsd_desk.errors import DeskError
 from wsd_desk.formats import Report
-from wsd_desk.iterables import Paths, as_tuple
+from wsd_desk.formats.predictions import StatedPrediction, read_tagged, stated
+from wsd_desk.iterables import Paths, as_tuple, grouped
 from wsd_desk.phrases import counted, single_spaced
 from wsd_desk.progress import Progress, silent
 from wsd_desk.project.answers import (
@@ -31,6 +38,7 @@ from wsd_desk.project.entries import (
     subject_spans,
 )
 from wsd_desk.project.gold import counting
+from wsd_desk.project.marks import WHOLE_CORPUS
 from wsd_desk.records import AnnotatedDocument, Answer, ConceptId, Document, Mention
 
 __all__ = ["Imported", "import_documents", "import_files", "import_text"]
@@ -48,6 +56,8 @@ class Imported:
     known_decisions: int = 0
     overruled_decisions: int = 0
     disputes: int = 0
+    proposals: int = 0
+    unchecked: int = 0
     annotations_left_out: int = 0
     unknown_concepts: set[ConceptId] = field(default_factory=set)
     first: str = ""
@@ -57,13 +67,16 @@ class Imported:
         added = counted(self.documents, "document")
         if self.decisions:
             added += f" and {counted(self.decisions, 'decision')}"
+        if self.proposals:
+            added += f" and {counted(self.proposals, 'proposal')}"
         notes = [
+            (self.unchecked, "Marks that no person checked, taken as proposals"),
             (self.known_documents, "Documents that the project already had"),
             (self.known_decisions, "Decisions that the project already had"),
             (self.overruled_decisions, "Of those, corrected or removed here, and left so"),
             (
                 self.annotations_left_out,
-                "Only the text came in. Import as gold or as a curator's work to keep annotations",
+                "Only the text came in. Import as gold, as proposals or as a curator's work to keep annotations",
             ),
             (len(self.unknown_concepts), "Concept ids that the vocabulary lacks, kept as they are"),
         ]
@@ -77,12 +90,25 @@ def import_files(
     *,
     as_gold: bool = False,
     curator: str = "",
+    as_proposals: bool = False,
+    system: str = "",
     encoding: str = "",
     progress: Progress = silent,
 ) -> Imported:
-    """Import files or folders in any known format. With neither `as_gold` nor `curator`, only text comes in."""
+    """Import files or folders in any known format. Unless it is said what their annotations are, only text comes in.
+
+    With `as_proposals` they are a tagger's, whose column is named `system`, or else after the first file. Output
+    that has no texts is laid over the documents of the other files, or of the project.
+    """
     report, files = Report(encoding=encoding), [Path(path) for path in as_tuple(paths)]
     name = (files[0].resolve().name if files else "") + (f" and {len(files) - 1} more" if files[1:] else "")
+    if as_proposals:
+        if as_gold or curator:
+            raise DeskError("Annotations come in as proposals, as gold or as a curator's work: choose one.")
+        tagged = (each for path in files for each in read_tagged(path, report, progress))
+        with _importing(desk, Imported(name, report), system=system) as importer:
+            importer.add_tagged(tagged)
+        return importer.result
     documents = (document for path in files for document in formats.read(path, report, progress))
     return import_documents(desk, documents, name, report, as_gold=as_gold, curator=curator)
 
@@ -105,29 +131,51 @@ def import_documents(
     then: Callable[[], object] = bool,
 ) -> Imported:
     """Import from any source, as one step of undo with whatever `then` writes."""
-    result = Imported(name, report or Report())
-    with batch(desk.project, "import", desk.curator) as writing:
-        importer = _Importer(desk, writing, result, as_gold, single_spaced(curator))
+    with _importing(desk, Imported(name, report or Report()), as_gold, curator, then=then) as importer:
         for document in documents:
             importer.add(document)
+    return importer.result
+
+
+@contextmanager
+def _importing(
+    desk: Desk,
+    result: Imported,
+    as_gold: bool = False,
+    curator: str = "",
+    system: str = "",
+    then: Callable[[], object] = bool,
+) -> Iterator[_Importer]:
+    system = predictions.checked_name(system.strip() or predictions.suggested_name(Path(result.name)))
+    with batch(desk.project, "import", desk.curator) as writing:
+        yield (importer := _Importer(desk, writing, result, as_gold, single_spaced(curator), system))
+        importer.finish()
         # What the project had stands while any import that brought it does, so only an exact repeat is dropped.
         digest = f"{importer.digest:x}"
         repeat = any(about.get("digest") == digest for about in desk.project.values("import").values())
         if result.documents or result.decisions or (result.first and not repeat):
+            result.proposals = importer.proposals.mentions
             about = {
-                "name": name,
+                "name": result.name,
                 "when": writing.at,
                 "documents": result.documents,
                 "decisions": result.decisions,
                 "digest": digest,
             }
-            with writing.finishing(f"import {name}", about):
+            if result.proposals:
+                about |= {"tagger": system, "count": importer.proposals.predictions}
+            with writing.finishing(f"import {result.name}", about):
+                if importer.proposals.predictions:
+                    predictions.add_column(desk, system)
                 then()
-    return result
 
 
 class _Importer:
-    def __init__(self, desk: Desk, writing: Batch, result: Imported, as_gold: bool, curator: str) -> None:
+    def __init__(
+        self, desk: Desk, writing: Batch, result: Imported, as_gold: bool, curator: str, system: str
+    ) -> None:
+        self.system, self.proposals = system, Proposals(desk, result.report, result.name)
+        self._unmarked: list[str] = []  # the hashes of a corpus's documents in which nothing is marked
         self.desk, self.writing, self.result, self.as_gold = desk, writing, result, as_gold
         self.curator = desk.project.curator_names().get(curator_key(curator), curator)
         self._known = {pseudonym(desk, name): name for name in desk.project.curator_names().values()}
@@ -142,20 +190,67 @@ class _Importer:
         if curator:
             writing.add(None, [writing.entry("curator", curator_key(curator), self.curator)])
 
-    def add(self, annotated: AnnotatedDocument) -> None:
+    def add_tagged(self, tagged: Iterable[Document | StatedPrediction]) -> None:
+        """Add a tagger's output. What it says of texts that it does not hold waits until all the files are read."""
+        document: Document | None = None
+        claims, loose, hashes = list[StatedPrediction](), list[StatedPrediction](), defaultdict(set)
+        for each in chain(tagged, [None]):
+            if isinstance(each, StatedPrediction):
+                (claims if each.hash else loose).append(each)
+                continue
+            if document:
+                self.add(AnnotatedDocument(document), claims)
+                hashes[document.id].add(document.hash)
+            document, claims = each, []
+        self.writing.flush()
+        project = self.desk.project
+        for name, claims in grouped((claim.document, claim) for claim in loose).items():
+            known = [
+                log.document
+                for log in project.with_id(name)
+                if log.present or log.document.hash in hashes[name]
+            ]
+            if not known:
+                kind = "Proposals about documents that the project lacks"
+                self.result.report.remark(kind, self.result.name, claims[0].line, name)
+            for document in known:  # benchmarks hold several texts under one PMID
+                self.add(
+                    AnnotatedDocument(document), [c for c in claims if not known[1:] or c.fits(document.text)]
+                )
+        if not self.proposals.mentions:
+            problem = f"{self.result.name}: has no proposals. Output without texts needs their files, too."
+            raise DeskError("\n".join([problem, *self.result.report.lines()]))
+
+    def finish(self) -> None:
+        """A corpus's documents without a mark are finished too, unless the files had no annotations at all."""
+        if self.result.decisions or self.result.known_decisions:
+            self.writing.flush()
+            numbers = filter(None, map(self.desk.project.number, self._unmarked))
+            for _, document in self.desk.project.documents(numbers):
+                self.writing.add(document, [self.writing.entry("fixed", WHOLE_CORPUS, [])])
+
+    def add(self, annotated: AnnotatedDocument, claims: Sequence[StatedPrediction] = ()) -> None:
         document, result, writing = annotated.document, self.result, self.writing
         result.first = result.first or document.hash
         log = writing.log(document) or DocumentLog(0, document, [])
         entries = [writing.entry("document", "", True)]
         if self.as_gold or self.curator:
+            answers = [answer for answer in annotated.answers if answer.decision.how != "suggested"]
+            claims = list(
+                stated(answer for answer in annotated.answers if answer.decision.how == "suggested")
+            )
+            result.unchecked += len(annotated.answers) - len(answers)
+            self._unmarked += [document.hash] * (annotated.finished and not annotated.answers)
             # Where a file has several curators' answers to a mention, the document's answers come in as theirs.
-            named = {(a.mention.spans, a.decision.curator) for a in annotated.answers if a.decision.curator}
+            named = {(a.mention.spans, a.decision.curator) for a in answers if a.decision.curator}
             doubled = len(named) > len({spans for spans, _ in named})
             doubled |= any(name in self._known for _, name in named)
-            entries += [self._annotation(answer, doubled) for answer in annotated.answers]
+            entries += [self._annotation(answer, doubled) for answer in answers]
             entries += [writing.entry("extra", extra.format, extra.content) for extra in annotated.extras]
         else:
             result.annotations_left_out += len(annotated.answers)
+        if proposed := self.proposals.value(document, claims):
+            entries.append(writing.entry("proposal", self.system, proposed))
         written = {_content(entry) for entry in log.entries if entry.source == writing.id}
         new = {content: entry for entry in entries if (content := _content(entry)) not in written}
         if not log.present:

@@ -46,23 +46,28 @@ def suggested_name(path: Path) -> str:
     return "-".join(re.findall(r"\w+", path.name.partition(".")[0]))[:40] or "system"
 
 
+def checked_name(system: str) -> str:
+    if not _NAME.fullmatch(system):
+        raise DeskError(f"A system's name is up to 40 letters, digits, dots and hyphens, not “{system}”.")
+    return system
+
+
+def add_column(desk: Desk, system: str) -> None:
+    """Show a system's predictions beside the methods."""
+    if spec_for(system) not in desk.settings.columns:
+        desk.configure(columns=(*desk.settings.columns, spec_for(system)))
+
+
 def import_predictions(
     desk: Desk, path: Path | str, system: str = "", progress: Progress = silent, encoding: str = ""
 ) -> ImportedPredictions:
     """Store a file's predictions in place of the system's earlier ones, and add its column, as one step of undo."""
     path, report = Path(path), Report(encoding=encoding)
-    system = system.strip() or suggested_name(path)
-    if not _NAME.fullmatch(system):
-        raise DeskError(f"A system's name is up to 40 letters, digits, dots and hyphens, not “{system}”.")
+    system = checked_name(system.strip() or suggested_name(path))
     if not path.exists():
         raise DeskError(f"{path}: no such file.")
     placed = _placed(desk, read_predictions(path, report, progress), partial(report.remark, file=path))
-
-    def add_column() -> None:
-        if spec_for(system) not in desk.settings.columns:
-            desk.configure(columns=(*desk.settings.columns, spec_for(system)))
-
-    count = stored.add(desk.project, desk.curator, system, placed, then=add_column)
+    count = stored.add(desk.project, desk.curator, system, placed, then=partial(add_column, desk, system))
     if not count:
         problem = f"{path}: has no predictions about this project's documents."
         raise DeskError("\n".join([problem, *report.lines()]))

@@ -81,7 +81,7 @@ def _pools(desk: Desk, after: Mention | None) -> Iterator[list[Mention]]:
 def _disagreeing(desk: Desk, ranker: Ranker, after: Mention | None, count: int) -> list[Mention]:
     found: dict[Mention, None] = {}
     for pool in _pools(desk, after):
-        for mentions in chunks(pool, 10):
+        for mentions in map(desk.candidates.complete, chunks(pool, 10)):
             columns = [ranker.rank(mentions, spec) for spec in desk.settings.columns]
             for mention, *rankings in zip(mentions, *columns, strict=True):
                 if len({ranking.winner for ranking in rankings} - {None}) > 1:
@@ -109,7 +109,7 @@ def _informative(desk: Desk, ranker: Ranker) -> list[Mention]:
     pool = list(dict.fromkeys(kept + fresh))
     margins = {  # a blind mention's place must say nothing of its ranking
         mention: random_key(mention) / 2**32 if desk.is_blind(mention) else ranking.margin
-        for mention, ranking in zip(pool, ranker.rank(pool, "learned"), strict=True)
+        for mention, ranking in zip(pool, ranker.rank(desk.candidates.complete(pool), "learned"), strict=True)
     }
     pool.sort(key=margins.__getitem__)
     ranker.uncertain = pool[:_MAX_KEPT]

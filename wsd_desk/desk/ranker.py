@@ -33,8 +33,9 @@ class Ranker:
     @property
     def knowledge(self) -> Knowledge:
         known, desk = self._knowledge, self.desk
-        if not known or known.vocabulary is not desk.vocabulary or known.background is not desk.background:
-            known = self._knowledge = replace(desk.knowledge(), is_blind=desk.is_blind)
+        lexicon = desk.candidates.linker().lexicon  # it is new if the vocabulary is
+        if not known or known.lexicon is not lexicon or known.background is not desk.background:
+            known = self._knowledge = replace(desk.knowledge(), is_blind=desk.is_blind, lexicon=lexicon)
             self._versions.clear()
         return known
 
@@ -56,18 +57,18 @@ class Ranker:
         blind = {mention for mention in mentions if self.desk.is_blind(mention)}
         hidden = [m for m in mentions if m in blind and (suggesting or m.key not in self.desk.withheld)]
         self.withhold(hidden, skip_prepare=skip_prepare)
-        shown = iter(self._score([m for m in mentions if m not in blind], spec, skip_prepare))
+        shown = iter(self.score([m for m in mentions if m not in blind], spec, skip_prepare))
         return [
             Ranking.cannot_tell(Caveat.BLIND) if mention in blind else next(shown) for mention in mentions
         ]
 
     def suggestion(self, mention: Mention) -> ConceptId:
         """Return what the window would first suggest. It is empty if nothing, or if the mention is served blind."""
-        return self.rank([self.desk.finder.with_senses(mention)], skip_prepare=True)[0].winner or ""
+        return self.rank([self.desk.candidates.completed(mention)], skip_prepare=True)[0].winner or ""
 
     def withhold(self, mentions: Sequence[Mention], *, skip_prepare: bool = False) -> None:
         """Put the mentions' suggestions in `desk.withheld`, from which a blind decision records them."""
-        for mention, ranking in zip(mentions, self._score(mentions, None, skip_prepare), strict=True):
+        for mention, ranking in zip(mentions, self.score(mentions, None, skip_prepare), strict=True):
             self.desk.withheld[mention.key] = ranking.winner or ""
 
     def explain(
@@ -87,7 +88,10 @@ class Ranker:
         except DeskError as error:
             return Evidence(str(error))
 
-    def _score(self, mentions: Sequence[Mention], spec: str | None, skip_prepare: bool) -> list[Ranking]:
+    def score(
+        self, mentions: Sequence[Mention], spec: str | None = None, skip_prepare: bool = False
+    ) -> list[Ranking]:
+        """Do as `rank`, but hide nothing. That is for texts which no curator is to be served blind."""
         spec = spec or self.desk.settings.suggestion
         if not mentions or (self.desk.settings.part_for and self.desk.warnings()):
             return [self._carried(mention, spec) for mention in mentions]

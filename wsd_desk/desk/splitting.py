@@ -134,7 +134,8 @@ class _Dealer:
         self.blind_mentions: set[Mention] = set()
 
     def deal(self, log: DocumentLog, team: Sequence[str]) -> None:
-        states = self.desk.read(log).states.values()
+        document = self.desk.read(log)
+        states = document.states.values()
         dealt = [s.mention for s in states if team and s.status == "open"]
         dealt = [mention for mention in dealt if self.planned is None or mention in self.planned]
         assigning = self._assigning(log, team, dealt, [s.mention for s in states if s.status != "open"])
@@ -144,7 +145,7 @@ class _Dealer:
         for draft in self.parts:
             mentions = [state.mention for state in states if draft.part.curator in state.awaited]
             mentions += dealt if draft.part.curator in team else []
-            mentions = [self.desk.finder.with_senses(m) if m.origin == "added" else m for m in mentions]
+            mentions = self.desk.candidates.complete(mentions)
             if not mentions:
                 continue
             writing = draft.writing
@@ -156,6 +157,10 @@ class _Dealer:
             draft.imports.update(entry.source for entry in membership)
             draft.part.documents += 1
             draft.part.mentions += len(mentions)
+        if dealt and document.marks is None and self.desk.settings.highlights.every_concept:
+            # What the finder learns meanwhile must not move the marks that the curators are answering.
+            marks = self.record.entry("fixed", self.desk.finder.narrowing, document.found)
+            assigning = [*assigning, marks]
         self.record.add(log.document, assigning)
 
     def _assigning(

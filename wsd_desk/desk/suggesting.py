@@ -10,10 +10,13 @@ from typing import TYPE_CHECKING
 
 from wsd_desk import formats
 from wsd_desk.desk.backgrounds import open_background
+from wsd_desk.desk.core.candidates import Candidates
+from wsd_desk.desk.core.finder import MentionFinder
 from wsd_desk.desk.vocabularies import open_vocabulary
 from wsd_desk.errors import DeskError
 from wsd_desk.formats import Report
 from wsd_desk.iterables import Paths, as_tuple, chunks
+from wsd_desk.linking.candidates import Linker
 from wsd_desk.methods import registry
 from wsd_desk.methods.knowledge import Knowledge
 from wsd_desk.methods.protocol import PREPARED_MENTIONS, Method
@@ -55,9 +58,11 @@ class Suggester:
             desk.knowledge() if desk else Knowledge(open_vocabulary(vocabulary), open_background(background))
         )
         self.specs = list(dict.fromkeys(as_tuple(methods) or registry.LABEL_FREE))
-        self._find: Callable[[Document], list[Mention]] = (
-            desk.finder.find if desk else self.knowledge.vocabulary.mentions
-        )
+        if desk:
+            self._finder, self._candidates = desk.finder, desk.candidates
+        else:
+            self._finder, linker = MentionFinder(self.knowledge.vocabulary), Linker(self.knowledge.vocabulary)
+            self._candidates = Candidates(lambda: self._finder, lambda: linker)
         self._name = cache(desk.concept_name if desk else self.knowledge.vocabulary.name)
         self._preparing: list[Method] = []
         self._rank: Callable[[list[Mention], str], list[Ranking]]
@@ -70,7 +75,7 @@ class Suggester:
             self._rank = Ranker(desk).rank
             return
         made = {spec: registry.get(spec, self.knowledge) for spec in self.specs}
-        if learning := [spec for spec, method in made.items() if method.learns]:
+        if learning := [spec for spec, method in made.items() if method.learns and method.name != "learned"]:
             raise DeskError(
                 f"{learning[0]} learns from a project's gold. Name one with --project, or use evaluate."
             )
@@ -96,6 +101,9 @@ class Suggester:
         """Yield a suggestion for each ambiguous mention in the documents."""
         self._prepare(documents)
         return self._ranked(iter(documents))
+
+    def _find(self, document: Document) -> list[Mention]:
+        return [m for m in self._candidates.complete(self._finder.find(document)) if len(m.candidates) > 1]
 
     def _prepare(self, documents: Iterable[Document]) -> None:
         if not self._preparing:

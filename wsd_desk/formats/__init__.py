@@ -12,7 +12,7 @@ from wsd_desk.errors import DeskError
 from wsd_desk.files import archives
 from wsd_desk.files.report import Report
 from wsd_desk.formats.recognition import Unreadable, recognise
-from wsd_desk.formats.registry import FORMATS
+from wsd_desk.formats.registry import FORMATS, Holds
 from wsd_desk.formats.source import SourceFile, plain_name
 from wsd_desk.progress import Progress, silent
 from wsd_desk.records import AnnotatedDocument
@@ -98,7 +98,10 @@ def _folder(folder: Path, report: Report, progress: Progress) -> Iterator[Annota
 
 def _file(name: str, source: SourceFile) -> Iterator[AnnotatedDocument]:
     source.report.formats[FORMATS[name].title] += 1
-    return FORMATS[name].code.read(source)
+    documents, facts = FORMATS[name].code.read(source), FORMATS[name].writer
+    if facts and facts.holds is Holds.LABELS:  # a corpus of this kind marks its texts whole
+        return (replace(each, finished=True) for each in documents)
+    return documents
 
 
 def _listed(folder: Path) -> list[Path]:

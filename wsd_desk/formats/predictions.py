@@ -16,7 +16,7 @@ from wsd_desk.formats.recognition import recognise
 from wsd_desk.formats.source import BAD_RECORD
 from wsd_desk.formats.spans import alike, fits
 from wsd_desk.progress import Progress
-from wsd_desk.records import Document, Span
+from wsd_desk.records import Answer, Document, Span
 
 _COLUMNS = {
     "document": ("document id", "pmid", "doc id", "doc"),
@@ -24,18 +24,23 @@ _COLUMNS = {
     "end": ("stop", "end char", "end offset"),
     "span": ("offsets",),
     "concept": ("concepts", "cui", "concept id", "identifier", "kb id"),
-    "score": ("confidence", "probability", "similarity"),
-    "text": ("mention", "source value"),
+    "score": ("confidence", "probability", "similarity", "acc"),
+    "text": ("mention", "source value", "value"),
+    "type": ("entity type", "label"),
 }
 _KEYS = {name.replace(" ", "_"): column for column, others in _COLUMNS.items() for name in (column, *others)}
 NIL = "NIL"
+_NESTED = "mentions", "entities", "ents", "annotations"  # ours, MedCAT's, spaCy's and MedCATtrainer's
 _WHOLE = re.compile(r"^(\d+)\.0$")  # a PMID that has been through a column of floats
 _SPAN_MARKS = str.maketrans("-–:,", "    ")
 
 
 @dataclass(frozen=True, slots=True)
 class StatedPrediction:
-    """A stated prediction is as its file gives it. `hash` is that of its document, if the file has the text."""
+    """A stated prediction is as its file gives it. `hash` is that of its document, if the file has the text.
+
+    A span that the system did not link has no `code`.
+    """
 
     line: int
     document: str
@@ -44,6 +49,7 @@ class StatedPrediction:
     quote: str
     code: str
     score: float
+    entity_type: str = ""
 
     def fits(self, text: str) -> bool:
         """Tell whether the spans lie in a text and hold any quote, which a tagger may give in another case."""
@@ -55,15 +61,29 @@ class StatedPrediction:
 
 def read_predictions(path: Path, report: Report, progress: Progress) -> Iterator[StatedPrediction]:
     """Yield a file's predictions, and remark on the records that are malformed."""
+    found = _read(path, report, progress, ("table", "plain_text", "citation_table"))
+    return (each for each in found if isinstance(each, StatedPrediction) and each.code)
+
+
+def read_tagged(path: Path, report: Report, progress: Progress) -> Iterator[Document | StatedPrediction]:
+    """Yield whatever texts a tagger's output holds, each before its predictions. A file may have only either."""
+    return _read(path, report, progress, ("table",))
+
+
+def _read(
+    path: Path, report: Report, progress: Progress, tabular: tuple[str, ...]
+) -> Iterator[Document | StatedPrediction]:
     kind = "table" if _is_table(path, report) else recognise(path, report) if path.is_file() else "folder"
-    if kind in ("table", "plain_text", "citation_table"):
+    if kind in tabular:
         rows = tables.rows(path, _COLUMNS, ("document", "concept"), progress, report)
         records = ((row.line, ValueError(row.problem) if row.problem else row.cells) for row in rows)
         yield from _from_records(records, path, report)
     elif kind == "jsonl":
         yield from _from_records(json.values(path, progress, report), path, report)
     else:
-        yield from _from_corpus(path, report, progress)
+        for annotated in read(path, report, progress):
+            yield annotated.document
+            yield from stated(annotated.answers)
 
 
 def _is_table(path: Path, report: Report) -> bool:
@@ -75,33 +95,77 @@ def _is_table(path: Path, report: Report) -> bool:
 
 def _from_records(
     records: Iterable[tuple[int, Any]], path: Path, report: Report
-) -> Iterator[StatedPrediction]:
-    for line, value in records:
-        try:
-            record = _fields(value)
-            document = str(record.get("document") or value.get("id") or "")
-            nested = "mentions" in value
-            text = record.get("text") if nested else None
-            hash_ = Document(text).hash if isinstance(text, str) else ""
-            mentions = value["mentions"] if nested else [value]
-            if not isinstance(mentions, list):
-                raise ValueError('"mentions" is not a list')
-            yield from [c for m in mentions for c in _from_fields(line, document, hash_, _fields(m))]
-        except ValueError as error:
-            report.remark(BAD_RECORD, path, line, str(error))
+) -> Iterator[Document | StatedPrediction]:
+    for line, record in records:
+        for name, value in _by_document(record):
+            try:
+                yield from _from_record(line, name, value)
+            except ValueError as error:
+                report.remark(BAD_RECORD, path, line, str(error))
 
 
-def _from_corpus(path: Path, report: Report, progress: Progress) -> Iterator[StatedPrediction]:
-    for annotated in read(path, report, progress):
-        for answer in annotated.answers:
-            scores, mention = dict.fromkeys(answer.decision.concepts, 1.0), answer.mention
-            for label in answer.decision.sources:
-                codes = _codes(label.identifier, label.entity_type)
-                scores |= {code: 1.0 for code in codes if code == NIL}
-                with suppress(ValueError):  # PubTator's seventh column need not be a score
-                    scores |= dict.fromkeys(codes, _score(label.extra))
-            place = mention.document.id, mention.document.hash, mention.spans, mention.text
-            yield from (StatedPrediction(0, *place, code, score) for code, score in scores.items())
+def _by_document(record: Any) -> list[tuple[str, Any]]:
+    """Unwrap what holds many documents: MedCAT's results by their ids, or a MedCATtrainer export."""
+    if isinstance(record, dict) and isinstance(projects := record.get("projects"), list):
+        lists = (each.get("documents") for each in projects if isinstance(each, dict))
+        found = [document for each in lists if isinstance(each, list) for document in each]
+        return [(str(each.get("name", "")) if isinstance(each, dict) else "", each) for each in found]
+    if (
+        isinstance(record, dict)
+        and record
+        and all(isinstance(v, dict) and "entities" in v for v in record.values())
+    ):
+        return list(record.items())
+    return [("", record)]
+
+
+def _from_record(line: int, name: str, value: Any) -> list[Document | StatedPrediction]:
+    record = _fields(value)
+    name = name or str(record.get("document") or value.get("id") or "")
+    if not (key := next((key for key in _NESTED if key in value), "")):
+        return [*_from_fields(line, name, "", record)]
+    mentions = (
+        list(value[key].values()) if isinstance(value[key], dict) else value[key]
+    )  # MedCAT numbers them
+    if not isinstance(mentions, list):
+        raise ValueError(f'"{key}" is not a list')
+    texts = [_document(name, value)] if isinstance(value.get("text"), str) else []
+    hash_, links = texts[0].hash if texts else "", _links(value)
+    fields = [_fields(mention) for mention in mentions]
+    fields = [each | links.get(f"{each.get('start')} {each.get('end')}", {}) for each in fields]
+    kept = (each for each in fields if not each.get("deleted") and each.get("outcome") != "not-a-term")
+    return [*texts, *(claim for each in kept for claim in _from_fields(line, name, hash_, each))]
+
+
+def _document(name: str, value: Mapping[str, Any]) -> Document:
+    title_end = value.get("title_end")
+    return Document(value["text"], name, title_end if isinstance(title_end, int) else 0)
+
+
+def _links(value: Mapping[str, Any]) -> dict[str, dict[str, Any]]:
+    """Find scispaCy's links by their spans, where spaCy's `Doc.to_json` puts them apart from the entities."""
+    extensions = value.get("underscore_span")
+    links = extensions.get("kb_ents") if isinstance(extensions, dict) else None
+    return {
+        f"{link.get('start')} {link.get('end')}": {"kb_ents": link.get("value")}
+        for link in (links if isinstance(links, list) else ())
+        if isinstance(link, dict)
+    }
+
+
+def stated(answers: Iterable[Answer]) -> Iterator[StatedPrediction]:
+    """Take a corpus file's answers as what a system said."""
+    for answer in answers:
+        mention, decision = answer.mention, answer.decision
+        scores = dict.fromkeys(decision.concepts, 1.0 if decision.score is None else decision.score)
+        for label in decision.sources:
+            codes = _codes(label.identifier, label.entity_type)
+            scores |= {code: 1.0 for code in codes if code == NIL}
+            with suppress(ValueError):  # PubTator's seventh column need not be a score
+                scores |= dict.fromkeys(codes, _score(label.extra))
+        kind = mention.entity_type or next((label.entity_type for label in decision.sources), "")
+        place = mention.document.id, mention.document.hash, mention.spans, mention.text
+        yield from (StatedPrediction(0, *place, *scored, kind) for scored in (scores or {"": 0.0}).items())
 
 
 def _fields(value: Any) -> dict[str, Any]:
@@ -122,18 +186,20 @@ def _from_fields(line: int, document: str, hash_: str, fields: Mapping[str, Any]
     spans = ((int(str(ends[0]).removesuffix(".0")), int(str(ends[1]).removesuffix(".0"))),)
     if isinstance(fields.get("scores"), dict):
         scores = fields["scores"]
-    elif "concept" in fields:
-        named, score = fields["concept"], fields.get("score", 1)
+    elif isinstance(links := fields.get("kb_ents"), list):
+        if not all(isinstance(link, list) and len(link) == 2 for link in links):
+            raise ValueError('"kb_ents" is not a list of ids with their scores')
+        scores = {str(id_): score for id_, score in links}
+    elif "concept" in fields or "type" in fields:
+        named, score = fields.get("concept"), fields.get("score", 1)
         listed = named if isinstance(named, list) else [named or ""]
         scores = dict.fromkeys(map(str, listed), score or 0)
     else:
         raise ValueError('it needs a "concept", "concepts" or "scores"')
-    quote = str(fields.get("text") or "")
-    return [
-        StatedPrediction(line, _WHOLE.sub(r"\1", document), hash_, spans, quote, code, _score(score))
-        for identifier, score in scores.items()
-        for code in _codes(identifier)
-    ]
+    place = line, _WHOLE.sub(r"\1", document), hash_, spans, str(fields.get("text") or "")
+    kind = str(fields.get("type") or "")
+    coded = [(code, _score(score)) for id_, score in scores.items() for code in _codes(id_, kind)]
+    return [StatedPrediction(*place, *scored, kind) for scored in coded or [("", 0.0)]]
 
 
 def _codes(identifier: str, entity_type: str = "") -> tuple[str, ...]:

@@ -77,7 +77,8 @@ FORMATS = {each.name: each for each in (
     Format("bioc-xml", "BioC XML", "corpora.bioc_xml", ".xml", "xml", "^collection$",
            WriterFacts(Holds.LABELS, _BIOC, forbidden=NOT_XML, family="BioC")),
     Format("bioc-json", "BioC JSON", "corpora.bioc_json", ".json", "json",
-           r'(?<!\\)"(documents|passages|PubTator3)"\s*:\s*\[', WriterFacts(Holds.LABELS, _BIOC, family="BioC")),
+           r'\A(?!\s*\{\s*"projects")(?s:.)*?(?<!\\)"(documents|passages|PubTator3)"\s*:\s*\[',  # not MedCATtrainer's
+           WriterFacts(Holds.LABELS, _BIOC, family="BioC")),
     Format("brat", "brat", "corpora.brat", ".ann", "text", r"\A(?:\s*[#*A-Z]\d*\t.*\n)*?\s*T\d+\t\S+ \d+ \d+",
            WriterFacts(Holds.LABELS, "A folder with two files a document, and brat's configuration.", folder=True,
                   forbidden=r"\A\ufeff", forbidden_in_mention=r"[\t-\r\x1c-\x1e\x85\u2028\u2029]", family="brat"),

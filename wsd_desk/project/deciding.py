@@ -103,6 +103,13 @@ class AnswerWriter:
         if removals and len(state.stored) == 1:
             self.retract(state)
 
+    def retype(self, state: MentionState, entity_type: str) -> None:
+        slot = mention_slot("mention", state.mention.key)
+        restores = {
+            key: keys for key, keys in (self._writer.project.value(slot) or {}).items() if key == "restores"
+        }
+        self._writer.set(slot, mention_value(replace(state.mention, entity_type=entity_type)) | restores)
+
     def move(self, state: MentionState, moved: Mention, how: How, offered: tuple[ConceptId, ...]) -> None:
         """Move a mention, with the curator's note, its flag, and the answer if that is theirs to correct."""
         answers = counting(state.stored)

@@ -32,6 +32,8 @@ Kind = Literal[
     "served",  # the mentions that a curator's part was given
     "withheld",  # the suggestions that parts were not sent for their blind mentions
     "prediction",  # the subject is a column's name
+    "proposal",  # the mentions that a tagger proposes; the subject is its name
+    "fixed",  # every concept in it has been marked; the subject is the scope, and the value the found mentions
     # About the project.
     "import",
     "merge",
@@ -39,6 +41,7 @@ Kind = Literal[
     "guideline",
     "concept",  # defined by a curator
     "sense",  # a further candidate of a term
+    "term",  # a string that is found in any scope
     "carried",  # a concept that a curator's part was given
     "curator",  # the spelling of a name
     "run",
@@ -55,9 +58,9 @@ MALFORMED = (ValueError, KeyError, TypeError, AttributeError)
 _MENTION = {"term": str, "candidates": list, "origin": str}
 _SHAPES: dict[str, dict[str, type] | type] = {
     **{kind: {**_MENTION, "decision": dict, "settles": list} for kind in ANSWERS},
-    **dict.fromkeys(("note", "flag", "guideline", "extra", "curator"), str),
-    **dict.fromkeys(("assignment", "prediction", "sense", "removal"), list),
-    **dict.fromkeys(("served", "withheld"), dict),
+    **dict.fromkeys(("note", "flag", "guideline", "extra", "curator", "term"), str),
+    **dict.fromkeys(("assignment", "prediction", "sense", "removal", "fixed"), list),
+    **dict.fromkeys(("served", "withheld", "proposal"), dict),
     "round": {"curators": list, "answered": list},
 }
 

@@ -21,22 +21,26 @@ from wsd_desk.project.gold import Status
 from wsd_desk.project.state import DocumentState, MentionState
 from wsd_desk.project.store import AMONG, Project
 from wsd_desk.records import ConceptId, Document, Mention
+from wsd_desk.text.short_forms import long_form
 
 P = ParamSpec("P")
 T = TypeVar("T")
-_FORMAT = 2
-_TABLES = """
+_FORMAT = 3
+# A mention's candidates may be its `own`, not its term's: a tagger proposed them, or its text defines it.
+_PROPOSED, _DEFINED = 1, 2
+_TABLES = f"""
 CREATE TABLE IF NOT EXISTS facts (name TEXT PRIMARY KEY, value) WITHOUT ROWID;
 CREATE TABLE IF NOT EXISTS stale (document INTEGER PRIMARY KEY);
 CREATE TABLE IF NOT EXISTS documents (
     number INTEGER PRIMARY KEY, hash TEXT, id TEXT, title TEXT, mentions INT, open INT, disputed INT, flagged INT,
-    gold INT
+    gold INT, finished INT
 );
 CREATE VIRTUAL TABLE IF NOT EXISTS texts USING fts5(text, content='', columnsize=0);
 CREATE TABLE IF NOT EXISTS searchable (document INTEGER PRIMARY KEY);
 CREATE TABLE IF NOT EXISTS mentions (
     document INT, start INT, spans TEXT, term TEXT, candidates TEXT, origin TEXT, status TEXT, gold TEXT,
-    flagged INT, random_key INT, PRIMARY KEY (document, start, spans)
+    flagged INT, random_key INT, outcome TEXT, entity_type TEXT, own INT,
+    PRIMARY KEY (document, start, spans)
 ) WITHOUT ROWID;
 CREATE INDEX IF NOT EXISTS by_term ON mentions (status, term);
 CREATE INDEX IF NOT EXISTS by_status ON mentions (status);
@@ -46,13 +50,21 @@ CREATE TABLE IF NOT EXISTS tallies (
     term TEXT, status TEXT, count INT, version INT, PRIMARY KEY (term, status)
 ) WITHOUT ROWID;
 CREATE TABLE IF NOT EXISTS inventories (term TEXT, candidates TEXT, count INT, UNIQUE (term, candidates));
+CREATE TABLE IF NOT EXISTS gold_senses (term TEXT, gold TEXT, count INT, UNIQUE (term, gold));
+CREATE TABLE IF NOT EXISTS taught (document INTEGER PRIMARY KEY, hash TEXT, complete INT, removed TEXT, version INT);
+CREATE INDEX IF NOT EXISTS by_version ON taught (version);
 CREATE TRIGGER IF NOT EXISTS counted AFTER INSERT ON mentions BEGIN
-    INSERT INTO inventories VALUES (new.term, new.candidates, 1) ON CONFLICT DO UPDATE SET count = count + 1;
+    INSERT INTO inventories SELECT new.term, new.candidates, 1 WHERE NOT new.own
+    ON CONFLICT (term, candidates) DO UPDATE SET count = count + 1;
+    INSERT INTO gold_senses SELECT new.term, new.gold, 1 WHERE new.outcome = 'any' AND new.own != {_DEFINED}
+    ON CONFLICT (term, gold) DO UPDATE SET count = count + 1;
     INSERT INTO tallies VALUES (new.term, new.status, 1, 1)
-    ON CONFLICT DO UPDATE SET count = count + 1, version = version + 1;
+    ON CONFLICT (term, status) DO UPDATE SET count = count + 1, version = version + 1;
 END;
 CREATE TRIGGER IF NOT EXISTS uncounted AFTER DELETE ON mentions BEGIN
-    UPDATE inventories SET count = count - 1 WHERE term = old.term AND candidates = old.candidates;
+    UPDATE inventories SET count = count - 1 WHERE term = old.term AND candidates = old.candidates AND NOT old.own;
+    UPDATE gold_senses SET count = count - 1
+    WHERE term = old.term AND gold = old.gold AND old.outcome = 'any' AND old.own != {_DEFINED};
     UPDATE tallies SET count = count - 1, version = version + 1 WHERE term = old.term AND status = old.status;
 END;
 """
@@ -177,6 +189,12 @@ class Index:
     def _note(self, name: str, value: Any) -> None:
         self._connection.execute("INSERT OR REPLACE INTO facts VALUES (?, ?)", [name, value])
 
+    @_recovering
+    def note(self, name: str, value: Any) -> None:
+        """Remember a fact for as long as the index lasts."""
+        with self._transaction():
+            self._note(name, value)
+
     @contextmanager
     def _transaction(self) -> Iterator[sqlite3.Connection]:
         with self._lock, self._connection:
@@ -258,10 +276,11 @@ class Index:
             new = {_row(each.number, state) for each in documents for state in each.states.values()}
             gone = [row[:3] for row in old - new]
             db.executemany("DELETE FROM mentions WHERE document = ? AND start = ? AND spans = ?", gone)
-            db.executemany("INSERT INTO mentions VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", sorted(new - old))
+            db.executemany(f"INSERT INTO mentions VALUES (?{', ?' * 12})", sorted(new - old))
+            _note_teaching(db, numbers, documents, {row[0] for row in old ^ new if row[6] == "gold"})
             db.execute(f"DELETE FROM documents WHERE number {AMONG}", listed)
             db.executemany(
-                "INSERT INTO documents VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", map(_summary, documents)
+                "INSERT INTO documents VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", map(_summary, documents)
             )
             for each in documents:
                 if db.execute("INSERT OR IGNORE INTO searchable VALUES (?)", [each.number]).rowcount:
@@ -274,8 +293,36 @@ def _row(number: int, state: MentionState) -> tuple[Any, ...]:
     mention = state.mention
     place = number, mention.start, spans_subject(mention.spans)
     candidates, gold = "\x1f".join(mention.candidates), "\x1f".join(state.gold.concepts if state.gold else ())
-    flagged = int(bool(state.flag))
-    return *place, mention.term, candidates, mention.origin, state.status, gold, flagged, random_key(mention)
+    row = *place, mention.term, candidates, mention.origin, state.status, gold, int(bool(state.flag))
+    own = (
+        _DEFINED
+        if long_form(mention.document.text, mention.spans[0])
+        else _PROPOSED
+        if mention.origin == "proposed"
+        else 0
+    )
+    return *row, random_key(mention), state.gold.outcome if state.gold else "", mention.entity_type, own
+
+
+def _note_teaching(
+    db: sqlite3.Connection, numbers: Sequence[int], documents: list[DocumentState], changed: set[int]
+) -> None:
+    """Give a new version to each document that teaches otherwise than before. The gold of some has `changed`."""
+    sql = f"SELECT document, hash, complete, removed FROM taught WHERE document {AMONG}"
+    old = {number: tuple(rest) for number, *rest in db.execute(sql, [encode(list(numbers))])}
+    new = {number: (hash_, 0, "") for number, (hash_, *_) in old.items()}
+    for each in documents:
+        complete = int(each.marks is not None and each.finished)
+        if complete or each.removed or each.number in changed or each.number in old:
+            new[each.number] = (
+                each.document.hash,
+                complete,
+                " ".join(map(spans_subject, sorted(each.removed))),
+            )
+    db.executemany(
+        "INSERT OR REPLACE INTO taught VALUES (?, ?, ?, ?, (SELECT coalesce(max(version), 0) + 1 FROM taught))",
+        [(number, *row) for number, row in new.items() if number in changed or row != old.get(number)],
+    )
 
 
 def _summary(each: DocumentState) -> tuple[Any, ...]:
@@ -283,7 +330,7 @@ def _summary(each: DocumentState) -> tuple[Any, ...]:
     tally = Counter(state.status for state in states)
     title = " ".join(document.text[: min(document.title_end or _TITLE_LENGTH, _TITLE_LENGTH)].split())
     counts = len(states), tally["open"], tally["disputed"], sum(bool(s.flag) for s in states), tally["gold"]
-    return each.number, document.hash, document.id, title, *counts
+    return each.number, document.hash, document.id, title, *counts, each.finished
 
 
 def erase(project: Path) -> None:
@@ -304,7 +351,8 @@ def _erase(db: sqlite3.Connection) -> None:
 
 
 def _empty(db: sqlite3.Connection) -> None:
-    for table in ("documents", "mentions", "searchable", "stale", "inventories", "tallies"):
+    tables = "documents", "mentions", "searchable", "stale", "inventories", "gold_senses", "tallies", "taught"
+    for table in tables:
         db.execute(f"DELETE FROM {table}")
     db.execute("DELETE FROM facts WHERE name != 'project'")
     db.execute("INSERT INTO texts (texts) VALUES ('delete-all')")

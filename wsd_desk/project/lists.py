@@ -27,7 +27,7 @@ from wsd_desk.records import ConceptId, Decision, Label, Mention
 from wsd_desk.text.tokens import tokenize
 
 Show = Literal["all", "open", "done", "unsettled", "disputed", "flagged"]
-"""`done` documents have only gold. `unsettled` ones have a mention that is waiting, unsure or disputed."""
+"""`done` ones are finished. `unsettled` ones have a mention that is waiting, unsure or disputed."""
 Order = Literal["reading", "term", "random"]
 
 _SHOW = {
@@ -52,6 +52,7 @@ class DocumentRow(NamedTuple):
     disputed: int
     flagged: int
     gold: int
+    finished: bool = False
 
 
 class TermRow(NamedTuple):
@@ -103,14 +104,14 @@ class Lists:
         index: Index,
         refresh: Callable[[], object],
         read: Reader,
-        with_senses: Callable[[Mention], Mention],
+        completed: Callable[[Mention], Mention],
     ) -> None:
         self._index, self._project, self._rows = index, index.project, index.rows
-        self._refresh, self._read, self._with_senses = refresh, read, with_senses
+        self._refresh, self._read, self._completed = refresh, read, completed
 
     def document_numbers(self, search: str = "", show: Show = "all") -> list[int]:
         """List documents in reading order. `search` keeps those with words that begin as its words do."""
-        where, parameters = _SHOW[show], []
+        where, parameters = "(finished OR NOT mentions)" if show == "done" else _SHOW[show], []
         if words := tokenize(search).written:
             where += " AND number IN (SELECT rowid FROM texts WHERE texts MATCH ?)"
             parameters.append(" ".join(f'"{word}"*' for word in words))
@@ -241,13 +242,13 @@ class Lists:
         ]
 
     def senses(self, mention: Mention) -> tuple[ConceptId, ...]:
-        """List a mention's candidates, and the senses added to its term, in the order of their digits."""
+        """List all that is on offer for a mention, in the order of their digits."""
         return tuple(self.digits(mention))
 
     def digits(self, mention: Mention) -> dict[ConceptId, int]:
         """Number each sense, from 1, among all the senses of the term, so alike for all its mentions."""
         sql = "SELECT candidates FROM inventories WHERE term = ? AND count ORDER BY rowid"
-        own = self._with_senses(mention).candidates
+        own = self._completed(mention).candidates
         listed = [id_ for (cell,) in self._rows(sql, [mention.term]) for id_ in split_ids(cell)]
         return {id_: place for place, id_ in enumerate(dict.fromkeys([*listed, *own]), 1) if id_ in own}
 
@@ -276,6 +277,11 @@ class Lists:
             for log in self._project.logs(chunk):
                 each = self._read(log, [Mention(log.document, *row) for row in found[log.number]])
                 yield replace(each, states={at: s for at, s in each.states.items() if s.status != "open"})
+
+    def entity_types(self) -> list[str]:
+        """List the entity types in use, commonest first."""
+        sql = "SELECT entity_type FROM mentions WHERE entity_type != '' GROUP BY 1 ORDER BY count(*) DESC, 1"
+        return [kind for (kind,) in self._rows(sql)]
 
     def curators(self) -> list[str]:
         """List everyone who has given an answer."""

@@ -9,7 +9,7 @@ from wsd_desk.project.batches import batch
 from wsd_desk.project.entries import ANSWERS, OF_MENTIONS, Entry, Kind, Slot, standing
 from wsd_desk.project.store import Project
 
-SHARED: tuple[Kind, ...] = ("guideline", "concept", "sense", "curator")
+SHARED: tuple[Kind, ...] = ("guideline", "concept", "sense", "term", "curator")
 """These entries about the project itself go into parts and come back from them."""
 _PART = Slot("setting", "part_for")
 
@@ -23,7 +23,8 @@ def merge(
     and the purged documents that were left out.
     """
     backups.back_up(project.file, "merge")
-    kinds = {*OF_MENTIONS, "assignment", "round", "extra", *(() if project.value(_PART) else ("withheld",))}
+    kinds = {*OF_MENTIONS, "assignment", "round", "extra", "proposal", "fixed"}
+    kinds |= set() if project.value(_PART) else {"withheld"}
     purges = project.values("purge").values()
     purged = {document for about in purges for document in about["documents"]}
     # A document that a copy left out was only removed: a decision that is new brings it back.
@@ -71,7 +72,7 @@ def _is_present(project: Project, document: str) -> bool:
 
 
 def _shared(other: Project) -> list[Entry]:
-    """List a file's guidelines, concepts and senses. A part's guideline never replaces one that it was sent."""
+    """List a file's guidelines, concepts, senses and terms. A part's guideline never replaces one that it was sent."""
     entries = [entry for kind in SHARED for entry in other.own(kind)]
     sent = {e.id for e in entries if e.kind == "guideline" and e.batch} if other.value(_PART) else set()
     return [

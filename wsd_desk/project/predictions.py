@@ -1,9 +1,10 @@
 """Other systems' predictions, stored as imports that hold no decision."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
 from typing import Any
 
+from wsd_desk.errors import DeskError
 from wsd_desk.iterables import chunks
 from wsd_desk.project.batches import batch
 from wsd_desk.project.entries import Slot, spans_subject, standing, subject_spans
@@ -14,18 +15,21 @@ _CHUNK = 20_000
 
 
 def systems(project: Project) -> dict[str, int]:
-    """How many predictions each system has."""
-    return {
-        about["system"]: about["count"] for about in project.values("import").values() if "system" in about
-    }
+    """Count each system's predictions, with those that came as proposals."""
+    counts: Counter[str] = Counter()
+    for about in project.values("import").values():
+        if name := about.get("system") or about.get("tagger"):
+            counts[name] += about["count"]
+    return counts
 
 
 def read(project: Project, system: str, document: str) -> list[Prediction]:
-    return [
-        Prediction(document, subject_spans(spans), concept, score)
-        for entry in standing(project.entries(Slot("prediction", system, document)))
-        for spans, concept, score in entry.value
-    ]
+    rows = [row for e in standing(project.entries(Slot("prediction", system, document))) for row in e.value]
+    for entry in standing(project.entries(Slot("proposal", system, document))):
+        rows += [
+            (spans, *scored) for spans, value in entry.value.items() for scored in value["scores"].items()
+        ]
+    return [Prediction(document, subject_spans(spans), concept, score) for spans, concept, score in rows]
 
 
 def add(
@@ -60,7 +64,11 @@ def add(
 
 def remove(project: Project, who: str, system: str) -> None:
     with project.action(who, f"remove the predictions of {system}") as writer:
-        for id_ in _imports(project, system):
+        if not (imports := _imports(project, system)):
+            raise DeskError(
+                f"“{system}” came in as proposals, with their documents. Remove that import instead."
+            )
+        for id_ in imports:
             writer.set(Slot("import", id_), None)
 
 

@@ -9,8 +9,18 @@ from itertools import combinations, pairwise
 from typing import Any
 
 from wsd_desk.project.answers import StoredAnswer, curator_key, decoded, mention_of, read_answers
-from wsd_desk.project.entries import ANSWERS, HIDDEN, OF_MENTIONS, DocumentLog, Entry, standing, subject_spans
+from wsd_desk.project.entries import (
+    ANSWERS,
+    HIDDEN,
+    OF_MENTIONS,
+    DocumentLog,
+    Entry,
+    spans_subject,
+    standing,
+    subject_spans,
+)
 from wsd_desk.project.gold import Assignments, Claim, Spans, Status, conflicts, counting, judge
+from wsd_desk.project.marks import proposed_mentions
 from wsd_desk.records import Answer, ConceptId, Decision, Document, Extra, Mention
 
 
@@ -55,6 +65,25 @@ class DocumentState:
     states: Mapping[Spans, MentionState]
     removed: Mapping[Spans, MentionState] = field(default_factory=dict)
     extras: tuple[Extra, ...] = ()
+    marks: frozenset[Spans] | None = None
+    """Once every concept in the document has been marked, only these found mentions need a decision."""
+
+    @property
+    def finished(self) -> bool:
+        """Tell whether every mention in scope is decided, so that what is unmarked counts as no mention."""
+        undecided = [state for state in self.states.values() if state.status != "gold"]
+        if self.marks is None:
+            return not undecided and bool(self.states or self.removed)
+        return all(
+            (s.status, s.mention.origin) == ("open", "found") and s.mention.spans not in self.marks
+            for s in undecided
+        )
+
+    @property
+    def found(self) -> list[str]:
+        """List the mentions that the finder gave, as the subjects of entries."""
+        states = {**self.states, **self.removed}
+        return [spans_subject(at) for at, state in sorted(states.items()) if state.mention.origin == "found"]
 
     def at(self, spans: Spans) -> MentionState | None:
         """Give the state of the mention at some spans, even if it was removed."""
@@ -79,6 +108,7 @@ def read_state(
     names: Mapping[str, str] | None = None,
     *,
     in_part: bool = False,
+    marks: frozenset[Spans] | None = None,
 ) -> DocumentState:
     """Lay a document's entries over the mentions that were found in its text.
 
@@ -89,6 +119,8 @@ def read_state(
     others: list[Entry] = []
     for entry in log.entries:
         (said[subject_spans(entry.subject)] if entry.kind in OF_MENTIONS else others).append(entry)
+    proposed = proposed_mentions(log)
+    mentions |= proposed
     reader, extras = _MentionReader(document, names or {}), dict[Extra, None]()
     for entry in standing(others):
         if entry.kind in ("assignment", "round"):
@@ -112,12 +144,19 @@ def read_state(
         reader.read(spans, entries, answers[spans], mentions.get(spans)) for spans, entries in said.items()
     )
     states = {state.mention.spans: state for state in read if state}
-    for spans in _covered(mentions.values(), reader.placed):
-        del mentions[spans]
-        if spans in states and not answers[spans]:  # a found mention gives way, unless it has been answered
-            del states[spans]
+
+    def give_way(covered: list[Spans]) -> None:
+        for spans in covered:
+            del mentions[spans]
+            if spans in states and not answers[spans]:  # one that has been answered stays
+                del states[spans]
+
+    if proposed:
+        answered = {spans for spans, state in states.items() if state.status not in ("open", "removed")}
+        give_way(_covered(proposed.values(), reader.placed | answered))
+    give_way(_covered(mentions.values(), reader.placed | (proposed.keys() & {*mentions, *states})))
     states |= {spans: MentionState(mention) for spans, mention in mentions.items() if spans not in states}
-    result = _with_states(DocumentState(log.number, document, {}, extras=tuple(extras)), states)
+    result = _with_states(DocumentState(log.number, document, {}, extras=tuple(extras), marks=marks), states)
     overlapping = any(earlier[-1][1] > later[0][0] for earlier, later in pairwise(sorted(said)))
     if overlapping or moves:
         return _with_rivals(result, bool(reader.assignments.rounds))
@@ -199,7 +238,7 @@ class _MentionReader:
 
 
 def _covered(found: Iterable[Mention], placed: Collection[Spans]) -> list[Spans]:
-    """List the found mentions that an added or imported one overlaps."""
+    """List the mentions that overlap one which is placed elsewhere."""
     if not placed:
         return []
     taken = bytearray(max(spans[-1][1] for spans in placed))

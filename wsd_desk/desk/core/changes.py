@@ -21,10 +21,12 @@ class Topic(Enum):
     RUNS = auto()
 
 
+INCIDENTAL: tuple[Kind, ...] = "curator", "fixed"
+"""These entries come with a decision, and change nothing that is shown."""
 _TOPICS: dict[Kind, Topic] = {
     **dict.fromkeys(("decision", "verdict", "annotation", "note", "flag"), Topic.DECISIONS),
     **dict.fromkeys(("sense", "concept", "guideline"), Topic.SENSES),
-    "setting": Topic.SETTINGS,
+    **dict.fromkeys(("setting", "term"), Topic.SETTINGS),
     "run": Topic.RUNS,
 }
 
@@ -40,9 +42,11 @@ class Change:
 
     @classmethod
     def of(cls, slots: Iterable[Slot], external: bool = False) -> "Change":
-        slots = [slot for slot in slots if slot.kind != "curator"]
+        slots = list(slots)
+        finishes = {Topic.DECISIONS for slot in slots if slot.kind == "fixed"}
+        slots = [slot for slot in slots if slot.kind not in INCIDENTAL]
         keys = ((slot.document, subject_spans(slot.subject)) for slot in slots if slot.kind in OF_MENTIONS)
-        topics = frozenset(_TOPICS.get(slot.kind, Topic.DOCUMENTS) for slot in slots)
+        topics = frozenset(_TOPICS.get(slot.kind, Topic.DOCUMENTS) for slot in slots) | finishes
         if any(slot.kind == "purge" for slot in slots):
             topics = frozenset(Topic)
         return cls(topics, tuple(dict.fromkeys(keys)), external)

@@ -1,10 +1,13 @@
-"""Finding a project's mentions: the vocabulary's terms, with the senses that curators have added to them."""
+"""A project's mentions are found here: the terms in its scope, with the senses that curators have added."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, replace
-from functools import cached_property
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property, lru_cache
 
-from wsd_desk.records import ConceptId, Document, Mention
+from wsd_desk import __version__
+from wsd_desk.linking.scope import TermFinder
+from wsd_desk.linking.spans import SpanFinder, SpanModel
+from wsd_desk.records import ConceptId, Document, Mention, Span, overlap
 from wsd_desk.vocabulary import Highlights, Vocabulary
 
 
@@ -13,45 +16,78 @@ class MentionFinder:
     """This is one way of finding mentions. Without a `vocabulary` it finds none."""
 
     vocabulary: Vocabulary | None
-    highlights: Highlights
-    senses: Mapping[str, tuple[ConceptId, ...]]
+    highlights: Highlights = field(default_factory=Highlights)
+    senses: Mapping[str, tuple[ConceptId, ...]] = field(default_factory=dict)
+    terms: frozenset[str] = frozenset()
+    """Curators added these, and they are found in any scope."""
+    model: SpanModel | None = None
+    """This has learned from the gold which spans to mark. It serves in the every-concept scope."""
 
     @cached_property
     def key(self) -> str:
         """Two finders with the same key find the same mentions."""
         fingerprint = self.vocabulary.info.fingerprint if self.vocabulary is not None else ""
-        return f"{fingerprint} {self.highlights.to_json()} {sorted(self.senses.items())}"
+        chosen = self.highlights.to_json(), sorted(self.senses.items()), sorted(self.terms)
+        return f"{__version__} {fingerprint} {chosen} {self.model.key if self.model else ''}"
+
+    @cached_property
+    def narrowing(self) -> str:
+        """This names what "every concept" is narrowed to. A finished document is finished for that alone."""
+        chosen = self.highlights
+        return " ".join(["concepts", *sorted(chosen.groups), *sorted(chosen.types), *sorted(chosen.sources)])
 
     def changed_terms(self, before: "MentionFinder") -> list[str]:
         """List the terms that were ignored or whose senses changed, if nothing else differs from `before`."""
         ignored = self.highlights.ignored - before.highlights.ignored
         rest = replace(self.highlights, ignored=self.highlights.ignored - ignored)
-        if self.vocabulary is not before.vocabulary or rest != before.highlights:
+        if replace(self, highlights=rest, senses=before.senses) != before:
             return []
         return sorted(ignored | {term for term, _ in self.senses.items() ^ before.senses.items()})
 
     def find(self, document: Document) -> list[Mention]:
-        return [self.with_senses(mention) for mention in self._own(document)]
+        if self.vocabulary is None:
+            return []
+        return list(self._found(document))
 
-    def with_senses(self, mention: Mention) -> Mention:
-        """Add the senses that curators gave its term, and the vocabulary's if it was added without a vocabulary."""
-        if mention.origin == "added" and not mention.candidates and self.vocabulary is not None:
-            mention = replace(mention, candidates=self.vocabulary.senses(mention.text))
-        added = self.senses.get(mention.term)
-        return (
-            replace(mention, candidates=tuple(dict.fromkeys(mention.candidates + added)))
-            if added
-            else mention
-        )
+    def at(self, document: Document, marks: Sequence[tuple[Span, ...]]) -> list[Mention]:
+        """Give the mentions at marks that are fixed, and those of any term that has been added since."""
+        if self.vocabulary is None:
+            return []
+        kept = self._in_scope.mentions_at(document, [spans[0] for spans in marks])
+        kept = [mention for mention in kept if mention.term not in self.highlights.ignored]
+        added = self._in_scope.added(document) if self.terms else []
+        kept += [m for m in added if not any(overlap(m.spans, other.spans) for other in kept)]
+        return [self._with_senses(mention) for mention in kept]
 
-    def offered(self, mention: Mention) -> tuple[ConceptId, ...]:
-        """Leave out of a mention's candidates the senses that curators had to search for or define."""
-        mention = mention if mention.origin == "imported" else self.with_senses(mention)
-        added = set(self.senses.get(mention.term, ()) if mention.origin != "imported" else ())
-        if added and self.vocabulary is not None:
-            own = next((m.candidates for m in self._own(mention.document) if m.spans == mention.spans), None)
-            added -= set(own or self.vocabulary.senses(mention.text))
-        return tuple(id_ for id_ in mention.candidates if id_ not in added)
+    def exact_senses(self, text: str) -> tuple[ConceptId, ...]:
+        return self.vocabulary.senses(text) if self.vocabulary is not None else ()
 
-    def _own(self, document: Document) -> list[Mention]:
-        return self.vocabulary.mentions(document, self.highlights) if self.vocabulary is not None else []
+    def in_sources(self, id_: ConceptId) -> bool:
+        """Tell whether a concept has a name from one of the sources that the scope is narrowed to."""
+        if not self.highlights.sources or self.vocabulary is None:
+            return True
+        concept = self.vocabulary.concept(id_)
+        return bool(concept and any(name.source in self.highlights.sources for name in concept.names))
+
+    @cached_property
+    def _in_scope(self) -> TermFinder:
+        assert self.vocabulary is not None
+        return TermFinder(self.vocabulary, self.highlights, self.terms)
+
+    @cached_property
+    def _found(self) -> Callable[[Document], list[Mention]]:
+        """A key press reads its document several times, so the latest are remembered."""
+        finder = SpanFinder(self._in_scope, self.model) if self.highlights.every_concept else self._in_scope
+
+        @lru_cache(maxsize=32)
+        def find(document: Document, _: str) -> list[Mention]:
+            # An entity type is a curator's or a corpus's word. A guess would outlast a correction of the concept.
+            found = (replace(m, entity_type="") if m.entity_type else m for m in finder.mentions(document))
+            return [self._with_senses(mention) for mention in found]
+
+        return lambda document: find(document, document.id)
+
+    def _with_senses(self, mention: Mention) -> Mention:
+        if added := self.senses.get(mention.term):
+            return replace(mention, candidates=tuple(dict.fromkeys(mention.candidates + added)))
+        return mention

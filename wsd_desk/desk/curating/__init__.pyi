@@ -4,6 +4,7 @@ from .addresses import document_at as document_at
 from .addresses import mention_at as mention_at
 from .addresses import place_at as place_at
 from .addresses import spans_at as spans_at
+from .editing import confirm_document as confirm_document
 from .editing import decide as decide
 from .senses import senses_of as senses_of
 from .states import shown_answers as shown_answers

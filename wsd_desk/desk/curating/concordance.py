@@ -138,7 +138,7 @@ class Concordance:
         read = self.desk.lists.ordered("open" if self.only_open else None, wanted, cursor, term=self.term)
         mentions = [*ahead, *first, *(mention for mention in read if mention.key not in self._first)]
         lines: list[ConcordanceLine] = []
-        for some in chunks(map(self.desk.finder.with_senses, mentions), _RANKED_AT_ONCE):
+        for some in chunks(map(self.desk.candidates.completed, mentions), _RANKED_AT_ONCE):
             progress("Ranking", len(lines), len(mentions))
             states = self.desk.mention_states(some)
             undecided = [mention for mention, s in zip(some, states, strict=True) if is_open(self.desk, s)]

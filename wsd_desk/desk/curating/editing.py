@@ -1,11 +1,12 @@
 """A curator's gestures that take more than one call to the desk are made here, each as one step of undo."""
 
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from wsd_desk.desk.curating.states import is_open
 from wsd_desk.desk.desk import Choice, Desk, DocumentState, MentionState, Outdated
 from wsd_desk.records import Concept, ConceptId, Definition, How, Mention, Span
+from wsd_desk.text.short_forms import long_form
 from wsd_desk.text.tokens import tokenize
 
 _DRAFT = "new: "
@@ -34,8 +35,44 @@ def decide(
         desk.decide(choice, how, queue)
         if others:
             desk.decide(others, "bulk", queue)
-        for id_ in ids.values():
-            desk.add_sense(mention.term, id_)
+        if not long_form(
+            mention.document.text, mention.spans[0]
+        ):  # what one text defines it as is no sense of the term elsewhere
+            for id_ in ids.values():
+                desk.add_sense(mention.term, id_)
+
+
+@dataclass(frozen=True, slots=True)
+class Confirmed:
+    """Confirming a document accepted so many suggestions, and `left` open the mentions that had none."""
+
+    accepted: int
+    left: list[Mention]
+
+
+def confirm_document(desk: Desk, seen: DocumentState, suggestions: Mapping[Mention, ConceptId]) -> Confirmed:
+    """Accept the suggestions that the curator has seen for a document's open mentions, as one step of undo.
+
+    A mention that is served blind is left open. If none is left, the document is finished with the marks seen.
+    """
+    suggested = {mention.spans: concept for mention, concept in suggestions.items() if concept}
+    choices, left = [], []
+    for spans, state in seen.states.items():
+        if is_open(desk, state):
+            if spans in suggested and not desk.is_blind(state.mention):
+                choices.append(
+                    Choice(state.mention, suggested[spans], suggested=suggested[spans], seen=state)
+                )
+            else:
+                left.append(state.mention)
+    with desk.action(f"confirm document {seen.document.id}"):
+        if choices:
+            desk.decide(choices, "bulk")
+        if not left and (log := desk.project.log(seen.document.hash)):
+            desk.fix_marks(
+                desk.read(log, [s.mention for s in seen.states.values() if s.mention.origin == "found"])
+            )
+    return Confirmed(len(choices), left)
 
 
 def draft_concept(name: str, definition: str = "") -> Concept:

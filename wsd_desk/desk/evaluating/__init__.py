@@ -245,7 +245,7 @@ def require_study(given: object) -> None:
 def _peers(desk: Desk, term: str) -> list[Mention]:
     """Return the mentions that methods prepare on, without the senses that curators added, which are gold."""
     sample = desk.lists.term_mentions(term, sample=PREPARED_MENTIONS)
-    return [replace(mention, candidates=desk.finder.offered(mention)) for mention in sample]
+    return [replace(mention, candidates=desk.candidates.offered(mention)) for mention in sample]
 
 
 _worker: tuple[Desk, Knowledge]

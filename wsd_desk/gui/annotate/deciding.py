@@ -43,7 +43,7 @@ class DecidingView(QWidget):
 
     @property
     def mention(self) -> Mention | None:
-        return self.desk.finder.with_senses(self.state.mention) if self.state else None
+        return self.desk.candidates.completed(self.state.mention) if self.state else None
 
     def answer(self, decision: Decision, found: Sequence[Concept] = ()) -> None:
         """Decide the mention at hand and move on. `found` holds the concepts that came from a search."""

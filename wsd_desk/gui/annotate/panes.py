@@ -142,7 +142,7 @@ class Candidates(QWidget):
     def show_state(self, state: MentionState | None, rankings: dict[str, Ranking]) -> None:
         """Show a mention. If it is the one on screen already, its marks, filter and selection stay."""
         desk = self._session.desk
-        mention = desk.finder.with_senses(state.mention) if state else None
+        mention = desk.candidates.completed(state.mention) if state else None
         if not (mention and self._mention and mention.key == self._mention.key):
             self.several, self._moved, self.suggestion_changed_at = None, False, 0.0
             self.filter.clear()

@@ -60,7 +60,7 @@ class RankingPrefetcher(QObject):
         session, known = self._session, self._known
 
         def rank(progress: Progress) -> None:
-            for mention in map(session.desk.finder.with_senses, mentions()):
+            for mention in map(session.desk.candidates.completed, mentions()):
                 for spec in specs:
                     progress("Ranking", 0, 0)
                     ranking = session.ranker.rank([mention], spec, skip_prepare=skip_prepare)[0]

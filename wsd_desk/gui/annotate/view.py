@@ -271,7 +271,7 @@ class AnnotateView(deciding.DecidingView):
         if state is None:
             self._show_no_mention("Click a mention." if document_state.states else _NO_TERMS, reread=False)
             return True
-        mention, queue = self.desk.finder.with_senses(state.mention), self.queue
+        mention, queue = self.desk.candidates.completed(state.mention), self.queue
         elsewhere = self.mention is None or self.mention.key != key
         self.pane.show_document(self.document_state, mention)
         self.candidates.show_state(state, self._rankings.of(mention))

@@ -1,0 +1,115 @@
+"""This says which concepts are on offer for a mention, and in which order."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+
+from wsd_desk.desk.core.finder import MentionFinder
+from wsd_desk.linking.candidates import MAX_CANDIDATES, Linker
+from wsd_desk.records import Candidate, ConceptId, Mention, Provenance
+from wsd_desk.text.short_forms import long_form
+
+_ALWAYS_OFFERED = 3  # of the linker's best, however many senses the term has
+_TAUGHT = {Provenance.GOLD, Provenance.ADDED}
+
+
+@dataclass(frozen=True)
+class Candidates:
+    """The term's senses come first, so that their digits never move. What only this span brings comes after.
+
+    Near matches are offered in the every-concept scope, and wherever a span has no exact sense.
+    """
+
+    finder: Callable[[], MentionFinder]
+    linker: Callable[[], Linker]
+    gold_senses: Callable[[str], Sequence[ConceptId]] = lambda term: ()
+    is_blind: Callable[[Mention], bool] = lambda mention: False
+
+    def of(self, mention: Mention) -> tuple[Candidate, ...]:
+        """List a mention's candidates in the order of their digits, each with where it came from."""
+        return self._of_each([mention])[0]
+
+    def completed(self, mention: Mention) -> Mention:
+        """Give a mention with all that is on offer as its candidates."""
+        return self.complete([mention])[0]
+
+    def complete(self, mentions: Sequence[Mention]) -> list[Mention]:
+        """Do as `completed` for many mentions, which is quicker than one at a time."""
+        listed = (tuple([each.concept for each in found]) for found in self._of_each(mentions))
+        return [
+            mention if ids == mention.candidates else replace(mention, candidates=ids)
+            for mention, ids in zip(mentions, listed, strict=True)
+        ]
+
+    def offered(self, mention: Mention) -> tuple[ConceptId, ...]:
+        """List the candidates that an evaluation counts: not those that only curators' work put on offer."""
+        if mention.origin == "imported":
+            return mention.candidates
+        return tuple(each.concept for each in self.of(mention) if not _TAUGHT.issuperset(each.provenance))
+
+    def _of_each(self, mentions: Sequence[Mention]) -> list[tuple[Candidate, ...]]:
+        finder = self.finder()
+        known = [self._known(finder, mention) for mention in mentions]
+        for approximate in (False, True):
+            rows = [row for row, mention in enumerate(mentions) if _reach(finder, mention) is approximate]
+            if not rows:
+                continue
+            asked = [replace(mentions[row], candidates=tuple(known[row])) for row in rows]
+            for row, proposed in zip(
+                rows, self.linker().propose(asked, approximate=approximate), strict=True
+            ):
+                self._extend(finder, mentions[row], known[row], proposed)
+        return [tuple(each.values()) for each in known]
+
+    def _known(self, finder: MentionFinder, mention: Mention) -> dict[ConceptId, Candidate]:
+        """Give the term's senses, and then what else the mention came with."""
+        exact, own = finder.exact_senses(mention.text), mention.candidates
+        added, gold = finder.senses.get(mention.term, ()), self.gold_senses(mention.term)
+        if mention.origin == "proposed":
+            first, brought = exact, Provenance.PROPOSAL
+        elif mention.origin != "imported" and long_form(mention.document.text, mention.spans[0]):
+            first, brought = tuple(id_ for id_ in own if id_ in exact), Provenance.LONG_FORM
+        else:
+            first, brought = (*exact, *own) if mention.origin == "added" else own, Provenance.LISTED
+        groups = (Provenance.EXACT, exact), (Provenance.ADDED, added), (Provenance.GOLD, gold)
+        found = {}
+        for id_ in dict.fromkeys([*first, *added, *gold, *own]):
+            provenance = tuple([how for how, ids in groups if id_ in ids])
+            if id_ in own and id_ not in exact and (not provenance or mention.origin == "imported"):
+                provenance = brought, *provenance
+            found[id_] = Candidate(id_, provenance)
+        return found
+
+    def _extend(
+        self,
+        finder: MentionFinder,
+        mention: Mention,
+        known: dict[ConceptId, Candidate],
+        proposed: list[Candidate],
+    ) -> None:
+        new: list[Candidate] = []
+        for place, candidate in enumerate(proposed):
+            if old := known.get(candidate.concept):
+                named = dict.fromkeys([*old.provenance, *candidate.provenance])
+                provenance = tuple(how for how in named if how != Provenance.LISTED) or old.provenance
+                known[old.concept] = replace(candidate, provenance=provenance)
+            elif (place < _ALWAYS_OFFERED or len(known) + len(new) < MAX_CANDIDATES) and (
+                Provenance.GOLD in candidate.provenance or finder.in_sources(candidate.concept)
+            ):
+                new.append(candidate)
+        if new and self.is_blind(mention):  # the order would give the suggestion away
+            new.sort(key=lambda candidate: candidate.concept)
+        known.update((candidate.concept, candidate) for candidate in new)
+
+
+def _reach(finder: MentionFinder, mention: Mention) -> bool | None:
+    """Tell whether a mention gets near matches. It is None if the linker has nothing to add."""
+    if finder.vocabulary is None:
+        return None
+    exact = finder.exact_senses(mention.text)
+    if mention.origin == "imported" and not set(exact).issuperset(mention.candidates):
+        return None  # a benchmark's own list
+    if finder.highlights.every_concept or mention.origin in ("added", "proposed"):
+        return True
+    if defined := long_form(mention.document.text, mention.spans[0]):
+        return not finder.exact_senses(defined)
+    return None if exact else True
