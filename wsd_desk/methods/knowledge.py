@@ -9,8 +9,10 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
 
+from wsd_desk.linking.candidates import Linker
 from wsd_desk.linking.lexicon import GoldLexicon
-from wsd_desk.records import Document, Mention, Prediction
+from wsd_desk.linking.reference import Reference, shipped_reference
+from wsd_desk.records import Concept, ConceptId, Document, Mention, Prediction
 from wsd_desk.text.tokens import tokenize
 from wsd_desk.vocabulary import Vocabulary
 
@@ -28,16 +30,35 @@ class Knowledge:
     vocabulary: Vocabulary
     background: Background
     excluded: frozenset[str] = frozenset()
-    """Retrieval and sense profiles leave out these PMIDs, which are under evaluation."""
+    """Retrieval, sense profiles and reference gold leave out these PMIDs, which are under evaluation."""
     predictions: Callable[[str, str], Sequence[Prediction]] = lambda system, document: ()
     """This gives what another system said about the document with this hash."""
     is_blind: Callable[[Mention], bool] = lambda mention: False
     """Evidence for other mentions must not say which sense such a mention seems to have."""
     lexicon: GoldLexicon = field(default_factory=GoldLexicon)
     """This follows the project's gold. Under evaluation it is empty, and labels come only through `fit`."""
+    defined: Callable[[ConceptId], Concept | None] = lambda concept: None
+    """This gives a concept that the project has defined. Its answers may change at any time."""
+    references: Sequence[Reference] | None = None
+    """`learned` starts from this reference gold. By default it is the shipped one."""
     methods: dict[str, Any] = field(default_factory=dict, repr=False, init=False)
     """`registry.get` keeps its instances here, by spec."""
     _shared: dict[Any, Any] = field(default_factory=dict, repr=False, init=False)
+
+    def concept(self, concept: ConceptId) -> Concept | None:
+        """Return the vocabulary's concept, or else the project's own."""
+        return self.vocabulary.concept(concept) or self.defined(concept)
+
+    @cached_property
+    def linker(self) -> Linker:
+        """Whoever proposes candidates for `learned` should use this linker, whose work is then done once."""
+        return Linker(self.vocabulary, self.lexicon)
+
+    @cached_property
+    def reference_gold(self) -> tuple[Reference, ...]:
+        """These are the references without the excluded PMIDs."""
+        given = [shipped_reference()] if self.references is None else self.references
+        return tuple(reference.without(pmids=self.excluded) for reference in given)
 
     @cached_property
     def excluded_citations(self) -> np.ndarray:
