@@ -2,9 +2,10 @@
 
 import gzip
 import tomllib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
+from typing import TYPE_CHECKING, NamedTuple
 
 from wsd_desk.errors import DeskError
 from wsd_desk.paths import RESOURCES, STARTER
@@ -12,6 +13,9 @@ from wsd_desk.records import Concept, ConceptId, Definition, Name, Relation, Sem
 from wsd_desk.vocabulary.about import STARTER_SOURCE, About, ConceptEntry, Source
 from wsd_desk.vocabulary.semantic_groups import GROUP_OF_TYPE
 from wsd_desk.vocabulary.terms import term_of
+
+if TYPE_CHECKING:
+    from wsd_desk.vocabulary.store import Vocabulary
 
 FOLDER = RESOURCES / "starter"
 OWN_SOURCE = "WSD-DESK"
@@ -50,6 +54,18 @@ class Descriptor:
     name: str
     synonyms: list[str]
     parents: list[str]
+    cui: str = ""
+    types: Sequence[str] = ()
+
+
+class Usage(NamedTuple):
+    """These are model-written signs of a sense in a sentence.
+
+    In a collocation, `_` stands for the term and `#` for a number. A cue is a word anywhere in the sentence.
+    """
+
+    collocations: tuple[str, ...] = ()
+    cues: tuple[str, ...] = ()
 
 
 def senses() -> list[StarterSense]:
@@ -63,17 +79,52 @@ def descriptors() -> list[Descriptor]:
 
 
 @cache
+def successors() -> dict[ConceptId, ConceptId]:
+    """Return the ids that earlier starters gave to senses, each with the id that the sense has now."""
+    return {row[0]: row[1] for row in _table("successors.tsv")}
+
+
+def current_id(vocabulary: "Vocabulary", concept: ConceptId) -> ConceptId:
+    """Return the id under which a vocabulary has a concept that an earlier starter knew by a local or MeSH id.
+
+    Any other id is returned as it is, and so is one that the vocabulary still has.
+    """
+    if not concept.startswith(("LOCAL:", "MESH:D")):
+        return concept
+    found = vocabulary.resolve(concept) or vocabulary.resolve(successors().get(concept, concept))
+    return found[0] if len(found) == 1 else concept
+
+
+def usage(concept: ConceptId) -> Usage:
+    """Return the collocations and cues of a sense, in whichever vocabulary it is."""
+    return _usages().get(successors().get(concept, concept), Usage())
+
+
+@cache
+def _usages() -> dict[ConceptId, Usage]:
+    found: dict[ConceptId, Usage] = {}
+    for ids, collocations, cues in _table("usage.tsv"):
+        for concept in ids.split():
+            before = found.get(concept, Usage())
+            found[concept] = Usage(
+                (*before.collocations, *_items(collocations)), (*before.cues, *cues.split())
+            )
+    return found
+
+
+@cache
 def semantic_types() -> dict[str, SemanticType]:
     """Return the types of NLM's Semantic Network, by name."""
-    rows = _rows((FOLDER / "types.tsv").read_text("utf-8"))
-    return {name: SemanticType(tui, name, GROUP_OF_TYPE[tui]) for tui, name in rows}
+    return {name: SemanticType(tui, name, GROUP_OF_TYPE[tui]) for tui, name in _table("types.tsv")}
 
 
 def entries() -> Iterator[ConceptEntry]:
     """Yield the senses, then the MeSH descriptors. No name but a sense's term is left ambiguous."""
     own, mesh = senses(), descriptors()
     types = {kind.id: kind for kind in semantic_types().values()}
-    ids = {d.id: f"MESH:{d.id}" for d in mesh} | {sense.mesh: sense.id for sense in own if sense.mesh}
+    ids = {d.id: d.cui or f"MESH:{d.id}" for d in mesh} | {
+        sense.mesh: sense.id for sense in own if sense.mesh
+    }
     named = {d.name: ids[d.id] for d in mesh} | {sense.name: sense.id for sense in own}
     taken = {term_of(text) for sense in own for text in (sense.name, *sense.terms)}
 
@@ -106,9 +157,14 @@ def entries() -> Iterator[ConceptEntry]:
             ids[descriptor.id],
             preferred.get(descriptor.id) or heading[0].text,
             (*heading, *free(descriptor.synonyms, MESH_SOURCE)),
+            types=tuple(types[tui] for tui in descriptor.types),
             codes=(f"MESH:{descriptor.id}",),
         )
         yield ConceptEntry(concept, tuple(Relation("PAR", ids[parent]) for parent in descriptor.parents))
+
+
+def _table(name: str) -> list[list[str]]:
+    return _rows((FOLDER / name).read_text("utf-8"))
 
 
 def _rows(table: str) -> list[list[str]]:
