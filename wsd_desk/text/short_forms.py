@@ -1,6 +1,7 @@
 """This module says where a text uses the short forms that it defines, and what each stands for there."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Mapping
 from functools import lru_cache
 
@@ -30,6 +31,18 @@ def long_form(text: str, span: Span) -> str | None:
     """Return what a text says that the short form at a span stands for, on one line."""
     found = definition_at(text, span)
     return " ".join(unbroken(found.long).split()) if found else None
+
+
+def expanded(text: str, span: Span) -> str:
+    """Return the words at a span on one line, with each short form that the text defines replaced by its long form."""
+    pieces, done, uses = [], span[0], short_form_spans(text)
+    inside = uses[bisect_left(uses, (span[0], 0)) : bisect_left(uses, (span[1], 0))]
+    for start, end in sorted(inside, key=lambda use: (use[0], -use[1])):
+        if start >= done and end <= span[1] and (found := definition_at(text, (start, end))):
+            is_spelled_out = span[0] <= found.long_span[0] < span[1]
+            pieces += [text[done:start], "" if is_spelled_out else found.long]
+            done = end
+    return " ".join(unbroken("".join([*pieces, text[done : span[1]]])).replace("()", "").split())
 
 
 @lru_cache(maxsize=256)

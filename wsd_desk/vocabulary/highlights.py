@@ -5,7 +5,8 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, fields, replace
 from typing import Any, Self
 
-from wsd_desk.records import SemanticType
+from wsd_desk.records import Concept, SemanticType
+from wsd_desk.vocabulary.about import STARTER_SOURCE
 from wsd_desk.vocabulary.terms import term_of
 
 MAX_CONCEPT_FREQUENCY = 1000
@@ -76,7 +77,7 @@ class Highlights:
     groups: frozenset[str] = frozenset()  # by name: "Disorders"
     types: frozenset[str] = frozenset()  # by id: "T047"
     sources: frozenset[str] = frozenset()
-    wanted: frozenset[str] = frozenset()  # only these terms, whatever their types
+    wanted: frozenset[str] = frozenset()  # only these terms, however many senses they have
     ignored: frozenset[str] = frozenset()
     general: bool = False  # also everyday words ("study"), and terms with only abstract senses ("high")
     every_concept: bool = False  # also the terms that have one sense
@@ -94,6 +95,27 @@ class Highlights:
     def normalised(self) -> Self:
         """Return the filter with its wanted and ignored terms both as typed and as mentions have them."""
         return replace(self, wanted=_terms(self.wanted), ignored=_terms(self.ignored))
+
+    @property
+    def is_narrowed(self) -> bool:
+        return bool(self.groups or self.types or self.sources)
+
+    def takes(self, concept: Concept) -> bool:
+        """Tell whether a concept is of the groups, types and sources chosen."""
+        if self.sources and not any(name.source in self.sources for name in concept.names):
+            return False
+        if self.groups or self.types:
+            return any(kind.group in self.groups or kind.id in self.types for kind in concept.types)
+        return True
+
+    def is_worth_deciding(self, term: str, senses: Sequence[Concept]) -> bool:
+        """Tell whether a term with several senses is highlighted."""
+        names = (name.text for sense in senses for name in sense.names if name.source == STARTER_SOURCE)
+        if self.general or term in map(term_of, names):
+            return True
+        if term in GENERAL_WORDS:
+            return False
+        return bool(self.groups or self.types) or any(map(_is_specific, senses))
 
     def keeps(
         self,
@@ -117,6 +139,10 @@ class Highlights:
             return False
         specific = sum(not types or any(t.id not in GENERAL_TYPES for t in types) for types in senses)
         return 2 * specific >= len(senses)
+
+
+def _is_specific(sense: Concept) -> bool:
+    return not sense.types or any(kind.id not in GENERAL_TYPES for kind in sense.types)
 
 
 def _terms(typed: Iterable[str]) -> frozenset[str]:
