@@ -30,6 +30,8 @@ class Report:
 
     encoding: str = ""
     """The user said to read text files in this encoding. If it is empty, each file's is detected."""
+    spans_only: bool = False
+    """Only the places of mentions are wanted, so their labels may be missing or wrong."""
     documents: int = 0
     answers: int = 0
     formats: Counter[str] = field(default_factory=Counter)
@@ -49,7 +51,7 @@ class Report:
 
     def muted(self) -> "Report":
         """Return a report that nobody reads, for a first look at a file that is then read properly."""
-        return Report(self.encoding)
+        return Report(self.encoding, self.spans_only)
 
     def remark(self, kind: str, file: object, line: int = 0, detail: str = "") -> None:
         """Count one thing of a kind, such as "Records skipped"."""

@@ -128,7 +128,7 @@ def annotated(
             pooled.setdefault((spans, raw.curator), []).append(raw)
             if extras and raw.id:
                 extras.anchors[raw.id] = spans, raw.label
-            if not raw.label.identifier.strip():
+            if not raw.label.identifier.strip() and not source.report.spans_only:
                 source.remark(NO_ID, raw.line)
     answers = []
     for (spans, curator), same in pooled.items():

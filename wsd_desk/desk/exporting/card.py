@@ -1,17 +1,15 @@
 """The data card says what a corpus holds and how it was made, as JSON and as Markdown."""
 
-import hashlib
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict
 from datetime import UTC, datetime
-from pathlib import Path
 from typing import Any
 
 from wsd_desk.desk.desk import Desk
 from wsd_desk.desk.exporting.publisher import Publisher
-from wsd_desk.desk.exporting.selection import Selected
+from wsd_desk.desk.exporting.selection import Selected, Selection
 from wsd_desk.evaluation.stats.agreement import team_agreement
 from wsd_desk.phrases import single_spaced
 from wsd_desk.records import AnnotatedDocument, ConceptId
@@ -45,27 +43,30 @@ class Tally:
                 self.concepts.update(mention.candidates, decision.concepts)
             yield annotated
 
+    def sizes(self) -> Card:
+        """Return what every card starts with."""
+        return {
+            "data_card_version": VERSION,
+            "documents": self.documents.total(),
+            "mentions": self.mentions.total(),
+            "terms": len({term for term, _, _ in self.senses}),
+            "parts": {
+                part: {"documents": n, "mentions": self.mentions[part]} for part, n in self.documents.items()
+            },
+            "outcomes": dict(self.by["outcome"].most_common()),
+        }
 
-def checksum(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
 
-
-def data_card(desk: Desk, tally: Tally, selected: Selected, publisher: Publisher, **export: Any) -> Card:
-    """Return the card's content. `export` is what only the caller knows: the format, the choices and the checksums."""
+def data_card(
+    desk: Desk, tally: Tally, selected: Selected, publisher: Publisher, selection: Selection
+) -> Card:
+    """Return the content of a gold corpus's card, but for what its writer adds: the format and the checksums."""
     by = {name: dict(counts.most_common()) for name, counts in tally.by.items()}
     mentions, how, terms = tally.mentions.total(), by["how"], {term for term, _, _ in tally.senses}
     team = team_agreement(selected.shared)
     return {
-        "data_card_version": VERSION,
+        **tally.sizes(),
         "exported": datetime.now(UTC).isoformat(timespec="seconds") if publisher.curator_names else "",
-        "documents": tally.documents.total(),
-        "mentions": mentions,
-        "terms": len(terms),
-        "parts": {
-            part: {"documents": n, "mentions": tally.mentions[part]} for part, n in tally.documents.items()
-        },
-        "outcomes": by["outcome"],
         "left_out": dict(+selected.left_out),
         "curators": {
             publisher.curator(name) or "(imported gold)": count
@@ -86,7 +87,7 @@ def data_card(desk: Desk, tally: Tally, selected: Selected, publisher: Publisher
         "guidelines": [
             {"term": term, "concept": concept, "text": text}
             for (term, concept), text in desk.lists.guidelines().items()
-            if term in terms or not export["selection"]["terms"]
+            if term in terms or not selection.terms
         ],
         "senses": [
             {
@@ -98,7 +99,7 @@ def data_card(desk: Desk, tally: Tally, selected: Selected, publisher: Publisher
             }
             for (term, outcome, ids), parts in sorted(tally.senses.items())
         ],
-        **export,
+        "selection": asdict(selection) | {"curators": list(map(publisher.curator, selection.curators))},
     }
 
 
@@ -124,23 +125,23 @@ def markdown(card: Card) -> str:
     sizes = ([part, *counts.values()] for part, counts in card["parts"].items())
     sections = [
         "# Data card\n\nWritten by WSD Desk. Offsets start at 0 and ends are exclusive.\n\n",
-        _section("Corpus", ["Item", "Value"], summary.items()),
-        _section("Parts", ["Part", "Documents", "Mentions"], sizes),
-        _section("Outcomes", ["Outcome", "Mentions"], card["outcomes"].items()),
-        _section("Left out", ["State", "Mentions"], card["left_out"].items()),
-        _section("Changed or left out for the format", ["What", "Count"], card["remarks"].items()),
-        _section("Curators", ["Curator", "Mentions"], card["curators"].items()),
-        _section("How decisions were made", ["How", "Mentions"], card["how"].items()),
-        _section("Order in which mentions were served", ["Queue", "Mentions"], card["queues"].items()),
-        _section("Agreement", ["Measure", "Value"], _worded(card["agreement"])),
-        _section(
+        section("Corpus", ["Item", "Value"], summary.items()),
+        section("Parts", ["Part", "Documents", "Mentions"], sizes),
+        section("Outcomes", ["Outcome", "Mentions"], card["outcomes"].items()),
+        section("Left out", ["State", "Mentions"], card["left_out"].items()),
+        section("Changed or left out for the format", ["What", "Count"], card["remarks"].items()),
+        section("Curators", ["Curator", "Mentions"], card["curators"].items()),
+        section("How decisions were made", ["How", "Mentions"], card["how"].items()),
+        section("Order in which mentions were served", ["Queue", "Mentions"], card["queues"].items()),
+        section("Agreement", ["Measure", "Value"], _worded(card["agreement"])),
+        section(
             "Vocabulary", ["Release at the decision", "Mentions"], vocabulary["releases_of_decisions"].items()
         ),
-        f"{_plain(vocabulary['notice'])}\n\n" if vocabulary["notice"] else "",
-        _section("Sampling plan", ["Setting", "Value"], _worded(card["sampling_plan"] or {})),
-        _section("Guidelines", ["Term", "Sense", "Guideline"], (row.values() for row in card["guidelines"])),
-        _section("Sense distribution", ["Term", "Sense", *parts], senses),
-        _section("Checksums", ["File", "SHA-256"], card["files"].items()),
+        f"{plain(vocabulary['notice'])}\n\n" if vocabulary["notice"] else "",
+        section("Sampling plan", ["Setting", "Value"], _worded(card["sampling_plan"] or {})),
+        section("Guidelines", ["Term", "Sense", "Guideline"], (row.values() for row in card["guidelines"])),
+        section("Sense distribution", ["Term", "Sense", *parts], senses),
+        section("Checksums", ["File", "SHA-256"], card["files"].items()),
     ]
     return "".join(sections)
 
@@ -158,12 +159,12 @@ def _worded(values: Card) -> list[tuple[str, Any]]:
     ]
 
 
-def _section(title: str, header: Sequence[str], rows: Iterable[Iterable[Any]]) -> str:
-    body = "".join(f"| {' | '.join(map(_plain, row))} |\n" for row in rows)
+def section(title: str, header: Sequence[str], rows: Iterable[Iterable[Any]]) -> str:
+    body = "".join(f"| {' | '.join(map(plain, row))} |\n" for row in rows)
     return f"## {title}\n\n| {' | '.join(header)} |\n{'|---' * len(header)}|\n{body}\n" if body else ""
 
 
-def _plain(value: Any) -> str:
+def plain(value: Any) -> str:
     """Return a value as text that Markdown and HTML leave alone."""
     if isinstance(value, int | float):
         return f"{value:,}" if isinstance(value, int) else f"{value:.3f}"

@@ -1,18 +1,15 @@
 """Answers are made ready to leave: in their corpus's own scheme, and without what is private or restricted."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cache, cached_property, partial
+from functools import cache, partial
 
 from wsd_desk.desk.core.licence import Licence, pseudonym
 from wsd_desk.desk.desk import Desk
+from wsd_desk.desk.exporting.schemes import Schemes, imported_answers
 from wsd_desk.formats import Report
 from wsd_desk.formats.extras import published
 from wsd_desk.formats.identifiers import ENTITY_TYPE, labels_for
-from wsd_desk.formats.scheme import Example, Scheme
 from wsd_desk.progress import Progress
-from wsd_desk.project.answers import StoredAnswer
 from wsd_desk.project.state import DocumentState
 from wsd_desk.records import AnnotatedDocument, Answer, Decision, Extra, SourceLabel
 
@@ -33,7 +30,7 @@ class Publisher:
 
     def __post_init__(self) -> None:
         self.curator = str if self.curator_names else cache(partial(pseudonym, self.desk))
-        self._scheme, self._brought = cache(self._scheme_of), cache(self._corpora_of)
+        self._schemes = Schemes(self.desk, self.progress)
 
     def document(self, state: DocumentState, answers: list[Answer]) -> AnnotatedDocument:
         carried: list[Extra] = []
@@ -69,11 +66,11 @@ class Publisher:
         if decision.sources:
             kind = decision.sources[0].entity_type
             return labels_for(decision.outcome, decision.concepts, kind) if self.cuis else decision.sources
-        imported = list(_imported(state))
+        imported = list(imported_answers(state))
         if any(each.decision.id == decision.id for each in imported):  # its corpus has no labels
             return ()
         imports = frozenset(entry.source for each in imported for entry in each.entries)
-        if not (scheme := self._scheme(imports or self._brought(state.number))):
+        if not (scheme := self._schemes.of(imports or self._schemes.corpora_of(state.number))):
             kind = mention.entity_type
             return labels_for(decision.outcome, decision.concepts, kind) if kind else ()
         kind = scheme.entity_type(decision, mention.entity_type)
@@ -89,38 +86,5 @@ class Publisher:
             decision, kind, lambda concept: self._remark(lacking, state, f"{place}: {concept}")
         )
 
-    def _corpora_of(self, number: int) -> frozenset[str]:
-        """Return the annotated imports that brought a document, even if they have no annotation in it."""
-        logs = self.desk.project.logs([number] if self._corpora else [])
-        return frozenset(entry.source for log in logs for entry in log.entries) & self._corpora
-
-    @cached_property
-    def _corpora(self) -> frozenset[str]:
-        return frozenset(row.id for row in self.desk.lists.imports() if row.decisions)
-
-    def _scheme_of(self, imports: frozenset[str]) -> Scheme | None:
-        """Return the scheme of some imports. There is none without labels."""
-        examples = sum((self._examples[id_] for id_ in sorted(imports)), Counter[Example]())
-        resolve = (lambda _: ()) if self.desk.lacks_vocabulary else self.desk.vocabulary.resolve
-        return Scheme(examples, self.desk.concept, resolve) if examples else None
-
-    @cached_property
-    def _examples(self) -> dict[str, Counter[Example]]:
-        """These are each import's labels, corrected ones too. Only an export with curators' answers reads them."""
-        examples: dict[str, Counter[Example]] = defaultdict(Counter)
-        total = len(self.desk.lists.document_numbers())
-        for done, state in enumerate(self.desk.lists.answered_documents()):
-            self.progress("Reading the corpus's types and ids", done, total)
-            for each in _imported(state):
-                for entry in each.entries if each.decision.sources else ():
-                    examples[entry.source][each.decision.sources, each.decision.concepts] += 1
-        return examples
-
     def _remark(self, kind: str, state: DocumentState, detail: str = "") -> None:
         self.report.remark(kind, f"document {state.document.id}", detail=detail)
-
-
-def _imported(state: DocumentState) -> Iterator[StoredAnswer]:
-    return (
-        a for each in (*state.states.values(), *state.removed.values()) for a in each.stored if a.imported
-    )

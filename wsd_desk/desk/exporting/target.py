@@ -5,14 +5,12 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
-import orjson
-
-from wsd_desk.desk.exporting.card import checksum
 from wsd_desk.errors import DeskError
 from wsd_desk.files.atomic import atomic_write
+from wsd_desk.formats.cards import CARD_JSON, checksum, companion, listed
 from wsd_desk.project.file import is_project
 
-CARD_JSON, CARD_MARKDOWN, CONCEPTS = "data-card.json", "data-card.md", "concepts.csv"
+CARD_MARKDOWN, CONCEPTS = "data-card.md", "concepts.csv"
 
 
 @dataclass
@@ -43,14 +41,10 @@ class Draft:
         return {path.relative_to(self.corpus).as_posix(): checksum(path) for path in files}
 
 
-def companion(target: Path, is_folder: bool, name: str) -> Path:
-    return target / name if is_folder else target.with_name(f"{target.name}.{name}")
-
-
 def check_replaceable(target: Path, is_folder: bool) -> None:
     """Even when asked to, an export replaces neither a project nor a folder that holds other things."""
     if target.is_dir():
-        ours = {CARD_JSON, *_listed(target / CARD_JSON)} if is_folder else set()
+        ours = {CARD_JSON, *listed(target / CARD_JSON)} if is_folder else set()
         for path in target.rglob("*"):
             if not path.is_dir() and path.relative_to(target).as_posix() not in ours:
                 raise DeskError(
@@ -66,21 +60,12 @@ def drafted(target: Path, is_folder: bool, overwrite: bool) -> Iterator[Draft]:
     names = () if is_folder else (CARD_JSON, CARD_MARKDOWN, CONCEPTS)
     companions = {name: companion(target, False, name) for name in names}
     # The untouched card of a corpus that is no longer there describes nothing.
-    listed = _listed(companion(target, is_folder, CARD_JSON))
+    earlier = listed(companion(target, is_folder, CARD_JSON))
     stale = {
-        n for n, path in companions.items() if path.is_file() and listed.get(path.name) == checksum(path)
+        n for n, path in companions.items() if path.is_file() and earlier.get(path.name) == checksum(path)
     }
-    replaceable = set(names) if overwrite else stale | ({CARD_JSON} if listed else set())
+    replaceable = set(names) if overwrite else stale | ({CARD_JSON} if earlier else set())
     with ExitStack() as cards, atomic_write(target, overwrite=overwrite) as corpus:
         yield Draft(corpus, target, is_folder, cards, replaceable)
-    if CONCEPTS in stale and companions[CONCEPTS].name not in _listed(companions[CARD_JSON]):
+    if CONCEPTS in stale and companions[CONCEPTS].name not in listed(companions[CARD_JSON]):
         companions[CONCEPTS].unlink()  # of the earlier export, and not of this one
-
-
-def _listed(card: Path) -> dict[str, str]:
-    """Return the files of an earlier export, with their checksums."""
-    try:
-        content = orjson.loads(card.read_bytes())
-        return dict(content["files"]) if content["data_card_version"] else {}
-    except (OSError, ValueError, KeyError, TypeError):
-        return {}

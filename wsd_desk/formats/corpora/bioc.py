@@ -267,4 +267,6 @@ def _annotation_infons(answer: Answer, label: SourceLabel, carried: Node | None,
     decision = answer.decision
     name = infons.get("name") or "|".join(filter(None, decision.names))
     further = {_PARTS: label.extra, "annotator": decision.curator, "note": decision.note, "name": name}
+    if decision.score is not None:
+        further["score"] = str(decision.score)
     return infons | {key: value for key, value in further.items() if value}

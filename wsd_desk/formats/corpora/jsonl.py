@@ -38,7 +38,7 @@ def annotated(record: dict[str, Any], source: SourceFile, line: int) -> Iterator
     answers = []
     for mention in mentions:
         try:
-            answer = _answer(document, mention)
+            answer = _answer(document, mention, source.report.spans_only)
             quote = _string(mention, "text") if "text" in mention else None
         except ValueError as error:
             source.remark(spans.BAD_SPAN, line, f"{document.id}: {error}")
@@ -86,20 +86,24 @@ def _document(record: dict[str, Any], source: SourceFile, line: int) -> Document
     return document
 
 
-def _answer(document: Document, mention: Any) -> Answer:
+def _answer(document: Document, mention: Any, spans_only: bool) -> Answer:
     if not isinstance(mention, dict):
         raise ValueError("a mention is not an object")
-    if "start" not in mention or "end" not in mention or not ("concepts" in mention or "outcome" in mention):
+    is_answered = spans_only or "concepts" in mention or "outcome" in mention
+    if "start" not in mention or "end" not in mention or not is_answered:
         raise ValueError('a mention needs "start", "end" and "concepts"')
     places = ((_integer(mention["start"]), _integer(mention["end"])),)
     if len(pieces := _list(mention, "spans", list)) > 1:
         places = tuple(sorted({(_integer(start), _integer(end)) for start, end in pieces}))  # type: ignore[assignment]
+    if spans_only:
+        return Answer(Mention(document, places, "", (), "imported"), Decision("unsure"))
     concepts = _concepts(mention, "concepts")
     outcome: Any = _string(mention, "outcome").lower() or ("any" if concepts else "none")
     if outcome not in _OUTCOMES or (outcome != "unsure" and bool(concepts) != (outcome in ("any", "all"))):
         raise ValueError(f'the outcome "{outcome}" does not go with {len(concepts)} concepts')
     names = tuple(_list(mention, "names", str))
     how: Any = mention.get("how")
+    score = mention.get("score")
     labels = tuple(
         SourceLabel(_string(label, "type"), _string(label, "id"), _string(label, "extra"))
         for label in _list(mention, "sources", dict)
@@ -110,6 +114,7 @@ def _answer(document: Document, mention: Any) -> Answer:
         names if len(names) == len(concepts) else (),
         how=how if how in _HOWS else "imported",
         sources=() if labels == labels_for(outcome, concepts) else labels,
+        score=score if how == "suggested" and type(score) in (int, float) else None,
         **{key: _string(mention, key) for key in _WORDS},
     )
     candidates = _concepts(mention, "candidates")
@@ -188,6 +193,7 @@ def _mention(answer: Answer) -> dict[str, Any]:
         "candidates": mention.candidates,
         "outcome": decision.outcome,
         "concepts": decision.concepts,
+        **({} if decision.score is None else {"score": decision.score}),
         "spans": mention.spans,
         "names": decision.names or [""] * len(decision.concepts),
         "how": decision.how,

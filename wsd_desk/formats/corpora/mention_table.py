@@ -9,7 +9,7 @@ from wsd_desk.records import AnnotatedDocument, Answer
 
 _HEADER = (
     *("document", "start", "end", "spans", "term", "before", "text", "after", "outcome", "concepts", "names"),
-    *("candidates", "source_type", "source_id", "curator", "how", "when", "release", "note"),
+    *("candidates", "source_type", "source_id", "curator", "how", "when", "release", "note", "score"),
 )
 _CONTEXT = 80
 
@@ -51,4 +51,5 @@ def _row(answer: Answer) -> list[str]:
         ";".join([label.entity_type for label in decision.sources]),
         ";".join([label.identifier for label in decision.sources]),
         *(decision.curator, decision.how, decision.when, decision.release, decision.note),
+        "" if decision.score is None else str(decision.score),
     ]
