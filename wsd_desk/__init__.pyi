@@ -9,6 +9,8 @@ from .desk import reviewing as reviewing
 from .desk import runs as runs
 from .desk import sampling as sampling
 from .desk.ambiguity import measure_ambiguity as measure_ambiguity
+from .desk.annotating import Annotator as Annotator
+from .desk.annotating import annotate as annotate
 from .desk.audit import Suspect as Suspect
 from .desk.audit import audit as audit
 from .desk.backgrounds import BuildSettings as BuildSettings

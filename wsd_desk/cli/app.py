@@ -17,6 +17,7 @@ from wsd_desk.errors import DeskError, report_bug, start_logging
 COMMANDS = {
     "open": "projects:open_window",
     "suggest": "suggest:suggest",
+    "annotate": "annotate:annotate",
     "import": "importing:import_",
     "fetch": "importing:fetch",
     "export": "export:export",

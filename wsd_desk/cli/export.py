@@ -1,5 +1,7 @@
 """These are the commands `export`, `formats` and `rebuild`."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated
 
@@ -10,16 +12,34 @@ from wsd_desk.cli.common import print_rows, with_progress
 from wsd_desk.cli.options import Encoding, Overwrite, ProjectPath, split_list
 from wsd_desk.errors import DeskError
 
+FormatName = Annotated[
+    str,
+    typer.Option(
+        "--format",
+        metavar="NAME",
+        help="One that `wsd-desk formats` lists. Default: by OUT's suffix, else jsonl.",
+    ),
+]
+Cuis = Annotated[bool, typer.Option("--cuis", help="The vocabulary's ids in place of the corpus's own.")]
+Names = Annotated[bool, typer.Option("--names", help="Add names and definitions from unrestricted sources.")]
+Simplify = Annotated[
+    bool, typer.Option("--simplify", help="Let go of what the format cannot hold, instead of refusing.")
+]
+
+
+@contextmanager
+def simplifying() -> Iterator[None]:
+    """Name the option that would let a refused corpus be written."""
+    try:
+        yield
+    except api.exporting.NeedsSimplifying as refusal:
+        raise DeskError(f"{refusal} The option is --simplify.") from refusal
+
 
 def export(
     project: ProjectPath,
     out: Annotated[Path, typer.Argument(help="A file; a folder for some formats, and for --split.")],
-    format: Annotated[
-        str,
-        typer.Option(
-            metavar="NAME", help="One that `wsd-desk formats` lists. Default: by OUT's suffix, else jsonl."
-        ),
-    ] = "",
+    format: FormatName = "",
     term: Annotated[list[str] | None, typer.Option(help="Only this term. May be repeated.")] = None,
     curator: Annotated[list[str] | None, typer.Option(help="Only this curator's. May be repeated.")] = None,
     how: Annotated[
@@ -29,47 +49,41 @@ def export(
             help="Only decisions made so: chosen, accepted, bulk, blind, imported, adjudicated.",
         ),
     ] = "",
+    finished: Annotated[
+        bool, typer.Option("--finished", help="Only documents whose every mention in scope is decided.")
+    ] = False,
     all_answers: Annotated[
         bool, typer.Option("--all-answers", help="Each curator's answers, gold or not.")
     ] = False,
     split: Annotated[str, typer.Option(metavar="80,10,10", help="Shares of train, dev and test.")] = "",
     seed: Annotated[int, typer.Option(help="Of the split.")] = 0,
-    cuis: Annotated[
-        bool, typer.Option("--cuis", help="The vocabulary's ids in place of the corpus's own.")
-    ] = False,
-    names: Annotated[
-        bool, typer.Option("--names", help="Add names and definitions from unrestricted sources.")
-    ] = False,
+    cuis: Cuis = False,
+    names: Names = False,
     curator_names: Annotated[
         bool, typer.Option("--curator-names", help="Curators' names and times, in place of pseudonyms.")
     ] = False,
     notes: Annotated[bool, typer.Option("--notes", help="Add the notes on mentions.")] = False,
-    simplify: Annotated[
-        bool, typer.Option("--simplify", help="Let go of what the format cannot hold, instead of refusing.")
-    ] = False,
+    simplify: Simplify = False,
     overwrite: Overwrite = False,
 ) -> None:
     """Write the gold as a corpus, with a data card."""
-    selection = api.exporting.Selection(term or (), curator or (), split_list(how), not all_answers)
+    selection = api.exporting.Selection(term or (), curator or (), split_list(how), not all_answers, finished)
     splits = api.exporting.Splits(*_shares(split), seed) if split else None
-    with api.Desk.open(project) as desk:
-        try:
-            exported = with_progress(
-                api.exporting.export,
-                desk,
-                out,
-                format,
-                selection=selection,
-                splits=splits,
-                cuis=cuis,
-                names=names,
-                curator_names=curator_names,
-                notes=notes,
-                simplify=simplify,
-                overwrite=overwrite,
-            )
-        except api.exporting.NeedsSimplifying as refusal:
-            raise DeskError(f"{refusal} The option is --simplify.") from refusal
+    with api.Desk.open(project) as desk, simplifying():
+        exported = with_progress(
+            api.exporting.export,
+            desk,
+            out,
+            format,
+            selection=selection,
+            splits=splits,
+            cuis=cuis,
+            names=names,
+            curator_names=curator_names,
+            notes=notes,
+            simplify=simplify,
+            overwrite=overwrite,
+        )
     print("\n".join(exported.lines()))
 
 

@@ -1,5 +1,6 @@
 from . import aec as aec
 from . import ambiguity as ambiguity
+from . import annotating as annotating
 from . import audit as audit
 from . import backgrounds as backgrounds
 from . import columns as columns

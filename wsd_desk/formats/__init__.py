@@ -11,6 +11,7 @@ from pathlib import Path
 from wsd_desk.errors import DeskError
 from wsd_desk.files import archives
 from wsd_desk.files.report import Report
+from wsd_desk.formats.cards import marked
 from wsd_desk.formats.recognition import Unreadable, recognise
 from wsd_desk.formats.registry import FORMATS, Holds
 from wsd_desk.formats.source import SourceFile, plain_name
@@ -100,8 +101,8 @@ def _file(name: str, source: SourceFile) -> Iterator[AnnotatedDocument]:
     source.report.formats[FORMATS[name].title] += 1
     documents, facts = FORMATS[name].code.read(source), FORMATS[name].writer
     if facts and facts.holds is Holds.LABELS:  # a corpus of this kind marks its texts whole
-        return (replace(each, finished=True) for each in documents)
-    return documents
+        documents = (replace(each, finished=True) for each in documents)
+    return marked(source.path, documents)
 
 
 def _listed(folder: Path) -> list[Path]:

@@ -44,7 +44,7 @@ def marked(path: Path, documents: Iterable[AnnotatedDocument]) -> Iterator[Annot
         return
     for each in documents:
         answers = (Answer(a.mention, replace(a.decision, how="suggested")) for a in each.answers)
-        yield replace(each, answers=tuple(answers))
+        yield replace(each, answers=tuple(answers), finished=False)
 
 
 def _is_silver(path: Path) -> bool:

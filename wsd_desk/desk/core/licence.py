@@ -1,16 +1,29 @@
 """Every output passes these rules on which names of concepts and of curators may leave this computer."""
 
 import hmac
+from dataclasses import dataclass
 from functools import cache
 
 from wsd_desk.desk.desk import Desk
 from wsd_desk.project.answers import curator_key
 from wsd_desk.records import Concept, ConceptId, Decision
+from wsd_desk.vocabulary import Vocabulary
 from wsd_desk.vocabulary.about import MINED_SOURCE, STARTER_SOURCE
 from wsd_desk.vocabulary.starter import OWN_SOURCE
 
 _LOCAL = "LOCAL"
 _OURS = _LOCAL, OWN_SOURCE, STARTER_SOURCE, MINED_SOURCE
+
+
+@dataclass(frozen=True)
+class VocabularyAlone:
+    """This stands in for a desk where there is no project."""
+
+    vocabulary: Vocabulary
+    lacks_vocabulary = False
+
+    def concept(self, id_: ConceptId) -> Concept | None:
+        return self.vocabulary.concept(id_)
 
 
 class Licence:
@@ -21,7 +34,9 @@ class Licence:
     decision recorded or a part carried, or any but a local concept's while the vocabulary is missing.
     """
 
-    def __init__(self, desk: Desk, *, umls_names: bool = True, umls_definitions: bool = False) -> None:
+    def __init__(
+        self, desk: Desk | VocabularyAlone, *, umls_names: bool = True, umls_definitions: bool = False
+    ) -> None:
         info = desk.vocabulary.info
         self._desk = desk
         self._free = {*_OURS, *(source.id for source in info.sources if source.restriction == 0)}

@@ -30,6 +30,7 @@ class Tally:
             name: Counter() for name in ("outcome", "how", "queue", "release")
         }
         self.concepts: set[ConceptId] = set()
+        self.scores: Counter[int] = Counter()  # by tenth
 
     def count(self, documents: Iterable[AnnotatedDocument], part: str) -> Iterator[AnnotatedDocument]:
         for annotated in documents:
@@ -41,6 +42,8 @@ class Tally:
                 mention, decision = answer.mention, answer.decision
                 self.senses[mention.term, decision.outcome, decision.concepts][part] += 1
                 self.concepts.update(mention.candidates, decision.concepts)
+                if decision.score is not None:
+                    self.scores[min(int(10 * decision.score), 9)] += 1
             yield annotated
 
     def sizes(self) -> Card:
@@ -105,11 +108,12 @@ def data_card(
 
 def markdown(card: Card) -> str:
     parts, vocabulary = list(card["parts"]), card["vocabulary"]
-    chosen = {key: value for key, value in card["selection"].items() if key != "gold_only"}
+    chosen = {key: value for key, value in card["selection"].items() if key not in ("gold_only", "finished")}
     summary = {
         "Format": card["format"],
         **({"Exported": card["exported"]} if card["exported"] else {}),
         "Decisions": "gold" if card["selection"]["gold_only"] else "each curator's answers, gold or not",
+        **({"Chosen documents": "the finished ones"} if card["selection"]["finished"] else {}),
         **{f"Chosen by {key}": ", ".join(value) for key, value in chosen.items() if value},
         **{key.capitalize(): card[key] for key in ("documents", "mentions", "terms")},
         "Decided blind": f"{card['blind_share']:.1%}",

@@ -1,11 +1,11 @@
 """Answers are made ready to leave: in their corpus's own scheme, and without what is private or restricted."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, partial
 
 from wsd_desk.desk.core.licence import Licence, pseudonym
 from wsd_desk.desk.desk import Desk
-from wsd_desk.desk.exporting.schemes import Schemes, imported_answers
+from wsd_desk.desk.exporting.schemes import NO_ID_IN_SCHEME, Schemes, imported_answers
 from wsd_desk.formats import Report
 from wsd_desk.formats.extras import published
 from wsd_desk.formats.identifiers import ENTITY_TYPE, labels_for
@@ -64,8 +64,14 @@ class Publisher:
         """Return the labels that an answer came with, or else those that its document's corpus would give it."""
         mention, decision = answer.mention, answer.decision
         if decision.sources:
-            kind = decision.sources[0].entity_type
-            return labels_for(decision.outcome, decision.concepts, kind) if self.cuis else decision.sources
+            labels = decision.sources
+            if mention.entity_type and all(mention.entity_type != label.entity_type for label in labels):
+                labels = tuple([replace(label, entity_type=mention.entity_type) for label in labels])
+            return (
+                labels_for(decision.outcome, decision.concepts, labels[0].entity_type)
+                if self.cuis
+                else labels
+            )
         imported = list(imported_answers(state))
         if any(each.decision.id == decision.id for each in imported):  # its corpus has no labels
             return ()
@@ -81,9 +87,8 @@ class Publisher:
             )
         if self.cuis:
             return labels_for(decision.outcome, decision.concepts, kind)
-        lacking = "Concepts with no id in the corpus's scheme, written with the vocabulary's"
         return scheme.labels(
-            decision, kind, lambda concept: self._remark(lacking, state, f"{place}: {concept}")
+            decision, kind, lambda concept: self._remark(NO_ID_IN_SCHEME, state, f"{place}: {concept}")
         )
 
     def _remark(self, kind: str, state: DocumentState, detail: str = "") -> None:

@@ -28,6 +28,8 @@ class Selection:
     how: Sequence[str] = ()
     gold_only: bool = True
     """If false, each curator's own answers go out, disputed and unsure ones too."""
+    finished: bool = False
+    """If true, only the documents whose every mention in scope is decided go out."""
 
     def __post_init__(self) -> None:
         vars(self).update(
@@ -67,8 +69,18 @@ class Selected:
 
     def documents(self) -> Iterator[tuple[DocumentState, list[Answer]]]:
         selection, total = self._selection, len(self._desk.lists.document_numbers())
+        finished = (
+            {row.number for row in self._desk.lists.documents() if row.finished}
+            if selection.finished
+            else None
+        )
         for done, document_state in enumerate(self._desk.lists.answered_documents()):
             self._progress("Exporting", done, total)
+            if finished is not None and document_state.number not in finished:
+                self.left_out["in unfinished documents"] += sum(
+                    self._is_wanted(state.mention) for state in document_state.states.values()
+                )
+                continue
             given = [a for a in curators_answers(document_state) if self._is_wanted(a.mention)]
             curators = Counter(answer.mention.spans for answer in given)
             self.shared += [answer for answer in given if curators[answer.mention.spans] > 1]

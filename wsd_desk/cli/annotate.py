@@ -1,0 +1,64 @@
+"""This module holds the command `annotate`."""
+
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from wsd_desk import desk as api
+from wsd_desk.cli.common import with_progress
+from wsd_desk.cli.export import Cuis, FormatName, Names, Simplify, simplifying
+from wsd_desk.cli.options import BackgroundName, Encoding, Overwrite, VocabularyName
+
+
+def annotate(
+    files: Annotated[
+        list[Path], typer.Argument(metavar="FILE...", help="Files or folders, in any known format.")
+    ],
+    out: Annotated[Path, typer.Option("--out", metavar="OUT", help="A file; a folder for some formats.")],
+    project: Annotated[
+        Path | None,
+        typer.Option("--project", metavar="PROJECT", help="Use this project's vocabulary, terms and gold."),
+    ] = None,
+    keep_spans: Annotated[
+        bool, typer.Option("--keep-spans", help="Link the files' own spans, without reading their labels.")
+    ] = False,
+    format: FormatName = "",
+    vocabulary: VocabularyName = None,
+    background: BackgroundName = None,
+    threshold: Annotated[
+        float | None,
+        typer.Option(
+            metavar="P", help="Mark what is right with at least this probability. Default: for the best F1."
+        ),
+    ] = None,
+    cuis: Cuis = False,
+    names: Names = False,
+    simplify: Simplify = False,
+    encoding: Encoding = "",
+    overwrite: Overwrite = False,
+) -> None:
+    """Mark every concept in new texts, and write a silver corpus that no person has checked."""
+    with ExitStack() as stack:
+        desk = None
+        if project:
+            desk = stack.enter_context(api.Desk.open(project, vocabulary=vocabulary, background=background))
+        stack.enter_context(simplifying())
+        written = with_progress(
+            api.annotating.annotate,
+            files,
+            out,
+            format,
+            desk=desk,
+            vocabulary=vocabulary,
+            background=background,
+            keep_spans=keep_spans,
+            threshold=threshold,
+            cuis=cuis,
+            names=names,
+            simplify=simplify,
+            overwrite=overwrite,
+            encoding=encoding,
+        )
+    print("\n".join(written.lines()))

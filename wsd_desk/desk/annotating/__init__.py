@@ -1,0 +1,57 @@
+"""Every concept in new texts is marked here, and written as a silver corpus: one that no person has checked."""
+
+from pathlib import Path
+
+from wsd_desk import formats
+from wsd_desk.desk.annotating.annotator import Annotator as Annotator
+from wsd_desk.desk.annotating.card import silver_card, silver_markdown
+from wsd_desk.desk.desk import Desk
+from wsd_desk.desk.exporting.corpus import CorpusWriter, Exported
+from wsd_desk.errors import DeskError
+from wsd_desk.formats import Report
+from wsd_desk.iterables import Paths, as_tuple
+from wsd_desk.progress import Progress, silent
+
+
+def annotate(
+    paths: Paths,
+    target: Path | str,
+    format: str = "",
+    *,
+    desk: Desk | None = None,
+    vocabulary: str | None = None,
+    background: str | None = None,
+    keep_spans: bool = False,
+    threshold: float | None = None,
+    cuis: bool = False,
+    names: bool = False,
+    simplify: bool = False,
+    overwrite: bool = False,
+    encoding: str = "",
+    progress: Progress = silent,
+) -> Exported:
+    """Annotate files or folders of any size, and write a corpus and its data card, whole or not at all.
+
+    With `keep_spans`, the files' own spans are linked, and their labels are not read. The other options are
+    those of `Annotator` and of `export`.
+    """
+    report, files = Report(encoding, spans_only=True), [Path(path) for path in as_tuple(paths)]
+    writer = CorpusWriter(target, format, report, simplify=simplify, overwrite=overwrite)
+    for path in files:
+        if not path.exists():
+            raise DeskError(f"{path}: no such file or folder.")
+        if path.resolve().is_relative_to(writer.target):
+            raise DeskError(
+                f"{path} is to be annotated, so the result cannot replace it. Choose another name."
+            )
+    annotator = Annotator(
+        vocabulary, background, desk=desk, threshold=threshold, cuis=cuis, names=names, progress=progress
+    )
+    read = (each for path in files for each in formats.read(path, report, progress))
+    return writer.write(
+        annotator.link(read, report) if keep_spans else annotator.mark((a.document for a in read), report),
+        lambda: silver_card(annotator, writer.tally, keep_spans),
+        progress,
+        names=annotator.labeller.licence if names else None,
+        readable=silver_markdown,
+    )

@@ -1,0 +1,107 @@
+"""A ranking becomes a suggested answer here, in the types and ids of the project's corpus."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from functools import cached_property, lru_cache
+from typing import NamedTuple
+
+from wsd_desk.desk.core.licence import Licence, VocabularyAlone
+from wsd_desk.desk.desk import Desk
+from wsd_desk.desk.exporting.schemes import NO_ID_IN_SCHEME, Schemes
+from wsd_desk.formats import Report
+from wsd_desk.formats.identifiers import ENTITY_TYPE, labels_for
+from wsd_desk.formats.scheme import Scheme
+from wsd_desk.methods.knowledge import Knowledge
+from wsd_desk.progress import Progress
+from wsd_desk.records import Answer, ConceptId, Decision, GoldDocument, Mention, Outcome, Ranking, SourceLabel
+
+Concepts = tuple[ConceptId, ...]
+
+
+class Linked(NamedTuple):
+    """This mention has its candidates best first. Several `concepts` are a composite."""
+
+    mention: Mention
+    concepts: Concepts
+    probability: float
+
+
+class Labeller:
+    """This words suggestions as a project's gold would, or plainly if there is no project."""
+
+    def __init__(
+        self,
+        knowledge: Knowledge,
+        desk: Desk | None,
+        gold: Iterable[GoldDocument],
+        cuis: bool,
+        names: bool,
+        progress: Progress,
+    ) -> None:
+        source = desk or VocabularyAlone(knowledge.vocabulary)
+        self.licence = Licence(source, umls_names=names, umls_definitions=names)
+        info = knowledge.vocabulary.info
+        self.release = desk.release if desk else f"{info.name} {info.release}".strip()
+        self._desk, self._lexicon, self._cuis, self._progress = desk, knowledge.lexicon, cuis, progress
+        self._unusual = _unusual_answers(gold)
+        self._wording = lru_cache(1 << 16)(self._worded)
+
+    def linked(self, mention: Mention, ranking: Ranking, before: Mapping[ConceptId, float]) -> Linked:
+        """Choose a mention's answer. Where the method cannot tell, the probabilities before context stand."""
+        chances = {id_: ranking.chance(id_) for id_ in before} if ranking.scores else before
+        best = tuple(sorted(chances, key=chances.__getitem__, reverse=True))
+        if best != mention.candidates:
+            mention = Mention(
+                mention.document, mention.spans, mention.term, best, "found", mention.entity_type
+            )
+        if answers := self._unusual.get(mention.term):
+            counts = {ids: len(seen) - (mention.document.hash in seen) for ids, seen in answers.items()}
+            usual, total = max(counts, key=counts.__getitem__), sum(counts.values())
+            if len(usual) != 1 and 2 * counts[usual] > total:
+                return Linked(mention, usual, counts[usual] / (total + 0.5))
+        return Linked(mention, best[:1], chances[best[0]] if best else 0.0)
+
+    def answer(self, linked: Linked, report: Report) -> Answer:
+        mention, concepts, probability = linked
+        first = concepts[0] if concepts else ""
+        kind = self._lexicon.entity_type(mention.term, first, mention.document.hash) or mention.entity_type
+        outcome, names, labels, lacking = self._wording(concepts, kind)
+        for concept in lacking:
+            place = f"“{mention.text}” at {mention.start}: {concept}"
+            report.remark(NO_ID_IN_SCHEME, f"document {mention.document.id}", detail=place)
+        score = round(probability, 4)
+        return Answer(
+            mention,
+            Decision(
+                outcome, concepts, names, how="suggested", release=self.release, sources=labels, score=score
+            ),
+        )
+
+    @cached_property
+    def _scheme(self) -> Scheme | None:
+        schemes = Schemes(self._desk, self._progress) if self._desk else None
+        return schemes.of(schemes.corpora) if schemes else None
+
+    def _worded(
+        self, concepts: Concepts, kind: str
+    ) -> tuple[Outcome, tuple[str, ...], tuple[SourceLabel, ...], list[ConceptId]]:
+        """Return an answer's outcome, names and labels, and those of its concepts that the scheme has no id for."""
+        outcome: Outcome = "all" if len(concepts) > 1 else "any" if concepts else "none"
+        decision, lacking = Decision(outcome, concepts), list[ConceptId]()
+        if scheme := self._scheme:
+            kind = scheme.entity_type(decision, kind)
+        if scheme and not self._cuis:
+            labels = scheme.labels(decision, kind, lacking.append)
+        else:
+            labels = labels_for(outcome, concepts, kind or ENTITY_TYPE)
+        return outcome, self.licence.names(decision), labels, lacking
+
+
+def _unusual_answers(gold: Iterable[GoldDocument]) -> dict[str, dict[Concepts, set[str]]]:
+    """For each term that gold has given a composite or no concept, list each answer's documents."""
+    answers: dict[str, dict[Concepts, set[str]]] = defaultdict(lambda: defaultdict(set))
+    for each in gold:
+        for label in each.labels:
+            concepts = label.concepts
+            answers[label.mention.term][concepts].add(each.document.hash)
+    return {term: given for term, given in answers.items() if any(len(ids) != 1 for ids in given)}
