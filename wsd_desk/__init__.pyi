@@ -47,6 +47,7 @@ from .desk.exporting import rebuild as rebuild
 from .desk.fetching import OFFERS as OFFERS
 from .desk.fetching import fetch_vocabulary as fetch_vocabulary
 from .desk.highlights import Highlights as Highlights
+from .desk.highlights import add_term as add_term
 from .desk.highlights import set_highlights as set_highlights
 from .desk.importing import Imported as Imported
 from .desk.importing import import_documents as import_documents
@@ -91,6 +92,8 @@ from .records import Decision as Decision
 from .records import Document as Document
 from .records import Evidence as Evidence
 from .records import Mention as Mention
+from .records import Candidate as Candidate
+from .records import Provenance as Provenance
 from .records import Ranking as Ranking
 from .records import SenseCaveat as SenseCaveat
 from .tables import Table as Table

@@ -199,6 +199,7 @@ class Label:
 
     mention: Mention
     concepts: tuple[ConceptId, ...]
+    composite: bool = False  # the concepts are its parts; otherwise each is acceptable
 
 
 @dataclass(frozen=True, slots=True)

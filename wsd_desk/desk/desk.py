@@ -21,6 +21,7 @@ from wsd_desk.desk.core.teaching import Teaching
 from wsd_desk.errors import DeskError
 from wsd_desk.files.atomic import atomic_write
 from wsd_desk.formats.identifiers import normalised
+from wsd_desk.iterables import grouped
 from wsd_desk.methods.knowledge import Knowledge
 from wsd_desk.phrases import single_spaced
 from wsd_desk.progress import Progress, silent
@@ -40,6 +41,7 @@ from wsd_desk.project.index import Index
 from wsd_desk.project.lists import DocumentRow, Event, ImportRow, Lists, Show, TermRow
 from wsd_desk.project.marks import fixed_marks
 from wsd_desk.project.removing import Removed
+from wsd_desk.project.renaming import Renaming, current_term
 from wsd_desk.project.state import DocumentState, MentionState, read_state
 from wsd_desk.project.store import Project, Writer
 from wsd_desk.project.taught import TaughtGold
@@ -55,10 +57,12 @@ from wsd_desk.records import (
     Mention,
     MentionKey,
     Outcome,
+    Prediction,
     SemanticType,
     Span,
     overlap,
 )
+from wsd_desk.vocabulary.starter import current_id
 
 if TYPE_CHECKING:
     from wsd_desk.background import Background
@@ -128,7 +132,7 @@ class Desk:
         self._subscribers: list[Callable[[Change], object]] = []
         self._resources: dict[str, ProjectResource] = {}
         self._seen = project.last_entry()
-        self.finder = MentionFinder(None)
+        self.finder, self._renaming = MentionFinder(None), Renaming()
         self.index = Index(project, self.refresh, overrides.get("vocabulary", ""))
         self._taught = TaughtGold(self.index)
         self._teaching = Teaching(self._taught, lambda: self.vocabulary, lambda: self.background)
@@ -136,7 +140,13 @@ class Desk:
             lambda: self.finder, self._teaching.linker, self._taught.senses, self.is_blind
         )
         """This says what is on offer for a mention, in the light of the gold so far."""
-        self.lists = Lists(self.index, self.refresh, self.read, self.candidates.completed)
+        self.lists = Lists(
+            self.index,
+            self.refresh,
+            self.read,
+            self.candidates.completed,
+            lambda id_: self._renaming.concept(id_),
+        )
         """These are the lists and counts of the whole project, as of the last `refresh`."""
         self._load_settings()
         project.on_commit = self.follow
@@ -237,8 +247,12 @@ class Desk:
         """Give what methods draw on. This refuses if the vocabulary or background is missing: no other stands in."""
         if self.missing:
             raise DeskError(self.missing)
-        read = partial(predictions.read, self.project)
-        return Knowledge(self.vocabulary, self.background, frozenset(excluded), read)
+        return Knowledge(self.vocabulary, self.background, frozenset(excluded), self.predictions)
+
+    def predictions(self, system: str, document: str) -> list[Prediction]:
+        """List what another system said about the document with this hash."""
+        stored = predictions.read(self.project, system, document)
+        return [replace(each, concept=self._renaming.concept(each.concept)) for each in stored]
 
     def concept(self, id_: ConceptId) -> Concept | None:
         """Look a concept up in the vocabulary, or else as a curator defined it or a split carried it along."""
@@ -327,11 +341,13 @@ class Desk:
             if not (known := self._resources.get(kind)) or (known.name, known.fingerprint) != wanted:
                 self._resources[kind] = ProjectResource(kind, *wanted)
         self._names = self.project.curator_names()
-        senses: dict[str, tuple[ConceptId, ...]] = {}
-        for term, concept in self.project.values("sense").values():
-            senses[term] = (*senses.get(term, ()), concept)
-        before, terms = self.finder, frozenset(self.project.values("term"))
-        vocabulary = None if self.lacks_vocabulary else self.vocabulary
+        before, vocabulary = self.finder, None if self.lacks_vocabulary else self.vocabulary
+        if vocabulary is not before.vocabulary:
+            self._renaming = Renaming() if vocabulary is None else Renaming(partial(current_id, vocabulary))
+        pairs = self.project.values("sense").values()
+        added = grouped((spelt, id_) for term, id_ in pairs for spelt in {term, current_term(term)})
+        senses = {term: self._renaming.concepts(ids) for term, ids in added.items()}
+        terms = frozenset(self.project.values("term"))
         model = self._teaching.span_model() if self._learns_spans else None
         if (finder := MentionFinder(vocabulary, settings.highlights, senses, terms, model)) != before:
             self.finder = finder
@@ -365,7 +381,14 @@ class Desk:
                 marks = frozenset(mention.spans for mention in marked)
                 found = marked if finder.highlights.every_concept else found
             found = finder.find(log.document) if found is None else found
-            return read_state(log, found, self._names, in_part=bool(self.settings.part_for), marks=marks)
+            return read_state(
+                log,
+                found,
+                self._names,
+                renaming=self._renaming,
+                in_part=bool(self.settings.part_for),
+                marks=marks,
+            )
 
     def document_state(self, document: Document | str) -> DocumentState:
         """Read a document, given itself or by its hash, with the state of each mention."""
@@ -498,7 +521,11 @@ class Desk:
 
     def set_guideline(self, term: str, text: str, concept: ConceptId = "") -> None:
         """Set the guideline for a term, or for one of its senses. Empty text removes it."""
-        self._set(f"change the guideline for “{term}”", Slot("guideline", f"{term}\t{concept}"), text)
+        subject = f"{term}\t{concept}"
+        with self.action(f"change the guideline for “{term}”") as writer:
+            for other in {subject, *self.project.values("guideline")}:  # it may be stored under an earlier id
+                if self.lists.guided(other) == self.lists.guided(subject):
+                    writer.set(Slot("guideline", other), (other == subject and text.strip()) or None)
 
     def _set(self, label: str, slot: Slot, text: str) -> None:
         with self.action(label) as writer:

@@ -10,7 +10,6 @@ from wsd_desk.methods import registry
 from wsd_desk.methods.guard import Guarded
 from wsd_desk.methods.knowledge import Knowledge
 from wsd_desk.methods.protocol import PREPARED_MENTIONS
-from wsd_desk.project import predictions
 from wsd_desk.records import Caveat, Clues, ConceptId, Evidence, Mention, Ranking, Span
 
 CARRIED = "lead "
@@ -130,7 +129,7 @@ class Ranker:
         return outdated
 
     def _carried(self, mention: Mention, spec: str) -> Ranking:
-        stored = predictions.read(self.desk.project, CARRIED + spec, mention.document.hash)
+        stored = self.desk.predictions(CARRIED + spec, mention.document.hash)
         scores = {p.concept: p.score for p in stored if p.spans == mention.spans}
         if scores.keys() != set(mention.candidates) or not scores:
             return Ranking.cannot_tell("the lead sent no ranking")

@@ -21,6 +21,7 @@ from wsd_desk.project.entries import (
 )
 from wsd_desk.project.gold import Status, counting
 from wsd_desk.project.index import ANY_STATUS, Index, Reader, random_key, split_ids
+from wsd_desk.project.renaming import current_term
 from wsd_desk.project.state import DocumentState, MentionState
 from wsd_desk.project.store import AMONG
 from wsd_desk.records import ConceptId, Decision, Label, Mention
@@ -105,9 +106,11 @@ class Lists:
         refresh: Callable[[], object],
         read: Reader,
         completed: Callable[[Mention], Mention],
+        current_id: Callable[[ConceptId], ConceptId],
     ) -> None:
         self._index, self._project, self._rows = index, index.project, index.rows
         self._refresh, self._read, self._completed = refresh, read, completed
+        self._current_id = current_id
 
     def document_numbers(self, search: str = "", show: Show = "all") -> list[int]:
         """List documents in reading order. `search` keeps those with words that begin as its words do."""
@@ -326,10 +329,15 @@ class Lists:
         """Give the guidelines by term and sense, which is empty for the term's own. Merged ones follow each other."""
         texts = defaultdict(set)
         for entry in standing(self._project.own("guideline")):
-            noted, _, concept = entry.subject.rpartition("\t")
-            if term in (None, noted):
-                texts[noted, concept].add(entry.value)
+            noted, concept = self.guided(entry.subject)
+            if term is None or current_term(term) == noted:
+                texts[term or noted, concept].add(entry.value)
         return {key: "\n\n".join(sorted(found)) for key, found in sorted(texts.items())}
+
+    def guided(self, subject: str) -> tuple[str, ConceptId]:
+        """Give the term and the sense that a guideline's subject stands for."""
+        term, _, concept = subject.rpartition("\t")
+        return current_term(term), self._current_id(concept)
 
 
 def _of_term(term: str | None) -> tuple[str, list[Any]]:

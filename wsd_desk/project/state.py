@@ -21,7 +21,10 @@ from wsd_desk.project.entries import (
 )
 from wsd_desk.project.gold import Assignments, Claim, Spans, Status, conflicts, counting, judge
 from wsd_desk.project.marks import proposed_mentions
+from wsd_desk.project.renaming import Renaming
 from wsd_desk.records import Answer, ConceptId, Decision, Document, Extra, Mention
+
+_AS_STORED = Renaming()
 
 
 @dataclass(frozen=True, slots=True)
@@ -107,6 +110,7 @@ def read_state(
     found: Iterable[Mention],
     names: Mapping[str, str] | None = None,
     *,
+    renaming: Renaming = _AS_STORED,
     in_part: bool = False,
     marks: frozenset[Spans] | None = None,
 ) -> DocumentState:
@@ -120,18 +124,18 @@ def read_state(
     for entry in log.entries:
         (said[subject_spans(entry.subject)] if entry.kind in OF_MENTIONS else others).append(entry)
     proposed = proposed_mentions(log)
-    mentions |= proposed
-    reader, extras = _MentionReader(document, names or {}), dict[Extra, None]()
+    mentions |= {spans: renaming.mention(mention) for spans, mention in proposed.items()}
+    reader, extras = _MentionReader(document, names or {}, renaming), dict[Extra, None]()
     for entry in standing(others):
         if entry.kind in ("assignment", "round"):
             reader.assignments.read(entry)
         elif entry.kind == "served":
-            mentions = {(at := subject_spans(s)): mention_of(document, at, v) for s, v in entry.value.items()}
+            mentions = {(at := subject_spans(s)): reader.stored(at, v) for s, v in entry.value.items()}
         elif entry.kind == "extra":
             extras[Extra(entry.subject, entry.value)] = None
         elif entry.kind == "withheld":
-            reader.withheld |= {subject_spans(subject): concept for subject, concept in entry.value.items()}
-    answers = {spans: read_answers(entries) for spans, entries in said.items()}
+            reader.withheld |= {subject_spans(s): renaming.concept(id_) for s, id_ in entry.value.items()}
+    answers = {spans: list(map(renaming.answer, read_answers(entries))) for spans, entries in said.items()}
     annotations = (decoded(entry) for entry in log.entries if entry.kind == "annotation" and entry.json)
     reader.assignments.annotators = {
         a.curator for a in annotations if a.curator and "returned" not in a.value
@@ -174,6 +178,7 @@ class _MentionReader:
 
     document: Document
     names: Mapping[str, str]
+    renaming: Renaming
     assignments: Assignments = field(default_factory=Assignments)
     withheld: dict[Spans, ConceptId] = field(default_factory=dict)
     placed: set[Spans] = field(default_factory=set)
@@ -198,7 +203,7 @@ class _MentionReader:
                 restored.update(value.get("restores", ()))
         # A decided mention is never lost, whatever the vocabulary now finds.
         stored = place or (not found and answers and answers[0].entries and answers[0].value)
-        if not (mention := mention_of(self.document, spans, stored) if stored else found):
+        if not (mention := self.stored(spans, stored) if stored else found):
             return None
         answers = [self._completed(answer, notes, spans) for answer in answers]
         counted = counting(answers)
@@ -222,6 +227,9 @@ class _MentionReader:
             tuple(sorted(map(self._spelt, awaited))),
             stored=answers,
         )
+
+    def stored(self, spans: Spans, value: Mapping[str, Any]) -> Mention:
+        return self.renaming.mention(mention_of(self.document, spans, value))
 
     def _spelt(self, name: str) -> str:
         return self.names.get(curator_key(name), name)

@@ -55,7 +55,7 @@ class TaughtGold:
                     if outcome == "not-a-term":
                         rejected.append(mention)
                     else:
-                        labels.append(Label(mention, split_ids(gold)))
+                        labels.append(Label(mention, split_ids(gold), outcome == "all"))
                 for spans in map(subject_spans, removed.split()):
                     text = Mention(document, spans, "", ()).text
                     rejected.append(Mention(document, spans, term_of(text), ()))

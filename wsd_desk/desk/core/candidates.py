@@ -9,6 +9,7 @@ from wsd_desk.records import Candidate, ConceptId, Mention, Provenance
 from wsd_desk.text.short_forms import long_form
 
 _ALWAYS_OFFERED = 3  # of the linker's best, however many senses the term has
+_HOPELESS = 0.02  # a less likely near match would only crowd an ambiguous term's senses
 _TAUGHT = {Provenance.GOLD, Provenance.ADDED}
 
 
@@ -16,7 +17,8 @@ _TAUGHT = {Provenance.GOLD, Provenance.ADDED}
 class Candidates:
     """The term's senses come first, so that their digits never move. What only this span brings comes after.
 
-    Near matches are offered in the every-concept scope, and wherever a span has no exact sense.
+    Near matches are offered in the every-concept scope, for a short form that its text defines, and wherever
+    a span has no exact sense.
     """
 
     finder: Callable[[], MentionFinder]
@@ -49,14 +51,9 @@ class Candidates:
     def _of_each(self, mentions: Sequence[Mention]) -> list[tuple[Candidate, ...]]:
         finder = self.finder()
         known = [self._known(finder, mention) for mention in mentions]
-        for approximate in (False, True):
-            rows = [row for row, mention in enumerate(mentions) if _reach(finder, mention) is approximate]
-            if not rows:
-                continue
+        if rows := [row for row, mention in enumerate(mentions) if _needs_linking(finder, mention)]:
             asked = [replace(mentions[row], candidates=tuple(known[row])) for row in rows]
-            for row, proposed in zip(
-                rows, self.linker().propose(asked, approximate=approximate), strict=True
-            ):
+            for row, proposed in zip(rows, self.linker().propose(asked), strict=True):
                 self._extend(finder, mentions[row], known[row], proposed)
         return [tuple(each.values()) for each in known]
 
@@ -87,29 +84,31 @@ class Candidates:
         proposed: list[Candidate],
     ) -> None:
         new: list[Candidate] = []
+        floor = 0 if _is_any_span(finder, mention) else _HOPELESS
         for place, candidate in enumerate(proposed):
             if old := known.get(candidate.concept):
                 named = dict.fromkeys([*old.provenance, *candidate.provenance])
                 provenance = tuple(how for how in named if how != Provenance.LISTED) or old.provenance
                 known[old.concept] = replace(candidate, provenance=provenance)
-            elif (place < _ALWAYS_OFFERED or len(known) + len(new) < MAX_CANDIDATES) and (
-                Provenance.GOLD in candidate.provenance or finder.in_sources(candidate.concept)
-            ):
-                new.append(candidate)
+            elif Provenance.GOLD in candidate.provenance or finder.in_sources(candidate.concept):
+                room = len(known) + len(new) < MAX_CANDIDATES and candidate.probability >= floor
+                new += [candidate] * (room or place < _ALWAYS_OFFERED)
         if new and self.is_blind(mention):  # the order would give the suggestion away
             new.sort(key=lambda candidate: candidate.concept)
         known.update((candidate.concept, candidate) for candidate in new)
 
 
-def _reach(finder: MentionFinder, mention: Mention) -> bool | None:
-    """Tell whether a mention gets near matches. It is None if the linker has nothing to add."""
+def _needs_linking(finder: MentionFinder, mention: Mention) -> bool:
     if finder.vocabulary is None:
-        return None
+        return False
     exact = finder.exact_senses(mention.text)
     if mention.origin == "imported" and not set(exact).issuperset(mention.candidates):
-        return None  # a benchmark's own list
-    if finder.highlights.every_concept or mention.origin in ("added", "proposed"):
-        return True
-    if defined := long_form(mention.document.text, mention.spans[0]):
-        return not finder.exact_senses(defined)
-    return None if exact else True
+        return False  # it has a benchmark's own list
+    return (
+        not exact or _is_any_span(finder, mention) or bool(long_form(mention.document.text, mention.spans[0]))
+    )
+
+
+def _is_any_span(finder: MentionFinder, mention: Mention) -> bool:
+    """Tell whether a mention is there for another reason than that its term is ambiguous or wanted."""
+    return finder.highlights.every_concept or mention.origin in ("added", "proposed")

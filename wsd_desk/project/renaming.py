@@ -1,0 +1,47 @@
+"""The log is never rewritten, so ids and terms that a later release spells otherwise are renamed as they are read."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from functools import lru_cache
+
+from wsd_desk.project.answers import StoredAnswer
+from wsd_desk.records import ConceptId, Mention
+from wsd_desk.vocabulary.terms import term_of
+
+
+@lru_cache(maxsize=1 << 14)
+def current_term(term: str) -> str:
+    """Spell a stored term as the finder now does. One with a capital is a short form, or a benchmark's own."""
+    return term_of(term) if term.islower() else term
+
+
+class Renaming:
+    """A renaming gives the id that now stands for a stored one, such as the CUI that a local sense has gained."""
+
+    def __init__(self, successor: Callable[[ConceptId], ConceptId] = str) -> None:
+        self.concept = lru_cache(maxsize=1 << 16)(successor)
+
+    def concepts(self, ids: Iterable[ConceptId]) -> tuple[ConceptId, ...]:
+        return tuple(dict.fromkeys(map(self.concept, ids)))
+
+    def mention(self, mention: Mention) -> Mention:
+        """Rename a stored mention. An imported one keeps its corpus's term."""
+        term = mention.term if mention.origin == "imported" else current_term(mention.term)
+        candidates = self.concepts(mention.candidates)
+        same = (term, candidates) == (mention.term, mention.candidates)
+        return mention if same else replace(mention, term=term, candidates=candidates)
+
+    def answer(self, answer: StoredAnswer) -> StoredAnswer:
+        decision, concept = answer.decision, self.concept
+        if all(concept(id_) == id_ for id_ in (*decision.concepts, decision.suggested, *answer.offered)):
+            return answer
+        names = dict(zip(map(concept, decision.concepts), decision.names, strict=False))
+        decision = replace(
+            decision,
+            concepts=self.concepts(decision.concepts),
+            names=tuple(names.values()),
+            suggested=concept(decision.suggested),
+        )
+        return StoredAnswer(
+            answer.entries, {**answer.value, "offered": self.concepts(answer.offered)}, decision
+        )
