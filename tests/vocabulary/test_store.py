@@ -7,7 +7,7 @@ from tests.vocabulary.making import DISEASE, PHENOMENON, built, entry, path_of
 from wsd_desk.errors import Cancelled, DeskError
 from wsd_desk.records import Definition, Name, Relation
 from wsd_desk.vocabulary import About, Vocabulary, arrays
-from wsd_desk.vocabulary.build import builder, edges, spool
+from wsd_desk.vocabulary.build import builder, edges, indexing, spool
 from wsd_desk.vocabulary.build.builder import build_from_entries
 
 
@@ -62,7 +62,7 @@ def test_building_in_small_pieces_from_shuffled_entries_gives_the_same_answers(m
     assert built(*entries, name="again").info.fingerprint == whole.info.fingerprint
     monkeypatch.setattr(builder, "_ENTRIES_AT_ONCE", 30)
     monkeypatch.setattr(spool, "_MAX_HELD_ROWS", 40)
-    monkeypatch.setattr(builder, "_NAMES_AT_ONCE", 70)
+    monkeypatch.setattr(indexing, "NAMES_AT_ONCE", 70)
     monkeypatch.setattr(edges, "_BUCKET_BITS", 5)
     pieces = built(*rng.sample(entries, len(entries)), name="pieces")
     assert list(pieces) == list(whole)

@@ -118,10 +118,12 @@ def import_vocabulary(
             raise DeskError(f"{path}: is built already. Import it, then add short forms with `combine`.")
         progress("Checking and copying", 0, 0)
         given = Vocabulary(path)
-        given.arrays.check(given.info.fingerprint)
+        given.arrays.check()
         with atomic_write(target, overwrite=overwrite) as copy:
             shutil.copyfile(path, copy)
-        return BuiltVocabulary(open_vocabulary(name).info)
+        copied = open_vocabulary(name)
+        copied.index(progress)
+        return BuiltVocabulary(copied.info)
 
     def fill(builder: Builder) -> About:
         if source is None:

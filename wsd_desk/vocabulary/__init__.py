@@ -4,6 +4,17 @@ from wsd_desk.vocabulary.about import About, Source, VocabularyInfo
 from wsd_desk.vocabulary.finder import Match
 from wsd_desk.vocabulary.graph import Graph
 from wsd_desk.vocabulary.highlights import Highlights
+from wsd_desk.vocabulary.near import NearName
 from wsd_desk.vocabulary.store import Retirement, Vocabulary
 
-__all__ = ["About", "Graph", "Highlights", "Match", "Retirement", "Source", "Vocabulary", "VocabularyInfo"]
+__all__ = [
+    "About",
+    "Graph",
+    "Highlights",
+    "Match",
+    "NearName",
+    "Retirement",
+    "Source",
+    "Vocabulary",
+    "VocabularyInfo",
+]

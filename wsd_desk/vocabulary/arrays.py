@@ -17,15 +17,12 @@ import orjson
 from wsd_desk.errors import DeskError
 from wsd_desk.records import Concept, ConceptId, Definition, Name, SemanticType
 
-FORMAT = 1
+FORMAT = 2
 _MAGIC = b"WSDVOCAB"
 _ALIGNMENT = 8
 _FINGERPRINT = 16  # hexadecimal digits
 BLOCK = 8
 """This many concepts are compressed together. More would make the file smaller and each look-up slower."""
-
-WORD_BYTES = 24
-"""The search index keeps this much of a word."""
 
 RECORD, PART, ITEM, FIELD = "\x1c", "\x1d", "\x1e", "\x1f"
 
@@ -59,6 +56,8 @@ class ArrayFile:
                     f" {FORMAT}). Upgrade WSD Desk, or import the vocabulary again."
                 )
             self.header: dict[str, Any] = contents["header"]
+            # In format 1, the fingerprint was of the indexes too.
+            self.checksum: str = contents.get("checksum") or self.header["info"]["fingerprint"]
             self._places = contents["arrays"]
             self._arrays = {
                 name: np.frombuffer(data, np.dtype(kind), count, offset)
@@ -75,6 +74,9 @@ class ArrayFile:
             raise damaged(self.path)
         return self._arrays[name]
 
+    def __contains__(self, name: str) -> bool:
+        return name in self._arrays
+
     def read(self, name: str, start: int, end: int) -> np.ndarray:
         """Copy a part of a large array. Through the map, the pages around it would stay in memory too."""
         array = self[name]
@@ -82,12 +84,15 @@ class ArrayFile:
             self._file.seek(self._places[name][1] + start * array.itemsize)
             return np.frombuffer(self._file.read(array[start:end].nbytes), array.dtype)
 
-    def check(self, fingerprint: str) -> None:
+    def text(self, name: str, start: int, end: int) -> str:
+        return str(self.read(name, start, end).data, "utf-8", "replace")
+
+    def check(self) -> None:
         """Read the whole file, and refuse it unless it is as it was written."""
         digest = hashlib.sha256()
         for array in self._arrays.values():
             digest.update(array.view(np.uint8).data)
-        if digest.hexdigest()[:_FINGERPRINT] != fingerprint:
+        if digest.hexdigest()[:_FINGERPRINT] != self.checksum:
             raise damaged(self.path)
 
     def json(self, name: str) -> Any:
@@ -133,7 +138,8 @@ class ArrayWriter:
 
     def finish(self, header: dict[str, Any]) -> None:
         offset = self._file.tell()
-        self._file.write(orjson.dumps({"format": FORMAT, "header": header, "arrays": self._places}))
+        contents = {"format": FORMAT, "checksum": self.fingerprint, "header": header, "arrays": self._places}
+        self._file.write(orjson.dumps(contents))
         self._file.write(offset.to_bytes(8, "little") + _MAGIC)
 
 

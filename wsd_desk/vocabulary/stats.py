@@ -39,7 +39,7 @@ class Ambiguity:
 
 def in_vocabulary(vocabulary: Vocabulary, top: int = 10) -> Ambiguity:
     """Find the types with the most ambiguous senses, and the terms with the most senses."""
-    keys, nodes = vocabulary.arrays["term_keys"], vocabulary.arrays["term_nodes"]
+    keys, nodes = vocabulary.indexes["term_keys"], vocabulary.indexes["term_nodes"]
     starts_term = np.append(True, keys[1:] != keys[:-1])[: len(keys)]
     starts_sense = starts_term | np.append(True, nodes[1:] != nodes[:-1])[: len(keys)]
     shared = np.unique(keys[starts_sense & ~starts_term])

@@ -9,17 +9,21 @@ from pathlib import Path
 
 import numpy as np
 
+from wsd_desk.progress import Progress, silent
 from wsd_desk.records import Concept, ConceptId, Document, Mention, Relation, SemanticType
 from wsd_desk.text.stems import stem_words
+from wsd_desk.vocabulary import indexes
 from wsd_desk.vocabulary.about import STARTER_SOURCE, SUFFIX, Source, VocabularyInfo
 from wsd_desk.vocabulary.arrays import BLOCK, RECORD, ArrayFile, damaged, unpack
 from wsd_desk.vocabulary.finder import Finder, Match
 from wsd_desk.vocabulary.graph import KINDS, Graph, Nodes, graph_without
 from wsd_desk.vocabulary.highlights import Highlights, in_label
-from wsd_desk.vocabulary.search import search_names
+from wsd_desk.vocabulary.near import NameIndex, NearName
 from wsd_desk.vocabulary.terms import key_of, keys_of, term_key, term_of
 
 MAX_QUERY = 500
+_NAMES_A_CONCEPT = 6  # so many names are looked at for each concept that is asked for
+_MIN_BESIDE_CODE = 0.7  # a code's digits are a little like many names
 _CODE = re.compile(r"\S*\d\S*")
 _DEFAULT_HIGHLIGHTS = Highlights()
 _MAX_BLOCK_BYTES = 256 << 20  # more than any real concepts fill; a foreign file may hold a bomb
@@ -47,7 +51,7 @@ class Vocabulary:
         except (KeyError, TypeError) as error:
             raise damaged(path) from error
         self.numbering = Nodes(arrays)
-        self._finder = Finder(arrays["term_keys"], arrays["term_sieve"], self._senses)
+        self._indexes = indexes.existing(arrays)
         self._block = lru_cache(maxsize=256)(self._read_block)
         self._concept = lru_cache(maxsize=4096)(self._read_concept)
         self._graph = lru_cache(maxsize=2)(partial(graph_without, arrays))
@@ -60,6 +64,42 @@ class Vocabulary:
 
     def __iter__(self) -> Iterator[Concept]:
         return map(self.concept_at, range(len(self.numbering)))
+
+    # Indexes
+
+    @property
+    def state(self) -> str:
+        """This changes whenever the vocabulary's answers may, so it is the key for a cache of them."""
+        return f"{self.info.fingerprint}-{indexes.VERSION}"
+
+    @property
+    def is_indexed(self) -> bool:
+        """A vocabulary that another version built is indexed when it is first used, which takes a while."""
+        return self._indexes is not None
+
+    def index(self, progress: Progress = silent) -> ArrayFile:
+        """Return the indexes, and first make them if this version has none."""
+        if self._indexes is None:
+            from wsd_desk.vocabulary.build.indexing import index_again
+
+            write = partial(index_again, self.arrays, self._read_block, self.info.name, progress)
+            self._indexes = indexes.made(self.arrays, write, progress)
+        return self._indexes
+
+    @cached_property
+    def indexes(self) -> ArrayFile:
+        if self._indexes is not None:
+            return self._indexes
+        with indexes.watcher() as progress:
+            return self.index(progress)
+
+    @cached_property
+    def finder(self) -> Finder:
+        return Finder(self.indexes["term_keys"], self.indexes["term_sieve"], self._senses)
+
+    @cached_property
+    def _name_index(self) -> NameIndex:
+        return NameIndex(self.indexes)
 
     # Concepts
 
@@ -113,12 +153,51 @@ class Vocabulary:
         heirs = self._ids(nodes[merged & (nodes >= 0)])
         return Retirement(heirs[0]) if len(heirs) == 1 else Retirement(None, self._ids(nodes[nodes >= 0]))
 
+    # Approximate matching
+
+    def near(self, text: str, limit: int = 20) -> list[NearName]:
+        """Return the concepts whose names are nearest to a string, best first, each with its nearest name."""
+        found = self._nearest(text, limit, typed=False)
+        starts, read = self.indexes["name_starts"], self.indexes.text
+        return [
+            NearName(
+                self.numbering.id(node), read("name_text", starts.item(name), starts.item(name + 1)), *rest
+            )
+            for node, (name, *rest) in found.items()
+        ]
+
+    def near_all(self, texts: Iterable[str], limit: int = 20) -> list[list[NearName]]:
+        """Return what `near` does for each string. Strings with the same term are matched once."""
+        texts = list(texts)
+        terms = {text: term_of(text) for text in texts}
+        found = {term: self.near(text, limit) for term, text in {t: x for x, t in terms.items()}.items()}
+        return [found[terms[text]].copy() for text in texts]
+
     def search(self, query: str, limit: int = 20) -> list[Concept]:
-        """Find concepts by name, synonym, id or code, best first. The last word may be unfinished."""
+        """Find concepts by id or code, by their very name, and then by the nearest names.
+
+        The last word may be unfinished, and any word may be misspelt or have no match.
+        """
         query = query.strip()[:MAX_QUERY]
-        nodes = self._nodes_by_code(query)
-        nodes += search_names(self.arrays, self.record, query, limit, fuzzy=not nodes)
+        nodes, near = self._nodes_by_code(query), self._nearest(query, max(limit, 20), typed=True)
+        floor = _MIN_BESIDE_CODE if nodes else 0
+        exact = set(
+            self.indexes["term_nodes"][self.indexes.rows("term_keys", term_key(term_of(query)))].tolist()
+        )
+        nodes += [node for node in near if node in exact] + sorted(exact)
+        nodes += [node for node, (_, similarity, _) in near.items() if similarity >= floor]
         return [self.concept_at(node) for node in list(dict.fromkeys(nodes))[: max(limit, 0)]]
+
+    def _nearest(self, text: str, limit: int, typed: bool) -> dict[int, tuple[int, float, bool]]:
+        """Return the nearest nodes in order, with their name's number, its similarity, and if it is preferred."""
+        names, similarities = self._name_index.ranked(text[:MAX_QUERY], _NAMES_A_CONCEPT * limit, typed=typed)
+        owners = self.indexes["name_nodes"]
+        nodes = owners[names]
+        preferred = (names == 0) | (owners[names - 1] != nodes)
+        order = np.lexsort((~preferred, -similarities))
+        best = order[np.sort(np.unique(nodes[order], return_index=True)[1])[:limit]]
+        facts = zip(names[best].tolist(), similarities[best].tolist(), preferred[best].tolist(), strict=True)
+        return dict(zip(nodes[best].tolist(), facts, strict=True))
 
     # Relations
 
@@ -150,9 +229,18 @@ class Vocabulary:
         """Return the concepts that bear a name, in the order of their ids."""
         return self._senses(term_key(term_of(name)))
 
+    def named(self, term: str) -> list[tuple[ConceptId, str, tuple[SemanticType, ...]]]:
+        """Return each concept that bears a term, with the source of that name and the concept's types."""
+        rows = self.indexes.rows("term_keys", term_key(term))
+        nodes, sources = (self.indexes[name][rows].tolist() for name in ("term_nodes", "term_sources"))
+        return [
+            (self.numbering.id(node), self.name_sources[source], self.types_at(node))
+            for node, source in zip(nodes, sources, strict=True)
+        ]
+
     def find(self, text: str) -> Sequence[Match]:
         """Find every name in a text, ambiguous or not, in order and without overlaps."""
-        return self._finder.find(text)
+        return self.finder.find(text)
 
     def mentions(self, document: Document, highlights: Highlights = _DEFAULT_HIGHLIGHTS) -> list[Mention]:
         """Find the terms of a document that pass the filter and have two or more candidates."""
@@ -170,39 +258,34 @@ class Vocabulary:
     @cached_property
     def name_sources(self) -> list[str]:
         """These are the sources of names, as the term index numbers them."""
-        return self.arrays.json("name_sources")
+        return self.indexes.json("name_sources")
 
     def concepts_named_by(self, source: str) -> list[Concept]:
         """Return the concepts that have a name from one source."""
         if source not in self.name_sources:
             return []
-        nodes = self.arrays["term_nodes"][self.arrays["term_sources"] == self.name_sources.index(source)]
+        nodes = self.indexes["term_nodes"][self.indexes["term_sources"] == self.name_sources.index(source)]
         return [self.concept_at(node) for node in sorted(set(nodes.tolist()))]
 
     # Word statistics
 
     def concept_frequency(self, stems: Iterable[str]) -> np.ndarray:
         """Count, for each stem, the concepts that have it in a name or a definition."""
-        keys, known = keys_of(list(stems)), self.arrays["stem_keys"]
+        keys, known = keys_of(list(stems)), self.indexes["stem_keys"]
         if not len(known):
             return np.zeros(len(keys), np.int64)
         rows = np.minimum(known.searchsorted(keys), len(known) - 1)
-        return np.where(known[rows] == keys, self.arrays["stem_counts"][rows], 0).astype(np.int64)
+        return np.where(known[rows] == keys, self.indexes["stem_counts"][rows], 0).astype(np.int64)
 
     def type_words(self, type_id: str) -> Mapping[str, int]:
         """Return the commonest content words in the names of a type's concepts, with how many concepts use each."""
         number = next((n for n, kind in enumerate(self.types) if kind.id == type_id), None)
-        if number is None:
-            return {}
-        rows = slice(*self.arrays["type_word_starts"][number : number + 2])
-        words = self.arrays["words"][self.arrays["type_words"][rows]].tolist()
-        counts = self.arrays["type_word_counts"][rows].tolist()
-        return {word.decode(errors="ignore"): count for word, count in zip(words, counts, strict=True)}
+        return self.indexes.json(name) if (name := f"type_words_{number}") in self.indexes else {}
 
     def _candidates(self, highlights: Highlights, term: str) -> tuple[ConceptId, ...]:
-        rows, sources = self.arrays.rows("term_keys", term_key(term)), highlights.sources
-        named_by = [self.name_sources[n] for n in self.arrays["term_sources"][rows].tolist()]
-        pairs = zip(self.arrays["term_nodes"][rows].tolist(), named_by, strict=True)
+        rows, sources = self.indexes.rows("term_keys", term_key(term)), highlights.sources
+        named_by = [self.name_sources[n] for n in self.indexes["term_sources"][rows].tolist()]
+        pairs = zip(self.indexes["term_nodes"][rows].tolist(), named_by, strict=True)
         nodes = sorted({node for node, source in pairs if not sources or source in sources})
         types, in_starter = [self.types_at(node) for node in nodes], STARTER_SOURCE in named_by
         kept = highlights.keeps(
@@ -229,7 +312,7 @@ class Vocabulary:
         return tuple(map(self.numbering.id, sorted(set(nodes.tolist()))))
 
     def _senses(self, key: int) -> tuple[ConceptId, ...]:
-        return self._ids(self.arrays["term_nodes"][self.arrays.rows("term_keys", key)])
+        return self._ids(self.indexes["term_nodes"][self.indexes.rows("term_keys", key)])
 
     def _read_concept(self, concept: ConceptId) -> Concept | None:
         node = self.numbering.node(concept)

@@ -111,3 +111,10 @@ def term_key(term: str) -> int:
     for word in reversed(term.split(" ")):
         key = (key * BASE + key_of(word)) % 2**64
     return key
+
+
+RULES = 1
+"""Add one whenever a name's term changes. Vocabularies are then indexed again."""
+
+IRREGULAR = r"[^\x00-\x7f]"
+"""The term of a name that matches this may be more than its words' `forms`."""

@@ -19,8 +19,9 @@ from wsd_desk.records import Concept, Name
 from wsd_desk.vocabulary.about import About, ConceptEntry, Source
 from wsd_desk.vocabulary.arrays import BLOCK, FIELD, ITEM, PART, RECORD, ArrayWriter
 from wsd_desk.vocabulary.build.edges import Edges
+from wsd_desk.vocabulary.build.indexing import Indexer, concepts_at_once
 from wsd_desk.vocabulary.build.spool import Spool
-from wsd_desk.vocabulary.build.words import WordIndexes
+from wsd_desk.vocabulary.indexes import VERSION
 from wsd_desk.vocabulary.semantic_groups import GROUP_OF_TYPE
 from wsd_desk.vocabulary.terms import keys_of
 
@@ -38,7 +39,6 @@ SCHEMAS: dict[str, dict[str, Any]] = {
 """These are the tables that a builder takes. A concept exists if it has a name."""
 
 MAX_SOURCES = 60_000
-_NAMES_AT_ONCE = 320_000
 _ENTRIES_AT_ONCE = 5_000
 
 
@@ -52,7 +52,7 @@ class Builder:
         self._ids = [pl.Series("id", [], pl.String)]
         self._types: dict[str, tuple[str, str, str]] = {}
         self._type_sets: dict[tuple[int, ...], int] = {(): 0}
-        self._words = WordIndexes()
+        self._indexer = Indexer(scratch)
         self._sources: set[str] = set()
         self._counts = {"names": 0, "defined": 0}
 
@@ -110,17 +110,17 @@ class Builder:
             del self._edges
             self._write_retired(out, ids)
             self._write_concepts(out, ids)
-            self._progress("Writing the indexes", 0, 0)
-            self._words.write(out, len(self._types))
+            fingerprint = out.fingerprint  # without the indexes, which follow from the rest
+            self._indexer.write(out, self._progress)
             unstated = sorted(self._sources - {source.id for source in about.sources} - {""})
             about = replace(about, sources=(*about.sources, *map(Source, unstated)))
             counts = {"concepts": len(ids) - len(borrowed), "borrowed": len(borrowed), "relations": relations}
-            info = asdict(about) | self._counts | counts | {"fingerprint": out.fingerprint}
-            out.finish({"info": info, "edge_kinds": kinds, "borrowed": list(borrowed)})
+            info = asdict(about) | self._counts | counts | {"fingerprint": fingerprint}
+            out.finish({"info": info, "edge_kinds": kinds, "borrowed": list(borrowed), "indexes": VERSION})
         self._progress("Saving", 0, 0)
 
     def _write_concepts(self, out: ArrayWriter, ids: pl.Series) -> None:
-        step = max(1, len(ids) * _NAMES_AT_ONCE // self.tables["names"].rows // BLOCK) * BLOCK
+        step = concepts_at_once(len(ids), self.tables["names"].rows)
         block_sizes: list[int] = []
         type_sets, id_keys, codes = [], [], []
         prefixes: set[str] = set()
@@ -131,7 +131,7 @@ class Builder:
                 part = ids[first : first + step].to_frame().with_row_index("node", first)
                 part = part.cast({"node": pl.Int32})
                 names, definitions, types, coded = self._tables_of(part)
-                self._words.add(names, definitions, types)
+                self._indexer.add(names, definitions, types)
                 type_sets.append(self._number_type_sets(part, types))
                 id_keys.append(keys_of(part["id"].to_list()))
                 upper = coded["code"].str.to_uppercase()
@@ -164,7 +164,6 @@ class Builder:
 
         names = rows("names").sort("node", "rank", descending=[False, True], maintain_order=True)
         names = names.unique(["node", "text", "source"], keep="first", maintain_order=True)
-        names = names.with_columns(preferred=pl.col("node").is_first_distinct())
         definitions = rows("definitions").unique(["node", "text"], keep="first", maintain_order=True)
         number = pl.col("type").cast(pl.Enum(list(self._types))).to_physical().cast(pl.Int32)
         types = rows("types").select("node", number).unique().sort("node", "type")

@@ -1,0 +1,190 @@
+"""Approximate matching of names by soft TF-IDF: a cosine over words, in which similar words count in part.
+
+A query's words find the index's words by their spelling, and those find the names. Names are ranked by the length
+of their vectors, so the head of a common word's postings holds the names in which that word weighs most.
+"""
+
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from math import hypot
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from wsd_desk.ragged import offsets, run_starts, spread
+from wsd_desk.records import ConceptId
+from wsd_desk.vocabulary.terms import forms, term_of
+from wsd_desk.vocabulary.trigrams import Arrays, Spellings, compact, spelling_arrays, word_array
+
+_MAX_WORDS = 16
+_MIN_HEAD = 1_500
+_HEAD_SHARE = 0.01
+_SHORTLIST = 100
+_MAX_COMPLETIONS = 150
+_COMPLETION = 0.85
+_TYPO = 0.7
+_PRIOR_NAMES = 1_000  # so that a small index does not take its every word for a common one
+_UNIT = 1 << 18  # scores are sorted as whole numbers
+POWER = 1.0
+COVER = 0.0
+
+Piece = tuple[np.ndarray, np.ndarray]
+"""A piece of an index holds the numbers of some names' distinct words, and how many each name has."""
+
+
+class NearName(NamedTuple):
+    """This name of a concept resembles a string. The similarity is 1 if they have the same words."""
+
+    concept: ConceptId
+    name: str
+    similarity: float
+    preferred: bool
+
+
+class _Word(NamedTuple):
+    """This is a query's word, with each matching word's postings (start, end of head, end) and value."""
+
+    weight: float
+    matches: list[tuple[int, int, int, float]]
+
+
+def uncased(word: str) -> str:
+    """Return a term's word as it is in a phrase, where a short form does not keep its case."""
+    return word if word.islower() or not word else forms(word)[1]
+
+
+def name_words(text: str) -> list[str]:
+    """Return the distinct words of a name's term, all in lower case."""
+    return list(dict.fromkeys(map(uncased, term_of(text).split())))
+
+
+def index_arrays(words: np.ndarray, pieces: list[Piece]) -> Iterator[tuple[str, np.ndarray]]:
+    """Yield, by name, the arrays that `NameIndex` reads. `words` is a sorted `word_array`. `pieces` is used up."""
+    yield from spelling_arrays(words)
+    counts = np.zeros(len(words), np.int64)
+    for numbers, _ in pieces:
+        counts += np.bincount(numbers, minlength=len(words))
+    squares = _weights(counts, sum(len(lengths) for _, lengths in pieces)) ** 2
+    norms = np.concatenate([_norms(squares[numbers], lengths) for numbers, lengths in pieces])
+    order = compact(norms.argsort(kind="stable"))
+    yield "rank_names", order
+    yield "rank_norms", norms[order]
+    yield "word_starts", offsets(counts).astype(np.uint32)
+    ranks = np.empty_like(order)
+    ranks[order] = np.arange(len(order), dtype=order.dtype)
+    pairs, done = np.empty(counts.sum(), np.int64), 0
+    while pieces:
+        numbers, lengths = pieces.pop(0)
+        own, ranks = np.split(ranks, [len(lengths)])
+        pairs[done : done + len(numbers)] = numbers.astype(np.int64) << 32 | np.repeat(own, lengths)
+        done += len(numbers)
+    pairs.sort()
+    yield "word_ranks", pairs.astype(order.dtype)
+
+
+class NameIndex:
+    """This finds the names that are nearest to a string, and gives their positions. Threads may share it."""
+
+    def __init__(self, arrays: Arrays) -> None:
+        self._spellings = Spellings(arrays)
+        self._starts, self._postings = arrays["word_starts"], arrays["word_ranks"]
+        self._names, self._norms = arrays["rank_names"], arrays["rank_norms"]
+        self._head = max(_MIN_HEAD, _HEAD_SHARE * len(self._names))
+        self._word = lru_cache(maxsize=8192)(self._read_word)
+
+    @classmethod
+    def of(cls, names: Sequence[str]) -> Self:
+        """Index some strings in memory."""
+        split = list(map(name_words, names))
+        words, numbers = np.unique(word_array(word for own in split for word in own), return_inverse=True)
+        return cls(dict(index_arrays(words, [(numbers, np.array(list(map(len, split)), np.int64))])))
+
+    def nearest(self, text: str, limit: int = 20, *, typed: bool = False) -> list[tuple[int, float]]:
+        """Return the position and similarity of the nearest names, best first."""
+        names, similarities = self.ranked(text, limit, typed=typed)
+        return list(zip(names.tolist(), similarities.tolist(), strict=True))
+
+    def ranked(self, text: str, limit: int, *, typed: bool = False) -> tuple[np.ndarray, np.ndarray]:
+        """Return the positions of the nearest names, best first, and their similarities.
+
+        If the text is being `typed`, its last word may be unfinished, and names with all its words come first.
+        """
+        own = name_words(text)[:_MAX_WORDS]
+        words = [self._word(word, typed, typed and word == own[-1]) for word in own]
+        norm = hypot(*(word.weight for word in words))
+        heads, tails, tags = [], [], []
+        for slot, (weight, matches) in enumerate(words):
+            for start, cut, end, value in matches:
+                heads.append(self._postings[start:cut])
+                tags.append(slot << 24 | int(value * weight / norm * _UNIT))
+                if cut < end:
+                    tails.append((self._postings[cut:end], tags[-1]))
+        if not heads or limit < 1:
+            return np.zeros(0, np.int64), np.zeros(0)
+        keys = np.concatenate(heads, dtype=np.int64) << 32
+        keys |= np.repeat(tags, list(map(len, heads)))
+        keys, ranks, scores = self._scored(keys, len(words), typed)
+        if tails:
+            ranks = np.sort(ranks[_best(scores, max(_SHORTLIST, 2 * limit))])
+            probes, low = ranks.astype(self._postings.dtype), ranks << 32
+            first = keys.searchsorted(low)
+            more = [keys[spread(first, keys.searchsorted(low + (1 << 32)) - first)]]
+            more += [
+                low[tail.take(tail.searchsorted(probes), mode="clip") == probes] | tag for tail, tag in tails
+            ]
+            _, ranks, scores = self._scored(np.concatenate(more), len(words), typed)
+        best = _best(scores, limit)
+        scores = np.minimum(scores[best], 1).round(4)
+        order = np.lexsort((ranks[best], -scores))
+        return self._names[ranks[best][order]].astype(np.int64), scores[order]
+
+    def _scored(self, keys: np.ndarray, slots: int, typed: bool) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """Sum, for each name, the best value that each word of the query has in it."""
+        keys.sort()
+        keys = keys[np.append((keys[1:] ^ keys[:-1]) >= 1 << 24, True)]
+        ranks = keys >> 32
+        starts = run_starts(ranks)
+        ranks = ranks[starts]
+        scores = np.add.reduceat(keys & 0xFFFFFF, starts) / (self._norms[ranks] * _UNIT)
+        if typed or COVER:
+            scores *= (np.diff(starts, append=len(keys)) / slots) ** (2 if typed else COVER)
+        return keys, ranks, scores
+
+    def _read_word(self, word: str, typed: bool, unfinished: bool) -> _Word:
+        similar = self._spellings.similar(word)
+        if typed:
+            similar |= {n: max(_TYPO, similar.get(n, 0)) for n in self._spellings.typos(word)}
+        if unfinished and (longer := self._spellings.completions(word)):
+            counts = np.diff(self._starts[longer.start : longer.stop + 1])
+            commonest = (longer.start + _best(counts, _MAX_COMPLETIONS)).tolist()
+            similar |= {n: max(_COMPLETION, similar.get(n, 0)) for n in commonest}
+        numbers = np.array(list(similar), np.int64)
+        starts, ends = self._starts[numbers], self._starts[numbers + 1]
+        weights = _weights(ends - starts, len(self._names)).tolist()
+        matches = [
+            (start, min(end, start + int(self._head * similarity**3)), end, similarity**POWER * weight)
+            for start, end, similarity, weight in zip(
+                starts.tolist(), ends.tolist(), similar.values(), weights, strict=True
+            )
+        ]
+        unknown = _weights(np.zeros(1), len(self._names)).item()
+        similarity, weight = max(zip(similar.values(), weights, strict=True), default=(0, 0))
+        return _Word(similarity * weight + (1 - similarity) * unknown, matches)
+
+
+IDF = 0.75
+
+
+def _weights(counts: np.ndarray, names: int) -> np.ndarray:
+    """Return the inverse document frequency of words that so many names have."""
+    return (np.log((names + _PRIOR_NAMES) / (counts + 1.0)) + 1) ** IDF
+
+
+def _norms(squares: np.ndarray, lengths: np.ndarray) -> np.ndarray:
+    owners = np.repeat(np.arange(len(lengths)), lengths)
+    return np.sqrt(np.bincount(owners, squares, len(lengths))).astype(np.float32)
+
+
+def _best(scores: np.ndarray, count: int) -> np.ndarray:
+    """Return the positions of the highest scores, in no order."""
+    return scores.argpartition(-count)[-count:] if len(scores) > count else np.arange(len(scores))

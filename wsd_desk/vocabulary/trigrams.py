@@ -1,0 +1,126 @@
+"""The words of a name index are sorted, and indexed by character trigrams to find those that are spelled alike."""
+
+import string
+from collections.abc import Iterable, Iterator
+from typing import Protocol
+
+import numpy as np
+from rapidfuzz.distance import OSA
+
+from wsd_desk.ragged import run_starts, runs
+
+WORD_BYTES = 24
+"""An index keeps this much of a word."""
+
+MIN_SIMILARITY = 0.35
+MAX_SIMILAR = 12
+_MIN_TYPO_LENGTH = 4
+_EDGE = ord(" ")
+TYPO = 1.0
+
+
+class Arrays(Protocol):
+    def __getitem__(self, name: str, /) -> np.ndarray: ...
+
+
+def word_array(words: Iterable[str]) -> np.ndarray:
+    return np.array([word.encode(errors="replace") for word in words], f"S{WORD_BYTES}")
+
+
+def compact(numbers: np.ndarray) -> np.ndarray:
+    """Return numbers that are not negative in the smallest type that holds them."""
+    return numbers.astype(np.min_scalar_type(int(numbers.max(initial=0))))
+
+
+def spelling_arrays(words: np.ndarray) -> Iterator[tuple[str, np.ndarray]]:
+    """Yield, by name, the arrays that `Spellings` reads. `words` is a sorted `word_array`."""
+    letters, lengths = words.view(np.uint8).reshape(-1, WORD_BYTES), np.strings.str_len(words)
+    numbers = np.flatnonzero(~np.strings.isdigit(words))  # a number is like no other
+    grams, pieces = np.full(len(numbers), _EDGE << 8) | letters[numbers, 0], []
+    for place in range(1, WORD_BYTES + 1):
+        goes_on = lengths[numbers] > place
+        grams = grams << 8 & 0xFFFFFF | np.where(goes_on, letters[numbers, place % WORD_BYTES], _EDGE)
+        pieces.append(grams << 32 | numbers)
+        grams, numbers = grams[goes_on], numbers[goes_on]
+    pairs = np.concatenate(pieces)
+    pieces.clear()
+    pairs = runs(np.sort(pairs))[0]
+    starts, owners = np.append(run_starts(pairs >> 32), len(pairs)), pairs & 0xFFFFFFFF
+    counts = np.diff(starts)
+    squares = np.bincount(owners, np.repeat(_idf(counts, len(words)) ** 2, counts), len(words))
+    yield "words", words
+    yield "word_norms", np.sqrt(squares).astype(np.float32)
+    yield "gram_keys", (pairs[starts[:-1]] >> 32).astype(np.uint32)
+    yield "gram_starts", starts.astype(np.uint32)
+    yield "gram_words", compact(owners)
+
+
+class Spellings:
+    """This finds words by their spelling. A word is known by its number, which is its place in their order."""
+
+    def __init__(self, arrays: Arrays) -> None:
+        self._words, self._norms = arrays["words"], arrays["word_norms"]
+        self._grams, self._starts = arrays["gram_keys"], arrays["gram_starts"]
+        self._postings = arrays["gram_words"]
+
+    def number(self, word: str) -> int:
+        """Return a word's number, or -1."""
+        wanted = word.encode(errors="replace")[:WORD_BYTES]
+        place = int(self._words.searchsorted(wanted))
+        return place if place < len(self._words) and self._words.item(place) == wanted else -1
+
+    def completions(self, prefix: str) -> range:
+        """Return the words that begin with a prefix."""
+        low = prefix.encode(errors="replace")[: WORD_BYTES - 1]
+        return range(*self._words.searchsorted(np.array([low, low + b"\xff"], self._words.dtype)).tolist())
+
+    def similar(self, word: str) -> dict[int, float]:
+        """Return the most similar words, each with a similarity from 0 to 1. The word itself has 1."""
+        found = {} if word.isdigit() else self._by_trigrams(word.encode(errors="replace")[:WORD_BYTES])
+        if (number := self.number(word)) >= 0:
+            found[number] = 1.0
+        return found
+
+    def typos(self, word: str) -> list[int]:
+        """Return the words that are one edit away. A slip in a short word can spoil all its trigrams."""
+        if not (_MIN_TYPO_LENGTH <= len(word) <= WORD_BYTES and word.isalpha() and len(self._words)):
+            return []
+        splits = [(word[:n], word[n:]) for n in range(len(word) + 1)]
+        letters = ["", *string.ascii_lowercase]
+        edits = {head + letter + tail[cut:] for head, tail in splits for letter in letters for cut in (0, 1)}
+        edits |= {head + tail[1] + tail[0] + tail[2:] for head, tail in splits if len(tail) > 1}
+        wanted = word_array(sorted(edits - {word}))
+        places = self._words.searchsorted(wanted)
+        return places[self._words.take(places, mode="clip") == wanted].tolist()
+
+    def _by_trigrams(self, word: bytes) -> dict[int, float]:
+        """Return the nearest words by the cosine of their trigrams' TF-IDF."""
+        if not len(self._grams):
+            return {}
+        edged = b" %b " % word
+        grams = np.array(sorted({int.from_bytes(edged[n : n + 3]) for n in range(len(word))}), np.uint32)
+        rows = np.minimum(self._grams.searchsorted(grams), len(self._grams) - 1)
+        starts = self._starts[rows]
+        counts = (self._starts[rows + 1] - starts) * (self._grams[rows] == grams)
+        squares = _idf(counts, len(self._words)) ** 2
+        spans = zip(starts.tolist(), counts.tolist(), strict=True)
+        postings = np.concatenate([self._postings[start : start + count] for start, count in spans])
+        dots, own = np.bincount(postings, np.repeat(squares, counts)), squares.sum()
+        numbers = (dots > 0.2 * own).nonzero()[0]
+        cosines = dots[numbers] / (self._norms[numbers] * own**0.5)
+        best = (-cosines).argsort(kind="stable")[: 2 * MAX_SIMILAR]
+        numbers, found = numbers[best], []
+        others = zip(numbers.tolist(), self._words[numbers].tolist(), cosines[best].tolist(), strict=True)
+        for number, other, cosine in others:
+            similarity = min(0.97, blend(word, other, cosine))
+            if similarity >= MIN_SIMILARITY:
+                found.append((-similarity, number))
+        return {number: -similarity for similarity, number in sorted(found)[:MAX_SIMILAR]}
+
+
+def blend(word, other, cosine):
+    return max(cosine, TYPO * OSA.normalized_similarity(word, other) ** 2)
+
+
+def _idf(counts: np.ndarray, total: int) -> np.ndarray:
+    return np.log((total + 1) / (counts + 1.0)) + 1
