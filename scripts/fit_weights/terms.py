@@ -5,14 +5,15 @@ import math
 import random
 import string
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Sized
 from dataclasses import dataclass, replace
 from itertools import product
 
+from scripts.fit_weights.related import RelatedSenses
 from wsd_desk.records import Citation, ConceptId, Document, Label, Mention, Span
 from wsd_desk.text.abbreviations import definitions
-from wsd_desk.text.stems import is_content
-from wsd_desk.text.tokens import tokenize, words
+from wsd_desk.text.stems import is_content, stem_words
+from wsd_desk.text.tokens import run_places, tokenize, words
 from wsd_desk.vocabulary import Vocabulary
 
 
@@ -50,7 +51,15 @@ class TermMaker:
                     self.named[concept].append((citation.document, spans))
 
     def all(self) -> list[TrainingTerm]:
-        rules = self.abbreviations, self.initials, self.words, self.invented, self.mixed, self.cases
+        rules = (
+            self.abbreviations,
+            self.initials,
+            self.words,
+            self.related,
+            self.invented,
+            self.mixed,
+            self.cases,
+        )
         made = [term for rule in rules for term in rule()]
         return [term for term in made if term.labels]
 
@@ -75,7 +84,7 @@ class TermMaker:
                 yield self._term("abbreviations", short, {c: self._some(u, 30) for c, u in senses.items()})
 
     def initials(self) -> Iterator[TrainingTerm]:
-        """Make terms of concepts that share their initials, equally common, and mostly defined as `long form (SF)`."""
+        """Make terms of concepts that share their initials, mostly defined as `long form (SF)`."""
         uses: dict[str, dict[ConceptId, list[Use]]] = defaultdict(lambda: defaultdict(list))
         for concept, named in self.named.items():
             for document, spans in named:
@@ -87,7 +96,7 @@ class TermMaker:
             while len(common) > 1 and short.casefold() not in self.avoided:
                 size = self.random.choice([2, 2, 2, 3])
                 chosen, common = common[:size], common[size:]
-                limit = min(80, round(1.3 * len(senses[chosen[-1]])))
+                limit = _limit(senses[c] for c in chosen)
                 yield self._term("initials", short, {c: self._some(senses[c], limit) for c in chosen}, 0.6)
 
     def words(self) -> Iterator[TrainingTerm]:
@@ -115,8 +124,24 @@ class TermMaker:
                 alone = {c: [(d, _places(d.text, word)) for d in senses[c] if counts[d] == 1] for c in chosen}
                 alone = {concept: found for concept, found in alone.items() if len(found) >= 5}
                 if len(alone) > 1:
-                    limit = min(80, round(1.5 * min(map(len, alone.values()))))
+                    limit = _limit(alone.values())
                     yield self._term("words", word, {c: self._some(u, limit) for c, u in alone.items()}, None)
+
+    def related(self) -> Iterator[TrainingTerm]:
+        """Make terms of a MeSH heading's name, whose rival is a closely related heading of another type."""
+        found = RelatedSenses(self.citations, self.vocabulary)
+        for term, senses in found.pairs(least=5, rivals=3):
+            if not {term, term + "s", term[:-1]} & self.avoided:
+                stems, limit = stem_words(term.split()), _limit(senses.values())
+                uses: dict[ConceptId, list[Use]] = {concept: [] for concept in senses}
+                for concept, numbers in senses.items():
+                    for number in self.random.sample(numbers, min(limit, len(numbers))):
+                        document = found.citations[number].document
+                        tokens, places = tokenize(document.text), run_places(stems, found.stems[number])
+                        uses[concept].append(
+                            (document, [(tokens.starts[a], tokens.ends[b - 1]) for a, b in places])
+                        )
+                yield self._term("related", self.vocabulary.term(term), uses, None)
 
     def invented(self) -> Iterator[TrainingTerm]:
         """Make one made-up token for every name of two concepts: equally common, or 90 to 10 and of one type."""
@@ -206,6 +231,12 @@ class TermMaker:
                 span = spans[0] if defined and self.random.random() < 0.5 else self.random.choice(spans)
                 labels.append(Label(Mention(document, (span,), text, tuple(sorted(senses))), (concept,)))
         return TrainingTerm(kind, text, tuple(labels))
+
+
+def _limit(senses: Iterable[Sized]) -> int:
+    """Return how many uses to take of a sense. One that is common enough to be thinned around keeps many."""
+    sizes = list(map(len, senses))
+    return 100 if max(sizes) >= 45 else round(1.5 * min(sizes))
 
 
 def _places(text: str, phrase: str) -> list[Span]:
