@@ -66,6 +66,9 @@ class _Changed:
     def __getattr__(self, name: str) -> Any:
         return getattr(self._original, name)
 
+    def __contains__(self, item: Any) -> bool:
+        return item in self._original
+
 
 def cases(
     knowledge: Knowledge, summary: Background, number: int, term: TrainingTerm, concepts: list[ConceptId]
@@ -145,7 +148,7 @@ def _made_rare(knowledge: Knowledge, term: str, candidates: list[ConceptId], rng
     """Take all but a few of their citations from one sense, or from each."""
     index = knowledge.background.index
     assert index is not None
-    senses = [sense_lexicon(knowledge.vocabulary, concept, term) for concept in candidates]
+    senses = [sense_lexicon(knowledge, concept, term) for concept in candidates]
     excluded: set[str] = set()
     for sense in senses if rng.random() < 0.5 else [rng.choice(senses)]:
         codes = sense.concept.codes if sense.concept else ()

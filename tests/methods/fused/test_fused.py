@@ -14,10 +14,11 @@ from wsd_desk.errors import DeskError
 from wsd_desk.evaluation.evaluator import evaluate
 from wsd_desk.evaluation.stats.metrics import compute_metrics
 from wsd_desk.methods.fused import cache
+from wsd_desk.methods.fused.corpus.method import Corpus
 from wsd_desk.methods.fused.features import FEATURE_GROUPS, FEATURES
 from wsd_desk.methods.fused.method import Fused
 from wsd_desk.methods.fused.network import shipped
-from wsd_desk.records import Caveat, Document
+from wsd_desk.records import Caveat, Concept, Definition, Document
 
 MS = world.TERMS["MS"]
 HEART = "The murmur and atrial gradient of rheumatic MS were treated by balloon."
@@ -150,3 +151,18 @@ def test_with_the_starter_background_it_is_right_and_calibrated_on_real_abbrevia
     ).methods
     assert figures["fused"].accuracy > 0.9
     assert figures["fused"].calibration_error < 0.05
+
+
+@pytest.mark.parametrize("method", [Fused, Corpus])
+def test_a_concept_that_the_project_defines_is_known_by_its_latest_definition(knowledge, method):
+    glosses = {"LOCAL:a": "A murmur of the atrial valve.", "LOCAL:b": "Relapsing optic and spinal lesions."}
+
+    def defined(concept):
+        return Concept(concept, "My sense", definitions=(Definition(glosses[concept], "project"),))
+
+    scorer = method(replace(knowledge, defined=defined))
+    mentions = [mention(f"{HEART} Case {number}.", tuple(glosses), "MS") for number in range(3)]
+    scorer.prepare("MS", mentions)
+    assert scorer.score(mentions)[0].winner == "LOCAL:a"
+    glosses.update(zip(glosses, list(glosses.values())[::-1], strict=True))
+    assert scorer.score(mentions)[0].winner == "LOCAL:b"

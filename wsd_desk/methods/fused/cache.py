@@ -3,7 +3,7 @@
 import hashlib
 import sqlite3
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from functools import lru_cache, partial
 from typing import Any
@@ -17,8 +17,9 @@ from wsd_desk.methods.fused.bags import NO_IDS
 from wsd_desk.methods.fused.profiles import VERSION, TermProfile, profile
 from wsd_desk.methods.knowledge import Knowledge
 from wsd_desk.paths import scratch
-from wsd_desk.records import Mention
+from wsd_desk.records import Concept, ConceptId, Mention
 from wsd_desk.text.tokens import words
+from wsd_desk.vocabulary.starter import usage
 
 _FOLDS = 5
 _MAX_MEMORY_BYTES = 20 << 20  # bytes of tables; a term usually takes 100 kB
@@ -53,8 +54,16 @@ class ProfileCache:
             return self._get(mention, self._fold(mention.term, own))
         return whole
 
+    def defined(self, candidates: Iterable[ConceptId]) -> tuple[Concept, ...]:
+        """Return the candidates that the project defines. Whatever is cached of a term must be keyed by them."""
+        return tuple(filter(None, map(self._knowledge.defined, sorted(candidates))))
+
     def _get(self, mention: Mention, left_out: np.ndarray) -> TermProfile:
-        key = *term_key(mention), hashlib.sha256(left_out.tobytes()).digest()
+        key = (
+            *term_key(mention),
+            self.defined(mention.candidates),
+            hashlib.sha256(left_out.tobytes()).digest(),
+        )
         with self._lock:
             if (found := self._recent.get(key)) is None:
                 make = partial(profile, self._knowledge, *term_key(mention), left_out)
@@ -78,7 +87,7 @@ class ProfileCache:
     def _stored(self, name: tuple, make: Callable[[], TermProfile]) -> TermProfile:
         if self._disk is None:
             return make()
-        key = hashlib.sha256(repr([*self._sources, *name]).encode()).digest()
+        key = hashlib.sha256(repr([*self._sources, *name, *map(usage, name[1])]).encode()).digest()
         with suppress(sqlite3.Error, ValueError, TypeError):
             for row in self._disk.execute("SELECT * FROM profiles WHERE key = ?", [key]).fetchall():
                 return _unpacked(*row[1:])

@@ -19,14 +19,16 @@ from wsd_desk.methods.fused.bags import (
     top_k,
     windows,
 )
+from wsd_desk.methods.fused.collocations import REACH, collocations, winners
 from wsd_desk.methods.fused.lexicon import SenseLexicon, assigned, sense_lexicon, spellings
 from wsd_desk.methods.knowledge import Knowledge
 from wsd_desk.ragged import runs
 from wsd_desk.records import Concept, ConceptId
+from wsd_desk.text.stems import stem_words
 from wsd_desk.text.tokens import words
 
 _SHIPPED = {"text": 520, "near": 110, "left": 35, "right": 35}  # words
-_SHIPPED_USES = 80
+_SHIPPED_USES = {"text": 80, "near": 70, "left": 30, "right": 30}
 MAX_EXAMPLES = 250
 _MIN_EXAMPLES = 60  # examples, from which a sense needs no stand-ins
 _NEAREST = 30
@@ -34,6 +36,7 @@ _BORROWED = 12  # citations from each relative
 _STAND_IN_WORTH = 4  # citations
 MAX_PLACES = 2000  # of a name
 MAX_USES = 20_000  # places of the term
+_MAX_COLLOCATED = 1500  # places of the term at which collocations are tried
 
 
 @dataclass(frozen=True)
@@ -47,6 +50,10 @@ class SenseExamples:
     used: int
     mined: int
     """This says how many citations define the term as this sense."""
+    endings: WordCounts
+    """This counts the term's last word where it has this sense, which may be singular or plural."""
+    collocated: int
+    """This says how many citations have one of the sense's collocations."""
     indexed: int = 0
     citations: np.ndarray = field(default_factory=NO_IDS.copy)
     """The surest citations come first."""
@@ -71,14 +78,18 @@ class ExampleSearch:
         self.holding = self.index.citation_at(self.places[:, 0])
 
     def examples(self, senses: Sequence[SenseLexicon]) -> list[SenseExamples]:
-        """Find citations that name a sense, have its heading or define the term as it. Shared ones count little."""
-        mined = self._mined(senses)
+        """Find citations that name a sense, have its heading, define the term as it or have its collocations.
+
+        Those that several senses share count little.
+        """
+        mined, matched = self._mined(senses), self._collocated(senses)
+        collocated = [runs(np.sort(self.holding[column]))[0] for column in matched.T]
         places = [self._places(sense.searched, MAX_PLACES) for sense in senses]
         indexed = [self._indexed(sense.concept) for sense in senses]
-        claims = [self._claims(*sources) for sources in zip(places, indexed, mined, strict=True)]
+        claims = [self._claims(*sources) for sources in zip(places, indexed, mined, collocated, strict=True)]
         claimed = bag(np.concatenate([c.ids for c in claims]), np.concatenate([c.counts for c in claims]))
         found = []
-        for sense, claim, named, headed, defining in zip(senses, claims, places, indexed, mined, strict=True):
+        for number, (sense, claim) in enumerate(zip(senses, claims, strict=True)):
             share = claim.counts / claimed.counts[claimed.ids.searchsorted(claim.ids)]
             weights = np.minimum(claim.counts, 1.5) * share**3
             using = np.isin(claim.ids, self.holding) & (share > 0.6)
@@ -90,8 +101,9 @@ class ExampleSearch:
             )
             if stand_ins:
                 text = blended(text, [self._words(*each) for each in stand_ins], _STAND_IN_WORTH)
-            own = self.places[np.isin(self.holding, citations[uses])]
-            ids, owners = self._windows(np.concatenate([own, named]))
+            own = self.places[matched[:, number] | np.isin(self.holding, citations[uses]) & ~matched.any(1)]
+            ids, owners = self._windows(np.concatenate([own, places[number]]))
+            endings = bag(self.index.tokens[own[:, 1]], window_weights(owners[: len(own)]))
             found.append(
                 SenseExamples(
                     {"text": text, **_beside(ids, owners)},
@@ -99,9 +111,10 @@ class ExampleSearch:
                         "text": self._words(citations[uses], weights[uses]),
                         **_beside(ids[: len(own)], owners[: len(own)]),
                     },
-                    *(int(using.sum()), len(defining), len(headed)),
+                    *(int(using.sum()), len(mined[number])),
+                    *(endings, len(collocated[number]), len(indexed[number])),
                     *(citations, weights, ids, owners),
-                    np.concatenate([citations, owners, defining, *(each for each, _ in stand_ins)]),
+                    np.concatenate([citations, owners, mined[number], *(each for each, _ in stand_ins)]),
                 )
             )
         return found
@@ -114,15 +127,30 @@ class ExampleSearch:
         by_sense = assigned(longs, senses)
         return [self._allowed([c for long in theirs for c in defining[long]]) for theirs in by_sense]
 
-    def _claims(self, places: np.ndarray, indexed: np.ndarray, mined: np.ndarray) -> WordCounts:
+    def _collocated(self, senses: Sequence[SenseLexicon]) -> np.ndarray:
+        """Tell, by place of the term and sense, whether the sense's collocation is the best match there."""
+        strengths = np.zeros((len(self.places), len(senses)))
+        if matcher := collocations(tuple(sense.collocations for sense in senses)):
+            rows = np.arange(0, len(self.places), len(self.places) // _MAX_COLLOCATED + 1)
+            ids = self._windows(self.places[rows])[0][:, (np.abs(OFFSETS) <= REACH) & (WINDOW_SLOTS == 1)]
+            distinct, positions = np.unique(ids, return_inverse=True)
+            stems = stem_words([self.background.word(one) if one >= 0 else "" for one in distinct.tolist()])
+            for row, around in zip(rows, np.array(stems, object)[positions].tolist(), strict=True):
+                strengths[row] = matcher.strengths(around[:REACH], around[REACH:])
+        return winners(strengths)
+
+    def _claims(
+        self, places: np.ndarray, indexed: np.ndarray, mined: np.ndarray, collocated: np.ndarray
+    ) -> WordCounts:
         """Return how strongly each citation is about a sense: a name in passing counts least."""
         named, times = runs(self.index.citation_at(places[:, 0]))
         overruled = self.index.has_headings(named) & (len(indexed) > 0)
         weights = [
             np.where(times > 1, 0.7, 0.4) * np.where(overruled, 0.6, 1),
             np.ones(len(indexed) + len(mined)),
+            np.full(len(collocated), 0.7),
         ]
-        return bag(np.concatenate([named, indexed, mined]), np.concatenate(weights))
+        return bag(np.concatenate([named, indexed, mined, collocated]), np.concatenate(weights))
 
     def _allowed(self, citations: Sequence[np.ndarray]) -> np.ndarray:
         """Return citations in order, once each, and without those that are left out."""
@@ -198,9 +226,10 @@ def examples(
     commonest_first = sorted(forms, key=lambda long: -forms[long])
     found = []
     for sense, longs in zip(senses, assigned(commonest_first, senses), strict=True):
-        uses = dict.fromkeys(SLOTS, NO_WORDS) | {"text": shipped(sense, _uses(term))}
+        uses = {slot: shipped(sense, _uses(term, slot)) for slot in SLOTS}
         words = {slot: shipped(sense, slot) for slot in SLOTS}
-        found.append(SenseExamples(words, uses, uses["text"].citations, sum(forms[long] for long in longs)))
+        endings, mined = shipped(sense, _uses(term, "ending")), sum(forms[long] for long in longs)
+        found.append(SenseExamples(words, uses, uses["text"].citations, mined, endings, endings.citations))
     return found
 
 
@@ -209,16 +238,18 @@ def aggregates(
 ) -> dict[ConceptId, dict[str, WordCounts]]:
     """Return for each candidate, by kind, what a background without an index keeps of its examples."""
     background = knowledge.background
-    senses = [sense_lexicon(knowledge.vocabulary, concept, term) for concept in candidates]
+    senses = [sense_lexicon(knowledge, concept, term) for concept in candidates]
     kept = []
     for found in ExampleSearch(knowledge, term).examples(senses):
         baseline = dict.fromkeys(SLOTS, background.word_counts) | {"text": background.document_counts}
         kinds = {slot: top_k(found.words[slot], baseline[slot], limit) for slot, limit in _SHIPPED.items()}
-        uses = top_k(found.uses["text"], background.document_counts, _SHIPPED_USES)
-        kinds[_uses(term)] = uses._replace(citations=found.used)
+        for slot, limit in _SHIPPED_USES.items():
+            uses = top_k(found.uses[slot], baseline[slot], limit)
+            kinds[_uses(term, slot)] = uses._replace(citations=found.used)
+        kinds[_uses(term, "ending")] = found.endings._replace(citations=found.collocated)
         kept.append({kind: counts for kind, counts in kinds.items() if len(counts.ids)})
     return dict(zip(candidates, kept, strict=True))
 
 
-def _uses(term: str) -> str:
-    return f"uses of {term}"
+def _uses(term: str, slot: str) -> str:
+    return f"uses of {term}" if slot == "text" else f"{slot} of {term}"

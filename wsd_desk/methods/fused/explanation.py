@@ -11,6 +11,7 @@ from wsd_desk.methods.fused.profiles import SENSE_FEATURES
 from wsd_desk.network import Network
 from wsd_desk.phrases import counted
 from wsd_desk.records import Clue, Clues, ConceptId, Evidence, Mention, Ranking, Span
+from wsd_desk.text.short_forms import definition_at
 from wsd_desk.vocabulary import Vocabulary
 
 MIN_SIMILARITY = 0.2  # from which one mention is said to be like another
@@ -93,7 +94,7 @@ class Explanation:
         return tuple(self.passage.span((at, at + 1)) for at in positions if 0 <= at < len(self.passage.words))
 
     def _defined(self, side: int) -> tuple[str, Sequence[Span]]:
-        found = self.passage.definition(self.mention.text, self.mention.start)
+        found = definition_at(self.passage.text, (self.mention.start, self.mention.end))
         if found is None:
             return "not defined here", ()
         label = f"defined here as “{found.long}”"

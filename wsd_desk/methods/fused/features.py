@@ -22,6 +22,7 @@ from wsd_desk.methods.fused.passages import Passage, Place
 from wsd_desk.methods.fused.profiles import CHANNELS, GLOSSES, SENSE_FEATURES, TOPICS, TermProfile
 from wsd_desk.records import Mention
 from wsd_desk.text.abbreviations import is_abbreviation
+from wsd_desk.text.short_forms import long_form
 from wsd_desk.text.stems import stem_words
 from wsd_desk.text.tokens import words
 
@@ -111,10 +112,10 @@ class PassageFeatures:
             written = mention.text
             own[_AT_LOCAL] = local[rows[place]]
             own[_IN_CAPITALS if is_abbreviation(written) else _IN_LOWER_CASE] = profile.facts[_IS_WORD]
-            if definition := passage.definition(written, mention.start):
-                if definition.long not in defined:
-                    defined[definition.long] = self._defined(definition.long)
-                own[_AT_DEFINED] = defined[definition.long]
+            if long := long_form(passage.text, (mention.start, mention.end)):
+                if long not in defined:
+                    defined[long] = self._defined(long)
+                own[_AT_DEFINED] = defined[long]
         return features.transpose(0, 2, 1)
 
     def _local(self, places: Sequence[Place]) -> np.ndarray:
@@ -135,9 +136,9 @@ class PassageFeatures:
         rows = self.profile.stems
         return self.profile.glosses.take(sorted(map(rows.__getitem__, rows.keys() & stems)), 0).sum(0)
 
-    def _defined(self, long_form: str) -> np.ndarray:
-        folded = words(long_form)
-        alike = np.array(name_similarities(long_form, self.profile.phrases))
+    def _defined(self, long: str) -> np.ndarray:
+        folded = words(long)
+        alike = np.array(name_similarities(long, self.profile.phrases))
         meaning = self.profile.topics[0] @ topic_of_words(self.background, folded)
         glossed = np.sqrt(self._glossed(set(stem_words(folded))).sum(0))
         return np.array([np.ones(len(alike)), 4 * (alike - 0.5).clip(0), alike > 0.95, 3 * meaning, glossed])

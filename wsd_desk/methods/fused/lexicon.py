@@ -6,11 +6,14 @@ from itertools import zip_longest
 
 from rapidfuzz import fuzz, process
 
+from wsd_desk.methods.knowledge import Knowledge
 from wsd_desk.records import Concept, ConceptId
+from wsd_desk.text.abbreviations import is_abbreviation
 from wsd_desk.text.stems import is_content, stem_words
 from wsd_desk.text.tokens import words
 from wsd_desk.vocabulary import Vocabulary
 from wsd_desk.vocabulary.graph import BROADER, NARROWER, RELATED
+from wsd_desk.vocabulary.starter import usage
 
 SAME_NAME = 0.9
 """This is the similarity from which a long form is taken for a name."""
@@ -22,7 +25,7 @@ MAX_LONG_FORMS = 200
 
 @dataclass(frozen=True)
 class SenseLexicon:
-    """A lexicon holds the folded words of a sense. It is empty for a sense that the vocabulary lacks."""
+    """A lexicon holds the folded words of a sense. It is empty for a sense that nobody has defined."""
 
     concept: Concept | None = None
     title: list[str] = field(default_factory=list)
@@ -36,10 +39,13 @@ class SenseLexicon:
     """These are the names, as written, that are the term itself."""
     defined: list[str] = field(default_factory=list)
     relatives: list[Concept] = field(default_factory=list)
+    collocations: tuple[str, ...] = ()
+    cues: list[str] = field(default_factory=list)
+    """These words are typical of the sentence around the sense."""
 
 
-def sense_lexicon(vocabulary: Vocabulary, concept_id: ConceptId, term: str) -> SenseLexicon:
-    concept = vocabulary.concept(concept_id)
+def sense_lexicon(knowledge: Knowledge, concept_id: ConceptId, term: str) -> SenseLexicon:
+    vocabulary, concept = knowledge.vocabulary, knowledge.concept(concept_id)
     if concept is None:
         return SenseLexicon()
     term_stems = stem_words(words(term))
@@ -53,7 +59,7 @@ def sense_lexicon(vocabulary: Vocabulary, concept_id: ConceptId, term: str) -> S
         elif any(map(is_content, folded)) and len(text) > 2:
             names.setdefault(tuple(folded), text)
     kept = sorted(names, key=lambda name: ("," in names[name], len(name)))[:MAX_NAMES]
-    groups = NARROWER, BROADER + RELATED
+    groups = (NARROWER, BROADER + RELATED) if concept_id in vocabulary else ()
     nodes = (vocabulary.neighbours(concept_id, kinds)[:MAX_RELATIVES].tolist() for kinds in groups)
     return SenseLexicon(
         concept,
@@ -64,11 +70,13 @@ def sense_lexicon(vocabulary: Vocabulary, concept_id: ConceptId, term: str) -> S
         own,
         words(" ".join(definition.text for definition in concept.definitions))[:MAX_DEFINED],
         [vocabulary.concept_at(node) for pair in zip_longest(*nodes) for node in pair if node is not None],
+        usage(concept_id).collocations if any(not is_abbreviation(name) for name in own) else (),
+        words(" ".join(usage(concept_id).cues)),
     )
 
 
 def _is_plain(vocabulary: Vocabulary, concept: ConceptId, name: str) -> bool:
-    return len(name) > (5 if name.isupper() else 3) and vocabulary.senses(name) == (concept,)
+    return len(name) > (5 if name.isupper() else 3) and vocabulary.senses(name) in ((), (concept,))
 
 
 def phrase(stems: Sequence[str]) -> str:

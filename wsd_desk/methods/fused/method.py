@@ -7,13 +7,14 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from wsd_desk.iterables import chunks
-from wsd_desk.methods.batches import in_groups, softmax, term_key
+from wsd_desk.methods.batches import in_groups, term_key
 from wsd_desk.methods.fused.cache import ProfileCache
 from wsd_desk.methods.fused.explanation import Explanation
 from wsd_desk.methods.fused.features import FEATURES, SUPPORT, PassageFeatures
 from wsd_desk.methods.fused.network import shipped
 from wsd_desk.methods.fused.passages import bounds, passage_reader
 from wsd_desk.methods.protocol import Method
+from wsd_desk.network import softmax
 from wsd_desk.records import Caveat, Clue, ConceptId, Evidence, Mention, Ranking
 
 NIL_THRESHOLD = 0.5  # the probability that all the candidates are wrong, from which the curator is told
@@ -30,6 +31,7 @@ class FusedOutput(NamedTuple):
     support: np.ndarray  # the features named in SUPPORT, by candidate
     caveats: tuple[Caveat, ...]
     vector: Any
+    nil: float  # the probability that no candidate is right
 
 
 def rankings(
@@ -94,10 +96,11 @@ class Fused(Method):
             features = np.array([found[row][0] for row in rows], np.float64)
             logits, support = self.ranker.logits(features), features[:, :, _SUPPORT]
             known = np.count_nonzero(features[:, :, _KNOWN], axis=1)
-            nil = nil_probabilities(self.nil_detector.logits(features)) > NIL_THRESHOLD
+            nil = nil_probabilities(self.nil_detector.logits(features)).tolist()
             for at, row in enumerate(rows):
-                caveats = (Caveat.NOTHING_KNOWN,) if not known[at] else (Caveat.NONE_FITS,) if nil[at] else ()
-                outputs[row] = FusedOutput(logits[at], support[at], caveats, found[row][1])
+                doubts = (Caveat.NONE_FITS,) if nil[at] > NIL_THRESHOLD else ()
+                caveats = doubts if known[at] else (Caveat.NOTHING_KNOWN,)
+                outputs[row] = FusedOutput(logits[at], support[at], caveats, found[row][1], nil[at])
         return [outputs[row] for row in range(len(mentions))]
 
 

@@ -1,20 +1,18 @@
 """The text around a mention is read once for all the mentions in it."""
 
 from collections.abc import Callable
-from functools import cached_property, lru_cache, partial
+from functools import lru_cache, partial
 
 import numpy as np
 
 from wsd_desk.background import Background
-from wsd_desk.iterables import grouped
 from wsd_desk.methods.fused.bags import REACH, keys
 from wsd_desk.methods.fused.lexicon import phrase
 from wsd_desk.methods.knowledge import Knowledge
 from wsd_desk.ragged import runs
 from wsd_desk.records import Mention, Span
-from wsd_desk.text.abbreviations import Abbreviation, definitions
 from wsd_desk.text.stems import stem_words
-from wsd_desk.text.tokens import fold, run_places, tokenize
+from wsd_desk.text.tokens import run_places, tokenize
 
 _MAX_WORDS = 700  # words; a longer document is read in overlapping passages of about an abstract
 _STRIDE = 130
@@ -60,16 +58,6 @@ class Passage:
     def span(self, place: Place) -> Span:
         return self.tokens.starts[self.first + place[0]], self.tokens.ends[self.first + place[1] - 1]
 
-    def definition(self, written: str, start: int) -> Abbreviation | None:
-        """Return what the document says that a short form stands for: the last word on it before, else the first."""
-        found = self._definitions.get(_short(written), ())
-        before = [one for one in found if one.short_span[0] <= start]
-        return before[-1] if before else next(iter(found), None)
-
-    @cached_property
-    def _definitions(self) -> dict[str, list[Abbreviation]]:
-        return _by_short_form(self.text)
-
 
 def passage_reader(knowledge: Knowledge) -> Callable[[str, int, int], Passage]:
     """Return a function that reads the passage within some `bounds`, and remembers those that it read last."""
@@ -83,12 +71,3 @@ def bounds(mention: Mention) -> tuple[str, int, int]:
         return text, 0, _MAX_WORDS
     block = tokens.covering((mention.start, mention.end)).start // _STRIDE
     return text, max(0, block - 1) * _STRIDE, (block + 2) * _STRIDE
-
-
-@lru_cache(maxsize=4)
-def _by_short_form(text: str) -> dict[str, list[Abbreviation]]:
-    return grouped((_short(abbreviation.short), abbreviation) for abbreviation in definitions(text))
-
-
-def _short(written: str) -> str:
-    return fold(written.removesuffix("s"))

@@ -27,7 +27,7 @@ from wsd_desk.text.abbreviations import is_abbreviation
 from wsd_desk.text.stems import is_content, stem_words
 from wsd_desk.text.tokens import words
 
-VERSION = 3
+VERSION = 4
 """Raise it with any change to how a profile is made, since profiles are cached on disk."""
 CHANNELS = ("model", "model of uses", "contrast")
 TOPICS = ("topic of examples", "topic of definition", "topic of relatives", "topic contrast")
@@ -76,7 +76,7 @@ def profile(
 ) -> TermProfile:
     """Make the profile of a term's senses, without the index's citations `left_out`."""
     background = knowledge.background
-    senses = [sense_lexicon(knowledge.vocabulary, concept, term) for concept in candidates]
+    senses = [sense_lexicon(knowledge, concept, term) for concept in candidates]
     found = examples(knowledge, term, senses, left_out)
     limit = max(200, _WORDS // len(senses))
     own = background.word_ids(list(dict.fromkeys(words(f"{term} {term}s"))))

@@ -20,7 +20,7 @@ from wsd_desk.methods.fused.method import Fused, FusedOutput, rankings
 from wsd_desk.methods.fused.network import shipped
 from wsd_desk.methods.protocol import Method
 from wsd_desk.phrases import counted
-from wsd_desk.records import Clue, ConceptId, Evidence, Mention, Ranking
+from wsd_desk.records import Clue, Concept, ConceptId, Evidence, Mention, Ranking
 
 MAX_DOCUMENTS = 400  # of a term
 _MAX_CACHED = 20_000  # mentions, of about 3 kB each
@@ -34,6 +34,7 @@ class UnlabelledPool(NamedTuple):
     vectors: MentionVectors
     winners: np.ndarray
     trained: SelfTraining
+    defined: tuple[Concept, ...]  # the project's own candidates, as they were
 
 
 class Corpus(Method):
@@ -45,7 +46,7 @@ class Corpus(Method):
         self.fused, self.network = Fused(self.knowledge), shipped("corpus", self_training.FEATURES)
         self._mentions: dict[str, dict[tuple[ConceptId, ...], list[Mention]]] = {}
         self._pools: dict[str, dict[tuple[ConceptId, ...], UnlabelledPool]] = {}
-        self._outputs: LRUCache[Mention, FusedOutput] = LRUCache(_MAX_CACHED)
+        self._outputs: LRUCache[tuple[Mention, tuple[Concept, ...]], FusedOutput] = LRUCache(_MAX_CACHED)
 
     def prepare(self, term: str, mentions: Sequence[Mention]) -> None:
         """Mentions with other candidates are kept apart: a benchmark's are not like those found beside them."""
@@ -72,7 +73,7 @@ class Corpus(Method):
             return outputs
         proposed = self.network.logits(self._features(pool, mentions, outputs))
         logits = shrink_update(np.array([output.logits for output in outputs]), proposed, len(pool.rows))
-        return [FusedOutput(better, *output[1:]) for better, output in zip(logits, outputs, strict=True)]
+        return [output._replace(logits=better) for better, output in zip(logits, outputs, strict=True)]
 
     def clues(self, mention: Mention, concept: ConceptId) -> list[Clue]:
         """Return what the other mentions add to a candidate's log odds."""
@@ -113,14 +114,18 @@ class Corpus(Method):
         mentions = self._mentions.get(term, {}).get(candidates, [])
         if len(mentions) < 2 or len(candidates) < 2:
             return None
-        if candidates not in self._pools[term]:
+        pool, defined = self._pools[term].get(candidates), self.fused.profiles.defined(candidates)
+        if pool is None or pool.defined != defined:
             outputs = self._fused(mentions)
             known = MentionVectors.of([one.vector for one in outputs])
             logits = np.array([one.logits for one in outputs])
             rows = {mention.document.hash: row for row, mention in enumerate(mentions)}
             trained = SelfTraining(known.similarity(known), logits)
-            self._pools[term][candidates] = UnlabelledPool(mentions, rows, known, logits.argmax(1), trained)
-        return self._pools[term][candidates]
+            pool = UnlabelledPool(mentions, rows, known, logits.argmax(1), trained, defined)
+            self._pools[term][candidates] = pool
+        return pool
 
     def _fused(self, mentions: Sequence[Mention]) -> list[FusedOutput]:
-        return memoised(self._outputs, mentions, mentions, lambda new: self.fused.outputs(new, vectors))
+        defined = self.fused.profiles.defined(mentions[0].candidates)
+        keys = [(mention, defined) for mention in mentions]
+        return memoised(self._outputs, keys, mentions, lambda new: self.fused.outputs(new, vectors))

@@ -10,12 +10,12 @@ from zlib import crc32
 import numpy as np
 from scipy import sparse
 
-from wsd_desk.methods.batches import softmax
 from wsd_desk.methods.fused.features import SUPPORT, PassageFeatures
 from wsd_desk.methods.fused.profiles import UNKNOWN_IDF
-from wsd_desk.network import Network
+from wsd_desk.network import Network, softmax
 from wsd_desk.ragged import offsets
 from wsd_desk.records import Mention
+from wsd_desk.text.short_forms import long_form
 from wsd_desk.text.stems import stems
 
 OFFSET = 0.1
@@ -179,8 +179,8 @@ def vectors(extractor: PassageFeatures) -> list[MentionVector]:
     found = []
     for mention in extractor.mentions:
         parts = [words, _neighbours(extractor, mention, keys, idf)]
-        if definition := passage.definition(mention.text, mention.start):
-            long = _keys([f"={stem}" for stem in stems(definition.long)])
+        if defined := long_form(passage.text, (mention.start, mention.end)):
+            long = _keys([f"={stem}" for stem in stems(defined)])
             parts.append(_scaled(long, np.ones(len(long)), _LONG_FORM))
         columns, values = map(np.concatenate, zip(*parts, strict=True))
         found.append(MentionVector(columns, values, topic))
