@@ -1,50 +1,142 @@
 """Candidates are proposed here for any span, best first."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import replace
+from functools import lru_cache
 
+import numpy as np
+
+from wsd_desk.linking.features import FEATURES, Gatherer
+from wsd_desk.linking.habits import HabitTracker
 from wsd_desk.linking.lexicon import GoldLexicon
-from wsd_desk.records import Candidate, Document, Mention, Provenance
+from wsd_desk.linking.matching import Matcher
+from wsd_desk.linking.wording import Wording, cached_term, wording_of
+from wsd_desk.network import load_network, softmax
+from wsd_desk.paths import RESOURCES
+from wsd_desk.records import Candidate, ConceptId, Mention, Provenance
 from wsd_desk.vocabulary import Vocabulary
 
 MAX_CANDIDATES = 9
+WEIGHTS = RESOURCES / "linker.npz"
+
+_REMEMBERED = 1 << 15  # wordings
+_KEPT = 16  # near matches of a wording
+_SAME_IN_DOCUMENT = 0.95  # the chance that a term keeps its sense within a document
+_LISTED = 0.5  # the chance that a list which came with a mention knows better than the names do
+_OWN_OFFER = 3  # a list that has this many of the best candidates is taken for the linker's own
+
+Ranked = Callable[[Wording, str, bool], list[Candidate]]
 
 
 class Linker:
-    """A linker proposes concepts for a span, from a vocabulary and from what gold has taught."""
+    """A linker proposes concepts for a span, from a vocabulary and from what gold has taught.
 
-    def __init__(self, vocabulary: Vocabulary, lexicon: GoldLexicon | None = None) -> None:
+    Probabilities come before context, and what they leave of 1 is the chance that no candidate is right. A
+    decided mention is linked without its document's gold. A linker may be used from several threads.
+    """
+
+    def __init__(
+        self, vocabulary: Vocabulary, lexicon: GoldLexicon | None = None, *, matcher: Matcher | None = None
+    ) -> None:
         self.vocabulary, self.lexicon = vocabulary, GoldLexicon() if lexicon is None else lexicon
+        self._matcher = matcher or Matcher(vocabulary)
+        self._habits = HabitTracker(self._matcher, self.lexicon)
+        self._memo: tuple[int, Ranked] | None = None
 
     def with_lexicon(self, lexicon: GoldLexicon) -> "Linker":
         """Return a linker for other gold, which shares what this one has read from the vocabulary."""
-        return Linker(self.vocabulary, lexicon)
+        return Linker(self.vocabulary, lexicon, matcher=self._matcher)
 
     def propose(
         self, mentions: Sequence[Mention], limit: int = MAX_CANDIDATES, *, approximate: bool = True
     ) -> list[list[Candidate]]:
         """Propose candidates for each mention, best first. Those that it already has are kept, beyond the limit."""
-        proposed = []
+        ranked, proposed = self._ranked(), []
         for mention in mentions:
-            counts = self.lexicon.senses(mention.term, mention.document.hash)
-            found = dict.fromkeys(mention.candidates, (Provenance.LISTED, 0.3))
-            found |= dict.fromkeys(self.vocabulary.senses(mention.text), (Provenance.EXACT, 1.0))
-            found |= {concept: (Provenance.GOLD, 2.0 * count) for concept, count in counts.items()}
-            if approximate:
-                for concept in self.vocabulary.search(mention.text, limit - len(found)):
-                    found.setdefault(concept.id, (Provenance.APPROXIMATE, 0.1 / (1 + len(found))))
-            total = 0.1 + sum(weight for _, weight in found.values())
-            candidates = [Candidate(id_, (how,), "", weight / total) for id_, (how, weight) in found.items()]
-            proposed.append(sorted(candidates, key=lambda each: (-each.probability, each.concept)))
+            own, found = mention.candidates, self._scored(ranked, mention, approximate)
+            if not approximate:
+                found = [c for c in found if Provenance.APPROXIMATE not in c.provenance or c.concept in own]
+            proposed.append(
+                found[:limit] + [c for c in found[limit:] if c.concept in own] if own else found[:limit]
+            )
         return proposed
 
     def weigh(self, mentions: Sequence[Mention]) -> list[list[Candidate]]:
         """Return just the candidates that each mention has, best first, with the probabilities that `propose` gives."""
-        return [
-            [candidate for candidate in candidates if candidate.concept in mention.candidates]
-            for mention, candidates in zip(mentions, self.propose(mentions), strict=True)
-        ]
+        return self.propose(mentions, 0, approximate=False)
 
     def linkability(self, text: str, *, approximate: bool = False) -> float:
         """Return the probability of a bare string's best candidate."""
-        mention = Mention(Document(text), ((0, len(text)),), self.vocabulary.term(text), ())
-        return max((c.probability for c in self.propose([mention], approximate=approximate)[0]), default=0.0)
+        found = self._ranked()(Wording(cached_term(text), text, text), "", approximate)
+        return found[0].probability if found else 0.0
+
+    def gatherer(self, without: str = "") -> Gatherer:
+        """Return what gives the ranker its features, for the gold as it is now but for one document."""
+        return Gatherer(self._matcher, self.lexicon, self._habits.habits(without), without)
+
+    def _ranked(self) -> Ranked:
+        """Return a function that ranks a wording's candidates, and remembers them until the gold changes."""
+        memo, version = self._memo, self.lexicon.version
+        if memo and memo[0] == version:
+            return memo[1]
+        gatherer, network = lru_cache(16)(self.gatherer), load_network(WEIGHTS, "linker", FEATURES)
+
+        @lru_cache(_REMEMBERED)
+        def ranked(wording: Wording, without: str, approximate: bool) -> list[Candidate]:
+            pool = gatherer(without).pool(wording, approximate)
+            if not pool.concepts:
+                return []
+            chances = softmax(np.append(network.logits(pool.features), 0))[:-1].tolist()
+            found = _best_first(map(Candidate, pool.concepts, pool.provenance, pool.matched, chances))
+            return found[:_KEPT] + [c for c in found[_KEPT:] if Provenance.APPROXIMATE not in c.provenance]
+
+        self._memo = version, ranked
+        return ranked
+
+    def _scored(self, ranked: Ranked, mention: Mention, approximate: bool) -> list[Candidate]:
+        wording, own = wording_of(mention), mention.candidates
+        without = mention.document.hash if mention.document.hash in self.lexicon else ""
+        found, beside = ranked(wording, without, approximate), self.lexicon.senses_beside(mention)
+        if own and (unnamed := set(own).difference(beside, _named(found))):
+            found = self._with_listed(mention, unnamed, ranked(wording, without, True))
+        if beside:
+            found = _mixed(found, dict.fromkeys(beside, _SAME_IN_DOCUMENT / len(beside)), Provenance.GOLD)
+            found = [_from_gold(c, mention.text) if c.concept in beside else c for c in found]
+        return found
+
+    def _with_listed(
+        self, mention: Mention, unnamed: set[ConceptId], found: list[Candidate]
+    ) -> list[Candidate]:
+        """Share some probability evenly among the candidates that someone else put on a mention's list."""
+        listed, concepts = set(mention.candidates), [c.concept for c in found]
+        if len(concepts) >= _OWN_OFFER and listed.issuperset(concepts[:_OWN_OFFER]):
+            listed = unnamed.difference(concepts)
+        if not listed:
+            return found
+        taught = sum(self.lexicon.senses(mention.term, mention.document.hash).values())
+        proposed = mention.origin == "proposed"
+        share = _LISTED / (1 + taught) / len(listed if proposed else mention.candidates)
+        how = Provenance.PROPOSAL if proposed else Provenance.LISTED
+        return _mixed(found, dict.fromkeys(listed, share), how)
+
+
+def _best_first(candidates: Iterable[Candidate]) -> list[Candidate]:
+    return sorted(candidates, key=lambda candidate: (-candidate.probability, candidate.concept))
+
+
+def _named(candidates: Iterable[Candidate]) -> list[ConceptId]:
+    return [each.concept for each in candidates if Provenance.APPROXIMATE not in each.provenance]
+
+
+def _mixed(found: list[Candidate], shares: Mapping[ConceptId, float], how: Provenance) -> list[Candidate]:
+    """Set shares of the probability aside for some concepts. `how` is the provenance of those that are new."""
+    rest = 1 - sum(shares.values())
+    every = {concept: Candidate(concept, (how,)) for concept in shares} | {c.concept: c for c in found}
+    return _best_first(
+        replace(c, probability=rest * c.probability + shares.get(c.concept, 0)) for c in every.values()
+    )
+
+
+def _from_gold(candidate: Candidate, text: str) -> Candidate:
+    ways = [how for how in (*candidate.provenance, Provenance.GOLD) if how != Provenance.APPROXIMATE]
+    return replace(candidate, provenance=tuple(dict.fromkeys(ways)), matched=candidate.matched or text)

@@ -1,22 +1,18 @@
 """The lexicon remembers which concepts gold gave to each string."""
 
 import threading
-from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from typing import Generic, NamedTuple, TypeVar
 
 from wsd_desk.iterables import grouped
+from wsd_desk.linking.wording import wording_of
 from wsd_desk.records import ConceptId, GoldDocument, Mention, Span
-from wsd_desk.vocabulary.terms import term_of
+from wsd_desk.vocabulary.near import NameIndex
 
 K = TypeVar("K", bound=Hashable)
 
-_term_of = lru_cache(1 << 16)(term_of)
-
-
-def terms_of(mention: Mention) -> tuple[str, ...]:
-    """Return the terms under which a mention is remembered: its own, and that with its short forms written out."""
-    return (mention.term,)
+_MIN_SEGMENT = 200  # terms
 
 
 class _Tally(Generic[K]):
@@ -53,6 +49,30 @@ class _Tally(Generic[K]):
         return counts
 
 
+class _TermIndex:
+    """This finds like terms among ever more. It keeps several indexes, so that a new term rebuilds a small one."""
+
+    def __init__(self) -> None:
+        self._terms: list[str] = []
+        self._known: set[str] = set()
+        self._segments: list[tuple[int, int, Callable[[str, int], Sequence[tuple[int, float]]]]] = []
+        self._building = threading.Lock()
+
+    def add(self, terms: Iterable[str]) -> None:
+        self._terms += (new := [term for term in dict.fromkeys(terms) if term not in self._known])
+        self._known.update(new)
+
+    def nearest(self, text: str, limit: int) -> list[str]:
+        with self._building:
+            segments, end = self._segments, len(self._terms)
+            if (start := segments[-1][1] if segments else 0) < end:
+                while segments and start - segments[-1][0] <= max(_MIN_SEGMENT, end - start):
+                    start = segments.pop()[0]
+                segments.append((start, end, lru_cache(2048)(NameIndex.of(self._terms[start:end]).nearest)))
+            segments = segments.copy()
+        return [self._terms[start + at] for start, _, search in segments for at, _ in search(text, limit)]
+
+
 class Usage(NamedTuple):
     """This says in how many documents gold uses a concept, and for which terms."""
 
@@ -74,6 +94,7 @@ class GoldLexicon:
         self._senses: _Tally[str] = _Tally()
         self._terms: _Tally[ConceptId] = _Tally()  # the term "" counts every use
         self._types: _Tally[tuple[str, ConceptId]] = _Tally()
+        self._index = _TermIndex()
         for document in documents:
             self.update(document)
 
@@ -85,7 +106,9 @@ class GoldLexicon:
 
     def update(self, gold: GoldDocument) -> None:
         """Take a document's gold in place of what was known of it."""
-        pairs = [(t, c) for label in gold.labels for t in terms_of(label.mention) for c in label.concepts]
+        pairs = [
+            (t, c) for label in gold.labels for t in wording_of(label.mention).terms for c in label.concepts
+        ]
         decided = frozenset(label.mention.spans for label in gold.labels)
         self._replace(gold.document.hash, decided, pairs, list(_entity_types(gold)))
 
@@ -103,11 +126,15 @@ class GoldLexicon:
         document = mention.document.hash
         if document not in self._decided:
             return ()
-        terms = terms_of(mention)
+        terms = wording_of(mention).terms
         with self._lock:
             if mention.spans in self._decided.get(document, ()):
                 return ()
             return tuple(dict.fromkeys(c for term in terms for c in self._senses.own(term, document)))
+
+    def terms_like(self, texts: Iterable[str], limit: int) -> set[str]:
+        """Return the terms nearest to each text. Some may no longer have a sense."""
+        return {term for text in texts for term in self._index.nearest(text, limit)}
 
     def usage(self, concept: ConceptId, without: str = "") -> Usage:
         with self._lock:
@@ -148,6 +175,7 @@ class GoldLexicon:
             self._senses.replace(document, senses)
             self._terms.replace(document, ((c, each) for term, c in senses for each in ("", term)))
             self._types.replace(document, types)
+            self._index.add(term for term, _ in senses)
             self.version += 1
 
 

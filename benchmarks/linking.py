@@ -1,0 +1,165 @@
+"""Measure how often the linker offers the annotators' concept for their span: first, and among nine.
+
+    python -m benchmarks.linking DATA [--dev] [--commands] [ROW…]
+
+Needs the vocabulary `open`, imported from DATA/open-rrf. A mention counts if it has one id, which the vocabulary
+or the training gold has. Where a corpus uses MeSH, a candidate is right if it has the gold's MeSH code.
+`--dev` leaves the test sets alone. `--commands` goes through `import --as-gold` and `annotate --keep-spans`,
+and so includes the ranking in context.
+"""
+
+import argparse
+import json
+import re
+import subprocess
+import tempfile
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+
+from benchmarks.measure import WSD_DESK, timed
+from wsd_desk import formats
+from wsd_desk.desk.vocabularies import open_vocabulary
+from wsd_desk.formats.corpora import pubtator
+from wsd_desk.linking.candidates import Linker
+from wsd_desk.linking.lexicon import GoldLexicon
+from wsd_desk.records import AnnotatedDocument, ConceptId, GoldDocument, Label, MentionKey
+from wsd_desk.vocabulary import Vocabulary
+
+# What each row learns from and is tested on, and the same for `--dev`.
+ROWS = {
+    "nothing": (("", "bc5cdr-test"), ("", "bc5cdr-dev")),
+    "bc5cdr": (("bc5cdr-train bc5cdr-dev", "bc5cdr-test"), ("bc5cdr-train", "bc5cdr-dev")),
+    "ncbi": (
+        ("ncbi-disease-train ncbi-disease-dev", "ncbi-disease-test"),
+        ("ncbi-disease-train", "ncbi-disease-dev"),
+    ),
+    "medmentions": (("medmentions:1 medmentions:3", "medmentions:0 medmentions:2"), ("medmentions:1", "medmentions:3")),
+}  # fmt: skip
+
+Offers = dict[MentionKey, tuple[list[ConceptId], float]]
+"""These are each mention's candidates, best first, and the probability of the first."""
+
+
+@cache
+def _file(data: Path, name: str) -> list[AnnotatedDocument]:
+    documents = formats.read(data / "corpora" / f"{name}.pubtator.gz", formats.Report())
+    return list({each.document: each for each in documents}.values())
+
+
+def read(data: Path, names: str) -> list[AnnotatedDocument]:
+    """Read corpora by name. `medmentions:3` has the PMIDs that leave 3 when divided by four."""
+    documents = []
+    for name in names.split():
+        if rest := name.partition(":")[2]:
+            documents += [d for d in _file(data, "medmentions-dev") if int(d.document.id) % 4 == int(rest)]
+        else:
+            documents += _file(data, name)
+    return documents
+
+
+def as_gold(documents: Iterable[AnnotatedDocument], vocabulary: Vocabulary) -> list[GoldDocument]:
+    """Resolve ids as an import does. The mentions have neither candidates nor entity types."""
+    resolved, term = cache(lambda code: (*vocabulary.resolve(code), code)[0]), cache(vocabulary.term)
+    return [
+        GoldDocument(
+            each.document,
+            tuple(
+                Label(
+                    replace(a.mention, term=term(a.mention.text), candidates=(), entity_type=""),
+                    tuple(map(resolved, a.decision.concepts)),
+                )
+                for a in each.answers
+            ),
+        )
+        for each in documents
+    ]
+
+
+def counted(
+    test: Iterable[GoldDocument], train: Iterable[GoldDocument], vocabulary: Vocabulary
+) -> list[Label]:
+    """Return the labels that count. OMIM's ids do not."""
+    taught = {label.concepts for gold in train for label in gold.labels}
+    return [
+        label
+        for gold in test
+        for label in gold.labels
+        if len(label.concepts) == 1
+        and re.fullmatch(r"(MESH:)?[CD]\d+", label.concepts[0])
+        and (label.concepts in taught or label.concepts[0] in vocabulary)
+    ]
+
+
+def by_linker(train: Sequence[GoldDocument], labels: Sequence[Label], vocabulary: Vocabulary) -> Offers:
+    mentions = [label.mention for label in labels]
+    proposed = Linker(vocabulary, GoldLexicon(train)).propose(mentions)
+    return {
+        mention.key: ([each.concept for each in offer], offer[0].probability)
+        for mention, offer in zip(mentions, proposed, strict=True)
+        if offer
+    }
+
+
+def by_commands(train: Sequence[AnnotatedDocument], test: Sequence[AnnotatedDocument]) -> Offers:
+    with tempfile.TemporaryDirectory() as work:
+        gold, texts, project, out = (
+            Path(work, n) for n in ("gold.txt", "texts.txt", "gold.wsd", "out.jsonl")
+        )
+        options = ["--vocabulary", "open"]
+        if train:
+            pubtator.write(train, gold)
+            subprocess.run([*WSD_DESK, "import", project, gold, "--as-gold", *options], check=True)
+            options = ["--project", str(project)]
+        pubtator.write(test, texts)
+        subprocess.run([*WSD_DESK, "annotate", texts, "--keep-spans", "--out", out, *options], check=True)
+        hashes = {each.document.text: each.document.hash for each in test}
+        return {
+            (hashes[line["text"]], ((each["start"], each["end"]),)): (
+                each["candidates"],
+                each.get("score", 0),
+            )
+            for line in map(json.loads, out.read_text("utf-8").splitlines())
+            for each in line["mentions"]
+        }
+
+
+def figures(labels: Sequence[Label], offers: Offers) -> dict[str, float]:
+    ranks = []
+    for label in labels:
+        candidates = offers.get(label.mention.key, ([], 0))[0]
+        ranks.append(candidates.index(label.concepts[0]) if label.concepts[0] in candidates else np.inf)
+    first, nine = (round(float(np.mean(np.less(ranks, limit))), 4) for limit in (1, 9))
+    return {"mentions": len(labels), "first": first, "among_nine": nine}
+
+
+def calibration_error(labels: Sequence[Label], offers: Offers) -> float:
+    """Compare the first candidate's probability with how often it is right, in ten equal bins."""
+    firsts = [(offer, label) for label in labels if (offer := offers.get(label.mention.key)) and offer[0]]
+    chances = np.array([chance for (_, chance), _ in firsts])
+    right = np.array([candidates[0] in label.concepts for (candidates, _), label in firsts])
+    gaps = np.bincount(np.minimum(chances * 10, 9).astype(int), chances - right)
+    return round(float(np.abs(gaps).sum() / len(firsts)), 3)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("rows", nargs="*", default=list(ROWS))
+    parser.add_argument("--dev", action="store_true")
+    parser.add_argument("--commands", action="store_true")
+    options, vocabulary = parser.parse_intermixed_args(), open_vocabulary("open")
+    for row in options.rows:
+        files = [read(options.data, names) for names in ROWS[row][options.dev]]
+        train, test = (as_gold(documents, vocabulary) for documents in files)
+        labels, every = counted(test, train, vocabulary), [label for gold in test for label in gold.labels]
+        with timed(row) as measured:
+            offers = by_commands(*files) if options.commands else by_linker(train, every, vocabulary)
+            measured |= figures(labels, offers) | {"calibration_error": calibration_error(every, offers)}
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,159 @@
+"""A span's words are aligned with a name's here, and what agrees and what is left over becomes features."""
+
+from collections.abc import Collection, Iterator
+from functools import cached_property, lru_cache
+from itertools import pairwise
+from typing import NamedTuple
+
+from rapidfuzz.distance import Indel, Levenshtein, Prefix
+
+from wsd_desk.linking.words import Phrase, Stems, Substitute, WordTable, phrase
+
+_NEGATIONS = frozenset({"no", "non", "not", "without", "anti"})
+_OPPOSED = (("hyper", "hypo"), ("micro", "macro"), ("brady", "tachy"), ("intra", "extra"), ("pre", "post"))
+_NEGATING = ("a", "an", "ant", "anti", "de", "dis", "im", "in", "non", "un")
+_MAX_REWRITES = 2
+_MIN_REWRITE = 0.3
+
+
+class Likeness(NamedTuple):
+    """These say how a name fits a span. Shares are of the words' weights, and like words count in part."""
+
+    score: float = 0
+    recall: float = 0  # the share of the span that the name covers
+    precision: float = 0
+    literal_recall: float = 0  # by equal stems alone
+    literal_precision: float = 0
+    same_stems: float = 0
+    same_letters: float = 0
+    letters: float = 0
+    worst_missing: float = 0  # the weight of the span's heaviest word that the name lacks
+    worst_extra: float = 0
+    missing: float = 0  # the words that the name lacks, each by how seldom it is a mere modifier
+    extra: float = 0  # the name's further words, each by how seldom it is idle
+    head_found: float = 0
+    name_head_found: float = 0
+    marks_differ: float = 0
+    marks_missing: float = 0
+    marks_extra: float = 0
+    opposite: float = 0
+
+
+UNLIKE = Likeness()
+SAME = Likeness(1, 1, 1, 1, 1, 1, 1, 1, head_found=1, name_head_found=1)
+
+
+@lru_cache(1 << 16)
+def _spelling(one: str, other: str) -> float:
+    """Say how alike two different stems are spelled. Opposites get -1."""
+    short, long = sorted((one, other), key=len)
+    if len(short) < 4:
+        return 0
+    if long.endswith(short) and long.removesuffix(short) in _NEGATING:
+        return -1
+    if any(a.startswith(x) and b.startswith(y) for x, y in _OPPOSED for a, b in ((one, other), (other, one))):
+        return -1
+    edits, shared = Levenshtein.normalized_similarity(one, other), Prefix.similarity(one, other)
+    return max(
+        0.9 * edits if edits >= 0.75 else 0,
+        0.85 * (2 * shared / (len(one) + len(other))) ** 0.7 if shared >= 4 else 0,
+        0.7 * (len(short) / len(long)) ** 0.5 if len(short) > 4 and short in long else 0,
+    )
+
+
+class Query:
+    """A query is a span's text, with its short forms written out, ready to be compared with names."""
+
+    def __init__(self, text: str, table: WordTable) -> None:
+        self.text, self.phrase, self._table = text, phrase(text), table
+        self.stems = frozenset(self.phrase.stems)
+        self._letters = "".join(self.phrase.words)
+
+    @cached_property
+    def _substitutes(self) -> list[tuple[Stems, Substitute]]:
+        stems = self.phrase.stems
+        parts = [*((stem,) for stem in stems), *pairwise(stems)]
+        return [(part, each) for part in parts for each in self._table.substitutes(part)]
+
+    @cached_property
+    def reach(self) -> frozenset[str]:
+        """These are the query's stems and all that may stand in for them."""
+        return self.stems.union(*(each.stems for _, each in self._substitutes))
+
+    def rewrites(self) -> list[str]:
+        """Return the likeliest other wordings: "kidney injury" for "renal injury"."""
+        ranked = sorted(self._substitutes, key=lambda pair: -pair[1].probability)[:_MAX_REWRITES]
+        pairs = list(zip(self.phrase.stems, self.phrase.words, strict=True))
+        return [
+            " ".join(dict.fromkeys(each.text if stem in part else word for stem, word in pairs))
+            for part, each in ranked
+            if each.probability >= _MIN_REWRITE
+        ]
+
+    def parts(self) -> Iterator[str]:
+        """Yield each shorter run of the query's words, up to four long."""
+        words = self.text.replace("-", " ").replace("/", " ").split()[:12]
+        for size in range(min(len(words) - 1, 4), 0, -1):
+            yield from (" ".join(words[at : at + size]) for at in range(len(words) - size + 1))
+
+    def coverage(self, stems: Collection[str]) -> float:
+        """Return the share of the query's weight that is among some stems."""
+        return self._share(self.stems, {stem: 1 for stem in self.stems if stem in stems})
+
+    def compare(self, name: Phrase) -> Likeness:
+        own, theirs, word = self.stems, frozenset(name.stems), self._table.word
+        if not own or not theirs:
+            return UNLIKE
+        letters = Indel.normalized_similarity(self._letters, "".join(name.words))
+        if own == theirs or letters == 1:
+            letters = max(letters, Indel.normalized_similarity(sorted(self.phrase.words), sorted(name.words)))
+            return SAME._replace(score=0.95 + 0.05 * letters, same_letters=letters == 1, letters=letters)
+        left, right = own - theirs, theirs - own
+        credit: dict[str, float] = dict.fromkeys(own & theirs, 1)
+        literal = self._share(own, credit), self._share(theirs, credit)
+        opposite = _NEGATIONS.isdisjoint(left) != _NEGATIONS.isdisjoint(right)
+        for stems, likeness in self._links(left, right):
+            opposite |= likeness < 0
+            for stem in stems:
+                credit[stem] = max(credit.get(stem, 0), likeness)
+        recall, precision = self._share(own, credit), self._share(theirs, credit)
+        missing, extra = ([(word(s), 1 - credit.get(s, 0)) for s in stems] for stems in (left, right))
+        lacking, further = self.phrase.marks - name.marks, name.marks - self.phrase.marks
+        return Likeness(
+            0.8 * (recall * precision**1.3) ** (1 / 2.3) + 0.15 * letters,
+            recall,
+            precision,
+            *literal,
+            0,
+            0,
+            letters,
+            max([w.weight * gap for w, gap in missing], default=0),
+            max([w.weight * gap for w, gap in extra], default=0),
+            min(sum([gap / (1 + 6 * (w.idle + w.modifying)) for w, gap in missing]), 3) / 2,
+            min(sum([gap / (1 + 10 * w.idle) for w, gap in extra]), 3) / 2,
+            credit.get(self.phrase.head, 0),
+            credit.get(name.head, 0),
+            bool(lacking and further),
+            bool(lacking),
+            bool(further),
+            opposite,
+        )
+
+    def _links(self, left: frozenset[str], right: frozenset[str]) -> Iterator[tuple[Stems, float]]:
+        """Yield the stems on both sides that stand for one another, and how well."""
+        if not self.reach.isdisjoint(right):
+            for part, each in self._substitutes:
+                if right.issuperset(each.stems) and left.issuperset(part):
+                    yield (*part, *each.stems), 0.95 * each.probability**0.5
+        for one in left:
+            for other in right:
+                if likeness := _spelling(one, other):
+                    yield (one, other), likeness
+
+    def _share(self, stems: Collection[str], credit: dict[str, float]) -> float:
+        covered = total = 0.0
+        for stem in sorted(stems):
+            weight = self._table.word(stem).weight
+            covered += weight * credit.get(stem, 0)
+            total += weight
+        return covered / total if total else 0

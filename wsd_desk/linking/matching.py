@@ -1,0 +1,182 @@
+"""This module finds the concepts whose names resemble a string, and describes each match. It knows no gold."""
+
+import math
+from functools import cached_property, lru_cache
+from heapq import nlargest
+from typing import NamedTuple
+
+from wsd_desk.linking.likeness import SAME, UNLIKE, Likeness, Query
+from wsd_desk.linking.words import phrase, shipped_words
+from wsd_desk.records import Concept, ConceptId
+from wsd_desk.vocabulary import Vocabulary
+from wsd_desk.vocabulary.graph import BROADER, NARROWER
+
+MESH = "MSH"
+_SEARCHED, _SEARCHED_REWRITTEN = 20, 6  # concepts
+_KEPT = 14  # approximate matches
+_LEADERS = 3  # matches whose twins and parents are candidates too
+_MAX_RELATIVES = 4  # of each kind, for each leader
+_MAX_NAMES = 100  # of a concept
+
+
+class Profile:
+    """A profile is what the linker reads of a concept, whatever the string."""
+
+    def __init__(self, vocabulary: Vocabulary, concept: Concept) -> None:
+        self._vocabulary, self.id, self.name = vocabulary, concept.id, concept.name
+        self.names: dict[str, set[str]] = {}
+        """Each name, in lower case, has its sources."""
+        self.written: dict[str, str] = {}
+        for name in concept.names:
+            self.names.setdefault(lower := name.text.lower(), set()).add(name.source)
+            self.written.setdefault(lower, name.text)
+        self.sources = frozenset().union(*self.names.values())
+        self.types = concept.types
+        self.traits = (
+            MESH in self.sources,
+            min(math.log(len(self.names) or 1), 4) / 3,
+            min(len(self.sources), 4) / 4,
+            min(math.log1p(len(vocabulary.neighbours(concept.id, NARROWER))), 4) / 3,
+        )
+
+    @cached_property
+    def bags(self) -> dict[frozenset[str], list[str]]:
+        """These are the names by their stems."""
+        bags: dict[frozenset[str], list[str]] = {}
+        for name in list(self.names)[:_MAX_NAMES]:
+            bags.setdefault(frozenset(phrase(name).stems), []).append(name)
+        return bags
+
+    @cached_property
+    def stems(self) -> frozenset[str]:
+        return frozenset().union(*self.bags)
+
+    @cached_property
+    def terms(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(self._vocabulary.term(self.written[n[0]]) for n in self.bags.values()))[
+            :20
+        ]
+
+    @cached_property
+    def twins(self) -> list[ConceptId]:
+        """These concepts share a name with this one, other than a short form."""
+        names = [self.written[n] for n in list(self.names)[:30] if len(n) > 5]
+        found = dict.fromkeys(other for name in names for other in self._vocabulary.senses(name))
+        return [other for other in found if other != self.id][:_MAX_RELATIVES]
+
+    @cached_property
+    def parents(self) -> list[ConceptId]:
+        nodes = self._vocabulary.neighbours(self.id, BROADER)[:_MAX_RELATIVES]
+        return list(map(self._vocabulary.numbering.id, nodes.tolist()))
+
+
+NAME_FEATURES = (
+    *Likeness._fields,
+    *("in_mesh", "names", "sources", "children"),
+    *("exact", "preferred", "mesh_name", "name_sources", "coverage", "unknown"),
+)
+
+
+class Fit(NamedTuple):
+    """This is how a concept fits a string: by which name, and with the values of `NAME_FEATURES`."""
+
+    name: str
+    features: tuple[float, ...]
+
+    @property
+    def score(self) -> float:
+        return self.features[0]
+
+
+_UNKNOWN = Fit("", (*UNLIKE, *[0] * (len(NAME_FEATURES) - len(UNLIKE) - 1), 1))
+
+
+class Matcher:
+    """A matcher remembers the concepts and strings that it has met, and may be shared between linkers."""
+
+    def __init__(self, vocabulary: Vocabulary) -> None:
+        self.vocabulary = vocabulary
+        self.profile = lru_cache(4096)(self._profile)
+        self.matches = lru_cache(512)(lambda text: Matches(self, text))
+
+    def _profile(self, concept: ConceptId) -> Profile | None:
+        found = self.vocabulary.concept(concept)
+        return found and Profile(self.vocabulary, found)
+
+
+class Neighbourhood(NamedTuple):
+    """These are the concepts near a string, best first, and the best score among their twins and children."""
+
+    concepts: list[ConceptId]
+    by_twin: dict[ConceptId, float]
+    by_child: dict[ConceptId, float]
+
+
+class Matches:
+    """These are the concepts that one string may name."""
+
+    def __init__(self, matcher: Matcher, text: str) -> None:
+        self._matcher, self.query = matcher, Query(text, shipped_words())
+        self.exact = matcher.vocabulary.senses(text)
+        self._fits: dict[ConceptId, Fit] = {}
+        self._likenesses: dict[str, Likeness] = {}
+
+    @cached_property
+    def _found(self) -> dict[ConceptId, str]:
+        """These are the concepts that a search finds, each with the name that it found."""
+        vocabulary, query = self._matcher.vocabulary, self.query
+        found = {concept: part for part in query.parts() for concept in vocabulary.senses(part)[:3]}
+        for text in query.rewrites():
+            found |= {hit.concept: hit.name for hit in vocabulary.near(text, _SEARCHED_REWRITTEN)}
+        return found | {hit.concept: hit.name for hit in vocabulary.near(query.text, _SEARCHED)}
+
+    @cached_property
+    def near(self) -> Neighbourhood:
+        # The name that the search found is enough to tell which concepts are worth reading.
+        glance = {c: self.compare(name.lower()).score for c, name in self._found.items()}
+        kept = dict.fromkeys([*self.exact, *nlargest(_KEPT, glance, key=glance.__getitem__)])
+        concepts = sorted(kept, key=lambda concept: -self.fit(concept).score)
+        by_twin: dict[ConceptId, float] = {}
+        by_child: dict[ConceptId, float] = {}
+        for leader in concepts[:_LEADERS]:
+            if profile := self._matcher.profile(leader):
+                for scores, relatives in ((by_twin, profile.twins), (by_child, profile.parents)):
+                    for relative in relatives:
+                        scores.setdefault(relative, self.fit(leader).score)
+        return Neighbourhood(list(dict.fromkeys([*concepts, *by_twin, *by_child])), by_twin, by_child)
+
+    def compare(self, name: str) -> Likeness:
+        if name not in self._likenesses:
+            self._likenesses[name] = self.query.compare(phrase(name))
+        return self._likenesses[name]
+
+    def fit(self, concept: ConceptId) -> Fit:
+        if concept not in self._fits:
+            profile = self._matcher.profile(concept)
+            self._fits[concept] = self._fit(profile) if profile else _UNKNOWN
+        return self._fits[concept]
+
+    def _fit(self, profile: Profile) -> Fit:
+        query, exact = self.query, profile.id in self.exact
+        if exact:
+            lower = query.text.lower()
+            names = [lower] if lower in profile.names else profile.bags.get(query.stems, [])
+            likeness, coverage = SAME, 1.0
+            preferred = frozenset(phrase(profile.name.lower()).stems) == query.stems
+        else:
+            bags = nlargest(2, profile.bags, key=self._promise)
+            if (found := self._found.get(profile.id, "").lower()) in profile.names:
+                bags.append(frozenset(phrase(found).stems))
+            likeness, names = max(
+                (self.compare(names[0]), names)
+                for bag in dict.fromkeys(bags)
+                if (names := profile.bags.get(bag, [found]))
+            )
+            coverage, preferred = query.coverage(profile.stems), profile.name.lower() in names
+        sources = set().union(*(profile.names[name] for name in names))
+        naming = exact, preferred, MESH in sources, len(sources) / len(profile.sources), coverage, 0
+        return Fit(profile.written[names[0]] if names else query.text, (*likeness, *profile.traits, *naming))
+
+    def _promise(self, bag: frozenset[str]) -> float:
+        stems = self.query.stems
+        return (len(bag & stems) + len(bag & self.query.reach) + 0.1) / (len(bag) + len(stems) + 1)
