@@ -14,6 +14,7 @@ from wsd_desk.vocabulary.graph import INVERSES, KINDS, NEVER_KEPT
 
 _BUCKET_BITS = 16  # concepts sorted together
 _INVERSE = np.array([KINDS.index(INVERSES.get(kind, kind)) for kind in KINDS])
+_CUIS = 10**7
 _STAGE = "Linking concepts"
 
 
@@ -29,7 +30,14 @@ class Edges:
     def add(self, relations: pl.DataFrame) -> None:
         kept = relations.filter(~pl.col("kind").is_in(NEVER_KEPT), pl.col("id") != pl.col("other"))
         kind = pl.col("kind").cast(pl.Enum(KINDS), strict=False).fill_null("RO").to_physical()
-        self._spool.add(kept.select(kind, pl.col("id", "other").cast(self._numbers).to_physical()))
+        self._spool.add(kept.select(kind, self._number("id"), self._number("other")))
+
+    def _number(self, column: str) -> pl.Expr:
+        """Give a CUI its own digits, which is far quicker than looking it up, and any other id a number above."""
+        ids = pl.col(column)
+        is_cui = ids.str.contains("^C[0-9]{7}$")
+        other = pl.when(~is_cui).then(ids).cast(self._numbers).to_physical() + _CUIS
+        return other.fill_null(ids.str.slice(1).cast(pl.UInt32, strict=False)).alias(column)
 
     def write(self, out: ArrayWriter, ids: pl.Series, progress: Progress) -> tuple[int, int]:
         """Write the graph, and return the number of linked pairs and the bits of the kinds that occur."""
@@ -59,8 +67,8 @@ class Edges:
 
     def _distribute(self, ids: pl.Series, buckets: list[Path], progress: Progress) -> None:
         """Append each relation and its inverse to the bucket of its first concept, packed as one number."""
-        provisional = ids.cast(self._numbers).to_physical().to_numpy()
-        node_of = np.full(int(provisional.max()) + 2, -1, np.int64)
+        provisional = ids.to_frame("id").select(self._number("id")).to_series().to_numpy()
+        node_of = np.full(int(provisional.max()) + 2, -1, np.int32)
         node_of[provisional] = np.arange(len(ids))
         limits = np.arange(1, len(buckets), dtype=np.int64) << (_BUCKET_BITS + 34)
         done = 0
@@ -69,7 +77,8 @@ class Edges:
             done += len(frame)
             one, other = (node_of.take(frame[name].to_numpy(), mode="clip") for name in ("id", "other"))
             known = (one >= 0) & (other >= 0)
-            one, other, kind = one[known], other[known], frame["kind"].to_numpy()[known]
+            one, other = one[known].astype(np.int64), other[known].astype(np.int64)
+            kind = frame["kind"].to_numpy()[known]
             edges = np.concatenate([one << 34 | other << 4 | kind, other << 34 | one << 4 | _INVERSE[kind]])
             edges.sort()
             edges = edges[run_starts(edges)]

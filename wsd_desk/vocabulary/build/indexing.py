@@ -22,12 +22,21 @@ NAMES_AT_ONCE = 320_000
 _WORD = r"[\p{L}\p{N}]+(?:[\u0300-\u036f]+[\p{L}\p{N}]*)*"  # text.tokens' words, for polars
 _MAX_TYPE_WORDS = 5_000
 _COPIED_BYTES = 16 << 20
+_KNOWN = {
+    "written": pl.String,
+    "folded": pl.String,
+    "stem": pl.UInt64,  # its key
+    "word": pl.String,  # as it is in a phrase's term
+    "key": pl.UInt64,  # of that
+    "alone": pl.UInt64,  # the key of its term when it is the whole name
+}
 
 
 class Indexer:
     """This takes the concepts in order, a range at a time. Python sees each distinct word, and few names."""
 
     def __init__(self, scratch: Path) -> None:
+        self._known = pl.DataFrame(schema=_KNOWN)
         self._sources: dict[str, int] = {}
         self._terms: list[tuple[np.ndarray, np.ndarray, np.ndarray]] = []
         self._text = scratch / "name_text"
@@ -43,50 +52,46 @@ class Indexer:
         """
         lists = pl.concat([names["text"], definitions["text"]]).str.extract_all(_WORD)
         lengths = lists.list.len().to_numpy().astype(np.int64)
-        spellings, spelling = _numbered(lists.explode(empty_as_null=False))
+        written, spelling = _numbered(lists.explode(empty_as_null=False))
         del lists
-        words, word = _numbered(pl.Series(map(fold, spellings.to_list()), dtype=pl.String))
-        word = word[spelling]
+        known = self._described(written)
         node = np.repeat(pl.concat([names["node"], definitions["node"]]).to_numpy().astype(np.int64), lengths)
-        self._add_stems(words, word, node)
+        self._add_stems(known["stem"].to_numpy(), spelling, node)
 
         lengths = lengths[: len(names)]
-        named = slice(int(lengths.sum()))
-        self._add_type_words(words, np.sort(word[named] << 30 | node[named]), types)
-        self._add_names(names, spellings, spelling[named], np.repeat(np.arange(len(names)), lengths))
+        spelling, node = spelling[: lengths.sum()], node[: lengths.sum()]
+        words, word = _numbered(known["folded"])
+        self._add_type_words(words, np.sort(word[spelling] << 30 | node), types)
 
-    def _add_names(
-        self, names: pl.DataFrame, spellings: pl.Series, spelling: np.ndarray, name: np.ndarray
-    ) -> None:
-        """Normalise the names' words, given in order as each one's `spelling` and the number of its `name`."""
-        irregular = names["text"].str.contains(IRREGULAR).to_numpy()
-        spelling, name = spelling[~irregular[name]], name[~irregular[name]]
-        used, spelling = _used(spelling)
-        both = [forms(written) for written in spellings.gather(used).to_list()]
-        alone, joined = ([pair[n] for pair in both] for n in (0, 1))
-        terms = [term_of(text) for text in names["text"].filter(irregular).to_list()]
-        parts = pl.Series(terms, dtype=pl.String).str.split(" ")
-        sizes, parts = parts.list.len().to_numpy(), parts.explode(empty_as_null=False)
-        extra, number = _numbered(parts)
-        alone += extra.to_list()
-        joined += extra.to_list()
-        spelling = np.concatenate([spelling, number + len(used)])
-        name = np.concatenate([name, np.repeat(np.flatnonzero(irregular), sizes)])
-
-        starts = run_starts(name)
-        lengths = np.diff(starts, append=len(name))
-        position = np.arange(len(name)) - np.repeat(starts, lengths)
-        word_keys, keys = keys_of(joined), np.zeros(len(starts), np.uint64)
-        if len(starts):
-            keys = np.add.reduceat(word_keys[spelling] * powers(BASE, lengths.max())[position], starts)
-        lone, of_lone = _used(spelling[starts[lengths == 1]])
-        keys[lengths == 1] = keys_of([alone[n] for n in lone.tolist()])[of_lone]
-        self._add_terms(names, name[starts], keys)
-
-        words, word = _numbered(pl.Series([*joined[: len(used)], *map(uncased, extra)], dtype=pl.String))
+        name = np.repeat(np.arange(len(names)), lengths)
+        known, spelling, name = _with_irregular_terms(names["text"], known, spelling, name)
+        self._add_terms(names, known, spelling, name)
+        words, word = _numbered(known["word"])
         self._add_near(names, words, np.sort(name << 30 | word[spelling]))
 
-    def _add_terms(self, names: pl.DataFrame, worded: np.ndarray, keys: np.ndarray) -> None:
+    def _described(self, written: pl.Series) -> pl.DataFrame:
+        """Return what the indexes need of each of some distinct words. A word is normalised once in a build."""
+        new = written.filter(~written.is_in(self._known["written"].implode())).to_list()
+        folded, both = list(map(fold, new)), list(map(forms, new))
+        joined = [form for _, form in both]
+        keys = keys_of(joined)
+        alone, cased = keys.copy(), [n for n, (own, form) in enumerate(both) if own != form]
+        alone[cased] = keys_of([both[n][0] for n in cased])
+        columns = [new, folded, keys_of(stem_words(folded)), joined, keys, alone]
+        self._known = self._known.vstack(pl.DataFrame(columns, _KNOWN, orient="col"))
+        return self._known.join(
+            written.to_frame("written"), on="written", how="right", maintain_order="right"
+        )
+
+    def _add_terms(
+        self, names: pl.DataFrame, known: pl.DataFrame, spelling: np.ndarray, name: np.ndarray
+    ) -> None:
+        """Make each name's key from its words, which are given as a row of `known` and the name's number."""
+        starts = run_starts(name)
+        lengths, worded = np.diff(starts, append=len(name)), name[starts]
+        factors = powers(BASE, lengths.max(initial=0))[np.arange(len(name)) - np.repeat(starts, lengths)]
+        keys = np.add.reduceat(known["key"].to_numpy()[spelling] * factors, starts)
+        keys = np.where(lengths == 1, known["alone"].to_numpy()[spelling[starts]], keys)
         for source in names["source"].unique().sort():
             self._sources.setdefault(source, len(self._sources))
         source = names["source"].cast(pl.Enum(list(self._sources))).to_physical().cast(pl.UInt16)
@@ -101,22 +106,22 @@ class Indexer:
         pairs = pairs[run_starts(pairs)]
         name, word = pairs >> 30, pairs & 2**30 - 1
         bags, starts = np.zeros(len(names), np.uint64), run_starts(name)
-        if len(starts):
-            bags[name[starts]] = np.add.reduceat(keys_of(words.to_list())[word], starts)
+        bags[name[starts]] = np.add.reduceat(words.hash().to_numpy()[word], starts)
         inverted = pl.col("text").str.contains(", ", literal=True) & ~pl.col("node").is_first_distinct()
         rows = names.select("node", bag=bags, inverted=inverted).with_row_index()
         rows = rows.sort("inverted", maintain_order=True).unique(["node", "bag"], keep="first")
         kept = np.zeros(len(names), bool)
         kept[rows["index"].to_numpy()] = True
         lengths = np.bincount(name, minlength=len(names))[kept]
-        self._name_words.append((word_array(words.to_list()), compact(word[kept[name]]), compact(lengths)))
+        used, word = _used(word[kept[name]])
+        self._name_words.append((word_array(words.gather(used).to_list()), compact(word), compact(lengths)))
         names = names.filter(kept)
         self._names.append((names["node"].to_numpy(), names["text"].str.len_bytes().to_numpy()))
         with self._text.open("ab") as file:
             file.write(names["text"].str.join("").item().encode())
 
-    def _add_stems(self, words: pl.Series, word: np.ndarray, node: np.ndarray) -> None:
-        keys, stem = np.unique(keys_of(stem_words(words.to_list())), return_inverse=True)
+    def _add_stems(self, stems: np.ndarray, word: np.ndarray, node: np.ndarray) -> None:
+        keys, stem = np.unique(stems, return_inverse=True)
         pairs = np.sort(stem[word] << 30 | node)
         counts = np.bincount(pairs[run_starts(pairs)] >> 30, minlength=len(keys)).astype(np.uint32)
         self._stems = self._stems.vstack(pl.DataFrame({"key": keys, "len": counts})).group_by("key").sum()
@@ -136,6 +141,7 @@ class Indexer:
         self._type_words = counted.filter(pl.int_range(pl.len()).over("type") < _MAX_TYPE_WORDS)
 
     def write(self, out: ArrayWriter, progress: Progress) -> None:
+        self._known = self._known.clear()
         steps = self._write_terms, self._write_counts, self._write_names, self._write_near
         for done, step in enumerate(steps):
             progress("Writing the indexes", done, len(steps))
@@ -220,6 +226,24 @@ def _stored_tables(
             *(rows.filter(pl.col("item") != "").select("node", fields) for rows in items),
             types.explode("type", empty_as_null=False),
         )
+
+
+def _with_irregular_terms(
+    texts: pl.Series, known: pl.DataFrame, spelling: np.ndarray, name: np.ndarray
+) -> tuple[pl.DataFrame, np.ndarray, np.ndarray]:
+    """Replace the words of the names that cannot be normalised word by word with those of their terms."""
+    irregular = texts.str.contains(IRREGULAR).to_numpy()
+    terms = pl.Series(map(term_of, texts.filter(irregular)), dtype=pl.String).str.split(" ")
+    parts, part = _numbered(terms.explode(empty_as_null=False))
+    keys, plain = keys_of(parts.to_list()), ~irregular[name]
+    added = pl.DataFrame(
+        {"word": pl.Series(map(uncased, parts), dtype=pl.String), "key": keys, "alone": keys}
+    )
+    return (
+        known.select(added.columns).vstack(added),
+        np.concatenate([spelling[plain], part + len(known)]),
+        np.concatenate([name[plain], np.repeat(np.flatnonzero(irregular), terms.list.len().to_numpy())]),
+    )
 
 
 def _numbered(values: pl.Series) -> tuple[pl.Series, np.ndarray]:
