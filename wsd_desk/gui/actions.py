@@ -24,6 +24,7 @@ Key = str | Standard
 ANNOTATE, TERM, REVIEW = ("Annotate",), ("Term",), ("Review",)
 BOTH = ANNOTATE + TERM
 ANSWERING = BOTH + REVIEW
+MENTION, SENSE, TEXT = ("mention",), ("sense",), ("text",)
 
 
 @dataclass(frozen=True)
@@ -43,6 +44,10 @@ class Action:
     """This gives words to follow the title in the menu."""
     repeats: bool = False
     """If this is true, holding the key down repeats the action."""
+    context: tuple[str, ...] = ()
+    """It is in the context menu of these: a `mention`, a `sense`, or the `text` between mentions."""
+    button: tuple[str, str] | None = None
+    """This names the row, of a `mention`, a `document` or a `page`, that has a button for it, and the button."""
 
     def works_in(self, view: str) -> bool:
         return not self.views or view in self.views
@@ -77,13 +82,31 @@ class Lazy:
                 made.ask()
 
 
-def _outcome(title: str, outcome: Outcome, hint: str = "") -> Action:
-    key = OUTCOME_KEYS[outcome]
-    return Action(title, lambda w: w.deciding.answer(Decision(outcome)), key, ANSWERING, hint)
+def _outcome(title: str, outcome: Outcome, word: str = "") -> Action:
+    return Action(
+        title,
+        lambda w: w.deciding.answer(Decision(outcome)),
+        OUTCOME_KEYS[outcome],
+        ANSWERING,
+        word.lower(),
+        context=MENTION,
+        button=("mention", word) if word else None,
+    )
 
 
 def _digit(key: str) -> Action:
-    return Action(f"Sense {key}", lambda w: w.deciding.choose_key(key), key, ANSWERING, submenu="Choose")
+    return Action(
+        f"Sense {key}",
+        lambda w: w.deciding.choose_key(key),
+        key,
+        ANSWERING,
+        submenu="Choose",
+        detail=lambda w: next((f"· {s.concept.name}" for s in w.deciding.senses if s.key == key), ""),
+    )
+
+
+def _resize(title: str, key: str, left: int, right: int) -> Action:
+    return Action(title, lambda w: editing.resize(w.annotate, left, right), key, ANNOTATE, context=MENTION)
 
 
 def _queue(name: str, title: str) -> Action:
@@ -163,16 +186,38 @@ MENUS: dict[str, tuple[Action | None, ...]] = {
         Action("Search the Documents", lambda w: w.start_search(), Standard.Find),
         None,
         Action(
-            "Add the Selection as a Mention", lambda w: editing.add_mention(w.annotate), "Ctrl+T", ANNOTATE
+            "Add the Selection as a Mention",
+            lambda w: editing.add_mention(w.annotate),
+            "Ctrl+T",
+            ANNOTATE,
+            context=TEXT,
         ),
-        Action("Widen to the Left", lambda w: editing.resize(w.annotate, -1, 0), "[", ANNOTATE),
-        Action("Widen to the Right", lambda w: editing.resize(w.annotate, 0, 1), "]", ANNOTATE),
-        Action("Narrow from the Left", lambda w: editing.resize(w.annotate, 1, 0), "{", ANNOTATE),
-        Action("Narrow from the Right", lambda w: editing.resize(w.annotate, 0, -1), "}", ANNOTATE),
-        Action("Remove the Mention", lambda w: editing.remove_mention(w.annotate), "Shift+Del", ANNOTATE),
+        Action(
+            "Find the Term in Every Document",
+            lambda w: editing.make_term(w.annotate),
+            "*",
+            ANNOTATE,
+            context=MENTION,
+        ),
+        _resize("Widen to the Left", "[", -1, 0),
+        _resize("Widen to the Right", "]", 0, 1),
+        _resize("Narrow from the Left", "{", 1, 0),
+        _resize("Narrow from the Right", "}", 0, -1),
+        Action("Entity Type…", lambda w: editing.set_entity_type(w.deciding), "@", BOTH, context=MENTION),
+        Action(
+            "Remove the Mention",
+            lambda w: editing.remove_mention(w.annotate),
+            "Shift+Del",
+            ANNOTATE,
+            context=MENTION,
+        ),
         Action("No Mention Here", lambda w: w.review.answer(Decision("removed")), "Shift+Del", REVIEW),
         Action(
-            "Ignore the Term in This Project", lambda w: editing.ignore_term(w.deciding), "Ctrl+Shift+I", BOTH
+            "Ignore the Term in This Project",
+            lambda w: editing.ignore_term(w.deciding),
+            "Ctrl+Shift+I",
+            BOTH,
+            context=MENTION,
         ),
         None,
         Action("Remove This Document", lambda w: w.on_document(projects.remove_document), views=ANNOTATE),
@@ -185,45 +230,120 @@ MENUS: dict[str, tuple[Action | None, ...]] = {
         Action("Choose a Sense", None, "1–9", ANSWERING, "choose"),
         Action("Settle on a Curator's Answer", None, "a–g", REVIEW),
         *map(_digit, "123456789"),
-        Action("Accept the Suggestion", lambda w: w.annotate.accept(), _ENTER, ANNOTATE, "accept"),
-        Action("Confirm the Page", lambda w: w.terms.confirm_page(), _ENTER, TERM, "confirm the page"),
-        Action("Choose the Selected Sense", lambda w: w.annotate.choose_selected(), _SHIFT_ENTER, ANNOTATE),
+        Action(
+            "Accept the Suggestion",
+            lambda w: w.annotate.accept(),
+            _ENTER,
+            ANNOTATE,
+            "accept",
+            context=MENTION,
+            button=("mention", "Accept"),
+        ),
+        Action(
+            "Confirm the Document",
+            lambda w: w.annotate.confirm_document(),
+            ("Ctrl+Return", "Ctrl+Enter"),
+            ANNOTATE,
+            "confirm all",
+            context=TEXT,
+            button=("document", "Confirm document"),
+        ),
+        Action(
+            "Confirm the Page",
+            lambda w: w.terms.confirm_page(),
+            _ENTER,
+            TERM,
+            "confirm the page",
+            button=("page", "Confirm page"),
+        ),
+        Action(
+            "Choose the Selected Sense",
+            lambda w: w.annotate.choose_selected(),
+            _SHIFT_ENTER,
+            ANNOTATE,
+            context=SENSE,
+        ),
         Action("Filter More than Nine Senses", None, "a–z", ANNOTATE),
-        Action("Mark Several Senses", lambda w: w.annotate.candidates.switch_several(), "+", ANNOTATE),
+        Action(
+            "Mark Several Senses",
+            lambda w: w.annotate.candidates.switch_several(),
+            "+",
+            ANNOTATE,
+            context=SENSE,
+        ),
         Action("Stop Marking or Filtering", lambda w: w.annotate.candidates.leave_modes(), "Esc", ANNOTATE),
-        _outcome("None of These", "none", "none"),
+        _outcome("None of These", "none", "None"),
         _outcome("Not a Term", "not-a-term"),
         _outcome("Unsure", "unsure"),
-        Action("Search for Another Concept…", lambda w: editing.search(w.deciding), "/", BOTH, "search"),
+        Action(
+            "Search for Another Concept…",
+            lambda w: editing.search(w.deciding),
+            "/",
+            BOTH,
+            "search",
+            context=MENTION + SENSE,
+            button=("mention", "Search…"),
+        ),
         Action(
             "Repeat for the Term in This Document",
             lambda w: w.annotate.apply_to_others(),
             "=",
             ANNOTATE,
             "same in document",
+            context=MENTION,
         ),
-        Action("Clear My Decision", lambda w: editing.retract(w.deciding), "Del", BOTH),
+        Action("Clear My Decision", lambda w: editing.retract(w.deciding), "Del", BOTH, context=MENTION),
         None,
-        Action("Flag or Unflag", lambda w: editing.flag(w.deciding), "!", BOTH),
-        Action("Note…", lambda w: editing.note(w.deciding), "#", BOTH),
-        Action("History…", lambda w: editing.history(w.deciding), "Ctrl+Shift+H", BOTH),
-        Action("Guidelines for the Term…", lambda w: editing.edit_guidelines(w.deciding), "Ctrl+G", BOTH),
+        Action("Flag or Unflag", lambda w: editing.flag(w.deciding), "!", BOTH, context=MENTION),
+        Action("Note…", lambda w: editing.note(w.deciding), "#", BOTH, context=MENTION),
+        Action("History…", lambda w: editing.history(w.deciding), "Ctrl+Shift+H", BOTH, context=MENTION),
+        Action(
+            "Guidelines for the Term…",
+            lambda w: editing.edit_guidelines(w.deciding),
+            "Ctrl+G",
+            BOTH,
+            context=SENSE,
+        ),
     ),
     "&Go": (
-        Action("Skip", lambda w: w.annotate.advance(), "Space", ANNOTATE, "skip", repeats=True),
+        Action(
+            "Skip",
+            lambda w: w.annotate.advance(),
+            "Space",
+            ANNOTATE,
+            "skip",
+            repeats=True,
+            button=("mention", "Skip"),
+        ),
         Action("Back", lambda w: w.annotate.back(), "Backspace", ANNOTATE, repeats=True),
         Action("Next Mention in the Document", lambda w: w.annotate.step(1), ".", ANNOTATE, repeats=True),
         Action(
             "Previous Mention in the Document", lambda w: w.annotate.step(-1), ",", ANNOTATE, repeats=True
         ),
+        Action(
+            "Next Mention to Look At",
+            lambda w: w.annotate.step_to_doubt(),
+            ";",
+            ANNOTATE,
+            "next doubt",
+            repeats=True,
+        ),
         Action("Next Document", lambda w: w.step_document(1), "PgDown", ANNOTATE, repeats=True),
         Action("Previous Document", lambda w: w.step_document(-1), "PgUp", ANNOTATE, repeats=True),
         Action("Select a Sense or a Score", None, "Arrows", ANNOTATE),
-        Action("Skip the Page", lambda w: w.terms.turn(1), ("Space", "PgDown"), TERM, "skip", repeats=True),
+        Action(
+            "Skip the Page",
+            lambda w: w.terms.turn(1),
+            ("Space", "PgDown"),
+            TERM,
+            "skip",
+            repeats=True,
+            button=("page", "Skip page"),
+        ),
         Action("Previous Page", lambda w: w.terms.turn(-1), ("Backspace", "PgUp"), TERM, repeats=True),
         Action("Next Term", lambda w: w.terms.step_term(1), ".", TERM),
         Action("Previous Term", lambda w: w.terms.step_term(-1), ",", TERM),
-        Action("Open the Line in Annotate", lambda w: w.terms.inspect(), _SHIFT_ENTER, TERM),
+        Action("Open the Line in Annotate", lambda w: w.terms.inspect(), _SHIFT_ENTER, TERM, context=MENTION),
         Action("Skip", lambda w: w.review.advance(), "Space", REVIEW, "skip", repeats=True),
         Action("Back", lambda w: w.review.back(), "Backspace", REVIEW, repeats=True),
         Action("Next List", lambda w: w.review.switch_queue(1), ".", REVIEW, "next list"),
@@ -249,7 +369,35 @@ MENUS: dict[str, tuple[Action | None, ...]] = {
             ANNOTATE,
         ),
         Action(
-            "Card of the Selected Concept…", lambda w: editing.show_concept(w.annotate), "Ctrl+K", ANNOTATE
+            "Card of the Selected Concept…",
+            lambda w: editing.show_concept(w.annotate),
+            "Ctrl+K",
+            ANNOTATE,
+            context=SENSE,
+        ),
+        Action(
+            "Concepts in the Text",
+            lambda w: w.annotate.pane.switch_labels(),
+            "Ctrl+Shift+K",
+            ANNOTATE,
+            checked=lambda w: w.annotate.text.labelled,
+            context=TEXT,
+        ),
+        Action(
+            "List of Annotations",
+            lambda w: w.annotate.pane.switch_list(),
+            "Ctrl+Shift+L",
+            ANNOTATE,
+            checked=lambda w: w.annotate.pane.annotations.isVisible(),
+            context=TEXT,
+            button=("document", "List"),
+        ),
+        Action(
+            "Documents and Terms",
+            lambda w: w.sidebar.setVisible(w.sidebar.isHidden()),
+            "F9",
+            BOTH,
+            checked=lambda w: w.sidebar.isVisible(),
         ),
         Action(
             "Unambiguous Concepts Too",
@@ -289,7 +437,13 @@ MENUS: dict[str, tuple[Action | None, ...]] = {
     ),
     "&Methods": (
         Action("Columns and Settings…", Lazy("columns:ColumnsDialog"), "Ctrl+Shift+C"),
-        Action("Show All Evidence", lambda w: w.annotate.candidates.why.show_all(), "Ctrl+Shift+E", ANNOTATE),
+        Action(
+            "Show All Evidence",
+            lambda w: w.annotate.candidates.why.show_all(),
+            "Ctrl+Shift+E",
+            ANNOTATE,
+            context=SENSE,
+        ),
         Action("Import Another System's Predictions…", Lazy("predictions:import_predictions")),
         Action("The Papers' Tables…", Lazy("papers:PapersDialog")),
         None,
@@ -307,7 +461,6 @@ def all_actions() -> list[Action]:
     return [action for actions in MENUS.values() for action in actions if action]
 
 
-def hints(view: str) -> list[tuple[str, str]]:
-    """List the keys and words for a view's bottom bar, with the view's own first."""
-    hinted = [action for action in all_actions() if action.hint and action.works_in(view)]
-    return [(action.key_text(), action.hint) for action in sorted(hinted, key=lambda a: not a.views)]
+def hinted(view: str) -> list[Action]:
+    """List the actions of a view's bottom bar, with the view's own first."""
+    return sorted((a for a in all_actions() if a.hint and a.works_in(view)), key=lambda a: not a.views)

@@ -6,6 +6,17 @@ from PySide6.QtWidgets import QApplication
 
 from wsd_desk.paths import RESOURCES
 
+_KINDS = (  # the light theme's ink and fill, then the dark theme's
+    ("#00707a", "#cfeff0", "#5fd3d9", "#17454b"),
+    ("#b02a5b", "#fbdde8", "#ff9bbd", "#57283b"),
+    ("#3f7311", "#e0f1cc", "#a5d96f", "#304620"),
+    ("#6d3fc0", "#e9e0fb", "#c3a8ff", "#3e3263"),
+    ("#9a2d9e", "#f6dff7", "#e99fec", "#4f2c53"),
+    ("#2f55c4", "#dee5fc", "#9db4ff", "#2b3866"),
+    ("#8a4b2a", "#f3e2d7", "#e2b093", "#4b3529"),
+    ("#4d5c70", "#e3e9f1", "#b0bdce", "#364150"),
+)
+
 
 class Colours:
     """Each pair is a light and a dark theme's colour. A `_fill` is a pale ground on which `text` can be read."""
@@ -27,6 +38,8 @@ class Colours:
         self.decided_fill = ("#dcf3ea", "#1c4238")[dark]
         self.disputed = ("#b8430b", "#ff9466")[dark]
         self.disputed_fill = ("#fde0d2", "#5a2f1e")[dark]
+        self.kinds = [(each[2 * dark], each[2 * dark + 1]) for each in _KINDS]
+        """These are the inks and fills of semantic groups and entity types."""
 
 
 LIGHT, DARK = Colours(dark=False), Colours(dark=True)
@@ -55,6 +68,9 @@ QToolButton[role="chip"] {{ border: 1px solid transparent; border-radius: 4px; p
 QToolButton[role="chip"]:hover, QToolButton[role="chip"]:focus {{ background: {accent_fill}; }}
 QToolButton[status="waiting"], QToolButton[status="unsure"] {{ color: {open}; }}
 QToolButton[status="disputed"] {{ color: {disputed}; }}
+QToolButton[role="command"] {{ background: {base}; border: 1px solid {line}; border-radius: 4px; padding: 0 4px; }}
+QToolButton[role="command"]:hover {{ border-color: {accent}; }}
+QToolButton[role="command"]:pressed, QToolButton[role="command"]:checked {{ background: {accent_fill}; }}
 QToolButton[role="chip"]::menu-indicator {{ image: none; }}
 QLabel[role="key"] {{ background: {base}; border: 1px solid {line}; border-radius: 4px; padding: 0 4px; }}
 QScrollBar {{ background: {base}; width: 10px; height: 10px; }}

@@ -2,21 +2,22 @@
 
 from typing import ClassVar
 
-from PySide6.QtCore import QEvent, Qt
+from PySide6.QtCore import QEvent, QPoint, Qt
 from PySide6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMenu
 
 from wsd_desk.desk import Desk
 from wsd_desk.gui import preferences
-from wsd_desk.gui.actions import MENUS, Action, Run, hints
+from wsd_desk.gui.actions import MENUS, Action, Run, hinted
 from wsd_desk.gui.shell import opening, projects
-from wsd_desk.gui.shell.frame import Frame
+from wsd_desk.gui.shell.frame import WITH_LISTS, Frame
 from wsd_desk.gui.widgets import plain
+from wsd_desk.gui.widgets.commands import CommandRow
 from wsd_desk.phrases import shortened
 
 
 class Menus:
-    """This is the table of actions as a menu bar with keys."""
+    """This is the table of actions as a menu bar with keys, as context menus and as buttons."""
 
     def __init__(self, frame: Frame) -> None:
         self._frame = frame
@@ -35,6 +36,11 @@ class Menus:
             menu.aboutToShow.connect(self._bring_up_to_date)
         self._list_recent(self.submenus["Open Recent"])
         frame.view_changed.connect(self._show_for)
+        frame.bottom.hints.clicked.connect(self._run_hint)
+        for name in WITH_LISTS:
+            self._add_buttons(name)
+        for view in (frame.annotate, frame.terms):
+            view.menu_wanted.connect(self._pop_up)
 
     def named(self, title: str) -> QAction:
         return next(made for action, made in self.actions.items() if action.title == title)
@@ -49,7 +55,32 @@ class Menus:
             menu.menuAction().setEnabled(
                 any(a.isVisible() and a.isEnabled() and not a.isSeparator() for a in menu.actions())
             )
-        self._frame.bottom.hints.show_keys(hints(view))
+        self._frame.bottom.hints.show_keys([(action.key_text(), action.hint) for action in hinted(view)])
+
+    def _run_hint(self, word: str) -> None:
+        action = next(each for each in hinted(self._frame.view_name) if each.hint == word)
+        if action.run:
+            self.actions[action].trigger()
+        else:
+            self._frame.session.say(f"{action.title}: press one of {action.keys}, or click it.")
+
+    def _add_buttons(self, view: str) -> None:
+        rows = {row.name: row for row in self._frame.views[view].findChildren(CommandRow)}
+        for action, made in self.actions.items():
+            if action.button and action.works_in(view):
+                rows[action.button[0]].add(action.button[1], made, f"{action.title} ({action.key_text()})")
+
+    def _pop_up(self, context: str, place: QPoint) -> None:
+        """Show a context menu, with the actions that decide at its top."""
+        menu = QMenu(self._frame)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self._bring_up_to_date()
+        for key in (sense.key for sense in self._frame.deciding.senses if sense.key and context == "mention"):
+            menu.addAction(self.named(f"Sense {key}"))
+        for title in sorted(MENUS, key=lambda title: title != "&Decide"):
+            menu.addSeparator()
+            menu.addActions([self.actions[a] for a in MENUS[title] if a and context in a.context])
+        menu.popup(place)
 
     def _make(self, action: Action, run: Run) -> QAction:
         frame = self._frame
@@ -97,7 +128,6 @@ class Window(Frame):
         self.top.blind.clicked.connect(menus.named("Blind Mode…").trigger)
         self.top.vocabulary.clicked.connect(menus.named("Vocabularies…").trigger)
         self.top.curator.clicked.connect(menus.named("Curator's Name…").trigger)
-        self.annotate.text.addAction(menus.named("Add the Selection as a Mention"))
         self.session.project_wanted.connect(lambda path: opening.open_project(self, path))
         self._watcher = projects.Watcher(self.session)
         self.resume()

@@ -15,9 +15,7 @@ TEXTS = {
 
 
 def test_the_concordance_doubts_it_also_after_the_terms_first_decision(tmp_path, monkeypatch):
-    monkeypatch.setattr(
-        "wsd_desk.desk.curating.concordance._MIN_MARGIN", 0
-    )  # only the caveat can raise a doubt
+    monkeypatch.setattr("wsd_desk.desk.curating.scores._MIN_LEAD", 0)  # only the caveat can raise a doubt
     paths = [tmp_path / f"{name}.txt" for name in TEXTS]
     for path in paths:
         path.write_text(TEXTS[path.stem])

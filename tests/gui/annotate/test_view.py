@@ -95,7 +95,9 @@ def test_keys_typed_ahead_of_a_suggestion_decide_nothing(window, press, monkeypa
 def test_enter_is_refused_just_after_learning_changed_the_suggestion(window, press, settle, monkeypatch):
     monkeypatch.setattr(deciding, "GLANCE_SECONDS", 60)
     other = Ranking({world.COMMON_COLD: 0.1, world.COLD_TEMPERATURE: 0.9})
-    monkeypatch.setattr(window.session.ranker, "rank", lambda mentions, spec, skip_prepare: [other])
+    monkeypatch.setattr(
+        window.session.ranker, "rank", lambda mentions, spec, skip_prepare: [other] * len(mentions)
+    )
     window.annotate.reload()
     settle()
     assert window.annotate.grid.suggestion_painted == world.COLD_TEMPERATURE
@@ -276,7 +278,7 @@ def test_a_key_held_down_decides_once(window):
 
 def test_a_concept_found_by_search_is_chosen_and_gets_the_next_digit(window, press, monkeypatch):
     monkeypatch.setattr(
-        concept_search, "pick_concept", lambda session, query: session.desk.concept(world.CALCIUM)
+        concept_search, "pick_concept", lambda session, *_: session.desk.concept(world.CALCIUM)
     )
     before = [each.concept.id for each in window.annotate.senses]
     press("/")

@@ -168,7 +168,7 @@ def test_a_sense_found_by_search_serves_the_next_line_and_goes_with_one_undo(
     assert [answer.decision.concepts for answer in desk.gold()] == [(world.CALCIUM,)] * 2
     press("Ctrl+Z", "Ctrl+Z")
     settle()
-    assert (list(desk.gold()), window.terms.senses) == ([], before)
+    assert (list(desk.gold()), list(window.terms.senses)) == ([], list(before))
 
 
 def test_a_blind_share_gives_nothing_away_and_records_its_suggestions(window, press, settle):

@@ -7,7 +7,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QTextCursor
 from PySide6.QtTest import QTest
 
-from wsd_desk.gui.widgets.text_view import Mark, Positions, TextView
+from wsd_desk.desk.curating.marks import Mark
+from wsd_desk.gui.widgets.text_view import Positions, TextView
 from wsd_desk.records import Document, Mention
 
 BEFORE = [

@@ -6,6 +6,7 @@ from enum import IntEnum, auto
 from functools import partial
 from typing import NamedTuple
 
+from wsd_desk.desk.curating.scores import is_doubtful, lead_of
 from wsd_desk.desk.curating.states import is_open
 from wsd_desk.desk.desk import Choice, Desk, MentionState
 from wsd_desk.desk.ranker import Ranker
@@ -14,7 +15,6 @@ from wsd_desk.progress import Progress
 from wsd_desk.records import Caveat, ConceptId, Mention, Ranking
 
 _AHEAD = 100  # mentions ranked at a time, however many the term has
-_MIN_MARGIN = 0.6  # the winner's lead over the runner-up, as a share of all the scores
 _RANKED_AT_ONCE = 10
 
 
@@ -94,7 +94,16 @@ class Concordance:
     def turn(self, room: int) -> None:
         """Go on to a page of at most `room` rows, headings included. Past the end the page is empty."""
         self.before += [line for line in self.page if not self.only_open or is_open(self.desk, line.state)]
-        self._ahead.sort(key=lambda line: (line.mention.key not in self._first, self._place(line)))
+        places = _sense_places(self._ahead)
+        self._ahead.sort(
+            key=lambda line: (
+                line.mention.key not in self._first,
+                line.group.kind,
+                places[line.group],
+                line.group.concept,
+                -line.margin,
+            )
+        )
         self.page = []
         self.refit(room)
 
@@ -157,15 +166,17 @@ class Concordance:
         if ranking.winner is None:
             kind = GroupKind.BLIND if Caveat.BLIND in ranking.caveats else GroupKind.UNRANKED
             return ConcordanceLine(state, LineGroup(kind))
-        margin = ranking.margin / (sum(map(abs, ranking.scores.values())) or 1)
-        sure = margin >= _MIN_MARGIN and Caveat.NONE_FITS not in ranking.caveats
-        return ConcordanceLine(
-            state, LineGroup(GroupKind.SUGGESTED if sure else GroupKind.DOUBTFUL, ranking.winner), margin
-        )
+        kind = GroupKind.DOUBTFUL if is_doubtful(ranking) else GroupKind.SUGGESTED
+        return ConcordanceLine(state, LineGroup(kind, ranking.winner), lead_of(ranking))
 
-    def _place(self, line: ConcordanceLine) -> tuple[int, int, str, float]:
-        senses, (kind, concept) = line.mention.candidates, line.group
-        return kind, senses.index(concept) if concept in senses else len(senses), concept, -line.margin
+
+def _sense_places(lines: Sequence[ConcordanceLine]) -> dict[LineGroup, int]:
+    """Give each group the earliest place that its sense has among its lines' candidates, which may differ."""
+    places: dict[LineGroup, int] = {}
+    for line in lines:
+        place = (*line.mention.candidates, line.group.concept).index(line.group.concept)
+        places[line.group] = min(place, places.get(line.group, place))
+    return places
 
 
 def _fitting(lines: Sequence[ConcordanceLine], room: int) -> int:

@@ -1,6 +1,47 @@
 """A ranking is read out here as the grid shows it: ranks, bars, figures and caveats."""
 
+from wsd_desk.errors import DeskError
+from wsd_desk.methods import registry
 from wsd_desk.records import Caveat, ConceptId, Ranking
+
+_MIN_LEAD = 0.6
+_TITLES = {
+    "mrd": "Definitions",
+    "ppr": "Relations",
+    "aec": "Examples",
+    "jdi": "Journals",
+    "embedding": "Vectors",
+    "mfs": "Frequency",
+    "knn": "Neighbours",
+    "mlp": "Network",
+    "svm": "SVM",
+}
+
+
+def column_title(spec: str) -> str:
+    """Name a method's column by what it goes by, with any settings. Another system's has that system's name."""
+    name, _, settings = spec.partition(":")
+    if name == registry.IMPORTED and settings:
+        return settings.removeprefix("system=")
+    return f"{_TITLES.get(name) or name.replace('-', ' ').capitalize()} {settings}".strip()
+
+
+def column_help(spec: str) -> str:
+    """Say in a sentence what a column's method does."""
+    try:
+        return f"{spec}: {registry.method_class(spec).title}. A click sorts by it."
+    except DeskError as error:
+        return str(error)
+
+
+def lead_of(ranking: Ranking) -> float:
+    """Return the winner's lead over the runner-up, as a share of the scores and the chance that none is right."""
+    return (1 - ranking.nil) * ranking.margin / (sum(map(abs, ranking.scores.values())) or 1)
+
+
+def is_doubtful(ranking: Ranking) -> bool:
+    """Tell whether a suggestion should be read closely: its lead is small, or no candidate fits well."""
+    return lead_of(ranking) < _MIN_LEAD or Caveat.NONE_FITS in ranking.caveats
 
 
 def rank_of(ranking: Ranking, concept: ConceptId) -> tuple[int, bool]:

@@ -1,9 +1,10 @@
 """A curator chooses among a mention's senses, each under its digit."""
 
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 
 from wsd_desk.desk.desk import Desk
-from wsd_desk.records import Concept, Decision, Mention
+from wsd_desk.records import Candidate, Concept, ConceptId, Decision, Mention, Provenance
 
 MAX_DIGIT = 9
 
@@ -15,6 +16,19 @@ class Sense:
     number: int
     concept: Concept
     guideline: str = ""
+    provenance: tuple[Provenance, ...] = ()
+    matched: str = ""
+    """This name of the concept is the one that is like the mention."""
+
+    @property
+    def origin(self) -> str:
+        """Say where the sense came from, as in `exact name, gold`."""
+        return ", ".join(self.provenance)
+
+    @property
+    def origin_in_full(self) -> str:
+        telling = self.matched and self.matched.casefold() != self.concept.name.casefold()
+        return f"{self.origin} (“{self.matched}”)" if telling else self.origin
 
     @property
     def key(self) -> str:
@@ -38,15 +52,26 @@ class Sense:
 
 
 def senses_of(desk: Desk, mention: Mention, decision: Decision | None = None) -> tuple[Sense, ...]:
-    """List the mention's candidates in the order of their digits, then any other concept of `decision`."""
+    """List the mention's candidates in the order of their digits, then any other concept of `decision`.
+
+    Those of a blind mention do not say where they came from, since that would be a hint.
+    """
     numbers = desk.lists.digits(mention)
+    offered = {} if desk.is_blind(mention) else {each.concept: each for each in desk.candidates.of(mention)}
     names = dict(zip(decision.concepts, decision.names, strict=False)) if decision else {}
-    guidelines = desk.lists.guidelines(mention.term)
-    return tuple(
-        Sense(
-            numbers.get(id_, 0),
-            desk.concept(id_) or Concept(id_, names.get(id_) or "Not in the vocabulary"),
-            guidelines.get((mention.term, id_), ""),
-        )
-        for id_ in dict.fromkeys([*numbers, *(decision.concepts if decision else ())])
-    )
+    guidelines, senses = desk.lists.guidelines(mention.term), []
+    for id_ in dict.fromkeys([*numbers, *(decision.concepts if decision else ())]):
+        concept = desk.concept(id_) or Concept(id_, names.get(id_) or "Not in the vocabulary")
+        candidate, guideline = offered.get(id_) or Candidate(id_, ()), guidelines.get((mention.term, id_), "")
+        senses.append(Sense(numbers.get(id_, 0), concept, guideline, candidate.provenance, candidate.matched))
+    return tuple(senses)
+
+
+def shared_senses(desk: Desk, mentions: Iterable[Mention]) -> dict[ConceptId, Sense]:
+    """Gather the senses of a term's mentions. One whose digit is not the same for all of them gets none."""
+    shared: dict[ConceptId, Sense] = {}
+    for mention in {each.candidates: each for each in mentions}.values():
+        for sense in senses_of(desk, mention):
+            if shared.setdefault(sense.concept.id, sense).number != sense.number:
+                shared[sense.concept.id] = replace(sense, number=0)
+    return shared

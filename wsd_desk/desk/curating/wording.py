@@ -1,16 +1,17 @@
 """Decisions and a mention's history are put in words here, for both the window and the command line."""
 
+from collections.abc import Callable
 from itertools import zip_longest
 
 from wsd_desk.desk.desk import Event
-from wsd_desk.records import Answer, Decision, Mention
+from wsd_desk.records import Answer, ConceptId, Decision, Mention
 
 _OUTCOMES = {"none": "None of these", "not-a-term": "Not a term", "unsure": "Unsure", "removed": "Removed"}
 
 
-def decision_text(decision: Decision) -> str:
-    """Word a decision, as in `Common Cold`, `Calcium or Cancer` or `Not a term`."""
-    names = [name or id_ for id_, name in zip_longest(decision.concepts, decision.names) if id_]
+def decision_text(decision: Decision, name_of: Callable[[ConceptId], str] = str) -> str:
+    """Word a decision, as in `Common Cold` or `Not a term`. `name_of` supplies the names that it lacks."""
+    names = [name or name_of(id_) for id_, name in zip_longest(decision.concepts, decision.names) if id_]
     return _OUTCOMES.get(decision.outcome) or (" and " if decision.outcome == "all" else " or ").join(names)
 
 

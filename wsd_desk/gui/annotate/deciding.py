@@ -4,16 +4,19 @@ import math
 import time
 from collections.abc import Callable, Sequence
 
-from PySide6.QtCore import QCoreApplication, QEvent, Signal
+from PySide6.QtCore import QCoreApplication, QEvent, QPoint, QRect, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QWidget
 
 from wsd_desk.desk.curating.editing import change_as_seen
 from wsd_desk.desk.curating.senses import Sense
 from wsd_desk.desk.desk import Change, MentionState, Outdated, Step, Topic
+from wsd_desk.gui.annotate.digit_row import digit_row_key
 from wsd_desk.gui.session import Session
+from wsd_desk.gui.widgets.painting import OUTCOME_KEYS
 from wsd_desk.records import Concept, ConceptId, Decision, Mention
 
+_OUTCOMES = {key: outcome for outcome, key in OUTCOME_KEYS.items()}
 GLANCE_SECONDS = 0.3
 """Nobody reads and reacts in less. A key that comes this soon after a surprise was meant for something else."""
 
@@ -21,6 +24,8 @@ GLANCE_SECONDS = 0.3
 class DecidingView(QWidget):
     moved = Signal()
     """Another mention, document or page is on screen, or the queue has changed."""
+    menu_wanted = Signal(str, QPoint)
+    """This asks for the context menu of a `mention`, a `sense` or the `text`, at a place on the screen."""
 
     def __init__(self, session: Session) -> None:
         super().__init__()
@@ -56,6 +61,10 @@ class DecidingView(QWidget):
     def reload(self) -> None:
         """Show the mention at hand as the project now has it."""
         raise NotImplementedError
+
+    def sentence_area(self) -> QRect:
+        """Say where on the screen the sentence at hand is, so that a dialog can keep clear of it."""
+        return QRect()
 
     def choose_key(self, key: str) -> None:
         sense = next((each for each in self.senses if each.key == key), None)
@@ -107,15 +116,21 @@ class DecidingView(QWidget):
                 self.surprise("Another window or command has changed what is on screen.")
 
     def event(self, event: QEvent) -> bool:
-        """Keep a key that is held down from deciding again. On a busy X server Qt misses some repeats."""
-        if isinstance(event, QKeyEvent) and event.timestamp():
-            moment = event.key(), event.timestamp()
-            missed_repeat = moment == self._released and not event.isAutoRepeat()
-            if event.type() == QEvent.Type.KeyRelease:
-                self._released = moment
-            elif event.type() == QEvent.Type.ShortcutOverride and missed_repeat:
-                event.accept()
-                return True
+        """Keep a held key from deciding again, as Qt misses repeats on a busy X server. Read the digit row by place."""
+        if not isinstance(event, QKeyEvent):
+            return super().event(event)
+        moment, key = (event.key(), event.timestamp()), digit_row_key(event)
+        missed_repeat = bool(event.timestamp()) and moment == self._released and not event.isAutoRepeat()
+        if event.type() == QEvent.Type.KeyRelease:
+            self._released = moment
+        elif event.type() == QEvent.Type.ShortcutOverride and (missed_repeat or key):
+            event.accept()
+            return True
+        elif event.type() == QEvent.Type.KeyPress and key:
+            if not (missed_repeat or event.isAutoRepeat()):
+                outcome = _OUTCOMES.get(key)
+                self.answer(Decision(outcome)) if outcome else self.choose_key(key)
+            return True
         return super().event(event)
 
     def paint_now(self) -> None:

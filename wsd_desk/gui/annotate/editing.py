@@ -3,12 +3,14 @@
 from collections.abc import Callable
 from functools import partial, wraps
 
-from PySide6.QtWidgets import QFormLayout, QLineEdit, QWidget
+from PySide6.QtWidgets import QComboBox, QFormLayout, QLineEdit, QWidget
 
 from wsd_desk.desk.curating.editing import moved_span, set_guidelines
+from wsd_desk.desk.curating.selecting import search_query
 from wsd_desk.desk.curating.senses import senses_of
-from wsd_desk.desk.curating.states import is_sealed, shown_history
+from wsd_desk.desk.curating.states import is_sealed, shown_decision, shown_history
 from wsd_desk.desk.curating.wording import event_text
+from wsd_desk.desk.highlights import add_term
 from wsd_desk.gui.annotate.deciding import DecidingView
 from wsd_desk.gui.annotate.view import AnnotateView
 from wsd_desk.gui.widgets import layouts, plain
@@ -41,7 +43,7 @@ def search(view: DecidingView, mention: Mention) -> None:
     from wsd_desk.gui.dialogs.concept_search import pick_concept
 
     before = view.state
-    concept = pick_concept(view.session, mention.text)
+    concept = pick_concept(view.session, search_query(mention), mention, view.sentence_area())
     if concept and view.state == before:
         view.choose_found(concept)
     elif concept:
@@ -108,6 +110,34 @@ def ignore_term(view: DecidingView, mention: Mention) -> None:
         view.session.say(f"“{mention.term}” is no longer highlighted. Its decisions stay.")
 
 
+def make_term(view: AnnotateView) -> None:
+    """Have the mention's string found everywhere, with its decided concepts as senses."""
+    desk, state = view.desk, view.state
+    if state is None:
+        view.session.say("No mention is selected.")
+        return
+    decision = shown_decision(desk, state)
+    senses = decision.concepts if decision and decision.outcome == "any" else ()
+    if view.save(partial(add_term, desk, state.mention.text, senses)):
+        view.session.say(
+            f"“{state.mention.text}” is now found in every document. Project ▸ Scope lists such terms."
+        )
+
+
+@_on_mention
+def set_entity_type(view: DecidingView, mention: Mention) -> None:
+    about = (
+        f"The type of “{mention.text}”, such as Disease. If it is empty, an export takes it from the concept."
+    )
+    dialog = Dialog(view, "Entity type", "Set", about, width=440)
+    box = dialog.add_row("&Type", QComboBox(editable=True))
+    box.addItems(view.desk.lists.entity_types())
+    box.setCurrentText(mention.entity_type)
+    box.findChild(QLineEdit).selectAll()  # type: ignore[union-attr]
+    if dialog.ask() and box.currentText().strip() != mention.entity_type:
+        _change(view, partial(view.desk.set_entity_type, mention, box.currentText()))
+
+
 def remove_mention(view: AnnotateView) -> None:
     """Remove the mention and move on. In a shared document it stays until the others have decided too."""
     if view.mention and view.save_as_seen(partial(view.desk.remove_mention, view.mention)):
@@ -120,6 +150,7 @@ def add_mention(view: AnnotateView) -> None:
     if document and span:
         if view.save(partial(view.desk.add_mention, document, span)):
             view.go_to((document.hash, (span,)))
+            view.session.say("Added here. Press * to have it found in every document.")
     elif document:
         view.text.select_by_keyboard()
         view.session.say("Move with the arrow keys, select with Shift, then press the same key again.")

@@ -1,18 +1,18 @@
 """Candidates are shown as a grid of senses by methods, or as one ranked list for each method."""
 
-from PySide6.QtCore import QRectF, QSize, Qt, Signal
-from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QResizeEvent
-from PySide6.QtWidgets import QSizePolicy, QWidget
+from PySide6.QtCore import QEvent, QRectF, QSize, Qt, Signal
+from PySide6.QtGui import QColor, QHelpEvent, QMouseEvent, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtWidgets import QSizePolicy, QToolTip, QWidget
 
-from wsd_desk.desk.curating.scores import rank_of
+from wsd_desk.desk.curating.scores import column_help, column_title, rank_of
 from wsd_desk.desk.curating.senses import MAX_DIGIT, Sense
 from wsd_desk.gui import theme
 from wsd_desk.gui.annotate.grid_cells import CellPainter, GridModel
-from wsd_desk.gui.widgets import painting
+from wsd_desk.gui.widgets import painting, plain
 from wsd_desk.gui.widgets.painted_table import PaintedTable
 from wsd_desk.records import ConceptId
 
-_ROOMY_SENSES = 5  # with more, each sense gets one line instead of two
+_TIGHT, _EASY, _ROOMY = 1.4, 1.8, 2.7  # a row's height in lines; a roomy row has two lines of text
 
 
 class Grid(PaintedTable):
@@ -31,7 +31,7 @@ class Grid(PaintedTable):
         """Each column has a method's spec, or None if it is the column of senses."""
         self._cells: list[list[Sense]] = []
         self._header = _Header(self)
-        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Maximum)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self.setHorizontalScrollMode(Grid.ScrollMode.ScrollPerPixel)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAsNeeded)
         self.horizontalScrollBar().valueChanged.connect(lambda: self._header.update())
@@ -62,9 +62,8 @@ class Grid(PaintedTable):
         column = self.columns.index(method) if method in self.columns else 0
         order = [sense.concept.id for sense in self._cells[column]]
         self.blockSignals(True)
-        self.set_row_lines(2.8 if lists or len(order) <= _ROOMY_SENSES else 1.7)
         self.reshape(len(order), len(self.columns))
-        self._fit_columns()
+        self._fit()
         self.go_to(order.index(selected) if selected in order else 0, column)
         self.blockSignals(False)
 
@@ -81,26 +80,29 @@ class Grid(PaintedTable):
         sense, method = self._cells[column][row], self.columns[column]
         concept, ranking = sense.concept, self.shown.rankings.get(method or "")
         if method is None:
-            return f"{sense.key} {concept.name}, {concept.id}. {self.shown.tag(sense)}\n{sense.gloss}".strip()
+            about = ", ".join(filter(None, (concept.name, concept.id, sense.origin_in_full)))
+            return f"{sense.key} {about}. {self.shown.tag(sense)}\n{sense.gloss}".strip()
         if ranking is None or concept.id not in ranking.scores:
             return f"{method}: {ranking.reason if ranking else 'working'}"
         rank, tied = rank_of(ranking, concept.id)
         place = f"{'tied at ' if tied else ''}rank {rank}, score {ranking.scores[concept.id]:.4g}"
         return f"{method}: {concept.name}, {place}. {ranking.reason}".strip()
 
-    def sizeHint(self) -> QSize:
-        scrolls = self.horizontalHeader().length() > self.viewport().width()
-        bar = self.horizontalScrollBar().sizeHint().height() if scrolls else 0
-        return QSize(0, self._header.height() + max(2, len(self.shown.senses)) * self.row_height + bar)
+    def height_for(self, rows: int) -> int:
+        unit = self.fontMetrics().height()
+        return round(unit * _TIGHT) * (rows + 1)
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(0, self.height_for(2))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
-        self._fit_columns()
+        self._fit()
 
     def updateGeometries(self) -> None:
         super().updateGeometries()
         if hasattr(self, "_header"):  # the table's own header is hidden, and Qt has just reset its margin
-            height = round(self.fontMetrics().height() * 1.6)
+            height = self.height_for(0)
             self.setViewportMargins(0, height, 0, 0)
             self._header.setGeometry(0, 0, self.viewport().width(), height)
 
@@ -153,20 +155,22 @@ class Grid(PaintedTable):
         left = self.columnViewportPosition(column)
         return QRectF(left, area.top(), self.columnWidth(column), area.height())
 
-    def _fit_columns(self) -> None:
+    def _fit(self) -> None:
+        """Give each sense two lines if all then fit, and the senses' column all that the scores do not need."""
         metrics, width = self.fontMetrics(), self.viewport().width()
         unit, methods = metrics.height(), [method for method in self.columns if method]
+        lines = (self.height() - self.height_for(0)) // max(1, len(self.shown.senses)) / unit
+        self.set_row_lines(min(lines, _ROOMY) if lines >= _ROOMY - 0.3 else max(_TIGHT, min(lines, _EASY)))
         if self.columns[:1] == [None]:
-            least = max(5 * unit, min(7 * unit, width // 12))
-            needed = (metrics.horizontalAdvance(name) + 2 * unit for name in methods)
+            least = max(round(4.4 * unit), min(6 * unit, width // 13))
+            needed = (round(0.92 * metrics.horizontalAdvance(column_title(name))) + 14 for name in methods)
             widths = [max(least, min(each, 13 * unit)) for each in needed]
             widths.insert(0, max(width - sum(widths), 18 * unit))
         else:
-            widths = [max(width // len(methods), 11 * unit) for _ in methods]
+            widths = [max(width // len(methods), 10 * unit) for _ in methods]
         for column, each in enumerate(widths):
             self.setColumnWidth(column, each)
         self._header.update()
-        self.updateGeometry()
 
     def _show_again(self) -> None:
         self.show_model(self.shown, self.sense.concept.id if self.sense else None)
@@ -189,10 +193,19 @@ class _Header(QWidget):
             painter.fillRect(self.rect(), QColor(colours.window))
             painter.fillRect(0, self.height() - 1, self.width(), 1, QColor(colours.line))
             for column, method in enumerate(grid.columns if grid.shown.senses else ()):
-                area = grid.in_column(QRectF(self.rect()), column).adjusted(8, 0, -4, 0)
+                area = grid.in_column(QRectF(self.rect()), column).adjusted(7, 0, -2, 0)
                 sorts = method is not None and method == grid.order and not grid.as_lists
-                name = f"▾ {method}" if sorts else method or "Sense"
-                painting.text(painter, area, name, colours.accent if sorts else colours.muted, self.font())
+                name = f"{'▾' * sorts}{column_title(method)}" if method else "Sense"
+                ink = colours.accent if sorts else colours.muted
+                painting.text(painter, area, name, ink, theme.scaled(self.font(), 0.92))
+
+    def event(self, event: QEvent) -> bool:
+        if not isinstance(event, QHelpEvent):
+            return super().event(event)
+        column = self._grid.columnAt(event.pos().x())
+        method = self._grid.columns[column] if column >= 0 else None
+        QToolTip.showText(event.globalPos(), plain.tooltip(column_help(method) if method else ""), self)
+        return True
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         column = self._grid.columnAt(int(event.position().x()))

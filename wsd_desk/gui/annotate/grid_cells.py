@@ -12,6 +12,8 @@ from wsd_desk.gui import theme
 from wsd_desk.gui.widgets import painting
 from wsd_desk.records import ConceptId, Ranking
 
+_ROOM_FOR_ID = 20  # in lines of text; with less, the semantic type says more
+
 
 @dataclass(frozen=True, slots=True)
 class GridModel:
@@ -42,29 +44,34 @@ class CellPainter:
         self._line = QFontMetrics(font).height()
 
     def sense(self, cell: QRectF, sense: Sense) -> None:
-        """Paint a sense's key, name and id, then its guideline and gloss: below if there is room, else beside."""
+        """Paint a sense's key, name and origin, then its guideline and gloss: below if there is room, else beside."""
         painter, colours, concept = self._painter, self._colours, sense.concept
-        top, bottom = self._beside_key(cell, sense, 2.4)
+        top, bottom = self._beside_key(cell, sense, 2.2)
+        origin = top.adjusted(top.width() * 0.7, 0, 0, 0)
+        top.setWidth(
+            top.width()
+            - painting.text(painter, origin, sense.origin, colours.muted, self._small, painting.RIGHT)
+            - 8
+        )
         if tag := self._model.tag(sense):
             taken = painting.pill(painter, top, tag, colours.on_accent, self._tag_colour(sense), self._small)
             top.setWidth(top.width() - taken)
-        for_id = min(QFontMetrics(self._small).horizontalAdvance(concept.id) + 12, top.width() / 3)
-        top.setRight(top.right() - for_id)
         painting.flow(painter, top, concept.name, colours.text, self._bold, 10)
-        top.setRight(top.right() + for_id)
-        painting.flow(painter, top, concept.id, colours.muted, self._small, 10)
+        if bottom is not None or top.width() > _ROOM_FOR_ID * self._line:
+            painting.flow(painter, top, concept.id, colours.muted, self._small, 10)
         rest = top if bottom is None else bottom
         if sense.guideline:
             guide = rest.adjusted(0, 0, -rest.width() / 3, 0)
             painting.flow(painter, guide, sense.guideline, colours.open, self._small, 8)
             rest.setLeft(guide.left())
-        painting.text(painter, rest, sense.gloss, colours.muted, self._small)
+        if rest.width() > 3 * self._line:
+            painting.text(painter, rest, sense.gloss, colours.muted, self._small)
 
     def score(self, cell: QRectF, ranking: Ranking, concept: ConceptId) -> None:
         painter, colours, (rank, tied) = self._painter, self._colours, rank_of(ranking, concept)
-        wins, thickness = rank == 1 and not tied, 5 if self._roomy(cell) else 3
+        wins, thickness = rank == 1 and not tied, 5 if self._roomy(cell) else 2
         top = cell.center().y() - (self._line + 2 * thickness - 2) / 2
-        line = QRectF(cell.left() + 8, top, cell.width() - 16, self._line)
+        line = QRectF(cell.left() + 7, top, cell.width() - 13, self._line)
         font, ink = (self._bold, colours.text) if wins else (self._font, colours.muted)
         place = "tie" if tied and rank == 1 else f"#{rank}"
         painting.text(painter, line, place, colours.accent if wins else ink, self._small)

@@ -4,9 +4,11 @@ import time
 from collections.abc import Sequence
 from functools import partial
 
-from PySide6.QtGui import QShowEvent
+from PySide6.QtCore import QPoint, QRect
+from PySide6.QtGui import QResizeEvent, QShowEvent
 
-from wsd_desk.desk.curating.editing import decide, repetitions
+from wsd_desk.desk.curating.confirming import confirmation
+from wsd_desk.desk.curating.editing import confirm_document, decide, repetitions
 from wsd_desk.desk.curating.serving import ListQueue, MentionQueue, SlowQueue, open_queue
 from wsd_desk.desk.curating.states import UNSETTLED, is_open
 from wsd_desk.desk.curating.wording import decision_text
@@ -14,7 +16,8 @@ from wsd_desk.desk.desk import Choice, DocumentState, MentionState, Step
 from wsd_desk.desk.projects import ProjectError
 from wsd_desk.errors import DeskError
 from wsd_desk.gui.annotate import deciding
-from wsd_desk.gui.annotate.panes import Candidates, DocumentPane
+from wsd_desk.gui.annotate.candidates import Candidates
+from wsd_desk.gui.annotate.document import DocumentPane
 from wsd_desk.gui.annotate.prefetch import RankingPrefetcher
 from wsd_desk.gui.session import Session
 from wsd_desk.gui.widgets import layouts
@@ -22,7 +25,9 @@ from wsd_desk.phrases import counted
 from wsd_desk.records import Concept, ConceptId, Decision, How, Mention, MentionKey, Span
 
 _EMPTY = "This project has no documents yet. Drop files here, paste text, or use File ▸ Import."
-_NO_TERMS = "No ambiguous term is highlighted here. Select some text and press Ctrl+T to add a mention."
+_NO_TERMS = "Nothing in scope was found here. Select some text and press Ctrl+T to add a mention."
+_STILL_MARKING = "Finish marking with Enter first, or leave with Esc."
+_WIDE = 100  # lines of text; from this width on, the text stands beside the grid
 
 
 class AnnotateView(deciding.DecidingView):
@@ -40,11 +45,15 @@ class AnnotateView(deciding.DecidingView):
         self.pane = DocumentPane(self.desk)
         self.candidates = Candidates(session)
         self.text, self.grid = self.pane.text, self.candidates.grid
-        halves = layouts.split((self.pane, 290), (self.candidates, 395), down=True, name="annotate")
-        layouts.column(self, halves, grows=halves)
+        self.wide: bool | None = None
+        self._halves = layouts.split((self.pane, 1), (self.candidates, 1), down=True)
+        layouts.column(self, self._halves, grows=self._halves)
         self.setFocusProxy(self.grid)
 
         self.text.mention_clicked.connect(lambda mention: self.go_to(mention.key))
+        self.pane.annotations.mention_picked.connect(lambda mention: self.go_to(mention.key))
+        self.text.menu_wanted.connect(self._offer_menu)
+        self.grid.menu_wanted.connect(lambda place: self.menu_wanted.emit("sense", place))
         self.grid.chosen.connect(self.choose)
         self._rankings.arrived.connect(self._show_rankings)
         session.underlined.connect(self._underline)
@@ -55,6 +64,10 @@ class AnnotateView(deciding.DecidingView):
     @property
     def state(self) -> MentionState | None:
         return self.candidates.shown
+
+    @property
+    def mention(self) -> Mention | None:
+        return self.candidates.mention
 
     # Deciding
 
@@ -105,11 +118,36 @@ class AnnotateView(deciding.DecidingView):
                 self.last_decided = mention
                 self.advance()
 
+    def confirm_document(self) -> None:
+        """Accept each suggestion that the text has shown, and go on to what is left open or to the next document."""
+        seen, painted = self.document_state, self.text.suggestions_painted
+        if seen is None or self.typed_ahead():
+            return
+        if self.candidates.several:
+            self.session.say(_STILL_MARKING)
+        elif not self.text.labelled:
+            self.session.say(
+                "The suggestions are hidden, so nothing was confirmed. See View ▸ Concepts in the Text."
+            )
+        elif any(time.monotonic() - since < deciding.GLANCE_SECONDS for _, since in painted.values()):
+            self.surprise("Some suggestions have only just appeared. Look again, then confirm.")
+        else:
+            plan = confirmation(self.text.marks, {spans: concept for spans, (concept, _) in painted.items()})
+            with self.session.methods.held():
+                if not self.save(partial(confirm_document, self.desk, seen, plan.accepted)):
+                    return
+                self.session.say(str(plan))
+                if plan.left:
+                    self.go_to(plan.left[0].mention.key)
+                else:
+                    self._serve(self.mention)
+                self.surprise()
+
     def apply_to_others(self) -> None:
         """Repeat a decision for the term's other open mentions in the document on screen."""
         seen = self.document_state
         if self.candidates.several:
-            self.session.say("Finish marking with Enter first, or leave with Esc.")
+            self.session.say(_STILL_MARKING)
         elif seen and not self.typed_ahead():
             mine = {state.mention.key: state.answer_of(self.desk.curator) for state in seen.states.values()}
             for source in filter(None, (self.mention, self.last_decided)):
@@ -162,6 +200,15 @@ class AnnotateView(deciding.DecidingView):
         if self.document_state and (spans := list(self.document_state.states)):
             place = spans.index(self.mention.spans) + by if self.mention else 0
             self.go_to((self.document_state.document.hash, spans[place % len(spans)]))
+
+    def step_to_doubt(self) -> None:
+        """Go to this document's next mention that needs a look."""
+        doubts = [mark.mention for mark in self.text.marks if mark.needs_a_look]
+        if doubts:
+            later = (each for each in doubts if not self.mention or each.spans > self.mention.spans)
+            self.go_to(next(later, doubts[0]).key)
+        else:
+            self.session.say("No suggestion in this document is in doubt.")
 
     def open_document(self, hash_: str) -> None:
         states = self.desk.document_state(hash_).states
@@ -250,6 +297,26 @@ class AnnotateView(deciding.DecidingView):
 
     # Showing
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        wide = self.width() >= _WIDE * self.fontMetrics().height()
+        if wide != self.wide:
+            self.wide = wide
+            self.pane.arrange(wide)
+            self.candidates.arrange(wide)
+            self._halves.setStretchFactor(0, 1)
+            self._halves.setStretchFactor(1, wide)
+            low = self.candidates.height_for_nine()
+            sizes = (self.width() // 2,) * 2 if wide else (self.height() - low, low)
+            layouts.turn(self._halves, sizes, down=not wide, name=f"annotate-{wide:d}")
+
+    def sentence_area(self) -> QRect:
+        return self.text.sentence_area()
+
+    def _offer_menu(self, mention: Mention | None, place: QPoint) -> None:
+        if mention:
+            self.go_to(mention.key)
+        self.menu_wanted.emit("mention" if mention else "text", place)
+
     def switch_context(self) -> None:
         self.pane.shows_context = not self.pane.shows_context
         self.reload()
@@ -273,7 +340,7 @@ class AnnotateView(deciding.DecidingView):
             return True
         mention, queue = self.desk.candidates.completed(state.mention), self.queue
         elsewhere = self.mention is None or self.mention.key != key
-        self.pane.show_document(self.document_state, mention)
+        self._show_document(mention)
         self.candidates.show_state(state, self._rankings.of(mention))
         self.senses = self.candidates.senses
         self._rankings.ask(mention, lambda: queue.ahead(mention))
@@ -286,22 +353,28 @@ class AnnotateView(deciding.DecidingView):
     def _show_no_mention(self, why: str, reread: bool = True) -> None:
         if self.document_state and reread:
             self.document_state = self._read(self.document_state.document.hash)
-        self.pane.show_document(self.document_state, None)
+        self._show_document(None)
         self.candidates.show_nothing(why)
         self.senses = ()
         self.moved.emit()
+
+    def _show_document(self, current: Mention | None) -> None:
+        self._rankings.cover(self.document_state)
+        self.pane.show_document(self.document_state, current, self._rankings.suggestions)
 
     def _underline(self, spans: Sequence[Span]) -> None:
         """Underline evidence: faintly, unless the curator has asked why by selecting a score."""
         self.text.underline(() if self.candidates.blind else spans, strong=self.grid.method is not None)
 
     def _show_rankings(self) -> None:
+        self.pane.show_marks(self.mention, self._rankings.suggestions)
         if self.mention:
             self.candidates.show_rankings(self._rankings.of(self.mention))
             self.paint_now()
 
     def _start_afresh(self) -> None:
         self._rankings.forget()
+        self.pane.forget()
         self.reload()
 
     def _restyle(self) -> None:

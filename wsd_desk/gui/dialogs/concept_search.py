@@ -1,6 +1,6 @@
 """A curator picks any concept by searching as they type, or defines a local one."""
 
-from PySide6.QtCore import QCoreApplication, QEvent, QObject, Qt
+from PySide6.QtCore import QCoreApplication, QEvent, QObject, QRect, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QSplitter
 
@@ -13,22 +13,25 @@ from wsd_desk.gui.widgets import plain
 from wsd_desk.gui.widgets.concept_card import ConceptCard
 from wsd_desk.gui.widgets.dialog import Dialog, text_of
 from wsd_desk.gui.widgets.table import TableView
-from wsd_desk.records import Concept
+from wsd_desk.records import Concept, Mention
 
 _OWN_ONLY = "Only this file's concepts are searched: if the sense is not here, answer Unsure, with a note."
+_CONTEXT = 70  # characters on each side of the mention
 _LIST_KEYS = (Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_PageUp, Qt.Key.Key_PageDown)
 
 
 class SearchDialog(Dialog):
     """The focus stays in the query: the arrows move in the results, and Enter takes the concept on the card."""
 
-    def __init__(self, session: Session, query: str = "") -> None:
+    def __init__(self, session: Session, query: str = "", mention: Mention | None = None) -> None:
         super().__init__(session.window, "Find a concept", "Choose", width=1060, height=580)
         self._desk, self._worker = session.desk, tasks.Worker(self)
         self._found: list[Concept] = []
         self._searching = self._take_first = False
         self.chosen: Concept | None = None
 
+        if mention:  # some desktops do not let a dialog choose its place
+            self.add(plain.ElidedLabel(mention.in_context(_CONTEXT), "muted"))
         self.query = self.add(QLineEdit(placeholderText="A name, synonym, CUI or source code"))
         self.query.setAccessibleName("Search")
         self.query.installEventFilter(self)
@@ -85,7 +88,7 @@ class SearchDialog(Dialog):
         elif found or not self.query.text().strip():
             self.status.setText(f"Searching “{name}” · ↑ ↓ move · Enter chooses")
         else:
-            self.status.setText(f"Nothing in “{name}” matches. Try fewer words, or define a local concept.")
+            self.status.setText(f"Nothing in “{name}” matches. Try other words, or define a local concept.")
         if self._take_first:
             self._take_first = False
             self.accept()
@@ -107,7 +110,8 @@ class SearchDialog(Dialog):
             self.done(Dialog.DialogCode.Accepted)
 
 
-def pick_concept(session: Session, query: str = "") -> Concept | None:
-    """Let the curator find a concept or draft one. Return None if they cancel."""
-    dialog = SearchDialog(session, query)
+def pick_concept(session: Session, query: str, mention: Mention, sentence: QRect) -> Concept | None:
+    """Let the curator find a concept or draft one, clear of the mention's `sentence`. Return None if they cancel."""
+    dialog = SearchDialog(session, query, mention)
+    dialog.keep_clear_of(sentence)
     return dialog.chosen if dialog.ask() else None

@@ -2,10 +2,11 @@
 
 from importlib import import_module
 
-from PySide6.QtCore import QPoint, QSize, QTimer
-from PySide6.QtGui import QGuiApplication, QImage, QPainter, QShowEvent
+from PySide6.QtCore import QPoint, QSize, Qt, QTimer
+from PySide6.QtGui import QGuiApplication, QImage, QPainter, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QWidget
 
+from wsd_desk.desk.curating.scores import column_title
 from wsd_desk.desk.ranker import BLIND_EVIDENCE, evidence_lines, evidence_spans
 from wsd_desk.errors import DeskError
 from wsd_desk.gui import tasks
@@ -19,6 +20,7 @@ _PICTURE_SCALE = 3
 _NOTHING = Evidence("Select a score to see the evidence behind it.")
 _ALL = "All the evidence in a window of its own, to read, copy or save"
 _AFTER_START_MS = 2000
+_ROOM_FOR_CLUES = 10  # lines of text
 
 
 class WhyWindow(Dialog):
@@ -62,13 +64,18 @@ class WhyPanel(QWidget):
         self._shown = _NOTHING, "Why"
         self.large: WhyWindow | None = None
         self.subject = plain.Text("Why", "heading")
-        self.summary = plain.ElidedLabel()
+        self.summary = plain.Text(wrap=True)
+        self.summary.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self.summary.setMinimumSize(1, 1)
         self.view = EvidenceView(whole=False)
         self.view.pointed.connect(self._underline)
         self.all_button = plain.chip(_ALL, "Show all…")
         self.all_button.clicked.connect(self.show_all)
-        top = layouts.beside(self.subject, self.summary, self.all_button, shares=(0, 1))
-        layouts.column(self, top, self.view, grows=self.view).setContentsMargins(12, 2, 12, 4)
+        top = layouts.beside(self.subject, self.all_button)
+        layouts.below(top, self.summary, self.view, shares=(0, 1, 1000), parent=self).setContentsMargins(
+            8, 0, 6, 2
+        )
+        self.layout().setSpacing(2)  # type: ignore[union-attr]
         self.show_evidence(_NOTHING)
         session.selection_changed.connect(self.refresh)
         session.decisions_changed.connect(self.refresh)
@@ -77,6 +84,13 @@ class WhyPanel(QWidget):
 
     def sizeHint(self) -> QSize:
         return QSize(800, 8 * self.fontMetrics().height())
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(0, 2 * self.fontMetrics().height())
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """In a low panel the reasons in words have all the room, and the figures are a click away."""
+        self.view.setVisible(self.height() >= _ROOM_FOR_CLUES * self.fontMetrics().height())
 
     def showEvent(self, event: QShowEvent) -> None:
         self.refresh()
@@ -98,7 +112,7 @@ class WhyPanel(QWidget):
 
     def show_evidence(self, evidence: Evidence, spec: str = "", sense: str = "") -> None:
         self._shown = evidence, f"Why {spec}{': ' * bool(sense)}{sense}".strip()
-        self.subject.setText(f"Why {spec.partition(':')[0]}".strip())
+        self.subject.setText(f"Why {column_title(spec.partition(':')[0])}".strip())
         self.subject.setToolTip(plain.tooltip(self._shown[1]))
         self.summary.setText(evidence.summary)
         self.summary.setToolTip(plain.tooltip(evidence.summary))

@@ -8,6 +8,7 @@ from PySide6.QtGui import QKeyEvent, QShowEvent
 from PySide6.QtWidgets import QCheckBox, QTabBar, QWidget
 
 from wsd_desk.desk import reviewing
+from wsd_desk.desk.curating.marks import Mark
 from wsd_desk.desk.curating.wording import decision_text
 from wsd_desk.desk.desk import MentionState, Step
 from wsd_desk.desk.reviewing import QUEUES, Backlog, Case, Option, Queue
@@ -16,7 +17,7 @@ from wsd_desk.gui.annotate import deciding
 from wsd_desk.gui.review.panes import LETTERS, AgreementPanel, OptionList
 from wsd_desk.gui.session import Session
 from wsd_desk.gui.widgets import layouts, plain
-from wsd_desk.gui.widgets.text_view import Mark, TextPane, TextView
+from wsd_desk.gui.widgets.text_view import TextPane, TextView
 from wsd_desk.phrases import counted
 from wsd_desk.records import Concept, Decision, Mention
 

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from PySide6.QtCore import QPointF, QRectF, QSize, Qt, Signal
-from PySide6.QtGui import QPaintEvent
+from PySide6.QtGui import QMouseEvent, QPaintEvent
 from PySide6.QtWidgets import QTabBar, QWidget
 
 from wsd_desk.desk import Desk
@@ -64,8 +64,13 @@ class TopBar(QWidget):
 class _Hints(QWidget):
     """This shows the commonest keys of a view, or for a few seconds a remark."""
 
+    clicked = Signal(str)
+    """This carries the word of the key that was clicked."""
+
     def __init__(self) -> None:
         super().__init__()
+        self.areas: dict[str, QRectF] = {}
+        """This says where each word was last painted, with its key."""
         self.keys: list[tuple[str, str]] = []
         self.remark = ""
         self._timer = tasks.timer(self, _REMARK_SECONDS, lambda: self.say(""), once=True)
@@ -85,6 +90,7 @@ class _Hints(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         colours, font, area = theme.colours(), theme.scaled(self.font(), 0.92), QRectF(self.rect())
+        self.areas = {}
         with painting.smooth(self) as painter:
             if self.remark:
                 painting.text(painter, area, self.remark, colours.accent, self.font())
@@ -95,9 +101,15 @@ class _Hints(QWidget):
             while len(sized) > 1 and sum(cap + advance(word) + 20 for _, word, cap in sized) > area.width():
                 del sized[-2]  # the last leads to all the others
             for key, word, cap in sized:
+                self.areas[word] = QRectF(area.left(), 0, cap + advance(word) + 10, area.height())
                 painting.keycap(painter, QPointF(area.left() + cap / 2 + 1, area.center().y()), key, font)
                 area.setLeft(area.left() + cap + 6)
                 painting.flow(painter, area, word, colours.muted, font, 14)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        word = next((word for word, area in self.areas.items() if area.contains(event.position())), "")
+        if word and event.button() == Qt.MouseButton.LeftButton:
+            self.clicked.emit(word)
 
 
 class _Gauge(QWidget):

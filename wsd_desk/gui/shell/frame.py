@@ -54,7 +54,7 @@ class Frame(QMainWindow):
         self._beside_lists, self._pages = QStackedWidget(), QStackedWidget()
         for view in self.views.values():
             self._beside_lists.addWidget(view)
-        split = layouts.split((self.sidebar, 240), (self._beside_lists, 1120), name="main")
+        split = layouts.split((self.sidebar, 220), (self._beside_lists, 1140), name="main")
         split.setStretchFactor(1, 1)
         self._pages.addWidget(split)
         parts = self.top, layouts.rule(), self.banner, self._pages, layouts.rule(), self.bottom
@@ -157,6 +157,7 @@ class Frame(QMainWindow):
     def start_search(self) -> None:
         if self.view_name not in WITH_LISTS:
             self.show_view("Annotate")
+        self.sidebar.show()
         self.sidebar.start_search()
 
     def _show_mentions(self, mentions: Sequence[Mention], title: str) -> None:

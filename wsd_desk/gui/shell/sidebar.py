@@ -16,7 +16,9 @@ from wsd_desk.gui.widgets.painted_table import PaintedTable
 
 
 def _state(row: DocumentRow | TermRow) -> str:
-    """Name a row's icon. Only a row whose mentions are all gold has a tick."""
+    """Name a row's icon. Only a finished document, or a term whose mentions are all gold, has a tick."""
+    if isinstance(row, DocumentRow) and row.finished:
+        return "decided"
     if row.disputed:
         return "disputed"
     return "open" if row.open or not row.mentions else "waiting" if _unsettled(row) else "decided"
@@ -29,7 +31,9 @@ def _unsettled(row: DocumentRow | TermRow) -> int:
 def _counts(row: DocumentRow | TermRow) -> str:
     others = {"open": row.open, "waiting or unsure": _unsettled(row) - row.disputed, "disputed": row.disputed}
     rest = "".join(f", {count:,} {what}" for what, count in others.items() if count)
-    return f"{row.gold:,} of {row.mentions:,} gold{rest}"
+    return f"{row.gold:,} of {row.mentions:,} gold{rest}" + ", finished" * (
+        isinstance(row, DocumentRow) and row.finished
+    )
 
 
 def _paint_progress(painter: QPainter, area: QRectF, row: DocumentRow | TermRow, words: str) -> QRectF:
@@ -79,7 +83,9 @@ class DocumentList(PaintedTable):
         if each := self.document(row):
             top = QRectF(area.left(), area.top() + 3, area.width(), area.height() / 2 - 3)
             painter.setFont(self.font())
-            line = _paint_progress(painter, top, each, f"{each.gold}/{each.mentions}")
+            line = _paint_progress(
+                painter, top, each, "finished" if each.finished else f"{each.gold}/{each.mentions}"
+            )
             if each.flagged:
                 painting.flag(painter, QPointF(line.right() - 8, line.center().y()), line.height() * 0.3)
             painting.text(painter, line.adjusted(0, 0, -12, 0), each.id, theme.colours().text, self.font())
@@ -127,7 +133,7 @@ class Sidebar(QWidget):
         self.filter = QComboBox()
         self.filter.setAccessibleName("Which documents and terms to list")
         for show in get_args(Show):
-            self.filter.addItem("All gold" if show == "done" else show.capitalize(), show)
+            self.filter.addItem("Finished" if show == "done" else show.capitalize(), show)
         self.documents, self.terms = DocumentList(self._desk.lists.documents), TermList()
         self._titles = plain.Text("Documents", "heading"), plain.Text("Terms", "heading")
         self._lay_out()

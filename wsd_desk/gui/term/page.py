@@ -23,7 +23,7 @@ _CONTEXT = 160  # characters on each side; more than a screen shows
 _KINDS = {
     GroupKind.SUGGESTED: "suggested",
     GroupKind.DOUBTFUL: "doubtful: read these closely",
-    GroupKind.UNRANKED: "No suggestion: choose each by its digit",
+    GroupKind.UNRANKED: "No suggestion: choose each by its digit, or search with /",
     GroupKind.BLIND: "Served blind: choose each by its digit",
     GroupKind.ANSWERED: "answered",
 }
@@ -153,10 +153,10 @@ class TermPage(PaintedTable):
 
 
 class SenseList(PaintedTable):
-    """This lists a term's senses with their digits."""
+    """This lists the selected line's senses with their digits. Those that only its document brings come last."""
 
     def __init__(self) -> None:
-        super().__init__("Senses of the term")
+        super().__init__("Senses of the selected line", lines=1.4)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.senses: Sequence[Sense] = ()
 
@@ -177,6 +177,12 @@ class SenseList(PaintedTable):
         if sense.key:
             painting.keycap(painter, QPointF(area.height() * 0.9, area.center().y()), sense.key, bold)
         inner = area.adjusted(area.height() * 1.7, 0, -8, 0)
+        origin, small = inner.adjusted(inner.width() * 0.7, 0, 0, 0), theme.scaled(self.font(), 0.92)
+        inner.setWidth(
+            inner.width()
+            - painting.text(painter, origin, sense.origin, colours.muted, small, painting.RIGHT)
+            - 8
+        )
         painting.flow(painter, inner, sense.concept.name, colours.text, bold, 10)
         ink = colours.open if sense.guideline else colours.muted
-        painting.text(painter, inner, sense.guideline or sense.gloss, ink, theme.scaled(self.font(), 0.92))
+        painting.text(painter, inner, sense.guideline or sense.gloss, ink, small)

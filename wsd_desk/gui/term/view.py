@@ -3,22 +3,24 @@
 from collections.abc import Sequence
 from functools import partial
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPoint, QRect, Qt
 from PySide6.QtGui import QKeyEvent, QShowEvent
 from PySide6.QtWidgets import QCheckBox, QWidget
 
 from wsd_desk.desk.curating.concordance import Concordance, FetchedLines
 from wsd_desk.desk.curating.editing import decide
-from wsd_desk.desk.curating.senses import Sense, senses_of
+from wsd_desk.desk.curating.marks import Mark
+from wsd_desk.desk.curating.senses import senses_of, shared_senses
 from wsd_desk.desk.curating.states import UNSETTLED, is_open, status_of
 from wsd_desk.desk.desk import Change, Choice, MentionState, Step, Topic
 from wsd_desk.gui.annotate import deciding
 from wsd_desk.gui.session import Session
 from wsd_desk.gui.term.page import LETTERS, SenseList, TermPage
 from wsd_desk.gui.widgets import layouts, plain
-from wsd_desk.gui.widgets.text_view import Mark, TextView
+from wsd_desk.gui.widgets.commands import CommandRow
+from wsd_desk.gui.widgets.text_view import TextView
 from wsd_desk.phrases import counted
-from wsd_desk.records import Concept, ConceptId, Decision, Mention
+from wsd_desk.records import Concept, Decision, Mention
 
 QUEUE = "concordance"
 
@@ -45,6 +47,7 @@ class TermView(deciding.DecidingView):
         self.page.resized.connect(self._refit)
         self.page.turned.connect(self.turn)
         self.page.doubleClicked.connect(self.inspect)
+        self.page.menu_wanted.connect(self._offer_menu)
         self.legend.picked.connect(lambda row: self.choose(self.legend.senses[row].concept.id))
         self.with_decided.clicked.connect(self.restart)
         session.settings_changed.connect(self.restart)
@@ -52,8 +55,8 @@ class TermView(deciding.DecidingView):
         session.theme_changed.connect(self.text.lay_out)
 
     def _lay_out(self) -> None:
-        about = self.title, self.about, self.with_decided
-        heading = layouts.row(QWidget(), *about, grows=self.about, margins=(14, 5, 8, 5))
+        about = self.title, self.about, self.with_decided, CommandRow("mention"), CommandRow("page")
+        heading = layouts.row(QWidget(), *about, grows=self.about, margins=(14, 2, 8, 2))
         below = layouts.split((self.legend, 480), (self.text, 620), name="context")
         halves = layouts.split((self.page, 520), (below, 130), down=True, name="term")
         layouts.column(self, heading, self.guideline, halves, grows=halves)
@@ -206,16 +209,19 @@ class TermView(deciding.DecidingView):
 
     # Showing
 
+    def sentence_area(self) -> QRect:
+        return self.text.sentence_area()
+
+    def _offer_menu(self, place: QPoint) -> None:
+        if self.state:
+            self.menu_wanted.emit("mention", place)
+
     def reload(self) -> None:
         place, lines = self.page.place, []
         if self.concordance and not self.waiting:
             self.concordance.reread()
             lines = self.concordance.page
-        senses: dict[ConceptId, Sense] = {}
-        for mention in {line.mention.candidates: line.mention for line in lines}.values():
-            senses |= {sense.concept.id: sense for sense in senses_of(self.desk, mention)}
-        self.page.show_lines(lines, senses)
-        self.legend.show_senses(sorted(senses.values(), key=lambda sense: sense.number))
+        self.page.show_lines(lines, shared_senses(self.desk, (line.mention for line in lines)))
         self.page.select(-1 if place is None else place)
         self._follow_cursor()
         tally, shown = self.desk.lists.tally(self.term), self.concordance is not None
@@ -230,8 +236,9 @@ class TermView(deciding.DecidingView):
 
     def _follow_cursor(self) -> None:
         mention = self.mention
-        own = set(mention.candidates if mention else ())
-        self.senses = [sense for sense in self.legend.senses if sense.concept.id in own]
+        self.senses = senses_of(self.desk, self.state.mention) if self.state else ()
+        self.legend.placeholder = "Nothing is on offer for this line. Press / to search." if mention else ""
+        self.legend.show_senses(self.senses)
         self.text.show_document(mention.document if mention else None)
         if mention and self.state:
             self.text.show_marks([Mark(mention, status_of(self.desk, self.state))], mention)

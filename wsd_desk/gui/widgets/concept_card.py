@@ -8,9 +8,11 @@ from PySide6.QtWidgets import QTextBrowser
 from wsd_desk.desk import Desk
 from wsd_desk.desk.vocabularies import relatives, synonyms
 from wsd_desk.gui import theme
+from wsd_desk.phrases import shortened
 from wsd_desk.records import Concept
 
 MAX_NAMES = 60
+_BRIEF_NAMES, _BRIEF_DEFINITION = 8, 700
 
 
 class ConceptCard(QTextBrowser):
@@ -49,6 +51,16 @@ class ConceptCard(QTextBrowser):
     def _link(self, concept: Concept) -> str:
         self._links.append(concept)
         return f'<a href="#{len(self._links) - 1}">{escape(concept.name)}</a>'
+
+
+def brief_card(concept: Concept) -> str:
+    """Write a concept as rich text that is short enough for a tooltip."""
+    facts = " · ".join([concept.id, *(kind.name for kind in concept.types), *concept.codes[:3]])
+    others = [name for name in synonyms(concept) if name != concept.name][:_BRIEF_NAMES]
+    lines = [f"<b>{escape(concept.name)}</b>", _muted(facts)]
+    lines += [escape(shortened(each.text, _BRIEF_DEFINITION)) for each in concept.definitions[:1]]
+    lines += [_muted(f"Also: {'; '.join(others)}")] if others else []
+    return f"<p>{'<br>'.join(lines)}</p>"
 
 
 def _muted(text: str) -> str:

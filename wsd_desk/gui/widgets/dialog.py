@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
-from PySide6.QtCore import QEvent, Qt
+from PySide6.QtCore import QEvent, QRect, Qt
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import (
     QDialog,
@@ -32,6 +32,7 @@ from wsd_desk.phrases import shortened
 W = TypeVar("W", bound=QWidget)
 Chooser = Callable[[], Path | None]
 _Button = QDialogButtonBox.StandardButton
+_TITLE_BAR = 38  # pixels; no more is known before the dialog is shown
 _MAX_PROBLEM = 800  # characters; more would push the buttons off the screen
 
 
@@ -145,6 +146,28 @@ class Dialog(QDialog):
         for field in fields:
             field.textChanged.connect(follow)
         follow()
+
+    def keep_clear_of(self, area: QRect) -> None:
+        """Take the side of an area of the screen that leaves the dialog the most of its size."""
+        if area.isEmpty() or not (parent := self.parentWidget()):
+            return
+        room = parent.window().geometry()
+        below, above, right = QRect(room), QRect(room), QRect(room)
+        below.setTop(area.bottom() + 4)
+        above.setBottom(area.top() - 4)
+        right.setLeft(area.right() + 8)
+        sides = [side.adjusted(4, _TITLE_BAR, -4, -4) for side in (right, below, above)]
+        sizes = [self.size().boundedTo(side.size()) for side in sides]
+        kept = [size.width() * size.height() * (size.width() > self.width() * 0.7) for size in sizes]
+        side, size = sides[best := kept.index(max(kept))], sizes[best]
+        place = QRect(side.topLeft(), size)
+        if best == 2:
+            place.moveBottom(side.bottom())
+        if best:
+            place.moveLeft(min(max(side.left(), area.left()), side.right() - size.width()))
+        else:
+            place.moveTop(min(max(side.top(), area.top()), side.bottom() - size.height()))
+        self.setGeometry(place)
 
     def _next_row(self, grows: bool) -> int:
         self._grid.setRowStretch(len(self._rows), grows)

@@ -55,6 +55,16 @@ def split(*parts: tuple[QWidget, int], down: bool = False, name: str = "") -> QS
     return made
 
 
+def turn(splitter: QSplitter, sizes: Sequence[int], *, down: bool, name: str) -> None:
+    """Lay a splitter out another way. The sizes that the user gave each way are remembered under its name."""
+    if splitter.objectName() and splitter.isVisible():
+        preferences.put(**{f"layout_{splitter.objectName()}": splitter.saveState()})
+    splitter.setObjectName(name)
+    splitter.setOrientation(Qt.Orientation.Vertical if down else Qt.Orientation.Horizontal)
+    if not splitter.restoreState(preferences.get(f"layout_{name}", QByteArray())):
+        splitter.setSizes(list(sizes))
+
+
 def rule() -> QFrame:
     line = QFrame()
     line.setObjectName("rule")

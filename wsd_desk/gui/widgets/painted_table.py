@@ -6,8 +6,17 @@ One `paintEvent` for all the rows on screen waits once, however many rows there 
 
 from typing import Any
 
-from PySide6.QtCore import QAbstractTableModel, QEvent, QModelIndex, QPersistentModelIndex, QRectF, Qt, Signal
-from PySide6.QtGui import QColor, QKeyEvent, QPainter, QPaintEvent
+from PySide6.QtCore import (
+    QAbstractTableModel,
+    QEvent,
+    QModelIndex,
+    QPersistentModelIndex,
+    QPoint,
+    QRectF,
+    Qt,
+    Signal,
+)
+from PySide6.QtGui import QColor, QContextMenuEvent, QKeyEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QFrame, QHeaderView, QTableView
 
 from wsd_desk.gui import theme
@@ -45,6 +54,8 @@ class PaintedTable(QTableView):
     picked = Signal(int)
     """A row was clicked, or Enter was pressed on it."""
     moved = Signal()
+    menu_wanted = Signal(QPoint)
+    """A context menu is wanted for the current row, at this place on the screen."""
 
     def __init__(self, name: str, lines: float = 1.7) -> None:
         super().__init__()
@@ -134,6 +145,13 @@ class PaintedTable(QTableView):
             event.ignore()  # typing is for the view around the table
         else:
             super().keyPressEvent(event)
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        if event.reason() == QContextMenuEvent.Reason.Mouse:
+            if not (index := self.indexAt(event.pos())).isValid():
+                return
+            self.setCurrentIndex(index)
+        self.menu_wanted.emit(event.globalPos())
 
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)

@@ -6,11 +6,12 @@ from PySide6.QtWidgets import QWidget
 
 from wsd_desk.gui import theme
 from wsd_desk.phrases import single_spaced
+from wsd_desk.records import Outcome
 
 LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 CENTRE = Qt.AlignmentFlag.AlignCenter
-OUTCOME_KEYS = {"none": "0", "not-a-term": "-", "unsure": "?"}
+OUTCOME_KEYS: dict[Outcome, str] = {"none": "0", "not-a-term": "-", "unsure": "?"}
 
 _STROKES: dict[str, list[tuple[tuple[float, float], ...]]] = {
     "decided": [((-0.5, 0.05), (-0.12, 0.42), (0.5, -0.35))],

@@ -1,16 +1,19 @@
 """This module shows a document at reading size, with its mentions marked."""
 
 import re
+import time
 from bisect import bisect_left
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from itertools import pairwise
 
-from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, Qt, Signal
+from PySide6.QtCore import QEvent, QPoint, QPointF, QRect, QRectF, Qt, Signal
 from PySide6.QtGui import (
     QColor,
+    QContextMenuEvent,
+    QFont,
+    QFontMetricsF,
     QHelpEvent,
     QMouseEvent,
-    QPainter,
     QPaintEvent,
     QPen,
     QResizeEvent,
@@ -20,12 +23,15 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QFrame, QTextEdit, QToolTip
 
+from wsd_desk.desk.curating.marks import Mark
+from wsd_desk.desk.curating.selecting import sentence_around, snapped
 from wsd_desk.gui import theme
-from wsd_desk.gui.widgets import painting, plain
+from wsd_desk.gui.widgets import painting
+from wsd_desk.gui.widgets.marks import PAD, MarkPainter, Placed
 from wsd_desk.records import ConceptId, Document, Mention, Span
 
-_MAX_LINE = 125  # characters; longer lines are hard to read
-_OUTLINES = {"open": Qt.PenStyle.DashLine, "decided": Qt.PenStyle.NoPen, "removed": Qt.PenStyle.DotLine}
+_MAX_LINE = 150  # characters; longer lines are hard to read
+_LABEL_SCALE = 0.76
 _ASTRAL = re.compile("[\U00010000-\U0010ffff]")
 _SWALLOWED = re.compile("\r(?=\n)|[\x00-\x08\x0b\x0c\x0e-\x1f\ufeff\ufdd0\ufdd1\ufffc]")
 
@@ -48,15 +54,6 @@ class Positions:
         return position - bisect_left(self._positions, position)
 
 
-@dataclass(frozen=True, slots=True)
-class Mark:
-    """A mark is a mention with one of the states that `painting.state_colours` knows."""
-
-    mention: Mention
-    state: str
-    flagged: bool = False
-
-
 class TextPane(QTextEdit):
     """This pane holds text to read, without a frame."""
 
@@ -69,50 +66,99 @@ class TextPane(QTextEdit):
 
 
 class TextView(TextPane):
-    """This shows a document. Open mentions are dashed, others have their state's icon, and the current one is boxed."""
+    """This shows a document with its marks and, if it is `labelled`, each mark's label beneath it."""
 
     mention_clicked = Signal(object)
+    menu_wanted = Signal(object, QPoint)
+    """This carries the mention under a right click, or None, and the place on the screen."""
 
     def __init__(self, scale: float = 1.2) -> None:
-        super().__init__("Document text", margin=14)
-        self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
+        super().__init__("Document text", margin=12)
         self.shown: Document | None = None
         self.marks: Sequence[Mark] = ()
         self.current: Mention | None = None
         self.underlined: Sequence[Span] = ()
         self.context: Mapping[Span, ConceptId] = {}
-        """These unambiguous concepts are shaded. A tooltip names each, through `name_of`."""
-        self.name_of: Callable[[ConceptId], str] = str
-        self._scale, self._strong = scale, False
+        """These unambiguous concepts are shaded."""
+        self.card_of: Callable[[Mark | ConceptId], str] = lambda _: ""
+        """This gives the tooltip of a mark, or of a shaded concept."""
+        self.scale, self.labelled = scale, False
+        """Call `lay_out` after changing either."""
+        self.suggestions_painted: dict[tuple[Span, ...], tuple[ConceptId, float]] = {}
+        """For each mention of this document, this has the suggestion that was last on screen, and since when."""
+        self._strong = False
         self._positions = Positions("")
+        self._painter = MarkPainter(self.font())
+        self._padding: dict[int, float] = {}
+        self._padded: set[tuple[Span, ...]] = set()
+        self._outlines: dict[tuple[Span, ...], list[QRectF]] = {}
 
     def show_document(self, document: Document | None) -> None:
         if document != self.shown:
             self.shown, self.marks, self.current, self.underlined = document, (), None, ()
+            self.suggestions_painted = {}
             self.lay_out()
 
     def lay_out(self) -> None:
         """Set the text afresh, in the present font."""
         self._positions = Positions(self.shown.text if self.shown else "")
-        self.document().setDefaultFont(theme.scaled(self.font(), self._scale))
+        self._padding, self._padded, self._outlines = {}, set(), {}
+        font = theme.scaled(self.font(), self.scale)
+        self._painter = MarkPainter(theme.scaled(font, _LABEL_SCALE))
+        self.document().setDefaultFont(font)
         self.setCurrentCharFormat(QTextCharFormat())
         self.setPlainText(self._positions.shown)
-        spacing = QTextBlockFormat()
-        spacing.setLineHeight(135, QTextBlockFormat.LineHeightTypes.ProportionalHeight.value)
-        self._cursor((0, len(self._positions.shown))).mergeBlockFormat(spacing)
+        spacing, line = QTextBlockFormat(), QFontMetricsF(font).height()
+        gap = self._painter.label_height + line * 0.25 if self.labelled else line * 0.35
+        spacing.setLineHeight(round(gap), QTextBlockFormat.LineHeightTypes.LineDistanceHeight.value)
+        whole = self._cursor((0, len(self._positions.shown)))
+        whole.beginEditBlock()
+        whole.mergeBlockFormat(spacing)
         if self.shown and self.shown.title_end:
             title = QTextCharFormat()
             title.setFontWeight(600)
             self._cursor((0, self.shown.title_end)).mergeCharFormat(title)
+        whole.endEditBlock()
+        self._fit_lines()
+        self._pad()
+        self._go_to_current()
 
     def show_marks(self, marks: Sequence[Mark], current: Mention | None) -> None:
-        moved = current != self.current
+        moved = (current and current.key) != (self.current and self.current.key)
         self.marks, self.current = marks, current
+        self._pad()
         if current and moved:
             self.underlined = ()
-            self.setTextCursor(self._cursor((current.start, current.start)))
-            self._scroll_to_cursor()
+            self._go_to_current()
         self.viewport().update()
+
+    def _pad(self) -> None:
+        """Make room at the ends of new marks, and for labels. A mark that goes leaves its room, so no line moves."""
+        if not self.shown or self._padded.issuperset(mark.mention.spans for mark in self.marks):
+            return
+        mentions, text = [mark.mention for mark in self.marks], self._positions.shown
+        self._padded.update(mention.spans for mention in mentions)
+        spans = {span for mention in mentions for span in mention.spans}
+        wanted = {end - 1: PAD for _, end in spans}
+        for start in {start for start, _ in spans} - {0}:
+            wanted[start - 1] = wanted.get(start - 1, 0) + PAD
+        advance, room = (
+            QFontMetricsF(self.document().defaultFont()).horizontalAdvance,
+            self._painter.label_room,
+        )
+        for one, other in pairwise(mentions if self.labelled else ()):
+            if (space := text.rfind(" ", one.end, other.start)) >= 0 and other.start - one.start < 16:
+                wanted[space] = max(wanted.get(space, 0), room - advance(text[one.start : other.start]))
+        cursor, style = QTextCursor(self.document()), QTextCharFormat()
+        style.setFontLetterSpacingType(QFont.SpacingType.AbsoluteSpacing)
+        cursor.beginEditBlock()
+        for offset, pixels in wanted.items():
+            if pixels > self._padding.get(offset, 0):
+                self._padding[offset] = pixels
+                style.setFontLetterSpacing(pixels if pixels <= 2 * PAD else round(pixels / 4) * 4)
+                self._cursor((offset, offset + 1)).mergeCharFormat(style)
+        cursor.endEditBlock()
+        self._outlines = {}
 
     def underline(self, spans: Sequence[Span], strong: bool) -> None:
         self.underlined, self._strong = spans, strong
@@ -147,15 +193,45 @@ class TextView(TextPane):
                 first = max(stop, first + 1)
             block = block.next()
 
+    def sentence_area(self) -> QRect:
+        """Say where on the screen the current mention's sentence is, with its labels."""
+        area = QRectF()
+        for box in self.boxes(sentence_around(self.current)) if self.current else ():
+            area |= box.adjusted(0, 0, 0, self._painter.label_height * self.labelled)
+        shown = area.toAlignedRect() & self.viewport().rect()
+        return shown.translated(self.viewport().mapToGlobal(QPoint()))
+
+    def placed(self) -> list[Placed]:
+        """Place the marks that are on screen, in the coordinates of the whole text."""
+        top, bottom = self._offset_at(QPoint(0, 0)), self._offset_at(self.viewport().rect().bottomRight())
+        top, bottom = top - 2 * _MAX_LINE, bottom + 2 * _MAX_LINE
+        near = (mark for mark in self.marks if mark.mention.end >= top and mark.mention.start <= bottom)
+        marks = [Placed(mark, boxes) for mark in near if (boxes := self._outline(mark.mention.spans))]
+        return self._painter.with_labels(marks, self.viewport().width()) if self.labelled else marks
+
+    def _outline(self, spans: tuple[Span, ...]) -> list[QRectF]:
+        if spans not in self._outlines:
+            scrolled = self.verticalScrollBar().value()
+            boxes = (box.adjusted(-PAD, scrolled, 0, scrolled) for span in spans for box in self.boxes(span))
+            self._outlines[spans] = [box.toRect().toRectF().adjusted(0.5, -0.5, -0.5, 0.5) for box in boxes]
+        return self._outlines[spans]
+
     def paintEvent(self, event: QPaintEvent) -> None:
         top, bottom = self._offset_at(QPoint(0, 0)), self._offset_at(self.viewport().rect().bottomRight())
+        scrolled, now = self.verticalScrollBar().value(), time.monotonic()
+        on_screen = QRectF(self.viewport().rect()).translated(0, scrolled)
         with painting.smooth(self.viewport()) as painter:
             for span in self.context:
                 for box in self.boxes(span) if span[1] >= top and span[0] <= bottom else ():
                     painting.box(painter, box, theme.colours().window, theme.colours().line, radius=3)
-            for mark in self.marks:
-                if mark.mention.end >= top - _MAX_LINE and mark.mention.start <= bottom + _MAX_LINE:
-                    self._paint_mark(painter, mark)
+            painter.translate(0, -scrolled)
+            for placed in self.placed():
+                spans, suggested = placed.mark.mention.spans, placed.mark.suggested
+                self._painter.paint(painter, placed, bool(self.current and spans == self.current.spans))
+                is_new = suggested and self.suggestions_painted.get(spans, ("",))[0] != suggested
+                if is_new and placed.label and on_screen.contains(placed.label_box.adjusted(1, 0, -1, -2)):
+                    self.suggestions_painted[spans] = suggested, now
+            painter.resetTransform()
             ink = QColor(theme.colours().accent)
             ink.setAlphaF(1 if self._strong else 0.45)
             painter.setPen(QPen(ink, 2 if self._strong else 1))
@@ -164,54 +240,67 @@ class TextView(TextPane):
                     painter.drawLine(box.bottomLeft(), box.bottomRight())
         super().paintEvent(event)
 
-    def event(self, event: QEvent) -> bool:
+    def marks_at(self, point: QPoint) -> list[Mark]:
+        """List the marks whose words or label lie at a point of the viewport."""
+        at = QPointF(point.x(), point.y() + self.verticalScrollBar().value())
+        return [
+            each.mark for each in self.placed() if any(b.contains(at) for b in (*each.boxes, each.label_box))
+        ]
+
+    def viewportEvent(self, event: QEvent) -> bool:
         if not isinstance(event, QHelpEvent):
-            return super().event(event)
+            return super().viewportEvent(event)
         offset = self._offset_at(event.pos())
-        names = [self.name_of(id_) for (start, end), id_ in self.context.items() if start <= offset <= end]
-        QToolTip.showText(event.globalPos(), plain.tooltip("\n".join(names)), self)
+        shaded = (id_ for (start, end), id_ in self.context.items() if start <= offset <= end)
+        under: Sequence[Mark | ConceptId] = self.marks_at(event.pos()) or list(shaded)
+        QToolTip.showText(event.globalPos(), "<hr>".join(filter(None, map(self.card_of, under[:3]))), self)
         return True
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        widest = _MAX_LINE * self.fontMetrics().averageCharWidth() * self._scale
-        self.setLineWrapMode(QTextEdit.LineWrapMode.FixedPixelWidth)
-        self.setLineWrapColumnOrWidth(min(self.viewport().width(), int(widest)))
+        self._fit_lines()
         super().resizeEvent(event)
         if self.current:
             self._scroll_to_cursor()
 
+    def _fit_lines(self) -> None:
+        widest = _MAX_LINE * self.fontMetrics().averageCharWidth() * self.scale
+        width = min(self.viewport().width(), int(widest))
+        if width != self.lineWrapColumnOrWidth():
+            self.setLineWrapMode(QTextEdit.LineWrapMode.FixedPixelWidth)
+            self.setLineWrapColumnOrWidth(width)
+            self._outlines = {}
+
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         super().mouseReleaseEvent(event)
-        if event.button() != Qt.MouseButton.LeftButton or self.textCursor().hasSelection():
+        if event.button() != Qt.MouseButton.LeftButton:
             return
-        offset = self._offset_at(event.position().toPoint())
-        hit = [m.mention for m in self.marks if any(start <= offset <= end for start, end in m.mention.spans)]
-        if hit:  # further clicks go round mentions that overlap
-            following = hit.index(self.current) + 1 if self.current in hit else 0
+        if self.textCursor().hasSelection():
+            exact = event.modifiers() & (
+                Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.AltModifier
+            )
+            if self.shown and not exact and (span := self.selected_span()):
+                self.setTextCursor(self._cursor(snapped(self.shown, span)))
+        elif hit := [mark.mention for mark in self.marks_at(event.position().toPoint())]:
+            keys = [mention.key for mention in hit]  # further clicks go round mentions that overlap
+            following = keys.index(self.current.key) + 1 if self.current and self.current.key in keys else 0
             self.mention_clicked.emit(hit[following % len(hit)])
 
-    def _paint_mark(self, painter: QPainter, mark: Mark) -> None:
-        colours = theme.colours()
-        ink, fill = painting.state_colours(mark.state)
-        if self.current and mark.mention.key == self.current.key:
-            pen, fill = QPen(QColor(colours.accent), 2), colours.accent_fill
-        else:
-            pen = QPen(QColor(ink), 1, _OUTLINES.get(mark.state, Qt.PenStyle.SolidLine))
-        boxes = [box.adjusted(-1.5, -1, 1.5, 1) for span in mark.mention.spans for box in self.boxes(span)]
-        painter.setPen(pen)
-        painter.setBrush(QColor(fill))
-        for box in boxes:
-            painter.drawRoundedRect(box, 3, 3)
-        if boxes and mark.state != "open":
-            painting.state_icon(painter, boxes[-1].topRight(), boxes[-1].height() * 0.24, mark.state)
-        if boxes and mark.flagged:
-            painting.flag(painter, boxes[0].topLeft(), boxes[0].height() * 0.28)
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        by_mouse = event.reason() == QContextMenuEvent.Reason.Mouse
+        under = [mark.mention for mark in self.marks_at(event.pos())] if by_mouse else [self.current]
+        self.menu_wanted.emit(None if self.selected_span() else next(iter(under), None), event.globalPos())
+
+    def _go_to_current(self) -> None:
+        if self.current:
+            self.setTextCursor(self._cursor((self.current.start, self.current.start)))
+            self._scroll_to_cursor()
 
     def _scroll_to_cursor(self) -> None:
         """Keep a line of context above and below the current mention."""
         self.ensureCursorVisible()
         line, bar = self.cursorRect(), self.verticalScrollBar()
-        if line.top() < 1.5 * line.height() or line.bottom() > self.viewport().height() - 1.5 * line.height():
+        margin = 1.5 * line.height() + self._painter.label_height * self.labelled
+        if line.top() < margin or line.bottom() > self.viewport().height() - margin:
             bar.setValue(bar.value() + line.center().y() - self.viewport().height() // 2)
 
     def _offset_at(self, point: QPoint) -> int:

@@ -1,23 +1,24 @@
-"""The Annotate view has the document above, and the candidates below."""
+"""The Annotate view shows the mention at hand as its candidates, with the selected one's card and evidence."""
 
 import time
 
 from PySide6.QtCore import QCoreApplication, Qt
 from PySide6.QtGui import QColor, QKeyEvent, QTextCharFormat, QTextCursor
-from PySide6.QtWidgets import QLineEdit, QSizePolicy, QWidget
+from PySide6.QtWidgets import QLineEdit, QWidget
 
-from wsd_desk.desk import Desk
 from wsd_desk.desk.curating.scores import warning_of
 from wsd_desk.desk.curating.senses import MAX_DIGIT, Sense, senses_of
-from wsd_desk.desk.curating.states import shown_decision, state_text, status_of
-from wsd_desk.desk.desk import DocumentState, MentionState
+from wsd_desk.desk.curating.states import shown_decision, state_text
+from wsd_desk.desk.desk import MentionState
 from wsd_desk.gui import theme
+from wsd_desk.gui.annotate.digit_row import digit_row_key
 from wsd_desk.gui.annotate.grid import Grid
 from wsd_desk.gui.annotate.grid_cells import GridModel
 from wsd_desk.gui.evidence.panel import WhyPanel
 from wsd_desk.gui.session import Session
 from wsd_desk.gui.widgets import layouts, plain
-from wsd_desk.gui.widgets.text_view import Mark, TextPane, TextView
+from wsd_desk.gui.widgets.commands import CommandRow
+from wsd_desk.gui.widgets.text_view import TextPane
 from wsd_desk.phrases import single_spaced
 from wsd_desk.records import Concept, ConceptId, Mention, Outcome, Ranking
 
@@ -27,42 +28,11 @@ _SEVERAL = {
 }
 
 
-class DocumentPane(QWidget):
-    """The upper half of the Annotate view shows the document, under its id and journal."""
-
-    def __init__(self, desk: Desk) -> None:
-        super().__init__()
-        self._desk = desk
-        self.shows_context = False
-        """If true, the concepts that have one sense, which methods use as context, are shaded."""
-        self._header = plain.ElidedLabel(role="muted")
-        self._header.setContentsMargins(14, 6, 8, 6)
-        self.text = TextView()
-        self.text.name_of = lambda id_: f"{desk.concept_name(id_)} · {id_}"
-        layouts.column(self, self._header, self.text, grows=self.text)
-
-    def show_document(self, document_state: DocumentState | None, current: Mention | None) -> None:
-        document = document_state.document if document_state else None
-        self.text.show_document(document)
-        states = document_state.states.values() if document_state else ()
-        marks = [Mark(state.mention, status_of(self._desk, state), bool(state.flag)) for state in states]
-        self.text.show_marks(marks, current)
-        known = self._desk.vocabulary.find(document.text) if document and self.shows_context else ()
-        self.text.context = {
-            (match.start, match.end): match.concepts[0] for match in known if not match.concepts[1:]
-        }
-        about = []
-        if document:
-            about = [f"PMID {document.id}" if document.id.isdigit() else document.id]
-            about += [document.metadata.get(name, "") for name in ("journal", "year")]
-        self._header.setText(" · ".join(filter(None, about)))
-
-
 class SenseCard(TextPane):
     """This card shows the selected sense in full: its guideline and its whole definition, without the mouse."""
 
     def __init__(self) -> None:
-        super().__init__("Definition of the selected sense")
+        super().__init__("Definition of the selected sense", margin=8)
         self._shown: object = None
 
     def show_sense(self, sense: Sense | None) -> None:
@@ -84,6 +54,8 @@ class SenseCard(TextPane):
         cursor.beginEditBlock()
         write(concept.name, colours.text, 600)
         write("   " + " · ".join([concept.id, *(each.name for each in concept.types)]), colours.muted)
+        if sense.provenance:
+            write(f"\nOffered as: {sense.origin_in_full}", colours.muted)
         if sense.guideline:
             write(f"\nGuideline: {sense.guideline}", colours.open)
         if concept.definitions:
@@ -98,7 +70,7 @@ class SenseCard(TextPane):
 
 
 class Candidates(QWidget):
-    """The lower half holds the mention's heading, its grid, and the selected sense and evidence."""
+    """In a narrow view the card and the evidence stand beside the grid, and in a wide one below it."""
 
     def __init__(self, session: Session) -> None:
         super().__init__()
@@ -122,9 +94,10 @@ class Candidates(QWidget):
         self.caveat = plain.ElidedLabel(role="warning")
         self.guideline = plain.Notice()
         self.filter = QLineEdit(placeholderText="Type to filter the senses")
-        self.filter.setFixedWidth(240)
+        self.filter.setFixedWidth(190)
         self.filter.setAccessibleName("Filter the senses")
         self.grid, self.card, self.why = Grid(), SenseCard(), WhyPanel(session)
+        self.commands = CommandRow("mention")
         self._lay_out()
         self.setFocusProxy(self.grid)
         self.grid.moved.connect(self._follow_cursor)
@@ -132,12 +105,27 @@ class Candidates(QWidget):
         self.show_state(None, {})
 
     def _lay_out(self) -> None:
-        about = self.title, self.state, self.caveat, self.filter
-        heading = layouts.row(QWidget(), *about, grows=self.caveat, margins=(14, 5, 8, 3))
-        below = layouts.split((self.card, 380), (self.why, 720), name="evidence")
-        below.setMinimumHeight(104)
-        below.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Ignored)  # the grid comes first
-        layouts.column(self, heading, self.guideline, self.grid, layouts.rule(), below, grows=below)
+        about = self.title, self.state, self.caveat, self.filter, self.commands
+        heading = layouts.row(QWidget(), *about, grows=self.caveat, margins=(12, 2, 8, 2))
+        self._details = layouts.split((self.card, 1), (self.why, 1))
+        self._split = layouts.split((self.grid, 1), (self._details, 1))
+        layouts.column(self, heading, self.guideline, self._split, grows=self._split)
+
+    def arrange(self, wide: bool) -> None:
+        layouts.turn(
+            self._split, (4200, 5800) if wide else (7300, 2700), down=wide, name=f"candidates-{wide:d}"
+        )
+        layouts.turn(
+            self._details, (2500, 7500) if wide else (5500, 4500), down=True, name=f"details-{wide:d}"
+        )
+
+    def height_for_nine(self) -> int:
+        return self.fontMetrics().height() + 12 + self.grid.height_for(MAX_DIGIT)
+
+    @property
+    def mention(self) -> Mention | None:
+        """This is the mention on screen, with all that is on offer as its candidates."""
+        return self._mention
 
     def show_state(self, state: MentionState | None, rankings: dict[str, Ranking]) -> None:
         """Show a mention. If it is the one on screen already, its marks, filter and selection stay."""
@@ -152,9 +140,11 @@ class Candidates(QWidget):
         self.senses, self.blind, self._decided, guideline = (), False, (), ""
         if state and mention:
             decision = shown_decision(desk, state)
-            self.senses, self.blind = senses_of(desk, mention, decision), desk.is_blind(mention)
+            self.senses, self.blind = senses_of(desk, state.mention, decision), desk.is_blind(mention)
             self._decided = decision.concepts if decision else ()
-            self.grid.placeholder = "No sense is listed. Press / to search the vocabulary, or 0 for none."
+            self.grid.placeholder = (
+                "Nothing is on offer. Press / to search the vocabulary, or 0 if it has no such concept."
+            )
             guideline = desk.lists.guidelines(mention.term).get((mention.term, ""), "")
         self._rankings = {} if self.blind else rankings
         self.title.setText(f"“{single_spaced(mention.text)[:60]}”" if mention else "")
@@ -207,10 +197,11 @@ class Candidates(QWidget):
         self._show()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
+        starts_filter = event.text().isalpha() and not digit_row_key(event)
         if self.filter.hasFocus() and event.key() in (Qt.Key.Key_Up, Qt.Key.Key_Down):
             self.grid.keyPressEvent(event)
             event.accept()
-        elif self.filter.isVisible() and event.text().isalpha() and not self.filter.hasFocus():
+        elif self.filter.isVisible() and starts_filter and not self.filter.hasFocus():
             self.filter.setFocus()
             QCoreApplication.sendEvent(self.filter, event)
         else:
@@ -232,7 +223,13 @@ class Candidates(QWidget):
         )
         kept = self.grid.sense.concept.id if self._moved and self.grid.sense else None
         self.grid.show_model(model, kept or (None if typed else next(iter(model.decided), model.suggestion)))
-        about, warning = [state_text(desk, self.shown) if self.shown else "", "served blind" * self.blind], ""
+        about, warning = [], ""
+        if self.shown:
+            about = [
+                self.shown.mention.entity_type,
+                state_text(desk, self.shown),
+                "served blind" * self.blind,
+            ]
         if ranking and self.senses and not (warning := warning_of(ranking)):
             about.append(ranking.reason)
         self.state.setText(_SEVERAL[self.several] if self.several else " · ".join(filter(None, about)))

@@ -1,0 +1,101 @@
+"""The Annotate view shows a document as its marked text, with the list of its annotations."""
+
+from collections.abc import Mapping
+
+from PySide6.QtWidgets import QWidget
+
+from wsd_desk.desk import Desk
+from wsd_desk.desk.curating.marks import Mark, Marker, Suggestion, progress_text
+from wsd_desk.desk.curating.states import state_text
+from wsd_desk.desk.desk import DocumentState
+from wsd_desk.gui import preferences
+from wsd_desk.gui.annotate.annotations import AnnotationList
+from wsd_desk.gui.widgets import layouts, plain
+from wsd_desk.gui.widgets.commands import CommandRow
+from wsd_desk.gui.widgets.concept_card import brief_card
+from wsd_desk.gui.widgets.text_view import TextView
+from wsd_desk.records import Concept, ConceptId, Mention, MentionKey
+
+_SCALES = 1.1, 1.3  # of the text, in a narrow and in a wide view
+
+
+class DocumentPane(QWidget):
+    """In a narrow view the list stands beside the text, on request. In a wide one it stands below."""
+
+    def __init__(self, desk: Desk) -> None:
+        super().__init__()
+        self._desk, self._marker = desk, Marker(desk)
+        self._shown: DocumentState | None = None
+        self._wide = False
+        self.shows_context = False
+        """If true, the concepts that have one sense, which methods use as context, are shaded."""
+        self._header, self.progress = plain.ElidedLabel(role="muted"), plain.Text(role="muted")
+        self.commands = CommandRow("document")
+        self.text, self.annotations = TextView(_SCALES[0]), AnnotationList()
+        self.text.labelled, self.text.card_of = preferences.get("labels", True), self._card
+        parts = self._header, self.progress, self.commands
+        top = layouts.row(QWidget(), *parts, grows=self._header, margins=(12, 2, 8, 2))
+        self._split = layouts.split((self.text, 1), (self.annotations, 1))
+        layouts.column(self, top, self._split, grows=self._split)
+
+    def arrange(self, wide: bool) -> None:
+        self._wide, self.text.scale = wide, _SCALES[wide]
+        self.annotations.setVisible(preferences.get(self._list_preference, wide))
+        layouts.turn(
+            self._split, (7500, 5000) if wide else (7000, 3000), down=wide, name=f"document-{wide:d}"
+        )
+        self.text.lay_out()
+
+    @property
+    def _list_preference(self) -> str:
+        return "list_when_wide" if self._wide else "list_when_narrow"
+
+    def switch_list(self) -> None:
+        self.annotations.setVisible(self.annotations.isHidden())
+        preferences.put(**{self._list_preference: not self.annotations.isHidden()})
+
+    def switch_labels(self) -> None:
+        self.text.labelled = not self.text.labelled
+        preferences.put(labels=self.text.labelled)
+        self.text.lay_out()
+
+    def forget(self) -> None:
+        self._marker = Marker(self._desk)
+
+    def show_document(
+        self,
+        shown: DocumentState | None,
+        current: Mention | None,
+        suggestions: Mapping[MentionKey, Suggestion],
+    ) -> None:
+        self._shown, document = shown, shown.document if shown else None
+        self.text.show_document(document)
+        self.show_marks(current, suggestions)
+        known = self._desk.vocabulary.find(document.text) if document and self.shows_context else ()
+        self.text.context = {
+            (match.start, match.end): match.concepts[0] for match in known if not match.concepts[1:]
+        }
+        about = []
+        if document:
+            about = [f"PMID {document.id}" if document.id.isdigit() else document.id]
+            about += [document.metadata.get(name, "") for name in ("journal", "year")]
+        self._header.setText(" · ".join(filter(None, about)))
+        self.commands.setEnabled(document is not None)
+
+    def show_marks(self, current: Mention | None, suggestions: Mapping[MentionKey, Suggestion]) -> None:
+        marks = self._marker.marks(self._shown, suggestions) if self._shown else []
+        self.text.show_marks(marks, current)
+        self.annotations.show_marks(marks, current)
+        self.progress.setText(progress_text(self._shown, marks) if self._shown else "")
+
+    def _card(self, about: Mark | ConceptId) -> str:
+        """Write the tooltip of a mark, or of a shaded concept."""
+        ids, heading = (about,), ""
+        if isinstance(about, Mark) and self._shown:
+            mention, state = about.mention, state_text(self._desk, self._shown.states[about.mention.spans])
+            suggested = about.suggested and f"suggested{', in doubt' * about.doubtful}"
+            facts = state, "proposed by another system" * about.proposed, suggested, about.obstacle
+            heading = " · ".join(filter(None, (f"“{mention.text}”", mention.entity_type, *facts)))
+            ids = about.concepts
+        cards = (brief_card(self._desk.concept(id_) or Concept(id_, id_)) for id_ in ids)
+        return plain.tooltip(heading) + "".join(cards)
