@@ -14,9 +14,9 @@ from wsd_desk.iterables import as_tuple
 from wsd_desk.phrases import counted, single_spaced
 from wsd_desk.project.entries import Slot
 from wsd_desk.records import ConceptId
+from wsd_desk.text.readings import MAX_WORDS
 from wsd_desk.text.tokens import words
 from wsd_desk.vocabulary import Highlights, Vocabulary
-from wsd_desk.vocabulary.finder import MAX_WORDS
 from wsd_desk.vocabulary.semantic_groups import GROUPS
 
 _CUI = re.compile(r"C\d{7}")

@@ -20,8 +20,9 @@ NO_WORD = ""
 
 _INSIDE = -1  # the offset of a break in a word, where no name starts or ends
 _APOSTROPHE = re.compile(r" ?['’‘`´′] ?")
-_LETTERED = re.compile(
-    r"(?:protein|ha?emoglobin|glutathione|cathepsin|phase|antigen|vitamin|and|the|with|per)s?"
+_LETTER_S = re.compile(  # where "s" is a letter of a name, as in "protein s deficiency"
+    r"(?:\w*protein|ha?emoglobin|glutathione|cathepsin|\w\w+ase|antigen|vitamin|substance|and|the|with|per)s? s"
+    r"|\w+ s (?:\d|isomer|adenosyl|(?:methyl)?transferase|oxide|phase|cerevisi)"
 )
 _NUMBERS = frozenset(ARABIC.values())
 _MARKED = frozenset({"s", *ARABIC})
@@ -131,7 +132,7 @@ def _possessives(text: str, tokens: Tokens) -> list[int]:
                 (gap, tokens.written[n]) == (" ", "s")
                 and len(before) > 2
                 and before.isalpha()
-                and not _LETTERED.fullmatch(before)
+                and not _LETTER_S.match(" ".join(tokens.words[n - 1 : n + 2]))
             )
         ):
             found.append(n)

@@ -15,7 +15,7 @@ SHORT_GREEK = "mu|nu|pi|chi|phi|psi|rho|tau|eta|iota"
 
 _GREEK = re.compile(
     r"((?<![\u0370-\u03ff\u1f00-\u1fff])(?=[Α-Ωα-ω]{1,3}(?![\u0370-\u03ff\u1f00-\u1fff]))[Α-Ωα-ω]+"
-    rf"|(?i:{LONG_GREEK})(?=(?i:[a-dr]?(?:$|\d|{LONG_GREEK}|[α-ω])|[a-z]\d|i{{1,3}}b?$)|(?<=[a-z])[A-Z]{{2}})"
+    rf"|(?i:{LONG_GREEK})(?=(?i:[a-dr]?(?:$|\d|{LONG_GREEK}|[α-ω])|[a-z]\d|i{{1,3}}b?$)|(?<=[a-z])(?:[A-Z]{{2}}|S$))"
     rf"|(?<=[A-Z]{{2}})(?:{SHORT_GREEK})(?=\d*$))"
 )
 _WHOLE = re.compile(r"\d*μ(?:[glmsavu]|mol|ci|eq|gy|sec)\d?|promega", re.IGNORECASE)
