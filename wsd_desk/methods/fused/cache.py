@@ -39,7 +39,7 @@ class ProfileCache:
     def __init__(self, knowledge: Knowledge) -> None:
         self._knowledge = knowledge
         background = knowledge.background
-        self._sources = [VERSION, knowledge.vocabulary.info.fingerprint, background.info.fingerprint]
+        self._sources = [VERSION, knowledge.vocabulary.state, background.info.fingerprint]
         self._lock = threading.Lock()
         self._disk: sqlite3.Connection | None = None
         if background.index is None or not background.overlap(knowledge.excluded):

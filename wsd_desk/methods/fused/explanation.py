@@ -31,6 +31,23 @@ def frequency(label: str, share: float, senses: int, value: float) -> Clue:
     return Clue(label if plain else "an allowance for how the term's senses are spread", value)
 
 
+def summarised(
+    ranking: Ranking, concept: ConceptId, clues: Iterable[Clue], more_sections: Iterable[Clues] = ()
+) -> Evidence:
+    """Put the clues that matter in order, under a line with the score and the two best reasons for it."""
+    clues = sorted(clues, key=lambda clue: -abs(clue.value or 0))
+    clues = [clue for clue in clues if abs(clue.value or 0) >= _MIN_SHOWN]
+    score = ranking.scores[concept]
+    sign = 1 if score >= max(ranking.scores.values()) else -1
+    reasons = "; ".join([clue.label for clue in clues if sign * (clue.value or 0) > 0][:2])
+    shown = "Over 99%" if score > 0.995 else "Under 1%" if score < 0.005 else f"{score:.0%}"
+    summary = f"{shown} likely: {reasons or 'nothing tells it from the other candidates'}."
+    if ranking.caveats:
+        summary += f" Take care: {ranking.reason}."
+    sections = [Clues("For and against, in log odds", tuple(clues)), *more_sections]
+    return Evidence(summary, tuple(section for section in sections if section.clues))
+
+
 class Explanation:
     """This groups what each feature adds to one candidate of the extractor's one mention, and puts it in words."""
 
@@ -49,18 +66,10 @@ class Explanation:
         self.values = {group: sum(shares[name] for name in names) for group, names in FEATURE_GROUPS.items()}
 
     def evidence(self, ranking: Ranking, more: Sequence[Clue]) -> Evidence:
-        clues = sorted([*self._clues(), *more], key=lambda clue: -abs(clue.value or 0))
-        clues = [clue for clue in clues if abs(clue.value or 0) >= _MIN_SHOWN]
-        score = ranking.scores[self.concept]
-        sign = 1 if score >= max(ranking.scores.values()) else -1
-        reasons = "; ".join([clue.label for clue in clues if sign * (clue.value or 0) > 0][:3])
-        shown = "Over 99%" if score > 0.995 else "Under 1%" if score < 0.005 else f"{score:.0%}"
-        summary = f"{shown} likely: {reasons or 'nothing tells it from the other candidates'}."
-        if ranking.caveats:
-            summary += f" Take care: {ranking.reason}."
         words = (Clue(word, round(lead, 2), spans) for word, lead, spans in self._top_words(self.own))
-        sections = [Clues("For and against, in log odds", tuple(clues)), Clues("Telling words", tuple(words))]
-        return Evidence(summary, tuple(section for section in sections if section.clues))
+        return summarised(
+            ranking, self.concept, [*self._clues(), *more], [Clues("Telling words", tuple(words))]
+        )
 
     def _clues(self) -> list[Clue]:
         tell = {
