@@ -42,8 +42,11 @@ def status(project: ProjectPath, as_json: AsJson = False) -> None:
         values = {
             "vocabulary": settings.vocabulary,
             "background": settings.background,
+            "scope": api.highlights.scope_text(desk),
+            "references": ", ".join(settings.references),
             "blind_share": settings.blind_share,
             "documents": len(desk.lists.document_numbers()),
+            "finished": sum(row.finished for row in desk.lists.documents()),
             "mentions": tally.total(),
             **{state: tally[state] for state in ("open", "gold", "unsure", "waiting", "disputed")},
         }
@@ -58,15 +61,26 @@ def set_(
     blind_share: Annotated[
         float | None, typer.Option(help="Serve this share, 0 to 1, with no suggestion.")
     ] = None,
+    references: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--reference",
+            metavar="PROJECT",
+            help="Start suggestions from this other project's gold. May be repeated. Empty clears the list.",
+        ),
+    ] = None,
     curator: Curator = "",
 ) -> None:
     """Change a project's settings. `vocabulary move` changes its vocabulary."""
     given = {"background": background, "blind_share": blind_share}
     changes = {name: value for name, value in given.items() if value is not None}
-    if not changes:
+    if not changes and references is None:
         raise DeskError("Give a setting to change. `wsd-desk project status` shows them.")
-    with api.Desk.open(project, curator) as desk:
-        desk.configure(**changes)
+    with api.Desk.open(project, curator) as desk, desk.action(""):
+        if changes:
+            desk.configure(**changes)
+        if references is not None:
+            desk.set_references([path for path in references if path])
 
 
 @app.command()

@@ -5,7 +5,7 @@ from __future__ import annotations
 import hashlib
 import threading
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, closing, contextmanager
 from dataclasses import dataclass, field, replace
 from functools import cache, partial
@@ -15,13 +15,14 @@ from typing import TYPE_CHECKING, Any, Self, get_args
 from wsd_desk.desk.core.candidates import Candidates
 from wsd_desk.desk.core.changes import INCIDENTAL, Change, Step, Topic
 from wsd_desk.desk.core.finder import MentionFinder
+from wsd_desk.desk.core.references import References, stored_path
 from wsd_desk.desk.core.resources import ProjectResource, fingerprints
 from wsd_desk.desk.core.settings import Settings
 from wsd_desk.desk.core.teaching import Teaching
 from wsd_desk.errors import DeskError
 from wsd_desk.files.atomic import atomic_write
 from wsd_desk.formats.identifiers import normalised
-from wsd_desk.iterables import grouped
+from wsd_desk.iterables import Paths, as_tuple, grouped
 from wsd_desk.methods.knowledge import Knowledge
 from wsd_desk.phrases import single_spaced
 from wsd_desk.progress import Progress, silent
@@ -133,6 +134,9 @@ class Desk:
         self._resources: dict[str, ProjectResource] = {}
         self._seen = project.last_entry()
         self.finder, self._renaming = MentionFinder(None), Renaming()
+        self.references = References(self.path, (), str)
+        self.defined: dict[ConceptId, Concept] = {}
+        """These are the concepts that curators have defined."""
         self.index = Index(project, self.refresh, overrides.get("vocabulary", ""))
         self._taught = TaughtGold(self.index)
         self._teaching = Teaching(self._taught, lambda: self.vocabulary, lambda: self.background)
@@ -144,7 +148,7 @@ class Desk:
             self.index,
             self.refresh,
             self.read,
-            self.candidates.completed,
+            self._on_offer,
             lambda id_: self._renaming.concept(id_),
         )
         """These are the lists and counts of the whole project, as of the last `refresh`."""
@@ -241,13 +245,22 @@ class Desk:
 
     def warnings(self) -> list[str]:
         """Say what this computer lacks of the project's vocabulary and background, or has in another version."""
-        return [each.warning for each in self._resources.values() if each.warning]
+        return [
+            each.warning for each in self._resources.values() if each.warning
+        ] + self.references.warnings()
 
     def knowledge(self, excluded: Iterable[str] = ()) -> Knowledge:
         """Give what methods draw on. This refuses if the vocabulary or background is missing: no other stands in."""
         if self.missing:
             raise DeskError(self.missing)
-        return Knowledge(self.vocabulary, self.background, frozenset(excluded), self.predictions)
+        return Knowledge(
+            self.vocabulary,
+            self.background,
+            frozenset(excluded),
+            self.predictions,
+            defined=lambda id_: self.defined.get(id_),
+            references=self.references.read(),
+        )
 
     def predictions(self, system: str, document: str) -> list[Prediction]:
         """List what another system said about the document with this hash."""
@@ -259,14 +272,7 @@ class Desk:
         if not self.lacks_vocabulary and (known := self.vocabulary.concept(id_)):
             return known
         value = self.project.value(Slot("concept", id_)) or self.project.value(Slot("carried", id_))
-        if not value:
-            return self.vocabulary.concept(id_)
-        return Concept(
-            id_,
-            value["name"],
-            definitions=tuple(Definition(**definition) for definition in value.get("definitions", ())),
-            types=tuple(SemanticType(**type_) for type_ in value.get("types", ())),
-        )
+        return _stored_concept(id_, value) if value else self.vocabulary.concept(id_)
 
     @property
     def release(self) -> str:
@@ -289,6 +295,14 @@ class Desk:
             each.id for each in self.vocabulary.concepts(candidates).values() if code in each.codes
         ]
         return next((self.concept(id_) for id_ in (*named, *main)), None)
+
+    def _on_offer(self, mention: Mention) -> tuple[Sequence[ConceptId], Sequence[ConceptId]]:
+        """Give the vocabulary's senses of a mention's term, and all the mention's candidates."""
+        exact = [id_ for id_ in self.finder.exact_senses(mention.text) if self.finder.in_sources(id_)]
+        return exact, self.candidates.completed(mention).candidates
+
+    def _own_id(self, code: str) -> ConceptId:
+        return concept.id if (concept := self.resolve(code)) else code
 
     def term(self, typed: str) -> str:
         """Give the term that a user means: as typed if the project has it so, else normalised."""
@@ -344,6 +358,11 @@ class Desk:
         before, vocabulary = self.finder, None if self.lacks_vocabulary else self.vocabulary
         if vocabulary is not before.vocabulary:
             self._renaming = Renaming() if vocabulary is None else Renaming(partial(current_id, vocabulary))
+        if vocabulary is not before.vocabulary or settings.references != self.references.paths:
+            self.references = References(self.path, settings.references, self._own_id)
+        self.defined = {
+            id_: _stored_concept(id_, value) for id_, value in self.project.values("concept").items()
+        }
         pairs = self.project.values("sense").values()
         added = grouped((spelt, id_) for term, id_ in pairs for spelt in {term, current_term(term)})
         senses = {term: self._renaming.concepts(ids) for term, ids in added.items()}
@@ -636,6 +655,14 @@ class Desk:
                 self.overrides.pop(name, None)
                 writer.set(Slot("setting", name), changed.stored(name))
 
+    def set_references(self, paths: Paths) -> None:
+        """Name the other projects whose gold `learned` starts from. `references.files` lists them."""
+        named = dict(
+            zip(self.references.files, self.references.paths, strict=True)
+        )  # these may be missing now
+        stored = (named.get(Path(path)) or stored_path(self.path, Path(path)) for path in as_tuple(paths))
+        self.configure(references=tuple(dict.fromkeys(stored)))
+
     def undo_label(self, *, redo: bool = False) -> str | None:
         """Say what `undo`, or redo, would act on."""
         return undo.next_label(self.project, self.curator, redo=redo)
@@ -661,3 +688,9 @@ class Desk:
     def last_touched(self) -> MentionKey | None:
         """Find where the curator left off: the mention of their last change, if that was a decision."""
         return undo.last_decided(self.project, self.curator)
+
+
+def _stored_concept(id_: ConceptId, value: Mapping[str, Any]) -> Concept:
+    definitions = tuple(Definition(**definition) for definition in value.get("definitions", ()))
+    types = tuple(SemanticType(**type_) for type_ in value.get("types", ()))
+    return Concept(id_, value["name"], definitions=definitions, types=types)

@@ -1,7 +1,7 @@
 """A project's mentions are ranked and explained by methods that keep up with its decisions."""
 
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from wsd_desk.desk.desk import Desk
@@ -10,7 +10,7 @@ from wsd_desk.methods import registry
 from wsd_desk.methods.guard import Guarded
 from wsd_desk.methods.knowledge import Knowledge
 from wsd_desk.methods.protocol import PREPARED_MENTIONS
-from wsd_desk.records import Caveat, Clues, ConceptId, Evidence, Mention, Ranking, Span
+from wsd_desk.records import Caveat, Clues, Concept, ConceptId, Evidence, Mention, Ranking, Span
 
 CARRIED = "lead "
 """The name of a column starts like this when it holds the rankings that a split carried along."""
@@ -27,15 +27,20 @@ class Ranker:
         """The queue of the most informative mentions keeps these from one draw to the next."""
         self._lock = threading.RLock()
         self._knowledge: Knowledge | None = None
+        self._sources: tuple[object, ...] = ()
+        self._defined: Iterable[Concept] = ()  # if one is edited, what was learned of it is out of date
         self._versions: dict[tuple[str, str, str], int] = {}  # by step, spec and term
 
     @property
     def knowledge(self) -> Knowledge:
         known, desk = self._knowledge, self.desk
         lexicon = desk.candidates.linker().lexicon  # it is new if the vocabulary is
-        if not known or known.lexicon is not lexicon or known.background is not desk.background:
+        sources = lexicon, desk.background, desk.references
+        if not known or sources != self._sources or any(desk.defined.get(c.id) != c for c in self._defined):
+            self._sources = sources
             known = self._knowledge = replace(desk.knowledge(), is_blind=desk.is_blind, lexicon=lexicon)
             self._versions.clear()
+        self._defined = desk.defined.values()
         return known
 
     def forget(self) -> None:

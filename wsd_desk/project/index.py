@@ -25,9 +25,9 @@ from wsd_desk.text.short_forms import long_form
 
 P = ParamSpec("P")
 T = TypeVar("T")
-_FORMAT = 3
-# A mention's candidates may be its `own`, not its term's: a tagger proposed them, or its text defines it.
-_PROPOSED, _DEFINED = 1, 2
+_FORMAT = 4
+# An inventory is a corpus's list of a term's senses. The empty one stands for the vocabulary's.
+_INVENTORY = "CASE WHEN {0}.origin = 'imported' AND NOT {0}.defined THEN {0}.candidates ELSE '' END"
 _TABLES = f"""
 CREATE TABLE IF NOT EXISTS facts (name TEXT PRIMARY KEY, value) WITHOUT ROWID;
 CREATE TABLE IF NOT EXISTS stale (document INTEGER PRIMARY KEY);
@@ -39,7 +39,7 @@ CREATE VIRTUAL TABLE IF NOT EXISTS texts USING fts5(text, content='', columnsize
 CREATE TABLE IF NOT EXISTS searchable (document INTEGER PRIMARY KEY);
 CREATE TABLE IF NOT EXISTS mentions (
     document INT, start INT, spans TEXT, term TEXT, candidates TEXT, origin TEXT, status TEXT, gold TEXT,
-    flagged INT, random_key INT, outcome TEXT, entity_type TEXT, own INT,
+    flagged INT, random_key INT, outcome TEXT, entity_type TEXT, defined INT,
     PRIMARY KEY (document, start, spans)
 ) WITHOUT ROWID;
 CREATE INDEX IF NOT EXISTS by_term ON mentions (status, term);
@@ -54,17 +54,17 @@ CREATE TABLE IF NOT EXISTS gold_senses (term TEXT, gold TEXT, count INT, UNIQUE 
 CREATE TABLE IF NOT EXISTS taught (document INTEGER PRIMARY KEY, hash TEXT, complete INT, removed TEXT, version INT);
 CREATE INDEX IF NOT EXISTS by_version ON taught (version);
 CREATE TRIGGER IF NOT EXISTS counted AFTER INSERT ON mentions BEGIN
-    INSERT INTO inventories SELECT new.term, new.candidates, 1 WHERE NOT new.own
+    INSERT INTO inventories VALUES (new.term, {_INVENTORY.format("new")}, 1)
     ON CONFLICT (term, candidates) DO UPDATE SET count = count + 1;
-    INSERT INTO gold_senses SELECT new.term, new.gold, 1 WHERE new.outcome = 'any' AND new.own != {_DEFINED}
+    INSERT INTO gold_senses SELECT new.term, new.gold, 1 WHERE new.outcome = 'any' AND NOT new.defined
     ON CONFLICT (term, gold) DO UPDATE SET count = count + 1;
     INSERT INTO tallies VALUES (new.term, new.status, 1, 1)
     ON CONFLICT (term, status) DO UPDATE SET count = count + 1, version = version + 1;
 END;
 CREATE TRIGGER IF NOT EXISTS uncounted AFTER DELETE ON mentions BEGIN
-    UPDATE inventories SET count = count - 1 WHERE term = old.term AND candidates = old.candidates AND NOT old.own;
+    UPDATE inventories SET count = count - 1 WHERE term = old.term AND candidates = {_INVENTORY.format("old")};
     UPDATE gold_senses SET count = count - 1
-    WHERE term = old.term AND gold = old.gold AND old.outcome = 'any' AND old.own != {_DEFINED};
+    WHERE term = old.term AND gold = old.gold AND old.outcome = 'any' AND NOT old.defined;
     UPDATE tallies SET count = count - 1, version = version + 1 WHERE term = old.term AND status = old.status;
 END;
 """
@@ -294,14 +294,8 @@ def _row(number: int, state: MentionState) -> tuple[Any, ...]:
     place = number, mention.start, spans_subject(mention.spans)
     candidates, gold = "\x1f".join(mention.candidates), "\x1f".join(state.gold.concepts if state.gold else ())
     row = *place, mention.term, candidates, mention.origin, state.status, gold, int(bool(state.flag))
-    own = (
-        _DEFINED
-        if long_form(mention.document.text, mention.spans[0])
-        else _PROPOSED
-        if mention.origin == "proposed"
-        else 0
-    )
-    return *row, random_key(mention), state.gold.outcome if state.gold else "", mention.entity_type, own
+    defined = int(bool(long_form(mention.document.text, mention.spans[0])))
+    return *row, random_key(mention), state.gold.outcome if state.gold else "", mention.entity_type, defined
 
 
 def _note_teaching(

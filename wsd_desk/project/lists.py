@@ -105,11 +105,11 @@ class Lists:
         index: Index,
         refresh: Callable[[], object],
         read: Reader,
-        completed: Callable[[Mention], Mention],
+        on_offer: Callable[[Mention], tuple[Sequence[ConceptId], Sequence[ConceptId]]],
         current_id: Callable[[ConceptId], ConceptId],
     ) -> None:
         self._index, self._project, self._rows = index, index.project, index.rows
-        self._refresh, self._read, self._completed = refresh, read, completed
+        self._refresh, self._read, self._on_offer = refresh, read, on_offer
         self._current_id = current_id
 
     def document_numbers(self, search: str = "", show: Show = "all") -> list[int]:
@@ -249,10 +249,10 @@ class Lists:
         return tuple(self.digits(mention))
 
     def digits(self, mention: Mention) -> dict[ConceptId, int]:
-        """Number each sense, from 1, among all the senses of the term, so alike for all its mentions."""
+        """Number each sense, from 1: the term's senses alike for all its mentions, and then this one's others."""
         sql = "SELECT candidates FROM inventories WHERE term = ? AND count ORDER BY rowid"
-        own = self._completed(mention).candidates
-        listed = [id_ for (cell,) in self._rows(sql, [mention.term]) for id_ in split_ids(cell)]
+        exact, own = self._on_offer(mention)
+        listed = [id_ for (cell,) in self._rows(sql, [mention.term]) for id_ in split_ids(cell) or exact]
         return {id_: place for place, id_ in enumerate(dict.fromkeys([*listed, *own]), 1) if id_ in own}
 
     def answered(self, term: str | None = None) -> Iterator[MentionState]:

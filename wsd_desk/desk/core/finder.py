@@ -26,7 +26,7 @@ class MentionFinder:
     @cached_property
     def key(self) -> str:
         """Two finders with the same key find the same mentions."""
-        fingerprint = self.vocabulary.info.fingerprint if self.vocabulary is not None else ""
+        fingerprint = self.vocabulary.state if self.vocabulary is not None else ""
         chosen = self.highlights.to_json(), sorted(self.senses.items()), sorted(self.terms)
         return f"{__version__} {fingerprint} {chosen} {self.model.key if self.model else ''}"
 

@@ -20,7 +20,9 @@ class Settings:
     columns: tuple[str, ...] = ("learned", "mrd", "ppr", "aec", "jdi")
     """The columns are the specs of the methods that are shown side by side."""
     suggestion: str = "learned"
-    """This method's winner is suggested. Without labels `learned` is `corpus`."""
+    """This method's winner is suggested."""
+    references: tuple[str, ...] = ()
+    """`learned` starts from these other projects' gold too. `Desk.set_references` names them."""
     highlights: Highlights = field(default_factory=Highlights)
     blind_share: float = 0.0
     """This share of mentions is served with no suggestion."""
@@ -34,6 +36,7 @@ class Settings:
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "columns", as_tuple(self.columns))
+        object.__setattr__(self, "references", as_tuple(self.references))
         if not 0 <= self.blind_share <= 1:
             raise DeskError(f"The blind share must be between 0 and 1, not {self.blind_share}.")
 

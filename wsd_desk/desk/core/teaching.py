@@ -74,7 +74,7 @@ class Teaching:
 
     def _stage(self) -> str:
         finished, decisions = self._gold.size()
-        sources = f"{self._vocabulary().info.fingerprint} {self._background().info.fingerprint}"
+        sources = f"{self._vocabulary().state} {self._background().info.fingerprint}"
         if finished:
             return f"{int(math.log(finished, _MORE_FINISHED))} finished {sources}"
         if decisions >= _MIN_DECISIONS:
