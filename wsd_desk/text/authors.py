@@ -58,6 +58,10 @@ _CUES = (
     "Prof.",
     "Professor",
 )
+_LIKE_AN_AUTHOR = re.compile(
+    r"[A-ZÀ-Þ](?:(?<=Dr\. .)|(?<=Dr .)|(?<=of\. .)|(?<=sor .)"
+    r"|[\w'’-]*(?:[.,;]?\s(?:et\b|and (?:[A-Z]|co|as|[vd])|&|[A-ZÀ-Þ]|[(\[]?[12]\d{3}|v[ao]n |de)|[:.]\s*$|:))"
+)
 _NAME_AND_YEAR = re.compile(r"\w+ \(\d+\)")
 _TITLE_BEFORE = re.compile(r"\b([A-Z][a-z]+) $")
 
@@ -65,6 +69,11 @@ _TITLE_BEFORE = re.compile(r"\b([A-Z][a-z]+) $")
 @lru_cache(maxsize=1)
 def _cited() -> re.Pattern[str]:
     return re.compile(rf"[A-ZÀ-Þ](?<![\w-].)(?<=(?=({'|'.join(_STYLES)})).)")
+
+
+def may_be_author(text: str, start: int) -> bool:
+    """Tell quickly whether the word at an offset is written as a surname or initials among cited authors are."""
+    return _LIKE_AN_AUTHOR.match(text, start) is not None
 
 
 def cited_authors(text: str) -> list[Span]:

@@ -8,7 +8,7 @@ from wsd_desk.text.readings import Reading
 from wsd_desk.text.stems import STOP_WORDS
 from wsd_desk.text.tokens import fold
 
-_CAPITALS = re.compile(r"[A-Z](?<!\w.)[^a-z.:\r\n]{3,}\b")
+_CAPITALS = re.compile(r"[A-Z](?=[^a-z]{3})(?<!\w.)(?:[^a-z.:\r\n]{8,}|(?<![^\r\n].)[^a-z.:\r\n]{3,})\b")
 _JOINING_WORDS = frozenset({"THE", "OF", "AND", "IN", "ON", "WITH", "FOR", "TO", "BY", "FROM", "AFTER"})
 _LIKE_A_WORD = re.compile(
     r"(?=.{4})(?:[^\W\dAEIOUY]{0,3}[AEIOUY]+)(?:[^\W\dAEIOUY]{1,4}[AEIOUY]+)*[^\W\dAEIOUY]{0,4}"

@@ -4,11 +4,12 @@ import re
 from functools import lru_cache
 
 from wsd_desk.records import Span
-from wsd_desk.text.authors import cited_authors
+from wsd_desk.text.authors import cited_authors, may_be_author
 from wsd_desk.text.spelling import ARABIC, GREEK_NAMES, greek_parts
 from wsd_desk.text.tokens import fold
 
 _HYPHENS = ("-", "‐", "‑")
+_JOINING = frozenset({*_HYPHENS, ")"})
 _WORD_AFTER = re.compile(r"\)?[-‐‑](?:\r?\n)?([^\W_]+)")
 _WORD_BEFORE = re.compile(r"([^\W_]+)[-‐‑]$")
 _AFTER_A_DASH = re.compile(r"a [a-z]|[\d.]+(?:%|[ -]?(?:[mµμnk]?[gl]|mm|h|min|day|week|month|year)s?\b)")
@@ -37,11 +38,13 @@ class NonTerms:
 
     def __contains__(self, span: Span) -> bool:
         text, (start, end) = self._text, span
-        if text.startswith(_HYPHENS, end + (text[end : end + 1] == ")")) and _starts_a_name(text, start, end):
+        if text[end : end + 1] in _JOINING and _starts_a_name(text, start, end):
             return True
-        if start and text[start - 1] in _HYPHENS and _ends_a_name(text, start, end):
+        if text[start - 1] in _HYPHENS and _ends_a_name(text, start, end):
             return True
-        return text[start].isupper() and any(first <= start < last for first, last in _authors(text))
+        if text[start].islower() or not may_be_author(text, start):
+            return False
+        return any(first <= start < last for first, last in _authors(text))
 
 
 _authors = lru_cache(maxsize=8)(cited_authors)

@@ -36,7 +36,7 @@ _SUSPENDED = re.compile(
 _PLAIN_SIGNS = str.maketrans("−–⁺⁻", "--+-", "()")
 _RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹"
 _GLUED = re.compile(
-    rf"[\d{_RAISED}](?:(?<=[a-z]{{4}}\d)\d{{0,2}}|(?<=[^\W{_RAISED}][{_RAISED}])[{_RAISED}]*)(?![^\W_])"
+    rf"[0-9{_RAISED}](?:(?<=[a-z]{{4}}\d)\d{{0,2}}|(?<=[^\W{_RAISED}][{_RAISED}])[{_RAISED}]*)(?![^\W_])"
 )
 
 _Word = tuple[str, int, int]

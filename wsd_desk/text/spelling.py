@@ -18,6 +18,7 @@ _GREEK = re.compile(
     rf"|(?i:{LONG_GREEK})(?=(?i:[a-dr]?(?:$|\d|{LONG_GREEK}|[α-ω])|[a-z]\d|i{{1,3}}b?$)|(?<=[a-z])(?:[A-Z]{{2}}|S$))"
     rf"|(?<=[A-Z]{{2}})(?:{SHORT_GREEK})(?=\d*$))"
 )
+_MAY_BE_GREEK = re.compile(r"[Α-ω]|[a-z](?<=[A-Z]{2}.)|[aAnN](?<=(?i:pha|eta|mma|lta|lon|ppa|bda|gma|ega))")
 _WHOLE = re.compile(r"\d*μ(?:[glmsavu]|mol|ci|eq|gy|sec)\d?|promega", re.IGNORECASE)
 
 _BRITISH = {
@@ -87,7 +88,7 @@ def american(word: str) -> str:
 
 def greek_parts(word: str) -> list[str]:
     """Split a word at its Greek letters, and spell them out: "TNFα" and "TNFalpha" give "TNF" and "alpha"."""
-    pieces = _GREEK.split(word)
+    pieces = _GREEK.split(word) if _MAY_BE_GREEK.search(word) else [word]
     if len(pieces) == 1 or _WHOLE.fullmatch(word):
         return [word]
     parts: list[str] = []

@@ -2,8 +2,8 @@
 
 import re
 import struct
-from collections.abc import Callable, Iterator
-from functools import lru_cache
+from collections.abc import Callable, Sequence
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -13,7 +13,6 @@ from wsd_desk.text.capitals import in_running_case
 from wsd_desk.text.non_terms import NonTerms
 from wsd_desk.text.readings import MAX_WORDS, NO_WORD, Reading, readings
 from wsd_desk.text.stems import is_content
-from wsd_desk.text.tokens import fold
 from wsd_desk.vocabulary.terms import BASE, forms, key_of, may_stand_alone, term_key, term_of_words
 
 _MAX_CACHED = 100_000
@@ -40,7 +39,7 @@ class Match(NamedTuple):
     concepts: tuple[ConceptId, ...]
 
 
-_Hit = tuple[int, int, int, Reading, int, int]  # start, end, key, and the first and last word in a reading
+_new_match = partial(tuple.__new__, Match)  # twice as fast as calling the class
 
 
 class _WordKeys(dict[str, bytes]):
@@ -52,13 +51,18 @@ class _WordKeys(dict[str, bytes]):
         if len(self) > _MAX_CACHED:
             self.clear()
         alone, joined = forms(written)
-        key, width = term_key(joined), joined.count(" ") + 1
+        key = term_key(joined)
         own = (key if alone == joined else term_key(alone)) if may_stand_alone(written) else 0
-        keys = self[written] = _WORD.pack(own, key, BASE**width % 2**64, _INVERSE**width % 2**64)
+        keys = self[written] = _WORD.pack(own, key, *_shifts(joined.count(" ") + 1))
         return keys
 
 
 _WORD_KEYS = _WordKeys()
+
+
+@lru_cache(maxsize=16)
+def _shifts(width: int) -> tuple[int, int]:
+    return pow(BASE, width, 2**64), pow(_INVERSE, width, 2**64)
 
 
 def bloom_bits(keys: np.ndarray, size: int) -> tuple[np.ndarray, np.ndarray]:
@@ -75,48 +79,46 @@ class Finder:
     ) -> None:
         self._keys, self._bloom_filter, self._senses = keys, bloom_filter, senses
         self._known: dict[int, tuple[str, tuple[ConceptId, ...]]] = {}
-        self._hits = lru_cache(maxsize=8)(self._all_hits)
         self.find = lru_cache(maxsize=256)(self._find)
-
-    def find_all(self, text: str) -> list[Match]:
-        """Find every run of words that spells a name, by start and longest first. They may overlap and nest."""
-        return [match for hit in self._hits(text) if (match := self._match(text, hit))]
+        self.find_all = lru_cache(maxsize=16)(self._find_all)
 
     def _find(self, text: str) -> tuple[Match, ...]:
+        """Find the names that are mentioned in a text, in order and without overlaps."""
         matches, free, non_terms = [], 0, NonTerms(text)
-        for hit in self._hits(text):
-            if hit[0] >= free and (match := self._match(text, hit)) and match[:2] not in non_terms:
+        for match in self.find_all(text):
+            if match.start >= free and match[:2] not in non_terms:
                 matches.append(match)
                 free = match.end
         return tuple(matches)
 
-    def _match(self, text: str, hit: _Hit) -> Match | None:
-        start, end, key, reading, first, last = hit
-        if last > first and not _is_phrase(text, reading, first, last):
-            return None
-        if (known := self._known.get(key)) is None:
-            if len(self._known) > _MAX_CACHED:
-                self._known = {}
-            known = self._known[key] = term_of_words(reading.written[first : last + 1]), self._senses(key)
-        return Match(start, end, *known)
-
-    def _all_hits(self, text: str) -> list[_Hit]:
+    def _find_all(self, text: str) -> Sequence[Match]:
+        """Find every run of words that spells a name, by start and longest first. They may overlap and nest."""
         plain, *others = readings(text)
-        hits = self._hits_in(in_running_case(text, plain, lambda word: bool(self._senses(key_of(word)))))
-        if more := [hit for other in others for hit in self._hits_in(other) if other.has_phrase(*hit[4:])]:
-            hits = sorted(more + hits, key=lambda hit: (hit[0], -hit[1]))
-        return hits
+        plain = in_running_case(text, plain, lambda word: bool(self._senses(key_of(word))))
+        matches = self._matches(text, plain)
+        if more := [match for other in others for match in self._matches(text, other)]:
+            return sorted(more + matches, key=lambda match: (match.start, -match.end))
+        return matches
 
-    def _hits_in(self, reading: Reading) -> list[_Hit]:
-        written, starts, ends, _ = reading
-        return [
-            (starts[first], ends[last], key, reading, first, last)
-            for offset in range(0, len(written), _WINDOW)
-            for first, last, key in self._keyed(written, offset)
-        ]
+    def _matches(self, text: str, reading: Reading) -> list[Match]:
+        written, starts, ends, special = reading
+        matches, known = [], self._known
+        if len(known) > _MAX_CACHED:
+            known = self._known = {}
+        for offset in range(0, len(written), _WINDOW):
+            for first, fewer, key in self._keyed(written, offset):
+                last = first - fewer
+                if special and not reading.has_phrase(first, last):
+                    continue
+                if last > first and not _is_phrase(text, reading, first, last):
+                    continue
+                if key not in known:
+                    known[key] = term_of_words(written[first : last + 1]), self._senses(key)
+                matches.append(_new_match((starts[first], ends[last], *known[key])))
+        return matches
 
-    def _keyed(self, written: list[str], offset: int) -> Iterator[tuple[int, int, int]]:
-        """Yield the first word, last word and key of each name that starts in a window, longest first."""
+    def _keyed(self, written: list[str], offset: int) -> list[tuple[int, int, int]]:
+        """List the names that start in a window, in order: the first word, minus the number of others, and the key."""
         words = written[offset : offset + _WINDOW + MAX_WORDS - 1]
         count = min(len(words), _WINDOW)
         padding = _PADDING * (count + MAX_WORDS - 1 - len(words))
@@ -124,19 +126,17 @@ class Finder:
         alone, joined, shift, unshift = np.frombuffer(packed, "<u8").reshape(-1, 4).T
         sums = np.zeros(count + MAX_WORDS, np.uint64)
         (joined[1:] * shift[:-1].cumprod()).cumsum(out=sums[1:])
-        # Row i holds the phrases that start at word i, from the longest down to the word alone.
-        ahead = np.ndarray((count, MAX_WORDS), np.uint64, sums, 8 * MAX_WORDS, (8, -8))
-        phrases = (ahead - sums[:count, None]) * unshift[:count].cumprod()[:, None]
-        phrases[:, -1] = alone[1 : count + 1]
+        # Column i holds the phrases that start at word i, from the word alone down to the longest.
+        phrases = np.ndarray((MAX_WORDS, count), np.uint64, sums, 8, (8, 8)) - sums[:count]
+        phrases *= unshift[:count].cumprod()
+        phrases[0] = alone[1 : count + 1]
         keys = phrases.ravel()
         places, bits = bloom_bits(keys, len(self._bloom_filter))
-        cells = (self._bloom_filter.take(places) & bits).nonzero()[0]
-        keys = keys[cells]
+        cells = (self._bloom_filter.take(places) & bits).astype(bool).nonzero()[0]
+        keys = keys.take(cells)
         present = self._keys.take(self._keys.searchsorted(keys), mode="clip") == keys
-        rows, columns = np.divmod(cells[present], MAX_WORDS)
-        firsts = rows + offset
-        lasts = firsts + (MAX_WORDS - 1) - columns
-        return zip(firsts.tolist(), lasts.tolist(), keys[present].tolist(), strict=True)
+        found = zip(cells[present].tolist(), keys[present].tolist(), strict=True)
+        return sorted([(offset + cell % count, -(cell // count), key) for cell, key in found])
 
 
 def _is_phrase(text: str, reading: Reading, first: int, last: int) -> bool:
@@ -146,7 +146,11 @@ def _is_phrase(text: str, reading: Reading, first: int, last: int) -> bool:
         written[first] not in _LOOSE_STARTS
         and not (written[first] == "A" and _ARTICLE.match(text, starts[first]))
         and written[last] not in _LOOSE_ENDS
-        and not _BREAK.search(text, starts[first], ends[last])
-        and any(is_content(fold(word)) for word in written[first : last + 1])
+        and not _has_break(text[starts[first] : ends[last]])
+        and (is_content(written[last].lower()) or any(map(is_content, map(str.lower, written[first:last]))))
         and not (written[last].isdigit() and _DECIMALS.match(text, ends[last]))
     )
+
+
+def _has_break(phrase: str) -> bool:
+    return not phrase.replace(" ", "").isalnum() and _BREAK.search(phrase) is not None

@@ -144,6 +144,8 @@ def term_of(text: str) -> str:
 
 
 def term_key(term: str) -> int:
+    if " " not in term:
+        return key_of(term)
     key = 0
     for word in reversed(term.split(" ")):
         key = (key * BASE + key_of(word)) % 2**64
