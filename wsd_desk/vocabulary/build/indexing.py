@@ -8,7 +8,7 @@ import polars as pl
 
 from wsd_desk.files.atomic import atomic_write
 from wsd_desk.progress import Progress
-from wsd_desk.ragged import offsets, run_starts
+from wsd_desk.ragged import offsets, run_starts, runs
 from wsd_desk.text.stems import STOP_WORDS, stem_words
 from wsd_desk.text.tokens import fold
 from wsd_desk.vocabulary.arrays import BLOCK, FIELD, ITEM, PART, ArrayFile, ArrayWriter
@@ -131,14 +131,16 @@ class Indexer:
         word, node = pairs >> 30, (pairs & 2**30 - 1).astype(np.int32)
         content = (~(words.is_in(STOP_WORDS) | words.str.contains(r"^\d+$"))).to_numpy()[word]
         typed = pl.DataFrame({"word": word[content], "node": node[content]}).join(types, on="node")
-        counted = typed.group_by("type", "word").len()
-        counted = self._type_words.vstack(counted.with_columns(word=words.gather(counted["word"])))
-        counted = (
-            counted.group_by("type", "word")
-            .sum()
-            .sort("type", "len", "word", descending=[False, True, False])
+        pairs, counts = runs(
+            np.sort(typed["type"].to_numpy().astype(np.int64) << 30 | typed["word"].to_numpy())
         )
-        self._type_words = counted.filter(pl.int_range(pl.len()).over("type") < _MAX_TYPE_WORDS)
+        added = [pairs >> 30, words.gather(pairs & 2**30 - 1), counts]
+        counted = self._type_words.vstack(pl.DataFrame(added, self._type_words.schema, orient="col"))
+        counted = counted.group_by("type", "word", maintain_order=True).sum()
+        order = np.argsort(
+            counted["type"].to_numpy().astype(np.int64) << 32 | ~counted["len"].to_numpy(), stable=True
+        )
+        self._type_words = counted[order].filter(pl.int_range(pl.len()).over("type") < _MAX_TYPE_WORDS)
 
     def write(self, out: ArrayWriter, progress: Progress) -> None:
         self._known = self._known.clear()
