@@ -6,27 +6,26 @@ of their vectors, so the head of a common word's postings holds the names in whi
 
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from math import hypot
-from typing import NamedTuple, Self
+from itertools import pairwise
+from math import ceil, hypot
+from operator import add
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
 from wsd_desk.ragged import offsets, run_starts, spread
 from wsd_desk.records import ConceptId
 from wsd_desk.vocabulary.terms import forms, term_of
-from wsd_desk.vocabulary.trigrams import Arrays, Spellings, compact, spelling_arrays, word_array
+from wsd_desk.vocabulary.trigrams import Arrays, Spellings, compact, highest, spelling_arrays, word_array
 
 _MAX_WORDS = 16
-_MIN_HEAD = 1_500
-_HEAD_SHARE = 0.01
+_MIN_HEAD, _HEAD_SHARE = 1_000, 0.005  # so many of a word's names are scored, or this share of all names
 _SHORTLIST = 100
 _MAX_COMPLETIONS = 150
-_COMPLETION = 0.85
-_TYPO = 0.7
+_COMPLETION, _TYPO, _JOINED = 0.85, 0.7, 0.95  # the similarities of these kinds of match
 _PRIOR_NAMES = 1_000  # so that a small index does not take its every word for a common one
+_IDF_POWER = 0.75
 _UNIT = 1 << 18  # scores are sorted as whole numbers
-POWER = 1.0
-COVER = 0.0
 
 Piece = tuple[np.ndarray, np.ndarray]
 """A piece of an index holds the numbers of some names' distinct words, and how many each name has."""
@@ -42,10 +41,12 @@ class NearName(NamedTuple):
 
 
 class _Word(NamedTuple):
-    """This is a query's word, with each matching word's postings (start, end of head, end) and value."""
+    """This is a query's word. For each word that matches it, there is a value and postings in two parts."""
 
     weight: float
-    matches: list[tuple[int, int, int, float]]
+    values: list[float]
+    heads: list[np.ndarray]
+    tails: list[tuple[np.ndarray, float]]
 
 
 def uncased(word: str) -> str:
@@ -64,7 +65,7 @@ def index_arrays(words: np.ndarray, pieces: list[Piece]) -> Iterator[tuple[str, 
     counts = np.zeros(len(words), np.int64)
     for numbers, _ in pieces:
         counts += np.bincount(numbers, minlength=len(words))
-    squares = _weights(counts, sum(len(lengths) for _, lengths in pieces)) ** 2
+    squares = _weight(counts, sum(len(lengths) for _, lengths in pieces)) ** 2
     norms = np.concatenate([_norms(squares[numbers], lengths) for numbers, lengths in pieces])
     order = compact(norms.argsort(kind="stable"))
     yield "rank_names", order
@@ -90,7 +91,7 @@ class NameIndex:
         self._starts, self._postings = arrays["word_starts"], arrays["word_ranks"]
         self._names, self._norms = arrays["rank_names"], arrays["rank_norms"]
         self._head = max(_MIN_HEAD, _HEAD_SHARE * len(self._names))
-        self._word = lru_cache(maxsize=8192)(self._read_word)
+        self._word = lru_cache(maxsize=4096)(self._read_word)
 
     @classmethod
     def of(cls, names: Sequence[str]) -> Self:
@@ -109,36 +110,50 @@ class NameIndex:
 
         If the text is being `typed`, its last word may be unfinished, and names with all its words come first.
         """
-        own = name_words(text)[:_MAX_WORDS]
-        words = [self._word(word, typed, typed and word == own[-1]) for word in own]
+        words = self._query(text, typed)
         norm = hypot(*(word.weight for word in words))
-        heads, tails, tags = [], [], []
-        for slot, (weight, matches) in enumerate(words):
-            for start, cut, end, value in matches:
-                heads.append(self._postings[start:cut])
-                tags.append(slot << 24 | int(value * weight / norm * _UNIT))
-                if cut < end:
-                    tails.append((self._postings[cut:end], tags[-1]))
+        heads = [head for word in words for head in word.heads]
         if not heads or limit < 1:
             return np.zeros(0, np.int64), np.zeros(0)
+        # A key holds a name's rank, then the place of the query's word in 8 bits, then its value in 24.
+        scaled = [(place << 24, word.weight / norm * _UNIT, word) for place, word in enumerate(words)]
+        tags = np.array(
+            [place | int(value * scale) for place, scale, word in scaled for value in word.values]
+        )
         keys = np.concatenate(heads, dtype=np.int64) << 32
-        keys |= np.repeat(tags, list(map(len, heads)))
+        keys |= tags.repeat(list(map(len, heads)))
         keys, ranks, scores = self._scored(keys, len(words), typed)
-        if tails:
-            ranks = np.sort(ranks[_best(scores, max(_SHORTLIST, 2 * limit))])
+        tails = [
+            (tail, place | int(value * scale)) for place, scale, word in scaled for tail, value in word.tails
+        ]
+        if tails:  # only the likeliest names are looked for in them
+            ranks = ranks[highest(scores, max(_SHORTLIST, 2 * limit))]
             probes, low = ranks.astype(self._postings.dtype), ranks << 32
             first = keys.searchsorted(low)
-            more = [keys[spread(first, keys.searchsorted(low + (1 << 32)) - first)]]
-            more += [
+            more = [
                 low[tail.take(tail.searchsorted(probes), mode="clip") == probes] | tag for tail, tag in tails
             ]
+            more.append(keys[spread(first, keys.searchsorted(low + (1 << 32)) - first)])
             _, ranks, scores = self._scored(np.concatenate(more), len(words), typed)
-        best = _best(scores, limit)
+        best = highest(scores, limit)
         scores = np.minimum(scores[best], 1).round(4)
-        order = np.lexsort((ranks[best], -scores))
+        order = (-scores).argsort(stable=True)
         return self._names[ranks[best][order]].astype(np.int64), scores[order]
 
-    def _scored(self, keys: np.ndarray, slots: int, typed: bool) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    def _query(self, text: str, typed: bool) -> list[_Word]:
+        """Find what matches each word of a text. Two of them also match the word that joins them."""
+        parts = (part for word in name_words(text)[:_MAX_WORDS] for part in self._spellings.parts(word))
+        own = list(dict.fromkeys(parts))[:_MAX_WORDS]
+        words = [self._word(word, typed, typed and word == own[-1]) for word in own]
+        for first, pair in enumerate(pairwise(own)):
+            if (number := self._spellings.number("".join(pair))) >= 0:
+                both = hypot(words[first].weight, words[first + 1].weight)
+                for n, word in enumerate(words[first : first + 2], first):
+                    _, *joined = self._matched({number: _JOINED * word.weight / both})
+                    words[n] = _Word(word.weight, *map(add, word[1:], joined))
+        return words
+
+    def _scored(self, keys: np.ndarray, words: int, typed: bool) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """Sum, for each name, the best value that each word of the query has in it."""
         keys.sort()
         keys = keys[np.append((keys[1:] ^ keys[:-1]) >= 1 << 24, True)]
@@ -146,8 +161,8 @@ class NameIndex:
         starts = run_starts(ranks)
         ranks = ranks[starts]
         scores = np.add.reduceat(keys & 0xFFFFFF, starts) / (self._norms[ranks] * _UNIT)
-        if typed or COVER:
-            scores *= (np.diff(starts, append=len(keys)) / slots) ** (2 if typed else COVER)
+        if typed:
+            scores *= (np.diff(starts, append=len(keys)) / words) ** 2
         return keys, ranks, scores
 
     def _read_word(self, word: str, typed: bool, unfinished: bool) -> _Word:
@@ -156,35 +171,30 @@ class NameIndex:
             similar |= {n: max(_TYPO, similar.get(n, 0)) for n in self._spellings.typos(word)}
         if unfinished and (longer := self._spellings.completions(word)):
             counts = np.diff(self._starts[longer.start : longer.stop + 1])
-            commonest = (longer.start + _best(counts, _MAX_COMPLETIONS)).tolist()
+            commonest = (longer.start + highest(counts, _MAX_COMPLETIONS)).tolist()
             similar |= {n: max(_COMPLETION, similar.get(n, 0)) for n in commonest}
-        numbers = np.array(list(similar), np.int64)
-        starts, ends = self._starts[numbers], self._starts[numbers + 1]
-        weights = _weights(ends - starts, len(self._names)).tolist()
-        matches = [
-            (start, min(end, start + int(self._head * similarity**3)), end, similarity**POWER * weight)
-            for start, end, similarity, weight in zip(
-                starts.tolist(), ends.tolist(), similar.values(), weights, strict=True
-            )
-        ]
-        unknown = _weights(np.zeros(1), len(self._names)).item()
-        similarity, weight = max(zip(similar.values(), weights, strict=True), default=(0, 0))
-        return _Word(similarity * weight + (1 - similarity) * unknown, matches)
+        return self._matched(similar)
+
+    def _matched(self, similar: dict[int, float]) -> _Word:
+        """Gather the postings of the words that match one word, which weighs about as much as the most similar."""
+        values, heads, tails = [], [], []
+        best, own = 0.0, 0.0
+        for number, similarity in similar.items():
+            postings = self._postings[self._starts.item(number) : self._starts.item(number + 1)]
+            weight, cut = float(_weight(len(postings), len(self._names))), ceil(self._head * similarity**3)
+            values.append(similarity * weight)
+            heads.append(postings[:cut])
+            if cut < len(postings):
+                tails.append((postings[cut:], values[-1]))
+            best, own = max((best, own), (similarity, weight))
+        return _Word(best * own + (1 - best) * float(_weight(0, len(self._names))), values, heads, tails)
 
 
-IDF = 0.75
-
-
-def _weights(counts: np.ndarray, names: int) -> np.ndarray:
-    """Return the inverse document frequency of words that so many names have."""
-    return (np.log((names + _PRIOR_NAMES) / (counts + 1.0)) + 1) ** IDF
+def _weight(count: Any, names: int) -> Any:
+    """Return the inverse document frequency of a word, or of each in an array, that so many names have."""
+    return (np.log((names + _PRIOR_NAMES) / (count + 1)) + 1) ** _IDF_POWER
 
 
 def _norms(squares: np.ndarray, lengths: np.ndarray) -> np.ndarray:
     owners = np.repeat(np.arange(len(lengths)), lengths)
     return np.sqrt(np.bincount(owners, squares, len(lengths))).astype(np.float32)
-
-
-def _best(scores: np.ndarray, count: int) -> np.ndarray:
-    """Return the positions of the highest scores, in no order."""
-    return scores.argpartition(-count)[-count:] if len(scores) > count else np.arange(len(scores))

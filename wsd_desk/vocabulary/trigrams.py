@@ -1,5 +1,6 @@
 """The words of a name index are sorted, and indexed by character trigrams to find those that are spelled alike."""
 
+import re
 import string
 from collections.abc import Iterable, Iterator
 from typing import Protocol
@@ -12,11 +13,13 @@ from wsd_desk.ragged import run_starts, runs
 WORD_BYTES = 24
 """An index keeps this much of a word."""
 
-MIN_SIMILARITY = 0.35
-MAX_SIMILAR = 12
+_MIN_OVERLAP = 0.17  # the share of a word's weight in trigrams that another must have to be looked at
+_MIN_SIMILARITY = 0.3
+_MAX_SIMILARITY = 0.97  # different words can have the same trigrams
+_MAX_SIMILAR = 16
+_RUNS = re.compile(r"\d+|\D+")
 _MIN_TYPO_LENGTH = 4
 _EDGE = ord(" ")
-TYPO = 1.0
 
 
 class Arrays(Protocol):
@@ -69,6 +72,13 @@ class Spellings:
         place = int(self._words.searchsorted(wanted))
         return place if place < len(self._words) and self._words.item(place) == wanted else -1
 
+    def parts(self, word: str) -> list[str]:
+        """Split a word that the index lacks into its letters and digits, if it has those: "il18" gives two."""
+        if word.isalpha() or self.number(word) >= 0:
+            return [word]
+        parts = _RUNS.findall(word)
+        return parts if min(map(self.number, parts)) >= 0 else [word]
+
     def completions(self, prefix: str) -> range:
         """Return the words that begin with a prefix."""
         low = prefix.encode(errors="replace")[: WORD_BYTES - 1]
@@ -94,7 +104,7 @@ class Spellings:
         return places[self._words.take(places, mode="clip") == wanted].tolist()
 
     def _by_trigrams(self, word: bytes) -> dict[int, float]:
-        """Return the nearest words by the cosine of their trigrams' TF-IDF."""
+        """Find words by the cosine of their trigrams' TF-IDF. One that is few edits away may score more."""
         if not len(self._grams):
             return {}
         edged = b" %b " % word
@@ -106,20 +116,24 @@ class Spellings:
         spans = zip(starts.tolist(), counts.tolist(), strict=True)
         postings = np.concatenate([self._postings[start : start + count] for start, count in spans])
         dots, own = np.bincount(postings, np.repeat(squares, counts)), squares.sum()
-        numbers = (dots > 0.2 * own).nonzero()[0]
+        numbers = (dots > _MIN_OVERLAP * own).nonzero()[0]
         cosines = dots[numbers] / (self._norms[numbers] * own**0.5)
-        best = (-cosines).argsort(kind="stable")[: 2 * MAX_SIMILAR]
-        numbers, found = numbers[best], []
-        others = zip(numbers.tolist(), self._words[numbers].tolist(), cosines[best].tolist(), strict=True)
-        for number, other, cosine in others:
-            similarity = min(0.97, blend(word, other, cosine))
-            if similarity >= MIN_SIMILARITY:
-                found.append((-similarity, number))
-        return {number: -similarity for similarity, number in sorted(found)[:MAX_SIMILAR]}
+        near = highest(cosines, 2 * _MAX_SIMILAR)
+        numbers = numbers[near]
+        edits = [OSA.normalized_similarity(word, other) for other in self._words[numbers].tolist()]
+        similarities = np.minimum(np.maximum(cosines[near], np.square(edits)), _MAX_SIMILARITY)
+        best = highest(similarities, _MAX_SIMILAR)
+        best = best[similarities[best] >= _MIN_SIMILARITY]
+        return dict(zip(numbers[best].tolist(), similarities[best].tolist(), strict=True))
 
 
-def blend(word, other, cosine):
-    return max(cosine, TYPO * OSA.normalized_similarity(word, other) ** 2)
+def highest(scores: np.ndarray, count: int) -> np.ndarray:
+    """Return the positions of the highest scores, in order of position. Of equal scores, the first are taken."""
+    if len(scores) <= count:
+        return np.arange(len(scores))
+    least = np.partition(scores, -count)[-count]
+    found = (scores >= least).nonzero()[0]
+    return found if len(found) == count else np.sort(found[(-scores[found]).argsort(stable=True)[:count]])
 
 
 def _idf(counts: np.ndarray, total: int) -> np.ndarray:
