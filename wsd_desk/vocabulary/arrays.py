@@ -79,13 +79,17 @@ class ArrayFile:
 
     def read(self, name: str, start: int, end: int) -> np.ndarray:
         """Copy a part of a large array. Through the map, the pages around it would stay in memory too."""
+        return np.frombuffer(self._bytes(name, start, end), self[name].dtype)
+
+    def text(self, name: str, start: int, end: int) -> str:
+        """Read a part of an array of UTF-8."""
+        return self._bytes(name, start, end).decode(errors="replace")
+
+    def _bytes(self, name: str, start: int, end: int) -> bytes:
         array = self[name]
         with self._reading:
             self._file.seek(self._places[name][1] + start * array.itemsize)
-            return np.frombuffer(self._file.read(array[start:end].nbytes), array.dtype)
-
-    def text(self, name: str, start: int, end: int) -> str:
-        return str(self.read(name, start, end).data, "utf-8", "replace")
+            return self._file.read(array[start:end].nbytes)
 
     def check(self) -> None:
         """Read the whole file, and refuse it unless it is as it was written."""
