@@ -3,21 +3,32 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import islice
 
 from wsd_desk.records import Span
+from wsd_desk.text.alignment import long_form_start
 
-_BRACKETED = re.compile(r"(?<=\S) ?[(\[]\s*([^()\[\]]{2,150})[)\]]")
-_ASIDE = re.compile(r"[;,:]\s")  # "(CT; n = 12)"
-_CLAUSE_END = re.compile(r"[a-z0-9)][.?!]\s+(?=[A-Z])|[;:]\s|\s[(\[](?=[^)\]]*$)")
-_SHORT_FORM = re.compile(r"[^\W_][^=<>%\s]*(?: [^=<>%\s]+)?")
-_NUMERAL = re.compile(r"[ivx]+|I{2,3}")
-_WORD = re.compile(r"[^\W_]+")
-_CHUNK = re.compile(r"\S+")
-_FUNCTION_WORDS = frozenset(
-    _WORD.findall("a an and are as at by for from in is of on or s the to was were with")
+_BRACKETED = re.compile(r"[(\[](?=((?:[^()\[\]]|[(\[][^()\[\]]{1,30}[)\]]){1,200})[)\]])")
+_NAMING = (
+    r"(?:here(?:in)?after|henceforth|herein|abbreviated|abbr(?:ev)?\.|also|commonly|known|called|termed|named|denoted"
+    r"|designated|referred\sto|as|or|i\.e\.|the)[,:]?\s+"
 )
-_MAX_SHORT_FORM_LENGTH = 10
+_QUOTES = "\"'“”‘’«»"
+_PART = re.compile(
+    rf"\s*(?:{_NAMING})*[{_QUOTES}]?(.+?)[{_QUOTES}]?(?:\sfor\sshort)?\s*(?:[;,:][{_QUOTES}]?\s|;|$)",
+    re.DOTALL,
+)
+_UNBRACKETED = re.compile(
+    rf",\s+(?=here|hence|abbrev|or\s|also\s|known\s|commonly\s|termed\s|referred\s)(?:{_NAMING})+"
+    rf"[{_QUOTES}]?([A-Z][\w-]*[A-Z\d]s?)[{_QUOTES}]?(?=[,.;]|\sfor\sshort)"
+)
+_NO_DEFINITION = re.compile(r"[a-z]$|[^a-zA-Z]*$|[pPnNr] ?[=<>≤]|[\d.]+ ?(?:%|±|\+/-|[mµμ]?g\b)")
+_CLAUSE_END = re.compile(r"[.?!](?<=[a-z0-9)].)\s+(?=[A-Z])|[;:]\s|\n\s*\n|[(\[](?<=\s.)(?=[^)\]]*$)")
+_SHORT_FORM = re.compile(r"\[?[^\W_][^=<>%\s]*(?:\s[^=<>%\s]+)?")
+_NO_SHORT_FORM = re.compile(
+    r"[ivx]+|I{1,3}|IV|[\d.,-]+\s\w+|[\d.]+(?:[mµμnk]?[gl]|[cmnµμ]m|h|min|st|nd|rd|th)|\w+\s\d+[.,-][\d.,-]+|\d+[a-z]"
+)
+_MAX_SHORT_FORM_LENGTH = 10  # letters and digits
 _MAX_LONG_FORM_LENGTH = 200  # characters before the bracket in which a long form may start
 
 
@@ -33,10 +44,14 @@ class Abbreviation:
 
 def definitions(text: str) -> list[Abbreviation]:
     """Find each `long form (SF)`, `SF (long form)` and `(long form, SF)` in a text, in order."""
+    pairs = [pair for bracket in _BRACKETED.finditer(text) for pair in _pair(text, bracket)]
+    for named in _UNBRACKETED.finditer(text):
+        if (long := _long_form_before(text, named[1], named.start())) and _are_initials(
+            named[1], text[slice(*long)]
+        ):
+            pairs.append((named.span(1), long))
     return [
-        Abbreviation(text[slice(*short)], text[slice(*long)], short, long)
-        for bracket in _BRACKETED.finditer(text)
-        for short, long in _pair(text, bracket)
+        Abbreviation(text[slice(*short)], text[slice(*long)], short, long) for short, long in sorted(pairs)
     ]
 
 
@@ -52,85 +67,72 @@ def is_abbreviation(written: str, *, in_text: bool = True) -> bool:
 
 
 def _pair(text: str, bracket: re.Match[str]) -> Iterator[tuple[Span, Span]]:
-    inside, *asides = (part.rstrip() for part in _ASIDE.split(bracket[1]))
-    start, before = bracket.start(1), bracket.start()
-    reach = max(0, before - _MAX_LONG_FORM_LENGTH)
-    if _is_short_form(inside):
-        if text[before] != " " and not inside[:2].isupper():
-            return  # "poly(dA)", "gene(s)"
-        reach = max((end.end() for end in _CLAUSE_END.finditer(text, reach, before)), default=reach)
-        if (first := _long_form_start(inside, text[reach:before])) is not None:
-            yield (start, start + len(inside)), (reach + first, before)
+    """Yield the short and the long form, if a bracket defines one."""
+    if _NO_DEFINITION.match(bracket[1]):
+        return
+    opening = end = bracket.start()
+    while end and (text[end - 1].isspace() or text[end - 1] in _QUOTES[0] + "”»"):
+        end -= 1
+    if not end or text.count("\n", end, opening) > 1:
+        return
+    parts = [part.span(1) for part in islice(_PART.finditer(text, *bracket.span(1)), 3)]
+    for number, (first, last) in enumerate(parts):
+        short = text[first:last]
+        if not _is_short_form(short) or (end == opening and not short[:2].isupper()):  # "poly(dA)"
+            continue
+        if len(short) == 1 and (number or end == opening or _is_label(text, short)):
+            continue
+        long = _long_form_before(text, short, end) if not number or _has_capitals(short) else None
+        if long and (not number or _are_initials(short, text[slice(*long)])):
+            yield (first, last), long
             return
-    short = text[reach:before].rpartition(" ")[2]
+        if number and _stands_for(short, text[slice(*parts[number - 1])]):
+            yield (first, last), parts[number - 1]
+            return
+    if not parts:
+        return
+    short, inside = text[max(0, end - 30) : end].split()[-1].lstrip(_QUOTES), text[slice(*parts[0])]
+    short = short if short.count("(") == short.count(")") else short.lstrip("(")
     if _stands_for(short, inside):
-        yield (before - len(short), before), (start, start + len(inside))
-    elif asides and _stands_for(asides[0], inside):
-        at = text.index(asides[0], start + len(inside))
-        yield (at, at + len(asides[0])), (start, start + len(inside))
+        yield (end - len(short), end), parts[0]
+    elif len(parts) > 1 and _stands_for(inside, text[slice(*parts[1])]):
+        yield parts[0], parts[1]
+
+
+def _long_form_before(text: str, short: str, end: int) -> Span | None:
+    reach = max(0, end - _MAX_LONG_FORM_LENGTH)
+    reach = max((stop.end() for stop in _CLAUSE_END.finditer(text, reach, end)), default=reach)
+    first = long_form_start(short, text[reach:end])
+    return None if first is None else (reach + first, end)
 
 
 def _stands_for(short: str, long: str) -> bool:
-    return _is_short_form(short) and sum(map(str.isupper, short)) > 1 and _long_form_start(short, long) == 0
+    return _has_capitals(short) and _is_short_form(short) and long_form_start(short, long) == 0
+
+
+def _has_capitals(short: str) -> bool:
+    return sum(map(str.isupper, short)) > 1
+
+
+def _are_initials(short: str, long: str) -> bool:
+    """Tell whether a long form fits so closely that it needs no bracket of its own."""
+    parts = long.lower().replace("-", " ").split()
+    return len(parts) in range(2, len(short) + 2) and all(
+        part[0] in short.lower() for part in parts if part[3:]
+    )
+
+
+def _is_label(text: str, letter: str) -> bool:
+    """Tell whether a letter in brackets numbers an item, as its neighbours in the alphabet do."""
+    return letter in "ABCD" and "(A)" in text and "(B)" in text
 
 
 def _is_short_form(text: str) -> bool:
     return (
-        2 <= len(text) <= _MAX_SHORT_FORM_LENGTH
+        len(text) <= 2 * _MAX_SHORT_FORM_LENGTH
         and _SHORT_FORM.fullmatch(text) is not None
         and any(map(str.isalpha, text))
-        and not _NUMERAL.fullmatch(text)
-        and not (text.islower() and (" " in text or len(text) > 6))
+        and not _NO_SHORT_FORM.fullmatch(text)
+        and not (text.islower() and (" " in text or len(text) > 6 or len(text) == 1))
+        and (len(text) <= _MAX_SHORT_FORM_LENGTH or sum(map(str.isupper, text)) > 2)
     )
-
-
-def _is_function_word(word: str) -> bool:
-    """Tell whether a word only joins others, and so starts no long form."""
-    return (len(word) > 1 and word.lower() in _FUNCTION_WORDS) or word == "a"
-
-
-def _long_form_start(short: str, before: str) -> int | None:
-    """Find where the words begin that end `before` and spell out `short`."""
-    letters = [letter.lower() for letter in short if letter.isalnum()]
-    chunks = [chunk.start() for chunk in _CHUNK.finditer(before)]
-    if not chunks:
-        return None
-    earliest = chunks[-min(len(chunks), len(letters) + 5, 2 * len(letters))]
-    words = list(_WORD.finditer(before, earliest))
-    first = _by_initials(letters, words)
-    if first is None:
-        first = _by_letters(letters, words)
-    if first is None:
-        return None
-    long = before[first:]
-    if len(long) <= len(short) + 1 or short in long.split() or long.count("(") != long.count(")"):
-        return None
-    return first
-
-
-def _by_initials(letters: list[str], words: list[re.Match[str]]) -> int | None:
-    """Match one letter a word, which tells "transition temperature (TT)" from a bare "temperature"."""
-    left = len(letters)
-    for word in reversed(words):
-        if word[0][0].lower() == letters[left - 1] and not (left == 1 and _is_function_word(word[0])):
-            left -= 1
-            if not left:
-                return word.start()
-        elif word[0] not in _FUNCTION_WORDS:
-            break
-    return None
-
-
-def _by_letters(letters: list[str], words: list[re.Match[str]]) -> int | None:
-    """Find the shortest run of words that starts with the first letter and holds the rest in order."""
-    folded = [word[0].lower() for word in words]
-    for first in reversed(range(len(words))):
-        if folded[first][0] != letters[0] or _is_function_word(words[first][0]):
-            continue
-        rest = iter([(letter, at) for at in range(first, len(words)) for letter in folded[at]][1:])
-        used = [first] + [next((at for found, at in rest if found == wanted), -1) for wanted in letters[1:]]
-        if used[-1] >= 0:
-            # A long stretch that gives no letter is a coincidence.
-            gaps = (after - at for at, after in pairwise([*used, len(words)]))
-            return words[first].start() if max(gaps) <= 4 else None
-    return None
