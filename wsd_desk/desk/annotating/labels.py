@@ -102,6 +102,6 @@ def _unusual_answers(gold: Iterable[GoldDocument]) -> dict[str, dict[Concepts, s
     answers: dict[str, dict[Concepts, set[str]]] = defaultdict(lambda: defaultdict(set))
     for each in gold:
         for label in each.labels:
-            concepts = label.concepts
+            concepts = label.concepts if label.composite else label.concepts[:1]
             answers[label.mention.term][concepts].add(each.document.hash)
     return {term: given for term, given in answers.items() if any(len(ids) != 1 for ids in given)}
