@@ -26,7 +26,7 @@ from wsd_desk.linking.spans.tagger import Tagger
 from wsd_desk.linking.spans.training import STAGE, Lessons, learn, marked_texts
 from wsd_desk.paths import RESOURCES, scratch
 from wsd_desk.progress import Progress, silent
-from wsd_desk.records import GoldDocument
+from wsd_desk.records import GoldDocument, overlap
 from wsd_desk.vocabulary import Vocabulary
 
 if TYPE_CHECKING:
@@ -39,7 +39,8 @@ MAX_CHARACTERS = 3_000_000
 _VERSION = 1  # of the features and of training
 _MAX_SAVED = 24  # models, for all projects together; the least recently used go first
 _STEPS_A_SPAN, _MAX_STEPS, _RATE = 1 / 100, 2000, 6e-4  # of the scorer, from the shipped one
-_LEAST_MARKED = 0.4  # share of a term's decisions, where no document is finished
+_MIN_LABELS = 5  # in finished documents; fewer say nothing of other strings
+_LEAST_MARKED = 0.4  # share of a term's decisions, for it to be marked until then
 _RIGHT_CONCEPT = 0.9  # share of the spans whose concept is known, for the expected F1
 
 
@@ -47,8 +48,8 @@ _RIGHT_CONCEPT = 0.9  # share of the spans whose concept is known, for the expec
 class SpanModel:
     """A span model says which spans of a text curators would mark. Equal training data gives an equal `key`.
 
-    Without a finished document nothing shows what goes unmarked. There are then no `lessons`, and the model is
-    only the strings that curators mostly `marked`, and the terms that they mostly `rejected`.
+    Until a few mentions are in finished documents, little shows what goes unmarked. There are then no `lessons`,
+    and the model is only the strings that curators mostly `marked`, and the terms that they mostly `rejected`.
     """
 
     key: str
@@ -143,6 +144,20 @@ def _sources(vocabulary: Vocabulary, background: Background) -> str:
     return f"{_VERSION} {_shipped()[1]} {vocabulary.state} {background.info.fingerprint}"
 
 
+def _strings(documents: list[GoldDocument], vocabulary: Vocabulary) -> tuple[list[str], list[str]]:
+    """List the terms that curators mostly marked, and those that they mostly did not."""
+    marked = Counter(label.mention.term for each in documents for label in each.labels)
+    rejected = Counter[str]()
+    for each in documents:
+        passed = {mention.spans: mention.term for mention in each.rejected}
+        for start, end, term, _ in vocabulary.find(each.document.text) if each.finished else ():
+            if not any(overlap(((start, end),), label.mention.spans) for label in each.labels):
+                passed[(start, end),] = term
+        rejected.update(passed.values())
+    unwanted = {term for term, n in rejected.items() if marked[term] < _LEAST_MARKED * (n + marked[term])}
+    return sorted(marked.keys() - unwanted), sorted(unwanted)
+
+
 def _train(key: str, documents: list[GoldDocument], symbols: Symbols, progress: Progress) -> SpanModel:
     progress(STAGE, 0, 100)
     finished, others, room = [], [], MAX_CHARACTERS
@@ -152,11 +167,8 @@ def _train(key: str, documents: list[GoldDocument], symbols: Symbols, progress: 
         room -= is_read * len(each.document.text)
     labels = [label for each in documents for label in each.labels]
     types = TypeVotes.of((label.mention for each in finished or others for label in each.labels), symbols)
-    if not any(each.labels for each in finished):
-        marked = Counter(label.mention.term for label in labels)
-        rejected = Counter(mention.term for each in documents for mention in each.rejected)
-        unwanted = {term for term, n in rejected.items() if marked[term] < _LEAST_MARKED * (n + marked[term])}
-        return SpanModel(key, symbols, types, sorted(marked.keys() - unwanted), sorted(unwanted))
+    if sum(len(each.labels) for each in finished) < _MIN_LABELS:
+        return SpanModel(key, symbols, types, *_strings(documents, symbols.vocabulary))
 
     texts = [text for each in finished for text in marked_texts(each)]
     lessons, spans, targets = learn(texts, others, symbols, progress)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -84,7 +85,7 @@ def learn(
         progress(STAGE, 30 * done // len(groups), 100)
         sheets.append(Sheet([each.text for each in group], symbols))
     marked = [marked_cells(sheet, group) for sheet, group in zip(sheets, groups, strict=True)]
-    folds = [np.arange(*ends) % tagger.FOLDS for ends in zip(firsts, firsts[1:], strict=False)]
+    folds = [np.arange(*ends) % tagger.FOLDS for ends in pairwise(firsts)]
     trained, logits = tagger.train(
         sheets, marked, folds, lambda done, total: progress(STAGE, 30 + 40 * done // total, 100)
     )
