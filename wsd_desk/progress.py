@@ -1,5 +1,8 @@
 """Long work reports on itself through a callback, from which it also learns that it should stop."""
 
+from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
+from functools import partial
 from typing import Protocol
 
 
@@ -11,3 +14,7 @@ class Progress(Protocol):
 
 def silent(stage: str, done: int, total: int) -> None:
     """Ignore the progress of work that nobody watches."""
+
+
+watcher: Callable[[], AbstractContextManager[Progress]] = partial(nullcontext, silent)
+"""This gives the callback for long work that no caller asked for, such as indexing on first use. A face may set it."""

@@ -1,5 +1,7 @@
 """Small invented vocabularies, built without the starter's terms."""
 
+from pathlib import Path
+
 from wsd_desk.paths import home
 from wsd_desk.progress import silent
 from wsd_desk.records import Concept, Definition, Name, Relation, SemanticType
@@ -8,6 +10,9 @@ from wsd_desk.vocabulary.about import ConceptEntry
 from wsd_desk.vocabulary.build.builder import build_from_entries, building
 from wsd_desk.vocabulary.readers.rrf import RrfReader
 from wsd_desk.vocabulary.readers.rrf_files import COLUMNS
+
+EARLY = Path(__file__).parents[1] / "fixtures" / "format-1.vocabulary"
+EARLY_FINGERPRINT = "cf70d9c967154bba"  # as the first release, which built it, recorded it in projects
 
 DISEASE = SemanticType("T047", "Disease or Syndrome", "Disorders")
 PHENOMENON = SemanticType("T070", "Natural Phenomenon or Process", "Phenomena")

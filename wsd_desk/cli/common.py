@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, ParamSpec, TypeVar
 
 from wsd_desk import desk as api
+from wsd_desk import progress as reporting
 from wsd_desk.phrases import printable
 from wsd_desk.progress import Progress
 
@@ -55,6 +56,9 @@ def shown_progress() -> Iterator[Progress]:
 
     with ExitStack() as stack:
         yield report
+
+
+reporting.watcher = shown_progress
 
 
 def with_progress(work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:

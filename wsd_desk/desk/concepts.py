@@ -1,21 +1,27 @@
 """A search finds any concept that a project can use."""
 
+from functools import lru_cache
+
 from wsd_desk.desk.desk import Desk
 from wsd_desk.records import Concept
-from wsd_desk.text.tokens import words
+from wsd_desk.vocabulary.near import NameIndex
+
+_GOOD_MATCH = 0.3  # a name with only half of the query's words stays below this
+_index = lru_cache(maxsize=1)(NameIndex.of)
 
 
 def search_concepts(desk: Desk, query: str, limit: int = 30) -> list[Concept]:
-    """List the matching concepts that curators defined or a split carried along, then the vocabulary's."""
-    typed, own = words(query), []
+    """Search the vocabulary. Concepts that curators defined or a split carried along come first if they match well."""
     stored = desk.project.values("concept") | (
         desk.project.values("carried") if desk.lacks_vocabulary else {}
     )
-    for id_, value in stored.items():
-        named = words(f"{value['name']} {id_.removeprefix('LOCAL:')}")
-        if id_ == query.strip() or (typed and all(any(w.startswith(t) for w in named) for t in typed)):
-            own.append((len(value["name"]), id_))
-    found = [concept for _, id_ in sorted(own)[:limit] if (concept := desk.concept(id_))]
-    if desk.lacks_vocabulary:  # the starter's concepts do not belong in this project
-        return found
-    return [*found, *desk.vocabulary.search(query, limit - len(found))]
+    ids, query = list(stored), query.strip()
+    names = tuple(f"{value['name']} {id_.removeprefix('LOCAL:')}" for id_, value in stored.items())
+    own = {query: 1.0} if query in stored else {}
+    own |= {ids[n]: fit for n, fit in _index(names).nearest(query, limit, typed=True) if ids[n] != query}
+    good, poor = ([id_ for id_, fit in own.items() if (fit >= _GOOD_MATCH) == kind] for kind in (True, False))
+    # The starter's concepts do not belong in a project that lacks its vocabulary.
+    others = [] if desk.lacks_vocabulary else desk.vocabulary.search(query, limit - len(good))
+    return [concept for concept in (*map(desk.concept, good), *others, *map(desk.concept, poor)) if concept][
+        :limit
+    ]

@@ -65,7 +65,7 @@ class Move:
 
 def preview_move(desk: Desk, vocabulary: str, progress: Progress = silent) -> Move:
     """Say what `move_project` would do, and change nothing."""
-    return _Mover(desk, vocabulary).plan(progress)
+    return _Mover(desk, vocabulary, progress).plan(progress)
 
 
 def move_project(desk: Desk, vocabulary: str, progress: Progress = silent) -> Move:
@@ -74,7 +74,7 @@ def move_project(desk: Desk, vocabulary: str, progress: Progress = silent) -> Mo
     Decisions for merged concepts are superseded by new ones. Mentions to review keep their decisions, and are
     flagged with the reason.
     """
-    mover = _Mover(desk, vocabulary)
+    mover = _Mover(desk, vocabulary, progress)
     move = mover.plan(progress)
     reasons: dict[Mention, list[str]] = {change.mention: [] for change in move.changes}
     for change in move.changes:
@@ -93,8 +93,9 @@ def move_project(desk: Desk, vocabulary: str, progress: Progress = silent) -> Mo
 
 
 class _Mover:
-    def __init__(self, desk: Desk, name: str) -> None:
+    def __init__(self, desk: Desk, name: str, progress: Progress) -> None:
         self._desk, self._name, self._new = desk, name, open_vocabulary(name)
+        self._new.index(progress)
         self._heir, self._label = cache(self._find_heir), cache(self._find_label)
         self._successors = cache(self._find_successors)
         self.highlights = carried_over(desk.settings.highlights, self._new)

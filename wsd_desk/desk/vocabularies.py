@@ -6,6 +6,7 @@ import re
 import shutil
 from collections import defaultdict
 from collections.abc import Callable, Collection, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -19,7 +20,7 @@ from wsd_desk.iterables import as_tuple
 from wsd_desk.paths import STARTER
 from wsd_desk.progress import Progress, silent
 from wsd_desk.records import Concept, ConceptId
-from wsd_desk.vocabulary import About, Vocabulary, VocabularyInfo
+from wsd_desk.vocabulary import About, Vocabulary, VocabularyInfo, indexes
 from wsd_desk.vocabulary.about import MINED_SOURCE, STARTER_SOURCE
 from wsd_desk.vocabulary.arrays import is_store
 from wsd_desk.vocabulary.graph import BROADER, NARROWER, RELATED
@@ -121,6 +122,7 @@ def import_vocabulary(
         given.arrays.check()
         with atomic_write(target, overwrite=overwrite) as copy:
             shutil.copyfile(path, copy)
+        _sweep_indexes()
         copied = open_vocabulary(name)
         copied.index(progress)
         return BuiltVocabulary(copied.info)
@@ -163,6 +165,7 @@ def remove_vocabulary(name: str, desk: Configurable | None = None) -> None:
     if desk and name == desk.settings.vocabulary:
         raise DeskError(f"This project uses “{name}”. Move it to another vocabulary first.")
     VOCABULARIES.remove(name)
+    _sweep_indexes()
 
 
 def contents(info: VocabularyInfo) -> str:
@@ -227,4 +230,14 @@ def _build(
         if mined is not None:
             add_short_forms(builder, mined)
         builder.finish(about, borrowed=borrow(builder, open_vocabulary()))
+    _sweep_indexes()
     return open_vocabulary(name).info
+
+
+def _sweep_indexes() -> None:
+    """Delete the indexes that were made for vocabularies which have since been removed or replaced."""
+    kept = []
+    for name in VOCABULARIES.names():
+        with suppress(DeskError):
+            kept.append(open_vocabulary(name).info.fingerprint)
+    indexes.sweep(kept)

@@ -7,7 +7,7 @@ import hashlib
 import mmap
 import threading
 import weakref
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -74,8 +74,8 @@ class ArrayFile:
             raise damaged(self.path)
         return self._arrays[name]
 
-    def __contains__(self, name: str) -> bool:
-        return name in self._arrays
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._arrays)
 
     def read(self, name: str, start: int, end: int) -> np.ndarray:
         """Copy a part of a large array. Through the map, the pages around it would stay in memory too."""

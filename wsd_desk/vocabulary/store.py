@@ -9,6 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
+from wsd_desk import progress as reporting
 from wsd_desk.progress import Progress, silent
 from wsd_desk.records import Concept, ConceptId, Document, Mention, Relation, SemanticType
 from wsd_desk.text.stems import stem_words
@@ -22,7 +23,7 @@ from wsd_desk.vocabulary.near import NameIndex, NearName
 from wsd_desk.vocabulary.terms import key_of, keys_of, term_key, term_of
 
 MAX_QUERY = 500
-_NAMES_A_CONCEPT = 6  # so many names are looked at for each concept that is asked for
+_NAMES_A_CONCEPT = (6, 200)  # so many names are looked at for each concept that is asked for, or if need be
 _MIN_BESIDE_CODE = 0.7  # a code's digits are a little like many names
 _CODE = re.compile(r"\S*\d\S*")
 _DEFAULT_HIGHLIGHTS = Highlights()
@@ -51,7 +52,7 @@ class Vocabulary:
         except (KeyError, TypeError) as error:
             raise damaged(path) from error
         self.numbering = Nodes(arrays)
-        self._indexes = indexes.existing(arrays)
+        self._indexes = indexes.existing(arrays, self.info.fingerprint)
         self._block = lru_cache(maxsize=256)(self._read_block)
         self._concept = lru_cache(maxsize=4096)(self._read_concept)
         self._graph = lru_cache(maxsize=2)(partial(graph_without, arrays))
@@ -83,14 +84,14 @@ class Vocabulary:
             from wsd_desk.vocabulary.build.indexing import index_again
 
             write = partial(index_again, self.arrays, self._read_block, self.info.name, progress)
-            self._indexes = indexes.made(self.arrays, write, progress)
+            self._indexes = indexes.made(self.arrays, self.info.fingerprint, write, progress)
         return self._indexes
 
     @cached_property
     def indexes(self) -> ArrayFile:
         if self._indexes is not None:
             return self._indexes
-        with indexes.watcher() as progress:
+        with reporting.watcher() as progress:
             return self.index(progress)
 
     @cached_property
@@ -178,7 +179,7 @@ class Vocabulary:
 
         The last word may be unfinished, and any word may be misspelt or have no match.
         """
-        query = query.strip()[:MAX_QUERY]
+        query = re.sub(" s$", " S", query.strip()[:MAX_QUERY])  # a new word, and not a possessive
         nodes, near = self._nodes_by_code(query), self._nearest(query, max(limit, 20), typed=True)
         floor = _MIN_BESIDE_CODE if nodes else 0
         exact = set(
@@ -190,9 +191,12 @@ class Vocabulary:
 
     def _nearest(self, text: str, limit: int, typed: bool) -> dict[int, tuple[int, float, bool]]:
         """Return the nearest nodes in order, with their name's number, its similarity, and if it is preferred."""
-        names, similarities = self._name_index.ranked(text[:MAX_QUERY], _NAMES_A_CONCEPT * limit, typed=typed)
         owners = self.indexes["name_nodes"]
-        nodes = owners[names]
+        for each in _NAMES_A_CONCEPT:
+            names, similarities = self._name_index.ranked(text[:MAX_QUERY], each * limit, typed=typed)
+            nodes = owners[names]
+            if len(names) < each * limit or len(set(nodes.tolist())) >= limit:
+                break
         preferred = (names == 0) | (owners[names - 1] != nodes)
         order = np.lexsort((~preferred, -similarities))
         best = order[np.sort(np.unique(nodes[order], return_index=True)[1])[:limit]]

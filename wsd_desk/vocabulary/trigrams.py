@@ -2,6 +2,7 @@
 
 import re
 import string
+import unicodedata
 from collections.abc import Iterable, Iterator
 from typing import Protocol
 
@@ -17,6 +18,7 @@ _MIN_OVERLAP = 0.17  # the share of a word's weight in trigrams that another mus
 _MIN_SIMILARITY = 0.3
 _MAX_SIMILARITY = 0.97  # different words can have the same trigrams
 _MAX_SIMILAR = 16
+_ACCENTS = re.compile(r"(?<=.)[\u0300-\u036f]")
 _RUNS = re.compile(r"\d+|\D+")
 _MIN_TYPO_LENGTH = 4
 _EDGE = ord(" ")
@@ -26,8 +28,14 @@ class Arrays(Protocol):
     def __getitem__(self, name: str, /) -> np.ndarray: ...
 
 
+def _encoded(word: str) -> bytes:
+    """Return a word as an index keeps it, which is without accents."""
+    plain = word if word.isascii() else _ACCENTS.sub("", unicodedata.normalize("NFD", word))
+    return plain.encode(errors="replace")[:WORD_BYTES]
+
+
 def word_array(words: Iterable[str]) -> np.ndarray:
-    return np.array([word.encode(errors="replace") for word in words], f"S{WORD_BYTES}")
+    return np.array(list(map(_encoded, words)), f"S{WORD_BYTES}")
 
 
 def compact(numbers: np.ndarray) -> np.ndarray:
@@ -68,7 +76,7 @@ class Spellings:
 
     def number(self, word: str) -> int:
         """Return a word's number, or -1."""
-        wanted = word.encode(errors="replace")[:WORD_BYTES]
+        wanted = _encoded(word)
         place = int(self._words.searchsorted(wanted))
         return place if place < len(self._words) and self._words.item(place) == wanted else -1
 
@@ -81,12 +89,12 @@ class Spellings:
 
     def completions(self, prefix: str) -> range:
         """Return the words that begin with a prefix."""
-        low = prefix.encode(errors="replace")[: WORD_BYTES - 1]
+        low = _encoded(prefix)[: WORD_BYTES - 1]
         return range(*self._words.searchsorted(np.array([low, low + b"\xff"], self._words.dtype)).tolist())
 
     def similar(self, word: str) -> dict[int, float]:
         """Return the most similar words, each with a similarity from 0 to 1. The word itself has 1."""
-        found = {} if word.isdigit() else self._by_trigrams(word.encode(errors="replace")[:WORD_BYTES])
+        found = {} if word.isdigit() else self._by_trigrams(_encoded(word))
         if (number := self.number(word)) >= 0:
             found[number] = 1.0
         return found

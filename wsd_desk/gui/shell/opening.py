@@ -10,11 +10,12 @@ from PySide6.QtGui import QGuiApplication
 from wsd_desk.desk import Desk
 from wsd_desk.desk.core.receiving import project_for
 from wsd_desk.desk.projects import backups, is_project
-from wsd_desk.errors import DeskError
+from wsd_desk.errors import Cancelled, DeskError
 from wsd_desk.gui import preferences
 from wsd_desk.gui.dialogs import importing
 from wsd_desk.gui.shell import options, projects
 from wsd_desk.gui.shell.frame import Frame
+from wsd_desk.gui.shell.indexing import wait_for_indexes
 from wsd_desk.gui.widgets import dialog, plain
 
 KEPT_IN_HOME = "This project is kept in the desk's data folder. File ▸ Save As puts it where you like."
@@ -29,6 +30,7 @@ def open_desk(
 ) -> Desk:
     """Open a project for the curator given, else the one that it was split off for, else the one remembered."""
     desk = Desk.open(path, vocabulary=vocabulary, background=background)
+    wait_for_indexes(desk)
     desk.curator = (
         curator.strip() or desk.settings.part_for or preferences.get("curator", "") or options.login_name()
     )
@@ -43,6 +45,8 @@ def open_project(window: Frame, path: Path) -> Frame | None:
         return None
     try:
         desk = open_desk(path, window.named_curator)
+    except Cancelled:
+        return None
     except DeskError as error:
         if backups(path):
             projects.restore(window.session, path, str(error))

@@ -13,7 +13,6 @@ from wsd_desk.text.stems import STOP_WORDS, stem_words
 from wsd_desk.text.tokens import fold
 from wsd_desk.vocabulary.arrays import BLOCK, FIELD, ITEM, PART, ArrayFile, ArrayWriter
 from wsd_desk.vocabulary.finder import bloom_bits
-from wsd_desk.vocabulary.indexes import VERSION
 from wsd_desk.vocabulary.near import Piece, index_arrays, uncased
 from wsd_desk.vocabulary.terms import BASE, IRREGULAR, forms, keys_of, powers, term_of
 from wsd_desk.vocabulary.trigrams import compact, word_array
@@ -198,7 +197,7 @@ def index_again(
             progress(f"Indexing “{name}” for this version, once", names["node"][0], len(arrays["id_keys"]))
             indexer.add(names, definitions, types)
         indexer.write(out, progress)
-        out.finish({"indexes": VERSION})
+        out.finish({})
 
 
 def concepts_at_once(concepts: int, names: int) -> int:
