@@ -16,9 +16,9 @@ def search_concepts(desk: Desk, query: str, limit: int = 30) -> list[Concept]:
         desk.project.values("carried") if desk.lacks_vocabulary else {}
     )
     ids, query = list(stored), query.strip()
-    names = tuple(f"{value['name']} {id_.removeprefix('LOCAL:')}" for id_, value in stored.items())
-    own = {query: 1.0} if query in stored else {}
-    own |= {ids[n]: fit for n, fit in _index(names).nearest(query, limit, typed=True) if ids[n] != query}
+    names, code = tuple(value["name"] for value in stored.values()), query.lower().removeprefix("local:")
+    own = {ids[n]: fit for n, fit in _index(names).nearest(query, limit, typed=True)}
+    own = {id_: 1.0 for id_ in ids if id_.lower().removeprefix("local:") == code} | own
     good, poor = ([id_ for id_, fit in own.items() if (fit >= _GOOD_MATCH) == kind] for kind in (True, False))
     # The starter's concepts do not belong in a project that lacks its vocabulary.
     others = [] if desk.lacks_vocabulary else desk.vocabulary.search(query, limit - len(good))
