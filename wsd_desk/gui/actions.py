@@ -147,7 +147,7 @@ _SHIFT_ENTER = "Shift+Return", "Shift+Enter"
 # None is a separator. In Annotate and Term, letters are no keys: they filter senses and name lines.
 MENUS: dict[str, tuple[Action | None, ...]] = {
     "&File": (
-        Action("New Project…", lambda w: projects.new(w.session), Standard.New),
+        Action("New Project…", Lazy("new_project:NewProjectDialog"), Standard.New),
         Action("Open…", lambda w: opening.choose_files(w, "Open a project or documents"), Standard.Open),
         Action("The Demo", lambda w: opening.open_project(w, demo()), submenu="Open Recent"),
         Action("Save As…", lambda w: projects.save_as(w.session), "Ctrl+Shift+S"),
@@ -157,9 +157,11 @@ MENUS: dict[str, tuple[Action | None, ...]] = {
         Action(
             "Import with an Encoding…", lambda w: opening.choose_files(w, "Import files", ask_encoding=True)
         ),
+        Action("Import Proposals…", Lazy("importing:import_proposals", adds_documents=True)),
         Action("Fetch from PubMed…", Lazy("pubmed:fetch_from_pubmed", adds_documents=True)),
         Action("Rebuild a Stand-off Export…", Lazy("export:RebuildDialog")),
         Action("Export…", Lazy("export:export_corpus"), "Ctrl+E"),
+        Action("Annotate Files…", Lazy("annotating:AnnotateDialog")),
         None,
         Action("Check the Project", lambda w: projects.check(w.session)),
         Action("Back Up Now", lambda w: projects.back_up(w.session)),
@@ -421,9 +423,9 @@ MENUS: dict[str, tuple[Action | None, ...]] = {
         *map(_theme, ("system", "light", "dark")),
     ),
     "&Project": (
+        Action("Scope…", Lazy("scope:ScopeDialog")),
         Action("Vocabularies…", Lazy("vocabularies:VocabulariesDialog")),
         Action("Download a Vocabulary…", Lazy("vocabularies:download_vocabulary")),
-        Action("What Is Highlighted…", Lazy("highlights:HighlightsDialog")),
         Action("Ambiguity Statistics…", Lazy("vocabularies:show_ambiguity")),
         Action("Backgrounds…", Lazy("backgrounds:BackgroundsDialog")),
         None,

@@ -127,6 +127,8 @@ class Window(Frame):
         self.top.queue.setMenu(menus.submenus["Queue"])
         self.top.blind.clicked.connect(menus.named("Blind Mode…").trigger)
         self.top.vocabulary.clicked.connect(menus.named("Vocabularies…").trigger)
+        self.top.scope.clicked.connect(menus.named("Scope…").trigger)
+        self.top.background.clicked.connect(menus.named("Backgrounds…").trigger)
         self.top.curator.clicked.connect(menus.named("Curator's Name…").trigger)
         self.session.project_wanted.connect(lambda path: opening.open_project(self, path))
         self._watcher = projects.Watcher(self.session)

@@ -8,7 +8,7 @@ from tests.vocabulary.making import built, entry
 from wsd_desk.desk.desk import Choice
 from wsd_desk.desk.importing import import_text
 from wsd_desk.desk.vocabularies import list_vocabularies
-from wsd_desk.gui.dialogs.highlights import HighlightsDialog
+from wsd_desk.gui.dialogs.scope import ScopeDialog
 from wsd_desk.gui.dialogs.vocabularies import VocabulariesDialog, show_ambiguity
 from wsd_desk.gui.dialogs.vocabulary_add import ImportVocabularyDialog
 from wsd_desk.gui.session import Session
@@ -47,7 +47,7 @@ def test_the_card_links_to_parents_and_keeps_markup_as_text(session):
 
 
 def test_highlights_are_chosen_by_group_and_by_term(session, shown, press):
-    dialog = shown(HighlightsDialog(session))
+    dialog = shown(ScopeDialog(session))
     dialog.types.setCurrentItem(dialog.types.findItems("Disorders", Qt.MatchFlag.MatchExactly)[0])
     QTest.keyClick(dialog.types, Qt.Key.Key_Space)
     QTest.keyClicks(dialog.ignored, "Colds")
@@ -55,7 +55,7 @@ def test_highlights_are_chosen_by_group_and_by_term(session, shown, press):
     chosen = session.desk.settings.highlights
     assert (chosen.groups, chosen.types, chosen.ignored) == ({"Disorders"}, set(), {"cold"})
     label = session.desk.undo_label()
-    HighlightsDialog(session).accept()
+    ScopeDialog(session).accept()
     assert (session.desk.settings.highlights, session.desk.undo_label()) == (chosen, label)
 
 

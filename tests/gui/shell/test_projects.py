@@ -136,20 +136,19 @@ def test_removing_a_document_or_an_import_can_be_undone(window, press, settle, i
     assert len(window.sidebar.documents.numbers) == 3 and window.annotate.mention
 
 
-def test_save_as_and_new_move_to_the_new_file(window, press, settle, monkeypatch, tmp_path):
-    press("1")
-    for title, name, gold in (("Save As…", "copy", 1), ("New Project…", "fresh", 0)):
-        monkeypatch.setattr(
-            QFileDialog, "getSaveFileName", lambda *_, name=name, **__: (str(tmp_path / name), "")
-        )
-        Window.open_windows[0].menus.named(title).trigger()
+def test_save_as_and_new_move_to_the_new_file(window, press, settle, in_dialog, monkeypatch, tmp_path):
+    def opened():
         settle()
         (desk,) = [each.session.desk for each in Window.open_windows]
-        assert (desk.path.name, len(list(desk.gold())), desk.settings.vocabulary) == (
-            f"{name}.wsd",
-            gold,
-            "world",
-        )
+        return desk.path.name, len(list(desk.gold())), desk.settings.vocabulary
+
+    press("1")
+    monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_, **__: (str(tmp_path / "copy"), ""))
+    window.menus.named("Save As…").trigger()
+    assert opened() == ("copy.wsd", 1, "world")
+    in_dialog(lambda dialog: (dialog.path.setText(str(tmp_path / "fresh")), dialog.accept()))
+    Window.open_windows[0].menus.named("New Project…").trigger()
+    assert opened() == ("fresh.wsd", 0, "world")
     assert [path.name for path in preferences.recent()] == ["fresh.wsd", "copy.wsd"]
 
 

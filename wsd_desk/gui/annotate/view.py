@@ -363,8 +363,10 @@ class AnnotateView(deciding.DecidingView):
         self.pane.show_document(self.document_state, current, self._rankings.suggestions)
 
     def _underline(self, spans: Sequence[Span]) -> None:
-        """Underline evidence: faintly, unless the curator has asked why by selecting a score."""
-        self.text.underline(() if self.candidates.blind else spans, strong=self.grid.method is not None)
+        """Underline evidence: strongly if the curator has selected a score, and else faintly if the text has room."""
+        asked = self.grid.method is not None
+        hidden = self.candidates.blind or (self.desk.settings.highlights.every_concept and not asked)
+        self.text.underline(() if hidden else spans, strong=asked)
 
     def _show_rankings(self) -> None:
         self.pane.show_marks(self.mention, self._rankings.suggestions)

@@ -29,56 +29,40 @@ def export_corpus(session: Session) -> None:
     )
 
 
-class ExportDialog(Dialog):
-    """This dialog stays open until an export succeeds, so a refusal costs none of the choices."""
+class CorpusDialog(Dialog):
+    """A dialog that writes a corpus stays open until it succeeds, so a refusal costs none of the choices."""
 
-    def __init__(self, session: Session, terms: dict[str, int], curators: list[str]) -> None:
-        super().__init__(session.window, "Export corpus", "Export", width=720, height=600)
-        self._session, self._suffix = session, ""
-        project = session.desk.path.resolve()
+    def __init__(self, session: Session, title: str, action: str, about: str = "", height: int = 0) -> None:
+        super().__init__(session.window, title, action, about, width=720, height=height)
+        self.session, self._suffix = session, ""
+        self.cuis = QCheckBox("The vocabulary's ids in place of the corpus's own")
+        self.names = QCheckBox("Names and definitions of concepts, from unrestricted sources only")
+        self.simplify = QCheckBox("Sim&plify: leave out what the format cannot hold")
+
+    def add_target(self, ending: str) -> None:
+        """Add the rows for the format and the file, which is first named after the project with this ending."""
+        project = self.session.desk.path.resolve()
         self.format = self.add_row("&Format", QComboBox())
         for name in exporting.WRITERS:
             self.format.addItem(exporting.FORMATS[name].title, name)
         self._about = self.add_row("", plain.Text(role="muted", wrap=True))
-        target = project.with_name(f"{project.stem}-gold")
+        target = project.with_name(f"{project.stem}-{ending}")
         self.path = self.add_path("Save &as", {"Browse…": self._choose_target}, target)
-        self.terms = self.add_row("&Terms", TermChooser(terms), grows=True)
-        self.curator = self.add_row("&Curator", QComboBox())
-        self.curator.addItems(["Everyone", *curators])
-        self.how = {how: QCheckBox(how.capitalize()) for how in get_args(How)}
-        for box in self.how.values():
-            box.setChecked(True)
-        self.add_row("Decided as", layouts.beside(*self.how.values(), shares=()))
-        self.shares = [_number(f"{part} ", "%", share, 100) for part, share in _SHARES.items()]
-        self.seed = _number("seed ", "", 0, 999_999)
-        self.split = self.add_row("&Split", QCheckBox("By document"), *self.shares, self.seed)
-        self.all_answers = QCheckBox("Each curator's answers, also those that are disputed or unsure")
-        self.options = {
-            "cuis": QCheckBox("The vocabulary's ids in place of the corpus's own"),
-            "names": QCheckBox("Names and definitions of concepts, from unrestricted sources only"),
-            "curator_names": QCheckBox("Curators' names and the times of decisions, in place of pseudonyms"),
-            "notes": QCheckBox("Notes on mentions"),
-        }
-        self.add_row("Include", layouts.below(self.all_answers, *self.options.values()))
-        self.add_note("A data card goes with the corpus. It counts whatever is left out.")
-        self.simplify = self.add(QCheckBox("Sim&plify the export: leave out what the format cannot hold"))
-        self.require(self.path)
-        self.format.currentIndexChanged.connect(self._follow_choices)
-        self.split.toggled.connect(self._follow_choices)
-        self._follow_choices()
+        self.format.currentIndexChanged.connect(lambda: self.follow_format())
 
-    def _follow_choices(self) -> None:
+    def writes_folder(self) -> bool:
+        return False
+
+    def follow_format(self) -> None:
         name = self.format.currentData()
-        suffix = "" if self.split.isChecked() else exporting.FORMATS[name].suffix
+        suffix = "" if self.writes_folder() else exporting.FORMATS[name].suffix
         self.path.setText(self.path.text().removesuffix(self._suffix) + suffix)
         self._suffix = suffix
         self._about.setText(exporting.WRITERS[name].about)
-        self.options["cuis"].setEnabled(exporting.WRITERS[name].holds is exporting.Holds.LABELS)
+        self.cuis.setEnabled(exporting.WRITERS[name].holds is exporting.Holds.LABELS)
         self.simplify.setChecked(False)
         self.simplify.hide()
         self.show_problem("")
-        for number in (*self.shares, self.seed):
-            number.setEnabled(self.split.isChecked())
 
     def show_problem(self, problem: DeskError | str) -> None:
         """Show an error, and offer to simplify if that would lift it."""
@@ -87,11 +71,60 @@ class ExportDialog(Dialog):
             self.simplify.show()
 
     def _choose_target(self) -> Path | None:
-        title = "Export to a file" if self._suffix else "Name the folder to export to"
+        title = "Write to a file" if self._suffix else "Name the folder to write to"
         return choose_target(self, title, self.path.path, self._suffix and f"*{self._suffix}", confirm=False)
 
+    def target(self) -> tuple[Path, dict[str, Any]]:
+        """Return where to write and with which options, once the user has agreed to replace what is there."""
+        target = Path(self.session.desk.path.parent, self.path.path)
+        if not may_replace(self, target):
+            raise Cancelled
+        boxes = {"cuis": self.cuis, "names": self.names, "simplify": self.simplify}
+        return target, {name: box.isChecked() for name, box in boxes.items()} | {"overwrite": target.exists()}
+
+    def report(self, exported: exporting.Exported) -> None:
+        plain.inform(self.session.window, "\n\n".join(exported.lines(places=0)), exported.report.lines(1000))
+
+
+class ExportDialog(CorpusDialog):
+    def __init__(self, session: Session, terms: dict[str, int], curators: list[str]) -> None:
+        super().__init__(session, "Export corpus", "Export", height=620)
+        self.add_target("gold")
+        self.terms = self.add_row("&Terms", TermChooser(terms), grows=True)
+        self.curator = self.add_row("&Curator", QComboBox())
+        self.curator.addItems(["Everyone", *curators])
+        self.how = {how: QCheckBox(how.capitalize()) for how in get_args(How) if how != "suggested"}
+        for box in self.how.values():
+            box.setChecked(True)
+        self.add_row("Decided as", layouts.beside(*self.how.values(), shares=()))
+        self.finished = self.add_row("Documents", QCheckBox("&Only the finished ones"))
+        self.shares = [_number(f"{part} ", "%", share, 100) for part, share in _SHARES.items()]
+        self.seed = _number("seed ", "", 0, 999_999)
+        self.split = self.add_row("&Split", QCheckBox("By document"), *self.shares, self.seed)
+        self.all_answers = QCheckBox("Each curator's answers, also those that are disputed or unsure")
+        self.options = {
+            "curator_names": QCheckBox("Curators' names and the times of decisions, in place of pseudonyms"),
+            "notes": QCheckBox("Notes on mentions"),
+        }
+        self.add_row(
+            "Include", layouts.below(self.all_answers, self.cuis, self.names, *self.options.values())
+        )
+        self.add_note("A data card goes with the corpus. It counts whatever is left out.")
+        self.add(self.simplify)
+        self.require(self.path)
+        self.split.toggled.connect(lambda: self.follow_format())
+        self.follow_format()
+
+    def writes_folder(self) -> bool:
+        return self.split.isChecked()
+
+    def follow_format(self) -> None:
+        super().follow_format()
+        for number in (*self.shares, self.seed):
+            number.setEnabled(self.split.isChecked())
+
     def submit(self) -> None:
-        desk, how = self._session.desk, [how for how, box in self.how.items() if box.isChecked()]
+        desk, how = self.session.desk, [how for how, box in self.how.items() if box.isChecked()]
         if not how:
             raise DeskError("Tick at least one way of deciding.")
         selection = exporting.Selection(
@@ -99,20 +132,15 @@ class ExportDialog(Dialog):
             [self.curator.currentText()] if self.curator.currentIndex() else [],
             how if len(how) < len(self.how) else [],
             not self.all_answers.isChecked(),
+            finished=self.finished.isChecked(),
         )
         train, dev, test = (share.value() for share in self.shares)
         splits = exporting.Splits(train, dev, test, self.seed.value()) if self.split.isChecked() else None
-        target = Path(desk.path.parent, self.path.path)
-        if not may_replace(self, target):
-            raise Cancelled
-        options: dict[str, Any] = {name: box.isChecked() for name, box in self.options.items()}
-        options |= {"simplify": self.simplify.isChecked(), "overwrite": target.exists()}
+        target, options = self.target()
+        options |= {name: box.isChecked() for name, box in self.options.items()}
         name = self.format.currentData()
         export = partial(exporting.export, desk, target, name, selection=selection, splits=splits, **options)
-        self.run("Exporting", lambda progress: export(progress=progress), self._exported)
-
-    def _exported(self, exported: exporting.Exported) -> None:
-        plain.inform(self._session.window, "\n\n".join(exported.lines(places=0)), exported.report.lines(1000))
+        self.run("Exporting", lambda progress: export(progress=progress), self.report)
 
 
 def _number(prefix: str, suffix: str, value: int, maximum: int) -> QSpinBox:

@@ -4,21 +4,24 @@ import time
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from PySide6.QtWidgets import QComboBox, QLineEdit, QRadioButton, QWidget
 
 from wsd_desk.desk import importing
 from wsd_desk.desk.core.receiving import has_annotations
 from wsd_desk.desk.importing import Imported
+from wsd_desk.desk.predictions import checked_name, suggested_name
 from wsd_desk.errors import DeskError
 from wsd_desk.gui.session import Session
 from wsd_desk.gui.widgets import plain
-from wsd_desk.gui.widgets.dialog import Dialog, text_of
+from wsd_desk.gui.widgets.dialog import Dialog, choose_files, text_of
 from wsd_desk.progress import Progress
 
 _SOON_SECONDS = 1.5  # after a longer import the curator may be at work, and is left where they are
 MAX_SUMMARY_LINES = 12
 _ENCODINGS = "utf-8 utf-16 cp1252 latin-1 mac-roman cp1250 cp1251 cp1253 shift-jis gb18030"
+_SYSTEM = "The system's name, which heads its column"
 _WHICH = "Choose the encoding in which the text files were saved. XML and spreadsheets state their own."
 
 
@@ -47,29 +50,55 @@ class EncodingDialog(Dialog):
 
 
 class AnnotationsDialog(Dialog):
-    """This dialog asks what a file's annotations are."""
+    """This dialog asks what a file's annotations are. Without a name for their `system` they cannot be proposals."""
 
-    def __init__(self, parent: QWidget) -> None:
+    def __init__(self, parent: QWidget, system: str = "") -> None:
         super().__init__(parent, "Import annotations", "Import")
         self.add_note("These documents are annotated. How should the annotations come in?", "")
         self.gold = self.add(QRadioButton("As &gold: they are settled"))
         self.gold.setChecked(True)
-        self.work = self.add(QRadioButton("As the work of this &curator:"))
-        self.curator = self.add(QLineEdit(placeholderText="Curator's name"))
-        self.curator.setEnabled(False)
-        self.curator.setAccessibleName("Curator's name")
+        self.work, self.curator = self._add_named("As the work of this &curator:", "Curator's name")
+        self.proposals, self.system = self._add_named(
+            "As &proposals to confirm or fix, from this system:", _SYSTEM
+        )
+        self.system.setText(system)
+        for field in (self.proposals, self.system):
+            self.show_row(field, bool(system))
         self.add(QRadioButton("Not at all: import only the &text"))
-        self.work.toggled.connect(self.curator.setEnabled)
 
-    def submit(self) -> None:
+    def _add_named(self, choice: str, name: str) -> tuple[QRadioButton, QLineEdit]:
+        button, line = self.add(QRadioButton(choice)), self.add(QLineEdit(placeholderText=name))
+        line.setEnabled(False)
+        line.setAccessibleName(name)
+        button.toggled.connect(line.setEnabled)
+        return button, line
+
+    def chosen(self) -> dict[str, Any]:
+        """Return the options of the import."""
+        if self.proposals.isChecked():
+            return {"as_proposals": True, "system": checked_name(text_of(self.system))}
         if self.work.isChecked() and not text_of(self.curator):
             self.curator.setFocus()
             raise DeskError("Give the curator's name.")
+        return {"as_gold": self.gold.isChecked(), "curator": text_of(self.curator) * self.work.isChecked()}
+
+    def submit(self) -> None:
+        self.chosen()
 
 
 def import_files(session: Session, paths: Sequence[Path], encoding: str = "") -> None:
     work = partial(importing.import_files, session.desk, paths, encoding=encoding)
-    session.run("Reading", lambda _: has_annotations(paths, encoding), partial(_import, session, work))
+    ask = partial(_ask, session, work, suggested_name(paths[0]))
+    session.run("Reading", lambda _: has_annotations(paths, encoding), ask)
+
+
+def import_proposals(session: Session) -> None:
+    """Import a tagger's output, which may also be about documents that the project already has."""
+    paths = choose_files(session.window, "Import a tagger's output as proposals")
+    if paths and (system := plain.ask(session.window, "Proposals", f"{_SYSTEM}:", suggested_name(paths[0]))):
+        _import(
+            session, partial(importing.import_files, session.desk, paths, as_proposals=True, system=system)
+        )
 
 
 def import_text(session: Session, text: str) -> None:
@@ -77,26 +106,27 @@ def import_text(session: Session, text: str) -> None:
     from wsd_desk.desk.pubmed import names_citations
     from wsd_desk.gui.dialogs.pubmed import fetch_from_pubmed
 
-    def work(as_gold: bool, curator: str, progress: Progress) -> Imported:
+    def work(progress: Progress, as_gold: bool = False, curator: str = "") -> Imported:
         return importing.import_text(session.desk, text, as_gold=as_gold, curator=curator)
 
     if names_citations(text):
         fetch_from_pubmed(session, text)
     else:
-        session.run("Reading", lambda _: has_annotations(text), partial(_import, session, work))
+        session.run("Reading", lambda _: has_annotations(text), partial(_ask, session, work, ""))
 
 
-def _import(session: Session, work: Callable[..., Imported], annotated: bool) -> None:
-    as_gold, curator = False, ""
-    if annotated:
-        dialog = AnnotationsDialog(session.window)
-        if not dialog.ask():
-            return
-        as_gold, curator = dialog.gold.isChecked(), dialog.curator.text() if dialog.work.isChecked() else ""
+def _ask(session: Session, work: Callable[..., Imported], system: str, annotated: bool) -> None:
+    if not annotated:
+        _import(session, work)
+    elif (dialog := AnnotationsDialog(session.window, system)).ask():
+        _import(session, partial(work, **dialog.chosen()))
+
+
+def _import(session: Session, work: Callable[..., Imported]) -> None:
     began = time.monotonic()
     session.run(
         "Importing",
-        lambda progress: work(as_gold=as_gold, curator=curator, progress=progress),
+        lambda progress: work(progress=progress),
         lambda result: _show_summary(session, result, began),
         modal=False,
     )

@@ -1,13 +1,14 @@
-"""The top bar has the views, queue, vocabulary and curator, and the bottom bar has keys, remarks and counts."""
+"""The top bar has the views and the project's settings, and the bottom bar has keys, remarks and counts."""
 
 from collections import Counter
 from collections.abc import Sequence
 
 from PySide6.QtCore import QPointF, QRectF, QSize, Qt, Signal
-from PySide6.QtGui import QMouseEvent, QPaintEvent
-from PySide6.QtWidgets import QTabBar, QWidget
+from PySide6.QtGui import QMouseEvent, QPaintEvent, QResizeEvent
+from PySide6.QtWidgets import QTabBar, QToolButton, QWidget
 
 from wsd_desk.desk import Desk
+from wsd_desk.desk.highlights import scope_text
 from wsd_desk.gui import tasks, theme
 from wsd_desk.gui.widgets import layouts, painting, plain
 from wsd_desk.paths import STARTER
@@ -38,8 +39,13 @@ class TopBar(QWidget):
         self.queue = plain.chip("The order in which mentions are served")
         self.blind = plain.chip("Change how many mentions are served blind")
         self.vocabulary = plain.chip("Choose, load or fetch a vocabulary")
+        self.scope = plain.chip("Choose what is marked")
+        self.background = plain.chip("Choose, build or fetch a background")
+        self.unmatched = ""
+        """This says which of the scope's terms match nothing."""
+        self._captions: dict[QToolButton, tuple[str, str]] = {}
         self.curator = plain.chip("Change the curator's name")
-        chips = self.queue, self.blind, self.vocabulary, self.curator
+        chips = self.queue, self.blind, self.scope, self.vocabulary, self.background, self.curator
         layouts.row(self, self.tabs, *chips, grows=self.tabs, margins=(0, 0, 8, 0))
 
     def minimumSizeHint(self) -> QSize:
@@ -47,18 +53,46 @@ class TopBar(QWidget):
         return QSize(0, super().minimumSizeHint().height())
 
     def show_queue(self, title: str) -> None:
-        self.queue.setText(f"Queue: {_short(title, 44)} ▾")
+        self._caption({self.queue: (f"Queue: {_short(title, 44)} ▾",) * 2})
 
     def show_settings(self, desk: Desk) -> None:
-        settings, info = desk.settings, desk.vocabulary.info
+        settings, info, scope = desk.settings, desk.vocabulary.info, scope_text(desk)
         name = f"{settings.vocabulary} (missing)" if desk.lacks_vocabulary else desk.release
-        offer = "Change…" if info.umls and info.release else "Load UMLS…"
-        self.vocabulary.setText(
-            f"Vocabulary: {_short(STARTER if settings.vocabulary == STARTER else name)} · {offer}"
-        )
-        self.curator.setText(f"Curator: {_short(desk.curator)}")
+        name = _short(STARTER if settings.vocabulary == STARTER else name)
+        offer, alert = "" if info.umls and info.release else " · Load UMLS…", " ⚠" * bool(self.unmatched)
         self.blind.setText(f"Blind: {settings.blind_share:.0%}")
         self.blind.setVisible(settings.blind_share > 0)
+        self.scope.setToolTip(plain.tooltip(f"The scope is {scope}. {self.unmatched}".strip()))
+        self._caption(
+            {
+                self.background: (
+                    f"Background: {_short(settings.background)}",
+                    _short(settings.background, 14),
+                ),
+                self.curator: (f"Curator: {_short(desk.curator)}", _short(desk.curator, 14)),
+                self.scope: (f"Scope: {_short(scope, 60)}{alert}", f"Scope: {_short(scope, 20)}{alert}"),
+                self.vocabulary: (f"Vocabulary: {name}{offer}", name),
+            }
+        )
+
+    def _caption(self, captions: dict[QToolButton, tuple[str, str]]) -> None:
+        if not captions.items() <= self._captions.items():
+            self._captions |= captions
+            self._fit()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit()
+
+    def _fit(self) -> None:
+        """Give the chips their short captions one by one, until all fit."""
+        for chip, (full, _) in self._captions.items():
+            chip.setText(full)
+        for chip in (self.curator, self.scope, self.background, self.vocabulary):
+            needed = sum(
+                each.sizeHint().width() + 8 for each in (*self._captions, self.blind) if not each.isHidden()
+            )
+            if chip in self._captions and needed > self.width() - self.tabs.sizeHint().width() - 8:
+                chip.setText(self._captions[chip][1])
 
 
 class _Hints(QWidget):

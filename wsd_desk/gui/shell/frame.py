@@ -72,6 +72,7 @@ class Frame(QMainWindow):
         self.refresher.counted.connect(self.bottom.show_tally)
         self.refresher.working.connect(self.bottom.working.setText)
         self.refresher.warned.connect(self.banner.say)
+        self.refresher.unmatched.connect(self._show_unmatched)
         session.said.connect(self.bottom.hints.say)
         session.settings_changed.connect(self._follow_settings)
         session.mentions_wanted.connect(self._show_mentions)
@@ -171,6 +172,12 @@ class Frame(QMainWindow):
             self.sidebar.point_at(0, self.terms.term)
         else:
             self.sidebar.point_at(state.number if state else 0, mention.term if mention else "")
+
+    def _show_unmatched(self, text: str) -> None:
+        if text and text != self.top.unmatched:
+            self.session.say(text)
+        self.top.unmatched = text
+        self.top.show_settings(self.session.desk)
 
     def _follow_settings(self) -> None:
         self.named_curator = self.named_curator and self.session.desk.curator

@@ -7,7 +7,7 @@ from pathlib import Path
 from PySide6.QtCore import QObject, QTimer
 from PySide6.QtWidgets import QApplication, QCheckBox, QWidget
 
-from wsd_desk.desk import Desk, merging, projects
+from wsd_desk.desk import merging, projects
 from wsd_desk.desk.desk import Removed
 from wsd_desk.errors import DeskError
 from wsd_desk.gui import tasks
@@ -82,15 +82,6 @@ def _choose_target(session: Session, title: str, name: str) -> Path | None:
     if path and path.exists():
         raise DeskError(f"{path} already exists, and may hold somebody's decisions. Choose another name.")
     return path
-
-
-def new(session: Session) -> None:
-    """Start a project with the vocabulary and background of the open one, if this computer has them."""
-    if path := _choose_target(session, "New project", "Untitled.wsd"):
-        like = session.desk.settings
-        names = {} if session.desk.missing else {"vocabulary": like.vocabulary, "background": like.background}
-        Desk.create(path, overwrite=False, **names).close()
-        session.project_wanted.emit(path)
 
 
 def save_as(session: Session) -> None:

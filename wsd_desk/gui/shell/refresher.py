@@ -7,6 +7,7 @@ from collections import Counter
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from wsd_desk.desk import Desk, projects
+from wsd_desk.desk.highlights import unmatched_terms, unmatched_text
 from wsd_desk.errors import DeskError
 from wsd_desk.gui import tasks
 from wsd_desk.gui.session import Session
@@ -22,6 +23,8 @@ class Refresher(QObject):
     """This says what is under way, or is empty."""
     warned = Signal(str)
     """This says what the curator should know of until it is mended."""
+    unmatched = Signal(str)
+    """This says which of the scope's terms match nothing, or is empty."""
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
@@ -29,6 +32,7 @@ class Refresher(QObject):
         self._lists, self._polls, self._backups = (tasks.Worker(self) for _ in range(3))
         self._job: tasks.Job | None = None
         self._announce = False
+        self._unmatched: list[str] | None = None
         self._backup_trouble: list[str] = []
         self._soon = tasks.timer(self, 0.3, self.refresh, once=True)
         tasks.timer(self, _POLL_SECONDS, self.poll).start()
@@ -79,12 +83,18 @@ class Refresher(QObject):
         self.refresh()
 
     def _catch_up(self, progress: Progress) -> tuple[bool, Counter, list[str]]:
-        return self._desk.refresh(progress), self._desk.lists.tally(), self._desk.warnings()
+        desk = self._desk
+        changed = desk.refresh(progress)
+        if changed or self._announce or self._unmatched is None:
+            terms = unmatched_terms(desk)
+            self._unmatched = terms if terms and desk.lists.document_numbers() else []
+        return changed, desk.lists.tally(), desk.warnings()
 
     def _caught_up(self, result: tuple[bool, Counter, list[str]]) -> None:
         changed, tally, warnings = result
         self._warn(*warnings)
         self.counted.emit(tally)
+        self.unmatched.emit(unmatched_text(self._unmatched or ()))
         if changed or self._announce:
             self._announce = self._soon.isActive()
             self._session.lists_changed.emit()

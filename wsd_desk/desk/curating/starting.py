@@ -1,0 +1,48 @@
+"""A curator starts a project from the vocabularies and backgrounds that this computer has."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from wsd_desk.background.info import BackgroundInfo
+from wsd_desk.desk.backgrounds import list_backgrounds
+from wsd_desk.desk.desk import Desk
+from wsd_desk.desk.vocabularies import list_vocabularies, open_vocabulary
+from wsd_desk.errors import DeskError
+from wsd_desk.paths import STARTER
+from wsd_desk.vocabulary import Highlights
+from wsd_desk.vocabulary.about import VocabularyInfo
+
+Backgrounds = Mapping[str, BackgroundInfo]
+
+
+def usable_resources() -> tuple[Mapping[str, VocabularyInfo], Backgrounds]:
+    """Describe the vocabularies and the backgrounds by name, each starting with the starter."""
+    return (
+        {each.name: each.info for each in list_vocabularies() if each.info},
+        {each.name: each.info for each in list_backgrounds() if each.info},
+    )
+
+
+def background_for(vocabulary: str, backgrounds: Backgrounds) -> str:
+    """Choose the largest background that was built with a vocabulary, or else the largest. The starter has its own."""
+    if vocabulary == STARTER:
+        return STARTER
+    return max(
+        backgrounds,
+        key=lambda name: (backgrounds[name].vocabulary == vocabulary, backgrounds[name].citations),
+    )
+
+
+def start_project(
+    path: Path, vocabulary: str, background: str, every_concept: bool, wanted: Sequence[str]
+) -> Path:
+    """Create a project, and return its path, which ends in `.wsd`. No file is ever replaced."""
+    if not path.name or path.is_dir():
+        raise DeskError(f"{path} is a folder. Add a name for the project.")
+    path = path if path.suffix.lower() == ".wsd" else path.with_name(f"{path.name}.wsd")
+    if path.exists():
+        raise DeskError(f"{path} already exists, and may hold somebody's decisions. Choose another name.")
+    terms = frozenset(map(open_vocabulary(vocabulary).term, wanted) if wanted else ())
+    scope = Highlights(every_concept=every_concept, wanted=terms)
+    Desk.create(path, vocabulary=vocabulary, background=background, highlights=scope).close()
+    return path
