@@ -8,7 +8,7 @@ import threading
 from pathlib import Path
 
 import pytest
-from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtCore import QCoreApplication, QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent, QGuiApplication
 from PySide6.QtWidgets import QCheckBox, QFileDialog, QLabel
 
@@ -57,6 +57,8 @@ def test_the_first_start_opens_the_demo_and_asks_the_name_once(start, in_dialog)
     window = start(curator="")
     assert window.session.desk.settings.demo and "invented" in window.windowTitle()
     assert window.annotate.grid.shown.suggestion in window.annotate.mention.candidates
+    window.resize(1366, 768)
+    QCoreApplication.processEvents()
     assert window.top.vocabulary.text() == "Vocabulary: starter · Load UMLS…"
     close(window)
     assert start(curator="").top.curator.text() == "Curator: curator-b"

@@ -102,7 +102,7 @@ class Candidates(QWidget):
         self.setFocusProxy(self.grid)
         self.grid.moved.connect(self._follow_cursor)
         self.filter.textEdited.connect(lambda: self._show())
-        self.show_state(None, {})
+        self.show_state(None, None, {})
 
     def _lay_out(self) -> None:
         about = self.title, self.state, self.caveat, self.filter, self.commands
@@ -127,10 +127,11 @@ class Candidates(QWidget):
         """This is the mention on screen, with all that is on offer as its candidates."""
         return self._mention
 
-    def show_state(self, state: MentionState | None, rankings: dict[str, Ranking]) -> None:
-        """Show a mention. If it is the one on screen already, its marks, filter and selection stay."""
+    def show_state(
+        self, state: MentionState | None, mention: Mention | None, rankings: dict[str, Ranking]
+    ) -> None:
+        """Show a mention with all its candidates. If it is the one on screen already, its marks, filter and selection stay."""
         desk = self._session.desk
-        mention = desk.candidates.completed(state.mention) if state else None
         if not (mention and self._mention and mention.key == self._mention.key):
             self.several, self._moved, self.suggestion_changed_at = None, False, 0.0
             self.filter.clear()
@@ -165,7 +166,7 @@ class Candidates(QWidget):
             self.suggestion_changed_at = time.monotonic()
 
     def show_nothing(self, why: str) -> None:
-        self.show_state(None, {})
+        self.show_state(None, None, {})
         self.grid.placeholder = why
 
     def switch_several(self) -> None:

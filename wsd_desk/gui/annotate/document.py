@@ -72,9 +72,10 @@ class DocumentPane(QWidget):
         self.text.show_document(document)
         self.show_marks(current, suggestions)
         known = self._desk.vocabulary.find(document.text) if document and self.shows_context else ()
-        self.text.context = {
-            (match.start, match.end): match.concepts[0] for match in known if not match.concepts[1:]
-        }
+        context = {(match.start, match.end): match.concepts[0] for match in known if not match.concepts[1:]}
+        if context != self.text.context:
+            self.text.context = context
+            self.text.viewport().update()
         about = []
         if document:
             about = [f"PMID {document.id}" if document.id.isdigit() else document.id]
@@ -84,8 +85,9 @@ class DocumentPane(QWidget):
 
     def show_marks(self, current: Mention | None, suggestions: Mapping[MentionKey, Suggestion]) -> None:
         marks = self._marker.marks(self._shown, suggestions) if self._shown else []
-        self.text.show_marks(marks, current)
-        self.annotations.show_marks(marks, current)
+        if (marks, current) != (self.text.marks, self.text.current) or not marks:
+            self.text.show_marks(marks, current)
+            self.annotations.show_marks(marks, current)
         self.progress.setText(progress_text(self._shown, marks) if self._shown else "")
 
     def _card(self, about: Mark | ConceptId) -> str:

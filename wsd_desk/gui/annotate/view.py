@@ -341,7 +341,7 @@ class AnnotateView(deciding.DecidingView):
         mention, queue = self.desk.candidates.completed(state.mention), self.queue
         elsewhere = self.mention is None or self.mention.key != key
         self._show_document(mention)
-        self.candidates.show_state(state, self._rankings.of(mention))
+        self.candidates.show_state(state, mention, self._rankings.of(mention))
         self.senses = self.candidates.senses
         self._rankings.ask(mention, lambda: queue.ahead(mention))
         if elsewhere and (self.text.hasFocus() or self.candidates.filter.hasFocus()):

@@ -53,7 +53,7 @@ class TopBar(QWidget):
         return QSize(0, super().minimumSizeHint().height())
 
     def show_queue(self, title: str) -> None:
-        self._caption({self.queue: (f"Queue: {_short(title, 44)} ▾",) * 2})
+        self._caption({self.queue: (f"Queue: {_short(title, 44)} ▾", f"{_short(title, 30)} ▾")})
 
     def show_settings(self, desk: Desk) -> None:
         settings, info, scope = desk.settings, desk.vocabulary.info, scope_text(desk)
@@ -71,7 +71,7 @@ class TopBar(QWidget):
                 ),
                 self.curator: (f"Curator: {_short(desk.curator)}", _short(desk.curator, 14)),
                 self.scope: (f"Scope: {_short(scope, 60)}{alert}", f"Scope: {_short(scope, 20)}{alert}"),
-                self.vocabulary: (f"Vocabulary: {name}{offer}", name),
+                self.vocabulary: (f"Vocabulary: {name}{offer}", name + offer),
             }
         )
 
@@ -87,7 +87,7 @@ class TopBar(QWidget):
         """Give the chips their short captions one by one, until all fit."""
         for chip, (full, _) in self._captions.items():
             chip.setText(full)
-        for chip in (self.curator, self.scope, self.background, self.vocabulary):
+        for chip in (self.curator, self.queue, self.scope, self.vocabulary, self.background):
             needed = sum(
                 each.sizeHint().width() + 8 for each in (*self._captions, self.blind) if not each.isHidden()
             )

@@ -1,7 +1,9 @@
 """The views share these small shapes. They are drawn, so they need no font and are sharp at any scale."""
 
+from functools import lru_cache
+
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFont, QPainter, QPen
+from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPen
 from PySide6.QtWidgets import QWidget
 
 from wsd_desk.gui import theme
@@ -13,6 +15,9 @@ RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 CENTRE = Qt.AlignmentFlag.AlignCenter
 OUTCOME_KEYS: dict[Outcome, str] = {"none": "0", "not-a-term": "-", "unsure": "?"}
 
+_MAX_FITTED = 5000
+_FITTED: dict[tuple[str, str, int], tuple[str, float, float]] = {}
+_colour = lru_cache(256)(QColor)
 _STROKES: dict[str, list[tuple[tuple[float, float], ...]]] = {
     "decided": [((-0.5, 0.05), (-0.12, 0.42), (0.5, -0.35))],
     "disputed": [((0, -0.55), (0, 0.08)), ((0, 0.55), (0, 0.58))],
@@ -32,12 +37,25 @@ def text(
     painter: QPainter, area: QRectF, words: str, colour: str, font: QFont, align: Qt.AlignmentFlag = LEFT
 ) -> float:
     """Draw one line, cut short if need be, and give its width."""
-    painter.setFont(font)
-    painter.setPen(QColor(colour))
-    metrics, room = painter.fontMetrics(), max(0, int(area.width()))
-    shown = metrics.elidedText(single_spaced(words[:400]), Qt.TextElideMode.ElideRight, room)
-    painter.drawText(area, align, shown)
-    return metrics.horizontalAdvance(shown)
+    shown, width, rise = _fitted(words[:400], font, max(0, int(area.width())))
+    if shown:
+        spare = 0 if align is LEFT else (area.width() - width) / (1 if align is RIGHT else 2)
+        painter.setFont(font)
+        painter.setPen(_colour(colour))
+        painter.drawText(round(area.left() + spare), round(area.center().y() + rise), shown)
+    return width
+
+
+def _fitted(words: str, font: QFont, room: int) -> tuple[str, float, float]:
+    """Cut a line to a width. Return it with its width, and how far its baseline lies below its middle."""
+    key = words, font.key(), room
+    if key not in _FITTED:
+        if len(_FITTED) > _MAX_FITTED:
+            _FITTED.clear()
+        metrics = QFontMetricsF(font)
+        shown = metrics.elidedText(single_spaced(words), Qt.TextElideMode.ElideRight, room + 0.5)
+        _FITTED[key] = shown, metrics.horizontalAdvance(shown), (metrics.ascent() - metrics.descent()) / 2
+    return _FITTED[key]
 
 
 def flow(painter: QPainter, area: QRectF, words: str, colour: str, font: QFont, gap: float) -> None:
@@ -74,6 +92,10 @@ def pill(painter: QPainter, area: QRectF, words: str, ink: str, fill: str, font:
 
 
 def bar(painter: QPainter, area: QRectF, share: float, colour: str) -> None:
+    if area.height() <= 3:  # too thin for round ends, which are slow to draw
+        painter.fillRect(area, _colour(theme.colours().line))
+        painter.fillRect(area.adjusted(0, 0, round((share - 1) * area.width()), 0), _colour(colour))
+        return
     box(painter, area, theme.colours().line, radius=area.height() / 2)
     if share > 0:
         filled = QRectF(area.left(), area.top(), max(area.height(), share * area.width()), area.height())

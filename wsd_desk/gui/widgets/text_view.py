@@ -79,7 +79,7 @@ class TextView(TextPane):
         self.current: Mention | None = None
         self.underlined: Sequence[Span] = ()
         self.context: Mapping[Span, ConceptId] = {}
-        """These unambiguous concepts are shaded."""
+        """These unambiguous concepts are shaded, from the next repaint on."""
         self.card_of: Callable[[Mark | ConceptId], str] = lambda _: ""
         """This gives the tooltip of a mark, or of a shaded concept."""
         self.scale, self.labelled = scale, False
@@ -125,12 +125,26 @@ class TextView(TextPane):
 
     def show_marks(self, marks: Sequence[Mark], current: Mention | None) -> None:
         moved = (current and current.key) != (self.current and self.current.key)
+        before, touched = self.marks, [each.spans for each in (self.current, current) if each and moved]
         self.marks, self.current = marks, current
         self._pad()
         if current and moved:
-            self.underlined = ()
+            self.underline((), self._strong)
             self._go_to_current()
-        self.viewport().update()
+        if len(before) != len(marks):
+            self.viewport().update()
+            return
+        touched += (
+            m.mention.spans for pair in zip(before, marks, strict=True) if pair[0] != pair[1] for m in pair
+        )
+        for box in (box for spans in set(touched) for box in self._outline(spans)):
+            line = self._line_of(box).translated(0, -self.verticalScrollBar().value())
+            self.viewport().update(line.toAlignedRect())
+
+    def _line_of(self, box: QRectF) -> QRectF:
+        """Give all that may be drawn for the marks on a box's line."""
+        height = box.height() * 1.3 + self._painter.label_height
+        return QRectF(0, box.top() - box.height() * 0.3 - 1, self.viewport().width(), height + 2)
 
     def _pad(self) -> None:
         """Make room at the ends of new marks, and for labels. A mark that goes leaves its room, so no line moves."""
@@ -161,8 +175,9 @@ class TextView(TextPane):
         self._outlines = {}
 
     def underline(self, spans: Sequence[Span], strong: bool) -> None:
+        if spans or self.underlined:
+            self.viewport().update()
         self.underlined, self._strong = spans, strong
-        self.viewport().update()
 
     def selected_span(self) -> Span | None:
         """Return the selection without the white space at its ends."""
@@ -225,7 +240,10 @@ class TextView(TextPane):
                 for box in self.boxes(span) if span[1] >= top and span[0] <= bottom else ():
                     painting.box(painter, box, theme.colours().window, theme.colours().line, radius=3)
             painter.translate(0, -scrolled)
+            dirty = QRectF(event.rect()).translated(0, scrolled)
             for placed in self.placed():
+                if not any(self._line_of(box).intersects(dirty) for box in placed.boxes):
+                    continue
                 spans, suggested = placed.mark.mention.spans, placed.mark.suggested
                 self._painter.paint(painter, placed, bool(self.current and spans == self.current.spans))
                 is_new = suggested and self.suggestions_painted.get(spans, ("",))[0] != suggested
