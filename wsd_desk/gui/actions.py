@@ -446,6 +446,7 @@ MENUS: dict[str, tuple[Action | None, ...]] = {
             ANNOTATE,
             context=SENSE,
         ),
+        Action("Reference Gold…", Lazy("references:ReferencesDialog")),
         Action("Import Another System's Predictions…", Lazy("predictions:import_predictions")),
         Action("The Papers' Tables…", Lazy("papers:PapersDialog")),
         None,

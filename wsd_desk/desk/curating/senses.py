@@ -7,6 +7,7 @@ from wsd_desk.desk.desk import Desk
 from wsd_desk.records import Candidate, Concept, ConceptId, Decision, Mention, Provenance
 
 MAX_DIGIT = 9
+_OF_THE_TERM = frozenset({Provenance.EXACT, Provenance.GOLD, Provenance.ADDED})
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,6 +66,18 @@ def senses_of(desk: Desk, mention: Mention, decision: Decision | None = None) ->
         candidate, guideline = offered.get(id_) or Candidate(id_, ()), guidelines.get((mention.term, id_), "")
         senses.append(Sense(numbers.get(id_, 0), concept, guideline, candidate.provenance, candidate.matched))
     return tuple(senses)
+
+
+def new_digit_text(desk: Desk, mention: Mention, before: Iterable[Sense], decision: Decision) -> str:
+    """Say which digit a chosen candidate has now that gold has made it a sense of the term, if it has another."""
+    chosen = [
+        s for s in before if s.concept.id in decision.concepts and _OF_THE_TERM.isdisjoint(s.provenance)
+    ]
+    digits = desk.lists.digits(mention) if chosen else {}
+    moved = (s for s in chosen if s.number != digits.get(s.concept.id, s.number) <= MAX_DIGIT)
+    return " ".join(
+        f"{s.concept.name} is now sense {digits[s.concept.id]} of “{mention.text}”." for s in moved
+    )
 
 
 def shared_senses(desk: Desk, mentions: Iterable[Mention]) -> dict[ConceptId, Sense]:

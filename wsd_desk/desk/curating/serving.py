@@ -28,6 +28,13 @@ class MentionQueue:
         """List the next few mentions. Another thread may call it."""
         return queues.upcoming(self._desk, self.name, after, _AHEAD)
 
+    def next_document(self, last: Mention) -> Sequence[Mention]:
+        """List the open mentions of the document after the one that ends with `last`, if documents come whole."""
+        if self.name != "reading" or not (first := self.next(last)) or first.document == last.document:
+            return ()
+        states = self._desk.document_state(first.document).states.values()
+        return [state.mention for state in states if state.status == "open"]
+
 
 class SlowQueue(MentionQueue):
     """This queue has to rank or sample, so `next` gives only what `ahead` has made ready."""

@@ -13,7 +13,7 @@ from wsd_desk.gui.widgets.painted_table import PaintedTable
 from wsd_desk.records import Mention
 
 _NEEDS_A_LOOK = "Needs a look"
-_ROOM_FOR_IDS = 32  # in lines of text
+_ROOM_FOR_IDS, _MAX_WORDS_WIDTH = 32, 18  # in lines of text
 
 
 class AnnotationList(PaintedTable):
@@ -73,12 +73,13 @@ class AnnotationList(PaintedTable):
             ids = QRectF(inner.right() - 9 * unit, inner.top(), 9 * unit, inner.height())
             painting.text(painter, ids, " ".join(mark.concepts), colours.muted, small, painting.RIGHT)
             inner.setRight(ids.left() - 8)
-        words = inner.adjusted(0, 0, -inner.width() * 0.55, 0)
+        width = min(inner.width() * 0.45, _MAX_WORDS_WIDTH * unit)
+        words = QRectF(inner.left(), inner.top(), width, inner.height())
         if same[1:]:
             taken = painting.text(painter, words, f"×{len(same)}", colours.muted, small, painting.RIGHT)
             words.setWidth(words.width() - taken - 4)
         painting.text(painter, words, mark.mention.text, colours.text, font)
-        inner.setLeft(inner.left() + inner.width() * 0.45 + 10)
+        inner.setLeft(inner.left() + width + 10)
         small.setItalic(mark.state == "open")
         painting.text(painter, inner, label_of(mark), colours_of(mark)[0], small)
 

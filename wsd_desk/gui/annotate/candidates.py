@@ -113,7 +113,7 @@ class Candidates(QWidget):
 
     def arrange(self, wide: bool) -> None:
         layouts.turn(
-            self._split, (4200, 5800) if wide else (7300, 2700), down=wide, name=f"candidates-{wide:d}"
+            self._split, (4000, 6000) if wide else (7300, 2700), down=wide, name=f"candidates-{wide:d}"
         )
         layouts.turn(
             self._details, (2500, 7500) if wide else (5500, 4500), down=True, name=f"details-{wide:d}"
@@ -130,7 +130,7 @@ class Candidates(QWidget):
     def show_state(
         self, state: MentionState | None, mention: Mention | None, rankings: dict[str, Ranking]
     ) -> None:
-        """Show a mention with all its candidates. If it is the one on screen already, its marks, filter and selection stay."""
+        """Show a mention's candidates. If it is on screen already, its marks, filter and selection stay."""
         desk = self._session.desk
         if not (mention and self._mention and mention.key == self._mention.key):
             self.several, self._moved, self.suggestion_changed_at = None, False, 0.0

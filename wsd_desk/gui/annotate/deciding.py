@@ -9,7 +9,7 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QWidget
 
 from wsd_desk.desk.curating.editing import change_as_seen
-from wsd_desk.desk.curating.senses import Sense
+from wsd_desk.desk.curating.senses import Sense, new_digit_text
 from wsd_desk.desk.desk import Change, MentionState, Outdated, Step, Topic
 from wsd_desk.gui.annotate.digit_row import digit_row_key
 from wsd_desk.gui.session import Session
@@ -79,6 +79,11 @@ class DecidingView(QWidget):
     def choose_found(self, concept: Concept) -> None:
         """Choose a concept that came from a search."""
         self.answer(Decision("any", (concept.id,)), [concept])
+
+    def tell_new_digit(self, decision: Decision) -> None:
+        """Say so if the decision just saved has made a candidate a sense of the term, under another digit."""
+        if self.state and (text := new_digit_text(self.desk, self.state.mention, self.senses, decision)):
+            self.session.say(text)
 
     def save(self, write: Callable[[], object]) -> bool:
         """Change the project. The caller shows the change as made only if this returns true."""

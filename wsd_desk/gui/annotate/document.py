@@ -16,7 +16,7 @@ from wsd_desk.gui.widgets.concept_card import brief_card
 from wsd_desk.gui.widgets.text_view import TextView
 from wsd_desk.records import Concept, ConceptId, Mention, MentionKey
 
-_SCALES = 1.1, 1.3  # of the text, in a narrow and in a wide view
+_SCALES = 1.1, 1.35  # of the text, in a narrow and in a wide view
 
 
 class DocumentPane(QWidget):
@@ -42,7 +42,7 @@ class DocumentPane(QWidget):
         self._wide, self.text.scale = wide, _SCALES[wide]
         self.annotations.setVisible(preferences.get(self._list_preference, wide))
         layouts.turn(
-            self._split, (7500, 5000) if wide else (7000, 3000), down=wide, name=f"document-{wide:d}"
+            self._split, (6500, 3500) if wide else (7000, 3000), down=wide, name=f"document-{wide:d}"
         )
         self.text.lay_out()
 

@@ -19,6 +19,7 @@ from wsd_desk.gui.annotate import deciding
 from wsd_desk.gui.annotate.candidates import Candidates
 from wsd_desk.gui.annotate.document import DocumentPane
 from wsd_desk.gui.annotate.prefetch import RankingPrefetcher
+from wsd_desk.gui.annotate.suggesting import DocumentSuggester
 from wsd_desk.gui.session import Session
 from wsd_desk.gui.widgets import layouts
 from wsd_desk.phrases import counted
@@ -40,7 +41,8 @@ class AnnotateView(deciding.DecidingView):
         self.last_decided: Mention | None = None
         self._trail: list[MentionKey] = []
         self._starved = False
-        self._rankings = RankingPrefetcher(session)
+        self._suggester = DocumentSuggester(session)
+        self._rankings = RankingPrefetcher(session, self._suggester)
 
         self.pane = DocumentPane(self.desk)
         self.candidates = Candidates(session)
@@ -56,6 +58,8 @@ class AnnotateView(deciding.DecidingView):
         self.grid.menu_wanted.connect(lambda place: self.menu_wanted.emit("sense", place))
         self.grid.chosen.connect(self.choose)
         self._rankings.arrived.connect(self._show_rankings)
+        self._rankings.paused.connect(self._use_pause)
+        self._suggester.arrived.connect(self._show_suggestions)
         session.underlined.connect(self._underline)
         session.settings_changed.connect(self._start_afresh)
         session.lists_changed.connect(self._follow_lists)
@@ -116,6 +120,7 @@ class AnnotateView(deciding.DecidingView):
         with self.session.methods.held():
             if self.save(partial(decide, self.desk, choice, how, self.queue.name, found=found)):
                 self.last_decided = mention
+                self.tell_new_digit(decision)
                 self.advance()
 
     def confirm_document(self) -> None:
@@ -291,9 +296,13 @@ class AnnotateView(deciding.DecidingView):
         return _NO_TERMS if self.document_state else _EMPTY
 
     def _follow_lists(self) -> None:
-        """Serve a queue that was empty, if it no longer is."""
+        """Serve a queue that is no longer empty, and show the marks that a newly trained finder gives."""
+        shown = self.document_state
         if self._starved:
             self._serve_late()
+        elif shown and (now := self._read(shown.document.hash)) and now.states.keys() != shown.states.keys():
+            self.reload()
+            self.surprise("The marks in this document have changed.")
 
     # Showing
 
@@ -306,7 +315,7 @@ class AnnotateView(deciding.DecidingView):
             self._halves.setStretchFactor(0, 1)
             self._halves.setStretchFactor(1, wide)
             low = self.candidates.height_for_nine()
-            sizes = (self.width() // 2,) * 2 if wide else (self.height() - low, low)
+            sizes = (self.width() * 11 // 20, self.width() * 9 // 20) if wide else (self.height() - low, low)
             layouts.turn(self._halves, sizes, down=not wide, name=f"annotate-{wide:d}")
 
     def sentence_area(self) -> QRect:
@@ -359,8 +368,8 @@ class AnnotateView(deciding.DecidingView):
         self.moved.emit()
 
     def _show_document(self, current: Mention | None) -> None:
-        self._rankings.cover(self.document_state)
-        self.pane.show_document(self.document_state, current, self._rankings.suggestions)
+        self._suggester.cover(self.document_state)
+        self.pane.show_document(self.document_state, current, self._suggester.suggestions)
 
     def _underline(self, spans: Sequence[Span]) -> None:
         """Underline evidence: strongly if the curator has selected a score, and else faintly if the text has room."""
@@ -368,14 +377,22 @@ class AnnotateView(deciding.DecidingView):
         hidden = self.candidates.blind or (self.desk.settings.highlights.every_concept and not asked)
         self.text.underline(() if hidden else spans, strong=asked)
 
+    def _use_pause(self) -> None:
+        if self.text.marks:
+            self._suggester.use_pause(partial(self.queue.next_document, self.text.marks[-1].mention))
+
+    def _show_suggestions(self) -> None:
+        self.pane.show_marks(self.mention, self._suggester.suggestions)
+
     def _show_rankings(self) -> None:
-        self.pane.show_marks(self.mention, self._rankings.suggestions)
+        self._show_suggestions()
         if self.mention:
             self.candidates.show_rankings(self._rankings.of(self.mention))
             self.paint_now()
 
     def _start_afresh(self) -> None:
         self._rankings.forget()
+        self._suggester.forget()
         self.pane.forget()
         self.reload()
 

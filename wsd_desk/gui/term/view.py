@@ -83,6 +83,7 @@ class TermView(deciding.DecidingView):
         choice = Choice(line.mention, decision.concepts, decision.outcome, line.suggested, seen=line.state)
         with self.session.methods.held():
             if self.save(partial(decide, self.desk, choice, "chosen", QUEUE, found=found)):
+                self.tell_new_digit(decision)
                 self.reload()
                 self.page.select(place + 1)
                 self.paint_now()
