@@ -59,7 +59,7 @@ def cases(linker: Linker, corpus: Sequence[GoldDocument], wordings: int) -> Iter
         for size, linking in ((0, linker), (amount, draw.choice(few[amount])), (len(corpus), every)):
             for label in drawn:
                 document = label.mention.document.hash
-                gatherer = linking.gatherer(document if document in linking.lexicon else "")
+                gatherer = linking.rankings().gatherer(document if document in linking.lexicon else "")
                 for approximate, share in ((True, 1), (False, 0.3)):
                     if (pool := gatherer.pool(wording, approximate)).concepts:
                         yield case(size, label, pool, share * weight / len(drawn))

@@ -1,31 +1,22 @@
 """Candidates are proposed here for any span, best first."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
-from functools import lru_cache
 
-import numpy as np
-
-from wsd_desk.linking.features import FEATURES, Gatherer
+from wsd_desk.linking.coherence import Coherence
 from wsd_desk.linking.habits import HabitTracker
 from wsd_desk.linking.lexicon import GoldLexicon
 from wsd_desk.linking.matching import Matcher
-from wsd_desk.linking.wording import Wording, cached_term, wording_of
-from wsd_desk.network import load_network, softmax
-from wsd_desk.paths import RESOURCES
+from wsd_desk.linking.ranking import Rankings, best_first
+from wsd_desk.linking.wording import Wording, wording_of
 from wsd_desk.records import Candidate, ConceptId, Mention, Provenance
 from wsd_desk.vocabulary import Vocabulary
 
 MAX_CANDIDATES = 9
-WEIGHTS = RESOURCES / "linker.npz"
 
-_REMEMBERED = 1 << 15  # wordings
-_KEPT = 16  # near matches of a wording
 _SAME_IN_DOCUMENT = 0.95  # the chance that a term keeps its sense within a document
 _LISTED = 0.5  # the chance that a list which came with a mention knows better than the names do
 _OWN_OFFER = 3  # a list that has this many of the best candidates is taken for the linker's own
-
-Ranked = Callable[[Wording, str, bool], list[Candidate]]
 
 
 class Linker:
@@ -41,24 +32,30 @@ class Linker:
         self.vocabulary, self.lexicon = vocabulary, GoldLexicon() if lexicon is None else lexicon
         self._matcher = matcher or Matcher(vocabulary)
         self._habits = HabitTracker(self._matcher, self.lexicon)
-        self._memo: tuple[int, Ranked] | None = None
+        self._coherence, self._rankings = Coherence(self._matcher), dict[int, Rankings]()
 
     def with_lexicon(self, lexicon: GoldLexicon) -> "Linker":
         """Return a linker for other gold, which shares what this one has read from the vocabulary."""
         return Linker(self.vocabulary, lexicon, matcher=self._matcher)
 
     def propose(
-        self, mentions: Sequence[Mention], limit: int = MAX_CANDIDATES, *, approximate: bool = True
+        self,
+        mentions: Sequence[Mention],
+        limit: int = MAX_CANDIDATES,
+        *,
+        approximate: bool = True,
+        sure: float = 1,
     ) -> list[list[Candidate]]:
-        """Propose candidates for each mention, best first. Those that it already has are kept, beyond the limit."""
-        ranked, proposed = self._ranked(), []
+        """Propose candidates for each mention, best first. Those that it already has are kept, beyond the limit.
+
+        To save time, no near matches are sought where the other candidates have a probability above `sure` in all.
+        """
+        rankings, proposed = self.rankings(), []
         for mention in mentions:
-            own, found = mention.candidates, self._scored(ranked, mention, approximate)
+            own, found = mention.candidates, self._scored(rankings, mention, sure if approximate else -1)
             if not approximate:
                 found = [c for c in found if Provenance.APPROXIMATE not in c.provenance or c.concept in own]
-            proposed.append(
-                found[:limit] + [c for c in found[limit:] if c.concept in own] if own else found[:limit]
-            )
+            proposed.append(found[:limit] + [each for each in found[limit:] if each.concept in own])
         return proposed
 
     def weigh(self, mentions: Sequence[Mention]) -> list[list[Candidate]]:
@@ -67,38 +64,26 @@ class Linker:
 
     def linkability(self, text: str, *, approximate: bool = False) -> float:
         """Return the probability of a bare string's best candidate."""
-        found = self._ranked()(Wording(cached_term(text), text, text), "", approximate)
+        found = self.rankings().by_wording(Wording.of(text), "", approximate)
         return found[0].probability if found else 0.0
 
-    def gatherer(self, without: str = "") -> Gatherer:
-        """Return what gives the ranker its features, for the gold as it is now but for one document."""
-        return Gatherer(self._matcher, self.lexicon, self._habits.habits(without), without)
+    def rankings(self) -> Rankings:
+        """Return the rankings for the gold as it is now."""
+        version = self.lexicon.version
+        if not (rankings := self._rankings.get(version)):
+            rankings = Rankings(self._matcher, self.lexicon, self._habits, self._coherence)
+            self._rankings = {version: rankings}
+        return rankings
 
-    def _ranked(self) -> Ranked:
-        """Return a function that ranks a wording's candidates, and remembers them until the gold changes."""
-        memo, version = self._memo, self.lexicon.version
-        if memo and memo[0] == version:
-            return memo[1]
-        gatherer, network = lru_cache(16)(self.gatherer), load_network(WEIGHTS, "linker", FEATURES)
-
-        @lru_cache(_REMEMBERED)
-        def ranked(wording: Wording, without: str, approximate: bool) -> list[Candidate]:
-            pool = gatherer(without).pool(wording, approximate)
-            if not pool.concepts:
-                return []
-            chances = softmax(np.append(network.logits(pool.features), 0))[:-1].tolist()
-            found = _best_first(map(Candidate, pool.concepts, pool.provenance, pool.matched, chances))
-            return found[:_KEPT] + [c for c in found[_KEPT:] if Provenance.APPROXIMATE not in c.provenance]
-
-        self._memo = version, ranked
-        return ranked
-
-    def _scored(self, ranked: Ranked, mention: Mention, approximate: bool) -> list[Candidate]:
-        wording, own = wording_of(mention), mention.candidates
-        without = mention.document.hash if mention.document.hash in self.lexicon else ""
-        found, beside = ranked(wording, without, approximate), self.lexicon.senses_beside(mention)
+    def _scored(self, rankings: Rankings, mention: Mention, sure: float) -> list[Candidate]:
+        wording, document, own = wording_of(mention), mention.document, mention.candidates
+        without = document.hash if document.hash in self.lexicon else ""
+        found = rankings.by_wording(wording, without, False) if sure < 1 else []
+        if sum([each.probability for each in found]) <= sure:
+            found = rankings.in_document(wording, without, document.text)
+        beside = self.lexicon.senses_beside(mention) if without else ()
         if own and (unnamed := set(own).difference(beside, _named(found))):
-            found = self._with_listed(mention, unnamed, ranked(wording, without, True))
+            found = self._with_listed(mention, unnamed, rankings.in_document(wording, without, document.text))
         if beside:
             found = _mixed(found, dict.fromkeys(beside, _SAME_IN_DOCUMENT / len(beside)), Provenance.GOLD)
             found = [_from_gold(c, mention.text) if c.concept in beside else c for c in found]
@@ -120,10 +105,6 @@ class Linker:
         return _mixed(found, dict.fromkeys(listed, share), how)
 
 
-def _best_first(candidates: Iterable[Candidate]) -> list[Candidate]:
-    return sorted(candidates, key=lambda candidate: (-candidate.probability, candidate.concept))
-
-
 def _named(candidates: Iterable[Candidate]) -> list[ConceptId]:
     return [each.concept for each in candidates if Provenance.APPROXIMATE not in each.provenance]
 
@@ -132,7 +113,7 @@ def _mixed(found: list[Candidate], shares: Mapping[ConceptId, float], how: Prove
     """Set shares of the probability aside for some concepts. `how` is the provenance of those that are new."""
     rest = 1 - sum(shares.values())
     every = {concept: Candidate(concept, (how,)) for concept in shares} | {c.concept: c for c in found}
-    return _best_first(
+    return best_first(
         replace(c, probability=rest * c.probability + shares.get(c.concept, 0)) for c in every.values()
     )
 

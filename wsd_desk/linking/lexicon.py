@@ -3,10 +3,12 @@
 import threading
 from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
+from heapq import nlargest
 from typing import Generic, NamedTuple, TypeVar
 
 from wsd_desk.iterables import grouped
 from wsd_desk.linking.wording import wording_of
+from wsd_desk.linking.words import phrase
 from wsd_desk.records import ConceptId, GoldDocument, Mention, Span
 from wsd_desk.vocabulary.near import NameIndex
 
@@ -94,6 +96,7 @@ class GoldLexicon:
         self._senses: _Tally[str] = _Tally()
         self._terms: _Tally[ConceptId] = _Tally()  # the term "" counts every use
         self._types: _Tally[tuple[str, ConceptId]] = _Tally()
+        self._heads: _Tally[str] = _Tally()
         self._index = _TermIndex()
         for document in documents:
             self.update(document)
@@ -132,6 +135,20 @@ class GoldLexicon:
                 return ()
             return tuple(dict.fromkeys(c for term in terms for c in self._senses.own(term, document)))
 
+    def senses_by_head(self, head: str, without: str = "") -> Mapping[ConceptId, int]:
+        """Count the documents in which phrases with this head, a stem, have each sense."""
+        with self._lock:
+            return self._heads.of(head, without)
+
+    def most_varied(self, count: int, without: str = "") -> list[ConceptId]:
+        """Return the concepts that gold gives to the most terms."""
+        with self._lock:
+            sizes = {concept: len(terms) for concept, terms in self._terms.counts.items()}
+            sizes |= {c: len(self._terms.of(c, without)) for c in self._terms.by_document.get(without, ())}
+        return [
+            concept for size, concept in nlargest(count, zip(sizes.values(), sizes, strict=True)) if size > 2
+        ]
+
     def terms_like(self, texts: Iterable[str], limit: int) -> set[str]:
         """Return the terms nearest to each text. Some may no longer have a sense."""
         return {term for text in texts for term in self._index.nearest(text, limit)}
@@ -165,6 +182,7 @@ class GoldLexicon:
         senses: Collection[tuple[str, ConceptId]],
         types: Collection[tuple[tuple[str, ConceptId], str]],
     ) -> None:
+        heads = [(head, concept) for term, concept in senses if (head := _head(term))]
         with self._lock:
             if not decided and document not in self._decided:
                 return
@@ -174,9 +192,14 @@ class GoldLexicon:
                 del self._decided[document]
             self._senses.replace(document, senses)
             self._terms.replace(document, ((c, each) for term, c in senses for each in ("", term)))
+            self._heads.replace(document, heads)
             self._types.replace(document, types)
             self._index.add(term for term, _ in senses)
             self.version += 1
+
+
+def _head(term: str) -> str:
+    return phrase(term).head if " " in term else ""
 
 
 def _entity_types(gold: GoldDocument) -> Iterator[tuple[tuple[str, ConceptId], str]]:

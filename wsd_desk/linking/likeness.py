@@ -1,5 +1,6 @@
 """A span's words are aligned with a name's here, and what agrees and what is left over becomes features."""
 
+import re
 from collections.abc import Collection, Iterator
 from functools import cached_property, lru_cache
 from itertools import pairwise
@@ -10,10 +11,12 @@ from rapidfuzz.distance import Indel, Levenshtein, Prefix
 from wsd_desk.linking.words import Phrase, Stems, Substitute, WordTable, phrase
 
 _NEGATIONS = frozenset({"no", "non", "not", "without", "anti"})
-_OPPOSED = (("hyper", "hypo"), ("micro", "macro"), ("brady", "tachy"), ("intra", "extra"), ("pre", "post"))
+_OPPOSED = re.compile(
+    r"hyper\w* hypo\w*|macro\w* micro\w*|brady\w* tachy\w*|extra\w* intra\w*|post(\w+) pre\1"
+)
 _NEGATING = ("a", "an", "ant", "anti", "de", "dis", "im", "in", "non", "un")
-_MAX_REWRITES = 2
-_MIN_REWRITE = 0.3
+_MAX_REWRITES = 3
+_MIN_REWRITE = 0.25
 
 
 class Likeness(NamedTuple):
@@ -51,7 +54,7 @@ def _spelling(one: str, other: str) -> float:
         return 0
     if long.endswith(short) and long.removesuffix(short) in _NEGATING:
         return -1
-    if any(a.startswith(x) and b.startswith(y) for x, y in _OPPOSED for a, b in ((one, other), (other, one))):
+    if _OPPOSED.fullmatch(f"{one} {other}" if one < other else f"{other} {one}"):
         return -1
     edits, shared = Levenshtein.normalized_similarity(one, other), Prefix.similarity(one, other)
     return max(
@@ -73,7 +76,9 @@ class Query:
     def _substitutes(self) -> list[tuple[Stems, Substitute]]:
         stems = self.phrase.stems
         parts = [*((stem,) for stem in stems), *pairwise(stems)]
-        return [(part, each) for part in parts for each in self._table.substitutes(part)]
+        found = [(part, each) for part in parts for each in self._table.substitutes(part)]
+        pairs = zip(stems, self.phrase.words, strict=True)
+        return found + [((stem,), each) for stem, word in pairs for each in self._table.glosses(word)]
 
     @cached_property
     def reach(self) -> frozenset[str]:
@@ -112,7 +117,7 @@ class Query:
         credit: dict[str, float] = dict.fromkeys(own & theirs, 1)
         literal = self._share(own, credit), self._share(theirs, credit)
         opposite = _NEGATIONS.isdisjoint(left) != _NEGATIONS.isdisjoint(right)
-        for stems, likeness in self._links(left, right):
+        for stems, likeness in self._links(left, right, theirs):
             opposite |= likeness < 0
             for stem in stems:
                 credit[stem] = max(credit.get(stem, 0), likeness)
@@ -139,11 +144,17 @@ class Query:
             opposite,
         )
 
-    def _links(self, left: frozenset[str], right: frozenset[str]) -> Iterator[tuple[Stems, float]]:
+    def _links(
+        self, left: frozenset[str], right: frozenset[str], theirs: frozenset[str]
+    ) -> Iterator[tuple[Stems, float]]:
         """Yield the stems on both sides that stand for one another, and how well."""
         if not self.reach.isdisjoint(right):
             for part, each in self._substitutes:
-                if right.issuperset(each.stems) and left.issuperset(part):
+                if (
+                    theirs.issuperset(each.stems)
+                    and not right.isdisjoint(each.stems)
+                    and left.issuperset(part)
+                ):
                     yield (*part, *each.stems), 0.95 * each.probability**0.5
         for one in left:
             for other in right:

@@ -12,7 +12,7 @@ from wsd_desk.vocabulary import Vocabulary
 from wsd_desk.vocabulary.graph import BROADER, NARROWER
 
 MESH = "MSH"
-_SEARCHED, _SEARCHED_REWRITTEN = 20, 6  # concepts
+_SEARCHED, _SEARCHED_REWRITTEN = 20, 5  # concepts
 _KEPT = 14  # approximate matches
 _LEADERS = 3  # matches whose twins and parents are candidates too
 _MAX_RELATIVES = 4  # of each kind, for each leader
@@ -64,11 +64,6 @@ class Profile:
         found = dict.fromkeys(other for name in names for other in self._vocabulary.senses(name))
         return [other for other in found if other != self.id][:_MAX_RELATIVES]
 
-    @cached_property
-    def parents(self) -> list[ConceptId]:
-        nodes = self._vocabulary.neighbours(self.id, BROADER)[:_MAX_RELATIVES]
-        return list(map(self._vocabulary.numbering.id, nodes.tolist()))
-
 
 NAME_FEATURES = (
     *Likeness._fields,
@@ -97,7 +92,12 @@ class Matcher:
     def __init__(self, vocabulary: Vocabulary) -> None:
         self.vocabulary = vocabulary
         self.profile = lru_cache(4096)(self._profile)
+        self.parents = lru_cache(1 << 14)(self._parents)
         self.matches = lru_cache(512)(lambda text: Matches(self, text))
+
+    def _parents(self, concept: ConceptId) -> list[ConceptId]:
+        nodes = self.vocabulary.neighbours(concept, BROADER)[:_MAX_RELATIVES]
+        return list(map(self.vocabulary.numbering.id, nodes.tolist()))
 
     def _profile(self, concept: ConceptId) -> Profile | None:
         found = self.vocabulary.concept(concept)
@@ -140,7 +140,10 @@ class Matches:
         by_child: dict[ConceptId, float] = {}
         for leader in concepts[:_LEADERS]:
             if profile := self._matcher.profile(leader):
-                for scores, relatives in ((by_twin, profile.twins), (by_child, profile.parents)):
+                for scores, relatives in (
+                    (by_twin, profile.twins),
+                    (by_child, self._matcher.parents(leader)),
+                ):
                     for relative in relatives:
                         scores.setdefault(relative, self.fit(leader).score)
         return Neighbourhood(list(dict.fromkeys([*concepts, *by_twin, *by_child])), by_twin, by_child)

@@ -1,7 +1,7 @@
 """A mention is linked by its wording: its text, and that text with the document's short forms written out."""
 
 from functools import lru_cache
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from wsd_desk.records import Mention
 from wsd_desk.text.short_forms import expanded
@@ -16,6 +16,11 @@ class Wording(NamedTuple):
     term: str
     written: str
     text: str
+
+    @classmethod
+    def of(cls, text: str) -> Self:
+        """Return the wording of a string that stands in no document."""
+        return cls(cached_term(text), text, text)
 
     @property
     def terms(self) -> tuple[str, ...]:

@@ -8,8 +8,9 @@ from typing import NamedTuple
 
 import orjson
 
+from wsd_desk.linking.roots import glosses
 from wsd_desk.paths import RESOURCES
-from wsd_desk.text.spelling import SPELLED
+from wsd_desk.text.spelling import ARABIC, GREEK_NAMES, american, greek_parts
 from wsd_desk.text.stems import stem_words
 from wsd_desk.text.tokens import words
 from wsd_desk.vocabulary.terms import singular
@@ -20,17 +21,13 @@ Stems = tuple[str, ...]
 
 _PREPOSITIONS = frozenset(["of", "in", "with", "to", "by", "for", "from", "on", "at", "due"])
 _SILENT = _PREPOSITIONS | {"the", "and", "or", "an", "s", "nos"}
-_NUMBERS = {
+_NUMBERS = {roman: arabic for roman, arabic in ARABIC.items() if arabic.isdecimal() and roman != "x"} | {
     word: str(number)
-    for series in (
-        "i ii iii iv v vi vii viii ix",
-        "one two three four five six seven eight nine",
-        "first second third fourth fifth sixth seventh eighth ninth",
-    )
+    for series in ("one two three four five six", "first second third fourth fifth sixth")
     for number, word in enumerate(series.split(), 1)
 }
 _PIECES = re.compile(r"\d+|\D+")
-_BRITISH = re.compile(r"[ao](?=e[a-z]{2})|(?<=[a-z]{2}o)u(?=r)")  # haem-, oedema, tumour
+_GLOSSED = 0.7  # the chance that a compound means what its parts do
 
 
 class Phrase(NamedTuple):
@@ -45,16 +42,16 @@ class Phrase(NamedTuple):
 @lru_cache(1 << 15)
 def _stemmed(word: str) -> tuple[tuple[str, str], ...]:
     """Return the singular and the stem of each piece of a word. "BRCA1" has two pieces."""
-    pieces = [singular(SPELLED.get(piece, piece)) for piece in _PIECES.findall(word)]
-    stems = stem_words([_NUMBERS.get(p) or _BRITISH.sub("", p).replace("sulph", "sulf") for p in pieces])
+    numbered = ARABIC.get(word, word) if word[0] == "i" and len(word) > 2 else word  # "type IIb"
+    pieces = [american(singular(piece)) for part in greek_parts(numbered) for piece in _PIECES.findall(part)]
     return tuple(
-        (piece, piece if len(piece) < 4 and piece not in _NUMBERS else stem)
-        for piece, stem in zip(pieces, stems, strict=True)
+        (piece, _NUMBERS.get(piece) or (piece if len(piece) < 4 else stem))
+        for piece, stem in zip(pieces, stem_words(pieces), strict=True)
     )
 
 
 def _is_mark(stem: str) -> bool:
-    return len(stem) == 1 or stem.isdecimal() or stem in ("alpha", "beta", "gamma", "delta", "kappa")
+    return len(stem) == 1 or stem.isdecimal() or stem in GREEK_NAMES
 
 
 @lru_cache(1 << 15)
@@ -102,6 +99,17 @@ class WordTable:
         """Return what may stand in for one or two stems, the likeliest first."""
         rows = self._substitutes.get(" ".join(sorted(stems)), ())
         return [Substitute(tuple(other.split()), text, chance) for other, text, chance in rows]
+
+    def glosses(self, word: str) -> list[Substitute]:
+        """Return what a word may mean by its parts: "kidney toxicity" and "kidney disease" for "nephrotoxicity"."""
+        found = []
+        for root, rest in glosses(word):
+            others = [(each.text, each.probability) for each in self.substitutes(phrase(rest).stems)[:2]]
+            for text, chance in [(rest, 1), *others]:
+                found.append(
+                    Substitute(phrase(f"{root} {text}").stems, f"{root} {text}", _GLOSSED * chance**0.5)
+                )
+        return found
 
 
 @cache
