@@ -19,6 +19,7 @@ from benchmarks.measure import percentile_ms, report
 from wsd_desk import formats
 from wsd_desk.desk.backgrounds import open_background
 from wsd_desk.desk.vocabularies import open_vocabulary
+from wsd_desk.linking.scope import TermFinder
 from wsd_desk.methods import registry
 from wsd_desk.methods.knowledge import Knowledge
 from wsd_desk.methods.knowledge_based.ppr.walks import ExactWalks
@@ -29,7 +30,7 @@ TERMS, TOGETHER = 10, 16
 
 def blanked(vocabulary, document, rng):
     """A mention of each of some terms, in a copy of the text in which those terms are digits."""
-    by_term = {mention.term: mention for mention in vocabulary.mentions(document)}
+    by_term = {mention.term: mention for mention in TermFinder(vocabulary).mentions(document)}
     chosen = rng.sample(sorted(by_term), min(TERMS, len(by_term)))
     text = list(document.text)
     for match in vocabulary.find(document.text):
@@ -59,7 +60,7 @@ def exact_winners(method, cases):
 def timings(method, documents):
     vocabulary, wall, cpu, why, counts = method.knowledge.vocabulary, [], [], [], []
     for document in documents:
-        mentions = vocabulary.mentions(document)
+        mentions = TermFinder(vocabulary).mentions(document)
         started = time.perf_counter(), time.process_time()
         rankings = method.score(mentions)
         wall.append(time.perf_counter() - started[0])

@@ -15,6 +15,7 @@ from pathlib import Path
 from benchmarks.measure import report
 from wsd_desk.desk.vocabularies import open_vocabulary
 from wsd_desk.formats import Report, read
+from wsd_desk.linking.scope import TermFinder
 from wsd_desk.records import Mention
 
 SEED, SAMPLE = 2, 100
@@ -24,7 +25,8 @@ LABELS = Path(__file__).with_name("starter_labels.tsv")
 def main(data: Path, show_sample: bool) -> None:
     starter = open_vocabulary()
     files = sorted((data / "medline").glob("*.xml.gz"))
-    found = [starter.mentions(item.document) for path in files for item in read(path, Report())]
+    finder = TermFinder(starter)
+    found = [finder.mentions(item.document) for path in files for item in read(path, Report())]
     mentions = [mention for each in found for mention in each]
     report(
         "coverage",

@@ -18,6 +18,7 @@ from benchmarks.measure import WSD_DESK, percentile_ms, report, timed, timed_com
 from wsd_desk import formats
 from wsd_desk.desk.suggesting import Suggester
 from wsd_desk.desk.vocabularies import open_vocabulary
+from wsd_desk.linking.scope import TermFinder
 from wsd_desk.paths import home
 from wsd_desk.vocabulary.stats import in_vocabulary
 
@@ -67,7 +68,7 @@ def in_use(data, name):
         "split into words and find terms", vocabulary.find, [d.text for d in documents], vocabulary=name
     )
     found = sum(len(match.concepts) > 1 for d in documents[:500] for match in vocabulary.find(d.text))
-    shown = sum(len(vocabulary.mentions(document)) for document in documents[:500])
+    shown = sum(map(len, map(TermFinder(vocabulary).mentions, documents[:500])))
     report("terms an abstract", vocabulary=name, ambiguous=found / 500, highlighted=shown / 500)
     latencies("search", vocabulary.search, list(queries(vocabulary, 60)), vocabulary=name)
     suggester = Suggester(DEFAULT_METHODS, name)

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from scripts.fit_weights.terms import TrainingTerm
 from wsd_desk import formats
+from wsd_desk.linking.scope import TermFinder
 from wsd_desk.records import AnnotatedDocument, ConceptId, Label, Mention
 from wsd_desk.vocabulary import Vocabulary
 
@@ -38,7 +39,7 @@ def annotated(
 
 def _marked(each: AnnotatedDocument, vocabulary: Vocabulary) -> Iterator[tuple[Mention, set[ConceptId]]]:
     """Return the found mentions that an annotation matches, with its candidates, and those that none touches."""
-    for mention in vocabulary.mentions(each.document):
+    for mention in TermFinder(vocabulary).mentions(each.document):
         touching = [
             a for a in each.answers if a.mention.start < mention.end and mention.start < a.mention.end
         ]

@@ -14,6 +14,7 @@ from tests.methods.made import labels_of, mention, taught
 from wsd_desk import formats
 from wsd_desk.desk.vocabularies import import_vocabulary, open_vocabulary
 from wsd_desk.evaluation.evaluator import evaluate
+from wsd_desk.linking.scope import TermFinder
 from wsd_desk.methods import registry
 from wsd_desk.methods.knowledge import Knowledge
 from wsd_desk.methods.settings import described
@@ -107,7 +108,7 @@ def test_a_batch_scores_as_its_mentions_do_singly(make, labels, unseen):
 
 
 def test_mentions_of_one_document_score_as_they_do_singly(make, labels, unseen, vocabulary):
-    found = vocabulary.mentions(Document(" ".join(m.document.text for m in unseen[::4])))
+    found = TermFinder(vocabulary).mentions(Document(" ".join(m.document.text for m in unseen[::4])))
     assert len({m.term for m in found}) > 2
     singly = taught(make(), labels)
     same(taught(make(), labels).score(found), [singly.score([m])[0] for m in found])

@@ -6,6 +6,7 @@ from wsd_desk.desk.desk import Choice
 from wsd_desk.desk.highlights import set_highlights
 from wsd_desk.desk.importing import import_text
 from wsd_desk.errors import DeskError
+from wsd_desk.linking.scope import TermFinder
 from wsd_desk.records import Document, Name
 from wsd_desk.vocabulary import Highlights, stats
 
@@ -31,24 +32,58 @@ def vocabulary():
         ({"groups": ["Disorders"]}, {"cold": 3}),
         ({"types": ["T080"]}, {"vague": 2}),
         ({"sources": ["SRC"]}, {"cold": 2}),
-        ({"wanted": ["Studies", "heat"]}, {"study": 2}),
+        ({"wanted": ["Studies", "heat"]}, {"study": 2, "heat": 1}),
         ({"ignored": ["cold"]}, {"wave": 2}),
     ],
 )
 def test_filters(vocabulary, chosen, expected):
     highlights = Highlights.from_json(chosen)
     assert Highlights.from_json(highlights.to_json()) == highlights
-    assert {m.term: len(m.candidates) for m in vocabulary.mentions(Document(TEXT), highlights)} == expected
+    assert {
+        m.term: len(m.candidates) for m in TermFinder(vocabulary, highlights).mentions(Document(TEXT))
+    } == expected
 
 
-def test_a_word_that_many_concepts_use_is_an_everyday_one(vocabulary, monkeypatch):
-    monkeypatch.setattr("wsd_desk.vocabulary.highlights.MAX_CONCEPT_FREQUENCY", 2)
-    assert [mention.term for mention in vocabulary.mentions(Document(TEXT))] == ["wave"]
+def test_what_is_everyday_does_not_depend_on_the_size_of_the_vocabulary():
+    kept, hidden = (
+        ["insulin", "glucose", "sodium", "liver", "cancer", "lymphoma"],
+        ["study", "patient", "reported", "clearly"],
+    )
+    ambiguous = [
+        entry(f"{word}{n}", f"Sense {n}", word, types=[QUALITY if n else DISEASE])
+        for word in kept + hidden
+        for n in range(5)
+    ]
+    crowd = [entry(f"X{n}", f"{' '.join(kept)} {n}") for n in range(3000)]
+    for name, entries in (("small", ambiguous), ("large", ambiguous + crowd)):
+        found = TermFinder(built(*entries, name=name)).mentions(Document(", ".join(kept + hidden)))
+        assert [mention.term for mention in found] == kept
+
+
+@pytest.mark.parametrize(
+    ("one", "other", "is_highlighted"),
+    [
+        (("Bone Tumor", [], ""), ("bone tumour", [], ""), False),
+        (("Kast Syndrome", [DISEASE], ""), ("Kast's syndrome", [DISEASE], ""), False),
+        (("Rhinitis, Allergic", [DISEASE], ""), ("allergic rhinitis", [], ""), False),
+        (("Sepsis", [DISEASE], "Infection of blood."), ("sepsis", [], "A blood infection."), False),
+        (("Mole", [DISEASE], "A spot on the skin."), ("mole", [], "An animal that digs."), True),
+        (("Insulin", [DISEASE], ""), ("Insulins", [DISEASE], ""), True),
+        (("Nursing, Home", [DISEASE], ""), ("Home Nursing", [PHENOMENON], ""), True),
+        (("cold", [], ""), ("Cold", [], ""), True),
+    ],
+)
+def test_two_entries_of_one_concept_are_not_worth_a_key(one, other, is_highlighted):
+    senses = [
+        entry(f"X{n}", name, "thing", types=types, definition=definition)
+        for n, (name, types, definition) in enumerate((one, other))
+    ]
+    assert bool(TermFinder(built(*senses)).mentions(Document("A thing."))) == is_highlighted
 
 
 def test_the_label_of_a_structured_abstract_is_not_highlighted():
     vocabulary = built(*(entry(id_, "setting", "COPD", "MS", source="STARTER") for id_ in ("X1", "X2")))
-    found = vocabulary.mentions(Document("COPD: a review. SETTING: a setting. MS AND AGE: more."))
+    found = TermFinder(vocabulary).mentions(Document("COPD: a review. SETTING: a setting. MS AND AGE: more."))
     assert [mention.text for mention in found] == ["COPD", "setting", "MS"]
 
 

@@ -7,6 +7,7 @@ import pytest
 
 from wsd_desk.desk.vocabularies import open_vocabulary
 from wsd_desk.formats import Report, read
+from wsd_desk.linking.scope import TermFinder
 from wsd_desk.paths import RESOURCES
 from wsd_desk.text.tokens import words
 from wsd_desk.vocabulary import Vocabulary, starter
@@ -28,7 +29,7 @@ def test_each_term_has_exactly_its_senses():
             terms[term].append(sense.id)
     assert len(terms) >= 400
     built = open_vocabulary()
-    assert {term: sorted(built.candidates(built.term(term))) for term in terms} == {
+    assert {term: sorted(TermFinder(built).candidates(built.term(term))) for term in terms} == {
         term: sorted(senses) for term, senses in terms.items()
     }
 
@@ -59,7 +60,7 @@ def test_the_demo_is_marked_as_invented_and_has_much_to_decide():
     for document in documents:
         assert document.id.startswith("demo-")
         assert "(invented)" in document.text[: document.title_end]
-        assert len(open_vocabulary().mentions(document)) >= 8
+        assert len(TermFinder(open_vocabulary()).mentions(document)) >= 8
 
 
 @pytest.fixture
@@ -100,5 +101,5 @@ def test_no_gloss_copies_a_definition(rrf):
 
 def test_nine_in_ten_real_abstracts_get_a_highlight(data):
     sample = islice(read(data / "medline" / "sample03.xml.gz", Report()), 1500)
-    highlighted = [bool(open_vocabulary().mentions(item.document)) for item in sample]
+    highlighted = [bool(TermFinder(open_vocabulary()).mentions(item.document)) for item in sample]
     assert sum(highlighted) >= 0.9 * len(highlighted)

@@ -7,6 +7,7 @@ from wsd_desk.records import ConceptId, Document, Mention, Span
 from wsd_desk.text.non_terms import NonTerms
 from wsd_desk.text.short_forms import long_form, short_form_spans
 from wsd_desk.vocabulary import Highlights, Vocabulary
+from wsd_desk.vocabulary.about import STARTER_SOURCE
 from wsd_desk.vocabulary.highlights import in_label
 from wsd_desk.vocabulary.term_list import Place, TermList
 from wsd_desk.vocabulary.terms import term_of
@@ -36,8 +37,12 @@ class TermFinder:
         """Find a document's mentions, in order and without overlaps."""
         text = document.text
         places = [match[:3] for match in self.vocabulary.find(text)]
-        short = self._short_forms(text)
-        if more := self._wanted.find_all(text) + short:
+        short, added = self._short_forms(text), self._added_places(text)
+        if (
+            more := self._wanted.find_all(text)
+            + short
+            + [place for place in added if self._in_scope(place[2])]
+        ):
             places = _longest(places + more)
         defined = {place[:2] for place in short if self._admits_short_form(text, place)} if short else set()
         kept = [
@@ -45,7 +50,7 @@ class TermFinder:
             for start, end, term in places
             if (start, end) in defined or (self._in_scope(term) and not in_label(text, start, end))
         ]
-        if added := [place for place in self._added_places(text) if not self._in_scope(place[2])]:
+        if added := [place for place in added if not self._in_scope(place[2])]:
             kept = _longest(added + kept)
         return [self._mention(document, *place) for place in kept]
 
@@ -107,14 +112,9 @@ class TermFinder:
         return any(map(self.highlights.takes, self.vocabulary.concepts(candidates).values()))
 
     def _senses_in_sources(self, term: str) -> tuple[ConceptId, ...]:
-        senses, sources = self.vocabulary.senses(term), self.highlights.sources
-        if not sources:
-            return senses
-        return tuple(
-            concept.id
-            for concept in self.vocabulary.concepts(senses).values()
-            if any(name.source in sources and self._term(name.text) == term for name in concept.names)
-        )
+        sources = self.highlights.sources
+        named = (id_ for id_, source, _ in self.vocabulary.named(term) if not sources or source in sources)
+        return tuple(sorted(set(named)))
 
     def _is_in_scope(self, term: str) -> bool:
         chosen, senses = self.highlights, self._senses(term)
@@ -122,13 +122,15 @@ class TermFinder:
             return False
         if chosen.wanted:
             return term in chosen.wanted and (
-                not self.vocabulary.senses(term) or self._is_within_narrowing(senses)
+                not self.vocabulary.named(term) or self._is_within_narrowing(senses)
             )
         if len(senses) < (1 if chosen.every_concept else 2) or not self._is_within_narrowing(senses):
             return False
-        return chosen.every_concept or chosen.is_worth_deciding(
-            term, list(self.vocabulary.concepts(senses).values())
-        )
+        if chosen.every_concept or any(
+            source == STARTER_SOURCE for _, source, _ in self.vocabulary.named(term)
+        ):
+            return True
+        return chosen.is_worth_deciding(term, list(self.vocabulary.concepts(senses).values()))
 
 
 def _longest(places: list[Place]) -> list[Place]:

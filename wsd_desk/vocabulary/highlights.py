@@ -1,66 +1,13 @@
-"""The highlight filter says which of the ambiguous terms in a document are worth a curator's attention."""
+"""The highlight filter is a project's scope: it says which terms are worth a curator's attention."""
 
 import re
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, fields, replace
 from typing import Any, Self
 
-from wsd_desk.records import Concept, SemanticType
-from wsd_desk.vocabulary.about import STARTER_SOURCE
+from wsd_desk.records import Concept
+from wsd_desk.vocabulary.everyday import are_one_concept, is_abstract, is_everyday
 from wsd_desk.vocabulary.terms import term_of
-
-MAX_CONCEPT_FREQUENCY = 1000
-"""A word that more concepts than this use is an everyday one. The larger the vocabulary, the more words are."""
-
-GENERAL_TYPES = frozenset(
-    {
-        "T041",  # Mental Process
-        "T051",  # Event
-        "T052",  # Activity
-        "T071",  # Entity
-        "T077",  # Conceptual Entity
-        "T078",  # Idea or Concept
-        "T079",  # Temporal Concept
-        "T080",  # Qualitative Concept
-        "T081",  # Quantitative Concept
-        "T082",  # Spatial Concept
-        "T169",  # Functional Concept
-        "T170",  # Intellectual Product
-        "T185",  # Classification
-    }
-)
-
-_GENERAL_WORDS = """
-ability able abnormal absence absent action active activity acute add addition additional administered
-administration adult affect affected age aged agent aim amount analysis animal appear application applied approach
-area article assay assess assessed assessment associated association author available average background based
-baseline basis benefit best better body care case cause caused cell center centre change changed characteristic
-child chronic class clinical combination combined common compare compared comparison complete component concentration
-conclusion condition confirmed considered consistent content control controlled correlation course criterion current
-daily data day decrease decreased degree demonstrated dependent described design detected detection determination
-determine determined developed development diagnosis difference different direct disease disorder distribution
-dose drug duration early effect effective efficacy elevated end evaluated evaluation event evidence examination
-examined experience experiment experimental factor feature female final find finding first five follow followed
-following form formation found four free frequency frequent function functional further future general given goal
-good great greater group health healthy high higher history hour human identified identify impact important
-improved improvement include included including increase increased increasing independent index indicate indicated
-individual induced influence information initial interaction interval intervention investigated investigation
-involved involvement key known lack large last late later left length less level life like likely limited line local
-long loss low lower made main major male man management marked material maximum mean measure measured measurement
-mechanism median medical method mild minimum minor minute model moderate month multiple near need negative new normal
-novel number objective observation observed obtained old older onset open order outcome overall paper parameter part
-participant patient pattern people percent percentage performance performed period person phase place point poor
-population positive possible post potential practice presence present presented previous primary prior problem
-procedure process produced production profile program property proportion proposed protein provide provided purpose
-quality range rapid rare rate ratio received recent reduced reduction region related relation relationship relative
-report reported required research respectively response result review right risk role sample score second secondary
-seen selected series set setting severe severity short show showed shown significance significant similar simple
-single site size small source specific stage standard state status step strategy strong structure studied study
-subject suggest support symptom system target technique term test tested testing therapy third three time tissue
-total treated treatment trial two type unit unknown use used useful using value variable variation various
-view way week woman work year young
-"""
-GENERAL_WORDS = frozenset(_GENERAL_WORDS.split())
 
 _REST_OF_LABEL = re.compile(r"[A-Z ,/&]{0,40}: ")
 _MIN_LABEL_LENGTH = 8  # with its colon and space; "COPD: a review" has no label
@@ -110,39 +57,13 @@ class Highlights:
 
     def is_worth_deciding(self, term: str, senses: Sequence[Concept]) -> bool:
         """Tell whether a term with several senses is highlighted."""
-        names = (name.text for sense in senses for name in sense.names if name.source == STARTER_SOURCE)
-        if self.general or term in map(term_of, names):
+        if are_one_concept(senses):
+            return False
+        if self.general:
             return True
-        if term in GENERAL_WORDS:
-            return False
-        return bool(self.groups or self.types) or any(map(_is_specific, senses))
-
-    def keeps(
-        self,
-        term: str,
-        senses: Sequence[Sequence[SemanticType]],
-        in_starter: bool,
-        frequency: Callable[[], int],
-    ) -> bool:
-        """Tell whether a term is highlighted, given each sense's types and how many concepts use the word."""
-        if len(senses) < 2 or term in self.ignored:
-            return False
-        if self.wanted:
-            return term in self.wanted
-        if not (self.general or in_starter) and term in GENERAL_WORDS:
-            return False
-        if self.groups or self.types:
-            return any(t.group in self.groups or t.id in self.types for types in senses for t in types)
-        if self.general or in_starter:
-            return True
-        if term.isalpha() and term.islower() and frequency() > MAX_CONCEPT_FREQUENCY:
-            return False
-        specific = sum(not types or any(t.id not in GENERAL_TYPES for t in types) for types in senses)
-        return 2 * specific >= len(senses)
-
-
-def _is_specific(sense: Concept) -> bool:
-    return not sense.types or any(kind.id not in GENERAL_TYPES for kind in sense.types)
+        return not is_everyday(term) and (
+            bool(self.groups or self.types) or not all(map(is_abstract, senses))
+        )
 
 
 def _terms(typed: Iterable[str]) -> frozenset[str]:

@@ -11,14 +11,12 @@ import numpy as np
 
 from wsd_desk import progress as reporting
 from wsd_desk.progress import Progress, silent
-from wsd_desk.records import Concept, ConceptId, Document, Mention, Relation, SemanticType
-from wsd_desk.text.stems import stem_words
+from wsd_desk.records import Concept, ConceptId, Relation, SemanticType
 from wsd_desk.vocabulary import indexes
-from wsd_desk.vocabulary.about import STARTER_SOURCE, SUFFIX, Source, VocabularyInfo
+from wsd_desk.vocabulary.about import SUFFIX, Source, VocabularyInfo
 from wsd_desk.vocabulary.arrays import BLOCK, RECORD, ArrayFile, damaged, unpack
 from wsd_desk.vocabulary.finder import Finder, Match
 from wsd_desk.vocabulary.graph import KINDS, Graph, Nodes, graph_without
-from wsd_desk.vocabulary.highlights import Highlights, in_label
 from wsd_desk.vocabulary.near import NameIndex, NearName
 from wsd_desk.vocabulary.terms import key_of, keys_of, term_key, term_of
 
@@ -26,7 +24,6 @@ MAX_QUERY = 500
 _NAMES_A_CONCEPT = (6, 200)  # so many names are looked at for each concept that is asked for, or if need be
 _MIN_BESIDE_CODE = 0.7  # a code's digits are a little like many names
 _CODE = re.compile(r"\S*\d\S*")
-_DEFAULT_HIGHLIGHTS = Highlights()
 _MAX_BLOCK_BYTES = 256 << 20  # more than any real concepts fill; a foreign file may hold a bomb
 
 
@@ -56,9 +53,6 @@ class Vocabulary:
         self._block = lru_cache(maxsize=256)(self._read_block)
         self._concept = lru_cache(maxsize=4096)(self._read_concept)
         self._graph = lru_cache(maxsize=2)(partial(graph_without, arrays))
-        self._highlighter = lru_cache(maxsize=4)(
-            lambda chosen: lru_cache(maxsize=100_000)(partial(self._candidates, chosen.normalised()))
-        )
 
     def __contains__(self, concept: ConceptId) -> bool:
         return self.numbering.node(concept) >= 0
@@ -246,19 +240,6 @@ class Vocabulary:
         """Find every name in a text, ambiguous or not, in order and without overlaps."""
         return self.finder.find(text)
 
-    def mentions(self, document: Document, highlights: Highlights = _DEFAULT_HIGHLIGHTS) -> list[Mention]:
-        """Find the terms of a document that pass the filter and have two or more candidates."""
-        text, candidates_of = document.text, self._highlighter(highlights)
-        return [
-            Mention(document, ((start, end),), term, candidates)
-            for start, end, term, concepts in self.find(text)
-            if len(concepts) > 1 and (candidates := candidates_of(term)) and not in_label(text, start, end)
-        ]
-
-    def candidates(self, term: str, highlights: Highlights = _DEFAULT_HIGHLIGHTS) -> tuple[ConceptId, ...]:
-        """Return the candidates that a term's mentions get, or none if the filter leaves the term out."""
-        return self._highlighter(highlights)(term)
-
     @cached_property
     def name_sources(self) -> list[str]:
         """These are the sources of names, as the term index numbers them."""
@@ -285,17 +266,6 @@ class Vocabulary:
         """Return the commonest content words in the names of a type's concepts, with how many concepts use each."""
         number = next((n for n, kind in enumerate(self.types) if kind.id == type_id), None)
         return self.indexes.json(name) if (name := f"type_words_{number}") in self.indexes else {}
-
-    def _candidates(self, highlights: Highlights, term: str) -> tuple[ConceptId, ...]:
-        rows, sources = self.indexes.rows("term_keys", term_key(term)), highlights.sources
-        named_by = [self.name_sources[n] for n in self.indexes["term_sources"][rows].tolist()]
-        pairs = zip(self.indexes["term_nodes"][rows].tolist(), named_by, strict=True)
-        nodes = sorted({node for node, source in pairs if not sources or source in sources})
-        types, in_starter = [self.types_at(node) for node in nodes], STARTER_SOURCE in named_by
-        kept = highlights.keeps(
-            term, types, in_starter, lambda: self.concept_frequency(stem_words([term])).item()
-        )
-        return tuple(map(self.numbering.id, nodes)) if kept else ()
 
     def _nodes_by_code(self, query: str) -> list[int]:
         codes = [query, query.upper(), query.upper().removeprefix("UMLS:")]

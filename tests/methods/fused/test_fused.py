@@ -13,6 +13,7 @@ from wsd_desk.desk.vocabularies import import_vocabulary, open_vocabulary
 from wsd_desk.errors import DeskError
 from wsd_desk.evaluation.evaluator import evaluate
 from wsd_desk.evaluation.stats.metrics import compute_metrics
+from wsd_desk.linking.scope import TermFinder
 from wsd_desk.methods.fused import cache
 from wsd_desk.methods.fused.corpus.method import Corpus
 from wsd_desk.methods.fused.features import FEATURE_GROUPS, FEATURES
@@ -29,7 +30,7 @@ def ranking(knowledge, text, candidates, term="MS"):
 
 
 def suggested(starter, text, term):
-    (found,) = [m for m in starter.vocabulary.mentions(Document(text)) if m.text == term]
+    (found,) = [m for m in TermFinder(starter.vocabulary).mentions(Document(text)) if m.text == term]
     (ranked,) = Fused(starter).score([found])
     return starter.vocabulary.concept(ranked.winner).name.lower()
 
@@ -99,7 +100,7 @@ def test_citations_under_evaluation_teach_it_nothing(knowledge):
 def test_in_a_long_document_each_mention_has_its_own_context(knowledge):
     rng = random.Random(0)
     text = " ".join(world.sentence(c, rng, "MS" * (n == 40)) for c in MS for n in range(80))
-    mentions = [m for m in knowledge.vocabulary.mentions(Document(text)) if m.term == "MS"]
+    mentions = [m for m in TermFinder(knowledge.vocabulary).mentions(Document(text)) if m.term == "MS"]
     assert [r.winner for r in Fused(knowledge).score(mentions)] == list(MS)
 
 
