@@ -5,20 +5,20 @@ from itertools import islice
 
 import pytest
 
+from scripts.build_starter_vocabulary import build
 from wsd_desk.desk.vocabularies import open_vocabulary
 from wsd_desk.formats import Report, read
 from wsd_desk.linking.scope import TermFinder
 from wsd_desk.paths import RESOURCES
 from wsd_desk.text.tokens import words
 from wsd_desk.vocabulary import Vocabulary, starter
-from wsd_desk.vocabulary.build.builder import build_from_entries
 from wsd_desk.vocabulary.terms import term_of
 
 SENSES = starter.senses()
 
 
 def test_the_built_starter_matches_its_source(tmp_path):
-    build_from_entries(starter.entries(), tmp_path / "built", starter.ABOUT)
+    build(tmp_path / "built", SENSES, starter.attested_names(), starter.successors())
     assert Vocabulary(tmp_path / "built").info == open_vocabulary().info, "run build_starter_vocabulary.py"
 
 
@@ -49,7 +49,9 @@ def test_context_concepts_are_found_and_linked():
     found = [match.term for match in built.find("Rhinoviruses cause the common cold, and a cold is mild.")]
     assert found == ["rhinovirus", "common cold", "cold"]
     (virus,), (cold,) = built.senses("rhinovirus"), built.senses("common cold")
-    assert virus.startswith("MESH:D")
+    assert built.resolve("MESH:D012229") == (virus,) == (starter.current_id(built, "MESH:D012229"),)
+    assert re.fullmatch(r"C\d{7}", virus)
+    assert [kind.name for kind in built.concept(virus).types] == ["Virus"]
     assert virus in {relation.concept for relation in built.related(cold)}
     assert "PAR" in {relation.kind for relation in built.related(virus)}
 

@@ -20,17 +20,23 @@ if TYPE_CHECKING:
 FOLDER = RESOURCES / "starter"
 OWN_SOURCE = "WSD-DESK"
 MESH_SOURCE = "MSH"
+MEDMENTIONS_SOURCE = "MEDMENTIONS"
+PUBMED_SOURCE = "PUBMED"
 
 ABOUT = About(
     STARTER,
-    "starter-1",
+    "starter-2",
     (
         Source(STARTER_SOURCE, "The starter's ambiguous terms"),
-        Source(OWN_SOURCE, "Model-written synonyms and glosses"),
+        Source(OWN_SOURCE, "Model-written names, synonyms and glosses"),
         Source(MESH_SOURCE, "Medical Subject Headings"),
+        Source(MEDMENTIONS_SOURCE, "Phrases that MedMentions' annotators linked to the concept"),
+        Source(PUBMED_SOURCE, "Long forms that PubMed abstracts define"),
     ),
     "MeSH names and tree links, CUIs and semantic types are courtesy of the U.S. National Library of "
-    "Medicine, and may not be its most current data. The senses' synonyms and glosses are model-written.",
+    "Medicine, and may not be its most current data. Other CUIs are those that annotators used in "
+    "MedMentions (Mohan and Li 2019; CC0). The senses' synonyms and glosses are model-written, and so are the "
+    "names of such CUIs, which may differ from the UMLS's.",
 )
 
 
@@ -58,6 +64,15 @@ class Descriptor:
     types: Sequence[str] = ()
 
 
+class AttestedName(NamedTuple):
+    """This is a name that abstracts give to a concept. `types` are for a concept that has no other entry."""
+
+    id: ConceptId
+    text: str
+    source: str
+    types: Sequence[str] = ()
+
+
 class Usage(NamedTuple):
     """These are model-written signs of a sense in a sentence.
 
@@ -75,7 +90,16 @@ def senses() -> list[StarterSense]:
 
 def descriptors() -> list[Descriptor]:
     rows = _rows(gzip.decompress((FOLDER / "mesh.tsv.gz").read_bytes()).decode())
-    return [Descriptor(ui, name, _items(others), _items(parents)) for ui, name, others, parents in rows]
+    return [
+        Descriptor(ui, name, _items(others), _items(parents), cui, _items(types))
+        for ui, name, others, parents, cui, types in rows
+    ]
+
+
+def attested_names() -> list[AttestedName]:
+    return [
+        AttestedName(id_, text, source, _items(types)) for id_, text, source, types in _table("names.tsv")
+    ]
 
 
 @cache
@@ -118,21 +142,26 @@ def semantic_types() -> dict[str, SemanticType]:
     return {name: SemanticType(tui, name, GROUP_OF_TYPE[tui]) for tui, name in _table("types.tsv")}
 
 
-def entries() -> Iterator[ConceptEntry]:
-    """Yield the senses, then the MeSH descriptors. No name but a sense's term is left ambiguous."""
-    own, mesh = senses(), descriptors()
+def entries(own: Sequence[StarterSense], attested: Sequence[AttestedName]) -> Iterator[ConceptEntry]:
+    """Yield the senses, the MeSH descriptors, and the concepts of attested names.
+
+    No name but a sense's term is left ambiguous. Senses have the first claim on a name, then MeSH headings, then
+    attested names, and last MeSH's entry terms.
+    """
+    mesh = descriptors()
     types = {kind.id: kind for kind in semantic_types().values()}
     ids = {d.id: d.cui or f"MESH:{d.id}" for d in mesh} | {
         sense.mesh: sense.id for sense in own if sense.mesh
     }
     named = {d.name: ids[d.id] for d in mesh} | {sense.name: sense.id for sense in own}
-    taken = {term_of(text) for sense in own for text in (sense.name, *sense.terms)}
+    owners = {term_of(sense.name): sense.id for sense in own}
+    owners |= {term_of(term): "" for sense in own for term in sense.terms}
 
-    def free(texts: Iterable[str], source: str) -> Iterator[Name]:
+    def free(concept: ConceptId, texts: Iterable[str], source: str) -> Iterator[Name]:
         """Give each name to the first concept that asks for it."""
         for text in texts:
-            if (term := term_of(text)) not in taken:
-                taken.add(term)
+            if (term := term_of(text)) not in owners:
+                owners[term] = concept
                 yield Name(text, source)
 
     for sense in own:
@@ -142,25 +171,43 @@ def entries() -> Iterator[ConceptEntry]:
         concept = Concept(
             sense.id,
             sense.name,
-            (Name(sense.name, OWN_SOURCE), *free(sense.synonyms, OWN_SOURCE), *terms),
+            (Name(sense.name, OWN_SOURCE), *free(sense.id, sense.synonyms, OWN_SOURCE), *terms),
             (Definition(sense.gloss, OWN_SOURCE),),
             tuple(types[tui] for tui in sense.types),
         )
         yield ConceptEntry(concept, tuple(Relation("RO", named[name]) for name in sense.related))
-    preferred = {sense.mesh: sense.name for sense in own if sense.mesh}
-    headings = {d.id: list(free([d.name], MESH_SOURCE)) for d in mesh}  # before any entry term
+    headings = {d.id: list(free(ids[d.id], [d.name], MESH_SOURCE)) for d in mesh}
+    found = [(one, name) for one in attested for name in free(one.id, [one.text], one.source)]
+    described = set(ids.values())
+    titles = {one.id: _title(name) for one, name in reversed(found) if one.id not in described}
+    titles |= {sense.id: Name(sense.name, OWN_SOURCE) for sense in own}
+
+    def part(
+        id_: ConceptId, names: Sequence[Name] = (), tuis: Sequence[str] = (), codes: tuple[str, ...] = ()
+    ) -> Concept:
+        """Make one of the entries that the builder merges into a concept."""
+        kinds = tuple(types[tui] for tui in tuis if tui in types)
+        return Concept(id_, titles[id_].text, (titles[id_], *names), types=kinds, codes=codes)
+
     for descriptor in mesh:
-        heading = headings[descriptor.id]
-        if not heading and descriptor.id not in preferred:
-            heading = [Name(f"{descriptor.name} (MeSH heading)", MESH_SOURCE)]
-        concept = Concept(
-            ids[descriptor.id],
-            preferred.get(descriptor.id) or heading[0].text,
-            (*heading, *free(descriptor.synonyms, MESH_SOURCE)),
-            types=tuple(types[tui] for tui in descriptor.types),
-            codes=(f"MESH:{descriptor.id}",),
+        id_, code, heading = ids[descriptor.id], f"MESH:{descriptor.id}", headings[descriptor.id]
+        titles.setdefault(
+            id_, heading[0] if heading else Name(f"{descriptor.name} (MeSH heading)", MESH_SOURCE)
         )
-        yield ConceptEntry(concept, tuple(Relation("PAR", ids[parent]) for parent in descriptor.parents))
+        names = [*heading, *free(id_, descriptor.synonyms, MESH_SOURCE)]
+        parents = tuple(Relation("PAR", ids[parent]) for parent in descriptor.parents)
+        yield ConceptEntry(part(id_, names, descriptor.types, (code,)), parents)
+        # As in the UMLS, a CUI that bears an entry term has the descriptor's code too: "breast cancer".
+        for other in sorted({owners[term_of(text)] for text in descriptor.synonyms} - described):
+            if other and ":" not in other:
+                yield ConceptEntry(part(other, codes=(code,)), (Relation("RO", id_),), (code,))
+    for one, name in found:
+        yield ConceptEntry(part(one.id, [name], one.types))
+
+
+def _title(name: Name) -> Name:
+    """Say of a phrase from MedMentions that it is one: the concept's own name is not known, and may be broader."""
+    return Name(f"{name.text} (in MedMentions)", name.source) if name.source == MEDMENTIONS_SOURCE else name
 
 
 def _table(name: str) -> list[list[str]]:

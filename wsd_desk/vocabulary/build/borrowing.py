@@ -1,5 +1,6 @@
 """Another vocabulary borrows the starter's ambiguous terms, so that importing one keeps the highlights."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import replace
@@ -12,6 +13,7 @@ from wsd_desk.vocabulary.build.builder import Builder
 from wsd_desk.vocabulary.store import Vocabulary
 from wsd_desk.vocabulary.terms import key_of, term_of
 
+_CUI = re.compile(r"C\d{7}")
 _MAX_GENERAL_CONCEPTS = 1_000_000  # a larger vocabulary has its own concept for most local senses
 
 
@@ -27,13 +29,14 @@ def borrow(builder: Builder, starter: Vocabulary) -> list[ConceptId]:
         for name in sense.names:
             if name.source == STARTER_SOURCE:
                 terms[term_of(name.text)][sense.id] = name.text
-    held = _counterparts(builder, senses.values())
-    local = {sense.id: sense.name for sense in senses.values() if sense.id.startswith("LOCAL:")}
-    own = _own_senses(builder, [*terms, *local.values()])
-    for sense_id, title in local.items():  # a local sense has no code to go by, only its full name
-        if len(own[term_of(title)]) == 1 and term_of(title) not in terms:
-            held.setdefault(sense_id, *own[term_of(title)])
-    known = senses.keys() - local.keys()
+    held = _counterparts(builder, starter, senses.values())
+    uncoded = {sense.id: sense.name for sense in senses.values() if not sense.codes}
+    own = _own_senses(builder, [*terms, *uncoded.values()])
+    for sense_id, title in uncoded.items():  # such a sense has only its full name to go by
+        named = own[term_of(title)]
+        if len(named) == 1 and term_of(title) not in terms and not _are_cuis(sense_id, *named):
+            held.setdefault(sense_id, *named)
+    known = {sense_id for sense_id in senses if not sense_id.startswith("LOCAL:")}
     general = 2 * len(known & held.keys()) > len(known) and len(builder.ids()) < _MAX_GENERAL_CONCEPTS
 
     names, lacking = [], defaultdict(list)
@@ -45,11 +48,12 @@ def borrow(builder: Builder, starter: Vocabulary) -> list[ConceptId]:
     builder.add_rows(names=names)
     related = {sense_id: starter.related(sense_id) for sense_id in lacking}
     neighbours = {r.concept for relations in related.values() for r in relations} - senses.keys()
-    held |= _counterparts(builder, starter.concepts(neighbours).values())
+    held |= _counterparts(builder, starter, starter.concepts(neighbours).values())
     entries = []
     for sense_id, texts in sorted(lacking.items()):
         relations = tuple(Relation(r.kind, held.get(r.concept, r.concept)) for r in related[sense_id])
-        entries.append(ConceptEntry(_marked(senses[sense_id], texts), relations))
+        minor = tuple(code for code in senses[sense_id].codes if starter.resolve(code) != (sense_id,))
+        entries.append(ConceptEntry(_marked(senses[sense_id], texts), relations, minor))
     builder.add_entries(entries)
     return sorted(lacking)
 
@@ -59,7 +63,14 @@ def _marked(sense: Concept, terms: list[str]) -> Concept:
     return replace(sense, names=(*synonyms, *(Name(text, STARTER_SOURCE) for text in terms)))
 
 
-def _counterparts(builder: Builder, concepts: Iterable[Concept]) -> dict[ConceptId, ConceptId]:
+def _are_cuis(*concepts: ConceptId) -> bool:
+    """Two CUIs are two concepts, even where they share a name or a code."""
+    return all(map(_CUI.fullmatch, concepts))
+
+
+def _counterparts(
+    builder: Builder, starter: Vocabulary, concepts: Iterable[Concept]
+) -> dict[ConceptId, ConceptId]:
     """Find the builder's concept for each of the starter's that it has, by id, by code or by a merger."""
     labels = {concept.id: (concept.id, *concept.codes) for concept in concepts}
     wanted = [label for group in labels.values() for label in group]
@@ -72,9 +83,12 @@ def _counterparts(builder: Builder, concepts: Iterable[Concept]) -> dict[Concept
     bearers = dict(coded.sort("main", "id").select("code", "id").iter_rows())
     bearers |= {keyed[old]: new for old, new in merged.select("id", "other").iter_rows() if new in known}
     bearers |= {concept: concept for concept in known}
-    found = {
-        concept: next((bearers[x] for x in group if x in bearers), "") for concept, group in labels.items()
-    }
+
+    def leads_to(concept: ConceptId, label: str) -> bool:
+        """A code that stands mainly for another concept will do only in a vocabulary without CUIs."""
+        return label in bearers and (starter.resolve(label) == (concept,) or not _are_cuis(bearers[label]))
+
+    found = {c: next((bearers[x] for x in group if leads_to(c, x)), "") for c, group in labels.items()}
     return {concept: counterpart for concept, counterpart in found.items() if counterpart}
 
 
