@@ -1,10 +1,8 @@
-import gzip
-import re
-
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from benchmarks.terms_in_text import ab3p
 from wsd_desk.text.abbreviations import definitions
 
 
@@ -75,14 +73,9 @@ def test_spans_lie_apart_in_any_text(text):
 
 
 def test_it_agrees_with_the_annotators_of_ab3p(data):
-    corpus = gzip.decompress((data / "corpora/ab3p-MED1250_labeled.txt.gz").read_bytes()).decode("latin-1")
     marked, found = set(), set()
-    for number, record in enumerate(re.split(r"(?m)^\d+\n", corpus.replace("\r", ""))):
-        lines = record.split("\n")
-        marked |= {
-            (number, *line.strip().split("|")[:2]) for line in lines if line[:2] == "  " and "|" in line
-        }
-        text = " ".join(line.strip() for line in lines if not line.startswith(("  ", "//")))
-        found |= {(number, one.short, one.long) for one in definitions(text)}
+    for pmid, text, pairs in ab3p(data):
+        marked |= {(pmid, *pair) for pair in pairs}
+        found |= {(pmid, one.short, one.long) for one in definitions(text)}
     assert len(found & marked) / len(found) > 0.94
     assert len(found & marked) / len(marked) > 0.84

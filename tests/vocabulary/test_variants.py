@@ -16,7 +16,7 @@ NAMES = [
     "angiotensin II", "angiotensin", "type 1 diabetes", "factor V", "chromosome 10", "4 injection", "HER2", "HER2+",
     "HER2-", "ER", "ER-", "CD4+ T cell", "CD8 T cell", "Ca2+", "(+)-catechin", "catechin", "stress", "lead", "rat",
     "depression", "cold", "culture", "blood pressure", "connexin 43", "claudin1", "claudin", "MS", "blind", "HT",
-    "scale", "wave", "stroke", "CT", "fish", "ELISA", "A-beta", "beta blocker",
+    "scale", "wave", "stroke", "CT", "fish", "ELISA", "A-beta", "pressure", "beta blocker",
 ]  # fmt: skip
 
 
@@ -78,6 +78,9 @@ def test_a_name_is_found_in_any_spelling(found, written, name):
         ("a double-blind scale-up of T-waves in co-culture", []),
         ("stress-induced, post-stroke, 12-lead, LC-MS", ["stress", "stroke", "lead", "MS"]),
         ("anti-TNF, CT-guided", ["TNF", "CT"]),
+        ("a growth factor (TGF)-β1 and angiotensin(II)", ["(TGF)-β1", "angiotensin(II)"]),
+        ("NF-AT, MS-CT, CT-GUIDED", ["MS", "CT", "CT"]),
+        ("alpha-blood pressure", []),
         ("A beta blocker was given.", ["beta blocker"]),
     ],
 )  # fmt: skip

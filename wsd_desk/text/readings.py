@@ -9,6 +9,7 @@ from collections.abc import Iterator, Mapping
 from functools import lru_cache
 from typing import NamedTuple
 
+from wsd_desk.records import Span
 from wsd_desk.text.spelling import ARABIC, GREEK_NAMES, arabic
 from wsd_desk.text.tokens import Tokens, tokenize, word_breaks
 
@@ -19,7 +20,7 @@ NO_WORD = ""
 """This stands between words that make no phrase together."""
 
 _INSIDE = -1  # the offset of a break in a word, where no name starts or ends
-_APOSTROPHE = re.compile(r" ?['’‘`´′] ?")
+_APOSTROPHE = re.compile(r" ?['’‘`´′׳] ?")
 _LETTER_S = re.compile(  # where "s" is a letter of a name, as in "protein s deficiency"
     r"(?:\w*protein|ha?emoglobin|glutathione|cathepsin|\w\w+ase|antigen|vitamin|substance|and|the|with|per)s? s"
     r"|\w+ s (?:\d|isomer|adenosyl|(?:methyl)?transferase|oxide|phase|cerevisi)"
@@ -86,6 +87,15 @@ def readings(text: str) -> tuple[Reading, ...]:
     named = {n: [_word(tokens, n)] for n in glued} | _name_edits(text, tokens, possessives)
     others = [_around(tokens, edits, dropped) for edits in (named, _halves(text, tokens)) if edits]
     return plain, *others
+
+
+def with_brackets(text: str, span: Span) -> Span:
+    """Widen a phrase to the bracket that it lacks, as "IL)-6" does in "interleukin (IL)-6"."""
+    start, end = span
+    unclosed = text.count("(", start, end) - text.count(")", start, end)
+    return start - (unclosed < 0 and text.endswith("(", 0, start)), end + (
+        unclosed > 0 and text.startswith(")", end)
+    )
 
 
 def _word(tokens: Tokens, position: int) -> _Word:

@@ -2,6 +2,7 @@
 
 import re
 import struct
+from bisect import bisect_left
 from collections.abc import Callable, Sequence
 from functools import lru_cache, partial
 from typing import NamedTuple
@@ -11,7 +12,7 @@ import numpy as np
 from wsd_desk.records import ConceptId
 from wsd_desk.text.capitals import in_running_case
 from wsd_desk.text.non_terms import NonTerms
-from wsd_desk.text.readings import MAX_WORDS, NO_WORD, Reading, readings
+from wsd_desk.text.readings import MAX_WORDS, NO_WORD, Reading, readings, with_brackets
 from wsd_desk.text.stems import is_content
 from wsd_desk.vocabulary.terms import BASE, forms, key_of, may_stand_alone, term_key, term_of_words
 
@@ -24,6 +25,7 @@ _PADDING = _WORD.pack(0, 2**64 - 1, BASE, _INVERSE)  # no name has this word
 # A phrase does not run over the end of a clause. The stop in "E. coli" or "St. John" ends nothing.
 _BREAK = re.compile(r"[,;:!?)\]]\s|\s[(\[]|\n\s*\n|(?:\w{3}|\W|\d)\.\s|\s[-–—]+\s|—")
 _ARTICLE = re.compile(r"(?:^|(?<=[.:?!]\s)|(?<=\n))A\s[^A-Z]")
+_SECOND_SHORT_FORM = re.compile(r"[-‐‑](?=[a-z]{0,3}[A-Z]\w*[A-Z])\w{2,6}\b(?<!ED)(?<!FREE|LIKE|TYPE|RICH)")
 _DECIMALS = re.compile(r"[.,]\d+(?![\d,-])|%")
 _FUNCTION_WORDS = "a an and are as at but by for from has is no not of or that the to was were with The An"
 _LOOSE_STARTS = frozenset(_FUNCTION_WORDS.split()) - {"no", "not", "at"}
@@ -84,11 +86,12 @@ class Finder:
 
     def _find(self, text: str) -> tuple[Match, ...]:
         """Find the names that are mentioned in a text, in order and without overlaps."""
-        matches, free, non_terms = [], 0, NonTerms(text)
-        for match in self.find_all(text):
-            if match.start >= free and match[:2] not in non_terms:
-                matches.append(match)
+        matches, free, non_terms, found = [], 0, NonTerms(text), self.find_all(text)
+        for match in found:
+            if match.start >= free:
                 free = match.end
+                if match[:2] not in non_terms and (match.term.islower() or _ends_there(text, match, found)):
+                    matches.append(match)
         return tuple(matches)
 
     def _find_all(self, text: str) -> Sequence[Match]:
@@ -110,11 +113,14 @@ class Finder:
                 last = first - fewer
                 if special and not reading.has_phrase(first, last):
                     continue
-                if last > first and not _is_phrase(text, reading, first, last):
-                    continue
+                span = starts[first], ends[last]
+                if last > first:
+                    if not _is_phrase(text, reading, first, last):
+                        continue
+                    span = with_brackets(text, span)
                 if key not in known:
                     known[key] = term_of_words(written[first : last + 1]), self._senses(key)
-                matches.append(_new_match((starts[first], ends[last], *known[key])))
+                matches.append(_new_match(span + known[key]))
         return matches
 
     def _keyed(self, written: list[str], offset: int) -> list[tuple[int, int, int]]:
@@ -137,6 +143,14 @@ class Finder:
         present = self._keys.take(self._keys.searchsorted(keys), mode="clip") == keys
         found = zip(cells[present].tolist(), keys[present].tolist(), strict=True)
         return sorted([(offset + cell % count, -(cell // count), key) for cell, key in found])
+
+
+def _ends_there(text: str, match: Match, found: Sequence[Match]) -> bool:
+    """Tell "PET-CT", which joins two short forms, from "DC-SIGN", which is one that the vocabulary lacks."""
+    if not _SECOND_SHORT_FORM.match(text, match.end):
+        return True
+    after = bisect_left(found, (match.end + 1,))
+    return after < len(found) and found[after].start == match.end + 1
 
 
 def _is_phrase(text: str, reading: Reading, first: int, last: int) -> bool:

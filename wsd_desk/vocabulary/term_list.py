@@ -7,7 +7,7 @@ from itertools import accumulate
 
 from wsd_desk.text.capitals import in_running_case
 from wsd_desk.text.non_terms import NonTerms
-from wsd_desk.text.readings import Reading, name_words, readings
+from wsd_desk.text.readings import Reading, name_words, readings, with_brackets
 from wsd_desk.vocabulary.terms import forms, term_of
 
 Place = tuple[int, int, str]
@@ -56,4 +56,4 @@ class TermList:
                     span = starts[first], ends[last]
                     parted = phrase in self._pairs and _CLAUSE_END.search(text, *span)
                     if not (parted or _SENTENCE_END.search(text, *span)):
-                        yield *span, phrase
+                        yield *with_brackets(text, span), phrase
