@@ -1,6 +1,7 @@
 """How long a curator waits: at start-up, after a key, for an unseen abstract, and during other work.
 
 python -m benchmarks.window DATA [DOCUMENTS ...]
+python -m benchmarks.window DATA every-concept
 
 It needs a display, and the vocabulary `open` and the background `medline`.
 """
@@ -26,9 +27,11 @@ from wsd_desk.gui.dialogs import importing
 from wsd_desk.gui.shell import projects
 from wsd_desk.gui.window import Window
 from wsd_desk.records import AnnotatedDocument, Document
+from wsd_desk.vocabulary import Highlights
 
 KEY_SECONDS = 0.25  # between keys: faster than anyone can read
 MENTIONS_A_DOCUMENT = 10
+DENSE_DOCUMENTS = 6
 
 # The real command line, with a watcher that prints the time when the first grid and suggestion are on screen.
 WATCHED = """
@@ -205,10 +208,44 @@ def use(data: Path, path: Path, term: str, size: dict[str, int]) -> None:
                 settle()
 
 
+def every_concept(data: Path, folder: Path) -> None:
+    """Proofread the abstracts of BC5CDR's development set that have the most marks."""
+    with Desk.create(folder / "dense.wsd", highlights=Highlights(every_concept=True), **KNOWLEDGE) as desk:
+        counted = [
+            (len(desk.finder.find(d)), d) for d in citations(data / "corpora" / "bc5cdr-dev.pubtator.gz")
+        ]
+        densest = sorted(counted, key=lambda each: -each[0])[:DENSE_DOCUMENTS]
+        import_documents(desk, (AnnotatedDocument(document) for _, document in densest), "abstracts")
+        desk.refresh()
+    size = {"marks_a_document": round(statistics.mean(marks for marks, _ in densest))}
+    with shown(desk.path) as window:
+        view, seconds = window.annotate, []
+        keys(window, "key among many marks", lambda: likely_digit(window), lambda: ranked(window), 60, **size)
+        for _ in range(DENSE_DOCUMENTS - 2):
+            pause(1)
+            settle()
+            began = time.process_time()
+            press("PgDown")
+            until(lambda: all(mark.label or mark.obstacle for mark in view.text.marks))
+            seconds.append(time.process_time() - began)
+        report("next document, to every label", p95_cpu_ms=percentile_ms(seconds), **size)
+        bar = view.text.verticalScrollBar()
+        for place in (*range(0, bar.maximum(), bar.pageStep() // 2), bar.maximum()):
+            bar.setValue(place)
+            pause(0.05)
+        pause(1)
+        settle()
+        pause(deciding.GLANCE_SECONDS)
+        keys(window, "confirm a document", lambda: "Ctrl+Return", lambda: True, 1, **size)
+
+
 if __name__ == "__main__":
     program = application.prepare()
     importing.plain.inform = lambda *_: None  # the summary of the import would wait for a click
     with scratch_home() as scratch:
+        if sys.argv[2:] == ["every-concept"]:
+            every_concept(Path(sys.argv[1]), scratch)
+            sys.exit()
         start_up("first start, on the demo", times=1)
         start_up("start on the demo")
         for documents in map(int, sys.argv[2:] or (1_000, 100_000)):

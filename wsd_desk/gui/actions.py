@@ -8,7 +8,7 @@ from PySide6.QtGui import QKeySequence
 
 from wsd_desk.desk import queues
 from wsd_desk.desk.projects import demo
-from wsd_desk.gui.annotate import editing
+from wsd_desk.gui.annotate import confirming, editing
 from wsd_desk.gui.shell import help as help_
 from wsd_desk.gui.shell import opening, options, projects
 from wsd_desk.gui.shell.frame import VIEWS, Frame
@@ -243,7 +243,7 @@ MENUS: dict[str, tuple[Action | None, ...]] = {
         ),
         Action(
             "Confirm the Document",
-            lambda w: w.annotate.confirm_document(),
+            lambda w: confirming.confirm_document(w.annotate),
             ("Ctrl+Return", "Ctrl+Enter"),
             ANNOTATE,
             "confirm all",

@@ -8,6 +8,7 @@ from tests import world
 from tests.gui.annotate.test_view import at, on_disk, rank_with, sense
 from wsd_desk.desk.concepts import search_concepts
 from wsd_desk.desk.curating.editing import draft_concept
+from wsd_desk.gui.annotate import deciding
 from wsd_desk.gui.dialogs import concept_search
 from wsd_desk.records import Caveat, Ranking
 
@@ -101,3 +102,19 @@ def test_ctrl_enter_saves_a_note_as_in_every_dialog(window, press, in_dialog):
     in_dialog(lambda dialog: press(*"odd", "Ctrl+Return"))
     press("#")
     assert window.session.desk.mention_state(window.annotate.mention).notes == {"curator-a": "odd"}
+
+
+def test_correcting_an_old_decision_stays_in_its_document(window, press):
+    press("1", "1", "PgUp", "2")
+    assert (at(window), on_disk(window)["101", 2].concepts) == (("101", 2), (sense(window, 2),))
+    press("Space")
+    assert at(window) == ("102", 12)
+
+
+def test_a_change_of_term_is_announced_and_stops_keys_typed_ahead(window, press, monkeypatch):
+    window.use_queue("term")
+    monkeypatch.setattr(deciding, "GLANCE_SECONDS", 60)
+    press("1", "1", "1")
+    assert window.bottom.hints.remark.startswith(f"Next term: “{window.annotate.mention.term}”")
+    press("1")
+    assert len(on_disk(window)) == 3

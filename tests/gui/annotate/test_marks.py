@@ -225,3 +225,29 @@ def test_an_added_mention_becomes_a_term_that_is_found_everywhere(desk, open_win
     settle()
     assert [mention.document.id for mention in desk.lists.term_mentions(desk.term("zorbs"))] == ["Z", "M"]
     assert window.annotate.mention.text == "Zorbs" and "1 added term" in window.top.scope.toolTip()
+
+
+@pytest.mark.parametrize("key", ["1", "Shift+Del"])
+def test_mending_the_last_mark_stays_in_a_document_that_is_not_finished(dense, press, key):
+    window = dense(DENSE, "The valve was seen.")
+    press(",", key)
+    assert at(window) == ("1", 2)
+    press(",", "Space")
+    assert at(window) == ("2", 4)
+
+
+def test_a_document_without_marks_can_be_finished(dense, press):
+    window = dense("Nothing at all.", DENSE)
+    press("PgUp", "Ctrl+Return")
+    assert [row.finished for row in window.session.desk.lists.documents()] == [True, False]
+    assert at(window) == ("2", 2)
+
+
+def test_a_near_match_that_becomes_a_sense_says_its_new_digit(dense, press):
+    window = dense("A cold and a cold.")
+    desk = window.session.desk
+    window.annotate.go_to(desk.add_mention(window.annotate.mention.document, (0, 6)).key)
+    other = window.annotate.senses[1]
+    assert other.origin == "near match"
+    press("2")
+    assert window.bottom.hints.remark == f"{other.concept.name} is now sense 1 of “A cold”."

@@ -27,9 +27,17 @@ class Confirmation(NamedTuple):
         reasons = Counter(_REASONS[mark.obstacle] for mark in self.left)
         left = ", ".join(f"{count:,} {reason}" for reason, count in reasons.items())
         done = (
-            f"Confirmed {counted(len(self.accepted), 'mention')}." if self.accepted else "Nothing to confirm."
+            f"Confirmed {counted(len(self.accepted), 'mention')}."
+            if self.accepted
+            else "Nothing was confirmed."
         )
-        return f"{done} Left open: {left}." if left else done
+        return (
+            f"{done} Left open: {left}."
+            if left
+            else done
+            if self.accepted
+            else "Nothing was left open in that document."
+        )
 
 
 def confirmation(marks: Iterable[Mark], shown: Mapping[tuple[Span, ...], ConceptId]) -> Confirmation:

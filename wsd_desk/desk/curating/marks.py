@@ -86,11 +86,10 @@ class Marker:
 
     def _open_mark(self, mention: Mention, flagged: bool, suggestion: Suggestion) -> Mark:
         proposed = mention.origin == "proposed"
-        concept, obstacle = (
-            ("", "blind") if self._desk.is_blind(mention) else (suggestion.concept, suggestion.obstacle)
-        )
-        if not concept:
-            return Mark(mention, "open", flagged, obstacle=obstacle, proposed=proposed)
+        if self._desk.is_blind(mention):
+            suggestion = Suggestion(obstacle="blind")
+        if not (concept := suggestion.concept):
+            return Mark(mention, "open", flagged, obstacle=suggestion.obstacle, proposed=proposed)
         name, group = self._about(concept)
         overruled = proposed and bool(mention.candidates) and concept not in mention.candidates
         doubtful = suggestion.doubtful or suggestion.changed or overruled

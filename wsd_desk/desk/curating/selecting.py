@@ -8,7 +8,7 @@ from wsd_desk.text.tokens import tokenize
 
 _SENTENCE_END = re.compile(r"[.?!]\s+(?=[A-Z(\[])|\n\s*\n")
 _MAX_REACH = 300  # characters on each side of a mention
-_BRACKETS = "()", "[]"
+_BRACKETS = ("(", ")"), ("[", "]")
 
 
 def snapped(document: Document, span: Span) -> Span:

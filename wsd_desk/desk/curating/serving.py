@@ -4,7 +4,8 @@ import threading
 from collections.abc import Sequence
 
 from wsd_desk.desk import queues
-from wsd_desk.desk.desk import Desk
+from wsd_desk.desk.curating.states import is_open
+from wsd_desk.desk.desk import Desk, DocumentState, MentionState
 from wsd_desk.desk.ranker import Ranker
 from wsd_desk.records import Mention, MentionKey
 
@@ -94,6 +95,21 @@ class ListQueue(MentionQueue):
     def ahead(self, after: Mention | None) -> Sequence[Mention]:
         first = self._places.get(after.key, len(self._mentions)) + 1 if after else 0
         return self._mentions[first : first + _AHEAD]
+
+
+def place_after(desk: Desk, seen: DocumentState, before: MentionState) -> MentionKey | None:
+    """Say where reading goes after a change to a mention that was in this state, or None to leave that to the queue.
+
+    A correction stays in its document. So does any change in a document that is proofread whole, while it
+    has open mentions: one in the every-concept scope, or with proposals.
+    """
+    corrected, (hash_, spans) = not is_open(desk, before), before.mention.key
+    proposed = any(state.mention.origin == "proposed" for state in seen.states.values())
+    if not (corrected or proposed or desk.settings.highlights.every_concept):
+        return None
+    others = [state.mention for at, state in seen.states.items() if at != spans and is_open(desk, state)]
+    others.sort(key=lambda mention: mention.spans < spans)
+    return others[0].key if others else (hash_, spans) if corrected else None
 
 
 def open_queue(desk: Desk, name: str, ranker: Ranker) -> MentionQueue:

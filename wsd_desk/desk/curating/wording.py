@@ -21,6 +21,10 @@ def answer_text(answer: Answer, at: Mention) -> str:
     return f"{answer.decision.curator or 'gold'}{other}: {decision_text(answer.decision)}"
 
 
+def new_term_text(term: str) -> str:
+    return f"Next term: “{term}”. The digits now stand for its senses."
+
+
 def event_text(event: Event) -> str:
     """Word one line of a mention's history."""
     if event.decision:

@@ -92,12 +92,11 @@ class DocumentPane(QWidget):
 
     def _card(self, about: Mark | ConceptId) -> str:
         """Write the tooltip of a mark, or of a shaded concept."""
-        ids, heading = (about,), ""
+        ids, heading = about.concepts if isinstance(about, Mark) else (about,), ""
         if isinstance(about, Mark) and self._shown:
             mention, state = about.mention, state_text(self._desk, self._shown.states[about.mention.spans])
             suggested = about.suggested and f"suggested{', in doubt' * about.doubtful}"
             facts = state, "proposed by another system" * about.proposed, suggested, about.obstacle
             heading = " · ".join(filter(None, (f"“{mention.text}”", mention.entity_type, *facts)))
-            ids = about.concepts
         cards = (brief_card(self._desk.concept(id_) or Concept(id_, id_)) for id_ in ids)
         return plain.tooltip(heading) + "".join(cards)

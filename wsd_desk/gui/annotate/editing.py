@@ -141,7 +141,7 @@ def set_entity_type(view: DecidingView, mention: Mention) -> None:
 def remove_mention(view: AnnotateView) -> None:
     """Remove the mention and move on. In a shared document it stays until the others have decided too."""
     if view.mention and view.save_as_seen(partial(view.desk.remove_mention, view.mention)):
-        view.advance()
+        view.move_on()
 
 
 def add_mention(view: AnnotateView) -> None:

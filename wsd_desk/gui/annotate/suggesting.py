@@ -59,7 +59,7 @@ class DocumentSuggester(QObject):
             self._outdated = False
             self._queue(lambda _: True)
         if self._next is None:
-            self._next = ahead = []
+            self._next = ahead = list[Mention]()
 
             def take(mentions: Sequence[Mention]) -> None:
                 ahead.extend(mentions)

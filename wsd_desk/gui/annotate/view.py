@@ -5,19 +5,19 @@ from collections.abc import Sequence
 from functools import partial
 
 from PySide6.QtCore import QPoint, QRect
-from PySide6.QtGui import QResizeEvent, QShowEvent
+from PySide6.QtGui import QShowEvent
 
-from wsd_desk.desk.curating.confirming import confirmation
-from wsd_desk.desk.curating.editing import confirm_document, decide, repetitions
-from wsd_desk.desk.curating.serving import ListQueue, MentionQueue, SlowQueue, open_queue
+from wsd_desk.desk.curating.editing import decide, repetitions
+from wsd_desk.desk.curating.serving import ListQueue, MentionQueue, SlowQueue, open_queue, place_after
 from wsd_desk.desk.curating.states import UNSETTLED, is_open
-from wsd_desk.desk.curating.wording import decision_text
+from wsd_desk.desk.curating.wording import decision_text, new_term_text
 from wsd_desk.desk.desk import Choice, DocumentState, MentionState, Step
 from wsd_desk.desk.projects import ProjectError
 from wsd_desk.errors import DeskError
 from wsd_desk.gui.annotate import deciding
 from wsd_desk.gui.annotate.candidates import Candidates
 from wsd_desk.gui.annotate.document import DocumentPane
+from wsd_desk.gui.annotate.panes import Panes
 from wsd_desk.gui.annotate.prefetch import RankingPrefetcher
 from wsd_desk.gui.annotate.suggesting import DocumentSuggester
 from wsd_desk.gui.session import Session
@@ -27,8 +27,7 @@ from wsd_desk.records import Concept, ConceptId, Decision, How, Mention, Mention
 
 _EMPTY = "This project has no documents yet. Drop files here, paste text, or use File ▸ Import."
 _NO_TERMS = "Nothing in scope was found here. Select some text and press Ctrl+T to add a mention."
-_STILL_MARKING = "Finish marking with Enter first, or leave with Esc."
-_WIDE = 100  # lines of text; from this width on, the text stands beside the grid
+STILL_MARKING = "Finish marking with Enter first, or leave with Esc."
 
 
 class AnnotateView(deciding.DecidingView):
@@ -47,9 +46,8 @@ class AnnotateView(deciding.DecidingView):
         self.pane = DocumentPane(self.desk)
         self.candidates = Candidates(session)
         self.text, self.grid = self.pane.text, self.candidates.grid
-        self.wide: bool | None = None
-        self._halves = layouts.split((self.pane, 1), (self.candidates, 1), down=True)
-        layouts.column(self, self._halves, grows=self._halves)
+        self._panes = Panes(self.pane, self.candidates)
+        layouts.column(self, self._panes, grows=self._panes)
         self.setFocusProxy(self.grid)
 
         self.text.mention_clicked.connect(lambda mention: self.go_to(mention.key))
@@ -121,38 +119,13 @@ class AnnotateView(deciding.DecidingView):
             if self.save(partial(decide, self.desk, choice, how, self.queue.name, found=found)):
                 self.last_decided = mention
                 self.tell_new_digit(decision)
-                self.advance()
-
-    def confirm_document(self) -> None:
-        """Accept each suggestion that the text has shown, and go on to what is left open or to the next document."""
-        seen, painted = self.document_state, self.text.suggestions_painted
-        if seen is None or self.typed_ahead():
-            return
-        if self.candidates.several:
-            self.session.say(_STILL_MARKING)
-        elif not self.text.labelled:
-            self.session.say(
-                "The suggestions are hidden, so nothing was confirmed. See View ▸ Concepts in the Text."
-            )
-        elif any(time.monotonic() - since < deciding.GLANCE_SECONDS for _, since in painted.values()):
-            self.surprise("Some suggestions have only just appeared. Look again, then confirm.")
-        else:
-            plan = confirmation(self.text.marks, {spans: concept for spans, (concept, _) in painted.items()})
-            with self.session.methods.held():
-                if not self.save(partial(confirm_document, self.desk, seen, plan.accepted)):
-                    return
-                self.session.say(str(plan))
-                if plan.left:
-                    self.go_to(plan.left[0].mention.key)
-                else:
-                    self._serve(self.mention)
-                self.surprise()
+                self.move_on()
 
     def apply_to_others(self) -> None:
         """Repeat a decision for the term's other open mentions in the document on screen."""
         seen = self.document_state
         if self.candidates.several:
-            self.session.say(_STILL_MARKING)
+            self.session.say(STILL_MARKING)
         elif seen and not self.typed_ahead():
             mine = {state.mention.key: state.answer_of(self.desk.curator) for state in seen.states.values()}
             for source in filter(None, (self.mention, self.last_decided)):
@@ -168,7 +141,8 @@ class AnnotateView(deciding.DecidingView):
         what = decision_text(decision)
         self.session.say(f"{what}: applied to {counted(len(others), 'other mention')} of “{source.term}”.")
         if self.mention and not self._on_open_mention():
-            self.advance()
+            self.document_state = self._read(seen.document.hash)
+            self.move_on()
         else:
             self.reload()
 
@@ -194,6 +168,14 @@ class AnnotateView(deciding.DecidingView):
 
     def advance(self) -> None:
         self._serve(self.mention)
+
+    def move_on(self) -> None:
+        """Go on from the mention that has just been decided or removed."""
+        seen, state = self.document_state, self.state
+        if seen and state and self.queue.name == "reading" and (place := place_after(self.desk, seen, state)):
+            self.go_to(place)
+        else:
+            self.advance()
 
     def back(self) -> None:
         while self._trail:
@@ -254,6 +236,8 @@ class AnnotateView(deciding.DecidingView):
     def _serve(self, after: Mention | None, waited: bool = False) -> None:
         while upcoming := self.queue.next(after):
             if self.go_to(upcoming.key) and self.mention:
+                if after and self.queue.name == "term" and upcoming.term != after.term:
+                    self.surprise(new_term_text(upcoming.term))
                 return
             if not isinstance(self.queue, ListQueue):
                 break
@@ -305,18 +289,6 @@ class AnnotateView(deciding.DecidingView):
             self.surprise("The marks in this document have changed.")
 
     # Showing
-
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        wide = self.width() >= _WIDE * self.fontMetrics().height()
-        if wide != self.wide:
-            self.wide = wide
-            self.pane.arrange(wide)
-            self.candidates.arrange(wide)
-            self._halves.setStretchFactor(0, 1)
-            self._halves.setStretchFactor(1, wide)
-            low = self.candidates.height_for_nine()
-            sizes = (self.width() * 11 // 20, self.width() * 9 // 20) if wide else (self.height() - low, low)
-            layouts.turn(self._halves, sizes, down=not wide, name=f"annotate-{wide:d}")
 
     def sentence_area(self) -> QRect:
         return self.text.sentence_area()
@@ -397,5 +369,6 @@ class AnnotateView(deciding.DecidingView):
         self.reload()
 
     def _restyle(self) -> None:
+        self._panes.arrange()
         self.text.lay_out()
         self.reload()

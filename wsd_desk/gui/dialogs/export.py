@@ -97,7 +97,7 @@ class ExportDialog(CorpusDialog):
         for box in self.how.values():
             box.setChecked(True)
         self.add_row("Decided as", layouts.beside(*self.how.values(), shares=()))
-        self.finished = self.add_row("Documents", QCheckBox("&Only the finished ones"))
+        self.only_finished = self.add_row("Documents", QCheckBox("&Only the finished ones"))
         self.shares = [_number(f"{part} ", "%", share, 100) for part, share in _SHARES.items()]
         self.seed = _number("seed ", "", 0, 999_999)
         self.split = self.add_row("&Split", QCheckBox("By document"), *self.shares, self.seed)
@@ -132,7 +132,7 @@ class ExportDialog(CorpusDialog):
             [self.curator.currentText()] if self.curator.currentIndex() else [],
             how if len(how) < len(self.how) else [],
             not self.all_answers.isChecked(),
-            finished=self.finished.isChecked(),
+            finished=self.only_finished.isChecked(),
         )
         train, dev, test = (share.value() for share in self.shares)
         splits = exporting.Splits(train, dev, test, self.seed.value()) if self.split.isChecked() else None

@@ -43,9 +43,13 @@ class ScopeChoice(QWidget):
         self.listed = QRadioButton("This &list of terms:")
         self.wanted = QPlainTextEdit(placeholderText="One a line", tabChangesFocus=True)
         self.wanted.setAccessibleName("List of terms")
-        self.wanted.textChanged.connect(lambda: lines_of(self.wanted) and self.listed.setChecked(True))
+        self.wanted.textChanged.connect(self._follow_typing)
         layouts.below(self.ambiguous, self.every, self.listed, self.wanted, shares=(0, 0, 0, 1), parent=self)
         self.show_scope(Highlights())
+
+    def _follow_typing(self) -> None:
+        if lines_of(self.wanted):
+            self.listed.setChecked(True)
 
     def show_scope(self, scope: Highlights) -> None:
         (self.every if scope.every_concept else self.ambiguous).setChecked(True)
@@ -68,7 +72,8 @@ class ScopeDialog(Dialog):
         self.sources.setHeaderHidden(True)
         self.sources.setRootIsDecorated(False)
         self.general = QCheckBox("&Everyday words too, such as “study”")
-        self.added = QListWidget(selectionMode=QListWidget.SelectionMode.ExtendedSelection)
+        self.added = QListWidget()
+        self.added.setSelectionMode(QListWidget.SelectionMode.ExtendedSelection)
         self.added.addItems(before := added_terms(self._desk))
         self._added_before = before
         self.remove = self.button("Re&move", self._remove_added)

@@ -12,6 +12,7 @@ from wsd_desk.desk.curating.editing import decide
 from wsd_desk.desk.curating.marks import Mark
 from wsd_desk.desk.curating.senses import senses_of, shared_senses
 from wsd_desk.desk.curating.states import UNSETTLED, is_open, status_of
+from wsd_desk.desk.curating.wording import new_term_text
 from wsd_desk.desk.desk import Change, Choice, MentionState, Step, Topic
 from wsd_desk.gui.annotate import deciding
 from wsd_desk.gui.session import Session
@@ -143,6 +144,8 @@ class TermView(deciding.DecidingView):
         place = next((place + 1 for place, row in enumerate(rows) if row.term == self.term), 0)
         rows = rows[place:] + rows[:place]
         if following := next((row for row in rows if row.open), None):
+            if self.term not in ("", following.term) and self.concordance:
+                self.session.say(new_term_text(following.term))
             self.show_term(following.term)
             return
         self.concordance, self.waiting = None, False

@@ -3,6 +3,7 @@
 import zlib
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import pairwise
 from typing import NamedTuple
 
 from PySide6.QtCore import QPointF, QRectF, Qt
@@ -12,11 +13,13 @@ from wsd_desk.desk.curating.marks import Mark
 from wsd_desk.gui import theme
 from wsd_desk.gui.widgets import painting
 from wsd_desk.phrases import single_spaced
+from wsd_desk.records import Mention
 
 PAD = 2.5
 """The text leaves so many pixels free at each end of a mark."""
 
 _LABEL_GAP = 7
+_SHORT = 16  # characters from one mark's start to the next, beyond which any label has room
 _LEAST_READABLE = 4  # characters of a label that had to be cut
 _HUES = {
     "chem": 0, "drug": 0, "diso": 1, "dise": 1, "spec": 2, "livi": 2, "anat": 3, "cell": 3, "gene": 4,
@@ -32,6 +35,25 @@ class Placed(NamedTuple):
     boxes: list[QRectF]
     label: str = ""
     label_box: QRectF = QRectF()
+
+
+def padding(mentions: Sequence[Mention], font: QFont, label_room: float) -> dict[int, float]:
+    """Say how many pixels to leave after which characters: at each end of a mark, and after one that is too short."""
+    spans, advance = (
+        {span for mention in mentions for span in mention.spans},
+        QFontMetricsF(font).horizontalAdvance,
+    )
+    wanted = {end - 1: PAD for _, end in spans}
+    for start in {start for start, _ in spans} - {0}:
+        wanted[start - 1] = wanted.get(start - 1, 0) + PAD
+    for one, other in pairwise(mentions):
+        text = one.document.text
+        if other.start - one.start < _SHORT and (space := text.rfind(" ", one.end, other.start)) >= 0:
+            lacking = (
+                round((label_room - advance(text[one.start : other.start])) / 4) * 4
+            )  # few distinct formats
+            wanted[space] = max(wanted.get(space, 0), lacking)
+    return wanted
 
 
 def kind_colours(kind: str) -> tuple[str, str]:

@@ -4,7 +4,6 @@ import re
 import time
 from bisect import bisect_left
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from itertools import pairwise
 
 from PySide6.QtCore import QEvent, QPoint, QPointF, QRect, QRectF, Qt, Signal
 from PySide6.QtGui import (
@@ -27,7 +26,7 @@ from wsd_desk.desk.curating.marks import Mark
 from wsd_desk.desk.curating.selecting import sentence_around, snapped
 from wsd_desk.gui import theme
 from wsd_desk.gui.widgets import painting
-from wsd_desk.gui.widgets.marks import PAD, MarkPainter, Placed
+from wsd_desk.gui.widgets.marks import PAD, MarkPainter, Placed, padding
 from wsd_desk.records import ConceptId, Document, Mention, Span
 
 _MAX_LINE = 150  # characters; longer lines are hard to read
@@ -150,26 +149,16 @@ class TextView(TextPane):
         """Make room at the ends of new marks, and for labels. A mark that goes leaves its room, so no line moves."""
         if not self.shown or self._padded.issuperset(mark.mention.spans for mark in self.marks):
             return
-        mentions, text = [mark.mention for mark in self.marks], self._positions.shown
+        mentions = [mark.mention for mark in self.marks]
         self._padded.update(mention.spans for mention in mentions)
-        spans = {span for mention in mentions for span in mention.spans}
-        wanted = {end - 1: PAD for _, end in spans}
-        for start in {start for start, _ in spans} - {0}:
-            wanted[start - 1] = wanted.get(start - 1, 0) + PAD
-        advance, room = (
-            QFontMetricsF(self.document().defaultFont()).horizontalAdvance,
-            self._painter.label_room,
-        )
-        for one, other in pairwise(mentions if self.labelled else ()):
-            if (space := text.rfind(" ", one.end, other.start)) >= 0 and other.start - one.start < 16:
-                wanted[space] = max(wanted.get(space, 0), room - advance(text[one.start : other.start]))
+        wanted = padding(mentions, self.document().defaultFont(), self._painter.label_room * self.labelled)
         cursor, style = QTextCursor(self.document()), QTextCharFormat()
         style.setFontLetterSpacingType(QFont.SpacingType.AbsoluteSpacing)
         cursor.beginEditBlock()
         for offset, pixels in wanted.items():
             if pixels > self._padding.get(offset, 0):
                 self._padding[offset] = pixels
-                style.setFontLetterSpacing(pixels if pixels <= 2 * PAD else round(pixels / 4) * 4)
+                style.setFontLetterSpacing(pixels)
                 self._cursor((offset, offset + 1)).mergeCharFormat(style)
         cursor.endEditBlock()
         self._outlines = {}
