@@ -99,6 +99,15 @@ def test_a_proposal_gives_way_to_a_decision(desk, tmp_path):
     assert desk.lists.senses(desk.mentions(DOCUMENT)[1])[:3] == (COMMON_COLD, COLD_TEMPERATURE, COUGH)
 
 
+def test_the_taggers_choice_shows_among_a_terms_own_senses(desk, tmp_path):
+    tagged = {"text": TEXT, "entities": [{"cui": COLD_TEMPERATURE, "start": 19, "end": 23}]}
+    import_files(desk, saved(tmp_path, "tagger.json", tagged), as_proposals=True)
+    candidates = desk.candidates.of(desk.candidates.completed(desk.mentions(DOCUMENT)[1]))
+    assert [each.concept for each in candidates if Provenance.PROPOSAL in each.provenance] == [
+        COLD_TEMPERATURE
+    ]
+
+
 def test_proposals_come_along_in_a_merge(desk, proposed):
     with another(desk, "other.wsd", "b") as other:
         merge(other, [desk.path])

@@ -8,7 +8,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, closing, contextmanager
 from dataclasses import dataclass, field, replace
-from functools import cache, partial
+from functools import cache, lru_cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, get_args
 
@@ -40,7 +40,7 @@ from wsd_desk.project.entries import (
 from wsd_desk.project.gold import Status
 from wsd_desk.project.index import Index
 from wsd_desk.project.lists import DocumentRow, Event, ImportRow, Lists, Show, TermRow
-from wsd_desk.project.marks import fixed_marks
+from wsd_desk.project.marks import fixed_marks, proposed_mentions
 from wsd_desk.project.removing import Removed
 from wsd_desk.project.renaming import Renaming, current_term
 from wsd_desk.project.state import DocumentState, MentionState, read_state
@@ -138,10 +138,11 @@ class Desk:
         self.defined: dict[ConceptId, Concept] = {}
         """These are the concepts that curators have defined."""
         self.index = Index(project, self.refresh, overrides.get("vocabulary", ""))
+        self._proposals = lru_cache(8)(lambda document, _seen: proposed_mentions(self._log(document)))
         self._taught = TaughtGold(self.index)
         self._teaching = Teaching(self._taught, lambda: self.vocabulary, lambda: self.background)
         self.candidates = Candidates(
-            lambda: self.finder, self._teaching.linker, self._taught.senses, self.is_blind
+            lambda: self.finder, self._teaching.linker, self._taught.senses, self.is_blind, self._proposed
         )
         """This says what is on offer for a mention, in the light of the gold so far."""
         self.lists = Lists(
@@ -298,8 +299,11 @@ class Desk:
 
     def _on_offer(self, mention: Mention) -> tuple[Sequence[ConceptId], Sequence[ConceptId]]:
         """Give the vocabulary's senses of a mention's term, and all the mention's candidates."""
-        exact = [id_ for id_ in self.finder.exact_senses(mention.text) if self.finder.in_sources(id_)]
-        return exact, self.candidates.completed(mention).candidates
+        return self.finder.own_senses(mention), self.candidates.completed(mention).candidates
+
+    def _proposed(self, mention: Mention) -> Sequence[ConceptId]:
+        proposal = self._proposals(mention.document.hash, self._seen).get(mention.spans)
+        return self._renaming.concepts(proposal.candidates) if proposal else ()
 
     def _own_id(self, code: str) -> ConceptId:
         return concept.id if (concept := self.resolve(code)) else code
@@ -595,10 +599,7 @@ class Desk:
         if not text or not 0 <= span[0] < span[1] <= len(document.text):
             raise DeskError("A mention needs some of the document's text.")
         start = span[0] + chosen.index(text)
-        candidates = () if self.lacks_vocabulary else self.vocabulary.senses(text)
-        return Mention(
-            document, ((start, start + len(text)),), self.vocabulary.term(text), candidates, "added"
-        )
+        return replace(self.finder.mention_at(document, (start, start + len(text))), origin="added")
 
     def ignore_term(self, term: str) -> None:
         """Stop highlighting a term. Its decided mentions stay."""

@@ -24,6 +24,11 @@ def test_an_ambiguous_term_has_only_its_senses(desk):
     assert on_offer(desk, mention(desk, text, "cold")) == {COMMON_COLD: exact, COLD_TEMPERATURE: exact}
 
 
+def test_a_word_in_a_title_in_capitals_has_its_terms_senses(desk):
+    (text,) = texts(desk, "THE EFFECT OF COLD ON THE SKIN.")
+    assert desk.lists.senses(mention(desk, text, "COLD")) == (COMMON_COLD, COLD_TEMPERATURE)
+
+
 def test_an_added_mention_gets_near_matches_which_count_as_offered(desk):
     (text,) = texts(desk, "Severe hypothermias followed.")
     added = desk.add_mention(text, (0, 19))

@@ -25,6 +25,7 @@ class Candidates:
     linker: Callable[[], Linker]
     gold_senses: Callable[[str], Sequence[ConceptId]] = lambda term: ()
     is_blind: Callable[[Mention], bool] = lambda mention: False
+    proposed: Callable[[Mention], Sequence[ConceptId]] = lambda mention: ()
 
     def of(self, mention: Mention) -> tuple[Candidate, ...]:
         """List a mention's candidates in the order of their digits, each with where it came from."""
@@ -59,15 +60,18 @@ class Candidates:
 
     def _known(self, finder: MentionFinder, mention: Mention) -> dict[ConceptId, Candidate]:
         """Give the term's senses, and then what else the mention came with."""
-        exact, own = finder.exact_senses(mention.text), mention.candidates
+        exact, own = finder.own_senses(mention), mention.candidates
         added, gold = finder.senses.get(mention.term, ()), self.gold_senses(mention.term)
-        if mention.origin == "proposed":
-            first, brought = exact, Provenance.PROPOSAL
-        elif mention.origin != "imported" and long_form(mention.document.text, mention.spans[0]):
-            first, brought = tuple(id_ for id_ in own if id_ in exact), Provenance.LONG_FORM
-        else:
-            first, brought = (*exact, *own) if mention.origin == "added" else own, Provenance.LISTED
-        groups = (Provenance.EXACT, exact), (Provenance.ADDED, added), (Provenance.GOLD, gold)
+        tagged = self.proposed(mention) if mention.origin == "proposed" else ()
+        first, brought = own if mention.origin in ("found", "imported") else exact, Provenance.LISTED
+        if mention.origin != "imported" and long_form(mention.document.text, mention.spans[0]):
+            first, brought = exact, Provenance.LONG_FORM
+        groups = (
+            (Provenance.PROPOSAL, tagged),
+            (Provenance.EXACT, exact),
+            (Provenance.ADDED, added),
+            (Provenance.GOLD, gold),
+        )
         found = {}
         for id_ in dict.fromkeys([*first, *added, *gold, *own]):
             provenance = tuple([how for how, ids in groups if id_ in ids])
@@ -101,7 +105,7 @@ class Candidates:
 def _needs_linking(finder: MentionFinder, mention: Mention) -> bool:
     if finder.vocabulary is None:
         return False
-    exact = finder.exact_senses(mention.text)
+    exact = finder.own_senses(mention)
     if mention.origin == "imported" and not set(exact).issuperset(mention.candidates):
         return False  # it has a benchmark's own list
     return (

@@ -62,6 +62,18 @@ class MentionFinder:
     def exact_senses(self, text: str) -> tuple[ConceptId, ...]:
         return self.vocabulary.senses(text) if self.vocabulary is not None else ()
 
+    def own_senses(self, mention: Mention) -> tuple[ConceptId, ...]:
+        """Give the vocabulary's senses of a mention's term, within the scope's sources."""
+        if mention.origin == "imported":  # its term is its corpus's
+            return self.exact_senses(mention.text)
+        return tuple(filter(self.in_sources, self.exact_senses(mention.term)))
+
+    def mention_at(self, document: Document, span: Span) -> Mention:
+        """Make the mention of any span, with the term that finding it would give."""
+        if self.vocabulary is None:
+            return Mention(document, (span,), Vocabulary.term(document.text[slice(*span)]), ())
+        return self._in_scope.mention_at(document, span)
+
     def in_sources(self, id_: ConceptId) -> bool:
         """Tell whether a concept has a name from one of the sources that the scope is narrowed to."""
         if not self.highlights.sources or self.vocabulary is None:
