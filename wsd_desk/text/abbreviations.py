@@ -8,7 +8,7 @@ from itertools import islice
 from wsd_desk.records import Span
 from wsd_desk.text.alignment import long_form_start
 
-_BRACKETED = re.compile(r"[(\[](?=((?:[^()\[\]]|[(\[][^()\[\]]{1,30}[)\]]){1,200})[)\]])")
+_BRACKETED = re.compile(r"[(\[](?=((?:[^()\[\]]{1,200}+|[(\[][^()\[\]]{1,30}+[)\]]){1,7}+)[)\]])")
 _NAMING = (
     r"(?:here(?:in)?after|henceforth|herein|abbreviated|abbr(?:ev)?\.|also|commonly|known|called|termed|named|denoted"
     r"|designated|referred\sto|as|or|i\.e\.|the)[,:]?\s+"
@@ -23,7 +23,9 @@ _UNBRACKETED = re.compile(
     rf"[{_QUOTES}]?([A-Z][\w-]*[A-Z\d]s?)[{_QUOTES}]?(?=[,.;]|\sfor\sshort)"
 )
 _NO_DEFINITION = re.compile(r"[a-z]$|[^a-zA-Z]*$|[pPnNr] ?[=<>≤]|[\d.]+ ?(?:%|±|\+/-|[mµμ]?g\b)")
-_CLAUSE_END = re.compile(r"[.?!](?<=[a-z0-9)].)\s+(?=[A-Z])|[;:]\s|\n\s*\n|[(\[](?<=\s.)(?=[^)\]]*$)")
+_CLAUSE_END = re.compile(
+    r"[.?!;:\n(\[](?:(?<=[a-z0-9)][.?!])\s+(?=[A-Z])|(?<=[;:])\s|(?<=\n)\s*\n|(?<=\s[(\[])(?=[^)\]]*$))"
+)
 _SHORT_FORM = re.compile(r"\[?[^\W_][^=<>%\s]*(?:\s[^=<>%\s]+)?")
 _NO_SHORT_FORM = re.compile(
     r"[ivx]+|I{1,3}|IV|[\d.,-]+\s\w+|[\d.]+(?:[mµμnk]?[gl]|[cmnµμ]m|h|min|st|nd|rd|th)|\w+\s\d+[.,-][\d.,-]+|\d+[a-z]"
@@ -68,14 +70,16 @@ def is_abbreviation(written: str, *, in_text: bool = True) -> bool:
 
 def _pair(text: str, bracket: re.Match[str]) -> Iterator[tuple[Span, Span]]:
     """Yield the short and the long form, if a bracket defines one."""
-    if _NO_DEFINITION.match(bracket[1]):
+    if len(bracket[1]) > _MAX_LONG_FORM_LENGTH or _NO_DEFINITION.match(bracket[1]):
         return
     opening = end = bracket.start()
     while end and (text[end - 1].isspace() or text[end - 1] in _QUOTES[0] + "”»"):
         end -= 1
     if not end or text.count("\n", end, opening) > 1:
         return
-    parts = [part.span(1) for part in islice(_PART.finditer(text, *bracket.span(1)), 3)]
+    parts = [bracket.span(1)]
+    if not bracket[1].isalnum():
+        parts = [part.span(1) for part in islice(_PART.finditer(text, *bracket.span(1)), 3)]
     for number, (first, last) in enumerate(parts):
         short = text[first:last]
         if not _is_short_form(short) or (end == opening and not short[:2].isupper()):  # "poly(dA)"

@@ -28,7 +28,7 @@ def in_running_case(text: str, reading: Reading, is_short_form: Callable[[str], 
                 word = fold(written[n])
                 if word in STOP_WORDS or (len(word) > 2 and word.isalpha() and not is_short_form(written[n])):
                     written[n] = word
-    return reading._replace(written=written)
+    return reading if written is reading.written else reading._replace(written=written)
 
 
 def _is_title(text: str, run: re.Match[str], words: list[str]) -> bool:

@@ -32,7 +32,7 @@ _SIGN = re.compile(
     r"|(?<=[^\W_].)(?<!\()(?:/[-+−–](?! ?\d)|(?<=[+⁺⁻−])(?!/[-−])|(?![^\s,.;:)\]/])))"
 )
 _SUSPENDED = re.compile(
-    r"[ \t]*[\r\n]\s*\w|(?:[,/] ?[\w-]+-)*(?:,? (?:and|or|to|and/or|versus|vs\.?) |, |/)\w+-\w"
+    r"[ \t]*[\r\n]\s*\w|(?:[,/] ?[\w-]+-){0,4}(?:,? (?:and|or|to|and/or|versus|vs\.?) |, |/)\w+-\w"
 )
 _PLAIN_SIGNS = str.maketrans("−–⁺⁻", "--+-", "()")
 _RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹"

@@ -1,7 +1,7 @@
 """This module says where a text uses the short forms that it defines, and what each stands for there."""
 
 import re
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections.abc import Mapping
 from functools import lru_cache
 
@@ -31,8 +31,8 @@ def definition_at(text: str, span: Span) -> Abbreviation | None:
     """
     if span[1] - span[0] > _MAX_LENGTH or not (found := _defined(text).get(_key_of(text[span[0] : span[1]]))):
         return None
-    before = [one for one in found if min(one.short_span[0], one.long_span[0]) <= span[0]]
-    return before[-1] if before else found[0]
+    before = bisect_right(found, span[0], key=lambda one: min(one.short_span[0], one.long_span[0]))
+    return found[max(before - 1, 0)]
 
 
 def long_form(text: str, span: Span) -> str | None:
