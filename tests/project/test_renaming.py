@@ -16,7 +16,7 @@ def upgraded(desk, monkeypatch):
 
     def reopen(curator="curator-a"):
         monkeypatch.setattr(
-            "wsd_desk.desk.desk.current_id", lambda _, id_: COMMON_COLD if id_ == OLD else id_
+            "wsd_desk.desk.core.reading.current_id", lambda _, id_: COMMON_COLD if id_ == OLD else id_
         )
         desk.index.reset()
         return Desk.open(desk.path, curator)

@@ -2,72 +2,31 @@
 
 from __future__ import annotations
 
-import hashlib
-import threading
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, closing, contextmanager
 from dataclasses import dataclass, field, replace
-from functools import cache, lru_cache, partial
+from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self, get_args
+from typing import Any, get_args
 
-from wsd_desk.desk.core.candidates import Candidates
 from wsd_desk.desk.core.changes import INCIDENTAL, Change, Step, Topic
-from wsd_desk.desk.core.finder import MentionFinder
-from wsd_desk.desk.core.references import References, stored_path
-from wsd_desk.desk.core.resources import ProjectResource, fingerprints
+from wsd_desk.desk.core.reading import AT_ONCE, DeskReader
+from wsd_desk.desk.core.references import stored_path
+from wsd_desk.desk.core.resources import fingerprints
 from wsd_desk.desk.core.settings import Settings
-from wsd_desk.desk.core.teaching import Teaching
 from wsd_desk.errors import DeskError
 from wsd_desk.files.atomic import atomic_write
-from wsd_desk.formats.identifiers import normalised
-from wsd_desk.iterables import Paths, as_tuple, grouped
-from wsd_desk.methods.knowledge import Knowledge
+from wsd_desk.iterables import Paths, as_tuple
 from wsd_desk.phrases import single_spaced
-from wsd_desk.progress import Progress, silent
-from wsd_desk.project import batches, check, file, predictions, removing, undo
-from wsd_desk.project.answers import curator_key
+from wsd_desk.project import batches, check, file, removing, undo
 from wsd_desk.project.deciding import AnswerWriter, Outdated
-from wsd_desk.project.entries import (
-    OF_MENTIONS,
-    DocumentLog,
-    Slot,
-    mention_slot,
-    new_id,
-    subject_spans,
-)
+from wsd_desk.project.entries import OF_MENTIONS, Slot, mention_slot, new_id
 from wsd_desk.project.gold import Status
-from wsd_desk.project.index import Index
-from wsd_desk.project.lists import DocumentRow, Event, ImportRow, Lists, Show, TermRow
-from wsd_desk.project.marks import fixed_marks, proposed_mentions
+from wsd_desk.project.lists import DocumentRow, Event, ImportRow, Show, TermRow
 from wsd_desk.project.removing import Removed
-from wsd_desk.project.renaming import Renaming, current_term
-from wsd_desk.project.state import DocumentState, MentionState, read_state
+from wsd_desk.project.state import DocumentState, MentionState
 from wsd_desk.project.store import Project, Writer
-from wsd_desk.project.taught import TaughtGold
-from wsd_desk.records import (
-    Answer,
-    Concept,
-    ConceptId,
-    Decision,
-    Definition,
-    Document,
-    GoldDocument,
-    How,
-    Mention,
-    MentionKey,
-    Outcome,
-    Prediction,
-    SemanticType,
-    Span,
-    overlap,
-)
-from wsd_desk.vocabulary.starter import current_id
-
-if TYPE_CHECKING:
-    from wsd_desk.background import Background
-    from wsd_desk.vocabulary import Vocabulary
+from wsd_desk.records import Concept, ConceptId, Decision, Document, How, Mention, MentionKey, Outcome, Span
 
 __all__ = [
     "Change",
@@ -87,9 +46,6 @@ __all__ = [
     "TermRow",
     "Topic",
 ]
-
-_AT_ONCE = 200
-"""A change to at most this many documents is indexed before it returns; a larger one by the next refresh."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -117,44 +73,11 @@ class Choice:
             object.__setattr__(self, "outcome", "any")
 
 
-class Desk:
+class Desk(DeskReader):
     """A desk is an open project, which `Desk.open` or `Desk.create` gives.
 
     A change is on disk when its method returns. If the method raises, nothing changed.
     """
-
-    def __init__(self, project: Project, curator: str, overrides: dict[str, str]) -> None:
-        self.project, self.path, self._curator = project, project.path, curator
-        self.overrides = overrides
-        """These are the vocabulary and background that stand in for the project's own."""
-        self.withheld: dict[MentionKey, ConceptId] = {}
-        """A `Ranker` leaves here the suggestions that it hides, so that blind decisions can record them."""
-        self._following = threading.RLock()
-        self._subscribers: list[Callable[[Change], object]] = []
-        self._resources: dict[str, ProjectResource] = {}
-        self._seen = project.last_entry()
-        self.finder, self._renaming = MentionFinder(None), Renaming()
-        self.references = References(self.path, (), str)
-        self.defined: dict[ConceptId, Concept] = {}
-        """These are the concepts that curators have defined."""
-        self.index = Index(project, self.refresh, overrides.get("vocabulary", ""))
-        self._proposals = lru_cache(8)(lambda document, _seen: proposed_mentions(self._log(document)))
-        self._taught = TaughtGold(self.index)
-        self._teaching = Teaching(self._taught, lambda: self.vocabulary, lambda: self.background)
-        self.candidates = Candidates(
-            lambda: self.finder, self._teaching.linker, self._taught.senses, self.is_blind, self._proposed
-        )
-        """This says what is on offer for a mention, in the light of the gold so far."""
-        self.lists = Lists(
-            self.index,
-            self.refresh,
-            self.read,
-            self._on_offer,
-            lambda id_: self._renaming.concept(id_),
-        )
-        """These are the lists and counts of the whole project, as of the last `refresh`."""
-        self._load_settings()
-        project.on_commit = self.follow
 
     @classmethod
     def open(
@@ -195,278 +118,9 @@ class Desk:
                 writer.set(Slot("setting", "created"), writer.at)  # no log is empty, so each has a `secret`
         return cls.open(path, curator)
 
-    def close(self) -> None:
-        """Close the project. Every change is already saved."""
-        self.index.close()
-        self.project.close()
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self.close()
-
-    @property
-    def curator(self) -> str:
-        """This is who makes the changes, spelt as the project knows them. In a part it defaults to its curator."""
-        name = single_spaced(self._curator) or self.settings.part_for
-        return self._names.get(curator_key(name), name)
-
-    @curator.setter
-    def curator(self, name: str) -> None:
-        self._curator = name
-
-    @property
-    def migrated(self) -> list[MentionState]:
-        """List the mentions that were gold until this opening brought the file to the current format."""
-        listed = self.project.values("migration").values() if self.project.file.migrated_from else ()
-        places = [(document, subject_spans(subject)) for each in listed for document, subject in each]
-        documents = {document: self.document_state(document) for document in dict(places)}
-        return [state for document, spans in places if (state := documents[document].at(spans))]
-
-    # Knowledge
-
-    @property
-    def vocabulary(self) -> Vocabulary:
-        """This is the project's. If this computer lacks it, the starter serves for look-ups and no terms are found."""
-        return self._resources["vocabulary"].store
-
-    @property
-    def background(self) -> Background:
-        return self._resources["background"].store
-
-    @property
-    def lacks_vocabulary(self) -> bool:
-        return bool(self._resources["vocabulary"].missing)
-
-    @property
-    def missing(self) -> str:
-        """Say why the project's vocabulary or background cannot be used here, if so."""
-        return self._resources["vocabulary"].missing or self._resources["background"].missing
-
-    def warnings(self) -> list[str]:
-        """Say what this computer lacks of the project's vocabulary and background, or has in another version."""
-        return [
-            each.warning for each in self._resources.values() if each.warning
-        ] + self.references.warnings()
-
-    def knowledge(self, excluded: Iterable[str] = ()) -> Knowledge:
-        """Give what methods draw on. This refuses if the vocabulary or background is missing: no other stands in."""
-        if self.missing:
-            raise DeskError(self.missing)
-        return Knowledge(
-            self.vocabulary,
-            self.background,
-            frozenset(excluded),
-            self.predictions,
-            defined=lambda id_: self.defined.get(id_),
-            references=self.references.read(),
-        )
-
-    def predictions(self, system: str, document: str) -> list[Prediction]:
-        """List what another system said about the document with this hash."""
-        stored = predictions.read(self.project, system, document)
-        return [replace(each, concept=self._renaming.concept(each.concept)) for each in stored]
-
-    def concept(self, id_: ConceptId) -> Concept | None:
-        """Look a concept up in the vocabulary, or else as a curator defined it or a split carried it along."""
-        if not self.lacks_vocabulary and (known := self.vocabulary.concept(id_)):
-            return known
-        value = self.project.value(Slot("concept", id_)) or self.project.value(Slot("carried", id_))
-        return _stored_concept(id_, value) if value else self.vocabulary.concept(id_)
-
-    @property
-    def release(self) -> str:
-        """This is the vocabulary's name and release, as decisions record it."""
-        if self.lacks_vocabulary:
-            return self.settings.vocabulary
-        return f"{self.settings.vocabulary} {self.vocabulary.info.release}".strip()
-
-    def concept_name(self, id_: ConceptId) -> str:
-        """Give a concept's name, or its id if it has none here."""
-        return (known.name if (known := self.concept(id_)) else "") or id_
-
-    def resolve(self, code: str, candidates: Sequence[ConceptId] = ()) -> Concept | None:
-        """Find the concept that an id or a source's code stands for. Of several, one of `candidates` is preferred."""
-        if (concept := self.concept(code)) or code in candidates or self.lacks_vocabulary:
-            return concept
-        code = normalised(code)
-        main = self.vocabulary.resolve(code)
-        named = [id_ for id_ in main if id_ in candidates] or [
-            each.id for each in self.vocabulary.concepts(candidates).values() if code in each.codes
-        ]
-        return next((self.concept(id_) for id_ in (*named, *main)), None)
-
-    def _on_offer(self, mention: Mention) -> tuple[Sequence[ConceptId], Sequence[ConceptId]]:
-        """Give the vocabulary's senses of a mention's term, and all the mention's candidates."""
-        return self.finder.own_senses(mention), self.candidates.completed(mention).candidates
-
-    def _proposed(self, mention: Mention) -> Sequence[ConceptId]:
-        proposal = self._proposals(mention.document.hash, self._seen).get(mention.spans)
-        return self._renaming.concepts(proposal.candidates) if proposal else ()
-
-    def _own_id(self, code: str) -> ConceptId:
-        return concept.id if (concept := self.resolve(code)) else code
-
-    def term(self, typed: str) -> str:
-        """Give the term that a user means: as typed if the project has it so, else normalised."""
-        return typed if self.lists.tally(typed) else self.vocabulary.term(typed)
-
-    # Following the project
-
     def action(self, label: str) -> AbstractContextManager[Writer]:
         """Group changes into one transaction and one step of undo. `label` completes "Undo …". Actions nest."""
         return self.project.action(self.curator, label)
-
-    def subscribe(self, callback: Callable[[Change], object]) -> None:
-        """Have `callback` told of every change, on the thread that made it or that noticed it in `follow`."""
-        self._subscribers.append(callback)
-
-    def follow(self) -> None:
-        """Notice what has been written since the last call, also by another program. It is quick."""
-        with self._following:
-            if (last := self.project.last_entry()) == self._seen:
-                return
-            slots, external = self.project.written_between(self._seen[0], last[0])
-            if external:
-                self.project.file.record_seen()
-            change = Change.of(slots, external) if slots else Change(frozenset(Topic), (), True)
-            imports = (e.value for slot in slots if slot.kind == "import" for e in self.project.entries(slot))
-            if any(
-                {"system", "tagger"} & set(about or ()) for about in imports
-            ):  # these are the content of a column
-                change = replace(change, topics=change.topics | {Topic.SETTINGS})
-            if slots and all(slot.kind in (*OF_MENTIONS, "fixed") for slot in slots):
-                self.index.follow(self.finder.key)
-            else:
-                self._load_settings()
-            documents = {slot.document for slot in slots} - {""}
-            if 0 < len(documents) <= _AT_ONCE:
-                self.index.update([self.project.number(document) or 0 for document in documents], self.read)
-            self._seen = last
-        for callback in self._subscribers:
-            callback(change)
-
-    def _load_settings(self) -> None:
-        """Read the settings and added senses, and tell the index how terms are now found."""
-        overrides: dict[str, Any] = self.overrides
-        self.settings = settings = replace(Settings.from_stored(self.project.values("setting")), **overrides)
-        for kind in ("vocabulary", "background"):
-            wanted = (
-                getattr(settings, kind),
-                "" if kind in overrides else getattr(settings, f"{kind}_fingerprint"),
-            )
-            if not (known := self._resources.get(kind)) or (known.name, known.fingerprint) != wanted:
-                self._resources[kind] = ProjectResource(kind, *wanted)
-        self._names = self.project.curator_names()
-        before, vocabulary = self.finder, None if self.lacks_vocabulary else self.vocabulary
-        if vocabulary is not before.vocabulary:
-            self._renaming = Renaming() if vocabulary is None else Renaming(partial(current_id, vocabulary))
-        if vocabulary is not before.vocabulary or settings.references != self.references.paths:
-            self.references = References(self.path, settings.references, self._own_id)
-        self.defined = {
-            id_: _stored_concept(id_, value) for id_, value in self.project.values("concept").items()
-        }
-        pairs = self.project.values("sense").values()
-        added = grouped((spelt, id_) for term, id_ in pairs for spelt in {term, current_term(term)})
-        senses = {term: self._renaming.concepts(ids) for term, ids in added.items()}
-        terms = frozenset(self.project.values("term"))
-        model = self._teaching.span_model() if self._learns_spans else None
-        if (finder := MentionFinder(vocabulary, settings.highlights, senses, terms, model)) != before:
-            self.finder = finder
-        self.index.follow(self.finder.key, self.finder.changed_terms(before))
-
-    @property
-    def _learns_spans(self) -> bool:
-        """A part holds the mentions that it was given, and finds none."""
-        return self.settings.highlights.every_concept and not (self.settings.part_for or self.missing)
-
-    def refresh(self, progress: Progress = silent) -> bool:
-        """Bring lists and counts up to date, and tell if any document needed it. It is slow after a large change."""
-        self.follow()
-        index = partial(self.index.refresh, lambda document: self.finder.find(document), self.read, progress)
-        changed = index()
-        if self._learns_spans:
-            self._teaching.retrain(progress)
-            if self._teaching.span_model() is not self.finder.model:
-                with self._following:
-                    self._load_settings()
-                changed |= index()
-        return changed
-
-    # One document, always current
-
-    def read(self, log: DocumentLog, found: list[Mention] | None = None) -> DocumentState:
-        finder, marks = self.finder, None
-        with self.project.reading(log.entries):
-            if (fixed := fixed_marks(log, finder.narrowing)) is not None:
-                marked = finder.at(log.document, fixed)
-                marks = frozenset(mention.spans for mention in marked)
-                found = marked if finder.highlights.every_concept else found
-            found = finder.find(log.document) if found is None else found
-            return read_state(
-                log,
-                found,
-                self._names,
-                renaming=self._renaming,
-                in_part=bool(self.settings.part_for),
-                marks=marks,
-            )
-
-    def document_state(self, document: Document | str) -> DocumentState:
-        """Read a document, given itself or by its hash, with the state of each mention."""
-        return self.read(self._log(document if isinstance(document, str) else document.hash))
-
-    def _log(self, document: str) -> DocumentLog:
-        log = self.project.log(document)
-        if log is None or not log.present:
-            raise DeskError("That document is not in the project.")
-        return log
-
-    def mentions(self, document: Document | str) -> list[Mention]:
-        """List a document's mentions in reading order."""
-        return [state.mention for state in self.document_state(document).states.values()]
-
-    def mention_state(self, mention: Mention) -> MentionState:
-        """Read a mention's status, with all that has been said about it."""
-        return self.mention_states([mention])[0]
-
-    def mention_states(self, mentions: Iterable[Mention]) -> list[MentionState]:
-        """Read the states of many mentions, with each document read once."""
-        mentions = list(mentions)
-        documents = self._documents_of(mentions)
-        return [
-            (m.document in documents and documents[m.document].at(m.spans)) or MentionState(m)
-            for m in mentions
-        ]
-
-    def _documents_of(self, mentions: Iterable[Mention]) -> dict[Document, DocumentState]:
-        """Read the states of these mentions' documents, without finding terms in them again."""
-        found = defaultdict(list)
-        for mention in mentions:
-            found[mention.document].append(mention)
-        logs = self.project.logs(filter(None, (self.project.number(document.hash) for document in found)))
-        return {log.document: self.read(log, found[log.document]) for log in logs if log.present}
-
-    def gold(self, term: str | None = None) -> Iterator[Answer]:
-        """Refresh, then go through the decisions that stand, each with the candidates that were on offer."""
-        return (state.as_answer(state.gold) for state in self.lists.answered(term) if state.gold)
-
-    def gold_documents(self, progress: Progress = silent) -> Iterator[GoldDocument]:
-        """Refresh, then go through the documents whose gold has something to teach."""
-        self.refresh(progress)
-        return self._taught.documents()
-
-    def is_blind(self, mention: Mention, share: float | None = None) -> bool:
-        """Tell whether a mention is served with no suggestion. That is drawn once for a term in a document."""
-        share = self.settings.blind_share if share is None else share
-        if not share:
-            return False
-        # Widening a mention into another term does not draw again.
-        beneath = self.finder.find(mention.document) if mention.origin == "added" else ()
-        terms = {other.term for other in beneath if overlap(other.spans, mention.spans)} or {mention.term}
-        drawn = (hashlib.blake2b(f"{mention.document.hash} {term}".encode(), digest_size=4) for term in terms)
-        return any(int.from_bytes(each.digest()) < share * 2**32 for each in drawn)
 
     # Deciding
 
@@ -681,7 +335,7 @@ class Desk:
             return None
         label, slots = step
         mentions = Change.of(slots).mentions
-        wide = len(mentions) > _AT_ONCE or any(slot.kind not in (*OF_MENTIONS, *INCIDENTAL) for slot in slots)
+        wide = len(mentions) > AT_ONCE or any(slot.kind not in (*OF_MENTIONS, *INCIDENTAL) for slot in slots)
         gone = {slot.subject for slot in slots if slot.kind in ("import", "merge")} - self.project.live()
         hidden = sum(removing.count_removed(self.project, batch).decisions for batch in gone)
         return Step(label, mentions, wide, hidden)
@@ -689,9 +343,3 @@ class Desk:
     def last_touched(self) -> MentionKey | None:
         """Find where the curator left off: the mention of their last change, if that was a decision."""
         return undo.last_decided(self.project, self.curator)
-
-
-def _stored_concept(id_: ConceptId, value: Mapping[str, Any]) -> Concept:
-    definitions = tuple(Definition(**definition) for definition in value.get("definitions", ()))
-    types = tuple(SemanticType(**type_) for type_ in value.get("types", ()))
-    return Concept(id_, value["name"], definitions=definitions, types=types)
