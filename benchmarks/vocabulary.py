@@ -71,6 +71,8 @@ def in_use(data, name):
     shown = sum(map(len, map(TermFinder(vocabulary).mentions, documents[:500])))
     report("terms an abstract", vocabulary=name, ambiguous=found / 500, highlighted=shown / 500)
     latencies("search", vocabulary.search, list(queries(vocabulary, 60)), vocabulary=name)
+    spans = [" ".join(d.text.split()[n : n + 1 + n % 4]) for d in documents[:100] for n in range(20, 30)]
+    latencies("nearest names", vocabulary.near, spans, vocabulary=name)
     suggester = Suggester(DEFAULT_METHODS, name)
     list(suggester.documents(documents[-2:]))
     unseen = [[document] for document in documents[1000:1040]]

@@ -59,5 +59,9 @@ def test_a_query_that_matches_nothing_is_no_error(vocabulary, query):
     assert vocabulary.search(query) == []
 
 
+def test_a_possessive_is_no_unfinished_word(vocabulary):
+    assert [concept.id for concept in vocabulary.search("commotio's")] == ["X10", "X4"]
+
+
 def test_the_limit_holds(vocabulary):
     assert [len(vocabulary.search("d", limit)) for limit in (3, 500)] == [3, 500]

@@ -4,7 +4,7 @@ from wsd_desk.vocabulary.about import About, Source, VocabularyInfo
 from wsd_desk.vocabulary.finder import Match
 from wsd_desk.vocabulary.graph import Graph
 from wsd_desk.vocabulary.highlights import Highlights
-from wsd_desk.vocabulary.near import NearName
+from wsd_desk.vocabulary.search import NearName
 from wsd_desk.vocabulary.store import Retirement, Vocabulary
 
 __all__ = [

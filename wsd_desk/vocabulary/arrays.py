@@ -79,17 +79,19 @@ class ArrayFile:
 
     def read(self, name: str, start: int, end: int) -> np.ndarray:
         """Copy a part of a large array. Through the map, the pages around it would stay in memory too."""
-        return np.frombuffer(self._bytes(name, start, end), self[name].dtype)
-
-    def text(self, name: str, start: int, end: int) -> str:
-        """Read a part of an array of UTF-8."""
-        return self._bytes(name, start, end).decode(errors="replace")
-
-    def _bytes(self, name: str, start: int, end: int) -> bytes:
         array = self[name]
         with self._reading:
             self._file.seek(self._places[name][1] + start * array.itemsize)
-            return self._file.read(array[start:end].nbytes)
+            return np.frombuffer(self._file.read(array[start:end].nbytes), array.dtype)
+
+    def texts(self, name: str, starts: np.ndarray, ends: np.ndarray) -> list[str]:
+        """Copy several parts of a large array of UTF-8."""
+        size, offset, texts = len(self[name]), self._places[name][1], []
+        with self._reading:
+            for start, end in zip(starts.tolist(), ends.tolist(), strict=True):
+                self._file.seek(offset + start)
+                texts.append(self._file.read(max(0, min(end, size) - start)).decode(errors="replace"))
+        return texts
 
     def check(self) -> None:
         """Read the whole file, and refuse it unless it is as it was written."""

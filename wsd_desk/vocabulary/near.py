@@ -4,8 +4,9 @@ A query's words find the index's words by their spelling, and those find the nam
 of their vectors, so the head of a common word's postings holds the names in which that word weighs most.
 """
 
+import re
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import pairwise
 from math import hypot
 from typing import NamedTuple, Self
@@ -13,7 +14,6 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from wsd_desk.ragged import offsets, run_starts, spread
-from wsd_desk.records import ConceptId
 from wsd_desk.text import tokens
 from wsd_desk.vocabulary.terms import known_forms, term_of
 from wsd_desk.vocabulary.trigrams import Arrays, Spellings, compact, highest, spelling_arrays, word_array
@@ -22,27 +22,23 @@ _MAX_WORDS = 16
 _MIN_HEAD, _HEAD_SHARE = 1_000, 0.005  # so many of a word's names are scored, or this share of all names
 _SHORTLIST = 100
 _MIN_FOR_TAIL = 0.6  # of a less similar word, only the head counts
-_MAX_COMPLETIONS = 150
+_MAX_COMPLETIONS, _COMPLETION_HEADS, _MAX_TAILS = 1_000, 8, 100
 _COMPLETION, _TYPO, _JOINED = 0.85, 0.7, 0.95  # the similarities of these kinds of match
 _PRIOR_NAMES = 1_000  # so that a small index does not take its every word for a common one
 _IDF_POWER = 0.75
-_UNIT = 1 << 18  # scores are sorted as whole numbers
+_MATCH_BITS = 24
+_POSSESSIVE = re.compile(r"['’][sS]\b")
 
 Piece = tuple[np.ndarray, np.ndarray]
 """A piece of an index holds the numbers of some names' distinct words, and how many each name has."""
 
 
-class NearName(NamedTuple):
-    """This name of a concept resembles a string. The similarity is 1 if they have the same words."""
-
-    concept: ConceptId
-    name: str
-    similarity: float
-    preferred: bool
+_START, _HEAD, _END, _SIMILARITY, _WEIGHT = range(5)
+"""The rows of a word's matches hold where the postings start, how many are scored, where they end, and two factors."""
 
 
 class _Word(NamedTuple):
-    """This is a query's word. A match is a column: the start, head's length and end of postings, and a value."""
+    """This is a query's word. `matches` has a column for each word of the index that it matches."""
 
     weight: float
     matches: np.ndarray
@@ -113,24 +109,26 @@ class NameIndex:
         sizes = [word.matches.shape[1] for word in words]
         if not sum(sizes) or limit < 1:
             return np.zeros(0, np.int64), np.zeros(0)
-        norm = hypot(*(word.weight for word in words))
+        places = np.arange(len(words)).repeat(sizes)
         matches = np.concatenate([word.matches for word in words], axis=1)
-        matches[3] *= np.array([word.weight / norm * _UNIT for word in words]).repeat(sizes)
-        starts, heads, ends, values = matches.astype(np.int64)
-        # A key holds a name's rank, then the place of the query's word in 8 bits, then its value in 24.
-        tags = (np.arange(len(words)) << 24).repeat(sizes) | values
+        matches = matches[:, np.lexsort((matches[_SIMILARITY], places))]
+        starts, heads, ends = matches[:_SIMILARITY].astype(np.int64)
+        scored = partial(self._scored, np.array([word.weight for word in words]), places, matches)
+        # A key holds a name's rank, the place of the query's word, and the number of the match.
+        tags = places << _MATCH_BITS | np.arange(len(places))
         keys = self._postings.take(spread(starts, heads)).astype(np.int64) << 32 | tags.repeat(heads)
-        keys, ranks, scores = self._scored(keys, len(words), typed)
         starts += heads
-        if tails := (starts < ends).nonzero()[0].tolist():  # only the likeliest names are looked for in them
-            ranks = ranks[highest(scores, max(_SHORTLIST, limit))]
+        tails = (starts < ends).nonzero()[0].tolist()
+        keys, ranks, scores = scored(keys, typed and not tails)
+        if tails:  # only the likeliest names are looked for in them
+            ranks = ranks[highest(scores, 4 * limit if typed else max(_SHORTLIST, limit))]
             probes, low = ranks.astype(self._postings.dtype), ranks << 32
             first = keys.searchsorted(low)
             more = [keys[spread(first, keys.searchsorted(low + (1 << 32)) - first)]]
             for n in tails:
                 tail = self._postings[starts.item(n) : ends.item(n)]
                 more.append(low[tail.take(tail.searchsorted(probes), mode="clip") == probes] | tags[n])
-            _, ranks, scores = self._scored(np.concatenate(more), len(words), typed)
+            _, ranks, scores = scored(np.concatenate(more), typed)
         best = highest(scores, limit)
         scores = np.minimum(scores[best], 1).round(4)
         order = (-scores).argsort(stable=True)
@@ -142,36 +140,53 @@ class NameIndex:
         own = list(dict.fromkeys(parts))[:_MAX_WORDS]
         words = [self._word(word, typed) for word in own]
         if typed and own:  # as it was written too: "vi" may be a numeral, or on its way to "viral"
-            words[-1] = self._word(own[-1], typed, (own[-1], *tokens.words(text)[-1:]))
+            words[-1] = self._word(own[-1], typed, (own[-1], *tokens.words(_POSSESSIVE.sub("", text))[-1:]))
         for first, pair in enumerate(pairwise(own)):
             if (number := self._spellings.number("".join(pair))) >= 0:
                 both = hypot(words[first].weight, words[first + 1].weight)
                 for n, word in enumerate(words[first : first + 2], first):
-                    joined = self._matched({number: _JOINED}).matches * [[1], [1], [1], [word.weight / both]]
+                    joined = self._matched({number: _JOINED}).matches
+                    joined[_WEIGHT] *= word.weight / both
                     words[n] = _Word(word.weight, np.hstack([word.matches, joined]))
         return words
 
-    def _scored(self, keys: np.ndarray, words: int, typed: bool) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        """Sum, for each name, the best value that each word of the query has in it."""
+    def _scored(
+        self, weights: np.ndarray, places: np.ndarray, matches: np.ndarray, keys: np.ndarray, typed: bool
+    ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """Keep the most similar match of each of the query's words in each name, and score the names."""
         keys.sort()
-        keys = keys[np.append((keys[1:] ^ keys[:-1]) >= 1 << 24, True)]
-        ranks = keys >> 32
-        starts = run_starts(ranks)
-        ranks = ranks[starts]
-        scores = np.add.reduceat(keys & 0xFFFFFF, starts) / (self._norms[ranks] * _UNIT)
-        if typed:
-            scores *= (np.diff(starts, append=len(keys)) / words) ** 2
-        return keys, ranks, scores
+        keys = keys[np.append((keys[1:] ^ keys[:-1]) >> _MATCH_BITS > 0, True)]
+        starts, match = run_starts(keys >> 32), keys & (1 << _MATCH_BITS) - 1
+        ranks = keys[starts] >> 32
+
+        def total(values: np.ndarray) -> np.ndarray:
+            return np.add.reduceat((matches[_SIMILARITY] * values)[match], starts)
+
+        if typed:  # what the query lacks of a name counts far less than what the name lacks of the query
+            of_name = np.minimum(total(matches[_WEIGHT] ** 2) ** 0.5 / self._norms[ranks], 1)
+            return keys, ranks, of_name * total(weights[places] / weights.sum()) ** 3
+        return keys, ranks, total(matches[_WEIGHT] * weights[places] / hypot(*weights)) / self._norms[ranks]
 
     def _read_word(self, word: str, typed: bool, prefixes: tuple[str, ...] = ()) -> _Word:
         similar = self._spellings.similar(word)
         if typed:
             similar |= {n: max(_TYPO, similar.get(n, 0)) for n in self._spellings.typos(word)}
-        for longer in map(self._spellings.completions, prefixes):
-            counts = np.diff(self._starts[longer.start : longer.stop + 1])
-            commonest = (longer.start + highest(counts, _MAX_COMPLETIONS)).tolist()
-            similar |= {n: max(_COMPLETION, similar.get(n, 0)) for n in commonest}
-        return self._matched(similar)
+        found = self._matched(similar)
+        longer = {n: _COMPLETION for prefix in prefixes for n in self._completions(prefix)}
+        if not longer:
+            return found
+        # However many there are, the completions together have a few heads' worth of postings.
+        matches = self._matched(longer).matches
+        counts = matches[_END] - matches[_START]
+        matches[_HEAD] = np.ceil(counts * min(1, _COMPLETION_HEADS * self._head / counts.sum()))
+        tailless = counts.argsort(stable=True)[:-_MAX_TAILS]
+        matches[_END, tailless] = matches[_START, tailless] + matches[_HEAD, tailless]
+        return _Word(_weights(counts.sum(), len(self._names)), np.hstack([found.matches, matches]))
+
+    def _completions(self, prefix: str) -> list[int]:
+        longer = self._spellings.completions(prefix)
+        counts = np.diff(self._starts[longer.start : longer.stop + 1])
+        return (longer.start + highest(counts, _MAX_COMPLETIONS)).tolist()
 
     def _matched(self, similar: dict[int, float]) -> _Word:
         """Gather the postings of the words that match one word, which weighs about as much as the most similar."""
@@ -181,7 +196,7 @@ class NameIndex:
         heads = np.minimum(ends - starts, np.ceil(self._head * similarities**3))
         ends = np.where(similarities < _MIN_FOR_TAIL, starts + heads, ends)
         best, own = max(zip(similar.values(), weights.tolist(), strict=False), default=(0, 0))
-        matches = np.array([starts, heads, ends, similarities * weights[:-1]])
+        matches = np.array([starts, heads, ends, similarities, weights[:-1]])
         return _Word(best * own + (1 - best) * weights.item(-1), matches)
 
 

@@ -17,11 +17,9 @@ from wsd_desk.vocabulary.about import SUFFIX, Source, VocabularyInfo
 from wsd_desk.vocabulary.arrays import BLOCK, RECORD, ArrayFile, damaged, unpack
 from wsd_desk.vocabulary.finder import Finder, Match
 from wsd_desk.vocabulary.graph import KINDS, Graph, Nodes, graph_without
-from wsd_desk.vocabulary.near import NameIndex, NearName
+from wsd_desk.vocabulary.search import MAX_QUERY, NameSearch, NearName
 from wsd_desk.vocabulary.terms import key_of, keys_of, term_key, term_of
 
-MAX_QUERY = 500
-_NAMES_A_CONCEPT = (6, 200)  # so many names are looked at for each concept that is asked for, or if need be
 _MIN_BESIDE_CODE = 0.7  # a code's digits are a little like many names
 _CODE = re.compile(r"\S*\d\S*")
 _MAX_BLOCK_BYTES = 256 << 20  # more than any real concepts fill; a foreign file may hold a bomb
@@ -93,8 +91,8 @@ class Vocabulary:
         return Finder(self.indexes["term_keys"], self.indexes["term_sieve"], self._senses)
 
     @cached_property
-    def _name_index(self) -> NameIndex:
-        return NameIndex(self.indexes)
+    def _search(self) -> NameSearch:
+        return NameSearch(self.indexes, self.numbering)
 
     # Concepts
 
@@ -152,14 +150,7 @@ class Vocabulary:
 
     def near(self, text: str, limit: int = 20) -> list[NearName]:
         """Return the concepts whose names are nearest to a string, best first, each with its nearest name."""
-        found = self._nearest(text, limit, typed=False)
-        starts, read = self.indexes["name_starts"], self.indexes.text
-        return [
-            NearName(
-                self.numbering.id(node), read("name_text", starts.item(name), starts.item(name + 1)), *rest
-            )
-            for node, (name, *rest) in found.items()
-        ]
+        return self._search.near(text, limit)
 
     def near_all(self, texts: Iterable[str], limit: int = 20) -> list[list[NearName]]:
         """Return what `near` does for each string. Strings with the same term are matched once."""
@@ -173,29 +164,10 @@ class Vocabulary:
 
         The last word may be unfinished, and any word may be misspelt or have no match.
         """
-        query = re.sub(" s$", " S", query.strip()[:MAX_QUERY])  # a new word, and not a possessive
-        nodes, near = self._nodes_by_code(query), self._nearest(query, max(limit, 20), typed=True)
-        floor = _MIN_BESIDE_CODE if nodes else 0
-        exact = set(
-            self.indexes["term_nodes"][self.indexes.rows("term_keys", term_key(term_of(query)))].tolist()
-        )
-        nodes += [node for node in near if node in exact] + sorted(exact)
-        nodes += [node for node, (_, similarity, _) in near.items() if similarity >= floor]
+        query = query.strip()[:MAX_QUERY]
+        nodes = self._nodes_by_code(query)
+        nodes += self._search.nodes(query, limit, _MIN_BESIDE_CODE if nodes else 0)
         return [self.concept_at(node) for node in list(dict.fromkeys(nodes))[: max(limit, 0)]]
-
-    def _nearest(self, text: str, limit: int, typed: bool) -> dict[int, tuple[int, float, bool]]:
-        """Return the nearest nodes in order, with their name's number, its similarity, and if it is preferred."""
-        owners = self.indexes["name_nodes"]
-        for each in _NAMES_A_CONCEPT:
-            names, similarities = self._name_index.ranked(text[:MAX_QUERY], each * limit, typed=typed)
-            nodes = owners[names]
-            if len(names) < each * limit or len(set(nodes.tolist())) >= limit:
-                break
-        preferred = (names == 0) | (owners[names - 1] != nodes)
-        order = np.lexsort((~preferred, -similarities))
-        best = order[np.sort(np.unique(nodes[order], return_index=True)[1])[:limit]]
-        facts = zip(names[best].tolist(), similarities[best].tolist(), preferred[best].tolist(), strict=True)
-        return dict(zip(nodes[best].tolist(), facts, strict=True))
 
     # Relations
 
