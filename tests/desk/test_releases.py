@@ -3,13 +3,14 @@ import shutil
 
 import pytest
 
-from tests.vocabulary.making import path_of, two_releases
+from tests.vocabulary.making import atom, built, entry, path_of, release, two_releases
 from wsd_desk.desk import Desk
 from wsd_desk.desk.desk import Choice
 from wsd_desk.desk.importing import import_text
 from wsd_desk.desk.projects import check
 from wsd_desk.desk.queues import upcoming
 from wsd_desk.desk.releases import move_project, preview_move
+from wsd_desk.desk.vocabularies import import_vocabulary, open_vocabulary
 from wsd_desk.vocabulary import Highlights
 
 ANSWERS = ["X1", "X2", "X3", "X4", "X5"]
@@ -94,3 +95,52 @@ def test_moving_needs_no_copy_of_the_old_release(desk, replaced):
     with Desk.open(desk.path, "curator-a") as reopened:
         assert move_project(reopened, "old" if replaced else "new").counts() == expected
         assert reopened.warnings() == []
+
+
+@pytest.fixture
+def on_starter(tmp_path):
+    """Gives a function that decides each mention of a text as one concept, in a project on the starter."""
+    with Desk.create(tmp_path / "starter.wsd", "curator-a") as desk:
+
+        def decided(text, concept):
+            import_text(desk, text)
+            desk.refresh()
+            desk.decide([Choice(mention, (concept,)) for mention in upcoming(desk, count=9)])
+            return desk
+
+        yield decided
+
+
+def test_a_local_sense_moves_to_the_concept_that_has_its_name(on_starter, tmp_path):
+    names = [("C0009264", "cold"), ("C9900001", "Cold Sensation"), ("C9900001", "cold")]
+    import_vocabulary(release(tmp_path, MRCONSO=[atom(*name) for name in names]), "umls")
+    desk = on_starter("They felt cold. It was cold.", "LOCAL:cold-sensation")
+    desk.set_guideline("cold", "As it is felt.", "LOCAL:cold-sensation")
+    change = "Cold Sensation (LOCAL:cold-sensation) is now Cold Sensation (C9900001)"
+    assert move_project(desk, "umls").summary() == [("merged", "cold", change, 2)]
+    assert gold(desk) == ["C9900001"] * 2
+    assert desk.lists.guidelines() == {("cold", "C9900001"): "As it is felt."}
+
+
+@pytest.mark.parametrize(("rival", "kind"), [("chill", "merged"), ("cold", "split")])
+def test_of_two_namesakes_only_a_sense_of_the_term_succeeds(on_starter, rival, kind):
+    built(entry("X1", "Cold Sensation", "cold"), entry("X2", "Cold Sensation", rival), name="new")
+    desk = on_starter("They felt cold.", "LOCAL:cold-sensation")
+    assert move_project(desk, "new").summary()[0][0] == kind
+    assert gold(desk) == ["X1" if kind == "merged" else "LOCAL:cold-sensation"]
+
+
+@pytest.mark.parametrize(("name", "moves"), [("Sense X20", True), ("Sense X1", False)])
+def test_a_projects_concept_gives_way_only_to_one_that_was_missing(desk, name, moves):
+    local = desk.define_concept(name).id
+    desk.decide(Choice(desk.lists.term_mentions("chill")[0], (local,)))
+    move_project(desk, "new")
+    assert gold(desk)[0] == ("X20" if moves else local)
+
+
+@pytest.mark.parametrize("earlier", ["LOCAL:lead-to-result-in", "MESH:D007854"])
+def test_a_cui_of_the_starter_is_found_under_its_earlier_id(on_starter, earlier):
+    built(entry(earlier, "As it was lent", "lead"), name="new")
+    desk = on_starter("It may lead.", *open_vocabulary().resolve(earlier))
+    assert move_project(desk, "new").to_review == []
+    assert gold(desk) == [earlier]

@@ -9,16 +9,19 @@ from typing import Literal
 from wsd_desk.desk.desk import Desk
 from wsd_desk.desk.highlights import carried_over
 from wsd_desk.desk.vocabularies import open_vocabulary
+from wsd_desk.linking.scope import TermFinder
 from wsd_desk.progress import Progress, silent
 from wsd_desk.project.answers import decision_fields, decision_of, mention_value
 from wsd_desk.project.entries import Slot, encode, mention_slot
 from wsd_desk.project.state import MentionState
 from wsd_desk.project.store import Writer
 from wsd_desk.records import ConceptId, Decision, Mention
+from wsd_desk.vocabulary.about import STARTER_SOURCE
+from wsd_desk.vocabulary.starter import current_id, successors
 
 ChangeKind = Literal["merged", "deleted", "split", "gained"]
 TITLES: dict[ChangeKind, str] = {
-    "merged": "Merged: the decision moves over",
+    "merged": "Merged or succeeded: the decision moves over",
     "deleted": "Deleted or absent: to review",
     "split": "Split or replaced: to review",
     "gained": "Gained a candidate: to review",
@@ -98,7 +101,9 @@ class _Mover:
         self._new.index(progress)
         self._heir, self._label = cache(self._find_heir), cache(self._find_label)
         self._successors = cache(self._find_successors)
+        self._is_replaced = desk.settings.vocabulary_fingerprint not in ("", desk.vocabulary.info.fingerprint)
         self.highlights = carried_over(desk.settings.highlights, self._new)
+        self._finder = TermFinder(self._new, self.highlights)
         self.touched: list[MentionState] = []
 
     def plan(self, progress: Progress) -> Move:
@@ -110,23 +115,56 @@ class _Mover:
             progress("Comparing decisions", decided, tally.total() - tally["open"])
             found = [*self._lost(state), *self._gained(state)]
             changes += found
-            named = {c for a in state.stored for c in (*a.value["candidates"], *a.decision.concepts)}
+            logged = [entry.value for answer in state.stored for entry in answer.entries]
+            named = {c for value in logged for c in (*value["candidates"], *decision_of(value).concepts)}
             if found or any(self._heir(concept) != concept for concept in named):
                 self.touched.append(state)
         return Move(self._name, decided, tuple(changes))
 
     def _find_heir(self, concept: ConceptId) -> ConceptId:
         """Give the new vocabulary's id for a concept, where that is certain, and else the id as it is."""
-        resolved = self._new.resolve(concept)
-        return resolved[0] if len(resolved) == 1 else concept
+        if concept in self._new:
+            return concept
+        concept = current_id(self._desk.vocabulary, concept)
+        resolved = self._new.resolve(current_id(self._new, concept))
+        heirs = resolved or self._under_other_ids(concept) or self._namesakes(concept)
+        return heirs[0] if len(heirs) == 1 else concept
+
+    def _under_other_ids(self, concept: ConceptId) -> tuple[ConceptId, ...]:
+        """Find a concept of the starter under its MeSH id, or the local id with which it was once lent."""
+        lender = open_vocabulary()
+        codes = found.codes if (found := lender.concept(concept)) else ()
+        earlier = [old for old, new in successors().items() if new == concept]
+        return tuple(
+            id_ for id_ in (*codes, *earlier) if id_ in self._new and lender.resolve(id_) == (concept,)
+        )
+
+    def _namesakes(self, concept: ConceptId) -> tuple[ConceptId, ...]:
+        """List the concepts that the new vocabulary brings under a local sense's full name.
+
+        If there are several, those count that are senses of one of its terms too.
+        """
+        local = concept.startswith("LOCAL:") and (
+            self._desk.concept(concept) or open_vocabulary().concept(concept)
+        )
+        if not local:
+            return ()
+        known = () if self._is_replaced else self._desk.vocabulary.senses(local.name)
+        named = [
+            id_ for id_ in self._new.senses(local.name) if id_ not in known and not id_.startswith("LOCAL:")
+        ]
+        terms = [name.text for name in local.names if name.source == STARTER_SOURCE]
+        rivals = {id_ for term in terms for id_ in self._new.senses(term)}
+        return tuple([id_ for id_ in named if id_ in rivals] or named)
 
     def _find_successors(self, concept: ConceptId) -> tuple[ConceptId, ...]:
-        """List the concepts that may stand for a lost one: those that MRCUI relates to it, or that have its codes."""
+        """List the concepts that may stand for a lost one: by MRCUI, by its codes, or by a local sense's name."""
         if retirement := self._new.retirement(concept):
             return retirement.related
         old = self._desk.concept(concept)
         codes = [concept, *(old.codes if old else ())]
-        return tuple(sorted({heir for code in codes for heir in self._new.resolve(code)}))
+        coded = {heir for code in codes for heir in self._new.resolve(code)}
+        return tuple(sorted({*coded, *self._under_other_ids(concept), *self._namesakes(concept)}))
 
     def _find_label(self, concept: ConceptId) -> str:
         known = self._new.concept(concept) or self._desk.concept(concept)
@@ -138,7 +176,8 @@ class _Mover:
     def _lost(self, state: MentionState) -> Iterator[MentionChange]:
         names = {c: name for d in _decisions(state) for c, name in zip(d.concepts, _names(d), strict=False)}
         for concept, name in names.items():
-            if concept in self._new or self._desk.project.value(Slot("concept", concept)):
+            is_own = self._desk.project.value(Slot("concept", concept))
+            if concept in self._new or (is_own and self._heir(concept) == concept):
                 continue
             label, mention = f"{name} ({concept})" if name else self._label(concept), state.mention
             if (heir := self._heir(concept)) != concept:
@@ -154,15 +193,14 @@ class _Mover:
         if mention.origin != "found" or all(decision.outcome == "not-a-term" for decision in decisions):
             return  # added and imported mentions keep their own candidates
         seen = {*self._seen(state), *(concept for d in decisions for concept in d.concepts)}
-        offered = self._new.candidates(mention.term, self.highlights)
+        offered = self._finder.candidates(mention.term)
         if gained := sorted(set(offered) - set(map(self._heir, seen))):
             yield MentionChange(mention, "gained", f"new candidate: {self._labels(gained)}")
 
     def _seen(self, state: MentionState) -> Iterable[ConceptId]:
         """Give the candidates before the move. If the vocabulary was replaced in place, only decisions know them."""
-        desk = self._desk
-        if desk.settings.vocabulary_fingerprint in ("", desk.vocabulary.info.fingerprint):
-            return desk.lists.senses(state.mention)
+        if not self._is_replaced:
+            return self._desk.lists.senses(state.mention)
         return [concept for answer in state.stored for concept in answer.value["candidates"]]
 
     def _heirs(self, concepts: Iterable[ConceptId]) -> tuple[ConceptId, ...]:

@@ -1,5 +1,7 @@
 """The starter's terms in other vocabularies, and combining vocabularies."""
 
+from dataclasses import replace
+
 import pytest
 
 from tests.vocabulary.making import atom, built, entry, path_of, read, release, row
@@ -58,6 +60,26 @@ def test_a_local_sense_is_recognised_by_its_name(starter):
 def test_a_general_vocabulary_keeps_every_sense(starter):
     vocabulary = with_starter(starter, *(entry(f"X{n}", f"Own {n}") for n in range(1, 6)))
     assert vocabulary.senses("MS") == ("LOCAL:ms", "X1", "X2")
+
+
+@pytest.mark.parametrize(
+    ("own", "senses"),
+    [
+        (entry("C9900009", "Neoplasms", codes=["MESH:D1"]), ("C9900001", "C9900002")),
+        (entry("C9900009", "Cancer"), ("C9900001", "C9900002")),
+        (entry("MESH:D1", "Neoplasms"), ("C9900002", "MESH:D1")),
+    ],
+)
+def test_a_cui_is_lent_as_it_is_unless_the_vocabulary_has_none(own, senses):
+    cancer = entry("C9900001", "Cancer", Name("CA", "STARTER"), codes=["MESH:D1"])
+    lender = built(
+        replace(cancer, minor_codes=("MESH:D1",)),
+        entry("C9900002", "Calcium", Name("CA", "STARTER")),
+        entry("C9900009", "Neoplasms", codes=["MESH:D1"]),
+        name="lender",
+    )
+    vocabulary = with_starter(lender, own, entry("C9900002", "Calcium"))
+    assert vocabulary.senses("CA") == senses
 
 
 def test_combining_merges_on_cui_and_through_codes():
