@@ -39,6 +39,11 @@ from wsd_desk.text.abbreviations import definitions
         ("Of leukotriene C(4) (LTC(4)).", "LTC(4)", "leukotriene C(4)"),
         ("Of superoxide dismutase (EC 1.15.1.1; SOD).", "SOD", "superoxide dismutase"),
         ("Of amyloid β peptide (Aβ).", "Aβ", "amyloid β peptide"),
+        ("By mass spectrometry¹² (MS).", "MS", "mass spectrometry"),
+        ("By mass spectrometry [3,4] (Hereafter MS).", "MS", "mass spectrometry"),
+        ("By mass spectrometry （MS）.", "MS", "mass spectrometry"),
+        ("Key: MS, mass spectrometry; CT, often used.", "MS", "mass spectrometry"),
+        ("MS = mass spectrometry.", "MS", "mass spectrometry"),
         ("Given progesterone (P).", "P", "progesterone"),
     ],
 )

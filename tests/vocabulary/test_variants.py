@@ -38,6 +38,7 @@ def found():
         ("TNFα", "TNF-alpha"), ("TNF-α", "TNF-alpha"), ("TNFalpha", "TNF-alpha"), ("TNF𝛼", "TNF-alpha"),
         ("μ opioid receptors", "mu opioid receptor"), ("\u00b5-opioid receptor", "mu opioid receptor"),
         ("PKC-delta", "PKCδ"), ("TGFβ1", "TGF-beta 1"), ("TGF-beta1", "TGF-beta 1"), ("IFN-γ", "IFNgamma"),
+        ("TGF-ß1", "TGF-beta 1"), ("TNF-ɑ", "TNF-alpha"), ("HER2‐", "HER2-"),
         ("Tumours", "tumor"), ("hemorrhages", "haemorrhage"),
         ("Lynch's syndrome", "Lynch syndrome"), ("Lynch’s syndrome", "Lynch syndrome"),
         ("Crohn disease", "Crohn's disease"), ("CROHN'S DISEASE", "Crohn's disease"), ("Alzheimer’s", "Alzheimer's"),
@@ -80,6 +81,9 @@ def test_a_name_is_found_in_any_spelling(found, written, name):
         ("anti-TNF, CT-guided", ["TNF", "CT"]),
         ("a growth factor (TGF)-β1 and angiotensin(II)", ["(TGF)-β1", "angiotensin(II)"]),
         ("NF-AT, MS-CT, CT-GUIDED", ["MS", "CT", "CT"]),
+        ("heat-\nstress, as heat-stress", ["stress", "stress"]),
+        ("A note.\n2.1. LEAD LEVELS\nMore.", ["LEAD"]),
+        ("double–blind", []),
         ("alpha-blood pressure", []),
         ("A beta blocker was given.", ["beta blocker"]),
     ],
@@ -96,6 +100,7 @@ def test_what_stands_beside_a_word_decides_whether_it_is_a_term(found, text, exp
         "Lead, M. S., & Cold, J. (2012).", "M. S. Lead et al.", "(MS Lead et al.)", "Doe MS, 2010)", "Dr. Lead",
         "Doe MS, Lead CT. A title. J Med. 2010;3:1-2.", "1. Doe MS. A title. J Med. 2010;3:1-2.",
         "Müller MS, van der Berg CT, O'Neil ER.", "Lead et\nal.", "Lead's (2012) view",
+        "(Doe MS 2010, Lead 2012)", "Doe, MS, Lead, CT (2010)", "(Cold, in press)",
     ],
 )  # fmt: skip
 def test_a_cited_author_is_no_term(found, cited):

@@ -8,20 +8,25 @@ from itertools import islice
 from wsd_desk.records import Span
 from wsd_desk.text.alignment import long_form_start
 
-_BRACKETED = re.compile(r"[(\[](?=((?:[^()\[\]]{1,200}+|[(\[][^()\[\]]{1,30}+[)\]]){1,7}+)[)\]])")
+_BRACKETED = re.compile(r"[(\[（](?=((?:[^()\[\]（）]{1,200}+|[(\[][^()\[\]]{1,30}+[)\]]){1,7}+)[)\]）])")
 _NAMING = (
-    r"(?:here(?:in)?after|henceforth|herein|abbreviated|abbr(?:ev)?\.|also|commonly|known|called|termed|named|denoted"
-    r"|designated|referred\sto|as|or|i\.e\.|the)[,:]?\s+"
+    r"(?i:here(?:in)?after|henceforth|from\s(?:now|here)\son|herein|abbreviated|abbr(?:ev)?\.|also|commonly|known|called|termed|named|denoted"
+    r"|designated|referred\sto|(?-i:as|or|the)|i\.e\.)[,:]?\s+"
 )
 _QUOTES = "\"'“”‘’«»"
 _PART = re.compile(
-    rf"\s*(?:{_NAMING})*[{_QUOTES}]?(.+?)[{_QUOTES}]?(?:\sfor\sshort)?\s*(?:[;,:][{_QUOTES}]?\s|;|$)",
+    rf"\s*(?:{_NAMING})*[{_QUOTES}]?(.+?)[{_QUOTES}]?(?:\s(?:for\sshort|hereafter|henceforth))?\s*(?:[;,:][{_QUOTES}]?\s|;|$)",
     re.DOTALL,
 )
 _UNBRACKETED = re.compile(
     rf",\s+(?=here|hence|abbrev|or\s|also\s|known\s|commonly\s|termed\s|referred\s)(?:{_NAMING})+"
     rf"[{_QUOTES}]?([A-Z][\w-]*[A-Z\d]s?)[{_QUOTES}]?(?=[,.;]|\sfor\sshort)"
 )
+_GAP = re.compile(r'(?:[\s"”»\u00ad\u200b-\u200d]|(?<=[a-z]{3})[⁰¹²³⁴-⁹][⁰¹²³⁴-⁹,–⁻]*|\[[\d,– -]+\])+\Z')
+_LISTED = re.compile(
+    r"[,:= ](?<=[A-Z].)(?:(?<=[,:])|(?<= )(?:=|stands for)|(?<==))\s?([A-Za-z][^;.,:=()\n]{5,80})(?=[;.\n]|$)"
+)
+_LISTED_SHORT = re.compile(r"(?:^|(?<=[.;:]\s)|(?<=\n))[\w-]{2,10}\Z")
 _NO_DEFINITION = re.compile(r"[a-z]$|[^a-zA-Z]*$|[pPnNr] ?[=<>≤]|[\d.]+ ?(?:%|±|\+/-|[mµμ]?g\b)")
 _CLAUSE_END = re.compile(
     r"[.?!;:\n(\[](?:(?<=[a-z0-9)][.?!])\s+(?=[A-Z])|(?<=[;:])\s|(?<=\n)\s*\n|(?<=\s[(\[])(?=[^)\]]*$))"
@@ -52,8 +57,10 @@ def definitions(text: str) -> list[Abbreviation]:
             named[1], text[slice(*long)]
         ):
             pairs.append((named.span(1), long))
+    pairs += _listed(text)
     return [
-        Abbreviation(text[slice(*short)], text[slice(*long)], short, long) for short, long in sorted(pairs)
+        Abbreviation(text[slice(*short)], text[slice(*long)], short, long)
+        for short, long in sorted(set(pairs))
     ]
 
 
@@ -73,8 +80,10 @@ def _pair(text: str, bracket: re.Match[str]) -> Iterator[tuple[Span, Span]]:
     if len(bracket[1]) > _MAX_LONG_FORM_LENGTH or _NO_DEFINITION.match(bracket[1]):
         return
     opening = end = bracket.start()
-    while end and (text[end - 1].isspace() or text[end - 1] in _QUOTES[0] + "”»"):
+    if text[end - 1 : end] == " " and text[end - 2 : end - 1].isalpha():
         end -= 1
+    elif gap := _GAP.search(text, max(0, end - 40), end):
+        end = gap.start()
     if not end or text.count("\n", end, opening) > 1:
         return
     parts = [bracket.span(1)]
@@ -101,6 +110,14 @@ def _pair(text: str, bracket: re.Match[str]) -> Iterator[tuple[Span, Span]]:
         yield (end - len(short), end), parts[0]
     elif len(parts) > 1 and _stands_for(inside, text[slice(*parts[1])]):
         yield parts[0], parts[1]
+
+
+def _listed(text: str) -> Iterator[tuple[Span, Span]]:
+    """Yield the entries of a list such as "MS, mass spectrometry; CT = computed tomography"."""
+    for entry in _LISTED.finditer(text):
+        short = _LISTED_SHORT.search(text, max(0, entry.start() - 10), entry.start())
+        if short and _are_initials(short[0], entry[1]) and _stands_for(short[0], entry[1]):
+            yield short.span(), entry.span(1)
 
 
 def _long_form_before(text: str, short: str, end: int) -> Span | None:

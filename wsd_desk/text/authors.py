@@ -16,14 +16,16 @@ _DOTTED = r"[A-Z]\.(?:[ -]?[A-Z]\.){0,2}"
 _AND = r"(?:,?\s(?:and|&)\s)"
 _NEXT = rf"(?:{_AND}|[,;]\s){_PARTICLES}"
 _ET_AL = r"(?:,?\s(?:et\.?\sal\b|(?:and|&)\s(?:colleagues|co-?workers|associates)\b))"
-_YEAR = r"(?:1[89]|20)\d\d[a-z]?"
+_YEAR = r"(?:(?:1[89]|20)\d\d[a-z]?|in\spress)"
 _DATED = rf"(?:[.,]?\s[(\[]{_YEAR}(?:[,:;][^()]{{1,20}})?[)\]])"
-_IN_BRACKETS = rf"(?:,?\s{_YEAR}(?:[;)\]]|[,:]\s?(?:pp?\.|\d)))"
+_IN_BRACKETS = rf"(?:,?\s{_YEAR}(?:[;)\]]|[,:]\s?(?:pp?\.|\d|[A-Z][a-z]+,?\s[12]\d{{3}})))"
 _THEN_A_YEAR = rf"(?=[.:,](?s:.){{0,300}}?\b{_YEAR}(?:\s[A-Z][a-z]{{2}}[\s\d]*)?[;:.)])"
 _VANCOUVER = rf"{_SURNAME}\s[A-Z]{{1,3}}\b(?!-)(?:\sJr\b)?"
 _APA = rf"(?:{_SURNAME},?\s{_DOTTED}|{_DOTTED}\s?{_PARTICLES}{_SURNAME})"
 _SURNAMES = rf"{_SURNAME}(?:(?:,\s{_PARTICLES}{_SURNAME}){{0,5}}{_AND}{_PARTICLES}{_SURNAME})?"
-_AFTER_OPENING = r"(?:(?<=[(\[])|(?<=;\s)|(?<=see\s)|(?<=e\.g\.\s)|(?<=e\.g\.,\s)|(?<=cf\.\s)|(?<=in\s))"
+_AFTER_OPENING = (
+    r"(?:(?<=[(\[])|(?<=;\s)|(?<=\d{4},\s)|(?<=see\s)|(?<=e\.g\.\s)|(?<=e\.g\.,\s)|(?<=cf\.\s)|(?<=in\s))"
+)
 _STYLES = [
     rf"{_VANCOUVER}(?:{_NEXT}{_VANCOUVER}){{0,30}}(?:{_ET_AL}|{_DATED}|{_IN_BRACKETS})",
     rf"{_VANCOUVER}(?:{_NEXT}{_VANCOUVER}){{1,30}}{_THEN_A_YEAR}",
@@ -33,6 +35,7 @@ _STYLES = [
     rf"{_APA}(?:{_NEXT}{_APA}){{1,30}}{_THEN_A_YEAR}",
     rf"{_AFTER_OPENING}(?:[A-Z]{{1,3}}\s{_SURNAME}{_ET_AL}|(?<!in\s){_SURNAMES}{_IN_BRACKETS})",
     rf"{_SURNAME}{_ET_AL}",
+    rf"{_SURNAME},\s[A-Z]{{1,3}}(?:{_NEXT}{_SURNAME},\s[A-Z]{{1,3}}){{1,30}}(?:{_ET_AL}|{_DATED})",
     rf"{_SURNAMES}(?:['’]s)?{_DATED}",
     rf"(?:Drs?|Prof|Professor)\.?\s(?:{_DOTTED}\s?)?{_SURNAME}",
 ]
@@ -49,6 +52,7 @@ _CUES = (
     "et\nal",
     "et\u00a0al",
     "colleagues",
+    "in press",
     "-workers",
     "coworkers",
     "and associates",
@@ -60,7 +64,7 @@ _CUES = (
 )
 _LIKE_AN_AUTHOR = re.compile(
     r"[A-ZÀ-Þ](?:(?<=Dr\. .)|(?<=Dr .)|(?<=of\. .)|(?<=sor .)"
-    r"|[\w'’-]*(?:[.,;]?\s(?:et\b|and (?:[A-Z]|co|as|[vd])|&|[A-ZÀ-Þ]|[(\[]?[12]\d{3}|v[ao]n |de)|[:.]\s*$|:))"
+    r"|[\w'’-]*(?:[.,;]?\s(?:et\b|in press|and (?:[A-Z]|co|as|[vd])|&|[A-ZÀ-Þ]|[(\[]?[12]\d{3}|v[ao]n |de)|[:.]\s*$|:))"
 )
 _NAME_AND_YEAR = re.compile(r"\w+ \(\d+\)")
 _TITLE_BEFORE = re.compile(r"\b([A-Z][a-z]+) $")

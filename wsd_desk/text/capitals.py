@@ -13,6 +13,7 @@ _JOINING_WORDS = frozenset({"THE", "OF", "AND", "IN", "ON", "WITH", "FOR", "TO",
 _LIKE_A_WORD = re.compile(
     r"(?=.{4})(?:[^\W\dAEIOUY]{0,3}[AEIOUY]+)(?:[^\W\dAEIOUY]{1,4}[AEIOUY]+)*[^\W\dAEIOUY]{0,4}"
 )
+_LINE_START = re.compile(r"(?:^|[\r\n])[\W\d]*\Z")  # with any number or bullet
 _LINE_END = re.compile(r"[^\w\r\n]*(?:[\r\n]|$)")
 _LIST = re.compile(r"[,;/]")
 
@@ -33,7 +34,7 @@ def in_running_case(text: str, reading: Reading, is_short_form: Callable[[str], 
 
 def _is_title(text: str, run: re.Match[str], words: list[str]) -> bool:
     """Tell a title from a row of short forms, such as "ELISA, PCR, FISH" or "the COLD trial"."""
-    starts_line = not run.start() or text[run.start() - 1] in "\r\n"
+    starts_line = bool(_LINE_START.search(text, max(0, run.start() - 10), run.start()))
     if len(words) == 1:
         is_line = starts_line and text[run.end() : run.end() + 1] in ("\r", "\n")
         return is_line and bool(_LIKE_A_WORD.fullmatch(words[0]))

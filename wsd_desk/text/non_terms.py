@@ -8,10 +8,10 @@ from wsd_desk.text.authors import cited_authors, may_be_author
 from wsd_desk.text.spelling import ARABIC, GREEK_NAMES, greek_parts
 from wsd_desk.text.tokens import fold
 
-_HYPHENS = ("-", "‐", "‑")
+_HYPHENS = ("-", "‐", "‑", "–")
 _JOINING = frozenset({*_HYPHENS, ")"})
-_WORD_AFTER = re.compile(r"\)?[-‐‑](?:\r?\n)?([^\W_]+)")
-_WORD_BEFORE = re.compile(r"([^\W_]+)[-‐‑]$")
+_WORD_AFTER = re.compile(r"\)?[-‐‑–](?:\r?\n)?([^\W_]+)")
+_WORD_BEFORE = re.compile(r"([^\W_]+)[-‐‑–]$")
 _AFTER_A_DASH = re.compile(r"a [a-z]|[\d.]+(?:%|[ -]?(?:[mµμnk]?[gl]|mm|h|min|day|week|month|year)s?\b)")
 _CODE = re.compile(r"[^\W\d]{0,2}\d+[^\W\d]?\d*|[^\W\d]|kb")  # "6", "L1", "2R", "B", and "kB" for "κB"
 _PARTICLES = frozenset({"up", "out", "off", "down", "over", "in", "on"})
@@ -23,8 +23,9 @@ _FORMS_A_WORD = frozenset(_BOUND.split())
 _COMPOUNDS = """
 base-line base-pair break-through case-control cell-line colour-blind color-blind dose-response end-point end-stage
 face-to first-line first-pass front-line germ-line gold-standard head-to ice-cold knock-out life-long life-span
-life-style long-term mass-spectrometric open-label placebo-control second-line short-term side-effect single-blind
-state-of steady-state third-line to-face to-head well-being whole-body wild-type
+life-style light-weight
+long-term mass-spectrometric open-label placebo-control second-line short-term side-effect single-blind state-of
+steady-state third-line to-face to-head well-being whole-body wild-type
 """
 _FIXED = frozenset(tuple(compound.split("-")) for compound in _COMPOUNDS.split())
 _ISOMERS = frozenset("dlrsDLRS")

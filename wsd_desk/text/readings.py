@@ -28,13 +28,13 @@ _LETTER_S = re.compile(  # where "s" is a letter of a name, as in "protein s def
 _NUMBERS = frozenset(ARABIC.values())
 _MARKED = frozenset({"s", *ARABIC})
 _SIGN = re.compile(
-    r"[-+(−–⁺⁻](?:(?<=\()[-+−–±]\)(?:(?<=[^\W_]...)|-(?=[^\W_]))"
+    r"[-+(−–‐‑⁺⁻](?:(?<=\()[-+−–±]\)(?:(?<=[^\W_]...)|-(?=[^\W_]))"
     r"|(?<=[^\W_].)(?<!\()(?:/[-+−–](?! ?\d)|(?<=[+⁺⁻−])(?!/[-−])|(?![^\s,.;:)\]/])))"
 )
 _SUSPENDED = re.compile(
     r"[ \t]*[\r\n]\s*\w|(?:[,/] ?[\w-]+-){0,4}(?:,? (?:and|or|to|and/or|versus|vs\.?) |, |/)\w+-\w"
 )
-_PLAIN_SIGNS = str.maketrans("−–⁺⁻", "--+-", "()")
+_PLAIN_SIGNS = str.maketrans("−–‐‑⁺⁻", "----+-", "()")
 _RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹"
 _GLUED = re.compile(
     rf"[0-9{_RAISED}](?:(?<=[a-z]{{4}}\d)\d{{0,2}}|(?<=[^\W{_RAISED}][{_RAISED}])[{_RAISED}]*)(?![^\W_])"
@@ -176,7 +176,7 @@ def _is_sign(text: str, word: str, sign: re.Match[str]) -> bool:
     is_symbol = len(word) <= 5 or not word.isalpha() or word in GREEK_NAMES
     if text[sign.end() : sign.end() + 1].isalnum():
         return is_symbol and not word.isdigit()
-    if sign[0] in "-–":
+    if sign[0] in "-–‐‑":
         return is_symbol and not _SUSPENDED.match(text, sign.end())
     return "±" not in sign[0] and (is_symbol or "+" in sign[0].translate(_PLAIN_SIGNS))
 

@@ -19,6 +19,7 @@ _GREEK = re.compile(
     rf"|(?<=[A-Z]{{2}})(?:{SHORT_GREEK})(?=\d*$))"
 )
 _MAY_BE_GREEK = re.compile(r"[Α-ω]|[a-z](?<=[A-Z]{2}.)|[aAnN](?<=(?i:pha|eta|mma|lta|lon|ppa|bda|gma|ega))")
+_SHARP_S = re.compile(r"(?<![a-zäöü])ß")
 _WHOLE = re.compile(r"\d*μ(?:[glmsavu]|mol|ci|eq|gy|sec)\d?|promega", re.IGNORECASE)
 
 _BRITISH = {
@@ -84,6 +85,11 @@ def american(word: str) -> str:
         for pattern, spelling in _RULES:
             word = pattern.sub(spelling, word)
     return word
+
+
+def with_true_greek(word: str) -> str:
+    """Replace the letters that typists take for Greek ones, as in "TGF-ß" and "TNF-ɑ"."""
+    return _SHARP_S.sub("β", word).replace("ɑ", "α").replace("ɛ", "ε").replace("ς", "σ")
 
 
 def greek_parts(word: str) -> list[str]:

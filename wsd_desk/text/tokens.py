@@ -18,6 +18,7 @@ _BREAK = re.compile(
     rf"(?:(?<=[{_INVISIBLE}])[{_INVISIBLE}]*(?:(?<=\u00ad){_NEW_LINE})?|(?<=[^\W\d_]{{2}}[-‐‑]){_NEW_LINE})"
     r"(?=[^\W_])"
 )
+_NEARBY = 5_000  # characters in which the same words with a hyphen show that they are two
 _MAY_BREAK = re.compile(f"[\r\u2028{_INVISIBLE}]")
 _SECOND_PARTS = """
 activated and associated based binding bound containing controlled deficient dependent derived driven exposed free
@@ -49,7 +50,9 @@ def _is_inside_word(text: str, start: int, end: int) -> bool:
         return True
     if not (before[-1].islower() and after.islower() and after.isalpha()):
         return False
-    return not _SECOND_PART.match(text, end) or bool(_PREFIX.search(text, max(0, start - 6), start))
+    if _SECOND_PART.match(text, end):
+        return bool(_PREFIX.search(text, max(0, start - 6), start))
+    return f"{before}-{text[end : end + 4]}" not in text[max(0, start - _NEARBY) : end + _NEARBY]
 
 
 def unbroken(text: str) -> str:

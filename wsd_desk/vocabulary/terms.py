@@ -14,7 +14,15 @@ from hashlib import blake2b
 import numpy as np
 
 from wsd_desk.text.readings import name_words
-from wsd_desk.text.spelling import ARABIC, LONG_GREEK, SHORT_GREEK, american, arabic, greek_parts
+from wsd_desk.text.spelling import (
+    ARABIC,
+    LONG_GREEK,
+    SHORT_GREEK,
+    american,
+    arabic,
+    greek_parts,
+    with_true_greek,
+)
 from wsd_desk.text.stems import is_content
 from wsd_desk.text.tokens import fold
 
@@ -95,7 +103,7 @@ def forms(written: str) -> tuple[str, str]:
     """
     if written.isascii() and written.isalnum():
         return _bare_forms(written)
-    affixes = _AFFIXES.fullmatch(unicodedata.normalize("NFKC", written).replace("ς", "σ"))
+    affixes = _AFFIXES.fullmatch(with_true_greek(unicodedata.normalize("NFKC", written)))
     lead, word, possessive, sign = affixes.groups("") if affixes else ("", written, "", "")
     alone, joined = _bare_forms(word)
     return lead + alone + ("'s" if possessive and not sign else sign), lead + joined + sign
