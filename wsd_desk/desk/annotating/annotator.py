@@ -24,6 +24,7 @@ from wsd_desk.records import AnnotatedDocument, Document, Mention, Ranking, Span
 METHOD = "learned"
 
 _DOCUMENTS = 64  # annotated together; few enough for the caches of their tokens and concepts
+_SURE = 0.3  # where exact senses and gold are this likely, marking looks for no near matches
 _FOLDS = 4  # of the project's gold, for annotating its own documents
 
 
@@ -98,7 +99,7 @@ class Annotator:
     def _marked(self, documents: list[Document], finder: SpanFinder) -> Iterator[list[Linked]]:
         threshold = finder.threshold if self.threshold is None else self.threshold
         proposed = finder.proposals(documents, threshold)
-        linked = self._linked([[each.mention for each in own] for own in proposed])
+        linked = self._linked([[each.mention for each in own] for own in proposed], _SURE)
         for spans, links in zip(proposed, linked, strict=True):
             chances = [
                 1.0 if span.certain and self.threshold is None else span.probability * link.probability
@@ -113,7 +114,7 @@ class Annotator:
             )
             yield [links[n] for n in kept]
 
-    def _linked(self, mentions: list[list[Mention]]) -> list[list[Linked]]:
+    def _linked(self, mentions: list[list[Mention]], sure: float = 1.0) -> list[list[Linked]]:
         """Propose and rank the candidates of each document's mentions."""
         scope = self._scope
         asked = [
@@ -124,7 +125,7 @@ class Annotator:
             for mention in own
         ]
         offered, chances = [], []
-        for mention, found in zip(asked, self.knowledge.linker.propose(asked), strict=True):
+        for mention, found in zip(asked, self.knowledge.linker.propose(asked, sure=sure), strict=True):
             if scope.highlights.sources:
                 found = [c for c in found if c.concept in mention.candidates or scope.in_sources(c.concept)]
             chances.append({candidate.concept: candidate.probability for candidate in found})
