@@ -10,7 +10,7 @@ from wsd_desk.records import Caveat
 TEXTS = {
     "first": "Interferon reduced relapses and brain lesions in MS.",
     "fitting": "Patients with relapsing MS had demyelinating lesions and disability.",
-    "cows": "Dairy cows on pasture gave 2 kg of milk solids (MS) a day.",
+    "cows": "Dairy cows on pasture ate 2 kg of mown swards (MS) a day.",
 }
 
 

@@ -17,7 +17,7 @@ Obstacle = Literal["", "tie", "blind", "no candidate", "no suggestion"]
 """This says why an open mention has no suggestion."""
 
 
-class Suggestion(NamedTuple):
+class MarkSuggestion(NamedTuple):
     """This is the concept that is suggested for an open mention, or else the reason why none is."""
 
     concept: ConceptId = ""
@@ -68,14 +68,14 @@ class Marker:
         self._desk = desk
         self._about = lru_cache(4096)(self._look_up)
 
-    def marks(self, seen: DocumentState, suggestions: Mapping[MentionKey, Suggestion]) -> list[Mark]:
+    def marks(self, seen: DocumentState, suggestions: Mapping[MentionKey, MarkSuggestion]) -> list[Mark]:
         """Mark each mention as the desk's curator may know it. A blind one never shows its suggestion."""
         return [self._mark(state, suggestions.get(state.mention.key)) for state in seen.states.values()]
 
-    def _mark(self, state: MentionState, suggestion: Suggestion | None) -> Mark:
+    def _mark(self, state: MentionState, suggestion: MarkSuggestion | None) -> Mark:
         mention, status, flagged = state.mention, status_of(self._desk, state), bool(state.flag)
         if status == "open":
-            return self._open_mark(mention, flagged, suggestion or Suggestion())
+            return self._open_mark(mention, flagged, suggestion or MarkSuggestion())
         decision = shown_decision(self._desk, state)
         if decision is None or status == "disputed":
             return Mark(mention, status, flagged, status.capitalize())
@@ -84,10 +84,10 @@ class Marker:
         label = decision_text(decision, lambda id_: self._about(id_)[0])
         return Mark(mention, status, flagged, label, concepts, kind, decision.outcome)
 
-    def _open_mark(self, mention: Mention, flagged: bool, suggestion: Suggestion) -> Mark:
+    def _open_mark(self, mention: Mention, flagged: bool, suggestion: MarkSuggestion) -> Mark:
         proposed = mention.origin == "proposed"
         if self._desk.is_blind(mention):
-            suggestion = Suggestion(obstacle="blind")
+            suggestion = MarkSuggestion(obstacle="blind")
         if not (concept := suggestion.concept):
             return Mark(mention, "open", flagged, obstacle=suggestion.obstacle, proposed=proposed)
         name, group = self._about(concept)

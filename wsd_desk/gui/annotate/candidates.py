@@ -69,7 +69,7 @@ class SenseCard(TextPane):
         self.moveCursor(QTextCursor.MoveOperation.Start)
 
 
-class Candidates(QWidget):
+class CandidatePane(QWidget):
     """In a narrow view the card and the evidence stand beside the grid, and in a wide one below it."""
 
     def __init__(self, session: Session) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from PySide6.QtWidgets import QWidget
 
 from wsd_desk.desk import Desk
-from wsd_desk.desk.curating.marks import Mark, Marker, Suggestion, progress_text
+from wsd_desk.desk.curating.marks import Mark, Marker, MarkSuggestion, progress_text
 from wsd_desk.desk.curating.states import state_text
 from wsd_desk.desk.desk import DocumentState
 from wsd_desk.gui import preferences
@@ -66,7 +66,7 @@ class DocumentPane(QWidget):
         self,
         shown: DocumentState | None,
         current: Mention | None,
-        suggestions: Mapping[MentionKey, Suggestion],
+        suggestions: Mapping[MentionKey, MarkSuggestion],
     ) -> None:
         self._shown, document = shown, shown.document if shown else None
         self.text.show_document(document)
@@ -83,7 +83,7 @@ class DocumentPane(QWidget):
         self._header.setText(" · ".join(filter(None, about)))
         self.commands.setEnabled(document is not None)
 
-    def show_marks(self, current: Mention | None, suggestions: Mapping[MentionKey, Suggestion]) -> None:
+    def show_marks(self, current: Mention | None, suggestions: Mapping[MentionKey, MarkSuggestion]) -> None:
         marks = self._marker.marks(self._shown, suggestions) if self._shown else []
         if (marks, current) != (self.text.marks, self.text.current) or not marks:
             self.text.show_marks(marks, current)

@@ -3,7 +3,7 @@
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QWidget
 
-from wsd_desk.gui.annotate.candidates import Candidates
+from wsd_desk.gui.annotate.candidates import CandidatePane
 from wsd_desk.gui.annotate.document import DocumentPane
 from wsd_desk.gui.widgets import layouts
 
@@ -13,7 +13,7 @@ _WIDE = 100  # lines of text; from this width on, the text stands beside the gri
 class Panes(QWidget):
     """Below the text, the candidates take the height of nine senses, and the text all the rest."""
 
-    def __init__(self, document: DocumentPane, candidates: Candidates) -> None:
+    def __init__(self, document: DocumentPane, candidates: CandidatePane) -> None:
         super().__init__()
         self._document, self._candidates = document, candidates
         self._arranged: tuple[bool, int] | None = None

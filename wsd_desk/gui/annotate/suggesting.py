@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 from PySide6.QtCore import QObject, Signal
 
-from wsd_desk.desk.curating.marks import Suggestion
+from wsd_desk.desk.curating.marks import MarkSuggestion
 from wsd_desk.desk.curating.states import is_open
 from wsd_desk.desk.desk import DocumentState
 from wsd_desk.gui.session import Session
@@ -14,11 +14,11 @@ from wsd_desk.records import Mention, MentionKey, Ranking
 _AT_ONCE = 5  # the mention at hand never waits for more
 
 
-class Suggestions(dict[MentionKey, Suggestion]):
+class Suggestions(dict[MentionKey, MarkSuggestion]):
     """A suggestion that has changed says so, since the curator may have read the earlier one."""
 
     def note(self, mention: Mention, ranking: Ranking) -> None:
-        new = Suggestion.of(mention, ranking)
+        new = MarkSuggestion.of(mention, ranking)
         old = self.get(mention.key, new)
         self[mention.key] = new._replace(changed=old.changed or old.concept not in ("", new.concept))
 

@@ -15,7 +15,7 @@ from wsd_desk.desk.desk import Choice, DocumentState, MentionState, Step
 from wsd_desk.desk.projects import ProjectError
 from wsd_desk.errors import DeskError
 from wsd_desk.gui.annotate import deciding
-from wsd_desk.gui.annotate.candidates import Candidates
+from wsd_desk.gui.annotate.candidates import CandidatePane
 from wsd_desk.gui.annotate.document import DocumentPane
 from wsd_desk.gui.annotate.panes import Panes
 from wsd_desk.gui.annotate.prefetch import RankingPrefetcher
@@ -44,7 +44,7 @@ class AnnotateView(deciding.DecidingView):
         self._rankings = RankingPrefetcher(session, self._suggester)
 
         self.pane = DocumentPane(self.desk)
-        self.candidates = Candidates(session)
+        self.candidates = CandidatePane(session)
         self.text, self.grid = self.pane.text, self.candidates.grid
         self._panes = Panes(self.pane, self.candidates)
         layouts.column(self, self._panes, grows=self._panes)

@@ -73,7 +73,9 @@ class DocumentList(PaintedTable):
 
     def go_to_number(self, number: int) -> None:
         row = bisect_left(self.numbers, number)
-        self.go_to(row if self.numbers[row : row + 1] == [number] else -1)
+        row = row if self.numbers[row : row + 1] == [number] else -1
+        if row != self.row:
+            self.go_to(row)
 
     def describe(self, row: int, column: int) -> str:
         each = self.document(row)
