@@ -200,6 +200,7 @@ def test_a_regular_name_is_the_forms_of_its_words(name):
 
 @given(st.text("abAB -\n\r\u00ad\u200b\u0301é1", max_size=30))
 def test_tokens_lie_in_order_and_agree_with_words(text):
+    assert tokenize(text + " " * 200) == tokenize(text)
     tokens = tokenize(text)
     offsets = [offset for n in range(len(tokens.words)) for offset in tokens.span(n)]
     assert (offsets, tokens.words) == (sorted(set(offsets)), words(text))

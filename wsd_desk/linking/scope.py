@@ -9,7 +9,7 @@ from wsd_desk.text.short_forms import long_form, short_form_spans
 from wsd_desk.vocabulary import Highlights, Vocabulary
 from wsd_desk.vocabulary.about import STARTER_SOURCE
 from wsd_desk.vocabulary.highlights import in_label
-from wsd_desk.vocabulary.term_list import Place, TermList
+from wsd_desk.vocabulary.term_list import ListedTerms, Place
 from wsd_desk.vocabulary.terms import term_of
 
 _MAX_CACHED = 100_000
@@ -27,8 +27,8 @@ class TermFinder:
     ) -> None:
         self.vocabulary, self.terms = vocabulary, terms
         self.highlights = (highlights or Highlights()).normalised()
-        self._wanted = TermList(highlights.wanted if highlights else ())
-        self._added = TermList(terms)
+        self._wanted = ListedTerms(highlights.wanted if highlights else ())
+        self._added = ListedTerms(terms)
         self._term = lru_cache(maxsize=_MAX_CACHED)(term_of)
         self._senses = lru_cache(maxsize=_MAX_CACHED)(self._senses_in_sources)
         self._in_scope = lru_cache(maxsize=_MAX_CACHED)(self._is_in_scope)

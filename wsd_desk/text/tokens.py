@@ -7,11 +7,15 @@ from dataclasses import dataclass
 from functools import lru_cache
 from itertools import accumulate, pairwise
 
+import numpy as np
+
 from wsd_desk.records import Span
 
 _INVISIBLE = "\u00ad\u200b\u200c\u200d\u2060\ufeff"  # the soft hyphen, and characters of no width
 _WORD = re.compile(r"([^\W_]+(?:[\u0300-\u036f]+[^\W_]*)*)")
 _ASCII_WORD = re.compile(r"([A-Za-z0-9]+)")  # the same words where it applies, twice as fast
+_SPACES = bytes(byte if bytes([byte]).isalnum() else ord(" ") for byte in range(256))
+_SHORT = 200  # characters
 _NEW_LINE = r"[ \t]*(?:\r\n?|\n\f?|\u2028)[ \t]*"
 _BREAK = re.compile(
     rf"[-‐‑{_INVISIBLE}](?<=[^\W_].)"
@@ -67,7 +71,7 @@ def words(text: str) -> list[str]:
     if word_breaks(text):
         return tokenize.__wrapped__(text).words
     if text.isascii():
-        return _ASCII_WORD.findall(text.lower())
+        return text.lower().encode().translate(_SPACES).decode().split()
     return [fold(word) for word in _WORD.findall(text)]
 
 
@@ -105,12 +109,24 @@ class Tokens:
 def tokenize(text: str) -> Tokens:
     """Split a text into words. It is cached, since term finding and each method ask for the same document."""
     plain = text.isascii()
-    pieces = (_ASCII_WORD if plain else _WORD).split(text)
-    offsets = list(accumulate(map(len, pieces)))
-    written, starts, ends = pieces[1::2], offsets[:-1:2], offsets[1::2]
+    written, starts, ends = _split_ascii(text) if plain and len(text) > _SHORT else _split(text)
     if breaks := dict(word_breaks(text)):
         firsts = [n for n, start in enumerate(starts) if not n or breaks.get(ends[n - 1]) != start]
         parts = list(pairwise([*firsts, len(written)]))
         written = ["".join(written[first:after]) for first, after in parts]
         starts, ends = [starts[first] for first in firsts], [ends[after - 1] for _, after in parts]
     return Tokens(written, list(map(str.lower if plain else fold, written)), starts, ends)
+
+
+def _split(text: str) -> tuple[list[str], list[int], list[int]]:
+    pieces = (_ASCII_WORD if text.isascii() else _WORD).split(text)
+    offsets = list(accumulate(map(len, pieces)))
+    return pieces[1::2], offsets[:-1:2], offsets[1::2]
+
+
+def _split_ascii(text: str) -> tuple[list[str], list[int], list[int]]:
+    """Give the same as `_split`, in half the time for an abstract."""
+    spaced = f" {text} ".encode().translate(_SPACES)
+    in_word = np.frombuffer(spaced, np.uint8) != ord(" ")
+    offsets = (in_word[1:] != in_word[:-1]).nonzero()[0].tolist()
+    return spaced.decode().split(), offsets[::2], offsets[1::2]

@@ -88,9 +88,10 @@ class Finder:
         """Find the names that are mentioned in a text, in order and without overlaps."""
         matches, free, non_terms, found = [], 0, NonTerms(text), self.find_all(text)
         for match in found:
-            if match.start >= free:
-                free = match.end
-                if match[:2] not in non_terms and (match.term.islower() or _ends_there(text, match, found)):
+            start, end, term, _ = match
+            if start >= free:
+                free = end
+                if (start, end) not in non_terms and (term.islower() or _ends_there(text, match, found)):
                     matches.append(match)
         return tuple(matches)
 

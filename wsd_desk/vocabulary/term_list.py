@@ -18,7 +18,7 @@ _CLAUSE_END = re.compile(r"[a-z]{3}[,:.]\s+[A-Za-z]{3}")
 _forms = lru_cache(maxsize=50_000)(forms)
 
 
-class TermList:
+class ListedTerms:
     """Any string can be listed: a stop word, a phrase of any length, or a symbol that has no word in it."""
 
     def __init__(self, typed: Iterable[str]) -> None:
