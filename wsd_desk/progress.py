@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
-from functools import partial
 from typing import Protocol
 
 
@@ -16,5 +15,9 @@ def silent(stage: str, done: int, total: int) -> None:
     """Ignore the progress of work that nobody watches."""
 
 
-watcher: Callable[[], AbstractContextManager[Progress]] = partial(nullcontext, silent)
+def _unwatched() -> AbstractContextManager[Progress]:
+    return nullcontext(silent)
+
+
+watcher: Callable[[], AbstractContextManager[Progress]] = _unwatched
 """This gives the callback for long work that no caller asked for, such as indexing on first use. A face may set it."""

@@ -32,6 +32,8 @@ def vocabulary():
         entry("X5", "Patient Dropouts"),
         entry("X6", "Interleukin-18", "IL-18"),
         entry("X7", "Interleukin-180"),
+        entry("X9", "Diabetes"),
+        entry("X10", "Antidiabetics"),
         entry("X8", "Uremia", "Kidney Failure"),
         *(entry(f"Y{n}", name) for n, name in enumerate(AWKWARD)),
         name="near",
@@ -46,6 +48,7 @@ def vocabulary():
         ("acute failure", "Acute Renal Failure"),
         ("hyperglycaemic", "Hyperglycemia"),
         ("hyperglyecmia", "Hyperglycemia"),
+        ("diabetic", "Diabetes"),
         ("drop outs", "Patient Dropouts"),
         ("IL18", "IL-18"),
         ("interleukin 18", "Interleukin-18"),
@@ -70,6 +73,10 @@ def test_each_concept_comes_once_with_its_nearest_name_as_it_reads_best(vocabula
 def test_a_name_is_nearest_to_itself_on_disk_and_in_memory(vocabulary, name):
     assert vocabulary.near(name)[0][1:3] == (name, 1.0)
     assert NameIndex.of(AWKWARD).nearest(name)[0] == (AWKWARD.index(name), 1.0)
+
+
+def test_a_word_of_a_name_counts_once():
+    assert NameIndex.of(["hepatitis", "hepatic"]).nearest("hepatic hepatitis")[0][1] < 0.75
 
 
 def test_a_batch_is_its_strings_one_by_one(vocabulary):

@@ -27,6 +27,7 @@ _COMPLETION, _TYPO, _JOINED = 0.85, 0.7, 0.95  # the similarities of these kinds
 _PRIOR_NAMES = 1_000  # so that a small index does not take its every word for a common one
 _IDF_POWER = 0.75
 _MATCH_BITS = 24
+_NOTHING = np.zeros(0, np.int64), np.zeros(0)
 _POSSESSIVE = re.compile(r"['’][sS]\b")
 
 Piece = tuple[np.ndarray, np.ndarray]
@@ -105,15 +106,19 @@ class NameIndex:
 
         If the text is being `typed`, its last word may be unfinished, and names with all its words come first.
         """
-        words = self._query(text, typed)
-        sizes = [word.matches.shape[1] for word in words]
-        if not sum(sizes) or limit < 1:
-            return np.zeros(0, np.int64), np.zeros(0)
-        places = np.arange(len(words)).repeat(sizes)
-        matches = np.concatenate([word.matches for word in words], axis=1)
-        matches = matches[:, np.lexsort((matches[_SIMILARITY], places))]
+        parts = (part for word in _words_of(text) for part in self._spellings.parts(word))
+        own = list(dict.fromkeys(parts))[:_MAX_WORDS]
+        words = [self._word(word, typed) for word in own]
+        if typed and own:  # as it was written too: "vi" may be a numeral, or on its way to "viral"
+            words[-1] = self._completed(words[-1], own[-1], *tokens.words(_POSSESSIVE.sub("", text))[-1:])
+        if not words or limit < 1:
+            return _NOTHING
+        weights = np.array([word.weight for word in words])
+        places, matches = self._assigned(own, words)
+        if not len(places):
+            return _NOTHING
         starts, heads, ends = matches[:_SIMILARITY].astype(np.int64)
-        scored = partial(self._scored, np.array([word.weight for word in words]), places, matches)
+        scored = partial(_scored, self._norms, weights, places, matches)
         # A key holds a name's rank, the place of the query's word, and the number of the match.
         tags = places << _MATCH_BITS | np.arange(len(places))
         keys = self._postings.take(spread(starts, heads)).astype(np.int64) << 32 | tags.repeat(heads)
@@ -134,54 +139,42 @@ class NameIndex:
         order = (-scores).argsort(stable=True)
         return self._names[ranks[best][order]].astype(np.int64), scores[order]
 
-    def _query(self, text: str, typed: bool) -> list[_Word]:
-        """Find what matches each word of a text. Two of them also match the word that joins them."""
-        parts = (part for word in _words_of(text) for part in self._spellings.parts(word))
-        own = list(dict.fromkeys(parts))[:_MAX_WORDS]
-        words = [self._word(word, typed) for word in own]
-        if typed and own:  # as it was written too: "vi" may be a numeral, or on its way to "viral"
-            words[-1] = self._word(own[-1], typed, (own[-1], *tokens.words(_POSSESSIVE.sub("", text))[-1:]))
+    def _assigned(self, own: list[str], words: list[_Word]) -> tuple[np.ndarray, np.ndarray]:
+        """Return all the matches, in order of their word's place in the query and of similarity, and those places.
+
+        A word of the index counts for the one that it is most like, unless it joins two: "drop out", "dropout".
+        """
+        places = np.arange(len(words)).repeat([word.matches.shape[1] for word in words])
+        matches = np.concatenate([word.matches for word in words], axis=1)
+        order = np.lexsort((-matches[_SIMILARITY], matches[_START]))
+        order = order[run_starts(matches[_START, order])]
+        places, matches = places[order], matches[:, order]
         for first, pair in enumerate(pairwise(own)):
             if (number := self._spellings.number("".join(pair))) >= 0:
-                both = hypot(words[first].weight, words[first + 1].weight)
-                for n, word in enumerate(words[first : first + 2], first):
-                    joined = self._matched({number: _JOINED}).matches
-                    joined[_WEIGHT] *= word.weight / both
-                    words[n] = _Word(word.weight, np.hstack([word.matches, joined]))
-        return words
+                shares = [word.weight for word in words[first : first + 2]]
+                joined = self._matched({number: _JOINED}).matches.repeat(2, axis=1)
+                joined[_WEIGHT] *= np.divide(shares, hypot(*shares))
+                places, matches = np.append(places, [first, first + 1]), np.hstack([matches, joined])
+        order = np.lexsort((matches[_SIMILARITY], places))
+        return places[order], matches[:, order]
 
-    def _scored(
-        self, weights: np.ndarray, places: np.ndarray, matches: np.ndarray, keys: np.ndarray, typed: bool
-    ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        """Keep the most similar match of each of the query's words in each name, and score the names."""
-        keys.sort()
-        keys = keys[np.append((keys[1:] ^ keys[:-1]) >> _MATCH_BITS > 0, True)]
-        starts, match = run_starts(keys >> 32), keys & (1 << _MATCH_BITS) - 1
-        ranks = keys[starts] >> 32
-
-        def total(values: np.ndarray) -> np.ndarray:
-            return np.add.reduceat((matches[_SIMILARITY] * values)[match], starts)
-
-        if typed:  # what the query lacks of a name counts far less than what the name lacks of the query
-            of_name = np.minimum(total(matches[_WEIGHT] ** 2) ** 0.5 / self._norms[ranks], 1)
-            return keys, ranks, of_name * total(weights[places] / weights.sum()) ** 3
-        return keys, ranks, total(matches[_WEIGHT] * weights[places] / hypot(*weights)) / self._norms[ranks]
-
-    def _read_word(self, word: str, typed: bool, prefixes: tuple[str, ...] = ()) -> _Word:
+    def _read_word(self, word: str, typed: bool) -> _Word:
         similar = self._spellings.similar(word)
         if typed:
             similar |= {n: max(_TYPO, similar.get(n, 0)) for n in self._spellings.typos(word)}
-        found = self._matched(similar)
-        longer = {n: _COMPLETION for prefix in prefixes for n in self._completions(prefix)}
+        return self._matched(similar)
+
+    def _completed(self, word: _Word, *prefixes: str) -> _Word:
+        """Add the words that begin so. However many there are, they get only a few heads' worth of postings."""
+        longer = {n: _COMPLETION for prefix in set(prefixes) for n in self._completions(prefix)}
         if not longer:
-            return found
-        # However many there are, the completions together have a few heads' worth of postings.
-        matches = self._matched(longer).matches
+            return word
+        matches = self._matched(dict(sorted(longer.items()))).matches
         counts = matches[_END] - matches[_START]
         matches[_HEAD] = np.ceil(counts * min(1, _COMPLETION_HEADS * self._head / counts.sum()))
         tailless = counts.argsort(stable=True)[:-_MAX_TAILS]
         matches[_END, tailless] = matches[_START, tailless] + matches[_HEAD, tailless]
-        return _Word(_weights(counts.sum(), len(self._names)), np.hstack([found.matches, matches]))
+        return _Word(_weights(counts.sum(), len(self._names)).item(), np.hstack([word.matches, matches]))
 
     def _completions(self, prefix: str) -> list[int]:
         longer = self._spellings.completions(prefix)
@@ -198,6 +191,29 @@ class NameIndex:
         best, own = max(zip(similar.values(), weights.tolist(), strict=False), default=(0, 0))
         matches = np.array([starts, heads, ends, similarities, weights[:-1]])
         return _Word(best * own + (1 - best) * weights.item(-1), matches)
+
+
+def _scored(
+    norms: np.ndarray,
+    weights: np.ndarray,
+    places: np.ndarray,
+    matches: np.ndarray,
+    keys: np.ndarray,
+    typed: bool,
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Keep the key of the most similar match of each word in each name. Return those, the ranks and their scores."""
+    keys.sort()
+    keys = keys[np.append((keys[1:] ^ keys[:-1]) >> _MATCH_BITS > 0, True)]
+    starts, match = run_starts(keys >> 32), keys & (1 << _MATCH_BITS) - 1
+    ranks = keys[starts] >> 32
+
+    def total(values: np.ndarray) -> np.ndarray:
+        return np.add.reduceat((matches[_SIMILARITY] * values)[match], starts)
+
+    if typed:  # what the query lacks of a name counts far less than what the name lacks of the query
+        of_name = np.minimum(total(matches[_WEIGHT] ** 2) ** 0.5 / norms[ranks], 1)
+        return keys, ranks, of_name * total(weights[places] / weights.sum()) ** 3
+    return keys, ranks, total(matches[_WEIGHT] * weights[places] / hypot(*weights)) / norms[ranks]
 
 
 def _weights(counts: np.ndarray, names: int) -> np.ndarray:

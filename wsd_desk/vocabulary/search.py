@@ -34,8 +34,9 @@ class NameSearch:
         self._nodes, self._starts = indexes["name_nodes"], indexes["name_starts"]
 
     def near(self, text: str, limit: int) -> list[NearName]:
+        found = self._nearest(text, limit, False)
         return [
-            NearName(self._numbering.id(node), *facts) for node, *facts in self._nearest(text, limit, False)
+            NearName(self._numbering.id(node), name, fit, preferred) for node, name, fit, preferred in found
         ]
 
     def nodes(self, query: str, limit: int, floor: float) -> list[int]:

@@ -10,6 +10,7 @@ import numpy as np
 from rapidfuzz.distance import OSA
 
 from wsd_desk.ragged import run_starts, runs
+from wsd_desk.text.stems import stem_words
 
 WORD_BYTES = 24
 """An index keeps this much of a word."""
@@ -17,6 +18,7 @@ WORD_BYTES = 24
 _MIN_OVERLAP = 0.17  # the share of a word's weight in trigrams that another must have to be looked at
 _MIN_SIMILARITY = 0.3
 _MAX_SIMILARITY = 0.97  # different words can have the same trigrams
+_SAME_STEM, _OTHER_BEGINNING = 0.85, 0.85
 _MAX_SIMILAR = 16
 _ACCENTS = re.compile(r"(?<=.)[\u0300-\u036f]")
 _RUNS = re.compile(r"\d+|\D+")
@@ -112,7 +114,7 @@ class Spellings:
         return places[self._words.take(places, mode="clip") == wanted].tolist()
 
     def _by_trigrams(self, word: bytes) -> dict[int, float]:
-        """Find words by the cosine of their trigrams' TF-IDF. One that is few edits away may score more."""
+        """Find words by the cosine of their trigrams' TF-IDF, and look more closely at the nearest."""
         if not len(self._grams):
             return {}
         edged = b" %b " % word
@@ -128,11 +130,19 @@ class Spellings:
         cosines = dots[numbers] / (self._norms[numbers] * own**0.5)
         near = highest(cosines, 2 * _MAX_SIMILAR)
         numbers = numbers[near]
-        edits = [OSA.normalized_similarity(word, other) for other in self._words[numbers].tolist()]
-        similarities = np.minimum(np.maximum(cosines[near], np.square(edits)), _MAX_SIMILARITY)
+        similarities = _similarities(word, self._words[numbers].tolist(), cosines[near])
         best = highest(similarities, _MAX_SIMILAR)
         best = best[similarities[best] >= _MIN_SIMILARITY]
         return dict(zip(numbers[best].tolist(), similarities[best].tolist(), strict=True))
+
+
+def _similarities(word: bytes, others: list[bytes], cosines: np.ndarray) -> np.ndarray:
+    """Raise the cosines of words that are few edits away or have the same stem. Endings matter least."""
+    own, *stems = stem_words(each.decode(errors="ignore") for each in (word, *others))
+    edits = np.array([OSA.normalized_similarity(word, other) for other in others])
+    beginnings = np.array([1 if other[:3] == word[:3] else _OTHER_BEGINNING for other in others])
+    spelling = np.minimum(np.maximum(cosines, edits**2), _MAX_SIMILARITY) * beginnings
+    return np.maximum(spelling, [_SAME_STEM * (stem == own) for stem in stems])
 
 
 def highest(scores: np.ndarray, count: int) -> np.ndarray:
