@@ -1,10 +1,12 @@
-"""A rough place in a text is widened here to whole words, to its sentence, or to its long form."""
+"""These rules choose parts of a text: whole words, a sentence, a long form, and what is worth underlining."""
 
 import re
+from collections.abc import Iterable
 
 from wsd_desk.records import Document, Mention, Span
 from wsd_desk.text.short_forms import long_form
-from wsd_desk.text.tokens import tokenize
+from wsd_desk.text.stems import STOP_WORDS
+from wsd_desk.text.tokens import tokenize, words
 
 _SENTENCE_END = re.compile(r"[.?!]\s+(?=[A-Z(\[])|\n\s*\n")
 _MAX_REACH = 300  # characters on each side of a mention
@@ -14,9 +16,9 @@ _BRACKETS = ("(", ")"), ("[", "]")
 def snapped(document: Document, span: Span) -> Span:
     """Fit a dragged span to whole words. A charge that it had stays, and so does a bracket that its words need."""
     text, tokens = document.text, tokenize(document.text)
-    if not (words := tokens.covering(span)):
+    if not (covered := tokens.covering(span)):
         return span
-    start, end = tokens.starts[words[0]], tokens.ends[words[-1]]
+    start, end = tokens.starts[covered[0]], tokens.ends[covered[-1]]
     while end < span[1] and text[end] == "+":
         end += 1
     for opening, closing in _BRACKETS:
@@ -31,6 +33,15 @@ def snapped(document: Document, span: Span) -> Span:
 def search_query(mention: Mention) -> str:
     """Give the words to search the vocabulary for: the long form, if the document defines the mention."""
     return long_form(mention.document.text, mention.spans[0]) or mention.text
+
+
+def telling(document: Document, spans: Iterable[Span]) -> list[Span]:
+    """Leave out of some evidence the spans that hold only stop words and single letters."""
+    return [
+        (start, end)
+        for start, end in spans
+        if any(len(word) > 1 and word not in STOP_WORDS for word in words(document.text[start:end]))
+    ]
 
 
 def sentence_around(mention: Mention) -> Span:

@@ -22,7 +22,10 @@ def confirm_document(view: AnnotateView) -> None:
     if any(time.monotonic() - since < deciding.GLANCE_SECONDS for _, since in painted.values()):
         view.surprise("Some suggestions have only just appeared. Look again, then confirm.")
         return
-    plan = confirmation(view.text.marks, {spans: concept for spans, (concept, _) in painted.items()})
+    shown = {spans: concept for spans, (concept, _) in painted.items()}
+    if view.mention and view.grid.suggestion_painted:  # a mark within another may have no room for its label
+        shown.setdefault(view.mention.spans, view.grid.suggestion_painted)
+    plan = confirmation(view.text.marks, shown)
     with session.methods.held():
         if view.save(partial(editing.confirm_document, view.desk, seen, plan.accepted)):
             view.go_to(plan.left[0].mention.key) if plan.left else view.advance()

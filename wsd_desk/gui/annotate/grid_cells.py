@@ -48,7 +48,7 @@ class CellPainter:
         """Paint a sense's key, name and origin, then its guideline and gloss: below if there is room, else beside."""
         painter, colours, concept = self._painter, self._colours, sense.concept
         top, bottom = self._beside_key(cell, sense, 2.2)
-        origin = top.adjusted(top.width() * 0.7, 0, 0, 0)
+        origin = top.adjusted(top.width() * 0.62, 0, 0, 0)
         top.setWidth(
             top.width()
             - painting.text(painter, origin, sense.origin, colours.muted, self._small, painting.RIGHT)

@@ -1,5 +1,6 @@
 """Every open mention of the document on screen gets a suggestion, a few at a time, on the methods' thread."""
 
+import heapq
 from collections.abc import Callable, Sequence
 
 from PySide6.QtCore import QObject, Signal
@@ -31,9 +32,9 @@ class DocumentSuggester(QObject):
 
     arrived = Signal()
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Session, first_on_screen: Callable[[], int]) -> None:
         super().__init__(session)
-        self._session = session
+        self._session, self._first_on_screen = session, first_on_screen
         self.suggestions = Suggestions()
         self._shown: DocumentState | None = None
         self._due: dict[MentionKey, Mention] = {}
@@ -78,7 +79,9 @@ class DocumentSuggester(QObject):
             return
         session, on_screen = self._session, bool(self._due)
         suggestions = self.suggestions if on_screen else Suggestions()
-        some = [self._due.pop(key) for key in list(self._due)[:_AT_ONCE]]
+        top = self._first_on_screen()
+        soonest = heapq.nsmallest(_AT_ONCE, self._due.values(), key=lambda each: (each.end < top, each.start))
+        some = [self._due.pop(mention.key) for mention in soonest]
         if self._next and not some:
             some = [self._next.pop(0)]
 

@@ -8,6 +8,7 @@ from PySide6.QtCore import QPoint, QRect
 from PySide6.QtGui import QShowEvent
 
 from wsd_desk.desk.curating.editing import decide, repetitions
+from wsd_desk.desk.curating.selecting import telling
 from wsd_desk.desk.curating.serving import ListQueue, MentionQueue, SlowQueue, open_queue, place_after
 from wsd_desk.desk.curating.states import UNSETTLED, is_open
 from wsd_desk.desk.curating.wording import decision_text, new_term_text
@@ -40,7 +41,7 @@ class AnnotateView(deciding.DecidingView):
         self.last_decided: Mention | None = None
         self._trail: list[MentionKey] = []
         self._starved = False
-        self._suggester = DocumentSuggester(session)
+        self._suggester = DocumentSuggester(session, lambda: self.text.first_on_screen())
         self._rankings = RankingPrefetcher(session, self._suggester)
 
         self.pane = DocumentPane(self.desk)
@@ -347,7 +348,8 @@ class AnnotateView(deciding.DecidingView):
         """Underline evidence: strongly if the curator has selected a score, and else faintly if the text has room."""
         asked = self.grid.method is not None
         hidden = self.candidates.blind or (self.desk.settings.highlights.every_concept and not asked)
-        self.text.underline(() if hidden else spans, strong=asked)
+        shown = telling(self.text.shown, spans) if self.text.shown and not hidden else ()
+        self.text.underline(shown, strong=asked)
 
     def _use_pause(self) -> None:
         if self.text.marks:

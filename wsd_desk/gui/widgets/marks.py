@@ -48,7 +48,9 @@ def padding(mentions: Sequence[Mention], font: QFont, label_room: float) -> dict
         wanted[start - 1] = wanted.get(start - 1, 0) + PAD
     for one, other in pairwise(mentions):
         text = one.document.text
-        if other.start - one.start < _SHORT and (space := text.rfind(" ", one.end, other.start)) >= 0:
+        if one.end < other.start < one.start + _SHORT:
+            space = text.rfind(" ", one.end, other.start)
+            space = other.start - 1 if space < 0 else space
             lacking = (
                 round((label_room - advance(text[one.start : other.start])) / 4) * 4
             )  # few distinct formats

@@ -205,6 +205,10 @@ class TextView(TextPane):
         shown = area.toAlignedRect() & self.viewport().rect()
         return shown.translated(self.viewport().mapToGlobal(QPoint()))
 
+    def first_on_screen(self) -> int:
+        """Give the offset at which the viewport starts."""
+        return self._offset_at(QPoint(0, 0))
+
     def placed(self) -> list[Placed]:
         """Place the marks that are on screen, in the coordinates of the whole text."""
         top, bottom = self._offset_at(QPoint(0, 0)), self._offset_at(self.viewport().rect().bottomRight())
