@@ -44,6 +44,10 @@ def annotate(
             raise DeskError(
                 f"{path} is to be annotated, so the result cannot replace it. Choose another name."
             )
+        if writer.target.is_relative_to(path.resolve()):
+            raise DeskError(
+                f"{target} is inside {path}, where it would be read as input. Choose another folder."
+            )
     annotator = Annotator(
         vocabulary, background, desk=desk, threshold=threshold, cuis=cuis, names=names, progress=progress
     )

@@ -60,8 +60,12 @@ def export(
         desk, licence, writer.report, progress, holds is not Holds.SENSES, cuis, curator_names, notes
     )
     selected = Selected(desk, selection, progress)
+    whole = selected.marked_whole() if holds is Holds.DECISIONS else set()
     return writer.write(
-        starmap(publisher.document, selected.documents()),
+        (
+            publisher.document(state, answers, state.document in whole)
+            for state, answers in selected.documents()
+        ),
         lambda: data_card(desk, writer.tally, selected, publisher, selection),
         progress,
         names=licence if names else None,

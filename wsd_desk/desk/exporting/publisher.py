@@ -32,7 +32,7 @@ class Publisher:
         self.curator = str if self.curator_names else cache(partial(pseudonym, self.desk))
         self._schemes = Schemes(self.desk, self.progress)
 
-    def document(self, state: DocumentState, answers: list[Answer]) -> AnnotatedDocument:
+    def document(self, state: DocumentState, answers: list[Answer], finished: bool) -> AnnotatedDocument:
         carried: list[Extra] = []
         has_notes = any(answer.decision.note for answer in answers)
         for extra in state.extras:
@@ -41,7 +41,7 @@ class Publisher:
         if has_notes and not self.notes:
             self._remark("Documents with notes, which go out only on request", state)
         answers = [Answer(answer.mention, self._decision(state, answer)) for answer in answers]
-        return AnnotatedDocument(state.document, tuple(answers), tuple(carried))
+        return AnnotatedDocument(state.document, tuple(answers), tuple(carried), finished)
 
     def _decision(self, state: DocumentState, answer: Answer) -> Decision:
         """Return only those fields of a decision that may leave."""

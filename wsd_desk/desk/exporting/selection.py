@@ -12,7 +12,7 @@ from wsd_desk.iterables import as_tuple
 from wsd_desk.progress import Progress, silent
 from wsd_desk.project.answers import curator_key
 from wsd_desk.project.state import DocumentState, MentionState
-from wsd_desk.records import Answer, Decision, How, Mention
+from wsd_desk.records import Answer, Decision, Document, How, Mention
 
 
 @dataclass(frozen=True)
@@ -66,6 +66,13 @@ class Selected:
         if not self._desk.lists.tally(spelling := self._desk.term(term)):
             raise DeskError(f"The project has no mention of the term “{term}”.")
         return spelling
+
+    def marked_whole(self) -> set[Document]:
+        """Return the documents that go out with every concept marked, so that what is unmarked is no mention."""
+        selection = self._selection
+        if selection.terms or selection.curators or selection.how or not selection.gold_only:
+            return set()
+        return {each.document for each in self._desk.gold_documents(self._progress) if each.finished}
 
     def documents(self) -> Iterator[tuple[DocumentState, list[Answer]]]:
         selection, total = self._selection, len(self._desk.lists.document_numbers())

@@ -45,7 +45,7 @@ def annotated(record: dict[str, Any], source: SourceFile, line: int) -> Iterator
         else:
             if spans.checked(document, answer.mention.spans, quote, source, line):
                 answers.append(answer)
-    yield AnnotatedDocument(document, tuple(answers))
+    yield AnnotatedDocument(document, tuple(answers), finished=record.get("finished") is True)
 
 
 def records(source: SourceFile) -> Iterator[tuple[int, dict[str, Any]]]:
@@ -179,6 +179,7 @@ def as_record(annotated: AnnotatedDocument) -> dict[str, Any]:
         "mentions": [_mention(answer) for answer in annotated.answers],
         "title_end": document.title_end,
         **{key: document.metadata.get(key, "") for key in _METADATA},
+        "finished": annotated.finished,
         "format_version": VERSION,
     }
 
