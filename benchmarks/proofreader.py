@@ -4,7 +4,7 @@
 
 The project holds FINISHED abstracts of the training set as gold, and ABSTRACTS of the development set as text. Each
 is undone once it is counted, so that all meet the same gold. The curator knows the answers and mends the first wrong
-mark, then the next. Each step makes the calls that the window's key makes, and counts the keys that docs/window.md gives
+mark, then the next. Each step makes the calls that the window makes, and counts the keys that docs/window.md gives
 for it. Needs the vocabulary `open`, imported from DATA/open-rrf.
 """
 

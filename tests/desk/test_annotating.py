@@ -141,9 +141,10 @@ def test_silver_that_was_edited_elsewhere_is_the_user_s_to_call_gold(desk):
 
 
 def test_a_threshold_keeps_only_the_likely(desk):
-    assert annotate("new.txt", "out.jsonl", desk=desk, threshold=1).card["left_out"] == {
-        "no likely concept": 3
-    }
+    annotate("new.txt", "all.jsonl", desk=desk)
+    threshold = min(each["score"] for each in written("all.jsonl")) + 0.0001
+    card = annotate("new.txt", "out.jsonl", desk=desk, threshold=threshold).card
+    assert (card["mentions"], card["left_out"]) == (2, {"no likely concept": 1})
     with pytest.raises(DeskError, match="between 0 and 1"):
         annotate("new.txt", "other.jsonl", desk=desk, threshold=40)
 

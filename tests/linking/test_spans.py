@@ -91,7 +91,9 @@ def test_it_learns_new_strings_and_where_spans_begin(trained):
 
 
 def test_a_short_form_follows_its_long_form(trained):
-    text = "Patients with myocardial infarction (MI) had a blood count (BC). Later MI and BC were compared."
+    text = (
+        "Patients with myocardial infarction (MI) and women in hospital (WH). Later MI and WH were compared."
+    )
     assert marks(trained, text) == ["myocardial infarction", "MI", "MI"]
 
 

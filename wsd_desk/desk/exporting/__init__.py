@@ -1,6 +1,5 @@
 """An export selects a project's decisions, readies them to leave, and writes them as a corpus with its card."""
 
-from itertools import starmap
 from pathlib import Path
 
 from wsd_desk.desk.core.licence import Licence

@@ -16,7 +16,7 @@ from wsd_desk.text.tokens import tokenize
 
 MAX_WORDS = 10
 """No longer span is found."""
-MARGIN = 2
+MARGIN = 3
 """So many blank rows stand between two texts, so that no word's neighbours are another text's."""
 
 _MAX_PIECE = 50_000  # characters
