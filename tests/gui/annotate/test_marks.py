@@ -251,3 +251,19 @@ def test_a_near_match_that_becomes_a_sense_says_its_new_digit(dense, press):
     assert other.origin == "near match"
     press("2")
     assert window.bottom.hints.remark == f"{other.concept.name} is now sense 1 of “A cold”."
+
+
+def test_the_marks_on_screen_follow_what_finished_documents_teach(dense, press, look, desk):
+    texts = [f"Case {number}: a cough, a valve and shivering, and then a cough." for number in range(8)]
+    window = dense(*texts)
+    for row in desk.lists.documents()[1:]:
+        for mention in desk.mentions(row.hash):
+            if mention.term == "valve":
+                desk.remove_mention(mention)
+            else:
+                desk.decide(Choice(mention, mention.candidates[0]))
+    assert "valve" in [mark.mention.text for mark in window.annotate.text.marks]
+    window.refresher.refresh()
+    look()
+    look()
+    assert [mark.mention.text for mark in window.annotate.text.marks] == ["cough", "shivering", "cough"]

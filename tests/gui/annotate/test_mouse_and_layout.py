@@ -2,12 +2,13 @@
 
 import pytest
 from PySide6.QtCore import QEvent, QPoint, Qt
-from PySide6.QtGui import QContextMenuEvent, QKeyEvent
+from PySide6.QtGui import QContextMenuEvent, QHelpEvent, QKeyEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QToolButton
+from PySide6.QtWidgets import QApplication, QToolButton, QToolTip
 
 from tests import world
 from tests.gui.annotate.test_view import at, on_disk, sense
+from wsd_desk.desk.curating.scores import column_title
 from wsd_desk.desk.importing import import_documents
 from wsd_desk.gui.annotate.digit_row import CODES
 from wsd_desk.records import AnnotatedDocument, Answer, Decision, Document, Mention
@@ -183,3 +184,15 @@ def test_search_on_a_short_form_starts_from_its_long_form(desk, open_window, pre
     in_dialog(lambda dialog: queries.append(dialog.query.text()))
     press("/")
     assert queries == ["mild shivering"]
+
+
+def test_columns_have_readable_titles_and_name_their_method_on_hover(window):
+    grid = window.annotate.grid
+    specs = "mrd", "knn:k=3", "naive-bayes", "predictions:system=MedCAT"
+    assert list(map(column_title, specs)) == ["Definitions", "Neighbours k=3", "Naive Bayes", "MedCAT"]
+    point = QPoint(grid.columnViewportPosition(grid.columns.index("ppr")) + 10, 5)
+    QApplication.sendEvent(
+        grid.childAt(point), QHelpEvent(QEvent.Type.ToolTip, point, grid.mapToGlobal(point))
+    )
+    assert "ppr: Personalised PageRank" in QToolTip.text()
+    QToolTip.hideText()

@@ -131,3 +131,13 @@ def test_the_offer_to_fetch_sends_nothing_if_declined(session, opened, press, se
         press("Esc")
         settle()
     assert server.requests == []
+
+
+def test_export_of_the_finished_documents_only(decided, session, opened, settle, tmp_path):
+    ExportDialog(session, *choices(session.desk)).open()
+    dialog = opened(ExportDialog)
+    dialog.only_finished.click()
+    dialog.accept()
+    settle()
+    lines = (tmp_path / "project-gold.jsonl").read_text().splitlines()
+    assert [json.loads(line)["id"] for line in lines] == ["101"]

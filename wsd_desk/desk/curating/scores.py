@@ -12,6 +12,7 @@ _TITLES = {
     "jdi": "Journals",
     "embedding": "Vectors",
     "mfs": "Frequency",
+    "naive-bayes": "Naive Bayes",
     "knn": "Neighbours",
     "mlp": "Network",
     "svm": "SVM",
