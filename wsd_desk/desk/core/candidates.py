@@ -8,8 +8,9 @@ from wsd_desk.linking.candidates import MAX_CANDIDATES, Linker
 from wsd_desk.records import Candidate, ConceptId, Mention, Provenance
 from wsd_desk.text.short_forms import long_form
 
-_ALWAYS_OFFERED = 3  # of the linker's best, however many senses the term has
+_ALWAYS_OFFERED = 3  # so many in all, and so many of the linker's best however many senses the term has
 _HOPELESS = 0.02  # a less likely near match would only crowd an ambiguous term's senses
+_NOTHING_NEAR = 0.05  # with a best near match below this, none of them is right
 _TAUGHT = {Provenance.GOLD, Provenance.ADDED}
 
 
@@ -89,14 +90,19 @@ class Candidates:
     ) -> None:
         new: list[Candidate] = []
         floor = 0 if _is_any_span(finder, mention) else _HOPELESS
+        if floor and not known and all(candidate.probability < _NOTHING_NEAR for candidate in proposed):
+            return
         for place, candidate in enumerate(proposed):
             if old := known.get(candidate.concept):
                 named = dict.fromkeys([*old.provenance, *candidate.provenance])
                 provenance = tuple(how for how in named if how != Provenance.LISTED) or old.provenance
                 known[old.concept] = replace(candidate, provenance=provenance)
             elif Provenance.GOLD in candidate.provenance or finder.in_sources(candidate.concept):
-                room = len(known) + len(new) < MAX_CANDIDATES and candidate.probability >= floor
-                new += [candidate] * (room or place < _ALWAYS_OFFERED)
+                listed = len(known) + len(new)
+                likely = candidate.probability >= floor and (
+                    listed < MAX_CANDIDATES or place < _ALWAYS_OFFERED
+                )
+                new += [candidate] * (likely or listed < _ALWAYS_OFFERED)
         if new and self.is_blind(mention):  # the order would give the suggestion away
             new.sort(key=lambda candidate: candidate.concept)
         known.update((candidate.concept, candidate) for candidate in new)

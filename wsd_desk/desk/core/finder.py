@@ -57,7 +57,7 @@ class MentionFinder:
         kept = [mention for mention in kept if mention.term not in self.highlights.ignored]
         added = self._in_scope.added(document) if self.terms else []
         kept += [m for m in added if not any(overlap(m.spans, other.spans) for other in kept)]
-        return [self._with_senses(mention) for mention in kept]
+        return [self.with_senses(mention) for mention in kept]
 
     def exact_senses(self, text: str) -> tuple[ConceptId, ...]:
         return self.vocabulary.senses(text) if self.vocabulary is not None else ()
@@ -95,11 +95,12 @@ class MentionFinder:
         def find(document: Document, _: str) -> list[Mention]:
             # An entity type is a curator's or a corpus's word. A guess would outlast a correction of the concept.
             found = (replace(m, entity_type="") if m.entity_type else m for m in finder.mentions(document))
-            return [self._with_senses(mention) for mention in found]
+            return [self.with_senses(mention) for mention in found]
 
         return lambda document: find(document, document.id)
 
-    def _with_senses(self, mention: Mention) -> Mention:
+    def with_senses(self, mention: Mention) -> Mention:
+        """Give a mention the senses that curators have added to its term."""
         if added := self.senses.get(mention.term):
             return replace(mention, candidates=tuple(dict.fromkeys(mention.candidates + added)))
         return mention
