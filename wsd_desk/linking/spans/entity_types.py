@@ -48,6 +48,6 @@ class TypeVotes:
     def entity_type(self, text: str, symbols: Symbols) -> str:
         """Return the likeliest type of a string. It is empty if gold has no types."""
         totals: dict[str, float] = defaultdict(float)
-        for feature in sorted(_features(text, symbols) & self.votes.keys()) if self.votes else ():
-            totals[self.votes[feature][0]] += self.votes[feature][1]
+        for kind, weight in filter(None, map(self.votes.get, sorted(_features(text, symbols)))):
+            totals[kind] += weight
         return max(totals, key=totals.__getitem__, default="")
