@@ -34,11 +34,11 @@ class Ranker:
     @property
     def knowledge(self) -> Knowledge:
         known, desk = self._knowledge, self.desk
-        lexicon = desk.candidates.linker().lexicon  # it is new if the vocabulary is
-        sources = lexicon, desk.background, desk.references
+        linker = desk.candidates.linker()  # its lexicon is new if the vocabulary is
+        sources = linker.lexicon, desk.background, desk.references
         if not known or sources != self._sources or any(desk.defined.get(c.id) != c for c in self._defined):
             self._sources = sources
-            known = self._knowledge = replace(desk.knowledge(), is_blind=desk.is_blind, lexicon=lexicon)
+            known = self._knowledge = replace(desk.knowledge(), is_blind=desk.is_blind).with_linker(linker)
             self._versions.clear()
         self._defined = desk.defined.values()
         return known

@@ -62,6 +62,7 @@ def run_of(study: Study, name: str = "") -> Run:
         background=desk.settings.background,
         background_state=desk.background.info.fingerprint,
         searches_state=pubmed_searches.state(),
+        references=", ".join(evaluation.references),
         last_entry=study.last_entry,
         methods=methods,
     )

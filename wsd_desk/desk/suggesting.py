@@ -16,7 +16,6 @@ from wsd_desk.desk.vocabularies import open_vocabulary
 from wsd_desk.errors import DeskError
 from wsd_desk.formats import Report
 from wsd_desk.iterables import Paths, as_tuple, chunks
-from wsd_desk.linking.candidates import Linker
 from wsd_desk.methods import registry
 from wsd_desk.methods.knowledge import Knowledge
 from wsd_desk.methods.protocol import PREPARED_MENTIONS, Method
@@ -61,7 +60,7 @@ class Suggester:
         if desk:
             self._finder, self._candidates = desk.finder, desk.candidates
         else:
-            self._finder, linker = MentionFinder(self.knowledge.vocabulary), Linker(self.knowledge.vocabulary)
+            self._finder, linker = MentionFinder(self.knowledge.vocabulary), self.knowledge.linker
             self._candidates = Candidates(lambda: self._finder, lambda: linker)
         self._name = cache(desk.concept_name if desk else self.knowledge.vocabulary.name)
         self._preparing: list[Method] = []

@@ -83,7 +83,7 @@ class Evaluator:
     def settle(self) -> None:
         """Make the next evaluation equal to a fresh one, which it is unless the evaluator has `drifted`.
 
-        New gold can take a PMID out of the background that earlier outcomes drew on. That leaks
+        New gold can take a PMID out of the background or the reference gold that earlier outcomes drew on. That leaks
         nothing, since those outcomes are of other PMIDs, but a fresh run would not use it.
         """
         self._exclude()
@@ -126,6 +126,8 @@ class Evaluator:
             left_out=left_out,
             candidate_recall=found / (found + left_out[MISSED]) if found + left_out[MISSED] else None,
             overlap=self._overlap,
+            references=tuple(f"{each.name} ({each.state})" for each in self._knowledge.reference_gold),
+            reference_overlap=len(_unreferenced(self._knowledge)),
             folds=self.folds,
             seed=self.seed,
             fingerprint=digest(term.gold.fingerprint for term in used),
@@ -135,17 +137,26 @@ class Evaluator:
     def pmids(self) -> frozenset[str]:
         return frozenset[str]().union(*(term.pmids for term in self.terms.values()))
 
+    def texts(self) -> frozenset[str]:
+        """Return the fingerprints of the evaluated texts."""
+        return frozenset[str]().union(*(term.texts for term in self.terms.values()))
+
     def _name(self, concept: ConceptId) -> str:
         return self._names.get(concept) or self._knowledge.vocabulary.name(concept)
 
     def _exclude(self) -> None:
-        pmids = self.pmids()
-        background, changed = self._knowledge.background, pmids ^ self._knowledge.excluded
-        if not changed:
+        known, pmids, texts = self._knowledge, self.pmids(), self.texts()
+        if (pmids, texts) == (known.excluded, known.excluded_texts):
             return
-        self.drifted |= self._started and background.overlap(changed) > 0
-        self._knowledge = replace(self._knowledge, excluded=pmids)
-        self._overlap = background.overlap(pmids)
+        self._knowledge = replace(known, excluded=pmids, excluded_texts=texts)
+        moved = known.background.overlap(pmids ^ known.excluded) > 0
+        self.drifted |= self._started and (moved or _unreferenced(known) != _unreferenced(self._knowledge))
+        self._overlap = known.background.overlap(pmids)
+
+
+def _unreferenced(knowledge: Knowledge) -> frozenset[str]:
+    """Return the keys of the documents that the reference gold leaves out."""
+    return frozenset[str]().union(*(reference.left_out for reference in knowledge.reference_gold))
 
 
 def _joined(arrays: list[np.ndarray], dtype: np.dtype) -> np.ndarray:

@@ -43,7 +43,7 @@ class Levels:
 class Evaluation:
     """An evaluation holds gold mentions and each method's outcomes on them. Its arrays have one row a mention.
 
-    `left_out`, `candidate_recall` and `overlap` are always of all the gold, even if `scope` names a slice of it.
+    `left_out`, `candidate_recall` and the overlaps are always of all the gold, even if `scope` names a slice of it.
     """
 
     answers: np.ndarray  # of Answer, term by term
@@ -54,6 +54,8 @@ class Evaluation:
     left_out: Counter[str] = field(default_factory=Counter)  # by the keys of LEFT_OUT
     candidate_recall: float | None = None  # over all the gold that names a concept
     overlap: int = 0  # evaluated PMIDs that are in the background
+    references: tuple[str, ...] = ()  # the name and state of each
+    reference_overlap: int = 0  # evaluated documents that were left out of them
     scope: str = ""
     folds: int = FOLDS
     seed: int = SEED

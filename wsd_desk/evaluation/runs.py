@@ -50,6 +50,7 @@ class Run:
     searches_state: str  # of the searches of PubMed that `aec` has kept
     last_entry: str  # the id of the project's latest change
     methods: Mapping[str, MethodResult]
+    references: str = ""  # the name and state of each
 
     def conditions(self) -> dict[str, str]:
         return {
@@ -57,6 +58,7 @@ class Run:
             "Vocabulary": f"{self.vocabulary} ({self.vocabulary_state[:16]})",
             "Background": f"{self.background} ({self.background_state[:16]})",
             "PubMed searches": self.searches_state or "none",
+            "Reference gold": self.references or "none",
             "Folds": str(self.folds),
             "Seed": str(self.seed),
             "WSD Desk": self.version,
@@ -84,7 +86,7 @@ class UnreadableRun:
 
 def read_run(stored: Any, fallback_name: str) -> Run | UnreadableRun:
     """Make a run from its stored form, whatever that has become."""
-    values = dict(stored) if isinstance(stored, dict) else {}
+    values = {"references": "", **stored} if isinstance(stored, dict) else {}  # older runs had none
     version, name = values.pop("format", None), values.get("name")
     if version == FORMAT and _has_fields(values, Run):
         methods = values["methods"]

@@ -8,6 +8,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from wsd_desk.evaluation.gold import TermGold, assign_folds, shuffled_groups
+from wsd_desk.linking.reference import fingerprint
 from wsd_desk.methods.protocol import Method
 from wsd_desk.records import Label, Mention, Ranking
 
@@ -80,6 +81,7 @@ class TermOutcomes:
     def __init__(self, gold: TermGold, attributes: np.ndarray) -> None:
         self.gold, self.attributes = gold, attributes
         self.pmids = frozenset(filter(str.isdecimal, (label.mention.document.id for label in gold.labels)))
+        self.texts = frozenset(fingerprint(each.text) for each in {x.mention.document for x in gold.labels})
         self._outcomes: dict[_Key, np.ndarray] = {}
 
     def take_over(self, old: Self, *, same_peers: bool) -> None:

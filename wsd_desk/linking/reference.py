@@ -23,6 +23,8 @@ from wsd_desk.text.tokens import tokenize, words
 from wsd_desk.vocabulary.terms import term_of
 
 SHIPPED = RESOURCES / "reference.npz"
+_SIGNS = bytes(code for code in range(128) if not chr(code).isalnum())
+_MAX_TITLE_CASE = 5  # characters of a short form such as "Dox"
 _DOCUMENT_WORDS = 50  # the most telling ones stand for a document's subject
 
 
@@ -36,8 +38,16 @@ class Use(NamedTuple):
     right: int
 
 
+def written_term(mention: Mention) -> str:
+    """Return the term under which a reference keeps a mention. An imported mention's own may be any string."""
+    return _term_of(mention.text)
+
+
 def long_term(mention: Mention) -> str:
     """Return the term of the long form that the text gives a mention, or "" if it gives none."""
+    written = mention.text
+    if written.islower() or (len(written) > _MAX_TITLE_CASE and not is_abbreviation(written)):
+        return ""  # which spares most labels a search of their document
     long = long_form(mention.document.text, (mention.start, mention.end))
     return _term_of(long) if long else ""
 
@@ -58,10 +68,9 @@ def neighbours(text: str, start: int, end: int) -> tuple[int, int]:
     return hashes[0], hashes[1]
 
 
-@lru_cache(maxsize=1024)
 def fingerprint(text: str) -> str:
-    """Identify a text by its words, however they are spaced and punctuated."""
-    return blake2b("".join(tokenize(text).words).encode(errors="replace"), digest_size=8).hexdigest()
+    """Identify a text by its letters and digits, however they are spaced and punctuated."""
+    return blake2b(text.encode(errors="replace").lower().translate(None, _SIGNS), digest_size=8).hexdigest()
 
 
 def document_key(document: Document) -> str:
@@ -122,7 +131,9 @@ class Reference:
             text, before = gold.document.text, len(rows)
             for mention, concept in ((label.mention, c) for label in gold.labels for c in label.concepts):
                 use = len(keys), concepts.setdefault(concept, len(concepts)), form_of(mention)
-                rows.append((_term_key(mention.term), *use, *neighbours(text, mention.start, mention.end)))
+                rows.append(
+                    (_term_key(written_term(mention)), *use, *neighbours(text, mention.start, mention.end))
+                )
             if len(rows) > before:
                 keys.append(document_key(gold.document))
                 fingerprints.append(fingerprint(text))
@@ -145,14 +156,23 @@ class Reference:
         """Count the documents that are not left out."""
         return len(set(self.labels.keys) - self.left_out)
 
+    @property
+    def state(self) -> str:
+        """The state changes whenever the labels do."""
+        parts = self.labels.fingerprints, self.labels.concepts, self.labels.terms, self.labels.uses
+        return blake2b(b"".join(part.tobytes() for part in parts), digest_size=4).hexdigest()
+
     def keys_of(self, document: Document) -> set[str]:
         """Return the keys under which this may hold a document: by its PMID, and by its words."""
         known = self.labels.by_fingerprint.get(fingerprint(document.text))
         return {document_key(document), known} if known else {document_key(document)}
 
-    def without(self, documents: Iterable[Document] = (), pmids: Collection[str] = ()) -> Self:
-        """Return the reference without some documents."""
-        keys = set(pmids).union(*map(self.keys_of, documents)).intersection(self.labels.keys)
+    def without(self, pmids: Collection[str] = (), fingerprints: Collection[str] = ()) -> Self:
+        """Return the reference without the documents that have any of these PMIDs or fingerprints."""
+        held = self.labels.by_fingerprint
+        keys = {key for key in self.labels.keys if key in pmids} | {
+            held[f] for f in fingerprints if f in held
+        }
         return self if keys <= self.left_out else replace(self, left_out=self.left_out | keys)
 
     def uses(self, term: str) -> list[Use]:

@@ -160,4 +160,4 @@ def _checked(mention: Mention, ranking: Ranking) -> Ranking:
     scores = {concept: float(ranking.scores[concept]) for concept in mention.candidates}
     if not all(map(math.isfinite, scores.values())):
         raise ValueError("a score is not a finite number")
-    return Ranking(scores, *ranking.caveats, own_scores=ranking.own_scores)
+    return Ranking(scores, *ranking.caveats, own_scores=ranking.own_scores, nil=float(ranking.nil))

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -41,6 +41,8 @@ class Knowledge:
     """This gives a concept that the project has defined. Its answers may change at any time."""
     references: Sequence[Reference] | None = None
     """`learned` starts from this reference gold. By default it is the shipped one."""
+    excluded_texts: frozenset[str] = frozenset()
+    """Reference gold also leaves out the texts that have these fingerprints, whatever their ids."""
     methods: dict[str, Any] = field(default_factory=dict, repr=False, init=False)
     """`registry.get` keeps its instances here, by spec."""
     _shared: dict[Any, Any] = field(default_factory=dict, repr=False, init=False)
@@ -54,11 +56,17 @@ class Knowledge:
         """Whoever proposes candidates for `learned` should use this linker, whose work is then done once."""
         return Linker(self.vocabulary, self.lexicon)
 
+    def with_linker(self, linker: Linker) -> Knowledge:
+        """Return the same knowledge with a linker that is in use elsewhere, and so with its lexicon."""
+        other = replace(self, lexicon=linker.lexicon)
+        vars(other)["linker"] = linker
+        return other
+
     @cached_property
     def reference_gold(self) -> tuple[Reference, ...]:
-        """These are the references without the excluded PMIDs."""
+        """These are the references without the excluded documents."""
         given = [shipped_reference()] if self.references is None else self.references
-        return tuple(reference.without(pmids=self.excluded) for reference in given)
+        return tuple(reference.without(self.excluded, self.excluded_texts) for reference in given)
 
     @cached_property
     def excluded_citations(self) -> np.ndarray:

@@ -13,7 +13,7 @@ from wsd_desk.desk.desk import Choice
 from wsd_desk.methods.fused.corpus.method import Corpus
 from wsd_desk.methods.fused.learned import term_model
 from wsd_desk.methods.fused.learned.method import Learned
-from wsd_desk.methods.fused.learned.term_model import ResidualRidge
+from wsd_desk.methods.fused.learned.ridge import LabelRidge
 from wsd_desk.methods.fused.method import Fused
 from wsd_desk.records import Caveat, Label, Mention, Ranking
 
@@ -45,7 +45,7 @@ def test_with_nothing_more_to_go_on_each_is_the_one_before(knowledge):
     for method in corpus, learned:
         method.prepare("MS", mentions)
     learned.fit("MS", [])
-    assert learned.score(mentions) == corpus.score(mentions)
+    assert [r.winner for r in learned.score(mentions)] == [r.winner for r in corpus.score(mentions)]
 
 
 @pytest.mark.parametrize("common", MS)
@@ -114,11 +114,12 @@ def test_leaving_out_in_closed_form_equals_refitting():
         rng.random((8, 2)),
     )
     similarity = points @ points.T
-    whole = ResidualRidge(truth, logits, similarity, np.arange(8), np.ones(8))
-    refitted = ResidualRidge(truth[2:], logits[2:], similarity[2:, 2:], np.arange(6), np.ones(6))
-    assert whole.restricted(np.arange(8) > 1).duals == pytest.approx(
-        np.vstack([np.zeros((2, 4)), refitted.duals])
-    )
+    whole = LabelRidge(truth, logits, similarity, np.arange(8), np.ones(8))
+    refitted = LabelRidge(truth[2:], logits[2:], similarity[2:, 2:], np.arange(6), np.ones(6))
+    restricted = whole.restricted(np.arange(8) > 1)
+    assert restricted.duals == pytest.approx(np.vstack([np.zeros((2, 4)), refitted.duals]))
+    for name, value in refitted.statistics.items():
+        assert restricted.statistics[name] == pytest.approx(value)
 
 
 def test_the_margin_is_the_lead_of_the_best():

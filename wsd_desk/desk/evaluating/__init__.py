@@ -122,7 +122,7 @@ class Study:
         self.last_entry = desk.project.last_entry()[1]
         desk.refresh(progress)
         methods = chosen_methods(desk, self.methods)
-        basis = desk.vocabulary, desk.background, kept.state(), self.folds, self.seed
+        basis = desk.vocabulary, desk.background, desk.references, kept.state(), self.folds, self.seed
         if first := basis != self._basis:
             self._evaluator = Evaluator(
                 desk.knowledge(), folds=self.folds, seed=self.seed, peers=partial(_peers, desk)
@@ -197,7 +197,8 @@ class Study:
         workers = min(usable_cores(), MAX_WORKERS, len(terms))
         if workers < 2 or total * len(methods) < MIN_PARALLEL_WORK:
             return
-        setup = partial(_open_in_worker, self.desk.path, self.desk.overrides, self._evaluator.pmids())
+        excluded = self._evaluator.pmids(), self._evaluator.texts()
+        setup = partial(_open_in_worker, self.desk.path, self.desk.overrides, *excluded)
         work = partial(_run_in_worker, methods, self.folds, self.seed)
 
         def report() -> None:
@@ -251,10 +252,12 @@ def _peers(desk: Desk, term: str) -> list[Mention]:
 _worker: tuple[Desk, Knowledge]
 
 
-def _open_in_worker(project: Path, overrides: dict[str, str], excluded: frozenset[str]) -> None:
+def _open_in_worker(
+    project: Path, overrides: dict[str, str], pmids: frozenset[str], texts: frozenset[str]
+) -> None:
     global _worker
     desk = Desk.open(project, **overrides)
-    _worker = desk, desk.knowledge(excluded)
+    _worker = desk, replace(desk.knowledge(pmids), excluded_texts=texts)
 
 
 def _run_in_worker(methods: Sequence[str], folds: int, seed: int, term: TermOutcomes) -> TermOutcomes:

@@ -9,6 +9,7 @@ from wsd_desk.evaluation.attributes import ONE_SENSE
 from wsd_desk.evaluation.gold import IN_BACKGROUND, LEFT_OUT
 from wsd_desk.evaluation.results import Evaluation
 from wsd_desk.evaluation.stats.metrics import MethodMetrics
+from wsd_desk.methods.registry import name_of
 from wsd_desk.phrases import counted, printable
 
 ENOUGH_DOCUMENTS = 100  # below this the figures are too rough to rely on
@@ -103,6 +104,13 @@ def _learning(evaluation: Evaluation) -> list[str]:
         f"Methods that learn are scored by {evaluation.folds}-fold cross-validation within each term, "
         f"stratified by sense and grouped by PMID, with seed {evaluation.seed}."
     ]
+    if any(name_of(spec) == "learned" for spec in evaluation.learners):
+        held = counted(evaluation.reference_overlap, "evaluated document")
+        said.append(
+            f"The reference gold has {held}, which learned does without."
+            if evaluation.reference_overlap
+            else "No evaluated document is in the reference gold."
+        )
     senses = Counter(zip(attributes["term"], attributes["sense"], strict=True))
     commonest = {term: count for (term, _), count in reversed(senses.most_common())}
     said.append(

@@ -96,6 +96,7 @@ class Summary:
             "left_out": {reason: evaluation.left_out[reason] for reason in LEFT_OUT},
             "candidate_recall": evaluation.candidate_recall,
             "background_overlap": evaluation.overlap,
+            "reference_overlap": evaluation.reference_overlap,
             "jdi_set_mentions": int((evaluation.attributes["jdi"] == JDI_SET).sum()),
             "folds": evaluation.folds,
             "seed": evaluation.seed,

@@ -1,1 +1,1 @@
-"""`learned` is `corpus`, corrected by the gold set."""
+"""`learned` ranks any span's candidates by their names, the gold, the reference gold and the context."""

@@ -1,23 +1,42 @@
-"""`learned` scores a mention in the light of its term's labels."""
+"""`learned` starts from a prior, and weighs the context wherever that leaves real rivals."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from math import exp
 
 import numpy as np
-from cachetools import LRUCache
 
-from wsd_desk.methods.batches import TermKey, in_groups, term_key
-from wsd_desk.methods.fused.corpus.method import Corpus
-from wsd_desk.methods.fused.corpus.self_training import MentionVectors, attribution, shrink_update
-from wsd_desk.methods.fused.explanation import MIN_SIMILARITY, frequency, nearest_excerpt
-from wsd_desk.methods.fused.learned.term_model import FEATURES, FROM_NEIGHBOURS, TermModel
-from wsd_desk.methods.fused.method import rankings
-from wsd_desk.methods.fused.network import shipped
+from wsd_desk.iterables import grouped
+from wsd_desk.methods.batches import in_groups
+from wsd_desk.methods.fused.learned import prior, weighing
+from wsd_desk.methods.fused.learned.counts import bonus
+from wsd_desk.methods.fused.learned.gates import Inputs
+from wsd_desk.methods.fused.learned.prior import Contest, Counted
+from wsd_desk.methods.fused.learned.reasons import Reasons
+from wsd_desk.methods.fused.learned.signals import Signals
 from wsd_desk.methods.protocol import Method
-from wsd_desk.phrases import counted
-from wsd_desk.records import Clue, ConceptId, Evidence, Label, Mention, Ranking
+from wsd_desk.methods.settings import setting
+from wsd_desk.network import softmax
+from wsd_desk.records import AnyCaveat, Caveat, ConceptId, Evidence, Label, Mention, Ranking
 
-_NOISE = 0.5  # log odds, in what the first label teaches
-_MAX_CACHED = 12_000  # mentions, of the latest terms, whose work is kept for the next decision
+NIL_THRESHOLD = 0.5  # the probability that all the candidates are wrong, from which the curator is told
+MIN_RIVAL = 0.003  # the share that the prior must leave to other senses, for the context to be read
+_NOTHING_KNOWN = Ranking.cannot_tell(Caveat.NOTHING_KNOWN)
+
+
+@dataclass(eq=False, slots=True)
+class Prior:
+    """This is what the prior makes of a question."""
+
+    concepts: tuple[ConceptId, ...]
+    measured: np.ndarray
+    logits: np.ndarray
+    offer: np.ndarray
+    rivals: list[int]
+    caveats: tuple[Caveat, ...]
+    ranking: Ranking
+    contest: Contest | None
+    """If the context has to be read, this says for which term and senses."""
 
 
 class Learned(Method):
@@ -27,72 +46,118 @@ class Learned(Method):
     holds_out = True
     probabilities = True
 
+    @dataclass(frozen=True)
+    class Settings:
+        reference: bool = setting(True, "Start from the reference gold.")
+
     def setup(self) -> None:
-        self.corpus, self.network = Corpus(self.knowledge), shipped("learned", FEATURES)
-        self._labels: dict[str, Sequence[Label]] = {}
-        self._models: LRUCache[TermKey, TermModel] = LRUCache(
-            _MAX_CACHED, lambda model: min(model.size + 1, _MAX_CACHED // 3)
-        )
+        references = self.knowledge.reference_gold if self.settings.reference else ()
+        self.signals, self.models = Signals(self.knowledge, references), weighing.shipped_models()
 
     def prepare(self, term: str, mentions: Sequence[Mention]) -> None:
-        self.corpus.prepare(term, mentions)
-        for asked in [asked for asked in self._models if asked[0] == term]:
-            del self._models[asked]
+        self.signals.prepare(term, mentions)
 
     def fit(self, term: str, labels: Sequence[Label]) -> None:
-        self._labels[term] = list(labels)
+        self.signals.fit(term, labels)
 
     def score(self, mentions: Sequence[Mention]) -> list[Ranking]:
-        def ranked(key: TermKey, alike: list[Mention]) -> list[Ranking]:
-            model = self._model(key)
-            model.outputs(alike)  # in one batch, which is faster than a document at a time
-            return in_groups(alike, model.held_out, lambda held, some: self._rank(model.without(held), some))
-
-        return in_groups(mentions, term_key, ranked)
+        asked = self.signals.asked(mentions)
+        distinct = list(dict.fromkeys(asked))
+        weighed = dict(zip(distinct, self._priors(list(map(self.signals.counted, distinct))), strict=True))
+        priors = list(map(weighed.__getitem__, asked))
+        rankings = [each.ranking for each in priors]
+        for contest, rows in grouped((p.contest, row) for row, p in enumerate(priors) if p.contest).items():
+            model, folds = self.signals.model(*contest), grouped((asked[row][1], row) for row in rows)
+            if len(folds) > 1:
+                model.read([mentions[row] for row in rows])
+            for held_out, some in folds.items():
+                observed = model.observed([mentions[row] for row in some], held_out)
+                for row, ranking in zip(some, self._ranked([priors[n] for n in some], observed), strict=True):
+                    rankings[row] = ranking
+        for row, labels in self.signals.beside(mentions):
+            rankings[row] = _kept_in_document(rankings[row], mentions[row], labels)
+        return rankings
 
     def explain(self, mention: Mention, concept: ConceptId) -> Evidence:
-        clues = [*self.corpus.clues(mention, concept), *self._clues(mention, concept)]
-        return self.corpus.fused.evidence(mention, concept, self.score([mention])[0], clues)
+        (ranking,), (asked,) = self.score([mention]), self.signals.asked([mention])
+        if not ranking.scores:
+            return Evidence(f"Cannot tell: {ranking.reason}.")
+        counted = self.signals.counted(asked)
+        (own,), reasons = self._priors([counted]), Reasons(self.signals, mention, concept, counted, ranking)
+        inputs = weighing.prior_inputs(own.measured[None])
+        if not own.contest or concept not in own.contest.senses:
+            return reasons.without_context(self.models.prior.parts(inputs)[0])
+        model = self.signals.model(*own.contest)
+        later, _ = _context_inputs([own], model.observed([mention], asked[1]))
+        kept = self.models.context.weights(later.circumstances)[0, 0]
+        before = kept * self.models.prior.parts(inputs)[0, own.rivals]
+        return reasons.with_context(model, asked[1], before, self.models.context.parts(later)[0])
 
-    def _rank(self, model: TermModel, mentions: list[Mention]) -> list[Ranking]:
-        outputs = model.outputs(mentions)
-        logits = np.array([output.logits for output in outputs])
-        if not model.counted.any():
-            return rankings(mentions, logits, (output.caveats for output in outputs))
-        logits = self._corrected(model, logits, model.features(outputs)) + model.nearby(mentions)
-        return rankings(mentions, logits, model.caveats(mentions, outputs))
+    def _priors(self, asked: Sequence[Counted]) -> list[Prior]:
+        def weighed(_: int, alike: list[Counted]) -> list[Prior]:
+            measured = prior.features(alike)
+            logits = self.models.prior.logits(weighing.prior_inputs(measured))
+            offers = weighing.offer_features(measured, shares := softmax(logits))
+            nils = weighing.nil_chances(self.models.offer, offers).tolist()
+            return list(map(_prior, alike, measured, logits, offers, shares.tolist(), nils))
 
-    def _corrected(self, model: TermModel, logits: np.ndarray, features: np.ndarray) -> np.ndarray:
-        return shrink_update(logits, self.network.logits(features), int(model.counted.sum()), _NOISE)
+        return in_groups(asked, lambda each: len(each.labels), weighed)
 
-    def _model(self, asked: TermKey) -> TermModel:
-        model = self._models.get(asked) or TermModel(self.corpus, asked[1])
-        model.learn(self._labels.get(asked[0], ()))
-        self._models[asked] = model  # again each time, since it grows
-        return model
+    def _ranked(self, priors: Sequence[Prior], observed: np.ndarray) -> Iterator[Ranking]:
+        """Rank by the context, which shares out again what the prior gave the rivals."""
+        inputs, offers = _context_inputs(priors, observed)
+        shares = softmax(self.models.context.logits(inputs)).tolist()
+        nils = weighing.nil_chances(self.models.offer, weighing.with_doubts(offers, observed)).tolist()
+        for each, own, nil in zip(priors, shares, nils, strict=True):
+            if len(own) == len(each.concepts):
+                scores = dict(zip(each.concepts, own, strict=False))
+            else:
+                scores, senses = dict(each.ranking.scores), [each.concepts[at] for at in each.rivals]
+                total = sum(map(scores.__getitem__, senses))
+                scores.update((sense, total * share) for sense, share in zip(senses, own, strict=True))
+            yield _ranking(scores, nil, each.caveats)
 
-    def _clues(self, mention: Mention, concept: ConceptId) -> list[Clue]:
-        model = self._model(term_key(mention))
-        model = model.without(model.held_out(mention))
-        if not (total := int(model.counted.sum())):
-            return []
-        own, (output,) = model.candidates.index(concept), model.outputs([mention])
-        features, nearby = model.features([output]), model.nearby([mention])[0]
-        after = self._corrected(model, output.logits[None], features)[0]
-        pull, rest = attribution(self.network, features[0], FROM_NEIGHBOURS, output.logits, after, own)
-        agreeing = (model.rights[model.used, own] == (pull > 0)) & model.counted[model.used]
-        similarity = MentionVectors.of([output.vector]).similarity(model.vectors)[0] * agreeing
-        alike = int((similarity > MIN_SIMILARITY).sum())
-        which = counted(alike, "mention") if alike else "mentions"
-        like = f"like {which} confirmed as {'this' if pull > 0 else 'another'} sense"
-        if not agreeing.any():
-            like = f"unlike the mentions confirmed as {'another' if pull > 0 else 'this'} sense"
-        chosen, here = int(model.rights[model.counted, own].sum()), float(nearby[own] - nearby.mean())
-        common = f"chosen in {chosen:,} of the term's {counted(total, 'decision')}"
-        spans = tuple(span for row in model.rows_beside(mention) for span in model.labels[row].mention.spans)
-        nearest = nearest_excerpt([model.labels[row].mention for row in model.used], similarity)
-        return [
-            Clue(like, pull, detail=nearest),
-            frequency(common, chosen / total, len(after), rest),
-            Clue(f"you chose {'it' if here > 0 else 'another sense'} in this document", here, spans),
-        ]
+
+def _prior(
+    counted: Counted,
+    measured: np.ndarray,
+    logits: np.ndarray,
+    offer: np.ndarray,
+    shares: list[float],
+    nil: float,
+) -> Prior:
+    concepts, rivals, informed = counted.question.concepts, counted.rivals, counted.informed
+    chosen, theirs = sum(bool(tally.documents) for tally in counted.labels), [shares[at] for at in rivals]
+    caveats = (Caveat.ONE_SENSE_SO_FAR,) * (chosen == 1 < len(rivals))
+    ranking = _ranking(dict(zip(concepts, shares, strict=True)), nil, caveats) if informed else _NOTHING_KNOWN
+    contested = informed and sum(theirs) - max(theirs, default=0) >= MIN_RIVAL
+    return Prior(
+        concepts, measured, logits, offer, rivals, caveats, ranking, counted.contest if contested else None
+    )
+
+
+def _context_inputs(priors: Sequence[Prior], observed: np.ndarray) -> tuple[Inputs, np.ndarray]:
+    """Return the inputs of the context's model, and the `offer_features`, for mentions that have these priors."""
+    numbers = {each: number for number, each in enumerate(dict.fromkeys(priors))}
+    rows = np.fromiter(map(numbers.__getitem__, priors), int, len(priors))
+    parts = [(p.logits[p.rivals], weighing.carried(p.measured, p.logits, p.rivals), p.offer) for p in numbers]
+    logits, carried, offers = (np.array(part)[rows] for part in zip(*parts, strict=True))
+    return weighing.context_inputs(logits, carried, observed), offers
+
+
+def _ranking(scores: dict[ConceptId, float], nil: float, caveats: tuple[AnyCaveat, ...]) -> Ranking:
+    if nil > NIL_THRESHOLD:
+        caveats = Caveat.NONE_FITS, *caveats
+    return Ranking(scores, *caveats, nil=nil)
+
+
+def _kept_in_document(ranking: Ranking, mention: Mention, labels: Sequence[Label]) -> Ranking:
+    """Favour the senses that labels give the term in the mention's own document: a term mostly keeps one."""
+    if not ranking.scores:
+        return ranking
+    chances = {c: ranking.chance(c) * exp(bonus(mention, labels, c)) for c in ranking.scores}
+    outside = {concept for label in labels for concept in label.concepts} - chances.keys()
+    total = sum(chances.values())
+    nil = ranking.nil * exp(max((bonus(mention, labels, concept) for concept in outside), default=0))
+    caveats = tuple(caveat for caveat in ranking.caveats if caveat != Caveat.NONE_FITS)
+    return _ranking({concept: own / total for concept, own in chances.items()}, nil / (nil + total), caveats)

@@ -1,0 +1,45 @@
+"""Fit resources/learned.npz: `python -m scripts.fit_learned DATA [WORK]`.
+
+Do so after the linker or `fused` has changed. Needs the vocabulary `open` and the background `medline`.
+WORK keeps the backgrounds that `fit_weights` also builds.
+"""
+
+import sys
+import tempfile
+from pathlib import Path
+
+import numpy as np
+
+from scripts.fit_learned.models import fit_models
+from scripts.fit_learned.people import People
+from scripts.fit_learned.ruled import ruled
+from scripts.fit_weights import split
+from wsd_desk.files.atomic import atomic_write
+from wsd_desk.methods.fused.learned.weighing import NAMES, WEIGHTS, Models
+
+MENTIONS = {"medmentions": 4500, "bc5cdr": 3000, "ncbi": 1500, "listed": 5000, "starter": 1500}
+"""Each corpus gives about so many mentions to its largest setting."""
+
+
+def save(models: Models) -> None:
+    arrays = {}
+    for name, model in models._asdict().items():
+        arrays |= model.arrays(name, NAMES[name])
+    with atomic_write(WEIGHTS, overwrite=True) as path:
+        np.savez(path, **arrays)
+
+
+def main(data: Path, work: Path) -> None:
+    people = People(data)
+    examples = [each for corpus in people.gold for each in people.linking(corpus, MENTIONS[corpus])]
+    examples += [*people.listed(MENTIONS["listed"]), *people.highlights(MENTIONS["starter"], work)]
+    backgrounds = split.backgrounds(data, work)
+    examples += ruled(
+        split.terms(data, people.open, backgrounds[0]), people.open, backgrounds, people.reference
+    )
+    save(fit_models(examples))
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
+        main(Path(sys.argv[1]), Path(sys.argv[2] if sys.argv[2:] else scratch))

@@ -1,0 +1,144 @@
+"""A mention's context becomes a vector here, so that the dot product of two is their similarity.
+
+This needs no profile of the senses, so it also serves concepts that the vocabulary lacks.
+"""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from typing import NamedTuple, Self
+from zlib import crc32
+
+import numpy as np
+from scipy import sparse
+
+from wsd_desk.background import Background
+from wsd_desk.linking.reference import form_of, neighbours
+from wsd_desk.methods.fused.bags import topic
+from wsd_desk.ragged import offsets
+from wsd_desk.records import Mention, Span
+from wsd_desk.text.stems import is_content, stem_words
+from wsd_desk.text.tokens import words
+
+_COLUMNS = 1 << 16  # stems are hashed, so that words unknown to the background count too
+_MAX_LENGTH = 5000  # characters; a longer document is read in overlapping passages of about an abstract
+_STRIDE = 900
+_MAX_PLACES = 5
+_WINDOW_LENGTH = 90  # characters on each side
+_DECAY = [distance**-0.5 for distance in range(1, 9)]
+_OPENING_WORDS = 10  # content words, which stand for the title
+_UNKNOWN_IDF, _MAX_NEAR_IDF = 8.0, 5.0
+# Each part of a vector has a fixed length. Their squares are their shares of a similarity.
+_WORDS, _OPENING, _TOPIC, _NEAR, _NEAR_MEANING, _BESIDE, _FORM = np.sqrt(
+    [0.5, 0.25, 0.35, 0.2, 0.15, 0.1, 0.05]
+).tolist()
+
+
+class Context(NamedTuple):
+    columns: np.ndarray
+    values: np.ndarray
+    dense: np.ndarray
+    topic: np.ndarray
+    """This is the passage's topic vector, of unit length."""
+    sides: list[tuple[int, int]]
+    """These are the `neighbours` of the mention, and then of its string's other places in the passage."""
+
+
+class Contexts(NamedTuple):
+    """These matrices have a row for each mention."""
+
+    words: sparse.csr_array
+    dense: np.ndarray
+
+    @classmethod
+    def of(cls, contexts: Sequence[Context]) -> Self:
+        columns, values = [each.columns for each in contexts], [each.values for each in contexts]
+        flat = (
+            np.concatenate(values),
+            np.concatenate(columns),
+            offsets(list(map(len, columns))).astype(np.int32),
+        )
+        return cls(
+            sparse.csr_array(flat, (len(contexts), _COLUMNS)), np.array([each.dense for each in contexts])
+        )
+
+    def similarity(self, others: Self) -> np.ndarray:
+        """Return dot products from about 0 to 1.6, with a row for each of these and a column for each other."""
+        return (self.words @ others.words.T).toarray() + self.dense @ others.dense.T
+
+    def predict(self, duals: np.ndarray, asked: Self) -> np.ndarray:
+        """Apply a kernel regression on these rows to others, without making the matrix of similarities."""
+        duals = duals.astype(np.float32)
+        return asked.words @ (self.words.T @ duals) + asked.dense @ (self.dense.T @ duals)
+
+
+class ContextReader:
+    """This reads contexts, and remembers the latest passages."""
+
+    def __init__(self, background: Background) -> None:
+        self._background = background
+        self._passage = lru_cache(maxsize=2048)(self._read_passage)
+
+    def __call__(self, mention: Mention) -> Context:
+        text, start, end = mention.document.text, mention.start, mention.end
+        if len(text) > _MAX_LENGTH:
+            first = max(0, start // _STRIDE - 1) * _STRIDE
+            text, start, end = text[first : (end // _STRIDE + 2) * _STRIDE], start - first, end - first
+        places = [(start, end), *_other_places(text, start, end)]
+        sides = [neighbours(text, *place) for place in places]
+        near: dict[str, float] = {}
+        beside: dict[int, float] = {}
+        for number, ((start, end), (left, right)) in enumerate(zip(places, sides, strict=True)):
+            share = 0.7 / (len(places) - 1) ** 0.5 if number else 1
+            before, after = text[max(0, start - _WINDOW_LENGTH) : start], text[end : end + _WINDOW_LENGTH]
+            for side in (reversed(words(before)), words(after)):
+                for decay, word in zip(_DECAY, side, strict=False):
+                    if is_content(word):
+                        near[word] = near.get(word, 0) + share * decay
+            for key in (left + 2, right + 3):
+                beside[key] = beside.get(key, 0) + share
+        ids, keys, idf = self._looked_up(near)
+        weights = np.minimum(idf, _MAX_NEAR_IDF) * list(near.values())
+        vectors = self._background.vectors_of(ids).astype(np.float32)
+        meaning = _scaled(weights / (np.linalg.norm(vectors, axis=1) + 1e-9) @ vectors, _NEAR_MEANING)
+        columns, values, direction = self._passage(text)
+        own = np.concatenate([keys + 1, [*beside, form_of(mention) + 4]]) % _COLUMNS
+        parts = values, _scaled(weights, _NEAR), _scaled(np.array([*beside.values()]), _BESIDE), [_FORM]
+        return Context(
+            np.concatenate([columns, own], dtype=np.int32),
+            np.concatenate(parts, dtype=np.float32),
+            np.concatenate([_TOPIC * direction, meaning]),
+            direction,
+            sides,
+        )
+
+    def _read_passage(self, text: str) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        counts = Counter(filter(is_content, words(text)))
+        ids, keys, idf = self._looked_up(counts)
+        weights, known = (1 + np.log(list(counts.values()))) * idf, ids >= 0
+        columns = np.concatenate([keys, keys[:_OPENING_WORDS] + 5]) % _COLUMNS
+        values = np.concatenate([_scaled(weights, _WORDS), _scaled(idf[:_OPENING_WORDS], _OPENING)])
+        direction = topic(self._background, self._background.topics_of(ids[known]), weights[known])
+        return columns.astype(np.int32), values, direction
+
+    def _looked_up(self, given: Iterable[str]) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """Return each word's id in the background, the hash of its stem, and its IDF."""
+        folded = list(given)
+        ids = self._background.word_ids(folded)
+        keys = np.array([crc32(stem.encode(errors="replace")) for stem in stem_words(folded)], np.int64)
+        return ids, keys, np.where(ids < 0, _UNKNOWN_IDF, self._background.idf[ids])
+
+
+def _other_places(text: str, start: int, end: int) -> list[Span]:
+    """Find the first few other places where a span's string stands as a whole word."""
+    written, at = text[start:end], -1
+    places: list[Span] = []
+    while len(places) < _MAX_PLACES - 1 and (at := text.find(written, at + 1)) >= 0:
+        stop = at + len(written)
+        if at != start and not text[at - 1 : at].isalnum() and not text[stop : stop + 1].isalnum():
+            places.append((at, stop))
+    return places
+
+
+def _scaled(values: np.ndarray, length: float) -> np.ndarray:
+    return (values * (length / (np.sqrt(values @ values) or 1))).astype(np.float32)

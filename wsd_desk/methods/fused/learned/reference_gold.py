@@ -1,0 +1,155 @@
+"""This module reads what the references say of a mention, in the vocabulary's ids and without its own document."""
+
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+from scipy import sparse
+
+from wsd_desk.iterables import grouped
+from wsd_desk.linking.reference import Reference, Use, form_of, long_term, written_term
+from wsd_desk.methods.fused.learned.contexts import Context
+from wsd_desk.methods.fused.learned.counts import SenseCounts
+from wsd_desk.methods.knowledge import Knowledge
+from wsd_desk.records import ConceptId, Document, Mention
+
+CONTEXT_FEATURES = ("reference left", "reference right", "reference subject", "reference subjects")
+_SAMPLE = 100  # of a reference's concepts, which show whether its ids are the vocabulary's
+_MIN_SHARED = 0.05
+_PSEUDO_DOCUMENTS = 1.5
+
+
+class Entry(NamedTuple):
+    """A mention is looked up by its term and, if the text defines it, by its form and its long form's term."""
+
+    term: str
+    long: str
+    form: int | None
+    candidates: tuple[ConceptId, ...]
+    """Of a reference whose ids are not the vocabulary's, only the labels that name one of these count."""
+
+
+class ReferenceGold:
+    """This joins several references. A document that two of them hold counts once."""
+
+    def __init__(self, knowledge: Knowledge, references: Sequence[Reference]) -> None:
+        self._knowledge, self._references = knowledge, [each for each in references if len(each)]
+        self.names = [reference.name for reference in self._references]
+        self._resolved = lru_cache(maxsize=1 << 15)(knowledge.vocabulary.resolve)
+        self._uses = lru_cache(maxsize=1 << 12)(self._read_uses)
+        self.counts = lru_cache(maxsize=1 << 14)(self._count)
+        self._documents_with = lru_cache(maxsize=1 << 14)(self._read_documents_with)
+        self._sides = lru_cache(maxsize=1 << 10)(self._read_sides)
+        self._subject = lru_cache(maxsize=1 << 12)(self._sum_topics)
+        self._topics = lru_cache(maxsize=None)(self._read_topics)
+        self._native = list(map(self._shares_ids, self._references))
+        self.applies = any(self._native)
+        self._held = frozenset[str]().union(*(each.labels.keys for each in self._references))
+        self._own: dict[tuple[str, str], frozenset[str]] = {}
+
+    def entry(self, mention: Mention) -> Entry:
+        long, candidates = long_term(mention), () if all(self._native) else tuple(sorted(mention.candidates))
+        return Entry(written_term(mention), long, form_of(mention) if long else None, candidates)
+
+    def keys(self, document: Document) -> frozenset[str]:
+        """Return the keys of the references' documents that are this one."""
+        if (found := self._own.get((document.hash, document.id))) is None:
+            if len(self._own) > 100_000:
+                self._own.clear()
+            found = self._held & set().union(*(each.keys_of(document) for each in self._references))
+            self._own[document.hash, document.id] = found
+        return found
+
+    def holding(self, documents: Iterable[Document]) -> frozenset[str]:
+        return frozenset[str]().union(*map(self.keys, documents))
+
+    def popularity(self, concept: ConceptId, own: frozenset[str]) -> int:
+        """Count the documents that give any term this concept."""
+        documents = self._documents_with(concept)
+        return len(documents) - sum(key in documents for key in own)
+
+    def context_features(self, mention: Mention, context: Context, senses: Sequence[ConceptId]) -> np.ndarray:
+        """Return the `CONTEXT_FEATURES` by sense: what its neighbours and its documents' subjects have in common."""
+        features, own = np.zeros((len(senses), len(CONTEXT_FEATURES))), self.keys(mention.document)
+        entry = self.entry(mention)
+        counts = np.array([tally.documents for tally in self.counts(entry).without(own).tallies(senses, 0)])
+        if np.count_nonzero(counts) > 1:
+            shares, by_side = (counts + 0.3) / (counts + 0.3).sum(), self._sides(entry)
+            for side in (0, 1):
+                found, alike = {sides[side] for sides in context.sides}, dict.fromkeys(senses, 0.0)
+                for word in sorted(found):
+                    for document, concept, weight in by_side.get((side, word), ()):
+                        if concept in alike and document not in own:
+                            alike[concept] += weight
+                votes = np.array(list(alike.values())) / len(found) ** 0.5
+                features[:, side] = np.log(
+                    (votes / shares + _PSEUDO_DOCUMENTS) / (votes.sum() + _PSEUDO_DOCUMENTS)
+                )
+        for row, sense in zip(features, senses, strict=True):
+            if count := self.popularity(sense, own):
+                documents, summed = self._documents_with(sense), self._subject(sense)
+                for number, at in (documents[key] for key in own if key in documents):
+                    summed = summed - self._topics(number)[at]
+                row[2:] = 5 * (summed @ context.topic) / (count + 0.5), np.log1p(count) / 3
+        return features
+
+    def _read_uses(self, entry: Entry) -> list[Use]:
+        term, long, form, candidates = entry
+        uses = []
+        for native, reference in zip(self._native, self._references, strict=True):
+            found = [use for use in reference.uses(term) if form in (None, use.form)]
+            if form is not None:
+                found += [use._replace(form=form) for use in reference.uses(long)]
+            found = [use._replace(concept=self._translated(use.concept)) for use in found]
+            uses += [use for use in found if native or use.concept in candidates]
+        return uses
+
+    def _translated(self, concept: ConceptId) -> ConceptId:
+        found = self._resolved(concept)
+        return found[0] if len(found) == 1 else concept
+
+    def _shares_ids(self, reference: Reference) -> bool:
+        """Tell whether a reference's ids mean anything here, or would only seem to be other senses."""
+        concepts = reference.labels.concept_ids
+        sample = concepts[:: 1 + len(concepts) // _SAMPLE]
+        known = sum(bool(self._resolved(id_) or self._knowledge.defined(id_)) for id_ in sample)
+        return known >= _MIN_SHARED * len(sample)
+
+    def _count(self, entry: Entry) -> SenseCounts:
+        return SenseCounts(use[:3] for use in self._uses(entry))
+
+    def _read_sides(self, entry: Entry) -> dict[tuple[int, int], list[tuple[str, ConceptId, float]]]:
+        """Index the term's documents by the words on each side. One that has many counts less for each."""
+        uses = self._uses(entry)
+        found = grouped(((side, use.document, use.concept), use[3 + side]) for use in uses for side in (0, 1))
+        return grouped(
+            ((side, word), (document, concept, len(set(beside)) ** -0.5))
+            for (side, document, concept), beside in found.items()
+            for word in set(beside)
+        )
+
+    def _read_documents_with(self, concept: ConceptId) -> dict[str, tuple[int, int]]:
+        return {
+            key: (number, row)
+            for number, reference in enumerate(self._references)
+            for key, row in reference.documents_with(concept).items()
+        }
+
+    def _sum_topics(self, concept: ConceptId) -> np.ndarray:
+        rows = grouped(self._documents_with(concept).values())
+        return np.sum([self._topics(number)[at].sum(0, np.float64) for number, at in rows.items()], 0)
+
+    def _read_topics(self, number: int) -> np.ndarray:
+        """Return the topic vector of each document of a reference, by this background."""
+        background, (words, starts, positions) = (
+            self._knowledge.background,
+            self._references[number].subjects(),
+        )
+        ids = background.word_ids(words)
+        idf = np.where(ids < 0, 0, background.idf[ids]).astype(np.float32)
+        weights = sparse.csr_array(
+            (idf[positions], positions.astype(np.int64), starts), (len(starts) - 1, len(ids))
+        )
+        summed = weights @ (background.topics_of(ids) - background.topic_mean)
+        return summed / (np.linalg.norm(summed, axis=1, keepdims=True) + 1e-9)

@@ -1,0 +1,82 @@
+"""This module keeps all that `learned` draws on, apart from the networks that weigh it."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from cachetools import LRUCache
+
+from wsd_desk.linking.reference import Reference
+from wsd_desk.methods.fused.corpus.method import Corpus
+from wsd_desk.methods.fused.learned.contexts import ContextReader
+from wsd_desk.methods.fused.learned.counts import TermLabels
+from wsd_desk.methods.fused.learned.prior import Counted, Question, Questions
+from wsd_desk.methods.fused.learned.reference_gold import ReferenceGold
+from wsd_desk.methods.fused.learned.term_model import Readers, TermModel
+from wsd_desk.methods.knowledge import Knowledge
+from wsd_desk.records import ConceptId, Label, Mention
+
+_MAX_CACHED = 15_000  # mentions, of the latest terms, whose reading is kept for the next decision
+_MAX_READ = 30_000  # mentions of one term
+_NO_LABELS = TermLabels()
+
+Asked = tuple[Question, str]
+"""A mention asks a question, without the labels of the document that has this hash."""
+
+
+class Signals:
+    """These are the linker's answers, the terms' labels, the reference gold and the models of the context."""
+
+    def __init__(self, knowledge: Knowledge, references: Sequence[Reference]) -> None:
+        self._knowledge = knowledge
+        self.reference, self.corpus = ReferenceGold(knowledge, references), Corpus(knowledge)
+        self._questions = Questions(knowledge, self.reference)
+        self._readers = Readers(self.corpus, ContextReader(knowledge.background), self.reference)
+        self._labels: dict[str, TermLabels] = {}
+        self._also_labelled: dict[str, frozenset[str]] = {}
+        self._prepared: Counter[str] = Counter()
+        self._models: LRUCache[tuple, TermModel] = LRUCache(
+            _MAX_CACHED, lambda model: min(model.size + 10, _MAX_CACHED // 3)
+        )
+
+    def prepare(self, term: str, mentions: Sequence[Mention]) -> None:
+        self.corpus.prepare(term, mentions)
+        self._prepared[term] += 1
+
+    def fit(self, term: str, labels: Sequence[Label]) -> None:
+        self._also_labelled.pop(term, None)
+        earlier = self._labels.pop(term, None)
+        if labels:
+            self._labels[term] = TermLabels(labels, earlier)
+
+    def asked(self, mentions: Sequence[Mention]) -> list[Asked]:
+        labels = self._labels
+        held = [labels[m.term].held_out(m) if m.term in labels else "" for m in mentions]
+        return list(zip(self._questions(mentions), held, strict=True))
+
+    def counted(self, asked: Asked) -> Counted:
+        """Count a question's candidates. A document that is among the labels does not count again as reference."""
+        question, held_out = asked
+        labels, reference = self._labels.get(question.term, _NO_LABELS), self.reference.counts(question.entry)
+        if reference:
+            if question.term not in self._also_labelled:
+                documents = (own[0].mention.document for own in labels.by_document.values())
+                self._also_labelled[question.term] = self.reference.holding(documents)
+            reference = reference.without(question.own | self._also_labelled[question.term])
+        counts = labels.counts.without([held_out] if held_out else ()), reference
+        return Counted(question, *(each.tallies(question.concepts, question.form) for each in counts))
+
+    def model(self, term: str, senses: tuple[ConceptId, ...], profiled: bool) -> TermModel:
+        """Return the model of a contest, which has learned the term's present labels."""
+        key = term, senses, profiled, self._prepared[term], *map(self._knowledge.defined, senses)
+        model = self._models.get(key)
+        if model is None or model.size > _MAX_READ:
+            model = TermModel(self._readers, senses, profiled)
+        model.learn(self._labels.get(term, _NO_LABELS))
+        self._models[key] = model  # again each time, since it grows
+        return model
+
+    def beside(self, mentions: Sequence[Mention]) -> Iterator[tuple[int, Sequence[Label]]]:
+        """Yield the position of each open mention whose term has labels in its own document, with those."""
+        for row, mention in enumerate(mentions):
+            if mention.term in self._labels and (found := self._labels[mention.term].beside(mention)):
+                yield row, found

@@ -1,0 +1,129 @@
+"""This module says what each of the three fitted models of `learned` sees.
+
+The prior and the context are gated logits, which share out the chance that some candidate is right. A network
+gives that chance. `measured` always holds `prior.FEATURES`, and `observed` holds `term_model.OBSERVED`.
+"""
+
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+
+from wsd_desk.methods.fused.learned.gates import GatedLogit, Inputs, load_gates
+from wsd_desk.methods.fused.learned.prior import FEATURES
+from wsd_desk.methods.fused.learned.term_model import OBSERVED
+from wsd_desk.network import Network, load_network
+from wsd_desk.paths import RESOURCES
+
+WEIGHTS = RESOURCES / "learned.npz"
+
+_SOURCES = "labels", "reference"
+FROM_NAMES = "linker lift", "linker probability", "exact", "long form", "known"
+FROM_GOLD, FROM_REFERENCE = (
+    tuple(f"{source} {name}" for name in ("lift", "share", "chosen", "lift of form", "repeats"))
+    for source in _SOURCES
+)
+PRIOR_EVIDENCE = (*FROM_NAMES, *FROM_GOLD, *FROM_REFERENCE, "popularity")
+_SETTING = (
+    *(
+        "lexicon",
+        "whole list",
+        "all linked",
+        "abbreviation",
+        "defined",
+        "linker nil",
+        "candidates",
+        "referenced",
+    ),
+    *("known", *(f"{source} {name}" for source in _SOURCES for name in ("total", "others", "total of form"))),
+)
+_PRESENT = "lexicon", "labels total", "reference total"
+_CIRCUMSTANCES = (*_SETTING, *(f"any {name}" for name in _PRESENT))
+
+LABEL_FREE = "context logit", "bounded context"
+LIKE_GOLD = "predicted residual", "predicted label", "corrected context", "corrected counts"
+LIKE_REFERENCE = "reference left", "reference right", "reference subject"
+_OBSERVED_EVIDENCE = (*LABEL_FREE, *LIKE_GOLD, *LIKE_REFERENCE, "labels over expected")
+CONTEXT_EVIDENCE = ("prior", *_OBSERVED_EVIDENCE)
+_OBSERVED_CIRCUMSTANCES = (
+    *("profiled", "context margin", "context nil", "labels", "evenness"),
+    *("trust", "trust in residuals", "trust in labels"),
+    *("error of context", "error of counts", "error of residuals", "error of labels"),
+)
+_CARRIED = (
+    *("lexicon", "whole list", "all linked", "abbreviation", "defined"),
+    *("labels others", "reference total", "any lexicon", "any labels total"),
+)
+_DOUBTS = "profiled", "context nil", "context margin", "error of context"
+
+NAMES = {
+    "prior": (*PRIOR_EVIDENCE, *_CIRCUMSTANCES),
+    "context": (
+        *CONTEXT_EVIDENCE,
+        *_OBSERVED_CIRCUMSTANCES,
+        *_CARRIED,
+        "all known",
+        "fewest examples",
+        "prior top",
+    ),
+    "offer": ("linker offer", "prior top", *FEATURES, *_DOUBTS),
+}
+"""The weights file names each model's features."""
+
+
+class Models(NamedTuple):
+    prior: GatedLogit
+    context: GatedLogit
+    offer: Network
+
+
+def shipped_models() -> Models:
+    gated = (load_gates(WEIGHTS, name, NAMES[name]) for name in ("prior", "context"))
+    return Models(*gated, load_network(WEIGHTS, "offer", NAMES["offer"]))  # type: ignore[call-arg]
+
+
+def prior_inputs(measured: np.ndarray) -> Inputs:
+    setting = measured[:, :, _at(_SETTING, FEATURES)].mean(1)
+    circumstances = np.hstack([setting, setting[:, _at(_PRESENT, _SETTING)] > 0])
+    return Inputs(measured[:, :, _at(PRIOR_EVIDENCE, FEATURES)], circumstances)
+
+
+def carried(measured: np.ndarray, logits: np.ndarray, rivals: list[int]) -> np.ndarray:
+    """Return the circumstances that the context takes over from the prior of one question."""
+    circumstances = prior_inputs(measured[None]).circumstances[0, _at(_CARRIED, _CIRCUMSTANCES)]
+    top = 1 / np.exp(logits[rivals] - logits[rivals].max()).sum()
+    return np.append(circumstances, [measured[rivals, FEATURES.index("known")].min(), top])
+
+
+def context_inputs(logits: np.ndarray, from_prior: np.ndarray, observed: np.ndarray) -> Inputs:
+    """Take the prior's logits for the rivals, and what is `carried` from it."""
+    evidence = np.concatenate([logits[:, :, None], observed[:, :, _at(_OBSERVED_EVIDENCE, OBSERVED)]], 2)
+    own, examples = (
+        observed[:, 0, _at(_OBSERVED_CIRCUMSTANCES, OBSERVED)],
+        observed[:, :, OBSERVED.index("examples")],
+    )
+    return Inputs(evidence, np.column_stack([own, from_prior[:, :-1], examples.min(1), from_prior[:, -1]]))
+
+
+def offer_features(measured: np.ndarray, shares: np.ndarray) -> np.ndarray:
+    """Describe each question by the features of its likely candidates, as if its context had not been read."""
+    nil = measured[:, 0, FEATURES.index("linker nil")].clip(max=0.999)
+    likely = np.einsum("mc,mcf->mf", shares, measured)
+    return np.column_stack(
+        [np.log(1 / nil - 1) / 3, shares.max(1), likely, np.zeros((len(nil), len(_DOUBTS)))]
+    )
+
+
+def with_doubts(features: np.ndarray, observed: np.ndarray) -> np.ndarray:
+    """Add to `offer_features` what the profiles say of the context."""
+    return np.hstack([features[:, : -len(_DOUBTS)], observed[:, 0, _at(_DOUBTS, OBSERVED)]])
+
+
+def nil_chances(offer: Network, features: np.ndarray) -> np.ndarray:
+    """Return for each mention the probability that no candidate is right."""
+    return 1 / (1 + np.exp(offer.logits(features[:, None])[:, 0].clip(-12, 12)))
+
+
+@cache
+def _at(names: tuple[str, ...], among: tuple[str, ...]) -> np.ndarray:
+    return np.array(list(map(among.index, names)))
