@@ -117,13 +117,7 @@ class Annotator:
     def _linked(self, mentions: list[list[Mention]], sure: float = 1.0) -> list[list[Linked]]:
         """Propose and rank the candidates of each document's mentions."""
         scope = self._scope
-        asked = [
-            replace(mention, candidates=tuple(dict.fromkeys(mention.candidates + added)))
-            if (added := scope.senses.get(mention.term))
-            else mention
-            for own in mentions
-            for mention in own
-        ]
+        asked = [scope.with_senses(mention) for own in mentions for mention in own]
         offered, chances = [], []
         for mention, found in zip(asked, self.knowledge.linker.propose(asked, sure=sure), strict=True):
             if scope.highlights.sources:

@@ -11,11 +11,23 @@ from wsd_desk.linking.spans.counts import MARKED, NO_KEY, KeySet
 from wsd_desk.linking.spans.sheet import MAX_WORDS, Sheet
 from wsd_desk.linking.spans.symbols import digest
 
-KINDS = ("string", "concept", "types", "groups", "last", "first", "left", "right", "long form", "used")
+KINDS: tuple[str, ...] = (
+    "string",
+    "concept",
+    "types",
+    "groups",
+    "last",
+    "first",
+    "left",
+    "right",
+    "long form",
+    "used",
+)
 """A span has a key of each of these kinds. `used` counts the concept's labels, whatever their strings."""
 SALTS = {kind: np.uint64(digest(kind)) for kind in KINDS}
 
 MIN_LOGIT = -3.5  # of the tagger, for a span that nothing else proposes
+_SHORT_FORM_LEAD = 0.15
 _ODD = np.uint64(0xD6E8FEB86659FD93)
 
 
@@ -74,6 +86,15 @@ class Described:
     long_ends: np.ndarray
     """This is the last row of each span's long form, or 0, which is blank."""
 
+    def following(self, probabilities: np.ndarray) -> np.ndarray:
+        """Make no short form much likelier than that any span covers the end of its long form."""
+        first, extra = np.divmod(self.cells, MAX_WORDS)
+        begins, ends = (np.bincount(rows, probabilities, self.rows) for rows in (first, first + extra))
+        covers = (np.cumsum(begins - ends) + ends)[self.long_ends]
+        return np.where(
+            self.long_ends > 0, np.minimum(probabilities, covers + _SHORT_FORM_LEAD), probabilities
+        )
+
     def context(self, logits: np.ndarray) -> np.ndarray:
         """Describe each span by how likely its rivals, its repeats and its long or short form seem."""
         first, extra = np.divmod(self.cells, MAX_WORDS)
@@ -87,8 +108,9 @@ class Described:
             for each in (own, covers[last])
         )
         is_short = self.long_ends > 0
-        shorts = np.bincount(self.long_ends, own * is_short, self.rows)
-        shorts = shorts / np.maximum(np.bincount(self.long_ends, minlength=self.rows), 1)
+        shorts = np.bincount(self.long_ends, own * is_short, self.rows) / np.maximum(
+            np.bincount(self.long_ends, minlength=self.rows), 1
+        )
         columns = (
             *(
                 logits.clip(-8, 8) / 4,

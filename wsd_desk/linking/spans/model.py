@@ -160,14 +160,14 @@ def _strings(documents: list[GoldDocument], vocabulary: Vocabulary) -> tuple[lis
 
 def _train(key: str, documents: list[GoldDocument], symbols: Symbols, progress: Progress) -> SpanModel:
     progress(STAGE, 0, 100)
-    finished, others, room = [], [], MAX_CHARACTERS
+    finished, others, room = list[GoldDocument](), list[GoldDocument](), MAX_CHARACTERS
     for each in documents:
         is_read = each.finished and room > 0
         (finished if is_read else others).append(each)
         room -= is_read * len(each.document.text)
     labels = [label for each in documents for label in each.labels]
     types = TypeVotes.of((label.mention for each in finished or others for label in each.labels), symbols)
-    if sum(len(each.labels) for each in finished) < _MIN_LABELS:
+    if len([label for each in finished for label in each.labels]) < _MIN_LABELS:
         return SpanModel(key, symbols, types, *_strings(documents, symbols.vocabulary))
 
     texts = [text for each in finished for text in marked_texts(each)]

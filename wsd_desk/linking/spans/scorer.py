@@ -44,7 +44,7 @@ class SpanScorer:
         logits = _logits(first, spans.features)
         for layers in rest:
             logits = _logits(layers, np.hstack([spans.features, spans.context(logits)]))
-        return sigmoid(logits)
+        return spans.following(sigmoid(logits))
 
     def fitted(
         self,

@@ -21,7 +21,7 @@ MARGIN = 3
 
 _MAX_PIECE = 50_000  # characters
 _BASE = 0x9E3779B97F4A7C15
-_BRACKETS = "()", "[]"
+_BRACKETS = ("(", ")"), ("[", "]")
 
 
 def pieces(text: str) -> Iterator[Span]:
@@ -166,7 +166,8 @@ class Sheet:
         self.name_cells = np.array(sorted(found), np.int64)
         self.name_numbers = np.array([found[cell] for cell in sorted(found)], np.int64)
 
-        places, place_of_row = {("outside", ()): 0}, [0] * self.rows
+        places: dict[tuple[str, tuple[str, ...]], int] = {("outside", ()): 0}
+        place_of_row = [0] * self.rows
         longest, free = [], 0
         self.joined = np.zeros(self.rows, bool)
         """This is true of a row whose longest name goes on to the next."""

@@ -138,8 +138,7 @@ def _outcomes(sheet: Sheet, texts: Sequence[MarkedText], cells: np.ndarray, mark
     covered = np.zeros(sheet.rows + 1, bool)
     for number, text in enumerate(texts):
         for span in text.spans:
-            first, after = sheet.covering(number, span)
-            covered[first + 1 : after + 1] = True
+            covered[1:][slice(*sheet.covering(number, span))] = True
     so_far, (first, extra) = np.cumsum(covered), np.divmod(cells, MAX_WORDS)
     overlapped = so_far[first + extra + 1] > so_far[first]
     return np.where(np.isin(cells, marked), MARKED, np.where(overlapped, OVERLAPPED, UNMARKED))
