@@ -50,9 +50,9 @@ class Linker:
 
         To save time, no near matches are sought where the other candidates have a probability above `sure` in all.
         """
-        rankings, proposed = self.rankings(), []
+        proposed = []
         for mention in mentions:
-            own, found = mention.candidates, self._scored(rankings, mention, sure if approximate else -1)
+            own, found = mention.candidates, self._scored(mention, sure if approximate else -1)
             if not approximate:
                 found = [c for c in found if Provenance.APPROXIMATE not in c.provenance or c.concept in own]
             proposed.append(found[:limit] + [each for each in found[limit:] if each.concept in own])
@@ -67,17 +67,23 @@ class Linker:
         found = self.rankings().by_wording(Wording.of(text), "", approximate)
         return found[0].probability if found else 0.0
 
-    def rankings(self) -> Rankings:
-        """Return the rankings for the gold as it is now."""
-        version = self.lexicon.version
-        if not (rankings := self._rankings.get(version)):
+    def rankings(self, without: str = "") -> Rankings:
+        """Return rankings that hold for the gold as it is now, but for one document's.
+
+        So they last while a curator works through that document.
+        """
+        version, known = self.lexicon.version_without(without), self._rankings
+        if not (rankings := known.get(version)):
             rankings = Rankings(self._matcher, self.lexicon, self._habits, self._coherence)
-            self._rankings = {version: rankings}
+            self._rankings = {v: r for v, r in known.items() if v in self.lexicon.versions} | {
+                version: rankings
+            }
         return rankings
 
-    def _scored(self, rankings: Rankings, mention: Mention, sure: float) -> list[Candidate]:
+    def _scored(self, mention: Mention, sure: float) -> list[Candidate]:
         wording, document, own = wording_of(mention), mention.document, mention.candidates
         without = document.hash if document.hash in self.lexicon else ""
+        rankings = self.rankings(without)
         found = rankings.by_wording(wording, without, False) if sure < 1 else []
         if sum([each.probability for each in found]) <= sure:
             found = rankings.in_document(wording, without, document.text)

@@ -21,7 +21,7 @@ from wsd_desk.text.abbreviations import is_abbreviation
 _LIKE = "score recall precision same_stems letters missing extra head_found marks_differ"
 _like_features = attrgetter(*_LIKE.split())
 
-_OWN_FEATURES = (
+OWN_FEATURES = (
     *NAME_FEATURES,
     *("by_twin", "by_child", "short_exact", "short_length"),
     *("gold", "gold_documents", "gold_share", "short_documents", "short_share"),
@@ -31,9 +31,9 @@ _OWN_FEATURES = (
     *HABIT_FEATURES,
 )
 FEATURES = (
-    *_OWN_FEATURES,
+    *OWN_FEATURES,
     *("lead", "lead_in_mesh", "lead_in_habit", "lead_like", "best", "best_in_mesh", "best_like"),
-    *("stems", "abbreviation", "expanded", "senses", "string_documents"),
+    *("stems", "abbreviation", "expanded", "senses", "homonyms", "string_documents"),
     *("gold_size", "gold_unknown", "searched"),
 )
 
@@ -66,7 +66,7 @@ class _Like(NamedTuple):
 _UNLIKE = _Like()
 
 
-def _size(count: float) -> float:
+def size(count: float) -> float:
     return min(math.log1p(count), 5) / 2.5
 
 
@@ -84,6 +84,8 @@ class Gatherer:
 
     def pool(self, wording: Wording, approximate: bool) -> Pool:
         matches, is_expanded = self._matcher.matches(wording.text), wording.text != wording.written
+        if not (matches.exact or is_expanded) and self._matcher.vocabulary.senses(wording.term):
+            matches = self._matcher.matches(wording.term)  # "LEAD" in a heading has the term "lead"
         counts = self._senses(wording.terms[-1])
         short_counts = self._senses(wording.term) if is_expanded else {}
         short_exact = self._matcher.vocabulary.senses(wording.written) if is_expanded else ()
@@ -111,12 +113,12 @@ class Gatherer:
                 *matches.fit(concept).features,
                 *(by_twin.get(concept, 0), by_child.get(concept, 0), concept in short_exact),
                 (concept in short_exact or concept in short_counts) * min(len(wording.written) - 2, 4) / 2,
-                *(concept in counts, _size(counts.get(concept, 0)), shares.get(concept, 0)),
-                *(_size(short_counts.get(concept, 0)), short_shares.get(concept, 0)),
+                *(concept in counts, size(counts.get(concept, 0)), shares.get(concept, 0)),
+                *(size(short_counts.get(concept, 0)), short_shares.get(concept, 0)),
                 *_like_features(alike.likeness),
-                *(_size(alike.documents), alike.share, votes.get(concept, 0)),
+                *(size(alike.documents), alike.share, votes.get(concept, 0)),
                 *(by_synonym.get(concept, 0), by_head.get(concept, 0)),
-                *(uses > 0, _size(uses), _size(len(terms)), coverage),
+                *(uses > 0, size(uses), size(len(terms)), coverage),
                 *self._habits.features(profile),
             )
 
@@ -141,11 +143,11 @@ class Gatherer:
             min(len(matches.query.stems), 6) / 3,
             is_abbreviation(wording.text, in_text=False),
             is_expanded,
-            *(_size(len(matches.exact)), _size(sum(counts.values()))),
+            *(size(min(len(matches.exact), 6)), matches.homonyms > 0, size(sum(counts.values()))),
             *(self._habits.size, self._habits.unknown, approximate),
         )
         rows = list(map(row, concepts))
-        features = [(*own, *lead, *whole) for own, lead in zip(rows, _leads(rows), strict=True)]
+        features = [(*own, *lead, *whole) for own, lead in zip(rows, leads(rows), strict=True)]
         provenance, matched = map(list, zip(*map(origin, concepts), strict=True))
         return Pool(concepts, provenance, matched, np.array(features, np.float32))
 
@@ -189,7 +191,7 @@ _SCORE, _LIKE_SCORE, _IN_MESH, _LACKING = map(
 )
 
 
-def _leads(rows: list[tuple[float, ...]]) -> list[tuple[float, ...]]:
+def leads(rows: list[tuple[float, ...]]) -> list[tuple[float, ...]]:
     """Return how far each candidate's names and gold strings are ahead of its best rival's, and the best of all."""
     scores = (
         [row[_SCORE] for row in rows],
@@ -197,9 +199,9 @@ def _leads(rows: list[tuple[float, ...]]) -> list[tuple[float, ...]]:
         [row[_SCORE] * (row[_LACKING] < _MAX_LACKING) for row in rows],
         [row[_LIKE_SCORE] for row in rows],
     )
-    leads = []
+    margins = []
     for column in scores:
         second, best = sorted([0, *column])[-2:]
-        leads.append([2 * (own - (second if own == best else best)) for own in column])
+        margins.append([2 * (own - (second if own == best else best)) for own in column])
     bests = max(scores[0]), max(scores[1]), max(scores[3])
-    return [(*own, *bests) for own in zip(*leads, strict=True)]
+    return [(*own, *bests) for own in zip(*margins, strict=True)]

@@ -75,7 +75,7 @@ class _TermIndex:
         return [self._terms[start + at] for start, _, search in segments for at, _ in search(text, limit)]
 
 
-class Usage(NamedTuple):
+class GoldUse(NamedTuple):
     """This says in how many documents gold uses a concept, and for which terms."""
 
     documents: int
@@ -91,6 +91,7 @@ class GoldLexicon:
 
     def __init__(self, documents: Iterable[GoldDocument] = ()) -> None:
         self.version = 0
+        self._last = "", 0  # the document that changed last, and the version before it began to
         self._lock = threading.Lock()
         self._decided: dict[str, frozenset[tuple[Span, ...]]] = {}
         self._senses: _Tally[str] = _Tally()
@@ -118,6 +119,16 @@ class GoldLexicon:
     def remove(self, document: str) -> None:
         """Forget the document that has this hash."""
         self._replace(document, frozenset(), [], [])
+
+    @property
+    def versions(self) -> tuple[int, int]:
+        """These are the values that `version_without` can now have."""
+        return self._last[1], self.version
+
+    def version_without(self, document: str) -> int:
+        """Return a version that changes with every update of the other documents."""
+        with self._lock:
+            return self._last[1] if self._last[0] == document else self.version
 
     def senses(self, term: str, without: str = "") -> Mapping[ConceptId, int]:
         """Count the documents in which a term has each sense. The senses are in order of first use."""
@@ -153,10 +164,10 @@ class GoldLexicon:
         """Return the terms nearest to each text. Some may no longer have a sense."""
         return {term for text in texts for term in self._index.nearest(text, limit)}
 
-    def usage(self, concept: ConceptId, without: str = "") -> Usage:
+    def usage(self, concept: ConceptId, without: str = "") -> GoldUse:
         with self._lock:
             terms = self._terms.of(concept, without)
-        return Usage(terms.pop("", 0), tuple(terms))
+        return GoldUse(terms.pop("", 0), tuple(terms))
 
     def concepts(self) -> set[ConceptId]:
         """Return every concept that gold uses."""
@@ -195,6 +206,8 @@ class GoldLexicon:
             self._heads.replace(document, heads)
             self._types.replace(document, types)
             self._index.add(term for term, _ in senses)
+            if self._last[0] != document:
+                self._last = document, self.version
             self.version += 1
 
 

@@ -15,6 +15,7 @@ _OPPOSED = re.compile(
     r"hyper\w* hypo\w*|macro\w* micro\w*|brady\w* tachy\w*|extra\w* intra\w*|post(\w+) pre\1"
 )
 _NEGATING = ("a", "an", "ant", "anti", "de", "dis", "im", "in", "non", "un")
+_JOINED = 0.93
 _MAX_REWRITES = 3
 _MIN_REWRITE = 0.25
 
@@ -40,6 +41,7 @@ class Likeness(NamedTuple):
     marks_missing: float = 0
     marks_extra: float = 0
     opposite: float = 0
+    joined: float = 0
 
 
 UNLIKE = Likeness()
@@ -60,12 +62,12 @@ def _spelling(one: str, other: str) -> float:
     return max(
         0.9 * edits if edits >= 0.75 else 0,
         0.85 * (2 * shared / (len(one) + len(other))) ** 0.7 if shared >= 4 else 0,
-        0.7 * (len(short) / len(long)) ** 0.5 if len(short) > 4 and short in long else 0,
+        0.7 * (len(short) / len(long)) ** 0.5 if len(short) > 5 and short in long else 0,
     )
 
 
-class Query:
-    """A query is a span's text, with its short forms written out, ready to be compared with names."""
+class SpanWords:
+    """These are a span's words, with its short forms written out, ready to be compared with names."""
 
     def __init__(self, text: str, table: WordTable) -> None:
         self.text, self.phrase, self._table = text, phrase(text), table
@@ -77,12 +79,16 @@ class Query:
         stems = self.phrase.stems
         parts = [*((stem,) for stem in stems), *pairwise(stems)]
         found = [(part, each) for part in parts for each in self._table.substitutes(part)]
-        pairs = zip(stems, self.phrase.words, strict=True)
-        return found + [((stem,), each) for stem, word in pairs for each in self._table.glosses(word)]
+        return found + [((stem,), each) for stem, glosses in self._glosses.items() for each in glosses]
+
+    @cached_property
+    def _glosses(self) -> dict[str, list[Substitute]]:
+        pairs = zip(self.phrase.stems, self.phrase.words, strict=True)
+        return {stem: glosses for stem, word in pairs if (glosses := self._table.glosses(word))}
 
     @cached_property
     def reach(self) -> frozenset[str]:
-        """These are the query's stems and all that may stand in for them."""
+        """These are the span's stems and all that may stand in for them."""
         return self.stems.union(*(each.stems for _, each in self._substitutes))
 
     def rewrites(self) -> list[str]:
@@ -96,13 +102,13 @@ class Query:
         ]
 
     def parts(self) -> Iterator[str]:
-        """Yield each shorter run of the query's words, up to four long."""
+        """Yield each shorter run of the span's words, up to four long."""
         words = self.text.replace("-", " ").replace("/", " ").split()[:12]
         for size in range(min(len(words) - 1, 4), 0, -1):
             yield from (" ".join(words[at : at + size]) for at in range(len(words) - size + 1))
 
     def coverage(self, stems: Collection[str]) -> float:
-        """Return the share of the query's weight that is among some stems."""
+        """Return the share of the span's weight that is among some stems."""
         return self._share(self.stems, {stem: 1 for stem in self.stems if stem in stems})
 
     def compare(self, name: Phrase) -> Likeness:
@@ -124,8 +130,12 @@ class Query:
         recall, precision = self._share(own, credit), self._share(theirs, credit)
         missing, extra = ([(word(s), 1 - credit.get(s, 0)) for s in stems] for stems in (left, right))
         lacking, further = self.phrase.marks - name.marks, name.marks - self.phrase.marks
+        head = credit.get(self.phrase.head, 0)
+        score = 0.8 * (recall * precision**1.3) ** (1 / 2.3) * (0.85 + 0.15 * head) + 0.15 * letters
+        # Words may be joined in one and apart in the other: "mercaptoethane sulfonate".
+        joined = letters >= _JOINED and not lacking and len(left - lacking) * len(right - further) == 2
         return Likeness(
-            0.8 * (recall * precision**1.3) ** (1 / 2.3) + 0.15 * letters,
+            max(score, 0.9 * letters * joined),
             recall,
             precision,
             *literal,
@@ -136,12 +146,13 @@ class Query:
             max([w.weight * gap for w, gap in extra], default=0),
             min(sum([gap / (1 + 6 * (w.idle + w.modifying)) for w, gap in missing]), 3) / 2,
             min(sum([gap / (1 + 10 * w.idle) for w, gap in extra]), 3) / 2,
-            credit.get(self.phrase.head, 0),
+            head,
             credit.get(name.head, 0),
             bool(lacking and further),
             bool(lacking),
             bool(further),
             opposite,
+            joined,
         )
 
     def _links(
@@ -159,7 +170,8 @@ class Query:
         for one in left:
             for other in right:
                 if likeness := _spelling(one, other):
-                    yield (one, other), likeness
+                    # A compound shares its root with many words that mean something else.
+                    yield (one, other), likeness / 2 if likeness < 0.8 and one in self._glosses else likeness
 
     def _share(self, stems: Collection[str], credit: dict[str, float]) -> float:
         covered = total = 0.0

@@ -5,8 +5,8 @@ from functools import cached_property, lru_cache
 from heapq import nlargest
 from typing import NamedTuple
 
-from wsd_desk.linking.likeness import SAME, UNLIKE, Likeness, Query
-from wsd_desk.linking.words import phrase, shipped_words
+from wsd_desk.linking.likeness import SAME, UNLIKE, Likeness, SpanWords
+from wsd_desk.linking.words import phrase, shipped_words, stems_of
 from wsd_desk.records import Concept, ConceptId
 from wsd_desk.vocabulary import Vocabulary
 from wsd_desk.vocabulary.graph import BROADER, NARROWER
@@ -16,6 +16,7 @@ _SEARCHED, _SEARCHED_REWRITTEN = 20, 5  # concepts
 _KEPT = 14  # approximate matches
 _LEADERS = 3  # matches whose twins and parents are candidates too
 _MAX_RELATIVES = 4  # of each kind, for each leader
+_GRANDPARENT = 0.8  # of a parent's score
 _MAX_NAMES = 100  # of a concept
 
 
@@ -31,7 +32,7 @@ class Profile:
             self.names.setdefault(lower := name.text.lower(), set()).add(name.source)
             self.written.setdefault(lower, name.text)
         self.sources = frozenset().union(*self.names.values())
-        self.types = concept.types
+        self.types, self.groups = concept.types, {each.group for each in concept.types}
         self.traits = (
             MESH in self.sources,
             min(math.log(len(self.names) or 1), 4) / 3,
@@ -44,7 +45,7 @@ class Profile:
         """These are the names by their stems."""
         bags: dict[frozenset[str], list[str]] = {}
         for name in list(self.names)[:_MAX_NAMES]:
-            bags.setdefault(frozenset(phrase(name).stems), []).append(name)
+            bags.setdefault(stems_of(name), []).append(name)
         return bags
 
     @cached_property
@@ -116,7 +117,7 @@ class Matches:
     """These are the concepts that one string may name."""
 
     def __init__(self, matcher: Matcher, text: str) -> None:
-        self._matcher, self.query = matcher, Query(text, shipped_words())
+        self._matcher, self.query = matcher, SpanWords(text, shipped_words())
         self.exact = matcher.vocabulary.senses(text)
         self._fits: dict[ConceptId, Fit] = {}
         self._likenesses: dict[str, Likeness] = {}
@@ -146,7 +147,20 @@ class Matches:
                 ):
                     for relative in relatives:
                         scores.setdefault(relative, self.fit(leader).score)
+        if concepts and not any(map(self._in_mesh, parents := self._matcher.parents(concepts[0]))):
+            for ancestor in (each for parent in parents[:2] for each in self._matcher.parents(parent)[:2]):
+                by_child.setdefault(ancestor, _GRANDPARENT * self.fit(concepts[0]).score)
         return Neighbourhood(list(dict.fromkeys([*concepts, *by_twin, *by_child])), by_twin, by_child)
+
+    def _in_mesh(self, concept: ConceptId) -> bool:
+        profile = self._matcher.profile(concept)
+        return profile is not None and MESH in profile.sources
+
+    @cached_property
+    def homonyms(self) -> int:
+        """This is how many unrelated meanings the exact senses have beyond one, going by their semantic groups."""
+        profiles = filter(None, map(self._matcher.profile, self.exact))
+        return max(len({min(profile.groups) for profile in profiles if profile.groups}) - 1, 0)
 
     def compare(self, name: str) -> Likeness:
         if name not in self._likenesses:
@@ -165,11 +179,11 @@ class Matches:
             lower = query.text.lower()
             names = [lower] if lower in profile.names else profile.bags.get(query.stems, [])
             likeness, coverage = SAME, 1.0
-            preferred = frozenset(phrase(profile.name.lower()).stems) == query.stems
+            preferred = stems_of(profile.name) == query.stems
         else:
             bags = nlargest(2, profile.bags, key=self._promise)
             if (found := self._found.get(profile.id, "").lower()) in profile.names:
-                bags.append(frozenset(phrase(found).stems))
+                bags.append(stems_of(found))
             likeness, names = max(
                 (self.compare(names[0]), names)
                 for bag in dict.fromkeys(bags)

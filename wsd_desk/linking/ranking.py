@@ -19,23 +19,20 @@ WEIGHTS = RESOURCES / "linker.npz"
 SETTLED = 0.95
 """A candidate that is this likely by its wording is not looked at again in its document."""
 
-_KEPT = 12  # candidates of a wording, beyond which near matches are dropped
+_KEPT = 12
 
 
 def best_first(candidates: Iterable[Candidate]) -> list[Candidate]:
     return sorted(candidates, key=lambda candidate: (-candidate.probability, candidate.concept))
 
 
-def ranked(pool: Pool, network: Network) -> list[Candidate]:
-    found = _scored(pool, network)
-    return found[:_KEPT] + [each for each in found[_KEPT:] if Provenance.APPROXIMATE not in each.provenance]
-
-
-def _scored(pool: Pool, network: Network) -> list[Candidate]:
+def ranked(pool: Pool, network: Network, kept: int = _KEPT) -> list[Candidate]:
+    """Return a pool's candidates best first, without the near matches beyond the first `kept` places."""
     if not pool.concepts:
         return []
     chances = softmax(np.append(network.logits(pool.features), 0))[:-1].tolist()  # the last is for "none"
-    return best_first(map(Candidate, pool.concepts, pool.provenance, pool.matched, chances))
+    found = best_first(map(Candidate, pool.concepts, pool.provenance, pool.matched, chances))
+    return found[:kept] + [each for each in found[kept:] if Provenance.APPROXIMATE not in each.provenance]
 
 
 class Rankings:
@@ -63,7 +60,11 @@ class Rankings:
         found = self.by_wording(wording, without, True)
         if found and found[0].probability >= SETTLED:
             return found
-        pool = self._coherence.pool(
+        pool = self.pool_in_document(wording, without, text, found)
+        return ranked(pool, load_network(WEIGHTS, "coherence", COHERENCE_FEATURES), len(pool.concepts))
+
+    def pool_in_document(self, wording: Wording, without: str, text: str, found: list[Candidate]) -> Pool:
+        """Describe the candidates that were found by a wording, in the light of a document's text."""
+        return self._coherence.pool(
             text, wording, found, lambda name: self.by_wording(Wording.of(name), without, False)
         )
-        return _scored(pool, load_network(WEIGHTS, "coherence", COHERENCE_FEATURES))

@@ -71,6 +71,11 @@ def phrase(text: str) -> Phrase:
     return Phrase(tuple(stems), tuple(stems.values()), head, frozenset(filter(_is_mark, stems)))
 
 
+def stems_of(name: str) -> frozenset[str]:
+    """Return just the stems of a name's `phrase`, which is quicker."""
+    return frozenset([stem for word in words(name) if word not in _SILENT for _, stem in _stemmed(word)])
+
+
 class Word(NamedTuple):
     """These are a stem's statistics over the names of a vocabulary."""
 
