@@ -29,7 +29,7 @@ from wsd_desk.linking.words import WORD_TABLE, phrase
 from wsd_desk.records import ConceptId, GoldDocument
 from wsd_desk.vocabulary import Vocabulary
 
-WORDINGS = {"bc5cdr": 3000, "ncbi": 2000, "medmentions": 3500}
+WORDINGS = {"bc5cdr": 2600, "ncbi": 1800, "medmentions": 3200}
 
 
 def names(vocabulary: Vocabulary, gold: Iterable[GoldDocument]) -> list[tuple[str, ConceptId]]:
@@ -64,7 +64,7 @@ def main() -> None:
         measured["cases"] = list(map(len, corpora))
     with timed("wording"):
         enlarged = ([*corpus, *with_homonyms(corpus)] for corpus in corpora)
-        network = fit(batches(enlarged), hidden=16, members=3, steps=3000, decay=4e-4)
+        network = fit(batches(enlarged), hidden=20, members=3, steps=2500, decay=3e-4)
         np.savez(WEIGHTS, **(arrays := network.arrays("wording", FEATURES)))  # the next cases need it
     with timed("coherence"):
         doubtful = [list(in_documents(corpus, network)) for corpus in corpora]

@@ -89,14 +89,17 @@ def test_gold_teaches_a_string_and_those_like_it_an_id_that_the_vocabulary_lacks
     assert like.provenance == (Provenance.GOLD, Provenance.APPROXIMATE)
 
 
-def test_gold_that_keeps_to_one_source_turns_a_name_from_another_to_its_twin(vocabulary):
-    others = [f"Text on [{names[0]}|{id_}]." for id_, names in DISEASES.items() if id_ != "breast"]
-
-    def odds(*taught):
-        chances = {c.concept: c.probability for c in offer(vocabulary, "[mammary carcinoma]", *taught)}
-        return chances["breast"] / chances["twin"]
-
-    assert odds(*others) > 3 * odds()
+def test_the_source_that_gold_keeps_to_decides_between_twins():
+    vocabulary = built(
+        entry("mesh", "Breast Neoplasms", "Breast Cancer", "Breast Tumors", source="MSH", types=[DISEASE]),
+        entry("nci", "Breast Carcinoma", "Breast Cancer", "Mammary Carcinoma", source="NCI", types=[DISEASE]),
+        *(entry(f"{s}{n}", f"{s} {n}", source=s, types=[DISEASE]) for s in ("MSH", "NCI") for n in range(60)),
+    )
+    for source, twin in (("MSH", "mesh"), ("NCI", "nci")):
+        taught = [f"On [{source} {n}|{source}{n}]." for n in range(60)]
+        assert offer(vocabulary, "[mammary carcinoma]", *taught)[0].concept == twin
+    untaught = {each.concept: each.probability for each in offer(vocabulary, "[mammary carcinoma]")}
+    assert untaught["nci"] > 0.2
 
 
 def test_homonyms_share_the_probability_until_gold_tells_them_apart(vocabulary):

@@ -1,13 +1,13 @@
 """Candidates are proposed here for any span, best first."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from wsd_desk.linking.coherence import Coherence
 from wsd_desk.linking.habits import HabitTracker
 from wsd_desk.linking.lexicon import GoldLexicon
-from wsd_desk.linking.matching import Matcher
-from wsd_desk.linking.ranking import Rankings, best_first
+from wsd_desk.linking.matching import QUICK, Matcher
+from wsd_desk.linking.ranking import Rankings, mixed
 from wsd_desk.linking.wording import Wording, wording_of
 from wsd_desk.records import Candidate, ConceptId, Mention, Provenance
 from wsd_desk.vocabulary import Vocabulary
@@ -38,6 +38,10 @@ class Linker:
         """Return a linker for other gold, which shares what this one has read from the vocabulary."""
         return Linker(self.vocabulary, lexicon, matcher=self._matcher)
 
+    def quick(self) -> "Linker":
+        """Return a linker for when only the first candidate matters. It seeks fewer near matches, and less often."""
+        return Linker(self.vocabulary, self.lexicon, matcher=Matcher(self.vocabulary, QUICK))
+
     def propose(
         self,
         mentions: Sequence[Mention],
@@ -46,10 +50,8 @@ class Linker:
         approximate: bool = True,
         sure: float = 1,
     ) -> list[list[Candidate]]:
-        """Propose candidates for each mention, best first. Those that it already has are kept, beyond the limit.
-
-        To save time, no near matches are sought where the other candidates have a probability above `sure` in all.
-        """
+        """Propose candidates for each mention, best first. Those that it already has are kept, beyond the limit."""
+        sure = min(sure, self._matcher.effort.sure)
         proposed = []
         for mention in mentions:
             own, found = mention.candidates, self._scored(mention, sure if approximate else -1)
@@ -91,7 +93,7 @@ class Linker:
         if own and (unnamed := set(own).difference(beside, _named(found))):
             found = self._with_listed(mention, unnamed, rankings.in_document(wording, without, document.text))
         if beside:
-            found = _mixed(found, dict.fromkeys(beside, _SAME_IN_DOCUMENT / len(beside)), Provenance.GOLD)
+            found = mixed(found, dict.fromkeys(beside, _SAME_IN_DOCUMENT / len(beside)), Provenance.GOLD)
             found = [_from_gold(c, mention.text) if c.concept in beside else c for c in found]
         return found
 
@@ -108,20 +110,11 @@ class Linker:
         proposed = mention.origin == "proposed"
         share = _LISTED / (1 + taught) / len(listed if proposed else mention.candidates)
         how = Provenance.PROPOSAL if proposed else Provenance.LISTED
-        return _mixed(found, dict.fromkeys(listed, share), how)
+        return mixed(found, dict.fromkeys(listed, share), how)
 
 
 def _named(candidates: Iterable[Candidate]) -> list[ConceptId]:
     return [each.concept for each in candidates if Provenance.APPROXIMATE not in each.provenance]
-
-
-def _mixed(found: list[Candidate], shares: Mapping[ConceptId, float], how: Provenance) -> list[Candidate]:
-    """Set shares of the probability aside for some concepts. `how` is the provenance of those that are new."""
-    rest = 1 - sum(shares.values())
-    every = {concept: Candidate(concept, (how,)) for concept in shares} | {c.concept: c for c in found}
-    return best_first(
-        replace(c, probability=rest * c.probability + shares.get(c.concept, 0)) for c in every.values()
-    )
 
 
 def _from_gold(candidate: Candidate, text: str) -> Candidate:

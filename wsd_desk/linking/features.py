@@ -12,7 +12,7 @@ import numpy as np
 from wsd_desk.linking.habits import HABIT_FEATURES, Habits
 from wsd_desk.linking.lexicon import GoldLexicon
 from wsd_desk.linking.likeness import UNLIKE, Likeness
-from wsd_desk.linking.matching import NAME_FEATURES, Matcher, Matches
+from wsd_desk.linking.matching import NAME_FEATURES, THOROUGH, Matcher, Matches
 from wsd_desk.linking.wording import Wording
 from wsd_desk.linking.words import phrase
 from wsd_desk.records import ConceptId, Provenance
@@ -37,7 +37,6 @@ FEATURES = (
     *("gold_size", "gold_unknown", "searched"),
 )
 
-_LIKE_STRINGS = 8
 _MIN_LIKE = 0.3
 _MAX_GOLD_SENSES = 24
 _MAX_GOLD_TERMS = 40  # of a concept
@@ -80,7 +79,7 @@ class Gatherer:
     """A gatherer sees the vocabulary, and the gold of every document but the one whose hash is `without`."""
 
     def __init__(self, matcher: Matcher, lexicon: GoldLexicon, habits: Habits, without: str) -> None:
-        self._matcher, self._lexicon, self._habits, self._without = matcher, lexicon, habits, without
+        self._matcher, self._lexicon, self.habits, self._without = matcher, lexicon, habits, without
 
     def pool(self, wording: Wording, approximate: bool) -> Pool:
         matches, is_expanded = self._matcher.matches(wording.text), wording.text != wording.written
@@ -94,7 +93,7 @@ class Gatherer:
         near, by_twin, by_child = matches.near if approximate else ([], {}, {})
         taught = approximate and bool(self._lexicon)
         like, votes = self._like(matches) if taught else ({}, {})
-        by_synonym = self._by_synonym(matches, near[:2]) if taught else {}
+        by_synonym = self._by_synonym(matches, near[: min(self._matcher.effort.leaders, 2)]) if taught else {}
         head = matches.query.phrase.head
         by_head = _shares(self._lexicon.senses_by_head(head, self._without), 3) if taught else {}
         catch_alls = self._catch_alls if taught and not counts else []
@@ -119,7 +118,7 @@ class Gatherer:
                 *(size(alike.documents), alike.share, votes.get(concept, 0)),
                 *(by_synonym.get(concept, 0), by_head.get(concept, 0)),
                 *(uses > 0, size(uses), size(len(terms)), coverage),
-                *self._habits.features(profile),
+                *self.habits.features(profile),
             )
 
         def origin(concept: ConceptId) -> tuple[tuple[Provenance, ...], str]:
@@ -144,7 +143,7 @@ class Gatherer:
             is_abbreviation(wording.text, in_text=False),
             is_expanded,
             *(size(min(len(matches.exact), 6)), matches.homonyms > 0, size(sum(counts.values()))),
-            *(self._habits.size, self._habits.unknown, approximate),
+            *(self.habits.size, self.habits.unknown, approximate),
         )
         rows = list(map(row, concepts))
         features = [(*own, *lead, *whole) for own, lead in zip(rows, leads(rows), strict=True)]
@@ -161,13 +160,14 @@ class Gatherer:
 
     def _like(self, matches: Matches) -> tuple[dict[ConceptId, _Like], dict[ConceptId, float]]:
         """Return the concepts that gold gave to like strings, and each one's share of those strings' votes."""
-        query = matches.query
-        found = self._lexicon.terms_like([query.text, *query.rewrites()[:1]], _LIKE_STRINGS + 4)
+        query, effort = matches.query, self._matcher.effort
+        texts = [query.text, *query.rewrites()[: int(effort is THOROUGH)]]
+        found = self._lexicon.terms_like(texts, effort.gold_terms * 3 // 2)
         compared = [(matches.compare(term), term, counts) for term in found if (counts := self._senses(term))]
         compared.sort(key=lambda each: each[:2], reverse=True)
         like: dict[ConceptId, _Like] = {}
         votes: dict[ConceptId, float] = {}
-        for likeness, term, counts in compared[:_LIKE_STRINGS]:
+        for likeness, term, counts in compared[: effort.gold_terms]:
             for concept, share in _shares(counts, 3).items() if likeness.score >= _MIN_LIKE else ():
                 like.setdefault(concept, _Like(likeness, term, counts[concept], share))
                 votes[concept] = votes.get(concept, 0) + share * likeness.score**4

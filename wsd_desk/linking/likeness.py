@@ -1,9 +1,10 @@
 """A span's words are aligned with a name's here, and what agrees and what is left over becomes features."""
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 from functools import cached_property, lru_cache
 from itertools import pairwise
+from math import fsum
 from typing import NamedTuple
 
 from rapidfuzz.distance import Indel, Levenshtein, Prefix
@@ -109,7 +110,7 @@ class SpanWords:
 
     def coverage(self, stems: Collection[str]) -> float:
         """Return the share of the span's weight that is among some stems."""
-        return self._share(self.stems, {stem: 1 for stem in self.stems if stem in stems})
+        return self._shares(self.stems, {stem: 1 for stem in self.stems if stem in stems})[0]
 
     def compare(self, name: Phrase) -> Likeness:
         own, theirs, word = self.stems, frozenset(name.stems), self._table.word
@@ -121,13 +122,14 @@ class SpanWords:
             return SAME._replace(score=0.95 + 0.05 * letters, same_letters=letters == 1, letters=letters)
         left, right = own - theirs, theirs - own
         credit: dict[str, float] = dict.fromkeys(own & theirs, 1)
-        literal = self._share(own, credit), self._share(theirs, credit)
+        equal = credit.copy()
         opposite = _NEGATIONS.isdisjoint(left) != _NEGATIONS.isdisjoint(right)
         for stems, likeness in self._links(left, right, theirs):
             opposite |= likeness < 0
             for stem in stems:
                 credit[stem] = max(credit.get(stem, 0), likeness)
-        recall, precision = self._share(own, credit), self._share(theirs, credit)
+        recall, literal_recall = self._shares(own, credit, equal)
+        precision, literal_precision = self._shares(theirs, credit, equal)
         missing, extra = ([(word(s), 1 - credit.get(s, 0)) for s in stems] for stems in (left, right))
         lacking, further = self.phrase.marks - name.marks, name.marks - self.phrase.marks
         head = credit.get(self.phrase.head, 0)
@@ -138,14 +140,15 @@ class SpanWords:
             max(score, 0.9 * letters * joined),
             recall,
             precision,
-            *literal,
+            literal_recall,
+            literal_precision,
             0,
             0,
             letters,
             max([w.weight * gap for w, gap in missing], default=0),
             max([w.weight * gap for w, gap in extra], default=0),
-            min(sum([gap / (1 + 6 * (w.idle + w.modifying)) for w, gap in missing]), 3) / 2,
-            min(sum([gap / (1 + 10 * w.idle) for w, gap in extra]), 3) / 2,
+            min(fsum([gap / (1 + 6 * (w.idle + w.modifying)) for w, gap in missing]), 3) / 2,
+            min(fsum([gap / (1 + 10 * w.idle) for w, gap in extra]), 3) / 2,
             head,
             credit.get(name.head, 0),
             bool(lacking and further),
@@ -173,10 +176,8 @@ class SpanWords:
                     # A compound shares its root with many words that mean something else.
                     yield (one, other), likeness / 2 if likeness < 0.8 and one in self._glosses else likeness
 
-    def _share(self, stems: Collection[str], credit: dict[str, float]) -> float:
-        covered = total = 0.0
-        for stem in sorted(stems):
-            weight = self._table.word(stem).weight
-            covered += weight * credit.get(stem, 0)
-            total += weight
-        return covered / total if total else 0
+    def _shares(self, stems: Collection[str], *credits: Mapping[str, float]) -> list[float]:
+        """Return the share of some stems' weight that has credit, for each set of credits."""
+        weights = self._table.weights
+        total = fsum([weights.get(stem, 1) for stem in stems]) or 1
+        return [fsum([weights.get(s, 1) * c[s] for s in stems if s in c]) / total for c in credits]

@@ -12,12 +12,32 @@ from wsd_desk.vocabulary import Vocabulary
 from wsd_desk.vocabulary.graph import BROADER, NARROWER
 
 MESH = "MSH"
-_SEARCHED, _SEARCHED_REWRITTEN = 20, 5  # concepts
-_KEPT = 14  # approximate matches
-_LEADERS = 3  # matches whose twins and parents are candidates too
+_SEARCHED_REWRITTEN = 5  # concepts
 _MAX_RELATIVES = 4  # of each kind, for each leader
 _GRANDPARENT = 0.8  # of a parent's score
-_MAX_NAMES = 100  # of a concept
+_MAX_NAMES, _MAX_TERMS = 100, 20  # of a concept
+_NO_SOURCES = frozenset[str]()
+
+
+class Effort(NamedTuple):
+    """This says how hard a linker looks for near matches."""
+
+    sure: float  # it does not look if the other candidates have more than this probability in all
+    close: float  # it tries no other wording once a name has more than this score
+    searched: int  # concepts
+    kept: int  # concepts
+    leaders: int  # the best matches, whose twins and parents are candidates too
+    gold_terms: int
+
+
+THOROUGH = Effort(sure=1, close=1, searched=20, kept=14, leaders=3, gold_terms=8)
+QUICK = Effort(sure=0.3, close=0.7, searched=6, kept=4, leaders=1, gold_terms=3)
+
+
+@lru_cache(4096)
+def _with(sources: frozenset[str], source: str) -> frozenset[str]:
+    """Add a source to a set. Names share the few sets that there are."""
+    return sources | {source}
 
 
 class Profile:
@@ -25,11 +45,12 @@ class Profile:
 
     def __init__(self, vocabulary: Vocabulary, concept: Concept) -> None:
         self._vocabulary, self.id, self.name = vocabulary, concept.id, concept.name
-        self.names: dict[str, set[str]] = {}
+        self.names: dict[str, frozenset[str]] = {}
         """Each name, in lower case, has its sources."""
         self.written: dict[str, str] = {}
         for name in concept.names:
-            self.names.setdefault(lower := name.text.lower(), set()).add(name.source)
+            lower = name.text.lower()
+            self.names[lower] = _with(self.names.get(lower, _NO_SOURCES), name.source)
             self.written.setdefault(lower, name.text)
         self.sources = frozenset().union(*self.names.values())
         self.types, self.groups = concept.types, {each.group for each in concept.types}
@@ -54,15 +75,14 @@ class Profile:
 
     @cached_property
     def terms(self) -> tuple[str, ...]:
-        return tuple(dict.fromkeys(self._vocabulary.term(self.written[n[0]]) for n in self.bags.values()))[
-            :20
-        ]
+        names = [self.written[alike[0]] for alike in self.bags.values()][:_MAX_TERMS]
+        return tuple(dict.fromkeys(map(self._vocabulary.term, names)))
 
     @cached_property
     def twins(self) -> list[ConceptId]:
         """These concepts share a name with this one, other than a short form."""
-        names = [self.written[n] for n in list(self.names)[:30] if len(n) > 5]
-        found = dict.fromkeys(other for name in names for other in self._vocabulary.senses(name))
+        named = (self._vocabulary.named(term) for term in self.terms if len(term) > 5)
+        found = dict.fromkeys(other for senses in named for other, *_ in senses)
         return [other for other in found if other != self.id][:_MAX_RELATIVES]
 
 
@@ -90,8 +110,8 @@ _UNKNOWN = Fit("", (*UNLIKE, *[0] * (len(NAME_FEATURES) - len(UNLIKE) - 1), 1))
 class Matcher:
     """A matcher remembers the concepts and strings that it has met, and may be shared between linkers."""
 
-    def __init__(self, vocabulary: Vocabulary) -> None:
-        self.vocabulary = vocabulary
+    def __init__(self, vocabulary: Vocabulary, effort: Effort = THOROUGH) -> None:
+        self.vocabulary, self.effort = vocabulary, effort
         self.profile = lru_cache(4096)(self._profile)
         self.parents = lru_cache(1 << 14)(self._parents)
         self.matches = lru_cache(512)(lambda text: Matches(self, text))
@@ -125,21 +145,24 @@ class Matches:
     @cached_property
     def _found(self) -> dict[ConceptId, str]:
         """These are the concepts that a search finds, each with the name that it found."""
-        vocabulary, query = self._matcher.vocabulary, self.query
+        vocabulary, query, effort = self._matcher.vocabulary, self.query, self._matcher.effort
         found = {concept: part for part in query.parts() for concept in vocabulary.senses(part)[:3]}
-        for text in query.rewrites():
-            found |= {hit.concept: hit.name for hit in vocabulary.near(text, _SEARCHED_REWRITTEN)}
-        return found | {hit.concept: hit.name for hit in vocabulary.near(query.text, _SEARCHED)}
+        nearest = {hit.concept: hit.name for hit in vocabulary.near(query.text, effort.searched)}
+        if all(self.compare(name.lower()).score <= effort.close for name in nearest.values()):
+            for text in query.rewrites():
+                found |= {hit.concept: hit.name for hit in vocabulary.near(text, _SEARCHED_REWRITTEN)}
+        return found | nearest
 
     @cached_property
     def near(self) -> Neighbourhood:
         # The name that the search found is enough to tell which concepts are worth reading.
         glance = {c: self.compare(name.lower()).score for c, name in self._found.items()}
-        kept = dict.fromkeys([*self.exact, *nlargest(_KEPT, glance, key=glance.__getitem__)])
+        effort = self._matcher.effort
+        kept = dict.fromkeys([*self.exact, *nlargest(effort.kept, glance, key=glance.__getitem__)])
         concepts = sorted(kept, key=lambda concept: -self.fit(concept).score)
         by_twin: dict[ConceptId, float] = {}
         by_child: dict[ConceptId, float] = {}
-        for leader in concepts[:_LEADERS]:
+        for leader in concepts[: effort.leaders]:
             if profile := self._matcher.profile(leader):
                 for scores, relatives in (
                     (by_twin, profile.twins),

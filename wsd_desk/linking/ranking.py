@@ -1,6 +1,7 @@
 """Two small networks order candidates: one by the wording alone, and the next by what else the document says."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from functools import lru_cache
 
 import numpy as np
@@ -13,17 +14,27 @@ from wsd_desk.linking.matching import Matcher
 from wsd_desk.linking.wording import Wording
 from wsd_desk.network import Network, load_network, softmax
 from wsd_desk.paths import RESOURCES
-from wsd_desk.records import Candidate, Provenance
+from wsd_desk.records import Candidate, ConceptId, Provenance
 
 WEIGHTS = RESOURCES / "linker.npz"
 SETTLED = 0.95
 """A candidate that is this likely by its wording is not looked at again in its document."""
 
 _KEPT = 12
+_UNTAUGHT = 0.2  # the share of the probability that is set aside for exact senses while there is no gold
 
 
 def best_first(candidates: Iterable[Candidate]) -> list[Candidate]:
     return sorted(candidates, key=lambda candidate: (-candidate.probability, candidate.concept))
+
+
+def mixed(found: list[Candidate], shares: Mapping[ConceptId, float], how: Provenance) -> list[Candidate]:
+    """Set shares of the probability aside for some concepts. `how` is the provenance of those that are new."""
+    rest = 1 - sum(shares.values())
+    every = {concept: Candidate(concept, (how,)) for concept in shares} | {c.concept: c for c in found}
+    return best_first(
+        replace(c, probability=rest * c.probability + shares.get(c.concept, 0)) for c in every.values()
+    )
 
 
 def ranked(pool: Pool, network: Network, kept: int = _KEPT) -> list[Candidate]:
@@ -52,16 +63,30 @@ class Rankings:
         self.in_document = lru_cache(2048)(self._in_document)
 
     def _by_wording(self, wording: Wording, without: str, approximate: bool) -> list[Candidate]:
-        return ranked(
+        found = ranked(
             self.gatherer(without).pool(wording, approximate), load_network(WEIGHTS, "wording", FEATURES)
         )
+        return found if approximate else self._hedged(wording, without, found)
 
     def _in_document(self, wording: Wording, without: str, text: str) -> list[Candidate]:
         found = self.by_wording(wording, without, True)
-        if found and found[0].probability >= SETTLED:
+        if not found or found[0].probability < SETTLED:
+            pool = self.pool_in_document(wording, without, text, found)
+            found = ranked(pool, load_network(WEIGHTS, "coherence", COHERENCE_FEATURES), len(pool.concepts))
+        if any(Provenance.APPROXIMATE in each.provenance for each in found):
+            return self._hedged(wording, without, found)
+        # The same candidates get the same probabilities, whether or not a search was made for more.
+        return self.by_wording(wording, without, False)
+
+    def _hedged(self, wording: Wording, without: str, found: list[Candidate]) -> list[Candidate]:
+        """Without gold the weights favour MeSH, as two of their three corpora do. Other work may not."""
+        way = Provenance.EXACT if wording.text == wording.written else Provenance.LONG_FORM
+        exact = [
+            c.concept for c in found if way in c.provenance and Provenance.APPROXIMATE not in c.provenance
+        ]
+        if not exact or self.gatherer(without).habits.size:
             return found
-        pool = self.pool_in_document(wording, without, text, found)
-        return ranked(pool, load_network(WEIGHTS, "coherence", COHERENCE_FEATURES), len(pool.concepts))
+        return mixed(found, dict.fromkeys(exact, _UNTAUGHT / len(exact)), way)
 
     def pool_in_document(self, wording: Wording, without: str, text: str, found: list[Candidate]) -> Pool:
         """Describe the candidates that were found by a wording, in the light of a document's text."""

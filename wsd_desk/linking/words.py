@@ -96,6 +96,7 @@ class WordTable:
     def __init__(self, statistics: dict[str, list[float]], substitutes: dict[str, list[list]]) -> None:
         self._statistics, self._substitutes = statistics, substitutes
         self.word = lru_cache(1 << 15)(self._word)
+        self.weights = {stem: weight for stem, (weight, *_) in statistics.items()}
 
     def _word(self, stem: str) -> Word:
         return Word(*self._statistics.get(stem, ()))
