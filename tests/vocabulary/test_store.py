@@ -63,6 +63,7 @@ def test_building_in_small_pieces_from_shuffled_entries_gives_the_same_answers(m
     monkeypatch.setattr(builder, "_ENTRIES_AT_ONCE", 30)
     monkeypatch.setattr(spool, "_MAX_HELD_ROWS", 40)
     monkeypatch.setattr(indexing, "NAMES_AT_ONCE", 70)
+    monkeypatch.setattr(indexing, "_MAX_COUNTS", 100)
     monkeypatch.setattr(edges, "_BUCKET_BITS", 5)
     pieces = built(*rng.sample(entries, len(entries)), name="pieces")
     assert list(pieces) == list(whole)

@@ -20,6 +20,7 @@ from wsd_desk.vocabulary.trigrams import compact, word_array
 NAMES_AT_ONCE = 320_000
 _WORD = r"[\p{L}\p{N}]+(?:[\u0300-\u036f]+[\p{L}\p{N}]*)*"  # text.tokens' words, for polars
 _MAX_TYPE_WORDS = 5_000
+_MAX_COUNTS = 4_000_000  # rows that are held before they are summed
 _COPIED_BYTES = 16 << 20
 _KNOWN = {
     "written": pl.String,
@@ -59,8 +60,10 @@ class Indexer:
 
         lengths = lengths[: len(names)]
         spelling, node = spelling[: lengths.sum()], node[: lengths.sum()]
-        words, word = _numbered(known["folded"])
+        words, word = _numbered(known["folded"], ordered=True)
         self._add_type_words(words, np.sort(word[spelling] << 30 | node), types)
+        if len(self._stems) + len(self._type_words) > _MAX_COUNTS:
+            self._sum_counts()
 
         name = np.repeat(np.arange(len(names)), lengths)
         known, spelling, name = _with_irregular_terms(names["text"], known, spelling, name)
@@ -70,17 +73,17 @@ class Indexer:
 
     def _described(self, written: pl.Series) -> pl.DataFrame:
         """Return what the indexes need of each of some distinct words. A word is normalised once in a build."""
-        new = written.filter(~written.is_in(self._known["written"].implode())).to_list()
+        known = self._known.filter(pl.col("written").is_in(written.implode()))
+        new = written.filter(~written.is_in(known["written"].implode())).to_list()
         folded, both = list(map(fold, new)), list(map(forms, new))
         joined = [form for _, form in both]
         keys = keys_of(joined)
         alone, cased = keys.copy(), [n for n, (own, form) in enumerate(both) if own != form]
         alone[cased] = keys_of([both[n][0] for n in cased])
         columns = [new, folded, keys_of(stem_words(folded)), joined, keys, alone]
-        self._known = self._known.vstack(pl.DataFrame(columns, _KNOWN, orient="col"))
-        return self._known.join(
-            written.to_frame("written"), on="written", how="right", maintain_order="right"
-        )
+        added = pl.DataFrame(columns, _KNOWN, orient="col")
+        self._known = self._known.vstack(added)
+        return written.to_frame("written").join(known.vstack(added), on="written", maintain_order="left")
 
     def _add_terms(
         self, names: pl.DataFrame, known: pl.DataFrame, spelling: np.ndarray, name: np.ndarray
@@ -123,7 +126,7 @@ class Indexer:
         keys, stem = np.unique(stems, return_inverse=True)
         pairs = np.sort(stem[word] << 30 | node)
         counts = np.bincount(pairs[run_starts(pairs)] >> 30, minlength=len(keys)).astype(np.uint32)
-        self._stems = self._stems.vstack(pl.DataFrame({"key": keys, "len": counts})).group_by("key").sum()
+        self._stems = self._stems.vstack(pl.DataFrame({"key": keys, "len": counts}))
 
     def _add_type_words(self, words: pl.Series, pairs: np.ndarray, types: pl.DataFrame) -> None:
         pairs = pairs[run_starts(pairs)]
@@ -134,12 +137,15 @@ class Indexer:
             np.sort(typed["type"].to_numpy().astype(np.int64) << 30 | typed["word"].to_numpy())
         )
         added = [pairs >> 30, words.gather(pairs & 2**30 - 1), counts]
-        counted = self._type_words.vstack(pl.DataFrame(added, self._type_words.schema, orient="col"))
-        counted = counted.group_by("type", "word", maintain_order=True).sum()
-        order = np.argsort(
-            counted["type"].to_numpy().astype(np.int64) << 32 | ~counted["len"].to_numpy(), stable=True
-        )
-        self._type_words = counted[order].filter(pl.int_range(pl.len()).over("type") < _MAX_TYPE_WORDS)
+        self._type_words = self._type_words.vstack(pl.DataFrame(added, self._type_words.schema, orient="col"))
+
+    def _sum_counts(self) -> None:
+        """Sum the counts of stems and of each type's words, and keep the commonest of the latter."""
+        self._stems = self._stems.group_by("key").sum()
+        counted = self._type_words.group_by("type", "word", maintain_order=True).sum()
+        descending = counted["type"].to_numpy().astype(np.int64) << 32 | ~counted["len"].to_numpy()
+        counted = counted[descending.argsort(stable=True)]
+        self._type_words = counted.filter(pl.int_range(pl.len()).over("type") < _MAX_TYPE_WORDS)
 
     def write(self, out: ArrayWriter, progress: Progress) -> None:
         self._known = self._known.clear()
@@ -161,6 +167,7 @@ class Indexer:
         out.add("term_sieve", bloom_filter)
 
     def _write_counts(self, out: ArrayWriter) -> None:
+        self._sum_counts()
         stems = self._stems.sort("key")
         out.add("stem_keys", stems["key"].to_numpy())
         out.add("stem_counts", stems["len"].to_numpy())
@@ -234,7 +241,8 @@ def _with_irregular_terms(
 ) -> tuple[pl.DataFrame, np.ndarray, np.ndarray]:
     """Replace the words of the names that cannot be normalised word by word with those of their terms."""
     irregular = texts.str.contains(IRREGULAR).to_numpy()
-    terms = pl.Series(map(term_of, texts.filter(irregular)), dtype=pl.String).str.split(" ")
+    distinct, number = _numbered(texts.filter(irregular))
+    terms = pl.Series(map(term_of, distinct), dtype=pl.String).str.split(" ").gather(number)
     parts, part = _numbered(terms.explode(empty_as_null=False))
     keys, plain = keys_of(parts.to_list()), ~irregular[name]
     added = pl.DataFrame(
@@ -247,9 +255,9 @@ def _with_irregular_terms(
     )
 
 
-def _numbered(values: pl.Series) -> tuple[pl.Series, np.ndarray]:
-    """Return the distinct values in order, and each value's number among them."""
-    distinct = values.unique().sort()
+def _numbered(values: pl.Series, *, ordered: bool = False) -> tuple[pl.Series, np.ndarray]:
+    """Return the distinct values, and each value's number among them."""
+    distinct = values.unique().sort() if ordered else values.unique()
     return distinct, values.cast(pl.Enum(distinct)).to_physical().to_numpy().astype(np.int64)
 
 

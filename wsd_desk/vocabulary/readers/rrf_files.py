@@ -87,8 +87,9 @@ class Release:
         for text in self._texts(table, progress):
             streams.remark_on_damage(text, line, where, self._report)
             data = text.encode(errors="replace")
-            rows = data.count(b"\n")
-            if not (data.endswith(b"|\n") and _all_have(data, rows, fields)):
+            separators = data.translate(None, _ALL_BUT_SEPARATORS)  # one pass in C checks every row
+            rows = separators.count(b"\n")
+            if not (data.endswith(b"|\n") and separators == (b"|" * fields + b"\n") * rows):
                 data = _repair_rows(where, data, line, fields, bad)
             line += rows
             good += data.count(b"\n") if bad else rows
@@ -130,11 +131,6 @@ def _beside_mrconso(path: Path, listing: list[str]) -> dict[str, str]:
     if len(folders) > 1 and len(folders[0].parts) == len(folders[1].parts):
         raise DeskError(f"{path}: holds several releases ({folders[0]}, {folders[1]}). Choose one of them.")
     return {table: str(file) for file, table in reversed(tables) if file.parent == folders[0]}
-
-
-def _all_have(data: bytes, rows: int, fields: int) -> bool:
-    """Tell whether every row has exactly `fields` bars, at the speed of one pass in C."""
-    return data.translate(None, _ALL_BUT_SEPARATORS) == (b"|" * fields + b"\n") * rows
 
 
 def _repair_rows(where: Path, data: bytes, first_line: int, fields: int, bad: list[int]) -> bytes:
