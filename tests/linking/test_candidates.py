@@ -157,7 +157,9 @@ def test_a_mentions_own_candidates_are_kept_and_have_a_fair_chance(vocabulary, o
 
 @pytest.mark.parametrize("options", [{}, {"approximate": False}, {"sure": 0.3}])
 def test_weighing_what_was_proposed_gives_the_same_again_in_any_batch(vocabulary, options):
-    found = mentions("[Kidney disease], [cold], [renal tumors] and [liver and kidney disorders]")
+    found = mentions(
+        "[Kidney disease], [cold], [renal tumors], [cyclosporin] and [liver and kidney disorders]"
+    )
     proposed = Linker(vocabulary).propose(found, **options)
     for mention, candidates in zip(found, proposed, strict=True):
         listed = replace(mention, candidates=tuple(sorted(each.concept for each in candidates)))

@@ -102,7 +102,7 @@ class Linker:
     ) -> list[Candidate]:
         """Share some probability evenly among the candidates that someone else put on a mention's list."""
         listed, concepts = set(mention.candidates), [c.concept for c in found]
-        if len(concepts) >= _OWN_OFFER and listed.issuperset(concepts[:_OWN_OFFER]):
+        if concepts and listed.issuperset(concepts[:_OWN_OFFER]) and not unnamed.isdisjoint(concepts):
             listed = unnamed.difference(concepts)
         if not listed:
             return found
