@@ -19,10 +19,10 @@ from wsd_desk.vocabulary.terms import known_forms, term_of
 from wsd_desk.vocabulary.trigrams import Arrays, Spellings, compact, highest, spelling_arrays, word_array
 
 _MAX_WORDS = 16
-_MIN_HEAD, _HEAD_SHARE = 1_000, 0.005  # so many of a word's names are scored, or this share of all names
+_MIN_HEAD, _HEAD_SHARE = 1_000, 0.002  # so many of a word's names are scored, or this share of all names
 _SHORTLIST = 100
 _MIN_FOR_TAIL = 0.6  # of a less similar word, only the head counts
-_MAX_COMPLETIONS, _COMPLETION_HEADS, _MAX_TAILS = 1_000, 8, 100
+_MAX_COMPLETIONS, _COMPLETION_HEADS, _MAX_TAILS = 1_000, 4, 100
 _COMPLETION, _TYPO, _JOINED = 0.85, 0.7, 0.95  # the similarities of these kinds of match
 _PRIOR_NAMES = 1_000  # so that a small index does not take its every word for a common one
 _IDF_POWER = 0.75

@@ -13,6 +13,7 @@ def wait_for_indexes(desk: Desk) -> None:
     if desk.vocabulary.is_indexed:
         return
     owner, loop = QWidget(), QEventLoop()
+    owner.setGeometry(owner.screen().availableGeometry())  # never shown, but the dialog is centred on it
     job = tasks.run(owner, "Preparing the vocabulary", desk.vocabulary.index)
     poll = tasks.timer(owner, 0.05, lambda: loop.quit() if job.over.is_set() else None)
     poll.start()
