@@ -5,6 +5,9 @@
 Needs the vocabulary `open`, imported from DATA/open-rrf. Each row runs `import --as-gold` on its training files, and
 `annotate --format pubtator` on the test texts. An id is right if it is spelled as in the corpus, composites included.
 `--dev` leaves the test sets alone. `--finished` learns from only the first N training documents.
+
+The shipped reference gold holds MedMentions' test half, so that row does without it. For the same reason `open` must
+not borrow senses from a starter that rests on that half: see `benchmarks.starter.build_from_odd`.
 """
 
 import argparse
@@ -56,6 +59,12 @@ def measure(
     pubtator.write([AnnotatedDocument(each.document) for each in test], texts)
     command = [*WSD_DESK, "import", project, gold, "--as-gold", "--vocabulary", "open"]
     subprocess.run(command, check=True, capture_output=True)
+    if row == "medmentions":
+        subprocess.run(
+            [*WSD_DESK, "columns", project, "--suggestion", "learned:reference=no"],
+            check=True,
+            capture_output=True,
+        )
     command = [*WSD_DESK, "annotate", texts, "--project", project, "--out", out, "--format", "pubtator"]
     timed_command(f"{row}: train and annotate", command, documents=len(test))
     report(row, finished=len(train), **figures(marks(test), marks(formats.read(out, formats.Report()))))

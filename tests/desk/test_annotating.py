@@ -142,9 +142,11 @@ def test_silver_that_was_edited_elsewhere_is_the_user_s_to_call_gold(desk):
 
 def test_a_threshold_keeps_only_the_likely(desk):
     annotate("new.txt", "all.jsonl", desk=desk)
-    threshold = min(each["score"] for each in written("all.jsonl")) + 0.0001
+    scores = {each["text"]: each["score"] for each in written("all.jsonl")}
+    threshold = min(scores.values()) + 0.0001
     card = annotate("new.txt", "out.jsonl", desk=desk, threshold=threshold).card
-    assert (card["mentions"], card["left_out"]) == (2, {"no likely concept": 1})
+    assert [each["text"] for each in written()] == [text for text in scores if scores[text] > threshold]
+    assert card["left_out"] == {"no likely concept": 3 - card["mentions"]} and card["mentions"] < 3
     with pytest.raises(DeskError, match="between 0 and 1"):
         annotate("new.txt", "other.jsonl", desk=desk, threshold=40)
 

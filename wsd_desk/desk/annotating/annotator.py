@@ -1,11 +1,13 @@
 """Texts are annotated in three steps: spans are found, candidates proposed for them, and those ranked."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from functools import cache, partial
+from functools import cache
+from itertools import chain, starmap
 
 from wsd_desk.desk.annotating.labels import Labeller, Linked
+from wsd_desk.desk.annotating.linking import SpanLinker
 from wsd_desk.desk.backgrounds import open_background
 from wsd_desk.desk.core.finder import MentionFinder
 from wsd_desk.desk.desk import Desk
@@ -15,16 +17,15 @@ from wsd_desk.errors import DeskError
 from wsd_desk.formats import Report
 from wsd_desk.iterables import chunks, grouped
 from wsd_desk.linking.scope import TermFinder
-from wsd_desk.linking.spans import SpanFinder, SpanModel, best_spans
+from wsd_desk.linking.spans import SpanFinder, SpanModel, SpanProposal, best_spans
 from wsd_desk.methods import registry
 from wsd_desk.methods.knowledge import Knowledge
 from wsd_desk.progress import Progress, silent
-from wsd_desk.records import AnnotatedDocument, Document, Mention, Ranking, Span
+from wsd_desk.records import AnnotatedDocument, Document, Mention, Span
 
-METHOD = "learned"
-
+_METHOD = "learned"  # with the project's settings, if it has any
 _DOCUMENTS = 64  # annotated together; few enough for the caches of their tokens and concepts
-_SURE = 0.3  # where exact senses and gold are this likely, marking looks for no near matches
+_LIKELY = 0.5
 _FOLDS = 4  # of the project's gold, for annotating its own documents
 
 
@@ -51,19 +52,16 @@ class Annotator:
         if threshold is not None and not 0 <= threshold <= 1:
             raise DeskError(f"The threshold must be between 0 and 1, not {threshold}.")
         self.desk, self.threshold, self._progress = desk, threshold, progress
-        self._rank: Callable[[Sequence[Mention]], list[Ranking]]
+        self.method = _METHOD
         if desk:
             self.gold = {each.document.hash: each for each in desk.gold_documents(progress)}
-            ranker, scope = Ranker(desk), desk.finder
-            self.knowledge, self._rank = (
-                ranker.knowledge,
-                partial(ranker.score, spec=METHOD, skip_prepare=True),
-            )
+            self.knowledge, scope = Ranker(desk).knowledge, desk.finder
+            if registry.name_of(desk.settings.suggestion) == _METHOD:
+                self.method = desk.settings.suggestion
         else:
             self.knowledge = Knowledge(open_vocabulary(vocabulary), open_background(background))
             self.gold, scope = {}, MentionFinder(self.knowledge.vocabulary)
-            self._rank = registry.get(METHOD, self.knowledge).score
-        self._scope, self._finder = scope, cache(self._finder_without)
+        self._scope, self._finder, self._linker = scope, cache(self._finder_without), cache(self._make_linker)
         self.terms = TermFinder(
             self.knowledge.vocabulary,
             replace(scope.highlights, every_concept=True, wanted=frozenset()),
@@ -93,13 +91,15 @@ class Annotator:
             mentions = [
                 [self._mention(a.document, at) for at in own] for a, own in zip(chunk, places, strict=True)
             ]
-            for each, linked in zip(chunk, self._linked(mentions), strict=True):
+            for each, linked in zip(chunk, self._linked(mentions, quick=False), strict=True):
                 yield self._annotated(each.document, linked, report)
 
     def _marked(self, documents: list[Document], finder: SpanFinder) -> Iterator[list[Linked]]:
         threshold = finder.threshold if self.threshold is None else self.threshold
         proposed = finder.proposals(documents, threshold)
-        linked = self._linked([[each.mention for each in own] for own in proposed], _SURE)
+        if self.threshold is None:
+            proposed = [list(filter(self._is_worth_linking, own)) for own in proposed]
+        linked = self._linked([[each.mention for each in own] for own in proposed], quick=True)
         for spans, links in zip(proposed, linked, strict=True):
             chances = [
                 1.0 if span.certain and self.threshold is None else span.probability * link.probability
@@ -110,23 +110,28 @@ class Annotator:
             self.left_out["no likely concept"] += sum(
                 not any(places[n][0] < end and start < places[n][1] for n in kept)
                 for span, (start, end), chance in zip(spans, places, chances, strict=True)
-                if chance < threshold and span.probability > 0.5
+                if chance < threshold and span.probability >= _LIKELY
             )
             yield [links[n] for n in kept]
 
-    def _linked(self, mentions: list[list[Mention]], sure: float = 1.0) -> list[list[Linked]]:
-        """Propose and rank the candidates of each document's mentions."""
-        scope = self._scope
-        asked = [scope.with_senses(mention) for own in mentions for mention in own]
-        offered, chances = [], []
-        for mention, found in zip(asked, self.knowledge.linker.propose(asked, sure=sure), strict=True):
-            if scope.highlights.sources:
-                found = [c for c in found if c.concept in mention.candidates or scope.in_sources(c.concept)]
-            chances.append({candidate.concept: candidate.probability for candidate in found})
-            parts = mention.document, mention.spans, mention.term, tuple(chances[-1])
-            offered.append(Mention(*parts, entity_type=mention.entity_type))
-        linked = map(self.labeller.linked, offered, self._rank(offered), chances)
+    def _is_worth_linking(self, span: SpanProposal) -> bool:
+        """Near matches are slow to find, and seldom likely enough to make up for a doubtful span."""
+        mention = span.mention
+        return bool(
+            span.probability >= _LIKELY or mention.candidates or self.knowledge.lexicon.senses(mention.term)
+        )
+
+    def _linked(self, mentions: list[list[Mention]], *, quick: bool) -> list[list[Linked]]:
+        """Choose the concept of each document's mentions."""
+        linked = starmap(self.labeller.linked, self._linker(quick).link(list(chain.from_iterable(mentions))))
         return [[next(linked) for _ in own] for own in mentions]
+
+    def _make_linker(self, quick: bool) -> SpanLinker:
+        knowledge = self.knowledge.with_linker(self.knowledge.linker.quick()) if quick else self.knowledge
+        labels = grouped(
+            (x.mention.term, x) for each in self.gold.values() for x in each.labels if x.concepts
+        )
+        return SpanLinker(knowledge, self.method, self._scope, labels)
 
     def _annotated(self, document: Document, links: list[Linked], report: Report | None) -> AnnotatedDocument:
         desk, report = self.desk, report or Report()

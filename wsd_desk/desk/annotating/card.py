@@ -1,7 +1,7 @@
 """A silver corpus's card says that no person checked it, and how it was made."""
 
 from wsd_desk import __version__
-from wsd_desk.desk.annotating.annotator import METHOD, Annotator
+from wsd_desk.desk.annotating.annotator import Annotator
 from wsd_desk.desk.exporting.card import Card, Tally, plain, section
 
 NOTICE = (
@@ -19,7 +19,7 @@ def silver_card(annotator: Annotator, tally: Tally, keep_spans: bool) -> Card:
         "silver": True,
         "notice": NOTICE,
         "program": f"WSD Desk {__version__}",
-        "method": METHOD,
+        "method": annotator.method,
         "spans": "the input's own" if keep_spans else found,
         "threshold": None if keep_spans else annotator.threshold,
         "learned_from": {

@@ -13,7 +13,7 @@ from wsd_desk.formats.identifiers import ENTITY_TYPE, labels_for
 from wsd_desk.formats.scheme import Scheme
 from wsd_desk.methods.knowledge import Knowledge
 from wsd_desk.progress import Progress
-from wsd_desk.records import Answer, ConceptId, Decision, GoldDocument, Mention, Outcome, Ranking, SourceLabel
+from wsd_desk.records import Answer, ConceptId, Decision, GoldDocument, Mention, Outcome, SourceLabel
 
 Concepts = tuple[ConceptId, ...]
 
@@ -46,9 +46,8 @@ class Labeller:
         self._unusual = _unusual_answers(gold)
         self._wording = lru_cache(1 << 16)(self._worded)
 
-    def linked(self, mention: Mention, ranking: Ranking, before: Mapping[ConceptId, float]) -> Linked:
-        """Choose a mention's answer. Where the method cannot tell, the probabilities before context stand."""
-        chances = {id_: ranking.chance(id_) for id_ in before} if ranking.scores else before
+    def linked(self, mention: Mention, chances: Mapping[ConceptId, float]) -> Linked:
+        """Choose a mention's answer, given each candidate's probability."""
         best = tuple(sorted(chances, key=chances.__getitem__, reverse=True))
         if best != mention.candidates:
             mention = Mention(
