@@ -79,7 +79,7 @@ def annotated_names(
 
 
 def defined_names(data: Path) -> Iterator[AttestedName]:
-    """Yield the long forms that two citations define, that name one concept of `open-rrf`, and that MeSH lacks."""
+    """Yield the long forms that a citation defines, that name one concept of `open-rrf`, and that MeSH lacks."""
     spellings: dict[str, Counter[str]] = defaultdict(Counter)
     for path in sorted((data / "medline").glob("*.xml.gz")):
         for item in read(path, Report()):
@@ -87,10 +87,11 @@ def defined_names(data: Path) -> Iterator[AttestedName]:
                 spellings[term_of(long)][long] += _PLAIN.fullmatch(long) is not None
     bearers = defaultdict(set)
     for row in rrf_rows(data, "MRCONSO"):
-        if spellings.get(term := term_of(row[14]), Counter()).total() > 1:
+        if spellings.get(term := term_of(row[14]), Counter()).total():
             bearers[term].add(row[0])
     types, known = rrf_types(data), {descriptor.cui for descriptor in starter.descriptors()}
-    found = [(*ids, -spellings[term].total(), term) for term, ids in bearers.items() if len(ids) == 1]
+    meant = {term: ids & known or ids for term, ids in bearers.items()}  # a descriptor rather than its twins
+    found = [(*ids, -spellings[term].total(), term) for term, ids in meant.items() if len(ids) == 1]
     for concept, _, term in sorted(found):
         if (term, concept) not in _in_mesh() and not is_abbreviation(text := _usual(spellings[term])):
             yield AttestedName(concept, text, PUBMED_SOURCE, () if concept in known else types[concept])

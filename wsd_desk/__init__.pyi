@@ -84,6 +84,7 @@ from .project.file import ProjectError as ProjectError
 from .project.file import ProjectLost as ProjectLost
 from .records import AnnotatedDocument as AnnotatedDocument
 from .records import Answer as Answer
+from .records import Candidate as Candidate
 from .records import Caveat as Caveat
 from .records import Clue as Clue
 from .records import Clues as Clues
@@ -92,7 +93,6 @@ from .records import Decision as Decision
 from .records import Document as Document
 from .records import Evidence as Evidence
 from .records import Mention as Mention
-from .records import Candidate as Candidate
 from .records import Provenance as Provenance
 from .records import Ranking as Ranking
 from .records import SenseCaveat as SenseCaveat

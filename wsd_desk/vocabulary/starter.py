@@ -50,6 +50,7 @@ class StarterSense:
     types: list[str]
     gloss: str
     mesh: str = ""
+    indexed_as: str = ""  # a descriptor that has the sense among its entry terms, but another CUI
     synonyms: Iterable[str] = ()
     related: Iterable[str] = ()
 
@@ -168,14 +169,16 @@ def entries(own: Sequence[StarterSense], attested: Sequence[AttestedName]) -> It
         if unknown := [name for name in sense.related if name not in named]:
             raise DeskError(f"{FOLDER}: {sense.id} is related to “{unknown[0]}”, which names no concept.")
         terms = [Name(term, STARTER_SOURCE) for term in sense.terms]
+        minor = (f"MESH:{sense.indexed_as}",) if sense.indexed_as else ()
         concept = Concept(
             sense.id,
             sense.name,
             (Name(sense.name, OWN_SOURCE), *free(sense.id, sense.synonyms, OWN_SOURCE), *terms),
             (Definition(sense.gloss, OWN_SOURCE),),
             tuple(types[tui] for tui in sense.types),
+            codes=minor,
         )
-        yield ConceptEntry(concept, tuple(Relation("RO", named[name]) for name in sense.related))
+        yield ConceptEntry(concept, tuple(Relation("RO", named[name]) for name in sense.related), minor)
     headings = {d.id: list(free(ids[d.id], [d.name], MESH_SOURCE)) for d in mesh}
     found = [(one, name) for one in attested for name in free(one.id, [one.text], one.source)]
     described = set(ids.values())
@@ -197,7 +200,7 @@ def entries(own: Sequence[StarterSense], attested: Sequence[AttestedName]) -> It
         names = [*heading, *free(id_, descriptor.synonyms, MESH_SOURCE)]
         parents = tuple(Relation("PAR", ids[parent]) for parent in descriptor.parents)
         yield ConceptEntry(part(id_, names, descriptor.types, (code,)), parents)
-        # As in the UMLS, a CUI that bears an entry term has the descriptor's code too: "breast cancer".
+        # As in the UMLS, a CUI that bears an entry term has the descriptor's code too.
         for other in sorted({owners[term_of(text)] for text in descriptor.synonyms} - described):
             if other and ":" not in other:
                 yield ConceptEntry(part(other, codes=(code,)), (Relation("RO", id_),), (code,))
