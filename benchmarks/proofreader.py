@@ -18,7 +18,7 @@ from benchmarks.measure import timed
 from wsd_desk.desk import Choice, Desk, Ranker
 from wsd_desk.desk.concepts import search_concepts
 from wsd_desk.desk.curating import editing
-from wsd_desk.desk.curating.marks import Marker, Suggestion
+from wsd_desk.desk.curating.marks import Marker, MarkSuggestion
 from wsd_desk.desk.curating.selecting import search_query
 from wsd_desk.desk.curating.senses import senses_of
 from wsd_desk.desk.importing import import_documents
@@ -41,7 +41,7 @@ class Proofreader:
             for answer in gold.answers
         }
         self.settled: set[Span] = set()
-        self.at, self._term, self.suggested = 0, None, dict[Mention, Suggestion]()
+        self.at, self._term, self.suggested = 0, None, dict[Mention, MarkSuggestion]()
 
     def run(self) -> None:
         while self._mend_one():
@@ -64,7 +64,7 @@ class Proofreader:
         for mention, full, ranking in zip(
             stale, completed, self.ranker.rank(completed, skip_prepare=True), strict=True
         ):
-            self.suggested[mention] = Suggestion.of(full, ranking)
+            self.suggested[mention] = MarkSuggestion.of(full, ranking)
         self._term = None
         return mentions
 
