@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
+from collections.abc import Mapping
 from functools import cached_property, lru_cache
 from hashlib import blake2b
 from typing import TYPE_CHECKING, NamedTuple
@@ -95,18 +96,18 @@ class Symbols:
         features += [f"-{word[-size:]}" for size in (2, 3, 4, 5) if len(word) > size + 1]
         features += [f"{word[:size]}-" for size in (3, 5) if len(word) > size]
         content = is_content(word)
-        features += self._word_types.get(word, ()) if content else ["function"]
+        features += self._word_types(word) if content else ["function"]
         capitals = written[1:] != written[1:].lower()
         return WordSymbol(hashed(*features), key, word, content, capitals, word.isdigit())
 
     @cached_property
-    def _word_types(self) -> dict[str, tuple[str, ...]]:
+    def _type_words(self) -> list[tuple[Mapping[str, int], str, str]]:
+        return [(self.vocabulary.type_words(kind.id), kind.id, kind.group) for kind in self.vocabulary.types]
+
+    def _word_types(self, word: str) -> tuple[str, ...]:
         """These features say in the names of which semantic types and groups a word is usual."""
-        uses: dict[str, list[tuple[int, str, str]]] = defaultdict(list)
-        for kind in self.vocabulary.types:
-            for word, count in self.vocabulary.type_words(kind.id).items():
-                uses[word].append((count, kind.id, kind.group))
-        return {word: _usual_types(tuple(counts)) for word, counts in uses.items()}
+        counts = [(words[word], id_, group) for words, id_, group in self._type_words if word in words]
+        return _usual_types(counts) if counts else ()
 
     def _name(self, concepts: tuple[ConceptId, ...]) -> NameSymbol:
         vocabulary = self.vocabulary
@@ -138,8 +139,7 @@ def symbols_of(vocabulary: Vocabulary, background: Background) -> Symbols:
     return Symbols(vocabulary, background)
 
 
-@lru_cache(4096)
-def _usual_types(counts: tuple[tuple[int, str, str], ...]) -> tuple[str, ...]:
+def _usual_types(counts: list[tuple[int, str, str]]) -> tuple[str, ...]:
     total = sum(count for count, _, _ in counts)
     groups: dict[str, int] = defaultdict(int)
     for count, _, group in counts:
