@@ -151,6 +151,14 @@ def test_nine_candidates_fit_a_small_screen_and_the_text_gets_most_of_it(nine):
     assert view.text.height() > 1.4 * view.candidates.height()
 
 
+def test_a_long_remark_gives_way_to_the_buttons(nine, settle):
+    nine.session.desk.note(nine.annotate.mention, "A long note. " * 30)
+    nine.annotate.reload()
+    settle()
+    buttons = nine.annotate.candidates.commands.buttons.values()
+    assert nine.width() == 1366 and all(each.width() >= each.sizeHint().width() for each in buttons)
+
+
 def test_a_wide_screen_has_the_text_beside_the_grid(nine, settle):
     view = nine.annotate
     nine.resize(2560, 1400)

@@ -19,7 +19,7 @@ from wsd_desk.gui.session import Session
 from wsd_desk.gui.widgets import layouts, plain
 from wsd_desk.gui.widgets.commands import CommandRow
 from wsd_desk.gui.widgets.text_view import TextPane
-from wsd_desk.phrases import single_spaced
+from wsd_desk.phrases import shortened, single_spaced
 from wsd_desk.records import Concept, ConceptId, Mention, Outcome, Ranking
 
 _SEVERAL = {
@@ -148,7 +148,7 @@ class CandidatePane(QWidget):
             )
             guideline = desk.lists.guidelines(mention.term).get((mention.term, ""), "")
         self._rankings = {} if self.blind else rankings
-        self.title.setText(f"“{single_spaced(mention.text)[:60]}”" if mention else "")
+        self.title.setText(f"“{shortened(single_spaced(mention.text), 40)}”" if mention else "")
         self.guideline.say(guideline and f"Guideline: {guideline}")
         self.filter.setVisible(any(sense.number > MAX_DIGIT for sense in self.senses))
         self._show()

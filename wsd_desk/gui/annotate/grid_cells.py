@@ -12,7 +12,7 @@ from wsd_desk.gui import theme
 from wsd_desk.gui.widgets import painting
 from wsd_desk.records import ConceptId, Ranking
 
-_RANKS_WHEN_TIGHT = 3  # in rows of one line, lower ranks would only crowd the scores
+_RANKS_SHOWN = 3, 9  # in rows of one line and of two; lower ranks would crowd the scores
 _ROOM_FOR_ID = 20  # in lines of text; with less, the semantic type says more
 
 
@@ -75,7 +75,7 @@ class CellPainter:
         line = QRectF(cell.left() + 7, top, cell.width() - 13, self._line)
         font, ink = (self._bold, colours.text) if wins else (self._font, colours.muted)
         place = "tie" if tied and rank == 1 else f"#{rank}"
-        if rank <= _RANKS_WHEN_TIGHT or self._roomy(cell):
+        if rank <= _RANKS_SHOWN[self._roomy(cell)]:
             painting.text(painter, line, place, colours.accent if wins else ink, self._small)
         painting.text(painter, line, score_text(ranking, concept), ink, font, painting.RIGHT)
         gauge = QRectF(line.left(), round(line.bottom()) + thickness - 2, line.width(), thickness)

@@ -287,7 +287,9 @@ class AnnotateView(deciding.DecidingView):
             self._serve_late()
         elif shown and (now := self._read(shown.document.hash)) and now.states.keys() != shown.states.keys():
             self.reload()
-            self.surprise("The marks in this document have changed.")
+            self.surprise(
+                "The desk has learned from the gold what to mark, so this document's marks changed."
+            )
 
     # Showing
 

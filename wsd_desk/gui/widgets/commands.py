@@ -1,6 +1,6 @@
 """A row of buttons lets the mouse do what a view's commonest keys do."""
 
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QHBoxLayout, QToolButton, QWidget
 
@@ -24,7 +24,3 @@ class CommandRow(QWidget):
         button.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         button.clicked.connect(action.trigger)
         self._row.addWidget(button)
-
-    def minimumSizeHint(self) -> QSize:
-        """Let large text crowd the buttons, but not widen the window off the screen."""
-        return QSize(self.sizeHint().width() // 2, super().minimumSizeHint().height())

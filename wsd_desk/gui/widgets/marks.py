@@ -49,11 +49,10 @@ def padding(mentions: Sequence[Mention], font: QFont, label_room: float) -> dict
     for one, other in pairwise(mentions):
         text = one.document.text
         if one.end < other.start < one.start + _SHORT:
-            space = text.rfind(" ", one.end, other.start)
-            space = other.start - 1 if space < 0 else space
-            lacking = (
-                round((label_room - advance(text[one.start : other.start])) / 4) * 4
-            )  # few distinct formats
+            space, room = text.rfind(" ", one.end, other.start), label_room
+            if space < 0:  # a gap after a hyphen or a stroke reads badly
+                space, room = other.start - 1, label_room * 0.6
+            lacking = round((room - advance(text[one.start : other.start])) / 4) * 4  # few distinct formats
             wanted[space] = max(wanted.get(space, 0), lacking)
     return wanted
 
@@ -93,7 +92,7 @@ class MarkPainter:
         self._fonts = font, italic
         self._metrics = [QFontMetricsF(each) for each in self._fonts]
         self.label_height, self._ascent = self._metrics[0].height(), self._metrics[0].ascent()
-        self.label_room = 13 * self._metrics[0].averageCharWidth()
+        self.label_room = 11.5 * self._metrics[0].averageCharWidth()
         """The text keeps the starts of marks this far apart."""
         self._width = lru_cache(1024)(lambda text, italic: self._metrics[italic].horizontalAdvance(text) + 1)
         self._cut = lru_cache(1024)(self._elided)

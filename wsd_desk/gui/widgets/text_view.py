@@ -146,22 +146,21 @@ class TextView(TextPane):
         return QRectF(0, box.top() - box.height() * 0.3 - 1, self.viewport().width(), height + 2)
 
     def _pad(self) -> None:
-        """Make room at the ends of new marks, and for labels. A mark that goes leaves its room, so no line moves."""
+        """Make room at the ends of marks, and for labels. No line moves when a mark only goes."""
         if not self.shown or self._padded.issuperset(mark.mention.spans for mark in self.marks):
             return
         mentions = [mark.mention for mark in self.marks]
-        self._padded.update(mention.spans for mention in mentions)
+        self._padded = {mention.spans for mention in mentions}
         wanted = padding(mentions, self.document().defaultFont(), self._painter.label_room * self.labelled)
         cursor, style = QTextCursor(self.document()), QTextCharFormat()
         style.setFontLetterSpacingType(QFont.SpacingType.AbsoluteSpacing)
         cursor.beginEditBlock()
-        for offset, pixels in wanted.items():
-            if pixels > self._padding.get(offset, 0):
-                self._padding[offset] = pixels
+        for offset in wanted.keys() | self._padding.keys():
+            if (pixels := wanted.get(offset, 0)) != self._padding.get(offset, 0):
                 style.setFontLetterSpacing(pixels)
                 self._cursor((offset, offset + 1)).mergeCharFormat(style)
         cursor.endEditBlock()
-        self._outlines = {}
+        self._padding, self._outlines = wanted, {}
 
     def underline(self, spans: Sequence[Span], strong: bool) -> None:
         if spans or self.underlined:
