@@ -13,7 +13,7 @@ from wsd_desk.gui.widgets import painting
 from wsd_desk.records import ConceptId, Ranking
 
 _RANKS_SHOWN = 3, 9  # in rows of one line and of two; lower ranks would crowd the scores
-_ROOM_FOR_ID = 20  # in lines of text; with less, the semantic type says more
+_ROOM_FOR_ID = 40  # in lines of text; with less, the semantic type says more
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,7 +58,7 @@ class CellPainter:
             taken = painting.pill(painter, top, tag, colours.on_accent, self._tag_colour(sense), self._small)
             top.setWidth(top.width() - taken)
         painting.flow(painter, top, concept.name, colours.text, self._bold, 10)
-        if bottom is not None or top.width() > _ROOM_FOR_ID * self._line:
+        if bottom is not None or cell.width() > _ROOM_FOR_ID * self._line:
             painting.flow(painter, top, concept.id, colours.muted, self._small, 10)
         rest = top if bottom is None else bottom
         if sense.guideline:
