@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QAbstractItemView, QComboBox, QHeaderView, QLabel,
 from tests import world
 from wsd_desk.desk import merging, projects
 from wsd_desk.desk.desk import Choice, Desk
+from wsd_desk.desk.importing import import_text
 from wsd_desk.gui import actions, crash_handler, tasks, theme
 from wsd_desk.gui.shell import options
 from wsd_desk.gui.widgets import plain
@@ -187,3 +188,26 @@ def test_undoing_a_merge_says_how_many_decisions_it_hides(window, press, settle,
     press("Ctrl+Shift+Z")
     settle()
     assert len(messages) == 1 and len(list(desk.gold())) == len(mentions)
+
+
+def test_the_lists_fill_although_another_reader_built_the_index(desk, open_window, settle, monkeypatch):
+    import_text(desk, "A cold in winter.")
+    numbers, refresh, built = desk.lists.document_numbers, desk.refresh, threading.Event()
+    loaded = threading.Event()
+
+    def cold_at_first(*arguments):
+        found = numbers(*arguments) if built.is_set() else []
+        loaded.set()
+        return found
+
+    def beaten_to_it(*arguments):
+        loaded.wait(20)
+        refresh(*arguments)
+        built.set()
+        return False
+
+    monkeypatch.setattr(desk.lists, "document_numbers", cold_at_first)
+    monkeypatch.setattr(desk, "refresh", beaten_to_it)
+    window = open_window(desk)
+    settle()
+    assert len(window.sidebar.documents.numbers) == 1

@@ -8,6 +8,7 @@ from tests import world
 from tests.gui.annotate.test_view import at, on_disk, rank_with, sense
 from wsd_desk.desk.concepts import search_concepts
 from wsd_desk.desk.curating.editing import draft_concept
+from wsd_desk.desk.sampling import Plan, set_plan
 from wsd_desk.gui.annotate import deciding
 from wsd_desk.gui.dialogs import concept_search
 from wsd_desk.records import Caveat, Ranking
@@ -118,3 +119,19 @@ def test_a_change_of_term_is_announced_and_stops_keys_typed_ahead(window, press,
     assert window.bottom.hints.remark.startswith(f"Next term: “{window.annotate.mention.term}”")
     press("1")
     assert len(on_disk(window)) == 3
+
+
+def test_a_correction_stays_put_in_the_random_queue_too(window, press):
+    window.use_queue("random")
+    first = at(window)
+    press("1", "Backspace", "2")
+    assert (at(window), on_disk(window)[first].concepts) == (first, (sense(window, 2),))
+
+
+def test_the_plan_announces_its_next_term(window, press, settle):
+    set_plan(window.session.desk, Plan(["cold", "culture"], quota=1))
+    window.use_queue("plan")
+    settle()
+    press("1")
+    settle()
+    assert window.bottom.hints.remark.startswith("Next term: “culture”")

@@ -61,7 +61,10 @@ def test_the_first_start_opens_the_demo_and_asks_the_name_once(start, in_dialog)
     QCoreApplication.processEvents()
     assert window.top.vocabulary.text() == "Vocabulary: starter · Load UMLS…"
     close(window)
-    assert start(curator="").top.curator.text() == "Curator: curator-b"
+    window = start(curator="")
+    window.resize(1600, 768)
+    QCoreApplication.processEvents()
+    assert window.top.curator.text() == "Curator: curator-b"
 
 
 def test_text_pasted_into_the_demo_goes_to_a_project_of_its_own(start, press, settle):

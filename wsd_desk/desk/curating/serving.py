@@ -10,6 +10,9 @@ from wsd_desk.desk.ranker import Ranker
 from wsd_desk.records import Mention, MentionKey
 
 _AHEAD = 3
+_OF_OPEN_MENTIONS = frozenset({"reading", "term", "random", *queues.SLOW})
+TERM_BY_TERM = frozenset({"term", "plan"})
+"""These queues serve one term's mentions in a run."""
 
 
 class MentionQueue:
@@ -97,13 +100,16 @@ class ListQueue(MentionQueue):
         return self._mentions[first : first + _AHEAD]
 
 
-def place_after(desk: Desk, seen: DocumentState, before: MentionState) -> MentionKey | None:
-    """Say where reading goes after a change to a mention that was in this state, or None to leave that to the queue.
+def place_after(desk: Desk, queue: str, seen: DocumentState, before: MentionState) -> MentionKey | None:
+    """Say where to go after a change to a mention that was in this state, or None to leave that to the queue.
 
-    A correction stays in its document. So does any change in a document that is proofread whole, while it
-    has open mentions: one in the every-concept scope, or with proposals.
+    A correction stays in its document, unless the queue is there to serve such mentions. In reading order, a
+    document that is proofread whole is not left while it has open mentions: one in the every-concept scope, or
+    with proposals.
     """
     corrected, (hash_, spans) = not is_open(desk, before), before.mention.key
+    if queue != "reading":
+        return (hash_, spans) if corrected and queue in _OF_OPEN_MENTIONS else None
     proposed = any(state.mention.origin == "proposed" for state in seen.states.values())
     if not (corrected or proposed or desk.settings.highlights.every_concept):
         return None

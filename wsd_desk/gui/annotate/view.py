@@ -9,10 +9,17 @@ from PySide6.QtGui import QShowEvent
 
 from wsd_desk.desk.curating.editing import decide, repetitions
 from wsd_desk.desk.curating.selecting import telling
-from wsd_desk.desk.curating.serving import ListQueue, MentionQueue, SlowQueue, open_queue, place_after
+from wsd_desk.desk.curating.serving import (
+    TERM_BY_TERM,
+    ListQueue,
+    MentionQueue,
+    SlowQueue,
+    open_queue,
+    place_after,
+)
 from wsd_desk.desk.curating.states import UNSETTLED, is_open
 from wsd_desk.desk.curating.wording import decision_text, new_term_text
-from wsd_desk.desk.desk import Choice, DocumentState, MentionState, Step
+from wsd_desk.desk.desk import Change, Choice, DocumentState, MentionState, Step, Topic
 from wsd_desk.desk.projects import ProjectError
 from wsd_desk.errors import DeskError
 from wsd_desk.gui.annotate import deciding
@@ -40,7 +47,7 @@ class AnnotateView(deciding.DecidingView):
         self.document_state: DocumentState | None = None
         self.last_decided: Mention | None = None
         self._trail: list[MentionKey] = []
-        self._starved = False
+        self._starved, self._served_term = False, ""
         self._suggester = DocumentSuggester(session, lambda: self.text.first_on_screen())
         self._rankings = RankingPrefetcher(session, self._suggester)
 
@@ -157,7 +164,9 @@ class AnnotateView(deciding.DecidingView):
     def use_queue(self, name: str) -> None:
         """Serve one of the desk's queues."""
         self.queue = open_queue(self.desk, name, self.session.ranker)
+        self._served_term = ""
         if name in ("reading", "term") and self._on_open_mention():
+            self._served_term = self.mention.term if self.mention else ""
             self.reload()
         else:
             self._serve(None)
@@ -173,7 +182,7 @@ class AnnotateView(deciding.DecidingView):
     def move_on(self) -> None:
         """Go on from the mention that has just been decided or removed."""
         seen, state = self.document_state, self.state
-        if seen and state and self.queue.name == "reading" and (place := place_after(self.desk, seen, state)):
+        if seen and state and (place := place_after(self.desk, self.queue.name, seen, state)):
             self.go_to(place)
         else:
             self.advance()
@@ -237,8 +246,9 @@ class AnnotateView(deciding.DecidingView):
     def _serve(self, after: Mention | None, waited: bool = False) -> None:
         while upcoming := self.queue.next(after):
             if self.go_to(upcoming.key) and self.mention:
-                if after and self.queue.name == "term" and upcoming.term != after.term:
+                if self.queue.name in TERM_BY_TERM and self._served_term not in ("", upcoming.term):
                     self.surprise(new_term_text(upcoming.term))
+                self._served_term = upcoming.term
                 return
             if not isinstance(self.queue, ListQueue):
                 break
@@ -279,6 +289,11 @@ class AnnotateView(deciding.DecidingView):
         if tally:
             return "No mention is left open. See how the methods did in Evaluate, or use File ▸ Export."
         return _NO_TERMS if self.document_state else _EMPTY
+
+    def _follow_change(self, change: Change) -> None:
+        if change.external or Topic.SENSES in change.topics:  # a concept may have another name or type
+            self.pane.forget()
+        super()._follow_change(change)
 
     def _follow_lists(self) -> None:
         """Serve a queue that is no longer empty, and show the marks that a newly trained finder gives."""

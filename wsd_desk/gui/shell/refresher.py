@@ -32,7 +32,8 @@ class Refresher(QObject):
         self._lists, self._polls, self._backups = (tasks.Worker(self) for _ in range(3))
         self._job: tasks.Job | None = None
         self._announce = False
-        self._unmatched: list[str] | None = None
+        self._unmatched: list[str] = []
+        self._finder_key: str | None = None
         self._backup_trouble: list[str] = []
         self._soon = tasks.timer(self, 0.3, self.refresh, once=True)
         tasks.timer(self, _POLL_SECONDS, self.poll).start()
@@ -84,8 +85,10 @@ class Refresher(QObject):
 
     def _catch_up(self, progress: Progress) -> tuple[bool, Counter, list[str]]:
         desk = self._desk
-        changed = desk.refresh(progress)
-        if changed or self._announce or self._unmatched is None:
+        # Another reader may have done the work of the refresh, on opening or after the finder was trained again.
+        changed = desk.refresh(progress) or desk.finder.key != self._finder_key
+        self._finder_key = desk.finder.key
+        if changed or self._announce:
             terms = unmatched_terms(desk)
             self._unmatched = terms if terms and desk.lists.document_numbers() else []
         return changed, desk.lists.tally(), desk.warnings()
@@ -94,7 +97,7 @@ class Refresher(QObject):
         changed, tally, warnings = result
         self._warn(*warnings)
         self.counted.emit(tally)
-        self.unmatched.emit(unmatched_text(self._unmatched or ()))
+        self.unmatched.emit(unmatched_text(self._unmatched))
         if changed or self._announce:
             self._announce = self._soon.isActive()
             self._session.lists_changed.emit()
