@@ -153,11 +153,12 @@ def test_cuis_types_and_mesh_ids_agree_with_the_data(data, rrf):
 def test_the_descriptors_ids_and_the_attested_names_are_the_datas(data):
     assert list(identified(starter.descriptors(), data)) == starter.descriptors()
     marks = (answer for item in medmentions(data) for answer in item.answers)
-    given = {(a.decision.concepts, re.sub(r"\s*-\s*", "-", a.mention.text)) for a in marks}
+    written = {(answer.decision.concepts, answer.mention.text) for answer in marks}
+    given = {(concepts, term_of(re.sub(r"\s*-\s*", "-", text))) for concepts, text in written}
     in_rrf = {row[0] for row in rrf_rows(data, "MRCONSO")}
     for name in starter.attested_names():
         is_annotated = name.source == starter.MEDMENTIONS_SOURCE
-        assert ((name.id,), name.text) in given if is_annotated else name.id in in_rrf, name
+        assert ((name.id,), term_of(name.text)) in given if is_annotated else name.id in in_rrf, name
 
 
 def test_no_gloss_copies_a_definition(rrf):
