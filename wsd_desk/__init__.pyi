@@ -2,6 +2,7 @@ from .background.store import Background as Background
 from .desk import aec as aec
 from .desk import columns as columns
 from .desk import curating as curating
+from .desk import mending as mending
 from .desk import papers as papers
 from .desk import projects as projects
 from .desk import queues as queues

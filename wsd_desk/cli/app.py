@@ -31,6 +31,8 @@ COMMANDS = {
     "vocabulary": "vocabulary:app",
     "scope": "scope:scope",
     "term": "scope:terms",
+    "sense": "concepts:senses",
+    "concept": "concepts:concepts",
     "mention": "mentions:app",
     "undo": "mentions:undo",
     "redo": "mentions:redo",

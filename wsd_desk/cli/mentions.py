@@ -185,6 +185,19 @@ def flag(
 
 
 @app.command()
+def keep(
+    project: ProjectPath,
+    places: Annotated[
+        list[str], typer.Argument(metavar="DOCUMENT:START-END...", help="As `audit` prints them.")
+    ],
+    curator: Curator,
+) -> None:
+    """Record that gold was checked and kept. The audit lists it again only if it changes."""
+    with opened(project, curator) as desk:
+        api.audit.keep(desk, [curating.mention_at(desk, place) for place in places])
+
+
+@app.command()
 def history(project: ProjectPath, place: Address, curator: Reader = "") -> None:
     """Show all that was said about a mention: time, who, what, and whether it stands."""
     with opened(project, curator) as desk:

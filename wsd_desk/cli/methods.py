@@ -53,7 +53,7 @@ def explain(
 ) -> None:
     """Show the evidence behind a mention's scores, by default for each of the project's columns."""
     with opened(project) as desk:
-        mention, ranker = curating.mention_at(desk, place), api.Ranker(desk)
+        mention, ranker = desk.candidates.completed(curating.mention_at(desk, place)), api.Ranker(desk)
         specs = [api.columns.checked(desk, spec) for spec in split_list(methods)] or desk.settings.columns
         chosen = curating.concepts_at(desk, mention, [sense] if sense else [])
         if not mention.candidates:
@@ -74,11 +74,12 @@ def audit(
     project: ProjectPath,
     term: Annotated[str | None, typer.Option(help="Audit one term only.")] = None,
     limit: Annotated[int, typer.Option(min=0, help="How many decisions to list; 0 lists all.")] = 50,
+    again: Annotated[bool, typer.Option("--again", help="Also those that were checked and kept.")] = False,
     as_json: AsJson = False,
 ) -> None:
     """List the gold decisions that the rest of the gold set contradicts most."""
     with opened(project) as desk:
-        suspects = with_progress(api.audit.audit, desk, term)
+        suspects = with_progress(api.audit.audit, desk, term, again=again)
         if suspects and not as_json:
             print_rows([("mention", "text", "gold", "chance", "rival")])
         for s in suspects[: limit or None]:
@@ -89,6 +90,8 @@ def audit(
             else:
                 gold = " | ".join(map(name, s.gold))
                 print_rows([(place, s.mention.text, gold, f"{s.chance:.3f}", name(s.rival))])
+        if not again and (checked := api.audit.checked_count(desk)):
+            warn(f"Left out as checked, with `mention keep` or in the window: {checked:,}.")
         if desk.settings.blind_share:
             warn("Mentions served blind are left out.")
     doubted = sum(suspect.chance < 0.5 for suspect in suspects)

@@ -12,6 +12,7 @@ from wsd_desk.cli.options import AsJson, BackgroundName, Curator, Overwrite, Pro
 from wsd_desk.desk import curating
 from wsd_desk.errors import DeskError
 from wsd_desk.phrases import counted
+from wsd_desk.records import Mention
 
 app = typer.Typer(help="Create, inspect, change, copy, purge and restore a project.")
 _PROBLEMS_SHOWN = 50
@@ -86,12 +87,39 @@ def set_(
 @app.command()
 def documents(
     project: ProjectPath,
-    search: Annotated[str, typer.Option(metavar="WORDS", help="Only documents with these words.")] = "",
+    search: Annotated[
+        str,
+        typer.Option(
+            metavar="WORDS",
+            help="Only those with these words in their text, in a decided concept's id or name, or in a note. "
+            "Begin with text:, concept: or note: to look in one of them.",
+        ),
+    ] = "",
+    finished: Annotated[
+        bool | None,
+        typer.Option("--finished/--unfinished", help="Only the finished ones, or only the others."),
+    ] = None,
+    hits: Annotated[
+        bool, typer.Option("--hits", help="List each hit of the search: place, context.")
+    ] = False,
+    curator: Annotated[
+        str, typer.Option(metavar="NAME", help="Who is reading. Others' notes show once they have decided.")
+    ] = "",
 ) -> None:
-    """List documents: id, hash, open mentions, all mentions, title."""
-    with opened(project) as desk:
-        rows = desk.lists.documents(desk.lists.document_numbers(search))
-    print_rows((row.id, row.hash[:12], row.open, row.mentions, row.title) for row in rows)
+    """List documents: id, hash, open mentions, all mentions, title, and whether it is finished."""
+    with opened(project, curator) as desk:
+        searched = api.mending.DocumentSearch(api.mending.Catalogue(desk), search)
+        for row in desk.lists.documents(searched.documents()):
+            if finished not in (None, bool(row.finished)):
+                continue
+            if hits:
+                seen = desk.document_state(row.hash)
+                found = (Mention(seen.document, (span,), "", ()) for span in searched.hits(seen))
+                print_rows((curating.address(desk, each), each.in_context()) for each in found)
+            else:
+                print_rows(
+                    [(row.id, row.hash[:12], row.open, row.mentions, row.title, "finished" * row.finished)]
+                )
 
 
 @app.command()

@@ -30,6 +30,9 @@ def add(
         added = api.highlights.add_term(desk, term, senses or ())
         with_progress(desk.refresh)
         print_rows([[f"“{added}” has {counted(desk.lists.tally(added).total(), 'mention')}."]])
+        for sense in api.mending.term_senses(desk, added) if senses else ():
+            if sense.hiding:
+                warn(f"{sense.name} is {sense.state}. `wsd-desk sense restore` offers it again.")
         if added in api.highlights.unmatched_terms(desk):
             warn(api.highlights.unmatched_text([added]))
 
@@ -39,7 +42,8 @@ def list_(project: ProjectPath, as_json: AsJson = False) -> None:
     """List the added terms, each with its number of mentions and its added senses."""
     with opened(project) as desk:
         for term in api.highlights.added_terms(desk):
-            mentions, senses = desk.lists.tally(term).total(), desk.finder.senses.get(term, ())
+            mentions, finder = desk.lists.tally(term).total(), desk.finder
+            senses = list(finder.hidden.stand_ins(term, finder.senses.get(term, ())))
             if as_json:
                 print_json({"term": term, "mentions": mentions, "senses": senses})
             else:

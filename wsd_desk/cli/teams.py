@@ -106,7 +106,9 @@ def show(project: ProjectPath) -> None:
     with opened(project) as desk:
         if not desk.settings.plan:
             raise DeskError(f"{project} has no sampling plan.")
-        print_rows([quota.summary] for quota in api.sampling.quotas(desk))
+        quotas = api.sampling.quotas(desk)
+    print_rows([quota.summary] for quota in quotas)
+    warn(api.sampling.progress_summary(quotas))
 
 
 @plans.command()

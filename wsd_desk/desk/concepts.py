@@ -1,6 +1,7 @@
 """A search finds any concept that a project can use."""
 
 from functools import lru_cache
+from itertools import chain
 
 from wsd_desk.desk.desk import Desk
 from wsd_desk.records import Concept
@@ -12,13 +13,14 @@ _index = lru_cache(maxsize=1)(NameIndex.of)
 
 def search_concepts(desk: Desk, query: str, limit: int = 30) -> list[Concept]:
     """Search the vocabulary. Concepts that curators defined or a split carried along come first if they match well."""
-    stored = desk.project.values("concept") | (
-        desk.project.values("carried") if desk.lacks_vocabulary else {}
-    )
-    ids, query = list(stored), query.strip()
-    names, code = tuple(value["name"] for value in stored.values()), query.lower().removeprefix("local:")
-    own = {ids[n]: fit for n, fit in _index(names).nearest(query, limit, typed=True)}
-    own = {id_: 1.0 for id_ in ids if id_.lower().removeprefix("local:") == code} | own
+    carried = desk.project.values("carried") if desk.lacks_vocabulary else {}
+    named = {id_: [value["name"]] for id_, value in carried.items()}
+    named |= {id_: [each.name, *(name.text for name in each.names)] for id_, each in desk.defined.items()}
+    ids, query = [id_ for id_, names in named.items() for _ in names], query.strip()
+    names, code = tuple(chain.from_iterable(named.values())), query.lower().removeprefix("local:")
+    own = {id_: 1.0 for id_ in named if id_.lower().removeprefix("local:") == code}
+    for place, fit in _index(names).nearest(query, limit + len(ids) - len(named), typed=True):
+        own.setdefault(ids[place], fit)
     good, poor = ([id_ for id_, fit in own.items() if (fit >= _GOOD_MATCH) == kind] for kind in (True, False))
     # The starter's concepts do not belong in a project that lacks its vocabulary.
     others = [] if desk.lacks_vocabulary else desk.vocabulary.search(query, limit - len(good))

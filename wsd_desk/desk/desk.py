@@ -263,15 +263,18 @@ class Desk(DeskReader):
             self.configure(highlights=replace(highlights, ignored=highlights.ignored | {term}))
 
     def add_sense(self, term: str, concept: ConceptId) -> None:
-        """Offer a concept for every mention of a term, under the next free digit."""
+        """Offer a concept for every mention of a term, under the next free digit. A hidden one stays hidden."""
         with self.action(f"add a sense to “{term}”") as writer:
-            added = self.finder.senses.get(term, ())
             # Senses that only gold gave the term come after the added ones, and must keep their digits.
-            before = [
-                c for c in self._taught.senses(term) if c not in (*added, *self.finder.exact_senses(term))
-            ]
-            for id_ in dict.fromkeys([*before, concept]):
+            for id_ in dict.fromkeys([*self.gold_only_senses(term), concept]):
                 writer.set(Slot("sense", f"{term}\t{id_}"), [term, id_])
+
+    def gold_only_senses(self, term: str) -> list[ConceptId]:
+        """List the senses that have their digits only for as long as gold gives them to the term."""
+        finder = self.finder
+        fixed = [*finder.exact_senses(term), *finder.senses.get(term, ())]
+        fixed += finder.hidden.stand_ins(term, fixed)
+        return [id_ for id_ in self._taught.senses(term) if id_ not in fixed]
 
     def define_concept(self, name: str, definition: str = "") -> Concept:
         """Make a local concept, for a sense that the vocabulary lacks."""

@@ -136,6 +136,8 @@ class Ranker:
     def _carried(self, mention: Mention, spec: str) -> Ranking:
         stored = self.desk.predictions(CARRIED + spec, mention.document.hash)
         scores = {p.concept: p.score for p in stored if p.spans == mention.spans}
+        hidden = self.desk.finder.hidden
+        scores = {id_: score for id_, score in scores.items() if not hidden.hides(mention.term, id_)}
         if scores.keys() != set(mention.candidates) or not scores:
             return Ranking.cannot_tell("the lead sent no ranking")
         return Ranking(scores)

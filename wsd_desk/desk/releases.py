@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from functools import cache
 from typing import Literal
 
+from wsd_desk.desk.core.hidden import EVERY_TERM, Hiding
 from wsd_desk.desk.desk import Desk
 from wsd_desk.desk.highlights import carried_over
 from wsd_desk.desk.vocabularies import open_vocabulary
@@ -200,7 +201,11 @@ class _Mover:
     def _seen(self, state: MentionState) -> Iterable[ConceptId]:
         """Give the candidates before the move. If the vocabulary was replaced in place, only decisions know them."""
         if not self._is_replaced:
-            return self._desk.lists.senses(state.mention)
+            records, term = self._desk.finder.hidden.records, state.mention.term
+            return [
+                *self._desk.lists.senses(state.mention),
+                *(c for t, c in records if t in (term, EVERY_TERM)),
+            ]
         return [concept for answer in state.stored for concept in answer.value["candidates"]]
 
     def _heirs(self, concepts: Iterable[ConceptId]) -> tuple[ConceptId, ...]:
@@ -241,11 +246,20 @@ class _Mover:
         )
 
     def write_term_notes(self, writer: Writer) -> None:
-        """Senses that curators added to a term, and guidelines, follow their concept."""
+        """Senses that curators added or hid, and guidelines, follow their concept."""
         for term, concept in self._desk.project.values("sense").values():
             if (heir := self._heir(concept)) != concept:
                 writer.set(Slot("sense", f"{term}\t{concept}"), None)
                 writer.set(Slot("sense", f"{term}\t{heir}"), [term, heir])
+        for value in self._desk.project.values("hidden").values():
+            old = Hiding(**value)
+            new = old._replace(concept=self._heir(old.concept), heir=old.heir and self._heir(old.heir))
+            # If the release has merged it with another concept, that one must not be hidden with it.
+            is_merged = new.concept != old.concept and self._new.retirement(old.concept)
+            if new != old:
+                writer.set(old.slot, None)
+                if not is_merged and new.concept != new.heir:
+                    writer.set(new.slot, new._asdict())
         guidelines = self._desk.lists.guidelines()
         for (term, concept), text in list(guidelines.items()):
             if concept and (heir := self._heir(concept)) != concept:

@@ -11,6 +11,7 @@ from wsd_desk.desk.desk import Desk
 from wsd_desk.desk.importing import import_documents
 from wsd_desk.errors import DeskError
 from wsd_desk.iterables import as_tuple
+from wsd_desk.phrases import counted
 from wsd_desk.progress import Progress, silent
 from wsd_desk.project.index import random_key
 from wsd_desk.project.lists import MentionRow
@@ -45,6 +46,12 @@ class Quota:
     senses: Counter[ConceptId]
     wanted: int  # more gold mentions, at the least
     available: int  # abstracts that have not been drawn on
+    target: int  # gold mentions in all
+
+    @property
+    def done(self) -> int:
+        """This counts the gold that goes towards the target. What a sense has beyond its quota does not."""
+        return self.target - self.wanted
 
     @property
     def summary(self) -> str:
@@ -93,8 +100,32 @@ def _fetch(
 
 def quotas(desk: Desk) -> list[Quota]:
     """Say how far each of the plan's terms has got, as of the last refresh. With no plan there are none."""
-    plan = plan_of(desk)
-    return [_draw(desk, plan, term)[0] for term in plan.terms] if plan else []
+    return PlanProgress(desk).quotas()
+
+
+class PlanProgress:
+    """This says how far the whole plan has got. It counts a term again only if the term has changed."""
+
+    def __init__(self, desk: Desk) -> None:
+        self._desk = desk
+        self._counted: dict[str, tuple[object, Quota]] = {}
+
+    def quotas(self) -> list[Quota]:
+        desk, found = self._desk, []
+        plan, versions = plan_of(desk), desk.lists.term_versions()
+        for term in plan.terms if plan else ():
+            version = plan, versions.get(term), desk.finder.hidden
+            if plan and self._counted.get(term, (None,))[0] != version:
+                self._counted[term] = version, _draw(desk, plan, term)[0]
+            found.append(self._counted[term][1])
+        return found
+
+
+def progress_summary(found: Sequence[Quota]) -> str:
+    """Word a plan's progress, as in `37 of 200 gold mentions (18%); 0 of 2 terms at quota.`"""
+    done, target = sum(each.done for each in found), sum(each.target for each in found)
+    met = f"{sum(not each.wanted for each in found):,} of {counted(len(found), 'term')} at quota"
+    return f"{done:,} of {counted(target, 'gold mention')} ({100 * done // max(target, 1)}%); {met}."
 
 
 def remaining(desk: Desk, count: int, after: Mention | None = None) -> list[Mention]:
@@ -126,13 +157,14 @@ def _draw(desk: Desk, plan: Plan, term: str) -> tuple[Quota, list[tuple[bytes, M
     gold = {row.document: row.gold[0] for row in rows if row.gold}
     senses.update(gold.values())
     if plan.per == "term":
-        wanted = max(0, plan.quota - len(gold))
+        counts = [len(gold)]
     else:
-        wanted = sum(max(0, plan.quota - count) for count in senses.values()) if senses else plan.quota
+        counts = [count for id_, count in senses.items() if not desk.finder.hidden.hides(term, id_)] or [0]
+    wanted = sum(max(0, plan.quota - count) for count in counts)
     # The abstract's first mention: drawing among them would favour abstracts that repeat the term.
     firsts = {row.document: row for row in sorted(rows, reverse=True) if row.document not in answered}
     drawn = sorted((_sort_key(plan, row.random_key), row) for row in firsts.values())
-    return Quota(term, senses, wanted, len(drawn)), drawn
+    return Quota(term, senses, wanted, len(drawn), plan.quota * len(counts)), drawn
 
 
 def _sort_key(plan: Plan, number: int) -> bytes:

@@ -206,6 +206,7 @@ class _Dealer:
         imports = [entry for entry in standing(desk.project.own("import")) if entry.subject in draft.imports]
         shared = [entry for kind in SHARED for entry in desk.project.own(kind) if kind != "curator"]
         concepts = draft.concepts | {concept for _, concept in desk.project.values("sense").values()}
+        concepts |= {hiding.heir for hiding in desk.finder.hidden.records.values()}
         carried = [
             writing.entry("carried", id_, _carried(licence, id_))
             for id_ in sorted(concepts)

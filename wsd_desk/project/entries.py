@@ -23,6 +23,7 @@ Kind = Literal[
     "mention",  # added, or given another span
     "note",  # one slot a curator
     "flag",
+    "audit",  # the gold that a curator checked and kept; one slot a curator
     # About a document.
     "document",  # it is in the project, once for each import that brought it
     "removal",  # the decisions that it had when it was removed
@@ -41,6 +42,7 @@ Kind = Literal[
     "guideline",
     "concept",  # defined by a curator
     "sense",  # a further candidate of a term
+    "hidden",  # a concept that is not offered for a term, or for any
     "term",  # a string that is found in any scope
     "carried",  # a concept that a curator's part was given
     "curator",  # the spelling of a name
@@ -49,7 +51,7 @@ Kind = Literal[
     "purge",
 ]
 ANSWERS: tuple[Kind, ...] = ("decision", "verdict", "annotation")
-OF_MENTIONS: tuple[Kind, ...] = (*ANSWERS, "mention", "note", "flag")
+OF_MENTIONS: tuple[Kind, ...] = (*ANSWERS, "mention", "note", "flag", "audit")
 """The subject of these kinds is a mention's spans."""
 HIDDEN = {"hidden": True}
 """Format 1 gave this value to the `mention` slot of a span that was moved or removed."""
@@ -61,6 +63,9 @@ _SHAPES: dict[str, dict[str, type] | type] = {
     **dict.fromkeys(("note", "flag", "guideline", "extra", "curator", "term"), str),
     **dict.fromkeys(("assignment", "prediction", "sense", "removal", "fixed"), list),
     **dict.fromkeys(("served", "withheld", "proposal"), dict),
+    "audit": {"outcome": str, "concepts": list},
+    "concept": {"name": str},
+    "hidden": {"term": str, "concept": str, "heir": str, "keeps_digit": bool},
     "round": {"curators": list, "answered": list},
 }
 

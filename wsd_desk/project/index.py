@@ -16,6 +16,7 @@ from typing import Any, Concatenate, ParamSpec, TypeVar, get_args
 
 from wsd_desk.paths import home, path_key
 from wsd_desk.progress import Progress
+from wsd_desk.project.answers import curator_key
 from wsd_desk.project.entries import DocumentLog, encode, new_id, spans_subject
 from wsd_desk.project.gold import Status
 from wsd_desk.project.state import DocumentState, MentionState
@@ -46,6 +47,12 @@ CREATE INDEX IF NOT EXISTS by_term ON mentions (status, term);
 CREATE INDEX IF NOT EXISTS by_status ON mentions (status);
 CREATE INDEX IF NOT EXISTS by_random_key ON mentions (status, random_key) WHERE status = 'open';
 CREATE INDEX IF NOT EXISTS by_flag ON mentions (flagged) WHERE flagged = 1;
+CREATE INDEX IF NOT EXISTS by_gold ON mentions (gold, outcome, term, status) WHERE status = 'gold';
+CREATE TABLE IF NOT EXISTS said (
+    document INT, start INT, spans TEXT, term TEXT, curator TEXT, concepts TEXT, note TEXT, readers TEXT
+);
+CREATE INDEX IF NOT EXISTS said_by_document ON said (document);
+CREATE TABLE IF NOT EXISTS audited (document INT, spans TEXT, PRIMARY KEY (document, spans)) WITHOUT ROWID;
 CREATE TABLE IF NOT EXISTS tallies (
     term TEXT, status TEXT, count INT, version INT, PRIMARY KEY (term, status)
 ) WITHOUT ROWID;
@@ -278,6 +285,7 @@ class Index:
             db.executemany("DELETE FROM mentions WHERE document = ? AND start = ? AND spans = ?", gone)
             db.executemany(f"INSERT INTO mentions VALUES (?{', ?' * 12})", sorted(new - old))
             _note_teaching(db, numbers, documents, {row[0] for row in old ^ new if row[6] == "gold"})
+            _note_remarks(db, listed, documents)
             db.execute(f"DELETE FROM documents WHERE number {AMONG}", listed)
             db.executemany(
                 "INSERT INTO documents VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", map(_summary, documents)
@@ -296,6 +304,27 @@ def _row(number: int, state: MentionState) -> tuple[Any, ...]:
     row = *place, mention.term, candidates, mention.origin, state.status, gold, int(bool(state.flag))
     defined = int(bool(long_form(mention.document.text, mention.spans[0])))
     return *row, random_key(mention), state.gold.outcome if state.gold else "", mention.entity_type, defined
+
+
+def _note_remarks(db: sqlite3.Connection, listed: list[Any], documents: list[DocumentState]) -> None:
+    """Keep what the rows of mentions lack: notes, answers that are not gold, and what an audit has checked."""
+    states = [(each.number, s) for each in documents for s in each.states.values() if s.stored or s.notes]
+    audited = ((number, spans_subject(state.mention.spans)) for number, state in states if state.audited)
+    for table in ("said", "audited"):
+        db.execute(f"DELETE FROM {table} WHERE document {AMONG}", listed)
+    db.executemany("INSERT INTO audited VALUES (?, ?)", audited)
+    db.executemany(f"INSERT INTO said VALUES (?{', ?' * 7})", (r for each in states for r in _said(*each)))
+
+
+def _said(number: int, state: MentionState) -> Iterator[tuple[Any, ...]]:
+    """Yield a mention's notes and unsettled answers. While it waits, its `readers` are those who have answered."""
+    answers = () if state.gold else (*state.answers, *state.adjudications)
+    said = [(each.curator, "\x1f".join(each.concepts), "") for each in answers if each.concepts]
+    said += [(curator, "", note) for curator, note in state.written]
+    for curator, concepts, note in said:
+        readers = "\x1f".join(["", *(curator_key(each.curator) for each in state.answers), ""])
+        place = number, state.mention.start, spans_subject(state.mention.spans), state.mention.term
+        yield *place, curator_key(curator), concepts, note, readers if state.awaited else ""
 
 
 def _note_teaching(
@@ -346,7 +375,7 @@ def _erase(db: sqlite3.Connection) -> None:
 
 def _empty(db: sqlite3.Connection) -> None:
     tables = "documents", "mentions", "searchable", "stale", "inventories", "gold_senses", "tallies", "taught"
-    for table in tables:
+    for table in (*tables, "said", "audited"):
         db.execute(f"DELETE FROM {table}")
     db.execute("DELETE FROM facts WHERE name != 'project'")
     db.execute("INSERT INTO texts (texts) VALUES ('delete-all')")

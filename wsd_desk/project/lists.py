@@ -105,11 +105,11 @@ class Lists:
         index: Index,
         refresh: Callable[[], object],
         read: Reader,
-        on_offer: Callable[[Mention], tuple[Sequence[ConceptId], Sequence[ConceptId]]],
+        digits: Callable[[Mention, list[tuple[ConceptId, ...]]], dict[ConceptId, int]],
         current_id: Callable[[ConceptId], ConceptId],
     ) -> None:
         self._index, self._project, self._rows = index, index.project, index.rows
-        self._refresh, self._read, self._on_offer = refresh, read, on_offer
+        self._refresh, self._read, self._digits = refresh, read, digits
         self._current_id = current_id
 
     def document_numbers(self, search: str = "", show: Show = "all") -> list[int]:
@@ -250,10 +250,12 @@ class Lists:
 
     def digits(self, mention: Mention) -> dict[ConceptId, int]:
         """Number each sense, from 1: the term's senses alike for all its mentions, and then this one's others."""
+        return self._digits(mention, self.inventories(mention.term))
+
+    def inventories(self, term: str) -> list[tuple[ConceptId, ...]]:
+        """List the corpora's lists of a term's senses. An empty one stands for the vocabulary's."""
         sql = "SELECT candidates FROM inventories WHERE term = ? AND count ORDER BY rowid"
-        exact, own = self._on_offer(mention)
-        listed = [id_ for (cell,) in self._rows(sql, [mention.term]) for id_ in split_ids(cell) or exact]
-        return {id_: place for place, id_ in enumerate(dict.fromkeys([*listed, *own]), 1) if id_ in own}
+        return [split_ids(cell) for (cell,) in self._rows(sql, [term])]
 
     def answered(self, term: str | None = None) -> Iterator[MentionState]:
         """Refresh, then go through every mention that anybody has answered, in reading order."""
@@ -319,6 +321,8 @@ class Lists:
             value, decision, text = entry.value, None, ""
             if value and entry.kind in ANSWERS:
                 decision = decision_of(value)
+            elif value and entry.kind == "audit":
+                text = "checked and kept"
             elif value:
                 text = value.get("origin", "removed") if entry.kind == "mention" else value
             who = decision.curator if decision else entry.who

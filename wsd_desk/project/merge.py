@@ -9,7 +9,7 @@ from wsd_desk.project.batches import batch
 from wsd_desk.project.entries import ANSWERS, OF_MENTIONS, Entry, Kind, Slot, standing
 from wsd_desk.project.store import Project
 
-SHARED: tuple[Kind, ...] = ("guideline", "concept", "sense", "term", "curator")
+SHARED: tuple[Kind, ...] = ("guideline", "concept", "sense", "hidden", "term", "curator")
 """These entries about the project itself go into parts and come back from them."""
 _PART = Slot("setting", "part_for")
 

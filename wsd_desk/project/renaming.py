@@ -1,6 +1,6 @@
 """The log is never rewritten, so ids and terms that a later release spells otherwise are renamed as they are read."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from functools import lru_cache
 
@@ -20,6 +20,8 @@ class Renaming:
 
     def __init__(self, successor: Callable[[ConceptId], ConceptId] = str) -> None:
         self.concept = lru_cache(maxsize=1 << 16)(successor)
+        self.names: Mapping[ConceptId, str] = {}
+        """A local concept can be edited, so its name of now goes before the one that a decision recorded."""
 
     def concepts(self, ids: Iterable[ConceptId]) -> tuple[ConceptId, ...]:
         return tuple(dict.fromkeys(map(self.concept, ids)))
@@ -33,6 +35,9 @@ class Renaming:
 
     def answer(self, answer: StoredAnswer) -> StoredAnswer:
         decision, concept = answer.decision, self.concept
+        if self.names and not self.names.keys().isdisjoint(decision.concepts):
+            current = tuple(map(self.names.get, decision.concepts, decision.names))
+            answer = answer._replace(decision=(decision := replace(decision, names=current)))
         if all(concept(id_) == id_ for id_ in (*decision.concepts, decision.suggested, *answer.offered)):
             return answer
         names = dict(zip(map(concept, decision.concepts), decision.names, strict=False))

@@ -25,6 +25,8 @@ from wsd_desk.project.renaming import Renaming
 from wsd_desk.records import Answer, ConceptId, Decision, Document, Extra, Mention
 
 _AS_STORED = Renaming()
+AUDIT_QUEUE = "audit"
+"""A decision that was made in this queue has been checked by making it."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,6 +48,14 @@ class MentionState:
     rival_spans: tuple[Spans, ...] = ()
     """Other curators put the mention here instead. Adjudicating this mention removes those."""
     stored: Sequence[StoredAnswer] = field(default=(), compare=False, repr=False)
+    audited: bool = field(default=False, compare=False)
+    """This is true if somebody has checked the gold, as it now is, in an audit."""
+
+    @property
+    def written(self) -> list[tuple[str, str]]:
+        """List the notes, each after its curator, with those that were imported with an answer."""
+        brought = [(each.curator, each.note) for each in (*self.answers, *self.adjudications) if each.note]
+        return list(dict.fromkeys([*self.notes.items(), *brought])) if brought or self.notes else []
 
     def answer_of(self, curator: str) -> Decision | None:
         return next((a for a in self.answers if curator_key(a.curator) == curator_key(curator)), None)
@@ -187,7 +197,7 @@ class _MentionReader:
     def read(
         self, spans: Spans, entries: list[Entry], answers: list[StoredAnswer], found: Mention | None
     ) -> MentionState | None:
-        flag, notes, restored = "", {}, set()
+        flag, notes, restored, kept = "", {}, set(), []
         place: Mapping[str, Any] = {}
         for entry in entries:
             if entry.kind == "annotation" and entry.json:  # the mention stays, even if its answer is cleared
@@ -198,6 +208,8 @@ class _MentionReader:
                 flag = entry.value
             elif entry.kind == "note":
                 notes[self._spelt(entry.owner)] = entry.value
+            elif entry.kind == "audit":
+                kept.append(Decision(entry.value["outcome"], self.renaming.concepts(entry.value["concepts"])))
             elif (value := entry.value) != HIDDEN:
                 place = value
                 restored.update(value.get("restores", ()))
@@ -212,6 +224,7 @@ class _MentionReader:
         status, gold, awaited = judge(judged, self.assignments.needed(spans, judged))
         if place and status != "removed":
             self.placed.add(spans)
+        kept += [answer.decision for answer in judged if answer.decision.queue == AUDIT_QUEUE]
         own = counting([answer for answer in answers if not answer.adjudicated]) if judged else []
         if len(own) > 1:
             own.sort(key=lambda answer: (answer.decision.curator, not answer.imported))
@@ -226,6 +239,7 @@ class _MentionReader:
             notes,
             tuple(sorted(map(self._spelt, awaited))),
             stored=answers,
+            audited=bool(gold and kept and gold.meaning in [each.meaning for each in kept]),
         )
 
     def stored(self, spans: Spans, value: Mapping[str, Any]) -> Mention:
@@ -276,7 +290,7 @@ def _with_rivals(document: DocumentState, shared: bool) -> DocumentState:
         rivals[one].add(other)
         rivals[other].add(one)
     for spans in {spans for pair in disputes for spans in pair}:
-        states[spans] = replace(states[spans], status="disputed", gold=None, awaited=())
+        states[spans] = replace(states[spans], status="disputed", gold=None, awaited=(), audited=False)
     for spans, others in rivals.items():
         places = tuple(sorted(others))
         answers = tuple(

@@ -13,7 +13,7 @@ from typing import Any
 import orjson
 
 from wsd_desk.errors import DeskError
-from wsd_desk.iterables import chunks
+from wsd_desk.iterables import chunks, grouped
 from wsd_desk.project import backups
 from wsd_desk.project.answers import curator_key
 from wsd_desk.project.entries import (
@@ -98,9 +98,10 @@ class Project:
         return visible(map(Entry._make, self.file.rows(sql, [kind])), self.live())
 
     def values(self, kind: Kind) -> dict[str, Any]:
-        """Give the values of the project's own slots of one kind, by subject."""
+        """Give the values of the project's own slots of one kind, by subject. Each is what `value` gives."""
         with self.reading(entries := standing(self.own(kind))):
-            return {entry.subject: entry.value for entry in entries}
+            slots = grouped((entry.subject, entry) for entry in entries)
+            return {subject: min(each, key=lambda entry: entry.id).value for subject, each in slots.items()}
 
     @contextmanager
     def reading(self, entries: Iterable[Entry]) -> Iterator[None]:

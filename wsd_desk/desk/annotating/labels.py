@@ -56,7 +56,8 @@ class Labeller:
         if answers := self._unusual.get(mention.term):
             counts = {ids: len(seen) - (mention.document.hash in seen) for ids, seen in answers.items()}
             usual, total = max(counts, key=counts.__getitem__), sum(counts.values())
-            if len(usual) != 1 and 2 * counts[usual] > total:
+            hidden = self._desk and any(self._desk.finder.hidden.hides(mention.term, id_) for id_ in usual)
+            if len(usual) != 1 and 2 * counts[usual] > total and not hidden:
                 return Linked(mention, usual, counts[usual] / (total + 0.5))
         return Linked(mention, best[:1], chances[best[0]] if best else 0.0)
 

@@ -24,6 +24,7 @@ class SpanLinker:
         for mention, found in zip(asked, self._linker.propose(asked), strict=True):
             if scope.highlights.sources:
                 found = [c for c in found if c.concept in mention.candidates or scope.in_sources(c.concept)]
+            found = scope.without_hidden(mention.term, found)
             priors.append({candidate.concept: candidate.probability for candidate in found})
             parts = mention.document, mention.spans, mention.term, tuple(priors[-1])
             offered.append(Mention(*parts, entity_type=mention.entity_type))

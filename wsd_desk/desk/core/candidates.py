@@ -45,10 +45,31 @@ class Candidates:
         ]
 
     def offered(self, mention: Mention) -> tuple[ConceptId, ...]:
-        """List the candidates that an evaluation counts: not those that only curators' work put on offer."""
+        """List the candidates that an evaluation counts: not those that only curators' work put on offer.
+
+        Nor does hiding a sense make the task easier.
+        """
         if mention.origin == "imported":
             return mention.candidates
-        return tuple(each.concept for each in self.of(mention) if not _TAUGHT.issuperset(each.provenance))
+        finder = self.finder()
+        offered = [each.concept for each in self.of(mention) if not _TAUGHT.issuperset(each.provenance)]
+        exact = finder.own_senses(mention) if finder.hidden else ()
+        if any(finder.hidden.hides(mention.term, id_) for id_ in exact):
+            return tuple(dict.fromkeys([*exact, *offered]))
+        return tuple(offered)
+
+    def digits(self, mention: Mention, inventories: Sequence[Sequence[ConceptId]]) -> dict[ConceptId, int]:
+        """Number a mention's candidates, given its term's lists, of which an empty one is the vocabulary's."""
+        finder, term = self.finder(), mention.term
+        exact, own = finder.own_senses(mention), self.completed(mention).candidates
+        order: Sequence[ConceptId | None] = [id_ for listed in inventories for id_ in listed or exact]
+        if finder.hidden:
+            fixed = [*filter(None, order), *(mention.candidates if finder.vocabulary is None else ())]
+            fixed, gold = [*fixed, *finder.senses.get(term, ())], self.gold_senses(term)
+            if any(finder.hidden.hides(term, id_) for id_ in (*fixed, *gold)):
+                order = finder.hidden.digits(term, fixed, gold)
+        places = dict.fromkeys([*(id_ or gap for gap, id_ in enumerate(order)), *own])
+        return {id_: place for place, id_ in enumerate(places, 1) if isinstance(id_, str) and id_ in own}
 
     def _of_each(self, mentions: Sequence[Mention]) -> list[tuple[Candidate, ...]]:
         finder = self.finder()
@@ -56,7 +77,8 @@ class Candidates:
         if rows := [row for row, mention in enumerate(mentions) if _needs_linking(finder, mention)]:
             asked = [replace(mentions[row], candidates=tuple(known[row])) for row in rows]
             for row, proposed in zip(rows, self.linker().propose(asked), strict=True):
-                self._extend(finder, mentions[row], known[row], proposed)
+                mention = mentions[row]
+                self._extend(finder, mention, known[row], finder.without_hidden(mention.term, proposed))
         return [tuple(each.values()) for each in known]
 
     def _known(self, finder: MentionFinder, mention: Mention) -> dict[ConceptId, Candidate]:
@@ -79,7 +101,14 @@ class Candidates:
             if id_ in own and id_ not in exact and (not provenance or mention.origin == "imported"):
                 provenance = brought, *provenance
             found[id_] = Candidate(id_, provenance)
-        return found
+        if not finder.hidden:
+            return found
+        # An heir that only stands in for one of the term's senses is on offer by a curator's doing.
+        senses = finder.hidden.stand_ins(mention.term, [*exact, *added])
+        return {
+            new: Candidate(new, (Provenance.ADDED,) if senses.get(new, new) != new else found[old].provenance)
+            for new, old in finder.hidden.stand_ins(mention.term, found).items()
+        }
 
     def _extend(
         self,
@@ -114,6 +143,8 @@ def _needs_linking(finder: MentionFinder, mention: Mention) -> bool:
     exact = finder.own_senses(mention)
     if mention.origin == "imported" and not set(exact).issuperset(mention.candidates):
         return False  # it has a benchmark's own list
+    if finder.hidden:
+        exact = tuple(finder.hidden.stand_ins(mention.term, exact))
     return (
         not exact or _is_any_span(finder, mention) or bool(long_form(mention.document.text, mention.spans[0]))
     )

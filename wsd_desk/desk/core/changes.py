@@ -24,9 +24,9 @@ class Topic(Enum):
 INCIDENTAL: tuple[Kind, ...] = "curator", "fixed"
 """These entries come with a decision, and change nothing that is shown."""
 _TOPICS: dict[Kind, Topic] = {
-    **dict.fromkeys(("decision", "verdict", "annotation", "note", "flag"), Topic.DECISIONS),
+    **dict.fromkeys(("decision", "verdict", "annotation", "note", "flag", "audit"), Topic.DECISIONS),
     **dict.fromkeys(("sense", "concept", "guideline"), Topic.SENSES),
-    **dict.fromkeys(("setting", "term"), Topic.SETTINGS),
+    **dict.fromkeys(("setting", "term", "hidden"), Topic.SETTINGS),
     "run": Topic.RUNS,
 }
 

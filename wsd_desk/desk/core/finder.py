@@ -1,13 +1,15 @@
 """A project's mentions are found here: the terms in its scope, with the senses that curators have added."""
 
+from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 
 from wsd_desk import __version__
+from wsd_desk.desk.core.hidden import EVERY_TERM, HiddenSenses
 from wsd_desk.linking.scope import TermFinder
 from wsd_desk.linking.spans import SpanFinder, SpanModel
-from wsd_desk.records import ConceptId, Document, Mention, Span, overlap
+from wsd_desk.records import Candidate, ConceptId, Document, Mention, Span, overlap
 from wsd_desk.vocabulary import Highlights, Vocabulary
 
 
@@ -22,13 +24,15 @@ class MentionFinder:
     """Curators added these, and they are found in any scope."""
     model: SpanModel | None = None
     """This has learned from the gold which spans to mark. It serves in the every-concept scope."""
+    hidden: HiddenSenses = field(default_factory=HiddenSenses)
 
     @cached_property
     def key(self) -> str:
         """Two finders with the same key find the same mentions."""
         fingerprint = self.vocabulary.state if self.vocabulary is not None else ""
         chosen = self.highlights.to_json(), sorted(self.senses.items()), sorted(self.terms)
-        return f"{__version__} {fingerprint} {chosen} {self.model.key if self.model else ''}"
+        hidden = self.hidden.key or ""
+        return f"{__version__} {fingerprint} {chosen} {self.model.key if self.model else ''}{hidden}"
 
     @cached_property
     def narrowing(self) -> str:
@@ -40,9 +44,13 @@ class MentionFinder:
         """List the terms that were ignored or whose senses changed, if nothing else differs from `before`."""
         ignored = self.highlights.ignored - before.highlights.ignored
         rest = replace(self.highlights, ignored=self.highlights.ignored - ignored)
-        if replace(self, highlights=rest, senses=before.senses) != before:
+        hidden = self.hidden.differences(before.hidden)
+        if (
+            EVERY_TERM in hidden
+            or replace(self, highlights=rest, senses=before.senses, hidden=before.hidden) != before
+        ):
             return []
-        return sorted(ignored | {term for term, _ in self.senses.items() ^ before.senses.items()})
+        return sorted(ignored | hidden | {term for term, _ in self.senses.items() ^ before.senses.items()})
 
     def find(self, document: Document) -> list[Mention]:
         if self.vocabulary is None:
@@ -100,7 +108,24 @@ class MentionFinder:
         return lambda document: find(document, document.id)
 
     def with_senses(self, mention: Mention) -> Mention:
-        """Give a mention the senses that curators have added to its term."""
+        """Give a mention the senses that curators have added to its term, and take away those they have hidden."""
+        candidates = mention.candidates
         if added := self.senses.get(mention.term):
-            return replace(mention, candidates=tuple(dict.fromkeys(mention.candidates + added)))
-        return mention
+            candidates = tuple(dict.fromkeys(candidates + added))
+        if self.hidden:
+            candidates = tuple(self.hidden.stand_ins(mention.term, candidates))
+        return mention if candidates == mention.candidates else replace(mention, candidates=candidates)
+
+    def without_hidden(self, term: str, found: list[Candidate]) -> list[Candidate]:
+        """Leave out the hidden senses among a linker's candidates. An heir gains their probabilities."""
+        if not self.hidden:
+            return found
+        chances: dict[ConceptId, float] = defaultdict(float)
+        for each in found:
+            chances[self.hidden.stand_in(term, each.concept)] += each.probability
+        listed = {each.concept: each for each in found}
+        kept = (
+            replace(listed[old], concept=new, probability=chances[new])
+            for new, old in self.hidden.stand_ins(term, listed).items()
+        )
+        return sorted(kept, key=lambda each: -each.probability)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import hashlib
 import threading
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache, partial
 from typing import TYPE_CHECKING, Any, Self
@@ -13,9 +13,11 @@ from typing import TYPE_CHECKING, Any, Self
 from wsd_desk.desk.core.candidates import Candidates
 from wsd_desk.desk.core.changes import Change, Topic
 from wsd_desk.desk.core.finder import MentionFinder
+from wsd_desk.desk.core.hidden import HiddenSenses
 from wsd_desk.desk.core.references import References
 from wsd_desk.desk.core.resources import ProjectResource
 from wsd_desk.desk.core.settings import Settings
+from wsd_desk.desk.core.stored_concepts import local_concepts, stored_concept
 from wsd_desk.desk.core.teaching import Teaching
 from wsd_desk.errors import DeskError
 from wsd_desk.formats.identifiers import normalised
@@ -25,6 +27,7 @@ from wsd_desk.phrases import single_spaced
 from wsd_desk.progress import Progress, silent
 from wsd_desk.project import predictions
 from wsd_desk.project.answers import curator_key
+from wsd_desk.project.by_concept import ConceptLists
 from wsd_desk.project.entries import (
     OF_MENTIONS,
     DocumentLog,
@@ -42,13 +45,11 @@ from wsd_desk.records import (
     Answer,
     Concept,
     ConceptId,
-    Definition,
     Document,
     GoldDocument,
     Mention,
     MentionKey,
     Prediction,
-    SemanticType,
     overlap,
 )
 from wsd_desk.vocabulary.starter import current_id
@@ -90,10 +91,12 @@ class DeskReader:
             self.index,
             self.refresh,
             self.read,
-            self._on_offer,
-            lambda id_: self._renaming.concept(id_),
+            self.candidates.digits,
+            self.current_id,
         )
         """These are the lists and counts of the whole project, as of the last `refresh`."""
+        self.by_concept = ConceptLists(self.index)
+        """These find the gold by its concepts, as of the last `refresh`."""
         self._load_settings()
         project.on_commit = self.follow
 
@@ -174,8 +177,10 @@ class DeskReader:
         """Look a concept up in the vocabulary, or else as a curator defined it or a split carried it along."""
         if not self.lacks_vocabulary and (known := self.vocabulary.concept(id_)):
             return known
-        value = self.project.value(Slot("concept", id_)) or self.project.value(Slot("carried", id_))
-        return _stored_concept(id_, value) if value else self.vocabulary.concept(id_)
+        if local := local_concepts(self.project.entries(Slot("concept", id_))):
+            return local[id_]
+        value = self.project.value(Slot("carried", id_))
+        return stored_concept(id_, value) if value else self.vocabulary.concept(id_)
 
     @property
     def release(self) -> str:
@@ -199,9 +204,9 @@ class DeskReader:
         ]
         return next((self.concept(id_) for id_ in (*named, *main)), None)
 
-    def _on_offer(self, mention: Mention) -> tuple[Sequence[ConceptId], Sequence[ConceptId]]:
-        """Give the vocabulary's senses of a mention's term, and all the mention's candidates."""
-        return self.finder.own_senses(mention), self.candidates.completed(mention).candidates
+    def current_id(self, stored: ConceptId) -> ConceptId:
+        """Give the id that now stands for one in the log."""
+        return self._renaming.concept(stored)
 
     def _proposed(self, mention: Mention) -> Sequence[ConceptId]:
         proposal = self._proposals(mention.document.hash, self._seen).get(mention.spans)
@@ -237,7 +242,11 @@ class DeskReader:
             if slots and all(slot.kind in (*OF_MENTIONS, "fixed") for slot in slots):
                 self.index.follow(self.finder.key)
             else:
+                shown = self.defined, self.finder.hidden
                 self._load_settings()
+                edited = any(self.defined.get(id_, old) != old for id_, old in shown[0].items())
+                if edited or self.finder.hidden != shown[1]:  # labels and rankings are out of date
+                    change = replace(change, topics=change.topics | {Topic.SETTINGS})
             documents = {slot.document for slot in slots} - {""}
             if 0 < len(documents) <= AT_ONCE:
                 self.index.update([self.project.number(document) or 0 for document in documents], self.read)
@@ -262,15 +271,17 @@ class DeskReader:
             self._renaming = Renaming() if vocabulary is None else Renaming(partial(current_id, vocabulary))
         if vocabulary is not before.vocabulary or settings.references != self.references.paths:
             self.references = References(self.path, settings.references, self._own_id)
-        self.defined = {
-            id_: _stored_concept(id_, value) for id_, value in self.project.values("concept").items()
-        }
+        with self.project.reading(entries := self.project.own("concept")):
+            self.defined = local_concepts(entries)
+        self._renaming.names = {id_: concept.name for id_, concept in self.defined.items()}
+        with self.project.reading(self.project.own("hidden")):
+            hidden = HiddenSenses.read(self.project.values("hidden").values(), self._renaming.concept)
         pairs = self.project.values("sense").values()
         added = grouped((spelt, id_) for term, id_ in pairs for spelt in {term, current_term(term)})
         senses = {term: self._renaming.concepts(ids) for term, ids in added.items()}
         terms = frozenset(self.project.values("term"))
         model = self._teaching.span_model() if self._learns_spans else None
-        if (finder := MentionFinder(vocabulary, settings.highlights, senses, terms, model)) != before:
+        if (finder := MentionFinder(vocabulary, settings.highlights, senses, terms, model, hidden)) != before:
             self.finder = finder
         self.index.follow(self.finder.key, self.finder.changed_terms(before))
 
@@ -365,9 +376,3 @@ class DeskReader:
         terms = {other.term for other in beneath if overlap(other.spans, mention.spans)} or {mention.term}
         drawn = (hashlib.blake2b(f"{mention.document.hash} {term}".encode(), digest_size=4) for term in terms)
         return any(int.from_bytes(each.digest()) < share * 2**32 for each in drawn)
-
-
-def _stored_concept(id_: ConceptId, value: Mapping[str, Any]) -> Concept:
-    definitions = tuple(Definition(**definition) for definition in value.get("definitions", ()))
-    types = tuple(SemanticType(**type_) for type_ in value.get("types", ()))
-    return Concept(id_, value["name"], definitions=definitions, types=types)
