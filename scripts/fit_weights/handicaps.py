@@ -1,60 +1,37 @@
 """This module makes the same terms with less to go on: rare senses, thin vocabularies, no index, no right candidate."""
 
 import random
-from dataclasses import dataclass, field, replace
-from typing import Any
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from scripts.fit_weights.terms import TrainingTerm
 from wsd_desk.background import Background, WordCounts
-from wsd_desk.methods.fused.corpus.self_training import MentionVectors, vectors
 from wsd_desk.methods.fused.examples import aggregates, examples
-from wsd_desk.methods.fused.features import PassageFeatures
 from wsd_desk.methods.fused.lexicon import sense_lexicon
-from wsd_desk.methods.fused.passages import Passage, bounds
-from wsd_desk.methods.fused.profiles import profile
+from wsd_desk.methods.fused.profiles import TermProfile, profile
 from wsd_desk.methods.knowledge import Knowledge
 from wsd_desk.records import Concept, ConceptId, Name
+from wsd_desk.vocabulary.about import STARTER_SOURCE
 
-HANDICAPS = ("plain", "rare", "thin", "swapped", "shipped", "bare")
 WITHOUT_INDEX = ("shipped", "bare")
-WHOLE = ("plain", "rare", "bare")
-"""These are handicaps under which every mention is read. The others take a sample."""
-FOLDS = 3
-_SAMPLE = 24
+_BY_RULE = {"plain": 1, "rare": 0.6, "thin": 0.45, "swapped": 0.3, "shipped": 0.6, "bare": 0.3}
+_CHANCES = {
+    "annotated": {"plain": 1, "bare": 1},
+    "linked": {"plain": 0.7, "bare": 0.7},
+    "starter": {"plain": 0.7, "shipped": 1},
+    "written": {"plain": 1, "shipped": 1},
+}
+"""This is how likely a term is to be read under each handicap, for the kinds that no rule made."""
 
 
-@dataclass(frozen=True)
-class TrainingCase:
-    """This class holds a term's features under one handicap, and each mention's right candidate: -1 where it
-    was taken away."""
-
-    term: int
-    kind: str
+class Handicapped(NamedTuple):
     handicap: str
-    features: np.ndarray
-    right: np.ndarray
-    rows: np.ndarray
-    """These are the positions of the case's mentions among the term's."""
-    shape: str = ""
-    labels: int = 0
-    logits: np.ndarray = field(default_factory=lambda: np.empty(0))
-    support: np.ndarray = field(default_factory=lambda: np.empty(0))
-
-    @property
-    def fold(self) -> int:
-        return self.term // 3 % FOLDS  # a word's terms follow one another
-
-    @property
-    def group(self) -> tuple[str, str, str]:
-        return self.kind, self.handicap, self.shape
-
-    def only(self, kept: np.ndarray, shape: str) -> "TrainingCase":
-        arrays = {
-            name: getattr(self, name)[kept] for name in ("features", "right", "rows", "logits", "support")
-        }
-        return replace(self, **arrays, shape=shape)
+    profile: TermProfile
+    gone: int
+    """This is the candidate that another concept has replaced, or -1."""
 
 
 class _Changed:
@@ -70,58 +47,37 @@ class _Changed:
         return item in self._original
 
 
-def cases(
-    knowledge: Knowledge, summary: Background, number: int, term: TrainingTerm, concepts: list[ConceptId]
-) -> list[TrainingCase]:
-    """Return a term's case under each handicap. `concepts` may be put in a right candidate's place."""
-    rng = random.Random(number)
-    if term.kind == "mixed":
-        senses = knowledge.vocabulary.concepts(term.candidates).values()
-        knowledge = _with(
-            knowledge, [replace(sense, names=(*sense.names, Name(term.text))) for sense in senses]
-        )
-    passages = {
-        background.index is None: [Passage(background, *bounds(label.mention)) for label in term.labels]
-        for background in (knowledge.background, summary)
-    }
-    right = np.array([term.candidates.index(label.concepts[0]) for label in term.labels])
-    sample = sorted(rng.sample(range(len(right)), min(len(right), _SAMPLE)))
-    made = []
-    for handicap in HANDICAPS:
-        candidates, answers, known = list(term.candidates), right, knowledge
-        if handicap == "swapped" or (handicap in WITHOUT_INDEX and rng.random() < 0.25):
+def handicapped(
+    knowledge: Knowledge, summary: Background, term: TrainingTerm, concepts: list[ConceptId]
+) -> Iterator[Handicapped]:
+    """Yield a term's profile under some of the handicaps. `concepts` may be put in a right candidate's place."""
+    rng, by_rule = random.Random(repr([term.text, term.candidates])), term.kind not in _CHANCES
+    if term.kind in ("mixed", "related"):
+        knowledge = named_alike(knowledge, term)
+    for handicap, chance in _CHANCES.get(term.kind, _BY_RULE).items():
+        if rng.random() > chance:
+            continue
+        candidates, gone, known = list(term.candidates), -1, knowledge
+        if handicap == "swapped" or (by_rule and handicap in WITHOUT_INDEX and rng.random() < 0.25):
             gone = rng.randrange(len(candidates))
-            candidates[gone], answers = rng.choice(concepts), np.where(right == gone, -1, right)
-        elif handicap != "plain" and rng.random() < 0.12:
+            candidates[gone] = rng.choice(concepts)
+        elif by_rule and handicap != "plain" and rng.random() < 0.08:
             candidates[rng.randrange(len(candidates))] = "LOCAL:missing"
-        if handicap in ("thin", "bare") or (handicap == "swapped" and rng.random() < 0.3):
+        if by_rule and (handicap in ("thin", "bare") or (handicap == "swapped" and rng.random() < 0.3)):
             known = _thinned(known, term, rng, 0.87 if handicap == "thin" else rng.choice([0, 0, 0.87]))
-        if handicap == "rare" or (handicap in ("thin", "swapped", "shipped") and rng.random() < 0.4):
+        if handicap == "rare" or (
+            by_rule and handicap in ("thin", "swapped", "shipped") and rng.random() < 0.4
+        ):
             known = _made_rare(known, term.text, candidates, rng)
         if handicap in WITHOUT_INDEX:
-            known = _without_index(
-                known, summary, term.text, candidates, rng, 0.9 if handicap == "shipped" else 0.1
-            )
-        made_of = profile(known, term.text, candidates)
-        rows = range(len(right)) if handicap in WHOLE else sample
-        read, mentions = passages[handicap in WITHOUT_INDEX], [label.mention for label in term.labels]
-        features = [
-            PassageFeatures(known.background, made_of, read[row], [mentions[row]]).features()[0]
-            for row in rows
-        ]
-        made.append(
-            TrainingCase(number, term.kind, handicap, np.array(features), answers[rows], np.array(rows))
-        )
-    return made
+            known = _without_index(known, summary, term, candidates, rng, handicap == "shipped")
+        yield Handicapped(handicap, profile(known, term.text, candidates), gone)
 
 
-def similarity(knowledge: Knowledge, term: TrainingTerm) -> np.ndarray:
-    """Return the similarity of each of a term's mentions to each."""
-    senses = profile(knowledge, term.text, term.candidates)
-    background, mentions = knowledge.background, [label.mention for label in term.labels]
-    extractors = (PassageFeatures(background, senses, Passage(background, *bounds(m)), [m]) for m in mentions)
-    found = MentionVectors.of([vectors(extractor)[0] for extractor in extractors])
-    return found.similarity(found)
+def named_alike(knowledge: Knowledge, term: TrainingTerm) -> Knowledge:
+    """Make the term a name of each of its senses, as the UMLS would have it."""
+    senses = knowledge.vocabulary.concepts(term.candidates).values()
+    return _with(knowledge, [replace(sense, names=(*sense.names, Name(term.text))) for sense in senses])
 
 
 def _thinned(knowledge: Knowledge, term: TrainingTerm, rng: random.Random, undefined: float) -> Knowledge:
@@ -163,20 +119,27 @@ def _made_rare(knowledge: Knowledge, term: str, candidates: list[ConceptId], rng
 def _without_index(
     knowledge: Knowledge,
     summary: Background,
-    term: str,
+    term: TrainingTerm,
     candidates: list[ConceptId],
     rng: random.Random,
-    shipped: float,
+    shipped: bool,
 ) -> Knowledge:
     """The starter has word counts for its own senses, and knows which of them use its own terms."""
+    if term.kind not in _CHANCES:
+        counted = [concept for concept in candidates if rng.random() < (0.9 if shipped else 0.1)]
+        text = term.text if rng.random() < 0.7 else ""
+    else:
+        senses = knowledge.vocabulary.concepts(candidates).values()
+        counted = [sense.id for sense in senses if any(name.source == STARTER_SOURCE for name in sense.names)]
+        listed = any(
+            Name(form, STARTER_SOURCE) in sense.names
+            for sense in senses
+            for form in (term.text, term.text.upper())
+        )
+        text = term.text if listed else ""
     kept = {}
-    with_uses = rng.random() < 0.7
-    made = aggregates(knowledge, term if with_uses else "", candidates)
-    for concept, kinds in made.items():
-        if rng.random() < shipped:
-            for kind, (ids, counts, citations) in kinds.items():
-                kept[concept, kind] = WordCounts(
-                    ids[ids < summary.size], counts[ids < summary.size], citations
-                )
+    for concept, kinds in aggregates(knowledge, text, counted).items() if counted else ():
+        for kind, (ids, counts, citations) in kinds.items():
+            kept[concept, kind] = WordCounts(ids[ids < summary.size], counts[ids < summary.size], citations)
     background: Any = _Changed(summary, sense=lambda *key: kept.get(key))
     return Knowledge(knowledge.vocabulary, background)

@@ -78,9 +78,3 @@ def topic(background: Background, vectors: np.ndarray, weights: np.ndarray) -> n
     weights = weights.astype(np.float32, copy=False)
     summed = weights @ vectors - weights.sum(-1, keepdims=True) * background.topic_mean
     return summed / (np.sqrt((summed * summed).sum(-1, keepdims=True)) + 1e-9)
-
-
-def topic_of_words(background: Background, folded: Sequence[str]) -> np.ndarray:
-    ids = background.word_ids(list(dict.fromkeys(folded)))
-    ids = ids[ids >= 0]
-    return topic(background, background.topics_of(ids), background.idf[ids] * background.content[ids])

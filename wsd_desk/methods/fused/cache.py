@@ -29,7 +29,8 @@ _ARRAYS = {
     "keys": "<i4",
     "table": "i1",
     "scales": "<f4",
-    "topics": "<f4",
+    "directions": "<f4",
+    "endings": "<f4",
     "facts": "<f4",
     "glosses": "<f4",
 }
@@ -126,7 +127,13 @@ def _opened() -> sqlite3.Connection | None:
 
 def _packed(made: TermProfile) -> list[bytes]:
     arrays = [getattr(made, name).astype(kind) for name, kind in _ARRAYS.items()]
-    header = [[array.shape for array in arrays], list(made.stems), made.phrases, made.own_stems, made.own_ids]
+    header = [
+        [array.shape for array in arrays],
+        list(made.stems),
+        made.phrases,
+        made.own_stems,
+        made.collocations,
+    ]
     return [orjson.dumps(header), *(array.tobytes() for array in arrays)]
 
 

@@ -20,10 +20,10 @@ from wsd_desk.methods.fused.bags import (
     windows,
 )
 from wsd_desk.methods.fused.collocations import REACH, collocations, winners
-from wsd_desk.methods.fused.lexicon import SenseLexicon, assigned, sense_lexicon, spellings
+from wsd_desk.methods.fused.lexicon import SenseLexicon, assigned, mesh_ids, sense_lexicon, spellings
 from wsd_desk.methods.knowledge import Knowledge
 from wsd_desk.ragged import runs
-from wsd_desk.records import Concept, ConceptId
+from wsd_desk.records import ConceptId
 from wsd_desk.text.stems import stem_words
 from wsd_desk.text.tokens import words
 
@@ -85,7 +85,7 @@ class ExampleSearch:
         mined, matched = self._mined(senses), self._collocated(senses)
         collocated = [runs(np.sort(self.holding[column]))[0] for column in matched.T]
         places = [self._places(sense.searched, MAX_PLACES) for sense in senses]
-        indexed = [self._indexed(sense.concept) for sense in senses]
+        indexed = [self._indexed(sense.headings) for sense in senses]
         claims = [self._claims(*sources) for sources in zip(places, indexed, mined, collocated, strict=True)]
         claimed = bag(np.concatenate([c.ids for c in claims]), np.concatenate([c.counts for c in claims]))
         found = []
@@ -166,9 +166,8 @@ class ExampleSearch:
             kept = kept[~np.isin(self.index.citation_at(starts[kept]), self.excluded)]
         return np.column_stack([starts[kept], ends[kept]])
 
-    def _indexed(self, concept: Concept | None) -> np.ndarray:
-        codes = (concept.id, *concept.codes) if concept else ()
-        return self._allowed([self.index.with_heading(code) for code in codes if code.startswith("MESH:")])
+    def _indexed(self, headings: Sequence[str]) -> np.ndarray:
+        return self._allowed(list(map(self.index.with_heading, headings)))
 
     def _words(self, citations: np.ndarray, weights: np.ndarray) -> WordCounts:
         rows, ids, counts = self.index.counts(citations)
@@ -192,7 +191,7 @@ class ExampleSearch:
         found = []
         for relative in sense.relatives[:16]:
             named = self.index.phrase(self.background.word_ids(words(relative.name)))
-            found.append(self._allowed([named, self._indexed(relative)])[-_BORROWED:])
+            found.append(self._allowed([named, self._indexed(mesh_ids(relative))])[-_BORROWED:])
         citations = self._allowed(found)
         return citations, np.ones(len(citations))
 

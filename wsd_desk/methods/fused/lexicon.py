@@ -9,7 +9,7 @@ from rapidfuzz import fuzz, process
 from wsd_desk.methods.knowledge import Knowledge
 from wsd_desk.records import Concept, ConceptId
 from wsd_desk.text.abbreviations import is_abbreviation
-from wsd_desk.text.stems import is_content, stem_words
+from wsd_desk.text.stems import is_content, stem_words, stems
 from wsd_desk.text.tokens import words
 from wsd_desk.vocabulary import Vocabulary
 from wsd_desk.vocabulary.graph import BROADER, NARROWER, RELATED
@@ -42,6 +42,14 @@ class SenseLexicon:
     collocations: tuple[str, ...] = ()
     cues: list[str] = field(default_factory=list)
     """These words are typical of the sentence around the sense."""
+
+    @property
+    def headings(self) -> list[str]:
+        return mesh_ids(self.concept) if self.concept else []
+
+
+def mesh_ids(concept: Concept) -> list[str]:
+    return [code for code in (concept.id, *concept.codes) if code.startswith("MESH:")]
 
 
 def sense_lexicon(knowledge: Knowledge, concept_id: ConceptId, term: str) -> SenseLexicon:
@@ -79,9 +87,9 @@ def _is_plain(vocabulary: Vocabulary, concept: ConceptId, name: str) -> bool:
     return len(name) > (5 if name.isupper() else 3) and vocabulary.senses(name) in ((), (concept,))
 
 
-def phrase(stems: Sequence[str]) -> str:
+def phrase(stemmed: Sequence[str]) -> str:
     """Join stems with a space at each end, so that one phrase is found in another only as whole words."""
-    return f" {' '.join(stems)} "
+    return f" {' '.join(stemmed)} "
 
 
 def name_similarities(long_form: str, senses: Sequence[Sequence[str]]) -> list[float]:
@@ -89,6 +97,17 @@ def name_similarities(long_form: str, senses: Sequence[Sequence[str]]) -> list[f
     wanted = phrase(stem_words(words(long_form)))
     nearest = (process.extractOne(wanted, phrases, scorer=fuzz.token_sort_ratio) for phrases in senses)
     return [found[1] / 100 if found else 0.0 for found in nearest]
+
+
+def name_coverage(long_form: str, senses: Sequence[Sequence[str]]) -> list[float]:
+    """Return for each sense how far the stems of its nearest phrase and of a long form are the same, from 0 to 1."""
+    wanted = set(stems(long_form))
+    return [
+        max(
+            (len(wanted & name) / len(wanted | name) for name in map(set, map(str.split, phrases))), default=0
+        )
+        for phrases in senses
+    ]
 
 
 def assigned(long_forms: Sequence[str], senses: Sequence[SenseLexicon]) -> list[list[str]]:

@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
-from wsd_desk.background import Background
+from wsd_desk.background import Background, WordCounts
 from wsd_desk.methods.fused.bags import (
     NO_IDS,
     SLOTS,
@@ -14,12 +15,18 @@ from wsd_desk.methods.fused.bags import (
     keys,
     model,
     top_k,
-    topic,
-    topic_of_words,
 )
+from wsd_desk.methods.fused.collocations import Collocations, collocations
 from wsd_desk.methods.fused.contrast import contrast
+from wsd_desk.methods.fused.embeddings import direction_of, direction_of_words, directions
 from wsd_desk.methods.fused.examples import MAX_EXAMPLES, SenseExamples, examples
-from wsd_desk.methods.fused.lexicon import SenseLexicon, sense_lexicon, spells
+from wsd_desk.methods.fused.lexicon import (
+    SenseLexicon,
+    name_coverage,
+    name_similarities,
+    sense_lexicon,
+    spells,
+)
 from wsd_desk.methods.knowledge import Knowledge
 from wsd_desk.ragged import runs
 from wsd_desk.records import ConceptId
@@ -27,15 +34,19 @@ from wsd_desk.text.abbreviations import is_abbreviation
 from wsd_desk.text.stems import is_content, stem_words
 from wsd_desk.text.tokens import words
 
-VERSION = 4
+VERSION = 5
 """Raise it with any change to how a profile is made, since profiles are cached on disk."""
 CHANNELS = ("model", "model of uses", "contrast")
-TOPICS = ("topic of examples", "topic of definition", "topic of relatives", "topic contrast")
-GLOSSES = ("name words", "definition words", "relative words")
+DIRECTIONS = (
+    *("examples", "definition", "relatives", "title", "near words", "next words"),
+    *("examples apart", "definition apart", "contrast"),
+)
+GLOSSES = ("name words", "definition words", "relative words", "title words", "cue words")
 SENSE_FEATURES = (
     *("known", "has definition", "examples", "has examples", "share of examples", "uses", "share of uses"),
     *("indexed", "places", "mined", "share mined", "is word", "is short form", "is title", "is spelt"),
-    "contrast offset",
+    *("is name", "name similarity", "name coverage", "is heading", "has title words", "has collocations"),
+    *("collocated", "share collocated", "likeness to rival", "candidates", "contrast offset"),
 )
 UNKNOWN_IDF = 9.0
 _WORDS = 2200  # of a model, for all the senses together
@@ -54,16 +65,21 @@ class TermProfile:
     """The table holds bytes, by key and channel."""
     scales: np.ndarray
     """This is what a byte of `table` is worth, by slot and channel."""
-    topics: np.ndarray
-    """The topic vectors run by kind, with the dimensions last."""
+    directions: np.ndarray
+    """These run by kind and candidate, with the embeddings' dimensions last."""
+    endings: np.ndarray
     facts: np.ndarray
     glosses: np.ndarray
     stems: dict[str, int]
-    """This is the row of `glosses` for each stem that the vocabulary uses of a sense."""
+    """This is the row of `glosses` for each stem that the vocabulary uses of a sense. The last row is zeros."""
     phrases: list[list[str]]
     """These are the stems of each candidate's names."""
     own_stems: list[str]
-    own_ids: list[int]
+    collocations: list[list[str]]
+
+    @cached_property
+    def matcher(self) -> Collocations:
+        return collocations(tuple(map(tuple, self.collocations)))
 
     def look_up(self, wanted: np.ndarray) -> np.ndarray:
         rows = self.keys.searchsorted(wanted)
@@ -85,19 +101,19 @@ def profile(
         [*_models(background, one, limit), (apart.keys, weights)]
         for one, weights in zip(found, apart.weights.T, strict=True)
     ]
-    topics = [
-        [*_topics(background, sense, one, own), weights]
-        for sense, one, weights in zip(senses, found, apart.topics.T, strict=True)
-    ]
+    titles = _own_titles(term, senses)
+    each = [_directions(background, *sense, own) for sense in zip(senses, found, titles, strict=True)]
+    pointing = _contrasted(background, np.array(each).transpose(1, 0, 2), apart.topics)
     return TermProfile(
         np.unique(np.concatenate([one.sources for one in found])),
         *_table(columns, own),
-        np.array(topics, np.float32).transpose(1, 0, 2).copy(),
-        _sense_features(term, senses, found, apart.offsets),
-        *_glosses(background, term, senses),
+        pointing,
+        _endings(background, term, found),
+        _sense_features(term, senses, found, titles, pointing[0], apart.offsets),
+        *_glosses(background, term, senses, titles),
         [sense.phrases for sense in senses],
         stem_words(words(term)),
-        own[own >= 0].tolist(),
+        [list(sense.collocations) for sense in senses],
     )
 
 
@@ -133,18 +149,64 @@ def _table(
     return every.astype(np.int32), np.rint(table / scales[slots]).astype(np.int8), scales
 
 
-def _topics(
-    background: Background, sense: SenseLexicon, found: SenseExamples, own: np.ndarray
+def _directions(
+    background: Background, sense: SenseLexicon, found: SenseExamples, title: list[str], own: np.ndarray
 ) -> list[np.ndarray]:
-    ids, counts, _ = top_k(found.words["text"], background.document_counts, 1000)
+    """Return the first of the `DIRECTIONS`, which depend on one sense alone."""
+
+    def of_bag(counted: WordCounts, baseline: np.ndarray, limit: int) -> np.ndarray:
+        ids, counts, _ = top_k(counted, baseline, limit)
+        return direction_of(background, ids, counts * (ids[:, None] != own).all(1))
+
     related = [
         text for r in sense.relatives[:12] for text in (r.name, *(d.text[:400] for d in r.definitions[:1]))
     ]
+    defining = [*sense.defined, *sense.cues, *(word for name in sense.names[:8] for word in name)]
     return [
-        topic(background, background.topics_of(ids), counts * background.idf[ids] * ~np.isin(ids, own)),
-        topic_of_words(background, [*sense.defined, *(word for name in sense.names[:8] for word in name)]),
-        topic_of_words(background, words(" ".join(related))),
+        of_bag(found.words["text"], background.document_counts, 600),
+        direction_of_words(background, defining),
+        direction_of_words(background, words(" ".join(related))),
+        direction_of_words(background, title),
+        of_bag(found.words["near"], background.word_counts, 110),
+        of_bag(
+            blended(found.words["left"], [found.words["right"]], MAX_EXAMPLES), background.word_counts, 70
+        ),
     ]
+
+
+def _contrasted(background: Background, each: np.ndarray, regression: np.ndarray) -> np.ndarray:
+    """Add the `DIRECTIONS` that tell senses apart, however much they share, to those by kind and sense."""
+    known = each[:2].any(2, keepdims=True)
+    mean = each[:2].sum(1, keepdims=True) / known.sum(1, keepdims=True).clip(1)
+    apart = directions(background, (each[:2] - mean) * known, slack=0.02)
+    fitted = np.zeros_like(each[:1])
+    fitted[0, :, : len(regression)] = regression.T
+    return np.concatenate([each, apart, fitted], dtype=np.float32)
+
+
+def _own_titles(term: str, senses: Sequence[SenseLexicon]) -> list[list[str]]:
+    """Return the words of each sense's title that neither the term nor all the titles have, such as "vaccines"."""
+    titles = [words(sense.concept.name.partition(" (")[0]) if sense.concept else [] for sense in senses]
+    shared = set.intersection(*(set(stem_words(title)) for title in titles)) | set(stem_words(words(term)))
+    return [
+        [
+            word
+            for word, stem in zip(title, stem_words(title), strict=True)
+            if is_content(word) and stem not in shared
+        ]
+        for title in titles
+    ]
+
+
+def _endings(background: Background, term: str, found: Sequence[SenseExamples]) -> np.ndarray:
+    """Return how much likelier each sense is than the average one to be written without a final "s", and with it."""
+    counts = np.zeros((2, len(found)))
+    plural = background.word_ids(words(f"{term}s")[-1:])
+    for sense, one in enumerate(found):
+        np.add.at(counts[:, sense], np.isin(one.endings.ids, plural).astype(int), one.endings.counts)
+    usual = (counts.sum(1, keepdims=True) + 2) / (counts.sum() + 4)
+    ratios = np.log((counts + 5 * usual) / (counts.sum(0) + 5) / usual)
+    return ratios.astype(np.float32) * (not term.endswith("s"))
 
 
 def _log_count(counts: Sequence[int]) -> np.ndarray:
@@ -157,10 +219,17 @@ def _share(counts: Sequence[int]) -> np.ndarray:
 
 
 def _sense_features(
-    term: str, senses: Sequence[SenseLexicon], found: Sequence[SenseExamples], offsets: np.ndarray
+    term: str,
+    senses: Sequence[SenseLexicon],
+    found: Sequence[SenseExamples],
+    titles: Sequence[list[str]],
+    topics: np.ndarray,
+    offsets: np.ndarray,
 ) -> np.ndarray:
     counts = [one.words["text"].citations for one in found]
     used, mined = [one.used for one in found], [one.mined for one in found]
+    collocated, named = [one.collocated for one in found], np.array([bool(sense.own) for sense in senses])
+    phrases = [sense.phrases for sense in senses]
     facts = {
         "known": [sense.concept is not None for sense in senses],
         "has definition": [bool(sense.defined) for sense in senses],
@@ -177,13 +246,23 @@ def _sense_features(
         "is short form": [any(map(is_abbreviation, sense.own)) for sense in senses],
         "is title": [sorted(stem_words(s.title)) == sorted(stem_words(words(term))) for s in senses],
         "is spelt": [len(term) < 7 and spells(term, sense.names) for sense in senses],
+        "is name": named,
+        "name similarity": 2 * np.maximum(named, name_similarities(term, phrases)) - 1,
+        "name coverage": np.maximum(named, name_coverage(term, phrases)),
+        "is heading": [bool(sense.headings) for sense in senses],
+        "has title words": list(map(bool, titles)),
+        "has collocations": [bool(sense.collocations) for sense in senses],
+        "collocated": _log_count(collocated),
+        "share collocated": _share(collocated),
+        "likeness to rival": (topics @ topics.T * (1 - np.eye(len(senses)))).max(1),
+        "candidates": [np.log(len(senses) / 2)] * len(senses),
         "contrast offset": offsets,
     }
     return np.array([facts[name] for name in SENSE_FEATURES], np.float32)
 
 
 def _glosses(
-    background: Background, term: str, senses: Sequence[SenseLexicon]
+    background: Background, term: str, senses: Sequence[SenseLexicon], titles: Sequence[list[str]]
 ) -> tuple[np.ndarray, dict[str, int]]:
     """Return IDF weights of the stems that the vocabulary uses, so that those unknown to the background count too."""
     own = set(stem_words(words(term)))
@@ -192,7 +271,7 @@ def _glosses(
     for number, sense in enumerate(senses):
         named = [word for name in sense.names for word in name]
         related = words(" ".join(relative.name for relative in sense.relatives))
-        for kind, text in enumerate([named, sense.defined, related]):
+        for kind, text in enumerate([named, sense.defined, related, titles[number], sense.cues]):
             content = list(filter(is_content, dict.fromkeys(text)))
             ids = background.word_ids(content)
             idfs = np.where(ids < 0, UNKNOWN_IDF, background.idf[ids]).tolist()
@@ -201,10 +280,12 @@ def _glosses(
                 if stem not in own:
                     weights[stem] = min(idf, weights.get(stem, idf))
             scale = 20 * (len(weights) + 3) ** 0.25
+            if GLOSSES[kind] == "title words":  # the share of the title that a text has
+                scale = sum(weight**1.5 for weight in weights.values()) or 1
             cells += [
                 (rows.setdefault(s, len(rows)), kind, number, w**1.5 / scale) for s, w in weights.items()
             ]
-    glosses = np.zeros((len(rows), len(GLOSSES), len(senses)), np.float32)
+    glosses = np.zeros((len(rows) + 1, len(GLOSSES), len(senses)), np.float32)
     for row, kind, number, weight in cells:
         glosses[row, kind, number] = weight
     return glosses, rows

@@ -1,0 +1,99 @@
+"""This module reads a term's mentions through each of its profiles."""
+
+import random
+import zlib
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cache
+
+import numpy as np
+
+from scripts.fit_weights import splicing
+from scripts.fit_weights.handicaps import WITHOUT_INDEX, Handicapped
+from scripts.fit_weights.terms import TrainingTerm
+from wsd_desk.background import Background
+from wsd_desk.methods.fused.corpus.self_training import MentionVectors, vectors
+from wsd_desk.methods.fused.features import PassageFeatures
+from wsd_desk.methods.fused.passages import Passage, bounds
+from wsd_desk.records import Label
+
+FOLDS = 3
+_WHOLE = ("plain", "rare")
+"""Under these handicaps every mention is read. The others take a sample."""
+_SAMPLE = 30
+_SPLICED = ("words", "related", "mixed", "balanced", "initials", "starter")
+
+
+@dataclass(frozen=True)
+class TrainingCase:
+    """This class holds a term's features under one handicap, and each mention's right candidate: -1 where it
+    was taken away."""
+
+    term: str
+    kind: str
+    handicap: str
+    shape: str
+    features: np.ndarray
+    right: np.ndarray
+    rows: np.ndarray
+    """These are the positions of the case's mentions among the term's."""
+    similarity: np.ndarray
+    """This compares each of the term's mentions with each."""
+    logits: np.ndarray = field(default_factory=lambda: np.empty(0))
+
+    @property
+    def fold(self) -> int:
+        return zlib.crc32(self.term[:5].encode()) % FOLDS  # so that a word's terms stay together
+
+    @property
+    def group(self) -> tuple[str, str, str]:
+        return self.kind, self.handicap, self.shape
+
+    def only(self, kept: np.ndarray, shape: str) -> "TrainingCase":
+        logits = self.logits[kept] if len(self.logits) else self.logits
+        return replace(
+            self,
+            shape=shape,
+            features=self.features[kept],
+            right=self.right[kept],
+            rows=self.rows[kept],
+            logits=logits,
+        )
+
+
+def cases(
+    full: Background, summary: Background, term: TrainingTerm, profiles: Sequence[Handicapped]
+) -> Iterator[TrainingCase]:
+    """Yield a case for each profile, and cases of spliced texts that use two senses."""
+    rng, passage = random.Random(term.text), cache(Passage)
+    every = list(range(len(term.labels)))
+    sample = sorted(rng.sample(every, min(len(every), _SAMPLE)))
+    spliced = {}
+    if term.kind in _SPLICED:
+        spliced["short"] = list(splicing.short_texts(term.labels, 3, rng))
+        spliced["long"] = list(splicing.long_texts(term.labels, 2, rng))
+
+    def extractors(made: Handicapped, labels: Sequence[Label]) -> list[PassageFeatures]:
+        background = summary if made.handicap in WITHOUT_INDEX else full
+        mentions = [label.mention for label in labels]
+        return [
+            PassageFeatures(background, made.profile, passage(background, *bounds(m)), [m]) for m in mentions
+        ]
+
+    similarity = np.empty(0)
+    for made in profiles:
+        rows = every if made.handicap in _WHOLE or not len(similarity) else sample
+        for shape, labels in {"": [term.labels[row] for row in rows], **spliced}.items():
+            if not labels or (shape and made.gone >= 0):
+                continue
+            read = extractors(made, labels)
+            if not len(similarity):
+                found = MentionVectors.of([vectors(extractor)[0] for extractor in read])
+                similarity = found.similarity(found)
+            features = np.array([extractor.features()[0] for extractor in read], np.float16)
+            right = np.array([term.candidates.index(rng.choice(label.concepts)) for label in labels])
+            right[right == made.gone] = -1
+            positions = np.arange(len(labels)) if shape else np.array(rows)
+            yield TrainingCase(
+                term.text, term.kind, made.handicap, shape, features, right, positions, similarity
+            )
