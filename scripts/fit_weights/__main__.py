@@ -1,47 +1,42 @@
 """Fit resources/weights.npz, and report how the networks do on terms that they were not fitted on.
 
-    python -m scripts.fit_weights DATA
+    python -m scripts.fit_weights DATA WORK
 
-Needs the vocabulary `open`, imported from DATA/open-rrf.
+Needs the vocabulary `open`, imported from DATA/open-rrf. The folder WORK keeps the backgrounds for the next run.
 """
 
 import sys
-import tempfile
-from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from benchmarks.measure import report
-from scripts.fit_weights import handicaps, split
-from scripts.fit_weights.handicaps import TrainingCase
-from scripts.fit_weights.stages import FUSED, choosing, held_out, stages
+from benchmarks.measure import calibration, report
+from scripts.fit_weights import split, stages
+from scripts.fit_weights.cases import TrainingCase, cases
+from scripts.fit_weights.handicaps import handicapped
 from wsd_desk.desk.vocabularies import open_vocabulary
 from wsd_desk.files.atomic import atomic_write
+from wsd_desk.iterables import grouped
 from wsd_desk.methods.fused.corpus import self_training
-from wsd_desk.methods.fused.features import FEATURE_GROUPS, FEATURES
-from wsd_desk.methods.fused.learned import term_model
+from wsd_desk.methods.fused.features import FEATURES
 from wsd_desk.methods.fused.method import NIL_THRESHOLD, nil_probabilities
 from wsd_desk.methods.fused.network import WEIGHTS
 from wsd_desk.methods.knowledge import Knowledge
-
-LATER_FEATURES = {"corpus": self_training.FEATURES, "learned": term_model.FEATURES}
-
-
-def report_accuracy(step: str, cases: Sequence[TrainingCase]) -> None:
-    rights: dict[tuple[str, str], dict[str, list[bool]]] = defaultdict(lambda: defaultdict(list))
-    for case in cases:
-        rights[case.handicap, case.shape][case.kind] += list(case.logits.argmax(1) == case.right)
-    for (handicap, shape), kinds in rights.items():
-        report(step, handicap=handicap, shape=shape, **{k: round(np.mean(v), 3) for k, v in kinds.items()})
+from wsd_desk.network import softmax
 
 
-def report_nil(step: str, cases: Sequence[TrainingCase]) -> None:
-    warned = np.concatenate([nil_probabilities(case.logits) > NIL_THRESHOLD for case in cases])
-    hopeless = np.concatenate([case.right < 0 for case in cases])
+def report_accuracy(step: str, scored: Sequence[TrainingCase]) -> None:
+    for (kind, handicap, shape), alike in sorted(grouped((case.group, case) for case in scored).items()):
+        right = np.concatenate([case.logits.argmax(1) == case.right for case in alike])
+        confidence = np.concatenate([softmax(case.logits).max(1) for case in alike])
+        report(step, kind=kind, handicap=handicap, shape=shape, **calibration(right, confidence))
+
+
+def report_nil(step: str, scored: Sequence[TrainingCase]) -> None:
+    warned = np.concatenate([nil_probabilities(case.logits) > NIL_THRESHOLD for case in scored])
+    hopeless = np.concatenate([case.right < 0 for case in scored])
     report(
         step,
         warned_if_none_is_right=round(warned[hopeless].mean(), 3),
@@ -49,39 +44,43 @@ def report_nil(step: str, cases: Sequence[TrainingCase]) -> None:
     )
 
 
-def fit_all(cases: Sequence[TrainingCase], similarity: dict[int, np.ndarray]) -> None:
+def fit_all(every: Sequence[TrainingCase]) -> None:
     weights: dict[str, Any] = {}
-    for name, network, scored in stages(cases, similarity):
-        (report_nil if "nil" in name else report_accuracy)(name, scored)
-        weights |= {f"{name}.{part}": array for part, array in asdict(network).items()}
-        weights[f"{name}.features"] = np.array(LATER_FEATURES.get(name, FEATURES))
+    scored = []
+    for name in ("indexed", "bare", "indexed nil", "bare nil"):
+        own, settings = stages.own_cases(every, name), stages.SETTINGS[name]
+        even = stages.evened(own)
+        weights |= stages.fitted(even, members=1 if "nil" in name else 3, **settings).arrays(name, FEATURES)
+        held = stages.held_out(even, own, **settings)
+        if "nil" in name:
+            report_nil(name, held)
+        else:
+            report_accuracy(name, stages.evened(held))
+            scored += held
+    pools, settings = stages.pools(scored), stages.SETTINGS["corpus"]
+    report_accuracy("corpus", stages.corrected(pools, stages.held_out(pools, pools, **settings)))
+    weights |= stages.fitted(pools, members=3, **settings).arrays("corpus", self_training.FEATURES)
     with atomic_write(WEIGHTS, overwrite=True) as path:
         np.savez(path, **weights)
 
 
-def ablate(cases: Sequence[TrainingCase]) -> None:
-    for kind, names in FEATURE_GROUPS.items():
-        kept = ~np.isin(FEATURES, names)
-        scored = held_out(
-            [replace(c, features=c.features[:, :, kept]) for c in choosing(cases, False)], **FUSED
-        )
-        report_accuracy(f"without {kind}", [case for case in scored if case.handicap in ("plain", "rare")])
-
-
-def main(data: Path) -> None:
-    vocabulary = open_vocabulary("open")
-    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as work:
-        full, summary = split.backgrounds(data, Path(work))
-        knowledge, terms = Knowledge(vocabulary, full), split.terms(data, vocabulary, full)
+def main(data: Path, work: Path) -> None:
+    work.mkdir(exist_ok=True)
+    vocabulary, starter = open_vocabulary("open"), open_vocabulary()
+    full, summary = split.backgrounds(data, work)
+    by_rule = [term for term in split.terms(data, vocabulary) if not split.is_stand_in(term)]
+    concepts = sorted({concept for term in by_rule for concept in term.candidates})
+    every: list[TrainingCase] = []
+    for known, terms in (
+        (vocabulary, [*by_rule, *split.annotated_terms(data, vocabulary, full)]),
+        (starter, split.starter_terms(data, starter, full)),
+    ):
         report("terms", terms=len(terms), mentions=sum(len(term.labels) for term in terms))
-        concepts = sorted({concept for term in terms for concept in term.candidates})
-        cases = [
-            c for n, term in enumerate(terms) for c in handicaps.cases(knowledge, summary, n, term, concepts)
-        ]
-        similarity = {number: handicaps.similarity(knowledge, term) for number, term in enumerate(terms)}
-    fit_all(cases, similarity)
-    ablate(cases)
+        knowledge = Knowledge(known, full)
+        for term in terms:
+            every += cases(full, summary, term, list(handicapped(knowledge, summary, term, concepts)))
+    fit_all(every)
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]))
+    main(*map(Path, sys.argv[1:]))

@@ -58,8 +58,9 @@ def _fit_one(
         ):
             if size:
                 drawn = total.searchsorted(random.random(size) * total[-1])
+                some = features[drawn].astype(np.promote_types(features.dtype, np.float32), copy=False)
                 for gradient, more in zip(
-                    gradients, _gradients(parts, features[drawn], right[drawn], open_ended), strict=True
+                    gradients, _gradients(parts, some, right[drawn], open_ended), strict=True
                 ):
                     gradient += more / _STEP_SIZE
         rate = 0.02 * min(1, (step + 1) / 100) * (1 - step / steps)

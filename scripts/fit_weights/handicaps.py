@@ -96,7 +96,8 @@ def _thinned(knowledge: Knowledge, term: TrainingTerm, rng: random.Random, undef
 
 def _with(knowledge: Knowledge, concepts: list[Concept]) -> Knowledge:
     whole, changed = knowledge.vocabulary, {concept.id: concept for concept in concepts}
-    vocabulary: Any = _Changed(whole, concept=lambda concept: changed.get(concept) or whole.concept(concept))
+    state = repr([whole.state, concepts])  # which keeps its profiles apart in the cache
+    vocabulary: Any = _Changed(whole, state=state, concept=lambda id_: changed.get(id_) or whole.concept(id_))
     return Knowledge(vocabulary, knowledge.background)
 
 

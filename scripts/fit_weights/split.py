@@ -1,19 +1,27 @@
 """This module makes a background of two thirds of the citations, and terms made from the other third."""
 
 import gzip
+import zlib
 from pathlib import Path
 
 from lxml import etree
 
-from scripts.fit_weights.annotated import annotated
+from benchmarks import two_senses
+from benchmarks.linking import read
+from scripts.fit_weights.annotated import as_terms, choices, is_defined, linked, marked
+from scripts.fit_weights.shapes import EVENED
 from scripts.fit_weights.terms import TermMaker, TrainingTerm
-from wsd_desk.background import Background, BuildSettings
+from wsd_desk.background import Background
 from wsd_desk.background.build import Recipe, build
 from wsd_desk.background.summary import summarise
 from wsd_desk.files.xml import elements
 from wsd_desk.formats.citations.pubmed_xml import citations
-from wsd_desk.records import Citation
+from wsd_desk.records import Citation, Label
+from wsd_desk.text.stems import stem_words
+from wsd_desk.text.tokens import words
 from wsd_desk.vocabulary import Vocabulary
+
+_ODD = "medmentions:1 medmentions:3"
 
 
 def is_held_out(pmid: str) -> bool:
@@ -30,9 +38,7 @@ def backgrounds(data: Path, work: Path) -> tuple[Background, Background]:
                     if not is_held_out(article.findtext("MedlineCitation/PMID", "")):
                         kept.write(etree.tostring(article))
             kept.write(b"</PubmedArticleSet>")
-        recipe = Recipe(
-            [work / "kept.xml.gz"], BuildSettings(size=2, epochs=1)
-        )  # no feature uses CBOW vectors
+        recipe = Recipe([work / "kept.xml.gz"])
         build(recipe, work / "background", work / "unfinished", 1, None)
     full = Background(work / "background")
     if not (work / "summary").exists():
@@ -40,21 +46,54 @@ def backgrounds(data: Path, work: Path) -> tuple[Background, Background]:
     return full, Background(work / "summary")
 
 
-def terms(data: Path, vocabulary: Vocabulary, known: Background) -> list[TrainingTerm]:
-    """Return terms that share no word with `open-wsd`, and no concept with its invented terms."""
-    avoided = set()
-    for listing in sorted(data.glob("open-wsd/*/benchmark_mesh.txt")):
-        for term, *concepts in (line.split("\t") for line in listing.read_text("utf-8").splitlines()):
-            avoided.update([term.casefold(), *(concepts if "invented" in listing.parent.name else ())])
+def terms(data: Path, vocabulary: Vocabulary) -> list[TrainingTerm]:
+    """Make terms by rule that share no word with `open-wsd`, and no concept with its invented terms."""
     held = [
         citation
         for path in _files(data)
         for citation in citations(path)
         if isinstance(citation, Citation) and is_held_out(citation.document.id)
     ]
-    corpora = [data / f"corpora/bc5cdr-{part}.pubtator.gz" for part in ("train", "dev")]
+    return TermMaker(held, vocabulary, _avoided(data)).all()
+
+
+def is_stand_in(term: TrainingTerm) -> bool:
+    """Tell whether a term is kept back from all fitting, to stand in for MSH WSD."""
+    return term.kind in EVENED and zlib.crc32(stem_words(words(term.text))[0].encode()) % 4 == 0
+
+
+def annotated_terms(data: Path, vocabulary: Vocabulary, known: Background) -> list[TrainingTerm]:
+    """Make terms from the corpora's training and development sets, with exact senses and with near matches."""
+    names = "bc5cdr-train bc5cdr-dev ncbi-disease-train ncbi-disease-dev"
+    made = []
+    for corpora, strings in ((names, 500), (_ODD, 700)):
+        labels = _marked(data, corpora, vocabulary, known)
+        made += as_terms("annotated", choices(x for x in labels if not is_defined(x)), _avoided(data))
+        made += as_terms("linked", linked(labels, vocabulary, strings), _avoided(data))
+    return made
+
+
+def starter_terms(data: Path, starter: Vocabulary, known: Background) -> list[TrainingTerm]:
+    """Make the starter's terms, from MedMentions and from the model-written development texts."""
+    labels = [label for label in _marked(data, _ODD, starter, known) if not is_defined(label)]
+    written = choices(two_senses.labels("development", starter))
+    return [
+        *as_terms("starter", choices(labels), _avoided(data)),
+        *as_terms("written", written, _avoided(data)),
+    ]
+
+
+def _marked(data: Path, corpora: str, vocabulary: Vocabulary, known: Background) -> list[Label]:
     seen = set(map(str, known.pmids.tolist()))
-    return [*TermMaker(held, vocabulary, avoided).all(), *annotated(corpora, vocabulary, avoided, seen)]
+    return marked((each for each in read(data, corpora) if each.document.id not in seen), vocabulary)
+
+
+def _avoided(data: Path) -> set[str]:
+    avoided = set()
+    for listing in sorted(data.glob("open-wsd/*/benchmark_mesh.txt")):
+        for term, *concepts in (line.split("\t") for line in listing.read_text("utf-8").splitlines()):
+            avoided.update([term.casefold(), *(concepts if "invented" in listing.parent.name else ())])
+    return avoided
 
 
 def _files(data: Path) -> list[Path]:

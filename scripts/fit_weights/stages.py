@@ -1,4 +1,4 @@
-"""Each of three stages is fitted on what the stage before says of terms that it was not fitted on."""
+"""`corpus` is fitted on what `fused` says of terms that it was not fitted on."""
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
@@ -7,27 +7,35 @@ from typing import Any
 
 import numpy as np
 
+from scripts.fit_weights.cases import FOLDS, TrainingCase
 from scripts.fit_weights.fitting import fit
-from scripts.fit_weights.handicaps import FOLDS, WHOLE, WITHOUT_INDEX, TrainingCase
-from wsd_desk.methods.batches import softmax
-from wsd_desk.methods.fused.corpus.self_training import OFFSET, SelfTraining, shrink_update
+from scripts.fit_weights.handicaps import WITHOUT_INDEX
+from scripts.fit_weights.shapes import EVENED, even, few, thinned
+from wsd_desk.methods.fused.corpus.self_training import SelfTraining, shrink_update
 from wsd_desk.methods.fused.features import FEATURES, SUPPORT
-from wsd_desk.methods.fused.learned.term_model import ResidualRidge
 from wsd_desk.network import Network
 
 SHARES = {
-    "abbreviations": 12, "initials": 17, "words": 26, "balanced": 16, "skewed": 14,
-    "listed": 9, "mixed": 4, "cases": 2, "annotated": 6,
+    "abbreviations": 10, "initials": 17, "words": 14, "related": 24, "balanced": 10, "skewed": 8,
+    "listed": 6, "mixed": 5, "cases": 2, "annotated": 8, "linked": 12, "starter": 8, "written": 4,
     "plain": 50, "rare": 28, "thin": 22, "swapped": 40, "shipped": 30, "bare": 15,
-    "": 65, "few": 8, "even": 70, "thinned": 27,
+    "": 65, "short": 8, "long": 2, "few": 8, "even": 65, "thinned": 45,
 }  # fmt: skip
 """This says how much each kind of term, each handicap and each shape counts in a fit."""
-FUSED: dict[str, Any] = {"hidden": 24, "steps": 6000, "decay": 3e-4}
-_CONSERVATIVE = SHARES | {"plain": 75, "words": 36, "annotated": 2, "mixed": 2}
-"""These shares are for the later stages, which must not spoil a score that was good already."""
+_STARTER = SHARES | {"starter": 40, "written": 16, "annotated": 20, "linked": 30, "short": 12, "long": 6}
+"""A background without an index mostly serves the starter's terms."""
+_FUSED: dict[str, Any] = {"hidden": 24, "steps": 5000, "decay": 3e-4}
+SETTINGS: dict[str, dict[str, Any]] = {
+    "indexed": _FUSED | {"shares": SHARES},
+    "bare": _FUSED | {"shares": _STARTER},
+    "indexed nil": {"shares": SHARES, "decay": 3e-4},
+    "bare nil": {"shares": SHARES, "decay": 3e-4},
+    "corpus": {"shares": SHARES | {"plain": 75}, "hidden": 24, "steps": 5000, "decay": 1.5e-4, "start": 3},
+}
+_SUPPORT = list(map(FEATURES.index, SUPPORT))
 
 
-def fitted(cases: Sequence[TrainingCase], shares: Mapping[str, int] = SHARES, **settings: Any) -> Network:
+def fitted(cases: Sequence[TrainingCase], shares: Mapping[str, float], **settings: Any) -> Network:
     sizes: Counter[tuple[str, ...]] = Counter()
     for case in cases:
         sizes[case.group] += len(case.right)
@@ -35,94 +43,69 @@ def fitted(cases: Sequence[TrainingCase], shares: Mapping[str, int] = SHARES, **
     return fit(((c.features, c.right, np.full(len(c.right), weights[c.group])) for c in cases), **settings)
 
 
-def held_out(cases: Sequence[TrainingCase], **settings: Any) -> list[TrainingCase]:
-    """Return the cases, each with the logits of a network that never saw its term."""
+def held_out(
+    cases: Sequence[TrainingCase], asked: Sequence[TrainingCase], **settings: Any
+) -> list[TrainingCase]:
+    """Return the cases `asked`, each with the logits of a network that never saw its term."""
     folds = [fitted([c for c in cases if c.fold != fold], members=1, **settings) for fold in range(FOLDS)]
-    return [replace(case, logits=folds[case.fold].logits(case.features)) for case in cases]
+    return [replace(case, logits=folds[case.fold].logits(case.features.astype(np.float32))) for case in asked]
 
 
-def choosing(cases: Sequence[TrainingCase], bare: bool) -> list[TrainingCase]:
-    """Return the cases in which some candidate is always right."""
-    return [case for case in cases if (case.handicap in WITHOUT_INDEX) == bare and (case.right >= 0).all()]
+def own_cases(cases: Sequence[TrainingCase], name: str) -> list[TrainingCase]:
+    """Return the cases of one of `fused`'s networks. Only those for "nil" may have no right candidate."""
+    return [
+        case
+        for case in cases
+        if (case.handicap in WITHOUT_INDEX) == name.startswith("bare")
+        and (name.endswith("nil") or (case.right >= 0).all())
+    ]
 
 
-def stages(
-    cases: Sequence[TrainingCase], similarity: Mapping[int, np.ndarray]
-) -> Iterator[tuple[str, Network, list[TrainingCase]]]:
-    """Yield each network's name, the network, and its cases held out."""
-
-    def stage(
-        name: str, own: Sequence[TrainingCase], members: int, **settings: Any
-    ) -> tuple[str, Network, list[TrainingCase]]:
-        return name, fitted(own, members=members, **settings), held_out(own, **settings)
-
+def evened(cases: Sequence[TrainingCase]) -> list[TrainingCase]:
+    """Drop most of a common sense's mentions where their number is only an accident of the citations."""
     random = np.random.default_rng(0)
-    whole = []
-    for name, bare in (("indexed", False), ("bare", True)):
-        yield stage(f"{name} nil", [c for c in cases if (c.handicap in WITHOUT_INDEX) == bare], 1, decay=3e-4)
-        yield (fused := stage(name, choosing(cases, bare), 4, **FUSED))
-        whole += [case for case in fused[2] if case.handicap in WHOLE and len(case.right) > 1]
-    pools = [
-        _self_trained(shaped, similarity[case.term]) for case in whole for shaped in _shapes(case, random)
+    return [
+        case.only(even(case.right, random, 1.5), case.shape)
+        if case.kind in EVENED and not case.shape
+        else case
+        for case in cases
     ]
-    name, network, scored = stage(
-        "corpus", pools, 3, shares=_CONSERVATIVE, hidden=24, steps=5000, decay=1.5e-4, start=3
-    )
-    scored = [
-        replace(after, logits=shrink_update(before.logits, after.logits, len(after.right)))
-        for before, after in zip(pools, scored, strict=True)
+
+
+def pools(cases: Sequence[TrainingCase]) -> list[TrainingCase]:
+    """Return cases for `corpus`, from those that `fused` has scored."""
+    random = np.random.default_rng(0)
+    whole = [
+        c for c in cases if c.handicap in ("plain", "rare", "shipped") and not c.shape and len(c.right) > 1
     ]
-    yield name, network, scored
-    supervised = [taught for case in scored for taught in _supervised(case, similarity[case.term], random)]
-    yield stage("learned", supervised, 3, shares=_CONSERVATIVE, decay=4e-4, start=3)
+    return [
+        _self_trained(shaped) for case in whole for shaped in _shapes(case, random) if len(shaped.right) > 1
+    ]
+
+
+def corrected(before: Sequence[TrainingCase], after: Sequence[TrainingCase]) -> list[TrainingCase]:
+    return [
+        replace(new, logits=shrink_update(old.logits, new.logits, len(new.right)))
+        for old, new in zip(before, after, strict=True)
+    ]
 
 
 def _shapes(case: TrainingCase, random: np.random.Generator) -> Iterator[TrainingCase]:
     """Yield the term as it is, with few mentions, with even senses, and with all senses but one made rare."""
-    size, senses = case.logits.shape
-    case = replace(case, support=case.features[:, :, list(map(FEATURES.index, SUPPORT))])
-    yield case
+    size, counts = len(case.right), np.bincount(case.right, minlength=case.logits.shape[1])
+    if case.kind not in EVENED or size < 30:
+        yield case
     if size > 12:
-        yield case.only(random.choice(size, random.choice([2, 3, 5, 8, 12]), replace=False), "few")
-    counts = np.bincount(case.right, minlength=senses)
-    if counts.min() >= 5 and case.kind in ("initials", "words", "abbreviations"):
-        even = [
-            random.permutation(np.flatnonzero(case.right == sense))[: counts.min()] for sense in range(senses)
-        ]
-        yield case.only(np.concatenate(even), "even")
-    if size >= 24 and case.kind in ("initials", "words", "balanced"):
-        rare = random.random(size) < random.choice([0, 0.06, 0.11, 0.11, 0.25])
-        if (kept := (case.right == random.integers(senses)) | rare).sum() > 1:
-            yield case.only(np.flatnonzero(kept), "thinned")
+        yield case.only(few(case.right, random), "few")
+    if counts.min() >= 8 and case.kind in (*EVENED, "abbreviations"):
+        yield case.only(even(case.right, random), "even")
+    if case.kind in (*EVENED, "balanced"):
+        for common in np.flatnonzero(counts >= 20):
+            share = random.choice([0, 0.05, 0.1, 0.1, 0.1, 0.2, 0.3])
+            yield case.only(thinned(case.right, random, common, share), "thinned")
 
 
-def _self_trained(case: TrainingCase, similarity: np.ndarray) -> TrainingCase:
-    trained = SelfTraining(similarity[np.ix_(case.rows, case.rows)], case.logits)
-    return replace(
-        case, features=trained.features(case.logits, case.support, trained.predictions).astype(np.float32)
-    )
-
-
-def _supervised(
-    case: TrainingCase, similarity: np.ndarray, random: np.random.Generator
-) -> Iterator[TrainingCase]:
-    """Some mentions are labelled, at random or the doubtful ones first, and the others are scored."""
-    size, senses = case.logits.shape
-    if random.random() < 0.05:  # no candidate is in the vocabulary
-        case = replace(case, logits=0 * case.logits, support=0 * case.support, handicap="bare")
-    similarity = similarity[np.ix_(case.rows, case.rows)]
-    for count in {
-        round(0.8 * size),
-        round(0.9 * size) - 1,
-        *np.exp(random.random(2) * np.log(size)).astype(int),
-    } - {0, size}:
-        doubtful = random.random() < 0.25 and count < size / 2
-        order = np.argsort(softmax(case.logits).max(1)) if doubtful else random.permutation(size)
-        known, asked = order[:count], random.permutation(order[count:])[:20]
-        truth = np.eye(senses)[case.right[known]]
-        ridge = ResidualRidge(
-            truth, case.logits[known], similarity[np.ix_(known, known)], np.arange(count), np.ones(count)
-        )
-        predictions = (similarity[np.ix_(asked, known)] + OFFSET) @ ridge.duals
-        features = ridge.features(case.logits[asked], case.support[asked], predictions)
-        yield replace(case.only(asked, case.shape), features=features.astype(np.float32), labels=count)
+def _self_trained(case: TrainingCase) -> TrainingCase:
+    trained = SelfTraining(case.similarity[np.ix_(case.rows, case.rows)], case.logits)
+    features = trained.features(case.logits, case.features[:, :, _SUPPORT], trained.predictions)
+    return replace(case, features=features.astype(np.float32))
