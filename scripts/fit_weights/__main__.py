@@ -12,9 +12,10 @@ from typing import Any
 
 import numpy as np
 
-from benchmarks.measure import calibration, report
+from benchmarks.measure import report
 from scripts.fit_weights import split, stages
 from scripts.fit_weights.cases import TrainingCase, cases
+from scripts.fit_weights.figures import figures
 from scripts.fit_weights.handicaps import handicapped
 from wsd_desk.desk.vocabularies import open_vocabulary
 from wsd_desk.files.atomic import atomic_write
@@ -31,7 +32,7 @@ def report_accuracy(step: str, scored: Sequence[TrainingCase]) -> None:
     for (kind, handicap, shape), alike in sorted(grouped((case.group, case) for case in scored).items()):
         right = np.concatenate([case.logits.argmax(1) == case.right for case in alike])
         confidence = np.concatenate([softmax(case.logits).max(1) for case in alike])
-        report(step, kind=kind, handicap=handicap, shape=shape, **calibration(right, confidence))
+        report(step, kind=kind, handicap=handicap, shape=shape, **figures(right, confidence))
 
 
 def report_nil(step: str, scored: Sequence[TrainingCase]) -> None:

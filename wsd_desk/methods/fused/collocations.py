@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import lru_cache, reduce
 
 import numpy as np
 
@@ -32,14 +32,21 @@ class Collocations:
     def __bool__(self) -> bool:
         return bool(self._found)
 
-    def strengths(self, before: Sequence[str], after: Sequence[str]) -> np.ndarray:
-        """Return each sense's best match with the stems around the term: 1 for a stop word, 1.5 for another."""
+    def matches(
+        self, before: Sequence[str], after: Sequence[str]
+    ) -> list[tuple[tuple[int, int], np.ndarray]]:
+        """Return each match with the stems around the term: how many it takes on each side, and its `strengths`."""
         around, at = _plain([*before, _TERM, *after]), len(before)
-        best = np.zeros(self.size)
-        for left, right in self._shapes:
-            if left <= at and (found := self._found.get(around[at - left : at + right + 1])) is not None:
-                best = np.maximum(best, found)
-        return best
+        return [
+            ((left, right), found)
+            for left, right in self._shapes
+            if left <= at and right <= len(after)
+            if (found := self._found.get(around[at - left : at + right + 1])) is not None
+        ]
+
+    def strengths(self, before: Sequence[str], after: Sequence[str]) -> np.ndarray:
+        """Return the strength of each sense's best match, in which a stop word counts 1 and another 1.5."""
+        return reduce(np.maximum, (found for _, found in self.matches(before, after)), np.zeros(self.size))
 
 
 @lru_cache(maxsize=512)

@@ -4,15 +4,16 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
+from wsd_desk.iterables import grouped
 from wsd_desk.methods.fused.examples import MAX_EXAMPLES
 from wsd_desk.methods.fused.features import FEATURE_GROUPS, FEATURES, PassageFeatures
 from wsd_desk.methods.fused.lexicon import SAME_NAME, name_similarities
 from wsd_desk.methods.fused.profiles import SENSE_FEATURES
+from wsd_desk.methods.knowledge import Knowledge
 from wsd_desk.network import Network
 from wsd_desk.phrases import counted
 from wsd_desk.records import Clue, Clues, ConceptId, Evidence, Mention, Ranking, Span
 from wsd_desk.text.short_forms import definition_at
-from wsd_desk.vocabulary import Vocabulary
 
 MIN_SIMILARITY = 0.2  # from which one mention is said to be like another
 _MIN_SHOWN = 0.05  # in log odds
@@ -52,12 +53,12 @@ class Explanation:
     """This groups what each feature adds to one candidate of the extractor's one mention, and puts it in words."""
 
     def __init__(
-        self, vocabulary: Vocabulary, ranker: Network, extractor: PassageFeatures, concept: ConceptId
+        self, knowledge: Knowledge, ranker: Network, extractor: PassageFeatures, concept: ConceptId
     ) -> None:
         self.extractor, self.concept = extractor, concept
         self.mention, self.passage = extractor.mentions[0], extractor.passage
         candidates = sorted(self.mention.candidates)
-        self.names = list(map(vocabulary.name, candidates))
+        self.names = [found.name if (found := knowledge.concept(id_)) else id_ for id_ in candidates]
         self.own = candidates.index(concept)
         features = extractor.features()[0]
         logits = ranker.logits(features)
@@ -74,13 +75,17 @@ class Explanation:
     def _clues(self) -> list[Clue]:
         tell = {
             "defined": self._defined,
+            "collocations": self._collocated,
             "names": self._named,
             "citations": self._citations,
             "topics": self._topics,
             "vocabulary": self._glossed,
+            "title": self._title,
+            "sentence": self._sentence,
             "neighbours": self._neighbours,
+            "elsewhere": self._elsewhere,
             "priors": self._prior,
-            "case": self._case,
+            "spelling": self._spelling,
         }
         clues = []
         for kind, value in self.values.items():
@@ -92,12 +97,10 @@ class Explanation:
         """Return the words that one sense's citations use more than its strongest rival's."""
         table = self.extractor.table[:, 0] * self.extractor.profile.scales[0, 0]
         leads = table[:, side] - table[:, self.own + self.rival - side]
-        found = []
-        for row in np.argsort(-leads)[:_WORDS]:
-            if leads[row] > 0.3:
-                at = np.flatnonzero(self.passage.ids == self.passage.distinct[row]).tolist()
-                found.append((self.passage.words[at[0]], float(leads[row]), self._spans(at)))
-        return found
+        rows = np.argsort(-leads, kind="stable")[: np.count_nonzero(leads > 0.3)]
+        places = zip(self.passage.positions[rows].tolist(), leads[rows].tolist(), strict=True)
+        found = grouped(((self.passage.words[at], lead), at) for at, lead in places)
+        return [(word, lead, self._spans(at)) for (word, lead), at in list(found.items())[:_WORDS]]
 
     def _spans(self, positions: Iterable[int]) -> tuple[Span, ...]:
         return tuple(self.passage.span((at, at + 1)) for at in positions if 0 <= at < len(self.passage.words))
@@ -112,6 +115,15 @@ class Explanation:
                 ", which is not quite one of its names" if side == self.own else ", which is not its name"
             )
         return label, [found.long_span]
+
+    def _collocated(self, side: int) -> tuple[str, Sequence[Span]]:
+        start, end = place = self.passage.place(self.mention)
+        found = self.extractor.profile.matcher.matches(*self.passage.around(place))
+        _, left, right = max(((strengths[side], *shape) for shape, strengths in found), default=(0, 0, 0))
+        if not any(strengths[side] for _, strengths in found):
+            return f"the phrase around the term suits {self._suited(side)}", ()
+        span = self.passage.span((start - left, end + right))
+        return f"“{self.passage.text[slice(*span)]}” is typical of {self.names[side]}", [span]
 
     def _named(self, side: int) -> tuple[str, Sequence[Span]]:
         places = self.extractor.named[side]
@@ -145,6 +157,18 @@ class Explanation:
         ]
         return f"shares words with the vocabulary's entry for {self.names[side]}", self._spans(shared)
 
+    def _title(self, side: int) -> tuple[str, Sequence[Span]]:
+        return f"the first sentence suits {self._suited(side)}", ()
+
+    def _sentence(self, side: int) -> tuple[str, Sequence[Span]]:
+        first, last = self.passage.span(self.passage.sentence(self.passage.place(self.mention)))
+        spans = [span for _, _, theirs in self._top_words(side) for span in theirs if first <= span[0] < last]
+        return f"this sentence suits {self._suited(side)}", spans
+
+    def _elsewhere(self, side: int) -> tuple[str, Sequence[Span]]:
+        others = set(self.extractor.elsewhere) - {self.passage.place(self.mention)}
+        return f"the term's other uses here suit {self._suited(side)}", sorted(map(self.passage.span, others))
+
     def _neighbours(self, side: int) -> tuple[str, Sequence[Span]]:
         start, end = self.passage.place(self.mention)
         beside = [*range(start - 4, start), *range(end, end + 4)]
@@ -159,5 +183,5 @@ class Explanation:
             return f"“{self.mention.text}” is more often used of {self.names[side]}", ()
         return f"an allowance for {self.names[side]}, given how much is known of each sense", ()
 
-    def _case(self, side: int) -> tuple[str, Sequence[Span]]:
+    def _spelling(self, side: int) -> tuple[str, Sequence[Span]]:
         return f"the spelling “{self.mention.text}” suits {self.names[side]}", self.mention.spans

@@ -70,7 +70,7 @@ class Fused(Method):
         """Explain a ranking by the evidence in the document, and by `more` from outside it."""
         if not ranking.scores:
             return Evidence(f"Cannot tell: {ranking.reason}.")
-        explanation = Explanation(self.knowledge.vocabulary, self.ranker, self._extractor([mention]), concept)
+        explanation = Explanation(self.knowledge, self.ranker, self._extractor([mention]), concept)
         return explanation.evidence(ranking, more)
 
     def outputs(self, mentions: Sequence[Mention], vectorise: Vectoriser | None = None) -> list[FusedOutput]:

@@ -79,6 +79,10 @@ class Passage:
             end += 1
         return self.stems[start : place[0]], self.stems[place[1] : end]
 
+    def sentence(self, place: Place) -> Place:
+        inside = np.flatnonzero(self.sentences == self.sentences[place[0] + REACH]) - REACH
+        return max(0, int(inside[0])), min(int(inside[-1]) + 1, len(self.words))
+
     def is_plural(self, place: Place) -> bool:
         return 0 < place[1] <= len(self.words) and self.tokens.written[self.first + place[1] - 1].endswith(
             "s"
