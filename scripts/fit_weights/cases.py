@@ -13,8 +13,8 @@ from scripts.fit_weights.handicaps import WITHOUT_INDEX, Handicapped
 from scripts.fit_weights.terms import TrainingTerm
 from wsd_desk.background import Background
 from wsd_desk.methods.fused.corpus.self_training import MentionVectors, vectors
-from wsd_desk.methods.fused.features import PassageFeatures
-from wsd_desk.methods.fused.passages import Passage, bounds
+from wsd_desk.methods.fused.features import TermFeatures
+from wsd_desk.methods.fused.passages import Occurrences, Passage, bounds
 from wsd_desk.records import Label
 
 FOLDS = 3
@@ -73,12 +73,12 @@ def cases(
         spliced["short"] = list(splicing.short_texts(term.labels, 3, rng))
         spliced["long"] = list(splicing.long_texts(term.labels, 2, rng))
 
-    def extractors(made: Handicapped, labels: Sequence[Label]) -> list[PassageFeatures]:
+    def extractor(made: Handicapped, labels: Sequence[Label]) -> TermFeatures:
         background = summary if made.handicap in WITHOUT_INDEX else full
-        mentions = [label.mention for label in labels]
-        return [
-            PassageFeatures(background, made.profile, passage(background, *bounds(m)), [m]) for m in mentions
+        found = [
+            Occurrences(made.profile, passage(background, *bounds(x.mention)), [x.mention]) for x in labels
         ]
+        return TermFeatures(background, made.profile, found)
 
     similarity = np.empty(0)
     for made in profiles:
@@ -86,11 +86,11 @@ def cases(
         for shape, labels in {"": [term.labels[row] for row in rows], **spliced}.items():
             if not labels or (shape and made.gone >= 0):
                 continue
-            read = extractors(made, labels)
+            read = extractor(made, labels)
             if not len(similarity):
-                found = MentionVectors.of([vectors(extractor)[0] for extractor in read])
+                found = MentionVectors.of(vectors(read))
                 similarity = found.similarity(found)
-            features = np.array([extractor.features()[0] for extractor in read], np.float16)
+            features = read.features().astype(np.float16)
             right = np.array([term.candidates.index(rng.choice(label.concepts)) for label in labels])
             right[right == made.gone] = -1
             positions = np.arange(len(labels)) if shape else np.array(rows)

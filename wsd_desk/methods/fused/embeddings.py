@@ -19,16 +19,28 @@ def embeddings(background: Background, ids: np.ndarray) -> np.ndarray:
     return np.concatenate([topics, vectors], 1)
 
 
-def directions(background: Background, summed: np.ndarray, slack: float = 1e-9) -> np.ndarray:
+def summed(background: Background, ids: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    """Return the sum of some words' embeddings, weighted by their IDF, for each row of `weights`."""
+    weights = (weights * background.idf[ids]).astype(np.float32)
+    topics, vectors = background.topics_of(ids), background.vectors_of(ids)
+    lengths = np.sqrt(np.einsum("ij,ij->i", vectors, vectors))
+    has_topic, has_vector = np.einsum("ij,ij->i", topics, topics) > 0, lengths > 0
+    parts = [
+        weights @ topics - (weights @ has_topic)[..., None] * background.topic_mean,
+        weights / (lengths + 1e-9) @ vectors - (weights @ has_vector)[..., None] * _mean_vector(background),
+    ]
+    return np.concatenate(parts, -1)
+
+
+def directions(background: Background, sums: np.ndarray, slack: float = 1e-9) -> np.ndarray:
     """Scale sums of embeddings to unit length in each space. With `slack`, short ones stay short."""
     split = len(background.topic_mean)
-    return np.concatenate([_unit(summed[..., :split], slack), _unit(summed[..., split:], slack)], -1)
+    return np.concatenate([_unit(sums[..., :split], slack), _unit(sums[..., split:], slack)], -1)
 
 
 def direction_of(background: Background, ids: np.ndarray, counts: np.ndarray | float = 1) -> np.ndarray:
     """Return the direction of a bag of word ids, weighted by their IDF."""
-    weights = (counts * background.idf[ids] * background.content[ids]).astype(np.float32)
-    return directions(background, weights @ embeddings(background, ids))
+    return directions(background, summed(background, ids, counts * background.content[ids]))
 
 
 def direction_of_words(background: Background, folded: Sequence[str]) -> np.ndarray:

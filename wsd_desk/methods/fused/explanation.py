@@ -6,7 +6,7 @@ import numpy as np
 
 from wsd_desk.iterables import grouped
 from wsd_desk.methods.fused.examples import MAX_EXAMPLES
-from wsd_desk.methods.fused.features import FEATURE_GROUPS, FEATURES, PassageFeatures
+from wsd_desk.methods.fused.features import FEATURE_GROUPS, FEATURES, TermFeatures
 from wsd_desk.methods.fused.lexicon import SAME_NAME, name_similarities
 from wsd_desk.methods.fused.profiles import SENSE_FEATURES
 from wsd_desk.methods.knowledge import Knowledge
@@ -53,10 +53,11 @@ class Explanation:
     """This groups what each feature adds to one candidate of the extractor's one mention, and puts it in words."""
 
     def __init__(
-        self, knowledge: Knowledge, ranker: Network, extractor: PassageFeatures, concept: ConceptId
+        self, knowledge: Knowledge, ranker: Network, extractor: TermFeatures, concept: ConceptId
     ) -> None:
         self.extractor, self.concept = extractor, concept
-        self.mention, self.passage = extractor.mentions[0], extractor.passage
+        (self.found,) = extractor.found
+        self.mention, self.passage = self.found.mentions[0], self.found.passage
         candidates = sorted(self.mention.candidates)
         self.names = [found.name if (found := knowledge.concept(id_)) else id_ for id_ in candidates]
         self.own = candidates.index(concept)
@@ -126,7 +127,7 @@ class Explanation:
         return f"“{self.passage.text[slice(*span)]}” is typical of {self.names[side]}", [span]
 
     def _named(self, side: int) -> tuple[str, Sequence[Span]]:
-        places = self.extractor.named[side]
+        places = self.found.named[side]
         if not places:
             return ("its rival is" if side == self.own else "it is") + " less named in the text", ()
         spans = sorted(map(self.passage.span, places))
@@ -166,7 +167,7 @@ class Explanation:
         return f"this sentence suits {self._suited(side)}", spans
 
     def _elsewhere(self, side: int) -> tuple[str, Sequence[Span]]:
-        others = set(self.extractor.elsewhere) - {self.passage.place(self.mention)}
+        others = set(self.found.elsewhere) - {self.passage.place(self.mention)}
         return f"the term's other uses here suit {self._suited(side)}", sorted(map(self.passage.span, others))
 
     def _neighbours(self, side: int) -> tuple[str, Sequence[Span]]:

@@ -2,18 +2,20 @@
 
 import math
 from collections.abc import Sequence
-from itertools import repeat
+from functools import cache
+from itertools import accumulate, chain, repeat, starmap
+from typing import NamedTuple
 
 import numpy as np
 
 from wsd_desk.background import Background
 from wsd_desk.methods.fused import collocations
-from wsd_desk.methods.fused.bags import DECAY, IS_CLOSE, OWN_SHARE, REACH, SLOTS, WINDOW_SLOTS, windows
-from wsd_desk.methods.fused.embeddings import SPACES, cosines, direction_of_words, directions
+from wsd_desk.methods.fused.bags import DECAY, IS_CLOSE, OWN_SHARE, SLOTS, WINDOW_SLOTS, keys, windows
+from wsd_desk.methods.fused.embeddings import SPACES, cosines, direction_of_words, directions, embeddings
 from wsd_desk.methods.fused.lexicon import name_coverage, name_similarities
-from wsd_desk.methods.fused.passages import Passage
+from wsd_desk.methods.fused.passages import Occurrences
 from wsd_desk.methods.fused.profiles import CHANNELS, DIRECTIONS, GLOSSES, SENSE_FEATURES, TermProfile
-from wsd_desk.records import Mention
+from wsd_desk.ragged import spread
 from wsd_desk.text.abbreviations import is_abbreviation
 from wsd_desk.text.short_forms import long_form
 from wsd_desk.text.stems import stem_words
@@ -37,16 +39,10 @@ _DEFINED = [
 ]
 _CASE = ["word in capitals", "word in lower case", "in capitals"]
 _ELSEWHERE = [f"{name} elsewhere" for name in _LOCAL]
-_BLOCKS = (
-    [*_within("text"), *_within("title")],
-    ["named", "other places", *SENSE_FEATURES],
-    [*_within("sentence"), *_within("phrase")],
-    _LOCAL,
-    _ELSEWHERE,
-    _DEFINED,
-    _CASE,
+FEATURES = (
+    *(*_within("text"), *_within("title"), "named", "other places", *SENSE_FEATURES),
+    *(*_within("sentence"), *_within("phrase"), *_LOCAL, *_ELSEWHERE, *_DEFINED, *_CASE),
 )
-FEATURES = tuple(name for block in _BLOCKS for name in block)
 FEATURE_GROUPS = {
     "defined": _DEFINED,
     "collocations": _COLLOCATED,
@@ -65,16 +61,14 @@ FEATURE_GROUPS = {
 SUPPORT = ("known", "examples", "is word", "uses", "share of uses", "indexed")
 """These features tell `corpus` and `learned` how well each sense is known."""
 
-MAX_ELSEWHERE = 12
 _IS_WORD, _DEFINITION = SENSE_FEATURES.index("is word"), DIRECTIONS.index("definition")
-_AT_WHOLE, _AT_FACTS, _AT_CLOSE, _AT_LOCAL, _AT_ELSEWHERE, _AT_DEFINED, _AT_CASE = (
-    slice(FEATURES.index(names[0]), FEATURES.index(names[-1]) + 1) for names in _BLOCKS
-)
+_IN_CAPITALS = FEATURES.index(_CASE[0])
+_AT_DEFINED = slice(FEATURES.index(_DEFINED[0]), _IN_CAPITALS)
 _IN_NAME, _COLLOCATION, _STRENGTH, _ENDING = range(len(_NEIGHBOURS), len(_LOCAL))
 _LACKING = math.log(1 - OWN_SHARE)  # what a word counts that a model lacks
 _FAR = 40  # words, from which one is no longer in a sentence however long it is
-_DISTANCES = np.arange(_FAR + 1)
-_BY_DISTANCE = np.array([(1 + _DISTANCES / 4) ** -0.5 * (_DISTANCES < _FAR), _DISTANCES <= 2], np.float32).T
+_NOWHERE = 1 << 40
+_BY_DISTANCE = np.array([(1 + np.arange(_FAR) / 4) ** -0.5, np.arange(_FAR) <= 2]) * (np.arange(_FAR) > 0)
 """This is what a word counts in the sentence and in the phrase, by its distance from the mention."""
 _CEDED = 0.4  # of the weight of a word that is nearer to another place of the term
 _BY_CHANNEL = np.array([[0.5], [0.5], [8]])
@@ -89,101 +83,160 @@ _SUMS = np.array(
 """This is what each word of a window counts, by slot and channel. It brings every feature to about the same size."""
 
 
-class PassageFeatures:
-    """This extracts the features of a passage's mentions of one term, through the term's profile."""
+class _Scopes(NamedTuple):
+    """A scope is a weighted run of content words. These are the runs end to end, and their lengths."""
 
-    def __init__(
-        self, background: Background, profile: TermProfile, passage: Passage, mentions: Sequence[Mention]
-    ) -> None:
-        self.background, self.profile, self.passage, self.mentions = background, profile, passage, mentions
-        self.elsewhere = passage.places(profile.own_stems)[:MAX_ELSEWHERE]
-        """This says where the term stands in the passage."""
-        own = list(map(passage.place, mentions))
-        self._places = list(dict.fromkeys(own + self.elsewhere))
-        self._rows = list(map(self._places.index, own))
-        self._ends = np.array([(start, end - 1) for start, end in self._places])
-        self.named = list(map(passage.named, profile.phrases))
-        self.table = profile.look_up(passage.keys)
-        """This has a row for each of the passage's content words, in the units of `profile.scales[0]`."""
-        self._weights = self._scopes(max(self._rows) + 1)
-        self._weighted = self._weights * passage.idf
-        self._directions = directions(background, self._weighted @ passage.embeddings)
-        self.topic = self._directions[0, : len(background.topic_mean)]
+    rows: np.ndarray
+    weights: np.ndarray
+    lengths: np.ndarray
+
+
+class TermFeatures:
+    """This extracts the features of a term's mentions through its profile, for many passages at once.
+
+    The passages are laid end to end, and positions count through them all.
+    """
+
+    def __init__(self, background: Background, profile: TermProfile, found: Sequence[Occurrences]) -> None:
+        self.background, self.profile, self.found = background, profile, found
+        passages = [each.passage for each in found]
+        starts = list(accumulate((len(passage.words) for passage in passages), initial=0))
+        self._ids = np.concatenate([*(passage.ids for passage in passages), [-1]])
+        self._positions = np.concatenate(
+            [p.positions + start for p, start in zip(passages, starts, strict=False)]
+        )
+        self._lengths = np.array([len(passage.positions) for passage in passages])
+        self._owners = np.repeat(np.arange(len(found)), [len(each.asked) for each in found])
+        self._counts = np.array([len(each.elsewhere) for each in found])
+        self._places = [(each, place) for each in found for place in each.asked]
+        self._places += [(each, place) for each in found for place in each.elsewhere]
+        shifts = np.take(
+            starts, np.concatenate([self._owners, np.repeat(np.arange(len(found)), self._counts)])
+        )
+        self._bounds = (
+            np.array([(*at, *each.passage.sentence(at)) for each, at in self._places]) + shifts[:, None]
+        )
+        """This has a row for each mention and then for each place of the term: where it and its sentence lie."""
+        self._content = self._ids[self._positions]
+        self._idf = background.idf[self._content] * (self._content >= 0)
+        self.table = profile.look_up(keys(self._content, 0))
+        """This has a row for each content word, in the units of `profile.scales[0]`."""
+        self._scopes, self._directions = self._read_scopes()
+        self.topics = self._directions[: len(found), : len(background.topic_mean)]
 
     def features(self) -> np.ndarray:
         """Return the `FEATURES` by mention, candidate and name."""
-        profile, passage, rows = self.profile, self.passage, self._rows
-        size, others = len(profile.phrases), len(self._places) - 1
+        profile, owners, asked = self.profile, self._owners, len(self._owners)
+        size, passages = len(profile.phrases), len(self.found)
         measures, local = self._measures(), self._local()
-        features = np.zeros((len(rows), len(FEATURES), size), np.float32)
-        features[:, _AT_WHOLE] = measures[:2].reshape(-1, size)
-        counts = [[math.log1p(len(found)) for found in self.named], [math.log1p(others) / 2] * size]
-        features[:, _AT_FACTS] = np.concatenate([counts, profile.facts])
-        features[:, _AT_CLOSE] = measures[2:].reshape(-1, 2 * len(_MEASURES), size)[rows]
-        features[:, _AT_LOCAL] = here = local[rows]
-        if others:
-            features[:, _AT_ELSEWHERE] = (local.sum(0) - here) / others**0.75
-        defined = {}
-        for own, mention in zip(features, self.mentions, strict=True):
+        whole, close = measures[: 2 * passages], measures[2 * passages :]
+        is_listed = np.array([place in each.elsewhere for each, place in self._places[:asked]])[:, None, None]
+        others = self._counts[owners, None, None] - is_listed
+        elsewhere = _sums(local[asked:], self._counts)[owners] - local[:asked] * is_listed
+        blocks = [
+            *(whole[owners], whole[passages + owners]),
+            np.log1p([[list(map(len, each.named))] for each in self.found])[owners],
+            np.log1p(others).repeat(size, 2) / 2,
+            profile.facts[None].repeat(asked, 0),
+            *(close[:asked], close[asked:], local[:asked], elsewhere / others.clip(1) ** 0.75),
+            np.zeros((asked, len(_DEFINED) + len(_CASE), size)),
+        ]
+        features, defined = np.concatenate(blocks, 1, dtype=np.float32), cache(self._defined)
+        for own, mention in zip(features, (m for each in self.found for m in each.mentions), strict=True):
             in_capitals = is_abbreviation(mention.text)
-            own[_AT_CASE.start + (not in_capitals)] = profile.facts[_IS_WORD]
-            own[_AT_CASE.stop - 1] = in_capitals
-            if long := long_form(passage.text, (mention.start, mention.end)):
-                if long not in defined:
-                    defined[long] = self._defined(long)
-                own[_AT_DEFINED] = defined[long]
+            own[_IN_CAPITALS + (not in_capitals)], own[-1] = profile.facts[_IS_WORD], in_capitals
+            if long := long_form(mention.document.text, (mention.start, mention.end)):
+                own[_AT_DEFINED] = defined(long)
         return features.transpose(0, 2, 1)
 
-    def _scopes(self, asked: int) -> np.ndarray:
-        """Weigh the content words for the text, its title, and the sentence and phrase of each place asked for."""
-        passage, firsts, lasts = self.passage, self._ends[:, :1], self._ends[:, 1:]
-        distances = np.maximum(firsts - passage.positions, passage.positions - lasts)
-        outside = distances.min(0) > 0
-        distances[passage.sentences.take(firsts + REACH, mode="clip") != passage.content_sentences] = _FAR
-        close = _BY_DISTANCE.take(distances[:asked], 0, mode="clip")
-        if len(distances) > 1:
-            close[distances[:asked] > distances.min(0)] *= _CEDED
-        close = close.transpose(0, 2, 1).reshape(2 * asked, len(outside))
-        return np.concatenate([passage.weights, close]) * outside
+    def _read_scopes(self) -> tuple[_Scopes, np.ndarray]:
+        """Return the texts, their titles, the mentions' sentences and their phrases, and the direction of each."""
+        passages, asked = [each.passage for each in self.found], len(self._owners)
+        weights = np.concatenate([passage.weights for passage in passages], 1)
+        firsts, afters = self._positions.searchsorted(self._bounds[asked:, :2]).T
+        own = spread(firsts, afters - firsts)
+        outside = np.ones(len(self._positions), np.float32)
+        outside[own] = 0
+        near, distances, lengths = self._near()
+        close = (
+            _BY_DISTANCE[:, distances[0]] * outside[near] * np.where(distances[0] > distances[1], _CEDED, 1)
+        )
+        close = close.astype(np.float32)
+        chosen = np.concatenate([own, near])
+        vectors = embeddings(self.background, self._content[chosen]) * self._idf[chosen, None]
+        by_passage = _sums(afters - firsts, self._counts)
+        whole = np.array([passage.summed for passage in passages]).transpose(1, 0, 2)
+        summed = [
+            *(whole[n] - _sums(weights[n, own, None] * vectors[: len(own)], by_passage) for n in (0, 1)),
+            *(_sums(each[:, None] * vectors[len(own) :], lengths) for each in close),
+        ]
+        every = np.arange(len(outside))
+        scopes = _Scopes(
+            np.concatenate([every, every, near, near]),
+            np.concatenate([*weights * outside, *close]),
+            np.concatenate([self._lengths, self._lengths, lengths, lengths]),
+        )
+        return scopes, directions(self.background, np.concatenate(summed), slack=1e-3)
+
+    def _near(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """Return the content words of each mention's sentence, their distances from the mention and from the
+        term's next place on that side, and how many each sentence has."""
+        asked = len(self._owners)
+        start, end, opening, closing = self._bounds[:asked].T
+        firsts = self._positions.searchsorted(np.maximum(opening, start - _FAR + 1))
+        lengths = self._positions.searchsorted(np.minimum(closing, end + _FAR - 1)) - firsts
+        near = spread(firsts, lengths)
+        starts, ends = (
+            np.concatenate([[-_NOWHERE], each, [_NOWHERE]]) for each in self._bounds[asked:, :2].T
+        )
+        before, after = ends[ends.searchsorted(start, "right") - 1], starts[starts.searchsorted(end)]
+        before[before <= opening], after[after >= closing] = -_NOWHERE, _NOWHERE
+        start, end, before, after = np.array([start, end, before, after]).repeat(lengths, 1)
+        at = self._positions[near]
+        distances = np.maximum(start - at, at - end + 1).clip(0), np.minimum(at - before + 1, after - at)
+        return near, np.array(distances), lengths
 
     def _measures(self) -> np.ndarray:
         """Return the `_MEASURES` by scope, name and candidate."""
-        profile, passage, weights, weighted = self.profile, self.passage, self._weights, self._weighted
-        scopes, size, scales = len(weights), len(profile.phrases), profile.scales[0]
-        found = np.empty((scopes, len(_MEASURES), size), np.float32)
-        lengths = weights.sum(1)[:, None, None]
-        models = (weights @ self.table[:, :2].reshape(-1, 2 * size)).reshape(scopes, 2, size)
-        found[:, :2] = (models * scales[:2] + _LACKING * lengths) / (3 * np.sqrt(lengths + 4))
-        norms = np.sqrt(np.einsum("ij,ij->i", weighted, weighted) + 10)[:, None]
-        found[:, 2] = weighted @ self.table[:, 2] * (4 * scales[2] / norms)
-        alike = cosines(self.background, self._directions, profile.directions)
-        found[:, 3 : 3 + len(_COSINES)] = 2.5 * alike.reshape(scopes, -1, size)
-        rows = np.fromiter(map(profile.stems.get, passage.content_stems, repeat(-1)), int, weights.shape[1])
-        glossed = weights @ profile.glosses[rows].reshape(-1, len(GLOSSES) * size)
-        found[:, 3 + len(_COSINES) : -1] = np.sqrt(glossed).reshape(scopes, -1, size)
-        found[:, -1:] = np.log1p(lengths) / 2 - 1
-        return found
+        profile, (rows, weights, lengths), size = self.profile, self._scopes, len(self.profile.phrases)
+        stems = chain.from_iterable(each.passage.content_stems for each in self.found)
+        glosses = profile.glosses[
+            np.fromiter(map(profile.stems.get, stems, repeat(-1)), int, len(self.table))
+        ]
+        values = np.concatenate([self.table * profile.scales[0], glosses], 1)
+        values[:, 2] *= self._idf[:, None]
+        sums = _sums(values[rows] * weights[:, None, None], lengths)
+        words, squares = _sums(np.array([weights, (weights * self._idf[rows]) ** 2]).T, lengths).T[
+            ..., None, None
+        ]
+        blocks = [
+            (sums[:, :2] + _LACKING * words) / (3 * np.sqrt(words + 4)),
+            4 * sums[:, 2:3] / np.sqrt(squares + 10),
+            2.5 * cosines(self.background, self._directions, profile.directions).reshape(len(sums), -1, size),
+            np.sqrt(sums[:, 3:]),
+            np.log1p(words).repeat(size, 2) / 2 - 1,
+        ]
+        return np.concatenate(blocks, 1)
 
     def _local(self) -> np.ndarray:
-        """Return the features of the words around each place of the term, as far as its sentence goes."""
-        profile, passage, places = self.profile, self.passage, self._places
-        at = windows(self._ends + REACH)
-        sentences = passage.sentences.take(at, mode="clip")
-        at[sentences != passage.sentences.take(self._ends[:, :1] + REACH, mode="clip")] = 0
-        table = profile.look_up(passage.padded_keys.take(at, mode="clip") + WINDOW_SLOTS)
-        size = table.shape[-1]
+        """Return the features of the words around each place, as far as its sentence goes."""
+        profile, size = self.profile, len(self.profile.phrases)
+        at = windows(self._bounds[:, :2] - [0, 1])
+        at[(at < self._bounds[:, 2:3]) | (at >= self._bounds[:, 3:])] = -1
+        table = profile.look_up(keys(self._ids[at], WINDOW_SLOTS))
         sums = (_SUMS * profile.scales[1:]).transpose(1, 0, 2) @ table.transpose(0, 2, 1, 3)
-        local = np.zeros((len(places), len(_LOCAL), size), np.float32)
-        local[:, :_IN_NAME] = sums.transpose(0, 2, 1, 3).reshape(len(places), -1, size)
-        for sense, found in enumerate(self.named):
-            if found:
-                local[:, _IN_NAME, sense] = [
-                    any(a <= start and end <= b for a, b in found) for start, end in places
-                ]
+        local = np.zeros((len(at), len(_LOCAL), size), np.float32)
+        local[:, :_IN_NAME] = sums.transpose(0, 2, 1, 3).reshape(len(at), -1, size)
+        for own, (each, (start, end)) in zip(local, self._places, strict=True):
+            if any(each.named):
+                own[_IN_NAME] = [any(a <= start and end <= b for a, b in found) for found in each.named]
         if matcher := profile.matcher:
-            strengths = np.array([matcher.strengths(*passage.around(place)) for place in places])
+            match = cache(lambda each, place: matcher.strengths(*each.passage.around(place)))
+            strengths = np.array(list(starmap(match, self._places)))
             local[:, _COLLOCATION], local[:, _STRENGTH] = 2 * collocations.winners(strengths), strengths
-        local[:, _ENDING] = profile.endings[[int(passage.is_plural(place)) for place in places]]
+        local[:, _ENDING] = profile.endings[
+            [int(each.passage.is_plural(place)) for each, place in self._places]
+        ]
         return local
 
     def _defined(self, long: str) -> np.ndarray:
@@ -202,3 +255,10 @@ class PassageFeatures:
                 np.sqrt(profile.glosses[rows].sum((0, 1))),
             ]
         )
+
+
+def _sums(values: np.ndarray, lengths: np.ndarray) -> np.ndarray:
+    """Sum consecutive runs of rows, some of which may be empty."""
+    sums, filled = np.zeros((len(lengths), *values.shape[1:]), values.dtype), lengths > 0
+    sums[filled] = np.add.reduceat(values, (lengths.cumsum() - lengths)[filled])
+    return sums

@@ -1,18 +1,19 @@
 """`fused` scores mentions with the shipped weights."""
 
 from collections.abc import Callable, Iterable, Sequence
-from itertools import repeat
+from itertools import chain, repeat
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from wsd_desk.iterables import chunks
-from wsd_desk.methods.batches import in_groups, term_key
+from wsd_desk.iterables import chunks, grouped
+from wsd_desk.methods.batches import term_key
 from wsd_desk.methods.fused.cache import ProfileCache
 from wsd_desk.methods.fused.explanation import Explanation
-from wsd_desk.methods.fused.features import FEATURES, SUPPORT, PassageFeatures
+from wsd_desk.methods.fused.features import FEATURES, SUPPORT, TermFeatures
 from wsd_desk.methods.fused.network import shipped
-from wsd_desk.methods.fused.passages import bounds, passage_reader
+from wsd_desk.methods.fused.passages import Occurrences, bounds, passage_reader
+from wsd_desk.methods.fused.profiles import TermProfile
 from wsd_desk.methods.protocol import Method
 from wsd_desk.network import softmax
 from wsd_desk.records import Caveat, Clue, ConceptId, Evidence, Mention, Ranking
@@ -21,7 +22,7 @@ NIL_THRESHOLD = 0.5  # the probability that all the candidates are wrong, from w
 _SUPPORT, _KNOWN = list(map(FEATURES.index, SUPPORT)), FEATURES.index("known")
 _BATCH = 512  # mentions
 
-Vectoriser = Callable[[PassageFeatures], Sequence[Any]]
+Vectoriser = Callable[[TermFeatures], Sequence[Any]]
 
 
 class FusedOutput(NamedTuple):
@@ -70,26 +71,35 @@ class Fused(Method):
         """Explain a ranking by the evidence in the document, and by `more` from outside it."""
         if not ranking.scores:
             return Evidence(f"Cannot tell: {ranking.reason}.")
-        explanation = Explanation(self.knowledge, self.ranker, self._extractor([mention]), concept)
-        return explanation.evidence(ranking, more)
+        profile, found = self._occurrences([mention])
+        extractor = TermFeatures(self.knowledge.background, profile, [found])
+        return Explanation(self.knowledge, self.ranker, extractor, concept).evidence(ranking, more)
 
     def outputs(self, mentions: Sequence[Mention], vectorise: Vectoriser | None = None) -> list[FusedOutput]:
         """Run the networks. `vectorise` makes each mention's vector while its passage is at hand."""
         return [output for batch in chunks(mentions, _BATCH) for output in self._outputs(batch, vectorise)]
 
-    def _extractor(self, mentions: Sequence[Mention]) -> PassageFeatures:
+    def _occurrences(self, mentions: Sequence[Mention]) -> tuple[TermProfile, Occurrences]:
         """The mentions must share a passage, a term and candidates."""
         profile = self.profiles.get(mentions[0])
-        passage = self._passage(*bounds(mentions[0]))
-        return PassageFeatures(self.knowledge.background, profile, passage, mentions)
+        return profile, Occurrences(profile, self._passage(*bounds(mentions[0])), mentions)
+
+    def _extracted(
+        self, mentions: Sequence[Mention], vectorise: Vectoriser | None
+    ) -> list[tuple[np.ndarray, Any]]:
+        """Return each mention's features and vector. A profile reads all its passages in one go."""
+        alike = grouped(((m.document.id, bounds(m), term_key(m)), n) for n, m in enumerate(mentions)).values()
+        read = ((*self._occurrences([mentions[row] for row in rows]), rows) for rows in alike)
+        found = {}
+        for together in grouped((id(each[0]), each) for each in read).values():
+            profiles, occurrences, rows = zip(*together, strict=True)
+            extractor = TermFeatures(self.knowledge.background, profiles[0], occurrences)
+            vectors = vectorise(extractor) if vectorise else repeat(None)
+            found.update(zip(chain(*rows), zip(extractor.features(), vectors, strict=False), strict=True))
+        return [found[row] for row in range(len(mentions))]
 
     def _outputs(self, mentions: Sequence[Mention], vectorise: Vectoriser | None) -> list[FusedOutput]:
-        def extract(_: object, together: list[Mention]) -> list[tuple[np.ndarray, Any]]:
-            extractor = self._extractor(together)
-            vectors = vectorise(extractor) if vectorise else repeat(None)
-            return list(zip(extractor.features(), vectors, strict=False))
-
-        found = in_groups(mentions, lambda m: (m.document.id, bounds(m), term_key(m)), extract)
+        found = self._extracted(mentions, vectorise)
         outputs = {}
         for size in {len(mention.candidates) for mention in mentions}:
             rows = [row for row, mention in enumerate(mentions) if len(mention.candidates) == size]

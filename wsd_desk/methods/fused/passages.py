@@ -1,26 +1,27 @@
 """The text around a mention is read once for all the mentions in it."""
 
 import re
+from bisect import bisect_left, bisect_right
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import lru_cache, partial
 
 import numpy as np
 
 from wsd_desk.background import Background
 from wsd_desk.methods.fused import collocations
-from wsd_desk.methods.fused.bags import REACH, keys
-from wsd_desk.methods.fused.embeddings import embeddings
+from wsd_desk.methods.fused.embeddings import summed
 from wsd_desk.methods.fused.lexicon import phrase
+from wsd_desk.methods.fused.profiles import TermProfile
 from wsd_desk.methods.knowledge import Knowledge
 from wsd_desk.records import Mention, Span
-from wsd_desk.text.stems import is_content, stem_words
+from wsd_desk.text.stems import STOP_WORDS, stem_words
 from wsd_desk.text.tokens import run_places, tokenize
 
+MAX_ELSEWHERE = 12  # places of a term in a passage
 _MAX_WORDS = 700  # words; a longer document is read in overlapping passages of about an abstract
 _STRIDE = 130
-_MARGIN = np.full(REACH, -1, np.int32)
-_SENTENCE_END = re.compile(r"[.?!][\"'”’)\]]*\s+(?=[^\sa-z\d])|;\s|\n\s*\n")
+_SENTENCE_END = re.compile(r"[.?!;\n](?:(?<=[.?!])[\"'”’)\]]*\s+(?=[^\sa-z\d])|(?<=;)\s|(?<=\n)\s*\n)")
 _BREAK = re.compile(r"[.,;:?!]\s|\n\s*\n")
 
 Place = tuple[int, int]
@@ -35,24 +36,18 @@ class Passage:
         self.tokens = tokenize(text)
         self.words = self.tokens.words[first:last]
         self.stems = stem_words(self.words)
-        self.stem_set = set(self.stems)
-        self._phrase = phrase(self.stems)
+        self._counts, self._phrase = Counter(self.stems), phrase(self.stems)
         self.ids = background.word_ids(self.words)
-        counts = Counter(self.stems)
-        positions = [at for at, word in enumerate(self.words) if is_content(word)]
+        self._sentences = self._sentence_starts()
+        positions = [at for at, word in enumerate(self.words) if not (word in STOP_WORDS or word.isdigit())]
         self.positions = np.array(positions, int)
         """These are the positions of the content words. The next attributes have a value for each."""
         self.content_stems = list(map(self.stems.__getitem__, positions))
-        ids, times = self.ids[self.positions], np.array(list(map(counts.__getitem__, self.content_stems)))
-        self.keys, self.embeddings = keys(ids, 0), embeddings(background, ids)
-        self.idf = (background.idf[ids] * (ids >= 0)).astype(np.float32)
-        sentences = self._sentences()
-        self.content_sentences = sentences[self.positions]
-        self.weights = np.array([(1 + np.log(times)) / times, self.content_sentences == 0], np.float32)
+        times = np.fromiter(map(self._counts.__getitem__, self.content_stems), np.float32, len(positions))
+        in_title = self.positions < (0 if first else self._sentences[1])
+        self.weights = np.array([(1 + np.log(times)) / times, in_title])
         """This is what each counts in the whole text and in the title, for which the first sentence is taken."""
-        self.sentences = np.concatenate([_MARGIN, sentences, _MARGIN])
-        self.padded_keys = keys(np.concatenate([_MARGIN, self.ids, _MARGIN]), 0)
-        """These two have the sentence and the key of every word in order, with room for a window at each end."""
+        self.summed = summed(background, self.ids[self.positions], self.weights)
 
     def place(self, mention: Mention) -> Place:
         covered = self.tokens.covering((mention.start, mention.end))
@@ -60,7 +55,7 @@ class Passage:
 
     def places(self, stems: list[str]) -> list[Place]:
         """Return where a run of stems stands."""
-        return run_places(stems, self.stems) if self.stem_set.issuperset(stems) else []
+        return run_places(stems, self.stems) if all(map(self._counts.__contains__, stems)) else []
 
     def named(self, phrases: list[str]) -> set[Place]:
         """Return where any of some phrases stands."""
@@ -69,6 +64,11 @@ class Passage:
 
     def span(self, place: Place) -> Span:
         return self.tokens.starts[self.first + place[0]], self.tokens.ends[self.first + place[1] - 1]
+
+    def sentence(self, place: Place) -> Place:
+        """Return the place of the sentence in which another starts."""
+        after = bisect_right(self._sentences, place[0], 1, len(self._sentences) - 1)
+        return self._sentences[after - 1], self._sentences[after]
 
     def around(self, place: Place) -> tuple[list[str], list[str]]:
         """Return the stems before and after a place that a collocation may take in: those that no mark cuts off."""
@@ -79,24 +79,30 @@ class Passage:
             end += 1
         return self.stems[start : place[0]], self.stems[place[1] : end]
 
-    def sentence(self, place: Place) -> Place:
-        inside = np.flatnonzero(self.sentences == self.sentences[place[0] + REACH]) - REACH
-        return max(0, int(inside[0])), min(int(inside[-1]) + 1, len(self.words))
-
     def is_plural(self, place: Place) -> bool:
-        return 0 < place[1] <= len(self.words) and self.tokens.written[self.first + place[1] - 1].endswith(
-            "s"
-        )
+        return place[0] < place[1] and self.tokens.written[self.first + place[1] - 1].endswith("s")
 
     def _is_joined(self, at: int) -> bool:
         at += self.first
+        if not 0 < at < len(self.tokens.starts):
+            return False
         return not _BREAK.search(self.text, self.tokens.ends[at - 1], self.tokens.starts[at])
 
-    def _sentences(self) -> np.ndarray:
-        """Number each word's sentence, from the document's first."""
-        starts = self.tokens.starts[self.first : self.first + len(self.words)] or [0]
-        ends = [found.end() for found in _SENTENCE_END.finditer(self.text, starts[0], starts[-1] + 1)]
-        return np.searchsorted(ends, starts[: len(self.words)], "right") + (self.first > 0)
+    def _sentence_starts(self) -> list[int]:
+        """Return the position of each sentence's first word, and then the number of words."""
+        starts = self.tokens.starts[self.first : self.first + len(self.words)]
+        ends = _SENTENCE_END.finditer(self.text, starts[0], starts[-1] + 1) if starts else ()
+        return [0, *(bisect_left(starts, found.end()) for found in ends), len(starts)]
+
+
+class Occurrences:
+    """These are the places of a term in a passage, and those of its senses' other names."""
+
+    def __init__(self, profile: TermProfile, passage: Passage, mentions: Sequence[Mention]) -> None:
+        self.passage, self.mentions = passage, mentions
+        self.asked = list(map(passage.place, mentions))
+        self.elsewhere = passage.places(profile.own_stems)[:MAX_ELSEWHERE]
+        self.named = list(map(passage.named, profile.phrases))
 
 
 def passage_reader(knowledge: Knowledge) -> Callable[[str, int, int], Passage]:

@@ -10,7 +10,9 @@ from zlib import crc32
 import numpy as np
 from scipy import sparse
 
-from wsd_desk.methods.fused.features import SUPPORT, PassageFeatures
+from wsd_desk.background import Background
+from wsd_desk.methods.fused.features import SUPPORT, TermFeatures
+from wsd_desk.methods.fused.passages import Occurrences, Place
 from wsd_desk.methods.fused.profiles import UNKNOWN_IDF
 from wsd_desk.network import Network, softmax
 from wsd_desk.ragged import offsets
@@ -165,35 +167,38 @@ class MentionVectors(NamedTuple):
         return by_words + asked.topics @ (self.topics.T @ duals) + OFFSET * duals.sum(0)
 
 
-def vectors(extractor: PassageFeatures) -> list[MentionVector]:
+def vectors(extractor: TermFeatures) -> list[MentionVector]:
+    each = zip(extractor.found, extractor.topics, strict=True)
+    return [vector for found, topic in each for vector in _vectors(extractor.background, found, topic)]
+
+
+def _vectors(background: Background, found: Occurrences, topic: np.ndarray) -> list[MentionVector]:
     """Return the passage's stems and topic, the words beside the term, and the long form given for it."""
-    passage, background = extractor.passage, extractor.background
-    ids = passage.ids
+    passage, ids = found.passage, found.passage.ids
     idf = np.where(ids < 0, UNKNOWN_IDF, background.idf[ids] * background.content[ids])
     keys = _keys(passage.stems)
-    for start, end in extractor.elsewhere:
+    for start, end in found.elsewhere:
         idf[start:end] = 0
     columns, firsts, counts = np.unique(keys, return_index=True, return_counts=True)
     words = _scaled(columns, (1 + np.log(counts)) * idf[firsts], _WORDS)
-    topic = (_TOPIC * extractor.topic).astype(np.float32)
-    found = []
-    for mention in extractor.mentions:
-        parts = [words, _neighbours(extractor, mention, keys, idf)]
+    topic = (_TOPIC * topic).astype(np.float32)
+    made = []
+    for mention, place in zip(found.mentions, found.asked, strict=True):
+        parts = [words, _neighbours(found, mention, place, keys, idf)]
         if defined := long_form(passage.text, (mention.start, mention.end)):
             long = _keys([f"={stem}" for stem in stems(defined)])
             parts.append(_scaled(long, np.ones(len(long)), _LONG_FORM))
         columns, values = map(np.concatenate, zip(*parts, strict=True))
-        found.append(MentionVector(columns, values, topic))
-    return found
+        made.append(MentionVector(columns, values, topic))
+    return made
 
 
 def _neighbours(
-    extractor: PassageFeatures, mention: Mention, keys: np.ndarray, idf: np.ndarray
+    found: Occurrences, mention: Mention, own: Place, keys: np.ndarray, idf: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
     """Return the next word on each side, the near ones and the spelling; less so at the term's other places."""
-    own = extractor.passage.place(mention)
     weights = {crc32(b"'" + mention.text.encode(errors="replace")): 1.5}
-    others = [place for place in extractor.elsewhere if place != own]
+    others = [place for place in found.elsewhere if place != own]
     for start, end in [own, *others]:
         share = 1 if (start, end) == own else 0.7 / len(others) ** 0.5
         near = [start - 1, start - 2, start - 3, end, end + 1, end + 2]
