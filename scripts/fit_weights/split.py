@@ -11,7 +11,7 @@ from benchmarks.linking import read
 from scripts.fit_weights.annotated import as_terms, choices, is_defined, linked, marked
 from scripts.fit_weights.shapes import EVENED
 from scripts.fit_weights.terms import TermMaker, TrainingTerm
-from wsd_desk.background import Background
+from wsd_desk.background import Background, BuildSettings
 from wsd_desk.background.build import Recipe, build
 from wsd_desk.background.summary import summarise
 from wsd_desk.files.xml import elements
@@ -38,7 +38,9 @@ def backgrounds(data: Path, work: Path) -> tuple[Background, Background]:
                     if not is_held_out(article.findtext("MedlineCitation/PMID", "")):
                         kept.write(etree.tostring(article))
             kept.write(b"</PubmedArticleSet>")
-        recipe = Recipe([work / "kept.xml.gz"])
+        recipe = Recipe(
+            [work / "kept.xml.gz"], BuildSettings(size=2, epochs=1)
+        )  # no feature uses CBOW vectors
         build(recipe, work / "background", work / "unfinished", 1, None)
     full = Background(work / "background")
     if not (work / "summary").exists():

@@ -7,7 +7,6 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from wsd_desk.background import Background
 from wsd_desk.background.index import WordCounts
 from wsd_desk.ragged import runs
 
@@ -71,10 +70,3 @@ def model(counted: WordCounts, baseline: np.ndarray, limit: int) -> SparseVector
 def _ratios(some: WordCounts, whole: WordCounts, baseline: np.ndarray) -> np.ndarray:
     total = baseline[:200_000].sum()  # ids run from the commonest word down
     return some.counts / (whole.counts.sum() + 1) * total / baseline[some.ids]
-
-
-def topic(background: Background, vectors: np.ndarray, weights: np.ndarray) -> np.ndarray:
-    """Return the direction in which some words lie from the average text. `weights` may have a row for each text."""
-    weights = weights.astype(np.float32, copy=False)
-    summed = weights @ vectors - weights.sum(-1, keepdims=True) * background.topic_mean
-    return summed / (np.sqrt((summed * summed).sum(-1, keepdims=True)) + 1e-9)

@@ -29,7 +29,7 @@ _ARRAYS = {
     "keys": "<i4",
     "table": "i1",
     "scales": "<f4",
-    "directions": "<f4",
+    "topics": "<f4",
     "endings": "<f4",
     "facts": "<f4",
     "glosses": "<f4",

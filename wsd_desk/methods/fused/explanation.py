@@ -81,7 +81,6 @@ class Explanation:
             "citations": self._citations,
             "topics": self._topics,
             "vocabulary": self._glossed,
-            "title": self._title,
             "sentence": self._sentence,
             "neighbours": self._neighbours,
             "elsewhere": self._elsewhere,
@@ -157,9 +156,6 @@ class Explanation:
             if stem in profile.stems and profile.glosses[profile.stems[stem], :, side].sum() > 0.15
         ]
         return f"shares words with the vocabulary's entry for {self.names[side]}", self._spans(shared)
-
-    def _title(self, side: int) -> tuple[str, Sequence[Span]]:
-        return f"the first sentence suits {self._suited(side)}", ()
 
     def _sentence(self, side: int) -> tuple[str, Sequence[Span]]:
         first, last = self.passage.span(self.passage.sentence(self.passage.place(self.mention)))

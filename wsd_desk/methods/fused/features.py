@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 from functools import cache
-from itertools import accumulate, chain, repeat, starmap
+from itertools import accumulate, chain, pairwise, repeat, starmap
 from typing import NamedTuple
 
 import numpy as np
@@ -11,19 +11,19 @@ import numpy as np
 from wsd_desk.background import Background
 from wsd_desk.methods.fused import collocations
 from wsd_desk.methods.fused.bags import DECAY, IS_CLOSE, OWN_SHARE, SLOTS, WINDOW_SLOTS, keys, windows
-from wsd_desk.methods.fused.embeddings import SPACES, cosines, direction_of_words, directions, embeddings
 from wsd_desk.methods.fused.lexicon import name_coverage, name_similarities
 from wsd_desk.methods.fused.passages import Occurrences
-from wsd_desk.methods.fused.profiles import CHANNELS, DIRECTIONS, GLOSSES, SENSE_FEATURES, TermProfile
+from wsd_desk.methods.fused.profiles import CHANNELS, GLOSSES, SENSE_FEATURES, TOPICS, TermProfile
+from wsd_desk.methods.fused.topics import topic_of_words, unit, word_topics
 from wsd_desk.ragged import spread
 from wsd_desk.text.abbreviations import is_abbreviation
 from wsd_desk.text.short_forms import long_form
 from wsd_desk.text.stems import stem_words
 from wsd_desk.text.tokens import words
 
-_COSINES = [f"{space} of {kind}" for space in SPACES for kind in DIRECTIONS]
+_COSINES = [f"topic of {kind}" for kind in TOPICS]
 _MEASURES = [*CHANNELS, *_COSINES, *GLOSSES, "length"]
-"""Each of these is taken of the whole text, its title, the mention's sentence and its phrase."""
+"""Each of these is taken of the whole text, and of the mention's sentence."""
 
 
 def _within(scope: str, measures: Sequence[str] = _MEASURES) -> list[str]:
@@ -35,13 +35,13 @@ _COLLOCATED = ["collocation", "collocation strength"]
 _LOCAL = [*_NEIGHBOURS, "in name", *_COLLOCATED, "ending"]
 _DEFINED = [
     "defined",
-    *_within("long form", ["similarity", "is name", "is nearest", "coverage", *SPACES, "words"]),
+    *_within("long form", ["similarity", "is name", "is nearest", "coverage", "topic", "words"]),
 ]
 _CASE = ["word in capitals", "word in lower case", "in capitals"]
 _ELSEWHERE = [f"{name} elsewhere" for name in _LOCAL]
 FEATURES = (
-    *(*_within("text"), *_within("title"), "named", "other places", *SENSE_FEATURES),
-    *(*_within("sentence"), *_within("phrase"), *_LOCAL, *_ELSEWHERE, *_DEFINED, *_CASE),
+    *(*_within("text"), "named", "other places", *SENSE_FEATURES),
+    *(*_within("sentence"), *_LOCAL, *_ELSEWHERE, *_DEFINED, *_CASE),
 )
 FEATURE_GROUPS = {
     "defined": _DEFINED,
@@ -50,9 +50,8 @@ FEATURE_GROUPS = {
     "citations": [*_within("text", [*CHANNELS, "length"]), "contrast offset"],
     "topics": _within("text", _COSINES),
     "vocabulary": _within("text", GLOSSES),
-    "title": _within("title"),
     "sentence": _within("sentence"),
-    "neighbours": [*_NEIGHBOURS, *_within("phrase")],
+    "neighbours": _NEIGHBOURS,
     "elsewhere": [*_ELSEWHERE, "other places"],
     "priors": [name for name in SENSE_FEATURES if name != "contrast offset"],
     "spelling": [*_CASE, "ending"],
@@ -61,15 +60,15 @@ FEATURE_GROUPS = {
 SUPPORT = ("known", "examples", "is word", "uses", "share of uses", "indexed")
 """These features tell `corpus` and `learned` how well each sense is known."""
 
-_IS_WORD, _DEFINITION = SENSE_FEATURES.index("is word"), DIRECTIONS.index("definition")
+_IS_WORD, _DEFINITION = SENSE_FEATURES.index("is word"), TOPICS.index("definition")
 _IN_CAPITALS = FEATURES.index(_CASE[0])
 _AT_DEFINED = slice(FEATURES.index(_DEFINED[0]), _IN_CAPITALS)
 _IN_NAME, _COLLOCATION, _STRENGTH, _ENDING = range(len(_NEIGHBOURS), len(_LOCAL))
 _LACKING = math.log(1 - OWN_SHARE)  # what a word counts that a model lacks
 _FAR = 40  # words, from which one is no longer in a sentence however long it is
 _NOWHERE = 1 << 40
-_BY_DISTANCE = np.array([(1 + np.arange(_FAR) / 4) ** -0.5, np.arange(_FAR) <= 2]) * (np.arange(_FAR) > 0)
-"""This is what a word counts in the sentence and in the phrase, by its distance from the mention."""
+_BY_DISTANCE = (1 + np.arange(_FAR) / 4) ** -0.5 * (np.arange(_FAR) > 0)
+"""This is what a word counts in the sentence, by its distance from the mention."""
 _CEDED = 0.4  # of the weight of a word that is nearer to another place of the term
 _BY_CHANNEL = np.array([[0.5], [0.5], [8]])
 _SUMS = np.array(
@@ -121,24 +120,23 @@ class TermFeatures:
         self._idf = background.idf[self._content] * (self._content >= 0)
         self.table = profile.look_up(keys(self._content, 0))
         """This has a row for each content word, in the units of `profile.scales[0]`."""
-        self._scopes, self._directions = self._read_scopes()
-        self.topics = self._directions[: len(found), : len(background.topic_mean)]
+        self._scopes, self._topics = self._read_scopes()
+        self.topics = self._topics[: len(found)]
 
     def features(self) -> np.ndarray:
         """Return the `FEATURES` by mention, candidate and name."""
         profile, owners, asked = self.profile, self._owners, len(self._owners)
         size, passages = len(profile.phrases), len(self.found)
         measures, local = self._measures(), self._local()
-        whole, close = measures[: 2 * passages], measures[2 * passages :]
         is_listed = np.array([place in each.elsewhere for each, place in self._places[:asked]])[:, None, None]
         others = self._counts[owners, None, None] - is_listed
         elsewhere = _sums(local[asked:], self._counts)[owners] - local[:asked] * is_listed
         blocks = [
-            *(whole[owners], whole[passages + owners]),
+            measures[owners],
             np.log1p([[list(map(len, each.named))] for each in self.found])[owners],
             np.log1p(others).repeat(size, 2) / 2,
             profile.facts[None].repeat(asked, 0),
-            *(close[:asked], close[asked:], local[:asked], elsewhere / others.clip(1) ** 0.75),
+            *(measures[passages:], local[:asked], elsewhere / others.clip(1) ** 0.75),
             np.zeros((asked, len(_DEFINED) + len(_CASE), size)),
         ]
         features, defined = np.concatenate(blocks, 1, dtype=np.float32), cache(self._defined)
@@ -150,33 +148,27 @@ class TermFeatures:
         return features.transpose(0, 2, 1)
 
     def _read_scopes(self) -> tuple[_Scopes, np.ndarray]:
-        """Return the texts, their titles, the mentions' sentences and their phrases, and the direction of each."""
+        """Return the texts and then the mentions' sentences, without the term itself, and the topic of each."""
         passages, asked = [each.passage for each in self.found], len(self._owners)
-        weights = np.concatenate([passage.weights for passage in passages], 1)
+        whole = np.concatenate([passage.weights for passage in passages])
         firsts, afters = self._positions.searchsorted(self._bounds[asked:, :2]).T
         own = spread(firsts, afters - firsts)
-        outside = np.ones(len(self._positions), np.float32)
-        outside[own] = 0
         near, distances, lengths = self._near()
         close = (
-            _BY_DISTANCE[:, distances[0]] * outside[near] * np.where(distances[0] > distances[1], _CEDED, 1)
+            _BY_DISTANCE[distances[0]] * np.where(distances[0] > distances[1], _CEDED, 1) * (distances[1] > 0)
         )
-        close = close.astype(np.float32)
-        chosen = np.concatenate([own, near])
-        vectors = embeddings(self.background, self._content[chosen]) * self._idf[chosen, None]
-        by_passage = _sums(afters - firsts, self._counts)
-        whole = np.array([passage.summed for passage in passages]).transpose(1, 0, 2)
-        summed = [
-            *(whole[n] - _sums(weights[n, own, None] * vectors[: len(own)], by_passage) for n in (0, 1)),
-            *(_sums(each[:, None] * vectors[len(own) :], lengths) for each in close),
-        ]
-        every = np.arange(len(outside))
+        weights = np.concatenate([-whole[own], close], dtype=np.float32)
+        vectors = word_topics(self.background, self._content[np.concatenate([own, near])])
+        ends = accumulate([*_sums(afters - firsts, self._counts).tolist(), *lengths.tolist()], initial=0)
+        topics = np.array([weights[start:end] @ vectors[start:end] for start, end in pairwise(ends)])
+        topics[: len(passages)] += [passage.topic for passage in passages]
+        whole[own] = 0
         scopes = _Scopes(
-            np.concatenate([every, every, near, near]),
-            np.concatenate([*weights * outside, *close]),
-            np.concatenate([self._lengths, self._lengths, lengths, lengths]),
+            np.concatenate([np.arange(len(whole)), near]),
+            np.concatenate([whole, weights[len(own) :]]),
+            np.concatenate([self._lengths, lengths]),
         )
-        return scopes, directions(self.background, np.concatenate(summed), slack=1e-3)
+        return scopes, unit(topics, slack=1e-3)
 
     def _near(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """Return the content words of each mention's sentence, their distances from the mention and from the
@@ -212,7 +204,8 @@ class TermFeatures:
         blocks = [
             (sums[:, :2] + _LACKING * words) / (3 * np.sqrt(words + 4)),
             4 * sums[:, 2:3] / np.sqrt(squares + 10),
-            2.5 * cosines(self.background, self._directions, profile.directions).reshape(len(sums), -1, size),
+            2.5
+            * (self._topics @ profile.topics.reshape(len(TOPICS) * size, -1).T).reshape(len(sums), -1, size),
             np.sqrt(sums[:, 3:]),
             np.log1p(words).repeat(size, 2) / 2 - 1,
         ]
@@ -242,7 +235,6 @@ class TermFeatures:
     def _defined(self, long: str) -> np.ndarray:
         profile, folded = self.profile, words(long)
         alike = np.array(name_similarities(long, profile.phrases))
-        direction = direction_of_words(self.background, folded)[None]
         rows = sorted({profile.stems.get(stem, -1) for stem in stem_words(folded)})
         return np.array(
             [
@@ -251,7 +243,7 @@ class TermFeatures:
                 2 * (alike > 0.99),
                 2 * (alike >= max(0.6, alike.max())),
                 2 * np.array(name_coverage(long, profile.phrases)),
-                *3 * cosines(self.background, direction, profile.directions[_DEFINITION])[0],
+                3 * profile.topics[_DEFINITION] @ topic_of_words(self.background, folded),
                 np.sqrt(profile.glosses[rows].sum((0, 1))),
             ]
         )

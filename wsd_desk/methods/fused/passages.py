@@ -10,9 +10,9 @@ import numpy as np
 
 from wsd_desk.background import Background
 from wsd_desk.methods.fused import collocations
-from wsd_desk.methods.fused.embeddings import summed
 from wsd_desk.methods.fused.lexicon import phrase
 from wsd_desk.methods.fused.profiles import TermProfile
+from wsd_desk.methods.fused.topics import word_topics
 from wsd_desk.methods.knowledge import Knowledge
 from wsd_desk.records import Mention, Span
 from wsd_desk.text.stems import STOP_WORDS, stem_words
@@ -44,10 +44,9 @@ class Passage:
         """These are the positions of the content words. The next attributes have a value for each."""
         self.content_stems = list(map(self.stems.__getitem__, positions))
         times = np.fromiter(map(self._counts.__getitem__, self.content_stems), np.float32, len(positions))
-        in_title = self.positions < (0 if first else self._sentences[1])
-        self.weights = np.array([(1 + np.log(times)) / times, in_title])
-        """This is what each counts in the whole text and in the title, for which the first sentence is taken."""
-        self.summed = summed(background, self.ids[self.positions], self.weights)
+        self.weights = (1 + np.log(times)) / times
+        self.topic = self.weights @ word_topics(background, self.ids[self.positions])
+        """This is the sum of their topic vectors."""
 
     def place(self, mention: Mention) -> Place:
         covered = self.tokens.covering((mention.start, mention.end))

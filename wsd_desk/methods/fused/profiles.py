@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from wsd_desk.background import Background, WordCounts
+from wsd_desk.background import Background
 from wsd_desk.methods.fused.bags import (
     NO_IDS,
     SLOTS,
@@ -18,7 +18,6 @@ from wsd_desk.methods.fused.bags import (
 )
 from wsd_desk.methods.fused.collocations import Collocations, collocations
 from wsd_desk.methods.fused.contrast import contrast
-from wsd_desk.methods.fused.embeddings import direction_of, direction_of_words, directions
 from wsd_desk.methods.fused.examples import MAX_EXAMPLES, SenseExamples, examples
 from wsd_desk.methods.fused.lexicon import (
     SenseLexicon,
@@ -27,6 +26,7 @@ from wsd_desk.methods.fused.lexicon import (
     sense_lexicon,
     spells,
 )
+from wsd_desk.methods.fused.topics import topic_of_bag, topic_of_words, unit
 from wsd_desk.methods.knowledge import Knowledge
 from wsd_desk.ragged import runs
 from wsd_desk.records import ConceptId
@@ -37,16 +37,13 @@ from wsd_desk.text.tokens import words
 VERSION = 5
 """Raise it with any change to how a profile is made, since profiles are cached on disk."""
 CHANNELS = ("model", "model of uses", "contrast")
-DIRECTIONS = (
-    *("examples", "definition", "relatives", "title", "near words", "next words"),
-    *("examples apart", "definition apart", "contrast"),
-)
+TOPICS = ("examples", "definition", "relatives", "title", "examples apart", "definition apart", "contrast")
 GLOSSES = ("name words", "definition words", "relative words", "title words", "cue words")
 SENSE_FEATURES = (
     *("known", "has definition", "examples", "has examples", "share of examples", "uses", "share of uses"),
     *("indexed", "places", "mined", "share mined", "is word", "is short form", "is title", "is spelt"),
     *("is name", "name similarity", "name coverage", "is heading", "has title words", "has collocations"),
-    *("collocated", "share collocated", "likeness to rival", "candidates", "contrast offset"),
+    *("collocated", "share collocated", "candidates", "contrast offset"),
 )
 UNKNOWN_IDF = 9.0
 _WORDS = 2200  # of a model, for all the senses together
@@ -65,8 +62,8 @@ class TermProfile:
     """The table holds bytes, by key and channel."""
     scales: np.ndarray
     """This is what a byte of `table` is worth, by slot and channel."""
-    directions: np.ndarray
-    """These run by kind and candidate, with the embeddings' dimensions last."""
+    topics: np.ndarray
+    """The topic vectors run by kind, with the dimensions last."""
     endings: np.ndarray
     facts: np.ndarray
     glosses: np.ndarray
@@ -102,14 +99,13 @@ def profile(
         for one, weights in zip(found, apart.weights.T, strict=True)
     ]
     titles = _own_titles(term, senses)
-    each = [_directions(background, *sense, own) for sense in zip(senses, found, titles, strict=True)]
-    pointing = _contrasted(background, np.array(each).transpose(1, 0, 2), apart.topics)
+    each = [_topics(background, *sense, own) for sense in zip(senses, found, titles, strict=True)]
     return TermProfile(
         np.unique(np.concatenate([one.sources for one in found])),
         *_table(columns, own),
-        pointing,
+        _contrasted(np.array(each).transpose(1, 0, 2), apart.topics),
         _endings(background, term, found),
-        _sense_features(term, senses, found, titles, pointing[0], apart.offsets),
+        _sense_features(term, senses, found, titles, apart.offsets),
         *_glosses(background, term, senses, titles),
         [sense.phrases for sense in senses],
         stem_words(words(term)),
@@ -149,39 +145,28 @@ def _table(
     return every.astype(np.int32), np.rint(table / scales[slots]).astype(np.int8), scales
 
 
-def _directions(
+def _topics(
     background: Background, sense: SenseLexicon, found: SenseExamples, title: list[str], own: np.ndarray
 ) -> list[np.ndarray]:
-    """Return the first of the `DIRECTIONS`, which depend on one sense alone."""
-
-    def of_bag(counted: WordCounts, baseline: np.ndarray, limit: int) -> np.ndarray:
-        ids, counts, _ = top_k(counted, baseline, limit)
-        return direction_of(background, ids, counts * (ids[:, None] != own).all(1))
-
+    """Return the first of the `TOPICS`, which depend on one sense alone."""
+    ids, counts, _ = top_k(found.words["text"], background.document_counts, 600)
     related = [
         text for r in sense.relatives[:12] for text in (r.name, *(d.text[:400] for d in r.definitions[:1]))
     ]
     defining = [*sense.defined, *sense.cues, *(word for name in sense.names[:8] for word in name)]
     return [
-        of_bag(found.words["text"], background.document_counts, 600),
-        direction_of_words(background, defining),
-        direction_of_words(background, words(" ".join(related))),
-        direction_of_words(background, title),
-        of_bag(found.words["near"], background.word_counts, 110),
-        of_bag(
-            blended(found.words["left"], [found.words["right"]], MAX_EXAMPLES), background.word_counts, 70
-        ),
+        topic_of_bag(background, ids, counts * (ids[:, None] != own).all(1)),
+        *(topic_of_words(background, text) for text in (defining, words(" ".join(related)), title)),
     ]
 
 
-def _contrasted(background: Background, each: np.ndarray, regression: np.ndarray) -> np.ndarray:
-    """Add the `DIRECTIONS` that tell senses apart, however much they share, to those by kind and sense."""
+def _contrasted(each: np.ndarray, regression: np.ndarray) -> np.ndarray:
+    """Add the `TOPICS` that tell senses apart, however much they share, to those by kind and sense."""
     known = each[:2].any(2, keepdims=True)
     mean = each[:2].sum(1, keepdims=True) / known.sum(1, keepdims=True).clip(1)
-    apart = directions(background, (each[:2] - mean) * known, slack=0.02)
-    fitted = np.zeros_like(each[:1])
-    fitted[0, :, : len(regression)] = regression.T
-    return np.concatenate([each, apart, fitted], dtype=np.float32)
+    return np.concatenate(
+        [each, unit((each[:2] - mean) * known, slack=0.02), [regression.T]], dtype=np.float32
+    )
 
 
 def _own_titles(term: str, senses: Sequence[SenseLexicon]) -> list[list[str]]:
@@ -223,7 +208,6 @@ def _sense_features(
     senses: Sequence[SenseLexicon],
     found: Sequence[SenseExamples],
     titles: Sequence[list[str]],
-    topics: np.ndarray,
     offsets: np.ndarray,
 ) -> np.ndarray:
     counts = [one.words["text"].citations for one in found]
@@ -254,7 +238,6 @@ def _sense_features(
         "has collocations": [bool(sense.collocations) for sense in senses],
         "collocated": _log_count(collocated),
         "share collocated": _share(collocated),
-        "likeness to rival": (topics @ topics.T * (1 - np.eye(len(senses)))).max(1),
         "candidates": [np.log(len(senses) / 2)] * len(senses),
         "contrast offset": offsets,
     }
