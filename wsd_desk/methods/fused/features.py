@@ -154,18 +154,17 @@ class TermFeatures:
         firsts, afters = self._positions.searchsorted(self._bounds[asked:, :2]).T
         own = spread(firsts, afters - firsts)
         near, distances, lengths = self._near()
-        close = (
-            _BY_DISTANCE[distances[0]] * np.where(distances[0] > distances[1], _CEDED, 1) * (distances[1] > 0)
-        )
+        outside = np.ones(len(whole), bool)
+        outside[own] = False
+        close = _BY_DISTANCE[distances[0]] * np.where(distances[0] > distances[1], _CEDED, 1) * outside[near]
         weights = np.concatenate([-whole[own], close], dtype=np.float32)
         vectors = word_topics(self.background, self._content[np.concatenate([own, near])])
         ends = accumulate([*_sums(afters - firsts, self._counts).tolist(), *lengths.tolist()], initial=0)
         topics = np.array([weights[start:end] @ vectors[start:end] for start, end in pairwise(ends)])
         topics[: len(passages)] += [passage.topic for passage in passages]
-        whole[own] = 0
         scopes = _Scopes(
             np.concatenate([np.arange(len(whole)), near]),
-            np.concatenate([whole, weights[len(own) :]]),
+            np.concatenate([whole * outside, weights[len(own) :]]),
             np.concatenate([self._lengths, lengths]),
         )
         return scopes, unit(topics, slack=1e-3)

@@ -20,7 +20,7 @@ from wsd_desk.records import Caveat, Clue, ConceptId, Evidence, Mention, Ranking
 
 NIL_THRESHOLD = 0.5  # the probability that all the candidates are wrong, from which the curator is told
 _SUPPORT, _KNOWN = list(map(FEATURES.index, SUPPORT)), FEATURES.index("known")
-_BATCH = 512  # mentions
+_BATCH = 1024  # mentions
 
 Vectoriser = Callable[[TermFeatures], Sequence[Any]]
 
