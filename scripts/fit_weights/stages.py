@@ -19,19 +19,20 @@ SHARES = {
     "abbreviations": 10, "initials": 17, "words": 14, "related": 24, "balanced": 10, "skewed": 8,
     "listed": 6, "mixed": 5, "cases": 2, "annotated": 8, "linked": 12, "starter": 8, "written": 4,
     "plain": 50, "rare": 28, "thin": 22, "swapped": 40, "shipped": 30, "bare": 15,
-    "": 65, "short": 8, "long": 2, "few": 8, "even": 65, "thinned": 45,
+    "": 65, "short": 8, "long": 1, "few": 8, "even": 65, "thinned": 45,
 }  # fmt: skip
 """This says how much each kind of term, each handicap and each shape counts in a fit."""
-_STARTER = SHARES | {"starter": 40, "written": 16, "annotated": 20, "linked": 30, "short": 12, "long": 6}
+_STARTER = SHARES | {"starter": 25, "written": 16, "annotated": 14, "linked": 30, "short": 12, "long": 6}
 """A background without an index mostly serves the starter's terms."""
-_FUSED: dict[str, Any] = {"hidden": 24, "steps": 5000, "decay": 3e-4}
+_FUSED: dict[str, Any] = {"hidden": 24, "steps": 4000, "decay": 4e-4}
 SETTINGS: dict[str, dict[str, Any]] = {
     "indexed": _FUSED | {"shares": SHARES},
-    "bare": _FUSED | {"shares": _STARTER},
+    "bare": _FUSED | {"shares": _STARTER, "decay": 7e-4},
     "indexed nil": {"shares": SHARES, "decay": 3e-4},
     "bare nil": {"shares": SHARES, "decay": 3e-4},
-    "corpus": {"shares": SHARES | {"plain": 75}, "hidden": 24, "steps": 5000, "decay": 1.5e-4, "start": 3},
+    "corpus": {"shares": SHARES | {"plain": 75}, "hidden": 16, "steps": 3000, "decay": 1.5e-4, "start": 3},
 }
+_SHIFTED = 0.4  # of the large pools
 _SUPPORT = list(map(FEATURES.index, SUPPORT))
 
 
@@ -79,7 +80,7 @@ def pools(cases: Sequence[TrainingCase]) -> list[TrainingCase]:
         c for c in cases if c.handicap in ("plain", "rare", "shipped") and not c.shape and len(c.right) > 1
     ]
     return [
-        _self_trained(shaped) for case in whole for shaped in _shapes(case, random) if len(shaped.right) > 1
+        _self_trained(_shifted(shaped, random)) for case in whole for shaped in _shapes(case, random) if len(shaped.right) > 1
     ]
 
 
@@ -103,6 +104,13 @@ def _shapes(case: TrainingCase, random: np.random.Generator) -> Iterator[Trainin
         for common in np.flatnonzero(counts >= 20):
             share = random.choice([0, 0.05, 0.1, 0.1, 0.1, 0.2, 0.3])
             yield case.only(thinned(case.right, random, common, share), "thinned")
+
+
+def _shifted(case: TrainingCase, random: np.random.Generator) -> TrainingCase:
+    """Lean some terms towards one sense, as `fused` does when the background is unlike a user's documents."""
+    if case.kind not in (*EVENED, "balanced", "skewed") or len(case.right) < 30 or random.random() > _SHIFTED:
+        return case
+    return replace(case, logits=case.logits + random.normal(0, 1.6, case.logits.shape[1]))
 
 
 def _self_trained(case: TrainingCase) -> TrainingCase:

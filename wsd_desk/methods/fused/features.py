@@ -57,8 +57,11 @@ FEATURE_GROUPS = {
     "spelling": [*_CASE, "ending"],
 }
 """The features are explained and measured in these groups."""
-SUPPORT = ("known", "examples", "is word", "uses", "share of uses", "indexed")
-"""These features tell `corpus` and `learned` how well each sense is known."""
+SUPPORT = (
+    *("known", "examples", "is word", "uses", "share of uses", "indexed"),
+    *("collocation", "has collocations", "defined", "in capitals", "candidates"),
+)
+"""These features tell `corpus` and `learned` how well each sense is known, and what sort of mention it is."""
 
 _IS_WORD, _DEFINITION = SENSE_FEATURES.index("is word"), TOPICS.index("definition")
 _IN_CAPITALS = FEATURES.index(_CASE[0])
