@@ -34,9 +34,7 @@ def main(data: Path, work: Path) -> None:
     examples = [each for corpus in people.gold for each in people.linking(corpus, MENTIONS[corpus])]
     examples += [*people.listed(MENTIONS["listed"]), *people.highlights(MENTIONS["starter"], work)]
     backgrounds = split.backgrounds(data, work)
-    examples += ruled(
-        split.terms(data, people.open, backgrounds[0]), people.open, backgrounds, people.reference
-    )
+    examples += ruled(split.terms(data, people.open), people.open, backgrounds, people.reference)
     save(fit_models(examples))
 
 

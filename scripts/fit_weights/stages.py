@@ -24,12 +24,14 @@ SHARES = {
 """This says how much each kind of term, each handicap and each shape counts in a fit."""
 _STARTER = SHARES | {"starter": 25, "written": 16, "annotated": 14, "linked": 30, "short": 12, "long": 6}
 """A background without an index mostly serves the starter's terms."""
+_NIL = SHARES | {"linked": 1}
+"""Near matches are fitted on only where one is right, which would hide that they seldom are."""
 _FUSED: dict[str, Any] = {"hidden": 24, "steps": 4000, "decay": 4e-4}
 SETTINGS: dict[str, dict[str, Any]] = {
     "indexed": _FUSED | {"shares": SHARES},
     "bare": _FUSED | {"shares": _STARTER, "decay": 7e-4},
-    "indexed nil": {"shares": SHARES, "decay": 3e-4},
-    "bare nil": {"shares": SHARES, "decay": 3e-4},
+    "indexed nil": {"shares": _NIL, "decay": 3e-4},
+    "bare nil": {"shares": _NIL, "decay": 3e-4},
     "corpus": {"shares": SHARES | {"plain": 75}, "hidden": 16, "steps": 3000, "decay": 1.5e-4, "start": 3},
 }
 _SHIFTED = 0.4  # of the large pools
@@ -80,7 +82,10 @@ def pools(cases: Sequence[TrainingCase]) -> list[TrainingCase]:
         c for c in cases if c.handicap in ("plain", "rare", "shipped") and not c.shape and len(c.right) > 1
     ]
     return [
-        _self_trained(_shifted(shaped, random)) for case in whole for shaped in _shapes(case, random) if len(shaped.right) > 1
+        _self_trained(_shifted(shaped, random))
+        for case in whole
+        for shaped in _shapes(case, random)
+        if len(shaped.right) > 1
     ]
 
 

@@ -4,7 +4,6 @@ from collections.abc import Callable, Hashable, MutableMapping, Sequence
 from typing import TypeVar
 
 from wsd_desk.iterables import grouped
-from wsd_desk.network import softmax as softmax
 from wsd_desk.records import ConceptId, Mention
 
 K = TypeVar("K", bound=Hashable)

@@ -8,7 +8,7 @@ import numpy as np
 from wsd_desk.background import Background
 from wsd_desk.methods.fused.bags import DECAY, NO_IDS, SLOTS, WINDOW_SLOTS, keys
 from wsd_desk.methods.fused.examples import SenseExamples, window_weights
-from wsd_desk.methods.fused.topics import unit
+from wsd_desk.methods.fused.topics import topic
 
 _CITATIONS = 360  # of all the senses together
 _OFFSET = 0.1
@@ -41,9 +41,7 @@ def contrast(background: Background, found: Sequence[SenseExamples], own: np.nda
     rows, ids, counts = background.index.counts(np.concatenate(chosen))
     weights = (1 + np.log(counts)) * background.idf[ids] * (background.content[ids] & ~np.isin(ids, own))
     texts = _Table(len(trust), rows, keys(ids, 0), weights)
-    topics = unit(
-        texts.shared @ (background.topics_of(texts.shared_keys // len(SLOTS)) - background.topic_mean)
-    )
+    topics = topic(background, background.topics_of(texts.shared_keys // len(SLOTS)), texts.shared)
     duals = np.linalg.solve(texts.similarity() + _TOPIC * topics @ topics.T + noise, targets)
     text_keys, text_weights = texts.weights(background, duals, limit * 2 // 3)
 

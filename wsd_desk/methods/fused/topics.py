@@ -21,6 +21,12 @@ def unit(rows: np.ndarray, slack: float = 1e-9) -> np.ndarray:
     return rows / np.sqrt(np.einsum("...i,...i", rows, rows) + slack)[..., None]
 
 
+def topic(background: Background, vectors: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    """Return the topic of some words' vectors as they are stored. `weights` may have a row for each text."""
+    weights = weights.astype(np.float32, copy=False)
+    return unit(weights @ vectors - weights.sum(-1, keepdims=True) * background.topic_mean)
+
+
 def topic_of_bag(background: Background, ids: np.ndarray, counts: np.ndarray | float = 1) -> np.ndarray:
     return unit((counts * background.content[ids]).astype(np.float32) @ word_topics(background, ids))
 

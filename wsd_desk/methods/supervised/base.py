@@ -9,11 +9,12 @@ from typing import Any, ClassVar, Self
 import numpy as np
 from scipy.sparse import csr_array
 
-from wsd_desk.methods.batches import in_groups, softmax
+from wsd_desk.methods.batches import in_groups
 from wsd_desk.methods.evidence import summed
 from wsd_desk.methods.protocol import Method
 from wsd_desk.methods.settings import setting
 from wsd_desk.methods.supervised.features import Features, FeatureSet, normalised
+from wsd_desk.network import softmax
 from wsd_desk.records import Caveat, Clue, Clues, ConceptId, Evidence, Label, Mention, Ranking
 
 NO_FEATURES = "no words in common with the labelled mentions"

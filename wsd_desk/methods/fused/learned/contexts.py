@@ -14,7 +14,7 @@ from scipy import sparse
 
 from wsd_desk.background import Background
 from wsd_desk.linking.reference import form_of, neighbours
-from wsd_desk.methods.fused.bags import topic
+from wsd_desk.methods.fused.topics import topic
 from wsd_desk.ragged import offsets
 from wsd_desk.records import Mention, Span
 from wsd_desk.text.stems import is_content, stem_words

@@ -8,7 +8,7 @@ from typing import Literal
 import numpy as np
 
 from wsd_desk.errors import DeskError
-from wsd_desk.methods.batches import TermKey, in_groups, softmax, term_key
+from wsd_desk.methods.batches import TermKey, in_groups, term_key
 from wsd_desk.methods.context_words import ContextWords
 from wsd_desk.methods.evidence import summed, word_spans
 from wsd_desk.methods.knowledge_based.aec import kept
@@ -21,6 +21,7 @@ from wsd_desk.methods.knowledge_based.aec.examples import (
 )
 from wsd_desk.methods.protocol import Method
 from wsd_desk.methods.settings import setting
+from wsd_desk.network import softmax
 from wsd_desk.paths import home
 from wsd_desk.phrases import counted
 from wsd_desk.records import Clue, Clues, ConceptId, Document, Evidence, Mention, Ranking, SenseCaveat
