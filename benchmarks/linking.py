@@ -82,7 +82,8 @@ def as_gold(documents: Iterable[AnnotatedDocument], vocabulary: Vocabulary) -> l
 def counted(
     test: Iterable[GoldDocument], train: Iterable[GoldDocument], vocabulary: Vocabulary
 ) -> list[Label]:
-    """Return the labels that count. OMIM's ids do not."""
+    """Return the labels that count. OMIM's ids do not, nor senses that only the starter lent the vocabulary."""
+    borrowed = set(vocabulary.arrays.header["borrowed"])
     taught = {label.concepts for gold in train for label in gold.labels}
     return [
         label
@@ -90,7 +91,10 @@ def counted(
         for label in gold.labels
         if len(label.concepts) == 1
         and re.fullmatch(r"(MESH:)?[CD]\d+", label.concepts[0])
-        and (label.concepts in taught or label.concepts[0] in vocabulary)
+        and (
+            label.concepts in taught
+            or (label.concepts[0] in vocabulary and label.concepts[0] not in borrowed)
+        )
     ]
 
 
