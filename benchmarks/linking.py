@@ -1,11 +1,12 @@
 """Measure how often the linker offers the annotators' concept for their span: first, and among nine.
 
-    python -m benchmarks.linking DATA [--dev] [--commands] [ROW…]
+    python -m benchmarks.linking DATA [--dev] [--commands] [--starter FILE] [ROW…]
 
 Needs the vocabulary `open`, imported from DATA/open-rrf. A mention counts if it has one id, which the vocabulary
 or the training gold has. Where a corpus uses MeSH, a candidate is right if it has the gold's MeSH code.
 `--dev` leaves the test sets alone. `--commands` goes through `import --as-gold` and `annotate --keep-spans`,
-and so includes the ranking in context.
+and so includes the ranking in context. `--starter` first imports `open` again, to borrow from that starter:
+the shipped one has seen MedMentions' even PMIDs.
 """
 
 import argparse
@@ -17,11 +18,13 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
+from unittest.mock import patch
 
 import numpy as np
 
 from benchmarks.measure import WSD_DESK, timed
 from wsd_desk import formats
+from wsd_desk.desk import vocabularies
 from wsd_desk.desk.vocabularies import open_vocabulary
 from wsd_desk.formats.corpora import pubtator
 from wsd_desk.linking.candidates import Linker
@@ -149,13 +152,24 @@ def calibration_error(labels: Sequence[Label], offers: Offers) -> float:
     return round(float(np.abs(gaps).sum() / len(firsts)), 3)
 
 
+def import_with_starter(data: Path, starter: Vocabulary) -> None:
+    with patch.object(
+        vocabularies, "open_vocabulary", lambda name=None: open_vocabulary(name) if name else starter
+    ):
+        vocabularies.import_vocabulary(data / "open-rrf", "open", overwrite=True)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("rows", nargs="*", default=list(ROWS))
     parser.add_argument("--dev", action="store_true")
     parser.add_argument("--commands", action="store_true")
-    options, vocabulary = parser.parse_intermixed_args(), open_vocabulary("open")
+    parser.add_argument("--starter", type=Path)
+    options = parser.parse_intermixed_args()
+    if options.starter:
+        import_with_starter(options.data, Vocabulary(options.starter))
+    vocabulary = open_vocabulary("open")
     for row in options.rows:
         files = [read(options.data, names) for names in ROWS[row][options.dev]]
         train, test = (as_gold(documents, vocabulary) for documents in files)

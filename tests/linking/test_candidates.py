@@ -113,9 +113,7 @@ def test_homonyms_share_the_probability_until_gold_tells_them_apart(vocabulary):
 
 def test_what_names_nothing_leaves_the_probability_to_none(vocabulary):
     assert sum(each.probability for each in offer(vocabulary, "[sodium lamp factory workers]")) < 0.5
-    linker = Linker(vocabulary)
-    assert linker.linkability("hypertension") > 0.7 > linker.linkability("hypertensive", approximate=True) > 0
-    assert linker.linkability("hypertensive") == 0
+    assert offer(vocabulary, "[hypertension]")[0].probability > 0.7
 
 
 @pytest.mark.parametrize("text", ["-", "the", "(", "a*b(+", "Ω", "İ", "1", "x" * 3000, "kidney " * 500])
@@ -141,6 +139,8 @@ def test_an_open_mention_follows_a_decision_in_its_document_at_once(vocabulary):
     decided, still_open = (found[0] for found in linker.propose(mentions(marked)))
     assert (decided.concept, still_open.concept) == ("chill", "coryza")
     assert Provenance.GOLD in still_open.provenance
+    listed = replace(mentions(marked)[1], candidates=("coryza", "chill"))
+    assert linker.weigh([listed])[0][0].concept == "chill"
 
 
 @pytest.mark.parametrize(
@@ -155,21 +155,24 @@ def test_a_mentions_own_candidates_are_kept_and_have_a_fair_chance(vocabulary, o
     assert linker.weigh([replace(mention, candidates=("high", "X1"))]) == [[first, second]]
 
 
-@pytest.mark.parametrize("options", [{}, {"approximate": False}, {"sure": 0.3}])
-def test_weighing_what_was_proposed_gives_the_same_again_in_any_batch(vocabulary, options):
+@pytest.mark.parametrize(("quick", "approximate"), [(False, True), (False, False), (True, True)])
+def test_weighing_what_was_proposed_gives_the_same_again_in_any_batch(vocabulary, quick, approximate):
+    def linker():
+        return Linker(vocabulary).quick() if quick else Linker(vocabulary)
+
     found = mentions(
         "[Kidney disease], [cold], [renal tumors], [cyclosporin] and [liver and kidney disorders]"
     )
-    proposed = Linker(vocabulary).propose(found, **options)
+    proposed = linker().propose(found, approximate=approximate)
     for mention, candidates in zip(found, proposed, strict=True):
         listed = replace(mention, candidates=tuple(sorted(each.concept for each in candidates)))
-        assert Linker(vocabulary).weigh([listed]) == [candidates]
+        assert linker().weigh([listed]) == [candidates]
 
 
-def test_no_near_matches_are_sought_for_a_span_that_is_sure_enough(vocabulary):
+def test_a_quick_linker_seeks_near_matches_only_for_a_span_in_doubt(vocabulary):
     assert len(offer(vocabulary, "[kidney disease]")) > 1
-    assert [each.concept for each in offer(vocabulary, "[kidney disease]", sure=0.3)] == ["kidney"]
-    assert offer(vocabulary, "[renal disease]", sure=0.3)[0].concept == "kidney"
+    exact, near = Linker(vocabulary).quick().propose(mentions("[kidney disease] or [renal disease]"))
+    assert ([each.concept for each in exact], near[0].concept) == (["kidney"], "kidney")
 
 
 def test_it_links_the_ncbi_development_set(data):

@@ -8,7 +8,7 @@ from wsd_desk.linking.habits import HabitTracker
 from wsd_desk.linking.lexicon import GoldLexicon
 from wsd_desk.linking.matching import QUICK, Matcher
 from wsd_desk.linking.ranking import Rankings, mixed
-from wsd_desk.linking.wording import Wording, wording_of
+from wsd_desk.linking.wording import wording_of
 from wsd_desk.records import Candidate, ConceptId, Mention, Provenance
 from wsd_desk.vocabulary import Vocabulary
 
@@ -43,31 +43,26 @@ class Linker:
         return Linker(self.vocabulary, self.lexicon, matcher=Matcher(self.vocabulary, QUICK))
 
     def propose(
-        self,
-        mentions: Sequence[Mention],
-        limit: int = MAX_CANDIDATES,
-        *,
-        approximate: bool = True,
-        sure: float = 1,
+        self, mentions: Sequence[Mention], limit: int = MAX_CANDIDATES, *, approximate: bool = True
     ) -> list[list[Candidate]]:
         """Propose candidates for each mention, best first. Those that it already has are kept, beyond the limit."""
-        sure = min(sure, self._matcher.effort.sure)
         proposed = []
         for mention in mentions:
-            own, found = mention.candidates, self._scored(mention, sure if approximate else -1)
+            own, found = mention.candidates, self._scored(mention, approximate, _SAME_IN_DOCUMENT)
             if not approximate:
                 found = [c for c in found if Provenance.APPROXIMATE not in c.provenance or c.concept in own]
             proposed.append(found[:limit] + [each for each in found[limit:] if each.concept in own])
         return proposed
 
     def weigh(self, mentions: Sequence[Mention]) -> list[list[Candidate]]:
-        """Return just the candidates that each mention has, best first, with the probabilities that `propose` gives."""
-        return self.propose(mentions, 0, approximate=False)
+        """Return just the candidates that each mention has, best first, with the probabilities that `propose` gives.
 
-    def linkability(self, text: str, *, approximate: bool = False) -> float:
-        """Return the probability of a bare string's best candidate."""
-        found = self.rankings().by_wording(Wording.of(text), "", approximate)
-        return found[0].probability if found else 0.0
+        Decisions in the mention's own document count for nothing here: whoever reads the context weighs those.
+        """
+        return [
+            [each for each in self._scored(mention, False, 0) if each.concept in mention.candidates]
+            for mention in mentions
+        ]
 
     def rankings(self, without: str = "") -> Rankings:
         """Return rankings that hold for the gold as it is now, but for one document's.
@@ -77,23 +72,22 @@ class Linker:
         version, known = self.lexicon.version_without(without), self._rankings
         if not (rankings := known.get(version)):
             rankings = Rankings(self._matcher, self.lexicon, self._habits, self._coherence)
-            self._rankings = {v: r for v, r in known.items() if v in self.lexicon.versions} | {
-                version: rankings
-            }
+            current = {each: kept for each, kept in known.items() if each in self.lexicon.versions}
+            self._rankings = current | {version: rankings}
         return rankings
 
-    def _scored(self, mention: Mention, sure: float) -> list[Candidate]:
+    def _scored(self, mention: Mention, approximate: bool, same_in_document: float) -> list[Candidate]:
         wording, document, own = wording_of(mention), mention.document, mention.candidates
         without = document.hash if document.hash in self.lexicon else ""
-        rankings = self.rankings(without)
-        found = rankings.by_wording(wording, without, False) if sure < 1 else []
-        if sum([each.probability for each in found]) <= sure:
+        rankings, sure = self.rankings(without), self._matcher.effort.sure
+        found = rankings.by_wording(wording, without, False) if sure < 1 or not approximate else []
+        if approximate and sum([each.probability for each in found]) <= sure:
             found = rankings.in_document(wording, without, document.text)
         beside = self.lexicon.senses_beside(mention) if without else ()
         if own and (unnamed := set(own).difference(beside, _named(found))):
             found = self._with_listed(mention, unnamed, rankings.in_document(wording, without, document.text))
         if beside:
-            found = mixed(found, dict.fromkeys(beside, _SAME_IN_DOCUMENT / len(beside)), Provenance.GOLD)
+            found = mixed(found, dict.fromkeys(beside, same_in_document / len(beside)), Provenance.GOLD)
             found = [_from_gold(c, mention.text) if c.concept in beside else c for c in found]
         return found
 

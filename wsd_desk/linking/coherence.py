@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -32,10 +33,10 @@ _FLOOR = -7.0  # log odds
 
 
 class _Contents(NamedTuple):
-    """These are the terms that a text has, by their stems, with their senses and how often they occur."""
+    """This is what a text says."""
 
-    terms: list[tuple[frozenset[str], str, tuple[ConceptId, ...], int]]
-    naming: dict[ConceptId, list[tuple[frozenset[str], int]]]
+    terms: list[tuple[frozenset[str], str]]  # the stems and the text of each, the commonest first
+    naming: dict[ConceptId, list[tuple[frozenset[str], int]]]  # the stems and the count of each one's terms
     stems: frozenset[str]
 
 
@@ -53,15 +54,13 @@ class Coherence:
         """Return the candidates and their `COHERENCE_FEATURES`. `link` gives another string's own candidates."""
         contents, own = self._contents(text), frozenset(phrase(wording.text).stems)
         is_short = wording.text == wording.written and _may_be_short_form(wording.written)
-        guesses = [(LONGER, name) for stems, name, *_ in contents.terms if own < stems]
+        guesses = [(LONGER, name) for stems, name in contents.terms if own and own < stems]
         if is_short:
             guesses = [*_long_forms(text, wording.written), *guesses]
         every, support = {each.concept: each for each in found}, dict[ConceptId, list[float]]()
         linked = ((way, name, best) for way, name in dict.fromkeys(guesses) for best in link(name)[:1])
-        for way, name, best in list(linked)[:_MAX_GUESSES]:
-            ways = (
-                (Provenance.APPROXIMATE,) if way == LONGER else (Provenance.LONG_FORM, Provenance.APPROXIMATE)
-            )
+        for way, name, best in islice(linked, _MAX_GUESSES):
+            ways = (Provenance.LONG_FORM,) * (way != LONGER) + (Provenance.APPROXIMATE,)
             every.setdefault(best.concept, Candidate(best.concept, ways, name))
             chances = support.setdefault(best.concept, [0.0] * len(_WAYS))
             chances[way] = max(chances[way], best.probability)
@@ -90,20 +89,13 @@ class Coherence:
     def _read(self, text: str) -> _Contents:
         matches = self._matcher.vocabulary.find(text)
         counts, last = Counter(match.term for match in matches), {match.term: match for match in matches}
-        terms = [
-            (
-                frozenset(phrase(term).stems),
-                text[last[term].start : last[term].end],
-                last[term].concepts,
-                count,
-            )
-            for term, count in counts.most_common()
-        ]
-        naming: dict[ConceptId, list[tuple[frozenset[str], int]]] = {}
-        for stems, _, concepts, count in terms:
-            for concept in concepts:
-                naming.setdefault(concept, []).append((stems, count))
-        return _Contents(terms, naming, frozenset(stem_words(set(tokenize(text).words))))
+        contents = _Contents([], {}, frozenset(stem_words(set(tokenize(text).words))))
+        for term, count in counts.most_common():
+            match, stems = last[term], frozenset(phrase(term).stems)
+            contents.terms.append((stems, text[match.start : match.end]))
+            for concept in match.concepts:
+                contents.naming.setdefault(concept, []).append((stems, count))
+        return contents
 
     def _read_parents(self, text: str) -> dict[ConceptId, list[ConceptId]]:
         """Return the parents of the concepts that a text names, each with those children."""

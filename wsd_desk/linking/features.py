@@ -3,7 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Iterable, Mapping
-from functools import cached_property
+from functools import cached_property, lru_cache
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -80,6 +80,8 @@ class Gatherer:
 
     def __init__(self, matcher: Matcher, lexicon: GoldLexicon, habits: Habits, without: str) -> None:
         self._matcher, self._lexicon, self.habits, self._without = matcher, lexicon, habits, without
+        self._known = lru_cache(4096)(self._read_known)
+        self._by_head = lru_cache(1024)(lambda head: _shares(lexicon.senses_by_head(head, without), 3))
 
     def pool(self, wording: Wording, approximate: bool) -> Pool:
         matches, is_expanded = self._matcher.matches(wording.text), wording.text != wording.written
@@ -94,20 +96,18 @@ class Gatherer:
         taught = approximate and bool(self._lexicon)
         like, votes = self._like(matches) if taught else ({}, {})
         by_synonym = self._by_synonym(matches, near[: min(self._matcher.effort.leaders, 2)]) if taught else {}
-        head = matches.query.phrase.head
-        by_head = _shares(self._lexicon.senses_by_head(head, self._without), 3) if taught else {}
+        by_head = self._by_head(matches.query.phrase.head) if taught else {}
         catch_alls = self._catch_alls if taught and not counts else []
         concepts = sorted(named.union(near, like, by_synonym, by_head, catch_alls))
         if not concepts:
             return Pool([], [], [], np.zeros((0, len(FEATURES)), np.float32))
 
         def row(concept: ConceptId) -> tuple[float, ...]:
-            alike, profile = like.get(concept, _UNLIKE), self._matcher.profile(concept)
-            uses, terms = self._lexicon.usage(concept, self._without)
+            alike, (usage, habits, stems) = like.get(concept, _UNLIKE), self._known(concept)
             coverage = 0.0
-            if uses and approximate:
-                stems = {stem for term in terms[:_MAX_GOLD_TERMS] for stem in phrase(term).stems}
-                coverage = matches.query.coverage(stems.union(profile.stems if profile else ()))
+            if stems and approximate:
+                profile = self._matcher.profile(concept)
+                coverage = matches.query.coverage({*stems, *(profile.stems if profile else ())})
             return (
                 *matches.fit(concept).features,
                 *(by_twin.get(concept, 0), by_child.get(concept, 0), concept in short_exact),
@@ -117,8 +117,7 @@ class Gatherer:
                 *_like_features(alike.likeness),
                 *(size(alike.documents), alike.share, votes.get(concept, 0)),
                 *(by_synonym.get(concept, 0), by_head.get(concept, 0)),
-                *(uses > 0, size(uses), size(len(terms)), coverage),
-                *self.habits.features(profile),
+                *(*usage, coverage, *habits),
             )
 
         def origin(concept: ConceptId) -> tuple[tuple[Provenance, ...], str]:
@@ -152,6 +151,13 @@ class Gatherer:
 
     def _senses(self, term: str) -> Mapping[ConceptId, int]:
         return self._lexicon.senses(term, self._without)
+
+    def _read_known(self, concept: ConceptId) -> tuple[tuple[float, ...], tuple[float, ...], tuple[str, ...]]:
+        """Return the features of a concept that hold for any wording, and the stems of its gold terms."""
+        uses, terms = self._lexicon.usage(concept, self._without)
+        habits = self.habits.features(self._matcher.profile(concept))
+        stems = {stem for term in terms[:_MAX_GOLD_TERMS] for stem in phrase(term).stems}
+        return (uses > 0, size(uses), size(len(terms))), habits, tuple(stems)
 
     @cached_property
     def _catch_alls(self) -> list[ConceptId]:

@@ -49,7 +49,7 @@ UNLIKE = Likeness()
 SAME = Likeness(1, 1, 1, 1, 1, 1, 1, 1, head_found=1, name_head_found=1)
 
 
-@lru_cache(1 << 16)
+@lru_cache(1 << 14)
 def _spelling(one: str, other: str) -> float:
     """Say how alike two different stems are spelled. Opposites get -1."""
     short, long = sorted((one, other), key=len)
