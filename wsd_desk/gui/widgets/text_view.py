@@ -53,6 +53,11 @@ class Positions:
         return position - bisect_left(self._positions, position)
 
 
+def _legible_part(label: QRectF) -> QRectF:
+    """A label can be read although the pane's edge cuts off its descenders."""
+    return label.adjusted(1, 0, -1, -label.height() * 0.3)
+
+
 class TextPane(QTextEdit):
     """This pane holds text to read, without a frame."""
 
@@ -239,7 +244,7 @@ class TextView(TextPane):
                 spans, suggested = placed.mark.mention.spans, placed.mark.suggested
                 self._painter.paint(painter, placed, bool(self.current and spans == self.current.spans))
                 is_new = suggested and self.suggestions_painted.get(spans, ("",))[0] != suggested
-                if is_new and placed.label and on_screen.contains(placed.label_box.adjusted(1, 0, -1, -2)):
+                if is_new and placed.label and on_screen.contains(_legible_part(placed.label_box)):
                     self.suggestions_painted[spans] = suggested, now
             painter.resetTransform()
             ink = QColor(theme.colours().accent)
