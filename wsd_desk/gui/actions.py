@@ -1,12 +1,13 @@
 """One table holds everything that the window can do. It feeds the menus, the keys, the hints and the help."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pkgutil import resolve_name
 
 from PySide6.QtGui import QKeySequence
 
 from wsd_desk.desk import queues
+from wsd_desk.desk.curating.neighbours import Side
 from wsd_desk.desk.projects import demo
 from wsd_desk.gui.annotate import confirming, editing
 from wsd_desk.gui.shell import help as help_
@@ -102,6 +103,38 @@ def _digit(key: str) -> Action:
         ANSWERING,
         submenu="Choose",
         detail=lambda w: next((f"· {s.concept.name}" for s in w.deciding.senses if s.key == key), ""),
+    )
+
+
+def _move_group(key: str) -> Action:
+    return replace(
+        _digit(key),
+        title=f"To Sense {key}",
+        run=lambda w: w.terms.move_group(key),
+        keys=f"Alt+{key}",
+        views=TERM,
+        submenu="Move the Group",
+    )
+
+
+def _sort_lines(side: Side, key: str) -> Action:
+    return Action(
+        f"Sort by the Word to the {side.capitalize()}",
+        lambda w: w.terms.arranging.switch_sort(side),
+        key,
+        TERM,
+        checked=lambda w: w.terms.arranging.arrangement.sort == side,
+    )
+
+
+def _filter_lines(side: Side, key: str) -> Action:
+    return Action(
+        f"Only Lines with This Word to the {side.capitalize()}",
+        lambda w: w.terms.filter_like_line(side),
+        key,
+        TERM,
+        checked=lambda w: bool(w.terms.arranging.arrangement.wanted(side)),
+        context=MENTION,
     )
 
 
@@ -229,9 +262,33 @@ MENUS: dict[str, tuple[Action | None, ...]] = {
     ),
     "&Decide": (
         Action("Select a Line", None, "a–z", TERM, "line"),
+        Action("Add or Drop a Line", None, "Shift+a–z", TERM, "more lines"),
+        Action("Select a Range of Lines", None, "Shift+Arrows", TERM),
+        Action("Select the Group", lambda w: w.terms.page.select_group(), "*", TERM, context=MENTION),
+        Action(
+            "Select the Document's Lines",
+            lambda w: w.terms.page.select_document(),
+            "=",
+            TERM,
+            context=MENTION,
+        ),
+        Action(
+            "Select the Page", lambda w: w.terms.page.select_all(), Standard.SelectAll, TERM, context=MENTION
+        ),
+        Action("Drop the Selection or the Filter", lambda w: w.terms.let_go(), "Esc", TERM),
         Action("Choose a Sense", None, "1–9", ANSWERING, "choose"),
         Action("Settle on a Curator's Answer", None, "a–g", REVIEW),
         *map(_digit, "123456789"),
+        Action("Move the Group to a Sense", None, "Alt+1–9", TERM),
+        *map(_move_group, "123456789"),
+        Action("Select a Sense", None, "← →", TERM),
+        Action(
+            "Choose This Sense",
+            lambda w: w.terms.choose_selected(),
+            ("Alt+Return", "Alt+Enter"),
+            TERM,
+            context=SENSE,
+        ),
         Action(
             "Accept the Suggestion",
             lambda w: w.annotate.accept(),
@@ -294,9 +351,11 @@ MENUS: dict[str, tuple[Action | None, ...]] = {
             "same in document",
             context=MENTION,
         ),
-        Action("Clear My Decision", lambda w: editing.retract(w.deciding), "Del", BOTH, context=MENTION),
+        Action("Clear My Decision", lambda w: editing.retract(w.deciding), "Del", ANNOTATE, context=MENTION),
+        Action("Clear My Decisions", lambda w: w.terms.retract(), "Del", TERM, context=MENTION),
         None,
-        Action("Flag or Unflag", lambda w: editing.flag(w.deciding), "!", BOTH, context=MENTION),
+        Action("Flag or Unflag", lambda w: editing.flag(w.deciding), "!", ANNOTATE, context=MENTION),
+        Action("Flag or Unflag the Lines", lambda w: w.terms.flag(), "!", TERM, context=MENTION),
         Action("Note…", lambda w: editing.note(w.deciding), "#", BOTH, context=MENTION),
         Action("History…", lambda w: editing.history(w.deciding), "Ctrl+Shift+H", BOTH, context=MENTION),
         Action(
@@ -342,8 +401,15 @@ MENUS: dict[str, tuple[Action | None, ...]] = {
             repeats=True,
             button=("page", "Skip page"),
         ),
-        Action("Previous Page", lambda w: w.terms.turn(-1), ("Backspace", "PgUp"), TERM, repeats=True),
-        Action("Next Term", lambda w: w.terms.step_term(1), ".", TERM),
+        Action(
+            "Previous Page",
+            lambda w: w.terms.turn(-1),
+            ("Backspace", "PgUp"),
+            TERM,
+            repeats=True,
+            button=("moving", "Previous page"),
+        ),
+        Action("Next Term", lambda w: w.terms.step_term(1), ".", TERM, button=("moving", "Next term")),
         Action("Previous Term", lambda w: w.terms.step_term(-1), ",", TERM),
         Action("Open the Line in Annotate", lambda w: w.terms.inspect(), _SHIFT_ENTER, TERM, context=MENTION),
         Action("Skip", lambda w: w.review.advance(), "Space", REVIEW, "skip", repeats=True),
@@ -408,6 +474,11 @@ MENUS: dict[str, tuple[Action | None, ...]] = {
             ANNOTATE,
             checked=lambda w: w.annotate.pane.shows_context,
         ),
+        _sort_lines("left", "["),
+        _sort_lines("right", "]"),
+        _filter_lines("left", "{"),
+        _filter_lines("right", "}"),
+        Action("Filter the Lines by a Word", lambda w: w.terms.arranging.start_typing(), "Ctrl+L", TERM),
         Action(
             "Decided Mentions Too",
             lambda w: w.terms.with_decided.click(),

@@ -1,25 +1,37 @@
-"""A page of a term's concordance is painted here, and the list of senses beside it."""
+"""A page of a term's concordance is painted here, and its lines are selected by keys and mouse."""
 
 import string
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
-from PySide6.QtCore import QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QColor, QKeyEvent, QPainter, QResizeEvent, QWheelEvent
+from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import (
+    QColor,
+    QContextMenuEvent,
+    QKeyEvent,
+    QMouseEvent,
+    QPainter,
+    QResizeEvent,
+    QWheelEvent,
+)
 
 from wsd_desk.desk import Desk
-from wsd_desk.desk.curating.concordance import ConcordanceLine, GroupKind, LineGroup
+from wsd_desk.desk.curating.concordance import MAX_LINES, ConcordanceLine, GroupKind, LineGroup
+from wsd_desk.desk.curating.lines import LineSelection, open_among
 from wsd_desk.desk.curating.senses import Sense
 from wsd_desk.desk.curating.states import state_text, status_of, status_text
 from wsd_desk.desk.curating.wording import decision_text
 from wsd_desk.gui import theme
 from wsd_desk.gui.widgets import painting
 from wsd_desk.gui.widgets.painted_table import PaintedTable
-from wsd_desk.phrases import single_spaced
+from wsd_desk.phrases import shortened, single_spaced
 
-LETTERS = string.ascii_letters
+LETTERS = string.ascii_lowercase
 """These keys select the lines, from the top."""
 
-_CONTEXT = 160  # characters on each side; more than a screen shows
+_SHIFT, _CTRL = Qt.KeyboardModifier.ShiftModifier, Qt.KeyboardModifier.ControlModifier
+_TIGHT, _ROOMY = 1.5, 2.0  # a row's height in lines of text
+_FULL_PAGE = MAX_LINES + 4  # rows, with the usual headings
+_CONTEXT = 240  # characters on each side; more than a screen shows
 _KINDS = {
     GroupKind.SUGGESTED: "suggested",
     GroupKind.DOUBTFUL: "doubtful: read these closely",
@@ -35,46 +47,186 @@ class TermPage(PaintedTable):
     resized = Signal()
     turned = Signal(int)
     """The wheel was turned a notch, forwards (1) or back (-1)."""
+    selected = Signal()
+    opened = Signal()
+    """A line was double-clicked."""
 
     def __init__(self, desk: Desk) -> None:
-        super().__init__("Concordance", lines=1.5)
+        super().__init__("Concordance", lines=_TIGHT)
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setAutoScroll(False)
         self.lines: list[ConcordanceLine] = []
+        self.groups: Sequence[range] = ()
+        self.selection = LineSelection()
         self.painted = False
         self._desk = desk
         self._rows: list[LineGroup | int] = []
         self._senses: dict[str, Sense] = {}
+        self._headed = True
+        self._dragging = False
         self._wheel = 0
 
     @property
     def room(self) -> int:
-        return max(2, min(len(LETTERS), self.viewport().height() // self.row_height))
+        return max(2, self.viewport().height() // self.row_height)
 
     @property
     def place(self) -> int | None:
-        """This is the selected line's place on the page."""
-        row = self._rows[self.row] if 0 <= self.row < len(self._rows) else None
-        return row if isinstance(row, int) else None
+        """This is the current line's place on the page."""
+        return self.selection.current
 
-    def show_lines(self, lines: list[ConcordanceLine], senses: dict[str, Sense]) -> None:
+    @property
+    def selected_lines(self) -> list[ConcordanceLine]:
+        return [self.lines[place] for place in self.selection.places]
+
+    def show_lines(
+        self, lines: list[ConcordanceLine], groups: Sequence[range], senses: dict[str, Sense], *, headed: bool
+    ) -> None:
+        """Show lines in groups. Without headings, each line has its suggestion beside it."""
         self.painted &= {line.mention.key for line in lines} <= {line.mention.key for line in self.lines}
-        self.lines, self._senses, self._rows = lines, senses, []
-        for place, line in enumerate(lines):
-            self._rows += [place] if place and line.group == lines[place - 1].group else [line.group, place]
+        self.lines, self.groups, self._senses, self._headed, self._rows = lines, groups, senses, headed, []
+        for group in groups:
+            self._rows += [lines[group.start].group, *group] if headed else group
         self.reshape(len(self._rows))
+        self.selection.clip(len(lines))
+        self._show_selection()
 
-    def select(self, place: int) -> None:
-        """Select a line, or none if the page has no such place."""
-        self.go_to(self._rows.index(place) if 0 <= place < len(self.lines) else -1)
+    # Selecting
+
+    def rest_on(self, place: int) -> None:
+        """Make a line current unasked, or none if the page has no such place."""
+        self.selection.rest_on(place if 0 <= place < len(self.lines) else None)
+        self._show_selection()
+
+    def select(self, places: Iterable[int], *, toggle: bool = False) -> None:
+        if places := [place for place in places if place < len(self.lines)]:
+            self.selection.toggle(places) if toggle else self.selection.pick(places)
+        elif not toggle:
+            self.selection.rest_on(None)
+        self._show_selection()
+
+    def select_all(self) -> None:
+        self.select(open_among(self._desk, self.lines, range(len(self.lines))))
+
+    def select_group(self) -> None:
+        if self.place is not None:
+            self.select(open_among(self._desk, self.lines, self._group_of(self.place)))
+
+    def select_document(self) -> None:
+        """Select the lines that have the current one's document."""
+        if self.place is not None:
+            document = self.lines[self.place].mention.document
+            alike = (place for place, line in enumerate(self.lines) if line.mention.document == document)
+            self.select(open_among(self._desk, self.lines, alike))
+
+    def _group_of(self, place: int) -> range:
+        return next(group for group in self.groups if place in group)
+
+    def _go(self, place: int, *, extend: bool) -> None:
+        self.selection.extend_to(place) if extend else self.selection.pick([place])
+        self._show_selection()
+
+    def _show_selection(self) -> None:
+        self.go_to(-1 if self.place is None else self._rows.index(self.place))
+        self.selected.emit()
+
+    def _places_at(self, point: QPoint) -> list[int]:
+        """Give the line at a point, or the lines of the heading there."""
+        if (row := self.rowAt(point.y())) < 0:
+            return []
+        if isinstance(entry := self._rows[row], int):
+            return [entry]
+        group = next(group for group in self.groups if group.start == self._rows[row + 1])
+        return open_among(self._desk, self.lines, group)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        letter, held, last = event.text().lower(), event.modifiers(), len(self.lines) - 1
+        step = {Qt.Key.Key_Down: 1, Qt.Key.Key_Up: -1}.get(Qt.Key(event.key()))
+        end = {Qt.Key.Key_Home: 0, Qt.Key.Key_End: last}.get(Qt.Key(event.key()))
+        if len(letter) == 1 and letter in LETTERS and not held & (_CTRL | Qt.KeyboardModifier.AltModifier):
+            if not event.isAutoRepeat():
+                self.select([LETTERS.index(letter)], toggle=bool(held & _SHIFT))
+        elif self.lines and end is not None:
+            self._go(end, extend=bool(held & _SHIFT))
+        elif self.lines and step:
+            place = (0 if step > 0 else last) if self.place is None else max(0, min(last, self.place + step))
+            if held & _CTRL:
+                place = self._group_of(place)[-1 if step > 0 else 0]
+            self._go(place, extend=bool(held & _SHIFT))
+        else:
+            event.ignore()
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        places, held = self._places_at(event.position().toPoint()), event.modifiers()
+        self._dragging = bool(places) and event.button() == Qt.MouseButton.LeftButton
+        if self._dragging and held & _SHIFT:
+            self._go(places[-1], extend=True)
+        elif self._dragging:
+            self.select(places, toggle=bool(held & _CTRL))
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        row = self.rowAt(int(event.position().y()))
+        place = self._rows[row] if row >= 0 and self._dragging and not event.modifiers() & _CTRL else None
+        if isinstance(place, int) and place != self.place:
+            self._go(place, extend=True)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        self._dragging = False
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        unheld = event.button() == Qt.MouseButton.LeftButton and not event.modifiers() & (_SHIFT | _CTRL)
+        row = self.rowAt(int(event.position().y()))
+        if unheld and row >= 0 and self._rows[row] == self.place:
+            self.opened.emit()
+        else:
+            self.mousePressEvent(event)
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        """Offer the menu of the selection, if the pointer is on it, and else of what is under the pointer."""
+        if event.reason() == QContextMenuEvent.Reason.Mouse:
+            if not (places := self._places_at(event.pos())):
+                return
+            if len(places) > 1 or places[0] not in self.selection.places:
+                self.select(places)
+        self.menu_wanted.emit(event.globalPos())
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        self._wheel += event.angleDelta().y()
+        if abs(self._wheel) >= 120:  # one notch
+            self.turned.emit(-1 if self._wheel > 0 else 1)
+            self._wheel = 0
+
+    # Showing
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._fit_rows()
+
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() == QEvent.Type.FontChange:
+            self._fit_rows()
+
+    def _fit_rows(self) -> None:
+        """Spread a full page over a tall window, and leave the rest of it to the document."""
+        unit = self.fontMetrics().height()
+        self.setMaximumHeight(round(unit * _ROOMY) * _FULL_PAGE)
+        self.set_row_lines(max(_TIGHT, min(_ROOMY, self.viewport().height() // _FULL_PAGE / unit)))
+        self.resized.emit()
 
     def describe(self, row: int, column: int) -> str:
         entry = self._rows[row]
         if isinstance(entry, LineGroup):
             return " · ".join(filter(None, self._heading(entry)))
-        line = self.lines[entry]
-        state = state_text(self._desk, line.state)
-        return f"{LETTERS[entry]}: {line.mention.in_context(_CONTEXT)}\n{line.mention.document.id} · {state}"
+        line, document = self.lines[entry], self.lines[entry].mention.document
+        title = shortened(single_spaced(document.text[: document.title_end]), 120)
+        suggestion = "" if self._headed else " · ".join(filter(None, self._heading(line.group)))
+        about = document.id, title, state_text(self._desk, line.state), suggestion
+        chosen = " (selected)" * (entry in self.selection.places)
+        return f"{LETTERS[entry]}{chosen}: {line.mention.in_context(160)}\n{' · '.join(filter(None, about))}"
+
+    def paint_current(self, painter: QPainter, area: QRectF) -> None:
+        """The selection is painted with the lines."""
 
     def paint_all(self, painter: QPainter) -> None:
         super().paint_all(painter)
@@ -87,25 +239,6 @@ class TermPage(PaintedTable):
         else:
             self._paint_line(painter, area, entry)
 
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        step = {Qt.Key.Key_Down: 1, Qt.Key.Key_Up: -1}.get(Qt.Key(event.key()))
-        if step is None:
-            super().keyPressEvent(event)
-        elif self.place is None:
-            self.select(0 if step > 0 else len(self.lines) - 1)
-        elif 0 <= self.place + step < len(self.lines):
-            self.select(self.place + step)
-
-    def wheelEvent(self, event: QWheelEvent) -> None:
-        self._wheel += event.angleDelta().y()
-        if abs(self._wheel) >= 120:  # one notch
-            self.turned.emit(-1 if self._wheel > 0 else 1)
-            self._wheel = 0
-
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        super().resizeEvent(event)
-        self.resized.emit()
-
     def _heading(self, group: LineGroup) -> tuple[str, str]:
         sense = self._senses.get(group.concept)
         return sense.concept.name if sense else group.concept, _KINDS[group.kind]
@@ -116,73 +249,80 @@ class TermPage(PaintedTable):
         inks = {GroupKind.SUGGESTED: colours.accent, GroupKind.DOUBTFUL: colours.open}
         ink = inks.get(group.kind, colours.muted)
         painter.fillRect(area, QColor(colours.open_fill if doubtful else colours.window))
+        unit = self.fontMetrics().height()
         if (sense := self._senses.get(group.concept)) and sense.key:
-            painting.keycap(painter, QPointF(area.height(), area.center().y()), sense.key, bold, ink)
+            painting.keycap(painter, QPointF(unit * 1.5, area.center().y()), sense.key, bold, ink)
         name, kind = self._heading(group)
-        inner = area.adjusted(area.height() * 1.9, 0, -8, 0)
+        inner = area.adjusted(unit * 2.85, 0, -8, 0)
         used = painting.text(painter, inner, name, colours.text, bold)
         painting.text(painter, inner.adjusted(used and used + 12, 0, 0, 0), kind, ink, self.font())
 
     def _paint_line(self, painter: QPainter, area: QRectF, place: int) -> None:
         colours, font, line = theme.colours(), self.font(), self.lines[place]
-        mention, text, small = line.mention, line.mention.document.text, theme.scaled(font, 0.9)
-        state, bold = status_of(self._desk, line.state), theme.scaled(font, bold=True)
-        key = QRectF(area.height() / 2, area.top(), area.height(), area.height())
-        painting.text(painter, key, LETTERS[place], colours.accent, bold, painting.CENTRE)
-        inner = area.adjusted(area.height() * 1.9, 0, -8, 0)
-        middle = inner.left() + inner.width() * 0.46
+        small, bold, unit = (
+            theme.scaled(font, 0.9),
+            theme.scaled(font, bold=True),
+            self.fontMetrics().height(),
+        )
+        chosen = self.selection.places
+        if place == self.place:
+            super().paint_current(painter, area)
+        elif place in chosen:
+            painter.fillRect(area, QColor(colours.accent_fill))
+        if not self._headed and place and place == self._group_of(place).start:
+            painter.fillRect(QRectF(area.left(), area.top(), area.width(), 1), QColor(colours.line))
+        key = QRectF(unit * 0.75, area.top(), unit * 1.5, area.height())
+        if place in chosen and len(chosen) > 1:
+            painting.box(painter, key.adjusted(3, 2, -3, -2), colours.accent)
+        ink = colours.on_accent if place in chosen and len(chosen) > 1 else colours.accent
+        painting.text(painter, key, LETTERS[place], ink, bold, painting.CENTRE)
         if line.state.flag:
-            painting.flag(painter, QPointF(key.right(), key.center().y()), key.height() * 0.22)
-        if state != "open":
-            gold = line.state.gold
-            words = f"✓ {decision_text(gold)}" if gold else status_text(self._desk, line.state)
-            tag = inner.adjusted(inner.width() * 0.7, 0, 0, 0)
-            taken = painting.pill(painter, tag, words, *painting.state_colours(state), small)
-            inner.setRight(inner.right() - taken)
+            painting.flag(painter, QPointF(key.right(), key.center().y()), unit * 0.33)
 
+        inner = area.adjusted(unit * 2.85, 0, -8, 0)
+        source = inner.adjusted(inner.width() - min(self._id_width(), inner.width() * 0.15), 0, 0, 0)
+        current = self.place is not None and self.lines[self.place].mention.document == line.mention.document
+        ink = colours.accent if current else colours.muted
+        painting.text(painter, source, line.mention.document.id, ink, small, painting.RIGHT)
+        inner.setRight(source.left() - 8)
+        middle = inner.left() + inner.width() * (0.46 if self._headed else 0.38)
+        if tag := self._tag(line):
+            room = inner.adjusted(inner.width() * 0.74, 0, 0, 0)
+            inner.setRight(inner.right() - painting.pill(painter, room, *tag, small))
+        self._paint_context(painter, inner, middle, line)
+
+    def _id_width(self) -> int:
+        longest = max((line.mention.document.id for line in self.lines), key=len)
+        return self.fontMetrics().horizontalAdvance(longest)
+
+    def _tag(self, line: ConcordanceLine) -> tuple[str, str, str] | None:
+        """Give the words, ink and fill of a line's decision or, where no heading has it, of its suggestion."""
+        state, gold, colours = status_of(self._desk, line.state), line.state.gold, theme.colours()
+        if state != "open":
+            words = f"✓ {decision_text(gold)}" if gold else status_text(self._desk, line.state)
+            return words, *painting.state_colours(state)
+        if self._headed:
+            return None
+        if not line.suggested:
+            blind = line.group.kind is GroupKind.BLIND
+            return "blind" if blind else "no suggestion", colours.muted, colours.window
+        sense = self._senses.get(line.suggested)
+        words = f"{sense.key} {sense.concept.name}" if sense else line.suggested
+        if line.group.kind is GroupKind.DOUBTFUL:
+            return f"? {words}", colours.open, colours.open_fill
+        return words, colours.accent, colours.window
+
+    def _paint_context(self, painter: QPainter, area: QRectF, middle: float, line: ConcordanceLine) -> None:
+        colours, font, mention, text = theme.colours(), self.font(), line.mention, line.mention.document.text
         painter.setFont(font)
         metrics, gap = painter.fontMetrics(), painter.fontMetrics().horizontalAdvance(" ")
-        before, after = text[max(0, mention.start - _CONTEXT) : mention.start], text[mention.end :][:_CONTEXT]
-        left = inner.adjusted(0, 0, middle - inner.right() - gap * before[-1:].isspace(), 0)
+        reach = min(_CONTEXT, int(area.width()) // (2 * gap) + 20)  # few letters are narrower than a space
+        before, after = text[max(0, mention.start - reach) : mention.start], text[mention.end :][:reach]
+        left = area.adjusted(0, 0, middle - area.right() - gap * before[-1:].isspace(), 0)
         painter.setPen(QColor(colours.text))
         shown = metrics.elidedText(single_spaced(before), Qt.TextElideMode.ElideLeft, int(left.width()))
         painter.drawText(left, painting.RIGHT, shown)
-        inner.setLeft(middle)
-        painting.flow(painter, inner, mention.text, colours.accent, bold, gap * after[:1].isspace())
-        painting.text(painter, inner, after, colours.text, font)
-
-
-class SenseList(PaintedTable):
-    """This lists the selected line's senses with their digits. Those that only its document brings come last."""
-
-    def __init__(self) -> None:
-        super().__init__("Senses of the selected line", lines=1.4)
-        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.senses: Sequence[Sense] = ()
-
-    def show_senses(self, senses: Sequence[Sense]) -> None:
-        if senses != self.senses:
-            self.senses = senses
-            self.reshape(len(senses))
-
-    def describe(self, row: int, column: int) -> str:
-        sense, concept = self.senses[row], self.senses[row].concept
-        return f"{sense.key} {concept.name}, {concept.id}\n{sense.gloss}\n{sense.guideline}".strip()
-
-    def paint_current(self, painter: QPainter, area: QRectF) -> None:
-        """A click decides; nothing stays selected."""
-
-    def paint_row(self, painter: QPainter, area: QRectF, row: int) -> None:
-        sense, colours, bold = self.senses[row], theme.colours(), theme.scaled(self.font(), bold=True)
-        if sense.key:
-            painting.keycap(painter, QPointF(area.height() * 0.9, area.center().y()), sense.key, bold)
-        inner = area.adjusted(area.height() * 1.7, 0, -8, 0)
-        origin, small = inner.adjusted(inner.width() * 0.7, 0, 0, 0), theme.scaled(self.font(), 0.92)
-        inner.setWidth(
-            inner.width()
-            - painting.text(painter, origin, sense.origin, colours.muted, small, painting.RIGHT)
-            - 8
-        )
-        painting.flow(painter, inner, sense.concept.name, colours.text, bold, 10)
-        ink = colours.open if sense.guideline else colours.muted
-        painting.text(painter, inner, sense.guideline or sense.gloss, ink, small)
+        area.setLeft(middle)
+        bold = theme.scaled(font, bold=True)
+        painting.flow(painter, area, mention.text, colours.accent, bold, gap * after[:1].isspace())
+        painting.text(painter, area, after, colours.text, font)

@@ -8,22 +8,25 @@ from PySide6.QtGui import QKeyEvent, QShowEvent
 from PySide6.QtWidgets import QCheckBox, QWidget
 
 from wsd_desk.desk.curating.concordance import Concordance, FetchedLines
-from wsd_desk.desk.curating.editing import decide
+from wsd_desk.desk.curating.lines import QUEUE, decide_lines, flag_lines, retract_lines
 from wsd_desk.desk.curating.marks import Mark
+from wsd_desk.desk.curating.neighbours import NeighbourIndex, Side, neighbours_of
 from wsd_desk.desk.curating.senses import senses_of, shared_senses
 from wsd_desk.desk.curating.states import UNSETTLED, is_open, status_of
-from wsd_desk.desk.curating.wording import new_term_text
-from wsd_desk.desk.desk import Change, Choice, MentionState, Step, Topic
+from wsd_desk.desk.curating.wording import decision_text, new_term_text
+from wsd_desk.desk.desk import Change, MentionState, Step, Topic
 from wsd_desk.gui.annotate import deciding
 from wsd_desk.gui.session import Session
-from wsd_desk.gui.term.page import LETTERS, SenseList, TermPage
+from wsd_desk.gui.term.arranging import ArrangingBar
+from wsd_desk.gui.term.page import LETTERS, TermPage
+from wsd_desk.gui.term.senses import SenseList
 from wsd_desk.gui.widgets import layouts, plain
 from wsd_desk.gui.widgets.commands import CommandRow
 from wsd_desk.gui.widgets.text_view import TextView
 from wsd_desk.phrases import counted
 from wsd_desk.records import Concept, Decision, Mention
 
-QUEUE = "concordance"
+_NO_MATCH = "No line has that word beside it. Esc shows them all again."
 
 
 class TermView(deciding.DecidingView):
@@ -36,31 +39,41 @@ class TermView(deciding.DecidingView):
         self.waiting = False
         """This is true while the next page is being ranked."""
         self._total = 0
+        self._neighbours = NeighbourIndex(self.desk, "")
 
         self.title, self.about = plain.Text(role="heading"), plain.ElidedLabel(role="muted")
         self.guideline = plain.Notice()
         self.with_decided = QCheckBox("Show decided")
+        self.arranging = ArrangingBar()
         self.page, self.legend, self.text = TermPage(self.desk), SenseList(), TextView(scale=1)
         self._lay_out()
         self.setFocusProxy(self.page)
 
-        self.page.moved.connect(self._follow_cursor)
+        self.page.selected.connect(self._follow_cursor)
         self.page.resized.connect(self._refit)
         self.page.turned.connect(self.turn)
-        self.page.doubleClicked.connect(self.inspect)
+        self.page.opened.connect(self.inspect)
         self.page.menu_wanted.connect(self._offer_menu)
-        self.legend.picked.connect(lambda row: self.choose(self.legend.senses[row].concept.id))
+        self.legend.chosen.connect(self.choose)
+        self.legend.moved.connect(self._tell_selection)
+        self.legend.menu_wanted.connect(lambda place: self.menu_wanted.emit("sense", place))
+        self.text.mention_clicked.connect(self._select_mention)
+        self.text.menu_wanted.connect(self._offer_mentions_menu)
+        self.arranging.changed.connect(self._rearrange)
+        self.arranging.left.connect(self.page.setFocus)
         self.with_decided.clicked.connect(self.restart)
         session.settings_changed.connect(self.restart)
         session.lists_changed.connect(self._follow_lists)
         session.theme_changed.connect(self.text.lay_out)
 
     def _lay_out(self) -> None:
-        about = self.title, self.about, self.with_decided, CommandRow("mention"), CommandRow("page")
-        heading = layouts.row(QWidget(), *about, grows=self.about, margins=(14, 2, 8, 2))
+        about = self.title, self.about, CommandRow("mention"), CommandRow("page")
+        heading = layouts.row(QWidget(), *about, grows=self.about, margins=(14, 2, 8, 0))
+        tools = self.arranging, self.with_decided, CommandRow("moving")
+        bar = layouts.row(QWidget(), *tools, grows=self.arranging, margins=(8, 1, 8, 1))
         below = layouts.split((self.legend, 480), (self.text, 620), name="context")
         halves = layouts.split((self.page, 520), (below, 130), down=True, name="term")
-        layouts.column(self, heading, self.guideline, halves, grows=halves)
+        layouts.column(self, heading, bar, self.guideline, halves, grows=halves)
         self.with_decided.setFocusPolicy(Qt.FocusPolicy.TabFocus)
 
     @property
@@ -74,20 +87,45 @@ class TermView(deciding.DecidingView):
     # Deciding
 
     def answer(self, decision: Decision, found: Sequence[Concept] = ()) -> None:
-        place = self.page.place
-        if place is None:
-            self.session.say("Select a line by its letter first.")
-            return
-        if self.typed_ahead():
-            return
-        line = self.page.lines[place]
-        choice = Choice(line.mention, decision.concepts, decision.outcome, line.suggested, seen=line.state)
+        """Decide the selected lines, as one step."""
+        lines, places = self.page.selected_lines, self.page.selection.places
         with self.session.methods.held():
-            if self.save(partial(decide, self.desk, choice, "chosen", QUEUE, found=found)):
+            if self._may_change() and self.save(partial(decide_lines, self.desk, lines, decision, found)):
+                if len(lines) > 1:
+                    names = {concept.id: concept.name for concept in found}
+                    words = decision_text(decision, lambda id_: names.get(id_) or self.desk.concept_name(id_))
+                    self.session.say(f"{counted(len(lines), 'mention')}: {words}.")
                 self.tell_new_digit(decision)
                 self.reload()
-                self.page.select(place + 1)
+                self.page.rest_on(places[-1] + 1)
                 self.paint_now()
+
+    def move_group(self, key: str) -> None:
+        """Give the open lines of the current line's group the sense that has this digit."""
+        self.page.select_group()
+        self.choose_key(key)
+
+    def choose_selected(self) -> None:
+        if sense := self.legend.sense:
+            self.choose(sense.concept.id)
+        else:
+            self.session.say("Select a sense first, with ← and → or a click.")
+
+    def retract(self) -> None:
+        lines = [line for line in self.page.selected_lines if line.state.answer_of(self.desk.curator)]
+        if not lines:
+            self.session.say("You have made no decision on the selected lines.")
+        elif self._may_change() and self.save(partial(retract_lines, self.desk, lines)):
+            self.reload()
+
+    def flag(self) -> None:
+        if self._may_change() and self.save(partial(flag_lines, self.desk, self.page.selected_lines)):
+            self.reload()
+
+    def _may_change(self) -> bool:
+        if self.page.place is None:
+            self.session.say("Select a line by its letter first.")
+        return self.page.place is not None and not self.typed_ahead()
 
     def confirm_page(self) -> None:
         """Decide the page's open lines as they are grouped, as one bulk step, and turn it."""
@@ -102,7 +140,7 @@ class TermView(deciding.DecidingView):
             confirmed = f"Confirmed {counted(len(choices), 'mention')}. " if choices else ""
             if left:
                 self.reload()
-                self.page.select(left[0])
+                self.page.rest_on(left[0])
                 self.session.say(f"{confirmed}Choose the rest by digit, or skip them with Space.")
             else:
                 self.session.say(confirmed)
@@ -121,7 +159,33 @@ class TermView(deciding.DecidingView):
         states = (self.desk.document_state(hash_).states.get(spans) for hash_, spans in keys)
         changed = [state.mention for state in states if state]
         term = changed[0].term if changed else self.term
-        self.show_term(term, [mention for mention in changed if mention.term == term])
+        first = [mention for mention in changed if mention.term == term]
+        if not all(self.arranging.arrangement.keeps(neighbours_of(mention)) for mention in first):
+            self.arranging.drop_filter()
+        self.show_term(term, first)
+
+    # Arranging
+
+    def filter_like_line(self, side: Side) -> None:
+        """Keep the lines that have the current one's word on a side, or stop filtering by that side."""
+        if self.arranging.arrangement.wanted(side):
+            self.arranging.filter_by(side, "")
+        elif self.state and (word := neighbours_of(self.state.mention).word(side)):
+            self.arranging.filter_by(side, word)
+        else:
+            self.session.say(f"Select a line that has a word to the {side}.")
+
+    def let_go(self) -> None:
+        """Go back to one selected line, or else to all the term's lines."""
+        if self.page.place is not None and len(self.page.selection.places) > 1:
+            self.page.rest_on(self.page.place)
+        elif self.arranging.arrangement.filters:
+            self.arranging.drop_filter()
+            self._rearrange()
+
+    def _rearrange(self) -> None:
+        if self.concordance:
+            self.show_term(self.term)
 
     # Moving
 
@@ -130,7 +194,18 @@ class TermView(deciding.DecidingView):
         tally = self.desk.lists.tally(term)
         self.term, self._total = term, tally.total()
         only_open = not self.with_decided.isChecked() and tally["open"] > 0
-        self.concordance = Concordance(self.desk, self.session.ranker, term, only_open=only_open, first=first)
+        if term != self._neighbours.term:
+            self._neighbours = NeighbourIndex(self.desk, term)
+            self.arranging.drop_filter()
+        self.concordance = Concordance(
+            self.desk,
+            self.session.ranker,
+            term,
+            only_open=only_open,
+            first=first,
+            arrangement=self.arranging.arrangement,
+            neighbours=self._neighbours,
+        )
         self.turn(1)
 
     def restart(self) -> None:
@@ -161,14 +236,19 @@ class TermView(deciding.DecidingView):
         self.waiting = by > 0 and not concordance.can_turn(self.page.room)
         if by > 0 and not self.waiting:
             concordance.turn(self.page.room)
-            if not concordance.page and concordance.only_open:
-                self.step_term(1)
+            if not concordance.page and concordance.only_open and concordance.matches != 0:
+                if concordance.matches:
+                    self.session.say("Those were the filter's last lines. Here is the rest of the term.")
+                    self.arranging.drop_filter()
+                rest = concordance.matches and self.desk.lists.tally(self.term)["open"]
+                self.show_term(self.term) if rest else self.step_term(1)
                 return
             if not concordance.page:
                 concordance.turn_back(self.page.room)
-        self.page.placeholder = "Ranking…" if self.waiting else "This term has no mentions."
+        empty = _NO_MATCH if concordance.arrangement.filters else "This term has no mentions."
+        self.page.placeholder = "Ranking…" if self.waiting else empty
+        self.page.selection.rest_on(0)
         self.reload()
-        self.page.select(0)
         self.paint_now()
         self.surprise()
 
@@ -187,10 +267,11 @@ class TermView(deciding.DecidingView):
             self.session.show_mentions([line.mention for line in lines], f"Page of “{self.term}”")
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if len(event.text()) == 1 and event.text() in LETTERS:
-            self.page.select(LETTERS.index(event.text()))
+        """Take the page's keys also while the document has the keyboard."""
+        if step := {Qt.Key.Key_Right: 1, Qt.Key.Key_Left: -1}.get(Qt.Key(event.key())):
+            self.legend.step(step)
         else:
-            super().keyPressEvent(event)
+            self.page.keyPressEvent(event)
 
     def showEvent(self, event: QShowEvent) -> None:
         if not event.spontaneous():
@@ -220,18 +301,28 @@ class TermView(deciding.DecidingView):
         if self.state:
             self.menu_wanted.emit("mention", place)
 
+    def _select_mention(self, mention: Mention) -> None:
+        self.page.select(n for n, line in enumerate(self.page.lines) if line.mention.key == mention.key)
+        self.page.setFocus()
+
+    def _offer_mentions_menu(self, mention: Mention | None, place: QPoint) -> None:
+        if mention:
+            self._select_mention(mention)
+        self._offer_menu(place)
+
     def reload(self) -> None:
-        place, lines = self.page.place, []
+        lines, groups = [], []
         if self.concordance and not self.waiting:
             self.concordance.reread()
-            lines = self.concordance.page
-        self.page.show_lines(lines, shared_senses(self.desk, (line.mention for line in lines)))
-        self.page.select(-1 if place is None else place)
-        self._follow_cursor()
+            lines, groups = self.concordance.page, self.concordance.groups()
+        senses = shared_senses(self.desk, (line.mention for line in lines))
+        self.page.show_lines(lines, groups, senses, headed=not self.arranging.arrangement.sort)
         tally, shown = self.desk.lists.tally(self.term), self.concordance is not None
         skipped = len(self.concordance.before) if self.concordance else 0
         about = f"{tally['open']:,} open of {counted(tally.total(), 'mention')}"
         about += "".join(f" · {tally[each]:,} {each}" for each in UNSETTLED if tally[each])
+        if self.concordance and self.concordance.matches is not None:
+            about += f" · the filter kept {self.concordance.matches:,}"
         self.title.setText(f"“{self.term}”" if shown else "")
         self.about.setText((about + (f" · {skipped:,} on earlier pages" if skipped else "")) if shown else "")
         guideline = self.desk.lists.guidelines(self.term).get((self.term, ""), "")
@@ -245,6 +336,12 @@ class TermView(deciding.DecidingView):
         self.legend.show_senses(self.senses)
         self.text.show_document(mention.document if mention else None)
         if mention and self.state:
-            self.text.show_marks([Mark(mention, status_of(self.desk, self.state))], mention)
+            beside = (line.state for line in self.page.lines if line.mention.document == mention.document)
+            marks = [Mark(state.mention, status_of(self.desk, state)) for state in beside]
+            self.text.show_marks(sorted(marks, key=lambda mark: mark.mention.spans), mention)
+        self._tell_selection()
+
+    def _tell_selection(self) -> None:
         if self.isVisible():
-            self.session.select(mention, None, None)
+            sense = self.legend.sense
+            self.session.select(self.mention, None, sense.concept.id if sense else None)
