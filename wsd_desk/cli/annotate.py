@@ -9,7 +9,7 @@ import typer
 from wsd_desk import desk as api
 from wsd_desk.cli.common import with_progress
 from wsd_desk.cli.export import Cuis, FormatName, Names, Simplify, simplifying
-from wsd_desk.cli.options import BackgroundName, Encoding, Overwrite, VocabularyName
+from wsd_desk.cli.options import BackgroundName, Encoding, FullText, Overwrite, VocabularyName
 
 
 def annotate(
@@ -37,6 +37,7 @@ def annotate(
     names: Names = False,
     simplify: Simplify = False,
     encoding: Encoding = "",
+    full_text: FullText = False,
     overwrite: Overwrite = False,
 ) -> None:
     """Mark every concept in new texts, and write a silver corpus that no person has checked."""
@@ -60,5 +61,6 @@ def annotate(
             simplify=simplify,
             overwrite=overwrite,
             encoding=encoding,
+            full_text=full_text,
         )
     print("\n".join(written.lines()))

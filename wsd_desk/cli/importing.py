@@ -7,7 +7,7 @@ import typer
 
 from wsd_desk import desk as api
 from wsd_desk.cli.common import warn, with_progress
-from wsd_desk.cli.options import BackgroundName, Encoding, ProjectPath, VocabularyName
+from wsd_desk.cli.options import BackgroundName, Encoding, FullText, ProjectPath, VocabularyName
 
 
 def import_(
@@ -26,6 +26,7 @@ def import_(
     vocabulary: VocabularyName = None,
     background: BackgroundName = None,
     encoding: Encoding = "",
+    full_text: FullText = False,
 ) -> None:
     """Add documents to a project, creating it if need be."""
     with api.receiving(project, vocabulary, background, warn) as desk:
@@ -38,6 +39,7 @@ def import_(
             system=system,
             curator=curator,
             encoding=encoding,
+            full_text=full_text,
         )
         print("\n".join(imported.lines()))
         if imported.report.to_fetch:

@@ -22,6 +22,10 @@ Overwrite = Annotated[bool, typer.Option("--overwrite", help="Replace what is al
 Encoding = Annotated[
     str, typer.Option("--encoding", metavar="NAME", help="Of text files, such as cp1252. Default: detected.")
 ]
+FullText = Annotated[
+    bool,
+    typer.Option("--full-text", help="Read JATS and BioC articles whole, and not only title and abstract."),
+]
 Address = Annotated[str, typer.Argument(metavar="DOCUMENT:START-END", help="As `mention list` prints it.")]
 
 

@@ -8,7 +8,15 @@ import typer
 
 from wsd_desk import desk as api
 from wsd_desk.cli.common import print_json, shown_progress, warn
-from wsd_desk.cli.options import AsJson, BackgroundName, Encoding, MethodList, VocabularyName, split_list
+from wsd_desk.cli.options import (
+    AsJson,
+    BackgroundName,
+    Encoding,
+    FullText,
+    MethodList,
+    VocabularyName,
+    split_list,
+)
 from wsd_desk.phrases import printable
 
 
@@ -23,10 +31,11 @@ def suggest(
     vocabulary: VocabularyName = None,
     background: BackgroundName = None,
     encoding: Encoding = "",
+    full_text: FullText = False,
     as_json: AsJson = False,
 ) -> None:
     """Find ambiguous terms and rank their senses, by default with every method that uses no labels."""
-    report, count = api.suggesting.Report(encoding=encoding), 0
+    report, count = api.suggesting.Report(encoding, full_text=full_text), 0
     with ExitStack() as stack:
         desk, progress = None, stack.enter_context(shown_progress())
         if project:

@@ -93,14 +93,16 @@ def import_files(
     as_proposals: bool = False,
     system: str = "",
     encoding: str = "",
+    full_text: bool = False,
     progress: Progress = silent,
 ) -> Imported:
     """Import files or folders in any known format. Unless it is said what their annotations are, only text comes in.
 
     With `as_proposals` they are a tagger's, whose column is named `system`, or else after the first file. Output
-    that has no texts is laid over the documents of the other files, or of the project.
+    that has no texts is laid over the documents of the other files, or of the project. With `full_text`, JATS and
+    BioC articles come in whole.
     """
-    report, files = Report(encoding=encoding), [Path(path) for path in as_tuple(paths)]
+    report, files = Report(encoding, full_text=full_text), [Path(path) for path in as_tuple(paths)]
     name = (files[0].resolve().name if files else "") + (f" and {len(files) - 1} more" if files[1:] else "")
     if as_proposals:
         if as_gold or curator:
@@ -113,9 +115,11 @@ def import_files(
     return import_documents(desk, documents, name, report, as_gold=as_gold, curator=curator)
 
 
-def import_text(desk: Desk, text: str, *, as_gold: bool = False, curator: str = "") -> Imported:
+def import_text(
+    desk: Desk, text: str, *, as_gold: bool = False, curator: str = "", full_text: bool = False
+) -> Imported:
     """Import pasted text, in any known format."""
-    report = Report()
+    report = Report(full_text=full_text)
     documents = formats.read_text(text, report)
     return import_documents(desk, documents, "pasted text", report, as_gold=as_gold, curator=curator)
 

@@ -32,6 +32,8 @@ class Report:
     """The user said to read text files in this encoding. If it is empty, each file's is detected."""
     spans_only: bool = False
     """Only the places of mentions are wanted, so their labels may be missing or wrong."""
+    full_text: bool = False
+    """Articles are wanted whole. Otherwise one without annotations gives its title and abstract."""
     documents: int = 0
     answers: int = 0
     formats: Counter[str] = field(default_factory=Counter)
@@ -51,7 +53,7 @@ class Report:
 
     def muted(self) -> "Report":
         """Return a report that nobody reads, for a first look at a file that is then read properly."""
-        return Report(self.encoding, self.spans_only)
+        return Report(self.encoding, self.spans_only, self.full_text)
 
     def remark(self, kind: str, file: object, line: int = 0, detail: str = "") -> None:
         """Count one thing of a kind, such as "Records skipped"."""

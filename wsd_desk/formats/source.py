@@ -14,6 +14,7 @@ from wsd_desk.records import AnnotatedDocument, Document
 BAD_RECORD = "Records skipped"
 STRAY_LINE = "Lines that belong to no record"
 OTHER_ABSTRACTS = "Further abstracts (translations, lay summaries) left out"
+BODY_LEFT_OUT = "Full texts, of which only the title and abstract were read (--full-text reads them whole)"
 
 Lines = list[tuple[int, str]]
 """These are the lines of one record, each with its number."""

@@ -28,6 +28,7 @@ def annotate(
     simplify: bool = False,
     overwrite: bool = False,
     encoding: str = "",
+    full_text: bool = False,
     progress: Progress = silent,
 ) -> Exported:
     """Annotate files or folders of any size, and write a corpus and its data card, whole or not at all.
@@ -35,7 +36,10 @@ def annotate(
     With `keep_spans`, the files' own spans are linked, and their labels are not read. The other options are
     those of `Annotator` and of `export`.
     """
-    report, files = Report(encoding, spans_only=True), [Path(path) for path in as_tuple(paths)]
+    report, files = (
+        Report(encoding, spans_only=True, full_text=full_text),
+        [Path(path) for path in as_tuple(paths)],
+    )
     writer = CorpusWriter(target, format, report, simplify=simplify, overwrite=overwrite)
     for path in files:
         if not path.exists():

@@ -4,22 +4,32 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import islice
 from pathlib import Path
+from typing import NamedTuple
 
 from wsd_desk import formats
 from wsd_desk.desk.desk import Desk
+from wsd_desk.formats.source import BODY_LEFT_OUT
 from wsd_desk.paths import home, path_key
 
 MAX_GLANCED = 50  # documents of each file, and files
 
 
-def has_annotations(brought: Sequence[Path] | str, encoding: str = "") -> bool:
-    """Say whether the first documents of files or pasted text are annotated. An unknown format is an error."""
+class Glance(NamedTuple):
+    """This says whether documents have annotations, and bodies that come in only as full texts."""
+
+    annotations: bool
+    bodies: bool
+
+
+def glance(brought: Sequence[Path] | str, encoding: str = "") -> Glance:
+    """Look at the first documents of files or pasted text. An unknown format is an error."""
     report = formats.Report(encoding)
     if isinstance(brought, str):
         readings = [formats.read_text(brought, report)]
     else:
         readings = [formats.read(path, report) for path in brought[:MAX_GLANCED]]
-    return any(each.answers for documents in readings for each in islice(documents, MAX_GLANCED))
+    annotated = any(each.answers for documents in readings for each in islice(documents, MAX_GLANCED))
+    return Glance(annotated, BODY_LEFT_OUT in report.counts)
 
 
 @contextmanager
@@ -64,7 +74,7 @@ def project_for(documents: Path | None, vocabulary: str | None = None, backgroun
     A file of no known format is refused before a project is made for it.
     """
     if documents:
-        has_annotations([documents])
+        glance([documents])
         name = documents.resolve().name.split(".")[0] or "Documents"
         path = home(f"projects/{path_key(documents)}") / f"{name}.wsd"
     else:

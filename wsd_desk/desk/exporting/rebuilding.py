@@ -9,6 +9,7 @@ from wsd_desk.errors import DeskError
 from wsd_desk.files.atomic import atomic_write
 from wsd_desk.formats import Report, read
 from wsd_desk.formats.corpora.standoff import Standoff
+from wsd_desk.formats.source import BODY_LEFT_OUT
 from wsd_desk.formats.writing import write
 from wsd_desk.iterables import Paths, as_tuple
 from wsd_desk.progress import Progress, silent
@@ -54,6 +55,11 @@ def rebuild(
         for path in texts:
             for annotated in read(Path(path), report, progress):
                 corpus.offer(annotated.document)
+        if report.counts.pop(BODY_LEFT_OUT, 0):  # the corpus may have been made from the whole articles
+            del report.remarks[BODY_LEFT_OUT]
+            for path in texts if corpus.lacking() else ():
+                for annotated in read(Path(path), Report(encoding, full_text=True), progress):
+                    corpus.offer(annotated.document)
         if fetch:
             pubmed = connect()
             for citation in pubmed.fetch(filter(pubmed.is_pmid, corpus.lacking()), progress):

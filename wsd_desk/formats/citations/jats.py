@@ -1,12 +1,15 @@
-"""PMC's JATS gives the title and the main abstract of each article."""
+"""PMC's JATS gives the title and the main abstract of each article, and on request the rest."""
 
 from collections.abc import Iterator
 
 from wsd_desk.files import xml
 from wsd_desk.files.xml import Element, local_name
+from wsd_desk.formats.citations.jats_body import with_body
 from wsd_desk.formats.citations.markup import inline_text
-from wsd_desk.formats.source import BAD_RECORD, OTHER_ABSTRACTS, SourceFile, cited
+from wsd_desk.formats.source import BAD_RECORD, BODY_LEFT_OUT, OTHER_ABSTRACTS, SourceFile, cited
 from wsd_desk.records import AnnotatedDocument
+
+_NO_BODY = "Articles whose file has no body"
 
 
 def read(source: SourceFile) -> Iterator[AnnotatedDocument]:
@@ -20,8 +23,6 @@ def read(source: SourceFile) -> Iterator[AnnotatedDocument]:
         abstracts = sorted(meta.iterfind("{*}abstract"), key=lambda found: "abstract-type" in found.attrib)
         for other in abstracts[1:] + meta.findall("{*}trans-abstract"):
             source.remark(OTHER_ABSTRACTS, other.sourceline)
-        if (body := article.find("{*}body")) is not None:
-            source.remark("Full texts, of which only the title and abstract were read", body.sourceline)
         titles = [meta.find(f"{{*}}title-group/{{*}}{tag}") for tag in ("article-title", "subtitle")]
         document = cited(
             ids.get("pmid")
@@ -34,6 +35,13 @@ def read(source: SourceFile) -> Iterator[AnnotatedDocument]:
             year=meta.findtext("{*}pub-date/{*}year"),
             doi=ids.get("doi"),
         )
+        body = article.find("{*}body")
+        if source.report.full_text:
+            if body is None:
+                source.remark(_NO_BODY, article.sourceline, document.id)
+            document = with_body(document, article, source)
+        elif body is not None:
+            source.remark(BODY_LEFT_OUT, body.sourceline)
         yield from source.citation(document, article.sourceline)
 
 

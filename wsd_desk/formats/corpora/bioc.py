@@ -7,9 +7,9 @@ from itertools import count
 from typing import Any, NamedTuple
 
 from wsd_desk.formats import spans
-from wsd_desk.formats.corpora.pubtator import title_and_abstract
+from wsd_desk.formats.corpora.bioc_passages import abstract_passages, outline_of, plain_passages
 from wsd_desk.formats.extras import Extras, Item, ItemKind
-from wsd_desk.formats.source import BAD_RECORD, SourceFile, one_line
+from wsd_desk.formats.source import BAD_RECORD, BODY_LEFT_OUT, SourceFile, one_line
 from wsd_desk.formats.spans import RawAnnotation
 from wsd_desk.records import AnnotatedDocument, Answer, Document, SourceLabel, Span
 
@@ -50,11 +50,15 @@ class _Layout(NamedTuple):
 def documents(node: Any, source: SourceFile, line: int) -> Iterator[AnnotatedDocument]:
     """Yield a BioC document as ours, or remark on why it is not one."""
     try:
+        if not source.report.full_text:
+            node = _without_body(node, source, line)
         extras = _extras(node)
         layout = _best_layout(list(_pieces(node, line, False, ())), source, line)
         identifier = str(node.get("id") or node.get("pmid") or f"{source.stem}-{line}").strip()
         document = Document(layout.text, identifier, layout.title_end)
-        if node.get("passages") and (passages := _passages(node, layout)) != _plain_passages(document, ()):
+        passages = _passages(node, layout) if node.get("passages") else []
+        document = outline_of(document, passages).given_to(document)
+        if passages and passages != plain_passages(document, ()):
             pieces = [part["span"] for _, part in _walk({"passages": passages}) if "span" in part]
             extras.items.append(Item(ItemKind.PASSAGES, passages, pieces=pieces))
     except (TypeError, ValueError, AttributeError, OverflowError) as error:
@@ -62,6 +66,16 @@ def documents(node: Any, source: SourceFile, line: int) -> Iterator[AnnotatedDoc
         return
     for found in source.citation(document, line):
         yield spans.annotated(found.document, layout.annotations, source, extras)
+
+
+def _without_body(document: Node, source: SourceFile, line: int) -> Node:
+    """Cut an article down to its title and abstract, unless it has annotations: their text stays as it is."""
+    passages = document.get("passages") or []
+    kept = abstract_passages(passages)
+    if kept == len(passages) or any(p.get("annotations") or p.get("relations") for _, p in _walk(document)):
+        return document
+    source.remark(BODY_LEFT_OUT, line)
+    return document | {"passages": passages[:kept]}
 
 
 def _walk(node: Node, path: tuple[int, ...] = ()) -> Iterator[tuple[tuple[int, ...], Node]]:
@@ -198,22 +212,13 @@ def _moved(raw: RawAnnotation, shift: int) -> RawAnnotation:
     return raw._replace(spans=tuple((start + shift, end + shift) for start, end in raw.spans))
 
 
-def _plain_passages(document: Document, answers: tuple[Answer, ...]) -> list[Node]:
-    """Return a title and an abstract, or one passage if there is no title or a mention runs over its end."""
-    cut, end = len(title_and_abstract(document)[0]), len(document.text)
-    places = {"title": (0, cut), "abstract": (cut + 1, end)}
-    if cut != document.title_end or any(a.mention.start <= cut < a.mention.end for a in answers):
-        places = {"abstract": (0, end)}
-    return [{"infons": {"type": kind}, "span": span} for kind, span in places.items() if span[0] < span[1]]
-
-
 def as_node(annotated: AnnotatedDocument) -> Node:
     """Return a fitted document in BioC's layout, with what it carries."""
     document, extras = annotated.document, Extras.of(annotated)
     carried: dict[tuple[ItemKind, str], Any] = {
         (item.kind, "".join(item.targets)): item.content for item in reversed(extras.items)
     }
-    passages = carried.get((ItemKind.PASSAGES, "")) or _plain_passages(document, annotated.answers)
+    passages = carried.get((ItemKind.PASSAGES, "")) or plain_passages(document, annotated.answers)
     root = {"id": document.id, "infons": carried.get((ItemKind.INFONS, ""), {}), "passages": passages}
     parts, pieces, end = dict(_walk(root)), [], 0
     for path, part in parts.items():

@@ -3,6 +3,7 @@
 import shutil
 import tempfile
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, get_args
 
@@ -14,10 +15,11 @@ from wsd_desk.formats import spans
 from wsd_desk.formats.identifiers import labels_for, labels_of, normalised
 from wsd_desk.formats.source import BAD_RECORD, SourceFile, cited
 from wsd_desk.records import AnnotatedDocument, Answer, Decision, Document, How, Mention, Outcome, SourceLabel
+from wsd_desk.sections import SECTIONS, Outline
 
 VERSION = 1
 _TOP = 1 << 20  # Hugging Face datasets reads ten times as much at a time
-_METADATA = ("journal", "year")
+_METADATA = ("journal", "year", SECTIONS)
 _WORDS = ("curator", "when", "suggested", "queue", "release", "note")
 _OUTCOMES, _HOWS = get_args(Outcome), get_args(How)
 
@@ -69,6 +71,9 @@ def _document(record: dict[str, Any], source: SourceFile, line: int) -> Document
             f"{source.path}: is a stand-off export, without texts. Rebuild it first: wsd-desk rebuild."
         )
     identifier = _string(record, "id") or _string(record, "pmid") or f"{source.stem}-{line}"
+    if isinstance(record.get(SECTIONS), list | dict):
+        source.remark("Lists of sections left out", line, "they are in another layout")
+        record = record | {SECTIONS: ""}
     metadata = {key: value for key in _METADATA if (value := _string(record, key))}
     if "text" in record:
         text = _string(record, "text")
@@ -78,6 +83,11 @@ def _document(record: dict[str, Any], source: SourceFile, line: int) -> Document
         document = cited(identifier, _string(record, "title"), _string(record, "abstract"), **metadata)
     if not document.text:
         raise ValueError('it has no "text"')
+    try:
+        Outline.parsed(metadata.get(SECTIONS, ""), len(document.text))
+    except ValueError as error:
+        source.remark("Lists of sections left out", line, str(error))
+        document = replace(document, metadata={k: v for k, v in metadata.items() if k != SECTIONS})
     for key in ("annotations", "entities", "spans", "labels", "label"):
         if record.get(key):
             source.remark(

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QCheckBox
 
 from wsd_desk.desk.annotating import annotate
 from wsd_desk.gui.dialogs.export import CorpusDialog
-from wsd_desk.gui.dialogs.importing import EncodingBox
+from wsd_desk.gui.dialogs.importing import FULL_TEXT, EncodingBox
 from wsd_desk.gui.session import Session
 from wsd_desk.gui.widgets import layouts
 from wsd_desk.gui.widgets.dialog import choose_file, choose_folder
@@ -29,7 +29,8 @@ class AnnotateDialog(CorpusDialog):
         self.encoding = self.add_row("&Encoding", EncodingBox())
         self.add_target("silver")
         self.keep_spans = QCheckBox("&Keep the files' own spans, and only link them")
-        self.add_row("Options", layouts.below(self.keep_spans, self.cuis, self.names))
+        self.full_text = QCheckBox(FULL_TEXT)
+        self.add_row("Options", layouts.below(self.full_text, self.keep_spans, self.cuis, self.names))
         self.add(self.simplify)
         self.require(self.source, self.path)
         self.follow_format()
@@ -40,6 +41,7 @@ class AnnotateDialog(CorpusDialog):
         options |= {
             "desk": desk,
             "keep_spans": self.keep_spans.isChecked(),
+            "full_text": self.full_text.isChecked(),
             "encoding": self.encoding.encoding(),
         }
         work = partial(annotate, source, target, self.format.currentData(), **options)

@@ -6,13 +6,14 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtWidgets import QComboBox, QLineEdit, QRadioButton, QWidget
+from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QRadioButton, QWidget
 
 from wsd_desk.desk import importing
-from wsd_desk.desk.core.receiving import has_annotations
+from wsd_desk.desk.core.receiving import Glance, glance
 from wsd_desk.desk.importing import Imported
 from wsd_desk.desk.predictions import checked_name, suggested_name
 from wsd_desk.errors import DeskError
+from wsd_desk.gui import preferences
 from wsd_desk.gui.session import Session
 from wsd_desk.gui.widgets import plain
 from wsd_desk.gui.widgets.dialog import Dialog, choose_files, text_of
@@ -21,7 +22,9 @@ from wsd_desk.progress import Progress
 _SOON_SECONDS = 1.5  # after a longer import the curator may be at work, and is left where they are
 MAX_SUMMARY_LINES = 12
 _ENCODINGS = "utf-8 utf-16 cp1252 latin-1 mac-roman cp1250 cp1251 cp1253 shift-jis gb18030"
+FULL_TEXT = "&Bring in the full text of articles, with their sections"
 _SYSTEM = "The system's name, which heads its column"
+_BODIES = "These articles have a body. Unless you tick the box, only their titles and abstracts come in."
 _WHICH = "Choose the encoding in which the text files were saved. XML and spreadsheets state their own."
 
 
@@ -46,7 +49,19 @@ class EncodingDialog(Dialog):
 
     def submit(self) -> None:
         encoding = self.box.encoding()
-        self.run("Reading", lambda _: has_annotations(self._paths, encoding))
+        self.run("Reading", lambda _: glance(self._paths, encoding))
+
+
+class ArticlesDialog(Dialog):
+    """This dialog asks whether articles come in whole. It remembers the answer."""
+
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent, "Import articles", "Import", _BODIES)
+        self.full_text = self.add(QCheckBox(FULL_TEXT))
+        self.full_text.setChecked(preferences.get("full_text", False))
+
+    def submit(self) -> None:
+        preferences.put(full_text=self.full_text.isChecked())
 
 
 class AnnotationsDialog(Dialog):
@@ -89,7 +104,7 @@ class AnnotationsDialog(Dialog):
 def import_files(session: Session, paths: Sequence[Path], encoding: str = "") -> None:
     work = partial(importing.import_files, session.desk, paths, encoding=encoding)
     ask = partial(_ask, session, work, suggested_name(paths[0]))
-    session.run("Reading", lambda _: has_annotations(paths, encoding), ask)
+    session.run("Reading", lambda _: glance(paths, encoding), ask)
 
 
 def import_proposals(session: Session) -> None:
@@ -106,17 +121,21 @@ def import_text(session: Session, text: str) -> None:
     from wsd_desk.desk.pubmed import names_citations
     from wsd_desk.gui.dialogs.pubmed import fetch_from_pubmed
 
-    def work(progress: Progress, as_gold: bool = False, curator: str = "") -> Imported:
-        return importing.import_text(session.desk, text, as_gold=as_gold, curator=curator)
+    def work(progress: Progress, **options: Any) -> Imported:
+        return importing.import_text(session.desk, text, **options)
 
     if names_citations(text):
         fetch_from_pubmed(session, text)
     else:
-        session.run("Reading", lambda _: has_annotations(text), partial(_ask, session, work, ""))
+        session.run("Reading", lambda _: glance(text), partial(_ask, session, work, ""))
 
 
-def _ask(session: Session, work: Callable[..., Imported], system: str, annotated: bool) -> None:
-    if not annotated:
+def _ask(session: Session, work: Callable[..., Imported], system: str, found: Glance) -> None:
+    if found.bodies:
+        if not (articles := ArticlesDialog(session.window)).ask():
+            return
+        work = partial(work, full_text=articles.full_text.isChecked())
+    if not found.annotations:
         _import(session, work)
     elif (dialog := AnnotationsDialog(session.window, system)).ask():
         _import(session, partial(work, **dialog.chosen()))
