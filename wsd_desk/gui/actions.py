@@ -438,9 +438,9 @@ MENUS: dict[str, tuple[Action | None, ...]] = {
         ),
         Action(
             "Card of the Selected Concept…",
-            lambda w: editing.show_concept(w.annotate),
+            lambda w: editing.show_concept(w.deciding),
             "Ctrl+K",
-            ANNOTATE,
+            BOTH,
             context=SENSE,
         ),
         Action(

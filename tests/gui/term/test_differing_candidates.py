@@ -1,26 +1,8 @@
 """A term's mentions may each have other candidates, or none."""
 
-import pytest
-
 from tests import world
 from wsd_desk.desk.highlights import add_term
-from wsd_desk.desk.importing import import_documents
 from wsd_desk.gui.dialogs import concept_search
-from wsd_desk.records import AnnotatedDocument, Document
-
-
-@pytest.fixture
-def on_term(desk, open_window, settle):
-    def show(term, *texts):
-        documents = (Document(text, str(number)) for number, text in enumerate(texts))
-        import_documents(desk, map(AnnotatedDocument, documents), "texts")
-        desk.refresh()
-        window = open_window(desk)
-        window.show_term(desk.term(term))
-        settle()
-        return window.terms
-
-    return show
 
 
 def test_a_digit_means_what_the_list_shows_for_the_selected_line(on_term, desk, press):

@@ -164,13 +164,13 @@ def resize(view: AnnotateView, left: int, right: int) -> None:
         view.go_to((mention.document.hash, (span,)))
 
 
-def show_concept(view: AnnotateView) -> None:
+def show_concept(view: DecidingView) -> None:
     from wsd_desk.gui.widgets.concept_card import ConceptCard
 
-    sense = view.grid.sense
-    if sense and (concept := view.desk.concept(sense.concept.id)):
+    selected = view.session.concept
+    if selected and (concept := view.desk.concept(selected)):
         dialog = Dialog(view.window(), "Concept", width=640, height=560)
         dialog.add(ConceptCard(view.desk), grows=True).show_concept(concept)
         dialog.ask()
-    elif sense:
-        view.session.say(f"The vocabulary has no concept {sense.concept.id}.")
+    elif selected:
+        view.session.say(f"The vocabulary has no concept {selected}.")
