@@ -122,7 +122,7 @@ class Matcher:
 
     def _profile(self, concept: ConceptId) -> Profile | None:
         found = self.vocabulary.concept(concept)
-        return found and Profile(self.vocabulary, found)
+        return Profile(self.vocabulary, found) if found else None
 
 
 class Neighbourhood(NamedTuple):
