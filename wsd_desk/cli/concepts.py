@@ -55,7 +55,7 @@ def mentions(
     with opened(project) as desk:
         id_ = concept if concept in NO_CONCEPT else mending.concept_id(desk, concept)
         places = mending.Catalogue(desk).places(id_, known_term(desk, term))
-        for each in desk.by_concept.mentions(places[: limit or None]):
+        for each in desk.by_concept.mentions(places[: limit or None]).values():
             row = {"mention": curating.address(desk, each), "term": each.term, "context": each.in_context()}
             print_json(row) if as_json else print_rows([row.values()])
     if not places or 0 < limit < len(places):

@@ -121,8 +121,9 @@ def added_terms(desk: Desk) -> list[str]:
 
 
 def unmatched_terms(desk: Desk) -> list[str]:
-    """List the wanted and added terms that no document has, as of the last refresh."""
-    wanted = desk.settings.highlights.wanted | desk.finder.terms
+    """List the wanted and added terms that no document has, as of the last refresh. A synonym need not occur."""
+    synonyms = {desk.vocabulary.term(name.text) for each in desk.defined.values() for name in each.names}
+    wanted = desk.settings.highlights.wanted | (desk.finder.terms - synonyms)
     return sorted(term for term in wanted if not desk.lists.tally(desk.term(term)))
 
 

@@ -111,14 +111,14 @@ class PlanProgress:
         self._counted: dict[str, tuple[object, Quota]] = {}
 
     def quotas(self) -> list[Quota]:
-        desk, found = self._desk, []
-        plan, versions = plan_of(desk), desk.lists.term_versions()
-        for term in plan.terms if plan else ():
-            version = plan, versions.get(term), desk.finder.hidden
-            if plan and self._counted.get(term, (None,))[0] != version:
-                self._counted[term] = version, _draw(desk, plan, term)[0]
-            found.append(self._counted[term][1])
-        return found
+        plan = plan_of(self._desk)
+        return [self._quota(plan, term) for term in plan.terms] if plan else []
+
+    def _quota(self, plan: Plan, term: str) -> Quota:
+        version = plan, self._desk.lists.term_version(term), self._desk.finder.hidden
+        if term not in self._counted or self._counted[term][0] != version:
+            self._counted[term] = version, _draw(self._desk, plan, term)[0]
+        return self._counted[term][1]
 
 
 def progress_summary(found: Sequence[Quota]) -> str:

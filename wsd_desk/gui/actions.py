@@ -22,7 +22,7 @@ Run = Callable[[Frame], object]
 Standard = QKeySequence.StandardKey
 Key = str | Standard
 
-ANNOTATE, TERM, REVIEW = ("Annotate",), ("Term",), ("Review",)
+ANNOTATE, TERM, REVIEW, GOLD = ("Annotate",), ("Term",), ("Review",), ("Gold",)
 BOTH = ANNOTATE + TERM
 ANSWERING = BOTH + REVIEW
 MENTION, SENSE, TEXT = ("mention",), ("sense",), ("text",)
@@ -218,7 +218,11 @@ MENUS: dict[str, tuple[Action | None, ...]] = {
         ),
         None,
         Action("Paste as Documents", opening.paste, Standard.Paste),
-        Action("Search the Documents", lambda w: w.start_search(), Standard.Find),
+        Action("Search", lambda w: w.start_search(), Standard.Find),
+        Action("Next Hit", lambda w: w.step_to_hit(), ("F3", "Ctrl+Shift+F")),
+        Action("Replace the Concept…", lambda w: w.gold.replace(), "Ctrl+R", GOLD, "replace"),
+        Action("Edit the Local Concept…", lambda w: w.gold.edit(), "F2", GOLD),
+        Action("Edit the Local Concept…", Lazy("local_concept:edit_selected"), "F2", ANNOTATE, context=SENSE),
         None,
         Action(
             "Add the Selection as a Mention",
@@ -365,6 +369,13 @@ MENUS: dict[str, tuple[Action | None, ...]] = {
             BOTH,
             context=SENSE,
         ),
+        Action(
+            "Senses of the Term…", Lazy("senses:show_senses"), "Ctrl+Shift+M", BOTH, context=MENTION + SENSE
+        ),
+        Action("Hide the Selected Sense", Lazy("senses:hide_selected"), "Ctrl+Del", ANNOTATE, context=SENSE),
+        Action(
+            "Merge the Selected Sense into…", Lazy("senses:merge_selected"), views=ANNOTATE, context=SENSE
+        ),
     ),
     "&Go": (
         Action(
@@ -412,6 +423,16 @@ MENUS: dict[str, tuple[Action | None, ...]] = {
         Action("Next Term", lambda w: w.terms.step_term(1), ".", TERM, button=("moving", "Next term")),
         Action("Previous Term", lambda w: w.terms.step_term(-1), ",", TERM),
         Action("Open the Line in Annotate", lambda w: w.terms.inspect(), _SHIFT_ENTER, TERM, context=MENTION),
+        Action(
+            "Open the Mentions in Annotate",
+            lambda w: w.gold.open_mentions(),
+            _ENTER,
+            GOLD,
+            "open in Annotate",
+        ),
+        Action(
+            "Gold of the Selected Concept", lambda w: w.show_gold_of_selected(), views=ANNOTATE, context=SENSE
+        ),
         Action("Skip", lambda w: w.review.advance(), "Space", REVIEW, "skip", repeats=True),
         Action("Back", lambda w: w.review.back(), "Backspace", REVIEW, repeats=True),
         Action("Next List", lambda w: w.review.switch_queue(1), ".", REVIEW, "next list"),
@@ -495,6 +516,7 @@ MENUS: dict[str, tuple[Action | None, ...]] = {
     ),
     "&Project": (
         Action("Scope…", Lazy("scope:ScopeDialog")),
+        Action("Hidden Senses…", Lazy("senses:show_hidden")),
         Action("Vocabularies…", Lazy("vocabularies:VocabulariesDialog")),
         Action("Download a Vocabulary…", Lazy("vocabularies:download_vocabulary")),
         Action("Ambiguity Statistics…", Lazy("vocabularies:show_ambiguity")),

@@ -7,6 +7,7 @@ import shiboken6
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
+from wsd_desk.desk.curating.serving import ListQueue
 from wsd_desk.desk.desk import Change, Desk, Outdated, Topic
 from wsd_desk.desk.ranker import Ranker
 from wsd_desk.errors import DeskError
@@ -39,7 +40,8 @@ class Session(QObject):
     underlined = Signal(object)
     """Emit spans of the current document to underline them as evidence."""
     said = Signal(str)
-    mentions_wanted = Signal(object, str)
+    list_wanted = Signal(object)
+    """Emit a `ListQueue` to step through it in the Annotate view."""
     queue_wanted = Signal(str)
     """Emit a queue's name to serve it in the Annotate view."""
     document_wanted = Signal(str)
@@ -88,7 +90,7 @@ class Session(QObject):
 
     def show_mentions(self, mentions: Sequence[Mention], title: str = "Selected mentions") -> None:
         """Go to the Annotate view and step through these mentions."""
-        self.mentions_wanted.emit(list(mentions), title)
+        self.list_wanted.emit(ListQueue(self.desk, list(mentions), title))
 
     def run(self, title: str, work: Work[T], done: Done[T] = None, *, modal: bool = True) -> tasks.Job:
         """Call `tasks.run` with this window as the parent."""

@@ -38,6 +38,7 @@ class Colours:
         self.decided_fill = ("#dcf3ea", "#1c4238")[dark]
         self.disputed = ("#b8430b", "#ff9466")[dark]
         self.disputed_fill = ("#fde0d2", "#5a2f1e")[dark]
+        self.hit_fill = ("#fff04d", "#6e6400")[dark]
         self.kinds = [(each[2 * dark], each[2 * dark + 1]) for each in _KINDS]
         """These are the inks and fills of semantic groups and entity types."""
 

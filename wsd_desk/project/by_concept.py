@@ -1,7 +1,7 @@
 """These queries find gold by its concept, and mentions by what curators have said of them."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 import orjson
@@ -60,14 +60,18 @@ class ConceptLists:
     def concepts(self, curator: str = "") -> set[ConceptId]:
         """Give the concepts that gold names, or the curator's own answers that are not gold yet."""
         own = self._rows("SELECT DISTINCT concepts FROM said WHERE curator = ?", [curator_key(curator)])
-        return {id_ for cell in (*self._cells(), *(cell for (cell,) in own)) for id_ in split_ids(cell)}
-
-    def _cells(self) -> list[str]:
-        return [cell for (cell,) in self._rows(f"SELECT DISTINCT gold FROM {_GOLD}")]
+        return {
+            id_
+            for cell in (*self._rows(f"SELECT DISTINCT gold FROM {_GOLD}"), *own)
+            for id_ in split_ids(cell[0])
+        }
 
     def _cells_with(self, concepts: Collection[ConceptId]) -> str | None:
-        wanted = set(concepts)
-        return encode([cell for cell in self._cells() if not wanted.isdisjoint(split_ids(cell))])
+        """Encode the values of the index's gold column that hold one of these concepts."""
+        several = self._rows(f"SELECT DISTINCT gold FROM {_GOLD} AND instr(gold, char(31))")
+        return encode(
+            [*concepts, *(cell for (cell,) in several if any(c in concepts for c in split_ids(cell)))]
+        )
 
     def places(self, concept: ConceptId, term: str | None = None) -> list[GoldPlace]:
         """List a concept's gold mentions in reading order."""
@@ -80,15 +84,14 @@ class ConceptLists:
         )
         return sorted(map(GoldPlace._make, rows))
 
-    def mentions(self, places: Iterable[GoldPlace]) -> list[Mention]:
+    def mentions(self, places: Sequence[GoldPlace]) -> dict[GoldPlace, Mention]:
         """Load the mentions at some places, without their candidates."""
-        places = list(places)
         documents = dict(self._project.documents({place.document for place in places}))
-        return [
-            Mention(documents[each.document], subject_spans(each.spans), each.term, ())
+        return {
+            each: Mention(documents[each.document], subject_spans(each.spans), each.term, ())
             for each in places
             if each.document in documents
-        ]
+        }
 
     def unsettled(self, concept: ConceptId, term: str | None, reader: str) -> list[GoldPlace]:
         """List the mentions that are not gold, and have an answer with this concept which `reader` may see."""

@@ -1,19 +1,33 @@
 """Hiding, merging and restoring senses, and editing local concepts."""
 
 import json
+import shutil
 
 import pytest
 
 from tests.desk.helpers import CHILL, ILLNESS, add, another, decide, first, gold, marked, mention, texts
-from tests.world import BONE, CALCIUM, CALIFORNIA, CANCER, COLD_TEMPERATURE, COMMON_COLD, COUGH, MYELIN, VALVE
+from tests.world import (
+    BONE,
+    CALCIUM,
+    CALIFORNIA,
+    CANCER,
+    COLD_TEMPERATURE,
+    COMMON_COLD,
+    COUGH,
+    MYELIN,
+    VALVE,
+    write_rrf,
+)
 from wsd_desk.desk import Desk, curating, mending, projects, sampling
 from wsd_desk.desk.annotating import Annotator
 from wsd_desk.desk.concepts import search_concepts
 from wsd_desk.desk.desk import Choice, Topic
-from wsd_desk.desk.highlights import set_highlights
+from wsd_desk.desk.highlights import set_highlights, unmatched_terms
 from wsd_desk.desk.merging import merge
 from wsd_desk.desk.ranker import Ranker
+from wsd_desk.desk.releases import move_project
 from wsd_desk.desk.splitting import split
+from wsd_desk.desk.vocabularies import import_vocabulary
 from wsd_desk.errors import DeskError
 from wsd_desk.records import AnnotatedDocument, Answer, Decision, Document, Mention
 
@@ -145,6 +159,37 @@ def test_hidden_senses_go_into_parts_and_come_back(desk, ca, tmp_path):
     assert digits(desk, ca[0]) == {CANCER: 2, CALIFORNIA: 3}
 
 
+def test_a_part_without_its_vocabulary_is_mended_too(desk, ca, tmp_path, home):
+    (part,) = split(desk, ["curator-b"], tmp_path / "parts")
+    desk.decide(Choice(ca[0], CANCER))
+    desk.close()
+    shutil.rmtree(home / "vocabularies")
+    with Desk.open(part.path) as own:
+        own.decide(Choice(mention(own, ca[0].document, "CA"), CALIFORNIA))
+        own.refresh()
+        assert "Digit 1 stays unused" in mending.hide_sense(own, "CA", "1")
+        assert digits(own, ca[1]) == {CANCER: 2, CALIFORNIA: 3} and Ranker(own).suggestion(ca[1]) == CANCER
+        assert mending.merge_senses(own, "CA", "3", "2").adjudicated == 0
+        assert [(each.name, each.mentions) for each in mending.Catalogue(own).concepts()] == [("Cancer", 1)]
+    with Desk.open(desk.path) as lead:
+        lead.refresh()
+        assert [each.id for each in mending.Catalogue(lead).concepts("canc")] == [CANCER]
+
+
+def test_a_merged_id_that_the_vocabulary_lacks_can_be_restored(desk, ca):
+    desk.decide(Choice(ca[0], "OMIM:1"))
+    mending.merge_senses(desk, None, "OMIM:1", CANCER)
+    mending.restore_sense(desk, None, "OMIM:1")
+    assert mending.hidden_senses(desk) == []
+
+
+def test_a_move_to_another_release_keeps_a_sense_hidden_and_flags_nothing(desk, ca, tmp_path):
+    desk.decide(Choice(ca[0], CANCER))
+    mending.hide_sense(desk, "CA", CALCIUM)
+    import_vocabulary(write_rrf(tmp_path / "rrf"), "next")
+    assert move_project(desk, "next").changes == () and digits(desk, ca[1]) == {CANCER: 2, CALIFORNIA: 3}
+
+
 def test_files_that_merged_senses_in_opposite_ways_agree_in_any_order(desk):
     with another(desk, "b.wsd", "curator-b") as b, another(desk, "c.wsd", "curator-c") as c:
         for each, pair in ((b, (COMMON_COLD, COLD_TEMPERATURE)), (c, (COLD_TEMPERATURE, COMMON_COLD))):
@@ -228,5 +273,6 @@ def test_edits_made_apart_merge_alike_in_either_order(desk):
         mending.edit_concept(b, local.id, name="Two", synonyms=["arms race"])
         merge(b, [desk.path])
         merge(desk, [b.path])
+        assert unmatched_terms(desk) == []
         assert desk.concept(local.id) == b.concept(local.id) == b.defined[local.id]
     assert {"iron curtain", "arms race"} < {name.text for name in desk.concept(local.id).names}

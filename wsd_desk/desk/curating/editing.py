@@ -29,7 +29,7 @@ def decide(
     mention = choice.mention
     new = [c for c in found if c.id in choice.concepts and c.id not in desk.lists.senses(mention)]
     with desk.action(f"{'adjudicate' if how == 'adjudicated' else 'decide'} “{mention.text}”"):
-        ids = {concept.id: _defined(desk, concept) for concept in new}
+        ids = {concept.id: defined_id(desk, concept) for concept in new}
         choice = replace(choice, concepts=tuple(ids.get(id_, id_) for id_ in choice.concepts))
         others = repetitions(desk, desk.document_state(mention.document), choice) if whole_document else []
         desk.decide(choice, how, queue)
@@ -80,7 +80,8 @@ def draft_concept(name: str, definition: str = "") -> Concept:
     return Concept(_DRAFT + name, name, definitions=(Definition(definition, "LOCAL"),) if definition else ())
 
 
-def _defined(desk: Desk, concept: Concept) -> ConceptId:
+def defined_id(desk: Desk, concept: Concept) -> ConceptId:
+    """Give a concept's id, after defining it if it is a draft."""
     if not concept.id.startswith(_DRAFT):
         return concept.id
     return desk.define_concept(concept.name, "".join(each.text for each in concept.definitions)).id

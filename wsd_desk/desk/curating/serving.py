@@ -7,9 +7,12 @@ from wsd_desk.desk import queues
 from wsd_desk.desk.curating.states import is_open
 from wsd_desk.desk.desk import Desk, DocumentState, MentionState
 from wsd_desk.desk.ranker import Ranker
+from wsd_desk.desk.sampling import PlanProgress
+from wsd_desk.phrases import shortened
 from wsd_desk.records import Mention, MentionKey
 
 _AHEAD = 3
+_TITLE_LENGTH = 28  # a longer one would leave no room for the count
 _OF_OPEN_MENTIONS = frozenset({"reading", "term", "random", *queues.SLOW})
 TERM_BY_TERM = frozenset({"term", "plan"})
 """These queues serve one term's mentions in a run."""
@@ -24,6 +27,10 @@ class MentionQueue:
     @property
     def title(self) -> str:
         return queues.TITLES[self.name]
+
+    def recorded_for(self, mention: Mention) -> str:
+        """Name the queue that a decision on this mention records."""
+        return self.name
 
     def next(self, after: Mention | None) -> Mention | None:
         return next(iter(queues.upcoming(self._desk, self.name, after)), None)
@@ -78,6 +85,23 @@ class SlowQueue(MentionQueue):
         return [each.mention for each in self._desk.mention_states(wanted) if each.status == "open"]
 
 
+class PlanQueue(SlowQueue):
+    """Its title says how far the plan had got when the last mention was drawn."""
+
+    def __init__(self, desk: Desk, ranker: Ranker) -> None:
+        super().__init__(desk, "plan", ranker)
+        self._progress, self._done = PlanProgress(desk), ""
+
+    @property
+    def title(self) -> str:
+        return super().title + self._done
+
+    def ahead(self, after: Mention | None) -> Sequence[Mention]:
+        ready, quotas = super().ahead(after), self._progress.quotas()
+        self._done = f" · {sum(each.done for each in quotas):,} of {sum(each.target for each in quotas):,}"
+        return ready
+
+
 class ListQueue(MentionQueue):
     """This queue serves given mentions in their order, decided or not."""
 
@@ -89,7 +113,8 @@ class ListQueue(MentionQueue):
 
     @property
     def title(self) -> str:
-        return f"{self._title} · {min(self._place + 1, len(self._mentions)):,} of {len(self._mentions):,}"
+        place, total = self._place + 1, len(self._mentions)
+        return f"{shortened(self._title, _TITLE_LENGTH)} · {min(place, total):,} of {total:,}"
 
     def next(self, after: Mention | None) -> Mention | None:
         self._place = (self._places.get(after.key, self._place) if after else self._place) + 1
@@ -120,4 +145,6 @@ def place_after(desk: Desk, queue: str, seen: DocumentState, before: MentionStat
 
 def open_queue(desk: Desk, name: str, ranker: Ranker) -> MentionQueue:
     """Start serving one of `queues.TITLES`."""
+    if name == "plan":
+        return PlanQueue(desk, ranker)
     return SlowQueue(desk, name, ranker) if name in queues.SLOW else MentionQueue(desk, name)

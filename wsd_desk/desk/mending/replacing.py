@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from wsd_desk.desk.core.hidden import EVERY_TERM, Hiding
+from wsd_desk.desk.curating.editing import defined_id
 from wsd_desk.desk.desk import Desk
 from wsd_desk.desk.mending.senses import known_term, scope_text, sense_id, write_hiding
 from wsd_desk.errors import DeskError
@@ -16,7 +17,7 @@ from wsd_desk.project.deciding import AnswerWriter
 from wsd_desk.project.entries import DocumentLog, subject_spans
 from wsd_desk.project.gold import counting
 from wsd_desk.project.state import DocumentState, MentionState
-from wsd_desk.records import ConceptId, Decision, How
+from wsd_desk.records import Concept, ConceptId, Decision, How
 
 QUEUE = "replace"
 """The new answers record this as their queue."""
@@ -34,6 +35,8 @@ class Replaced:
     mentions: int
     adjudicated: int
     left: int
+    concept: ConceptId
+    """This is the new concept's id."""
 
     def lines(self) -> list[str]:
         lines = [f"Replaced {self.old} by {self.new} in {counted(self.mentions, 'mention')}."]
@@ -47,7 +50,7 @@ class Replaced:
 
 
 def replace_concept(
-    desk: Desk, old: ConceptId, new: ConceptId, term: str | None = None, progress: Progress = silent
+    desk: Desk, old: ConceptId, new: ConceptId | Concept, term: str | None = None, progress: Progress = silent
 ) -> Replaced:
     """Put `new` wherever gold has `old`, for all terms or for one, as one step of undo. Either may be a code.
 
@@ -57,12 +60,12 @@ def replace_concept(
     if not replacer.places:
         raise DeskError(f"No gold has {replacer.names[0]}{f' for “{term}”' if term else ''}.")
     with desk.action("replace {} by {}".format(*replacer.names)):
-        replacer.keep_digits(merging=False)
+        replacer.prepare(merging=False)
         return replacer.write(merging=False)
 
 
 def merge_senses(
-    desk: Desk, term: str | None, old: ConceptId, into: ConceptId, progress: Progress = silent
+    desk: Desk, term: str | None, old: ConceptId, into: ConceptId | Concept, progress: Progress = silent
 ) -> Replaced:
     """Replace a sense by its near-duplicate, and hide it, for a term or, with None, for all. It is one step of undo.
 
@@ -73,34 +76,42 @@ def merge_senses(
     if desk.finder.hidden.hides(scope, replacer.new):
         raise DeskError(f"{replacer.names[1]} is hidden {scope_text(replacer.term)}. Restore it first.")
     with desk.action("merge {} into {}".format(*replacer.names)):
-        replacer.keep_digits(merging=True)
+        replacer.prepare(merging=True)
         write_hiding(desk, Hiding(scope, replacer.old, replacer.new))
         return replacer.write(merging=True)
 
 
 class _Replacer:
-    def __init__(self, desk: Desk, old: str, new: str, term: str | None, progress: Progress) -> None:
+    def __init__(
+        self, desk: Desk, old: str, new: str | Concept, term: str | None, progress: Progress
+    ) -> None:
         desk.refresh(progress)
         self._desk, self._progress, self.term = desk, progress, known_term(desk, term)
-        self.old, self.new = sense_id(desk, self.term, old), sense_id(desk, self.term, new)
-        self.names = desk.concept_name(self.old), desk.concept_name(self.new)
+        self.old = sense_id(desk, self.term, old)
+        if isinstance(new, str):
+            new = Concept(id_ := sense_id(desk, self.term, new), desk.concept_name(id_))
+        self.new, self._chosen = new.id, new
+        self.names = desk.concept_name(self.old), new.name
         if self.old == self.new:
             raise DeskError(f"{self.names[0]} cannot take its own place. Choose another concept.")
         if self.names[0] == self.names[1]:
             self.names = f"{self.names[0]} ({self.old})", f"{self.names[1]} ({self.new})"
         self.places = desk.by_concept.places(self.old, self.term)
         self._unsettled = desk.by_concept.unsettled(self.old, self.term, desk.curator)
-        self._known = desk.concept(self.new)
         self._key = curator_key(desk.curator)
 
-    def keep_digits(self, merging: bool) -> None:
-        """Fix the digits that only gold gave, which would move when the old concept's gold goes."""
+    def prepare(self, merging: bool) -> None:
+        """Define the new concept if it is a draft. Fix the digits that only gold gave, which would else move."""
         desk = self._desk
+        self.new = defined_id(desk, self._chosen)
+        self._known = desk.concept(self.new)
         changing = [*self.places, *(desk.by_concept.places(self.new, self.term) if merging else ())]
         for term in sorted({place.term for place in changing}):
             senses = desk.gold_only_senses(term)
             if senses == [self.old] and not merging:
                 continue  # nothing comes after it
+            if self.old not in senses and self.new in desk.finder.exact_senses(term):
+                continue  # gold gives and takes no digit here
             if senses:
                 desk.add_sense(term, senses[-1])
             if self.old in senses and not merging and not desk.finder.hidden.hides(term, self.new):
@@ -124,7 +135,7 @@ class _Replacer:
                         answers.answer(replace(state, rival_spans=()), decision, offered)
                         counts[decision.how] += 1
         left = counts.pop("left", 0)
-        return Replaced(*self.names, counts.total(), counts["adjudicated"], left)
+        return Replaced(*self.names, counts.total(), counts["adjudicated"], left, self.new)
 
     def _renamed(self, decision: Decision) -> Decision:
         names = dict.fromkeys(decision.concepts, "") | dict(

@@ -77,6 +77,8 @@ def sense_id(desk: Desk, term: str | None, name: str) -> ConceptId:
             return sense.concept
     if term and name.isdigit() and len(name) < 3:
         raise DeskError(f"“{term}” has no sense {name}.")
+    if any(concept == name for _, concept in desk.finder.hidden.records):
+        return name
     found = desk.resolve(name, [sense.concept for sense in senses])
     return found.id if found else concept_id(desk, name)
 

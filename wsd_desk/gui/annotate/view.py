@@ -124,7 +124,9 @@ class AnnotateView(deciding.DecidingView):
             return
         choice = Choice(mention, decision.concepts, decision.outcome, suggested, seen=self.state)
         with self.session.methods.held():
-            if self.save(partial(decide, self.desk, choice, how, self.queue.name, found=found)):
+            if self.save(
+                partial(decide, self.desk, choice, how, self.queue.recorded_for(mention), found=found)
+            ):
                 self.last_decided = mention
                 self.tell_new_digit(decision)
                 self.move_on()
@@ -171,9 +173,9 @@ class AnnotateView(deciding.DecidingView):
         else:
             self._serve(None)
 
-    def use_list(self, mentions: Sequence[Mention], title: str) -> None:
+    def use_list(self, mentions: ListQueue) -> None:
         """Step through these mentions, decided or not."""
-        self.queue = ListQueue(self.desk, mentions, title)
+        self.queue = mentions
         self._serve(None)
 
     def advance(self) -> None:

@@ -1,14 +1,57 @@
 """This dialog sets or removes the sampling plan."""
 
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QCheckBox, QComboBox, QPlainTextEdit, QSpinBox
 
 from wsd_desk.desk import sampling
 from wsd_desk.desk.sampling import Plan, Quota
+from wsd_desk.gui import theme
 from wsd_desk.gui.session import Session
-from wsd_desk.gui.widgets import plain
+from wsd_desk.gui.widgets import painting, plain
 from wsd_desk.gui.widgets.dialog import Dialog, lines_of
+from wsd_desk.gui.widgets.painted_table import PaintedTable
+from wsd_desk.phrases import counted
 
 _ABOUT = "The Sampling plan queue serves one mention an abstract, in a seeded order, and stops at the quota."
+
+
+class QuotaList(PaintedTable):
+    """Each term has a bar, and says what it still wants."""
+
+    def __init__(self, quotas: list[Quota]) -> None:
+        super().__init__("Progress of each term")
+        self.quotas = quotas
+        self.setFrameShape(PaintedTable.Shape.StyledPanel)
+        self.reshape(len(quotas))
+
+    def describe(self, row: int, column: int) -> str:
+        return self.quotas[row].summary
+
+    def paint_row(self, painter: QPainter, area: QRectF, row: int) -> None:
+        quota, colours, font, inner = (
+            self.quotas[row],
+            theme.colours(),
+            self.font(),
+            area.adjusted(8, 0, -8, 0),
+        )
+        term, bar, count, rest = (
+            QRectF(inner.left() + inner.width() * start, inner.top(), inner.width() * share, inner.height())
+            for start, share in ((0, 0.23), (0.24, 0.2), (0.45, 0.2), (0.68, 0.32))
+        )
+        painting.text(painter, term, quota.term, colours.text, font)
+        ink = colours.accent if quota.wanted else colours.decided
+        painting.bar(
+            painter, QRectF(bar.left(), bar.center().y() - 4, bar.width(), 8), quota.done / quota.target, ink
+        )
+        painting.text(
+            painter, count, f"{quota.done:,} of {quota.target:,}", colours.text, font, painting.RIGHT
+        )
+        short = quota.wanted > quota.available
+        left = (
+            f"{'only ' * short}{counted(quota.available, 'abstract')} left" if quota.wanted else "quota met"
+        )
+        painting.text(painter, rest, left, colours.open if short else colours.muted, font)
 
 
 class PlanDialog(Dialog):
@@ -28,10 +71,9 @@ class PlanDialog(Dialog):
             self.terms.setPlainText("\n".join(plan.terms))
             self.per.setCurrentIndex(self.per.findData(plan.per))
             self.seed.setValue(plan.seed)
-            progress = "\n".join(quota.summary for quota in quotas)
-            self.add_row(
-                "&Progress", QPlainTextEdit(progress, readOnly=True, tabChangesFocus=True), grows=True
-            )
+            self.summary = self.add_note(sampling.progress_summary(quotas), "heading")
+            self.progress = self.add(QuotaList(quotas), grows=True)
+            self.resize(640, 540)
             self.add_button("Remove plan", self._remove)
         self.require(self.terms)
 

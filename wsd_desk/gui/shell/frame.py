@@ -1,6 +1,6 @@
-"""The frame lays out one project's four views, with the lists and bars around them. Actions act on it."""
+"""The frame lays out one project's five views, with the lists and bars around them. Actions act on it."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from pkgutil import resolve_name
 from typing import TYPE_CHECKING
 
@@ -8,9 +8,11 @@ from PySide6.QtCore import QByteArray, QSize, Signal
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QMainWindow, QStackedWidget, QWidget
 
+from wsd_desk.desk.curating.serving import ListQueue
 from wsd_desk.desk.desk import Desk, Step
 from wsd_desk.gui import preferences, tasks
 from wsd_desk.gui.annotate.deciding import DecidingView
+from wsd_desk.gui.annotate.hits import SearchHits
 from wsd_desk.gui.annotate.view import AnnotateView
 from wsd_desk.gui.session import Session
 from wsd_desk.gui.shell import options
@@ -20,14 +22,15 @@ from wsd_desk.gui.shell.sidebar import Sidebar
 from wsd_desk.gui.term.view import TermView
 from wsd_desk.gui.widgets import layouts, plain
 from wsd_desk.phrases import counted
-from wsd_desk.records import Document, Mention
+from wsd_desk.records import Document
 
 if TYPE_CHECKING:
+    from wsd_desk.gui.gold.view import GoldView
     from wsd_desk.gui.review.view import ReviewView
 
 WITH_LISTS = "Annotate", "Term"
 """These views have the lists beside them. The others are built when they are first shown."""
-VIEWS = (*WITH_LISTS, "Evaluate", "Review")
+VIEWS = (*WITH_LISTS, "Evaluate", "Review", "Gold")
 
 
 class Frame(QMainWindow):
@@ -45,6 +48,7 @@ class Frame(QMainWindow):
         self.top, self.bottom, self.sidebar = TopBar(VIEWS), BottomBar(), Sidebar(session)
         self.banner = plain.Notice()
         self.annotate, self.terms = AnnotateView(session), TermView(session)
+        self.hits = SearchHits(self.annotate)
         self.views: dict[str, QWidget] = {"Annotate": self.annotate, "Term": self.terms}
         self.view_name = ""
         self._lay_out()
@@ -66,6 +70,7 @@ class Frame(QMainWindow):
         self.bottom.queue_picked.connect(self.use_queue)
         self.sidebar.document_picked.connect(self.show_document)
         self.sidebar.term_picked.connect(self.show_term)
+        self.sidebar.searched.connect(self.hits.use)
         self.sidebar.left.connect(lambda: self.deciding.setFocus())
         self.annotate.moved.connect(self._show_place)
         self.terms.moved.connect(self._show_place)
@@ -75,7 +80,7 @@ class Frame(QMainWindow):
         self.refresher.unmatched.connect(self._show_unmatched)
         session.said.connect(self.bottom.hints.say)
         session.settings_changed.connect(self._follow_settings)
-        session.mentions_wanted.connect(self._show_mentions)
+        session.list_wanted.connect(self._show_list)
         session.queue_wanted.connect(self.use_queue)
         session.document_wanted.connect(self.show_document)
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._follow_system_theme)
@@ -114,6 +119,15 @@ class Frame(QMainWindow):
     def review(self) -> "ReviewView":
         return self.views["Review"]  # type: ignore[return-value]
 
+    @property
+    def gold(self) -> "GoldView":
+        return self.views["Gold"]  # type: ignore[return-value]
+
+    def show_gold_of_selected(self) -> None:
+        concept = self.session.concept
+        self.show_view("Gold")
+        self.gold.go_to(concept or "")
+
     def show_view(self, name: str) -> None:
         if name not in self.views:
             self.views[name] = resolve_name(f"wsd_desk.gui.{name.lower()}.view:{name}View")(self.session)
@@ -143,6 +157,16 @@ class Frame(QMainWindow):
     def show_document(self, hash_: str) -> None:
         self.show_view("Annotate")
         self.annotate.open_document(hash_)
+        self.hits.step(first=True)
+
+    def step_to_hit(self) -> None:
+        """Go to the search's next hit, in this document or else in the next of the list, round its end."""
+        rows = self.sidebar.documents
+        self.show_view("Annotate")
+        if not (self.hits.search and rows.numbers):
+            self.session.say("No document matches." if self.hits.search else "Search the documents first.")
+        elif not self.hits.step() and (each := rows.document((rows.row + 1) % len(rows.numbers))):
+            self.show_document(each.hash)
 
     def step_document(self, by: int) -> None:
         """Go to the next or the previous document of the list at the left."""
@@ -156,14 +180,17 @@ class Frame(QMainWindow):
         self.annotate.use_queue(name)
 
     def start_search(self) -> None:
+        if self.view_name == "Gold":
+            self.gold.start_search()
+            return
         if self.view_name not in WITH_LISTS:
             self.show_view("Annotate")
         self.sidebar.show()
         self.sidebar.start_search()
 
-    def _show_mentions(self, mentions: Sequence[Mention], title: str) -> None:
+    def _show_list(self, mentions: ListQueue) -> None:
         self.show_view("Annotate")
-        self.annotate.use_list(mentions, title)
+        self.annotate.use_list(mentions)
 
     def _show_place(self) -> None:
         state, mention = self.annotate.document_state, self.annotate.mention
@@ -195,7 +222,7 @@ class Frame(QMainWindow):
         if (step := steps[0]) is None:
             session.say(f"There is nothing to {'redo' if redo else 'undo'}.")
             return
-        if self.view_name != "Evaluate":
+        if self.view_name not in ("Evaluate", "Gold"):
             self.deciding.follow(step)
         said = f"{'Redone' if redo else 'Undone'}: {step.label}"
         session.say(said)

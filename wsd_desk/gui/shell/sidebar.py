@@ -9,10 +9,17 @@ from PySide6.QtGui import QKeyEvent, QPainter
 from PySide6.QtWidgets import QComboBox, QLineEdit, QWidget
 
 from wsd_desk.desk.desk import DocumentRow, Show, TermRow
+from wsd_desk.desk.mending.catalogue import Catalogue
+from wsd_desk.desk.mending.searching import DocumentSearch
 from wsd_desk.gui import tasks, theme
 from wsd_desk.gui.session import Session
 from wsd_desk.gui.widgets import layouts, painting, plain
 from wsd_desk.gui.widgets.painted_table import PaintedTable
+
+_SEARCH_HELP = (
+    "Words of the text, a decided concept's name or id, or words of a note. "
+    "Begin with text:, concept: or note: to look in only one. F3 goes to the next hit."
+)
 
 
 def _state(row: DocumentRow | TermRow) -> str:
@@ -121,17 +128,20 @@ class Sidebar(QWidget):
 
     document_picked = Signal(str)
     term_picked = Signal(str)
+    searched = Signal(object)
+    """This carries the `DocumentSearch` behind the list, or None."""
     left = Signal()
     """The curator is done here, and the keys should go back to the view."""
 
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._desk = session.desk
-        self._worker = tasks.Worker(self)
+        self._worker, self._catalogue = tasks.Worker(self), Catalogue(session.desk)
         self._number, self._term = 0, ""
         self._term_rows: dict[str, int] = {}
-        self.search = QLineEdit(placeholderText="Search", clearButtonEnabled=True)
-        self.search.setAccessibleName("Search the documents' text and the terms")
+        self.search = QLineEdit(placeholderText="Text, concept or note", clearButtonEnabled=True)
+        self.search.setToolTip(plain.tooltip(_SEARCH_HELP))
+        self.search.setAccessibleName("Search the documents' text, concepts and notes, and the terms")
         self.filter = QComboBox()
         self.filter.setAccessibleName("Which documents and terms to list")
         for show in get_args(Show):
@@ -155,13 +165,20 @@ class Sidebar(QWidget):
         for title, rows, size in zip(self._titles, (self.documents, self.terms), (400, 250), strict=True):
             title.setContentsMargins(12, 5, 8, 5)
             parts.append((layouts.column(QWidget(), title, rows, grows=rows), size))
-        finding = layouts.row(QWidget(), self.search, self.filter, grows=self.search, margins=(8, 8, 8, 2))
+        finding = layouts.below(self.search, self.filter, shares=(1, 1))
+        finding.setContentsMargins(8, 8, 8, 2)
         lists = layouts.split(*parts, down=True, name="lists")
         layouts.column(self, finding, lists, grows=lists)
 
     def load(self) -> None:
         search, show = self.search.text(), self.filter.currentData()
-        self._worker.submit(lambda _: self._desk.lists.document_numbers(search, show), self._show_documents)
+
+        def find(_: object) -> tuple[DocumentSearch | None, list[int]]:
+            if not search.strip():
+                return None, self._desk.lists.document_numbers("", show)
+            return (searched := DocumentSearch(self._catalogue, search)), searched.documents(show)
+
+        self._worker.submit(find, lambda found: self._show_documents(*found))
         self._load_terms()
 
     def point_at(self, number: int, term: str) -> None:
@@ -203,7 +220,8 @@ class Sidebar(QWidget):
         if not self._soon.isActive():
             self._soon.start()
 
-    def _show_documents(self, numbers: list[int]) -> None:
+    def _show_documents(self, search: DocumentSearch | None, numbers: list[int]) -> None:
+        self.searched.emit(search)
         narrowed = self.search.text().strip() or self.filter.currentIndex()
         self._titles[0].setText(f"Documents · {len(numbers):,}{' found' if narrowed else ''}")
         self.documents.placeholder = "No document matches." if narrowed else "None yet."

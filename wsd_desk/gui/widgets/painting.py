@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QWidget
 
 from wsd_desk.gui import theme
 from wsd_desk.phrases import single_spaced
-from wsd_desk.records import Outcome
+from wsd_desk.records import Mention, Outcome
 
 LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
@@ -16,6 +16,7 @@ CENTRE = Qt.AlignmentFlag.AlignCenter
 OUTCOME_KEYS: dict[Outcome, str] = {"none": "0", "not-a-term": "-", "unsure": "?"}
 
 _MAX_FITTED = 5000
+CONTEXT = 160  # characters on each side of a mention; more than a screen shows
 _FITTED: dict[tuple[str, str, int], tuple[str, float, float]] = {}
 _colour = lru_cache(256)(QColor)
 _STROKES: dict[str, list[tuple[tuple[float, float], ...]]] = {
@@ -61,6 +62,23 @@ def _fitted(words: str, font: QFont, room: int) -> tuple[str, float, float]:
 def flow(painter: QPainter, area: QRectF, words: str, colour: str, font: QFont, gap: float) -> None:
     """Draw words at the left of `area`, which then starts a `gap` after them."""
     area.setLeft(area.left() + text(painter, area, words, colour, font) + gap)
+
+
+def in_context(painter: QPainter, area: QRectF, middle: float, mention: Mention, font: QFont) -> None:
+    """Draw a line of a concordance, with the mention starting at `middle`."""
+    colours, whole, rest = theme.colours(), mention.document.text, QRectF(area)
+    painter.setFont(font)
+    metrics, gap = painter.fontMetrics(), painter.fontMetrics().horizontalAdvance(" ")
+    before, after = whole[max(0, mention.start - CONTEXT) : mention.start], whole[mention.end :][:CONTEXT]
+    left = area.adjusted(0, 0, middle - area.right() - gap * before[-1:].isspace(), 0)
+    painter.setPen(QColor(colours.text))
+    shown = metrics.elidedText(single_spaced(before), Qt.TextElideMode.ElideLeft, int(left.width()))
+    painter.drawText(left, RIGHT, shown)
+    rest.setLeft(middle)
+    flow(
+        painter, rest, mention.text, colours.accent, theme.scaled(font, bold=True), gap * after[:1].isspace()
+    )
+    text(painter, rest, after, colours.text, font)
 
 
 def box(painter: QPainter, area: QRectF, fill: str, outline: str = "", radius: float = 4) -> None:

@@ -82,6 +82,8 @@ class TextView(TextPane):
         self.marks: Sequence[Mark] = ()
         self.current: Mention | None = None
         self.underlined: Sequence[Span] = ()
+        self.hits: Sequence[Span] = ()
+        self._hit_at_hand: Span | None = None
         self.context: Mapping[Span, ConceptId] = {}
         """These unambiguous concepts are shaded, from the next repaint on."""
         self.card_of: Callable[[Mark | ConceptId], str] = lambda _: ""
@@ -100,7 +102,7 @@ class TextView(TextPane):
     def show_document(self, document: Document | None) -> None:
         if document != self.shown:
             self.shown, self.marks, self.current, self.underlined = document, (), None, ()
-            self.suggestions_painted = {}
+            self.suggestions_painted, self.hits, self._hit_at_hand = {}, (), None
             self.lay_out()
 
     def lay_out(self) -> None:
@@ -171,6 +173,19 @@ class TextView(TextPane):
         if spans or self.underlined:
             self.viewport().update()
         self.underlined, self._strong = spans, strong
+
+    def show_hits(self, spans: Sequence[Span]) -> None:
+        """Paint a search's hits behind the text."""
+        if list(spans) != list(self.hits):
+            self.hits = spans
+            self.viewport().update()
+
+    def reveal(self, hit: Span) -> None:
+        """Scroll to one of the hits, and frame it."""
+        self._hit_at_hand = hit
+        self.setTextCursor(self._cursor((hit[0], hit[0])))
+        self._scroll_to_cursor()
+        self.viewport().update()
 
     def selected_span(self) -> Span | None:
         """Return the selection without the white space at its ends."""
@@ -247,6 +262,10 @@ class TextView(TextPane):
                 if is_new and placed.label and on_screen.contains(_legible_part(placed.label_box)):
                     self.suggestions_painted[spans] = suggested, now
             painter.resetTransform()
+            for span in (each for each in self.hits if each[1] >= top and each[0] <= bottom):
+                frame = theme.colours().text if span == self._hit_at_hand else ""
+                for box in self.boxes(span):
+                    painting.box(painter, box.adjusted(-1, 1, -1, -1), theme.colours().hit_fill, frame, 2)
             ink = QColor(theme.colours().accent)
             ink.setAlphaF(1 if self._strong else 0.45)
             painter.setPen(QPen(ink, 2 if self._strong else 1))

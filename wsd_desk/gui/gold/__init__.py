@@ -1,0 +1,1 @@
+"""The Gold view shows all gold by concept."""
