@@ -222,7 +222,7 @@ MENUS: dict[str, tuple[Action | None, ...]] = {
         Action("Next Hit", lambda w: w.step_to_hit(), ("F3", "Ctrl+Shift+F")),
         Action("Replace the Concept…", lambda w: w.gold.replace(), "Ctrl+R", GOLD, "replace"),
         Action("Edit the Local Concept…", lambda w: w.gold.edit(), "F2", GOLD),
-        Action("Edit the Local Concept…", Lazy("local_concept:edit_selected"), "F2", ANNOTATE, context=SENSE),
+        Action("Edit the Local Concept…", Lazy("local_concept:edit_selected"), "F2", BOTH, context=SENSE),
         None,
         Action(
             "Add the Selection as a Mention",
@@ -372,10 +372,8 @@ MENUS: dict[str, tuple[Action | None, ...]] = {
         Action(
             "Senses of the Term…", Lazy("senses:show_senses"), "Ctrl+Shift+M", BOTH, context=MENTION + SENSE
         ),
-        Action("Hide the Selected Sense", Lazy("senses:hide_selected"), "Ctrl+Del", ANNOTATE, context=SENSE),
-        Action(
-            "Merge the Selected Sense into…", Lazy("senses:merge_selected"), views=ANNOTATE, context=SENSE
-        ),
+        Action("Hide the Selected Sense", Lazy("senses:hide_selected"), "Ctrl+Del", BOTH, context=SENSE),
+        Action("Merge the Selected Sense into…", Lazy("senses:merge_selected"), views=BOTH, context=SENSE),
     ),
     "&Go": (
         Action(
@@ -431,7 +429,7 @@ MENUS: dict[str, tuple[Action | None, ...]] = {
             "open in Annotate",
         ),
         Action(
-            "Gold of the Selected Concept", lambda w: w.show_gold_of_selected(), views=ANNOTATE, context=SENSE
+            "Gold of the Selected Concept", lambda w: w.show_gold_of_selected(), views=BOTH, context=SENSE
         ),
         Action("Skip", lambda w: w.review.advance(), "Space", REVIEW, "skip", repeats=True),
         Action("Back", lambda w: w.review.back(), "Backspace", REVIEW, repeats=True),

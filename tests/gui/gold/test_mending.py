@@ -120,8 +120,8 @@ def test_a_new_local_concept_can_replace_one_and_be_edited(decided, press, settl
 
 
 def test_a_hidden_sense_loses_its_key_and_its_labels(window, press, settle):
-    assert labels(window) == ["Common Cold"] * 2
-    press("Ctrl+Del")
+    assert "Common Cold" in labels(window)
+    press("Up", "Ctrl+Del")
     settle()
     assert window.bottom.hints.remark == "Common Cold is hidden for “cold”. Digit 1 stays unused."
     assert keys_of(window) == {"2": COLD_TEMPERATURE} and labels(window) == ["Cold Temperature"] * 2

@@ -91,7 +91,7 @@ class DeskReader:
             self.index,
             self.refresh,
             self.read,
-            self.candidates.digits,
+            self._digits,
             self.current_id,
         )
         """These are the lists and counts of the whole project, as of the last `refresh`."""
@@ -203,6 +203,14 @@ class DeskReader:
             each.id for each in self.vocabulary.concepts(candidates).values() if code in each.codes
         ]
         return next((self.concept(id_) for id_ in (*named, *main)), None)
+
+    def _digits(self, mention: Mention, inventories: Sequence[Sequence[ConceptId]]) -> dict[ConceptId, int]:
+        if (
+            self.finder.hidden and self.lacks_vocabulary
+        ):  # only the stored mention still has the hidden senses
+            state = self.document_state(mention.document).at(mention.spans)
+            mention = state.mention if state else mention
+        return self.candidates.digits(mention, inventories)
 
     def current_id(self, stored: ConceptId) -> ConceptId:
         """Give the id that now stands for one in the log."""
