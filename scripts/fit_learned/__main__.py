@@ -17,7 +17,7 @@ from scripts.fit_weights import split
 from wsd_desk.files.atomic import atomic_write
 from wsd_desk.methods.fused.learned.weighing import NAMES, WEIGHTS, Models
 
-MENTIONS = {"medmentions": 4500, "bc5cdr": 3000, "ncbi": 1500, "listed": 5000, "starter": 1500}
+MENTIONS = {"medmentions": 4000, "bc5cdr": 2200, "ncbi": 1000, "listed": 5000, "starter": 1500}
 """Each corpus gives about so many mentions to its largest setting."""
 
 
@@ -31,7 +31,9 @@ def save(models: Models) -> None:
 
 def main(data: Path, work: Path) -> None:
     people = People(data)
-    examples = [each for corpus in people.gold for each in people.linking(corpus, MENTIONS[corpus])]
+    examples = []
+    for corpus in people.gold:
+        examples += [*people.projects(corpus, MENTIONS[corpus]), *people.alone(corpus, MENTIONS[corpus])]
     examples += [*people.listed(MENTIONS["listed"]), *people.highlights(MENTIONS["starter"], work)]
     backgrounds = split.backgrounds(data, work)
     examples += ruled(split.terms(data, people.open), people.open, backgrounds, people.reference)

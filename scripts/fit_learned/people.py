@@ -48,13 +48,17 @@ class People:
         self.gold = {name: as_gold(documents, self.open) for name, documents in self.files.items()}
         self.reference = Reference.of(self.gold["medmentions"], "MedMentions")
 
-    def linking(self, corpus: str, mentions: int) -> Iterator[Example]:
-        """Any span, with the linker's candidates: in a project of all the gold, of a little, and without one."""
+    def projects(self, corpus: str, mentions: int) -> Iterator[Example]:
+        """Any span, with the linker's candidates: in a project that has all the gold, and in one that has a little."""
         gold = self.gold[corpus]
         yield from self._run(f"{corpus}, project", gold, gold, mentions, _proposed)
         for size in (15, 80):
             project = self.random.sample(gold, size)
             yield from self._run(f"{corpus}, small project", project, gold, mentions // 5, _proposed)
+
+    def alone(self, corpus: str, mentions: int) -> Iterator[Example]:
+        """Any span, with the linker's candidates and no project."""
+        gold = self.gold[corpus]
         yield from self._run(f"{corpus}, no project", [], gold, mentions // 2, _proposed)
         yield from self._run(f"{corpus}, no project", [], gold, mentions // 8, _proposed, referenced=False)
 

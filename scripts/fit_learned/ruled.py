@@ -19,13 +19,13 @@ from wsd_desk.records import ConceptId, GoldDocument, Label
 from wsd_desk.vocabulary import Vocabulary
 
 TERMS = {
-    "initials": 110,
-    "related": 110,
-    "words": 90,
-    "balanced": 50,
-    "skewed": 40,
-    "abbreviations": 60,
-    "mixed": 40,
+    "initials": 50,
+    "related": 60,
+    "words": 40,
+    "balanced": 22,
+    "skewed": 18,
+    "abbreviations": 40,
+    "mixed": 25,
 }
 """So many terms of each kind are drawn."""
 _MAX_LABELS = 140

@@ -5,7 +5,7 @@ It is the same for most mentions of a string, and so is computed once for them.
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from math import log1p
+from math import exp, lgamma, log1p
 from typing import NamedTuple
 
 import numpy as np
@@ -30,11 +30,14 @@ FEATURES = (
     *("linker logit", "linker probability", "linker lift", "linker nil", "candidates", "all linked"),
     *_FACTS,
     *(f"{source} {name}" for source in ("labels", "reference") for name in _COUNTED),
+    "same habits",
 )
 _LINKED = {Provenance.EXACT, Provenance.LONG_FORM, Provenance.GOLD, Provenance.APPROXIMATE}
 _FIRST = 3  # a list that has so many of the linker's best candidates is its own
 _MIN_PROBABILITY = 1e-4
 _MAX_DOCUMENTS = 200  # larger counts are scaled down to the sizes that the network was fitted on
+_CONCENTRATION, _SAME_HABIT_ODDS = 0.3, 5
+_MAX_WORTH = 30  # documents; no two corpora are more alike than that
 _MAX_CACHED = 40_000  # mentions and questions
 
 
@@ -194,6 +197,7 @@ def features(asked: Sequence[Counted]) -> np.ndarray:
         *facts.transpose(2, 0, 1),
         *_count_features([each.labels for each in asked]),
         *_count_features([each.reference for each in asked]),
+        np.array([[_same_habits(each.labels, each.reference)] for each in asked]),
     ]
     return stacked(columns, chances.shape)
 
@@ -204,6 +208,30 @@ def stacked(columns: Sequence[np.ndarray | float], shape: tuple[int, ...]) -> np
     for row, column in zip(laid, columns, strict=True):
         row[...] = column
     return np.moveaxis(laid, 0, -1)
+
+
+def _same_habits(labels: Sequence[Tally], reference: Sequence[Tally]) -> float:
+    """Return the probability that a term's labels were drawn as the reference's were, and not by another habit.
+
+    Both hypotheses are Dirichlet-multinomial, over the senses that either has chosen and all others as one.
+    """
+    if not labels[0].total or not reference[0].total:
+        return 1
+    pairs = [(own.documents, theirs.documents) for own, theirs in zip(labels, reference, strict=True)]
+    inside = list(map(sum, zip(*pairs, strict=True)))
+    pairs = [*filter(any, pairs), (labels[0].total - inside[0], reference[0].total - inside[1])]
+
+    def likelihood(weight: float) -> float:
+        alphas = [(own, _CONCENTRATION + weight * theirs) for own, theirs in pairs]
+        total = sum(alpha for _, alpha in alphas)
+        return (
+            sum(lgamma(a + own) - lgamma(a) for own, a in alphas)
+            + lgamma(total)
+            - lgamma(total + labels[0].total)
+        )
+
+    lead = likelihood(min(1, _MAX_WORTH / reference[0].total)) - likelihood(0)
+    return 1 / (1 + exp(min(-lead, 30)) / _SAME_HABIT_ODDS)
 
 
 def _count_features(tallies: list[list[Tally]]) -> list[np.ndarray]:

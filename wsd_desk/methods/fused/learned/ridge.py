@@ -31,6 +31,7 @@ class LabelRidge:
         worth: np.ndarray,
     ) -> None:
         self._truth, self._probabilities, self._used, self._worth = truth, softmax(logits), used, worth
+        self._logits = logits
         self._inverse = np.linalg.inv(similarity + (OFFSET + np.diag(_RIDGE / worth)))
         self._fit(np.ones(len(truth), bool))
 
@@ -44,6 +45,7 @@ class LabelRidge:
         truth, probabilities = self._truth[kept], self._probabilities[kept]
         (size, senses), counts = truth.shape, truth.sum(0)
         self.shares = (counts + 0.5) / (size + senses / 2)
+        self.usual_logits = self._logits[kept].sum(0) / (size + 2)
         used, staying = self._truth[self._used], kept[self._used]
         targets = np.hstack([used - self._probabilities[self._used], used - self.shares])
         duals, diagonal = self._inverse @ targets, self._inverse.diagonal()

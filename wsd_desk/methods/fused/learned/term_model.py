@@ -27,7 +27,7 @@ _FROM_LABELS = (
 )
 OBSERVED = (
     *_READ,
-    *("context probability", "bounded context", "trusted context", "context margin", "profiled"),
+    *("bounded context", "strong context", "unusual context", "context margin", "profiled"),
     *_FROM_LABELS,
     *STATISTICS,
 )
@@ -35,7 +35,9 @@ OBSERVED = (
 MAX_USED = 600
 """Of more labels than this the regression takes a sample, which favours those that were a surprise."""
 _EXAMPLES = SUPPORT.index("examples")
+_NIL = _READ.index("context nil")
 _MAX_LOGIT = 12
+_STRONG = 0.6  # a third of a lead over the mean; between two senses it is odds of 36 to 1
 
 
 class Readers(NamedTuple):
@@ -76,7 +78,7 @@ class TermModel:
         self.rights = table[[named[label.concepts] for label in self.labels]]
         self._documents: np.ndarray | None = None
         rows = self._rows_of([label.mention for label in self.labels], referenced=False)
-        logits = self._read[rows, :, 0] * 3
+        logits, self._warned = self._read[rows, :, 0] * 3, self._read[rows, 0, _NIL]
         self.used, worth = _sample(self._lots[rows], 1 - (softmax(logits) * self.rights).sum(1))
         truth = softmax(np.where(self.rights, logits, -np.inf))  # the likelier of several gets more
         self._ridge = LabelRidge(truth, logits, self._updated_similarity(rows[self.used]), self.used, worth)
@@ -93,6 +95,9 @@ class TermModel:
         rows = self._rows_of(mentions)
         ridge = self._ridge.restricted(self.counted(held_out)) if held_out else self._ridge
         read, statistics = self._read[rows], ridge.statistics
+        # A warning that labels have overruled is wrong for this term.
+        warned = self._warned[self.counted(held_out)] if held_out else self._warned
+        read[:, :, _NIL] = (read[:, :, _NIL] - warned.sum() / (len(warned) + 1)).clip(0)
         logits, probabilities = read[:, :, 0], softmax(3 * read[:, :, 0])
         residuals = labels = np.zeros_like(logits)
         if len(self.used):
@@ -101,7 +106,7 @@ class TermModel:
             residuals, labels = np.hsplit(predicted, 2)
         columns = [
             *read.transpose(2, 0, 1),
-            *(probabilities, np.tanh(2 * logits), statistics["trust"] * logits),
+            *(np.tanh(2 * logits), logits - logits.clip(-_STRONG, _STRONG), logits - ridge.usual_logits / 3),
             *(probabilities.max(1, keepdims=True), self.profiled),
             *(4 * residuals, 4 * labels),
             *(4 * residuals * statistics["trust in residuals"], 4 * labels * statistics["trust in labels"]),
@@ -151,7 +156,7 @@ class TermModel:
             logits = (logits - logits.max(1, keepdims=True)).clip(-_MAX_LOGIT)
             read[:, :, 0] = (logits - logits.mean(1, keepdims=True)) / 3
             read[:, :, 1] = [output.support[:, _EXAMPLES] for output in outputs]
-            read[:, :, 2] = [[output.nil] for output in outputs]
+            read[:, :, _NIL] = [[output.nil] for output in outputs]
         contexts = list(map(self._readers.contexts, mentions))
         lots = [crc32(f"{mention.document.hash} {mention.start}".encode()) + 1 for mention in mentions]
         self._contexts += contexts

@@ -23,7 +23,8 @@ FROM_GOLD, FROM_REFERENCE = (
     tuple(f"{source} {name}" for name in ("lift", "share", "chosen", "lift of form", "repeats"))
     for source in _SOURCES
 )
-PRIOR_EVIDENCE = (*FROM_NAMES, *FROM_GOLD, *FROM_REFERENCE, "popularity")
+_REFERRED = (*FROM_REFERENCE, "popularity")
+PRIOR_EVIDENCE = (*FROM_NAMES, *FROM_GOLD, *_REFERRED)
 _SETTING = (
     *(
         "lexicon",
@@ -40,7 +41,7 @@ _SETTING = (
 _PRESENT = "lexicon", "labels total", "reference total"
 _CIRCUMSTANCES = (*_SETTING, *(f"any {name}" for name in _PRESENT))
 
-LABEL_FREE = "context logit", "bounded context"
+LABEL_FREE = "context logit", "bounded context", "strong context", "unusual context"
 LIKE_GOLD = "predicted residual", "predicted label", "corrected context", "corrected counts"
 LIKE_REFERENCE = "reference left", "reference right", "reference subject"
 _OBSERVED_EVIDENCE = (*LABEL_FREE, *LIKE_GOLD, *LIKE_REFERENCE, "labels over expected")
@@ -61,9 +62,9 @@ NAMES = {
     "context": (
         *CONTEXT_EVIDENCE,
         *_OBSERVED_CIRCUMSTANCES,
+        "fewest examples",
         *_CARRIED,
         "all known",
-        "fewest examples",
         "prior top",
     ),
     "offer": ("linker offer", "prior top", *FEATURES, *_DOUBTS),
@@ -85,24 +86,28 @@ def shipped_models() -> Models:
 def prior_inputs(measured: np.ndarray) -> Inputs:
     setting = measured[:, :, _at(_SETTING, FEATURES)].mean(1)
     circumstances = np.hstack([setting, setting[:, _at(_PRESENT, _SETTING)] > 0])
-    return Inputs(measured[:, :, _at(PRIOR_EVIDENCE, FEATURES)], circumstances)
+    evidence = measured[:, :, _at(PRIOR_EVIDENCE, FEATURES)]
+    evidence[:, :, _at(_REFERRED, PRIOR_EVIDENCE)] *= measured[:, :, _at(("same habits",), FEATURES)]
+    return Inputs(evidence, circumstances)
 
 
 def carried(measured: np.ndarray, logits: np.ndarray, rivals: list[int]) -> np.ndarray:
     """Return the circumstances that the context takes over from the prior of one question."""
     circumstances = prior_inputs(measured[None]).circumstances[0, _at(_CARRIED, _CIRCUMSTANCES)]
     top = 1 / np.exp(logits[rivals] - logits[rivals].max()).sum()
-    return np.append(circumstances, [measured[rivals, FEATURES.index("known")].min(), top])
+    known, same = measured[rivals][:, _at(("known", "same habits"), FEATURES)].min(0)
+    return np.append(circumstances, [known, top, same])
 
 
 def context_inputs(logits: np.ndarray, from_prior: np.ndarray, observed: np.ndarray) -> Inputs:
-    """Take the prior's logits for the rivals, and what is `carried` from it."""
+    """Take the prior's logits for the rivals, and what is `carried` from it. The last of that is "same habits"."""
     evidence = np.concatenate([logits[:, :, None], observed[:, :, _at(_OBSERVED_EVIDENCE, OBSERVED)]], 2)
     own, examples = (
         observed[:, 0, _at(_OBSERVED_CIRCUMSTANCES, OBSERVED)],
         observed[:, :, OBSERVED.index("examples")],
     )
-    return Inputs(evidence, np.column_stack([own, from_prior[:, :-1], examples.min(1), from_prior[:, -1]]))
+    evidence[:, :, _at(LIKE_REFERENCE, CONTEXT_EVIDENCE)] *= from_prior[:, None, -1:]
+    return Inputs(evidence, np.column_stack([own, examples.min(1), from_prior[:, :-1]]))
 
 
 def offer_features(measured: np.ndarray, shares: np.ndarray) -> np.ndarray:
