@@ -1,7 +1,7 @@
 """This module fits the three models of `learned`, each on what the one before says."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
@@ -15,24 +15,26 @@ from wsd_desk.methods.fused.learned.weighing import Models
 from wsd_desk.network import softmax
 
 SHARES = {
-    "medmentions, project": 14, "medmentions, small project": 5, "medmentions, no project": 4,
+    "medmentions, project": 14, "medmentions, small project": 5, "medmentions, no project": 1,
     "medmentions, listed": 12, "medmentions, listed, reference": 4,
     "starter": 5, "starter, project": 2, "starter, no reference": 1,
-    "bc5cdr, project": 8, "bc5cdr, small project": 4, "bc5cdr, no project": 8,
-    "ncbi, project": 5, "ncbi, small project": 2, "ncbi, no project": 2,
+    "bc5cdr, project": 8, "bc5cdr, small project": 4, "bc5cdr, no project": 14,
+    "ncbi, project": 5, "ncbi, small project": 2, "ncbi, no project": 4,
     "ruled": 30,
 }  # fmt: skip
 """This says how much each setting counts. Those that it does not name are `ruled`."""
+_OFFER_SHARES = SHARES | {"medmentions, no project": 4, "bc5cdr, no project": 8, "ncbi, no project": 2}
+"""Without a project, the choice favours corpora whose habits are not the reference's. The doubt need not."""
 _UNREAD = 5  # one in so many examples is shown to the offer's network without its context
 
 
-def weights_of(examples: Sequence[Example]) -> np.ndarray:
+def weights_of(examples: Sequence[Example], shares: Mapping[str, int] = SHARES) -> np.ndarray:
     groups = [each.setting if each.setting in SHARES else "ruled" for each in examples]
     totals: dict[str, float] = Counter()  # type: ignore[assignment]
     for group, each in zip(groups, examples, strict=True):
         totals[group] += each.weight
     return np.array(
-        [e.weight * SHARES[group] / totals[group] for group, e in zip(groups, examples, strict=True)]
+        [e.weight * shares[group] / totals[group] for group, e in zip(groups, examples, strict=True)]
     )
 
 
@@ -59,7 +61,7 @@ def fit_models(examples: Sequence[Example], decay: float = 1e-3) -> Models:
             offers[read] = weighing.with_doubts(
                 offers[read], np.array([examples[row].observed for row in read])
             )
-    offer = fit([(offers[:, None], rights.clip(max=0), weights)], hidden=12, members=2, decay=5e-4, start=2)
+    offer = fit([(offers[:, None], rights.clip(max=0), weights_of(examples, _OFFER_SHARES))], hidden=12, members=2, decay=5e-4, start=2)
     return Models(prior, fit_gates(batches, decay), offer)
 
 

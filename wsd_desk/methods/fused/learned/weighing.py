@@ -39,7 +39,7 @@ _SETTING = (
     *("known", *(f"{source} {name}" for source in _SOURCES for name in ("total", "others", "total of form"))),
 )
 _PRESENT = "lexicon", "labels total", "reference total"
-_CIRCUMSTANCES = (*_SETTING, *(f"any {name}" for name in _PRESENT))
+_CIRCUMSTANCES = (*_SETTING, *(f"any {name}" for name in _PRESENT), "linker top")
 
 LABEL_FREE = "context logit", "bounded context", "strong context", "unusual context"
 LIKE_GOLD = "predicted residual", "predicted label", "corrected context", "corrected counts"
@@ -53,7 +53,7 @@ _OBSERVED_CIRCUMSTANCES = (
 )
 _CARRIED = (
     *("lexicon", "whole list", "all linked", "abbreviation", "defined"),
-    *("labels others", "reference total", "any lexicon", "any labels total"),
+    *("labels others", "reference total", "any lexicon", "any labels total", "linker top"),
 )
 _DOUBTS = "profiled", "context nil", "context margin", "error of context"
 
@@ -85,7 +85,8 @@ def shipped_models() -> Models:
 
 def prior_inputs(measured: np.ndarray) -> Inputs:
     setting = measured[:, :, _at(_SETTING, FEATURES)].mean(1)
-    circumstances = np.hstack([setting, setting[:, _at(_PRESENT, _SETTING)] > 0])
+    top = 1 / np.exp(3 * measured[:, :, FEATURES.index("linker lift")]).sum(1)
+    circumstances = np.column_stack([setting, setting[:, _at(_PRESENT, _SETTING)] > 0, top])
     evidence = measured[:, :, _at(PRIOR_EVIDENCE, FEATURES)]
     evidence[:, :, _at(_REFERRED, PRIOR_EVIDENCE)] *= measured[:, :, _at(("same habits",), FEATURES)]
     return Inputs(evidence, circumstances)
