@@ -17,7 +17,7 @@ from scripts.fit_weights import split
 from wsd_desk.files.atomic import atomic_write
 from wsd_desk.methods.fused.learned.weighing import NAMES, WEIGHTS, Models
 
-MENTIONS = {"medmentions": 4000, "bc5cdr": 2200, "ncbi": 1000, "listed": 5000, "starter": 1500}
+MENTIONS = {"medmentions": 4000, "bc5cdr": 2200, "ncbi": 1000, "listed": 4000, "starter": 2000}
 """Each corpus gives about so many mentions to its largest setting."""
 
 

@@ -9,6 +9,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from scripts.fit_learned.examples import Example, examples
+from scripts.fit_weights.split import is_stand_in
 from scripts.fit_weights.terms import TrainingTerm
 from wsd_desk.background import Background
 from wsd_desk.iterables import grouped
@@ -43,7 +44,9 @@ def ruled(
     rng, concepts = random.Random(0), sorted({concept for term in terms for concept in term.candidates})
     drawn = []
     for kind, count in TERMS.items():
-        own = [term for term in terms if term.kind == kind and len(term.labels) >= 8]
+        own = [
+            term for term in terms if term.kind == kind and len(term.labels) >= 8 and not is_stand_in(term)
+        ]
         keyed = sorted(own, key=lambda term: rng.expovariate(1) / len(term.labels))  # large ones are rare
         drawn += keyed[: round(scale * count)]
     cases, others = [], []

@@ -125,7 +125,9 @@ class Reference:
     @classmethod
     def of(cls, documents: Iterable[GoldDocument], name: str) -> Self:
         """Make a reference from gold. Explanations call it by `name`."""
-        keys, fingerprints, bags, rows = [], [], [], []
+        keys: list[str] = []
+        rows: list[tuple[int, ...]] = []
+        fingerprints, bags = [], []
         concepts: dict[ConceptId, int] = {}
         for gold in documents:
             text, before = gold.document.text, len(rows)
@@ -141,8 +143,8 @@ class Reference:
         table = np.array(sorted(rows), np.uint64).reshape(-1, 1 + len(Use._fields))
         terms, counts = np.unique(table[:, 0], return_counts=True)
         uses = np.asfortranarray(table[:, 1:], np.min_scalar_type(table[:, 1:].max(initial=0)))
-        lists = map(_encoded, (keys, fingerprints, concepts))
-        return cls(name, Labels(*lists, terms, offsets(counts), uses, *_telling_words(bags)))  # type: ignore[call-arg]
+        lists = _encoded(keys), _encoded(fingerprints), _encoded(concepts)
+        return cls(name, Labels(*lists, terms, offsets(counts), uses, *_telling_words(bags)))
 
     @classmethod
     def load(cls, path: Path, name: str) -> Self:

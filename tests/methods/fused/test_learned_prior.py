@@ -13,6 +13,7 @@ from wsd_desk.evaluation.stats.metrics import compute_metrics
 from wsd_desk.linking.lexicon import GoldLexicon
 from wsd_desk.linking.reference import Reference
 from wsd_desk.methods import registry
+from wsd_desk.methods.fused.learned import method
 from wsd_desk.methods.fused.learned.method import Learned
 from wsd_desk.records import Caveat, Document, GoldDocument, Label, Mention
 
@@ -35,8 +36,8 @@ def referring(knowledge, *labels):
     return replace(knowledge, references=[Reference.of(documents(each), "theirs") for each in labels])
 
 
-def chance(method, text, concept, candidates=COLD):
-    return method.score([mention(text, candidates)])[0].scores[concept]
+def chance(learned, text, concept, candidates=COLD):
+    return learned.score([mention(text, candidates)])[0].scores[concept]
 
 
 def offered(knowledge, text, written):
@@ -136,12 +137,12 @@ def test_an_evaluation_leaves_its_documents_out_of_the_reference_and_says_so(kno
     assert "The reference gold has 30 evaluated documents, which learned does without." in summary.notes
 
 
-def test_a_lone_poor_candidate_is_not_taken_for_sure(knowledge):
+def test_the_best_of_poor_candidates_is_not_taken_for_sure(knowledge):
     asked = [
         offered(knowledge, f"We saw {written}.", written)
         for written in ("rhinovirus", "valve replacement cost")
     ]
-    good, poor = Learned(knowledge).score([replace(each, candidates=each.candidates[:1]) for each in asked])
+    good, poor = Learned(knowledge).score(asked)
     assert good.chance(world.RHINOVIRUS) > 0.7
     assert (poor.chance(poor.winner) < 0.5, poor.caveats) == (True, (Caveat.NONE_FITS,))
 
@@ -168,8 +169,40 @@ def test_it_follows_the_lexicon_as_a_fresh_method_would(knowledge):
         learned.score(asked)
         knowledge.lexicon.update(document)
         fresh = Learned(replace(knowledge))
-        for method in (learned, fresh):
-            method.fit("cold", labels[:count])
+        for each in (learned, fresh):
+            each.fit("cold", labels[:count])
         assert [r.scores for r in learned.score(asked)] == [
             pytest.approx(r.scores) for r in fresh.score(asked)
         ]
+
+
+@pytest.mark.parametrize("written", ["cold", "MS"])
+def test_a_sense_that_the_curator_searched_for_is_suggested_next_in_that_document(knowledge, written):
+    first = mention(f"The {written} was noted, and the {written} was seen.", (), written)
+    start, label = first.document.text.rindex(written), Label(first, (world.WILDFIRE,))
+    knowledge = replace(knowledge, lexicon=GoldLexicon(documents([label])))
+    second = replace(
+        first, spans=((start, start + len(written)),), candidates=(*world.TERMS[written], world.WILDFIRE)
+    )
+    assert taught(Learned(knowledge), [label]).score([second])[0].winner == world.WILDFIRE
+
+
+def test_a_strong_neighbour_wins_against_the_reference_and_a_decision_in_the_document(starter):
+    text = "Blood lead was high in the children. A 12-lead electrocardiogram was recorded."
+    senses = starter.vocabulary.senses("lead")
+    metal = mention(text, senses, "lead")
+    other = replace(metal, spans=((text.rindex("lead"), text.rindex("lead") + 4),))
+    expected = [ranking.winner for ranking in registry.create("fused", starter).score([metal, other])]
+    label = Label(metal, (expected[0],))
+    decided = taught(Learned(replace(starter, lexicon=GoldLexicon(documents([label])))), [label])
+    assert expected[0] != expected[1]
+    assert [ranking.winner for ranking in Learned(starter).score([metal, other])] == expected
+    assert decided.score([other])[0].winner == expected[1]
+
+
+@pytest.mark.parametrize(("chance", "above"), [(0.5, False), (0.96, False), (0.989, False), (0.995, True)])
+def test_only_the_surest_suggestions_exceed_095(chance, above):
+    for scores, nil in (({"a": chance, "b": 1 - chance}, 1e-6), ({"a": 1.0}, 1 - chance)):
+        ranking = method._ranking(scores, nil, ())
+        assert (ranking.chance("a") > 0.95, sum(ranking.scores.values())) == (above, pytest.approx(1))
+        assert ranking.chance("a") == pytest.approx(chance, abs=0.041)

@@ -18,7 +18,7 @@ Vote = tuple[str, ConceptId, int]
 """A vote is a label's document, concept and form."""
 
 
-class Tally(NamedTuple):
+class SenseTally(NamedTuple):
     """A tally says how often one candidate was chosen for a term, and how often any concept was."""
 
     documents: int
@@ -55,10 +55,11 @@ class SenseCounts:
         other._formed, other._forms = self._formed - gone._formed, self._forms - gone._forms
         return other
 
-    def tallies(self, candidates: Sequence[ConceptId], form: int) -> list[Tally]:
+    def tallies(self, candidates: Sequence[ConceptId], form: int) -> list[SenseTally]:
         totals = self._documents.total(), self._forms[form]
         return [
-            Tally(self._documents[c], self._formed[c, form], self._mentions[c], *totals) for c in candidates
+            SenseTally(self._documents[c], self._formed[c, form], self._mentions[c], *totals)
+            for c in candidates
         ]
 
 

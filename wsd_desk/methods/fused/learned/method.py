@@ -21,7 +21,12 @@ from wsd_desk.records import AnyCaveat, Caveat, ConceptId, Evidence, Label, Ment
 
 NIL_THRESHOLD = 0.5  # the probability that all the candidates are wrong, from which the curator is told
 MIN_RIVAL = 0.003  # the share that the prior must leave to other senses, for the context to be read
+# Users accept what is above 0.95 unread, so that is kept for what is wrong less than once in a hundred times.
+_LIKELY, _PROMISED, _NEARLY_SURE, _SURE = 0.9, 0.95, 0.99, 0.992
 _NOTHING_KNOWN = Ranking.cannot_tell(Caveat.NOTHING_KNOWN)
+
+Draft = tuple[dict[ConceptId, float], float]
+"""A draft of a ranking has its scores and its `nil`."""
 
 
 @dataclass(eq=False, slots=True)
@@ -34,6 +39,7 @@ class Prior:
     offer: np.ndarray
     rivals: list[int]
     caveats: tuple[Caveat, ...]
+    draft: Draft
     ranking: Ranking
     contest: Contest | None
     """If the context has to be read, this says for which term and senses."""
@@ -65,17 +71,20 @@ class Learned(Method):
         distinct = list(dict.fromkeys(asked))
         weighed = dict(zip(distinct, self._priors(list(map(self.signals.counted, distinct))), strict=True))
         priors = list(map(weighed.__getitem__, asked))
-        rankings = [each.ranking for each in priors]
+        revised: dict[int, Draft] = {}
         for contest, rows in grouped((p.contest, row) for row, p in enumerate(priors) if p.contest).items():
             model, folds = self.signals.model(*contest), grouped((asked[row][1], row) for row in rows)
             if len(folds) > 1:
                 model.read([mentions[row] for row in rows])
             for held_out, some in folds.items():
                 observed = model.observed([mentions[row] for row in some], held_out)
-                for row, ranking in zip(some, self._ranked([priors[n] for n in some], observed), strict=True):
-                    rankings[row] = ranking
+                revised.update(zip(some, self._in_context([priors[n] for n in some], observed), strict=True))
         for row, labels in self.signals.beside(mentions):
-            rankings[row] = _kept_in_document(rankings[row], mentions[row], labels)
+            if priors[row].ranking.scores:
+                revised[row] = _kept_in_document(*revised.get(row, priors[row].draft), mentions[row], labels)
+        rankings = [each.ranking for each in priors]
+        for row, (scores, nil) in revised.items():
+            rankings[row] = _ranking(scores, nil, priors[row].caveats)
         return rankings
 
     def explain(self, mention: Mention, concept: ConceptId) -> Evidence:
@@ -103,8 +112,8 @@ class Learned(Method):
 
         return in_groups(asked, lambda each: len(each.labels), weighed)
 
-    def _ranked(self, priors: Sequence[Prior], observed: np.ndarray) -> Iterator[Ranking]:
-        """Rank by the context, which shares out again what the prior gave the rivals."""
+    def _in_context(self, priors: Sequence[Prior], observed: np.ndarray) -> Iterator[Draft]:
+        """Let the context share out again what the prior gave the rivals."""
         inputs, offers = _context_inputs(priors, observed)
         shares = softmax(self.models.context.logits(inputs)).tolist()
         nils = weighing.nil_chances(self.models.offer, weighing.with_doubts(offers, observed)).tolist()
@@ -112,10 +121,10 @@ class Learned(Method):
             if len(own) == len(each.concepts):
                 scores = dict(zip(each.concepts, own, strict=False))
             else:
-                scores, senses = dict(each.ranking.scores), [each.concepts[at] for at in each.rivals]
+                scores, senses = dict(each.draft[0]), [each.concepts[at] for at in each.rivals]
                 total = sum(map(scores.__getitem__, senses))
                 scores.update((sense, total * share) for sense, share in zip(senses, own, strict=True))
-            yield _ranking(scores, nil, each.caveats)
+            yield scores, nil
 
 
 def _prior(
@@ -129,10 +138,19 @@ def _prior(
     concepts, rivals, informed = counted.question.concepts, counted.rivals, counted.informed
     chosen, theirs = sum(bool(tally.documents) for tally in counted.labels), [shares[at] for at in rivals]
     caveats = (Caveat.ONE_SENSE_SO_FAR,) * (chosen == 1 < len(rivals))
-    ranking = _ranking(dict(zip(concepts, shares, strict=True)), nil, caveats) if informed else _NOTHING_KNOWN
+    draft = dict(zip(concepts, shares, strict=True)), nil
+    ranking = _ranking(*draft, caveats) if informed else _NOTHING_KNOWN
     contested = informed and sum(theirs) - max(theirs, default=0) >= MIN_RIVAL
     return Prior(
-        concepts, measured, logits, offer, rivals, caveats, ranking, counted.contest if contested else None
+        concepts,
+        measured,
+        logits,
+        offer,
+        rivals,
+        caveats,
+        draft,
+        ranking,
+        counted.contest if contested else None,
     )
 
 
@@ -146,18 +164,32 @@ def _context_inputs(priors: Sequence[Prior], observed: np.ndarray) -> tuple[Inpu
 
 
 def _ranking(scores: dict[ConceptId, float], nil: float, caveats: tuple[AnyCaveat, ...]) -> Ranking:
+    """Make a ranking, and hold a top score or chance that is short of sure under 0.95."""
+    if (top := max(scores.values())) > _LIKELY:
+        held, chance = _held(top), _held(top * (1 - nil))
+        if held < top:
+            rest = (1 - held) / (1 - top)
+            scores = {c: held if score == top else score * rest for c, score in scores.items()}
+        nil = 1 - chance / held
     if nil > NIL_THRESHOLD:
         caveats = Caveat.NONE_FITS, *caveats
     return Ranking(scores, *caveats, nil=nil)
 
 
-def _kept_in_document(ranking: Ranking, mention: Mention, labels: Sequence[Label]) -> Ranking:
+def _held(chance: float) -> float:
+    """Lower a probability between `_LIKELY` and `_SURE`, so that only the surest exceed `_PROMISED`."""
+    if not _LIKELY < chance < _SURE:
+        return chance
+    gentle = _LIKELY + (chance - _LIKELY) * (_PROMISED - _LIKELY) / (_NEARLY_SURE - _LIKELY)
+    return max(gentle, _SURE - (_SURE - chance) * (_SURE - _PROMISED) / (_SURE - _NEARLY_SURE))
+
+
+def _kept_in_document(
+    scores: dict[ConceptId, float], nil: float, mention: Mention, labels: Sequence[Label]
+) -> Draft:
     """Favour the senses that labels give the term in the mention's own document: a term mostly keeps one."""
-    if not ranking.scores:
-        return ranking
-    chances = {c: ranking.chance(c) * exp(bonus(mention, labels, c)) for c in ranking.scores}
+    chances = {c: score * (1 - nil) * exp(bonus(mention, labels, c)) for c, score in scores.items()}
     outside = {concept for label in labels for concept in label.concepts} - chances.keys()
+    nil *= exp(max((bonus(mention, labels, concept) for concept in outside), default=0))
     total = sum(chances.values())
-    nil = ranking.nil * exp(max((bonus(mention, labels, concept) for concept in outside), default=0))
-    caveats = tuple(caveat for caveat in ranking.caveats if caveat != Caveat.NONE_FITS)
-    return _ranking({concept: own / total for concept, own in chances.items()}, nil / (nil + total), caveats)
+    return {concept: own / total for concept, own in chances.items()}, nil / (nil + total)

@@ -12,8 +12,8 @@ import numpy as np
 
 from wsd_desk.linking.candidates import MAX_CANDIDATES
 from wsd_desk.linking.reference import form_of
-from wsd_desk.methods.fused.learned.counts import Tally
-from wsd_desk.methods.fused.learned.reference_gold import Entry, ReferenceGold
+from wsd_desk.methods.fused.learned.counts import SenseTally
+from wsd_desk.methods.fused.learned.reference_gold import Lookup, ReferenceGold
 from wsd_desk.methods.knowledge import Knowledge
 from wsd_desk.records import Candidate, ConceptId, Mention, Provenance
 from wsd_desk.text.abbreviations import is_abbreviation
@@ -35,6 +35,7 @@ FEATURES = (
 _LINKED = {Provenance.EXACT, Provenance.LONG_FORM, Provenance.GOLD, Provenance.APPROXIMATE}
 _FIRST = 3  # a list that has so many of the linker's best candidates is its own
 _MIN_PROBABILITY = 1e-4
+_MIN_TAUGHT = 0.4  # of a sense's share of the labels
 _MAX_DOCUMENTS = 200  # larger counts are scaled down to the sizes that the network was fitted on
 _CONCENTRATION, _SAME_HABIT_ODDS = 0.3, 5
 _MAX_WORTH = 30  # documents; no two corpora are more alike than that
@@ -47,7 +48,7 @@ class Question:
 
     term: str
     form: int
-    entry: Entry
+    entry: Lookup
     own: frozenset[str]
     """These are the keys of the references' documents that are the mention's own."""
     candidates: tuple[Candidate, ...]
@@ -72,8 +73,8 @@ class Counted(NamedTuple):
     """This is a question with each candidate's counts among the labels and in the reference gold."""
 
     question: Question
-    labels: list[Tally]
-    reference: list[Tally]
+    labels: list[SenseTally]
+    reference: list[SenseTally]
 
     @property
     def rivals(self) -> list[int]:
@@ -149,7 +150,7 @@ class Questions:
         return alike
 
     def _made(
-        self, mention: Mention, candidates: tuple[Candidate, ...], entry: Entry, own: frozenset[str]
+        self, mention: Mention, candidates: tuple[Candidate, ...], entry: Lookup, own: frozenset[str]
     ) -> Question:
         knowledge = self._knowledge
         concepts = tuple(each.concept for each in candidates)
@@ -188,14 +189,18 @@ def features(asked: Sequence[Counted]) -> np.ndarray:
     """Return the `FEATURES` by question, candidate and name. The questions must have equally many candidates."""
     table = np.array([each.question.facts for each in asked], np.float64)
     chances, facts = table[:, :, 0].clip(_MIN_PROBABILITY), table[:, :, 1:]
+    labels = _count_features([each.labels for each in asked])
+    # The linker does not see the labels in an open mention's own document.
+    taught = labels[_COUNTED.index("share")] * (facts[:, :, _FACTS.index("lexicon")] > 0)
+    chances = np.maximum(chances, _MIN_TAUGHT * taught)
     size, offered = chances.shape[1], chances.sum(1, keepdims=True)
     nil = (1 - offered).clip(10 * _MIN_PROBABILITY)
-    linked = facts[:, :, : _FACTS.index("guess")].any(2).all(1, keepdims=True)
+    linked = facts[:, :, : _FACTS.index("guess")].max(2).min(1, keepdims=True)
     columns = [
         *(np.log(chances / nil) / 3, chances, np.log(chances / chances.max(1, keepdims=True)) / 3, nil),
         *(np.log(size) / 2, linked),
         *facts.transpose(2, 0, 1),
-        *_count_features([each.labels for each in asked]),
+        *labels,
         *_count_features([each.reference for each in asked]),
         np.array([[_same_habits(each.labels, each.reference)] for each in asked]),
     ]
@@ -210,7 +215,7 @@ def stacked(columns: Sequence[np.ndarray | float], shape: tuple[int, ...]) -> np
     return np.moveaxis(laid, 0, -1)
 
 
-def _same_habits(labels: Sequence[Tally], reference: Sequence[Tally]) -> float:
+def _same_habits(labels: Sequence[SenseTally], reference: Sequence[SenseTally]) -> float:
     """Return the probability that a term's labels were drawn as the reference's were, and not by another habit.
 
     Both hypotheses are Dirichlet-multinomial, over the senses that either has chosen and all others as one.
@@ -234,7 +239,7 @@ def _same_habits(labels: Sequence[Tally], reference: Sequence[Tally]) -> float:
     return 1 / (1 + exp(min(-lead, 30)) / _SAME_HABIT_ODDS)
 
 
-def _count_features(tallies: list[list[Tally]]) -> list[np.ndarray]:
+def _count_features(tallies: list[list[SenseTally]]) -> list[np.ndarray]:
     """Return the `_COUNTED` features, each by question and candidate."""
     counts = np.array(tallies, np.float64)
     counts *= _MAX_DOCUMENTS / counts[:, :, 3:4].clip(_MAX_DOCUMENTS)

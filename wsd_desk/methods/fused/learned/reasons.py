@@ -7,7 +7,7 @@ import numpy as np
 
 from wsd_desk.methods.fused.explanation import MIN_SIMILARITY, nearest_excerpt, summarised
 from wsd_desk.methods.fused.learned import weighing
-from wsd_desk.methods.fused.learned.counts import Tally, bonus
+from wsd_desk.methods.fused.learned.counts import SenseTally, bonus
 from wsd_desk.methods.fused.learned.prior import Counted
 from wsd_desk.methods.fused.learned.signals import Signals
 from wsd_desk.methods.fused.learned.term_model import TermModel
@@ -119,7 +119,7 @@ class Reasons:
             label = "the term matches other candidates better"
         return Clue(label, value, detail=f"“{candidate.matched}”" if candidate.matched else "")
 
-    def _count(self, who: str, tally: Tally, value: float) -> Clue:
+    def _count(self, who: str, tally: SenseTally, value: float) -> Clue:
         detail = "a document counts once"
         if 0 < tally.formed_total < tally.total:
             form = self.counted.question.entry.long or self.mention.text

@@ -20,7 +20,7 @@ _MIN_SHARED = 0.05
 _PSEUDO_DOCUMENTS = 1.5
 
 
-class Entry(NamedTuple):
+class Lookup(NamedTuple):
     """A mention is looked up by its term and, if the text defines it, by its form and its long form's term."""
 
     term: str
@@ -48,9 +48,9 @@ class ReferenceGold:
         self._held = frozenset[str]().union(*(each.labels.keys for each in self._references))
         self._own: dict[tuple[str, str], frozenset[str]] = {}
 
-    def entry(self, mention: Mention) -> Entry:
+    def entry(self, mention: Mention) -> Lookup:
         long, candidates = long_term(mention), () if all(self._native) else tuple(sorted(mention.candidates))
-        return Entry(written_term(mention), long, form_of(mention) if long else None, candidates)
+        return Lookup(written_term(mention), long, form_of(mention) if long else None, candidates)
 
     def keys(self, document: Document) -> frozenset[str]:
         """Return the keys of the references' documents that are this one."""
@@ -94,7 +94,7 @@ class ReferenceGold:
                 row[2:] = 5 * (summed @ context.topic) / (count + 0.5), np.log1p(count) / 3
         return features
 
-    def _read_uses(self, entry: Entry) -> list[Use]:
+    def _read_uses(self, entry: Lookup) -> list[Use]:
         term, long, form, candidates = entry
         uses = []
         for native, reference in zip(self._native, self._references, strict=True):
@@ -116,13 +116,15 @@ class ReferenceGold:
         known = sum(bool(self._resolved(id_) or self._knowledge.defined(id_)) for id_ in sample)
         return known >= _MIN_SHARED * len(sample)
 
-    def _count(self, entry: Entry) -> SenseCounts:
+    def _count(self, entry: Lookup) -> SenseCounts:
         return SenseCounts(use[:3] for use in self._uses(entry))
 
-    def _read_sides(self, entry: Entry) -> dict[tuple[int, int], list[tuple[str, ConceptId, float]]]:
+    def _read_sides(self, entry: Lookup) -> dict[tuple[int, int], list[tuple[str, ConceptId, float]]]:
         """Index the term's documents by the words on each side. One that has many counts less for each."""
         uses = self._uses(entry)
-        found = grouped(((side, use.document, use.concept), use[3 + side]) for use in uses for side in (0, 1))
+        found = grouped(
+            ((side, use.document, use.concept), word) for use in uses for side, word in enumerate(use[3:])
+        )
         return grouped(
             ((side, word), (document, concept, len(set(beside)) ** -0.5))
             for (side, document, concept), beside in found.items()

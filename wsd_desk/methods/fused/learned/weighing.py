@@ -79,8 +79,8 @@ class Models(NamedTuple):
 
 
 def shipped_models() -> Models:
-    gated = (load_gates(WEIGHTS, name, NAMES[name]) for name in ("prior", "context"))
-    return Models(*gated, load_network(WEIGHTS, "offer", NAMES["offer"]))  # type: ignore[call-arg]
+    prior, context = (load_gates(WEIGHTS, name, NAMES[name]) for name in ("prior", "context"))
+    return Models(prior, context, load_network(WEIGHTS, "offer", NAMES["offer"]))
 
 
 def prior_inputs(measured: np.ndarray) -> Inputs:
