@@ -61,7 +61,8 @@ def fit_models(examples: Sequence[Example], decay: float = 1e-3) -> Models:
             offers[read] = weighing.with_doubts(
                 offers[read], np.array([examples[row].observed for row in read])
             )
-    offer = fit([(offers[:, None], rights.clip(max=0), weights_of(examples, _OFFER_SHARES))], hidden=12, members=2, decay=5e-4, start=2)
+    batch = offers[:, None], rights.clip(max=0), weights_of(examples, _OFFER_SHARES)
+    offer = fit([batch], hidden=12, members=2, decay=5e-4, start=2)
     return Models(prior, fit_gates(batches, decay), offer)
 
 

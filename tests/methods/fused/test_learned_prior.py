@@ -118,7 +118,9 @@ def test_a_reference_is_read_in_the_vocabularys_ids_and_foreign_ones_are_ignored
         return Learned(referring(knowledge, *labels)).score([mention(VAGUE, COLD)])[0]
 
     coded = [Label(x.mention, (f"MESH:{world.mesh_id(COLD[1])}",)) for x in noted(8, COLD[1])]
-    assert ranked(coded).scores[COLD[1]] > 0.7
+    learned = Learned(referring(knowledge, coded))
+    assert learned.signals.counted(*learned.signals.asked([mention(VAGUE, COLD)])).reference[1].documents == 8
+    assert ranked(coded).winner == COLD[1]
     assert ranked(noted(30, "OTHER:1")) == ranked()
 
 

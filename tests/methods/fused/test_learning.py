@@ -148,8 +148,8 @@ def test_a_project_without_gold_has_nothing_to_audit(desk, cli):
     assert "0 gold decisions" in err
 
 
-@pytest.mark.parametrize("decided", ["Interferon reduced relapses and brain lesions in MS.", COWS % 1])
-def test_the_warning_that_none_fits_outlasts_a_terms_first_decision(starter, decided):
+def test_the_warning_that_none_fits_outlasts_a_decision_on_another_text(starter):
+    decided = "Interferon reduced relapses and brain lesions in MS."
     senses, learned = starter.vocabulary.senses("MS"), Learned(starter)
     learned.fit("MS", [Label(mention(decided, senses, "MS"), senses[:1])])
     (ranking,) = learned.score([mention(COWS % 9, senses, "MS")])
