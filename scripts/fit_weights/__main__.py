@@ -7,6 +7,7 @@ Needs the vocabulary `open`, imported from DATA/open-rrf. The folder WORK keeps 
 
 import sys
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -56,7 +57,12 @@ def fit_all(every: Sequence[TrainingCase]) -> None:
         if "nil" in name:
             report_nil(name, held)
         else:
-            report_accuracy(name, stages.evened(held))
+            balanced = stages.evened(held)
+            weights[f"{name} calibration"] = calibration = stages.calibration(balanced)
+            calibrated = (calibration.probabilities(case.logits, case.support) for case in balanced)
+            report_accuracy(
+                name, [replace(c, logits=np.log(p)) for c, p in zip(balanced, calibrated, strict=True)]
+            )
             scored += held
     pools, settings = stages.pools(scored), stages.SETTINGS["corpus"]
     report_accuracy("corpus", stages.corrected(pools, stages.held_out(pools, pools, **settings)))

@@ -13,7 +13,7 @@ from scripts.fit_weights.handicaps import WITHOUT_INDEX, Handicapped
 from scripts.fit_weights.terms import TrainingTerm
 from wsd_desk.background import Background
 from wsd_desk.methods.fused.corpus.self_training import MentionVectors, vectors
-from wsd_desk.methods.fused.features import TermFeatures
+from wsd_desk.methods.fused.features import FEATURES, SUPPORT, TermFeatures
 from wsd_desk.methods.fused.passages import Occurrences, Passage, bounds
 from wsd_desk.records import Label
 
@@ -21,6 +21,7 @@ FOLDS = 3
 _WHOLE = ("plain", "rare")
 """Under these handicaps every mention is read. The others take a sample."""
 _SAMPLE = 30
+_SUPPORT = list(map(FEATURES.index, SUPPORT))
 _SPLICED = ("words", "related", "mixed", "balanced", "initials", "starter")
 
 
@@ -48,6 +49,10 @@ class TrainingCase:
     @property
     def group(self) -> tuple[str, str, str]:
         return self.kind, self.handicap, self.shape
+
+    @property
+    def support(self) -> np.ndarray:
+        return self.features[:, :, _SUPPORT].astype(np.float32)
 
     def only(self, kept: np.ndarray, shape: str) -> "TrainingCase":
         logits = self.logits[kept] if len(self.logits) else self.logits

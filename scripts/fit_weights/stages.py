@@ -1,5 +1,6 @@
 """`corpus` is fitted on what `fused` says of terms that it was not fitted on."""
 
+import math
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -7,43 +8,53 @@ from typing import Any
 
 import numpy as np
 
+from scripts.fit_weights.calibrating import fit_calibration
 from scripts.fit_weights.cases import FOLDS, TrainingCase
 from scripts.fit_weights.fitting import fit
 from scripts.fit_weights.handicaps import WITHOUT_INDEX
 from scripts.fit_weights.shapes import EVENED, even, few, thinned
+from wsd_desk.methods.fused.calibration import Calibration
 from wsd_desk.methods.fused.corpus.self_training import SelfTraining, shrink_update
-from wsd_desk.methods.fused.features import FEATURES, SUPPORT
 from wsd_desk.network import Network
 
 SHARES = {
     "abbreviations": 10, "initials": 17, "words": 14, "related": 24, "balanced": 10, "skewed": 8,
     "listed": 6, "mixed": 5, "cases": 2, "annotated": 8, "linked": 12, "starter": 8, "written": 4,
     "plain": 50, "rare": 28, "thin": 22, "swapped": 40, "shipped": 30, "bare": 15,
-    "": 65, "short": 8, "long": 1, "few": 8, "even": 65, "thinned": 45,
+    "": 65, "short": 8, "long": 1, "removed": 40, "few": 8, "even": 65, "thinned": 45,
 }  # fmt: skip
 """This says how much each kind of term, each handicap and each shape counts in a fit."""
 _STARTER = SHARES | {"starter": 25, "written": 16, "annotated": 14, "linked": 30, "short": 12, "long": 6}
 """A background without an index mostly serves the starter's terms."""
-_NIL = SHARES | {"linked": 1}
-"""Near matches are fitted on only where one is right, which would hide that they seldom are."""
+_PEOPLE = SHARES | {"annotated": 90, "linked": 60, "starter": 50, "written": 15, "bare": 30}
+"""Calibration is mostly for people's labels."""
 _FUSED: dict[str, Any] = {"hidden": 24, "steps": 4000, "decay": 4e-4}
 SETTINGS: dict[str, dict[str, Any]] = {
     "indexed": _FUSED | {"shares": SHARES},
     "bare": _FUSED | {"shares": _STARTER, "decay": 7e-4},
-    "indexed nil": {"shares": _NIL, "decay": 3e-4},
-    "bare nil": {"shares": _NIL, "decay": 3e-4},
+    "indexed nil": {"shares": SHARES, "decay": 3e-4},
+    "bare nil": {"shares": SHARES, "decay": 3e-4},
     "corpus": {"shares": SHARES | {"plain": 75}, "hidden": 16, "steps": 3000, "decay": 1.5e-4, "start": 3},
 }
 _SHIFTED = 0.4  # of the large pools
-_SUPPORT = list(map(FEATURES.index, SUPPORT))
+_CLEAR = ("listed", "linked", "written")  # kinds with long lists of candidates
 
 
 def fitted(cases: Sequence[TrainingCase], shares: Mapping[str, float], **settings: Any) -> Network:
+    weighted = zip(cases, _weights(cases, shares), strict=True)
+    return fit(((c.features, c.right, np.full(len(c.right), weight)) for c, weight in weighted), **settings)
+
+
+def calibration(scored: Sequence[TrainingCase]) -> Calibration:
+    real = [case for case in scored if not case.shape and case.handicap not in ("rare", "thin")]
+    return fit_calibration(real, _weights(real, _PEOPLE))
+
+
+def _weights(cases: Sequence[TrainingCase], shares: Mapping[str, float]) -> list[float]:
     sizes: Counter[tuple[str, ...]] = Counter()
     for case in cases:
         sizes[case.group] += len(case.right)
-    weights = {group: np.prod([shares[part] for part in group]) / size for group, size in sizes.items()}
-    return fit(((c.features, c.right, np.full(len(c.right), weights[c.group])) for c in cases), **settings)
+    return [math.prod(shares[part] for part in case.group) / sizes[case.group] for case in cases]
 
 
 def held_out(
@@ -56,12 +67,19 @@ def held_out(
 
 def own_cases(cases: Sequence[TrainingCase], name: str) -> list[TrainingCase]:
     """Return the cases of one of `fused`'s networks. Only those for "nil" may have no right candidate."""
-    return [
-        case
-        for case in cases
-        if (case.handicap in WITHOUT_INDEX) == name.startswith("bare")
-        and (name.endswith("nil") or (case.right >= 0).all())
-    ]
+    own = [case for case in cases if (case.handicap in WITHOUT_INDEX) == name.startswith("bare")]
+    if name.endswith("nil"):
+        return own + [
+            _without_right(case) for case in own if case.kind in _CLEAR and case.features.shape[1] > 2
+        ]
+    return [case for case in own if (case.right >= 0).all()]
+
+
+def _without_right(case: TrainingCase) -> TrainingCase:
+    """Take the right candidate out of a long list, so that its length says nothing of whether one is right."""
+    mentions, size, _ = case.features.shape
+    others = case.features[np.arange(size) != case.right[:, None] % size].reshape(mentions, size - 1, -1)
+    return replace(case, shape="removed", features=others, right=np.full(mentions, -1))
 
 
 def evened(cases: Sequence[TrainingCase]) -> list[TrainingCase]:
@@ -120,5 +138,5 @@ def _shifted(case: TrainingCase, random: np.random.Generator) -> TrainingCase:
 
 def _self_trained(case: TrainingCase) -> TrainingCase:
     trained = SelfTraining(case.similarity[np.ix_(case.rows, case.rows)], case.logits)
-    features = trained.features(case.logits, case.features[:, :, _SUPPORT], trained.predictions)
+    features = trained.features(case.logits, case.support, trained.predictions)
     return replace(case, features=features.astype(np.float32))

@@ -60,6 +60,7 @@ FEATURE_GROUPS = {
 SUPPORT = (
     *("known", "examples", "is word", "uses", "share of uses", "indexed"),
     *("collocation", "has collocations", "defined", "in capitals", "candidates"),
+    *("is name", "is heading", "long form is name", "long form similarity"),
 )
 """These features tell `corpus` and `learned` how well each sense is known, and what sort of mention it is."""
 

@@ -1,21 +1,20 @@
 """`fused` scores mentions with the shipped weights."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from itertools import chain, repeat
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from wsd_desk.iterables import chunks, grouped
-from wsd_desk.methods.batches import term_key
+from wsd_desk.methods.batches import in_groups, term_key
 from wsd_desk.methods.fused.cache import ProfileCache
 from wsd_desk.methods.fused.explanation import Explanation
 from wsd_desk.methods.fused.features import FEATURES, SUPPORT, TermFeatures
-from wsd_desk.methods.fused.network import shipped
+from wsd_desk.methods.fused.network import shipped, shipped_calibration
 from wsd_desk.methods.fused.passages import Occurrences, bounds, passage_reader
 from wsd_desk.methods.fused.profiles import TermProfile
 from wsd_desk.methods.protocol import Method
-from wsd_desk.network import softmax
 from wsd_desk.records import Caveat, Clue, ConceptId, Evidence, Mention, Ranking
 
 NIL_THRESHOLD = 0.5  # the probability that all the candidates are wrong, from which the curator is told
@@ -35,17 +34,6 @@ class FusedOutput(NamedTuple):
     nil: float  # the probability that no candidate is right
 
 
-def rankings(
-    mentions: Sequence[Mention], logits: np.ndarray, caveats: Iterable[Sequence[Caveat]]
-) -> list[Ranking]:
-    """Turn the logits of mentions that have the same candidates into rankings."""
-    candidates = sorted(mentions[0].candidates)
-    return [
-        Ranking({} if Caveat.NOTHING_KNOWN in own else dict(zip(candidates, row, strict=True)), *own)
-        for row, own in zip(softmax(logits).tolist(), caveats, strict=True)
-    ]
-
-
 class Fused(Method):
     title = "Fused signals"
     probabilities = True
@@ -55,12 +43,28 @@ class Fused(Method):
         self.profiles = self.knowledge.shared(ProfileCache)
         weights = "bare" if self.knowledge.background.index is None else "indexed"
         self.ranker, self.nil_detector = shipped(weights, FEATURES), shipped(f"{weights} nil", FEATURES)
+        self._calibration = shipped_calibration(weights)
 
     def score(self, mentions: Sequence[Mention]) -> list[Ranking]:
-        return [
-            rankings([mention], output.logits[None], [output.caveats])[0]
-            for mention, output in zip(mentions, self.outputs(mentions), strict=True)
-        ]
+        return self.rankings(mentions, self.outputs(mentions))
+
+    def rankings(self, mentions: Sequence[Mention], outputs: Sequence[FusedOutput]) -> list[Ranking]:
+        """Turn the mentions' logits into calibrated probabilities."""
+
+        def calibrated(_: int, alike: list[FusedOutput]) -> list[list[float]]:
+            logits, support = (
+                np.array([one.logits for one in alike]),
+                np.array([one.support for one in alike]),
+            )
+            return self._calibration.probabilities(logits, support).tolist()
+
+        rankings, chances = [], in_groups(outputs, lambda output: len(output.logits), calibrated)
+        for mention, output, row in zip(mentions, outputs, chances, strict=True):
+            scores = dict(zip(sorted(mention.candidates), row, strict=True))
+            rankings.append(
+                Ranking({} if Caveat.NOTHING_KNOWN in output.caveats else scores, *output.caveats)
+            )
+        return rankings
 
     def explain(self, mention: Mention, concept: ConceptId) -> Evidence:
         return self.evidence(mention, concept, self.score([mention])[0])

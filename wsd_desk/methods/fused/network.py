@@ -1,5 +1,10 @@
 """The networks of `fused` and `corpus` are shipped in one file."""
 
+from functools import cache
+
+import numpy as np
+
+from wsd_desk.methods.fused.calibration import Calibration
 from wsd_desk.network import Network, load_network
 from wsd_desk.paths import RESOURCES
 
@@ -8,3 +13,9 @@ WEIGHTS = RESOURCES / "weights.npz"
 
 def shipped(name: str, features: tuple[str, ...]) -> Network:
     return load_network(WEIGHTS, name, features)
+
+
+@cache
+def shipped_calibration(name: str) -> Calibration:
+    with np.load(WEIGHTS) as stored:
+        return Calibration(*stored[f"{name} calibration"])

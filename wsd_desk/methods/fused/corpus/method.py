@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from cachetools import LRUCache
 
-from wsd_desk.methods.batches import TermKey, in_groups, memoised, term_key
+from wsd_desk.methods.batches import in_groups, memoised, term_key
 from wsd_desk.methods.fused.corpus import self_training
 from wsd_desk.methods.fused.corpus.self_training import (
     MentionVectors,
@@ -16,7 +16,7 @@ from wsd_desk.methods.fused.corpus.self_training import (
     vectors,
 )
 from wsd_desk.methods.fused.explanation import MIN_SIMILARITY, frequency, nearest_excerpt
-from wsd_desk.methods.fused.method import Fused, FusedOutput, rankings
+from wsd_desk.methods.fused.method import Fused, FusedOutput
 from wsd_desk.methods.fused.network import shipped
 from wsd_desk.methods.protocol import Method
 from wsd_desk.phrases import counted
@@ -57,11 +57,9 @@ class Corpus(Method):
         self._pools[term] = {}
 
     def score(self, mentions: Sequence[Mention]) -> list[Ranking]:
-        def ranked(_: TermKey, alike: list[Mention]) -> list[Ranking]:
-            outputs = self.improved(alike)
-            return rankings(alike, np.array([o.logits for o in outputs]), (o.caveats for o in outputs))
-
-        return in_groups(mentions, term_key, ranked)
+        return self.fused.rankings(
+            mentions, in_groups(mentions, term_key, lambda _, alike: self.improved(alike))
+        )
 
     def explain(self, mention: Mention, concept: ConceptId) -> Evidence:
         return self.fused.evidence(mention, concept, self.score([mention])[0], self.clues(mention, concept))
