@@ -10,7 +10,7 @@ import numpy as np
 from scripts.fit_weights.terms import TrainingTerm
 from wsd_desk.background import Background, WordCounts
 from wsd_desk.methods.fused.examples import aggregates, examples
-from wsd_desk.methods.fused.lexicon import sense_lexicon
+from wsd_desk.methods.fused.lexicon import sense_lexicons
 from wsd_desk.methods.fused.profiles import TermProfile, profile
 from wsd_desk.methods.knowledge import Knowledge
 from wsd_desk.records import Concept, ConceptId, Name
@@ -105,7 +105,7 @@ def _made_rare(knowledge: Knowledge, term: str, candidates: list[ConceptId], rng
     """Take all but a few of their citations from one sense, or from each."""
     index = knowledge.background.index
     assert index is not None
-    senses = [sense_lexicon(knowledge, concept, term) for concept in candidates]
+    senses = sense_lexicons(knowledge, term, candidates)
     excluded: set[str] = set()
     for sense in senses if rng.random() < 0.5 else [rng.choice(senses)]:
         codes = sense.concept.codes if sense.concept else ()

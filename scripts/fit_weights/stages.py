@@ -18,22 +18,25 @@ from wsd_desk.methods.fused.corpus.self_training import SelfTraining, shrink_upd
 from wsd_desk.network import Network
 
 SHARES = {
-    "abbreviations": 10, "initials": 17, "words": 14, "related": 24, "balanced": 10, "skewed": 8,
-    "listed": 6, "mixed": 5, "cases": 2, "annotated": 8, "linked": 12, "starter": 8, "written": 4,
-    "plain": 50, "rare": 28, "thin": 22, "swapped": 40, "shipped": 30, "bare": 15,
-    "": 65, "short": 8, "long": 1, "removed": 40, "few": 8, "even": 65, "thinned": 45,
+    "abbreviations": 10, "initials": 17, "words": 26, "related": 26, "balanced": 12, "skewed": 8,
+    "listed": 6, "mixed": 1, "cases": 2, "annotated": 3, "linked": 7, "starter": 2, "written": 3,
+    "plain": 55, "rare": 28, "thin": 22, "swapped": 40, "shipped": 30, "bare": 15,
+    "": 65, "short": 5, "long": 0.2, "removed": 40, "few": 8, "even": 65, "thinned": 45,
 }  # fmt: skip
 """This says how much each kind of term, each handicap and each shape counts in a fit."""
-_STARTER = SHARES | {"starter": 25, "written": 16, "annotated": 14, "linked": 30, "short": 12, "long": 6}
-"""A background without an index mostly serves the starter's terms."""
+_STARTER = SHARES | {
+    "words": 14, "related": 24, "balanced": 10, "mixed": 5,
+    "annotated": 14, "linked": 30, "starter": 25, "written": 16, "short": 12, "long": 6,
+}  # fmt: skip
+"""A background without an index mostly serves the starter's everyday words, whose senses mix within a text."""
 _PEOPLE = SHARES | {"annotated": 90, "linked": 60, "starter": 50, "written": 15, "bare": 30}
 """Calibration is mostly for people's labels."""
 _FUSED: dict[str, Any] = {"hidden": 24, "steps": 4000, "decay": 4e-4}
 SETTINGS: dict[str, dict[str, Any]] = {
-    "indexed": _FUSED | {"shares": SHARES},
+    "indexed": _FUSED | {"shares": SHARES, "steps": 6000, "decay": 2.5e-4},
     "bare": _FUSED | {"shares": _STARTER, "decay": 7e-4},
-    "indexed nil": {"shares": SHARES, "decay": 3e-4},
-    "bare nil": {"shares": SHARES, "decay": 3e-4},
+    "indexed nil": {"shares": SHARES | {"linked": 12}, "decay": 3e-4},
+    "bare nil": {"shares": SHARES | {"linked": 12}, "decay": 3e-4},
     "corpus": {"shares": SHARES | {"plain": 75}, "hidden": 16, "steps": 3000, "decay": 1.5e-4, "start": 3},
 }
 _SHIFTED = 0.4  # of the large pools

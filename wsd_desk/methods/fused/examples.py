@@ -20,7 +20,7 @@ from wsd_desk.methods.fused.bags import (
     windows,
 )
 from wsd_desk.methods.fused.collocations import REACH, collocations, winners
-from wsd_desk.methods.fused.lexicon import SenseLexicon, assigned, mesh_ids, sense_lexicon, spellings
+from wsd_desk.methods.fused.lexicon import SenseLexicon, assigned, mesh_ids, sense_lexicons, spellings
 from wsd_desk.methods.knowledge import Knowledge
 from wsd_desk.ragged import runs
 from wsd_desk.records import ConceptId
@@ -237,7 +237,7 @@ def aggregates(
 ) -> dict[ConceptId, dict[str, WordCounts]]:
     """Return for each candidate, by kind, what a background without an index keeps of its examples."""
     background = knowledge.background
-    senses = [sense_lexicon(knowledge, concept, term) for concept in candidates]
+    senses = sense_lexicons(knowledge, term, candidates)
     kept = []
     for found in ExampleSearch(knowledge, term).examples(senses):
         baseline = dict.fromkeys(SLOTS, background.word_counts) | {"text": background.document_counts}

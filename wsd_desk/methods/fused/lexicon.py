@@ -1,7 +1,7 @@
 """This module gathers what the vocabulary says of a sense, as words that can be looked for in a text."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import zip_longest
 
 from rapidfuzz import fuzz, process
@@ -52,7 +52,26 @@ def mesh_ids(concept: Concept) -> list[str]:
     return [code for code in (concept.id, *concept.codes) if code.startswith("MESH:")]
 
 
-def sense_lexicon(knowledge: Knowledge, concept_id: ConceptId, term: str) -> SenseLexicon:
+def sense_lexicons(knowledge: Knowledge, term: str, candidates: Sequence[ConceptId]) -> list[SenseLexicon]:
+    """Return the lexicons of a term's senses, with the collocations that tell these senses apart.
+
+    Collocations were written against the starter's rivals. They say nothing if only one sense has any, and one that
+    spells another candidate's name is no sign of its own sense.
+    """
+    senses = [_lexicon(knowledge, concept, term) for concept in candidates]
+    if sum(bool(sense.collocations) for sense in senses) < 2:
+        return [replace(sense, collocations=(), cues=[]) if sense.collocations else sense for sense in senses]
+    taken = {name for sense in senses if not sense.collocations for name in sense.phrases}
+
+    def is_free(collocation: str) -> bool:
+        return phrase(stem_words(words(collocation.replace("_", term)))) not in taken
+
+    return (
+        [replace(s, collocations=tuple(filter(is_free, s.collocations))) for s in senses] if taken else senses
+    )
+
+
+def _lexicon(knowledge: Knowledge, concept_id: ConceptId, term: str) -> SenseLexicon:
     vocabulary, concept = knowledge.vocabulary, knowledge.concept(concept_id)
     if concept is None:
         return SenseLexicon()

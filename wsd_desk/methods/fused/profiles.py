@@ -23,7 +23,7 @@ from wsd_desk.methods.fused.lexicon import (
     SenseLexicon,
     name_coverage,
     name_similarities,
-    sense_lexicon,
+    sense_lexicons,
     spells,
 )
 from wsd_desk.methods.fused.topics import topic_of_bag, topic_of_words, unit
@@ -34,7 +34,7 @@ from wsd_desk.text.abbreviations import is_abbreviation
 from wsd_desk.text.stems import is_content, stem_words
 from wsd_desk.text.tokens import words
 
-VERSION = 5
+VERSION = 6
 """Raise it with any change to how a profile is made, since profiles are cached on disk."""
 CHANNELS = ("model", "model of uses", "contrast")
 TOPICS = ("examples", "definition", "relatives", "title", "examples apart", "definition apart", "contrast")
@@ -89,7 +89,7 @@ def profile(
 ) -> TermProfile:
     """Make the profile of a term's senses, without the index's citations `left_out`."""
     background = knowledge.background
-    senses = [sense_lexicon(knowledge, concept, term) for concept in candidates]
+    senses = sense_lexicons(knowledge, term, candidates)
     found = examples(knowledge, term, senses, left_out)
     limit = max(200, _WORDS // len(senses))
     own = background.word_ids(list(dict.fromkeys(words(f"{term} {term}s"))))
