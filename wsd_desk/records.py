@@ -359,3 +359,5 @@ class Evidence:
     summary: str
     sections: tuple[Clues, ...] = ()
     paths: tuple[tuple[str, ...], ...] = ()
+    reasons: tuple[Clue, ...] = ()
+    """These are the two or three strongest reasons, each in plain words that need no figure beside them."""

@@ -167,6 +167,7 @@ def heading(section: Clues) -> str:
 def evidence_lines(evidence: Evidence) -> Iterator[str]:
     """Yield all the evidence as lines of plain text."""
     yield evidence.summary
+    yield from (f"  • {reason.label}" for reason in evidence.reasons if reason.label != evidence.summary)
     for section in evidence.sections:
         if section.clues:
             yield from ("", heading(section))

@@ -3,6 +3,7 @@
 import math
 import threading
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 from cachetools import LRUCache
@@ -10,8 +11,9 @@ from cachetools import LRUCache
 from wsd_desk.errors import Cancelled, DeskError, report_bug
 from wsd_desk.methods.batches import in_groups, memoised
 from wsd_desk.methods.knowledge import Knowledge
+from wsd_desk.methods.plain_evidence import for_curators, standing
 from wsd_desk.methods.protocol import Method
-from wsd_desk.records import Caveat, ConceptId, Evidence, Label, Mention, MentionKey, Ranking
+from wsd_desk.records import Caveat, Clue, ConceptId, Evidence, Label, Mention, MentionKey, Ranking
 
 _MAX_CACHED = 8192  # rankings
 _DECLARED = "title", "Settings", "needs", "prepares", "learns", "holds_out", "probabilities"
@@ -97,10 +99,21 @@ class Guarded(Method):
                 obstacle = Ranking.cannot_tell(f"{concept} is not among the candidates")
             if not obstacle:
                 try:
-                    return self.inner.explain(mention, concept)
+                    return for_curators(self._with_reasons(mention, concept), mention.document)
                 except Exception as error:
                     obstacle = failure(error)
         return Evidence(f"{self.name} cannot tell: {obstacle.reason}")
+
+    def _with_reasons(self, mention: Mention, concept: ConceptId) -> Evidence:
+        """Where a method gives under two reasons, its summary and the candidate's standing serve."""
+        evidence = self.inner.explain(mention, concept)
+        if len(evidence.reasons) > 1 or not (ranking := self.score([mention])[0]).scores:
+            return evidence
+        (first,) = evidence.reasons or [Clue(evidence.summary)]
+        return replace(evidence, reasons=(first, standing(ranking, concept, self._name)))
+
+    def _name(self, concept: ConceptId) -> str:
+        return found.name if (found := self.knowledge.concept(concept)) else concept
 
     def _fold(self, mention: Mention) -> tuple[str, str]:
         """Return a mention's term and, if the mention has a label, its document's hash."""

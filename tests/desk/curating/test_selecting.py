@@ -2,7 +2,7 @@
 
 import pytest
 
-from wsd_desk.desk.curating.selecting import sentence_around, snapped, telling
+from wsd_desk.desk.curating.selecting import sentence_around, snapped
 from wsd_desk.records import Document, Mention
 
 
@@ -30,8 +30,3 @@ def test_a_mentions_sentence(sentence):
     start = document.text.lower().index("cold")
     first, last = sentence_around(Mention(document, ((start, start + 4),), "cold", ()))
     assert document.text[first:last] == sentence
-
-
-def test_stop_words_and_letters_are_not_worth_underlining():
-    document = Document("The B of a virus")
-    assert telling(document, [(0, 3), (4, 5), (6, 10), (9, 16), (11, 16)]) == [(9, 16), (11, 16)]

@@ -1,12 +1,10 @@
-"""These rules choose parts of a text: whole words, a sentence, a long form, and what is worth underlining."""
+"""These rules choose parts of a text: whole words, a sentence and a long form."""
 
 import re
-from collections.abc import Iterable
 
 from wsd_desk.records import Document, Mention, Span
 from wsd_desk.text.short_forms import long_form
-from wsd_desk.text.stems import STOP_WORDS
-from wsd_desk.text.tokens import tokenize, words
+from wsd_desk.text.tokens import tokenize
 
 _SENTENCE_END = re.compile(r"[.?!]\s+(?=[A-Z(\[])|\n\s*\n")
 _MAX_REACH = 300  # characters on each side of a mention
@@ -33,15 +31,6 @@ def snapped(document: Document, span: Span) -> Span:
 def search_query(mention: Mention) -> str:
     """Give the words to search the vocabulary for: the long form, if the document defines the mention."""
     return long_form(mention.document.text, mention.spans[0]) or mention.text
-
-
-def telling(document: Document, spans: Iterable[Span]) -> list[Span]:
-    """Leave out of some evidence the spans that hold only stop words and single letters."""
-    return [
-        (start, end)
-        for start, end in spans
-        if any(len(word) > 1 and word not in STOP_WORDS for word in words(document.text[start:end]))
-    ]
 
 
 def sentence_around(mention: Mention) -> Span:

@@ -107,7 +107,7 @@ class CandidatePane(QWidget):
     def _lay_out(self) -> None:
         about = self.title, self.state, self.caveat, self.filter, self.commands
         heading = layouts.row(QWidget(), *about, grows=self.caveat, margins=(12, 2, 8, 2))
-        self._details = layouts.split((self.card, 1), (self.why, 1))
+        self._details = layouts.split((self.why, 1), (self.card, 1))
         self._split = layouts.split((self.grid, 1), (self._details, 1))
         layouts.column(self, heading, self.guideline, self._split, grows=self._split)
 
@@ -116,7 +116,7 @@ class CandidatePane(QWidget):
             self._split, (4000, 6000) if wide else (7300, 2700), down=wide, name=f"candidates-{wide:d}"
         )
         layouts.turn(
-            self._details, (2500, 7500) if wide else (5500, 4500), down=True, name=f"details-{wide:d}"
+            self._details, (4500, 5500) if wide else (6000, 4000), down=not wide, name=f"reasons-{wide:d}"
         )
 
     def height_for_nine(self) -> int:

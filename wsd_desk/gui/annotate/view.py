@@ -8,7 +8,6 @@ from PySide6.QtCore import QPoint, QRect
 from PySide6.QtGui import QShowEvent
 
 from wsd_desk.desk.curating.editing import decide, repetitions
-from wsd_desk.desk.curating.selecting import telling
 from wsd_desk.desk.curating.serving import (
     TERM_BY_TERM,
     ListQueue,
@@ -367,8 +366,7 @@ class AnnotateView(deciding.DecidingView):
         """Underline evidence: strongly if the curator has selected a score, and else faintly if the text has room."""
         asked = self.grid.method is not None
         hidden = self.candidates.blind or (self.desk.settings.highlights.every_concept and not asked)
-        shown = telling(self.text.shown, spans) if self.text.shown and not hidden else ()
-        self.text.underline(shown, strong=asked)
+        self.text.underline(() if hidden else spans, strong=asked)
 
     def _use_pause(self) -> None:
         if self.text.marks:

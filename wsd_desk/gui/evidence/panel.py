@@ -2,14 +2,15 @@
 
 from importlib import import_module
 
-from PySide6.QtCore import QPoint, QSize, Qt, QTimer
-from PySide6.QtGui import QGuiApplication, QImage, QPainter, QResizeEvent, QShowEvent
+from PySide6.QtCore import QPoint, QTimer
+from PySide6.QtGui import QGuiApplication, QImage, QPainter, QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from wsd_desk.desk.curating.scores import column_title
 from wsd_desk.desk.ranker import BLIND_EVIDENCE, evidence_lines, evidence_spans
 from wsd_desk.errors import DeskError
 from wsd_desk.gui import tasks
+from wsd_desk.gui.evidence.reasons import ReasonList
 from wsd_desk.gui.evidence.view import EvidenceView
 from wsd_desk.gui.session import Session
 from wsd_desk.gui.widgets import layouts, plain
@@ -18,9 +19,8 @@ from wsd_desk.records import Clue, Evidence
 
 _PICTURE_SCALE = 3
 _NOTHING = Evidence("Select a score to see the evidence behind it.")
-_ALL = "All the evidence in a window of its own, to read, copy or save"
+_ALL = "Log odds and all the other evidence, in a window of its own"
 _AFTER_START_MS = 2000
-_ROOM_FOR_CLUES = 10  # lines of text
 
 
 class WhyWindow(Dialog):
@@ -30,7 +30,7 @@ class WhyWindow(Dialog):
         super().__init__(parent, "Why this score", width=1150, height=580)
         self._lines: list[str] = []
         self._subject, self._summary = plain.Text(role="heading", wrap=True), plain.Text(wrap=True)
-        self.view = EvidenceView(whole=True)
+        self.view = EvidenceView()
         self.page = layouts.below(self._subject, self._summary, self.view, shares=(0, 0, 1))
         self.add(self.page, grows=True)
         self.page.setContentsMargins(6, 6, 6, 6)  # for the picture
@@ -58,39 +58,25 @@ class WhyWindow(Dialog):
 
 
 class WhyPanel(QWidget):
+    """The panel has only reasons in words, whatever its size. The figures are a click away."""
+
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
         self._shown = _NOTHING, "Why"
         self.large: WhyWindow | None = None
-        self.subject = plain.Text("Why", "heading")
-        self.summary = plain.Text(wrap=True)
-        self.summary.setAlignment(Qt.AlignmentFlag.AlignTop)
-        self.summary.setMinimumSize(1, 1)
-        self.view = EvidenceView(whole=False)
-        self.view.pointed.connect(self._underline)
-        self.all_button = plain.chip(_ALL, "Show all…")
+        self.subject, self.reasons = plain.ElidedLabel("Why", "heading"), ReasonList()
+        self.reasons.pointed.connect(self._underline)
+        self.all_button = plain.chip(_ALL, "Figures…")
+        self.all_button.setProperty("role", "command")
         self.all_button.clicked.connect(self.show_all)
         top = layouts.beside(self.subject, self.all_button)
-        layouts.below(top, self.summary, self.view, shares=(0, 1, 1000), parent=self).setContentsMargins(
-            8, 0, 6, 2
-        )
-        self.layout().setSpacing(2)  # type: ignore[union-attr]
+        layouts.column(self, top, self.reasons, grows=self.reasons).setContentsMargins(8, 2, 8, 2)
         self.show_evidence(_NOTHING)
         session.selection_changed.connect(self.refresh)
         session.decisions_changed.connect(self.refresh)
         session.settings_changed.connect(self.refresh)
         QTimer.singleShot(_AFTER_START_MS, self, self._load_path_finder)
-
-    def sizeHint(self) -> QSize:
-        return QSize(800, 8 * self.fontMetrics().height())
-
-    def minimumSizeHint(self) -> QSize:
-        return QSize(0, 2 * self.fontMetrics().height())
-
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        """In a low panel the reasons in words have all the room, and the figures are a click away."""
-        self.view.setVisible(self.height() >= _ROOM_FOR_CLUES * self.fontMetrics().height())
 
     def showEvent(self, event: QShowEvent) -> None:
         self.refresh()
@@ -112,11 +98,9 @@ class WhyPanel(QWidget):
 
     def show_evidence(self, evidence: Evidence, spec: str = "", sense: str = "") -> None:
         self._shown = evidence, f"Why {spec}{': ' * bool(sense)}{sense}".strip()
-        self.subject.setText(f"Why {column_title(spec.partition(':')[0])}".strip())
+        self.subject.setText(f"Why · {column_title(spec.partition(':')[0])}" if spec else "Why")
         self.subject.setToolTip(plain.tooltip(self._shown[1]))
-        self.summary.setText(evidence.summary)
-        self.summary.setToolTip(plain.tooltip(evidence.summary))
-        self.view.show_evidence(evidence)
+        self.reasons.show_reasons(evidence.reasons or [Clue(evidence.summary)] * bool(evidence.summary))
         if self.large and self.large.isVisible():
             self.large.show_evidence(*self._shown)
         self._session.underlined.emit(evidence_spans(evidence))

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt, Signal
-from PySide6.QtGui import QColor, QHelpEvent, QPainter, QPainterPath, QPaintEvent, QPen, QResizeEvent
+from PySide6.QtGui import QColor, QHelpEvent, QPainter, QPainterPath, QPaintEvent, QPen
 from PySide6.QtWidgets import (
     QFrame,
     QHBoxLayout,
@@ -31,7 +31,6 @@ Node = tuple[int, str]
 _GAP = 24
 _PAD = 4
 _MIN_BOX = 8  # of a concept's box, in lines of text
-_MIN_SECTION = 13  # likewise
 
 
 class ClueList(QWidget):
@@ -195,22 +194,20 @@ class PathGraph(QWidget):
 
 
 class EvidenceView(QWidget):
-    """With `whole`, it shows every section, over the paths. Else only those that fit beside the paths."""
+    """This shows every section of some evidence, over the paths."""
 
     pointed = Signal(object)
 
-    def __init__(self, *, whole: bool) -> None:
+    def __init__(self) -> None:
         super().__init__()
-        self._whole = whole
-        self._used = 0
         self.lists: list[ClueList] = []
         self.graph = PathGraph()
         self._row = QHBoxLayout()
         self._row.setSpacing(12)
-        layout = QVBoxLayout(self) if whole else QHBoxLayout(self)
+        layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(12)
-        layout.addLayout(self._row, 3 if whole else 1)
+        layout.addLayout(self._row, 3)
         layout.addWidget(self.graph, 2)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Expanding)
 
@@ -222,16 +219,6 @@ class EvidenceView(QWidget):
             self._row.addWidget(self.lists[-1], 1)
         for clues, section in zip(self.lists, sections, strict=False):
             clues.show_clues(section)
-        self._used = len(sections)
-        self.graph.show_paths(evidence.paths)
-        self._fit()
-
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        self._fit()
-
-    def _fit(self) -> None:
-        width = self.width() if self.graph.isHidden() else self.width() // 3
-        room = width // (_MIN_SECTION * self.fontMetrics().height())
-        shown = self._used if self._whole else min(self._used, max(1, room))
         for place, clues in enumerate(self.lists):
-            clues.setVisible(place < shown)
+            clues.setVisible(place < len(sections))
+        self.graph.show_paths(evidence.paths)

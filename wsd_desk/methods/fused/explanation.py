@@ -1,6 +1,7 @@
 """This module puts a score of `fused`, `corpus` or `learned` in a curator's words."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -10,6 +11,7 @@ from wsd_desk.methods.fused.features import FEATURE_GROUPS, FEATURES, TermFeatur
 from wsd_desk.methods.fused.lexicon import SAME_NAME, name_similarities
 from wsd_desk.methods.fused.profiles import SENSE_FEATURES
 from wsd_desk.methods.knowledge import Knowledge
+from wsd_desk.methods.plain_evidence import MAX_REASONS
 from wsd_desk.network import Network
 from wsd_desk.phrases import counted
 from wsd_desk.records import Clue, Clues, ConceptId, Evidence, Mention, Ranking, Span
@@ -18,6 +20,9 @@ from wsd_desk.text.short_forms import definition_at
 MIN_SIMILARITY = 0.2  # from which one mention is said to be like another
 _MIN_SHOWN = 0.05  # in log odds
 _WORDS = 8
+_NO_REASON = "nothing tells it from the other candidates"
+_DEFINED = "defined here as"  # a curator can check this at a glance, so it leads
+_ALLOWANCE = "an allowance"  # such a clue corrects a sum, and tells a curator nothing
 
 
 def nearest_excerpt(mentions: Sequence[Mention], similarity: np.ndarray) -> str:
@@ -29,7 +34,7 @@ def nearest_excerpt(mentions: Sequence[Mention], similarity: np.ndarray) -> str:
 def frequency(label: str, share: float, senses: int, value: float) -> Clue:
     """Return what a sense's share of the term adds. A value against the share's grain only tempers other evidence."""
     plain = (share >= 1 / senses) == (value > 0)
-    return Clue(label if plain else "an allowance for how the term's senses are spread", value)
+    return Clue(label if plain else f"{_ALLOWANCE} for how the term's senses are spread", value)
 
 
 def summarised(
@@ -40,13 +45,20 @@ def summarised(
     clues = [clue for clue in clues if abs(clue.value or 0) >= _MIN_SHOWN]
     score = ranking.scores[concept]
     sign = 1 if score >= max(ranking.scores.values()) else -1
-    reasons = "; ".join([clue.label for clue in clues if sign * (clue.value or 0) > 0][:2])
+    worded = [clue for clue in clues if not clue.label.startswith(_ALLOWANCE)] or clues
+    leading = [clue for clue in worded if sign * (clue.value or 0) > 0]
+    leading.sort(key=lambda clue: not clue.label.startswith(_DEFINED))
+    contrary = [
+        replace(clue, label=f"but {clue.label}") for clue in worded if leading and clue not in leading
+    ]
+    reasons = "; ".join(clue.label for clue in leading[:2]) or _NO_REASON
     shown = "Over 99%" if score > 0.995 else "Under 1%" if score < 0.005 else f"{score:.0%}"
-    summary = f"{shown} likely: {reasons or 'nothing tells it from the other candidates'}."
+    summary = f"{shown} likely: {reasons}."
     if ranking.caveats:
         summary += f" Take care: {ranking.reason}."
     sections = [Clues("For and against, in log odds", tuple(clues)), *more_sections]
-    return Evidence(summary, tuple(section for section in sections if section.clues))
+    given = (*leading, *contrary[:1])[:MAX_REASONS] or (Clue(_NO_REASON),)
+    return Evidence(summary, tuple(section for section in sections if section.clues), reasons=given)
 
 
 class Explanation:
@@ -109,7 +121,7 @@ class Explanation:
         found = definition_at(self.passage.text, (self.mention.start, self.mention.end))
         if found is None:
             return "not defined here", ()
-        label = f"defined here as “{found.long}”"
+        label = f"{_DEFINED} “{found.long}”"
         if name_similarities(found.long, self.extractor.profile.phrases)[self.own] < SAME_NAME:
             label += (
                 ", which is not quite one of its names" if side == self.own else ", which is not its name"
@@ -178,7 +190,7 @@ class Explanation:
             return f"“{self.mention.text}” more often stands for {self.names[side]}", ()
         if facts["uses"][side] > facts["uses"][other]:
             return f"“{self.mention.text}” is more often used of {self.names[side]}", ()
-        return f"an allowance for {self.names[side]}, given how much is known of each sense", ()
+        return f"{_ALLOWANCE} for {self.names[side]}, given how much is known of each sense", ()
 
     def _spelling(self, side: int) -> tuple[str, Sequence[Span]]:
         return f"the spelling “{self.mention.text}” suits {self.names[side]}", self.mention.spans

@@ -10,6 +10,7 @@ from wsd_desk.background.store import MIN_NPMI
 from wsd_desk.errors import DeskError
 from wsd_desk.methods.context_words import ContextWords, Weighting
 from wsd_desk.methods.evidence import summed, word_spans
+from wsd_desk.methods.plain_evidence import naming
 from wsd_desk.methods.protocol import Method
 from wsd_desk.methods.settings import setting
 from wsd_desk.ragged import runs
@@ -66,7 +67,7 @@ class Embedding(Method):
         score = float(context @ sense.vector)
         places, spelt = word_spans(mention.document), map(self._background.word, ids.tolist())
         shares = (weights * (vectors @ sense.vector)).tolist()
-        by_word = (
+        by_word = tuple(
             Clue(word, share, places[word], f"weight {weight / weights.sum():.1%}")
             for word, share, weight, vector in zip(spelt, shares, weights, vectors, strict=True)
             if vector.any()
@@ -83,6 +84,8 @@ class Embedding(Method):
         return Evidence(
             f"{summary} This sense {sense.lack}." if sense.lack else summary,
             (summed("Words of the context", by_word, score), summed("Concepts compared", by_concept, score)),
+            reasons=naming("of the text's words, it is nearest in meaning to {}", mention.document, by_word)
+            or (Clue("no telling word of the text is near it in meaning"),),
         )
 
     def _rank(self, mention: Mention) -> Ranking:

@@ -7,6 +7,7 @@ import numpy as np
 
 from wsd_desk.methods.context_words import ContextWords
 from wsd_desk.methods.evidence import summed, word_spans
+from wsd_desk.methods.plain_evidence import naming
 from wsd_desk.methods.protocol import Method
 from wsd_desk.records import Clue, Clues, ConceptId, Evidence, Mention, Ranking, SemanticType, SenseCaveat
 
@@ -43,7 +44,7 @@ class Jdi(Method):
         by_word = self._word_vectors(ids) * counts[:, None]
         pulls = by_word @ self._type(best.id) / (np.linalg.norm(by_word.sum(axis=0, dtype=float)) or 1)
         places, spelt = word_spans(mention.document), map(self._background.word, ids.tolist())
-        words = (
+        words = tuple(
             Clue(word, pull, places[word]) for word, pull in zip(spelt, pulls.tolist(), strict=True) if pull
         )
         return Evidence(
@@ -54,6 +55,10 @@ class Jdi(Method):
                 summed("Descriptors in common", in_common, cosines[best], _SHOWN),
                 summed("Words of the context", words, cosines[best]),
             ),
+            reasons=naming(
+                f"journals that write about its type, {best.name}, use {{}}", mention.document, words
+            )
+            or (Clue(f"it is judged only by its type, {best.name}"),),
         )
 
     def _rank(self, mention: Mention) -> Ranking:

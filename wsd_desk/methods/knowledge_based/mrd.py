@@ -9,6 +9,7 @@ from itertools import chain
 from typing import Any
 
 from wsd_desk.methods.evidence import SHOWN, summed, word_spans
+from wsd_desk.methods.plain_evidence import naming
 from wsd_desk.methods.protocol import Method
 from wsd_desk.methods.settings import setting
 from wsd_desk.records import Clue, Clues, ConceptId, Evidence, Mention, Ranking, SenseCaveat
@@ -48,7 +49,7 @@ class Mrd(Method):
         shares = self._shares(self._context(mention), concept)
         cosine = math.fsum(shares.values())
         places = word_spans(mention.document, stemmed=True)
-        shared = (
+        shared = tuple(
             Clue(stem, share, places[stem], f"tf·idf {profile.weights[stem]:.3f}, {len(places[stem])}× here")
             for stem, share in shares.items()
         )
@@ -56,12 +57,14 @@ class Mrd(Method):
         summary = (
             f"Cosine {cosine:.3f}: the text has {len(shares)} of this sense's {len(profile.weights)} stems."
         )
+        alike = naming("the text shares {} with what the vocabulary says of it", mention.document, shared)
         return Evidence(
             f"{summary} This sense {profile.lack}." if profile.lack else summary,
             (
                 summed("Shared stems", shared, cosine),
                 Clues("The sense's top tf·idf stems", tuple(Clue(stem, weight) for stem, weight in top)),
             ),
+            reasons=alike or (Clue("the text shares no telling word with what the vocabulary says of it"),),
         )
 
     def _rank(self, mention: Mention) -> Ranking:

@@ -11,6 +11,7 @@ from scipy.sparse import csr_array
 
 from wsd_desk.methods.batches import in_groups
 from wsd_desk.methods.evidence import summed
+from wsd_desk.methods.plain_evidence import naming
 from wsd_desk.methods.protocol import Method
 from wsd_desk.methods.settings import setting
 from wsd_desk.methods.supervised.features import Features, FeatureSet, normalised
@@ -98,9 +99,16 @@ class Classifier(Method):
             example_clue(model.mentions[own[i]], cosines[i])
             for i in np.argsort(-cosines, kind="stable")[:_NEAREST]
         )
+        sections = self.reasons(model, mention, sense)
+        words = [clue for section in sections for clue in section.clues]
         return Evidence(
             f"Learned from {len(model.targets)} gold labels for “{mention.term}”, {len(own)} of them this sense.",
-            (*self.reasons(model, mention, sense), Clues("Nearest confirmed mentions of it", tuple(nearest))),
+            (*sections, Clues("Nearest confirmed mentions of it", tuple(nearest))),
+            reasons=(
+                *naming("in your gold it goes with {}", mention.document, words),
+                *naming("in your gold another sense goes with {}", mention.document, words, -1),
+                Clue(f"it has {len(own)} of the term's {len(model.targets)} gold labels"),
+            ),
         )
 
     def _score_term(self, term: str, mentions: list[Mention]) -> list[Ranking]:

@@ -104,7 +104,7 @@ class Reasons:
             f"The only candidate, and {min(chance, 0.99):.0%} likely: {'; '.join(c.label for c in clues)}."
         )
         care = f" Take care: {self.ranking.reason}." if self.ranking.caveats else ""
-        return Evidence(summary + care, (Clues("What is known of it", tuple(clues)),))
+        return Evidence(summary + care, (Clues("What is known of it", tuple(clues)),), reasons=tuple(clues))
 
     def _name(self, value: float) -> Clue:
         candidate = self.counted.question.candidates[self._at]

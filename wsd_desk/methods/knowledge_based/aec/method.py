@@ -19,6 +19,7 @@ from wsd_desk.methods.knowledge_based.aec.examples import (
     from_index,
     from_pubmed,
 )
+from wsd_desk.methods.plain_evidence import naming
 from wsd_desk.methods.protocol import Method
 from wsd_desk.methods.settings import setting
 from wsd_desk.network import softmax
@@ -56,7 +57,7 @@ class Aec(Method):
 
     def explain(self, mention: Mention, concept: ConceptId) -> Evidence:
         senses = _without(self._senses(term_key(mention)), mention.document)
-        own, sections = senses[concept], []
+        own, sections, reasons = senses[concept], [], list[Clue]()
         ids, by_word, priors = self._log_terms(mention, senses)
         totals, place = by_word.sum(axis=1) + priors, list(senses).index(concept)
         if len(senses) > 1:
@@ -65,7 +66,10 @@ class Aec(Method):
             odds = (by_word[place] - by_word[rival]).tolist()
             clues = [Clue(word, value, places[word]) for word, value in zip(spelt, odds, strict=True)]
             clues.append(Clue("(number of citations)", float(priors[place] - priors[rival])))
-            title = f"Telling words: log odds against {self.knowledge.vocabulary.name(list(senses)[rival])}"
+            other = self.knowledge.vocabulary.name(list(senses)[rival])
+            reasons += naming("its example citations have more of {}", mention.document, clues)
+            reasons += naming(f"citations about {other} have more of {{}}", mention.document, clues, -1)
+            title = f"Telling words: log odds against {other}"
             sections.append(summed(title, clues, totals[place] - totals[rival]))
         query = own.query()
         if len(query) > _QUERY_SHOWN:
@@ -78,7 +82,9 @@ class Aec(Method):
         found = f"whose word counts come with {own.source}"
         if own.hits is not None:
             found = f"of the {own.hits:,} that the query finds in {own.source}"
-        return Evidence(f"Probability {softmax(totals)[place]:.3f}, {trained} {found}.", tuple(sections))
+        summary = f"Probability {softmax(totals)[place]:.3f}, {trained} {found}."
+        reasons.append(Clue(f"it has {counted(own.counts.citations, 'example citation')} to go by"))
+        return Evidence(summary, tuple(sections), reasons=tuple(reasons))
 
     def _rank_group(self, group: TermKey, mentions: list[Mention]) -> list[Ranking]:
         try:

@@ -13,6 +13,7 @@ from wsd_desk.methods.evidence import summed
 from wsd_desk.methods.knowledge_based.ppr.paths import likeliest_path
 from wsd_desk.methods.knowledge_based.ppr.push import PushedWalks
 from wsd_desk.methods.knowledge_based.ppr.walks import ExactWalks, RankQuery
+from wsd_desk.methods.plain_evidence import naming
 from wsd_desk.methods.protocol import Method
 from wsd_desk.methods.settings import setting
 from wsd_desk.records import Clue, ConceptId, Document, Evidence, Mention, Ranking, SenseCaveat, Span
@@ -94,6 +95,8 @@ class Ppr(Method):
             f"This sense is related to {self._graph.degrees[target]:,}.",
             (summed("From the context", clues, score),),
             tuple(tuple(map(self._name, path)) for path in paths),
+            naming("the vocabulary's relations lead to it from {}", mention.document, clues)
+            or (Clue("no telling word of the text is related to it"),),
         )
 
     def _score_document(self, document: Document, mentions: list[Mention]) -> list[Ranking]:
