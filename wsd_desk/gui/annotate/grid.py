@@ -9,13 +9,13 @@ from wsd_desk.desk.curating.senses import MAX_DIGIT, Sense
 from wsd_desk.gui import theme
 from wsd_desk.gui.annotate.grid_cells import CellPainter, GridModel
 from wsd_desk.gui.widgets import painting, plain
-from wsd_desk.gui.widgets.painted_table import PaintedTable
+from wsd_desk.gui.widgets.choice_table import ChoiceTable
 from wsd_desk.records import ConceptId
 
 _TIGHT, _EASY, _ROOMY = 1.4, 1.8, 2.7  # a row's height in lines; a roomy row has two lines of text
 
 
-class Grid(PaintedTable):
+class Grid(ChoiceTable):
     """`suggestion_painted` is the suggestion as last drawn: the only one that Enter may accept."""
 
     chosen = Signal(str)
@@ -35,7 +35,6 @@ class Grid(PaintedTable):
         self.setHorizontalScrollMode(Grid.ScrollMode.ScrollPerPixel)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAsNeeded)
         self.horizontalScrollBar().valueChanged.connect(lambda: self._header.update())
-        self.doubleClicked.connect(lambda index: self._choose(index.row(), index.column()))
 
     @property
     def sense(self) -> Sense | None:
@@ -106,12 +105,11 @@ class Grid(PaintedTable):
             self.setViewportMargins(0, height, 0, 0)
             self._header.setGeometry(0, 0, self.viewport().width(), height)
 
-    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        super().mouseReleaseEvent(event)
-        index = self.indexAt(event.position().toPoint())
-        on_key = event.position().x() < 2.4 * self.fontMetrics().height() and self.columns[:1] == [None]
-        if index.isValid() and on_key and event.button() == Qt.MouseButton.LeftButton:
-            self._choose(index.row(), 0)
+    def key_width(self) -> float:
+        return super().key_width() if self.columns[:1] == [None] else 0
+
+    def choose(self, row: int, column: int) -> None:
+        self.chosen.emit(self._cells[column][row].concept.id)
 
     def paint_all(self, painter: QPainter) -> None:
         super().paint_all(painter)
@@ -175,9 +173,6 @@ class Grid(PaintedTable):
     def _show_again(self) -> None:
         self.show_model(self.shown, self.sense.concept.id if self.sense else None)
         self.moved.emit()
-
-    def _choose(self, row: int, column: int) -> None:
-        self.chosen.emit(self._cells[column][row].concept.id)
 
 
 class _Header(QWidget):

@@ -8,14 +8,14 @@ from wsd_desk.desk.curating.wording import decision_text
 from wsd_desk.desk.reviewing import Alias, AnchoringBias, Case, Option, TeamAgreement, agreement_tables
 from wsd_desk.gui import theme
 from wsd_desk.gui.widgets import layouts, painting, plain
-from wsd_desk.gui.widgets.painted_table import PaintedTable
+from wsd_desk.gui.widgets.choice_table import ChoiceTable
 from wsd_desk.gui.widgets.table import TableView
 
 LETTERS = "abcdefg"
 _MAX_PAIRS_SHOWN = 6
 
 
-class OptionList(PaintedTable):
+class OptionList(ChoiceTable):
     """A sense or outcome of the mention at hand has its usual key, and other options take letters."""
 
     def __init__(self, alias: Alias) -> None:
@@ -33,6 +33,12 @@ class OptionList(PaintedTable):
         self.reshape(len(self.options))
         self.go_to(-1)
         self.scrollToTop()
+
+    def key_width(self) -> float:
+        return self.row_height
+
+    def choose(self, row: int, column: int) -> None:
+        self.picked.emit(row)
 
     def shows(self, row: int) -> bool:
         """Tell whether a row's title is on screen."""
