@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from PySide6.QtCore import Qt, QUrl
 from PySide6.QtTest import QTest
@@ -5,13 +7,15 @@ from PySide6.QtWidgets import QWidget
 
 from tests import world
 from tests.vocabulary.making import built, entry
+from wsd_desk.desk.backgrounds import build_background
 from wsd_desk.desk.desk import Choice
 from wsd_desk.desk.importing import import_text
 from wsd_desk.desk.vocabularies import list_vocabularies
 from wsd_desk.gui.dialogs.scope import ScopeDialog
-from wsd_desk.gui.dialogs.vocabularies import VocabulariesDialog, show_ambiguity
+from wsd_desk.gui.dialogs.vocabularies import VocabulariesDialog, move_to, show_ambiguity
 from wsd_desk.gui.dialogs.vocabulary_add import ImportVocabularyDialog
 from wsd_desk.gui.session import Session
+from wsd_desk.gui.widgets import plain
 from wsd_desk.gui.widgets.concept_card import ConceptCard
 from wsd_desk.records import Concept, Definition
 
@@ -96,3 +100,19 @@ def test_ambiguity_is_weighted_by_the_project(session, settle, in_dialog):
     show_ambiguity(session)
     settle()
     assert seen == ["cold", 3]
+
+
+def test_choosing_a_vocabulary_offers_its_background(session, settle, messages, monkeypatch, tmp_path):
+    desk = session.desk
+    build_background([world.write_pubmed_xml(tmp_path / "few.xml", 90)], "its own", vocabulary="world")
+    for vocabulary, agreed, offered, background in (
+        ("starter", False, ["starter"], "world"),
+        ("world", True, ["its own"], "its own"),
+        ("world", True, [], "its own"),
+    ):
+        messages.clear()
+        monkeypatch.setattr(plain, "confirm", lambda _, text, act, yes=agreed: messages.append(text) or yes)
+        move_to(session, vocabulary)
+        settle()
+        assert [re.findall("“(.*?)”", text)[0] for text in messages] == offered
+        assert (desk.settings.vocabulary, desk.settings.background) == (vocabulary, background)

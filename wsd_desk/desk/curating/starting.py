@@ -1,6 +1,7 @@
 """A curator starts a project from the vocabularies and backgrounds that this computer has."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from wsd_desk.background.info import BackgroundInfo
@@ -9,6 +10,7 @@ from wsd_desk.desk.desk import Desk
 from wsd_desk.desk.vocabularies import list_vocabularies, open_vocabulary
 from wsd_desk.errors import DeskError
 from wsd_desk.paths import STARTER
+from wsd_desk.phrases import counted
 from wsd_desk.vocabulary import Highlights
 from wsd_desk.vocabulary.about import VocabularyInfo
 
@@ -17,10 +19,11 @@ Backgrounds = Mapping[str, BackgroundInfo]
 
 def usable_resources() -> tuple[Mapping[str, VocabularyInfo], Backgrounds]:
     """Describe the vocabularies and the backgrounds by name, each starting with the starter."""
-    return (
-        {each.name: each.info for each in list_vocabularies() if each.info},
-        {each.name: each.info for each in list_backgrounds() if each.info},
-    )
+    return {each.name: each.info for each in list_vocabularies() if each.info}, _usable_backgrounds()
+
+
+def _usable_backgrounds() -> Backgrounds:
+    return {each.name: each.info for each in list_backgrounds() if each.info}
 
 
 def background_for(vocabulary: str, backgrounds: Backgrounds) -> str:
@@ -30,6 +33,27 @@ def background_for(vocabulary: str, backgrounds: Backgrounds) -> str:
     return max(
         backgrounds,
         key=lambda name: (backgrounds[name].vocabulary == vocabulary, backgrounds[name].citations),
+    )
+
+
+def background_to_offer(desk: Desk) -> BackgroundInfo | None:
+    """Find the background for a project's newly chosen vocabulary, unless the project's was built with that."""
+    vocabulary, current = desk.settings.vocabulary, desk.settings.background
+    backgrounds = _usable_backgrounds()
+    name = background_for(vocabulary, backgrounds)
+    suits = current != STARTER and current in backgrounds and backgrounds[current].vocabulary == vocabulary
+    fallback = name == STARTER != vocabulary
+    return None if suits or fallback or name == current else replace(backgrounds[name], name=name)
+
+
+def offer_text(offered: BackgroundInfo, desk: Desk) -> str:
+    """Say why a background is offered."""
+    vocabulary = desk.settings.vocabulary
+    own = vocabulary in (STARTER, offered.vocabulary)
+    why = f"was built with “{vocabulary}”" if own else "is the largest on this computer"
+    return (
+        f"The background “{offered.name}” {why}, and has learned from {counted(offered.citations, 'citation')}. "
+        f"The project has “{desk.settings.background}”."
     )
 
 

@@ -52,7 +52,7 @@ class BackgroundsDialog(ResourceManager[BackgroundInfo]):
         return "<br>".join(map(escape, backgrounds.describe(info)))
 
     def _use(self, name: str) -> None:
-        _use_background(self.session, name)
+        use_background(self.session, name)
 
     def _warning(self, chosen: Resource[BackgroundInfo]) -> str:
         in_use = chosen.state is ResourceState.IN_USE
@@ -68,7 +68,7 @@ class BackgroundsDialog(ResourceManager[BackgroundInfo]):
         def offer(built: Background) -> None:
             said = "\n".join([*backgrounds.describe(built.info), "", "Use it in this project?"])
             if plain.confirm(session.window, said, "Use"):
-                _use_background(session, built.info.name)
+                use_background(session, built.info.name)
 
         unfinished = "".join(each.name for each in self.selected if not each.info)
         dialog = BuildBackgroundDialog(self, fetch, unfinished)
@@ -78,7 +78,7 @@ class BackgroundsDialog(ResourceManager[BackgroundInfo]):
             session.run("Building a background", lambda progress: work(progress=progress), offer, modal=False)
 
 
-def _use_background(session: Session, name: str) -> None:
+def use_background(session: Session, name: str) -> None:
     session.run(
         "Changing the background",
         lambda _: session.desk.configure(background=name),

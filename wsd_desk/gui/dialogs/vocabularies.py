@@ -9,10 +9,13 @@ from PySide6.QtWidgets import QPushButton, QWidget
 
 from wsd_desk.desk import vocabularies
 from wsd_desk.desk.ambiguity import Ambiguity, AmbiguityReport, measure_ambiguity
+from wsd_desk.desk.backgrounds import BackgroundInfo
 from wsd_desk.desk.core.installed import Resource
+from wsd_desk.desk.curating.starting import background_to_offer, offer_text
 from wsd_desk.desk.releases import TITLES, Move, move_project, preview_move
 from wsd_desk.desk.vocabularies import BuiltVocabulary, VocabularyInfo
 from wsd_desk.gui import tasks
+from wsd_desk.gui.dialogs.backgrounds import use_background
 from wsd_desk.gui.dialogs.resources import ResourceManager
 from wsd_desk.gui.dialogs.vocabulary_add import FetchVocabularyDialog, ImportVocabularyDialog
 from wsd_desk.gui.session import Session
@@ -29,7 +32,7 @@ _ABOUT = (
 _MAX_ROWS = 100
 _HINT = (
     "A case is one sense of an ambiguous term; in the project it counts once for each mention. "
-    "The highlight filter does not apply here."
+    "The scope does not apply here."
 )
 _UNDOABLE = (
     "Mentions to review keep their decisions and go to the Flagged queue. Undo takes the whole move back."
@@ -155,7 +158,7 @@ class MoveDialog(Dialog):
 def move_to(
     session: Session, name: str, parent: QWidget | None = None, then: Callable[[], None] | None = None
 ) -> None:
-    """Make a vocabulary the project's. If any decision would be affected, ask first. `then` follows a move."""
+    """Make a vocabulary the project's, call `then`, and offer its background. If decisions are affected, ask first."""
     over = parent or session.window
 
     def ask(move: Move) -> None:
@@ -168,5 +171,10 @@ def move_to(
         session.say(f"The project now uses “{name}”.{queued}")
         if then:
             then()
+        tasks.Worker(session.window).submit(lambda _: background_to_offer(session.desk), offer)
+
+    def offer(found: BackgroundInfo | None) -> None:
+        if found and plain.confirm(session.window, offer_text(found, session.desk), "Change the background"):
+            use_background(session, found.name)
 
     tasks.run(over, "Comparing vocabularies", partial(preview_move, session.desk, name), ask)
