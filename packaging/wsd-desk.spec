@@ -13,6 +13,8 @@ analysis = Analysis(
     pathex=[str(checkout)],
     datas=[
         (str(checkout / "resources"), "wsd_desk/resources"),
+        (str(checkout / "docs"), "wsd_desk/manual/docs"),
+        *((str(checkout / name), "wsd_desk/manual") for name in ("README.md", "CHANGELOG.md", "LICENSE")),
         *collect_data_files("wsd_desk", includes=["**/*.pyi"]),  # they list the names that load lazily
         *copy_metadata("keyring"),
     ],

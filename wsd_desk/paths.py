@@ -14,6 +14,9 @@ _PACKAGE = Path(__file__).parent
 RESOURCES = _PACKAGE / "resources" if (_PACKAGE / "resources").is_dir() else _PACKAGE.parent / "resources"
 """The resources are inside the package once it is installed, and beside it in a checkout."""
 
+MANUAL = _PACKAGE / "manual" if (_PACKAGE / "manual").is_dir() else _PACKAGE.parent
+"""This folder has the README and `docs`, laid out as in a checkout."""
+
 STARTER = "starter"
 """The built-in vocabulary and the built-in background both have this name."""
 

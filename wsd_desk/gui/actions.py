@@ -48,7 +48,7 @@ class Action:
     context: tuple[str, ...] = ()
     """It is in the context menu of these: a `mention`, a `sense`, or the `text` between mentions."""
     button: tuple[str, str] | None = None
-    """This names the row, of a `mention`, a `document` or a `page`, that has a button for it, and the button."""
+    """This names the `CommandRow` that has a button for it, and the button."""
 
     def works_in(self, view: str) -> bool:
         return not self.views or view in self.views
@@ -180,7 +180,12 @@ _SHIFT_ENTER = "Shift+Return", "Shift+Enter"
 # None is a separator. In Annotate and Term, letters are no keys: they filter senses and name lines.
 MENUS: dict[str, tuple[Action | None, ...]] = {
     "&File": (
-        Action("New Project…", Lazy("new_project:NewProjectDialog"), Standard.New),
+        Action(
+            "New Project…",
+            Lazy("new_project:NewProjectDialog"),
+            Standard.New,
+            button=("demo", "New project…"),
+        ),
         Action("Open…", lambda w: opening.choose_files(w, "Open a project or documents"), Standard.Open),
         Action("The Demo", lambda w: opening.open_project(w, demo()), submenu="Open Recent"),
         Action("Save As…", lambda w: projects.save_as(w.session), "Ctrl+Shift+S"),
@@ -545,6 +550,7 @@ MENUS: dict[str, tuple[Action | None, ...]] = {
         Action("Forget PubMed Citations for This Term", Lazy("pubmed:forget_pubmed_for_term"), views=BOTH),
     ),
     "&Help": (
+        Action("Manual", Lazy("manual:show_manual"), "Shift+F1", button=("demo", "Manual")),
         Action("Keys", _show_keys, "F1", hint="all keys"),
         Action("About WSD Desk", lambda w: help_.show_about(w.session)),
     ),

@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QMenu
+from PySide6.QtWidgets import QMenu, QWidget
 
 from wsd_desk.gui import preferences
 from wsd_desk.gui.actions import MENUS, Action, Run, hinted
@@ -34,7 +34,8 @@ class Menus:
         frame.view_changed.connect(self._show_for)
         frame.bottom.hints.clicked.connect(self._run_hint)
         for name in WITH_LISTS:
-            self._add_buttons(name)
+            self._add_buttons(frame.views[name], name)
+        self._add_buttons(frame.tips, "")
         for view in (frame.annotate, frame.terms):
             view.menu_wanted.connect(self._pop_up)
 
@@ -60,10 +61,10 @@ class Menus:
         else:
             self._frame.session.say(f"{action.title}: press one of {action.keys}, or click it.")
 
-    def _add_buttons(self, view: str) -> None:
-        rows = {row.name: row for row in self._frame.views[view].findChildren(CommandRow)}
+    def _add_buttons(self, holder: QWidget, view: str) -> None:
+        rows = {row.name: row for row in holder.findChildren(CommandRow)}
         for action, made in self.actions.items():
-            if action.button and action.works_in(view):
+            if action.button and action.button[0] in rows and action.works_in(view):
                 rows[action.button[0]].add(action.button[1], made, f"{action.title} ({action.key_text()})")
 
     def _pop_up(self, context: str, place: QPoint) -> None:

@@ -99,6 +99,7 @@ QRadioButton::indicator {{ border-radius: 7px; }}
 QRadioButton::indicator:checked {{ border: 4px solid {accent}; width: 6px; height: 6px; }}
 QCheckBox::indicator:disabled {{ border-color: {line}; }}
 QCheckBox::indicator:checked:disabled {{ background: {line}; }}
+QFrame#tips {{ background: {accent_fill}; }}
 QFrame#rule {{ background: {line}; min-height: 1px; max-height: 1px; }}
 """
 
@@ -125,6 +126,11 @@ def apply(name: str = "system", zoom: int = 0) -> None:
     application.setFont(font)
     application.setPalette(_palette(_current))
     application.setStyleSheet(_STYLE.format(**vars(_current), tick=(RESOURCES / "tick.svg").as_posix()))
+
+
+def enlargement() -> float:
+    """Tell how many times larger the text is than that for which sizes in pixels were chosen."""
+    return max(1.0, QApplication.font().pointSizeF() / _MIN_POINTS)
 
 
 def scaled(font: QFont, factor: float = 1, *, bold: bool = False) -> QFont:

@@ -7,6 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox, QListWidget, QMenu, QPushButton, QWidget
 
 from wsd_desk.desk import columns
+from wsd_desk.desk.curating.scores import column_title
 from wsd_desk.errors import DeskError
 from wsd_desk.gui.session import Session
 from wsd_desk.gui.widgets import layouts, plain
@@ -80,7 +81,8 @@ class ColumnsDialog(Dialog):
             self.form = None
             self._scroll.setWidget(plain.Text(str(error), "warning", wrap=True))
         else:
-            use = "Learns from the project's gold." if method.learns else "Uses no labels."
+            use = f"Its column is “{column_title(self.list.currentItem().text())}”. "
+            use += "Learns from the project's gold." if method.learns else "Uses no labels."
             use += "" if method.settings else " It has no settings."
             headings = plain.Text(method.title, "heading", wrap=True), plain.Text(use, "muted", wrap=True)
             self.form = SettingsForm(method.settings, method.texts, headings)

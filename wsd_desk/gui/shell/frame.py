@@ -19,6 +19,7 @@ from wsd_desk.gui.shell import options
 from wsd_desk.gui.shell.bars import BottomBar, TopBar
 from wsd_desk.gui.shell.refresher import Refresher
 from wsd_desk.gui.shell.sidebar import Sidebar
+from wsd_desk.gui.shell.tips import DemoTips
 from wsd_desk.gui.term.view import TermView
 from wsd_desk.gui.widgets import layouts, plain
 from wsd_desk.phrases import counted
@@ -46,7 +47,7 @@ class Frame(QMainWindow):
         self.session = session = Session(desk, self)
         self.refresher = Refresher(session)
         self.top, self.bottom, self.sidebar = TopBar(VIEWS), BottomBar(), Sidebar(session)
-        self.banner = plain.Notice()
+        self.banner, self.tips = plain.Notice(), DemoTips()
         self.annotate, self.terms = AnnotateView(session), TermView(session)
         self.hits = SearchHits(self.annotate)
         self.views: dict[str, QWidget] = {"Annotate": self.annotate, "Term": self.terms}
@@ -61,8 +62,9 @@ class Frame(QMainWindow):
         split = layouts.split((self.sidebar, 220), (self._beside_lists, 1140), name="main")
         split.setStretchFactor(1, 1)
         self._pages.addWidget(split)
-        parts = self.top, layouts.rule(), self.banner, self._pages, layouts.rule(), self.bottom
+        parts = self.top, layouts.rule(), self.banner, self.tips, self._pages, layouts.rule(), self.bottom
         self.setCentralWidget(layouts.column(QWidget(), *parts, grows=self._pages))
+        self.tips.setVisible(self.session.desk.settings.demo)
 
     def _connect(self) -> None:
         session = self.session
@@ -75,6 +77,8 @@ class Frame(QMainWindow):
         self.annotate.moved.connect(self._show_place)
         self.terms.moved.connect(self._show_place)
         self.refresher.counted.connect(self.bottom.show_tally)
+        self.refresher.counted.connect(self.tips.follow_tally)
+        self.view_changed.connect(self.tips.follow_view)
         self.refresher.working.connect(self.bottom.working.setText)
         self.refresher.warned.connect(self.banner.say)
         self.refresher.unmatched.connect(self._show_unmatched)

@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
-from PySide6.QtCore import QEvent, QRect, Qt
+from PySide6.QtCore import QEvent, QRect, QSize, Qt
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import (
     QDialog,
@@ -23,7 +23,7 @@ from PySide6.QtWidgets import (
 )
 
 from wsd_desk.errors import Cancelled, DeskError
-from wsd_desk.gui import preferences, tasks
+from wsd_desk.gui import preferences, tasks, theme
 from wsd_desk.gui.tasks import Done, T, Work
 from wsd_desk.gui.widgets import layouts, plain
 from wsd_desk.gui.widgets.table import TableView
@@ -33,6 +33,7 @@ W = TypeVar("W", bound=QWidget)
 Chooser = Callable[[], Path | None]
 _Button = QDialogButtonBox.StandardButton
 _TITLE_BAR = 38  # pixels; no more is known before the dialog is shown
+_SCROLL_BAR = 12
 _MAX_PROBLEM = 800  # characters; more would push the buttons off the screen
 
 
@@ -54,6 +55,7 @@ class Dialog(QDialog):
 
     `action` names the default button, which calls `submit`; without it, the only button is Close.
     `about` is a remark at the top. A dialog without a `height` is as tall as its rows.
+    Its size grows with the size of text, but stays within the screen: rows that do not fit it scroll.
     """
 
     def __init__(
@@ -68,7 +70,7 @@ class Dialog(QDialog):
     ) -> None:
         super().__init__(parent)
         self.setWindowTitle(title)
-        self.resize(width, height)
+        self.resize((QSize(width, height) * theme.enlargement()).boundedTo(self._room()))
         self._fits_rows = not height
         self._rows: dict[QWidget, list[QWidget]] = {}
         self._job: tasks.Job | None = None
@@ -264,7 +266,18 @@ class Dialog(QDialog):
             height = layout.totalHeightForWidth(width)
         else:
             height = layout.totalSizeHint().height()
-        self.resize(width, height)
+        wanted, room = QSize(width, height), self._room()
+        least = QSize(layout.totalMinimumSize().width(), layout.totalMinimumHeightForWidth(width))
+        least = least.expandedTo(layout.totalMinimumSize())
+        if least.boundedTo(room) != least and self._body.parent() is self:
+            self._layout.insertWidget(0, layouts.scrolling(self._body), 1)
+            self._fits_rows = False
+            layout.activate()
+            wanted += QSize(_SCROLL_BAR, _SCROLL_BAR)
+        self.resize(wanted.boundedTo(room.expandedTo(self.size()) if self.isVisible() else room))
+
+    def _room(self) -> QSize:
+        return self.screen().availableSize() - QSize(8, _TITLE_BAR)
 
 
 class TableDialog(Dialog):
