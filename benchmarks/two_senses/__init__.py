@@ -15,7 +15,7 @@ _MARK = re.compile(r"\[([^|\]]+)\|([^\]]+)\]")
 
 
 def labels(name: str, vocabulary: Vocabulary) -> list[Label]:
-    """Return the marked mentions of the set `development` or `blind`."""
+    """Return the marked mentions of the set `development`, `blind` or `demo`."""
     senses = {
         (term, mark): tuple(ids.split())
         for term, mark, ids in (row.split("\t") for row in _lines("senses.tsv"))

@@ -78,6 +78,14 @@ class Explanation:
         self.rival = max(set(range(len(candidates))) - {self.own}, key=logits.__getitem__, default=self.own)
         shares = dict(zip(FEATURES, ranker.shares(features, self.own).tolist(), strict=True))
         self.values = {group: sum(shares[name] for name in names) for group, names in FEATURE_GROUPS.items()}
+        self.definition = definition_at(self.passage.text, (self.mention.start, self.mention.end))
+        start, end = (
+            self.passage.span(self.passage.sentence(self.found.asked[0])) if self.definition else (0, 0)
+        )
+        if self.definition and start <= self.definition.long_span[0] < end:
+            self.values["defined"] += self.values.pop(
+                "sentence"
+            )  # whose telling words are then the long form's
 
     def evidence(self, ranking: Ranking, more: Sequence[Clue]) -> Evidence:
         words = (Clue(word, round(lead, 2), spans) for word, lead, spans in self._top_words(self.own))
@@ -118,8 +126,7 @@ class Explanation:
         return tuple(self.passage.span((at, at + 1)) for at in positions if 0 <= at < len(self.passage.words))
 
     def _defined(self, side: int) -> tuple[str, Sequence[Span]]:
-        found = definition_at(self.passage.text, (self.mention.start, self.mention.end))
-        if found is None:
+        if (found := self.definition) is None:
             return "not defined here", ()
         label = f"{_DEFINED} “{found.long}”"
         if name_similarities(found.long, self.extractor.profile.phrases)[self.own] < SAME_NAME:
