@@ -15,6 +15,7 @@ from scripts.fit_weights.handicaps import WITHOUT_INDEX
 from scripts.fit_weights.shapes import EVENED, even, few, thinned
 from wsd_desk.methods.fused.calibration import Calibration
 from wsd_desk.methods.fused.corpus.self_training import SelfTraining, shrink_update
+from wsd_desk.methods.fused.features import FEATURES
 from wsd_desk.network import Network
 
 SHARES = {
@@ -39,6 +40,7 @@ SETTINGS: dict[str, dict[str, Any]] = {
     "bare nil": {"shares": SHARES | {"linked": 12}, "decay": 3e-4},
     "corpus": {"shares": SHARES | {"plain": 75}, "hidden": 16, "steps": 3000, "decay": 1.5e-4, "start": 3},
 }
+_ELSEWHERE = np.array([name.endswith(" elsewhere") for name in FEATURES])
 _SHIFTED = 0.4  # of the large pools
 _CLEAR = ("listed", "linked", "written")  # kinds with long lists of candidates
 
@@ -70,12 +72,26 @@ def held_out(
 
 def own_cases(cases: Sequence[TrainingCase], name: str) -> list[TrainingCase]:
     """Return the cases of one of `fused`'s networks. Only those for "nil" may have no right candidate."""
+    random = np.random.default_rng(0)
     own = [case for case in cases if (case.handicap in WITHOUT_INDEX) == name.startswith("bare")]
+    if name == "bare":
+        own = [_unrelated(case, random) for case in own]
     if name.endswith("nil"):
         return own + [
             _without_right(case) for case in own if case.kind in _CLEAR and case.features.shape[1] > 2
         ]
     return [case for case in own if (case.right >= 0).all()]
+
+
+def _unrelated(case: TrainingCase, random: np.random.Generator) -> TrainingCase:
+    """Short texts were made to differ in sense. Lest a network learn to contradict the term's other places, half
+    of them have that evidence reversed."""
+    if case.shape != "short" and case.kind != "written":
+        return case
+    features, rows = case.features.copy(), random.random(len(case.right)) < 0.5
+    reversed_ = np.where(_ELSEWHERE, 2 * features.mean(1, keepdims=True) - features, features)
+    features[rows] = reversed_[rows]
+    return replace(case, features=features)
 
 
 def _without_right(case: TrainingCase) -> TrainingCase:

@@ -10,6 +10,7 @@ from wsd_desk.methods.fused.examples import MAX_EXAMPLES
 from wsd_desk.methods.fused.features import FEATURE_GROUPS, FEATURES, TermFeatures
 from wsd_desk.methods.fused.lexicon import SAME_NAME, name_similarities
 from wsd_desk.methods.fused.profiles import SENSE_FEATURES
+from wsd_desk.methods.fused.rules import adjustments
 from wsd_desk.methods.knowledge import Knowledge
 from wsd_desk.methods.plain_evidence import MAX_REASONS
 from wsd_desk.network import Network
@@ -74,10 +75,13 @@ class Explanation:
         self.names = [found.name if (found := knowledge.concept(id_)) else id_ for id_ in candidates]
         self.own = candidates.index(concept)
         features = extractor.features()[0]
-        logits = ranker.logits(features)
+        ruled = adjustments(features)
+        logits = ranker.logits(features) + sum(ruled.values())
         self.rival = max(set(range(len(candidates))) - {self.own}, key=logits.__getitem__, default=self.own)
         shares = dict(zip(FEATURES, ranker.shares(features, self.own).tolist(), strict=True))
         self.values = {group: sum(shares[name] for name in names) for group, names in FEATURE_GROUPS.items()}
+        for group, added in ruled.items():
+            self.values[group] += float(added[self.own] - added.mean())
         self.definition = definition_at(self.passage.text, (self.mention.start, self.mention.end))
         start, end = (
             self.passage.span(self.passage.sentence(self.found.asked[0])) if self.definition else (0, 0)

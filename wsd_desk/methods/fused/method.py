@@ -14,6 +14,7 @@ from wsd_desk.methods.fused.features import FEATURES, SUPPORT, TermFeatures
 from wsd_desk.methods.fused.network import shipped, shipped_calibration
 from wsd_desk.methods.fused.passages import Occurrences, bounds, passage_reader
 from wsd_desk.methods.fused.profiles import TermProfile
+from wsd_desk.methods.fused.rules import adjustments
 from wsd_desk.methods.protocol import Method
 from wsd_desk.records import Caveat, Clue, ConceptId, Evidence, Mention, Ranking
 
@@ -108,7 +109,8 @@ class Fused(Method):
         for size in {len(mention.candidates) for mention in mentions}:
             rows = [row for row, mention in enumerate(mentions) if len(mention.candidates) == size]
             features = np.array([found[row][0] for row in rows], np.float64)
-            logits, support = self.ranker.logits(features), features[:, :, _SUPPORT]
+            logits = self.ranker.logits(features) + sum(adjustments(features).values())
+            support = features[:, :, _SUPPORT]
             known = np.count_nonzero(features[:, :, _KNOWN], axis=1)
             nil = nil_probabilities(self.nil_detector.logits(features)).tolist()
             for at, row in enumerate(rows):
