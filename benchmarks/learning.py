@@ -120,10 +120,14 @@ def folds():
 
 
 def spans():
-    """Any span with the linker's candidates, as `annotate --keep-spans` ranks them."""
+    """Any span with the linker's candidates, as `annotate --keep-spans` ranks them.
+
+    Of MedMentions' even PMIDs it takes every other one, to save time.
+    """
     for row in linking.ROWS:
         train, test = halves(row)
         excluded = frozenset(each.document.id for each in test)
+        test = [each for each in test if row != "medmentions" or int(each.document.id) % 4 == 0]
         knowledge = Knowledge(VOCABULARY, BACKGROUND, excluded, lexicon=GoldLexicon(train))
         learned, finder = taught("learned", knowledge, labels_in(train)), TermFinder(VOCABULARY)
         labels, firsts, rankings, seconds = labels_in(test), [], [], 0.0

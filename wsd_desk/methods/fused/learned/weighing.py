@@ -55,6 +55,8 @@ _CARRIED = (
     *("lexicon", "whole list", "all linked", "abbreviation", "defined"),
     *("labels others", "reference total", "any lexicon", "any labels total", "linker top"),
 )
+_HEEDED_BY = "same habits", "whole list", "lexicon", "labels total"
+_SURE_LINKER = 0.7  # its first candidate's share
 _DOUBTS = "profiled", "context nil", "context margin", "error of context"
 
 NAMES = {
@@ -85,10 +87,9 @@ def shipped_models() -> Models:
 
 def prior_inputs(measured: np.ndarray) -> Inputs:
     setting = measured[:, :, _at(_SETTING, FEATURES)].mean(1)
-    top = 1 / np.exp(3 * measured[:, :, FEATURES.index("linker lift")]).sum(1)
-    circumstances = np.column_stack([setting, setting[:, _at(_PRESENT, _SETTING)] > 0, top])
+    circumstances = np.column_stack([setting, setting[:, _at(_PRESENT, _SETTING)] > 0, _linker_top(measured)])
     evidence = measured[:, :, _at(PRIOR_EVIDENCE, FEATURES)]
-    evidence[:, :, _at(_REFERRED, PRIOR_EVIDENCE)] *= measured[:, :, _at(("same habits",), FEATURES)]
+    evidence[:, :, _at(_REFERRED, PRIOR_EVIDENCE)] *= _heeded(measured)[:, None, None]
     return Inputs(evidence, circumstances)
 
 
@@ -96,12 +97,12 @@ def carried(measured: np.ndarray, logits: np.ndarray, rivals: list[int]) -> np.n
     """Return the circumstances that the context takes over from the prior of one question."""
     circumstances = prior_inputs(measured[None]).circumstances[0, _at(_CARRIED, _CIRCUMSTANCES)]
     top = 1 / np.exp(logits[rivals] - logits[rivals].max()).sum()
-    known, same = measured[rivals][:, _at(("known", "same habits"), FEATURES)].min(0)
-    return np.append(circumstances, [known, top, same])
+    known = measured[rivals, FEATURES.index("known")].min()
+    return np.append(circumstances, [known, top, *_heeded(measured[None])])
 
 
 def context_inputs(logits: np.ndarray, from_prior: np.ndarray, observed: np.ndarray) -> Inputs:
-    """Take the prior's logits for the rivals, and what is `carried` from it. The last of that is "same habits"."""
+    """Take the prior's logits for the rivals, and what is `carried` from it. The last of that is `_heeded`."""
     evidence = np.concatenate([logits[:, :, None], observed[:, :, _at(_OBSERVED_EVIDENCE, OBSERVED)]], 2)
     own, examples = (
         observed[:, 0, _at(_OBSERVED_CIRCUMSTANCES, OBSERVED)],
@@ -128,6 +129,19 @@ def with_doubts(features: np.ndarray, observed: np.ndarray) -> np.ndarray:
 def nil_chances(offer: Network, features: np.ndarray) -> np.ndarray:
     """Return for each mention the probability that no candidate is right."""
     return 1 / (1 + np.exp(offer.logits(features[:, None])[:, 0].clip(-12, 12)))
+
+
+def _linker_top(measured: np.ndarray) -> np.ndarray:
+    return 1 / np.exp(3 * measured[:, :, FEATURES.index("linker lift")]).sum(1)
+
+
+def _heeded(measured: np.ndarray) -> np.ndarray:
+    """Return how far the reference counts for each question.
+
+    Without gold, nothing says that a text shares the reference's habits, so it does not overrule a sure linker.
+    """
+    same, whole, lexicon, labels = measured[:, 0, _at(_HEEDED_BY, FEATURES)].T
+    return same * ((whole == 0) | (lexicon + labels > 0) | (_linker_top(measured) < _SURE_LINKER))
 
 
 @cache
