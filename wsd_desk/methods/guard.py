@@ -146,6 +146,8 @@ class Guarded(Method):
         return self.unavailable or failed.get(("prepare", mention.term)) or failed.get(("fit", mention.term))
 
     def _score(self, mentions: Sequence[Mention]) -> list[Ranking]:
+        if not self.unavailable and not self._failed and all(mention.candidates for mention in mentions):
+            return self._attempt(mentions)
         obstacles = [self._obstacle(mention) for mention in mentions]
         scored = iter(self._attempt([m for m, why in zip(mentions, obstacles, strict=True) if not why]))
         return [why or next(scored) for why in obstacles]
@@ -168,6 +170,9 @@ def _checked(mention: Mention, ranking: Ranking) -> Ranking:
     """Return the ranking with a plain, finite float for each candidate."""
     if not ranking.scores:
         return ranking if ranking.reason else Ranking.cannot_tell("no reason given")
+    plain = tuple(ranking.scores) == mention.candidates and {*map(type, ranking.scores.values())} == {float}
+    if plain and math.isfinite(sum(ranking.scores.values())):
+        return ranking
     if ranking.scores.keys() != set(mention.candidates):
         raise ValueError("the scores are not one for each candidate")
     scores = {concept: float(ranking.scores[concept]) for concept in mention.candidates}

@@ -1,5 +1,6 @@
 """`learned` starts from a prior, and weighs the context wherever that leaves real rivals."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from math import exp
@@ -68,14 +69,17 @@ class Learned(Method):
 
     def score(self, mentions: Sequence[Mention]) -> list[Ranking]:
         asked = self.signals.asked(mentions)
-        distinct = list(dict.fromkeys(asked))
+        distinct = list(by_question := grouped(zip(asked, range(len(asked)), strict=True)))
         weighed = dict(zip(distinct, self._priors(list(map(self.signals.counted, distinct))), strict=True))
         priors = list(map(weighed.__getitem__, asked))
         revised: dict[int, Draft] = {}
-        for contest, rows in grouped((p.contest, row) for row, p in enumerate(priors) if p.contest).items():
-            model, folds = self.signals.model(*contest), grouped((asked[row][1], row) for row in rows)
+        contested = ((p.contest, (key[1], by_question[key])) for key, p in weighed.items() if p.contest)
+        for contest, groups in grouped(contested).items():
+            model, folds = self.signals.model(*contest), defaultdict[str, list[int]](list)
+            for held_out, rows in groups:
+                folds[held_out] += rows
             if len(folds) > 1:
-                model.read([mentions[row] for row in rows])
+                model.read([mentions[row] for rows in folds.values() for row in rows])
             for held_out, some in folds.items():
                 observed = model.observed([mentions[row] for row in some], held_out)
                 revised.update(zip(some, self._in_context([priors[n] for n in some], observed), strict=True))

@@ -49,8 +49,9 @@ class Signals:
             self._labels[term] = TermLabels(labels, earlier)
 
     def asked(self, mentions: Sequence[Mention]) -> list[Asked]:
-        labels = self._labels
-        held = [labels[m.term].held_out(m) if m.term in labels else "" for m in mentions]
+        held = [""] * len(mentions)
+        for row, labels in self._labelled(mentions):
+            held[row] = labels.held_out(mentions[row])
         return list(zip(self._questions(mentions), held, strict=True))
 
     def counted(self, asked: Asked) -> Counted:
@@ -77,6 +78,15 @@ class Signals:
 
     def beside(self, mentions: Sequence[Mention]) -> Iterator[tuple[int, Sequence[Label]]]:
         """Yield the position of each open mention whose term has labels in its own document, with those."""
-        for row, mention in enumerate(mentions):
-            if mention.term in self._labels and (found := self._labels[mention.term].beside(mention)):
+        for row, labels in self._labelled(mentions):
+            if found := labels.beside(mentions[row]):
                 yield row, found
+
+    def _labelled(self, mentions: Sequence[Mention]) -> list[tuple[int, TermLabels]]:
+        """Find the mentions whose term has labels in their document."""
+        known = self._labels
+        return [
+            (row, known[m.term])
+            for row, m in enumerate(mentions)
+            if m.term in known and m.document.hash in known[m.term].by_document
+        ]

@@ -36,6 +36,7 @@ MAX_USED = 600
 """Of more labels than this the regression takes a sample, which favours those that were a surprise."""
 _EXAMPLES = SUPPORT.index("examples")
 _NIL = _READ.index("context nil")
+_LARGE_BATCH = 500
 _MAX_LOGIT = 12
 _STRONG = 0.6  # a third of a lead over the mean; between two senses it is odds of 36 to 1
 
@@ -57,6 +58,7 @@ class TermModel:
         self._rows: dict[tuple[str, str, tuple], int] = {}
         self._contexts: list[Context] = []
         self._read = np.empty((0, len(senses), len(_READ)))
+        self._stacked: Contexts | None = None
         self._lots = np.empty(0)
         self._given: TermLabels | None = None
         self._used_rows = np.empty(0, int)
@@ -101,9 +103,7 @@ class TermModel:
         logits, probabilities = read[:, :, 0], softmax(3 * read[:, :, 0])
         residuals = labels = np.zeros_like(logits)
         if len(self.used):
-            asked = Contexts.of([self._contexts[row] for row in rows.tolist()])
-            predicted = self._vectors.predict(ridge.duals, asked) + OFFSET * ridge.duals.sum(0)
-            residuals, labels = np.hsplit(predicted, 2)
+            residuals, labels = np.hsplit(self._predicted(ridge.duals, rows) + OFFSET * ridge.duals.sum(0), 2)
         columns = [
             *read.transpose(2, 0, 1),
             *(np.tanh(2 * logits), logits - logits.clip(-_STRONG, _STRONG), logits - ridge.usual_logits / 3),
@@ -132,10 +132,19 @@ class TermModel:
         """Read mentions in one batch, which is faster than a document at a time."""
         self._rows_of(mentions)
 
+    def _predicted(self, duals: np.ndarray, rows: np.ndarray) -> np.ndarray:
+        """A batch of most of the mentions will be asked again after the next decision, so its matrices are kept."""
+        if len(rows) < max(_LARGE_BATCH, self.size / 2):
+            return self._vectors.predict(duals, Contexts.of([self._contexts[row] for row in rows.tolist()]))
+        if self._stacked is None or rows.max() >= len(self._stacked.dense):
+            self._stacked = Contexts.of(self._contexts)
+        return self._vectors.predict(duals, self._stacked)[rows]
+
     def _rows_of(self, mentions: Sequence[Mention], referenced: bool = True) -> np.ndarray:
         """Return where each mention's reading is kept. Only one that is scored needs the reference's features."""
         keys = [(m.document.hash, m.document.id, m.spans) for m in mentions]
-        if new := {key: m for key, m in zip(keys, mentions, strict=True) if key not in self._rows}:
+        if not all(map(self._rows.__contains__, keys)):
+            new = {key: m for key, m in zip(keys, mentions, strict=True) if key not in self._rows}
             self._add(list(new.values()))
             self._rows.update(zip(new, range(len(self._rows), len(self._read)), strict=True))
         rows = np.fromiter(map(self._rows.__getitem__, keys), int, len(keys))
