@@ -139,12 +139,12 @@ def test_an_evaluation_leaves_its_documents_out_of_the_reference_and_says_so(kno
     assert "The reference gold has 30 evaluated documents, which learned does without." in summary.notes
 
 
-def test_the_best_of_poor_candidates_is_not_taken_for_sure(knowledge):
+def test_a_lone_poor_candidate_is_not_taken_for_sure(knowledge):
     asked = [
-        offered(knowledge, f"We saw {written}.", written)
-        for written in ("rhinovirus", "valve replacement cost")
+        offered(knowledge, f"We saw {written}.", written) for written in ("rhinovirus", "bone china teacups")
     ]
     good, poor = Learned(knowledge).score(asked)
+    assert list(poor.scores.values()) == [1]
     assert good.chance(world.RHINOVIRUS) > 0.7
     assert (poor.chance(poor.winner) < 0.5, poor.caveats) == (True, (Caveat.NONE_FITS,))
 

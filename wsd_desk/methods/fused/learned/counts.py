@@ -9,10 +9,6 @@ from typing import NamedTuple, Self
 from wsd_desk.iterables import grouped
 from wsd_desk.linking.reference import form_of
 from wsd_desk.records import ConceptId, Label, Mention, MentionKey
-from wsd_desk.text.abbreviations import is_abbreviation
-
-# Log odds for the sense that a term has elsewhere in its document. A word keeps one less surely.
-_SAME_ABBREVIATION, _SAME_WORD = 3.0, 1.0
 
 Vote = tuple[str, ConceptId, int]
 """A vote is a label's document, concept and form."""
@@ -61,12 +57,6 @@ class SenseCounts:
             SenseTally(self._documents[c], self._formed[c, form], self._mentions[c], *totals)
             for c in candidates
         ]
-
-
-def bonus(mention: Mention, beside: Sequence[Label], concept: ConceptId) -> float:
-    """Return the log odds that a term's labels in the mention's own document add to a concept."""
-    weight = _SAME_ABBREVIATION if is_abbreviation(mention.text) else _SAME_WORD
-    return weight * sum(concept in label.concepts for label in beside) / len(beside)
 
 
 class TermLabels:

@@ -3,14 +3,13 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from math import exp
+from math import exp, log
 
 import numpy as np
 
 from wsd_desk.iterables import grouped
 from wsd_desk.methods.batches import in_groups
 from wsd_desk.methods.fused.learned import prior, weighing
-from wsd_desk.methods.fused.learned.counts import bonus
 from wsd_desk.methods.fused.learned.gates import Inputs
 from wsd_desk.methods.fused.learned.prior import Contest, Counted
 from wsd_desk.methods.fused.learned.reasons import Reasons
@@ -19,11 +18,14 @@ from wsd_desk.methods.protocol import Method
 from wsd_desk.methods.settings import setting
 from wsd_desk.network import softmax
 from wsd_desk.records import AnyCaveat, Caveat, ConceptId, Evidence, Label, Mention, Ranking
+from wsd_desk.text.abbreviations import is_abbreviation
 
 NIL_THRESHOLD = 0.5  # the probability that all the candidates are wrong, from which the curator is told
 MIN_RIVAL = 0.003  # the share that the prior must leave to other senses, for the context to be read
 # Users accept what is above 0.95 unread, so that is kept for what is wrong less than once in a hundred times.
 _LIKELY, _PROMISED, _NEARLY_SURE, _SURE = 0.9, 0.95, 0.99, 0.992
+# Log odds for the sense that a term has elsewhere in its document. A word keeps one less surely.
+_SAME_ABBREVIATION, _SAME_WORD = 3.0, 1.0
 _NOTHING_KNOWN = Ranking.cannot_tell(Caveat.NOTHING_KNOWN)
 
 Draft = tuple[dict[ConceptId, float], float]
@@ -85,7 +87,8 @@ class Learned(Method):
                 revised.update(zip(some, self._in_context([priors[n] for n in some], observed), strict=True))
         for row, labels in self.signals.beside(mentions):
             if priors[row].ranking.scores:
-                revised[row] = _kept_in_document(*revised.get(row, priors[row].draft), mentions[row], labels)
+                bonuses = self._bonuses(priors[row], mentions[row], labels)
+                revised[row] = _kept_in_document(*revised.get(row, priors[row].draft), bonuses)
         rankings = [each.ranking for each in priors]
         for row, (scores, nil) in revised.items():
             rankings[row] = _ranking(scores, nil, priors[row].caveats)
@@ -96,7 +99,9 @@ class Learned(Method):
         if not ranking.scores:
             return Evidence(f"Cannot tell: {ranking.reason}.")
         counted = self.signals.counted(asked)
-        (own,), reasons = self._priors([counted]), Reasons(self.signals, mention, concept, counted, ranking)
+        (own,), beside = self._priors([counted]), dict(self.signals.beside([mention])).get(0, ())
+        bonuses = self._bonuses(own, mention, beside)
+        reasons = Reasons(self.signals, mention, concept, counted, ranking, beside, bonuses)
         inputs = weighing.prior_inputs(own.measured[None])
         if not own.contest or concept not in own.contest.senses:
             return reasons.without_context(self.models.prior.parts(inputs)[0])
@@ -105,6 +110,29 @@ class Learned(Method):
         kept = self.models.context.weights(later.circumstances)[0, 0]
         before = kept * self.models.prior.parts(inputs)[0, own.rivals]
         return reasons.with_context(model, asked[1], before, self.models.context.parts(later)[0])
+
+    def _bonuses(self, own: Prior, mention: Mention, beside: Sequence[Label]) -> dict[ConceptId, float]:
+        """Return the log odds that a term's labels in the mention's own document add: a term mostly keeps one sense.
+
+        They also make up for what that sense lacks at the nearest label, since both places share most evidence.
+        So only what is peculiar to this place can overrule them.
+        """
+        weight = _SAME_ABBREVIATION if is_abbreviation(mention.text) else _SAME_WORD
+        bonuses = {}
+        for concept, places in grouped(
+            (c, label.mention) for label in beside for c in label.concepts
+        ).items():
+            scores, nearest = (
+                own.draft[0],
+                min(places, key=lambda place: (abs(place.start - mention.start), place.start)),
+            )
+            if own.contest:
+                ((scores, _),) = self._in_context(
+                    [own], self.signals.model(*own.contest).observed([nearest], "")
+                )
+            lacking = log(max(scores.values()) / scores[concept]) if concept in scores else 0
+            bonuses[concept] = lacking + weight * len(places) / len(beside)
+        return bonuses
 
     def _priors(self, asked: Sequence[Counted]) -> list[Prior]:
         def weighed(_: int, alike: list[Counted]) -> list[Prior]:
@@ -188,12 +216,9 @@ def _held(chance: float) -> float:
     return max(gentle, _SURE - (_SURE - chance) * (_SURE - _PROMISED) / (_SURE - _NEARLY_SURE))
 
 
-def _kept_in_document(
-    scores: dict[ConceptId, float], nil: float, mention: Mention, labels: Sequence[Label]
-) -> Draft:
-    """Favour the senses that labels give the term in the mention's own document: a term mostly keeps one."""
-    chances = {c: score * (1 - nil) * exp(bonus(mention, labels, c)) for c, score in scores.items()}
-    outside = {concept for label in labels for concept in label.concepts} - chances.keys()
-    nil *= exp(max((bonus(mention, labels, concept) for concept in outside), default=0))
+def _kept_in_document(scores: dict[ConceptId, float], nil: float, bonuses: dict[ConceptId, float]) -> Draft:
+    """Add log odds to some concepts. One that is no candidate adds to none."""
+    chances = {c: score * (1 - nil) * exp(bonuses.get(c, 0)) for c, score in scores.items()}
+    nil *= exp(max((bonus for c, bonus in bonuses.items() if c not in scores), default=0))
     total = sum(chances.values())
     return {concept: own / total for concept, own in chances.items()}, nil / (nil + total)

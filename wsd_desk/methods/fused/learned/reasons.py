@@ -1,18 +1,18 @@
 """This module puts what `learned` has weighed in a curator's words."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from wsd_desk.methods.fused.explanation import MIN_SIMILARITY, nearest_excerpt, summarised
 from wsd_desk.methods.fused.learned import weighing
-from wsd_desk.methods.fused.learned.counts import SenseTally, bonus
+from wsd_desk.methods.fused.learned.counts import SenseTally
 from wsd_desk.methods.fused.learned.prior import Counted
 from wsd_desk.methods.fused.learned.signals import Signals
 from wsd_desk.methods.fused.learned.term_model import TermModel
 from wsd_desk.phrases import counted
-from wsd_desk.records import Clue, Clues, ConceptId, Evidence, Mention, Provenance, Ranking
+from wsd_desk.records import Clue, Clues, ConceptId, Evidence, Label, Mention, Provenance, Ranking
 
 _MATCHED = {
     Provenance.LONG_FORM: "the long form is one of its names",
@@ -36,6 +36,9 @@ class Reasons:
     concept: ConceptId
     counted: Counted
     ranking: Ranking
+    beside: Sequence[Label]
+    """These are the term's labels in the same document, which add the `bonuses`."""
+    bonuses: Mapping[ConceptId, float]
 
     def without_context(self, parts: np.ndarray) -> Evidence:
         if len(parts) > 1:
@@ -129,11 +132,11 @@ class Reasons:
         )
 
     def _beside(self) -> Sequence[Clue]:
-        if not (labels := [label for _, found in self.signals.beside([self.mention]) for label in found]):
+        if not self.beside:
             return ()
-        votes = [bonus(self.mention, labels, concept) for concept in self.ranking.scores]
-        lead = bonus(self.mention, labels, self.concept) - sum(votes) / len(votes)
-        spans = tuple(span for label in labels for span in label.mention.spans)
+        scores = self.ranking.scores
+        lead = self.bonuses.get(self.concept, 0) - sum(self.bonuses.get(c, 0) for c in scores) / len(scores)
+        spans = tuple(span for label in self.beside for span in label.mention.spans)
         return [Clue(f"you chose {_side(lead)} in this document", lead, spans)]
 
     def _likeness(self, model: TermModel, held_out: str, pull: float) -> Clue:
