@@ -42,7 +42,7 @@ def test_sorting_reaches_the_whole_term_and_a_word_is_a_group(view, press, settl
 
 
 def test_enter_in_a_sorted_page_saves_the_suggestion_beside_each_line(view, press, settle):
-    click(view.window(), "Right word")
+    click(view.window(), "Right")
     settle()
     shown = {line.mention.key: (line.suggested,) for line in view.page.lines}
     assert len(set(shown.values())) == 2 and "Cold Temperature" in view.page.describe(0, 0)

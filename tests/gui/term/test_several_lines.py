@@ -206,3 +206,13 @@ def test_a_double_click_opens_the_line(view):
     QTest.mouseClick(view.page.viewport(), LEFT, pos=at_line(view.page, 4))
     QTest.mouseDClick(view.page.viewport(), LEFT, pos=at_line(view.page, 4))
     assert (view.window().view_name, view.window().annotate.mention) == ("Annotate", mention)
+
+
+def test_the_very_next_page_has_learned_from_a_correction(desk, on_term, press, settle):
+    desk.configure(suggestion="mfs", columns=("mfs",))
+    view = on_term("cold", *map(ILL.format, range(60)))
+    second = view.senses[1].concept.id
+    assert second not in {line.suggested for line in view.page.lines}
+    press("Ctrl+A", "2", "Return")
+    settle()
+    assert {line.suggested for line in view.page.lines} == {second}

@@ -70,6 +70,8 @@ class FetchedLines(NamedTuple):
     again: list[ConcordanceLine]
     new: list[ConcordanceLine]
     cursor: _Cursor
+    corrections: int
+    """So many had been noted when the ranking began."""
 
 
 class Concordance:
@@ -97,6 +99,7 @@ class Concordance:
         self._first, self._unfetched = frozenset(mention.key for mention in first), tuple(first)
         self._ahead: list[ConcordanceLine] = []
         self._cursor = _Cursor()
+        self._corrections = self._learned = 0
 
     @property
     def matches(self) -> int | None:
@@ -108,16 +111,23 @@ class Concordance:
         """Make a job for any thread, which ranks what lies ahead again and reads further."""
         wanted = 0 if self._cursor.exhausted else max(0, _AHEAD - len(self._ahead))
         ahead = [line.mention for line in self._ahead]
-        return partial(self._fetch, ahead, self._unfetched, self._cursor, wanted)
+        return partial(self._fetch, ahead, self._unfetched, self._cursor, wanted, self._corrections)
 
     def take(self, fetched: FetchedLines) -> None:
         """Use the result of the last `fetcher`. The page on screen stays as it is."""
         again = {line.mention.key: line for line in fetched.again}
         self._ahead = [again.get(line.mention.key, line) for line in self._ahead] + fetched.new
-        self._unfetched, self._cursor = (), fetched.cursor
+        self._unfetched, self._cursor, self._learned = (), fetched.cursor, fetched.corrections
+
+    def note_decision(self, lines: Sequence[ConcordanceLine], concepts: Sequence[ConceptId]) -> None:
+        """Have the next page wait for a new ranking, if this decision corrects a suggestion or fills a gap."""
+        unblind = (line for line in lines if line.group.kind is not GroupKind.BLIND)
+        self._corrections += bool(concepts) and any(line.suggested not in concepts for line in unblind)
 
     def can_turn(self, room: int) -> bool:
-        """Tell whether enough has been fetched for the next page."""
+        """Tell whether enough has been fetched for the next page, and ranked since the last correction."""
+        if self._ahead and self._learned != self._corrections:
+            return False
         return self._cursor.exhausted or len(self._ahead) >= min(room, MAX_LINES)
 
     def turn(self, room: int) -> None:
@@ -201,6 +211,7 @@ class Concordance:
         first: Sequence[Mention],
         cursor: _Cursor,
         wanted: int,
+        corrections: int,
         progress: Progress,
     ) -> FetchedLines:
         read, cursor = self._read(cursor, wanted, progress)
@@ -214,7 +225,7 @@ class Concordance:
                 m.key: ranking for m, ranking in zip(undecided, self._ranker.rank(undecided), strict=True)
             }
             lines += (self._line(state, rankings.get(state.mention.key)) for state in states)
-        return FetchedLines(lines[: len(ahead)], lines[len(ahead) :], cursor)
+        return FetchedLines(lines[: len(ahead)], lines[len(ahead) :], cursor, corrections)
 
     def _line(self, state: MentionState, ranking: Ranking | None) -> ConcordanceLine:
         if ranking is None:

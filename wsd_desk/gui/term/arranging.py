@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QLineEdit, QWidget
+from PySide6.QtWidgets import QLineEdit, QToolButton, QWidget
 
 from wsd_desk.desk.curating.neighbours import SIDES, Arrangement, Side
 from wsd_desk.gui import tasks
@@ -20,13 +20,13 @@ class _WordField(QLineEdit):
     left = Signal()
 
     def __init__(self, side: Side) -> None:
-        super().__init__(placeholderText="filter", clearButtonEnabled=True)
+        super().__init__(placeholderText=f"{side} word", clearButtonEnabled=True)
         self.setAccessibleName(f"Word to the {side}")
         self.setToolTip(f"Show only the lines with this word to the {side}. End it with * for any ending.")
 
     def event(self, event: QEvent) -> bool:
         if event.type() in (QEvent.Type.FontChange, QEvent.Type.Polish):
-            self.setMaximumWidth(7 * self.fontMetrics().height())
+            self.setMaximumWidth(8 * self.fontMetrics().height())
         if isinstance(event, QKeyEvent):
             if event.type() == QEvent.Type.ShortcutOverride and event.key() in _LEAVING:
                 event.accept()
@@ -37,6 +37,16 @@ class _WordField(QLineEdit):
                 self.left.emit()
                 return True
         return super().event(event)
+
+
+def _sorter(side: Side) -> QToolButton:
+    button = QToolButton()
+    button.setText(side.capitalize())
+    button.setToolTip(f"Sort the lines by the word to the {side}. Another click groups them by sense again.")
+    button.setProperty("role", "command")
+    button.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    button.setCheckable(True)
+    return button
 
 
 class ArrangingBar(QWidget):
@@ -50,12 +60,11 @@ class ArrangingBar(QWidget):
         super().__init__()
         self.arrangement = Arrangement()
         self.fields = {side: _WordField(side) for side in SIDES}
-        self.sorters = {side: plain.chip(f"Sort by the word to the {side}, or stop.") for side in SIDES}
+        self.sorters = {side: _sorter(side) for side in SIDES}
         self._pause = tasks.timer(self, _PAUSE_SECONDS, self._read_fields, once=True)
-        parts = self.sorters["left"], *self.fields.values(), self.sorters["right"]
-        layouts.beside(*parts, shares=(), parent=self)
+        parts = plain.Text("Sort by", "muted"), *self.sorters.values(), plain.Text("Filter", "muted")
+        layouts.beside(*parts, *self.fields.values(), shares=(), parent=self)
         for side in SIDES:
-            self.sorters[side].setFocusPolicy(Qt.FocusPolicy.NoFocus)
             self.sorters[side].clicked.connect(lambda _=False, side=side: self.switch_sort(side))
             self.fields[side].textEdited.connect(lambda: self._pause.start())
             self.fields[side].left.connect(self._read_fields)
@@ -95,4 +104,4 @@ class ArrangingBar(QWidget):
     def _show(self, arrangement: Arrangement) -> None:
         self.arrangement = arrangement
         for side, sorter in self.sorters.items():
-            sorter.setText(f"{'▾ ' * (side == arrangement.sort)}{side.capitalize()} word")
+            sorter.setChecked(side == arrangement.sort)

@@ -7,7 +7,7 @@ from PySide6.QtCore import QPoint, QRect, Qt
 from PySide6.QtGui import QKeyEvent, QShowEvent
 from PySide6.QtWidgets import QCheckBox, QWidget
 
-from wsd_desk.desk.curating.concordance import Concordance, FetchedLines
+from wsd_desk.desk.curating.concordance import Concordance, ConcordanceLine, FetchedLines, GroupKind
 from wsd_desk.desk.curating.lines import QUEUE, decide_lines, flag_lines, retract_lines
 from wsd_desk.desk.curating.marks import Mark
 from wsd_desk.desk.curating.neighbours import NeighbourIndex, Side, neighbours_of
@@ -70,7 +70,7 @@ class TermView(deciding.DecidingView):
         about = self.title, self.about, CommandRow("mention"), CommandRow("page")
         heading = layouts.row(QWidget(), *about, grows=self.about, margins=(14, 2, 8, 0))
         tools = self.arranging, self.with_decided, CommandRow("moving")
-        bar = layouts.row(QWidget(), *tools, grows=self.arranging, margins=(8, 1, 8, 1))
+        bar = layouts.row(QWidget(), *tools, grows=self.arranging, margins=(14, 1, 8, 1))
         below = layouts.split((self.legend, 480), (self.text, 620), name="context")
         halves = layouts.split((self.page, 520), (below, 130), down=True, name="term")
         layouts.column(self, heading, bar, self.guideline, halves, grows=halves)
@@ -91,6 +91,8 @@ class TermView(deciding.DecidingView):
         lines, places = self.page.selected_lines, self.page.selection.places
         with self.session.methods.held():
             if self._may_change() and self.save(partial(decide_lines, self.desk, lines, decision, found)):
+                if self.concordance:
+                    self.concordance.note_decision(lines, decision.concepts)
                 if len(lines) > 1:
                     names = {concept.id: concept.name for concept in found}
                     words = decision_text(decision, lambda id_: names.get(id_) or self.desk.concept_name(id_))
@@ -336,10 +338,15 @@ class TermView(deciding.DecidingView):
         self.legend.show_senses(self.senses)
         self.text.show_document(mention.document if mention else None)
         if mention and self.state:
-            beside = (line.state for line in self.page.lines if line.mention.document == mention.document)
-            marks = [Mark(state.mention, status_of(self.desk, state)) for state in beside]
+            beside = (line for line in self.page.lines if line.mention.document == mention.document)
+            marks = [self._mark(line) for line in beside]
             self.text.show_marks(sorted(marks, key=lambda mark: mark.mention.spans), mention)
         self._tell_selection()
+
+    def _mark(self, line: ConcordanceLine) -> Mark:
+        concepts = (line.suggested,) if line.suggested and is_open(self.desk, line.state) else ()
+        doubtful = bool(concepts) and line.group.kind is GroupKind.DOUBTFUL
+        return Mark(line.mention, status_of(self.desk, line.state), concepts=concepts, doubtful=doubtful)
 
     def _tell_selection(self) -> None:
         if self.isVisible():
