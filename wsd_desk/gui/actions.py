@@ -229,6 +229,18 @@ MENUS: dict[str, tuple[Action | None, ...]] = {
         Action("Edit the Local Concept…", lambda w: w.gold.edit(), "F2", GOLD),
         Action("Edit the Local Concept…", Lazy("local_concept:edit_selected"), "F2", BOTH, context=SENSE),
         None,
+        Action("Select the Group", lambda w: w.terms.page.select_group(), "*", TERM, context=MENTION),
+        Action(
+            "Select the Document's Lines",
+            lambda w: w.terms.page.select_document(),
+            "=",
+            TERM,
+            context=MENTION,
+        ),
+        Action(
+            "Select the Page", lambda w: w.terms.page.select_all(), Standard.SelectAll, TERM, context=MENTION
+        ),
+        Action("Drop the Selection or the Filter", lambda w: w.terms.let_go(), "Esc", TERM),
         Action(
             "Add the Selection as a Mention",
             lambda w: editing.add_mention(w.annotate),
@@ -273,18 +285,6 @@ MENUS: dict[str, tuple[Action | None, ...]] = {
         Action("Select a Line", None, "a–z", TERM, "line"),
         Action("Add or Drop a Line", None, "Shift+a–z", TERM, "more lines"),
         Action("Select a Range of Lines", None, "Shift+Arrows", TERM),
-        Action("Select the Group", lambda w: w.terms.page.select_group(), "*", TERM, context=MENTION),
-        Action(
-            "Select the Document's Lines",
-            lambda w: w.terms.page.select_document(),
-            "=",
-            TERM,
-            context=MENTION,
-        ),
-        Action(
-            "Select the Page", lambda w: w.terms.page.select_all(), Standard.SelectAll, TERM, context=MENTION
-        ),
-        Action("Drop the Selection or the Filter", lambda w: w.terms.let_go(), "Esc", TERM),
         Action("Choose a Sense", None, "1–9", ANSWERING, "choose"),
         Action("Settle on a Curator's Answer", None, "a–g", REVIEW),
         *map(_digit, "123456789"),

@@ -29,6 +29,8 @@ from wsd_desk.text.tokens import tokenize
 
 Show = Literal["all", "open", "done", "unsettled", "disputed", "flagged"]
 """`done` ones are finished. `unsettled` ones have a mention that is waiting, unsure or disputed."""
+Place = tuple[int, int, str]
+"""A mention's place is its document's number, its start and its spans, as the index has them."""
 Order = Literal["reading", "term", "random"]
 
 _SHOW = {
@@ -171,7 +173,12 @@ class Lists:
         rows = self._rows(f"SELECT {columns} FROM mentions WHERE {ANY_STATUS} AND term = ?", [term])
         return [MentionRow._make((*row[:-2], split_ids(row[-2]), split_ids(row[-1]))) for row in rows]
 
-    def mentions_at(self, rows: Iterable[MentionRow]) -> list[Mention]:
+    def term_places(self, term: str, status: Status | None = None) -> list[Place]:
+        """List where a term's mentions are, in reading order. That is far quicker than `term_rows`."""
+        sql = f"SELECT {', '.join(_PLACE)} FROM mentions WHERE {_has(status)} AND term = ?"
+        return sorted(self._rows(sql, [term]))
+
+    def mentions_at(self, rows: Iterable[MentionRow | Place]) -> list[Mention]:
         return [
             m for row in rows for m in self._mentions("document = ? AND start = ? AND spans = ?", row[:3])
         ]

@@ -14,7 +14,7 @@ from wsd_desk.desk.desk import Choice, Desk, MentionState
 from wsd_desk.desk.ranker import Ranker
 from wsd_desk.iterables import chunks
 from wsd_desk.progress import Progress
-from wsd_desk.project.lists import MentionRow
+from wsd_desk.project.lists import Place
 from wsd_desk.records import Caveat, ConceptId, Mention, Ranking
 
 MAX_LINES = 26  # on a page, so that each has a letter
@@ -59,7 +59,7 @@ class _Cursor(NamedTuple):
     """Reading goes on after the mention `last` or, if the lines are arranged, after so many of their `rows`."""
 
     last: Mention | None = None
-    rows: list[MentionRow] | None = None
+    rows: list[Place] | None = None
     taken: int = 0
     exhausted: bool = False
 
@@ -201,9 +201,8 @@ class Concordance:
         if (rows := cursor.rows) is None:
             rows = self.neighbours.arranged(self.arrangement, self.only_open, progress)
         end = cursor.taken + wanted
-        return self.desk.lists.mentions_at(rows[cursor.taken : end]), _Cursor(
-            None, rows, end, end >= len(rows)
-        )
+        read = self.desk.lists.mentions_at(rows[cursor.taken : end])
+        return read, _Cursor(None, rows, end, end >= len(rows))
 
     def _fetch(
         self,

@@ -2,13 +2,14 @@
 
 import re
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from wsd_desk.desk.desk import Desk
 from wsd_desk.iterables import chunks
 from wsd_desk.progress import Progress
 from wsd_desk.project.entries import subject_spans
-from wsd_desk.project.lists import MentionRow
+from wsd_desk.project.lists import Place
 from wsd_desk.records import Mention
 
 Side = Literal["left", "right"]
@@ -22,14 +23,14 @@ _READ_AT_ONCE = 200
 class Neighbours(NamedTuple):
     """These are the two words or signs on each side of a mention, without case, and the nearest first."""
 
-    left: tuple[str, ...]
-    right: tuple[str, ...]
+    left: str
+    right: str
 
-    def on(self, side: Side) -> tuple[str, ...]:
+    def on(self, side: Side) -> str:
         return self.left if side == "left" else self.right
 
     def word(self, side: Side) -> str:
-        return next(iter(self.on(side)), "")
+        return self.on(side).partition(" ")[0]
 
 
 def neighbours_of(mention: Mention) -> Neighbours:
@@ -38,7 +39,7 @@ def neighbours_of(mention: Mention) -> Neighbours:
 
 def _around(text: str, start: int, end: int) -> Neighbours:
     before, after = _words(text[max(0, start - _REACH) : start]), _words(text[end : end + _REACH])
-    return Neighbours(tuple(before[:-3:-1]), tuple(after[:2]))
+    return Neighbours(" ".join(before[:-3:-1]), " ".join(after[:2]))
 
 
 def _words(text: str) -> list[str]:
@@ -64,16 +65,18 @@ class Arrangement:
         return self.left if side == "left" else self.right
 
     def keeps(self, neighbours: Neighbours) -> bool:
-        return all(_fits(self.wanted(side), neighbours.on(side), side) for side in SIDES)
+        return (not self.left or bool(_pattern(self.left, "left").match(neighbours.left))) and (
+            not self.right or bool(_pattern(self.right, "right").match(neighbours.right))
+        )
 
 
-def _fits(typed: str, found: tuple[str, ...], side: Side) -> bool:
-    if not typed:
-        return True
+@lru_cache(8)
+def _pattern(typed: str, side: Side) -> re.Pattern[str]:
     any_ending = len(typed) > 1 and typed.endswith("*")
-    wanted = _words(typed[:-1] if any_ending else typed)
-    nearest = " ".join(found[: len(wanted)][:: -1 if side == "left" else 1])
-    return nearest.startswith(" ".join(wanted)) if any_ending else nearest == " ".join(wanted)
+    words = list(map(re.escape, _words(typed[:-1] if any_ending else typed)))
+    if words and any_ending:
+        words[-1] += r"\w*"
+    return re.compile(" ".join(words[::-1] if side == "left" else words) + "( |$)")
 
 
 class NeighbourIndex:
@@ -81,22 +84,19 @@ class NeighbourIndex:
 
     def __init__(self, desk: Desk, term: str) -> None:
         self._desk, self.term = desk, term
-        self._known: dict[tuple[int, str], Neighbours] = {}
+        self._known: dict[Place, Neighbours] = {}
 
-    def arranged(self, arrangement: Arrangement, only_open: bool, progress: Progress) -> list[MentionRow]:
+    def arranged(self, arrangement: Arrangement, only_open: bool, progress: Progress) -> list[Place]:
         """List all the term's mentions that an arrangement keeps, in its order or else in reading order."""
-        rows = [row for row in self._desk.lists.term_rows(self.term) if row.status == "open" or not only_open]
-        rows.sort()
-        kept: list[tuple[tuple[str, ...], MentionRow]] = []
-        for number, some in enumerate(chunks(rows, _READ_AT_ONCE)):
-            progress("Reading the lines", number * _READ_AT_ONCE, len(rows))
-            unread = [row for row in some if (row.document, row.spans) not in self._known]
-            documents = dict(self._desk.project.documents({row.document for row in unread})) if unread else {}
-            for row in unread:
-                if document := documents.get(row.document):
-                    spans = subject_spans(row.spans)
-                    self._known[row.document, row.spans] = _around(document.text, spans[0][0], spans[-1][1])
-            for row in some:
-                if (found := self._known.get((row.document, row.spans))) and arrangement.keeps(found):
-                    kept.append((found.on(arrangement.sort) if arrangement.sort else (), row))
-        return [row for _, row in sorted(kept, key=lambda pair: pair[0])]
+        known, places = self._known, self._desk.lists.term_places(self.term, "open" if only_open else None)
+        unread = [place for place in places if place not in known]
+        for number, some in enumerate(chunks(unread, _READ_AT_ONCE)):
+            progress("Reading the lines", number * _READ_AT_ONCE, len(unread))
+            documents = dict(self._desk.project.documents({place[0] for place in some}))
+            for place in some:
+                if document := documents.get(place[0]):
+                    known[place] = _around(document.text, place[1], subject_spans(place[2])[-1][1])
+        kept = [place for place in places if place in known and arrangement.keeps(known[place])]
+        if side := arrangement.sort:
+            kept.sort(key=lambda place: known[place].on(side))
+        return kept

@@ -62,8 +62,11 @@ class ArrangingBar(QWidget):
         self.fields = {side: _WordField(side) for side in SIDES}
         self.sorters = {side: _sorter(side) for side in SIDES}
         self._pause = tasks.timer(self, _PAUSE_SECONDS, self._read_fields, once=True)
-        parts = plain.Text("Sort by", "muted"), *self.sorters.values(), plain.Text("Filter", "muted")
-        layouts.beside(*parts, *self.fields.values(), shares=(), parent=self)
+        sort_by, filter_by = plain.Text("Sort by", "muted"), plain.Text("Filter by", "muted")
+        filter_by.setIndent(14)
+        layouts.beside(
+            sort_by, *self.sorters.values(), filter_by, *self.fields.values(), shares=(), parent=self
+        )
         for side in SIDES:
             self.sorters[side].clicked.connect(lambda _=False, side=side: self.switch_sort(side))
             self.fields[side].textEdited.connect(lambda: self._pause.start())

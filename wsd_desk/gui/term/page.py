@@ -31,7 +31,6 @@ LETTERS = string.ascii_lowercase
 _SHIFT, _CTRL = Qt.KeyboardModifier.ShiftModifier, Qt.KeyboardModifier.ControlModifier
 _TIGHT, _ROOMY = 1.5, 2.0  # a row's height in lines of text
 _FULL_PAGE = MAX_LINES + 4  # rows, with the usual headings
-_CONTEXT = 240  # characters on each side; more than a screen shows
 _KINDS = {
     GroupKind.SUGGESTED: "suggested",
     GroupKind.DOUBTFUL: "doubtful: read these closely",
@@ -223,7 +222,8 @@ class TermPage(PaintedTable):
         suggestion = "" if self._headed else " · ".join(filter(None, self._heading(line.group)))
         about = document.id, title, state_text(self._desk, line.state), suggestion
         chosen = " (selected)" * (entry in self.selection.places)
-        return f"{LETTERS[entry]}{chosen}: {line.mention.in_context(160)}\n{' · '.join(filter(None, about))}"
+        context = line.mention.in_context(painting.CONTEXT)
+        return f"{LETTERS[entry]}{chosen}: {context}\n{' · '.join(filter(None, about))}"
 
     def paint_current(self, painter: QPainter, area: QRectF) -> None:
         """The selection is painted with the lines."""
@@ -289,7 +289,7 @@ class TermPage(PaintedTable):
         if tag := self._tag(line):
             room = inner.adjusted(inner.width() * 0.74, 0, 0, 0)
             inner.setRight(inner.right() - painting.pill(painter, room, *tag, small))
-        self._paint_context(painter, inner, middle, line)
+        painting.in_context(painter, inner, middle, line.mention, font)
 
     def _id_width(self) -> int:
         longest = max((line.mention.document.id for line in self.lines), key=len)
@@ -311,18 +311,3 @@ class TermPage(PaintedTable):
         if line.group.kind is GroupKind.DOUBTFUL:
             return f"? {words}", colours.open, colours.open_fill
         return words, colours.accent, colours.window
-
-    def _paint_context(self, painter: QPainter, area: QRectF, middle: float, line: ConcordanceLine) -> None:
-        colours, font, mention, text = theme.colours(), self.font(), line.mention, line.mention.document.text
-        painter.setFont(font)
-        metrics, gap = painter.fontMetrics(), painter.fontMetrics().horizontalAdvance(" ")
-        reach = min(_CONTEXT, int(area.width()) // (2 * gap) + 20)  # few letters are narrower than a space
-        before, after = text[max(0, mention.start - reach) : mention.start], text[mention.end :][:reach]
-        left = area.adjusted(0, 0, middle - area.right() - gap * before[-1:].isspace(), 0)
-        painter.setPen(QColor(colours.text))
-        shown = metrics.elidedText(single_spaced(before), Qt.TextElideMode.ElideLeft, int(left.width()))
-        painter.drawText(left, painting.RIGHT, shown)
-        area.setLeft(middle)
-        bold = theme.scaled(font, bold=True)
-        painting.flow(painter, area, mention.text, colours.accent, bold, gap * after[:1].isspace())
-        painting.text(painter, area, after, colours.text, font)

@@ -3,15 +3,15 @@
 from collections.abc import Sequence
 
 from PySide6.QtCore import QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QMouseEvent, QPainter
+from PySide6.QtGui import QPainter
 
 from wsd_desk.desk.curating.senses import Sense
 from wsd_desk.gui import theme
 from wsd_desk.gui.widgets import painting
-from wsd_desk.gui.widgets.painted_table import PaintedTable
+from wsd_desk.gui.widgets.choice_table import ChoiceTable
 
 
-class SenseList(PaintedTable):
+class SenseList(ChoiceTable):
     """This lists the selected line's senses with their digits. Those that only its document brings come last."""
 
     chosen = Signal(str)
@@ -21,7 +21,6 @@ class SenseList(PaintedTable):
         super().__init__("Senses of the selected line", lines=1.4)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.senses: Sequence[Sense] = ()
-        self._second_click = False
 
     @property
     def sense(self) -> Sense | None:
@@ -38,27 +37,8 @@ class SenseList(PaintedTable):
         if self.senses:
             self.go_to((max(self.row, 0) - 1 if by < 0 else self.row + 1) % len(self.senses))
 
-    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        super().mouseReleaseEvent(event)
-        if self._on_key(event) and not self._second_click:  # or a double click would decide two lines
-            self._choose_at(event)
-
-    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
-        self._second_click = True
-        if not self._on_key(event):
-            self._choose_at(event)
-
-    def mousePressEvent(self, event: QMouseEvent) -> None:
-        self._second_click = False
-        super().mousePressEvent(event)
-
-    def _on_key(self, event: QMouseEvent) -> bool:
-        return event.position().x() < 1.7 * self.row_height
-
-    def _choose_at(self, event: QMouseEvent) -> None:
-        row = self.rowAt(int(event.position().y()))
-        if row >= 0 and row == self.row and event.button() == Qt.MouseButton.LeftButton:
-            self.chosen.emit(self.senses[row].concept.id)
+    def choose(self, row: int, column: int) -> None:
+        self.chosen.emit(self.senses[row].concept.id)
 
     def describe(self, row: int, column: int) -> str:
         sense, concept = self.senses[row], self.senses[row].concept
