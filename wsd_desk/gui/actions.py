@@ -436,7 +436,15 @@ MENUS: dict[str, tuple[Action | None, ...]] = {
         Action(
             "Gold of the Selected Concept", lambda w: w.show_gold_of_selected(), views=BOTH, context=SENSE
         ),
-        Action("Skip", lambda w: w.review.advance(), "Space", REVIEW, "skip", repeats=True),
+        Action(
+            "Skip",
+            lambda w: w.review.advance(),
+            "Space",
+            REVIEW,
+            "skip",
+            repeats=True,
+            button=("mention", "Skip"),
+        ),
         Action("Back", lambda w: w.review.back(), "Backspace", REVIEW, repeats=True),
         Action("Next List", lambda w: w.review.switch_queue(1), ".", REVIEW, "next list"),
         Action("Previous List", lambda w: w.review.switch_queue(-1), ",", REVIEW),

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QMenu, QWidget
 
 from wsd_desk.gui import preferences
 from wsd_desk.gui.actions import MENUS, Action, Run, hinted
-from wsd_desk.gui.shell.frame import WITH_LISTS, Frame
+from wsd_desk.gui.shell.frame import Frame
 from wsd_desk.gui.widgets import plain
 from wsd_desk.gui.widgets.commands import CommandRow
 from wsd_desk.phrases import shortened
@@ -33,8 +33,6 @@ class Menus:
         self._list_recent(self.submenus["Open Recent"])
         frame.view_changed.connect(self._show_for)
         frame.bottom.hints.clicked.connect(self._run_hint)
-        for name in WITH_LISTS:
-            self._add_buttons(frame.views[name], name)
         self._add_buttons(frame.tips, "")
         for view in (frame.annotate, frame.terms):
             view.menu_wanted.connect(self._pop_up)
@@ -44,6 +42,7 @@ class Menus:
 
     def _show_for(self, view: str) -> None:
         """Offer what works in a view. A hidden action gives up its keys."""
+        self._add_buttons(self._frame.views[view], view)
         for action, made in self.actions.items():
             made.setVisible(action.works_in(view))
             if view in action.views:
@@ -62,7 +61,7 @@ class Menus:
             self._frame.session.say(f"{action.title}: press one of {action.keys}, or click it.")
 
     def _add_buttons(self, holder: QWidget, view: str) -> None:
-        rows = {row.name: row for row in holder.findChildren(CommandRow)}
+        rows = {row.name: row for row in holder.findChildren(CommandRow) if not row.buttons}
         for action, made in self.actions.items():
             if action.button and action.button[0] in rows and action.works_in(view):
                 rows[action.button[0]].add(action.button[1], made, f"{action.title} ({action.key_text()})")

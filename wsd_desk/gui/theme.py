@@ -91,12 +91,12 @@ QTreeView::item {{ padding: 3px 5px; }}
 QTreeView::item:selected, QTableView::item:selected, QListWidget::item:selected {{
     background: {accent_fill}; color: {text}; }}
 QCheckBox::indicator, QRadioButton::indicator, QAbstractItemView::indicator {{
-    background: {base}; border: 1px solid {muted}; border-radius: 3px; width: 12px; height: 12px; }}
+    background: {base}; border: 1px solid {muted}; border-radius: 3px; width: {box}px; height: {box}px; }}
 QCheckBox::indicator:checked, QAbstractItemView::indicator:checked {{
     background: #1f7ac2; border-color: #1f7ac2; image: url("{tick}"); }}
 QCheckBox::indicator:indeterminate, QAbstractItemView::indicator:indeterminate {{ background: {muted}; }}
-QRadioButton::indicator {{ border-radius: 7px; }}
-QRadioButton::indicator:checked {{ border: 4px solid {accent}; width: 6px; height: 6px; }}
+QRadioButton::indicator {{ border-radius: {round}px; }}
+QRadioButton::indicator:checked {{ border: 4px solid {accent}; width: {dot}px; height: {dot}px; }}
 QCheckBox::indicator:disabled {{ border-color: {line}; }}
 QCheckBox::indicator:checked:disabled {{ background: {line}; }}
 QFrame#tips {{ background: {accent_fill}; }}
@@ -125,7 +125,11 @@ def apply(name: str = "system", zoom: int = 0) -> None:
     font.setPointSizeF(max(font.pointSizeF(), _MIN_POINTS) + zoom)
     application.setFont(font)
     application.setPalette(_palette(_current))
-    application.setStyleSheet(_STYLE.format(**vars(_current), tick=(RESOURCES / "tick.svg").as_posix()))
+    box = 2 * round(6 * enlargement())  # the side of a check box
+    sizes = {"box": box, "round": box // 2 + 1, "dot": box - 6}
+    application.setStyleSheet(
+        _STYLE.format(**vars(_current), **sizes, tick=(RESOURCES / "tick.svg").as_posix())
+    )
 
 
 def enlargement() -> float:

@@ -12,6 +12,7 @@ from wsd_desk.text.tokens import tokenize, words
 MAX_REASONS = 3
 SMALL_WORDS = "(stop words and single letters)"
 _NAMED = 3  # words in one reason
+_MIN_SHARE = 0.1  # of the strongest word's weight, for another to be named beside it
 
 
 def is_telling(word: str) -> bool:
@@ -37,7 +38,8 @@ def naming(sentence: str, document: Document, clues: Iterable[Clue], sign: int =
     """Return one reason, or none, in which `{}` stands for the words that count most for the sense, or against it."""
     found: dict[str, Clue] = {}
     for clue in sorted(clues, key=lambda clue: -sign * (clue.value or 0)):
-        if sign * (clue.value or 0) <= 0 or len(found) == _NAMED:
+        least = _MIN_SHARE * max((abs(each.value or 0) for each in found.values()), default=0)
+        if sign * (clue.value or 0) <= least or len(found) == _NAMED:
             break
         if telling_spans(document, clue.spans):
             text = shortened(single_spaced(document.text[slice(*clue.spans[0])]), 30)

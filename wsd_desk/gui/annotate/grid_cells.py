@@ -48,15 +48,21 @@ class CellPainter:
         """Paint a sense's key, name and origin, then its guideline and gloss: below if there is room, else beside."""
         painter, colours, concept = self._painter, self._colours, sense.concept
         top, bottom = self._beside_key(cell, sense, 2.2)
-        origin = top.adjusted(top.width() * 0.62, 0, 0, 0)
-        top.setWidth(
-            top.width()
-            - painting.text(painter, origin, sense.origin, colours.muted, self._small, painting.RIGHT)
-            - 8
-        )
-        if tag := self._model.tag(sense):
-            taken = painting.pill(painter, top, tag, colours.on_accent, self._tag_colour(sense), self._small)
-            top.setWidth(top.width() - taken)
+        tag, small = self._model.tag(sense), QFontMetrics(self._small).horizontalAdvance
+        spare = top.width() - QFontMetrics(self._bold).horizontalAdvance(concept.name) - self._line
+        tagged = top if bottom is None or spare > small(tag) + self._line else bottom
+        spare -= small(tag) + self._line if tag and tagged is top else 0
+        if spare > min(
+            small(sense.origin), 4 * self._line
+        ):  # the name comes first, and the card has the origin too
+            origin = top.adjusted(max(top.width() * 0.62, top.width() - spare), 0, 0, 0)
+            used = painting.text(painter, origin, sense.origin, colours.muted, self._small, painting.RIGHT)
+            top.setWidth(top.width() - used - 8)
+        if tag:
+            taken = painting.pill(
+                painter, tagged, tag, colours.on_accent, self._tag_colour(sense), self._small
+            )
+            tagged.setWidth(tagged.width() - taken)
         painting.flow(painter, top, concept.name, colours.text, self._bold, 10)
         if bottom is not None or cell.width() > _ROOM_FOR_ID * self._line:
             painting.flow(painter, top, concept.id, colours.muted, self._small, 10)

@@ -39,7 +39,9 @@ class PapersDialog(Dialog):
         selectable = Qt.TextInteractionFlag.TextSelectableByKeyboard
         self.text.setTextInteractionFlags(self.text.textInteractionFlags() | selectable)
         self.text.setLineWrapMode(QPlainTextEdit.LineWrapMode.NoWrap)
-        self.text.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
+        font = QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont)
+        font.setPointSizeF(self.font().pointSizeF())
+        self.text.setFont(font)
         self.text.setPlaceholderText("Compute runs the paper's methods on this project's gold.")
         self.save_button = self.add_button("&Save as CSV…", self._save)
         self.save_button.setEnabled(False)

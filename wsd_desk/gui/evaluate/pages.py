@@ -6,6 +6,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QTableView, QTabWidget, QWidget
 
 from wsd_desk.desk import runs
+from wsd_desk.desk.curating.scores import column_title
 from wsd_desk.desk.evaluating import MentionFilter
 from wsd_desk.desk.evaluating.process import Overview
 from wsd_desk.desk.evaluating_output import PLOTS
@@ -55,7 +56,9 @@ class EvaluatePages(QTabWidget):
             view.show_table(results.tables[name])
             view.set_stale(False)
             self._footnotes[name].setText(results.tables[name].note)
-        self.notes.setPlainText("\n\n".join([*cautions, *results.notes]))
+        self.notes.setPlainText(
+            "\n\n".join([*cautions, *results.notes, _column_key(results.tables["methods"])])
+        )
         if rows != len(self.tables["methods"].order):
             self._fit_overview()
         self._follow_term()
@@ -85,6 +88,13 @@ class EvaluatePages(QTabWidget):
     def _noted(self, name: str) -> QWidget:
         self._footnotes[name].setContentsMargins(8, 3, 8, 3)
         return layouts.column(QWidget(), self.tables[name], self._footnotes[name], grows=self.tables[name])
+
+
+def _column_key(methods: Table) -> str:
+    """Say which column of the Annotate view each method has."""
+    specs = (str(row[0]) for row in methods.rows)
+    named = [f"{spec} is {title}" for spec in specs if (title := column_title(spec)).lower() != spec.lower()]
+    return f"In Annotate, {', '.join(named)}." if named else ""
 
 
 class RunsPage(QWidget):

@@ -3,15 +3,15 @@
 from importlib import import_module
 
 from PySide6.QtCore import QPoint, QTimer
-from PySide6.QtGui import QGuiApplication, QImage, QPainter, QShowEvent
-from PySide6.QtWidgets import QWidget
+from PySide6.QtGui import QGuiApplication, QImage, QPainter, QResizeEvent, QShowEvent
+from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from wsd_desk.desk.curating.scores import column_title
 from wsd_desk.desk.ranker import BLIND_EVIDENCE, evidence_lines, evidence_spans
 from wsd_desk.errors import DeskError
 from wsd_desk.gui import tasks
 from wsd_desk.gui.evidence.reasons import ReasonList
-from wsd_desk.gui.evidence.view import EvidenceView
+from wsd_desk.gui.evidence.view import EvidenceView, PathGraph
 from wsd_desk.gui.session import Session
 from wsd_desk.gui.widgets import layouts, plain
 from wsd_desk.gui.widgets.dialog import Dialog, choose_target
@@ -21,6 +21,7 @@ _PICTURE_SCALE = 3
 _NOTHING = Evidence("Select a score to see the evidence behind it.")
 _ALL = "Log odds and all the other evidence, in a window of its own"
 _AFTER_START_MS = 2000
+_ROOM_FOR_PATHS = 16  # lines of text
 
 
 class WhyWindow(Dialog):
@@ -58,7 +59,7 @@ class WhyWindow(Dialog):
 
 
 class WhyPanel(QWidget):
-    """The panel has only reasons in words, whatever its size. The figures are a click away."""
+    """The panel has reasons in words, and any paths if it is large. The figures are a click away."""
 
     def __init__(self, session: Session) -> None:
         super().__init__()
@@ -71,12 +72,24 @@ class WhyPanel(QWidget):
         self.all_button.setProperty("role", "command")
         self.all_button.clicked.connect(self.show_all)
         top = layouts.beside(self.subject, self.all_button)
-        layouts.column(self, top, self.reasons, grows=self.reasons).setContentsMargins(8, 2, 8, 2)
+        self.graph = PathGraph()
+        self.graph.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        layouts.below(top, self.reasons, self.graph, shares=(0, 1, 8), parent=self).setContentsMargins(
+            8, 2, 8, 2
+        )
+        self.layout().setSpacing(2)  # type: ignore[union-attr]
         self.show_evidence(_NOTHING)
         session.selection_changed.connect(self.refresh)
         session.decisions_changed.connect(self.refresh)
         session.settings_changed.connect(self.refresh)
         QTimer.singleShot(_AFTER_START_MS, self, self._load_path_finder)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._show_paths()
+
+    def _show_paths(self) -> None:
+        roomy = min(self.height(), self.width() * 0.6) >= _ROOM_FOR_PATHS * self.fontMetrics().height()
+        self.graph.show_paths(self._shown[0].paths if roomy else ())
 
     def showEvent(self, event: QShowEvent) -> None:
         self.refresh()
@@ -101,6 +114,7 @@ class WhyPanel(QWidget):
         self.subject.setText(f"Why · {column_title(spec.partition(':')[0])}" if spec else "Why")
         self.subject.setToolTip(plain.tooltip(self._shown[1]))
         self.reasons.show_reasons(evidence.reasons or [Clue(evidence.summary)] * bool(evidence.summary))
+        self._show_paths()
         if self.large and self.large.isVisible():
             self.large.show_evidence(*self._shown)
         self._session.underlined.emit(evidence_spans(evidence))

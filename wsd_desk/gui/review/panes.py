@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter
-from PySide6.QtWidgets import QHeaderView, QWidget
+from PySide6.QtWidgets import QWidget
 
 from wsd_desk.desk.curating.wording import decision_text
 from wsd_desk.desk.reviewing import Alias, AnchoringBias, Case, Option, TeamAgreement, agreement_tables
@@ -103,6 +103,5 @@ class AgreementPanel(QWidget):
             view.setVisible(bool(tables))
         for view, table in zip(self.tables, tables, strict=False):
             view.show_table(table)
-            view.horizontalHeader().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
         for view in self.tables[:2]:
             view.setFixedHeight(view.height_for(_MAX_PAIRS_SHOWN))

@@ -17,6 +17,7 @@ from wsd_desk.gui.annotate import deciding
 from wsd_desk.gui.review.panes import LETTERS, AgreementPanel, OptionList
 from wsd_desk.gui.session import Session
 from wsd_desk.gui.widgets import layouts, plain
+from wsd_desk.gui.widgets.commands import CommandRow
 from wsd_desk.gui.widgets.text_view import TextPane, TextView
 from wsd_desk.phrases import counted
 from wsd_desk.records import Concept, Decision, Mention
@@ -53,7 +54,14 @@ class ReviewView(deciding.DecidingView):
         session.theme_changed.connect(self.text.lay_out)
 
     def _lay_out(self) -> None:
-        top = layouts.row(QWidget(), self.tabs, self.hide_names, grows=self.tabs, margins=(0, 0, 10, 0))
+        top = layouts.row(
+            QWidget(),
+            self.tabs,
+            self.hide_names,
+            CommandRow("mention"),
+            grows=self.tabs,
+            margins=(0, 0, 10, 0),
+        )
         for control in (self.tabs, self.hide_names):  # they have keys of their own
             control.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         for label in (self.remark, self.heading):

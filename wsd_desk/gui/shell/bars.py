@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from itertools import product
 
 from PySide6.QtCore import QPointF, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QMouseEvent, QPaintEvent, QResizeEvent
@@ -43,7 +44,7 @@ class TopBar(QWidget):
         self.background = plain.chip("Choose, build or fetch a background")
         self.unmatched = ""
         """This says which of the scope's terms match nothing."""
-        self._captions: dict[QToolButton, tuple[str, str]] = {}
+        self._captions: dict[QToolButton, tuple[str, str, str]] = {}
         self.curator = plain.chip("Change the curator's name")
         chips = self.queue, self.blind, self.scope, self.vocabulary, self.background, self.curator
         layouts.row(self, self.tabs, *chips, grows=self.tabs, margins=(0, 0, 8, 0))
@@ -53,7 +54,7 @@ class TopBar(QWidget):
         return QSize(0, super().minimumSizeHint().height())
 
     def show_queue(self, title: str) -> None:
-        self._caption({self.queue: (f"Queue: {_short(title, 44)} ▾", f"{_short(title, 30)} ▾")})
+        self._caption({self.queue: (f"Queue: {_short(title, 44)} ▾", f"{_short(title, 30)} ▾", "Queue ▾")})
 
     def show_settings(self, desk: Desk) -> None:
         settings, info, scope = desk.settings, desk.vocabulary.info, scope_text(desk)
@@ -63,19 +64,36 @@ class TopBar(QWidget):
         self.blind.setText(f"Blind: {settings.blind_share:.0%}")
         self.blind.setVisible(settings.blind_share > 0)
         self.scope.setToolTip(plain.tooltip(f"The scope is {scope}. {self.unmatched}".strip()))
+        self.vocabulary.setToolTip(plain.tooltip(f"The vocabulary is {name}. Choose, load or fetch another."))
+        self.background.setToolTip(
+            plain.tooltip(f"The background is {settings.background}. Choose, build or fetch another.")
+        )
         self._caption(
             {
                 self.background: (
                     f"Background: {_short(settings.background)}",
-                    _short(settings.background, 14),
+                    f"Background: {_short(settings.background, 14)}",
+                    "Background",
                 ),
-                self.curator: (f"Curator: {_short(desk.curator)}", _short(desk.curator, 14)),
-                self.scope: (f"Scope: {_short(scope, 60)}{alert}", f"Scope: {_short(scope, 20)}{alert}"),
-                self.vocabulary: (f"Vocabulary: {name}{offer}", name + offer),
+                self.curator: (
+                    f"Curator: {_short(desk.curator)}",
+                    _short(desk.curator, 14),
+                    _short(desk.curator, 9),
+                ),
+                self.scope: (
+                    f"Scope: {_short(scope, 60)}{alert}",
+                    f"Scope: {_short(scope, 20)}{alert}",
+                    f"Scope{alert}",
+                ),
+                self.vocabulary: (
+                    f"Vocabulary: {name}{offer}",
+                    f"Vocabulary: {_short(name, 18)}",
+                    "Vocabulary",
+                ),
             }
         )
 
-    def _caption(self, captions: dict[QToolButton, tuple[str, str]]) -> None:
+    def _caption(self, captions: dict[QToolButton, tuple[str, str, str]]) -> None:
         if not captions.items() <= self._captions.items():
             self._captions |= captions
             self._fit()
@@ -84,15 +102,16 @@ class TopBar(QWidget):
         self._fit()
 
     def _fit(self) -> None:
-        """Give the chips their short captions one by one, until all fit."""
-        for chip, (full, _) in self._captions.items():
+        """Give the chips shorter captions, and then their shortest, one by one, until all fit."""
+        for chip, (full, *_) in self._captions.items():
             chip.setText(full)
-        for chip in (self.curator, self.queue, self.scope, self.vocabulary, self.background):
+        order = self.curator, self.scope, self.vocabulary, self.background, self.queue
+        for length, chip in product((1, 2), order):
             needed = sum(
                 each.sizeHint().width() + 8 for each in (*self._captions, self.blind) if not each.isHidden()
             )
             if chip in self._captions and needed > self.width() - self.tabs.sizeHint().width() - 8:
-                chip.setText(self._captions[chip][1])
+                chip.setText(self._captions[chip][length])
 
 
 class _Hints(QWidget):

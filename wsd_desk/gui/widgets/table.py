@@ -5,8 +5,8 @@ from math import inf
 from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QEvent, Qt, Signal
-from PySide6.QtGui import QColor, QKeyEvent
-from PySide6.QtWidgets import QFrame, QHeaderView, QTableView
+from PySide6.QtGui import QColor, QKeyEvent, QResizeEvent
+from PySide6.QtWidgets import QFrame, QTableView
 
 from wsd_desk.gui import theme
 from wsd_desk.gui.widgets import plain
@@ -18,6 +18,7 @@ _Role = Qt.ItemDataRole
 _MEASURED_ROWS = 200
 _MAX_CHARACTERS = 100
 _MAX_BESIDE_WIDE = 32
+_LEAST_WIDE = 22  # characters
 
 
 class _Model(QAbstractTableModel):
@@ -89,6 +90,7 @@ class TableView(QTableView):
         self.setAccessibleName(name)
         self._headings, self._wide = headings, wide if headings else ()
         self._widths: dict[int, int] = {}
+        self._least: dict[int, int] = {}
         self._model = _Model(self)
         self.setModel(self._model)
         self.setStyleSheet("QTableView::item { padding: 0 5px; }")
@@ -192,8 +194,19 @@ class TableView(QTableView):
             width = max(metrics.horizontalAdvance(text[:limit]) for text in [f"{heading}  ", *longest])
             fixed = self._widths.get(column, 0) * metrics.averageCharWidth()
             self.setColumnWidth(column, fixed or width + 24)
-            if column in self._wide:
-                self.horizontalHeader().setSectionResizeMode(column, QHeaderView.ResizeMode.Stretch)
+            self._least[column] = min(width + 24, _LEAST_WIDE * metrics.averageCharWidth())
+        self._share_width()
+
+    def _share_width(self) -> None:
+        """Give the wide columns the spare width. Rather than make them unreadable, the table scrolls."""
+        columns = range(len(self.table.columns))
+        spare = self.viewport().width() - sum(self.columnWidth(n) for n in columns if n not in self._wide)
+        for column in (n for n in self._wide if n in columns):
+            self.setColumnWidth(column, max(self._least.get(column, 0), spare // len(self._wide)))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._share_width()
+        super().resizeEvent(event)
 
     def _pick(self) -> None:
         if pick := self.pick:
