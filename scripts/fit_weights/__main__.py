@@ -57,7 +57,7 @@ def fit_all(every: Sequence[TrainingCase]) -> None:
         if "nil" in name:
             report_nil(name, held)
         else:
-            balanced = stages.evened(held)
+            balanced = stages.with_rules(stages.evened(held))
             weights[f"{name} calibration"] = calibration = stages.calibration(balanced)
             calibrated = (calibration.probabilities(case.logits, case.support) for case in balanced)
             report_accuracy(

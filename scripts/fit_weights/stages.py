@@ -16,6 +16,7 @@ from scripts.fit_weights.shapes import EVENED, even, few, thinned
 from wsd_desk.methods.fused.calibration import Calibration
 from wsd_desk.methods.fused.corpus.self_training import SelfTraining, shrink_update
 from wsd_desk.methods.fused.features import FEATURES
+from wsd_desk.methods.fused.rules import adjustments
 from wsd_desk.network import Network
 
 SHARES = {
@@ -48,6 +49,10 @@ _CLEAR = ("listed", "linked", "written")  # kinds with long lists of candidates
 def fitted(cases: Sequence[TrainingCase], shares: Mapping[str, float], **settings: Any) -> Network:
     weighted = zip(cases, _weights(cases, shares), strict=True)
     return fit(((c.features, c.right, np.full(len(c.right), weight)) for c, weight in weighted), **settings)
+
+
+def with_rules(scored: Sequence[TrainingCase]) -> list[TrainingCase]:
+    return [replace(c, logits=c.logits + sum(adjustments(c.features).values())) for c in scored]
 
 
 def calibration(scored: Sequence[TrainingCase]) -> Calibration:
