@@ -63,6 +63,8 @@ def top_k(counted: WordCounts, baseline: np.ndarray, limit: int) -> WordCounts:
 
 def model(counted: WordCounts, baseline: np.ndarray, limit: int) -> SparseVector:
     """Return a smoothed unigram model: each word's log likelihood ratio, over that of a word which the bag lacks."""
+    if not len(counted.ids):
+        return counted.ids, counted.counts
     kept = top_k(counted, baseline, limit)
     return kept.ids, np.log1p(_ratios(kept, counted, baseline) * OWN_SHARE / (1 - OWN_SHARE))
 

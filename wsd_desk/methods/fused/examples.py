@@ -111,10 +111,18 @@ class ExampleSearch:
                         "text": self._words(citations[uses], weights[uses]),
                         **_beside(ids[: len(own)], owners[: len(own)]),
                     },
-                    *(int(using.sum()), len(mined[number])),
-                    *(endings, len(collocated[number]), len(indexed[number])),
-                    *(citations, weights, ids, owners),
-                    np.concatenate([citations, owners, mined[number], *(each for each, _ in stand_ins)]),
+                    used=int(using.sum()),
+                    mined=len(mined[number]),
+                    endings=endings,
+                    collocated=len(collocated[number]),
+                    indexed=len(indexed[number]),
+                    citations=citations,
+                    weights=weights,
+                    windows=ids,
+                    owners=owners,
+                    sources=np.concatenate(
+                        [citations, owners, mined[number], *(each for each, _ in stand_ins)]
+                    ),
                 )
             )
         return found

@@ -95,7 +95,7 @@ class Fused(Method):
         """Return each mention's features and vector. A profile reads all its passages in one go."""
         alike = grouped(((m.document.id, bounds(m), term_key(m)), n) for n, m in enumerate(mentions)).values()
         read = ((*self._occurrences([mentions[row] for row in rows]), rows) for rows in alike)
-        found = {}
+        found: dict[int, tuple[np.ndarray, Any]] = {}
         for together in grouped((id(each[0]), each) for each in read).values():
             profiles, occurrences, rows = zip(*together, strict=True)
             extractor = TermFeatures(self.knowledge.background, profiles[0], occurrences)
