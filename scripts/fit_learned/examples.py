@@ -1,8 +1,7 @@
-"""This module turns labelled mentions into what the two networks of `learned` see of them."""
+"""This module turns labelled mentions into what the models of `learned` see of them."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from zlib import crc32
 
 import numpy as np
 
@@ -11,8 +10,6 @@ from wsd_desk.methods.fused.learned import prior
 from wsd_desk.methods.fused.learned.signals import Signals
 from wsd_desk.records import Label
 
-FOLDS = 2
-
 
 @dataclass(frozen=True, slots=True)
 class Example:
@@ -20,7 +17,6 @@ class Example:
 
     setting: str
     weight: float
-    fold: int
     right: int
     features: np.ndarray
     rivals: list[int]
@@ -50,8 +46,5 @@ def examples(
         label, concepts = labels[row], counted[row].question.concepts
         if counted[row].informed:
             right = concepts.index(label.concepts[0]) if label.concepts[0] in concepts else -1
-            fold = crc32(label.mention.term.lower().encode()) % FOLDS
             weight = weights[row] if weights else 1
-            yield Example(
-                setting, weight, fold, right, features[row].astype(np.float32), counted[row].rivals, seen
-            )
+            yield Example(setting, weight, right, features[row].astype(np.float32), counted[row].rivals, seen)

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import pytest
 
+from benchmarks import two_senses
 from tests import world
 from tests.methods.made import labels_of, mention, taught
 from wsd_desk.evaluation.evaluator import Evaluator
@@ -208,3 +209,11 @@ def test_only_the_surest_suggestions_exceed_095(chance, above):
         ranking = method._ranking(scores, nil, ())
         assert (ranking.chance("a") > 0.95, sum(ranking.scores.values())) == (above, pytest.approx(1))
         assert ranking.chance("a") == pytest.approx(chance, abs=0.041)
+
+
+def test_the_reference_costs_the_demo_few_of_its_right_answers(starter):
+    labels = two_senses.labels("demo", starter.vocabulary)
+    rankings = Learned(starter).score([label.mention for label in labels])
+    wrong = [(x, r) for x, r in zip(labels, rankings, strict=True) if r.winner not in x.concepts]
+    assert len(wrong) <= 6
+    assert all(ranking.chance(ranking.winner) < 0.9 for _, ranking in wrong)

@@ -14,7 +14,7 @@ from wsd_desk.methods.fused.learned.counts import SenseCounts
 from wsd_desk.methods.knowledge import Knowledge
 from wsd_desk.records import ConceptId, Document, Mention
 
-CONTEXT_FEATURES = ("reference left", "reference right", "reference subject", "reference subjects")
+CONTEXT_FEATURES = ("reference left", "reference right", "reference subject")
 _SAMPLE = 100  # of a reference's concepts, which show whether its ids are the vocabulary's
 _MIN_SHARED = 0.05
 _PSEUDO_DOCUMENTS = 1.5
@@ -91,7 +91,7 @@ class ReferenceGold:
                 documents, summed = self._documents_with(sense), self._subject(sense)
                 for number, at in (documents[key] for key in own if key in documents):
                     summed = summed - self._topics(number)[at]
-                row[2:] = 5 * (summed @ context.topic) / (count + 0.5), np.log1p(count) / 3
+                row[2] = 5 * (summed @ context.topic) / (count + 0.5)
         return features
 
     def _read_uses(self, entry: Lookup) -> list[Use]:

@@ -1,4 +1,4 @@
-"""This module keeps all that `learned` draws on, apart from the networks that weigh it."""
+"""This module keeps all that `learned` draws on, apart from the models that weigh it."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
