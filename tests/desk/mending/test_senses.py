@@ -160,8 +160,8 @@ def test_hidden_senses_go_into_parts_and_come_back(desk, ca, tmp_path):
 
 
 def test_a_part_without_its_vocabulary_is_mended_too(desk, ca, tmp_path, home):
+    desk.decide(Choice(ca[4], CANCER))
     (part,) = split(desk, ["curator-b"], tmp_path / "parts")
-    desk.decide(Choice(ca[0], CANCER))
     desk.close()
     shutil.rmtree(home / "vocabularies")
     with Desk.open(part.path) as own:

@@ -64,14 +64,12 @@ def audit_gold(session: Session, again: bool = False) -> None:
         listing = TableDialog(window, "Audit the gold", about, _HEADINGS, rows, wide=1, action="Go through")
         listing.resize(1080, 560)
         listing.ok.setEnabled(bool(rows))
-        wants_all: list[bool] = []
-        if checked:
-            listing.add_button(
-                "&List the checked ones too", lambda: (wants_all.append(True), listing.reject())
-            )
+        wants_all = listing.add_button("&List the checked ones too", listing.reject)
+        wants_all.setCheckable(True)
+        wants_all.setVisible(bool(checked))
         if (row := listing.pick()) is not None:
             session.list_wanted.emit(AuditQueue(session, [each.mention for each in suspects[row:]]))
-        elif wants_all:
+        elif wants_all.isChecked():
             audit_gold(session, again=True)
 
     session.run("Auditing the gold", work, show)

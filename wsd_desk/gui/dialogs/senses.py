@@ -56,9 +56,8 @@ class SensesDialog(Dialog):
 
     def _show_sense(self) -> None:
         sense = self.sense if 0 <= self.table.row < len(self.senses) else None
-        self.card.show_concept(
-            sense and (self._desk.concept(sense.concept) or Concept(sense.concept, sense.name))
-        )
+        concept = (self._desk.concept(sense.concept) or Concept(sense.concept, sense.name)) if sense else None
+        self.card.show_concept(concept)
         self.hide_button.setEnabled(bool(sense and not sense.hiding))
         self.merge_button.setEnabled(bool(sense))
         self.restore_button.setEnabled(bool(sense and sense.hiding))
