@@ -15,6 +15,7 @@ from wsd_desk.desk.sampling import Plan, set_plan
 from wsd_desk.gui import theme
 from wsd_desk.gui.annotate import deciding
 from wsd_desk.gui.dialogs import plan
+from wsd_desk.gui.shell import options
 
 
 @pytest.fixture
@@ -185,6 +186,19 @@ def test_the_gold_view_has_a_context_menu_from_the_table_of_actions(decided, pre
         menu = QApplication.activePopupWidget()
         assert "Replace the Concept…" in [action.text() for action in menu.actions()]
         menu.close()
+
+
+def test_large_text_leaves_every_tab_and_the_concepts_names_their_room(decided, press, settle):
+    options.zoom(decided.session, 5)
+    try:
+        settle()
+        assert decided.top.tabs.width() >= decided.top.tabs.sizeHint().width()
+        press("Ctrl+5")
+        settle()
+        table = decided.gold.concepts
+        assert table.columnWidth(0) > table.fontMetrics().horizontalAdvance("Multiple Sclerosis")
+    finally:
+        options.zoom(decided.session, 0)
 
 
 def test_hits_are_painted_and_stepped_through(decided, press, settle):

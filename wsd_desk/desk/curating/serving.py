@@ -12,7 +12,7 @@ from wsd_desk.phrases import shortened
 from wsd_desk.records import Mention, MentionKey
 
 _AHEAD = 3
-_TITLE_LENGTH = 28  # a longer one would leave no room for the count
+_TITLE_LENGTH = 24  # a longer one would leave no room for the count
 _OF_OPEN_MENTIONS = frozenset({"reading", "term", "random", *queues.SLOW})
 TERM_BY_TERM = frozenset({"term", "plan"})
 """These queues serve one term's mentions in a run."""

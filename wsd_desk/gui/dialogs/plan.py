@@ -73,7 +73,7 @@ class PlanDialog(Dialog):
             self.seed.setValue(plan.seed)
             self.summary = self.add_note(sampling.progress_summary(quotas), "heading")
             self.progress = self.add(QuotaList(quotas), grows=True)
-            self.resize(640, 540)
+            self.resize(max(640, 42 * self.fontMetrics().height()), 600)
             self.add_button("Remove plan", self._remove)
         self.require(self.terms)
 

@@ -3,7 +3,7 @@
 from PySide6.QtWidgets import QCheckBox
 
 from wsd_desk.desk import mending
-from wsd_desk.desk.mending.senses import has_gaps, hiding_text
+from wsd_desk.desk.mending.senses import has_gaps
 from wsd_desk.gui.dialogs import local_concept
 from wsd_desk.gui.dialogs.replacing import ReplaceDialog
 from wsd_desk.gui.session import Session
@@ -117,11 +117,18 @@ def show_hidden(session: Session) -> None:
         session.say("No sense is hidden. A sense's context menu hides it.")
         return
     rows = [
-        (h.term or "(every term)", desk.concept_name(h.concept), h.concept, hiding_text(desk, h))
+        (
+            h.term or "(every term)",
+            desk.concept_name(h.concept),
+            h.concept,
+            h.heir and desk.concept_name(h.heir),
+        )
         for h in hidden
     ]
-    about, headings = "These senses are not offered or suggested.", ("Term", "Sense", "Id", "State")
-    row = TableDialog(session.window, "Hidden senses", about, headings, rows, wide=1, action="Restore").pick()
+    about, headings = "These senses are not offered or suggested.", ("Term", "Sense", "Id", "Merged into")
+    listing = TableDialog(session.window, "Hidden senses", about, headings, rows, wide=1, action="Restore")
+    listing.resize(900, 380)
+    row = listing.pick()
     if row is not None and session.change(
         lambda: mending.restore_sense(desk, hidden[row].term or None, hidden[row].concept)
     ):

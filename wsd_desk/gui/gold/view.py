@@ -3,7 +3,7 @@
 from itertools import pairwise
 
 from PySide6.QtCore import QPoint, Qt
-from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QShowEvent
+from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QFrame, QLineEdit, QMenu, QWidget
 
 from wsd_desk.desk.mending.catalogue import NO_CONCEPT, Catalogue, GoldConcept, GoldPlace
@@ -28,6 +28,21 @@ _COLUMNS = (
     Column("Documents", help="Documents that have such a mention."),
     Column("Strings", help="Different terms among those mentions."),
 )
+_OPTIONAL = {3: 70, 4: 82}  # each of these columns needs a table so many characters wide
+
+
+class _ConceptTable(TableView):
+    """Where there is little room, the last columns give way to the concepts' names."""
+
+    def __init__(self) -> None:
+        super().__init__("Concepts of the gold", _COLUMNS)
+        self.fix_width(1, 15)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        characters = self.viewport().width() / self.fontMetrics().averageCharWidth()
+        for column, needed in _OPTIONAL.items():
+            self.setColumnHidden(column, characters < needed)
 
 
 class GoldView(QWidget):
@@ -43,7 +58,7 @@ class GoldView(QWidget):
         self.search = QLineEdit(placeholderText="A name, id, code or string", clearButtonEnabled=True)
         self.search.setAccessibleName("Search the gold's concepts")
         self.summary, self.heading = plain.ElidedLabel(role="muted"), plain.ElidedLabel(role="heading")
-        self.concepts = TableView("Concepts of the gold", _COLUMNS)
+        self.concepts = _ConceptTable()
         self.strings = TableView("Strings of the concept", ["String", "Mentions"])
         self.card, self.lines = ConceptCard(session.desk), MentionLines(session.desk)
         self.open_button = plain.button("Open in Annotate", self.open_mentions)
@@ -76,7 +91,9 @@ class GoldView(QWidget):
         about = layouts.split((self.strings, 3800), (self.card, 6200), name="gold-about")
         panes = layouts.split((about, 3200), (self.lines, 6800), down=True, name="gold-concept")
         right = layouts.column(QWidget(), top, layouts.rule(), panes, grows=panes)
-        both = layouts.split((left, 4400), (right, 5600), name="gold")
+        width = self._session.window.width()
+        listed = min(round(width * 0.46), 110 * self.fontMetrics().averageCharWidth())
+        both = layouts.split((left, listed), (right, width - listed), name="gold")
         layouts.column(self, both, grows=both)
         self.setFocusProxy(self.concepts)
         for pair in pairwise((self.search, self.concepts, self.strings, self.lines)):

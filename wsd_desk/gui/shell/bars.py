@@ -53,6 +53,10 @@ class TopBar(QWidget):
         """Let large text crowd the bar, but not widen the window off the screen."""
         return QSize(0, super().minimumSizeHint().height())
 
+    def offer_queue(self, offered: bool) -> None:
+        self.queue.setVisible(offered)
+        self._fit()
+
     def show_queue(self, title: str) -> None:
         self._caption({self.queue: (f"Queue: {_short(title, 44)} ▾", f"{_short(title, 30)} ▾", "Queue ▾")})
 

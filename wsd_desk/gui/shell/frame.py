@@ -145,7 +145,7 @@ class Frame(QMainWindow):
         if name != self.view_name:
             self.view_name = name
             self.top.tabs.setCurrentIndex(VIEWS.index(name))
-            self.top.queue.setVisible(name == "Annotate")
+            self.top.offer_queue(name == "Annotate")
             if name in WITH_LISTS:
                 self._beside_lists.setCurrentWidget(view)
             self._pages.setCurrentIndex(0 if name in WITH_LISTS else self._pages.indexOf(view))
