@@ -276,3 +276,17 @@ def test_edits_made_apart_merge_alike_in_either_order(desk):
         assert unmatched_terms(desk) == []
         assert desk.concept(local.id) == b.concept(local.id) == b.defined[local.id]
     assert {"iron curtain", "arms race"} < {name.text for name in desk.concept(local.id).names}
+
+
+def test_a_method_ranks_a_local_concept_by_what_it_has_been_given(desk):
+    (text,) = texts(
+        desk, "The cold between the superpowers brought missiles, spies and an arms race to Berlin."
+    )
+    local, ranker = desk.define_concept("Geopolitics"), Ranker(desk)
+    desk.add_sense("cold", local.id)
+    cold = mention(desk, text, "cold")
+    before = ranker.rank([cold], "fused")[0].scores[local.id]
+    mending.edit_concept(
+        desk, local.id, definition="Rivalry of superpowers, with missiles and spies in Berlin."
+    )
+    assert ranker.rank([cold], "fused")[0].scores[local.id] > before
