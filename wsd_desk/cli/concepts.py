@@ -8,9 +8,6 @@ import typer
 from wsd_desk.cli.common import opened, print_json, print_rows, warn, with_progress
 from wsd_desk.cli.options import AsJson, Curator, ProjectPath
 from wsd_desk.desk import curating, mending
-from wsd_desk.desk.mending.catalogue import NO_CONCEPT
-from wsd_desk.desk.mending.local import synonyms_of
-from wsd_desk.desk.mending.senses import hiding_text, known_term
 from wsd_desk.errors import DeskError
 
 concepts = typer.Typer(help="See the gold by concept, replace a concept, and edit local ones.")
@@ -53,8 +50,8 @@ def mentions(
 ) -> None:
     """List a concept's gold mentions: place, term, context. `none` and `not-a-term` count as concepts here."""
     with opened(project) as desk:
-        id_ = concept if concept in NO_CONCEPT else mending.concept_id(desk, concept)
-        places = mending.Catalogue(desk).places(id_, known_term(desk, term))
+        id_ = concept if concept in mending.NO_CONCEPT else mending.concept_id(desk, concept)
+        places = mending.Catalogue(desk).places(id_, mending.known_term(desk, term))
         for each in desk.by_concept.mentions(places[: limit or None]).values():
             row = {"mention": curating.address(desk, each), "term": each.term, "context": each.in_context()}
             print_json(row) if as_json else print_rows([row.values()])
@@ -96,16 +93,18 @@ def edit(
     """Show or change a local concept. Its synonyms are found in every document, and offer it."""
     with opened(project, curator) as desk:
         before = mending.edit_concept(desk, concept)
-        if unknown := [text for text in dropped or () if text not in synonyms_of(before)]:
+        if unknown := [text for text in dropped or () if text not in mending.synonyms_of(before)]:
             raise DeskError(f"{before.name} has no synonym “{unknown[0]}”.")
-        synonyms = [text for text in synonyms_of(before) if text not in (dropped or ())] + (added or [])
+        synonyms = [text for text in mending.synonyms_of(before) if text not in (dropped or ())] + (
+            added or []
+        )
         after = mending.edit_concept(
             desk, concept, name=name, definition=definition, synonyms=synonyms, semantic_type=type_
         )
     print_rows([("Concept", after.id, after.name)])
     print_rows(("Type", each.id, each.name) for each in after.types)
     print_rows(("Definition", each.text) for each in after.definitions)
-    print_rows(("Synonym", text) for text in synonyms_of(after))
+    print_rows(("Synonym", text) for text in mending.synonyms_of(after))
 
 
 @senses.command("list")
@@ -119,7 +118,7 @@ def list_senses(
     """List a term's senses: digit, id, name, gold mentions, and whether it is hidden."""
     with opened(project) as desk:
         rows: list[dict[str, object]]
-        if term := known_term(desk, term):
+        if term := mending.known_term(desk, term):
             rows = [
                 {"digit": s.number or None, "id": s.concept, "name": s.name, "gold": s.gold, "state": s.state}
                 for s in mending.term_senses(desk, term)
@@ -131,7 +130,7 @@ def list_senses(
                     "term": h.term or "*",
                     "id": h.concept,
                     "name": name(h.concept),
-                    "state": hiding_text(desk, h),
+                    "state": mending.hiding_text(desk, h),
                 }
                 for h in mending.hidden_senses(desk)
             ]

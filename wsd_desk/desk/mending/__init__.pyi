@@ -1,8 +1,10 @@
 from .catalogue import Catalogue as Catalogue
 from .catalogue import GoldConcept as GoldConcept
+from .catalogue import NO_CONCEPT as NO_CONCEPT
 from .catalogue import concept_id as concept_id
 from .local import edit_concept as edit_concept
 from .local import semantic_types as semantic_types
+from .local import synonyms_of as synonyms_of
 from .replacing import Replaced as Replaced
 from .replacing import merge_senses as merge_senses
 from .replacing import replace_concept as replace_concept
@@ -10,6 +12,8 @@ from .searching import DocumentSearch as DocumentSearch
 from .senses import TermSense as TermSense
 from .senses import hidden_senses as hidden_senses
 from .senses import hide_sense as hide_sense
+from .senses import hiding_text as hiding_text
+from .senses import known_term as known_term
 from .senses import renumber_senses as renumber_senses
 from .senses import restore_sense as restore_sense
 from .senses import sense_id as sense_id
