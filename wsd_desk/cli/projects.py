@@ -12,7 +12,6 @@ from wsd_desk.cli.options import AsJson, BackgroundName, Curator, Overwrite, Pro
 from wsd_desk.desk import curating
 from wsd_desk.errors import DeskError
 from wsd_desk.phrases import counted
-from wsd_desk.records import Mention
 
 app = typer.Typer(help="Create, inspect, change, copy, purge and restore a project.")
 _PROBLEMS_SHOWN = 50
@@ -113,8 +112,7 @@ def documents(
             if finished not in (None, bool(row.finished)):
                 continue
             if hits:
-                seen = desk.document_state(row.hash)
-                found = (Mention(seen.document, (span,), "", ()) for span in searched.hits(seen))
+                found = searched.places(desk.document_state(row.hash))
                 print_rows((curating.address(desk, each), each.in_context()) for each in found)
             else:
                 print_rows(

@@ -5,7 +5,7 @@ from functools import cache
 from wsd_desk.desk.curating.states import is_sealed, shown_decision
 from wsd_desk.desk.desk import DocumentState, MentionState, Show
 from wsd_desk.desk.mending.catalogue import Catalogue, has_words
-from wsd_desk.records import Span
+from wsd_desk.records import Mention, Span
 from wsd_desk.text.tokens import tokenize, words
 
 FIELDS = "text", "concept", "note"
@@ -49,6 +49,10 @@ class DocumentSearch:
             if has_words([tokens.words[place] for place in places], self._words):
                 found.update(map(tokens.span, places))
         return sorted(found)
+
+    def places(self, seen: DocumentState) -> list[Mention]:
+        """Give the hits as mentions, which have an address and a context."""
+        return [Mention(seen.document, (span,), "", ()) for span in self.hits(seen)]
 
     def finds(self, state: MentionState) -> bool:
         """Tell whether a mention matches by its concept or by a note."""
