@@ -54,7 +54,7 @@ def write(documents: Iterable[AnnotatedDocument], path: Path, name: str, progres
 
 def _read_back(path: Path, format_: Format, progress: Progress) -> Iterator[AnnotatedDocument]:
     if format_.suffix:
-        yield from read(path, Report(full_text=True), lambda _, done, total: progress(_CHECKING, done, total))
+        yield from read(path, Report(), lambda _, done, total: progress(_CHECKING, done, total))
         return
     # To recognise each of a folder's many small files would cost as much as to read it.
     module, report, files = format_.code, Report("utf-8"), list(path.glob(f"*{format_.suffixes}"))

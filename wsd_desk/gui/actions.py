@@ -403,6 +403,11 @@ MENUS: dict[str, tuple[Action | None, ...]] = {
             "next doubt",
             repeats=True,
         ),
+        Action("Next Section", lambda w: w.annotate.step_section(1), "Ctrl+PgDown", ANNOTATE, repeats=True),
+        Action(
+            "Previous Section", lambda w: w.annotate.step_section(-1), "Ctrl+PgUp", ANNOTATE, repeats=True
+        ),
+        Action("Choose a Section…", lambda w: w.annotate.choose_section(), "Ctrl+J", ANNOTATE),
         Action("Next Document", lambda w: w.step_document(1), "PgDown", ANNOTATE, repeats=True),
         Action("Previous Document", lambda w: w.step_document(-1), "PgUp", ANNOTATE, repeats=True),
         Action("Select a Sense or a Score", None, "Arrows", ANNOTATE),

@@ -9,7 +9,7 @@ from typing import Generic, NamedTuple, TypeVar
 from wsd_desk.iterables import grouped
 from wsd_desk.linking.wording import wording_of
 from wsd_desk.linking.words import phrase
-from wsd_desk.records import ConceptId, GoldDocument, Mention, Span
+from wsd_desk.records import ConceptId, GoldDocument, Label, Mention, Span
 from wsd_desk.vocabulary.near import NameIndex
 
 K = TypeVar("K", bound=Hashable)
@@ -29,8 +29,10 @@ class _Tally(Generic[K]):
         if new := {key: tuple(values) for key, values in grouped(dict.fromkeys(pairs)).items()}:
             self.by_document[document] = new
         # The new are counted first, so that a value which stays keeps its place.
-        for change, values_by_key in ((1, new), (-1, old)):
+        for change, values_by_key, others in ((1, new, old), (-1, old, new)):
             for key, values in values_by_key.items():
+                if values == others.get(key):
+                    continue
                 counts = self.counts.setdefault(key, {})
                 for value in values:
                     counts[value] = counts.get(value, 0) + change
@@ -91,6 +93,7 @@ class GoldLexicon:
 
     def __init__(self, documents: Iterable[GoldDocument] = ()) -> None:
         self.version = 0
+        self._counted: tuple[object, ...] = ()  # what the last update gave the tallies
         self._last = "", 0  # the document that changed last, and the version before it began to
         self._lock = threading.Lock()
         self._decided: dict[str, frozenset[tuple[Span, ...]]] = {}
@@ -99,6 +102,7 @@ class GoldLexicon:
         self._types: _Tally[tuple[str, ConceptId]] = _Tally()
         self._heads: _Tally[str] = _Tally()
         self._index = _TermIndex()
+        self._worded: dict[int, tuple[Label, list[tuple[str, ConceptId]]]] = {}
         for document in documents:
             self.update(document)
 
@@ -110,10 +114,11 @@ class GoldLexicon:
 
     def update(self, gold: GoldDocument) -> None:
         """Take a document's gold in place of what was known of it."""
-        pairs = [
-            (t, c) for label in gold.labels for t in wording_of(label.mention).terms for c in label.concepts
-        ]
-        decided = frozenset(label.mention.spans for label in gold.labels)
+        known = self._worded  # a full text comes again after each decision, with the same labels but one
+        worded = {id(label): known.get(id(label)) or (label, _pairs(label)) for label in gold.labels}
+        self._worded = worded
+        pairs = dict.fromkeys([pair for _, pairs in worded.values() for pair in pairs])
+        decided = frozenset([label.mention.spans for label in gold.labels])
         self._replace(gold.document.hash, decided, pairs, list(_entity_types(gold)))
 
     def remove(self, document: str) -> None:
@@ -193,7 +198,6 @@ class GoldLexicon:
         senses: Collection[tuple[str, ConceptId]],
         types: Collection[tuple[tuple[str, ConceptId], str]],
     ) -> None:
-        heads = [(head, concept) for term, concept in senses if (head := _head(term))]
         with self._lock:
             if not decided and document not in self._decided:
                 return
@@ -201,16 +205,23 @@ class GoldLexicon:
                 self._decided[document] = decided
             else:
                 del self._decided[document]
-            self._senses.replace(document, senses)
-            self._terms.replace(document, ((c, each) for term, c in senses for each in ("", term)))
-            self._heads.replace(document, heads)
-            self._types.replace(document, types)
-            self._index.add(term for term, _ in senses)
+            if self._counted != (counted := (document, list(senses), types)):
+                self._counted = counted
+                self._senses.replace(document, senses)
+                self._terms.replace(document, [(c, each) for term, c in senses for each in ("", term)])
+                self._heads.replace(document, [(head, c) for term, c in senses if (head := _head(term))])
+                self._types.replace(document, types)
+                self._index.add([term for term, _ in senses])
             if self._last[0] != document:
                 self._last = document, self.version
             self.version += 1
 
 
+def _pairs(label: Label) -> list[tuple[str, ConceptId]]:
+    return [(term, concept) for term in wording_of(label.mention).terms for concept in label.concepts]
+
+
+@lru_cache(1 << 12)
 def _head(term: str) -> str:
     return phrase(term).head if " " in term else ""
 

@@ -84,6 +84,9 @@ ANY_STATUS = f"status IN {get_args(Status)}"
 Reader = Callable[[DocumentLog, list[Mention] | None], DocumentState]
 """A reader lays a log over the mentions that are given, or else over those that it finds."""
 
+_Written = tuple[tuple[int, int], DocumentState]
+"""This is the one document that the last update wrote, with the index's generation and SQLite's data version."""
+
 logger = logging.getLogger(__name__)
 
 
@@ -128,6 +131,7 @@ class Index:
         self.generation = 0
         """This counts the times that the index was started afresh."""
         self._rebuild, self._incomplete, self._finder = rebuild, False, ""
+        self._written: _Written | None = None
         self._lock = threading.RLock()
         self._readers: list[sqlite3.Connection] = []
         self._connection = sqlite3.connect(":memory:", check_same_thread=False)
@@ -272,20 +276,38 @@ class Index:
 
         `found` has mentions that need not be found again, by their finder and their document.
         """
+        with self._lock:
+            self._written = self._update(numbers, read, found)
+
+    def _update(
+        self, numbers: Sequence[int], read: Reader, found: Mapping[tuple[str, int], list[Mention]]
+    ) -> _Written | None:
         with self._transaction() as db:
             documents = [
                 read(log, found.get((self._finder, log.number)))
                 for log in self.project.logs(numbers)
                 if log.present
             ]
-            listed = [encode(list(numbers))]
-            old = set(db.execute(f"SELECT * FROM mentions WHERE document {AMONG}", listed))
-            new = {_row(each.number, state) for each in documents for state in each.states.values()}
+            listed: list[Any] = [encode(list(numbers))]
+            stamp = self.generation, db.execute("PRAGMA data_version").fetchone()[0]
+            written, self._written = self._written, None
+            where, which = f"document {AMONG}", listed
+            states = [(each.number, each.states) for each in documents]
+            if written and written[0] == stamp and [written[1].number] == list(numbers) and documents:
+                # Nothing else has written since, so only the rows of states that are new can differ.
+                before, now = written[1].states, documents[0].states
+                changed = {at: state for at, state in now.items() if before.get(at) is not state}
+                places = [*changed, *(before.keys() - now.keys())]
+                where = f"document = ? AND spans {AMONG}"
+                which = [numbers[0], encode(list(map(spans_subject, places)))]
+                states = [(numbers[0], changed)]
+            old = set(db.execute(f"SELECT * FROM mentions WHERE {where}", which))
+            new = {_row(number, state) for number, each in states for state in each.values()}
             gone = [row[:3] for row in old - new]
             db.executemany("DELETE FROM mentions WHERE document = ? AND start = ? AND spans = ?", gone)
             db.executemany(f"INSERT INTO mentions VALUES (?{', ?' * 12})", sorted(new - old))
             _note_teaching(db, numbers, documents, {row[0] for row in old ^ new if row[6] == "gold"})
-            _note_remarks(db, listed, documents)
+            _note_remarks(db, where, which, states)
             db.execute(f"DELETE FROM documents WHERE number {AMONG}", listed)
             db.executemany(
                 "INSERT INTO documents VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", map(_summary, documents)
@@ -295,6 +317,7 @@ class Index:
                     text = f"{each.document.id} {each.document.text}"
                     db.execute("INSERT INTO texts (rowid, text) VALUES (?, ?)", [each.number, text])
             db.execute(f"DELETE FROM stale WHERE document {AMONG}", listed)
+        return (stamp, documents[0]) if len(numbers) == len(documents) == 1 else None
 
 
 def _row(number: int, state: MentionState) -> tuple[Any, ...]:
@@ -306,12 +329,17 @@ def _row(number: int, state: MentionState) -> tuple[Any, ...]:
     return *row, random_key(mention), state.gold.outcome if state.gold else "", mention.entity_type, defined
 
 
-def _note_remarks(db: sqlite3.Connection, listed: list[Any], documents: list[DocumentState]) -> None:
+def _note_remarks(
+    db: sqlite3.Connection,
+    where: str,
+    which: list[Any],
+    documents: Sequence[tuple[int, Mapping[Any, MentionState]]],
+) -> None:
     """Keep what the rows of mentions lack: notes, answers that are not gold, and what an audit has checked."""
-    states = [(each.number, s) for each in documents for s in each.states.values() if s.stored or s.notes]
+    states = [(number, s) for number, each in documents for s in each.values() if s.stored or s.notes]
     audited = ((number, spans_subject(state.mention.spans)) for number, state in states if state.audited)
     for table in ("said", "audited"):
-        db.execute(f"DELETE FROM {table} WHERE document {AMONG}", listed)
+        db.execute(f"DELETE FROM {table} WHERE {where}", which)
     db.executemany("INSERT INTO audited VALUES (?, ?)", audited)
     db.executemany(f"INSERT INTO said VALUES (?{', ?' * 7})", (r for each in states for r in _said(*each)))
 
@@ -350,9 +378,9 @@ def _note_teaching(
 
 def _summary(each: DocumentState) -> tuple[Any, ...]:
     document, states = each.document, each.states.values()
-    tally = Counter(state.status for state in states)
+    tally = Counter([state.status for state in states])
     title = " ".join(document.text[: min(document.title_end or _TITLE_LENGTH, _TITLE_LENGTH)].split())
-    counts = len(states), tally["open"], tally["disputed"], sum(bool(s.flag) for s in states), tally["gold"]
+    counts = len(states), tally["open"], tally["disputed"], len([s for s in states if s.flag]), tally["gold"]
     return each.number, document.hash, document.id, title, *counts, each.finished
 
 

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cache
 from itertools import combinations, pairwise
 from typing import Any
 
+from wsd_desk.iterables import grouped
 from wsd_desk.project.answers import StoredAnswer, curator_key, decoded, mention_of, read_answers
 from wsd_desk.project.entries import (
     ANSWERS,
@@ -24,6 +26,7 @@ from wsd_desk.project.marks import proposed_mentions
 from wsd_desk.project.renaming import Renaming
 from wsd_desk.records import Answer, ConceptId, Decision, Document, Extra, Mention
 
+_OF_ONE_MENTION = frozenset({"decision", "verdict", "note", "flag", "audit"})
 _AS_STORED = Renaming()
 AUDIT_QUEUE = "audit"
 """A decision that was made in this queue has been checked by making it."""
@@ -115,7 +118,12 @@ class DocumentState:
         return spans if spans in self.states else None
 
 
-def read_state(
+def read_state(log: DocumentLog, found: Iterable[Mention], renaming: Renaming = _AS_STORED) -> DocumentState:
+    """Read the state of a document of a project that is not open on a desk."""
+    return reading_of(log, found, renaming=renaming).state
+
+
+def reading_of(
     log: DocumentLog,
     found: Iterable[Mention],
     names: Mapping[str, str] | None = None,
@@ -123,12 +131,13 @@ def read_state(
     renaming: Renaming = _AS_STORED,
     in_part: bool = False,
     marks: frozenset[Spans] | None = None,
-) -> DocumentState:
+) -> Reading:
     """Lay a document's entries over the mentions that were found in its text.
 
     `names` has each curator's spelling, by key. In a curator's own part, their answers wait for nobody.
     """
-    document, mentions = log.document, {mention.spans: mention for mention in found}
+    document, plain = log.document, {mention.spans: mention for mention in found}
+    mentions = dict(plain)
     said: dict[Spans, list[Entry]] = defaultdict(list)
     others: list[Entry] = []
     for entry in log.entries:
@@ -145,6 +154,8 @@ def read_state(
             extras[Extra(entry.subject, entry.value)] = None
         elif entry.kind == "withheld":
             reader.withheld |= {subject_spans(s): renaming.concept(id_) for s, id_ in entry.value.items()}
+    overrides = frozenset(at for at, mention in mentions.items() if mention is not plain.get(at))
+    given = dict(mentions)
     answers = {spans: list(map(renaming.answer, read_answers(entries))) for spans, entries in said.items()}
     annotations = (decoded(entry) for entry in log.entries if entry.kind == "annotation" and entry.json)
     reader.assignments.annotators = {
@@ -152,7 +163,8 @@ def read_state(
     }
     moves = [(spans, a.moved_to) for spans, each in answers.items() for a in each if a.moved_to]
     reader.assignments.follow(moves)
-    if in_part and len({answer.curator for each in answers.values() for answer in each}) < 2:
+    curators = frozenset(answer.curator for each in answers.values() for answer in each) if in_part else None
+    if curators is not None and len(curators) < 2:
         reader.assignments = Assignments()
     read = (
         reader.read(spans, entries, answers[spans], mentions.get(spans)) for spans, entries in said.items()
@@ -173,8 +185,86 @@ def read_state(
     result = _with_states(DocumentState(log.number, document, {}, extras=tuple(extras), marks=marks), states)
     overlapping = any(earlier[-1][1] > later[0][0] for earlier, later in pairwise(sorted(said)))
     if overlapping or moves:
-        return _with_rivals(result, bool(reader.assignments.rounds))
-    return result
+        result = _with_rivals(result, bool(reader.assignments.rounds))
+    apart = cache(lambda: _apart(given.keys() | said.keys(), moves))
+    return Reading(result, log.entries, said, given, overrides, reader, curators, apart)
+
+
+@dataclass(frozen=True)
+class Reading:
+    """A reading is a document's state with what it was made of, so that it can follow the log a mention at a time.
+
+    That is done only for a mention that stands `apart`: its state then depends on no other, nor any other on it.
+    """
+
+    state: DocumentState
+    entries: list[Entry]
+    said: Mapping[Spans, list[Entry]]
+    mentions: Mapping[Spans, Mention]
+    overrides: frozenset[Spans]
+    """These mentions were proposed or served, whatever was found."""
+    reader: _MentionReader
+    curators: frozenset[str | None] | None
+    """In a part, these have answered."""
+    apart: Callable[[], frozenset[Spans]]
+
+    def following(self, log: DocumentLog) -> Reading | None:
+        """Give the reading of a log that has grown, or None if it has to be read afresh."""
+        new = log.entries[len(self.entries) :]
+        if log.document != self.state.document or log.entries[: len(self.entries)] != self.entries:
+            return None
+        if not new:
+            return self
+        if not all(entry.kind in _OF_ONE_MENTION for entry in new):
+            return None
+        touched = grouped((subject_spans(entry.subject), entry) for entry in new)
+        said = {at: [*self.said.get(at, ()), *entries] for at, entries in touched.items()}
+        states = self._read(said, self.mentions)
+        if states is None:
+            return None
+        answers = [answer for state in states.values() for answer in state.stored]
+        curators = None if self.curators is None else self.curators | {each.curator for each in answers}
+        if any(answer.moved_to for answer in answers) or len(curators or ()) > 1:
+            return None
+        state, said = self._with(states), {**self.said, **said}
+        return replace(self, state=state, entries=log.entries, said=said, curators=curators)
+
+    def with_found(self, found: Iterable[Mention]) -> DocumentState | None:
+        """Give the state with these mentions in place of those found at their spans, or None as `following` does."""
+        mentions = {m.spans: self.mentions[m.spans] if m.spans in self.overrides else m for m in found}
+        states = self._read({at: self.said.get(at, []) for at in mentions}, mentions)
+        return None if states is None else self._with(states)
+
+    def _read(
+        self, said: Mapping[Spans, list[Entry]], mentions: Mapping[Spans, Mention]
+    ) -> dict[Spans, MentionState] | None:
+        states = {}
+        for spans, entries in said.items():
+            if spans not in self.apart() or not self.state.at(spans):
+                return None
+            answers = list(map(self.reader.renaming.answer, read_answers(entries)))
+            if not (state := self.reader.read(spans, entries, answers, mentions.get(spans))):
+                return None
+            states[spans] = state
+        return states
+
+    def _with(self, states: Mapping[Spans, MentionState]) -> DocumentState:
+        old = self.state
+        if any(state.status == "removed" or at in old.removed for at, state in states.items()):
+            return _with_states(old, {**old.states, **old.removed, **states})
+        return replace(old, states={**old.states, **states})
+
+
+def _apart(places: Collection[Spans], moves: Iterable[tuple[Spans, Spans]]) -> frozenset[Spans]:
+    """Keep the places that overlap no other, and that no mention was moved from or to."""
+    tangled = {spans for move in moves for spans in move}
+    furthest: Spans = ((0, 0),)
+    for spans in sorted(places):
+        if spans[0][0] < furthest[-1][1]:
+            tangled |= {spans, furthest}
+        if spans[-1][1] > furthest[-1][1]:
+            furthest = spans
+    return frozenset(places) - tangled
 
 
 def _with_states(document: DocumentState, states: Mapping[Spans, MentionState]) -> DocumentState:

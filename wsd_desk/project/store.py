@@ -33,6 +33,7 @@ from wsd_desk.project.entries import (
     with_withdrawn,
 )
 from wsd_desk.project.file import LAST_CHECKPOINT, ProjectError, ProjectFile
+from wsd_desk.project.recent import Recent
 from wsd_desk.records import Document
 
 COLUMNS = ", ".join(Entry._fields)
@@ -52,6 +53,7 @@ class Project:
         self._own_actions: set[str] = set()
         self._thread = threading.local()
         self._live: tuple[Any, frozenset[str]] = (None, frozenset())
+        self._recent: Recent[tuple[int, list[Entry]]] = Recent()
         try:
             backups.upgrade(self.file, in_place=not read_only)
         except BaseException:
@@ -122,14 +124,34 @@ class Project:
 
     def logs(self, numbers: Iterable[int], also: Collection[str] = ()) -> Iterator[DocumentLog]:
         """Read documents' logs, removed documents too, counting `also` these batches. No lock is held meanwhile."""
-        sql = f"SELECT document, {COLUMNS} FROM entries WHERE document {AMONG} ORDER BY seq"
+        sql = f"SELECT document, seq, {COLUMNS} FROM entries WHERE document {AMONG} ORDER BY seq"
         for chunk in chunks(numbers, _DOCUMENTS_AT_ONCE):
             live = self.live().union(also)
-            entries = defaultdict(list)
-            for row in self.file.rows(sql, [encode(chunk)]):
-                entries[row[0]].append(Entry._make(row[1:]))
+            entries, last = defaultdict(list), {}
+            if len(chunk) == 1 and (known := self._extended(chunk[0])):
+                last[chunk[0]], entries[chunk[0]] = known
+            else:
+                for row in self.file.rows(sql, [encode(chunk)]):
+                    entries[row[0]].append(Entry._make(row[2:]))
+                    last[row[0]] = row[1]
             for number, document in self.documents(chunk):
+                if len(chunk) == 1 and number in last:
+                    self._recent.keep(number, document, (last[number], entries[number]))
                 yield DocumentLog(number, document, with_withdrawn(entries[number], live))
+
+    def _extended(self, number: int) -> tuple[int, list[Entry]] | None:
+        """Add the new entries to those last read of a document, unless a rollback or purge has taken any away."""
+        if not (known := self._recent.get(number)):
+            return None
+        seq, entries = known
+        rows = self.file.rows(
+            f"SELECT (SELECT count(*) FROM entries WHERE document = ?1), seq, {COLUMNS} FROM entries "
+            "WHERE document = ?1 AND +seq >= ?2 ORDER BY +seq",
+            [number, seq],
+        )
+        if not rows or rows[0] != (len(entries) + len(rows) - 1, seq, *entries[-1]):
+            return None
+        return rows[-1][1], entries + [Entry._make(row[2:]) for row in rows[1:]]
 
     def log(self, document: str) -> DocumentLog | None:
         return next(self.logs([self.number(document) or 0]), None)

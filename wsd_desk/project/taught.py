@@ -1,12 +1,16 @@
 """Gold is read here as the finder and the linker learn from it. It comes from the index, which is quick."""
 
 from collections.abc import Iterator, Sequence
+from typing import cast
+
+import orjson
 
 from wsd_desk.iterables import chunks, grouped
 from wsd_desk.project.entries import encode, subject_spans
 from wsd_desk.project.index import Index, split_ids
+from wsd_desk.project.recent import Recent
 from wsd_desk.project.store import AMONG
-from wsd_desk.records import ConceptId, GoldDocument, Label, Mention
+from wsd_desk.records import ConceptId, Document, GoldDocument, Label, Mention, Origin
 from wsd_desk.vocabulary.terms import term_of
 
 
@@ -15,6 +19,7 @@ class TaughtGold:
 
     def __init__(self, index: Index) -> None:
         self._index, self._rows = index, index.rows
+        self._recent: Recent[tuple[Document, dict[str, Label | Mention]]] = Recent()
 
     def senses(self, term: str) -> list[ConceptId]:
         """List the concepts that gold gives a term where no text defines it, in the order of their first use."""
@@ -40,22 +45,19 @@ class TaughtGold:
         where, parameters = ("1", []) if numbers is None else (f"document {AMONG}", [encode(list(numbers))])
         taught = self._rows(f"SELECT document, complete, removed FROM taught WHERE {where}", parameters)
         sql = f"""
-            SELECT document, spans, term, candidates, origin, entity_type, outcome, gold FROM mentions
+            SELECT document, json_array(spans, term, candidates, origin, entity_type, outcome, gold) FROM mentions
             WHERE document {AMONG} AND +status = 'gold'"""
         for chunk in chunks(taught, 100):
             facts = {number: rest for number, *rest in chunk}
-            rows = grouped((row[0], row[1:]) for row in self._rows(sql, [encode(list(facts))]))
+            rows = grouped(self._rows(sql, [encode(list(facts))]))
             for number, document in self._index.project.documents(facts):
                 complete, removed = facts[number]
-                labels, rejected = [], []
-                for spans, term, candidates, origin, kind, outcome, gold in rows.get(number, ()):
-                    mention = Mention(
-                        document, subject_spans(spans), term, split_ids(candidates), origin, kind
-                    )
-                    if outcome == "not-a-term":
-                        rejected.append(mention)
-                    else:
-                        labels.append(Label(mention, split_ids(gold), outcome == "all"))
+                last, known = self._recent.get(number) or (None, {})
+                known = known if last == document else {}
+                made = {row: known.get(row) or _taught(document, row) for row in rows.get(number, ())}
+                self._recent.keep(number, document, (document, made))
+                labels = [each for each in made.values() if isinstance(each, Label)]
+                rejected = [each for each in made.values() if isinstance(each, Mention)]
                 for spans in map(subject_spans, removed.split()):
                     text = Mention(document, spans, "", ()).text
                     rejected.append(Mention(document, spans, term_of(text), ()))
@@ -72,3 +74,10 @@ class TaughtGold:
     @trained.setter
     def trained(self, value: tuple[str, str]) -> None:
         self._index.note("trained", "\t".join(value))
+
+
+def _taught(document: Document, row: str) -> Label | Mention:
+    """Make the label of a gold mention's row, or only the mention if it is no term."""
+    spans, term, candidates, origin, kind, outcome, gold = orjson.loads(row)
+    mention = Mention(document, subject_spans(spans), term, split_ids(candidates), cast(Origin, origin), kind)
+    return mention if outcome == "not-a-term" else Label(mention, split_ids(gold), outcome == "all")

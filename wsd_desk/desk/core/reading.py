@@ -37,8 +37,9 @@ from wsd_desk.project.entries import (
 from wsd_desk.project.index import Index
 from wsd_desk.project.lists import Lists
 from wsd_desk.project.marks import fixed_marks, proposed_mentions
+from wsd_desk.project.recent import Recent
 from wsd_desk.project.renaming import Renaming, current_term
-from wsd_desk.project.state import DocumentState, MentionState, read_state
+from wsd_desk.project.state import DocumentState, MentionState, Reading, reading_of
 from wsd_desk.project.store import Project
 from wsd_desk.project.taught import TaughtGold
 from wsd_desk.records import (
@@ -74,6 +75,7 @@ class DeskReader:
         self._following = threading.RLock()
         self._subscribers: list[Callable[[Change], object]] = []
         self._resources: dict[str, ProjectResource] = {}
+        self._readings: Recent[tuple[tuple[object, ...], Reading]] = Recent()
         self._seen = project.last_entry()
         self.finder, self._renaming = MentionFinder(None), Renaming()
         self.references = References(self.path, (), str)
@@ -314,14 +316,16 @@ class DeskReader:
     # One document, always current
 
     def read(self, log: DocumentLog, found: list[Mention] | None = None) -> DocumentState:
-        finder, marks = self.finder, None
+        finder, marks, basis, whole = self.finder, None, self._basis(), found is None
+        if whole and (known := self._recent_reading(log)):
+            return known.state
         with self.project.reading(log.entries):
             if (fixed := fixed_marks(log, finder.narrowing)) is not None:
                 marked = finder.at(log.document, fixed)
                 marks = frozenset(mention.spans for mention in marked)
                 found = marked if finder.highlights.every_concept else found
             found = finder.find(log.document) if found is None else found
-            return read_state(
+            reading = reading_of(
                 log,
                 found,
                 self._names,
@@ -329,6 +333,30 @@ class DeskReader:
                 in_part=bool(self.settings.part_for),
                 marks=marks,
             )
+        if whole:
+            self._readings.keep(log.number, log.document, (basis, reading))
+        return reading.state
+
+    def _basis(self) -> tuple[object, ...]:
+        """List all that a document's state depends on, other than its log."""
+        return self.finder, self._names, self._renaming, self._renaming.names, self.settings.part_for
+
+    def _recent_reading(self, log: DocumentLog) -> Reading | None:
+        """Bring a long document's last reading up to date, if that is quicker than another."""
+        basis, known = self._readings.get(log.number) or ((), None)
+        if not known or basis != self._basis():
+            return None
+        with self.project.reading(log.entries):
+            reading = known.following(log)
+        if reading:
+            self._readings.keep(log.number, log.document, (basis, reading))
+        return reading
+
+    def _read_at(self, log: DocumentLog, mentions: list[Mention]) -> DocumentState:
+        known = self._recent_reading(log)
+        if known and known.state.marks is not None and self.finder.highlights.every_concept:
+            return known.state  # fixed marks take the place of any that are found
+        return (known and known.with_found(mentions)) or self.read(log, mentions)
 
     def document_state(self, document: Document | str) -> DocumentState:
         """Read a document, given itself or by its hash, with the state of each mention."""
@@ -363,7 +391,7 @@ class DeskReader:
         for mention in mentions:
             found[mention.document].append(mention)
         logs = self.project.logs(filter(None, (self.project.number(document.hash) for document in found)))
-        return {log.document: self.read(log, found[log.document]) for log in logs if log.present}
+        return {log.document: self._read_at(log, found[log.document]) for log in logs if log.present}
 
     def gold(self, term: str | None = None) -> Iterator[Answer]:
         """Refresh, then go through the decisions that stand, each with the candidates that were on offer."""

@@ -40,12 +40,19 @@ class Confirmation(NamedTuple):
         )
 
 
-def confirmation(marks: Iterable[Mark], shown: Mapping[tuple[Span, ...], ConceptId]) -> Confirmation:
-    """Sort a document's open marks by whether their present suggestion is the one that was `shown`."""
+def confirmation(
+    marks: Iterable[Mark], shown: Mapping[tuple[Span, ...], ConceptId], start: int = 0
+) -> Confirmation:
+    """Sort a document's open marks by whether their present suggestion is the one that was `shown`.
+
+    Of those that are left, any before the offset `start` come last.
+    """
     accepted, left = {}, []
     for mark in marks:
         if mark.suggested and shown.get(mark.mention.spans) == mark.suggested:
             accepted[mark.mention] = mark.suggested
         elif mark.state == "open":
             left.append(mark)
-    return Confirmation(accepted, sorted(left, key=lambda mark: bool(mark.obstacle)))
+    return Confirmation(
+        accepted, sorted(left, key=lambda mark: (mark.mention.start < start, bool(mark.obstacle)))
+    )

@@ -1,14 +1,15 @@
 """A mark is what the text shows of a mention: its state, and the concept that was decided or is suggested."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache
-from typing import Literal, NamedTuple, Self
+from typing import Any, Literal, NamedTuple, Self
 
 from wsd_desk.desk.curating.scores import is_doubtful
 from wsd_desk.desk.curating.states import shown_decision, status_of
 from wsd_desk.desk.curating.wording import decision_text
 from wsd_desk.desk.desk import Desk, DocumentState, MentionState
+from wsd_desk.iterables import grouped
 from wsd_desk.phrases import counted
 from wsd_desk.records import ConceptId, Mention, MentionKey, Ranking
 from wsd_desk.vocabulary.semantic_groups import GROUP_OF_TYPE
@@ -51,14 +52,18 @@ class Mark:
     obstacle: Obstacle = ""
     proposed: bool = False
     """Another system proposed this span, and nobody has decided it."""
+    needs_a_look: bool = field(init=False, compare=False)
+    says: str = field(init=False, compare=False)
+    """Marks that say the same of the same term have the same value here."""
 
     @property
     def suggested(self) -> ConceptId:
         return self.concepts[0] if self.state == "open" and self.concepts else ""
 
-    @property
-    def needs_a_look(self) -> bool:
-        return self.doubtful or bool(self.obstacle)
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "needs_a_look", self.doubtful or bool(self.obstacle))
+        said = self.mention.term, self.state, self.concepts, self.outcome, self.kind, self.needs_a_look
+        object.__setattr__(self, "says", repr(said))
 
 
 class Marker:
@@ -67,10 +72,28 @@ class Marker:
     def __init__(self, desk: Desk) -> None:
         self._desk = desk
         self._about = lru_cache(4096)(self._look_up)
+        self._last: tuple[object, list[MentionState], list[MarkSuggestion | None], list[Mark]] = (
+            (),
+            [],
+            [],
+            [],
+        )
 
     def marks(self, seen: DocumentState, suggestions: Mapping[MentionKey, MarkSuggestion]) -> list[Mark]:
         """Mark each mention as the desk's curator may know it. A blind one never shows its suggestion."""
-        return [self._mark(state, suggestions.get(state.mention.key)) for state in seen.states.values()]
+        basis, hash_ = (self._desk.curator, self._desk.settings.blind_share), seen.document.hash
+        states, suggested = list(seen.states.values()), [suggestions.get((hash_, at)) for at in seen.states]
+        last_basis, *last = self._last
+        known: Iterable[Any] = zip(*last, strict=True) if basis == last_basis else ()
+        if basis != last_basis or len(states) != len(last[0]):
+            by_state = {id(each[0]): each for each in known}
+            known = [by_state.get(id(state), (None, None, None)) for state in states]
+        marks = [  # a full text has thousands, of which a key changes a few
+            mark if state is was and suggestion is had else self._mark(state, suggestion)
+            for state, suggestion, (was, had, mark) in zip(states, suggested, known, strict=True)
+        ]
+        self._last = basis, states, suggested, marks
+        return marks
 
     def _mark(self, state: MentionState, suggestion: MarkSuggestion | None) -> Mark:
         mention, status, flagged = state.mention, status_of(self._desk, state), bool(state.flag)
@@ -110,17 +133,14 @@ def _kind(mention: Mention, group: str) -> str:
 
 def annotations(marks: Iterable[Mark]) -> list[list[Mark]]:
     """Gather the marks that say the same of the same term. Those that need a look come first, then each kind."""
-    alike: dict[object, list[Mark]] = {}
-    for mark in marks:
-        said = mark.mention.term, mark.state, mark.concepts, mark.outcome, mark.kind, mark.needs_a_look
-        alike.setdefault(said, []).append(mark)
+    alike = grouped([(mark.says, mark) for mark in marks])
     return sorted(alike.values(), key=lambda same: (not same[0].needs_a_look, not same[0].kind, same[0].kind))
 
 
 def progress_text(seen: DocumentState, marks: Iterable[Mark]) -> str:
     """Word how far a document is, as in `12 of 40 open · 3 need a look`."""
     undecided = [mark for mark in marks if mark.state == "open"]
-    doubts = sum(mark.needs_a_look for mark in undecided)
+    doubts = sum([mark.needs_a_look for mark in undecided])
     if not undecided:
         return counted(len(seen.states), "mention")
     return f"{len(undecided):,} of {len(seen.states):,} open" + f" · {doubts:,} to look at" * bool(doubts)

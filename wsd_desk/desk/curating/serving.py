@@ -1,6 +1,7 @@
 """The next mention to decide comes from one of the desk's queues, or from a given list."""
 
 import threading
+from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 
 from wsd_desk.desk import queues
@@ -135,12 +136,13 @@ def place_after(desk: Desk, queue: str, seen: DocumentState, before: MentionStat
     corrected, (hash_, spans) = not is_open(desk, before), before.mention.key
     if queue != "reading":
         return (hash_, spans) if corrected and queue in _OF_OPEN_MENTIONS else None
-    proposed = any(state.mention.origin == "proposed" for state in seen.states.values())
-    if not (corrected or proposed or desk.settings.highlights.every_concept):
+    proposed = (state.mention.origin == "proposed" for state in seen.states.values())
+    if not (corrected or desk.settings.highlights.every_concept or any(proposed)):
         return None
-    others = [state.mention for at, state in seen.states.items() if at != spans and is_open(desk, state)]
-    others.sort(key=lambda mention: mention.spans < spans)
-    return others[0].key if others else (hash_, spans) if corrected else None
+    places = list(seen.states)
+    others = places[bisect_right(places, spans) :] + places[: bisect_left(places, spans)]
+    following = next((at for at in others if is_open(desk, seen.states[at])), None)
+    return (hash_, following or spans) if following or corrected else None
 
 
 def open_queue(desk: Desk, name: str, ranker: Ranker) -> MentionQueue:

@@ -22,6 +22,7 @@ _ID_KEYS = (
 )
 MAX_PADDING = 20_000  # spaces that one document may get for its gaps
 _PARTS = "parts"  # the infon for PubTator's seventh column
+_WHOLE = "full_text"  # our infon of an article that has no annotations, and must yet come back whole
 _OUR_INFONS = {"type", "identifier", _PARTS, "annotator", "name"}  # which need no carrying
 _OF_THE_CONCEPT = re.compile(  # infons that a correction makes untrue
     r"(.*[_ ])?(name|term|normali[sz]ed.*|accession|database|biotype|valid|homologene|rsids?|hgvs|gene_ids?)"
@@ -71,7 +72,7 @@ def documents(node: Any, source: SourceFile, line: int) -> Iterator[AnnotatedDoc
 def _without_body(document: Node, source: SourceFile, line: int) -> Node:
     """Cut an article down to its title and abstract, unless it has annotations: their text stays as it is."""
     passages = document.get("passages") or []
-    kept = abstract_passages(passages)
+    kept = len(passages) if _WHOLE in _infons(document) else abstract_passages(passages)
     if kept == len(passages) or any(p.get("annotations") or p.get("relations") for _, p in _walk(document)):
         return document
     source.remark(BODY_LEFT_OUT, line)
@@ -220,6 +221,8 @@ def as_node(annotated: AnnotatedDocument) -> Node:
     }
     passages = carried.get((ItemKind.PASSAGES, "")) or plain_passages(document, annotated.answers)
     root = {"id": document.id, "infons": carried.get((ItemKind.INFONS, ""), {}), "passages": passages}
+    if not annotated.answers and abstract_passages(passages) < len(passages):
+        root["infons"] = carried.get((ItemKind.INFONS, ""), {}) | {_WHOLE: "true"}
     parts, pieces, end = dict(_walk(root)), [], 0
     for path, part in parts.items():
         part |= {"annotations": [], "relations": []}

@@ -75,11 +75,11 @@ def plain_passages(document: Document, answers: Sequence[Answer]) -> list[Passag
                 if following := _WORDS.search(text, end):
                     kinds[following.start()] = "paragraph"
             kinds[start] = f"title_{level}" if start < end else "section"
-    spans = [(answer.mention.start, answer.mention.end) for answer in answers]
+    marked = [(answer.mention.start, answer.mention.end) for answer in answers]
     passages: list[Passage] = []
     for start, following in pairwise([*sorted(at for at in kinds if at < len(text)), len(text)]):
         gap = following < len(text) and text[following - 1] == " "  # a reader fills gaps with spaces
-        if passages and any(first < start and last > passages[-1]["span"][1] for first, last in spans):
+        if passages and any(first < start and last > passages[-1]["span"][1] for first, last in marked):
             joined = passages[-1]
             kind = joined["infons"]["type"]
             kind = "abstract" if kind == "title" else "section" if kind.startswith("title") else kind

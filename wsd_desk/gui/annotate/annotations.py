@@ -27,6 +27,7 @@ class AnnotationList(PaintedTable):
         self.placeholder = "Nothing is marked."
         self.rows: list[str | list[Mark]] = []
         self._marks: Sequence[Mark] = ()
+        self._listed: Sequence[Mark] = ()
         self._current: Mention | None = None
         self.picked.connect(self._pick)
 
@@ -34,14 +35,15 @@ class AnnotationList(PaintedTable):
         self._marks, self._current = marks, current
         if not self.isVisible():
             return
-        self.rows, heading, row = [], None, -1
-        for same in annotations(marks):
-            title = _NEEDS_A_LOOK if same[0].needs_a_look else same[0].kind or "Other"
-            self.rows += [same] if title == heading else [heading := title, same]
-            if current and any(mark.mention.spans == current.spans for mark in same):
-                row = len(self.rows) - 1
-        self.reshape(len(self.rows))
-        self.go_to(row)
+        if marks != self._listed:
+            self.rows, self._listed, heading = [], marks, None
+            for same in annotations(marks):
+                title = _NEEDS_A_LOOK if same[0].needs_a_look else same[0].kind or "Other"
+                self.rows += [same] if title == heading else [heading := title, same]
+            self.reshape(len(self.rows))
+        says = next((mark.says for mark in marks if current and mark.mention.spans == current.spans), "")
+        listed = (n for n, same in enumerate(self.rows) if not isinstance(same, str) and same[0].says == says)
+        self.go_to(next(listed, -1))
 
     def showEvent(self, event: QShowEvent) -> None:
         self.show_marks(self._marks, self._current)

@@ -1,6 +1,7 @@
 """The Annotate view shows a document as its marked text, with the list of its annotations."""
 
 from collections.abc import Mapping
+from functools import lru_cache
 
 from PySide6.QtWidgets import QWidget
 
@@ -10,11 +11,12 @@ from wsd_desk.desk.curating.states import state_text
 from wsd_desk.desk.desk import DocumentState
 from wsd_desk.gui import preferences
 from wsd_desk.gui.annotate.annotations import AnnotationList
+from wsd_desk.gui.annotate.sections import SectionChooser
 from wsd_desk.gui.widgets import layouts, plain
 from wsd_desk.gui.widgets.commands import CommandRow
 from wsd_desk.gui.widgets.concept_card import brief_card
 from wsd_desk.gui.widgets.text_view import TextView
-from wsd_desk.records import Concept, ConceptId, Mention, MentionKey
+from wsd_desk.records import Concept, ConceptId, Document, Mention, MentionKey, Span
 
 _SCALES = 1.1, 1.35  # of the text, in a narrow and in a wide view
 
@@ -26,6 +28,7 @@ class DocumentPane(QWidget):
         super().__init__()
         self._desk, self._marker = desk, Marker(desk)
         self._shown: DocumentState | None = None
+        self._context = lru_cache(1)(self._unambiguous)
         self._wide = False
         self.shows_context = False
         """If true, the concepts that have one sense, which methods use as context, are shaded."""
@@ -33,7 +36,8 @@ class DocumentPane(QWidget):
         self.commands = CommandRow("document")
         self.text, self.annotations = TextView(_SCALES[0]), AnnotationList()
         self.text.labelled, self.text.card_of = preferences.get("labels", True), self._card
-        parts = self._header, self.progress, self.commands
+        self.sections = SectionChooser(self.text)
+        parts = self._header, self.sections, self.progress, self.commands
         top = layouts.row(QWidget(), *parts, grows=self._header, margins=(12, 2, 8, 2))
         self._split = layouts.split((self.text, 1), (self.annotations, 1))
         layouts.column(self, top, self._split, grows=self._split)
@@ -61,6 +65,11 @@ class DocumentPane(QWidget):
 
     def forget(self) -> None:
         self._marker = Marker(self._desk)
+        self._context.cache_clear()
+
+    def _unambiguous(self, document: Document) -> dict[Span, ConceptId]:
+        known = self._desk.vocabulary.find(document.text)
+        return {(match.start, match.end): match.concepts[0] for match in known if not match.concepts[1:]}
 
     def show_document(
         self,
@@ -71,8 +80,7 @@ class DocumentPane(QWidget):
         self._shown, document = shown, shown.document if shown else None
         self.text.show_document(document)
         self.show_marks(current, suggestions)
-        known = self._desk.vocabulary.find(document.text) if document and self.shows_context else ()
-        context = {(match.start, match.end): match.concepts[0] for match in known if not match.concepts[1:]}
+        context = self._context(document) if document and self.shows_context else {}
         if context != self.text.context:
             self.text.context = context
             self.text.viewport().update()
@@ -81,6 +89,7 @@ class DocumentPane(QWidget):
             about = [f"PMID {document.id}" if document.id.isdigit() else document.id]
             about += [document.metadata.get(name, "") for name in ("journal", "year")]
         self._header.setText(" · ".join(filter(None, about)))
+        self.sections.follow()
         self.commands.setEnabled(document is not None)
 
     def show_marks(self, current: Mention | None, suggestions: Mapping[MentionKey, MarkSuggestion]) -> None:

@@ -1,18 +1,20 @@
-"""Every open mention of the document on screen gets a suggestion, a few at a time, on the methods' thread."""
+"""The open mentions on screen and near it get a suggestion, a few at a time, on the methods' thread."""
 
 import heapq
-from collections.abc import Callable, Sequence
+from bisect import bisect_left
+from collections.abc import Callable, Iterable, Sequence
 
 from PySide6.QtCore import QObject, Signal
 
 from wsd_desk.desk.curating.marks import MarkSuggestion
 from wsd_desk.desk.curating.states import is_open
-from wsd_desk.desk.desk import DocumentState
+from wsd_desk.desk.desk import DocumentState, MentionState
 from wsd_desk.gui.session import Session
 from wsd_desk.progress import Progress
-from wsd_desk.records import Mention, MentionKey, Ranking
+from wsd_desk.records import Mention, MentionKey, Ranking, Span
 
 _AT_ONCE = 5  # the mention at hand never waits for more
+_REACH = 3000  # characters before and after the screen: all of an abstract, and the next page of a full text
 
 
 class Suggestions(dict[MentionKey, MarkSuggestion]):
@@ -32,9 +34,9 @@ class DocumentSuggester(QObject):
 
     arrived = Signal()
 
-    def __init__(self, session: Session, first_on_screen: Callable[[], int]) -> None:
+    def __init__(self, session: Session, on_screen: Callable[[], Span]) -> None:
         super().__init__(session)
-        self._session, self._first_on_screen = session, first_on_screen
+        self._session, self._on_screen = session, on_screen
         self.suggestions = Suggestions()
         self._shown: DocumentState | None = None
         self._due: dict[MentionKey, Mention] = {}
@@ -45,32 +47,48 @@ class DocumentSuggester(QObject):
         self.cover(None)
 
     def cover(self, shown: DocumentState | None) -> None:
+        """Take a document's latest state. Call `follow_screen` once it is shown."""
         before, self._shown = self._shown, shown
         if not (shown and before and shown.document == before.document):
             self.suggestions = Suggestions()  # a job that is under way writes to the old one
             self._due, self._next, self._outdated, before = {}, None, False, None
         states = shown.states if shown else {}
-        decided = {s.mention.term for at, s in states.items() if before and s != before.states.get(at)}
-        self._outdated |= bool(decided)
-        self._queue(lambda mention: mention.term in decided or mention.key not in self.suggestions)
+        old = before.states if before else states
+        pairs = () if old is states else zip(states.values(), map(old.get, states), strict=True)
+        if decided := {now.mention.term for now, was in pairs if now is not was and now != was}:
+            self._outdated = True
+            again = (s for s in states.values() if s.mention.term in decided)
+            self._queue(state for state in again if state.mention.key in self.suggestions)
+
+    def follow_screen(self) -> None:
+        """Rank what has come near the screen. What has left it unranked is no longer wanted."""
+        self._due = {key: mention for key, mention in self._due.items() if key in self.suggestions}
+        self._queue(state for state in self._near() if state.mention.key not in self.suggestions)
+
+    def _near(self) -> list[MentionState]:
+        states, (top, bottom) = list(self._shown.states.values()) if self._shown else [], self._on_screen()
+        first, last = (
+            bisect_left(states, offset, key=lambda state: state.mention.start)
+            for offset in (top - _REACH, bottom + _REACH)
+        )
+        return states[first:last]
 
     def use_pause(self, next_document: Callable[[], Sequence[Mention]]) -> None:
         """Catch up, and look ahead to the mentions that `next_document` lists on the methods' thread."""
         if self._outdated:
             self._outdated = False
-            self._queue(lambda _: True)
+            self._queue(self._near())
         if self._next is None:
             self._next = ahead = list[Mention]()
 
             def take(mentions: Sequence[Mention]) -> None:
-                ahead.extend(mentions)
+                ahead.extend(each for each in mentions if each.start < _REACH)
                 self._rank_some()
 
             self._session.methods.submit(lambda _: next_document(), take, lambda _: None, key="next document")
 
-    def _queue(self, wanted: Callable[[Mention], bool]) -> None:
-        states = self._shown.states.values() if self._shown else ()
-        due = (s.mention for s in states if wanted(s.mention) and is_open(self._session.desk, s))
+    def _queue(self, states: Iterable[MentionState]) -> None:
+        due = (state.mention for state in states if is_open(self._session.desk, state))
         self._due |= {mention.key: mention for mention in due}
         self._rank_some()
 
@@ -79,7 +97,7 @@ class DocumentSuggester(QObject):
             return
         session, on_screen = self._session, bool(self._due)
         suggestions = self.suggestions if on_screen else Suggestions()
-        top = self._first_on_screen()
+        top = self._on_screen()[0]
         soonest = heapq.nsmallest(_AT_ONCE, self._due.values(), key=lambda each: (each.end < top, each.start))
         some = [self._due.pop(mention.key) for mention in soonest]
         if self._next and not some:

@@ -1,6 +1,7 @@
 """The Annotate view shows one mention at a time, in its document."""
 
 import time
+from bisect import bisect_left
 from collections.abc import Sequence
 from functools import partial
 
@@ -21,6 +22,7 @@ from wsd_desk.desk.curating.wording import decision_text, new_term_text
 from wsd_desk.desk.desk import Change, Choice, DocumentState, MentionState, Step, Topic
 from wsd_desk.desk.projects import ProjectError
 from wsd_desk.errors import DeskError
+from wsd_desk.gui import tasks
 from wsd_desk.gui.annotate import deciding
 from wsd_desk.gui.annotate.candidates import CandidatePane
 from wsd_desk.gui.annotate.document import DocumentPane
@@ -34,6 +36,7 @@ from wsd_desk.records import Concept, ConceptId, Decision, How, Mention, Mention
 
 _EMPTY = "This project has no documents yet. Drop files here, paste text, or use File ▸ Import."
 _NO_TERMS = "Nothing in scope was found here. Select some text and press Ctrl+T to add a mention."
+_NO_SECTIONS = "This document has no sections. An article has them if it is imported as a full text."
 STILL_MARKING = "Finish marking with Enter first, or leave with Esc."
 
 
@@ -47,7 +50,7 @@ class AnnotateView(deciding.DecidingView):
         self.last_decided: Mention | None = None
         self._trail: list[MentionKey] = []
         self._starved, self._served_term = False, ""
-        self._suggester = DocumentSuggester(session, lambda: self.text.first_on_screen())
+        self._suggester = DocumentSuggester(session, lambda: self.text.on_screen())
         self._rankings = RankingPrefetcher(session, self._suggester)
 
         self.pane = DocumentPane(self.desk)
@@ -59,6 +62,10 @@ class AnnotateView(deciding.DecidingView):
 
         self.text.mention_clicked.connect(lambda mention: self.go_to(mention.key))
         self.pane.annotations.mention_picked.connect(lambda mention: self.go_to(mention.key))
+        self._scrolled = tasks.timer(self, 0, self._suggester.follow_screen, once=True)
+        self.text.verticalScrollBar().valueChanged.connect(self._follow_scrolling)
+        self.text.verticalScrollBar().rangeChanged.connect(lambda: self._scrolled.start())
+        self.pane.sections.chosen.connect(self.go_to_section)
         self.text.menu_wanted.connect(self._offer_menu)
         self.grid.menu_wanted.connect(lambda place: self.menu_wanted.emit("sense", place))
         self.grid.chosen.connect(self.choose)
@@ -178,7 +185,14 @@ class AnnotateView(deciding.DecidingView):
         self._serve(None)
 
     def advance(self) -> None:
-        self._serve(self.mention)
+        self._serve(self.mention or self._last_above_screen())
+
+    def _last_above_screen(self) -> Mention | None:
+        """In a full text with no mention at hand, reading goes on from the screen."""
+        if self.queue.name != "reading" or not self.text.outline.sections:
+            return None
+        top = self.text.on_screen()[0]
+        return next((mark.mention for mark in reversed(self.text.marks) if mark.mention.start < top), None)
 
     def move_on(self) -> None:
         """Go on from the mention that has just been decided or removed."""
@@ -196,17 +210,50 @@ class AnnotateView(deciding.DecidingView):
     def step(self, by: int) -> None:
         """Go to the next or the previous mention of this document, decided or not."""
         if self.document_state and (spans := list(self.document_state.states)):
-            place = spans.index(self.mention.spans) + by if self.mention else 0
+            on_screen = bisect_left(spans, ((self.text.on_screen()[0], 0),))
+            place = spans.index(self.mention.spans) + by if self.mention else on_screen
             self.go_to((self.document_state.document.hash, spans[place % len(spans)]))
 
     def step_to_doubt(self) -> None:
-        """Go to this document's next mention that needs a look."""
-        doubts = [mark.mention for mark in self.text.marks if mark.needs_a_look]
+        """Go to this document's next mention that needs a look, or that is too far away to have been ranked."""
+        top, bottom = self.text.on_screen()
+        doubts = [
+            mark.mention
+            for mark in self.text.marks
+            if mark.needs_a_look
+            or (mark.state == "open" and not mark.suggested and not top <= mark.mention.start <= bottom)
+        ]
         if doubts:
-            later = (each for each in doubts if not self.mention or each.spans > self.mention.spans)
-            self.go_to(next(later, doubts[0]).key)
+            here = self.mention.spans if self.mention else ((top, 0),)
+            self.go_to(next((each for each in doubts if each.spans > here), doubts[0]).key)
         else:
             self.session.say("No suggestion in this document is in doubt.")
+
+    def step_section(self, by: int) -> None:
+        """Go to the next or the previous section of a full text."""
+        number = self.pane.sections.number + by
+        if not self.text.outline.sections:
+            self.session.say(_NO_SECTIONS)
+        elif 0 <= number <= len(self.text.outline.sections):
+            self.go_to_section(number)
+        else:
+            self.session.say(f"This is the {'last' if by > 0 else 'first'} section.")
+
+    def choose_section(self) -> None:
+        self.pane.sections.showMenu() if self.text.outline.sections else self.session.say(_NO_SECTIONS)
+
+    def go_to_section(self, number: int) -> None:
+        """Show a section from its heading. A key must not decide a mention that is out of sight."""
+        if not (seen := self.document_state):
+            return
+        start = self.text.outline.sections[number - 1].start if number else 0
+        self.text.scroll_to_top(start)
+        end = self.text.on_screen()[1]
+        near = [s for at, s in seen.states.items() if start <= at[0][0] <= end and self.text.shows(at[0])]
+        first = next((state for state in near if is_open(self.desk, state)), next(iter(near), None))
+        with self.text.held_still():
+            self.go_to((seen.document.hash, first.mention.spans if first else ()))
+        self.pane.sections.follow(number)
 
     def open_document(self, hash_: str) -> None:
         states = self.desk.document_state(hash_).states
@@ -361,6 +408,11 @@ class AnnotateView(deciding.DecidingView):
     def _show_document(self, current: Mention | None) -> None:
         self._suggester.cover(self.document_state)
         self.pane.show_document(self.document_state, current, self._suggester.suggestions)
+        self._suggester.follow_screen()
+
+    def _follow_scrolling(self) -> None:
+        self.text.forget_glimpses(deciding.GLANCE_SECONDS)  # what was only scrolled past is not confirmed
+        self._scrolled.start()
 
     def _underline(self, spans: Sequence[Span]) -> None:
         """Underline evidence: strongly if the curator has selected a score, and else faintly if the text has room."""

@@ -3,7 +3,9 @@
 import re
 import time
 from bisect import bisect_left
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from itertools import pairwise
 
 from PySide6.QtCore import QEvent, QPoint, QPointF, QRect, QRectF, Qt, Signal
 from PySide6.QtGui import (
@@ -28,9 +30,11 @@ from wsd_desk.gui import theme
 from wsd_desk.gui.widgets import painting
 from wsd_desk.gui.widgets.marks import PAD, MarkPainter, Placed, padding
 from wsd_desk.records import ConceptId, Document, Mention, Span
+from wsd_desk.sections import Outline
 
 _MAX_LINE = 150  # characters; longer lines are hard to read
 _LABEL_SCALE = 0.76
+_HEADING_SCALES = 1.3, 1.1, 1.0  # by level
 _ASTRAL = re.compile("[\U00010000-\U0010ffff]")
 _SWALLOWED = re.compile("\r(?=\n)|[\x00-\x08\x0b\x0c\x0e-\x1f\ufeff\ufdd0\ufdd1\ufffc]")
 
@@ -41,8 +45,11 @@ class Positions:
     `shown` has one character for each of the text's, with a blank for any that Qt would drop or act on.
     """
 
-    def __init__(self, text: str) -> None:
-        self.shown = _SWALLOWED.sub("\u200b", text)
+    def __init__(self, text: str, paragraphs: Iterable[int] = ()) -> None:
+        """The space before each of the `paragraphs` is shown as a line break."""
+        cuts = [0, *(at for at in sorted(paragraphs) if text[at - 1 : at] == " "), len(text) + 1]
+        broken = "\n".join([text[start : end - 1] for start, end in pairwise(cuts)])
+        self.shown = _SWALLOWED.sub("\u200b", broken)
         self._offsets = [match.start() for match in _ASTRAL.finditer(text)]
         self._positions = [offset + before for before, offset in enumerate(self._offsets)]
 
@@ -79,6 +86,7 @@ class TextView(TextPane):
     def __init__(self, scale: float = 1.2) -> None:
         super().__init__("Document text", margin=12)
         self.shown: Document | None = None
+        self.outline = Outline()
         self.marks: Sequence[Mark] = ()
         self.current: Mention | None = None
         self.underlined: Sequence[Span] = ()
@@ -92,7 +100,7 @@ class TextView(TextPane):
         """Call `lay_out` after changing either."""
         self.suggestions_painted: dict[tuple[Span, ...], tuple[ConceptId, float]] = {}
         """For each mention of this document, this has the suggestion that was last on screen, and since when."""
-        self._strong = False
+        self._strong, self._still, self._longest = False, False, 0
         self._positions = Positions("")
         self._painter = MarkPainter(self.font())
         self._padding: dict[int, float] = {}
@@ -107,7 +115,11 @@ class TextView(TextPane):
 
     def lay_out(self) -> None:
         """Set the text afresh, in the present font."""
-        self._positions = Positions(self.shown.text if self.shown else "")
+        self.outline = outline = Outline.of(self.shown) if self.shown else Outline()
+        breaks = {*outline.paragraphs, *(section.start for section in outline.sections)}
+        if self.shown and outline.sections and self.shown.title_end:
+            breaks.add(self.shown.title_end + 1)
+        self._positions = Positions(self.shown.text if self.shown else "", breaks)
         self._padding, self._padded, self._outlines = {}, set(), {}
         font = theme.scaled(self.font(), self.scale)
         self._painter = MarkPainter(theme.scaled(font, _LABEL_SCALE))
@@ -117,6 +129,7 @@ class TextView(TextPane):
         spacing, line = QTextBlockFormat(), QFontMetricsF(font).height()
         gap = self._painter.label_height + line * 0.25 if self.labelled else line * 0.35
         spacing.setLineHeight(round(gap), QTextBlockFormat.LineHeightTypes.LineDistanceHeight.value)
+        spacing.setBottomMargin(line * 0.5 * bool(outline.sections))
         whole = self._cursor((0, len(self._positions.shown)))
         whole.beginEditBlock()
         whole.mergeBlockFormat(spacing)
@@ -124,6 +137,13 @@ class TextView(TextPane):
             title = QTextCharFormat()
             title.setFontWeight(600)
             self._cursor((0, self.shown.title_end)).mergeCharFormat(title)
+        for start, end, level in outline.sections:
+            heading, above = QTextCharFormat(), QTextBlockFormat()
+            heading.setFont(theme.scaled(font, _HEADING_SCALES[min(level, 3) - 1], bold=True))
+            heading.setFontItalic(level > 2)
+            above.setTopMargin(line * (1.4 if level == 1 else 0.9))
+            self._cursor((start, start)).mergeBlockFormat(above)
+            self._cursor((start, end)).mergeCharFormat(heading)
         whole.endEditBlock()
         self._fit_lines()
         self._pad()
@@ -133,17 +153,20 @@ class TextView(TextPane):
         moved = (current and current.key) != (self.current and self.current.key)
         before, touched = self.marks, [each.spans for each in (self.current, current) if each and moved]
         self.marks, self.current = marks, current
-        self._pad()
+        pairs = zip(before, marks, strict=False)
+        changed = [(old, new) for old, new in pairs if old is not new and old != new]
+        if len(before) != len(marks) or any(old.mention.spans != new.mention.spans for old, new in changed):
+            self._pad()
         if current and moved:
             self.underline((), self._strong)
             self._go_to_current()
         if len(before) != len(marks):
             self.viewport().update()
             return
-        touched += (
-            m.mention.spans for pair in zip(before, marks, strict=True) if pair[0] != pair[1] for m in pair
-        )
-        for box in (box for spans in set(touched) for box in self._outline(spans)):
+        touched += (mark.mention.spans for pair in changed for mark in pair)
+        top, bottom = self._around_screen()
+        near = (spans for spans in set(touched) if spans[-1][1] >= top and spans[0][0] <= bottom)
+        for box in (box for spans in near for box in self._outline(spans)):
             line = self._line_of(box).translated(0, -self.verticalScrollBar().value())
             self.viewport().update(line.toAlignedRect())
 
@@ -158,6 +181,7 @@ class TextView(TextPane):
             return
         mentions = [mark.mention for mark in self.marks]
         self._padded = {mention.spans for mention in mentions}
+        self._longest = max(mention.end - mention.start for mention in mentions)
         wanted = padding(mentions, self.document().defaultFont(), self._painter.label_room * self.labelled)
         cursor, style = QTextCursor(self.document()), QTextCharFormat()
         style.setFontLetterSpacingType(QFont.SpacingType.AbsoluteSpacing)
@@ -224,15 +248,52 @@ class TextView(TextPane):
         shown = area.toAlignedRect() & self.viewport().rect()
         return shown.translated(self.viewport().mapToGlobal(QPoint()))
 
-    def first_on_screen(self) -> int:
-        """Give the offset at which the viewport starts."""
-        return self._offset_at(QPoint(0, 0))
+    def on_screen(self) -> Span:
+        """Give the offsets at which the viewport starts and ends."""
+        return self._offset_at(QPoint(0, 0)), self._offset_at(self.viewport().rect().bottomRight())
+
+    def _around_screen(self) -> Span:
+        top, bottom = self.on_screen()
+        return top - 2 * _MAX_LINE, bottom + 2 * _MAX_LINE
+
+    def shows(self, span: Span) -> bool:
+        """Tell whether a span's first line is on screen, with room for its label."""
+        box = next(self.boxes(span), None)
+        room = self.viewport().height() - self._painter.label_height * self.labelled
+        return box is not None and box.top() >= 0 and box.bottom() <= room
+
+    def scroll_to_top(self, offset: int) -> None:
+        """Make the line with this offset the first on screen, as far as the end of the text allows."""
+        self.setTextCursor(self._cursor((offset, offset)))
+        self.ensureCursorVisible()  # which lays the text out that far
+        line, bar = self.cursorRect(), self.verticalScrollBar()
+        bar.setValue(bar.value() + line.top() - line.height() // 2)
+
+    @contextmanager
+    def held_still(self) -> Iterator[None]:
+        """Let a mention that is on screen become the current one without scrolling."""
+        self._still = True
+        try:
+            yield
+        finally:
+            self._still = False
+
+    def forget_glimpses(self, seconds: float) -> None:
+        """Take the suggestions that have been on screen for less than so long as not yet seen."""
+        recent, painted = time.monotonic() - seconds, self.suggestions_painted
+        if glimpsed := [spans for spans, (_, since) in painted.items() if since > recent]:
+            for spans in glimpsed:
+                del painted[spans]
+            self.viewport().update()
 
     def placed(self) -> list[Placed]:
         """Place the marks that are on screen, in the coordinates of the whole text."""
-        top, bottom = self._offset_at(QPoint(0, 0)), self._offset_at(self.viewport().rect().bottomRight())
-        top, bottom = top - 2 * _MAX_LINE, bottom + 2 * _MAX_LINE
-        near = (mark for mark in self.marks if mark.mention.end >= top and mark.mention.start <= bottom)
+        top, bottom = self._around_screen()
+        first, last = (
+            bisect_left(self.marks, offset, key=lambda mark: mark.mention.start)
+            for offset in (top - self._longest, bottom + 1)
+        )
+        near = (mark for mark in self.marks[first:last] if mark.mention.end >= top)
         marks = [Placed(mark, boxes) for mark in near if (boxes := self._outline(mark.mention.spans))]
         return self._painter.with_labels(marks, self.viewport().width()) if self.labelled else marks
 
@@ -244,7 +305,7 @@ class TextView(TextPane):
         return self._outlines[spans]
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        top, bottom = self._offset_at(QPoint(0, 0)), self._offset_at(self.viewport().rect().bottomRight())
+        top, bottom = self.on_screen()
         scrolled, now = self.verticalScrollBar().value(), time.monotonic()
         on_screen = QRectF(self.viewport().rect()).translated(0, scrolled)
         with painting.smooth(self.viewport()) as painter:
@@ -331,6 +392,8 @@ class TextView(TextPane):
 
     def _scroll_to_cursor(self) -> None:
         """Keep a line of context above and below the current mention."""
+        if self._still:
+            return
         self.ensureCursorVisible()
         line, bar = self.cursorRect(), self.verticalScrollBar()
         margin = 1.5 * line.height() + self._painter.label_height * self.labelled
