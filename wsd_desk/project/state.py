@@ -131,7 +131,7 @@ def reading_of(
     renaming: Renaming = _AS_STORED,
     in_part: bool = False,
     marks: frozenset[Spans] | None = None,
-) -> Reading:
+) -> StateReading:
     """Lay a document's entries over the mentions that were found in its text.
 
     `names` has each curator's spelling, by key. In a curator's own part, their answers wait for nobody.
@@ -187,11 +187,11 @@ def reading_of(
     if overlapping or moves:
         result = _with_rivals(result, bool(reader.assignments.rounds))
     apart = cache(lambda: _apart(given.keys() | said.keys(), moves))
-    return Reading(result, log.entries, said, given, overrides, reader, curators, apart)
+    return StateReading(result, log.entries, said, given, overrides, reader, curators, apart)
 
 
 @dataclass(frozen=True)
-class Reading:
+class StateReading:
     """A reading is a document's state with what it was made of, so that it can follow the log a mention at a time.
 
     That is done only for a mention that stands `apart`: its state then depends on no other, nor any other on it.
@@ -208,7 +208,7 @@ class Reading:
     """In a part, these have answered."""
     apart: Callable[[], frozenset[Spans]]
 
-    def following(self, log: DocumentLog) -> Reading | None:
+    def following(self, log: DocumentLog) -> StateReading | None:
         """Give the reading of a log that has grown, or None if it has to be read afresh."""
         new = log.entries[len(self.entries) :]
         if log.document != self.state.document or log.entries[: len(self.entries)] != self.entries:

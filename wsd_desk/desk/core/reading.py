@@ -39,7 +39,7 @@ from wsd_desk.project.lists import Lists
 from wsd_desk.project.marks import fixed_marks, proposed_mentions
 from wsd_desk.project.recent import Recent
 from wsd_desk.project.renaming import Renaming, current_term
-from wsd_desk.project.state import DocumentState, MentionState, Reading, reading_of
+from wsd_desk.project.state import DocumentState, MentionState, StateReading, reading_of
 from wsd_desk.project.store import Project
 from wsd_desk.project.taught import TaughtGold
 from wsd_desk.records import (
@@ -75,7 +75,7 @@ class DeskReader:
         self._following = threading.RLock()
         self._subscribers: list[Callable[[Change], object]] = []
         self._resources: dict[str, ProjectResource] = {}
-        self._readings: Recent[tuple[tuple[object, ...], Reading]] = Recent()
+        self._readings: Recent[tuple[tuple[object, ...], StateReading]] = Recent()
         self._seen = project.last_entry()
         self.finder, self._renaming = MentionFinder(None), Renaming()
         self.references = References(self.path, (), str)
@@ -341,7 +341,7 @@ class DeskReader:
         """List all that a document's state depends on, other than its log."""
         return self.finder, self._names, self._renaming, self._renaming.names, self.settings.part_for
 
-    def _recent_reading(self, log: DocumentLog) -> Reading | None:
+    def _recent_reading(self, log: DocumentLog) -> StateReading | None:
         """Bring a long document's last reading up to date, if that is quicker than another."""
         basis, known = self._readings.get(log.number) or ((), None)
         if not known or basis != self._basis():

@@ -85,7 +85,7 @@ class Marker:
         states, suggested = list(seen.states.values()), [suggestions.get((hash_, at)) for at in seen.states]
         last_basis, *last = self._last
         known: Iterable[Any] = zip(*last, strict=True) if basis == last_basis else ()
-        if basis != last_basis or len(states) != len(last[0]):
+        if basis != last_basis or len(states) != len(self._last[1]):
             by_state = {id(each[0]): each for each in known}
             known = [by_state.get(id(state), (None, None, None)) for state in states]
         marks = [  # a full text has thousands, of which a key changes a few

@@ -72,8 +72,8 @@ def plain_passages(document: Document, answers: Sequence[Answer]) -> list[Passag
         for start, end, level in outline.sections:
             if start < end:
                 kinds = {at: kind for at, kind in kinds.items() if not start < at < end}
-                if following := _WORDS.search(text, end):
-                    kinds[following.start()] = "paragraph"
+                if after := _WORDS.search(text, end):
+                    kinds[after.start()] = "paragraph"
             kinds[start] = f"title_{level}" if start < end else "section"
     marked = [(answer.mention.start, answer.mention.end) for answer in answers]
     passages: list[Passage] = []
