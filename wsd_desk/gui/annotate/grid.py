@@ -116,8 +116,10 @@ class Grid(ChoiceTable):
         for column, method in enumerate(self.columns if self.shown.senses else ()):
             ranking = self.shown.rankings.get(method or "")
             if ranking and not ranking.scores:
-                area = self.in_column(QRectF(self.viewport().rect()), column).adjusted(8, 6, -4, 0)
+                area = self.in_column(QRectF(self.viewport().rect()), column).adjusted(4, 6, -2, 0)
                 painter.setFont(theme.scaled(self.font(), 0.9))
+                longest = max(map(painter.fontMetrics().horizontalAdvance, ranking.reason.split()), default=1)
+                painter.setFont(theme.scaled(painter.font(), max(0.8, min(1, area.width() / longest))))
                 painter.setPen(QColor(theme.colours().muted))
                 painter.drawText(area, Qt.AlignmentFlag.AlignTop | Qt.TextFlag.TextWordWrap, ranking.reason)
         visible = {cells[row].concept.id for cells in self._cells for row in self.visible_rows()}

@@ -293,8 +293,10 @@ class TableDialog(Dialog):
         *,
         wide: int = 0,
         action: str = "",
+        width: int = 720,
+        height: int = 380,
     ) -> None:
-        super().__init__(parent, title, action, width=720, height=380)
+        super().__init__(parent, title, action, width=width, height=height)
         self.add_note(about, "")
         self.table = self.add(TableView(title, headings, wide=[wide]), grows=True)
         self.table.fill(rows)
