@@ -46,7 +46,7 @@ def shoot(window: QWidget, name: str) -> None:
     settle(2)
     window.grab().save(str(DOCS / name))
     with Image.open(DOCS / name) as picture:  # a palette makes the file a quarter of the size
-        picture.convert("RGB").quantize(method=Image.Quantize.FASTOCTREE).save(DOCS / name, optimize=True)
+        picture.convert("RGB").quantize(method=Image.Quantize.MAXCOVERAGE).save(DOCS / name, optimize=True)
 
 
 def opened(path: Path) -> Window:

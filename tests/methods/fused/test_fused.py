@@ -66,7 +66,9 @@ def test_a_definition_settles_it_even_if_loosely_written(knowledge, long):
 
 def test_evidence_counts_the_citations_and_underlines_their_words(knowledge):
     evidence = Fused(knowledge).explain(mention(HEART, MS, "MS"), world.MITRAL_STENOSIS)
-    assert "like 40 citations about Mitral Stenosis" in [clue.label for clue in evidence.sections[0].clues]
+    assert "the text is like 40 citations about Mitral Stenosis" in [
+        clue.label for clue in evidence.sections[0].clues
+    ]
     underlined = {HEART[slice(*span)] for clue in evidence.sections[1].clues for span in clue.spans}
     assert {"murmur", "balloon"} <= underlined
 

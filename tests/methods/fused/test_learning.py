@@ -74,7 +74,7 @@ def test_one_decision_moves_like_mentions_and_is_named_in_the_evidence(knowledge
         learned.fit("MS", [Label(first, (concept,))])
         assert probabilities(learned, [second], concept) > probabilities(Fused(knowledge), [second], concept)
         clues = learned.explain(second, concept).sections[0].clues
-        assert "like 1 mention confirmed as this sense" in [clue.label for clue in clues]
+        assert "it is like 1 mention confirmed as this sense" in [clue.label for clue in clues]
 
 
 def test_an_abbreviation_keeps_its_sense_in_a_document(knowledge):

@@ -12,7 +12,7 @@ from wsd_desk.methods.fused.lexicon import SAME_NAME, name_similarities
 from wsd_desk.methods.fused.profiles import SENSE_FEATURES
 from wsd_desk.methods.fused.rules import adjustments
 from wsd_desk.methods.knowledge import Knowledge
-from wsd_desk.methods.plain_evidence import MAX_REASONS
+from wsd_desk.methods.plain_evidence import MAX_REASONS, naming
 from wsd_desk.network import Network
 from wsd_desk.phrases import counted
 from wsd_desk.records import Clue, Clues, ConceptId, Evidence, Mention, Ranking, Span
@@ -22,7 +22,7 @@ MIN_SIMILARITY = 0.2  # from which one mention is said to be like another
 _MIN_SHOWN = 0.05  # in log odds
 _WORDS = 8
 _NO_REASON = "nothing tells it from the other candidates"
-_DEFINED = "defined here as"  # a curator can check this at a glance, so it leads
+_DEFINED = "it is defined here as"  # a curator can check this at a glance, so it leads
 _ALLOWANCE = "an allowance"  # such a clue corrects a sum, and tells a curator nothing
 
 
@@ -131,7 +131,7 @@ class Explanation:
 
     def _defined(self, side: int) -> tuple[str, Sequence[Span]]:
         if (found := self.definition) is None:
-            return "not defined here", ()
+            return "the text does not define it", ()
         label = f"{_DEFINED} “{found.long}”"
         if name_similarities(found.long, self.extractor.profile.phrases)[self.own] < SAME_NAME:
             label += (
@@ -160,10 +160,13 @@ class Explanation:
         many = f"{count}+ citations" if count >= MAX_EXAMPLES else counted(count, "citation")
         spans = [span for _, _, theirs in self._top_words(side) for span in theirs]
         if count:
-            return f"{'like' if side == self.own else 'closer to'} {many} about {self.names[side]}", spans
+            return (
+                f"the text is {'like' if side == self.own else 'closer to'} {many} about {self.names[side]}",
+                spans,
+            )
         if not self.extractor.profile.facts[SENSE_FEATURES.index("known"), side]:
-            return f"unlike the citations about {self.names[self.own + self.rival - side]}", ()
-        return f"like the citations nearest to the meaning of {self.names[side]}", spans
+            return f"the text is unlike the citations about {self.names[self.own + self.rival - side]}", ()
+        return f"the text is like the citations nearest to the meaning of {self.names[side]}", spans
 
     def _suited(self, side: int) -> str:
         return "it" if side == self.own else f"{self.names[side]} better"
@@ -178,12 +181,16 @@ class Explanation:
             for at, stem in enumerate(self.passage.stems)
             if stem in profile.stems and profile.glosses[profile.stems[stem], :, side].sum() > 0.15
         ]
-        return f"shares words with the vocabulary's entry for {self.names[side]}", self._spans(shared)
+        return f"the text shares words with the vocabulary's entry for {self.names[side]}", self._spans(
+            shared
+        )
 
     def _sentence(self, side: int) -> tuple[str, Sequence[Span]]:
         first, last = self.passage.span(self.passage.sentence(self.passage.place(self.mention)))
         spans = [span for _, _, theirs in self._top_words(side) for span in theirs if first <= span[0] < last]
-        return f"this sentence suits {self._suited(side)}", spans
+        clues = (Clue("", 1, (span,)) for span in spans)
+        named = naming(", with {}", self.mention.document, clues)
+        return f"this sentence suits {self._suited(side)}{''.join(clue.label for clue in named)}", spans
 
     def _elsewhere(self, side: int) -> tuple[str, Sequence[Span]]:
         others = set(self.found.elsewhere) - {self.passage.place(self.mention)}

@@ -88,7 +88,7 @@ class Corpus(Method):
             similarity[pool.rows[mention.document.hash]] = 0
         alike = int((similarity > MIN_SIMILARITY).sum())
         which = counted(alike, "other mention") if alike else "other mentions"
-        like = f"like {which} that seem{'s' * (alike == 1)} to have {'this' if pull > 0 else 'another'} sense"
+        like = f"it is like {which} that seem{'s' * (alike == 1)} to have {'this' if pull > 0 else 'another'} sense"
         similarity[list(map(self.knowledge.is_blind, pool.mentions))] = 0
         won, total = int((pool.winners == own).sum()), len(pool.rows)
         common = f"{won:,} of the term's {total:,} documents seem to have this sense"

@@ -56,7 +56,7 @@ class Reasons:
             for names in (weighing.LABEL_FREE, weighing.LIKE_GOLD, weighing.LIKE_REFERENCE)
         )
         clues = self._prior(before[own] - before.mean(0), leads["labels over expected"])
-        clues.append(Clue(f"like the texts where {self._references} chose {_side(alike)}", alike))
+        clues.append(Clue(f"the text is like those where {self._references} chose {_side(alike)}", alike))
         if len(model.used):
             clues.append(self._likeness(model, held_out, pull))
         if not model.profiled:
@@ -91,7 +91,7 @@ class Reasons:
         used = "more" if named["popularity"] > 0 else "less"
         return [
             self._name(names),
-            self._count("chosen", self.counted.labels[self._at], gold + surplus),
+            self._count("it was chosen", self.counted.labels[self._at], gold + surplus),
             self._count(f"{self._references} chose it", self.counted.reference[self._at], reference),
             Clue(f"{self._references} uses this concept {used} than its rivals", named["popularity"]),
             *self._beside(),
@@ -101,7 +101,7 @@ class Reasons:
         """A lone candidate competes only with none."""
         chance, (labels,), (reference,) = self.ranking.chance(self.concept), *self.counted[1:]
         clues = [replace(self._name(0), value=None)]
-        for who, tally in (("chosen", labels), (f"{self._references} chose it", reference)):
+        for who, tally in (("it was chosen", labels), (f"{self._references} chose it", reference)):
             clues += [replace(self._count(who, tally, 0), value=None)] * bool(tally.total)
         summary = (
             f"The only candidate, and {min(chance, 0.99):.0%} likely: {'; '.join(c.label for c in clues)}."
@@ -143,13 +143,15 @@ class Reasons:
         own, used = model.senses.index(self.concept), model.used
         agreeing = (model.rights[used, own] == (pull > 0)) & model.counted(held_out)[used]
         if not agreeing.any():
-            return Clue(f"unlike the mentions confirmed as {'another' if pull > 0 else 'this'} sense", pull)
+            return Clue(
+                f"it is unlike the mentions confirmed as {'another' if pull > 0 else 'this'} sense", pull
+            )
         similarity = model.likeness(self.mention) * agreeing
         alike = int((similarity > MIN_SIMILARITY).sum())
         which = counted(alike, "mention") if alike else "mentions"
         nearest = nearest_excerpt([model.labels[row].mention for row in used], similarity)
         return Clue(
-            f"like {which} confirmed as {'this' if pull > 0 else 'another'} sense", pull, detail=nearest
+            f"it is like {which} confirmed as {'this' if pull > 0 else 'another'} sense", pull, detail=nearest
         )
 
 
