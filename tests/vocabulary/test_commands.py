@@ -4,6 +4,7 @@ import pytest
 
 from tests import world
 from tests.vocabulary.making import built, entry, path_of, two_releases
+from wsd_desk.desk.backgrounds import build_background
 from wsd_desk.desk.vocabularies import import_vocabulary, open_vocabulary
 
 
@@ -67,6 +68,19 @@ def test_stats_highlights_and_move(vocabulary, cli, tmp_path):
     assert "is now Sense X20" in vocabulary("move", project, "new")[1]
     assert json.loads(vocabulary("move", project, "new", "--apply", "--json")[1])["mentions"]["merged"] == 1
     assert json.loads(vocabulary("move", project, "new", "--json")[1])["changes"] == []
+
+
+def test_choosing_a_vocabulary_names_its_background(vocabulary, cli, tmp_path):
+    two_releases(tmp_path)
+    build_background([world.write_pubmed_xml(tmp_path / "few.xml", 90)], "its own", vocabulary="new")
+    (text := tmp_path / "a.txt").write_text("A chill.")
+    project, advice = tmp_path / "p.wsd", "`import --background 'its own'`"
+    assert advice in cli("import", project, text, "--vocabulary", "new")[2]
+    assert advice not in cli("import", project, text, "--vocabulary", "new")[2]
+    assert advice not in vocabulary("move", project, "old")[2]
+    vocabulary("move", project, "old", "--apply")
+    assert advice in vocabulary("move", project, "new", "--apply")[2]
+    assert advice not in cli("import", project, text, "--vocabulary", "old", "--background", "starter")[2]
 
 
 def test_defining_a_concept_for_a_term_is_one_undo(vocabulary, cli, tmp_path):

@@ -233,6 +233,8 @@ def move(
     """Show what moving a project to another vocabulary would change, and make the move."""
     with api.Desk.open(project, curator) as desk:
         made = with_progress(api.releases.move_project if apply else api.releases.preview_move, desk, name)
+        if apply and (advice := api.curating.background_advice(desk)):
+            warn(advice)
     if as_json:
         changes = [
             dict(zip(("kind", "term", "description", "mentions"), r, strict=True)) for r in made.summary()

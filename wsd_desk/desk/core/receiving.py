@@ -42,7 +42,8 @@ def receiving(
     """Open a project to import into, creating it if need be.
 
     If the block fails, a new project is not left behind and an old one is as it was. If it succeeds, an old
-    project adopts the vocabulary and background named, and `tell` is given a sentence on each change.
+    project adopts the vocabulary and background named, and `tell` is given a sentence on each change, and
+    on the background that suits a newly chosen vocabulary.
     """
     new = not project.exists()
     with (Desk.create if new else Desk.open)(project, vocabulary=vocabulary, background=background) as desk:
@@ -53,19 +54,23 @@ def receiving(
                 desk.close()
                 project.unlink(missing_ok=True)
             raise
-    if new or not (vocabulary or background):
+    if not (vocabulary or background) or (new and background):
         return
+    from wsd_desk.desk.curating.starting import background_advice
     from wsd_desk.desk.releases import move_project
 
     with Desk.open(project) as desk:
         if background not in (None, desk.settings.background):
             desk.configure(background=background)
             tell(f"The project's background is now “{background}”.")
-        if vocabulary and vocabulary != desk.settings.vocabulary:
+        moves = vocabulary not in (None, "", desk.settings.vocabulary)
+        if vocabulary and moves:
             flagged = len(move_project(desk, vocabulary).to_review)
             tell(
                 f"The project's vocabulary is now “{vocabulary}”. Decisions flagged for review: {flagged:,}."
             )
+        if (new or moves) and not background and (advice := background_advice(desk)):
+            tell(advice)
 
 
 def project_for(documents: Path | None, vocabulary: str | None = None, background: str | None = None) -> Path:

@@ -7,6 +7,7 @@ from .addresses import spans_at as spans_at
 from .editing import confirm_document as confirm_document
 from .editing import decide as decide
 from .senses import senses_of as senses_of
+from .starting import background_advice as background_advice
 from .states import shown_answers as shown_answers
 from .states import shown_history as shown_history
 from .wording import answer_text as answer_text

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
+from shlex import quote
 
 from wsd_desk.background.info import BackgroundInfo
 from wsd_desk.desk.backgrounds import list_backgrounds
@@ -55,6 +56,12 @@ def offer_text(offered: BackgroundInfo, desk: Desk) -> str:
         f"The background “{offered.name}” {why}, and has learned from {counted(offered.citations, 'citation')}. "
         f"The project has “{desk.settings.background}”."
     )
+
+
+def background_advice(desk: Desk) -> str:
+    """Tell a user of the commands of the background for a newly chosen vocabulary, if there is one to offer."""
+    found = background_to_offer(desk)
+    return f"{offer_text(found, desk)} `import --background {quote(found.name)}` changes it." if found else ""
 
 
 def start_project(
