@@ -44,6 +44,19 @@ def test_links_lead_to_pages_and_headings_and_back(manual):
     assert manual.page.cursorForPosition(QPoint(30, 8)).block().text() == "Confirming a document"
 
 
+def test_text_follows_a_picture_and_a_link_finds_a_heading_below_one(manual, qtbot):
+    manual.page.open_page(DOCS / "window.md")
+    click_link(manual.page, "Evaluate")
+    heading = manual.page.cursorForPosition(QPoint(30, 8)).block()
+    for width in (manual.width(), 520):
+        manual.resize(width, 600)
+        qtbot.wait(10)
+        place = manual.page.document().documentLayout().blockBoundingRect
+        picture = heading.next()
+        assert heading.text() == "Evaluate" and place(picture).height() > 100
+        assert 0 <= place(picture.next()).top() - place(picture).bottom() < 30
+
+
 def test_only_a_link_to_the_web_leaves_the_program(manual, monkeypatch):
     opened = []
     monkeypatch.setattr(QDesktopServices, "openUrl", lambda url: opened.append(url.toString()))

@@ -108,7 +108,10 @@ class PageView(QTextBrowser):
                     )
                     document.addResource(QTextDocument.ResourceType.ImageResource, name, image)
                     picture.setWidth(width)
+                    picture.setHeight(image.height() / ratio)
                     _selecting(block, block.position() + part.start, part.length).setCharFormat(picture)
+        document.markContentsDirty(0, document.characterCount())  # or text keeps its place, under a picture
+        document.size()  # finishes the layout, so that an anchor can be found
 
     def _blocks(self) -> Iterator[QTextBlock]:
         return map(self.document().findBlockByNumber, range(self.document().blockCount()))
@@ -128,7 +131,8 @@ class ManualWindow(Dialog):
         super().__init__(parent, "WSD Desk manual", width=1120, height=760)
         self._pages = pages()
         self.search = QLineEdit(placeholderText="Search the manual", clearButtonEnabled=True)
-        self.contents, self.page = QListWidget(wordWrap=True), PageView()
+        self.contents, self.page = QListWidget(), PageView()
+        self.contents.setWordWrap(True)
         self.search.setAccessibleName("Search the manual")
         self.contents.setAccessibleName("Pages")
         self.contents.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
