@@ -61,8 +61,17 @@ def audit_gold(session: Session, again: bool = False) -> None:
             f"{counted(len(suspects), 'gold decision')}, the least likely first, given the rest of the gold."
             f"{left_out} Go through them from the selected one: Space keeps a decision, a digit changes it."
         )
-        listing = TableDialog(window, "Audit the gold", about, _HEADINGS, rows, wide=1, action="Go through")
-        listing.resize(1080, 560)
+        listing = TableDialog(
+            window,
+            "Audit the gold",
+            about,
+            _HEADINGS,
+            rows,
+            wide=1,
+            action="Go through",
+            width=1080,
+            height=560,
+        )
         listing.ok.setEnabled(bool(rows))
         wants_all = listing.add_button("&List the checked ones too", listing.reject)
         wants_all.setCheckable(True)

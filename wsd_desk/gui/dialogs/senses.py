@@ -126,8 +126,9 @@ def show_hidden(session: Session) -> None:
         for h in hidden
     ]
     about, headings = "These senses are not offered or suggested.", ("Term", "Sense", "Id", "Merged into")
-    listing = TableDialog(session.window, "Hidden senses", about, headings, rows, wide=1, action="Restore")
-    listing.resize(900, 380)
+    listing = TableDialog(
+        session.window, "Hidden senses", about, headings, rows, wide=1, action="Restore", width=900
+    )
     row = listing.pick()
     if row is not None and session.change(
         lambda: mending.restore_sense(desk, hidden[row].term or None, hidden[row].concept)
