@@ -18,7 +18,7 @@ from wsd_desk.gui.window import Window
 from wsd_desk.records import AnnotatedDocument, Document
 
 TEXTS = {
-    "101": "A cold in winter. The cold gave a cough, sneezing and a sore throat from a virus.",
+    "101": "A cold and fever. The cold gave a cough, sneezing and a sore throat from a virus of winter.",
     "102": "Rats in the cold. Freezing air and ice lowered the body temperature, and CA rose in bone.",
     "103": "Growing cells. The culture was kept in a medium with serum.",
 }

@@ -186,11 +186,11 @@ def test_blind_mode_shows_no_score_or_mark_but_records_the_suggestion(window, pr
 
 def test_adding_widening_and_removing_a_mention_from_the_keyboard(window, press):
     press("Ctrl+T", *["Right"] * 8, *["Shift+Right"] * 6, "Ctrl+T")
-    assert window.annotate.mention.text == "winter"
+    assert window.annotate.mention.text == "fever"
     press("[")
-    assert window.annotate.mention.text == "in winter"
+    assert window.annotate.mention.text == "and fever"
     press("}", "]", "{")
-    assert window.annotate.mention.text == "winter"
+    assert window.annotate.mention.text == "fever"
     press("Shift+Del")
     assert [mark.mention.text for mark in window.annotate.text.marks] == ["cold", "cold"]
 

@@ -32,7 +32,6 @@ def underlined(session):
 
 
 def test_the_arrow_keys_show_each_cells_evidence(session, why, press, settle, underlined):
-    press("Up")
     for _ in range(6):
         if session.method != "mrd":
             press("Right")
