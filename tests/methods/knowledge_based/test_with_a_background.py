@@ -191,7 +191,7 @@ def test_pubmed_is_searched_only_when_asked_and_what_it_gave_is_kept(desk, cli):
 
 def test_the_starter_is_small_and_has_counts_for_every_starter_sense():
     vocabulary, background = open_vocabulary(), open_background()
-    assert sum(path.stat().st_size for path in background.path.iterdir()) < 14_000_000
+    assert sum(path.stat().st_size for path in (vocabulary.path, *background.path.iterdir())) < 30_000_000
     assert background.parts == {"vectors", "cooccurrence", "journals", "senses"}
     lacking = [
         (concept.id, name.text)
