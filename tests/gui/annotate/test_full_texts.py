@@ -83,11 +83,13 @@ def test_biocs_passages_are_set_apart_though_its_text_has_no_line_breaks(desk, o
     (path := tmp_path / "article.json").write_text(articles.bioc(annotated=True))
     import_files(desk, path)
     desk.refresh()
-    text = open_window(desk).annotate.text
+    text = (view := open_window(desk).annotate).text
     assert text.toPlainText().split("\n") == [words for *_, words in articles.PASSAGES]
     assert "\n" not in text.shown.text
     weights = [text.document().find(words).charFormat().fontWeight() for words in ("Methods", "We grew")]
     assert weights[0] > weights[1]
+    (sections := view.pane.sections.list).aboutToShow.emit()
+    assert [each.text()[0].isspace() for each in sections.actions()] == [False, False, False, True, False]
 
 
 def test_only_the_marks_near_the_screen_are_ranked(view, press, settle):

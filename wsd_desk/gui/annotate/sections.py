@@ -51,8 +51,8 @@ class SectionChooser(QToolButton):
     def _fill(self) -> None:
         self.list.clear()
         for number, level in enumerate([1, *(section.level for section in self._text.outline.sections)]):
-            title = _INDENT * (level - 1) + shortened(self._title(number), _IN_MENU)
-            action = self.list.addAction(plain.caption(title))
+            title = plain.caption(shortened(self._title(number), _IN_MENU))
+            action = self.list.addAction(_INDENT * (level - 1) + title)
             action.setData(number)
             if number == self.number:
                 action.setCheckable(True)

@@ -129,7 +129,8 @@ class TextView(TextPane):
         spacing, line = QTextBlockFormat(), QFontMetricsF(font).height()
         gap = self._painter.label_height + line * 0.25 if self.labelled else line * 0.35
         spacing.setLineHeight(round(gap), QTextBlockFormat.LineHeightTypes.LineDistanceHeight.value)
-        spacing.setBottomMargin(line * 0.5 * bool(outline.sections))
+        if outline.sections and "\n\n" not in self._positions.shown:  # else empty lines part the paragraphs
+            spacing.setBottomMargin(line * 0.5)
         whole = self._cursor((0, len(self._positions.shown)))
         whole.beginEditBlock()
         whole.mergeBlockFormat(spacing)
