@@ -35,7 +35,11 @@ def keys(step: str, key: Callable[[], str], times: int = KEYS, **size: object) -
         press(key())
         busy.append(time.thread_time() - before)
         pause(max(KEY_SECONDS, deciding.GLANCE_SECONDS + 0.01))
-    figures = {"median_cpu_ms": round(1000 * statistics.median(busy)), "p95_cpu_ms": percentile_ms(busy)}
+    figures: dict[str, object] = {
+        "median_cpu_ms": round(1000 * statistics.median(busy)),
+        "p95_cpu_ms": percentile_ms(busy),
+    }
+    figures["over_50_ms"] = [(key, round(1000 * each)) for key, each in enumerate(busy, 1) if each > 0.05]
     report(step, **figures, all_work_ms_a_key=round(1000 * (time.process_time() - began) / times), **size)
 
 
@@ -51,6 +55,7 @@ def measure(path: Path, article: AnnotatedDocument, scope: str) -> None:
     with shown(path) as window:
         report("open the window, until it is idle", cpu_s=round(time.process_time() - began, 1), **size)
         view, desk = window.annotate, window.session.desk
+        pause(1)  # to read the first mention
         keys("next mention", lambda: ".", KEYS // 2, **size)
         keys("decide", lambda: likely_digit(window), **size)
         if not article.document.metadata.get("sections"):

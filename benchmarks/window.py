@@ -232,7 +232,7 @@ def every_concept(data: Path, folder: Path) -> None:
         bar = view.text.verticalScrollBar()
         for place in (*range(0, bar.maximum(), bar.pageStep() // 2), bar.maximum()):
             bar.setValue(place)
-            pause(0.05)
+            pause(deciding.GLANCE_SECONDS + 0.05)
         pause(1)
         settle()
         pause(deciding.GLANCE_SECONDS)

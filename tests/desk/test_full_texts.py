@@ -15,6 +15,7 @@ from wsd_desk.desk.merging import merge
 from wsd_desk.desk.splitting import split
 from wsd_desk.errors import DeskError
 from wsd_desk.linking.lexicon import GoldLexicon
+from wsd_desk.project import index
 from wsd_desk.project.taught import TaughtGold
 from wsd_desk.records import AnnotatedDocument, Document
 from wsd_desk.sections import Outline
@@ -78,12 +79,16 @@ def test_a_decision_in_a_long_document_does_not_read_it_all_again(desk, monkeypa
     import_documents(desk, [AnnotatedDocument(LONG)], "long")
     desk.refresh()
     mentions = desk.mentions(LONG)
+    desk.make_ready(desk.document_state(LONG))
+    rows, row = [], index._row
+    monkeypatch.setattr(index, "_row", lambda *state: rows.append(state) or row(*state))
     monkeypatch.setattr(reading, "reading_of", lambda *_, **__: pytest.fail("it was read whole"))
     desk.decide(Choice(mentions[0], mentions[0].candidates[:1]))
     desk.remove_mention(mentions[1])
     desk.undo()
     assert [state.status for state in desk.document_state(LONG).states.values()][:2] == ["gold", "open"]
     assert desk.lists.tally() == {"gold": 1, "open": len(mentions) - 1}
+    assert len(rows) == 2
 
 
 def _all_known(desk):

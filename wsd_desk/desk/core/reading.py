@@ -362,6 +362,16 @@ class DeskReader:
         """Read a document, given itself or by its hash, with the state of each mention."""
         return self.read(self._log(document if isinstance(document, str) else document.hash))
 
+    def is_followed(self, seen: DocumentState) -> bool:
+        """Tell whether a document is one of the long ones, whose last reading is kept and brought up to date."""
+        return self._readings.get(seen.number) is not None
+
+    def make_ready(self, seen: DocumentState) -> None:
+        """Do beforehand what would slow the first decision in a long document. Another thread may call it."""
+        if kept := self._readings.get(seen.number):
+            kept[1].apart()
+            self.index.update([seen.number], self.read)
+
     def _log(self, document: str) -> DocumentLog:
         log = self.project.log(document)
         if log is None or not log.present:

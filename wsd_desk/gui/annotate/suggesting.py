@@ -3,6 +3,7 @@
 import heapq
 from bisect import bisect_left
 from collections.abc import Callable, Iterable, Sequence
+from operator import is_
 
 from PySide6.QtCore import QObject, Signal
 
@@ -53,6 +54,11 @@ class DocumentSuggester(QObject):
             self.suggestions = Suggestions()  # a job that is under way writes to the old one
             self._due, self._next, self._outdated, before = {}, None, False, None
         states = shown.states if shown else {}
+        afresh = not (before and any(map(is_, states.values(), before.states.values())))
+        if shown and afresh and self._session.desk.is_followed(shown):
+            self._session.methods.submit(
+                lambda _: self._session.desk.make_ready(shown), key="ready", urgent=True
+            )
         old = before.states if before else states
         pairs = () if old is states else zip(states.values(), map(old.get, states), strict=True)
         if decided := {now.mention.term for now, was in pairs if now is not was and now != was}:
