@@ -154,3 +154,13 @@ def test_a_team_finishes_documents_and_adds_terms_in_its_parts(desk, tmp_path):
     merge(desk, [part.path])
     assert (finished(desk), [gold.finished for gold in desk.gold_documents()]) == (["1"], [True])
     assert marked(desk, two) == ["cold", "cough", "sniffles"]
+
+
+def test_a_purge_leaves_no_span_model_that_learned_from_the_document(desk, home, cli):
+    set_highlights(desk, every_concept=True)
+    text, _ = texts(desk, SICK, "Bone.")
+    confirm(desk, text)
+    desk.refresh()
+    assert list(home.rglob("spans-*"))
+    assert cli("project", "purge", desk.path, "--document", "1", "--yes")[0] == 0
+    assert not list(home.rglob("spans-*"))

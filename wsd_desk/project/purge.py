@@ -12,6 +12,7 @@ from pathlib import Path
 
 from wsd_desk.errors import DeskError
 from wsd_desk.iterables import chunks
+from wsd_desk.linking.spans import SpanModel
 from wsd_desk.paths import home, path_key
 from wsd_desk.phrases import counted, printable
 from wsd_desk.progress import Progress
@@ -106,6 +107,7 @@ def purge(project: Project, who: str, chosen: Purge) -> None:
             steps.callback(_announce, project, who)
             steps.callback(index.forget_vanished)  # the project may have had another name
             steps.callback(index.erase, project.path)
+            steps.callback(SpanModel.erase_saved)
             for path in recovery_files(project.path):
                 steps.callback(_erase_from_recovery, path, chosen)
             project.file.vacuum()

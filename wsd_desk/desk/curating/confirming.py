@@ -24,20 +24,16 @@ class Confirmation(NamedTuple):
     left: list[Mark]
 
     def __str__(self) -> str:
-        reasons = Counter(_REASONS[mark.obstacle] for mark in self.left)
-        left = ", ".join(f"{count:,} {reason}" for reason, count in reasons.items())
+        if not (self.accepted or self.left):
+            return "Nothing was left open in that document."
         done = (
             f"Confirmed {counted(len(self.accepted), 'mention')}."
             if self.accepted
             else "Nothing was confirmed."
         )
-        return (
-            f"{done} Left open: {left}."
-            if left
-            else done
-            if self.accepted
-            else "Nothing was left open in that document."
-        )
+        reasons = Counter(_REASONS[mark.obstacle] for mark in self.left)
+        left = ", ".join(f"{count:,} {reason}" for reason, count in reasons.items())
+        return f"{done} Left open: {left}." if left else done
 
 
 def confirmation(

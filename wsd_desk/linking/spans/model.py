@@ -106,6 +106,12 @@ class SpanModel:
             _path(key).touch()
         return cls(key, symbols_of(vocabulary, background), types, **header)
 
+    @staticmethod
+    def erase_saved() -> None:
+        """Delete every saved model, since each holds strings of the gold that it learned from."""
+        for path in _path("").parent.glob("spans-*"):
+            path.unlink(missing_ok=True)
+
     def _save(self) -> None:
         header = {
             "sources": _sources(self.symbols.vocabulary, self.symbols.background),
