@@ -63,7 +63,7 @@ class MeshReader(Reader):
         concept = Concept(
             f"MESH:{ui}",
             name,
-            names([name, *_texts(record, "ConceptList/Concept/ListedTerms/Term/String")], MESH_SOURCE),
+            names([name, *_texts(record, "ConceptList/Concept/TermList/Term/String")], MESH_SOURCE),
             definitions(note, MESH_SOURCE),
             tuple(types.get(single_spaced(record.findtext(f"{_PREFERRED}/ConceptUI", "")), ())),
             (f"MESH:{ui}",),
