@@ -1,6 +1,6 @@
+from .catalogue import NO_CONCEPT as NO_CONCEPT
 from .catalogue import Catalogue as Catalogue
 from .catalogue import GoldConcept as GoldConcept
-from .catalogue import NO_CONCEPT as NO_CONCEPT
 from .catalogue import concept_id as concept_id
 from .local import edit_concept as edit_concept
 from .local import semantic_types as semantic_types
