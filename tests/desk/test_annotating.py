@@ -1,5 +1,6 @@
 """`annotate` writes a silver corpus."""
 
+import gzip
 import json
 from pathlib import Path
 
@@ -190,3 +191,12 @@ def test_a_type_that_a_curator_sets_goes_out(desk):
     desk.set_entity_type(next(desk.gold()).mention, "Symptom")
     (exported,), _ = read_all(export(desk, "out.pubtator").path)
     assert [answer.decision.sources[0].entity_type for answer in exported.answers] == ["Symptom", "Disease"]
+
+
+def test_a_name_that_ends_in_gz_gets_the_format_before_it_compressed(desk):
+    annotate("new.txt", "out.pubtator", **WORLD)
+    annotate("new.txt", "out.pubtator.gz", **WORLD)
+    assert gzip.decompress(Path("out.pubtator.gz").read_bytes()) == Path("out.pubtator").read_bytes()
+    assert import_files(desk, "out.pubtator.gz", as_gold=True).unchecked and not list(desk.gold())
+    with pytest.raises(DeskError, match="is a folder"):
+        annotate("new.txt", "out.gz", "brat", **WORLD)
