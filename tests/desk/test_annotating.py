@@ -200,3 +200,15 @@ def test_a_name_that_ends_in_gz_gets_the_format_before_it_compressed(desk):
     assert import_files(desk, "out.pubtator.gz", as_gold=True).unchecked and not list(desk.gold())
     with pytest.raises(DeskError, match="is a folder"):
         annotate("new.txt", "out.gz", "brat", **WORLD)
+
+
+def test_keep_spans_names_a_file_that_gave_none():
+    Path("spans.pubtator").write_text(pubtator(1, SICK, ("cold", "", "")))
+    Path("spacy.jsonl").write_text(json.dumps({"text": "A cold.", "ents": [{"start": 2, "end": 6}]}))
+    report = annotate(["spans.pubtator", "spacy.jsonl"], "out.jsonl", keep_spans=True, **WORLD).report
+    assert report.lines() == [
+        "Records with annotations in another layout, of which only the text was read: 1",
+        "  spacy.jsonl, line 1: ents",
+        "Files with no spans to keep, in which nothing is marked: 1",
+        "  spacy.jsonl",
+    ]

@@ -1,5 +1,6 @@
 """Every concept in new texts is marked here, and written as a silver corpus: one that no person has checked."""
 
+from collections.abc import Iterator
 from pathlib import Path
 
 from wsd_desk import formats
@@ -11,6 +12,7 @@ from wsd_desk.errors import DeskError
 from wsd_desk.formats import Report
 from wsd_desk.iterables import Paths, as_tuple
 from wsd_desk.progress import Progress, silent
+from wsd_desk.records import AnnotatedDocument
 
 
 def annotate(
@@ -55,7 +57,7 @@ def annotate(
     annotator = Annotator(
         vocabulary, background, desk=desk, threshold=threshold, cuis=cuis, names=names, progress=progress
     )
-    read = (each for path in files for each in formats.read(path, report, progress))
+    read = (each for path in files for each in _read(path, report, keep_spans, progress))
     return writer.write(
         annotator.link(read, report) if keep_spans else annotator.mark((a.document for a in read), report),
         lambda: silver_card(annotator, writer.tally, keep_spans),
@@ -63,3 +65,10 @@ def annotate(
         names=annotator.labeller.licence if names else None,
         readable=silver_markdown,
     )
+
+
+def _read(path: Path, report: Report, keep_spans: bool, progress: Progress) -> Iterator[AnnotatedDocument]:
+    before = report.answers
+    yield from formats.read(path, report, progress)
+    if keep_spans and report.answers == before:
+        report.remark("Files with no spans to keep, in which nothing is marked", path)

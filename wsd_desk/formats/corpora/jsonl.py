@@ -88,7 +88,7 @@ def _document(record: dict[str, Any], source: SourceFile, line: int) -> Document
     except ValueError as error:
         source.remark("Lists of sections left out", line, str(error))
         document = replace(document, metadata={k: v for k, v in metadata.items() if k != SECTIONS})
-    for key in ("annotations", "entities", "spans", "labels", "label"):
+    for key in ("annotations", "entities", "ents", "spans", "labels", "label"):
         if record.get(key):
             source.remark(
                 "Records with annotations in another layout, of which only the text was read", line, key
