@@ -164,3 +164,10 @@ def test_a_purge_leaves_no_span_model_that_learned_from_the_document(desk, home,
     assert list(home.rglob("spans-*"))
     assert cli("project", "purge", desk.path, "--document", "1", "--yes")[0] == 0
     assert not list(home.rglob("spans-*"))
+
+
+def test_a_part_does_not_claim_that_a_term_matches_nothing(desk, tmp_path, cli):
+    texts(desk, "A cold and sniffles.")
+    (part,) = split(desk, ["b"], tmp_path / "parts", overlap=0)
+    code, _, err = cli("term", "add", part.path, "sniffles")
+    assert code == 0 and "once the part is merged" in err and "Nothing" not in err

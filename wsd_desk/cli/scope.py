@@ -30,6 +30,8 @@ def add(
         added = api.highlights.add_term(desk, term, senses or ())
         with_progress(desk.refresh)
         print_rows([[f"“{added}” has {counted(desk.lists.tally(added).total(), 'mention')}."]])
+        if desk.settings.part_for:
+            warn("A part finds no new mentions. The term will be found once the part is merged.")
         for sense in api.mending.term_senses(desk, added) if senses else ():
             if sense.hiding:
                 warn(f"{sense.name} is {sense.state}. `wsd-desk sense restore` offers it again.")

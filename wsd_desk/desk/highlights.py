@@ -122,6 +122,8 @@ def added_terms(desk: Desk) -> list[str]:
 
 def unmatched_terms(desk: Desk) -> list[str]:
     """List the wanted and added terms that no document has, as of the last refresh. A synonym need not occur."""
+    if desk.settings.part_for:  # it has only some of the documents, and finds no mentions
+        return []
     synonyms = {desk.vocabulary.term(name.text) for each in desk.defined.values() for name in each.names}
     wanted = desk.settings.highlights.wanted | (desk.finder.terms - synonyms)
     return sorted(term for term in wanted if not desk.lists.tally(desk.term(term)))
