@@ -117,3 +117,24 @@ def test_proposals_come_along_in_a_merge(desk, proposed):
 def test_proposals_are_not_also_gold(desk, tmp_path):
     with pytest.raises(DeskError, match="choose one"):
         import_files(desk, tmp_path, as_proposals=True, as_gold=True)
+
+
+def test_a_folder_of_medcat_results_is_laid_over_the_texts_of_the_same_names(desk, tmp_path):
+    (folder := tmp_path / "tagged").mkdir()
+    saved(folder, "7.txt", TEXT)
+    saved(folder, "README.txt", "The tagger's output.")
+    for name in ("7.json", "8.json"):
+        saved(folder, name, {"entities": {"0": ENTITY}, "tokens": []})
+    assert import_files(desk, folder, as_proposals=True).lines() == [
+        "Imported 1 document and 1 proposal from tagged.",
+        "Proposals about documents that the project lacks: 1",
+        "  8.json, line 1: 8",
+    ]
+    assert marked(desk, only_document(desk)) == ["cold virus", "cold"]
+
+
+def test_a_span_without_an_id_is_not_said_to_be_answered_none(desk, tmp_path):
+    output = saved(tmp_path, "tagger.pubtator", f"7|t|{TEXT}\n7|a|\n7\t2\t12\tcold virus\tSpecies\n")
+    assert import_files(desk, output, as_proposals=True).lines() == [
+        "Imported 1 document and 1 proposal from tagger.pubtator."
+    ]

@@ -216,7 +216,7 @@ class _Importer:
             ]
             if not known:
                 kind = "Proposals about documents that the project lacks"
-                self.result.report.remark(kind, self.result.name, claims[0].line, name)
+                self.result.report.remark(kind, claims[0].file, claims[0].line, name)
             for document in known:  # benchmarks hold several texts under one PMID
                 self.add(
                     AnnotatedDocument(document), [c for c in claims if not known[1:] or c.fits(document.text)]

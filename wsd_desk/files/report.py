@@ -62,6 +62,11 @@ class Report:
             detail = printable(self._shown(detail)[:MAX_DETAIL])
             self.remarks.setdefault(kind, []).append(Remark(printable(self._shown(str(file))), line, detail))
 
+    def forget(self, kind: str) -> None:
+        """Drop the remarks of a kind that does not apply to this reading."""
+        del self.counts[kind]
+        self.remarks.pop(kind, None)
+
     def lines(self, places: int = 5) -> list[str]:
         """Return each kind of remark with its count and its first places."""
         lines = []

@@ -18,7 +18,7 @@ from wsd_desk.formats.source import SourceFile, plain_name
 from wsd_desk.progress import Progress, silent
 from wsd_desk.records import AnnotatedDocument
 
-__all__ = ["Report", "read", "read_text"]
+__all__ = ["Report", "data_files", "read", "read_text"]
 
 _PASSED_OVER = "Files passed over"
 _COMPANION = re.compile("|".join(each.companions for each in FORMATS.values() if each.companions))
@@ -52,6 +52,12 @@ def read_text(text: str, report: Report) -> Iterator[AnnotatedDocument]:
         path.write_bytes(content)
         with report.showing(path, "The pasted text"):
             yield from read(path, report)
+
+
+def data_files(folder: Path) -> list[Path]:
+    """List a folder's files, but for cards, READMEs and the like."""
+    names = {path: plain_name(path).lower() for path in _listed(folder)}
+    return [path for path, name in names.items() if not (_COMPANION.fullmatch(name) or _ABOUT.match(name))]
 
 
 def _lone(path: Path, report: Report, progress: Progress) -> Iterator[AnnotatedDocument]:

@@ -4,17 +4,17 @@ import math
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path
 from typing import Any
 
 from wsd_desk.files import json, streams, tables
-from wsd_desk.formats import Report, read
+from wsd_desk.formats import Report, data_files, read
 from wsd_desk.formats.identifiers import concepts_of
 from wsd_desk.formats.recognition import recognise
-from wsd_desk.formats.source import BAD_RECORD
-from wsd_desk.formats.spans import alike, fits
+from wsd_desk.formats.source import BAD_RECORD, plain_name
+from wsd_desk.formats.spans import NO_ID, alike, fits
 from wsd_desk.progress import Progress
 from wsd_desk.records import Answer, Document, Span
 
@@ -50,6 +50,7 @@ class StatedPrediction:
     code: str
     score: float
     entity_type: str = ""
+    file: str = ""
 
     def fits(self, text: str) -> bool:
         """Tell whether the spans lie in a text and hold any quote, which a tagger may give in another case."""
@@ -66,8 +67,24 @@ def read_predictions(path: Path, report: Report, progress: Progress) -> Iterator
 
 
 def read_tagged(path: Path, report: Report, progress: Progress) -> Iterator[Document | StatedPrediction]:
-    """Yield whatever texts a tagger's output holds, each before its predictions. A file may have only either."""
-    return _read(path, report, progress, ("table",))
+    """Yield whatever texts a tagger's output holds, each before its predictions. A file may have only either.
+
+    Output with neither a text nor an id is about the document that is named like its file.
+    """
+    for file in _outputs(path):
+        for each in _read(file, report, progress, ("table",)):
+            if isinstance(each, StatedPrediction):
+                name = each.document if each.document or each.hash else Path(plain_name(file)).stem
+                each = replace(each, document=name, file=file.name)
+            yield each
+    report.forget(NO_ID)  # such a span is proposed without a concept
+
+
+def _outputs(path: Path) -> list[Path]:
+    """A folder of JSON, with or without the texts, is read a file at a time. Any other is a corpus."""
+    files = data_files(path) if path.is_dir() else []
+    suffixes = {Path(plain_name(file)).suffix.lower() for file in files} - {".txt"}
+    return files if suffixes and suffixes <= {".json", ".jsonl"} else [path]
 
 
 def _read(

@@ -27,7 +27,7 @@ class Proposals:
             if not claim.fits(document.text):
                 where = f"{claim.document} {spans_subject(claim.spans)}"
                 self._report.remark(
-                    "Proposals whose offsets do not fit the text", self._name, claim.line, where
+                    "Proposals whose offsets do not fit the text", claim.file or self._name, claim.line, where
                 )
                 continue
             text = Mention(document, claim.spans, "", ()).text
