@@ -267,3 +267,26 @@ def test_the_marks_on_screen_follow_what_finished_documents_teach(dense, press, 
     look()
     look()
     assert [mark.mention.text for mark in window.annotate.text.marks] == ["cough", "shivering", "cough"]
+
+
+def test_no_document_is_called_free_of_doubt_before_its_suggestions_come(dense, press, look, monkeypatch):
+    window, release = dense(DENSE), threading.Event()
+    rank_with(window, monkeypatch, lambda mention: release.wait() and first_candidate(mention))
+    monkeypatch.setattr(deciding, "GLANCE_SECONDS", 60)
+    press(";")
+    early = window.bottom.hints.remark
+    press("1")  # it was meant for the mention in doubt
+    release.set()
+    look()
+    assert "still being worked out" in early and on_disk(window) == {}
+    press(";")
+    assert window.bottom.hints.remark == "No suggestion in this document is in doubt."
+
+
+@pytest.mark.parametrize("before", [(), ("!",), ("1", "Backspace")])
+def test_a_resized_mention_does_not_keep_the_near_matches_of_its_old_words(dense, press, look, before):
+    window = dense("Cold qqqq, and a valve.")
+    exact = window.annotate.state.mention.candidates
+    assert len(window.annotate.senses) > len(exact)
+    press(*before, "]")
+    assert (window.annotate.mention.text, window.annotate.state.mention.candidates) == ("Cold qqqq", exact)

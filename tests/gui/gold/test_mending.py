@@ -1,5 +1,7 @@
 """Seeing and mending the gold in the window, by real keys."""
 
+from collections import Counter
+
 import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QColor, QContextMenuEvent
@@ -11,7 +13,7 @@ from wsd_desk.desk import mending
 from wsd_desk.desk.audit import audit
 from wsd_desk.desk.curating.editing import draft_concept
 from wsd_desk.desk.desk import Choice
-from wsd_desk.desk.sampling import Plan, set_plan
+from wsd_desk.desk.sampling import Plan, Quota, set_plan
 from wsd_desk.gui import theme
 from wsd_desk.gui.annotate import deciding
 from wsd_desk.gui.dialogs import plan
@@ -269,3 +271,26 @@ def test_the_plan_shows_its_progress(window, press, settle, in_dialog):
     plan.edit_plan(window.session)
     settle()
     assert shown == ["1 of 4 gold mentions (25%); 0 of 2 terms at quota."]
+
+
+def test_the_plans_count_follows_an_undo(window, press, settle, qtbot):
+    set_plan(window.session.desk, Plan(["cold", "culture"], quota=2))
+    window.use_queue("plan")
+    settle()
+    press("1")
+    settle()
+    press("Ctrl+Z")
+    qtbot.waitUntil(lambda: "Sampling plan · 0 of 4" in window.top.queue.text(), timeout=3000)
+
+
+@pytest.mark.parametrize(
+    ("wanted", "available", "said"),
+    [
+        (0, 0, "quota met"),
+        (2, 0, "no abstract left"),
+        (2, 1, "only 1 abstract left"),
+        (2, 2, "2 abstracts left"),
+    ],
+)
+def test_a_terms_row_in_the_plan_says_what_is_left(wanted, available, said):
+    assert plan.outlook(Quota("cold", Counter(), wanted, available, 5)) == said

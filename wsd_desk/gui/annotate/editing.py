@@ -158,7 +158,7 @@ def add_mention(view: AnnotateView) -> None:
 
 def resize(view: AnnotateView, left: int, right: int) -> None:
     """Move the mention's ends by so many words."""
-    mention = view.mention
+    mention = view.state and view.state.mention  # without the near matches, which were for the old words
     span = mention and moved_span(mention, left, right)
     if mention and span and view.save_as_seen(partial(view.desk.resize, mention, span)):
         view.go_to((mention.document.hash, (span,)))

@@ -23,6 +23,7 @@ class RankingPrefetcher(QObject):
 
     arrived = Signal()
     paused = Signal()
+    looked_ahead = Signal()
 
     def __init__(self, session: Session, suggester: DocumentSuggester) -> None:
         super().__init__(session)
@@ -46,7 +47,8 @@ class RankingPrefetcher(QObject):
         methods.drop("thorough")
         methods.submit(self._ranking(lambda: [mention], others), key="columns", urgent=True)
         methods.submit(self._ranking(lambda: [mention], [suggesting]), key="suggestion", urgent=True)
-        methods.submit(self._ranking(lambda: complete(upcoming()), self._specs()), key="ahead")
+        ahead = self._ranking(lambda: complete(upcoming()), self._specs())
+        methods.submit(ahead, lambda _: self.looked_ahead.emit(), key="ahead")
         self._wanted = lambda: [mention, *complete(upcoming())]
         self._pause.start()
 

@@ -5,7 +5,7 @@ from bisect import bisect_left
 from collections.abc import Sequence
 from functools import partial
 
-from PySide6.QtCore import QPoint, QRect
+from PySide6.QtCore import QPoint, QRect, Signal
 from PySide6.QtGui import QShowEvent
 
 from wsd_desk.desk.curating.editing import decide, repetitions
@@ -43,6 +43,9 @@ STILL_MARKING = "Finish marking with Enter first, or leave with Esc."
 class AnnotateView(deciding.DecidingView):
     """A key is answered in full (saved, moved on, painted) before the next is read, so it cannot land elsewhere."""
 
+    queue_counted = Signal()
+    """The queue has looked ahead, so its title may have another count."""
+
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.queue = open_queue(self.desk, "reading", session.ranker)
@@ -70,6 +73,7 @@ class AnnotateView(deciding.DecidingView):
         self.grid.menu_wanted.connect(lambda place: self.menu_wanted.emit("sense", place))
         self.grid.chosen.connect(self.choose)
         self._rankings.arrived.connect(self._show_rankings)
+        self._rankings.looked_ahead.connect(self.queue_counted)
         self._rankings.paused.connect(self._use_pause)
         self._suggester.arrived.connect(self._show_suggestions)
         session.underlined.connect(self._underline)
@@ -226,6 +230,8 @@ class AnnotateView(deciding.DecidingView):
         if doubts:
             here = self.mention.spans if self.mention else ((top, 0),)
             self.go_to(next((each for each in doubts if each.spans > here), doubts[0]).key)
+        elif any(mark.state == "open" and not mark.suggested for mark in self.text.marks):
+            self.surprise("Some suggestions are still being worked out. Press ; again in a moment.")
         else:
             self.session.say("No suggestion in this document is in doubt.")
 

@@ -48,10 +48,14 @@ class QuotaList(PaintedTable):
             painter, count, f"{quota.done:,} of {quota.target:,}", colours.text, font, painting.RIGHT
         )
         short = quota.wanted > quota.available
-        left = (
-            f"{'only ' * short}{counted(quota.available, 'abstract')} left" if quota.wanted else "quota met"
-        )
-        painting.text(painter, rest, left, colours.open if short else colours.muted, font)
+        painting.text(painter, rest, outlook(quota), colours.open if short else colours.muted, font)
+
+
+def outlook(quota: Quota) -> str:
+    """Say whether a quota is met, or what is left to meet it from."""
+    if not (quota.wanted and quota.available):
+        return "no abstract left" if quota.wanted else "quota met"
+    return f"{'only ' * (quota.wanted > quota.available)}{counted(quota.available, 'abstract')} left"
 
 
 class PlanDialog(Dialog):

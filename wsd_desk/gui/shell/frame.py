@@ -75,6 +75,7 @@ class Frame(QMainWindow):
         self.sidebar.searched.connect(self.hits.use)
         self.sidebar.left.connect(lambda: self.deciding.setFocus())
         self.annotate.moved.connect(self._show_place)
+        self.annotate.queue_counted.connect(lambda: self.top.show_queue(self.annotate.queue.title))
         self.terms.moved.connect(self._show_place)
         self.refresher.counted.connect(self.bottom.show_tally)
         self.refresher.counted.connect(self.tips.follow_tally)
