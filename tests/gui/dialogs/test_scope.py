@@ -1,6 +1,7 @@
 """The scope, a new project, proposals, reference gold and a silver corpus, through their dialogs."""
 
 import json
+from types import SimpleNamespace
 
 import pytest
 from PySide6.QtCore import Qt
@@ -10,6 +11,7 @@ from PySide6.QtWidgets import QFileDialog
 from tests import world
 from wsd_desk.desk import Desk
 from wsd_desk.desk.backgrounds import build_background
+from wsd_desk.desk.curating.starting import background_for
 from wsd_desk.desk.highlights import add_term, added_terms
 from wsd_desk.desk.importing import import_files
 from wsd_desk.gui.dialogs import importing
@@ -151,3 +153,33 @@ def test_files_are_annotated_into_a_silver_corpus(session, shown, submit, messag
     (mention,) = json.loads((tmp_path / "project-silver.jsonl").read_text())["mentions"]
     assert (mention["concepts"], session.desk.undo_label()) == ([world.VALVE], label)
     assert "project-silver" in messages[-1]
+
+
+def test_a_proposed_id_that_the_vocabulary_lacks_is_shown_by_that_id(window, settle, tmp_path):
+    (path := tmp_path / "tagged.pubtator").write_text(TAGGED.replace(world.VALVE, "MESH:X1"))
+    imported = import_files(window.session.desk, [path], as_proposals=True, system="tagger")
+    settle()
+    window.show_document(imported.first)
+    proposed = [(s.concept.name, s.gloss) for s in window.annotate.senses if "proposal" in s.origin]
+    assert proposed == [("MESH:X1", "Not in the vocabulary")]
+
+
+def test_a_background_built_here_is_offered_before_the_starters():
+    def built(vocabulary, citations):
+        return SimpleNamespace(vocabulary=vocabulary, citations=citations)
+
+    starter = {"starter": built("open", 500)}
+    assert background_for("open", starter | {"mine": built("open", 100)}) == "mine"
+    assert background_for("umls", starter | {"mine": built("open", 500)}) == "mine"
+    assert background_for("umls", starter | {"mine": built("open", 100)}) == "starter"
+
+
+def test_a_crowded_header_names_the_scope_in_whole_words(window, settle):
+    add_term(window.session.desk, "sore throat")
+    settle()
+    captions = set()
+    for width in range(800, 1700, 50):
+        window.resize(width, 768)
+        settle()
+        captions.add(window.top.scope.text())
+    assert captions == {"Scope", "Scope: ambiguous terms…", "Scope: ambiguous terms and 1 added term"}

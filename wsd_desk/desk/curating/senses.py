@@ -4,9 +4,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from wsd_desk.desk.desk import Desk
-from wsd_desk.records import Candidate, Concept, ConceptId, Decision, Mention, Provenance
+from wsd_desk.records import Candidate, Concept, ConceptId, Decision, Definition, Mention, Provenance
 
 MAX_DIGIT = 9
+_UNKNOWN = (Definition("Not in the vocabulary", ""),)
 _OF_THE_TERM = frozenset({Provenance.EXACT, Provenance.GOLD, Provenance.ADDED})
 
 
@@ -62,7 +63,7 @@ def senses_of(desk: Desk, mention: Mention, decision: Decision | None = None) ->
     names = dict(zip(decision.concepts, decision.names, strict=False)) if decision else {}
     guidelines, senses = desk.lists.guidelines(mention.term), []
     for id_ in dict.fromkeys([*numbers, *(decision.concepts if decision else ())]):
-        concept = desk.concept(id_) or Concept(id_, names.get(id_) or "Not in the vocabulary")
+        concept = desk.concept(id_) or Concept(id_, names.get(id_) or id_, definitions=_UNKNOWN)
         candidate, guideline = offered.get(id_) or Candidate(id_, ()), guidelines.get((mention.term, id_), "")
         senses.append(Sense(numbers.get(id_, 0), concept, guideline, candidate.provenance, candidate.matched))
     return tuple(senses)

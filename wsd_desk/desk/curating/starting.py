@@ -31,10 +31,12 @@ def background_for(vocabulary: str, backgrounds: Backgrounds) -> str:
     """Choose the largest background that was built with a vocabulary, or else the largest. The starter has its own."""
     if vocabulary == STARTER:
         return STARTER
-    return max(
-        backgrounds,
-        key=lambda name: (backgrounds[name].vocabulary == vocabulary, backgrounds[name].citations),
-    )
+
+    def merit(name: str) -> tuple[bool, int, bool]:
+        own = name != STARTER  # the starter was built elsewhere, where a name may mean another vocabulary
+        return own and backgrounds[name].vocabulary == vocabulary, backgrounds[name].citations, own
+
+    return max(backgrounds, key=merit)
 
 
 def background_to_offer(desk: Desk) -> BackgroundInfo | None:

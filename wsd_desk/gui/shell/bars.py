@@ -29,6 +29,13 @@ def _short(text: str, length: int = 28) -> str:
     return plain.caption(shortened(text, length))
 
 
+def _brief_scope(desk: Desk) -> str:
+    """Name the kind of scope in whole words. Dots stand for a narrowing or added terms."""
+    scope = scope_text(desk)
+    kind = scope.partition(" (")[0].partition(" and ")[0]
+    return kind if kind == scope else f"{kind}…"
+
+
 class TopBar(QWidget):
     def __init__(self, views: Sequence[str]) -> None:
         super().__init__()
@@ -86,7 +93,7 @@ class TopBar(QWidget):
                 ),
                 self.scope: (
                     f"Scope: {_short(scope, 60)}{alert}",
-                    f"Scope: {_short(scope, 20)}{alert}",
+                    f"Scope: {_brief_scope(desk)}{alert}",
                     f"Scope{alert}",
                 ),
                 self.vocabulary: (
