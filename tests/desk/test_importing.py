@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 from tests import world
@@ -142,3 +144,12 @@ def test_a_descriptor_of_several_concepts_resolves_to_the_one_that_the_text_name
     read = [labelled(0, ("MESH:D990100",), (span,)) for span in ((9, 15), (21, 30))]
     import_documents(desk, read, "corpus", as_gold=True)
     assert gold(desk) == {("100", 9): ("C9900101",), ("100", 21): ("C9900102",)}
+
+
+def test_an_earlier_starters_id_is_not_counted_as_lacking(tmp_path):
+    ids = ["LOCAL:hazard-ratio", "LOCAL:1f2e3d4c"]
+    marks = [{"start": 0, "end": 2, "concepts": ids, "term": "HR", "candidates": ids}]
+    with Desk.create(tmp_path / "starter.wsd", "a") as desk:
+        result = import_text(desk, json.dumps({"text": "HR was 2.", "mentions": marks}), as_gold=True)
+        assert result.unknown_concepts == {"LOCAL:1f2e3d4c"}
+        assert [gold.concepts for gold in desk.gold()] == [("C2985465", "LOCAL:1f2e3d4c")]

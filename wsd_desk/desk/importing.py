@@ -321,7 +321,8 @@ class _Importer:
             if concept := self._resolve(code, candidates):
                 names[concept.id] = concept.name
             else:
-                self.result.unknown_concepts.add(code)
+                if self.desk.current_id(code) == code:  # else it is read as its successor
+                    self.result.unknown_concepts.add(code)
                 names[code] = "".join(read.names[position : position + 1])
         subject = spans_subject(mention.spans)
         key = identity(mention.document.hash, subject, None if as_gold else curator, read)
