@@ -1,5 +1,6 @@
 """Exporting a project: what goes out, what goes with it, and what is never replaced."""
 
+import gzip
 import hashlib
 import json
 import random
@@ -248,3 +249,11 @@ def test_splits_keep_a_pmid_together_and_their_sizes_when_most_senses_are_rare()
     assert sum(map(len, ids(parts).values())) == 300
     assert [len(members) for members in parts.values()] == pytest.approx([360, 120, 120], abs=8)
     assert sense_counts(parts["test"])["a"] == pytest.approx(sense_counts(documents)["a"] / 5, abs=4)
+
+
+def test_a_rebuilt_corpus_is_compressed_if_its_name_says_so(team, cli, tmp_path):
+    full, standoff, rebuilt = (tmp_path / name for name in ("full.jsonl", "standoff.gz", "rebuilt.jsonl.gz"))
+    export(team, full)
+    export(team, standoff, "standoff")
+    assert cli("rebuild", standoff, rebuilt, "--texts", full)[0] == 0
+    assert gzip.decompress(rebuilt.read_bytes()) == full.read_bytes()

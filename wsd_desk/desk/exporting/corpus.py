@@ -1,7 +1,5 @@
 """A corpus, gold or silver, is fitted to its format, written aside, read back, described, and moved into place."""
 
-import gzip
-import shutil
 from collections.abc import Callable, Iterable
 from dataclasses import asdict, dataclass
 from itertools import chain
@@ -12,7 +10,7 @@ import orjson
 from wsd_desk.desk.core.licence import Licence
 from wsd_desk.desk.exporting.card import Card, Tally, markdown
 from wsd_desk.desk.exporting.splits import Splits, split
-from wsd_desk.desk.exporting.target import CARD_MARKDOWN, CONCEPTS, drafted
+from wsd_desk.desk.exporting.target import CARD_MARKDOWN, CONCEPTS, compress, drafted, uncompressed
 from wsd_desk.errors import DeskError
 from wsd_desk.formats import Report
 from wsd_desk.formats.cards import CARD_JSON, checksum, companion
@@ -60,13 +58,13 @@ class CorpusWriter:
         overwrite: bool = False,
     ) -> None:
         self.target = Path(target).expanduser().resolve()
-        self._plain = self.target.with_suffix("") if self.target.suffix.lower() == ".gz" else self.target
+        plain = uncompressed(self.target)
         self.format = format.lower() or next(
-            (n for n in WRITERS if FORMATS[n].suffix == self._plain.suffix.lower() != ""), "jsonl"
+            (n for n in WRITERS if FORMATS[n].suffix == plain.suffix.lower() != ""), "jsonl"
         )
         if self.format not in WRITERS:
             raise DeskError(f"There is no format “{self.format}”. Choose from {', '.join(WRITERS)}.")
-        if self._plain != self.target and (splits or not FORMATS[self.format].suffix):
+        if plain != self.target and (splits or not FORMATS[self.format].suffix):
             raise DeskError(f"{self.target}: this corpus is a folder, so its name cannot end in .gz.")
         self.holds, self.report, self.tally = WRITERS[self.format].holds, report, Tally()
         self._splits, self._overwrite = splits, overwrite
@@ -95,11 +93,7 @@ class CorpusWriter:
             for part, members in (split(documents, splits) if splits else {"all": documents}).items():
                 fitted = self.tally.count(self._fitting.fit(members), part)
                 if first := next(fitted, None):
-                    path = (
-                        draft.corpus / f"{part}{suffix}"
-                        if splits
-                        else draft.corpus.with_name(self._plain.name)
-                    )
+                    path = draft.corpus / f"{part}{suffix}" if splits else uncompressed(draft.corpus)
                     write(chain([first], fitted), path, self.format, progress)
                 elif splits:
                     self.report.remark("Parts not written, for want of documents", part)
@@ -107,8 +101,7 @@ class CorpusWriter:
             if not self.tally.documents:
                 causes = _counts(card["left_out"] | self.report.counts)
                 raise DeskError("There is nothing to export." + (f" Left out: {causes}." if causes else ""))
-            if self._plain != self.target:
-                _compress(path, draft.corpus)
+            compress(draft.corpus)
             if names:
                 rows = (_concept_row(names.concept(id_)) for id_ in sorted(self.tally.concepts))
                 write_rows(draft.beside(CONCEPTS), ("id", "name", "definition", "source"), rows)
@@ -123,12 +116,6 @@ class CorpusWriter:
             card["files"][page.name] = checksum(page)
             draft.beside(CARD_JSON).write_bytes(orjson.dumps(card, option=orjson.OPT_INDENT_2))
         return Exported(self.target, companion(self.target, is_folder, CARD_MARKDOWN), card, self.report)
-
-
-def _compress(plain: Path, packed: Path) -> None:
-    """No time is stored, so the same corpus has the same checksum."""
-    with plain.open("rb") as source, gzip.GzipFile(packed, "wb", mtime=0) as sink:
-        shutil.copyfileobj(source, sink)
 
 
 def _counts(numbers: dict[str, int]) -> str:

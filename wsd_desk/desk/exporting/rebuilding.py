@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from wsd_desk.desk.exporting.target import check_replaceable
+from wsd_desk.desk.exporting.target import check_replaceable, compress, uncompressed
 from wsd_desk.desk.pubmed import connect
 from wsd_desk.errors import DeskError
 from wsd_desk.files.atomic import atomic_write
@@ -55,8 +55,8 @@ def rebuild(
         for path in texts:
             for annotated in read(Path(path), report, progress):
                 corpus.offer(annotated.document)
-        if report.counts.pop(BODY_LEFT_OUT, 0):  # the corpus may have been made from the whole articles
-            del report.remarks[BODY_LEFT_OUT]
+        if report.counts[BODY_LEFT_OUT]:  # the corpus may have been made from the whole articles
+            report.forget(BODY_LEFT_OUT)
             for path in texts if corpus.lacking() else ():
                 for annotated in read(Path(path), Report(encoding, full_text=True), progress):
                     corpus.offer(annotated.document)
@@ -67,5 +67,6 @@ def rebuild(
         documents = list(corpus.documents())
         if not documents:
             raise DeskError("\n".join([f"{standoff}: none of its texts was found.", *report.lines()]))
-        write(documents, made, "jsonl", progress)
+        write(documents, uncompressed(made), "jsonl", progress)
+        compress(made)
     return Rebuilt(target, len(documents), sum(len(each.answers) for each in documents), report)

@@ -1,5 +1,7 @@
 """An export's files appear together once all are written, and replace nothing unasked."""
 
+import gzip
+import shutil
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
@@ -39,6 +41,18 @@ class Draft:
             return {path.name: checksum(path) for path in [self.corpus, *self._beside] if path.exists()}
         files = sorted(path for path in self.corpus.rglob("*") if path.is_file())
         return {path.relative_to(self.corpus).as_posix(): checksum(path) for path in files}
+
+
+def uncompressed(path: Path) -> Path:
+    """Return where to write a file before `compress` is called on it."""
+    return path.with_suffix("") if path.suffix.lower() == ".gz" else path
+
+
+def compress(path: Path) -> None:
+    """Make a file whose name ends in .gz. No time is stored, so the same corpus has the same checksum."""
+    if (plain := uncompressed(path)) != path:
+        with plain.open("rb") as source, gzip.GzipFile(path, "wb", mtime=0) as sink:
+            shutil.copyfileobj(source, sink)
 
 
 def check_replaceable(target: Path, is_folder: bool) -> None:
