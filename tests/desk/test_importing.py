@@ -152,4 +152,4 @@ def test_an_earlier_starters_id_is_not_counted_as_lacking(tmp_path):
     with Desk.create(tmp_path / "starter.wsd", "a") as desk:
         result = import_text(desk, json.dumps({"text": "HR was 2.", "mentions": marks}), as_gold=True)
         assert result.unknown_concepts == {"LOCAL:1f2e3d4c"}
-        assert [gold.concepts for gold in desk.gold()] == [("C2985465", "LOCAL:1f2e3d4c")]
+        assert [gold.decision.concepts for gold in desk.gold()] == [("C2985465", "LOCAL:1f2e3d4c")]
