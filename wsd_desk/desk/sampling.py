@@ -74,7 +74,7 @@ def set_plan(desk: Desk, plan: Plan, progress: Progress = silent) -> list[str]:
     keep()  # this writes nothing if the import has kept it, in its own step of undo
     desk.refresh(progress)
     return remarks + [
-        f"“{quota.term}” needs {quota.wanted:,} more, but only {quota.available:,} abstracts have it open."
+        f"“{quota.term}” needs {quota.wanted:,} more, but is open in {counted(quota.available, 'abstract')}."
         for quota in quotas(desk)
         if quota.wanted > quota.available
     ]

@@ -10,6 +10,7 @@ from wsd_desk.text.short_forms import long_form
 
 _ALWAYS_OFFERED = 3  # so many in all, and so many of the linker's best however many senses the term has
 _HOPELESS = 0.02  # a less likely near match would only crowd an ambiguous term's senses
+_UNRELATED = 0.001  # and this one would be noise in any list
 _NOTHING_NEAR = 0.05  # with a best near match below this, none of them is right
 _TAUGHT = {Provenance.GOLD, Provenance.ADDED}
 
@@ -118,8 +119,9 @@ class Candidates:
         proposed: list[Candidate],
     ) -> None:
         new: list[Candidate] = []
-        floor = 0 if _is_any_span(finder, mention) else _HOPELESS
-        if floor and not known and all(candidate.probability < _NOTHING_NEAR for candidate in proposed):
+        any_span = _is_any_span(finder, mention)
+        floor = _UNRELATED if any_span else _HOPELESS
+        if not (any_span or known) and all(candidate.probability < _NOTHING_NEAR for candidate in proposed):
             return
         for place, candidate in enumerate(proposed):
             if old := known.get(candidate.concept):
