@@ -29,6 +29,7 @@ from wsd_desk.desk.vocabularies import open_vocabulary
 from wsd_desk.formats.corpora import pubtator
 from wsd_desk.linking.candidates import Linker
 from wsd_desk.linking.lexicon import GoldLexicon
+from wsd_desk.linking.reference import shipped_reference
 from wsd_desk.records import AnnotatedDocument, ConceptId, GoldDocument, Label, MentionKey
 from wsd_desk.vocabulary import Vocabulary
 
@@ -121,6 +122,11 @@ def by_commands(train: Sequence[AnnotatedDocument], test: Sequence[AnnotatedDocu
             pubtator.write(train, gold)
             subprocess.run([*WSD_DESK, "import", project, gold, "--as-gold", *options], check=True)
             options = ["--project", str(project)]
+            if len(shipped_reference().without(each.document for each in test)) < len(shipped_reference()):
+                # The shipped reference gold holds the test documents' neighbours in the same half.
+                subprocess.run(
+                    [*WSD_DESK, "columns", project, "--suggestion", "learned:reference=no"], check=True
+                )
         pubtator.write(test, texts)
         subprocess.run([*WSD_DESK, "annotate", texts, "--keep-spans", "--out", out, *options], check=True)
         hashes = {each.document.text: each.document.hash for each in test}
