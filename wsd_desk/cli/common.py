@@ -2,7 +2,7 @@
 
 import sys
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any, ParamSpec, TypeVar
@@ -80,3 +80,21 @@ def print_rows(rows: Iterable[Iterable[Any]]) -> None:
     """Print tab-separated rows, with no control characters for a terminal to act on."""
     for row in rows:
         print("\t".join(printable(str(cell)) for cell in row))
+
+
+def print_listing(columns: Sequence[str], rows: Iterable[Iterable[Any]], as_json: bool) -> None:
+    """Print a header and tab-separated rows, or for each row a line of JSON with the columns as keys."""
+    if not as_json:
+        print_rows([columns])
+    for row in rows:
+        print_json(dict(zip(columns, row, strict=True))) if as_json else print_rows([map(_cell, row)])
+
+
+def _cell(value: Any) -> str:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if isinstance(value, float):
+        return f"{value:.3f}"
+    if isinstance(value, list | tuple):
+        return "; ".join(map(_cell, value))
+    return "" if value is None else str(value)
