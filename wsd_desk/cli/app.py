@@ -36,7 +36,7 @@ COMMANDS = {
     "mention": "mentions:app",
     "undo": "mentions:undo",
     "redo": "mentions:redo",
-    "guideline": "mentions:guideline",
+    "guideline": "guidance:guideline",
     "plan": "teams:plans",
     "methods": "methods:methods",
     "columns": "methods:columns",

@@ -1,4 +1,4 @@
-"""These commands curate without the window: `mention`, `guideline`, `undo` and `redo`."""
+"""These commands curate without the window: `mention`, `undo` and `redo`."""
 
 from pathlib import Path
 from typing import Annotated, Any
@@ -203,22 +203,6 @@ def history(project: ProjectPath, place: Address, curator: Reader = "") -> None:
     with opened(project, curator) as desk:
         events = curating.shown_history(desk, curating.mention_at(desk, place, removed=True))
     print_rows((e.when, e.who, curating.event_text(e), "stands" if e.stands else "") for e in events)
-
-
-def guideline(
-    project: ProjectPath,
-    term: Annotated[str | None, typer.Argument(help="Without it, all guidelines are listed.")] = None,
-    text: Annotated[str | None, typer.Argument(help="The new note; empty removes it.")] = None,
-    sense: Annotated[str, typer.Option(metavar="ID", help="The note is for this sense of the term.")] = "",
-    curator: Curator = "",
-) -> None:
-    """Show or set the guideline for a term or one of its senses."""
-    with opened(project, curator) as desk:
-        term = desk.term(term) if term else None
-        if term and text is not None:
-            desk.set_guideline(term, text, sense)
-        else:
-            print_rows((*key, note) for key, note in desk.lists.guidelines(term).items())
 
 
 def undo(project: ProjectPath, curator: Curator = "") -> None:
