@@ -46,7 +46,7 @@ COMMANDS = {
     "background": "background:app",
     "split": "teams:split",
     "merge": "teams:merge",
-    "agreement": "teams:agreement",
+    "agreement": "reviewing:agreement",
     "blind-report": "teams:blind_report",
 }
 """Each command names its module in this package, and the function or group in it."""

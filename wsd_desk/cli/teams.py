@@ -1,6 +1,5 @@
-"""These commands organise a team's work: `split`, `merge`, `agreement`, `blind-report` and `plan`."""
+"""These commands organise a team's work: `split`, `merge`, `blind-report` and `plan`."""
 
-from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated
 
@@ -46,25 +45,6 @@ def merge(
     names = {} if project.exists() else api.merging.knowledge_of(others[0])
     with api.receiving(project, names.get("vocabulary"), names.get("background")) as desk:
         print_rows([line] for line in with_progress(api.merging.merge, desk, others).lines())
-
-
-def agreement(project: ProjectPath, as_json: AsJson = False) -> None:
-    """Show how far curators agree: overall, for each term and for each pair."""
-    with opened(project) as desk:
-        team = api.reviewing.agreement(desk)
-    if not as_json:
-        print(api.reviewing.agreement_text(team))
-        return
-    print_json(
-        {
-            **asdict(team.overall),
-            "mean_over_terms": asdict(team.mean_over_terms),
-            "terms": {term: asdict(metrics) for term, metrics in team.terms.items()},
-            "pairs": [{"curators": pair, **asdict(metrics)} for pair, metrics in team.pairs.items()],
-            "curators": team.curators,
-            "unsure": team.unsure,
-        }
-    )
 
 
 def blind_report(project: ProjectPath, as_json: AsJson = False) -> None:
