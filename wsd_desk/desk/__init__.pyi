@@ -26,6 +26,7 @@ from . import runs as runs
 from . import sampling as sampling
 from . import splitting as splitting
 from . import suggesting as suggesting
+from . import teams as teams
 from . import vocabularies as vocabularies
 from .core.receiving import receiving as receiving
 from .desk import Choice as Choice

@@ -3,16 +3,15 @@
 from __future__ import annotations
 
 import random
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import ExitStack, closing
-from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
 
 from wsd_desk.desk import sampling
 from wsd_desk.desk.core.licence import Licence
 from wsd_desk.desk.desk import Desk
-from wsd_desk.desk.ranker import CARRIED, Ranker
+from wsd_desk.desk.ranker import Ranker
+from wsd_desk.desk.teams.contents import Part, PartWriter
 from wsd_desk.errors import DeskError
 from wsd_desk.files.atomic import atomic_write
 from wsd_desk.files.names import file_name
@@ -20,39 +19,15 @@ from wsd_desk.iterables import as_tuple, chunks, grouped
 from wsd_desk.phrases import single_spaced
 from wsd_desk.progress import Progress, silent
 from wsd_desk.project import file
-from wsd_desk.project.answers import curator_key, mention_value
+from wsd_desk.project.answers import curator_key
 from wsd_desk.project.batches import Batch, batch
-from wsd_desk.project.entries import DocumentLog, Entry, Slot, spans_subject, standing
-from wsd_desk.project.merge import SHARED
+from wsd_desk.project.entries import DocumentLog, Entry, spans_subject, standing
 from wsd_desk.project.store import Project
-from wsd_desk.records import ConceptId, Mention
+from wsd_desk.records import Mention
 
 __all__ = ["Part", "split"]
 
 _RANKED_AT_ONCE = 300
-_INHERITED = (
-    "vocabulary",
-    "background",
-    "vocabulary_fingerprint",
-    "background_fingerprint",
-    "columns",
-    "suggestion",
-    "highlights",
-)
-
-
-@dataclass
-class Part:
-    """A part is the file that one curator works in."""
-
-    curator: str
-    path: Path
-    documents: int = 0
-    mentions: int = 0
-
-    @property
-    def summary(self) -> str:
-        return f"{self.path}: {self.mentions:,} mentions in {self.documents:,} documents, for {self.curator}"
 
 
 def split(
@@ -101,7 +76,8 @@ def split(
             part = Part(name, Path(folder) / f"{desk.path.stem}-{position}-{file_name(name)}.wsd")
             file.create(made / part.path.name)
             project = stack.enter_context(closing(Project(made / part.path.name)))
-            dealer.parts.append(_Draft(part, stack.enter_context(batch(project, "merge", ""))))
+            writing = stack.enter_context(batch(project, "merge", ""))
+            dealer.parts.append(PartWriter(desk, part, writing, dealer.ranker, blind))
         for done, log in enumerate(desk.project.logs(numbers)):
             progress("Writing the parts", done, len(numbers))
             dealer.deal(log, teams.get(log.number, []))
@@ -110,18 +86,10 @@ def split(
         dealer.withhold(progress)
         licence = Licence(desk, umls_definitions=definitions)
         for draft in dealer.parts:
-            dealer.finish(draft, licence)
+            draft.finish(licence)
         stack.close()
         record.finish(label, {"name": label})
     return [draft.part for draft in dealer.parts]
-
-
-@dataclass
-class _Draft:
-    part: Part
-    writing: Batch
-    concepts: set[ConceptId] = field(default_factory=set)
-    imports: set[str] = field(default_factory=set)
 
 
 class _Dealer:
@@ -130,7 +98,7 @@ class _Dealer:
     def __init__(self, desk: Desk, record: Batch, planned: set[Mention] | None, blind: float) -> None:
         self.desk, self.record, self.planned, self.blind = desk, record, planned, blind
         self.ranker = Ranker(desk)
-        self.parts: list[_Draft] = []
+        self.parts: list[PartWriter] = []
         self.blind_mentions: set[Mention] = set()
 
     def deal(self, log: DocumentLog, team: Sequence[str]) -> None:
@@ -141,22 +109,14 @@ class _Dealer:
         assigning = self._assigning(log, team, dealt, [s.mention for s in states if s.status != "open"])
         # With these, parts that are merged without the lead's file still wait for each other.
         carried = [entry for entry in log.entries if entry.kind in ("assignment", "round")] + assigning
-        membership = [entry for entry in standing(log.entries) if entry.kind == "document"]
         for draft in self.parts:
             mentions = [state.mention for state in states if draft.part.curator in state.awaited]
             mentions += dealt if draft.part.curator in team else []
             mentions = self.desk.candidates.complete(mentions)
             if not mentions:
                 continue
-            writing = draft.writing
-            served = writing.entry("served", "", {spans_subject(m.spans): mention_value(m) for m in mentions})
-            present = membership or [writing.entry("document", "", True)]
-            writing.add(log.document, [*present, *carried, served, *self._rankings(writing, mentions)])
+            draft.add(log, mentions, carried)
             self.blind_mentions.update(m for m in mentions if self.desk.is_blind(m, self.blind))
-            draft.concepts.update(id_ for mention in mentions for id_ in mention.candidates)
-            draft.imports.update(entry.source for entry in membership)
-            draft.part.documents += 1
-            draft.part.mentions += len(mentions)
         if dealt and document.marks is None and self.desk.settings.highlights.every_concept:
             # What the finder learns meanwhile must not move the marks that the curators are answering.
             marks = self.record.entry("fixed", self.desk.finder.narrowing, document.found)
@@ -179,17 +139,6 @@ class _Dealer:
         shared = {"curators": team, "answered": [spans_subject(mention.spans) for mention in answered]}
         return entries + [entry("round", self.record.id, shared)] * (len(team) > 1)
 
-    def _rankings(self, writing: Batch, mentions: list[Mention]) -> Iterator[Entry]:
-        settings = self.desk.settings
-        shown = [mention for mention in mentions if not self.desk.is_blind(mention, self.blind)]
-        for spec in dict.fromkeys((*settings.columns, settings.suggestion)) if shown else ():
-            rows = [
-                (spans_subject(mention.spans), concept, score)
-                for mention, ranking in zip(shown, self.ranker.rank(shown, spec), strict=True)
-                for concept, score in ranking.scores.items()
-            ]
-            yield writing.entry("prediction", CARRIED + spec, rows)
-
     def withhold(self, progress: Progress) -> None:
         """Keep the blind mentions' suggestions at the lead's end, since a part may have no way to make them."""
         by_term = grouped((mention.term, mention) for mention in self.blind_mentions)
@@ -200,27 +149,3 @@ class _Dealer:
         for document, mentions in grouped((m.document, m) for m in self.blind_mentions).items():
             suggestions = {spans_subject(m.spans): self.desk.withheld[m.key] for m in mentions}
             self.record.add(document, [self.record.entry("withheld", "", suggestions)])
-
-    def finish(self, draft: _Draft, licence: Licence) -> None:
-        desk, writing = self.desk, draft.writing
-        imports = [entry for entry in standing(desk.project.own("import")) if entry.subject in draft.imports]
-        shared = [entry for kind in SHARED for entry in desk.project.own(kind) if kind != "curator"]
-        concepts = draft.concepts | {concept for _, concept in desk.project.values("sense").values()}
-        concepts |= {hiding.heir for hiding in desk.finder.hidden.records.values()}
-        carried = [
-            writing.entry("carried", id_, _carried(licence, id_))
-            for id_ in sorted(concepts)
-            if desk.concept(id_)
-        ]
-        name = writing.entry("curator", curator_key(draft.part.curator), draft.part.curator)
-        writing.add(None, [*imports, *shared, *carried, name])
-        settings = {name: desk.settings.stored(name) for name in _INHERITED}
-        settings |= {"blind_share": self.blind, "part_for": draft.part.curator}
-        with writing.finishing("receive a part", {"name": desk.path.name}, undoable=False) as writer:
-            for key, value in settings.items():
-                writer.set(Slot("setting", key), value)
-
-
-def _carried(licence: Licence, id_: ConceptId) -> dict[str, Any]:
-    concept = licence.concept(id_)
-    return {"name": licence.label(id_), "definitions": concept.definitions, "types": concept.types}

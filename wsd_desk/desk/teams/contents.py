@@ -1,0 +1,97 @@
+"""What a curator's part holds."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from wsd_desk.desk.core.licence import Licence
+from wsd_desk.desk.desk import Desk
+from wsd_desk.desk.ranker import CARRIED, Ranker
+from wsd_desk.project.answers import curator_key, mention_value
+from wsd_desk.project.batches import Batch
+from wsd_desk.project.entries import DocumentLog, Entry, Slot, spans_subject, standing
+from wsd_desk.project.merge import SHARED
+from wsd_desk.records import ConceptId, Mention
+
+_INHERITED = (
+    "vocabulary",
+    "background",
+    "vocabulary_fingerprint",
+    "background_fingerprint",
+    "columns",
+    "suggestion",
+    "highlights",
+)
+
+
+@dataclass
+class Part:
+    """A part is the file that one curator works in."""
+
+    curator: str
+    path: Path
+    documents: int = 0
+    mentions: int = 0
+
+    @property
+    def summary(self) -> str:
+        return f"{self.path}: {self.mentions:,} mentions in {self.documents:,} documents, for {self.curator}"
+
+
+class PartWriter:
+    """This writes one part: its documents, and then what its curator needs of the project."""
+
+    def __init__(self, desk: Desk, part: Part, writing: Batch, ranker: Ranker, blind: float) -> None:
+        self.desk, self.part, self.writing, self.ranker, self.blind = desk, part, writing, ranker, blind
+        self.concepts: set[ConceptId] = set()
+        self.imports: set[str] = set()
+
+    def add(self, log: DocumentLog, mentions: list[Mention], assigning: Iterable[Entry]) -> None:
+        """Add a document with the mentions to answer in it, and the entries that say who else was given them."""
+        writing = self.writing
+        membership = [entry for entry in standing(log.entries) if entry.kind == "document"]
+        served = writing.entry("served", "", {spans_subject(m.spans): mention_value(m) for m in mentions})
+        present = membership or [writing.entry("document", "", True)]
+        writing.add(log.document, [*present, *assigning, served, *self._rankings(mentions)])
+        self.concepts.update(id_ for mention in mentions for id_ in mention.candidates)
+        self.imports.update(entry.source for entry in membership)
+        self.part.documents += 1
+        self.part.mentions += len(mentions)
+
+    def _rankings(self, mentions: list[Mention]) -> Iterator[Entry]:
+        settings = self.desk.settings
+        shown = [mention for mention in mentions if not self.desk.is_blind(mention, self.blind)]
+        for spec in dict.fromkeys((*settings.columns, settings.suggestion)) if shown else ():
+            rows = [
+                (spans_subject(mention.spans), concept, score)
+                for mention, ranking in zip(shown, self.ranker.rank(shown, spec), strict=True)
+                for concept, score in ranking.scores.items()
+            ]
+            yield self.writing.entry("prediction", CARRIED + spec, rows)
+
+    def finish(self, licence: Licence) -> None:
+        desk, writing = self.desk, self.writing
+        imports = [entry for entry in standing(desk.project.own("import")) if entry.subject in self.imports]
+        shared = [entry for kind in SHARED for entry in desk.project.own(kind) if kind != "curator"]
+        concepts = self.concepts | {concept for _, concept in desk.project.values("sense").values()}
+        concepts |= {hiding.heir for hiding in desk.finder.hidden.records.values()}
+        carried = [
+            writing.entry("carried", id_, _carried(licence, id_))
+            for id_ in sorted(concepts)
+            if desk.concept(id_)
+        ]
+        name = writing.entry("curator", curator_key(self.part.curator), self.part.curator)
+        writing.add(None, [*imports, *shared, *carried, name])
+        settings = {name: desk.settings.stored(name) for name in _INHERITED}
+        settings |= {"blind_share": self.blind, "part_for": self.part.curator}
+        with writing.finishing("receive a part", {"name": desk.path.name}, undoable=False) as writer:
+            for key, value in settings.items():
+                writer.set(Slot("setting", key), value)
+
+
+def _carried(licence: Licence, id_: ConceptId) -> dict[str, Any]:
+    concept = licence.concept(id_)
+    return {"name": licence.label(id_), "definitions": concept.definitions, "types": concept.types}
