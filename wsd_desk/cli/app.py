@@ -6,51 +6,19 @@ import sys
 import warnings
 from importlib import import_module
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, ClassVar
 
 import typer
 
 from wsd_desk import __version__
+from wsd_desk.cli.commands import COMMANDS, TOPICS
 from wsd_desk.cli.common import warn
+from wsd_desk.cli.help import PlainCommand, PlainGroup
 from wsd_desk.errors import DeskError, report_bug, start_logging
 
-COMMANDS = {
-    "open": "projects:open_window",
-    "suggest": "suggest:suggest",
-    "annotate": "annotate:annotate",
-    "import": "importing:import_",
-    "fetch": "importing:fetch",
-    "export": "export:export",
-    "formats": "export:formats",
-    "rebuild": "export:rebuild",
-    "evaluate": "evaluate:evaluate",
-    "runs": "evaluate:runs",
-    "audit": "methods:audit",
-    "check": "projects:check",
-    "project": "projects:app",
-    "vocabulary": "vocabulary:app",
-    "scope": "scope:scope",
-    "term": "scope:terms",
-    "sense": "concepts:senses",
-    "concept": "concepts:concepts",
-    "mention": "mentions:app",
-    "undo": "mentions:undo",
-    "redo": "mentions:redo",
-    "guideline": "guidance:guideline",
-    "plan": "teams:plans",
-    "methods": "methods:methods",
-    "columns": "methods:columns",
-    "explain": "methods:explain",
-    "predictions": "predictions:app",
-    "paper": "evaluate:papers",
-    "background": "background:app",
-    "split": "teams:split",
-    "merge": "teams:merge",
-    "agreement": "reviewing:agreement",
-    "blind-report": "teams:blind_report",
-}
-"""Each command names its module in this package, and the function or group in it."""
 _HELP = ["-h", "--help"]
+_COMPLETION = ["--install-completion", "--show-completion"]
+_COMPLETING = "_WSD_DESK_COMPLETE"  # the shell sets this variable when Tab is pressed
 _BUG = 70  # the exit code EX_SOFTWARE
 
 
@@ -63,13 +31,25 @@ def _version(wanted: bool) -> None:
 def _top(
     version: Annotated[bool, typer.Option("--version", callback=_version, help="Print the version.")] = False,
 ) -> None:
-    """Biomedical word sense disambiguation. With no command, or just a FILE or PROJECT, opens the window."""
+    """Find the sense of biomedical terms, and build gold corpora.
+
+    With no command, or just a FILE or PROJECT, it opens the window. `wsd-desk COMMAND --help` says more.
+
+    Example: wsd-desk suggest abstracts.txt --methods learned
+
+    Example: wsd-desk import study.wsd abstracts.xml
+    """
+
+
+class _TopGroup(PlainGroup):
+    topics: ClassVar = {title: list(commands) for title, commands in TOPICS.items()}
 
 
 def build(only: str = "") -> typer.Typer:
     """Build the application with all its commands or, since that starts sooner, with one."""
     app = typer.Typer(
-        add_completion=False,
+        cls=_TopGroup,
+        add_completion=only not in COMMANDS or _COMPLETING in os.environ,
         rich_markup_mode=None,
         pretty_exceptions_enable=False,
         context_settings={"help_option_names": _HELP, "max_content_width": 110},
@@ -78,27 +58,37 @@ def build(only: str = "") -> typer.Typer:
     for name in [only] if only in COMMANDS else COMMANDS:
         module, _, attribute = COMMANDS[name].partition(":")
         command = getattr(import_module(f"wsd_desk.cli.{module}"), attribute)
-        if only in _HELP:  # which shows no options, and they are slow to build
+        if only in (*_HELP, *_COMPLETION):  # which show no options, and they are slow to build
             summary = command.info.help if isinstance(command, typer.Typer) else command.__doc__
             app.command(name, help=summary)(lambda: None)
         elif isinstance(command, typer.Typer):
-            app.add_typer(command, name=name, no_args_is_help=True)
+            for each in command.registered_commands:
+                each.cls = PlainCommand
+            app.add_typer(command, name=name, cls=PlainGroup, no_args_is_help=True)
         else:
-            app.command(name)(command)
+            app.command(name, cls=PlainCommand)(command)
     return app
 
 
 def _means_window(arguments: list[str]) -> bool:
     first = arguments[0] if arguments else "--"
-    if first in (*COMMANDS, *_HELP, "--version"):
+    if first in (*COMMANDS, *_HELP, *_COMPLETION, "--version"):
         return False
     return first.startswith("-") or Path(first).exists() or not first.replace("-", "").isalpha()
+
+
+def _being_completed() -> str:
+    """Return the command on the line that the shell wants completed. Until there is one, summaries will do."""
+    words = (os.environ.get("COMP_WORDS") or os.environ.get("_TYPER_COMPLETE_ARGS", "")).split()
+    return words[1] if len(words) > 1 and words[1] in COMMANDS else _HELP[0]
 
 
 def run(arguments: list[str]) -> int:
     """Run a command line and return its exit code: 1 for a user's mistake, 70 for a bug, which is logged."""
     start_logging()
-    if _means_window(arguments):
+    if _COMPLETING in os.environ:
+        arguments = [_being_completed()]
+    elif _means_window(arguments):
         arguments = ["open", *arguments]
     try:
         with warnings.catch_warnings():
