@@ -17,6 +17,7 @@ def labels_of(answers):
 
 
 def taught(method, labels):
+    method.train(labels)
     for term in {label.mention.term for label in labels}:
         own = [label for label in labels if label.mention.term == term]
         method.prepare(term, [label.mention for label in own])

@@ -96,7 +96,8 @@ def test_it_scores_every_candidate_or_says_why_not(make, labels, unseen):
     assert sum(bool(ranking.scores) for ranking in rankings) > len(unseen) / 2
     for asked, ranking in zip(unseen, rankings, strict=True):
         assert Caveat.FAILED not in ranking.caveats
-        assert tuple(ranking.scores) == asked.candidates or (not ranking.scores and ranking.reason)
+        own = tuple(ranking.scores)[: len(asked.candidates) if method.proposes else None]
+        assert own == asked.candidates or (not ranking.scores and ranking.reason)
         if ranking.scores and method.probabilities:
             assert min(ranking.scores.values()) >= 0
             assert sum(ranking.scores.values()) == pytest.approx(1)

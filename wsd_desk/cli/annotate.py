@@ -33,6 +33,10 @@ def annotate(
             metavar="P", help="Mark what is right with at least this probability. Default: for the best F1."
         ),
     ] = None,
+    method: Annotated[
+        str,
+        typer.Option(metavar="NAME", help="Choose concepts by this method, which must give probabilities."),
+    ] = "",
     cuis: Cuis = False,
     names: Names = False,
     simplify: Simplify = False,
@@ -56,6 +60,7 @@ def annotate(
             background=background,
             keep_spans=keep_spans,
             threshold=threshold,
+            method=method,
             cuis=cuis,
             names=names,
             simplify=simplify,

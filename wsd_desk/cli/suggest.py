@@ -63,7 +63,10 @@ def _as_json(suggestion: "api.suggesting.Suggestion") -> dict[str, Any]:
         "end": mention.end,
         "text": mention.text,
         "term": mention.term,
-        "candidates": [{"id": id_, "name": name} for id_, name in suggestion.names.items()],
+        "candidates": [
+            {"id": id_, "name": name} | ({"proposed_by": by} if (by := suggestion.proposers(id_)) else {})
+            for id_, name in suggestion.names.items()
+        ],
         "scores": {spec: ranking.scores or None for spec, ranking in rankings.items()},
         "reasons": {spec: ranking.reason for spec, ranking in rankings.items() if ranking.reason},
     }
@@ -78,9 +81,10 @@ def _as_text(suggestion: "api.suggesting.Suggestion") -> str:
     ]
     for id_, name in suggestion.names.items():
         cells = (
-            f"{'*' if r.winner == id_ else ''}{r.scores[id_]:.3f}" if r.scores else "–"
+            f"{'*' if r.winner == id_ else ''}{r.scores[id_]:.3f}" if id_ in r.scores else "–"
             for r in rankings.values()
         )
-        lines.append(f"{''.join(cell.rjust(width) for cell in cells)}  {name} ({id_})")
+        origin = f", proposed by {', '.join(by)}" if (by := suggestion.proposers(id_)) else ""
+        lines.append(f"{''.join(cell.rjust(width) for cell in cells)}  {name} ({id_}{origin})")
     lines += [f"  {spec}: {r.reason or 'tie'}" for spec, r in rankings.items() if r.reason or not r.winner]
     return "\n".join(map(printable, lines)) + "\n"

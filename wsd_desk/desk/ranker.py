@@ -9,7 +9,7 @@ from wsd_desk.errors import DeskError
 from wsd_desk.methods import registry
 from wsd_desk.methods.guard import Guarded
 from wsd_desk.methods.knowledge import Knowledge
-from wsd_desk.methods.protocol import PREPARED_MENTIONS
+from wsd_desk.methods.protocol import PREPARED_MENTIONS, proposed_in
 from wsd_desk.records import Caveat, Clues, Concept, ConceptId, Evidence, Mention, Ranking, Span
 
 CARRIED = "lead "
@@ -55,7 +55,8 @@ class Ranker:
 
         A decided mention is scored without the decisions in its document. A blind one gets `Caveat.BLIND`
         and no scores, and its suggestion is withheld. With `skip_prepare`, a method does not stop to look at
-        a term's other mentions, which takes tenths of a second.
+        a term's other mentions, which takes tenths of a second, nor to be trained again on all the gold.
+        What a method proposes comes after the mention's candidates in its own scores, and in no other's.
         """
         suggesting = spec in (None, "", self.desk.settings.suggestion)
         blind = {mention for mention in mentions if self.desk.is_blind(mention)}
@@ -102,21 +103,40 @@ class Ranker:
         try:
             with self._lock:
                 method = self._method(spec, {mention.term for mention in mentions}, skip_prepare)
-                return method.score(mentions)
+                rankings = method.score(mentions)
         except DeskError as error:
             return [Ranking.cannot_tell(str(error))] * len(mentions)
+        return list(map(self._without_hidden, mentions, rankings)) if method.proposes else rankings
+
+    def _without_hidden(self, mention: Mention, ranking: Ranking) -> Ranking:
+        """A method cannot bring back a sense that the curators have hidden."""
+        hides = self.desk.finder.hidden.hides
+        if not (hidden := {id_ for id_ in proposed_in(ranking, mention) if hides(mention.term, id_)}):
+            return ranking
+        scores = {id_: score for id_, score in ranking.scores.items() if id_ not in hidden}
+        return Ranking(scores, *ranking.caveats, "without a hidden sense that it proposed", nil=ranking.nil)
 
     def _method(self, spec: str, terms: set[str], skip_prepare: bool) -> Guarded:
         """Return a method that knows what the project now holds of these terms."""
         method = registry.get(spec, self.knowledge)
         if method.name == registry.IMPORTED:
             method.forget()  # its predictions may have been replaced
+        if method.trains:
+            self._train(method, skip_prepare)
         for term in sorted(terms):
             if method.prepares:
                 self._prepare(method, term, skip_prepare)
             if method.learns and self._outdated("fit", method, term, self.desk.lists.term_version(term)):
                 method.fit(term, self.desk.lists.labels(term))
         return method
+
+    def _train(self, method: Guarded, skip_prepare: bool) -> None:
+        if skip_prepare and ("train", method.spec, "") in self._versions:
+            return
+        if self._outdated("train", method, "", hash(frozenset(self.desk.lists.term_versions().items()))):
+            method.train(self.desk.lists.labels())
+            for key in [key for key in self._versions if key[:2] == ("fit", method.spec)]:
+                del self._versions[key]
 
     def _prepare(self, method: Guarded, term: str, skip_prepare: bool) -> None:
         if skip_prepare and ("prepare", method.spec, term) in self._versions:
@@ -138,7 +158,7 @@ class Ranker:
         scores = {p.concept: p.score for p in stored if p.spans == mention.spans}
         hidden = self.desk.finder.hidden
         scores = {id_: score for id_, score in scores.items() if not hidden.hides(mention.term, id_)}
-        if scores.keys() != set(mention.candidates) or not scores:
+        if not (scores and scores.keys() >= set(mention.candidates)):
             return Ranking.cannot_tell("the lead sent no ranking")
         return Ranking(scores)
 

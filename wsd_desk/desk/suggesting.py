@@ -18,7 +18,7 @@ from wsd_desk.formats import Report
 from wsd_desk.iterables import Paths, as_tuple, chunks
 from wsd_desk.methods import registry
 from wsd_desk.methods.knowledge import Knowledge
-from wsd_desk.methods.protocol import PREPARED_MENTIONS, Method
+from wsd_desk.methods.protocol import PREPARED_MENTIONS, SLOW_BATCH, Method, proposed_in
 from wsd_desk.progress import Progress, silent
 from wsd_desk.records import ConceptId, Document, Mention, Ranking
 
@@ -31,11 +31,18 @@ _DOCUMENTS = 64  # ranked together; few enough for the caches of their tokens an
 
 @dataclass(frozen=True, slots=True)
 class Suggestion:
-    """A suggestion holds a mention, its candidates' names, and each method's ranking."""
+    """A suggestion holds a mention, its candidates' names, and each method's ranking.
+
+    `names` goes on with the concepts that methods proposed, which only those methods have scored.
+    """
 
     mention: Mention
     names: dict[ConceptId, str]
     rankings: dict[str, Ranking]  # by method
+
+    def proposers(self, concept: ConceptId) -> list[str]:
+        """List the methods that brought a concept. There are none for one of the mention's own candidates."""
+        return [spec for spec, each in self.rankings.items() if concept in proposed_in(each, self.mention)]
 
 
 class Suggester:
@@ -117,9 +124,16 @@ class Suggester:
                 method.prepare(term, mentions)
 
     def _ranked(self, documents: Iterator[Document]) -> Iterator[Suggestion]:
-        for chunk in chunks(documents, _DOCUMENTS):
-            mentions = [mention for document in chunk for mention in self._find(document)]
+        batches: Iterable[list[Mention]]
+        if any(registry.is_slow(spec) for spec in self.specs):  # the first results need not wait for the rest
+            batches = chunks((mention for each in documents for mention in self._find(each)), SLOW_BATCH)
+        else:
+            batches = (
+                [m for each in chunk for m in self._find(each)] for chunk in chunks(documents, _DOCUMENTS)
+            )
+        for mentions in batches:
             columns = [self._rank(mentions, spec) for spec in self.specs]
             for mention, *rankings in zip(mentions, *columns, strict=True):
-                names = {id_: self._name(id_) for id_ in mention.candidates}
+                proposed = (id_ for ranking in rankings for id_ in proposed_in(ranking, mention))
+                names = {id_: self._name(id_) for id_ in (*mention.candidates, *proposed)}
                 yield Suggestion(mention, names, dict(zip(self.specs, rankings, strict=True)))

@@ -41,12 +41,27 @@ _BUILT_IN = {  # a method's class is its name in title case, and its module is i
 LABEL_FREE: tuple[str, ...] = tuple(name for name, (_, kind) in _BUILT_IN.items() if kind is _FREE)
 LEARNING = tuple(name for name, (_, kind) in _BUILT_IN.items() if kind is _LEARNS)
 IMPORTED = "predictions"
+LLM = "llm"
 ENTRY_POINTS = "wsd_desk.methods"
 
 
 def names() -> tuple[str, ...]:
     """Return the built-in methods, then those of installed packages."""
     return (*_BUILT_IN, *sorted(_plugins()))
+
+
+def unasked(spec: str) -> bool:
+    """Tell whether a method may run without having been named. A language model, which is sent text, may not."""
+    return name_of(spec) != LLM
+
+
+def is_plugin(spec: str) -> bool:
+    return name_of(spec) not in _BUILT_IN and name_of(spec) in _plugins()
+
+
+def is_slow(spec: str) -> bool:
+    """Tell whether a method says that it is slow."""
+    return name_of(spec) == LLM or (is_plugin(spec) and method_class(spec).slow is True)
 
 
 def name_of(spec: str) -> str:

@@ -234,9 +234,10 @@ class Lists:
             found += self._mentions(sql, [*parameters, start, count - len(found)])
         return found
 
-    def labels(self, term: str) -> list[Label]:
-        """List the term's gold mentions that name a concept, on which learning methods are fitted."""
-        return self._labelled("term = ? AND status = 'gold' AND gold != '' ORDER BY +document, start", [term])
+    def labels(self, term: str | None = None) -> list[Label]:
+        """List the gold mentions that name a concept, of the project or of a term, from which methods learn."""
+        where, values = _of_term(term)
+        return self._labelled(f"{where} AND status = 'gold' AND gold != '' ORDER BY +document, start", values)
 
     def _mentions(self, where: str, parameters: Sequence[Any]) -> list[Mention]:
         return [label.mention for label in self._labelled(where, parameters)]

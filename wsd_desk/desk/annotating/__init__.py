@@ -25,6 +25,7 @@ def annotate(
     background: str | None = None,
     keep_spans: bool = False,
     threshold: float | None = None,
+    method: str = "",
     cuis: bool = False,
     names: bool = False,
     simplify: bool = False,
@@ -55,7 +56,14 @@ def annotate(
                 f"{target} is inside {path}, where it would be read as input. Choose another folder."
             )
     annotator = Annotator(
-        vocabulary, background, desk=desk, threshold=threshold, cuis=cuis, names=names, progress=progress
+        vocabulary,
+        background,
+        desk=desk,
+        threshold=threshold,
+        method=method,
+        cuis=cuis,
+        names=names,
+        progress=progress,
     )
     read = (each for path in files for each in _read(path, report, keep_spans, progress))
     return writer.write(

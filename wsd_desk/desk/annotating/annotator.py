@@ -35,6 +35,7 @@ class Annotator:
     With a `desk` it uses that project's vocabulary, background, terms and gold, and changes nothing in it. A
     document that the project holds is annotated without its own gold. A span is marked if the probability that
     both it and its concept are right reaches `threshold`; the default is the one that should give the best F1.
+    `method` chooses the concepts in place of `learned`, and must give probabilities.
     `cuis` and `names` are as for `export`.
     """
 
@@ -45,6 +46,7 @@ class Annotator:
         *,
         desk: Desk | None = None,
         threshold: float | None = None,
+        method: str = "",
         cuis: bool = False,
         names: bool = False,
         progress: Progress = silent,
@@ -61,6 +63,8 @@ class Annotator:
         else:
             self.knowledge = Knowledge(open_vocabulary(vocabulary), open_background(background))
             self.gold, scope = {}, MentionFinder(self.knowledge.vocabulary)
+        if method:
+            self.method = _checked(method, self.knowledge, desk)
         self._scope, self._finder, self._linker = scope, cache(self._finder_without), cache(self._make_linker)
         self.terms = TermFinder(
             self.knowledge.vocabulary,
@@ -123,7 +127,8 @@ class Annotator:
 
     def _linked(self, mentions: list[list[Mention]], *, quick: bool) -> list[list[Linked]]:
         """Choose the concept of each document's mentions."""
-        linked = starmap(self.labeller.linked, self._linker(quick).link(list(chain.from_iterable(mentions))))
+        found = self._linker(quick).link(list(chain.from_iterable(mentions)), self._progress)
+        linked = starmap(self.labeller.linked, found)
         return [[next(linked) for _ in own] for own in mentions]
 
     def _make_linker(self, quick: bool) -> SpanLinker:
@@ -160,3 +165,14 @@ class Annotator:
         knowledge = self.knowledge
         model = SpanModel.trained(gold, knowledge.vocabulary, knowledge.background, self._progress)
         return SpanFinder(self.terms, model)
+
+
+def _checked(spec: str, knowledge: Knowledge, desk: Desk | None) -> str:
+    method = registry.get(spec, knowledge)
+    if not method.probabilities:
+        raise DeskError(f"{method.name} gives no probabilities, which annotate needs to decide what to mark.")
+    if method.unavailable:
+        raise DeskError(f"{method.name} cannot annotate: {method.unavailable.reason}.")
+    if method.learns and method.name != _METHOD and not desk:
+        raise DeskError(f"{method.name} learns from a project's gold. Name one with --project.")
+    return method.spec
