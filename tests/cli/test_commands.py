@@ -105,7 +105,7 @@ def test_curating_without_the_window(cli, world_home, tmp_path, abstract):
     assert "neither a concept" in cli("mention", "decide", project, added, "7", *who)[2]
     cli("mention", "remove", project, added)
     cli("guideline", project, "Colds", "Illness only with symptoms.")
-    assert cli("guideline", project)[1] == "cold\t\tIllness only with symptoms.\n"
+    assert cli("guideline", project)[1] == "term\tsense\tguideline\ncold\t\tIllness only with symptoms.\n"
     assert status()["mentions"] == 2
     cli("project", "remove", project, "--document", document)
     assert status()["documents"] == 0

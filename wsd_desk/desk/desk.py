@@ -47,6 +47,8 @@ __all__ = [
     "Topic",
 ]
 
+MAX_GUIDELINE = 200_000  # characters
+
 
 @dataclass(frozen=True, slots=True)
 class Choice:
@@ -197,12 +199,21 @@ class Desk(DeskReader):
         )
 
     def set_guideline(self, term: str, text: str, concept: ConceptId = "") -> None:
-        """Set the guideline for a term, or for one of its senses. Empty text removes it."""
-        subject = f"{term}\t{concept}"
-        with self.action(f"change the guideline for “{term}”") as writer:
+        """Set the guideline of a term, one of its senses or, with no term, the project. Empty text removes it."""
+        if len(text) > MAX_GUIDELINE:
+            raise DeskError(f"A guideline has at most {MAX_GUIDELINE:,} characters, not {len(text):,}.")
+        if not term:
+            self.require_whole("the whole project's guideline")
+        subject, text = f"{term}\t{concept}", "\n".join(text.splitlines())
+        with self.action(f"change the guideline for {f'“{term}”' if term else 'the project'}") as writer:
             for other in {subject, *self.project.values("guideline")}:  # it may be stored under an earlier id
                 if self.lists.guided(other) == self.lists.guided(subject):
                     writer.set(Slot("guideline", other), (other == subject and text.strip()) or None)
+
+    def require_whole(self, what: str) -> None:
+        """Refuse, in a curator's part, to change what only the lead's project can."""
+        if self.settings.part_for:
+            raise DeskError(f"This is a curator's part. Only the lead can change {what}, and send an update.")
 
     def _set(self, label: str, slot: Slot, text: str) -> None:
         with self.action(label) as writer:
@@ -257,6 +268,7 @@ class Desk(DeskReader):
 
     def ignore_term(self, term: str) -> None:
         """Stop highlighting a term. Its decided mentions stay."""
+        self.require_whole("which terms are marked")
         highlights = self.settings.highlights
         with self.action(f"ignore “{term}”") as writer:
             writer.set(Slot("term", term), None)

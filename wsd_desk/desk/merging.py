@@ -43,7 +43,10 @@ class Merged:
             f"Now gold: {tally['gold']:,}; disputed: {tally['disputed']:,}; "
             f"waiting for a curator: {tally['waiting']:,}; unsure: {tally['unsure']:,}.",
             *[f"Left out {counted(self.purged, 'purged document')}."] * bool(self.purged),
-            *(f"The guideline for “{term}” has new text: please read it." for term in self.guidelines),
+            *(
+                f"The guideline for {f'“{term}”' if term else 'the project'} has new text: please read it."
+                for term in self.guidelines
+            ),
             *(
                 f"{name} was made with another {kind}, or another version of it."
                 for name, kind in self.differing

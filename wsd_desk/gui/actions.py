@@ -369,7 +369,7 @@ MENUS: dict[str, tuple[Action | None, ...]] = {
         Action("History…", lambda w: editing.history(w.deciding), "Ctrl+Shift+H", BOTH, context=MENTION),
         Action(
             "Guidelines for the Term…",
-            lambda w: editing.edit_guidelines(w.deciding),
+            lambda w: w.edit_guidelines(of_term=True),
             "Ctrl+G",
             BOTH,
             context=SENSE,
@@ -505,6 +505,12 @@ MENUS: dict[str, tuple[Action | None, ...]] = {
             checked=lambda w: w.sidebar.isVisible(),
         ),
         Action(
+            "Guidelines",
+            lambda w: w.switch_guidelines(),
+            "Ctrl+Shift+G",
+            checked=lambda w: w.guidelines.isVisible(),
+        ),
+        Action(
             "Unambiguous Concepts Too",
             lambda w: w.annotate.switch_context(),
             "Ctrl+Shift+T",
@@ -532,6 +538,7 @@ MENUS: dict[str, tuple[Action | None, ...]] = {
     ),
     "&Project": (
         Action("Scope…", Lazy("scope:ScopeDialog")),
+        Action("Edit the Guidelines…", lambda w: w.edit_guidelines(), button=("guidelines", "Edit…")),
         Action("Hidden Senses…", Lazy("senses:show_hidden")),
         Action("Vocabularies…", Lazy("vocabularies:VocabulariesDialog")),
         Action("Download a Vocabulary…", Lazy("vocabularies:download_vocabulary")),

@@ -33,7 +33,8 @@ class Menus:
         self._list_recent(self.submenus["Open Recent"])
         frame.view_changed.connect(self._show_for)
         frame.bottom.hints.clicked.connect(self._run_hint)
-        self._add_buttons(frame.tips, "")
+        for holder in (frame.tips, frame.guidelines):
+            self._add_buttons(holder, "")
         for view in (frame.annotate, frame.terms):
             view.menu_wanted.connect(self._pop_up)
 
@@ -64,7 +65,9 @@ class Menus:
         rows = {row.name: row for row in holder.findChildren(CommandRow) if not row.buttons}
         for action, made in self.actions.items():
             if action.button and action.button[0] in rows and action.works_in(view):
-                rows[action.button[0]].add(action.button[1], made, f"{action.title} ({action.key_text()})")
+                rows[action.button[0]].add(
+                    action.button[1], made, f"{action.title} ({action.key_text()})".removesuffix(" ()")
+                )
 
     def _pop_up(self, context: str, place: QPoint) -> None:
         """Show a context menu, with the actions that decide at its top."""

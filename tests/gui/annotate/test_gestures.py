@@ -2,7 +2,6 @@
 
 import pytest
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QLineEdit
 
 from tests import world
 from tests.gui.annotate.test_view import at, on_disk, rank_with, sense
@@ -80,8 +79,9 @@ def test_repeating_leaves_a_document_that_is_off_screen_alone(window, press):
 
 def test_several_guidelines_are_one_step(window, press, in_dialog):
     def write(dialog):
-        for field in dialog.findChildren(QLineEdit):
-            QTest.keyClicks(field, "Be strict.")
+        for row in range(1, dialog.subjects.count()):
+            dialog.subjects.setCurrentRow(row)
+            QTest.keyClicks(dialog.editor, "Be strict.")
         dialog.accept()
 
     desk = window.session.desk

@@ -107,13 +107,6 @@ def change_as_seen(desk: Desk, seen: MentionState, write: Callable[[], object]) 
         write()
 
 
-def set_guidelines(desk: Desk, term: str, texts: Mapping[ConceptId, str]) -> None:
-    """Set the guidelines of a term's senses, and the term's own under the empty id."""
-    with desk.action(f"change the guidelines for “{term}”"):
-        for concept, text in texts.items():
-            desk.set_guideline(term, text, concept)
-
-
 def moved_span(mention: Mention, left: int, right: int) -> Span | None:
     """Move a mention's ends to the right by so many words. Return None if the text has no such span."""
     tokens = tokenize(mention.document.text)

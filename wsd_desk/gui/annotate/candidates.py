@@ -10,6 +10,7 @@ from wsd_desk.desk.curating.scores import warning_of
 from wsd_desk.desk.curating.senses import MAX_DIGIT, Sense, senses_of
 from wsd_desk.desk.curating.states import shown_decision, state_text
 from wsd_desk.desk.desk import MentionState
+from wsd_desk.desk.teams.guidelines import brief_guideline
 from wsd_desk.gui import theme
 from wsd_desk.gui.annotate.digit_row import digit_row_key
 from wsd_desk.gui.annotate.grid import Grid
@@ -146,10 +147,10 @@ class CandidatePane(QWidget):
             self.grid.placeholder = (
                 "Nothing is on offer. Press / to search the vocabulary, or 0 if it has no such concept."
             )
-            guideline = desk.lists.guidelines(mention.term).get((mention.term, ""), "")
+            guideline = brief_guideline(desk, mention.term)
         self._rankings = {} if self.blind else rankings
         self.title.setText(f"“{shortened(single_spaced(mention.text), 40)}”" if mention else "")
-        self.guideline.say(guideline and f"Guideline: {guideline}")
+        self.guideline.say(guideline)
         self.filter.setVisible(any(sense.number > MAX_DIGIT for sense in self.senses))
         self._show()
 

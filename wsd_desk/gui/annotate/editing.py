@@ -3,17 +3,16 @@
 from collections.abc import Callable
 from functools import partial, wraps
 
-from PySide6.QtWidgets import QComboBox, QFormLayout, QLineEdit, QWidget
+from PySide6.QtWidgets import QComboBox, QLineEdit
 
-from wsd_desk.desk.curating.editing import moved_span, set_guidelines
+from wsd_desk.desk.curating.editing import moved_span
 from wsd_desk.desk.curating.selecting import search_query
-from wsd_desk.desk.curating.senses import senses_of
 from wsd_desk.desk.curating.states import is_sealed, shown_decision, shown_history
 from wsd_desk.desk.curating.wording import event_text
 from wsd_desk.desk.highlights import add_term
 from wsd_desk.gui.annotate.deciding import DecidingView
 from wsd_desk.gui.annotate.view import AnnotateView
-from wsd_desk.gui.widgets import layouts, plain
+from wsd_desk.gui.widgets import plain
 from wsd_desk.gui.widgets.dialog import Dialog, TableDialog
 from wsd_desk.phrases import local_time
 from wsd_desk.records import Mention
@@ -83,25 +82,6 @@ def history(view: DecidingView, mention: Mention) -> None:
         TableDialog(view, "History", about, ("When", "Who", "What", ""), rows, wide=2).ask()
     else:
         view.session.say(hidden or "Nothing has been said about this mention yet.")
-
-
-@_on_mention
-def edit_guidelines(view: DecidingView, mention: Mention) -> None:
-    desk, term = view.desk, mention.term
-    before = {concept: text for (_, concept), text in desk.lists.guidelines(term).items()}
-    names = {"": "The term"} | {s.concept.id: f"{s.key} {s.concept.name}" for s in senses_of(desk, mention)}
-    about = "Guidelines are shown beside the candidates, and exported with the corpus."
-    dialog, rows = Dialog(view, f"Guidelines for “{term}”", "Save", about, width=680), QWidget()
-    form = QFormLayout(rows)
-    fields = {concept: QLineEdit(before.get(concept, "")) for concept in names}
-    for concept, field in fields.items():
-        field.setAccessibleName(f"Guideline for {names[concept]}")
-        form.addRow(plain.Text(names[concept][:50]), field)
-    dialog.add(layouts.scrolling(rows), grows=True)
-    fields[""].setFocus()
-    if dialog.ask():
-        texts = {concept: field.text() for concept, field in fields.items() if field.isModified()}
-        _change(view, partial(set_guidelines, desk, term, texts))
 
 
 @_on_mention

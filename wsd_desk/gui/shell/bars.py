@@ -53,7 +53,17 @@ class TopBar(QWidget):
         """This says which of the scope's terms match nothing."""
         self._captions: dict[QToolButton, tuple[str, str, str]] = {}
         self.curator = plain.chip("Change the curator's name")
-        chips = self.queue, self.blind, self.scope, self.vocabulary, self.background, self.curator
+        self.guidelines = plain.chip("Show or hide the guidelines (Ctrl+Shift+G)")
+        self.guidelines.hide()
+        chips = (
+            self.queue,
+            self.guidelines,
+            self.blind,
+            self.scope,
+            self.vocabulary,
+            self.background,
+            self.curator,
+        )
         layouts.row(self, self.tabs, *chips, grows=self.tabs, margins=(0, 0, 8, 0))
 
     def minimumSizeHint(self) -> QSize:
@@ -62,6 +72,13 @@ class TopBar(QWidget):
 
     def offer_queue(self, offered: bool) -> None:
         self.queue.setVisible(offered)
+        self._fit()
+
+    def show_guidelines(self, exist: bool, unread: bool) -> None:
+        self.guidelines.setVisible(exist)
+        self.guidelines.setText("Guidelines ● new" if unread else "Guidelines")
+        self.guidelines.setProperty("status", "waiting" if unread else "")
+        self.guidelines.style().polish(self.guidelines)
         self._fit()
 
     def show_queue(self, title: str) -> None:
@@ -119,7 +136,9 @@ class TopBar(QWidget):
         order = self.curator, self.scope, self.vocabulary, self.background, self.queue
         for length, chip in product((1, 2), order):
             needed = sum(
-                each.sizeHint().width() + 8 for each in (*self._captions, self.blind) if not each.isHidden()
+                each.sizeHint().width() + 8
+                for each in (*self._captions, self.guidelines, self.blind)
+                if not each.isHidden()
             )
             if chip in self._captions and needed > self.width() - self.tabs.sizeHint().width() - 8:
                 chip.setText(self._captions[chip][length])

@@ -10,13 +10,14 @@ from PySide6.QtWidgets import QMainWindow, QStackedWidget, QWidget
 
 from wsd_desk.desk.curating.serving import ListQueue
 from wsd_desk.desk.desk import Desk, Step
-from wsd_desk.gui import preferences, tasks
+from wsd_desk.gui import preferences, tasks, theme
 from wsd_desk.gui.annotate.deciding import DecidingView
 from wsd_desk.gui.annotate.hits import SearchHits
 from wsd_desk.gui.annotate.view import AnnotateView
 from wsd_desk.gui.session import Session
 from wsd_desk.gui.shell import options
 from wsd_desk.gui.shell.bars import BottomBar, TopBar
+from wsd_desk.gui.shell.guidelines import GuidelinesPanel
 from wsd_desk.gui.shell.refresher import Refresher
 from wsd_desk.gui.shell.sidebar import Sidebar
 from wsd_desk.gui.shell.tips import DemoTips
@@ -32,6 +33,7 @@ if TYPE_CHECKING:
 WITH_LISTS = "Annotate", "Term"
 """These views have the lists beside them. The others are built when they are first shown."""
 VIEWS = (*WITH_LISTS, "Evaluate", "Review", "Gold")
+_ROOM_FOR_BOTH = 1700  # pixels
 
 
 class Frame(QMainWindow):
@@ -48,6 +50,7 @@ class Frame(QMainWindow):
         self.refresher = Refresher(session)
         self.top, self.bottom, self.sidebar = TopBar(VIEWS), BottomBar(), Sidebar(session)
         self.banner, self.tips = plain.Notice(), DemoTips()
+        self.guidelines, self._lists_gave_way = GuidelinesPanel(session), False
         self.annotate, self.terms = AnnotateView(session), TermView(session)
         self.hits = SearchHits(self.annotate)
         self.views: dict[str, QWidget] = {"Annotate": self.annotate, "Term": self.terms}
@@ -62,13 +65,18 @@ class Frame(QMainWindow):
         split = layouts.split((self.sidebar, 220), (self._beside_lists, 1140), name="main")
         split.setStretchFactor(1, 1)
         self._pages.addWidget(split)
-        parts = self.top, layouts.rule(), self.banner, self.tips, self._pages, layouts.rule(), self.bottom
-        self.setCentralWidget(layouts.column(QWidget(), *parts, grows=self._pages))
+        body = layouts.split((self._pages, 1040), (self.guidelines, 320), name="guidelines")
+        body.setStretchFactor(0, 1)
+        parts = self.top, layouts.rule(), self.banner, self.tips, body, layouts.rule(), self.bottom
+        self.setCentralWidget(layouts.column(QWidget(), *parts, grows=body))
         self.tips.setVisible(self.session.desk.settings.demo)
 
     def _connect(self) -> None:
         session = self.session
         self.top.tabs.tabBarClicked.connect(lambda place: self.show_view(VIEWS[place]))
+        self.top.guidelines.clicked.connect(self.switch_guidelines)
+        self.guidelines.closed.connect(self.switch_guidelines)
+        self.guidelines.stated.connect(self.top.show_guidelines)
         self.bottom.queue_picked.connect(self.use_queue)
         self.sidebar.document_picked.connect(self.show_document)
         self.sidebar.term_picked.connect(self.show_term)
@@ -101,6 +109,7 @@ class Frame(QMainWindow):
             room = self.screen().availableSize() - QSize(8, 48)  # the frame and the title bar come on top
             self.resize(room.boundedTo(QSize(1500, 940)))
         self.annotate.resume(preferences.take_position(desk.path) or desk.last_touched())
+        self.show_new_guidelines()
         self.refresher.refresh()
 
     def remember(self) -> None:
@@ -179,6 +188,32 @@ class Frame(QMainWindow):
         row = max(rows.row + by, 0)
         if row < len(rows.numbers) and (each := rows.document(row)):
             self.show_document(each.hash)
+
+    def switch_guidelines(self) -> None:
+        """Show or hide the guidelines. In a narrow window they take the room of the lists, not that of the text."""
+        if self.guidelines.isHidden():
+            self._lists_gave_way = (
+                not self.sidebar.isHidden() and self.width() < _ROOM_FOR_BOTH * theme.enlargement()
+            )
+            if self._lists_gave_way:
+                self.sidebar.hide()
+            self.guidelines.open_at(self.deciding.mention.term if self.deciding.mention else "")
+        else:
+            self.guidelines.hide()
+            if self._lists_gave_way:
+                self.sidebar.show()
+        self.views[self.view_name].setFocus()
+
+    def show_new_guidelines(self) -> None:
+        """In a part, open the guidelines if the curator has not read them as they now are."""
+        self.guidelines.load()
+        if self.session.desk.settings.part_for and self.guidelines.unread and self.guidelines.isHidden():
+            self.switch_guidelines()
+
+    def edit_guidelines(self, *, of_term: bool = False) -> None:
+        from wsd_desk.gui.dialogs.guidelines import GuidelinesDialog
+
+        GuidelinesDialog(self.session, self.deciding.mention, of_term).ask()
 
     def use_queue(self, name: str) -> None:
         self.show_view("Annotate")

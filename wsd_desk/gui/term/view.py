@@ -15,6 +15,7 @@ from wsd_desk.desk.curating.senses import senses_of, shared_senses
 from wsd_desk.desk.curating.states import UNSETTLED, is_open, status_of
 from wsd_desk.desk.curating.wording import decision_text, new_term_text
 from wsd_desk.desk.desk import Change, MentionState, Step, Topic
+from wsd_desk.desk.teams.guidelines import brief_guideline
 from wsd_desk.gui.annotate import deciding
 from wsd_desk.gui.session import Session
 from wsd_desk.gui.term.arranging import ArrangingBar
@@ -327,8 +328,7 @@ class TermView(deciding.DecidingView):
             about += f" · the filter kept {self.concordance.matches:,}"
         self.title.setText(f"“{self.term}”" if shown else "")
         self.about.setText((about + (f" · {skipped:,} on earlier pages" if skipped else "")) if shown else "")
-        guideline = self.desk.lists.guidelines(self.term).get((self.term, ""), "")
-        self.guideline.say(guideline and f"Guideline: {guideline}")
+        self.guideline.say(brief_guideline(self.desk, self.term))
         self.moved.emit()
 
     def _follow_cursor(self) -> None:
