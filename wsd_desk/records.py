@@ -156,6 +156,8 @@ class Decision:
     sources: tuple[SourceLabel, ...] = ()
     id: str = ""
     score: float | None = None  # the probability of a suggested concept
+    agreed: int = 0  # in a corpus: the curators who gave this answer
+    answered: int = 0  # in a corpus: the curators who gave any; 0 if that is not known
 
     @property
     def meaning(self) -> tuple[str, frozenset[ConceptId]]:
@@ -190,7 +192,11 @@ class AnnotatedDocument:
     answers: tuple[Answer, ...] = ()
     extras: tuple[Extra, ...] = ()
     finished: bool = False
-    """This is true if what the file leaves unmarked is no mention."""
+    """This is true if the file has every mention in `scope`, so that within it what is unmarked is no mention."""
+    scope: str = ""
+    """This says in words what was to be marked. A corpus that does not say is taken to mark every concept."""
+    split: str = ""
+    """This is `train`, `dev` or `test`, if the document is in one of them."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -65,11 +65,11 @@ def set_highlights(
     return new
 
 
-def scope_text(desk: Desk) -> str:
-    """Word the project's scope, as in `every concept (Disorders) and 2 added terms`."""
+def scope_text(desk: Desk, *, every_concept: bool = False) -> str:
+    """Word the project's scope, as in `every concept (Disorders) and 2 added terms`, or widened to `every_concept`."""
     chosen, names = desk.settings.highlights, {kind.id: kind.name for kind in desk.vocabulary.types}
-    text = "every concept" if chosen.every_concept else "ambiguous terms"
-    if chosen.wanted:
+    text = "every concept" if chosen.every_concept or every_concept else "ambiguous terms"
+    if chosen.wanted and not every_concept:
         text = f"a list of {counted(len(chosen.wanted), 'term')}"
     narrowed = [
         *sorted(chosen.groups),

@@ -47,6 +47,7 @@ Kind = Literal[
     "carried",  # a concept that a curator's part was given
     "curator",  # the spelling of a name
     "run",
+    "split",  # the documents that an export dealt to train, dev and test; the subject is its shares and seed
     "migration",  # the mentions that ceased to be gold
     "purge",
 ]
@@ -62,7 +63,7 @@ _SHAPES: dict[str, dict[str, type] | type] = {
     **{kind: {**_MENTION, "decision": dict, "settles": list} for kind in ANSWERS},
     **dict.fromkeys(("note", "flag", "guideline", "extra", "curator", "term"), str),
     **dict.fromkeys(("assignment", "prediction", "sense", "removal", "fixed"), list),
-    **dict.fromkeys(("served", "withheld", "proposal"), dict),
+    **dict.fromkeys(("served", "withheld", "proposal", "split"), dict),
     "audit": {"outcome": str, "concepts": list},
     "concept": {"name": str},
     "hidden": {"term": str, "concept": str, "heir": str, "keeps_digit": bool},

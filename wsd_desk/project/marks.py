@@ -3,6 +3,7 @@
 from wsd_desk.project.answers import decoded, mention_of
 from wsd_desk.project.entries import DocumentLog, standing, subject_spans
 from wsd_desk.project.gold import Spans
+from wsd_desk.project.statements import statements_by_import
 from wsd_desk.records import Mention
 
 WHOLE_CORPUS = ""
@@ -19,7 +20,9 @@ def fixed_marks(log: DocumentLog, scope: str) -> tuple[Spans, ...] | None:
     ):
         return tuple(map(subject_spans, min(fixed, key=lambda entry: entry.id).value))
     # Only the formats that mark whole texts bring their own labels; a benchmark of senses does not.
-    annotation = next((entry for entry in log.entries if entry.kind == "annotation" and entry.json), None)
+    partial = {source for source, stated in statements_by_import(log.entries) if stated.partial}
+    annotations = (e for e in log.entries if e.kind == "annotation" and e.json and e.source not in partial)
+    annotation = next(annotations, None)
     return () if annotation and decoded(annotation).decision.sources else None
 
 

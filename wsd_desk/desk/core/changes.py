@@ -21,8 +21,8 @@ class Topic(Enum):
     RUNS = auto()
 
 
-INCIDENTAL: tuple[Kind, ...] = "curator", "fixed"
-"""These entries come with a decision, and change nothing that is shown."""
+INCIDENTAL: tuple[Kind, ...] = "curator", "fixed", "split"
+"""These entries come with a decision or an export, and change nothing that is shown."""
 _TOPICS: dict[Kind, Topic] = {
     **dict.fromkeys(("decision", "verdict", "annotation", "note", "flag", "audit"), Topic.DECISIONS),
     **dict.fromkeys(("sense", "concept", "guideline"), Topic.SENSES),
