@@ -557,7 +557,7 @@ MENUS: dict[str, tuple[Action | None, ...]] = {
         Action("Columns and Settings…", Lazy("columns:ColumnsDialog"), "Ctrl+Shift+C"),
         Action(
             "Show All Evidence",
-            lambda w: w.annotate.candidates.why.show_all(),
+            lambda w: w.annotate.why.show_all(),
             "Ctrl+Shift+E",
             ANNOTATE,
             context=SENSE,

@@ -109,6 +109,11 @@ class AnswerWriter:
             key: keys for key, keys in (self._writer.project.value(slot) or {}).items() if key == "restores"
         }
         self._writer.set(slot, mention_value(replace(state.mention, entity_type=entity_type)) | restores)
+        own = [answer for answer in state.stored if answer.curator == self._curator]
+        if len(own) == 1 and not state.adjudications:  # an answer has the type that its curator gave
+            for owner in self._owners(state):
+                typed = {**own[0].value, "entity_type": entity_type}
+                self._writer.set(mention_slot("decision", state.mention.key, owner), typed)
 
     def move(self, state: MentionState, moved: Mention, how: How, offered: tuple[ConceptId, ...]) -> None:
         """Move a mention, with the curator's note, its flag, and the answer if that is theirs to correct."""

@@ -83,6 +83,7 @@ class DocumentState:
     extras: tuple[Extra, ...] = ()
     marks: frozenset[Spans] | None = None
     """Once every concept in the document has been marked, only these found mentions need a decision."""
+    assignments: Assignments = field(default_factory=Assignments, compare=False, repr=False)
 
     @property
     def finished(self) -> bool:
@@ -182,7 +183,8 @@ def reading_of(
         give_way(_covered(proposed.values(), reader.placed | answered))
     give_way(_covered(mentions.values(), reader.placed | (proposed.keys() & {*mentions, *states})))
     states |= {spans: MentionState(mention) for spans, mention in mentions.items() if spans not in states}
-    result = _with_states(DocumentState(log.number, document, {}, extras=tuple(extras), marks=marks), states)
+    bare = DocumentState(log.number, document, {}, {}, tuple(extras), marks, reader.assignments)
+    result = _with_states(bare, states)
     overlapping = any(earlier[-1][1] > later[0][0] for earlier, later in pairwise(sorted(said)))
     if overlapping or moves:
         result = _with_rivals(result, bool(reader.assignments.rounds))

@@ -5,7 +5,7 @@ Nobody is shown an unsettled answer while they might still be swayed by it.
 
 from typing import Literal
 
-from wsd_desk.desk.curating.wording import decision_text
+from wsd_desk.desk.curating.wording import Alias, decision_text
 from wsd_desk.desk.desk import Desk, Event, MentionState, Status
 from wsd_desk.records import Answer, Decision, Mention
 
@@ -53,14 +53,15 @@ def is_sealed(desk: Desk, state: MentionState) -> bool:
     return bool(state.awaited) and not state.answer_of(desk.curator)
 
 
-def status_text(desk: Desk, state: MentionState) -> str:
+def status_text(desk: Desk, state: MentionState, alias: Alias = str) -> str:
     """Word a mention's status, as in `decided: Common Cold` or `waiting for ann · you: Not a term`."""
     if gold := state.gold:
-        by = f" (by {gold.curator})" if gold.curator not in ("", desk.curator) else ""
+        by = f" (by {alias(gold.curator)})" if gold.curator not in ("", desk.curator) else ""
         return f"decided: {decision_text(gold)}{by}"
     text: str = state.status
     if state.awaited:
-        text = f"waiting for {', '.join('you' if name == desk.curator else name for name in state.awaited)}"
+        names = sorted("you" if name == desk.curator else alias(name) for name in state.awaited)
+        text = f"waiting for {', '.join(names)}"
     elif state.status == "disputed" and state.rival_spans:
         text = "disputed span"
     own = state.answer_of(desk.curator)
@@ -69,8 +70,8 @@ def status_text(desk: Desk, state: MentionState) -> str:
     return f"removed by you · {text}" if own.outcome == "removed" else f"{text} · you: {decision_text(own)}"
 
 
-def state_text(desk: Desk, state: MentionState) -> str:
+def state_text(desk: Desk, state: MentionState, alias: Alias = str) -> str:
     """Word a mention's status, followed by its flag and the curator's note."""
     flag = state.flag if state.flag in ("", "flagged") else f"flagged: {state.flag}"
     note = state.notes.get(desk.curator, "")
-    return " · ".join(filter(None, (status_text(desk, state), flag, note and f"note: {note}")))
+    return " · ".join(filter(None, (status_text(desk, state, alias), flag, note and f"note: {note}")))

@@ -6,6 +6,9 @@ from itertools import zip_longest
 from wsd_desk.desk.desk import Event
 from wsd_desk.records import Answer, ConceptId, Decision, Mention
 
+Alias = Callable[[str], str]
+"""An alias gives the name under which a curator is shown."""
+
 _OUTCOMES = {"none": "None of these", "not-a-term": "Not a term", "unsure": "Unsure", "removed": "Removed"}
 
 

@@ -1,6 +1,7 @@
 """The Annotate view shows the mention at hand as its candidates, with the selected one's card and evidence."""
 
 import time
+from dataclasses import replace
 
 from PySide6.QtCore import QCoreApplication, Qt
 from PySide6.QtGui import QColor, QKeyEvent, QTextCharFormat, QTextCursor
@@ -15,7 +16,6 @@ from wsd_desk.gui import theme
 from wsd_desk.gui.annotate.digit_row import digit_row_key
 from wsd_desk.gui.annotate.grid import Grid
 from wsd_desk.gui.annotate.grid_cells import GridModel
-from wsd_desk.gui.evidence.panel import WhyPanel
 from wsd_desk.gui.session import Session
 from wsd_desk.gui.widgets import layouts, plain
 from wsd_desk.gui.widgets.commands import CommandRow
@@ -71,9 +71,9 @@ class SenseCard(TextPane):
 
 
 class CandidatePane(QWidget):
-    """In a narrow view the card and the evidence stand beside the grid, and in a wide one below it."""
+    """In a narrow view the card and the `reasons` stand beside the grid, and in a wide one below it."""
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Session, grid: Grid, reasons: QWidget) -> None:
         super().__init__()
         self._session = session
         self.shown: MentionState | None = None
@@ -97,18 +97,18 @@ class CandidatePane(QWidget):
         self.filter = QLineEdit(placeholderText="Type to filter the senses")
         self.filter.setFixedWidth(190)
         self.filter.setAccessibleName("Filter the senses")
-        self.grid, self.card, self.why = Grid(), SenseCard(), WhyPanel(session)
+        self.grid, self.card = grid, SenseCard()
         self.commands = CommandRow("mention")
-        self._lay_out()
+        self._lay_out(reasons)
         self.setFocusProxy(self.grid)
         self.grid.moved.connect(self._follow_cursor)
         self.filter.textEdited.connect(lambda: self._show())
         self.show_state(None, None, {})
 
-    def _lay_out(self) -> None:
+    def _lay_out(self, reasons: QWidget) -> None:
         about = self.title, self.state, self.caveat, self.filter, self.commands
         heading = layouts.row(QWidget(), *about, grows=self.caveat, margins=(12, 2, 8, 2))
-        self._details = layouts.split((self.why, 1), (self.card, 1))
+        self._details = layouts.split((reasons, 1), (self.card, 1))
         self._split = layouts.split((self.grid, 1), (self._details, 1))
         layouts.column(self, heading, self.guideline, self._split, grows=self._split)
 
@@ -210,33 +210,34 @@ class CandidatePane(QWidget):
             super().keyPressEvent(event)
 
     def _show(self, rescored: bool = False) -> None:
-        desk, typed = self._session.desk, self.filter.text()
+        typed = self.filter.text()
         if not self.several:
             self.marked, self.found = (), []
-        senses = (*self.senses, *(Sense(0, concept) for concept in self.found))
-        ranking = self._rankings.get(desk.settings.suggestion)
-        model = GridModel(
-            tuple(sense for sense in senses if not typed or sense.matches(typed)),
-            desk.settings.columns if self.shown and not self.blind else (),
-            self._rankings,
-            ranking.winner if ranking else None,
-            self._decided,
-            self.marked,
-        )
+        model = self._model((*self.senses, *(Sense(0, concept) for concept in self.found)))
+        if typed:
+            model = replace(model, senses=tuple(sense for sense in model.senses if sense.matches(typed)))
         kept = self.grid.sense.concept.id if self._moved and self.grid.sense else None
         self.grid.show_model(model, kept or (None if typed else next(iter(model.decided), model.suggestion)))
-        about, warning = [], ""
-        if self.shown:
-            about = [
-                self.shown.mention.entity_type,
-                state_text(desk, self.shown),
-                "served blind" * self.blind,
-            ]
-        if ranking and self.senses and not (warning := warning_of(ranking)):
-            about.append(ranking.reason)
+        about, warning = self._remarks(self.shown) if self.shown else ([], "")
         self.state.setText(_SEVERAL[self.several] if self.several else " · ".join(filter(None, about)))
         self.caveat.setText(warning)
         self._announce(rescored)
+
+    def _model(self, senses: tuple[Sense, ...]) -> GridModel:
+        settings = self._session.desk.settings
+        ranking = self._rankings.get(settings.suggestion)
+        columns = settings.columns if self.shown and not self.blind else ()
+        suggestion = ranking.winner if ranking else None
+        return GridModel(senses, columns, self._rankings, suggestion, self._decided, self.marked)
+
+    def _remarks(self, state: MentionState) -> tuple[list[str], str]:
+        """Give the facts that follow the mention in the heading, and any warning."""
+        desk, warning = self._session.desk, ""
+        about = [state.mention.entity_type, state_text(desk, state), "served blind" * self.blind]
+        ranking = self._rankings.get(desk.settings.suggestion)
+        if ranking and self.senses and not (warning := warning_of(ranking)):
+            about.append(ranking.reason)
+        return about, warning
 
     def _follow_cursor(self) -> None:
         self._moved = True

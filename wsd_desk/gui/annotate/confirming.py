@@ -6,7 +6,8 @@ from functools import partial
 from wsd_desk.desk.curating import editing
 from wsd_desk.desk.curating.confirming import confirmation
 from wsd_desk.gui.annotate import deciding
-from wsd_desk.gui.annotate.view import STILL_MARKING, AnnotateView
+from wsd_desk.gui.annotate.document_view import STILL_MARKING
+from wsd_desk.gui.annotate.view import AnnotateView
 
 _HIDDEN = "The suggestions are hidden, so nothing was confirmed. See View ▸ Concepts in the Text."
 

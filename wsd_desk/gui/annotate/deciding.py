@@ -62,6 +62,10 @@ class DecidingView(QWidget):
         """Show the mention at hand as the project now has it."""
         raise NotImplementedError
 
+    def alias(self, curator: str) -> str:
+        """Give the name under which a curator is shown."""
+        return curator
+
     def sentence_area(self) -> QRect:
         """Say where on the screen the sentence at hand is, so that a dialog can keep clear of it."""
         return QRect()

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QWidget
 from wsd_desk.desk import Desk
 from wsd_desk.desk.curating.marks import Mark, Marker, MarkSuggestion, progress_text
 from wsd_desk.desk.curating.states import state_text
+from wsd_desk.desk.curating.wording import Alias
 from wsd_desk.desk.desk import DocumentState
 from wsd_desk.gui import preferences
 from wsd_desk.gui.annotate.annotations import AnnotationList
@@ -24,9 +25,9 @@ _SCALES = 1.1, 1.35  # of the text, in a narrow and in a wide view
 class DocumentPane(QWidget):
     """In a narrow view the list stands beside the text, on request. In a wide one it stands below."""
 
-    def __init__(self, desk: Desk) -> None:
+    def __init__(self, desk: Desk, alias: Alias) -> None:
         super().__init__()
-        self._desk, self._marker = desk, Marker(desk)
+        self._desk, self._marker, self._alias = desk, Marker(desk), alias
         self._shown: DocumentState | None = None
         self._context = lru_cache(1)(self._unambiguous)
         self._wide = False
@@ -103,7 +104,8 @@ class DocumentPane(QWidget):
         """Write the tooltip of a mark, or of a shaded concept."""
         ids, heading = about.concepts if isinstance(about, Mark) else (about,), ""
         if isinstance(about, Mark) and self._shown:
-            mention, state = about.mention, state_text(self._desk, self._shown.states[about.mention.spans])
+            mention = about.mention
+            state = state_text(self._desk, self._shown.states[mention.spans], self._alias)
             suggested = about.suggested and f"suggested{', in doubt' * about.doubtful}"
             facts = state, "proposed by another system" * about.proposed, suggested, about.obstacle
             heading = " · ".join(filter(None, (f"“{mention.text}”", mention.entity_type, *facts)))

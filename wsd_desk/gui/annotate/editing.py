@@ -11,6 +11,7 @@ from wsd_desk.desk.curating.states import is_sealed, shown_decision, shown_histo
 from wsd_desk.desk.curating.wording import event_text
 from wsd_desk.desk.highlights import add_term
 from wsd_desk.gui.annotate.deciding import DecidingView
+from wsd_desk.gui.annotate.document_view import DocumentView
 from wsd_desk.gui.annotate.view import AnnotateView
 from wsd_desk.gui.widgets import plain
 from wsd_desk.gui.widgets.dialog import Dialog, TableDialog
@@ -73,7 +74,7 @@ def flag(view: DecidingView, mention: Mention) -> None:
 @_on_mention
 def history(view: DecidingView, mention: Mention) -> None:
     rows = [
-        (local_time(event.when), event.who, event_text(event), "stands" if event.stands else "")
+        (local_time(event.when), view.alias(event.who), event_text(event), "stands" if event.stands else "")
         for event in shown_history(view.desk, mention)
     ]
     hidden = _HIDDEN if is_sealed(view.desk, view.desk.mention_state(mention)) else ""
@@ -124,7 +125,7 @@ def remove_mention(view: AnnotateView) -> None:
         view.move_on()
 
 
-def add_mention(view: AnnotateView) -> None:
+def add_mention(view: DocumentView) -> None:
     """Make the selected text a mention. With nothing selected, hand the keyboard to the text to select some."""
     document, span = view.text.shown, view.text.selected_span()
     if document and span:
@@ -136,11 +137,15 @@ def add_mention(view: AnnotateView) -> None:
         view.session.say("Move with the arrow keys, select with Shift, then press the same key again.")
 
 
-def resize(view: AnnotateView, left: int, right: int) -> None:
+def resize(view: DocumentView, left: int, right: int) -> None:
     """Move the mention's ends by so many words."""
     mention = view.state and view.state.mention  # without the near matches, which were for the old words
     span = mention and moved_span(mention, left, right)
-    if mention and span and view.save_as_seen(partial(view.desk.resize, mention, span)):
+    if (
+        mention
+        and span
+        and view.save_as_seen(partial(view.desk.resize, mention, span, adjudicate=view.adjudicates))
+    ):
         view.go_to((mention.document.hash, (span,)))
 
 

@@ -21,8 +21,8 @@ class Grid(ChoiceTable):
     chosen = Signal(str)
     """A sense was double-clicked, or its key was clicked."""
 
-    def __init__(self) -> None:
-        super().__init__("Candidates by methods")
+    def __init__(self, name: str = "Candidates by methods") -> None:
+        super().__init__(name)
         self.shown = GridModel()
         self.as_lists = False
         self.sorted_by: str | None = None
@@ -87,6 +87,12 @@ class Grid(ChoiceTable):
         place = f"{'tied at ' if tied else ''}rank {rank}, score {ranking.scores[concept.id]:.4g}"
         return f"{method}: {concept.name}, {place}. {ranking.reason}".strip()
 
+    def title_of(self, method: str) -> str:
+        return column_title(method)
+
+    def help_of(self, method: str) -> str:
+        return column_help(method)
+
     def height_for(self, rows: int) -> int:
         unit = self.fontMetrics().height()
         return round(unit * _TIGHT) * (rows + 1)
@@ -143,13 +149,17 @@ class Grid(ChoiceTable):
             painter.fillRect(QRectF(cell.left(), cell.bottom() - 1, cell.width(), 1), line)
             if method is None:
                 cells.sense(cell, sense)
-            elif ranking is None or sense.concept.id not in ranking.scores:
-                waiting = "–" if ranking else "…"
-                painting.text(painter, cell, waiting, theme.colours().muted, self.font(), painting.CENTRE)
-            elif self.columns[0] is None:
-                cells.score(cell, ranking, sense.concept.id)
             else:
-                cells.listed(cell, ranking, sense)
+                self.paint_cell(cells, cell, method, sense)
+
+    def paint_cell(self, cells: CellPainter, cell: QRectF, method: str, sense: Sense) -> None:
+        ranking = self.shown.rankings.get(method)
+        if ranking is None or sense.concept.id not in ranking.scores:
+            cells.word(cell, "–" if ranking else "…")
+        elif self.columns[0] is None:
+            cells.score(cell, ranking, sense.concept.id)
+        else:
+            cells.listed(cell, ranking, sense)
 
     def in_column(self, area: QRectF, column: int) -> QRectF:
         left = self.columnViewportPosition(column)
@@ -163,7 +173,7 @@ class Grid(ChoiceTable):
         self.set_row_lines(min(lines, _ROOMY) if lines >= _ROOMY - 0.3 else max(_TIGHT, min(lines, _EASY)))
         if self.columns[:1] == [None]:
             least = max(round(4.4 * unit), min(6 * unit, width // 13))
-            needed = (round(0.92 * metrics.horizontalAdvance(column_title(name))) + 14 for name in methods)
+            needed = (round(0.92 * metrics.horizontalAdvance(self.title_of(name))) + 14 for name in methods)
             widths = [max(least, min(each, 13 * unit)) for each in needed]
             widths.insert(0, max(width - sum(widths), 18 * unit))
         else:
@@ -192,7 +202,7 @@ class _Header(QWidget):
             for column, method in enumerate(grid.columns if grid.shown.senses else ()):
                 area = grid.in_column(QRectF(self.rect()), column).adjusted(7, 0, -2, 0)
                 sorts = method is not None and method == grid.order and not grid.as_lists
-                name = f"{'▾' * sorts}{column_title(method)}" if method else "Sense"
+                name = f"{'▾' * sorts}{grid.title_of(method)}" if method else "Sense"
                 ink = colours.accent if sorts else colours.muted
                 painting.text(painter, area, name, ink, theme.scaled(self.font(), 0.92))
 
@@ -201,7 +211,9 @@ class _Header(QWidget):
             return super().event(event)
         column = self._grid.columnAt(event.pos().x())
         method = self._grid.columns[column] if column >= 0 else None
-        QToolTip.showText(event.globalPos(), plain.tooltip(column_help(method) if method else ""), self)
+        QToolTip.showText(
+            event.globalPos(), plain.tooltip(self._grid.help_of(method) if method else ""), self
+        )
         return True
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:

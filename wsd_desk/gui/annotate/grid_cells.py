@@ -26,10 +26,11 @@ class GridModel:
     suggestion: ConceptId | None = None
     decided: tuple[ConceptId, ...] = ()
     marked: tuple[ConceptId, ...] = ()
+    suggestion_tag: str = "suggested"
 
     def tag(self, sense: Sense) -> str:
-        """Return `marked`, `decided`, `suggested` or nothing."""
-        tagged = {"marked": self.marked, "decided": self.decided, "suggested": (self.suggestion,)}
+        """Return `marked`, `decided`, the suggestion's tag or nothing."""
+        tagged = {"marked": self.marked, "decided": self.decided, self.suggestion_tag: (self.suggestion,)}
         return next((tag for tag, concepts in tagged.items() if sense.concept.id in concepts), "")
 
     def ranked(self, method: str | None) -> list[Sense]:
@@ -75,6 +76,12 @@ class CellPainter:
         if rest.width() > 3 * self._line:
             painting.text(painter, rest, sense.gloss, colours.muted, self._small)
 
+    def word(self, cell: QRectF, word: str) -> None:
+        painting.text(self._painter, cell, word, self._colours.muted, self._font, painting.CENTRE)
+
+    def tick(self, cell: QRectF) -> None:
+        painting.state_icon(self._painter, cell.center(), 0.42 * self._line, "decided")
+
     def score(self, cell: QRectF, ranking: Ranking, concept: ConceptId) -> None:
         painter, colours, (rank, tied) = self._painter, self._colours, rank_of(ranking, concept)
         wins, thickness = rank == 1 and not tied, 5 if self._roomy(cell) else 2
@@ -117,5 +124,9 @@ class CellPainter:
 
     def _tag_colour(self, sense: Sense) -> str:
         colours = self._colours
-        inks = {"marked": colours.open, "decided": colours.decided, "suggested": colours.accent}
+        inks = {
+            "marked": colours.open,
+            "decided": colours.decided,
+            self._model.suggestion_tag: colours.accent,
+        }
         return inks.get(self._model.tag(sense), "")
