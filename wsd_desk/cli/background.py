@@ -7,24 +7,26 @@ from typing import Annotated
 import typer
 
 from wsd_desk import desk as api
-from wsd_desk.cli.common import opened, print_json, print_rows, warn, with_progress
+from wsd_desk.cli.common import opened, print_json, print_listing, warn, with_progress
 from wsd_desk.cli.options import AsJson, Encoding, Overwrite, ProjectPath
 
-app = typer.Typer(help="Build and manage what is learned from unlabelled citations.")
+app = typer.Typer(help="Build and manage what is learned from citations.")
 
 Name = Annotated[str, typer.Option("--name", metavar="NAME", help="What to call the background.")]
-Size = Annotated[int, typer.Option(help="Dimensions of a word vector.")]
-Window = Annotated[int, typer.Option(help="Words on each side that a vector learns from.")]
-Epochs = Annotated[int, typer.Option(help="Passes over the sample.")]
-Sample = Annotated[int, typer.Option(help="The most citations to train vectors on.")]
-Seed = Annotated[int, typer.Option(help="For the sample and the vectors.")]
-Workers = Annotated[int | None, typer.Option(min=1, help="Files read at once. Default: one a core.")]
+Size = Annotated[int, typer.Option(metavar="N", help="Dimensions of a word vector.")]
+Window = Annotated[int, typer.Option(metavar="N", help="Words on each side that a vector learns from.")]
+Epochs = Annotated[int, typer.Option(metavar="N", help="Passes over the sample.")]
+Sample = Annotated[int, typer.Option(metavar="N", help="The most citations to train vectors on.")]
+Seed = Annotated[int, typer.Option(metavar="N", help="For the sample and the vectors.")]
+Workers = Annotated[
+    int | None, typer.Option(metavar="N", min=1, help="Files read at once. Default: one a core.")
+]
 
 
 @app.command()
 def build(
     files: Annotated[
-        list[Path], typer.Argument(metavar="FILE...", help="PubMed XML, or folders of it. Later records win.")
+        list[Path], typer.Argument(metavar="FILE", help="PubMed XML, or folders of it. Later records win.")
     ],
     name: Name,
     vocabulary: Annotated[
@@ -33,7 +35,7 @@ def build(
     ] = None,
     journals: Annotated[
         Path | None,
-        typer.Option(metavar="TSV", help="Columns nlm_id and descriptor. Default: NLM's, built in."),
+        typer.Option(metavar="FILE", help="Columns nlm_id and descriptor. Default: NLM's, built in."),
     ] = None,
     mrcoc: Annotated[
         Path | None,
@@ -51,7 +53,12 @@ def build(
     ] = None,
     overwrite: Overwrite = False,
 ) -> None:
-    """Learn a background from citations. If it is stopped, the same command carries on."""
+    """Learn a background from citations.
+
+    If it is stopped, the same command carries on.
+
+    Example: wsd-desk background build abstracts.xml --name my-field
+    """
     built = with_progress(
         api.backgrounds.build_background,
         files,
@@ -74,8 +81,12 @@ def build(
 @app.command()
 def fetch(
     name: Name,
-    files: Annotated[int, typer.Option(min=1, help="How many, of about 30,000 citations each.")] = 4,
-    url: Annotated[str, typer.Option(help="A mirror of NCBI's pubmed/baseline/ folder.")] = "",
+    files: Annotated[
+        int, typer.Option(metavar="N", min=1, help="How many, of about 30,000 citations each.")
+    ] = 4,
+    url: Annotated[
+        str, typer.Option(metavar="ADDRESS", help="A mirror of NCBI's pubmed/baseline/ folder.")
+    ] = "",
     size: Size = 100,
     window: Window = 20,
     epochs: Epochs = 10,
@@ -84,7 +95,10 @@ def fetch(
     workers: Workers = None,
     overwrite: Overwrite = False,
 ) -> None:
-    """Download files of the PubMed baseline, spread over the years, and build from them."""
+    """Download files of the PubMed baseline, and build from them.
+
+    The files are spread over the years.
+    """
     settings = api.backgrounds.BuildSettings(size, window, epochs, sample, seed)
     built = with_progress(
         api.backgrounds.fetch_background, files, name, settings, url=url, workers=workers, overwrite=overwrite
@@ -94,7 +108,10 @@ def fetch(
 
 @app.command("list")
 def list_(as_json: AsJson = False) -> None:
-    """List the backgrounds on this computer. The JSON has each one's inputs and settings."""
+    """List the backgrounds on this computer.
+
+    The JSON is one array, with each one's inputs and settings.
+    """
     listed = api.backgrounds.list_backgrounds()
     if as_json:
         print_json([asdict(entry) | {"bytes": entry.size} for entry in listed])
@@ -104,15 +121,18 @@ def list_(as_json: AsJson = False) -> None:
             for e in listed
             if e.info
         ]
-        print_rows([("name", "citations", "MB", "built", "parts"), *rows])
+        print_listing(("name", "citations", "megabytes", "built", "parts"), rows, as_json)
     for entry in [*listed, *api.backgrounds.unfinished_backgrounds()]:
         if entry.problem:
             warn(f"{entry.problem} It takes {entry.size / 1e6:,.0f} MB.")
 
 
 @app.command()
-def remove(name: Annotated[str, typer.Argument(metavar="NAME")]) -> None:
-    """Delete a background or an unfinished build. Projects that use it keep their decisions."""
+def remove(name: Annotated[str, typer.Argument(metavar="NAME", help="From `background list`.")]) -> None:
+    """Delete a background or an unfinished build.
+
+    Projects that use it keep their decisions.
+    """
     api.backgrounds.remove_background(name)
     print(f"Removed “{name}”.")
 
@@ -121,14 +141,15 @@ def remove(name: Annotated[str, typer.Argument(metavar="NAME")]) -> None:
 def pubmed(
     project: ProjectPath,
     terms: Annotated[
-        list[str] | None, typer.Argument(metavar="[TERM]...", help="Default: all that were not searched yet.")
+        list[str] | None, typer.Argument(metavar="TERM", help="Default: all that were not searched yet.")
     ] = None,
     forget: Annotated[bool, typer.Option("--forget", help="Delete what was fetched instead.")] = False,
+    as_json: AsJson = False,
 ) -> None:
-    """Search PubMed for each sense of a project's terms, and keep the citations for the method aec."""
+    """Fetch citations of each sense from PubMed, for the method aec."""
     with opened(project) as desk:
         if forget:
             print(f"Terms forgotten: {api.aec.forget_pubmed(desk, terms or ())}.")
         else:
             searched = with_progress(api.aec.search_pubmed, desk, terms or ())
-            print_rows([api.aec.SenseSearch._fields, *searched])
+            print_listing(api.aec.SenseSearch._fields, searched, as_json)

@@ -1,21 +1,19 @@
 """The commands `concept` and `sense` show the gold by concept, and mend it."""
 
-from dataclasses import asdict
 from typing import Annotated
 
 import typer
 
-from wsd_desk.cli.common import opened, print_json, print_rows, warn, with_progress
-from wsd_desk.cli.options import AsJson, Curator, ProjectPath
+from wsd_desk.cli.common import opened, print_listing, print_rows, warn, with_progress
+from wsd_desk.cli.options import AsJson, Curator, Limit, ProjectPath, TermFilter
 from wsd_desk.desk import curating, mending
 from wsd_desk.errors import DeskError
 
-concepts = typer.Typer(help="See the gold by concept, replace a concept, and edit local ones.")
+concepts = typer.Typer(help="See the gold by concept; replace and edit concepts.")
 senses = typer.Typer(help="List, hide, merge and restore a term's senses.")
 ConceptName = Annotated[str, typer.Argument(metavar="CONCEPT", help="An id, or a source's code.")]
 SenseName = Annotated[str, typer.Argument(metavar="SENSE", help="A digit, an id, or a source's code.")]
 TermOrAll = Annotated[str, typer.Argument(metavar="TERM", help="A term, or `*` for every term.")]
-OneTerm = Annotated[str | None, typer.Option("--term", metavar="TERM", help="Only this term's mentions.")]
 
 
 def _term(typed: str) -> str | None:
@@ -30,31 +28,33 @@ def list_concepts(
     ] = "",
     as_json: AsJson = False,
 ) -> None:
-    """List the gold's concepts, commonest first: id, name, mentions, documents, strings."""
+    """List the gold's concepts, commonest first."""
     with opened(project) as desk:
         found = mending.Catalogue(desk).concepts(search)
-    for each in found:
-        if as_json:
-            print_json(asdict(each))
-        else:
-            print_rows([(each.id, each.name, each.mentions, each.documents, each.strings)])
+    rows = (
+        (c.id, c.name, c.types, c.mentions, c.documents, c.terms if as_json else c.strings) for c in found
+    )
+    print_listing(("id", "name", "types", "mentions", "documents", "terms"), rows, as_json)
 
 
 @concepts.command()
 def mentions(
     project: ProjectPath,
     concept: ConceptName,
-    term: OneTerm = None,
-    limit: Annotated[int, typer.Option(min=0, help="At most this many; 0 lists all.")] = 50,
+    term: TermFilter = None,
+    limit: Limit = 50,
     as_json: AsJson = False,
 ) -> None:
-    """List a concept's gold mentions: place, term, context. `none` and `not-a-term` count as concepts here."""
+    """List a concept's gold mentions.
+
+    `none` and `not-a-term` count as concepts here.
+    """
     with opened(project) as desk:
         id_ = concept if concept in mending.NO_CONCEPT else mending.concept_id(desk, concept)
         places = mending.Catalogue(desk).places(id_, mending.known_term(desk, term))
-        for each in desk.by_concept.mentions(places[: limit or None]).values():
-            row = {"mention": curating.address(desk, each), "term": each.term, "context": each.in_context()}
-            print_json(row) if as_json else print_rows([row.values()])
+        found = desk.by_concept.mentions(places[: limit or None]).values()
+        rows = ((curating.address(desk, each), each.term, each.in_context()) for each in found)
+        print_listing(("mention", "term", "context"), rows, as_json)
     if not places or 0 < limit < len(places):
         warn(f"Listed {limit:,} of {len(places):,}." if places else "No gold has that concept.")
 
@@ -65,9 +65,12 @@ def replace(
     old: Annotated[str, typer.Argument(metavar="OLD", help="An id, or a source's code.")],
     new: Annotated[str, typer.Argument(metavar="NEW", help="The concept that takes its place.")],
     curator: Curator,
-    term: OneTerm = None,
+    term: TermFilter = None,
 ) -> None:
-    """Replace one concept by another throughout the gold, as one step of undo."""
+    """Replace one concept by another throughout the gold.
+
+    That is one step of undo.
+    """
     with opened(project, curator) as desk:
         print_rows([line] for line in with_progress(mending.replace_concept, desk, old, new, term).lines())
 
@@ -76,8 +79,10 @@ def replace(
 def edit(
     project: ProjectPath,
     concept: Annotated[str, typer.Argument(metavar="CONCEPT", help="A local concept's id.")],
-    name: Annotated[str | None, typer.Option(metavar="TEXT", help="Its new name.")] = None,
-    definition: Annotated[str | None, typer.Option(metavar="TEXT", help="Empty removes it.")] = None,
+    name: Annotated[str | None, typer.Option(metavar="NAME", help="Its new name.")] = None,
+    definition: Annotated[
+        str | None, typer.Option(metavar="TEXT", help="What it means. Empty removes it.")
+    ] = None,
     type_: Annotated[
         str | None,
         typer.Option("--type", metavar="TYPE", help="A semantic type's id or name. Empty removes it."),
@@ -90,7 +95,10 @@ def edit(
     ] = None,
     curator: Curator = "",
 ) -> None:
-    """Show or change a local concept. Its synonyms are found in every document, and offer it."""
+    """Show or change a local concept.
+
+    Its synonyms are found in every document, and offer it.
+    """
     with opened(project, curator) as desk:
         before = mending.edit_concept(desk, concept)
         if unknown := [text for text in dropped or () if text not in mending.synonyms_of(before)]:
@@ -115,32 +123,28 @@ def list_senses(
     ] = None,
     as_json: AsJson = False,
 ) -> None:
-    """List a term's senses: digit, id, name, gold mentions, and whether it is hidden."""
+    """List a term's senses, or all that are hidden."""
     with opened(project) as desk:
-        rows: list[dict[str, object]]
         if term := mending.known_term(desk, term):
-            rows = [
-                {"digit": s.number or None, "id": s.concept, "name": s.name, "gold": s.gold, "state": s.state}
+            rows = (
+                (s.number or None, s.concept, s.name, s.gold, s.state)
                 for s in mending.term_senses(desk, term)
-            ]
+            )
+            print_listing(("digit", "id", "name", "gold", "state"), rows, as_json)
         else:
-            name = desk.concept_name
-            rows = [
-                {
-                    "term": h.term or "*",
-                    "id": h.concept,
-                    "name": name(h.concept),
-                    "state": mending.hiding_text(desk, h),
-                }
+            hidden = (
+                (h.term or "*", h.concept, desk.concept_name(h.concept), mending.hiding_text(desk, h))
                 for h in mending.hidden_senses(desk)
-            ]
-    for row in rows:
-        print_json(row) if as_json else print_rows([["" if cell is None else cell for cell in row.values()]])
+            )
+            print_listing(("term", "id", "name", "state"), hidden, as_json)
 
 
 @senses.command()
 def hide(project: ProjectPath, term: TermOrAll, sense: SenseName, curator: Curator = "") -> None:
-    """Remove a sense from a term: it is no longer offered or suggested. Its gold and the other digits stay."""
+    """Stop offering a sense for a term.
+
+    Its gold and the other digits stay.
+    """
     with opened(project, curator) as desk:
         print_rows([[mending.hide_sense(desk, _term(term), sense)]])
 
@@ -168,9 +172,11 @@ def restore(project: ProjectPath, term: TermOrAll, sense: SenseName, curator: Cu
 
 @senses.command()
 def renumber(
-    project: ProjectPath, term: Annotated[str, typer.Argument(metavar="TERM")], curator: Curator = ""
+    project: ProjectPath,
+    term: Annotated[str, typer.Argument(metavar="TERM", help="A term of the project.")],
+    curator: Curator = "",
 ) -> None:
-    """Close the gaps that hidden senses left among a term's digits, and list the new ones."""
+    """Close the gaps that hidden senses left among a term's digits."""
     with opened(project, curator) as desk:
         mending.renumber_senses(desk, term)
     list_senses(project, term)

@@ -1,61 +1,68 @@
 """These commands curate without the window: `mention`, `undo` and `redo`."""
 
+import re
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
 from wsd_desk import desk as api
-from wsd_desk.cli.common import opened, print_json, print_rows
-from wsd_desk.cli.options import Address, AsJson, Curator, ProjectPath
-from wsd_desk.desk import curating
+from wsd_desk.cli.common import opened, print_listing, print_rows
+from wsd_desk.cli.options import Address, AsJson, Curator, Limit, ProjectPath, Reader, TermFilter
+from wsd_desk.desk import curating, mending
 from wsd_desk.errors import DeskError
 from wsd_desk.phrases import counted
 
 app = typer.Typer(help="List, decide, add and annotate mentions.")
 Adjudicate = Annotated[bool, typer.Option("--adjudicate", help="Settle the curators' decisions.")]
-Reader = Annotated[
-    str,
-    typer.Option(
-        "--curator", metavar="NAME", help="Who is reading. Others' decisions show once theirs is made."
-    ),
-]
-_QUEUES = "reading, term, disagreement, active, flagged, random, plan, disputed, waiting or unsure"
+_JOINER = re.compile(r"[+|]")  # of a composite's parts, as in the PubTator corpora
+_QUEUES = "One of reading, term, disagreement, active, flagged, random, plan, disputed, waiting or unsure"
 
 
 @app.command("list")
 def list_(
     project: ProjectPath,
-    queue: Annotated[str, typer.Option(help=f"The queue: {_QUEUES}. Default: reading.")] = "",
-    term: Annotated[
-        str, typer.Option(help="Only this term's mentions; with no --queue, decided ones too.")
+    queue: Annotated[
+        str,
+        typer.Option(
+            "--queue",
+            metavar="QUEUE",
+            help=f"{_QUEUES}. Default: reading.",
+            autocompletion=lambda: list(api.queues.TITLES),
+        ),
     ] = "",
-    limit: Annotated[int, typer.Option(min=1, help="At most this many.")] = 20,
+    term: TermFilter = None,
+    limit: Limit = 20,
     curator: Reader = "",
     as_json: AsJson = False,
 ) -> None:
-    """List the next mentions of a queue: place, state, context, senses, answers, who is awaited, suggestion."""
+    """List the next mentions of a queue, or a term's mentions.
+
+    With --term and no --queue, decided mentions are listed too.
+
+    Example: wsd-desk mention list study.wsd --term cold --limit 5
+    """
     with opened(project, curator) as desk:
-        ranker, only = api.Ranker(desk), desk.term(term) if term else None
+        ranker, only = api.Ranker(desk), mending.known_term(desk, term)
+        limit = limit or desk.lists.tally().total()
         if only is not None and not queue:
             mentions = desk.lists.ordered(None, limit, term=only)
         else:
             mentions = api.queues.upcoming(desk, queue or "reading", None, limit, ranker, term=only)
-        for mention, state in zip(mentions, desk.mention_states(mentions), strict=True):
-            senses, answers = curating.senses_of(desk, mention), curating.shown_answers(desk, state)
-            row = {
-                "mention": curating.address(desk, mention),
-                "state": state.status,
-                "context": mention.in_context(),
-                "senses": [f"{s.number} {s.concept.id} {s.concept.name}" for s in senses],
-                "answers": [curating.answer_text(answer, mention) for answer in answers],
-                "awaited": list(state.awaited),
-                "suggested": ranker.suggestion(mention),
-            }
-            if as_json:
-                print_json(row)
-            else:
-                print_rows([["; ".join(cell) if isinstance(cell, list) else cell for cell in row.values()]])
+        rows = (
+            (
+                curating.address(desk, mention),
+                state.status,
+                mention.in_context(),
+                [f"{s.number} {s.concept.id} {s.concept.name}" for s in curating.senses_of(desk, mention)],
+                [curating.answer_text(answer, mention) for answer in curating.shown_answers(desk, state)],
+                list(state.awaited),
+                ranker.suggestion(mention),
+            )
+            for mention, state in zip(mentions, desk.mention_states(mentions), strict=True)
+        )
+        columns = "mention", "state", "context", "senses", "answers", "awaited", "suggested"
+        print_listing(columns, rows, as_json)
 
 
 @app.command()
@@ -65,25 +72,37 @@ def decide(
     answer: Annotated[
         list[str],
         typer.Argument(
-            help="Acceptable concepts, by id, code or digit; or none, not-a-term, unsure or clear."
+            metavar="ANSWER",
+            help="Acceptable concepts, by id, code or digit. Or one of: none, not-a-term, unsure, clear.",
         ),
     ],
     curator: Curator,
     composite: Annotated[
-        bool, typer.Option("--composite", help="The concepts are the parts of one.")
+        bool, typer.Option("--composite", help="The concepts are the parts of one, as in 1+2.")
     ] = False,
     whole_document: Annotated[
         bool, typer.Option("--whole-document", help="Also the term's other open mentions in this document.")
     ] = False,
     adjudicate: Adjudicate = False,
 ) -> None:
-    """Record a decision. A concept that is not yet a sense of the term becomes one."""
+    """Record a decision.
+
+    A concept that is not yet a sense of the term becomes one.
+
+    Example: wsd-desk mention decide study.wsd 1:17-21 2 --curator curator-a
+
+    Example: wsd-desk mention decide study.wsd 1:17-21 1+2 --curator curator-a
+    """
     with opened(project, curator) as desk:
         mention = curating.mention_at(desk, place, removed=answer == ["clear"])
         if answer == ["clear"]:
             desk.retract(mention)
             return
         outcome: Any = answer[0] if answer in (["none"], ["not-a-term"], ["unsure"]) else None
+        if joined := [each for each in answer if _JOINER.search(each) and not desk.resolve(each)]:
+            if len(answer) > 1:
+                raise DeskError(f"“{joined[0]}” is a composite, which must be the whole answer.")
+            answer, composite = _JOINER.split(answer[0]), True
         concepts = () if outcome else curating.concepts_at(desk, mention, answer)
         outcome = outcome or ("all" if composite else "any")
         suggested = "" if adjudicate else api.Ranker(desk).suggestion(mention)
@@ -164,7 +183,7 @@ def type_(
 def note(
     project: ProjectPath,
     place: Address,
-    text: Annotated[str, typer.Argument(help="Empty removes it.")],
+    text: Annotated[str, typer.Argument(metavar="TEXT", help="The note. Empty removes it.")],
     curator: Curator,
 ) -> None:
     """Set a curator's note on a mention."""
@@ -176,7 +195,9 @@ def note(
 def flag(
     project: ProjectPath,
     place: Address,
-    reason: Annotated[str, typer.Argument(help="Empty takes the flag off.")] = "flagged",
+    reason: Annotated[
+        str, typer.Argument(metavar="REASON", help="Why. Empty takes the flag off.")
+    ] = "flagged",
     curator: Curator = "",
 ) -> None:
     """Put a mention in the flagged queue."""
@@ -188,25 +209,34 @@ def flag(
 def keep(
     project: ProjectPath,
     places: Annotated[
-        list[str], typer.Argument(metavar="DOCUMENT:START-END...", help="As `audit` prints them.")
+        list[str], typer.Argument(metavar="DOCUMENT:START-END", help="As `audit` prints them.")
     ],
     curator: Curator,
 ) -> None:
-    """Record that gold was checked and kept. The audit lists it again only if it changes."""
+    """Record that gold was checked and kept.
+
+    The audit lists it again only if it changes.
+    """
     with opened(project, curator) as desk:
         api.audit.keep(desk, [curating.mention_at(desk, place) for place in places])
 
 
 @app.command()
-def history(project: ProjectPath, place: Address, curator: Reader = "") -> None:
-    """Show all that was said about a mention: time, who, what, and whether it stands."""
+def history(project: ProjectPath, place: Address, curator: Reader = "", as_json: AsJson = False) -> None:
+    """List all that was said about a mention."""
     with opened(project, curator) as desk:
         events = curating.shown_history(desk, curating.mention_at(desk, place, removed=True))
-    print_rows((e.when, e.who, curating.event_text(e), "stands" if e.stands else "") for e in events)
+    rows = ((e.when, e.who, curating.event_text(e), e.stands) for e in events)
+    print_listing(("time", "curator", "what", "stands"), rows, as_json)
 
 
 def undo(project: ProjectPath, curator: Curator = "") -> None:
-    """Undo a curator's last change or, with no --curator, the last one made with none, such as an import."""
+    """Undo a curator's last change.
+
+    With no --curator, it is the last change made with none, such as an import.
+
+    Example: wsd-desk undo study.wsd --curator curator-a
+    """
     _step(project, curator, "undo")
 
 

@@ -6,22 +6,41 @@ from typing import Annotated
 import typer
 
 from wsd_desk import desk as api
-from wsd_desk.cli.common import opened, print_json, print_rows, warn, with_progress
-from wsd_desk.cli.options import Address, AsJson, Curator, MethodList, ProjectPath, split_list
+from wsd_desk.cli.common import opened, print_json, print_listing, print_rows, warn, with_progress
+from wsd_desk.cli.options import (
+    Address,
+    AsJson,
+    Curator,
+    Limit,
+    MethodList,
+    ProjectPath,
+    TermFilter,
+    split_list,
+)
 from wsd_desk.desk import curating
 from wsd_desk.errors import DeskError
 from wsd_desk.phrases import counted, printable
 
 
 def methods(
-    name: Annotated[str, typer.Argument(metavar="[METHOD]", help="Describe this one's settings.")] = "",
+    name: Annotated[str, typer.Argument(metavar="METHOD", help="Describe this one's settings.")] = "",
+    as_json: AsJson = False,
 ) -> None:
-    """List the methods, or one method's settings. Write settings after its name: knn:k=3."""
+    """List the methods, or one method's settings.
+
+    Wherever a method is named, its settings may follow: knn:k=3.
+
+    Example: wsd-desk methods knn
+    """
     if not name:
         rows = [(m.name, "gold" if m.learns else "none", m.title) for m in api.columns.describe_all()]
-        print_rows([("method", "labels", "what it is"), *rows])
+        print_listing(("method", "labels", "title"), rows, as_json)
         return
     method = api.columns.describe(name)
+    if as_json:
+        settings = ((each.name, each.default_text, each.expected, each.help) for each in method.settings)
+        print_listing(("setting", "default", "takes", "help"), settings, as_json)
+        return
     print(f"{method.name}: {method.title}.{'' if method.settings else ' It has no settings.'}")
     for setting in method.settings:
         print(f"\n  {setting.name}={setting.default_text}\n    {setting.help}\n    Takes {setting.expected}.")
@@ -34,12 +53,20 @@ def columns(
         str, typer.Option(metavar="METHOD", help="The method whose winner is suggested.")
     ] = "",
     curator: Curator = "",
+    as_json: AsJson = False,
 ) -> None:
-    """Show the methods that the project shows side by side, or choose and order them with --methods."""
+    """Show or choose the methods that a project shows side by side.
+
+    Example: wsd-desk columns study.wsd --methods learned,mrd,ppr
+    """
     with opened(project, curator) as desk:
         specs = desk.settings.columns if methods is None else split_list(methods)
         api.columns.set_columns(desk, specs, suggestion)
-        print_rows([("columns", ",".join(desk.settings.columns)), ("suggestion", desk.settings.suggestion)])
+        shown, suggestion = desk.settings.columns, desk.settings.suggestion
+    if as_json:
+        print_json({"columns": shown, "suggestion": suggestion})
+    else:
+        print_rows([("columns", ",".join(shown)), ("suggestion", suggestion)])
 
 
 def explain(
@@ -47,11 +74,19 @@ def explain(
     place: Address,
     methods: MethodList = None,
     sense: Annotated[
-        str, typer.Option(metavar="ID|DIGIT", help="The candidate to explain. Default: each method's first.")
+        str,
+        typer.Option(
+            metavar="ID", help="The candidate to explain, or its digit. Default: each method's first."
+        ),
     ] = "",
     as_json: AsJson = False,
 ) -> None:
-    """Show the evidence behind a mention's scores, by default for each of the project's columns."""
+    """Show the evidence behind a mention's scores.
+
+    Without --methods, it does so for each of the project's columns.
+
+    Example: wsd-desk explain study.wsd 1:17-21 --methods fused
+    """
     with opened(project) as desk:
         mention, ranker = desk.candidates.completed(curating.mention_at(desk, place)), api.Ranker(desk)
         specs = [api.columns.checked(desk, spec) for spec in split_list(methods)] or desk.settings.columns
@@ -72,24 +107,29 @@ def explain(
 
 def audit(
     project: ProjectPath,
-    term: Annotated[str | None, typer.Option(help="Audit one term only.")] = None,
-    limit: Annotated[int, typer.Option(min=0, help="How many decisions to list; 0 lists all.")] = 50,
+    term: TermFilter = None,
+    limit: Limit = 50,
     again: Annotated[bool, typer.Option("--again", help="Also those that were checked and kept.")] = False,
     as_json: AsJson = False,
 ) -> None:
-    """List the gold decisions that the rest of the gold set contradicts most."""
+    """List the gold that the rest of the gold contradicts most.
+
+    Example: wsd-desk audit gold.wsd --limit 10
+    """
     with opened(project) as desk:
-        suspects = with_progress(api.audit.audit, desk, term, again=again)
-        if suspects and not as_json:
-            print_rows([("mention", "text", "gold", "chance", "rival")])
-        for s in suspects[: limit or None]:
-            place, name = curating.address(desk, s.mention), desk.concept_name
-            if as_json:
-                decision = {"mention": place, "term": s.mention.term, "gold": s.gold}
-                print_json(decision | {"chance": s.chance, "rival": s.rival})
-            else:
-                gold = " | ".join(map(name, s.gold))
-                print_rows([(place, s.mention.text, gold, f"{s.chance:.3f}", name(s.rival))])
+        suspects = with_progress(api.audit.audit, desk, api.mending.known_term(desk, term), again=again)
+        name = str if as_json else desk.concept_name
+        rows = (
+            (
+                curating.address(desk, s.mention),
+                s.mention.term,
+                list(map(name, s.gold)),
+                s.chance,
+                name(s.rival),
+            )
+            for s in suspects[: limit or None]
+        )
+        print_listing(("mention", "term", "gold", "chance", "rival"), rows, as_json)
         if not again and (checked := api.audit.checked_count(desk)):
             warn(f"Left out as checked, with `mention keep` or in the window: {checked:,}.")
         if desk.settings.blind_share:

@@ -7,8 +7,16 @@ from typing import Annotated
 import typer
 
 from wsd_desk import desk as api
-from wsd_desk.cli.common import opened, print_json, print_rows, warn, with_progress
-from wsd_desk.cli.options import AsJson, BackgroundName, Curator, Overwrite, ProjectPath, VocabularyName
+from wsd_desk.cli.common import opened, print_json, print_listing, print_rows, warn, with_progress
+from wsd_desk.cli.options import (
+    AsJson,
+    BackgroundName,
+    Curator,
+    Overwrite,
+    ProjectPath,
+    Reader,
+    VocabularyName,
+)
 from wsd_desk.desk import curating
 from wsd_desk.errors import DeskError
 from wsd_desk.phrases import counted
@@ -18,7 +26,10 @@ _PROBLEMS_SHOWN = 50
 
 
 def check(project: ProjectPath) -> None:
-    """Verify a project: the file, its hashes and its offsets."""
+    """Verify a project: the file, its hashes and its offsets.
+
+    Example: wsd-desk check study.wsd
+    """
     problems = with_progress(api.projects.check, project)
     print_rows([problem] for problem in problems[:_PROBLEMS_SHOWN])
     if problems:
@@ -59,7 +70,7 @@ def set_(
     project: ProjectPath,
     background: Annotated[str | None, typer.Option(metavar="NAME", help="Rank with this one.")] = None,
     blind_share: Annotated[
-        float | None, typer.Option(help="Serve this share, 0 to 1, with no suggestion.")
+        float | None, typer.Option(metavar="SHARE", help="Serve this share, 0 to 1, with no suggestion.")
     ] = None,
     references: Annotated[
         list[str] | None,
@@ -71,7 +82,10 @@ def set_(
     ] = None,
     curator: Curator = "",
 ) -> None:
-    """Change a project's settings. `vocabulary move` changes its vocabulary."""
+    """Change a project's settings.
+
+    `vocabulary move` changes its vocabulary.
+    """
     given = {"background": background, "blind_share": blind_share}
     changes = {name: value for name, value in given.items() if value is not None}
     if not changes and references is None:
@@ -98,40 +112,38 @@ def documents(
         bool | None,
         typer.Option("--finished/--unfinished", help="Only the finished ones, or only the others."),
     ] = None,
-    hits: Annotated[
-        bool, typer.Option("--hits", help="List each hit of the search: place, context.")
-    ] = False,
-    curator: Annotated[
-        str, typer.Option(metavar="NAME", help="Who is reading. Others' notes show once they have decided.")
-    ] = "",
+    hits: Annotated[bool, typer.Option("--hits", help="List each hit of the search instead.")] = False,
+    curator: Reader = "",
+    as_json: AsJson = False,
 ) -> None:
-    """List documents: id, hash, open mentions, all mentions, title, and whether it is finished."""
+    """List or search the documents."""
     with opened(project, curator) as desk:
         searched = api.mending.DocumentSearch(api.mending.Catalogue(desk), search)
-        for row in desk.lists.documents(searched.documents()):
-            if finished not in (None, bool(row.finished)):
-                continue
-            if hits:
-                found = searched.places(desk.document_state(row.hash))
-                print_rows((curating.address(desk, each), each.in_context()) for each in found)
-            else:
-                print_rows(
-                    [(row.id, row.hash[:12], row.open, row.mentions, row.title, "finished" * row.finished)]
-                )
+        found = [
+            d for d in desk.lists.documents(searched.documents()) if finished in (None, bool(d.finished))
+        ]
+        if hits:
+            places = (each for d in found for each in searched.places(desk.document_state(d.hash)))
+            lines = ((curating.address(desk, each), each.in_context()) for each in places)
+            print_listing(("mention", "context"), lines, as_json)
+        else:
+            rows = ((d.id, d.hash[:12], d.open, d.mentions, d.title, bool(d.finished)) for d in found)
+            print_listing(("id", "hash", "open", "mentions", "title", "finished"), rows, as_json)
 
 
 @app.command()
-def terms(project: ProjectPath) -> None:
-    """List terms: all mentions, open, gold, disputed."""
+def terms(project: ProjectPath, as_json: AsJson = False) -> None:
+    """List the terms, and count their mentions."""
     with opened(project) as desk:
-        print_rows(desk.lists.terms())
+        print_listing(("term", "mentions", "open", "gold", "disputed"), desk.lists.terms(), as_json)
 
 
 @app.command()
-def imports(project: ProjectPath) -> None:
-    """List imports: id, time, documents, decisions, name."""
+def imports(project: ProjectPath, as_json: AsJson = False) -> None:
+    """List the imports."""
     with opened(project) as desk:
-        print_rows((row.id, row.when, row.documents, row.decisions, row.name) for row in desk.lists.imports())
+        rows = ((row.id, row.when, row.documents, row.decisions, row.name) for row in desk.lists.imports())
+        print_listing(("id", "time", "documents", "decisions", "name"), rows, as_json)
 
 
 @app.command()
@@ -166,7 +178,10 @@ def purge(
     ] = False,
     curator: Curator = "",
 ) -> None:
-    """Erase documents for good, with their decisions, and list the backups that still hold them."""
+    """Erase documents and their decisions for good.
+
+    It lists the backups that still hold them.
+    """
     if not (document or removed or delete_backups):
         raise DeskError("Give --document, --removed or --delete-backups.")
     asks = not yes and sys.stdin.isatty()
@@ -194,10 +209,10 @@ def purge(
 @app.command()
 def copy(
     project: ProjectPath,
-    target: Annotated[Path, typer.Argument(help="The new file.")],
+    target: Annotated[Path, typer.Argument(metavar="OUT", help="The new file.")],
     overwrite: Overwrite = False,
 ) -> None:
-    """Save a project under another name, without its removed documents and imports."""
+    """Save a project under another name, without what was removed."""
     with api.Desk.open(project) as desk:
         if left_out := with_progress(api.projects.save_as, desk, target, overwrite=overwrite):
             print(f"The copy leaves out what was removed: {left_out}.")
@@ -211,15 +226,17 @@ def backup(project: ProjectPath) -> None:
 
 
 @app.command()
-def backups(project: ProjectPath) -> None:
-    """List a project's backups, newest first: number, time, reason."""
+def backups(project: ProjectPath, as_json: AsJson = False) -> None:
+    """List a project's backups, newest first."""
     found = enumerate(api.projects.backups(project), 1)
-    print_rows((number, f"{each.when.astimezone():%Y-%m-%d %H:%M:%S}", each.reason) for number, each in found)
+    rows = ((number, f"{each.when.astimezone():%Y-%m-%d %H:%M:%S}", each.reason) for number, each in found)
+    print_listing(("number", "time", "reason"), rows, as_json)
 
 
 @app.command()
 def restore(
-    project: ProjectPath, number: Annotated[int, typer.Argument(min=1, help="From `project backups`.")] = 1
+    project: ProjectPath,
+    number: Annotated[int, typer.Argument(metavar="NUMBER", min=1, help="From `project backups`.")] = 1,
 ) -> None:
     """Write a backup as a new file beside the project, and print its path."""
     found = api.projects.backups(project)
@@ -230,13 +247,16 @@ def restore(
 
 def open_window(
     path: Annotated[
-        Path | None, typer.Argument(metavar="[FILE | PROJECT]", help="Default: the last project.")
+        Path | None, typer.Argument(metavar="FILE|PROJECT", help="Default: the last project.")
     ] = None,
     curator: Annotated[str | None, typer.Option(metavar="NAME", help="Who is deciding.")] = None,
     vocabulary: VocabularyName = None,
     background: BackgroundName = None,
 ) -> None:
-    """Open the window, on the first open mention."""
+    """Open the window, on the first open mention.
+
+    Example: wsd-desk study.wsd --curator curator-a
+    """
     from wsd_desk.gui.start import start
 
     raise typer.Exit(start(path, curator, vocabulary, background))

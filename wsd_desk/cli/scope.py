@@ -6,11 +6,11 @@ from typing import Annotated
 import typer
 
 from wsd_desk import desk as api
-from wsd_desk.cli.common import opened, print_json, print_rows, warn, with_progress
+from wsd_desk.cli.common import opened, print_json, print_listing, print_rows, warn, with_progress
 from wsd_desk.cli.options import AsJson, Curator, Encoding, ProjectPath, split_list
 from wsd_desk.phrases import counted
 
-terms = typer.Typer(help="Add, list and remove the terms that are found in any scope.")
+terms = typer.Typer(help="Add, list and remove terms that are found in any scope.")
 Term = Annotated[str, typer.Argument(metavar="TERM", help="Any word or phrase.")]
 _CLEARS = "Empty clears it."
 
@@ -25,7 +25,12 @@ def add(
     ] = None,
     curator: Curator = "",
 ) -> None:
-    """Make a string a term that is found in every document, with senses or without."""
+    """Make a string a term that is found in every document.
+
+    It may have senses or none.
+
+    Example: wsd-desk term add study.wsd "lost weight"
+    """
     with api.Desk.open(project, curator) as desk:
         added = api.highlights.add_term(desk, term, senses or ())
         with_progress(desk.refresh)
@@ -41,15 +46,18 @@ def add(
 
 @terms.command("list")
 def list_(project: ProjectPath, as_json: AsJson = False) -> None:
-    """List the added terms, each with its number of mentions and its added senses."""
+    """List the added terms, with their mentions and added senses."""
     with opened(project) as desk:
-        for term in api.highlights.added_terms(desk):
-            mentions, finder = desk.lists.tally(term).total(), desk.finder
-            senses = list(finder.hidden.stand_ins(term, finder.senses.get(term, ())))
-            if as_json:
-                print_json({"term": term, "mentions": mentions, "senses": senses})
-            else:
-                print_rows([(term, mentions, *senses)])
+        finder = desk.finder
+        rows = (
+            (
+                term,
+                desk.lists.tally(term).total(),
+                list(finder.hidden.stand_ins(term, finder.senses.get(term, ()))),
+            )
+            for term in api.highlights.added_terms(desk)
+        )
+        print_listing(("term", "mentions", "senses"), rows, as_json)
 
 
 @terms.command()
@@ -86,9 +94,12 @@ def scope(
     curator: Curator = "",
     as_json: AsJson = False,
 ) -> None:
-    """Show or change a project's scope: its ambiguous terms, a list of terms, or every concept.
+    """Show or change what a project is to have decided.
 
-    No decision is dropped."""
+    The scope is its ambiguous terms, a list of terms, or every concept. No decision is dropped.
+
+    Example: wsd-desk scope study.wsd --wanted cold,culture
+    """
     given = {"groups": groups, "types": types, "sources": sources, "wanted": wanted, "ignored": ignored}
     lists = {part: _items(text, encoding) for part, text in given.items() if text is not None}
     with api.Desk.open(project, curator) as desk:

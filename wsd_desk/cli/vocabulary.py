@@ -1,17 +1,29 @@
 """The `vocabulary` commands manage the vocabularies on this computer, and a project's use of one."""
 
 import sys
+from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from wsd_desk import desk as api
-from wsd_desk.cli.common import opened, print_json, print_rows, warn, with_progress
-from wsd_desk.cli.options import AsJson, Curator, Encoding, Overwrite, ProjectPath, VocabularyName, split_list
+from wsd_desk.cli.common import opened, print_json, print_listing, print_rows, warn, with_progress
+from wsd_desk.cli.options import (
+    AsJson,
+    Curator,
+    Encoding,
+    Limit,
+    Overwrite,
+    ProjectPath,
+    UsedProject,
+    VocabularyName,
+    split_list,
+)
 from wsd_desk.cli.scope import scope
 
 app = typer.Typer(help="Import, fetch, combine, search and inspect vocabularies.")
+_MOST_FOUND = 10_000
 
 Name = Annotated[str, typer.Argument(metavar="NAME", help="From `vocabulary list`.")]
 NewName = Annotated[str, typer.Option("--name", metavar="NAME", help="What to call the vocabulary.")]
@@ -19,12 +31,13 @@ Mined = Annotated[
     str | None,
     typer.Option("--background", metavar="NAME", help="Add the short forms mined from this background."),
 ]
-Chosen = Annotated[str | None, typer.Option("--vocabulary", metavar="NAME", help="Default: the starter.")]
 
 
 @app.command("import")
 def import_(
-    path: Annotated[Path, typer.Argument(help="A UMLS zip, a folder of RRF files, or an open format.")],
+    path: Annotated[
+        Path, typer.Argument(metavar="PATH", help="A UMLS zip, a folder of RRF files, or an open format.")
+    ],
     name: NewName,
     languages: Annotated[str, typer.Option(metavar="ENG,SPA", help="UMLS languages, or `all`.")] = "ENG",
     sources: Annotated[str, typer.Option(metavar="MSH,NCI", help="UMLS sources. Default: all.")] = "",
@@ -32,7 +45,12 @@ def import_(
     encoding: Encoding = "",
     overwrite: Overwrite = False,
 ) -> None:
-    """Build a vocabulary from the UMLS, MeSH, MedGen, NCI Thesaurus, an OBO file or a table."""
+    """Build a vocabulary from files.
+
+    They may be the UMLS, MeSH, MedGen, the NCI Thesaurus, an OBO file or a table.
+
+    Example: wsd-desk vocabulary import rrf --name umls
+    """
     chosen = [] if languages.lower() == "all" else split_list(languages)
     built = with_progress(
         api.vocabularies.import_vocabulary,
@@ -49,7 +67,7 @@ def import_(
 
 @app.command()
 def combine(
-    names: Annotated[list[str], typer.Argument(metavar="NAME…", help="The first gives the preferred names.")],
+    names: Annotated[list[str], typer.Argument(metavar="NAME", help="The first gives the preferred names.")],
     name: NewName,
     background: Mined = None,
     overwrite: Overwrite = False,
@@ -66,27 +84,34 @@ def fetch(
     sources: Annotated[
         list[str] | None,
         typer.Argument(
-            metavar="[SOURCE…]", help="mesh, medgen, ncit, doid, hpo, mondo or umls. None lists them."
+            metavar="SOURCE", help="mesh, medgen, ncit, doid, hpo, mondo or umls. None lists them."
         ),
     ] = None,
     name: Annotated[str, typer.Option("--name", metavar="NAME", help="Default: the sources' names.")] = "",
     background: Annotated[
         str | None, typer.Option(metavar="NAME", help="Where short forms are mined. Default: the starter.")
     ] = None,
-    release: Annotated[str, typer.Option(metavar="2026AA", help="Of the UMLS. Default: the latest.")] = "",
+    release: Annotated[
+        str, typer.Option(metavar="RELEASE", help="Of the UMLS, such as 2026AA. Default: the latest.")
+    ] = "",
     forget_key: Annotated[
         bool, typer.Option("--forget-key", help="First delete the UMLS key from the system keyring.")
     ] = False,
     overwrite: Overwrite = False,
+    as_json: AsJson = False,
 ) -> None:
-    """Download vocabularies and import them as one. The UMLS asks for your API key, once."""
+    """Download vocabularies and import them as one.
+
+    The UMLS asks for your API key, once.
+    """
     chosen = [source.lower() for listed in sources or () for source in split_list(listed)]
     if forget_key:
         api.fetching.forget_key()
         warn("The system keyring holds no UMLS key now.")
     if not chosen:
         if not forget_key:
-            print_rows((each.id, each.title, each.holds, each.terms) for each in api.fetching.OFFERS.values())
+            rows = ((each.id, each.title, each.holds, each.terms) for each in api.fetching.OFFERS.values())
+            print_listing(("source", "title", "holds", "licence"), rows, as_json)
         return
     key = _asked_key() if chosen == [api.fetching.UMLS] and not api.fetching.has_key() else ""
     built = with_progress(
@@ -110,14 +135,19 @@ def _asked_key() -> str:
 
 @app.command("list")
 def list_(as_json: AsJson = False) -> None:
-    """List vocabularies: name, concepts, size, release."""
+    """List the vocabularies on this computer.
+
+    The JSON is one array.
+    """
     listed = api.vocabularies.list_vocabularies()
     if as_json:
         print_json(listed)
         return
-    for row in listed:
-        concepts, release = (row.info.concepts, row.info.release) if row.info else ("", row.problem)
-        print_rows([(row.name, concepts, f"{row.size / 1e6:,.1f} MB", release)])
+    rows = (
+        (e.name, e.info and e.info.concepts, f"{e.size / 1e6:.1f}", e.info.release if e.info else e.problem)
+        for e in listed
+    )
+    print_listing(("name", "concepts", "megabytes", "release"), rows, as_json)
 
 
 @app.command()
@@ -138,15 +168,18 @@ def _print_about(info: "api.vocabularies.VocabularyInfo", remarks: tuple[str, ..
 @app.command()
 def search(
     query: Annotated[list[str], typer.Argument(metavar="QUERY", help="A name, synonym, CUI or source code.")],
-    vocabulary: Chosen = None,
-    project: Annotated[
-        Path | None,
-        typer.Option(metavar="FILE", help="Search a project's vocabulary and its local concepts."),
-    ] = None,
-    limit: Annotated[int, typer.Option(min=1, max=10_000, help="The most concepts to show.")] = 20,
+    vocabulary: VocabularyName = None,
+    project: UsedProject = None,
+    limit: Limit = 20,
     as_json: AsJson = False,
 ) -> None:
-    """Find concepts, best first: id, name, semantic types."""
+    """Find concepts, best first.
+
+    With --project, its local concepts are found too. The JSON is one array.
+
+    Example: wsd-desk vocabulary search common cold
+    """
+    limit = min(limit or _MOST_FOUND, _MOST_FOUND)
     if project:
         with api.Desk.open(project, vocabulary=vocabulary) as desk:
             found = api.concepts.search_concepts(desk, " ".join(query), limit)
@@ -157,17 +190,27 @@ def search(
     elif not found:
         warn("No concept matches.")
     else:
-        print_rows((c.id, c.name, "; ".join(kind.name for kind in c.types)) for c in found)
+        rows = ((c.id, c.name, [kind.name for kind in c.types]) for c in found)
+        print_listing(("id", "name", "types"), rows, as_json)
 
 
 @app.command()
 def show(
-    concept: Annotated[str, typer.Argument(help="A concept's id, or a source code such as MESH:D003080.")],
-    vocabulary: Chosen = None,
+    concept: Annotated[
+        str, typer.Argument(metavar="CONCEPT", help="An id, or a source's code such as MESH:D003080.")
+    ],
+    vocabulary: VocabularyName = None,
+    as_json: AsJson = False,
 ) -> None:
     """Show a concept's definitions, synonyms, types, parents and children."""
     chosen = api.vocabularies.open_vocabulary(vocabulary)
     for each in api.vocabularies.look_up(chosen, concept):
+        if as_json:
+            relatives = api.vocabularies.relatives(chosen, each.id)
+            print_json(
+                asdict(each) | {"relatives": {g.heading: [c.id for c in g.concepts] for g in relatives}}
+            )
+            continue
         print_rows([("Concept", each.id, each.name)])
         print_rows(("Types", kind.id, kind.name) for kind in each.types)
         print_rows(("Definitions", d.source, d.text) for d in each.definitions)
@@ -183,10 +226,10 @@ def show(
 @app.command()
 def stats(
     corpus: Annotated[
-        list[Path] | None, typer.Argument(metavar="[FILE…|PROJECT]", help="Also weight by these documents.")
+        list[Path] | None, typer.Argument(metavar="FILE|PROJECT", help="Also weight by these documents.")
     ] = None,
     vocabulary: VocabularyName = None,
-    top: Annotated[int, typer.Option(min=1, help="The rows of each table.")] = 10,
+    top: Annotated[int, typer.Option(metavar="N", min=1, help="The rows of each table.")] = 10,
     encoding: Encoding = "",
     as_json: AsJson = False,
 ) -> None:
@@ -213,7 +256,10 @@ def _print_ambiguity(where: str, unit: str, found: "api.ambiguity.Ambiguity") ->
 
 @app.command()
 def remove(name: Name) -> None:
-    """Delete a vocabulary. Projects that use it keep their decisions."""
+    """Delete a vocabulary.
+
+    Projects that use it keep their decisions.
+    """
     api.vocabularies.remove_vocabulary(name)
 
 
@@ -230,7 +276,7 @@ def move(
     curator: Curator = "",
     as_json: AsJson = False,
 ) -> None:
-    """Show what moving a project to another vocabulary would change, and make the move."""
+    """Move a project to another vocabulary, or preview the move."""
     with api.Desk.open(project, curator) as desk:
         made = with_progress(api.releases.move_project if apply else api.releases.preview_move, desk, name)
         if apply and (advice := api.curating.background_advice(desk)):
@@ -255,14 +301,14 @@ def move(
 @app.command()
 def define(
     project: ProjectPath,
-    name: Annotated[str, typer.Argument(help="The concept's name.")],
+    name: Annotated[str, typer.Argument(metavar="NAME", help="The concept's name.")],
     definition: Annotated[str, typer.Option(metavar="TEXT", help="What it means.")] = "",
-    term: Annotated[str, typer.Option(metavar="TEXT", help="Offer it for every mention of this term.")] = "",
+    term: Annotated[str, typer.Option(metavar="TERM", help="Offer it for every mention of this term.")] = "",
     curator: Curator = "",
 ) -> None:
     """Define a local concept in a project, and print its id."""
     with opened(project, curator) as desk, desk.action(f"define “{name}”"):
         concept = desk.define_concept(name, definition)
         if term:
-            desk.add_sense(desk.term(term), concept.id)
+            desk.add_sense(desk.term(term, any_case=False), concept.id)
     print(concept.id)

@@ -126,7 +126,7 @@ def unmatched_terms(desk: Desk) -> list[str]:
         return []
     synonyms = {desk.vocabulary.term(name.text) for each in desk.defined.values() for name in each.names}
     wanted = desk.settings.highlights.wanted | (desk.finder.terms - synonyms)
-    return sorted(term for term in wanted if not desk.lists.tally(desk.term(term)))
+    return sorted(term for term in wanted if not desk.lists.tally(desk.term(term, any_case=False)))
 
 
 def unmatched_text(terms: Sequence[str]) -> str:

@@ -68,7 +68,7 @@ def plan_of(desk: Desk) -> Plan | None:
 
 def set_plan(desk: Desk, plan: Plan, progress: Progress = silent) -> list[str]:
     """Keep a plan, first fetching its abstracts if they are to come from PubMed, and return remarks."""
-    terms = list(dict.fromkeys(map(desk.term, plan.terms)))
+    terms = list(dict.fromkeys(desk.term(term, any_case=False) for term in plan.terms))
     keep = partial(desk.configure, plan={**asdict(plan), "terms": terms})
     remarks = _fetch(desk, plan, terms, keep, progress) if plan.source == "pubmed" else []
     keep()  # this writes nothing if the import has kept it, in its own step of undo

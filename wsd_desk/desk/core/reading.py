@@ -225,9 +225,19 @@ class DeskReader:
     def _own_id(self, code: str) -> ConceptId:
         return concept.id if (concept := self.resolve(code)) else code
 
-    def term(self, typed: str) -> str:
-        """Give the term that a user means: as typed if the project has it so, else normalised."""
-        return typed if self.lists.tally(typed) else self.vocabulary.term(typed)
+    def term(self, typed: str, *, any_case: bool = True) -> str:
+        """Give the term that a user means: as typed if the project has it so, else normalised.
+
+        If the project lacks that too, but has one term that differs only in letter case, `any_case` takes that one.
+        """
+        if self.lists.tally(typed):
+            return typed
+        term = self.vocabulary.term(typed)
+        if not any_case or self.lists.tally(term):
+            return term
+        spellings = {typed.casefold(), term.casefold(), self.vocabulary.term(typed.lower())}
+        alike = [row.term for row in self.lists.terms() if row.term.casefold() in spellings]
+        return alike[0] if len(alike) == 1 else term
 
     # Following the project
 
