@@ -187,7 +187,7 @@ def test_commands(cli, files, world_home):
 def test_the_commands_have_the_declared_settings(cli, command):
     said = " ".join(cli("background", command, "--help")[1].split())
     for setting in backgrounds.BUILD_SETTINGS:
-        assert f"{setting.help} [default: {setting.default}]" in said
+        assert f"{setting.help} Default: {setting.default}." in said
     assert command == "build" or f"[default: {backgrounds.DEFAULT_FILES};" in said
 
 

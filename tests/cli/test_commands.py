@@ -95,7 +95,7 @@ def test_curating_without_the_window(cli, world_home, tmp_path, abstract):
     assert "Undone: decide" in cli("undo", project, *who)[1] and status()["gold"] == 0
     cli("redo", project, *who)
     cli("mention", "note", project, place, "clear from the cough", *who)
-    assert "Common Cold (chosen)\tstands" in cli("mention", "history", project, place)[1]
+    assert "Common Cold (chosen)\tyes" in cli("mention", "history", project, place)[1]
     moved = cli("mention", "resize", project, place, "2-8", *who)[1].strip()
     cli("mention", "flag", project, moved)
     assert "[A cold]" in cli("mention", "list", project, "--queue", "flagged")[1]

@@ -273,7 +273,11 @@ def test_an_added_mention_waits_for_the_others_and_goes_to_them_with_the_next_sp
         assert gather(other, team).tally["waiting"] == gather(desk, team).tally["waiting"] == 1
     (waiting,) = desk.mention_states(queues.upcoming(desk, "waiting", None, 9))
     assert waiting.awaited == ("b", "c") and gold(desk) == {}
-    assert cli("mention", "list", desk.path, "--queue", "waiting")[1].startswith("100:9-15\twaiting")
+    assert (
+        cli("mention", "list", desk.path, "--queue", "waiting")[1]
+        .splitlines()[1]
+        .startswith("100:9-15\twaiting")
+    )
     for part in split(desk, ["B", "C"], tmp_path / "again", overlap=0):
         with Desk.open(part.path) as own:
             own.decide(Choice(waiting.mention, outcome="none"))

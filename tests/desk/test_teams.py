@@ -155,7 +155,11 @@ def test_the_team_commands(cli, desk, tmp_path):
     assert "disputed: 1" in cli("merge", desk.path, *files)[1]
     figures = json.loads(cli("agreement", desk.path, "--json")[1])
     assert (figures["mentions"], figures["observed"], figures["cohen_kappa"]) == (4, 0.75, 0.5)
-    assert cli("mention", "list", desk.path, "--queue", "disputed")[1].startswith("102:4-8\tdisputed")
+    assert (
+        cli("mention", "list", desk.path, "--queue", "disputed")[1]
+        .splitlines()[1]
+        .startswith("102:4-8\tdisputed")
+    )
     cli("mention", "decide", desk.path, "102:4-8", "2", "--curator", "lead", "--adjudicate")
     assert len(gold(desk)) == 4
     assert "unknown" in cli("blind-report", desk.path)[1]

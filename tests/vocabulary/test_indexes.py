@@ -159,7 +159,7 @@ def test_a_colleagues_file_is_checked_and_indexed_and_its_indexes_go_with_the_la
 def test_a_command_shows_the_progress(early, cli, monkeypatch):
     monkeypatch.setattr(common, "_QUIET_SECONDS", 0)
     code, out, err = cli("vocabulary", "search", "brain", "tumour", "--vocabulary", "early")
-    assert (code, out[:2]) == (0, "X4")
+    assert (code, out.splitlines()[1][:2]) == (0, "X4")
     assert "Indexing “early”" in err
 
 

@@ -9,18 +9,21 @@ import typer
 from wsd_desk import desk as api
 from wsd_desk.cli.common import with_progress
 from wsd_desk.cli.export import Cuis, FormatName, Names, Simplify, simplifying
-from wsd_desk.cli.options import BackgroundName, Encoding, FullText, Overwrite, VocabularyName
+from wsd_desk.cli.options import (
+    BackgroundName,
+    Encoding,
+    Files,
+    FullText,
+    Overwrite,
+    UsedProject,
+    VocabularyName,
+)
 
 
 def annotate(
-    files: Annotated[
-        list[Path], typer.Argument(metavar="FILE...", help="Files or folders, in any known format.")
-    ],
+    files: Files,
     out: Annotated[Path, typer.Option("--out", metavar="OUT", help="A file; a folder for some formats.")],
-    project: Annotated[
-        Path | None,
-        typer.Option("--project", metavar="PROJECT", help="Use this project's vocabulary, terms and gold."),
-    ] = None,
+    project: UsedProject = None,
     keep_spans: Annotated[
         bool, typer.Option("--keep-spans", help="Link the files' own spans, without reading their labels.")
     ] = False,
@@ -44,7 +47,12 @@ def annotate(
     full_text: FullText = False,
     overwrite: Overwrite = False,
 ) -> None:
-    """Mark every concept in new texts, and write a silver corpus that no person has checked."""
+    """Mark every concept in new texts, and write a silver corpus.
+
+    No person has checked such a corpus, and its data card says so.
+
+    Example: wsd-desk annotate abstracts.txt --out silver.jsonl
+    """
     with ExitStack() as stack:
         desk = None
         if project:

@@ -83,10 +83,10 @@ def print_rows(rows: Iterable[Iterable[Any]]) -> None:
 
 
 def print_listing(columns: Sequence[str], rows: Iterable[Iterable[Any]], as_json: bool) -> None:
-    """Print a header and tab-separated rows, or for each row a line of JSON with the columns as keys."""
-    if not as_json:
-        print_rows([columns])
-    for row in rows:
+    """Print tab-separated rows under a header, or for each a line of JSON. With no rows, print nothing."""
+    for number, row in enumerate(rows):
+        if not (number or as_json):
+            print_rows([columns])
         print_json(dict(zip(columns, row, strict=True))) if as_json else print_rows([map(_cell, row)])
 
 

@@ -1,10 +1,7 @@
 """This module holds the command `suggest`."""
 
 from contextlib import ExitStack
-from pathlib import Path
-from typing import Annotated, Any
-
-import typer
+from typing import Any
 
 from wsd_desk import desk as api
 from wsd_desk.cli.common import print_json, shown_progress, warn
@@ -12,8 +9,10 @@ from wsd_desk.cli.options import (
     AsJson,
     BackgroundName,
     Encoding,
+    Files,
     FullText,
     MethodList,
+    UsedProject,
     VocabularyName,
     split_list,
 )
@@ -21,20 +20,21 @@ from wsd_desk.phrases import printable
 
 
 def suggest(
-    files: Annotated[
-        list[Path], typer.Argument(metavar="FILE...", help="Citations or text, in any known format.")
-    ],
+    files: Files,
     methods: MethodList = None,
-    project: Annotated[
-        Path | None, typer.Option(help="Rank as this project would, with its vocabulary, senses and gold.")
-    ] = None,
+    project: UsedProject = None,
     vocabulary: VocabularyName = None,
     background: BackgroundName = None,
     encoding: Encoding = "",
     full_text: FullText = False,
     as_json: AsJson = False,
 ) -> None:
-    """Find ambiguous terms and rank their senses, by default with every method that uses no labels."""
+    """Find ambiguous terms in files, and rank their senses.
+
+    By default it runs every method that uses no labels. `learned` is the one that the window suggests with.
+
+    Example: wsd-desk suggest abstracts.txt --methods learned,mrd
+    """
     report, count = api.suggesting.Report(encoding, full_text=full_text), 0
     with ExitStack() as stack:
         desk, progress = None, stack.enter_context(shown_progress())

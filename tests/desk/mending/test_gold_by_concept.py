@@ -42,7 +42,9 @@ def test_the_catalogue_counts_each_concepts_mentions_documents_and_strings(desk,
         assert [each.id for each in catalogue.concepts(search)] == [COMMON_COLD]
     assert [m.key for m in catalogue.mentions(COMMON_COLD, "culture")] == [culture.key]
     assert json.loads(cli("concept", "list", desk.path, "--json")[1].splitlines()[0])["mentions"] == 4
-    assert cli("concept", "mentions", desk.path, "none")[1].startswith("102:4-8\tcold\tThe [cold] spread")
+    assert cli("concept", "mentions", desk.path, "none")[1].startswith(
+        "mention\tterm\tcontext\n102:4-8\tcold\tThe [cold] spread"
+    )
 
 
 def test_a_replacement_keeps_to_its_term_and_is_one_undo(desk, cli):
@@ -141,7 +143,9 @@ def test_search_finds_words_concepts_and_notes_but_no_suggestion(desk, cli):
     assert found(desk, "note:") == found(desk, "Note: ask") == {"101": [(31, 38)]}
     assert found(desk, "spre 2") == {"102": [(9, 15), (53, 54)]}
     assert found(desk, CELL_CULTURE) == found(desk, "text: temperature") == found(desk, '"; drop') == {}
-    assert cli("project", "documents", desk.path, "--search", "ask", "--hits")[1].startswith("101:31-38\t")
+    assert cli("project", "documents", desk.path, "--search", "ask", "--hits")[1].startswith(
+        "mention\tcontext\n101:31-38\t"
+    )
     desk.undo()
     assert found(desk, "note:") == {}
 
