@@ -20,6 +20,10 @@ def evaluate(
             "that use no labels, learned and naive-bayes. The baseline mfs is always added.",
         ),
     ] = None,
+    test: Annotated[
+        Path | None,
+        typer.Option(metavar="OTHER", help="Train on PROJECT's gold, and score on this project's."),
+    ] = None,
     as_json: AsJson = False,
     per_term: Annotated[bool, typer.Option("--per-term", help="Print accuracy by term.")] = False,
     pairs: Annotated[
@@ -56,7 +60,7 @@ def evaluate(
     with api.Desk.open(project, vocabulary=vocabulary, background=background) as desk:
         output.check_targets(desk, targets, overwrite)
         name = None if keep is None else api.runs.new_name(desk, keep)
-        study = api.evaluating.Study(desk, split_list(methods), folds=folds, seed=seed)
+        study = api.evaluating.Study(desk, split_list(methods), test=test, folds=folds, seed=seed)
         with_progress(study.refresh, parallel=True)
         if only:
             by, _, value = only.partition("=")

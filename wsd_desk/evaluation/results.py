@@ -59,6 +59,8 @@ class Evaluation:
     scope: str = ""
     folds: int = FOLDS
     seed: int = SEED
+    training: int | None = None  # documents of other gold from which methods learned, if not cross-validated
+    across_terms: frozenset[str] = frozenset()  # the methods that train on all terms at once
     fingerprint: str = ""  # of the evaluated gold
     name_of: Callable[[ConceptId], str] = str
 

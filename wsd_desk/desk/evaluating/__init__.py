@@ -5,10 +5,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from wsd_desk.desk import columns
 from wsd_desk.desk.desk import Desk, MentionState
+from wsd_desk.desk.evaluating.held_out import HeldOut
 from wsd_desk.errors import DeskError
 from wsd_desk.evaluation.attributes import SLICES
 from wsd_desk.evaluation.evaluator import Curves, Evaluator, learning_curves
@@ -72,12 +73,14 @@ def evaluate(
     desk: Desk,
     methods: Sequence[str] = (),
     *,
+    test: Desk | Path | str | None = None,
     folds: int = FOLDS,
     seed: int = SEED,
     progress: Progress = silent,
 ) -> Evaluation:
     """Evaluate once. A `Study` also follows the project, and gives tables and plots."""
-    return Study(desk, methods, folds=folds, seed=seed).refresh(progress)
+    with Study(desk, methods, test=test, folds=folds, seed=seed) as study:
+        return study.refresh(progress)
 
 
 class Study:
@@ -86,9 +89,16 @@ class Study:
     last_entry: str  # the id of the latest change to the project that it has seen
 
     def __init__(
-        self, desk: Desk, methods: Sequence[str] = (), *, folds: int = FOLDS, seed: int = SEED
+        self,
+        desk: Desk,
+        methods: Sequence[str] = (),
+        *,
+        test: Desk | Path | str | None = None,
+        folds: int = FOLDS,
+        seed: int = SEED,
     ) -> None:
         self.desk, self.folds, self.seed = desk, folds, seed
+        self.test = None if test is None else HeldOut(desk, test)
         self.methods: Sequence[str] = as_tuple(methods)
         self.within = MentionFilter()
         self.refreshed = False
@@ -100,6 +110,22 @@ class Study:
         self._part: Evaluation | None = None
         self._summary: Summary | None = None
         self._curves: Curves | None = None
+
+    def close(self) -> None:
+        """Close the test set, if there is one."""
+        if self.test:
+            self.test.desk.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    @property
+    def scored(self) -> Desk:
+        """This is the project whose gold is scored."""
+        return self.test.desk if self.test else self.desk
 
     @property
     def whole(self) -> Evaluation:
@@ -121,16 +147,22 @@ class Study:
         desk = self.desk
         self.last_entry = desk.project.last_entry()[1]
         desk.refresh(progress)
-        methods = chosen_methods(desk, self.methods)
+        methods = chosen_methods(self.scored, self.methods)
         basis = desk.vocabulary, desk.background, desk.references, kept.state(), self.folds, self.seed
         if first := basis != self._basis:
             self._evaluator = Evaluator(
-                desk.knowledge(), folds=self.folds, seed=self.seed, peers=partial(_peers, desk)
+                self.test.knowledge() if self.test else desk.knowledge(),
+                folds=self.folds,
+                seed=self.seed,
+                peers=partial(_peers, self.scored),
+                documents=self.test.documents if self.test else desk.gold_documents,
             )
             self._basis, self._versions = basis, {}
+        if self.test:
+            self._evaluator.set_training(self.test.training(progress))
         self._read_gold(progress)
-        if first and parallel:
-            self._run_in_parallel(methods, progress)
+        if first and parallel and not self.test:
+            self._run_in_parallel(self._evaluator.within_terms(methods), progress)
         self._whole = self._evaluator.evaluate(methods, progress)
         self._narrow(self.within if len(self.within.rows(self.whole)) else MentionFilter())
         self.refreshed = True
@@ -210,7 +242,7 @@ class Study:
                 done += len(term.gold.labels)
 
     def _read_gold(self, progress: Progress) -> None:
-        desk = self.desk
+        desk = self.scored
         versions, imports = desk.lists.term_versions(), desk.project.live()
         sizes = {row.term: row.mentions for row in desk.lists.terms() if row.open < row.mentions}
         changed = {t for t in sizes.keys() | self._sizes.keys() if versions.get(t) != self._versions.get(t)}
@@ -219,6 +251,7 @@ class Study:
             by_term[state.mention.term].append(state)
         for term in changed:
             gold = [s.as_answer(s.gold) for s in by_term[term] if s.gold]
+            gold = list(map(self.test.answer, gold)) if self.test else gold
             self._evaluator.set_term(term, gold, [s.status for s in by_term[term] if not s.gold])
         self._evaluator.forget(
             lambda term, method: (
@@ -231,7 +264,7 @@ class Study:
     def _answered(self, terms: Iterable[str], progress: Progress) -> Iterator[MentionState]:
         terms = list(terms)
         for term in terms if len(terms) <= _FEW_TERMS else [None]:
-            for count, state in enumerate(self.desk.lists.answered(term)):
+            for count, state in enumerate(self.scored.lists.answered(term)):
                 if not count % 500:
                     progress("Reading the gold", count, 0)
                 yield state
@@ -264,7 +297,9 @@ def _run_in_worker(methods: Sequence[str], folds: int, seed: int, term: TermOutc
     desk, knowledge = _worker
     sum(
         term.run(
-            {spec: registry.get(spec, knowledge) for spec in methods}, partial(_peers, desk), folds, seed
+            {spec: registry.get(spec, knowledge) for spec in methods},
+            partial(_peers, desk),
+            term.own_divisions(folds, seed),
         )
     )
     return term

@@ -100,10 +100,7 @@ def _learning(evaluation: Evaluation) -> list[str]:
     if not evaluation.learners:
         return []
     attributes = evaluation.attributes
-    said = [
-        f"Methods that learn are scored by {evaluation.folds}-fold cross-validation within each term, "
-        f"stratified by sense and grouped by PMID, with seed {evaluation.seed}."
-    ]
+    said = [_training(evaluation)]
     if any(name_of(spec) == "learned" for spec in evaluation.learners):
         held = counted(evaluation.reference_overlap, "evaluated document")
         said.append(
@@ -111,6 +108,8 @@ def _learning(evaluation: Evaluation) -> list[str]:
             if evaluation.reference_overlap
             else "No evaluated document is in the reference gold."
         )
+    if evaluation.training is not None:
+        return said
     senses = Counter(zip(attributes["term"], attributes["sense"], strict=True))
     commonest = {term: count for (term, _), count in reversed(senses.most_common())}
     said.append(
@@ -128,6 +127,16 @@ def _learning(evaluation: Evaluation) -> list[str]:
             f"Terms with gold in one document, so with nothing to learn from: {_some(sorted(alone))}."
         )
     return said
+
+
+def _training(evaluation: Evaluation) -> str:
+    if evaluation.training is not None:
+        return f"Methods that learn were trained on the gold of {counted(evaluation.training, 'other document')}."
+    across = ", ".join(sorted(evaluation.across_terms))
+    return (
+        f"Methods that learn are scored by {evaluation.folds}-fold cross-validation within each term, "
+        f"stratified by sense and grouped by PMID, with seed {evaluation.seed}."
+    ) + (f" Those that train across terms have folds by document: {across}." if across else "")
 
 
 def _reasons(evaluation: Evaluation, method: str, *, answered: bool = False) -> str:

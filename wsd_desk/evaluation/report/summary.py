@@ -100,6 +100,7 @@ class Summary:
             "jdi_set_mentions": int((evaluation.attributes["jdi"] == JDI_SET).sum()),
             "folds": evaluation.folds,
             "seed": evaluation.seed,
+            "training_documents": evaluation.training,
             "gold_fingerprint": evaluation.fingerprint,
             "cautions": self.cautions,
             "notes": self.notes,

@@ -143,15 +143,23 @@ def confusions_table(evaluation: Evaluation, methods: Sequence[str]) -> Table:
 
 
 def mentions_table(evaluation: Evaluation, methods: Sequence[str]) -> Table:
-    """Tabulate each method's answer and credit for each mention."""
+    """Tabulate each method's answer and credit for each mention, with its scores for that answer and the gold."""
+    fields = {"predicted": "answer", "credit": "credit", "score": "score", "gold_score": "gold score"}
     mentions = [answer.mention for answer in evaluation.answers]
-    outcomes = [evaluation.outcomes[m][field].tolist() for m in methods for field in ("predicted", "credit")]
+    outcomes = [cells(evaluation.outcomes[method][field]) for method in methods for field in fields]
     rows = [
-        (m.document.id, m.start, m.end, m.text, m.term, " ".join(sense), *marked)
+        (m.document.id, m.start, m.end, m.text, m.term, " ".join(m.candidates), " ".join(sense), *marked)
         for m, sense, *marked in zip(mentions, evaluation.attributes["sense"], *outcomes, strict=True)
     ]
-    headings = [f"{method} {field}" for method in methods for field in ("answer", "credit")]
-    return Table("Mentions", ["Document", "Start", "End", "Text", "Term", "Gold", *headings], rows)
+    headings = [f"{method} {field}" for method in methods for field in fields.values()]
+    return Table(
+        "Mentions", ["Document", "Start", "End", "Text", "Term", "Candidates", "Gold", *headings], rows
+    )
+
+
+def cells(values: np.ndarray) -> list[Cell]:
+    """Return an array's values as cells, which are empty for NaN."""
+    return (np.where(np.isnan(values), None, values) if values.dtype == float else values).tolist()  # type: ignore[call-overload]
 
 
 def _columns(methods: Sequence[str]) -> list[Column]:
