@@ -4,7 +4,6 @@ import os
 import re
 import shutil
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
 from pathlib import Path
@@ -12,6 +11,7 @@ from pathlib import Path
 from wsd_desk.desk.core.installed import BACKGROUNDS, VOCABULARIES
 from wsd_desk.desk.vocabularies import BuiltVocabulary, import_vocabulary
 from wsd_desk.errors import Cancelled, DeskError
+from wsd_desk.files import keys
 from wsd_desk.files.download import HttpError, download, fetch_text
 from wsd_desk.files.report import Report
 from wsd_desk.iterables import as_tuple
@@ -20,7 +20,7 @@ from wsd_desk.progress import Progress, silent
 
 UMLS = "umls"
 PROFILE_URL = "https://uts.nlm.nih.gov/uts/profile"
-_KEYRING_ENTRY = "wsd-desk", "umls-api-key"
+_KEYRING_ENTRY = "umls-api-key"
 _UMLS_FILE = "https://download.nlm.nih.gov/umls/kss/{0}/umls-{0}-metathesaurus-full.zip"
 
 
@@ -111,36 +111,12 @@ def fetch_vocabulary(
 
 def has_key() -> bool:
     """Tell whether the system keyring holds a UMLS API key."""
-    return bool(_stored_key())
+    return bool(keys.stored(_KEYRING_ENTRY))
 
 
 def forget_key() -> None:
     """Delete the UMLS API key from the system keyring."""
-    import keyring
-
-    with suppress(keyring.errors.KeyringError):
-        keyring.delete_password(*_KEYRING_ENTRY)
-    if has_key():
-        raise DeskError(
-            "The system keyring would not delete the API key. Remove its “wsd-desk” entry by hand."
-        )
-
-
-def _stored_key() -> str:
-    import keyring
-
-    with suppress(keyring.errors.KeyringError):
-        return keyring.get_password(*_KEYRING_ENTRY) or ""
-    return ""
-
-
-def _keep_key(key: str) -> bool:
-    """Store the key, and tell whether the keyring now holds it."""
-    import keyring
-
-    with suppress(keyring.errors.KeyringError):
-        keyring.set_password(*_KEYRING_ENTRY, key)
-    return _stored_key() == key
+    keys.forget(_KEYRING_ENTRY)
 
 
 def _checked(sources: Sequence[str], release: str) -> list[str]:
@@ -167,7 +143,7 @@ def _download(sources: list[str], folder: Path, key: str, release: str, progress
 
 
 def _download_umls(folder: Path, key: str, release: str, progress: Progress) -> list[str]:
-    if not (secret := key or _stored_key()):
+    if not (secret := key or keys.stored(_KEYRING_ENTRY)):
         raise DeskError(f"Fetching the UMLS needs your API key, from {PROFILE_URL}.")
     file = _UMLS_FILE.format(release)
     target = folder / file.rpartition("/")[2]
@@ -179,7 +155,7 @@ def _download_umls(folder: Path, key: str, release: str, progress: Progress) -> 
             raise DeskError(f"NLM did not accept {which}. Check it at {PROFILE_URL}.") from None
         raise DeskError(f"{error} If {release} is not out yet, choose an earlier release.") from None
     _refuse_web_page(target, OFFERS[UMLS].address)
-    if key and not _keep_key(key):
+    if key and not keys.keep(_KEYRING_ENTRY, key):
         return ["The API key was not kept, since this computer has no system keyring that works."]
     return []
 

@@ -29,11 +29,14 @@ _LOGGERS = "httpx", "httpcore.http11", "httpcore.proxy"  # they quote addresses 
 
 
 class TransientError(Exception):
-    """An attempt failed in a way that may pass. `pause` is how many seconds the server asked us to wait."""
+    """An attempt failed in a way that may pass. `pause` is how many seconds the server asked us to wait.
 
-    def __init__(self, cause: str, pause: float = 0) -> None:
+    `status` is the server's answer, or 0 if there was none.
+    """
+
+    def __init__(self, cause: str, pause: float = 0, status: int = 0) -> None:
         super().__init__(cause)
-        self.pause = pause
+        self.pause, self.status = pause, status
 
 
 def describe_status(status: int) -> str:
@@ -43,13 +46,29 @@ def describe_status(status: int) -> str:
 
 
 class HttpClient:
-    """A client talks to one server. `secrets` are added to each query, and appear in no message or log."""
+    """A client talks to one server, and follows no redirect unless a request says so.
 
-    def __init__(self, url: str, progress: Progress, secrets: Mapping[str, str] | None = None) -> None:
+    `secrets` are added to each query and `bearer` to its headers, and they appear in no message or log.
+    A `direct` client goes through no proxy.
+    """
+
+    def __init__(
+        self,
+        url: str,
+        progress: Progress,
+        secrets: Mapping[str, str] | None = None,
+        *,
+        bearer: str = "",
+        direct: bool = False,
+    ) -> None:
         import httpx
 
-        self.url, self.progress, self._secrets = url, progress, secrets or {}
-        self._client = httpx.Client(timeout=_TIMEOUT_SECONDS, headers={"User-Agent": "wsd-desk"})
+        self.url, self.progress, self._secrets, self._bearer = url, progress, secrets or {}, bearer
+        headers = {"User-Agent": "wsd-desk"} | ({"Authorization": f"Bearer {bearer}"} if bearer else {})
+        try:
+            self._client = httpx.Client(timeout=_TIMEOUT_SECONDS, headers=headers, trust_env=not direct)
+        except (ImportError, ValueError, httpx.InvalidURL):  # its message could quote the proxy's password
+            raise DeskError("The proxy in this computer's settings cannot be used.") from None
 
     def __enter__(self) -> Self:
         for name in _LOGGERS:
@@ -61,8 +80,11 @@ class HttpClient:
         for name in _LOGGERS:
             logging.getLogger(name).removeFilter(self._has_no_secret)
 
-    def retry(self, attempt: Callable[[], T], subject: str) -> T:
-        """Call `attempt` until it raises no `TransientError`. The pauses between calls can be cancelled."""
+    def retry(self, attempt: Callable[[], T], subject: str, *, anonymous: bool = False) -> T:
+        """Call `attempt` until it raises no `TransientError`. The pauses between calls can be cancelled.
+
+        The error at the end names the address, unless it is to be `anonymous`.
+        """
         from tenacity import Retrying, retry_if_exception_type, stop_after_attempt
 
         stage = ""
@@ -83,7 +105,8 @@ class HttpClient:
         try:
             return Retrying(sleep, stop_after_attempt(attempts), pause, transient, reraise=True)(attempt)
         except TransientError as cause:
-            raise DeskError(f"{self.url}: {cause}, in {attempts} attempts.") from None
+            problem = f"{cause}, in {attempts} attempts"
+            raise DeskError(problem if anonymous else f"{self.url}: {problem}.") from None
 
     @contextmanager
     def stream(self, method: str, path: str = "", **options: Any) -> Iterator[Response]:
@@ -97,7 +120,7 @@ class HttpClient:
                 if response.status_code in (408, 429) or response.status_code >= 500:
                     after = response.headers.get("Retry-After", "")
                     pause = min(int(after), MAX_PAUSE) if after.isdecimal() else 0
-                    raise TransientError(describe_status(response.status_code), pause)
+                    raise TransientError(describe_status(response.status_code), pause, response.status_code)
                 yield response
         except (httpx.InvalidURL, httpx.UnsupportedProtocol):
             raise DeskError(f"{self.url} is not an http or https address.") from None
@@ -109,5 +132,6 @@ class HttpClient:
             raise TransientError("the transfer broke off") from None
 
     def _has_no_secret(self, record: logging.LogRecord) -> bool:
-        forms = (form for secret in self._secrets.values() if secret for form in (secret, quote_plus(secret)))
+        secrets = *self._secrets.values(), self._bearer
+        forms = (form for secret in secrets if secret for form in (secret, quote_plus(secret)))
         return not any(form in record.getMessage() for form in forms)
