@@ -4,6 +4,7 @@ from typing import Annotated
 
 import typer
 
+from wsd_desk.cli import guidance
 from wsd_desk.cli.common import opened, print_listing, print_rows, warn, with_progress
 from wsd_desk.cli.options import AsJson, Curator, Limit, ProjectPath, TermFilter
 from wsd_desk.desk import curating, mending
@@ -113,6 +114,9 @@ def edit(
     print_rows(("Type", each.id, each.name) for each in after.types)
     print_rows(("Definition", each.text) for each in after.definitions)
     print_rows(("Synonym", text) for text in mending.synonyms_of(after))
+
+
+concepts.command()(guidance.alike)
 
 
 @senses.command("list")

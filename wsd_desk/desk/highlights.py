@@ -61,6 +61,8 @@ def set_highlights(
             )
     new = replace(old, **changes)
     if new != old:
+        if replace(new, ignored=old.ignored) != old or new.ignored - old.ignored:
+            desk.require_whole("the scope")
         desk.configure(highlights=new)
     return new
 

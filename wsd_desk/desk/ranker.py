@@ -158,8 +158,10 @@ class Ranker:
         scores = {p.concept: p.score for p in stored if p.spans == mention.spans}
         hidden = self.desk.finder.hidden
         scores = {id_: score for id_, score in scores.items() if not hidden.hides(mention.term, id_)}
-        if not (scores and scores.keys() >= set(mention.candidates)):
-            return Ranking.cannot_tell("the lead sent no ranking")
+        if not scores:
+            return Ranking.cannot_tell("no scores came with the file")
+        if not scores.keys() >= set(mention.candidates):
+            return Ranking.cannot_tell("a sense is newer than the file's scores")
         return Ranking(scores)
 
 

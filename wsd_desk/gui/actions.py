@@ -552,6 +552,7 @@ MENUS: dict[str, tuple[Action | None, ...]] = {
         None,
         Action("Split among Curators…", Lazy("teams:SplitDialog")),
         Action("Merge Projects…", Lazy("teams:merge_projects")),
+        Action("Merge Like Local Concepts…", Lazy("alike:offer_merging")),
     ),
     "&Methods": (
         Action("Columns and Settings…", Lazy("columns:ColumnsDialog"), "Ctrl+Shift+C"),

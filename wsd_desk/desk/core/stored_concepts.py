@@ -4,21 +4,39 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from wsd_desk.iterables import grouped
+from wsd_desk.phrases import single_spaced
 from wsd_desk.project.entries import Entry, standing
 from wsd_desk.records import Concept, ConceptId, Definition, Name, SemanticType
 
 LOCAL = "LOCAL"
+WITHHELD = {
+    "restricted": Definition("Definition withheld, since its source is restricted."),
+    "not sent": Definition("Definition withheld by the lead."),
+}
+"""A carried concept whose definition stayed with the lead says why, in the definition's place."""
 
 
 def stored_concept(id_: ConceptId, value: Mapping[str, Any]) -> Concept:
     name, synonyms = value["name"], value.get("synonyms", ())
+    own = tuple(Name(text, LOCAL) for text in dict.fromkeys([name, *synonyms])) if synonyms else ()
+    why = WITHHELD.get(value.get("withheld", ""))
     return Concept(
         id_,
         name,
-        tuple(Name(text, LOCAL) for text in dict.fromkeys([name, *synonyms])) if synonyms else (),
-        tuple(Definition(**definition) for definition in value.get("definitions", ())),
+        own or tuple(map(Name, value.get("names", ()))),
+        (why,) if why else tuple(Definition(**definition) for definition in value.get("definitions", ())),
         tuple(SemanticType(**type_) for type_ in value.get("types", ())),
     )
+
+
+def carried_senses(carried: Mapping[ConceptId, Mapping[str, Any]], text: str) -> list[ConceptId]:
+    """List the carried concepts that have this text as a name, in any case."""
+    wanted = single_spaced(text).casefold()
+    return [
+        id_
+        for id_, value in sorted(carried.items())
+        if any(name.casefold() == wanted for name in (value["name"], *value.get("names", ())))
+    ]
 
 
 def local_concepts(entries: Iterable[Entry]) -> dict[ConceptId, Concept]:

@@ -56,10 +56,12 @@ class Sense:
 def senses_of(desk: Desk, mention: Mention, decision: Decision | None = None) -> tuple[Sense, ...]:
     """List the mention's candidates in the order of their digits, then any other concept of `decision`.
 
-    Those of a blind mention do not say where they came from, since that would be a hint.
+    Those of a blind mention do not say where they came from, since that would be a hint. Without the vocabulary
+    that is not known.
     """
     numbers = desk.lists.digits(mention)
-    offered = {} if desk.is_blind(mention) else {each.concept: each for each in desk.candidates.of(mention)}
+    untold = desk.is_blind(mention) or desk.lacks_vocabulary
+    offered = {} if untold else {each.concept: each for each in desk.candidates.of(mention)}
     names = dict(zip(decision.concepts, decision.names, strict=False)) if decision else {}
     guidelines, senses = desk.lists.guidelines(mention.term), []
     for id_ in dict.fromkeys([*numbers, *(decision.concepts if decision else ())]):

@@ -1,3 +1,7 @@
+from .alike import Alike as Alike
+from .alike import MergedAlike as MergedAlike
+from .alike import alike_concepts as alike_concepts
+from .alike import merge_alike as merge_alike
 from .catalogue import NO_CONCEPT as NO_CONCEPT
 from .catalogue import Catalogue as Catalogue
 from .catalogue import GoldConcept as GoldConcept

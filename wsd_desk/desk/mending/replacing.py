@@ -1,7 +1,7 @@
 """One concept takes another's place in the gold here, by new answers, so that nobody's own answer is rewritten."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 
 from wsd_desk.desk.core.hidden import EVERY_TERM, Hiding
@@ -81,11 +81,52 @@ def merge_senses(
         return replacer.write(merging=True)
 
 
+def merge_concepts(desk: Desk, heirs: Mapping[ConceptId, ConceptId], progress: Progress) -> list[Replaced]:
+    """Merge each concept into its heir for every term, as one step of undo. A dispute may be among several."""
+    hidden = desk.finder.hidden
+    earlier = {old: hidden.stand_in(EVERY_TERM, old) for term, old in hidden.records if term == EVERY_TERM}
+    known = {old: heirs.get(new, new) for old, new in earlier.items() if new} | dict(heirs)
+    replacers = [_Replacer(desk, old, new, None, progress, known) for old, new in heirs.items()]
+    with desk.action(f"merge {counted(len(heirs), 'concept')}"):
+        for each in replacers:
+            each.prepare(merging=True)
+            write_hiding(desk, Hiding(EVERY_TERM, each.old, each.new))
+        return [each.write(merging=True) for each in replacers]
+
+
+def settled_by_merging(desk: Desk, old: ConceptId, heirs: Mapping[ConceptId, ConceptId]) -> bool:
+    """Tell whether merging concepts into their heirs would settle a dispute in which `old` is named."""
+    places = desk.by_concept.mentions(desk.by_concept.unsettled(old, None, desk.curator))
+    return any(_agreed(state, heirs) for state in desk.mention_states(places.values()))
+
+
+def _renamed(decision: Decision, heirs: Mapping[ConceptId, ConceptId]) -> Decision:
+    names = dict.fromkeys(decision.concepts, "") | dict(zip(decision.concepts, decision.names, strict=False))
+    names = {heirs.get(id_, id_): name for id_, name in names.items()}
+    return Decision("any" if len(names) == 1 else decision.outcome, tuple(names), tuple(names.values()))
+
+
+def _agreed(state: MentionState, heirs: Mapping[ConceptId, ConceptId]) -> Decision | None:
+    """Give one of a disputed mention's answers, if they differ only between concepts and their heirs."""
+    sure = [each.decision for each in counting(state.stored) if each.decision.outcome != "unsure"]
+    meanings = {_renamed(each, heirs).meaning for each in sure}
+    return sure[0] if state.status == "disputed" and not state.rival_spans and len(meanings) == 1 else None
+
+
 class _Replacer:
+    """This replaces one concept. The `others` are being merged in the same step."""
+
     def __init__(
-        self, desk: Desk, old: str, new: str | Concept, term: str | None, progress: Progress
+        self,
+        desk: Desk,
+        old: str,
+        new: str | Concept,
+        term: str | None,
+        progress: Progress,
+        others: Mapping[ConceptId, ConceptId] | None = None,
     ) -> None:
         desk.refresh(progress)
+        self._heirs = dict(others or {})
         self._desk, self._progress, self.term = desk, progress, known_term(desk, term)
         self.old = sense_id(desk, self.term, old)
         if isinstance(new, str):
@@ -104,7 +145,7 @@ class _Replacer:
         """Define the new concept if it is a draft. Fix the digits that only gold gave, which would else move."""
         desk = self._desk
         self.new = defined_id(desk, self._chosen)
-        self._known = desk.concept(self.new)
+        self._heirs[self.old] = self.new
         changing = [*self.places, *(desk.by_concept.places(self.new, self.term) if merging else ())]
         for term in sorted({place.term for place in changing}):
             senses = desk.gold_only_senses(term)
@@ -126,7 +167,7 @@ class _Replacer:
                 document = desk.read(log, [])  # a decided mention needs no finding
                 answers = AnswerWriter(writer, document, bool(desk.settings.part_for))
                 for state in filter(None, (document.at(subject_spans(at)) for at in places[log.number])):
-                    before = state.gold or (self._agreed(state) if merging else None)
+                    before = state.gold or (_agreed(state, self._heirs) if merging else None)
                     if before is None:
                         counts["left"] += 1
                     elif self.old in before.concepts or not state.gold:
@@ -137,28 +178,15 @@ class _Replacer:
         left = counts.pop("left", 0)
         return Replaced(*self.names, counts.total(), counts["adjudicated"], left, self.new)
 
-    def _renamed(self, decision: Decision) -> Decision:
-        names = dict.fromkeys(decision.concepts, "") | dict(
-            zip(decision.concepts, decision.names, strict=False)
-        )
-        names = {self.new if id_ == self.old else id_: name for id_, name in names.items()}
-        if self.new in names:
-            names[self.new] = self._known.name if self._known else ""
-        outcome = "any" if len(names) == 1 else decision.outcome
-        return Decision(outcome, tuple(names), tuple(names.values()))
-
-    def _agreed(self, state: MentionState) -> Decision | None:
-        """Give one of a disputed mention's answers, if they differ only between the two senses."""
-        sure = [each.decision for each in counting(state.stored) if each.decision.outcome != "unsure"]
-        meanings = {self._renamed(each).meaning for each in sure}
-        return (
-            sure[0] if state.status == "disputed" and not state.rival_spans and len(meanings) == 1 else None
-        )
-
     def _answer(self, before: Decision, how: How) -> Decision:
         if not self._key:
             raise DeskError("Changing gold needs a curator's name.")
-        decision = replace(self._renamed(before), how=how, queue=QUEUE, release=self._desk.release)
+        decision, heirs = _renamed(before, self._heirs), self._heirs.values()
+        names = tuple(
+            (known.name if (known := self._desk.concept(id_)) else "") if id_ in heirs else name
+            for id_, name in zip(decision.concepts, decision.names, strict=True)
+        )
+        decision = replace(decision, names=names, how=how, queue=QUEUE, release=self._desk.release)
         if how == "bulk" and before.how == "blind":  # no suggestion has been shown since
             return replace(decision, how="blind", suggested=before.suggested)
         return decision if before.curator else replace(decision, note=before.note)

@@ -100,9 +100,10 @@ def make_term(view: AnnotateView) -> None:
     decision = shown_decision(desk, state)
     senses = decision.concepts if decision and decision.outcome == "any" else ()
     if view.save(partial(add_term, desk, state.mention.text, senses)):
-        view.session.say(
-            f"“{state.mention.text}” is now found in every document. Project ▸ Scope lists such terms."
-        )
+        said = "is now found in every document. Project ▸ Scope lists such terms."
+        if desk.settings.part_for:
+            said = "goes to the lead with your file. An update can then bring its other mentions."
+        view.session.say(f"“{state.mention.text}” {said}")
 
 
 @_on_mention
@@ -131,7 +132,11 @@ def add_mention(view: DocumentView) -> None:
     if document and span:
         if view.save(partial(view.desk.add_mention, document, span)):
             view.go_to((document.hash, (span,)))
-            view.session.say("Added here. Press * to have it found in every document.")
+            view.session.say(
+                "Added here."
+                if view.desk.settings.part_for
+                else "Added here. Press * to have it found in every document."
+            )
     elif document:
         view.text.select_by_keyboard()
         view.session.say("Move with the arrow keys, select with Shift, then press the same key again.")

@@ -227,6 +227,8 @@ class AnnotateView(DocumentView):
             return f"{finished} Choose another queue at the top right."
         if self.desk.index.stale_count():
             return "Finding terms…"
+        if self.desk.settings.part_for:
+            return "No mention is left open. Click a mention to change its answer."
         tally = self.desk.lists.tally()
         if left := ", ".join(f"{tally[each]:,} {each}" for each in UNSETTLED if tally[each]):
             return f"No mention is left open, but some are not gold: {left}. Ctrl+U chooses their queues."

@@ -84,7 +84,8 @@ class SearchDialog(Dialog):
         self.ok.setEnabled(bool(found))
         name = self._desk.settings.vocabulary
         if self._desk.lacks_vocabulary:
-            self.status.setText(f"“{name}” is not on this computer. {_OWN_ONLY}")
+            absent = "" if self._desk.settings.part_for else f"“{name}” is not on this computer. "
+            self.status.setText(absent + _OWN_ONLY)
         elif found or not self.query.text().strip():
             self.status.setText(f"Searching “{name}” · ↑ ↓ move · Enter chooses")
         else:

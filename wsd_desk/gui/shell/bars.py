@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QTabBar, QToolButton, QWidget
 
 from wsd_desk.desk import Desk
 from wsd_desk.desk.highlights import scope_text
+from wsd_desk.desk.teams.part import lead_of
 from wsd_desk.gui import tasks, theme
 from wsd_desk.gui.widgets import layouts, painting, plain
 from wsd_desk.paths import STARTER
@@ -55,10 +56,13 @@ class TopBar(QWidget):
         self.curator = plain.chip("Change the curator's name")
         self.guidelines = plain.chip("Show or hide the guidelines (Ctrl+Shift+G)")
         self.guidelines.hide()
+        self.part = plain.chip("Whose part this is, and what to send back")
+        self.part.hide()
         chips = (
             self.queue,
             self.guidelines,
             self.blind,
+            self.part,
             self.scope,
             self.vocabulary,
             self.background,
@@ -89,6 +93,11 @@ class TopBar(QWidget):
         name = f"{settings.vocabulary} (missing)" if desk.lacks_vocabulary else desk.release
         name = _short(STARTER if settings.vocabulary == STARTER else name)
         offer, alert = "" if info.umls and info.release else " · Load UMLS…", " ⚠" * bool(self.unmatched)
+        if settings.part_for:  # the scope and the resources are the lead's
+            for chip in (self.scope, self.vocabulary, self.background):
+                chip.hide()
+            self.part.show()
+            self._caption({self.part: (f"Part of {_short(lead_of(desk), 40)}", "Your part", "Part")})
         self.blind.setText(f"Blind: {settings.blind_share:.0%}")
         self.blind.setVisible(settings.blind_share > 0)
         self.scope.setToolTip(plain.tooltip(f"The scope is {scope}. {self.unmatched}".strip()))
@@ -133,7 +142,7 @@ class TopBar(QWidget):
         """Give the chips shorter captions, and then their shortest, one by one, until all fit."""
         for chip, (full, *_) in self._captions.items():
             chip.setText(full)
-        order = self.curator, self.scope, self.vocabulary, self.background, self.queue
+        order = self.curator, self.part, self.scope, self.vocabulary, self.background, self.queue
         for length, chip in product((1, 2), order):
             needed = sum(
                 each.sizeHint().width() + 8
@@ -212,16 +221,19 @@ class _Gauge(QWidget):
 
 
 class BottomBar(QWidget):
-    """The bar counts gold apart from every other status, and each of those counts leads to its queue."""
+    """The bar counts gold apart from every other status, and each of those counts leads to its queue.
+
+    In a part nothing is gold until the lead has merged it, so there it counts answers.
+    """
 
     queue_picked = Signal(str)
 
-    def __init__(self) -> None:
+    def __init__(self, in_part: bool) -> None:
         super().__init__()
-        self._tally = Counter[str]()
+        self._tally, self._in_part = Counter[str](), in_part
         self.hints, self.gauge = _Hints(), _Gauge()
         self.working, self.counts = plain.Text(role="warning"), plain.Text(role="muted")
-        self.counts.setToolTip("Only gold is exported and evaluated.")
+        self.counts.setToolTip("" if in_part else "Only gold is exported and evaluated.")
         self.chips = {status: plain.chip(f"{why} Go through them.") for status, (_, why) in _NOT_GOLD.items()}
         parts = self.hints, self.working, *self.chips.values(), self.counts, self.gauge
         layouts.row(self, *parts, grows=self.hints, margins=(10, 0, 10, 0))
@@ -232,7 +244,8 @@ class BottomBar(QWidget):
 
     def show_tally(self, tally: Counter[str]) -> None:
         self._tally, total = tally, sum(tally[status] for status in ("gold", *_NOT_GOLD))
-        self.counts.setText(f"{tally['gold']:,} of {total:,} gold")
+        done, word = (total - tally["open"], "answered") if self._in_part else (tally["gold"], "gold")
+        self.counts.setText(f"{done:,} of {total:,} {word}")
         for status, chip in self.chips.items():
             chip.setText(f"{tally[status]:,} {status}")
             chip.setVisible(tally[status] > 0)

@@ -15,7 +15,7 @@ from wsd_desk.gui.annotate.deciding import DecidingView
 from wsd_desk.gui.annotate.hits import SearchHits
 from wsd_desk.gui.annotate.view import AnnotateView
 from wsd_desk.gui.session import Session
-from wsd_desk.gui.shell import options
+from wsd_desk.gui.shell import options, part
 from wsd_desk.gui.shell.bars import BottomBar, TopBar
 from wsd_desk.gui.shell.guidelines import GuidelinesPanel
 from wsd_desk.gui.shell.refresher import Refresher
@@ -48,8 +48,12 @@ class Frame(QMainWindow):
         self.setWindowTitle(f"{desk.path.stem}{demo} — WSD Desk")
         self.session = session = Session(desk, self)
         self.refresher = Refresher(session)
-        self.top, self.bottom, self.sidebar = TopBar(VIEWS), BottomBar(), Sidebar(session)
-        self.banner, self.tips = plain.Notice(), DemoTips()
+        self.top, self.bottom, self.sidebar = (
+            TopBar(VIEWS),
+            BottomBar(bool(desk.settings.part_for)),
+            Sidebar(session),
+        )
+        self.banner, self.tips, self.done = plain.Notice(), DemoTips(), part.DoneBar(desk)
         self.guidelines, self._lists_gave_way = GuidelinesPanel(session), False
         self.annotate, self.terms = AnnotateView(session), TermView(session)
         self.hits = SearchHits(self.annotate)
@@ -67,7 +71,7 @@ class Frame(QMainWindow):
         self._pages.addWidget(split)
         body = layouts.split((self._pages, 1040), (self.guidelines, 320), name="guidelines")
         body.setStretchFactor(0, 1)
-        parts = self.top, layouts.rule(), self.banner, self.tips, body, layouts.rule(), self.bottom
+        parts = self.top, layouts.rule(), self.banner, self.tips, self.done, body, layouts.rule(), self.bottom
         self.setCentralWidget(layouts.column(QWidget(), *parts, grows=body))
         self.tips.setVisible(self.session.desk.settings.demo)
 
@@ -87,6 +91,8 @@ class Frame(QMainWindow):
         self.terms.moved.connect(self._show_place)
         self.refresher.counted.connect(self.bottom.show_tally)
         self.refresher.counted.connect(self.tips.follow_tally)
+        self.refresher.counted.connect(lambda: self.done.follow_tally())
+        self.top.part.clicked.connect(lambda: part.show_about(session))
         self.view_changed.connect(self.tips.follow_view)
         self.refresher.working.connect(self.bottom.working.setText)
         self.refresher.warned.connect(self.banner.say)

@@ -91,7 +91,8 @@ class Refresher(QObject):
         if changed or self._announce:
             terms = unmatched_terms(desk)
             self._unmatched = terms if terms and desk.lists.document_numbers() else []
-        return changed, desk.lists.tally(), desk.warnings()
+        # A part needs no vocabulary or background, so it is no fault that they are missing.
+        return changed, desk.lists.tally(), [] if desk.settings.part_for else desk.warnings()
 
     def _caught_up(self, result: tuple[bool, Counter, list[str]]) -> None:
         changed, tally, warnings = result
