@@ -1,13 +1,10 @@
-"""Texts are annotated in three steps: spans are found, candidates proposed for them, and those ranked."""
+"""New texts are annotated here, with all that a project's gold teaches."""
 
-from collections import Counter
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 from functools import cache
-from itertools import chain, starmap
 
-from wsd_desk.desk.annotating.labels import Labeller, Linked
-from wsd_desk.desk.annotating.linking import SpanLinker
+from wsd_desk.desk.annotating.labels import Labeller
+from wsd_desk.desk.annotating.pipeline import DOCUMENTS, Linked, Pipeline
 from wsd_desk.desk.backgrounds import open_background
 from wsd_desk.desk.core.finder import MentionFinder
 from wsd_desk.desk.desk import Desk
@@ -16,16 +13,14 @@ from wsd_desk.desk.vocabularies import open_vocabulary
 from wsd_desk.errors import DeskError
 from wsd_desk.formats import Report
 from wsd_desk.iterables import chunks, grouped
-from wsd_desk.linking.scope import TermFinder
-from wsd_desk.linking.spans import SpanFinder, SpanModel, SpanProposal, best_spans
+from wsd_desk.linking.spans import SpanFinder
 from wsd_desk.methods import registry
 from wsd_desk.methods.knowledge import Knowledge
+from wsd_desk.methods.taught import TaughtMethods
 from wsd_desk.progress import Progress, silent
-from wsd_desk.records import AnnotatedDocument, Document, Mention, Span
+from wsd_desk.records import AnnotatedDocument, Document
 
 _METHOD = "learned"  # with the project's settings, if it has any
-_DOCUMENTS = 64  # annotated together; few enough for the caches of their tokens and concepts
-_LIKELY = 0.5
 _FOLDS = 4  # of the project's gold, for annotating its own documents
 
 
@@ -65,78 +60,39 @@ class Annotator:
             self.gold, scope = {}, MentionFinder(self.knowledge.vocabulary)
         if method:
             self.method = _checked(method, self.knowledge, desk)
-        self._scope, self._finder, self._linker = scope, cache(self._finder_without), cache(self._make_linker)
-        self.terms = TermFinder(
-            self.knowledge.vocabulary,
-            replace(scope.highlights, every_concept=True, wanted=frozenset()),
-            scope.terms | scope.highlights.wanted,
-        )
-        self.labeller = Labeller(self.knowledge, desk, self.gold.values(), cuis, names, progress)
-        self.left_out = Counter[str]()
+        linker, self._finder = self.knowledge.linker, cache(self._finder_without)
+        taught = TaughtMethods(self.knowledge, list(self.gold.values()), linker.lexicon)
+        self._pipeline = Pipeline(taught, scope, linker, linker.quick(), threshold)
+        self.terms = self._pipeline.terms
+        self.labeller = Labeller(self.knowledge, desk, cuis, names, progress)
+        self.left_out = self._pipeline.left_out
         """This counts the spans that were found but not marked, by cause."""
 
     def mark(
         self, documents: Iterable[Document], report: Report | None = None
     ) -> Iterator[AnnotatedDocument]:
         """Yield each document with its concepts marked, in order and without overlaps."""
-        for chunk in chunks(documents, _DOCUMENTS):
+        for chunk in chunks(documents, DOCUMENTS):
             marked: dict[int, list[Linked]] = {}
             for fold, rows in grouped((self._fold(each), row) for row, each in enumerate(chunk)).items():
-                found = self._marked([chunk[row] for row in rows], self._finder(fold))
-                marked.update(zip(rows, found, strict=True))
+                found = self._pipeline.found([chunk[row] for row in rows], self._finder(fold))
+                marked.update(
+                    zip(rows, self._pipeline.linked(found, self.method, self._progress), strict=True)
+                )
             yield from (self._annotated(each, marked[row], report) for row, each in enumerate(chunk))
 
     def link(
         self, documents: Iterable[AnnotatedDocument], report: Report | None = None
     ) -> Iterator[AnnotatedDocument]:
         """Yield each document with a suggestion for every one of its own spans. Nothing else of it is read."""
-        for chunk in chunks(documents, _DOCUMENTS):
-            places = [sorted({answer.mention.spans for answer in each.answers}) for each in chunk]
-            mentions = [
-                [self._mention(a.document, at) for at in own] for a, own in zip(chunk, places, strict=True)
-            ]
-            for each, linked in zip(chunk, self._linked(mentions, quick=False), strict=True):
-                yield self._annotated(each.document, linked, report)
-
-    def _marked(self, documents: list[Document], finder: SpanFinder) -> Iterator[list[Linked]]:
-        threshold = finder.threshold if self.threshold is None else self.threshold
-        proposed = finder.proposals(documents, threshold)
-        if self.threshold is None:
-            proposed = [list(filter(self._is_worth_linking, own)) for own in proposed]
-        linked = self._linked([[each.mention for each in own] for own in proposed], quick=True)
-        for spans, links in zip(proposed, linked, strict=True):
-            chances = [
-                1.0 if span.certain and self.threshold is None else span.probability * link.probability
-                for span, link in zip(spans, links, strict=True)
-            ]
-            places = [span.mention.spans[0] for span in spans]
-            kept = best_spans(places, chances, threshold)
-            self.left_out["no likely concept"] += sum(
-                not any(places[n][0] < end and start < places[n][1] for n in kept)
-                for span, (start, end), chance in zip(spans, places, chances, strict=True)
-                if chance < threshold and span.probability >= _LIKELY
+        for chunk in chunks(documents, DOCUMENTS):
+            given = self._pipeline.given(
+                (each.document, sorted({answer.mention.spans for answer in each.answers})) for each in chunk
             )
-            yield [links[n] for n in kept]
-
-    def _is_worth_linking(self, span: SpanProposal) -> bool:
-        """Near matches are slow to find, and seldom likely enough to make up for a doubtful span."""
-        mention = span.mention
-        return bool(
-            span.probability >= _LIKELY or mention.candidates or self.knowledge.lexicon.senses(mention.term)
-        )
-
-    def _linked(self, mentions: list[list[Mention]], *, quick: bool) -> list[list[Linked]]:
-        """Choose the concept of each document's mentions."""
-        found = self._linker(quick).link(list(chain.from_iterable(mentions)), self._progress)
-        linked = starmap(self.labeller.linked, found)
-        return [[next(linked) for _ in own] for own in mentions]
-
-    def _make_linker(self, quick: bool) -> SpanLinker:
-        knowledge = self.knowledge.with_linker(self.knowledge.linker.quick()) if quick else self.knowledge
-        labels = grouped(
-            (x.mention.term, x) for each in self.gold.values() for x in each.labels if x.concepts
-        )
-        return SpanLinker(knowledge, self.method, self._scope, labels)
+            for each, linked in zip(
+                chunk, self._pipeline.linked(given, self.method, self._progress), strict=True
+            ):
+                yield self._annotated(each.document, linked, report)
 
     def _annotated(self, document: Document, links: list[Linked], report: Report | None) -> AnnotatedDocument:
         desk, report = self.desk, report or Report()
@@ -149,22 +105,12 @@ class Annotator:
             links = shown
         return AnnotatedDocument(document, tuple([self.labeller.answer(link, report) for link in links]))
 
-    def _mention(self, document: Document, spans: tuple[Span, ...]) -> Mention:
-        if len(spans) == 1:
-            return self.terms.mention_at(document, spans[0])
-        text, vocabulary = Mention(document, spans, "", ()).text, self.knowledge.vocabulary
-        return Mention(document, spans, vocabulary.term(text), vocabulary.senses(text))
-
     def _fold(self, document: Document) -> int | None:
         return int(document.hash, 16) % _FOLDS if document.hash in self.gold else None
 
     def _finder_without(self, fold: int | None) -> SpanFinder:
         gold = [each for each in self.gold.values() if self._fold(each.document) != fold]
-        if not gold:
-            return SpanFinder(self.terms)
-        knowledge = self.knowledge
-        model = SpanModel.trained(gold, knowledge.vocabulary, knowledge.background, self._progress)
-        return SpanFinder(self.terms, model)
+        return self._pipeline.finder(gold, self._progress)
 
 
 def _checked(spec: str, knowledge: Knowledge, desk: Desk | None) -> str:

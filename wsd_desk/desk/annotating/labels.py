@@ -1,10 +1,8 @@
-"""A ranking becomes a suggested answer here, in the types and ids of the project's corpus."""
+"""A linked span becomes a suggested answer here, in the types and ids of the project's corpus."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Mapping
 from functools import cached_property, lru_cache
-from typing import NamedTuple
 
+from wsd_desk.desk.annotating.pipeline import Concepts, Linked
 from wsd_desk.desk.core.licence import Licence, VocabularyAlone
 from wsd_desk.desk.desk import Desk
 from wsd_desk.desk.exporting.schemes import NO_ID_IN_SCHEME, Schemes
@@ -13,17 +11,7 @@ from wsd_desk.formats.identifiers import ENTITY_TYPE, labels_for
 from wsd_desk.formats.scheme import Scheme
 from wsd_desk.methods.knowledge import Knowledge
 from wsd_desk.progress import Progress
-from wsd_desk.records import Answer, ConceptId, Decision, GoldDocument, Mention, Outcome, SourceLabel
-
-Concepts = tuple[ConceptId, ...]
-
-
-class Linked(NamedTuple):
-    """This mention has its candidates best first. Several `concepts` are a composite."""
-
-    mention: Mention
-    concepts: Concepts
-    probability: float
+from wsd_desk.records import Answer, ConceptId, Decision, Outcome, SourceLabel
 
 
 class Labeller:
@@ -33,7 +21,6 @@ class Labeller:
         self,
         knowledge: Knowledge,
         desk: Desk | None,
-        gold: Iterable[GoldDocument],
         cuis: bool,
         names: bool,
         progress: Progress,
@@ -43,26 +30,10 @@ class Labeller:
         info = knowledge.vocabulary.info
         self.release = desk.release if desk else f"{info.name} {info.release}".strip()
         self._desk, self._lexicon, self._cuis, self._progress = desk, knowledge.lexicon, cuis, progress
-        self._unusual = _unusual_answers(gold)
         self._wording = lru_cache(1 << 16)(self._worded)
 
-    def linked(self, mention: Mention, chances: Mapping[ConceptId, float]) -> Linked:
-        """Choose a mention's answer, given each candidate's probability."""
-        best = tuple(sorted(chances, key=chances.__getitem__, reverse=True))
-        if best != mention.candidates:
-            mention = Mention(
-                mention.document, mention.spans, mention.term, best, "found", mention.entity_type
-            )
-        if answers := self._unusual.get(mention.term):
-            counts = {ids: len(seen) - (mention.document.hash in seen) for ids, seen in answers.items()}
-            usual, total = max(counts, key=counts.__getitem__), sum(counts.values())
-            hidden = self._desk and any(self._desk.finder.hidden.hides(mention.term, id_) for id_ in usual)
-            if len(usual) != 1 and 2 * counts[usual] > total and not hidden:
-                return Linked(mention, usual, counts[usual] / (total + 0.5))
-        return Linked(mention, best[:1], chances[best[0]] if best else 0.0)
-
     def answer(self, linked: Linked, report: Report) -> Answer:
-        mention, concepts, probability = linked
+        mention, concepts, probability, _ = linked
         first = concepts[0] if concepts else ""
         kind = self._lexicon.entity_type(mention.term, first, mention.document.hash) or mention.entity_type
         outcome, names, labels, lacking = self._wording(concepts, kind)
@@ -95,13 +66,3 @@ class Labeller:
         else:
             labels = labels_for(outcome, concepts, kind or ENTITY_TYPE)
         return outcome, self.licence.names(decision), labels, lacking
-
-
-def _unusual_answers(gold: Iterable[GoldDocument]) -> dict[str, dict[Concepts, set[str]]]:
-    """For each term that gold has given a composite or no concept, list each answer's documents."""
-    answers: dict[str, dict[Concepts, set[str]]] = defaultdict(lambda: defaultdict(set))
-    for each in gold:
-        for label in each.labels:
-            concepts = label.concepts if label.composite else label.concepts[:1]
-            answers[label.mention.term][concepts].add(each.document.hash)
-    return {term: given for term, given in answers.items() if any(len(ids) != 1 for ids in given)}

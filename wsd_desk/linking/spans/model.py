@@ -69,8 +69,10 @@ class SpanModel:
         vocabulary: Vocabulary,
         background: Background,
         progress: Progress = silent,
+        *,
+        save: bool = True,
     ) -> SpanModel:
-        """Return the model of this gold, from the cache folder or else newly trained and saved there."""
+        """Return the model of this gold, from the cache folder or else newly trained and, if `save`, kept there."""
         documents = sorted(map(_in_order, gold), key=lambda each: each.document.hash)
         digest = hashlib.sha256(_sources(vocabulary, background).encode())
         for each in documents:
@@ -81,8 +83,9 @@ class SpanModel:
         key = digest.hexdigest()[:32]
         if not (model := cls.saved(key, vocabulary, background)):
             model = _train(key, documents, symbols_of(vocabulary, background), progress)
-            with suppress(DeskError, OSError):  # a full disk costs only the next training
-                model._save()
+            if save:
+                with suppress(DeskError, OSError):  # a full disk costs only the next training
+                    model._save()
         return model
 
     @classmethod
