@@ -166,7 +166,7 @@ def test_the_team_commands(cli, desk, tmp_path):
 
 
 @pytest.mark.parametrize("asked", [False, True])
-def test_umls_definitions_go_along_only_on_request(desk, tmp_path, asked):
+def test_umls_definitions_can_be_kept_back(desk, tmp_path, asked):
     add(desk, [0])
     (part,) = split(desk, ["curator-b"], tmp_path / "parts", definitions=asked, blind_share=1)
     assert (desk.concept(CHILL[0]).definitions[0].text.encode() in part.path.read_bytes()) == asked

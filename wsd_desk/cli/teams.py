@@ -10,6 +10,13 @@ from wsd_desk.cli.common import opened, print_json, print_rows, warn, with_progr
 from wsd_desk.cli.options import AsJson, Curator, ProjectPath
 from wsd_desk.errors import DeskError
 
+Definitions = Annotated[
+    bool,
+    typer.Option(
+        "--definitions/--no-definitions", help="Send the definitions of unrestricted sources along."
+    ),
+]
+
 
 def split(
     project: ProjectPath,
@@ -19,7 +26,7 @@ def split(
     blind_share: Annotated[
         float | None, typer.Option(help="The share served with no suggestion. Default: the project's.")
     ] = None,
-    definitions: Annotated[bool, typer.Option("--definitions", help="Send UMLS definitions along.")] = False,
+    definitions: Definitions = True,
     seed: Annotated[int, typer.Option(help="Fixes who gets what.")] = 0,
 ) -> None:
     """Share a project's open mentions out among curators, without anybody's answers."""

@@ -13,7 +13,7 @@ from pathlib import Path
 
 from wsd_desk import formats
 from wsd_desk.desk import predictions
-from wsd_desk.desk.core.licence import pseudonym
+from wsd_desk.desk.core.licence import pseudonyms
 from wsd_desk.desk.core.proposals import Proposals
 from wsd_desk.desk.desk import Desk
 from wsd_desk.errors import DeskError
@@ -181,8 +181,8 @@ class _Importer:
         self.system, self.proposals = system, Proposals(desk, result.report, result.name)
         self._unmarked: list[str] = []  # the hashes of a corpus's documents in which nothing is marked
         self.desk, self.writing, self.result, self.as_gold = desk, writing, result, as_gold
-        self.curator = desk.project.curator_names().get(curator_key(curator), curator)
-        self._known = {pseudonym(desk, name): name for name in desk.project.curator_names().values()}
+        self.curator = desk.curator_named(curator)
+        self._known = pseudonyms(desk)
         """The project's own export names its curators by these pseudonyms."""
         self.digest = 0
         """This sums the hashes of all that the import brings, so it does not depend on their order."""

@@ -74,7 +74,9 @@ def merge(desk: Desk, paths: Paths, progress: Progress = silent) -> Merged:
             if other.values("setting").get(f"{kind}_fingerprint", "")
             != getattr(desk.settings, f"{kind}_fingerprint")
         ]
-        changes, decisions, documents, purged = _merge.merge(desk.project, others, desk.curator, progress)
+        added = _merge.merge(desk.project, others, desk.curator, progress)
     desk.refresh(progress)
     changed = sorted({term for (term, _), _ in guidelines.items() ^ desk.lists.guidelines().items()})
-    return Merged(changes, decisions, documents, purged, desk.lists.tally(), changed, differing)
+    return Merged(
+        added.entries, added.answers, added.documents, added.purged, desk.lists.tally(), changed, differing
+    )

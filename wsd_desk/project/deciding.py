@@ -68,7 +68,7 @@ class AnswerWriter:
         if adjudicates:
             self._writer.set(mention_slot("verdict", mention.key), value)
         else:
-            for owner in self._owners(state) - {self._writer.who}:  # their name in another letter case
+            for owner in self._owners(state) - {self._writer.who}:  # a former name, or another letter case
                 self._writer.set(mention_slot("decision", mention.key, owner), None)
             self._writer.set(mention_slot("decision", mention.key, self._writer.who), value)
         for spans in rivals:
@@ -128,13 +128,22 @@ class AnswerWriter:
             decision = replace(decision, how=how if how == "adjudicated" else kept, note="")
             rivals = tuple(spans for spans in state.rival_spans if spans != moved.spans)
             self.answer(replace(target, rival_spans=rivals), decision, offered)
-        for slot in (
-            mention_slot("note", state.mention.key, self._writer.who),
-            mention_slot("flag", state.mention.key),
-        ):
-            if text := self._writer.project.value(slot):
-                self._writer.set(mention_slot(slot.kind, moved.key, slot.owner), text)
-                self._writer.set(slot, None)
+        if note := state.notes.get(self._writer.who):
+            self.note(target, note)
+            self.note(state, "")
+        if flag := self._writer.project.value(slot := mention_slot("flag", state.mention.key)):
+            self._writer.set(mention_slot("flag", moved.key), flag)
+            self._writer.set(slot, None)
+
+    def note(self, state: MentionState, text: str) -> None:
+        """Set the curator's note, in place of any that they wrote under a former name. Empty text removes it."""
+        writer, key = self._writer, state.mention.key
+        if self._writer.who in state.notes and (log := writer.project.log(key[0])):
+            owners = {e.owner for e in log.entries if e.kind == "note" and e.subject == spans_subject(key[1])}
+            for owner in owners - {writer.who}:
+                if self._document.assignments.key(owner) == self._curator:
+                    writer.set(mention_slot("note", key, owner), None)
+        writer.set(mention_slot("note", key, writer.who), text.strip() or None)
 
     def _is_correctable(self, answer: StoredAnswer) -> bool:
         """Tell whether an answer is the curator's own, imported gold, or a change made under no name."""

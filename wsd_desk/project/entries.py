@@ -28,8 +28,9 @@ Kind = Literal[
     "document",  # it is in the project, once for each import that brought it
     "removal",  # the decisions that it had when it was removed
     "extra",  # what a corpus says of it that is not edited; the subject is the format
-    "assignment",  # the subject is a curator; the value lists the spans given to them
+    "assignment",  # the subject is a curator's seat, the owner the purpose, and the value the spans given
     "round",  # it was given to several curators
+    "original",  # the gold that was handed out for a second annotation, which no part gets
     "served",  # the mentions that a curator's part was given
     "withheld",  # the suggestions that parts were not sent for their blind mentions
     "prediction",  # the subject is a column's name
@@ -46,6 +47,7 @@ Kind = Literal[
     "term",  # a string that is found in any scope
     "carried",  # a concept that a curator's part was given
     "curator",  # the spelling of a name
+    "renamed",  # the subject is a curator's key, and the value the name that their work now goes by
     "run",
     "split",  # the documents that an export dealt to train, dev and test; the subject is its shares and seed
     "migration",  # the mentions that ceased to be gold
@@ -61,12 +63,13 @@ MALFORMED = (ValueError, KeyError, TypeError, AttributeError)
 _MENTION = {"term": str, "candidates": list, "origin": str}
 _SHAPES: dict[str, dict[str, type] | type] = {
     **{kind: {**_MENTION, "decision": dict, "settles": list} for kind in ANSWERS},
-    **dict.fromkeys(("note", "flag", "guideline", "extra", "curator", "term"), str),
+    **dict.fromkeys(("note", "flag", "guideline", "extra", "curator", "renamed", "term"), str),
     **dict.fromkeys(("assignment", "prediction", "sense", "removal", "fixed"), list),
     **dict.fromkeys(("served", "withheld", "proposal", "split"), dict),
     "audit": {"outcome": str, "concepts": list},
     "concept": {"name": str},
     "hidden": {"term": str, "concept": str, "heir": str, "keeps_digit": bool},
+    "original": {"gold": dict, "marked": list, "finished": bool},
     "round": {"curators": list, "answered": list},
 }
 

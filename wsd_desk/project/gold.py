@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
-from wsd_desk.project.answers import StoredAnswer, curator_key, is_same_import
-from wsd_desk.project.entries import Entry, spans_subject, subject_spans
+from wsd_desk.project.answers import StoredAnswer, is_same_import
+from wsd_desk.project.entries import spans_subject
 from wsd_desk.records import Decision, Span, overlap
 
 Spans = tuple[Span, ...]
@@ -20,43 +19,6 @@ class Verdict(NamedTuple):
     status: Status
     gold: Decision | None = None
     awaited: Collection[str] = ()
-
-
-@dataclass
-class Assignments:
-    """These say who has to answer a document's mentions. Curators are named by their keys."""
-
-    given: dict[Spans, set[str]] = field(default_factory=lambda: defaultdict(set))
-    rounds: list[tuple[set[str], set[str]]] = field(default_factory=list)
-    """Each time that the document went to several curators: to whom, and which mentions had answers already."""
-    annotators: set[str] = field(default_factory=set)
-    """These curators' work on the document was imported. If there are several, they annotated it elsewhere."""
-
-    def read(self, entry: Entry) -> None:
-        value = entry.value
-        if entry.kind == "round":
-            self.rounds.append((set(map(curator_key, value["curators"])), set(value["answered"])))
-        else:
-            for subject in value:
-                self.given[subject_spans(subject)].add(curator_key(entry.subject))
-
-    def follow(self, moves: Sequence[tuple[Spans, Spans]]) -> None:
-        """Let a mention that had answers before a round stay out of it, whatever spans it has been given since."""
-        for _, answered in self.rounds:
-            while new := {spans_subject(to) for at, to in moves if spans_subject(at) in answered} - answered:
-                answered |= new
-
-    def needed(self, spans: Spans, counting: Sequence[StoredAnswer]) -> set[str]:
-        """Name those to whom a mention was given or, if somebody added it, the team that they belong to."""
-        if spans in self.given:
-            return self.given[spans]
-        if all(answer.removes for answer in counting):
-            return set()
-        if len(self.annotators) > 1 and any(answer.curator in self.annotators for answer in counting):
-            return self.annotators
-        teams = [team for team, answered in self.rounds if spans_subject(spans) not in answered]
-        own = [team for team in teams if any(answer.curator in team for answer in counting)]
-        return set().union(*(own or teams))
 
 
 def counting(answers: Sequence[StoredAnswer]) -> list[StoredAnswer]:

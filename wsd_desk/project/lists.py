@@ -13,6 +13,7 @@ from wsd_desk.iterables import chunks
 from wsd_desk.project.answers import curator_key, decision_of, read_answers
 from wsd_desk.project.entries import (
     ANSWERS,
+    DocumentLog,
     Kind,
     encode,
     spans_subject,
@@ -280,16 +281,23 @@ class Lists:
         return self._answered_documents(self.document_numbers())
 
     def _answered_documents(self, numbers: Sequence[int]) -> Iterator[DocumentState]:
+        for _, each in self._indexed(numbers, "+status != 'open'"):
+            yield replace(each, states={at: s for at, s in each.states.items() if s.status != "open"})
+
+    def indexed_documents(self, numbers: Sequence[int]) -> Iterator[tuple[DocumentLog, DocumentState]]:
+        """Go through documents' logs and states, with the mentions that the last refresh found."""
+        return self._indexed(numbers, "1")
+
+    def _indexed(self, numbers: Sequence[int], where: str) -> Iterator[tuple[DocumentLog, DocumentState]]:
         sql = f"""
             SELECT document, spans, term, candidates FROM mentions
-            WHERE document {AMONG} AND +status != 'open' AND origin = 'found'"""
+            WHERE document {AMONG} AND {where} AND origin = 'found'"""
         for chunk in chunks(numbers, 100):
             found = defaultdict(list)  # the index remembers them, which is quicker than finding them again
             for number, spans, term, candidates in self._rows(sql, [encode(chunk)]):
                 found[number].append((subject_spans(spans), term, split_ids(candidates)))
             for log in self._project.logs(chunk):
-                each = self._read(log, [Mention(log.document, *row) for row in found[log.number]])
-                yield replace(each, states={at: s for at, s in each.states.items() if s.status != "open"})
+                yield log, self._read(log, [Mention(log.document, *row) for row in found[log.number]])
 
     def entity_types(self) -> list[str]:
         """List the entity types in use, commonest first."""
@@ -324,7 +332,7 @@ class Lists:
         entries = [entry for entry in log.entries if entry.subject == subject] if log else []
         counted = {entry.id for answer in counting(read_answers(entries)) for entry in answer.entries}
         stands = counted | {entry.id for entry in standing(entries) if entry.kind not in ANSWERS}
-        events = []
+        events, names = [], self._project.curator_names()
         for entry in sorted(entries, key=lambda entry: entry.at):
             value, decision, text = entry.value, None, ""
             if value and entry.kind in ANSWERS:
@@ -334,6 +342,8 @@ class Lists:
             elif value:
                 text = value.get("origin", "removed") if entry.kind == "mention" else value
             who = decision.curator if decision else entry.who
+            who = names.get(curator_key(who), who)
+            decision = decision and replace(decision, curator=who)
             events.append(Event(entry.kind, who, entry.at, entry.id in stands, decision, text))
         return events
 

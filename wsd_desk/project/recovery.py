@@ -14,7 +14,7 @@ from pathlib import Path
 from wsd_desk.paths import home, path_key
 from wsd_desk.project.entries import Kind, new_id
 
-PROJECT_KINDS: tuple[Kind, ...] = ("guideline", "concept", "sense", "hidden", "term")
+PROJECT_KINDS: tuple[Kind, ...] = ("guideline", "concept", "sense", "hidden", "term", "renamed")
 """Of the entries that are about the project itself, these are a curator's work."""
 MAX_IMPORT_ENTRIES = 5000
 """A larger import would take too long to copy, so only its name is kept."""

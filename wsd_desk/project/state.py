@@ -11,6 +11,7 @@ from typing import Any
 
 from wsd_desk.iterables import grouped
 from wsd_desk.project.answers import StoredAnswer, curator_key, decoded, mention_of, read_answers
+from wsd_desk.project.assignments import ASSIGNING, Assignments
 from wsd_desk.project.entries import (
     ANSWERS,
     HIDDEN,
@@ -21,7 +22,7 @@ from wsd_desk.project.entries import (
     standing,
     subject_spans,
 )
-from wsd_desk.project.gold import Assignments, Claim, Spans, Status, conflicts, counting, judge
+from wsd_desk.project.gold import Claim, Spans, Status, conflicts, counting, judge
 from wsd_desk.project.marks import proposed_mentions
 from wsd_desk.project.renaming import Renaming
 from wsd_desk.records import Answer, ConceptId, Decision, Document, Extra, Mention
@@ -87,7 +88,12 @@ class DocumentState:
 
     @property
     def finished(self) -> bool:
-        """Tell whether every mention in scope is decided, so that what is unmarked counts as no mention."""
+        """Tell whether every mention in scope is decided, so that what is unmarked counts as no mention.
+
+        A document in which nothing was found is not, until all who were given it have read it.
+        """
+        if self.assignments.unread:
+            return False
         undecided = [state for state in self.states.values() if state.status != "gold"]
         if self.marks is None:
             return not undecided and bool(self.states or self.removed)
@@ -105,6 +111,14 @@ class DocumentState:
     def at(self, spans: Spans) -> MentionState | None:
         """Give the state of the mention at some spans, even if it was removed."""
         return self.states.get(spans) or self.removed.get(spans)
+
+    def with_rivals(self, first: MentionState) -> list[MentionState]:
+        """List a mention's state, then those of its rivals, their rivals and so on."""
+        states = [first]
+        for state in states:
+            known = {each.mention.spans for each in states}
+            states += [self.states[spans] for spans in state.rival_spans if spans not in known]
+        return states
 
     @property
     def moved(self) -> dict[Spans, Spans]:
@@ -135,7 +149,7 @@ def reading_of(
 ) -> StateReading:
     """Lay a document's entries over the mentions that were found in its text.
 
-    `names` has each curator's spelling, by key. In a curator's own part, their answers wait for nobody.
+    `names` has each curator's present name, by key. In a curator's own part, their answers wait for nobody.
     """
     document, plain = log.document, {mention.spans: mention for mention in found}
     mentions = dict(plain)
@@ -145,10 +159,13 @@ def reading_of(
         (said[subject_spans(entry.subject)] if entry.kind in OF_MENTIONS else others).append(entry)
     proposed = proposed_mentions(log)
     mentions |= {spans: renaming.mention(mention) for spans, mention in proposed.items()}
-    reader, extras = _MentionReader(document, names or {}, renaming), dict[Extra, None]()
+    assignments, extras = Assignments(names or {}), dict[Extra, None]()
+    reader = _MentionReader(document, names or {}, renaming, assignments)
     for entry in standing(others):
-        if entry.kind in ("assignment", "round"):
-            reader.assignments.read(entry)
+        if entry.kind in (*ASSIGNING, "original"):
+            assignments.read(entry)
+        elif entry.kind == "fixed" and entry.owner:
+            assignments.readers.add(assignments.key(entry.owner))
         elif entry.kind == "served":
             mentions = {(at := subject_spans(s)): reader.stored(at, v) for s, v in entry.value.items()}
         elif entry.kind == "extra":
@@ -159,14 +176,16 @@ def reading_of(
     given = dict(mentions)
     answers = {spans: list(map(renaming.answer, read_answers(entries))) for spans, entries in said.items()}
     annotations = (decoded(entry) for entry in log.entries if entry.kind == "annotation" and entry.json)
-    reader.assignments.annotators = {
-        a.curator for a in annotations if a.curator and "returned" not in a.value
-    }
+    imported = {a.curator for a in annotations if a.curator and "returned" not in a.value}
+    assignments.annotators = set(map(assignments.key, imported))
     moves = [(spans, a.moved_to) for spans, each in answers.items() for a in each if a.moved_to]
-    reader.assignments.follow(moves)
-    curators = frozenset(answer.curator for each in answers.values() for answer in each) if in_part else None
+    assignments.follow(moves)
+    signed = {a.curator for each in answers.values() for a in each} if in_part or assignments.tasks else set()
+    keys = frozenset(key and assignments.key(key) for key in signed)
+    assignments.readers.update(filter(None, keys))
+    curators = keys if in_part else None
     if curators is not None and len(curators) < 2:
-        reader.assignments = Assignments()
+        reader.assignments = Assignments(assignments.names)
     read = (
         reader.read(spans, entries, answers[spans], mentions.get(spans)) for spans, entries in said.items()
     )
@@ -281,7 +300,7 @@ class _MentionReader:
     document: Document
     names: Mapping[str, str]
     renaming: Renaming
-    assignments: Assignments = field(default_factory=Assignments)
+    assignments: Assignments
     withheld: dict[Spans, ConceptId] = field(default_factory=dict)
     placed: set[Spans] = field(default_factory=set)
     """These mentions were added or imported, so they keep their own terms and candidates."""
@@ -289,7 +308,7 @@ class _MentionReader:
     def read(
         self, spans: Spans, entries: list[Entry], answers: list[StoredAnswer], found: Mention | None
     ) -> MentionState | None:
-        flag, notes, restored, kept = "", {}, set(), []
+        flag, notes, restored, kept = "", dict[str, str](), set(), []
         place: Mapping[str, Any] = {}
         for entry in entries:
             if entry.kind == "annotation" and entry.json:  # the mention stays, even if its answer is cleared
@@ -299,7 +318,8 @@ class _MentionReader:
             if entry.kind == "flag":
                 flag = entry.value
             elif entry.kind == "note":
-                notes[self._spelt(entry.owner)] = entry.value
+                curator = self._spelt(entry.owner)  # two names that were joined may each have a note
+                notes[curator] = " ".join(dict.fromkeys(filter(None, (notes.get(curator), entry.value))))
             elif entry.kind == "audit":
                 kept.append(Decision(entry.value["outcome"], self.renaming.concepts(entry.value["concepts"])))
             elif (value := entry.value) != HIDDEN:
@@ -314,6 +334,11 @@ class _MentionReader:
         # A mention that was removed and then added again is open, though the removal will dispute an answer.
         judged = [] if restored and all(answer.key in restored for answer in counted) else counted
         status, gold, awaited = judge(judged, self.assignments.needed(spans, judged))
+        added = (
+            gold and gold.outcome != "not-a-term" and gold.how != "adjudicated" and mention.origin == "added"
+        )
+        if added and self.assignments.adds_to_original(spans, judged):  # which says that there is no mention
+            status, gold = "disputed", None
         if place and status != "removed":
             self.placed.add(spans)
         kept += [answer.decision for answer in judged if answer.decision.queue == AUDIT_QUEUE]

@@ -16,6 +16,7 @@ from wsd_desk.errors import DeskError
 from wsd_desk.iterables import chunks, grouped
 from wsd_desk.project import backups
 from wsd_desk.project.answers import curator_key
+from wsd_desk.project.curators import present_names
 from wsd_desk.project.entries import (
     MALFORMED,
     DocumentLog,
@@ -213,8 +214,14 @@ class Project:
         )
 
     def curator_names(self) -> dict[str, str]:
-        """Give each curator's name as it was first spelt, by its key."""
-        return {entry.subject: entry.value for entry in reversed(standing(self.own("curator")))}
+        """Give each curator's present name by any key that they have had, with the earliest key first.
+
+        Unless they were renamed, it is spelt as it first was.
+        """
+        spellings: dict[str, str] = {}
+        for entry in standing(self.own("curator")):
+            spellings.setdefault(entry.subject, entry.value)
+        return present_names(spellings, self.values("renamed"))
 
     @property
     def secret(self) -> str:

@@ -3,8 +3,9 @@
 from collections import defaultdict
 from typing import Any
 
-from wsd_desk.project.entries import Entry, Slot, heads, subject_spans
-from wsd_desk.project.store import COLUMNS, Project, Writer
+from wsd_desk.project.answers import curator_key
+from wsd_desk.project.entries import Entry, Slot, encode, heads, subject_spans
+from wsd_desk.project.store import AMONG, COLUMNS, Project, Writer
 from wsd_desk.records import MentionKey
 
 
@@ -45,11 +46,19 @@ def last_decided(project: Project, who: str) -> MentionKey | None:
 
 def _next_action(project: Project, who: str, redo: bool) -> Any:
     rows = project.file.rows(
-        "SELECT seq, label, first_entry, last_entry FROM actions WHERE who = ? AND undone = ? "
+        f"SELECT seq, label, first_entry, last_entry FROM actions WHERE who {AMONG} AND undone = ? "
         f"ORDER BY seq {'ASC' if redo else 'DESC'} LIMIT 1",
-        [who, redo],
+        [encode(_signatures(project, who)), redo],
     )
     return rows[0] if rows else None
+
+
+def _signatures(project: Project, who: str) -> list[str]:
+    """List the names that a curator has made changes under, since their stack goes with them when renamed."""
+    if not project.own("renamed"):
+        return [who]
+    names, signed = project.curator_names(), project.file.rows("SELECT DISTINCT who FROM actions")
+    return [name for (name,) in signed if who in (name, names.get(curator_key(name)))]
 
 
 def _written(project: Project, first: int, last: int) -> dict[Slot, list[Entry]]:

@@ -26,7 +26,7 @@ INCIDENTAL: tuple[Kind, ...] = "curator", "fixed", "split"
 _TOPICS: dict[Kind, Topic] = {
     **dict.fromkeys(("decision", "verdict", "annotation", "note", "flag", "audit"), Topic.DECISIONS),
     **dict.fromkeys(("sense", "concept", "guideline"), Topic.SENSES),
-    **dict.fromkeys(("setting", "term", "hidden"), Topic.SETTINGS),
+    **dict.fromkeys(("setting", "term", "hidden", "renamed"), Topic.SETTINGS),
     "run": Topic.RUNS,
 }
 

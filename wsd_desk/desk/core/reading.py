@@ -76,7 +76,7 @@ class DeskReader:
         self._subscribers: list[Callable[[Change], object]] = []
         self._resources: dict[str, ProjectResource] = {}
         self._readings: Recent[tuple[tuple[object, ...], StateReading]] = Recent()
-        self._seen = project.last_entry()
+        self._seen, self._renamed = project.last_entry(), ""
         self.finder, self._renaming = MentionFinder(None), Renaming()
         self.references = References(self.path, (), str)
         self.defined: dict[ConceptId, Concept] = {}
@@ -116,12 +116,15 @@ class DeskReader:
     @property
     def curator(self) -> str:
         """This is who makes the changes, spelt as the project knows them. In a part it defaults to its curator."""
-        name = single_spaced(self._curator) or self.settings.part_for
-        return self._names.get(curator_key(name), name)
+        return self.curator_named(single_spaced(self._curator) or self.settings.part_for)
 
     @curator.setter
     def curator(self, name: str) -> None:
         self._curator = name
+
+    def curator_named(self, name: str) -> str:
+        """Give the name that a curator now has in the project, by any that they have had."""
+        return self._names.get(curator_key(name), single_spaced(name))
 
     @property
     def migrated(self) -> list[MentionState]:
@@ -260,7 +263,7 @@ class DeskReader:
             ):  # these are the content of a column
                 change = replace(change, topics=change.topics | {Topic.SETTINGS})
             if slots and all(slot.kind in (*OF_MENTIONS, "fixed") for slot in slots):
-                self.index.follow(self.finder.key)
+                self.index.follow(self.finder.key + self._renamed)
             else:
                 shown = self.defined, self.finder.hidden
                 self._load_settings()
@@ -303,7 +306,11 @@ class DeskReader:
         model = self._teaching.span_model() if self._learns_spans else None
         if (finder := MentionFinder(vocabulary, settings.highlights, senses, terms, model, hidden)) != before:
             self.finder = finder
-        self.index.follow(self.finder.key, self.finder.changed_terms(before))
+        # Joining two curators can change any mention's status.
+        renamed = "".join(f" {pair}" for pair in sorted(self.project.values("renamed").items()))
+        changed = self.finder.changed_terms(before) if renamed == self._renamed else []
+        self._renamed = renamed
+        self.index.follow(self.finder.key + renamed, changed)
 
     @property
     def _learns_spans(self) -> bool:
@@ -425,8 +432,8 @@ class DeskReader:
     def is_blind(self, mention: Mention, share: float | None = None) -> bool:
         """Tell whether a mention is served with no suggestion. That is drawn once for a term in a document."""
         share = self.settings.blind_share if share is None else share
-        if not share:
-            return False
+        if share in (0, 1):
+            return bool(share)
         # Widening a mention into another term does not draw again.
         beneath = self.finder.find(mention.document) if mention.origin == "added" else ()
         terms = {other.term for other in beneath if overlap(other.spans, mention.spans)} or {mention.term}

@@ -35,9 +35,12 @@ def decide(
         desk.decide(choice, how, queue)
         if others:
             desk.decide(others, "bulk", queue)
-        if not long_form(
-            mention.document.text, mention.spans[0]
-        ):  # what one text defines it as is no sense of the term elsewhere
+        # What one text defines it as is no sense of the term elsewhere, and nor is an answer that others must not see.
+        if (
+            ids
+            and not long_form(mention.document.text, mention.spans[0])
+            and not desk.mention_state(mention).awaited
+        ):
             for id_ in ids.values():
                 desk.add_sense(mention.term, id_)
 

@@ -53,7 +53,7 @@ class Selected:
         self._desk, self._selection, self._progress = desk, selection, progress
         desk.refresh(progress)
         self._terms = {self._known_term(term) for term in selection.terms}
-        self._curators = set(map(curator_key, selection.curators))
+        self._curators = {curator_key(desk.curator_named(name)) for name in selection.curators}
         tallies = [desk.lists.tally(term) for term in self._terms] or [desk.lists.tally()]
         self.left_out = Counter(open=sum(tally["open"] for tally in tallies))
         """This counts the chosen terms' mentions by status, or as `not chosen` for their curator or their way."""

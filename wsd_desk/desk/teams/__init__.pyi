@@ -1,4 +1,15 @@
 from .contents import Part as Part
+from .dealing import Handout as Handout
 from .guidelines import Guideline as Guideline
 from .guidelines import list_guidelines as list_guidelines
 from .guidelines import read_guideline as read_guideline
+from .names import curators as curators
+from .names import rename_curator as rename_curator
+from .opinions import second_opinion as second_opinion
+from .reannotating import Comparison as Comparison
+from .reannotating import reannotate as reannotate
+from .reassigning import reassign as reassign
+from .reassigning import release as release
+from .status import CuratorStatus as CuratorStatus
+from .status import TeamStatus as TeamStatus
+from .status import team_status as team_status

@@ -48,6 +48,8 @@ class PartWriter:
         self.desk, self.part, self.writing, self.ranker, self.blind = desk, part, writing, ranker, blind
         self.concepts: set[ConceptId] = set()
         self.imports: set[str] = set()
+        self.kept_back: set[str] = set()
+        """These are the ids of the project's own entries that would give an answer away."""
 
     def add(self, log: DocumentLog, mentions: list[Mention], assigning: Iterable[Entry]) -> None:
         """Add a document with the mentions to answer in it, and the entries that say who else was given them."""
@@ -76,7 +78,8 @@ class PartWriter:
         desk, writing = self.desk, self.writing
         imports = [entry for entry in standing(desk.project.own("import")) if entry.subject in self.imports]
         shared = [entry for kind in SHARED for entry in desk.project.own(kind) if kind != "curator"]
-        concepts = self.concepts | {concept for _, concept in desk.project.values("sense").values()}
+        shared = [entry for entry in shared if entry.id not in self.kept_back]
+        concepts = self.concepts | {entry.value[1] for entry in standing(shared) if entry.kind == "sense"}
         concepts |= {hiding.heir for hiding in desk.finder.hidden.records.values()}
         carried = [
             writing.entry("carried", id_, _carried(licence, id_))

@@ -26,7 +26,8 @@ class SplitDialog(Dialog):
         folder = desk.path.resolve().with_name(f"{desk.path.stem} parts")
         choose = partial(choose_target, self, "Name the folder for the parts", folder, confirm=False)
         self.folder = self.add_path("New &folder", {"Browse…": choose}, folder)
-        self.definitions = QCheckBox("Send UMLS definitions along (every curator needs a licence)")
+        self.definitions = QCheckBox("Send the definitions of unrestricted sources along")
+        self.definitions.setChecked(True)
         self.add_row("", self.definitions)
         self.require(self.curators, self.folder)
 

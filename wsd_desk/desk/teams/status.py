@@ -1,0 +1,157 @@
+"""Who is where: each curator's share of the work, and how far they have got."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Sequence
+from dataclasses import astuple, dataclass
+
+from wsd_desk.desk.desk import Desk, DocumentState, MentionState
+from wsd_desk.desk.teams.owing import owed
+from wsd_desk.desk.teams.reannotating import Comparer, Comparison
+from wsd_desk.phrases import local_time
+from wsd_desk.progress import Progress, silent
+from wsd_desk.project.answers import curator_key
+from wsd_desk.project.entries import standing
+from wsd_desk.project.gold import counting
+from wsd_desk.records import Decision
+from wsd_desk.tables import Column, Table
+
+_COLUMNS = (
+    "Curator",
+    Column("Assigned", help="Mentions answered or waiting, in the documents that they were given"),
+    Column("Answered", help="Mentions that they have answered, removed or resized"),
+    Column("Waiting", help="Mentions that they have yet to answer"),
+    Column("Unsure", help="Mentions that they answered as unsure"),
+    Column("Disputed", help="Mentions that they answered and that are now disputed"),
+    Column("Unread", help="Documents with no mention found, which they have yet to read"),
+    Column("Compared", help="Their sure answers for which the gold does not rest on them alone"),
+    Column("Agree with gold", ".1%", "The share of the compared answers that are the gold's"),
+    Column("Last back", help="When a file of theirs last brought anything"),
+)
+_COMPARED = (
+    "Curator",
+    Column("Mentions", help="Gold mentions that they annotated again, with a sure answer"),
+    "Same",
+    "Other concept",
+    Column("Other span", help="They changed the span, or removed the mention"),
+    Column("Added", help="Mentions that the original lacks, which are in no other figure"),
+    Column("Observed", help="The share of the mentions that have the same answer"),
+    "Cohen’s κ",
+)
+
+
+@dataclass(frozen=True, slots=True)
+class CuratorStatus:
+    """This counts one curator's mentions, as far as their files have been merged."""
+
+    curator: str
+    assigned: int
+    """These are answered or waiting, in the documents that the curator was given."""
+    answered: int
+    waiting: int
+    """The curator has yet to answer these."""
+    unsure: int
+    disputed: int
+    unread: int
+    """These documents have no mention found, and the curator has yet to say that they need none."""
+    compared: int
+    """These sure answers are for mentions whose gold does not rest on the curator alone."""
+    gold_agreement: float | None
+    """This share of the compared answers are the gold's. Open disputes count only if they are with earlier gold."""
+    last_back: str | None
+    """A file of theirs last brought something at this time, in ISO 8601."""
+
+
+@dataclass(frozen=True, slots=True)
+class TeamStatus:
+    """A team's status has a row for each curator, and one for each who has annotated gold a second time."""
+
+    curators: Sequence[CuratorStatus]
+    second_annotations: Sequence[Comparison]
+
+    def table(self, alias: Callable[[str], str] = str) -> Table:
+        """Tabulate the curators, each under an alias. The rows' filters are their names."""
+        rows = [
+            (alias(c.curator), *astuple(c)[1:-1], c.last_back and local_time(c.last_back))
+            for c in self.curators
+        ]
+        return Table("Curators", _COLUMNS, rows, filters=[each.curator for each in self.curators])
+
+    def comparison_table(self, alias: Callable[[str], str] = str) -> Table:
+        rows = [(alias(each.curator), *astuple(each)[1:]) for each in self.second_annotations]
+        return Table("Second annotations against the original", _COMPARED, rows)
+
+
+def team_status(desk: Desk, progress: Progress = silent) -> TeamStatus:
+    """Count each curator's work, and compare any second annotation with the original."""
+    desk.refresh(progress)
+    counts: dict[str, Counter[str]] = defaultdict(Counter)
+    batches: dict[str, set[str]] = defaultdict(set)
+    comparer, numbers = Comparer(desk), desk.lists.document_numbers()
+    for done, (_, document) in enumerate(desk.lists.indexed_documents(numbers)):
+        progress("Counting", done, len(numbers))
+        _count(document, counts)
+        comparer.add(document)
+        for state in (*document.states.values(), *document.removed.values()):
+            for answer in state.stored:
+                batches[answer.curator or ""].update(entry.batch for entry in answer.entries)
+    back = _last_back(desk, batches)
+    names = {curator_key(name): name for name in desk.lists.curators()}
+    rows = []
+    for key in sorted({*counts, *back} - {""}):
+        each = counts[key]
+        figures = [
+            each[n] for n in ("assigned", "answered", "waiting", "unsure", "disputed", "unread", "compared")
+        ]
+        agreement = each["agreed"] / each["compared"] if each["compared"] else None
+        rows.append(
+            CuratorStatus(names.get(key) or desk.curator_named(key), *figures, agreement, back.get(key))
+        )
+    return TeamStatus(rows, comparer.comparisons())
+
+
+def _count(document: DocumentState, counts: dict[str, Counter[str]]) -> None:
+    assignments, debts = document.assignments, owed(document)
+    seated = {key for task in assignments.tasks for key in task.seat} | debts.keys()
+    for key in seated:
+        waiting = len(debts.get(key, ()))
+        counts[key].update(waiting=waiting, assigned=waiting)
+    for key in assignments.unread:
+        counts[key]["unread"] += 1
+    states = {**document.states, **document.removed}
+    moved = {(a.curator, a.moved_to) for state in states.values() for a in state.stored if a.moved_to}
+    for spans, state in states.items():
+        resized = {a.curator for a in state.stored if a.moved_to and not a.adjudicated}
+        for key, answer in {curator_key(answer.curator): answer for answer in state.answers}.items():
+            each = counts[key]
+            if (key, spans) not in moved:  # a resized mention counts once, where it was
+                now = document.states.get(document.follow(spans) or spans, state)
+                each.update(answered=1, assigned=key in seated, disputed=now.status == "disputed")
+            each["unsure"] += answer.outcome == "unsure"
+            if answer.outcome == "unsure" or (key in resized and state.status == "removed"):
+                continue  # a mention that has left these spans is compared at its new ones
+            if (gold := _others_word(state, key)) and not ((key, spans) in moved and _kept(document, spans)):
+                each.update(compared=1, agreed=gold.meaning == answer.meaning)
+
+
+def _kept(document: DocumentState, target: object) -> bool:
+    """Tell whether a mention that somebody moved to these spans is still where it was."""
+    return any(answer.moved_to == target for state in document.states.values() for answer in state.stored)
+
+
+def _others_word(state: MentionState, key: str) -> Decision | None:
+    """Give what is settled for a mention, or was before it was disputed, unless that rests on this curator alone."""
+    sure = [a for a in counting(state.stored) if a.curator != key and a.decision.outcome != "unsure"]
+    final = [answer for answer in sure if answer.adjudicated]
+    given = final or (sure if state.status in ("gold", "removed") else [])
+    return given[0].decision if len({answer.decision.meaning for answer in given}) == 1 else None
+
+
+def _last_back(desk: Desk, batches: dict[str, set[str]]) -> dict[str, str]:
+    """Give by each curator's key the time of the last merge or import that brought their part or their answers."""
+    entries = [*desk.project.own("merge"), *desk.project.own("import")]
+    times = {entry.subject: entry.at for entry in reversed(entries)}
+    for entry in standing(entries):
+        for name in entry.value.get("returned", ()):
+            batches[curator_key(desk.curator_named(name))].add(entry.subject)
+    latest = {key: max((times.get(id_, "") for id_ in ids), default="") for key, ids in batches.items()}
+    return {key: time for key, time in latest.items() if time}
