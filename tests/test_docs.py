@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 import typer
 
+from scripts import api_reference
 from tests import world
 from wsd_desk.cli.app import build
 
@@ -74,3 +75,9 @@ def test_the_top_help_gives_each_commands_own_summary(cli):
     shown = " ".join(cli("--help")[1].split())
     for name, command in typer.main.get_command(build()).commands.items():
         assert " ".join([name, *command.help.split()[:4]]) in shown
+
+
+def test_the_api_reference_is_up_to_date():
+    assert api_reference.PAGE.read_text("utf-8") == api_reference.reference(), (
+        "python -m scripts.api_reference"
+    )

@@ -1,9 +1,23 @@
 """WSD Desk is a tool for biomedical word sense disambiguation and for building gold corpora.
 
-This package gives the whole Python API. Each name loads on first use, and `__init__.pyi` lists them.
+This package gives the whole Python API. Each name loads on first use, and `__init__.pyi` lists them. A
+function that is taken from here checks its arguments.
 """
 
 import lazy_loader
 
 __version__ = "0.1.0"
-__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
+_load, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
+
+
+def __getattr__(name: str) -> object:
+    from types import FunctionType
+
+    from wsd_desk.arguments import checked
+
+    found = _load(name)
+    if isinstance(found, FunctionType):
+        found = checked(found)
+        found.__module__ = __name__  # where pickle looks for it
+    globals()[name] = found
+    return found

@@ -11,7 +11,7 @@ from .desk import runs as runs
 from .desk import sampling as sampling
 from .desk.ambiguity import measure_ambiguity as measure_ambiguity
 from .desk.annotating import Annotator as Annotator
-from .desk.annotating import annotate as annotate
+from .desk.annotating import annotate_files as annotate_files
 from .desk.audit import Suspect as Suspect
 from .desk.audit import audit as audit
 from .desk.backgrounds import BuildSettings as BuildSettings
@@ -56,6 +56,13 @@ from .desk.importing import import_files as import_files
 from .desk.importing import import_text as import_text
 from .desk.merging import Merged as Merged
 from .desk.merging import merge as merge
+from .desk.notebook.tabular import AnswerRow as AnswerRow
+from .desk.notebook.tabular import RankRow as RankRow
+from .desk.notebook.tabular import ScoreRow as ScoreRow
+from .desk.notebook.tabular import rows as rows
+from .desk.notebook.tagging import LinkedMention as LinkedMention
+from .desk.notebook.tagging import annotate as annotate
+from .desk.notebook.tagging import disambiguate as disambiguate
 from .desk.predictions import import_predictions as import_predictions
 from .desk.predictions import remove_predictions as remove_predictions
 from .desk.pubmed import Fetched as Fetched
@@ -97,6 +104,7 @@ from .records import Mention as Mention
 from .records import Provenance as Provenance
 from .records import Ranking as Ranking
 from .records import SenseCaveat as SenseCaveat
+from .tables import Rows as Rows
 from .tables import Table as Table
 from .vocabulary.store import Vocabulary as Vocabulary
 

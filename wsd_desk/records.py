@@ -6,6 +6,8 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Literal, NamedTuple, Self
 
+from wsd_desk.errors import DeskError
+
 ConceptId = str
 """A concept's id is a CUI, a source's id with its prefix (`MESH:D003080`), or a local id (`LOCAL:cold-war`)."""
 
@@ -80,6 +82,8 @@ class Document:
     hash: str = field(init=False)
 
     def __post_init__(self) -> None:
+        if not isinstance(self.text, str):
+            raise DeskError(f"A document's text must be a string, not {type(self.text).__name__}.")
         object.__setattr__(self, "hash", hashlib.sha256(self.text.encode()).hexdigest()[:32])
 
 

@@ -1,11 +1,17 @@
 """A table is a record of rows that the window shows, and that can be written as text, HTML or CSV."""
 
 import html
+import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from typing import Any, NamedTuple
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple, TypeVar, overload
 
-from wsd_desk.phrases import printable
+from wsd_desk.phrases import counted, printable, shortened
+
+T = TypeVar("T")
+
+_GLANCE = 10  # rows that a notebook shows
+_CELL = 50  # characters
 
 
 class Estimate(NamedTuple):
@@ -89,6 +95,17 @@ class Table:
             f"<div class=table><table><thead>{head}</thead><tbody>{''.join(body)}</tbody></table></div>{note}"
         )
 
+    def _repr_html_(self) -> str:
+        shown = replace(self, rows=self.rows[: 5 * _GLANCE])
+        more = f"<p>{counted(len(self.rows), 'row')}</p>" if len(shown.rows) < len(self.rows) else ""
+        return f"<p><b>{html.escape(self.title)}</b></p>{shown.html()}{more}"
+
+    def records(self) -> "Rows[dict[str, Any]]":
+        """Return the rows as dicts, unrounded. Each column has one type, so a gap is NaN or empty text."""
+        headings, *rows = self.flat_rows()
+        columns = map(_of_one_type, zip(*rows, strict=True))
+        return Rows(dict(zip(map(str, headings), row, strict=True)) for row in zip(*columns, strict=True))
+
     def flat_rows(self) -> Iterator[Sequence[Cell]]:
         """Yield the headings and then the rows, unrounded, with each interval as two more columns."""
         wide = [any(isinstance(row[c], Estimate) for row in self.rows) for c in range(len(self.columns))]
@@ -105,3 +122,43 @@ class Table:
                     cell if isinstance(cell, Estimate) else (cell, None, None)[: 3 if is_wide else 1]
                 )
             ]
+
+
+def _of_one_type(cells: Sequence[Any]) -> Sequence[Any]:
+    if any(isinstance(cell, str) for cell in cells):
+        return ["" if cell is None else str(cell) for cell in cells]
+    if any(cell is None or isinstance(cell, float) for cell in cells):
+        return [math.nan if cell is None else float(cell) for cell in cells]
+    return cells
+
+
+class Rows(list[T]):
+    """This list of named tuples or dicts makes a pandas or polars `DataFrame` as it is, and shows as a short table."""
+
+    @overload  # type: ignore[override]
+    def __getitem__(self, index: int) -> T: ...
+    @overload
+    def __getitem__(self, index: slice) -> "Rows[T]": ...
+    def __getitem__(self, index: Any) -> Any:
+        return Rows(super().__getitem__(index)) if isinstance(index, slice) else super().__getitem__(index)
+
+    def __repr__(self) -> str:
+        return self._glance().text()
+
+    def _repr_html_(self) -> str:
+        return self._glance().html()
+
+    def _glance(self) -> Table:
+        first: list[Any] = self[:_GLANCE]
+        shown = [row if isinstance(row, dict) else row._asdict() for row in first]
+        cells = [list(map(_brief, row.values())) for row in shown]
+        size = f"{len(shown)} of " * (len(shown) < len(self)) + counted(len(self), "row")
+        return Table("", list(shown[0]) if shown else [], cells, f"[{size}]")
+
+
+def _brief(value: Any) -> Cell:
+    if isinstance(value, float):
+        return None if math.isnan(value) else value
+    if isinstance(value, str | list):
+        return shortened(value if isinstance(value, str) else ", ".join(value), _CELL)
+    return value

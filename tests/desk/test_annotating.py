@@ -10,7 +10,7 @@ from tests import world
 from tests.desk.helpers import mention, texts
 from tests.formats.samples import read_all
 from wsd_desk.desk import Choice, Desk
-from wsd_desk.desk.annotating import Annotator, annotate
+from wsd_desk.desk.annotating import Annotator, annotate_files
 from wsd_desk.desk.exporting import WRITERS, Selection, export
 from wsd_desk.desk.highlights import add_term
 from wsd_desk.desk.importing import import_files, import_text
@@ -65,7 +65,7 @@ def test_a_project_s_gold_gives_the_spans_the_types_and_the_ids(desk):
     teach(desk)
     Path("new.txt").write_text("In bone there were sniffles and cough.")
     before = desk.project.last_entry()
-    annotate("new.txt", "out.pubtator", desk=desk)
+    annotate_files("new.txt", "out.pubtator", desk=desk)
     assert [line.split("\t")[3:] for line in Path("out.pubtator").read_text().splitlines()[2:-1]] == [
         ["sniffles", "Disease", mesh(world.COMMON_COLD)],
         ["cough", "Disease", mesh(world.COUGH)],
@@ -78,7 +78,7 @@ def test_a_string_gets_the_composite_or_the_lack_of_a_concept_that_gold_gives_it
     marks = ("cough or shivers", "Disease", both), ("glumness", "Disease", "-1")
     import_text(desk, pubtator(1, "A cough or shivers, and glumness.", *marks), as_gold=True)
     Path("new.txt").write_text(pubtator(2, "No glumness, cough or shivers.", *marks))
-    annotate("new.txt", "out.jsonl", desk=desk, keep_spans=True)
+    annotate_files("new.txt", "out.jsonl", desk=desk, keep_spans=True)
     assert [(m["outcome"], m["sources"][0]["id"]) for m in written()] == [("none", "-1"), ("all", both)]
 
 
@@ -93,7 +93,9 @@ def test_keep_spans_links_each_span_and_reads_no_label(desk):
     for kind, id_ in (("Weather", world.COLD_TEMPERATURE), ("Disease", world.COMMON_COLD), ("", "")):
         marks = [(words, kind, id_) for words in ("cold", "a cold with", "gave")]
         Path("new.txt").write_text(pubtator(1, SICK, *marks))
-        assert not annotate("new.txt", "out.jsonl", desk=desk, keep_spans=True, overwrite=True).report.counts
+        assert not annotate_files(
+            "new.txt", "out.jsonl", desk=desk, keep_spans=True, overwrite=True
+        ).report.counts
         results.append(written())
     assert results[0] == results[1] == results[2]
     assert [m["text"] for m in results[0]] == ["gave", "a cold with", "cold"]
@@ -103,7 +105,7 @@ def test_keep_spans_takes_bare_offsets_and_no_listed_candidate():
     marks = [{"start": 18, "end": 22, "candidates": [world.BONE], "term": "bone"}]
     marks.append({"start": 18, "end": 33, "spans": [[18, 22], [28, 33]]})
     Path("new.jsonl").write_text(json.dumps({"id": "1", "text": SICK, "mentions": marks}))
-    annotate("new.jsonl", "out.jsonl", keep_spans=True, **WORLD)
+    annotate_files("new.jsonl", "out.jsonl", keep_spans=True, **WORLD)
     one, two = written()
     assert (one["term"], two["text"]) == ("cold", "cold cough") and world.BONE not in one["candidates"]
 
@@ -114,7 +116,7 @@ def test_a_document_of_the_project_is_annotated_without_its_own_gold(desk):
     import_text(desk, own, as_gold=True)
     Path("new.txt").write_text(own)
     for keep_spans in (False, True):
-        result = annotate("new.txt", "out.jsonl", desk=desk, keep_spans=keep_spans, overwrite=True)
+        result = annotate_files("new.txt", "out.jsonl", desk=desk, keep_spans=keep_spans, overwrite=True)
         assert written() and "D99999" not in Path("out.jsonl").read_text()
         assert "Documents with gold in the project, annotated without it: 1" in result.lines()
 
@@ -128,28 +130,28 @@ def test_blind_mentions_are_left_out_only_in_the_project_s_documents(desk):
 
 @pytest.mark.parametrize("name", WRITERS)
 def test_silver_in_any_format_never_comes_back_as_gold(desk, name):
-    assert annotate("new.txt", "out", name, desk=desk).card["mentions"] == 3
+    assert annotate_files("new.txt", "out", name, desk=desk).card["mentions"] == 3
     if name not in ("csv", "standoff"):
         imported = import_files(desk, "out", as_gold=True)
         assert (imported.proposals, list(desk.gold()), list(desk.gold_documents())) == (3, [], [])
 
 
 def test_silver_that_was_edited_elsewhere_is_the_user_s_to_call_gold(desk):
-    annotate("new.txt", "out.pubtator", desk=desk)
+    annotate_files("new.txt", "out.pubtator", desk=desk)
     lines = Path("out.pubtator").read_text().splitlines(keepends=True)
     Path("out.pubtator").write_text("".join(lines[:2] + lines[3:]))
     assert import_files(desk, "out.pubtator", as_gold=True).decisions == 2
 
 
 def test_a_threshold_keeps_only_the_likely(desk):
-    annotate("new.txt", "all.jsonl", desk=desk)
+    annotate_files("new.txt", "all.jsonl", desk=desk)
     scores = {each["text"]: each["score"] for each in written("all.jsonl")}
     threshold = min(scores.values()) + 0.0001
-    card = annotate("new.txt", "out.jsonl", desk=desk, threshold=threshold).card
+    card = annotate_files("new.txt", "out.jsonl", desk=desk, threshold=threshold).card
     assert [each["text"] for each in written()] == [text for text in scores if scores[text] > threshold]
     assert card["left_out"] == {"no likely concept": 3 - card["mentions"]} and card["mentions"] < 3
     with pytest.raises(DeskError, match="between 0 and 1"):
-        annotate("new.txt", "other.jsonl", desk=desk, threshold=40)
+        annotate_files("new.txt", "other.jsonl", desk=desk, threshold=40)
 
 
 def test_nothing_is_replaced_or_left_half_written(desk, tmp_path):
@@ -168,9 +170,9 @@ def test_nothing_is_replaced_or_left_half_written(desk, tmp_path):
         (["new.txt", "broken.xml"], "out.jsonl", {}, "broken.xml"),
     ):
         with pytest.raises(DeskError, match=error):
-            annotate(files, out, desk=desk, **options)
+            annotate_files(files, out, desk=desk, **options)
     with pytest.raises(Cancelled):
-        annotate("new.txt", "out.jsonl", desk=desk, progress=cancel)
+        annotate_files("new.txt", "out.jsonl", desk=desk, progress=cancel)
     assert set(tmp_path.iterdir()) == before and Path("new.txt").read_text() == SICK
 
 
@@ -194,18 +196,18 @@ def test_a_type_that_a_curator_sets_goes_out(desk):
 
 
 def test_a_name_that_ends_in_gz_gets_the_format_before_it_compressed(desk):
-    annotate("new.txt", "out.pubtator", **WORLD)
-    annotate("new.txt", "out.pubtator.gz", **WORLD)
+    annotate_files("new.txt", "out.pubtator", **WORLD)
+    annotate_files("new.txt", "out.pubtator.gz", **WORLD)
     assert gzip.decompress(Path("out.pubtator.gz").read_bytes()) == Path("out.pubtator").read_bytes()
     assert import_files(desk, "out.pubtator.gz", as_gold=True).unchecked and not list(desk.gold())
     with pytest.raises(DeskError, match="is a folder"):
-        annotate("new.txt", "out.gz", "brat", **WORLD)
+        annotate_files("new.txt", "out.gz", "brat", **WORLD)
 
 
 def test_keep_spans_names_a_file_that_gave_none():
     Path("spans.pubtator").write_text(pubtator(1, SICK, ("cold", "", "")))
     Path("spacy.jsonl").write_text(json.dumps({"text": "A cold.", "ents": [{"start": 2, "end": 6}]}))
-    report = annotate(["spans.pubtator", "spacy.jsonl"], "out.jsonl", keep_spans=True, **WORLD).report
+    report = annotate_files(["spans.pubtator", "spacy.jsonl"], "out.jsonl", keep_spans=True, **WORLD).report
     assert report.lines() == [
         "Records with annotations in another layout, of which only the text was read: 1",
         "  spacy.jsonl, line 1: ents",

@@ -1,5 +1,6 @@
 """Where the API takes several paths or names, a lone one is one item, not its characters."""
 
+import inspect
 from pathlib import Path
 
 import pytest
@@ -54,3 +55,38 @@ def test_a_record_takes_a_lone_name():
     assert api.Selection("") == api.Selection()
     assert api.sampling.Plan("DM").terms == ("DM",)
     assert read_request("123") == PubMedRequest("123") == PubMedRequest(["123"])
+
+
+@pytest.mark.parametrize(
+    ("call", "said"),
+    [
+        (
+            lambda desk: api.evaluate("gold.wsd"),
+            r"`desk` must be a project from Desk.open\(path\), not 'gold.wsd'",
+        ),
+        (lambda desk: api.evaluate(desk, folds="5"), "`folds` must be a whole number, not '5'"),
+        (
+            lambda desk: api.evaluate(desk, fold=5),
+            "unexpected keyword argument 'fold'. It takes: desk, methods",
+        ),
+        (lambda desk: api.export(desk), "missing a required argument"),
+        (lambda desk: api.export(desk, "x.jsonl", overwrite="no"), "must be True or False"),
+        (lambda desk: api.import_files(desk, [3]), "`paths` must be a Path, a string or a list"),
+        (lambda desk: api.import_files(desk, "a", progress=True), "must be a function"),
+        (lambda desk: api.Desk.open(None), "`path` must be a Path or a string, not None"),
+        (lambda desk: api.Suggester([1]), "each item a string"),
+        (lambda desk: api.Document(None), "must be a string"),
+        (lambda desk: desk.decide("cold"), "must be a Choice"),
+        (lambda desk: desk.decide([], "guessed"), "one of 'chosen', 'accepted'"),
+    ],
+)
+def test_a_wrong_argument_is_told_what_was_expected(desk, call, said):
+    with pytest.raises(api.DeskError, match=said):
+        call(desk)
+
+
+def test_every_function_has_annotations_that_can_be_checked():
+    for name in api.__all__:
+        if inspect.isfunction(function := getattr(api, name)):
+            with pytest.raises(api.DeskError, match="It takes"):
+                function(*range(30))

@@ -59,7 +59,7 @@ def annotate(
             desk = stack.enter_context(api.Desk.open(project, vocabulary=vocabulary, background=background))
         stack.enter_context(simplifying())
         written = with_progress(
-            api.annotating.annotate,
+            api.annotating.annotate_files,
             files,
             out,
             format,

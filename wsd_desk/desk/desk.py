@@ -9,6 +9,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any, get_args
 
+from wsd_desk.arguments import checked
 from wsd_desk.desk.core.changes import INCIDENTAL, Change, Step, Topic
 from wsd_desk.desk.core.reading import AT_ONCE, DeskReader
 from wsd_desk.desk.core.references import stored_path
@@ -82,6 +83,7 @@ class Desk(DeskReader):
     """
 
     @classmethod
+    @checked
     def open(
         cls,
         path: Path | str,
@@ -104,6 +106,7 @@ class Desk(DeskReader):
             raise
 
     @classmethod
+    @checked
     def create(cls, path: Path | str, curator: str = "", *, overwrite: bool = False, **settings: Any) -> Desk:
         """Make an empty project with these `Settings`, and open it."""
         settings = {name: value for name, value in settings.items() if value is not None}
@@ -126,6 +129,7 @@ class Desk(DeskReader):
 
     # Deciding
 
+    @checked
     def decide(self, choices: Choice | Iterable[Choice], how: How = "chosen", queue: str = "") -> None:
         """Record the curator's answers. With `how="adjudicated"` they overrule those given so far, rivals too."""
         if not self.curator:
@@ -182,16 +186,19 @@ class Desk(DeskReader):
             with self.action(f"finish document {seen.document.id}") as writer:
                 writer.set(Slot("fixed", self.finder.narrowing, seen.document.hash), seen.found)
 
+    @checked
     def retract(self, mention: Mention) -> None:
         """Take back the curator's answer."""
         with self._answering(f"clear the decision on “{mention.text}”", [mention]) as writers:
             writer = writers[mention.document]
             writer.retract(writer.state(mention))
 
+    @checked
     def note(self, mention: Mention, text: str) -> None:
         """Set the curator's note on a mention; empty text removes it."""
         self._set(f"note “{mention.text}”", mention_slot("note", mention.key, self.curator), text)
 
+    @checked
     def flag(self, mention: Mention, reason: str = "flagged") -> None:
         """Put a mention in the flagged queue; an empty reason takes it out."""
         self._set(
@@ -221,6 +228,7 @@ class Desk(DeskReader):
 
     # Mentions and senses
 
+    @checked
     def add_mention(self, document: Document, span: Span) -> Mention:
         """Add a mention that was missed. Its candidates are the vocabulary's for that text, if any."""
         mention = self._mention_at(document, span)
@@ -230,6 +238,7 @@ class Desk(DeskReader):
             writers[document].place(mention)
         return mention
 
+    @checked
     def resize(self, mention: Mention, span: Span, *, adjudicate: bool = False) -> Mention:
         """Move a mention's ends, with the curator's own answer or imported gold. Another's answer then disputes it."""
         moved = self._mention_at(mention.document, span)
@@ -246,12 +255,14 @@ class Desk(DeskReader):
             writer.move(state, moved, "adjudicated" if adjudicate else "chosen", offered)
         return moved
 
+    @checked
     def remove_mention(self, mention: Mention, *, adjudicate: bool = False) -> None:
         """Answer that there should be no mention here. It stays, disputed, while another curator's answer does."""
         with self._answering(f"remove “{mention.text}”", [mention]) as writers:
             writer = writers[mention.document]
             writer.remove(writer.state(mention), "adjudicated" if adjudicate else "chosen")
 
+    @checked
     def set_entity_type(self, mention: Mention, entity_type: str) -> None:
         """Give a mention an entity type, such as Disease. Empty text leaves the type to the export."""
         with self._answering(f"change the type of “{mention.text}”", [mention]) as writers:
@@ -274,6 +285,7 @@ class Desk(DeskReader):
             writer.set(Slot("term", term), None)
             self.configure(highlights=replace(highlights, ignored=highlights.ignored | {term}))
 
+    @checked
     def add_sense(self, term: str, concept: ConceptId) -> None:
         """Offer a concept for every mention of a term, under the next free digit. A hidden one stays hidden."""
         with self.action(f"add a sense to “{term}”") as writer:
@@ -288,6 +300,7 @@ class Desk(DeskReader):
         fixed += finder.hidden.stand_ins(term, fixed)
         return [id_ for id_ in self._taught.senses(term) if id_ not in fixed]
 
+    @checked
     def define_concept(self, name: str, definition: str = "") -> Concept:
         """Make a local concept, for a sense that the vocabulary lacks."""
         name = single_spaced(name)
@@ -301,6 +314,7 @@ class Desk(DeskReader):
 
     # The project
 
+    @checked
     def remove_document(self, document: Document) -> Removed:
         """Hide a document with its decisions."""
         with self.action(f"remove document {document.id}") as writer:

@@ -9,9 +9,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from wsd_desk import formats
+from wsd_desk.arguments import checked
 from wsd_desk.desk.backgrounds import open_background
 from wsd_desk.desk.core.candidates import Candidates
 from wsd_desk.desk.core.finder import MentionFinder
+from wsd_desk.desk.core.texts import Texts, keyed_documents
 from wsd_desk.desk.vocabularies import open_vocabulary
 from wsd_desk.errors import DeskError
 from wsd_desk.formats import Report
@@ -21,6 +23,7 @@ from wsd_desk.methods.knowledge import Knowledge
 from wsd_desk.methods.protocol import PREPARED_MENTIONS, SLOW_BATCH, Method, proposed_in
 from wsd_desk.progress import Progress, silent
 from wsd_desk.records import ConceptId, Document, Mention, Ranking
+from wsd_desk.tables import Table
 
 if TYPE_CHECKING:
     from wsd_desk.desk.desk import Desk
@@ -44,6 +47,16 @@ class Suggestion:
         """List the methods that brought a concept. There are none for one of the mention's own candidates."""
         return [spec for spec, each in self.rankings.items() if concept in proposed_in(each, self.mention)]
 
+    def _repr_html_(self) -> str:
+        rows = [
+            (id_, name, *(each.scores.get(id_) for each in self.rankings.values()))
+            for id_, name in self.names.items()
+        ]
+        reasons = "; ".join(f"{spec}: {each.reason}" for spec, each in self.rankings.items() if each.reason)
+        return Table(
+            self.mention.in_context(), ["concept", "name", *self.rankings], rows, reasons
+        )._repr_html_()
+
 
 class Suggester:
     """This finds ambiguous terms and ranks their senses, by default with every method that uses no labels.
@@ -52,6 +65,7 @@ class Suggester:
     and gold, and with no scores for a blind mention. The documents are not added to the project.
     """
 
+    @checked
     def __init__(
         self,
         methods: Sequence[str] = (),
@@ -73,11 +87,11 @@ class Suggester:
         self._preparing: list[Method] = []
         self._rank: Callable[[list[Mention], str], list[Ranking]]
         if desk:
-            from wsd_desk.desk.columns import checked  # the project's modules would slow a plain `suggest`
+            from wsd_desk.desk import columns  # the project's modules would slow a plain `suggest`
             from wsd_desk.desk.ranker import Ranker
 
             for spec in self.specs:
-                checked(desk, spec)
+                columns.checked(desk, spec)
             self._rank = Ranker(desk).rank
             return
         made = {spec: registry.get(spec, self.knowledge) for spec in self.specs}
@@ -103,8 +117,9 @@ class Suggester:
         self._prepare(read(report.muted()))
         return self._ranked(read(report))
 
-    def documents(self, documents: Sequence[Document]) -> Iterator[Suggestion]:
-        """Yield a suggestion for each ambiguous mention in the documents."""
+    def documents(self, documents: Texts) -> Iterator[Suggestion]:
+        """Yield a suggestion for each ambiguous mention in some documents or strings."""
+        documents = [document for _, document in keyed_documents(documents)]
         self._prepare(documents)
         return self._ranked(iter(documents))
 

@@ -15,7 +15,7 @@ from wsd_desk.progress import Progress, silent
 from wsd_desk.records import AnnotatedDocument
 
 
-def annotate(
+def annotate_files(
     paths: Paths,
     target: Path | str,
     format: str = "",

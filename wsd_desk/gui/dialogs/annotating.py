@@ -5,7 +5,7 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QCheckBox
 
-from wsd_desk.desk.annotating import annotate
+from wsd_desk.desk.annotating import annotate_files
 from wsd_desk.gui.dialogs.export import CorpusDialog
 from wsd_desk.gui.dialogs.importing import FULL_TEXT, EncodingBox
 from wsd_desk.gui.session import Session
@@ -44,5 +44,5 @@ class AnnotateDialog(CorpusDialog):
             "full_text": self.full_text.isChecked(),
             "encoding": self.encoding.encoding(),
         }
-        work = partial(annotate, source, target, self.format.currentData(), **options)
+        work = partial(annotate_files, source, target, self.format.currentData(), **options)
         self.run("Annotating", lambda progress: work(progress=progress), self.report)
