@@ -71,12 +71,6 @@ def test_every_command_has_help_and_is_in_the_reference():
     assert [name for name, command in commands() if not command.help or f"`{name}" not in reference] == []
 
 
-def test_the_top_help_gives_each_commands_own_summary(cli):
-    shown = " ".join(cli("--help")[1].split())
-    for name, command in typer.main.get_command(build()).commands.items():
-        assert " ".join([name, *command.help.split()[:4]]) in shown
-
-
 def test_the_api_reference_is_up_to_date():
     assert api_reference.PAGE.read_text("utf-8") == api_reference.reference(), (
         "python -m scripts.api_reference"

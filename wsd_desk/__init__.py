@@ -6,7 +6,8 @@ function that is taken from here checks its arguments.
 
 import lazy_loader
 
-__version__ = "0.1.0"
+from wsd_desk.version import __version__ as __version__
+
 _load, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
 
 

@@ -7,7 +7,7 @@ from enum import Enum
 from pathlib import Path
 from traceback import walk_tb
 
-from wsd_desk import __version__
+from wsd_desk.version import __version__
 
 _MAX_LOG_BYTES = 1 << 20
 

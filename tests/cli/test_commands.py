@@ -110,7 +110,13 @@ def test_curating_without_the_window(cli, world_home, tmp_path, abstract):
     cli("project", "remove", project, "--document", document)
     assert status()["documents"] == 0
     cli("undo", project)
-    removed = cli("project", "remove", project, "--import", cli("project", "imports", project)[1].split()[0])
+    removed = cli(
+        "project",
+        "remove",
+        project,
+        "--import",
+        json.loads(cli("project", "imports", project, "--json")[1])["id"],
+    )
     assert "Kept 1 document in which curators have made 2 decisions" in removed[1]
     assert (status()["documents"], status()["gold"]) == (1, 2) and cli("check", project)[0] == 0
 

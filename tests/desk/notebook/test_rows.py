@@ -29,11 +29,11 @@ def test_gold_has_a_row_for_each_decision(gold, frame):
 
 
 def test_rankings_have_a_row_for_each_method_and_candidate(desk, frame):
-    (suggestion,) = api.Suggester(["fused", "mrd"], desk=desk).documents("Cold.")
+    (suggestion,) = api.Suggester(["fused", "knn"], desk=desk).documents("Cold.")
     found = api.rows(suggestion)
     assert frame(found).shape[0] == 2 * len(suggestion.names)
     assert [r.concept for r in found if r.rank == 1] == list(suggestion.rankings["fused"].winners)
-    assert all(r.caveat and r.score is None for r in found if r.method == "mrd")
+    assert all(r.caveat and r.score is None for r in found if r.method == "knn")
     assert "Common Cold" in suggestion._repr_html_()
     bare = api.rows([api.Ranking({"a": 1.0, "b": 2.0, "c": 1.0}), api.Ranking.cannot_tell("why")])
     assert [(r.ranking, r.rank, r.caveat) for r in bare] == [

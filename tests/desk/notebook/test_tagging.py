@@ -64,8 +64,8 @@ def test_a_project_lends_its_terms_and_gold_and_is_not_changed(desk):
         api.annotate("A cold.", project=desk, vocabulary="starter")
 
 
-def test_a_method_that_cannot_tell_gives_no_concept(world_home):
-    (mention,) = api.disambiguate("Cold.", method="mrd", **WORLD)
+def test_a_method_that_cannot_tell_gives_no_concept(desk):
+    (mention,) = api.disambiguate("Cold.", method="knn", project=desk)
     assert (mention.concept, mention.name, mention.score) == (None, None, None) and mention.caveat
 
 
