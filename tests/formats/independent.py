@@ -4,9 +4,13 @@ import bioc
 import cassis
 from bioc import biocjson, brat, pubtator
 
+from wsd_desk.formats.identifiers import concepts_of, normalised
+
 
 def assert_independent_reading(path, name, expected):
     """`bioc` drops the white space at a PubTator line's end, and gives no ids from brat or composite PubTator."""
+    if name == "xmi":  # which has a mention's first concept, as an IRI
+        expected = [(*rest, "".join(concepts_of(id_)[:1])) for *rest, id_ in expected]
     theirs = sorted((text.rstrip(), *rest) for text, *rest in _labels(path, name))
     assert theirs == sorted((text.rstrip(), *rest[: len(theirs[0]) - 1]) for text, *rest in expected)
 
@@ -17,7 +21,10 @@ def _labels(path, name):
         types = cassis.load_typesystem(path / "TypeSystem.xml")
         for cas in (cassis.load_cas_from_xmi(file, typesystem=types) for file in path.glob("*.xmi")):
             entities = cas.select("de.tudarmstadt.ukp.dkpro.core.api.ner.type.NamedEntity")
-            found += [(cas.sofa_string, ((e.begin, e.end),), e.value, e.identifier) for e in entities]
+            found += [
+                (cas.sofa_string, ((e.begin, e.end),), e.value, normalised(e.identifier or ""))
+                for e in entities
+            ]
     elif name == "brat":
         for file in path.glob("*.ann"):
             text = file.with_suffix(".txt").read_text("utf-8")

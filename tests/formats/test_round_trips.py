@@ -88,6 +88,11 @@ def test_any_text_and_spans_come_back_or_are_refused_by_name(name, data):
             with path.open(encoding="utf-8-sig", newline="") as file:
                 cells = [cell for row in csv.reader(file) for cell in row]
             assert not any(cell.lstrip().startswith(tuple("=+-@")) for cell in cells)
+        elif name == "conll":
+            rows = [line.split("\t") for line in path.read_text("utf-8").split("\n") if "\t" in line]
+            assert "".join(row[0] for row in rows) == "".join(
+                "".join(d.document.text.split()) for d in documents
+            )
         elif name == "standoff":
             corpus = Standoff(path, Report())
             for annotated in documents:

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import hashlib
-from collections import defaultdict
+import re
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
@@ -16,9 +17,11 @@ from wsd_desk.desk import predictions
 from wsd_desk.desk.core.licence import pseudonyms
 from wsd_desk.desk.core.proposals import Proposals
 from wsd_desk.desk.desk import Desk
+from wsd_desk.desk.highlights import scope_text
 from wsd_desk.errors import DeskError
 from wsd_desk.formats import Report
 from wsd_desk.formats.predictions import StatedPrediction, read_tagged, stated
+from wsd_desk.formats.stated import EVERY_CONCEPT, SPLITS
 from wsd_desk.iterables import Paths, as_tuple, grouped
 from wsd_desk.phrases import counted, single_spaced
 from wsd_desk.progress import Progress, silent
@@ -39,9 +42,13 @@ from wsd_desk.project.entries import (
 )
 from wsd_desk.project.gold import counting
 from wsd_desk.project.marks import WHOLE_CORPUS
+from wsd_desk.project.statements import STATEMENT, Statement, own_split, statements_by_import
 from wsd_desk.records import AnnotatedDocument, Answer, ConceptId, Document, Mention
 
-__all__ = ["Imported", "import_documents", "import_files", "import_text"]
+__all__ = ["NO_SPLIT", "SPLITS", "Imported", "import_documents", "import_files", "import_text"]
+
+NO_SPLIT = "none"
+_TEXT_ONLY = "Annotations of files that were imported as text alone"
 
 
 @dataclass
@@ -60,6 +67,10 @@ class Imported:
     unchecked: int = 0
     annotations_left_out: int = 0
     unknown_concepts: set[ConceptId] = field(default_factory=set)
+    unfinished: int = 0
+    """This counts the documents whose files say that they may leave mentions unmarked."""
+    splits: Counter[str] = field(default_factory=Counter)
+    """This counts the documents that came in as train, dev and test."""
     first: str = ""
     """This is the hash of the first document read."""
 
@@ -78,9 +89,12 @@ class Imported:
                 self.annotations_left_out,
                 "Only the text came in. Import as gold, as proposals or as a curator's work to keep annotations",
             ),
+            (self.unfinished, "Documents not marked for every concept, whose gaps teach nothing"),
             (len(self.unknown_concepts), "Concept ids that the vocabulary lacks, kept as they are"),
         ]
         lines = [f"Imported {added} from {self.name}.", *(f"{text}: {n:,}" for n, text in notes if n)]
+        if self.splits:
+            lines[0] += f" Split: {', '.join(f'{s} {self.splits[s]:,}' for s in SPLITS if self.splits[s])}."
         return lines + self.report.lines()
 
 
@@ -92,6 +106,7 @@ def import_files(
     curator: str = "",
     as_proposals: bool = False,
     system: str = "",
+    split: str | None = None,
     encoding: str = "",
     full_text: bool = False,
     progress: Progress = silent,
@@ -100,7 +115,8 @@ def import_files(
 
     With `as_proposals` they are a tagger's, whose column is named `system`, or else after the first file. Output
     that has no texts is laid over the documents of the other files, or of the project. With `full_text`, JATS and
-    BioC articles come in whole.
+    BioC articles come in whole. `split` puts all the documents in `train`, `dev` or `test`, or in `none`. By
+    default a corpus's documents are in the split that they state, or that the name of their file or folder does.
     """
     report, files = Report(encoding, full_text=full_text), [Path(path) for path in as_tuple(paths)]
     name = (files[0].resolve().name if files else "") + (f" and {len(files) - 1} more" if files[1:] else "")
@@ -108,20 +124,28 @@ def import_files(
         if as_gold or curator:
             raise DeskError("Annotations come in as proposals, as gold or as a curator's work: choose one.")
         tagged = (each for path in files for each in read_tagged(path, report, progress))
-        with _importing(desk, Imported(name, report), system=system) as importer:
+        with _importing(desk, Imported(name, report), system=system, split=split) as importer:
             importer.add_tagged(tagged)
         return importer.result
     documents = (document for path in files for document in formats.read(path, report, progress))
-    return import_documents(desk, documents, name, report, as_gold=as_gold, curator=curator)
+    return import_documents(desk, documents, name, report, as_gold=as_gold, curator=curator, split=split)
 
 
 def import_text(
-    desk: Desk, text: str, *, as_gold: bool = False, curator: str = "", full_text: bool = False
+    desk: Desk,
+    text: str,
+    *,
+    as_gold: bool = False,
+    curator: str = "",
+    split: str | None = None,
+    full_text: bool = False,
 ) -> Imported:
     """Import pasted text, in any known format."""
     report = Report(full_text=full_text)
     documents = formats.read_text(text, report)
-    return import_documents(desk, documents, "pasted text", report, as_gold=as_gold, curator=curator)
+    return import_documents(
+        desk, documents, "pasted text", report, as_gold=as_gold, curator=curator, split=split
+    )
 
 
 def import_documents(
@@ -132,10 +156,13 @@ def import_documents(
     *,
     as_gold: bool = False,
     curator: str = "",
+    split: str | None = None,
     then: Callable[[], object] = bool,
 ) -> Imported:
     """Import from any source, as one step of undo with whatever `then` writes."""
-    with _importing(desk, Imported(name, report or Report()), as_gold, curator, then=then) as importer:
+    with _importing(
+        desk, Imported(name, report or Report()), as_gold, curator, split=split, then=then
+    ) as importer:
         for document in documents:
             importer.add(document)
     return importer.result
@@ -148,11 +175,14 @@ def _importing(
     as_gold: bool = False,
     curator: str = "",
     system: str = "",
+    split: str | None = None,
     then: Callable[[], object] = bool,
 ) -> Iterator[_Importer]:
     system = predictions.checked_name(system.strip() or predictions.suggested_name(Path(result.name)))
+    if split is not None and split.lower() not in (*SPLITS, NO_SPLIT):
+        raise DeskError(f"There is no split “{split}”. Choose from {', '.join(SPLITS)} and {NO_SPLIT}.")
     with batch(desk.project, "import", desk.curator) as writing:
-        yield (importer := _Importer(desk, writing, result, as_gold, single_spaced(curator), system))
+        yield (importer := _Importer(desk, writing, result, as_gold, single_spaced(curator), system, split))
         importer.finish()
         # What the project had stands while any import that brought it does, so only an exact repeat is dropped.
         digest = f"{importer.digest:x}"
@@ -166,6 +196,9 @@ def _importing(
                 "decisions": result.decisions,
                 "digest": digest,
             }
+            remarks = result.report.counts + Counter({_TEXT_ONLY: result.annotations_left_out})
+            if remarks:  # for the data card
+                about["remarks"] = dict(remarks)
             if result.proposals:
                 about |= {"tagger": system, "count": importer.proposals.predictions}
             with writing.finishing(f"import {result.name}", about):
@@ -176,10 +209,19 @@ def _importing(
 
 class _Importer:
     def __init__(
-        self, desk: Desk, writing: Batch, result: Imported, as_gold: bool, curator: str, system: str
+        self,
+        desk: Desk,
+        writing: Batch,
+        result: Imported,
+        as_gold: bool,
+        curator: str,
+        system: str,
+        split: str | None,
     ) -> None:
+        self._split = split and split.lower()
         self.system, self.proposals = system, Proposals(desk, result.report, result.name)
         self._unmarked: list[str] = []  # the hashes of a corpus's documents in which nothing is marked
+        self._scope = scope_text(desk) if desk.settings.highlights.every_concept else ""
         self.desk, self.writing, self.result, self.as_gold = desk, writing, result, as_gold
         self.curator = desk.curator_named(curator)
         self._known = pseudonyms(desk)
@@ -237,14 +279,20 @@ class _Importer:
         document, result, writing = annotated.document, self.result, self.writing
         result.first = result.first or document.hash
         log = writing.log(document) or DocumentLog(0, document, [])
-        entries = [writing.entry("document", "", True)]
+        entries, statement = [writing.entry("document", "", True)], Statement()
         if self.as_gold or self.curator:
             answers = [answer for answer in annotated.answers if answer.decision.how != "suggested"]
             claims = list(
                 stated(answer for answer in annotated.answers if answer.decision.how == "suggested")
             )
             result.unchecked += len(annotated.answers) - len(answers)
-            self._unmarked += [document.hash] * (annotated.finished and not annotated.answers)
+            whole = annotated.finished and self._covers_scope(annotated.scope)
+            statement = Statement(annotated.scope * whole, bool(annotated.scope) and not whole)
+            result.unfinished += statement.partial
+            if whole and not (annotated.answers or annotated.scope):
+                self._unmarked.append(document.hash)
+            elif whole and not (answers and all(answer.decision.sources for answer in answers)):
+                entries.append(writing.entry("fixed", WHOLE_CORPUS, []))
             # Where a file has several curators' answers to a mention, the document's answers come in as theirs.
             named = {(a.mention.spans, a.decision.curator) for a in answers if a.decision.curator}
             doubled = len(named) > len({spans for spans, _ in named})
@@ -253,6 +301,8 @@ class _Importer:
             entries += [writing.entry("extra", extra.format, extra.content) for extra in annotated.extras]
         else:
             result.annotations_left_out += len(annotated.answers)
+        if any(statement := self._with_split(statement, annotated, log)):
+            entries.append(writing.entry("extra", STATEMENT, statement.stored()))
         if proposed := self.proposals.value(document, claims):
             entries.append(writing.entry("proposal", self.system, proposed))
         written = {_content(entry) for entry in log.entries if entry.source == writing.id}
@@ -270,6 +320,28 @@ class _Importer:
             )
         self._count(log, [entry for entry in new.values() if entry.kind == "annotation"])
         writing.add(document, list(new.values()))
+
+    def _covers_scope(self, scope: str) -> bool:
+        """Tell whether a file that is finished in its scope marks all that this project is to have marked."""
+        narrowing = re.match(rf"{EVERY_CONCEPT} \(.*\)", scope)
+        if narrowing and self._scope:
+            return self._scope.startswith(narrowing[0])
+        return not scope or scope.startswith(EVERY_CONCEPT)
+
+    def _with_split(self, statement: Statement, annotated: AnnotatedDocument, log: DocumentLog) -> Statement:
+        """A document stays in the split that it first came in, unless the user names another."""
+        split = annotated.split if self._split is None else self._split
+        if split in ("", NO_SPLIT):
+            return statement
+        stated = statements_by_import(log.entries)
+        earlier = own_split(each for _, each in stated)
+        moves = earlier.split not in ("", split)
+        if moves and not self._split:
+            detail = f"{annotated.document.id} stays in {earlier.split}, and is not in {split}"
+            self.result.report.remark("Documents that are in two splits", self.result.name, detail=detail)
+            return statement
+        self.result.splits[split] += not any(source == self.writing.id for source, _ in stated)
+        return statement._replace(split=split, revision=earlier.revision + moves)
 
     def _count(self, log: DocumentLog, annotations: list[Entry]) -> None:
         """Count which annotations are new to the project, and the disputes that they start."""

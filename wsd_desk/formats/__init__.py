@@ -13,8 +13,9 @@ from wsd_desk.files import archives
 from wsd_desk.files.report import Report
 from wsd_desk.formats.cards import marked
 from wsd_desk.formats.recognition import Unreadable, recognise
-from wsd_desk.formats.registry import FORMATS, Holds
+from wsd_desk.formats.registry import FORMATS
 from wsd_desk.formats.source import SourceFile, plain_name
+from wsd_desk.formats.stated import split_named
 from wsd_desk.progress import Progress, silent
 from wsd_desk.records import AnnotatedDocument
 
@@ -75,7 +76,7 @@ def _lone(path: Path, report: Report, progress: Progress) -> Iterator[AnnotatedD
 
 def _archive(path: Path, report: Report, progress: Progress) -> Iterator[AnnotatedDocument]:
     with archives.unpacked(path, progress) as folder, report.showing(folder, path):
-        yield from _folder(folder, report, progress)
+        yield from _in_split(_folder(folder, report, progress), split_named([path.name]))
 
 
 def _folder(folder: Path, report: Report, progress: Progress) -> Iterator[AnnotatedDocument]:
@@ -100,15 +101,23 @@ def _folder(folder: Path, report: Report, progress: Progress) -> Iterator[Annota
         if found == "plain_text" and len(paths) > 1 and (_ABOUT.match(name) or not name.endswith(".txt")):
             source.remark(_PASSED_OVER, detail="in a folder, plain text must end in .txt and not be a README")
         else:
-            yield from _file(found, source)
+            yield from _file(found, source, in_folder=True)
 
 
-def _file(name: str, source: SourceFile) -> Iterator[AnnotatedDocument]:
+def _file(name: str, source: SourceFile, in_folder: bool = False) -> Iterator[AnnotatedDocument]:
     source.report.formats[FORMATS[name].title] += 1
-    documents, facts = FORMATS[name].code.read(source), FORMATS[name].writer
-    if facts and facts.holds is Holds.LABELS:  # a corpus of this kind marks its texts whole
-        documents = (replace(each, finished=True) for each in documents)
-    return marked(source.path, documents)
+    documents, facts = marked(source.path, FORMATS[name].code.read(source)), FORMATS[name].writer
+    if not facts:
+        return documents
+    names = [source.folder.absolute().name] * in_folder + [*source.path.relative_to(source.folder).parts]
+    if facts.folder:  # its files are named after documents or terms
+        names = names[:-1] or [source.path.absolute().parent.name]
+    return _in_split(documents, split_named(names))
+
+
+def _in_split(documents: Iterator[AnnotatedDocument], split: str) -> Iterator[AnnotatedDocument]:
+    """Put those documents in a split that do not state their own."""
+    return (each if each.split else replace(each, split=split) for each in documents) if split else documents
 
 
 def _listed(folder: Path) -> list[Path]:

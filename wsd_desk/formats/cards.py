@@ -1,17 +1,22 @@
-"""A data card lists the files that were written with it, and says whether any person checked their marks."""
+"""A data card lists the files that were written with it, and says of them what their format cannot."""
 
 import hashlib
+from codecs import BOM_UTF8
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import orjson
 
+from wsd_desk.formats.source import plain_name
+from wsd_desk.formats.stated import with_fields
 from wsd_desk.records import AnnotatedDocument, Answer
 
 CARD_JSON = "data-card.json"
+BY_DOCUMENT = "by_document"
+"""Under this key a card says which documents are finished, if their format cannot."""
 
 
 def checksum(path: Path) -> str:
@@ -24,44 +29,69 @@ def companion(target: Path, is_folder: bool, name: str) -> Path:
     return target / name if is_folder else target.with_name(f"{target.name}.{name}")
 
 
-def listed(card: Path, *, silver: bool = False) -> dict[str, str]:
-    """Return the files on a card, with their checksums. With `silver`, only if no person checked their marks."""
-    try:
-        content: Any = orjson.loads(card.read_bytes())
-        return (
-            dict(content["files"])
-            if content["data_card_version"] and (not silver or content["silver"])
-            else {}
-        )
-    except (OSError, ValueError, KeyError, TypeError):
-        return {}
+def listed(card: Path) -> dict[str, str]:
+    """Return the files on a card, with their checksums."""
+    return _read(card).files
 
 
 def marked(path: Path, documents: Iterable[AnnotatedDocument]) -> Iterator[AnnotatedDocument]:
-    """Yield a file's documents. Their answers are suggestions if a card shows that it is as `annotate` wrote it."""
-    if not _is_silver(path):
-        yield from documents
-        return
+    """Yield a file's documents with what its card says of them.
+
+    Their answers are suggestions if the card shows that the file is as `annotate` wrote it. What it states of
+    single documents holds for an edited file too, since to lose that would turn their gaps into negatives.
+    """
+    card, name = _card_of(path)
+    silver = card.silver and card.files[name] == checksum(path)
     for each in documents:
-        answers = (Answer(a.mention, replace(a.decision, how="suggested")) for a in each.answers)
-        yield replace(each, answers=tuple(answers), finished=False)
+        if silver:
+            answers = (Answer(a.mention, replace(a.decision, how="suggested")) for a in each.answers)
+            yield replace(each, answers=tuple(answers), finished=False)
+        else:
+            yield with_fields(each, card.documents.get(each.document.id, {}))
 
 
-def _is_silver(path: Path) -> bool:
-    cards = companion(path, False, CARD_JSON), companion(path.parent, True, CARD_JSON)
-    sums = {_silver_files(card).get(path.name) for card in cards} - {None}
-    return bool(sums) and checksum(path) in sums
+class _Card(NamedTuple):
+    files: dict[str, str]
+    silver: bool
+    documents: dict[str, dict[str, Any]]  # by id
 
 
-def _silver_files(card: Path) -> dict[str, str]:
+_NO_CARD = _Card({}, False, {})
+
+
+def _card_of(path: Path) -> tuple[_Card, str]:
+    """Find the card that lists a file, beside it or above its split's folder, and the file's name there."""
+    folder = path.absolute().parent
+    for name in dict.fromkeys([path.name, plain_name(path)]):
+        for place, listed_as in (
+            (companion(folder / name, False, CARD_JSON), name),
+            (folder / CARD_JSON, name),
+            (folder.parent / CARD_JSON, f"{folder.name}/{name}"),
+        ):
+            if listed_as in (card := _card(place)).files:
+                return card, listed_as
+    return _NO_CARD, ""
+
+
+def _card(path: Path) -> _Card:
     """A folder's card is asked about each of its files, and so is read only when it has changed."""
     try:
-        status = card.stat()
+        status = path.stat()
     except OSError:
-        return {}
-    return _remembered(card, status.st_mtime_ns, status.st_size)
+        return _NO_CARD
+    return _remembered(path, status.st_mtime_ns, status.st_size)
 
 
 @lru_cache(maxsize=4)
-def _remembered(card: Path, *_version: int) -> dict[str, str]:
-    return listed(card, silver=True)
+def _remembered(path: Path, *_version: int) -> _Card:
+    return _read(path)
+
+
+def _read(path: Path) -> _Card:
+    try:
+        content: Any = orjson.loads(path.read_bytes().removeprefix(BOM_UTF8))
+        documents = {row["id"]: row for row in content.get(BY_DOCUMENT, ())}
+        card = _Card(dict(content["files"]), bool(content.get("silver")), documents)
+        return card if content["data_card_version"] else _NO_CARD
+    except (OSError, ValueError, KeyError, TypeError, AttributeError):
+        return _NO_CARD

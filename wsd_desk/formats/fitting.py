@@ -15,6 +15,7 @@ from wsd_desk.formats.registry import FORMATS, WRITERS, Holds
 from wsd_desk.records import AnnotatedDocument, Answer, Decision, Document, SourceLabel
 
 MAX_ID_LENGTH = 50
+_MARKS = ("any", "all", "none")
 
 
 class NeedsSimplifying(DeskError):
@@ -30,13 +31,14 @@ class Fitting:
     """With `simplify`, a character that cannot be held becomes a space and a discontinuous mention is left out.
 
     A format's module may have `spelled(concept)`, for ids that no corpus has spelled,
-    and `fit_label(label, remark)`.
+    `fit_label(label, remark)` and `fit_document(annotated, remark)`.
     """
 
     def __init__(self, name: str, report: Report, simplify: bool = False) -> None:
         self._writer, self._title = WRITERS[name], FORMATS[name].title
         self._spelled = getattr(FORMATS[name].code, "spelled", None)
         self._fit_label = getattr(FORMATS[name].code, "fit_label", None)
+        self._fit_document = getattr(FORMATS[name].code, "fit_document", None)
         self._report, self._simplify = report, simplify
         self._forbidden = re.compile(self._writer.forbidden or "(?!)")
         self._uses: dict[str, int] = {}
@@ -46,7 +48,7 @@ class Fitting:
         holds, family = self._writer.holds, self._writer.family
         for annotated in documents:
             answers = [fitted for answer in annotated.answers if (fitted := self._answer(answer))]
-            remark = partial(self._remark, document=annotated.document)
+            remark = partial(self._remark, annotated.document)
             carried = extras.fit(annotated.extras, answers, family, remark) if annotated.extras else ()
             if holds is Holds.DECISIONS:
                 yield replace(annotated, extras=())
@@ -58,16 +60,24 @@ class Fitting:
             if (text, name) != (document.text, document.id):
                 document = Document(text, name, document.title_end, document.metadata)
                 answers = [Answer(replace(a.mention, document=document), a.decision) for a in answers]
-            yield AnnotatedDocument(document, tuple(answers), carried)
+            finished = annotated.finished and len(answers) == sum(
+                answer.decision.outcome in _MARKS for answer in annotated.answers
+            )
+            fitted_document = AnnotatedDocument(
+                document, tuple(answers), carried, finished, annotated.scope, annotated.split
+            )
+            if self._fit_document:
+                fitted_document = self._fit_document(fitted_document, remark)
+            yield fitted_document
 
-    def _remark(self, kind: str, document: Document, detail: str = "") -> None:
+    def _remark(self, document: Document, kind: str, detail: str = "") -> None:
         self._report.remark(kind, f"document {document.id}", detail=detail)
 
     def _answer(self, answer: Answer) -> Answer | None:
         mention, decision, writer = answer.mention, answer.decision, self._writer
         if writer.holds is Holds.DECISIONS:
             return answer
-        if decision.outcome not in ("any", "all", "none"):
+        if decision.outcome not in _MARKS:
             lacks = f"Mentions decided as {decision.outcome}"
         elif writer.holds is Holds.SENSES and len(decision.concepts) != 1:
             lacks = "Mentions with no concept or several"
@@ -82,7 +92,7 @@ class Fitting:
         else:
             labelled = self._labelled(decision, mention.document)
             return answer if labelled is decision else Answer(mention, labelled)
-        self._remark(f"{lacks}, which {self._title} cannot hold", mention.document, f"at {mention.start}")
+        self._remark(mention.document, f"{lacks}, which {self._title} cannot hold", f"at {mention.start}")
         return None
 
     def _labelled(self, decision: Decision, document: Document) -> Decision:
@@ -103,16 +113,14 @@ class Fitting:
             if patterns and (found := re.search(patterns, whole)):
                 self._refuse(document, found[0], f"in the label {whole!r}")
                 label = SourceLabel(*(re.sub(patterns, " ", part) for part in (kind, identifier, extra)))
-        if self._fit_label:
-            label = self._fit_label(label, lambda kind, detail: self._remark(kind, document, detail))
-        return label
+        return self._fit_label(label, partial(self._remark, document)) if self._fit_label else label
 
     def _text(self, document: Document, answers: list[Answer]) -> str:
         text = document.text
         places = [found.start() for found in self._forbidden.finditer(text)] if self._writer.forbidden else []
         if self._writer.forbidden_in_mention:
             pattern = re.compile(self._writer.forbidden_in_mention)
-            spans = (span for answer in answers for span in answer.mention.spans)
+            spans = (span for a in answers if a.mention.text.isspace() for span in a.mention.spans)
             places += [found.start() for span in spans for found in pattern.finditer(text, *span)]
         if not places:
             return text
@@ -127,7 +135,7 @@ class Fitting:
         what = f"{name} (U+{ord(character):04X}) {place}"
         if not self._simplify:
             raise NeedsSimplifying(document, self._title, what, "write a space in its place")
-        self._remark("Documents in which characters became spaces", document, what)
+        self._remark(document, "Documents in which characters became spaces", what)
 
     def _id(self, document: Document) -> str:
         if self._writer.holds is Holds.SENSES:
@@ -137,7 +145,7 @@ class Fitting:
         else:
             name = self._unique(re.sub(r"[^\w.:/-]", "_", document.id)[:MAX_ID_LENGTH] or "document")
         if name != document.id:
-            self._remark("Document ids changed to suit the format", document, f"now {name}")
+            self._remark(document, "Document ids changed to suit the format", f"now {name}")
         return name
 
     def _unique(self, wanted: str) -> str:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from functools import lru_cache
+from urllib.parse import quote, unquote
 
 from wsd_desk.records import ConceptId, Decision, Outcome, SourceLabel
 
@@ -20,6 +21,9 @@ _ADDRESS = re.compile(
     r"|(?:uts\.nlm\.nih\.gov/uts|linkedlifedata\.com/resource)/umls/(?:concept|id)/)(\w+)"
     r"|https?://purl\.obolibrary\.org/obo/([A-Za-z]+)_(\w+)"
 )
+_REGISTRY, _OWN = "https://bioregistry.io/", "urn:wsd-desk:"
+_OBO = frozenset({"CHEBI", "CL", "DOID", "GO", "HP", "MONDO", "NCBITaxon", "NCIT", "PR", "SO", "UBERON"})
+_IRI = re.compile(r'(?:https?://|urn:)[^\x00-\x20<>"{}|^`\\]+')
 _BY_TYPE = {"gene": "NCBIGene", "species": "NCBITaxon"}  # PubTator gives these as bare numbers
 
 
@@ -66,6 +70,24 @@ def prefixed(identifier: str) -> str:
     return f"UMLS:{identifier}" if re.fullmatch(r"C\d{7}", identifier) else identifier
 
 
+@lru_cache(maxsize=1 << 14)
+def iri(concept: ConceptId) -> str:
+    """Return the IRI that `normalised` reads back as this id: its source's own, where that is known."""
+    source, _, code = prefixed(concept).partition(":")
+    if _IRI.fullmatch(concept):
+        return concept
+    if source == "LOCAL" or not code or not re.fullmatch(r"[A-Za-z][\w.-]*", source, re.ASCII):
+        return _OWN + quote(concept, safe=":")
+    if code.isascii() and code.isalnum():
+        if source == "UMLS":
+            return f"https://uts.nlm.nih.gov/uts/umls/concept/{code}"
+        if source == "MESH":
+            return f"http://id.nlm.nih.gov/mesh/{code}"
+        if source in _OBO:
+            return f"http://purl.obolibrary.org/obo/{source}_{code}"
+    return _REGISTRY + quote(concept, safe=":")
+
+
 def _joined(part: str) -> list[str]:
     pieces = re.split("[+;,]", part)
     return pieces if all(map(_ONE_ID.fullmatch, pieces)) else [part]
@@ -76,6 +98,8 @@ def normalised(identifier: str, entity_type: str = "") -> ConceptId:
     """Return one id as the vocabulary spells it: a bare CUI, or a code with its source's prefix."""
     if address := _ADDRESS.fullmatch(identifier):
         identifier = address[1] or f"{address[2]}:{address[3]}"
+    elif identifier.startswith((_REGISTRY, _OWN)):
+        identifier = unquote(identifier.removeprefix(_REGISTRY).removeprefix(_OWN))
     prefix, colon, code = identifier.partition(":")
     if colon and prefix.upper() in ("UMLS", "UMLS_CUI", "CUI"):
         return code

@@ -16,6 +16,7 @@ _VOCABULARY = "is a vocabulary, not documents. Import it as a vocabulary"
 _REFUSALS = {
     r"\A\s*#FORMAT=WebAnno TSV": "is WebAnno TSV, which loses the text between sentences. "
     "In INCEpTION, export UIMA CAS XMI instead",
+    r"\A\s*-DOCSTART-": "is CoNLL, which has tokens but not the texts. Import the corpus in another format",
     r"\A%PDF-": "is a PDF. Copy its text, or fetch the abstract from PubMed",
     r"\A\{\\rtf": "is rich text. Save it as plain text",
     r"\ASQLite format 3\x00": "is a project or another database, not documents",

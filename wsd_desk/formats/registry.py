@@ -30,6 +30,9 @@ class WriterFacts:
     forbidden: str = ""
     """This pattern matches the characters that it cannot hold."""
     forbidden_in_mention: str = ""
+    """This matches those that it cannot hold in a label, nor in a mention that is white space alone."""
+    says_finished: bool = True
+    """If false, it has no place to say whether a document is finished, and the card does."""
     family: str = ""
     """This names the formats whose relations and other extras it carries."""
 
@@ -73,7 +76,7 @@ FORMATS = {each.name: each for each in (
            companions=r"(.*\.)?choices"),
     Format("pubtator", "PubTator", "corpora.pubtator", ".pubtator", "text", r'^[^|\t\n"]+\|[ta]\|',
            WriterFacts(Holds.LABELS, "Holds neither line breaks nor discontinuous mentions.",
-                  discontinuous=False, forbidden=r"[\x00\t\n\r]", family="PubTator")),
+                  discontinuous=False, forbidden=r"[\x00\t\n\r]", says_finished=False, family="PubTator")),
     Format("bioc-xml", "BioC XML", "corpora.bioc_xml", ".xml", "xml", "^collection$",
            WriterFacts(Holds.LABELS, _BIOC, forbidden=NOT_XML, family="BioC")),
     Format("bioc-json", "BioC JSON", "corpora.bioc_json", ".json", "json",
@@ -81,12 +84,16 @@ FORMATS = {each.name: each for each in (
            WriterFacts(Holds.LABELS, _BIOC, family="BioC")),
     Format("brat", "brat", "corpora.brat", ".ann", "text", r"\A(?:\s*[#*A-Z]\d*\t.*\n)*?\s*T\d+\t\S+ \d+ \d+",
            WriterFacts(Holds.LABELS, "A folder with two files a document, and brat's configuration.", folder=True,
-                  forbidden=r"\A\ufeff", forbidden_in_mention=r"[\t-\r\x1c-\x1e\x85\u2028\u2029]", family="brat"),
+                  forbidden=r"\A\ufeff", forbidden_in_mention=r"[\t-\r\x1c-\x1e\x85\u2028\u2029]",
+                  says_finished=False, family="brat"),
            companions=r"(annotation|visual|tools|kb_shortcuts)\.conf"),
     Format("xmi", "UIMA XMI", "corpora.xmi", ".xmi", "xml", "^XMI$",
            WriterFacts(Holds.LABELS, "For INCEpTION: a folder with a file a document. Holds no discontinuous mentions.",
                   folder=True, discontinuous=False, forbidden=NOT_XML),
            companions=r"typesystem\.xml"),
+    Format("conll", "CoNLL", "corpora.conll", ".conll",
+           writer=WriterFacts(Holds.LABELS, "A line a token, with its BIO tag and concept. It cannot be imported.",
+                  says_finished=False)),
     Format("msh-wsd", "MSH WSD", "corpora.msh_wsd", ".arff", "text", r"(?i)^@RELATION\s(.*\n)*?@DATA",
            WriterFacts(Holds.SENSES, "A folder with a file a term. Holds only mentions with one concept.",
                   folder=True, discontinuous=False),

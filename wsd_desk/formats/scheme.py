@@ -91,11 +91,11 @@ class Scheme:
         sources = [s for scope in (kind, None) for s, _ in self._votes["source", scope].most_common()]
         if not sources:
             return concept
-        ids = [id_ for id_ in (concept, *self._concept(concept).codes) if _split(id_)[0] in sources]
+        ids = [id_ for id_ in (concept, *self._concept(concept).codes) if source_of(id_) in sources]
 
         def rank(id_: str) -> tuple[int, bool, bool]:
             is_main = id_ == concept or concept in self._resolve(id_)
-            return sources.index(_split(id_)[0]), not is_main, not id_.startswith("MESH:D")
+            return sources.index(source_of(id_)), not is_main, not id_.startswith("MESH:D")
 
         if not (best := min(ids, key=rank, default="")):
             return ""
@@ -117,6 +117,11 @@ class Scheme:
     def _usual(self, keys: Iterable[Hashable], default: str) -> str:
         """Return the commonest value of the first key that has any."""
         return next((votes.most_common(1)[0][0] for key in keys if (votes := self._votes.get(key))), default)
+
+
+def source_of(id_: ConceptId) -> str:
+    """Return the prefix of a normalised id in capitals, which is `UMLS` for a CUI."""
+    return _split(id_)[0]
 
 
 def _split(id_: ConceptId) -> tuple[str, str]:

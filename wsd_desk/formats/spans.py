@@ -8,6 +8,7 @@ from typing import NamedTuple
 from wsd_desk.formats.extras import Extras, spelled_ids
 from wsd_desk.formats.identifiers import meaning
 from wsd_desk.formats.source import SourceFile
+from wsd_desk.formats.stated import read_support
 from wsd_desk.records import AnnotatedDocument, Answer, Decision, Document, Mention, SourceLabel, Span
 
 BAD_SPAN = "Annotations skipped"
@@ -32,6 +33,7 @@ class RawAnnotation(NamedTuple):
     curator: str = ""
     note: str = ""
     id: str = ""
+    support: str = ""  # as in `2 of 3`
 
 
 def fits(text: str, spans: Sequence[Span], quote: str | None) -> bool:
@@ -120,7 +122,10 @@ def alike(found: str, quote: str) -> bool:
 def annotated(
     document: Document, annotations: Sequence[RawAnnotation], source: SourceFile, extras: Extras | None = None
 ) -> AnnotatedDocument:
-    """Return the document with an answer for each curator's annotations on each span, and its extras anchored."""
+    """Return the document with an answer for each curator's annotations on each span, and its extras anchored.
+
+    It is finished, since a corpus of this kind marks its texts whole unless it states otherwise.
+    """
     pooled: dict[tuple[tuple[Span, ...], str], list[RawAnnotation]] = {}
     for raw in annotations:
         if checked(document, raw.spans, raw.quote, source, raw.line):
@@ -134,10 +139,19 @@ def annotated(
     for (spans, curator), same in pooled.items():
         labels = tuple([raw.label for raw in same])
         note = " ".join(dict.fromkeys([raw.note for raw in same if raw.note]))
-        decision = Decision(*meaning(labels), curator=curator, how="imported", note=note, sources=labels)
+        agreed, answered = read_support(same[0].support)
+        decision = Decision(
+            *meaning(labels),
+            curator=curator,
+            how="imported",
+            note=note,
+            sources=labels,
+            agreed=agreed,
+            answered=answered,
+        )
         answers.append(Answer(Mention(document, spans, "", (), "imported"), decision))
     if not (extras and extras.items):
-        return AnnotatedDocument(document, tuple(answers))
+        return AnnotatedDocument(document, tuple(answers), finished=True)
     ids = spelled_ids(raw.label for raw in annotations)
     extras.items = [replace(item, concepts=[c for c in item.concepts if c in ids]) for item in extras.items]
-    return AnnotatedDocument(document, tuple(answers), extras.packed())
+    return AnnotatedDocument(document, tuple(answers), extras.packed(), finished=True)

@@ -52,7 +52,7 @@ def records(path):
 
 
 def test_the_formats_are_listed_from_the_registry(cli):
-    assert [line.split("\t")[0] for line in cli("formats")[1].splitlines()] == list(WRITERS)
+    assert [line.split("\t")[0] for line in cli("formats")[1].splitlines()] == ["format", *WRITERS]
 
 
 def test_only_gold_goes_out_and_the_card_counts_the_rest(team, tmp_path):

@@ -10,13 +10,14 @@ from tests.formats.samples import labels, read_all
 from wsd_desk.desk import Desk, reviewing
 from wsd_desk.desk.desk import Choice
 from wsd_desk.desk.exporting import Selection, export
+from wsd_desk.desk.exporting.finishing import CORPUS_SCOPE
 from wsd_desk.desk.importing import import_files, import_text
 from wsd_desk.formats.registry import WRITERS, Holds
 from wsd_desk.records import Document
 
 TEXT = "Calcium and cough. A cold gave cancer and phosphate."
 CALCIUM, COUGH, COLD, CANCER, PHOSPHATE = (0, 7), (12, 17), (21, 25), (31, 37), (42, 51)
-LABEL_FORMATS = [name for name, writer in WRITERS.items() if writer.holds is Holds.LABELS]
+LABEL_FORMATS = [name for name, writer in WRITERS.items() if writer.holds is Holds.LABELS and name != "conll"]
 mesh = world.mesh_id
 
 
@@ -210,13 +211,18 @@ def test_bioc_s_relations_passages_and_infons_come_back(desk, tmp_path, name):
         collection = (bioc if name == "bioc-xml" else biocjson).load(file)
     bioc.validate(collection)
     [back] = collection.documents
-    assert (back.infons, back.passages[0].infons) == (document["infons"], passages[0]["infons"])
+    assert (back.infons, back.passages[0].infons) == (
+        document["infons"] | {"finished": "true", "scope": CORPUS_SCOPE},
+        passages[0]["infons"],
+    )
     assert [(r.id, r.infons, [n.refid for n in r.nodes]) for r in back.relations] == [
         ("R1", {"type": "CID"}, ["a", "1"])
     ]
     corrected, cold, added = (a for passage in back.passages for a in passage.annotations)
     assert corrected.infons.pop("annotator").startswith("curator-")
-    assert corrected.infons == {"type": "X", "MESH": mesh(world.PHOSPHATE), "negated": "no"}
+    assert corrected.infons == {"type": "X", "negated": "no", "curators_agreed": "1 of 1"} | dict.fromkeys(
+        ("MESH", "identifier"), mesh(world.PHOSPHATE)
+    )
     assert (corrected.id, cold.id, added.id, added.infons["MESH"]) == ("a", "1", "2", mesh(world.CANCER))
 
 

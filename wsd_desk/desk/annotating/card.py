@@ -2,7 +2,8 @@
 
 from wsd_desk import __version__
 from wsd_desk.desk.annotating.annotator import Annotator
-from wsd_desk.desk.exporting.card import Card, Tally, plain, section
+from wsd_desk.desk.exporting.card import Card, Tally
+from wsd_desk.desk.exporting.card_page import plain, section
 
 NOTICE = (
     "No person checked these annotations. A program suggested them, and some are wrong. They are not gold."

@@ -10,9 +10,13 @@ from wsd_desk.desk.exporting.corpus import Exported as Exported
 from wsd_desk.desk.exporting.publisher import Publisher
 from wsd_desk.desk.exporting.rebuilding import Rebuilt as Rebuilt
 from wsd_desk.desk.exporting.rebuilding import rebuild as rebuild
+from wsd_desk.desk.exporting.relabelling import ENTITY_TYPES as ENTITY_TYPES
+from wsd_desk.desk.exporting.relabelling import id_schemes as id_schemes
+from wsd_desk.desk.exporting.schemes import Schemes
+from wsd_desk.desk.exporting.selection import Choices as Choices
 from wsd_desk.desk.exporting.selection import Selected, Selection
 from wsd_desk.desk.exporting.selection import choices as choices
-from wsd_desk.desk.exporting.splits import Splits
+from wsd_desk.desk.exporting.splits import Dealer, Splits
 from wsd_desk.errors import DeskError
 from wsd_desk.formats import Report
 from wsd_desk.formats.fitting import NeedsSimplifying as NeedsSimplifying
@@ -30,6 +34,8 @@ def export(
     *,
     selection: Selection = _EVERYTHING,
     splits: Splits | None = None,
+    ids: str = "",
+    entity_types: str = "",
     cuis: bool = False,
     names: bool = False,
     curator_names: bool = False,
@@ -40,12 +46,15 @@ def export(
 ) -> Exported:
     """Write a corpus and its data card, whole or not at all. With `splits`, `target` is a folder.
 
-    With no `format`, the target's suffix chooses it. `cuis` writes the vocabulary's ids in place of the corpus's
-    own. `names` adds the names and definitions that the licence allows. Curators have pseudonyms and decisions no
+    With no `format`, the target's suffix chooses it. `ids` is `corpus`, `cui` or a source such as `mesh`, and
+    `cuis` is short for the second. `entity_types` is `corpus`, `group`, `type` or `tui`.
+    `names` adds the names and definitions that the licence allows. Curators have pseudonyms and decisions no
     times, unless `curator_names`, and notes stay behind, unless `notes`. `simplify` lets go of what the format
     cannot hold, where `NeedsSimplifying` would be raised.
     """
-    writer = CorpusWriter(target, format, Report(), splits=splits, simplify=simplify, overwrite=overwrite)
+    report = Report()
+    dealer = Dealer(desk, splits, report) if splits else None
+    writer = CorpusWriter(target, format, report, dealer=dealer, simplify=simplify, overwrite=overwrite)
     holds = writer.holds
     if not selection.gold_only and holds is not Holds.DECISIONS and len(selection.curators) != 1:
         raise DeskError(
@@ -54,18 +63,26 @@ def export(
     if names and desk.lacks_vocabulary:
         raise DeskError(f"Names and definitions need the vocabulary. {desk.missing}")
     licence = Licence(desk, umls_names=names, umls_definitions=names)
-    cuis = cuis and holds is Holds.LABELS
+    relabelling = writer.relabelling(desk, ids, entity_types, cuis=cuis)
+    schemes = Schemes(desk, progress)
+    selected = Selected(desk, selection, schemes, progress)
     publisher = Publisher(
-        desk, licence, writer.report, progress, holds is not Holds.SENSES, cuis, curator_names, notes
+        desk,
+        licence,
+        report,
+        schemes,
+        gold_only=selection.gold_only,
+        labels=holds is not Holds.SENSES,
+        own_ids=relabelling.chosen["ids"] == "corpus",
+        curator_names=curator_names,
+        notes=notes,
     )
-    selected = Selected(desk, selection, progress)
-    whole = selected.marked_whole() if holds is Holds.DECISIONS else set()
-    return writer.write(
-        (
-            publisher.document(state, answers, state.document in whole)
-            for state, answers in selected.documents()
-        ),
-        lambda: data_card(desk, writer.tally, selected, publisher, selection),
+    exported = writer.write(
+        relabelling.documents(map(publisher.document, selected.documents())),
+        lambda: data_card(desk, writer.tally, selected, publisher, selection) | relabelling.chosen,
         progress,
         names=licence if names else None,
     )
+    if dealer:
+        dealer.remember()
+    return exported

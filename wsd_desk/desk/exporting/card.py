@@ -1,18 +1,20 @@
-"""The data card says what a corpus holds and how it was made, as JSON and as Markdown."""
+"""The data card says what a corpus holds and how it was made."""
 
-import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import asdict
 from datetime import UTC, datetime
 from typing import Any
 
+from wsd_desk.desk.core.stored_concepts import LOCAL
 from wsd_desk.desk.desk import Desk
 from wsd_desk.desk.exporting.publisher import Publisher
 from wsd_desk.desk.exporting.selection import Selected, Selection
 from wsd_desk.evaluation.stats.agreement import team_agreement
-from wsd_desk.phrases import single_spaced
+from wsd_desk.formats.stated import KEYS
 from wsd_desk.records import AnnotatedDocument, ConceptId
+from wsd_desk.vocabulary.about import STARTER_SOURCE
+from wsd_desk.vocabulary.starter import OWN_SOURCE
 
 VERSION = 1
 Card = dict[str, Any]
@@ -22,7 +24,13 @@ _Sense = tuple[str, str, tuple[ConceptId, ...]]  # a term, an outcome and its co
 class Tally:
     """A tally counts the documents as they go out."""
 
-    def __init__(self) -> None:
+    def __init__(self, *, lists_documents: bool) -> None:
+        self._lists_documents = lists_documents
+        self.by_document: list[Card] = []
+        self.scopes: dict[str, Counter[bool]] = defaultdict(
+            Counter
+        )  # documents, by whether they are finished
+        self.support: Counter[tuple[int, int]] = Counter()  # by the curators who answered and who agreed
         self.documents: Counter[str] = Counter()  # by part
         self.mentions: Counter[str] = Counter()  # by part
         self.senses: dict[_Sense, Counter[str]] = defaultdict(Counter)  # by part
@@ -36,6 +44,11 @@ class Tally:
         for annotated in documents:
             self.documents[part] += 1
             self.mentions[part] += len(annotated.answers)
+            self.scopes[annotated.scope][annotated.finished] += 1
+            self.support.update([(a.decision.answered, a.decision.agreed) for a in annotated.answers])
+            if self._lists_documents:
+                stated = {key: getattr(annotated, key) for key in KEYS} if annotated.scope else {}
+                self.by_document.append({"id": annotated.document.id, **stated})
             for name, counts in self.by.items():
                 counts.update([getattr(answer.decision, name) for answer in annotated.answers])
             for answer in annotated.answers:
@@ -67,8 +80,33 @@ def data_card(
     by = {name: dict(counts.most_common()) for name, counts in tally.by.items()}
     mentions, how, terms = tally.mentions.total(), by["how"], {term for term, _, _ in tally.senses}
     team = team_agreement(selected.shared)
+    guidelines = dict(desk.lists.guidelines())
+    local = {id_ for id_ in tally.concepts if id_.startswith(f"{LOCAL}:")}
+    decided = {id_ for _, _, ids in tally.senses for id_ in ids}
+    model_written = {id_ for id_ in decided if _is_model_written(desk, id_)}
+
+    def share(concepts: set[ConceptId]) -> float:
+        return sum(
+            n.total() for (_, _, ids), n in tally.senses.items() if not concepts.isdisjoint(ids)
+        ) / max(mentions, 1)
+
     return {
         **tally.sizes(),
+        "scope": {s: {"finished": n[True], "unfinished": n[False]} for s, n in tally.scopes.items()},
+        "unfinished_documents": sum(counts[False] for counts in tally.scopes.values()),
+        "open_mentions_known": selected.finishing.knows_mentions,
+        "support": [
+            {"answered": answered, "agreed": agreed, "mentions": n}
+            for (answered, agreed), n in sorted(tally.support.items())
+        ],
+        "annotated_once_share": sum(n for (answered, _), n in tally.support.items() if answered == 1)
+        / max(mentions, 1),
+        "annotators_unknown_share": tally.support[0, 0] / max(mentions, 1),
+        "local_sense_share": share(local),
+        "model_written_sense_share": share(model_written),
+        "documents_left_out": dict(selected.documents_left_out),
+        "imported_mentions": dict(selected.imported.most_common()),
+        "import_remarks": dict(_import_remarks(desk)),
         "exported": datetime.now(UTC).isoformat(timespec="seconds") if publisher.curator_names else "",
         "left_out": dict(+selected.left_out),
         "curators": {
@@ -87,9 +125,10 @@ def data_card(
             "names_included": publisher.licence.gives_names,
         },
         "sampling_plan": desk.settings.plan,
+        "project_guidelines": guidelines.pop(("", ""), ""),
         "guidelines": [
             {"term": term, "concept": concept, "text": text}
-            for (term, concept), text in desk.lists.guidelines().items()
+            for (term, concept), text in guidelines.items()
             if term in terms or not selection.terms
         ],
         "senses": [
@@ -98,6 +137,8 @@ def data_card(
                 "outcome": outcome,
                 "concepts": ids,
                 "names": list(map(publisher.licence.name, ids)),
+                "local": not local.isdisjoint(ids),
+                "model_written": not model_written.isdisjoint(ids),
                 "mentions": dict(sorted(parts.items())),
             }
             for (term, outcome, ids), parts in sorted(tally.senses.items())
@@ -106,71 +147,15 @@ def data_card(
     }
 
 
-def markdown(card: Card) -> str:
-    parts, vocabulary = list(card["parts"]), card["vocabulary"]
-    chosen = {key: value for key, value in card["selection"].items() if key not in ("gold_only", "finished")}
-    summary = {
-        "Format": card["format"],
-        **({"Exported": card["exported"]} if card["exported"] else {}),
-        "Decisions": "gold" if card["selection"]["gold_only"] else "each curator's answers, gold or not",
-        **({"Chosen documents": "the finished ones"} if card["selection"]["finished"] else {}),
-        **{f"Chosen by {key}": ", ".join(value) for key, value in chosen.items() if value},
-        **{key.capitalize(): card[key] for key in ("documents", "mentions", "terms")},
-        "Decided blind": f"{card['blind_share']:.1%}",
-        "Decided in bulk": f"{card['bulk_share']:.1%}",
-        "Vocabulary release": vocabulary["release"],
-        "Names of concepts": "from unrestricted sources" if vocabulary["names_included"] else "not included",
-        **({"Seed of the splits": str(card["splits"]["seed"])} if card["splits"] else {}),
-    }
-    senses = (
-        [row["term"], _sense(row), *(row["mentions"].get(part, 0) for part in parts)]
-        for row in card["senses"]
-    )
-    sizes = ([part, *counts.values()] for part, counts in card["parts"].items())
-    sections = [
-        "# Data card\n\nWritten by WSD Desk. Offsets start at 0 and ends are exclusive.\n\n",
-        section("Corpus", ["Item", "Value"], summary.items()),
-        section("Parts", ["Part", "Documents", "Mentions"], sizes),
-        section("Outcomes", ["Outcome", "Mentions"], card["outcomes"].items()),
-        section("Left out", ["State", "Mentions"], card["left_out"].items()),
-        section("Changed or left out for the format", ["What", "Count"], card["remarks"].items()),
-        section("Curators", ["Curator", "Mentions"], card["curators"].items()),
-        section("How decisions were made", ["How", "Mentions"], card["how"].items()),
-        section("Order in which mentions were served", ["Queue", "Mentions"], card["queues"].items()),
-        section("Agreement", ["Measure", "Value"], _worded(card["agreement"])),
-        section(
-            "Vocabulary", ["Release at the decision", "Mentions"], vocabulary["releases_of_decisions"].items()
-        ),
-        f"{plain(vocabulary['notice'])}\n\n" if vocabulary["notice"] else "",
-        section("Sampling plan", ["Setting", "Value"], _worded(card["sampling_plan"] or {})),
-        section("Guidelines", ["Term", "Sense", "Guideline"], (row.values() for row in card["guidelines"])),
-        section("Sense distribution", ["Term", "Sense", *parts], senses),
-        section("Checksums", ["File", "SHA-256"], card["files"].items()),
-    ]
-    return "".join(sections)
+def _is_model_written(desk: Desk, id_: ConceptId) -> bool:
+    """Tell whether the name or the definition that curators chose a sense by is the starter's own."""
+    if not (concept := desk.concept(id_)):
+        return False
+    named_by = {name.source for name in concept.names if name.text == concept.name} - {STARTER_SOURCE}
+    return named_by == {OWN_SOURCE} or any(each.source == OWN_SOURCE for each in concept.definitions[:1])
 
 
-def _sense(row: Card) -> str:
-    named = (f"{id_} {name}".strip() for id_, name in zip(row["concepts"], row["names"], strict=True))
-    return (" and " if row["outcome"] == "all" else " or ").join(named) or row["outcome"]
-
-
-def _worded(values: Card) -> list[tuple[str, Any]]:
-    return [
-        (key.replace("_", " ").capitalize(), value)
-        for key, value in values.items()
-        if value not in (None, "")
-    ]
-
-
-def section(title: str, header: Sequence[str], rows: Iterable[Iterable[Any]]) -> str:
-    body = "".join(f"| {' | '.join(map(plain, row))} |\n" for row in rows)
-    return f"## {title}\n\n| {' | '.join(header)} |\n{'|---' * len(header)}|\n{body}\n" if body else ""
-
-
-def plain(value: Any) -> str:
-    """Return a value as text that Markdown and HTML leave alone."""
-    if isinstance(value, int | float):
-        return f"{value:,}" if isinstance(value, int) else f"{value:.3f}"
-    text = value if isinstance(value, str) else ", ".join(value)
-    return re.sub(r"[\\`*_\[\]<>|&~#$]", r"\\\g<0>", single_spaced(text))
+def _import_remarks(desk: Desk) -> Counter[str]:
+    """Count what the imports that stand could not bring in as their files had it."""
+    imports = desk.project.values("import").values()
+    return sum((Counter(about.get("remarks", {})) for about in imports), Counter[str]())

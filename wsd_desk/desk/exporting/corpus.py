@@ -7,16 +7,19 @@ from pathlib import Path
 
 import orjson
 
-from wsd_desk.desk.core.licence import Licence
-from wsd_desk.desk.exporting.card import Card, Tally, markdown
-from wsd_desk.desk.exporting.splits import Splits, split
+from wsd_desk.desk.core.licence import Licence, VocabularyAlone
+from wsd_desk.desk.desk import Desk
+from wsd_desk.desk.exporting.card import Card, Tally
+from wsd_desk.desk.exporting.card_page import markdown, warnings
+from wsd_desk.desk.exporting.relabelling import CUI, Relabelling
+from wsd_desk.desk.exporting.splits import Dealer
 from wsd_desk.desk.exporting.target import CARD_MARKDOWN, CONCEPTS, compress, drafted, uncompressed
 from wsd_desk.errors import DeskError
 from wsd_desk.formats import Report
-from wsd_desk.formats.cards import CARD_JSON, checksum, companion
+from wsd_desk.formats.cards import BY_DOCUMENT, CARD_JSON, checksum, companion
 from wsd_desk.formats.corpora.mention_table import write_rows
 from wsd_desk.formats.fitting import Fitting
-from wsd_desk.formats.registry import FORMATS, WRITERS
+from wsd_desk.formats.registry import FORMATS, WRITERS, Holds
 from wsd_desk.formats.writing import write
 from wsd_desk.progress import Progress
 from wsd_desk.records import AnnotatedDocument, Concept, Definition
@@ -35,17 +38,20 @@ class Exported:
         card = self.card
         done = "Wrote marks that no person has checked" if card.get("silver") else "Exported"
         lines = [f"{done} to {self.path}. Documents: {card['documents']:,}; mentions: {card['mentions']:,}."]
-        if card["splits"]:
+        for what in ("documents", "mentions") if card["splits"] else ():
             lines.append(
-                f"Mentions by part: {_counts({p: n['mentions'] for p, n in card['parts'].items()})}."
+                f"{what.capitalize()} by part: {_counts({p: n[what] for p, n in card['parts'].items()})}."
             )
+        lines += warnings(card)
         if card["left_out"]:
             lines.append(f"Mentions left out: {_counts(card['left_out'])}.")
+        if card.get("documents_left_out"):
+            lines.append(f"Documents left out: {_counts(card['documents_left_out'])}.")
         return [*lines, *self.report.lines(places), f"The data card is {self.card_path}."]
 
 
 class CorpusWriter:
-    """This writes one corpus. With no `format`, the target's suffix chooses it. With `splits`, it is a folder."""
+    """This writes one corpus. With no `format`, the target's suffix chooses it. With a `dealer`, it is a folder."""
 
     def __init__(
         self,
@@ -53,7 +59,7 @@ class CorpusWriter:
         format: str,
         report: Report,
         *,
-        splits: Splits | None = None,
+        dealer: Dealer | None = None,
         simplify: bool = False,
         overwrite: bool = False,
     ) -> None:
@@ -64,11 +70,26 @@ class CorpusWriter:
         )
         if self.format not in WRITERS:
             raise DeskError(f"There is no format “{self.format}”. Choose from {', '.join(WRITERS)}.")
-        if plain != self.target and (splits or not FORMATS[self.format].suffix):
+        if plain != self.target and (dealer or not FORMATS[self.format].suffix):
             raise DeskError(f"{self.target}: this corpus is a folder, so its name cannot end in .gz.")
-        self.holds, self.report, self.tally = WRITERS[self.format].holds, report, Tally()
-        self._splits, self._overwrite = splits, overwrite
+        self.holds, self.report = WRITERS[self.format].holds, report
+        self.tally = Tally(lists_documents=not WRITERS[self.format].says_finished)
+        self._dealer, self._overwrite = dealer, overwrite
         self._fitting = Fitting(self.format, report, simplify)
+
+    def relabelling(
+        self, source: Desk | VocabularyAlone, ids: str, entity_types: str, *, cuis: bool
+    ) -> Relabelling:
+        """Return what gives this corpus the chosen ids and types, if its format has a place for them."""
+        if cuis and ids and ids.lower() != CUI:
+            raise DeskError(f"The ids are either CUIs or “{ids}”: choose one.")
+        cuis = cuis and self.holds is Holds.LABELS  # the other formats have them anyway
+        relabelling = Relabelling(source, ids or CUI * cuis, entity_types, self.report)
+        if relabelling.is_needed and self.holds is Holds.SENSES:
+            raise DeskError(
+                f"{FORMATS[self.format].title} holds the vocabulary's own ids, and no entity types."
+            )
+        return relabelling
 
     def write(
         self,
@@ -83,14 +104,15 @@ class CorpusWriter:
 
         With `names`, a table of the concepts goes along, as far as that licence allows.
         """
-        splits, suffix = self._splits, FORMATS[self.format].suffix
+        dealer, suffix = self._dealer, FORMATS[self.format].suffix
+        splits = dealer and dealer.splits
         is_folder = bool(splits) or not suffix
         with drafted(self.target, is_folder, self._overwrite) as draft:
             if self.format == "csv":
                 documents = (annotated for annotated in documents if annotated.answers)
             if splits:
                 draft.corpus.mkdir()
-            for part, members in (split(documents, splits) if splits else {"all": documents}).items():
+            for part, members in (dealer.deal(documents) if dealer else {"all": documents}).items():
                 fitted = self.tally.count(self._fitting.fit(members), part)
                 if first := next(fitted, None):
                     path = draft.corpus / f"{part}{suffix}" if splits else uncompressed(draft.corpus)
@@ -111,6 +133,8 @@ class CorpusWriter:
                 "remarks": dict(self.report.counts),
                 "files": draft.checksums(),
             }
+            if self.tally.by_document:
+                card[BY_DOCUMENT] = self.tally.by_document
             page = draft.beside(CARD_MARKDOWN)
             page.write_bytes(readable(card).encode())
             card["files"][page.name] = checksum(page)

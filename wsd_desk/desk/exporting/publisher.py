@@ -6,11 +6,12 @@ from functools import cache, partial
 from wsd_desk.desk.core.licence import Licence, pseudonym
 from wsd_desk.desk.desk import Desk
 from wsd_desk.desk.exporting.schemes import NO_ID_IN_SCHEME, Schemes, imported_answers
+from wsd_desk.desk.exporting.selection import Chosen, how_made
 from wsd_desk.formats import Report
 from wsd_desk.formats.extras import published
 from wsd_desk.formats.identifiers import ENTITY_TYPE, labels_for
-from wsd_desk.progress import Progress
-from wsd_desk.project.state import DocumentState
+from wsd_desk.project.state import DocumentState, MentionState
+from wsd_desk.project.statements import STATEMENT, own_split, statements
 from wsd_desk.records import AnnotatedDocument, Answer, Decision, Extra, SourceLabel
 
 
@@ -21,44 +22,54 @@ class Publisher:
     desk: Desk
     licence: Licence
     report: Report
-    progress: Progress
+    schemes: Schemes
+    gold_only: bool
     labels: bool
     """This is false for a format that has no entity types and id strings."""
-    cuis: bool
+    own_ids: bool
+    """This is false if another id scheme will take the place of the corpus's."""
     curator_names: bool
     notes: bool
 
     def __post_init__(self) -> None:
         self.curator = str if self.curator_names else cache(partial(pseudonym, self.desk))
-        self._schemes = Schemes(self.desk, self.progress)
 
-    def document(self, state: DocumentState, answers: list[Answer], finished: bool) -> AnnotatedDocument:
-        carried: list[Extra] = []
-        has_notes = any(answer.decision.note for answer in answers)
-        for extra in state.extras:
+    def document(self, chosen: Chosen) -> AnnotatedDocument:
+        state, carried = chosen.state, list[Extra]()
+        has_notes = any(decision.note for _, decision in chosen.decisions)
+        for extra in (extra for extra in state.extras if extra.format != STATEMENT):
             kept, noted = published(extra, state.moved, curator_names=self.curator_names, notes=self.notes)
             carried, has_notes = [*carried, *kept], has_notes or noted
         if has_notes and not self.notes:
             self._remark("Documents with notes, which go out only on request", state)
-        answers = [Answer(answer.mention, self._decision(state, answer)) for answer in answers]
-        return AnnotatedDocument(state.document, tuple(answers), tuple(carried), finished)
+        answers = tuple([self._answer(state, *each) for each in chosen.decisions])
+        split = own_split(statements(state.extras)).split
+        return AnnotatedDocument(
+            state.document, answers, tuple(carried), chosen.finished, chosen.scope, split
+        )
 
-    def _decision(self, state: DocumentState, answer: Answer) -> Decision:
+    def _answer(self, document: DocumentState, state: MentionState, decision: Decision) -> Answer:
         """Return only those fields of a decision that may leave."""
-        decision = answer.decision
-        return Decision(
+        answer = state.as_answer(decision)
+        agreed, answered = _support(state, decision)
+        # Among curators' own answers, gold that came with a name would pass for one if it were marked as imported.
+        how = decision.how if decision.curator and not self.gold_only else how_made(state, decision)
+        public = Decision(
             decision.outcome,
             decision.concepts,
-            how=decision.how,
+            how=how,
+            agreed=agreed,
+            answered=answered,
             suggested=decision.suggested,
             queue=decision.queue,
             release=decision.release,
             names=self.licence.names(decision),
-            sources=self._labels(state, answer) if self.labels else (),
+            sources=self._labels(document, answer) if self.labels else (),
             curator=self.curator(decision.curator),
             when=decision.when if self.curator_names else "",
             note=decision.note if self.notes else "",
         )
+        return Answer(answer.mention, public)
 
     def _labels(self, state: DocumentState, answer: Answer) -> tuple[SourceLabel, ...]:
         """Return the labels that an answer came with, or else those that its document's corpus would give it."""
@@ -67,16 +78,12 @@ class Publisher:
             labels = decision.sources
             if mention.entity_type and all(mention.entity_type != label.entity_type for label in labels):
                 labels = tuple([replace(label, entity_type=mention.entity_type) for label in labels])
-            return (
-                labels_for(decision.outcome, decision.concepts, labels[0].entity_type)
-                if self.cuis
-                else labels
-            )
+            return labels
         imported = list(imported_answers(state))
         if any(each.decision.id == decision.id for each in imported):  # its corpus has no labels
             return ()
         imports = frozenset(entry.source for each in imported for entry in each.entries)
-        if not (scheme := self._schemes.of(imports or self._schemes.corpora_of(state.number))):
+        if not (scheme := self.schemes.of(imports or self.schemes.corpora_of(state.number))):
             kind = mention.entity_type
             return labels_for(decision.outcome, decision.concepts, kind) if kind else ()
         kind = scheme.entity_type(decision, mention.entity_type)
@@ -85,7 +92,7 @@ class Publisher:
             self._remark(
                 "Mentions given the type that the corpus has for such concepts", state, f"{place}: {kind}"
             )
-        if self.cuis:
+        if not self.own_ids:
             return labels_for(decision.outcome, decision.concepts, kind)
         return scheme.labels(
             decision, kind, lambda concept: self._remark(NO_ID_IN_SCHEME, state, f"{place}: {concept}")
@@ -93,3 +100,17 @@ class Publisher:
 
     def _remark(self, kind: str, state: DocumentState, detail: str = "") -> None:
         self.report.remark(kind, f"document {state.document.id}", detail=detail)
+
+
+def _support(state: MentionState, decision: Decision) -> tuple[int, int]:
+    """Count the curators who gave an answer, and those who gave any but `unsure`.
+
+    Imported gold has the counts that its file stated, if any. An adjudicator counts only where nobody else answered.
+    """
+    if not state.answers:
+        alone = how_made(state, decision) == "adjudicated"
+        return (1, 1) if alone else (decision.agreed, decision.answered)
+    sure = [answer for answer in state.answers if answer.outcome != "unsure"]
+    agreed = len({answer.curator for answer in sure if answer.meaning == decision.meaning})
+    answered = len({answer.curator for answer in sure})
+    return (agreed, answered) if answered >= decision.answered else (decision.agreed, decision.answered)

@@ -3,16 +3,19 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import get_args
+from typing import NamedTuple, get_args
 
 from wsd_desk.desk.desk import Desk
+from wsd_desk.desk.exporting.finishing import Finishing
+from wsd_desk.desk.exporting.relabelling import id_schemes
+from wsd_desk.desk.exporting.schemes import Schemes
 from wsd_desk.desk.reviewing import curators_answers
 from wsd_desk.errors import DeskError
 from wsd_desk.iterables import as_tuple
 from wsd_desk.progress import Progress, silent
 from wsd_desk.project.answers import curator_key
 from wsd_desk.project.state import DocumentState, MentionState
-from wsd_desk.records import Answer, Decision, Document, How, Mention
+from wsd_desk.records import Answer, Decision, How, Mention
 
 
 @dataclass(frozen=True)
@@ -26,6 +29,7 @@ class Selection:
     curators: Sequence[str] = ()
     """Gold counts as a curator's if they gave it, agreed with it or adjudicated it."""
     how: Sequence[str] = ()
+    """Imported gold counts as `imported`, and not as `adjudicated`."""
     gold_only: bool = True
     """If false, each curator's own answers go out, disputed and unsure ones too."""
     finished: bool = False
@@ -39,24 +43,56 @@ class Selection:
             raise DeskError(f"No decision is made as “{unknown[0]}”. Choose from {', '.join(get_args(How))}.")
 
 
-def choices(desk: Desk, progress: Progress = silent) -> tuple[dict[str, int], list[str]]:
-    """Return the answered terms with their numbers of gold mentions, and the curators."""
+class Choices(NamedTuple):
+    """These are the things that an export of a project can choose among."""
+
+    terms: dict[str, int]
+    """These terms have answers. Each comes with its number of gold mentions."""
+    curators: list[str]
+    ids: list[str]
+    """These are the id schemes besides the corpus's own."""
+
+
+def choices(desk: Desk, progress: Progress = silent) -> Choices:
+    """Return what an export can choose among."""
     desk.refresh(progress)
     terms = {row.term: row.gold for row in desk.lists.terms() if row.open < row.mentions}
-    return terms, desk.lists.curators()
+    return Choices(terms, desk.lists.curators(), id_schemes(desk))
+
+
+class Chosen(NamedTuple):
+    """This is what goes out of one document. It is `finished` only if none of its mentions in `scope` stays behind."""
+
+    state: DocumentState
+    decisions: list[tuple[MentionState, Decision]]
+    finished: bool
+    scope: str
+
+
+def how_made(state: MentionState, decision: Decision) -> How:
+    """Say how a decision was made. The log has imported gold as adjudicated, though nobody here did that."""
+    imported = decision.how == "adjudicated" and any(
+        a.imported and a.decision.id == decision.id for a in state.stored
+    )
+    return "imported" if imported else decision.how
 
 
 class Selected:
     """This is one pass over a project. The counts are complete when `documents` has run out."""
 
-    def __init__(self, desk: Desk, selection: Selection, progress: Progress) -> None:
+    def __init__(self, desk: Desk, selection: Selection, schemes: Schemes, progress: Progress) -> None:
         self._desk, self._selection, self._progress = desk, selection, progress
         desk.refresh(progress)
         self._terms = {self._known_term(term) for term in selection.terms}
         self._curators = {curator_key(desk.curator_named(name)) for name in selection.curators}
         tallies = [desk.lists.tally(term) for term in self._terms] or [desk.lists.tally()]
-        self.left_out = Counter(open=sum(tally["open"] for tally in tallies))
+        self.finishing = Finishing(desk, schemes)
+        unmarked = 0 if self._terms else self.finishing.unmarked
+        self.left_out = Counter(open=sum(tally["open"] for tally in tallies) - unmarked)
         """This counts the chosen terms' mentions by status, or as `not chosen` for their curator or their way."""
+        self.documents_left_out: Counter[str] = Counter()
+        self.imported: Counter[str] = Counter()
+        """This counts the imported mentions by what has become of them."""
         self.shared: list[Answer] = []
         """These are the curators' answers for mentions that several of them answered."""
         self.curators: Counter[str] = Counter()
@@ -67,37 +103,50 @@ class Selected:
             raise DeskError(f"The project has no mention of the term “{term}”.")
         return spelling
 
-    def marked_whole(self) -> set[Document]:
-        """Return the documents that go out with every concept marked, so that what is unmarked is no mention."""
-        selection = self._selection
-        if selection.terms or selection.curators or selection.how or not selection.gold_only:
-            return set()
-        return {each.document for each in self._desk.gold_documents(self._progress) if each.finished}
-
-    def documents(self) -> Iterator[tuple[DocumentState, list[Answer]]]:
+    def documents(self) -> Iterator[Chosen]:
         selection, total = self._selection, len(self._desk.lists.document_numbers())
-        finished = (
-            {row.number for row in self._desk.lists.documents() if row.finished}
-            if selection.finished
-            else None
-        )
-        for done, document_state in enumerate(self._desk.lists.answered_documents()):
+        for done, document in enumerate(self._desk.lists.answered_documents()):
             self._progress("Exporting", done, total)
-            if finished is not None and document_state.number not in finished:
+            finished, scope = self.finishing.judge(document)
+            states = document.states
+            if selection.finished and not finished:
                 self.left_out["in unfinished documents"] += sum(
-                    self._is_wanted(state.mention) for state in document_state.states.values()
+                    self._is_wanted(s.mention) for s in states.values()
                 )
+                self.documents_left_out["unfinished"] += 1
+                self._follow_imports(document, [])
                 continue
-            given = [a for a in curators_answers(document_state) if self._is_wanted(a.mention)]
+            given = [a for a in curators_answers(document) if self._is_wanted(a.mention)]
             curators = Counter(answer.mention.spans for answer in given)
             self.shared += [answer for answer in given if curators[answer.mention.spans] > 1]
-            states = document_state.states
             if not selection.gold_only:
-                states = dict(sorted({**states, **document_state.removed}.items()))
-            wanted = [s for s in states.values() if self._is_wanted(s.mention)]
-            answers = [s.as_answer(decision) for s in wanted for decision in self._chosen(s)]
-            if answers or not (selection.terms or selection.curators or selection.how):
-                yield document_state, answers
+                states = dict(sorted({**states, **document.removed}.items()))
+            wanted = [(s, self._chosen(s)) for s in states.values() if self._is_wanted(s.mention)]
+            decisions = [(state, decision) for state, chosen in wanted for decision in chosen]
+            self._follow_imports(document, decisions)
+            if decisions or not (selection.terms or selection.curators or selection.how):
+                finished = finished and all(chosen or state.status == "removed" for state, chosen in wanted)
+                scope = f"the chosen terms, within {scope}" if self._terms else scope
+                yield Chosen(document, decisions, finished, scope)
+            else:
+                self.documents_left_out["with no chosen mention"] += 1
+
+    def _follow_imports(
+        self, document: DocumentState, decisions: list[tuple[MentionState, Decision]]
+    ) -> None:
+        """Count what has become of a document's imported mentions."""
+        out = {state.mention.spans: decision for state, decision in decisions}
+        for spans, state in (*document.states.items(), *document.removed.items()):
+            if not (came := [each.decision for each in state.stored if each.imported and not each.removes]):
+                continue
+            if state.status == "removed":
+                fate = "resized" if document.follow(spans) else "removed"
+            elif decision := out.get(spans):
+                same = decision is came[0] or any(each.meaning == decision.meaning for each in came)
+                fate = "unchanged" if same else "corrected"
+            else:
+                fate = "not chosen" if state.gold else state.status
+            self.imported[fate] += 1
 
     def _is_wanted(self, mention: Mention) -> bool:
         return not self._terms or mention.term in self._terms
@@ -115,7 +164,7 @@ class Selected:
             decision
             for decision in offered
             if (not selection.curators or curator_key(decision.curator) in self._curators)
-            and (not selection.how or decision.how in selection.how)
+            and (not selection.how or how_made(state, decision) in selection.how)
         ]
         if not chosen:
             self.left_out["not chosen"] += 1

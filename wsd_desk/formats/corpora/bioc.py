@@ -2,11 +2,11 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import count
 from typing import Any, NamedTuple
 
-from wsd_desk.formats import spans
+from wsd_desk.formats import spans, stated
 from wsd_desk.formats.corpora.bioc_passages import abstract_passages, outline_of, plain_passages
 from wsd_desk.formats.extras import Extras, Item, ItemKind
 from wsd_desk.formats.source import BAD_RECORD, BODY_LEFT_OUT, SourceFile, one_line
@@ -22,8 +22,10 @@ _ID_KEYS = (
 )
 MAX_PADDING = 20_000  # spaces that one document may get for its gaps
 _PARTS = "parts"  # the infon for PubTator's seventh column
+_AGREED = "curators_agreed"
 _WHOLE = "full_text"  # our infon of an article that has no annotations, and must yet come back whole
-_OUR_INFONS = {"type", "identifier", _PARTS, "annotator", "name"}  # which need no carrying
+_OUR_INFONS = {"type", "identifier", _PARTS, _AGREED, "annotator", "name"}  # which need no carrying
+_RENEWED = ("type", _PARTS, _AGREED, "annotator")
 _OF_THE_CONCEPT = re.compile(  # infons that a correction makes untrue
     r"(.*[_ ])?(name|term|normali[sz]ed.*|accession|database|biotype|valid|homologene|rsids?|hgvs|gene_ids?)"
 )
@@ -66,7 +68,16 @@ def documents(node: Any, source: SourceFile, line: int) -> Iterator[AnnotatedDoc
         source.remark(BAD_RECORD, line, f"not a BioC document: {error}")
         return
     for found in source.citation(document, line):
-        yield spans.annotated(found.document, layout.annotations, source, extras)
+        yield stated.with_fields(
+            spans.annotated(found.document, layout.annotations, source, extras), _infons(node)
+        )
+
+
+def fit_document(annotated: AnnotatedDocument, remark: Callable[[str, str], None]) -> AnnotatedDocument:
+    for mention in (answer.mention for answer in annotated.answers if len(answer.mention.spans) > 1):
+        kind = "Discontinuous mentions, which TeamTat splits into an annotation for each piece"
+        remark(kind, f"“{mention.text}” at {mention.start}")
+    return annotated
 
 
 def _without_body(document: Node, source: SourceFile, line: int) -> Node:
@@ -90,7 +101,10 @@ def _extras(document: Node) -> Extras:
     """Collect the relations and infons. An annotation without an id of its own is given one."""
     parts = list(_walk(document))
     annotations = [annotation for _, part in parts for annotation in part.get("annotations") or ()]
-    items = [Item(ItemKind.INFONS, dict(document["infons"]))] if document.get("infons") else []
+    own = dict(document.get("infons") or {})
+    for key in stated.KEYS if "finished" in own else ():  # each export states these anew
+        own.pop(key, None)
+    items = [Item(ItemKind.INFONS, own)] if own else []
     for path, part in parts:
         for relation in part.get("relations") or ():
             id_, infons = str(relation.get("id") or ""), dict(relation.get("infons") or {})
@@ -156,6 +170,7 @@ def _annotation(annotation: Node, line: int) -> RawAnnotation:
         infons.get("annotator", ""),
         infons.get("note", ""),
         annotation["id"],
+        infons.get(_AGREED, ""),
     )
 
 
@@ -220,9 +235,10 @@ def as_node(annotated: AnnotatedDocument) -> Node:
         (item.kind, "".join(item.targets)): item.content for item in reversed(extras.items)
     }
     passages = carried.get((ItemKind.PASSAGES, "")) or plain_passages(document, annotated.answers)
-    root = {"id": document.id, "infons": carried.get((ItemKind.INFONS, ""), {}), "passages": passages}
+    own = carried.get((ItemKind.INFONS, ""), {}) | stated.fields(annotated)
     if not annotated.answers and abstract_passages(passages) < len(passages):
-        root["infons"] = carried.get((ItemKind.INFONS, ""), {}) | {_WHOLE: "true"}
+        own[_WHOLE] = "true"
+    root = {"id": document.id, "infons": own, "passages": passages}
     parts, pieces, end = dict(_walk(root)), [], 0
     for path, part in parts.items():
         part |= {"annotations": [], "relations": []}
@@ -267,14 +283,17 @@ def _id_key(infons: Node) -> str:
 def _annotation_infons(answer: Answer, label: SourceLabel, carried: Node | None, usual_key: str) -> Node:
     """Return the infons that an annotation came with, brought up to date, or else ours."""
     infons = {"type": label.entity_type}
-    infons |= {k: v for k, v in (carried or {}).items() if k.lower() not in ("type", _PARTS, "annotator")}
+    infons |= {k: v for k, v in (carried or {}).items() if k.lower() not in _RENEWED}
     key = _id_key(infons)
     if not carried or str(infons.get(key, "")) != label.identifier:
         stale = [k for k in infons if k.lower() in _ID_KEYS or _OF_THE_CONCEPT.fullmatch(k.lower())]
         infons = {k: v for k, v in infons.items() if k not in stale} | {key or usual_key: label.identifier}
+    infons.setdefault("identifier", label.identifier)  # TeamTat reads no other
     decision = answer.decision
     name = infons.get("name") or "|".join(filter(None, decision.names))
     further = {_PARTS: label.extra, "annotator": decision.curator, "note": decision.note, "name": name}
+    if decision.answered:
+        further[_AGREED] = stated.support(decision)
     if decision.score is not None:
         further["score"] = str(decision.score)
     return infons | {key: value for key, value in further.items() if value}

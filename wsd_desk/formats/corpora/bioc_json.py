@@ -10,6 +10,8 @@ from wsd_desk.formats.corpora import bioc
 from wsd_desk.formats.source import SourceFile
 from wsd_desk.records import AnnotatedDocument
 
+fit_document = bioc.fit_document
+
 
 def read(source: SourceFile) -> Iterator[AnnotatedDocument]:
     for line, node in json.items(source.path, ("documents", "PubTator3"), source.progress, source.report):

@@ -22,6 +22,8 @@ _LISTS = {
 }
 _FORBIDDEN = re.compile(NOT_XML)
 
+fit_document = bioc.fit_document
+
 
 def read(source: SourceFile) -> Iterator[AnnotatedDocument]:
     for element in xml.elements(source.path, ["document"], source.progress):

@@ -2,8 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import replace
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache
 from pathlib import Path
 from string import digits
@@ -17,7 +16,8 @@ from wsd_desk.formats.extras import Extras, Item, ItemKind
 from wsd_desk.formats.identifiers import ENTITY_TYPE, concepts_of, prefixed
 from wsd_desk.formats.source import BAD_RECORD, STRAY_LINE, SourceFile
 from wsd_desk.formats.spans import RawAnnotation
-from wsd_desk.records import AnnotatedDocument, Document, SourceLabel
+from wsd_desk.formats.stated import support
+from wsd_desk.records import AnnotatedDocument, Document, SourceLabel, Span
 
 _SPAN = re.compile(r"(\S+) (\d{1,9} \d{1,9}(?:;\d{1,9} \d{1,9})*) *")
 _LINK = re.compile(r"(\S+) (\S+) ?(.*)")
@@ -30,8 +30,13 @@ _CARRIED = {
 }
 _VERBATIM = "SourceId"  # a note that holds an id string which brat's `DB:ID` cannot
 _PARTS = "Parts"  # a note for PubTator's seventh column
+_TYPE = "SourceType"  # a note for a type that brat cannot spell
+_SPANS = "SourceSpans"  # a note for spans that their fragments do not give back
+_AGREED = "CuratorsAgreed"
+_OUR_NOTES = (_VERBATIM, _PARTS, _TYPE, _SPANS, _AGREED)
 _REFERENCE = re.compile(r"[A-Za-z0-9_-]+:\S+")
 _BREAKS = re.compile(r"[\n\r\v\f\x1c-\x1e\x85\u2028\u2029\t]")
+_LINE_BREAK = re.compile(rf"(?<!\s)\s*?{_BREAKS.pattern}\s*")  # with the white space around it
 
 
 def read(source: SourceFile) -> Iterator[AnnotatedDocument]:
@@ -41,28 +46,29 @@ def read(source: SourceFile) -> Iterator[AnnotatedDocument]:
         return
     text = streams.read_text(path, source.report, newline="")
     extras = Extras("brat")
-    annotations = list(_annotations(source, extras.items))
+    noted: dict[int, str] = {}
+    annotations = list(_annotations(source, extras.items, noted))
     # Offsets may have been counted before the line ends changed, or with a byte order mark.
     unix = text.replace("\r\n", "\n")
     texts = [text, unix, f"\ufeff{text}", unix.replace("\n", "\r\n")]
     text, annotations = spans.best_reading(list(dict.fromkeys(texts)), annotations)
+    annotations = [_whole(text, raw, noted.get(raw.line, "")) for raw in annotations]
     for found in source.citation(Document(text, unquote(source.stem), title_end(text)), 0):
         yield spans.annotated(found.document, annotations, source, extras)
 
 
-def _annotations(source: SourceFile, items: list[Item]) -> Iterator[RawAnnotation]:
-    """Yield the spans with their concepts, and add every other line to `items`."""
+def _annotations(source: SourceFile, items: list[Item], noted: dict[int, str]) -> Iterator[RawAnnotation]:
+    """Yield the spans with their concepts. Notes on spans go to `noted` by line, and other lines to `items`."""
     marked: dict[str, RawAnnotation] = {}
     links: dict[str, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))  # by target and kind
     for number, line in enumerate(streams.read_text(source.path, source.report).split("\n"), 1):
         name, body, quote = [*line.split("\t", 2), "", ""][:3]
         kind, link = name[:1], _LINK.fullmatch(body)
         if kind == "T" and (span := _SPAN.fullmatch(body)) and name not in marked:
-            places = tuple((int(start), int(end)) for start, end in map(str.split, span[2].split(";")))
-            marked[name] = RawAnnotation(places, quote, SourceLabel(span[1]), number, id=name)
+            marked[name] = RawAnnotation(_read_spans(span[2]), quote, SourceLabel(span[1]), number, id=name)
         elif link and link[2].startswith("T") and kind == "N":
             links[link[2]]["N"].append(link[3].strip())
-        elif link and kind == "#" and link[1] in (_VERBATIM, _PARTS):
+        elif link and kind == "#" and link[1] in _OUR_NOTES:
             links[link[2]][link[1]].append(quote)
         elif kind in _CARRIED and body.strip():
             items.append(Item(_CARRIED[kind], line, "" if kind == "*" else name, _targets(kind, body)))
@@ -72,12 +78,61 @@ def _annotations(source: SourceFile, items: list[Item]) -> Iterator[RawAnnotatio
             source.remark(spans.BAD_SPAN if kind == "T" else STRAY_LINE, number, line)
     for name, raw in marked.items():
         values = links.pop(name, None) or defaultdict(list)
-        for at, identifier in enumerate(values[_VERBATIM] or values["N"] or [""]):
-            label = SourceLabel(raw.label.entity_type, identifier, "".join(values[_PARTS]))
-            yield raw._replace(label=label, note=" ".join(values["#"]), id="" if at else name)
+        kind, identifiers = raw.label.entity_type, values["N"]
+        # A note holds only while nobody has changed in brat what it spells out.
+        if _TYPE in values and _type_name(values[_TYPE][0]) == kind:
+            kind = values[_TYPE][0]
+        if (
+            _VERBATIM in values
+            and [r for id_ in values[_VERBATIM] for r in _references(id_, kind)] == identifiers
+        ):
+            identifiers = values[_VERBATIM]
+        if _SPANS in values:
+            noted[raw.line] = values[_SPANS][0]
+        parts, note, agreed = (" ".join(values.get(key, ())) for key in (_PARTS, "#", _AGREED))
+        for at, identifier in enumerate(identifiers or [""]):
+            label = SourceLabel(kind, identifier, parts)
+            yield RawAnnotation(raw.spans, raw.quote, label, raw.line, "", note, "" if at else name, agreed)
     for name in links:
         if links[name]["N"]:
             source.remark("Normalisations of no span, left out", detail=name)
+
+
+def _read_spans(written: str) -> tuple[Span, ...]:
+    return tuple([(int(start), int(end)) for start, end in map(str.split, written.split(";"))])
+
+
+def _written_spans(places: Iterable[Span]) -> str:
+    return ";".join([f"{start} {end}" for start, end in places])
+
+
+def _fragments(text: str, places: Sequence[Span]) -> tuple[Span, ...]:
+    """Cut spans at their line breaks and tabs, which a line of an `.ann` file cannot quote."""
+    ends = []
+    for start, end in places:
+        cuts = [start + at for gap in _LINE_BREAK.finditer(text[start:end]) for at in gap.span()]
+        ends += [start, *cuts, end]
+    return tuple([(start, end) for start, end in zip(ends[::2], ends[1::2], strict=True) if start < end])
+
+
+def _joined(text: str, fragments: Sequence[Span]) -> tuple[Span, ...]:
+    """Join the fragments that only a line break parts."""
+    joined = list(fragments[:1])
+    for start, end in fragments[1:]:
+        if _LINE_BREAK.fullmatch(text[joined[-1][1] : start]):
+            joined[-1] = joined[-1][0], end
+        else:
+            joined.append((start, end))
+    return tuple(joined)
+
+
+def _whole(text: str, raw: RawAnnotation, noted: str) -> RawAnnotation:
+    """Give an annotation the spans of the mention that its fragments stand for."""
+    if (len(raw.spans) == 1 and not noted) or not spans.fits(text, raw.spans, raw.quote):
+        return raw
+    if _SPAN.fullmatch(f"T {noted}") and _fragments(text, _read_spans(noted)) == raw.spans:
+        return raw._replace(spans=_read_spans(noted), quote=None)
+    return raw._replace(spans=_joined(text, raw.spans), quote=None)
 
 
 def _targets(kind: str, body: str) -> list[str]:
@@ -92,14 +147,22 @@ spelled = prefixed
 
 
 def fit_label(label: SourceLabel, remark: Callable[[str, str], None]) -> SourceLabel:
-    if label.entity_type.split() == [label.entity_type]:
-        return label
-    remark("Entity types rewritten as one word", label.entity_type)
-    return replace(label, entity_type="_".join(label.entity_type.split()) or ENTITY_TYPE)
+    if (name := _type_name(label.entity_type)) != label.entity_type:
+        remark(
+            "Entity types respelled for brat, with a note of their own name", f"{label.entity_type} as {name}"
+        )
+    return label if label.entity_type else SourceLabel(name, label.identifier, label.extra)
+
+
+@lru_cache(maxsize=1 << 10)
+def _type_name(entity_type: str) -> str:
+    """brat's configuration takes no other characters in a name, and reads a line of hyphens as a rule."""
+    name = re.sub(r"[^A-Za-z0-9_-]", "_", entity_type)
+    return name if name.strip("-") else ENTITY_TYPE
 
 
 def write(documents: Iterable[AnnotatedDocument], folder: Path) -> None:
-    """Ids must be unique whatever their case, and labels in `sources`, with types of one word."""
+    """Ids must be unique whatever their case, and labels in `sources`."""
     folder.mkdir()
     declared = _Configuration()
     for annotated in documents:
@@ -140,9 +203,7 @@ class _Configuration:
         events = section("E", lambda roles: ", ".join(sorted({f"{r.rstrip(digits)}*:<ANY>" for r in roles})))
         attributes = section("A", lambda values: f"Arg:<ANY>{', Value:' * bool(values)}{'|'.join(values)}")
         databases = sorted(set[str]().union(*self._used["N"].values()))
-        links = "".join(
-            f"{name}\t<URL>:{_address(name)}, <URLBASE>:{_address(name)}%s\n" for name in databases
-        )
+        links = "".join(map(_database, databases))
         return {
             "annotation": f"[entities]\n{entities}\n[relations]\n{relations}<OVERLAP>\tArg1:<ANY>, Arg2:<ANY>, "
             f"<OVL-TYPE>:<ANY>\n\n[events]\n{events}\n[attributes]\n{attributes}",
@@ -151,15 +212,20 @@ class _Configuration:
         }
 
 
-def _address(database: str) -> str:
-    if database == "UMLS":
-        return "https://uts.nlm.nih.gov/uts/umls/concept/"
-    return f"https://bioregistry.io/{database.lower()}:"
+def _database(name: str) -> str:
+    """With `DB:<NONE>` brat shows the name on an N line. Otherwise it asks its server, which has no such database."""
+    if name == "UMLS":
+        address = "https://uts.nlm.nih.gov/uts/umls/concept/"
+    elif name in ("LOCAL", "ID") or "-" in name:  # brat cuts an address at a hyphen
+        return f"{name}\tDB:<NONE>, <URL>:about:blank\n"
+    else:
+        address = f"https://bioregistry.io/{name.lower()}:"
+    return f"{name}\tDB:<NONE>, <URL>:{address}, <URLBASE>:{address}%s\n"
 
 
 def _lines(annotated: AnnotatedDocument) -> Iterator[str]:
     """N lines have brat's `DB:ID`. Where that is not the label's own id string, a note keeps the string."""
-    extras = Extras.of(annotated)
+    extras, text = Extras.of(annotated), annotated.document.text
     link_ids, note_ids = extras.fresh_ids("N"), extras.fresh_ids("#")
     carried_notes: dict[tuple[str, ...], list[str]] = defaultdict(list)
     for item in extras.items:
@@ -167,16 +233,22 @@ def _lines(annotated: AnnotatedDocument) -> Iterator[str]:
             carried_notes[tuple(item.targets)] += item.content.split("\t", 2)[2:]
     for id_, answer, label in extras.labelled(annotated.answers, "T"):
         mention, decision = answer.mention, answer.decision
-        places = ";".join([f"{start} {end}" for start, end in mention.spans])
-        yield f"{id_}\t{label.entity_type} {places}\t{_BREAKS.sub(' ', mention.text)}\n"
-        references = _references(label)
+        places, quote, type_name = mention.spans, mention.text, _type_name(label.entity_type)
+        if not quote.isprintable():
+            places = _fragments(text, places)
+            quote = " ".join([text[start:end] for start, end in places])
+        yield f"{id_}\t{type_name} {_written_spans(places)}\t{quote}\n"
+        references = _references(label.identifier, label.entity_type)
         names = decision.names if len(decision.names) == len(references) else ()
         for at, reference in enumerate(references):
-            name = _BREAKS.sub(" ", (names and names[at]) or mention.text)
+            name = _BREAKS.sub(" ", (names and names[at]) or quote)
             yield f"{next(link_ids)}\tReference {id_} {reference}\t{name}\n"
         notes = {
             _VERBATIM: label.identifier if references != [label.identifier] else "",
             _PARTS: label.extra,
+            _TYPE: label.entity_type if type_name != label.entity_type else "",
+            _SPANS: _written_spans(mention.spans) if _joined(text, places) != mention.spans else "",
+            _AGREED: support(decision),
             "AnnotatorNotes": "" if decision.note == " ".join(carried_notes[id_,]) else decision.note,
         }
         for kind, note in notes.items():
@@ -186,6 +258,6 @@ def _lines(annotated: AnnotatedDocument) -> Iterator[str]:
 
 
 @lru_cache(maxsize=1 << 14)
-def _references(label: SourceLabel) -> list[str]:
-    concepts = map(prefixed, concepts_of(label.identifier, label.entity_type))
+def _references(identifier: str, entity_type: str) -> list[str]:
+    concepts = map(prefixed, concepts_of(identifier, entity_type))
     return list(filter(_REFERENCE.fullmatch, (id_ if ":" in id_ else f"ID:{id_}" for id_ in concepts)))

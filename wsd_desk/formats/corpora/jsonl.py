@@ -14,6 +14,7 @@ from wsd_desk.files import json
 from wsd_desk.formats import spans
 from wsd_desk.formats.identifiers import labels_for, labels_of, normalised
 from wsd_desk.formats.source import BAD_RECORD, SourceFile, cited
+from wsd_desk.formats.stated import read_support, with_fields
 from wsd_desk.records import AnnotatedDocument, Answer, Decision, Document, How, Mention, Outcome, SourceLabel
 from wsd_desk.sections import SECTIONS, Outline
 
@@ -47,7 +48,7 @@ def annotated(record: dict[str, Any], source: SourceFile, line: int) -> Iterator
         else:
             if spans.checked(document, answer.mention.spans, quote, source, line):
                 answers.append(answer)
-    yield AnnotatedDocument(document, tuple(answers), finished=record.get("finished") is True)
+    yield with_fields(AnnotatedDocument(document, tuple(answers)), record)
 
 
 def records(source: SourceFile) -> Iterator[tuple[int, dict[str, Any]]]:
@@ -118,6 +119,8 @@ def _answer(document: Document, mention: Any, spans_only: bool) -> Answer:
         SourceLabel(_string(label, "type"), _string(label, "id"), _string(label, "extra"))
         for label in _list(mention, "sources", dict)
     )
+    answered = mention.get("answered")
+    agreed, answered = read_support(f"{mention.get('agreed')} of {answered}") if answered else (0, 0)
     decision = Decision(
         outcome,
         concepts,
@@ -125,6 +128,8 @@ def _answer(document: Document, mention: Any, spans_only: bool) -> Answer:
         how=how if how in _HOWS else "imported",
         sources=() if labels == labels_for(outcome, concepts) else labels,
         score=score if how == "suggested" and type(score) in (int, float) else None,
+        agreed=agreed,
+        answered=answered,
         **{key: _string(mention, key) for key in _WORDS},
     )
     candidates = _concepts(mention, "candidates")
@@ -190,6 +195,8 @@ def as_record(annotated: AnnotatedDocument) -> dict[str, Any]:
         "title_end": document.title_end,
         **{key: document.metadata.get(key, "") for key in _METADATA},
         "finished": annotated.finished,
+        "scope": annotated.scope,
+        "split": annotated.split,
         "format_version": VERSION,
     }
 
@@ -207,6 +214,8 @@ def _mention(answer: Answer) -> dict[str, Any]:
         **({} if decision.score is None else {"score": decision.score}),
         "spans": mention.spans,
         "names": decision.names or [""] * len(decision.concepts),
+        "agreed": decision.agreed,
+        "answered": decision.answered,
         "how": decision.how,
         **{key: getattr(decision, key) for key in _WORDS},
         "sources": [

@@ -10,12 +10,13 @@ from wsd_desk.records import AnnotatedDocument, Answer
 _HEADER = (
     *("document", "start", "end", "spans", "term", "before", "text", "after", "outcome", "concepts", "names"),
     *("candidates", "source_type", "source_id", "curator", "how", "when", "release", "note", "score"),
+    *("agreed", "answered", "finished", "scope", "split"),
 )
 _CONTEXT = 80
 
 
 def write(documents: Iterable[AnnotatedDocument], path: Path) -> None:
-    write_rows(path, _HEADER, (_row(answer) for annotated in documents for answer in annotated.answers))
+    write_rows(path, _HEADER, (_row(each, answer) for each in documents for answer in each.answers))
 
 
 def write_rows(path: Path, header: Iterable[str], rows: Iterable[Iterable[str]]) -> None:
@@ -27,7 +28,7 @@ def write_rows(path: Path, header: Iterable[str], rows: Iterable[Iterable[str]])
 
 
 def facts(annotated: AnnotatedDocument) -> Iterator[tuple[str, tuple[str, ...]]]:
-    return ((annotated.document.id, tuple(_row(answer))) for answer in annotated.answers)
+    return ((annotated.document.id, tuple(_row(annotated, answer))) for answer in annotated.answers)
 
 
 def written_facts(path: Path) -> Iterator[tuple[str, tuple[str, ...]]]:
@@ -39,7 +40,7 @@ def written_facts(path: Path) -> Iterator[tuple[str, tuple[str, ...]]]:
             yield plain[0], plain
 
 
-def _row(answer: Answer) -> list[str]:
+def _row(annotated: AnnotatedDocument, answer: Answer) -> list[str]:
     mention, decision = answer.mention, answer.decision
     text, start, end = mention.document.text, mention.start, mention.end
     spans = ";".join([f"{a} {b}" for a, b in mention.spans])
@@ -52,4 +53,6 @@ def _row(answer: Answer) -> list[str]:
         ";".join([label.identifier for label in decision.sources]),
         *(decision.curator, decision.how, decision.when, decision.release, decision.note),
         "" if decision.score is None else str(decision.score),
+        *(str(decision.agreed), str(decision.answered)),
+        *("true" if annotated.finished else "false", annotated.scope, annotated.split),
     ]

@@ -1,5 +1,6 @@
 """These dialogs export a corpus, and put the texts back into a stand-off export that somebody sent."""
 
+from collections.abc import Iterable
 from functools import partial
 from pathlib import Path
 from typing import Any, get_args
@@ -35,7 +36,6 @@ class CorpusDialog(Dialog):
     def __init__(self, session: Session, title: str, action: str, about: str = "", height: int = 0) -> None:
         super().__init__(session.window, title, action, about, width=720, height=height)
         self.session, self._suffix = session, ""
-        self.cuis = QCheckBox("The vocabulary's ids in place of the corpus's own")
         self.names = QCheckBox("Names and definitions of concepts, from unrestricted sources only")
         self.simplify = QCheckBox("Sim&plify: leave out what the format cannot hold")
 
@@ -50,6 +50,16 @@ class CorpusDialog(Dialog):
         self.path = self.add_path("Save &as", {"Browse…": self._choose_target}, target)
         self.format.currentIndexChanged.connect(lambda: self.follow_format())
 
+    def add_labels(self, sources: Iterable[str]) -> None:
+        """Add the rows for the id scheme, which is the corpus's own or one of `sources`, and the entity types."""
+        self.ids = self.add_row("&Ids", QComboBox())
+        self.ids.addItem("As in the corpus, else the vocabulary's", "corpus")
+        for source in sources:
+            self.ids.addItem("UMLS CUIs" if source == "cui" else f"{source} codes", source)
+        self.entity_types = self.add_row("Entity t&ypes", QComboBox())
+        for name, about in exporting.ENTITY_TYPES.items():
+            self.entity_types.addItem(about, name)
+
     def writes_folder(self) -> bool:
         return False
 
@@ -59,7 +69,8 @@ class CorpusDialog(Dialog):
         self.path.setText(self.path.text().removesuffix(self._suffix) + suffix)
         self._suffix = suffix
         self._about.setText(exporting.WRITERS[name].about)
-        self.cuis.setEnabled(exporting.WRITERS[name].holds is exporting.Holds.LABELS)
+        for box in (self.ids, self.entity_types):
+            box.setEnabled(exporting.WRITERS[name].holds is not exporting.Holds.SENSES)
         self.simplify.setChecked(False)
         self.simplify.hide()
         self.show_problem("")
@@ -79,16 +90,18 @@ class CorpusDialog(Dialog):
         target = Path(self.session.desk.path.parent, self.path.path)
         if not may_replace(self, target):
             raise Cancelled
-        boxes = {"cuis": self.cuis, "names": self.names, "simplify": self.simplify}
-        return target, {name: box.isChecked() for name, box in boxes.items()} | {"overwrite": target.exists()}
+        options: dict[str, Any] = {"names": self.names.isChecked(), "simplify": self.simplify.isChecked()}
+        if self.ids.isEnabled():
+            options |= {"ids": self.ids.currentData(), "entity_types": self.entity_types.currentData()}
+        return target, options | {"overwrite": target.exists()}
 
     def report(self, exported: exporting.Exported) -> None:
         plain.inform(self.session.window, "\n\n".join(exported.lines(places=0)), exported.report.lines(1000))
 
 
 class ExportDialog(CorpusDialog):
-    def __init__(self, session: Session, terms: dict[str, int], curators: list[str]) -> None:
-        super().__init__(session, "Export corpus", "Export", height=620)
+    def __init__(self, session: Session, terms: dict[str, int], curators: list[str], ids: list[str]) -> None:
+        super().__init__(session, "Export corpus", "Export", height=680)
         self.add_target("gold")
         self.terms = self.add_row("&Terms", TermChooser(terms), grows=True)
         self.curator = self.add_row("&Curator", QComboBox())
@@ -97,26 +110,31 @@ class ExportDialog(CorpusDialog):
         for box in self.how.values():
             box.setChecked(True)
         self.add_row("Decided as", layouts.beside(*self.how.values(), shares=()))
-        self.only_finished = self.add_row("Documents", QCheckBox("&Only the finished ones"))
+        self.only_finished = self.add_row(
+            "Documents", QCheckBox("&Only the finished ones, in which what is unmarked is no mention")
+        )
         self.shares = [_number(f"{part} ", "%", share, 100) for part, share in _SHARES.items()]
         self.seed = _number("seed ", "", 0, 999_999)
         self.split = self.add_row("&Split", QCheckBox("By document"), *self.shares, self.seed)
+        self.keep_split = self.add_row(
+            "", QCheckBox("&Keep the train, dev and test that documents were imported in")
+        )
+        self.add_labels(ids)
         self.all_answers = QCheckBox("Each curator's answers, also those that are disputed or unsure")
         self.options = {
             "curator_names": QCheckBox("Curators' names and the times of decisions, in place of pseudonyms"),
             "notes": QCheckBox("Notes on mentions"),
         }
-        self.add_row(
-            "Include", layouts.below(self.all_answers, self.cuis, self.names, *self.options.values())
-        )
+        self.add_row("Include", layouts.below(self.all_answers, self.names, *self.options.values()))
         self.add_note("A data card goes with the corpus. It counts whatever is left out.")
         self.add(self.simplify)
         self.require(self.path)
-        self.split.toggled.connect(lambda: self.follow_format())
+        for box in (self.split, self.keep_split):
+            box.toggled.connect(lambda: self.follow_format())
         self.follow_format()
 
     def writes_folder(self) -> bool:
-        return self.split.isChecked()
+        return self.split.isChecked() or self.keep_split.isChecked()
 
     def follow_format(self) -> None:
         super().follow_format()
@@ -135,7 +153,9 @@ class ExportDialog(CorpusDialog):
             finished=self.only_finished.isChecked(),
         )
         train, dev, test = (share.value() for share in self.shares)
-        splits = exporting.Splits(train, dev, test, self.seed.value()) if self.split.isChecked() else None
+        splits = exporting.Splits.kept() if self.keep_split.isChecked() else None
+        if self.split.isChecked():
+            splits = exporting.Splits(train, dev, test, self.seed.value(), self.keep_split.isChecked())
         target, options = self.target()
         options |= {name: box.isChecked() for name, box in self.options.items()}
         name = self.format.currentData()

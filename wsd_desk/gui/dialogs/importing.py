@@ -80,6 +80,10 @@ class AnnotationsDialog(Dialog):
         for field in (self.proposals, self.system):
             self.show_row(field, bool(system))
         self.add(QRadioButton("Not at all: import only the &text"))
+        self.split = self.add_row("&Split", QComboBox())
+        self.split.addItem("As the corpus or its name says", None)
+        for split in (*importing.SPLITS, importing.NO_SPLIT):
+            self.split.addItem(split.capitalize(), split)
 
     def _add_named(self, choice: str, name: str) -> tuple[QRadioButton, QLineEdit]:
         button, line = self.add(QRadioButton(choice)), self.add(QLineEdit(placeholderText=name))
@@ -90,12 +94,16 @@ class AnnotationsDialog(Dialog):
 
     def chosen(self) -> dict[str, Any]:
         """Return the options of the import."""
+        split = {"split": self.split.currentData()} if self.split.currentIndex() else {}
         if self.proposals.isChecked():
-            return {"as_proposals": True, "system": checked_name(text_of(self.system))}
+            return split | {"as_proposals": True, "system": checked_name(text_of(self.system))}
         if self.work.isChecked() and not text_of(self.curator):
             self.curator.setFocus()
             raise DeskError("Give the curator's name.")
-        return {"as_gold": self.gold.isChecked(), "curator": text_of(self.curator) * self.work.isChecked()}
+        return split | {
+            "as_gold": self.gold.isChecked(),
+            "curator": text_of(self.curator) * self.work.isChecked(),
+        }
 
     def submit(self) -> None:
         self.chosen()
