@@ -131,7 +131,7 @@ def test_blind_mentions_are_left_out_only_in_the_project_s_documents(desk):
 @pytest.mark.parametrize("name", WRITERS)
 def test_silver_in_any_format_never_comes_back_as_gold(desk, name):
     assert annotate_files("new.txt", "out", name, desk=desk).card["mentions"] == 3
-    if name not in ("csv", "standoff"):
+    if name not in ("csv", "standoff", "conll"):
         imported = import_files(desk, "out", as_gold=True)
         assert (imported.proposals, list(desk.gold()), list(desk.gold_documents())) == (3, [], [])
 

@@ -8,7 +8,7 @@ import typer
 
 from wsd_desk import desk as api
 from wsd_desk.cli.common import with_progress
-from wsd_desk.cli.export import Cuis, FormatName, Names, Simplify, simplifying
+from wsd_desk.cli.export import Cuis, EntityTypes, FormatName, Ids, Names, Simplify, simplifying
 from wsd_desk.cli.options import (
     BackgroundName,
     Encoding,
@@ -40,6 +40,8 @@ def annotate(
         str,
         typer.Option(metavar="NAME", help="Choose concepts by this method, which must give probabilities."),
     ] = "",
+    ids: Ids = "",
+    entity_types: EntityTypes = "",
     cuis: Cuis = False,
     names: Names = False,
     simplify: Simplify = False,
@@ -69,6 +71,8 @@ def annotate(
             keep_spans=keep_spans,
             threshold=threshold,
             method=method,
+            ids=ids,
+            entity_types=entity_types,
             cuis=cuis,
             names=names,
             simplify=simplify,

@@ -6,8 +6,10 @@ from pathlib import Path
 from wsd_desk import formats
 from wsd_desk.desk.annotating.annotator import Annotator as Annotator
 from wsd_desk.desk.annotating.card import silver_card, silver_markdown
+from wsd_desk.desk.core.licence import VocabularyAlone
 from wsd_desk.desk.desk import Desk
 from wsd_desk.desk.exporting.corpus import CorpusWriter, Exported
+from wsd_desk.desk.exporting.relabelling import CORPUS
 from wsd_desk.errors import DeskError
 from wsd_desk.formats import Report
 from wsd_desk.iterables import Paths, as_tuple
@@ -26,6 +28,8 @@ def annotate_files(
     keep_spans: bool = False,
     threshold: float | None = None,
     method: str = "",
+    ids: str = "",
+    entity_types: str = "",
     cuis: bool = False,
     names: bool = False,
     simplify: bool = False,
@@ -61,14 +65,19 @@ def annotate_files(
         desk=desk,
         threshold=threshold,
         method=method,
-        cuis=cuis,
+        cuis=cuis or ids.lower() not in ("", CORPUS),
         names=names,
         progress=progress,
     )
     read = (each for path in files for each in _read(path, report, keep_spans, progress))
+    marked = (
+        annotator.link(read, report) if keep_spans else annotator.mark((a.document for a in read), report)
+    )
+    source = desk or VocabularyAlone(annotator.knowledge.vocabulary)
+    relabelling = writer.relabelling(source, ids, entity_types, cuis=cuis)
     return writer.write(
-        annotator.link(read, report) if keep_spans else annotator.mark((a.document for a in read), report),
-        lambda: silver_card(annotator, writer.tally, keep_spans),
+        relabelling.documents(marked),
+        lambda: silver_card(annotator, writer.tally, keep_spans) | relabelling.chosen,
         progress,
         names=annotator.labeller.licence if names else None,
         readable=silver_markdown,

@@ -166,7 +166,8 @@ def _cas(annotated: AnnotatedDocument) -> str:
     return (
         '<?xml version="1.0" encoding="UTF-8"?>\n<xmi:XMI xmlns:xmi="http://www.omg.org/XMI" '
         f'xmlns:cas="http:///uima/cas.ecore" xmlns:ner="{_NER}" xmlns:meta="{_METADATA}" '
-        f'xmi:version="2.0">\n<cas:NULL xmi:id="0"/>\n{body}<cas:Sofa xmi:id="1" sofaNum="1" sofaID="_InitialView" mimeType="text" '
+        f'xmi:version="2.0">\n<cas:NULL xmi:id="0"/>\n{body}'
+        '<cas:Sofa xmi:id="1" sofaNum="1" sofaID="_InitialView" mimeType="text" '
         f'sofaString="{escaped(text)}"/>\n<cas:View sofa="1" members="{members}"/>\n</xmi:XMI>\n'
     )
 

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QCheckBox
 
+from wsd_desk.desk import exporting
 from wsd_desk.desk.annotating import annotate_files
 from wsd_desk.gui.dialogs.export import CorpusDialog
 from wsd_desk.gui.dialogs.importing import FULL_TEXT, EncodingBox
@@ -28,9 +29,10 @@ class AnnotateDialog(CorpusDialog):
         self.source = self.add_path("&Texts", choosers)
         self.encoding = self.add_row("&Encoding", EncodingBox())
         self.add_target("silver")
+        self.add_labels(exporting.id_schemes(session.desk))
         self.keep_spans = QCheckBox("&Keep the files' own spans, and only link them")
         self.full_text = QCheckBox(FULL_TEXT)
-        self.add_row("Options", layouts.below(self.full_text, self.keep_spans, self.cuis, self.names))
+        self.add_row("Options", layouts.below(self.full_text, self.keep_spans, self.names))
         self.add(self.simplify)
         self.require(self.source, self.path)
         self.follow_format()
