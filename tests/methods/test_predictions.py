@@ -175,3 +175,72 @@ def test_from_the_command_line(cli, gold_desk, tmp_path):
     assert cli("predictions", "remove", project, "oracle")[0] == 0
     assert "oracle" not in cli("columns", project)[1]
     assert "Its systems: none" in cli("predictions", "remove", project, "oracle")[2]
+
+
+@pytest.fixture
+def suggested(gold_desk, cli, tmp_path):
+    """The output of `suggest` for the gold's texts, by three methods."""
+    assert cli("export", gold_desk.path, tmp_path / "texts.jsonl", "--format", "jsonl")[0] == 0
+    methods = "--methods", "mrd,jdi,mrd:term=no"
+    said = cli("suggest", tmp_path / "texts.jsonl", "--project", gold_desk.path, *methods, "--json")[1]
+    (tmp_path / "run.jsonl").write_text(said, "utf-8")
+    return tmp_path / "run.jsonl"
+
+
+def test_each_method_of_suggest_becomes_a_system_in_one_step_of_undo(gold_desk, suggested):
+    desk, before = gold_desk, gold_desk.settings.columns
+    made = ["run.mrd", "run.jdi", "run.mrd-term-no"]
+    for _ in range(2):
+        assert sorted(predictions.import_predictions(desk, suggested).counts) == sorted(made)
+    mentions, ranker = desk.candidates.complete(desk.lists.term_mentions("CA")), Ranker(desk)
+    for method, system in zip(["mrd", "jdi", "mrd:term=no"], made, strict=True):
+        own, imported = (ranker.rank(mentions, spec) for spec in (method, predictions.spec_for(system)))
+        assert [r.scores for r in imported] == [pytest.approx(r.scores) for r in own]
+    predictions.remove_predictions(desk, "run.jdi")
+    assert len(predictions.systems(desk)) == len(desk.settings.columns) - len(before) == 2
+    predictions.remove_predictions(desk, "run")
+    assert predictions.systems(desk) == {}
+    for _ in range(3):
+        desk.undo()
+    assert sorted(predictions.systems(desk)) == sorted(made)
+    desk.undo()
+    assert (predictions.systems(desk), desk.settings.columns) == ({}, before)
+
+
+def test_some_methods_of_suggest_can_be_chosen(gold_desk, suggested, cli):
+    command = "predictions", "import", gold_desk.path, suggested, "--methods"
+    assert "has no scores of ppr. Its methods: " in cli(*command, "jdi,ppr")[2]
+    assert predictions.systems(gold_desk) == {}
+    assert "as the method predictions:system=run.jdi." in cli(*command, "jdi")[1]
+
+
+def test_a_method_that_could_not_tell_has_no_prediction(desk, bring):
+    line = {"document": "7", "start": 4, "end": 8, "scores": {"a": None, "b": {ILL: 1}}}
+    broken = line | {"scores": {"b": {ILL: {"c": {ILL: 1}}}}}
+    imported = bring(f"{json.dumps(line)}\n{json.dumps(broken)}\n")
+    assert imported.counts == {"other.b": 1}
+    assert "is not a number" in imported.remarks[-1]
+
+
+@pytest.mark.parametrize("format", ["jsonl", "pubtator", "bioc-xml"])
+def test_annotate_comes_in_with_its_own_spans_and_order(desk, cli, tmp_path, format):
+    (texts := tmp_path / "texts.txt").write_text(f"7|t|{TITLE}\n7|a|{ABSTRACT}\n", "utf-8")
+    for name, kind in (("all.jsonl", "jsonl"), ("silver", format)):
+        options = "--out", tmp_path / name, "--format", kind, "--threshold", "0", "--project", desk.path
+        assert cli("annotate", texts, *options)[0] == 0
+    written = json.loads((tmp_path / "all.jsonl").read_text("utf-8"))["mentions"]
+    predictions.import_predictions(desk, tmp_path / "silver")
+    linked = predictions.linked(desk, "silver", desk.lists.term_mentions("cold")[0].document.hash)
+    depth = None if format == "jsonl" else 1
+    assert [(spans, [*answers][:depth]) for spans, answers in linked.items()] == [
+        (((each["start"], each["end"]),), each["candidates"][:depth]) for each in written
+    ]
+    assert max(len(each["candidates"]) for each in written) > 1
+
+
+def test_annotate_may_answer_none_and_keep_a_span_in_pieces(desk, bring):
+    said = {"start": 4, "end": 27, "spans": [[4, 8], [23, 27]], "text": "cold cold", "how": "suggested"}
+    said |= {"concepts": [], "outcome": "none", "candidates": [ILL], "score": 0.6}
+    bring(json.dumps({"id": "7", "text": f"{TITLE} {ABSTRACT}", "mentions": [said]}))
+    document = desk.lists.term_mentions("cold")[0].document.hash
+    assert predictions.linked(desk, "other", document) == {((4, 8), (23, 27)): {"NIL": 0.6, ILL: -1}}

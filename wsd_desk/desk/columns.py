@@ -4,13 +4,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from wsd_desk.desk.desk import Desk
-from wsd_desk.desk.predictions import spec_for, systems
+from wsd_desk.desk.predictions import MAX_COLUMNS, spec_for, systems
 from wsd_desk.errors import DeskError
 from wsd_desk.iterables import as_tuple
 from wsd_desk.methods import registry
 from wsd_desk.methods.settings import Setting, described, written_settings
-
-MAX_COLUMNS = 20
 
 
 @dataclass(frozen=True, slots=True)

@@ -39,7 +39,7 @@ _SPAN_MARKS = str.maketrans("-–:,", "    ")
 class StatedPrediction:
     """A stated prediction is as its file gives it. `hash` is that of its document, if the file has the text.
 
-    A span that the system did not link has no `code`.
+    A span that the system did not link has no `code`. A file from `suggest` says which `method` gave it.
     """
 
     line: int
@@ -51,6 +51,7 @@ class StatedPrediction:
     score: float
     entity_type: str = ""
     file: str = ""
+    method: str = ""
 
     def fits(self, text: str) -> bool:
         """Tell whether the spans lie in a text and hold any quote, which a tagger may give in another case."""
@@ -69,11 +70,15 @@ def read_predictions(path: Path, report: Report, progress: Progress) -> Iterator
 def read_tagged(path: Path, report: Report, progress: Progress) -> Iterator[Document | StatedPrediction]:
     """Yield whatever texts a tagger's output holds, each before its predictions. A file may have only either.
 
-    Output with neither a text nor an id is about the document that is named like its file.
+    Output with neither a text nor an id is about the document that is named like its file. Of several methods'
+    scores for a span, those of the first that could tell are taken.
     """
     for file in _outputs(path):
+        first: dict[tuple[str, tuple[Span, ...]], str] = {}
         for each in _read(file, report, progress, ("table",)):
             if isinstance(each, StatedPrediction):
+                if each.method and first.setdefault((each.document, each.spans), each.method) != each.method:
+                    continue
                 name = each.document if each.document or each.hash else Path(plain_name(file)).stem
                 each = replace(each, document=name, file=file.name)
             yield each
@@ -180,6 +185,8 @@ def stated(answers: Iterable[Answer]) -> Iterator[StatedPrediction]:
             scores |= {code: 1.0 for code in codes if code == NIL}
             with suppress(ValueError):  # PubTator's seventh column need not be a score
                 scores |= dict.fromkeys(codes, _score(label.extra))
+        if decision.how == "suggested" and scores:
+            scores = _with_runners_up(scores, mention.candidates)
         kind = mention.entity_type or next((label.entity_type for label in decision.sources), "")
         place = mention.document.id, mention.document.hash, mention.spans, mention.text
         yield from (StatedPrediction(0, *place, *scored, kind) for scored in (scores or {"": 0.0}).items())
@@ -198,11 +205,18 @@ def _from_fields(line: int, document: str, hash_: str, fields: Mapping[str, Any]
     else:
         span = fields.get("span")
         ends = span if isinstance(span, list) else str(span).strip("()[]").translate(_SPAN_MARKS).split()
-    if len(ends) != 2 or not all(str(end).removesuffix(".0").isdecimal() for end in ends):
-        raise ValueError("it needs a start and an end, as whole numbers")
-    spans = ((int(str(ends[0]).removesuffix(".0")), int(str(ends[1]).removesuffix(".0"))),)
-    if isinstance(fields.get("scores"), dict):
-        scores = fields["scores"]
+    spans: tuple[Span, ...] = (_span(ends),)
+    if isinstance(pieces := fields.get("spans"), list) and pieces[1:] and fields.get("how") == "suggested":
+        spans = tuple(sorted(_span(piece) for piece in pieces))
+    if _is_by_method(methods := fields.get("scores")):
+        return [
+            replace(each, method=method)
+            for method, scores in fields["scores"].items()
+            if scores
+            for each in _from_fields(line, document, hash_, {**fields, "scores": _plain(scores)})
+        ]
+    if isinstance(methods, dict):
+        scores = methods
     elif isinstance(links := fields.get("kb_ents"), list):
         if not all(isinstance(link, list) and len(link) == 2 for link in links):
             raise ValueError('"kb_ents" is not a list of ids with their scores')
@@ -216,7 +230,34 @@ def _from_fields(line: int, document: str, hash_: str, fields: Mapping[str, Any]
     place = line, _WHOLE.sub(r"\1", document), hash_, spans, str(fields.get("text") or "")
     kind = str(fields.get("type") or "")
     coded = [(code, _score(score)) for id_, score in scores.items() for code in _codes(id_, kind)]
+    if fields.get("how") == "suggested" and isinstance(others := fields.get("candidates"), list):
+        first = dict(coded) or {NIL: _score(fields.get("score", 1))}
+        coded = list(_with_runners_up(first, [code for id_ in others for code in _codes(str(id_))]).items())
     return [StatedPrediction(*place, *scored, kind) for scored in coded or [("", 0.0)]]
+
+
+def _span(ends: Any) -> Span:
+    digits = [str(end).removesuffix(".0") for end in ends] if isinstance(ends, list) else []
+    if len(digits) != 2 or not all(map(str.isdecimal, digits)):
+        raise ValueError("it needs a start and an end, as whole numbers")
+    return int(digits[0]), int(digits[1])
+
+
+def _is_by_method(scores: Any) -> bool:
+    """Tell whether these are the scores of `suggest`: for each method its own, or null."""
+    return (
+        isinstance(scores, dict) and bool(scores) and all(isinstance(v, dict | None) for v in scores.values())
+    )
+
+
+def _plain(scores: Mapping[str, Any]) -> dict[str, float]:
+    return {id_: _score(score) for id_, score in scores.items()}
+
+
+def _with_runners_up(first: Mapping[str, float], candidates: Iterable[str]) -> dict[str, float]:
+    """`annotate` scores only its answer, and lists the others in order. They get -1, -2 and so on."""
+    others = dict.fromkeys(code for code in candidates if code not in first)
+    return {**first, **{code: -float(place) for place, code in enumerate(others, 1)}}
 
 
 def _codes(identifier: str, entity_type: str = "") -> tuple[str, ...]:

@@ -56,6 +56,8 @@ class Batch:
         return next(self.project.logs([number], [self.id])) if number else None
 
     def flush(self) -> None:
+        if not self._waiting:
+            return
         with self.project.file.transaction() as connection:
             self._refuse_if_swept()
             rows = []

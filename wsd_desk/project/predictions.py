@@ -1,12 +1,13 @@
 """Other systems' predictions, stored as imports that hold no decision."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Callable, Iterable
-from typing import Any
+from contextlib import ExitStack
+from functools import cache
 
 from wsd_desk.errors import DeskError
-from wsd_desk.iterables import chunks
-from wsd_desk.project.batches import batch
+from wsd_desk.iterables import chunks, grouped
+from wsd_desk.project.batches import Batch, batch
 from wsd_desk.project.entries import Slot, spans_subject, standing, subject_spans
 from wsd_desk.project.store import Project
 from wsd_desk.records import Prediction
@@ -35,30 +36,42 @@ def read(project: Project, system: str, document: str) -> list[Prediction]:
 def add(
     project: Project,
     who: str,
-    system: str,
-    predictions: Iterable[Prediction],
-    then: Callable[[], object] = bool,
-) -> int:
-    """Store a system's predictions in place of its earlier ones, and count them. `then` writes in the same action."""
-    count = 0
-    with batch(project, "import", who) as writing:
+    name: str,
+    predictions: Iterable[tuple[str, Prediction]],
+    then: Callable[[list[str]], object] = bool,
+) -> dict[str, int]:
+    """Store each system's predictions in place of its earlier ones, and count them.
+
+    Each system is an import of its own, but all are one action, called after `name`, in which `then` writes too.
+    """
+    counts: Counter[str] = Counter()
+    with ExitStack() as stack:
+        begun = cache(lambda system: stack.enter_context(batch(project, "import", who)))
         for chunk in chunks(predictions, _CHUNK):
-            rows: dict[int, list[Any]] = defaultdict(list)
-            numbers = {hash_: project.number(hash_) for hash_ in {p.document_hash for p in chunk}}
-            for p in chunk:
-                rows[numbers[p.document_hash] or 0].append(
-                    (spans_subject(p.spans), p.concept, float(p.score))
-                )
-            for number, document in project.documents(rows):
-                writing.add(document, [writing.entry("prediction", system, rows[number])])
-                count += len(rows[number])
-        if count:
-            about = {"name": f"Predictions of {system}", "system": system, "count": count}
-            earlier = _imports(project, system)
-            with writing.finishing(f"import the predictions of {system}", about) as writer:
-                for id_ in earlier:
-                    writer.set(Slot("import", id_), None)
-                then()
+            for system, own in grouped(chunk).items():
+                counts[system] += _write(begun(system), system, own)
+        for system in counts:
+            begun(system).flush()
+        if counts := +counts:
+            with project.action(who, label := f"import the predictions of {name}") as writer:
+                for system, count in counts.items():
+                    for id_ in _imports(project, system):
+                        writer.set(Slot("import", id_), None)
+                    about = {"name": f"Predictions of {system}", "system": system, "count": count}
+                    begun(system).finish(label, about)
+                then(list(counts))
+    return dict(counts)
+
+
+def _write(writing: Batch, system: str, predictions: list[Prediction]) -> int:
+    project, count = writing.project, 0
+    by_hash = grouped(
+        (p.document_hash, (spans_subject(p.spans), p.concept, float(p.score))) for p in predictions
+    )
+    rows = {project.number(hash_) or 0: own for hash_, own in by_hash.items()}
+    for number, document in project.documents(rows):
+        writing.add(document, [writing.entry("prediction", system, rows[number])])
+        count += len(rows[number])
     return count
 
 

@@ -103,7 +103,7 @@ def test_a_mistake_with_a_study_is_a_desk_error(gold_desk, tmp_path):
 def test_replaced_predictions_are_evaluated_anew(gold_desk):
     def predict(concept):
         found = [Prediction(*answer.mention.key, concept(answer), 1.0) for answer in gold_desk.gold()]
-        predictions.add(gold_desk.project, "curator-a", "other", found)
+        predictions.add(gold_desk.project, "curator-a", "other", [("other", each) for each in found])
 
     study = Study(gold_desk, [spec := "predictions:system=other"])
     with pytest.raises(DeskError, match="no predictions of"):

@@ -22,7 +22,8 @@ def import_predictions(session: Session) -> None:
 
 class PredictionsDialog(Dialog):
     def __init__(self, session: Session, path: Path) -> None:
-        about = f"The predictions in {path.name} become a column under this name. They never become gold."
+        about = f"The predictions in {path.name} become a column under this name, or one for each method if "
+        about += "the file is from suggest. They never become gold."
         super().__init__(session.window, "Import predictions", "Import", about)
         self._session, self._path = session, path
         self.name = self.add_row("&System", QLineEdit(predictions.suggested_name(path)))
@@ -31,8 +32,9 @@ class PredictionsDialog(Dialog):
 
     def submit(self) -> None:
         desk, system = self._session.desk, text_of(self.name)
-        question = f"The project already has predictions of {system}."
-        if system in predictions.systems(desk) and not plain.confirm(self, question, "Replace"):
+        held = predictions.replaced_by(desk, system)
+        question = f"The project already has predictions of {', '.join(held)}."
+        if held and not plain.confirm(self, question, "Replace"):
             raise Cancelled
         work = partial(
             predictions.import_predictions, desk, self._path, system, encoding=self.encoding.encoding()
