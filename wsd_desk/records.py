@@ -287,6 +287,8 @@ class Ranking:
     """Another system's whole ranking may have concepts that are no candidates. An evaluation scores that one."""
     nil: float
     """This is the probability that no candidate is right, if the method knows. The scores share out the rest."""
+    rationale: str
+    """These are a language model's own words on its choice. They are no caveat, so no evaluation keeps them."""
 
     def __init__(
         self,
@@ -294,7 +296,9 @@ class Ranking:
         *caveats: AnyCaveat,
         own_scores: Mapping[ConceptId, float] | None = None,
         nil: float = 0.0,
+        rationale: str = "",
     ) -> None:
+        object.__setattr__(self, "rationale", rationale)
         object.__setattr__(self, "nil", nil)
         object.__setattr__(self, "own_scores", own_scores or {})
         object.__setattr__(self, "scores", scores)
@@ -313,6 +317,11 @@ class Ranking:
     def reason(self) -> str:
         """The reason is all the caveats in one line, for people to read."""
         return (": " if Caveat.FAILED in self.caveats else "; ").join(map(str, self.caveats))
+
+    @property
+    def remarks(self) -> str:
+        """The remarks are the reason and any rationale, for a reader who has the mention before them."""
+        return "; ".join(filter(None, [self.reason, self.rationale and f"it says “{self.rationale}”"]))
 
     @property
     def winners(self) -> tuple[ConceptId, ...]:

@@ -10,6 +10,7 @@ from dataclasses import replace
 import pytest
 
 from tests import world
+from tests.methods.llm.model import answering_in_process
 from tests.methods.made import labels_of, mention, taught
 from wsd_desk import formats
 from wsd_desk.desk.vocabularies import import_vocabulary, open_vocabulary
@@ -31,6 +32,11 @@ VARIANTS = [
     "mlp:features=unigrams+embeddings",
 ]
 TWINS = "C9900101", "C9900102"
+
+
+@pytest.fixture(autouse=True)
+def _model(monkeypatch):
+    answering_in_process(monkeypatch)
 
 
 @pytest.fixture(params=[*registry.names(), *VARIANTS])
@@ -228,7 +234,7 @@ def test_results_repeat_in_another_process(gold_desk, monkeypatch):
         "import sys; from wsd_desk.desk import Desk, ranker; from wsd_desk.methods import registry\n"
         "with Desk.open(sys.argv[1]) as desk:\n"
         "    ranks, mentions = ranker.Ranker(desk).rank, desk.lists.term_mentions('CA')\n"
-        "    for name in registry.names():\n"
+        "    for name in filter(registry.unasked, registry.names()):\n"
         "        print(name, [(r.winners, [round(s, 5) for s in r.scores.values()]) for r in ranks(mentions, name)])"
     )
     printed = []

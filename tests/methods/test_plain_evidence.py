@@ -5,6 +5,7 @@ import re
 import pytest
 
 from tests import world
+from tests.methods.llm.model import answering_in_process
 from tests.methods.made import labels_of, mention, taught
 from wsd_desk.methods import registry
 from wsd_desk.methods.plain_evidence import SMALL_WORDS, for_curators, naming, standing
@@ -45,7 +46,8 @@ def test_a_candidate_is_compared_with_its_strongest_rival(score, said):
 
 
 @pytest.mark.parametrize("name", [name for name in registry.names() if name != registry.IMPORTED])
-def test_every_method_gives_plain_reasons_and_no_small_word(name, knowledge, answers):
+def test_every_method_gives_plain_reasons_and_no_small_word(name, knowledge, answers, monkeypatch):
+    answering_in_process(monkeypatch)
     method = taught(registry.create(name, knowledge), labels_of(answers))
     text = (
         "With a cold, in the B group, he had a cough and a sore throat from a type A virus, as was the cold."

@@ -7,6 +7,8 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any, ParamSpec, TypeVar
 
+import typer
+
 from wsd_desk import desk as api
 from wsd_desk import progress as reporting
 from wsd_desk.phrases import printable
@@ -28,6 +30,13 @@ def print_json(value: Any) -> None:
 def warn(*messages: str) -> None:
     for message in messages:
         print(message, file=sys.stderr)
+
+
+def asked_key(prompt: str) -> str:
+    """Read a key that is typed unseen, or piped in. An option would show in `ps` and the shell's history."""
+    if sys.stdin.isatty():
+        return typer.prompt(prompt, hide_input=True, err=True)
+    return sys.stdin.readline()
 
 
 @contextmanager

@@ -68,7 +68,7 @@ def _as_json(suggestion: "api.suggesting.Suggestion") -> dict[str, Any]:
             for id_, name in suggestion.names.items()
         ],
         "scores": {spec: ranking.scores or None for spec, ranking in rankings.items()},
-        "reasons": {spec: ranking.reason for spec, ranking in rankings.items() if ranking.reason},
+        "reasons": {spec: ranking.remarks for spec, ranking in rankings.items() if ranking.remarks},
     }
 
 
@@ -86,5 +86,5 @@ def _as_text(suggestion: "api.suggesting.Suggestion") -> str:
         )
         origin = f", proposed by {', '.join(by)}" if (by := suggestion.proposers(id_)) else ""
         lines.append(f"{''.join(cell.rjust(width) for cell in cells)}  {name} ({id_}{origin})")
-    lines += [f"  {spec}: {r.reason or 'tie'}" for spec, r in rankings.items() if r.reason or not r.winner]
+    lines += [f"  {spec}: {r.remarks or 'tie'}" for spec, r in rankings.items() if r.remarks or not r.winner]
     return "\n".join(map(printable, lines)) + "\n"

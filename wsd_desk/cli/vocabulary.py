@@ -1,6 +1,5 @@
 """The `vocabulary` commands manage the vocabularies on this computer, and a project's use of one."""
 
-import sys
 from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated
@@ -8,7 +7,7 @@ from typing import Annotated
 import typer
 
 from wsd_desk import desk as api
-from wsd_desk.cli.common import opened, print_json, print_listing, print_rows, warn, with_progress
+from wsd_desk.cli.common import asked_key, opened, print_json, print_listing, print_rows, warn, with_progress
 from wsd_desk.cli.options import (
     AsJson,
     Curator,
@@ -113,7 +112,7 @@ def fetch(
             rows = ((each.id, each.title, each.holds, each.terms) for each in api.fetching.OFFERS.values())
             print_listing(("source", "title", "holds", "licence"), rows, as_json)
         return
-    key = _asked_key() if chosen == [api.fetching.UMLS] and not api.fetching.has_key() else ""
+    key = asked_key("UMLS API key") if chosen == [api.fetching.UMLS] and not api.fetching.has_key() else ""
     built = with_progress(
         api.fetching.fetch_vocabulary,
         chosen,
@@ -124,13 +123,6 @@ def fetch(
         overwrite=overwrite,
     )
     _print_about(built.info, built.remarks)
-
-
-def _asked_key() -> str:
-    """Read a key that is typed unseen, or piped in. An option would show in `ps` and the shell's history."""
-    if sys.stdin.isatty():
-        return typer.prompt("UMLS API key", hide_input=True, err=True)
-    return sys.stdin.readline()
 
 
 @app.command("list")

@@ -12,6 +12,7 @@ from . import exporting as exporting
 from . import fetching as fetching
 from . import highlights as highlights
 from . import importing as importing
+from . import llm as llm
 from . import mending as mending
 from . import merging as merging
 from . import papers as papers

@@ -82,7 +82,8 @@ def _disagreeing(desk: Desk, ranker: Ranker, after: Mention | None, count: int) 
     found: dict[Mention, None] = {}
     for pool in _pools(desk, after):
         for mentions in map(desk.candidates.complete, chunks(pool, 10)):
-            columns = [ranker.rank(mentions, spec) for spec in desk.settings.columns]
+            quick = (spec for spec in desk.settings.columns if not ranker.is_slow(spec))
+            columns = [ranker.rank(mentions, spec) for spec in quick]
             for mention, *rankings in zip(mentions, *columns, strict=True):
                 if len({ranking.winner for ranking in rankings} - {None}) > 1:
                     found[mention] = None

@@ -1,28 +1,37 @@
 """A project's mentions are ranked and explained by methods that keep up with its decisions."""
 
 import threading
+import time
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from wsd_desk.desk.desk import Desk
-from wsd_desk.errors import DeskError
+from wsd_desk.errors import Cancelled, DeskError
 from wsd_desk.methods import registry
 from wsd_desk.methods.guard import Guarded
 from wsd_desk.methods.knowledge import Knowledge
 from wsd_desk.methods.protocol import PREPARED_MENTIONS, proposed_in
+from wsd_desk.progress import Progress, silent
 from wsd_desk.records import Caveat, Clues, Concept, ConceptId, Evidence, Mention, Ranking, Span
 
 CARRIED = "lead "
 """The name of a column starts like this when it holds the rankings that a split carried along."""
 BLIND_EVIDENCE = Evidence("This mention is served blind: no scores, and no evidence.")
 _UNDERLINED = 8  # clues of a section
+_QUICK_SECONDS = 0.1  # for a mention
 
 
 class Ranker:
-    """A ranker prepares and fits a method for a term whenever the project has changed. Use it off the GUI thread."""
+    """A ranker prepares and fits a method for a term whenever the project has changed. Use it off the GUI thread.
 
-    def __init__(self, desk: Desk) -> None:
-        self.desk = desk
+    Each lane of methods has its own lock and knowledge, so a call that waits for `llm` or a plug-in holds up no other.
+    """
+
+    def __init__(self, desk: Desk, lane: str = "") -> None:
+        self.desk, self._lane = desk, lane
+        self._others: dict[str, Ranker] = {}  # by lane
+        self._busy_since: float | None = None
+        self._pace = 0.0  # seconds for a mention, last time
         self.uncertain: list[Mention] = []
         """The queue of the most informative mentions keeps these from one draw to the next."""
         self._lock = threading.RLock()
@@ -47,9 +56,36 @@ class Ranker:
         """Start afresh, after a method has gained knowledge by another route."""
         with self._lock:
             self._knowledge = None
+        self.forget_apart()
+
+    def forget_apart(self) -> None:
+        """Start `llm` and the plug-ins afresh, without waiting for them."""
+        self._others = {}
+
+    def lane(self, spec: str) -> str:
+        """Name the thread that a window gives a method. Those known to be quick share the one with no name."""
+        return registry.lane_of(spec)
+
+    def is_slow(self, spec: str) -> bool:
+        """Tell whether a method says that it is slow, or has been seen to be, and so should be asked sparingly."""
+        if not self.lane(spec):
+            return False
+        other = self._for(spec)
+        waited = time.monotonic() - (other._busy_since or time.monotonic())
+        return max(other._pace, waited) > _QUICK_SECONDS or registry.is_slow(spec)
+
+    def _for(self, spec: str) -> "Ranker":
+        if (lane := self.lane(spec)) == self._lane:
+            return self
+        return self._others.get(lane) or self._others.setdefault(lane, Ranker(self.desk, lane))
 
     def rank(
-        self, mentions: Sequence[Mention], spec: str | None = None, *, skip_prepare: bool = False
+        self,
+        mentions: Sequence[Mention],
+        spec: str | None = None,
+        *,
+        skip_prepare: bool = False,
+        progress: Progress = silent,
     ) -> list[Ranking]:
         """Rank by one method, or by the project's suggesting one. A method that cannot be had says why.
 
@@ -57,12 +93,14 @@ class Ranker:
         and no scores, and its suggestion is withheld. With `skip_prepare`, a method does not stop to look at
         a term's other mentions, which takes tenths of a second, nor to be trained again on all the gold.
         What a method proposes comes after the mention's candidates in its own scores, and in no other's.
+        A slow method calls `progress` while it waits.
         """
         suggesting = spec in (None, "", self.desk.settings.suggestion)
         blind = {mention for mention in mentions if self.desk.is_blind(mention)}
         hidden = [m for m in mentions if m in blind and (suggesting or m.key not in self.desk.withheld)]
-        self.withhold(hidden, skip_prepare=skip_prepare)
-        shown = iter(self.score([m for m in mentions if m not in blind], spec, skip_prepare))
+        if suggesting or not self.lane(self.desk.settings.suggestion):
+            self.withhold(hidden, skip_prepare=skip_prepare)
+        shown = iter(self.score([m for m in mentions if m not in blind], spec, skip_prepare, progress))
         return [
             Ranking.cannot_tell(Caveat.BLIND) if mention in blind else next(shown) for mention in mentions
         ]
@@ -86,26 +124,44 @@ class Ranker:
             return Evidence(
                 "These scores came with the file. Evidence needs the lead's vocabulary and background."
             )
+        own = self._for(spec := spec or self.desk.settings.suggestion)
         try:
-            with self._lock:
-                method = self._method(spec or self.desk.settings.suggestion, {mention.term}, skip_prepare)
-                return method.explain(mention, concept)
+            with own._lock:
+                return own._method(spec, {mention.term}, skip_prepare).explain(mention, concept)
         except DeskError as error:
             return Evidence(str(error))
 
     def score(
-        self, mentions: Sequence[Mention], spec: str | None = None, skip_prepare: bool = False
+        self,
+        mentions: Sequence[Mention],
+        spec: str | None = None,
+        skip_prepare: bool = False,
+        progress: Progress = silent,
     ) -> list[Ranking]:
         """Do as `rank`, but hide nothing. That is for texts which no curator is to be served blind."""
         spec = spec or self.desk.settings.suggestion
         if not mentions or (self.desk.settings.part_for and self.desk.warnings()):
             return [self._carried(mention, spec) for mention in mentions]
         try:
-            with self._lock:
-                method = self._method(spec, {mention.term for mention in mentions}, skip_prepare)
-                rankings = method.score(mentions)
+            return self._for(spec)._scored(mentions, spec, skip_prepare, progress)
+        except Cancelled:
+            raise
         except DeskError as error:
             return [Ranking.cannot_tell(str(error))] * len(mentions)
+
+    def _scored(
+        self, mentions: Sequence[Mention], spec: str, skip_prepare: bool, progress: Progress
+    ) -> list[Ranking]:
+        with self._lock:
+            self._busy_since = time.monotonic()
+            try:
+                method = self._method(spec, {mention.term for mention in mentions}, skip_prepare)
+                started = time.monotonic()
+                rankings = method.score(mentions, progress)
+            finally:
+                self._busy_since = None
+            # A remembered ranking takes no time, so one quick call proves little.
+            self._pace = max(0.9 * self._pace, (time.monotonic() - started) / len(mentions))
         return list(map(self._without_hidden, mentions, rankings)) if method.proposes else rankings
 
     def _without_hidden(self, mention: Mention, ranking: Ranking) -> Ranking:

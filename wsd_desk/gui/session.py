@@ -16,6 +16,8 @@ from wsd_desk.gui.tasks import Done, T, Work
 from wsd_desk.gui.widgets import plain
 from wsd_desk.records import ConceptId, Mention
 
+_LANE_GRACE_SECONDS = 0.2
+
 
 class Session(QObject):
     """A session holds an open project and its window, and turns the desk's change feed into signals.
@@ -55,7 +57,8 @@ class Session(QObject):
         self.window = window
         self.ranker = Ranker(desk)
         self.methods = tasks.Worker(window)
-        """This is the one thread that may use `ranker`. Give each kind of job a `key` of its own."""
+        """The built-in methods rank on this thread. Give each kind of job a `key` of its own."""
+        self._lanes = {"": self.methods}
         self.mention: Mention | None = None
         self.method: str | None = None
         """This is the selected column's spec, or None while the mention is served blind."""
@@ -63,6 +66,12 @@ class Session(QObject):
         self._changes: deque[Change] = deque()
         self._invoke = tasks.invoker()
         desk.subscribe(self._note)
+
+    def worker_for(self, spec: str) -> tasks.Worker:
+        """Give a method's thread. `llm` and each plug-in have their own, which closing does not wait for."""
+        if (lane := self.ranker.lane(spec)) not in self._lanes:
+            self._lanes[lane] = tasks.Worker(self.window, grace=_LANE_GRACE_SECONDS)
+        return self._lanes[lane]
 
     def select(self, mention: Mention | None, method: str | None, concept: ConceptId | None) -> None:
         self.mention, self.method, self.concept = mention, method, concept

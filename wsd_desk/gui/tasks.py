@@ -21,6 +21,7 @@ Work = Callable[[Progress], T]
 Done = Callable[[T], object] | None
 Failed = Callable[[DeskError], None] | None
 
+_GRACE_SECONDS = 10.0
 _unfinished: set["Job"] = set()
 
 
@@ -57,6 +58,8 @@ class Job:
     over: threading.Event = field(default_factory=threading.Event)
     ended: Callable[[], None] | None = None
     """It is called before `done` or `failed`, and also if the job was dropped or hit a bug."""
+    grace: float = _GRACE_SECONDS
+    """When its window closes, it is given so many seconds to stop."""
 
     def cancel(self) -> None:
         """Stop at the next progress report. Work that finishes first is still delivered."""
@@ -78,8 +81,8 @@ class Worker:
     A job replaces the earlier one of the same `key`, whose result is never delivered.
     """
 
-    def __init__(self, owner: QObject) -> None:
-        self._owner = owner
+    def __init__(self, owner: QObject, grace: float = _GRACE_SECONDS) -> None:
+        self._owner, self._grace = owner, grace
         self._invoke = invoker()
         self._lock = threading.Lock()
         self._waiting: list[Job] = []
@@ -99,7 +102,7 @@ class Worker:
         urgent: bool = False,
     ) -> Job:
         """Call `done(work(progress))`. A `DeskError` goes to `failed`, or else to a message box."""
-        job = Job(self._owner, work, done, failed)
+        job = Job(self._owner, work, done, failed, grace=self._grace)
         self.drop(key)
         self._newest[key] = job
         _unfinished.add(job)

@@ -14,6 +14,7 @@ from wsd_desk.methods.batches import in_groups, memoised
 from wsd_desk.methods.knowledge import Knowledge
 from wsd_desk.methods.plain_evidence import for_curators, standing
 from wsd_desk.methods.protocol import MAX_PROPOSED, Method
+from wsd_desk.progress import Progress, silent
 from wsd_desk.records import Caveat, Clue, ConceptId, Document, Evidence, Label, Mention, MentionKey, Ranking
 
 _MAX_CACHED = 8192  # rankings
@@ -53,7 +54,9 @@ class Guarded(Method):
         super().__init__(knowledge, settings)
         vars(self).update({key: getattr(kind, key) for key in _DECLARED}, name=spec.partition(":")[0])
         # An older plug-in may have something else by one of these names, which is then no declaration.
-        vars(self).update({key: getattr(kind, key) is True for key in ("trains", "proposes", "slow")})
+        vars(self).update(
+            {key: getattr(kind, key) is True for key in ("trains", "proposes", "slow", "caches")}
+        )
         self.spec = spec
         self.unavailable: Ranking | None = None
         """If the method can score nothing at all, this says why."""
@@ -103,17 +106,19 @@ class Guarded(Method):
         with self._lock:
             self._remembered.clear()
 
-    def score(self, mentions: Sequence[Mention]) -> list[Ranking]:
+    def score(self, mentions: Sequence[Mention], progress: Progress = silent) -> list[Ranking]:
         with self._lock:
+            self._watch(progress)
             if self._training:
                 return in_groups(mentions, self._training_fold, self._score_trained)
-            if self.learns or self.prepares:
+            if self.learns or self.prepares or self.caches:
                 return self._score_fitted(mentions)
             keys = [(m.document.hash, m.document.id, m.spans, m.term, m.candidates) for m in mentions]
             return memoised(self._remembered, keys, mentions, self._score)
 
     def explain(self, mention: Mention, concept: ConceptId) -> Evidence:
         with self._lock:
+            self._watch(silent)
             self._train_without(self._training_fold(mention))
             self._hold_out(*self._fold(mention))
             if not (obstacle := self._obstacle(mention)):
@@ -122,6 +127,10 @@ class Guarded(Method):
                 except Exception as error:
                     obstacle = failure(error)
         return Evidence(f"{self.name} cannot tell: {obstacle.reason}")
+
+    def _watch(self, progress: Progress) -> None:
+        if self.slow and self.inner:
+            self.inner.progress = progress
 
     def _with_reasons(self, mention: Mention, concept: ConceptId) -> Evidence:
         """Where a method gives under two reasons, its summary and the candidate's standing serve."""
@@ -244,4 +253,10 @@ def _checked(mention: Mention, ranking: Ranking) -> Ranking:
     scores = {concept: float(ranking.scores[concept]) for concept in mention.candidates}
     if not all(map(math.isfinite, scores.values())):
         raise ValueError("a score is not a finite number")
-    return Ranking(scores, *ranking.caveats, own_scores=ranking.own_scores, nil=float(ranking.nil))
+    return Ranking(
+        scores,
+        *ranking.caveats,
+        own_scores=ranking.own_scores,
+        nil=float(ranking.nil),
+        rationale=ranking.rationale,
+    )

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Any, ClassVar
 
 from wsd_desk.methods.knowledge import Knowledge
+from wsd_desk.progress import Progress, silent
 from wsd_desk.records import ConceptId, Evidence, Label, Mention, Ranking
 
 PREPARED_MENTIONS = 300
@@ -48,10 +49,15 @@ class Method(ABC):
     """This says whether it adds candidates of its own, which no other method is asked about."""
     slow: ClassVar[bool] = False
     """This says whether a mention may take it a second or more, so that it is given few at a time."""
+    caches: ClassVar[bool] = False
+    """This says whether it keeps its own answers. The guard then asks it anew each time, so a failure can pass."""
     holds_out: ClassVar[bool] = False
     """This says whether it scores a labelled mention without its document's labels. If not, the guard refits it."""
     probabilities: ClassVar[bool] = False
     """This says whether a mention's scores are probabilities."""
+
+    progress: Progress = staticmethod(silent)
+    """A slow method calls this while it waits, with any news as the stage, and so can be cancelled."""
 
     def __init_subclass__(cls, **options: Any) -> None:
         super().__init_subclass__(**options)

@@ -17,7 +17,12 @@ from wsd_desk.records import Mention, Ranking
 if TYPE_CHECKING:
     from importlib.metadata import EntryPoint
 
-_FREE, _LEARNS, _IMPORTED = "uses no labels", "learns from gold", "is another system's"
+_FREE, _LEARNS, _IMPORTED, _ASKS = (
+    "uses no labels",
+    "learns from gold",
+    "is another system's",
+    "asks a server",
+)
 _BUILT_IN = {  # a method's class is its name in title case, and its module is imported on first use
     "fused": ("fused.method", _FREE),
     "corpus": ("fused.corpus.method", _FREE),
@@ -36,6 +41,7 @@ _BUILT_IN = {  # a method's class is its name in title case, and its module is i
     "logistic": ("supervised.classifiers", _LEARNS),
     "mlp": ("supervised.classifiers", _LEARNS),
     "svm": ("supervised.classifiers", _LEARNS),
+    "llm": ("llm.method", _ASKS),
     "predictions": ("predictions", _IMPORTED),
 }
 LABEL_FREE: tuple[str, ...] = tuple(name for name, (_, kind) in _BUILT_IN.items() if kind is _FREE)
@@ -57,6 +63,11 @@ def unasked(spec: str) -> bool:
 
 def is_plugin(spec: str) -> bool:
     return name_of(spec) not in _BUILT_IN and name_of(spec) in _plugins()
+
+
+def lane_of(spec: str) -> str:
+    """Name the thread that a method runs on in a window. It is empty for those that are known to be quick."""
+    return name_of(spec) if name_of(spec) == LLM or is_plugin(spec) else ""
 
 
 def is_slow(spec: str) -> bool:

@@ -33,9 +33,7 @@ def sense(window, number):
 
 
 def rank_with(window, monkeypatch, rank):
-    monkeypatch.setattr(
-        window.session.ranker, "rank", lambda mentions, spec, skip_prepare: list(map(rank, mentions))
-    )
+    monkeypatch.setattr(window.session.ranker, "rank", lambda mentions, spec, **_: list(map(rank, mentions)))
     window.session.show_afresh()
     QCoreApplication.processEvents()
 
@@ -95,9 +93,7 @@ def test_keys_typed_ahead_of_a_suggestion_decide_nothing(window, press, monkeypa
 def test_enter_is_refused_just_after_learning_changed_the_suggestion(window, press, settle, monkeypatch):
     monkeypatch.setattr(deciding, "GLANCE_SECONDS", 60)
     other = Ranking({world.COMMON_COLD: 0.1, world.COLD_TEMPERATURE: 0.9})
-    monkeypatch.setattr(
-        window.session.ranker, "rank", lambda mentions, spec, skip_prepare: [other] * len(mentions)
-    )
+    monkeypatch.setattr(window.session.ranker, "rank", lambda mentions, spec, **_: [other] * len(mentions))
     window.annotate.reload()
     settle()
     assert window.annotate.grid.suggestion_painted == world.COLD_TEMPERATURE

@@ -45,6 +45,8 @@ class Settings:
         values = {f.name: stored[f.name] for f in fields(cls) if f.name in stored}
         if "highlights" in values:
             values["highlights"] = Highlights.from_json(values["highlights"])
+        if not registry.unasked(values.get("suggestion", "")):  # no file may have all its text sent
+            del values["suggestion"]
         return cls(**values)
 
     def changed(self, changes: Mapping[str, Any]) -> Self:
@@ -52,6 +54,8 @@ class Settings:
         if unknown := changes.keys() - (known := [each.name for each in fields(self)]):
             raise DeskError(f"There is no setting “{min(unknown)}”. The settings are {', '.join(known)}.")
         changed = replace(self, **changes)
+        if not registry.unasked(changed.suggestion):
+            raise DeskError("llm can be a column but not the suggestion, which is made for every mention.")
         for spec in {*changed.columns, changed.suggestion} - {*self.columns, self.suggestion}:
             registry.settings_of(spec)
         return changed

@@ -24,6 +24,7 @@ from wsd_desk.methods import registry
 from wsd_desk.methods.knowledge import Knowledge
 from wsd_desk.methods.knowledge_based.aec import kept
 from wsd_desk.methods.protocol import PREPARED_MENTIONS
+from wsd_desk.methods.registry import unasked as unasked
 from wsd_desk.phrases import counted
 from wsd_desk.progress import Progress, silent
 from wsd_desk.records import Mention
@@ -57,10 +58,10 @@ def _columns(desk: Desk) -> list[str]:
 
 
 def chosen_methods(desk: Desk, methods: Sequence[str] = ()) -> list[str]:
-    """Return checked specs, each method once, and always the baseline. `all` stands for `installed_methods`."""
+    """Return checked specs, each method once, and always the baseline. `all` is all that are installed but `llm`."""
     chosen: dict[str, str] = {}
-    for given in [*(as_tuple(methods) or [*_columns(desk), *DEFAULT_METHODS]), BASELINE]:
-        for spec in installed_methods(desk) if given == ALL else [given]:
+    for given in [*(as_tuple(methods) or [*filter(unasked, _columns(desk)), *DEFAULT_METHODS]), BASELINE]:
+        for spec in filter(unasked, installed_methods(desk)) if given == ALL else [given]:
             # A column may outlive its predictions, and then says so in every cell.
             canonical = (
                 registry.canonical(spec) if spec in desk.settings.columns else columns.checked(desk, spec)

@@ -1,4 +1,4 @@
-"""The open mentions on screen and near it get a suggestion, a few at a time, on the methods' thread."""
+"""The open mentions on screen and near it get a suggestion, a few at a time, on its method's thread."""
 
 import heapq
 from bisect import bisect_left
@@ -104,7 +104,9 @@ class DocumentSuggester(QObject):
         session, on_screen = self._session, bool(self._due)
         suggestions = self.suggestions if on_screen else Suggestions()
         top = self._on_screen()[0]
-        soonest = heapq.nsmallest(_AT_ONCE, self._due.values(), key=lambda each: (each.end < top, each.start))
+        worker = session.worker_for(session.desk.settings.suggestion)
+        at_once = _AT_ONCE if worker is session.methods else 1
+        soonest = heapq.nsmallest(at_once, self._due.values(), key=lambda each: (each.end < top, each.start))
         some = [self._due.pop(mention.key) for mention in soonest]
         if self._next and not some:
             some = [self._next.pop(0)]
@@ -124,4 +126,4 @@ class DocumentSuggester(QObject):
                 self.arrived.emit()
 
         self._working = True
-        session.methods.submit(rank, done, key="document").ended = ended
+        worker.submit(rank, done, key="document").ended = ended

@@ -9,7 +9,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QComboBox, QMenu, QPushButton, QSpinBox, QWidget
 
 from wsd_desk.desk import evaluating_output as output
-from wsd_desk.desk.evaluating import BASELINE, FOLDS, MAX_FOLDS, SEED
+from wsd_desk.desk.evaluating import BASELINE, FOLDS, MAX_FOLDS, SEED, unasked
 from wsd_desk.desk.evaluating.process import Overview, StudyOptions
 from wsd_desk.gui.evaluate.link import StudyLink
 from wsd_desk.gui.evaluate.plot import PlotView
@@ -45,7 +45,9 @@ class EvaluateControls(QWidget):
         layouts.beside(self.slice, methods, self.folds, self.seed, parent=self)
 
     def options(self) -> StudyOptions:
-        ticked = dict.fromkeys(self._desk.settings.columns, True) | self._ticked | {BASELINE: True}
+        ticked = (
+            {spec: unasked(spec) for spec in self._desk.settings.columns} | self._ticked | {BASELINE: True}
+        )
         methods = tuple(method for method in ticked if ticked[method])
         chosen = self._slices[self.slice.currentIndex()]
         return StudyOptions(methods, self.folds.value(), self.seed.value(), chosen)

@@ -65,6 +65,7 @@ class WhyPanel(QWidget):
         super().__init__()
         self._session = session
         self._shown = _NOTHING, "Why"
+        self._asked: tasks.Job | None = None
         self.large: WhyWindow | None = None
         self.subject, self.reasons = plain.ElidedLabel("Why", "heading"), ReasonList()
         self.reasons.pointed.connect(self._underline)
@@ -97,7 +98,8 @@ class WhyPanel(QWidget):
     def refresh(self) -> None:
         session = self._session
         mention, spec, concept = session.mention, session.method, session.concept
-        session.methods.drop("why")
+        if self._asked:
+            self._asked.drop()
         if not (mention and spec and concept and (self.isVisible() or self.large)):
             self.show_evidence(BLIND_EVIDENCE if mention and session.desk.is_blind(mention) else _NOTHING)
             return
@@ -107,7 +109,10 @@ class WhyPanel(QWidget):
             evidence = session.ranker.explain(mention, concept, spec, skip_prepare=True)
             return evidence, spec, session.desk.concept_name(concept)
 
-        session.methods.submit(explain, lambda found: self.show_evidence(*found), self._failed, key="why")
+        worker = session.worker_for(spec)
+        self._asked = worker.submit(
+            explain, lambda found: self.show_evidence(*found), self._failed, key="why"
+        )
 
     def show_evidence(self, evidence: Evidence, spec: str = "", sense: str = "") -> None:
         self._shown = evidence, f"Why {spec}{': ' * bool(sense)}{sense}".strip()

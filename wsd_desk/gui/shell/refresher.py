@@ -2,6 +2,7 @@
 
 import sys
 import threading
+import time
 from collections import Counter
 
 from PySide6.QtCore import QObject, QTimer, Signal
@@ -112,8 +113,9 @@ class Refresher(QObject):
 
 
 def _close(desk: Desk, jobs: list[tasks.Job]) -> None:
+    started = time.monotonic()
     for job in jobs:
-        job.over.wait(10)
+        job.over.wait(max(0, started + job.grace - time.monotonic()))
     try:
         projects.back_up_if_due(desk)
     except (DeskError, OSError) as error:

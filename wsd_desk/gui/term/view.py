@@ -261,7 +261,8 @@ class TermView(deciding.DecidingView):
                 if self.waiting:
                     self.turn(1)
 
-        self.session.methods.submit(concordance.fetcher(), take, key=QUEUE, urgent=True)
+        worker = self.session.worker_for(self.desk.settings.suggestion)
+        worker.submit(concordance.fetcher(), take, key=QUEUE, urgent=True)
 
     def inspect(self) -> None:
         """Open the selected line in the Annotate view, with all the methods."""

@@ -1,0 +1,1 @@
+"""A language model behind an OpenAI-compatible server chooses among the candidates."""
