@@ -1,10 +1,12 @@
 """A curator chooses among a mention's senses, each under its digit."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from wsd_desk.desk.desk import Desk
-from wsd_desk.records import Candidate, Concept, ConceptId, Decision, Definition, Mention, Provenance
+from wsd_desk.iterables import grouped
+from wsd_desk.methods.protocol import proposed_in
+from wsd_desk.records import Candidate, Concept, ConceptId, Decision, Definition, Mention, Provenance, Ranking
 
 MAX_DIGIT = 9
 _UNKNOWN = (Definition("Not in the vocabulary", ""),)
@@ -18,7 +20,7 @@ class Sense:
     number: int
     concept: Concept
     guideline: str = ""
-    provenance: tuple[Provenance, ...] = ()
+    provenance: tuple[Provenance | str, ...] = ()
     matched: str = ""
     """This name of the concept is the one that is like the mention."""
 
@@ -69,6 +71,33 @@ def senses_of(desk: Desk, mention: Mention, decision: Decision | None = None) ->
         candidate, guideline = offered.get(id_) or Candidate(id_, ()), guidelines.get((mention.term, id_), "")
         senses.append(Sense(numbers.get(id_, 0), concept, guideline, candidate.provenance, candidate.matched))
     return tuple(senses)
+
+
+def proposers_of(mention: Mention, rankings: Mapping[str, Ranking]) -> dict[ConceptId, list[str]]:
+    """Give the concepts that methods add to a mention's candidates, each with the methods that do."""
+    return grouped((id_, spec) for spec, ranking in rankings.items() for id_ in proposed_in(ranking, mention))
+
+
+def with_proposed(
+    desk: Desk, mention: Mention, senses: Sequence[Sense], proposers: Mapping[ConceptId, Sequence[str]]
+) -> tuple[Sense, ...]:
+    """Add to a mention's senses those that methods propose, under the next digits that no sense has had."""
+    listed = {sense.concept.id for sense in senses}
+    if not (new := [id_ for id_ in proposers if id_ not in listed]):
+        return tuple(senses)
+    first = 1 + max((sense.number for sense in senses), default=0)
+    if desk.finder.hidden:  # a hidden sense keeps its digit, also if that is the last
+        digits = desk.lists.digits(replace(mention, candidates=(*mention.candidates, new[0])))
+        first = max(first, digits.get(new[0], first))
+    added = (
+        Sense(
+            number,
+            desk.concept(id_) or Concept(id_, id_, definitions=_UNKNOWN),
+            provenance=(f"proposed by {', '.join(proposers[id_])}",),
+        )
+        for number, id_ in enumerate(new, first)
+    )
+    return *senses, *added
 
 
 def new_digit_text(desk: Desk, mention: Mention, before: Iterable[Sense], decision: Decision) -> str:

@@ -8,7 +8,7 @@ from PySide6.QtGui import QColor, QKeyEvent, QTextCharFormat, QTextCursor
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from wsd_desk.desk.curating.scores import warning_of
-from wsd_desk.desk.curating.senses import MAX_DIGIT, Sense, senses_of
+from wsd_desk.desk.curating.senses import MAX_DIGIT, Sense, proposers_of, senses_of, with_proposed
 from wsd_desk.desk.curating.states import shown_decision, state_text
 from wsd_desk.desk.desk import MentionState
 from wsd_desk.desk.teams.guidelines import brief_guideline
@@ -88,6 +88,7 @@ class CandidatePane(QWidget):
         """Learning last replaced a suggestion on screen at this time."""
         self._mention: Mention | None = None
         self._rankings: dict[str, Ranking] = {}
+        self._proposers: dict[ConceptId, list[str]] = {}  # in the order they came, so that no digit moves
         self._decided: tuple[ConceptId, ...] = ()
         self._moved = False
 
@@ -135,6 +136,7 @@ class CandidatePane(QWidget):
         desk = self._session.desk
         if not (mention and self._mention and mention.key == self._mention.key):
             self.several, self._moved, self.suggestion_changed_at = None, False, 0.0
+            self._proposers = {}
             self.filter.clear()
         else:
             self._note_change(rankings)
@@ -151,7 +153,7 @@ class CandidatePane(QWidget):
         self._rankings = {} if self.blind else rankings
         self.title.setText(f"“{shortened(single_spaced(mention.text), 40)}”" if mention else "")
         self.guideline.say(guideline)
-        self.filter.setVisible(any(sense.number > MAX_DIGIT for sense in self.senses))
+        self._add_proposed()
         self._show()
 
     def show_rankings(self, rankings: dict[str, Ranking]) -> None:
@@ -159,7 +161,18 @@ class CandidatePane(QWidget):
         if self.shown and not self.blind and rankings != before:
             self._note_change(rankings)
             self._rankings = rankings
+            self._add_proposed()
             self._show(rescored=method in before and before[method] != rankings.get(method))
+
+    def _add_proposed(self) -> None:
+        if (mention := self._mention) and not self.blind:
+            desk = self._session.desk
+            known = self._proposers | proposers_of(mention, self._rankings)
+            self._proposers = {
+                c: by for c, by in known.items() if not desk.finder.hidden.hides(mention.term, c)
+            }
+            self.senses = with_proposed(desk, mention, self.senses, self._proposers)
+        self.filter.setVisible(any(sense.number > MAX_DIGIT for sense in self.senses))
 
     def _note_change(self, rankings: dict[str, Ranking]) -> None:
         painted, ranking = self.grid.suggestion_painted, rankings.get(self._session.desk.settings.suggestion)

@@ -81,11 +81,13 @@ class Grid(ChoiceTable):
         if method is None:
             about = ", ".join(filter(None, (concept.name, concept.id, sense.origin_in_full)))
             return f"{sense.key} {about}. {self.shown.tag(sense)}\n{sense.gloss}".strip()
-        if ranking is None or concept.id not in ranking.scores:
-            return f"{method}: {ranking.reason if ranking else 'working'}"
+        if ranking is None or not ranking.scores:
+            return f"{method}: {ranking.remarks if ranking else 'working'}"
+        if concept.id not in ranking.scores:
+            return f"{method}: not asked about {concept.name}"
         rank, tied = rank_of(ranking, concept.id)
         place = f"{'tied at ' if tied else ''}rank {rank}, score {ranking.scores[concept.id]:.4g}"
-        return f"{method}: {concept.name}, {place}. {ranking.reason}".strip()
+        return f"{method}: {concept.name}, {place}. {ranking.remarks}".strip()
 
     def title_of(self, method: str) -> str:
         return column_title(method)

@@ -282,6 +282,9 @@ class AnnotateView(DocumentView):
         self._show_suggestions()
         if self.mention:
             self.candidates.show_rankings(self._rankings.of(self.mention))
+            if self.senses != self.candidates.senses:  # a method has proposed another
+                self.senses = self.candidates.senses
+                self.moved.emit()
             self.paint_now()
 
     def _start_afresh(self) -> None:

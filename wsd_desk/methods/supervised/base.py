@@ -50,7 +50,7 @@ class Classifier(Method):
         self._models: dict[str, Model] = {}
 
     @abstractmethod
-    def train(self, rows: csr_array, targets: np.ndarray) -> Any:
+    def trained(self, rows: csr_array, targets: np.ndarray) -> Any:
         """Return something fitted on two or more senses, numbered from 0."""
 
     def predict(self, fitted: Any, rows: csr_array) -> np.ndarray:
@@ -76,7 +76,7 @@ class Classifier(Method):
         features = self.new_features()
         rows = features.fit(mentions, targets)
         if rows.nnz:
-            self._models[term] = Model(senses, mentions, targets, features, rows, self.train(rows, targets))
+            self._models[term] = Model(senses, mentions, targets, features, rows, self.trained(rows, targets))
 
     def score(self, mentions: Sequence[Mention]) -> list[Ranking]:
         return in_groups(mentions, lambda mention: mention.term, self._score_term)

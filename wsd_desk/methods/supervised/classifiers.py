@@ -64,7 +64,7 @@ class NaiveBayes(LinearClassifier):
     def new_features(self) -> Features:
         return Features("unigrams", self.knowledge, counts=True)
 
-    def train(self, rows: csr_array, targets: np.ndarray) -> Hyperplanes:
+    def trained(self, rows: csr_array, targets: np.ndarray) -> Hyperplanes:
         # The same as scikit-learn's MultinomialNB, whose import would hold up the window for two seconds.
         sizes = np.bincount(targets)
         counts = (rows.T @ np.eye(len(sizes))[targets]).T + self.settings.alpha
@@ -78,7 +78,7 @@ class Logistic(LinearClassifier):
     class Settings(ClassifierSettings):
         c: float = setting(1.0, "The inverse of the L2 penalty's strength.", minimum=0.001, maximum=10_000)
 
-    def train(self, rows: csr_array, targets: np.ndarray) -> Hyperplanes:
+    def trained(self, rows: csr_array, targets: np.ndarray) -> Hyperplanes:
         from sklearn.linear_model import LogisticRegression
 
         estimator = LogisticRegression(C=self.settings.c, solver="newton-cg")
@@ -95,7 +95,7 @@ class Svm(LinearClassifier):
             1.0, "The cost of a training error; less regularises more.", minimum=0.001, maximum=10_000
         )
 
-    def train(self, rows: csr_array, targets: np.ndarray) -> Hyperplanes:
+    def trained(self, rows: csr_array, targets: np.ndarray) -> Hyperplanes:
         from sklearn.svm import LinearSVC
 
         estimator = LinearSVC(C=self.settings.c, random_state=0)
@@ -111,7 +111,7 @@ class Knn(Classifier):
             5, "How many neighbours vote; all the labels, if there are fewer.", minimum=1, maximum=100
         )
 
-    def train(self, rows: csr_array, targets: np.ndarray) -> Any:
+    def trained(self, rows: csr_array, targets: np.ndarray) -> Any:
         from sklearn.neighbors import KNeighborsClassifier
 
         # Rows have unit length, so the cosine orders them as distance does, and an empty one is near nothing.
@@ -133,7 +133,7 @@ class Knn(Classifier):
 class Tree(Classifier):
     title = "A decision tree"
 
-    def train(self, rows: csr_array, targets: np.ndarray) -> Any:
+    def trained(self, rows: csr_array, targets: np.ndarray) -> Any:
         from sklearn.tree import DecisionTreeClassifier
 
         return base.quietly_fitted(DecisionTreeClassifier(random_state=0), rows, targets)
@@ -177,7 +177,7 @@ class Mlp(Classifier):
         hidden: int = setting(100, "The units in the hidden layer.", minimum=1, maximum=2000)
         alpha: float = setting(0.1, "The strength of the L2 penalty.", minimum=0, maximum=1000)
 
-    def train(self, rows: csr_array, targets: np.ndarray) -> tuple[_RowSpace, Any]:
+    def trained(self, rows: csr_array, targets: np.ndarray) -> tuple[_RowSpace, Any]:
         from sklearn.neural_network import MLPClassifier
 
         space = _RowSpace(rows)
