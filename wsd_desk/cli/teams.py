@@ -10,6 +10,12 @@ from wsd_desk.cli.common import opened, print_json, print_rows, warn, with_progr
 from wsd_desk.cli.options import AsJson, Curator, ProjectPath
 from wsd_desk.errors import DeskError
 
+Folder = Annotated[Path, typer.Argument(metavar="FOLDER", help="A new folder for the parts.")]
+Curators = Annotated[list[str], typer.Argument(metavar="CURATOR...", help="One file is made for each.")]
+Overlap = Annotated[
+    float, typer.Option(metavar="SHARE", help="The share of documents, 0 to 1, that everyone gets.")
+]
+Seed = Annotated[int, typer.Option(metavar="N", help="Fixes who gets what.")]
 Definitions = Annotated[
     bool,
     typer.Option(
@@ -20,16 +26,20 @@ Definitions = Annotated[
 
 def split(
     project: ProjectPath,
-    folder: Annotated[Path, typer.Argument(help="A new folder for the parts.")],
-    curators: Annotated[list[str], typer.Argument(metavar="CURATOR...", help="One file is made for each.")],
-    overlap: Annotated[float, typer.Option(help="The share of documents, 0 to 1, that everyone gets.")] = 0.2,
+    folder: Folder,
+    curators: Curators,
+    overlap: Overlap = 0.2,
     blind_share: Annotated[
-        float | None, typer.Option(help="The share served with no suggestion. Default: the project's.")
+        float | None,
+        typer.Option(metavar="SHARE", help="The share served with no suggestion. Default: the project's."),
     ] = None,
     definitions: Definitions = True,
-    seed: Annotated[int, typer.Option(help="Fixes who gets what.")] = 0,
+    seed: Seed = 0,
 ) -> None:
-    """Share a project's open mentions out among curators, without anybody's answers."""
+    """Share the open mentions out among curators, without anybody's answers.
+
+    Example: wsd-desk split study.wsd parts curator-a curator-b --overlap 0.3
+    """
     with opened(project) as desk:
         parts = with_progress(
             api.splitting.split,
@@ -48,14 +58,19 @@ def merge(
     project: ProjectPath,
     others: Annotated[list[Path], typer.Argument(metavar="OTHER...", help="Left unchanged.")],
 ) -> None:
-    """Add other projects' documents and answers. The order does not matter, and merging twice changes nothing."""
+    """Add other projects' documents and answers.
+
+    The order does not matter, and merging twice changes nothing.
+
+    Example: wsd-desk merge study.wsd parts/study-1-curator-a.wsd
+    """
     names = {} if project.exists() else api.merging.knowledge_of(others[0])
     with api.receiving(project, names.get("vocabulary"), names.get("background")) as desk:
         print_rows([line] for line in with_progress(api.merging.merge, desk, others).lines())
 
 
 def blind_report(project: ProjectPath, as_json: AsJson = False) -> None:
-    """Compare how often curators agreed with the suggestion when it was shown and when it was hidden."""
+    """Compare agreement with the suggestion when it was shown and when hidden."""
     with opened(project) as desk:
         report = api.reviewing.blind_report(desk)
     print_json(report) if as_json else print(report.statement)
@@ -68,17 +83,19 @@ plans = typer.Typer(help="Build a corpus to a sampling plan.")
 def set_(
     project: ProjectPath,
     terms: Annotated[list[str], typer.Argument(metavar="TERM...", help="The terms to sample.")],
-    quota: Annotated[int, typer.Option(min=1, help="Gold mentions wanted, one an abstract.")] = 100,
+    quota: Annotated[
+        int, typer.Option(metavar="N", min=1, help="Gold mentions wanted, one an abstract.")
+    ] = 100,
     per_sense: Annotated[
         bool, typer.Option("--per-sense", help="The quota is for each sense, not each term.")
     ] = False,
-    seed: Annotated[int, typer.Option(help="Fixes the draw.")] = 0,
+    seed: Annotated[int, typer.Option(metavar="N", help="Fixes the draw.")] = 0,
     pubmed: Annotated[
         bool, typer.Option("--pubmed", help="First fetch abstracts for each term from PubMed.")
     ] = False,
     curator: Curator = "",
 ) -> None:
-    """Set the project's plan. The `plan` queue then serves its mentions until the quotas are met."""
+    """Set the plan, whose mentions the `plan` queue serves up to the quotas."""
     plan = api.sampling.Plan(
         terms, quota, "sense" if per_sense else "term", seed, "pubmed" if pubmed else "project"
     )

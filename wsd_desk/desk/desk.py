@@ -20,6 +20,7 @@ from wsd_desk.files.atomic import atomic_write
 from wsd_desk.iterables import Paths, as_tuple
 from wsd_desk.phrases import single_spaced
 from wsd_desk.project import batches, check, file, removing, undo
+from wsd_desk.project.answers import curator_key
 from wsd_desk.project.deciding import AnswerWriter, Outdated
 from wsd_desk.project.entries import OF_MENTIONS, Slot, mention_slot, new_id
 from wsd_desk.project.gold import Status
@@ -176,15 +177,19 @@ class Desk(DeskReader):
     def fix_marks(self, seen: DocumentState) -> None:
         """In the every-concept scope, fix a document's marks once none is open, so that the finder adds no more.
 
-        That happens by itself with the last decision.
+        That happens by itself with the last decision. For a curator who was given a document in which nothing was
+        found, this records that they have read it.
         """
-        if (
+        in_part = self.settings.part_for and self.settings.highlights.every_concept and seen.marks is None
+        given = in_part or curator_key(self.curator) in seen.assignments.unread
+        reader = self.curator if given and not (seen.states or seen.removed) else ""
+        if reader or (
             self._learns_spans
             and seen.marks is None
             and all(s.status != "open" for s in seen.states.values())
         ):
             with self.action(f"finish document {seen.document.id}") as writer:
-                writer.set(Slot("fixed", self.finder.narrowing, seen.document.hash), seen.found)
+                writer.set(Slot("fixed", self.finder.narrowing, seen.document.hash, reader), seen.found)
 
     @checked
     def retract(self, mention: Mention) -> None:
@@ -196,14 +201,15 @@ class Desk(DeskReader):
     @checked
     def note(self, mention: Mention, text: str) -> None:
         """Set the curator's note on a mention; empty text removes it."""
-        self._set(f"note “{mention.text}”", mention_slot("note", mention.key, self.curator), text)
+        with self._answering(f"note “{mention.text}”", [mention]) as writers:
+            writer = writers[mention.document]
+            writer.note(writer.state(mention), text)
 
     @checked
     def flag(self, mention: Mention, reason: str = "flagged") -> None:
         """Put a mention in the flagged queue; an empty reason takes it out."""
-        self._set(
-            f"{'flag' if reason else 'unflag'} “{mention.text}”", mention_slot("flag", mention.key), reason
-        )
+        with self.action(f"{'flag' if reason else 'unflag'} “{mention.text}”") as writer:
+            writer.set(mention_slot("flag", mention.key), reason.strip() or None)
 
     def set_guideline(self, term: str, text: str, concept: ConceptId = "") -> None:
         """Set the guideline of a term, one of its senses or, with no term, the project. Empty text removes it."""
@@ -221,10 +227,6 @@ class Desk(DeskReader):
         """Refuse, in a curator's part, to change what only the lead's project can."""
         if self.settings.part_for:
             raise DeskError(f"This is a curator's part. Only the lead can change {what}, and send an update.")
-
-    def _set(self, label: str, slot: Slot, text: str) -> None:
-        with self.action(label) as writer:
-            writer.set(slot, text.strip() or None)
 
     # Mentions and senses
 

@@ -12,6 +12,7 @@ from wsd_desk.desk.desk import Desk, DocumentState
 from wsd_desk.desk.teams.contents import Part
 from wsd_desk.desk.teams.dealing import Dealer, dealing, require_new, team_of
 from wsd_desk.desk.teams.owing import owed
+from wsd_desk.desk.teams.part import unread_documents
 from wsd_desk.errors import DeskError
 from wsd_desk.progress import Progress, silent
 from wsd_desk.project.answers import curator_key
@@ -67,12 +68,7 @@ def _to_share(desk: Desk, planned: set[Mention] | None) -> list[int]:
     """Number the documents that need a team. To mark every concept, somebody must read even one with none found."""
     if planned is not None:
         return sorted({desk.project.number(mention.document.hash) or 0 for mention in planned})
-    every = desk.settings.highlights.every_concept
-    return [
-        row.number
-        for row in desk.lists.documents()
-        if row.open or (every and not (row.mentions or row.finished))
-    ]
+    return sorted({*desk.lists.document_numbers(show="open"), *unread_documents(desk)})
 
 
 def _deal(

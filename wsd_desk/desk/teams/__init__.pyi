@@ -9,7 +9,7 @@ from .opinions import second_opinion as second_opinion
 from .reannotating import Comparison as Comparison
 from .reannotating import reannotate as reannotate
 from .reassigning import reassign as reassign
-from .reassigning import release as release
+from .reassigning import release_curator as release_curator
 from .status import CuratorStatus as CuratorStatus
 from .status import TeamStatus as TeamStatus
 from .status import team_status as team_status

@@ -12,6 +12,7 @@ from wsd_desk.iterables import as_tuple
 from wsd_desk.phrases import counted
 from wsd_desk.progress import Progress, silent
 from wsd_desk.project.answers import curator_key
+from wsd_desk.project.gold import Spans
 from wsd_desk.records import Mention
 
 
@@ -69,7 +70,7 @@ def second_opinion(
 
 def _cases(document: DocumentState) -> Iterator[list[MentionState]]:
     """Group the mentions that have answers but no gold, each with its rivals."""
-    seen = set()
+    seen: set[Spans] = set()
     for spans, state in document.states.items():
         if state.status not in ("open", "gold") and spans not in seen:
             yield (case := document.with_rivals(state))

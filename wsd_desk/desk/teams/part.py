@@ -19,15 +19,20 @@ class PartStatus:
     mentions: int
     answered: int
     unsure: int
+    unread: int
+    """Every concept is to be marked, and these documents, in which none was found, have yet to be confirmed."""
     lacking: str
     """This says what the curator goes without, if the lead's vocabulary or background is not here."""
 
     @property
     def done(self) -> bool:
-        return self.answered == self.mentions
+        return self.answered == self.mentions and not self.unread
 
     @property
     def next_step(self) -> str:
+        if self.answered == self.mentions and self.unread:
+            left = counted(self.unread, "document")
+            return f"Nothing was found in {left}. Mark any concept there, or confirm that there is none."
         if not self.done:
             left = counted(self.mentions - self.answered, "mention")
             return f"{left} to go. Then send {self.path.name} back to the lead."
@@ -62,8 +67,16 @@ def part_status(desk: Desk) -> PartStatus | None:
         tally.total(),
         tally.total() - tally["open"],
         tally["unsure"],
+        len(unread_documents(desk)),
         lacking,
     )
+
+
+def unread_documents(desk: Desk) -> list[int]:
+    """Number the documents in which every concept is to be marked, but none was found and nobody has confirmed that."""
+    if not desk.settings.highlights.every_concept:
+        return []
+    return [row.number for row in desk.lists.documents() if not (row.mentions or row.finished)]
 
 
 def lead_of(desk: Desk) -> str:

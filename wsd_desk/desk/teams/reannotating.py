@@ -124,7 +124,7 @@ class Comparer:
         found = []
         for key, kinds in sorted(self._kinds.items()):
             measured = agreement(self._ratings[key])
-            counts = (kinds[kind] for kind in ("same", "concept", "span", "added"))
+            counts = kinds["same"], kinds["concept"], kinds["span"], kinds["added"]
             name = self._desk.curator_named(key)
             found.append(
                 Comparison(name, measured.mentions, *counts, measured.observed, measured.cohen_kappa)

@@ -35,7 +35,7 @@ def reassign(
     return _pass_on(desk, known_curator(desk, curator), names, folder, definitions, progress)
 
 
-def release(desk: Desk, curator: str, progress: Progress = silent) -> Handout:
+def release_curator(desk: Desk, curator: str, progress: Progress = silent) -> Handout:
     """Stop waiting for a curator, as one step of undo. If their part comes back later, its answers still count."""
     return _pass_on(desk, known_curator(desk, curator), [], None, False, progress)
 

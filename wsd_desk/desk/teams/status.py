@@ -15,6 +15,7 @@ from wsd_desk.project.gold import counting
 from wsd_desk.records import Decision
 from wsd_desk.tables import Column, Table
 
+_COUNTS = "assigned", "answered", "waiting", "unsure", "disputed", "unread", "compared"
 _COLUMNS = (
     "Curator",
     Column("Assigned", help="Mentions answered or waiting, in the documents that they were given"),
@@ -68,6 +69,10 @@ class TeamStatus:
     curators: Sequence[CuratorStatus]
     second_annotations: Sequence[Comparison]
 
+    @property
+    def tables(self) -> dict[str, Table]:
+        return {"curators": self.table(), "second-annotations": self.comparison_table()}
+
     def table(self, alias: Callable[[str], str] = str) -> Table:
         """Tabulate the curators, each under an alias. The rows' filters are their names."""
         rows = [
@@ -99,13 +104,10 @@ def team_status(desk: Desk, progress: Progress = silent) -> TeamStatus:
     rows = []
     for key in sorted({*counts, *back} - {""}):
         each = counts[key]
-        figures = [
-            each[n] for n in ("assigned", "answered", "waiting", "unsure", "disputed", "unread", "compared")
-        ]
+        figures = {name: each[name] for name in _COUNTS}
         agreement = each["agreed"] / each["compared"] if each["compared"] else None
-        rows.append(
-            CuratorStatus(names.get(key) or desk.curator_named(key), *figures, agreement, back.get(key))
-        )
+        name = names.get(key) or desk.curator_named(key)
+        rows.append(CuratorStatus(name, **figures, gold_agreement=agreement, last_back=back.get(key)))
     return TeamStatus(rows, comparer.comparisons())
 
 
