@@ -75,9 +75,16 @@ from .desk.splitting import Part as Part
 from .desk.splitting import split as split
 from .desk.suggesting import Suggester as Suggester
 from .desk.suggesting import Suggestion as Suggestion
+from .desk.teams.applying import AppliedUpdate as AppliedUpdate
+from .desk.teams.applying import apply_update as apply_update
 from .desk.teams.dealing import Handout as Handout
+from .desk.teams.guidelines import Guideline as Guideline
+from .desk.teams.guidelines import list_guidelines as list_guidelines
+from .desk.teams.guidelines import read_guideline as read_guideline
 from .desk.teams.names import rename_curator as rename_curator
 from .desk.teams.opinions import second_opinion as second_opinion
+from .desk.teams.part import PartStatus as PartStatus
+from .desk.teams.part import part_status as part_status
 from .desk.teams.reannotating import Comparison as Comparison
 from .desk.teams.reannotating import reannotate as reannotate
 from .desk.teams.reassigning import reassign as reassign
@@ -85,6 +92,8 @@ from .desk.teams.reassigning import release_curator as release_curator
 from .desk.teams.status import CuratorStatus as CuratorStatus
 from .desk.teams.status import TeamStatus as TeamStatus
 from .desk.teams.status import team_status as team_status
+from .desk.teams.updating import WrittenUpdate as WrittenUpdate
+from .desk.teams.updating import write_update as write_update
 from .desk.vocabularies import combine_vocabularies as combine_vocabularies
 from .desk.vocabularies import import_vocabulary as import_vocabulary
 from .desk.vocabularies import list_vocabularies as list_vocabularies

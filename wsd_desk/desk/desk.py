@@ -15,6 +15,7 @@ from wsd_desk.desk.core.reading import AT_ONCE, DeskReader
 from wsd_desk.desk.core.references import stored_path
 from wsd_desk.desk.core.resources import fingerprints
 from wsd_desk.desk.core.settings import Settings
+from wsd_desk.desk.core.stored_concepts import carried_senses
 from wsd_desk.errors import DeskError
 from wsd_desk.files.atomic import atomic_write
 from wsd_desk.iterables import Paths, as_tuple
@@ -277,7 +278,12 @@ class Desk(DeskReader):
         if not text or not 0 <= span[0] < span[1] <= len(document.text):
             raise DeskError("A mention needs some of the document's text.")
         start = span[0] + chosen.index(text)
-        return replace(self.finder.mention_at(document, (start, start + len(text))), origin="added")
+        mention = replace(self.finder.mention_at(document, (start, start + len(text))), origin="added")
+        if not self.lacks_vocabulary:
+            return mention
+        others = (id_ for each in self.lists.ordered(None, 1, term=mention.term) for id_ in each.candidates)
+        named = carried_senses(self.project.values("carried"), mention.term)
+        return replace(mention, candidates=tuple(dict.fromkeys([*others, *named])))
 
     def ignore_term(self, term: str) -> None:
         """Stop highlighting a term. Its decided mentions stay."""

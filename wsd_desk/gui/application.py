@@ -12,6 +12,8 @@ from PySide6.QtWidgets import QApplication
 from wsd_desk.desk import Desk
 from wsd_desk.desk.core.receiving import project_for
 from wsd_desk.desk.projects import ProjectError, backups, demo, forget_vanished, restore
+from wsd_desk.desk.teams.applying import part_to_update
+from wsd_desk.desk.teams.update_file import is_update
 from wsd_desk.errors import DeskError
 from wsd_desk.gui import crash_handler, preferences, tasks
 from wsd_desk.gui.dialogs import importing
@@ -50,6 +52,8 @@ def prepare() -> QApplication:
 
 def first_window(path: Path | None, curator: str, vocabulary: str | None, background: str | None) -> Window:
     """Open a window on a project, on one made for a file of documents, or else on the last one or the demo."""
+    if update := path if path and is_update(path) else None:
+        path = part_to_update(update, preferences.recent())
     documents = path if path and not opening.names_project(path) else None
     if documents:
         path = project_for(documents, vocabulary, background)
@@ -71,6 +75,8 @@ def first_window(path: Path | None, curator: str, vocabulary: str | None, backgr
         QTimer.singleShot(0, window, lambda: projects.tell_vanished(window.session, vanished))
     elif not (curator or desk.settings.part_for or preferences.get("curator", "")):
         QTimer.singleShot(0, window, lambda: options.ask_curator(window.session))
+    if update:
+        projects.merge(window.session, [update])
     if documents:
         importing.import_files(window.session, [documents])
     return window

@@ -32,6 +32,7 @@ Kind = Literal[
     "round",  # it was given to several curators
     "original",  # the gold that was handed out for a second annotation, which no part gets
     "served",  # the mentions that a curator's part was given
+    "updated",  # the mentions that an update gave to parts, or took from them
     "withheld",  # the suggestions that parts were not sent for their blind mentions
     "prediction",  # the subject is a column's name
     "proposal",  # the mentions that a tagger proposes; the subject is its name
@@ -64,7 +65,7 @@ _MENTION = {"term": str, "candidates": list, "origin": str}
 _SHAPES: dict[str, dict[str, type] | type] = {
     **{kind: {**_MENTION, "decision": dict, "settles": list} for kind in ANSWERS},
     **dict.fromkeys(("note", "flag", "guideline", "extra", "curator", "renamed", "term"), str),
-    **dict.fromkeys(("assignment", "prediction", "sense", "removal", "fixed"), list),
+    **dict.fromkeys(("assignment", "prediction", "sense", "removal", "fixed", "updated"), list),
     **dict.fromkeys(("served", "withheld", "proposal", "split"), dict),
     "audit": {"outcome": str, "concepts": list},
     "concept": {"name": str},

@@ -12,6 +12,8 @@ from wsd_desk.project.store import AMONG, Project
 
 SHARED: tuple[Kind, ...] = ("guideline", "concept", "sense", "hidden", "term", "curator", "renamed")
 """These entries about the project itself go into parts and come back from them."""
+LENT = "update"
+"""A sense with this owner came from the lead's gold into a part, and does not go back."""
 _PART = Slot("setting", "part_for")
 
 
@@ -100,7 +102,12 @@ def _shared(other: Project) -> list[Entry]:
     A sense that a part's curator searched for would tell their answer to those who are awaited. Gold offers it later.
     """
     searched = searched_senses(other) if other.value(_PART) else ()
-    entries = [entry for kind in SHARED for entry in other.own(kind) if entry.id not in searched]
+    entries = [
+        entry
+        for kind in SHARED
+        for entry in other.own(kind)
+        if entry.id not in searched and entry.owner != LENT
+    ]
     sent = {e.id for e in entries if e.kind == "guideline" and e.batch} if other.value(_PART) else set()
     return [
         entry

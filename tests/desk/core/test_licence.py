@@ -1,9 +1,14 @@
 """The licence rule: which names and definitions may leave this computer."""
 
+import gzip
+
 import pytest
 
-from wsd_desk.desk import Desk
+from tests.desk.helpers import texts
+from wsd_desk.desk import Desk, teams
 from wsd_desk.desk.core.licence import Licence
+from wsd_desk.desk.highlights import add_term
+from wsd_desk.desk.splitting import split
 from wsd_desk.paths import home
 from wsd_desk.progress import silent
 from wsd_desk.project.entries import Slot
@@ -74,3 +79,23 @@ def test_without_the_vocabulary_only_local_concepts_are_named(umls):
         assert (licence.label(SECRET), licence.concept(SECRET).definitions) == (f"{SECRET} (X)", ())
         assert licence.concept(local.id) == local
         assert licence.names(Decision("any", (MIXED,), ("secret one",))) == ("",)
+
+
+@pytest.mark.parametrize("definitions", [True, False])
+def test_parts_and_updates_hold_nothing_restricted_and_say_what_is_withheld(
+    umls, tmp_path, monkeypatch, definitions
+):
+    (document,) = texts(umls, "ZQ rose in the ward.")
+    add_term(umls, "ZQ", [MIXED])
+    (part,) = split(umls, ["curator-b"], tmp_path / "parts", blind_share=1, definitions=definitions)
+    add_term(umls, "ward", [SECRET])
+    update = teams.write_update(umls, tmp_path / "update.wsdu", definitions=definitions).path
+    assert b"secret" not in (part.path.read_bytes() + gzip.decompress(update.read_bytes())).lower()
+    monkeypatch.setenv("WSD_DESK_HOME", str(tmp_path / "bare"))
+    with Desk.open(part.path) as own:
+        teams.apply_update(own, update)
+        assert [own.concept(id_).definitions[0].text for id_ in (MIXED, SECRET)] == [
+            "FREE gloss" if definitions else "Definition withheld by the lead.",
+            "Definition withheld, since its source is restricted.",
+        ]
+        assert [mention.candidates for mention in own.mentions(document)][1] == (SECRET,)

@@ -17,7 +17,7 @@ from wsd_desk.desk.core.hidden import HiddenSenses
 from wsd_desk.desk.core.references import References
 from wsd_desk.desk.core.resources import ProjectResource
 from wsd_desk.desk.core.settings import Settings
-from wsd_desk.desk.core.stored_concepts import local_concepts, stored_concept
+from wsd_desk.desk.core.stored_concepts import carried_concept, local_concepts
 from wsd_desk.desk.core.teaching import Teaching
 from wsd_desk.errors import DeskError
 from wsd_desk.formats.identifiers import normalised
@@ -152,7 +152,13 @@ class DeskReader:
     @property
     def missing(self) -> str:
         """Say why the project's vocabulary or background cannot be used here, if so."""
-        return self._resources["vocabulary"].missing or self._resources["background"].missing
+        lacking = next((each for each in self._resources.values() if each.missing), None)
+        if lacking and self.settings.part_for:
+            return (
+                f"This needs the lead's {lacking.kind} “{lacking.name}”, which is not on this computer. "
+                "You can answer all of your part without it."
+            )
+        return lacking.missing if lacking else ""
 
     def warnings(self) -> list[str]:
         """Say what this computer lacks of the project's vocabulary and background, or has in another version."""
@@ -185,7 +191,7 @@ class DeskReader:
         if local := local_concepts(self.project.entries(Slot("concept", id_))):
             return local[id_]
         value = self.project.value(Slot("carried", id_))
-        return stored_concept(id_, value) if value else self.vocabulary.concept(id_)
+        return carried_concept(id_, value) if value else self.vocabulary.concept(id_)
 
     @property
     def release(self) -> str:

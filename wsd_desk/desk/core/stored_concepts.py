@@ -4,7 +4,6 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from wsd_desk.iterables import grouped
-from wsd_desk.phrases import single_spaced
 from wsd_desk.project.entries import Entry, standing
 from wsd_desk.records import Concept, ConceptId, Definition, Name, SemanticType
 
@@ -12,6 +11,7 @@ LOCAL = "LOCAL"
 WITHHELD = {
     "restricted": Definition("Definition withheld, since its source is restricted."),
     "not sent": Definition("Definition withheld by the lead."),
+    "unknown": Definition("No definition came with this file."),
 }
 """A carried concept whose definition stayed with the lead says why, in the definition's place."""
 
@@ -29,14 +29,15 @@ def stored_concept(id_: ConceptId, value: Mapping[str, Any]) -> Concept:
     )
 
 
-def carried_senses(carried: Mapping[ConceptId, Mapping[str, Any]], text: str) -> list[ConceptId]:
-    """List the carried concepts that have this text as a name, in any case."""
-    wanted = single_spaced(text).casefold()
-    return [
-        id_
-        for id_, value in sorted(carried.items())
-        if any(name.casefold() == wanted for name in (value["name"], *value.get("names", ())))
-    ]
+def carried_concept(id_: ConceptId, value: Mapping[str, Any]) -> Concept:
+    """Read a carried concept. Format 1 carried no names, and did not say whether there was a definition."""
+    unknown = "names" not in value and not value.get("definitions")
+    return stored_concept(id_, {**value, "withheld": "unknown"} if unknown else value)
+
+
+def carried_senses(carried: Mapping[ConceptId, Mapping[str, Any]], term: str) -> list[ConceptId]:
+    """List the carried concepts that have a name for this term."""
+    return [id_ for id_, value in sorted(carried.items()) if term in value.get("terms", ())]
 
 
 def local_concepts(entries: Iterable[Entry]) -> dict[ConceptId, Concept]:

@@ -1,3 +1,5 @@
+from .applying import AppliedUpdate as AppliedUpdate
+from .applying import apply_update as apply_update
 from .contents import Part as Part
 from .dealing import Handout as Handout
 from .guidelines import Guideline as Guideline
@@ -6,6 +8,8 @@ from .guidelines import read_guideline as read_guideline
 from .names import curators as curators
 from .names import rename_curator as rename_curator
 from .opinions import second_opinion as second_opinion
+from .part import PartStatus as PartStatus
+from .part import part_status as part_status
 from .reannotating import Comparison as Comparison
 from .reannotating import reannotate as reannotate
 from .reassigning import reassign as reassign
@@ -13,3 +17,5 @@ from .reassigning import release_curator as release_curator
 from .status import CuratorStatus as CuratorStatus
 from .status import TeamStatus as TeamStatus
 from .status import team_status as team_status
+from .updating import WrittenUpdate as WrittenUpdate
+from .updating import write_update as write_update

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -10,6 +10,7 @@ from typing import Any
 from wsd_desk.desk.core.licence import Licence
 from wsd_desk.desk.desk import Desk
 from wsd_desk.desk.ranker import CARRIED, Ranker
+from wsd_desk.desk.teams.update_file import Row
 from wsd_desk.project.answers import curator_key, mention_value
 from wsd_desk.project.batches import Batch
 from wsd_desk.project.entries import DocumentLog, Entry, Slot, spans_subject, standing
@@ -25,6 +26,7 @@ _INHERITED = (
     "suggestion",
     "highlights",
 )
+_MAX_NAMES = 20  # of a concept, the shortest first
 
 
 @dataclass
@@ -57,22 +59,13 @@ class PartWriter:
         membership = [entry for entry in standing(log.entries) if entry.kind == "document"]
         served = writing.entry("served", "", {spans_subject(m.spans): mention_value(m) for m in mentions})
         present = membership or [writing.entry("document", "", True)]
-        writing.add(log.document, [*present, *assigning, served, *self._rankings(mentions)])
+        ranked = ranking_rows(self.ranker, mentions, self.blind)
+        rankings = [writing.entry("prediction", CARRIED + spec, rows) for spec, rows in ranked.items()]
+        writing.add(log.document, [*present, *assigning, served, *rankings])
         self.concepts.update(id_ for mention in mentions for id_ in mention.candidates)
         self.imports.update(entry.source for entry in membership)
         self.part.documents += 1
         self.part.mentions += len(mentions)
-
-    def _rankings(self, mentions: list[Mention]) -> Iterator[Entry]:
-        settings = self.desk.settings
-        shown = [mention for mention in mentions if not self.desk.is_blind(mention, self.blind)]
-        for spec in dict.fromkeys((*settings.columns, settings.suggestion)) if shown else ():
-            rows = [
-                (spans_subject(mention.spans), concept, score)
-                for mention, ranking in zip(shown, self.ranker.rank(shown, spec), strict=True)
-                for concept, score in ranking.scores.items()
-            ]
-            yield self.writing.entry("prediction", CARRIED + spec, rows)
 
     def finish(self, licence: Licence) -> None:
         desk, writing = self.desk, self.writing
@@ -82,7 +75,7 @@ class PartWriter:
         concepts = self.concepts | {entry.value[1] for entry in standing(shared) if entry.kind == "sense"}
         concepts |= {hiding.heir for hiding in desk.finder.hidden.records.values()}
         carried = [
-            writing.entry("carried", id_, _carried(licence, id_))
+            writing.entry("carried", id_, carried_value(desk, licence, id_))
             for id_ in sorted(concepts)
             if desk.concept(id_)
         ]
@@ -95,6 +88,32 @@ class PartWriter:
                 writer.set(Slot("setting", key), value)
 
 
-def _carried(licence: Licence, id_: ConceptId) -> dict[str, Any]:
-    concept = licence.concept(id_)
-    return {"name": licence.label(id_), "definitions": concept.definitions, "types": concept.types}
+def ranking_rows(ranker: Ranker, mentions: list[Mention], blind: float) -> dict[str, list[Row]]:
+    """Rank a document's mentions by each of the project's methods, but for those that this share makes blind."""
+    settings = ranker.desk.settings
+    shown = [mention for mention in mentions if not ranker.desk.is_blind(mention, blind)]
+    return {
+        spec: [
+            (spans_subject(mention.spans), concept, float(score))
+            for mention, ranking in zip(shown, ranker.rank(shown, spec), strict=True)
+            for concept, score in ranking.scores.items()
+        ]
+        for spec in (dict.fromkeys((*settings.columns, settings.suggestion)) if shown else ())
+    }
+
+
+def carried_value(desk: Desk, licence: Licence, id_: ConceptId) -> dict[str, Any]:
+    """Give what may go along of a concept. If it has a definition that does not, this says why."""
+    concept, whole = licence.concept(id_), desk.concept(id_)
+    names = list(dict.fromkeys(sorted((name.text for name in concept.names), key=len)))[:_MAX_NAMES]
+    value: dict[str, Any] = {
+        "name": licence.label(id_),
+        "names": names,
+        "definitions": concept.definitions,
+        "types": concept.types,
+    }
+    value["terms"] = sorted(set(map(desk.vocabulary.term, names)))
+    if whole and whole.definitions and not concept.definitions:
+        free = Licence(desk, umls_definitions=True).concept(id_).definitions
+        value["withheld"] = "not sent" if free else "restricted"
+    return value

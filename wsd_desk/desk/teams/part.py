@@ -42,6 +42,7 @@ class PartStatus:
     def lines(self) -> list[str]:
         return [
             f"This is {self.curator}'s part of {self.project}. The scope is {self.scope}.",
+            *["Add any mention in that scope which is not marked."] * self.scope.startswith("every concept"),
             self.next_step,
             "Each answer is saved at once. You may send the file at any time, go on working, and send it again.",
             *filter(None, [self.lacking]),
@@ -81,5 +82,5 @@ def unread_documents(desk: Desk) -> list[int]:
 
 def lead_of(desk: Desk) -> str:
     """Name the project that a part was split from, which its first batch recorded."""
-    first = next((entry.value for entry in desk.project.own("merge") if entry.json), {})
-    return first.get("name", "the lead's project")
+    names = (entry.value["name"] for entry in desk.project.own("merge") if entry.json)
+    return next(names, "the lead's project")

@@ -32,13 +32,15 @@ class GuidelinesDialog(Dialog):
             senses = [sense.concept.id for sense in senses_of(desk, mention)]
             keys += [(mention.term, concept) for concept in ("", *senses)]
         self._keys = list(dict.fromkeys([*keys, *self._before]))
-        self.subjects, self.editor = QListWidget(wordWrap=True), QPlainTextEdit(tabChangesFocus=True)
+        self.subjects, self.editor = QListWidget(), QPlainTextEdit(tabChangesFocus=True)
         self.subjects.setAccessibleName("What the guideline is for")
+        self.subjects.setWordWrap(True)
+        self.subjects.setSpacing(2)
         for row, key in enumerate(self._keys):
             self.subjects.addItem(QListWidgetItem(guideline_title(desk, *key)))
             self._mark(row)
         self.add(layouts.split((self.subjects, 270), (self.editor, 570)), grows=True)
-        self._load = self.add_button("From a &file…", self._read_file)
+        self._load = self.add_button("From a &file…", self.read_file)
         self.ok.setToolTip("Ctrl+Enter")
         self.subjects.currentRowChanged.connect(self._show)
         self.editor.textChanged.connect(self._keep)
@@ -68,7 +70,7 @@ class GuidelinesDialog(Dialog):
             theme.scaled(self.font(), bold=bool(self._texts.get(self._keys[row])))
         )
 
-    def _read_file(self) -> None:
+    def read_file(self) -> None:
         if path := choose_file(self, "Take a guideline from a file", "Text (*.txt *.md);;All files (*)"):
             text = read_guideline(path)
             self.editor.selectAll()

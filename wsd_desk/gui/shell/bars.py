@@ -97,7 +97,15 @@ class TopBar(QWidget):
             for chip in (self.scope, self.vocabulary, self.background):
                 chip.hide()
             self.part.show()
-            self._caption({self.part: (f"Part of {_short(lead_of(desk), 40)}", "Your part", "Part")})
+            self._caption(
+                {
+                    self.part: (
+                        f"Part of {_short(lead_of(desk))}: {_short(scope, 60)}",
+                        f"Part: {_brief_scope(desk)}",
+                        "Part",
+                    )
+                }
+            )
         self.blind.setText(f"Blind: {settings.blind_share:.0%}")
         self.blind.setVisible(settings.blind_share > 0)
         self.scope.setToolTip(plain.tooltip(f"The scope is {scope}. {self.unmatched}".strip()))

@@ -99,6 +99,7 @@ class Frame(QMainWindow):
         self.refresher.unmatched.connect(self._show_unmatched)
         session.said.connect(self.bottom.hints.say)
         session.settings_changed.connect(self._follow_settings)
+        session.documents_changed.connect(self.show_new_guidelines)  # as an update does
         session.list_wanted.connect(self._show_list)
         session.queue_wanted.connect(self.use_queue)
         session.document_wanted.connect(self.show_document)

@@ -10,6 +10,8 @@ from PySide6.QtGui import QGuiApplication
 from wsd_desk.desk import Desk
 from wsd_desk.desk.core.receiving import project_for
 from wsd_desk.desk.projects import backups, is_project
+from wsd_desk.desk.teams.applying import part_to_update
+from wsd_desk.desk.teams.update_file import is_update
 from wsd_desk.errors import Cancelled, DeskError
 from wsd_desk.gui import preferences
 from wsd_desk.gui.dialogs import importing
@@ -77,12 +79,22 @@ def for_documents(window: Frame) -> Frame | None:
 def open_paths(window: Frame, paths: Sequence[Path], encoding: str = "") -> None:
     if len(paths) == 1 and names_project(paths[0]):
         open_project(window, paths[0])
+    elif len(paths) == 1 and is_update(paths[0]):
+        take_update(window, paths[0])
     elif paths and (target := for_documents(window)):
         importing.import_files(target.session, paths, encoding)
 
 
+def take_update(window: Frame, path: Path) -> None:
+    """Take an update into the part on screen, or else into the latest part that it is for."""
+    here = window.session.desk.path
+    part = part_to_update(path, [here, *preferences.recent()])
+    if target := window if part == here else open_project(window, part):
+        projects.merge(target.session, [path])
+
+
 def choose_files(window: Frame, title: str, ask_encoding: bool = False) -> None:
-    paths = dialog.choose_files(window, title, "All files (*);;WSD Desk projects (*.wsd)")
+    paths = dialog.choose_files(window, title, "All files (*);;WSD Desk projects and updates (*.wsd *.wsdu)")
     if not ask_encoding:
         open_paths(window, paths)
     elif paths and (asking := importing.EncodingDialog(window, paths)).ask():

@@ -97,8 +97,14 @@ def save_as(session: Session) -> None:
 
 
 def merge(session: Session, paths: Sequence[Path]) -> None:
-    work = partial(merging.merge, session.desk, paths)
-    session.run("Merging", work, lambda merged: plain.report(session.window, merged.lines()))
+    def tell(merged: merging.Merged) -> None:
+        plain.report(session.window, merged.lines())
+        if merged.alike:
+            from wsd_desk.gui.dialogs.alike import offer_merging
+
+            offer_merging(session)
+
+    session.run("Merging", partial(merging.merge, session.desk, paths), tell)
 
 
 def check(session: Session) -> None:
