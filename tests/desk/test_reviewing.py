@@ -1,13 +1,18 @@
 """Agreement and settling, on parts that went out to curators and came back."""
 
+import json
+
 import pytest
 
 from tests.desk.helpers import CHILL, ILLNESS, add, decide, document, first, gold, labelled
-from wsd_desk.desk import Desk, reviewing
+from wsd_desk.cli.app import run
+from wsd_desk.desk import Desk, curating, reviewing
 from wsd_desk.desk.desk import Choice
 from wsd_desk.desk.importing import import_documents
 from wsd_desk.desk.merging import merge
 from wsd_desk.desk.splitting import split
+from wsd_desk.errors import DeskError
+from wsd_desk.records import AnnotatedDocument, Answer, Decision, Mention
 
 
 def as_a_team(desk, **work):
@@ -46,17 +51,30 @@ def test_a_removed_or_resized_mention_counts_once_in_agreement(desk, b, c, obser
     assert (overall.mentions, overall.observed) == (1, observed)
 
 
-@pytest.mark.parametrize("other", [remove, widen, widen_only])
-def test_every_option_settles_the_whole_case_and_leaves_agreement_as_it_was(desk, other):
+def spans_and_concepts(answers):
+    return [(answer.mention.spans, answer.decision.concepts) for answer in answers]
+
+
+@pytest.mark.parametrize("other", [remove, widen])
+def test_every_answer_settles_the_whole_case_and_leaves_agreement_as_it_was(desk, other):
     as_a_team(desk, b=agree, c=other)
-    before, case = reviewing.agreement(desk), reviewing.next_case(desk, "disputed")
-    assert len(case.options) > 2
+    before, (case,) = reviewing.agreement(desk), reviewing.disputes(desk)
+    assert (len(case.options), case.kind()) == (2, "span")
     for option in case.options:
         reviewing.settle(desk, case, option)
-        expected = [(option.mention.spans, option.decision.concepts)] * bool(option.decision.concepts)
-        assert [(answer.mention.spans, answer.decision.concepts) for answer in desk.gold()] == expected
-        assert not +reviewing.backlog(desk).cases and reviewing.agreement(desk) == before
+        assert spans_and_concepts(desk.gold()) == spans_and_concepts(option.answers)
+        assert not reviewing.disputes(desk) and reviewing.agreement(desk) == before
         desk.undo()
+
+
+def test_a_settled_span_still_shows_every_answer_and_can_be_settled_otherwise(desk):
+    as_a_team(desk, b=agree, c=widen)
+    (case,) = reviewing.disputes(desk)
+    reviewing.settle(desk, case, case.option_of("c"))
+    settled = reviewing.case_of(desk, first(desk))
+    assert settled.queue is None and "b: “cold”: Common Cold" in settled.lines()
+    reviewing.settle(desk, settled, settled.option_of("B"))
+    assert spans_and_concepts(desk.gold()) == [(((4, 8),), ILLNESS)] and not reviewing.disputes(desk)
 
 
 def test_spans_that_overlap_in_a_chain_are_one_case(desk):
@@ -64,16 +82,168 @@ def test_spans_that_overlap_in_a_chain_are_one_case(desk):
         return lambda part: part.decide(Choice(part.add_mention(document(0), span), outcome="none"))
 
     as_a_team(desk, b=adding((39, 43)), c=adding((39, 46)), d=adding((44, 52)))
-    case = reviewing.next_case(desk, "disputed")
+    (case,) = reviewing.disputes(desk)
     assert [state.mention.text for state in case.states] == ["grew", "grew in", "in trial"]
-    assert (desk.lists.tally()["disputed"], reviewing.backlog(desk).cases["disputed"]) == (3, 1)
+    reviewing.settle(desk, case, case.option_of("b"))
+    assert gold(desk) == {("100", 39): "none"} and not reviewing.disputes(desk, "waiting")
 
 
 def test_imported_gold_in_a_dispute_can_be_upheld(desk):
     for name, concepts in ("one", ILLNESS), ("two", CHILL):
         import_documents(desk, [labelled(0, concepts)], name, as_gold=True)
-    desk.refresh()
-    case = reviewing.next_case(desk, "disputed")
-    assert [option.backers() for option in case.options[:2]] == ["imported gold"] * 2
+    (case,) = reviewing.disputes(desk)
+    assert sorted(case.lines()) == ["imported gold: Cold Temperature", "imported gold: Common Cold"]
     reviewing.settle(desk, case, case.options[0])
-    assert gold(desk) == {("100", 4): case.options[0].decision.concepts}
+    assert gold(desk) == {("100", 4): case.options[0].answers[0].decision.concepts}
+
+
+COLD, WIDE, SPREAD, ROOM = (4, 8), (4, 15), (9, 15), (21, 25)
+
+
+def imported(desk, number=0, **marks):
+    """Import each curator's marks in one document, as `(span, concepts or outcome)` with perhaps a type."""
+    for curator, own in marks.items():
+        answers = [
+            Answer(
+                Mention(document(number), (span,), "", (), "imported", *typed),
+                Decision(said) if isinstance(said, str) else Decision("any", said),
+            )
+            for span, said, *typed in own
+        ]
+        annotated = AnnotatedDocument(document(number), tuple(answers))
+        import_documents(desk, [annotated], f"{curator}{number}", curator=curator)
+
+
+@pytest.mark.parametrize(
+    ("answers", "settled"),
+    [
+        ([ILLNESS, ILLNESS, CHILL], ILLNESS),
+        (["none", CHILL, "none"], "none"),
+        ([ILLNESS, ILLNESS, None], ILLNESS),
+        ([ILLNESS, CHILL], None),
+        ([ILLNESS, "unsure", None], None),
+        (["unsure", "unsure", ILLNESS], None),
+        ([ILLNESS, ILLNESS, CHILL, "none"], None),
+        ([ILLNESS, ILLNESS, CHILL, "unsure"], None),
+        ([ILLNESS, ILLNESS, None, None], None),
+    ],
+)
+def test_a_majority_is_more_than_half_of_all_who_were_asked(desk, answers, settled):
+    imported(
+        desk, **{f"c{n}": [(ROOM, CHILL)] + [(COLD, said)] * bool(said) for n, said in enumerate(answers)}
+    )
+    (case,) = (case for queue in reviewing.QUEUES for case in reviewing.disputes(desk, queue))
+    result = reviewing.accept_majority(desk, [case])
+    assert gold(desk).get(("100", 4)) == settled and len(result.left) == (settled is None)
+
+
+def test_those_who_have_not_answered_count_against_a_majority_on_a_span(desk):
+    marks = [(COLD, ILLNESS)], [(COLD, ILLNESS)], [(WIDE, ILLNESS)], [(ROOM, CHILL)]
+    imported(desk, **dict(zip("abcd", marks, strict=True)))
+    assert [(case.asked, case.majority) for case in reviewing.disputes(desk)] == [(4, None)]
+
+
+def test_a_majority_can_be_for_two_mentions_in_place_of_one_or_for_none(desk):
+    two = [(COLD, ILLNESS), (SPREAD, "none")]
+    as_a_team(desk, b=remove, c=remove, d=agree)
+    imported(desk, 1, b=two, c=two, d=[(WIDE, CHILL)])
+    assert len(reviewing.accept_majority(desk, reviewing.disputes(desk)).settled) == 2
+    assert gold(desk) == {("101", 4): ILLNESS, ("101", 9): "none"} and not reviewing.disputes(desk)
+    assert desk.undo().label == "accept the majority" and len(reviewing.disputes(desk)) == 2
+
+
+def test_a_majority_overrules_neither_gold_nor_an_answer_that_came_since(desk):
+    for number in range(2):
+        imported(desk, number, a=[(COLD, ILLNESS)], b=[(COLD, ILLNESS)], c=[(COLD, CHILL)])
+    import_documents(desk, [labelled(1, CHILL)], "corpus", as_gold=True)
+    cases = reviewing.disputes(desk)
+    decide(desk, "none", 0, "d")
+    result = reviewing.accept_majority(desk, cases)
+    left = "1 changed in the meantime, 1 with an adjudication or imported gold"
+    assert str(result) == f"Nothing was settled. Left: {left}." and gold(desk) == {}
+
+
+def test_disputes_are_filtered_by_term_curators_and_kind(desk):
+    imported(desk, 0, a=[(COLD, ILLNESS)], b=[(COLD, CHILL)], c=[(WIDE, CHILL)])
+    imported(desk, 1, a=[((31, 38), "none")], b=[((31, 38), "none")], c=[((31, 38), CHILL)])
+
+    def found(**wanted):
+        return [case.mention.document.id for case in reviewing.disputes(desk, **wanted)]
+
+    assert (found(), found(limit=1), found(term="Cultures")) == (["100", "101"], ["100"], ["101"])
+    assert (found(kind="span"), found(kind="concept")) == (["100"], ["101"])
+    assert (found(curators=["A", "b"]), found(curators="c")) == (["100"], ["100", "101"])
+    assert (found(curators=["a", "b"], kind="concept"), found(curators=["a", "b"], kind="span")) == (
+        ["100"],
+        [],
+    )
+    for wrong in ({"curators": ["nobody"]}, {"kind": "spam"}, {"queue": "open"}, {"curators": list("abc")}):
+        with pytest.raises(DeskError):
+            found(**wrong)
+
+
+@pytest.mark.parametrize(("curator", "entity_type"), [("a", "Disease"), ("b", "Chemical")])
+@pytest.mark.parametrize(("other", "kind"), [(ILLNESS, "type"), (CHILL, "concept")])
+def test_a_difference_of_type_is_listed_and_the_upheld_type_stands(desk, curator, entity_type, other, kind):
+    imported(desk, a=[(COLD, ILLNESS, "Disease")], b=[(COLD, other, "Chemical")])
+    (case,) = reviewing.disputes(desk)
+    assert case.kind() == kind and bool(gold(desk)) == (kind == "type")
+    if kind == "type":
+        reviewing.settle(desk, case, case.option_of(curator))
+    else:  # as `mention decide --adjudicate` does
+        curating.decide(desk, Choice(case.mention, {"a": ILLNESS, "b": other}[curator]), "adjudicated")
+    assert first(desk).entity_type == entity_type and not reviewing.disputes(desk)
+    assert (reviewing.agreement(desk).spans.span_f1, reviewing.agreement(desk).spans.type_f1) == (1, 0)
+
+
+def test_a_type_that_is_set_after_answering_in_a_part_is_that_curators(desk):
+    def typing(entity_type):
+        return lambda part: (agree(part), part.set_entity_type(first(part), entity_type))
+
+    as_a_team(desk, b=typing("Disease"), c=typing("Chemical"))
+    assert reviewing.disputes(desk)[0].lines() == ["c: Common Cold (Chemical)", "b: Common Cold (Disease)"]
+
+
+def test_f1_counts_missed_and_rival_spans_of_imported_curators(desk):
+    culture = (31, 38)
+    imported(
+        desk, a=[(COLD, ILLNESS), (ROOM, CHILL), (culture, "none")], b=[(WIDE, ILLNESS), (ROOM, ILLNESS)]
+    )
+    imported(desk, 1, a=[(COLD, ILLNESS), (ROOM, "unsure")], b=[(COLD, ILLNESS), (ROOM, CHILL)])
+    imported(desk, 2, a=[(COLD, ILLNESS)])
+    team = reviewing.agreement(desk)
+    assert (team.spans.documents, team.spans.span_f1, team.spans.concept_f1) == (2, 6 / 9, 2 / 7)
+    assert team.span_pairs == {("a", "b"): team.spans} and team.spans.type_f1 is None
+
+
+def test_f1_is_only_for_the_curators_who_finished_a_document(desk):
+    def finishing(act):
+        def work(part):
+            part.decide(Choice(mention, outcome="none") for mention in part.mentions(document(0))[1:])
+            act(part)
+
+        return work
+
+    as_a_team(desk, b=finishing(agree), c=finishing(widen_only), d=agree, e=finishing(remove))
+    pairs = {pair: each.span_f1 for pair, each in reviewing.agreement(desk).span_pairs.items()}
+    assert pairs == {("b", "c"): 4 / 6, ("b", "e"): 4 / 5, ("c", "e"): 4 / 5}
+
+
+def test_the_commands_list_a_page_and_settle_the_same_page(desk, capsys):
+    for number, third in enumerate([ILLNESS, "none", ILLNESS, CHILL]):
+        imported(desk, number, a=[(COLD, ILLNESS)], b=[(COLD, CHILL)], c=[(COLD, third)])
+
+    def lines(*arguments):
+        assert run([*arguments[:-1], str(desk.path), *arguments[-1].split()]) == 0
+        return [json.loads(line) for line in capsys.readouterr().out.splitlines()]
+
+    listed = lines("dispute", "list", "--limit 3 --json")
+    assert [row["majority"] for row in listed] == ["Common Cold", None, "Common Cold"]
+    assert listed[0]["answers"] == ["a, c: Common Cold", "b: Cold Temperature"]
+    done = lines("dispute", "accept-majority", "--limit 3 --curator lead --json")
+    assert [row["left"] for row in done] == [None, None, "with no majority"]
+    lines("dispute", "uphold", "101:4-8 c --curator lead")
+    assert gold(desk) == {("100", 4): ILLNESS, ("101", 4): "none", ("102", 4): ILLNESS}
+    (figures,) = lines("agreement", "--json")
+    low, high = figures["intervals"]["observed"]
+    assert low < figures["observed"] == 0.25 < high and figures["spans"]["pairs"][0]["concept_f1"] == 0

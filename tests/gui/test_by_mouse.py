@@ -202,8 +202,7 @@ def test_a_click_selects_a_sense_and_its_key_or_a_double_click_chooses_it_once(
     window = open_window(desk)
     show_tab(window, name)
     settle()
-    view = window.views[name]
-    senses = getattr(view, {"Annotate": "grid", "Term": "legend", "Review": "options"}[name])
+    senses = getattr(window.deciding, "legend" if name == "Term" else "grid")
 
     def gold_after(act):
         act()

@@ -29,6 +29,7 @@ TOPICS = {
         "split": "teams:split",
         "merge": "teams:merge",
         "agreement": "reviewing:agreement",
+        "dispute": "reviewing:disputes",
         "blind-report": "teams:blind_report",
     },
     "Compare methods": {

@@ -24,7 +24,7 @@ Key = str | Standard
 
 ANNOTATE, TERM, REVIEW, GOLD = ("Annotate",), ("Term",), ("Review",), ("Gold",)
 BOTH = ANNOTATE + TERM
-ANSWERING = BOTH + REVIEW
+ANSWERING, READING = BOTH + REVIEW, ANNOTATE + REVIEW
 MENTION, SENSE, TEXT = ("mention",), ("sense",), ("text",)
 
 
@@ -139,7 +139,7 @@ def _filter_lines(side: Side, key: str) -> Action:
 
 
 def _resize(title: str, key: str, left: int, right: int) -> Action:
-    return Action(title, lambda w: editing.resize(w.annotate, left, right), key, ANNOTATE, context=MENTION)
+    return Action(title, lambda w: editing.resize(w.reading, left, right), key, READING, context=MENTION)
 
 
 def _queue(name: str, title: str) -> Action:
@@ -243,9 +243,9 @@ MENUS: dict[str, tuple[Action | None, ...]] = {
         Action("Drop the Selection or the Filter", lambda w: w.terms.let_go(), "Esc", TERM),
         Action(
             "Add the Selection as a Mention",
-            lambda w: editing.add_mention(w.annotate),
+            lambda w: editing.add_mention(w.reading),
             "Ctrl+T",
-            ANNOTATE,
+            READING,
             context=TEXT,
         ),
         Action(
@@ -259,7 +259,9 @@ MENUS: dict[str, tuple[Action | None, ...]] = {
         _resize("Widen to the Right", "]", 0, 1),
         _resize("Narrow from the Left", "{", 1, 0),
         _resize("Narrow from the Right", "}", 0, -1),
-        Action("Entity Type…", lambda w: editing.set_entity_type(w.deciding), "@", BOTH, context=MENTION),
+        Action(
+            "Entity Type…", lambda w: editing.set_entity_type(w.deciding), "@", ANSWERING, context=MENTION
+        ),
         Action(
             "Remove the Mention",
             lambda w: editing.remove_mention(w.annotate),
@@ -267,7 +269,13 @@ MENUS: dict[str, tuple[Action | None, ...]] = {
             ANNOTATE,
             context=MENTION,
         ),
-        Action("No Mention Here", lambda w: w.review.answer(Decision("removed")), "Shift+Del", REVIEW),
+        Action(
+            "No Mention Here",
+            lambda w: w.reading.answer(Decision("removed")),
+            "Shift+Del",
+            REVIEW,
+            context=MENTION,
+        ),
         Action(
             "Ignore the Term in This Project",
             lambda w: editing.ignore_term(w.deciding),
@@ -317,6 +325,23 @@ MENUS: dict[str, tuple[Action | None, ...]] = {
             button=("document", "Confirm document"),
         ),
         Action(
+            "Accept the Majority",
+            lambda w: w.reading.accept(),
+            _ENTER,
+            REVIEW,
+            "majority",
+            context=MENTION,
+            button=("mention", "Accept"),
+        ),
+        Action(
+            "Accept the Majority on the Page",
+            lambda w: w.review.adjudication.accept_page(),
+            ("Ctrl+Return", "Ctrl+Enter"),
+            REVIEW,
+            "for the page",
+            button=("page", "Accept the majority on this page"),
+        ),
+        Action(
             "Confirm the Page",
             lambda w: w.terms.confirm_page(),
             _ENTER,
@@ -326,20 +351,20 @@ MENUS: dict[str, tuple[Action | None, ...]] = {
         ),
         Action(
             "Choose the Selected Sense",
-            lambda w: w.annotate.choose_selected(),
+            lambda w: w.reading.choose_selected(),
             _SHIFT_ENTER,
-            ANNOTATE,
+            READING,
             context=SENSE,
         ),
         Action("Filter More than Nine Senses", None, "a–z", ANNOTATE),
         Action(
             "Mark Several Senses",
-            lambda w: w.annotate.candidates.switch_several(),
+            lambda w: w.reading.candidates.switch_several(),
             "+",
-            ANNOTATE,
+            READING,
             context=SENSE,
         ),
-        Action("Stop Marking or Filtering", lambda w: w.annotate.candidates.leave_modes(), "Esc", ANNOTATE),
+        Action("Stop Marking or Filtering", lambda w: w.reading.candidates.leave_modes(), "Esc", READING),
         _outcome("None of These", "none", "None"),
         _outcome("Not a Term", "not-a-term"),
         _outcome("Unsure", "unsure"),
@@ -347,7 +372,7 @@ MENUS: dict[str, tuple[Action | None, ...]] = {
             "Search for Another Concept…",
             lambda w: editing.search(w.deciding),
             "/",
-            BOTH,
+            ANSWERING,
             "search",
             context=MENTION + SENSE,
             button=("mention", "Search…"),
@@ -360,18 +385,26 @@ MENUS: dict[str, tuple[Action | None, ...]] = {
             "same in document",
             context=MENTION,
         ),
+        Action(
+            "Repeat for Like Cases in This Document",
+            lambda w: w.reading.apply_to_others(),
+            "=",
+            REVIEW,
+            "same in document",
+            context=MENTION,
+        ),
         Action("Clear My Decision", lambda w: editing.retract(w.deciding), "Del", ANNOTATE, context=MENTION),
         Action("Clear My Decisions", lambda w: w.terms.retract(), "Del", TERM, context=MENTION),
         None,
-        Action("Flag or Unflag", lambda w: editing.flag(w.deciding), "!", ANNOTATE, context=MENTION),
+        Action("Flag or Unflag", lambda w: editing.flag(w.deciding), "!", READING, context=MENTION),
         Action("Flag or Unflag the Lines", lambda w: w.terms.flag(), "!", TERM, context=MENTION),
-        Action("Note…", lambda w: editing.note(w.deciding), "#", BOTH, context=MENTION),
-        Action("History…", lambda w: editing.history(w.deciding), "Ctrl+Shift+H", BOTH, context=MENTION),
+        Action("Note…", lambda w: editing.note(w.deciding), "#", ANSWERING, context=MENTION),
+        Action("History…", lambda w: editing.history(w.deciding), "Ctrl+Shift+H", ANSWERING, context=MENTION),
         Action(
             "Guidelines for the Term…",
             lambda w: w.edit_guidelines(of_term=True),
             "Ctrl+G",
-            BOTH,
+            ANSWERING,
             context=SENSE,
         ),
         Action(
@@ -383,18 +416,16 @@ MENUS: dict[str, tuple[Action | None, ...]] = {
     "&Go": (
         Action(
             "Skip",
-            lambda w: w.annotate.advance(),
+            lambda w: w.reading.advance(),
             "Space",
-            ANNOTATE,
+            READING,
             "skip",
             repeats=True,
             button=("mention", "Skip"),
         ),
-        Action("Back", lambda w: w.annotate.back(), "Backspace", ANNOTATE, repeats=True),
-        Action("Next Mention in the Document", lambda w: w.annotate.step(1), ".", ANNOTATE, repeats=True),
-        Action(
-            "Previous Mention in the Document", lambda w: w.annotate.step(-1), ",", ANNOTATE, repeats=True
-        ),
+        Action("Back", lambda w: w.reading.back(), "Backspace", READING, repeats=True),
+        Action("Next Mention in the Document", lambda w: w.reading.step(1), ".", READING, repeats=True),
+        Action("Previous Mention in the Document", lambda w: w.reading.step(-1), ",", READING, repeats=True),
         Action(
             "Next Mention to Look At",
             lambda w: w.annotate.step_to_doubt(),
@@ -403,11 +434,9 @@ MENUS: dict[str, tuple[Action | None, ...]] = {
             "next doubt",
             repeats=True,
         ),
-        Action("Next Section", lambda w: w.annotate.step_section(1), "Ctrl+PgDown", ANNOTATE, repeats=True),
-        Action(
-            "Previous Section", lambda w: w.annotate.step_section(-1), "Ctrl+PgUp", ANNOTATE, repeats=True
-        ),
-        Action("Choose a Section…", lambda w: w.annotate.choose_section(), "Ctrl+J", ANNOTATE),
+        Action("Next Section", lambda w: w.reading.step_section(1), "Ctrl+PgDown", READING, repeats=True),
+        Action("Previous Section", lambda w: w.reading.step_section(-1), "Ctrl+PgUp", READING, repeats=True),
+        Action("Choose a Section…", lambda w: w.reading.choose_section(), "Ctrl+J", READING),
         Action("Next Document", lambda w: w.step_document(1), "PgDown", ANNOTATE, repeats=True),
         Action("Previous Document", lambda w: w.step_document(-1), "PgUp", ANNOTATE, repeats=True),
         Action("Select a Sense or a Score", None, "Arrows", ANNOTATE),
@@ -442,17 +471,16 @@ MENUS: dict[str, tuple[Action | None, ...]] = {
             "Gold of the Selected Concept", lambda w: w.show_gold_of_selected(), views=BOTH, context=SENSE
         ),
         Action(
-            "Skip",
-            lambda w: w.review.advance(),
-            "Space",
-            REVIEW,
-            "skip",
-            repeats=True,
-            button=("mention", "Skip"),
+            "Next Page of the List", lambda w: w.review.adjudication.turn(1), "PgDown", REVIEW, repeats=True
         ),
-        Action("Back", lambda w: w.review.back(), "Backspace", REVIEW, repeats=True),
-        Action("Next List", lambda w: w.review.switch_queue(1), ".", REVIEW, "next list"),
-        Action("Previous List", lambda w: w.review.switch_queue(-1), ",", REVIEW),
+        Action(
+            "Previous Page of the List",
+            lambda w: w.review.adjudication.turn(-1),
+            "PgUp",
+            REVIEW,
+            repeats=True,
+        ),
+        Action("Next Tab", None, "Ctrl+Tab", REVIEW),
         None,
         *(_queue(name, title) for name, title in queues.TITLES.items()),
         Action("Choose the Queue…", lambda w: w.top.queue.showMenu(), "Ctrl+U", ANNOTATE),
@@ -477,23 +505,23 @@ MENUS: dict[str, tuple[Action | None, ...]] = {
             "Card of the Selected Concept…",
             lambda w: editing.show_concept(w.deciding),
             "Ctrl+K",
-            BOTH,
+            ANSWERING,
             context=SENSE,
         ),
         Action(
             "Concepts in the Text",
-            lambda w: w.annotate.pane.switch_labels(),
+            lambda w: w.reading.pane.switch_labels(),
             "Ctrl+Shift+K",
-            ANNOTATE,
-            checked=lambda w: w.annotate.text.labelled,
+            READING,
+            checked=lambda w: w.reading.text.labelled,
             context=TEXT,
         ),
         Action(
             "List of Annotations",
-            lambda w: w.annotate.pane.switch_list(),
+            lambda w: w.reading.pane.switch_list(),
             "Ctrl+Shift+L",
-            ANNOTATE,
-            checked=lambda w: w.annotate.pane.annotations.isVisible(),
+            READING,
+            checked=lambda w: w.reading.pane.annotations.isVisible(),
             context=TEXT,
             button=("document", "List"),
         ),

@@ -5,7 +5,7 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu, QWidget
 
 from wsd_desk.gui import preferences
-from wsd_desk.gui.actions import MENUS, Action, Run, hinted
+from wsd_desk.gui.actions import ANSWERING, MENUS, Action, Run, hinted
 from wsd_desk.gui.shell.frame import Frame
 from wsd_desk.gui.widgets import plain
 from wsd_desk.gui.widgets.commands import CommandRow
@@ -18,6 +18,7 @@ class Menus:
     def __init__(self, frame: Frame) -> None:
         self._frame = frame
         self.actions: dict[Action, QAction] = {}
+        self._shown: set[str] = set()
         self.submenus: dict[str, QMenu] = {}
         self._menus = [frame.menuBar().addMenu(title) for title in MENUS]
         for menu, actions in zip(self._menus, MENUS.values(), strict=True):
@@ -35,19 +36,22 @@ class Menus:
         frame.bottom.hints.clicked.connect(self._run_hint)
         for holder in (frame.tips, frame.guidelines):
             self._add_buttons(holder, "")
-        for view in (frame.annotate, frame.terms):
-            view.menu_wanted.connect(self._pop_up)
 
     def named(self, title: str) -> QAction:
         return next(made for action, made in self.actions.items() if action.title == title)
 
     def _show_for(self, view: str) -> None:
         """Offer what works in a view. A hidden action gives up its keys."""
-        self._add_buttons(self._frame.views[view], view)
+        frame = self._frame
+        self._add_buttons(frame.views[view], view)
+        keyboard = frame.deciding if view in ANSWERING else frame.views[view]
+        if view in ANSWERING and view not in self._shown:
+            frame.deciding.menu_wanted.connect(self._pop_up)
+        self._shown.add(view)
         for action, made in self.actions.items():
             made.setVisible(action.works_in(view))
             if view in action.views:
-                self._frame.views[view].addAction(made)
+                keyboard.addAction(made)
         for menu in (*self.submenus.values(), *self._menus):
             menu.menuAction().setEnabled(
                 any(a.isVisible() and a.isEnabled() and not a.isSeparator() for a in menu.actions())

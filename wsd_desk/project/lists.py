@@ -275,10 +275,10 @@ class Lists:
         for each in self._answered_documents(sorted(number for (number,) in rows)):
             yield from (s for s in each.states.values() if term in (None, s.mention.term))
 
-    def answered_documents(self) -> Iterator[DocumentState]:
-        """Refresh, then go through every document, with only its answered mentions."""
+    def answered_documents(self, numbers: Sequence[int] | None = None) -> Iterator[DocumentState]:
+        """Refresh, then go through these documents or all, with only their answered mentions."""
         self._refresh()
-        return self._answered_documents(self.document_numbers())
+        return self._answered_documents(self.document_numbers() if numbers is None else numbers)
 
     def _answered_documents(self, numbers: Sequence[int]) -> Iterator[DocumentState]:
         for _, each in self._indexed(numbers, "+status != 'open'"):

@@ -1,13 +1,15 @@
 import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QFileDialog
 
 from tests.desk.helpers import CHILL, ILLNESS, add, decide, document, first, gold
-from tests.desk.test_reviewing import agree, as_a_team, remove, widen
+from tests.desk.test_reviewing import COLD, ROOM, WIDE, agree, as_a_team, imported, remove, widen, widen_only
 from wsd_desk.desk import Desk, sampling
 from wsd_desk.desk.desk import Choice
 from wsd_desk.gui.annotate import deciding
-from wsd_desk.gui.dialogs import plan, teams
-from wsd_desk.gui.review.view import ReviewView
+from wsd_desk.gui.dialogs import concept_search, plan, teams
+from wsd_desk.gui.widgets import plain
 from wsd_desk.records import Decision
 
 
@@ -27,45 +29,90 @@ def open_review(desk, open_window, press, settle):
         window = open_window(desk)
         press("Ctrl+4")
         settle()
-        return window.findChild(ReviewView)
+        return window.review
 
     return show
 
 
 def tabs(review):
-    return [review.tabs.tabText(place) for place in range(review.tabs.count())]
+    return [review.tabs.tabText(place) for place in range(3)]
 
 
 def rows(review):
-    """The key and the words of each option that somebody backs."""
-    listed = review.options
-    return {listed.keys[n]: listed.describe(n, 0) for n, each in enumerate(listed.options) if each.backing}
+    """The key of each row that has ticks, with its words and the columns of the ticks."""
+    grid = review.adjudication.grid
+    ticked = (
+        (row, [name for name, ids in grid.backed.items() if row.concept.id in ids])
+        for row in grid.shown.senses
+    )
+    return {row.key: f"{row.concept.name} – {', '.join(names)}" for row, names in ticked if names}
+
+
+def digit(desk, concepts):
+    return str(desk.lists.digits(first(desk))[concepts[0]])
+
+
+def at(review):
+    return review.adjudication.mention and review.adjudication.mention.document.id
 
 
 def test_one_key_settles_a_dispute_and_undo_goes_back_to_it(review, desk, press, settle):
     assert tabs(review) == ["Disputed 3", "Waiting 0", "Unsure 0"]
-    assert "curator-a: Common Cold – “<b>it spreads</b>”" in review.answers.toPlainText()
-    press(str(desk.lists.digits(first(desk))[CHILL[0]]), "Space", "-")
+    assert sorted(rows(review).values()) == ["Cold Temperature – curator-b", "Common Cold – curator-a"]
+    assert review.adjudication.candidates.notes.toPlainText() == "curator-a: <b>it spreads</b>"
+    press(digit(desk, CHILL), "Space", "-")
     assert gold(desk) == {("100", 4): CHILL, ("102", 4): "not-a-term", ("103", 4): ILLNESS}
     assert desk.mention_state(first(desk)).gold.how == "adjudicated"
-    assert tabs(review)[0] == "Disputed 1" and review.mention.document.id == "101"
+    assert tabs(review)[0] == "Disputed 1" and at(review) == "101"
     press("Ctrl+Z")
     settle()
-    assert ("102", 4) not in gold(desk) and review.mention.document.id == "102"
+    assert ("102", 4) not in gold(desk) and at(review) == "102" and tabs(review)[0] == "Disputed 2"
 
 
-@pytest.mark.parametrize("keys", [["a"], ["Down", "Down", "Return"]])
+def test_it_has_several_senses_going_back_search_and_notes(review, desk, press, settle, monkeypatch):
+    press("+", digit(desk, CHILL), digit(desk, ILLNESS), "Return")
+    assert set(gold(desk)["100", 4]) == {*ILLNESS, *CHILL} and at(review) == "101"
+    found = desk.concept(desk.mentions(document(0))[2].candidates[0])
+    monkeypatch.setattr(concept_search, "pick_concept", lambda *_: found)
+    monkeypatch.setattr(plain, "ask", lambda *_: "see the title")
+    press("Backspace", "#")
+    assert "Cold Temperature – curator-b" in rows(review).values()
+    press("/")
+    state = desk.mention_state(first(desk))
+    assert (state.gold.concepts, state.gold.how) == ((found.id,), "adjudicated")
+    assert state.notes == {"curator-a": "see the title"}
+
+
+def test_a_span_that_nobody_gave_keeps_the_columns_and_settles_the_case(review, desk, press, settle):
+    press("]")
+    settle()
+    assert sorted(rows(review).values()) == [
+        "“cold”: Cold Temperature – curator-b",
+        "“cold”: Common Cold – curator-a",
+    ]
+    press("0")
+    assert [a.mention.text for a in desk.gold()] == ["cold spread", "cold"] and tabs(review)[
+        0
+    ] == "Disputed 2"
+
+
+@pytest.mark.parametrize("keys", [["a"], ["Down", "Shift+Return"]])
 def test_an_answer_with_several_senses_has_a_letter_and_a_row(review, desk, press, keys):
-    press("Backspace", *keys)
+    press("Space", "Space")
+    review.adjudication.grid.go_to([row.key for row in review.adjudication.grid.shown.senses].index("a") - 1)
+    press(*keys)
     assert set(gold(desk)["102", 4]) == {*ILLNESS, *CHILL}
 
 
-def test_names_can_be_hidden_everywhere(review, press):
-    overall, pairs, _ = (view.table for view in review.agreement.tables)
-    assert overall.rows[0][1:3] == (4, 0.25) and pairs.rows[0][0] == "curator-a, curator-b"
+def test_names_can_be_hidden_everywhere(review, press, settle):
     press("h")
-    shown = [review.answers.toPlainText(), review.agreement.tables[1].table.text(), *rows(review).values()]
-    assert all("Curator " in text and "curator-" not in text for text in shown)
+    view = review.adjudication
+    shown = [view.candidates.notes.toPlainText(), review.panel.list.describe(0, 0), *rows(review).values()]
+    review.tabs.setCurrentIndex(3)
+    settle()
+    table = review.agreement.tables[0].table
+    assert (table.rows[0][1], table.rows[0][2].value) == (4, 0.25)
+    assert all("Curator " in text and "curator-" not in text for text in [*shown, table.text()])
 
 
 @pytest.mark.parametrize(
@@ -73,58 +120,118 @@ def test_names_can_be_hidden_everywhere(review, press):
 )
 def test_rival_spans_are_one_dispute_that_one_key_settles(desk, open_review, press, settle, key, settled):
     as_a_team(desk, b=agree, c=widen)
-    review = open_review()
-    digit = str(desk.lists.digits(first(desk))[ILLNESS[0]])
-    assert tabs(review)[0] == "Disputed 1" and [m.mention.text for m in review.text.marks] == [
-        "cold spread",
-        "cold",
-    ]
-    assert "2 mentions in all" in review.remark.text()
-    assert rows(review).keys() == {digit, "a"} and rows(review)["a"].startswith(
-        "“cold spread”: Cold Temperature"
-    )
-    assert "c on “cold”: changed it to “cold spread”" in review.answers.toPlainText()
-    press(digit if key == "sense" else key)
+    review, sense = open_review(), digit(desk, ILLNESS)
+    assert tabs(review)[0] == "Disputed 1"
+    assert rows(review) == {sense: "Common Cold – b", "a": "“cold spread”: Cold Temperature – c"}
+    press(sense if key == "sense" else key)
     settle()
-    assert gold(desk) == settled and review.case is None and tabs(review)[0] == "Disputed 0"
+    assert gold(desk) == settled and review.adjudication.case is None and tabs(review)[0] == "Disputed 0"
     assert [a.mention.text for a in desk.gold()] == {"a": ["cold spread"], "sense": ["cold"]}.get(key, [])
     press("Ctrl+Z")
     settle()
-    assert tabs(review)[0] == "Disputed 1" and len(review.case.states) == 2
+    assert tabs(review)[0] == "Disputed 1" and len(review.adjudication.case.states) == 2
 
 
-def test_a_removal_is_an_answer_with_a_key(desk, open_review, press):
-    as_a_team(desk, b=agree, c=remove)
-    assert rows(open_review())["a"] == "Removed\nNo mention here\nc"
-    press("a")
-    assert (4, 8) not in [mention.spans[0] for mention in desk.mentions(document(0))]
+def test_a_rival_span_with_no_concept_is_gone_to_and_then_decided(desk, open_review, press):
+    as_a_team(desk, b=agree, c=widen_only)
+    assert rows(open_review())["a"] == "“cold spread”: no concept yet – c"
+    press("a", "0")
+    assert [(a.mention.text, a.decision.outcome) for a in desk.gold()] == [("cold spread", "none")]
+    assert not desk.lists.tally()["disputed"]
+
+
+@pytest.mark.parametrize("other", [agree, widen])
+def test_a_removal_is_an_answer_with_a_key(desk, open_review, press, other):
+    as_a_team(desk, b=other, c=remove)
+    press(next(key for key, text in rows(open_review()).items() if text == "No mention – c"))
+    assert first(desk).start == ROOM[0]
 
 
 def test_the_lead_sees_who_is_awaited_and_can_settle_without_them(desk, open_review, press, settle):
     as_a_team(desk, b=agree, c=lambda part: None)
     review = open_review()
-    press(".")
-    assert tabs(review)[1] == "Waiting 1" and review.remark.text() == "Still to come from c (1 mention)."
-    assert "Awaited: c" in review.answers.toPlainText()
+    press("Ctrl+Tab")
+    assert tabs(review)[1] == "Waiting 1" and review.adjudication.grid.backed["c"] == set()
+    press("Return")
+    assert gold(desk) == {}
     press(*rows(review))
-    settle()
-    assert gold(desk) == {("100", 4): ILLNESS} and not review.remark.isVisible()
+    assert gold(desk) == {("100", 4): ILLNESS}
 
 
 def test_an_unsure_mention_is_settled_from_its_list(desk, open_review, press):
     add(desk, [0])
     decide(desk, "unsure", 0, "curator-b")
     assert tabs(open_review())[2] == "Unsure 1"
-    press(",", "0")
+    press("Ctrl+Tab", "Ctrl+Tab", "0")
     assert gold(desk) == {("100", 4): "none"}
 
 
-def test_an_answer_that_was_not_on_screen_is_shown_and_not_overruled(review, desk, press, settle, messages):
+def test_the_majority_is_accepted_for_the_rows_on_screen_as_one_undo(desk, open_review, press, settle):
+    add(desk, range(20))
+    for curator in "abc":
+        desk.curator, mentions = curator, [first(desk, number) for number in range(20)]
+        desk.decide(Choice(mention, CHILL if curator == "a" else ILLNESS) for mention in mentions)
+    decide(desk, "none", 1)
+    desk.curator = "lead"
+    review, said = open_review(), []
+    review.adjudication.session.said.connect(said.append)
+    shown = len(review.panel.list.whole_rows())
+    press("Ctrl+Return")
+    settle()
+    assert 5 < shown < 20 and gold(desk) == {(str(100 + n), 4): ILLNESS for n in range(shown) if n != 1}
+    assert said[-1] == f"Accepted the majority in {shown - 1} cases. Left: 1 with no majority."
+    assert at(review) == str(100 + shown)
+    press("Ctrl+Z")
+    settle()
+    assert gold(desk) == {} and at(review) == "100"
+    press("Return")
+    assert gold(desk) == {("100", 4): ILLNESS}
+
+
+def test_a_case_is_repeated_only_where_the_words_and_answers_are_the_same(desk, open_review, press):
+    same, other = [(COLD, ILLNESS), (ROOM, ILLNESS)], [(COLD, CHILL), (ROOM, CHILL)]
+    imported(desk, 0, a=[(COLD, ILLNESS), (ROOM, "none")], b=other)
+    imported(desk, 1, a=same, b=other)
+    review = open_review()
+    press("-", "=")
+    assert gold(desk) == {("100", 4): "not-a-term"}
+    press("Space", digit(desk, CHILL), "=")
+    assert gold(desk) == {("100", 4): "not-a-term", ("101", 4): CHILL, ("101", 21): CHILL}
+    assert at(review) == "100"
+
+
+def test_a_click_on_the_agreement_table_opens_its_disputes_and_the_filters_narrow_them(
+    desk, open_review, press, settle
+):
+    imported(desk, 0, a=[(COLD, ILLNESS)], b=[(COLD, ILLNESS)], c=[(COLD, CHILL)])
+    imported(desk, 1, a=[(COLD, ILLNESS)], b=[(COLD, CHILL)], c=[(WIDE, ILLNESS)])
+    review = open_review()
+    review.tabs.setCurrentIndex(3)
+    settle()
+    press("0")
+    review.adjudication.answer(Decision("none"))  # as the menu would
+    assert gold(desk) == {}
+    table = review.agreement.tables[0]
+    cell = table.model().index([row[0] for row in table.table.rows].index("a, b"), 2)
+    QTest.mouseClick(table.viewport(), Qt.MouseButton.LeftButton, pos=table.visualRect(cell).center())
+    assert (tabs(review)[0], at(review), review.panel.curators.currentText()) == ("Disputed 1", "101", "a, b")
+    review.panel.curators.setFocus()
+    press("Home")
+    review.panel.kind.setFocus()
+    press("Down")
+    assert (tabs(review)[0], at(review), review.panel.kind.currentText()) == ("Disputed 1", "100", "Concept")
+    press("0")
+    assert gold(desk) == {("100", 4): "none"}
+
+
+def test_an_answer_that_was_not_on_screen_is_shown_and_not_overruled(review, desk):
+    said = []
+    review.adjudication.session.said.connect(said.append)
     with Desk.open(desk.path, "curator-c") as other:
         decide(other, "none")
-    review.answer(Decision("not-a-term"))  # before the window has noticed
-    assert "changed elsewhere" in messages[-1] and ("100", 4) not in gold(desk)
-    assert "curator-c: None of these" in review.answers.toPlainText()
+    review.adjudication.answer(Decision("not-a-term"))  # before the window has noticed
+    assert "changed elsewhere" in said[-1] and ("100", 4) not in gold(desk)
+    assert rows(review)["0"] == "None of these – curator-c"
 
 
 def test_it_follows_another_program_and_drops_a_key_meant_for_what_was_there(
@@ -135,7 +242,7 @@ def test_it_follows_another_program_and_drops_a_key_meant_for_what_was_there(
         decide(other, CHILL, how="adjudicated")
     qtbot.waitUntil(lambda: tabs(review)[0] == "Disputed 2")
     press("0")
-    assert review.mention.document.id == "101" and ("101", 4) not in gold(desk)
+    assert at(review) == "101" and ("101", 4) not in gold(desk)
 
 
 def test_a_hidden_suggestion_leaves_no_trace(desk, open_review):
@@ -145,17 +252,18 @@ def test_a_hidden_suggestion_leaves_no_trace(desk, open_review):
         desk.withheld[first(desk, number).key] = suggested
         decide(desk, "none", number)
         decide(desk, "not-a-term", number, "curator-b")
-    review, screens = open_review(), []
+    view, screens = open_review().adjudication, []
     for _ in range(2):
-        screens.append((review.answers.toPlainText(), review.options.grab().toImage()))
-        review.advance()
+        screens.append(view.candidates.grab().toImage())
+        view.advance()
     assert screens[0] == screens[1]
 
 
 def test_with_no_shared_mentions_it_says_so(window, press, settle):
-    press("Ctrl+4", "1")
+    press("Ctrl+4", "1", "Ctrl+Return")
+    window.review.tabs.setCurrentIndex(3)
     settle()
-    assert "No shared mentions" in window.findChild(ReviewView).agreement.note.text()
+    assert "No shared mentions" in window.review.agreement.note.text()
     assert gold(window.session.desk) == {}
 
 
@@ -199,28 +307,15 @@ def test_a_plan_is_served_until_its_quota(window, session, in_dialog, settle, pr
 
 def test_a_key_shows_a_row_that_is_off_screen_before_it_settles_on_it(desk, open_review, press, settle):
     as_a_team(desk, b=agree, c=widen)
-    review, said = open_review(), []
-    review.session.said.connect(said.append)
-    review.options.setFixedHeight(2 * review.options.row_height)
+    view, said = open_review().adjudication, []
+    view.session.said.connect(said.append)
+    view.grid.setFixedHeight(view.grid.height_for(2))
     settle()
-    key, option = review.options.keys[-1], review.options.options[-1]
-    press(key)
+    last = view.grid.shown.senses[-1]
+    press(last.key)
     assert gold(desk) == {} and "not on screen" in said[-1]
-    press(key)
-    assert gold(desk) == {("100", 4): option.decision.concepts}
-    assert said[-1] == f"“{option.mention.text}”: {option.decision.names[0]}."
-
-
-@pytest.mark.parametrize("key", ["Shift+Del", "wide"])
-def test_a_removal_against_another_span_is_shown_and_settled(desk, open_review, press, settle, key):
-    as_a_team(desk, b=remove, c=widen)
-    review = open_review()
-    assert tabs(review)[0] == "Disputed 1" and "b on “cold”: Removed" in review.answers.toPlainText()
-    wide = next(key for key, text in rows(review).items() if "cold spread" in text)
-    press(wide if key == "wide" else key)
-    settle()
-    assert [answer.mention.text for answer in desk.gold()] == ["cold spread"] * (key == "wide")
-    assert review.case is None and tabs(review)[0] == "Disputed 0"
+    press(last.key)
+    assert gold(desk) == {("100", 4): (last.concept.id,)} and said[-1] == f"“cold”: {last.concept.name}."
 
 
 @pytest.mark.parametrize("colleague", [agree, widen])
@@ -231,13 +326,12 @@ def test_an_awaited_curator_sees_no_answer_and_gives_their_own(
     as_a_team(desk, b=colleague, c=lambda part: None)
     desk.curator = "c"
     review = open_review()
-    press(".")
-    assert rows(review) == {} and review.answers.toPlainText().startswith("This mention waits for you")
-    assert [mark.mention.text for mark in review.text.marks] == [
-        "cold"
-    ] and "span" not in review.heading.text()
-    mention = review.mention
-    press(str(desk.lists.digits(mention)[CHILL[0]]) if key == "sense" else key)
+    press("Ctrl+Tab")
+    view, mention = review.adjudication, review.adjudication.mention
+    assert rows(review) == {} and "your own answer" in view.candidates.caveat.text()
+    assert [mark.mention.text for mark in view.text.marks] == ["cold", "cold", "culture"]
+    assert review.panel.list.describe(0, 0) == mention.in_context() and mention.text == "cold"
+    press(digit(desk, CHILL) if key == "sense" else key)
     settle()
     state = desk.mention_state(mention)
     assert state.answer_of("c").outcome == ("any" if key == "sense" else "removed")

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 
-from wsd_desk.desk.curating.states import is_open
+from wsd_desk.desk.curating.states import given_types, is_open
 from wsd_desk.desk.desk import Choice, Desk, DocumentState, MentionState, Outdated
 from wsd_desk.records import Concept, ConceptId, Definition, How, Mention, Span
 from wsd_desk.text.short_forms import long_form
@@ -33,6 +33,8 @@ def decide(
         choice = replace(choice, concepts=tuple(ids.get(id_, id_) for id_ in choice.concepts))
         others = repetitions(desk, desk.document_state(mention.document), choice) if whole_document else []
         desk.decide(choice, how, queue)
+        if how == "adjudicated":
+            _follow_type(desk, desk.mention_state(mention))
         if others:
             desk.decide(others, "bulk", queue)
         # What one text defines it as is no sense of the term elsewhere, and nor is an answer that others must not see.
@@ -43,6 +45,14 @@ def decide(
         ):
             for id_ in ids.values():
                 desk.add_sense(mention.term, id_)
+
+
+def _follow_type(desk: Desk, state: MentionState) -> None:
+    """Give a settled mention the type of the answers that were upheld, if it has that of one that was not."""
+    types, meaning = given_types(state), state.gold and state.gold.meaning
+    upheld = {types[each.id] for each in state.answers if each.meaning == meaning and each.id in types}
+    if len(upheld) == 1 and state.mention.entity_type in set(types.values()) - upheld:
+        desk.set_entity_type(state.mention, upheld.pop())
 
 
 @dataclass(frozen=True, slots=True)

@@ -39,6 +39,11 @@ class Sense:
         return str(self.number) if 1 <= self.number <= MAX_DIGIT else ""
 
     @property
+    def shown_id(self) -> str:
+        """This is the concept's id, unless that is all the name it has."""
+        return "" if self.concept.id == self.concept.name else self.concept.id
+
+    @property
     def definition(self) -> str:
         return self.concept.definitions[0].text if self.concept.definitions else "no definition"
 

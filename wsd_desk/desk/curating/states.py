@@ -53,6 +53,12 @@ def is_sealed(desk: Desk, state: MentionState) -> bool:
     return bool(state.awaited) and not state.answer_of(desk.curator)
 
 
+def given_types(state: MentionState) -> dict[str, str]:
+    """Give the entity type that came with each curator's answer, by the decision's id, if it had one."""
+    typed = (answer for answer in state.stored if answer.value.get("entity_type") and not answer.removes)
+    return {answer.decision.id: answer.value["entity_type"] for answer in typed if not answer.adjudicated}
+
+
 def status_text(desk: Desk, state: MentionState, alias: Alias = str) -> str:
     """Word a mention's status, as in `decided: Common Cold` or `waiting for ann · you: Not a term`."""
     if gold := state.gold:

@@ -256,11 +256,16 @@ class CandidatePane(QWidget):
         self._moved = True
         self._announce()
 
+    def _selected(self) -> Sense | None:
+        return self.grid.sense
+
+    def _method(self) -> str | None:
+        return None if self.blind else self.grid.method or self._session.desk.settings.suggestion
+
     def _announce(self, rescored: bool = False) -> None:
         """Tell the card and the session which cell is selected."""
-        session, sense = self._session, self.grid.sense
+        session, sense = self._session, self._selected()
         self.card.show_sense(sense)
-        method = None if self.blind or not sense else self.grid.method or session.desk.settings.suggestion
-        selection = self._mention, method, sense.concept.id if sense else None
+        selection = self._mention, self._method() if sense else None, sense.concept.id if sense else None
         if self.isVisible() and (rescored or selection != (session.mention, session.method, session.concept)):
             session.select(*selection)

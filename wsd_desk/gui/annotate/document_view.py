@@ -90,6 +90,10 @@ class DocumentView(DecidingView):
     def _accept_suggestion(self) -> None:
         raise NotImplementedError
 
+    def apply_to_others(self) -> None:
+        """Repeat a decision for the like mentions of the document on screen."""
+        raise NotImplementedError
+
     def typed_ahead(self) -> bool:
         if soon := super().typed_ahead():
             self.surprise()  # the rest of a burst of keys is as much out of step

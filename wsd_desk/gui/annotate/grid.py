@@ -79,7 +79,7 @@ class Grid(ChoiceTable):
         sense, method = self._cells[column][row], self.columns[column]
         concept, ranking = sense.concept, self.shown.rankings.get(method or "")
         if method is None:
-            about = ", ".join(filter(None, (concept.name, concept.id, sense.origin_in_full)))
+            about = ", ".join(filter(None, (concept.name, sense.shown_id, sense.origin_in_full)))
             return f"{sense.key} {about}. {self.shown.tag(sense)}\n{sense.gloss}".strip()
         if ranking is None or not ranking.scores:
             return f"{method}: {ranking.remarks if ranking else 'working'}"

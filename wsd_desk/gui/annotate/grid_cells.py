@@ -66,8 +66,8 @@ class CellPainter:
             tagged.setWidth(tagged.width() - taken)
         painting.flow(painter, top, concept.name, colours.text, self._bold, 10)
         has_room = bottom is not None or cell.width() > _ROOM_FOR_ID * self._line
-        if has_room and concept.id != concept.name and small(concept.id) <= top.width():  # half an id is none
-            painting.flow(painter, top, concept.id, colours.muted, self._small, 10)
+        if has_room and 0 < small(sense.shown_id) <= top.width():  # half an id is none
+            painting.flow(painter, top, sense.shown_id, colours.muted, self._small, 10)
         rest = top if bottom is None else bottom
         if sense.guideline:
             guide = rest.adjusted(0, 0, -rest.width() / 3, 0)

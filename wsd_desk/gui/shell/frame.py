@@ -12,6 +12,7 @@ from wsd_desk.desk.curating.serving import ListQueue
 from wsd_desk.desk.desk import Desk, Step
 from wsd_desk.gui import preferences, tasks, theme
 from wsd_desk.gui.annotate.deciding import DecidingView
+from wsd_desk.gui.annotate.document_view import DocumentView
 from wsd_desk.gui.annotate.hits import SearchHits
 from wsd_desk.gui.annotate.view import AnnotateView
 from wsd_desk.gui.session import Session
@@ -133,8 +134,12 @@ class Frame(QMainWindow):
     @property
     def deciding(self) -> DecidingView:
         """This is the view on screen if it takes decisions, and else the Annotate view."""
-        view = self.views.get(self.view_name)
-        return view if isinstance(view, DecidingView) else self.annotate
+        return self.terms if self.view_name == "Term" else self.reading
+
+    @property
+    def reading(self) -> DocumentView:
+        """This is the view on screen if it shows a document, and else the Annotate view."""
+        return self.review.adjudication if self.view_name == "Review" else self.annotate
 
     @property
     def review(self) -> "ReviewView":

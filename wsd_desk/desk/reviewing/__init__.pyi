@@ -1,0 +1,14 @@
+from .backlog import CaseFilter as CaseFilter
+from .backlog import disputes as disputes
+from .cases import KINDS as KINDS
+from .cases import QUEUES as QUEUES
+from .cases import Case as Case
+from .cases import Option as Option
+from .cases import case_of as case_of
+from .measuring import agreement as agreement
+from .measuring import agreement_tables as agreement_tables
+from .measuring import agreement_text as agreement_text
+from .measuring import blind_report as blind_report
+from .measuring import curators_answers as curators_answers
+from .settling import accept_majority as accept_majority
+from .settling import settle as settle
