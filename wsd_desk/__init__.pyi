@@ -85,7 +85,7 @@ from .desk.teams.names import rename_curator as rename_curator
 from .desk.teams.opinions import second_opinion as second_opinion
 from .desk.teams.part import PartStatus as PartStatus
 from .desk.teams.part import part_status as part_status
-from .desk.teams.reannotating import Comparison as Comparison
+from .desk.teams.reannotating import SecondAnnotation as SecondAnnotation
 from .desk.teams.reannotating import reannotate as reannotate
 from .desk.teams.reassigning import reassign as reassign
 from .desk.teams.reassigning import release_curator as release_curator

@@ -28,6 +28,7 @@ TOPICS = {
     "Work in a team": {
         "split": "teams:split",
         "merge": "teams:merge",
+        "team": "team:app",
         "agreement": "reviewing:agreement",
         "dispute": "reviewing:disputes",
         "blind-report": "teams:blind_report",

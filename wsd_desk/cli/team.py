@@ -130,7 +130,7 @@ def compare(project: ProjectPath, as_json: AsJson = False) -> None:
     """
     with opened(project) as desk:
         rows = with_progress(api.teams.team_status, desk).second_annotations
-    print_listing([each.name for each in fields(api.teams.Comparison)], map(astuple, rows), as_json)
+    print_listing([each.name for each in fields(api.teams.SecondAnnotation)], map(astuple, rows), as_json)
     if not rows:
         warn("No second annotation has come back. `wsd-desk team reannotate` hands gold out.")
 

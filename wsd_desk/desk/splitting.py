@@ -10,7 +10,7 @@ from pathlib import Path
 from wsd_desk.desk import sampling
 from wsd_desk.desk.desk import Desk, DocumentState
 from wsd_desk.desk.teams.contents import Part
-from wsd_desk.desk.teams.dealing import Dealer, dealing, require_new, team_of
+from wsd_desk.desk.teams.dealing import WorkDealer, dealing, require_new, team_of
 from wsd_desk.desk.teams.owing import owed
 from wsd_desk.desk.teams.part import unread_documents
 from wsd_desk.errors import DeskError
@@ -72,7 +72,11 @@ def _to_share(desk: Desk, planned: set[Mention] | None) -> list[int]:
 
 
 def _deal(
-    dealer: Dealer, log: DocumentLog, document: DocumentState, team: list[str], planned: set[Mention] | None
+    dealer: WorkDealer,
+    log: DocumentLog,
+    document: DocumentState,
+    team: list[str],
+    planned: set[Mention] | None,
 ) -> None:
     """Give a document's open mentions to a team, and the others to any curator who still owes an answer."""
     desk, debts = dealer.desk, owed(document)
@@ -93,7 +97,11 @@ def _deal(
 
 
 def _assigning(
-    dealer: Dealer, document: DocumentState, team: list[str], dealt: list[Mention], awaited: Collection[str]
+    dealer: WorkDealer,
+    document: DocumentState,
+    team: list[str],
+    dealt: list[Mention],
+    awaited: Collection[str],
 ) -> list[Entry]:
     """Make the entries that give mentions to a team, in the seats of whoever was given them before.
 

@@ -580,6 +580,10 @@ MENUS: dict[str, tuple[Action | None, ...]] = {
         None,
         Action("Split among Curators…", Lazy("teams:SplitDialog")),
         Action("Merge Projects…", Lazy("teams:merge_projects")),
+        Action("Reassign Unfinished Work…", Lazy("teams:ReassignDialog")),
+        Action("Ask for a Second Opinion…", Lazy("teams:SecondOpinionDialog")),
+        Action("Annotate the Gold Again…", Lazy("teams:ReannotateDialog")),
+        Action("Rename or Join Curators…", Lazy("teams:RenameDialog")),
         Action("Merge Like Local Concepts…", Lazy("alike:offer_merging")),
     ),
     "&Methods": (

@@ -225,7 +225,7 @@ def test_an_imported_corpus_is_annotated_again_and_compared(desk, tmp_path):
     decide(desk, CHILL, 0, how="adjudicated")
     desk.decide(Choice(added, CHILL), "adjudicated")
     assert teams.team_status(desk).second_annotations == [
-        teams.Comparison("b", 4, 2, 1, 1, 1, 0.5, pytest.approx(-1 / 7))
+        teams.SecondAnnotation("b", 4, 2, 1, 1, 1, 0.5, pytest.approx(-1 / 7))
     ]
     assert desk.mention_state(added).status == "gold"
 
@@ -270,6 +270,13 @@ def test_a_shared_document_is_finished_when_all_have_answered_its_scope(desk, tm
         assert not desk.document_state(text).finished
         answer(desk, part, (COUGH,))
     assert desk.document_state(text).finished
+
+
+def test_a_blind_split_ranks_only_a_sample(desk, tmp_path, monkeypatch):
+    monkeypatch.setattr("wsd_desk.desk.teams.dealing._BLIND_SAMPLE", 4)
+    add(desk, range(5))
+    (part,) = split(desk, ["b"], tmp_path / "parts", blind_share=1)
+    assert (part.mentions, len(desk.withheld)) == (15, 4)
 
 
 def test_the_team_commands(cli, desk, shared, tmp_path):

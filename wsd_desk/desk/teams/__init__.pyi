@@ -10,7 +10,7 @@ from .names import rename_curator as rename_curator
 from .opinions import second_opinion as second_opinion
 from .part import PartStatus as PartStatus
 from .part import part_status as part_status
-from .reannotating import Comparison as Comparison
+from .reannotating import SecondAnnotation as SecondAnnotation
 from .reannotating import reannotate as reannotate
 from .reassigning import reassign as reassign
 from .reassigning import release_curator as release_curator

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import heapq
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass, replace
@@ -18,6 +19,7 @@ from wsd_desk.files.atomic import atomic_write
 from wsd_desk.files.names import file_name
 from wsd_desk.iterables import as_tuple, chunks, grouped
 from wsd_desk.linking.lexicon import GoldLexicon
+from wsd_desk.methods import registry
 from wsd_desk.progress import Progress, silent
 from wsd_desk.project import file
 from wsd_desk.project.answers import curator_key
@@ -25,11 +27,13 @@ from wsd_desk.project.assignments import ASSIGNING, Purpose, Round, Seat, Task
 from wsd_desk.project.batches import Batch, batch
 from wsd_desk.project.entries import DocumentLog, Entry, spans_subject
 from wsd_desk.project.gold import Spans
+from wsd_desk.project.index import random_key
 from wsd_desk.project.merge import searched_senses
 from wsd_desk.project.store import Project
 from wsd_desk.records import Mention
 
 _RANKED_AT_ONCE = 300
+_BLIND_SAMPLE = 1000  # so many give a rate of agreement to about 3 points
 
 
 @dataclass(frozen=True)
@@ -56,14 +60,15 @@ def require_new(folder: Path | str) -> None:
         raise DeskError(f"{folder} already exists, and may hold curators' work. Name a new folder.")
 
 
-class Dealer:
+class WorkDealer:
     """The dealer writes documents into curators' parts, and the entries that assign them into the project."""
 
     def __init__(self, desk: Desk, record: Batch, blind: float) -> None:
         self.desk, self.record, self.blind = desk, record, blind
         self.ranker = Ranker(desk)
         self.writers: dict[str, PartWriter] = {}
-        self._blind_mentions: dict[Mention, None] = {}
+        self._blind_mentions: list[Mention] = []
+        self._shown = 0
 
     @property
     def parts(self) -> list[Part]:
@@ -106,7 +111,9 @@ class Dealer:
         carried = [entry for entry in (*log.entries, *entries) if entry.kind in ASSIGNING]
         wanted = [list(dict.fromkeys(m for each in kind.values() for m in each)) for kind in (work, gold)]
         completed = dict(zip(wanted[0], self.desk.candidates.complete(wanted[0]), strict=True))
-        self._blind_mentions |= {m: None for m in completed.values() if self.desk.is_blind(m, self.blind)}
+        blind = [mention for mention in completed.values() if self.desk.is_blind(mention, self.blind)]
+        self._blind_mentions += blind
+        self._shown += len(completed) - len(blind)
         completed |= zip(wanted[1], self._unlabelled(wanted[1]), strict=True)
         for name in dict.fromkeys([*work, *gold]):
             mentions = [completed[mention] for mention in (*work.get(name, ()), *gold.get(name, ()))]
@@ -145,13 +152,18 @@ class Dealer:
         return self._untaught.complete(bare) if bare else []
 
     def withhold(self, progress: Progress) -> None:
-        """Keep the blind mentions' suggestions at the lead's end, since a part may have no way to make them."""
-        by_term = grouped((mention.term, mention) for mention in self._blind_mentions)
+        """Keep the blind mentions' suggestions at the lead's end, since a part may have no way to make them.
+
+        They serve only to compare blind decisions with the others, so a random sample as large as those will do.
+        """
+        size = max(_BLIND_SAMPLE, self._shown) if registry.unasked(self.desk.settings.suggestion) else 0
+        sample = heapq.nsmallest(size, self._blind_mentions, key=random_key)
+        by_term = grouped((mention.term, mention) for mention in sample)
         for done, mentions in enumerate(by_term.values()):
             for some in chunks(mentions, _RANKED_AT_ONCE):
                 progress("Ranking the blind mentions", done, len(by_term))
                 self.ranker.withhold(some)
-        for document, mentions in grouped((m.document, m) for m in self._blind_mentions).items():
+        for document, mentions in grouped((m.document, m) for m in sample).items():
             suggestions = {spans_subject(m.spans): self.desk.withheld[m.key] for m in mentions}
             self.record.add(document, [self.record.entry("withheld", "", suggestions)])
 
@@ -166,11 +178,11 @@ def dealing(
     blind: float,
     definitions: bool,
     progress: Progress = silent,
-) -> Iterator[Dealer]:
+) -> Iterator[WorkDealer]:
     """Write a part for each name into a new folder, as one step of undo. If the block raises, nothing is left."""
     with batch(desk.project, "merge", desk.curator) as record, ExitStack() as stack:
         record.add(None, [record.entry("curator", curator_key(name), name) for name in names])
-        dealer = Dealer(desk, record, blind)
+        dealer = WorkDealer(desk, record, blind)
         if folder is not None:
             made = stack.enter_context(atomic_write(Path(folder)))
             made.mkdir()

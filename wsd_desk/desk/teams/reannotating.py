@@ -86,7 +86,7 @@ def _is_new_to(document: DocumentState, mention: Mention, key: str) -> bool:
 
 
 @dataclass(frozen=True, slots=True)
-class Comparison:
+class SecondAnnotation:
     """This compares a curator's second annotation with the gold as it was when they were given it."""
 
     curator: str
@@ -120,14 +120,14 @@ class Comparer:
             kind = "same" if first == answer.meaning else "span" if answer.outcome == "removed" else "concept"
             self._kinds[key][kind] += 1
 
-    def comparisons(self) -> list[Comparison]:
+    def comparisons(self) -> list[SecondAnnotation]:
         found = []
         for key, kinds in sorted(self._kinds.items()):
             measured = agreement(self._ratings[key])
             counts = kinds["same"], kinds["concept"], kinds["span"], kinds["added"]
             name = self._desk.curator_named(key)
             found.append(
-                Comparison(name, measured.mentions, *counts, measured.observed, measured.cohen_kappa)
+                SecondAnnotation(name, measured.mentions, *counts, measured.observed, measured.cohen_kappa)
             )
         return found
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from wsd_desk.desk.desk import Desk, DocumentState
-from wsd_desk.desk.teams.dealing import Dealer, Handout, dealing, require_new, team_of
+from wsd_desk.desk.teams.dealing import Handout, WorkDealer, dealing, require_new, team_of
 from wsd_desk.desk.teams.names import known_curator
 from wsd_desk.desk.teams.owing import Owed, answerers, owed
 from wsd_desk.errors import DeskError
@@ -107,7 +107,7 @@ def _involved(document: DocumentState, debts: list[Owed]) -> set[str | None]:
 
 
 def _passing(
-    dealer: Dealer, document: DocumentState, debts: list[Owed], key: str, heir: str
+    dealer: WorkDealer, document: DocumentState, debts: list[Owed], key: str, heir: str
 ) -> Iterator[Entry]:
     """Make the entries that pass a curator's seats in a document on."""
     assignments, places = document.assignments, {state.mention.spans for state, _ in debts}

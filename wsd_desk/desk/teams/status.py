@@ -6,7 +6,7 @@ from dataclasses import astuple, dataclass
 
 from wsd_desk.desk.desk import Desk, DocumentState, MentionState
 from wsd_desk.desk.teams.owing import owed
-from wsd_desk.desk.teams.reannotating import Comparer, Comparison
+from wsd_desk.desk.teams.reannotating import Comparer, SecondAnnotation
 from wsd_desk.phrases import local_time
 from wsd_desk.progress import Progress, silent
 from wsd_desk.project.answers import curator_key
@@ -67,7 +67,7 @@ class TeamStatus:
     """A team's status has a row for each curator, and one for each who has annotated gold a second time."""
 
     curators: Sequence[CuratorStatus]
-    second_annotations: Sequence[Comparison]
+    second_annotations: Sequence[SecondAnnotation]
 
     @property
     def tables(self) -> dict[str, Table]:
