@@ -199,7 +199,8 @@ class Cases:
         return sorted((case for case in cases if case.queue), key=lambda case: case.place)
 
     def at(self, spans: Spans) -> Case:
-        document, states = self._document, self._with_rivals(spans)
+        document = self._document
+        states = document.with_rivals(document.states[spans])
         states.sort(key=lambda state: (-_marks(state), state.mention.spans))
         awaited = tuple(sorted({name for state in states for name in state.awaited}))
         if self._reader in awaited:  # a colleague's span is an answer too
@@ -209,18 +210,14 @@ class Cases:
             return Case(document.number, (states[0],), (), 0, awaited, sealed=True)
         former = self._former(states)
         types_differ = any(len(set(given_types(state).values())) > 1 for state in (*states, *former))
-        options = _options(_votes(states, former), types_differ)
+        votes = list(_votes(states, former))
+        if all(document.assignments.adds_to_original(s.mention.spans, s.stored) for s in states):
+            votes.append((Voter("", adjudicated=True), []))  # the gold was finished without it
+        options = _options(votes, types_differ)
         asked = {curator_key(answer.curator) for state in (*states, *former) for answer in state.answers}
         for state in states:
             asked |= document.assignments.needed(state.mention.spans, state.stored)
         return Case(document.number, tuple(states), options, len(asked), awaited, types_differ)
-
-    def _with_rivals(self, spans: Spans) -> list[MentionState]:
-        """List a mention's state, then those of its rivals, their rivals and so on."""
-        places = [spans]
-        for place in places:
-            places += [at for at in self._document.states[place].rival_spans if at not in places]
-        return [self._document.states[at] for at in places]
 
     def _former(self, states: Sequence[MentionState]) -> list[MentionState]:
         """List the removed mentions whose place these have taken, since the curators' answers are there."""

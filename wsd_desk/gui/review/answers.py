@@ -24,7 +24,7 @@ _SEALED = "A key gives your own answer. The others' are hidden until then."
 
 
 @dataclass(frozen=True, slots=True)
-class AnswerRow(Sense):
+class OptionRow(Sense):
     """This row is an answer that has no digit. Its `concept` only names it, and `senses` are what it says."""
 
     letter: str = ""
@@ -121,7 +121,7 @@ class AnswerPane(CandidatePane):
                 key = OUTCOME_KEYS.get(here[0]) if here and self._is_alone(case, option) else ""
                 name = Concept(sense or f"answer {len(rows)}", case.text_of(option, self.shown.mention))
                 rows.append(
-                    AnswerRow(0, name, letter=key or next(letters, ""), senses=self._senses_in(option))
+                    OptionRow(0, name, letter=key or next(letters, ""), senses=self._senses_in(option))
                 )
             self.options[rows[-1].concept.id] = option
         backed: dict[str, set[ConceptId]] = {self._alias(name): set() for name in case.awaited}
@@ -159,7 +159,7 @@ class AnswerPane(CandidatePane):
 
     def _selected(self) -> Sense | None:
         row = self.grid.sense
-        return next(iter(row.senses), None) if isinstance(row, AnswerRow) else row
+        return next(iter(row.senses), None) if isinstance(row, OptionRow) else row
 
     def _method(self) -> None:
         return None

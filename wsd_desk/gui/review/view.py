@@ -9,6 +9,7 @@ from wsd_desk.desk.reviewing.cases import QUEUES, Queue
 from wsd_desk.gui.review.adjudication import AdjudicationView
 from wsd_desk.gui.review.agreement import AgreementPage
 from wsd_desk.gui.review.case_list import CasePanel
+from wsd_desk.gui.review.curators import Curators
 from wsd_desk.gui.review.following import BacklogFollower
 from wsd_desk.gui.session import Session
 from wsd_desk.gui.widgets import layouts
@@ -23,7 +24,12 @@ class ReviewView(QWidget):
         self.panel = CasePanel(self._follower.backlog, self._alias)
         self.adjudication = AdjudicationView(session, self._follower, self.panel, self._alias)
         self.agreement = AgreementPage(session, self._alias)
-        self._tables = {"Agreement": self.agreement}
+        self.curators = Curators(session)
+        self.curators.alias = self._alias
+        self._tables: dict[str, AgreementPage | Curators] = {
+            "Agreement": self.agreement,
+            "Curators": self.curators,
+        }
         self.tabs, self._pages = QTabBar(expanding=False, usesScrollButtons=False), QStackedWidget()
         self._lay_out()
         self.tabs.currentChanged.connect(self._show_tab)
