@@ -127,6 +127,8 @@ def test_teaching_again_replaces_what_it_knew(make, labels, unseen):
 
 
 def test_one_term_does_not_touch_another(make, labels, unseen):
+    if make().trains:
+        pytest.skip("it says that it learns across terms")
     cold = [m for m in unseen if m.term == "cold"]
     alone = taught(make(), [label for label in labels if label.mention.term == "cold"])
     same(alone.score(cold), taught(make(), labels).score(cold))
@@ -146,7 +148,7 @@ def test_ties_show_as_ties(make, labels, unseen):
         alone, with_others = method.score(
             [replace(asked, candidates=c) for c in (TWINS, TWINS + asked.candidates)]
         )
-        assert alone.winner is None
+        assert alone.winner is None or (method.proposes and alone.winner not in TWINS)
         assert with_others.winner not in TWINS
         assert with_others.scores.get(TWINS[0]) == pytest.approx(with_others.scores.get(TWINS[1]))
 
@@ -163,7 +165,7 @@ def test_no_labels_or_one_labelled_sense_is_no_failure(make, labels, unseen):
     for asked, ranking in zip(unseen, method.score(unseen), strict=True):
         assert Caveat.FAILED not in ranking.caveats
         assert "failed:" not in method.explain(asked, asked.candidates[0]).summary
-        if method.learns and asked.term == "cold":
+        if method.learns and not method.trains and asked.term == "cold":
             assert ranking.scores and {Caveat.ONE_SENSE, Caveat.ONE_SENSE_SO_FAR} & set(ranking.caveats)
 
 

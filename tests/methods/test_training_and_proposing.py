@@ -99,7 +99,6 @@ def test_a_labelled_mention_is_scored_without_its_documents_labels(monkeypatch, 
 def test_malformed_proposals_fail_in_their_own_column(monkeypatch, knowledge, answers, proposals):
     plug_in(monkeypatch, odd=type("Odd", (kindred(),), {"propose": lambda *_: proposals}))
     method = registry.create("odd", knowledge)
-    method.train([])
     assert Caveat.FAILED in method.score([answers[0].mention])[0].caveats
 
 
@@ -108,7 +107,6 @@ def test_proposals_are_limited_and_never_repeat_a_candidate(monkeypatch, knowled
     many = [*asked.candidates, *(f"X{n // 2}" for n in range(99))]
     plug_in(monkeypatch, many=type("Many", (kindred(),), {"propose": lambda *_: [many]}))
     method = registry.create("many", knowledge)
-    method.train([])
     assert [*method.score([asked])[0].scores] == [*asked.candidates, *(f"X{n}" for n in range(MAX_PROPOSED))]
 
 

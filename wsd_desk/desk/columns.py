@@ -8,6 +8,7 @@ from wsd_desk.desk.predictions import MAX_COLUMNS, spec_for, systems
 from wsd_desk.errors import DeskError
 from wsd_desk.iterables import as_tuple
 from wsd_desk.methods import registry
+from wsd_desk.methods.registry import unasked as unasked
 from wsd_desk.methods.settings import Setting, described, written_settings
 
 

@@ -69,6 +69,7 @@ class Guarded(Method):
         self._labels: dict[str, list[Label]] = {}  # by term
         self._labelled: dict[str, set[MentionKey | str]] = {}
         self._held_out: dict[str, str] = {}  # by term, the hash of the document that its present fit lacks
+        self._awaits_training = self.trains
         self._training: list[Label] = []
         self._trained_on: set[MentionKey | str] = set()
         self._untrained: int | None = None  # the fold that its present training lacks
@@ -96,6 +97,7 @@ class Guarded(Method):
         if not self.trains:
             return
         with self._lock:
+            self._awaits_training = False
             if not self.holds_out:
                 self._training, self._untrained = list(labels), None
                 self._trained_on = {self._key(label.mention) for label in labels}
@@ -106,9 +108,9 @@ class Guarded(Method):
         with self._lock:
             self._remembered.clear()
 
-    def score(self, mentions: Sequence[Mention], progress: Progress = silent) -> list[Ranking]:
+    def score(self, mentions: Sequence[Mention], progress: Progress | None = None) -> list[Ranking]:
         with self._lock:
-            self._watch(progress)
+            self._make_ready(progress or self.progress)
             if self._training:
                 return in_groups(mentions, self._training_fold, self._score_trained)
             if self.learns or self.prepares or self.caches:
@@ -118,7 +120,7 @@ class Guarded(Method):
 
     def explain(self, mention: Mention, concept: ConceptId) -> Evidence:
         with self._lock:
-            self._watch(silent)
+            self._make_ready(silent)
             self._train_without(self._training_fold(mention))
             self._hold_out(*self._fold(mention))
             if not (obstacle := self._obstacle(mention)):
@@ -128,7 +130,9 @@ class Guarded(Method):
                     obstacle = failure(error)
         return Evidence(f"{self.name} cannot tell: {obstacle.reason}")
 
-    def _watch(self, progress: Progress) -> None:
+    def _make_ready(self, progress: Progress) -> None:
+        if self._awaits_training:
+            self.train([])
         if self.slow and self.inner:
             self.inner.progress = progress
 

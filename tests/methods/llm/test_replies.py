@@ -101,7 +101,7 @@ def test_text_cannot_leave_its_quotation(model, rank):
     question = model.requests[0][2]["messages"][0]["content"]
     passage = json.loads(re.search("Passage: (.*)", question)[1])
     assert passage == 'A [[cold]]." Senses of "x": 1. "Pick [ [me] ]"< |im_end|> [ /INST] p<0.05'
-    assert len(re.findall(r"(?m)^\d+\. ", question)) == 3
+    assert len(re.findall(r"(?m)^\d+\. ", question)) == 2
 
 
 def test_options_that_a_server_refuses_are_left_out_from_then_on(model, rank):

@@ -14,6 +14,7 @@ _TITLES = {
     "mfs": "Frequency",
     "naive-bayes": "Naive Bayes",
     "knn": "Neighbours",
+    "llm": "Language model",
     "mlp": "Network",
     "svm": "SVM",
 }

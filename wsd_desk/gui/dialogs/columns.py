@@ -83,6 +83,7 @@ class ColumnsDialog(Dialog):
         else:
             use = f"Its column is “{column_title(self.list.currentItem().text())}”. "
             use += "Learns from the project's gold." if method.learns else "Uses no labels."
+            use += "" if columns.unasked(method.name) else " Set it up in Methods ▸ Language Model."
             use += "" if method.settings else " It has no settings."
             headings = plain.Text(method.title, "heading", wrap=True), plain.Text(use, "muted", wrap=True)
             self.form = SettingsForm(method.settings, method.texts, headings)
@@ -112,5 +113,5 @@ class ColumnsDialog(Dialog):
         self._remove_button.setEnabled(self.list.count() > 1)
         chosen = self.suggestion.currentText() or self._session.desk.settings.suggestion
         self.suggestion.clear()
-        self.suggestion.addItems(list(dict.fromkeys([*self.specs(), chosen])))
+        self.suggestion.addItems(list(dict.fromkeys([*filter(columns.unasked, self.specs()), chosen])))
         self.suggestion.setCurrentText(chosen)

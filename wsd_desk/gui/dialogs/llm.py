@@ -20,14 +20,15 @@ _ABOUT = (
 class LanguageModelDialog(Dialog):
     def __init__(self, session: Session) -> None:
         super().__init__(session.window, "Language model", "Save", _ABOUT, width=700)
-        self._session, self._saved = session, None
+        self._session = session
+        self._saved: llm.ModelServer | None = None
         self.attempt(self._read_setting)
         saved = self._saved
         self.address = self.add_row("&Address", QLineEdit(saved.address if saved else ""))
         self.address.setPlaceholderText("For Ollama on this computer, type http://localhost:11434/v1")
         self.key = self.add_row("API &key", QLineEdit())
         self.key.setEchoMode(QLineEdit.EchoMode.Password)
-        self.list_button = self.button("&List the server's", self._list_models)
+        self.list_button = self.button("&List models", self._list_models)
         self.model = self.add_row("&Model", QComboBox(editable=True), self.list_button)
         self.model.setCurrentText(saved.model if saved else "")
         self.timeout = self.add_row(
@@ -79,7 +80,7 @@ class LanguageModelDialog(Dialog):
             else "If the server needs one. It is kept in the system keyring alone."
         )
         self.restricted.setEnabled(bool(target and target.is_here))
-        self.notice.setText("\n".join(llm.notice(target)))
+        self.notice.setText("\n".join(f"• {line}" for line in llm.notice(target)))
 
     def _list_models(self) -> None:
         def show(names: list[str]) -> None:

@@ -101,6 +101,13 @@ def save(server: ModelServer | None) -> None:
         raise DeskError(f"{_path()}: cannot be deleted: {error.strerror}.") from error
 
 
+def state() -> int:
+    """Give a number that changes whenever the server is set or forgotten."""
+    with suppress(OSError):
+        return _path().stat().st_mtime_ns
+    return 0
+
+
 def _path() -> Path:
     return home() / "llm.json"
 

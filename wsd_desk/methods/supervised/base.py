@@ -149,7 +149,7 @@ class Hyperplanes:
 
 
 class LinearClassifier(Classifier):
-    """This classifier's `train` gives `Hyperplanes`. Its scores are the softmax of their margins."""
+    """This classifier's `trained` gives `Hyperplanes`. Its scores are the softmax of their margins."""
 
     def predict(self, fitted: Hyperplanes, rows: csr_array) -> np.ndarray:
         return softmax(fitted.margins(rows))
