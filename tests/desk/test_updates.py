@@ -3,7 +3,9 @@
 import gzip
 import json
 import os
+import shutil
 from contextlib import contextmanager
+from pathlib import Path
 from unittest.mock import patch
 
 import pytest
@@ -192,6 +194,8 @@ def test_what_an_update_is_not_for_refuses_it(desk, parts, tmp_path, cli):
         (stranger,) = split(other, ["curator-b"], tmp_path / "others")
     assert "was split from another project" in cli("merge", stranger.path, written.path)[2]
     assert "is no curator's part" in cli("merge", desk.path, written.path)[2]
+    assert "merge the update" in cli("update", parts[0], tmp_path / "x.wsdu")[2]
+    assert "is no update" in cli("update", desk.path, parts[0], "--overwrite")[2]
     assert not (tmp_path / "none.wsdu").exists()
 
 
@@ -236,3 +240,14 @@ def test_a_guideline_comes_from_a_text_file_and_from_no_other(desk, tmp_path, cl
     file.write_bytes(content)
     assert why in cli("guideline", desk.path, "--file", file)[2]
     assert cli("guideline", desk.path, "--full")[1] == "== The whole project ==\nOne.\n\nTwo.\n\n"
+
+
+@pytest.mark.filterwarnings("ignore:.*older format")
+def test_a_part_of_format_1_takes_its_leads_update(world_home, tmp_path):
+    fixtures = Path(__file__).parents[1] / "fixtures"
+    with Desk.open(shutil.copy(fixtures / "format-1.wsd", tmp_path), "lead") as lead:
+        lead.set_guideline("", "New rules.")
+        written = update(lead)
+    with Desk.open(shutil.copy(fixtures / "format-1-part.wsd", tmp_path)) as own:
+        teams.apply_update(own, written.path)
+        assert own.lists.guidelines()["", ""] == "New rules."

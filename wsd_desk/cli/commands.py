@@ -28,6 +28,7 @@ TOPICS = {
     "Work in a team": {
         "split": "teams:split",
         "merge": "teams:merge",
+        "update": "guidance:update",
         "team": "team:app",
         "agreement": "reviewing:agreement",
         "dispute": "reviewing:disputes",

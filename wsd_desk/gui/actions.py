@@ -579,6 +579,7 @@ MENUS: dict[str, tuple[Action | None, ...]] = {
         Action("Audit the Gold…", Lazy("audit:audit_gold"), "Ctrl+Shift+A"),
         None,
         Action("Split among Curators…", Lazy("teams:SplitDialog")),
+        Action("Write an Update for the Parts…", Lazy("updates:UpdateDialog")),
         Action("Merge Projects…", Lazy("teams:merge_projects")),
         Action("Reassign Unfinished Work…", Lazy("teams:ReassignDialog")),
         Action("Ask for a Second Opinion…", Lazy("teams:SecondOpinionDialog")),

@@ -75,6 +75,10 @@ def test_the_lead_writes_long_guidelines_and_an_update(
     in_dialog(lambda dialog: (dialog.read_file(), dialog.accept()))
     window.menus.named("Edit the Guidelines…").trigger()
     assert desk.lists.guidelines() == {("", ""): "Naïve rule.\nSecond rule."}
+    in_dialog(lambda dialog: dialog.accept())
+    window.menus.named("Write an Update for the Parts…").trigger()
+    settle()
+    assert "Send it to curator-b" in messages[-1] and len(list(desk.path.parent.glob("*.wsdu"))) == 1
 
 
 def test_a_merge_offers_to_merge_like_concepts(desk, tmp_path, open_window, in_dialog, settle, qtbot):

@@ -94,11 +94,15 @@ def part_to_update(path: Path, projects: Iterable[Path]) -> Path:
 
 def _fits(project: Project, update: Update) -> bool:
     """Tell whether a project is a part that one of the update's handouts wrote."""
-    handouts = set(update.handouts)
-    entries = (entry for log in project.logs(project.numbers()) for entry in log.entries)
-    return bool(project.value(Slot("setting", "part_for"))) and any(
-        entry.kind in ASSIGNING and entry.action in handouts for entry in entries
-    )
+    if not project.value(Slot("setting", "part_for")):
+        return False
+    handouts, named = set(update.handouts), False
+    for log in project.logs(project.numbers()):
+        if not handouts.isdisjoint(own := [e.action for e in log.entries if e.kind in ASSIGNING]):
+            return True
+        named |= bool(own)
+    # A part of format 1 does not name its split, but it has the imports that brought its documents.
+    return not named and not handouts.isdisjoint(project.values("import"))
 
 
 class _Taker:

@@ -12,6 +12,7 @@ from wsd_desk.phrases import shortened, single_spaced
 from wsd_desk.records import ConceptId
 
 _BRIEF = 240  # characters
+_WORD_PROCESSED = ".doc", ".docx", ".odt", ".pages"
 _NOT_PLAIN = "%PDF", "{\\rtf"
 
 
@@ -52,8 +53,9 @@ def brief_guideline(desk: Desk, term: str) -> str:
 
 def read_guideline(path: Path | str, encoding: str = "") -> str:
     """Return the text of a file of plain text or Markdown, for `Desk.set_guideline`."""
-    text = read_text(Path(path), Report(encoding)).strip()
-    if "\0" in text or text.startswith(_NOT_PLAIN):
+    packed = Path(path).suffix.lower() in _WORD_PROCESSED
+    text = "" if packed else read_text(Path(path), Report(encoding)).strip()
+    if packed or "\0" in text or text.startswith(_NOT_PLAIN):
         raise DeskError(f"{path} is not plain text. Save the guideline as a .txt or .md file.")
     if not text:
         raise DeskError(f"{path} is empty.")

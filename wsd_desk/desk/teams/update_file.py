@@ -44,7 +44,7 @@ class Update:
     project: str
     written: str
     handouts: Sequence[str]
-    """These are the ids of the splits that the project has made. A part has one of them."""
+    """These are the ids of the project's splits and imports, by which its parts know it."""
     scope: Any
     entries: Sequence[Entry]
     gold_senses: Sequence[tuple[str, ConceptId]]

@@ -101,7 +101,7 @@ class _Writer:
         self._discretion, self._ranker = Discretion(desk), Ranker(desk)
         self._planned = {m.key for m in sampling.remaining(desk, 1 << 30)} if desk.settings.plan else None
         self._batches = desk.project.values("merge")
-        self._handouts: set[str] = set()
+        self._handouts = {entry.subject for entry in desk.project.own("import")}
         self._out: dict[str, _Out] = {}
         self._decided: set[tuple[str, ConceptId]] = set()
         self._checked: set[str] = set()  # the terms of gold that is out for a second annotation

@@ -159,5 +159,7 @@ def _chooser(session: Session, chosen: str | None) -> QComboBox:
 
 
 def merge_projects(session: Session) -> None:
-    if paths := choose_files(session.window, "Merge projects", "Projects (*.wsd)", session.desk.path.parent):
+    if paths := choose_files(
+        session.window, "Merge projects", "Projects and updates (*.wsd *.wsdu)", session.desk.path.parent
+    ):
         projects.merge(session, paths)
