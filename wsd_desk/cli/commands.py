@@ -41,6 +41,7 @@ TOPICS = {
         "columns": "methods:columns",
         "explain": "methods:explain",
         "predictions": "predictions:app",
+        "llm": "llm:app",
         "paper": "evaluate:papers",
     },
     "Manage": {

@@ -598,6 +598,7 @@ MENUS: dict[str, tuple[Action | None, ...]] = {
         ),
         Action("Reference Gold…", Lazy("references:ReferencesDialog")),
         Action("Import Another System's Predictions…", Lazy("predictions:import_predictions")),
+        Action("Language Model…", Lazy("llm:LanguageModelDialog")),
         Action("The Papers' Tables…", Lazy("papers:PapersDialog")),
         None,
         Action("Train aec on PubMed for This Term…", Lazy("pubmed:search_pubmed_for_term"), views=BOTH),

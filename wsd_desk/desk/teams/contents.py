@@ -11,6 +11,7 @@ from wsd_desk.desk.core.licence import Licence
 from wsd_desk.desk.desk import Desk
 from wsd_desk.desk.ranker import CARRIED, Ranker
 from wsd_desk.desk.teams.update_file import Row
+from wsd_desk.methods.registry import unasked
 from wsd_desk.project.answers import curator_key, mention_value
 from wsd_desk.project.batches import Batch
 from wsd_desk.project.entries import DocumentLog, Entry, Slot, spans_subject, standing
@@ -99,6 +100,7 @@ def ranking_rows(ranker: Ranker, mentions: list[Mention], blind: float) -> dict[
             for concept, score in ranking.scores.items()
         ]
         for spec in (dict.fromkeys((*settings.columns, settings.suggestion)) if shown else ())
+        if unasked(spec)
     }
 
 
