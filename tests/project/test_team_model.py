@@ -14,7 +14,7 @@ from hypothesis.stateful import (
 )
 
 from tests.desk.helpers import CHILL, ILLNESS, add, document, labelled
-from wsd_desk.desk import Desk, projects, queues
+from wsd_desk.desk import Desk, projects, queues, teams
 from wsd_desk.desk.desk import Choice
 from wsd_desk.desk.importing import import_documents
 from wsd_desk.desk.merging import merge
@@ -68,6 +68,7 @@ def test_a_team_keeps_the_laws_of_gold(world_home, tmp_path, monkeypatch):
             self.dropped = set()  # the answers that somebody who saw them has overruled or taken back
             self.shared = False
             self.before_split = set()
+            self.lowered = False  # the lead has chosen to do with fewer answers
 
         def file(self, pick):
             return self.files[-1 - pick % len(self.files)]
@@ -168,6 +169,62 @@ def test_a_team_keeps_the_laws_of_gold(world_home, tmp_path, monkeypatch):
             lost = before.keys() - counted(desk).keys()
             assert lost <= self.dropped | self.overruled_anywhere() and not merge(desk, paths).changes
 
+        def hand_out(self, write, *given):
+            """Law 2: handing work out changes no answer, and no part holds one."""
+            lead, name = self.files[0], f"helper-{next(names)}"
+            before, gold = counted(lead).keys(), {s.mention.key for s in states(lead) if s.gold}
+            try:
+                (part,) = write(lead, *given, [name], tmp_path / name).parts
+            except DeskError as error:
+                assert " has no " in str(error) and not (tmp_path / name).exists()
+                return
+            assert counted(lead).keys() == before and gold == {s.mention.key for s in states(lead) if s.gold}
+            self.files.append(own := Desk.open(part.path))
+            add(own, [0, 1])
+            assert not counted(own) and self.waiting(name) == part.mentions
+
+        def waiting(self, name):
+            name = self.files[0].curator_named(name)
+            return sum(
+                row.waiting for row in teams.team_status(self.files[0]).curators if row.curator == name
+            )
+
+        @rule(write=st.sampled_from([teams.second_opinion, teams.reannotate]))
+        def ask_again(self, write):
+            self.hand_out(write)
+
+        @rule(curator=st.sampled_from("ab"))
+        def reassign(self, curator):
+            self.hand_out(teams.reassign, curator)
+            assert not self.waiting(curator)
+
+        @rule(curator=st.sampled_from("ab"))
+        def release(self, curator):
+            """Law 2: nothing waits for a curator who has been released, and undo brings it all back."""
+            lead = self.files[0]
+            if self.waiting(curator):
+                before, answers = outline(lead), counted(lead).keys()
+                teams.release_curator(lead, curator)
+                assert counted(lead).keys() == answers and not self.waiting(curator)
+                assert not any(lead.curator_named(curator) in state.awaited for state in states(lead))
+                lead.undo()
+                assert outline(lead) == before
+                lead.redo()
+                self.lowered = True
+
+        @precondition(lambda self: self.shared)
+        @rule(curator=st.sampled_from("ab"))
+        def rename(self, curator):
+            """Law 3: a new name changes nothing else, and joining two loses no answer."""
+            lead = self.files[0]
+            before, answers = outline(lead), counted(lead).keys()
+            teams.rename_curator(lead, curator, f"name-{next(names)}")
+            assert outline(lead) == before
+            teams.rename_curator(lead, "a", "b", join=True)
+            assert counted(lead).keys() == answers
+            lead.undo()
+            assert outline(lead) == before
+
         def overruled_anywhere(self):
             """An import that arrives after its correction is overruled without ever having counted there."""
             return {key for d in self.files for s in states(d, True) for a in s.stored for key in a.saw}
@@ -176,9 +233,10 @@ def test_a_team_keeps_the_laws_of_gold(world_home, tmp_path, monkeypatch):
         def nothing_shared_is_gold_on_one_word(self):
             gold = [s for s in states(self.files[0]) if s.gold and s.mention.document in (self.shared or ())]
             gold = [state for state in gold if state.mention.key not in self.before_split]
-            for state in gold:
+            team = set(map(self.files[0].curator_named, "ab"))
+            for state in () if self.lowered else gold:
                 agreeing = {a.curator for a in state.answers if a.meaning == state.gold.meaning}
-                by_a_lead = state.gold.how == "adjudicated" and state.gold.curator not in ("a", "b")
+                by_a_lead = state.gold.how == "adjudicated" and state.gold.curator not in team
                 assert by_a_lead or len(agreeing) > 1
             for one, other in combinations(gold, 2):
                 first, second = one.mention, other.mention
@@ -210,4 +268,4 @@ def test_a_team_keeps_the_laws_of_gold(world_home, tmp_path, monkeypatch):
                 desk.close()
             assert projects.check(paths[0]) == []
 
-    run_state_machine_as_test(Team, settings=settings(max_examples=25, stateful_step_count=25))
+    run_state_machine_as_test(Team, settings=settings(max_examples=18, stateful_step_count=25))

@@ -59,7 +59,7 @@ def test_the_status_follows_a_round(desk, shared):
         decide(own, ILLNESS, 0)
         decide(own, "unsure", 1)
     answer(desk, shared[1], count=2)
-    assert counts(desk, *columns) == {"b": (6, 6, 0, 0, 1, 2, 1.0), "c": (6, 4, 2, 1, 1, 2, 1.0)}
+    assert counts(desk, *columns) == {"b": (6, 6, 0, 0, 1, 3, 2 / 3), "c": (6, 4, 2, 1, 1, 3, 2 / 3)}
     decide(desk, CHILL, 0, how="adjudicated")
     assert counts(desk, "disputed", "compared", "gold_agreement") == {"b": (0, 3, 1.0), "c": (0, 3, 2 / 3)}
 
@@ -190,6 +190,7 @@ def test_a_second_opinion_is_blind_to_the_answers_and_to_a_searched_sense(desk, 
     assert not unasked.mentions and [m.spans for m in served(part)] == [((4, 8),)] * 2
     assert BONE.encode() not in part.path.read_bytes() and b"surely" not in part.path.read_bytes()
     assert state(desk) == "waiting" and counts(desk, "waiting")["d"] == (2,)
+    assert counts(desk, "disputed")["b"] == (2,)
     with pytest.raises(DeskError, match="1 case in which an answer is still to come"):
         teams.second_opinion(desk, ["e"], tmp_path / "more")
     answer(desk, part)

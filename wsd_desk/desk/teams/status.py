@@ -24,7 +24,9 @@ _COLUMNS = (
     Column("Unsure", help="Mentions that they answered as unsure"),
     Column("Disputed", help="Mentions that they answered and that are now disputed"),
     Column("Unread", help="Documents with no mention found, which they have yet to read"),
-    Column("Compared", help="Their sure answers for which the gold does not rest on them alone"),
+    Column(
+        "Compared", help="Their sure answers that are disputed, or whose gold does not rest on them alone"
+    ),
     Column("Agree with gold", ".1%", "The share of the compared answers that are the gold's"),
     Column("Last back", help="When a file of theirs last brought anything"),
 )
@@ -55,9 +57,9 @@ class CuratorStatus:
     unread: int
     """These documents have no mention found, and the curator has yet to say that they need none."""
     compared: int
-    """These sure answers are for mentions whose gold does not rest on the curator alone."""
+    """These sure answers are disputed, or for mentions whose gold does not rest on the curator alone."""
     gold_agreement: float | None
-    """This share of the compared answers are the gold's. Open disputes count only if they are with earlier gold."""
+    """This share of the compared answers are the gold's. A dispute counts against them until it is settled."""
     last_back: str | None
     """A file of theirs last brought something at this time, in ISO 8601."""
 
@@ -127,12 +129,22 @@ def _count(document: DocumentState, counts: dict[str, Counter[str]]) -> None:
             each = counts[key]
             if (key, spans) not in moved:  # a resized mention counts once, where it was
                 now = document.states.get(document.follow(spans) or spans, state)
-                each.update(answered=1, assigned=key in seated, disputed=now.status == "disputed")
+                each.update(answered=1, assigned=key in seated, disputed=_is_disputed(document, now))
             each["unsure"] += answer.outcome == "unsure"
             if answer.outcome == "unsure" or (key in resized and state.status == "removed"):
                 continue  # a mention that has left these spans is compared at its new ones
-            if (gold := _others_word(state, key)) and not ((key, spans) in moved and _kept(document, spans)):
-                each.update(compared=1, agreed=gold.meaning == answer.meaning)
+            gold = _others_word(state, key)
+            if (gold or _is_disputed(document, state)) and not (
+                (key, spans) in moved and _kept(document, spans)
+            ):
+                each.update(compared=1, agreed=bool(gold and gold.meaning == answer.meaning))
+
+
+def _is_disputed(document: DocumentState, state: MentionState) -> bool:
+    """Tell whether a mention is in dispute, even if that is out for a second opinion."""
+    if state.status == "waiting" and document.assignments.given(state.mention.spans, (), "opinion"):
+        return len({answer.meaning for answer in state.answers if answer.outcome != "unsure"}) > 1
+    return state.status == "disputed"
 
 
 def _kept(document: DocumentState, target: object) -> bool:

@@ -16,7 +16,7 @@ from wsd_desk.gui.widgets.table import TableView
 _NOBODY = "Nobody has been given or answered anything yet. Split the project to share the work out."
 _ABOUT = (
     "As of the files that have been merged. Agreement with the gold leaves out the mentions that rest on one "
-    "curator alone, and disputes between curators until they are settled."
+    "curator alone. A dispute counts against everyone in it until it is settled."
 )
 _MAX_ROWS_SHOWN = 12
 
