@@ -44,6 +44,11 @@ def offered(desk: Desk) -> list[str]:
     return [*(name for name in registry.names() if name != registry.IMPORTED), *map(spec_for, systems(desk))]
 
 
+def plugins(desk: Desk) -> list[str]:
+    """Return a spec for each plug-in that is installed, the project's own columns first."""
+    return list(filter(registry.is_plugin, dict.fromkeys([*desk.settings.columns, *registry.names()])))
+
+
 def checked(desk: Desk, spec: str) -> str:
     """Return the one spelling of a spec that this project can run."""
     if registry.name_of(spec) == registry.IMPORTED:

@@ -8,6 +8,7 @@ from wsd_desk.desk.curating.addresses import document_at
 from wsd_desk.desk.desk import Desk
 from wsd_desk.desk.importing import import_files
 from wsd_desk.files.atomic import atomic_write
+from wsd_desk.methods.llm import cache as replies
 from wsd_desk.paths import RESOURCES, home
 from wsd_desk.progress import Progress, silent
 from wsd_desk.project import backups as _backups
@@ -89,6 +90,7 @@ def purge(desk: Desk, plan: Purge) -> list[Backup]:
     """Erase for good what `plan_purge` found, and return the project's backups that still hold something purged."""
     if plan:
         _purge.purge(desk.project, desk.curator, plan)
+        replies.clear()  # a language model's reasons may quote the text
     return _purge.holders(desk.project)[0]
 
 

@@ -6,10 +6,11 @@ import pytest
 
 from tests.gui.annotate.test_view import at, on_disk
 from tests.methods.llm.model import serving_a_model
-from tests.methods.plugins import plug_in
+from tests.methods.plugins import kindred, plug_in
 from tests.world import COMMON_COLD, COUGH, HYPOTHERMIA
 from wsd_desk.desk import llm
 from wsd_desk.desk.mending.senses import hide_sense
+from wsd_desk.gui.dialogs.annotating import AnnotateDialog
 from wsd_desk.gui.dialogs.llm import LanguageModelDialog
 from wsd_desk.methods.protocol import Method
 from wsd_desk.records import Ranking
@@ -80,6 +81,18 @@ def test_a_proposal_takes_no_hidden_senses_digit_and_a_blind_mention_has_none(pl
     desk.configure(blind_share=1.0)
     settle()
     assert [sense.key for sense in window.annotate.senses] == ["1"]
+
+
+def test_files_can_be_annotated_by_a_plug_in(monkeypatch, window, settle, tmp_path):
+    plug_in(monkeypatch, kindred=kindred())
+    (tmp_path / "new.txt").write_text("A cold with a cough.")
+    dialog = AnnotateDialog(window.session)
+    dialog.source.setText(str(tmp_path / "new.txt"))
+    dialog.path.setText(str(tmp_path / "out.jsonl"))
+    dialog.method.setCurrentText("kindred")
+    dialog.ok.click()
+    settle()
+    assert any("kindred" in card.read_text("utf-8") for card in tmp_path.glob("out*card*"))
 
 
 @pytest.mark.parametrize("slow", ["stuck", "llm"])

@@ -9,7 +9,7 @@ import pytest
 from tests.desk.helpers import add, first
 from tests.methods.llm.model import serving_a_model
 from tests.methods.made import mention
-from wsd_desk.desk import Desk, Ranker, llm
+from wsd_desk.desk import Desk, Ranker, llm, projects
 from wsd_desk.desk.evaluating import chosen_methods
 from wsd_desk.desk.splitting import split
 from wsd_desk.errors import DeskError
@@ -178,6 +178,14 @@ def test_a_key_that_cannot_be_kept_or_sent_safely_is_refused(site, monkeypatch):
     monkeypatch.setenv(llm.KEY_VARIABLE, KEY)
     assert llm.try_out(llm.ModelServer(site.url, "tiny")).model == "tiny"
     assert site.requests[-1][1]["Authorization"] == f"Bearer {KEY}"
+
+
+def test_purging_a_document_deletes_the_reasons_that_may_quote_it(model, desk):
+    add(desk, [0])
+    Ranker(desk).rank([first(desk)], "llm")
+    assert llm.kept_answers() == 1
+    projects.purge(desk, projects.plan_purge(desk, ["100"]))
+    assert llm.kept_answers() == 0
 
 
 def test_of_several_models_one_must_be_named(site, cli, home):

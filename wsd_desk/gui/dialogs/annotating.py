@@ -3,9 +3,9 @@
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtWidgets import QCheckBox
+from PySide6.QtWidgets import QCheckBox, QComboBox
 
-from wsd_desk.desk import exporting
+from wsd_desk.desk import columns, exporting
 from wsd_desk.desk.annotating import annotate_files
 from wsd_desk.gui.dialogs.export import CorpusDialog
 from wsd_desk.gui.dialogs.importing import FULL_TEXT, EncodingBox
@@ -28,6 +28,9 @@ class AnnotateDialog(CorpusDialog):
         }
         self.source = self.add_path("&Texts", choosers)
         self.encoding = self.add_row("&Encoding", EncodingBox())
+        self.method = self.add_row("&Method", QComboBox())
+        self.method.addItems(["learned", *columns.plugins(session.desk)])
+        self.show_row(self.method, self.method.count() > 1)
         self.add_target("silver")
         self.add_labels(exporting.id_schemes(session.desk))
         self.keep_spans = QCheckBox("&Keep the files' own spans, and only link them")
@@ -42,6 +45,7 @@ class AnnotateDialog(CorpusDialog):
         source = Path(desk.path.parent, self.source.path)
         options |= {
             "desk": desk,
+            "method": self.method.currentText() if self.method.currentIndex() else "",
             "keep_spans": self.keep_spans.isChecked(),
             "full_text": self.full_text.isChecked(),
             "encoding": self.encoding.encoding(),
