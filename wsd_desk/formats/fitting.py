@@ -41,6 +41,7 @@ class Fitting:
         self._fit_document = getattr(FORMATS[name].code, "fit_document", None)
         self._report, self._simplify = report, simplify
         self._forbidden = re.compile(self._writer.forbidden or "(?!)")
+        self._fit_as_they_are: set[tuple[SourceLabel, ...]] = set()
         self._uses: dict[str, int] = {}
 
     def fit(self, documents: Iterable[AnnotatedDocument]) -> Iterator[AnnotatedDocument]:
@@ -96,7 +97,12 @@ class Fitting:
         return None
 
     def _labelled(self, decision: Decision, document: Document) -> Decision:
-        labels = tuple([self._label(label, document) for label in labels_of(decision)])
+        labels = labels_of(decision)
+        if labels not in self._fit_as_they_are:  # most have been seen before
+            remarks = self._report.counts.total()
+            given, labels = labels, tuple([self._label(label, document) for label in labels])
+            if labels == given and remarks == self._report.counts.total():
+                self._fit_as_they_are.add(labels)
         if not decision.sources and (spelled := self._spelled):
             labels = tuple([replace(label, identifier=spelled(label.identifier)) for label in labels])
         words = decision.curator, decision.note, *decision.names

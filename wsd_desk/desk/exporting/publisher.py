@@ -12,7 +12,7 @@ from wsd_desk.formats.extras import published
 from wsd_desk.formats.identifiers import ENTITY_TYPE, labels_for
 from wsd_desk.project.state import DocumentState, MentionState
 from wsd_desk.project.statements import STATEMENT, own_split, statements
-from wsd_desk.records import AnnotatedDocument, Answer, Decision, Extra, SourceLabel
+from wsd_desk.records import AnnotatedDocument, Answer, Decision, Extra, How, SourceLabel
 
 
 @dataclass
@@ -51,9 +51,10 @@ class Publisher:
     def _answer(self, document: DocumentState, state: MentionState, decision: Decision) -> Answer:
         """Return only those fields of a decision that may leave."""
         answer = state.as_answer(decision)
-        agreed, answered = _support(state, decision)
+        how = how_made(state, decision)
+        agreed, answered = _support(state, decision, how)
         # Among curators' own answers, gold that came with a name would pass for one if it were marked as imported.
-        how = decision.how if decision.curator and not self.gold_only else how_made(state, decision)
+        how = decision.how if decision.curator and not self.gold_only else how
         public = Decision(
             decision.outcome,
             decision.concepts,
@@ -102,14 +103,13 @@ class Publisher:
         self.report.remark(kind, f"document {state.document.id}", detail=detail)
 
 
-def _support(state: MentionState, decision: Decision) -> tuple[int, int]:
+def _support(state: MentionState, decision: Decision, how: How) -> tuple[int, int]:
     """Count the curators who gave an answer, and those who gave any but `unsure`.
 
     Imported gold has the counts that its file stated, if any. An adjudicator counts only where nobody else answered.
     """
     if not state.answers:
-        alone = how_made(state, decision) == "adjudicated"
-        return (1, 1) if alone else (decision.agreed, decision.answered)
+        return (1, 1) if how == "adjudicated" else (decision.agreed, decision.answered)
     sure = [answer for answer in state.answers if answer.outcome != "unsure"]
     agreed = len({answer.curator for answer in sure if answer.meaning == decision.meaning})
     answered = len({answer.curator for answer in sure})

@@ -71,10 +71,10 @@ class Chosen(NamedTuple):
 
 def how_made(state: MentionState, decision: Decision) -> How:
     """Say how a decision was made. The log has imported gold as adjudicated, though nobody here did that."""
-    imported = decision.how == "adjudicated" and any(
-        a.imported and a.decision.id == decision.id for a in state.stored
-    )
-    return "imported" if imported else decision.how
+    for each in state.stored if decision.how == "adjudicated" else ():
+        if each.imported and each.decision.id == decision.id:
+            return "imported"
+    return decision.how
 
 
 class Selected:

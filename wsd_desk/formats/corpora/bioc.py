@@ -276,6 +276,8 @@ def as_node(annotated: AnnotatedDocument) -> Node:
 
 def _id_key(infons: Node) -> str:
     """Return the key of the infon that holds the concept id, as it is spelled."""
+    if infons.get("identifier") is not None:
+        return "identifier"
     keys = {key.lower(): key for key, value in infons.items() if value is not None}
     return next((keys[key] for key in _ID_KEYS if key in keys), "")
 
@@ -285,7 +287,9 @@ def _annotation_infons(answer: Answer, label: SourceLabel, carried: Node | None,
     infons = {"type": label.entity_type}
     infons |= {k: v for k, v in (carried or {}).items() if k.lower() not in _RENEWED}
     key = _id_key(infons)
-    if not carried or str(infons.get(key, "")) != label.identifier:
+    if not carried:
+        infons[usual_key] = label.identifier
+    elif str(infons.get(key, "")) != label.identifier:
         stale = [k for k in infons if k.lower() in _ID_KEYS or _OF_THE_CONCEPT.fullmatch(k.lower())]
         infons = {k: v for k, v in infons.items() if k not in stale} | {key or usual_key: label.identifier}
     infons.setdefault("identifier", label.identifier)  # TeamTat reads no other

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from pathlib import Path
 
 import orjson
@@ -63,13 +64,22 @@ def write(documents: Iterable[AnnotatedDocument], path: Path) -> None:
 
 def _text(value: object) -> str:
     """Return a value as XML. One that came from BioC JSON may be no string, or hold a control character."""
-    text = value if isinstance(value, str) else orjson.dumps(value).decode()
+    text = value if isinstance(value, str) else _json(value)
     return escaped(text if text.isprintable() else _FORBIDDEN.sub(" ", text))
 
 
 def _infons(node: Node) -> str:
     infons = node["infons"].items()
-    return "".join([f'<infon key="{_text(k)}">{_text(v)}</infon>' for k, v in infons if v is not None])
+    return "".join([_infon(k, v if isinstance(v, str) else _json(v)) for k, v in infons if v is not None])
+
+
+@lru_cache(maxsize=1 << 14)
+def _infon(key: str, value: str) -> str:
+    return f'<infon key="{_text(key)}">{_text(value)}</infon>'
+
+
+def _json(value: object) -> str:
+    return orjson.dumps(value).decode()
 
 
 def _inner(node: Node) -> str:

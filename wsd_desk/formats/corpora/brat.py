@@ -63,7 +63,8 @@ def _annotations(source: SourceFile, items: list[Item], noted: dict[int, str]) -
     links: dict[str, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))  # by target and kind
     for number, line in enumerate(streams.read_text(source.path, source.report).split("\n"), 1):
         name, body, quote = [*line.split("\t", 2), "", ""][:3]
-        kind, link = name[:1], _LINK.fullmatch(body)
+        kind = name[:1]
+        link = _LINK.fullmatch(body) if kind in "N#" else None
         if kind == "T" and (span := _SPAN.fullmatch(body)) and name not in marked:
             marked[name] = RawAnnotation(_read_spans(span[2]), quote, SourceLabel(span[1]), number, id=name)
         elif link and link[2].startswith("T") and kind == "N":
@@ -89,7 +90,7 @@ def _annotations(source: SourceFile, items: list[Item], noted: dict[int, str]) -
             identifiers = values[_VERBATIM]
         if _SPANS in values:
             noted[raw.line] = values[_SPANS][0]
-        parts, note, agreed = (" ".join(values.get(key, ())) for key in (_PARTS, "#", _AGREED))
+        parts, note, agreed = " ".join(values[_PARTS]), " ".join(values["#"]), " ".join(values[_AGREED])
         for at, identifier in enumerate(identifiers or [""]):
             label = SourceLabel(kind, identifier, parts)
             yield RawAnnotation(raw.spans, raw.quote, label, raw.line, "", note, "" if at else name, agreed)
@@ -183,7 +184,7 @@ class _Configuration:
         self._used: dict[str, dict[str, set[str]]] = defaultdict(lambda: defaultdict(set))
 
     def learn(self, lines: Iterable[str]) -> None:
-        for line in lines:
+        for line in (line for line in lines if line[0] != "#"):
             letter = line[0].replace("M", "A")  # the older letter for an attribute
             kind, *words = line.split("\t")[1].split()
             if letter in "REN":
@@ -234,7 +235,7 @@ def _lines(annotated: AnnotatedDocument) -> Iterator[str]:
     for id_, answer, label in extras.labelled(annotated.answers, "T"):
         mention, decision = answer.mention, answer.decision
         places, quote, type_name = mention.spans, mention.text, _type_name(label.entity_type)
-        if not quote.isprintable():
+        if is_cut := len(places) > 1 or not quote.isprintable():
             places = _fragments(text, places)
             quote = " ".join([text[start:end] for start, end in places])
         yield f"{id_}\t{type_name} {_written_spans(places)}\t{quote}\n"
@@ -247,7 +248,9 @@ def _lines(annotated: AnnotatedDocument) -> Iterator[str]:
             _VERBATIM: label.identifier if references != [label.identifier] else "",
             _PARTS: label.extra,
             _TYPE: label.entity_type if type_name != label.entity_type else "",
-            _SPANS: _written_spans(mention.spans) if _joined(text, places) != mention.spans else "",
+            _SPANS: _written_spans(mention.spans)
+            if is_cut and _joined(text, places) != mention.spans
+            else "",
             _AGREED: support(decision),
             "AnnotatorNotes": "" if decision.note == " ".join(carried_notes[id_,]) else decision.note,
         }
