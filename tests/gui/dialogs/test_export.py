@@ -6,10 +6,12 @@ import pytest
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QFileDialog
 
+from tests import world
 from tests.eutils import serving
 from wsd_desk.desk.exporting import choices, export
-from wsd_desk.desk.importing import import_text
+from wsd_desk.desk.importing import import_files, import_text
 from wsd_desk.gui.dialogs.export import ExportDialog, RebuildDialog
+from wsd_desk.gui.dialogs.importing import AnnotationsDialog
 from wsd_desk.gui.dialogs.pubmed import PubMedDialog, fetch_from_pubmed, offer_to_fetch
 from wsd_desk.gui.shell import opening
 from wsd_desk.gui.widgets import plain
@@ -141,3 +143,21 @@ def test_export_of_the_finished_documents_only(decided, session, opened, settle,
     settle()
     lines = (tmp_path / "project-gold.jsonl").read_text().splitlines()
     assert [json.loads(line)["id"] for line in lines] == ["101"]
+
+
+def test_a_split_named_on_import_is_kept_on_export_with_the_chosen_ids(
+    session, opened, press, settle, tmp_path
+):
+    (tmp_path / "corpus.txt").write_text(f"9|t|A cough.\n9\t2\t7\tcough\tX\t{world.COUGH}\n")
+    asking = AnnotationsDialog(session.window)
+    QTest.keyClicks(asking.split, "dev")
+    import_files(session.desk, tmp_path / "corpus.txt", **asking.chosen())
+    ExportDialog(session, *choices(session.desk)).open()
+    dialog = opened(ExportDialog)
+    QTest.keyClicks(dialog.format, "conll")
+    QTest.keyClicks(dialog.ids, "mesh")
+    dialog.keep_split.click()
+    press("Alt+Y", "Down", "Return")
+    settle()
+    line = f"cough\t2\t7\tMESH:{world.mesh_id(world.COUGH)}\tB-Disorders\n"
+    assert line in (tmp_path / "project-gold" / "dev.conll").read_text()

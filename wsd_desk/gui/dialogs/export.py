@@ -111,7 +111,7 @@ class ExportDialog(CorpusDialog):
             box.setChecked(True)
         self.add_row("Decided as", layouts.beside(*self.how.values(), shares=()))
         self.only_finished = self.add_row(
-            "Documents", QCheckBox("&Only the finished ones, in which what is unmarked is no mention")
+            "Documents", QCheckBox("&Only the finished ones, whose every mention in scope is decided")
         )
         self.shares = [_number(f"{part} ", "%", share, 100) for part, share in _SHARES.items()]
         self.seed = _number("seed ", "", 0, 999_999)
