@@ -138,3 +138,13 @@ def test_a_document_is_not_finished_without_the_mentions_that_stay_behind(desk, 
 def test_a_table_says_it_on_each_row(started, tmp_path):
     with export(started, tmp_path / "out.csv").path.open(encoding="utf-8-sig") as file:
         assert [row["finished"] for row in csv.DictReader(file)] == ["true", "true", "false"]
+
+
+def test_one_curator_s_answers_are_not_finished_where_they_were_unsure(desk, tmp_path):
+    [cold] = desk.mentions(*texts(desk, "A cold."))
+    desk.decide(Choice(cold, outcome="unsure"))
+    desk.curator = "curator-b"
+    desk.decide(Choice(cold, CHILL), "adjudicated")
+    own = Selection(curators=["curator-a"], gold_only=False)
+    cards = export(desk, tmp_path / "gold").card, export(desk, tmp_path / "own", selection=own).card
+    assert [card["unfinished_documents"] for card in cards] == [0, 1]

@@ -1,13 +1,18 @@
 """A document keeps its part: through import and export, and as gold is added."""
 
+import shutil
+from pathlib import Path
+
 import pytest
 
 from tests import world
 from tests.desk.helpers import CHILL, ILLNESS, add, another, decide
 from tests.formats.samples import read_all
+from wsd_desk.desk import Desk
 from wsd_desk.desk.exporting import Splits, export
 from wsd_desk.desk.importing import import_files
 from wsd_desk.formats.stated import split_named
+from wsd_desk.project.store import Project
 
 
 def parts(path):
@@ -101,3 +106,9 @@ def test_adding_gold_moves_no_document(desk, tmp_path):
     )
     assert desk.undo().label != "split"
     assert parts(export(desk, tmp_path / "other", splits=Splits(60, 20, 20, seed=1)).path) != dealt
+
+
+def test_a_project_that_cannot_be_written_is_split_with_a_warning(world_home, tmp_path):
+    old = shutil.copy(Path(world.__file__).with_name("fixtures") / "format-1.wsd", tmp_path)
+    with Desk(Project(Path(old), read_only=True), "", {}) as desk:
+        assert "could not remember" in "".join(export(desk, tmp_path / "out", splits=Splits()).lines())

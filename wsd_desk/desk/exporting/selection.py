@@ -77,6 +77,11 @@ def how_made(state: MentionState, decision: Decision) -> How:
     return decision.how
 
 
+def _is_accounted_for(state: MentionState, chosen: list[Decision]) -> bool:
+    """Tell whether a mention leaves no gap, given those of its decisions that go out."""
+    return state.status == "removed" or any(decision.outcome != "unsure" for decision in chosen)
+
+
 class Selected:
     """This is one pass over a project. The counts are complete when `documents` has run out."""
 
@@ -125,7 +130,7 @@ class Selected:
             decisions = [(state, decision) for state, chosen in wanted for decision in chosen]
             self._follow_imports(document, decisions)
             if decisions or not (selection.terms or selection.curators or selection.how):
-                finished = finished and all(chosen or state.status == "removed" for state, chosen in wanted)
+                finished = finished and all(_is_accounted_for(*each) for each in wanted)
                 scope = f"the chosen terms, within {scope}" if self._terms else scope
                 yield Chosen(document, decisions, finished, scope)
             else:
