@@ -74,7 +74,7 @@ def fetch(
     email: Annotated[
         str | None,
         typer.Option(
-            metavar="ADDRESS",
+            metavar="EMAIL",
             help="Your address, which is sent to NCBI. Default: NCBI_EMAIL, else the window's.",
         ),
     ] = None,
@@ -82,7 +82,7 @@ def fetch(
         str,
         typer.Option(
             "--url",
-            metavar="URL",
+            metavar="ADDRESS",
             help="The address of E-utilities. Default: WSD_DESK_EUTILS_URL, else NCBI's.",
         ),
     ] = "",

@@ -6,7 +6,7 @@ from tests import world
 from tests.desk.exporting.test_publisher import CALCIUM, CANCER, CDR, COLD, COUGH, at
 from tests.desk.helpers import CHILL, ILLNESS, add, another, decide, first, texts
 from tests.formats.samples import read_all
-from wsd_desk.desk import Desk
+from wsd_desk.desk import Desk, reviewing
 from wsd_desk.desk.desk import Choice
 from wsd_desk.desk.exporting import Selection, export
 from wsd_desk.desk.importing import import_files, import_text
@@ -30,6 +30,21 @@ def test_each_mention_gives_how_many_curators_agreed_also_after_a_round_trip(des
     with another(desk, "again.wsd", "curator-e") as again:
         import_files(again, tmp_path / "out", as_gold=True)
         assert export(again, tmp_path / "again", name).card["support"] == card["support"]
+
+
+def test_the_card_has_the_agreement_that_review_shows(desk, tmp_path):
+    for curator, start in (("curator-a", 2), ("curator-b", 0)):
+        lines = (
+            f"{n}|t|A cold cough {n}.\n{n}\t{start}\t6\t{'A cold'[start:]}\tX\t{CHILL[0]}\n"
+            f"{n}\t7\t12\tcough\tX\t{world.COUGH}\n\n"
+            for n in (1, 2, 3)
+        )
+        import_text(desk, "".join(lines), curator=curator)
+    result, team = export(desk, tmp_path / "out"), reviewing.agreement(desk)
+    assert result.card["span_agreement"]["span_f1"] == team.spans.span_f1 == 0.5
+    assert result.card["agreement"]["intervals"] == team.overall.intervals != {}
+    low, high = team.spans.intervals["span_f1"]
+    assert f"| F1 on spans | 0.500 | {low:.3f} to {high:.3f} |" in result.card_path.read_text("utf-8")
 
 
 def test_imported_gold_is_imported_and_not_adjudicated(desk, tmp_path):

@@ -16,7 +16,7 @@ from wsd_desk.desk.exporting.schemes import Schemes
 from wsd_desk.desk.exporting.selection import Choices as Choices
 from wsd_desk.desk.exporting.selection import Selected, Selection
 from wsd_desk.desk.exporting.selection import choices as choices
-from wsd_desk.desk.exporting.splits import Dealer, Splits
+from wsd_desk.desk.exporting.splits import PartAssigner, Splits
 from wsd_desk.errors import DeskError
 from wsd_desk.formats import Report
 from wsd_desk.formats.fitting import NeedsSimplifying as NeedsSimplifying
@@ -53,8 +53,8 @@ def export(
     cannot hold, where `NeedsSimplifying` would be raised.
     """
     report = Report()
-    dealer = Dealer(desk, splits, report) if splits else None
-    writer = CorpusWriter(target, format, report, dealer=dealer, simplify=simplify, overwrite=overwrite)
+    assigner = PartAssigner(desk, splits, report) if splits else None
+    writer = CorpusWriter(target, format, report, assigner=assigner, simplify=simplify, overwrite=overwrite)
     holds = writer.holds
     if not selection.gold_only and holds is not Holds.DECISIONS and len(selection.curators) != 1:
         raise DeskError(
@@ -83,6 +83,6 @@ def export(
         progress,
         names=licence if names else None,
     )
-    if dealer:
-        dealer.remember()
+    if assigner:
+        assigner.remember()
     return exported

@@ -11,6 +11,7 @@ from wsd_desk.desk.desk import Desk
 from wsd_desk.desk.exporting.publisher import Publisher
 from wsd_desk.desk.exporting.selection import Selected, Selection
 from wsd_desk.evaluation.stats.agreement import team_agreement
+from wsd_desk.evaluation.stats.span_agreement import span_agreement
 from wsd_desk.formats.stated import KEYS
 from wsd_desk.records import AnnotatedDocument, ConceptId
 from wsd_desk.vocabulary.about import STARTER_SOURCE
@@ -118,6 +119,7 @@ def data_card(
         "bulk_share": how.get("bulk", 0) / max(mentions, 1),
         "queues": {queue: count for queue, count in by["queue"].items() if queue},
         "agreement": asdict(team.overall) | {"mean_cohen_kappa_over_terms": team.mean_over_terms.cohen_kappa},
+        "span_agreement": asdict(span_agreement(selected.marks)[0]),
         "vocabulary": {
             "release": desk.release,
             "releases_of_decisions": by["release"],

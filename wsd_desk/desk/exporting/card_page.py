@@ -12,6 +12,18 @@ from wsd_desk.formats.stated import EVERY_CONCEPT
 from wsd_desk.phrases import single_spaced
 
 MAX_IDS_LISTED = 500
+_ESTIMATE = "Measure", "Value", "95% interval"
+_MEASURES = {
+    "mentions": "Mentions that several curators answered",
+    "cohen_kappa": "Cohen's κ",
+    "fleiss_kappa": "Fleiss' κ",
+    "krippendorff_alpha": "Krippendorff's α",
+    "mean_cohen_kappa_over_terms": "Cohen's κ, as the mean over terms",
+    "documents": "Documents that several curators finished",
+    "span_f1": "F1 on spans",
+    "concept_f1": "F1 with the concept",
+    "type_f1": "F1 with the entity type",
+}
 
 
 def warnings(card: Card) -> list[str]:
@@ -42,7 +54,7 @@ def warnings(card: Card) -> list[str]:
 
 
 def markdown(card: Card) -> str:
-    parts, vocabulary = list(card["parts"]), card["vocabulary"]
+    parts, vocabulary, spans = list(card["parts"]), card["vocabulary"], card["span_agreement"]
     chosen = {key: value for key, value in card["selection"].items() if key not in ("gold_only", "finished")}
     summary = {
         "Format": card["format"],
@@ -98,7 +110,8 @@ def markdown(card: Card) -> str:
         ),
         section("How decisions were made", ["How", "Mentions"], card["how"].items()),
         section("Order in which mentions were served", ["Queue", "Mentions"], card["queues"].items()),
-        section("Agreement", ["Measure", "Value"], _worded(card["agreement"])),
+        section("Agreement on answers", _ESTIMATE, _estimates(card["agreement"])),
+        section("Agreement on spans", _ESTIMATE, _estimates(spans) if spans["documents"] else ()),
         section(
             "Vocabulary", ["Release at the decision", "Mentions"], vocabulary["releases_of_decisions"].items()
         ),
@@ -136,6 +149,15 @@ def _sense(row: Card) -> str:
     named = (f"{id_} {name}".strip() for id_, name in zip(row["concepts"], row["names"], strict=True))
     sense = (" and " if row["outcome"] == "all" else " or ").join(named) or row["outcome"]
     return sense + " (model-written)" * row["model_written"]
+
+
+def _estimates(figures: Card) -> list[tuple[str, Any, str]]:
+    intervals = figures["intervals"]
+    return [
+        (_MEASURES.get(key, key.capitalize()), value, " to ".join(map(plain, intervals.get(key, ()))))
+        for key, value in figures.items()
+        if key != "intervals" and value not in (None, "")
+    ]
 
 
 def _worded(values: Card) -> list[tuple[str, Any]]:

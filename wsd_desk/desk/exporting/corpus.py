@@ -12,7 +12,7 @@ from wsd_desk.desk.desk import Desk
 from wsd_desk.desk.exporting.card import Card, Tally
 from wsd_desk.desk.exporting.card_page import markdown, warnings
 from wsd_desk.desk.exporting.relabelling import CUI, Relabelling
-from wsd_desk.desk.exporting.splits import Dealer
+from wsd_desk.desk.exporting.splits import PartAssigner
 from wsd_desk.desk.exporting.target import CARD_MARKDOWN, CONCEPTS, compress, drafted, uncompressed
 from wsd_desk.errors import DeskError
 from wsd_desk.formats import Report
@@ -51,7 +51,7 @@ class Exported:
 
 
 class CorpusWriter:
-    """This writes one corpus. With no `format`, the target's suffix chooses it. With a `dealer`, it is a folder."""
+    """This writes one corpus. With no `format`, the target's suffix chooses it. With an `assigner`, it is a folder."""
 
     def __init__(
         self,
@@ -59,7 +59,7 @@ class CorpusWriter:
         format: str,
         report: Report,
         *,
-        dealer: Dealer | None = None,
+        assigner: PartAssigner | None = None,
         simplify: bool = False,
         overwrite: bool = False,
     ) -> None:
@@ -70,11 +70,11 @@ class CorpusWriter:
         )
         if self.format not in WRITERS:
             raise DeskError(f"There is no format “{self.format}”. Choose from {', '.join(WRITERS)}.")
-        if plain != self.target and (dealer or not FORMATS[self.format].suffix):
+        if plain != self.target and (assigner or not FORMATS[self.format].suffix):
             raise DeskError(f"{self.target}: this corpus is a folder, so its name cannot end in .gz.")
         self.holds, self.report = WRITERS[self.format].holds, report
         self.tally = Tally(lists_documents=not WRITERS[self.format].says_finished)
-        self._dealer, self._overwrite = dealer, overwrite
+        self._assigner, self._overwrite = assigner, overwrite
         self._fitting = Fitting(self.format, report, simplify)
 
     def relabelling(
@@ -104,15 +104,15 @@ class CorpusWriter:
 
         With `names`, a table of the concepts goes along, as far as that licence allows.
         """
-        dealer, suffix = self._dealer, FORMATS[self.format].suffix
-        splits = dealer and dealer.splits
+        assigner, suffix = self._assigner, FORMATS[self.format].suffix
+        splits = assigner and assigner.splits
         is_folder = bool(splits) or not suffix
         with drafted(self.target, is_folder, self._overwrite) as draft:
             if self.format == "csv":
                 documents = (annotated for annotated in documents if annotated.answers)
             if splits:
                 draft.corpus.mkdir()
-            for part, members in (dealer.deal(documents) if dealer else {"all": documents}).items():
+            for part, members in (assigner.deal(documents) if assigner else {"all": documents}).items():
                 fitted = self.tally.count(self._fitting.fit(members), part)
                 if first := next(fitted, None):
                     path = draft.corpus / f"{part}{suffix}" if splits else uncompressed(draft.corpus)

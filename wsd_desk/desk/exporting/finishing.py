@@ -24,7 +24,10 @@ class Finishing:
         # With no mention of its terms a document is finished, but that it has no concept at all has to be confirmed.
         rows = desk.lists.documents()
         self._finished = {r.number for r in rows if r.finished or not (r.mentions or self._every_concept)}
-        self._open = {row.number: row.open for row in rows if row.finished and row.open}
+        self.with_open = {row.number for row in rows if row.open}
+        """These documents have open mentions."""
+        self.unmarked = sum(row.open for row in rows if row.finished)
+        """This counts the terms that are found in finished documents, where they are no mentions."""
 
     def judge(self, state: DocumentState) -> tuple[bool, str]:
         """Tell whether every mention in a document's scope is decided, and word that scope."""
@@ -36,8 +39,3 @@ class Finishing:
             return finished, scopes[-1]
         imported = not partial and (any(imported_answers(state)) or self._schemes.corpora_of(state.number))
         return finished, CORPUS_SCOPE if imported else self._widest_scope
-
-    @property
-    def unmarked(self) -> int:
-        """Count the terms that are found in finished documents, where they are no mentions."""
-        return sum(self._open.values())

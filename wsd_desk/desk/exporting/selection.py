@@ -9,13 +9,14 @@ from wsd_desk.desk.desk import Desk
 from wsd_desk.desk.exporting.finishing import Finishing
 from wsd_desk.desk.exporting.relabelling import id_schemes
 from wsd_desk.desk.exporting.schemes import Schemes
-from wsd_desk.desk.reviewing import curators_answers
+from wsd_desk.desk.reviewing.measuring import curators_answers, finished_marks
 from wsd_desk.errors import DeskError
+from wsd_desk.evaluation.stats.span_agreement import Marks
 from wsd_desk.iterables import as_tuple
 from wsd_desk.progress import Progress, silent
 from wsd_desk.project.answers import curator_key
 from wsd_desk.project.state import DocumentState, MentionState
-from wsd_desk.records import Answer, Decision, How, Mention
+from wsd_desk.records import Answer, Decision, Document, How, Mention
 
 
 @dataclass(frozen=True)
@@ -100,6 +101,8 @@ class Selected:
         """This counts the imported mentions by what has become of them."""
         self.shared: list[Answer] = []
         """These are the curators' answers for mentions that several of them answered."""
+        self.marks: list[tuple[Document, dict[str, Marks]]] = []
+        """These are the marks of each curator who finished a shared document, unless terms were chosen."""
         self.curators: Counter[str] = Counter()
         """This counts the mentions that go out by the curators who answered them."""
 
@@ -124,6 +127,9 @@ class Selected:
             given = [a for a in curators_answers(document) if self._is_wanted(a.mention)]
             curators = Counter(answer.mention.spans for answer in given)
             self.shared += [answer for answer in given if curators[answer.mention.spans] > 1]
+            if not self._terms and len({answer.decision.curator for answer in given}) > 1:
+                has_open = document.number in self.finishing.with_open
+                self.marks.append((document.document, finished_marks(document, has_open)))
             if not selection.gold_only:
                 states = dict(sorted({**states, **document.removed}.items()))
             wanted = [(s, self._chosen(s)) for s in states.values() if self._is_wanted(s.mention)]

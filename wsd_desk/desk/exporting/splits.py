@@ -48,8 +48,8 @@ class Splits:
         return {part: share / sum(parts.values()) for part, share in parts.items() if share}
 
 
-class Dealer:
-    """A dealer gives documents their parts. Each keeps the part that these shares and seed once gave it.
+class PartAssigner:
+    """An assigner gives documents their parts. Each keeps the part that these shares and seed once gave it.
 
     The project remembers that by the hashes of the documents' ids, which tell nothing once a document is purged.
     """

@@ -119,8 +119,16 @@ def _extras(document: Node) -> Extras:
         id_ = str(annotation.get("id", ""))
         annotation["id"] = id_ if id_ and uses[id_] == 1 else next(fresh)
         if not _OUR_INFONS.issuperset(infons := annotation.get("infons") or {}):
-            items.append(Item(ItemKind.INFONS, infons, targets=[annotation["id"]]))
+            items.append(Item(ItemKind.INFONS, _as_it_came(infons), targets=[annotation["id"]]))
     return Extras("BioC", items, foreign=sorted(foreign))
+
+
+def _as_it_came(infons: Node) -> Node:
+    """Leave out what an export adds: the count of curators, and `identifier` after a corpus's own key for the id."""
+    keys = list(infons)
+    before = {key: infons[key] for key in keys[: keys.index("identifier")]} if "identifier" in keys else {}
+    repeats = (key := _id_key(before)) and before[key] == infons["identifier"]
+    return {k: v for k, v in infons.items() if k != _AGREED and not (repeats and k == "identifier")}
 
 
 def _passages(document: Node, layout: _Layout) -> list[Node]:
