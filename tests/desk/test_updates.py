@@ -101,6 +101,22 @@ def test_the_scope_narrows_and_widens_but_an_answer_stays(desk, parts):
     assert there == marked(desk, document(1)) and there.count("cold") == 2
 
 
+def test_a_withdrawn_mention_that_a_colleague_had_answered_comes_back_with_the_next_update(desk, parts):
+    with bare(parts[0]) as own:
+        decide(own, CHILL)
+    desk.ignore_term("cold")
+    add(desk, [2], "later")
+    narrow = update(desk, "narrow")
+    merge(desk, parts[0])
+    written = update(desk)
+    assert (narrow.unassigned, written.mentions, written.withdrawn) == (1, 1, 0)
+    with bare(parts[1]) as own:
+        merge(own, [narrow.path, written.path])
+        decide(own, CHILL)
+    merge(desk, parts[1])
+    assert desk.lists.tally("cold") == {"gold": 1}
+
+
 def test_hidden_merged_and_edited_senses_arrive_with_fresh_scores(desk, parts):
     local = desk.define_concept("Aloofness")
     mending.merge_senses(desk, "cold", ILLNESS[0], local.id)
@@ -137,6 +153,20 @@ def test_a_colleagues_answer_is_held_back_until_all_have_answered(desk, parts):
     with bare(parts[1]) as own:
         teams.apply_update(own, later.path)
         assert "Secret sense" in senses(own, first(own, 1)) and own.lists.tally() == {"open": 6}
+
+
+def test_a_colleagues_term_goes_on_without_their_answer_or_entity_type(desk, parts):
+    with bare(parts[0]) as own:
+        room = own.add_mention(document(0), (26, 30))
+        own.set_entity_type(room, "Secret type")
+        own.decide(Choice(room, CHILL))
+        add_term(own, "room", CHILL)
+    merge(desk, parts[0])
+    written = update(desk)
+    assert "Secret" not in text_of(written) and written.held == ("Cold Temperature for “room”",)
+    with bare(parts[1]) as own:
+        assert teams.apply_update(own, written.path).mentions == 2
+        assert CHILL[0] not in mention(own, document(0), "room").candidates
 
 
 def test_a_sense_that_gold_gave_a_term_is_lent_to_the_part(desk, parts):

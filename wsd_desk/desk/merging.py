@@ -47,7 +47,7 @@ class Merged:
         if self.updates:
             return [line for each in self.updates for line in each.lines()]
         alike = (
-            f"Curators defined {counted(len(self.alike), 'local concept')} more than once. "
+            f"Local concepts that are like another curator's: {len(self.alike):,}. "
             "To merge them, use Project ▸ Merge Like Local Concepts, or `wsd-desk concept alike`."
         )
         added = f"Merged {counted(self.decisions, 'decision')} and {counted(self.documents, 'new document')}."

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from wsd_desk.desk import sampling
 from wsd_desk.desk.core.licence import Licence
-from wsd_desk.desk.desk import Desk, DocumentState
+from wsd_desk.desk.desk import Desk, DocumentState, MentionState
 from wsd_desk.desk.ranker import Ranker
 from wsd_desk.desk.teams.contents import carried_value, ranking_rows
 from wsd_desk.desk.teams.discretion import Discretion
@@ -25,6 +25,8 @@ from wsd_desk.project.entries import OF_MENTIONS, DocumentLog, Entry, spans_subj
 from wsd_desk.project.gold import Spans
 from wsd_desk.records import ConceptId, Mention
 
+_GIVEN, _WITHDRAWN = "given", "withdrawn"
+
 
 @dataclass(frozen=True, slots=True)
 class WrittenUpdate:
@@ -34,6 +36,8 @@ class WrittenUpdate:
     curators: tuple[str, ...]
     mentions: int
     withdrawn: int
+    unassigned: int
+    """These open mentions are in documents that nobody was given."""
     held: tuple[str, ...]
     """These senses and local concepts stayed behind, since each is an answer that somebody has yet to give."""
 
@@ -44,6 +48,8 @@ class WrittenUpdate:
             *[f"It gives them {counted(self.mentions, 'new mention')}."] * bool(self.mentions),
             *[f"It withdraws {counted(self.withdrawn, 'mention')} no longer in scope."]
             * bool(self.withdrawn),
+            *[f"Open mentions in documents that no part has, which need another split: {self.unassigned:,}."]
+            * bool(self.unassigned),
             *[held] * bool(self.held),
         ]
 
@@ -80,7 +86,9 @@ def write_update(
         if writer.recorded:
             record.finish(f"write the update {path.name}", {"name": path.name})
     desk.refresh(progress)
-    return WrittenUpdate(path, tuple(sorted(writer.curators)), writer.new, writer.withdrawn, writer.held())
+    return WrittenUpdate(
+        path, tuple(sorted(writer.curators)), writer.new, writer.withdrawn, writer.unassigned, writer.held()
+    )
 
 
 @dataclass
@@ -106,7 +114,7 @@ class _Writer:
         self._decided: set[tuple[str, ConceptId]] = set()
         self._checked: set[str] = set()  # the terms of gold that is out for a second annotation
         self.curators: set[str] = set()
-        self.new = self.withdrawn = 0
+        self.new = self.withdrawn = self.unassigned = 0
         self.recorded = False
 
     def survey(self, progress: Progress) -> None:
@@ -116,6 +124,8 @@ class _Writer:
             progress("Reading the documents that are out", done, len(numbers))
             self._handouts.update(entry.action for entry in log.entries if entry.kind in ASSIGNING)
             if not (tasks := document.assignments.tasks):
+                states = document.states.values()
+                self.unassigned += sum(s.status == "open" and self._is_planned(s.mention) for s in states)
                 continue
             self.curators.update(desk.curator_named(task.seat[-1]) for task in tasks if task.seat[-1])
             if self._hold_back:
@@ -129,33 +139,36 @@ class _Writer:
     def _survey(self, log: DocumentLog, document: DocumentState) -> _Out:
         desk, record, assignments = self._desk, self._record, document.assignments
         tasks, seats = assignments.tasks, _seats(document)
-        # Which mentions are in scope must not depend on the spans that a colleague has added or changed.
+        # Which mentions are in scope must not depend on the spans or types that a colleague has added or changed.
         own = [e for e in log.entries if e.source or not (e.batch and e.kind in OF_MENTIONS)]
         plain = document if len(own) == len(log.entries) else desk.read(log._replace(entries=own))
         assigned = {spans for task in tasks for spans in task.mentions}
         new = [
-            state.mention
+            plain.states[spans].mention
             for spans, state in document.states.items()
             if seats and spans in plain.states and spans not in assigned
             if state.status == "waiting" or (state.status == "open" and self._is_planned(state.mention))
         ]
         withdrawn = sorted(at for at in assigned if not (plain.at(at) or document.at(at)))
-        before = {subject_spans(s) for e in standing(log.entries) if e.kind == "updated" for s in e.value}
+        earlier = (entry for entry in standing(log.entries) if entry.kind == "updated")
+        before = {subject_spans(subject): entry.subject for entry in earlier for subject in entry.value}
+        debts = [(key, *debt) for key, each in owed(document).items() for debt in each]
+        self._checked.update(state.mention.term for _, state, check in debts if check)
+        debtors = grouped((_unmarked(state, plain), key) for key, state, check in debts if not check)
         added = [spans_subject(mention.spans) for mention in new]
-        gone = [spans_subject(at) for at in withdrawn if at not in before]
+        changes = {
+            _GIVEN: added + [spans_subject(m.spans) for m in debtors if before.get(m.spans) == _WITHDRAWN],
+            _WITHDRAWN: [spans_subject(at) for at in withdrawn if before.get(at) != _WITHDRAWN],
+        }
         entries = [record.entry("assignment", "\t".join(seat), added) for seat in seats if added]
-        if added or gone:
-            entries.append(record.entry("updated", "", added + gone))
+        entries += [record.entry("updated", how, subjects) for how, subjects in changes.items() if subjects]
         if seats and document.marks is None and desk.settings.highlights.every_concept:
             entries.append(record.entry("fixed", desk.finder.narrowing, plain.found))
         if entries:
             record.add(log.document, entries)
-        self.new, self.withdrawn = self.new + len(added), self.withdrawn + len(gone)
+        self.new += len(changes[_GIVEN])
+        self.withdrawn += len(changes[_WITHDRAWN])
         self.recorded |= bool(entries)
-
-        debts = [(key, *debt) for key, each in owed(document).items() for debt in each]
-        self._checked.update(state.mention.term for _, state, check in debts if check)
-        debtors = grouped((state.mention, key) for key, state, check in debts if not check)
         sent = {mention: keys for mention, keys in debtors.items() if mention.spans in before}
         for mention in new:
             answered = answerers(document.states[mention.spans])
@@ -249,6 +262,15 @@ class _Writer:
         name, discretion = self._desk.concept_name, self._discretion
         senses = (f"{name(id_)} for “{term}”" for term, id_ in discretion.held_senses)
         return (*sorted(map(name, discretion.held_concepts)), *sorted(senses))
+
+
+def _unmarked(state: MentionState, plain: DocumentState) -> Mention:
+    """Give a mention as it is without the work that colleagues have done on it."""
+    return (
+        found.mention
+        if (found := plain.states.get(state.mention.spans))
+        else replace(state.mention, entity_type="")
+    )
 
 
 def _seats(document: DocumentState) -> list[Seat]:
