@@ -75,6 +75,7 @@ class DeskReader:
         self._following = threading.RLock()
         self._subscribers: list[Callable[[Change], object]] = []
         self._resources: dict[str, ProjectResource] = {}
+        self._last_read: tuple[object, DocumentState] | None = None
         self._readings: Recent[tuple[tuple[object, ...], StateReading]] = Recent()
         self._seen, self._renamed = project.last_entry(), ""
         self.finder, self._renaming = MentionFinder(None), Renaming()
@@ -342,6 +343,8 @@ class DeskReader:
         finder, marks, basis, whole = self.finder, None, self._basis(), found is None
         if whole and (known := self._recent_reading(log)):
             return known.state
+        if whole and (last := self._last_read) and last[0] == (basis, log):  # a key asks several times
+            return last[1]
         with self.project.reading(log.entries):
             if (fixed := fixed_marks(log, finder.narrowing)) is not None:
                 marked = finder.at(log.document, fixed)
@@ -357,6 +360,7 @@ class DeskReader:
                 marks=marks,
             )
         if whole:
+            self._last_read = (basis, log._replace(entries=list(log.entries))), reading.state
             self._readings.keep(log.number, log.document, (basis, reading))
         return reading.state
 

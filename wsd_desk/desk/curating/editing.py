@@ -33,7 +33,7 @@ def decide(
         choice = replace(choice, concepts=tuple(ids.get(id_, id_) for id_ in choice.concepts))
         others = repetitions(desk, desk.document_state(mention.document), choice) if whole_document else []
         desk.decide(choice, how, queue)
-        if how == "adjudicated":
+        if how == "adjudicated" and not (choice.seen and len(set(given_types(choice.seen).values())) < 2):
             _follow_type(desk, desk.mention_state(mention))
         if others:
             desk.decide(others, "bulk", queue)

@@ -10,6 +10,7 @@ from wsd_desk.desk.reviewing.backlog import CaseFilter
 from wsd_desk.evaluation.stats.agreement import METRICS, Agreement, TeamAgreement, team_agreement
 from wsd_desk.evaluation.stats.anchoring import AnchoringBias, anchoring_bias
 from wsd_desk.evaluation.stats.span_agreement import SPAN_METRICS, Marks, SpanAgreement, span_agreement
+from wsd_desk.phrases import shortened
 from wsd_desk.progress import Progress, silent
 from wsd_desk.project.answers import curator_key
 from wsd_desk.project.entries import spans_subject
@@ -17,6 +18,8 @@ from wsd_desk.project.gold import Spans
 from wsd_desk.records import Answer, Decision
 from wsd_desk.tables import Cell, Column, Estimate, Table
 
+_NO_MEAN = "A mean over terms would mislead: most mentions are of terms that have no κ of their own."
+_TERM_LENGTH = 36
 _COLUMNS = (
     Column("Mentions", help="Answered by at least two curators"),
     Column("Observed", help="How often another curator's answer is the same"),
@@ -125,14 +128,14 @@ def agreement_tables(team: TeamAgreement, alias: Alias = str) -> list[Table]:
 
     everyone, tables = CaseFilter(), []
     if team.overall.mentions:
-        rows = [
-            ("All terms pooled", team.overall, everyone),
-            ("Mean over terms", team.mean_over_terms, everyone),
-        ]
+        rows = [("All terms pooled", team.overall, everyone)]
+        if has_mean := 2 * team.mean_over_terms.mentions >= team.overall.mentions:
+            rows.append(("Mean over terms", team.mean_over_terms, everyone))
         rows += [
             (name, team.pairs[pair], CaseFilter(curators=pair)) for name, pair in of_pairs([*team.pairs])
         ]
-        note = f"Pooling terms inflates κ and α. {team.overall.note or team.mean_over_terms.note}".strip()
+        on_mean = team.mean_over_terms.note if has_mean else _NO_MEAN
+        note = f"Pooling terms inflates κ and α. {team.overall.note or on_mean}".strip()
         tables.append(_table("Agreement on answers", "Curators", rows, note))
     if team.spans.documents:
         marked = [("All pairs", team.spans, everyone)]
@@ -143,7 +146,11 @@ def agreement_tables(team: TeamAgreement, alias: Alias = str) -> list[Table]:
         tables.append(Table("Agreement on spans", columns, cells, filters=[row[2] for row in marked]))
     if team.overall.mentions:
         terms = sorted(team.terms.items(), key=lambda item: (item[1].observed - 1) * item[1].mentions)
-        tables.append(_table("By term", "Term", [(t, each, CaseFilter(t)) for t, each in terms]))
+        tables.append(
+            _table(
+                "By term", "Term", [(shortened(t, _TERM_LENGTH), each, CaseFilter(t)) for t, each in terms]
+            )
+        )
     return tables
 
 

@@ -11,7 +11,7 @@ from wsd_desk.errors import DeskError
 from wsd_desk.iterables import grouped
 from wsd_desk.phrases import counted
 from wsd_desk.progress import Progress, silent
-from wsd_desk.records import Answer, Concept, Decision, Mention
+from wsd_desk.records import Answer, Concept, Decision, How, Mention
 
 MAJORITY_QUEUE = "majority"
 """An adjudication records this as its queue if it only followed the majority."""
@@ -48,19 +48,21 @@ def _is_current(case: Case, now: DocumentState) -> bool:
 
 
 def _write(desk: Desk, case: Case, option: Option, queue: str, found: Sequence[Concept] = ()) -> None:
+    how: How = "chosen" if case.sealed else "adjudicated"
+    others = {state.mention.spans: state for state in case.states}
     for answer in option.answers:
-        choice = Choice(answer.mention, answer.decision.concepts, answer.decision.outcome)
-        decide(desk, choice, "chosen" if case.sealed else "adjudicated", queue, found=found)
-        typed = case.types_differ and option in case.options and answer.mention.entity_type
-        if typed and typed != desk.mention_state(answer.mention).mention.entity_type:
-            desk.set_entity_type(answer.mention, typed)
-    kept = {answer.mention.spans for answer in option.answers}
-    others = [state.mention for state in case.states if state.mention.spans not in kept]
-    if others and (not kept or (option.backers and option.is_sure)):
-        left = [state.mention for state in desk.mention_states(others) if state.status != "removed"]
-        if left:
-            removals = [Choice(mention, outcome="removed") for mention in left]
-            desk.decide(removals, "chosen" if case.sealed else "adjudicated", queue)
+        state = others.pop(answer.mention.spans, None)
+        seen = None if case.sealed or option.answers[1:] else state
+        choice = Choice(answer.mention, answer.decision.concepts, answer.decision.outcome, seen=seen)
+        decide(desk, choice, how, queue, found=found)
+        if case.types_differ and option in case.options and answer.mention.entity_type:
+            desk.set_entity_type(answer.mention, answer.mention.entity_type)
+        for spans in seen.rival_spans if seen else ():  # the adjudication has removed them
+            others.pop(spans, None)
+    if others and (not option.answers or (option.backers and option.is_sure)):
+        left = desk.mention_states(state.mention for state in others.values())
+        if removals := [Choice(s.mention, outcome="removed") for s in left if s.status != "removed"]:
+            desk.decide(removals, how, queue)
 
 
 def settle_alike(desk: Desk, case: Case, option: Option) -> int:

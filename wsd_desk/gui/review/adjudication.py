@@ -28,6 +28,7 @@ _EMPTY = {
     "unsure": "No mention is left unsure.",
 }
 _UNDONE_LOOKED_AT = 20
+_AHEAD = 2
 
 
 class AdjudicationView(DocumentView):
@@ -44,7 +45,7 @@ class AdjudicationView(DocumentView):
         self._last_settled: tuple[Case, Option] | None = None
         self._idle = True
         """The list had nothing to serve."""
-        panel.list.picked.connect(lambda row: self._go_to_case(panel.cases[row]))
+        panel.list.picked.connect(self._pick)
         follower.changed.connect(self._follow_backlog)
         self.moved.connect(lambda: panel.show_cases(self.case, reveal=True))
 
@@ -115,7 +116,7 @@ class AdjudicationView(DocumentView):
             self.go_to(elsewhere.key)
             self.session.say(f"Now choose the concept of “{elsewhere.text}”.")
             return
-        with self._follower.worker.held():
+        with self._follower.worker.held(), self.session.methods.held():
             if self.save(partial(settling.settle, self.desk, case, option, found=found)):
                 self._last_settled = case, option
                 self._follower.update([mention.document.hash])
@@ -150,7 +151,7 @@ class AdjudicationView(DocumentView):
         if time.monotonic() - rows.page_since < deciding.GLANCE_SECONDS:
             self.surprise("The list has only just changed. Look again, then accept.")
             return
-        with self._follower.worker.held():
+        with self._follower.worker.held(), self.session.methods.held():
             if self.save(lambda: results.append(settling.accept_majority(self.desk, page))):
                 self._follower.update(case.mention.document.hash for case in page)
                 self._turn_to(self._row_after(page[-1]))
@@ -189,7 +190,7 @@ class AdjudicationView(DocumentView):
         """Show the case in a row, or the first if the list ends before it. One that is out of date is passed over."""
         while cases := self._panel.cases:
             case = cases[row if row < len(cases) else 0]
-            if self._go_to_case(case) and self.case and self.case.queue:
+            if self.go_to(case.mention.key) and self.case and self.case.queue:
                 return
             self._panel.backlog.put(case.document, self._cases_in(case.mention.document.hash))
         if self.mention:
@@ -200,9 +201,9 @@ class AdjudicationView(DocumentView):
     def _cases_in(self, hash_: str) -> list[Case]:
         return Cases(document, self.desk.curator).unsettled() if (document := self._read(hash_)) else []
 
-    def _go_to_case(self, case: Case) -> bool:
-        self.setFocus() if self.isVisible() and not self._idle else None
-        return self.go_to(case.mention.key)
+    def _pick(self, row: int) -> None:
+        self.setFocus()
+        self.go_to(self._panel.cases[row].mention.key)
 
     def _why_empty(self) -> str:
         if self._follower.reading:
@@ -252,6 +253,9 @@ class AdjudicationView(DocumentView):
         self._show_document(mention)
         self.candidates.show_case(case)
         self.candidates.show_state(state, mention, {})
+        row, complete = self._row_after(case), self.desk.candidates.complete
+        ahead = [each.mention for each in self._panel.cases[row : row + _AHEAD]]  # near matches take a while
+        self.session.methods.submit(lambda _: complete(ahead), key="next cases")
 
     def _show_no_mention(self, why: str, reread: bool = True) -> None:
         self.candidates.show_case(None)

@@ -19,6 +19,7 @@ from wsd_desk.gui.widgets.commands import CommandRow
 from wsd_desk.gui.widgets.painted_table import PaintedTable
 
 _LINES = 3.5
+_CUT_OFF = 0.3  # the opacity of a row that is not whole, and so no part of the page
 
 
 class CaseList(PaintedTable):
@@ -31,11 +32,11 @@ class CaseList(PaintedTable):
         self.page_since = 0.0
         self._alias = alias
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)  # the keys stay with the grid
+        self.setAutoScroll(False)
 
     def show_cases(self, cases: Sequence[Case], current: int) -> None:
         scrolled, self.cases = self.verticalScrollBar().value(), cases
         self.reshape(len(cases))
-        self.setAutoScroll(False)
         self.go_to(current)
         self.verticalScrollBar().setValue(scrolled)
 
@@ -60,6 +61,7 @@ class CaseList(PaintedTable):
         first, second, third = (
             QRectF(10, area.top() + 3 + height * line, area.width() - 16, height) for line in range(3)
         )
+        painter.setOpacity(1 if area.bottom() <= self.viewport().height() else _CUT_OFF)
         painter.fillRect(QRectF(0, area.bottom() - 1, area.width(), 1), QColor(colours.line))
         painting.in_context(painter, first, area.width() * 0.26, case.mention, font)
         if not case.options:

@@ -14,11 +14,13 @@ from wsd_desk.gui.review.following import BacklogFollower
 from wsd_desk.gui.session import Session
 from wsd_desk.gui.widgets import layouts
 
+_COUNTED = "Rival spans are one case here, and a mention each in the bottom line."
+
 
 class ReviewView(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
-        self._aliases = Aliases(session.desk.project.curator_names().values())
+        self._aliases = Aliases({*session.desk.project.curator_names().values()} - {session.desk.curator})
         self.hide_names = QCheckBox("Hide names")
         self._follower = BacklogFollower(session)
         self.panel = CasePanel(self._follower.backlog, self._alias)
@@ -43,6 +45,7 @@ class ReviewView(QWidget):
         self.tabs.setAccessibleName("Pages of the review")
         for title in (*map(str.capitalize, QUEUES), *self._tables):
             self.tabs.addTab(title)
+        self.tabs.setTabToolTip(0, _COUNTED)
         for control in (self.tabs, self.hide_names):  # they have keys of their own
             control.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         cases = layouts.split((self.panel, 2800), (self.adjudication, 7200), name="review-cases")

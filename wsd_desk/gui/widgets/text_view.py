@@ -315,11 +315,12 @@ class TextView(TextPane):
                     painting.box(painter, box, theme.colours().window, theme.colours().line, radius=3)
             painter.translate(0, -scrolled)
             dirty = QRectF(event.rect()).translated(0, scrolled)
-            for placed in self.placed():
+            at_hand = self.current and self.current.spans  # it goes on top of any that it overlaps
+            for placed in sorted(self.placed(), key=lambda each: each.mark.mention.spans == at_hand):
                 if not any(self._line_of(box).intersects(dirty) for box in placed.boxes):
                     continue
                 spans, suggested = placed.mark.mention.spans, placed.mark.suggested
-                self._painter.paint(painter, placed, bool(self.current and spans == self.current.spans))
+                self._painter.paint(painter, placed, spans == at_hand)
                 is_new = suggested and self.suggestions_painted.get(spans, ("",))[0] != suggested
                 if is_new and placed.label and on_screen.contains(_legible_part(placed.label_box)):
                     self.suggestions_painted[spans] = suggested, now
