@@ -179,7 +179,7 @@ def test_runs_are_kept_compared_repeated_and_removed(cli, gold_desk):
     code, out, _ = cli("runs", "repeat", project, "two")
     assert code == 0 and "identical" in out
     cli("runs", "remove", project, "one")
-    assert [line.split()[0] for line in cli("runs", "list", project)[1].splitlines()[2:]] == ["two"]
+    assert [line.split()[0] for line in cli("runs", "list", project)[1].splitlines()[1:]] == ["two"]
 
 
 def test_exported_gold_gives_the_same_evaluation(cli, gold_desk, tmp_path):

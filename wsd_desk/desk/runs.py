@@ -1,22 +1,26 @@
 """Evaluations are kept in the project as runs, to be compared and repeated."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from copy import copy
 from dataclasses import asdict, replace
 from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import TypeVar
 
 from wsd_desk import __version__
+from wsd_desk.desk.core.references import stored_path
 from wsd_desk.desk.desk import Desk
-from wsd_desk.desk.evaluating import Study, require_study
+from wsd_desk.desk.evaluating.study import Study, require_gold, require_study
 from wsd_desk.errors import DeskError
 from wsd_desk.evaluation.runs import (
     FORMAT,
+    LinkedResult,
     MethodResult,
     Run,
     UnreadableRun,
+    linked_figures,
     packed_credit,
     read_run,
     runs_table,
@@ -32,12 +36,15 @@ from wsd_desk.project.entries import Slot, is_well_formed, new_id, now, standing
 from wsd_desk.project.index import forget_vanished
 from wsd_desk.tables import Table
 
+Kept = TypeVar("Kept", MethodResult, LinkedResult)
+
 
 def run_of(study: Study, name: str = "") -> Run:
     """Return a study's results as they stand, with all that they depend on."""
     require_study(study)
     desk, evaluation = study.desk, study.evaluation
-    study.summary.require_gold()
+    require_gold(study)
+    linking = found if (found := study.linking()) and found.is_distinct else None
     methods = {
         spec: MethodResult(
             _in_full(spec),
@@ -63,8 +70,16 @@ def run_of(study: Study, name: str = "") -> Run:
         background_state=desk.background.info.fingerprint,
         searches_state=pubmed_searches.state(),
         references=", ".join(evaluation.references),
-        last_entry=study.last_entry,
+        last_entry=study.last_entries[0],
         methods=methods,
+        linking={m: LinkedResult(_in_full(m), linked_figures(linking, m)) for m in linking.figures}
+        if linking
+        else {},
+        linking_state=linking.evaluation.fingerprint if linking else "",
+        linked_mentions=len(linking.evaluation) if linking else 0,
+        test=stored_path(desk.path, study.test.path) if study.test else "",
+        test_entry=study.last_entries[1] if study.test else "",
+        training_state=evaluation.training_state,
     )
 
 
@@ -74,6 +89,7 @@ def keep(study: Study, name: str = "", progress: Progress = silent) -> Run:
     name = new_name(study.desk, name)
     study.refresh(progress)
     study.settle(progress)
+    study.linking(progress)
     whole = copy(study)
     whole.narrow()
     run = run_of(whole, name)
@@ -94,9 +110,9 @@ def kept_runs(desk: Desk) -> list[Run]:
     return [run for run in _stored(desk).values() if isinstance(run, Run)]
 
 
-def listing(desk: Desk) -> Table:
+def listing(desk: Desk, title_of: Callable[[str], str] = str) -> Table:
     """Return a table of the runs, oldest first, with those that cannot be read."""
-    return runs_table(_stored(desk).values())
+    return runs_table(_stored(desk).values(), title_of)
 
 
 def kept_run(desk: Desk, name: str) -> Run:
@@ -115,25 +131,44 @@ def remove(desk: Desk, name: str) -> None:
 def repeat(desk: Desk, name: str, progress: Progress = silent) -> Run:
     """Run it again with its settings, vocabulary and background, on the project as it then was."""
     run = kept_run(desk, name)
-    with _as_it_was(desk, run) as then:
-        study = Study(then, [kept.spec for kept in run.methods.values()], folds=run.folds, seed=run.seed)
+    methods, linked = ([kept.spec for kept in results.values()] for results in (run.methods, run.linking))
+    with (
+        _as_it_was(desk, run) as (then, test),
+        Study(then, methods or linked, test=test, linking=linked, folds=run.folds, seed=run.seed) as study,
+    ):
         study.refresh(progress)
+        study.linking(progress)
         again = run_of(study, f"{run.name}, repeated")
-    by_spec = {kept.spec: kept for kept in again.methods.values()}
-    return replace(again, methods={name: by_spec[_in_full(kept.spec)] for name, kept in run.methods.items()})
+    return replace(
+        again,
+        methods=_named_as(run.methods, again.methods),
+        linking=_named_as(run.linking, again.linking),
+        test=run.test,
+    )
+
+
+def _named_as(first: Mapping[str, Kept], again: Mapping[str, Kept]) -> dict[str, Kept]:
+    by_spec = {kept.spec: kept for kept in again.values()}
+    return {name: by_spec[spec] for name, kept in first.items() if (spec := _in_full(kept.spec)) in by_spec}
 
 
 @contextmanager
-def _as_it_was(desk: Desk, run: Run) -> Iterator[Desk]:
-    """Open the project as it was at the time of a run: the log only grows, so that is a copy cut short."""
+def _as_it_was(desk: Desk, run: Run) -> Iterator[tuple[Desk, Path | None]]:
+    """Give the project and its test set as they were at a run: a log only grows, so each is a copy cut short."""
     with TemporaryDirectory() as folder:
-        earlier = Path(folder, desk.path.name)
-        path = earlier if desk.project.copy_as_of(run.last_entry, earlier) else desk.path
+        path, test = _cut_short(desk, run.last_entry, Path(folder, "project.wsd")), None
+        if run.test:
+            with Desk.open(desk.path.resolve().parent / run.test) as other:
+                test = _cut_short(other, run.test_entry, Path(folder, "test.wsd"))
         unchanged = (run.vocabulary, path) == (desk.settings.vocabulary, desk.path)
         vocabulary = None if unchanged else run.vocabulary
         with Desk.open(path, vocabulary=vocabulary, background=run.background) as then:
-            yield then
+            yield then, test
     forget_vanished()
+
+
+def _cut_short(desk: Desk, last_entry: str, copied: Path) -> Path:
+    return copied if desk.project.copy_as_of(last_entry, copied) else desk.path
 
 
 def _in_full(spec: str) -> str:

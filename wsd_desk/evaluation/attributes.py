@@ -45,7 +45,7 @@ def attributes_of(gold: TermGold, concepts: Mapping[ConceptId, Concept]) -> np.n
             skew,
             JDI_SET if distinct else "outside the JDI set",
             answer.decision.curator or UNNAMED,
-            _how(answer.decision),
+            how_decided(answer.decision),
             answer.decision.queue or "no queue",
             _took_suggestion(answer.decision),
         )
@@ -75,6 +75,6 @@ def _took_suggestion(decision: Decision) -> bool:
     return agreed or decision.how in ("accepted", "bulk")
 
 
-def _how(decision: Decision) -> str:
-    """A curator who chose against a suggestion had seen it too."""
+def how_decided(decision: Decision) -> str:
+    """Name the slice of a decision. A curator who chose against a suggestion had seen it too."""
     return "assisted" if decision.how in ("chosen", "accepted") else decision.how

@@ -45,6 +45,7 @@ class Evaluator:
         peers: Callable[[str], Sequence[Mention]] | None = None,
         method_for: Callable[[str, Knowledge], Method] = registry.get,
         documents: Callable[[], Iterable[GoldDocument]] | None = None,
+        title_of: Callable[[str], str] = str,
     ) -> None:
         if not 2 <= folds <= MAX_FOLDS:
             raise DeskError(f"The number of folds must be from 2 to {MAX_FOLDS}, not {folds}.")
@@ -57,7 +58,7 @@ class Evaluator:
         """Gold from these abstracts is not evaluated, since the background's sense counts cannot leave them out."""
         self._overlap = 0
         self._started = self.drifted = False
-        self._peers = peers
+        self._peers, self.title_of = peers, title_of
         self._method_for = method_for
         self.terms: dict[str, TermOutcomes] = {}
         self._names: dict[ConceptId, str] = {}
@@ -176,13 +177,15 @@ class Evaluator:
             candidate_recall=found / (found + left_out[MISSED]) if found + left_out[MISSED] else None,
             overlap=self._overlap,
             references=tuple(f"{each.name} ({each.state})" for each in self._knowledge.reference_gold),
-            reference_overlap=len(_unreferenced(self._knowledge)),
+            reference_overlap=len(unreferenced(self._knowledge)),
             folds=self.folds,
             seed=self.seed,
             training=len(self.training.documents) if self.training else None,
+            training_state=self.training.fingerprint if self.training else "",
             across_terms=frozenset(spec for spec, method in made.items() if method.trains is True),
             fingerprint=digest(term.gold.fingerprint for term in used),
             name_of=self.name,
+            title_of=self.title_of,
         )
 
     def _run(
@@ -219,11 +222,11 @@ class Evaluator:
             return
         self._knowledge = replace(known, excluded=pmids, excluded_texts=texts)
         moved = known.background.overlap(pmids ^ known.excluded) > 0
-        self.drifted |= self._started and (moved or _unreferenced(known) != _unreferenced(self._knowledge))
+        self.drifted |= self._started and (moved or unreferenced(known) != unreferenced(self._knowledge))
         self._overlap = known.background.overlap(pmids)
 
 
-def _unreferenced(knowledge: Knowledge) -> frozenset[str]:
+def unreferenced(knowledge: Knowledge) -> frozenset[str]:
     """Return the keys of the documents that the reference gold leaves out."""
     return frozenset[str]().union(*(reference.left_out for reference in knowledge.reference_gold))
 

@@ -60,9 +60,11 @@ class Evaluation:
     folds: int = FOLDS
     seed: int = SEED
     training: int | None = None  # documents of other gold from which methods learned, if not cross-validated
+    training_state: str = ""  # their fingerprint
     across_terms: frozenset[str] = frozenset()  # the methods that train on all terms at once
     fingerprint: str = ""  # of the evaluated gold
     name_of: Callable[[ConceptId], str] = str
+    title_of: Callable[[str], str] = str  # what tables, plots and statements call a method
 
     def __len__(self) -> int:
         return len(self.answers)
@@ -132,7 +134,16 @@ class Evaluation:
 
 
 @dataclass(frozen=True, slots=True)
-class MentionFilter:
+class Narrowing:
+    """One filter narrows another with `|`, by the fields that it gives."""
+
+    def __or__(self, other: Self) -> Self:
+        given = {f.name: value for f in fields(other) if (value := getattr(other, f.name)) is not None}
+        return replace(self, **given)
+
+
+@dataclass(frozen=True, slots=True)
+class MentionFilter(Narrowing):
     """A filter selects evaluated mentions. Each field that is given narrows it."""
 
     term: str | None = None
@@ -145,10 +156,6 @@ class MentionFilter:
     confidence: tuple[float, float] | None = None
     answered: bool | None = None
     max_labels: int | None = None  # the point of a learning curve whose outcomes are meant; 0 is the last
-
-    def __or__(self, other: Self) -> Self:
-        given = {f.name: value for f in fields(other) if (value := getattr(other, f.name)) is not None}
-        return replace(self, **given)
 
     @property
     def methods(self) -> list[str]:
@@ -186,9 +193,9 @@ class MentionFilter:
             parts.append(f"{SLICES[self.slice[0]]}: {self.slice[1]}")
         if self.versus:
             form = "{} and {} differ" if self.winner is None else "{} ahead of {}"
-            parts.append(form.format(*self.methods))
+            parts.append(form.format(*map(evaluation.title_of, self.methods)))
         elif self.method:
-            parts.append(self.method)
+            parts.append(evaluation.title_of(self.method))
         if self.sense:
             parts.append(f"gold {evaluation.name(*self.sense)}")
         if self.predicted:

@@ -8,10 +8,10 @@ import numpy as np
 import pytest
 
 from tests import world
-from wsd_desk.desk import evaluating, runs
 from wsd_desk.desk import evaluating_output as output
+from wsd_desk.desk import runs
 from wsd_desk.desk.desk import Choice
-from wsd_desk.desk.evaluating import Study, chosen_methods, evaluate
+from wsd_desk.desk.evaluating import Study, chosen_methods, evaluate, parallel
 from wsd_desk.desk.evaluating.process import StudyOptions, StudyProcess
 from wsd_desk.desk.importing import import_text
 from wsd_desk.desk.runs import compare, same_results
@@ -92,7 +92,7 @@ def test_a_mistake_with_a_study_is_a_desk_error(gold_desk, tmp_path):
         with pytest.raises(DeskError, match="`refresh` first"):
             early()
     for takes_a_study in (output.write_report, output.write_tables, output.plot, runs.keep, runs.run_of):
-        with pytest.raises(DeskError, match="not Evaluation"):
+        with pytest.raises(DeskError, match="not Results"):
             takes_a_study(result, str(tmp_path / "out"))
     with pytest.raises(DeskError, match="“svm” was not evaluated"):
         result.accuracy("svm")
@@ -196,7 +196,7 @@ def stumble(study, progress):
 
 
 def test_a_study_in_its_own_process_logs_a_bug_and_goes_on(gold_desk, home):
-    options = StudyOptions(("mfs",), 5, 0, None)
+    options = StudyOptions()
     with closing(StudyProcess(gold_desk)) as process:
         assert process.refresh(options, silent).mentions == 90
         with pytest.raises(DeskError, match="ZeroDivisionError"):
@@ -210,16 +210,16 @@ def die(*_):
 
 
 def test_a_dead_worker_is_reported(gold_desk, monkeypatch):
-    monkeypatch.setattr(evaluating, "MIN_PARALLEL_WORK", 0)
-    monkeypatch.setattr(evaluating, "usable_cores", lambda: 2)
-    monkeypatch.setattr(evaluating, "_run_in_worker", die)
+    monkeypatch.setattr(parallel, "MIN_WORK", 0)
+    monkeypatch.setattr(parallel, "usable_cores", lambda: 2)
+    monkeypatch.setattr(parallel, "_choose", die)
     with pytest.raises(DeskError, match="worker process died"):
         Study(gold_desk, METHODS).refresh(parallel=True)
 
 
 def test_worker_processes_give_the_same_outcomes(gold_desk, study, monkeypatch):
-    monkeypatch.setattr(evaluating, "MIN_PARALLEL_WORK", 0)
-    monkeypatch.setattr(evaluating, "usable_cores", lambda: 2)
+    monkeypatch.setattr(parallel, "MIN_WORK", 0)
+    monkeypatch.setattr(parallel, "usable_cores", lambda: 2)
     monkeypatch.setattr(TermOutcomes, "run", lambda *_: [])  # in this process only
     shared = Study(gold_desk, METHODS).refresh(parallel=True)
     for method, outcomes in study.evaluation.outcomes.items():

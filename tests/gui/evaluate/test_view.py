@@ -53,7 +53,11 @@ def test_figures_follow_decisions_and_undo_and_survive_the_servers_death(window,
     settle()
     assert view.headline.text().startswith("2 gold mentions of 1 term")
     assert "Too little gold" in view.cautions.text()
-    assert {row[0] for row in view.pages.tables["methods"].table.rows} == {"mrd", "jdi", "mfs"}
+    assert {row[0] for row in view.pages.tables["methods"].table.rows} == {
+        "Definitions",
+        "Journals",
+        "Frequency",
+    }
 
     press("Ctrl+Z")
     QApplication.processEvents()
@@ -75,10 +79,10 @@ def test_cells_and_points_open_their_mentions(gold_window, press, settle):
     view = evaluate_view(gold_window, settle)
     pages, listed = view.pages, view.mentions.list
 
-    pages.setCurrentIndex(1)
+    pages.setCurrentIndex(2)
     click(pages.tables["terms"], 0, 3)
     settle()
-    assert view.mentions.title.text().startswith("“CA” · mrd: 30 mentions")
+    assert view.mentions.title.text().startswith("“CA” · Definitions: 30 mentions")
     assert pages.plots["confusion"].image.spots[0].filter.term == "CA"
     press("Escape")
     assert not view.mentions.isVisible() and pages.tables["terms"].hasFocus()
@@ -88,10 +92,10 @@ def test_cells_and_points_open_their_mentions(gold_window, press, settle):
     image = pages.plots["heat-map"].image
     QTest.mouseClick(image, Qt.MouseButton.LeftButton, pos=area(image.spots[3]).center().toPoint())
     settle()
-    assert view.mentions.title.text().startswith(f"“{image.spots[3].filter.term}” · mrd")
+    assert view.mentions.title.text().startswith(f"“{image.spots[3].filter.term}” · Definitions")
     press("Escape", "Right", "Return")
     settle()
-    assert view.mentions.title.text().startswith(f"“{image.spots[3].filter.term}” · jdi")
+    assert view.mentions.title.text().startswith(f"“{image.spots[3].filter.term}” · Journals")
 
     pages.setCurrentWidget(pages.plots["learning"])
     settle()
@@ -100,10 +104,10 @@ def test_cells_and_points_open_their_mentions(gold_window, press, settle):
     settle()
     assert "at most 1 label a term: 90 mentions" in view.mentions.title.text()
 
-    pages.setCurrentIndex(3)
+    pages.setCurrentIndex(4)
     click(pages.tables["comparisons"], 0, 3)
     settle()
-    assert view.mentions.title.text().startswith("mrd ahead of jdi")
+    assert view.mentions.title.text().startswith("Definitions ahead of Journals")
     assert len(listed.table.rows) == 2 * pages.tables["comparisons"].table.rows[0][3]  # jdi ties on each
     press("Down", "Return")
     settle()
@@ -118,7 +122,7 @@ def test_slices_methods_runs_and_saving(gold_window, settle, monkeypatch, tmp_pa
     runs.keep.click()
     settle()
     controls.methods.aboutToShow.emit()
-    next(action for action in controls.methods.actions() if action.text() == "naive-bayes").trigger()
+    next(action for action in controls.methods.actions() if action.text() == "Naive Bayes").trigger()
     QTest.keyClick(controls.slice, Qt.Key.Key_Down)
     settle()
     assert view.results.mentions == 50 and "abbreviations" in view.headline.text()
@@ -153,7 +157,7 @@ def test_restricted_names_are_on_screen_but_not_in_what_is_saved(
     world_home, open_window, settle, monkeypatch, tmp_path
 ):
     view = evaluate_view(open_window(Desk.open(restricted_project(tmp_path), "curator-a")), settle)
-    view.pages.setCurrentIndex(1)
+    view.pages.setCurrentIndex(2)
     settle()
     assert SECRET in view.pages.plots["confusion"].image.spots[0].tip
     monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *given: (given[2], given[3].split(";;")[0]))

@@ -20,7 +20,7 @@ from wsd_desk.methods.taught import TaughtMethods
 from wsd_desk.progress import Progress, silent
 from wsd_desk.records import AnnotatedDocument, Document
 
-_METHOD = "learned"  # with the project's settings, if it has any
+_METHOD = "learned"
 _FOLDS = 4  # of the project's gold, for annotating its own documents
 
 
@@ -49,12 +49,10 @@ class Annotator:
         if threshold is not None and not 0 <= threshold <= 1:
             raise DeskError(f"The threshold must be between 0 and 1, not {threshold}.")
         self.desk, self.threshold, self._progress = desk, threshold, progress
-        self.method = _METHOD
+        self.method = annotating_method(desk)
         if desk:
             self.gold = {each.document.hash: each for each in desk.gold_documents(progress)}
             self.knowledge, scope = Ranker(desk).knowledge, desk.finder
-            if registry.name_of(desk.settings.suggestion) == _METHOD:
-                self.method = desk.settings.suggestion
         else:
             self.knowledge = Knowledge(open_vocabulary(vocabulary), open_background(background))
             self.gold, scope = {}, MentionFinder(self.knowledge.vocabulary)
@@ -111,6 +109,15 @@ class Annotator:
     def _finder_without(self, fold: int | None) -> SpanFinder:
         gold = [each for each in self.gold.values() if self._fold(each.document) != fold]
         return self._pipeline.finder(gold, self._progress)
+
+
+def annotating_method(desk: Desk | None) -> str:
+    """Return the spec of `learned`, with the project's settings if it has any."""
+    return (
+        desk.settings.suggestion
+        if desk and registry.name_of(desk.settings.suggestion) == _METHOD
+        else _METHOD
+    )
 
 
 def _checked(spec: str, knowledge: Knowledge, desk: Desk | None) -> str:

@@ -3,33 +3,40 @@
 import ctypes
 import multiprocessing
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from concurrent import futures
 from contextlib import ExitStack
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache, partial
+from pathlib import Path
 from typing import Any, TypeVar
 
 from wsd_desk.desk import runs
+from wsd_desk.desk.curating.scores import column_title
 from wsd_desk.desk.desk import Desk
-from wsd_desk.desk.evaluating import MentionFilter, Study, installed_methods
+from wsd_desk.desk.evaluating import BASELINE, FOLDS, SEED, MentionFilter, Study
+from wsd_desk.desk.evaluating.choosing import default_columns, default_linkers, installed_methods
 from wsd_desk.errors import Cancelled, DeskError, report_bug
+from wsd_desk.methods import registry
 from wsd_desk.progress import Progress
 from wsd_desk.tables import Table
 from wsd_desk.workers import WorkerDied, process_pool
 
 T = TypeVar("T")
 _POLL_SECONDS = 0.05
+_QUICK = 3000  # gold mentions, up to which all the quick methods' first figures come together
 
 
 @dataclass(frozen=True, slots=True)
 class StudyOptions:
-    """These options say what is to be evaluated."""
+    """These options say what is to be evaluated, by how it departs from the project's columns and the defaults."""
 
-    methods: tuple[str, ...]
-    folds: int
-    seed: int
-    slice: tuple[str, str] | None
+    methods: Mapping[str, bool] = field(default_factory=dict)
+    linkers: Mapping[str, bool] = field(default_factory=dict)
+    folds: int = FOLDS
+    seed: int = SEED
+    slice: tuple[str, str] | None = None
+    test: Path | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,6 +51,23 @@ class Overview:
     slices: dict[tuple[str, str], str]  # their titles
     slice: tuple[str, str] | None
     installed: list[str]  # methods
+    methods: list[str]
+    linkers: list[str]
+    waiting: list[str]
+    """These methods have no figures yet, so that the others could be shown sooner. The next refresh adds them."""
+    slow: bool  # whether those are all slow
+    has_test: bool
+
+
+@dataclass(frozen=True, slots=True)
+class LinkingOverview:
+    """This is the summary of a study's linking. While it is `partial`, the finished documents are yet to be marked."""
+
+    headline: str
+    notes: list[str]
+    tables: dict[str, Table]
+    partial: bool
+    is_distinct: bool
 
 
 class _Status(ctypes.Structure):
@@ -60,18 +84,23 @@ class StudyProcess:
         self._status: Any = multiprocessing.RawValue(_Status)
         self._turn = threading.Lock()
         self._running = ExitStack()
+        self._options = StudyOptions()
         self._basis: object = None  # what the process was started with, while it runs
 
     def refresh(self, options: StudyOptions, progress: Progress) -> Overview:
         """Bring the study up to date with the project and these options."""
         self._options = options
-        return self.call(partial(_overview, options=options), progress)
+        return self.call(partial(_overview, options=options), progress, refreshes=True)
+
+    def linking(self, from_text: bool, progress: Progress) -> LinkingOverview:
+        """Score linking given the spans and, if `from_text`, from the text alone too."""
+        return self.call(partial(_linking, from_text=from_text), progress)
 
     def repeat(self, name: str, progress: Progress) -> Table:
         """Repeat a kept run, and compare the two."""
         return self.call(partial(_repeat, name=name), progress)
 
-    def call(self, work: Callable[..., T], progress: Progress) -> T:
+    def call(self, work: Callable[..., T], progress: Progress, *, refreshes: bool = False) -> T:
         """Return `work(study, progress=…)` for the study as last refreshed. If `progress` raises, it stops."""
         while not self._turn.acquire(timeout=_POLL_SECONDS):
             progress("", 0, 0)
@@ -79,7 +108,7 @@ class StudyProcess:
         try:
             self._start()
             status.stage = b""
-            job = self._pool.submit(_serve, status.wanted, self._options, work)
+            job = self._pool.submit(_serve, status.wanted, self._options, work, refreshes)
             while not futures.wait([job], _POLL_SECONDS).done:
                 progress(status.stage.decode(errors="ignore"), status.done, status.total)
             return job.result()
@@ -99,10 +128,11 @@ class StudyProcess:
 
     def _start(self) -> None:
         desk = self._desk
-        basis = dict(desk.overrides), desk.vocabulary.info.fingerprint, desk.background.info.fingerprint
+        test = self._options.test
+        basis = dict(desk.overrides), desk.vocabulary.info.fingerprint, desk.background.info.fingerprint, test
         if basis != self._basis:
             self.close()
-            setup = partial(_set_up, self._status, partial(Desk.open, desk.path, **desk.overrides))
+            setup = partial(_set_up, self._status, partial(Desk.open, desk.path, **desk.overrides), test)
             self._pool, self._basis = self._running.enter_context(process_pool(1, setup)), basis
 
 
@@ -110,19 +140,24 @@ _status: _Status  # this and the rest are used in the other process
 _study: Callable[[], Study]
 
 
-def _set_up(status: _Status, open_desk: Callable[[], Desk]) -> None:
+def _set_up(status: _Status, open_desk: Callable[[], Desk], test: Path | None) -> None:
+    def study() -> Study:
+        made = Study(open_desk(), test=test)
+        made.title_of = column_title
+        return made
+
     global _status, _study
-    _status, _study = status, cache(lambda: Study(open_desk()))
+    _status, _study = status, cache(study)
 
 
-def _serve(number: int, options: StudyOptions, work: Callable[..., T]) -> T:
+def _serve(number: int, options: StudyOptions, work: Callable[..., T], refreshes: bool) -> T:
     def progress(stage: str, done: int, total: int) -> None:
         if _status.wanted != number:
             raise Cancelled
         _status.stage, _status.done, _status.total = stage.encode()[:200], done, total
 
     try:
-        if not _study().refreshed:
+        if not (refreshes or _study().refreshed):
             _overview(_study(), options, progress)
         return work(_study(), progress=progress)
     except DeskError as error:
@@ -132,18 +167,58 @@ def _serve(number: int, options: StudyOptions, work: Callable[..., T]) -> T:
 
 
 def _repeat(study: Study, name: str, progress: Progress) -> Table:
-    return runs.compare(runs.kept_run(study.desk, name), runs.repeat(study.desk, name, progress))
+    return runs.compare(
+        runs.kept_run(study.desk, name), runs.repeat(study.desk, name, progress), column_title
+    )
+
+
+def _ticked(default: list[str], changes: Mapping[str, bool]) -> list[str]:
+    ticked = dict.fromkeys(default, True) | dict(changes) | {BASELINE: True}
+    return [method for method in ticked if ticked[method]]
 
 
 def _overview(study: Study, options: StudyOptions, progress: Progress) -> Overview:
-    study.desk.follow()
-    installed = installed_methods(study.desk)
-    study.methods = [method for method in options.methods if method in installed]
+    desk, test = study.desk, study.test
+    for each in (desk, study.sources.scored):
+        each.follow()
+    installed = installed_methods(desk, test)
+    methods = [m for m in _ticked(default_columns(desk, test), options.methods) if m in installed]
+    study.linked = [m for m in _ticked(default_linkers(desk, methods), options.linkers) if m in installed]
+    study.methods = _next_methods(study, methods, progress)
     study.folds, study.seed, study.within = options.folds, options.seed, MentionFilter(slice=options.slice)
     mentions, summary, slices = len(study.refresh(progress)), study.summary, study.slices()
-    missing = [f"{method} is not installed here." for method in options.methods if method not in installed]
-    cautions = [*study.desk.warnings(), *missing, *summary.cautions]
-    chosen = study.within.slice if study.within.slice in slices else None
+    absent = [m for m in desk.settings.columns if m not in installed and not test]
     return Overview(
-        mentions, summary.headline, cautions, summary.notes, summary.tables, slices, chosen, installed
+        mentions,
+        summary.headline,
+        [*study.warnings(), *(f"{method} is not installed here." for method in absent), *summary.cautions],
+        summary.notes,
+        summary.tables,
+        slices,
+        study.within.slice if study.within.slice in slices else None,
+        installed,
+        methods,
+        list(study.linked),
+        waiting := [method for method in methods if method not in study.methods],
+        all(map(registry.is_slow, waiting)),
+        test is not None,
     )
+
+
+def _next_methods(study: Study, methods: list[str], progress: Progress) -> list[str]:
+    """Start large gold with one method and the baseline. Slow methods come only after the others have been shown."""
+    shown = study.whole.methods if study.refreshed else []
+    quick = [method for method in methods if method in shown or not registry.is_slow(method)]
+    if not shown:
+        study.sources.scored.refresh(progress)
+        is_large = study.sources.scored.lists.tally()["gold"] > _QUICK
+        return list(dict.fromkeys([quick[0], BASELINE])) if is_large else quick
+    return methods if set(shown).issuperset(quick) else quick
+
+
+def _linking(study: Study, from_text: bool, progress: Progress) -> LinkingOverview:
+    linking = study.linking(progress, from_text=from_text)
+    assert linking  # since the baseline is always scored
+    evaluation, notes = linking.evaluation, [*linking.cautions, *linking.notes]
+    is_partial = bool(evaluation.finished and not evaluation.found)
+    return LinkingOverview(linking.headline, notes, linking.tables, is_partial, linking.is_distinct)

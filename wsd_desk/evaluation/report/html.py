@@ -4,6 +4,7 @@ from base64 import b64encode
 from collections.abc import Mapping
 from html import escape
 
+from wsd_desk.evaluation.linking.summary import LinkingSummary
 from wsd_desk.evaluation.report.plots import PLOTS
 from wsd_desk.evaluation.report.summary import Summary
 from wsd_desk.tables import Table
@@ -26,18 +27,46 @@ img { max-width: 100%; display: block; margin: 1rem 0; break-inside: avoid; }
 _MAX_UNFOLDED_ROWS = 30  # rows, beyond which a table is folded away
 
 
-def html_report(title: str, summary: Summary, about: Table, plots: Mapping[str, bytes]) -> str:
-    """Return the report's HTML. `plots` has an SVG file for each key of `PLOTS`."""
+def html_report(
+    title: str, summary: Summary, linking: LinkingSummary | None, about: Table, plots: Mapping[str, bytes]
+) -> str:
+    """Return the report's HTML. `plots` has an SVG file for each key of `PLOTS`, if any gold was a choice."""
+    sections, cautions = {}, summary.cautions
+    if linking and linking.is_distinct:
+        first, *others = linking.tables.values()
+        more = "".join(f"<h3>{escape(table.title)}</h3>{_foldable(table)}" for table in others)
+        sections["Linking"] = f"<p>{escape(linking.headline)}</p>{first.html()}{_listed(linking.notes)}{more}"
+        cautions = [*cautions, *linking.cautions]
+    if plots:
+        sections |= _choice_sections(summary, plots)
+    sections["Settings"] = about.html()
+    return "\n".join(
+        [
+            '<!doctype html><html lang="en"><head><meta charset="utf-8">',
+            f'<meta http-equiv="Content-Security-Policy" content="{_POLICY}">',
+            '<meta name="viewport" content="width=device-width, initial-scale=1">',
+            f"<title>{escape(title)}</title><style>{_STYLE}</style></head><body>",
+            f"<h1>{escape(title)}</h1>",
+            f"<nav>{' '.join(f'<a href=#s{n}>{name}</a>' for n, name in enumerate(sections))}</nav>",
+            *(f"<p class=caution>{escape(caution)}</p>" for caution in cautions),
+            *(f"<h2 id=s{n}>{name}</h2>{body}" for n, (name, body) in enumerate(sections.items())),
+            "</body></html>\n",
+        ]
+    )
 
+
+def _choice_sections(summary: Summary, plots: Mapping[str, bytes]) -> dict[str, str]:
     def image(name: str) -> str:
         return f'<img alt="{PLOTS[name]}" src="data:image/svg+xml;base64,{b64encode(plots[name]).decode()}">'
 
     tables = {name: _foldable(table) for name, table in summary.tables.items()}
     confusions = (summary.confusion(term=term) for term in summary.evaluation.terms.names)
     matrices = "".join(f"<h3>{escape(table.title)}</h3>{table.html()}" for table in confusions)
-    sections = {
-        "Methods": summary.tables["methods"].html() + image("accuracy"),
-        "Notes": f"<ul>{''.join(f'<li>{escape(note)}</li>' for note in summary.notes)}</ul>",
+    return {
+        "Choice among candidates": f"<p>{escape(summary.headline)}</p>"
+        + summary.tables["methods"].html()
+        + image("accuracy"),
+        "Notes": _listed(summary.notes),
         "Paired tests": tables["comparisons"],
         "Slices": tables["slices"],
         "Terms": image("heat-map") + tables["terms"],
@@ -46,21 +75,11 @@ def html_report(title: str, summary: Summary, about: Table, plots: Mapping[str, 
         + f"<details><summary>Every term</summary>{matrices}</details>",
         "Learning curves": image("learning"),
         "Confidence": f"<div class=pair>{image('calibration')}{image('coverage')}</div>",
-        "Settings": about.html(),
     }
-    return "\n".join(
-        [
-            '<!doctype html><html lang="en"><head><meta charset="utf-8">',
-            f'<meta http-equiv="Content-Security-Policy" content="{_POLICY}">',
-            '<meta name="viewport" content="width=device-width, initial-scale=1">',
-            f"<title>{escape(title)}</title><style>{_STYLE}</style></head><body>",
-            f"<h1>{escape(title)}</h1><p>{escape(summary.headline)}</p>",
-            f"<nav>{' '.join(f'<a href=#s{n}>{name}</a>' for n, name in enumerate(sections))}</nav>",
-            *(f"<p class=caution>{escape(caution)}</p>" for caution in summary.cautions),
-            *(f"<h2 id=s{n}>{name}</h2>{body}" for n, (name, body) in enumerate(sections.items())),
-            "</body></html>\n",
-        ]
-    )
+
+
+def _listed(notes: list[str]) -> str:
+    return f"<ul>{''.join(f'<li>{escape(note)}</li>' for note in notes)}</ul>"
 
 
 def _foldable(table: Table) -> str:

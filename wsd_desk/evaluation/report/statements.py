@@ -7,7 +7,7 @@ import numpy as np
 
 from wsd_desk.evaluation.attributes import ONE_SENSE
 from wsd_desk.evaluation.gold import IN_BACKGROUND, LEFT_OUT
-from wsd_desk.evaluation.results import Evaluation
+from wsd_desk.evaluation.results import BASELINE, Evaluation
 from wsd_desk.evaluation.stats.metrics import MethodMetrics
 from wsd_desk.methods.registry import name_of
 from wsd_desk.phrases import counted, printable
@@ -22,7 +22,7 @@ def headline(evaluation: Evaluation) -> str:
         if evaluation.left_out[IN_BACKGROUND]:
             return f"All the gold that could be evaluated is in the background's sense counts. {_BUILD}"
         if evaluation.left_out:
-            return "No gold mention is a choice among candidates, so there is nothing to evaluate."
+            return "No gold mention is a choice among candidates, so that choice cannot be evaluated."
         return "There is no gold to evaluate. Decide some mentions, or import a corpus as gold."
     terms, documents = counted(len(evaluation.terms), "term"), counted(len(evaluation.documents), "document")
     size = f"{counted(len(evaluation), 'gold mention')} of {terms} in {documents}"
@@ -57,7 +57,8 @@ def cautions(evaluation: Evaluation, methods: Mapping[str, MethodMetrics]) -> li
             "Such gold is harder than a random sample, so accuracy on ordinary text is likely higher."
         )
     said += [
-        f"{method} gave no answer at all, so its accuracy is chance: {_reasons(evaluation, method)}."
+        f"{evaluation.title_of(method)} gave no answer at all, so its accuracy is chance: "
+        f"{_reasons(evaluation, method)}."
         for method, f in methods.items()
         if not f.coverage
     ]
@@ -81,9 +82,13 @@ def notes(evaluation: Evaluation, methods: Mapping[str, MethodMetrics]) -> list[
     for method, f in methods.items():
         if f.no_answer and f.coverage:
             unanswered = counted(sum(f.no_answer.values()), "mention")
-            said.append(f"{method} gave no answer for {unanswered}: {_reasons(evaluation, method)}.")
+            said.append(
+                f"{evaluation.title_of(method)} gave no answer for {unanswered}: {_reasons(evaluation, method)}."
+            )
         if f.caveats:
-            said.append(f"{method} answered with a caveat: {_reasons(evaluation, method, answered=True)}.")
+            said.append(
+                f"{evaluation.title_of(method)} answered with a caveat: {_reasons(evaluation, method, answered=True)}."
+            )
     return list(map(printable, said))
 
 
@@ -114,7 +119,7 @@ def _learning(evaluation: Evaluation) -> list[str]:
     commonest = {term: count for (term, _), count in reversed(senses.most_common())}
     said.append(
         f"Each term's commonest sense covers {sum(commonest.values()) / len(attributes):.1%} of the mentions. "
-        "mfs can score less, since it sees only the training folds."
+        f"{evaluation.title_of(BASELINE)} can score less, since it sees only the training folds."
     )
     documents = Counter(term for term, _ in set(zip(attributes["term"], attributes["group"], strict=True)))
     alone = {term for term, count in documents.items() if count == 1}
@@ -132,7 +137,7 @@ def _learning(evaluation: Evaluation) -> list[str]:
 def _training(evaluation: Evaluation) -> str:
     if evaluation.training is not None:
         return f"Methods that learn were trained on the gold of {counted(evaluation.training, 'other document')}."
-    across = ", ".join(sorted(evaluation.across_terms))
+    across = ", ".join(sorted(map(evaluation.title_of, evaluation.across_terms)))
     return (
         f"Methods that learn are scored by {evaluation.folds}-fold cross-validation within each term, "
         f"stratified by sense and grouped by PMID, with seed {evaluation.seed}."

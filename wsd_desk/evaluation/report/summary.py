@@ -16,8 +16,6 @@ from wsd_desk.evaluation.stats.metrics import Metrics
 from wsd_desk.records import Ranking
 from wsd_desk.tables import Table
 
-_CONTEXT = 45  # characters on each side of a listed mention
-
 
 @dataclass(frozen=True)
 class Summary:
@@ -47,9 +45,9 @@ class Summary:
     def tables(self) -> dict[str, Table]:
         """The tables are `methods`, `terms`, `comparisons` and `slices`."""
         return {
-            "methods": tabulate.methods_table(self.figures),
+            "methods": tabulate.methods_table(self.evaluation, self.figures),
             "terms": tabulate.terms_table(self.evaluation, self.methods),
-            "comparisons": tabulate.comparisons_table(self.figures),
+            "comparisons": tabulate.comparisons_table(self.evaluation, self.figures),
             "slices": tabulate.slices_table(self.evaluation, self.methods),
         }
 
@@ -127,5 +125,5 @@ def mentions_in_context(
     for row in rows:
         mention, gold = evaluation.answers[row].mention, evaluation.name(*evaluation.attributes["sense"][row])
         answers = [answer(evaluation.outcomes[method][row]) for method in methods]
-        lines.append((mention.document.id, mention.in_context(_CONTEXT, "«»"), gold, *answers))
-    return Table(title, ["Document", "Mention", "Gold", *methods], lines)
+        lines.append((mention.document.id, mention.in_context(tabulate.CONTEXT, "«»"), gold, *answers))
+    return Table(title, ["Document", "Mention", "Gold", *map(evaluation.title_of, methods)], lines)

@@ -12,10 +12,12 @@ from wsd_desk.records import ConceptId
 from wsd_desk.tables import Cell, Column, Estimate, Table
 
 NO_ANSWER = "no answer"
+CONTEXT = 45  # characters on each side of a listed mention
+INTERVALS = "In brackets: 95% intervals, with documents as the independent units."
 _WINS = "The credit that {} earned beyond {}. A right answer against a tie of two is half a win."
 
 
-def methods_table(metrics: Metrics) -> Table:
+def methods_table(evaluation: Evaluation, metrics: Metrics) -> Table:
     columns: list[Column | str] = [
         Column("Method"),
         Column("Accuracy", help="Over all evaluated mentions. A tie or no answer earns its chance value."),
@@ -28,7 +30,7 @@ def methods_table(metrics: Metrics) -> Table:
     ]
     rows = [
         (
-            method,
+            evaluation.title_of(method),
             Estimate(f.accuracy, *f.interval),
             Estimate(f.macro_accuracy, *f.macro_interval),
             Estimate(f.coverage, *f.coverage_interval),
@@ -39,7 +41,7 @@ def methods_table(metrics: Metrics) -> Table:
         )
         for method, f in metrics.methods.items()
     ]
-    note = "In brackets: 95% intervals, with documents as the independent units. Work that methods share is timed once."
+    note = f"{INTERVALS} Work that methods share is timed once."
     return Table("Methods", columns, rows, note, [MentionFilter(method=method) for method in metrics.methods])
 
 
@@ -51,12 +53,16 @@ def terms_table(evaluation: Evaluation, methods: Sequence[str]) -> Table:
     rows = list(
         zip(terms.names, terms.sizes.tolist(), map(senses.get, terms.names), *accuracies, strict=True)
     )
-    columns = [Column("Senses", help="How many the gold has."), *_columns(methods)]
+    columns = [Column("Senses", help="How many the gold has."), *_columns(evaluation, methods)]
     filters = [MentionFilter(term=term) for term in terms.names]
     return Table("Accuracy by term", ["Term", "Mentions", *columns], rows, filters=filters)
 
 
-def comparisons_table(metrics: Metrics) -> Table:
+def verdict(ahead: str, corrected_p: float) -> str:
+    return f"{ahead} is better" if corrected_p < SIGNIFICANT else "no difference shown"
+
+
+def comparisons_table(evaluation: Evaluation, metrics: Metrics) -> Table:
     columns: list[Column | str] = [
         "A",
         "B",
@@ -70,14 +76,14 @@ def comparisons_table(metrics: Metrics) -> Table:
     pairs = metrics.comparisons
     rows = [
         (
-            c.a,
-            c.b,
+            evaluation.title_of(c.a),
+            evaluation.title_of(c.b),
             Estimate(c.difference, *c.interval),
             c.a_right_b_wrong,
             c.b_right_a_wrong,
             c.p,
             c.corrected_p,
-            f"{c.a} is better" if c.corrected_p < SIGNIFICANT else "no difference shown",
+            verdict(evaluation.title_of(c.a), c.corrected_p),
         )
         for c in pairs
     ]
@@ -108,7 +114,9 @@ def slices_table(evaluation: Evaluation, methods: Sequence[str]) -> Table:
         if rows
         else "No slice divides this gold."
     )
-    return Table("Accuracy by slice", ["By", "Slice", "Mentions", *_columns(methods)], rows, note, filters)
+    return Table(
+        "Accuracy by slice", ["By", "Slice", "Mentions", *_columns(evaluation, methods)], rows, note, filters
+    )
 
 
 def confusion(
@@ -127,7 +135,7 @@ def confusion_table(evaluation: Evaluation, method: str, term: str) -> Table:
     columns = [Column(evaluation.name(c) or NO_ANSWER, filter=MentionFilter(predicted=c)) for c in answers]
     rows: list[list[Cell]] = [[evaluation.name(*s), *(counts[s, c] for c in answers)] for s in senses]
     filters = [MentionFilter(term=term, method=method, sense=sense) for sense in senses]
-    return Table(f"“{term}” by {method}", ["Gold", *columns], rows, filters=filters)
+    return Table(f"“{term}” by {evaluation.title_of(method)}", ["Gold", *columns], rows, filters=filters)
 
 
 def confusions_table(evaluation: Evaluation, methods: Sequence[str]) -> Table:
@@ -162,5 +170,5 @@ def cells(values: np.ndarray) -> list[Cell]:
     return (np.where(np.isnan(values), None, values) if values.dtype == float else values).tolist()  # type: ignore[call-overload]
 
 
-def _columns(methods: Sequence[str]) -> list[Column]:
-    return [Column(method, filter=MentionFilter(method=method)) for method in methods]
+def _columns(evaluation: Evaluation, methods: Sequence[str]) -> list[Column]:
+    return [Column(evaluation.title_of(method), filter=MentionFilter(method=method)) for method in methods]

@@ -1,4 +1,4 @@
-"""These controls choose the Evaluate view's slice, methods, folds and seed, and save its results."""
+"""These controls choose the Evaluate view's slice, methods, test set, folds and seed, and save its results."""
 
 from collections.abc import Callable
 from functools import partial
@@ -9,7 +9,8 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QComboBox, QMenu, QPushButton, QSpinBox, QWidget
 
 from wsd_desk.desk import evaluating_output as output
-from wsd_desk.desk.evaluating import BASELINE, FOLDS, MAX_FOLDS, SEED, unasked
+from wsd_desk.desk.curating.scores import column_title
+from wsd_desk.desk.evaluating import BASELINE, FOLDS, MAX_FOLDS, SEED
 from wsd_desk.desk.evaluating.process import Overview, StudyOptions
 from wsd_desk.gui.evaluate.link import StudyLink
 from wsd_desk.gui.evaluate.plot import PlotView
@@ -17,23 +18,28 @@ from wsd_desk.gui.session import Session
 from wsd_desk.gui.widgets import dialog, layouts, plain
 from wsd_desk.phrases import single_spaced
 
+_OWN_GOLD, _ANOTHER = "Cross-validate", "Test on another project…"
+
 
 class EvaluateControls(QWidget):
     changed = Signal()
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self) -> None:
         super().__init__()
-        self._desk = session.desk
         self._ticked: dict[str, bool] = {}  # where the user departed from the project's columns
-        self._available: list[str] = []
+        self._linkers: dict[str, bool] = {}  # and from the methods that are scored on all the gold by default
+        self._results: Overview | None = None
         self._slices: list[tuple[str, str] | None] = [None]
-        self.slice = QComboBox(minimumContentsLength=18)
-        self.slice.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-        self.slice.setAccessibleName("Slice")
-        self.slice.addItem("All the gold")
+        self._test: Path | None = None
+        self.slice, self.test = _combo("Slice", "All the gold", 14), _combo("Test set", _OWN_GOLD, 13)
         self.slice.activated.connect(self.changed)
+        self.test.addItem(_ANOTHER)
+        _widen(self.test)
+        self.test.setToolTip("Score on this project's gold, or learn from it and score on another project's")
+        self.test.activated.connect(self._choose_test)
         self.methods = QMenu(self)
         self.methods.aboutToShow.connect(self._list_methods)
+        self.linkers = QMenu("&Linking", self)
         methods = QPushButton("Methods")
         methods.setMenu(self.methods)
         self.folds = QSpinBox(minimum=2, maximum=MAX_FOLDS, value=FOLDS, suffix=" folds")
@@ -42,36 +48,66 @@ class EvaluateControls(QWidget):
             box.setAccessibleName(name)
             box.setKeyboardTracking(False)
             box.valueChanged.connect(self.changed)
-        layouts.beside(self.slice, methods, self.folds, self.seed, parent=self)
+        layouts.beside(self.slice, methods, self.test, self.folds, self.seed, parent=self)
 
     def options(self) -> StudyOptions:
-        ticked = (
-            {spec: unasked(spec) for spec in self._desk.settings.columns} | self._ticked | {BASELINE: True}
-        )
-        methods = tuple(method for method in ticked if ticked[method])
-        chosen = self._slices[self.slice.currentIndex()]
-        return StudyOptions(methods, self.folds.value(), self.seed.value(), chosen)
+        chosen, ticked = self._slices[self.slice.currentIndex()], (dict(self._ticked), dict(self._linkers))
+        return StudyOptions(*ticked, self.folds.value(), self.seed.value(), chosen, self._test)
 
     def show_results(self, results: Overview) -> None:
-        self._available, self._slices = results.installed, [None, *results.slices]
+        self._results, self._slices = results, [None, *results.slices]
         self.slice.clear()
         self.slice.addItems(["All the gold", *map(single_spaced, results.slices.values())])
         self.slice.setCurrentIndex(self._slices.index(results.slice))
-        self.slice.view().setMinimumWidth(self.slice.view().sizeHintForColumn(0) + 30)
+        _widen(self.slice)
+
+    def _choose_test(self, index: int) -> None:
+        test = self._test if index else None
+        if index == self.test.count() - 1:
+            test = dialog.choose_file(self, "The test set", "Projects (*.wsd);;All files (*)") or test
+        self.test.clear()
+        self.test.addItems([_OWN_GOLD, *([f"Test on {single_spaced(test.name)}"] if test else []), _ANOTHER])
+        self.test.setCurrentIndex(int(test is not None))
+        _widen(self.test)
+        for box in (self.folds, self.seed):
+            box.setVisible(test is None)
+        if test != self._test:
+            self._test = test
+            self.changed.emit()
 
     def _list_methods(self) -> None:
         self.methods.clear()
-        chosen = self.options().methods
-        for method in dict.fromkeys([*self._available, *chosen]):
-            action = self.methods.addAction(plain.caption(method))
-            action.setCheckable(True)
-            action.setChecked(method in chosen)
-            action.setEnabled(method != BASELINE)
-            action.toggled.connect(lambda ticked, method=method: self._tick(method, ticked))
+        self.linkers.clear()
+        if results := self._results:
+            self._fill(self.methods, results.installed, results.methods, self._ticked)
+            self._fill(self.linkers, results.installed, results.linkers, self._linkers)
+            self.methods.addSeparator()
+            self.methods.addMenu(self.linkers)
 
-    def _tick(self, method: str, ticked: bool) -> None:
-        self._ticked[method] = ticked
-        self.changed.emit()
+    def _fill(self, menu: QMenu, methods: list[str], chosen: list[str], ticked: dict[str, bool]) -> None:
+        def tick(method: str, is_ticked: bool) -> None:
+            ticked[method] = is_ticked
+            self.changed.emit()
+
+        for method in methods:
+            action = menu.addAction(plain.caption(column_title(method)))
+            action.setCheckable(True)
+            action.setChecked(ticked.get(method, method in chosen))
+            action.setEnabled(method != BASELINE)
+            action.toggled.connect(partial(tick, method))
+
+
+def _combo(name: str, first: str, characters: int) -> QComboBox:
+    combo = QComboBox(minimumContentsLength=characters)
+    combo.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+    combo.setAccessibleName(name)
+    combo.addItem(first)
+    return combo
+
+
+def _widen(combo: QComboBox) -> None:
+    """Let the open list show its items whole."""
+    combo.view().setMinimumWidth(combo.view().sizeHintForColumn(0) + 30)
 
 
 class SaveButton(QPushButton):

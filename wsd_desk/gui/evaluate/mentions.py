@@ -2,7 +2,7 @@
 
 from PySide6.QtWidgets import QApplication, QTableView, QWidget
 
-from wsd_desk.desk.evaluating import MentionFilter, MentionListing, Study
+from wsd_desk.desk.evaluating import LinkFilter, MentionFilter, MentionListing, Study
 from wsd_desk.desk.evaluating.process import Overview
 from wsd_desk.gui.evaluate.link import StudyLink
 from wsd_desk.gui.session import Session
@@ -15,7 +15,8 @@ class MentionsPane(QWidget):
     def __init__(self, session: Session, link: StudyLink) -> None:
         super().__init__()
         self._session, self._link = session, link
-        self._filter = MentionFilter()
+        self._filter: MentionFilter | LinkFilter = MentionFilter()
+        self._elsewhere = False  # whether the mentions are a test set's
         self._opener: QWidget | None = None
         self._listing = MentionListing(Table("", [], []), [], "")
         self.title, self.list = plain.ElidedLabel(role="heading"), TableView("Mentions")
@@ -29,7 +30,7 @@ class MentionsPane(QWidget):
         self.setTabOrder(self.open, close)
         self.hide()
 
-    def open_filter(self, filter_: MentionFilter) -> None:
+    def open_filter(self, filter_: MentionFilter | LinkFilter) -> None:
         """List these mentions, and take the keyboard until dismissed."""
 
         def show(found: MentionListing) -> None:
@@ -43,10 +44,23 @@ class MentionsPane(QWidget):
 
     def follow(self, results: Overview) -> None:
         """List the mentions anew, unless their method has gone or it would mean redrawing learning curves."""
-        methods = {filter_.method for filter_ in results.tables["methods"].filters}
-        if self._filter.max_labels is not None or not methods.issuperset(self._filter.methods):
+        wanted, self._elsewhere = self._filter, results.has_test
+        if isinstance(wanted, LinkFilter):
+            if not set(results.linkers).issuperset(wanted.methods):
+                self.dismiss()
+        elif wanted.max_labels is not None or not set(results.methods).difference(results.waiting).issuperset(
+            wanted.methods
+        ):
             self.dismiss()
-        elif self.isVisible():
+        else:
+            self._list_anew()
+
+    def follow_linking(self) -> None:
+        if isinstance(self._filter, LinkFilter):
+            self._list_anew()
+
+    def _list_anew(self) -> None:
+        if self.isVisible():
             self._link.ask("mentions", self._link.on_study(Study.mentions, wanted=self._filter), self._list)
 
     def dismiss(self) -> None:
@@ -60,10 +74,13 @@ class MentionsPane(QWidget):
         self.title.setText(table.title)
         self.list.show_table(table)
         self.list.selectRow(min(place, len(table.rows) - 1))
-        self.open.setEnabled(bool(found.mentions))
+        self.open.setEnabled(bool(found.mentions) and not self._elsewhere)
+        self.open.setToolTip("These are the test set's. Open that project to change them." * self._elsewhere)
 
     def _annotate(self) -> None:
         """Open the mentions from the current row on, and then those above it."""
+        if not self.open.isEnabled():
+            return
         order, first = self.list.order, max(0, self.list.currentIndex().row())
         mentions = [self._listing.mentions[row] for row in order[first:] + order[:first]]
         self._session.show_mentions(mentions, self._listing.name)

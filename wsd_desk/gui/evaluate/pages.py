@@ -12,7 +12,9 @@ from wsd_desk.desk.evaluating.process import Overview
 from wsd_desk.desk.evaluating_output import PLOTS
 from wsd_desk.gui import tasks
 from wsd_desk.gui.evaluate.link import StudyLink
+from wsd_desk.gui.evaluate.linking import LinkingPage
 from wsd_desk.gui.evaluate.plot import PlotView
+from wsd_desk.gui.evaluate.tables import NotedTable
 from wsd_desk.gui.widgets import layouts, plain
 from wsd_desk.gui.widgets.table import TableView
 from wsd_desk.gui.widgets.text_view import TextPane
@@ -26,9 +28,11 @@ class EvaluatePages(QTabWidget):
 
     def __init__(self, link: StudyLink) -> None:
         super().__init__()
-        self.tables = {name: TableView(title) for name, title in _TABLES.items()}
+        self._noted = {name: NotedTable(title) for name, title in _TABLES.items()}
+        self.tables = {name: noted.view for name, noted in self._noted.items()}
         self.plots = {name: PlotView(name, link) for name in PLOTS}
-        self._footnotes = {name: plain.ElidedLabel(role="muted") for name in _TABLES}
+        self.linking = LinkingPage()
+        self.linking.picked.connect(self.picked)
         self.notes = TextPane("Notes")
         self.runs = RunsPage(link)
         for table in self.tables.values():
@@ -39,12 +43,13 @@ class EvaluatePages(QTabWidget):
 
         plots = self.plots
         below = layouts.split((plots["accuracy"], 1000), (self.notes, 1000))
-        self._overview = layouts.split((self._noted("methods"), 1000), (below, 1000), down=True)
+        self._overview = layouts.split((self._noted["methods"], 1000), (below, 1000), down=True)
         self.addTab(self._overview, "Methods")
-        self.addTab(layouts.split((self.tables["terms"], 3000), (plots["confusion"], 2000)), "Terms")
+        self.addTab(self.linking, "Linking")
+        self.addTab(layouts.split((self._noted["terms"], 3000), (plots["confusion"], 2000)), "Terms")
         self.addTab(plots["heat-map"], "Heat map")
-        self.addTab(self._noted("comparisons"), "Paired tests")
-        self.addTab(self._noted("slices"), "Slices")
+        self.addTab(self._noted["comparisons"], "Paired tests")
+        self.addTab(self._noted["slices"], "Slices")
         self.addTab(plots["learning"], "Learning curves")
         self.addTab(layouts.split((plots["calibration"], 1000), (plots["coverage"], 1000)), "Confidence")
         self.addTab(self.runs, "Runs")
@@ -52,49 +57,35 @@ class EvaluatePages(QTabWidget):
     def show_results(self, results: Overview, cautions: list[str]) -> None:
         """Show new results. `cautions` are those for which the view has no room."""
         rows = len(self.tables["methods"].order)
-        for name, view in self.tables.items():
-            view.show_table(results.tables[name])
-            view.set_stale(False)
-            self._footnotes[name].setText(results.tables[name].note)
-        self.notes.setPlainText(
-            "\n\n".join([*cautions, *results.notes, _column_key(results.tables["methods"])])
-        )
+        for page in range(self.count()):  # the others are all about the choice among candidates
+            self.setTabEnabled(page, bool(results.mentions) or self.widget(page) in (self.linking, self.runs))
+        for name, noted in self._noted.items():
+            noted.show_table(results.tables[name])
+        self.notes.setPlainText("\n\n".join([*cautions, *results.notes, _spec_key(results.methods)]))
         if rows != len(self.tables["methods"].order):
-            self._fit_overview()
+            self._noted["methods"].fit_above(self._overview)
         self._follow_term()
         for plot in self.plots.values():
-            plot.set_results(results)
+            plot.set_results(results if results.mentions else None)
         self.runs.reload()
 
     def mark_stale(self) -> None:
+        self.linking.mark_stale()
         for table in self.tables.values():
             table.set_stale(True)
         for plot in self.plots.values():
             plot.set_results(None)
-
-    def _fit_overview(self) -> None:
-        total, table = self._overview.height(), self.tables["methods"]
-        needed = table.height_for(len(table.order)) + self._footnotes["methods"].sizeHint().height()
-        above = min(needed, total * 2 // 3)
-        self._overview.setSizes([above, total - above])
-        self._overview.setStretchFactor(0, 0)
-        self._overview.setStretchFactor(1, 1)
 
     def _follow_term(self) -> None:
         plot, cell = self.plots["confusion"], self.tables["terms"].pick or MentionFilter()
         plot.subject = {"term": cell.term, "method": cell.method}
         plot.draw()
 
-    def _noted(self, name: str) -> QWidget:
-        self._footnotes[name].setContentsMargins(8, 3, 8, 3)
-        return layouts.column(QWidget(), self.tables[name], self._footnotes[name], grows=self.tables[name])
 
-
-def _column_key(methods: Table) -> str:
-    """Say which column of the Annotate view each method has."""
-    specs = (str(row[0]) for row in methods.rows)
-    named = [f"{spec} is {title}" for spec in specs if (title := column_title(spec)).lower() != spec.lower()]
-    return f"In Annotate, {', '.join(named)}." if named else ""
+def _spec_key(specs: list[str]) -> str:
+    """Say what the command line and the saved files call each method."""
+    named = [f"{title} is {spec}" for spec in specs if (title := column_title(spec)).lower() != spec.lower()]
+    return f"In commands and saved files, {', '.join(named)}." if named else ""
 
 
 class RunsPage(QWidget):
@@ -116,7 +107,9 @@ class RunsPage(QWidget):
         self._follow_selection()
 
     def reload(self) -> None:
-        self._worker.submit(lambda _: runs.listing(self._desk), self._list, self._say, key="list")
+        self._worker.submit(
+            lambda _: runs.listing(self._desk, column_title), self._list, self._say, key="list"
+        )
 
     def _list(self, table: Table) -> None:
         if table != self.kept.table:
@@ -134,7 +127,11 @@ class RunsPage(QWidget):
 
         def table(_: object) -> Table:
             kept = [runs.kept_run(self._desk, name) for name in names]
-            return runs.compare(*kept) if len(kept) == 2 else kept[0].results()
+            return (
+                runs.compare(kept[0], kept[1], column_title)
+                if len(kept) == 2
+                else kept[0].results(column_title)
+            )
 
         if len(names) in (1, 2):
             self._worker.submit(table, self._show, self._say)

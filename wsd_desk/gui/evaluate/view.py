@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QHideEvent, QKeyEvent, QShowEvent
 from PySide6.QtWidgets import QPushButton, QStackedWidget, QWidget
 
-from wsd_desk.desk.evaluating.process import Overview
+from wsd_desk.desk.evaluating.process import LinkingOverview, Overview
 from wsd_desk.errors import DeskError
 from wsd_desk.gui import tasks
 from wsd_desk.gui.evaluate.controls import EvaluateControls, SaveButton
@@ -24,8 +24,9 @@ class EvaluateView(QWidget):
         super().__init__()
         self.results: Overview | None = None
         self.stale = True
+        self._is_linked = False  # whether the Linking page has figures of its own
         self._link = StudyLink(self, session.desk, self._fail)
-        self.controls, self.pages = EvaluateControls(session), EvaluatePages(self._link)
+        self.controls, self.pages = EvaluateControls(), EvaluatePages(self._link)
         self.mentions = MentionsPane(session, self._link)
         self.headline = plain.ElidedLabel("No figures yet", "heading")
         self.status = plain.Text(role="warning")
@@ -63,6 +64,9 @@ class EvaluateView(QWidget):
             return
         self.pages.mark_stale()
         self.retry.hide()
+        self._ask_for_figures()
+
+    def _ask_for_figures(self) -> None:
         work = partial(self._link.process.refresh, self.controls.options())
         self._link.ask("refresh", work, self._show, slow=True)
         self._show_status()
@@ -74,16 +78,45 @@ class EvaluateView(QWidget):
         first, more = results.cautions[:MAX_CAUTIONS], results.cautions[MAX_CAUTIONS:]
         self.cautions.say("\n".join(first) + (f" {len(more)} more under Methods." if more else ""))
         self._show_status()
-        if not results.mentions:
-            self._say("No figures yet", "\n\n".join([results.headline, *results.notes]))
-            return
-        self.headline.setText(results.headline)
-        self._body.setCurrentWidget(self._splitter)
+        if results.mentions:
+            self.headline.setText(results.headline)
+            self._body.setCurrentWidget(self._splitter)
+        elif not self._is_linked:
+            self._say_why_none(results)
         self.pages.show_results(results, more)
         self.mentions.follow(results)
+        if results.waiting and not results.slow:
+            self._ask_for_figures()
+        else:
+            self._ask_for_linking(from_text=False)
+
+    def _ask_for_linking(self, from_text: bool) -> None:
+        self._link.ask(
+            "linking", partial(self._link.process.linking, from_text), self._show_linking, slow=True
+        )
+
+    def _show_linking(self, linking: LinkingOverview) -> None:
+        results, self._is_linked = self.results, linking.is_distinct
+        assert results
+        if not results.mentions and linking.is_distinct:
+            self.headline.setText("No gold mention is a choice among candidates")
+            self._body.setCurrentWidget(self._splitter)
+        elif not results.mentions:
+            self._say_why_none(results)
+        self.save.setEnabled(bool(results.mentions) or linking.is_distinct)
+        self.pages.linking.show_results(linking)
+        if linking.partial:
+            self._ask_for_linking(from_text=True)
+            return
+        self.mentions.follow_linking()
+        if results.waiting:
+            self._ask_for_figures()
+
+    def _say_why_none(self, results: Overview) -> None:
+        self._say("No figures yet", "\n\n".join([results.headline, *results.notes]))
 
     def _fail(self, error: DeskError) -> None:
-        self.results, self.stale = None, False
+        self.results, self.stale, self._is_linked = None, False, False
         self._link.stop()
         self.cautions.hide()
         self.save.setEnabled(False)
@@ -96,7 +129,7 @@ class EvaluateView(QWidget):
         self._body.setCurrentWidget(self.message)
 
     def _show_status(self) -> None:
-        outdated = "Out of date" if self.stale and self.results and self.results.mentions else ""
+        outdated = "Out of date" if self.stale and self._body.currentWidget() is self._splitter else ""
         self.status.setText(" · ".join(filter(None, [outdated, self._link.progress()])))
 
     def showEvent(self, event: QShowEvent) -> None:

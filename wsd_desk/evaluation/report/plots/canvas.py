@@ -3,7 +3,7 @@
 import io
 import textwrap
 import warnings
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import Any
 
 import matplotlib
@@ -12,7 +12,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from wsd_desk.evaluation.report.plots import Hotspot, Picture, PlotStyle
-from wsd_desk.evaluation.results import BASELINE, MentionFilter
+from wsd_desk.evaluation.results import BASELINE, Evaluation, MentionFilter
 from wsd_desk.phrases import printable
 
 DPI = 96
@@ -32,11 +32,11 @@ def wrapped(text: str, width: int) -> str:
 
 
 class Canvas:
-    def __init__(self, style: PlotStyle, methods: Sequence[str]) -> None:
-        self.style = style
+    def __init__(self, style: PlotStyle, evaluation: Evaluation) -> None:
+        self.style, self.title_of = style, evaluation.title_of
         self.row = style.points * 2.1  # the height in pixels of a line of text
         self.figure = Figure((style.width / DPI, (style.height or 420) / DPI), DPI, layout="constrained")
-        self._methods = [method for method in methods if method != BASELINE]
+        self._methods = [method for method in evaluation.methods if method != BASELINE]
         self._areas: list[tuple[Axes, tuple[float, float, float, float], float, MentionFilter, str]] = []
 
     def need_height(self, pixels: float) -> None:
@@ -84,12 +84,12 @@ class Canvas:
 
 
 def picture(
-    draw: Callable[[Canvas], None], methods: Sequence[str], style: PlotStyle, format_: str
+    draw: Callable[[Canvas], None], evaluation: Evaluation, style: PlotStyle, format_: str
 ) -> Picture:
-    """Draw a plot. `methods` are all that any plot shows, so that each keeps its colour."""
+    """Draw a plot. Each of the evaluation's methods has the same colour in every plot."""
     with matplotlib.rc_context(_settings(style)), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing|constrained_layout not applied")
-        canvas, data = Canvas(style, methods), io.BytesIO()
+        canvas, data = Canvas(style, evaluation), io.BytesIO()
         draw(canvas)
         undated = {"Date": None} if format_ == "svg" else None
         canvas.figure.savefig(data, format=format_, dpi=DPI * style.scale, metadata=undated)

@@ -31,12 +31,14 @@ def accuracy(canvas: Canvas, metrics: Metrics) -> None:
         axes.plot(f.interval, [y, y], color=style["color"], linewidth=2)
         axes.plot(f.accuracy, y, color=style["color"], marker=style["marker"], markersize=7)
         axes.annotate(f"{f.accuracy:.3f}", (high, y), (6, 0), textcoords="offset points", va="center")
-        tip = f"{method}: {f.accuracy:.3f} [{low:.3f}, {high:.3f}]"
+        tip = f"{canvas.title_of(method)}: {f.accuracy:.3f} [{low:.3f}, {high:.3f}]"
         canvas.area(axes, (left, y - 0.5, 1, y + 0.5), MentionFilter(method=method), tip)
     if baseline := metrics.methods.get(BASELINE):
         colour = canvas.line_style(BASELINE)["color"]
         axes.axvline(baseline.accuracy, color=colour, linestyle=":", linewidth=1)
-    axes.set_yticks(range(len(metrics.methods)), list(map(short, metrics.methods)))
+    axes.set_yticks(
+        range(len(metrics.methods)), [short(canvas.title_of(method)) for method in metrics.methods]
+    )
     axes.set(xlim=(left, 1.01), ylim=(len(metrics.methods) - 0.5, -0.5))
     axes.set_xlabel("Accuracy, with its 95% interval")
     axes.grid(axis="x")
@@ -50,10 +52,10 @@ def learning(canvas: Canvas, curves: Curves) -> None:
         values = [point.accuracy(method) for point in curves.points.values()]
         _series(canvas, axes, method, places, values)
         for x, size, value in zip(places, curves.points, values, strict=True):
-            tip = f"{method}, {size or 'all'} labels a term: {value:.3f}"
+            tip = f"{canvas.title_of(method)}, {size or 'all'} labels a term: {value:.3f}"
             canvas.point(axes, x, value, MentionFilter(method=method, max_labels=size or 0), tip)
     if best := max((m for m in full.methods if m not in full.learners), key=full.accuracy, default=None):
-        colour, label = canvas.line_style(best)["color"], f"{short(best)} (no labels)"
+        colour, label = canvas.line_style(best)["color"], f"{short(canvas.title_of(best))} (no labels)"
         axes.axhline(
             full.accuracy(best), color=colour, linestyle="--", linewidth=1, label=label, gid="series"
         )
@@ -77,7 +79,8 @@ def reliability(canvas: Canvas, evaluation: Evaluation) -> None:
         _series(canvas, axes, method, [b.confidence for b in bins], [b.accuracy for b in bins])
         axes.plot([b.confidence for b in few], [b.accuracy for b in few], **hollow)
         for b in all_bins:
-            tip = f"{method}: {b.accuracy:.2f} of {counted(b.mentions, 'mention')} at probability {b.confidence:.2f}"
+            size = counted(b.mentions, "mention")
+            tip = f"{canvas.title_of(method)}: {b.accuracy:.2f} of {size} at probability {b.confidence:.2f}"
             filter_ = MentionFilter(method=method, confidence=(b.low, b.high))
             canvas.point(axes, b.confidence, b.accuracy, filter_, tip)
     least = min(b.confidence for bins in bands.values() for b in bins)
@@ -95,7 +98,8 @@ def coverage(canvas: Canvas, evaluation: Evaluation) -> None:
         shares = [band.mentions / len(evaluation) for band in steps]
         _series(canvas, axes, method, shares, [band.accuracy for band in steps])
         for share, band in zip(shares, steps, strict=True):
-            tip = f"{method}: {band.accuracy:.3f} on its surest {counted(band.mentions, 'answer')} ({share:.0%})"
+            size = counted(band.mentions, "answer")
+            tip = f"{canvas.title_of(method)}: {band.accuracy:.3f} on its surest {size} ({share:.0%})"
             filter_ = MentionFilter(method=method, confidence=(band.low, band.high), answered=True)
             canvas.point(axes, share, band.accuracy, filter_, tip)
     axes.set_xlim(0, 1.03)
@@ -103,7 +107,9 @@ def coverage(canvas: Canvas, evaluation: Evaluation) -> None:
 
 
 def _series(canvas: Canvas, axes: Axes, method: str, xs: Sequence[float], ys: Sequence[float]) -> None:
-    axes.plot(xs, ys, label=short(method), gid="series", linewidth=1.4, **canvas.line_style(method))
+    axes.plot(
+        xs, ys, label=short(canvas.title_of(method)), gid="series", linewidth=1.4, **canvas.line_style(method)
+    )
 
 
 def _finish(canvas: Canvas, axes: Axes, xlabel: str) -> None:
@@ -114,7 +120,7 @@ def _finish(canvas: Canvas, axes: Axes, xlabel: str) -> None:
 
 def heat_map(canvas: Canvas, evaluation: Evaluation, methods: Sequence[str]) -> None:
     """Draw terms by methods, the hardest terms first, in as many panels as fit side by side."""
-    terms, style = evaluation.terms, canvas.style
+    terms, style, titles = evaluation.terms, canvas.style, [short(canvas.title_of(m)) for m in methods]
     values = np.column_stack([evaluation.term_accuracy(method) for method in methods])
     shown = np.argsort(-terms.sizes, kind="stable")[:MAX_TERMS]
     shown = shown[np.argsort(values[shown].mean(axis=1), kind="stable")]
@@ -123,16 +129,16 @@ def heat_map(canvas: Canvas, evaluation: Evaluation, methods: Sequence[str]) -> 
     panel_width = style.points * (0.8 * longest + 6 + len(methods) * (3.4 if numbered else 2.2))
     panels = max(1, min(int(style.width / panel_width), ceil(len(shown) / 12)))
     rows = ceil(len(shown) / panels)
-    canvas.need_height(canvas.row * (rows + 4) + 0.6 * style.points * max(len(short(m)) for m in methods))
+    canvas.need_height(canvas.row * (rows + 4) + 0.6 * style.points * max(map(len, titles)))
     parts = [shown[first : first + rows] for first in range(0, len(shown), rows)]
     all_axes = canvas.figure.subplots(1, len(parts), squeeze=False)[0]
     for axes, part in zip(all_axes, parts, strict=True):
         labels = [f"{short(terms.names[term], 20)} ({terms.sizes[term]:,})" for term in part]
-        mesh = _cells(axes, values[part], labels, list(map(short, methods)), "cividis", rows)
-        axes.set_xticklabels(list(map(short, methods)), rotation=45, ha="left", rotation_mode="anchor")
+        mesh = _cells(axes, values[part], labels, titles, "cividis", rows)
+        axes.set_xticklabels(titles, rotation=45, ha="left", rotation_mode="anchor")
         for (y, x), value in np.ndenumerate(values[part]):
             term = terms.names[part[y]]
-            tip = f"{methods[x]} on “{term}”: {value:.3f} of {counted(int(terms.sizes[part[y]]), 'mention')}"
+            tip = f"{titles[x]} on “{term}”: {value:.3f} of {counted(int(terms.sizes[part[y]]), 'mention')}"
             canvas.area(axes, (x, y, x + 1, y + 1), MentionFilter(term=term, method=methods[x]), tip)
             if numbered:
                 _number(axes, x, y, f"{value:.2f}".lstrip("0")[:3], on_dark=value < 0.5)
