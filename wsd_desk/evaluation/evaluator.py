@@ -163,8 +163,16 @@ class Evaluator:
         }
         done, total = 0, sum(len(pending_rows(each)) for of_method in outcomes.values() for each in of_method)
         due = {spec: made[spec] for spec in made if any(len(pending_rows(each)) for each in outcomes[spec])}
+
+        def report(*_: object) -> None:
+            progress("Evaluating", done, total)
+
+        for method in due.values():
+            if method.slow:  # which reports while it waits, and can thus be cancelled
+                method.progress = report
         for count in self._run(due, used, folds, max_labels):
-            progress("Evaluating", done := done + count, total)
+            done += count
+            report()
         left_out = sum((term.gold.left_out for term in chosen), Counter[str]())
         found = sum(len(term.gold.labels) for term in used) + left_out[NO_CHOICE] + left_out[IN_BACKGROUND]
         return Evaluation(

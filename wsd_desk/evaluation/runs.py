@@ -158,7 +158,7 @@ def read_run(stored: Any, fallback_name: str) -> Run | UnreadableRun:
         for spec, kept in linking.items():
             figures = {key: _record(LinkedFigure, figure) for key, figure in kept.figures.items()}
             linking[spec] = replace(kept, figures=figures)
-        if version in (1, FORMAT) and (methods or linking):
+        if version in (1, FORMAT) and bool(methods) == bool(run.mentions) and (methods or linking):
             return replace(run, methods=methods, linking=linking)
     problem = "from a newer WSD Desk" if isinstance(version, int) and version > FORMAT else "damaged"
     return UnreadableRun(name if isinstance(name, str) and name else fallback_name, problem)

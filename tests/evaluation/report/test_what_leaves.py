@@ -28,7 +28,7 @@ def test_restricted_names_are_shown_but_never_written(cli, world_home, tmp_path)
     assert code == 0 and SECRET in shown
     assert cli("paper", "jimeno-yepes-2010", project, "--csv", out)[0] == 0
     texts = written(out)
-    assert len(texts) == 1 + 6 + 6 + 6 + 4
+    assert len(texts) == 1 + 12 + 6 + 6 + 4
     assert [name for name, text in texts.items() if SECRET.lower() in text.lower()] == []
     assert all("coryza" in texts[name] for name in ("report.html", "confusions.csv", "confusion.svg"))
     assert "(withheld)" in texts["table-5.csv"] + texts["table-6.csv"]

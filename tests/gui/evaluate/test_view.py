@@ -8,9 +8,10 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog
 
 from tests import world
+from tests.desk.evaluating import corpus
 from tests.evaluation.made import SECRET, restricted_project
 from wsd_desk.desk import Desk
-from wsd_desk.desk.importing import import_files
+from wsd_desk.desk.importing import import_files, import_text
 from wsd_desk.gui.evaluate.plot import area
 from wsd_desk.gui.widgets import plain
 
@@ -133,7 +134,7 @@ def test_slices_methods_runs_and_saving(gold_window, settle, monkeypatch, tmp_pa
     assert [row[2] for row in runs.kept.table.rows] == [90, 90]
     runs.kept.selectAll()
     settle()
-    assert runs.shown.table.title == "Accuracy in “run-1” and “run-2”"
+    assert runs.shown.table.title == "Accuracy and linking in “run-1” and “run-2”"
     runs.kept.clearSelection()
     runs.kept.selectRow(0)
     runs.repeat.click()
@@ -168,3 +169,35 @@ def test_restricted_names_are_on_screen_but_not_in_what_is_saved(
         settle()
     for name in ("umls-report.html", "confusions.csv", "umls-confusion.svg"):
         assert SECRET not in (tmp_path / name).read_text("utf-8")
+
+
+def test_linking_errors_open_their_mentions_and_a_test_set_can_be_chosen(
+    desk, open_window, press, settle, monkeypatch, tmp_path
+):
+    import_text(desk, corpus.usual(range(1, 9)) + corpus.UNUSUAL, as_gold=True)
+    desk.refresh()
+    window = open_window(desk)
+    view = evaluate_view(window, settle)
+    page, errors = view.pages.linking, view.pages.linking.tables["linking-errors"].view
+    assert view.pages.currentWidget() is page and view.save.isEnabled()  # no mention is a choice
+    assert (
+        page.headline.text()
+        == "21 gold mentions with a concept and 1 with none in 11 documents, 11 of them finished"
+    )
+
+    click(errors, 2, errors.table.headings.index("Spurious span"))
+    settle()
+    assert view.mentions.title.text() == "Learned · from the text · spurious span: 1 mention"
+    press("Return")
+    settle()
+    assert (window.view_name, window.annotate.mention.document.id) == ("Annotate", "103")
+
+    view = evaluate_view(window, settle)
+    other = corpus.project(tmp_path / "other.wsd", corpus.usual([50, 51]))
+    monkeypatch.setattr(QFileDialog, "getOpenFileName", lambda *_: (str(other), ""))
+    QTest.keyClick(view.controls.test, Qt.Key.Key_Down)
+    settle()
+    assert view.controls.test.currentText() == "Test on other.wsd" and not view.controls.folds.isVisible()
+    click(page.tables["linking"].view, 0, 1)
+    settle()
+    assert len(view.mentions.list.table.rows) == 4 and not view.mentions.open.isEnabled()

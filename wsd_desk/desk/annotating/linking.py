@@ -78,9 +78,13 @@ class SpanRanker:
         if not self._method.slow:
             return self._method.score(mentions)
         rankings: list[Ranking] = []
-        for some in chunks(mentions, SLOW_BATCH):
+
+        def report(*_: object) -> None:
             progress(f"Asking {self._method.name}", len(rankings), len(mentions))
-            rankings += self._method.score(some)
+
+        for some in chunks(mentions, SLOW_BATCH):
+            report()
+            rankings += self._method.score(some, report)
         return rankings
 
     def _in_scope(self, mention: Mention, proposed: ConceptId) -> bool:

@@ -32,7 +32,7 @@ class HeldOut:
         if self._theirs != self.vocabulary:
             self.desk.close()
             self.desk = Desk.open(path, vocabulary=self.vocabulary)
-        self._own_id = cache(self._translated)
+        self.own_id = cache(self._translated)
 
     def knowledge(self) -> Knowledge:
         """Give what the learner draws on, with the predictions that were imported for the test set."""
@@ -40,7 +40,7 @@ class HeldOut:
         return replace(
             learner.knowledge(),
             predictions=lambda system, document: [
-                replace(each, concept=self._own_id(each.concept))
+                replace(each, concept=self.own_id(each.concept))
                 for each in desk.predictions(system, document)
             ],
             defined=lambda id_: learner.defined.get(id_) or desk.defined.get(id_),
@@ -65,12 +65,12 @@ class HeldOut:
         """Put one of the test set's answers into the learner's ids."""
         if self._theirs == self.vocabulary:
             return answer
-        concepts = tuple(map(self._own_id, answer.decision.concepts))
+        concepts = tuple(map(self.own_id, answer.decision.concepts))
         return Answer(self.mention(answer.mention), replace(answer.decision, concepts=concepts))
 
     def mention(self, mention: Mention) -> Mention:
         """Put a mention's candidates into the learner's ids."""
-        return replace(mention, candidates=tuple(dict.fromkeys(map(self._own_id, mention.candidates))))
+        return replace(mention, candidates=tuple(dict.fromkeys(map(self.own_id, mention.candidates))))
 
     def warnings(self) -> list[str]:
         if self._theirs == self.vocabulary:
@@ -81,7 +81,7 @@ class HeldOut:
         ]
 
     def _label(self, label: Label) -> Label:
-        return Label(self.mention(label.mention), tuple(map(self._own_id, label.concepts)), label.composite)
+        return Label(self.mention(label.mention), tuple(map(self.own_id, label.concepts)), label.composite)
 
     @cached_property
     def _their_vocabulary(self) -> Vocabulary | None:

@@ -7,17 +7,17 @@ from functools import cached_property
 from wsd_desk.desk.annotating.linking import PluginFailed
 from wsd_desk.desk.annotating.pipeline import DOCUMENTS, Linked, Pipeline, Proposed
 from wsd_desk.desk.core.finder import MentionFinder
+from wsd_desk.desk.evaluating.sources import Predicted, StudySources
 from wsd_desk.evaluation.folds import Fold
 from wsd_desk.evaluation.linking.judging import Answered, SpanAnswer
 from wsd_desk.formats.predictions import NIL
-from wsd_desk.iterables import chunks, grouped
+from wsd_desk.iterables import chunks
 from wsd_desk.linking.candidates import Linker
 from wsd_desk.linking.lexicon import GoldLexicon
 from wsd_desk.linking.spans import SpanFinder
 from wsd_desk.methods import registry
-from wsd_desk.methods.knowledge import Knowledge
 from wsd_desk.progress import Progress
-from wsd_desk.records import Document, GoldDocument, Mention, Prediction, Ranking, Span, overlap
+from wsd_desk.records import ConceptId, Document, GoldDocument, Mention, Ranking, Span, overlap
 
 STAGES = {False: "Linking the gold's spans", True: "Annotating the finished documents"}
 
@@ -112,42 +112,34 @@ def _own(link: Linked, lexicon: GoldLexicon) -> SpanAnswer:
     return SpanAnswer(mention.spans, concepts, order, probability, own, kind)
 
 
-def imported_answers(spec: str, folds: Sequence[Fold], knowledge: Knowledge) -> dict[bool, Answered]:
+def imported_answers(spec: str, folds: Sequence[Fold], sources: StudySources) -> dict[bool, Answered]:
     """Read another system's answers for the gold's spans, and under the key True those for its own spans."""
-    settings = registry.settings_of(spec)
-    given, own = {}, {}
+    settings, term = registry.settings_of(spec), sources.desk.vocabulary.term
+    given: dict[str, list[SpanAnswer]] = {}
+    own: dict[str, list[SpanAnswer]] = {}
     for tested, taught in folds:
         for gold in tested:
             document, places = _places(gold)
-            said = grouped(
-                (each.spans, each) for each in knowledge.predictions(settings.system, document.hash)
-            )
-            given[document.hash] = list(_at(places, said, settings.overlap))
-            own[document.hash] = marks = []
-            for spans, predictions in said.items() if gold.finished else ():
-                mark, term = (
-                    _stated(spans, predictions),
-                    knowledge.vocabulary.term(Mention(document, spans, "", ()).text),
-                )
-                marks.append(
-                    mark._replace(entity_type=taught.lexicon.entity_type(term, "".join(mark.concepts[:1])))
-                )
+            said = sources.predicted(settings.system, document.hash)
+            given[document.hash], own[document.hash] = list(_at(places, said, settings.overlap)), []
+            for spans, scores in said.items() if gold.finished else ():
+                mark, text = _stated(spans, scores), Mention(document, spans, "", ()).text
+                kind = taught.lexicon.entity_type(term(text), "".join(mark.concepts[:1]))
+                own[document.hash].append(mark._replace(entity_type=kind))
     return {False: given, True: own}
 
 
-def _at(
-    places: Sequence[tuple[Span, ...]], said: Mapping[tuple[Span, ...], list[Prediction]], nearby: bool
-) -> Iterator[SpanAnswer]:
+def _at(places: Sequence[tuple[Span, ...]], said: Predicted, nearby: bool) -> Iterator[SpanAnswer]:
     for spans in places:
-        found = said.get(spans, [])
-        if nearby and not found:
-            found = [each for at, predictions in said.items() if overlap(at, spans) for each in predictions]
-        if found:
-            yield _stated(spans, found)
+        scores = said.get(spans)
+        if nearby and not scores:
+            around = (pair for at in said if overlap(at, spans) for pair in said[at].items())
+            scores = dict(sorted(around, key=lambda pair: pair[1]))  # so a concept keeps its best score
+        if scores:
+            yield _stated(spans, scores)
 
 
-def _stated(spans: tuple[Span, ...], predictions: list[Prediction]) -> SpanAnswer:
-    scores = {each.concept: each.score for each in sorted(predictions, key=lambda each: each.score)}
+def _stated(spans: tuple[Span, ...], scores: Mapping[ConceptId, float]) -> SpanAnswer:
     first = Ranking(scores).winners
     concepts = tuple(concept for concept in first if concept != NIL)
     return SpanAnswer(spans, concepts, scores, scores[first[0]], len(first) == 1, tied=True)

@@ -8,9 +8,12 @@ from pathlib import Path
 from wsd_desk.desk.core.finder import MentionFinder
 from wsd_desk.desk.desk import Desk
 from wsd_desk.desk.evaluating.held_out import HeldOut
+from wsd_desk.desk.predictions import linked
 from wsd_desk.methods.knowledge import Knowledge
 from wsd_desk.methods.protocol import PREPARED_MENTIONS
-from wsd_desk.records import GoldDocument, Mention
+from wsd_desk.records import ConceptId, GoldDocument, Mention, Span
+
+Predicted = dict[tuple[Span, ...], dict[ConceptId, float]]
 
 
 class StudySources:
@@ -34,6 +37,12 @@ class StudySources:
     def documents(self) -> Iterable[GoldDocument]:
         """Read the scored gold by document."""
         return self.test.documents() if self.test else self.desk.gold_documents()
+
+    def predicted(self, system: str, document: str) -> Predicted:
+        """Give an imported system's spans in the scored document with this hash, each with its answers' scores."""
+        own_id = self.test.own_id if self.test else str
+        said = linked(self.scored, system, document).items()
+        return {spans: {own_id(id_): scores[id_] for id_ in reversed(scores)} for spans, scores in said}
 
     def peers(self, term: str) -> list[Mention]:
         """Return the mentions that methods prepare on, without the senses that curators added, which are gold."""

@@ -265,7 +265,7 @@ class Study:
             for stage in stages:
                 linker.run(own, stage, progress)
             for spec in (spec for spec in specs if spec not in linker.failures):
-                said = imported_answers(spec, folds, knowledge) if is_imported(spec) else None
+                said = imported_answers(spec, folds, self.sources) if is_imported(spec) else None
                 for stage in stages:
                     answers = said[stage] if said else linker.answers[spec, stage]
                     rows[stage][spec] = judge.found(answers) if stage else judge.given(answers)

@@ -74,16 +74,10 @@ class EvaluateView(QWidget):
     def _show(self, results: Overview) -> None:
         self.results, self.stale = results, False
         self.controls.show_results(results)
-        self.save.setEnabled(bool(results.mentions))
         first, more = results.cautions[:MAX_CAUTIONS], results.cautions[MAX_CAUTIONS:]
         self.cautions.say("\n".join(first) + (f" {len(more)} more under Methods." if more else ""))
         self._show_status()
-        if results.mentions:
-            self.headline.setText(results.headline)
-            self._body.setCurrentWidget(self._splitter)
-        elif not self._is_linked:
-            self._say_why_none(results)
-        self.pages.show_results(results, more)
+        self._show_pages(results)
         self.mentions.follow(results)
         if results.waiting and not results.slow:
             self._ask_for_figures()
@@ -98,12 +92,8 @@ class EvaluateView(QWidget):
     def _show_linking(self, linking: LinkingOverview) -> None:
         results, self._is_linked = self.results, linking.is_distinct
         assert results
-        if not results.mentions and linking.is_distinct:
-            self.headline.setText("No gold mention is a choice among candidates")
-            self._body.setCurrentWidget(self._splitter)
-        elif not results.mentions:
-            self._say_why_none(results)
-        self.save.setEnabled(bool(results.mentions) or linking.is_distinct)
+        if not results.mentions:
+            self._show_pages(results)
         self.pages.linking.show_results(linking)
         if linking.partial:
             self._ask_for_linking(from_text=True)
@@ -112,8 +102,14 @@ class EvaluateView(QWidget):
         if results.waiting:
             self._ask_for_figures()
 
-    def _say_why_none(self, results: Overview) -> None:
-        self._say("No figures yet", "\n\n".join([results.headline, *results.notes]))
+    def _show_pages(self, results: Overview) -> None:
+        self.save.setEnabled(bool(results.mentions) or self._is_linked)
+        if not self.save.isEnabled():
+            self._say("No figures yet", "\n\n".join([results.headline, *results.notes]))
+            return
+        self.headline.setText(results.headline)
+        self._body.setCurrentWidget(self._splitter)
+        self.pages.show_results(results, results.cautions[MAX_CAUTIONS:])
 
     def _fail(self, error: DeskError) -> None:
         self.results, self.stale, self._is_linked = None, False, False
