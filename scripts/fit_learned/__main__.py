@@ -17,7 +17,7 @@ from scripts.fit_weights import split
 from wsd_desk.files.atomic import atomic_write
 from wsd_desk.methods.fused.learned.weighing import NAMES, WEIGHTS, Models
 
-MENTIONS = {"medmentions": 4000, "bc5cdr": 2200, "ncbi": 1000, "listed": 4000, "starter": 2000}
+MENTIONS = {"medmentions": 12_000, "bc5cdr": 3600, "ncbi": 2100, "listed": 6000, "starter": 2000}
 """Each corpus gives about so many mentions to its largest setting."""
 
 
@@ -30,11 +30,12 @@ def save(models: Models) -> None:
 
 
 def main(data: Path, work: Path) -> None:
-    people = People(data)
+    work.mkdir(exist_ok=True)
+    people = People(data, work)
     examples = []
     for corpus in people.gold:
         examples += [*people.projects(corpus, MENTIONS[corpus]), *people.alone(corpus, MENTIONS[corpus])]
-    examples += [*people.listed(MENTIONS["listed"]), *people.highlights(MENTIONS["starter"], work)]
+    examples += [*people.listed(MENTIONS["listed"]), *people.highlights(MENTIONS["starter"])]
     backgrounds = split.backgrounds(data, work)
     examples += ruled(split.terms(data, people.open), people.open, backgrounds, people.reference)
     save(fit_models(examples))

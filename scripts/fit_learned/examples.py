@@ -1,14 +1,26 @@
-"""This module turns labelled mentions into what the models of `learned` see of them."""
+"""This module turns labelled mentions into what the models of `learned` see of them.
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+It takes two steps, since only the second depends on `fused`.
+"""
+
+import pickle
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from hashlib import blake2b
+from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
+from wsd_desk.files.atomic import atomic_write
+from wsd_desk.iterables import grouped
+from wsd_desk.linking.ranking import WEIGHTS
 from wsd_desk.methods.batches import in_groups
 from wsd_desk.methods.fused.learned import prior
+from wsd_desk.methods.fused.learned.meanings import MEANINGS
+from wsd_desk.methods.fused.learned.prior import Contest, Question
 from wsd_desk.methods.fused.learned.signals import Signals
-from wsd_desk.records import Label
+from wsd_desk.records import Label, Mention
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,31 +32,58 @@ class Example:
     right: int
     features: np.ndarray
     rivals: list[int]
-    observed: np.ndarray | None
+    meanings: np.ndarray | None
+    """Only the linker's own lists have these."""
+    observed: np.ndarray | None = None
     """This is what the context says of the rivals, if there are several."""
 
 
-def examples(
+class Case(NamedTuple):
+    """A case is an example whose context is yet to be read, without the labels of the document `held_out`."""
+
+    example: Example
+    mention: Mention
+    contest: Contest
+    held_out: str
+
+
+def cases(
     setting: str, signals: Signals, labels: Sequence[Label], weights: Sequence[float] | None = None
-) -> Iterator[Example]:
-    """Read mentions as `Learned.score` does, once `signals` has been prepared and fitted."""
+) -> list[Case]:
+    """Read mentions as `Learned.score` does, once `signals` has been fitted."""
     asked = signals.asked([label.mention for label in labels])
     counted = list(map(signals.counted, asked))
     features = in_groups(counted, lambda each: len(each.labels), lambda _, alike: list(prior.features(alike)))
 
-    def observed(key: tuple, rows: list[int]) -> list[np.ndarray | None]:
-        contest, held_out = key
-        if len(contest.senses) < 2:
-            return [None] * len(rows)
-        found = signals.model(*contest).observed([labels[row].mention for row in rows], held_out)
-        return list(found.astype(np.float32))
+    def meanings(mention: Mention, question: Question) -> np.ndarray | None:
+        return signals.meanings([mention], [question])[0] if question.whole else None
 
-    rows = sorted(range(len(labels)), key=lambda row: counted[row].contest)
-    for row, seen in zip(
-        rows, in_groups(rows, lambda n: (counted[n].contest, asked[n][1]), observed), strict=True
-    ):
-        label, concepts = labels[row], counted[row].question.concepts
-        if counted[row].informed:
+    found = []
+    for row, (label, own, (question, held_out)) in enumerate(zip(labels, counted, asked, strict=True)):
+        if own.informed:
+            concepts, weight = question.concepts, weights[row] if weights else 1
             right = concepts.index(label.concepts[0]) if label.concepts[0] in concepts else -1
-            weight = weights[row] if weights else 1
-            yield Example(setting, weight, right, features[row].astype(np.float32), counted[row].rivals, seen)
+            seen = features[row].astype(np.float32), own.rivals, meanings(label.mention, question)
+            found.append(Case(Example(setting, weight, right, *seen), label.mention, own.contest, held_out))
+    return found
+
+
+def observed(signals: Signals, found: Sequence[Case]) -> Iterator[Example]:
+    """Read the context of each case, once `signals` has been prepared too."""
+    for contest, own in sorted(grouped((case.contest, case) for case in found).items()):
+        if len(contest.senses) < 2:
+            yield from (case.example for case in own)
+            continue
+        model = signals.model(*contest)
+        for held_out, some in grouped((case.held_out, case) for case in own).items():
+            seen = model.observed([case.mention for case in some], held_out).astype(np.float32)
+            yield from (replace(case.example, observed=row) for case, row in zip(some, seen, strict=True))
+
+
+def kept(work: Path, name: str, make: Callable[[], list[Case]]) -> list[Case]:
+    """Return the cases that were saved for this linker and these features, or else make and save them."""
+    state = blake2b(WEIGHTS.read_bytes() + repr((prior.FEATURES, MEANINGS)).encode(), digest_size=4)
+    if not (path := work / f"{name} {state.hexdigest()}.pickle").exists():
+        with atomic_write(path) as unfinished:
+            unfinished.write_bytes(pickle.dumps(make()))
+    return pickle.loads(path.read_bytes())

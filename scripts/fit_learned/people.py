@@ -4,13 +4,14 @@ A mention that is among the labels or in the reference is scored without its doc
 """
 
 import random
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from benchmarks.linking import as_gold, read
+from benchmarks.measure import timed
 from benchmarks.starter import build_from_odd
-from scripts.fit_learned.examples import Example, examples
+from scripts.fit_learned.examples import Case, Example, cases, kept, observed
 from wsd_desk.desk.backgrounds import open_background
 from wsd_desk.desk.core.candidates import Candidates
 from wsd_desk.desk.core.finder import MentionFinder
@@ -18,6 +19,7 @@ from wsd_desk.desk.vocabularies import open_vocabulary
 from wsd_desk.iterables import grouped
 from wsd_desk.linking.candidates import Linker
 from wsd_desk.linking.lexicon import GoldLexicon
+from wsd_desk.linking.matching import Matcher
 from wsd_desk.linking.reference import Reference, long_term
 from wsd_desk.linking.scope import TermFinder
 from wsd_desk.methods.fused.learned.signals import Signals
@@ -31,18 +33,19 @@ CORPORA = {
     "ncbi": "ncbi-disease-train ncbi-disease-dev",
 }
 _REPEATS = 0.6  # the power of its number of mentions, by which a term counts in a document
+_SHORTENED, _UNLIKELY = 5, 0.004  # one list in so many lacks its unlikely end, as the window's do
 
 Offer = Callable[[Knowledge, list[Mention]], list[Mention]]
 """An offer gives mentions their candidates."""
 
 
 class People:
-    """`scale` is the share of the usual number of mentions that each setting takes."""
+    """`work` keeps each run's cases, which hold for as long as the linker and the features do."""
 
-    def __init__(self, data: Path, scale: float = 1) -> None:
-        self.scale, self.random = scale, random.Random(0)
+    def __init__(self, data: Path, work: Path) -> None:
+        self.work = work
         self.open = open_vocabulary("open")
-        self.linker = Linker(self.open)
+        self.linker = Linker(self.open, matcher=Matcher(self.open, remembered=40_000))
         self.backgrounds = open_background("medline"), open_background()
         self.files = {name: read(data, parts) for name, parts in CORPORA.items()}
         self.gold = {name: as_gold(documents, self.open) for name, documents in self.files.items()}
@@ -52,15 +55,16 @@ class People:
         """Any span, with the linker's candidates: in a project that has all the gold, and in one that has a little."""
         gold = self.gold[corpus]
         yield from self._run(f"{corpus}, project", gold, gold, mentions, _proposed)
+        yield from self._run(f"{corpus}, project", gold, gold, mentions // 3, _proposed, referenced=False)
         for size in (15, 80):
-            project = self.random.sample(gold, size)
-            yield from self._run(f"{corpus}, small project", project, gold, mentions // 5, _proposed)
+            project = random.Random(size).sample(gold, size)
+            yield from self._run(f"{corpus}, small project", project, gold, mentions // 7, _proposed)
 
     def alone(self, corpus: str, mentions: int) -> Iterator[Example]:
         """Any span, with the linker's candidates and no project."""
         gold = self.gold[corpus]
-        yield from self._run(f"{corpus}, no project", [], gold, mentions // 2, _proposed)
-        yield from self._run(f"{corpus}, no project", [], gold, mentions // 8, _proposed, referenced=False)
+        yield from self._run(f"{corpus}, no project", [], gold, mentions // 3, _proposed)
+        yield from self._run(f"{corpus}, no project", [], gold, mentions // 10, _proposed, referenced=False)
 
     def listed(self, mentions: int) -> Iterator[Example]:
         """A benchmark lists the senses that each string has in other documents. Some have no label."""
@@ -81,16 +85,17 @@ class People:
             (0.1, 0.2, False),
             (0.5, 0.4, True),
         ):
-            project = self.random.sample(gold, round(share * len(gold)))
+            project = random.Random(share).sample(gold, round(share * len(gold)))
             setting = f"medmentions, listed{', reference' * referenced}"
             yield from self._run(setting, project, asked, int(part * mentions), senses, referenced, False)
 
-    def highlights(self, mentions: int, work: Path) -> Iterator[Example]:
+    def highlights(self, mentions: int) -> Iterator[Example]:
         """The starter's highlights that the annotators marked too. Its long forms come from other documents."""
         files = self.files["medmentions"]
         named = [each for each in files if int(each.document.id) % 4 == 1]
-        build_from_odd(work / "starter", named)
-        starter, seen = Vocabulary(work / "starter"), {each.document for each in named}
+        if not (path := self.work / "quarter starter").exists():
+            build_from_odd(path, named)
+        starter, seen = Vocabulary(path), {each.document for each in named}
         finder, gold = MentionFinder(starter), []
         for each in as_gold(files, starter):
             found = {
@@ -109,7 +114,7 @@ class People:
             (", project", 150, True),
             (", no reference", 0, False),
         ):
-            project, count = self.random.sample(gold, size), mentions // (2 if setting else 1)
+            project, count = random.Random(size).sample(gold, size), mentions // (2 if setting else 1)
             yield from self._run(
                 f"starter{setting}", project, gold, count, completed, referenced, starter=starter
             )
@@ -125,7 +130,10 @@ class People:
         lexicon: bool = True,
         starter: Vocabulary | None = None,
     ) -> Iterator[Example]:
-        background = self.backgrounds[starter is not None or self.random.random() < 0.5]
+        name = f"{setting}, {len(project)} documents, {count} mentions{', unreferenced' * (not referenced)}"
+        # The largest run of each corpus has the full background, and most of the small ones the starter's.
+        small = starter is not None or (lexicon and (len(project) == 15 or (not referenced and not project)))
+        background = self.backgrounds[small or (not lexicon and referenced)]
         knowledge = Knowledge(
             starter or self.open,
             background,
@@ -136,30 +144,43 @@ class People:
         signals = Signals(knowledge, [self.reference] * referenced)
         for term, labels in grouped((x.mention.term, x) for each in project for x in each.labels).items():
             signals.fit(term, labels)
-        alike = self._sample(gold, round(self.scale * count))
-        chosen = [self.random.choice(labels) for labels in alike]
-        offered = offer(knowledge, [label.mention for label in chosen])
-        rows = [row for row, mention in enumerate(offered) if mention.candidates]
-        if starter and self.random.random() < 0.7:
-            for term, mentions in grouped((offered[row].term, offered[row]) for row in rows).items():
+        found = kept(self.work, name, lambda: _cases(setting, knowledge, signals, gold, count, offer, name))
+        if starter and referenced:
+            for term, mentions in grouped((x.mention.term, x.mention) for x in found).items():
                 signals.prepare(term, mentions)
-        labels = [Label(offered[row], chosen[row].concepts) for row in rows]
-        return examples(setting, signals, labels, [len(alike[row]) ** _REPEATS for row in rows])
+        with timed(name):
+            yield from observed(signals, found)
 
-    def _sample(self, gold: Sequence[GoldDocument], count: int) -> list[list[Label]]:
-        """Draw documents until they have so many terms, and return the labels of each term in each."""
-        drawn: list[list[Label]] = []
-        for each in self.random.sample(gold, len(gold)):
-            if len(drawn) < count:
-                single: Iterable[Label] = (x for x in each.labels if len(x.concepts) == 1)
-                drawn += grouped(((x.mention.term, x.concepts), x) for x in single).values()
-        return drawn
+
+def _cases(
+    setting: str,
+    knowledge: Knowledge,
+    signals: Signals,
+    gold: Sequence[GoldDocument],
+    count: int,
+    offer: Offer,
+    seed: str,
+) -> list[Case]:
+    """Draw documents until they have so many terms, and read one mention of each term and sense in each."""
+    draw, found = random.Random(seed), list[Case]()
+    for each in draw.sample(gold, len(gold)):
+        if len(found) < count:
+            single = (x for x in each.labels if len(x.concepts) == 1)
+            alike = list(grouped(((x.mention.term, x.concepts), x) for x in single).values())
+            chosen = list(map(draw.choice, alike))
+            offered = offer(knowledge, [label.mention for label in chosen])
+            rows = [row for row, mention in enumerate(offered) if mention.candidates]
+            labels = [Label(offered[row], chosen[row].concepts) for row in rows]
+            found += cases(setting, signals, labels, [len(alike[row]) ** _REPEATS for row in rows])
+    return found
 
 
 def _proposed(knowledge: Knowledge, mentions: list[Mention]) -> list[Mention]:
     finder = TermFinder(knowledge.vocabulary)
     found = [replace(m, candidates=finder.mention_at(m.document, m.spans[0]).candidates) for m in mentions]
-    return [
-        replace(mention, candidates=tuple(each.concept for each in proposed))
-        for mention, proposed in zip(found, knowledge.linker.propose(found), strict=True)
-    ]
+    offered = []
+    for mention, proposed in zip(found, knowledge.linker.propose(found), strict=True):
+        if mention.start % _SHORTENED == 0:
+            proposed = proposed[:3] + [each for each in proposed[3:] if each.probability >= _UNLIKELY]
+        offered.append(replace(mention, candidates=tuple(each.concept for each in proposed)))
+    return offered

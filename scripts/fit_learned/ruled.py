@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from scripts.fit_learned.examples import Example, examples
+from scripts.fit_learned.examples import Example, cases, observed
 from scripts.fit_weights.split import is_stand_in
 from scripts.fit_weights.terms import TrainingTerm
 from wsd_desk.background import Background
@@ -38,7 +38,6 @@ def ruled(
     vocabulary: Vocabulary,
     backgrounds: tuple[Background, Background],
     reference: Reference,
-    scale: float = 1,
 ) -> Iterator[Example]:
     """Read each term with several numbers of labels. Some get a handicap, and some a reference of their own."""
     rng, concepts = random.Random(0), sorted({concept for term in terms for concept in term.candidates})
@@ -48,18 +47,18 @@ def ruled(
             term for term in terms if term.kind == kind and len(term.labels) >= 8 and not is_stand_in(term)
         ]
         keyed = sorted(own, key=lambda term: rng.expovariate(1) / len(term.labels))  # large ones are rare
-        drawn += keyed[: round(scale * count)]
-    cases, others = [], []
+        drawn += keyed[:count]
+    taught, others = [], []
     for term in drawn:
         labels = _handicapped(rng.sample(term.labels, min(len(term.labels), _MAX_LABELS)), concepts, rng)
         if rng.random() < 0.3:
             theirs, labels = labels[: len(labels) // 4], labels[len(labels) // 4 :]
             others += _thinned(theirs, rng) if rng.random() < 0.5 else theirs
-        cases.append((term.kind, labels))
+        taught.append((term.kind, labels))
     documents = grouped((label.mention.document, label) for label in others)
     references = reference, Reference.of((GoldDocument(d, tuple(x)) for d, x in documents.items()), "others")
     readers = [Signals(Knowledge(vocabulary, background), references) for background in backgrounds]
-    for kind, labels in cases:
+    for kind, labels in taught:
         signals = readers[rng.random() < 0.2]
         for shape, shaped in _shapes(labels, rng):
             yield from _taught(f"{kind}{shape}", signals, shaped, rng)
@@ -109,10 +108,9 @@ def _taught(setting: str, signals: Signals, labels: list[Label], rng: random.Ran
     for count in few:
         rng.shuffle(documents)
         signals.fit(term, [label for own in documents[:count] for label in own])
-        yield from examples(
-            f"{setting}, few", signals, [x for own in documents[count:] for x in own][:_ASKED]
-        )
+        asked = [x for own in documents[count:] for x in own][:_ASKED]
+        yield from observed(signals, cases(f"{setting}, few", signals, asked))
     rng.shuffle(documents)
     for fold in range(3):
         signals.fit(term, [label for n, own in enumerate(documents) if n % 5 != fold for label in own])
-        yield from examples(setting, signals, [label for own in documents[fold::5] for label in own])
+        yield from observed(signals, cases(setting, signals, [x for own in documents[fold::5] for x in own]))

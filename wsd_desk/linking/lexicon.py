@@ -174,6 +174,13 @@ class GoldLexicon:
             terms = self._terms.of(concept, without)
         return GoldUse(terms.pop("", 0), tuple(terms))
 
+    def terms_of(self, concept: ConceptId, without: str = "") -> dict[str, int]:
+        """Count the documents in which each term has a concept."""
+        with self._lock:
+            terms = self._terms.of(concept, without)
+        terms.pop("", 0)
+        return terms
+
     def concepts(self) -> set[ConceptId]:
         """Return every concept that gold uses."""
         with self._lock:

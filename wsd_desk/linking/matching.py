@@ -108,13 +108,16 @@ _UNKNOWN = Fit("", (*UNLIKE, *[0] * (len(NAME_FEATURES) - len(UNLIKE) - 1), 1))
 
 
 class Matcher:
-    """A matcher remembers the concepts and strings that it has met, and may be shared between linkers."""
+    """A matcher remembers the concepts and strings that it has met, and may be shared between linkers.
 
-    def __init__(self, vocabulary: Vocabulary, effort: Effort = THOROUGH) -> None:
+    `remembered` is how many strings it keeps.
+    """
+
+    def __init__(self, vocabulary: Vocabulary, effort: Effort = THOROUGH, remembered: int = 512) -> None:
         self.vocabulary, self.effort = vocabulary, effort
-        self.profile = lru_cache(4096)(self._profile)
+        self.profile = lru_cache(8 * remembered)(self._profile)
         self.parents = lru_cache(1 << 14)(self._parents)
-        self.matches = lru_cache(512)(lambda text: Matches(self, text))
+        self.matches = lru_cache(remembered)(lambda text: Matches(self, text))
 
     def _parents(self, concept: ConceptId) -> list[ConceptId]:
         nodes = self.vocabulary.neighbours(concept, BROADER)[:_MAX_RELATIVES]

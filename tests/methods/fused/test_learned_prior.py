@@ -14,7 +14,7 @@ from wsd_desk.evaluation.stats.metrics import compute_metrics
 from wsd_desk.linking.lexicon import GoldLexicon
 from wsd_desk.linking.reference import Reference
 from wsd_desk.methods import registry
-from wsd_desk.methods.fused.learned import method
+from wsd_desk.methods.fused.learned.drafts import Drafts
 from wsd_desk.methods.fused.learned.method import Learned
 from wsd_desk.records import Caveat, Document, GoldDocument, Label, Mention
 
@@ -205,10 +205,12 @@ def test_a_strong_neighbour_wins_against_the_reference_and_a_decision_in_the_doc
 
 @pytest.mark.parametrize(("chance", "above"), [(0.5, False), (0.96, False), (0.989, False), (0.995, True)])
 def test_only_the_surest_suggestions_exceed_095(chance, above):
-    for scores, nil in (({"a": chance, "b": 1 - chance}, 1e-6), ({"a": 1.0}, 1 - chance)):
-        ranking = method._ranking(scores, nil, ())
-        assert (ranking.chance("a") > 0.95, sum(ranking.scores.values())) == (above, pytest.approx(1))
-        assert ranking.chance("a") == pytest.approx(chance, abs=0.041)
+    drafts = Drafts(2, 2)
+    drafts.shares[:], drafts.nils[:] = [(chance, 1 - chance), (1, 0)], (1e-6, 1 - chance)
+    drafts.hold()
+    chances = drafts.shares[:, 0] * (1 - drafts.nils)
+    assert ((chances > 0.95).tolist(), drafts.shares.sum(1)) == ([above] * 2, pytest.approx([1, 1]))
+    assert chances == pytest.approx([chance] * 2, abs=0.041)
 
 
 def test_the_reference_costs_the_demo_few_of_its_right_answers(starter):

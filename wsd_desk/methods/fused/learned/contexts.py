@@ -24,7 +24,7 @@ _COLUMNS = 1 << 16  # stems are hashed, so that words unknown to the background 
 _MAX_LENGTH = 5000  # characters; a longer document is read in overlapping passages of about an abstract
 _STRIDE = 900
 _MAX_PLACES = 5
-_WINDOW_LENGTH = 90  # characters on each side
+WINDOW_LENGTH = 90  # characters on each side
 _DECAY = [distance**-0.5 for distance in range(1, 9)]
 _OPENING_WORDS = 10  # content words, which stand for the title
 _UNKNOWN_IDF, _MAX_NEAR_IDF = 8.0, 5.0
@@ -79,18 +79,19 @@ class ContextReader:
         self._background = background
         self._passage = lru_cache(maxsize=2048)(self._read_passage)
 
+    def topic(self, mention: Mention) -> np.ndarray:
+        """Return the topic vector of a mention's passage, of unit length."""
+        return self._passage(_in_passage(mention)[0])[2]
+
     def __call__(self, mention: Mention) -> Context:
-        text, start, end = mention.document.text, mention.start, mention.end
-        if len(text) > _MAX_LENGTH:
-            first = max(0, start // _STRIDE - 1) * _STRIDE
-            text, start, end = text[first : (end // _STRIDE + 2) * _STRIDE], start - first, end - first
+        text, start, end = _in_passage(mention)
         places = [(start, end), *_other_places(text, start, end)]
         sides = [neighbours(text, *place) for place in places]
         near: dict[str, float] = {}
         beside: dict[int, float] = {}
         for number, ((start, end), (left, right)) in enumerate(zip(places, sides, strict=True)):
             share = 0.7 / (len(places) - 1) ** 0.5 if number else 1
-            before, after = text[max(0, start - _WINDOW_LENGTH) : start], text[end : end + _WINDOW_LENGTH]
+            before, after = text[max(0, start - WINDOW_LENGTH) : start], text[end : end + WINDOW_LENGTH]
             for side in (reversed(words(before)), words(after)):
                 for decay, word in zip(_DECAY, side, strict=False):
                     if is_content(word):
@@ -127,6 +128,15 @@ class ContextReader:
         ids = self._background.word_ids(folded)
         keys = np.array([crc32(stem.encode(errors="replace")) for stem in stem_words(folded)], np.int64)
         return ids, keys, np.where(ids < 0, _UNKNOWN_IDF, self._background.idf[ids])
+
+
+def _in_passage(mention: Mention) -> tuple[str, int, int]:
+    """Return the passage around a mention, and where in it the mention starts and ends."""
+    text, start, end = mention.document.text, mention.start, mention.end
+    if len(text) <= _MAX_LENGTH:
+        return text, start, end
+    first = max(0, start // _STRIDE - 1) * _STRIDE
+    return text[first : (end // _STRIDE + 2) * _STRIDE], start - first, end - first
 
 
 def _other_places(text: str, start: int, end: int) -> list[Span]:

@@ -1,49 +1,44 @@
-"""`learned` starts from a prior, and weighs the context wherever that leaves real rivals."""
+"""`learned` starts from a prior, weighs the context where that leaves rivals, and then what near matches mean."""
 
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from math import exp, log
+from math import log
 
 import numpy as np
 
-from wsd_desk.iterables import grouped
+from wsd_desk.iterables import chunks, grouped
 from wsd_desk.methods.batches import in_groups
 from wsd_desk.methods.fused.learned import prior, weighing
+from wsd_desk.methods.fused.learned.drafts import Drafts
 from wsd_desk.methods.fused.learned.gates import Inputs
-from wsd_desk.methods.fused.learned.prior import Contest, Counted
+from wsd_desk.methods.fused.learned.prior import Contest, Counted, Question
 from wsd_desk.methods.fused.learned.reasons import Reasons
-from wsd_desk.methods.fused.learned.signals import Signals
+from wsd_desk.methods.fused.learned.signals import Asked, Signals
 from wsd_desk.methods.protocol import Method
 from wsd_desk.methods.settings import setting
 from wsd_desk.network import softmax
-from wsd_desk.records import AnyCaveat, Caveat, ConceptId, Evidence, Label, Mention, Ranking
+from wsd_desk.records import Caveat, ConceptId, Evidence, Label, Mention, Ranking
 from wsd_desk.text.abbreviations import is_abbreviation
 
-NIL_THRESHOLD = 0.5  # the probability that all the candidates are wrong, from which the curator is told
-MIN_RIVAL = 0.003  # the share that the prior must leave to other senses, for the context to be read
-# Users accept what is above 0.95 unread, so that is kept for what is wrong less than once in a hundred times.
-_LIKELY, _PROMISED, _NEARLY_SURE, _SURE = 0.9, 0.95, 0.99, 0.992
 # Log odds for the sense that a term has elsewhere in its document. A word keeps one less surely.
 _SAME_ABBREVIATION, _SAME_WORD = 3.0, 1.0
-_NOTHING_KNOWN = Ranking.cannot_tell(Caveat.NOTHING_KNOWN)
-
-Draft = tuple[dict[ConceptId, float], float]
-"""A draft of a ranking has its scores and its `nil`."""
+_BATCH = 512  # mentions whose meanings are weighed together
 
 
 @dataclass(eq=False, slots=True)
 class Prior:
-    """This is what the prior makes of a question."""
+    """This is what the prior makes of a question, without the labels of the document `held_out`."""
 
-    concepts: tuple[ConceptId, ...]
+    question: Question
+    held_out: str
     measured: np.ndarray
     logits: np.ndarray
+    shares: np.ndarray
     offer: np.ndarray
+    nil: float
     rivals: list[int]
+    informed: bool
     caveats: tuple[Caveat, ...]
-    draft: Draft
-    ranking: Ranking
     contest: Contest | None
     """If the context has to be read, this says for which term and senses."""
 
@@ -70,46 +65,42 @@ class Learned(Method):
         self.signals.fit(term, labels)
 
     def score(self, mentions: Sequence[Mention]) -> list[Ranking]:
-        asked = self.signals.asked(mentions)
-        distinct = list(by_question := grouped(zip(asked, range(len(asked)), strict=True)))
-        weighed = dict(zip(distinct, self._priors(list(map(self.signals.counted, distinct))), strict=True))
-        priors = list(map(weighed.__getitem__, asked))
-        revised: dict[int, Draft] = {}
-        contested = ((p.contest, (key[1], by_question[key])) for key, p in weighed.items() if p.contest)
-        for contest, groups in grouped(contested).items():
-            model, folds = self.signals.model(*contest), defaultdict[str, list[int]](list)
-            for held_out, rows in groups:
-                folds[held_out] += rows
-            if len(folds) > 1:
-                model.read([mentions[row] for rows in folds.values() for row in rows])
-            for held_out, some in folds.items():
-                observed = model.observed([mentions[row] for row in some], held_out)
-                revised.update(zip(some, self._in_context([priors[n] for n in some], observed), strict=True))
+        if not mentions:
+            return []
+        priors = self._priors(self.signals.asked(mentions))
+        drafts = self._drafts(mentions, priors)
         for row, labels in self.signals.beside(mentions):
-            if priors[row].ranking.scores:
+            if priors[row].informed:
                 bonuses = self._bonuses(priors[row], mentions[row], labels)
-                revised[row] = _kept_in_document(*revised.get(row, priors[row].draft), bonuses)
-        rankings = [each.ranking for each in priors]
-        for row, (scores, nil) in revised.items():
-            rankings[row] = _ranking(scores, nil, priors[row].caveats)
+                drafts.favour(row, priors[row].question.concepts, bonuses)
+        rankings = [Ranking.cannot_tell(Caveat.NOTHING_KNOWN)] * len(mentions)
+        drafts.hold()
+        for own, rows in _rows(priors).items():
+            if own.informed:
+                for row, ranking in zip(rows, drafts.rankings(rows, own.question, own.caveats), strict=True):
+                    rankings[row] = ranking
         return rankings
 
     def explain(self, mention: Mention, concept: ConceptId) -> Evidence:
         (ranking,), (asked,) = self.score([mention]), self.signals.asked([mention])
         if not ranking.scores:
             return Evidence(f"Cannot tell: {ranking.reason}.")
+        (own,), beside = self._priors([asked]), dict(self.signals.beside([mention])).get(0, ())
+        bonuses, meant = self._bonuses(own, mention, beside), {}
+        if own.question.whole:
+            (features,) = self._meaning_features([mention], [own], self._in_context([mention], [own]), [0])
+            shares = self.models.meaning.shares(features, own.question.concepts.index(concept))
+            meant = dict(zip(weighing.NAMES["meaning"], shares.tolist(), strict=True))
         counted = self.signals.counted(asked)
-        (own,), beside = self._priors([counted]), dict(self.signals.beside([mention])).get(0, ())
-        bonuses = self._bonuses(own, mention, beside)
-        reasons = Reasons(self.signals, mention, concept, counted, ranking, beside, bonuses)
+        reasons = Reasons(self.signals, mention, concept, counted, ranking, beside, bonuses, meant)
         inputs = weighing.prior_inputs(own.measured[None])
         if not own.contest or concept not in own.contest.senses:
             return reasons.without_context(self.models.prior.parts(inputs)[0])
         model = self.signals.model(*own.contest)
-        later, _ = _context_inputs([own], model.observed([mention], asked[1]))
+        later = _context_inputs([own], [0], model.observed([mention], own.held_out))
         kept = self.models.context.weights(later.circumstances)[0, 0]
         before = kept * self.models.prior.parts(inputs)[0, own.rivals]
-        return reasons.with_context(model, asked[1], before, self.models.context.parts(later)[0])
+        return reasons.with_context(model, own.held_out, before, self.models.context.parts(later)[0])
 
     def _bonuses(self, own: Prior, mention: Mention, beside: Sequence[Label]) -> dict[ConceptId, float]:
         """Return the log odds that a term's labels in the mention's own document add: a term mostly keeps one sense.
@@ -122,103 +113,101 @@ class Learned(Method):
         for concept, places in grouped(
             (c, label.mention) for label in beside for c in label.concepts
         ).items():
-            scores, nearest = (
-                own.draft[0],
-                min(places, key=lambda place: (abs(place.start - mention.start), place.start)),
-            )
-            if own.contest:
-                ((scores, _),) = self._in_context(
-                    [own], self.signals.model(*own.contest).observed([nearest], "")
-                )
-            lacking = log(max(scores.values()) / scores[concept]) if concept in scores else 0
+            nearest = min(places, key=lambda place: (abs(place.start - mention.start), place.start))
+            (shares,), concepts = self._drafts([nearest], [own]).shares, own.question.concepts
+            lacking = log(shares.max() / shares[concepts.index(concept)]) if concept in concepts else 0
             bonuses[concept] = lacking + weight * len(places) / len(beside)
         return bonuses
 
-    def _priors(self, asked: Sequence[Counted]) -> list[Prior]:
-        def weighed(_: int, alike: list[Counted]) -> list[Prior]:
-            measured = prior.features(alike)
+    def _priors(self, asked: Sequence[Asked]) -> list[Prior]:
+        """Return each mention's prior. Mentions that ask the same share one."""
+
+        def weighed(_: int, alike: list[Asked]) -> list[Prior]:
+            measured = prior.features(counted := list(map(self.signals.counted, alike)))
             logits = self.models.prior.logits(weighing.prior_inputs(measured))
             offers = weighing.offer_features(measured, shares := softmax(logits))
             nils = weighing.nil_chances(self.models.offer, offers).tolist()
-            return list(map(_prior, alike, measured, logits, offers, shares.tolist(), nils))
+            return list(map(_prior, alike, counted, measured, logits, shares, offers, nils))
 
-        return in_groups(asked, lambda each: len(each.labels), weighed)
+        distinct = list(dict.fromkeys(asked))
+        found = dict(
+            zip(distinct, in_groups(distinct, lambda each: len(each[0].concepts), weighed), strict=True)
+        )
+        return list(map(found.__getitem__, asked))
 
-    def _in_context(self, priors: Sequence[Prior], observed: np.ndarray) -> Iterator[Draft]:
+    def _drafts(self, mentions: Sequence[Mention], priors: Sequence[Prior]) -> Drafts:
+        drafts = self._in_context(mentions, priors)
+        whole = (
+            (len(each.shares), row)
+            for row, each in enumerate(priors)
+            if each.question.whole and each.informed
+        )
+        for size, alike in grouped(whole).items():
+            for rows in chunks(alike, _BATCH):
+                features = self._meaning_features(
+                    [mentions[n] for n in rows], [priors[n] for n in rows], drafts, rows
+                )
+                drafts.shares[rows, :size], drafts.nils[rows] = weighing.revised(
+                    self.models.meaning, features
+                )
+        return drafts
+
+    def _in_context(self, mentions: Sequence[Mention], priors: Sequence[Prior]) -> Drafts:
         """Let the context share out again what the prior gave the rivals."""
-        inputs, offers = _context_inputs(priors, observed)
-        shares = softmax(self.models.context.logits(inputs)).tolist()
-        nils = weighing.nil_chances(self.models.offer, weighing.with_doubts(offers, observed)).tolist()
-        for each, own, nil in zip(priors, shares, nils, strict=True):
-            if len(own) == len(each.concepts):
-                scores = dict(zip(each.concepts, own, strict=False))
-            else:
-                scores, senses = dict(each.draft[0]), [each.concepts[at] for at in each.rivals]
-                total = sum(map(scores.__getitem__, senses))
-                scores.update((sense, total * share) for sense, share in zip(senses, own, strict=True))
-            yield scores, nil
+        by_prior = _rows(priors)
+        drafts = Drafts(len(mentions), max(len(own.shares) for own in by_prior))
+        for own, rows in by_prior.items():
+            drafts.shares[rows, : len(own.shares)], drafts.nils[rows] = own.shares, own.nil
+        for contest, contested in grouped((own.contest, own) for own in by_prior if own.contest).items():
+            model, folds = self.signals.model(*contest), grouped((own.held_out, own) for own in contested)
+            if len(folds) > 1:
+                model.read([mentions[row] for own in contested for row in by_prior[own]])
+            for held_out, fold in folds.items():
+                rows = [row for own in fold for row in by_prior[own]]
+                which = np.repeat(np.arange(len(fold)), [len(by_prior[own]) for own in fold])
+                observed = model.observed([mentions[row] for row in rows], held_out)
+                shares = softmax(self.models.context.logits(_context_inputs(fold, which, observed)))
+                offers = weighing.with_doubts(np.array([own.offer for own in fold])[which], observed)
+                drafts.share_out(rows, np.array([own.rivals for own in fold])[which], shares)
+                drafts.nils[rows] = weighing.nil_chances(self.models.offer, offers)
+        return drafts
+
+    def _meaning_features(
+        self, mentions: Sequence[Mention], priors: Sequence[Prior], drafts: Drafts, rows: list[int]
+    ) -> np.ndarray:
+        measured, before = (
+            np.array([own.measured for own in priors]),
+            np.array([own.shares for own in priors]),
+        )
+        meanings = self.signals.meanings(mentions, [own.question for own in priors])
+        shares, nils = drafts.shares[rows, : before.shape[1]], drafts.nils[rows]
+        return weighing.meaning_features(measured, before, shares, nils, meanings)
 
 
 def _prior(
+    asked: Asked,
     counted: Counted,
     measured: np.ndarray,
     logits: np.ndarray,
+    shares: np.ndarray,
     offer: np.ndarray,
-    shares: list[float],
     nil: float,
 ) -> Prior:
-    concepts, rivals, informed = counted.question.concepts, counted.rivals, counted.informed
-    chosen, theirs = sum(bool(tally.documents) for tally in counted.labels), [shares[at] for at in rivals]
+    rivals, informed = counted.rivals, counted.informed
+    chosen = sum(bool(tally.documents) for tally in counted.labels)
     caveats = (Caveat.ONE_SENSE_SO_FAR,) * (chosen == 1 < len(rivals))
-    draft = dict(zip(concepts, shares, strict=True)), nil
-    ranking = _ranking(*draft, caveats) if informed else _NOTHING_KNOWN
-    contested = informed and sum(theirs) - max(theirs, default=0) >= MIN_RIVAL
-    return Prior(
-        concepts,
-        measured,
-        logits,
-        offer,
-        rivals,
-        caveats,
-        draft,
-        ranking,
-        counted.contest if contested else None,
-    )
+    contest = counted.contest if informed and weighing.is_contested(shares[rivals]) else None
+    return Prior(*asked, measured, logits, shares, offer, nil, rivals, informed, caveats, contest)
 
 
-def _context_inputs(priors: Sequence[Prior], observed: np.ndarray) -> tuple[Inputs, np.ndarray]:
-    """Return the inputs of the context's model, and the `offer_features`, for mentions that have these priors."""
-    numbers = {each: number for number, each in enumerate(dict.fromkeys(priors))}
-    rows = np.fromiter(map(numbers.__getitem__, priors), int, len(priors))
-    parts = [(p.logits[p.rivals], weighing.carried(p.measured, p.logits, p.rivals), p.offer) for p in numbers]
-    logits, carried, offers = (np.array(part)[rows] for part in zip(*parts, strict=True))
-    return weighing.context_inputs(logits, carried, observed), offers
+def _rows(priors: Sequence[Prior]) -> dict[Prior, list[int]]:
+    return grouped(zip(priors, range(len(priors)), strict=True))
 
 
-def _ranking(scores: dict[ConceptId, float], nil: float, caveats: tuple[AnyCaveat, ...]) -> Ranking:
-    """Make a ranking, and hold a top score or chance that is short of sure under 0.95."""
-    if (top := max(scores.values())) > _LIKELY:
-        held, chance = _held(top), _held(top * (1 - nil))
-        if held < top:
-            rest = (1 - held) / (1 - top)
-            scores = {c: held if score == top else score * rest for c, score in scores.items()}
-        nil = 1 - chance / held
-    if nil > NIL_THRESHOLD:
-        caveats = Caveat.NONE_FITS, *caveats
-    return Ranking(scores, *caveats, nil=nil)
-
-
-def _held(chance: float) -> float:
-    """Lower a probability between `_LIKELY` and `_SURE`, so that only the surest exceed `_PROMISED`."""
-    if not _LIKELY < chance < _SURE:
-        return chance
-    gentle = _LIKELY + (chance - _LIKELY) * (_PROMISED - _LIKELY) / (_NEARLY_SURE - _LIKELY)
-    return max(gentle, _SURE - (_SURE - chance) * (_SURE - _PROMISED) / (_SURE - _NEARLY_SURE))
-
-
-def _kept_in_document(scores: dict[ConceptId, float], nil: float, bonuses: dict[ConceptId, float]) -> Draft:
-    """Add log odds to some concepts. One that is no candidate adds to none."""
-    chances = {c: score * (1 - nil) * exp(bonuses.get(c, 0)) for c, score in scores.items()}
-    nil *= exp(max((bonus for c, bonus in bonuses.items() if c not in scores), default=0))
-    total = sum(chances.values())
-    return {concept: own / total for concept, own in chances.items()}, nil / (nil + total)
+def _context_inputs(
+    priors: Sequence[Prior], which: Sequence[int] | np.ndarray, observed: np.ndarray
+) -> Inputs:
+    """Return the inputs of the context's model. `which` says for each mention which of the priors it has."""
+    logits = np.array([own.logits[own.rivals] for own in priors])
+    carried = np.array([weighing.carried(own.measured, own.logits, own.rivals) for own in priors])
+    return weighing.context_inputs(logits[which], carried[which], observed)

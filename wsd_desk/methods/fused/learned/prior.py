@@ -12,6 +12,7 @@ import numpy as np
 
 from wsd_desk.linking.candidates import MAX_CANDIDATES
 from wsd_desk.linking.reference import form_of
+from wsd_desk.linking.wording import wording_of
 from wsd_desk.methods.fused.learned.counts import SenseTally
 from wsd_desk.methods.fused.learned.reference_gold import Lookup, ReferenceGold
 from wsd_desk.methods.knowledge import Knowledge
@@ -47,6 +48,8 @@ class Question:
     """A question is all that the prior knows of a mention but for its term's labels. Like mentions share one."""
 
     term: str
+    wording: str
+    """This is the span in lower case, with its short forms written out."""
     form: int
     entry: Lookup
     own: frozenset[str]
@@ -54,6 +57,10 @@ class Question:
     candidates: tuple[Candidate, ...]
     """These are sorted by id."""
     concepts: tuple[ConceptId, ...]
+    listed: tuple[ConceptId, ...]
+    """These are the same concepts in the mention's order."""
+    whole: bool
+    """This says that the list is the linker's own, with near matches."""
     guesses: tuple[bool, ...]
     """A guess is a near match that only fills the list."""
     known: tuple[bool, ...]
@@ -143,7 +150,7 @@ class Questions:
 
     def _alike(self, mention: Mention, weighed: Sequence[Candidate], version: int) -> _Alike:
         entry, own = self._reference.entry(mention), self._reference.keys(mention.document)
-        key = version, mention.term, mention.text, mention.origin, entry, own, *weighed
+        key = version, wording_of(mention), mention.candidates, mention.origin, entry, own, *weighed
         if (alike := self._by_answer.get(key)) is None:
             candidates = tuple(sorted(weighed, key=lambda each: each.concept))
             alike = self._by_answer[key] = _Alike(version, self._made(mention, candidates, entry, own))
@@ -175,9 +182,9 @@ class Questions:
             )
             for each, *flags in zip(candidates, near, guesses, known, strict=True)
         ]
-        return Question(
-            mention.term, form_of(mention), entry, own, candidates, concepts, guesses, known, facts
-        )
+        named = mention.term, wording_of(mention).text.lower(), form_of(mention), entry, own
+        listed = tuple(dict.fromkeys(mention.candidates))
+        return Question(*named, candidates, concepts, listed, whole, guesses, known, facts)
 
     def _is_whole_list(self, mention: Mention) -> bool:
         """Tell the linker's own list from one such as a benchmark's, whose every entry is a sense."""

@@ -8,6 +8,7 @@ import numpy as np
 from wsd_desk.methods.fused.explanation import MIN_SIMILARITY, nearest_excerpt, summarised
 from wsd_desk.methods.fused.learned import weighing
 from wsd_desk.methods.fused.learned.counts import SenseTally
+from wsd_desk.methods.fused.learned.meanings import OF_SPAN, OF_TEXT
 from wsd_desk.methods.fused.learned.prior import Counted
 from wsd_desk.methods.fused.learned.signals import Signals
 from wsd_desk.methods.fused.learned.term_model import TermModel
@@ -39,6 +40,8 @@ class Reasons:
     beside: Sequence[Label]
     """These are the term's labels in the same document, which add the `bonuses`."""
     bonuses: Mapping[ConceptId, float]
+    meant: Mapping[str, float]
+    """This is what each feature of the last model adds, if the candidates are the linker's own list."""
 
     def without_context(self, parts: np.ndarray) -> Evidence:
         if len(parts) > 1:
@@ -94,7 +97,18 @@ class Reasons:
             self._count("it was chosen", self.counted.labels[self._at], gold + surplus),
             self._count(f"{self._references} chose it", self.counted.reference[self._at], reference),
             Clue(f"{self._references} uses this concept {used} than its rivals", named["popularity"]),
+            *self._meaning(),
             *self._beside(),
+        ]
+
+    def _meaning(self) -> Sequence[Clue]:
+        span, text = (sum(self.meant.get(name, 0) for name in names) for names in (OF_SPAN, OF_TEXT))
+        return [
+            Clue(
+                f"the term is {'closer in meaning to it' if span > 0 else 'closer in meaning to others'}",
+                span,
+            ),
+            Clue(f"the text is {'on' if text > 0 else 'off'} its subject", text),
         ]
 
     def _alone(self) -> Evidence:

@@ -86,13 +86,17 @@ class ReferenceGold:
                 features[:, side] = np.log(
                     (votes / shares + _PSEUDO_DOCUMENTS) / (votes.sum() + _PSEUDO_DOCUMENTS)
                 )
-        for row, sense in zip(features, senses, strict=True):
-            if count := self.popularity(sense, own):
-                documents, summed = self._documents_with(sense), self._subject(sense)
-                for number, at in (documents[key] for key in own if key in documents):
-                    summed = summed - self._topics(number)[at]
-                row[2] = 5 * (summed @ context.topic) / (count + 0.5)
+        features[:, 2] = [5 * self.subject(sense, own) @ context.topic for sense in senses]
         return features
+
+    def subject(self, concept: ConceptId, own: frozenset[str]) -> np.ndarray:
+        """Return the mean topic vector of the documents that give any term this concept, shrunk if they are few."""
+        if not (count := self.popularity(concept, own)):
+            return np.zeros(len(self._knowledge.background.topic_mean))
+        documents, summed = self._documents_with(concept), self._subject(concept)
+        for number, at in (documents[key] for key in own if key in documents):
+            summed = summed - self._topics(number)[at]
+        return summed / (count + 0.5)
 
     def _read_uses(self, entry: Lookup) -> list[Use]:
         term, long, form, candidates = entry

@@ -9,6 +9,7 @@ from wsd_desk.linking.reference import Reference
 from wsd_desk.methods.fused.corpus.method import Corpus
 from wsd_desk.methods.fused.learned.contexts import ContextReader
 from wsd_desk.methods.fused.learned.counts import TermLabels
+from wsd_desk.methods.fused.learned.meanings import Meanings
 from wsd_desk.methods.fused.learned.prior import Counted, Question, Questions
 from wsd_desk.methods.fused.learned.reference_gold import ReferenceGold
 from wsd_desk.methods.fused.learned.term_model import Readers, TermModel
@@ -31,6 +32,7 @@ class Signals:
         self.reference, self.corpus = ReferenceGold(knowledge, references), Corpus(knowledge)
         self._questions = Questions(knowledge, self.reference)
         self._readers = Readers(self.corpus, ContextReader(knowledge.background), self.reference)
+        self.meanings = Meanings(knowledge, self.reference, self._readers.contexts)
         self._labels: dict[str, TermLabels] = {}
         self._also_labelled: dict[str, frozenset[str]] = {}
         self._prepared: Counter[str] = Counter()

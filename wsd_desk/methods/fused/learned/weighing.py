@@ -1,7 +1,8 @@
-"""This module says what each of the three fitted models of `learned` sees.
+"""This module says what each of the four fitted models of `learned` sees.
 
 The prior and the context are gated logits, which share out the chance that some candidate is right. A network
-gives that chance. `measured` always holds `prior.FEATURES`, and `observed` holds `term_model.OBSERVED`.
+gives that chance, and another revises both for the linker's own lists, by what the candidates mean. `measured` always
+holds `prior.FEATURES`, and `observed` holds `term_model.OBSERVED`.
 """
 
 from functools import cache
@@ -10,12 +11,15 @@ from typing import NamedTuple
 import numpy as np
 
 from wsd_desk.methods.fused.learned.gates import GatedLogit, Inputs, load_gates
+from wsd_desk.methods.fused.learned.meanings import MEANINGS
 from wsd_desk.methods.fused.learned.prior import FEATURES
 from wsd_desk.methods.fused.learned.term_model import OBSERVED
-from wsd_desk.network import Network, load_network
+from wsd_desk.network import Network, load_network, softmax
 from wsd_desk.paths import RESOURCES
 
 WEIGHTS = RESOURCES / "learned.npz"
+MIN_RIVAL = 0.003
+"""The prior must leave this share to other senses, for the context to be read."""
 
 _SOURCES = "labels", "reference"
 FROM_NAMES = "linker lift", "linker probability", "exact", "long form", "known"
@@ -58,6 +62,11 @@ _CARRIED = (
 _HEEDED_BY = "same habits", "whole list", "lexicon", "labels total"
 _SURE_LINKER = 0.7  # its first candidate's share
 _DOUBTS = "profiled", "context nil", "context margin", "error of context"
+_FAVOURS = (
+    *_REFERRED,
+    *(f"reference {name}" for name in ("documents", "leads", "same form", "share of form", "subject")),
+)
+_MIN_CHANCE = 1e-6
 
 NAMES = {
     "prior": (*PRIOR_EVIDENCE, *_CIRCUMSTANCES),
@@ -70,6 +79,7 @@ NAMES = {
         "prior top",
     ),
     "offer": ("linker offer", "prior top", *FEATURES, *_DOUBTS),
+    "meaning": ("log odds", "share", "context lift", "nil", *MEANINGS, *FEATURES),
 }
 """The weights file names each model's features."""
 
@@ -78,11 +88,14 @@ class Models(NamedTuple):
     prior: GatedLogit
     context: GatedLogit
     offer: Network
+    meaning: Network
 
 
 def shipped_models() -> Models:
     prior, context = (load_gates(WEIGHTS, name, NAMES[name]) for name in ("prior", "context"))
-    return Models(prior, context, load_network(WEIGHTS, "offer", NAMES["offer"]))
+    return Models(
+        prior, context, *(load_network(WEIGHTS, name, NAMES[name]) for name in ("offer", "meaning"))
+    )
 
 
 def prior_inputs(measured: np.ndarray) -> Inputs:
@@ -129,6 +142,30 @@ def with_doubts(features: np.ndarray, observed: np.ndarray) -> np.ndarray:
 def nil_chances(offer: Network, features: np.ndarray) -> np.ndarray:
     """Return for each mention the probability that no candidate is right."""
     return 1 / (1 + np.exp(offer.logits(features[:, None])[:, 0].clip(-12, 12)))
+
+
+def is_contested(shares: np.ndarray) -> bool:
+    """Tell from the prior's shares for a term's senses whether the context is worth reading."""
+    return bool(shares.sum() - shares.max(initial=0) >= MIN_RIVAL)
+
+
+def meaning_features(
+    measured: np.ndarray, before: np.ndarray, shares: np.ndarray, nils: np.ndarray, meanings: np.ndarray
+) -> np.ndarray:
+    """Describe candidates by what the other models made of them. They had the shares `before` without context."""
+    logs, odds = np.log(shares + _MIN_CHANCE), np.log(1 / nils - 1)[:, None]
+    lift, doubt = (logs - np.log(before + _MIN_CHANCE)) / 2, np.broadcast_to(-odds / 3, shares.shape)
+    own = np.stack([logs + odds, shares, lift, doubt], 2)
+    features = np.concatenate([own, meanings, measured], 2, dtype=np.float32)
+    referred = _at(_FAVOURS, NAMES["meaning"])
+    features[:, :, referred] *= _heeded(measured)[:, None, None]
+    return features
+
+
+def revised(meaning: Network, features: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Return the candidates' shares, and for each mention the probability that none is right."""
+    logits = meaning.logits(features).clip(-30, 12)
+    return softmax(logits), 1 / (1 + np.exp(logits).sum(1))
 
 
 def _linker_top(measured: np.ndarray) -> np.ndarray:

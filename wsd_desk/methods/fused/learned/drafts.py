@@ -1,0 +1,53 @@
+"""Each step of `learned` revises the drafts of a batch's rankings, which are kept in arrays."""
+
+from collections.abc import Mapping, Sequence
+from math import exp
+
+import numpy as np
+
+from wsd_desk.methods.fused.learned.prior import Question
+from wsd_desk.records import Caveat, ConceptId, Ranking
+
+NIL_THRESHOLD = 0.5  # the probability that all the candidates are wrong, from which the curator is told
+# Users accept what is above 0.95 unread, so that is kept for what is wrong less than once in a hundred times.
+# These are some probabilities, and what each is lowered to.
+_HELD = (0, 0.9, 0.99, 0.992, 1), (0, 0.9, 0.95, 0.992, 1)
+
+
+class Drafts:
+    """`shares` has a row for each mention, in the order of its question's concepts and padded with zeros."""
+
+    def __init__(self, mentions: int, candidates: int) -> None:
+        self.shares, self.nils = np.zeros((mentions, candidates)), np.zeros(mentions)
+
+    def share_out(self, rows: list[int], rivals: np.ndarray, shares: np.ndarray) -> None:
+        """Divide anew what the candidates at the positions `rivals` have together."""
+        cells = np.array(rows)[:, None], rivals
+        self.shares[cells] = shares * self.shares[cells].sum(1, keepdims=True)
+
+    def favour(self, row: int, concepts: Sequence[ConceptId], bonuses: Mapping[ConceptId, float]) -> None:
+        """Add log odds to some concepts. One that is no candidate adds to none."""
+        shares, nil = self.shares[row, : len(concepts)], self.nils[row]
+        shares *= (1 - nil) * np.exp([bonuses.get(concept, 0) for concept in concepts])
+        nil *= exp(max((bonus for concept, bonus in bonuses.items() if concept not in concepts), default=0))
+        self.nils[row] = nil / (nil + shares.sum())
+        shares /= shares.sum()
+
+    def hold(self) -> None:
+        """Hold each top score and top chance that is short of sure under 0.95."""
+        best = np.arange(len(self.nils)), self.shares.argmax(1)
+        top = self.shares[best]
+        held, chance = np.interp(top, *_HELD), np.interp(top * (1 - self.nils), *_HELD)
+        self.shares *= 1 + ((top - held) / (1 - top).clip(1e-3))[:, None]
+        self.shares[best], self.nils = held, 1 - chance / held
+
+    def rankings(self, rows: list[int], question: Question, caveats: tuple[Caveat, ...]) -> list[Ranking]:
+        """Make the rankings of mentions that have one question."""
+        listed, doubted = question.listed, (Caveat.NONE_FITS, *caveats)
+        shares = self.shares[rows][:, list(map(question.concepts.index, listed))]
+        return [
+            Ranking(
+                dict(zip(listed, own, strict=False)), *(doubted if nil > NIL_THRESHOLD else caveats), nil=nil
+            )
+            for own, nil in zip(shares.tolist(), self.nils[rows].tolist(), strict=True)
+        ]
