@@ -222,7 +222,7 @@ def test_an_imported_corpus_is_annotated_again_and_compared(desk, tmp_path):
     merge(desk, part.path)
     assert [state(desk, number) for number in range(5)] == ["disputed", "gold", "disputed", "gold", "gold"]
     assert desk.mention_state(added).status == "disputed"
-    assert counts(desk, "compared", "gold_agreement") == {"b": (4, 0.5)}
+    assert counts(desk, "compared", "gold_agreement") == {"b": (5, 0.4)}
     decide(desk, CHILL, 0, how="adjudicated")
     desk.decide(Choice(added, CHILL), "adjudicated")
     assert teams.team_status(desk).second_annotations == [
