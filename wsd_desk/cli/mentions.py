@@ -76,7 +76,7 @@ def decide(
             help="Acceptable concepts, by id, code or digit. Or one of: none, not-a-term, unsure, clear.",
         ),
     ],
-    curator: Curator,
+    curator: Curator = "",
     composite: Annotated[
         bool, typer.Option("--composite", help="The concepts are the parts of one, as in 1+2.")
     ] = False,
@@ -87,7 +87,7 @@ def decide(
 ) -> None:
     """Record a decision.
 
-    A concept that is not yet a sense of the term becomes one.
+    It needs --curator, except in a part. A concept that is not yet a sense of the term becomes one.
 
     Example: wsd-desk mention decide study.wsd 1:17-21 2 --curator curator-a
 

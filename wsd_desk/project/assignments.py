@@ -90,6 +90,10 @@ class Assignments:
         """Name those to whom a mention itself was given for these purposes, in view of who has `answered` it."""
         return _filled(self._seats(spans, *purposes), answered)
 
+    def successors(self, spans: Spans, key: str | None) -> set[str]:
+        """Name who now sits where a curator was given a mention: they themselves, another, or nobody."""
+        return {seat[-1] for seat in self._seats(spans, "", "opinion") if key in seat} - {""}
+
     def needed(self, spans: Spans, counting: Sequence[StoredAnswer]) -> set[str]:
         """Name those to whom a mention was given or, if somebody added it, the team that they belong to.
 

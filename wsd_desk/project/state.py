@@ -113,11 +113,15 @@ class DocumentState:
         return self.states.get(spans) or self.removed.get(spans)
 
     def with_rivals(self, first: MentionState) -> list[MentionState]:
-        """List a mention's state, then those of its rivals, their rivals and so on."""
+        """List a mention's state, then those of its rivals, their rivals and so on, as far as they are here."""
         states = [first]
         for state in states:
             known = {each.mention.spans for each in states}
-            states += [self.states[spans] for spans in state.rival_spans if spans not in known]
+            states += [
+                self.states[spans]
+                for spans in state.rival_spans
+                if spans not in known and spans in self.states
+            ]
         return states
 
     @property

@@ -129,6 +129,16 @@ def test_a_colleagues_new_span_is_not_sent_to_one_who_has_yet_to_see_the_mention
     assert [mention.text for mention in served(heir)] == ["cold", "cold", "culture"] * 2
 
 
+def test_a_mention_that_was_only_resized_is_unfinished_work(desk, shared, tmp_path):
+    with Desk.open(shared[1].path) as own:
+        own.resize(first(own), (0, 8))
+    merge(desk, shared[1].path)
+    assert counts(desk, "assigned", "answered", "waiting") == dict.fromkeys("bc", (6, 0, 6))
+    assert len(reviewing.disputes(desk, "waiting")) == 1
+    (heir,) = teams.reassign(desk, "c", ["d"], tmp_path / "again").parts
+    assert served(heir)[0].text == "The cold" and counts(desk, "waiting")["d"] == (6,)
+
+
 def test_a_new_name_holds_for_a_part_that_comes_back_later(desk, shared, tmp_path):
     answer(desk, shared[0])
     before = pseudonym(desk, "c")

@@ -12,6 +12,7 @@ from wsd_desk.desk.desk import Desk
 from wsd_desk.desk.ranker import CARRIED, Ranker
 from wsd_desk.desk.teams.update_file import Row
 from wsd_desk.methods.registry import unasked
+from wsd_desk.phrases import counted
 from wsd_desk.project.answers import curator_key, mention_value
 from wsd_desk.project.batches import Batch
 from wsd_desk.project.entries import DocumentLog, Entry, Slot, spans_subject, standing
@@ -41,7 +42,8 @@ class Part:
 
     @property
     def summary(self) -> str:
-        return f"{self.path}: {self.mentions:,} mentions in {self.documents:,} documents, for {self.curator}"
+        size = f"{counted(self.mentions, 'mention')} in {counted(self.documents, 'document')}"
+        return f"{self.path}: {size}, for {self.curator}"
 
 
 class PartWriter:

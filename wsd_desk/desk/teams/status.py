@@ -125,8 +125,12 @@ def _count(document: DocumentState, counts: dict[str, Counter[str]]) -> None:
     moved = {(a.curator, a.moved_to) for state in states.values() for a in state.stored if a.moved_to}
     for spans, state in states.items():
         resized = {a.curator for a in state.stored if a.moved_to and not a.adjudicated}
+        targets = ((a.curator, document.follow(a.moved_to)) for a in state.stored if a.moved_to)
+        unanswered = {key for key, at in targets if at and not document.states[at].stored}
         for key, answer in {curator_key(answer.curator): answer for answer in state.answers}.items():
             each = counts[key]
+            if key in unanswered:  # they have only resized it
+                continue
             if (key, spans) not in moved:  # a resized mention counts once, where it was
                 now = document.states.get(document.follow(spans) or spans, state)
                 each.update(answered=1, assigned=key in seated, disputed=_is_disputed(document, now))
