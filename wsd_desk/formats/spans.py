@@ -137,8 +137,10 @@ def annotated(
                 source.remark(NO_ID, raw.line)
     answers = []
     for (spans, curator), same in pooled.items():
-        labels = tuple([raw.label for raw in same])
-        note = " ".join(dict.fromkeys([raw.note for raw in same if raw.note]))
+        labels, note = (same[0].label,), same[0].note
+        if len(same) > 1:
+            labels = tuple([raw.label for raw in same])
+            note = " ".join(dict.fromkeys([raw.note for raw in same if raw.note]))
         agreed, answered = read_support(same[0].support)
         decision = Decision(
             *meaning(labels),

@@ -37,7 +37,7 @@ def with_fields(annotated: AnnotatedDocument, stated: Mapping[str, Any]) -> Anno
     changes: dict[str, Any] = {}
     if (finished := stated.get("finished")) is not None:
         scope = stated.get("scope") if isinstance(stated.get("scope"), str) else ""
-        finished = str(finished).strip().lower() in ("true", "yes", "1")
+        finished = str(finished).strip().lower() in ("true", "yes", "1", "1.0")
         changes = {"finished": finished, "scope": scope or ("" if finished else _NO_SCOPE)}
     if isinstance(split := stated.get("split"), str) and (split := split_named([split])):
         changes["split"] = split

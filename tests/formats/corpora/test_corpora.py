@@ -159,3 +159,11 @@ def test_bad_jsonl_lines_and_mentions_are_named_and_sink_nothing_else(tmp_path):
     documents, report = read_content(tmp_path, content)
     assert (len(documents), found(documents)) == (5, [("cold", "any", ("MESH:D999001",))])
     assert (lines_of(report, "Records skipped"), lines_of(report, BAD_SPAN)) == ([2, 3], [4, 5, 6, 7])
+
+
+def test_counts_of_curators_survive_a_table_library(tmp_path):
+    mention = '{"start": 0, "end": 1, "concepts": [], "agreed": 2.0, "answered": 3.0}'
+    (tmp_path / "a.jsonl").write_text(f'{{"text": "a", "finished": 1.0, "mentions": [{mention}]}}')
+    [annotated] = read_all(tmp_path / "a.jsonl")[0]
+    decision = annotated.answers[0].decision
+    assert (annotated.finished, decision.agreed, decision.answered) == (True, 2, 3)

@@ -242,7 +242,7 @@ def _lines(annotated: AnnotatedDocument) -> Iterator[str]:
         references = _references(label.identifier, label.entity_type)
         names = decision.names if len(decision.names) == len(references) else ()
         for at, reference in enumerate(references):
-            name = _BREAKS.sub(" ", (names and names[at]) or quote)
+            name = _BREAKS.sub(" ", names[at]) if names and names[at] else quote
             yield f"{next(link_ids)}\tReference {id_} {reference}\t{name}\n"
         notes = {
             _VERBATIM: label.identifier if references != [label.identifier] else "",
@@ -252,7 +252,9 @@ def _lines(annotated: AnnotatedDocument) -> Iterator[str]:
             if is_cut and _joined(text, places) != mention.spans
             else "",
             _AGREED: support(decision),
-            "AnnotatorNotes": "" if decision.note == " ".join(carried_notes[id_,]) else decision.note,
+            "AnnotatorNotes": decision.note
+            if decision.note and decision.note != " ".join(carried_notes[id_,])
+            else "",
         }
         for kind, note in notes.items():
             if note:

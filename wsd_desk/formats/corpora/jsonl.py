@@ -119,8 +119,10 @@ def _answer(document: Document, mention: Any, spans_only: bool) -> Answer:
         SourceLabel(_string(label, "type"), _string(label, "id"), _string(label, "extra"))
         for label in _list(mention, "sources", dict)
     )
-    answered = mention.get("answered")
-    agreed, answered = read_support(f"{mention.get('agreed')} of {answered}") if answered else (0, 0)
+    agreed = answered = 0
+    if mention.get("answered"):
+        counts = (str(mention.get(key)).strip().removesuffix(".0") for key in ("agreed", "answered"))
+        agreed, answered = read_support(" of ".join(counts))
     decision = Decision(
         outcome,
         concepts,

@@ -75,7 +75,7 @@ def _restored(annotations: Iterable[RawAnnotation], fields: dict[str, str]) -> I
     spelled = {}
     with suppress(ValueError, TypeError, AttributeError):
         stored = orjson.loads(fields.get(_LABELS, "{}"))
-        spelled = {at: [SourceLabel(*map(str, label)) for label in labels] for at, labels in stored.items()}
+        spelled = {at: _labels(tuple(map(tuple, labels))) for at, labels in stored.items()}
     for raw in annotations:
         place = "{}-{}".format(*raw.spans[0])
         labels = spelled.get(place)
@@ -84,9 +84,15 @@ def _restored(annotations: Iterable[RawAnnotation], fields: dict[str, str]) -> I
             continue
         del spelled[place]
         if (kind := raw.label.entity_type) != labels[0].entity_type:
-            labels = [SourceLabel(kind, label.identifier, label.extra) for label in labels]
+            labels = tuple([SourceLabel(kind, label.identifier, label.extra) for label in labels])
         agreed = fields.get(f"{_AGREED} {place}", "")
-        yield from (RawAnnotation(raw.spans, None, label, raw.line, support=agreed) for label in labels)
+        for label in labels:
+            yield RawAnnotation(raw.spans, None, label, raw.line, support=agreed)
+
+
+@lru_cache(maxsize=1 << 14)
+def _labels(stored: tuple[tuple[object, ...], ...]) -> tuple[SourceLabel, ...]:
+    return tuple([SourceLabel(*map(str, label)) for label in stored])
 
 
 def _name(root: Element, source: SourceFile) -> str:
