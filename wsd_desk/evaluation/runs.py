@@ -240,15 +240,15 @@ def compare(a: Run, b: Run, title_of: Callable[[str], str] = str) -> Table:
         return lead(b.linked(y)[key].totals, a.linked(x)[key].totals)[1]
 
     with _unpacking():
-        estimates = ({method: kept.estimate for method, kept in run.methods.items()} for run in (a, b))
-        rows = _changes(*estimates, choice if a.gold_state == b.gold_state else None, title_of, "")
+        before, after = ({m: kept.estimate for m, kept in run.methods.items()} for run in (a, b))
+        rows = _changes(before, after, choice if a.gold_state == b.gold_state else None, title_of, "")
         for key in TESTED:
-            estimates = (
+            before, after = (
                 {m: run.linked(m)[key].estimate for m in run.linking if key in run.linked(m)}
                 for run in (a, b)
             )
             test = partial(linked, key) if a.linking_state == b.linking_state else None
-            rows += _changes(*estimates, test, title_of, f" · {MEASURES[key].title}")
+            rows += _changes(before, after, test, title_of, f" · {MEASURES[key].title}")
     columns = "Method", a.name, b.name, Column("Change", "+.3f"), Column("Corrected p", "p")
     what = "Accuracy and linking" if a.linking or b.linking else "Accuracy"
     return Table(f"{what} in “{a.name}” and “{b.name}”", columns, rows, " ".join(_what_differs(a, b)))

@@ -183,7 +183,7 @@ def _overview(study: Study, options: StudyOptions, progress: Progress) -> Overvi
         each.follow()
     installed = installed_methods(desk, test)
     methods = [m for m in _ticked(default_columns(desk, test), options.methods) if m in installed]
-    study.linked = [m for m in _ticked(default_linkers(desk, methods), options.linkers) if m in installed]
+    study.linked = linkers = [m for m in _ticked(default_linkers(desk, methods), options.linkers) if m in installed]
     study.methods = _next_methods(study, methods, progress)
     study.folds, study.seed, study.within = options.folds, options.seed, MentionFilter(slice=options.slice)
     mentions, summary, slices = len(study.refresh(progress)), study.summary, study.slices()
@@ -198,7 +198,7 @@ def _overview(study: Study, options: StudyOptions, progress: Progress) -> Overvi
         study.within.slice if study.within.slice in slices else None,
         installed,
         methods,
-        list(study.linked),
+        linkers,
         waiting := [method for method in methods if method not in study.methods],
         all(map(registry.is_slow, waiting)),
         test is not None,

@@ -21,7 +21,7 @@ class StudySources:
 
     def __init__(self, desk: Desk, test: Desk | Path | str | None) -> None:
         self.desk, self.test = desk, None if test is None else HeldOut(desk, test)
-        self.scored = self.test.desk if self.test else desk
+        self.scored: Desk = self.test.desk if self.test else desk
 
     def close(self) -> None:
         if self.test:

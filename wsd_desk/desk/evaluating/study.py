@@ -71,7 +71,7 @@ class Study:
         self.desk, self.folds, self.seed = desk, folds, seed
         self.sources = StudySources(desk, test)
         self.methods: Sequence[str] = as_tuple(methods)
-        self.linked = linking if isinstance(linking, bool) else as_tuple(linking)
+        self.linked: bool | Sequence[str] = linking if isinstance(linking, bool) else as_tuple(linking)
         self.title_of: Callable[[str], str] = str
         self.within = MentionFilter()
         self.refreshed = False
@@ -212,7 +212,7 @@ class Study:
         is left for a later call. `parallel` is as for `refresh`.
         """
         _ = self.whole  # which raises before the first refresh
-        known = self._linking and self._linking.evaluation
+        known = self._linking.evaluation if self._linking else None
         if self.linked and (known is None or (from_text and known.finished and not known.found)):
             self._linking = LinkingSummary(self._link(progress, from_text, parallel))
         return self._linking
