@@ -33,6 +33,9 @@ from .desk.desk import Settings as Settings
 from .desk.desk import Step as Step
 from .desk.desk import Topic as Topic
 from .desk.evaluating import Evaluation as Evaluation
+from .desk.evaluating import LinkFilter as LinkFilter
+from .desk.evaluating import LinkingSummary as LinkingSummary
+from .desk.evaluating import Results as Results
 from .desk.evaluating import Study as Study
 from .desk.evaluating import Summary as Summary
 from .desk.evaluating import evaluate as evaluate

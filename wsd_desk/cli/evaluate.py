@@ -102,7 +102,9 @@ def evaluate(
         linked = with_progress(study.linking, parallel=True)
         if error_kind and linked:
             kind = None if error_kind == "all" else error_kind.replace("-", " ")
-            listed = [linked.errors(split_list(errors)[0], kind, from_text=x, term=term) for x in (False, True)]
+            listed = [
+                linked.errors(split_list(errors)[0], kind, from_text=x, term=term) for x in (False, True)
+            ]
             details = [table for table in listed if table.rows] or listed[:1]
         if as_json:
             print_json(output.as_json(study, details))

@@ -190,7 +190,8 @@ def test_linking_errors_open_their_mentions_and_a_test_set_can_be_chosen(
     assert view.mentions.title.text() == "Learned · from the text · spurious span: 1 mention"
     press("Return")
     settle()
-    assert (window.view_name, window.annotate.mention.document.id) == ("Annotate", "103")
+    assert (window.view_name, window.annotate.text.shown.id) == ("Annotate", "103")
+    assert window.annotate.text.selected_span() == (0, len("Sniffles"))
 
     view = evaluate_view(window, settle)
     other = corpus.project(tmp_path / "other.wsd", corpus.usual([50, 51]))

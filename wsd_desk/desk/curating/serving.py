@@ -126,6 +126,10 @@ class ListQueue(MentionQueue):
         return self._mentions[first : first + _AHEAD]
 
 
+class MarkQueue(ListQueue):
+    """This queue also stops at spans that a method has marked, where the project has no mention."""
+
+
 def place_after(desk: Desk, queue: str, seen: DocumentState, before: MentionState) -> MentionKey | None:
     """Say where to go after a change to a mention that was in this state, or None to leave that to the queue.
 

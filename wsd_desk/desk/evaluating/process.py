@@ -183,7 +183,9 @@ def _overview(study: Study, options: StudyOptions, progress: Progress) -> Overvi
         each.follow()
     installed = installed_methods(desk, test)
     methods = [m for m in _ticked(default_columns(desk, test), options.methods) if m in installed]
-    study.linked = linkers = [m for m in _ticked(default_linkers(desk, methods), options.linkers) if m in installed]
+    study.linked = linkers = [
+        m for m in _ticked(default_linkers(desk, methods), options.linkers) if m in installed
+    ]
     study.methods = _next_methods(study, methods, progress)
     study.folds, study.seed, study.within = options.folds, options.seed, MentionFilter(slice=options.slice)
     mentions, summary, slices = len(study.refresh(progress)), study.summary, study.slices()

@@ -39,7 +39,7 @@ Answered = Mapping[str, Sequence[SpanAnswer]]
 """These are a method's answers in each document, by its hash."""
 
 
-class Verdict(NamedTuple):
+class _Verdict(NamedTuple):
     """These are the fields of `LINK` that say how an answer fared."""
 
     credit: float
@@ -106,7 +106,7 @@ class Judge:
                     verdict = self._verdict(answer.decision, own, whole=False)
                 else:  # to leave a span unlinked is to say that it has no concept
                     verdict = (
-                        Verdict(0, 0, LinkError.MISSED) if answer.decision.concepts else Verdict(1, 1, "")
+                        _Verdict(0, 0, LinkError.MISSED) if answer.decision.concepts else _Verdict(1, 1, "")
                     )
                 rows.append((*_row(text, answer, own, verdict), "", *slices))
         return np.array(rows, LINK)
@@ -128,7 +128,7 @@ class Judge:
                     own = SpanAnswer(
                         mention.spans, (first,) if first else mention.candidates, {}, score, bool(first)
                     )
-                    verdict = Verdict(credit, near_top, "" if credit == 1 else LinkError.WRONG_CHOICE)
+                    verdict = _Verdict(credit, near_top, "" if credit == 1 else LinkError.WRONG_CHOICE)
                 rows.append((*_row(text, answer, own, verdict), "", *slices))
         return np.array(rows, LINK)
 
@@ -152,7 +152,7 @@ class Judge:
                 continue
             near = [mark for mark in strays if overlap(mark.spans, answer.mention.spans)]
             beneath |= dict.fromkeys(near, answer)
-            verdict = Verdict(0, 0, LinkError.WRONG_SPAN if near else LinkError.MISSED)
+            verdict = _Verdict(0, 0, LinkError.WRONG_SPAN if near else LinkError.MISSED)
             yield *_row(text, answer, None, verdict), " … ".join(mark.text for mark in near), *slices
         for mark in strays:
             own, gold = said[mark.spans], beneath.get(mark)
@@ -175,10 +175,10 @@ class Judge:
     def _string(self, mention: Mention, seen: Container[str]) -> str:
         return "seen" if self._term(mention.text) in seen else "unseen"
 
-    def _verdict(self, gold: Decision, said: SpanAnswer, whole: bool) -> Verdict:
+    def _verdict(self, gold: Decision, said: SpanAnswer, whole: bool) -> _Verdict:
         """Judge an answer at the gold's span. If `whole`, a composite is right only with all its parts."""
         if not gold.concepts:
-            return Verdict(0, 0, LinkError.WRONG_CHOICE) if said.concepts else Verdict(1, 1, "")
+            return _Verdict(0, 0, LinkError.WRONG_CHOICE) if said.concepts else _Verdict(1, 1, "")
         meant, right = self._meaning(gold), set(gold.concepts)
         answer, whole = list(map(meant, said.concepts)), whole and gold.outcome == "all"
         if whole:
@@ -188,15 +188,15 @@ class Judge:
         else:
             credit = float(bool(answer) and right.issuperset(answer))
         if credit == 1:
-            return Verdict(1, 1, "")
+            return _Verdict(1, 1, "")
         offered = {concept: meant(concept) for concept in said.order if meant(concept) in right}
         if not offered:
-            return Verdict(0, 0, LinkError.NOT_ON_OFFER)
+            return _Verdict(0, 0, LinkError.NOT_ON_OFFER)
         tied, above = first_right(list(offered), said.order)
         above += not (said.tied or len(answer) == 1)  # a composite or `none` has taken the first place
         near_top = chance_within(TOP, above, len(tied), len(offered.keys() & set(tied)))
         lacking = whole and set(offered.values()) != right
-        return Verdict(credit, near_top, LinkError.NOT_ON_OFFER if lacking else LinkError.WRONG_CHOICE)
+        return _Verdict(credit, near_top, LinkError.NOT_ON_OFFER if lacking else LinkError.WRONG_CHOICE)
 
     def _meaning(self, gold: Decision) -> Callable[[ConceptId], ConceptId]:
         """A corpus's code may stand for several concepts. Any that has it means the gold's."""
@@ -217,7 +217,7 @@ class Judge:
         return meant
 
 
-def _row(text: _Text, gold: Answer, said: SpanAnswer | None, verdict: Verdict) -> tuple[object, ...]:
+def _row(text: _Text, gold: Answer, said: SpanAnswer | None, verdict: _Verdict) -> tuple[object, ...]:
     """Return the fields of `LINK` up to its error."""
     concepts = gold.decision.concepts
     answer, own, score = (said.concepts, said.own, said.score) if said else (None, False, nan)

@@ -10,6 +10,7 @@ from wsd_desk.desk.curating.editing import decide, repetitions
 from wsd_desk.desk.curating.serving import (
     TERM_BY_TERM,
     ListQueue,
+    MarkQueue,
     MentionQueue,
     SlowQueue,
     open_queue,
@@ -189,10 +190,16 @@ class AnnotateView(DocumentView):
 
     def _serve(self, after: Mention | None, waited: bool = False) -> None:
         while upcoming := self.queue.next(after):
-            if self.go_to(upcoming.key) and self.mention:
+            if (is_shown := self.go_to(upcoming.key)) and self.mention:
                 if self.queue.name in TERM_BY_TERM and self._served_term not in ("", upcoming.term):
                     self.surprise(new_term_text(upcoming.term))
                 self._served_term = upcoming.term
+                return
+            if is_shown and isinstance(self.queue, MarkQueue):
+                self._show_no_mention(
+                    "The method marked the selected text, but it is no mention.", reread=False
+                )
+                self.text.select(upcoming.spans[0])
                 return
             if not isinstance(self.queue, ListQueue):
                 break

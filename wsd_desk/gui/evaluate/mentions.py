@@ -2,6 +2,7 @@
 
 from PySide6.QtWidgets import QApplication, QTableView, QWidget
 
+from wsd_desk.desk.curating.serving import ListQueue, MarkQueue
 from wsd_desk.desk.evaluating import LinkFilter, MentionFilter, MentionListing, Study
 from wsd_desk.desk.evaluating.process import Overview
 from wsd_desk.gui.evaluate.link import StudyLink
@@ -83,4 +84,5 @@ class MentionsPane(QWidget):
             return
         order, first = self.list.order, max(0, self.list.currentIndex().row())
         mentions = [self._listing.mentions[row] for row in order[first:] + order[:first]]
-        self._session.show_mentions(mentions, self._listing.name)
+        queue = MarkQueue if isinstance(self._filter, LinkFilter) else ListQueue
+        self._session.list_wanted.emit(queue(self._session.desk, mentions, self._listing.name))

@@ -212,6 +212,10 @@ class TextView(TextPane):
         self._scroll_to_cursor()
         self.viewport().update()
 
+    def select(self, span: Span) -> None:
+        self.setTextCursor(self._cursor(span))
+        self._scroll_to_cursor()
+
     def selected_span(self) -> Span | None:
         """Return the selection without the white space at its ends."""
         cursor, text = self.textCursor(), self.shown.text if self.shown else ""
