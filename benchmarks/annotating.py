@@ -1,73 +1,66 @@
-"""Measure `annotate` on whole texts: precision, recall and F1 of exact span and id, against all the gold.
+"""Measure `annotate` on whole texts: precision, recall and F1 of exact span and concept, against all the gold.
 
     python -m benchmarks.annotating DATA [--dev] [--finished N,N…] [ROW…]
 
-Needs the vocabulary `open`, imported from DATA/open-rrf. Each row runs `import --as-gold` on its training files, and
-`annotate --format pubtator` on the test texts. An id is right if it is spelled as in the corpus, composites included.
-`--dev` leaves the test sets alone. `--finished` learns from only the first N training documents.
+Needs the vocabulary `open`, imported from DATA/open-rrf. Each row imports its training and its test files as the gold
+of two projects. It times `annotate` on the test texts, and takes the figures from `evaluate --test`, which runs the
+same steps. `--dev` leaves the test sets alone. `--finished` learns from only the first N training documents.
 
 The shipped reference gold holds MedMentions' test half, so that row does without it. For the same reason `open` must
 not borrow senses from a starter that rests on that half: see `benchmarks.starter.build_from_odd`.
 """
 
 import argparse
+import json
 import subprocess
 import tempfile
 from collections.abc import Iterable, Sequence
 from pathlib import Path
+from typing import Any
 
 from benchmarks.linking import ROWS, read
-from benchmarks.measure import WSD_DESK, report, timed_command
+from benchmarks.measure import WSD_DESK, report, timed, timed_command
 from wsd_desk import formats
 from wsd_desk.formats.corpora import pubtator
-from wsd_desk.records import AnnotatedDocument
-
-Mark = tuple[str, int, int, str, str]
-"""A mark is a document's hash, a start and an end, an id and an entity type."""
+from wsd_desk.records import AnnotatedDocument, MentionKey
 
 
-def marks(documents: Iterable[AnnotatedDocument]) -> set[Mark]:
-    return {
-        (each.document.hash, answer.mention.start, answer.mention.end, spelled, label.entity_type)
-        for each in documents
-        for answer in each.answers
-        for label in answer.decision.sources[-1:]
-        for spelled in [label.identifier.strip().removeprefix("MESH:")]
-    }
+def run(*arguments: str | Path) -> str:
+    return subprocess.run([*WSD_DESK, *arguments], check=True, capture_output=True, text=True).stdout
 
 
-def figures(gold: set[Mark], found: set[Mark]) -> dict[str, float]:
-    def right(fields: int) -> int:
-        return len({mark[:fields] for mark in gold} & {mark[:fields] for mark in found})
+def gold_project(documents: Sequence[AnnotatedDocument], path: Path) -> Path:
+    pubtator.write(documents, corpus := path.with_suffix(".txt"))
+    run("import", path, corpus, "--as-gold", "--vocabulary", "open")
+    return path
 
-    both = len(gold) + len(found)
-    shares = {
-        "precision": right(4) / max(len(found), 1),
-        "recall": right(4) / len(gold),
-        "f1": 2 * right(4) / both,
-        "span_f1": 2 * right(3) / both,
-        "right_type": right(5) / max(right(4), 1),
-    }
-    return {name: round(share, 4) for name, share in shares.items()}
+
+def linking_figures(project: Path, test: Path, method: str) -> dict[str, Any]:
+    """Return `linking` of `evaluate --test --json`."""
+    return json.loads(run("evaluate", project, "--test", test, "--methods", method, "--json"))["linking"]
+
+
+def entity_types(documents: Iterable[AnnotatedDocument]) -> dict[MentionKey, str]:
+    answers = (answer for each in documents for answer in each.answers if answer.decision.sources)
+    return {answer.mention.key: answer.decision.sources[-1].entity_type for answer in answers}
 
 
 def measure(
     row: str, train: Sequence[AnnotatedDocument], test: Sequence[AnnotatedDocument], work: Path
 ) -> None:
-    gold, texts, project, out = (work / name for name in ("gold.txt", "texts.txt", "gold.wsd", "out.txt"))
-    pubtator.write(train, gold)
+    project, texts, out = gold_project(train, work / "train.wsd"), work / "texts.txt", work / "out.txt"
+    method = "learned:reference=no" if row == "medmentions" else "learned"
     pubtator.write([AnnotatedDocument(each.document) for each in test], texts)
-    command = [*WSD_DESK, "import", project, gold, "--as-gold", "--vocabulary", "open"]
-    subprocess.run(command, check=True, capture_output=True)
-    if row == "medmentions":
-        subprocess.run(
-            [*WSD_DESK, "columns", project, "--suggestion", "learned:reference=no"],
-            check=True,
-            capture_output=True,
-        )
-    command = [*WSD_DESK, "annotate", texts, "--project", project, "--out", out, "--format", "pubtator"]
-    timed_command(f"{row}: train and annotate", command, documents=len(test))
-    report(row, finished=len(train), **figures(marks(test), marks(formats.read(out, formats.Report()))))
+    options = "--project", project, "--method", method, "--out", out, "--format", "pubtator"
+    timed_command(f"{row}: train and annotate", [*WSD_DESK, "annotate", texts, *options], documents=len(test))
+    gold, marked = entity_types(test), entity_types(formats.read(out, formats.Report()))
+    typed = [gold[key] == marked[key] for key in gold.keys() & marked.keys()]
+    test_set = gold_project(test, work / "test.wsd")
+    with timed(f"{row}: evaluate"):
+        figures = linking_figures(project, test_set, method)["methods"][method]
+    shown = {key: round(figures[key], 4) for key in ("accuracy_at_1", "precision", "recall", "f1", "span_f1")}
+    interval, right_type = figures["intervals"]["f1"], round(sum(typed) / len(typed), 4)
+    report(row, finished=len(train), **shown, f1_interval=interval, right_type=right_type)
 
 
 def main() -> None:
