@@ -122,7 +122,7 @@ def comparisons_table(evaluation: LinkingEvaluation, pairs: Sequence[LinkCompari
 
 
 def slices_table(evaluation: LinkingEvaluation, slices: Sequence[SliceFigures]) -> Table:
-    columns = _measures(evaluation, TESTED)
+    columns = _measures(evaluation, [key for key in MEASURES if key != "span_f1"])
     rows = [
         (
             LINK_SLICES[s.by],
