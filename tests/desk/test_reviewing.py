@@ -1,12 +1,15 @@
 """Agreement and settling, on parts that went out to curators and came back."""
 
 import json
+import random
+from contextlib import suppress
+from dataclasses import replace
 
 import pytest
 
 from tests.desk.helpers import CHILL, ILLNESS, add, decide, document, first, gold, labelled
 from wsd_desk.cli.app import run
-from wsd_desk.desk import Desk, curating, reviewing
+from wsd_desk.desk import Desk, curating, reviewing, teams
 from wsd_desk.desk.desk import Choice
 from wsd_desk.desk.importing import import_documents
 from wsd_desk.desk.merging import merge
@@ -247,3 +250,59 @@ def test_the_commands_list_a_page_and_settle_the_same_page(desk, capsys):
     (figures,) = lines("agreement", "--json")
     low, high = figures["intervals"]["observed"]
     assert low < figures["observed"] == 0.25 < high and figures["spans"]["pairs"][0]["concept_f1"] == 0
+
+
+def test_a_second_opinion_makes_a_majority_and_is_no_finished_document(desk):
+    imported(desk, a=[(COLD, ILLNESS), (ROOM, CHILL)], b=[(COLD, CHILL), (ROOM, CHILL)])
+    (part,) = teams.second_opinion(desk, ["c"], desk.path.with_name("opinions")).parts
+    assert not any(case.majority for queue in reviewing.QUEUES for case in reviewing.disputes(desk, queue))
+    with Desk.open(part.path) as own:
+        decide(own, CHILL)
+    merge(desk, [part.path])
+    reviewing.accept_majority(desk, reviewing.disputes(desk))
+    assert gold(desk)["100", 4] == CHILL and list(reviewing.agreement(desk).span_pairs) == [("a", "b")]
+
+
+def test_a_mention_that_a_finished_original_lacks_is_a_dispute_with_it(desk):
+    import_documents(desk, [replace(labelled(0, ILLNESS), finished=True)], "corpus", as_gold=True)
+    (part,) = teams.reannotate(desk, ["b"], desk.path.with_name("again")).parts
+    with Desk.open(part.path) as own:
+        own.decide(Choice(own.add_mention(document(0), SPREAD), outcome="none"))
+    merge(desk, [part.path])
+    (case,) = reviewing.disputes(desk, kind="span")
+    assert case.lines() == ["imported gold: No mention", "b: None of these"]
+    reviewing.settle(desk, case, case.options[0])
+    assert gold(desk) == {("100", 4): ILLNESS} and not reviewing.disputes(desk)
+
+
+@pytest.mark.parametrize("seed", [1, 20, 50])
+def test_whatever_a_team_does_upholding_an_answer_makes_exactly_that_the_gold(desk, seed):
+    chance, spans = random.Random(seed), [COLD, WIDE, SPREAD, (0, 8), (9, 20), ROOM, (21, 30), (26, 38)]
+
+    def work(part):
+        for _ in range(chance.randrange(1, 7)):
+            mention, gesture = chance.choice(part.mentions(document(0)) or [None]), chance.random()
+            with suppress(DeskError):  # a span may be taken
+                if mention is None or gesture < 0.2:
+                    mention = part.add_mention(document(0), chance.choice(spans))
+                elif gesture < 0.5:
+                    mention = part.resize(mention, chance.choice(spans))
+                elif gesture < 0.65:
+                    part.remove_mention(mention)
+                    continue
+                part.decide(Choice(mention, chance.choice([ILLNESS, ILLNESS, CHILL])))
+
+    as_a_team(desk, b=work, c=work, d=work)
+    before = reviewing.agreement(desk)
+    for case in reviewing.disputes(desk) + reviewing.disputes(desk, "waiting"):
+        for option in filter(lambda each: each.is_sure, case.options):
+            if option is case.majority:
+                reviewing.accept_majority(desk, [case])
+            else:
+                reviewing.settle(desk, case, option)
+            states = desk.document_state(document(0)).states
+            places = {state.mention.spans for state in case.states} | option.spans
+            left = {at: s.gold and s.gold.concepts for at, s in states.items() if at in places}
+            assert left == dict(spans_and_concepts(option.answers))
+            assert reviewing.agreement(desk).spans == before.spans
+            desk.undo()

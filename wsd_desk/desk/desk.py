@@ -66,6 +66,8 @@ class Choice:
     outcome: Outcome = "any"
     suggested: ConceptId = ""
     seen: MentionState | None = field(default=None, compare=False, repr=False)
+    displaces: Sequence[tuple[Span, ...]] | None = field(default=None, compare=False, repr=False)
+    """An adjudication removes the mentions at these spans, in place of its mention's rivals."""
 
     def __post_init__(self) -> None:
         ids = (self.concepts,) if isinstance(self.concepts, str) else tuple(self.concepts)
@@ -157,6 +159,8 @@ class Desk(DeskReader):
                 )
                 writer = writers[choice.mention.document]
                 state = writer.state(choice.mention)
+                if choice.displaces is not None:
+                    state = replace(state, rival_spans=tuple(choice.displaces))
                 writer.answer(state, decision, self.candidates.offered(state.mention), choice.seen)
 
     @contextmanager

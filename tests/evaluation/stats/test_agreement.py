@@ -5,6 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy import stats
 
+from benchmarks.agreement_coverage import Team, coverage
 from tests.evaluation.made import answer
 from wsd_desk.evaluation.stats.agreement import NO_SHARED_MENTIONS, ONE_CATEGORY, agreement, team_agreement
 from wsd_desk.evaluation.stats.anchoring import anchoring_bias
@@ -112,6 +113,19 @@ def test_terms_with_one_mention_stay_out_of_the_mean():
     assert (result.mean_over_terms.mentions, *result.mean_over_terms.metrics) == (10, 1, 1, 1, 1)
     assert "3 of 4 terms" in result.mean_over_terms.note
     assert result.terms["rare0"].metrics == (0, None, None, None)
+
+
+def test_the_intervals_cover_the_truth_although_errors_run_in_documents():
+    covered = coverage(Team(documents=20, curators=2, senses=(0.7, 0.3), slips=0.2), trials=100)
+    assert len(covered) == 6 and min(covered.values()) >= 0.9
+
+
+def test_repeating_a_mention_in_its_document_does_not_narrow_an_interval():
+    mentions = [{"a": a, "b": b} for a, b in ["AA", "BB", "AA", "AB"] * 10]
+    documents = list(map(str, range(len(mentions))))
+    once, repeated = (agreement(mentions * times, documents * times).intervals for times in (1, 5))
+    assert repeated["cohen_kappa"] == pytest.approx(once["cohen_kappa"])
+    assert agreement(mentions, ["one"] * len(mentions)).intervals == {}
 
 
 SAID = [("A", "any"), ("A", "all"), ("B", "any"), ("AB", "any"), ("BA", "any"), ("AB", "all")]

@@ -1,5 +1,6 @@
 """How far the curators agree, with each other and with the suggestions, is measured and tabulated here."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -15,7 +16,7 @@ from wsd_desk.progress import Progress, silent
 from wsd_desk.project.answers import curator_key
 from wsd_desk.project.entries import spans_subject
 from wsd_desk.project.gold import Spans
-from wsd_desk.records import Answer, Decision
+from wsd_desk.records import Answer, Decision, overlap
 from wsd_desk.tables import Cell, Column, Estimate, Table
 
 _NO_MEAN = "A mean over terms would mislead: most mentions are of terms that have no κ of their own."
@@ -66,20 +67,23 @@ def _resized_to(document: DocumentState, spans: Spans, curator: str) -> Spans | 
 def finished_marks(document: DocumentState, has_open: bool) -> dict[str, Marks]:
     """Give the marks of each curator who has finished a document, whatever was adjudicated since.
 
-    They have if their file of it was imported, or if they have answered every mention that was served in it.
+    They have if their file of it was imported, or if they have answered at every mention that was served in it.
+    `has_open` tells whether any mention is open, which matters only where none were given out.
     """
     assignments, states = document.assignments, {**document.states, **document.removed}
     earlier = [] if assignments.annotators else [each[-1] for each in assignments.rounds]
     before = set.intersection(*earlier) if earlier else set()  # what had answers before the team got it
     marks: dict[str, dict[Spans, Answer]] = {}
-    served = []
+    given = {at for task in assignments.tasks if task.purpose != "opinion" for at in task.mentions}
+    served, answered = set(given), defaultdict[str, list[Spans]](list)
     for spans, state in states.items():
         if not state.answers or spans_subject(spans) in before:
             continue
         if state.mention.origin != "added":
-            served.append({answer.curator for answer in state.answers})
+            served.add(spans)
         types = given_types(state)
         for answer in state.answers:
+            answered[answer.curator].append(spans)
             own, mention = marks.setdefault(answer.curator, {}), state.mention
             if answer.outcome not in ("removed", "not-a-term"):
                 said = Decision("unsure") if spans in own else answer  # they contradict themselves
@@ -88,12 +92,16 @@ def finished_marks(document: DocumentState, has_open: bool) -> dict[str, Marks]:
                 moved := document.at(_resized_to(document, spans, answer.curator) or ())
             ) and not moved.answer_of(answer.curator):
                 own[moved.mention.spans] = Answer(moved.mention, Decision("unsure"))
-    return {
-        curator: own
-        for curator, own in marks.items()
-        if curator_key(curator) in assignments.annotators
-        or (not has_open and served and all(curator in answered for answered in served))
-    }
+
+    def has_finished(curator: str) -> bool:
+        if curator_key(curator) in assignments.annotators:
+            return True
+        left = served.difference(own := answered[curator])  # a span that they added hides those beneath it
+        return bool(given or (served and not has_open)) and all(
+            any(overlap(at, each) for each in own) for at in left
+        )
+
+    return {curator: own for curator, own in marks.items() if has_finished(curator)}
 
 
 def agreement_and_bias(desk: Desk, progress: Progress = silent) -> tuple[TeamAgreement, AnchoringBias]:

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 from wsd_desk.desk.curating.editing import decide
 from wsd_desk.desk.desk import Choice, Desk, DocumentState, Outdated
@@ -11,7 +12,7 @@ from wsd_desk.errors import DeskError
 from wsd_desk.iterables import grouped
 from wsd_desk.phrases import counted
 from wsd_desk.progress import Progress, silent
-from wsd_desk.records import Answer, Concept, Decision, How, Mention
+from wsd_desk.records import Answer, Concept, Decision, How, Mention, overlap
 
 MAJORITY_QUEUE = "majority"
 """An adjudication records this as its queue if it only followed the majority."""
@@ -47,22 +48,42 @@ def _is_current(case: Case, now: DocumentState) -> bool:
     return True
 
 
+def _choices(case: Case, option: Option) -> list[Choice]:
+    """Turn an option into choices. Each span that goes is displaced by one that overlaps it, or else by the first."""
+    if not option.answers:
+        return [Choice(state.mention, outcome="removed", displaces=()) for state in case.states]
+    kept, states = (
+        [answer.mention.spans for answer in option.answers],
+        {s.mention.spans: s for s in case.states},
+    )
+    heirs = grouped((max(kept, key=partial(overlap, at)), at) for at in states if at not in kept)
+    return [
+        Choice(
+            answer.mention,
+            answer.decision.concepts,
+            answer.decision.outcome,
+            seen=None if case.sealed else states.get(spans),
+            displaces=heirs.get(spans, ()) if option.backers else None,
+        )
+        for spans, answer in zip(kept, option.answers, strict=True)
+    ]
+
+
 def _write(desk: Desk, case: Case, option: Option, queue: str, found: Sequence[Concept] = ()) -> None:
     how: How = "chosen" if case.sealed else "adjudicated"
-    others = {state.mention.spans: state for state in case.states}
-    for answer in option.answers:
-        state = others.pop(answer.mention.spans, None)
-        seen = None if case.sealed or option.answers[1:] else state
-        choice = Choice(answer.mention, answer.decision.concepts, answer.decision.outcome, seen=seen)
-        decide(desk, choice, how, queue, found=found)
-        if case.types_differ and option in case.options and answer.mention.entity_type:
+    choices = _choices(case, option)
+    if len(choices) == 1:
+        decide(desk, choices[0], how, queue, found=found)
+    else:
+        desk.decide(choices, how, queue)
+    if option in case.options:
+        _set_types(desk, case, option)
+
+
+def _set_types(desk: Desk, case: Case, option: Option) -> None:
+    for answer in option.answers if case.types_differ else ():
+        if answer.mention.entity_type:
             desk.set_entity_type(answer.mention, answer.mention.entity_type)
-        for spans in seen.rival_spans if seen else ():  # the adjudication has removed them
-            others.pop(spans, None)
-    if others and (not option.answers or (option.backers and option.is_sure)):
-        left = desk.mention_states(state.mention for state in others.values())
-        if removals := [Choice(s.mention, outcome="removed") for s in left if s.status != "removed"]:
-            desk.decide(removals, how, queue)
 
 
 def settle_alike(desk: Desk, case: Case, option: Option) -> int:
@@ -133,13 +154,17 @@ def accept_majority(desk: Desk, cases: Iterable[Case], progress: Progress = sile
     with desk.action("accept the majority"):
         for document, together in grouped((case.mention.document, case) for case in cases).items():
             progress("Settling", len(result.settled) + len(result.left), len(cases))
-            now = desk.document_state(document)
+            now, accepted = desk.document_state(document), []
             for case in together:
                 if not (option := case.majority):
                     result.left.append((case, why_no_majority(case)))
                 elif not _is_current(case, now):
                     result.left.append((case, "changed in the meantime"))
                 else:
-                    _write(desk, case, option, MAJORITY_QUEUE)
-                    result.settled.append(case)
+                    accepted.append((case, option))
+            if choices := [choice for each in accepted for choice in _choices(*each)]:
+                desk.decide(choices, "adjudicated", MAJORITY_QUEUE)
+            for case, option in accepted:
+                _set_types(desk, case, option)
+                result.settled.append(case)
     return result

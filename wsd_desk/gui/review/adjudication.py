@@ -118,14 +118,14 @@ class AdjudicationView(DocumentView):
             return
         with self._follower.worker.held(), self.session.methods.held():
             if self.save(partial(settling.settle, self.desk, case, option, found=found)):
+                if found and (gold := self.desk.mention_state(mention).gold):  # a new concept now has its id
+                    option = settling.option_for(case, mention, gold)
                 self._last_settled = case, option
                 self._follower.update([mention.document.hash])
                 self.advance()
-                self.session.say(f"“{mention.text}”: {self._worded(case, option, mention, found)}.")
-
-    def _worded(self, case: Case, option: Option, at: Mention, found: Sequence[Concept]) -> str:
-        names = {concept.id: concept.name for concept in found}
-        return case.text_of(option, at, lambda id_: names.get(id_) or self.desk.concept_name(id_))
+                self.session.say(
+                    f"“{mention.text}”: {case.text_of(option, mention, self.desk.concept_name)}."
+                )
 
     def apply_to_others(self) -> None:
         """Settle as the last case was the others in its document that have the same words and answers."""
