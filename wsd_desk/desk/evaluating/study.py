@@ -28,6 +28,7 @@ from wsd_desk.evaluation.results import FOLDS, SEED, Evaluation, Levels, Mention
 from wsd_desk.evaluation.stats.metrics import compute_metrics
 from wsd_desk.iterables import as_tuple
 from wsd_desk.methods.knowledge_based.aec import kept
+from wsd_desk.methods.llm import server
 from wsd_desk.phrases import counted
 from wsd_desk.progress import Progress, silent
 from wsd_desk.records import Mention
@@ -131,7 +132,8 @@ class Study:
         desk.refresh(progress)
         sources.scored.follow()
         methods = chosen_methods(desk, self.methods, self.test)
-        basis = desk.vocabulary, desk.background, desk.references, kept.state(), self.folds, self.seed
+        outside = kept.state(), server.state()
+        basis = desk.vocabulary, desk.background, desk.references, outside, self.folds, self.seed
         if first := basis != self._basis:
             self._evaluator = Evaluator(
                 sources.knowledge(),
