@@ -1,7 +1,7 @@
 """Measure `fused` and `corpus`: `python -m benchmarks.suggestions DATA WORK [PART…]`.
 
-The parts are short, people, headings, guard, handicapped and speed. They need the vocabulary `open` and the
-background `medline`. WORK keeps the backgrounds that `scripts.fit_weights` builds too.
+The parts are short, spliced, people, headings, scarce, guard, handicapped and speed. They need the vocabulary
+`open` and the background `medline`. WORK keeps the backgrounds and terms that `scripts.fit_weights` builds too.
 """
 
 import random
@@ -17,7 +17,7 @@ import numpy as np
 from benchmarks import two_senses
 from benchmarks.linking import read
 from benchmarks.measure import report
-from scripts.fit_weights import shapes, split
+from scripts.fit_weights import reading, shapes, splicing, split
 from scripts.fit_weights.annotated import choices, is_defined, linked, marked
 from scripts.fit_weights.figures import figures
 from scripts.fit_weights.handicaps import named_alike
@@ -30,6 +30,7 @@ from wsd_desk.methods.fused.corpus.method import Corpus
 from wsd_desk.methods.fused.method import Fused
 from wsd_desk.methods.knowledge import Knowledge
 from wsd_desk.records import Label
+from wsd_desk.text.abbreviations import is_abbreviation
 from wsd_desk.vocabulary import Vocabulary
 from wsd_desk.vocabulary.about import About, ConceptEntry
 from wsd_desk.vocabulary.build.builder import build_from_entries
@@ -77,9 +78,23 @@ def gold(name):
 def short():
     """Each text is scored alone, with what a new user has."""
     knowledge = starter()
-    for name in ("development", "blind"):
+    for name in ("development", "blind", "demo"):
         labels = two_senses.labels(name, knowledge.vocabulary)
         reported(f"two senses, {name}", {"fused": marks(Fused(knowledge), labels)})
+
+
+def spliced():
+    """Each text joins two real sentences in which annotators gave one term different concepts."""
+    for name, knowledge in (("open", full()), ("starter", starter())):
+        every = choices(marked(read(DATA, f"{EVEN_PMIDS} bc5cdr-test"), knowledge.vocabulary))
+        rng, found = random.Random(0), defaultdict(list)
+        for labels in grouped((label.mention.term, label) for label in every).values():
+            for pair in splicing.two_sense_texts(labels, 6, rng):
+                first, second = ({t.group for t in knowledge.concept(x.concepts[0]).types} for x in pair)
+                kind = "words of one semantic group" if first & second else "words of two semantic groups"
+                found["short forms" if is_abbreviation(pair[0].mention.text) else kind] += pair
+        for kind, labels in sorted(found.items()):
+            reported(f"spliced, {name}, {kind}", {"fused": marks(Fused(knowledge), labels)})
 
 
 def people():
@@ -103,7 +118,13 @@ def people():
 def headings():
     """These terms stand in for MSH WSD. No weight was fitted on them, and the background lacks their citations."""
     knowledge = Knowledge(open_vocabulary("open"), split.backgrounds(DATA, WORK)[0])
-    stand_in(knowledge, filter(split.is_stand_in, split.terms(DATA, knowledge.vocabulary)))
+    stand_in(knowledge, filter(split.is_stand_in, reading.rule_terms(DATA, WORK)))
+
+
+def scarce():
+    """These are harder: there are five times as many citations to label as the background has."""
+    knowledge = Knowledge(open_vocabulary("open"), split.scarce_background(DATA, WORK))
+    stand_in(knowledge, filter(split.is_stand_in, reading.scarce_terms(DATA, WORK)))
 
 
 def stand_in(knowledge, terms):
@@ -162,6 +183,6 @@ def speed():
 
 if __name__ == "__main__":
     DATA, WORK = map(Path, sys.argv[1:3])
-    for part in (short, people, headings, guard, handicapped, speed):
+    for part in (short, spliced, people, headings, scarce, guard, handicapped, speed):
         if part.__name__ in sys.argv[3:] or not sys.argv[3:]:
             part()

@@ -1,23 +1,26 @@
-"""Fit resources/weights.npz, and report how the networks do on terms that they were not fitted on.
+"""Fit resources/weights.npz and type-contexts.npz, and report cross-validated figures.
 
     python -m scripts.fit_weights DATA WORK
 
-Needs the vocabulary `open`, imported from DATA/open-rrf. The folder WORK keeps the backgrounds for the next run.
+Needs the vocabulary `open`, imported from DATA/open-rrf. The folder WORK keeps the backgrounds, terms and features
+for the next run. Delete its `cases*` files after changing a feature, and its `terms*` too after changing the terms.
 """
 
 import sys
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from benchmarks.measure import report
-from scripts.fit_weights import split, stages
-from scripts.fit_weights.cases import TrainingCase, cases
+from scripts.fit_weights import split, stages, type_contexts
+from scripts.fit_weights.cases import TrainingCase
 from scripts.fit_weights.figures import figures
-from scripts.fit_weights.handicaps import handicapped
+from scripts.fit_weights.kept import kept
+from scripts.fit_weights.reading import training_cases
 from wsd_desk.desk.vocabularies import open_vocabulary
 from wsd_desk.files.atomic import atomic_write
 from wsd_desk.iterables import grouped
@@ -25,7 +28,6 @@ from wsd_desk.methods.fused.corpus import self_training
 from wsd_desk.methods.fused.features import FEATURES
 from wsd_desk.methods.fused.method import NIL_THRESHOLD, nil_probabilities
 from wsd_desk.methods.fused.network import WEIGHTS
-from wsd_desk.methods.knowledge import Knowledge
 from wsd_desk.network import softmax
 
 
@@ -73,20 +75,9 @@ def fit_all(every: Sequence[TrainingCase]) -> None:
 
 def main(data: Path, work: Path) -> None:
     work.mkdir(exist_ok=True)
-    vocabulary, starter = open_vocabulary("open"), open_vocabulary()
-    full, summary = split.backgrounds(data, work)
-    by_rule = [term for term in split.terms(data, vocabulary) if not split.is_stand_in(term)]
-    concepts = sorted({concept for term in by_rule for concept in term.candidates})
-    every: list[TrainingCase] = []
-    for known, terms in (
-        (vocabulary, [*by_rule, *split.annotated_terms(data, vocabulary, full)]),
-        (starter, split.starter_terms(data, starter, full)),
-    ):
-        report("terms", terms=len(terms), mentions=sum(len(term.labels) for term in terms))
-        knowledge = Knowledge(known, full)
-        for term in terms:
-            every += cases(full, summary, term, list(handicapped(knowledge, summary, term, concepts)))
-    fit_all(every)
+    counts = partial(type_contexts.counts, data, open_vocabulary(), split.backgrounds(data, work)[0])
+    type_contexts.write(kept(work, "type counts", counts))
+    fit_all(list(training_cases(data, work)))
 
 
 if __name__ == "__main__":

@@ -18,11 +18,11 @@ from wsd_desk.methods.fused.passages import Occurrences, Passage, bounds
 from wsd_desk.records import Label
 
 FOLDS = 3
-_WHOLE = ("plain", "rare")
+WHOLE = ("plain", "rare", "scarce", "scarcer")
 """Under these handicaps every mention is read. The others take a sample."""
 _SAMPLE = 30
 _SUPPORT = list(map(FEATURES.index, SUPPORT))
-_SPLICED = ("words", "related", "mixed", "balanced", "initials", "starter")
+_SPLICED = ("words", "related", "mixed", "balanced", "initials", "abbreviations", "starter")
 
 
 @dataclass(frozen=True)
@@ -75,7 +75,7 @@ def cases(
     sample = sorted(rng.sample(every, min(len(every), _SAMPLE)))
     spliced = {}
     if term.kind in _SPLICED:
-        spliced["short"] = list(splicing.short_texts(term.labels, 3, rng))
+        spliced["short"] = list(splicing.short_texts(term.labels, 4, rng))
         spliced["long"] = list(splicing.long_texts(term.labels, 2, rng))
 
     def extractor(made: Handicapped, labels: Sequence[Label]) -> TermFeatures:
@@ -87,7 +87,7 @@ def cases(
 
     similarity = np.empty(0)
     for made in profiles:
-        rows = every if made.handicap in _WHOLE or not len(similarity) else sample
+        rows = every if made.handicap in WHOLE or not len(similarity) else sample
         for shape, labels in {"": [term.labels[row] for row in rows], **spliced}.items():
             if not labels or (shape and made.gone >= 0):
                 continue

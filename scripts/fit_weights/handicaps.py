@@ -48,7 +48,7 @@ class _Changed:
 
 
 def handicapped(
-    knowledge: Knowledge, summary: Background, term: TrainingTerm, concepts: list[ConceptId]
+    knowledge: Knowledge, term: TrainingTerm, summary: Background, concepts: list[ConceptId]
 ) -> Iterator[Handicapped]:
     """Yield a term's profile under some of the handicaps. `concepts` may be put in a right candidate's place."""
     rng, by_rule = random.Random(repr([term.text, term.candidates])), term.kind not in _CHANCES
@@ -72,6 +72,18 @@ def handicapped(
         if handicap in WITHOUT_INDEX:
             known = _without_index(known, summary, term, candidates, rng, handicap == "shipped")
         yield Handicapped(handicap, profile(known, term.text, candidates), gone)
+
+
+def scarce(knowledge: Knowledge, term: TrainingTerm) -> Iterator[Handicapped]:
+    """Yield a term's profile from the scarce background, and one with still less: rare senses, or an unknown one."""
+    rng, candidates = random.Random(repr([term.text, term.candidates])), list(term.candidates)
+    known = named_alike(knowledge, term)
+    yield Handicapped("scarce", profile(known, term.text, candidates), -1)
+    if rng.random() < 0.2:
+        candidates[rng.randrange(len(candidates))] = "LOCAL:missing"
+    else:
+        known = _made_rare(known, term.text, candidates, rng)
+    yield Handicapped("scarcer", profile(known, term.text, candidates), -1)
 
 
 def named_alike(knowledge: Knowledge, term: TrainingTerm) -> Knowledge:

@@ -24,6 +24,13 @@ def long_texts(labels: Sequence[Label], count: int, rng: random.Random) -> Itera
         yield from _joined(host, _sentence(guest), rng)
 
 
+def two_sense_texts(labels: Sequence[Label], count: int, rng: random.Random) -> Iterator[list[Label]]:
+    """Yield the two mentions of texts whose sentences differ in sense, and define neither."""
+    alone = [sentence for sentence in map(_sentence, labels) if not _is_defined(sentence)]
+    for host, guest in _pairs(alone, count, rng, 0):
+        yield list(_joined(host, guest, rng))
+
+
 def _pairs(
     labels: Sequence[Label], count: int, rng: random.Random, same: float
 ) -> Iterator[tuple[Label, Label]]:

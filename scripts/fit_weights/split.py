@@ -2,6 +2,7 @@
 
 import gzip
 import zlib
+from collections.abc import Callable
 from pathlib import Path
 
 from lxml import etree
@@ -21,42 +22,64 @@ from wsd_desk.text.stems import stem_words
 from wsd_desk.text.tokens import words
 from wsd_desk.vocabulary import Vocabulary
 
-_ODD = "medmentions:1 medmentions:3"
+ODD_PMIDS = "medmentions:1 medmentions:3"
+_MANY = 18  # citations of a sense
 
 
 def is_held_out(pmid: str) -> bool:
     return int(pmid) % 3 == 0
 
 
+def is_scarce(pmid: str) -> bool:
+    return int(pmid) % 6 == 1
+
+
 def backgrounds(data: Path, work: Path) -> tuple[Background, Background]:
     """Build one background with an index, and one summarised as the starter is, once in `work`."""
-    if not (work / "background").exists():
-        with gzip.open(work / "kept.xml.gz", "wb", compresslevel=1) as kept:
-            kept.write(b"<PubmedArticleSet>")
-            for path in _files(data):
-                for article in elements(path, ("PubmedArticle",)):
-                    if not is_held_out(article.findtext("MedlineCitation/PMID", "")):
-                        kept.write(etree.tostring(article))
-            kept.write(b"</PubmedArticleSet>")
-        recipe = Recipe(
-            [work / "kept.xml.gz"], BuildSettings(size=2, epochs=1)
-        )  # no feature uses CBOW vectors
-        build(recipe, work / "background", work / "unfinished", 1, None)
-    full = Background(work / "background")
+    full = _background(data, work / "background", lambda pmid: not is_held_out(pmid))
     if not (work / "summary").exists():
         summarise(full, [], "summary", work / "summary")
     return full, Background(work / "summary")
 
 
+def scarce_background(data: Path, work: Path) -> Background:
+    """Build a background of a sixth of the citations, which has few examples of most senses."""
+    return _background(data, work / "scarce", is_scarce)
+
+
+def _background(data: Path, folder: Path, holds: Callable[[str], bool]) -> Background:
+    if not folder.exists():
+        source = folder.with_suffix(".xml.gz")
+        with gzip.open(source, "wb", compresslevel=1) as kept:
+            kept.write(b"<PubmedArticleSet>")
+            for path in _files(data):
+                for article in elements(path, ("PubmedArticle",)):
+                    if holds(article.findtext("MedlineCitation/PMID", "0")):
+                        kept.write(etree.tostring(article))
+            kept.write(b"</PubmedArticleSet>")
+        recipe = Recipe([source], BuildSettings(size=2, epochs=1))  # no feature uses CBOW vectors
+        build(recipe, folder, folder.with_name("unfinished"), 1, None)
+    return Background(folder)
+
+
 def terms(data: Path, vocabulary: Vocabulary) -> list[TrainingTerm]:
     """Make terms by rule that share no word with `open-wsd`, and no concept with its invented terms."""
-    held = [
+    return TermMaker(read_citations(data, is_held_out), vocabulary, _avoided(data)).all()
+
+
+def scarce_terms(data: Path, vocabulary: Vocabulary) -> list[TrainingTerm]:
+    """Make words and related senses from the citations that the scarce background lacks, many for each sense."""
+    maker = TermMaker(read_citations(data, lambda pmid: not is_scarce(pmid)), vocabulary, _avoided(data))
+    return [*maker.words(_MANY), *maker.related(_MANY)]
+
+
+def read_citations(data: Path, wanted: Callable[[str], bool]) -> list[Citation]:
+    return [
         citation
         for path in _files(data)
         for citation in citations(path)
-        if isinstance(citation, Citation) and is_held_out(citation.document.id)
+        if isinstance(citation, Citation) and wanted(citation.document.id)
     ]
-    return TermMaker(held, vocabulary, _avoided(data)).all()
 
 
 def is_stand_in(term: TrainingTerm) -> bool:
@@ -68,7 +91,7 @@ def annotated_terms(data: Path, vocabulary: Vocabulary, known: Background) -> li
     """Make terms from the corpora's training and development sets, with exact senses and with near matches."""
     names = "bc5cdr-train bc5cdr-dev ncbi-disease-train ncbi-disease-dev"
     made = []
-    for corpora, strings in ((names, 500), (_ODD, 700)):
+    for corpora, strings in ((names, 500), (ODD_PMIDS, 700)):
         labels = _marked(data, corpora, vocabulary, known)
         made += as_terms("annotated", choices(x for x in labels if not is_defined(x)), _avoided(data))
         made += as_terms("linked", linked(labels, vocabulary, strings), _avoided(data))
@@ -77,7 +100,7 @@ def annotated_terms(data: Path, vocabulary: Vocabulary, known: Background) -> li
 
 def starter_terms(data: Path, starter: Vocabulary, known: Background) -> list[TrainingTerm]:
     """Make the starter's terms, from MedMentions and from the model-written development texts."""
-    labels = [label for label in _marked(data, _ODD, starter, known) if not is_defined(label)]
+    labels = [label for label in _marked(data, ODD_PMIDS, starter, known) if not is_defined(label)]
     written = choices(two_senses.labels("development", starter))
     return [
         *as_terms("starter", choices(labels), _avoided(data)),

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from scripts.fit_weights.calibrating import fit_calibration
-from scripts.fit_weights.cases import FOLDS, TrainingCase
+from scripts.fit_weights.cases import FOLDS, WHOLE, TrainingCase
 from scripts.fit_weights.fitting import fit
 from scripts.fit_weights.handicaps import WITHOUT_INDEX
 from scripts.fit_weights.shapes import EVENED, even, few, thinned
@@ -22,7 +22,7 @@ from wsd_desk.network import Network
 SHARES = {
     "abbreviations": 10, "initials": 17, "words": 26, "related": 26, "balanced": 12, "skewed": 8,
     "listed": 6, "mixed": 1, "cases": 2, "annotated": 3, "linked": 7, "starter": 2, "written": 3,
-    "plain": 55, "rare": 28, "thin": 22, "swapped": 40, "shipped": 30, "bare": 15,
+    "plain": 55, "rare": 28, "thin": 22, "swapped": 40, "shipped": 30, "bare": 15, "scarce": 45, "scarcer": 35,
     "": 65, "short": 5, "long": 0.2, "removed": 40, "few": 8, "even": 65, "thinned": 45,
 }  # fmt: skip
 """This says how much each kind of term, each handicap and each shape counts in a fit."""
@@ -56,7 +56,7 @@ def with_rules(scored: Sequence[TrainingCase]) -> list[TrainingCase]:
 
 
 def calibration(scored: Sequence[TrainingCase]) -> Calibration:
-    real = [case for case in scored if not case.shape and case.handicap not in ("rare", "thin")]
+    real = [case for case in scored if not case.shape and case.handicap not in ("rare", "thin", "scarcer")]
     return fit_calibration(real, _weights(real, _PEOPLE))
 
 
@@ -120,9 +120,7 @@ def evened(cases: Sequence[TrainingCase]) -> list[TrainingCase]:
 def pools(cases: Sequence[TrainingCase]) -> list[TrainingCase]:
     """Return cases for `corpus`, from those that `fused` has scored."""
     random = np.random.default_rng(0)
-    whole = [
-        c for c in cases if c.handicap in ("plain", "rare", "shipped") and not c.shape and len(c.right) > 1
-    ]
+    whole = [c for c in cases if c.handicap in (*WHOLE, "shipped") and not c.shape and len(c.right) > 1]
     return [
         _self_trained(_shifted(shaped, random))
         for case in whole

@@ -7,6 +7,7 @@ import string
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence, Sized
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import product
 
 from scripts.fit_weights.related import RelatedSenses
@@ -40,15 +41,19 @@ class TermMaker:
     def __init__(self, citations: Sequence[Citation], vocabulary: Vocabulary, avoided: set[str]) -> None:
         self.citations, self.vocabulary, self.avoided = citations, vocabulary, avoided
         self.random = random.Random(0)
-        self.named: dict[ConceptId, list[Use]] = defaultdict(list)
-        for citation in citations:
+
+    @cached_property
+    def named(self) -> dict[ConceptId, list[Use]]:
+        named = defaultdict(list)
+        for citation in self.citations:
             places = defaultdict(list)
-            for match in vocabulary.find(citation.document.text):
+            for match in self.vocabulary.find(citation.document.text):
                 if len(match.concepts) == 1 and match.end - match.start > 2:
                     places[match.concepts[0]].append((match.start, match.end))
             for concept, spans in places.items():
-                if concept not in avoided:
-                    self.named[concept].append((citation.document, spans))
+                if concept not in self.avoided:
+                    named[concept].append((citation.document, spans))
+        return named
 
     def all(self) -> list[TrainingTerm]:
         rules = (
@@ -99,7 +104,7 @@ class TermMaker:
                 limit = _limit(senses[c] for c in chosen)
                 yield self._term("initials", short, {c: self._some(senses[c], limit) for c in chosen}, 0.6)
 
-    def words(self) -> Iterator[TrainingTerm]:
+    def words(self, least: int = 5) -> Iterator[TrainingTerm]:
         """Make terms of words in the names of several MeSH headings, labelled by the one that the citation has."""
         uses: dict[str, dict[ConceptId, list[Document]]] = defaultdict(lambda: defaultdict(list))
         headings: dict[str, dict[ConceptId, set[str]]] = {}
@@ -122,15 +127,15 @@ class TermMaker:
                 chosen, rivals = [first, *rivals[:size]], rivals[size:]
                 counts = Counter(document for concept in chosen for document in senses[concept])
                 alone = {c: [(d, _places(d.text, word)) for d in senses[c] if counts[d] == 1] for c in chosen}
-                alone = {concept: found for concept, found in alone.items() if len(found) >= 5}
+                alone = {concept: found for concept, found in alone.items() if len(found) >= least}
                 if len(alone) > 1:
                     limit = _limit(alone.values())
                     yield self._term("words", word, {c: self._some(u, limit) for c, u in alone.items()}, None)
 
-    def related(self) -> Iterator[TrainingTerm]:
+    def related(self, least: int = 5) -> Iterator[TrainingTerm]:
         """Make terms of a MeSH heading's name, whose rival is a closely related heading of another type."""
         found = RelatedSenses(self.citations, self.vocabulary)
-        for term, senses in found.pairs(least=5, rivals=3):
+        for term, senses in found.pairs(least, rivals=3):
             if not {term, term + "s", term[:-1]} & self.avoided:
                 stems, limit = stem_words(term.split()), _limit(senses.values())
                 uses: dict[ConceptId, list[Use]] = {concept: [] for concept in senses}

@@ -10,6 +10,7 @@ from wsd_desk.linking.scope import TermFinder
 from wsd_desk.methods.fused.collocations import Collocations, winners
 from wsd_desk.methods.fused.lexicon import sense_lexicons
 from wsd_desk.methods.fused.method import Fused
+from wsd_desk.methods.fused.type_contexts import type_contexts
 from wsd_desk.paths import RESOURCES
 from wsd_desk.records import Document
 
@@ -132,3 +133,21 @@ def test_the_demo_keeps_its_right_answers(starter):
         if r.winner not in x.concepts
     }
     assert wrong <= DEMO_MISSES
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "likely", "unlikely"),
+    [
+        (["patient", "with"], [], "T047", "T121"),
+        (["treat", "with"], [], "T121", "T047"),
+        (["zorquil", "plasma"], ["level", "zorquil"], "T125", "T023"),
+    ],
+)
+def test_adjacent_words_tell_semantic_types_apart(before, after, likely, unlikely):
+    contexts = type_contexts()
+    by_type = dict(zip(contexts.types, contexts.look_up([(before, after)])[0].sum(0), strict=True))
+    assert by_type[likely] > 0 > by_type[unlikely]
+
+
+def test_unknown_adjacent_words_say_nothing_of_the_type():
+    assert not type_contexts().look_up([(["zorquil"], ["kratrom"])]).any()

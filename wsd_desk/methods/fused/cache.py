@@ -31,6 +31,7 @@ _ARRAYS = {
     "scales": "<f4",
     "topics": "<f4",
     "endings": "<f4",
+    "types": "<f4",
     "facts": "<f4",
     "glosses": "<f4",
 }

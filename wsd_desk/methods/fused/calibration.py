@@ -13,6 +13,8 @@ from wsd_desk.network import softmax
 
 FEATURES = ("one", *(f"{name}, {which}" for which in ("best", "second") for name in SUPPORT))
 FLATTER = 6
+_ESTIMATED, _SHOWN = (0, 0.85, 0.985, 1), (0, 0.85, 0.95, 1)
+"""Curators accept scores above .95 unread, so that range is kept for those that are wrong less than once in 100."""
 
 
 def features(logits: np.ndarray, support: np.ndarray) -> np.ndarray:
@@ -32,4 +34,11 @@ class Calibration(NamedTuple):
         known = features(logits, support)
         sharpened = logits * np.exp(known @ self.sharpness)[:, None]
         doubt = 1 / (1 + np.exp(-known @ self.doubt))[:, None]
-        return (1 - doubt) * softmax(sharpened) + doubt * softmax(sharpened / FLATTER)
+        return _cautious((1 - doubt) * softmax(sharpened) + doubt * softmax(sharpened / FLATTER))
+
+
+def _cautious(probabilities: np.ndarray) -> np.ndarray:
+    """Lower a high score a little, and raise the others in proportion."""
+    best = probabilities.max(1, keepdims=True)
+    shown = np.interp(best, _ESTIMATED, _SHOWN)
+    return np.where(probabilities == best, shown, probabilities * (1 - shown + 1e-12) / (1 - best + 1e-12))

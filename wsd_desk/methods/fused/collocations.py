@@ -23,7 +23,7 @@ class Collocations:
         for sense, phrases in enumerate(senses):
             for phrase in phrases:
                 pieces = _PIECE.findall(phrase.casefold())
-                at, key = pieces.index(_TERM), _plain(stem_words(pieces))
+                at, key = pieces.index(_TERM), plain(stem_words(pieces))
                 shapes.add((at, len(pieces) - at - 1))
                 strength = sum(1.5 if is_content(piece) else 1 for piece in pieces if piece != _TERM)
                 self._found.setdefault(key, np.zeros(self.size))[sense] = strength
@@ -36,7 +36,7 @@ class Collocations:
         self, before: Sequence[str], after: Sequence[str]
     ) -> list[tuple[tuple[int, int], np.ndarray]]:
         """Return each match with the stems around the term: how many it takes on each side, and its `strengths`."""
-        around, at = _plain([*before, _TERM, *after]), len(before)
+        around, at = plain([*before, _TERM, *after]), len(before)
         return [
             ((left, right), found)
             for left, right in self._shapes
@@ -59,5 +59,5 @@ def winners(strengths: np.ndarray) -> np.ndarray:
     return (strengths > 0) & (strengths == strengths.max(-1, keepdims=True))
 
 
-def _plain(stems: Sequence[str]) -> tuple[str, ...]:
+def plain(stems: Sequence[str]) -> tuple[str, ...]:
     return tuple(_NUMBER if stem.isdigit() else stem for stem in stems)

@@ -107,6 +107,7 @@ class Explanation:
             "vocabulary": self._glossed,
             "sentence": self._sentence,
             "neighbours": self._neighbours,
+            "types": self._typed,
             "elsewhere": self._elsewhere,
             "priors": self._prior,
             "spelling": self._spelling,
@@ -200,6 +201,12 @@ class Explanation:
         start, end = self.passage.place(self.mention)
         beside = [*range(start - 4, start), *range(end, end + 4)]
         return f"the words beside the term suit {self._suited(side)}", self._spans(beside)
+
+    def _typed(self, side: int) -> tuple[str, Sequence[Span]]:
+        start, end = place = self.passage.place(self.mention)
+        left, right = (min(2, len(stems)) for stems in self.passage.around(place))
+        beside = [*range(start - left, start), *range(end, end + right)]
+        return f"the adjacent words suit the semantic type of {self.names[side]}", self._spans(beside)
 
     def _prior(self, side: int) -> tuple[str, Sequence[Span]]:
         facts = dict(zip(SENSE_FEATURES, self.extractor.profile.facts.tolist(), strict=True))

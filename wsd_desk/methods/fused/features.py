@@ -15,6 +15,7 @@ from wsd_desk.methods.fused.lexicon import name_coverage, name_similarities
 from wsd_desk.methods.fused.passages import Occurrences
 from wsd_desk.methods.fused.profiles import CHANNELS, GLOSSES, SENSE_FEATURES, TOPICS, TermProfile
 from wsd_desk.methods.fused.topics import topic_of_words, unit, word_topics
+from wsd_desk.methods.fused.type_contexts import type_contexts
 from wsd_desk.ragged import spread
 from wsd_desk.text.abbreviations import is_abbreviation
 from wsd_desk.text.short_forms import long_form
@@ -32,7 +33,8 @@ def _within(scope: str, measures: Sequence[str] = _MEASURES) -> list[str]:
 
 _NEIGHBOURS = [name for slot in SLOTS[1:] for name in _within(slot, CHANNELS)]
 _COLLOCATED = ["collocation", "collocation strength"]
-_LOCAL = [*_NEIGHBOURS, "in name", *_COLLOCATED, "ending"]
+_TYPED = ["type on the left", "type on the right"]
+_LOCAL = [*_NEIGHBOURS, "in name", *_COLLOCATED, "ending", *_TYPED]
 _DEFINED = [
     "defined",
     *_within("long form", ["similarity", "is name", "is nearest", "coverage", "topic", "words"]),
@@ -52,6 +54,7 @@ FEATURE_GROUPS = {
     "vocabulary": _within("text", GLOSSES),
     "sentence": _within("sentence"),
     "neighbours": _NEIGHBOURS,
+    "types": _TYPED,
     "elsewhere": [*_ELSEWHERE, "other places"],
     "priors": [name for name in SENSE_FEATURES if name != "contrast offset"],
     "spelling": [*_CASE, "ending"],
@@ -67,7 +70,7 @@ SUPPORT = (
 _IS_WORD, _DEFINITION = SENSE_FEATURES.index("is word"), TOPICS.index("definition")
 _IN_CAPITALS = FEATURES.index(_CASE[0])
 _AT_DEFINED = slice(FEATURES.index(_DEFINED[0]), _IN_CAPITALS)
-_IN_NAME, _COLLOCATION, _STRENGTH, _ENDING = range(len(_NEIGHBOURS), len(_LOCAL))
+_IN_NAME, _COLLOCATION, _STRENGTH, _ENDING = range(len(_NEIGHBOURS), len(_LOCAL) - len(_TYPED))
 _LACKING = math.log(1 - OWN_SHARE)  # what a word counts that a model lacks
 _FAR = 40  # words, from which one is no longer in a sentence however long it is
 _NOWHERE = 1 << 40
@@ -226,9 +229,12 @@ class TermFeatures:
         for own, (each, (start, end)) in zip(local, self._places, strict=True):
             if any(each.named):
                 own[_IN_NAME] = [any(a <= start and end <= b for a, b in found) for found in each.named]
+        distinct = {each: number for number, each in enumerate(dict.fromkeys(self._places))}
+        rows = list(map(distinct.__getitem__, self._places))
+        arounds = [each.passage.around(place) for each, place in distinct]
+        local[:, -len(_TYPED) :] = (type_contexts().look_up(arounds) @ profile.types)[rows]
         if matcher := profile.matcher:
-            match = cache(lambda each, place: matcher.strengths(*each.passage.around(place)))
-            strengths = np.array(list(starmap(match, self._places)))
+            strengths = np.array(list(starmap(matcher.strengths, arounds)))[rows]
             local[:, _COLLOCATION], local[:, _STRENGTH] = 2 * collocations.winners(strengths), strengths
         local[:, _ENDING] = profile.endings[
             [int(each.passage.is_plural(place)) for each, place in self._places]

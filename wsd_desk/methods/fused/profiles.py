@@ -27,6 +27,7 @@ from wsd_desk.methods.fused.lexicon import (
     spells,
 )
 from wsd_desk.methods.fused.topics import topic_of_bag, topic_of_words, unit
+from wsd_desk.methods.fused.type_contexts import type_contexts
 from wsd_desk.methods.knowledge import Knowledge
 from wsd_desk.ragged import runs
 from wsd_desk.records import ConceptId
@@ -34,7 +35,7 @@ from wsd_desk.text.abbreviations import is_abbreviation
 from wsd_desk.text.stems import is_content, stem_words
 from wsd_desk.text.tokens import words
 
-VERSION = 6
+VERSION = 7
 """Raise it with any change to how a profile is made, since profiles are cached on disk."""
 CHANNELS = ("model", "model of uses", "contrast")
 TOPICS = ("examples", "definition", "relatives", "title", "examples apart", "definition apart", "contrast")
@@ -65,6 +66,8 @@ class TermProfile:
     topics: np.ndarray
     """The topic vectors run by kind, with the dimensions last."""
     endings: np.ndarray
+    types: np.ndarray
+    """These are the weights of the semantic types in `type_contexts`."""
     facts: np.ndarray
     glosses: np.ndarray
     stems: dict[str, int]
@@ -105,6 +108,7 @@ def profile(
         *_table(columns, own),
         _contrasted(np.array(each).transpose(1, 0, 2), apart.topics),
         _endings(background, term, found),
+        np.array([type_contexts().weights(sense.concept) for sense in senses]).T,
         _sense_features(term, senses, found, titles, apart.offsets),
         *_glosses(background, term, senses, titles),
         [sense.phrases for sense in senses],
