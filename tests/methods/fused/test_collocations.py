@@ -16,8 +16,6 @@ from wsd_desk.records import Document
 
 PRESSURE, BLOOD_PRESSURE, INTRAOCULAR_PRESSURE = "C0033095", "C0005823", "C0021888"
 DEMO_MISSES = {
-    "…to cold keeps…",
-    "…with MS…",
     "…others. A PCA of the…",
     "…Fresno, CA. Forty-one…",
     "…up its growth at 2 °C in…",

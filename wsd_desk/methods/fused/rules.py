@@ -4,7 +4,7 @@ import numpy as np
 
 from wsd_desk.methods.fused.features import FEATURES
 
-_COLLOCATED = 1.0  # log odds
+_COLLOCATED = 2.0  # log odds
 _NOT_AS_DEFINED = -4.0
 _NEAR = 0.66  # in the units of "long form coverage": a third of the stems are shared
 _UNLIKE = 0.8  # in those of "long form similarity": 70% alike
