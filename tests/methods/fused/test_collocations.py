@@ -67,7 +67,7 @@ def test_a_strong_neighbour_wins_over_the_abstract_and_is_given_as_the_reason(st
     assert winning_names(starter, mentions) == ["Lead (to result in)", "Electrode Lead"]
     fused = Fused(starter)
     evidence = fused.explain(mentions[1], fused.score(mentions)[1].winner)
-    assert "“12-lead” is typical of Electrode Lead" in evidence.summary
+    assert "“12-lead” is typical of Electrode Lead" in [reason.label for reason in evidence.reasons]
 
 
 def test_no_collocation_reaches_across_a_full_stop(starter):
