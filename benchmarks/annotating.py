@@ -13,31 +13,14 @@ not borrow senses from a starter that rests on that half: see `benchmarks.starte
 import argparse
 import json
 import subprocess
-import tempfile
 from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import Any
 
-from benchmarks.linking import ROWS, read
+from benchmarks.linking import ROWS, gold_projects, method_of, read
 from benchmarks.measure import WSD_DESK, report, timed, timed_command
 from wsd_desk import formats
 from wsd_desk.formats.corpora import pubtator
 from wsd_desk.records import AnnotatedDocument, MentionKey
-
-
-def run(*arguments: str | Path) -> str:
-    return subprocess.run([*WSD_DESK, *arguments], check=True, capture_output=True, text=True).stdout
-
-
-def gold_project(documents: Sequence[AnnotatedDocument], path: Path) -> Path:
-    pubtator.write(documents, corpus := path.with_suffix(".txt"))
-    run("import", path, corpus, "--as-gold", "--vocabulary", "open")
-    return path
-
-
-def linking_figures(project: Path, test: Path, method: str) -> dict[str, Any]:
-    """Return `linking` of `evaluate --test --json`."""
-    return json.loads(run("evaluate", project, "--test", test, "--methods", method, "--json"))["linking"]
 
 
 def entity_types(documents: Iterable[AnnotatedDocument]) -> dict[MentionKey, str]:
@@ -45,19 +28,30 @@ def entity_types(documents: Iterable[AnnotatedDocument]) -> dict[MentionKey, str
     return {answer.mention.key: answer.decision.sources[-1].entity_type for answer in answers}
 
 
-def measure(
-    row: str, train: Sequence[AnnotatedDocument], test: Sequence[AnnotatedDocument], work: Path
-) -> None:
-    project, texts, out = gold_project(train, work / "train.wsd"), work / "texts.txt", work / "out.txt"
-    method = "learned:reference=no" if row == "medmentions" else "learned"
-    pubtator.write([AnnotatedDocument(each.document) for each in test], texts)
-    options = "--project", project, "--method", method, "--out", out, "--format", "pubtator"
-    timed_command(f"{row}: train and annotate", [*WSD_DESK, "annotate", texts, *options], documents=len(test))
-    gold, marked = entity_types(test), entity_types(formats.read(out, formats.Report()))
+def measure(row: str, train: Sequence[AnnotatedDocument], test: Sequence[AnnotatedDocument]) -> None:
+    method = method_of(row)
+    with gold_projects(train, test) as (project, test_set):
+        texts, out = project.with_name("texts.txt"), project.with_name("out.txt")
+        pubtator.write([AnnotatedDocument(each.document) for each in test], texts)
+        options = "--project", project, "--method", method, "--out", out, "--format", "pubtator"
+        timed_command(
+            f"{row}: train and annotate", [*WSD_DESK, "annotate", texts, *options], documents=len(test)
+        )
+        gold, marked = entity_types(test), entity_types(formats.read(out, formats.Report()))
+        with timed(f"{row}: evaluate"):
+            command = [
+                *WSD_DESK,
+                "evaluate",
+                str(project),
+                "--test",
+                str(test_set),
+                "--methods",
+                method,
+                "--json",
+            ]
+            printed = subprocess.run(command, check=True, capture_output=True).stdout
+    figures = json.loads(printed)["linking"]["methods"][method]
     typed = [gold[key] == marked[key] for key in gold.keys() & marked.keys()]
-    test_set = gold_project(test, work / "test.wsd")
-    with timed(f"{row}: evaluate"):
-        figures = linking_figures(project, test_set, method)["methods"][method]
     shown = {key: round(figures[key], 4) for key in ("accuracy_at_1", "precision", "recall", "f1", "span_f1")}
     interval, right_type = figures["intervals"]["f1"], round(sum(typed) / len(typed), 4)
     report(row, finished=len(train), **shown, f1_interval=interval, right_type=right_type)
@@ -73,8 +67,7 @@ def main() -> None:
     for row in options.rows:
         train, test = (read(options.data, names) for names in ROWS[row][options.dev])
         for size in map(int, options.finished.split(",")) if options.finished else [len(train)]:
-            with tempfile.TemporaryDirectory() as work:
-                measure(row, train[:size], test, Path(work))
+            measure(row, train[:size], test)
 
 
 if __name__ == "__main__":

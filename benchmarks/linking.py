@@ -4,17 +4,16 @@
 
 Needs the vocabulary `open`, imported from DATA/open-rrf. A mention counts if it has one id, which the vocabulary
 or the training gold has. Where a corpus uses MeSH, a candidate is right if it has the gold's MeSH code.
-`--dev` leaves the test sets alone. `--commands` goes through `import --as-gold` and `annotate --keep-spans`,
-and so includes the ranking in context. `--starter` first imports `open` again, to borrow from that starter:
-the shipped one has seen MedMentions' even PMIDs.
+`--dev` leaves the test sets alone. `--commands` goes through `import --as-gold` and `evaluate --test`, and so
+includes the ranking in context, as `annotate --keep-spans` does it. `--starter` first imports `open` again,
+to borrow from that starter: the shipped one has seen MedMentions' even PMIDs.
 """
 
 import argparse
-import json
 import re
-import subprocess
 import tempfile
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
@@ -22,14 +21,16 @@ from unittest.mock import patch
 
 import numpy as np
 
-from benchmarks.measure import WSD_DESK, timed
+from benchmarks.measure import timed
 from wsd_desk import formats
-from wsd_desk.desk import vocabularies
+from wsd_desk.desk import Desk, vocabularies
+from wsd_desk.desk.evaluating import LinkError, Study
+from wsd_desk.desk.importing import import_files
 from wsd_desk.desk.vocabularies import open_vocabulary
+from wsd_desk.evaluation.stats import metrics
 from wsd_desk.formats.corpora import pubtator
 from wsd_desk.linking.candidates import Linker
 from wsd_desk.linking.lexicon import GoldLexicon
-from wsd_desk.linking.reference import shipped_reference
 from wsd_desk.records import AnnotatedDocument, ConceptId, GoldDocument, Label, MentionKey
 from wsd_desk.vocabulary import Vocabulary
 
@@ -112,32 +113,46 @@ def by_linker(train: Sequence[GoldDocument], labels: Sequence[Label], vocabulary
     }
 
 
-def by_commands(train: Sequence[AnnotatedDocument], test: Sequence[AnnotatedDocument]) -> Offers:
+@contextmanager
+def gold_projects(*corpora: Sequence[AnnotatedDocument]) -> Iterator[list[Path]]:
+    """Import each corpus as the gold of a project, in one temporary folder."""
     with tempfile.TemporaryDirectory() as work:
-        gold, texts, project, out = (
-            Path(work, n) for n in ("gold.txt", "texts.txt", "gold.wsd", "out.jsonl")
-        )
-        options = ["--vocabulary", "open"]
-        if train:
-            pubtator.write(train, gold)
-            subprocess.run([*WSD_DESK, "import", project, gold, "--as-gold", *options], check=True)
-            options = ["--project", str(project)]
-            if len(shipped_reference().without(each.document for each in test)) < len(shipped_reference()):
-                # The shipped reference gold holds the test documents' neighbours in the same half.
-                subprocess.run(
-                    [*WSD_DESK, "columns", project, "--suggestion", "learned:reference=no"], check=True
-                )
-        pubtator.write(test, texts)
-        subprocess.run([*WSD_DESK, "annotate", texts, "--keep-spans", "--out", out, *options], check=True)
-        hashes = {each.document.text: each.document.hash for each in test}
-        return {
-            (hashes[line["text"]], ((each["start"], each["end"]),)): (
-                each["candidates"],
-                each.get("score", 0),
-            )
-            for line in map(json.loads, out.read_text("utf-8").splitlines())
-            for each in line["mentions"]
-        }
+        projects = [Path(work, f"{number}.wsd") for number in range(len(corpora))]
+        for project, documents in zip(projects, corpora, strict=True):
+            with Desk.create(project, "curator-a", vocabulary="open") as desk:
+                if documents:
+                    pubtator.write(documents, corpus := project.with_suffix(".txt"))
+                    import_files(desk, [corpus], as_gold=True)
+                desk.refresh()
+        yield projects
+
+
+def method_of(row: str) -> str:
+    """The shipped reference gold holds MedMentions' test documents, with their neighbours in the same half."""
+    return "learned:reference=no" if row == "medmentions" else "learned"
+
+
+def in_context(
+    row: str, files: Sequence[Sequence[AnnotatedDocument]], labels: Sequence[Label]
+) -> dict[str, float]:
+    """Give the figures of `evaluate --test` on the labels that count."""
+    method, keys = method_of(row), {label.mention.key for label in labels}
+    with (
+        gold_projects(*files) as (project, test),
+        Desk.open(project) as desk,
+        Study(desk, [method], test=test) as study,
+    ):
+        study.refresh()
+        linking = study.linking(from_text=False)
+    assert linking
+    every = linking.evaluation.given[method]
+    links = every[[mention.key in keys for mention in every["mention"]]]
+    return {
+        "mentions": len(links),
+        "first": round(float(links["credit"].mean()), 4),
+        "among_nine": round(float(np.mean(links["error"] != LinkError.NOT_ON_OFFER)), 4),
+        "calibration_error": _calibration_error(every["score"], every["credit"]),
+    }
 
 
 def figures(labels: Sequence[Label], offers: Offers) -> dict[str, float]:
@@ -154,8 +169,13 @@ def calibration_error(labels: Sequence[Label], offers: Offers) -> float:
     firsts = [(offer, label) for label in labels if (offer := offers.get(label.mention.key)) and offer[0]]
     chances = np.array([chance for (_, chance), _ in firsts])
     right = np.array([candidates[0] in label.concepts for (candidates, _), label in firsts])
-    gaps = np.bincount(np.minimum(chances * 10, 9).astype(int), chances - right)
-    return round(float(np.abs(gaps).sum() / len(firsts)), 3)
+    return _calibration_error(chances, right)
+
+
+def _calibration_error(chances: np.ndarray, right: np.ndarray) -> float:
+    return round(
+        metrics.calibration_error(np.rec.fromarrays([chances, right], names="confidence,credit")) or 0, 3
+    )
 
 
 def import_with_starter(data: Path, starter: Vocabulary) -> None:
@@ -181,7 +201,10 @@ def main() -> None:
         train, test = (as_gold(documents, vocabulary) for documents in files)
         labels, every = counted(test, train, vocabulary), [label for gold in test for label in gold.labels]
         with timed(row) as measured:
-            offers = by_commands(*files) if options.commands else by_linker(train, every, vocabulary)
+            if options.commands:
+                measured |= in_context(row, files, labels)
+                continue
+            offers = by_linker(train, every, vocabulary)
             measured |= figures(labels, offers) | {"calibration_error": calibration_error(every, offers)}
 
 
