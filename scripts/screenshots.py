@@ -14,6 +14,7 @@ from PySide6.QtCore import QCoreApplication
 from PySide6.QtWidgets import QWidget
 
 from wsd_desk.desk import Desk
+from wsd_desk.desk.curating.editing import moved_span
 from wsd_desk.desk.desk import Choice
 from wsd_desk.desk.importing import import_files
 from wsd_desk.gui import application, preferences, tasks
@@ -33,6 +34,12 @@ GOLD = {
     "CA": ["Calcium", "Calcium", "California"],
 }
 SLIPS = {("cold", 1): COLD, ("culture", 0): "Cell Culture Techniques"}
+OTHER_SLIPS = {
+    ("cold", 4): COLD,
+    ("culture", 0): SOCIETY,
+    ("lead", 1): "Lead",
+    ("MS", 4): "Multiple Sclerosis",
+}
 
 
 def settle(seconds: float = 1) -> None:
@@ -91,7 +98,12 @@ def main(home: Path) -> None:
     shoot(window, "evaluate.png")
     window.show_view("Annotate")
     decide(desk, "curator-a", SLIPS)
+    decide(desk, "curator-c", OTHER_SLIPS)
+    desk.resize(wider := desk.lists.term_mentions("culture")[2], moved_span(wider, -1, 0) or wider.spans[0])
+    desk.curator = "curator-a"
     desk.note(desk.lists.term_mentions("cold")[1], "Not sure: the title is about the illness.")
+    desk.curator = "lead"
+    window.session.show_afresh()
     window.show_view("Review")
     shoot(window, "review.png")
     window.close()

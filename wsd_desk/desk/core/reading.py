@@ -343,8 +343,8 @@ class DeskReader:
         finder, marks, basis, whole = self.finder, None, self._basis(), found is None
         if whole and (known := self._recent_reading(log)):
             return known.state
-        if whole and (last := self._last_read) and last[0] == (basis, log):  # a key asks several times
-            return last[1]
+        if whole and (last := self._just_read(log)):
+            return last
         with self.project.reading(log.entries):
             if (fixed := fixed_marks(log, finder.narrowing)) is not None:
                 marked = finder.at(log.document, fixed)
@@ -368,6 +368,11 @@ class DeskReader:
         """List all that a document's state depends on, other than its log."""
         return self.finder, self._names, self._renaming, self._renaming.names, self.settings.part_for
 
+    def _just_read(self, log: DocumentLog) -> DocumentState | None:
+        """Give the state that was read last, if it was of this very log. One key asks for it several times."""
+        last = self._last_read
+        return last[1] if last and last[0] == (self._basis(), log) else None
+
     def _recent_reading(self, log: DocumentLog) -> StateReading | None:
         """Bring a long document's last reading up to date, if that is quicker than another."""
         basis, known = self._readings.get(log.number) or ((), None)
@@ -380,6 +385,9 @@ class DeskReader:
         return reading
 
     def _read_at(self, log: DocumentLog, mentions: list[Mention]) -> DocumentState:
+        last = self._just_read(log)
+        if last and all((state := last.at(each.spans)) and state.mention == each for each in mentions):
+            return last
         known = self._recent_reading(log)
         if known and known.state.marks is not None and self.finder.highlights.every_concept:
             return known.state  # fixed marks take the place of any that are found

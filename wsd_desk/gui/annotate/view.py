@@ -245,7 +245,7 @@ class AnnotateView(DocumentView):
 
     def _follow_lists(self) -> None:
         """Serve a queue that is no longer empty, and show the marks that a newly trained finder gives."""
-        shown = self.document_state
+        shown = self.document_state if self.isVisible() else None  # it is read again when it is shown
         if self._starved:
             self._serve_late()
         elif shown and (now := self._read(shown.document.hash)) and now.states.keys() != shown.states.keys():

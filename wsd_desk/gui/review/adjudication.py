@@ -254,8 +254,11 @@ class AdjudicationView(DocumentView):
         self.candidates.show_case(case)
         self.candidates.show_state(state, mention, {})
         row, complete = self._row_after(case), self.desk.candidates.complete
-        ahead = [each.mention for each in self._panel.cases[row : row + _AHEAD]]  # near matches take a while
-        self.session.methods.submit(lambda _: complete(ahead), key="next cases")
+        ahead = [
+            each.mention for each in self._panel.cases[row : row + _AHEAD] if each.document != case.document
+        ]
+        if ahead:  # a document's first near matches take a while
+            self.session.methods.submit(lambda _: complete(ahead), key="next cases")
 
     def _show_no_mention(self, why: str, reread: bool = True) -> None:
         self.candidates.show_case(None)
