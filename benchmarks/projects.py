@@ -19,7 +19,7 @@ from wsd_desk.desk.desk import Choice
 from wsd_desk.desk.importing import import_documents
 from wsd_desk.desk.merging import merge
 from wsd_desk.desk.splitting import split
-from wsd_desk.records import AnnotatedDocument, Document
+from wsd_desk.records import AnnotatedDocument, Document, Mention
 
 
 def abstracts(data: Path) -> Iterator[AnnotatedDocument]:
@@ -42,6 +42,15 @@ def latency(step: str, act: Callable[[], object], times: int = 20, **figures: in
     report(step, p95_ms=percentile_ms(seconds), **figures)
 
 
+def any_choice(mention: Mention, draw: random.Random) -> Choice:
+    """A short form that its text defines may have no candidates."""
+    return (
+        Choice(mention, draw.choice(mention.candidates))
+        if mention.candidates
+        else Choice(mention, outcome="none")
+    )
+
+
 def measure(data: Path, folder: Path, documents: int) -> None:
     size, draw = {"documents": documents}, random.Random(0)
     with Desk.create(folder / "lead.wsd", "curator-a") as desk:
@@ -59,7 +68,7 @@ def measure(data: Path, folder: Path, documents: int) -> None:
 
         def decide_next() -> None:
             (mention,) = queues.upcoming(desk, draw.choice(["reading", "term", "random"]))
-            desk.decide(Choice(mention, mention.candidates[:1]))
+            desk.decide(any_choice(mention, draw))
 
         latency("next mention and decide", decide_next, 200, **size)
         latency("undo", desk.undo, **size)
@@ -71,7 +80,7 @@ def measure(data: Path, folder: Path, documents: int) -> None:
                 mentions = queues.upcoming(own, "random", None, documents // 2)
                 for start in range(0, len(mentions), 500):
                     own.decide(
-                        [Choice(m, (draw.choice(m.candidates),)) for m in mentions[start : start + 500]],
+                        [any_choice(mention, draw) for mention in mentions[start : start + 500]],
                         "bulk",
                     )
         with timed("merge", decisions=documents, **size):

@@ -81,11 +81,6 @@ class Assignments:
             while new := {spans_subject(to) for at, to in moves if spans_subject(at) in answered} - answered:
                 answered |= new
 
-    def holders(self) -> list[str]:
-        """Name those who now hold the document's ordinary work, which is no second opinion or annotation."""
-        held = (task for task in self.tasks if task.purpose == "read" or (task.mentions and not task.purpose))
-        return sorted({self.names.get(task.seat[-1], task.seat[-1]) for task in held} - {""})
-
     def given(self, spans: Spans, answered: Collection[str | None], *purposes: Purpose) -> set[str]:
         """Name those to whom a mention itself was given for these purposes, in view of who has `answered` it."""
         return _filled(self._seats(spans, *purposes), answered)

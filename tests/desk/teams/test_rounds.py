@@ -10,7 +10,7 @@ from wsd_desk.desk import Choice, Desk, curating, reviewing, teams
 from wsd_desk.desk.core.licence import pseudonym
 from wsd_desk.desk.exporting import Selection, export
 from wsd_desk.desk.highlights import set_highlights
-from wsd_desk.desk.importing import import_documents
+from wsd_desk.desk.importing import import_documents, import_files
 from wsd_desk.desk.merging import merge
 from wsd_desk.desk.splitting import split
 from wsd_desk.desk.teams.part import part_status
@@ -281,6 +281,18 @@ def test_a_shared_document_is_finished_when_all_have_answered_its_scope(desk, tm
         assert not desk.document_state(text).finished
         answer(desk, part, (COUGH,))
     assert desk.document_state(text).finished
+
+
+def test_proposals_go_into_parts_with_their_concepts(desk, tmp_path):
+    (tagged := tmp_path / "tagger.pubtator").write_text(
+        f"7|t|It was so.\n7|a|\n7\t7\t9\tso\tFinding\t{COUGH}\n"
+    )
+    import_files(desk, tagged, as_proposals=True)
+    for part in split(desk, ["b", "c"], tmp_path / "parts", overlap=1):
+        assert [(m.text, m.origin, COUGH in m.candidates) for m in served(part)] == [("so", "proposed", True)]
+        assert gold(desk) == {}
+        answer(desk, part, (COUGH,))
+    assert gold(desk) == {("7", 7): (COUGH,)} and desk.lists.documents()[0].finished
 
 
 def test_a_blind_split_ranks_only_a_sample(desk, tmp_path, monkeypatch):
