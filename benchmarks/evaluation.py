@@ -82,6 +82,8 @@ def in_the_window(desk: Desk) -> None:
         mentions=view.results.mentions,
         methods=methods,
     )
+    wall, cpu = wait(tasks.busy)
+    report("the other figures", wall_s=round(wall, 1), server_cpu_s=round(cpu, 1))
     times = []
     for number in random.Random(0).sample(range(TERMS), DECISIONS):
         answer = next(desk.gold(f"term-{number}"))

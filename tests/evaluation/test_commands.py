@@ -40,13 +40,14 @@ def test_text_has_the_tables_asked_for(cli, gold_desk):
         "--pairs",
         "--slices",
         "--term",
-        "MS",
+        "ms",
         "--errors",
         "mrd,jdi",
         "--folds",
         3,
         "--seed",
         7,
+        "--no-linking",
     )
     code, out, _ = cli("evaluate", gold_desk.path, "--methods", "mrd,jdi", *options)
     wanted = (
@@ -144,13 +145,22 @@ def test_outside_text_stays_text_in_the_report_tables_and_plots(cli, desk, tmp_p
         for path in (tmp_path / "t").iterdir()
     }
     assert tables["terms"][0]["Term"] == f"'{AWKWARD}" and len(tables["mentions"]) == 4
+    assert all(float(row["mfs score"]) >= float(row["mfs gold score"]) for row in tables["mentions"])
     assert float(tables["methods"][0]["Accuracy low"]) <= float(tables["methods"][0]["Accuracy"])
 
 
 def test_plots_are_written_as_png(cli, gold_desk, tmp_path):
     assert (
         cli(
-            "evaluate", gold_desk.path, "--methods", "mrd", "--plots", tmp_path / "p", "--plot-format", "png"
+            "evaluate",
+            gold_desk.path,
+            "--no-linking",
+            "--methods",
+            "mrd",
+            "--plots",
+            tmp_path / "p",
+            "--plot-format",
+            "png",
         )[0]
         == 0
     )

@@ -96,6 +96,15 @@ def test_an_imported_system_is_scored_on_its_own_spans_and_each_error_is_sorted(
     assert "✗ marked “cough with”" in cli("evaluate", taught.path, *options)[1]
 
 
+def test_a_spurious_mark_that_is_served_blind_does_not_give_its_concept_away(taught, test_set):
+    with Desk.open(test_set, "curator-a") as other:
+        other.configure(blind_share=1.0)
+    linking = evaluate(taught, ["mfs"], test=test_set).linking
+    assert [row[3] for row in linking.errors("mfs", "spurious span", from_text=True).rows] == [
+        "✗ served blind"
+    ]
+
+
 def test_every_cell_selects_the_rows_that_gave_its_figure(taught, test_set):
     linking = evaluate(taught, ["learned"], test=test_set).linking
     evaluation, errors, slices = (

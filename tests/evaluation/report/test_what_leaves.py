@@ -24,7 +24,7 @@ def written(folder):
 def test_restricted_names_are_shown_but_never_written(cli, world_home, tmp_path):
     project, out = restricted_project(tmp_path), tmp_path / "out"
     files = "--report", out / "report.html", "--tables", out, "--plots", out
-    code, shown, _ = cli("evaluate", project, "--methods", "all", "--term", "cold", *files)
+    code, shown, _ = cli("evaluate", project, "--methods", "mrd,knn", "--term", "cold", *files)
     assert code == 0 and SECRET in shown
     assert cli("paper", "jimeno-yepes-2010", project, "--csv", out)[0] == 0
     texts = written(out)

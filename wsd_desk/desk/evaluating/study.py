@@ -35,6 +35,7 @@ from wsd_desk.records import Mention
 from wsd_desk.tables import Table
 
 MAX_LISTED = 2000
+_JUDGING = "Scoring all the gold"
 _FEW_TERMS = 10  # up to which reading term by term is quicker than reading all the gold
 
 
@@ -248,8 +249,12 @@ class Study:
     def _link(self, progress: Progress, from_text: bool, parallel: bool) -> LinkingEvaluation:
         evaluator, scope, specs = self._evaluator, self.sources.scope(), self.linking_methods()
         fingerprint, folds = evaluator.document_folds()
+        progress(_JUDGING, 0, 0)
         knowledge = folds[0].taught.knowledge if folds else self.sources.knowledge()
-        judge = Judge(folds, evaluator.answers(), knowledge, evaluator.counted_pmids)
+        judge = Judge(
+            folds, evaluator.answers(), knowledge, evaluator.counted_pmids, self.sources.scored.is_blind
+        )
+        progress(_JUDGING, 0, 0)
         if not (linker := self._linker) or linker.folds is not folds or linker.scope != scope:
             linker = self._linker = FoldLinker(
                 folds, scope, evaluator.counted_pmids, save=bool(self.sources.test)
@@ -267,6 +272,7 @@ class Study:
             for stage in stages:
                 linker.run(own, stage, progress)
             for spec in (spec for spec in specs if spec not in linker.failures):
+                progress(_JUDGING, 0, 0)
                 said = imported_answers(spec, folds, self.sources) if is_imported(spec) else None
                 for stage in stages:
                     answers = said[stage] if said else linker.answers[spec, stage]

@@ -59,12 +59,21 @@ class _Text(NamedTuple):
 
 
 class Judge:
-    """A judge holds the gold of the documents that the folds test, but for those with a PMID in `left_out`."""
+    """A judge holds the gold of the documents that the folds test, but for those with a PMID in `left_out`.
+
+    A mark without gold may be an open mention. If that is served blind, its concept is not kept.
+    """
 
     def __init__(
-        self, folds: Sequence[Fold], answers: Iterable[Answer], knowledge: Knowledge, left_out: Container[str]
+        self,
+        folds: Sequence[Fold],
+        answers: Iterable[Answer],
+        knowledge: Knowledge,
+        left_out: Container[str],
+        is_blind: Callable[[Mention], bool],
     ) -> None:
         self._term, self._concept = cache(knowledge.vocabulary.term), cache(knowledge.concept)
+        self._is_blind = is_blind
         by_document = grouped((answer.mention.document.hash, answer) for answer in answers)
         tested = [each for fold in folds for each in fold.tested if each.document.id not in left_out]
         numbers = {group: n for n, group in enumerate(sorted({group_of(each.document) for each in tested}))}
@@ -157,8 +166,9 @@ class Judge:
         for mark in strays:
             own, gold = said[mark.spans], beneath.get(mark)
             kind = gold.mention.entity_type if gold else own.entity_type
-            facts = mark, text.number, None, own.concepts, False, True, False
-            fared = 0, 0, own.own, own.score, "" if gold else LinkError.SPURIOUS, ""
+            concepts, score = (None, nan) if self._is_blind(mark) else (own.concepts, own.score)
+            facts = mark, text.number, None, concepts, False, True, False
+            fared = 0, 0, own.own, score, "" if gold else LinkError.SPURIOUS, ""
             yield *facts, *fared, kind or UNTYPED, self._string(mark, text.seen), "", ""
 
     def _slices(self, answer: Answer, seen: Container[str], taught: Container[ConceptId]) -> tuple[str, ...]:

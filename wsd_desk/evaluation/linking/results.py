@@ -20,7 +20,7 @@ LINK = np.dtype(
         ("mention", "O"),
         ("document", "i8"),  # the number of its PMID
         ("gold", "O"),  # concepts, of which `none` has none; None for a mark at whose span there is no gold
-        ("answer", "O"),  # concepts likewise; None if the method has nothing at this span
+        ("answer", "O"),  # concepts likewise; None if the method has nothing at this span, or it is blind
         ("is_gold", "?"),
         ("is_mark", "?"),  # whether the method has an answer at exactly this span
         ("named", "?"),  # whether the gold names a concept

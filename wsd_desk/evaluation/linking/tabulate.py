@@ -166,6 +166,8 @@ def links_in_context(
     """List some of a filter's rows as a concordance, with the gold and its methods' answers."""
 
     def answer(link: np.void) -> str:
+        if link["answer"] is None and link["is_mark"]:
+            return "✗ served blind"
         if link["answer"] is None:
             return (
                 f"✗ marked “{link['instead']}”"
