@@ -3,22 +3,23 @@
     python -m benchmarks.annotating DATA [--dev] [--finished N,N…] [ROW…]
 
 Needs the vocabulary `open`, imported from DATA/open-rrf. Each row imports its training and its test files as the gold
-of two projects. It times `annotate` on the test texts, and takes the figures from `evaluate --test`, which runs the
-same steps. `--dev` leaves the test sets alone. `--finished` learns from only the first N training documents.
+of two projects, and times `annotate` on the test texts. `evaluate` then scores the output as an imported system.
+`--dev` leaves the test sets alone. `--finished` learns from only the first N training documents.
 
 The shipped reference gold holds MedMentions' test half, so that row does without it. For the same reason `open` must
 not borrow senses from a starter that rests on that half: see `benchmarks.starter.build_from_odd`.
 """
 
 import argparse
-import json
-import subprocess
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from benchmarks.linking import ROWS, gold_projects, method_of, read
-from benchmarks.measure import WSD_DESK, report, timed, timed_command
+from benchmarks.measure import WSD_DESK, report, timed_command
 from wsd_desk import formats
+from wsd_desk.desk import Desk
+from wsd_desk.desk.evaluating import evaluate
+from wsd_desk.desk.predictions import import_predictions, spec_for
 from wsd_desk.formats.corpora import pubtator
 from wsd_desk.records import AnnotatedDocument, MentionKey
 
@@ -29,7 +30,7 @@ def entity_types(documents: Iterable[AnnotatedDocument]) -> dict[MentionKey, str
 
 
 def measure(row: str, train: Sequence[AnnotatedDocument], test: Sequence[AnnotatedDocument]) -> None:
-    method = method_of(row)
+    method, spec = method_of(row), spec_for("annotate")
     with gold_projects(train, test) as (project, test_set):
         texts, out = project.with_name("texts.txt"), project.with_name("out.txt")
         pubtator.write([AnnotatedDocument(each.document) for each in test], texts)
@@ -38,23 +39,15 @@ def measure(row: str, train: Sequence[AnnotatedDocument], test: Sequence[Annotat
             f"{row}: train and annotate", [*WSD_DESK, "annotate", texts, *options], documents=len(test)
         )
         gold, marked = entity_types(test), entity_types(formats.read(out, formats.Report()))
-        with timed(f"{row}: evaluate"):
-            command = [
-                *WSD_DESK,
-                "evaluate",
-                str(project),
-                "--test",
-                str(test_set),
-                "--methods",
-                method,
-                "--json",
-            ]
-            printed = subprocess.run(command, check=True, capture_output=True).stdout
-    figures = json.loads(printed)["linking"]["methods"][method]
+        with Desk.open(test_set, "curator-a") as desk:
+            import_predictions(desk, out, "annotate")
+            linking = evaluate(desk, [spec], linking=[spec]).linking
+    assert linking
+    shown = {
+        key: round(linking.figure(spec, key) or 0, 4) for key in ("precision", "recall", "f1", "span_f1")
+    }
     typed = [gold[key] == marked[key] for key in gold.keys() & marked.keys()]
-    shown = {key: round(figures[key], 4) for key in ("accuracy_at_1", "precision", "recall", "f1", "span_f1")}
-    interval, right_type = figures["intervals"]["f1"], round(sum(typed) / len(typed), 4)
-    report(row, finished=len(train), **shown, f1_interval=interval, right_type=right_type)
+    report(row, finished=len(train), **shown, right_type=round(sum(typed) / len(typed), 4))
 
 
 def main() -> None:

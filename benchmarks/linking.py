@@ -140,7 +140,7 @@ def in_context(
     with (
         gold_projects(*files) as (project, test),
         Desk.open(project) as desk,
-        Study(desk, [method], test=test) as study,
+        Study(desk, [method], test=test, linking=[method]) as study,
     ):
         study.refresh()
         linking = study.linking(from_text=False)

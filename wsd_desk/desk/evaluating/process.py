@@ -220,7 +220,7 @@ def _next_methods(study: Study, methods: list[str], progress: Progress) -> list[
 
 def _linking(study: Study, from_text: bool, progress: Progress) -> LinkingOverview:
     linking = study.linking(progress, from_text=from_text)
-    assert linking  # since the baseline is always scored
+    assert linking  # since the baseline is always ticked
     evaluation, notes = linking.evaluation, [*linking.cautions, *linking.notes]
     is_partial = bool(evaluation.finished and not evaluation.found)
     return LinkingOverview(linking.headline, notes, linking.tables, is_partial, linking.is_distinct)

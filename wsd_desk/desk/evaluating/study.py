@@ -24,9 +24,10 @@ from wsd_desk.evaluation.linking.summary import LinkingSummary
 from wsd_desk.evaluation.linking.tabulate import links_in_context
 from wsd_desk.evaluation.report.summary import Summary, mentions_in_context
 from wsd_desk.evaluation.report.tabulate import slices_of
-from wsd_desk.evaluation.results import FOLDS, SEED, Evaluation, Levels, MentionFilter
+from wsd_desk.evaluation.results import BASELINE, FOLDS, SEED, Evaluation, Levels, MentionFilter
 from wsd_desk.evaluation.stats.metrics import compute_metrics
 from wsd_desk.iterables import as_tuple
+from wsd_desk.methods import registry
 from wsd_desk.methods.knowledge_based.aec import kept
 from wsd_desk.methods.llm import server
 from wsd_desk.phrases import counted
@@ -200,11 +201,14 @@ class Study:
         return self._curves
 
     def linking_methods(self) -> list[str]:
-        """List the methods that are scored on all the gold, with the baseline if there are any."""
-        if not self.linked:
-            return []
-        named = self.methods if self.linked is True else self.linked
-        return chosen_methods(self.desk, named or default_linkers(self.desk, self.whole.methods), self.test)
+        """List the methods that are scored on all the gold. The baseline is added unless `linking` named them."""
+        if self.linked is True:
+            return chosen_methods(
+                self.desk, self.methods or default_linkers(self.desk, self.whole.methods), self.test
+            )
+        named = self.linked or ()
+        specs = chosen_methods(self.desk, named, self.test) if named else []
+        return [spec for spec in specs if spec != BASELINE or BASELINE in map(registry.name_of, named)]
 
     def linking(
         self, progress: Progress = silent, *, from_text: bool = True, parallel: bool = False
