@@ -1,6 +1,5 @@
 """The cases that are left to settle are listed here, and kept up to date a document at a time."""
 
-import random
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -120,17 +119,3 @@ class Backlog:
     def row_from(self, queue: Queue, case: Case) -> int:
         """Give the row that a case has in a list, or else the row of the next one."""
         return bisect_left(self.listed[queue], case.place, key=lambda each: each.place)
-
-
-class Aliases:
-    """These stand in for the curators' names. They are drawn at random, since their order would give names away."""
-
-    def __init__(self, curators: Iterable[str]) -> None:
-        keys = list(set(map(curator_key, curators)))
-        random.shuffle(keys)
-        self._numbers = {key: number for number, key in enumerate(keys, 1)}
-
-    def __call__(self, curator: str) -> str:
-        if not curator:
-            return ""
-        return f"Curator {self._numbers.setdefault(curator_key(curator), len(self._numbers) + 1)}"

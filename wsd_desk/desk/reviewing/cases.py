@@ -119,7 +119,7 @@ class Case:
             if len(keys) > 1:
                 options = tuple(each for each, own in zip(options, backers, strict=True) if own & keys)
                 missing &= keys
-        places = {option.spans for option in options} | ({frozenset()} if missing else set())
+        places = {option.spans for option in options} | ({frozenset[Spans]()} if missing else set())
         if len(places) > 1:
             return "span"
         sure = [option for option in options if option.is_sure]

@@ -150,10 +150,10 @@ def agreement_tables(team: TeamAgreement, alias: Alias = str) -> list[Table]:
         marked += [(n, team.span_pairs[p], CaseFilter(curators=p)) for n, p in of_pairs([*team.span_pairs])]
         metrics = SPAN_METRICS[: 2 if team.spans.type_f1 is None else 3]
         cells = [(name, each.documents, *_estimates(each, metrics)) for name, each, _ in marked]
-        columns = "Curators", *_SPAN_COLUMNS[: len(metrics) + 1]
+        columns = Column("Curators"), *_SPAN_COLUMNS[: len(metrics) + 1]
         tables.append(Table("Agreement on spans", columns, cells, filters=[row[2] for row in marked]))
     if team.overall.mentions:
-        terms = sorted(team.terms.items(), key=lambda item: (item[1].observed - 1) * item[1].mentions)
+        terms = sorted(team.terms.items(), key=lambda item: ((item[1].observed or 0) - 1) * item[1].mentions)
         tables.append(
             _table(
                 "By term", "Term", [(shortened(t, _TERM_LENGTH), each, CaseFilter(t)) for t, each in terms]

@@ -133,7 +133,7 @@ class CasePanel(QWidget):
         choosers = self.term, self.curators, self.kind
         for chooser in choosers:
             chooser.activated.connect(self._choose)
-        filters = layouts.beside(*choosers, shares=(4, 5, 4))
+        filters = layouts.beside(*choosers, shares=(9, 17, 9))
         filters.setContentsMargins(6, 3, 6, 3)
         self.place, self.commands = plain.ElidedLabel(role="muted"), CommandRow("page")
         foot = layouts.row(QWidget(), self.place, self.commands, grows=self.place, margins=(10, 2, 6, 2))

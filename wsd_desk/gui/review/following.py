@@ -71,7 +71,7 @@ class BacklogFollower(QObject):
 
     def _read_all(self) -> None:
         self._stale, self.reading, self._put_at = False, True, {}
-        self._read = reading = set()
+        self._read = reading = set[int]()
         desk = self._desk
 
         def read(progress: Progress) -> dict[int, list[Case]]:

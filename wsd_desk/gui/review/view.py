@@ -4,7 +4,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QHideEvent, QKeyEvent, QShowEvent
 from PySide6.QtWidgets import QCheckBox, QStackedWidget, QTabBar, QWidget
 
-from wsd_desk.desk.reviewing.backlog import Aliases, CaseFilter
+from wsd_desk.desk.reviewing.aliases import Aliases
+from wsd_desk.desk.reviewing.backlog import CaseFilter
 from wsd_desk.desk.reviewing.cases import QUEUES, Queue
 from wsd_desk.gui.review.adjudication import AdjudicationView
 from wsd_desk.gui.review.agreement import AgreementPage
