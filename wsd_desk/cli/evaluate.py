@@ -74,7 +74,7 @@ def evaluate(
     It scores the choice among a mention's candidates, and linking on all the gold: given each span, and from the
     text alone. By default the choice is scored for the project's columns, the methods that use no labels, learned
     and naive-bayes, and linking for learned and imported systems. Methods that are named get both, and so does the
-    baseline mfs. `--methods all` names every one.
+    baseline mfs. `--methods all` names every one but llm.
 
     Example: wsd-desk evaluate gold.wsd --methods learned,fused --pairs
 

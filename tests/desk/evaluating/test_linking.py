@@ -206,6 +206,11 @@ def test_a_test_set_that_shares_a_document_is_refused(cli, taught, tmp_path, sha
     assert "its own test set" in cli("evaluate", taught.path, "--test", taught.path)[2]
 
 
+def test_a_corpus_file_is_not_taken_for_a_damaged_test_set(cli, desk, tmp_path):
+    (corpus := tmp_path / "test.txt").write_text(UNUSUAL)
+    assert "first import it" in cli("evaluate", desk.path, "--test", corpus)[2]
+
+
 def test_a_test_set_with_another_vocabulary_is_read_with_the_projects(taught, test_set, tmp_path):
     with Study(taught, ["mfs"], test=project(tmp_path / "starter.wsd", UNUSUAL, "starter")) as study:
         study.refresh()

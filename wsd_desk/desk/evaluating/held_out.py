@@ -22,12 +22,17 @@ class HeldOut:
     """This opens the test set as `desk`, with the vocabulary of the `learner`, into whose ids its gold is put."""
 
     def __init__(self, learner: Desk, other: Desk | Path | str) -> None:
-        if not isinstance(other, Desk | Path | str):
-            raise DeskError(f"A test set is a project, as a `Desk` or a path, not {type(other).__name__}.")
         path = other.path if isinstance(other, Desk) else Path(other)
         if path.exists() and path.samefile(learner.path):
             raise DeskError(f"{path} cannot be its own test set. Without one, its gold is cross-validated.")
-        self._learner, self.desk = learner, Desk.open(path)
+        try:
+            self._learner, self.desk = learner, Desk.open(path)
+        except DeskError as error:
+            if path.suffix == ".wsd" or not path.exists():
+                raise
+            raise DeskError(
+                f"{path} is no project. To test on a corpus, first import it as a new project's gold."
+            ) from error
         self._theirs, self.vocabulary = self.desk.settings.vocabulary, learner.settings.vocabulary
         if self._theirs != self.vocabulary:
             self.desk.close()
