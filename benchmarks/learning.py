@@ -1,7 +1,7 @@
-"""Measure `learned`: `python -m benchmarks.learning DATA [PART…]`.
+"""Measure `learned`: `python -m benchmarks.learning DATA WORK [PART…]`.
 
 The parts are those in `PARTS`. They need the vocabulary `open` and the background `medline`. The documents that
-a part tests on are left out of the reference gold.
+a part tests on are left out of the reference gold. WORK is the folder that `scripts.fit_weights` keeps.
 """
 
 import heapq
@@ -17,6 +17,8 @@ import numpy as np
 
 from benchmarks import linking
 from benchmarks.measure import percentile_ms, report, timed
+from scripts.fit_weights import reading, shapes, split
+from scripts.fit_weights.handicaps import named_alike
 from wsd_desk import formats
 from wsd_desk.desk.backgrounds import open_background
 from wsd_desk.desk.vocabularies import open_vocabulary
@@ -178,6 +180,27 @@ def _linked(train, test, firsts, rankings):
     }
 
 
+def headings():
+    """The stand-in for MSH WSD in `benchmarks.suggestions`, by five folds. No weight was fitted on its terms."""
+    knowledge, rng = Knowledge(VOCABULARY, split.backgrounds(DATA, WORK)[0]), np.random.default_rng(0)
+    marks = defaultdict(lambda: defaultdict(list))
+    for term in filter(split.is_stand_in, reading.rule_terms(DATA, WORK)):
+        senses = np.array([term.candidates.index(label.concepts[0]) for label in term.labels])
+        counts = np.bincount(senses, minlength=len(term.candidates))
+        parts = [("balanced", shapes.even(senses, rng))] * int(counts.min() >= 15)
+        parts += [("thinned", shapes.thinned(senses, rng, common)) for common in np.flatnonzero(counts >= 45)]
+        for shape, rows in parts:
+            labels, learned = [term.labels[row] for row in rows], Learned(named_alike(knowledge, term))
+            learned.prepare(term.text, [label.mention for label in labels])
+            marks[shape]["corpus"] += rights(learned.signals.corpus, labels)
+            folds = grouped(zip(assign_folds(labels, 5, 0), labels, strict=True))
+            for fold, own in folds.items():
+                learned.fit(term.text, [x for other, rest in folds.items() if other != fold for x in rest])
+                marks[shape]["learned"] += rights(learned, own)
+    for shape, found in marks.items():
+        report(shape, mentions=len(found["corpus"]), **{spec: _share(own) for spec, own in found.items()})
+
+
 def guard():
     """open-wsd, by five folds."""
     for name in SETS:
@@ -333,10 +356,11 @@ def speed():
         )
 
 
-PARTS = senses, folds, spans, guard, few, audit, active, speed
+PARTS = senses, folds, spans, headings, guard, few, audit, active, speed
 
 if __name__ == "__main__":
-    DATA, VOCABULARY, BACKGROUND = Path(sys.argv[1]), open_vocabulary("open"), open_background("medline")
+    DATA, WORK = map(Path, sys.argv[1:3])
+    VOCABULARY, BACKGROUND = open_vocabulary("open"), open_background("medline")
     for part in PARTS:
-        if part.__name__ in sys.argv[2:] or not sys.argv[2:]:
+        if part.__name__ in sys.argv[3:] or not sys.argv[3:]:
             part()

@@ -1,11 +1,11 @@
-"""Fit resources/learned.npz: `python -m scripts.fit_learned DATA [WORK]`.
+"""Fit resources/learned.npz: `python -m scripts.fit_learned DATA WORK`.
 
 Do so after the linker or `fused` has changed. Needs the vocabulary `open` and the background `medline`.
-WORK keeps the backgrounds that `fit_weights` also builds.
+The folder WORK keeps what `fit_weights` also builds, and all that does not depend on `fused`.
 """
 
+import gc
 import sys
-import tempfile
 from pathlib import Path
 
 import numpy as np
@@ -13,7 +13,7 @@ import numpy as np
 from scripts.fit_learned.models import fit_models
 from scripts.fit_learned.people import People
 from scripts.fit_learned.ruled import ruled
-from scripts.fit_weights import split
+from scripts.fit_weights import reading, split
 from wsd_desk.files.atomic import atomic_write
 from wsd_desk.methods.fused.learned.weighing import NAMES, WEIGHTS, Models
 
@@ -37,10 +37,10 @@ def main(data: Path, work: Path) -> None:
         examples += [*people.projects(corpus, MENTIONS[corpus]), *people.alone(corpus, MENTIONS[corpus])]
     examples += [*people.listed(MENTIONS["listed"]), *people.highlights(MENTIONS["starter"])]
     backgrounds = split.backgrounds(data, work)
-    examples += ruled(split.terms(data, people.open), people.open, backgrounds, people.reference)
+    examples += ruled(reading.rule_terms(data, work), people.open, backgrounds, people.reference)
     save(fit_models(examples))
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
-        main(Path(sys.argv[1]), Path(sys.argv[2] if sys.argv[2:] else scratch))
+    gc.set_threshold(200_000)  # the examples are many small objects, none of them garbage
+    main(*map(Path, sys.argv[1:]))

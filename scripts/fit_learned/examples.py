@@ -3,16 +3,13 @@
 It takes two steps, since only the second depends on `fused`.
 """
 
-import pickle
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from hashlib import blake2b
-from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
-from wsd_desk.files.atomic import atomic_write
 from wsd_desk.iterables import grouped
 from wsd_desk.linking.ranking import WEIGHTS
 from wsd_desk.methods.batches import in_groups
@@ -80,10 +77,8 @@ def observed(signals: Signals, found: Sequence[Case]) -> Iterator[Example]:
             yield from (replace(case.example, observed=row) for case, row in zip(some, seen, strict=True))
 
 
-def kept(work: Path, name: str, make: Callable[[], list[Case]]) -> list[Case]:
-    """Return the cases that were saved for this linker and these features, or else make and save them."""
-    state = blake2b(WEIGHTS.read_bytes() + repr((prior.FEATURES, MEANINGS)).encode(), digest_size=4)
-    if not (path := work / f"{name} {state.hexdigest()}.pickle").exists():
-        with atomic_write(path) as unfinished:
-            unfinished.write_bytes(pickle.dumps(make()))
-    return pickle.loads(path.read_bytes())
+def state() -> str:
+    """The state changes with the linker's weights and with the names of the features, as the cases then do."""
+    return blake2b(
+        WEIGHTS.read_bytes() + repr((prior.FEATURES, MEANINGS)).encode(), digest_size=4
+    ).hexdigest()

@@ -8,10 +8,12 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from scripts.fit_weights.kept import kept
+
 from benchmarks.linking import as_gold, read
 from benchmarks.measure import timed
 from benchmarks.starter import build_from_odd
-from scripts.fit_learned.examples import Case, Example, cases, kept, observed
+from scripts.fit_learned.examples import Case, Example, cases, observed, state
 from wsd_desk.desk.backgrounds import open_background
 from wsd_desk.desk.core.candidates import Candidates
 from wsd_desk.desk.core.finder import MentionFinder
@@ -58,13 +60,17 @@ class People:
         yield from self._run(f"{corpus}, project", gold, gold, mentions // 3, _proposed, referenced=False)
         for size in (15, 80):
             project = random.Random(size).sample(gold, size)
-            yield from self._run(f"{corpus}, small project", project, gold, mentions // 7, _proposed)
+            yield from self._run(
+                f"{corpus}, small project", project, gold, mentions // 7, _proposed, summarised=size == 15
+            )
 
     def alone(self, corpus: str, mentions: int) -> Iterator[Example]:
         """Any span, with the linker's candidates and no project."""
         gold = self.gold[corpus]
         yield from self._run(f"{corpus}, no project", [], gold, mentions // 3, _proposed)
-        yield from self._run(f"{corpus}, no project", [], gold, mentions // 10, _proposed, referenced=False)
+        yield from self._run(
+            f"{corpus}, no project", [], gold, mentions // 10, _proposed, referenced=False, summarised=True
+        )
 
     def listed(self, mentions: int) -> Iterator[Example]:
         """A benchmark lists the senses that each string has in other documents. Some have no label."""
@@ -87,7 +93,16 @@ class People:
         ):
             project = random.Random(share).sample(gold, round(share * len(gold)))
             setting = f"medmentions, listed{', reference' * referenced}"
-            yield from self._run(setting, project, asked, int(part * mentions), senses, referenced, False)
+            yield from self._run(
+                setting,
+                project,
+                asked,
+                int(part * mentions),
+                senses,
+                referenced,
+                False,
+                summarised=referenced,
+            )
 
     def highlights(self, mentions: int) -> Iterator[Example]:
         """The starter's highlights that the annotators marked too. Its long forms come from other documents."""
@@ -129,11 +144,11 @@ class People:
         referenced: bool = True,
         lexicon: bool = True,
         starter: Vocabulary | None = None,
+        summarised: bool = False,
     ) -> Iterator[Example]:
+        """Read so many mentions of `gold`. If `summarised`, the background is the starter's."""
         name = f"{setting}, {len(project)} documents, {count} mentions{', unreferenced' * (not referenced)}"
-        # The largest run of each corpus has the full background, and most of the small ones the starter's.
-        small = starter is not None or (lexicon and (len(project) == 15 or (not referenced and not project)))
-        background = self.backgrounds[small or (not lexicon and referenced)]
+        background = self.backgrounds[summarised or starter is not None]
         knowledge = Knowledge(
             starter or self.open,
             background,
@@ -144,7 +159,11 @@ class People:
         signals = Signals(knowledge, [self.reference] * referenced)
         for term, labels in grouped((x.mention.term, x) for each in project for x in each.labels).items():
             signals.fit(term, labels)
-        found = kept(self.work, name, lambda: _cases(setting, knowledge, signals, gold, count, offer, name))
+        found = kept(
+            self.work,
+            f"{name} {state()}",
+            lambda: _cases(setting, knowledge, signals, gold, count, offer, name),
+        )
         if starter and referenced:
             for term, mentions in grouped((x.mention.term, x.mention) for x in found).items():
                 signals.prepare(term, mentions)
