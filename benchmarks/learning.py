@@ -122,14 +122,10 @@ def folds():
 
 
 def spans():
-    """Any span with the linker's candidates, as `annotate --keep-spans` ranks them.
-
-    Of MedMentions' even PMIDs it takes every other one, to save time.
-    """
+    """Any span with the linker's candidates, as `annotate --keep-spans` ranks them."""
     for row in linking.ROWS:
         train, test = halves(row)
         excluded = frozenset(each.document.id for each in test)
-        test = [each for each in test if row != "medmentions" or int(each.document.id) % 4 == 0]
         knowledge = Knowledge(VOCABULARY, BACKGROUND, excluded, lexicon=GoldLexicon(train))
         learned, finder = taught("learned", knowledge, labels_in(train)), TermFinder(VOCABULARY)
         labels, firsts, rankings, seconds = labels_in(test), [], [], 0.0
@@ -171,6 +167,7 @@ def _linked(train, test, firsts, rankings):
         "learned": _share(right[counted]),
         "senses_mfs": _share(commonest[several > 0]),
         "senses_learned": _share(right[several > 0]),
+        "senses_mentions": int(several.sum()),
         "calibration_error": _error(chances, right),
         "above_95": _share(chances > 0.95),
         "wrong_above_95": _share(1 - right[chances > 0.95]),

@@ -8,12 +8,11 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from scripts.fit_weights.kept import kept
-
 from benchmarks.linking import as_gold, read
 from benchmarks.measure import timed
 from benchmarks.starter import build_from_odd
 from scripts.fit_learned.examples import Case, Example, cases, observed, state
+from scripts.fit_weights.kept import kept
 from wsd_desk.desk.backgrounds import open_background
 from wsd_desk.desk.core.candidates import Candidates
 from wsd_desk.desk.core.finder import MentionFinder
