@@ -47,6 +47,8 @@ class Menus:
         keyboard = frame.deciding if view in ANSWERING else frame.views[view]
         if view in ANSWERING and view not in self._shown:
             frame.deciding.menu_wanted.connect(self._pop_up)
+        if view == "Review" and view not in self._shown:
+            frame.review.tabs.currentChanged.connect(lambda: self._show_hints("Review"))
         self._shown.add(view)
         for action, made in self.actions.items():
             made.setVisible(action.works_in(view))
@@ -56,7 +58,12 @@ class Menus:
             menu.menuAction().setEnabled(
                 any(a.isVisible() and a.isEnabled() and not a.isSeparator() for a in menu.actions())
             )
-        self._frame.bottom.hints.show_keys([(action.key_text(), action.hint) for action in hinted(view)])
+        self._show_hints(view)
+
+    def _show_hints(self, view: str) -> None:
+        of_tables = view == "Review" and not self._frame.review.shows_cases
+        actions = hinted("" if of_tables else view)
+        self._frame.bottom.hints.show_keys([(action.key_text(), action.hint) for action in actions])
 
     def _run_hint(self, word: str) -> None:
         action = next(each for each in hinted(self._frame.view_name) if each.hint == word)

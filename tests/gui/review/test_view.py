@@ -208,6 +208,7 @@ def test_a_click_on_the_agreement_table_opens_its_disputes_and_the_filters_narro
     review = open_review()
     review.tabs.setCurrentIndex(3)
     settle()
+    assert ("1–9", "choose") not in review.window().bottom.hints.keys
     press("0")
     review.adjudication.answer(Decision("none"))  # as the menu would
     assert gold(desk) == {}
@@ -328,6 +329,7 @@ def test_an_awaited_curator_sees_no_answer_and_gives_their_own(
     review = open_review()
     press("Ctrl+Tab")
     view, mention = review.adjudication, review.adjudication.mention
+    assert tabs(review)[1] == "Waiting 1"
     assert rows(review) == {} and "your own answer" in view.candidates.caveat.text()
     assert [mark.mention.text for mark in view.text.marks] == ["cold", "cold", "culture"]
     assert review.panel.list.describe(0, 0) == mention.in_context() and mention.text == "cold"
@@ -336,3 +338,14 @@ def test_an_awaited_curator_sees_no_answer_and_gives_their_own(
     state = desk.mention_state(mention)
     assert state.answer_of("c").outcome == ("any" if key == "sense" else "removed")
     assert not state.adjudications and gold(desk) == {}
+
+
+def test_undoing_a_merge_empties_the_list_and_redoing_it_fills_it(desk, open_review, press, settle):
+    as_a_team(desk, b=agree, c=widen)
+    review = open_review()
+    press("Ctrl+Z")
+    settle()
+    assert tabs(review)[0] == "Disputed 0"
+    press("Ctrl+Shift+Z")
+    settle()
+    assert tabs(review)[0] == "Disputed 1" and len(rows(review)) == 2

@@ -194,8 +194,8 @@ class Cases:
         cases, taken = [], set[Spans]()
         for spans, state in self._document.states.items():
             if spans not in taken and (state.status in QUEUES or len(set(given_types(state).values())) > 1):
-                cases.append(case := self.at(spans))
-                taken.update(each.mention.spans for each in case.states)
+                cases.append(self.at(spans))
+                taken.update(each.mention.spans for each in self._document.with_rivals(state))
         return sorted((case for case in cases if case.queue), key=lambda case: case.place)
 
     def at(self, spans: Spans) -> Case:

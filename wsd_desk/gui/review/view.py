@@ -57,6 +57,10 @@ class ReviewView(QWidget):
         layouts.column(self, top, layouts.rule(), self._pages, grows=self._pages)
         self.setFocusProxy(cases)
 
+    @property
+    def shows_cases(self) -> bool:
+        return self.tabs.currentIndex() < len(QUEUES)
+
     def showEvent(self, event: QShowEvent) -> None:
         self._follower.watch(True)
 
