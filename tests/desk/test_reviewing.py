@@ -306,3 +306,11 @@ def test_whatever_a_team_does_upholding_an_answer_makes_exactly_that_the_gold(de
             assert left == dict(spans_and_concepts(option.answers))
             assert reviewing.agreement(desk).spans == before.spans
             desk.undo()
+
+
+def test_an_export_says_so_while_a_type_is_in_dispute(desk, capsys):
+    imported(desk, a=[(COLD, ILLNESS, "Disease")], b=[(COLD, ILLNESS, "Chemical")])
+    for name, warned in ("before.jsonl", True), ("after.jsonl", False):
+        assert run(["export", str(desk.path), str(desk.path.with_name(name))]) == 0
+        assert ("different entity types: 1" in "".join(capsys.readouterr())) == warned
+        decide(desk, ILLNESS, how="adjudicated")

@@ -59,6 +59,11 @@ def given_types(state: MentionState) -> dict[str, str]:
     return {answer.decision.id: answer.value["entity_type"] for answer in typed if not answer.adjudicated}
 
 
+def has_disputed_type(state: MentionState) -> bool:
+    """Tell whether curators agree on a mention's concept but not on its entity type, and nobody has settled that."""
+    return bool(state.gold) and not state.adjudications and len(set(given_types(state).values())) > 1
+
+
 def status_text(desk: Desk, state: MentionState, alias: Alias = str) -> str:
     """Word a mention's status, as in `decided: Common Cold` or `waiting for ann · you: Not a term`."""
     if gold := state.gold:

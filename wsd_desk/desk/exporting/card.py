@@ -110,6 +110,7 @@ def data_card(
         "import_remarks": dict(_import_remarks(desk)),
         "exported": datetime.now(UTC).isoformat(timespec="seconds") if publisher.curator_names else "",
         "left_out": dict(+selected.left_out),
+        "disputed_types": selected.disputed_types,
         "curators": {
             publisher.curator(name) or "(imported gold)": count
             for name, count in selected.curators.most_common()

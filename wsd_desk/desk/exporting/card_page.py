@@ -27,7 +27,7 @@ _MEASURES = {
 
 
 def warnings(card: Card) -> list[str]:
-    """Say where an unmarked span of a gold corpus must not be taken for a negative."""
+    """Say where an unmarked span of a gold corpus must not be taken for a negative, and what types are in doubt."""
     facts, lines = WRITERS[card["format"]], list[str]()
     if card.get("silver") or facts.holds is Holds.SENSES:
         return lines
@@ -49,6 +49,11 @@ def warnings(card: Card) -> list[str]:
     if lines and not facts.says_finished:
         lines.append(
             f"{FORMATS[card['format']].title} cannot say this, so keep the data card with the corpus."
+        )
+    if disputed := card.get("disputed_types"):
+        lines.append(
+            f"Warning: mentions whose curators gave different entity types: {disputed:,}. Each has just one of them. "
+            "Settle them in Review, or list them with `wsd-desk dispute list --kind type`."
         )
     return lines
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, get_args
 
+from wsd_desk.desk.curating.states import has_disputed_type
 from wsd_desk.desk.desk import Desk
 from wsd_desk.desk.exporting.finishing import Finishing
 from wsd_desk.desk.exporting.relabelling import id_schemes
@@ -99,6 +100,8 @@ class Selected:
         self.documents_left_out: Counter[str] = Counter()
         self.imported: Counter[str] = Counter()
         """This counts the imported mentions by what has become of them."""
+        self.disputed_types = 0
+        """This counts the mentions that go out with one of several entity types that curators gave."""
         self.shared: list[Answer] = []
         """These are the curators' answers for mentions that several of them answered."""
         self.marks: list[tuple[Document, dict[str, Marks]]] = []
@@ -135,6 +138,7 @@ class Selected:
             wanted = [(s, self._chosen(s)) for s in states.values() if self._is_wanted(s.mention)]
             decisions = [(state, decision) for state, chosen in wanted for decision in chosen]
             self._follow_imports(document, decisions)
+            self.disputed_types += sum(has_disputed_type(state) for state, chosen in wanted if chosen)
             if decisions or not (selection.terms or selection.curators or selection.how):
                 finished = finished and all(_is_accounted_for(*each) for each in wanted)
                 scope = f"the chosen terms, within {scope}" if self._terms else scope

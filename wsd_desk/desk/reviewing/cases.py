@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from itertools import combinations
 from typing import Literal, NamedTuple
 
-from wsd_desk.desk.curating.states import given_types
+from wsd_desk.desk.curating.states import given_types, has_disputed_type
 from wsd_desk.desk.curating.wording import Alias, decision_text
 from wsd_desk.desk.desk import Desk, DocumentState, MentionState
 from wsd_desk.errors import DeskError
@@ -82,7 +82,7 @@ class Case:
     def queue(self) -> Queue | None:
         """Name the list that it is in, unless it is settled."""
         statuses = {state.status for state in self.states}
-        if statuses == {"gold"} and self.types_differ and not any(s.adjudications for s in self.states):
+        if any(map(has_disputed_type, self.states)):
             return "disputed"
         return next((queue for queue in QUEUES if queue in statuses), None)
 
@@ -193,7 +193,7 @@ class Cases:
         """List the cases that are in one of the lists, in reading order."""
         cases, taken = [], set[Spans]()
         for spans, state in self._document.states.items():
-            if spans not in taken and (state.status in QUEUES or len(set(given_types(state).values())) > 1):
+            if spans not in taken and (state.status in QUEUES or has_disputed_type(state)):
                 cases.append(self.at(spans))
                 taken.update(each.mention.spans for each in self._document.with_rivals(state))
         return sorted((case for case in cases if case.queue), key=lambda case: case.place)
