@@ -95,6 +95,7 @@ class EvaluateView(QWidget):
         if not results.mentions:
             self._show_pages(results)
         self.pages.linking.show_results(linking)
+        self._show_status()
         if linking.partial:
             self._ask_for_linking(from_text=True)
             return
