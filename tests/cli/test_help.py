@@ -55,8 +55,10 @@ def test_the_main_commands_have_examples_that_parse():
     assert [name for name in MAIN if not examples(ALL[name].help)] == []
     for name, command in ALL.items():
         for line in examples(command.help):
-            assert line.startswith(f"wsd-desk {name} ") or name == "open", line
-            words = shlex.split(line)[1 if name == "open" else 1 + len(name.split()) :]
+            assert line.startswith(f"wsd-desk {name} ") or name in ("open", "vocabulary highlights"), line
+            words = shlex.split(line)[
+                {"open": 1, "vocabulary highlights": 2}.get(name, 1 + len(name.split())) :
+            ]
             assert command.make_context(name, words).params
 
 

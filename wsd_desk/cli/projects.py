@@ -157,7 +157,10 @@ def remove(
     import_: Annotated[str, typer.Option("--import", metavar="ID", help="From `project imports`.")] = "",
     curator: Curator = "",
 ) -> None:
-    """Remove a document or a whole import. `undo` brings it back."""
+    """Remove a document or a whole import.
+
+    `undo` brings it back.
+    """
     if bool(document) == bool(import_):
         raise DeskError("Give either --document or --import.")
     with opened(project, curator) as desk:

@@ -62,7 +62,10 @@ def list_(project: ProjectPath, as_json: AsJson = False) -> None:
 
 @terms.command()
 def remove(project: ProjectPath, term: Term, curator: Curator = "") -> None:
-    """Stop finding an added term. Its decided mentions stay."""
+    """Stop finding an added term.
+
+    Its decided mentions stay.
+    """
     with api.Desk.open(project, curator) as desk:
         api.highlights.remove_term(desk, term)
 

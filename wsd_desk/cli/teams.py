@@ -117,6 +117,9 @@ def show(project: ProjectPath) -> None:
 
 @plans.command()
 def clear(project: ProjectPath, curator: Curator = "") -> None:
-    """Remove the plan. Its decisions stay."""
+    """Remove the plan.
+
+    Its decisions stay.
+    """
     with opened(project, curator) as desk:
         desk.configure(plan=None)
