@@ -349,6 +349,7 @@ def speed():
             labels=size,
             open=open_,
             first_cpu_s=round(seconds[0], 2),
+            cpu_median_ms=percentile_ms(seconds[1:], 0.5),
             cpu_p95_ms=percentile_ms(seconds[1:], 0.94),
         )
 

@@ -88,7 +88,7 @@ class Meanings:
         self, question: Question, meanings: Sequence[_Meaning], terms: Sequence[dict[str, int]]
     ) -> list[tuple[float, ...]]:
         span, said = self._of_name(question.wording), phrase(question.wording)
-        stems, ending, rows = set(said.stems), _ending(question.wording), []
+        stems, ending, rows = set(said.stems), _ending(question.wording), list[tuple[float, ...]]()
         for candidate, meaning, own in zip(question.candidates, meanings, terms, strict=True):
             matched, likeness = phrase(candidate.matched.lower()), meaning.each @ span.vector
             rows.append((
