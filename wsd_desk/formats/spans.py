@@ -137,7 +137,8 @@ def annotated(
                 source.remark(NO_ID, raw.line)
     answers = []
     for (spans, curator), same in pooled.items():
-        labels, note = (same[0].label,), same[0].note
+        labels: tuple[SourceLabel, ...] = (same[0].label,)
+        note = same[0].note
         if len(same) > 1:
             labels = tuple([raw.label for raw in same])
             note = " ".join(dict.fromkeys([raw.note for raw in same if raw.note]))
