@@ -64,3 +64,8 @@ def test_a_notebook_shows_the_first_rows_as_text():
 def test_what_has_no_rows_is_refused():
     with pytest.raises(api.DeskError, match=r"Expected a Desk.*not 'gold.wsd'"):
         api.rows("gold.wsd")
+
+
+def test_rows_stay_rows():
+    found = api.disambiguate("Rats kept in the cold shivered.")
+    assert api.rows(found) == found != []

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from wsd_desk import desk as api
 from wsd_desk.arguments import described
+from wsd_desk.desk.notebook.tagging import LinkedMention
 from wsd_desk.desk.suggesting import Suggestion
 from wsd_desk.errors import DeskError
 from wsd_desk.records import AnnotatedDocument, Answer, Ranking
@@ -72,12 +73,15 @@ def rows(source: object, table: str = "") -> Rows[Any]:
         return source.records()
     if isinstance(source, api.Desk):
         source = source.gold()
-    items = source if isinstance(source, Iterable) and not isinstance(source, str) else [source]
+    is_one = isinstance(source, str | LinkedMention) or not isinstance(source, Iterable)
+    items: Any = [source] if is_one else source
     return Rows(row for number, item in enumerate(items) for row in _rows_of(item, number))
 
 
 def _rows_of(item: object, number: int) -> Iterator[tuple[Any, ...]]:
     match item:
+        case LinkedMention() | AnswerRow() | ScoreRow() | RankRow():
+            yield item
         case AnnotatedDocument(answers=answers):
             yield from map(_answer_row, answers)
         case Answer():
