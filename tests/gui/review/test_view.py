@@ -7,6 +7,9 @@ from tests.desk.helpers import CHILL, ILLNESS, add, decide, document, first, gol
 from tests.desk.test_reviewing import COLD, ROOM, WIDE, agree, as_a_team, imported, remove, widen, widen_only
 from wsd_desk.desk import Desk, sampling
 from wsd_desk.desk.desk import Choice
+from wsd_desk.desk.reviewing import aliases
+from wsd_desk.desk.reviewing.backlog import CaseFilter
+from wsd_desk.desk.teams import rename_curator
 from wsd_desk.gui.annotate import deciding
 from wsd_desk.gui.dialogs import concept_search, plan, teams
 from wsd_desk.gui.widgets import plain
@@ -84,12 +87,15 @@ def test_it_has_several_senses_going_back_search_and_notes(review, desk, press, 
 
 
 def test_a_span_that_nobody_gave_keeps_the_columns_and_settles_the_case(review, desk, press, settle):
+    said = []
+    review.adjudication.session.said.connect(said.append)
     press("]")
     settle()
     assert sorted(rows(review).values()) == [
         "“cold”: Cold Temperature – curator-b",
         "“cold”: Common Cold – curator-a",
     ]
+    assert "Now choose its concept" in said[-1]
     press("0")
     assert [a.mention.text for a in desk.gold()] == ["cold spread", "cold"] and tabs(review)[
         0
@@ -215,14 +221,24 @@ def test_a_click_on_the_agreement_table_opens_its_disputes_and_the_filters_narro
     table = review.agreement.tables[0]
     cell = table.model().index([row[0] for row in table.table.rows].index("a, b"), 2)
     QTest.mouseClick(table.viewport(), Qt.MouseButton.LeftButton, pos=table.visualRect(cell).center())
-    assert (tabs(review)[0], at(review), review.panel.curators.currentText()) == ("Disputed 1", "101", "a, b")
+    assert (tabs(review)[0], at(review), review.panel.curators.currentText()) == (
+        "Disputed 1 of 2",
+        "101",
+        "a, b",
+    )
     review.panel.curators.setFocus()
     press("Home")
     review.panel.kind.setFocus()
     press("Down")
-    assert (tabs(review)[0], at(review), review.panel.kind.currentText()) == ("Disputed 1", "100", "Concept")
+    assert (tabs(review)[0], at(review), review.panel.kind.currentText()) == (
+        "Disputed 1 of 2",
+        "100",
+        "Concept",
+    )
     press("0")
-    assert gold(desk) == {("100", 4): "none"}
+    assert gold(desk) == {("100", 4): "none"} and tabs(review)[0] == "Disputed 0 of 1"
+    review.panel.clear.click()
+    assert (tabs(review)[0], at(review), review.panel.clear.isEnabled()) == ("Disputed 1", "101", False)
 
 
 def test_an_answer_that_was_not_on_screen_is_shown_and_not_overruled(review, desk):
@@ -349,3 +365,34 @@ def test_undoing_a_merge_empties_the_list_and_redoing_it_fills_it(desk, open_rev
     press("Ctrl+Shift+Z")
     settle()
     assert tabs(review)[0] == "Disputed 1" and len(rows(review)) == 2
+
+
+def test_disputes_that_come_in_behind_another_tab_are_served(desk, open_review, settle):
+    review = open_review()
+    review.tabs.setCurrentIndex(4)
+    imported(desk, 0, a=[(COLD, ILLNESS)], b=[(COLD, CHILL)])
+    settle()
+    review.tabs.setCurrentIndex(0)
+    assert (tabs(review)[0], at(review)) == ("Disputed 1", "100")
+
+
+def test_a_filter_follows_a_curator_who_is_renamed(review, desk, settle):
+    review.show_disputes(CaseFilter(curators=("curator-a", "curator-b")))
+    rename_curator(desk, "curator-b", "curator-c")
+    settle()
+    assert (tabs(review)[0], review.panel.curators.currentText()) == ("Disputed 3", "curator-a, curator-c")
+    assert review.panel.backlog.curators == {"curator-a", "curator-c"}
+
+
+def test_the_order_of_names_does_not_give_away_curators_who_came_later(
+    desk, open_review, press, settle, monkeypatch
+):
+    monkeypatch.setattr(aliases.random, "shuffle", lambda keys: keys.sort(reverse=True))
+    review = open_review()
+    press("h")
+    imported(desk, 0, a=[(COLD, ILLNESS)], b=[(COLD, CHILL)])
+    settle()
+    assert sorted(rows(review).values()) == ["Cold Temperature – Curator 1", "Common Cold – Curator 2"]
+    review.tabs.setCurrentIndex(4)
+    settle()
+    assert [row[0] for row in review.curators.table.table.rows][:2] == ["Curator 1", "Curator 2"]

@@ -85,16 +85,25 @@ class Backlog:
     def __init__(self, wanted: CaseFilter | None = None) -> None:
         self.wanted = wanted or CaseFilter()
         self.listed: dict[Queue, list[Case]] = {queue: [] for queue in QUEUES}
-        self.curators: set[str] = set()
+        self.totals: Counter[Queue | None] = Counter()
+        """These count each queue's cases, whatever the filter."""
         self._cases: dict[int, list[Case]] = {}
+
+    @property
+    def curators(self) -> set[str]:
+        """These have answered a case, or are awaited for one."""
+        names: set[str] = set()
+        for case in chain.from_iterable(self._cases.values()):
+            names.update(case.awaited, (v.curator for v in case.voters if not v.adjudicated))
+        return names
 
     def put(self, document: int, cases: list[Case]) -> None:
         """Take a document's cases in place of those that it had."""
         if not (cases or self._cases.get(document)):
             return
+        self.totals.subtract(case.queue for case in self._cases.get(document, ()))
+        self.totals.update(case.queue for case in cases)
         self._cases[document] = cases
-        for case in cases:
-            self.curators.update(case.awaited, (v.curator for v in case.voters if not v.adjudicated))
         kept = list(filter(self.wanted.keeps, cases))
         for queue, listed in self.listed.items():
             start, end = (bisect_left(listed, n, key=lambda c: c.document) for n in (document, document + 1))

@@ -70,6 +70,12 @@ class SenseCard(TextPane):
         self.moveCursor(QTextCursor.MoveOperation.Start)
 
 
+_NOTHING = "Nothing is on offer. Press / to search the vocabulary, or 0 if it has no such concept."
+_NOTHING_IN_FILE = (
+    "Nothing is on offer. Press / to search this file's concepts, or ? if the sense is missing."
+)
+
+
 class CandidatePane(QWidget):
     """In a narrow view the card and the `reasons` stand beside the grid, and in a wide one below it."""
 
@@ -146,9 +152,7 @@ class CandidatePane(QWidget):
             decision = shown_decision(desk, state)
             self.senses, self.blind = senses_of(desk, state.mention, decision), desk.is_blind(mention)
             self._decided = decision.concepts if decision else ()
-            self.grid.placeholder = (
-                "Nothing is on offer. Press / to search the vocabulary, or 0 if it has no such concept."
-            )
+            self.grid.placeholder = _NOTHING_IN_FILE if desk.lacks_vocabulary else _NOTHING
             guideline = brief_guideline(desk, mention.term)
         self._rankings = {} if self.blind else rankings
         self.title.setText(f"“{shortened(single_spaced(mention.text), 40)}”" if mention else "")

@@ -152,6 +152,8 @@ def resize(view: DocumentView, left: int, right: int) -> None:
         and view.save_as_seen(partial(view.desk.resize, mention, span, adjudicate=view.adjudicates))
     ):
         view.go_to((mention.document.hash, (span,)))
+        if view.adjudicates and view.state and view.state.status == "open":
+            view.session.say("Now choose its concept. Until then it is open, and in none of these lists.")
 
 
 def show_concept(view: DecidingView) -> None:

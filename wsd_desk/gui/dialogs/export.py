@@ -101,8 +101,19 @@ class CorpusDialog(Dialog):
 
 class ExportDialog(CorpusDialog):
     def __init__(self, session: Session, terms: dict[str, int], curators: list[str], ids: list[str]) -> None:
-        super().__init__(session, "Export corpus", "Export", height=680)
+        super().__init__(session, "Export corpus", "Export", height=660)
         self.add_target("gold")
+        self.add_labels(ids)
+        self.shares = [_number(f"{part} ", "%", share, 100) for part, share in _SHARES.items()]
+        self.seed = _number("seed ", "", 0, 999_999)
+        self.split = self.add_row("&Split", QCheckBox("By document"), *self.shares, self.seed)
+        self.keep_split = self.add_row(
+            "", QCheckBox("&Keep the train, dev and test that documents were imported in")
+        )
+        self.add_note("What goes out", "heading")
+        self.only_finished = self.add_row(
+            "Documents", QCheckBox("&Only the finished ones, whose every mention in scope is decided")
+        )
         self.terms = self.add_row("&Terms", TermChooser(terms), grows=True)
         self.curator = self.add_row("&Curator", QComboBox())
         self.curator.addItems(["Everyone", *curators])
@@ -110,16 +121,6 @@ class ExportDialog(CorpusDialog):
         for box in self.how.values():
             box.setChecked(True)
         self.add_row("Decided as", layouts.beside(*self.how.values(), shares=()))
-        self.only_finished = self.add_row(
-            "Documents", QCheckBox("&Only the finished ones, whose every mention in scope is decided")
-        )
-        self.shares = [_number(f"{part} ", "%", share, 100) for part, share in _SHARES.items()]
-        self.seed = _number("seed ", "", 0, 999_999)
-        self.split = self.add_row("&Split", QCheckBox("By document"), *self.shares, self.seed)
-        self.keep_split = self.add_row(
-            "", QCheckBox("&Keep the train, dev and test that documents were imported in")
-        )
-        self.add_labels(ids)
         self.all_answers = QCheckBox("Each curator's answers, also those that are disputed or unsure")
         self.options = {
             "curator_names": QCheckBox("Curators' names and the times of decisions, in place of pseudonyms"),

@@ -1,8 +1,10 @@
 """These dialogs hand work out to curators, rename them, and merge their files."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from itertools import count
+from pathlib import Path
 
 from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QPlainTextEdit, QSpinBox
 
@@ -11,6 +13,7 @@ from wsd_desk.gui.session import Session
 from wsd_desk.gui.shell import projects
 from wsd_desk.gui.widgets import plain
 from wsd_desk.gui.widgets.dialog import Dialog, choose_files, choose_target, lines_of, text_of
+from wsd_desk.phrases import shortened
 
 _TO_EVERYONE = "% of documents go to everyone"
 
@@ -23,7 +26,9 @@ class _HandoutDialog(Dialog):
         self._session, self._desk = session, session.desk
 
     def add_curators(self, caption: str = "&Curators") -> None:
-        self.curators = QPlainTextEdit(tabChangesFocus=True, placeholderText="One name a line")
+        known = ", ".join(name for name in teams.curators(self._desk) if name != self._desk.curator)
+        hint = "One name a line" + f". So far: {shortened(known, 200)}" * bool(known)
+        self.curators = QPlainTextEdit(tabChangesFocus=True, placeholderText=hint)
         self.add_row(caption, self.curators).setMaximumHeight(6 * self.fontMetrics().height())
 
     def add_folder(self, name: str) -> None:
@@ -47,7 +52,10 @@ class _HandoutDialog(Dialog):
         self.run("Writing the parts", lambda progress: work(progress=progress), self._report)
 
     def _report(self, handout: teams.Handout) -> None:
-        plain.report(self._session.window, handout.lines())
+        lines = [replace(part, path=Path(part.path.name)).summary for part in handout.parts]
+        if lines:
+            lines = [f"Send each curator their file from {handout.parts[0].path.parent}", "", *lines]
+        plain.report(self._session.window, [*lines, *handout.remarks])
 
 
 class SplitDialog(_HandoutDialog):

@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import Signal
-from PySide6.QtGui import QKeyEvent
+from PySide6.QtGui import QKeyEvent, QShowEvent
 
 from wsd_desk.desk.curating.wording import Alias
 from wsd_desk.desk.desk import DocumentState, MentionState, Step
@@ -234,6 +234,10 @@ class AdjudicationView(DocumentView):
                 self._serve(self._row_after(before))
         elif self._idle:
             self._serve(0)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        if not event.spontaneous():  # cases may have come while another page was shown
+            self.reload()
 
     def _follow_backlog(self) -> None:
         self._panel.show_cases(self.case)

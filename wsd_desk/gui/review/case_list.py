@@ -8,7 +8,7 @@ from typing import Any
 
 from PySide6.QtCore import QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QFocusEvent, QPainter
-from PySide6.QtWidgets import QComboBox, QWidget
+from PySide6.QtWidgets import QComboBox, QGridLayout, QWidget
 
 from wsd_desk.desk.curating.wording import Alias
 from wsd_desk.desk.reviewing.backlog import Backlog, CaseFilter
@@ -130,11 +130,19 @@ class CasePanel(QWidget):
         self.term = _Chooser("Any term", self._terms)
         self.curators = _Chooser("Any curators", self._curators)
         self.kind = _Chooser("Any kind", lambda: ((kind.capitalize(), kind) for kind in KINDS))
-        choosers = self.term, self.curators, self.kind
-        for chooser in choosers:
+        self.clear = plain.chip("Drop the filters, and list every case", "Show all")
+        self.clear.setProperty("role", "command")
+        self.clear.setEnabled(False)
+        self.clear.clicked.connect(lambda: self.filter(CaseFilter()))
+        for chooser in (self.term, self.kind, self.curators):
             chooser.activated.connect(self._choose)
-        filters = layouts.beside(*choosers, shares=(9, 17, 9))
-        filters.setContentsMargins(6, 3, 6, 3)
+        filters = QWidget()
+        grid = QGridLayout(filters)
+        grid.setContentsMargins(6, 3, 6, 3)
+        grid.setSpacing(3)
+        grid.setColumnStretch(0, 1)
+        for place, control in enumerate((self.term, self.kind, self.curators, self.clear)):
+            grid.addWidget(control, *divmod(place, 2))
         self.place, self.commands = plain.ElidedLabel(role="muted"), CommandRow("page")
         foot = layouts.row(QWidget(), self.place, self.commands, grows=self.place, margins=(10, 2, 6, 2))
         layouts.column(self, filters, layouts.rule(), self.list, layouts.rule(), foot, grows=self.list)
@@ -144,7 +152,10 @@ class CasePanel(QWidget):
         return self.backlog.listed[self.queue]
 
     def _terms(self) -> list[tuple[str, str]]:
-        return [(f"{term} ({count:,})", term) for term, count in self.backlog.terms(self.queue).most_common()]
+        counts = sorted(
+            self.backlog.terms(self.queue).items(), key=lambda item: (-item[1], item[0].casefold())
+        )
+        return [(f"{term} ({count:,})", term) for term, count in counts]
 
     def _curators(self) -> list[tuple[str, tuple[str, ...]]]:
         names = sorted(self.backlog.curators)
@@ -168,6 +179,7 @@ class CasePanel(QWidget):
         self.term.show_choice(wanted.term, wanted.term)
         self.curators.show_choice(self._named(wanted.curators), wanted.curators)
         self.kind.show_choice((wanted.kind or "").capitalize(), wanted.kind)
+        self.clear.setEnabled(wanted != CaseFilter())
 
     def show_cases(self, current: Case | None, reveal: bool = False) -> None:
         """Show the list as it now is. With `reveal`, turn to the case at hand if it is out of sight."""

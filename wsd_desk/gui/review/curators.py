@@ -1,6 +1,7 @@
 """This page shows who is where, and leads to the dialogs that change who does what."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
 from PySide6.QtGui import QShowEvent
@@ -9,6 +10,7 @@ from PySide6.QtWidgets import QWidget
 from wsd_desk.desk import teams
 from wsd_desk.gui import tasks
 from wsd_desk.gui.dialogs import teams as dialogs
+from wsd_desk.gui.dialogs.updates import UpdateDialog
 from wsd_desk.gui.session import Session
 from wsd_desk.gui.widgets import layouts, plain
 from wsd_desk.gui.widgets.table import TableView
@@ -39,13 +41,16 @@ class Curators(QWidget):
             for title, act in (
                 ("Split…", lambda: dialogs.SplitDialog(session).ask()),
                 ("Merge…", partial(dialogs.merge_projects, session)),
+                ("Write an Update…", lambda: UpdateDialog(session).ask()),
                 ("Reassign…", lambda: dialogs.ReassignDialog(session, self.table.pick).ask()),
-                ("Rename or Join…", lambda: dialogs.RenameDialog(session, self.table.pick).ask()),
                 ("Second Opinion…", lambda: dialogs.SecondOpinionDialog(session).ask()),
                 ("Annotate Gold Again…", lambda: dialogs.ReannotateDialog(session).ask()),
+                ("Rename or Join…", lambda: dialogs.RenameDialog(session, self.table.pick).ask()),
             )
         }
         row = layouts.beside(*self.buttons.values(), QWidget(), shares=[0] * len(self.buttons) + [1])
+        if session.desk.settings.part_for:  # these are the lead's
+            row.hide()
         parts = row, self.table, self.note, self._heading, self.comparisons, QWidget()
         layouts.below(*parts, shares=(0, 0, 0, 0, 0, 1), parent=self)
         self.setContentsMargins(10, 8, 10, 4)
@@ -78,6 +83,13 @@ class Curators(QWidget):
         self._show(status)
 
     def _show(self, status: teams.TeamStatus) -> None:
+        status = replace(  # the order of the real names would give them away
+            status,
+            curators=sorted(status.curators, key=lambda each: self.alias(each.curator).casefold()),
+            second_annotations=sorted(
+                status.second_annotations, key=lambda each: self.alias(each.curator).casefold()
+            ),
+        )
         self.note.setText(_ABOUT if status.curators else _NOBODY)
         self._heading.setVisible(bool(status.second_annotations))
         tables = (

@@ -1,9 +1,12 @@
 """The Review view has a tab for each list of cases to settle, for agreement, and for the curators."""
 
+from dataclasses import replace
+
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QHideEvent, QKeyEvent, QShowEvent
 from PySide6.QtWidgets import QCheckBox, QStackedWidget, QTabBar, QWidget
 
+from wsd_desk.desk.desk import Change, Topic
 from wsd_desk.desk.reviewing.aliases import Aliases
 from wsd_desk.desk.reviewing.backlog import CaseFilter
 from wsd_desk.desk.reviewing.cases import QUEUES, Queue
@@ -21,7 +24,9 @@ _COUNTED = "Rival spans are one case here, and a mention each in the bottom line
 class ReviewView(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
-        self._aliases = Aliases({*session.desk.project.curator_names().values()} - {session.desk.curator})
+        self._desk = session.desk
+        self._team = self._present_team()
+        self._aliases = Aliases(self._team)
         self.hide_names = QCheckBox("Hide names")
         self._follower = BacklogFollower(session)
         self.panel = CasePanel(self._follower.backlog, self._alias)
@@ -41,6 +46,7 @@ class ReviewView(QWidget):
         self.agreement.picked.connect(self.show_disputes)
         self.adjudication.queue_wanted.connect(self._show_queue)
         self._follower.changed.connect(self._count)
+        session.changed.connect(self._follow_team)
 
     def _lay_out(self) -> None:
         self.tabs.setAccessibleName("Pages of the review")
@@ -96,8 +102,27 @@ class ReviewView(QWidget):
         self.setFocus()
 
     def _count(self) -> None:
-        for place, (queue, cases) in enumerate(self.panel.backlog.listed.items()):
-            self.tabs.setTabText(place, f"{queue.capitalize()} {len(cases):,}{'…' * self._follower.reading}")
+        backlog = self.panel.backlog
+        for place, (queue, cases) in enumerate(backlog.listed.items()):
+            of_all = f" of {backlog.totals[queue]:,}" * (len(cases) < backlog.totals[queue])
+            self.tabs.setTabText(
+                place, f"{queue.capitalize()} {len(cases):,}{of_all}{'…' * self._follower.reading}"
+            )
+
+    def _present_team(self) -> set[str]:
+        return {*self._desk.project.curator_names().values()} - {self._desk.curator}
+
+    def _follow_team(self, change: Change) -> None:
+        """Draw the numbers again when curators come or are renamed, and filter by their present names."""
+        if change.topics <= {Topic.DECISIONS} or (team := self._present_team()) == self._team:
+            return
+        self._team, self._aliases, wanted = team, Aliases(team), self.panel.backlog.wanted
+        named = tuple(dict.fromkeys(map(self._desk.curator_named, wanted.curators)))
+        if named != wanted.curators:
+            self.panel.backlog.filter(replace(wanted, curators=named))
+            self.panel.show_cases(self.adjudication.case)
+            self._count()
+        self._show_names()
 
     def _show_names(self) -> None:
         self.panel.show_filter()
