@@ -48,7 +48,7 @@ class Merged:
             return [line for each in self.updates for line in each.lines()]
         alike = (
             f"Local concepts that are like another curator's: {len(self.alike):,}. "
-            "To merge them, use Project ▸ Merge Like Local Concepts, or `wsd-desk concept alike`."
+            "To merge them, use Team ▸ Merge Like Local Concepts, or `wsd-desk concept alike`."
         )
         added = f"Merged {counted(self.decisions, 'decision')} and {counted(self.documents, 'new document')}."
         tally = self.tally

@@ -49,6 +49,8 @@ class Action:
     """It is in the context menu of these: a `mention`, a `sense`, or the `text` between mentions."""
     button: tuple[str, str] | None = None
     """This names the `CommandRow` that has a button for it, and the button."""
+    for_lead: bool = False
+    """If this is true, it is greyed out in a curator's part."""
 
     def works_in(self, view: str) -> bool:
         return not self.views or view in self.views
@@ -163,6 +165,11 @@ def _theme(name: str) -> Action:
         submenu="Theme",
         checked=lambda _: options.theme_name() == name,
     )
+
+
+def _show_curators(frame: Frame) -> None:
+    frame.show_view("Review")
+    frame.review.show_curators()
 
 
 def _show_keys(frame: Frame) -> None:
@@ -567,24 +574,29 @@ MENUS: dict[str, tuple[Action | None, ...]] = {
     "&Project": (
         Action("Scope…", Lazy("scope:ScopeDialog")),
         Action("Edit the Guidelines…", lambda w: w.edit_guidelines(), button=("guidelines", "Edit…")),
+        Action("Sampling Plan…", Lazy("plan:edit_plan")),
+        Action("Blind Mode…", lambda w: options.BlindDialog(w.session).ask(), "Ctrl+B"),
+        Action("Curator's Name…", lambda w: options.ask_curator(w.session)),
+        None,
+        Action("Audit the Gold…", Lazy("audit:audit_gold"), "Ctrl+Shift+A"),
         Action("Hidden Senses…", Lazy("senses:show_hidden")),
+        None,
         Action("Vocabularies…", Lazy("vocabularies:VocabulariesDialog")),
         Action("Download a Vocabulary…", Lazy("vocabularies:download_vocabulary")),
         Action("Ambiguity Statistics…", Lazy("vocabularies:show_ambiguity")),
         Action("Backgrounds…", Lazy("backgrounds:BackgroundsDialog")),
-        None,
-        Action("Curator's Name…", lambda w: options.ask_curator(w.session)),
-        Action("Blind Mode…", lambda w: options.BlindDialog(w.session).ask(), "Ctrl+B"),
-        Action("Sampling Plan…", Lazy("plan:edit_plan")),
-        Action("Audit the Gold…", Lazy("audit:audit_gold"), "Ctrl+Shift+A"),
-        None,
-        Action("Split among Curators…", Lazy("teams:SplitDialog")),
-        Action("Write an Update for the Parts…", Lazy("updates:UpdateDialog")),
+    ),
+    "&Team": (
+        Action("Split among Curators…", Lazy("teams:SplitDialog"), for_lead=True),
         Action("Merge Projects…", Lazy("teams:merge_projects")),
-        Action("Reassign Unfinished Work…", Lazy("teams:ReassignDialog")),
-        Action("Ask for a Second Opinion…", Lazy("teams:SecondOpinionDialog")),
-        Action("Annotate the Gold Again…", Lazy("teams:ReannotateDialog")),
-        Action("Rename or Join Curators…", Lazy("teams:RenameDialog")),
+        Action("Who Is Where", _show_curators, for_lead=True),
+        Action("Write an Update for the Parts…", Lazy("updates:UpdateDialog"), for_lead=True),
+        None,
+        Action("Reassign Unfinished Work…", Lazy("teams:ReassignDialog"), for_lead=True),
+        Action("Ask for a Second Opinion…", Lazy("teams:SecondOpinionDialog"), for_lead=True),
+        Action("Annotate the Gold Again…", Lazy("teams:ReannotateDialog"), for_lead=True),
+        None,
+        Action("Rename or Join Curators…", Lazy("teams:RenameDialog"), for_lead=True),
         Action("Merge Like Local Concepts…", Lazy("alike:offer_merging")),
     ),
     "&Methods": (

@@ -97,6 +97,8 @@ class Menus:
         made = self.actions[action] = QAction(action.title, frame, checkable=bool(action.checked))
         made.setShortcuts(action.sequences())
         made.setAutoRepeat(action.repeats)
+        if action.for_lead and frame.session.desk.settings.part_for:
+            made.setEnabled(False)
         made.triggered.connect(lambda: run(frame))
         if action.views:  # so that Enter in the search box decides nothing
             made.setShortcutContext(Qt.ShortcutContext.WidgetWithChildrenShortcut)

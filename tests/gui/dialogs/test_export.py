@@ -41,7 +41,7 @@ def test_export_of_one_term_by_the_keyboard(decided, session, opened, press, set
     ExportDialog(session, *choices(session.desk)).open()
     dialog = opened(ExportDialog)
     assert dialog.path.text() == str(tmp_path / "project-gold.jsonl")
-    press("Down", "Tab", "Tab", "Tab", *"col", "Tab", "Down", "Space")
+    press("Down", *["Tab"] * 8, *"col", "Tab", "Down", "Space")
     assert dialog.terms.chosen() == ["cold"]
     press("Shift+Tab", "Return")
     settle()

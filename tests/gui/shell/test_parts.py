@@ -92,3 +92,14 @@ def test_a_merge_offers_to_merge_like_concepts(desk, tmp_path, open_window, in_d
     projects.merge(window.session, [each.path for each in parts])
     qtbot.waitUntil(lambda: "ended 1 dispute" in window.bottom.hints.remark, timeout=20_000)
     assert desk.lists.tally("cold") == {"gold": 1, "open": 1}
+
+
+def test_the_team_menu_is_the_leads(part, desk, open_window, open_bare, settle):
+    lead = open_window(desk)
+    lead.menus.named("Who Is Where").trigger()
+    settle()
+    assert lead.review.curators.isVisible() and lead.review.curators.table.table.rows[0][0] == "curator-b"
+    window = open_bare(part)
+    window.show_view("Review")
+    assert window.menus.named("Merge Projects…").isEnabled()
+    assert not window.menus.named("Reassign Unfinished Work…").isEnabled()

@@ -85,6 +85,9 @@ class ReviewView(QWidget):
         self.panel.filter(wanted)
         self._show_queue(next((queue for queue in QUEUES if self.panel.backlog.listed[queue]), "disputed"))
 
+    def show_curators(self) -> None:
+        self.tabs.setCurrentIndex(len(QUEUES) + [*self._tables.values()].index(self.curators))
+
     def _show_queue(self, queue: Queue) -> None:
         self.tabs.setCurrentIndex(QUEUES.index(queue))
 

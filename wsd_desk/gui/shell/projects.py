@@ -156,7 +156,7 @@ def tell_vanished(session: Session, project: Path) -> None:
     """Say that the last project is gone, and offer what this computer has kept of it."""
     why = f"{project}, which was open last, is no longer there. If it was moved, use File ▸ Open."
     if files := "\n".join(map(str, projects.recovery_files(project))):
-        why += f"\n\nProject ▸ Merge Projects brings back the latest decisions from:\n{files}"
+        why += f"\n\nTeam ▸ Merge Projects brings back the latest decisions from:\n{files}"
     if projects.backups(project):
         restore(session, project, why)
     else:
