@@ -1,5 +1,6 @@
 """These are small pieces of the sentences that the desk writes."""
 
+from collections.abc import Iterable
 from contextlib import suppress
 from datetime import datetime
 
@@ -7,6 +8,12 @@ from datetime import datetime
 def counted(number: int, noun: str) -> str:
     """Write a number with its noun, as in `1 mention` or `1,200 mentions`."""
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def some_of(items: Iterable[str], most: int = 12) -> str:
+    """List different items with semicolons between, and count those past the `most`."""
+    items = list(dict.fromkeys(items))
+    return "; ".join(items[:most]) + f"; and {len(items) - most:,} more" * (len(items) > most)
 
 
 def single_spaced(text: str) -> str:

@@ -275,7 +275,7 @@ def test_a_mention_that_a_finished_original_lacks_is_a_dispute_with_it(desk):
     assert gold(desk) == {("100", 4): ILLNESS} and not reviewing.disputes(desk)
 
 
-@pytest.mark.parametrize("seed", [1, 20, 50])
+@pytest.mark.parametrize("seed", [1, 20, 50, 58])
 def test_whatever_a_team_does_upholding_an_answer_makes_exactly_that_the_gold(desk, seed):
     chance, spans = random.Random(seed), [COLD, WIDE, SPREAD, (0, 8), (9, 20), ROOM, (21, 30), (26, 38)]
 

@@ -88,6 +88,9 @@ def _deal(
         own = [s.mention for s, check in debts.get(curator_key(name), ()) if s.status != "open" and not check]
         if own or name in team:
             work[name] = own + (dealt if name in team else [])
+    before = sum(bool(document.assignments.given(mention.spans, (), "")) for mention in dealt)
+    for name in team:
+        dealer.writers[name].part.dealt_before += before
     awaited = {key for key, each in debts.items() if any(state.status != "open" for state, _ in each)}
     entries = _assigning(dealer, document, team, dealt, awaited) if team else []
     if team and document.marks is None and desk.settings.highlights.every_concept:

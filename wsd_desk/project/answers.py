@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import unicodedata
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -115,8 +115,11 @@ def decision_of(value: Mapping[str, Any]) -> Decision:
     return Decision(**{**fields, "concepts": concepts, "names": names, "sources": sources})
 
 
-def read_answers(entries: Sequence[Entry]) -> list[StoredAnswer]:
-    """Decode the answers that stand among all the entries about one mention, each once."""
+def read_answers(entries: Sequence[Entry], present: Callable[[str], str] = str) -> list[StoredAnswer]:
+    """Decode the answers that stand among all the entries about one mention, each once.
+
+    `present` turns the key of any name that a curator has had into that of their present one.
+    """
     if len(entries) == 1 and entries[0].kind in ANSWERS and entries[0].json:
         return [decoded(entries[0])]
     # Sorted, so that the order in which files were merged changes nothing.
@@ -126,7 +129,7 @@ def read_answers(entries: Sequence[Entry]) -> list[StoredAnswer]:
     for entry in current:
         if entry.kind in ANSWERS:
             answer = decoded(entry)
-            if answer.imported and not entry.supersedes and any(is_same_import(answer, w) for w in withdrawn):
+            if not entry.supersedes and any(is_same_import(answer, each, present) for each in withdrawn):
                 continue
             twin = answers.get(answer.key)
             answers[answer.key] = twin._replace(entries=(*twin.entries, entry)) if twin else answer
@@ -138,9 +141,10 @@ def read_answers(entries: Sequence[Entry]) -> list[StoredAnswer]:
     return list(answers.values())
 
 
-def is_same_import(one: StoredAnswer, other: StoredAnswer) -> bool:
+def is_same_import(one: StoredAnswer, other: StoredAnswer, present: Callable[[str], str] = str) -> bool:
     """Tell whether two imported answers are one annotation, perhaps from files that spell its ids differently."""
-    alike = (one.curator, one.decision.meaning) == (other.curator, other.decision.meaning)
+    curators = {each.curator and present(each.curator) for each in (one, other)}
+    alike = len(curators) == 1 and one.decision.meaning == other.decision.meaning
     return one.imported and other.imported and (alike or one.key == other.key)
 
 

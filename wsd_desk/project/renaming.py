@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from functools import lru_cache
+from itertools import zip_longest
 
 from wsd_desk.project.answers import StoredAnswer
 from wsd_desk.records import ConceptId, Mention
@@ -22,6 +23,12 @@ class Renaming:
         self.concept = lru_cache(maxsize=1 << 16)(successor)
         self.names: Mapping[ConceptId, str] = {}
         """A local concept can be edited, so its name of now goes before the one that a decision recorded."""
+        self.merged: Mapping[ConceptId, ConceptId] = {}
+        """These local concepts were merged into others for every term, so an answer with one means its heir."""
+
+    def meant(self, id_: ConceptId) -> ConceptId:
+        """Give the concept that an answer with this id now stands for."""
+        return self.merged.get(current := self.concept(id_), current)
 
     def concepts(self, ids: Iterable[ConceptId]) -> tuple[ConceptId, ...]:
         return tuple(dict.fromkeys(map(self.concept, ids)))
@@ -35,6 +42,12 @@ class Renaming:
 
     def answer(self, answer: StoredAnswer) -> StoredAnswer:
         decision, concept = answer.decision, self.concept
+        if self.merged and not self.merged.keys().isdisjoint(decision.concepts):
+            named = zip_longest(decision.concepts, decision.names, fillvalue="")
+            heirs = {self.merged.get(id_, id_): name for id_, name in named}
+            outcome = decision.outcome if len(heirs) > 1 else "any"
+            decision = replace(decision, outcome=outcome, concepts=tuple(heirs), names=tuple(heirs.values()))
+            answer = answer._replace(decision=decision)
         if self.names and not self.names.keys().isdisjoint(decision.concepts):
             current = tuple(map(self.names.get, decision.concepts, decision.names))
             answer = answer._replace(decision=(decision := replace(decision, names=current)))

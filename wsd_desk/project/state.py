@@ -178,7 +178,7 @@ def reading_of(
             reader.withheld |= {subject_spans(s): renaming.concept(id_) for s, id_ in entry.value.items()}
     overrides = frozenset(at for at, mention in mentions.items() if mention is not plain.get(at))
     given = dict(mentions)
-    answers = {spans: list(map(renaming.answer, read_answers(entries))) for spans, entries in said.items()}
+    answers = {spans: reader.answers(entries) for spans, entries in said.items()}
     annotations = (decoded(entry) for entry in log.entries if entry.kind == "annotation" and entry.json)
     imported = {a.curator for a in annotations if a.curator and "returned" not in a.value}
     assignments.annotators = set(map(assignments.key, imported))
@@ -267,7 +267,7 @@ class StateReading:
         for spans, entries in said.items():
             if spans not in self.apart() or not self.state.at(spans):
                 return None
-            answers = list(map(self.reader.renaming.answer, read_answers(entries)))
+            answers = self.reader.answers(entries)
             if not (state := self.reader.read(spans, entries, answers, mentions.get(spans))):
                 return None
             states[spans] = state
@@ -363,6 +363,9 @@ class _MentionReader:
             audited=bool(gold and kept and gold.meaning in [each.meaning for each in kept]),
         )
 
+    def answers(self, entries: list[Entry]) -> list[StoredAnswer]:
+        return list(map(self.renaming.answer, read_answers(entries, self.assignments.key)))
+
     def stored(self, spans: Spans, value: Mapping[str, Any]) -> Mention:
         return self.renaming.mention(mention_of(self.document, spans, value))
 
@@ -427,6 +430,9 @@ def _contested(document: DocumentState, spans: Spans, claims: Mapping[Spans, Cla
     removals = [answer for answer in counting(stored) if answer.entries]  # format 1 did not say where it went
     successors = {document.follow(answer.moved_to) for answer in removals}
     marked = {author for at in successors if at and at in claims for author in claims[at].authors}
+    for at in filter(None, (answer.moved_to for answer in removals)):  # an adjudication may have moved it on
+        if passed := document.removed.get(at):
+            marked.update(*(answer.authors for answer in passed.stored if not answer.removes))
     if marked and all(document.follow(a.moved_to) or a.authors & marked for a in removals):
         successors.discard(None)  # they removed it, and added the same span by hand
     if None in successors and any(

@@ -3,8 +3,9 @@ import json
 import pytest
 
 from tests.desk.helpers import add, decide, gold, state
-from wsd_desk.desk import Desk, mending
+from wsd_desk.desk import Desk, mending, reviewing, teams
 from wsd_desk.desk.concepts import search_concepts
+from wsd_desk.desk.exporting import export
 from wsd_desk.desk.merging import merge
 from wsd_desk.desk.splitting import split
 from wsd_desk.errors import DeskError
@@ -42,15 +43,22 @@ def test_three_like_concepts_become_one_and_their_disputes_end_in_one_step(desk,
     assert state(desk) == "disputed" and mending.alike_concepts(desk) == offers
 
 
-def test_answers_that_come_in_later_with_a_merged_concept_are_offered_again(desk, parts):
+def test_answers_with_merged_concepts_agree_whenever_they_come_in(desk, parts):
+    assert reviewing.agreement(desk).overall.observed == 0
     mending.merge_alike(desk)
     for part in parts:
         with Desk.open(part.path) as own:
             decide(own, list(own.defined), 2)
-    merge(desk, [part.path for part in parts])
-    assert state(desk, 2) == "disputed"
-    assert [each.likeness for each in mending.alike_concepts(desk)] == ["merged before"] * 2
-    assert mending.merge_alike(desk).disputes == 1 and len(set(gold(desk).values())) == 1
+    assert merge(desk, [part.path for part in parts]).tally["gold"] == 3
+    assert len(set(gold(desk).values())) == 1 and mending.alike_concepts(desk) == []
+    assert reviewing.agreement(desk).overall.observed == 1
+    assert {row.gold_agreement for row in teams.team_status(desk).curators} == {1}
+    export(desk, corpus := desk.path.with_name("corpus.jsonl"))
+    published = [m for line in corpus.read_text().splitlines() for m in json.loads(line)["mentions"]]
+    assert [(m["names"], m["agreed"], m["answered"]) for m in published] == [(["cold-rooms"], 3, 3)] * 3
+    for _ in range(2):
+        desk.undo()
+    assert reviewing.agreement(desk).overall.observed == 0
 
 
 @pytest.mark.parametrize(

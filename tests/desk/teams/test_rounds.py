@@ -186,6 +186,51 @@ def test_a_renamed_curator_keeps_their_answers_notes_and_undo(desk):
     assert desk.mention_state(first(desk)).notes == {"lead": "a room"}
 
 
+def test_importing_a_renamed_curators_file_again_revives_no_cleared_answer(desk):
+    import_documents(desk, [labelled(0, CHILL)], "one", curator="b")
+    desk.curator = "b"
+    desk.retract(first(desk))
+    teams.rename_curator(desk, "b", "ann")
+    again = import_documents(desk, [labelled(0, CHILL)], "one", curator="ann")
+    assert (gold(desk), again.decisions, again.overruled_decisions) == ({}, 0, 1)
+
+
+@pytest.mark.parametrize("step", ["reassign", "split", "opinion"])
+def test_a_later_part_holds_no_colleagues_answer_and_no_old_guideline(desk, shared, tmp_path, step):
+    desk.set_guideline("", "A discarded rule.")
+    desk.set_guideline("", "The present rule.")
+    with Desk.open(shared[0].path) as own:
+        secret = own.define_concept("Secret sense", "A secret definition.")
+        own.add_sense("cold", secret.id)
+        own.set_entity_type(first(own), "SecretType")
+        decide(own, [secret.id])
+    merge(desk, shared[0].path)
+    if step == "opinion":
+        answer(desk, shared[1])
+        (part,) = teams.second_opinion(desk, ["d"], tmp_path / "later").parts
+    elif step == "split":
+        own_part, part = split(desk, ["b", "c"], tmp_path / "later")
+        assert b"Secret sense" in own_part.path.read_bytes()
+    else:
+        (part,) = teams.reassign(desk, "c", ["d"], tmp_path / "later").parts
+    sent = part.path.read_bytes()
+    assert b"present rule" in sent and not any(
+        w in sent for w in (b"discarded", b"Secret", secret.id.encode())
+    )
+    answer(desk, part)
+    assert desk.lists.guidelines() == {("", ""): "The present rule."}
+    decide(desk, [secret.id], how="adjudicated")
+    add(desk, [2])
+    (last,) = split(desk, ["e"], tmp_path / "last")
+    assert secret.id in next(m for m in served(last) if m.document == document(2)).candidates
+
+
+def test_a_split_says_what_it_takes_from_parts_that_are_out(desk, shared, tmp_path):
+    add(desk, [2])
+    (part,) = split(desk, ["d"], tmp_path / "later")
+    assert (part.mentions, part.dealt_before) == (9, 6) and part.summary.endswith("leave them: 6")
+
+
 def test_a_second_opinion_is_blind_to_the_answers_and_to_a_searched_sense(desk, shared, tmp_path):
     with Desk.open(shared[0].path) as own:
         curating.decide(own, Choice(first(own), (BONE,)), found=[own.concept(BONE)])

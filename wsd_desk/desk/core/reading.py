@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any, Self
 from wsd_desk.desk.core.candidates import Candidates
 from wsd_desk.desk.core.changes import Change, Topic
 from wsd_desk.desk.core.finder import MentionFinder
-from wsd_desk.desk.core.hidden import HiddenSenses
+from wsd_desk.desk.core.hidden import EVERY_TERM, HiddenSenses
 from wsd_desk.desk.core.references import References
 from wsd_desk.desk.core.resources import ProjectResource
 from wsd_desk.desk.core.settings import Settings
@@ -228,6 +228,10 @@ class DeskReader:
         """Give the id that now stands for one in the log."""
         return self._renaming.concept(stored)
 
+    def meant_id(self, stored: ConceptId) -> ConceptId:
+        """Give the id that an answer in the log now stands for. A merged local concept means its heir."""
+        return self._renaming.meant(stored)
+
     def _proposed(self, mention: Mention) -> Sequence[ConceptId]:
         proposal = self._proposals(mention.document.hash, self._seen).get(mention.spans)
         return self._renaming.concepts(proposal.candidates) if proposal else ()
@@ -306,6 +310,8 @@ class DeskReader:
         self._renaming.names = {id_: concept.name for id_, concept in self.defined.items()}
         with self.project.reading(self.project.own("hidden")):
             hidden = HiddenSenses.read(self.project.values("hidden").values(), self._renaming.concept)
+        heirs = ((old, hidden.stand_in(EVERY_TERM, old)) for old in self.defined)
+        self._renaming.merged = {old: new for old, new in heirs if new != old and new in self.defined}
         pairs = self.project.values("sense").values()
         added = grouped((spelt, id_) for term, id_ in pairs for spelt in {term, current_term(term)})
         senses = {term: self._renaming.concepts(ids) for term, ids in added.items()}
@@ -313,8 +319,9 @@ class DeskReader:
         model = self._teaching.span_model() if self._learns_spans else None
         if (finder := MentionFinder(vocabulary, settings.highlights, senses, terms, model, hidden)) != before:
             self.finder = finder
-        # Joining two curators can change any mention's status.
-        renamed = "".join(f" {pair}" for pair in sorted(self.project.values("renamed").items()))
+        # Joining two curators, or two local concepts, can change any mention's status.
+        joined = *self.project.values("renamed").items(), *self._renaming.merged.items()
+        renamed = "".join(f" {pair}" for pair in sorted(joined))
         changed = self.finder.changed_terms(before) if renamed == self._renamed else []
         self._renamed = renamed
         self.index.follow(self.finder.key + renamed, changed)

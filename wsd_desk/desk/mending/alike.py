@@ -7,7 +7,7 @@ from typing import Literal, get_args
 
 from wsd_desk.desk.core.hidden import EVERY_TERM
 from wsd_desk.desk.desk import Desk
-from wsd_desk.desk.mending.replacing import merge_concepts, settled_by_merging
+from wsd_desk.desk.mending.replacing import merge_concepts
 from wsd_desk.errors import DeskError
 from wsd_desk.iterables import as_tuple
 from wsd_desk.phrases import counted
@@ -19,9 +19,7 @@ from wsd_desk.text.tokens import words
 from wsd_desk.vocabulary.near import NameIndex
 from wsd_desk.vocabulary.terms import term_of
 
-Likeness = Literal[
-    "merged before", "same name", "same definition", "same name, other definition", "like name"
-]
+Likeness = Literal["same name", "same definition", "same name, other definition", "like name"]
 """The likenesses go from the strongest to the weakest."""
 _LIKE_NAME = 0.75  # a slip of the pen or one more word passes; "type 1" for "type 2" does not
 _NEAREST = 8
@@ -43,7 +41,7 @@ class Alike:
     @property
     def sure(self) -> bool:
         """Tell whether it is merged unless the user says otherwise."""
-        return self.likeness in ("merged before", "same name")
+        return self.likeness == "same name"
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,30 +60,18 @@ class MergedAlike:
 
 
 def alike_concepts(desk: Desk) -> list[Alike]:
-    """List the local concepts that are like another curator's, the surest first. The defined and more used one stays.
-
-    A concept that was merged is listed again if answers that name it have come in since.
-    """
+    """List the local concepts that are like another curator's, the surest first. The defined, more used one stays."""
     if len(desk.defined) < 2:
         return []
     desk.refresh()
     hidden, terms = desk.finder.hidden, desk.by_concept.terms()
     authors = {entry.subject: entry.who for entry in reversed(desk.project.own("concept"))}
     gold = {id_: terms[id_].total() if id_ in terms else 0 for id_ in desk.defined}
-    stand_ins = {id_: hidden.stand_in(EVERY_TERM, id_) for id_ in desk.defined}
-    heirs = {old: new for old, new in stand_ins.items() if new not in ("", old) and new in desk.defined}
-    offered = [each for each in desk.defined.values() if stand_ins[each.id] == each.id]
+    offered = [each for each in desk.defined.values() if not hidden.hides(EVERY_TERM, each.id)]
     offered.sort(key=lambda each: (not each.definitions, -gold[each.id], each.id))
-    pairs: list[tuple[ConceptId, ConceptId, Likeness]] = list(_pairs(offered, authors))
-    heirs |= {old: new for old, new, likeness in pairs if likeness == "same name"}
-    pairs += [
-        (old, new, "merged before")
-        for old, new in heirs.items()
-        if stand_ins[old] != old and (gold[old] or settled_by_merging(desk, old, heirs))
-    ]
     found = (
         Alike(desk.defined[old], authors[old], desk.defined[new], authors[new], likeness, gold[old])
-        for old, new, likeness in pairs
+        for old, new, likeness in _pairs(offered, authors)
     )
     return sorted(found, key=lambda a: (get_args(Likeness).index(a.likeness), a.into.name, a.concept.id))
 

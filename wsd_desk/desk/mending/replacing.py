@@ -94,12 +94,6 @@ def merge_concepts(desk: Desk, heirs: Mapping[ConceptId, ConceptId], progress: P
         return [each.write(merging=True) for each in replacers]
 
 
-def settled_by_merging(desk: Desk, old: ConceptId, heirs: Mapping[ConceptId, ConceptId]) -> bool:
-    """Tell whether merging concepts into their heirs would settle a dispute in which `old` is named."""
-    places = desk.by_concept.mentions(desk.by_concept.unsettled(old, None, desk.curator))
-    return any(_agreed(state, heirs) for state in desk.mention_states(places.values()))
-
-
 def _renamed(decision: Decision, heirs: Mapping[ConceptId, ConceptId]) -> Decision:
     names = dict.fromkeys(decision.concepts, "") | dict(zip(decision.concepts, decision.names, strict=False))
     names = {heirs.get(id_, id_): name for id_, name in names.items()}

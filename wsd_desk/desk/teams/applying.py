@@ -15,7 +15,7 @@ from wsd_desk.desk.teams.guidelines import guideline_title
 from wsd_desk.desk.teams.update_file import DocumentUpdate, Update, read_update
 from wsd_desk.errors import DeskError
 from wsd_desk.iterables import grouped
-from wsd_desk.phrases import counted
+from wsd_desk.phrases import counted, some_of
 from wsd_desk.progress import Progress, silent
 from wsd_desk.project.answers import curator_key, mention_of
 from wsd_desk.project.assignments import ASSIGNING
@@ -23,8 +23,6 @@ from wsd_desk.project.batches import Batch, batch
 from wsd_desk.project.entries import DocumentLog, Entry, Kind, Slot, encode, heads, subject_spans
 from wsd_desk.project.merge import LENT, SHARED
 from wsd_desk.project.store import Project
-
-_NAMED = 12
 
 
 @dataclass(frozen=True, slots=True)
@@ -202,7 +200,7 @@ class _Teaching:
             return [f"{name(id_)} for “{term}”" for term, id_ in sorted(pairs)]
 
         guided = sorted(key for key, _ in self.guidelines.items() - old.guidelines.items())
-        hidden = sorted(self.hidden - old.hidden)
+        hidden = sorted(each for each in self.hidden - old.hidden if name(each.concept) != each.concept)
         restored = sorted(h for h in old.hidden if not desk.finder.hidden.hides(h.term, h.concept))
         edited = [id_ for id_, concept in self.concepts.items() if old.concepts.get(id_, concept) != concept]
         if self.scope != old.scope:
@@ -227,5 +225,4 @@ class _Teaching:
             "Local concepts edited": sorted(map(name, edited)),
         }.items():
             if items:
-                more = f"; and {len(items) - _NAMED:,} more" * (len(items) > _NAMED)
-                yield f"{what}: {'; '.join(items[:_NAMED])}{more}."
+                yield f"{what}: {some_of(items)}."

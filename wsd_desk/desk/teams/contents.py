@@ -3,20 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 from wsd_desk.desk.core.licence import Licence
 from wsd_desk.desk.desk import Desk
 from wsd_desk.desk.ranker import CARRIED, Ranker
+from wsd_desk.desk.teams.discretion import Discretion
 from wsd_desk.desk.teams.update_file import Row
 from wsd_desk.methods.registry import unasked
 from wsd_desk.phrases import counted
 from wsd_desk.project.answers import curator_key, mention_value
 from wsd_desk.project.batches import Batch
-from wsd_desk.project.entries import DocumentLog, Entry, Slot, spans_subject, standing
-from wsd_desk.project.merge import SHARED
+from wsd_desk.project.entries import ANSWERS, DocumentLog, Entry, Slot, spans_subject, standing
 from wsd_desk.records import ConceptId, Mention
 
 _INHERITED = (
@@ -39,18 +39,28 @@ class Part:
     path: Path
     documents: int = 0
     mentions: int = 0
+    dealt_before: int = 0
+    """So many of the mentions were still open in an earlier part."""
 
     @property
     def summary(self) -> str:
+        if not self.documents:
+            return f"{self.path}: nothing for {self.curator}, so it need not be sent"
+        again = f". Also in an earlier part, which can leave them: {self.dealt_before:,}" * bool(
+            self.dealt_before
+        )
         size = f"{counted(self.mentions, 'mention')} in {counted(self.documents, 'document')}"
-        return f"{self.path}: {size}, for {self.curator}"
+        return f"{self.path}: {size}, for {self.curator}{again}"
 
 
 class PartWriter:
     """This writes one part: its documents, and then what its curator needs of the project."""
 
-    def __init__(self, desk: Desk, part: Part, writing: Batch, ranker: Ranker, blind: float) -> None:
+    def __init__(
+        self, desk: Desk, part: Part, writing: Batch, ranker: Ranker, blind: float, secrets: Discretion
+    ) -> None:
         self.desk, self.part, self.writing, self.ranker, self.blind = desk, part, writing, ranker, blind
+        self._discretion = secrets.towards(part.curator)
         self.concepts: set[ConceptId] = set()
         self.imports: set[str] = set()
         self.kept_back: set[str] = set()
@@ -58,7 +68,11 @@ class PartWriter:
 
     def add(self, log: DocumentLog, mentions: list[Mention], assigning: Iterable[Entry]) -> None:
         """Add a document with the mentions to answer in it, and the entries that say who else was given them."""
-        writing = self.writing
+        writing, answered = self.writing, {entry.subject for entry in log.entries if entry.kind in ANSWERS}
+        mentions = [  # an entity type is part of what a colleague said
+            replace(mention, entity_type="") if spans_subject(mention.spans) in answered else mention
+            for mention in map(self._discretion.offering, mentions)
+        ]
         membership = [entry for entry in standing(log.entries) if entry.kind == "document"]
         served = writing.entry("served", "", {spans_subject(m.spans): mention_value(m) for m in mentions})
         present = membership or [writing.entry("document", "", True)]
@@ -73,10 +87,10 @@ class PartWriter:
     def finish(self, licence: Licence) -> None:
         desk, writing = self.desk, self.writing
         imports = [entry for entry in standing(desk.project.own("import")) if entry.subject in self.imports]
-        shared = [entry for kind in SHARED for entry in desk.project.own(kind) if kind != "curator"]
-        shared = [entry for entry in shared if entry.id not in self.kept_back]
+        shared = [e for e in self._discretion.entries() if e.kind != "curator" and e.id not in self.kept_back]
         concepts = self.concepts | {entry.value[1] for entry in standing(shared) if entry.kind == "sense"}
-        concepts |= {hiding.heir for hiding in desk.finder.hidden.records.values()}
+        heirs = (entry.value["heir"] for entry in standing(shared) if entry.kind == "hidden")
+        concepts |= set(map(desk.current_id, heirs))
         carried = [
             writing.entry("carried", id_, carried_value(desk, licence, id_))
             for id_ in sorted(concepts)

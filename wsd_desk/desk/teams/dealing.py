@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import heapq
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -14,6 +14,7 @@ from wsd_desk.desk.core.licence import Licence
 from wsd_desk.desk.desk import Desk
 from wsd_desk.desk.ranker import Ranker
 from wsd_desk.desk.teams.contents import Part, PartWriter
+from wsd_desk.desk.teams.discretion import Discretion
 from wsd_desk.errors import DeskError
 from wsd_desk.files.atomic import atomic_write
 from wsd_desk.files.names import file_name
@@ -168,6 +169,14 @@ class WorkDealer:
             self.record.add(document, [self.record.entry("withheld", "", suggestions)])
 
 
+def _secrets(desk: Desk, asked_again: Collection[str]) -> Discretion:
+    secrets = Discretion(desk)
+    if any(desk.project.own(kind) for kind in ("concept", "sense", "hidden")):
+        for _, document in desk.lists.indexed_documents(desk.lists.document_numbers(show="unsettled")):
+            secrets.note(document, asked_again)
+    return secrets
+
+
 @contextmanager
 def dealing(
     desk: Desk,
@@ -177,21 +186,26 @@ def dealing(
     *,
     blind: float,
     definitions: bool,
+    asked_again: Collection[str] = (),
     progress: Progress = silent,
 ) -> Iterator[WorkDealer]:
-    """Write a part for each name into a new folder, as one step of undo. If the block raises, nothing is left."""
+    """Write a part for each name into a new folder, as one step of undo. If the block raises, nothing is left.
+
+    The answers for mentions whose status is `asked_again` are kept from the parts, as are those that are awaited.
+    """
     with batch(desk.project, "merge", desk.curator) as record, ExitStack() as stack:
         record.add(None, [record.entry("curator", curator_key(name), name) for name in names])
         dealer = WorkDealer(desk, record, blind)
         if folder is not None:
             made = stack.enter_context(atomic_write(Path(folder)))
             made.mkdir()
+            secrets = _secrets(desk, asked_again)
             for position, name in enumerate(names, 1):
                 part = Part(name, Path(folder) / f"{desk.path.stem}-{position}-{file_name(name)}.wsd")
                 file.create(made / part.path.name)
                 project = stack.enter_context(closing(Project(made / part.path.name)))
                 writing = stack.enter_context(batch(project, "merge", ""))
-                dealer.writers[name] = PartWriter(desk, part, writing, dealer.ranker, blind)
+                dealer.writers[name] = PartWriter(desk, part, writing, dealer.ranker, blind, secrets)
         yield dealer
         dealer.withhold(progress)
         licence = Licence(desk, umls_definitions=definitions)

@@ -1,7 +1,8 @@
-"""What would tell a curator a colleague's answer stays out of an update, until they have given their own."""
+"""What would tell a curator a colleague's answer stays out of updates and parts, until they have given their own."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
+from dataclasses import replace
 
 from wsd_desk.desk.desk import Desk, DocumentState
 from wsd_desk.desk.teams.owing import owed
@@ -10,7 +11,7 @@ from wsd_desk.project.answers import curator_key
 from wsd_desk.project.entries import Entry, heads
 from wsd_desk.project.merge import SHARED, searched_senses
 from wsd_desk.project.renaming import current_term
-from wsd_desk.records import ConceptId
+from wsd_desk.records import ConceptId, Mention
 
 
 class Discretion:
@@ -23,41 +24,61 @@ class Discretion:
         self.held_concepts: set[ConceptId] = set()
         self.held_senses: set[tuple[str, ConceptId]] = set()
 
-    def note(self, document: DocumentState) -> None:
+    def note(self, document: DocumentState, asked_again: Collection[str] = ()) -> None:
+        """Take in a document's secrets. Mentions with a status that is `asked_again` are about to go out."""
         debtors = grouped((s.mention.term, key) for key, debts in owed(document).items() for s, _ in debts)
         for state in document.states.values():
             term = state.mention.term
             for answer in state.stored:
-                if state.awaited or set(debtors.get(term, ())) - {answer.curator}:
+                others = set(debtors.get(term, ())) - {answer.curator}
+                if state.awaited or others or state.status in asked_again:
                     for concept in answer.decision.concepts:
                         self.secrets[term, concept].add(answer.curator)
 
+    def towards(self, curator: str) -> "Discretion":
+        """Keep the secrets for one curator's new part. Their own answers are none, nor is what gold has settled."""
+        desk, own = self._desk, Discretion(self._desk)
+        for (term, concept), keys in self.secrets.items():
+            if curator_key(curator) not in keys and concept not in desk.candidates.gold_senses(term):
+                own.secrets[term, concept] = keys
+        own.hold_back()
+        if own.held_concepts:
+            own.held_concepts -= desk.by_concept.terms().keys()
+        return own
+
     def entries(self) -> Iterator[Entry]:
-        """Yield the project's guidelines, concepts, senses and terms that may go, as they now are.
+        """Yield the project's guidelines, concepts, senses and terms that `hold_back` has let go, as they now are.
 
         What they have replaced stays behind, so each names all of that as superseded.
         """
-        project = self._desk.project
-        slots = grouped(((e.kind, e.subject), e) for kind in SHARED for e in project.own(kind))
-        self._hold_back([entries[0] for entries in slots.values()])
-        for entries in slots.values():
+        for entries in self._slots():
             if not self._is_held(entries):
                 current = heads(entries)
                 replaced = " ".join(sorted({id_ for entry in entries for id_ in entry.supersedes.split()}))
                 yield from (entry._replace(supersedes=replaced, batch="") for entry in current)
 
-    def _hold_back(self, firsts: list[Entry]) -> None:
+    def _slots(self) -> list[list[Entry]]:
+        entries = (entry for kind in SHARED for entry in self._desk.project.own(kind))
+        return list(grouped(((entry.kind, entry.subject), entry) for entry in entries).values())
+
+    def hold_back(self) -> None:
         """Find the concepts and senses that came from those whose answer they are. The lead's own teaching goes."""
         desk, searched = self._desk, searched_senses(self._desk.project)
         answerers = grouped((concept, key) for (_, concept), keys in self.secrets.items() for key in keys)
-        for entry in firsts:
+        for entry, *_ in self._slots():
             author = curator_key(desk.curator_named(entry.who)) if entry.batch and entry.who else ""
-            if entry.kind == "concept" and author and author in answerers.get(entry.subject, ()):
+            if (
+                entry.kind == "concept"
+                and author
+                and author in answerers.get(desk.meant_id(entry.subject), ())
+            ):
                 self.held_concepts.add(entry.subject)
-            elif entry.kind == "sense" and (sense := self._sense(entry)) in self.secrets:
-                by_search = entry.id in searched and sense[0] not in desk.finder.terms
-                if by_search or (author and author in self.secrets[sense]):
-                    self.held_senses.add(sense)
+            elif entry.kind == "sense":
+                term, concept = self._sense(entry)
+                keys = self.secrets.get((term, desk.meant_id(concept)), ())
+                by_search = entry.id in searched and term not in desk.finder.terms
+                if keys and (by_search or (author and author in keys)):
+                    self.held_senses.add((term, concept))
 
     def _is_held(self, entries: list[Entry]) -> bool:
         first = entries[0]
@@ -83,3 +104,11 @@ class Discretion:
         if concept in self.held_concepts or (term, concept) in self.held_senses:
             return False
         return (term, concept) not in self.secrets or concept in self._desk.finder.senses.get(term, ())
+
+    def offering(self, mention: Mention) -> Mention:
+        """Take from a mention the candidates that would give an answer away."""
+        kept = [id_ for id_ in mention.candidates if self.allows(mention.term, id_)]
+        if len(kept) == len(mention.candidates):
+            return mention
+        plain = {*kept, *self._desk.candidates.offered(replace(mention, candidates=tuple(kept)))}
+        return replace(mention, candidates=tuple(id_ for id_ in mention.candidates if id_ in plain))

@@ -40,7 +40,14 @@ def second_opinion(
     label, blind = f"ask {', '.join(names)} for a second opinion", desk.settings.blind_share
     answered = pending = 0
     with dealing(
-        desk, names, folder, label, blind=blind, definitions=definitions, progress=progress
+        desk,
+        names,
+        folder,
+        label,
+        blind=blind,
+        definitions=definitions,
+        asked_again=statuses,
+        progress=progress,
     ) as dealer:
         for done, (log, document) in enumerate(desk.lists.indexed_documents(numbers)):
             progress("Writing the parts", done, len(numbers))

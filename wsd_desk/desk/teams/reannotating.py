@@ -115,7 +115,7 @@ class Comparer:
             if original is None:
                 self._kinds[key]["added"] += 1
                 continue
-            first = Decision(original.outcome, tuple(map(self._desk.current_id, original.concepts))).meaning
+            first = Decision(original.outcome, tuple(map(self._desk.meant_id, original.concepts))).meaning
             self._ratings[key].append({"first": first, "second": answer.meaning})
             kind = "same" if first == answer.meaning else "span" if answer.outcome == "removed" else "concept"
             self._kinds[key][kind] += 1

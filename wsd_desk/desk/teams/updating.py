@@ -16,7 +16,7 @@ from wsd_desk.desk.teams.update_file import SUFFIX, DocumentUpdate, Update, is_u
 from wsd_desk.errors import DeskError
 from wsd_desk.files.atomic import atomic_write
 from wsd_desk.iterables import grouped
-from wsd_desk.phrases import counted
+from wsd_desk.phrases import counted, some_of
 from wsd_desk.progress import Progress, silent
 from wsd_desk.project.answers import curator_key, mention_value
 from wsd_desk.project.assignments import ASSIGNING, Seat
@@ -42,7 +42,7 @@ class WrittenUpdate:
     """These senses and local concepts stayed behind, since each is an answer that somebody has yet to give."""
 
     def lines(self) -> list[str]:
-        held = f"Held back, since it would give away an answer that a curator has yet to give: {'; '.join(self.held)}."
+        held = f"Held back, since it would give away an answer that a curator has yet to give: {some_of(self.held)}."
         return [
             f"Wrote {self.path}, with the guidelines, terms, senses and scope. Send it to {', '.join(self.curators)}.",
             *[f"It gives them {counted(self.mentions, 'new mention')}."] * bool(self.mentions),
@@ -135,6 +135,7 @@ class _Writer:
             self._out[log.document.hash] = self._survey(log, document)
         if not self.curators:
             raise DeskError(f"{desk.path} has no parts out. Split it first.")
+        self._discretion.hold_back()
 
     def _survey(self, log: DocumentLog, document: DocumentState) -> _Out:
         desk, record, assignments = self._desk, self._record, document.assignments
@@ -235,7 +236,8 @@ class _Writer:
             if any(changed.get((t, id_), "") >= out.since for id_ in self._senses(m) for t in (m.term, ""))
         ]
         mentions = list(dict.fromkeys([*out.sent, *gained]))
-        offered = dict(zip(mentions, map(self._discreet, desk.candidates.complete(mentions)), strict=True))
+        discreet = map(self._discretion.offering, desk.candidates.complete(mentions))
+        offered = dict(zip(mentions, discreet, strict=True))
         if blind := [offered[m] for m in out.new if desk.is_blind(m, out.blind)]:
             self._ranker.withhold(blind)
             suggestions = {spans_subject(m.spans): desk.withheld[m.key] for m in blind}
@@ -250,18 +252,10 @@ class _Writer:
     def _senses(self, mention: Mention) -> tuple[ConceptId, ...]:
         return *mention.candidates, *self._desk.candidates.gold_senses(mention.term)
 
-    def _discreet(self, mention: Mention) -> Mention:
-        """Take from a mention the candidates that would give an answer away."""
-        kept = [id_ for id_ in mention.candidates if self._discretion.allows(mention.term, id_)]
-        if len(kept) == len(mention.candidates):
-            return mention
-        plain = {*kept, *self._desk.candidates.offered(replace(mention, candidates=tuple(kept)))}
-        return replace(mention, candidates=tuple(id_ for id_ in mention.candidates if id_ in plain))
-
     def held(self) -> tuple[str, ...]:
         name, discretion = self._desk.concept_name, self._discretion
         senses = (f"{name(id_)} for “{term}”" for term, id_ in discretion.held_senses)
-        return (*sorted(map(name, discretion.held_concepts)), *sorted(senses))
+        return (*sorted(set(map(name, discretion.held_concepts))), *sorted(set(senses)))
 
 
 def _unmarked(state: MentionState, plain: DocumentState) -> Mention:
