@@ -9,7 +9,7 @@ from wsd_desk.desk import Desk, sampling
 from wsd_desk.desk.desk import Choice
 from wsd_desk.desk.reviewing import aliases
 from wsd_desk.desk.reviewing.backlog import CaseFilter
-from wsd_desk.desk.teams import rename_curator
+from wsd_desk.desk.teams import reassign, rename_curator
 from wsd_desk.gui.annotate import deciding
 from wsd_desk.gui.dialogs import concept_search, plan, teams
 from wsd_desk.gui.widgets import plain
@@ -396,3 +396,11 @@ def test_the_order_of_names_does_not_give_away_curators_who_came_later(
     review.tabs.setCurrentIndex(4)
     settle()
     assert [row[0] for row in review.curators.table.table.rows][:2] == ["Curator 1", "Curator 2"]
+
+
+def test_a_successor_does_not_cost_the_majority_that_their_predecessor_was_part_of(desk, open_review, press):
+    as_a_team(desk, b=agree, c=agree, d=widen)
+    reassign(desk, "b", ["e"], desk.path.with_name("late"))
+    assert open_review().adjudication.case.asked == 3
+    press("Return")
+    assert gold(desk)["100", 4] == ILLNESS

@@ -215,8 +215,9 @@ class Cases:
             votes.append((Voter("", adjudicated=True), []))  # the gold was finished without it
         options = _options(votes, types_differ)
         asked = {curator_key(answer.curator) for state in (*states, *former) for answer in state.answers}
-        for state in states:
-            asked |= document.assignments.needed(state.mention.spans, state.stored)
+        stored = [answer for state in (*states, *former) for answer in state.stored]
+        for state in states:  # an answer at any of the spans fills a seat
+            asked |= document.assignments.needed(state.mention.spans, stored)
         return Case(document.number, tuple(states), options, len(asked), awaited, types_differ)
 
     def _former(self, states: Sequence[MentionState]) -> list[MentionState]:

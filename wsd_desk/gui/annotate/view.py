@@ -238,7 +238,7 @@ class AnnotateView(DocumentView):
             return "No mention is left open. Click a mention to change its answer."
         tally = self.desk.lists.tally()
         if left := ", ".join(f"{tally[each]:,} {each}" for each in UNSETTLED if tally[each]):
-            return f"No mention is left open, but some are not gold: {left}. Ctrl+U chooses their queues."
+            return f"No mention is left open, but some are not gold: {left}. Review (Ctrl+4) settles them."
         if tally:
             return "No mention is left open. See how the methods did in Evaluate, or use File ▸ Export."
         return NO_TERMS if self.document_state else _EMPTY
