@@ -136,7 +136,7 @@ runs = typer.Typer(help="List, compare and repeat the evaluations kept by `evalu
 RunName = Annotated[str, typer.Argument(metavar="RUN", help="A kept run's name.")]
 _RUN_COLUMNS = (
     *("run", "when", "mentions", "vocabulary", "background", "folds", "seed", "test"),
-    *("best", "accuracy", "accuracy_at_1", "f1"),
+    *("best", "accuracy", "best_linking", "accuracy_at_1", "f1"),
 )
 
 

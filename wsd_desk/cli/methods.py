@@ -62,6 +62,8 @@ def columns(
     with opened(project, curator) as desk:
         specs = desk.settings.columns if methods is None else split_list(methods)
         api.columns.set_columns(desk, specs, suggestion)
+        if not all(map(api.columns.unasked, split_list(methods))):
+            api.llm.show_column(desk)  # it may have been there already, by a colleague's choice
         shown, suggestion = desk.settings.columns, desk.settings.suggestion
     if as_json:
         print_json({"columns": shown, "suggestion": suggestion})
@@ -88,7 +90,8 @@ def explain(
     Example: wsd-desk explain study.wsd 1:17-21 --methods fused
     """
     with opened(project) as desk:
-        mention, ranker = desk.candidates.completed(curating.mention_at(desk, place)), api.Ranker(desk)
+        mention = desk.candidates.completed(curating.mention_at(desk, place))
+        ranker = api.Ranker(desk, named=bool(split_list(methods)))
         specs = [api.columns.checked(desk, spec) for spec in split_list(methods)] or desk.settings.columns
         chosen = curating.concepts_at(desk, mention, [sense] if sense else [])
         if not mention.candidates:

@@ -8,6 +8,7 @@ from wsd_desk.desk.predictions import MAX_COLUMNS, spec_for, systems
 from wsd_desk.errors import DeskError
 from wsd_desk.iterables import as_tuple
 from wsd_desk.methods import registry
+from wsd_desk.methods.llm import consent
 from wsd_desk.methods.registry import unasked as unasked
 from wsd_desk.methods.settings import Setting, described, written_settings
 
@@ -73,3 +74,5 @@ def set_columns(desk: Desk, specs: Sequence[str], suggestion: str | None = None)
         changes["suggestion"] = checked(desk, suggestion)
     if changes:
         desk.configure(**changes)
+    if all(map(unasked, settings.columns)) and not all(map(unasked, columns)):
+        consent.give(desk.path, desk.project.secret)

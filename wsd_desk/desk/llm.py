@@ -10,7 +10,7 @@ from wsd_desk.desk.desk import Desk
 from wsd_desk.errors import Cancelled, DeskError
 from wsd_desk.files import keys
 from wsd_desk.methods import registry
-from wsd_desk.methods.llm import cache, server
+from wsd_desk.methods.llm import cache, consent, server
 from wsd_desk.methods.llm.chat import Chat, ServerRefusal
 from wsd_desk.methods.llm.question import question_for
 from wsd_desk.methods.llm.server import KEY_VARIABLE, MAX_TIMEOUT, TIMEOUT, ModelServer
@@ -82,10 +82,11 @@ def set_up(target: ModelServer, key: str = "", progress: Progress = silent) -> M
 
 
 def turn_off() -> None:
-    """Forget the address, the key and the kept answers. Nothing is sent after that."""
+    """Forget the address, the key, the kept answers and where the column was chosen. Nothing is sent after that."""
     old = _usable()
     server.save(None)
     cache.clear()
+    consent.withdraw_all()
     if old and old.has_key:
         keys.forget(old.key_entry)
 
@@ -134,21 +135,29 @@ def notice(target: ModelServer | None) -> list[str]:
         "and its candidates' names, semantic types and definitions.",
         f"Names and definitions from restricted sources {restricted}. Decisions, notes and curators' names "
         "are never sent.",
-        "The window asks about the mention at hand and the next, unless they are blind, in any project that has "
-        "the llm column. suggest and evaluate ask only if llm is named.",
+        "The window asks about the mention at hand and the next, unless they are blind, in a project where you "
+        "have chosen the llm column. suggest and evaluate ask only if llm is named.",
     ]
 
 
 def has_column(desk: Desk) -> bool:
-    """Tell whether a project shows the model's answers."""
-    return not all(map(registry.unasked, desk.settings.columns))
+    """Tell whether a project shows the model's answers, by this user's choice."""
+    is_there = not all(map(registry.unasked, desk.settings.columns))
+    return is_there and consent.is_given(desk.path, desk.project.secret)
 
 
 def show_column(desk: Desk, shown: bool = True) -> None:
-    """Show the model's answers beside the other methods' or, if not `shown`, take its columns away."""
-    if shown != has_column(desk):
-        others = list(filter(registry.unasked, desk.settings.columns))
-        columns.set_columns(desk, [*others, registry.LLM] if shown else others or [desk.settings.suggestion])
+    """Show the model's answers beside the other methods' or, if not `shown`, take its columns away.
+
+    A column that came with the project asks the model only after this.
+    """
+    others = tuple(filter(registry.unasked, desk.settings.columns))
+    if not shown:
+        columns.set_columns(desk, others or [desk.settings.suggestion])
+    elif others == desk.settings.columns:
+        columns.set_columns(desk, [*others, registry.LLM])
+    else:
+        consent.give(desk.path, desk.project.secret)
 
 
 def _checked(target: ModelServer) -> ModelServer:

@@ -10,6 +10,7 @@ from wsd_desk.errors import Cancelled, DeskError
 from wsd_desk.methods import registry
 from wsd_desk.methods.guard import Guarded
 from wsd_desk.methods.knowledge import Knowledge
+from wsd_desk.methods.llm import consent
 from wsd_desk.methods.protocol import PREPARED_MENTIONS, proposed_in
 from wsd_desk.progress import Progress, silent
 from wsd_desk.records import Caveat, Clues, Concept, ConceptId, Evidence, Mention, Ranking, Span
@@ -25,10 +26,12 @@ class Ranker:
     """A ranker prepares and fits a method for a term whenever the project has changed. Use it off the GUI thread.
 
     Each lane of methods has its own lock and knowledge, so a call that waits for `llm` or a plug-in holds up no other.
+    Give `named=False` if the methods are the project's columns, which the user has not named. Then `llm` is asked
+    only if this user chose that column.
     """
 
-    def __init__(self, desk: Desk, lane: str = "") -> None:
-        self.desk, self._lane = desk, lane
+    def __init__(self, desk: Desk, *, named: bool = True) -> None:
+        self.desk, self._named, self._lane = desk, named, ""
         self._others: dict[str, Ranker] = {}  # by lane
         self._busy_since: float | None = None
         self._pace = 0.0  # seconds for a mention, last time
@@ -77,7 +80,11 @@ class Ranker:
     def _for(self, spec: str) -> "Ranker":
         if (lane := self.lane(spec)) == self._lane:
             return self
-        return self._others.get(lane) or self._others.setdefault(lane, Ranker(self.desk, lane))
+        if other := self._others.get(lane):
+            return other
+        other = Ranker(self.desk, named=self._named)
+        other._lane = lane
+        return self._others.setdefault(lane, other)
 
     def rank(
         self,
@@ -174,6 +181,9 @@ class Ranker:
 
     def _method(self, spec: str, terms: set[str], skip_prepare: bool) -> Guarded:
         """Return a method that knows what the project now holds of these terms."""
+        desk = self.desk
+        if not (self._named or registry.unasked(spec) or consent.is_given(desk.path, desk.project.secret)):
+            raise DeskError(consent.NOT_GIVEN)
         method = registry.get(spec, self.knowledge)
         if method.name == registry.IMPORTED:
             method.forget()  # its predictions may have been replaced

@@ -80,6 +80,7 @@ def run_of(study: Study, name: str = "") -> Run:
         test=stored_path(desk.path, study.test.path) if study.test else "",
         test_entry=study.last_entries[1] if study.test else "",
         training_state=evaluation.training_state,
+        language_model=evaluation.language_model,
     )
 
 

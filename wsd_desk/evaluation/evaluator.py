@@ -145,10 +145,12 @@ class Evaluator:
         *,
         terms: Iterable[str] | None = None,
         max_labels: int | None = None,
+        wait: bool = True,
     ) -> Evaluation:
         """Compute whatever is pending. If `progress` cancels, the terms done so far are kept.
 
-        `terms` restricts the result; `max_labels` caps the training labels of each term and fold.
+        `terms` restricts the result; `max_labels` caps the training labels of each term and fold. Without
+        `wait`, a slow method that has work to do is left out.
         """
         self._exclude()
         self._started = True
@@ -161,8 +163,10 @@ class Evaluator:
         outcomes = {
             spec: [term.outcomes(spec, method, max_labels) for term in used] for spec, method in made.items()
         }
-        done, total = 0, sum(len(pending_rows(each)) for of_method in outcomes.values() for each in of_method)
         due = {spec: made[spec] for spec in made if any(len(pending_rows(each)) for each in outcomes[spec])}
+        for spec in [spec for spec, method in due.items() if method.slow and not wait]:
+            del made[spec], due[spec]
+        done, total = 0, sum(len(pending_rows(each)) for spec in due for each in outcomes[spec])
 
         def report(*_: object) -> None:
             progress("Evaluating", done, total)

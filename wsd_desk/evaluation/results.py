@@ -62,6 +62,7 @@ class Evaluation:
     training: int | None = None  # documents of other gold from which methods learned, if not cross-validated
     training_state: str = ""  # their fingerprint
     across_terms: frozenset[str] = frozenset()  # the methods that train on all terms at once
+    language_model: str = ""  # the name of the one that `llm` asked
     fingerprint: str = ""  # of the evaluated gold
     name_of: Callable[[ConceptId], str] = str
     title_of: Callable[[str], str] = str  # what tables, plots and statements call a method

@@ -28,6 +28,7 @@ _ADDED: dict[str, Any] = {
     "test": "",
     "test_entry": "",
     "training_state": "",
+    "language_model": "",
 }
 """Runs of the first format lack these."""
 MAX_BYTES = 1 << 27
@@ -98,6 +99,7 @@ class Run:
     test: str  # the path of the test set from the project's folder, if there is one
     test_entry: str
     training_state: str
+    language_model: str
 
     def conditions(self) -> dict[str, str]:
         return {
@@ -111,6 +113,7 @@ class Run:
             "Background": f"{self.background} ({self.background_state[:16]})",
             "PubMed searches": self.searches_state or "none",
             "Reference gold": self.references or "none",
+            "Language model": self.language_model or "none",
             "Folds": str(self.folds),
             "Seed": str(self.seed),
             "WSD Desk": self.version,
@@ -207,27 +210,33 @@ def _differences(a: MethodResult, b: MethodResult) -> np.ndarray:
 
 
 def runs_table(runs: Iterable[Run | UnreadableRun], title_of: Callable[[str], str] = str) -> Table:
-    """List runs, each with its most accurate method, and its best figures of linking."""
+    """List runs, each with its most accurate method, and the one that links best."""
     rows: list[Sequence[Cell]] = []
     for run in runs:
         if isinstance(run, UnreadableRun):
-            rows.append((run.name, run.problem, *[None] * 10))
+            rows.append((run.name, run.problem, *[None] * 11))
             continue
         best = max(run.methods, key=lambda method: run.methods[method].accuracy, default=None)
         choice = (title_of(best), run.methods[best].accuracy) if best else (None, None)
-        linked = (
-            max(
-                (kept.figures[key].value for kept in run.linking.values() if key in kept.figures),
-                default=None,
-            )
-            for key in ("accuracy_at_1", "f1")
-        )
         setup = run.mentions, run.vocabulary, run.background, run.folds, run.seed, run.test or None
-        rows.append((run.name, run.when[:16].replace("T", " "), *setup, *choice, *linked))
+        rows.append(
+            (run.name, run.when[:16].replace("T", " "), *setup, *choice, *_best_linking(run, title_of))
+        )
     conditions = "Mentions", "Vocabulary", "Background", "Folds", "Seed", "Test set"
-    return Table(
-        "Kept runs", ("Run", "When (UTC)", *conditions, "Best", "Accuracy", "Accuracy at 1", "F1"), rows
-    )
+    figures = "Best choice", "Accuracy", "Best linking", "Accuracy at 1", "F1"
+    return Table("Kept runs", ("Run", "When (UTC)", *conditions, *figures), rows)
+
+
+def _best_linking(run: Run, title_of: Callable[[str], str]) -> tuple[Cell, Cell, Cell]:
+    """Give the method with the best F1, or else accuracy at 1, and both its figures."""
+
+    def value(method: str, key: str) -> float | None:
+        return figure.value if (figure := run.linked(method).get(key)) else None
+
+    if not run.linking:
+        return None, None, None
+    best = max(run.linking, key=lambda m: (value(m, "f1") or 0, value(m, "accuracy_at_1") or 0))
+    return title_of(best), value(best, "accuracy_at_1"), value(best, "f1")
 
 
 def compare(a: Run, b: Run, title_of: Callable[[str], str] = str) -> Table:

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from math import comb, nan
 from typing import NamedTuple, Self
 
@@ -153,7 +154,7 @@ class TermOutcomes:
         for method, outcomes in due:
             started = _clock(method)
             if method.prepares:
-                method.prepare(term, seen)
+                method.prepare(term, list(map(_untyped, seen)))
             preparing[method] = (_clock(method) - started) / len(outcomes)
 
         def score(method: Method, outcomes: np.ndarray, rows: list[int], started: float) -> Iterator[int]:
@@ -162,7 +163,7 @@ class TermOutcomes:
                 chosen = [
                     Label(labels[row].mention, self.gold.answers[row].decision.concepts) for row in some
                 ]
-                rankings = method.score([label.mention for label in chosen])
+                rankings = method.score([_untyped(label.mention) for label in chosen])
                 seconds = _clock(method) - started + preparing[method] * len(some)
                 outcomes[some] = outcomes_of(
                     chosen, rankings, probabilities=method.probabilities, seconds=seconds
@@ -187,6 +188,11 @@ class TermOutcomes:
         for method, _ in due:
             if method.prepares:
                 method.prepare(term, [])
+
+
+def _untyped(mention: Mention) -> Mention:
+    """A corpus's entity type is part of the answer. In MedMentions it is the gold concept's semantic type."""
+    return replace(mention, entity_type="") if mention.entity_type else mention
 
 
 def _shuffled(labels: Sequence[Label], seed: int) -> list[int]:

@@ -55,7 +55,7 @@ class Session(QObject):
         super().__init__(window)
         self.desk = desk
         self.window = window
-        self.ranker = Ranker(desk)
+        self.ranker = Ranker(desk, named=False)
         self.methods = tasks.Worker(window)
         """The built-in methods rank on this thread. Give each kind of job a `key` of its own."""
         self._lanes = {"": self.methods}

@@ -241,6 +241,33 @@ def test_a_run_keeps_its_linking_and_is_repeated_on_its_test_set_as_it_was(cli, 
     assert json.loads(cli("runs", "list", taught.path, "--json")[1].splitlines()[1])["accuracy_at_1"] == 1
 
 
+def test_the_list_of_runs_gives_each_figure_to_the_method_that_earned_it(taught, test_set):
+    with Study(taught, ["mrd"], test=test_set, linking=["learned"]) as study:
+        run = runs.keep(study)
+    (row,) = runs.listing(taught).records()
+    assert (row["Best linking"], row["F1"]) == ("learned", run.linked("learned")["f1"].value)
+
+
+def test_a_method_is_not_given_the_entity_type_that_it_is_to_find(taught, monkeypatch):
+    given = []
+
+    class Peek(Method):
+        prepares = True
+
+        def prepare(self, term, mentions):
+            given.extend(mentions)
+
+        def score(self, mentions):
+            given.extend(mentions)
+            return [Ranking.cannot_tell("only looking")] * len(mentions)
+
+    plug_in(monkeypatch, peek=Peek)
+    with Study(taught, ["peek"]) as study:
+        assert all(answer.mention.entity_type for answer in study.refresh().answers)
+        study.linking(from_text=False)
+    assert {mention.entity_type for mention in given} == {""}
+
+
 def test_linking_goes_on_where_it_was_cancelled_and_follows_the_gold(taught, monkeypatch):
     chunks, answer = [], FoldLinker._answer
     monkeypatch.setattr(FoldLinker, "_answer", lambda *given: (answer(*given), chunks.append(given[1])))

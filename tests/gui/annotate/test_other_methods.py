@@ -9,6 +9,7 @@ from tests.methods.llm.model import serving_a_model
 from tests.methods.plugins import kindred, plug_in
 from tests.world import COMMON_COLD, COUGH, HYPOTHERMIA
 from wsd_desk.desk import llm
+from wsd_desk.desk.columns import set_columns
 from wsd_desk.desk.mending.senses import hide_sense
 from wsd_desk.gui.dialogs.annotating import AnnotateDialog
 from wsd_desk.gui.dialogs.llm import LanguageModelDialog
@@ -99,13 +100,14 @@ def test_files_can_be_annotated_by_a_plug_in(monkeypatch, window, settle, tmp_pa
 def test_nothing_waits_for_a_slow_method(plugins, site, window, qtbot, press, slow):
     llm.set_up(llm.ModelServer(site.url, "tiny"))
     site.open.clear()
-    window.session.desk.configure(columns=(slow, "mrd"))
+    set_columns(window.session.desk, (slow, "mrd"))
     qtbot.waitUntil(lambda: set(shown(window)) == {"learned", "mrd"})
     qtbot.waitUntil(lambda: window.annotate.grid.suggestion_painted == COMMON_COLD)
     press("Return")
     assert (len(on_disk(window)), at(window)) == (1, ("101", 22))
     qtbot.waitUntil(lambda: set(shown(window)) == {"learned", "mrd"})
     qtbot.waitUntil(lambda: bool(window.annotate.why.reasons.reasons))
+    qtbot.waitUntil(lambda: window.session.ranker.is_slow(slow))
     window.annotate.use_queue("disagreement")
     qtbot.waitUntil(lambda: "Choosing" not in window.annotate.grid.placeholder)
     window.close()
@@ -127,6 +129,20 @@ def test_a_rate_limit_shows_in_the_column_while_it_lasts(site, window, qtbot):
     llm.show_column(window.session.desk)
     qtbot.waitUntil(lambda: "llm" in shown(window))
     assert shown(window)["llm"].reason == "the server answered 429 Too Many Requests; trying again"
+
+
+def test_a_colleagues_column_sends_nothing_until_it_is_ticked(site, window, qtbot, settle):
+    llm.set_up(llm.ModelServer(site.url, "tiny"))
+    window.session.desk.configure(columns=("mrd", "llm"))
+    qtbot.waitUntil(lambda: "llm" in shown(window))
+    for ticked in (False, True):
+        assert (site.requests, shown(window)["llm"].scores) == ([], {})
+        dialog = LanguageModelDialog(window.session)
+        assert not dialog.column.isChecked()
+        dialog.column.setChecked(ticked)
+        dialog.ok.click()
+        settle()
+    assert shown(window)["llm"].winner == COMMON_COLD
 
 
 def test_the_dialog_tries_sets_up_and_turns_off(site, window, qtbot, settle, press):

@@ -1,11 +1,15 @@
 """An evaluation of the model can be stopped, goes on from its kept answers, and follows the setting."""
 
+from contextlib import closing
+
 import pytest
 
 from tests.desk.helpers import CHILL, add, decide
-from wsd_desk.desk import llm
+from wsd_desk.desk import llm, runs
 from wsd_desk.desk.evaluating import Study
+from wsd_desk.desk.evaluating.process import StudyOptions, StudyProcess
 from wsd_desk.errors import Cancelled
+from wsd_desk.progress import silent
 
 
 @pytest.fixture
@@ -38,3 +42,24 @@ def test_failures_are_counted_and_saving_the_setting_asks_again(model, study):
     model.always = '{"choice": 1}'
     llm.set_up(llm.current())
     assert study.refresh().accuracy("llm") == 1
+
+
+def test_the_views_other_figures_never_wait_for_it(model, study, desk):
+    options = StudyOptions({"llm": True})
+    with closing(StudyProcess(desk)) as process:
+        for _ in range(2):  # as after a decision, or after coming back to the view
+            assert (process.refresh(options, silent).waiting, model.requests) == (["llm"], [])
+        assert (process.refresh(options, silent, wait=True).waiting, len(model.requests)) == ([], 4)
+        assert process.refresh(options, silent).waiting == []
+        add(desk, [4])
+        decide(desk, CHILL, 4)
+        later = process.refresh(options, silent)
+        assert (later.mentions, later.waiting, len(model.requests)) == (5, ["llm"], 4)
+
+
+def test_a_kept_run_names_the_model_but_not_its_address_or_folder(model, study):
+    first = runs.keep(study)
+    assert "The language model was tiny." in study.summary.notes
+    llm.set_up(llm.ModelServer(model.url, "/home/curator-a/large.gguf"))
+    assert "Language model: tiny → large.gguf." in runs.compare(first, runs.keep(study)).note
+    assert "127.0.0.1" not in str(runs.kept_runs(study.desk))

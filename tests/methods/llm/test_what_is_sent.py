@@ -3,6 +3,7 @@
 import io
 import json
 import logging
+import shutil
 
 import pytest
 
@@ -10,6 +11,7 @@ from tests.desk.helpers import add, first
 from tests.methods.llm.model import serving_a_model
 from tests.methods.made import mention
 from wsd_desk.desk import Desk, Ranker, llm, projects
+from wsd_desk.desk.columns import set_columns
 from wsd_desk.desk.evaluating import chosen_methods
 from wsd_desk.desk.splitting import split
 from wsd_desk.errors import DeskError
@@ -47,6 +49,23 @@ def test_it_runs_only_where_it_is_named(model, gold_desk, cli, tmp_path):
     assert model.requests == []
     said = json.loads(cli("suggest", text, "--vocabulary", "world", "--methods", "llm", "--json")[1])
     assert said["reasons"] == {"llm": "it says “The passage has cold, sneezing, with.”"}
+
+
+def test_a_column_that_came_with_the_project_asks_only_once_it_is_chosen(model, desk, cli, tmp_path):
+    add(desk, [0])
+    llm.show_column(desk)
+    shutil.copy(desk.path, theirs := tmp_path / "theirs.wsd")
+    with Desk.open(theirs, "curator-a") as opened:
+        ranker, asked = Ranker(opened, named=False), first(opened)
+        set_columns(opened, ["llm", "mrd"])  # as the dialog does when another column is changed
+        assert "not asked in this project" in ranker.rank([asked], "llm")[0].reason
+        assert "not asked in this project" in ranker.explain(asked, asked.candidates[0], "llm").summary
+        assert "not asked in this project" in cli("explain", theirs, "100:4-8")[1]
+        assert (model.requests, llm.has_column(opened), llm.has_column(desk)) == ([], False, True)
+        cli("columns", theirs, "--methods", "llm,mrd")
+        assert ranker.rank([asked], "llm")[0].scores
+        llm.turn_off()
+        assert not llm.has_column(opened)
 
 
 def test_no_project_can_make_it_the_suggestion(model, desk):

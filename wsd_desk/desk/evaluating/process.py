@@ -54,7 +54,7 @@ class Overview:
     methods: list[str]
     linkers: list[str]
     waiting: list[str]
-    """These methods have no figures yet, so that the others could be shown sooner. The next refresh adds them."""
+    """These methods have no figures yet, so that the others could be shown sooner. A later refresh adds them."""
     slow: bool  # whether those are all slow
     has_test: bool
 
@@ -87,10 +87,10 @@ class StudyProcess:
         self._options = StudyOptions()
         self._basis: object = None  # what the process was started with, while it runs
 
-    def refresh(self, options: StudyOptions, progress: Progress) -> Overview:
-        """Bring the study up to date with the project and these options."""
+    def refresh(self, options: StudyOptions, progress: Progress, *, wait: bool = False) -> Overview:
+        """Bring the study up to date with the project and these options. Slow methods work only with `wait`."""
         self._options = options
-        return self.call(partial(_overview, options=options), progress, refreshes=True)
+        return self.call(partial(_overview, options=options, wait=wait), progress, refreshes=True)
 
     def linking(self, from_text: bool, progress: Progress) -> LinkingOverview:
         """Score linking given the spans and, if `from_text`, from the text alone too."""
@@ -177,7 +177,7 @@ def _ticked(default: list[str], changes: Mapping[str, bool]) -> list[str]:
     return [method for method in ticked if ticked[method]]
 
 
-def _overview(study: Study, options: StudyOptions, progress: Progress) -> Overview:
+def _overview(study: Study, options: StudyOptions, progress: Progress, wait: bool = False) -> Overview:
     desk, test = study.desk, study.test
     for each in (desk, study.sources.scored):
         each.follow()
@@ -188,7 +188,8 @@ def _overview(study: Study, options: StudyOptions, progress: Progress) -> Overvi
     ]
     study.methods = _next_methods(study, methods, progress)
     study.folds, study.seed, study.within = options.folds, options.seed, MentionFilter(slice=options.slice)
-    mentions, summary, slices = len(study.refresh(progress)), study.summary, study.slices()
+    mentions, summary, slices = len(study.refresh(progress, wait=wait)), study.summary, study.slices()
+    put_off = [] if wait else [m for m in methods if registry.is_slow(m) and m not in study.whole.methods]
     absent = [m for m in desk.settings.columns if m not in installed and not test]
     return Overview(
         mentions,
@@ -201,21 +202,20 @@ def _overview(study: Study, options: StudyOptions, progress: Progress) -> Overvi
         installed,
         methods,
         linkers,
-        waiting := [method for method in methods if method not in study.methods],
+        waiting := [method for method in methods if method not in study.methods or method in put_off],
         all(map(registry.is_slow, waiting)),
         test is not None,
     )
 
 
 def _next_methods(study: Study, methods: list[str], progress: Progress) -> list[str]:
-    """Start large gold with one method and the baseline. Slow methods come only after the others have been shown."""
-    shown = study.whole.methods if study.refreshed else []
-    quick = [method for method in methods if method in shown or not registry.is_slow(method)]
-    if not shown:
-        study.sources.scored.refresh(progress)
-        is_large = study.sources.scored.lists.tally()["gold"] > _QUICK
-        return list(dict.fromkeys([quick[0], BASELINE])) if is_large else quick
-    return methods if set(shown).issuperset(quick) else quick
+    """Start large gold with one quick method and the baseline."""
+    if study.refreshed:
+        return methods
+    study.sources.scored.refresh(progress)
+    if study.sources.scored.lists.tally()["gold"] <= _QUICK:
+        return methods
+    return list(dict.fromkeys([next(m for m in methods if not registry.is_slow(m)), BASELINE]))
 
 
 def _linking(study: Study, from_text: bool, progress: Progress) -> LinkingOverview:

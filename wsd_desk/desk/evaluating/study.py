@@ -124,10 +124,13 @@ class Study:
         """This is the evaluation of the slice that `narrow` chose, or else of all the gold."""
         return self.whole if self._part is None else self._part
 
-    def refresh(self, progress: Progress = silent, *, parallel: bool = False) -> Evaluation:
+    def refresh(
+        self, progress: Progress = silent, *, parallel: bool = False, wait: bool = True
+    ) -> Evaluation:
         """Recompute the terms that changed.
 
-        `parallel` shares a large first evaluation among processes, which import the calling script.
+        `parallel` shares a large first evaluation among processes, which import the calling script. Without `wait`,
+        a slow method is left out unless all its answers are there already.
         """
         desk, sources = self.desk, self.sources
         self.last_entries = desk.project.last_entry()[1], sources.scored.project.last_entry()[1]
@@ -152,7 +155,10 @@ class Study:
         self._linking = None
         if first and parallel:
             choose_in_parallel(sources, self._evaluator, methods, progress)
-        self._whole = self._evaluator.evaluate(methods, progress)
+        whole = self._evaluator.evaluate(methods, progress, wait=wait)
+        linked = () if isinstance(self.linked, bool) else self.linked
+        is_asked = not all(map(registry.unasked, [*whole.methods, *linked]))
+        self._whole = replace(whole, language_model=server.model_name()) if is_asked else whole
         self._narrow(self.within if len(self.within.rows(self.whole)) else MentionFilter())
         self.refreshed = True
         return self.evaluation

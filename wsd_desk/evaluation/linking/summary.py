@@ -143,7 +143,7 @@ class LinkingSummary:
             source = f"from {counted(evaluation.training, 'other document')}"
         said = [
             f"Linking runs as annotate does. Spans, candidates and senses are learned {source}. Every method ranks "
-            "those candidates, and where it cannot tell, the linker's order stands."
+            "those candidates, which include near matches, and where it cannot tell, the linker's order stands."
         ]
         if evaluation.imported:
             said.append("An imported system is scored on its own spans and answers.")

@@ -79,6 +79,8 @@ def notes(evaluation: Evaluation, methods: Mapping[str, MethodMetrics]) -> list[
     if not len(evaluation):
         return said
     said += [_overlap(evaluation.overlap), *_learning(evaluation)]
+    if evaluation.language_model:
+        said.append(f"The language model was {evaluation.language_model}.")
     for method, f in methods.items():
         if f.no_answer and f.coverage:
             unanswered = counted(sum(f.no_answer.values()), "mention")

@@ -40,7 +40,8 @@ class LanguageModelDialog(Dialog):
         )
         self.restricted.setChecked(bool(saved and saved.send_restricted))
         self.column = self.add_row("", QCheckBox("Show it as a &column in this project"))
-        self.column.setChecked(llm.has_column(session.desk) or not saved)
+        self._had_column = llm.has_column(session.desk)
+        self.column.setChecked(self._had_column or not saved)
         self.add_note("What is sent", "heading")
         self.notice, self.result_note = self.add_note("", ""), self.add(plain.Notice())
         self.try_button = self.add_button("&Try it", self._try)
@@ -117,5 +118,6 @@ class LanguageModelDialog(Dialog):
     def _show_column(self, shown: bool) -> None:
         session = self._session
         session.ranker.forget_apart()
-        session.change(partial(llm.show_column, session.desk, shown))
+        if shown or self._had_column:  # a colleague's column stays
+            session.change(partial(llm.show_column, session.desk, shown))
         session.show_afresh()

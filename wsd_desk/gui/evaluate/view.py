@@ -66,8 +66,8 @@ class EvaluateView(QWidget):
         self.retry.hide()
         self._ask_for_figures()
 
-    def _ask_for_figures(self) -> None:
-        work = partial(self._link.process.refresh, self.controls.options())
+    def _ask_for_figures(self, wait: bool = False) -> None:
+        work = partial(self._link.process.refresh, self.controls.options(), wait=wait)
         self._link.ask("refresh", work, self._show, slow=True)
         self._show_status()
 
@@ -101,7 +101,7 @@ class EvaluateView(QWidget):
             return
         self.mentions.follow_linking()
         if results.waiting:
-            self._ask_for_figures()
+            self._ask_for_figures(wait=True)
 
     def _show_pages(self, results: Overview) -> None:
         self.save.setEnabled(bool(results.mentions) or self._is_linked)

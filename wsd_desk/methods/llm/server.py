@@ -1,4 +1,4 @@
-"""The server is this user's setting. It is kept in the data folder, and never in a project or a run."""
+"""The server is this user's setting. It is kept in the data folder, and a run has only the model's name."""
 
 import ipaddress
 import json
@@ -6,7 +6,7 @@ import os
 import re
 from contextlib import suppress
 from dataclasses import asdict, dataclass
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 from urllib.parse import urlsplit
 
 from wsd_desk.errors import DeskError
@@ -99,6 +99,15 @@ def save(server: ModelServer | None) -> None:
         _path().unlink(missing_ok=True)
     except OSError as error:
         raise DeskError(f"{_path()}: cannot be deleted: {error.strerror}.") from error
+
+
+def model_name() -> str:
+    """Name this user's model for results that are shared. One that goes by its path has only the file's name."""
+    with suppress(DeskError):
+        if target := load():
+            path = PureWindowsPath(target.model)  # which knows both kinds of slash
+            return path.name if path.anchor or path.suffix == ".gguf" else target.model
+    return ""
 
 
 def state() -> int:
