@@ -188,7 +188,7 @@ def test_the_commands_have_the_declared_settings(cli, command):
     said = " ".join(cli("background", command, "--help")[1].split())
     for setting in backgrounds.BUILD_SETTINGS:
         assert f"{setting.help} Default: {setting.default}." in said
-    assert command == "build" or f"[default: {backgrounds.DEFAULT_FILES};" in said
+    assert command == "build" or f"Default: {backgrounds.DEFAULT_FILES}." in said
 
 
 def test_the_encoding_of_a_table_of_journals_is_named_and_can_be_chosen(cli, files, tmp_path):

@@ -22,7 +22,11 @@ def test_import_list_search_show_and_remove(vocabulary, tmp_path):
     assert vocabulary("combine", "tiny", "copy", "--name", "both")[0] == 0
     names = [row["name"] for row in json.loads(vocabulary("list", "--json")[1])]
     assert names == ["starter", "both", "copy", "tiny"]
-    assert vocabulary("search", "cold", "comon", "--vocabulary", "tiny")[1].startswith(world.COMMON_COLD)
+    assert (
+        vocabulary("search", "cold", "comon", "--vocabulary", "tiny")[1]
+        .splitlines()[1]
+        .startswith(world.COMMON_COLD)
+    )
     assert f"Parents\t{world.DISEASE}" in vocabulary("show", world.COMMON_COLD, "--vocabulary", "copy")[1]
     assert vocabulary("remove", "tiny")[0] == 0
     assert "no vocabulary named “tiny”" in vocabulary("about", "tiny")[2]
@@ -63,7 +67,11 @@ def test_stats_highlights_and_move(vocabulary, cli, tmp_path):
     assert json.loads(vocabulary("highlights", project, "--ignored", "", "--json")[1])["ignored"] == []
 
     local = vocabulary("define", project, "Chill of fear", "--term", "Chills")[1].strip()
-    assert vocabulary("search", "fear", "--project", project)[1].startswith(f"{local}\tChill of fear")
+    assert (
+        vocabulary("search", "fear", "--project", project)[1]
+        .splitlines()[1]
+        .startswith(f"{local}\tChill of fear")
+    )
 
     assert "is now Sense X20" in vocabulary("move", project, "new")[1]
     assert json.loads(vocabulary("move", project, "new", "--apply", "--json")[1])["mentions"]["merged"] == 1

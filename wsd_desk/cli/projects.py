@@ -18,7 +18,6 @@ from wsd_desk.cli.options import (
     VocabularyName,
 )
 from wsd_desk.desk import curating
-from wsd_desk.desk.teams.part import part_status
 from wsd_desk.errors import DeskError
 from wsd_desk.phrases import counted
 
@@ -62,7 +61,7 @@ def status(project: ProjectPath, as_json: AsJson = False) -> None:
             "mentions": tally.total(),
             **{state: tally[state] for state in ("open", "gold", "unsure", "waiting", "disputed")},
         }
-        part = part_status(desk)
+        part = api.teams.part_status(desk)
         warn(*(part.lines() if part else desk.warnings()))
     print_json(values) if as_json else print_rows(values.items())
 
