@@ -1,7 +1,7 @@
 """These commands guide a team's curators: `guideline`, `update` and `concept alike`."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -11,7 +11,9 @@ from wsd_desk.cli.options import AsJson, Curator, Encoding, Overwrite, ProjectPa
 from wsd_desk.cli.teams import Definitions
 from wsd_desk.errors import DeskError
 from wsd_desk.phrases import printable
-from wsd_desk.records import Concept
+
+if TYPE_CHECKING:
+    from wsd_desk.records import Concept
 
 
 def guideline(
@@ -121,5 +123,5 @@ def alike(
         print_listing((*columns, "likeness", "sure", "gold"), rows, as_json)
 
 
-def _described(concept: Concept, curator: str) -> tuple[str, ...]:
+def _described(concept: "Concept", curator: str) -> tuple[str, ...]:
     return concept.id, concept.name, curator, " ".join(each.text for each in concept.definitions)

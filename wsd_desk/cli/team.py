@@ -43,7 +43,9 @@ def reassign(
 
 @app.command()
 def release(project: ProjectPath, old: Leaver) -> None:
-    """Stop waiting for a curator. If their file comes back, it still counts.
+    """Stop waiting for a curator.
+
+    If their file comes back, it still counts.
 
     Example: wsd-desk team release study.wsd curator-c
     """
