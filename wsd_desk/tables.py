@@ -30,7 +30,7 @@ class Column:
     """A column has a format for its floats, which is `p` for p-values, and may narrow its rows' filters."""
 
     title: str
-    format: str = ".3f"
+    format: str = "z.3f"
     help: str = ""
     filter: Any = None
 

@@ -404,3 +404,14 @@ def test_a_successor_does_not_cost_the_majority_that_their_predecessor_was_part_
     assert open_review().adjudication.case.asked == 3
     press("Return")
     assert gold(desk)["100", 4] == ILLNESS
+
+
+def test_a_tall_window_shows_every_pair_of_curators(desk, open_review, settle):
+    imported(desk, 0, **{name: [(COLD, ILLNESS if name < "c" else CHILL)] for name in "abcd"})
+    review = open_review()
+    review.tabs.setCurrentIndex(3)
+    settle()
+    pairs = review.agreement.tables[0]
+    review.window().resize(2560, 1440)
+    settle()
+    assert len(pairs.table.rows) > 6 and pairs.height() == pairs.height_for(100)

@@ -3,7 +3,7 @@
 from functools import partial
 
 from PySide6.QtCore import Signal
-from PySide6.QtGui import QShowEvent
+from PySide6.QtGui import QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from wsd_desk.desk.curating.wording import Alias
@@ -18,7 +18,7 @@ from wsd_desk.gui.session import Session
 from wsd_desk.gui.widgets import layouts, plain
 from wsd_desk.gui.widgets.table import TableView
 
-_MAX_ROWS_SHOWN = 5
+_MIN_ROWS_SHOWN = 5
 _LEGEND = "Brackets hold 95% intervals over documents. A click on a row opens its disputes."
 
 
@@ -85,5 +85,13 @@ class AgreementPage(QWidget):
             view.setVisible(table is not None)
             if table:
                 view.show_table(table)
+        self._fit_pairs()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit_pairs()
+
+    def _fit_pairs(self) -> None:
+        """Give each table of pairs up to a quarter of the window's height."""
         for view in self.tables[:2]:
-            view.setFixedHeight(view.height_for(_MAX_ROWS_SHOWN))
+            rows = self.window().height() // 4 // view.verticalHeader().defaultSectionSize() - 3
+            view.setFixedHeight(view.height_for(max(_MIN_ROWS_SHOWN, rows)))
