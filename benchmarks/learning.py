@@ -4,6 +4,7 @@ The parts are those in `PARTS`. They need the vocabulary `open` and the backgrou
 a part tests on are left out of the reference gold. WORK is the folder that `scripts.fit_weights` keeps.
 """
 
+import gc
 import heapq
 import random
 import re
@@ -338,12 +339,15 @@ def speed():
         lexicon, seconds = GoldLexicon(documents[:size]), []
         learned = registry.create("learned", Knowledge(VOCABULARY, BACKGROUND, lexicon=lexicon))
         learned.prepare(first.term, mentions[:300])
+        gc.collect()
+        gc.disable()  # as in the window, which collects on a timer
         for count in range(size, size + 21):
             started = time.process_time()
             lexicon.update(documents[count - 1])
             learned.fit(first.term, labels[:count])
             learned.score(mentions)
             seconds.append(time.process_time() - started)
+        gc.enable()
         report(
             "re-ranking",
             labels=size,
