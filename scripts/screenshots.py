@@ -53,7 +53,8 @@ def shoot(window: QWidget, name: str) -> None:
     settle(2)
     window.grab().save(str(DOCS / name))
     with Image.open(DOCS / name) as picture:  # a palette makes the file a quarter of the size
-        picture.convert("RGB").quantize(method=Image.Quantize.MAXCOVERAGE).save(DOCS / name, optimize=True)
+        reduced = picture.convert("RGB").quantize(method=Image.Quantize.MAXCOVERAGE, kmeans=1)
+    reduced.save(DOCS / name, optimize=True)
 
 
 def opened(path: Path) -> Window:
@@ -96,6 +97,8 @@ def main(home: Path) -> None:
     decide(desk, "curator-b", {})
     window.show_view("Evaluate")
     shoot(window, "evaluate.png")
+    window.show_view("Gold")
+    shoot(window, "gold.png")
     window.show_view("Annotate")
     decide(desk, "curator-a", SLIPS)
     decide(desk, "curator-c", OTHER_SLIPS)
