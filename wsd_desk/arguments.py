@@ -3,10 +3,10 @@
 import inspect
 import numbers
 import sys
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cache, wraps
 from pathlib import PurePath
-from types import NoneType, UnionType
+from types import ModuleType, NoneType, UnionType
 from typing import Any, Literal, ParamSpec, TypeVar, Union, get_args, get_origin
 
 from wsd_desk.errors import DeskError
@@ -32,21 +32,39 @@ def checked(function: Callable[P, T]) -> Callable[P, T]:
     def call(*args: P.args, **kwargs: P.kwargs) -> T:
         parameters = _parameters(function)
         try:
-            given = parameters.bind(*args, **kwargs).arguments
+            bound = parameters.bind(*args, **kwargs)
         except TypeError as error:
             takes = ", ".join(each for each in parameters.parameters if each not in ("self", "cls"))
             raise DeskError(f"{name}(): {error}. It takes: {takes}.") from None
-        for key, value in given.items():
+        for key, value in bound.arguments.items():
             parameter = parameters.parameters[key]
+            if get_origin(parameter.annotation) is Sequence and _is_unlisted(value):
+                value = bound.arguments[key] = list(value)
             if parameter.kind not in (parameter.VAR_KEYWORD, parameter.VAR_POSITIONAL) and not _fits(
                 value, parameter.annotation
             ):
                 raise DeskError(
                     f"{name}(): `{key}` must be {_expected(parameter.annotation)}, not {described(value)}."
                 )
-        return function(*args, **kwargs)
+        return function(*bound.args, **bound.kwargs)
 
     return call
+
+
+class CheckedModule(ModuleType):
+    """This stands for a module, and gives its functions as `checked`."""
+
+    def __init__(self, module: ModuleType) -> None:
+        super().__init__(module.__name__, module.__doc__)
+        self._module = module
+
+    def __getattr__(self, name: str) -> Any:
+        found = getattr(self._module, name)
+        is_own = inspect.isfunction(found) and found.__module__.startswith("wsd_desk.")
+        return checked(found) if is_own else found
+
+    def __dir__(self) -> list[str]:
+        return dir(self._module)
 
 
 def described(value: object) -> str:
@@ -96,6 +114,11 @@ def _fits(value: object, annotation: Any) -> bool:
             return all(_fits(each, item) for each in value)
         return isinstance(value, Iterable) and not isinstance(value, bytes)
     return getattr(kind, "_is_protocol", False) or isinstance(value, kind)
+
+
+def _is_unlisted(value: Any) -> bool:
+    """Tell whether a value is such as a generator, which reads only once, or an array, which has no truth value."""
+    return isinstance(value, Iterator) or (hasattr(value, "__array__") and getattr(value, "ndim", 0) == 1)
 
 
 def _is_function(kind: type) -> bool:

@@ -4,6 +4,7 @@ import hashlib
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
+from numbers import Integral
 from typing import Literal, NamedTuple, Self
 
 from wsd_desk.errors import DeskError
@@ -84,6 +85,10 @@ class Document:
     def __post_init__(self) -> None:
         if not isinstance(self.text, str):
             raise DeskError(f"A document's text must be a string, not {type(self.text).__name__}.")
+        if not isinstance(self.id, str):
+            if not isinstance(self.id, Integral):
+                raise DeskError(f"A document's id must be a string or a whole number, not {self.id!r}.")
+            object.__setattr__(self, "id", str(self.id))  # a data frame reads PMIDs as numbers
         object.__setattr__(self, "hash", hashlib.sha256(self.text.encode()).hexdigest()[:32])
 
 

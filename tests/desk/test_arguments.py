@@ -3,10 +3,12 @@
 import inspect
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 import wsd_desk as api
 from tests import world
+from tests.desk.helpers import add, first
 from wsd_desk.desk.pubmed import PubMedRequest, read_request
 
 
@@ -76,6 +78,19 @@ def test_a_record_takes_a_lone_name():
         (lambda desk: api.Desk.open(None), "`path` must be a Path or a string, not None"),
         (lambda desk: api.Suggester([1]), "each item a string"),
         (lambda desk: api.Document(None), "must be a string"),
+        (lambda desk: api.Document("A cold.", None), "id must be a string or a whole number"),
+        (lambda desk: api.Desk("gold.wsd"), r"Desk.open\(path\)"),
+        (lambda desk: api.Ranker("gold.wsd"), "must be a project"),
+        (lambda desk: api.Ranker(desk, "mrd"), "too many positional"),
+        (lambda desk: api.Ranker(desk).rank("A cold."), "each item a Mention"),
+        (lambda desk: api.Ranker(desk).rank([], ["mrd"]), "`spec` must be a string"),
+        (lambda desk: api.Annotator(desk), "`vocabulary` must be a string"),
+        (lambda desk: api.Annotator(desk=desk).mark(["A cold."]), "each item a Document"),
+        (lambda desk: api.Annotator("starter", desk=desk), "uses the vocabulary “world”"),
+        (lambda desk: api.Suggester(background="starter", desk=desk), "uses the background “world”"),
+        (lambda desk: api.queues.upcoming("gold.wsd"), "must be a project"),
+        (lambda desk: api.evaluate(desk, "mrd,ppr"), "names several methods"),
+        (lambda desk: api.Choice(None, 3), "concepts are ids"),
         (lambda desk: desk.decide("cold"), "must be a Choice"),
         (lambda desk: desk.decide([], "guessed"), "one of 'chosen', 'accepted'"),
     ],
@@ -85,8 +100,22 @@ def test_a_wrong_argument_is_told_what_was_expected(desk, call, said):
         call(desk)
 
 
+def test_a_generator_or_an_array_serves_as_a_list(desk):
+    add(desk, [0])
+    mentions = [first(desk)]
+    ranked = api.Ranker(desk).rank(mentions, "mrd")
+    assert api.Ranker(desk).rank(iter(mentions), "mrd") == ranked != []
+    assert api.Ranker(desk).rank(np.array(mentions * 2), "mrd") == ranked * 2
+
+
+def test_a_pmid_may_be_a_number():
+    assert api.Document("A cold.", np.int64(123)).id == "123"
+
+
 def test_every_function_has_annotations_that_can_be_checked():
-    for name in api.__all__:
-        if inspect.isfunction(function := getattr(api, name)):
-            with pytest.raises(api.DeskError, match="It takes"):
+    given = [getattr(api, name) for name in api.__all__]
+    given += [getattr(m, name) for m in given if inspect.ismodule(m) for name in dir(m) if name[0] != "_"]
+    for function in filter(inspect.isfunction, given):
+        if function.__module__.startswith("wsd_desk"):
+            with pytest.raises(api.DeskError, match=r"It takes|must be"):
                 function(*range(30))

@@ -31,7 +31,12 @@ def evaluate(
         typer.Option(metavar="OTHER", help="Learn from PROJECT's gold, and score on that of this project."),
     ] = None,
     methods: MethodList = None,
-    linking: Annotated[bool, typer.Option(help="Score linking on all the gold too.")] = True,
+    linking: Annotated[
+        bool | None,
+        typer.Option(
+            help="Score linking on all the gold too. Default: yes, except for slow methods such as llm."
+        ),
+    ] = None,
     as_json: AsJson = False,
     per_term: Annotated[bool, typer.Option("--per-term", help="Print accuracy by term.")] = False,
     pairs: Annotated[
@@ -80,16 +85,15 @@ def evaluate(
 
     Example: wsd-desk evaluate train.wsd --test test.wsd --errors learned --error-kind missed-span
     """
-    if error_kind and not (linking and len(split_list(errors)) == 1):
+    if error_kind and not (linking is not False and len(split_list(errors)) == 1):
         raise DeskError("--error-kind sorts one method's errors in linking. Name it, as in --errors learned.")
-    output = api.evaluating_output
+    output, named = api.evaluating_output, split_list(methods)
+    linkers = [*named, api.evaluating.BASELINE] if linking and named else linking is not False
     plot_paths = [plots / f"{name}.{plot_format}" for name in output.PLOTS] if plots else []
     targets = [*([report] if report else []), *(output.table_paths(tables) if tables else []), *plot_paths]
     with (
         api.Desk.open(project, vocabulary=vocabulary, background=background) as desk,
-        api.evaluating.Study(
-            desk, split_list(methods), test=test, linking=linking, folds=folds, seed=seed
-        ) as study,
+        api.evaluating.Study(desk, named, test=test, linking=linkers, folds=folds, seed=seed) as study,
     ):
         output.check_targets(study, targets, overwrite)
         name = None if keep is None else api.runs.new_name(desk, keep)

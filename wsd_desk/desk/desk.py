@@ -70,7 +70,8 @@ class Choice:
     """An adjudication removes the mentions at these spans, in place of its mention's rivals."""
 
     def __post_init__(self) -> None:
-        ids = (self.concepts,) if isinstance(self.concepts, str) else tuple(self.concepts)
+        is_one = isinstance(self.concepts, str) or not isinstance(self.concepts, Iterable)
+        ids: tuple[Any, ...] = (self.concepts,) if is_one else tuple(self.concepts)
         if not all(isinstance(id_, str) and id_.strip() for id_ in ids):
             raise DeskError(f"A decision's concepts are ids, not {self.concepts!r}.")
         if self.outcome not in get_args(Outcome) or (self.outcome in ("any", "all")) != bool(ids):
@@ -85,6 +86,11 @@ class Desk(DeskReader):
 
     A change is on disk when its method returns. If the method raises, nothing changed.
     """
+
+    def __new__(cls, project: object = None, *_: object, **__: object) -> Desk:
+        if not isinstance(project, Project):
+            raise DeskError("Open a project with Desk.open(path), or make one with Desk.create(path).")
+        return super().__new__(cls)
 
     @classmethod
     @checked
@@ -126,6 +132,14 @@ class Desk(DeskReader):
                     writer.set(Slot("setting", name), chosen.stored(name))
                 writer.set(Slot("setting", "created"), writer.at)  # no log is empty, so each has a `secret`
         return cls.open(path, curator)
+
+    def require_resources(self, vocabulary: str | None, background: str | None) -> None:
+        """Refuse the name of a vocabulary or background that is not the one in use, and would be ignored."""
+        for kind, name in (("vocabulary", vocabulary), ("background", background)):
+            if name and name != (own := getattr(self.settings, kind)):
+                raise DeskError(
+                    f"The open project uses the {kind} “{own}”. For another, use Desk.open(path, {kind}={name!r})."
+                )
 
     def action(self, label: str) -> AbstractContextManager[Writer]:
         """Group changes into one transaction and one step of undo. `label` completes "Undo …". Actions nest."""

@@ -5,6 +5,7 @@ import time
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
+from wsd_desk.arguments import checked
 from wsd_desk.desk.desk import Desk
 from wsd_desk.errors import Cancelled, DeskError
 from wsd_desk.methods import registry
@@ -30,6 +31,7 @@ class Ranker:
     only if this user chose that column.
     """
 
+    @checked
     def __init__(self, desk: Desk, *, named: bool = True) -> None:
         self.desk, self._named, self._lane = desk, named, ""
         self._others: dict[str, Ranker] = {}  # by lane
@@ -86,6 +88,7 @@ class Ranker:
         other._lane = lane
         return self._others.setdefault(lane, other)
 
+    @checked
     def rank(
         self,
         mentions: Sequence[Mention],
@@ -112,6 +115,7 @@ class Ranker:
             Ranking.cannot_tell(Caveat.BLIND) if mention in blind else next(shown) for mention in mentions
         ]
 
+    @checked
     def suggestion(self, mention: Mention) -> ConceptId:
         """Return what the window would first suggest. It is empty if nothing, or if the mention is served blind."""
         return self.rank([self.desk.candidates.completed(mention)], skip_prepare=True)[0].winner or ""
@@ -121,6 +125,7 @@ class Ranker:
         for mention, ranking in zip(mentions, self.score(mentions, None, skip_prepare), strict=True):
             self.desk.withheld[mention.key] = ranking.winner or ""
 
+    @checked
     def explain(
         self, mention: Mention, concept: ConceptId, spec: str | None = None, *, skip_prepare: bool = False
     ) -> Evidence:
@@ -138,6 +143,7 @@ class Ranker:
         except DeskError as error:
             return Evidence(str(error))
 
+    @checked
     def score(
         self,
         mentions: Sequence[Mention],

@@ -79,6 +79,7 @@ class Suggester:
         )
         self.specs = list(dict.fromkeys(as_tuple(methods) or registry.LABEL_FREE))
         if desk:
+            desk.require_resources(vocabulary, background)
             self._finder, self._candidates = desk.finder, desk.candidates
         else:
             self._finder, linker = MentionFinder(self.knowledge.vocabulary), self.knowledge.linker

@@ -87,6 +87,8 @@ def method_class(spec: str) -> type[Method]:
         kind = getattr(module, name.title().replace("-", ""))
     elif name in _plugins():
         kind = _plugin_class(name)
+    elif "," in name:
+        raise DeskError(f"“{name}” names several methods. Give one, or a list where several are taken.")
     else:
         raise DeskError(f"There is no method “{name}”. The methods are {', '.join(names())}.")
     kind.name = name

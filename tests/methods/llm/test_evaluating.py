@@ -1,5 +1,6 @@
 """An evaluation of the model can be stopped, goes on from its kept answers, and follows the setting."""
 
+import json
 from contextlib import closing
 
 import pytest
@@ -63,3 +64,9 @@ def test_a_kept_run_names_the_model_but_not_its_address_or_folder(model, study):
     llm.set_up(llm.ModelServer(model.url, "/home/curator-a/large.gguf"))
     assert "Language model: tiny → large.gguf." in runs.compare(first, runs.keep(study)).note
     assert "127.0.0.1" not in str(runs.kept_runs(study.desk))
+
+
+def test_it_gets_the_work_of_linking_only_when_that_is_asked_for(model, study, cli):
+    for option, linked in (((), {"mfs"}), (("--linking",), {"llm", "mfs"})):
+        said = json.loads(cli("evaluate", study.desk.path, "--methods", "llm", "--json", *option)[1])
+        assert "llm" in said["methods"] and {*said["linking"]["methods"], "mfs"} == linked

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from functools import cache
 
+from wsd_desk.arguments import checked
 from wsd_desk.desk.annotating.labels import Labeller
 from wsd_desk.desk.annotating.pipeline import DOCUMENTS, Linked, Pipeline
 from wsd_desk.desk.backgrounds import open_background
@@ -34,6 +35,7 @@ class Annotator:
     `cuis` and `names` are as for `export`.
     """
 
+    @checked
     def __init__(
         self,
         vocabulary: str | None = None,
@@ -51,6 +53,7 @@ class Annotator:
         self.desk, self.threshold, self._progress = desk, threshold, progress
         self.method = annotating_method(desk)
         if desk:
+            desk.require_resources(vocabulary, background)
             self.gold = {each.document.hash: each for each in desk.gold_documents(progress)}
             self.knowledge, scope = Ranker(desk).knowledge, desk.finder
         else:
@@ -66,6 +69,7 @@ class Annotator:
         self.left_out = self._pipeline.left_out
         """This counts the spans that were found but not marked, by cause."""
 
+    @checked
     def mark(
         self, documents: Iterable[Document], report: Report | None = None
     ) -> Iterator[AnnotatedDocument]:
@@ -79,6 +83,7 @@ class Annotator:
                 )
             yield from (self._annotated(each, marked[row], report) for row, each in enumerate(chunk))
 
+    @checked
     def link(
         self, documents: Iterable[AnnotatedDocument], report: Report | None = None
     ) -> Iterator[AnnotatedDocument]:

@@ -53,7 +53,8 @@ class Study:
 
     With another project as its `test` set, methods learn from this project's gold and are scored on that one's.
     `linking` names the methods that are scored on all the gold, or is False for none. By default they are
-    `methods`, if any are named, and otherwise that of `annotate`, imported systems and plug-ins that link.
+    `methods`, if any are named, and otherwise that of `annotate`, imported systems and plug-ins that link. A slow
+    method is among them only if `linking` names it, since that has many times as many mentions.
     """
 
     last_entries: tuple[
@@ -209,9 +210,10 @@ class Study:
     def linking_methods(self) -> list[str]:
         """List the methods that are scored on all the gold. The baseline is added unless `linking` named them."""
         if self.linked is True:
-            return chosen_methods(
-                self.desk, self.methods or default_linkers(self.desk, self.whole.methods), self.test
-            )
+            given = self.methods or default_linkers(self.desk, self.whole.methods)
+            return [
+                spec for spec in chosen_methods(self.desk, given, self.test) if not registry.is_slow(spec)
+            ]
         named = self.linked or ()
         specs = chosen_methods(self.desk, named, self.test) if named else []
         return [spec for spec in specs if spec != BASELINE or BASELINE in map(registry.name_of, named)]

@@ -11,7 +11,6 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 from wsd_desk import desk as api
 from wsd_desk.desk.core.installed import BACKGROUNDS, VOCABULARIES
 from wsd_desk.desk.core.texts import Key, Texts, keyed_documents
-from wsd_desk.errors import DeskError
 from wsd_desk.paths import STARTER
 from wsd_desk.progress import Progress, silent
 from wsd_desk.records import Answer, ConceptId, Document
@@ -153,8 +152,6 @@ def _opened(
         with api.Desk.open(project, vocabulary=vocabulary, background=background) as desk:
             desk.refresh(progress)
             yield desk
-    elif vocabulary or background:
-        raise DeskError("An open project has its own vocabulary and background. Give others to Desk.open.")
     else:
         project.refresh(progress)
         yield project
@@ -165,7 +162,7 @@ def _made(
 ) -> T:
     """Make a suggester or an annotator. One without a project is kept, so that a loop over texts is quick."""
     if desk:
-        return kind(desk=desk, **options)
+        return kind(vocabulary=vocabulary, background=background, desk=desk, **options)
     paths = VOCABULARIES.existing(vocabulary or STARTER), BACKGROUNDS.existing(background or STARTER)
     source = options, [(path, path.stat().st_ino, path.stat().st_mtime_ns) for path in paths]
     if _latest.get(kind.__name__, (None,))[0] != source:
