@@ -103,3 +103,11 @@ def test_the_team_menu_is_the_leads(part, desk, open_window, open_bare, settle):
     window.show_view("Review")
     assert window.menus.named("Merge Projects…").isEnabled()
     assert not window.menus.named("Reassign Unfinished Work…").isEnabled()
+
+
+def test_a_sense_that_a_part_lacks_is_unsure_rather_than_none(part, open_bare, settle):
+    window = open_bare(part)
+    added = window.session.desk.add_mention(window.annotate.mention.document, (0, 3))
+    window.annotate.go_to(added.key)
+    settle()
+    assert not window.annotate.senses and "or ? if the sense is missing" in window.annotate.grid.placeholder
