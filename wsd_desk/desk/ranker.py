@@ -134,7 +134,7 @@ class Ranker:
             return BLIND_EVIDENCE
         if self.desk.settings.part_for and self.desk.warnings():
             return Evidence(
-                "These scores came with the file. Evidence needs the lead's vocabulary and background."
+                "A part has only the scores that came with it. Evidence needs the lead's vocabulary and background."
             )
         own = self._for(spec := spec or self.desk.settings.suggestion)
         try:
