@@ -11,7 +11,7 @@ from tests.desk.helpers import CHILL, ILLNESS, add, decide, document, first, gol
 from wsd_desk.cli.app import run
 from wsd_desk.desk import Desk, curating, reviewing, teams
 from wsd_desk.desk.desk import Choice
-from wsd_desk.desk.importing import import_documents
+from wsd_desk.desk.importing import import_documents, import_text
 from wsd_desk.desk.merging import merge
 from wsd_desk.desk.splitting import split
 from wsd_desk.errors import DeskError
@@ -314,3 +314,20 @@ def test_an_export_says_so_while_a_type_is_in_dispute(desk, capsys):
         assert run(["export", str(desk.path), str(desk.path.with_name(name))]) == 0
         assert ("different entity types: 1" in "".join(capsys.readouterr())) == warned
         decide(desk, ILLNESS, how="adjudicated")
+
+
+def test_a_gap_in_a_file_that_marks_the_whole_text_is_that_curators_answer(desk):
+    marks = {"cold": f"1\t2\t6\tcold\tX\t{CHILL[0]}\n", "cough": f"1\t7\t12\tcough\tX\t{ILLNESS[0]}\n"}
+    for curator, marked in (("b", marks), ("c", ["cold"]), ("d", ["cold"])):
+        import_text(desk, "1|t|A cold cough.\n" + "".join(map(marks.get, marked)), curator=curator)
+    (case,) = reviewing.disputes(desk, "waiting")
+    assert case.lines()[0] == "c, d: No mention" and case.majority is case.option_of("c")
+    reviewing.accept_majority(desk, [case])
+    assert gold(desk) == {("1", 2): CHILL} and not reviewing.disputes(desk, "waiting")
+    assert {row.waiting for row in teams.team_status(desk).curators} == {0}
+
+
+def test_a_gap_in_a_file_that_marks_only_some_words_is_no_answer(desk):
+    imported(desk, b=[(COLD, ILLNESS), (ROOM, CHILL)], c=[(COLD, ILLNESS)], d=[(COLD, ILLNESS)])
+    (case,) = reviewing.disputes(desk, "waiting")
+    assert (len(case.options), case.majority) == (1, None)

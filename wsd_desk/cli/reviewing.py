@@ -136,7 +136,10 @@ def accept_majority(
 def uphold(
     project: ProjectPath,
     place: Address,
-    name: Annotated[str, typer.Argument(metavar="NAME", help="The curator who is right.")],
+    name: Annotated[
+        str,
+        typer.Argument(metavar="NAME", help="The curator who is right, or `gold` for the imported answer."),
+    ],
     curator: Curator,
 ) -> None:
     """Settle a dispute on one curator's answer, with its spans and type.

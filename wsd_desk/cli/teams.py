@@ -11,7 +11,7 @@ from wsd_desk.cli.options import AsJson, Curator, ProjectPath
 from wsd_desk.errors import DeskError
 
 Folder = Annotated[Path, typer.Argument(metavar="FOLDER", help="A new folder for the parts.")]
-Curators = Annotated[list[str], typer.Argument(metavar="CURATOR...", help="One file is made for each.")]
+Curators = Annotated[list[str], typer.Argument(metavar="CURATOR", help="One file is made for each.")]
 Overlap = Annotated[
     float, typer.Option(metavar="SHARE", help="The share of documents, 0 to 1, that everyone gets.")
 ]
@@ -38,6 +38,8 @@ def split(
 ) -> None:
     """Share the open mentions out among curators, without anybody's answers.
 
+    This deals out anew what is still open in earlier parts. For train, dev and test, see `export --split`.
+
     Example: wsd-desk split study.wsd parts curator-a curator-b --overlap 0.3
     """
     with opened(project) as desk:
@@ -56,7 +58,7 @@ def split(
 
 def merge(
     project: ProjectPath,
-    others: Annotated[list[Path], typer.Argument(metavar="OTHER...", help="Left unchanged.")],
+    others: Annotated[list[Path], typer.Argument(metavar="OTHER", help="Left unchanged.")],
 ) -> None:
     """Add other projects' documents and answers.
 
@@ -82,7 +84,7 @@ plans = typer.Typer(help="Build a corpus to a sampling plan.")
 @plans.command("set")
 def set_(
     project: ProjectPath,
-    terms: Annotated[list[str], typer.Argument(metavar="TERM...", help="The terms to sample.")],
+    terms: Annotated[list[str], typer.Argument(metavar="TERM", help="The terms to sample.")],
     quota: Annotated[
         int, typer.Option(metavar="N", min=1, help="Gold mentions wanted, one an abstract.")
     ] = 100,

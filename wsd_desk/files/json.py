@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from pathlib import Path
 from typing import IO, Any
 
@@ -16,6 +16,7 @@ from wsd_desk.progress import Progress, silent
 _SPACE = re.compile(r"\s*")
 _SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
 _DECODER = json.JSONDecoder()
+_Outer = Callable[[dict[str, Any]], object]
 
 
 def values(path: Path, progress: Progress, report: Report) -> Iterator[tuple[int, Any]]:
@@ -36,13 +37,16 @@ def values(path: Path, progress: Progress, report: Report) -> Iterator[tuple[int
                 yield number, ValueError(f"broken JSON at column {error.colno}: {error.msg}")
 
 
-def items(path: Path, keys: Collection[str], progress: Progress, report: Report) -> Iterator[tuple[int, Any]]:
+def items(
+    path: Path, keys: Collection[str], progress: Progress, report: Report, outer: _Outer = bool
+) -> Iterator[tuple[int, Any]]:
     """Yield the objects at the top of a file or in its outer array, each with the line on which it starts.
 
     An object with an array under one of `keys` gives way to that array's items, which are read one at a time.
+    `outer` is then called with its other fields.
     """
     with streams.open_text(path, progress, report) as text:
-        reader = _Reader(text, path, keys, report)
+        reader = _Reader(text, path, keys, report, outer)
         while opening := reader.peek():
             yield from reader.array(reader.record) if opening == "[" else reader.record()
 
@@ -50,7 +54,10 @@ def items(path: Path, keys: Collection[str], progress: Progress, report: Report)
 class _Reader:
     """A reader walks the outer brackets, and leaves each value inside them to the standard decoder."""
 
-    def __init__(self, text: IO[str], path: Path, keys: Collection[str], report: Report) -> None:
+    def __init__(
+        self, text: IO[str], path: Path, keys: Collection[str], report: Report, outer: _Outer
+    ) -> None:
+        self._outer = outer
         self._text, self._path, self._keys, self._report = text, path, keys, report
         self._buffer, self._at, self._line = "", 0, 1
 
@@ -80,7 +87,9 @@ class _Reader:
                 fields[key] = self._value()
                 if (size := size + self._last_size + 100) > streams.RECORD_LIMIT:
                     raise streams.too_long(f"{self._path}, line {line}", "a JSON record")
-        if not opened:
+        if opened:
+            self._outer(fields)
+        else:
             yield line, fields
 
     def _whole(self) -> Iterator[tuple[int, Any]]:

@@ -4,12 +4,13 @@ import pytest
 
 from tests import world
 from tests.desk.exporting.test_publisher import CALCIUM, CANCER, CDR, COLD, COUGH, at
-from tests.desk.helpers import CHILL, ILLNESS, add, another, decide, first, texts
+from tests.desk.helpers import CHILL, ILLNESS, add, another, decide, first, labelled, texts
 from tests.formats.samples import read_all
-from wsd_desk.desk import Desk, reviewing
+from wsd_desk.desk import Desk, reviewing, teams
 from wsd_desk.desk.desk import Choice
 from wsd_desk.desk.exporting import Selection, export
-from wsd_desk.desk.importing import import_files, import_text
+from wsd_desk.desk.importing import import_documents, import_files, import_text
+from wsd_desk.desk.merging import merge
 
 
 def support(path):
@@ -96,3 +97,51 @@ def test_the_project_s_guidelines_keep_their_lines(desk, tmp_path):
     page = result.card_path.read_text("utf-8")
     assert (result.card["project_guidelines"], len(result.card["guidelines"])) == (text, 1)
     assert f"````text\n{text}\n````" in page and "| Weather.<br>Rooms. |" in page
+
+
+def test_support_counts_an_adjudicator_among_the_unsure_and_no_two_minds_as_agreeing(desk, tmp_path):
+    add(desk, range(2))
+    decide(desk, "unsure", 0, "curator-b")
+    for concepts, name in ((CHILL, "one"), (ILLNESS, "two")):
+        import_documents(desk, [labelled(1, concepts)], name, curator="curator-b")
+    decide(desk, CHILL, 1, "curator-c")
+    for number in range(2):
+        decide(desk, CHILL, number, how="adjudicated")
+    card = export(desk, tmp_path / "out").card
+    assert (support(tmp_path / "out"), card["annotators_unknown_share"]) == ([(1, 1), (1, 2)], 0)
+
+
+def test_a_corpus_that_was_annotated_again_is_not_annotated_once(desk, tmp_path):
+    import_documents(desk, [labelled(number, CHILL) for number in range(3)], "corpus", as_gold=True)
+    (part,) = teams.reannotate(desk, ["curator-b"], tmp_path / "check").parts
+    with Desk.open(part.path) as own:
+        decide(own, CHILL, 0)
+        decide(own, ILLNESS, 1)
+    merge(desk, part.path)
+    (case,) = reviewing.disputes(desk)
+    reviewing.settle(desk, case, case.option_of("gold"))
+    exported = export(desk, tmp_path / "out")
+    assert (support(tmp_path / "out"), exported.card["annotated_once_share"]) == ([(0, 0), (1, 2), (2, 2)], 0)
+    (second,) = exported.card["second_annotations"]
+    page = exported.card_path.read_text(encoding="utf-8")
+    assert second["observed"] == 0.5 and f"| {second['curator']} | 2 | 1 | 1 | 0 | 0 | 0.500 |" in page
+    assert "curator-b |" not in page
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        '<collection><source/><date/><key/><infon key="licence">CC0</infon>'
+        + "".join(
+            f"<document><id>{n}</id><passage><offset>0</offset><text>A cold {n}.</text></passage></document>"
+            for n in (1, 2)
+        )
+        + "</collection>",
+        '{"source": "", "documents": [{"id": "1", "passages": [{"offset": 0, "text": "A cold."}]}],'
+        ' "infons": {"licence": "CC0"}}',
+    ],
+)
+def test_the_card_counts_the_infons_of_a_bioc_collection(desk, tmp_path, text):
+    import_text(desk, text, as_gold=True)
+    card = export(desk, tmp_path / "out").card
+    assert card["import_remarks"] == {"Infons of a whole BioC collection, left out": 1}

@@ -220,7 +220,7 @@ def test_bioc_s_relations_passages_and_infons_come_back(desk, tmp_path, name):
     ]
     corrected, cold, added = (a for passage in back.passages for a in passage.annotations)
     assert corrected.infons.pop("annotator").startswith("curator-")
-    assert corrected.infons == {"type": "X", "negated": "no", "curators_agreed": "1 of 1"} | dict.fromkeys(
+    assert corrected.infons == {"type": "X", "negated": "no", "curators_agreed": "1 of 2"} | dict.fromkeys(
         ("MESH", "identifier"), mesh(world.PHOSPHATE)
     )
     assert (corrected.id, cold.id, added.id, added.infons["MESH"]) == ("a", "1", "2", mesh(world.CANCER))

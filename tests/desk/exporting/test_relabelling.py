@@ -23,7 +23,10 @@ def test_ids_in_another_scheme_come_back_as_the_same_concepts(mixed, name):
         found, result = exported(mixed, name, ids=ids)
         assert found[1:3] == [(COUGH, "Disease", expected), (COLD, "Disease", "-1")]
         assert (
-            result.card["remarks"][f"Concepts with no {ids.upper()} id, written with the vocabulary's"] == 1
+            result.card["remarks"][
+                f"Mentions whose concept has no {ids.upper()} id, written with the vocabulary's"
+            ]
+            == 1
         )
     with another(mixed, "again.wsd", "curator-b") as again:
         import_files(again, result.path, as_gold=True)

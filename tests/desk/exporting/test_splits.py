@@ -106,6 +106,7 @@ def test_adding_gold_moves_no_document(desk, tmp_path):
     )
     assert desk.undo().label != "split"
     assert parts(export(desk, tmp_path / "other", splits=Splits(60, 20, 20, seed=1)).path) != dealt
+    assert desk.redo().label == "decide “cold”"
 
 
 def test_a_project_that_cannot_be_written_is_split_with_a_warning(world_home, tmp_path):

@@ -250,6 +250,7 @@ def test_a_second_opinion_is_blind_to_the_answers_and_to_a_searched_sense(desk, 
         teams.second_opinion(desk, ["e"], tmp_path / "more")
     answer(desk, part)
     assert state(desk) == "disputed" and len(desk.mention_state(first(desk)).answers) == 3
+    assert counts(desk, "compared", "gold_agreement")["d"] == (0, None)  # the disputes were there before them
     decide(desk, (BONE,), how="adjudicated")
     assert BONE in desk.lists.senses(desk.mentions(document(0))[1]) and counts(desk, "waiting")["d"] == (0,)
 

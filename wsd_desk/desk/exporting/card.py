@@ -121,6 +121,10 @@ def data_card(
         "queues": {queue: count for queue, count in by["queue"].items() if queue},
         "agreement": asdict(team.overall) | {"mean_cohen_kappa_over_terms": team.mean_over_terms.cohen_kappa},
         "span_agreement": asdict(span_agreement(selected.marks)[0]),
+        "second_annotations": [
+            asdict(each) | {"curator": publisher.curator(each.curator)}
+            for each in selected.comparer.comparisons()
+        ],
         "vocabulary": {
             "release": desk.release,
             "releases_of_decisions": by["release"],

@@ -107,7 +107,9 @@ def markdown(card: Card) -> str:
         section("What became of imported mentions", ["State", "Mentions"], card["imported_mentions"].items()),
         section("Changed or left out on import", ["What", "Count"], card["import_remarks"].items()),
         section("Changed or left out for the format", ["What", "Count"], card["remarks"].items()),
-        section("Curators", ["Curator", "Mentions"], card["curators"].items()),
+        section(
+            "Curators", ["Curator", "Mentions, with any that the format leaves out"], card["curators"].items()
+        ),
         section(
             "Curators on a mention",
             ["Answered", "Agreed", "Mentions"],
@@ -117,6 +119,14 @@ def markdown(card: Card) -> str:
         section("Order in which mentions were served", ["Queue", "Mentions"], card["queues"].items()),
         section("Agreement on answers", _ESTIMATE, _estimates(card["agreement"])),
         section("Agreement on spans", _ESTIMATE, _estimates(spans) if spans["documents"] else ()),
+        section(
+            "Blind second annotations against the original, whose spans were given",
+            ["Curator", "Mentions", "Same", "Other concept", "Other span", "Added", "Observed", "Cohen’s κ"],
+            (
+                ["" if value is None else value for value in row.values()]
+                for row in card["second_annotations"]
+            ),
+        ),
         section(
             "Vocabulary", ["Release at the decision", "Mentions"], vocabulary["releases_of_decisions"].items()
         ),

@@ -10,6 +10,7 @@ from wsd_desk.desk.exporting.selection import Chosen, how_made
 from wsd_desk.formats import Report
 from wsd_desk.formats.extras import published
 from wsd_desk.formats.identifiers import ENTITY_TYPE, labels_for
+from wsd_desk.iterables import grouped
 from wsd_desk.project.state import DocumentState, MentionState
 from wsd_desk.project.statements import STATEMENT, own_split, statements
 from wsd_desk.records import AnnotatedDocument, Answer, Decision, Extra, How, SourceLabel
@@ -106,11 +107,16 @@ class Publisher:
 def _support(state: MentionState, decision: Decision, how: How) -> tuple[int, int]:
     """Count the curators who gave an answer, and those who gave any but `unsure`.
 
-    Imported gold has the counts that its file stated, if any. An adjudicator counts only where nobody else answered.
+    Imported gold has the counts that its file stated, if any. If it stated none, it is one more beside the curators.
+    An adjudicator counts only where nobody else was sure, and whoever gave two answers agrees with neither.
     """
-    if not state.answers:
+    said = grouped((a.curator, a.meaning) for a in state.answers if a.outcome != "unsure")
+    if not said:
         return (1, 1) if how == "adjudicated" else (decision.agreed, decision.answered)
-    sure = [answer for answer in state.answers if answer.outcome != "unsure"]
-    agreed = len({answer.curator for answer in sure if answer.meaning == decision.meaning})
-    answered = len({answer.curator for answer in sure})
-    return (agreed, answered) if answered >= decision.answered else (decision.agreed, decision.answered)
+    voices = list(map(set, said.values()))
+    originals = [each.decision for each in state.stored if each.curator is None]
+    if originals and not any(each.answered for each in originals):
+        voices.append({each.meaning for each in originals})
+    if len(voices) < decision.answered:
+        return decision.agreed, decision.answered
+    return voices.count({decision.meaning}), len(voices)

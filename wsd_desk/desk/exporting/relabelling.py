@@ -111,10 +111,10 @@ class Relabelling:
         self._sources.update(map(source_of, codes))
         name = self.chosen["ids"].upper()
         if not (codes := [code for code in codes if source_of(code) == self._prefix]):
-            remarks.append((f"Concepts with no {name} id, written with the vocabulary's", id_))
+            remarks.append((f"Mentions whose concept has no {name} id, written with the vocabulary's", id_))
             return id_
         main = [code for code in codes if code == id_ or self._vocabulary.resolve(code) == (id_,)]
         code = min(codes, key=lambda code: (code not in own, code not in main, not code.startswith("MESH:D")))
         if code not in main and code not in own:
-            remarks.append((f"Concepts whose {name} id stands for another concept too", f"{id_} as {code}"))
+            remarks.append((f"Mentions whose {name} id stands for another concept too", f"{id_} as {code}"))
         return code

@@ -10,7 +10,7 @@ from wsd_desk.progress import Progress
 from wsd_desk.project.answers import StoredAnswer
 from wsd_desk.project.state import DocumentState
 
-NO_ID_IN_SCHEME = "Concepts with no id in the corpus's scheme, written with the vocabulary's"
+NO_ID_IN_SCHEME = "Mentions whose concept has no id in the corpus's scheme, written with the vocabulary's"
 
 
 class Schemes:

@@ -11,6 +11,7 @@ from wsd_desk.desk.exporting.finishing import Finishing
 from wsd_desk.desk.exporting.relabelling import id_schemes
 from wsd_desk.desk.exporting.schemes import Schemes
 from wsd_desk.desk.reviewing.measuring import curators_answers, finished_marks
+from wsd_desk.desk.teams.reannotating import Comparer
 from wsd_desk.errors import DeskError
 from wsd_desk.evaluation.stats.span_agreement import Marks
 from wsd_desk.iterables import as_tuple
@@ -106,6 +107,8 @@ class Selected:
         """These are the curators' answers for mentions that several of them answered."""
         self.marks: list[tuple[Document, dict[str, Marks]]] = []
         """These are the marks of each curator who finished a shared document, unless terms were chosen."""
+        self.comparer = Comparer(desk)
+        """This sets any second annotation of the gold against the original."""
         self.curators: Counter[str] = Counter()
         """This counts the mentions that go out by the curators who answered them."""
 
@@ -127,6 +130,8 @@ class Selected:
                 self.documents_left_out["unfinished"] += 1
                 self._follow_imports(document, [])
                 continue
+            if not self._terms:
+                self.comparer.add(document)
             given = [a for a in curators_answers(document) if self._is_wanted(a.mention)]
             curators = Counter(answer.mention.spans for answer in given)
             self.shared += [answer for answer in given if curators[answer.mention.spans] > 1]

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import combinations
 from typing import Literal, NamedTuple
 
@@ -12,6 +13,7 @@ from wsd_desk.errors import DeskError
 from wsd_desk.iterables import grouped
 from wsd_desk.project.answers import curator_key
 from wsd_desk.project.gold import Spans
+from wsd_desk.project.statements import statements
 from wsd_desk.records import Answer, ConceptId, Decision, Mention
 
 Queue = Literal["disputed", "waiting", "unsure"]
@@ -150,18 +152,22 @@ class Case:
         return [f"{who}: {self.text_of(option)}" for who, option in zip(names, self.options, strict=True)]
 
     def option_of(self, curator: str) -> Option:
-        """Give a curator's answer. It is an error if they gave none here, or two."""
+        """Give a curator's answer, or for `gold` the imported one. It is an error if there is none here, or two."""
         key = curator_key(curator)
         own = [
             o
             for o in self.options
             if any(curator_key(v.curator) == key and not v.adjudicated for v in o.backers)
         ]
+        if not own and key in ("gold", Voter("").title()):
+            own = [option for option in self.options if Voter("", adjudicated=True) in option.backers]
         if self.sealed:
             raise DeskError(f"“{self.mention.text}” waits for your own answer, so the others' are hidden.")
         if len(own) != 1:
             raise DeskError(
                 f"“{curator}” gave {'several answers' if own else 'no answer'} for “{self.mention.text}”."
+                + f" The answers are by: {', '.join(voter.title() for voter in self.voters)}."
+                * bool(self.voters)
             )
         return own[0]
 
@@ -213,12 +219,31 @@ class Cases:
         votes = list(_votes(states, former))
         if all(document.assignments.adds_to_original(s.mention.spans, s.stored) for s in states):
             votes.append((Voter("", adjudicated=True), []))  # the gold was finished without it
+        if any(answer.imported and answer.curator for state in states for answer in state.stored):
+            voted = {curator_key(voter.curator) for voter, _ in votes if not voter.adjudicated}
+            votes += [(Voter(name), []) for key, name in self._whole_files.items() if key not in voted]
         options = _options(votes, types_differ)
         asked = {curator_key(answer.curator) for state in (*states, *former) for answer in state.answers}
         stored = [answer for state in (*states, *former) for answer in state.stored]
         for state in states:  # an answer at any of the spans fills a seat
             asked |= document.assignments.needed(state.mention.spans, stored)
         return Case(document.number, tuple(states), options, len(asked), awaited, types_differ)
+
+    @cached_property
+    def _whole_files(self) -> dict[str, str]:
+        """Name by their keys the curators whose imported files mark the whole text, so that a gap is an answer."""
+        document = self._document
+        if any(each.partial for each in statements(document.extras)):
+            return {}
+        stored = (
+            a for state in (*document.states.values(), *document.removed.values()) for a in state.stored
+        )
+        return {
+            answer.curator: answer.decision.curator
+            for answer in stored
+            if answer.imported and answer.decision.sources
+            if answer.curator and answer.curator in document.assignments.annotators
+        }
 
     def _former(self, states: Sequence[MentionState]) -> list[MentionState]:
         """List the removed mentions whose place these have taken, since the curators' answers are there."""

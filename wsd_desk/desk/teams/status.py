@@ -138,7 +138,8 @@ def _count(document: DocumentState, counts: dict[str, Counter[str]]) -> None:
             if answer.outcome == "unsure" or (key in resized and state.status == "removed"):
                 continue  # a mention that has left these spans is compared at its new ones
             gold = _others_word(state, key)
-            if (gold or _is_disputed(document, state)) and not (
+            was_disputed = key in assignments.given(spans, (), "opinion")  # before they were asked
+            if (gold or (_is_disputed(document, state) and not was_disputed)) and not (
                 (key, spans) in moved and _kept(document, spans)
             ):
                 each.update(compared=1, agreed=bool(gold and gold.meaning == answer.meaning))

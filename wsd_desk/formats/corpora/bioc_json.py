@@ -1,6 +1,7 @@
 """BioC JSON may be a collection, a list of them, single documents, or PubTator 3's wrapper."""
 
 from collections.abc import Iterable, Iterator
+from functools import partial
 from pathlib import Path
 
 import orjson
@@ -14,7 +15,8 @@ fit_document = bioc.fit_document
 
 
 def read(source: SourceFile) -> Iterator[AnnotatedDocument]:
-    for line, node in json.items(source.path, ("documents", "PubTator3"), source.progress, source.report):
+    keys, outer = ("documents", "PubTator3"), partial(bioc.remark_on_collection, source)
+    for line, node in json.items(source.path, keys, source.progress, source.report, outer):
         yield from bioc.documents(node, source, line)
 
 

@@ -28,6 +28,8 @@ fit_document = bioc.fit_document
 
 def read(source: SourceFile) -> Iterator[AnnotatedDocument]:
     for element in xml.elements(source.path, ["document"], source.progress):
+        infons = {each.get("key", ""): each.text for each in element.itersiblings("infon", preceding=True)}
+        bioc.remark_on_collection(source, {"infons": infons})  # they are gone by the next document
         yield from bioc.documents(_node(element), source, element.sourceline)
 
 
