@@ -228,7 +228,7 @@ def test_a_later_part_holds_no_colleagues_answer_and_no_old_guideline(desk, shar
 def test_a_split_says_what_it_takes_from_parts_that_are_out(desk, shared, tmp_path):
     add(desk, [2])
     (part,) = split(desk, ["d"], tmp_path / "later")
-    assert (part.mentions, part.dealt_before) == (9, 6) and part.summary.endswith("leave them: 6")
+    assert (part.mentions, part.dealt_before) == (9, 6) and part.summary.endswith("earlier part: 6")
 
 
 def test_a_second_opinion_is_blind_to_the_answers_and_to_a_searched_sense(desk, shared, tmp_path):
@@ -251,6 +251,7 @@ def test_a_second_opinion_is_blind_to_the_answers_and_to_a_searched_sense(desk, 
     answer(desk, part)
     assert state(desk) == "disputed" and len(desk.mention_state(first(desk)).answers) == 3
     assert counts(desk, "compared", "gold_agreement")["d"] == (0, None)  # the disputes were there before them
+    assert reviewing.agreement(desk).pairs.keys() == {("b", "c")}
     decide(desk, (BONE,), how="adjudicated")
     assert BONE in desk.lists.senses(desk.mentions(document(0))[1]) and counts(desk, "waiting")["d"] == (0,)
 

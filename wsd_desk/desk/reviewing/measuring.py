@@ -11,6 +11,7 @@ from wsd_desk.desk.reviewing.backlog import CaseFilter
 from wsd_desk.evaluation.stats.agreement import METRICS, Agreement, TeamAgreement, team_agreement
 from wsd_desk.evaluation.stats.anchoring import AnchoringBias, anchoring_bias
 from wsd_desk.evaluation.stats.span_agreement import SPAN_METRICS, Marks, SpanAgreement, span_agreement
+from wsd_desk.iterables import grouped
 from wsd_desk.phrases import shortened
 from wsd_desk.progress import Progress, silent
 from wsd_desk.project.answers import curator_key
@@ -43,12 +44,20 @@ _SPAN_COLUMNS = (
 
 
 def curators_answers(document: DocumentState) -> Iterator[Answer]:
-    """Go through the curators' current answers in a document, with removals and without adjudications."""
-    moved = document.moved
+    """Go through the curators' current answers in a document, with removals and without adjudications.
+
+    Second opinions are left out too: they are asked only on the hard mentions, so they would pull agreement down.
+    """
+    moved, tasks = document.moved, document.assignments.tasks
+    opinions = grouped(
+        (key, at) for t in tasks if t.purpose == "opinion" for key in t.seat for at in t.mentions
+    )
     for spans, state in (*document.states.items(), *document.removed.items()):
         # A mention that everybody resized alike counts once, at its new span.
         if spans not in moved or state.adjudications or any(a.outcome != "removed" for a in state.answers):
             for answer in state.answers:
+                if any(overlap(at, spans) for at in opinions.get(curator_key(answer.curator), ())):
+                    continue
                 resized = _resized_to(document, spans, answer.curator)
                 yield Answer(state.mention, replace(answer, concepts=(str(resized),)) if resized else answer)
 

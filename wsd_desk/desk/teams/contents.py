@@ -46,9 +46,7 @@ class Part:
     def summary(self) -> str:
         if not self.documents:
             return f"{self.path}: nothing for {self.curator}, so it need not be sent"
-        again = f". Also in an earlier part, which can leave them: {self.dealt_before:,}" * bool(
-            self.dealt_before
-        )
+        again = f". Of those, still open in an earlier part: {self.dealt_before:,}" * bool(self.dealt_before)
         size = f"{counted(self.mentions, 'mention')} in {counted(self.documents, 'document')}"
         return f"{self.path}: {size}, for {self.curator}{again}"
 

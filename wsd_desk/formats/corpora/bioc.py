@@ -76,8 +76,8 @@ def documents(node: Any, source: SourceFile, line: int) -> Iterator[AnnotatedDoc
 def remark_on_collection(source: SourceFile, collection: Node) -> None:
     """Count a collection's own infons. A project keeps documents, so it has no place for them."""
     infons = collection.get("infons")
-    for key in sorted(infons) if isinstance(infons, dict) else ():
-        source.remark("Infons of a whole BioC collection, left out", detail=f"{key}: {infons[key]}")
+    for key, value in sorted(infons.items()) if isinstance(infons, dict) else ():
+        source.remark("Infons of a whole BioC collection, left out", detail=f"{key}: {value}")
 
 
 def fit_document(annotated: AnnotatedDocument, remark: Callable[[str, str], None]) -> AnnotatedDocument:
