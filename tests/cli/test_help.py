@@ -71,6 +71,7 @@ def test_the_main_commands_have_examples_that_parse():
         ("wsd-desk suggest a.txt --vocabulary w", ["world"]),
         ("wsd-desk suggest a.txt --methods mrd,fu", ["mrd,fused"]),
         ("wsd-desk mention list a.wsd --queue wa", ["waiting"]),
+        ("wsd-desk export a.wsd out --format pu", ["pubtator"]),
     ],
 )
 def test_the_shell_completes(line, offered, cli, world_home, monkeypatch):

@@ -18,6 +18,7 @@ FormatName = Annotated[
         "--format",
         metavar="NAME",
         help="One that `wsd-desk formats` lists. Default: by OUT's suffix, else jsonl.",
+        autocompletion=lambda: list(api.exporting.WRITERS),
     ),
 ]
 Ids = Annotated[

@@ -81,7 +81,7 @@ def test_a_term_with_one_sense_and_a_method_that_cannot_tell_are_stated(desk):
     desk.configure(columns=("predictions:system=gone",))
     study = Study(desk, desk.settings.columns)
     assert study.refresh().accuracy("mfs") == 1
-    assert "Terms with one labelled sense, which a learner simply predicts: cold." in study.summary.notes
+    assert "Terms with one labelled sense, where always predicting it is right: cold." in study.summary.notes
     assert "gave no answer at all, so its accuracy is chance" in study.summary.cautions[-1]
     assert study.summary.as_json()["methods"]["mfs"]["caveats"] == {"only one sense is labelled": 2}
 

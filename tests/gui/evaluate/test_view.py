@@ -188,6 +188,8 @@ def test_linking_errors_open_their_mentions_and_a_test_set_can_be_chosen(
     click(errors, 2, errors.table.headings.index("Spurious span"))
     settle()
     assert view.mentions.title.text() == "Learned · from the text · spurious span: 1 mention"
+    page._splitter.setSizes([1000, 1])  # as with many methods above
+    assert errors.height() >= errors.height_for(2)
     press("Return")
     settle()
     assert (window.view_name, window.annotate.text.shown.id) == ("Annotate", "103")

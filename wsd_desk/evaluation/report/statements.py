@@ -127,7 +127,7 @@ def _learning(evaluation: Evaluation) -> list[str]:
     alone = {term for term, count in documents.items() if count == 1}
     if one_sense := set(attributes["term"][attributes["skew"] == ONE_SENSE]) - alone:
         said.append(
-            f"Terms with one labelled sense, which a learner simply predicts: {_some(sorted(one_sense))}."
+            f"Terms with one labelled sense, where always predicting it is right: {_some(sorted(one_sense))}."
         )
     if alone:
         said.append(

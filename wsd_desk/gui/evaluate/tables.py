@@ -6,6 +6,8 @@ from wsd_desk.gui.widgets import layouts, plain
 from wsd_desk.gui.widgets.table import TableView
 from wsd_desk.tables import Table
 
+_MIN_ROWS = 2  # that stay in sight when a list of mentions opens below
+
 
 class NotedTable(QWidget):
     def __init__(self, name: str) -> None:
@@ -18,6 +20,7 @@ class NotedTable(QWidget):
     def show_table(self, table: Table) -> None:
         self.view.show_table(table)
         self.view.set_stale(False)
+        self.view.setMinimumHeight(self.view.height_for(_MIN_ROWS))
         self._note.setText(table.note)
         self._note.setVisible(bool(table.note))
 
