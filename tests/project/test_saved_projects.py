@@ -7,7 +7,7 @@ import pytest
 
 from tests.desk.helpers import CHILL, ILLNESS, decide, document, first, gold, labelled, state
 from tests.world import RHINOVIRUS
-from wsd_desk.desk import Desk, projects, runs, sampling
+from wsd_desk.desk import Desk, projects, runs, sampling, teams
 from wsd_desk.desk.importing import import_documents
 from wsd_desk.desk.merging import merge
 from wsd_desk.desk.ranker import Ranker
@@ -100,6 +100,31 @@ def test_a_project_of_format_2(tmp_path):
         assert gold(desk) == {("100", 4): ILLNESS, ("102", 0): CHILL, ("103", 4): CHILL}
         assert desk.lists.tally() == {"gold": 3, "disputed": 2, "waiting": 1}
         assert desk.undo().hidden == 4 and projects.check(desk.path) == []
+
+
+def test_a_teams_project_part_and_update_of_format_2(world_home, tmp_path):
+    """Work was reassigned, a curator renamed, gold handed out again, a term added and a sense hidden."""
+    with Desk.open(shutil.copy(FIXTURES / "format-2-team.wsd", tmp_path), "lead") as desk:
+        assert gold(desk) == {("100", 4): ILLNESS, ("101", 4): CHILL}
+        assert desk.lists.tally() == {"open": 12, "gold": 2, "disputed": 1, "waiting": 1}
+        status = {row.curator[-1]: (row.answered, row.waiting) for row in teams.team_status(desk).curators}
+        assert [status[letter] for letter in "bce"] == [(1, 0), (0, 13), (2, 12)]
+        assert desk.lists.guidelines() == {("", ""): "Mark the word alone.\nAsk if unsure."}
+        assert desk.finder.terms == {"spread"} and [key[0] for key in desk.finder.hidden.records] == [
+            "culture"
+        ]
+        assert len(desk.by_concept.audited()) == 1 and runs.kept_run(desk, "first").name == "first"
+        with Desk.open(shutil.copy(FIXTURES / "format-2-part.wsd", tmp_path)) as part:
+            assert (
+                "You have 4 new mentions to decide."
+                in teams.apply_update(part, FIXTURES / "format-2-team.wsdu").lines()
+            )
+            decide(part, CHILL, 3)
+        merge(desk, [part.path])
+        assert [(a.curator, a.concepts) for a in desk.mention_state(first(desk, 3)).answers] == [
+            ("curator-e", CHILL)
+        ]
+    assert projects.check(desk.path) == []
 
 
 @pytest.mark.filterwarnings("ignore:.*older format")
