@@ -1,4 +1,4 @@
-"""These commands guide a team's curators: `guideline`, `update` and `concept alike`."""
+"""These commands guide a team's curators: `guideline` and `concept alike`."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -6,9 +6,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from wsd_desk import desk as api
-from wsd_desk.cli.common import opened, print_listing, print_rows, warn, with_progress
-from wsd_desk.cli.options import AsJson, Curator, Encoding, Overwrite, ProjectPath
-from wsd_desk.cli.teams import Definitions
+from wsd_desk.cli.common import opened, print_listing, warn, with_progress
+from wsd_desk.cli.options import AsJson, Curator, Encoding, ProjectPath
 from wsd_desk.errors import DeskError
 from wsd_desk.phrases import printable
 
@@ -61,37 +60,6 @@ def guideline(
             print(*map(printable, [f"== {each.title} ==", *each.text.split("\n")]), "", sep="\n")
     else:
         print_listing(("term", "sense", "guideline"), ((g.term, g.concept, g.text) for g in found), as_json)
-
-
-def update(
-    project: ProjectPath,
-    out: Annotated[Path, typer.Argument(metavar="OUT", help="The file to write, which ends in .wsdu.")],
-    definitions: Definitions = True,
-    hold_back: Annotated[
-        bool,
-        typer.Option(
-            "--hold-back/--no-hold-back", help="Keep back senses that give a colleague's answer away."
-        ),
-    ] = True,
-    overwrite: Overwrite = False,
-    curator: Curator = "",
-) -> None:
-    """Write new guidelines, terms and senses for the parts that are out.
-
-    One file serves all, and holds nobody's answers. A curator takes it in with `wsd-desk merge PART OUT`.
-
-    Example: wsd-desk update study.wsd week-2.wsdu
-    """
-    with opened(project, curator) as desk:
-        written = with_progress(
-            api.teams.write_update,
-            desk,
-            out,
-            definitions=definitions,
-            hold_back=hold_back,
-            overwrite=overwrite,
-        )
-    print_rows([line] for line in written.lines())
 
 
 def alike(

@@ -68,6 +68,18 @@ FullText = Annotated[
     typer.Option("--full-text", help="Read JATS and BioC articles whole, and not only title and abstract."),
 ]
 Address = Annotated[str, typer.Argument(metavar="DOCUMENT:START-END", help="As `mention list` prints it.")]
+Folder = Annotated[Path, typer.Argument(metavar="FOLDER", help="A new folder for the parts.")]
+Curators = Annotated[list[str], typer.Argument(metavar="CURATOR", help="One file is made for each.")]
+Overlap = Annotated[
+    float, typer.Option(metavar="SHARE", help="The share of documents, 0 to 1, that everyone gets.")
+]
+Seed = Annotated[int, typer.Option(metavar="N", help="Fixes who gets what.")]
+Definitions = Annotated[
+    bool,
+    typer.Option(
+        "--definitions/--no-definitions", help="Send the definitions of unrestricted sources along."
+    ),
+]
 
 
 def split_list(text: str | None) -> list[str]:

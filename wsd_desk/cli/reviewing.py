@@ -1,4 +1,4 @@
-"""These commands review a team's answers: `agreement` and `dispute`."""
+"""These commands review a team's answers: `agreement`, `blind-report` and `dispute`."""
 
 from dataclasses import asdict
 from typing import Annotated, Any
@@ -50,6 +50,13 @@ def agreement(project: ProjectPath, as_json: AsJson = False) -> None:
             "unsure": team.unsure,
         }
     )
+
+
+def blind_report(project: ProjectPath, as_json: AsJson = False) -> None:
+    """Compare agreement with the suggestion when it was shown and when hidden."""
+    with opened(project) as desk:
+        report = api.reviewing.blind_report(desk)
+    print_json(report) if as_json else print(report.statement)
 
 
 def _page(

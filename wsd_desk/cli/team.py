@@ -7,8 +7,7 @@ import typer
 
 from wsd_desk import desk as api
 from wsd_desk.cli.common import opened, print_listing, print_rows, warn, with_progress
-from wsd_desk.cli.options import AsJson, ProjectPath, TermFilter
-from wsd_desk.cli.teams import Curators, Definitions, Folder, Overlap, Seed
+from wsd_desk.cli.options import AsJson, Curators, Definitions, Folder, Overlap, ProjectPath, Seed, TermFilter
 
 app = typer.Typer(help="See who is where, reassign work, and ask for second answers.")
 Leaver = Annotated[str, typer.Argument(metavar="OLD", help="The curator who will not finish.")]
