@@ -350,7 +350,7 @@ class _Importer:
             result.decisions += len(annotations)
             return
         before = after = self.desk.read(log, [])
-        had = {a.key for state in (*before.states.values(), *before.removed.values()) for a in state.stored}
+        had = {answer.key for answer in before.stored_answers()}
         if not had.issuperset(entry.answer_key for entry in annotations):
             after = self.desk.read(log._replace(entries=log.entries + annotations), [])
         for entry in annotations:

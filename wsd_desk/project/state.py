@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache
 from itertools import combinations, pairwise
@@ -103,9 +103,22 @@ class DocumentState:
         )
 
     @property
+    def with_removed(self) -> dict[Spans, MentionState]:
+        """Give the states of all its mentions, with the removed ones last."""
+        return {**self.states, **self.removed}
+
+    def stored_answers(self) -> Iterator[StoredAnswer]:
+        """Go through the answers at every mention, also the overruled ones and those at a removed mention."""
+        return (answer for state in self.with_removed.values() for answer in state.stored)
+
+    def resizings(self) -> set[tuple[str | None, Spans]]:
+        """Pair each span that a mention was resized to with the key of whoever did that."""
+        return {(answer.curator, answer.moved_to) for answer in self.stored_answers() if answer.moved_to}
+
+    @property
     def found(self) -> list[str]:
         """List the mentions that the finder gave, as the subjects of entries."""
-        states = {**self.states, **self.removed}
+        states = self.with_removed
         return [spans_subject(at) for at, state in sorted(states.items()) if state.mention.origin == "found"]
 
     def at(self, spans: Spans) -> MentionState | None:
@@ -276,7 +289,7 @@ class StateReading:
     def _with(self, states: Mapping[Spans, MentionState]) -> DocumentState:
         old = self.state
         if any(state.status == "removed" or at in old.removed for at, state in states.items()):
-            return _with_states(old, {**old.states, **old.removed, **states})
+            return _with_states(old, {**old.with_removed, **states})
         return replace(old, states={**old.states, **states})
 
 
@@ -395,7 +408,7 @@ def _covered(found: Iterable[Mention], placed: Collection[Spans]) -> list[Spans]
 
 def _with_rivals(document: DocumentState, shared: bool) -> DocumentState:
     """Mark the mentions that are at odds over a span as disputed, and give each the others' answers."""
-    states = {**document.states, **document.removed}
+    states = document.with_removed
     claims: dict[Spans, Claim] = defaultdict(Claim)
     moves: set[tuple[Spans, Spans]] = set()
     for spans, state in states.items():

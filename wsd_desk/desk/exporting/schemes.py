@@ -52,6 +52,4 @@ class Schemes:
 
 
 def imported_answers(state: DocumentState) -> Iterator[StoredAnswer]:
-    return (
-        a for each in (*state.states.values(), *state.removed.values()) for a in each.stored if a.imported
-    )
+    return (answer for answer in state.stored_answers() if answer.imported)

@@ -139,7 +139,7 @@ class Selected:
                 has_open = document.number in self.finishing.with_open
                 self.marks.append((document.document, finished_marks(document, has_open)))
             if not selection.gold_only:
-                states = dict(sorted({**states, **document.removed}.items()))
+                states = dict(sorted(document.with_removed.items()))
             wanted = [(s, self._chosen(s)) for s in states.values() if self._is_wanted(s.mention)]
             decisions = [(state, decision) for state, chosen in wanted for decision in chosen]
             self._follow_imports(document, decisions)
@@ -156,7 +156,7 @@ class Selected:
     ) -> None:
         """Count what has become of a document's imported mentions."""
         out = {state.mention.spans: decision for state, decision in decisions}
-        for spans, state in (*document.states.items(), *document.removed.items()):
+        for spans, state in document.with_removed.items():
             if not (came := [each.decision for each in state.stored if each.imported and not each.removes]):
                 continue
             if state.status == "removed":

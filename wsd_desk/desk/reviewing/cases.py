@@ -235,9 +235,7 @@ class Cases:
         document = self._document
         if any(each.partial for each in statements(document.extras)):
             return {}
-        stored = (
-            a for state in (*document.states.values(), *document.removed.values()) for a in state.stored
-        )
+        stored = document.stored_answers()
         return {
             answer.curator: answer.decision.curator
             for answer in stored

@@ -52,7 +52,7 @@ def curators_answers(document: DocumentState) -> Iterator[Answer]:
     opinions = grouped(
         (key, at) for t in tasks if t.purpose == "opinion" for key in t.seat for at in t.mentions
     )
-    for spans, state in (*document.states.items(), *document.removed.items()):
+    for spans, state in document.with_removed.items():
         # A mention that everybody resized alike counts once, at its new span.
         if spans not in moved or state.adjudications or any(a.outcome != "removed" for a in state.answers):
             for answer in state.answers:
@@ -79,7 +79,7 @@ def finished_marks(document: DocumentState, has_open: bool) -> dict[str, Marks]:
     They have if their file of it was imported, or if they have answered at every mention that was served in it.
     `has_open` tells whether any mention is open, which matters only where none were given out.
     """
-    assignments, states = document.assignments, {**document.states, **document.removed}
+    assignments, states = document.assignments, document.with_removed
     earlier = [] if assignments.annotators else [each[-1] for each in assignments.rounds]
     before = set.intersection(*earlier) if earlier else set()  # what had answers before the team got it
     marks: dict[str, dict[Spans, Answer]] = {}

@@ -28,7 +28,7 @@ def owed(document: DocumentState) -> dict[str, list[Owed]]:
     for state in document.states.values():
         for key, check in _debtors(document, state):
             found[key].append(Owed(state, check))
-    for spans, state in (*document.states.items(), *document.removed.items()):
+    for spans, state in document.with_removed.items():
         for answer in (each for each in state.stored if each.moved_to):  # to resize is not yet to answer
             if (now := document.follow(answer.moved_to)) and not (target := document.states[now]).stored:
                 for key in document.assignments.successors(spans, answer.curator):

@@ -137,9 +137,9 @@ def _second_answers(document: DocumentState) -> Iterator[tuple[str, Decision | N
     assignments = document.assignments
     if not assignments.originals:
         return
-    original, states = assignments.original(), {**document.states, **document.removed}
+    original, states = assignments.original(), document.with_removed
     checkers = assignments.checkers()
-    moved = {(a.curator, a.moved_to) for state in states.values() for a in state.stored if a.moved_to}
+    moved = document.resizings()
     for spans, state in states.items():
         asked = assignments.checkers(spans)
         for answer in state.answers:

@@ -98,9 +98,8 @@ def team_status(desk: Desk, progress: Progress = silent) -> TeamStatus:
         progress("Counting", done, len(numbers))
         _count(document, counts)
         comparer.add(document)
-        for state in (*document.states.values(), *document.removed.values()):
-            for answer in state.stored:
-                batches[answer.curator or ""].update(entry.batch for entry in answer.entries)
+        for answer in document.stored_answers():
+            batches[answer.curator or ""].update(entry.batch for entry in answer.entries)
     back = _last_back(desk, batches)
     names = {curator_key(name): name for name in desk.lists.curators()}
     rows = []
@@ -121,8 +120,8 @@ def _count(document: DocumentState, counts: dict[str, Counter[str]]) -> None:
         counts[key].update(waiting=waiting, assigned=waiting)
     for key in assignments.unread:
         counts[key]["unread"] += 1
-    states = {**document.states, **document.removed}
-    moved = {(a.curator, a.moved_to) for state in states.values() for a in state.stored if a.moved_to}
+    states = document.with_removed
+    moved = document.resizings()
     for spans, state in states.items():
         resized = {a.curator for a in state.stored if a.moved_to and not a.adjudicated}
         targets = ((a.curator, document.follow(a.moved_to)) for a in state.stored if a.moved_to)
