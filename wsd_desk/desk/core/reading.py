@@ -127,6 +127,10 @@ class DeskReader:
         """Give the name that a curator now has in the project, by any that they have had."""
         return self._names.get(curator_key(name), single_spaced(name))
 
+    def present_key(self, name: str) -> str:
+        """Give the key under which a curator's answers are now read, by any name that they have had."""
+        return curator_key(self.curator_named(name))
+
     @property
     def migrated(self) -> list[MentionState]:
         """List the mentions that were gold until this opening brought the file to the current format."""

@@ -92,7 +92,7 @@ class Selected:
         self._desk, self._selection, self._progress = desk, selection, progress
         desk.refresh(progress)
         self._terms = {self._known_term(term) for term in selection.terms}
-        self._curators = {curator_key(desk.curator_named(name)) for name in selection.curators}
+        self._curators = {desk.present_key(name) for name in selection.curators}
         tallies = [desk.lists.tally(term) for term in self._terms] or [desk.lists.tally()]
         self.finishing = Finishing(desk, schemes)
         unmarked = 0 if self._terms else self.finishing.unmarked

@@ -8,10 +8,10 @@ from itertools import chain, islice
 
 from wsd_desk.desk.desk import Desk, DocumentState
 from wsd_desk.desk.reviewing.cases import KINDS, QUEUES, Case, Cases, Kind, Queue
+from wsd_desk.desk.teams.names import known_curator
 from wsd_desk.errors import DeskError
 from wsd_desk.iterables import as_tuple
 from wsd_desk.progress import Progress, silent
-from wsd_desk.project.answers import curator_key
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,12 +71,7 @@ def disputes(
 def _known_curators(desk: Desk, names: tuple[str, ...]) -> tuple[str, ...]:
     if len(names) > 2:
         raise DeskError("Name one curator or a pair.")
-    known = {curator_key(name): name for name in desk.lists.curators()} if names else {}
-    known = desk.project.curator_names() | known
-    if unknown := next((name for name in names if curator_key(name) not in known), None):
-        those = ", ".join(sorted(set(known.values()))) or "none"
-        raise DeskError(f"{desk.path} has no curator “{unknown}”. Its curators are {those}.")
-    return tuple(known[curator_key(name)] for name in names)
+    return tuple(known_curator(desk, name) for name in names)
 
 
 class Backlog:

@@ -66,7 +66,7 @@ class Discretion:
         desk, searched = self._desk, searched_senses(self._desk.project)
         answerers = grouped((concept, key) for (_, concept), keys in self.secrets.items() for key in keys)
         for entry, *_ in self._slots():
-            author = curator_key(desk.curator_named(entry.who)) if entry.batch and entry.who else ""
+            author = desk.present_key(entry.who) if entry.batch and entry.who else ""
             if (
                 entry.kind == "concept"
                 and author
@@ -90,7 +90,7 @@ class Discretion:
         if first.kind != "hidden":
             return concept in self.held_concepts or (term, concept) in self.held_senses
         heirs = {self._desk.current_id(entry.value["heir"]) for entry in heads(entries) if entry.json}
-        author = curator_key(self._desk.curator_named(first.who)) if first.batch else ""
+        author = self._desk.present_key(first.who) if first.batch else ""
         # A curator who hides a sense, or merges it into another, has said something of their answer.
         hints = author and any(author in keys for (t, _), keys in self.secrets.items() if term in ("", t))
         return bool(hints) or any(h in self.held_concepts or (term, h) in self.held_senses for h in heirs)

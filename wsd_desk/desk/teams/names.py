@@ -14,7 +14,7 @@ def curators(desk: Desk) -> list[str]:
 
 def known_curator(desk: Desk, name: str) -> str:
     """Give the present name of a curator whom the project knows."""
-    key, known = curator_key(desk.curator_named(name)), curators(desk)
+    key, known = desk.present_key(name), curators(desk)
     if found := next((each for each in known if curator_key(each) == key), None):
         return found
     listed = f" It has {', '.join(known)}." if known else ""
@@ -30,7 +30,7 @@ def rename_curator(desk: Desk, old: str, new: str, *, join: bool = False) -> Non
     old, new = known_curator(desk, old), single_spaced(new)
     if not new:
         raise DeskError("A curator needs a name.")
-    bearer = curator_key(desk.curator_named(new))
+    bearer = desk.present_key(new)
     other = bearer != curator_key(old) and bearer in map(curator_key, curators(desk))
     if other and not join:
         raise DeskError(f"“{new}” names another curator. If they are one person, join them.")

@@ -29,7 +29,7 @@ def reassign(
     its answers count, and fill the place as well as the successor's would.
     """
     names = team_of(desk, to)
-    if curator_key(desk.curator_named(curator)) in map(curator_key, names):
+    if desk.present_key(curator) in map(curator_key, names):
         raise DeskError(f"Name other curators than {curator} to take over the work.")
     require_new(folder)
     return _pass_on(desk, known_curator(desk, curator), names, folder, definitions, progress)

@@ -170,6 +170,6 @@ def _last_back(desk: Desk, batches: dict[str, set[str]]) -> dict[str, str]:
     times = {entry.subject: entry.at for entry in reversed(entries)}
     for entry in standing(entries):
         for name in entry.value.get("returned", ()):
-            batches[curator_key(desk.curator_named(name))].add(entry.subject)
+            batches[desk.present_key(name)].add(entry.subject)
     latest = {key: max((times.get(id_, "") for id_ in ids), default="") for key, ids in batches.items()}
     return {key: time for key, time in latest.items() if time}
