@@ -15,7 +15,7 @@ from wsd_desk.phrases import counted
 from wsd_desk.progress import Progress, silent
 from wsd_desk.project.index import random_key
 from wsd_desk.project.lists import MentionRow
-from wsd_desk.records import AnnotatedDocument, ConceptId, Mention
+from wsd_desk.records import AnnotatedDocument, ConceptId, Mention, MentionKey
 
 _OVERSAMPLING = 2
 
@@ -147,6 +147,11 @@ def remaining(desk: Desk, count: int, after: Mention | None = None) -> list[Ment
         if len(found) >= count:
             break
     return (found + skipped)[:count]
+
+
+def planned(desk: Desk) -> set[MentionKey] | None:
+    """Give the keys of all the mentions that the plan still wants, or None if there is no plan."""
+    return {mention.key for mention in remaining(desk, 1 << 30)} if desk.settings.plan else None
 
 
 def _draw(desk: Desk, plan: Plan, term: str) -> tuple[Quota, list[tuple[bytes, MentionRow]]]:

@@ -13,11 +13,12 @@ from wsd_desk.desk.teams.contents import Part
 from wsd_desk.desk.teams.dealing import WorkDealer, dealing, require_new, team_of
 from wsd_desk.desk.teams.owing import owed
 from wsd_desk.desk.teams.part import unread_documents
+from wsd_desk.desk.teams.recording import fixing_entries
 from wsd_desk.errors import DeskError
 from wsd_desk.progress import Progress, silent
 from wsd_desk.project.answers import curator_key
 from wsd_desk.project.entries import DocumentLog, Entry, spans_subject
-from wsd_desk.records import Mention
+from wsd_desk.records import Mention, MentionKey
 
 __all__ = ["Part", "split"]
 
@@ -45,7 +46,7 @@ def split(
         raise DeskError("The overlap and the blind share must be between 0 and 1.")
     require_new(folder)
     desk.refresh(progress)
-    planned = set(sampling.remaining(desk, 1 << 30)) if desk.settings.plan else None
+    planned = sampling.planned(desk)
     numbers = _to_share(desk, planned)
     random.Random(seed).shuffle(numbers)
     shared = round(overlap * len(numbers))
@@ -64,10 +65,10 @@ def split(
     return dealer.parts
 
 
-def _to_share(desk: Desk, planned: set[Mention] | None) -> list[int]:
+def _to_share(desk: Desk, planned: set[MentionKey] | None) -> list[int]:
     """Number the documents that need a team. To mark every concept, somebody must read even one with none found."""
     if planned is not None:
-        return sorted({desk.project.number(mention.document.hash) or 0 for mention in planned})
+        return sorted({desk.project.number(hash_) or 0 for hash_, _ in planned})
     return sorted({*desk.lists.document_numbers(show="open"), *unread_documents(desk)})
 
 
@@ -76,12 +77,12 @@ def _deal(
     log: DocumentLog,
     document: DocumentState,
     team: list[str],
-    planned: set[Mention] | None,
+    planned: set[MentionKey] | None,
 ) -> None:
     """Give a document's open mentions to a team, and the others to any curator who still owes an answer."""
     desk, debts = dealer.desk, owed(document)
     dealt = [state.mention for state in document.states.values() if team and state.status == "open"]
-    dealt = [mention for mention in dealt if planned is None or mention in planned]
+    dealt = [mention for mention in dealt if planned is None or mention.key in planned]
     team = team if dealt or not document.states else []
     work = {}
     for name in dealer.writers:
@@ -92,10 +93,10 @@ def _deal(
     for name in team:
         dealer.writers[name].part.dealt_before += before
     awaited = {key for key, each in debts.items() if any(state.status != "open" for state, _ in each)}
-    entries = _assigning(dealer, document, team, dealt, awaited) if team else []
-    if team and document.marks is None and desk.settings.highlights.every_concept:
-        # What the finder learns meanwhile must not move the marks that the curators are answering.
-        entries.append(dealer.record.entry("fixed", desk.finder.narrowing, document.found))
+    entries = []
+    if team:
+        entries += _assigning(dealer, document, team, dealt, awaited)
+        entries += fixing_entries(desk, dealer.record, document, document.found)
     dealer.give(log, entries, work)
 
 

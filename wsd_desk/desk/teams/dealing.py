@@ -15,6 +15,7 @@ from wsd_desk.desk.desk import Desk
 from wsd_desk.desk.ranker import Ranker
 from wsd_desk.desk.teams.contents import Part, PartWriter
 from wsd_desk.desk.teams.discretion import Discretion
+from wsd_desk.desk.teams.recording import assignment_entry, record_withheld
 from wsd_desk.errors import DeskError
 from wsd_desk.files.atomic import atomic_write
 from wsd_desk.files.names import file_name
@@ -26,7 +27,7 @@ from wsd_desk.project import file
 from wsd_desk.project.answers import curator_key
 from wsd_desk.project.assignments import ASSIGNING, Purpose, Round, Seat, Task
 from wsd_desk.project.batches import Batch, batch
-from wsd_desk.project.entries import DocumentLog, Entry, spans_subject
+from wsd_desk.project.entries import DocumentLog, Entry
 from wsd_desk.project.gold import Spans
 from wsd_desk.project.index import random_key
 from wsd_desk.project.merge import searched_senses
@@ -81,9 +82,7 @@ class WorkDealer:
         return min(((p.mentions, p.documents, p.curator) for p in parts), default=(0, 0, ""))[2]
 
     def assignment(self, seat: Seat, mentions: Iterable[Spans], purpose: Purpose = "") -> Entry:
-        return self.record.entry(
-            "assignment", "\t".join(seat), list(map(spans_subject, sorted(mentions))), purpose
-        )
+        return assignment_entry(self.record, seat, mentions, purpose)
 
     def amended(self, task: Task, seat: Seat, mentions: Iterable[Spans]) -> Entry:
         """Make the entry that takes the place of a task's."""
@@ -164,9 +163,7 @@ class WorkDealer:
             for some in chunks(mentions, _RANKED_AT_ONCE):
                 progress("Ranking the blind mentions", done, len(by_term))
                 self.ranker.withhold(some)
-        for document, mentions in grouped((m.document, m) for m in sample).items():
-            suggestions = {spans_subject(m.spans): self.desk.withheld[m.key] for m in mentions}
-            self.record.add(document, [self.record.entry("withheld", "", suggestions)])
+        record_withheld(self.desk, self.record, sample)
 
 
 def _secrets(desk: Desk, asked_again: Collection[str]) -> Discretion:

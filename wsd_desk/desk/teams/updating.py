@@ -12,6 +12,7 @@ from wsd_desk.desk.ranker import Ranker
 from wsd_desk.desk.teams.contents import carried_value, ranking_rows
 from wsd_desk.desk.teams.discretion import Discretion
 from wsd_desk.desk.teams.owing import answerers, owed
+from wsd_desk.desk.teams.recording import assignment_entry, fixing_entries, record_withheld
 from wsd_desk.desk.teams.update_file import SUFFIX, DocumentUpdate, Update, is_update
 from wsd_desk.errors import DeskError
 from wsd_desk.files.atomic import atomic_write
@@ -107,7 +108,7 @@ class _Writer:
     def __init__(self, desk: Desk, record: Batch, hold_back: bool) -> None:
         self._desk, self._record, self._hold_back = desk, record, hold_back
         self._discretion, self._ranker = Discretion(desk), Ranker(desk)
-        self._planned = {m.key for m in sampling.remaining(desk, 1 << 30)} if desk.settings.plan else None
+        self._planned = sampling.planned(desk)
         self._batches = desk.project.values("merge")
         self._handouts = {entry.subject for entry in desk.project.own("import")}
         self._out: dict[str, _Out] = {}
@@ -161,10 +162,10 @@ class _Writer:
             _GIVEN: added + [spans_subject(m.spans) for m in debtors if before.get(m.spans) == _WITHDRAWN],
             _WITHDRAWN: [spans_subject(at) for at in withdrawn if before.get(at) != _WITHDRAWN],
         }
-        entries = [record.entry("assignment", "\t".join(seat), added) for seat in seats if added]
+        entries = [assignment_entry(record, seat, (m.spans for m in new)) for seat in seats if new]
         entries += [record.entry("updated", how, subjects) for how, subjects in changes.items() if subjects]
-        if seats and document.marks is None and desk.settings.highlights.every_concept:
-            entries.append(record.entry("fixed", desk.finder.narrowing, plain.found))
+        if seats:
+            entries += fixing_entries(desk, record, document, plain.found)
         if entries:
             record.add(log.document, entries)
         self.new += len(changes[_GIVEN])
@@ -240,8 +241,7 @@ class _Writer:
         offered = dict(zip(mentions, discreet, strict=True))
         if blind := [offered[m] for m in out.new if desk.is_blind(m, out.blind)]:
             self._ranker.withhold(blind)
-            suggestions = {spans_subject(m.spans): desk.withheld[m.key] for m in blind}
-            self._record.add(blind[0].document, [self._record.entry("withheld", "", suggestions)])
+            record_withheld(desk, self._record, blind)
         return DocumentUpdate(
             {spans_subject(m.spans): mention_value(offered[m]) for m in out.sent},
             {spans_subject(m.spans): keys for m, keys in out.sent.items()},
