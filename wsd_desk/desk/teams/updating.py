@@ -139,49 +139,58 @@ class _Writer:
         self._discretion.hold_back()
 
     def _survey(self, log: DocumentLog, document: DocumentState) -> _Out:
-        desk, record, assignments = self._desk, self._record, document.assignments
-        tasks, seats = assignments.tasks, _seats(document)
-        # Which mentions are in scope must not depend on the spans or types that a colleague has added or changed.
-        own = [e for e in log.entries if e.source or not (e.batch and e.kind in OF_MENTIONS)]
-        plain = document if len(own) == len(log.entries) else desk.read(log._replace(entries=own))
+        """Find what has changed in a document since it went out, and put that on record."""
+        tasks, seats, plain = document.assignments.tasks, _seats(document), self._plain(log, document)
         assigned = {spans for task in tasks for spans in task.mentions}
-        new = [
+        new = [m for m in self._undecided(document, plain) if m.spans not in assigned] if seats else []
+        withdrawn = sorted(at for at in assigned if not (plain.at(at) or document.at(at)))
+        debtors, before = self._debtors(document, plain), _earlier_updates(log)
+        given_back = [mention for mention in debtors if before.get(mention.spans) == _WITHDRAWN]
+
+        entries = [assignment_entry(self._record, seat, (m.spans for m in new)) for seat in seats if new]
+        entries += self._counted_changes(
+            [mention.spans for mention in (*new, *given_back)],
+            [at for at in withdrawn if before.get(at) != _WITHDRAWN],
+        )
+        if seats:
+            entries += fixing_entries(self._desk, self._record, document, plain.found)
+        if entries:
+            self._record.add(log.document, entries)
+            self.recorded = True
+
+        sent = {mention: keys for mention, keys in debtors.items() if mention.spans in before}
+        sent |= {mention: _yet_to_answer(document.states[mention.spans], seats) for mention in new}
+        since = min(task.entry.at for task in tasks)
+        return _Out(
+            self._blind_share(log), since, _with_former_keys(sent, document), withdrawn, list(debtors), new
+        )
+
+    def _plain(self, log: DocumentLog, document: DocumentState) -> DocumentState:
+        """Read a document without the spans and types that curators changed, which must not decide what is in scope."""
+        own = [e for e in log.entries if e.source or not (e.batch and e.kind in OF_MENTIONS)]
+        return document if len(own) == len(log.entries) else self._desk.read(log._replace(entries=own))
+
+    def _undecided(self, document: DocumentState, plain: DocumentState) -> list[Mention]:
+        """List the mentions in scope that need an answer, as they are in the plain document."""
+        return [
             plain.states[spans].mention
             for spans, state in document.states.items()
-            if seats and spans in plain.states and spans not in assigned
+            if spans in plain.states
             if state.status == "waiting" or (state.status == "open" and self._is_planned(state.mention))
         ]
-        withdrawn = sorted(at for at in assigned if not (plain.at(at) or document.at(at)))
-        earlier = (entry for entry in standing(log.entries) if entry.kind == "updated")
-        before = {subject_spans(subject): entry.subject for entry in earlier for subject in entry.value}
+
+    def _debtors(self, document: DocumentState, plain: DocumentState) -> dict[Mention, list[str]]:
+        """Give the keys of those who owe each mention an answer. Of a second annotation, only note the term."""
         debts = [(key, *debt) for key, each in owed(document).items() for debt in each]
         self._checked.update(state.mention.term for _, state, check in debts if check)
-        debtors = grouped((_unmarked(state, plain), key) for key, state, check in debts if not check)
-        added = [spans_subject(mention.spans) for mention in new]
-        changes = {
-            _GIVEN: added + [spans_subject(m.spans) for m in debtors if before.get(m.spans) == _WITHDRAWN],
-            _WITHDRAWN: [spans_subject(at) for at in withdrawn if before.get(at) != _WITHDRAWN],
-        }
-        entries = [assignment_entry(record, seat, (m.spans for m in new)) for seat in seats if new]
-        entries += [record.entry("updated", how, subjects) for how, subjects in changes.items() if subjects]
-        if seats:
-            entries += fixing_entries(desk, record, document, plain.found)
-        if entries:
-            record.add(log.document, entries)
-        self.new += len(changes[_GIVEN])
-        self.withdrawn += len(changes[_WITHDRAWN])
-        self.recorded |= bool(entries)
-        sent = {mention: keys for mention, keys in debtors.items() if mention.spans in before}
-        for mention in new:
-            answered = answerers(document.states[mention.spans])
-            sent[mention] = [seat[-1] for seat in seats if answered.isdisjoint(seat)]
-        # A part knows its curator by the name that they had when it was written.
-        former = grouped((curator_key(name), key) for key, name in assignments.names.items())
-        sent = {
-            m: sorted({*keys, *(old for k in keys for old in former.get(k, ()))}) for m, keys in sent.items()
-        }
-        since = min(task.entry.at for task in tasks)
-        return _Out(self._blind_share(log), since, sent, withdrawn, list(debtors), new)
+        return grouped((_unmarked(state, plain), key) for key, state, check in debts if not check)
+
+    def _counted_changes(self, given: list[Spans], withdrawn: list[Spans]) -> list[Entry]:
+        """Count what this update is the first to give and withdraw, and make the entries that tell the next one."""
+        self.new += len(given)
+        self.withdrawn += len(withdrawn)
+        changes = (_GIVEN, given), (_WITHDRAWN, withdrawn)
+        return [self._record.entry("updated", how, list(map(spans_subject, at))) for how, at in changes if at]
 
     def _is_planned(self, mention: Mention) -> bool:
         return self._planned is None or mention.key in self._planned
@@ -256,6 +265,23 @@ class _Writer:
         name, discretion = self._desk.concept_name, self._discretion
         senses = (f"{name(id_)} for “{term}”" for term, id_ in discretion.held_senses)
         return (*sorted(set(map(name, discretion.held_concepts))), *sorted(set(senses)))
+
+
+def _earlier_updates(log: DocumentLog) -> dict[Spans, str]:
+    """Tell for each mention that an update has changed whether it was last given or withdrawn."""
+    earlier = (entry for entry in standing(log.entries) if entry.kind == "updated")
+    return {subject_spans(subject): entry.subject for entry in earlier for subject in entry.value}
+
+
+def _yet_to_answer(state: MentionState, seats: list[Seat]) -> list[str]:
+    answered = answerers(state)
+    return [seat[-1] for seat in seats if answered.isdisjoint(seat)]
+
+
+def _with_former_keys(sent: dict[Mention, list[str]], document: DocumentState) -> dict[Mention, list[str]]:
+    """Add the curators' earlier keys, since a part knows its curator by the name that they had when it was written."""
+    former = grouped((curator_key(name), key) for key, name in document.assignments.names.items())
+    return {m: sorted({*keys, *(old for k in keys for old in former.get(k, ()))}) for m, keys in sent.items()}
 
 
 def _unmarked(state: MentionState, plain: DocumentState) -> Mention:
