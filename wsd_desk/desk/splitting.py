@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 import random
-from collections.abc import Collection, Sequence
-from itertools import zip_longest
+from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
 
 from wsd_desk.desk import sampling
@@ -17,7 +16,9 @@ from wsd_desk.desk.teams.recording import fixing_entries
 from wsd_desk.errors import DeskError
 from wsd_desk.progress import Progress, silent
 from wsd_desk.project.answers import curator_key
+from wsd_desk.project.assignments import Seat, Task
 from wsd_desk.project.entries import DocumentLog, Entry, spans_subject
+from wsd_desk.project.gold import Spans
 from wsd_desk.records import Mention, MentionKey
 
 __all__ = ["Part", "split"]
@@ -112,28 +113,49 @@ def _assigning(
     Those who are `awaited` for other mentions stay in the document's rounds.
     """
     assignments, places = document.assignments, {mention.spans for mention in dealt}
-    earlier = [
-        task
-        for task in assignments.tasks
-        if task.purpose == "read" or (not task.purpose and not places.isdisjoint(task.mentions))
+    earlier = [task for task in assignments.tasks if _is_dealt_anew(task, places)]
+    seats = {task.seat[-1]: task.seat for task in earlier}
+    heirs = _heirs(seats, team)
+    taking_back = [_without(dealer, task, places) for task in earlier]
+    giving = [
+        dealer.assignment(_seat_of(name, seats, heirs), places, "" if dealt else "read") for name in team
     ]
-    seats, keys = {task.seat[-1]: task.seat for task in earlier}, set(map(curator_key, team))
-    newcomers = [name for name in team if curator_key(name) not in seats]
-    heirs = dict(zip_longest(sorted(seats.keys() - keys - {""}), newcomers, fillvalue=""))
-    heirs.pop("", None)
-    former = {heir: seats[key] for key, heir in heirs.items()}
-    entries = [
-        dealer.amended(task, task.seat, rest) if (rest := set(task.mentions) - places) else dealer.ended(task)
-        for task in earlier
-    ]
-    for name in team:
-        seat = (*seats.get(curator_key(name), (*former.get(name, ()), name))[:-1], name)
-        entries.append(dealer.assignment(seat, places, "" if dealt else "read"))
-    entries += dealer.reseated(assignments.rounds, {k: heir for k, heir in heirs.items() if k not in awaited})
+    reseating = dealer.reseated(
+        assignments.rounds, {k: heir for k, heir in heirs.items() if k not in awaited}
+    )
+    entries = [*taking_back, *giving, *reseating]
     if len(team) > 1:
-        answered = [spans_subject(at) for at, state in document.states.items() if state.status != "open"]
-        curators = [entry.subject for entry in entries if entry.kind == "assignment" and not entry.supersedes]
-        entries.append(
-            dealer.record.entry("round", dealer.record.id, {"curators": curators, "answered": answered})
-        )
+        entries.append(_round(dealer, document, giving))
     return entries
+
+
+def _is_dealt_anew(task: Task, places: set[Spans]) -> bool:
+    return task.purpose == "read" or (not task.purpose and not places.isdisjoint(task.mentions))
+
+
+def _heirs(seats: Mapping[str, Seat], team: list[str]) -> dict[str, str]:
+    """Give for the key of each holder who is not in the team the newcomer who takes their seat, or else nobody."""
+    leavers = sorted(seats.keys() - set(map(curator_key, team)) - {""})
+    newcomers = (name for name in team if curator_key(name) not in seats)
+    return {key: next(newcomers, "") for key in leavers}
+
+
+def _seat_of(name: str, seats: Mapping[str, Seat], heirs: Mapping[str, str]) -> Seat:
+    """Give a curator the seat that they had, or the one that they inherit, or else a new one."""
+    if own := seats.get(curator_key(name)):
+        return *own[:-1], name
+    inherited = next((seats[key] for key, heir in heirs.items() if heir == name), ())
+    return *inherited, name
+
+
+def _without(dealer: WorkDealer, task: Task, places: set[Spans]) -> Entry:
+    """Make the entry that takes these mentions out of a task, and ends it if it has no others."""
+    rest = set(task.mentions) - places
+    return dealer.amended(task, task.seat, rest) if rest else dealer.ended(task)
+
+
+def _round(dealer: WorkDealer, document: DocumentState, assignments: list[Entry]) -> Entry:
+    """Make the entry which says that the seats of these assignments share a document."""
+    answered = [spans_subject(at) for at, state in document.states.items() if state.status != "open"]
+    seats = [entry.subject for entry in assignments]
+    return dealer.record.entry("round", dealer.record.id, {"curators": seats, "answered": answered})
