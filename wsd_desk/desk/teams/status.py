@@ -96,7 +96,8 @@ def team_status(desk: Desk, progress: Progress = silent) -> TeamStatus:
     comparer, numbers = Comparer(desk), desk.lists.document_numbers()
     for done, (_, document) in enumerate(desk.lists.indexed_documents(numbers)):
         progress("Counting", done, len(numbers))
-        _count(document, counts)
+        seated = _count_waiting(document, counts)
+        _count_answers(document, seated, counts)
         comparer.add(document)
         for answer in document.stored_answers():
             batches[answer.curator or ""].update(entry.batch for entry in answer.entries)
@@ -112,7 +113,8 @@ def team_status(desk: Desk, progress: Progress = silent) -> TeamStatus:
     return TeamStatus(rows, comparer.comparisons())
 
 
-def _count(document: DocumentState, counts: dict[str, Counter[str]]) -> None:
+def _count_waiting(document: DocumentState, counts: dict[str, Counter[str]]) -> set[str]:
+    """Count what each curator has yet to do in a document, and give the keys of all who were asked for anything."""
     assignments, debts = document.assignments, owed(document)
     seated = {key for task in assignments.tasks for key in task.seat} | debts.keys()
     for key in seated:
@@ -120,28 +122,47 @@ def _count(document: DocumentState, counts: dict[str, Counter[str]]) -> None:
         counts[key].update(waiting=waiting, assigned=waiting)
     for key in assignments.unread:
         counts[key]["unread"] += 1
-    states = document.with_removed
-    moved = document.resizings()
-    for spans, state in states.items():
-        resized = {a.curator for a in state.stored if a.moved_to and not a.adjudicated}
-        targets = ((a.curator, document.follow(a.moved_to)) for a in state.stored if a.moved_to)
-        unanswered = {key for key, at in targets if at and not document.states[at].stored}
+    return seated
+
+
+def _count_answers(document: DocumentState, seated: set[str], counts: dict[str, Counter[str]]) -> None:
+    """Count each curator's answers in a document. A resized mention counts once, where it was."""
+    resizings = document.resizings()
+    for spans, state in document.with_removed.items():
+        resizers = _only_resized(document, state)
         for key, answer in {curator_key(answer.curator): answer for answer in state.answers}.items():
-            each = counts[key]
-            if key in unanswered:  # they have only resized it
+            each, moved_here = counts[key], (key, spans) in resizings
+            if key in resizers:
                 continue
-            if (key, spans) not in moved:  # a resized mention counts once, where it was
+            if not moved_here:
                 now = document.states.get(document.follow(spans) or spans, state)
                 each.update(answered=1, assigned=key in seated, disputed=_is_disputed(document, now))
-            each["unsure"] += answer.outcome == "unsure"
-            if answer.outcome == "unsure" or (key in resized and state.status == "removed"):
-                continue  # a mention that has left these spans is compared at its new ones
-            gold = _others_word(state, key)
-            was_disputed = key in assignments.given(spans, (), "opinion")  # before they were asked
-            if (gold or (_is_disputed(document, state) and not was_disputed)) and not (
-                (key, spans) in moved and _kept(document, spans)
-            ):
-                each.update(compared=1, agreed=bool(gold and gold.meaning == answer.meaning))
+            if answer.outcome == "unsure":
+                each["unsure"] += 1
+            elif not (_has_moved_on(state, key) or (moved_here and _kept(document, spans))):
+                each.update(_comparison(document, state, key, answer))
+
+
+def _only_resized(document: DocumentState, state: MentionState) -> set[str | None]:
+    """Give the keys of those who resized a mention to spans at which nobody has answered."""
+    targets = ((a.curator, document.follow(a.moved_to)) for a in state.stored if a.moved_to)
+    return {key for key, at in targets if at and not document.states[at].stored}
+
+
+def _has_moved_on(state: MentionState, key: str) -> bool:
+    """Tell whether a mention that a curator resized has left these spans. It is then compared at its new ones."""
+    resized = any(a.curator == key and a.moved_to and not a.adjudicated for a in state.stored)
+    return resized and state.status == "removed"
+
+
+def _comparison(document: DocumentState, state: MentionState, key: str, answer: Decision) -> dict[str, int]:
+    """Count a sure answer as compared, and perhaps as agreed, if there is another's word to set it against."""
+    if gold := _others_word(state, key):
+        return {"compared": 1, "agreed": gold.meaning == answer.meaning}
+    was_disputed = key in document.assignments.given(
+        state.mention.spans, (), "opinion"
+    )  # before they were asked
+    return {"compared": 1} if _is_disputed(document, state) and not was_disputed else {}
 
 
 def _is_disputed(document: DocumentState, state: MentionState) -> bool:
