@@ -25,7 +25,7 @@ from wsd_desk.project.entries import (
     subject_spans,
     visible,
 )
-from wsd_desk.project.state import read_state
+from wsd_desk.project.state.reading import read_state
 from wsd_desk.records import Document, overlap
 
 if TYPE_CHECKING:

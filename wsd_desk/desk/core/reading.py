@@ -39,7 +39,8 @@ from wsd_desk.project.lists import Lists
 from wsd_desk.project.marks import fixed_marks, proposed_mentions
 from wsd_desk.project.recent import Recent
 from wsd_desk.project.renaming import Renaming, current_term
-from wsd_desk.project.state import DocumentState, MentionState, StateReading, reading_of
+from wsd_desk.project.state import DocumentState, MentionState
+from wsd_desk.project.state.reading import StateReading, reading_of
 from wsd_desk.project.store import Project
 from wsd_desk.project.taught import TaughtGold
 from wsd_desk.records import (

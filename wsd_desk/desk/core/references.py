@@ -10,7 +10,7 @@ from wsd_desk.errors import DeskError
 from wsd_desk.linking.reference import Reference, shipped_reference
 from wsd_desk.project.entries import ANSWERS
 from wsd_desk.project.renaming import Renaming
-from wsd_desk.project.state import read_state
+from wsd_desk.project.state.reading import read_state
 from wsd_desk.project.store import Project
 from wsd_desk.records import ConceptId, GoldDocument, Label
 from wsd_desk.vocabulary.terms import term_of

@@ -1,12 +1,12 @@
-"""What a document's entries add up to: its mentions, each curator's answer, and the gold."""
+"""A document's entries are laid over its found mentions here, whole or a mention at a time."""
 
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cache
-from itertools import combinations, pairwise
+from itertools import pairwise
 from typing import Any
 
 from wsd_desk.iterables import grouped
@@ -18,136 +18,18 @@ from wsd_desk.project.entries import (
     OF_MENTIONS,
     DocumentLog,
     Entry,
-    spans_subject,
     standing,
     subject_spans,
 )
-from wsd_desk.project.gold import Claim, Spans, Status, conflicts, counting, judge
+from wsd_desk.project.gold import Spans, counting, judge
 from wsd_desk.project.marks import proposed_mentions
 from wsd_desk.project.renaming import Renaming
-from wsd_desk.records import Answer, ConceptId, Decision, Document, Extra, Mention
+from wsd_desk.project.state import AUDIT_QUEUE, DocumentState, MentionState
+from wsd_desk.project.state.rivals import with_disputed_spans
+from wsd_desk.records import ConceptId, Decision, Document, Extra, Mention
 
 _OF_ONE_MENTION = frozenset({"decision", "verdict", "note", "flag", "audit"})
 _AS_STORED = Renaming()
-AUDIT_QUEUE = "audit"
-"""A decision that was made in this queue has been checked by making it."""
-
-
-@dataclass(frozen=True, slots=True)
-class MentionState:
-    """A mention's state is its status, with all that has been said about it."""
-
-    mention: Mention
-    status: Status = "open"
-    gold: Decision | None = None
-    answers: tuple[Decision, ...] = ()
-    """These are the curators' current answers, also those that an adjudication overrules."""
-    adjudications: tuple[Decision, ...] = ()
-    """These are the adjudication and the imported gold that nobody has overruled, even if they are disputed."""
-    flag: str = ""
-    notes: Mapping[str, str] = field(default_factory=dict)  # by curator
-    awaited: tuple[str, ...] = ()
-    rivals: tuple[Answer, ...] = ()
-    """These are the answers at `rival_spans`."""
-    rival_spans: tuple[Spans, ...] = ()
-    """Other curators put the mention here instead. Adjudicating this mention removes those."""
-    stored: Sequence[StoredAnswer] = field(default=(), compare=False, repr=False)
-    audited: bool = field(default=False, compare=False)
-    """This is true if somebody has checked the gold, as it now is, in an audit."""
-
-    @property
-    def written(self) -> list[tuple[str, str]]:
-        """List the notes, each after its curator, with those that were imported with an answer."""
-        brought = [(each.curator, each.note) for each in (*self.answers, *self.adjudications) if each.note]
-        return list(dict.fromkeys([*self.notes.items(), *brought])) if brought or self.notes else []
-
-    def answer_of(self, curator: str) -> Decision | None:
-        return next((a for a in self.answers if curator_key(a.curator) == curator_key(curator)), None)
-
-    def as_answer(self, decision: Decision) -> Answer:
-        """Pair one of its decisions with the mention as it then was, with the candidates that were on offer."""
-        mention = self.mention
-        offered = next(each.offered for each in self.stored if each.decision.id == decision.id)
-        return Answer(
-            mention if offered == mention.candidates else replace(mention, candidates=offered), decision
-        )
-
-
-@dataclass(frozen=True, slots=True)
-class DocumentState:
-    """A document's state holds its mentions' states by their spans, in reading order."""
-
-    number: int
-    document: Document
-    states: Mapping[Spans, MentionState]
-    removed: Mapping[Spans, MentionState] = field(default_factory=dict)
-    extras: tuple[Extra, ...] = ()
-    marks: frozenset[Spans] | None = None
-    """Once every concept in the document has been marked, only these found mentions need a decision."""
-    assignments: Assignments = field(default_factory=Assignments, compare=False, repr=False)
-
-    @property
-    def finished(self) -> bool:
-        """Tell whether every mention in scope is decided, so that what is unmarked counts as no mention.
-
-        A document in which nothing was found is not, until all who were given it have read it.
-        """
-        if self.assignments.unread:
-            return False
-        undecided = [state for state in self.states.values() if state.status != "gold"]
-        if self.marks is None:
-            return not undecided and bool(self.states or self.removed)
-        return all(
-            (s.status, s.mention.origin) == ("open", "found") and s.mention.spans not in self.marks
-            for s in undecided
-        )
-
-    @property
-    def with_removed(self) -> dict[Spans, MentionState]:
-        """Give the states of all its mentions, with the removed ones last."""
-        return {**self.states, **self.removed}
-
-    def stored_answers(self) -> Iterator[StoredAnswer]:
-        """Go through the answers at every mention, also the overruled ones and those at a removed mention."""
-        return (answer for state in self.with_removed.values() for answer in state.stored)
-
-    def resizings(self) -> set[tuple[str | None, Spans]]:
-        """Pair each span that a mention was resized to with the key of whoever did that."""
-        return {(answer.curator, answer.moved_to) for answer in self.stored_answers() if answer.moved_to}
-
-    @property
-    def found(self) -> list[str]:
-        """List the mentions that the finder gave, as the subjects of entries."""
-        states = self.with_removed
-        return [spans_subject(at) for at, state in sorted(states.items()) if state.mention.origin == "found"]
-
-    def at(self, spans: Spans) -> MentionState | None:
-        """Give the state of the mention at some spans, even if it was removed."""
-        return self.states.get(spans) or self.removed.get(spans)
-
-    def with_rivals(self, first: MentionState) -> list[MentionState]:
-        """List a mention's state, then those of its rivals, their rivals and so on, as far as they are here."""
-        states = [first]
-        for state in states:
-            known = {each.mention.spans for each in states}
-            states += [
-                self.states[spans]
-                for spans in state.rival_spans
-                if spans not in known and spans in self.states
-            ]
-        return states
-
-    @property
-    def moved(self) -> dict[Spans, Spans]:
-        """Map the old spans of resized mentions to their new ones."""
-        return {old: new for old in self.removed if (new := self.follow(old))}
-
-    def follow(self, spans: Spans | None) -> Spans | None:
-        """Follow a mention through every change of its span, to where it is now."""
-        for _ in range(len(self.removed)):
-            if spans and spans in self.removed:
-                spans = next((a.moved_to for a in counting(self.removed[spans].stored) if a.moved_to), None)
-        return spans if spans in self.states else None
 
 
 def read_state(log: DocumentLog, found: Iterable[Mention], renaming: Renaming = _AS_STORED) -> DocumentState:
@@ -220,10 +102,10 @@ def reading_of(
     give_way(_covered(mentions.values(), reader.placed | (proposed.keys() & {*mentions, *states})))
     states |= {spans: MentionState(mention) for spans, mention in mentions.items() if spans not in states}
     bare = DocumentState(log.number, document, {}, {}, tuple(extras), marks, reader.assignments)
-    result = _with_states(bare, states)
+    result = bare.with_states(states)
     overlapping = any(earlier[-1][1] > later[0][0] for earlier, later in pairwise(sorted(said)))
     if overlapping or moves:
-        result = _with_rivals(result, bool(reader.assignments.rounds))
+        result = with_disputed_spans(result, bool(reader.assignments.rounds))
     apart = cache(lambda: _apart(given.keys() | said.keys(), moves))
     return StateReading(result, log.entries, said, given, overrides, reader, curators, apart)
 
@@ -289,7 +171,7 @@ class StateReading:
     def _with(self, states: Mapping[Spans, MentionState]) -> DocumentState:
         old = self.state
         if any(state.status == "removed" or at in old.removed for at, state in states.items()):
-            return _with_states(old, {**old.with_removed, **states})
+            return old.with_states({**old.with_removed, **states})
         return replace(old, states={**old.states, **states})
 
 
@@ -303,11 +185,6 @@ def _apart(places: Collection[Spans], moves: Iterable[tuple[Spans, Spans]]) -> f
         if spans[-1][1] > furthest[-1][1]:
             furthest = spans
     return frozenset(places) - tangled
-
-
-def _with_states(document: DocumentState, states: Mapping[Spans, MentionState]) -> DocumentState:
-    shown = {spans: state for spans, state in sorted(states.items()) if state.status != "removed"}
-    return replace(document, states=shown, removed={at: s for at, s in states.items() if at not in shown})
 
 
 @dataclass
@@ -404,55 +281,3 @@ def _covered(found: Iterable[Mention], placed: Collection[Spans]) -> list[Spans]
     for start, end in (span for spans in placed for span in spans):
         taken[start:end] = b"\1" * (end - start)
     return [m.spans for m in found if m.spans not in placed and 1 in taken[m.start : m.end]]
-
-
-def _with_rivals(document: DocumentState, shared: bool) -> DocumentState:
-    """Mark the mentions that are at odds over a span as disputed, and give each the others' answers."""
-    states = document.with_removed
-    claims: dict[Spans, Claim] = defaultdict(Claim)
-    moves: set[tuple[Spans, Spans]] = set()
-    for spans, state in states.items():
-        counted = counting(state.stored)
-        if marking := [answer for answer in counted if not answer.removes]:
-            claims[spans].answers = marking
-            claims[spans].authors.update(*(answer.authors for answer in state.stored if not answer.removes))
-        if state.status not in ("removed", "open"):
-            targets = {document.follow(answer.moved_to) for answer in counted}
-            moves.update((spans, target) for target in targets if target and target != spans)
-    disputes = {*conflicts(claims, shared), *(move for move in moves if states[move[0]].status == "disputed")}
-    for spans in document.removed:
-        disputes.update(combinations(_contested(document, spans, claims), 2))
-    rivals = defaultdict(set)
-    for one, other in disputes | moves:
-        rivals[one].add(other)
-        rivals[other].add(one)
-    for spans in {spans for pair in disputes for spans in pair}:
-        states[spans] = replace(states[spans], status="disputed", gold=None, awaited=(), audited=False)
-    for spans, others in rivals.items():
-        places = tuple(sorted(others))
-        answers = tuple(
-            Answer(states[at].mention, a.decision) for at in places for a in counting(states[at].stored)
-        )
-        states[spans] = replace(states[spans], rivals=answers, rival_spans=places)
-    return _with_states(document, states)
-
-
-def _contested(document: DocumentState, spans: Spans, claims: Mapping[Spans, Claim]) -> list[Spans]:
-    """List a removed mention with its successors, if those who removed it differ on what takes its place."""
-    stored = document.removed[spans].stored
-    removals = [answer for answer in counting(stored) if answer.entries]  # format 1 did not say where it went
-    successors = {document.follow(answer.moved_to) for answer in removals}
-    marked = {author for at in successors if at and at in claims for author in claims[at].authors}
-    for at in filter(None, (answer.moved_to for answer in removals)):  # an adjudication may have moved it on
-        if passed := document.removed.get(at):
-            marked.update(*(answer.authors for answer in passed.stored if not answer.removes))
-    if marked and all(document.follow(a.moved_to) or a.authors & marked for a in removals):
-        successors.discard(None)  # they removed it, and added the same span by hand
-    if None in successors and any(
-        answer.imported for answer in stored
-    ):  # a later version may have widened it
-        removal = Claim(set().union(*(answer.authors for answer in stored)), removals)
-        imported = {at: c for at, c in claims.items() if c.answers and all(a.imported for a in c.answers)}
-        for pair in conflicts({**imported, spans: removal}, False):
-            successors.update(set(pair) - {spans} if spans in pair else ())
-    return [spans, *filter(None, successors)] if len(successors) > 1 else []
