@@ -9,7 +9,7 @@ import pytest
 
 from tests.formats import articles
 from wsd_desk.desk import Choice, Desk
-from wsd_desk.desk.core import reading
+from wsd_desk.desk.core import state_reader
 from wsd_desk.desk.importing import import_documents, import_files
 from wsd_desk.desk.merging import merge
 from wsd_desk.desk.splitting import split
@@ -82,7 +82,7 @@ def test_a_decision_in_a_long_document_does_not_read_it_all_again(desk, monkeypa
     desk.make_ready(desk.document_state(LONG))
     rows, row = [], index._row
     monkeypatch.setattr(index, "_row", lambda *state: rows.append(state) or row(*state))
-    monkeypatch.setattr(reading, "reading_of", lambda *_, **__: pytest.fail("it was read whole"))
+    monkeypatch.setattr(state_reader, "reading_of", lambda *_, **__: pytest.fail("it was read whole"))
     desk.decide(Choice(mentions[0], mentions[0].candidates[:1]))
     desk.remove_mention(mentions[1])
     desk.undo()

@@ -459,7 +459,7 @@ def test_a_bug_is_not_reported_as_damage(desk, monkeypatch):
     add(desk, [0])
     with pytest.raises(sqlite3.OperationalError, match="no such column"):
         desk.index.rows("SELECT mistyped FROM mentions")
-    monkeypatch.setattr("wsd_desk.desk.core.reading.reading_of", lambda: None)
+    monkeypatch.setattr("wsd_desk.desk.core.state_reader.reading_of", lambda: None)
     with pytest.raises(TypeError):
         desk.document_state(document(0))
 

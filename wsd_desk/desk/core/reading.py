@@ -17,6 +17,7 @@ from wsd_desk.desk.core.hidden import EVERY_TERM, HiddenSenses
 from wsd_desk.desk.core.references import References
 from wsd_desk.desk.core.resources import ProjectResource
 from wsd_desk.desk.core.settings import Settings
+from wsd_desk.desk.core.state_reader import Basis, StateReader
 from wsd_desk.desk.core.stored_concepts import carried_concept, local_concepts
 from wsd_desk.desk.core.teaching import Teaching
 from wsd_desk.errors import DeskError
@@ -36,11 +37,9 @@ from wsd_desk.project.entries import (
 )
 from wsd_desk.project.index import Index
 from wsd_desk.project.lists import Lists
-from wsd_desk.project.marks import fixed_marks, proposed_mentions
-from wsd_desk.project.recent import Recent
+from wsd_desk.project.marks import proposed_mentions
 from wsd_desk.project.renaming import Renaming, current_term
 from wsd_desk.project.state import DocumentState, MentionState
-from wsd_desk.project.state.reading import StateReading, reading_of
 from wsd_desk.project.store import Project
 from wsd_desk.project.taught import TaughtGold
 from wsd_desk.records import (
@@ -76,8 +75,7 @@ class DeskReader:
         self._following = threading.RLock()
         self._subscribers: list[Callable[[Change], object]] = []
         self._resources: dict[str, ProjectResource] = {}
-        self._last_read: tuple[object, DocumentState] | None = None
-        self._readings: Recent[tuple[tuple[object, ...], StateReading]] = Recent()
+        self._states = StateReader(project, self._basis)
         self._seen, self._renamed = project.last_entry(), ""
         self.finder, self._renaming = MentionFinder(None), Renaming()
         self.references = References(self.path, (), str)
@@ -352,58 +350,11 @@ class DeskReader:
     # One document, always current
 
     def read(self, log: DocumentLog, found: list[Mention] | None = None) -> DocumentState:
-        finder, marks, basis, whole = self.finder, None, self._basis(), found is None
-        if whole and (known := self._recent_reading(log)):
-            return known.state
-        if whole and (last := self._just_read(log)):
-            return last
-        with self.project.reading(log.entries):
-            if (fixed := fixed_marks(log, finder.narrowing)) is not None:
-                marked = finder.at(log.document, fixed)
-                marks = frozenset(mention.spans for mention in marked)
-                found = marked if finder.highlights.every_concept else found
-            found = finder.find(log.document) if found is None else found
-            reading = reading_of(
-                log,
-                found,
-                self._names,
-                renaming=self._renaming,
-                in_part=bool(self.settings.part_for),
-                marks=marks,
-            )
-        if whole:
-            self._last_read = (basis, log._replace(entries=list(log.entries))), reading.state
-            self._readings.keep(log.number, log.document, (basis, reading))
-        return reading.state
+        return self._states.read(log, found)
 
-    def _basis(self) -> tuple[object, ...]:
-        """List all that a document's state depends on, other than its log."""
-        return self.finder, self._names, self._renaming, self._renaming.names, self.settings.part_for
-
-    def _just_read(self, log: DocumentLog) -> DocumentState | None:
-        """Give the state that was read last, if it was of this very log. One key asks for it several times."""
-        last = self._last_read
-        return last[1] if last and last[0] == (self._basis(), log) else None
-
-    def _recent_reading(self, log: DocumentLog) -> StateReading | None:
-        """Bring a long document's last reading up to date, if that is quicker than another."""
-        basis, known = self._readings.get(log.number) or ((), None)
-        if not known or basis != self._basis():
-            return None
-        with self.project.reading(log.entries):
-            reading = known.following(log)
-        if reading:
-            self._readings.keep(log.number, log.document, (basis, reading))
-        return reading
-
-    def _read_at(self, log: DocumentLog, mentions: list[Mention]) -> DocumentState:
-        last = self._just_read(log)
-        if last and all((state := last.at(each.spans)) and state.mention == each for each in mentions):
-            return last
-        known = self._recent_reading(log)
-        if known and known.state.marks is not None and self.finder.highlights.every_concept:
-            return known.state  # fixed marks take the place of any that are found
-        return (known and known.with_found(mentions)) or self.read(log, mentions)
+    def _basis(self) -> Basis:
+        renaming = self._renaming
+        return Basis(self.finder, self._names, renaming, renaming.names, bool(self.settings.part_for))
 
     def document_state(self, document: Document | str) -> DocumentState:
         """Read a document, given itself or by its hash, with the state of each mention."""
@@ -411,12 +362,12 @@ class DeskReader:
 
     def is_followed(self, seen: DocumentState) -> bool:
         """Tell whether a document is one of the long ones, whose last reading is kept and brought up to date."""
-        return self._readings.get(seen.number) is not None
+        return self._states.kept(seen.number) is not None
 
     def make_ready(self, seen: DocumentState) -> None:
         """Do beforehand what would slow the first decision in a long document. Another thread may call it."""
-        if kept := self._readings.get(seen.number):
-            kept[1].apart()
+        if kept := self._states.kept(seen.number):
+            kept.apart()
             self.index.update([seen.number], self.read)
 
     def _log(self, document: str) -> DocumentLog:
@@ -448,7 +399,7 @@ class DeskReader:
         for mention in mentions:
             found[mention.document].append(mention)
         logs = self.project.logs(filter(None, (self.project.number(document.hash) for document in found)))
-        return {log.document: self._read_at(log, found[log.document]) for log in logs if log.present}
+        return {log.document: self._states.read_at(log, found[log.document]) for log in logs if log.present}
 
     def gold(self, term: str | None = None) -> Iterator[Answer]:
         """Refresh, then go through the decisions that stand, each with the candidates that were on offer."""

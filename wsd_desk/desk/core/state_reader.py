@@ -1,0 +1,85 @@
+"""A document's state is read from its log here, and the latest readings are kept so that a key need not wait."""
+
+from collections.abc import Callable, Mapping
+from typing import NamedTuple
+
+from wsd_desk.desk.core.finder import MentionFinder
+from wsd_desk.project.entries import DocumentLog
+from wsd_desk.project.marks import fixed_marks
+from wsd_desk.project.recent import Recent
+from wsd_desk.project.renaming import Renaming
+from wsd_desk.project.state import DocumentState
+from wsd_desk.project.state.reading import StateReading, reading_of
+from wsd_desk.project.store import Project
+from wsd_desk.records import ConceptId, Mention
+
+
+class Basis(NamedTuple):
+    """This is all that a document's state depends on, other than its log."""
+
+    finder: MentionFinder
+    curator_names: Mapping[str, str]
+    renaming: Renaming
+    concept_names: Mapping[ConceptId, str]
+    in_part: bool
+
+
+class StateReader:
+    """A kept reading serves only while `basis` gives what it gave when the reading was made."""
+
+    def __init__(self, project: Project, basis: Callable[[], Basis]) -> None:
+        self._project, self._basis = project, basis
+        self._last_read: tuple[object, DocumentState] | None = None
+        self._readings: Recent[tuple[Basis, StateReading]] = Recent()
+
+    def kept(self, number: int) -> StateReading | None:
+        """Give the last reading of a document, if it is one of the latest long ones."""
+        return kept[1] if (kept := self._readings.get(number)) else None
+
+    def read(self, log: DocumentLog, found: list[Mention] | None = None) -> DocumentState:
+        """Read a document's state, over the mentions that the finder gives or else over those `found`."""
+        basis, marks, whole = self._basis(), None, found is None
+        finder = basis.finder
+        if whole and (known := self._recent_reading(log)):
+            return known.state
+        if whole and (last := self._just_read(log)):
+            return last
+        with self._project.reading(log.entries):
+            if (fixed := fixed_marks(log, finder.narrowing)) is not None:
+                marked = finder.at(log.document, fixed)
+                marks = frozenset(mention.spans for mention in marked)
+                found = marked if finder.highlights.every_concept else found
+            found = finder.find(log.document) if found is None else found
+            reading = reading_of(
+                log, found, basis.curator_names, renaming=basis.renaming, in_part=basis.in_part, marks=marks
+            )
+        if whole:
+            self._last_read = (basis, log._replace(entries=list(log.entries))), reading.state
+            self._readings.keep(log.number, log.document, (basis, reading))
+        return reading.state
+
+    def _just_read(self, log: DocumentLog) -> DocumentState | None:
+        """Give the state that was read last, if it was of this very log. One key asks for it several times."""
+        last = self._last_read
+        return last[1] if last and last[0] == (self._basis(), log) else None
+
+    def _recent_reading(self, log: DocumentLog) -> StateReading | None:
+        """Bring a long document's last reading up to date, if that is quicker than another."""
+        basis, known = self._readings.get(log.number) or (None, None)
+        if not known or basis != self._basis():
+            return None
+        with self._project.reading(log.entries):
+            reading = known.following(log)
+        if reading:
+            self._readings.keep(log.number, log.document, (basis, reading))
+        return reading
+
+    def read_at(self, log: DocumentLog, mentions: list[Mention]) -> DocumentState:
+        """Read a document for the sake of these mentions, without finding terms in it again."""
+        last = self._just_read(log)
+        if last and all((state := last.at(each.spans)) and state.mention == each for each in mentions):
+            return last
+        known = self._recent_reading(log)
+        if known and known.state.marks is not None and self._basis().finder.highlights.every_concept:
+            return known.state  # fixed marks take the place of any that are found
+        return (known and known.with_found(mentions)) or self.read(log, mentions)
