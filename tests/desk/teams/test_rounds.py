@@ -367,3 +367,9 @@ def test_the_team_commands(cli, desk, shared, tmp_path):
     assert cli("team", "release", desk.path, "d")[0] == 0
     assert "3 mentions" in cli("team", "reannotate", desk.path, tmp_path / "3", "e", "--share", 0.5)[1]
     assert "No second annotation" in cli("team", "compare", desk.path)[2]
+
+
+def test_a_lone_answer_is_counted_in_numbers(desk):
+    add(desk, [0])
+    decide(desk, CHILL, 0)
+    assert json.dumps(counts(desk, "assigned", "answered", "disputed")) == '{"lead": [0, 1, 0]}'

@@ -136,7 +136,9 @@ def _count_answers(document: DocumentState, seated: set[str], counts: dict[str, 
                 continue
             if not moved_here:
                 now = document.states.get(document.follow(spans) or spans, state)
-                each.update(answered=1, assigned=key in seated, disputed=_is_disputed(document, now))
+                each["answered"] += 1
+                each["assigned"] += key in seated
+                each["disputed"] += _is_disputed(document, now)
             if answer.outcome == "unsure":
                 each["unsure"] += 1
             elif not (_has_moved_on(state, key) or (moved_here and _kept(document, spans))):
