@@ -10,6 +10,7 @@ from dataclasses import replace
 from functools import lru_cache, partial
 from typing import TYPE_CHECKING, Any, Self
 
+from wsd_desk.arguments import checked
 from wsd_desk.desk.core.candidates import Candidates
 from wsd_desk.desk.core.changes import Change, Topic
 from wsd_desk.desk.core.finder import MentionFinder
@@ -61,6 +62,7 @@ if TYPE_CHECKING:
 
 AT_ONCE = 200
 """A change to at most this many documents is indexed before it returns; a larger one by the next refresh."""
+_HASH_LENGTH = len(Document("").hash)
 
 
 class DeskReader:
@@ -356,6 +358,7 @@ class DeskReader:
         renaming = self._renaming
         return Basis(self.finder, self._names, renaming, renaming.names, bool(self.settings.part_for))
 
+    @checked
     def document_state(self, document: Document | str) -> DocumentState:
         """Read a document, given itself or by its hash, with the state of each mention."""
         return self.read(self._log(document if isinstance(document, str) else document.hash))
@@ -373,13 +376,16 @@ class DeskReader:
     def _log(self, document: str) -> DocumentLog:
         log = self.project.log(document)
         if log is None or not log.present:
-            raise DeskError("That document is not in the project.")
+            hint = " To find one by its id, use curating.document_at." * (len(document) != _HASH_LENGTH)
+            raise DeskError(f"That document is not in the project.{hint}")
         return log
 
+    @checked
     def mentions(self, document: Document | str) -> list[Mention]:
         """List a document's mentions in reading order."""
         return [state.mention for state in self.document_state(document).states.values()]
 
+    @checked
     def mention_state(self, mention: Mention) -> MentionState:
         """Read a mention's status, with all that has been said about it."""
         return self.mention_states([mention])[0]
@@ -401,6 +407,7 @@ class DeskReader:
         logs = self.project.logs(filter(None, (self.project.number(document.hash) for document in found)))
         return {log.document: self._states.read_at(log, found[log.document]) for log in logs if log.present}
 
+    @checked
     def gold(self, term: str | None = None) -> Iterator[Answer]:
         """Refresh, then go through the decisions that stand, each with the candidates that were on offer."""
         return (state.as_answer(state.gold) for state in self.lists.answered(term) if state.gold)
