@@ -187,6 +187,17 @@ def case_of(desk: Desk, mention: Mention) -> Case | None:
     return Cases(document, desk.curator).at(mention.spans) if mention.spans in document.states else None
 
 
+def visible_to(document: DocumentState, reader: str) -> DocumentState:
+    """Leave out the spans that colleagues marked in place of a mention that waits for this curator."""
+    states = document.states
+    rivalled = [at for at, state in states.items() if state.rival_spans and reader in state.awaited]
+    if not rivalled:
+        return document
+    cases = Cases(document, reader)
+    hidden = {at for at in rivalled if cases.at(at).mention.spans != at}
+    return replace(document, states={at: state for at, state in states.items() if at not in hidden})
+
+
 class Cases:
     """These are the cases of one document, as one curator may see them."""
 

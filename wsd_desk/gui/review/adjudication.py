@@ -2,17 +2,16 @@
 
 import time
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QKeyEvent, QShowEvent
 
 from wsd_desk.desk.curating.wording import Alias
-from wsd_desk.desk.desk import DocumentState, MentionState, Step
+from wsd_desk.desk.desk import MentionState, Step
 from wsd_desk.desk.reviewing import settling
 from wsd_desk.desk.reviewing.backlog import CaseFilter
-from wsd_desk.desk.reviewing.cases import Case, Cases, Option
+from wsd_desk.desk.reviewing.cases import Case, Cases, Option, visible_to
 from wsd_desk.gui.annotate import deciding
 from wsd_desk.gui.annotate.document_view import STILL_MARKING, DocumentView
 from wsd_desk.gui.review.answers import LETTERS, AnswerGrid, AnswerPane
@@ -269,14 +268,5 @@ class AdjudicationView(DocumentView):
         super()._show_no_mention(why, reread)
 
     def _show_document(self, current: Mention | None) -> None:
-        self.pane.show_document(self.document_state and self._unsealed(self.document_state), current, {})
-
-    def _unsealed(self, document: DocumentState) -> DocumentState:
-        """Leave out the spans that colleagues marked in place of a mention that waits for this curator."""
-        reader, states = self.desk.curator, document.states
-        rivalled = [at for at, state in states.items() if state.rival_spans and reader in state.awaited]
-        if not rivalled:
-            return document
-        cases = Cases(document, reader)
-        hidden = {at for at in rivalled if cases.at(at).mention.spans != at}
-        return replace(document, states={at: state for at, state in states.items() if at not in hidden})
+        shown = self.document_state and visible_to(self.document_state, self.desk.curator)
+        self.pane.show_document(shown, current, {})
