@@ -228,17 +228,27 @@ class Cases:
         former = self._former(states)
         types_differ = any(len(set(given_types(state).values())) > 1 for state in (*states, *former))
         votes = list(_votes(states, former))
-        if all(document.assignments.adds_to_original(s.mention.spans, s.stored) for s in states):
-            votes.append((Voter("", adjudicated=True), []))  # the gold was finished without it
-        if any(answer.imported and answer.curator for state in states for answer in state.stored):
-            voted = {curator_key(voter.curator) for voter, _ in votes if not voter.adjudicated}
-            votes += [(Voter(name), []) for key, name in self._whole_files.items() if key not in voted]
+        votes += [(voter, []) for voter in self._saw_no_mention(states, [voter for voter, _ in votes])]
         options = _options(votes, types_differ)
+        return Case(
+            document.number, tuple(states), options, self._asked(states, former), awaited, types_differ
+        )
+
+    def _saw_no_mention(self, states: Sequence[MentionState], voters: Sequence[Voter]) -> Iterator[Voter]:
+        """Yield those whose gap is an answer: finished gold that lacks the case, and files that mark whole texts."""
+        if all(self._document.assignments.adds_to_original(s.mention.spans, s.stored) for s in states):
+            yield Voter("", adjudicated=True)
+        if any(answer.imported and answer.curator for state in states for answer in state.stored):
+            voted = {curator_key(voter.curator) for voter in voters if not voter.adjudicated}
+            yield from (Voter(name) for key, name in self._whole_files.items() if key not in voted)
+
+    def _asked(self, states: Sequence[MentionState], former: Sequence[MentionState]) -> int:
+        """Count the curators who have answered a case, or should have."""
         asked = {curator_key(answer.curator) for state in (*states, *former) for answer in state.answers}
         stored = [answer for state in (*states, *former) for answer in state.stored]
         for state in states:  # an answer at any of the spans fills a seat
-            asked |= document.assignments.needed(state.mention.spans, stored)
-        return Case(document.number, tuple(states), options, len(asked), awaited, types_differ)
+            asked |= self._document.assignments.needed(state.mention.spans, stored)
+        return len(asked)
 
     @cached_property
     def _whole_files(self) -> dict[str, str]:
@@ -246,10 +256,9 @@ class Cases:
         document = self._document
         if any(each.partial for each in statements(document.extras)):
             return {}
-        stored = document.stored_answers()
         return {
             answer.curator: answer.decision.curator
-            for answer in stored
+            for answer in document.stored_answers()
             if answer.imported and answer.decision.sources
             if answer.curator and answer.curator in document.assignments.annotators
         }
