@@ -19,7 +19,7 @@ TOPICS = {
         "term": "scope:terms",
         "sense": "concepts:senses",
         "concept": "concepts:concepts",
-        "guideline": "guidance:guideline",
+        "guideline": "guidelines:guideline",
         "plan": "plans:plans",
         "audit": "methods:audit",
         "undo": "mentions:undo",

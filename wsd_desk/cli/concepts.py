@@ -4,11 +4,11 @@ from typing import Annotated
 
 import typer
 
-from wsd_desk.cli import guidance
 from wsd_desk.cli.common import opened, print_listing, print_rows, warn, with_progress
 from wsd_desk.cli.options import AsJson, Curator, Limit, ProjectPath, TermFilter
 from wsd_desk.desk import curating, mending
 from wsd_desk.errors import DeskError
+from wsd_desk.records import Concept
 
 concepts = typer.Typer(help="See the gold by concept; replace and edit concepts.")
 senses = typer.Typer(help="List, hide, merge and restore a term's senses.")
@@ -116,7 +116,38 @@ def edit(
     print_rows(("Synonym", text) for text in mending.synonyms_of(after))
 
 
-concepts.command()(guidance.alike)
+@concepts.command()
+def alike(
+    project: ProjectPath,
+    ids: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="[ID]...", help="Merge these, from the first column. Default: the sure ones."),
+    ] = None,
+    merge: Annotated[bool, typer.Option("--merge", help="Merge them, as one step of undo.")] = False,
+    curator: Curator = "",
+    as_json: AsJson = False,
+) -> None:
+    """List or merge the local concepts that curators defined alike.
+
+    Example: wsd-desk concept alike study.wsd --merge --curator lead
+    """
+    if ids and not merge:
+        raise DeskError("Add --merge to merge these concepts.")
+    with opened(project, curator) as desk:
+        if merge:
+            warn(*with_progress(mending.merge_alike, desk, ids or None).lines())
+        offers = mending.alike_concepts(desk)
+    columns = "id", "name", "curator", "definition", "into", "into_name", "into_curator", "into_definition"
+    rows = [
+        (*_described(a.concept, a.curator), *_described(a.into, a.into_curator), a.likeness, a.sure, a.gold)
+        for a in offers
+    ]
+    if rows or not merge:
+        print_listing((*columns, "likeness", "sure", "gold"), rows, as_json)
+
+
+def _described(concept: Concept, curator: str) -> tuple[str, ...]:
+    return concept.id, concept.name, curator, " ".join(each.text for each in concept.definitions)
 
 
 @senses.command("list")

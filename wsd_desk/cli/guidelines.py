@@ -1,18 +1,15 @@
-"""These commands guide a team's curators: `guideline` and `concept alike`."""
+"""The `guideline` command shows and sets what curators are to go by."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from wsd_desk import desk as api
-from wsd_desk.cli.common import opened, print_listing, warn, with_progress
+from wsd_desk.cli.common import opened, print_listing
 from wsd_desk.cli.options import AsJson, Curator, Encoding, ProjectPath
 from wsd_desk.errors import DeskError
 from wsd_desk.phrases import printable
-
-if TYPE_CHECKING:
-    from wsd_desk.records import Concept
 
 
 def guideline(
@@ -60,36 +57,3 @@ def guideline(
             print(*map(printable, [f"== {each.title} ==", *each.text.split("\n")]), "", sep="\n")
     else:
         print_listing(("term", "sense", "guideline"), ((g.term, g.concept, g.text) for g in found), as_json)
-
-
-def alike(
-    project: ProjectPath,
-    concepts: Annotated[
-        list[str] | None,
-        typer.Argument(metavar="[ID]...", help="Merge these, from the first column. Default: the sure ones."),
-    ] = None,
-    merge: Annotated[bool, typer.Option("--merge", help="Merge them, as one step of undo.")] = False,
-    curator: Curator = "",
-    as_json: AsJson = False,
-) -> None:
-    """List or merge the local concepts that curators defined alike.
-
-    Example: wsd-desk concept alike study.wsd --merge --curator lead
-    """
-    if concepts and not merge:
-        raise DeskError("Add --merge to merge these concepts.")
-    with opened(project, curator) as desk:
-        if merge:
-            warn(*with_progress(api.mending.merge_alike, desk, concepts or None).lines())
-        offers = api.mending.alike_concepts(desk)
-    columns = "id", "name", "curator", "definition", "into", "into_name", "into_curator", "into_definition"
-    rows = [
-        (*_described(a.concept, a.curator), *_described(a.into, a.into_curator), a.likeness, a.sure, a.gold)
-        for a in offers
-    ]
-    if rows or not merge:
-        print_listing((*columns, "likeness", "sure", "gold"), rows, as_json)
-
-
-def _described(concept: "Concept", curator: str) -> tuple[str, ...]:
-    return concept.id, concept.name, curator, " ".join(each.text for each in concept.definitions)
