@@ -6,6 +6,9 @@ import numpy as np
 
 from benchmarks.measure import report
 from wsd_desk.evaluation.attributes import ATTRIBUTES
+from wsd_desk.evaluation.linking.metrics import Totals, estimates
+from wsd_desk.evaluation.linking.metrics import lead as f1_lead
+from wsd_desk.evaluation.linking.results import LINK
 from wsd_desk.evaluation.results import Evaluation
 from wsd_desk.evaluation.stats.metrics import SIGNIFICANT, compute_metrics
 from wsd_desk.evaluation.term_outcomes import OUTCOME
@@ -78,6 +81,42 @@ def coverage(scenario: Scenario, trials: int, seed: int = SEED) -> dict[str, flo
     return dict(zip(names, np.mean(rows, axis=0).round(4).tolist(), strict=True))
 
 
+def marks(documents: int, recall: float, gap: float, random: np.random.Generator) -> list[np.ndarray]:
+    """Return two methods' rows of `LINK`. The second misses a share `gap` of what the first finds.
+
+    A document has about 20 gold mentions, in runs that fare alike. One miss in two comes with a spurious mark.
+    """
+    runs = np.repeat(np.arange(documents), 1 + random.poisson(7, documents))
+    chances = random.beta(8 * recall, 8 * (1 - recall), documents)[runs]
+    lengths, found = random.geometric(0.4, len(runs)), random.random(len(runs)) < chances
+    made = []
+    for right in (found, found & (random.random(len(runs)) >= gap)):
+        spurious = ~right & (random.random(len(runs)) < 0.5)
+        rows = np.zeros(len(runs) + spurious.sum(), LINK)
+        rows["document"] = np.concatenate([runs, runs[spurious]])
+        rows["is_gold"][: len(runs)], rows["credit"][: len(runs)] = True, right
+        rows["is_mark"] = ~rows["is_gold"] | (rows["credit"] > 0)
+        made.append(np.repeat(rows, np.concatenate([lengths, lengths[spurious]])))
+    return made
+
+
+def f1_coverage(documents: int, recall: float, gap: float, trials: int) -> dict[str, float]:
+    """Return how often the intervals of F1, and of a lead in it, cover their truths."""
+    random, covered = np.random.default_rng(SEED), []
+    first, second = (2 * r / (1 + r + (1 - r) / 2) for r in (recall, recall * (1 - gap)))
+    for _ in range(trials):
+        a, b = marks(documents, recall, gap, random)
+        counts = (
+            (rows["document"], rows["is_gold"] + rows["is_mark"] * 1.0, rows["credit"]) for rows in (a, b)
+        )
+        sums = (
+            Totals(np.bincount(at, times * credit), np.bincount(at, times)) for at, times, credit in counts
+        )
+        f1, (difference, _) = estimates(a[:0], a)["f1"], f1_lead(*sums)
+        covered.append([f1.low <= first <= f1.high, difference.low <= first - second <= difference.high])
+    return dict(zip(("f1", "difference"), np.mean(covered, axis=0).round(4).tolist(), strict=True))
+
+
 KINDS = {
     "common terms, equal methods": {},
     "common terms, a small lead": {"gap": 0.03, "similarity": 0.9},
@@ -86,6 +125,9 @@ KINDS = {
 }
 
 if __name__ == "__main__":
+    for size in (30, 100, 500):
+        for recall, gap in ((0.5, 0.1), (0.85, 0.1), (0.85, 0.01)):
+            report("F1", documents=size, recall=recall, gap=gap, **f1_coverage(size, recall, gap, 1000))
     for number, (kind, settings) in enumerate(KINDS.items()):
         for size in (30, 100, 300, 1000):
             for typical in (0.6, 0.8, 0.95):

@@ -8,6 +8,7 @@ from typing import Self
 
 import numpy as np
 
+from wsd_desk.arguments import checked
 from wsd_desk.errors import DeskError
 from wsd_desk.evaluation.attributes import SLICES
 from wsd_desk.phrases import counted
@@ -104,6 +105,7 @@ class Evaluation:
             raise DeskError(f"“{method}” was not evaluated. These were: {', '.join(self.outcomes)}.")
         return self.outcomes[method]
 
+    @checked
     def accuracy(self, method: str) -> float:
         """Return the method's mean `credit` over all the mentions."""
         return float(self.credit(method).mean())
@@ -112,6 +114,7 @@ class Evaluation:
         """Return the method's accuracy on each term, in the order of `terms.names`."""
         return self.terms.means(self.credit(method))
 
+    @checked
     def macro_accuracy(self, method: str) -> float:
         """Return the mean of the method's accuracies on the terms, so that each term counts equally."""
         return float(self.term_accuracy(method).mean())
