@@ -170,3 +170,10 @@ def test_umls_definitions_can_be_kept_back(desk, tmp_path, asked):
     add(desk, [0])
     (part,) = split(desk, ["curator-b"], tmp_path / "parts", definitions=asked, blind_share=1)
     assert (desk.concept(CHILL[0]).definitions[0].text.encode() in part.path.read_bytes()) == asked
+
+
+def test_a_part_cannot_be_split(desk, cli, tmp_path):
+    add(desk, [0])
+    (part,) = split(desk, ["curator-b"], tmp_path / "parts")
+    code, _, said = cli("split", part.path, tmp_path / "again", "curator-c")
+    assert code == 1 and "Only the lead" in said and not (tmp_path / "again").exists()

@@ -41,6 +41,7 @@ def split(
     only its mentions go. A mention that waits for one of these curators goes to them. No part holds anybody's
     answers. Without `definitions`, not even those from the UMLS's unrestricted sources go along.
     """
+    desk.require_whole("who does what")
     names = team_of(desk, curators)
     blind = desk.settings.blind_share if blind_share is None else blind_share
     if not (0 <= overlap <= 1 and 0 <= blind <= 1):
