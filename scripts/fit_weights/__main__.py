@@ -1,6 +1,6 @@
 """Fit resources/weights.npz and type-contexts.npz, and report cross-validated figures.
 
-    python -m scripts.fit_weights DATA WORK
+    OPENBLAS_NUM_THREADS=1 python -m scripts.fit_weights DATA WORK
 
 Needs the vocabulary `open`, imported from DATA/open-rrf. The folder WORK keeps the backgrounds, terms and features
 for the next run. Delete its `cases*` files after changing a feature, and its `terms*` too after changing the terms.
@@ -59,8 +59,9 @@ def fit_all(every: Sequence[TrainingCase]) -> None:
         if "nil" in name:
             report_nil(name, held)
         else:
-            balanced = stages.with_rules(stages.evened(held))
-            weights[f"{name} calibration"] = calibration = stages.calibration(balanced)
+            balanced = stages.with_rules(stages.held_out_documents(even, **settings))
+            calibration = stages.calibration(balanced, stages.with_rules(stages.evened(held)))
+            weights[f"{name} calibration"] = calibration
             calibrated = (calibration.probabilities(case.logits, case.support) for case in balanced)
             report_accuracy(
                 name, [replace(c, logits=np.log(p)) for c, p in zip(balanced, calibrated, strict=True)]

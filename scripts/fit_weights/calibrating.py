@@ -1,4 +1,4 @@
-"""This module fits a `Calibration` to held-out logits, by weighted maximum likelihood."""
+"""This module fits a `Mixture` to held-out logits, by weighted maximum likelihood."""
 
 from collections.abc import Sequence
 
@@ -7,14 +7,13 @@ from scipy.optimize import minimize
 from scipy.special import expit
 
 from scripts.fit_weights.cases import TrainingCase
-from wsd_desk.methods.fused.calibration import FLATTER, Calibration, features
+from wsd_desk.methods.fused.calibration import FLATTER, Mixture, features
 from wsd_desk.network import softmax
 
-_DECAY = 5e-4
 _ABSENT = -1e4  # the logit that pads a short list of candidates
 
 
-def fit_calibration(cases: Sequence[TrainingCase], weights: Sequence[float]) -> Calibration:
+def fit_mixture(cases: Sequence[TrainingCase], weights: Sequence[float], decay: float) -> Mixture:
     """Each case's mentions have its weight."""
     size = max(case.logits.shape[1] for case in cases)
     logits = np.concatenate(
@@ -37,8 +36,8 @@ def fit_calibration(cases: Sequence[TrainingCase], weights: Sequence[float]) -> 
             slope += parts[-1] * (scaled[right] - (chances * scaled).sum(1))
         chance, moved = sum(parts) + 1e-12, flat - start.ravel()
         slopes = np.array([slope / chance, parts[1] / chance - doubt])
-        value = -shares @ np.log(chance) + _DECAY / 2 * moved @ moved
-        return value, -(slopes * shares @ known).ravel() + _DECAY * moved
+        value = -shares @ np.log(chance) + decay / 2 * moved @ moved
+        return value, -(slopes * shares @ known).ravel() + decay * moved
 
     found = minimize(loss, start.ravel(), jac=True, method="L-BFGS-B", options={"maxiter": 60})
-    return Calibration(*found.x.reshape(2, -1))
+    return Mixture(*found.x.reshape(2, -1))

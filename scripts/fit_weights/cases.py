@@ -20,6 +20,7 @@ from wsd_desk.records import Label
 FOLDS = 3
 WHOLE = ("plain", "rare", "scarce", "scarcer")
 """Under these handicaps every mention is read. The others take a sample."""
+_BY_PEOPLE = ("annotated", "linked", "starter")
 _SAMPLE = 30
 _SUPPORT = list(map(FEATURES.index, SUPPORT))
 _SPLICED = ("words", "related", "mixed", "balanced", "initials", "abbreviations", "starter")
@@ -40,11 +41,13 @@ class TrainingCase:
     """These are the positions of the case's mentions among the term's."""
     similarity: np.ndarray
     """This compares each of the term's mentions with each."""
+    mention_folds: np.ndarray
+    """A mention that people labelled is in its document's fold, and any other in its term's."""
     logits: np.ndarray = field(default_factory=lambda: np.empty(0))
 
     @property
     def fold(self) -> int:
-        return zlib.crc32(self.term[:5].encode()) % FOLDS  # so that a word's terms stay together
+        return _term_fold(self.term)
 
     @property
     def group(self) -> tuple[str, str, str]:
@@ -62,6 +65,7 @@ class TrainingCase:
             features=self.features[kept],
             right=self.right[kept],
             rows=self.rows[kept],
+            mention_folds=self.mention_folds[kept],
             logits=logits,
         )
 
@@ -99,6 +103,17 @@ def cases(
             right = np.array([term.candidates.index(rng.choice(label.concepts)) for label in labels])
             right[right == made.gone] = -1
             positions = np.arange(len(labels)) if shape else np.array(rows)
+            folds = np.full(len(labels), _term_fold(term.text))
+            if term.kind in _BY_PEOPLE and not shape:
+                folds = np.array([_fold(label.mention.document.id) for label in labels])
             yield TrainingCase(
-                term.text, term.kind, made.handicap, shape, features, right, positions, similarity
+                term.text, term.kind, made.handicap, shape, features, right, positions, similarity, folds
             )
+
+
+def _term_fold(term: str) -> int:
+    return _fold(term[:5])  # so that a word's terms stay together
+
+
+def _fold(key: str) -> int:
+    return zlib.crc32(key.encode()) % FOLDS

@@ -8,12 +8,12 @@ from typing import Any
 
 import numpy as np
 
-from scripts.fit_weights.calibrating import fit_calibration
+from scripts.fit_weights.calibrating import fit_mixture
 from scripts.fit_weights.cases import FOLDS, WHOLE, TrainingCase
 from scripts.fit_weights.fitting import fit
 from scripts.fit_weights.handicaps import WITHOUT_INDEX
 from scripts.fit_weights.shapes import EVENED, even, few, thinned
-from wsd_desk.methods.fused.calibration import Calibration
+from wsd_desk.methods.fused.calibration import Calibration, Mixture
 from wsd_desk.methods.fused.corpus.self_training import SelfTraining, shrink_update
 from wsd_desk.methods.fused.features import FEATURES
 from wsd_desk.methods.fused.rules import adjustments
@@ -55,9 +55,13 @@ def with_rules(scored: Sequence[TrainingCase]) -> list[TrainingCase]:
     return [replace(c, logits=c.logits + sum(adjustments(c.features).values())) for c in scored]
 
 
-def calibration(scored: Sequence[TrainingCase]) -> Calibration:
+def calibration(new_documents: Sequence[TrainingCase], new_terms: Sequence[TrainingCase]) -> Calibration:
+    return Calibration(_mixture(new_documents, decay=2e-3), _mixture(new_terms, decay=5e-4))
+
+
+def _mixture(scored: Sequence[TrainingCase], decay: float) -> Mixture:
     real = [case for case in scored if not case.shape and case.handicap not in ("rare", "thin", "scarcer")]
-    return fit_calibration(real, _weights(real, _PEOPLE))
+    return fit_mixture(real, _weights(real, _PEOPLE), decay)
 
 
 def _weights(cases: Sequence[TrainingCase], shares: Mapping[str, float]) -> list[float]:
@@ -73,6 +77,18 @@ def held_out(
     """Return the cases `asked`, each with the logits of a network that never saw its term."""
     folds = [fitted([c for c in cases if c.fold != fold], members=1, **settings) for fold in range(FOLDS)]
     return [replace(case, logits=folds[case.fold].logits(case.features.astype(np.float32))) for case in asked]
+
+
+def held_out_documents(cases: Sequence[TrainingCase], **settings: Any) -> list[TrainingCase]:
+    """Return the cases in parts. Each has the logits of a network like the shipped one, which may have seen
+    people's labels of its term in other documents."""
+    scored = []
+    for fold in range(FOLDS):
+        others = [c.only(kept, c.shape) for c in cases if (kept := c.mention_folds != fold).any()]
+        own = [c.only(kept, c.shape) for c in cases if (kept := c.mention_folds == fold).any()]
+        network = fitted(others, members=3, **settings)
+        scored += [replace(case, logits=network.logits(case.features.astype(np.float32))) for case in own]
+    return scored
 
 
 def own_cases(cases: Sequence[TrainingCase], name: str) -> list[TrainingCase]:

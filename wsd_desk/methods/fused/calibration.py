@@ -13,7 +13,7 @@ from wsd_desk.network import softmax
 
 FEATURES = ("one", *(f"{name}, {which}" for which in ("best", "second") for name in SUPPORT))
 FLATTER = 6
-_ESTIMATED, _SHOWN = (0, 0.85, 0.985, 1), (0, 0.85, 0.95, 1)
+_ESTIMATED, _CEILING = (0.94, 0.985, 0.99, 1), (0.94, 0.95, 0.99, 1)
 """Curators accept scores above .95 unread, so that range is kept for those that are wrong less than once in 100."""
 
 
@@ -24,21 +24,31 @@ def features(logits: np.ndarray, support: np.ndarray) -> np.ndarray:
     return np.concatenate([np.ones((len(logits), 1)), theirs], 1)
 
 
-class Calibration(NamedTuple):
+class Mixture(NamedTuple):
     """These weights give the log of a factor for the logits, and the log odds of the flatter copy."""
 
     sharpness: np.ndarray
     doubt: np.ndarray
 
-    def probabilities(self, logits: np.ndarray, support: np.ndarray) -> np.ndarray:
-        known = features(logits, support)
+    def probabilities(self, logits: np.ndarray, known: np.ndarray) -> np.ndarray:
         sharpened = logits * np.exp(known @ self.sharpness)[:, None]
         doubt = 1 / (1 + np.exp(-known @ self.doubt))[:, None]
-        return _cautious((1 - doubt) * softmax(sharpened) + doubt * softmax(sharpened / FLATTER))
+        return (1 - doubt) * softmax(sharpened) + doubt * softmax(sharpened / FLATTER)
 
 
-def _cautious(probabilities: np.ndarray) -> np.ndarray:
-    """Lower a high score a little, and raise the others in proportion."""
-    best = probabilities.max(1, keepdims=True)
-    shown = np.interp(best, _ESTIMATED, _SHOWN)
-    return np.where(probabilities == best, shown, probabilities * (1 - shown + 1e-12) / (1 - best + 1e-12))
+class Calibration(NamedTuple):
+    """Most mentions in a new document are of terms that the network was fitted on, and it does better on those.
+
+    So the scores are those for new documents, but a high one must also hold for a new term.
+    """
+
+    new_documents: Mixture
+    new_terms: Mixture
+
+    def probabilities(self, logits: np.ndarray, support: np.ndarray) -> np.ndarray:
+        known = features(logits, support)
+        chances = self.new_documents.probabilities(logits, known)
+        best = chances.max(1, keepdims=True)
+        if_new = self.new_terms.probabilities(logits, known).max(1, keepdims=True)
+        shown = np.minimum(best, np.interp(if_new, _ESTIMATED, _CEILING))
+        return np.where(chances == best, shown, chances * (1 - shown + 1e-12) / (1 - best + 1e-12))

@@ -4,7 +4,7 @@ from functools import cache
 
 import numpy as np
 
-from wsd_desk.methods.fused.calibration import Calibration
+from wsd_desk.methods.fused.calibration import Calibration, Mixture
 from wsd_desk.network import Network, load_network
 from wsd_desk.paths import RESOURCES
 
@@ -18,4 +18,4 @@ def shipped(name: str, features: tuple[str, ...]) -> Network:
 @cache
 def shipped_calibration(name: str) -> Calibration:
     with np.load(WEIGHTS) as stored:
-        return Calibration(*stored[f"{name} calibration"])
+        return Calibration(*(Mixture(*weights) for weights in stored[f"{name} calibration"]))
