@@ -1,6 +1,6 @@
 """The commands `concept` and `sense` show the gold by concept, and mend it."""
 
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -8,7 +8,9 @@ from wsd_desk.cli.common import opened, print_listing, print_rows, warn, with_pr
 from wsd_desk.cli.options import AsJson, Curator, Limit, ProjectPath, TermFilter
 from wsd_desk.desk import curating, mending
 from wsd_desk.errors import DeskError
-from wsd_desk.records import Concept
+
+if TYPE_CHECKING:
+    from wsd_desk.records import Concept
 
 concepts = typer.Typer(help="See the gold by concept; replace and edit concepts.")
 senses = typer.Typer(help="List, hide, merge and restore a term's senses.")
@@ -146,7 +148,7 @@ def alike(
         print_listing((*columns, "likeness", "sure", "gold"), rows, as_json)
 
 
-def _described(concept: Concept, curator: str) -> tuple[str, ...]:
+def _described(concept: "Concept", curator: str) -> tuple[str, ...]:
     return concept.id, concept.name, curator, " ".join(each.text for each in concept.definitions)
 
 

@@ -172,7 +172,7 @@ def test_an_unsure_mention_is_settled_from_its_list(desk, open_review, press):
     assert gold(desk) == {("100", 4): "none"}
 
 
-def test_the_majority_is_accepted_for_the_rows_on_screen_as_one_undo(desk, open_review, press, settle):
+def test_the_majority_is_accepted_for_the_rows_on_screen_as_one_undo(desk, open_review, press, settle, qtbot):
     add(desk, range(20))
     for curator in "abc":
         desk.curator, mentions = curator, [first(desk, number) for number in range(20)]
@@ -182,6 +182,7 @@ def test_the_majority_is_accepted_for_the_rows_on_screen_as_one_undo(desk, open_
     review, said = open_review(), []
     review.adjudication.session.said.connect(said.append)
     shown = len(review.panel.list.whole_rows())
+    qtbot.waitUntil(lambda: len(review.panel.list.page) == shown)  # only what has been painted is accepted
     press("Ctrl+Return")
     settle()
     assert 5 < shown < 20 and gold(desk) == {(str(100 + n), 4): ILLNESS for n in range(shown) if n != 1}
