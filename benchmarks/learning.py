@@ -27,6 +27,7 @@ from wsd_desk.evaluation.evaluator import evaluate
 from wsd_desk.evaluation.gold import assign_folds
 from wsd_desk.evaluation.stats.metrics import compute_metrics
 from wsd_desk.iterables import chunks, grouped
+from wsd_desk.linking.candidates import Linker
 from wsd_desk.linking.lexicon import GoldLexicon
 from wsd_desk.linking.scope import TermFinder
 from wsd_desk.methods import registry
@@ -176,6 +177,39 @@ def _linked(train, test, firsts, rankings):
         "caught": _share(warned[offered == 0]),
         "false_alarms": _share(warned[offered > 0]),
     }
+
+
+def small():
+    """Projects of a few training documents, drawn three times: the test set's spans whose string they have labelled."""
+    linker, finder = Linker(VOCABULARY), TermFinder(VOCABULARY)
+    for row, tested in ("bc5cdr", 500), ("ncbi", 100), ("medmentions", 40):
+        train, test = halves(row)
+        known = Knowledge(VOCABULARY, BACKGROUND, frozenset(each.document.id for each in test))
+        for size in 20, 100:
+            marks = defaultdict(list)
+            for seed in SEEDS:
+                project = random.Random(seed).sample(train, size)
+                knowledge = known.with_linker(linker.with_lexicon(GoldLexicon(project)))
+                terms = {label.mention.term for label in labels_in(project)}
+                seen = [x for x in labels_in(test[:tested]) if x.mention.term in terms]
+                found = [finder.mention_at(x.mention.document, x.mention.spans[0]) for x in seen]
+                asked = [
+                    Label(replace(mention, candidates=tuple(each.concept for each in offer)), x.concepts)
+                    for x, mention, offer in zip(seen, found, knowledge.linker.propose(found), strict=True)
+                ]
+                for spec in "mfs", "learned":
+                    rankings = taught(spec, knowledge, labels_in(project)).score([x.mention for x in asked])
+                    marks[spec] += [
+                        _first(ranking, x.mention) in x.concepts
+                        for ranking, x in zip(rankings, asked, strict=True)
+                    ]
+            figures = {spec: _share(own) for spec, own in marks.items()}
+            report(row, documents=size, mentions=len(marks["mfs"]), **figures)
+
+
+def _first(ranking, mention):
+    """As in `annotate`, the linker's order breaks a tie."""
+    return max(mention.candidates, key=lambda concept: ranking.scores.get(concept, 0), default=None)
 
 
 def headings():
@@ -358,7 +392,7 @@ def speed():
         )
 
 
-PARTS = senses, folds, spans, headings, guard, few, audit, active, speed
+PARTS = senses, folds, spans, small, headings, guard, few, audit, active, speed
 
 if __name__ == "__main__":
     DATA, WORK = map(Path, sys.argv[1:3])

@@ -1,6 +1,7 @@
 """The lexicon remembers which concepts gold gave to each string."""
 
 import threading
+from collections import Counter
 from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from heapq import nlargest
@@ -84,6 +85,13 @@ class GoldUse(NamedTuple):
     terms: tuple[str, ...]
 
 
+class Consistency(NamedTuple):
+    """Of the terms that have gold in several documents, so many have `kept` the same concepts in all of them."""
+
+    kept: int
+    varied: int
+
+
 class GoldLexicon:
     """This follows gold a document at a time, so that any one document can be left out of an answer.
 
@@ -101,6 +109,8 @@ class GoldLexicon:
         self._terms: _Tally[ConceptId] = _Tally()  # the term "" counts every use
         self._types: _Tally[tuple[str, ConceptId]] = _Tally()
         self._heads: _Tally[str] = _Tally()
+        self._answers: _Tally[str] = _Tally()  # all a term's concepts in a document are one answer
+        self._consistent: Counter[bool] = Counter()
         self._index = _TermIndex()
         self._worded: dict[int, tuple[Label, list[tuple[str, ConceptId]]]] = {}
         for document in documents:
@@ -155,6 +165,13 @@ class GoldLexicon:
         """Count the documents in which phrases with this head, a stem, have each sense."""
         with self._lock:
             return self._heads.of(head, without)
+
+    def consistency(self, without: str = "") -> Consistency:
+        """Count the terms whose concepts are the same from one document to another, and those whose are not."""
+        with self._lock:
+            own = self._answers.by_document.get(without, ())
+            counts = self._consistent - self._agreeing(own) + self._agreeing(own, without)
+        return Consistency(counts[True], counts[False])
 
     def most_varied(self, count: int, without: str = "") -> list[ConceptId]:
         """Return the concepts that gold gives to the most terms."""
@@ -218,10 +235,24 @@ class GoldLexicon:
                 self._terms.replace(document, [(c, each) for term, c in senses for each in ("", term)])
                 self._heads.replace(document, [(head, c) for term, c in senses if (head := _head(term))])
                 self._types.replace(document, types)
+                self._replace_answers(document, senses)
                 self._index.add([term for term, _ in senses])
             if self._last[0] != document:
                 self._last = document, self.version
             self.version += 1
+
+    def _replace_answers(self, document: str, senses: Iterable[tuple[str, ConceptId]]) -> None:
+        answers = {term: " ".join(sorted(concepts)) for term, concepts in grouped(senses).items()}
+        old = {term: answer for term, (answer,) in self._answers.by_document.get(document, {}).items()}
+        changed = {term for term, _ in answers.items() ^ old.items()}
+        self._consistent -= self._agreeing(changed)
+        self._answers.replace(document, answers.items())
+        self._consistent += self._agreeing(changed)
+
+    def _agreeing(self, terms: Iterable[str], without: str = "") -> Counter[bool]:
+        """Count those of some terms that are in several documents, by whether these agree."""
+        found = (self._answers.of(term, without) for term in terms)
+        return Counter(len(counts) == 1 for counts in found if sum(counts.values()) > 1)
 
 
 def _pairs(label: Label) -> list[tuple[str, ConceptId]]:

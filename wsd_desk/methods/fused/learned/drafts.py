@@ -25,13 +25,15 @@ class Drafts:
         cells = np.array(rows)[:, None], rivals
         self.shares[cells] = shares * self.shares[cells].sum(1, keepdims=True)
 
-    def favour(self, row: int, concepts: Sequence[ConceptId], bonuses: Mapping[ConceptId, float]) -> None:
+    def favour(
+        self, rows: list[int], concepts: Sequence[ConceptId], bonuses: Mapping[ConceptId, float]
+    ) -> None:
         """Add log odds to some concepts. One that is no candidate adds to none."""
-        shares, nil = self.shares[row, : len(concepts)], self.nils[row]
-        shares *= (1 - nil) * np.exp([bonuses.get(concept, 0) for concept in concepts])
-        nil *= exp(max((bonus for concept, bonus in bonuses.items() if concept not in concepts), default=0))
-        self.nils[row] = nil / (nil + shares.sum())
-        shares /= shares.sum()
+        shares, nils = self.shares[rows, : len(concepts)], self.nils[rows]
+        shares *= (1 - nils[:, None]) * np.exp([bonuses.get(concept, 0) for concept in concepts])
+        nils *= exp(max((bonus for concept, bonus in bonuses.items() if concept not in concepts), default=0))
+        self.nils[rows] = nils / (nils + shares.sum(1))
+        self.shares[rows, : len(concepts)] = shares / shares.sum(1, keepdims=True)
 
     def hold(self) -> None:
         """Hold each top score and top chance that is short of sure under 0.95."""

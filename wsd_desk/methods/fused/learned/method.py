@@ -11,6 +11,7 @@ from wsd_desk.methods.batches import in_groups
 from wsd_desk.methods.fused.learned import prior, weighing
 from wsd_desk.methods.fused.learned.drafts import Drafts
 from wsd_desk.methods.fused.learned.gates import Inputs
+from wsd_desk.methods.fused.learned.habits import habit_bonus, habitual_sense
 from wsd_desk.methods.fused.learned.prior import Contest, Counted, Question
 from wsd_desk.methods.fused.learned.reasons import Reasons
 from wsd_desk.methods.fused.learned.signals import Asked, Signals
@@ -69,13 +70,16 @@ class Learned(Method):
             return []
         priors = self._priors(self.signals.asked(mentions))
         drafts = self._drafts(mentions, priors)
-        for row, labels in self.signals.beside(mentions):
+        beside, by_prior = dict(self.signals.beside(mentions)), _rows(priors)
+        for own, bonuses in self._habits(list(by_prior)).items():
+            drafts.favour([row for row in by_prior[own] if row not in beside], own.question.concepts, bonuses)
+        for row, labels in beside.items():
             if priors[row].informed:
                 bonuses = self._bonuses(priors[row], mentions[row], labels)
-                drafts.favour(row, priors[row].question.concepts, bonuses)
+                drafts.favour([row], priors[row].question.concepts, bonuses)
         rankings = [Ranking.cannot_tell(Caveat.NOTHING_KNOWN)] * len(mentions)
         drafts.hold()
-        for own, rows in _rows(priors).items():
+        for own, rows in by_prior.items():
             if own.informed:
                 for row, ranking in zip(rows, drafts.rankings(rows, own.question, own.caveats), strict=True):
                     rankings[row] = ranking
@@ -86,7 +90,8 @@ class Learned(Method):
         if not ranking.scores:
             return Evidence(f"Cannot tell: {ranking.reason}.")
         (own,), beside = self._priors([asked]), dict(self.signals.beside([mention])).get(0, ())
-        bonuses, meant = self._bonuses(own, mention, beside), {}
+        bonuses = self._bonuses(own, mention, beside) if beside else self._habits([own]).get(own, {})
+        meant = {}
         if own.question.whole:
             (features,) = self._meaning_features([mention], [own], self._in_context([mention], [own]), [0])
             shares = self.models.meaning.shares(features, own.question.concepts.index(concept))
@@ -101,6 +106,16 @@ class Learned(Method):
         kept = self.models.context.weights(later.circumstances)[0, 0]
         before = kept * self.models.prior.parts(inputs)[0, own.rivals]
         return reasons.with_context(model, own.held_out, before, self.models.context.parts(later)[0])
+
+    def _habits(self, priors: Sequence[Prior]) -> dict[Prior, dict[ConceptId, float]]:
+        """Return the log odds that a word's only labelled sense gains in a project that keeps to its concepts."""
+        found = {}
+        for held_out, fold in grouped((own.held_out, own) for own in priors).items():
+            if bonus := habit_bonus(self.knowledge.lexicon.consistency(held_out)):
+                for own in fold:
+                    if (at := habitual_sense(own.measured)) is not None:
+                        found[own] = {own.question.concepts[at]: bonus}
+        return found
 
     def _bonuses(self, own: Prior, mention: Mention, beside: Sequence[Label]) -> dict[ConceptId, float]:
         """Return the log odds that a term's labels in the mention's own document add: a term mostly keeps one sense.

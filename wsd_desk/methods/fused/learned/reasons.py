@@ -38,7 +38,7 @@ class Reasons:
     counted: Counted
     ranking: Ranking
     beside: Sequence[Label]
-    """These are the term's labels in the same document, which add the `bonuses`."""
+    """These are the term's labels in the same document, which add the `bonuses`. If there are none, habit does."""
     bonuses: Mapping[ConceptId, float]
     meant: Mapping[str, float]
     """This is what each feature of the last model adds, if the candidates are the linker's own list."""
@@ -98,7 +98,7 @@ class Reasons:
             self._count(f"{self._references} chose it", self.counted.reference[self._at], reference),
             Clue(f"{self._references} uses this concept {used} than its rivals", named["popularity"]),
             *self._meaning(),
-            *self._beside(),
+            *self._favoured(),
         ]
 
     def _meaning(self) -> Sequence[Clue]:
@@ -145,11 +145,13 @@ class Reasons:
             f"{who} for this term {tally.documents:,} of {counted(tally.total, 'time')}", value, detail=detail
         )
 
-    def _beside(self) -> Sequence[Clue]:
-        if not self.beside:
+    def _favoured(self) -> Sequence[Clue]:
+        if not self.bonuses:
             return ()
         scores = self.ranking.scores
         lead = self.bonuses.get(self.concept, 0) - sum(self.bonuses.get(c, 0) for c in scores) / len(scores)
+        if not self.beside:
+            return [Clue(f"your gold seldom gives a term two senses, and chose {_side(lead)}", lead)]
         spans = tuple(span for label in self.beside for span in label.mention.spans)
         return [Clue(f"you chose {_side(lead)} in this document", lead, spans)]
 
