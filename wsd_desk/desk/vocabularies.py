@@ -65,9 +65,7 @@ class Relatives:
 
 def open_vocabulary(name: str | None = None) -> Vocabulary:
     """Open a vocabulary by name, or the starter if none is given."""
-    path = VOCABULARIES.existing(name or STARTER)
-    status = path.stat()
-    state = path, status.st_ino, status.st_mtime_ns
+    path, *_ = state = VOCABULARIES.state(name)
     vocabulary = _OPEN[state] = _OPEN.get(state) or Vocabulary(path)
     return vocabulary
 

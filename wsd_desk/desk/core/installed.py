@@ -89,6 +89,11 @@ class ResourceKind:
             )
         return path
 
+    def state(self, name: str | None) -> tuple[Path, int, int]:
+        """Return the path of a resource, or of the starter, with numbers that change when it is replaced."""
+        status = (path := self.existing(name or STARTER)).stat()
+        return path, status.st_ino, status.st_mtime_ns
+
     def check_new(self, name: str, overwrite: bool = False) -> Path:
         """Return the path for a new resource, or refuse a name that is unusable or taken."""
         if (path := self._own_path(name)).exists() and not overwrite:

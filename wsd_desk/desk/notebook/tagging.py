@@ -11,7 +11,6 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 from wsd_desk import desk as api
 from wsd_desk.desk.core.installed import BACKGROUNDS, VOCABULARIES
 from wsd_desk.desk.core.texts import Key, Texts, keyed_documents
-from wsd_desk.paths import STARTER
 from wsd_desk.progress import Progress, silent
 from wsd_desk.records import Answer, ConceptId, Document
 from wsd_desk.tables import Rows
@@ -163,8 +162,7 @@ def _made(
     """Make a suggester or an annotator. One without a project is kept, so that a loop over texts is quick."""
     if desk:
         return kind(vocabulary=vocabulary, background=background, desk=desk, **options)
-    paths = VOCABULARIES.existing(vocabulary or STARTER), BACKGROUNDS.existing(background or STARTER)
-    source = options, [(path, path.stat().st_ino, path.stat().st_mtime_ns) for path in paths]
+    source = options, VOCABULARIES.state(vocabulary), BACKGROUNDS.state(background)
     if _latest.get(kind.__name__, (None,))[0] != source:
         _latest[kind.__name__] = source, kind(vocabulary=vocabulary, background=background, **options)
     return _latest[kind.__name__][1]
