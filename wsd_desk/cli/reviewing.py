@@ -77,16 +77,10 @@ def _page(
     return cases[: limit or None]
 
 
-def _described(desk: "api.Desk", case: "api.reviewing.Case") -> dict[str, Any]:
-    return {
-        "mention": api.curating.address(desk, case.mention),
-        "kind": case.kind(),
-        "context": case.mention.in_context(),
-        "answers": case.lines(),
-        "awaited": case.awaited,
-        "majority": case.majority and case.text_of(case.majority),
-        "notes": case.notes(),
-    }
+def _row(desk: "api.Desk", case: "api.reviewing.Case") -> tuple[Any, ...]:
+    """Give a case's value for each of `_COLUMNS`."""
+    place, majority = api.curating.address(desk, case.mention), case.majority and case.text_of(case.majority)
+    return place, case.kind(), case.mention.in_context(), case.lines(), case.awaited, majority, case.notes()
 
 
 _COLUMNS = "mention", "kind", "context", "answers", "awaited", "majority", "notes"
@@ -109,7 +103,7 @@ def list_(
     """
     with opened(project, curator) as desk:
         cases = _page(desk, queue, term, between, kind, limit)
-        print_listing(_COLUMNS, (_described(desk, case).values() for case in cases), as_json)
+        print_listing(_COLUMNS, (_row(desk, case) for case in cases), as_json)
 
 
 @disputes.command("accept-majority")
@@ -133,9 +127,7 @@ def accept_majority(
         cases = _page(desk, queue, term, between, kind, limit)
         result = with_progress(api.reviewing.accept_majority, desk, cases)
         each = [*((case, None) for case in result.settled), *result.left]
-        print_listing(
-            (*_COLUMNS, "left"), ([*_described(desk, case).values(), why] for case, why in each), as_json
-        )
+        print_listing((*_COLUMNS, "left"), ([*_row(desk, case), why] for case, why in each), as_json)
     warn(str(result))
 
 
