@@ -60,8 +60,8 @@ class RankRow(NamedTuple):
 def rows(source: object, table: str = "") -> Rows[Any]:
     """Turn results into a list of flat rows, for `pandas.DataFrame` or `polars.DataFrame`, or to look at.
 
-    `source` is a `Desk`, for its gold; a `Study`, for the one of its `tables` that is named, or else the first; a
-    `Table`; or one or many of `Answer`, `AnnotatedDocument`, `Suggestion` and `Ranking`.
+    `source` is a `Desk`, for its gold; what `evaluate` returns, for the one of its `tables` that is named, or else
+    the first; a `Table`; or one or many of `Answer`, `AnnotatedDocument`, `Suggestion` and `Ranking`.
     """
     if isinstance(tables := getattr(source, "tables", None), dict):
         if table and table not in tables:
@@ -95,7 +95,7 @@ def _rows_of(item: object, number: int) -> Iterator[tuple[Any, ...]]:
             yield from (RankRow(number, id_ or None, *_standing(item, id_)) for id_ in item.scores or [""])
         case _:
             raise DeskError(
-                "Expected a Desk, a Study, a Table, or answers, suggestions or rankings, "
+                "Expected a Desk, the results of evaluate, a Table, or answers, suggestions or rankings, "
                 f"not {described(item)}."
             )
 
