@@ -1,5 +1,6 @@
 """Fixtures that all tests share."""
 
+import gc
 import os
 import shutil
 from pathlib import Path
@@ -27,6 +28,10 @@ def pytest_configure():
         import PySide6.QtWidgets  # noqa: F401
     except ImportError as error:
         raise pytest.UsageError(why_no_window(str(error))) from error
+
+
+def pytest_collection_finish():
+    gc.freeze()  # closing a project collects garbage, which need not look at every test each time
 
 
 def pytest_make_parametrize_id(val, argname):

@@ -4,8 +4,9 @@ import hashlib
 import os
 from contextlib import suppress
 from functools import cache
-from pathlib import Path
+from pathlib import Path, PurePath, PureWindowsPath
 from tempfile import TemporaryDirectory
+from urllib.parse import quote
 
 import platformdirs
 
@@ -41,6 +42,19 @@ def scratch(folder: str) -> Path:
 @cache
 def _temporary() -> TemporaryDirectory[str]:
     return TemporaryDirectory(prefix="wsd-desk-", ignore_cleanup_errors=True)
+
+
+def sqlite_uri(path: PurePath) -> str:
+    """Return the URI by which SQLite opens an absolute path.
+
+    SQLite refuses a host in a URI, so a network path, to which a mapped drive resolves too, gets an empty one.
+    """
+    name = os.fspath(path)
+    if isinstance(path, PureWindowsPath):
+        if name.startswith("\\\\?\\"):  # Windows takes a long path as it is, so its backslashes must stay
+            return f"file:{quote(os.fsencode(name))}"
+        name = path.as_posix() if name.startswith("\\\\") else f"/{path.as_posix()}"
+    return f"file://{quote(os.fsencode(name), '/:')}"
 
 
 def path_key(path: Path) -> str:

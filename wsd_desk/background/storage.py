@@ -2,6 +2,7 @@
 
 import sqlite3
 import threading
+import weakref
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
@@ -12,6 +13,8 @@ from numpy.lib import format as npy
 from numpy.typing import ArrayLike, DTypeLike
 
 from wsd_desk.background.info import damaged, own_file
+from wsd_desk.mapped import track
+from wsd_desk.paths import sqlite_uri
 
 _FILE = "facts.sqlite"
 
@@ -34,9 +37,11 @@ def load(folder: Path, name: str) -> np.ndarray:
     """Map an array into memory, read-only."""
     path = own_file(folder, f"{name}.npy")
     try:
-        return np.asarray(npy.open_memmap(path, mode="r"))
+        array = npy.open_memmap(path, mode="r")
     except (OSError, ValueError) as error:
         raise damaged(path, error) from error
+    track(array.base, folder)
+    return np.asarray(array)
 
 
 def save(folder: Path, **arrays: np.ndarray) -> None:
@@ -102,10 +107,12 @@ class Database:
         self._path = own_file(folder, _FILE)
         self._lock = threading.Lock()
         try:
-            address = f"{self._path.absolute().as_uri()}?mode=ro&immutable=1"
+            address = f"{sqlite_uri(self._path.absolute())}?mode=ro&immutable=1"
             self._database = sqlite3.connect(address, uri=True, check_same_thread=False)
         except sqlite3.Error as error:
             raise damaged(self._path, error) from error
+        weakref.finalize(self, self._database.close)
+        track(self, folder)
         self.query("PRAGMA trusted_schema = OFF")
         if self.query("SELECT 1 FROM sqlite_master WHERE type NOT IN ('table', 'index')"):
             raise damaged(self._path, "it holds more than tables")

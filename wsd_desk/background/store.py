@@ -4,13 +4,13 @@ import zlib
 from collections.abc import Collection, Iterator, Sequence
 from functools import cached_property
 from itertools import repeat
-from pathlib import Path
 
 import numpy as np
 
 from wsd_desk.background.index import CitationIndex, WordCounts, find_pmids
 from wsd_desk.background.info import BackgroundInfo, damaged
 from wsd_desk.background.storage import Database, load
+from wsd_desk.mapped import MappedStore
 from wsd_desk.ragged import rows
 
 MAX_WORD_BYTES = 32
@@ -24,14 +24,16 @@ _UNSEEN = -2
 _LEVELS = 3  # of a packed count, for each doubling
 
 
-class Background:
+class Background(MappedStore):
     """A background is what was learned from unlabelled citations. It opens at once, and serves several threads.
 
     Words are as `text.tokens` folds them. Their ids run from the commonest down, stop words included.
     """
 
-    def __init__(self, path: Path) -> None:
-        self.path = path
+    info: BackgroundInfo
+
+    def _open(self) -> None:
+        path = self.path
         self.info = BackgroundInfo.read(path)
         self.parts = frozenset(self.info.parts)
         self._database = Database(path)

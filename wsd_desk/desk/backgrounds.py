@@ -10,7 +10,7 @@ from pathlib import Path
 from wsd_desk.background import Background, BackgroundInfo, BuildSettings
 from wsd_desk.background.baseline import BASELINE_URL, FILE_NAME, download_baseline
 from wsd_desk.desk.core.installed import BACKGROUNDS, Configurable, Resource, ResourceState, disk_size
-from wsd_desk.desk.vocabularies import open_vocabulary
+from wsd_desk.desk.vocabularies import open_vocabulary, vocabulary_info
 from wsd_desk.errors import DeskError
 from wsd_desk.iterables import Paths, as_tuple
 from wsd_desk.methods.settings import described
@@ -91,7 +91,7 @@ def build_background(
     with _work_folder(name) as work:
         target = BACKGROUNDS.check_new(name, overwrite)
         journals, mrcoc = (Path(path) if path else None for path in (journals, mrcoc))
-        known = open_vocabulary(vocabulary).info.name if vocabulary else ""
+        known = vocabulary_info(vocabulary).name if vocabulary else ""
         recipe = Recipe(_xml_files(files), settings, journals, mrcoc, known, encoding)
         build(recipe, target, work, workers, scheduler, overwrite=overwrite, progress=progress)
     return open_background(name)

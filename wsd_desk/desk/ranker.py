@@ -8,6 +8,7 @@ from dataclasses import replace
 from wsd_desk.arguments import checked
 from wsd_desk.desk.desk import Desk
 from wsd_desk.errors import Cancelled, DeskError
+from wsd_desk.mapped import when_closed
 from wsd_desk.methods import registry
 from wsd_desk.methods.guard import Guarded
 from wsd_desk.methods.knowledge import Knowledge
@@ -54,8 +55,12 @@ class Ranker:
             self._sources = sources
             known = self._knowledge = replace(desk.knowledge(), is_blind=desk.is_blind).with_linker(linker)
             self._versions.clear()
+            when_closed(self._let_go, known.vocabulary, known.background)
         self._defined = desk.defined.values()
         return known
+
+    def _let_go(self) -> None:
+        self._knowledge, self._sources = None, ()
 
     def forget(self) -> None:
         """Start afresh, after a method has gained knowledge by another route."""

@@ -17,6 +17,7 @@ from wsd_desk.errors import DeskError
 from wsd_desk.files.atomic import atomic_write
 from wsd_desk.files.report import Report
 from wsd_desk.iterables import as_tuple
+from wsd_desk.mapped import close_stores
 from wsd_desk.paths import STARTER
 from wsd_desk.progress import Progress, silent
 from wsd_desk.records import Concept, ConceptId
@@ -70,6 +71,15 @@ def open_vocabulary(name: str | None = None) -> Vocabulary:
     return vocabulary
 
 
+def vocabulary_info(name: str | None = None) -> VocabularyInfo:
+    """Describe a vocabulary, and leave it no more open than it was."""
+    path, *_ = state = VOCABULARIES.state(name)
+    if opened := _OPEN.get(state):
+        return opened.info
+    with Vocabulary(path) as vocabulary:
+        return vocabulary.info
+
+
 def list_vocabularies(desk: Configurable | None = None) -> list[Resource[VocabularyInfo]]:
     """List the starter and then the others. One that was rebuilt since `desk` moved to it is not in use."""
 
@@ -77,7 +87,7 @@ def list_vocabularies(desk: Configurable | None = None) -> list[Resource[Vocabul
         used = desk and (desk.settings.vocabulary, desk.settings.vocabulary_fingerprint or info.fingerprint)
         return used == (info.name, info.fingerprint)
 
-    return VOCABULARIES.listed(lambda name: open_vocabulary(name).info, in_use)
+    return VOCABULARIES.listed(vocabulary_info, in_use)
 
 
 def suggested_name(path: str) -> str:
@@ -116,13 +126,13 @@ def import_vocabulary(
         if background:
             raise DeskError(f"{path}: is built already. Import it, then add short forms with `combine`.")
         progress("Checking and copying", 0, 0)
-        given = Vocabulary(path)
-        given.arrays.check()
+        with Vocabulary(path) as given:
+            given.arrays.check()
         with atomic_write(target, overwrite=overwrite) as copy:
             shutil.copyfile(path, copy)
         _sweep_indexes()
-        copied = open_vocabulary(name)
-        copied.index(progress)
+        with open_vocabulary(name) as copied:
+            copied.index(progress)
         return BuiltVocabulary(copied.info)
 
     def fill(builder: Builder) -> About:
@@ -155,7 +165,10 @@ def combine_vocabularies(
         add_combined(builder, parts, progress)
         return combined_about(name, parts)
 
-    return BuiltVocabulary(_build(name, fill, background, overwrite, progress))
+    try:
+        return BuiltVocabulary(_build(name, fill, background, overwrite, progress))
+    finally:
+        close_stores(*(part.path for part in parts))
 
 
 def remove_vocabulary(name: str, desk: Configurable | None = None) -> None:
@@ -229,7 +242,7 @@ def _build(
             add_short_forms(builder, mined)
         builder.finish(about, borrowed=borrow(builder, open_vocabulary()))
     _sweep_indexes()
-    return open_vocabulary(name).info
+    return vocabulary_info(name)
 
 
 def _sweep_indexes() -> None:
@@ -237,5 +250,5 @@ def _sweep_indexes() -> None:
     kept = []
     for name in VOCABULARIES.names():
         with suppress(DeskError):
-            kept.append(open_vocabulary(name).info.fingerprint)
+            kept.append(vocabulary_info(name).fingerprint)
     indexes.sweep(kept)

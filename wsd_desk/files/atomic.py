@@ -11,8 +11,10 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from wsd_desk.errors import DeskError
+from wsd_desk.mapped import close_stores
 
 _PREFIX = ".wsd-desk-partial-"
+_PERHAPS_OPEN = (5, 32, 1224)  # Windows: access denied, sharing violation, mapped file
 
 
 @contextmanager
@@ -32,11 +34,20 @@ def atomic_write(target: Path, *, overwrite: bool = False) -> Iterator[Path]:
                 yield made
                 _flush(made)
                 _refuse_existing(target, overwrite)
+                close_stores(target)
                 _move(made, target, scratch / "old" / target.name)
         finally:
             shutil.rmtree(scratch, ignore_errors=True)
     except OSError as error:
-        raise DeskError(f"{target}: cannot be written: {error.strerror or error}.") from error
+        raise DeskError(f"{target}: cannot be written: {cause_of(error)}.") from error
+
+
+def cause_of(error: OSError) -> str:
+    """Say why a file cannot be replaced or removed. Windows says only "Access is denied" of one that is open."""
+    cause = str(error.strerror or error).rstrip(".")
+    if getattr(error, "winerror", None) in _PERHAPS_OPEN:
+        return f"{cause}. If a program or an open project uses it, close that first"
+    return cause
 
 
 def _refuse_existing(target: Path, overwrite: bool) -> None:

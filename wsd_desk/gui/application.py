@@ -3,12 +3,16 @@
 import gc
 import signal
 import sys
+import threading
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
+from wsd_desk import mapped
 from wsd_desk.desk import Desk
 from wsd_desk.desk.core.receiving import project_for
 from wsd_desk.desk.projects import ProjectError, backups, demo, forget_vanished, restore
@@ -21,6 +25,7 @@ from wsd_desk.gui.shell import opening, options, projects
 from wsd_desk.gui.window import Window
 from wsd_desk.paths import RESOURCES
 
+_COLLECT_SECONDS = 2
 _SWITCH_SECONDS = 0.0003
 """This is how long the GUI thread waits for the GIL, each time, while a method runs. Python's own is 5 ms."""
 
@@ -47,6 +52,7 @@ def prepare() -> QApplication:
     gc.freeze()
     gc.disable()
     tasks.timer(application, 0.25, _collect).start()
+    mapped.collect = partial(_collect_all, tasks.invoker())
     return application
 
 
@@ -90,6 +96,16 @@ def _open(path: Path, curator: str, vocabulary: str | None, background: str | No
         if backup is None:
             raise
         return opening.open_desk(restore(backup, path), curator, vocabulary, background)
+
+
+def _collect_all(invoke: Callable[[Callable[[], object]], object]) -> None:
+    """Have the GUI thread collect all garbage, and wait for that unless the program is ending."""
+    done = threading.Event()
+    if threading.current_thread() is threading.main_thread():
+        gc.collect()
+    elif Window.open_windows:
+        invoke(lambda: (gc.collect(), done.set()))
+        done.wait(_COLLECT_SECONDS)
 
 
 def _collect() -> None:

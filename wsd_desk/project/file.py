@@ -6,13 +6,18 @@ import threading
 import warnings
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
+from functools import cache
 from pathlib import Path
 from typing import Any
 
 from wsd_desk.errors import DeskError
 from wsd_desk.files.atomic import atomic_write
+from wsd_desk.paths import sqlite_uri
 from wsd_desk.project import schema
 from wsd_desk.project.recovery import Recovery, recovery_files
+
+OLDEST_SQLITE = (3, 34)
+"""RHEL 9 has this version, so every statement must run on it."""
 
 WAIT_SECONDS = 3.0
 """A connection waits this long for another program's transaction."""
@@ -56,8 +61,27 @@ def is_project(path: Path) -> bool:
         return file.read(72)[68:] == schema.APPLICATION_ID.to_bytes(4)
 
 
+@cache
+def require_sqlite() -> None:
+    """Refuse an SQLite that is too old or lacks a part, whose errors would read like damage to the project."""
+    if sqlite3.sqlite_version_info < OLDEST_SQLITE:
+        lack = f"is {sqlite3.sqlite_version}"
+    else:
+        with closing(sqlite3.connect(":memory:")) as connection:
+            try:
+                connection.executescript("SELECT json_valid(1); CREATE VIRTUAL TABLE probe USING fts5(text)")
+                return
+            except sqlite3.OperationalError as error:
+                lack = f"has {error}"
+    raise DeskError(
+        f"Projects need SQLite {OLDEST_SQLITE[0]}.{OLDEST_SQLITE[1]} or later with FTS5 and JSON, and this Python's "
+        f"{lack}. Install WSD Desk with a Python that brings its own: `uv tool install --managed-python .`"
+    )
+
+
 def create(path: Path) -> None:
     """Make an empty project. Callers do so aside, and move it into place when it is complete."""
+    require_sqlite()
     with explained(path), closing(sqlite3.connect(path, isolation_level=None)) as connection:
         schema.migrate(connection)
 
@@ -99,6 +123,7 @@ class ProjectFile:
     """
 
     def __init__(self, path: Path) -> None:
+        require_sqlite()
         self.path = path
         self.migrated_from: int | None = None
         """This is the format that the file had when it was opened, if that was an older one."""
@@ -120,7 +145,7 @@ class ProjectFile:
         self.inode = self._identity.st_ino
         self._verified = self._stamp()
         with explained(self.path):
-            self._connection = _connect(f"{self._resolved.as_uri()}?mode=rw")
+            self._connection = _connect(f"{sqlite_uri(self._resolved)}?mode=rw")
             try:
                 # With no spill, nothing is written before COMMIT, so a transaction can be given up harmlessly.
                 self._connection.executescript(
@@ -128,6 +153,7 @@ class ProjectFile:
                     "PRAGMA secure_delete = ON"
                 )
                 self.version = self._checked_version()
+                self._layout = self._read_layout()
                 self._checkpoint = self._last_checkpoint()
                 self._recovery.after = self._checkpoint[0]
             except BaseException:
@@ -280,7 +306,7 @@ class ProjectFile:
         execute, (seq, id_) = self._connection.execute, self._checkpoint
         try:
             execute("PRAGMA shrink_memory")
-            execute("PRAGMA writable_schema = RESET")  # forgets the cached schema
+            self._forget_schema()
             continues = not seq or execute("SELECT id FROM entries WHERE seq = ?", [seq]).fetchone() == (id_,)
             if not continues or self._pragma("user_version") != self.version:
                 raise self._lost("overwritten by another version")
@@ -290,6 +316,22 @@ class ProjectFile:
                 raise self._lost("overwritten") from error
             raise
         self._verified = stamp
+
+    def _forget_schema(self) -> None:
+        """SQLite reads its schema again only if the file's count of changes to it differs, which a copy's need not."""
+        if sqlite3.sqlite_version_info >= (3, 35):
+            self._connection.execute("PRAGMA writable_schema = RESET")
+            return
+        (count, pages), self._layout = self._layout, self._read_layout()
+        if count == self._layout[0] and pages != self._layout[1]:
+            self._layout = count, pages
+            raise self._lost("overwritten by another version")
+
+    def _read_layout(self) -> tuple[int, list[Any]]:
+        """One statement reads both, so that no other program's change falls between them."""
+        sql = "SELECT schema_version, name, rootpage FROM pragma_schema_version, sqlite_schema"
+        rows = self._connection.execute(sql).fetchall()
+        return rows[0][0] if rows else 0, rows
 
     def _lost(self, how: str) -> ProjectLost:
         advice = _recovery_advice([path] if (path := self._recovery.path) and path.exists() else [])

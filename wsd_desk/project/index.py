@@ -14,10 +14,10 @@ from functools import lru_cache, wraps
 from pathlib import Path
 from typing import Any, Concatenate, ParamSpec, TypeVar, get_args
 
-from wsd_desk.paths import home, path_key
+from wsd_desk.paths import home, path_key, sqlite_uri
 from wsd_desk.progress import Progress
 from wsd_desk.project.answers import curator_key
-from wsd_desk.project.entries import DocumentLog, encode, new_id, spans_subject
+from wsd_desk.project.entries import DocumentLog, encode, spans_subject
 from wsd_desk.project.gold import Status
 from wsd_desk.project.state import DocumentState, MentionState
 from wsd_desk.project.store import AMONG, Project
@@ -146,7 +146,7 @@ class Index:
 
     def _connect(self, path: Path | None) -> None:
         self.path = path
-        self._uri = path.resolve().as_uri() if path else f"file:/{new_id()}?vfs=memdb"
+        self._uri = sqlite_uri(path.resolve()) if path else ":memory:"
         self._connection, self._readers = self._open(), []
         self._connection.executescript(
             f"PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA cache_size = -32000; {_TABLES}"
@@ -173,8 +173,8 @@ class Index:
 
     def close(self) -> None:
         with self._lock:
-            while self._readers:
-                self._readers.pop().close()
+            readers, self._readers = self._readers, []
+            _close_all(readers)
             self._connection.close()
 
     @_recovering
@@ -183,6 +183,9 @@ class Index:
         if self._incomplete:
             self._incomplete = False
             self._rebuild()
+        if self.path is None:  # SQLite before 3.36 cannot share a database in memory
+            with self._lock:
+                return self._connection.execute(sql, parameters).fetchall()
         readers = self._readers
         try:
             reader = readers.pop()
@@ -192,6 +195,8 @@ class Index:
             return reader.execute(sql, parameters).fetchall()
         finally:
             readers.append(reader)
+            if readers is not self._readers:  # the index was closed meanwhile
+                _close_all(readers)
 
     def _fact(self, name: str) -> Any:
         rows = self._connection.execute("SELECT value FROM facts WHERE name = ?", [name]).fetchall()
@@ -417,6 +422,12 @@ def forget_vanished() -> None:
                 rows = connection.execute("SELECT value FROM facts WHERE name = 'project'").fetchall()
             if (rows and not Path(rows[0][0]).exists()) or int(path.stem[-1]) < _FORMAT:
                 _delete(path)
+
+
+def _close_all(connections: list[sqlite3.Connection]) -> None:
+    with suppress(IndexError):  # other threads take from the list too
+        while True:
+            connections.pop().close()
 
 
 def _delete(path: Path) -> None:

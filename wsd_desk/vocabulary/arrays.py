@@ -15,6 +15,7 @@ import numpy as np
 import orjson
 
 from wsd_desk.errors import DeskError
+from wsd_desk.mapped import track
 from wsd_desk.records import Concept, ConceptId, Definition, Name, SemanticType
 
 FORMAT = 2
@@ -47,6 +48,7 @@ class ArrayFile:
             self._file = path.open("rb", buffering=0)
             weakref.finalize(self, self._file.close)
             data = mmap.mmap(self._file.fileno(), 0, access=mmap.ACCESS_READ)
+            track(data, path)
             if not data[:8] == data[-8:] == _MAGIC:
                 raise damaged(path)
             contents = orjson.loads(data[int.from_bytes(data[-16:-8], "little") : -16])

@@ -5,11 +5,11 @@ import zlib
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache, partial
-from pathlib import Path
 
 import numpy as np
 
 from wsd_desk import progress as reporting
+from wsd_desk.mapped import MappedStore
 from wsd_desk.progress import Progress, silent
 from wsd_desk.records import Concept, ConceptId, Relation, SemanticType
 from wsd_desk.vocabulary import indexes
@@ -33,11 +33,13 @@ class Retirement:
     related: tuple[ConceptId, ...] = ()
 
 
-class Vocabulary:
+class Vocabulary(MappedStore):
     """A vocabulary opens at once whatever its size, never changes, and may be used from several threads."""
 
-    def __init__(self, path: Path) -> None:
-        self.path = path
+    info: VocabularyInfo
+
+    def _open(self) -> None:
+        path = self.path
         self.arrays = arrays = ArrayFile(path)
         try:
             stated = arrays.header["info"]

@@ -1,6 +1,5 @@
 """Vocabularies and backgrounds are named resources: each is the built-in starter, or is in the data folder."""
 
-import gc
 import re
 import shutil
 from collections.abc import Callable, Iterator
@@ -12,6 +11,8 @@ from typing import Any, Generic, Protocol, TypeVar
 
 from wsd_desk.desk.core.settings import Settings
 from wsd_desk.errors import DeskError
+from wsd_desk.files.atomic import cause_of
+from wsd_desk.mapped import close_stores
 from wsd_desk.paths import RESOURCES, STARTER, home, scratch
 from wsd_desk.vocabulary.about import SUFFIX
 
@@ -120,7 +121,7 @@ class ResourceKind:
         """Delete a resource, whole or not at all."""
         self._own_path(name)
         path = self.existing(name)
-        gc.collect()  # Windows cannot delete a file that is still mapped
+        close_stores(path)
         try:
             if path.is_file() or path.is_symlink():
                 path.unlink()
@@ -128,7 +129,7 @@ class ResourceKind:
                 shutil.rmtree(aside := path.with_name(".removed"), ignore_errors=True)
                 shutil.rmtree(path.rename(aside))
         except OSError as error:
-            raise DeskError(f"{path}: cannot be removed: {error.strerror}.") from error
+            raise DeskError(f"{path}: cannot be removed: {cause_of(error)}.") from error
 
     @contextmanager
     def locked(self, name: str) -> Iterator[None]:

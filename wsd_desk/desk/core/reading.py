@@ -16,7 +16,7 @@ from wsd_desk.desk.core.changes import Change, Topic
 from wsd_desk.desk.core.finder import MentionFinder
 from wsd_desk.desk.core.hidden import EVERY_TERM, HiddenSenses
 from wsd_desk.desk.core.references import References
-from wsd_desk.desk.core.resources import ProjectResource
+from wsd_desk.desk.core.resources import ProjectResource, close_together
 from wsd_desk.desk.core.settings import Settings
 from wsd_desk.desk.core.state_reader import Basis, StateReader
 from wsd_desk.desk.core.stored_concepts import carried_concept, local_concepts
@@ -105,9 +105,12 @@ class DeskReader:
         project.on_commit = self.follow
 
     def close(self) -> None:
-        """Close the project. Every change is already saved."""
+        """Close the project, and let go of its vocabulary and background. Every change is already saved."""
         self.index.close()
         self.project.close()
+        self.finder = MentionFinder(None)
+        self._teaching.forget()
+        close_together(self._resources.values())
 
     def __enter__(self) -> Self:
         return self
@@ -297,6 +300,7 @@ class DeskReader:
         """Read the settings and added senses, and tell the index how terms are now found."""
         overrides: dict[str, Any] = self.overrides
         self.settings = settings = replace(Settings.from_stored(self.project.values("setting")), **overrides)
+        former = dict(self._resources)
         for kind in ("vocabulary", "background"):
             wanted = (
                 getattr(settings, kind),
@@ -330,6 +334,10 @@ class DeskReader:
         changed = self.finder.changed_terms(before) if renamed == self._renamed else []
         self._renamed = renamed
         self.index.follow(self.finder.key + renamed, changed)
+        if left := [each for kind, each in former.items() if each is not self._resources[kind]]:
+            del before
+            self._teaching.forget()
+            close_together(left)
 
     @property
     def _learns_spans(self) -> bool:

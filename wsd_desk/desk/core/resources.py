@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
-from wsd_desk.desk.vocabularies import open_vocabulary
+from wsd_desk import mapped
+from wsd_desk.desk.vocabularies import open_vocabulary, vocabulary_info
 from wsd_desk.errors import DeskError
 from wsd_desk.paths import STARTER
 
@@ -27,9 +28,16 @@ class ProjectResource(Generic[T]):
     @cached_property
     def _opened(self) -> tuple[T, str]:
         try:
-            return _open(self.kind, self.name), ""
+            store = _open(self.kind, self.name)
         except DeskError as error:
             return _open(self.kind, STARTER), f"This project uses the {self.kind} “{self.name}”. {error}"
+        mapped.use(store, self)
+        return store, ""
+
+    @property
+    def is_held(self) -> bool:
+        """Tell whether this has opened files that a user might remove or replace."""
+        return "_opened" in vars(self) and not (self.missing or self.name == STARTER)
 
     @property
     def store(self) -> T:
@@ -51,15 +59,28 @@ class ProjectResource(Generic[T]):
         )
 
 
+def close_together(resources: Iterable[ProjectResource]) -> None:
+    """Let go of the resources' files, except those that another open project uses."""
+    held = [each for each in resources if each.is_held]
+    for each in held:
+        mapped.leave(each.store, each)
+    mapped.close_stores(*(each.store.path for each in held))
+
+
 def fingerprints(settings: Mapping[str, Any]) -> dict[str, str]:
     """Fingerprint the resources named, which must exist. The starters have none, as each release changes them."""
     return {
-        f"{kind}_fingerprint": ""
-        if settings[kind] == STARTER
-        else _open(kind, settings[kind]).info.fingerprint
+        f"{kind}_fingerprint": "" if settings[kind] == STARTER else _fingerprint(kind, settings[kind])
         for kind in KINDS
         if kind in settings
     }
+
+
+def _fingerprint(kind: str, name: str) -> str:
+    if kind == "vocabulary":
+        return vocabulary_info(name).fingerprint
+    with _open(kind, name) as background:
+        return background.info.fingerprint
 
 
 def _open(kind: str, name: str) -> Any:

@@ -51,6 +51,10 @@ class Teaching:
             self._linker, self._version = linker, version
             return linker
 
+    def forget(self) -> None:
+        """Drop what was made from the vocabulary and the background. It is made again when it is wanted."""
+        self._linker, self._model = None, ("", None)
+
     def span_model(self) -> SpanModel | None:
         """Give the model that was last trained for the project, if the cache still has it."""
         key = self._gold.trained[1]

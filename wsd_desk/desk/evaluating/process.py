@@ -17,6 +17,7 @@ from wsd_desk.desk.desk import Desk
 from wsd_desk.desk.evaluating import BASELINE, FOLDS, SEED, MentionFilter, Study
 from wsd_desk.desk.evaluating.choosing import default_columns, default_linkers, installed_methods
 from wsd_desk.errors import Cancelled, DeskError, report_bug
+from wsd_desk.mapped import when_closed
 from wsd_desk.methods import registry
 from wsd_desk.progress import Progress
 from wsd_desk.tables import Table
@@ -134,6 +135,7 @@ class StudyProcess:
             self.close()
             setup = partial(_set_up, self._status, partial(Desk.open, desk.path, **desk.overrides), test)
             self._pool, self._basis = self._running.enter_context(process_pool(1, setup)), basis
+            when_closed(self.close, desk.vocabulary, desk.background)  # the process maps them too
 
 
 _status: _Status  # this and the rest are used in the other process

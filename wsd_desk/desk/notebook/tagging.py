@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 from wsd_desk import desk as api
 from wsd_desk.desk.core.installed import BACKGROUNDS, VOCABULARIES
 from wsd_desk.desk.core.texts import Key, Texts, keyed_documents
+from wsd_desk.mapped import when_closed
 from wsd_desk.progress import Progress, silent
 from wsd_desk.records import Answer, ConceptId, Document
 from wsd_desk.tables import Rows
@@ -163,6 +164,14 @@ def _made(
     if desk:
         return kind(vocabulary=vocabulary, background=background, desk=desk, **options)
     source = options, VOCABULARIES.state(vocabulary), BACKGROUNDS.state(background)
-    if _latest.get(kind.__name__, (None,))[0] != source:
-        _latest[kind.__name__] = source, kind(vocabulary=vocabulary, background=background, **options)
-    return _latest[kind.__name__][1]
+    made: Any
+    known, made = _latest.get(kind.__name__, (None, None))
+    if known != source:
+        made = kind(vocabulary=vocabulary, background=background, **options)
+        _latest[kind.__name__] = source, made
+        when_closed(_forget, made.knowledge.vocabulary, made.knowledge.background)
+    return made
+
+
+def _forget() -> None:
+    _latest.clear()

@@ -12,6 +12,7 @@ from zlib import crc32
 
 import numpy as np
 
+from wsd_desk.mapped import when_closed
 from wsd_desk.records import ConceptId
 from wsd_desk.text.stems import is_content
 from wsd_desk.text.tokens import fold
@@ -136,7 +137,12 @@ class Symbols:
 @lru_cache(2)
 def symbols_of(vocabulary: Vocabulary, background: Background) -> Symbols:
     """Return the symbols that a project's successive models share."""
+    when_closed(_forget, vocabulary, background)
     return Symbols(vocabulary, background)
+
+
+def _forget() -> None:
+    symbols_of.cache_clear()
 
 
 def _usual_types(counts: list[tuple[int, str, str]]) -> tuple[str, ...]:

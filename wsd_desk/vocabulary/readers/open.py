@@ -10,6 +10,7 @@ from wsd_desk.errors import DeskError
 from wsd_desk.files import streams, tables
 from wsd_desk.formats import Report
 from wsd_desk.iterables import grouped
+from wsd_desk.mapped import close_stores
 from wsd_desk.progress import Progress
 from wsd_desk.vocabulary.about import About, ConceptEntry
 from wsd_desk.vocabulary.build.builder import build_from_entries
@@ -50,8 +51,11 @@ class OpenSource:
             return
         with tempfile.TemporaryDirectory(prefix="wsd-desk-", ignore_cleanup_errors=True) as folder:
             parts = [_built(r, Path(folder, str(n)), progress) for n, r in enumerate(self._readers)]
-            yield from combined_entries(parts, progress)
-            self.about = combined_about("", parts)
+            try:
+                yield from combined_entries(parts, progress)
+                self.about = combined_about("", parts)
+            finally:
+                close_stores(*(part.path for part in parts))
 
 
 def recognise(path: Path, report: Report) -> OpenSource | None:
