@@ -111,11 +111,11 @@ def test_commands_leave_nothing_in_the_way(cli, world_home, tmp_path, refused):
     assert cli("import", project, text, *names)[0] == cli("vocabulary", "list")[0] == 0
     assert held(world_home, tmp_path) == []
     assert cli("annotate", text, *names, "--out", tmp_path / "a.jsonl")[0] == 0
-    assert [cli(kind, "remove", "world", "--yes")[0] for kind in WORLD] == [0, 0]
+    assert [cli(kind, "remove", "world")[0] for kind in WORLD] == [0, 0]
     assert refused == [] and held(world_home, tmp_path) == []
 
 
 def test_windows_says_what_to_close(desk, refused):
-    with pytest.raises(api.DeskError, match="Access is denied.*If a program or an open project"):
+    with pytest.raises(api.DeskError, match=r"Access is denied.*If a program or an open project"):
         vocabularies.remove_vocabulary("world")
     assert desk.vocabulary.senses("cold")
