@@ -89,6 +89,13 @@ def test_a_decision_in_a_long_document_does_not_read_it_all_again(desk, monkeypa
     assert [state.status for state in desk.document_state(LONG).states.values()][:2] == ["gold", "open"]
     assert desk.lists.tally() == {"gold": 1, "open": len(mentions) - 1}
     assert len(rows) == 2
+    moved = desk.resize(mentions[0], (mentions[0].start, mentions[1].end))
+    added = desk.add_mention(LONG, (len(LONG.text) - 9, len(LONG.text) - 5))
+    places = [moved.spans, *(each.spans for each in mentions[2:]), added.spans]
+    assert list(desk.document_state(LONG).states) == places
+    desk.undo(), desk.undo(), desk.redo()
+    assert desk.lists.tally() == {"gold": 1, "open": len(mentions) - 2}
+    assert len(rows) < 12
 
 
 def _all_known(desk):
@@ -127,6 +134,8 @@ def test_a_long_document_that_is_followed_is_as_one_read_afresh(desk, monkeypatc
         lambda m: decide(m, how="adjudicated"),
         lambda m: desk.note(m, "so"),
         lambda m: desk.resize(m, (m.start, m.end + 2)),
+        lambda m: desk.resize(m, (m.start, m.end + 20)),
+        lambda m: desk.add_mention(LONG, (m.start + 1, m.end + 9)),
         *[lambda _: "import" in desk.undo_label() or desk.undo()] * 2,
         *(desk.flag, desk.retract, desk.remove_mention, roll_back, elsewhere),
     ]

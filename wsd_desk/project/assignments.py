@@ -75,11 +75,18 @@ class Assignments:
     def _seat(self, stored: str) -> Seat:
         return tuple(map(self.key, stored.split("\t")))
 
-    def follow(self, moves: Sequence[tuple[Spans, Spans]]) -> None:
-        """Let a mention that had answers before a round stay out of it, whatever spans it has been given since."""
-        for *_, answered in self.rounds:
-            while new := {spans_subject(to) for at, to in moves if spans_subject(at) in answered} - answered:
-                answered |= new
+    def following(self, moves: Mapping[Spans, Collection[Spans]]) -> list[Round]:
+        """Give the rounds, out of which a mention that had answers before stays, whatever spans it has had since."""
+        rounds = []
+        for each in self.rounds:
+            reached, later = [at for at in moves if spans_subject(at) in each.answered], set()
+            for spans in reached:
+                reached += (new := [to for to in moves.get(spans, ()) if to not in later])
+                later.update(new)
+            rounds.append(
+                each._replace(answered=each.answered.union(map(spans_subject, later))) if later else each
+            )
+        return rounds
 
     def given(self, spans: Spans, answered: Collection[str | None], *purposes: Purpose) -> set[str]:
         """Name those to whom a mention itself was given for these purposes, in view of who has `answered` it."""

@@ -163,12 +163,11 @@ class AnswerWriter:
 
         Their own decisions need no listing, since one curator's mentions are never rivals.
         """
-        spans, start, end = state.mention.spans, state.mention.start, state.mention.end
+        spans = state.mention.spans
         seen = [s for a in state.stored if a.curator == self._curator for s in a.value.get("beside", ())]
-        for at, other in self._document.states.items():
-            if at[0][0] >= end:
-                break
-            if at[-1][1] > start and at != spans and at not in self._removed and overlap(at, spans):
+        for at in self._document.places.around(spans):
+            if at != spans and at not in self._removed and overlap(at, spans):
+                other = self._document.states[at]
                 theirs = [a for a in other.stored if a.imported or a.curator != (self._curator or None)]
                 in_view = other.gold or (adjudicates and at not in state.rival_spans)
                 if any(in_view or answer.curator == self._curator for answer in theirs):

@@ -7,8 +7,9 @@ heads, so undo, history and merging work the same way for decisions, flags, sett
 import re
 import secrets
 from collections.abc import Collection, Iterable
+from dataclasses import dataclass
 from datetime import UTC, datetime
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Any, Literal, NamedTuple, cast
 
 import orjson
@@ -105,12 +106,26 @@ class Entry(NamedTuple):
         return self.owner.split()[-1] if self.kind == "annotation" else self.id
 
 
-class DocumentLog(NamedTuple):
+@dataclass(frozen=True)
+class DocumentLog:
     """A document's log is its visible entries, oldest first. `number` is its place in this file."""
 
     number: int
     document: Document
     entries: list[Entry]
+
+    def extended(self, entries: list[Entry]) -> "DocumentLog":
+        """Give the log with further entries."""
+        longer = DocumentLog(self.number, self.document, self.entries + entries)
+        if all(entry.kind != "document" for entry in entries):
+            vars(longer)["imported"] = self.imported
+        return longer
+
+    def since(self, earlier: "DocumentLog") -> list[Entry] | None:
+        """List the entries that follow those of an earlier log, or give None if it does not begin with those."""
+        known = len(earlier.entries)
+        continues = self.document == earlier.document and self.entries[:known] == earlier.entries
+        return self.entries[known:] if continues else None
 
     @property
     def present(self) -> bool:
@@ -120,7 +135,7 @@ class DocumentLog(NamedTuple):
         removals = standing([entry for entry in self.entries if entry.kind == "removal"])
         return bool(self.decided.difference(*(entry.value for entry in removals)))
 
-    @property
+    @cached_property
     def imported(self) -> bool:
         return bool(standing([entry for entry in self.entries if entry.kind == "document"]))
 

@@ -218,6 +218,20 @@ class ProjectFile:
                 self._verify()
             return self._connection.execute(sql, parameters).fetchall()
 
+    @contextmanager
+    def at_rest(self) -> Iterator[None]:
+        """Have all the reading in the block see one state of the file."""
+        with self._lock, explained(self.path):
+            if self._connection.in_transaction:
+                yield
+                return
+            self._verify()
+            self._connection.execute("BEGIN")
+            try:
+                yield
+            finally:
+                self._connection.rollback()
+
     def one(self, sql: str, parameters: Sequence[Any] = ()) -> Any:
         """Return the first value of the first row, or None."""
         rows = self.rows(sql, parameters)

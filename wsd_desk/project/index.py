@@ -7,7 +7,6 @@ import sqlite3
 import threading
 import time
 import zlib
-from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager, suppress
 from functools import lru_cache, wraps
@@ -26,7 +25,7 @@ from wsd_desk.text.short_forms import long_form
 
 P = ParamSpec("P")
 T = TypeVar("T")
-_FORMAT = 4
+_FORMAT = 5
 # An inventory is a corpus's list of a term's senses. The empty one stands for the vocabulary's.
 _INVENTORY = "CASE WHEN {0}.origin = 'imported' AND NOT {0}.defined THEN {0}.candidates ELSE '' END"
 _TABLES = f"""
@@ -51,8 +50,10 @@ CREATE INDEX IF NOT EXISTS by_gold ON mentions (gold, outcome, term, status) WHE
 CREATE TABLE IF NOT EXISTS said (
     document INT, start INT, spans TEXT, term TEXT, curator TEXT, concepts TEXT, note TEXT, readers TEXT
 );
-CREATE INDEX IF NOT EXISTS said_by_document ON said (document);
-CREATE TABLE IF NOT EXISTS audited (document INT, spans TEXT, PRIMARY KEY (document, spans)) WITHOUT ROWID;
+CREATE INDEX IF NOT EXISTS said_by_place ON said (document, start);
+CREATE TABLE IF NOT EXISTS audited (
+    document INT, start INT, spans TEXT, PRIMARY KEY (document, start, spans)
+) WITHOUT ROWID;
 CREATE TABLE IF NOT EXISTS tallies (
     term TEXT, status TEXT, count INT, version INT, PRIMARY KEY (term, status)
 ) WITHOUT ROWID;
@@ -296,17 +297,17 @@ class Index:
             listed: list[Any] = [encode(list(numbers))]
             stamp = self.generation, db.execute("PRAGMA data_version").fetchone()[0]
             written, self._written = self._written, None
-            where, which = f"document {AMONG}", listed
+            where, which = "document = ?", list[tuple[Any, ...]](zip(numbers))
             states = [(each.number, each.states) for each in documents]
             if written and written[0] == stamp and [written[1].number] == list(numbers) and documents:
                 # Nothing else has written since, so only the rows of states that are new can differ.
-                before, now = written[1].states, documents[0].states
-                changed = {at: state for at, state in now.items() if before.get(at) is not state}
-                places = [*changed, *(before.keys() - now.keys())]
-                where = f"document = ? AND spans {AMONG}"
-                which = [numbers[0], encode(list(map(spans_subject, places)))]
-                states = [(numbers[0], changed)]
-            old = set(db.execute(f"SELECT * FROM mentions WHERE {where}", which))
+                now, places = documents[0].states, documents[0].changed_since(written[1])
+                if len(places) < len(now) // 2:
+                    where = "document = ? AND start = ? AND spans = ?"
+                    which = [(numbers[0], at[0][0], spans_subject(at)) for at in places]
+                    states = [(numbers[0], {at: now[at] for at in places if at in now})]
+            sql = f"SELECT * FROM mentions WHERE {where}"
+            old = {row for each in which for row in db.execute(sql, each)}
             new = {_row(number, state) for number, each in states for state in each.values()}
             gone = [row[:3] for row in old - new]
             db.executemany("DELETE FROM mentions WHERE document = ? AND start = ? AND spans = ?", gone)
@@ -342,10 +343,10 @@ def _note_remarks(
 ) -> None:
     """Keep what the rows of mentions lack: notes, answers that are not gold, and what an audit has checked."""
     states = [(number, s) for number, each in documents for s in each.values() if s.stored or s.notes]
-    audited = ((number, spans_subject(state.mention.spans)) for number, state in states if state.audited)
+    audited = ((number, s.mention.start, spans_subject(s.mention.spans)) for number, s in states if s.audited)
     for table in ("said", "audited"):
-        db.execute(f"DELETE FROM {table} WHERE {where}", which)
-    db.executemany("INSERT INTO audited VALUES (?, ?)", audited)
+        db.executemany(f"DELETE FROM {table} WHERE {where}", which)
+    db.executemany("INSERT INTO audited VALUES (?, ?, ?)", audited)
     db.executemany(f"INSERT INTO said VALUES (?{', ?' * 7})", (r for each in states for r in _said(*each)))
 
 
@@ -382,10 +383,9 @@ def _note_teaching(
 
 
 def _summary(each: DocumentState) -> tuple[Any, ...]:
-    document, states = each.document, each.states.values()
-    tally = Counter([state.status for state in states])
+    document, tally = each.document, each.tally
     title = " ".join(document.text[: min(document.title_end or _TITLE_LENGTH, _TITLE_LENGTH)].split())
-    counts = len(states), tally["open"], tally["disputed"], len([s for s in states if s.flag]), tally["gold"]
+    counts = len(each.states), tally["open"], tally["disputed"], tally["flagged"], tally["gold"]
     return each.number, document.hash, document.id, title, *counts, each.finished
 
 

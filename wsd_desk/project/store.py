@@ -33,8 +33,8 @@ from wsd_desk.project.entries import (
     visible,
     with_withdrawn,
 )
-from wsd_desk.project.file import LAST_CHECKPOINT, ProjectError, ProjectFile
-from wsd_desk.project.recent import Recent
+from wsd_desk.project.file import LAST_CHECKPOINT, Checkpoint, ProjectError, ProjectFile
+from wsd_desk.project.recent import LONG, Recent
 from wsd_desk.records import Document
 
 COLUMNS = ", ".join(Entry._fields)
@@ -54,7 +54,8 @@ class Project:
         self._own_actions: set[str] = set()
         self._thread = threading.local()
         self._live: tuple[Any, frozenset[str]] = (None, frozenset())
-        self._recent: Recent[tuple[int, list[Entry]]] = Recent()
+        self._texts: Recent[tuple[list[Any], Document]] = Recent()
+        self._logs: Recent[tuple[Checkpoint, frozenset[str], DocumentLog]] = Recent()
         try:
             backups.upgrade(self.file, in_place=not read_only)
         except BaseException:
@@ -118,41 +119,63 @@ class Project:
             raise
 
     def documents(self, numbers: Iterable[int]) -> Iterator[tuple[int, Document]]:
-        sql = f"SELECT number, text, id, title_end, metadata FROM documents WHERE number {AMONG}"
+        """Read documents, of which the latest long ones are not read and hashed again."""
+        sql = f"""SELECT number, CASE WHEN hash {AMONG} THEN NULL ELSE text END, hash, id, title_end, metadata
+            FROM documents WHERE number {AMONG}"""
         for chunk in chunks(numbers, _DOCUMENTS_AT_ONCE):
-            for number, text, id_, title_end, metadata in self.file.rows(sql, [encode(chunk)]):
-                yield number, Document(text, id_, title_end, orjson.loads(metadata))
+            kept = {kept[1].hash: kept for number in chunk if (kept := self._texts.get(number))}
+            for number, text, hash_, *about in self.file.rows(sql, [encode(list(kept)), encode(chunk)]):
+                known, document = kept.get(hash_, (None, None))
+                if not document or known != about:
+                    id_, title_end, metadata = about
+                    document = Document(
+                        document.text if document else text, id_, title_end, orjson.loads(metadata)
+                    )
+                    if len(chunk) == 1:
+                        self._texts.keep(number, document, (about, document))
+                yield number, document
 
     def logs(self, numbers: Iterable[int], also: Collection[str] = ()) -> Iterator[DocumentLog]:
         """Read documents' logs, removed documents too, counting `also` these batches. No lock is held meanwhile."""
-        sql = f"SELECT document, seq, {COLUMNS} FROM entries WHERE document {AMONG} ORDER BY seq"
+        sql = f"SELECT document, {COLUMNS} FROM entries WHERE document {AMONG} ORDER BY seq"
         for chunk in chunks(numbers, _DOCUMENTS_AT_ONCE):
-            live = self.live().union(also)
-            entries, last = defaultdict(list), {}
-            if len(chunk) == 1 and (known := self._extended(chunk[0])):
-                last[chunk[0]], entries[chunk[0]] = known
-            else:
-                for row in self.file.rows(sql, [encode(chunk)]):
-                    entries[row[0]].append(Entry._make(row[2:]))
-                    last[row[0]] = row[1]
-            for number, document in self.documents(chunk):
-                if len(chunk) == 1 and number in last:
-                    self._recent.keep(number, document, (last[number], entries[number]))
+            live = self.live().union(also) if also else self.live()
+            documents = list(self.documents(chunk))
+            if len(chunk) == 1 and documents and len(documents[0][1].text) >= LONG:
+                yield self._long_log(*documents[0], live)
+                continue
+            entries = defaultdict(list)
+            for row in self.file.rows(sql, [encode(chunk)]):
+                entries[row[0]].append(Entry._make(row[1:]))
+            for number, document in documents:
                 yield DocumentLog(number, document, with_withdrawn(entries[number], live))
 
-    def _extended(self, number: int) -> tuple[int, list[Entry]] | None:
-        """Add the new entries to those last read of a document, unless a rollback or purge has taken any away."""
-        if not (known := self._recent.get(number)):
-            return None
-        seq, entries = known
-        rows = self.file.rows(
-            f"SELECT (SELECT count(*) FROM entries WHERE document = ?1), seq, {COLUMNS} FROM entries "
-            "WHERE document = ?1 AND +seq >= ?2 ORDER BY +seq",
-            [number, seq],
-        )
-        if not rows or rows[0] != (len(entries) + len(rows) - 1, seq, *entries[-1]):
-            return None
-        return rows[-1][1], entries + [Entry._make(row[2:]) for row in rows[1:]]
+    def _long_log(self, number: int, document: Document, live: frozenset[str]) -> DocumentLog:
+        """Read only what actions have added to a long document since it was last read, if that is all that changed."""
+        with self.file.at_rest():
+            last = self.file.rows("SELECT seq, id FROM entries ORDER BY seq DESC LIMIT 1")[0]
+            seen, was_live, log = self._logs.get(number) or ((0, ""), None, None)
+            if (
+                log
+                and log.document is document
+                and was_live == live
+                and (seen == last or self.file.has(seen))
+            ):
+                sql = f"SELECT {COLUMNS} FROM entries WHERE seq > ? AND (+document = ? OR kind = 'purge') ORDER BY seq"
+                new = list(map(Entry._make, self.file.rows(sql, [seen[0], number])))
+                if any(entry.batch or entry.source not in live or entry.kind == "purge" for entry in new):
+                    log = None
+                elif new:
+                    log = log.extended(new)
+            else:
+                log = None
+            if log is None:
+                rows = self.file.rows(
+                    f"SELECT {COLUMNS} FROM entries WHERE document = ? ORDER BY seq", [number]
+                )
+                log = DocumentLog(number, document, with_withdrawn(list(map(Entry._make, rows)), live))
+            self._logs.keep(number, document, (last, live, log))
+            return log
 
     def log(self, document: str) -> DocumentLog | None:
         return next(self.logs([self.number(document) or 0]), None)

@@ -246,7 +246,7 @@ class Importer:
         before = after = self.desk.read(log, [])
         had = {answer.key for answer in before.stored_answers()}
         if not had.issuperset(entry.answer_key for entry in annotations):
-            after = self.desk.read(log._replace(entries=log.entries + annotations), [])
+            after = self.desk.read(log.extended(annotations), [])
         for entry in annotations:
             spans, answer = subject_spans(entry.subject), decoded(entry)
             earlier, now = ((state.stored if (state := each.at(spans)) else ()) for each in (before, after))

@@ -38,7 +38,6 @@ from wsd_desk.project.entries import (
 )
 from wsd_desk.project.index import Index
 from wsd_desk.project.lists import Lists
-from wsd_desk.project.marks import proposed_mentions
 from wsd_desk.project.renaming import Renaming, current_term
 from wsd_desk.project.state import DocumentState, MentionState
 from wsd_desk.project.store import Project
@@ -84,7 +83,7 @@ class DeskReader:
         self.defined: dict[ConceptId, Concept] = {}
         """These are the concepts that curators have defined."""
         self.index = Index(project, self.refresh, overrides.get("vocabulary", ""))
-        self._proposals = lru_cache(8)(lambda document, _seen: proposed_mentions(self._log(document)))
+        self._proposals = lru_cache(8)(lambda document, _seen: self._states.proposed(self._log(document)))
         self._taught = TaughtGold(self.index)
         self._teaching = Teaching(self._taught, lambda: self.vocabulary, lambda: self.background)
         self.candidates = Candidates(
@@ -378,7 +377,7 @@ class DeskReader:
     def make_ready(self, seen: DocumentState) -> None:
         """Do beforehand what would slow the first decision in a long document. Another thread may call it."""
         if kept := self._states.kept(seen.number):
-            kept.apart()
+            _ = kept.places, kept.state.places
             self.index.update([seen.number], self.read)
 
     def _log(self, document: str) -> DocumentLog:

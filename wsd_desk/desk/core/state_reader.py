@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from wsd_desk.desk.core.finder import MentionFinder
 from wsd_desk.project.entries import DocumentLog
-from wsd_desk.project.marks import fixed_marks
+from wsd_desk.project.gold import Spans
+from wsd_desk.project.marks import fixed_marks, proposed_mentions
 from wsd_desk.project.recent import Recent
 from wsd_desk.project.renaming import Renaming
 from wsd_desk.project.state import DocumentState
@@ -54,9 +55,13 @@ class StateReader:
                 log, found, basis.curator_names, renaming=basis.renaming, in_part=basis.in_part, marks=marks
             )
         if whole:
-            self._last_read = (basis, log._replace(entries=list(log.entries))), reading.state
+            self._last_read = (basis, log), reading.state
             self._readings.keep(log.number, log.document, (basis, reading))
         return reading.state
+
+    def proposed(self, log: DocumentLog) -> Mapping[Spans, Mention]:
+        """Give the mentions that taggers propose in a document."""
+        return known.ground.proposed if (known := self._recent_reading(log)) else proposed_mentions(log)
 
     def _just_read(self, log: DocumentLog) -> DocumentState | None:
         """Give the state that was read last, if it was of this very log. One key asks for it several times."""
@@ -70,7 +75,7 @@ class StateReader:
             return None
         with self._project.reading(log.entries):
             reading = known.following(log)
-        if reading:
+        if reading and reading is not known:
             self._readings.keep(log.number, log.document, (basis, reading))
         return reading
 
@@ -82,4 +87,4 @@ class StateReader:
         known = self._recent_reading(log)
         if known and known.state.marks is not None and self._basis().finder.highlights.every_concept:
             return known.state  # fixed marks take the place of any that are found
-        return (known and known.with_found(mentions)) or self.read(log, mentions)
+        return known.with_found(mentions) if known else self.read(log, mentions)

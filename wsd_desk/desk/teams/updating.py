@@ -168,7 +168,7 @@ class _Writer:
     def _plain(self, log: DocumentLog, document: DocumentState) -> DocumentState:
         """Read a document without the spans and types that curators changed, which must not decide what is in scope."""
         own = [e for e in log.entries if e.source or not (e.batch and e.kind in OF_MENTIONS)]
-        return document if len(own) == len(log.entries) else self._desk.read(log._replace(entries=own))
+        return document if len(own) == len(log.entries) else self._desk.read(replace(log, entries=own))
 
     def _undecided(self, document: DocumentState, plain: DocumentState) -> list[Mention]:
         """List the mentions in scope that need an answer, as they are in the plain document."""

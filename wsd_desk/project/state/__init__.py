@@ -2,17 +2,24 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from bisect import bisect_left
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
+from itertools import islice
+from typing import Any
 
 from wsd_desk.project.answers import StoredAnswer, curator_key
 from wsd_desk.project.assignments import Assignments
 from wsd_desk.project.entries import spans_subject
 from wsd_desk.project.gold import Spans, Status, counting
+from wsd_desk.project.state.places import Places
 from wsd_desk.records import Answer, Decision, Document, Extra, Mention
 
 AUDIT_QUEUE = "audit"
 """A decision that was made in this queue has been checked by making it."""
+_REMEMBERED = 32  # changes, over which `changed_since` need not compare every mention
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,7 +62,7 @@ class MentionState:
         )
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class DocumentState:
     """A document's state holds its mentions' states by their spans, in reading order."""
 
@@ -76,13 +83,70 @@ class DocumentState:
         """
         if self.assignments.unread:
             return False
-        undecided = [state for state in self.states.values() if state.status != "gold"]
-        if self.marks is None:
-            return not undecided and bool(self.states or self.removed)
-        return all(
-            (s.status, s.mention.origin) == ("open", "found") and s.mention.spans not in self.marks
-            for s in undecided
+        return not self.tally["unfinished"] and (self.marks is not None or bool(self.states or self.removed))
+
+    @cached_property
+    def tally(self) -> Counter[str]:
+        """Count the mentions of each status, the `flagged` ones, and those that leave the document `unfinished`."""
+        return self._tally(self.states.values())
+
+    def _tally(self, states: Iterable[MentionState]) -> Counter[str]:
+        counted: list[str] = []
+        for state in states:
+            counted.append(status := state.status)
+            if state.flag:
+                counted.append("flagged")
+            if status != "gold" and (
+                self.marks is None
+                or (status, state.mention.origin) != ("open", "found")
+                or state.mention.spans in self.marks
+            ):
+                counted.append("unfinished")
+        return Counter(counted)
+
+    @cached_property
+    def places(self) -> Places:
+        """These are the keys of `states`, among which those around some spans are quickly found."""
+        return Places.of(self.states)
+
+    @cached_property
+    def _changes(self) -> tuple[tuple[object, frozenset[Spans]], ...]:
+        """Each of the states that this one was made from has a token here, with the places at which it was new."""
+        return ((object(), frozenset()),)
+
+    def changed_since(self, earlier: DocumentState) -> set[Spans]:
+        """Give the spans at which `at` may say something else than it does in an earlier state of this document."""
+        changed: set[Spans] = set()
+        for token, places in reversed(self._changes):
+            if token is earlier._changes[-1][0]:
+                return changed
+            changed |= places
+        before, now = earlier.with_removed, self.with_removed
+        return {at for at, state in now.items() if before.pop(at, None) is not state} | before.keys()
+
+    def with_changed(
+        self, states: Mapping[Spans, MentionState | None], assignments: Assignments
+    ) -> DocumentState:
+        """Give the document with these few states, and no mention where one is None. The others are not looked at."""
+        shown = {at: state for at, state in states.items() if state and state.status != "removed"}
+        added = sorted(at for at in shown if at not in self.states)
+        gone = [at for at in states if at in self.states and at not in shown]
+        now = _with_room(self.states, self.places, added)
+        now.update(shown)
+        for at in gone:
+            del now[at]
+        removed = self.removed
+        if len(shown) < len(states) or added:
+            removed = {at: state for at, state in removed.items() if at not in states}
+            removed |= {at: state for at, state in states.items() if state and at not in shown}
+        changed = replace(self, states=now, removed=removed, assignments=assignments)
+        replaced = self._tally(self.states[at] for at in states if at in self.states)
+        vars(changed).update(
+            tally=self.tally - replaced + self._tally(shown.values()),
+            places=self.places.changed(added, gone),
+            _changes=(*self._changes[-_REMEMBERED:], (object(), frozenset(states))),
         )
+        return changed
 
     @property
     def with_removed(self) -> dict[Spans, MentionState]:
@@ -131,7 +195,22 @@ class DocumentState:
 
     def follow(self, spans: Spans | None) -> Spans | None:
         """Follow a mention through every change of its span, to where it is now."""
-        for _ in range(len(self.removed)):
-            if spans and spans in self.removed:
-                spans = next((a.moved_to for a in counting(self.removed[spans].stored) if a.moved_to), None)
+        passed = set()
+        while spans and spans in self.removed and spans not in passed:
+            passed.add(spans)
+            spans = next((a.moved_to for a in counting(self.removed[spans].stored) if a.moved_to), None)
         return spans if spans in self.states else None
+
+
+def _with_room(states: Mapping[Spans, MentionState], places: Places, added: list[Spans]) -> dict[Spans, Any]:
+    """Copy some states, with a key in reading order for each of the sorted spans that are `added`."""
+    if not added:
+        return {**states}
+    copied: dict[Spans, Any] = {}
+    rest, done = iter(states.items()), 0
+    for spans in added:
+        before = bisect_left(places.ordered, spans)
+        copied.update(islice(rest, before - done))
+        copied[spans], done = None, before
+    copied.update(rest)
+    return copied

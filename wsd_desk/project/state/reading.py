@@ -1,12 +1,12 @@
-"""A document's entries are laid over its found mentions here, whole or a mention at a time."""
+"""A document's entries are laid over its found mentions here, whole or where they have changed."""
 
 from __future__ import annotations
 
-from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field, replace
-from functools import cache
-from itertools import pairwise
+from functools import cached_property
+from itertools import chain, pairwise
 from typing import Any
 
 from wsd_desk.iterables import grouped
@@ -25,11 +25,14 @@ from wsd_desk.project.gold import Spans, counting, judge
 from wsd_desk.project.marks import proposed_mentions
 from wsd_desk.project.renaming import Renaming
 from wsd_desk.project.state import AUDIT_QUEUE, DocumentState, MentionState
+from wsd_desk.project.state.places import Places
 from wsd_desk.project.state.rivals import with_disputed_spans
 from wsd_desk.records import ConceptId, Decision, Document, Extra, Mention
 
-_OF_ONE_MENTION = frozenset({"decision", "verdict", "note", "flag", "audit"})
 _AS_STORED = Renaming()
+_FEW = 200  # mentions, beyond which a change may be followed no more quickly than the document is read
+
+Answers = Mapping[Spans, list[StoredAnswer]]
 
 
 def read_state(log: DocumentLog, found: Iterable[Mention], renaming: Renaming = _AS_STORED) -> DocumentState:
@@ -50,8 +53,7 @@ def reading_of(
 
     `names` has each curator's present name, by key. In a curator's own part, their answers wait for nobody.
     """
-    document, plain = log.document, {mention.spans: mention for mention in found}
-    mentions = dict(plain)
+    document, mentions = log.document, {mention.spans: mention for mention in found}
     said: dict[Spans, list[Entry]] = defaultdict(list)
     others: list[Entry] = []
     for entry in log.entries:
@@ -59,6 +61,7 @@ def reading_of(
     proposed = proposed_mentions(log)
     mentions |= {spans: renaming.mention(mention) for spans, mention in proposed.items()}
     assignments, extras = Assignments(names or {}), dict[Extra, None]()
+    served = False
     reader = _MentionReader(document, names or {}, renaming, assignments)
     for entry in standing(others):
         if entry.kind in (*ASSIGNING, "original"):
@@ -67,124 +70,195 @@ def reading_of(
             assignments.readers.add(assignments.key(entry.owner))
         elif entry.kind == "served":
             mentions = {(at := subject_spans(s)): reader.stored(at, v) for s, v in entry.value.items()}
+            served = True
         elif entry.kind == "extra":
             extras[Extra(entry.subject, entry.value)] = None
         elif entry.kind == "withheld":
             reader.withheld |= {subject_spans(s): renaming.concept(id_) for s, id_ in entry.value.items()}
-    overrides = frozenset(at for at, mention in mentions.items() if mention is not plain.get(at))
-    given = dict(mentions)
     answers = {spans: reader.answers(entries) for spans, entries in said.items()}
-    annotations = (decoded(entry) for entry in log.entries if entry.kind == "annotation" and entry.json)
+    annotations = (a for at, entries in said.items() for a in _annotations(entries, answers[at]))
     imported = {a.curator for a in annotations if a.curator and "returned" not in a.value}
     assignments.annotators = set(map(assignments.key, imported))
-    moves = [(spans, a.moved_to) for spans, each in answers.items() for a in each if a.moved_to]
-    assignments.follow(moves)
-    signed = {a.curator for each in answers.values() for a in each} if in_part or assignments.tasks else set()
-    keys = frozenset(key and assignments.key(key) for key in signed)
-    assignments.readers.update(filter(None, keys))
-    curators = keys if in_part else None
-    if curators is not None and len(curators) < 2:
-        reader.assignments = Assignments(assignments.names)
-    read = (
-        reader.read(spans, entries, answers[spans], mentions.get(spans)) for spans, entries in said.items()
-    )
-    states = {state.mention.spans: state for state in read if state}
+    bare = DocumentState(log.number, document, {}, {}, tuple(extras), marks)
+    ground = _Ground(reader, mentions, proposed, served, in_part)
+    moves, signed = _moves(answers), _signatures(answers.values())
+    bare = replace(bare, assignments=ground.assignments(moves, signed))
+    state = ground.read(bare, said, answers, mentions)
+    return StateReading(state, log, ground, dict(said), moves, signed)
 
-    def give_way(covered: list[Spans]) -> None:
-        for spans in covered:
-            del mentions[spans]
-            if spans in states and not answers[spans]:  # one that has been answered stays
-                del states[spans]
 
-    if proposed:
-        answered = {spans for spans, state in states.items() if state.status not in ("open", "removed")}
-        give_way(_covered(proposed.values(), reader.placed | answered))
-    give_way(_covered(mentions.values(), reader.placed | (proposed.keys() & {*mentions, *states})))
-    states |= {spans: MentionState(mention) for spans, mention in mentions.items() if spans not in states}
-    bare = DocumentState(log.number, document, {}, {}, tuple(extras), marks, reader.assignments)
-    result = bare.with_states(states)
-    overlapping = any(earlier[-1][1] > later[0][0] for earlier, later in pairwise(sorted(said)))
-    if overlapping or moves:
-        result = with_disputed_spans(result, bool(reader.assignments.rounds))
-    apart = cache(lambda: _apart(given.keys() | said.keys(), moves))
-    return StateReading(result, log.entries, said, given, overrides, reader, curators, apart)
+@dataclass(frozen=True)
+class _Ground:
+    """This is what a document has apart from the entries about its mentions, which are read against it."""
+
+    reader: _MentionReader
+    mentions: Mapping[Spans, Mention]
+    """These were found or proposed, or else `served` to a curator's part in place of both."""
+    proposed: Mapping[Spans, Mention]
+    served: bool
+    in_part: bool
+
+    def curators(self, signed: Iterable[str | None]) -> set[str | None]:
+        """Name those who have answered, if that bears on who has yet to."""
+        assignments = self.reader.assignments
+        return (
+            {key and assignments.key(key) for key in signed} if self.in_part or assignments.tasks else set()
+        )
+
+    def is_alone(self, signed: Iterable[str | None]) -> bool:
+        """Tell whether this is a curator's own part, in which their answers wait for nobody."""
+        return self.in_part and len(self.curators(signed)) < 2
+
+    def assignments(
+        self, moves: Mapping[Spans, Collection[Spans]], signed: Collection[str | None]
+    ) -> Assignments:
+        given = self.reader.assignments
+        if self.is_alone(signed):
+            return Assignments(given.names)
+        readers = given.readers.union(filter(None, self.curators(signed)))
+        return replace(given, rounds=given.following(moves), readers=readers)
+
+    def read(
+        self,
+        bare: DocumentState,
+        said: Mapping[Spans, list[Entry]],
+        answers: Answers,
+        found: Mapping[Spans, Mention],
+    ) -> DocumentState:
+        """Give a document these mentions alone. With each must come all that overlap it, and where it was moved."""
+        reader, mentions = replace(self.reader, assignments=bare.assignments, placed=set()), dict(found)
+        read = (reader.read(at, entries, answers[at], mentions.get(at)) for at, entries in said.items())
+        states = {state.mention.spans: state for state in read if state}
+
+        def give_way(covered: list[Spans]) -> None:
+            for spans in covered:
+                mentions.pop(spans, None)
+                if spans in states and not answers[spans]:  # one that has been answered stays
+                    del states[spans]
+
+        placed = reader.placed
+        if self.proposed:
+            proposed = {at: self.proposed[at] for at in chain(mentions, states) if at in self.proposed}
+            answered = {spans for spans, state in states.items() if state.status not in ("open", "removed")}
+            give_way(_covered(proposed.values(), placed | answered))
+            placed = placed | {at for at in proposed if at in mentions or at in states}
+        give_way(_covered(mentions.values(), placed))
+        states |= {spans: MentionState(mention) for spans, mention in mentions.items() if spans not in states}
+        result = bare.with_states(states)
+        overlapping = any(earlier[-1][1] > later[0][0] for earlier, later in pairwise(sorted(said)))
+        if overlapping or _moves(answers):
+            return with_disputed_spans(result, bool(bare.assignments.rounds))
+        return result
 
 
 @dataclass(frozen=True)
 class StateReading:
-    """A reading is a document's state with what it was made of, so that it can follow the log a mention at a time.
+    """A reading is a document's state with what it was made of, so that it can follow the log.
 
-    That is done only for a mention that stands `apart`: its state then depends on no other, nor any other on it.
+    A mention's state depends only on the mentions that it is tangled with, by overlapping or by being moved. So only
+    those are read again, under the same rules as a whole document.
     """
 
     state: DocumentState
-    entries: list[Entry]
-    said: Mapping[Spans, list[Entry]]
-    mentions: Mapping[Spans, Mention]
-    overrides: frozenset[Spans]
-    """These mentions were proposed or served, whatever was found."""
-    reader: _MentionReader
-    curators: frozenset[str | None] | None
-    """In a part, these have answered."""
-    apart: Callable[[], frozenset[Spans]]
+    log: DocumentLog
+    ground: _Ground
+    said: dict[Spans, list[Entry]]
+    moves: Mapping[Spans, set[Spans]]
+    signed: Counter[str | None]
+    """This counts each curator's answers."""
+
+    @cached_property
+    def places(self) -> Places:
+        """These are all the spans that were found or written about, also those that now have no mention."""
+        return Places.of({**self.ground.mentions, **self.said})
 
     def following(self, log: DocumentLog) -> StateReading | None:
         """Give the reading of a log that has grown, or None if it has to be read afresh."""
-        new = log.entries[len(self.entries) :]
-        if log.document != self.state.document or log.entries[: len(self.entries)] != self.entries:
-            return None
-        if not new:
+        if log is self.log:
             return self
-        if not all(entry.kind in _OF_ONE_MENTION for entry in new):
+        ground, new = self.ground, log.since(self.log)
+        if new is None or not all(map(self._is_local, new)):
             return None
         touched = grouped((subject_spans(entry.subject), entry) for entry in new)
-        said = {at: [*self.said.get(at, ()), *entries] for at, entries in touched.items()}
-        states = self._read(said, self.mentions)
-        if states is None:
+        if len(touched) > max(_FEW, len(self.said) // 4):
             return None
-        answers = [answer for state in states.values() for answer in state.stored]
-        curators = None if self.curators is None else self.curators | {each.curator for each in answers}
-        if any(answer.moved_to for answer in answers) or len(curators or ()) > 1:
+        said = self.said | {at: [*self.said.get(at, ()), *entries] for at, entries in touched.items()}
+        before, now = (
+            {at: ground.reader.answers(each.get(at, [])) for at in touched} for each in (self.said, said)
+        )
+        signed = self.signed - _signatures(before.values()) + _signatures(now.values())
+        if ground.is_alone(signed) != ground.is_alone(self.signed):
             return None
-        state, said = self._with(states), {**self.said, **said}
-        return replace(self, state=state, entries=log.entries, said=said, curators=curators)
+        moves, assignments = self.moves, self.state.assignments
+        if _moves(before) != _moves(now) or signed.keys() != self.signed.keys():
+            moves = {at: to for at, to in moves.items() if at not in touched} | _moves(now)
+            assignments = ground.assignments(moves, signed)
+        reading = StateReading(self.state, log, ground, said, moves, signed)
+        places = self.places.changed(
+            [at for at in touched if at not in self.said and at not in ground.mentions]
+        )
+        vars(reading)["places"] = places
+        left = (to for each in _moves(before).values() for to in each)
+        state = reading._read_around([*touched, *left], {}, assignments) if touched else self.state
+        vars(reading := replace(reading, state=state))["places"] = places
+        return reading
 
-    def with_found(self, found: Iterable[Mention]) -> DocumentState | None:
-        """Give the state with these mentions in place of those found at their spans, or None as `following` does."""
-        mentions = {m.spans: self.mentions[m.spans] if m.spans in self.overrides else m for m in found}
-        states = self._read({at: self.said.get(at, []) for at in mentions}, mentions)
-        return None if states is None else self._with(states)
+    def with_found(self, found: Iterable[Mention]) -> DocumentState:
+        """Give the state with these mentions in place of any found at their spans."""
+        ground, state = self.ground, self.state
+        given = {
+            mention.spans: mention
+            for mention in found
+            if not (ground.served or mention.spans in ground.proposed)
+            and (mention.spans in self.said or mention.spans in ground.mentions)
+            and not ((known := state.at(mention.spans)) and known.mention is mention)
+        }
+        return self._read_around(given, given, state.assignments) if given else state
 
-    def _read(
-        self, said: Mapping[Spans, list[Entry]], mentions: Mapping[Spans, Mention]
-    ) -> dict[Spans, MentionState] | None:
-        states = {}
-        for spans, entries in said.items():
-            if spans not in self.apart() or not self.state.at(spans):
-                return None
-            answers = self.reader.answers(entries)
-            if not (state := self.reader.read(spans, entries, answers, mentions.get(spans))):
-                return None
-            states[spans] = state
-        return states
+    def _is_local(self, entry: Entry) -> bool:
+        """An annotation that is new to a document can change who annotated it. One that undo restores cannot."""
+        if entry.kind == "annotation" and entry.json:
+            earlier = self.said.get(subject_spans(entry.subject), ())
+            return any(each.json == entry.json for each in earlier)
+        return entry.kind in OF_MENTIONS
 
-    def _with(self, states: Mapping[Spans, MentionState]) -> DocumentState:
-        old = self.state
-        if any(state.status == "removed" or at in old.removed for at, state in states.items()):
-            return old.with_states({**old.with_removed, **states})
-        return replace(old, states={**old.states, **states})
+    def _read_around(
+        self, places: Iterable[Spans], found: Mapping[Spans, Mention], assignments: Assignments
+    ) -> DocumentState:
+        ground, tangled = self.ground, self._tangled(places)
+        said = {at: self.said[at] for at in tangled if at in self.said}
+        answers = {at: ground.reader.answers(entries) for at, entries in said.items()}
+        mentions = {at: mention for at in tangled if (mention := found.get(at) or ground.mentions.get(at))}
+        part = ground.read(replace(self.state, assignments=assignments), said, answers, mentions)
+        return self.state.with_changed({at: part.at(at) for at in tangled}, assignments)
+
+    def _tangled(self, places: Iterable[Spans]) -> list[Spans]:
+        """List some places, then all that overlap those or were moved from or to them, and so on."""
+        sources = grouped((to, at) for at, targets in self.moves.items() for to in targets)
+        tangled = list(dict.fromkeys(places))
+        known = set(tangled)
+        for spans in tangled:
+            next_ = {*self.places.around(spans), *self.moves.get(spans, ()), *sources.get(spans, ())} - known
+            tangled += next_
+            known |= next_
+        return tangled
 
 
-def _apart(places: Collection[Spans], moves: Iterable[tuple[Spans, Spans]]) -> frozenset[Spans]:
-    """Keep the places that overlap no other, and that no mention was moved from or to."""
-    tangled = {spans for move in moves for spans in move}
-    furthest: Spans = ((0, 0),)
-    for spans in sorted(places):
-        if spans[0][0] < furthest[-1][1]:
-            tangled |= {spans, furthest}
-        if spans[-1][1] > furthest[-1][1]:
-            furthest = spans
-    return frozenset(places) - tangled
+def _moves(answers: Answers) -> dict[Spans, set[Spans]]:
+    """Give the spans to which each moved mention went."""
+    moves = ((at, answer.moved_to) for at, each in answers.items() for answer in each)
+    return {at: set(targets) for at, targets in grouped((at, to) for at, to in moves if to).items()}
+
+
+def _signatures(answers: Iterable[list[StoredAnswer]]) -> Counter[str | None]:
+    return Counter([answer.curator for each in answers for answer in each])
+
+
+def _annotations(entries: list[Entry], answers: list[StoredAnswer]) -> list[StoredAnswer]:
+    """List all the imported answers among a mention's entries, given the `answers` that stand."""
+    if len(entries) == 1:
+        return answers if entries[0].kind == "annotation" else []
+    return [decoded(entry) for entry in entries if entry.kind == "annotation" and entry.json]
 
 
 @dataclass
@@ -277,7 +351,9 @@ def _covered(found: Iterable[Mention], placed: Collection[Spans]) -> list[Spans]
     """List the mentions that overlap one which is placed elsewhere."""
     if not placed:
         return []
-    taken = bytearray(max(spans[-1][1] for spans in placed))
+    first = min(min(spans)[0] for spans in placed)
+    taken = bytearray(max(end for spans in placed for _, end in spans) - first)
     for start, end in (span for spans in placed for span in spans):
-        taken[start:end] = b"\1" * (end - start)
-    return [m.spans for m in found if m.spans not in placed and 1 in taken[m.start : m.end]]
+        taken[start - first : end - first] = b"\1" * (end - start)
+    others = (mention for mention in found if mention.spans not in placed and mention.end > first)
+    return [m.spans for m in others if 1 in taken[max(m.start - first, 0) : m.end - first]]

@@ -58,7 +58,8 @@ def _contested(document: DocumentState, spans: Spans, claims: Mapping[Spans, Cla
         answer.imported for answer in stored
     ):  # a later version may have widened it
         removal = Claim(set().union(*(answer.authors for answer in stored)), removals)
-        imported = {at: c for at, c in claims.items() if c.answers and all(a.imported for a in c.answers)}
+        near = ((at, claims[at]) for at in document.places.around(spans) if at in claims)
+        imported = {at: c for at, c in near if c.answers and all(a.imported for a in c.answers)}
         for pair in conflicts({**imported, spans: removal}, False):
             successors.update(set(pair) - {spans} if spans in pair else ())
     return [spans, *filter(None, successors)] if len(successors) > 1 else []
