@@ -1,0 +1,102 @@
+"""One table says what each database, reference manager and screening tool calls the fields of a citation."""
+
+from functools import cache
+from typing import Literal
+
+Scheme = Literal["heading", "ris", "medline", "wos", "endnote", "refworks"]
+"""A `heading` names a column, a JSON key or a BibTeX field, in any case and punctuation. The rest are tags."""
+
+# The spellings of a field are parted by commas, and the best stands first.
+# fmt: off
+_SPELLINGS: dict[str, dict[Scheme, str]] = {
+    "pmid": {
+        "heading": "PMID, PubMed ID, Medline PMID, EntrezUID, PubMed, PMIDs, PubMed IDs, PubMed Identifier,"
+                   "PubMed PMID, PubMed UID, PubMed Number, PMID Number, Medline ID, PM, ids.pmid, externalIds.PubMed",
+        "ris": "PM", "medline": "PMID", "wos": "PM", "refworks": "PMID, PM",
+    },
+    "title": {
+        "heading": "Title, Article Title, Primary Title, Title Primary, Document Title, Paper Title, Item Title, TI,"
+                   "T1, Titles, Study Title, Brief Title, Record Title, Titel, Titre, Título, Titolo",
+        "ris": "TI, T1, CT, BT", "medline": "TI", "wos": "TI", "endnote": "T", "refworks": "T1",
+    },
+    "abstract": {
+        "heading": "Abstract, Abstract Note, Abstract Text, Abstracts, Notes Abstract, Article Abstract,"
+                   "Paper Abstract, AB, N2, Text, Summary, Brief Summary, Zusammenfassung, Résumé, Resumen, Resumo",
+        "ris": "AB, N2", "medline": "AB", "wos": "AB", "endnote": "X", "refworks": "AB",
+    },
+    # This stands in for a title that is missing.
+    "other_title": {
+        "heading": "Original Title, Translated Title, Book Title",
+        "ris": "TT, ST", "medline": "TT, BTI", "wos": "FT, Z1", "endnote": "Q", "refworks": "OT",
+    },
+    "other_abstract": {
+        "heading": "Original Abstract, Other Abstract, Translated Abstract",
+        "medline": "OAB, OA", "wos": "Z4",
+    },
+    "id": {
+        "heading": "ID, Document ID, Doc ID, Record ID, Key",
+        "medline": "PMC, UI",
+    },
+    "doi": {
+        "heading": "DOI, DI, DO, DOI Link, Item DOI, Digital Object Identifier, externalIds.DOI",
+        "ris": "DO, DI", "wos": "DI", "endnote": "R", "refworks": "DO",
+    },
+    # This is a record's number in its database, which is a PMID only if `database` is NLM's.
+    "accession": {
+        "heading": "Accession Number, AN, UI, Unique Identifier, External ID, Eprint, UT, UT (Unique WOS ID),"
+                   "UT (Unique ID), Unique-ID",
+        "ris": "AN", "wos": "UT", "endnote": "M", "refworks": "AN",
+    },
+    "database": {
+        "heading": "Database, DB, Name of Database, Database Provider, Library Catalog, Eprint Type, Source",
+        "ris": "DB, DP", "endnote": "~, W", "refworks": "DB, DS",
+    },
+    # A PMID counts in these only where it is called one, or is in a link to PubMed.
+    "link": {
+        "heading": "URL, Link, Links, PubMed URL, PubMed Link, Identifiers, Extra, Note, Notes, Annote",
+        "ris": "UR, L2, M2, U2, N1, C2, C1, C3, C4, C5, C6, C7, C8, U1, M1, ID",
+        "endnote": "U, Z, 1, 2, 3, 4", "refworks": "UL, LK, NO",
+    },
+    "journal": {
+        "heading": "Journal, Journal/Book, Source Title, Publication Title, SO, Journal Title, Journal Name,"
+                   "Periodical Abbrev, Periodical Full, Secondary Title, Container Title, Venue,"
+                   "journalInfo.journal.medlineAbbreviation, journalInfo.journal.title",
+        "ris": "JA, J2, JO, JF, T2", "medline": "TA", "wos": "JI, SO", "endnote": "J, B", "refworks": "JO, JF",
+    },
+    "year": {
+        "heading": "Year, Publication Year, PY, Pub Year, Published Year, Year Published, YR, Publication Date,"
+                   "Date Published, Date, Issued.date-parts, Issued.raw",
+        "ris": "PY, Y1, DA", "medline": "DP", "wos": "PY", "endnote": "D, 8", "refworks": "YR, FD",
+    },
+    # These are about the work and no part of its text: people, places, index terms, references and rights.
+    "about": {
+        "heading": "Author, Authors, Author Names, Author Full Names, Author/s, Authors Primary, Author String,"
+                   "Author List, Editor, Editors, Affiliation, Affiliations, Authors with Affiliations, Address,"
+                   "Addresses, Author Address, Correspondence Address, Reprint Addresses, Publisher, Citation, Details,"
+                   "Keywords, Author Keywords, Index Keywords, Keywords Plus, MeSH Terms, Manual Tags, Automatic Tags,"
+                   "References, Cited References, Funding, Funding Text, Funding Texts, Funding Details, Funding Orgs,"
+                   "Funding Acknowledgement, Copyright, Rights, License, File, File Attachments, Conference Name,"
+                   "Conference Title, AU, AF, C1, C3, RP, DE, CR, FU, FX",
+        "ris": "AU, A1, A2, A3, A4, AD, KW, PB, CY, T3, CR, FU, FX, L1, L4, LK",
+        "medline": "AU, FAU, AD, CN, IR, FIR, IRAD, ED, FED, MH, OT, RN, GR, JT, SO, CI, COIS, CIN, CON, EIN, EFR, RIN,"
+                   "ROF, UIN, UOF, RPI, RPF, CRI, CRF, ECI, ECF, SPIN, ORI, DRIN, DDIN, CTI, PB, IN",
+        "wos": "AU, AF, BA, BE, BF, CA, GP, C1, C3, RP, EM, RI, OI, DE, ID, CR, FU, FP, FX, PU, PA, CT, SP,"
+               "SE, WC, SC, WE, CL, HO, PI, J9, DT, OA",
+        "endnote": "A, E, Y, ?, +, K, I, C, S, >",
+        "refworks": "A1, A2, A3, AD, K1, PB, T2, T3, CR",
+    },
+}
+
+OWN_PMID_TAGS = {"scopus": "C2", "embase": "C5", "ovid medline": "ID"}
+"""In RIS, a database with this in its name puts a bare PMID under a tag that means something else elsewhere."""
+# fmt: on
+
+
+@cache
+def spellings(scheme: Scheme = "heading") -> dict[str, tuple[str, ...]]:
+    """Return each field's spellings in a scheme, best first. The headings serve as `tables.Columns`."""
+    return {
+        field: tuple(each.strip() for each in schemes[scheme].split(","))
+        for field, schemes in _SPELLINGS.items()
+        if scheme in schemes
+    }
