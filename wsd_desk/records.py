@@ -206,6 +206,8 @@ class AnnotatedDocument:
     """This says in words what was to be marked. A corpus that does not say is taken to mark every concept."""
     split: str = ""
     """This is `train`, `dev` or `test`, if the document is in one of them."""
+    occurrence: int = field(default=0, compare=False)
+    """This is 1 for a corpus's first record with this id and text, 2 for the next. It is 0 where nobody counts."""
 
 
 @dataclass(frozen=True, slots=True)

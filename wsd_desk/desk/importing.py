@@ -88,12 +88,18 @@ def import_documents(
     then: Callable[[], object] = bool,
 ) -> Imported:
     """Import from any source, as one step of undo with whatever `then` writes."""
-    with _importing(
-        desk, Imported(name, report or Report()), as_gold, curator, split=split, then=then
-    ) as importer:
+    result, annotated = Imported(name, report or Report()), False
+    with _importing(desk, result, as_gold, curator, split=split, then=then) as importer:
         for document in documents:
             importer.add(document)
-    return importer.result
+            annotated = annotated or bool(document.answers)
+        if (as_gold or curator) and not annotated:
+            problem = (
+                f"{name}: has no annotations that can be read, so nothing was imported. For the texts alone, "
+                f"import it without taking it as {'gold' if as_gold else 'the work of a curator'}."
+            )
+            raise DeskError("\n".join([problem, *result.report.lines()]))
+    return result
 
 
 @contextmanager

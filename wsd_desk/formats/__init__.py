@@ -4,6 +4,7 @@ import hashlib
 import os
 import re
 import tempfile
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
@@ -22,6 +23,7 @@ from wsd_desk.records import AnnotatedDocument
 __all__ = ["Report", "data_files", "read", "read_text"]
 
 _PASSED_OVER = "Files passed over"
+_A_ROW_A_MENTION = ("msh-wsd", "nlm-wsd")  # a text that comes again there is no further record
 _COMPANION = re.compile("|".join(each.companions for each in FORMATS.values() if each.companions))
 _ABOUT = re.compile(r"(readme|licen[cs]e|copying|changelog)\b")
 
@@ -70,8 +72,8 @@ def _lone(path: Path, report: Report, progress: Progress) -> Iterator[AnnotatedD
         return _folder(path.parent, report, progress)
     name, source = recognise(path, report), SourceFile(path, report, progress, path.parent)
     if name == "plain_text" and (annotations := source.beside(f"{source.stem}.ann")):
-        return _file("brat", replace(source, path=annotations))
-    return _file(name, source)
+        return _file("brat", replace(source, path=annotations), Counter())
+    return _file(name, source, Counter())
 
 
 def _archive(path: Path, report: Report, progress: Progress) -> Iterator[AnnotatedDocument]:
@@ -80,7 +82,7 @@ def _archive(path: Path, report: Report, progress: Progress) -> Iterator[Annotat
 
 
 def _folder(folder: Path, report: Report, progress: Progress) -> Iterator[AnnotatedDocument]:
-    paths = _listed(folder)
+    paths, seen = _listed(folder), Counter[int]()
     for done, path in enumerate(paths):
 
         def within(stage: str, part: int, whole: int, done: int = done) -> None:
@@ -101,18 +103,32 @@ def _folder(folder: Path, report: Report, progress: Progress) -> Iterator[Annota
         if found == "plain_text" and len(paths) > 1 and (_ABOUT.match(name) or not name.endswith(".txt")):
             source.remark(_PASSED_OVER, detail="in a folder, plain text must end in .txt and not be a README")
         else:
-            yield from _file(found, source, in_folder=True)
+            yield from _file(found, source, seen, in_folder=True)
 
 
-def _file(name: str, source: SourceFile, in_folder: bool = False) -> Iterator[AnnotatedDocument]:
+def _file(
+    name: str, source: SourceFile, seen: Counter[int], in_folder: bool = False
+) -> Iterator[AnnotatedDocument]:
+    """Read one file. `seen` counts the records of the corpora that have a file a document."""
     source.report.formats[FORMATS[name].title] += 1
     documents, facts = marked(source.path, FORMATS[name].code.read(source)), FORMATS[name].writer
-    if not facts:
+    if name == "nlm-wsd" or not FORMATS[name].module.startswith("corpora."):
         return documents
+    is_folder = bool(facts and facts.folder)
+    if name not in _A_ROW_A_MENTION:
+        documents = _counted(documents, seen if is_folder else Counter(), (name, source.path.parent))
     names = [source.folder.absolute().name] * in_folder + [*source.path.relative_to(source.folder).parts]
-    if facts.folder:  # its files are named after documents or terms
+    if is_folder:  # its files are named after documents or terms
         names = names[:-1] or [source.path.absolute().parent.name]
     return _in_split(documents, split_named(names))
+
+
+def _counted(
+    documents: Iterator[AnnotatedDocument], seen: Counter[int], corpus: tuple[str, Path]
+) -> Iterator[AnnotatedDocument]:
+    for each in documents:
+        seen[key := hash((corpus, each.document.id, each.document.hash))] += 1
+        yield replace(each, occurrence=seen[key])
 
 
 def _in_split(documents: Iterator[AnnotatedDocument], split: str) -> Iterator[AnnotatedDocument]:

@@ -12,7 +12,7 @@ import orjson
 
 from wsd_desk.formats.source import plain_name
 from wsd_desk.formats.stated import with_fields
-from wsd_desk.records import AnnotatedDocument, Answer
+from wsd_desk.records import AnnotatedDocument, Answer, Document
 
 CARD_JSON = "data-card.json"
 BY_DOCUMENT = "by_document"
@@ -47,13 +47,18 @@ def marked(path: Path, documents: Iterable[AnnotatedDocument]) -> Iterator[Annot
             answers = (Answer(a.mention, replace(a.decision, how="suggested")) for a in each.answers)
             yield replace(each, answers=tuple(answers), finished=False)
         else:
-            yield with_fields(each, card.documents.get(each.document.id, {}))
+            yield with_fields(each, card.stated(each.document))
 
 
 class _Card(NamedTuple):
     files: dict[str, str]
     silver: bool
-    documents: dict[str, dict[str, Any]]  # by id
+    documents: dict[tuple[str, str | None], dict[str, Any]]  # by id and hash, and by id alone
+
+    def stated(self, document: Document) -> dict[str, Any]:
+        """Return a document's row. One whose text was edited goes by its id."""
+        rows = self.documents
+        return rows.get((document.id, document.hash)) or rows.get((document.id, None), {})
 
 
 _NO_CARD = _Card({}, False, {})
@@ -90,7 +95,9 @@ def _remembered(path: Path, *_version: int) -> _Card:
 def _read(path: Path) -> _Card:
     try:
         content: Any = orjson.loads(path.read_bytes().removeprefix(BOM_UTF8))
-        documents = {row["id"]: row for row in content.get(BY_DOCUMENT, ())}
+        # Of the rows that share an id, an unfinished one speaks for an edited text.
+        rows = sorted(content.get(BY_DOCUMENT, ()), key=lambda row: not row.get("finished"))
+        documents = {(row["id"], hash_): row for row in rows for hash_ in (row.get("hash"), None)}
         card = _Card(dict(content["files"]), bool(content.get("silver")), documents)
         return card if content["data_card_version"] else _NO_CARD
     except (OSError, ValueError, KeyError, TypeError, AttributeError):

@@ -2,7 +2,6 @@
 
 import hashlib
 import re
-import unicodedata
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import partial
@@ -42,6 +41,7 @@ class Fitting:
         self._report, self._simplify = report, simplify
         self._forbidden = re.compile(self._writer.forbidden or "(?!)")
         self._fit_as_they_are: set[tuple[SourceLabel, ...]] = set()
+        self._ids: dict[str, str] = {}  # by the id that each stands for
         self._uses: dict[str, int] = {}
 
     def fit(self, documents: Iterable[AnnotatedDocument]) -> Iterator[AnnotatedDocument]:
@@ -148,21 +148,18 @@ class Fitting:
             name = document.id
             if not (name.isascii() and name.isdecimal()):  # too long to be taken for a PMID
                 name = str(10**12 + int(hashlib.sha256(name.encode()).hexdigest(), 16) % 10**12)
-        else:
+        elif not (name := self._ids.get(document.id, "")):
             name = self._unique(re.sub(r"[^\w.:/-]", "_", document.id)[:MAX_ID_LENGTH] or "document")
+            self._ids[document.id] = name
         if name != document.id:
             self._remark(document, "Document ids changed to suit the format", f"now {name}")
         return name
 
     def _unique(self, wanted: str) -> str:
-        """Return an id that is unique also on file systems that ignore case and how an accent is encoded."""
-        name, first = wanted, _file_key(wanted)
-        while _file_key(name) in self._uses:
-            self._uses[first] += 1
-            name = f"{wanted}_{self._uses[first]}"
-        self._uses[_file_key(name)] = 1
+        """Keep apart two ids that the format would spell alike."""
+        name = wanted
+        while name in self._uses:
+            self._uses[wanted] += 1
+            name = f"{wanted}_{self._uses[wanted]}"
+        self._uses[name] = 1
         return name
-
-
-def _file_key(name: str) -> str:
-    return unicodedata.normalize("NFD", name).casefold()

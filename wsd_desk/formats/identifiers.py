@@ -12,10 +12,19 @@ ENTITY_TYPE = "Concept"
 
 NO_CONCEPT = "-1"
 
-_NONE = {"", NO_CONCEPT, "-", "none", "nil", "null", "cui-less", "cuiless", "mesh:-1"}
+_NONE = re.compile(r"|(mesh:)?-\d*|none|nil|null|cui-?less", re.IGNORECASE)
 _MESH = re.compile(r"[CD](\d{6}|\d{9})|Q\d{6}")  # a CUI has seven digits
-_ONE_ID = re.compile(r"\s*([A-Za-z][\w.-]*:[^\s:]+|[A-Za-z]*-?\d+(\(Tax:\d+\))?|CUI-less)\s*")
-_VARIANT = re.compile(r"tmVar:|[a-z]?\|[A-Z]{2,}\|")  # `p|SUB|S|389|A` is one mutation
+_ONE_ID = re.compile(
+    r"[A-Za-z][\w.#-]*:[^\s:]+|\*?[A-Za-z]*-?\d+|[A-Z]+_[A-Z]*\d\w*|CVCL_\w{4}"
+    r"|[A-Z][\w-]*\*\d+(:\d+)*[A-Z]?"  # an allele, as in `HLA-B*57:01`
+)
+# `p|SUB|S|389|A` is one mutation, and `c|Allele|G|12` one allele.
+_VARIANT_START = r"tmVar:|[a-z]{0,3}\|[A-Z]{2,}\||[^|,;]{0,40}\|(?i:allele)\|"
+_VARIANT = re.compile(rf"\s*(?:{_VARIANT_START})")
+_NEXT_VARIANT = re.compile(rf"[,;](?= ?(?:{_VARIANT_START}|rs\d))")
+_SPECIES_OF = r"\(Tax:\d+\)|;NCBITaxID:\d+"  # follows a gene or a cell line, and is no concept of the mention
+_WITH_SPECIES = re.compile(rf"(?<=\w)(?:{_SPECIES_OF})$")
+_JOINER = re.compile(rf"(?!{_SPECIES_OF})[+;,]")
 _ADDRESS = re.compile(
     r"https?://(?:id\.nlm\.nih\.gov/mesh/(?:\d{4}/)?|purl\.bioontology\.org/ontology/MESH/"
     r"|(?:uts\.nlm\.nih\.gov/uts|linkedlifedata\.com/resource)/umls/(?:concept|id)/)(\w+)"
@@ -24,7 +33,21 @@ _ADDRESS = re.compile(
 _REGISTRY, _OWN = "https://bioregistry.io/", "urn:wsd-desk:"
 _OBO = frozenset({"CHEBI", "CL", "DOID", "GO", "HP", "MONDO", "NCBITaxon", "NCIT", "PR", "SO", "UBERON"})
 _IRI = re.compile(r'(?:https?://|urn:)[^\x00-\x20<>"{}|^`\\]+')
-_BY_TYPE = {"gene": "NCBIGene", "species": "NCBITaxon"}  # PubTator gives these as bare numbers
+_GENE, _TAXON, _CELL_LINE = "NCBIGene:", "NCBITaxon:", "CVCL_"
+_TYPES = {
+    _GENE: "Gene Genes GeneOrGeneProduct GeneProduct GeneProtein GeneOrProtein Protein GGP GENERIF STARGENE "
+    "FamilyName GeneFamily Domain DomainMotif",
+    _TAXON: "Species Organism OrganismTaxon Taxon Taxonomy Genus Strain",
+    _CELL_LINE: "CellLine",
+}
+"""A bare number has this prefix under these entity types, whatever their case and punctuation."""
+_BY_TYPE = {kind: prefix for prefix, kinds in _TYPES.items() for kind in kinds.lower().split()}
+_PREFIXES = {
+    **dict.fromkeys(("UMLS", "UMLS_CUI", "CUI"), ""),
+    **dict.fromkeys(("MESH", "MSH"), "MESH:"),
+    **dict.fromkeys(("TAX", "NCBITAXID", "NCBITAXONOMYID"), _TAXON),
+}
+_HUMAN = "9606"
 
 
 def meaning(labels: Sequence[SourceLabel]) -> tuple[Outcome, tuple[ConceptId, ...]]:
@@ -41,7 +64,8 @@ def labels_for(
     outcome: Outcome, concepts: tuple[ConceptId, ...], kind: str = ENTITY_TYPE
 ) -> tuple[SourceLabel, ...]:
     """Return the labels that `meaning` reads back as this decision."""
-    identifiers = ["|".join(concepts) or NO_CONCEPT] if outcome != "any" else concepts
+    joiner = "," if any(map(_VARIANT.match, concepts)) else "|"
+    identifiers = [joiner.join(concepts) or NO_CONCEPT] if outcome != "any" else concepts
     return tuple([SourceLabel(kind, identifier) for identifier in identifiers])
 
 
@@ -59,10 +83,10 @@ def concepts_of(identifier: str, entity_type: str = "") -> tuple[ConceptId, ...]
 @lru_cache(maxsize=1 << 14)
 def parts_of(identifier: str) -> tuple[str, ...]:
     """Return the ids in an id string as they are spelled, without those that stand for no concept."""
-    parts = [identifier]
-    if not _VARIANT.match(identifier):
-        parts = [piece for part in identifier.split("|") for piece in _joined(part)]
-    return tuple(part.strip() for part in parts if part.strip().lower() not in _NONE)
+    parts = []
+    for each in _NEXT_VARIANT.split(identifier):
+        parts += [each] if _VARIANT.match(each) else [p for part in each.split("|") for p in _joined(part)]
+    return tuple(part for part in map(str.strip, parts) if not _NONE.fullmatch(part))
 
 
 def prefixed(identifier: str) -> str:
@@ -89,8 +113,10 @@ def iri(concept: ConceptId) -> str:
 
 
 def _joined(part: str) -> list[str]:
-    pieces = re.split("[+;,]", part)
-    return pieces if all(map(_ONE_ID.fullmatch, pieces)) else [part]
+    """Split ids that are joined. A sign may also be part of one, as in `LOCAL:her2+` or `LOCAL:cd4+cd8-`."""
+    pieces = [piece.strip() for piece in _JOINER.split(part.strip(" ,;"))]
+    plain = (_WITH_SPECIES.sub("", piece) for piece in pieces)
+    return pieces if all(p and (_ONE_ID.fullmatch(p) or _NONE.fullmatch(p)) for p in plain) else [part]
 
 
 @lru_cache(maxsize=1 << 16)
@@ -100,13 +126,16 @@ def normalised(identifier: str, entity_type: str = "") -> ConceptId:
         identifier = address[1] or f"{address[2]}:{address[3]}"
     elif identifier.startswith((_REGISTRY, _OWN)):
         identifier = unquote(identifier.removeprefix(_REGISTRY).removeprefix(_OWN))
+    if "Tax" in identifier:
+        identifier = _WITH_SPECIES.sub("", identifier)
     prefix, colon, code = identifier.partition(":")
-    if colon and prefix.upper() in ("UMLS", "UMLS_CUI", "CUI"):
-        return code
-    if colon and prefix.upper() in ("MESH", "MSH"):
-        return f"MESH:{code}"
+    if colon and prefix.upper() in _PREFIXES:
+        return _PREFIXES[prefix.upper()] + code
     if _MESH.fullmatch(identifier):
         return f"MESH:{identifier}"
-    if identifier.isdecimal() and entity_type.lower() in _BY_TYPE:
-        return f"{_BY_TYPE[entity_type.lower()]}:{identifier}"
+    number = identifier.removeprefix("*")  # GNormPlus stars a species that it has inferred
+    if number.isdecimal() and (source := _BY_TYPE.get(re.sub(r"[\W_]", "", entity_type.lower()))):
+        if source == _CELL_LINE and (len(number) != 4 or number == _HUMAN):
+            source = _TAXON  # GNormPlus gives a cell line the id of its species
+        return source + number
     return identifier

@@ -12,6 +12,20 @@ STATEMENT = "statement"
 """A statement is stored as an `extra` entry with this subject."""
 
 
+class Repeat(NamedTuple):
+    """A repeat is a further record of a document's text in a corpus, under the same id or another."""
+
+    id: str
+    occurrence: int
+    split: str
+    own_pmid: bool
+    """This is true if the import that brought the text under one PMID had it under this one too."""
+    after: str
+    """This is the hash of the last record before it that was no repeat."""
+    place: int
+    """This orders the repeats that follow one record."""
+
+
 class Statement(NamedTuple):
     """A statement holds what one import said about one document. What it did not say is empty."""
 
@@ -21,9 +35,10 @@ class Statement(NamedTuple):
     split: str = ""
     revision: int = 0
     """The split of the highest revision stands."""
+    repeat: Repeat | None = None
 
     def stored(self) -> str:
-        return orjson.dumps({key: value for key, value in self._asdict().items() if value}).decode()
+        return orjson.dumps({key: value for key, value in self._asdict().items() if value}, list).decode()
 
 
 def statements(extras: Iterable[Extra]) -> list[Statement]:
@@ -42,4 +57,5 @@ def own_split(stated: Iterable[Statement]) -> Statement:
 
 
 def _parsed(content: str) -> Statement:
-    return Statement(**orjson.loads(content))
+    stated = Statement(**orjson.loads(content))
+    return stated._replace(repeat=Repeat(*stated.repeat)) if stated.repeat else stated

@@ -142,6 +142,6 @@ def test_a_corpus_that_was_annotated_again_is_not_annotated_once(desk, tmp_path)
     ],
 )
 def test_the_card_counts_the_infons_of_a_bioc_collection(desk, tmp_path, text):
-    import_text(desk, text, as_gold=True)
+    import_text(desk, text)
     card = export(desk, tmp_path / "out").card
     assert card["import_remarks"] == {"Infons of a whole BioC collection, left out": 1}

@@ -12,6 +12,7 @@ from wsd_desk.desk.exporting.rebuilding import Rebuilt as Rebuilt
 from wsd_desk.desk.exporting.rebuilding import rebuild as rebuild
 from wsd_desk.desk.exporting.relabelling import ENTITY_TYPES as ENTITY_TYPES
 from wsd_desk.desk.exporting.relabelling import id_schemes as id_schemes
+from wsd_desk.desk.exporting.repeats import with_repeats
 from wsd_desk.desk.exporting.schemes import Schemes
 from wsd_desk.desk.exporting.selection import Choices as Choices
 from wsd_desk.desk.exporting.selection import Selected, Selection
@@ -78,7 +79,7 @@ def export(
         notes=notes,
     )
     exported = writer.write(
-        relabelling.documents(map(publisher.document, selected.documents())),
+        relabelling.documents(with_repeats(desk, selected.documents(), publisher.document)),
         lambda: data_card(desk, writer.tally, selected, publisher, selection) | relabelling.chosen,
         progress,
         names=licence if names else None,

@@ -49,7 +49,9 @@ class Tally:
             self.support.update([(a.decision.answered, a.decision.agreed) for a in annotated.answers])
             if self._lists_documents:
                 stated = {key: getattr(annotated, key) for key in KEYS} if annotated.scope else {}
-                self.by_document.append({"id": annotated.document.id, **stated})
+                self.by_document.append(
+                    {"id": annotated.document.id, "hash": annotated.document.hash, **stated}
+                )
             for name, counts in self.by.items():
                 counts.update([getattr(answer.decision, name) for answer in annotated.answers])
             for answer in annotated.answers:

@@ -9,6 +9,7 @@ from typing import Self
 
 from wsd_desk.desk.desk import Desk
 from wsd_desk.errors import DeskError
+from wsd_desk.evaluation.gold import group_of
 from wsd_desk.formats import Report
 from wsd_desk.formats.stated import SPLITS
 from wsd_desk.project.entries import Slot, new_id
@@ -66,7 +67,7 @@ class PartAssigner:
 
     def deal(self, documents: Iterable[AnnotatedDocument]) -> dict[str, list[AnnotatedDocument]]:
         documents, keep = list(documents), self.splits.keep
-        own = {each.document.id: each.split for each in documents if each.split and keep}
+        own = {each.document.id: each.split for each in reversed(documents) if each.split and keep}
         if keep and documents and not own and len(self.splits.shares) == 1:
             raise DeskError(
                 "No document was imported as part of train, dev or test, so there is no split to keep. "
@@ -80,7 +81,9 @@ class PartAssigner:
         parts: dict[str, list[AnnotatedDocument]] = {p: [] for p in SPLITS if p in {*dealt, *own.values()}}
         for each in documents:
             id_ = each.document.id
-            part = (each.split if keep else "") or own.get(id_) or part_of[id_]
+            part = own.get(id_) or part_of[id_]
+            if keep and each.split and group_of(each.document) != id_:  # a name may repeat by chance
+                part = each.split
             if part != each.split and (each.split or own):
                 kind = _MOVED if each.split else _ADDED
                 self._report.remark(kind, f"document {id_}", detail=f"now in {part}")

@@ -18,7 +18,7 @@ HEADER = {"source": "WSD Desk", "date": "", "key": "BioC.key"}
 
 _ID_KEYS = (
     *("identifier", "cui", "mesh", "umls", "concept_id", "conceptid", "concept", "normalized_id"),
-    *("ncbi gene", "ncbi taxonomy", "omim", "identifiers", "id"),
+    *("ncbi gene", "ncbi gene identifier", "ncbi taxonomy", "omim", "identifiers", "id"),
 )
 MAX_PADDING = 20_000  # spaces that one document may get for its gaps
 _PARTS = "parts"  # the infon for PubTator's seventh column

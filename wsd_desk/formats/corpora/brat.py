@@ -6,12 +6,11 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache
 from pathlib import Path
 from string import digits
-from urllib.parse import unquote
 
 from wsd_desk.files import streams
-from wsd_desk.files.names import file_name
 from wsd_desk.formats import spans
 from wsd_desk.formats.citations.plain_text import title_end
+from wsd_desk.formats.corpora.stems import Stems, id_of
 from wsd_desk.formats.extras import Extras, Item, ItemKind
 from wsd_desk.formats.identifiers import ENTITY_TYPE, concepts_of, prefixed
 from wsd_desk.formats.source import BAD_RECORD, STRAY_LINE, SourceFile
@@ -53,7 +52,7 @@ def read(source: SourceFile) -> Iterator[AnnotatedDocument]:
     texts = [text, unix, f"\ufeff{text}", unix.replace("\n", "\r\n")]
     text, annotations = spans.best_reading(list(dict.fromkeys(texts)), annotations)
     annotations = [_whole(text, raw, noted.get(raw.line, "")) for raw in annotations]
-    for found in source.citation(Document(text, unquote(source.stem), title_end(text)), 0):
+    for found in source.citation(Document(text, id_of(source.stem), title_end(text)), 0):
         yield spans.annotated(found.document, annotations, source, extras)
 
 
@@ -163,11 +162,11 @@ def _type_name(entity_type: str) -> str:
 
 
 def write(documents: Iterable[AnnotatedDocument], folder: Path) -> None:
-    """Ids must be unique whatever their case, and labels in `sources`."""
+    """Each answer must have its labels in `sources`."""
     folder.mkdir()
-    declared = _Configuration()
+    declared, stems = _Configuration(), Stems()
     for annotated in documents:
-        name = file_name(annotated.document.id)
+        name = stems.next(annotated.document.id)
         lines = list(_lines(annotated))
         declared.learn(lines)
         (folder / f"{name}.txt").write_bytes(annotated.document.text.encode())

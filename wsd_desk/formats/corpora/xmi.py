@@ -5,15 +5,14 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
-from urllib.parse import unquote
 
 import orjson
 
 from wsd_desk.files import xml
-from wsd_desk.files.names import file_name
 from wsd_desk.files.xml import Element, escaped, local_name
 from wsd_desk.formats import spans, stated
 from wsd_desk.formats.citations.plain_text import title_end
+from wsd_desk.formats.corpora.stems import Stems, id_of
 from wsd_desk.formats.identifiers import concepts_of, iri
 from wsd_desk.formats.source import BAD_RECORD, SourceFile
 from wsd_desk.formats.spans import RawAnnotation
@@ -99,7 +98,7 @@ def _name(root: Element, source: SourceFile) -> str:
     """In a project's export the file is named after its annotator, and only the title names the document."""
     about = root.find("{*}DocumentMetaData")
     title = "" if about is None else about.get("documentTitle", "")
-    return unquote(title.removesuffix(".txt").removesuffix(".xmi") or source.stem)
+    return id_of(title.removesuffix(".txt").removesuffix(".xmi") or source.stem)
 
 
 def _annotations(element: Element, source: SourceFile) -> Iterator[RawAnnotation]:
@@ -144,11 +143,12 @@ def _identifier(label: SourceLabel) -> str:
 
 
 def write(documents: Iterable[AnnotatedDocument], folder: Path) -> None:
-    """Ids must be unique whatever their case, each answer of one span, and its labels in `sources`."""
+    """Each answer must have one span, and its labels in `sources`."""
     folder.mkdir()
+    stems = Stems()
     (folder / "TypeSystem.xml").write_bytes(_TYPE_SYSTEM.encode())
     for annotated in documents:
-        (folder / f"{file_name(annotated.document.id)}.xmi").write_bytes(_cas(annotated).encode())
+        (folder / f"{stems.next(annotated.document.id)}.xmi").write_bytes(_cas(annotated).encode())
 
 
 def _cas(annotated: AnnotatedDocument) -> str:
