@@ -6,19 +6,17 @@ display, and the vocabulary `open` and the background `medline`.
 
 import random
 import sys
-import time
 from dataclasses import replace
 from itertools import chain, islice
 from pathlib import Path
 
-from benchmarks.driving import KNOWLEDGE, pause, press, scratch_home, settle, shown, until
-from benchmarks.measure import percentile_ms, report, timed
+from benchmarks.driving import KNOWLEDGE, PAGE_SECONDS, keys, press, scratch_home, settle, shown, until
+from benchmarks.measure import report, timed
 from wsd_desk import formats
 from wsd_desk.desk import Desk, reviewing
 from wsd_desk.desk.curating.editing import moved_span
 from wsd_desk.desk.importing import import_documents
 from wsd_desk.gui import application
-from wsd_desk.gui.annotate import deciding
 from wsd_desk.records import AnnotatedDocument, Decision, overlap
 
 CURATORS = "curator-a", "curator-b", "curator-c"
@@ -72,20 +70,9 @@ def time_keys(path: Path) -> None:
         with timed("list every case"):
             settle()
         view, cases = window.review.adjudication, len(window.review.panel.cases)
-        for step, key, times in (
-            ("settle", "", 60),
-            ("skip", "Space", 30),
-            ("settle a page", "Ctrl+Return", 5),
-        ):
-            busy = []
-            for _ in range(times):
-                pause(deciding.GLANCE_SECONDS + 0.05 if key == "Ctrl+Return" else 0.1)
-                cpu = time.thread_time()
-                press(key or view.grid.shown.senses[0].key)
-                busy.append(time.thread_time() - cpu)
-            report(
-                step, disputes=cases, median_cpu_ms=percentile_ms(busy, 0.5), p95_cpu_ms=percentile_ms(busy)
-            )
+        keys("settle", lambda: view.grid.shown.senses[0].key, 40, disputes=cases)
+        keys("skip", "Space", 20, disputes=cases)
+        keys("settle a page", "Ctrl+Return", 5, gap=PAGE_SECONDS, disputes=cases)
 
 
 def accept_all(path: Path, gold: list[AnnotatedDocument]) -> None:

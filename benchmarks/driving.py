@@ -9,17 +9,22 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+import psutil
 from PySide6.QtCore import QCoreApplication, QEvent, QEventLoop, Qt, QTimer
 from PySide6.QtGui import QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
+from benchmarks.measure import percentile_ms, timed
 from wsd_desk.gui import application, tasks
+from wsd_desk.gui.annotate.deciding import GLANCE_SECONDS
 from wsd_desk.gui.window import Window
 from wsd_desk.paths import home
 
 KNOWLEDGE = {"vocabulary": "open", "background": "medline"}
 """Built beforehand from DATA/open-rrf and DATA/medline."""
+KEY_SECONDS = 0.25  # between keys: faster than anyone can read
+PAGE_SECONDS = GLANCE_SECONDS + 0.05  # a key that follows a new page sooner is ignored
 
 
 @contextmanager
@@ -71,25 +76,71 @@ def settle() -> None:
 
 
 def press(key: str) -> None:
+    """Press a key, and return once what it changed has been painted and sent to the display."""
     if len(key) == 1:
         QTest.keyClick(QApplication.focusWidget(), key)
     else:
         QTest.keySequence(QApplication.focusWidget(), QKeySequence(key))
+    paint()
+
+
+def paint() -> None:
+    for kind in (QEvent.Type.LayoutRequest, QEvent.Type.UpdateRequest):
+        QCoreApplication.sendPostedEvents(None, kind)
 
 
 @contextmanager
 def stalls(figures: dict[str, object]) -> Iterator[None]:
-    """Note the longest time for which the GUI thread did not come back to its event loop."""
-    last, longest = time.perf_counter(), 0.0
+    """Note the longest time for which the GUI thread did not come back to its event loop, and the most CPU time."""
+    last, longest = [time.perf_counter(), time.thread_time()], [0.0, 0.0]
 
     def tick() -> None:
-        nonlocal last, longest
-        now = time.perf_counter()
-        last, longest = now, max(longest, now - last)
+        for place, now in enumerate((time.perf_counter(), time.thread_time())):
+            last[place], longest[place] = now, max(longest[place], now - last[place])
 
     timer = QTimer(interval=5, timerType=Qt.TimerType.PreciseTimer, timeout=tick)
     timer.start()
     yield
     tick()
     timer.stop()
-    figures["longest_stall_ms"] = round(1000 * longest)
+    figures["longest_stall_ms"], figures["longest_stall_cpu_ms"] = (round(1000 * each) for each in longest)
+
+
+def keys(
+    step: str,
+    key: str | Callable[[], str],
+    times: int,
+    ready: Callable[[], object] | None = None,
+    gap: float = KEY_SECONDS,
+    **size: object,
+) -> None:
+    """Time each key to its painted frame, and to the moment when `ready` holds. CPU times are the GUI thread's."""
+    painted, complete, busy = [], [], []
+    with timed(step, keys=times, **size) as figures, stalls(figures):
+        for _ in range(times):
+            pause(gap)
+            pressed = key if isinstance(key, str) else key()
+            began, cpu = time.perf_counter(), time.thread_time()
+            press(pressed)
+            painted.append(time.perf_counter() - began)
+            busy.append(time.thread_time() - cpu)
+            if ready:
+                until(ready)
+                paint()
+                complete.append(time.perf_counter() - began)
+        pause(gap)
+        figures.update(median_cpu_ms=percentile_ms(busy, 0.5), p95_cpu_ms=percentile_ms(busy))
+        figures.update(median_ms=percentile_ms(painted, 0.5), p95_ms=percentile_ms(painted))
+        if ready:
+            figures["ready_p95_ms"] = percentile_ms(complete)
+        figures["mib"] = psutil.Process().memory_info().rss >> 20
+
+
+def ranked(window: Window) -> bool:
+    model = window.annotate.grid.shown
+    return bool(model.senses) and model.rankings.keys() >= set(model.methods)
+
+
+def likely_digit(window: Window) -> str:
+    suggestion = window.annotate.grid.shown.suggestion
+    return next((s.key for s in window.annotate.senses if s.concept.id == suggestion and s.key), "0")

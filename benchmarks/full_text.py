@@ -5,15 +5,12 @@ python -m benchmarks.full_text DATA [default|every-concept ...]
 It needs a display, and the vocabulary `open` and the background `medline`.
 """
 
-import statistics
 import sys
 import time
-from collections.abc import Callable
 from pathlib import Path
 
-from benchmarks.driving import KNOWLEDGE, pause, press, scratch_home, settle, shown
-from benchmarks.measure import percentile_ms, report
-from benchmarks.window import KEY_SECONDS, likely_digit
+from benchmarks.driving import KNOWLEDGE, keys, likely_digit, pause, scratch_home, settle, shown
+from benchmarks.measure import report
 from wsd_desk import formats
 from wsd_desk.desk import Choice, Desk
 from wsd_desk.desk.importing import import_documents
@@ -25,22 +22,6 @@ from wsd_desk.vocabulary import Highlights
 ARTICLE = "formats/pmc-jats/PMC6949206.xml"  # the longest of the six
 KEYS = 20
 DECIDED = 0.8  # of the mentions, late in the work
-
-
-def keys(step: str, key: Callable[[], str], times: int = KEYS, **size: object) -> None:
-    """Time each key until it is painted, and add up what both threads do until the next."""
-    busy, began = [], time.process_time()
-    for _ in range(times):
-        before = time.thread_time()
-        press(key())
-        busy.append(time.thread_time() - before)
-        pause(max(KEY_SECONDS, deciding.GLANCE_SECONDS + 0.01))
-    figures: dict[str, object] = {
-        "median_cpu_ms": round(1000 * statistics.median(busy)),
-        "p95_cpu_ms": percentile_ms(busy),
-    }
-    figures["over_50_ms"] = [(key, round(1000 * each)) for key, each in enumerate(busy, 1) if each > 0.05]
-    report(step, **figures, all_work_ms_a_key=round(1000 * (time.process_time() - began) / times), **size)
 
 
 def measure(path: Path, article: AnnotatedDocument, scope: str) -> None:
@@ -56,21 +37,21 @@ def measure(path: Path, article: AnnotatedDocument, scope: str) -> None:
         report("open the window, until it is idle", cpu_s=round(time.process_time() - began, 1), **size)
         view, desk = window.annotate, window.session.desk
         pause(1)  # to read the first mention
-        keys("next mention", lambda: ".", KEYS // 2, **size)
-        keys("decide", lambda: likely_digit(window), **size)
+        keys("next mention", ".", KEYS // 2, **size)
+        keys("decide", lambda: likely_digit(window), KEYS, **size)
         if not article.document.metadata.get("sections"):
             return
-        keys("next section", lambda: "Ctrl+PgDown", KEYS // 2, **size)
+        keys("next section", "Ctrl+PgDown", KEYS // 2, **size)
         done = mentions[: int(DECIDED * len(mentions))]
         desk.decide([Choice(m, m.candidates[:1], "any" if m.candidates else "none") for m in done], "bulk")
         view.go_to(mentions[len(done)].key)
         pause(1)
         settle()
-        keys("decide, late in the work", lambda: likely_digit(window), **size)
+        keys("decide, late in the work", lambda: likely_digit(window), KEYS, **size)
         pause(1)
         settle()
         pause(deciding.GLANCE_SECONDS)
-        keys("confirm what was seen", lambda: "Ctrl+Return", 1, **size)
+        keys("confirm what was seen", "Ctrl+Return", 1, **size)
 
 
 if __name__ == "__main__":

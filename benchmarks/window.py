@@ -10,13 +10,26 @@ import statistics
 import subprocess
 import sys
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from itertools import count, islice
 from pathlib import Path
 
 from PySide6.QtGui import QGuiApplication
 
-from benchmarks.driving import KNOWLEDGE, pause, press, scratch_home, settle, shown, stalls, until
+from benchmarks.driving import (
+    KNOWLEDGE,
+    PAGE_SECONDS,
+    keys,
+    likely_digit,
+    pause,
+    press,
+    ranked,
+    scratch_home,
+    settle,
+    shown,
+    stalls,
+    until,
+)
 from benchmarks.measure import percentile_ms, report, timed
 from wsd_desk import formats
 from wsd_desk.desk import Desk
@@ -29,7 +42,6 @@ from wsd_desk.gui.window import Window
 from wsd_desk.records import AnnotatedDocument, Document
 from wsd_desk.vocabulary import Highlights
 
-KEY_SECONDS = 0.25  # between keys: faster than anyone can read
 MENTIONS_A_DOCUMENT = 10
 DENSE_DOCUMENTS = 6
 
@@ -98,41 +110,6 @@ def dense_documents(data: Path, desk: Desk) -> Iterator[AnnotatedDocument]:
             )
 
 
-def ranked(window: Window) -> bool:
-    model = window.annotate.grid.shown
-    return bool(model.senses) and model.rankings.keys() >= set(model.methods)
-
-
-def keys(
-    window: Window, step: str, key: Callable[[], str], ready: Callable[[], object], times: int, **size: int
-) -> None:
-    """A key is answered, painting included, by the time that `press` returns. Rankings may follow."""
-    answered, complete, busy = [], [], []
-    with timed(step, **size) as figures, stalls(figures):
-        for _ in range(times):
-            began, cpu = time.perf_counter(), time.thread_time()
-            press(key())
-            answered.append(time.perf_counter() - began)
-            busy.append(time.thread_time() - cpu)
-            until(ready)
-            complete.append(time.perf_counter() - began)
-            pause(
-                max(KEY_SECONDS, deciding.GLANCE_SECONDS + 0.01)
-                if window.view_name == "Term"
-                else KEY_SECONDS
-            )
-        figures.update(
-            p95_ms=percentile_ms(answered),
-            p95_cpu_ms=percentile_ms(busy),
-            ranked_p95_ms=percentile_ms(complete),
-        )
-
-
-def likely_digit(window: Window) -> str:
-    suggestion = window.annotate.grid.shown.suggestion
-    return next((s.key for s in window.annotate.senses if s.concept.id == suggestion and s.key), "0")
-
-
 def unseen(window: Window, data: Path, **size: int) -> None:
     """From pasting an abstract to its first mention ranked by every method."""
     desk, seconds, busy = window.session.desk, [], []
@@ -172,14 +149,7 @@ def measure(data: Path, folder: Path, documents: int) -> None:
 
 def use(data: Path, path: Path, term: str, size: dict[str, int]) -> None:
     with shown(path) as window:
-        keys(
-            window,
-            "key to the next mention",
-            lambda: likely_digit(window),
-            lambda: ranked(window),
-            300,
-            **size,
-        )
+        keys("key to the next mention", lambda: likely_digit(window), 300, lambda: ranked(window), **size)
         unseen(window, data, **size)
         of_term = window.session.desk.lists.tally(term).total()
         with timed("open the Term view", term_mentions=of_term) as figures, stalls(figures):
@@ -187,11 +157,11 @@ def use(data: Path, path: Path, term: str, size: dict[str, int]) -> None:
             until(lambda: window.terms.page.lines)
         pause(1)
         keys(
-            window,
             "confirm a page",
-            lambda: "Return",
-            lambda: window.terms.page.lines,
+            "Return",
             20,
+            lambda: window.terms.page.lines,
+            PAGE_SECONDS,
             term_mentions=of_term,
         )
         window.show_view("Annotate")
@@ -220,7 +190,7 @@ def every_concept(data: Path, folder: Path) -> None:
     size = {"marks_a_document": round(statistics.mean(marks for marks, _ in densest))}
     with shown(desk.path) as window:
         view, seconds = window.annotate, []
-        keys(window, "key among many marks", lambda: likely_digit(window), lambda: ranked(window), 60, **size)
+        keys("key among many marks", lambda: likely_digit(window), 60, lambda: ranked(window), **size)
         for _ in range(DENSE_DOCUMENTS - 2):
             pause(1)
             settle()
@@ -236,7 +206,7 @@ def every_concept(data: Path, folder: Path) -> None:
         pause(1)
         settle()
         pause(deciding.GLANCE_SECONDS)
-        keys(window, "confirm a document", lambda: "Ctrl+Return", lambda: True, 1, **size)
+        keys("confirm a document", "Ctrl+Return", 1, **size)
 
 
 if __name__ == "__main__":
