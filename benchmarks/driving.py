@@ -44,7 +44,7 @@ def shown(project: Path) -> Iterator[Window]:
     gc.collect()  # the last window's methods
     window = application.first_window(project, "curator-a", None, None)
     window.resize(1366, 768)
-    until(window.isActiveWindow)
+    until(window.isActiveWindow, 20)
     settle()
     yield window
     window.close()
@@ -54,14 +54,16 @@ def shown(project: Path) -> Iterator[Window]:
     QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
 
 
-def until(condition: Callable[[], object]) -> None:
+def until(condition: Callable[[], object], seconds: float = 600) -> None:
     """Run the event loop until a condition holds."""
-    loop = QEventLoop()
-    timer = QTimer(interval=2, timeout=lambda: condition() and loop.quit())
+    loop, deadline = QEventLoop(), time.monotonic() + seconds
+    timer = QTimer(interval=2, timeout=lambda: (condition() or time.monotonic() > deadline) and loop.quit())
     if not condition():
         timer.start()
         loop.exec()
         timer.stop()
+    if time.monotonic() > deadline:
+        raise SystemExit(f"The window was not ready after {seconds} s.")
 
 
 def pause(seconds: float) -> None:
@@ -125,7 +127,7 @@ def keys(
             painted.append(time.perf_counter() - began)
             busy.append(time.thread_time() - cpu)
             if ready:
-                until(ready)
+                until(ready, 20)
                 paint()
                 complete.append(time.perf_counter() - began)
         pause(gap)
@@ -138,7 +140,7 @@ def keys(
 
 def ranked(window: Window) -> bool:
     model = window.annotate.grid.shown
-    return bool(model.senses) and model.rankings.keys() >= set(model.methods)
+    return bool(window.annotate.mention) and model.rankings.keys() >= set(model.methods)
 
 
 def likely_digit(window: Window) -> str:
