@@ -12,6 +12,7 @@ from itertools import chain
 
 from wsd_desk.desk.core.licence import pseudonyms
 from wsd_desk.desk.core.proposals import Proposals
+from wsd_desk.desk.core.recurring import EarlierImports, Repeats
 from wsd_desk.desk.desk import Desk
 from wsd_desk.desk.highlights import scope_text
 from wsd_desk.errors import DeskError
@@ -37,10 +38,13 @@ from wsd_desk.project.entries import (
 )
 from wsd_desk.project.gold import counting
 from wsd_desk.project.marks import WHOLE_CORPUS
-from wsd_desk.project.statements import STATEMENT, Statement, own_split, statements_by_import
+from wsd_desk.project.statements import STATEMENT, Repeat, Statement, own_split, statements_by_import
 from wsd_desk.records import AnnotatedDocument, Answer, ConceptId, Document, Mention
 
 NO_SPLIT = "none"
+_READ_OTHERWISE = (
+    "Annotations whose ids an earlier import read otherwise, left so until that import is removed"
+)
 
 
 @dataclass
@@ -114,6 +118,10 @@ class Importer:
         self.digest = 0
         """This sums the hashes of all that the import brings, so it does not depend on their order."""
         self.release = desk.release
+        self._repeats = Repeats()
+        self._texts_with = lru_cache(1 << 12)(
+            lambda id_: {log.document.hash for log in desk.project.with_id(id_) if log.present}
+        )
         self._resolve = lru_cache(1 << 14)(desk.resolve)
         self._term = lru_cache(1 << 16)(
             lambda text: (desk.vocabulary.term(text), desk.vocabulary.senses(text))
@@ -172,16 +180,20 @@ class Importer:
             whole = annotated.finished and self._covers_scope(annotated.scope)
             statement = Statement(annotated.scope * whole, bool(annotated.scope) and not whole)
             result.unfinished += statement.partial
-            entries += self._annotations(annotated, whole)
+            entries += self._annotations(annotated, whole, EarlierImports(log, writing.id))
         else:
             result.annotations_left_out += len(annotated.answers)
-        if any(statement := self._with_split(statement, annotated, log)):
+        split = annotated.split if self._split is None else self._split.replace(NO_SPLIT, "")
+        repeat = self._repeats.of(annotated, log, writing.id, split)
+        if not (repeat and repeat.own_pmid):  # which has a split of its own
+            statement = self._with_split(statement, annotated, split, log)
+        if any(statement):
             entries.append(writing.entry("extra", STATEMENT, statement.stored()))
         if proposed := self.proposals.value(document, claims):
             entries.append(writing.entry("proposal", self.system, proposed))
-        self._write_new(log, document, entries)
+        self._write_new(log, document, entries, repeat)
 
-    def _annotations(self, annotated: AnnotatedDocument, whole: bool) -> list[Entry]:
+    def _annotations(self, annotated: AnnotatedDocument, whole: bool, earlier: EarlierImports) -> list[Entry]:
         """Make the entries of a document's answers and extras. If it is marked `whole`, they fix its marks too."""
         answers = [answer for answer in annotated.answers if answer.decision.how != "suggested"]
         writing, entries = self.writing, []
@@ -193,10 +205,12 @@ class Importer:
         named = {(a.mention.spans, a.decision.curator) for a in answers if a.decision.curator}
         doubled = len(named) > len({spans for spans, _ in named})
         doubled |= any(name in self._known for _, name in named)
-        entries += [self._annotation(answer, doubled) for answer in answers]
+        entries += [self._annotation(answer, doubled, earlier) for answer in answers]
         return entries + [writing.entry("extra", extra.format, extra.content) for extra in annotated.extras]
 
-    def _write_new(self, log: DocumentLog, document: Document, entries: list[Entry]) -> None:
+    def _write_new(
+        self, log: DocumentLog, document: Document, entries: list[Entry], repeat: Repeat | None
+    ) -> None:
         """Write and count those of a document's entries that this import has not brought already."""
         result, writing = self.result, self.writing
         written = {_content(entry) for entry in log.entries if entry.source == writing.id}
@@ -208,6 +222,9 @@ class Importer:
             result.known_documents += 1
         elif not new:
             result.report.remark("Documents that appear twice, taken once", result.name, detail=document.id)
+        if repeat:
+            entry = writing.entry("extra", STATEMENT, Statement(repeat=repeat).stored())
+            new[_content(entry)] = entry
         for content in new:
             self.digest += int.from_bytes(
                 hashlib.blake2b(repr((document.hash, content)).encode()).digest()[:16]
@@ -222,10 +239,11 @@ class Importer:
             return self._scope.startswith(narrowing[0])
         return not scope or scope.startswith(EVERY_CONCEPT)
 
-    def _with_split(self, statement: Statement, annotated: AnnotatedDocument, log: DocumentLog) -> Statement:
+    def _with_split(
+        self, statement: Statement, annotated: AnnotatedDocument, split: str, log: DocumentLog
+    ) -> Statement:
         """A document stays in the split that it first came in, unless the user names another."""
-        split = annotated.split if self._split is None else self._split
-        if split in ("", NO_SPLIT):
+        if not split:
             return statement
         stated = statements_by_import(log.entries)
         earlier = own_split(each for _, each in stated)
@@ -267,12 +285,11 @@ class Importer:
                 result.report.remark("Spans labelled in two ways, left disputed", result.name, detail=place)
 
     def _remark_on_known_id(self, document: Document) -> None:
-        others = self.desk.project.with_id(document.id) if document.id.isdigit() else []
-        if any(other.present and other.document != document for other in others):
+        if document.id.isdigit() and self._texts_with(document.id) - {document.hash}:
             kind = "Known PMIDs with a different text, kept as further documents"
             self.result.report.remark(kind, self.result.name, detail=document.id)
 
-    def _annotation(self, answer: Answer, doubled: bool) -> Entry:
+    def _annotation(self, answer: Answer, doubled: bool, earlier: EarlierImports) -> Entry:
         mention, read = answer.mention, answer.decision
         as_gold = self.as_gold and not (doubled and read.curator and read.how != "adjudicated")
         curator = self.curator or self._known.get(read.curator, read.curator)
@@ -291,7 +308,11 @@ class Importer:
                     self.result.unknown_concepts.add(code)
                 names[code] = "".join(read.names[position : position + 1])
         subject = spans_subject(mention.spans)
-        key = identity(mention.document.hash, subject, None if as_gold else curator, read)
+        own = identity(mention.document.hash, subject, None if as_gold else curator, read)
+        key = earlier.identity(own, subject, None if as_gold else curator_key(curator), read)
+        if key != own:
+            place = f"{mention.document.id}, “{mention.text}” at {mention.start}"
+            self.result.report.remark(_READ_OTHERWISE, self.result.name, detail=place)
         decision = replace(
             read,
             concepts=tuple(names),
