@@ -103,6 +103,21 @@ def test_passing_failures_are_retried(server):
     assert connect().search("cold", 1).pmids == ["1"]
 
 
+RELAYED = "Error: CEFetchPApplication::proxy_stream(): <html><title>502 Bad Gateway</title></html>"
+
+
+@pytest.mark.parametrize("body", [RELAYED, f"<eFetchResult><ERROR>{RELAYED}</ERROR></eFetchResult>"])
+def test_a_failure_that_efetch_relays_inside_a_400_is_retried(server, body):
+    server.script.append((400, body))
+    assert [found.document.id for found in connect().fetch(["1"])] == ["1"]
+
+
+@pytest.mark.parametrize("form", ["{}\n{}", "{},{}", "{}{}", "- <{}>\n- <{}>.", "PMID: 1; {1}"])
+def test_pasted_links_name_citations(form):
+    text = form.format("https://pubmed.ncbi.nlm.nih.gov/1/", "https://pubmed.ncbi.nlm.nih.gov/2/")
+    assert (names_citations(text), parse_request(text).pmids) == (True, ("1", "2"))
+
+
 @pytest.mark.parametrize(
     ("replies", "message"),
     [

@@ -1,5 +1,6 @@
 """This client of PubMed's E-utilities keeps to NCBI's limits on rate and on hits."""
 
+import html
 import re
 import threading
 import time
@@ -26,7 +27,15 @@ PAGE = 5000
 
 _BATCH = 200
 _MAX_REPLY_BYTES = 32 << 20
-_TRANSIENT = re.compile(r"backend|temporar|try again|timed? ?out|unavailable|rate limit", re.IGNORECASE)
+_TRANSIENT = (
+    re.compile(  # EFetch relays its own servers' failures, from `proxy_stream`, with status 400 or 200
+        r"backend|temporar|try again|timed? ?out|unavailable|rate limit|proxy_stream|external viewer",
+        re.IGNORECASE,
+    )
+)
+_ERRORS = re.compile(
+    r'(?s)<ERROR>(.{0,2000}?)(?:</ERROR>|\Z)|<ERROR>([^<]*)|\A\s*(?:\{.*?"error"\s*:\s*"([^"]*)|(Error:.*))'
+)
 _NOTICES = {
     "PhraseNotFound": "PubMed does not know {}",
     "FieldNotFound": "PubMed has no field {}",
@@ -151,8 +160,8 @@ class PubMed:
 
     def _parse(self, status: int, body: bytes) -> Element:
         """Return the XML of a good answer. A refusal's body echoes the key, so only its error is ever quoted."""
-        said = re.findall(r'<ERROR>([^<]*)|\A\s*\{.*?"error"\s*:\s*"([^"]*)', body.decode(errors="replace"))
-        error = single_spaced(" ".join(map("".join, said)))
+        said = " ".join(map("".join, _ERRORS.findall(body.decode(errors="replace"))))
+        error = single_spaced(re.sub("<[^<>]*>", " ", html.unescape(said)))
         error = (error.replace(self._key, "(the key)") if self._key else error)[:300].rstrip(".")
         if _TRANSIENT.search(error):
             raise TransientError(f"PubMed failed ({error})")

@@ -1,5 +1,6 @@
 import io
 import logging
+import re
 from datetime import date
 
 import pytest
@@ -12,14 +13,19 @@ from wsd_desk.errors import Cancelled, DeskError
 
 
 def left_behind(home):
-    return [path.name for path in (home / "downloads").rglob("*") if path.suffix != ".lock"]
+    return [path.name for path in (home / "downloads").rglob("[!.]*") if path.is_file()]
 
 
 def test_every_open_source_becomes_one_vocabulary(cli, publishers, home):
     publishers.faults += [None, 503, "cut"]
-    code, out, _ = cli("vocabulary", "fetch", "mesh", "medgen,NCIt", "doid", "hpo", "mondo", "--name", "all")
+    code, out, err = cli(
+        "vocabulary", "fetch", "mesh", "medgen,NCIt", "doid", "hpo", "mondo", "--name", "all"
+    )
     assert code == 0
-    assert "MeSH 2031 + NCIt 31.01b + MedGen + DOID 2026-01-02 + HPO 2026-01-02 + MONDO 2026-01-02" in out
+    assert re.search(
+        r"MeSH 2031 \+ NCIt \d{4}-\d\d-\d\d \+ MedGen \+ DOID 2026-01-02 \+ HPO 2026-01-02 \+ MONDO", out
+    )
+    assert "nci_code_cui_map_202402.dat was asked for" in err
     codes = open_vocabulary("all").concept("C9900001").codes
     assert {"MESH:D990001", "NCIT:C90001", "DOID:9900001", "HP:8800001", "MONDO:9900001"} <= set(codes)
     assert not left_behind(home)
@@ -35,12 +41,35 @@ def test_mesh_can_do_without_its_types(publishers):
 @pytest.mark.parametrize(
     ("body", "message"), [(404, "404 Not Found"), (b"<!DOCTYPE html>Log in", "a web page")]
 )
-def test_a_missing_file_stops_the_whole_fetch(publishers, home, body, message):
+def test_the_failure_of_one_source_keeps_the_others(publishers, home, body, message):
     publishers.files["/hpo/hp.obo"] = body
-    with pytest.raises(DeskError, match=f"hp.obo.*{message}"):
-        fetch_vocabulary(["mondo", "hpo"])
-    assert len(list_vocabularies()) == 1
-    assert not left_behind(home)
+    with pytest.raises(DeskError, match=f"hp.obo.*{message}.*is kept in.*fetch only mondo, doid"):
+        fetch_vocabulary(["mondo", "hpo", "doid"])
+    assert (len(list_vocabularies()), sorted(left_behind(home))) == (1, ["doid.obo", "mondo.obo"])
+    stages = []
+    built = fetch_vocabulary(["mondo"], progress=lambda stage, *_: stages.append(stage))
+    assert (built.info.release, left_behind(home)) == ("MONDO 2026-01-02", ["doid.obo"])
+    assert not any(stage.startswith("Downloading") for stage in stages)
+
+
+def test_a_site_that_answers_everything_with_a_page_costs_only_the_optional_file(publishers):
+    publishers.files["/ncit/nci_code_cui_map_202402.dat"] = b"<!doctype html><script></script>"
+    assert "NCI Thesaurus is imported without that file" in " ".join(fetch_vocabulary(["ncit"]).remarks)
+    assert "NCIT:C90001" in open_vocabulary("ncit")
+
+
+def test_no_release_is_guessed_when_the_listing_has_none(publishers):
+    publishers.files["/mesh/xmlmesh/"] = b"<!doctype html><script></script>"
+    with pytest.raises(DeskError, match="lists no MeSH release"):
+        fetch_vocabulary(["mesh"])
+
+
+def test_the_umls_carries_on_after_a_failure(publishers):
+    publishers.faults += ["cut", 500, 500]
+    with pytest.raises(DeskError, match="the next fetch carries on"):
+        fetch_vocabulary(["umls"], key=KEY, release="2031AA")
+    assert fetch_vocabulary(["umls"], key=KEY, release="2031AA").info.umls
+    assert publishers.requests[-1][1].startswith("bytes=")
 
 
 def test_a_file_that_is_not_its_vocabulary_is_not_passed_over(publishers):
@@ -57,14 +86,15 @@ def test_a_download_that_cannot_be_imported_is_kept(publishers, home):
 
 
 @pytest.mark.parametrize("when", ["Downloading", "Reading"])
-def test_cancelling_leaves_nothing(publishers, home, when):
+def test_cancelling_keeps_the_download_and_no_vocabulary(publishers, home, when):
     def cancel(stage, *_):
         if stage.startswith(when):
             raise Cancelled
 
     with pytest.raises(Cancelled):
         fetch_vocabulary(["mondo"], progress=cancel)
-    assert (len(list_vocabularies()), left_behind(home)) == (1, [])
+    assert len(list_vocabularies()) == 1
+    assert list((home / "downloads").rglob("*mondo.obo"))
 
 
 @pytest.mark.parametrize(

@@ -35,7 +35,7 @@ def test_a_broken_transfer_goes_on_where_it_stopped(site, url, tmp_path):
     [
         ([404], {}, "404 Not Found", 1),
         ([500] * 3, {}, "500 Internal Server Error, in 3 attempts", 3),
-        (["cut"] * 3, {}, "broke off", 3),
+        (["cut", 500, 500], {}, "500 Internal Server Error, in 3 attempts", 3),
         ([], {"md5": "0" * 32}, "MD5", 3),
         ([], {"limit": 100}, "larger than the limit", 1),
     ],
@@ -47,7 +47,7 @@ def test_a_failure_names_its_cause_and_keeps_the_old_file(
     site.faults += faults
     with pytest.raises(DeskError, match=message):
         download(url, tmp_path / "file", **checks)
-    assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]
+    assert (tmp_path / "file").read_text() == "old"
     assert len(site.requests) == requests
 
 
@@ -63,16 +63,66 @@ def test_the_pause_before_another_attempt_can_be_cancelled(site, url, tmp_path, 
     assert len(site.requests) == 1
 
 
-def test_cancelling_leaves_nothing(url, tmp_path):
-    def cancel(*_):
-        raise Cancelled
+@pytest.mark.parametrize("validators", [True, False])
+def test_a_download_that_gains_ground_outlasts_any_number_of_dropouts(site, url, tmp_path, validators):
+    site.validators, site.faults = validators, ["cut", 503] * 9
+    assert download(url, tmp_path / "file").read_bytes() == BODY
+
+
+def test_dropouts_that_gain_nothing_end_it(site, url, tmp_path):
+    site.ranges, site.faults = False, ["cut"] * 9
+    with pytest.raises(DeskError, match="broke off, in 3 attempts"):
+        download(url, tmp_path / "file")
+
+
+@pytest.fixture
+def half(site, url, tmp_path):
+    site.faults += ["cut", 500, 500]
+    with pytest.raises(DeskError):
+        download(url, tmp_path / "file")
+    assert not (tmp_path / "file").exists()
+    return tmp_path / "file"
+
+
+def test_a_later_call_carries_on_even_after_a_login_page(site, url, half):
+    site.files["/file"] = b"\n<!-- portal --><!DOCTYPE html>Log in"
+    with pytest.raises(DeskError, match="a web page"):
+        download(url, half)
+    site.files["/file"] = BODY
+    assert download(url, half).read_bytes() == BODY
+    assert site.requests[-1] == ("/file", f"bytes={len(BODY) // 2}-")
+
+
+@pytest.mark.parametrize(("validators", "later"), [(True, BODY[::-1]), (False, BODY[::-1] + b"more")])
+def test_two_versions_are_never_joined(site, url, tmp_path, validators, later):
+    site.validators, site.faults = validators, ["cut", 500, 500]
+    with pytest.raises(DeskError):
+        download(url, tmp_path / "file")
+    site.files["/file"] = later
+    assert download(url, tmp_path / "file").read_bytes() == later
+
+
+def test_cancelling_at_the_last_byte_keeps_all_of_it(site, url, tmp_path):
+    def cancel(_, done, total):
+        if done == total:
+            raise Cancelled
 
     with pytest.raises(Cancelled):
         download(url, tmp_path / "file", cancel)
-    assert not list(tmp_path.iterdir())
+    assert download(url, tmp_path / "file", md5=MD5).read_bytes() == BODY
+    assert site.requests[-1] == ("/file", f"bytes={len(BODY) - 1}-")
 
 
-@pytest.mark.parametrize("faults", [[None, 401], [503] * 3, [None, "cut"] * 3])
+def test_a_finished_file_comes_again_only_if_it_has_changed(site, url, tmp_path):
+    download(url, tmp_path / "file")
+    stages = []
+    download(url, tmp_path / "file", lambda *told: stages.append(told))
+    assert not stages
+    site.files["/file"] = BODY[::-1]
+    assert download(url, tmp_path / "file").read_bytes() == BODY[::-1]
+
+
+@pytest.mark.parametrize("faults", [[None, 401], [503] * 3, [None, "cut", 500, 500]])
 def test_a_key_is_sent_but_never_shown_or_logged(site, url, tmp_path, caplog, faults):
     caplog.set_level(logging.DEBUG)
     key = "-".join(["top", "secret"])

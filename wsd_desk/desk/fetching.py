@@ -3,13 +3,15 @@
 import os
 import re
 import shutil
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
+from functools import partial
 from pathlib import Path
 
-from wsd_desk.desk.core.installed import BACKGROUNDS, VOCABULARIES
-from wsd_desk.desk.vocabularies import BuiltVocabulary, import_vocabulary
+from wsd_desk.desk.core.installed import BACKGROUNDS, VOCABULARIES, exclusive
+from wsd_desk.desk.vocabularies import BuiltVocabulary, import_open_files, import_vocabulary
 from wsd_desk.errors import Cancelled, DeskError
 from wsd_desk.files import keys
 from wsd_desk.files.download import HttpError, download, fetch_text
@@ -42,6 +44,7 @@ class Offer:
 _MESH = "https://nlmpubs.nlm.nih.gov/projects/mesh/MESH_FILES/"
 _MEDGEN = "https://ftp.ncbi.nlm.nih.gov/pub/medgen/"
 _NCIT = "https://evs.nci.nih.gov/ftp1/NCI_Thesaurus/"
+_NCIT_MAP = "nci_code_cui_map_202402.dat"
 _OBO = "https://purl.obolibrary.org/obo/"
 _UTS = "https://uts-ws.nlm.nih.gov/download"
 _OFFERS = (
@@ -82,30 +85,37 @@ def fetch_vocabulary(
     """Download the `sources`, which are ids in `OFFERS`, and import them as one vocabulary.
 
     Open sources gain the short forms mined from `background`. The UMLS takes a `release` and a `key`, which
-    is kept in the system keyring once NLM has accepted it, and need not be given again.
+    is kept in the system keyring once NLM has accepted it, and need not be given again. After a failure or a
+    cancellation, the next call carries on from what has arrived.
     """
     sources, release = _checked(sources, release), release.strip().upper()
     name = name or default_name(sources, release)
     VOCABULARIES.check_new(name, overwrite)
     BACKGROUNDS.existing(background or STARTER)
-    with VOCABULARIES.locked(name):
-        folder, keep = home("downloads") / name, False
+    folders = {source: home("downloads") / source for source in sources}
+    with ExitStack() as locks:
+        locks.enter_context(VOCABULARIES.locked(name))
+        for source in sources:
+            locks.enter_context(exclusive(f"{source}.download", f"{OFFERS[source].title} is being fetched."))
+            home(f"downloads/{source}")
+        remarks: list[str] = []
+        if sources == [UMLS]:
+            file = _download_umls(folders[UMLS], key.strip(), release or latest_umls(), remarks, progress)
+            build = partial(
+                import_vocabulary, file, name, background=background, overwrite=overwrite, progress=progress
+            )
+        else:
+            files = _download_each(folders, remarks, progress)
+            build = partial(import_open_files, files, name, background, overwrite, progress)
         try:
-            remarks = _download(sources, folder, key.strip(), release, progress)
-            path = next(folder.iterdir()) if sources == [UMLS] else folder
-            try:
-                built = import_vocabulary(
-                    path, name, background=background, overwrite=overwrite, progress=progress
-                )
-            except DeskError as error:
-                if keep := not isinstance(error, Cancelled):
-                    raise DeskError(
-                        f"{error} The download is kept in {folder}, to import or to delete."
-                    ) from error
-                raise
-        finally:
-            if not keep:
-                shutil.rmtree(folder, ignore_errors=True)
+            built = build()
+        except Cancelled:
+            raise
+        except DeskError as error:
+            kept = ", ".join(map(str, folders.values()))
+            raise DeskError(f"{error} The download is kept in {kept}, to import or to delete.") from error
+        for folder in folders.values():
+            shutil.rmtree(folder, ignore_errors=True)
     return replace(built, remarks=(*remarks, *built.remarks))
 
 
@@ -131,18 +141,7 @@ def _checked(sources: Sequence[str], release: str) -> list[str]:
     return chosen
 
 
-def _download(sources: list[str], folder: Path, key: str, release: str, progress: Progress) -> list[str]:
-    shutil.rmtree(folder, ignore_errors=True)
-    try:
-        folder.mkdir(exist_ok=True)
-    except OSError as error:
-        raise DeskError(f"{folder}: cannot be written: {error.strerror}.") from error
-    if sources == [UMLS]:
-        return _download_umls(folder, key, release or latest_umls(), progress)
-    return [remark for source in sources for remark in _download_open(OFFERS[source], folder, progress)]
-
-
-def _download_umls(folder: Path, key: str, release: str, progress: Progress) -> list[str]:
+def _download_umls(folder: Path, key: str, release: str, remarks: list[str], progress: Progress) -> Path:
     if not (secret := key or keys.stored(_KEYRING_ENTRY)):
         raise DeskError(f"Fetching the UMLS needs your API key, from {PROFILE_URL}.")
     file = _UMLS_FILE.format(release)
@@ -154,60 +153,76 @@ def _download_umls(folder: Path, key: str, release: str, progress: Progress) -> 
             which = "the API key" if key else "the API key in the system keyring"
             raise DeskError(f"NLM did not accept {which}. Check it at {PROFILE_URL}.") from None
         raise DeskError(f"{error} If {release} is not out yet, choose an earlier release.") from None
-    _refuse_web_page(target, OFFERS[UMLS].address)
+    except Cancelled:
+        raise
+    except DeskError as error:
+        raise DeskError(f"{error}{_kept([folder])}") from None
     if key and not keys.keep(_KEYRING_ENTRY, key):
-        return ["The API key was not kept, since this computer has no system keyring that works."]
-    return []
+        remarks.append("The API key was not kept, since this computer has no system keyring that works.")
+    return target
 
 
-def _download_open(offer: Offer, folder: Path, progress: Progress) -> list[str]:
-    from wsd_desk.vocabulary.readers.open import recognise
-
-    base, remarks = offer.address.rstrip("/") + "/", []
-    needed, extras = _files(offer.id, base, progress)
-    for file in [*needed, *extras]:
-        target = folder / file.rpartition("/")[2]
+def _download_each(folders: dict[str, Path], remarks: list[str], progress: Progress) -> list[Path]:
+    """Return the sources' main files. A failure is raised at the end, so that the others are there next time."""
+    files: dict[str, list[Path]] = {}
+    problems = []
+    for source, folder in folders.items():
         try:
-            _refuse_web_page(download(base + file, target, progress), base + file)
-        except HttpError as error:
-            if file in needed:
-                raise
-            remarks.append(f"{error} {offer.title} is imported without that file.")
-        if file in needed and not recognise(target, Report()):
+            files[source] = _download_open(OFFERS[source], folder, remarks, progress)
+        except Cancelled:
+            raise
+        except DeskError as error:
+            problems.append(str(error))
+    if problems:
+        advice = f" To do without the rest, fetch only {', '.join(files)}." if files else ""
+        raise DeskError(" ".join(dict.fromkeys(problems)) + _kept(folders.values()) + advice)
+    return [file for own in files.values() for file in own]
+
+
+def _kept(folders: Iterable[Path]) -> str:
+    if not any(file for folder in folders for file in folder.glob("*")):
+        return ""
+    return f" What has arrived is kept in {home('downloads')}, and the next fetch carries on from there."
+
+
+def _download_open(offer: Offer, folder: Path, remarks: list[str], progress: Progress) -> list[Path]:
+    from wsd_desk.vocabulary.readers.open import among
+
+    base = offer.address.rstrip("/") + "/"
+    needed, extras = _files(offer.id, base, remarks, progress)
+
+    def fetched(file: str) -> Path:
+        return download(base + file, folder / file.rpartition("/")[2], progress)
+
+    paths = list(map(fetched, needed))
+    for file, path in zip(needed, paths, strict=True):
+        if not among([path], Report()):
+            path.unlink()
             raise DeskError(f"{base}{file}: what the server sent is not {offer.title}.")
-    return remarks
+    for file in extras:
+        try:
+            fetched(file)
+        except HttpError as error:
+            remarks.append(f"{error} {offer.title} is imported without that file.")
+    return paths
 
 
-def _files(source: str, base: str, progress: Progress) -> tuple[list[str], list[str]]:
+def _files(source: str, base: str, remarks: list[str], progress: Progress) -> tuple[list[str], list[str]]:
     """Return the files that a source needs, and those that only add to it."""
     match source:
         case "mesh":
-            (year,) = _newest(f"{base}xmlmesh/", {r"desc(20\d\d)\.gz": str(date.today().year)}, progress)
-            records = [f"xmlmesh/desc{year}.gz", f"xmlmesh/supp{year}.gz"]
+            years = re.findall(r"desc(20\d\d)\.gz", fetch_text(f"{base}xmlmesh/", progress))
+            if not years:
+                raise DeskError(
+                    f"{base}xmlmesh/: lists no MeSH release. Download desc….gz and supp….gz yourself, and import them."
+                )
+            records = [f"xmlmesh/desc{max(years)}.gz", f"xmlmesh/supp{max(years)}.gz"]
             return records, ["misc/umls_desc_st.txt", "misc/umls_scr_st.txt"]
         case "medgen":
             return ["MGCONSO.RRF.gz"], ["MGDEF.RRF.gz", "MGSTY.RRF.gz", "MGREL.RRF.gz"]
         case "ncit":
-            known = {
-                r"Thesaurus_(\d\d\.\d\d[a-z])\.FLAT\.zip": "26.09d",
-                r"nci_code_cui_map_(\d{6})\.dat": "202402",
-            }
-            release, mapped = _newest(base, known, progress)
-            return [f"Thesaurus_{release}.FLAT.zip"], [f"nci_code_cui_map_{mapped}.dat"]
+            remarks.append(
+                f"NCI's map to CUIs has no stable name, so {_NCIT_MAP} was asked for. Later concepts keep NCI's codes."
+            )
+            return ["Thesaurus.FLAT.zip"], [_NCIT_MAP]
     return [f"{'hp' if source == 'hpo' else source}.obo"], []
-
-
-def _newest(folder_url: str, patterns: dict[str, str], progress: Progress) -> list[str]:
-    """Return the latest version that a folder's listing has of each pattern, else the version given with it."""
-    try:
-        listing = fetch_text(folder_url, progress)
-    except HttpError:
-        listing = ""
-    return [max(re.findall(pattern, listing), default=known) for pattern, known in patterns.items()]
-
-
-def _refuse_web_page(path: Path, url: str) -> None:
-    """Some servers, and any network's login page, answer 200 for a file that they do not have."""
-    with path.open("rb") as file:
-        if re.match(rb"(?i)\s*<(!doctype html|html)", file.read(200)):
-            raise DeskError(f"{url}: the server sent a web page instead of the file.")

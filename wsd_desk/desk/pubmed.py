@@ -94,10 +94,9 @@ def remember_email(email: str) -> None:
 
 def parse_request(text: str) -> PubMedRequest:
     """Read PMIDs and PubMed links in any mix, or else take the text as one query. No link is opened."""
-    words = re.sub(r"(?i)\bPMIDs?\b:?", " ", text).split()
     pmids: list[str] = []
     queries: list[str] = []
-    for word in (word.strip(",;") for word in words):
+    for word in _words(text):
         numbers = re.split("[,;]+", word)
         if _LINK.match(word):
             linked = _parse_link(word)
@@ -107,7 +106,7 @@ def parse_request(text: str) -> PubMedRequest:
             raise DeskError(f"{word} is not a link to PubMed.")
         elif all(number.isascii() and number.isdecimal() for number in numbers):
             pmids += [number.lstrip("0") or "0" for number in numbers]
-        elif word:
+        else:
             return PubMedRequest(queries=[single_spaced(text)])
     if not pmids and not queries:
         raise DeskError("Give PMIDs, a link to PubMed or a query.")
@@ -116,9 +115,15 @@ def parse_request(text: str) -> PubMedRequest:
 
 def names_citations(text: str) -> bool:
     """Tell whether a text is only PMIDs and links to PubMed, and so is to be fetched rather than imported."""
-    return bool(text.strip()) and all(
-        _LINK.match(word) or re.fullmatch("[0-9,;]+", word) for word in text.split()
-    )
+    words = _words(text)
+    return bool(words) and all(_LINK.match(word) or re.fullmatch("[0-9,;]+", word) for word in words)
+
+
+def _words(text: str) -> list[str]:
+    """Split at spaces and between links, and drop the labels, bullets and brackets that come with a paste."""
+    text = re.sub(r"(?i)\bPMIDs?\b:?|(?<=[/,;\d])(?=https?://)", " ", text)
+    words = (re.sub(r"(?<=[/>])\.$", "", word).strip(",;<>") for word in text.split())
+    return [word for word in words if word not in ("", "-", "*", "•")]
 
 
 def _parse_link(link: str) -> PubMedRequest:

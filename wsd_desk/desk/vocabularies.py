@@ -138,10 +138,23 @@ def import_vocabulary(
     def fill(builder: Builder) -> About:
         if source is None:
             return RrfReader(path, languages, sources, report).read(builder, name, progress)
-        builder.add_entries(source.entries(progress))
-        return source.about
+        return source.read(builder, progress)
 
     info = _build(name, fill, background or (STARTER if source else None), overwrite, progress)
+    return BuiltVocabulary(info, tuple(report.lines()))
+
+
+def import_open_files(
+    files: Sequence[Path], name: str, background: str | None, overwrite: bool, progress: Progress
+) -> BuiltVocabulary:
+    """Build one vocabulary from the main files of several open ones, wherever they lie."""
+    from wsd_desk.vocabulary.readers.open import among
+
+    source = among(files, report := Report())
+    assert source
+    info = _build(
+        name, lambda builder: source.read(builder, progress), background or STARTER, overwrite, progress
+    )
     return BuiltVocabulary(info, tuple(report.lines()))
 
 

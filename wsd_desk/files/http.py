@@ -31,12 +31,12 @@ _LOGGERS = "httpx", "httpcore.http11", "httpcore.proxy"  # they quote addresses 
 class TransientError(Exception):
     """An attempt failed in a way that may pass. `pause` is how many seconds the server asked us to wait.
 
-    `status` is the server's answer, or 0 if there was none.
+    `status` is the server's answer, or 0 if there was none. An attempt that `gained` ground starts the count afresh.
     """
 
     def __init__(self, cause: str, pause: float = 0, status: int = 0) -> None:
         super().__init__(cause)
-        self.pause, self.status = pause, status
+        self.pause, self.status, self.gained = pause, status, False
 
 
 def describe_status(status: int) -> str:
@@ -63,12 +63,11 @@ class HttpClient:
     ) -> None:
         import httpx
 
+        from wsd_desk.files.routes import Routes
+
         self.url, self.progress, self._secrets, self._bearer = url, progress, secrets or {}, bearer
         headers = {"User-Agent": "wsd-desk"} | ({"Authorization": f"Bearer {bearer}"} if bearer else {})
-        try:
-            self._client = httpx.Client(timeout=_TIMEOUT_SECONDS, headers=headers, trust_env=not direct)
-        except (ImportError, ValueError, httpx.InvalidURL):  # its message could quote the proxy's password
-            raise DeskError("The proxy in this computer's settings cannot be used.") from None
+        self._client = httpx.Client(timeout=_TIMEOUT_SECONDS, headers=headers, transport=Routes(direct))
 
     def __enter__(self) -> Self:
         for name in _LOGGERS:
@@ -85,15 +84,16 @@ class HttpClient:
 
         The error at the end names the address, unless it is to be `anonymous`.
         """
-        from tenacity import Retrying, retry_if_exception_type, stop_after_attempt
+        from tenacity import Retrying, retry_if_exception_type
 
-        stage = ""
+        stage, failures = "", 0
 
         def pause(state: RetryCallState) -> float:
-            nonlocal stage
+            nonlocal stage, failures
             cause: Any = state.outcome and state.outcome.exception()
             stage = f"{subject}: {cause}; trying again"
-            return max(cause.pause, (*PAUSES, 0)[state.attempt_number - 1])
+            failures = 1 if cause.gained else failures + 1
+            return max(cause.pause, (*PAUSES, 0)[failures - 1])
 
         def sleep(seconds: float) -> None:
             until = time.monotonic() + seconds
@@ -103,7 +103,7 @@ class HttpClient:
 
         attempts, transient = len(PAUSES) + 1, retry_if_exception_type(TransientError)
         try:
-            return Retrying(sleep, stop_after_attempt(attempts), pause, transient, reraise=True)(attempt)
+            return Retrying(sleep, lambda _: failures >= attempts, pause, transient, reraise=True)(attempt)
         except TransientError as cause:
             problem = f"{cause}, in {attempts} attempts"
             raise DeskError(problem if anonymous else f"{self.url}: {problem}.") from None

@@ -3,7 +3,7 @@
 import re
 import shutil
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import dataclass
 from enum import StrEnum, auto
 from pathlib import Path
@@ -131,17 +131,11 @@ class ResourceKind:
         except OSError as error:
             raise DeskError(f"{path}: cannot be removed: {cause_of(error)}.") from error
 
-    @contextmanager
-    def locked(self, name: str) -> Iterator[None]:
+    def locked(self, name: str) -> AbstractContextManager[None]:
         """Keep other programs from building or removing a resource of this name meanwhile."""
-        from filelock import FileLock, Timeout
-
-        try:
-            lock = FileLock(scratch("locks") / f"{self._own_path(name).name}.{self.noun}").acquire(timeout=0)
-        except Timeout:
-            raise DeskError(f"The {self.noun} “{name}” is being built. Wait for that, or stop it.") from None
-        with lock:
-            yield
+        return exclusive(
+            f"{self._own_path(name).name}.{self.noun}", f"The {self.noun} “{name}” is being built."
+        )
 
     def _own_path(self, name: str) -> Path:
         if name.casefold() == STARTER:
@@ -162,3 +156,16 @@ def disk_size(path: Path) -> int:
         with suppress(OSError):  # a running build moves its files
             size += file.stat().st_size if file.is_file() else 0
     return size
+
+
+@contextmanager
+def exclusive(name: str, busy: str) -> Iterator[None]:
+    """Hold a lock among this user's programs. If another has it, the error says that it is `busy`."""
+    from filelock import FileLock, Timeout
+
+    try:
+        lock = FileLock(scratch("locks") / name).acquire(timeout=0)
+    except Timeout:
+        raise DeskError(f"{busy} Wait for that, or stop it.") from None
+    with lock:
+        yield

@@ -1,5 +1,6 @@
 """NCBI's MedGen comes in files like the UMLS's, with a header and other columns."""
 
+import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 from operator import itemgetter
@@ -22,6 +23,7 @@ _SNOMED = Source("SNOMEDCT_US", "SNOMED CT, US edition", 9)
 _PREFIXES = {"MSH": "MESH", "NCI": "NCIT", "HPO": "HP", "OMIM": "OMIM", "MONDO": "MONDO"}
 _MESH_RECORD_NAMES = {"MH", "NM", "PT"}
 _SUPPRESSED = {"O", "E", "Y"}
+_ROW_START = re.compile(r"CN?\d{6,}\|")
 
 
 class MedGenReader(Reader):
@@ -69,12 +71,27 @@ def _rows(
             raise DeskError(f"{path}, line {number}: MedGen's header has no column {missing[0]} here.")
         wanted = itemgetter(*map(header.index, columns.split()))
         suppress = header.index("SUPPRESS") if "SUPPRESS" in header else None
-        for number, line in lines:
+        for number, line in _joined(lines, len(header)):
             cells = line.rstrip().split("|")
             if not (len(cells) >= len(header) and not any(cells[len(header) :]) and cells[0]):
                 report.remark("Malformed rows", path, number, f"expected {len(header)} fields")
             elif suppress is None or cells[suppress] not in _SUPPRESSED:
                 yield wanted(cells)
+
+
+def _joined(lines: Iterator[tuple[int, str]], fields: int) -> Iterator[tuple[int, str]]:
+    """Join the lines of a row whose definition has line breaks, as NCBI's README allows."""
+    first, parts, bars = 0, list[str](), 0
+    for number, line in lines:
+        if parts and (bars >= fields - 1 or _ROW_START.match(line)):
+            yield first, " ".join(parts)
+            parts = []
+        if not parts:
+            first, bars = number, 0
+        parts.append(line)
+        bars += line.count("|")
+    if parts:
+        yield first, " ".join(parts)
 
 
 def _id(cui: str) -> ConceptId:

@@ -1,7 +1,9 @@
 """The NCI Thesaurus comes as a flat file, with NCI's map from its codes to CUIs."""
 
 import re
+import zipfile
 from collections.abc import Iterator
+from pathlib import Path
 
 from wsd_desk.files import streams
 from wsd_desk.progress import Progress
@@ -21,8 +23,7 @@ class NcitReader(Reader):
     """A concept takes its CUI if the map lies beside the file and has it, else `NCIT:` and its code."""
 
     def entries(self, progress: Progress) -> Iterator[ConceptEntry]:
-        release = re.findall(r"\d\d\.\d\d[a-z]", self.files[-1].name)
-        self.about = About("", " ".join(["NCIt", *release]), (_SOURCE,), _NOTICE)
+        self.about = About("", f"NCIt {_release(self.files[-1])}".strip(), (_SOURCE,), _NOTICE)
         maps = self.beside("nci_code_cui_map*")[-1:]
         pairs = (_MAPPING.match(line) for path in maps for line in streams.lines(path, progress, self.report))
         cuis = {pair[1]: pair[2] for pair in pairs if pair}
@@ -50,3 +51,13 @@ class NcitReader(Reader):
                     )
                     above = [cuis.get(parent, f"NCIT:{parent}") for parent in parents.split("|") if parent]
                     yield ConceptEntry(concept, tuple(Relation("PAR", parent) for parent in above))
+
+
+def _release(path: Path) -> str:
+    """The file does not say its release, and its stable name does not either. Its date in the zip is the next best."""
+    if named := re.search(r"\d\d\.\d\d[a-z]", path.name):
+        return named[0]
+    if not zipfile.is_zipfile(path):
+        return ""
+    with zipfile.ZipFile(path) as archive:
+        return "{}-{:02}-{:02}".format(*max(member.date_time for member in archive.infolist()))

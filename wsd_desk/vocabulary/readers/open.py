@@ -2,7 +2,7 @@
 
 import re
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
@@ -13,7 +13,7 @@ from wsd_desk.iterables import grouped
 from wsd_desk.mapped import close_stores
 from wsd_desk.progress import Progress
 from wsd_desk.vocabulary.about import About, ConceptEntry
-from wsd_desk.vocabulary.build.builder import build_from_entries
+from wsd_desk.vocabulary.build.builder import Builder, build_from_entries
 from wsd_desk.vocabulary.build.combining import combined_about, combined_entries
 from wsd_desk.vocabulary.readers.medgen import MedGenReader
 from wsd_desk.vocabulary.readers.mesh import MeshReader
@@ -44,6 +44,10 @@ class OpenSource:
         groups = grouped(((kind, None if kind in _READ_TOGETHER else path), path) for path, kind in found)
         self._readers = [kind(files, report) for (kind, _), files in groups.items()]
 
+    def read(self, builder: Builder, progress: Progress) -> About:
+        builder.add_entries(self.entries(progress))
+        return self.about
+
     def entries(self, progress: Progress) -> Iterator[ConceptEntry]:
         if len(self._readers) == 1:
             yield from _nonempty_entries(self._readers[0], progress)
@@ -63,10 +67,16 @@ def recognise(path: Path, report: Report) -> OpenSource | None:
     if path.is_dir():
         if any(file for depth in ("", "*/", "*/*/") for file in path.glob(f"{depth}[Mm][Rr][Cc][Oo][Nn]*")):
             return None
-        files = [file for file in path.iterdir() if file.is_file() and not file.name.startswith((".", "~$"))]
-        kinds = {file: kind for file in files if (kind := _kind(file, report, alone=False))}
-    else:
-        kinds = {path: kind} if (kind := _kind(path, report, alone=True)) else {}
+        return among(
+            (file for file in path.iterdir() if file.is_file() and not file.name.startswith((".", "~$"))),
+            report,
+        )
+    return OpenSource({path: kind}, report) if (kind := _kind(path, report, alone=True)) else None
+
+
+def among(files: Iterable[Path], report: Report) -> OpenSource | None:
+    """Find the open vocabularies among some files."""
+    kinds = {file: kind for file in files if (kind := _kind(file, report, alone=False))}
     return OpenSource(kinds, report) if kinds else None
 
 
