@@ -38,15 +38,20 @@ def values(path: Path, progress: Progress, report: Report) -> Iterator[tuple[int
 
 
 def items(
-    path: Path, keys: Collection[str], progress: Progress, report: Report, outer: _Outer = bool
+    path: Path,
+    keys: Collection[str],
+    progress: Progress,
+    report: Report,
+    outer: _Outer = bool,
+    wrapper: str = "",
 ) -> Iterator[tuple[int, Any]]:
     """Yield the objects at the top of a file or in its outer array, each with the line on which it starts.
 
     An object with an array under one of `keys` gives way to that array's items, which are read one at a time.
-    `outer` is then called with its other fields.
+    `outer` is then called with its other fields. The array may also be one level down, in the object under `wrapper`.
     """
     with streams.open_text(path, progress, report) as text:
-        reader = _Reader(text, path, keys, report, outer)
+        reader = _Reader(text, path, keys, report, outer, wrapper)
         while opening := reader.peek():
             yield from reader.array(reader.record) if opening == "[" else reader.record()
 
@@ -55,9 +60,9 @@ class _Reader:
     """A reader walks the outer brackets, and leaves each value inside them to the standard decoder."""
 
     def __init__(
-        self, text: IO[str], path: Path, keys: Collection[str], report: Report, outer: _Outer
+        self, text: IO[str], path: Path, keys: Collection[str], report: Report, outer: _Outer, wrapper: str
     ) -> None:
-        self._outer = outer
+        self._outer, self._wrapper = outer, wrapper
         self._text, self._path, self._keys, self._report = text, path, keys, report
         self._buffer, self._at, self._line = "", 0, 1
 
@@ -83,6 +88,9 @@ class _Reader:
             if key in self._keys and self.peek() == "[":
                 opened = True
                 yield from self.array(self._whole)
+            elif key and key == self._wrapper and self.peek() == "{":
+                opened = True
+                yield from self.record()
             else:
                 fields[key] = self._value()
                 if (size := size + self._last_size + 100) > streams.RECORD_LIMIT:

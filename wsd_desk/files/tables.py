@@ -4,7 +4,7 @@ import csv
 import re
 import zipfile
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import chain, islice
 from pathlib import Path
@@ -16,8 +16,11 @@ from wsd_desk.progress import Progress, silent
 
 Columns = Mapping[str, Sequence[str]]
 """Columns map our name for each column to its other headings, best first. Case, spaces and punctuation do not count."""
+Table = Iterator[tuple[int, list[str]]]
+"""A table gives each row's line and cells."""
 
 _HEADER_WITHIN = 30
+_LONGEST_TITLE = 100
 _SEPARATORS = "\t,;|"
 MAX_WORKBOOK_BYTES = 500 << 20
 _FORMULA = re.compile(r"'*[\s]*[=+\-@]|'*[\t\r\n]")
@@ -32,6 +35,12 @@ class Row:
     line: int
     cells: dict[str, str]
     problem: str = ""
+    header: Sequence[str] = ()
+    """These are all the headings as they are written, also those that were not asked for."""
+    written: Sequence[str] = ()
+    """These are all the cells as they are written. There may be fewer than headings."""
+    positions: Mapping[str, int] = field(default_factory=dict)
+    """This says where each of `cells` stands in `header` and `written`."""
 
 
 def safe_cell(text: str) -> str:
@@ -53,16 +62,36 @@ def rows(
 ) -> Iterator[Row]:
     """Yield the rows under the header that has the `required` columns (and at least one of `columns`).
 
-    Titles above the header, empty rows, repeated headers and other columns are passed over.
+    Titles above the header, empty rows and repeated headers are passed over. The report names the other sheets,
+    and long text above the header.
     """
-    tables = _sheets(path) if is_workbook(path) else [_delimited(path, columns, required, progress, report)]
-    headed = [found for table in tables if (found := _headed(table, columns, required))]
-    if not headed:
+    report = report or Report()
+    tables = (
+        _sheets(path) if is_workbook(path) else [("", _delimited(path, columns, required, progress, report))]
+    )
+    sheets = [_Sheet(name, table, columns, required) for name, table in tables]
+    if not (best := max((sheet.fit for sheet in sheets), default=0)):
         wanted = " and ".join(required) or " or ".join(columns)
         raise DeskError(f"{path}: no header in the first {_HEADER_WITHIN} rows has a column for {wanted}.")
-    # A sheet of notes may have one cell that says "Title".
-    for header, table in [found for found in headed if len(_positions(found[0], columns)) > 1] or headed:
-        yield from _under(header, table, columns)
+    for sheet in sheets:
+        if sheet.fit < min(best, 2):  # a sheet of notes may have one cell that says "Title"
+            if any(cell.strip() for _, cells in chain(sheet.top, sheet.rest) for cell in cells):
+                report.remark("Sheets left out, which lack the columns", path, detail=sheet.name)
+            continue
+        for line, cells in sheet.top[: sheet.at]:
+            if len(text := " ".join(filter(None, cells))) > _LONGEST_TITLE:
+                report.remark("Text above a table's header, left out", path, line, text)
+        yield from _under(sheet.top[sheet.at][1], chain(sheet.top[sheet.at + 1 :], sheet.rest), columns)
+
+
+def grids(path: Path, report: Report) -> Iterator[tuple[str, Table]]:
+    """Yield the name and the numbered rows of each sheet, for a file that may have no header."""
+    if is_workbook(path):
+        yield from _sheets(path)
+        return
+    head = "".join(islice(streams.lines(path, report=report.muted()), _HEADER_WITHIN))
+    separator = "\t" if "\t" in head else max(",;|", key=head.count)
+    yield "", _separated(streams.lines(path, report=report), separator, path)
 
 
 def header_columns(lines: Sequence[str], columns: Columns) -> set[str]:
@@ -81,19 +110,17 @@ def is_workbook(path: Path) -> bool:
     return b"opendocument.spreadsheet" in magic or any(name.startswith("xl/workbook.") for name in names)
 
 
-_Table = Iterator[tuple[int, list[str]]]
-
-
 @lru_cache(maxsize=1024)
-def _key(heading: str) -> str:
+def heading_key(heading: str) -> str:
+    """Return a heading without what does not count in it."""
     return re.sub(r"[^\w,;|\t]+|_", "", heading.strip()).casefold()
 
 
 def _positions(cells: Sequence[str], columns: Columns) -> dict[str, int]:
-    keys = [_key(cell[:100]) for cell in cells]
+    keys = [heading_key(cell[:100]) for cell in cells]
     positions = {}
     for column, headings in columns.items():
-        if present := [key for key in map(_key, [column, *headings]) if key in keys]:
+        if present := [key for key in map(heading_key, [column, *headings]) if key in keys]:
             positions[column] = keys.index(present[0])
     return positions
 
@@ -104,17 +131,17 @@ def _fit(cells: Sequence[str], columns: Columns, required: Collection[str]) -> i
     return len(positions) if all(column in positions for column in required) else 0
 
 
-def _headed(table: _Table, columns: Columns, required: Collection[str]) -> tuple[list[str], _Table] | None:
-    """Find the header and the rows under it. The best row wins, since a title may name a column too."""
-    top = list(islice(table, _HEADER_WITHIN))
-    fits = [_fit(cells, columns, required) for _, cells in top]
-    if not any(fits):
-        return None
-    at = fits.index(max(fits))
-    return top[at][1], chain(top[at + 1 :], table)
+class _Sheet:
+    """A sheet's header is the row of its `top` that names the most columns, since a title may name one too."""
+
+    def __init__(self, name: str, table: Table, columns: Columns, required: Collection[str]) -> None:
+        self.name, self.top, self.rest = name, list(islice(table, _HEADER_WITHIN)), table
+        fits = [_fit(cells, columns, required) for _, cells in self.top] or [0]
+        self.fit = max(fits)
+        self.at = fits.index(self.fit)
 
 
-def _under(header: list[str], table: _Table, columns: Columns) -> Iterator[Row]:
+def _under(header: list[str], table: Table, columns: Columns) -> Iterator[Row]:
     positions = _positions(header, columns)
     for line, cells in table:
         if cells != header and any(cell.strip() for cell in cells):
@@ -123,6 +150,9 @@ def _under(header: list[str], table: _Table, columns: Columns) -> Iterator[Row]:
                 line,
                 {name: cells[at].strip() if at < len(cells) else "" for name, at in positions.items()},
                 f"{len(cells)} cells under a header of {len(header)}" if spilt else "",
+                header,
+                cells,
+                positions,
             )
 
 
@@ -140,17 +170,20 @@ def _best_separator(lines: Sequence[str], columns: Columns, required: Collection
 
 def _delimited(
     path: Path, columns: Columns, required: Collection[str], progress: Progress, report: Report | None
-) -> _Table:
+) -> Table:
     lines = streams.lines(path, progress, report)
     head = list(islice(lines, _HEADER_WITHIN))
     separator = _best_separator(head, columns, required)
-    lines = chain(head, lines)
+    return _separated(chain(head, lines), separator, path)
+
+
+def _separated(lines: Iterator[str], separator: str, path: Path) -> Table:
     if separator == "\t":
         return _tab_separated(lines, path)
     return _quoted(lines, separator, path, 0)
 
 
-def _quoted(lines: Iterable[str], separator: str, path: Path, before: int) -> _Table:
+def _quoted(lines: Iterable[str], separator: str, path: Path, before: int) -> Table:
     ended = False
 
     def source() -> Iterator[str]:
@@ -173,7 +206,7 @@ def _quoted(lines: Iterable[str], separator: str, path: Path, before: int) -> _T
 _QUOTED_CELLS = re.compile(r'(?:(?:"(?:[^"]|"")*+"|(?!")[^\t]*+)(?:\t|$))*+(?P<open>"(?:[^"]|"")*+)?')
 
 
-def _tab_separated(lines: Iterator[str], path: Path) -> _Table:
+def _tab_separated(lines: Iterator[str], path: Path) -> Table:
     """Spreadsheets quote cells in a TSV and scripts do not, so a line is unquoted only if that fits it."""
     number = 0
     for line in lines:
@@ -187,7 +220,7 @@ def _tab_separated(lines: Iterator[str], path: Path) -> _Table:
         number += sum(cell.count("\n") for cell in cells)
 
 
-def _sheets(path: Path) -> Iterator[_Table]:
+def _sheets(path: Path) -> Iterator[tuple[str, Table]]:
     from python_calamine import CalamineError, CalamineWorkbook
 
     if zipfile.is_zipfile(path):
@@ -201,7 +234,7 @@ def _sheets(path: Path) -> Iterator[_Table]:
             book = CalamineWorkbook.from_filelike(file)
         for name in book.sheet_names:
             cells = book.get_sheet_by_name(name, load_merged_cells=False).to_python(skip_empty_area=False)
-            yield ((number, [_cell_text(cell) for cell in row]) for number, row in enumerate(cells, 1))
+            yield name, ((number, [_cell_text(cell) for cell in row]) for number, row in enumerate(cells, 1))
     except CalamineError as error:
         raise DeskError(f"{path}: not a spreadsheet that can be read ({error}).") from error
 
