@@ -39,15 +39,34 @@ programs = [program("wsd-desk", True)] + ([] if sys.platform == "linux" else [pr
 folder = COLLECT(*reversed(programs), analysis.binaries, analysis.datas, name="wsd-desk")
 
 if sys.platform == "darwin":
+    own_types = {
+        "org.wsd-desk.project": ("WSD Desk project", "wsd"),
+        "org.wsd-desk.update": ("WSD Desk update", "wsdu"),
+    }
     BUNDLE(
         folder,
         name="WSD Desk.app",
+        bundle_identifier="org.wsd-desk.desk",
         icon=icon,
         info_plist={
             "NSHighResolutionCapable": True,
             "LSBackgroundOnly": False,
             "CFBundleDocumentTypes": [
-                {"CFBundleTypeName": "WSD Desk project", "CFBundleTypeExtensions": ["wsd"], "CFBundleTypeRole": "Editor"}
+                *(
+                    {"LSItemContentTypes": [kind], "CFBundleTypeRole": "Editor", "LSHandlerRank": "Owner"}
+                    for kind in own_types
+                ),
+                # Any file or folder can be dropped on the icon, and the desk takes over none of them.
+                {"LSItemContentTypes": ["public.data", "public.folder"], "CFBundleTypeRole": "Viewer", "LSHandlerRank": "Alternate"},
+            ],
+            "UTExportedTypeDeclarations": [
+                {
+                    "UTTypeIdentifier": kind,
+                    "UTTypeDescription": name,
+                    "UTTypeConformsTo": ["public.data"],
+                    "UTTypeTagSpecification": {"public.filename-extension": [extension]},
+                }
+                for kind, (name, extension) in own_types.items()
             ],
         },
     )

@@ -39,6 +39,13 @@ def pytest_make_parametrize_id(val, argname):
     return argname if isinstance(val, bytes) else None
 
 
+@pytest.fixture(scope="session")
+def qapp_cls():
+    from wsd_desk.gui.program import Program
+
+    return Program
+
+
 @pytest.fixture(scope="session", autouse=True)
 def _session_home(tmp_path_factory):
     """Keep fixtures of wider scope out of the user's data folder too."""

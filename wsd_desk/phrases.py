@@ -1,8 +1,13 @@
 """These are small pieces of the sentences that the desk writes."""
 
+import re
 from collections.abc import Iterable
 from contextlib import suppress
 from datetime import datetime
+
+DIRECTING = re.compile("[\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069]")
+"""These are Unicode's bidirectional controls: marks, embeddings, overrides and isolates."""
+_JOINERS = "\u200c\u200d"  # they are part of the spelling of Persian and Indic words
 
 
 def counted(number: int, noun: str) -> str:
@@ -33,6 +38,16 @@ def shortened(text: str, length: int) -> str:
     return text if len(text) <= length else f"{text[: length - 1]}…"
 
 
+def undirected(text: str, blank: str = "") -> str:
+    """Put `blank` for each control that could reverse the rest of a line. Use it for showing, never for storing.
+
+    Arabic and Hebrew letters have their own direction, so they still read from the right.
+    """
+    return text if text.isascii() else DIRECTING.sub(blank, text)
+
+
 def printable(text: str) -> str:
     """Make one line with no control character, which could steer a terminal or break an SVG file."""
-    return text if text.isprintable() else "".join(c if c.isprintable() else " " for c in text)
+    if text.isprintable():
+        return text
+    return "".join(c if c.isprintable() or c in _JOINERS else " " for c in undirected(text))

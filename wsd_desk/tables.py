@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple, TypeVar, overload
 
-from wsd_desk.phrases import counted, printable, shortened
+from wsd_desk.phrases import counted, printable, shortened, undirected
 
 T = TypeVar("T")
 
@@ -79,7 +79,7 @@ class Table:
             align, width = str.ljust if self.is_text(number) else str.rjust, max(map(len, cells))
             columns.append([align(cell, width) for cell in cells])
         lines = ["  ".join(cells).rstrip() for cells in zip(*columns, strict=True)]
-        return "\n".join(filter(None, [printable(self.title), *lines, self.note]))
+        return "\n".join(filter(None, [printable(self.title), *lines, undirected(self.note)]))
 
     def html(self) -> str:
         kinds = ["text" if self.is_text(number) else "number" for number in range(len(self.columns))]
@@ -91,14 +91,14 @@ class Table:
         body = (line("td", [self.shown(r, c) for c in range(len(kinds))]) for r in range(len(self.rows)))
         note = f"<p class=note>{html.escape(self.note)}</p>" if self.note else ""
         head = line("th", self.headings)
-        return (
+        return undirected(
             f"<div class=table><table><thead>{head}</thead><tbody>{''.join(body)}</tbody></table></div>{note}"
         )
 
     def _repr_html_(self) -> str:
         shown = replace(self, rows=self.rows[: 5 * _GLANCE])
         more = f"<p>{counted(len(self.rows), 'row')}</p>" if len(shown.rows) < len(self.rows) else ""
-        return f"<p><b>{html.escape(self.title)}</b></p>{shown.html()}{more}"
+        return f"<p><b>{html.escape(undirected(self.title))}</b></p>{shown.html()}{more}"
 
     def records(self) -> "Rows[dict[str, Any]]":
         """Return the rows as dicts, unrounded. Each column has one type, so a gap is NaN or empty text."""

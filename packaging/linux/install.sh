@@ -10,7 +10,7 @@ cp "$here/wsd-desk.png" "$data/icons/hicolor/512x512/apps/"
 cp "$here/wsd-desk.xml" "$data/mime/packages/"
 {
     grep -v '^Exec=' "$here/wsd-desk.desktop"
-    printf 'Exec="%s" %%f\n' "$HOME/.local/bin/wsd-desk"
+    printf 'Exec=env WSD_DESK_WINDOWED=1 "%s" %%f\n' "$HOME/.local/bin/wsd-desk"
 } > "$data/applications/wsd-desk.desktop"
 
 if command -v update-mime-database >/dev/null; then update-mime-database "$data/mime"; fi

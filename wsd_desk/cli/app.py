@@ -4,17 +4,19 @@ import gc
 import os
 import sys
 import warnings
+from contextlib import redirect_stderr, redirect_stdout
 from importlib import import_module
 from pathlib import Path
-from typing import Annotated, ClassVar
+from typing import Annotated, Any, ClassVar
 
 import typer
 
 from wsd_desk import __version__
 from wsd_desk.cli.commands import COMMANDS, TOPICS
-from wsd_desk.cli.common import warn
+from wsd_desk.cli.common import UndirectedStream, warn
 from wsd_desk.cli.help import PlainCommand, PlainGroup
 from wsd_desk.errors import DeskError, report_bug, start_logging
+from wsd_desk.gui import windowed
 
 _HELP = ["-h", "--help"]
 _COMPLETION = ["--install-completion", "--show-completion"]
@@ -90,8 +92,10 @@ def run(arguments: list[str]) -> int:
         arguments = [_being_completed()]
     elif _means_window(arguments):
         arguments = ["open", *arguments]
+    out: Any = UndirectedStream(sys.stdout)
+    err: Any = UndirectedStream(sys.stderr)
     try:
-        with warnings.catch_warnings():
+        with warnings.catch_warnings(), redirect_stdout(out), redirect_stderr(err):
             warnings.showwarning = lambda message, *_: warn(f"Warning: {message}")
             build(arguments[0])(arguments, prog_name="wsd-desk")
     except SystemExit as exit_:
@@ -112,7 +116,10 @@ def main() -> None:
     # The matrices here are small: a pool of BLAS threads would cost more to start than it saves.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     gc.set_threshold(50_000)  # commands make many small records and few cycles
+    windowed.keep_output()
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
-    sys.exit(run(sys.argv[1:]))
+    if code := run(sys.argv[1:]):
+        windowed.show_output()
+    sys.exit(code)

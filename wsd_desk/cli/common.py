@@ -5,13 +5,13 @@ import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import Any, ParamSpec, TypeVar
+from typing import Any, ParamSpec, TextIO, TypeVar
 
 import typer
 
 from wsd_desk import desk as api
 from wsd_desk import progress as reporting
-from wsd_desk.phrases import printable
+from wsd_desk.phrases import DIRECTING, printable, undirected
 from wsd_desk.progress import Progress
 
 P = ParamSpec("P")
@@ -24,12 +24,28 @@ _LOG_SECONDS = 5.0
 def print_json(value: Any) -> None:
     import orjson
 
-    sys.stdout.write(orjson.dumps(value, option=orjson.OPT_SERIALIZE_NUMPY).decode() + "\n")
+    line = orjson.dumps(value, option=orjson.OPT_SERIALIZE_NUMPY).decode()
+    if not line.isascii():  # as escapes, the controls are kept for a script and do nothing in a terminal
+        line = DIRECTING.sub(lambda control: f"\\u{ord(control[0]):04x}", line)
+    sys.stdout.write(line + "\n")
+
+
+class UndirectedStream:
+    """This passes on all that a command prints, without the controls that would reverse a line."""
+
+    def __init__(self, stream: TextIO) -> None:
+        self._stream = stream
+
+    def write(self, text: str) -> int:
+        return self._stream.write(undirected(text) if isinstance(text, str) else text)
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._stream, name)
 
 
 def warn(*messages: str) -> None:
     for message in messages:
-        print(message, file=sys.stderr)
+        print(undirected(message), file=sys.stderr)
 
 
 def asked_key(prompt: str) -> str:

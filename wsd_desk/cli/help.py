@@ -6,6 +6,8 @@ from typing import Any, ClassVar
 
 from typer.core import TyperCommand, TyperGroup
 
+from wsd_desk.cli.wildcards import expanded
+
 EXAMPLE = "Example: "
 """A paragraph of a command's docstring that starts so is a command line, which is shown last and unbroken."""
 
@@ -36,6 +38,13 @@ class _PlainHelp:
 
 
 class PlainCommand(_PlainHelp, TyperCommand):
+    def invoke(self, ctx: Any) -> Any:
+        for each in self.params:
+            value = ctx.params.get(each.name)
+            if value and (each.param_type_name == "argument" or isinstance(value, list | tuple)):
+                ctx.params[each.name] = expanded(value)
+        return super().invoke(ctx)
+
     def collect_usage_pieces(self, ctx: Any) -> list[str]:
         arguments = (each for each in self.params if each.param_type_name == "argument")
         required = (

@@ -10,6 +10,7 @@ from wsd_desk.desk import queues
 from wsd_desk.desk.curating.neighbours import Side
 from wsd_desk.desk.projects import demo
 from wsd_desk.gui.annotate import confirming, editing
+from wsd_desk.gui.keys import IS_MAC, with_twins
 from wsd_desk.gui.shell import help as help_
 from wsd_desk.gui.shell import opening, options, projects
 from wsd_desk.gui.shell.frame import VIEWS, Frame
@@ -59,7 +60,7 @@ class Action:
         """List the action's keys on this platform."""
         keys = self.keys if isinstance(self.keys, tuple) else (self.keys,)
         found = (QKeySequence.keyBindings(k) if isinstance(k, Standard) else [QKeySequence(k)] for k in keys)
-        return list({key.toString(): key for bindings in found for key in bindings}.values())
+        return with_twins([key for bindings in found for key in bindings])
 
     def key_text(self) -> str:
         if self.run is None:
@@ -231,7 +232,7 @@ MENUS: dict[str, tuple[Action | None, ...]] = {
         None,
         Action("Paste as Documents", opening.paste, Standard.Paste),
         Action("Search", lambda w: w.start_search(), Standard.Find),
-        Action("Next Hit", lambda w: w.step_to_hit(), ("F3", "Ctrl+Shift+F")),
+        Action("Next Hit", lambda w: w.step_to_hit(), "F3"),
         Action("Replace the Concept…", lambda w: w.gold.replace(), "Ctrl+R", GOLD, "replace"),
         Action("Edit the Local Concept…", lambda w: w.gold.edit(), "F2", GOLD),
         Action("Edit the Local Concept…", Lazy("local_concept:edit_selected"), "F2", BOTH, context=SENSE),
@@ -487,7 +488,7 @@ MENUS: dict[str, tuple[Action | None, ...]] = {
             REVIEW,
             repeats=True,
         ),
-        Action("Next Tab", None, "Ctrl+Tab", REVIEW),
+        Action("Next Tab", None, "Alt+Tab" if IS_MAC else "Ctrl+Tab", REVIEW),
         None,
         *(_queue(name, title) for name, title in queues.TITLES.items()),
         Action("Choose the Queue…", lambda w: w.top.queue.showMenu(), "Ctrl+U", ANNOTATE),

@@ -21,27 +21,30 @@ from wsd_desk.desk.teams.update_file import is_update
 from wsd_desk.errors import DeskError
 from wsd_desk.gui import crash_handler, preferences, tasks
 from wsd_desk.gui.dialogs import importing
+from wsd_desk.gui.program import Program
 from wsd_desk.gui.shell import opening, options, projects
 from wsd_desk.gui.window import Window
 from wsd_desk.paths import RESOURCES
 
 _COLLECT_SECONDS = 2
+_SENDING_SECONDS = 0.2  # files that were chosen together come one by one
 _SWITCH_SECONDS = 0.0003
 """This is how long the GUI thread waits for the GIL, each time, while a method runs. Python's own is 5 ms."""
 
 
 def run(path: Path | None, curator: str | None, vocabulary: str | None, background: str | None) -> int:
     application = prepare()
+    assert isinstance(application, Program)
     sys.excepthook = crash_handler.report
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # safe: every decision is already on disk
-    window = first_window(path, curator or "", vocabulary, background)
+    window = launch(application, path, curator or "", vocabulary, background)
     tasks.Worker(window).submit(lambda _: forget_vanished())
     return application.exec()
 
 
 def prepare() -> QApplication:
     """Return the application, styled and tuned."""
-    application = QApplication.instance() or QApplication(sys.argv[:1])
+    application = QApplication.instance() or Program(sys.argv[:1])
     assert isinstance(application, QApplication)
     application.setApplicationName("WSD Desk")
     application.setDesktopFileName("wsd-desk")
@@ -54,6 +57,30 @@ def prepare() -> QApplication:
     tasks.timer(application, 0.25, _collect).start()
     mapped.collect = partial(_collect_all, tasks.invoker())
     return application
+
+
+def launch(
+    application: Program, path: Path | None, curator: str, vocabulary: str | None, background: str | None
+) -> Window:
+    """Open the first window. Files that macOS sends, now or later, are opened as if they had been dropped on it."""
+    application.processEvents()
+    sent = application.take_files()
+    if len(sent) == 1 and not path:
+        path = sent.pop()
+    window = first_window(path, curator, vocabulary, background)
+
+    def open_sent() -> None:
+        application.known_files.clear()
+        if QApplication.activeModalWidget():
+            soon.start()
+        elif Window.open_windows and (files := [*sent, *application.take_files()]):
+            sent.clear()
+            opening.open_sent(Window.open_windows[-1], files)
+
+    soon = tasks.timer(application, _SENDING_SECONDS, open_sent, once=True)
+    application.files_came.connect(soon.start)
+    soon.start()
+    return window
 
 
 def first_window(path: Path | None, curator: str, vocabulary: str | None, background: str | None) -> Window:

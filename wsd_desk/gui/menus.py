@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QMenu, QWidget
 
 from wsd_desk.gui import preferences
 from wsd_desk.gui.actions import ANSWERING, MENUS, Action, Run, hinted
+from wsd_desk.gui.keys import KeyGuard
 from wsd_desk.gui.shell.frame import Frame
 from wsd_desk.gui.widgets import plain
 from wsd_desk.gui.widgets.commands import CommandRow
@@ -31,6 +32,7 @@ class Menus:
                     self.submenus.get(action.submenu, menu).addAction(self._make(action, action.run))
         for menu in (*self._menus, *self.submenus.values()):
             menu.aboutToShow.connect(self._bring_up_to_date)
+        KeyGuard(frame, [made for action, made in self.actions.items() if action.views])
         self._list_recent(self.submenus["Open Recent"])
         frame.view_changed.connect(self._show_for)
         frame.bottom.hints.clicked.connect(self._run_hint)

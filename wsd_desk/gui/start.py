@@ -6,6 +6,7 @@ import sys
 from pathlib import Path
 
 from wsd_desk.errors import DeskError
+from wsd_desk.gui import windowed
 
 _LIBRARIES = {
     "libEGL.so.1": "libegl1",
@@ -48,7 +49,8 @@ def start(path: Path | None, curator: str | None, vocabulary: str | None, backgr
 def _connect_to_display() -> None:
     """Make the application. Qt aborts the process if it cannot, so catch its last words and leave with advice."""
     from PySide6.QtCore import QtMsgType, qInstallMessageHandler
-    from PySide6.QtWidgets import QApplication
+
+    from wsd_desk.gui.program import Program
 
     warnings: list[str] = []
 
@@ -56,10 +58,11 @@ def _connect_to_display() -> None:
         warnings.append(message)
         if kind == QtMsgType.QtFatalMsg:
             print(f"Error: {why_no_window(warnings[0])}", file=sys.stderr, flush=True)
+            windowed.show_output(with_qt=False)
             os._exit(1)
 
     qInstallMessageHandler(hear)
-    QApplication.instance() or QApplication(sys.argv[:1])
+    Program.instance() or Program(sys.argv[:1])
     qInstallMessageHandler(None)
 
 

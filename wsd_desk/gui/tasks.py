@@ -14,6 +14,7 @@ from PySide6.QtWidgets import QDialog, QDialogButtonBox, QProgressBar, QVBoxLayo
 from wsd_desk.desk.projects import ProjectLost
 from wsd_desk.errors import Cancelled, DeskError
 from wsd_desk.gui.widgets import layouts, plain
+from wsd_desk.phrases import undirected
 from wsd_desk.progress import Progress
 
 T = TypeVar("T")
@@ -208,7 +209,7 @@ class _ProgressDialog(QDialog):
 
     def __init__(self, parent: QWidget, title: str, modal: bool, job: Job) -> None:
         super().__init__(parent)
-        self.setWindowTitle(title)
+        self.setWindowTitle(undirected(title))
         self.setModal(modal)
         self.setAttribute(Qt.WidgetAttribute.WA_ShowWithoutActivating, not modal)
         self.setMinimumWidth(440)

@@ -7,6 +7,7 @@ from html import escape
 from wsd_desk.evaluation.linking.summary import LinkingSummary
 from wsd_desk.evaluation.report.plots import PLOTS
 from wsd_desk.evaluation.report.summary import Summary
+from wsd_desk.phrases import undirected
 from wsd_desk.tables import Table
 
 _POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"
@@ -40,7 +41,7 @@ def html_report(
     if plots:
         sections |= _choice_sections(summary, plots)
     sections["Settings"] = about.html()
-    return "\n".join(
+    page = "\n".join(
         [
             '<!doctype html><html lang="en"><head><meta charset="utf-8">',
             f'<meta http-equiv="Content-Security-Policy" content="{_POLICY}">',
@@ -53,6 +54,7 @@ def html_report(
             "</body></html>\n",
         ]
     )
+    return undirected(page)
 
 
 def _choice_sections(summary: Summary, plots: Mapping[str, bytes]) -> dict[str, str]:

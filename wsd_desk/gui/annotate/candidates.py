@@ -16,11 +16,12 @@ from wsd_desk.gui import theme
 from wsd_desk.gui.annotate.digit_row import digit_row_key
 from wsd_desk.gui.annotate.grid import Grid
 from wsd_desk.gui.annotate.grid_cells import GridModel
+from wsd_desk.gui.keys import PASSES_KEYS
 from wsd_desk.gui.session import Session
 from wsd_desk.gui.widgets import layouts, plain
 from wsd_desk.gui.widgets.commands import CommandRow
 from wsd_desk.gui.widgets.text_view import TextPane
-from wsd_desk.phrases import shortened, single_spaced
+from wsd_desk.phrases import shortened, single_spaced, undirected
 from wsd_desk.records import Concept, ConceptId, Mention, Outcome, Ranking
 
 _SEVERAL = {
@@ -50,7 +51,7 @@ class SenseCard(TextPane):
             style = QTextCharFormat()
             style.setForeground(QColor(colour))
             style.setFontWeight(weight)
-            cursor.insertText(text, style)
+            cursor.insertText(undirected(text), style)
 
         cursor.beginEditBlock()
         write(concept.name, colours.text, 600)
@@ -102,6 +103,7 @@ class CandidatePane(QWidget):
         self.caveat = plain.ElidedLabel(role="warning")
         self.guideline = plain.Notice()
         self.filter = QLineEdit(placeholderText="Type to filter the senses")
+        self.filter.setProperty(PASSES_KEYS, True)
         self.filter.setFixedWidth(190)
         self.filter.setAccessibleName("Filter the senses")
         self.grid, self.card = grid, SenseCard()

@@ -10,6 +10,7 @@ from wsd_desk.gui import theme
 from wsd_desk.gui.annotate.grid_cells import CellPainter, GridModel
 from wsd_desk.gui.widgets import painting, plain
 from wsd_desk.gui.widgets.choice_table import ChoiceTable
+from wsd_desk.phrases import undirected
 from wsd_desk.records import ConceptId
 
 _TIGHT, _EASY, _ROOMY = 1.4, 1.8, 2.7  # a row's height in lines; a roomy row has two lines of text
@@ -129,7 +130,9 @@ class Grid(ChoiceTable):
                 longest = max(map(painter.fontMetrics().horizontalAdvance, ranking.reason.split()), default=1)
                 painter.setFont(theme.scaled(painter.font(), max(0.8, min(1, area.width() / longest))))
                 painter.setPen(QColor(theme.colours().muted))
-                painter.drawText(area, Qt.AlignmentFlag.AlignTop | Qt.TextFlag.TextWordWrap, ranking.reason)
+                painter.drawText(
+                    area, Qt.AlignmentFlag.AlignTop | Qt.TextFlag.TextWordWrap, undirected(ranking.reason)
+                )
         visible = {cells[row].concept.id for cells in self._cells for row in self.visible_rows()}
         self.suggestion_painted = self.shown.suggestion if self.shown.suggestion in visible else None
 

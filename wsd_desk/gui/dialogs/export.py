@@ -14,7 +14,7 @@ from wsd_desk.gui.dialogs.importing import EncodingBox
 from wsd_desk.gui.session import Session
 from wsd_desk.gui.widgets import layouts, plain
 from wsd_desk.gui.widgets.dialog import Dialog, choose_file, choose_folder, choose_target, may_replace
-from wsd_desk.phrases import single_spaced
+from wsd_desk.phrases import single_spaced, undirected
 from wsd_desk.records import How
 
 MAX_TERMS_SHOWN = 300  # the rest are found by typing
@@ -195,7 +195,7 @@ class TermChooser(QWidget):
         matching = [term for term in self._terms if wanted in term.casefold()]
         self.list.clear()
         for term in sorted(matching, key=lambda term: term.casefold() != wanted)[:MAX_TERMS_SHOWN]:
-            item = QListWidgetItem(f"{single_spaced(term)}  ({self._terms[term]:,} gold)")
+            item = QListWidgetItem(f"{single_spaced(undirected(term))}  ({self._terms[term]:,} gold)")
             item.setData(Qt.ItemDataRole.UserRole, term)
             item.setCheckState(Qt.CheckState.Checked if term in self._ticked else Qt.CheckState.Unchecked)
             self.list.addItem(item)

@@ -11,6 +11,7 @@ from wsd_desk.gui.session import Session
 from wsd_desk.gui.shell.guidelines import own_edit
 from wsd_desk.gui.widgets import layouts, plain
 from wsd_desk.gui.widgets.dialog import Dialog, choose_file, text_of
+from wsd_desk.phrases import undirected
 from wsd_desk.records import Mention
 
 _WHOLE = "", ""
@@ -37,7 +38,7 @@ class GuidelinesDialog(Dialog):
         self.subjects.setWordWrap(True)
         self.subjects.setSpacing(2)
         for row, key in enumerate(self._keys):
-            self.subjects.addItem(QListWidgetItem(guideline_title(desk, *key)))
+            self.subjects.addItem(QListWidgetItem(undirected(guideline_title(desk, *key))))
             self._mark(row)
         self.add(layouts.split((self.subjects, 270), (self.editor, 570)), grows=True)
         self._load = self.add_button("From a &file…", self.read_file)

@@ -7,7 +7,7 @@ from wsd_desk.gui.dialogs.concept_search import SearchDialog
 from wsd_desk.gui.session import Session
 from wsd_desk.gui.widgets import plain
 from wsd_desk.gui.widgets.dialog import Dialog
-from wsd_desk.phrases import counted, shortened
+from wsd_desk.phrases import counted, shortened, undirected
 from wsd_desk.records import Concept, ConceptId
 
 _ABOUT = (
@@ -44,7 +44,7 @@ class ReplaceDialog(Dialog):
         self.scope = self.add_row("F&or", QComboBox())
         self.scope.addItem("every term", None)
         for each in terms:
-            self.scope.addItem(f"“{shortened(each, _NAME_LENGTH)}” only", each)
+            self.scope.addItem(f"“{shortened(undirected(each), _NAME_LENGTH)}” only", each)
         self.scope.setCurrentIndex(1 if term else 0)
         self.merge = self.add_row("", QCheckBox("&Merge the two: offer only the new one from now on"))
         self.merge.setChecked(merge)
@@ -97,4 +97,4 @@ class ReplaceDialog(Dialog):
 
 def _label(concept: Concept) -> str:
     known = concept.id.endswith(concept.name)  # it has no name, or has yet to be defined
-    return shortened(concept.name, _NAME_LENGTH) + ("" if known else f" ({concept.id})")
+    return shortened(undirected(concept.name), _NAME_LENGTH) + ("" if known else f" ({concept.id})")

@@ -12,6 +12,7 @@ from wsd_desk.gui.session import Session
 from wsd_desk.gui.widgets import layouts, plain
 from wsd_desk.gui.widgets.dialog import Dialog
 from wsd_desk.gui.widgets.table import TableView
+from wsd_desk.phrases import undirected
 
 Info = TypeVar("Info")
 
@@ -74,7 +75,8 @@ class ResourceManager(Dialog, Generic[Info]):
         one = self.selected[0] if len(self.selected) == 1 else None
         self.use.setEnabled(bool(one and one.can_use))
         self.remove.setEnabled(bool(one and one.can_remove))
-        self.details.setHtml("" if one is None else self._html(one.info) if one.info else escape(one.problem))
+        details = "" if one is None else self._html(one.info) if one.info else escape(one.problem)
+        self.details.setHtml(undirected(details))
 
     def _confirm_removal(self) -> None:
         chosen = self.selected[0]

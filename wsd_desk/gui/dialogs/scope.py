@@ -27,6 +27,7 @@ from wsd_desk.gui import tasks
 from wsd_desk.gui.session import Session
 from wsd_desk.gui.widgets import layouts, plain
 from wsd_desk.gui.widgets.dialog import Dialog, lines_of
+from wsd_desk.phrases import undirected
 
 _VALUE = Qt.ItemDataRole.UserRole
 _NO_GROUP = "In no group"
@@ -153,7 +154,7 @@ def _titled(text: str, widget: QWidget) -> QWidget:
 
 
 def _box(parent: QTreeWidget | QTreeWidgetItem, text: str, value: str, ticked: bool) -> QTreeWidgetItem:
-    item = QTreeWidgetItem(parent, [text])
+    item = QTreeWidgetItem(parent, [undirected(text)])
     item.setData(0, _VALUE, value)
     item.setToolTip(0, plain.tooltip(text))
     item.setCheckState(0, Qt.CheckState.Checked if ticked else Qt.CheckState.Unchecked)

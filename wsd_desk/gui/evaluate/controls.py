@@ -16,7 +16,7 @@ from wsd_desk.gui.evaluate.link import StudyLink
 from wsd_desk.gui.evaluate.plot import PlotView
 from wsd_desk.gui.session import Session
 from wsd_desk.gui.widgets import dialog, layouts, plain
-from wsd_desk.phrases import single_spaced
+from wsd_desk.phrases import single_spaced, undirected
 
 _OWN_GOLD, _ANOTHER = "Cross-validate", "Test on another project…"
 
@@ -57,7 +57,9 @@ class EvaluateControls(QWidget):
     def show_results(self, results: Overview) -> None:
         self._results, self._slices = results, [None, *results.slices]
         self.slice.clear()
-        self.slice.addItems(["All the gold", *map(single_spaced, results.slices.values())])
+        self.slice.addItems(
+            ["All the gold", *(single_spaced(undirected(s)) for s in results.slices.values())]
+        )
         self.slice.setCurrentIndex(self._slices.index(results.slice))
         _widen(self.slice)
 
@@ -66,7 +68,9 @@ class EvaluateControls(QWidget):
         if index == self.test.count() - 1:
             test = dialog.choose_file(self, "The test set", "Projects (*.wsd);;All files (*)") or test
         self.test.clear()
-        self.test.addItems([_OWN_GOLD, *([f"Test on {single_spaced(test.name)}"] if test else []), _ANOTHER])
+        self.test.addItems(
+            [_OWN_GOLD, *([f"Test on {single_spaced(undirected(test.name))}"] if test else []), _ANOTHER]
+        )
         self.test.setCurrentIndex(int(test is not None))
         _widen(self.test)
         for box in (self.folds, self.seed):

@@ -18,6 +18,7 @@ from wsd_desk.gui.evaluate.tables import NotedTable
 from wsd_desk.gui.widgets import layouts, plain
 from wsd_desk.gui.widgets.table import TableView
 from wsd_desk.gui.widgets.text_view import TextPane
+from wsd_desk.phrases import undirected
 from wsd_desk.tables import Table
 
 _TABLES = {"methods": "Methods", "terms": "Terms", "comparisons": "Paired tests", "slices": "Slices"}
@@ -61,7 +62,9 @@ class EvaluatePages(QTabWidget):
             self.setTabEnabled(page, bool(results.mentions) or self.widget(page) in (self.linking, self.runs))
         for name, noted in self._noted.items():
             noted.show_table(results.tables[name])
-        self.notes.setPlainText("\n\n".join([*cautions, *results.notes, _spec_key(results.methods)]))
+        self.notes.setPlainText(
+            undirected("\n\n".join([*cautions, *results.notes, _spec_key(results.methods)]))
+        )
         if rows != len(self.tables["methods"].order):
             self._noted["methods"].fit_above(self._overview)
         self._follow_term()

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from wsd_desk.gui import theme
 from wsd_desk.gui.widgets import painting, plain
+from wsd_desk.phrases import undirected
 from wsd_desk.records import Clue
 
 _ALWAYS_SHOWN = 2
@@ -58,7 +59,7 @@ class ReasonList(QWidget):
                 painter.setPen(QColor(colours.accent))
                 painter.drawText(area.translated(-area.left(), 0), _WRAPPED, "•" if area.left() else "")
                 painter.setPen(QColor(colours.text))
-                painter.drawText(area, _WRAPPED, reason.label)
+                painter.drawText(area, _WRAPPED, undirected(reason.label))
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         for reason, area in zip(self.reasons, self.areas(), strict=False):

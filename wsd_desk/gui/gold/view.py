@@ -67,6 +67,7 @@ class GoldView(QWidget):
         self._lay_out()
 
         self.search.textChanged.connect(self.load)
+        self.search.returnPressed.connect(lambda: self.concepts.setFocus())
         self.concepts.moved.connect(self._follow_concept)
         self.strings.moved.connect(self._load_lines)
         for table in (self.concepts, self.strings, self.lines):
@@ -190,10 +191,8 @@ class GoldView(QWidget):
         self.search.selectAll()
 
     def open_mentions(self) -> None:
-        """Step through the mentions in Annotate, from the selected line on. In the search box, go to the list."""
-        if self.search.hasFocus():
-            self.concepts.setFocus()
-        elif chosen := self._shown:
+        """Step through the mentions in Annotate, from the selected line on."""
+        if chosen := self._shown:
             places = self._catalogue.places(chosen.id, self.term)  # the lines may still be on their way
             first = max(self.lines.row, 0) if places == self.lines.places else 0
             mentions = self._desk.by_concept.mentions(places[first : first + _MAX_STEPPED])

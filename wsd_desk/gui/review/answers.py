@@ -17,6 +17,7 @@ from wsd_desk.gui.annotate.grid_cells import CellPainter, GridModel
 from wsd_desk.gui.session import Session
 from wsd_desk.gui.widgets.painting import OUTCOME_KEYS
 from wsd_desk.gui.widgets.text_view import TextPane
+from wsd_desk.phrases import undirected
 from wsd_desk.records import Concept, ConceptId
 
 LETTERS = "abcdefg"
@@ -98,7 +99,7 @@ class AnswerPane(CandidatePane):
 
     def show_case(self, case: Case | None) -> None:
         self.case, lines = case, case.notes(self._alias) if case else []
-        self.notes.setPlainText("\n".join(lines))
+        self.notes.setPlainText(undirected("\n".join(lines)))
         self.notes.setVisible(bool(lines))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:

@@ -17,6 +17,7 @@ from wsd_desk.gui import theme
 from wsd_desk.gui.widgets import layouts, painting, plain
 from wsd_desk.gui.widgets.commands import CommandRow
 from wsd_desk.gui.widgets.painted_table import PaintedTable
+from wsd_desk.phrases import undirected
 
 _LINES = 3.5
 _CUT_OFF = 0.3  # the opacity of a row that is not whole, and so no part of the page
@@ -100,7 +101,7 @@ class _Chooser(QComboBox):
         if (value or None) not in (each for _, each in self._listed):
             self._listed.append((text, value))
         self.clear()
-        self.addItems([text for text, _ in self._listed])
+        self.addItems([undirected(text) for text, _ in self._listed])
         self.setCurrentIndex([each for _, each in self._listed].index(value or None))
 
     def _fill(self) -> None:

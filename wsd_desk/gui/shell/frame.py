@@ -24,7 +24,7 @@ from wsd_desk.gui.shell.sidebar import Sidebar
 from wsd_desk.gui.shell.tips import DemoTips
 from wsd_desk.gui.term.view import TermView
 from wsd_desk.gui.widgets import layouts, plain
-from wsd_desk.phrases import counted
+from wsd_desk.phrases import counted, undirected
 from wsd_desk.records import Document
 
 if TYPE_CHECKING:
@@ -46,7 +46,7 @@ class Frame(QMainWindow):
         super().__init__()
         self.named_curator = named_curator
         demo = " (invented abstracts)" if desk.settings.demo else ""
-        self.setWindowTitle(f"{desk.path.stem}{demo} — WSD Desk")
+        self.setWindowTitle(f"{undirected(desk.path.stem)}{demo} — WSD Desk")
         self.session = session = Session(desk, self)
         self.refresher = Refresher(session)
         self.top, self.bottom, self.sidebar = (

@@ -15,6 +15,7 @@ from wsd_desk.gui.session import Session
 from wsd_desk.gui.widgets import layouts, plain
 from wsd_desk.gui.widgets.commands import CommandRow
 from wsd_desk.gui.widgets.text_view import TextPane
+from wsd_desk.phrases import undirected
 
 
 def _name(desk: Desk) -> str:
@@ -121,7 +122,7 @@ class GuidelinesPanel(QWidget):
                 block.setBackground(QColor(colours.open_fill))
                 marked.append(cursor.position())
             cursor.insertBlock(block) if cursor.position() else cursor.setBlockFormat(block)
-            cursor.insertText(line, style)
+            cursor.insertText(undirected(line), style)
 
         cursor.beginEditBlock()
         for each in self._guidelines:

@@ -85,6 +85,13 @@ def open_paths(window: Frame, paths: Sequence[Path], encoding: str = "") -> None
         importing.import_files(target.session, paths, encoding)
 
 
+def open_sent(window: Frame, paths: Sequence[Path]) -> None:
+    """Open files that the system has sent. A project that is on screen already only comes to the front."""
+    window.raise_()
+    window.activateWindow()
+    open_paths(window, [path for path in paths if path.resolve() != window.session.desk.path.resolve()])
+
+
 def take_update(window: Frame, path: Path) -> None:
     """Take an update into the part on screen, or else into the latest part that it is for."""
     here = window.session.desk.path

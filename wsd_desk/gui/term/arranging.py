@@ -27,15 +27,11 @@ class _WordField(QLineEdit):
     def event(self, event: QEvent) -> bool:
         if event.type() in (QEvent.Type.FontChange, QEvent.Type.Polish):
             self.setMaximumWidth(8 * self.fontMetrics().height())
-        if isinstance(event, QKeyEvent):
-            if event.type() == QEvent.Type.ShortcutOverride and event.key() in _LEAVING:
-                event.accept()
-                return True
-            if event.type() == QEvent.Type.KeyPress and event.key() in _LEAVING:
-                if event.key() == Qt.Key.Key_Escape:
-                    self.clear()
-                self.left.emit()
-                return True
+        if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.KeyPress and event.key() in _LEAVING:
+            if event.key() == Qt.Key.Key_Escape:
+                self.clear()
+            self.left.emit()
+            return True
         return super().event(event)
 
 

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QTextBrowser
 from wsd_desk.desk import Desk
 from wsd_desk.desk.vocabularies import relatives, synonyms
 from wsd_desk.gui import theme
-from wsd_desk.phrases import shortened
+from wsd_desk.phrases import shortened, undirected
 from wsd_desk.records import Concept
 
 MAX_NAMES = 60
@@ -30,7 +30,7 @@ class ConceptCard(QTextBrowser):
 
     def show_concept(self, concept: Concept | None) -> None:
         self.concept, self._links = concept, []
-        self.setHtml(self._html(concept) if concept else "")
+        self.setHtml(undirected(self._html(concept)) if concept else "")
 
     def _follow(self, link: QUrl) -> None:
         self.show_concept(self._links[int(link.fragment())])
@@ -57,14 +57,14 @@ def brief_card(concept: Concept) -> str:
     """Write a concept as rich text that is short enough for a tooltip."""
     facts = " · ".join([concept.id, *(kind.name for kind in concept.types), *concept.codes[:3]])
     others = [name for name in synonyms(concept) if name != concept.name][:_BRIEF_NAMES]
-    lines = [f"<b>{escape(concept.name)}</b>", _muted(facts)]
-    lines += [escape(shortened(each.text, _BRIEF_DEFINITION)) for each in concept.definitions[:1]]
+    lines = [f"<b>{escape(undirected(concept.name))}</b>", _muted(facts)]
+    lines += [escape(shortened(undirected(each.text), _BRIEF_DEFINITION)) for each in concept.definitions[:1]]
     lines += [_muted(f"Also: {'; '.join(others)}")] if others else []
     return f"<p>{'<br>'.join(lines)}</p>"
 
 
 def _muted(text: str) -> str:
-    return f'<span style="color: {theme.colours().muted}">{escape(text)}</span>' if text else ""
+    return f'<span style="color: {theme.colours().muted}">{escape(undirected(text))}</span>' if text else ""
 
 
 def _section(heading: str, items: list[str], total: int) -> str:

@@ -27,7 +27,7 @@ from wsd_desk.gui import preferences, tasks, theme
 from wsd_desk.gui.tasks import Done, T, Work
 from wsd_desk.gui.widgets import layouts, plain
 from wsd_desk.gui.widgets.table import TableView
-from wsd_desk.phrases import shortened
+from wsd_desk.phrases import shortened, undirected
 
 W = TypeVar("W", bound=QWidget)
 Chooser = Callable[[], Path | None]
@@ -69,7 +69,7 @@ class Dialog(QDialog):
         height: int = 0,
     ) -> None:
         super().__init__(parent)
-        self.setWindowTitle(title)
+        self.setWindowTitle(undirected(title))
         self.resize((QSize(width, height) * theme.enlargement()).boundedTo(self._room()))
         self._fits_rows = not height
         self._rows: dict[QWidget, list[QWidget]] = {}

@@ -12,7 +12,7 @@ from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPen
 from wsd_desk.desk.curating.marks import Mark
 from wsd_desk.gui import theme
 from wsd_desk.gui.widgets import painting
-from wsd_desk.phrases import single_spaced
+from wsd_desk.phrases import single_spaced, undirected
 from wsd_desk.records import Mention
 
 PAD = 2.5
@@ -117,6 +117,7 @@ class MarkPainter:
         return placed
 
     def _elided(self, text: str, italic: bool, room: int) -> str:
+        text = undirected(text)
         shown = self._metrics[italic].elidedText(text, Qt.TextElideMode.ElideRight, max(room, 0))
         return shown if shown == text or len(shown) > _LEAST_READABLE else ""
 

@@ -7,7 +7,7 @@ from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPen
 from PySide6.QtWidgets import QWidget
 
 from wsd_desk.gui import theme
-from wsd_desk.phrases import single_spaced
+from wsd_desk.phrases import single_spaced, undirected
 from wsd_desk.records import Mention, Outcome
 
 LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
@@ -54,7 +54,7 @@ def _fitted(words: str, font: QFont, room: int) -> tuple[str, float, float]:
         if len(_FITTED) > _MAX_FITTED:
             _FITTED.clear()
         metrics = QFontMetricsF(font)
-        shown = metrics.elidedText(single_spaced(words), Qt.TextElideMode.ElideRight, room + 0.5)
+        shown = metrics.elidedText(single_spaced(undirected(words)), Qt.TextElideMode.ElideRight, room + 0.5)
         _FITTED[key] = shown, metrics.horizontalAdvance(shown), (metrics.ascent() - metrics.descent()) / 2
     return _FITTED[key]
 
@@ -72,7 +72,9 @@ def in_context(painter: QPainter, area: QRectF, middle: float, mention: Mention,
     before, after = whole[max(0, mention.start - CONTEXT) : mention.start], whole[mention.end :][:CONTEXT]
     left = area.adjusted(0, 0, middle - area.right() - gap * before[-1:].isspace(), 0)
     painter.setPen(QColor(colours.text))
-    shown = metrics.elidedText(single_spaced(before), Qt.TextElideMode.ElideLeft, int(left.width()))
+    shown = metrics.elidedText(
+        single_spaced(undirected(before)), Qt.TextElideMode.ElideLeft, int(left.width())
+    )
     painter.drawText(left, RIGHT, shown)
     rest.setLeft(middle)
     flow(

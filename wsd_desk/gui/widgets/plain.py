@@ -7,7 +7,7 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QKeySequence, QPainter, QPaintEvent, QShortcut
 from PySide6.QtWidgets import QDialog, QInputDialog, QLabel, QMessageBox, QPushButton, QToolButton, QWidget
 
-from wsd_desk.phrases import shortened, single_spaced
+from wsd_desk.phrases import shortened, single_spaced, undirected
 
 _MAX_LINES, _MAX_LINE = 12, 300
 
@@ -19,6 +19,9 @@ class Text(QLabel):
         super().__init__(textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
         self.setText(text)
         self.setProperty("role", role)
+
+    def setText(self, text: str) -> None:
+        super().setText(undirected(text))
 
 
 class Notice(Text):
@@ -48,12 +51,12 @@ class ElidedLabel(Text):
 
 def tooltip(text: str) -> str:
     """Escape text for `setToolTip` or the tooltip role, which have no plain mode."""
-    return f'<p style="white-space: pre-wrap">{html.escape(text)}</p>' if text else ""
+    return f'<p style="white-space: pre-wrap">{html.escape(undirected(text))}</p>' if text else ""
 
 
 def caption(text: str) -> str:
     """Escape text for a menu item, tab or button, where `&` would mark a shortcut."""
-    return single_spaced(text).replace("&", "&&")
+    return single_spaced(undirected(text)).replace("&", "&&")
 
 
 def button(text: str, act: Callable[[], object]) -> QPushButton:
@@ -114,7 +117,7 @@ def confirm(parent: QWidget | None, text: str, accept: str) -> bool:
 def ask(parent: QWidget | None, title: str, question: str, text: str = "") -> str | None:
     """Ask for a line of text, and return None if the user cancels."""
     dialog = QInputDialog(parent)
-    dialog.setWindowTitle(title)
+    dialog.setWindowTitle(undirected(title))
     dialog.setLabelText(tooltip(question))
     dialog.setTextValue(text)
     QShortcut(QKeySequence("Ctrl+Return"), dialog).activated.connect(dialog.accept)
@@ -126,8 +129,8 @@ def _box(parent: QWidget | None, icon: QMessageBox.Icon, text: str, details: Seq
     box = QMessageBox(icon, "WSD Desk", "", QMessageBox.StandardButton.Ok, parent)
     box.setTextFormat(Qt.TextFormat.PlainText)
     box.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-    box.setText(text)
-    box.setDetailedText("\n".join(details))
+    box.setText(undirected(text))
+    box.setDetailedText(undirected("\n".join(details)))
     return box
 
 

@@ -12,6 +12,7 @@ from wsd_desk.gui import theme
 from wsd_desk.gui.widgets import plain
 from wsd_desk.gui.widgets.painted_table import ROOT, Index
 from wsd_desk.gui.widgets.painting import LEFT, RIGHT
+from wsd_desk.phrases import undirected
 from wsd_desk.tables import Cell, Column, Estimate, Table
 
 _Role = Qt.ItemDataRole
@@ -59,7 +60,7 @@ class _Model(QAbstractTableModel):
         if orientation != Qt.Orientation.Horizontal or section >= len(self._sides):
             return None
         if role == _Role.DisplayRole:
-            return self.table.column(section).title
+            return undirected(self.table.column(section).title)
         if role == _Role.ToolTipRole:
             return plain.tooltip(self.table.column(section).help)
         return self._sides[section] if role == _Role.TextAlignmentRole else None

@@ -29,6 +29,7 @@ from wsd_desk.desk.curating.selecting import sentence_around, snapped
 from wsd_desk.gui import theme
 from wsd_desk.gui.widgets import painting
 from wsd_desk.gui.widgets.marks import PAD, MarkPainter, Placed, padding
+from wsd_desk.phrases import undirected
 from wsd_desk.records import ConceptId, Document, Mention, Span
 from wsd_desk.sections import Outline
 
@@ -49,7 +50,7 @@ class Positions:
         """The space before each of the `paragraphs` is shown as a line break."""
         cuts = [0, *(at for at in sorted(paragraphs) if text[at - 1 : at] == " "), len(text) + 1]
         broken = "\n".join([text[start : end - 1] for start, end in pairwise(cuts)])
-        self.shown = _SWALLOWED.sub("\u200b", broken)
+        self.shown = undirected(_SWALLOWED.sub("\u200b", broken), "\u200b")
         self._offsets = [match.start() for match in _ASTRAL.finditer(text)]
         self._positions = [offset + before for before, offset in enumerate(self._offsets)]
 
