@@ -5,9 +5,11 @@ import multiprocessing
 import os
 import signal
 import threading
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent import futures
 from contextlib import contextmanager, suppress
+from itertools import islice
 from multiprocessing.connection import Connection, wait
 from pathlib import Path
 from typing import Any, TypeVar
@@ -49,6 +51,46 @@ def process_pool(workers: int, setup: Callable[[], object] | None = None) -> Ite
         ours.close()
         pool.shutdown(cancel_futures=True)
         theirs.close()
+
+
+@contextmanager
+def pool_or_cluster(workers: int, scheduler: str | None) -> Iterator[tuple[futures.Executor, int]]:
+    """Start so many processes, or connect to the Dask cluster of a scheduler. Give it with its number of workers."""
+    if not scheduler:
+        with process_pool(workers) as pool:
+            yield pool, workers
+        return
+    try:
+        from distributed import Client, KilledWorker
+    except ImportError as error:
+        raise DeskError("A cluster needs Dask: pip install 'dask[distributed]'.") from error
+    try:
+        client = Client(scheduler, timeout=10, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise DeskError(f"{scheduler}: no Dask scheduler answers there ({error}).") from error
+    try:
+        with client:
+            yield client.get_executor(pure=False), max(workers, len(client.nthreads()))
+    except (KilledWorker, futures.CancelledError) as error:
+        raise DeskError(f"{scheduler}: the cluster dropped the work ({error!r}).") from error
+
+
+def in_order(
+    pool: futures.Executor,
+    work: Callable[[Item], Result],
+    items: Iterable[Item],
+    ahead: int,
+    poll: Callable[[], None],
+) -> Iterator[tuple[Item, Result]]:
+    """Yield each item with its result, in order. Only so many are taken `ahead`. `poll` is as for `completed`."""
+    submitted = ((item, pool.submit(work, item)) for item in items)
+    jobs = deque(islice(submitted, ahead))
+    while jobs:
+        item, job = jobs.popleft()
+        while not futures.wait([job], _POLL_SECONDS).done:
+            poll()
+        jobs.extend(islice(submitted, 1))
+        yield item, job.result()
 
 
 def completed(

@@ -10,7 +10,6 @@ import uuid
 from array import array
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from concurrent import futures
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass
 from functools import partial
@@ -28,7 +27,7 @@ from wsd_desk.progress import Progress
 from wsd_desk.records import Citation
 from wsd_desk.text.abbreviations import definitions
 from wsd_desk.text.tokens import fold, words
-from wsd_desk.workers import WorkerDied, completed, process_pool, usable_cores
+from wsd_desk.workers import WorkerDied, completed, pool_or_cluster, usable_cores
 
 CHUNK_RECORDS = 10_000
 _PMID_DIGITS = 9
@@ -105,14 +104,14 @@ def map_files(
             _map_file(path, folders[path], report)
             done += size
     elif waiting:
-        pool = process_pool(workers) if scheduler is None else _cluster(scheduler)
+        pool = pool_or_cluster(workers, scheduler)
         jobs = {(path.absolute(), folders[path]): size for path, size in waiting.items()}
 
         def poll() -> None:
             progress(_STAGE, done, total)
 
         try:
-            with pool as executor, _running(work) as flag:
+            with pool as (executor, _), _running(work) as flag:
                 for job, refusal in completed(executor, partial(_job, flag), jobs, poll):
                     if refusal:
                         raise DeskError(refusal)
@@ -174,20 +173,3 @@ def _running(work: Path) -> Iterator[Path]:
         yield flag
     finally:
         flag.unlink(missing_ok=True)
-
-
-@contextmanager
-def _cluster(scheduler: str) -> Iterator[futures.Executor]:
-    try:
-        from distributed import Client, KilledWorker
-    except ImportError as error:
-        raise DeskError("A cluster needs Dask: pip install 'dask[distributed]'.") from error
-    try:
-        client = Client(scheduler, timeout=10, set_as_default=False)
-    except (OSError, ValueError) as error:
-        raise DeskError(f"{scheduler}: no Dask scheduler answers there ({error}).") from error
-    try:
-        with client:
-            yield client.get_executor(pure=False)
-    except (KilledWorker, futures.CancelledError) as error:
-        raise DeskError(f"{scheduler}: the cluster dropped the work ({error!r}).") from error

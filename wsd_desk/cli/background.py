@@ -8,7 +8,7 @@ import typer
 
 from wsd_desk import desk as api
 from wsd_desk.cli.common import opened, print_json, print_listing, warn, with_progress
-from wsd_desk.cli.options import AsJson, Encoding, Overwrite, ProjectPath
+from wsd_desk.cli.options import AsJson, Encoding, Overwrite, ProjectPath, Scheduler, Workers
 
 app = typer.Typer(help="Build and manage what is learned from citations.")
 
@@ -18,9 +18,6 @@ Window = Annotated[int, typer.Option(metavar="N", help="Words on each side that 
 Epochs = Annotated[int, typer.Option(metavar="N", help="Passes over the sample.")]
 Sample = Annotated[int, typer.Option(metavar="N", help="The most citations to train vectors on.")]
 Seed = Annotated[int, typer.Option(metavar="N", help="For the sample and the vectors.")]
-Workers = Annotated[
-    int | None, typer.Option(metavar="N", min=1, help="Files read at once. Default: one a core.")
-]
 
 
 @app.command()
@@ -48,9 +45,7 @@ def build(
     sample: Sample = 250_000,
     seed: Seed = 0,
     workers: Workers = None,
-    scheduler: Annotated[
-        str | None, typer.Option(metavar="ADDRESS", help="Read the files on this Dask cluster.")
-    ] = None,
+    scheduler: Scheduler = None,
     overwrite: Overwrite = False,
 ) -> None:
     """Learn a background from citations.

@@ -63,7 +63,7 @@ def shown_progress() -> Iterator[Progress]:
 
     def report(stage: str, done: int, total: int) -> None:
         nonlocal due, bar
-        if time.monotonic() < due:
+        if not stage or time.monotonic() < due:
             return
         if not sys.stderr.isatty():
             warn(f"{stage}: {done / total:.0%}" if total else f"{stage}: {done:,}" if done else stage)

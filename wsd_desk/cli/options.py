@@ -85,3 +85,12 @@ Definitions = Annotated[
 def split_list(text: str | None) -> list[str]:
     """Return the items of a comma-separated option."""
     return [item.strip() for item in (text or "").split(",") if item.strip()]
+
+
+Workers = Annotated[
+    int | None,
+    typer.Option(metavar="N", min=1, help="Processes to work in. Default: one a core, for a large input."),
+]
+Scheduler = Annotated[
+    str | None, typer.Option(metavar="ADDRESS", help="Spread the work over this Dask cluster.")
+]

@@ -4,7 +4,7 @@ import re
 import shutil
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum, auto
 from pathlib import Path
 from typing import Any, Generic, Protocol, TypeVar
@@ -65,6 +65,7 @@ class ResourceKind:
     folder: str
     suffix: str
     adding_command: str
+    _elsewhere: dict[str, Path] = field(default_factory=dict, compare=False)
 
     def path(self, name: str) -> Path:
         if name == STARTER:
@@ -73,7 +74,17 @@ class ResourceKind:
             raise DeskError(
                 f"“{name}” cannot name a {self.noun}. Use up to 64 letters, digits, spaces and the signs . _ + -"
             )
-        return home(self.folder) / f"{name}{self.suffix}"
+        return self._elsewhere.get(name) or home(self.folder) / f"{name}{self.suffix}"
+
+    @contextmanager
+    def borrowed(self, path: Path) -> Iterator[str]:
+        """Know a resource in another data folder by its name for a while, as a cluster's worker must."""
+        name = path.name.removesuffix(self.suffix) if path.parent.name == self.folder else STARTER
+        self._elsewhere[name] = path
+        try:
+            yield name
+        finally:
+            self._elsewhere.pop(name, None)
 
     def names(self) -> list[str]:
         """Return the starter's name, and then the others in order."""
