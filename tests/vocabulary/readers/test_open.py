@@ -115,6 +115,32 @@ def test_a_table_prefixes_every_id_that_is_not_a_cui(read):
     assert (table.concept("MY_TERMS:7").types[0].id, remarks) == ("T047", "")
 
 
+def test_every_column_of_names_is_read_and_any_other_is_named(read):
+    header = "id,name,synonym,synonym,Synonym 3,Abbreviation,alt_label,Synonym type,Note,Count\n"
+    table, remarks = read({"t.csv": header + '1,Sore,a,b,"c, d",E,f,exact,,7\n2,Rash,,,,,,,Ask again,8\n'})
+    assert texts(table.concept("T:1").names) == {"Sore", "a", "b", "c, d", "E", "f"}
+    assert "Columns left out: 2" in remarks
+    assert "line 3: “Note”, such as “Ask again”" in remarks
+
+
+@pytest.mark.parametrize("id_", ["2.51234E+15", '"2,5E+15"', "2512341000119100", "912345678901234048"])
+def test_ids_that_a_spreadsheet_rounded_are_refused(read, id_):
+    with pytest.raises(DeskError, match=r"t\.csv, line 3: the id .* rounded by a spreadsheet"):
+        read({"t.csv": f"id,name\n7,Sore\n{id_},Rash\n"})
+
+
+def test_long_ids_with_their_last_digits_are_whole(read):
+    assert len(list(read({"t.csv": "id,name\n2512341000119100,Sore\n2512351000119107,Rash\n"})[0])) == 2
+
+
+@pytest.mark.parametrize("gap", ["\n", "\r", "\r\n\r\n"])
+def test_a_definition_of_medgen_may_break_lines(read, gap):
+    rows = f"#CUI|DEF|source|SUPPRESS|\nC9900002|Cut\n{COLD}|One.{gap}Two.{gap}|GeneReviews|N|\n{COLD}|Three.|NCI|N|\n"
+    medgen, remarks = read(samples.MEDGEN | {"MGDEF.RRF": rows})
+    assert texts(medgen.concept(COLD).definitions) == {"One. Two.", "Three."}
+    assert "MGDEF.RRF, line 2: expected 4 fields" in remarks
+
+
 def test_a_table_reads_alike_however_a_spreadsheet_saves_it(tmp_path):
     rows = [["ID", "Preferred name", "Synonyms"], [7, "Café fever", "a|b; c"], ["X:8", "Chill", ""]]
     (tmp_path / "t.csv").write_text("id,name,synonyms\n7,Café fever,a|b; c\nX:8,Chill,\n", "utf-8")

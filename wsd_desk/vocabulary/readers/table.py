@@ -2,9 +2,14 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from itertools import chain, repeat
 from pathlib import Path
 
+from wsd_desk.errors import DeskError
 from wsd_desk.files import tables
+from wsd_desk.files.report import Report
+from wsd_desk.files.tables import Row
 from wsd_desk.formats.identifiers import normalised
 from wsd_desk.progress import Progress
 from wsd_desk.records import Concept, ConceptId, Relation
@@ -29,6 +34,13 @@ COLUMNS = {
     "parents": ["parent", "parent id", "parent ids"],
 }
 REQUIRED = ("id", "name")
+_FURTHER_NAMES = re.compile(  # the keys of headings, without a number at the end
+    r"(?!.*(ids?|types?|sources?|count|scope|language)$).*(synonym|alias|abbrev|acronym).*"
+    r"|(alt|alternate|alternative|other|entry|short|long|full|common|preferred|concept|brand|generic)"
+    r"(name|label|term|form|spelling)s?|(name|term|variant|spelling)s?"
+)
+_EXPONENT = re.compile(r"\d([.,]\d+)?[Ee]\+\d+")
+_DIGITS = 15  # a spreadsheet keeps no more of a number
 
 
 class TableReader(Reader):
@@ -38,42 +50,97 @@ class TableReader(Reader):
         (path,) = self.files
         source = re.sub(r"\W+", "_", path.name.partition(".")[0]).strip("_").upper() or "TABLE"
         self.about = About("", "", (Source(source, path.name),))
-        separator = self._separator(path, progress)
+        separator = self._survey(path, progress)
         types = {key.lower(): t for t in semantic_types().values() for key in (t.id, t.name)}
-        for row in tables.rows(path, COLUMNS, REQUIRED, progress, self.report):
-            cells = {column: tables.original_cell(row.cells.get(column, "")) for column in COLUMNS}
-            if row.problem or not (cells["id"] and cells["name"]):
+        unread = set[str]()
+        for row, cells in self._rows(path, progress, self.report):
+            (id_,), (name,) = cells["id"], cells["name"]
+            if row.problem or not (id_ and name):
                 self.report.remark("Rows skipped", path, row.line, row.problem or "no id, or no name")
                 continue
-            kinds = _items(cells["types"].lower(), r"[|;\n]|,(?=\s*t\d)")
+            for heading, role, cell in zip(row.header, _roles(row), row.written, strict=False):
+                if not role and heading not in unread and any(map(str.isalpha, cell)):
+                    unread.add(heading)
+                    self.report.remark("Columns left out", path, row.line, f"“{heading}”, such as “{cell}”")
+            kinds = [kind.lower() for kind in _items(cells["types"], r"[|;\n]|,(?=\s*[Tt]\d)")]
             for unknown in [kind for kind in kinds if kind not in types]:
                 self.report.remark("Unknown semantic types left out", path, row.line, unknown)
-            named = names([cells["name"], *_items(cells["synonyms"], separator)], source)
+            named = names([name, *_items(cells["synonyms"], separator)], source)
             concept = Concept(
-                _id(cells["id"], source),
+                _id(id_, source),
                 named[0].text,
                 named,
-                definitions(cells["definition"], source),
+                tuple(each for cell in cells["definition"] for each in definitions(cell, source)),
                 tuple(types[kind] for kind in kinds if kind in types),
             )
             parents = _items(cells["parents"], r"[|;,\n]")
             yield ConceptEntry(concept, tuple(Relation("PAR", _id(parent, source)) for parent in parents))
 
-    def _separator(self, path: Path, progress: Progress) -> str:
-        """Find what separates synonyms: bars, else semicolons or line breaks. Commas do if the file has neither."""
-        marks, comma = set[str](), None
-        for row in tables.rows(path, COLUMNS, REQUIRED, progress, self.report.muted()):
-            marks.update(mark for mark in "|;\n" if mark in row.cells.get("synonyms", ""))
-            comma = comma or (row if ", " in row.cells.get("synonyms", "") else None)
+    def _rows(
+        self, path: Path, progress: Progress, report: Report
+    ) -> Iterator[tuple[Row, dict[str, list[str]]]]:
+        """Yield each row with its cells by role. There is one id and one name."""
+        for row in tables.rows(path, COLUMNS, REQUIRED, progress, report):
+            cells: dict[str, list[str]] = {role: [] for role in ("", *COLUMNS)}
+            for role, cell in zip(_roles(row), chain(row.written, repeat("")), strict=False):
+                cells[role].append(tables.original_cell(cell.strip()))
+            yield row, cells
+
+    def _survey(self, path: Path, progress: Progress) -> str:
+        """Refuse rounded ids, and find what separates synonyms: bars, else semicolons or line breaks.
+
+        Commas do if the file has none of those, and only one column of synonyms.
+        """
+        marks, comma, long_ids = set[str](), None, dict[bool, tuple[int, str]]()
+        for row, cells in self._rows(path, progress, self.report.muted()):
+            for id_ in (*cells["id"], *cells["parents"]):
+                if _EXPONENT.fullmatch(id_):
+                    raise _rounded(path, row.line, id_)
+                if _DIGITS < len(id_) < 100 and id_.isdecimal():
+                    is_round = not id_[_DIGITS:].strip("0") or int(float(f"{int(id_):.{_DIGITS}g}")) == int(
+                        id_
+                    )
+                    long_ids.setdefault(is_round, (row.line, id_))
+            synonyms = cells["synonyms"]
+            marks.update(mark for mark in "|;\n" for cell in synonyms if mark in cell)
+            comma = comma or ((row.line, synonyms[0]) if len(synonyms) == 1 and ", " in synonyms[0] else None)
+        if set(long_ids) == {True}:
+            raise _rounded(path, *long_ids[True])
         if marks or not comma:
             return r"[|\n]" if "|" in marks else r"[;\n]"
-        advice = f"“{comma.cells['synonyms']}”; to keep commas within names, put | between synonyms"
-        self.report.remark("Tables whose synonyms were split at commas", path, comma.line, advice)
+        advice = f"“{comma[1]}”; to keep commas within names, put | between synonyms"
+        self.report.remark("Tables whose synonyms were split at commas", path, comma[0], advice)
         return ", "
 
 
-def _items(cell: str, separator: str) -> Sequence[str]:
-    return [item.strip() for item in re.split(separator, cell) if item.strip()]
+def _rounded(path: Path, line: int, id_: str) -> DeskError:
+    return DeskError(
+        f"{path}, line {line}: the id {id_} has been rounded by a spreadsheet, which can make two concepts one. "
+        "Start again from the original ids, in a column that is formatted as text or with a prefix such as SCTID:."
+    )
+
+
+def _roles(row: Row) -> tuple[str, ...]:
+    """Say for each heading which of the `COLUMNS` it is, or nothing. All but the id and the name may repeat."""
+    return _roles_under(tuple(row.header), row.positions["id"], row.positions["name"])
+
+
+@lru_cache(maxsize=16)
+def _roles_under(header: tuple[str, ...], id_at: int, name_at: int) -> tuple[str, ...]:
+    repeatable = {
+        tables.heading_key(heading): role
+        for role, headings in COLUMNS.items()
+        if role not in REQUIRED
+        for heading in (role, *headings)
+    }
+    keys = (tables.heading_key(heading[:100]).rstrip("0123456789") for heading in header)
+    roles = [repeatable.get(key) or ("synonyms" if _FURTHER_NAMES.fullmatch(key) else "") for key in keys]
+    roles[id_at], roles[name_at] = REQUIRED
+    return tuple(roles)
+
+
+def _items(cells: Sequence[str], separator: str) -> Sequence[str]:
+    return [item.strip() for cell in cells for item in re.split(separator, cell) if item.strip()]
 
 
 def _id(written: str, source: str) -> ConceptId:
