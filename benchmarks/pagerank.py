@@ -22,7 +22,7 @@ from wsd_desk.desk.vocabularies import open_vocabulary
 from wsd_desk.linking.scope import TermFinder
 from wsd_desk.methods import registry
 from wsd_desk.methods.knowledge import Knowledge
-from wsd_desk.methods.knowledge_based.ppr.walks import ExactWalks
+from wsd_desk.methods.knowledge_based.ppr.walks import solve, system
 from wsd_desk.records import Document, Mention
 
 TERMS, TOGETHER = 10, 16
@@ -41,17 +41,16 @@ def blanked(vocabulary, document, rng):
 
 
 def exact_winners(method, cases):
-    graph = method.knowledge.vocabulary.graph()
-    walks, degrees = ExactWalks(graph, method.settings.damping), np.maximum(graph.degrees, 1)
+    graph, damping = method.knowledge.vocabulary.graph(), method.settings.damping
+    matrix, degrees = system(graph, damping), np.maximum(graph.degrees, 1)
     for first in range(0, len(cases), TOGETHER):
         batch = cases[first : first + TOGETHER]
         contexts = [method.inner.context(mentions[0].document) for mentions in batch]
         nodes = np.concatenate([context.nodes for context in contexts])
         columns = np.repeat(range(len(batch)), [len(context.nodes) for context in contexts])
         weights = np.concatenate([context.weights for context in contexts])
-        ends = coo_array((weights / degrees[nodes], (nodes, columns)), (len(graph), len(batch)))
-        ends.sum_duplicates()
-        for mentions, solved in zip(batch, walks.solve(ends), strict=True):
+        ends = coo_array((weights, (nodes, columns)), (len(graph), len(batch)), np.float32)
+        for mentions, solved in zip(batch, solve(matrix, ends.toarray(), damping), strict=True):
             for mention in mentions:
                 nodes = method.knowledge.vocabulary.numbering.nodes(mention.candidates)
                 yield mention.candidates[np.argmax(solved[nodes] * degrees[nodes])]

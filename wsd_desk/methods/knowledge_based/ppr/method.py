@@ -1,8 +1,9 @@
 """`ppr` is personalised PageRank over the vocabulary's relations, as in Jimeno-Yepes and Aronson (2010)."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Literal
 
 import numpy as np
@@ -19,13 +20,14 @@ from wsd_desk.methods.settings import setting
 from wsd_desk.records import Clue, ConceptId, Document, Evidence, Mention, Ranking, SenseCaveat, Span
 from wsd_desk.vocabulary.graph import KINDS, NEVER_KEPT
 
-_EXACT_SIZE = 300_000  # nodes and links, each in both directions: solving takes milliseconds a candidate
+_EXACT_SIZE = 300_000  # nodes and links, each in both directions: solving takes milliseconds a candidate at worst
 _TIE_TOLERANCE = 1e-5  # ranks this close differ by rounding alone
+_IN_DICTIONARY = re.compile(r"[^()\[\]]{3,50}").fullmatch  # the names that the paper keeps
 _PATHS = 6
 _TERMS = 40  # scored at once; all of a full text's would need a table of its candidates by its concepts
 _ALONE = Ranking.cannot_tell("no other concept in the text")
-_Ranks = dict[ConceptId, np.ndarray]
-"""This says what each candidate that the vocabulary has gets from each row of the context."""
+_Ranks = tuple[list[ConceptId], np.ndarray]
+"""These are the candidates that the vocabulary has, and what each gets from each row of the context."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,6 +38,18 @@ class ContextConcepts:
     owners: np.ndarray
     nodes: np.ndarray
     weights: np.ndarray
+
+    def without(self, terms: Sequence[str]) -> np.ndarray:
+        """Tell for each row whether it belongs to none of some terms."""
+        counted = np.ones(len(self.nodes), bool)
+        for term in terms:
+            counted[self._rows.get(term, slice(0))] = False
+        return counted
+
+    @cached_property
+    def _rows(self) -> dict[str, slice]:
+        bounds = self.owners.searchsorted(np.arange(len(self.terms) + 1)).tolist()
+        return dict(zip(self.terms, map(slice, bounds, bounds[1:]), strict=True))
 
 
 class Ppr(Method):
@@ -63,13 +77,14 @@ class Ppr(Method):
         exact = solver == "exact" or (solver == "auto" and len(graph) + len(graph.indices) <= _EXACT_SIZE)
         self._walks = (ExactWalks if exact else PushedWalks)(graph, self.settings.damping)
         self._node = lru_cache(maxsize=1 << 16)(self.knowledge.vocabulary.numbering.node)
+        self._term = lru_cache(maxsize=4096)(self.knowledge.vocabulary.term)
 
     def score(self, mentions: Sequence[Mention]) -> list[Ranking]:
         return in_groups(mentions, lambda mention: mention.document, self._score_document)
 
     def explain(self, mention: Mention, concept: ConceptId) -> Evidence:
         context = self.context(mention.document)
-        ((ranking, ranks),) = self._answers(context, [mention])
+        ((ranking, (known, ranks)),) = self._answers(context, [mention])
         if not ranking.scores:
             return Evidence(f"ppr cannot tell: {ranking.reason}")
         score = ranking.scores[concept]
@@ -77,7 +92,8 @@ class Ppr(Method):
             return Evidence(
                 f"No walk from the context reaches this sense: it {self._lack(concept) or 'is too far'}."
             )
-        given = ranks[concept] * score / ranks[concept].sum()
+        given = ranks[known.index(concept)]
+        given = given * score / given.sum()
         terms = list(context.terms)
         rows = np.argsort(-given, kind="stable")[: np.count_nonzero(given)].tolist()
         clues = []
@@ -112,8 +128,7 @@ class Ppr(Method):
         terms: dict[str, list[Span]] = {}
         senses: dict[str, Sequence[ConceptId]] = {}
         for match in self.knowledge.vocabulary.find(document.text):
-            name = document.text[match.start : match.end]
-            if 3 <= len(name) <= 50 and not any(map(name.__contains__, "()[]")):  # the paper's dictionary
+            if _IN_DICTIONARY(document.text, match.start, match.end):
                 terms.setdefault(match.term, []).append((match.start, match.end))
                 senses[match.term] = match.concepts
         sizes = np.array([len(concepts) for concepts in senses.values()], int)
@@ -122,27 +137,21 @@ class Ppr(Method):
         return ContextConcepts(terms, owners, nodes, 1 / (len(sizes) * sizes[owners]))
 
     def _answers(self, context: ContextConcepts, mentions: Sequence[Mention]) -> list[tuple[Ranking, _Ranks]]:
-        term_of = self.knowledge.vocabulary.term
-        keys = [(m.term, term_of(m.text), tuple(sorted(m.candidates))) for m in mentions]
-        known = {key: [c for c in key[2] if self._node(c) >= 0] for key in keys}
+        keys = [(m.term, self._term(m.text), tuple(sorted(m.candidates))) for m in mentions]
+        known = {key: [c for c in key[2] if self._node(c) >= 0] for key in dict.fromkeys(keys)}
         # The term itself is no context: its senses would only vote for themselves.
         queries = [
-            RankQuery(
-                np.array([self._node(c) for c in concepts], int),
-                np.array([term not in key[:2] for term in context.terms], bool)[context.owners],
-            )
+            RankQuery(np.array([self._node(c) for c in concepts], int), context.without(key[:2]))
             for key, concepts in known.items()
         ]
         found = self._walks.ranks(context.nodes, context.weights, queries)
         answers = {}
         for (key, concepts), query, rows in zip(known.items(), queries, found, strict=True):
-            ranks = dict(zip(concepts, rows, strict=True))
-            alone = not query.counted.any()
-            answers[key] = _ALONE if alone else self._rank(key[2], ranks), ranks
+            sums = dict.fromkeys(key[2], 0.0) | dict(zip(concepts, rows.sum(1).tolist(), strict=True))
+            answers[key] = self._rank(sums) if query.counted.any() else _ALONE, (concepts, rows)
         return [answers[key] for key in keys]
 
-    def _rank(self, candidates: Sequence[ConceptId], ranks: _Ranks) -> Ranking:
-        sums = {c: float(ranks[c].sum()) if c in ranks else 0.0 for c in candidates}
+    def _rank(self, sums: dict[ConceptId, float]) -> Ranking:
         lacks = [SenseCaveat("{} " + lack, c) for c in sums if not sums[c] and (lack := self._lack(c))]
         if not any(sums.values()):
             return Ranking.cannot_tell("no path from the context", *lacks)

@@ -1,7 +1,12 @@
 """This module implements personalised PageRank on an undirected graph, solved for the whole graph.
 
-PageRank is linear in where the walks start. So one vector for a target, holding its rank when the walks start
-at each node in turn, turns every later score of that target into a dot product.
+With degrees D, links A and damping c, the walks from s give t the rank (1 − c) d(t) G[s, t], where G = (D − cA)⁻¹.
+A vocabulary's graph is nearly a tree, so Gaussian elimination of the nodes with few links leaves a small core:
+
+    G = near · nearᵀ + far · core⁻¹ · farᵀ
+
+A row of `near` has the few eliminated nodes through which a node's walks pass, and a row of `far` the places at
+which they enter the core.
 """
 
 import math
@@ -10,14 +15,21 @@ from typing import NamedTuple
 
 import numpy as np
 from cachetools import LRUCache
-from scipy.sparse import coo_array, csr_array
+from scipy.sparse import csr_array, diags_array, eye_array, vstack
 
 from wsd_desk.iterables import chunks
 from wsd_desk.methods.batches import memoised
 from wsd_desk.vocabulary.graph import Graph
 
+MAX_INVERTED = 3000
+"""A core of so many nodes is inverted, which takes 36 MB. A larger one is solved for each target in turn."""
+_MAX_ELIMINATED = 2_000_000  # links of a graph whose elimination is worth trying
+_MAX_LINKS = 40  # of a node that is eliminated, whose neighbours all become linked
+_MIN_GAIN = 0.04  # the share of the nodes that a round of elimination must remove
+_SCRAMBLE = np.uint32(2654435761)  # so that of a chain of nodes many go in one round
+_BLOCK = 128  # rows
 _ERROR = 1e-5
-_MAX_CACHED_BYTES = 384 << 20  # room for the 2,200 senses that a few thousand abstracts bring up
+_MAX_CACHED_BYTES = 96 << 20
 _BATCH = 16
 
 
@@ -30,42 +42,84 @@ class RankQuery(NamedTuple):
 
 class ExactWalks:
     def __init__(self, graph: Graph, damping: float) -> None:
-        degrees = graph.degrees
-        steps = np.repeat((damping / np.maximum(degrees, 1)).astype(np.float32), degrees)
-        self._step = csr_array((steps, graph.indices, graph.indptr), (len(graph), len(graph)))
-        self._damping = damping
-        self._vectors: LRUCache[int, np.ndarray] = LRUCache(max(1, _MAX_CACHED_BYTES // (4 * len(graph))))
+        self._damping, self._degrees = damping, np.maximum(graph.degrees, 1)
+        self._near, self._far, self._core = _eliminated(system(graph, damping))
+        size = self._core.shape[0]
+        self._inverse = _inverted(self._core.toarray()) if size <= MAX_INVERTED else None
+        self._solved: LRUCache[int, np.ndarray] = LRUCache(max(1, _MAX_CACHED_BYTES // (4 * size + 1)))
 
     def ranks(
         self, sources: np.ndarray, weights: np.ndarray, queries: Sequence[RankQuery]
     ) -> list[np.ndarray]:
         """Return for each query what each target (rows) gets of each source's weight of the walks (columns)."""
-        nodes = sorted({node for query in queries for node in query.targets.tolist()})
-        ranks = np.empty((len(nodes), len(sources)))
-        vectors = (
-            v for some in chunks(nodes, _BATCH) for v in memoised(self._vectors, some, some, self._reverse)
-        )
-        for row, vector in enumerate(vectors):
-            ranks[row] = vector[sources]
-        return [ranks[np.searchsorted(nodes, targets)] * (weights * counted) for targets, counted in queries]
+        nodes = np.unique(np.concatenate([query.targets for query in queries]))
+        far, ranks = self._far[sources], (self._near[nodes] @ self._near[sources].T).toarray()
+        if self._inverse is not None:
+            ranks += (far @ (self._far[nodes] @ self._inverse).T).T
+        else:
+            batches = chunks(nodes.tolist(), _BATCH)
+            solved = (v for some in batches for v in memoised(self._solved, some, some, self._solve))
+            for row, vector in zip(ranks, solved, strict=True):
+                row += far @ vector
+        ranks = ranks * ((1 - self._damping) * self._degrees[nodes, None]) * weights
+        return [ranks[nodes.searchsorted(targets)] * counted for targets, counted in queries]
 
-    def _reverse(self, targets: list[int]) -> list[np.ndarray]:
-        size = len(targets)
-        return self.solve(coo_array((np.ones(size), (targets, range(size))), (self._step.shape[0], size)))
+    def _solve(self, targets: list[int]) -> list[np.ndarray]:
+        return solve(self._core, self._far[targets].T.toarray("C"), self._damping)
 
-    def solve(self, ends: coo_array) -> list[np.ndarray]:
-        """Solve x = step x + (1 − damping) b for each column b, by Chebyshev iteration: a third of plain's steps."""
-        damping = self._damping
-        rate = damping / (1 + math.sqrt(1 - damping**2))
-        before, now = np.zeros((2, *ends.shape), np.float32)
-        now[ends.coords] = own = (1 - damping) * ends.data
-        stride = 2.0
-        for _ in range(math.ceil(math.log(_ERROR) / math.log(rate))):
-            stride = 1 / (1 - damping**2 * stride / 4)
-            after = self._step @ now
-            after[ends.coords] += own
-            after *= stride
-            before *= 1 - stride
-            after += before
-            before, now = now, after
-        return [np.maximum(column, 0) for column in now.T]
+
+def system(graph: Graph, damping: float) -> csr_array:
+    """Return D − cA."""
+    links = np.full(len(graph.indices), -damping, np.float32)
+    degrees = diags_array(np.maximum(graph.degrees, 1).astype(np.float32))
+    return csr_array((links, graph.indices, graph.indptr), (len(graph), len(graph))) + degrees
+
+
+def solve(matrix: csr_array, ends: np.ndarray, damping: float) -> list[np.ndarray]:
+    """Solve a `system` or its core for each column, by Chebyshev iteration: a third of plain iteration's steps."""
+    rate, diagonal = damping / (1 + math.sqrt(1 - damping**2)), matrix.diagonal()[:, None]
+    before, now, stride = np.zeros_like(ends), ends / diagonal, 2.0
+    for _ in range(math.ceil(math.log(_ERROR) / math.log(rate))):
+        stride = 1 / (1 - damping**2 * stride / 4)
+        after = ends - matrix @ now
+        after /= diagonal
+        after += now
+        after *= stride
+        before *= 1 - stride
+        after += before
+        before, now = now, after
+    return [np.maximum(column, 0) for column in now.T]
+
+
+def _eliminated(matrix: csr_array) -> tuple[csr_array, csr_array, csr_array]:
+    """Return `near`, `far` and the core. Each round removes nodes that have fewer links than their neighbours."""
+    far = eye_array(matrix.shape[0], dtype=np.float32, format="csr")
+    near = [far[:0]]
+    while 0 < matrix.nnz <= _MAX_ELIMINATED:
+        links = np.diff(matrix.indptr).astype(np.int64)
+        order = links << 32 | np.arange(len(links), dtype=np.uint32) * _SCRAMBLE
+        going = np.minimum.reduceat(order[matrix.indices], matrix.indptr[:-1]) == order
+        going &= links <= min(max(5, np.median(links)), _MAX_LINKS)
+        if going.mean() < _MIN_GAIN:
+            break
+        gone, kept = np.flatnonzero(going), np.flatnonzero(~going)
+        scale, rest = diags_array(matrix.diagonal()[gone] ** -0.5), matrix[kept]
+        onward = rest[:, gone] @ scale
+        near.append(scale @ far[gone])
+        far, matrix = far[kept] - onward @ near[-1], rest[:, kept] - onward @ onward.T
+    return vstack(near).T.tocsr(), far.T.tocsr(), matrix
+
+
+def _inverted(matrix: np.ndarray) -> np.ndarray:
+    """Invert a positive definite matrix in place, by blocks. `np.linalg.inv` would take six times the memory."""
+    blocks = [slice(first, first + _BLOCK) for first in range(0, len(matrix), _BLOCK)]
+    for own in blocks:
+        pivot = np.linalg.inv(matrix[own, own])
+        matrix[own, own] = np.eye(len(pivot))
+        matrix[own] = pivot @ matrix[own]
+        for other in blocks:
+            if other != own:
+                factor = matrix[other, own].copy()
+                matrix[other, own] = 0
+                matrix[other] -= factor @ matrix[own]
+    return matrix
