@@ -46,12 +46,17 @@ class Postings:
 
     def places(self, value: int, limit: int) -> np.ndarray:
         """Return the positions that hold a value, in order, or the last `limit` if there are more."""
-        starts = self._bounds[:, value].astype(np.int64)
-        lengths = self._bounds[:, value + 1] - starts
-        if (extra := lengths.sum() - limit) > 0:
-            skipped = np.clip(extra - offsets(lengths)[:-1], 0, lengths)
-            starts, lengths = starts + skipped, lengths - skipped
-        return self._places[spread(self._bases + starts, lengths)] + np.repeat(self._bases, lengths)
+        return self.places_of([value], limit)[0]
+
+    def places_of(self, values: ArrayLike, limit: int) -> tuple[np.ndarray, np.ndarray]:
+        """Return the `places` of several values end to end, and how many each has."""
+        starts = self._bounds.take(values, 1).T.astype(np.int64)
+        lengths = self._bounds.take(np.add(values, 1), 1).T - starts
+        if ((counts := lengths.sum(1)) > limit).any():
+            skipped = np.clip(counts[:, None] - limit - lengths.cumsum(1) + lengths, 0, lengths)
+            starts, lengths, counts = starts + skipped, lengths - skipped, counts.clip(max=limit)
+        bases, lengths = self._bases[None].repeat(len(starts), 0).ravel(), lengths.ravel()
+        return self._places.take(spread(bases + starts.ravel(), lengths)) + bases.repeat(lengths), counts
 
 
 class WordCounts(NamedTuple):
@@ -86,6 +91,10 @@ class CitationIndex:
     def citation_at(self, places: np.ndarray) -> np.ndarray:
         """Return the citation that holds each position of `tokens`."""
         return self.starts.searchsorted(places, "right") - 1
+
+    def occurrences(self, words: ArrayLike) -> tuple[np.ndarray, np.ndarray]:
+        """Return where in `tokens` each of some word ids stands, end to end, and how often."""
+        return self._words.places_of(words, MAX_PLACES)
 
     def positions(self, phrase: Sequence[int] | np.ndarray) -> np.ndarray:
         """Return where in `tokens` a run of word ids starts, in order."""

@@ -1,6 +1,7 @@
 """These helpers let a method work through a batch of mentions without doing anything twice."""
 
 from collections.abc import Callable, Hashable, MutableMapping, Sequence
+from operator import attrgetter
 from typing import TypeVar
 
 from wsd_desk.iterables import grouped
@@ -27,6 +28,18 @@ def memoised(
         for key, result in zip(new, work(list(new.values())), strict=True):
             cache[key] = found[key] = result
     return [found[key] for key in keys]
+
+
+def once_each(items: Sequence[U], key: Callable[[U], Hashable], work: Callable[[U], T]) -> list[T]:
+    """Return each item's result, which is worked out for the first item with its key."""
+    found: dict[Hashable, T] = {}
+    keyed = zip(map(key, items), items, strict=True)
+    return [found[own] if own in found else found.setdefault(own, work(item)) for own, item in keyed]
+
+
+def by_text(mentions: Sequence[Mention], work: Callable[[str, list[Mention]], Sequence[T]]) -> list[T]:
+    """Call `work` once for each document's text and mentions, and give its results in the mentions' order."""
+    return in_groups(mentions, attrgetter("document.text"), work)
 
 
 def in_groups(

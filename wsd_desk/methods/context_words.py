@@ -1,17 +1,22 @@
 """A mention's context becomes a background's word ids, with the weightings of Antunes and Matos (2017)."""
 
 from collections.abc import Callable
-from functools import lru_cache
+from functools import cached_property, lru_cache
+from threading import Lock
 from typing import Literal
 
 import numpy as np
+from cachetools import LRUCache, cached
 
+from wsd_desk.background import Background
 from wsd_desk.methods.knowledge import Knowledge
 from wsd_desk.ragged import runs
 from wsd_desk.records import Mention
-from wsd_desk.text.tokens import run_places, tokenize, words
+from wsd_desk.text.tokens import tokenize, words
 
 Weighting = Literal["tf", "none", "fractional", "exponential", "logarithmic"]
+Bag = tuple[np.ndarray, np.ndarray]
+"""A bag is distinct whole-number keys, sorted, and a value for each."""
 
 _DECAYS: dict[str, Callable[[np.ndarray], np.ndarray]] = {
     "none": lambda distance: np.ones(len(distance)),
@@ -19,6 +24,8 @@ _DECAYS: dict[str, Callable[[np.ndarray], np.ndarray]] = {
     "exponential": lambda distance: np.exp(-distance),
     "logarithmic": lambda distance: 1 / np.log1p(distance),
 }
+_MAX_CACHED = 300_000  # distinct words in the bags that are remembered, as of 3,000 abstracts
+_NEVER = np.iinfo(np.int32).max
 
 
 class ContextWords:
@@ -26,42 +33,77 @@ class ContextWords:
 
     def __init__(self, knowledge: Knowledge) -> None:
         self._background = knowledge.background
-        self.ids = lru_cache(maxsize=256)(self._ids)
-        """These are the id of each word of a text, in order; -1 for stop words, numbers and unknown words."""
+        self.bag = cached(LRUCache[str, Bag](_MAX_CACHED, lambda bag: len(bag[0]) + 20), str, Lock())(
+            self._bag
+        )
+        """This gives the distinct ids of a text's content words, and how often each occurs."""
+        self.text = lru_cache(maxsize=4)(lambda text: TextWords(knowledge.background, text))
 
-    def bag(self, text: str) -> tuple[np.ndarray, np.ndarray]:
-        """Return the distinct ids of a text's content words, and how often each occurs."""
-        ids = self.ids(text)
+    def weighted(self, mention: Mention, weighting: Weighting = "tf") -> Bag:
+        """Return the distinct content words around a mention, and each one's IDF times its frequency or its decay."""
+        text = self.text(mention.document.text)
+        weights = text.weights(mention, weighting)
+        return text.distinct[weights > 0], weights[weights > 0]
+
+    def _bag(self, text: str) -> Bag:
+        ids = _content_ids(self._background, words(text))
         return runs(np.sort(ids[ids >= 0]))
 
-    def weighted(self, mention: Mention, weighting: Weighting = "tf") -> tuple[np.ndarray, np.ndarray]:
-        """Return the distinct content words around a mention, and each one's IDF times its frequency or its decay.
+
+class TextWords:
+    """A text is read once for all its mentions. `distinct` has the ids of its content words, in order."""
+
+    def __init__(self, background: Background, text: str) -> None:
+        self._tokens = tokenize(text)
+        ids = _content_ids(background, self._tokens.words)
+        places = np.flatnonzero(ids >= 0).astype(np.int32)
+        self._places = places[np.argsort(ids[places], kind="stable")]
+        self.distinct, counts = runs(ids[self._places])
+        self._firsts, self._idf = np.cumsum(counts) - counts, background.idf[self.distinct].astype(float)
+        self._repeats: dict[tuple[str, str], frozenset[int]] = {}
+
+    def weights(self, mention: Mention, weighting: Weighting) -> np.ndarray:
+        """Return each distinct word's IDF times its frequency or its decay.
 
         Every occurrence of the term is left out, and a word's distance is that to the nearest of them.
         """
-        ids, own = self.ids(mention.document.text), _occurrences(mention)
-        wanted = ids >= 0
-        wanted[own] = False
-        places = np.flatnonzero(wanted)
-        places = places[np.argsort(ids[places])]
-        distinct, counts = runs(ids[places])
-        if weighting == "tf" or not len(distinct) or not len(own):
-            return distinct, counts * self._background.idf[distinct].astype(float)
-        after = own.searchsorted(places)
-        distances = np.minimum(abs(own.take(after, mode="clip") - places), abs(places - own[after - 1]))
-        nearest = np.minimum.reduceat(distances, np.cumsum(counts) - counts).astype(float)
-        return distinct, _DECAYS[weighting](nearest) * self._background.idf[distinct]
+        own = np.array(sorted(self.occurrences(mention)), np.int32)
+        if not len(self.distinct):
+            return self._idf
+        if weighting == "tf" or not len(own):
+            outside = np.ones(len(self._tokens.words), np.int32)
+            outside[own] = 0
+            return np.add.reduceat(outside.take(self._places), self._firsts) * self._idf
+        bounds = np.concatenate([[0], (own[:-1] + own[1:]) // 2 + 1, [len(self._tokens.words)]])
+        distances = abs(np.arange(bounds[-1], dtype=np.int32) - own.repeat(bounds[1:] - bounds[:-1]))
+        distances[own] = _NEVER
+        nearest = np.minimum.reduceat(distances.take(self._places), self._firsts)
+        return _DECAYS[weighting](nearest.astype(float)) * self._idf * (nearest < _NEVER)
 
-    def _ids(self, text: str) -> np.ndarray:
-        ids = self._background.word_ids(words(text))
-        return np.where(self._background.content[ids], ids, -1)
+    def occurrences(self, mention: Mention) -> frozenset[int]:
+        """Return the positions of the mention's words and of every repeat of its text or its term.
+
+        Its weights depend on nothing else.
+        """
+        if (written := (mention.text, mention.term)) not in self._repeats:
+            phrases = {tuple(words(each)) for each in written}
+            self._repeats[written] = frozenset(at for phrase in phrases for at in self._run(list(phrase)))
+        repeats = self._repeats[written]
+        own = [place for span in mention.spans for place in self._tokens.covering(span)]
+        return repeats if repeats.issuperset(own) else repeats.union(own)
+
+    def _run(self, phrase: list[str]) -> list[int]:
+        """Return the positions of the words of each occurrence of a phrase."""
+        text, size = self._tokens.words, len(phrase)
+        starts = (self._hashes == hash(phrase[0])).nonzero()[0].tolist() if phrase else []
+        return [start + n for start in starts if text[start : start + size] == phrase for n in range(size)]
+
+    @cached_property
+    def _hashes(self) -> np.ndarray:
+        return np.fromiter(map(hash, self._tokens.words), np.int64, len(self._tokens.words))
 
 
-def _occurrences(mention: Mention) -> np.ndarray:
-    """Return the positions of the mention's words and of every repeat of its text or its term, in order."""
-    tokens = tokenize(mention.document.text)
-    found = {place for span in mention.spans for place in tokens.covering(span)}
-    for phrase in {tuple(words(mention.text)), tuple(words(mention.term))}:
-        for start, end in run_places(list(phrase), tokens.words):
-            found.update(range(start, end))
-    return np.array(sorted(found), np.int64)
+def _content_ids(background: Background, folded: list[str]) -> np.ndarray:
+    """Return the id of each word, or -1 for a stop word, a number or an unknown word."""
+    ids = background.word_ids(folded)
+    return np.where(background.content[ids], ids, -1)

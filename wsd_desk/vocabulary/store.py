@@ -14,7 +14,7 @@ from wsd_desk.progress import Progress, silent
 from wsd_desk.records import Concept, ConceptId, Relation, SemanticType
 from wsd_desk.vocabulary import indexes
 from wsd_desk.vocabulary.about import SUFFIX, Source, VocabularyInfo
-from wsd_desk.vocabulary.arrays import BLOCK, RECORD, ArrayFile, damaged, unpack
+from wsd_desk.vocabulary.arrays import BLOCK, FIELD, ITEM, PART, RECORD, ArrayFile, damaged, unpack
 from wsd_desk.vocabulary.finder import Finder, Match
 from wsd_desk.vocabulary.graph import KINDS, Graph, Nodes, graph_without
 from wsd_desk.vocabulary.search import MAX_QUERY, NameSearch, NearName
@@ -111,6 +111,10 @@ class Vocabulary(MappedStore):
 
     def concept_at(self, node: int) -> Concept:
         return unpack(self.numbering.id(node), self.record(node), self.types_at(node))
+
+    def names_at(self, node: int) -> list[str]:
+        """Return the text of a concept's names, the preferred one first, without the cost of the whole concept."""
+        return [name.partition(FIELD)[0] for name in self.record(node).partition(PART)[0].split(ITEM)]
 
     def record(self, node: int) -> str:
         """Return a concept's text, still packed."""

@@ -1,5 +1,6 @@
 """`embedding` compares the context's word vectors with those of definitions (Antunes and Matos, 2017)."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -8,7 +9,8 @@ import numpy as np
 
 from wsd_desk.background.store import MIN_NPMI
 from wsd_desk.errors import DeskError
-from wsd_desk.methods.context_words import ContextWords, Weighting
+from wsd_desk.methods.batches import by_text, once_each
+from wsd_desk.methods.context_words import ContextWords, TextWords, Weighting
 from wsd_desk.methods.evidence import summed, word_spans
 from wsd_desk.methods.plain_evidence import naming
 from wsd_desk.methods.protocol import Method
@@ -50,27 +52,28 @@ class Embedding(Method):
         if self.settings.threshold < 1 and "cooccurrence" not in self._background.parts:
             raise DeskError("needs a background with MeSH co-occurrence, or threshold=1")
         self._words = self.knowledge.shared(ContextWords)
-        self._sense = lru_cache(maxsize=4096)(self._make_sense)
-        self._concept_vector = lru_cache(maxsize=32_768)(self._make_concept_vector)
+        self._sense = lru_cache(maxsize=8192)(self._make_sense)
+        self._concept_vector = lru_cache(maxsize=8192)(self._make_concept_vector)
 
     def score(self, mentions: Sequence[Mention]) -> list[Ranking]:
-        return [self._rank(mention) for mention in mentions]
+        return by_text(mentions, self._score_text)
 
     def explain(self, mention: Mention, concept: ConceptId) -> Evidence:
         sense = self._sense(concept)
-        ids, weights, vectors = self._context(mention)
+        text = self._words.text(mention.document.text)
+        vectors = self._background.vectors_of(text.distinct).astype(float)
+        weights, context = self._context(text, vectors, mention)
         if not sense.members:
             return Evidence(f"This sense {sense.lack}.")
         if not weights.any():
             return Evidence("No word here has a vector.")
-        context = weights @ vectors
         score = float(context @ sense.vector)
-        places, spelt = word_spans(mention.document), map(self._background.word, ids.tolist())
+        places, spelt = word_spans(mention.document), map(self._background.word, text.distinct.tolist())
         shares = (weights * (vectors @ sense.vector)).tolist()
         by_word = tuple(
             Clue(word, share, places[word], f"weight {weight / weights.sum():.1%}")
             for word, share, weight, vector in zip(spelt, shares, weights, vectors, strict=True)
-            if vector.any()
+            if weight and vector.any()
         )
         by_concept = []
         for member, npmi in sense.members.items():
@@ -88,23 +91,32 @@ class Embedding(Method):
             or (Clue("no telling word of the text is near it in meaning"),),
         )
 
-    def _rank(self, mention: Mention) -> Ranking:
-        _, weights, vectors = self._context(mention)
-        if not weights.any():
+    def _score_text(self, whole: str, mentions: list[Mention]) -> list[Ranking]:
+        text = self._words.text(whole)
+        vectors = self._background.vectors_of(text.distinct).astype(float)
+        return once_each(
+            mentions,
+            lambda mention: (text.occurrences(mention), mention.candidates),
+            lambda mention: self._rank(self._context(text, vectors, mention)[1], mention.candidates),
+        )
+
+    def _rank(self, context: np.ndarray, candidates: Sequence[ConceptId]) -> Ranking:
+        if not context.any():
             return Ranking.cannot_tell("no word of the context has a vector")
-        senses = {concept: self._sense(concept) for concept in sorted(mention.candidates)}
-        lacks = [SenseCaveat("{} " + sense.lack, c) for c, sense in senses.items() if sense.lack]
+        senses = {concept: self._sense(concept) for concept in candidates}
+        lacks = [SenseCaveat("{} " + lack, c) for c in sorted(senses) if (lack := senses[c].lack)]
         if sum(bool(sense.members) for sense in senses.values()) < min(2, len(senses)):
             return Ranking.cannot_tell(*lacks)
-        context = weights @ vectors
-        return Ranking({concept: float(context @ sense.vector) for concept, sense in senses.items()}, *lacks)
+        return Ranking({concept: float(context.dot(own.vector)) for concept, own in senses.items()}, *lacks)
 
-    def _context(self, mention: Mention) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        """Return word ids, weights and vectors. The weighted vectors add up to one of unit length."""
-        ids, weights = self._words.weighted(mention, self.settings.weighting)
-        vectors = self._background.vectors_of(ids).astype(float)
-        length = np.linalg.norm(weights @ vectors)
-        return ids, weights / length if length else np.zeros(len(ids)), vectors
+    def _context(
+        self, text: TextWords, vectors: np.ndarray, mention: Mention
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """Return the weight of each of the text's word vectors, and their weighted sum, which has unit length."""
+        weights = text.weights(mention, self.settings.weighting)
+        context = weights @ vectors
+        length = math.sqrt(context.dot(context)) or math.inf
+        return weights / length, context / length
 
     def _make_sense(self, concept_id: ConceptId) -> _Sense:
         vocabulary = self.knowledge.vocabulary
@@ -121,7 +133,7 @@ class Embedding(Method):
         }
         if not members:
             return _Sense({}, self._concept_vector(concept_id), "has no word with a vector")
-        vector = np.mean([npmi * self._concept_vector(c) for c, npmi in members.items()], axis=0)
+        vector = np.add.reduce([npmi * self._concept_vector(c) for c, npmi in members.items()]) / len(members)
         return _Sense(members, vector, "" if concept.definitions else "has no definition, so its names serve")
 
     def _make_concept_vector(self, concept_id: ConceptId) -> np.ndarray:

@@ -1,10 +1,11 @@
 """This module implements journal descriptor indexing, as Jimeno-Yepes and Aronson (2010) describe it."""
 
-from collections.abc import Sequence
-from functools import cache, lru_cache
+from collections.abc import Callable, Sequence
+from functools import cache, lru_cache, partial
 
 import numpy as np
 
+from wsd_desk.methods.batches import by_text, once_each
 from wsd_desk.methods.context_words import ContextWords
 from wsd_desk.methods.evidence import summed, word_spans
 from wsd_desk.methods.plain_evidence import naming
@@ -25,14 +26,16 @@ class Jdi(Method):
         self._totals = np.array(list(self._background.descriptors.values()), np.float32) + _DAMPING
         self._words = self.knowledge.shared(ContextWords)
         self._context = lru_cache(maxsize=16)(lambda text: self._indexed(*self._words.bag(text)))
+        self._usable = lru_cache(maxsize=16_384)(self._usable_types)
+        self._lack = lru_cache(maxsize=16_384)(self._what_lacks)
         self._type = cache(self._index_type)
 
     def score(self, mentions: Sequence[Mention]) -> list[Ranking]:
-        return [self._rank(mention) for mention in mentions]
+        return by_text(mentions, self._score_text)
 
     def explain(self, mention: Mention, concept: ConceptId) -> Evidence:
         context = self._context(mention.document.text)
-        cosines = self._cosines(context, concept)
+        cosines = {kind: self._cosine(context, kind.id) for kind in self._usable(concept)}
         if not cosines:
             return Evidence(f"This sense {self._lack(concept)}.")
         best = max(cosines, key=cosines.__getitem__)
@@ -61,26 +64,34 @@ class Jdi(Method):
             or (Clue(f"it is judged only by its type, {best.name}"),),
         )
 
-    def _rank(self, mention: Mention) -> Ranking:
-        context = self._context(mention.document.text)
+    def _score_text(self, text: str, mentions: list[Mention]) -> list[Ranking]:
+        context = self._context(text)
         if not context.any():
-            return Ranking.cannot_tell("no word of the context has journal descriptors")
-        cosines = {concept: self._cosines(context, concept) for concept in sorted(mention.candidates)}
-        lacks = [SenseCaveat("{} " + self._lack(c), c) for c, own in cosines.items() if not own]
-        if sum(map(bool, cosines.values())) < min(2, len(cosines)):
-            return Ranking.cannot_tell(*lacks)
-        return Ranking({c: max(own.values(), default=0.0) for c, own in cosines.items()}, *lacks)
+            return [Ranking.cannot_tell("no word of the context has journal descriptors")] * len(mentions)
+        cosine = cache(partial(self._cosine, context))
+        return once_each(mentions, lambda m: m.candidates, lambda m: self._rank(cosine, m.candidates))
 
-    def _cosines(self, context: np.ndarray, concept: ConceptId) -> dict[SemanticType, float]:
-        usable = (kind for kind in self._types(concept) if self._type(kind.id).any())
-        return {kind: min(1.0, float(context @ self._type(kind.id))) for kind in usable}
+    def _rank(self, cosine: Callable[[str], float], candidates: Sequence[ConceptId]) -> Ranking:
+        types = {concept: self._usable(concept) for concept in candidates}
+        lacks = [SenseCaveat("{} " + self._lack(c), c) for c in sorted(types) if not types[c]]
+        if len(types) - len(lacks) < min(2, len(types)):
+            return Ranking.cannot_tell(*lacks)
+        return Ranking(
+            {c: max([cosine(kind.id) for kind in own] or [0.0]) for c, own in types.items()}, *lacks
+        )
+
+    def _cosine(self, context: np.ndarray, type_id: str) -> float:
+        return min(1.0, float(context.dot(self._type(type_id))))
+
+    def _usable_types(self, concept: ConceptId) -> tuple[SemanticType, ...]:
+        return tuple(kind for kind in self._types(concept) if self._type(kind.id).any())
 
     def _types(self, concept: ConceptId) -> tuple[SemanticType, ...]:
-        found = self.knowledge.vocabulary.concept(concept)
-        return found.types if found else ()
+        node = self.knowledge.vocabulary.numbering.node(concept)
+        return self.knowledge.vocabulary.types_at(node) if node >= 0 else ()
 
-    def _lack(self, concept: ConceptId) -> str:
-        if self.knowledge.vocabulary.concept(concept) is None:
+    def _what_lacks(self, concept: ConceptId) -> str:
+        if concept not in self.knowledge.vocabulary:
             return "is not in the vocabulary"
         return "has a semantic type with no known words" if self._types(concept) else "has no semantic type"
 

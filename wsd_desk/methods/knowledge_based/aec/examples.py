@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,6 +11,7 @@ from wsd_desk.background import WordCounts
 from wsd_desk.methods.knowledge import Knowledge
 from wsd_desk.methods.knowledge_based.aec.kept import Retrieved
 from wsd_desk.methods.knowledge_based.aec.query import query_for
+from wsd_desk.methods.knowledge_based.aec.search import Sample, Sense, samples
 from wsd_desk.ragged import runs
 from wsd_desk.records import ConceptId, Document
 from wsd_desk.text.tokens import words
@@ -18,7 +19,6 @@ from wsd_desk.text.tokens import words
 CITATIONS = 100
 """Each sense gets so many citations, as in the paper."""
 _SPARE = 5  # citations, to take the place of a mention's own
-_SCRAMBLE = np.uint32(2654435761)  # odd, so that no two PMIDs get one place in the order
 
 
 def kind_for(term: str) -> str:
@@ -39,19 +39,21 @@ class TrainingCitations:
     """If the document is among the citations, this gives them without it."""
 
 
+def sampled(knowledge: Knowledge, senses: Sequence[Sense], limit: int = CITATIONS) -> list[Sample]:
+    """Search the background's index for many senses at once."""
+    return samples(knowledge, senses, limit + _SPARE)
+
+
 def from_index(
-    knowledge: Knowledge, term: str, concept: ConceptId, limit: int = CITATIONS
+    knowledge: Knowledge, term: str, concept: ConceptId, limit: int = CITATIONS, sample: Sample | None = None
 ) -> TrainingCitations:
-    """Return a fixed sample of the citations that match. The newest alone would share their topics of the day."""
+    """Return a fixed sample of the citations that match, which is searched for unless it is given."""
     index = knowledge.background.index
     assert index is not None
-    for query in query_for(knowledge.vocabulary, term, concept).attempts():
-        hits = np.setdiff1d(
-            query.search(knowledge.background), knowledge.excluded_citations, assume_unique=True
-        )
-        if len(hits):
-            break
-    shuffled = hits[np.argsort(index.pmids[hits].astype(np.uint32) * _SCRAMBLE)]
+    shuffled, hits, quoted = sample or sampled(knowledge, [(term, concept)], limit)[0]
+
+    def query() -> str:
+        return str(query_for(knowledge.vocabulary, term, concept).attempts()[0 if quoted else -1])
 
     def first_of(ordered: np.ndarray, found: int) -> TrainingCitations:
         chosen = ordered[:limit]
@@ -64,9 +66,9 @@ def from_index(
             return first_of(ordered[~np.isin(ordered, own)], found - len(own)) if own else None
 
         counts = _content(knowledge, index.summed(chosen))
-        return TrainingCitations("the background", counts, found, query.__str__, listed, without)
+        return TrainingCitations("the background", counts, found, query, listed, without)
 
-    return first_of(shuffled[: limit + _SPARE].copy(), len(hits))
+    return first_of(shuffled, hits)
 
 
 def from_counts(knowledge: Knowledge, term: str, concept: ConceptId) -> TrainingCitations | None:

@@ -3,12 +3,15 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache, partial
+from itertools import accumulate, pairwise
 from typing import Literal
 
 import numpy as np
+from cachetools import LRUCache
 
 from wsd_desk.errors import DeskError
-from wsd_desk.methods.batches import TermKey, in_groups, term_key
+from wsd_desk.iterables import chunks
+from wsd_desk.methods.batches import TermKey, in_groups, memoised, term_key
 from wsd_desk.methods.context_words import ContextWords
 from wsd_desk.methods.evidence import summed, word_spans
 from wsd_desk.methods.knowledge_based.aec import kept
@@ -18,7 +21,9 @@ from wsd_desk.methods.knowledge_based.aec.examples import (
     from_counts,
     from_index,
     from_pubmed,
+    sampled,
 )
+from wsd_desk.methods.knowledge_based.aec.search import Sample, Sense
 from wsd_desk.methods.plain_evidence import naming
 from wsd_desk.methods.protocol import Method
 from wsd_desk.methods.settings import setting
@@ -28,6 +33,9 @@ from wsd_desk.phrases import counted
 from wsd_desk.records import Clue, Clues, ConceptId, Document, Evidence, Mention, Ranking, SenseCaveat
 
 _QUERY_SHOWN = 1500  # characters
+_MAX_SAMPLED = 3_000_000  # citations in the samples that are remembered: 15,000 senses' in 12 MB
+_TOGETHER = 20_000  # mentions, whose senses are searched for at once
+_CELLS = 2000  # senses times documents, of the tables that are worked out at once
 
 
 class Aec(Method):
@@ -48,17 +56,23 @@ class Aec(Method):
         self._background = background = self.knowledge.background
         self._words = self.knowledge.shared(ContextWords)
         self._per_word = self.settings.smoothing / background.word_counts[background.content].sum(dtype=float)
-        self._searched = lru_cache(2048)(partial(from_index, self.knowledge, limit=self.settings.citations))
-        self._trained = lru_cache(maxsize=512)(self._train)
+        self._samples: LRUCache[Sense, Sample] = LRUCache(_MAX_SAMPLED // (self.settings.citations + 100) + 1)
+        self._trained = lru_cache(maxsize=32)(self._train)
         self._kept = home("aec")
 
     def score(self, mentions: Sequence[Mention]) -> list[Ranking]:
-        return in_groups(mentions, term_key, self._rank_group)
+        rankings: list[Ranking] = []
+        for some in chunks(mentions, _TOGETHER):
+            if self._background.index is not None and self.settings.source != "pubmed":
+                self._sampled([(m.term, concept) for m in some for concept in m.candidates])
+            rankings += in_groups(some, term_key, self._rank_group)
+        return rankings
 
     def explain(self, mention: Mention, concept: ConceptId) -> Evidence:
         senses = _without(self._senses(term_key(mention)), mention.document)
         own, sections, reasons = senses[concept], [], list[Clue]()
-        ids, by_word, priors = self._log_terms(mention, senses)
+        ids, times = self._words.bag(mention.document.text)
+        by_word, priors = self._log_terms(ids, times, senses)
         totals, place = by_word.sum(axis=1) + priors, list(senses).index(concept)
         if len(senses) > 1:
             rival = max((n for n in range(len(senses)) if n != place), key=totals.__getitem__)
@@ -92,35 +106,48 @@ class Aec(Method):
         except DeskError as error:
             return [Ranking.cannot_tell(str(error))] * len(mentions)
         # The score depends on the document alone, so its mentions share one.
-        firsts = {(m.document.id, m.document): m for m in mentions}
-        ranked = {key: self._rank(mention, senses) for key, mention in firsts.items()}
-        return [ranked[m.document.id, m.document] for m in mentions]
+        ranked, others = {}, []
+        for key, document in {(m.document.id, m.document.hash): m.document for m in mentions}.items():
+            own = _without(senses, document)
+            if any(own[concept] is not senses[concept] for concept in senses):
+                (ranked[key],) = self._rank([document], own)
+            else:
+                others.append(document)
+        for some in chunks(others, _CELLS // len(senses) + 1):
+            ranked.update(zip(((each.id, each.hash) for each in some), self._rank(some, senses), strict=True))
+        return [ranked[m.document.id, m.document.hash] for m in mentions]
 
-    def _rank(self, mention: Mention, senses: dict[ConceptId, TrainingCitations]) -> Ranking:
-        senses = _without(senses, mention.document)
+    def _rank(self, documents: list[Document], senses: dict[ConceptId, TrainingCitations]) -> list[Ranking]:
         lacks = [SenseCaveat("no citation for {}", c) for c in senses if not senses[c].counts.citations]
         if len(lacks) == len(senses):
-            return Ranking.cannot_tell("no citation for any sense")
-        _, by_word, priors = self._log_terms(mention, senses)
-        return Ranking(dict(zip(senses, softmax(by_word.sum(axis=1) + priors).tolist(), strict=True)), *lacks)
+            return [Ranking.cannot_tell("no citation for any sense")] * len(documents)
+        ids, times = zip(*(self._words.bag(document.text) for document in documents), strict=True)
+        by_word, priors = self._log_terms(np.concatenate(ids), np.concatenate(times), senses)
+        bounds = pairwise(accumulate(map(len, ids), initial=0))
+        totals = np.array([by_word[:, start:end].sum(axis=1) for start, end in bounds]) + priors
+        return [Ranking(dict(zip(senses, row, strict=True)), *lacks) for row in softmax(totals).tolist()]
 
     def _log_terms(
-        self, mention: Mention, senses: dict[ConceptId, TrainingCitations]
-    ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        """Return the context's word ids, each one's log likelihood under each sense, and the senses' log priors."""
-        ids, times = self._words.bag(mention.document.text)
+        self, ids: np.ndarray, times: np.ndarray, senses: dict[ConceptId, TrainingCitations]
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """Return the log likelihood of each word's occurrences under each sense, and the senses' log priors."""
         likelihoods = np.tile(self._per_word * self._background.word_counts[ids], (len(senses), 1))
         for row, (known, counts, _) in zip(likelihoods, (e.counts for e in senses.values()), strict=True):
             if len(known):
                 places = np.minimum(known.searchsorted(ids), len(known) - 1)
                 row += counts[places] * (known[places] == ids)
             row /= counts.sum(dtype=float) + self.settings.smoothing
-        return ids, times * np.log(likelihoods), np.log1p([e.counts.citations for e in senses.values()])
+        return times * np.log(likelihoods), np.log1p([e.counts.citations for e in senses.values()])
 
     def _senses(self, group: TermKey) -> dict[ConceptId, TrainingCitations]:
         path = kept.path_of(group[0], self._kept)
         searched = self.settings.source != "background" and path.exists()
         return self._trained(*group, path.stat().st_mtime_ns if searched else None)
+
+    def _sampled(self, senses: list[Sense]) -> list[Sample]:
+        senses = list(dict.fromkeys(senses))
+        search = partial(sampled, self.knowledge, limit=self.settings.citations)
+        return memoised(self._samples, senses, senses, search)
 
     def _train(
         self, term: str, concepts: tuple[ConceptId, ...], searched: int | None
@@ -132,7 +159,8 @@ class Aec(Method):
         if self.settings.source == "pubmed":
             raise DeskError("PubMed has not been searched for these senses")
         if self._background.index is not None:
-            return {concept: self._searched(term, concept) for concept in concepts}
+            found = zip(concepts, self._sampled([(term, concept) for concept in concepts]), strict=True)
+            return {c: from_index(self.knowledge, term, c, self.settings.citations, own) for c, own in found}
         stored = {c: examples for c in concepts if (examples := from_counts(self.knowledge, term, c))}
         if len(stored) < len(concepts):
             raise DeskError("needs a background of your own, or a search of PubMed")

@@ -1,15 +1,11 @@
 """A sense's query is its monosemous synonyms, or the term beside a monosemous name of a related concept."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Container, Sequence
 from dataclasses import dataclass, replace
-from functools import reduce
-from typing import Self
+from itertools import chain, islice
+from typing import NamedTuple, Self
 
-import numpy as np
-
-from wsd_desk.background import Background
-from wsd_desk.ragged import among
-from wsd_desk.records import Concept, ConceptId
+from wsd_desk.records import ConceptId
 from wsd_desk.text.stems import is_content
 from wsd_desk.text.tokens import words
 from wsd_desk.vocabulary import Vocabulary
@@ -21,6 +17,13 @@ _MIN_LENGTH, _MAX_LENGTH = 3, 50  # characters
 _KINDS = BROADER + RELATED, NARROWER
 MAX_RELATED_CONCEPTS = 30
 MAX_PHRASES = 100  # of each kind
+
+
+class Names(NamedTuple):
+    """These are a concept's names that may join a query, each as a phrase and as written."""
+
+    preferred: list[tuple[Phrase, str]]
+    others: list[tuple[Phrase, str]]
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,57 +48,75 @@ class Query:
         loose = replace(self, quoted=False)
         return [self, loose] if str(loose) != str(self) else [self]
 
-    def search(self, background: Background) -> np.ndarray:
-        """Return the numbers of the citations that match, in order."""
-        index = background.index
-        assert index is not None
-
-        def matching(phrase: Phrase) -> np.ndarray:
-            ids = background.word_ids(phrase if self.quoted else _loosened(phrase))
-            if self.quoted or (ids < 0).any():
-                return index.phrase(ids)
-            return reduce(among, (index.phrase([word]) for word in ids))
-
-        found = list(map(matching, self.synonyms))
-        if self.related and len(with_term := matching(self.term)):
-            found += [among(matching(phrase), with_term) for phrase in self.related]
-        return np.unique(np.concatenate([np.empty(0, np.int64), *found]))
-
     def _written(self, phrase: Phrase) -> str:
         if self.quoted or len(phrase) == 1:
             return f'"{" ".join(phrase)}"[tiab]'
-        return f"({' AND '.join(f'{word}[tiab]' for word in _loosened(phrase))})"
+        return f"({' AND '.join(f'{word}[tiab]' for word in loosened(phrase))})"
 
 
-def query_for(vocabulary: Vocabulary, term: str, concept_id: ConceptId) -> Query:
-    own = tuple(words(term))
-    concept = vocabulary.concept(concept_id)
-    if concept is None:
-        return Query(own)
-    synonyms = _monosemous(vocabulary, [concept], {own})
+def query_for(vocabulary: Vocabulary, term: str, concept: ConceptId) -> Query:
+    names = [names_of(vocabulary, node) for node in relatives(vocabulary, concept)]
+    return query_of(lambda name: is_monosemous(vocabulary, name), tuple(words(term)), names)
+
+
+def relatives(vocabulary: Vocabulary, concept: ConceptId) -> list[int]:
+    """Return a concept's node and then those whose names join its query; none if the vocabulary lacks it."""
+    if (node := vocabulary.numbering.node(concept)) < 0:
+        return []
     # Of a hub's relations, its parents and other links say more than its children.
-    nodes = np.concatenate(
-        [vocabulary.neighbours(concept_id, kinds)[:MAX_RELATED_CONCEPTS] for kinds in _KINDS]
-    )
-    others = map(vocabulary.concept_at, nodes[:MAX_RELATED_CONCEPTS].tolist())
-    return Query(own, synonyms, _monosemous(vocabulary, others, {own, *synonyms}) if own else ())
+    nearest = (vocabulary.neighbours(concept, kinds)[:MAX_RELATED_CONCEPTS].tolist() for kinds in _KINDS)
+    return [node, *islice(chain(*nearest), MAX_RELATED_CONCEPTS)]
 
 
-def _monosemous(vocabulary: Vocabulary, concepts: Iterable[Concept], seen: set[Phrase]) -> tuple[Phrase, ...]:
-    """Return the names that pass the paper's filters and belong to one concept alone, preferred names first."""
-    concepts = list(concepts)
-    names = [concept.name for concept in concepts] + [name.text for c in concepts for name in c.names]
-    found: list[Phrase] = []
-    for name in names:
-        if not _MIN_LENGTH <= len(name) <= _MAX_LENGTH or (phrase := tuple(words(name))) in seen:
-            continue
-        seen.add(phrase)
-        if any(map(is_content, phrase)) and len(vocabulary.senses(name)) == 1:
-            found.append(phrase)
-            if len(found) == MAX_PHRASES:
-                break
-    return tuple(found)
+def names_of(vocabulary: Vocabulary, node: int) -> Names:
+    """Return the names of a concept that pass the paper's filters."""
+    names = vocabulary.names_at(node)
+    fitting = [(tuple(words(name)), name) for name in names if _MIN_LENGTH <= len(name) <= _MAX_LENGTH]
+    others = [each for each in fitting if any(map(is_content, each[0]))]
+    preferred = [each for each in others[:1] if each[1] == names[0]]
+    return Names(preferred, others[len(preferred) :])
 
 
-def _loosened(phrase: Phrase) -> Phrase:
+def is_monosemous(vocabulary: Vocabulary, name: str) -> bool:
+    return len(vocabulary.senses(name)) == 1
+
+
+def query_of(
+    monosemous: Callable[[str], bool],
+    term: Phrase,
+    names: Sequence[Names],
+    useful: tuple[Container[Phrase], Container[Phrase]] | None = None,
+) -> Query:
+    """Make a query from the names of a sense's `relatives`.
+
+    Synonyms and related names that are not among the `useful` of their kind may be left out, which spares asking
+    whether they are monosemous.
+    """
+    synonyms = _chosen(monosemous, names[:1], {term}, useful and useful[0])
+    related = _chosen(monosemous, names[1:], {term, *synonyms}, useful and useful[1]) if term else ()
+    return Query(term, synonyms, related)
+
+
+def _chosen(
+    monosemous: Callable[[str], bool],
+    concepts: Sequence[Names],
+    seen: set[Phrase],
+    useful: Container[Phrase] | None,
+) -> tuple[Phrase, ...]:
+    """Return the first phrases that belong to one concept alone, preferred names first."""
+    first: dict[Phrase, str] = {}
+    for phrase, name in chain(*(each.preferred for each in concepts), *(each.others for each in concepts)):
+        if phrase not in seen:
+            first.setdefault(phrase, name)
+    phrases = list(first)
+    if useful is not None:
+        while phrases and phrases[-1] not in useful:
+            phrases.pop()
+        if len(phrases) <= MAX_PHRASES:  # then none can take another's place
+            phrases = [phrase for phrase in phrases if phrase in useful]
+    return tuple(islice((phrase for phrase in phrases if monosemous(first[phrase])), MAX_PHRASES))
+
+
+def loosened(phrase: Phrase) -> Phrase:
+    """Return the words of a phrase that a query without quotes asks for."""
     return tuple(word for word in phrase if is_content(word) or word.isdigit()) or phrase

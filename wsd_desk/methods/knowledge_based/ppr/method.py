@@ -20,7 +20,9 @@ from wsd_desk.methods.settings import setting
 from wsd_desk.records import Clue, ConceptId, Document, Evidence, Mention, Ranking, SenseCaveat, Span
 from wsd_desk.vocabulary.graph import KINDS, NEVER_KEPT
 
-_EXACT_SIZE = 300_000  # nodes and links, each in both directions: solving takes milliseconds a candidate at worst
+_EXACT_SIZE = (
+    300_000  # nodes and links, each in both directions: solving takes milliseconds a candidate at worst
+)
 _TIE_TOLERANCE = 1e-5  # ranks this close differ by rounding alone
 _IN_DICTIONARY = re.compile(r"[^()\[\]]{3,50}").fullmatch  # the names that the paper keeps
 _PATHS = 6
