@@ -56,7 +56,7 @@ class Session(QObject):
         self.desk = desk
         self.window = window
         self.ranker = Ranker(desk, named=False)
-        self.methods = tasks.Worker(window)
+        self.methods = tasks.Worker(window, gives_way=True)
         """The built-in methods rank on this thread. Give each kind of job a `key` of its own."""
         self._lanes = {"": self.methods}
         self.mention: Mention | None = None
@@ -70,7 +70,7 @@ class Session(QObject):
     def worker_for(self, spec: str) -> tasks.Worker:
         """Give a method's thread. `llm` and each plug-in have their own, which closing does not wait for."""
         if (lane := self.ranker.lane(spec)) not in self._lanes:
-            self._lanes[lane] = tasks.Worker(self.window, grace=_LANE_GRACE_SECONDS)
+            self._lanes[lane] = tasks.Worker(self.window, _LANE_GRACE_SECONDS, gives_way=True)
         return self._lanes[lane]
 
     def select(self, mention: Mention | None, method: str | None, concept: ConceptId | None) -> None:
@@ -79,6 +79,7 @@ class Session(QObject):
 
     def change(self, write: Callable[[], object], outdated: Callable[[Outdated], None] | None = None) -> bool:
         """Make a quick change to the project. If it fails, return false and stop the curator, or call `outdated`."""
+        tasks.hold()
         try:
             write()
         except DeskError as error:

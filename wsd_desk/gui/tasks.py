@@ -1,8 +1,7 @@
 """This module does work off the GUI thread. The work never touches a widget, but its callbacks may."""
 
 import threading
-from collections.abc import Callable, Hashable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
 from functools import cache, partial
 from typing import Any, TypeVar
@@ -23,6 +22,7 @@ Done = Callable[[T], object] | None
 Failed = Callable[[DeskError], None] | None
 
 _GRACE_SECONDS = 10.0
+_LONGEST_HOLD_SECONDS = 0.25  # in case the GUI thread is waiting for a lock that a held job has
 _unfinished: set["Job"] = set()
 
 
@@ -43,6 +43,37 @@ class MainThreadInvoker(QObject):
 def invoker() -> Callable[[Callable[[], None]], None]:
     """Return a function by which any thread can queue a call on the GUI thread. Ask for it on that thread."""
     return MainThreadInvoker().sent.emit
+
+
+class _Hold:
+    """While the GUI thread answers an event, no worker starts, and those that can wait do so.
+
+    A worker beside it would take every other turn at the GIL, and make a key three times as slow.
+    """
+
+    def __init__(self) -> None:
+        self.over = threading.Event()
+        self.over.set()
+        self.starting: list[threading.Thread] = []
+        self._timer = timer(QCoreApplication.instance(), 0, self.end, once=True)
+
+    def begin(self) -> None:
+        if self.over.is_set():
+            self.over.clear()
+            self._timer.start()
+
+    def end(self) -> None:
+        self.over.set()
+        while self.starting:
+            self.starting.pop(0).start()
+
+
+_hold = cache(_Hold)
+
+
+def hold() -> None:
+    """Keep the workers waiting until the GUI thread has painted and is back in an event loop."""
+    _hold().begin()
 
 
 @dataclass(eq=False)
@@ -79,18 +110,17 @@ class Job:
 class Worker:
     """A worker is one thread that does quiet work in turn, for as long as `owner` lives.
 
-    A job replaces the earlier one of the same `key`, whose result is never delivered.
+    A job replaces the earlier one of the same `key`, whose result is never delivered. It starts after any `hold`,
+    and if the worker `gives_way` it also waits for one at each progress report.
     """
 
-    def __init__(self, owner: QObject, grace: float = _GRACE_SECONDS) -> None:
-        self._owner, self._grace = owner, grace
-        self._invoke = invoker()
+    def __init__(self, owner: QObject, grace: float = _GRACE_SECONDS, *, gives_way: bool = False) -> None:
+        self._owner, self._grace, self._gives_way = owner, grace, gives_way
+        self._invoke, self._hold = invoker(), _hold()
         self._lock = threading.Lock()
         self._waiting: list[Job] = []
         self._newest: dict[Hashable, Job] = {}
         self._running = False
-        self._free = threading.Event()
-        self._free.set()
         owner.destroyed.connect(partial(_drop_all, self._newest))
 
     def submit(
@@ -104,6 +134,7 @@ class Worker:
     ) -> Job:
         """Call `done(work(progress))`. A `DeskError` goes to `failed`, or else to a message box."""
         job = Job(self._owner, work, done, failed, grace=self._grace)
+        self._hold.begin()
         self.drop(key)
         self._newest[key] = job
         _unfinished.add(job)
@@ -111,24 +142,16 @@ class Worker:
             self._waiting.insert(0 if urgent else len(self._waiting), job)
             idle, self._running = not self._running, True
         if idle:
-            threading.Thread(target=self._drain, daemon=True).start()
+            self._hold.starting.append(threading.Thread(target=self._drain, daemon=True))
         return job
 
     def drop(self, key: Hashable = None) -> None:
         if key in self._newest:
             self._newest.pop(key).drop()
 
-    @contextmanager
-    def held(self) -> Iterator[None]:
-        """Keep jobs waiting at their next progress report, so that a key's answer does not share the GIL."""
-        self._free.clear()
-        try:
-            yield
-        finally:
-            self._free.set()
-
     def _drain(self) -> None:
-        while self._free.wait():
+        while True:
+            self._hold.over.wait(_LONGEST_HOLD_SECONDS)
             with self._lock:
                 if not self._waiting:
                     self._running = False
@@ -144,7 +167,8 @@ class Worker:
             job.over.set()
 
     def _report(self, job: Job, stage: str, done: int, total: int) -> None:
-        self._free.wait()
+        if self._gives_way:
+            self._hold.over.wait(_LONGEST_HOLD_SECONDS)
         job.report(stage, done, total)
 
     def _finish(self, job: Job, result: Any, error: Exception | None) -> None:
@@ -247,7 +271,7 @@ def run(parent: QWidget, title: str, work: Work[T], done: Done[T] = None, *, mod
     return job
 
 
-def timer(parent: QObject, seconds: float, call: Callable[[], None], *, once: bool = False) -> QTimer:
+def timer(parent: QObject | None, seconds: float, call: Callable[[], None], *, once: bool = False) -> QTimer:
     """Make a timer that has yet to be started."""
     made = QTimer(parent, interval=round(1000 * seconds), singleShot=once)
     made.timeout.connect(call)
@@ -270,6 +294,7 @@ def drop_within(window: QObject) -> list[Job]:
     jobs = [job for job in _unfinished if within(job.owner)]
     for job in jobs:
         job.drop()
+    _hold().end()  # the event loop may be about to end
     return jobs
 
 

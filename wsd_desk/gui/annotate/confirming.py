@@ -27,14 +27,13 @@ def confirm_document(view: AnnotateView) -> None:
     if view.mention and view.grid.suggestion_painted:  # a mark within another may have no room for its label
         shown.setdefault(view.mention.spans, view.grid.suggestion_painted)
     plan = confirmation(view.text.marks, shown, view.text.on_screen()[0] * bool(view.text.outline.sections))
-    with session.methods.held():
-        if view.save(partial(editing.confirm_document, view.desk, seen, plan.accepted)):
-            if not plan.left:
-                view.advance()
-            elif view.text.outline.sections and not view.text.shows((first := plan.left[0].mention).spans[0]):
-                view.text.scroll_to_top(first.start)  # so that the page is all new
-                with view.text.held_still():
-                    view.go_to(first.key)
-            else:
-                view.go_to(plan.left[0].mention.key)
-            view.surprise(str(plan))
+    if view.save(partial(editing.confirm_document, view.desk, seen, plan.accepted)):
+        if not plan.left:
+            view.advance()
+        elif view.text.outline.sections and not view.text.shows((first := plan.left[0].mention).spans[0]):
+            view.text.scroll_to_top(first.start)  # so that the page is all new
+            with view.text.held_still():
+                view.go_to(first.key)
+        else:
+            view.go_to(plan.left[0].mention.key)
+        view.surprise(str(plan))

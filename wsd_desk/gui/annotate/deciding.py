@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QWidget
 from wsd_desk.desk.curating.editing import change_as_seen
 from wsd_desk.desk.curating.senses import Sense, new_digit_text
 from wsd_desk.desk.desk import Change, MentionState, Outdated, Step, Topic
+from wsd_desk.gui import tasks
 from wsd_desk.gui.annotate.digit_row import digit_row_key
 from wsd_desk.gui.session import Session
 from wsd_desk.gui.widgets.painting import OUTCOME_KEYS
@@ -128,6 +129,8 @@ class DecidingView(QWidget):
         """Keep a held key from deciding again, as Qt misses repeats on a busy X server. Read the digit row by place."""
         if not isinstance(event, QKeyEvent):
             return super().event(event)
+        if event.type() != QEvent.Type.KeyRelease:
+            tasks.hold()
         moment, key = (event.key(), event.timestamp()), digit_row_key(event)
         missed_repeat = bool(event.timestamp()) and moment == self._released and not event.isAutoRepeat()
         if event.type() == QEvent.Type.KeyRelease:

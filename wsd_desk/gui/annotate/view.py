@@ -79,13 +79,10 @@ class AnnotateView(DocumentView):
         if mention is None or self.typed_ahead():
             return
         choice = Choice(mention, decision.concepts, decision.outcome, suggested, seen=self.state)
-        with self.session.methods.held():
-            if self.save(
-                partial(decide, self.desk, choice, how, self.queue.recorded_for(mention), found=found)
-            ):
-                self.last_decided = mention
-                self.tell_new_digit(decision)
-                self.move_on()
+        if self.save(partial(decide, self.desk, choice, how, self.queue.recorded_for(mention), found=found)):
+            self.last_decided = mention
+            self.tell_new_digit(decision)
+            self.move_on()
 
     def apply_to_others(self) -> None:
         """Repeat a decision for the term's other open mentions in the document on screen."""

@@ -115,16 +115,13 @@ class AdjudicationView(DocumentView):
             self.go_to(elsewhere.key)
             self.session.say(f"Now choose the concept of “{elsewhere.text}”.")
             return
-        with self._follower.worker.held(), self.session.methods.held():
-            if self.save(partial(settling.settle, self.desk, case, option, found=found)):
-                if found and (gold := self.desk.mention_state(mention).gold):  # a new concept now has its id
-                    option = settling.option_for(case, mention, gold)
-                self._last_settled = case, option
-                self._follower.update([mention.document.hash])
-                self.advance()
-                self.session.say(
-                    f"“{mention.text}”: {case.text_of(option, mention, self.desk.concept_name)}."
-                )
+        if self.save(partial(settling.settle, self.desk, case, option, found=found)):
+            if found and (gold := self.desk.mention_state(mention).gold):  # a new concept now has its id
+                option = settling.option_for(case, mention, gold)
+            self._last_settled = case, option
+            self._follower.update([mention.document.hash])
+            self.advance()
+            self.session.say(f"“{mention.text}”: {case.text_of(option, mention, self.desk.concept_name)}.")
 
     def apply_to_others(self) -> None:
         """Settle as the last case was the others in its document that have the same words and answers."""
@@ -150,11 +147,10 @@ class AdjudicationView(DocumentView):
         if time.monotonic() - rows.page_since < deciding.GLANCE_SECONDS:
             self.surprise("The list has only just changed. Look again, then accept.")
             return
-        with self._follower.worker.held(), self.session.methods.held():
-            if self.save(lambda: results.append(settling.accept_majority(self.desk, page))):
-                self._follower.update(case.mention.document.hash for case in page)
-                self._turn_to(self._row_after(page[-1]))
-                self.surprise(str(results[0]))
+        if self.save(lambda: results.append(settling.accept_majority(self.desk, page))):
+            self._follower.update(case.mention.document.hash for case in page)
+            self._turn_to(self._row_after(page[-1]))
+            self.surprise(str(results[0]))
 
     def typed_ahead(self) -> bool:
         if not self.isVisible():  # the menus work while another page is shown

@@ -24,7 +24,7 @@ class BacklogFollower(QObject):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self._desk, self.worker = session.desk, tasks.Worker(self)
+        self._desk, self._worker = session.desk, tasks.Worker(self, gives_way=True)
         self.backlog = Backlog()
         self.reading = self._watched = False
         self._stale = True
@@ -88,7 +88,7 @@ class BacklogFollower(QObject):
             self.backlog.keep_only(reading | batch.keys())
             self._take(reading, batch)
 
-        self.worker.submit(read, done, key="backlog")
+        self._worker.submit(read, done, key="backlog")
         self.changed.emit()
 
     def _take(self, reading: set[int], batch: dict[int, list[Case]]) -> None:

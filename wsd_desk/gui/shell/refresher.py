@@ -30,7 +30,8 @@ class Refresher(QObject):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self._session, self._desk = session, session.desk
-        self._lists, self._polls, self._backups = (tasks.Worker(self) for _ in range(3))
+        self._lists = tasks.Worker(self, gives_way=True)
+        self._polls, self._backups = tasks.Worker(self), tasks.Worker(self)
         self._job: tasks.Job | None = None
         self._announce = False
         self._unmatched: list[str] = []

@@ -90,18 +90,17 @@ class TermView(deciding.DecidingView):
     def answer(self, decision: Decision, found: Sequence[Concept] = ()) -> None:
         """Decide the selected lines, as one step."""
         lines, places = self.page.selected_lines, self.page.selection.places
-        with self.session.methods.held():
-            if self._may_change() and self.save(partial(decide_lines, self.desk, lines, decision, found)):
-                if self.concordance:
-                    self.concordance.note_decision(lines, decision.concepts)
-                if len(lines) > 1:
-                    names = {concept.id: concept.name for concept in found}
-                    words = decision_text(decision, lambda id_: names.get(id_) or self.desk.concept_name(id_))
-                    self.session.say(f"{counted(len(lines), 'mention')}: {words}.")
-                self.tell_new_digit(decision)
-                self.reload()
-                self.page.rest_on(places[-1] + 1)
-                self.paint_now()
+        if self._may_change() and self.save(partial(decide_lines, self.desk, lines, decision, found)):
+            if self.concordance:
+                self.concordance.note_decision(lines, decision.concepts)
+            if len(lines) > 1:
+                names = {concept.id: concept.name for concept in found}
+                words = decision_text(decision, lambda id_: names.get(id_) or self.desk.concept_name(id_))
+                self.session.say(f"{counted(len(lines), 'mention')}: {words}.")
+            self.tell_new_digit(decision)
+            self.reload()
+            self.page.rest_on(places[-1] + 1)
+            self.paint_now()
 
     def move_group(self, key: str) -> None:
         """Give the open lines of the current line's group the sense that has this digit."""
@@ -134,21 +133,20 @@ class TermView(deciding.DecidingView):
         """Decide the page's open lines as they are grouped, as one bulk step, and turn it."""
         if not self.concordance or self.waiting or self.typed_ahead():
             return
-        with self.session.methods.held():
-            choices = self.concordance.unconfirmed()
-            if choices and not self.save(partial(self.desk.decide, choices, "bulk", QUEUE)):
-                return
-            page = self.concordance.page
-            left = [n for n, line in enumerate(page) if is_open(self.desk, line.state) and not line.suggested]
-            confirmed = f"Confirmed {counted(len(choices), 'mention')}. " if choices else ""
-            if left:
-                self.reload()
-                self.page.rest_on(left[0])
-                self.session.say(f"{confirmed}Choose the rest by digit, or skip them with Space.")
-            else:
-                self.session.say(confirmed)
-                self.concordance.finish_page()
-                self.turn(1)
+        choices = self.concordance.unconfirmed()
+        if choices and not self.save(partial(self.desk.decide, choices, "bulk", QUEUE)):
+            return
+        page = self.concordance.page
+        left = [n for n, line in enumerate(page) if is_open(self.desk, line.state) and not line.suggested]
+        confirmed = f"Confirmed {counted(len(choices), 'mention')}. " if choices else ""
+        if left:
+            self.reload()
+            self.page.rest_on(left[0])
+            self.session.say(f"{confirmed}Choose the rest by digit, or skip them with Space.")
+        else:
+            self.session.say(confirmed)
+            self.concordance.finish_page()
+            self.turn(1)
 
     def typed_ahead(self) -> bool:
         return super().typed_ahead() or not self.page.painted
