@@ -27,7 +27,7 @@ from benchmarks.driving import (
 )
 from wsd_desk.desk import Desk
 from wsd_desk.desk.importing import import_documents
-from wsd_desk.gui import application
+from wsd_desk.gui import application, tasks
 from wsd_desk.records import AnnotatedDocument, Document
 from wsd_desk.vocabulary import Highlights
 
@@ -86,7 +86,7 @@ def gold(data: Path, path: Path) -> None:
             "next concept",
             "Down",
             KEYS // 2,
-            lambda: view.concept and len(view.lines.places) == view.concept.mentions,
+            lambda: not tasks.busy(),
         )
         view.lines.setFocus()
         keys("next line", "Down", KEYS // 6)

@@ -18,7 +18,7 @@ from benchmarks.measure import timed
 from wsd_desk.desk import Choice, Desk, Ranker
 from wsd_desk.desk.concepts import search_concepts
 from wsd_desk.desk.curating import editing
-from wsd_desk.desk.curating.marks import Marker, MarkSuggestion
+from wsd_desk.desk.curating.marks import Marker, MarkSuggestion, Suggestions
 from wsd_desk.desk.curating.selecting import search_query
 from wsd_desk.desk.curating.senses import senses_of
 from wsd_desk.desk.importing import import_documents
@@ -102,7 +102,9 @@ class Proofreader:
     def _go_to(self, mention: Mention) -> None:
         """Take the shortest way by `;`, and by `.` or `,`."""
         seen = self.desk.document_state(self.document)
-        marks = Marker(self.desk).marks(seen, {m.key: each for m, each in self.suggested.items()})
+        marks = Marker(self.desk).marks(
+            seen, Suggestions({m.key: each for m, each in self.suggested.items()})
+        )
         starts = [mark.mention.start for mark in marks]
         here = next((n for n, start in enumerate(starts) if start >= self.at), 0)
         there = [mark.mention.spans for mark in marks].index(mention.spans)

@@ -5,6 +5,7 @@ from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
 from functools import cache, partial
 from typing import Any, TypeVar
+from weakref import WeakSet
 
 import shiboken6
 from PySide6.QtCore import QCoreApplication, QObject, Qt, QTimer, Signal
@@ -24,6 +25,7 @@ Failed = Callable[[DeskError], None] | None
 _GRACE_SECONDS = 10.0
 _LONGEST_HOLD_SECONDS = 0.25  # in case the GUI thread is waiting for a lock that a held job has
 _unfinished: set["Job"] = set()
+_afterwards: WeakSet["Afterwards"] = WeakSet()
 
 
 class MainThreadInvoker(QObject):
@@ -55,12 +57,15 @@ class _Hold:
         self.over = threading.Event()
         self.over.set()
         self.starting: list[threading.Thread] = []
-        self._timer = timer(QCoreApplication.instance(), 0, self.end, once=True)
+        self._timer = timer(QCoreApplication.instance(), 0, self._end_if_idle, once=True)
 
     def begin(self) -> None:
         if self.over.is_set():
             self.over.clear()
             self._timer.start()
+
+    def _end_if_idle(self) -> None:
+        self._timer.start() if _waits_for_frame() else self.end()
 
     def end(self) -> None:
         self.over.set()
@@ -278,9 +283,22 @@ def timer(parent: QObject | None, seconds: float, call: Callable[[], None], *, o
     return made
 
 
+class Afterwards(QTimer):
+    """This makes a call once the frame at hand has been painted, and only once however often it was started."""
+
+    def __init__(self, parent: QObject, call: Callable[[], object]) -> None:
+        super().__init__(parent, interval=0, singleShot=True)
+        self.timeout.connect(call)
+        _afterwards.add(self)
+
+
 def busy() -> bool:
-    """Return whether any job has yet to be delivered."""
-    return bool(_unfinished)
+    """Return whether any job has yet to be delivered, or any call to be made afterwards."""
+    return bool(_unfinished) or _waits_for_frame()
+
+
+def _waits_for_frame() -> bool:
+    return any(shiboken6.isValid(each) and each.isActive() for each in _afterwards)
 
 
 def drop_within(window: QObject) -> list[Job]:

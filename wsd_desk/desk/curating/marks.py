@@ -1,9 +1,10 @@
 """A mark is what the text shows of a mention: its state, and the concept that was decided or is suggested."""
 
+from bisect import bisect_left
+from collections import defaultdict
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
 from functools import lru_cache
-from typing import Any, Literal, NamedTuple, Self
+from typing import Literal, NamedTuple, Self
 
 from wsd_desk.desk.curating.scores import is_doubtful
 from wsd_desk.desk.curating.states import shown_decision, status_of
@@ -11,6 +12,7 @@ from wsd_desk.desk.curating.wording import decision_text
 from wsd_desk.desk.desk import Desk, DocumentState, MentionState
 from wsd_desk.iterables import grouped
 from wsd_desk.phrases import counted
+from wsd_desk.project.gold import Spans
 from wsd_desk.records import ConceptId, Mention, MentionKey, Ranking
 from wsd_desk.vocabulary.semantic_groups import GROUP_OF_TYPE
 
@@ -36,8 +38,27 @@ class MarkSuggestion(NamedTuple):
         return cls(obstacle="tie" if ranking.scores else "no suggestion")
 
 
-@dataclass(frozen=True, slots=True)
-class Mark:
+class Suggestions(dict[MentionKey, MarkSuggestion]):
+    """These are one document's suggestions. One thread may `note` them while another marks the document."""
+
+    def __init__(self, given: Mapping[MentionKey, MarkSuggestion] | None = None) -> None:
+        super().__init__(given or {})
+        self.news: list[Spans] = []
+        """The places are listed here as their suggestions come or change."""
+        self.of_term: defaultdict[str, set[Spans]] = defaultdict(set)
+
+    def note(self, mention: Mention, ranking: Ranking) -> None:
+        """Take a ranking. A suggestion that has changed says so, since the curator may have read the earlier one."""
+        old, new = self.get(mention.key), MarkSuggestion.of(mention, ranking)
+        if old:
+            new = new._replace(changed=old.changed or old.concept not in ("", new.concept))
+        if new != old:
+            self[mention.key] = new
+            self.of_term[mention.term].add(mention.spans)
+            self.news.append(mention.spans)
+
+
+class Mark(NamedTuple):
     """`state` is a `CuratorStatus`. An open mark's `concepts` and `label` are only a suggestion."""
 
     mention: Mention
@@ -52,18 +73,19 @@ class Mark:
     obstacle: Obstacle = ""
     proposed: bool = False
     """Another system proposed this span, and nobody has decided it."""
-    needs_a_look: bool = field(init=False, compare=False)
-    says: str = field(init=False, compare=False)
-    """Marks that say the same of the same term have the same value here."""
 
     @property
     def suggested(self) -> ConceptId:
         return self.concepts[0] if self.state == "open" and self.concepts else ""
 
-    def __post_init__(self) -> None:
-        object.__setattr__(self, "needs_a_look", self.doubtful or bool(self.obstacle))
-        said = self.mention.term, self.state, self.concepts, self.outcome, self.kind, self.needs_a_look
-        object.__setattr__(self, "says", repr(said))
+    @property
+    def needs_a_look(self) -> bool:
+        return self.doubtful or bool(self.obstacle)
+
+    @property
+    def says(self) -> tuple[object, ...]:
+        """Marks that say the same of the same term have the same value here."""
+        return self.mention.term, self.state, self.concepts, self.outcome, self.kind, self.needs_a_look
 
 
 class Marker:
@@ -72,28 +94,50 @@ class Marker:
     def __init__(self, desk: Desk) -> None:
         self._desk = desk
         self._about = lru_cache(4096)(self._look_up)
-        self._last: tuple[object, list[MentionState], list[MarkSuggestion | None], list[Mark]] = (
-            (),
-            [],
-            [],
-            [],
+        self._basis: object = None
+        self._seen: DocumentState | None = None
+        self._suggestions, self._news = Suggestions(), 0
+        self._marks: list[Mark] = []
+        self._open = self._doubts = 0
+
+    @property
+    def progress_text(self) -> str:
+        """This words how far the document that was last marked is, as in `12 of 40 open · 3 need a look`."""
+        if not self._open:
+            return counted(len(self._marks), "mention")
+        return f"{self._open:,} of {len(self._marks):,} open" + f" · {self._doubts:,} to look at" * bool(
+            self._doubts
         )
 
-    def marks(self, seen: DocumentState, suggestions: Mapping[MentionKey, MarkSuggestion]) -> list[Mark]:
-        """Mark each mention as the desk's curator may know it. A blind one never shows its suggestion."""
-        basis, hash_ = (self._desk.curator, self._desk.settings.blind_share), seen.document.hash
-        states, suggested = list(seen.states.values()), [suggestions.get((hash_, at)) for at in seen.states]
-        last_basis, *last = self._last
-        known: Iterable[Any] = zip(*last, strict=True) if basis == last_basis else ()
-        if basis != last_basis or len(states) != len(self._last[1]):
-            by_state = {id(each[0]): each for each in known}
-            known = [by_state.get(id(state), (None, None, None)) for state in states]
-        marks = [  # a full text has thousands, of which a key changes a few
-            mark if state is was and suggestion is had else self._mark(state, suggestion)
-            for state, suggestion, (was, had, mark) in zip(states, suggested, known, strict=True)
-        ]
-        self._last = basis, states, suggested, marks
+    def marks(self, seen: DocumentState, suggestions: Suggestions) -> list[Mark]:
+        """Mark each mention as the desk's curator may know it. A blind one never shows its suggestion.
+
+        Only what has changed since the last call is marked again. If nothing has, the list is the same one.
+        """
+        hash_, news = seen.document.hash, len(suggestions.news)
+        basis = self._desk.curator, self._desk.settings.blind_share, hash_
+        if self._seen and basis == self._basis and suggestions is self._suggestions:
+            changed = seen.changed_since(self._seen).union(suggestions.news[self._news : news])
+            places, marks = sorted(changed), self._marks.copy() if changed else self._marks
+        else:
+            places, marks, self._open, self._doubts = list(seen.states), [], 0, 0
+        for at in places:
+            row = len(marks)
+            if marks and at <= marks[-1].mention.spans:
+                row = bisect_left(marks, at, key=lambda mark: mark.mention.spans)
+            if row < len(marks) and marks[row].mention.spans == at:
+                self._count(marks.pop(row), -1)
+            if state := seen.states.get(at):
+                marks.insert(row, self._mark(state, suggestions.get((hash_, at))))
+                self._count(marks[row], 1)
+        self._basis, self._seen, self._suggestions, self._news = basis, seen, suggestions, news
+        self._marks = marks
         return marks
+
+    def _count(self, mark: Mark, by: int) -> None:
+        if mark.state == "open":
+            self._open += by
+            self._doubts += by * mark.needs_a_look
 
     def _mark(self, state: MentionState, suggestion: MarkSuggestion | None) -> Mark:
         mention, status, flagged = state.mention, status_of(self._desk, state), bool(state.flag)
@@ -135,12 +179,3 @@ def annotations(marks: Iterable[Mark]) -> list[list[Mark]]:
     """Gather the marks that say the same of the same term. Those that need a look come first, then each kind."""
     alike = grouped([(mark.says, mark) for mark in marks])
     return sorted(alike.values(), key=lambda same: (not same[0].needs_a_look, not same[0].kind, same[0].kind))
-
-
-def progress_text(seen: DocumentState, marks: Iterable[Mark]) -> str:
-    """Word how far a document is, as in `12 of 40 open · 3 need a look`."""
-    undecided = [mark for mark in marks if mark.state == "open"]
-    doubts = sum([mark.needs_a_look for mark in undecided])
-    if not undecided:
-        return counted(len(seen.states), "mention")
-    return f"{len(undecided):,} of {len(seen.states):,} open" + f" · {doubts:,} to look at" * bool(doubts)

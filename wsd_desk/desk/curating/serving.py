@@ -3,6 +3,7 @@
 import threading
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
+from itertools import chain
 
 from wsd_desk.desk import queues
 from wsd_desk.desk.curating.states import is_open
@@ -140,12 +141,11 @@ def place_after(desk: Desk, queue: str, seen: DocumentState, before: MentionStat
     corrected, (hash_, spans) = not is_open(desk, before), before.mention.key
     if queue != "reading":
         return (hash_, spans) if corrected and queue in _OF_OPEN_MENTIONS else None
-    proposed = (state.mention.origin == "proposed" for state in seen.states.values())
-    if not (corrected or desk.settings.highlights.every_concept or any(proposed)):
+    if not (corrected or desk.settings.highlights.every_concept or seen.tally["proposed"]):
         return None
-    places = list(seen.states)
-    others = places[bisect_right(places, spans) :] + places[: bisect_left(places, spans)]
-    following = next((at for at in others if is_open(desk, seen.states[at])), None)
+    places = seen.places.ordered if seen.tally["open"] or seen.tally["waiting"] else ()
+    rows = chain(range(bisect_right(places, spans), len(places)), range(bisect_left(places, spans)))
+    following = next((places[row] for row in rows if is_open(desk, seen.states[places[row]])), None)
     return (hash_, following or spans) if following or corrected else None
 
 

@@ -1,12 +1,13 @@
 """The document's annotations are listed by kind, with a row for each thing that is said of a term."""
 
+from bisect import bisect_left
 from collections.abc import Sequence
 
 from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QPainter, QShowEvent
 
 from wsd_desk.desk.curating.marks import Mark, annotations
-from wsd_desk.gui import theme
+from wsd_desk.gui import tasks, theme
 from wsd_desk.gui.widgets import painting
 from wsd_desk.gui.widgets.marks import colours_of, kind_colours, label_of
 from wsd_desk.gui.widgets.painted_table import PaintedTable
@@ -29,24 +30,32 @@ class AnnotationList(PaintedTable):
         self._marks: Sequence[Mark] = ()
         self._listed: Sequence[Mark] = ()
         self._current: Mention | None = None
+        self._soon = tasks.Afterwards(self, self._list)
         self.picked.connect(self._pick)
 
     def show_marks(self, marks: Sequence[Mark], current: Mention | None) -> None:
-        self._marks, self._current = marks, current
-        if not self.isVisible():
-            return
+        if marks is not self._marks or current != self._current:
+            self._marks, self._current = marks, current
+            if self.isVisible():
+                self._soon.start()
+
+    def _list(self) -> None:
+        marks, current = self._marks, self._current
         if marks != self._listed:
             self.rows, self._listed, heading = [], marks, None
             for same in annotations(marks):
                 title = _NEEDS_A_LOOK if same[0].needs_a_look else same[0].kind or "Other"
                 self.rows += [same] if title == heading else [heading := title, same]
             self.reshape(len(self.rows))
-        says = next((mark.says for mark in marks if current and mark.mention.spans == current.spans), "")
+        place = (
+            bisect_left(marks, current.spans, key=lambda mark: mark.mention.spans) if current else len(marks)
+        )
+        says = marks[place].says if place < len(marks) else None
         listed = (n for n, same in enumerate(self.rows) if not isinstance(same, str) and same[0].says == says)
         self.go_to(next(listed, -1))
 
     def showEvent(self, event: QShowEvent) -> None:
-        self.show_marks(self._marks, self._current)
+        self._list()
 
     def describe(self, row: int, column: int) -> str:
         if isinstance(same := self.rows[row], str):

@@ -12,7 +12,7 @@ from wsd_desk.desk.curating.senses import MAX_DIGIT, Sense, proposers_of, senses
 from wsd_desk.desk.curating.states import shown_decision, state_text
 from wsd_desk.desk.desk import MentionState
 from wsd_desk.desk.teams.guidelines import brief_guideline
-from wsd_desk.gui import theme
+from wsd_desk.gui import tasks, theme
 from wsd_desk.gui.annotate.digit_row import digit_row_key
 from wsd_desk.gui.annotate.grid import Grid
 from wsd_desk.gui.annotate.grid_cells import GridModel
@@ -107,6 +107,7 @@ class CandidatePane(QWidget):
         self.filter.setFixedWidth(190)
         self.filter.setAccessibleName("Filter the senses")
         self.grid, self.card = grid, SenseCard()
+        self._card_soon = tasks.Afterwards(self, lambda: self.card.show_sense(self._selected()))
         self.commands = CommandRow("mention")
         self._lay_out(reasons)
         self.setFocusProxy(self.grid)
@@ -271,7 +272,7 @@ class CandidatePane(QWidget):
     def _announce(self, rescored: bool = False) -> None:
         """Tell the card and the session which cell is selected."""
         session, sense = self._session, self._selected()
-        self.card.show_sense(sense)
+        self._card_soon.start()
         selection = self._mention, self._method() if sense else None, sense.concept.id if sense else None
         if self.isVisible() and (rescored or selection != (session.mention, session.method, session.concept)):
             session.select(*selection)

@@ -1,12 +1,11 @@
 """The Annotate view shows a document as its marked text, with the list of its annotations."""
 
-from collections.abc import Mapping
 from functools import lru_cache
 
 from PySide6.QtWidgets import QWidget
 
 from wsd_desk.desk import Desk
-from wsd_desk.desk.curating.marks import Mark, Marker, MarkSuggestion, progress_text
+from wsd_desk.desk.curating.marks import Mark, Marker, Suggestions
 from wsd_desk.desk.curating.states import state_text
 from wsd_desk.desk.curating.wording import Alias
 from wsd_desk.desk.desk import DocumentState
@@ -17,7 +16,7 @@ from wsd_desk.gui.widgets import layouts, plain
 from wsd_desk.gui.widgets.commands import CommandRow
 from wsd_desk.gui.widgets.concept_card import brief_card
 from wsd_desk.gui.widgets.text_view import TextView
-from wsd_desk.records import Concept, ConceptId, Document, Mention, MentionKey, Span
+from wsd_desk.records import Concept, ConceptId, Document, Mention, Span
 
 _SCALES = 1.1, 1.35  # of the text, in a narrow and in a wide view
 
@@ -76,10 +75,9 @@ class DocumentPane(QWidget):
         self,
         shown: DocumentState | None,
         current: Mention | None,
-        suggestions: Mapping[MentionKey, MarkSuggestion],
+        suggestions: Suggestions,
     ) -> None:
         self._shown, document = shown, shown.document if shown else None
-        self.text.show_document(document)
         self.show_marks(current, suggestions)
         context = self._context(document) if document and self.shows_context else {}
         if context != self.text.context:
@@ -93,12 +91,11 @@ class DocumentPane(QWidget):
         self.sections.follow()
         self.commands.setEnabled(document is not None)
 
-    def show_marks(self, current: Mention | None, suggestions: Mapping[MentionKey, MarkSuggestion]) -> None:
+    def show_marks(self, current: Mention | None, suggestions: Suggestions) -> None:
         marks = self._marker.marks(self._shown, suggestions) if self._shown else []
-        if (marks, current) != (self.text.marks, self.text.current) or not marks:
-            self.text.show_marks(marks, current)
-            self.annotations.show_marks(marks, current)
-        self.progress.setText(progress_text(self._shown, marks) if self._shown else "")
+        self.text.show_document(self._shown and self._shown.document, marks, current)
+        self.annotations.show_marks(marks, current)
+        self.progress.setText(self._marker.progress_text if self._shown else "")
 
     def _card(self, about: Mark | ConceptId) -> str:
         """Write the tooltip of a mark, or of a shaded concept."""

@@ -112,9 +112,9 @@ class DocumentView(DecidingView):
 
     def step(self, by: int) -> None:
         """Go to the next or the previous mention of this document, decided or not."""
-        if self.document_state and (spans := list(self.document_state.states)):
+        if self.document_state and (spans := self.document_state.places.ordered):
             on_screen = bisect_left(spans, ((self.text.on_screen()[0], 0),))
-            place = spans.index(self.mention.spans) + by if self.mention else on_screen
+            place = bisect_left(spans, self.mention.spans) + by if self.mention else on_screen
             self.go_to((self.document_state.document.hash, spans[place % len(spans)]))
 
     def step_section(self, by: int) -> None:

@@ -31,6 +31,8 @@ class Grid(ChoiceTable):
         self.columns: list[str | None] = []
         """Each column has a method's spec, or None if it is the column of senses."""
         self._cells: list[list[Sense]] = []
+        self._fitted_to = 0, 0
+        self._headed: object = None
         self._header = _Header(self)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self.setHorizontalScrollMode(Grid.ScrollMode.ScrollPerPixel)
@@ -105,7 +107,8 @@ class Grid(ChoiceTable):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
-        self._fit()
+        if (self.viewport().width(), self.height()) != self._fitted_to:  # else Qt has only reset the margin
+            self._fit()
 
     def updateGeometries(self) -> None:
         super().updateGeometries()
@@ -173,6 +176,7 @@ class Grid(ChoiceTable):
     def _fit(self) -> None:
         """Give each sense two lines if all then fit, and the senses' column all that the scores do not need."""
         metrics, width = self.fontMetrics(), self.viewport().width()
+        self._fitted_to = width, self.height()
         unit, methods = metrics.height(), [method for method in self.columns if method]
         lines = (self.height() - self.height_for(0)) // max(1, len(self.shown.senses)) / unit
         self.set_row_lines(min(lines, _ROOMY) if lines >= _ROOMY - 0.3 else max(_TIGHT, min(lines, _EASY)))
@@ -185,7 +189,9 @@ class Grid(ChoiceTable):
             widths = [max(width // len(methods), 10 * unit) for _ in methods]
         for column, each in enumerate(widths):
             self.setColumnWidth(column, each)
-        self._header.update()
+        if (headed := (widths, self.columns, self.order, bool(self.shown.senses))) != self._headed:
+            self._headed = headed
+            self._header.update()
 
     def _show_again(self) -> None:
         self.show_model(self.shown, self.sense.concept.id if self.sense else None)

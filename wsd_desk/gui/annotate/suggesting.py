@@ -1,30 +1,20 @@
 """The open mentions on screen and near it get a suggestion, a few at a time, on its method's thread."""
 
 import heapq
-from bisect import bisect_left
 from collections.abc import Callable, Iterable, Sequence
-from operator import is_
 
 from PySide6.QtCore import QObject, Signal
 
-from wsd_desk.desk.curating.marks import MarkSuggestion
+from wsd_desk.desk.curating.marks import Suggestions
 from wsd_desk.desk.curating.states import is_open
 from wsd_desk.desk.desk import DocumentState, MentionState
+from wsd_desk.gui import tasks
 from wsd_desk.gui.session import Session
 from wsd_desk.progress import Progress
-from wsd_desk.records import Mention, MentionKey, Ranking, Span
+from wsd_desk.records import Mention, MentionKey, Span
 
 _AT_ONCE = 5  # the mention at hand never waits for more
 _REACH = 3000  # characters before and after the screen: all of an abstract, and the next page of a full text
-
-
-class Suggestions(dict[MentionKey, MarkSuggestion]):
-    """A suggestion that has changed says so, since the curator may have read the earlier one."""
-
-    def note(self, mention: Mention, ranking: Ranking) -> None:
-        new = MarkSuggestion.of(mention, ranking)
-        old = self.get(mention.key, new)
-        self[mention.key] = new._replace(changed=old.changed or old.concept not in ("", new.concept))
 
 
 class DocumentSuggester(QObject):
@@ -43,6 +33,7 @@ class DocumentSuggester(QObject):
         self._due: dict[MentionKey, Mention] = {}
         self._next: list[Mention] | None = None
         self._outdated = self._working = False
+        self._soon = tasks.Afterwards(self, self._rank_some)
 
     def forget(self) -> None:
         self.cover(None)
@@ -53,18 +44,20 @@ class DocumentSuggester(QObject):
         if not (shown and before and shown.document == before.document):
             self.suggestions = Suggestions()  # a job that is under way writes to the old one
             self._due, self._next, self._outdated, before = {}, None, False, None
-        states = shown.states if shown else {}
-        afresh = not (before and any(map(is_, states.values(), before.states.values())))
-        if shown and afresh and self._session.desk.is_followed(shown):
-            self._session.methods.submit(
-                lambda _: self._session.desk.make_ready(shown), key="ready", urgent=True
-            )
-        old = before.states if before else states
-        pairs = () if old is states else zip(states.values(), map(old.get, states), strict=True)
-        if decided := {now.mention.term for now, was in pairs if now is not was and now != was}:
+        if not shown:
+            return
+        desk, states = self._session.desk, shown.states
+        changed = shown.changed_since(before) if before else set(states)
+        if len(changed) >= len(states) and desk.is_followed(shown):  # it was read afresh
+            self._session.methods.submit(lambda _: desk.make_ready(shown), key="ready", urgent=True)
+        if not before:
+            return
+        if decided := {
+            now.mention.term for at in changed if (now := states.get(at)) and now != before.at(at)
+        }:
             self._outdated = True
-            again = (s for s in states.values() if s.mention.term in decided)
-            self._queue(state for state in again if state.mention.key in self.suggestions)
+            again = (at for term in decided for at in list(self.suggestions.of_term.get(term, ())))
+            self._queue(states[at] for at in again if at in states)
 
     def follow_screen(self) -> None:
         """Rank what has come near the screen. What has left it unranked is no longer wanted."""
@@ -72,12 +65,12 @@ class DocumentSuggester(QObject):
         self._queue(state for state in self._near() if state.mention.key not in self.suggestions)
 
     def _near(self) -> list[MentionState]:
-        states, (top, bottom) = list(self._shown.states.values()) if self._shown else [], self._on_screen()
-        first, last = (
-            bisect_left(states, offset, key=lambda state: state.mention.start)
-            for offset in (top - _REACH, bottom + _REACH)
-        )
-        return states[first:last]
+        if not self._shown:
+            return []
+        top, bottom = self._on_screen()
+        return [
+            self._shown.states[at] for at in self._shown.places.around(((top - _REACH, bottom + _REACH),))
+        ]
 
     def use_pause(self, next_document: Callable[[], Sequence[Mention]]) -> None:
         """Catch up, and look ahead to the mentions that `next_document` lists on the methods' thread."""
@@ -96,7 +89,7 @@ class DocumentSuggester(QObject):
     def _queue(self, states: Iterable[MentionState]) -> None:
         due = (state.mention for state in states if is_open(self._session.desk, state))
         self._due |= {mention.key: mention for mention in due}
-        self._rank_some()
+        self._soon.start()
 
     def _rank_some(self) -> None:
         if self._working or not (self._due or self._next):

@@ -49,7 +49,7 @@ class AnnotateView(DocumentView):
         self._starved, self._served_term = False, ""
         self._suggester = DocumentSuggester(session, lambda: self.text.on_screen())
         self._rankings = RankingPrefetcher(session, self._suggester)
-        self._scrolled = tasks.timer(self, 0, self._suggester.follow_screen, once=True)
+        self._scrolled = tasks.Afterwards(self, self._suggester.follow_screen)
         self.text.verticalScrollBar().valueChanged.connect(self._follow_scrolling)
         self.text.verticalScrollBar().rangeChanged.connect(lambda: self._scrolled.start())
         self._rankings.arrived.connect(self._show_rankings)
@@ -245,7 +245,9 @@ class AnnotateView(DocumentView):
         shown = self.document_state if self.isVisible() else None  # it is read again when it is shown
         if self._starved:
             self._serve_late()
-        elif shown and (now := self._read(shown.document.hash)) and now.states.keys() != shown.states.keys():
+        elif (
+            shown and (now := self._read(shown.document.hash)) and now.places.ordered != shown.places.ordered
+        ):
             self.reload()
             self.surprise(
                 "The desk has learned from the gold what to mark, so this document's marks changed."
@@ -263,7 +265,7 @@ class AnnotateView(DocumentView):
         self._starved = False
         self._suggester.cover(self.document_state)
         self.pane.show_document(self.document_state, current, self._suggester.suggestions)
-        self._suggester.follow_screen()
+        self._scrolled.start()
 
     def _follow_scrolling(self) -> None:
         self.text.forget_glimpses(deciding.GLANCE_SECONDS)  # what was only scrolled past is not confirmed

@@ -7,6 +7,7 @@ from functools import partial
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QKeyEvent, QShowEvent
 
+from wsd_desk.desk.curating.marks import Suggestions
 from wsd_desk.desk.curating.wording import Alias
 from wsd_desk.desk.desk import MentionState, Step
 from wsd_desk.desk.reviewing import settling
@@ -38,7 +39,7 @@ class AdjudicationView(DocumentView):
     """An undo has reopened a case in this list."""
 
     def __init__(self, session: Session, follower: BacklogFollower, panel: CasePanel, alias: Alias) -> None:
-        self._alias = alias
+        self._alias, self._no_suggestions = alias, Suggestions()
         super().__init__(session, AnswerPane(session, alias))
         self._follower, self._panel = follower, panel
         self._last_settled: tuple[Case, Option] | None = None
@@ -265,4 +266,4 @@ class AdjudicationView(DocumentView):
 
     def _show_document(self, current: Mention | None) -> None:
         shown = self.document_state and visible_to(self.document_state, self.desk.curator)
-        self.pane.show_document(shown, current, {})
+        self.pane.show_document(shown, current, self._no_suggestions)

@@ -2,6 +2,7 @@
 
 import string
 from collections.abc import Iterable, Sequence
+from itertools import zip_longest
 
 from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import (
@@ -61,7 +62,9 @@ class TermPage(PaintedTable):
         self._desk = desk
         self._rows: list[LineGroup | int] = []
         self._senses: dict[str, Sense] = {}
-        self._headed = True
+        self._headed, self._longest_id = True, ""
+        self._layout: object = None
+        self._looks: list[object] = []
         self._dragging = False
         self._wheel = 0
 
@@ -84,9 +87,12 @@ class TermPage(PaintedTable):
         """Show lines in groups. Without headings, each line has its suggestion beside it."""
         self.painted &= {line.mention.key for line in lines} <= {line.mention.key for line in self.lines}
         self.lines, self.groups, self._senses, self._headed, self._rows = lines, groups, senses, headed, []
+        self._longest_id = max((line.mention.document.id for line in lines), key=len, default="")
+        self._layout = headed, groups, self._longest_id
         for group in groups:
             self._rows += [lines[group.start].group, *group] if headed else group
-        self.reshape(len(self._rows))
+        if len(self._rows) != len(self._looks):
+            self.reshape(len(self._rows))
         self.selection.clip(len(lines))
         self._show_selection()
 
@@ -127,7 +133,23 @@ class TermPage(PaintedTable):
 
     def _show_selection(self) -> None:
         self.go_to(-1 if self.place is None else self._rows.index(self.place))
+        looks = list(map(self._look, self._rows))
+        for row, (look, before) in enumerate(zip_longest(looks, self._looks)):
+            if look != before:
+                self.update_row(row)
+        self._looks = looks
         self.selected.emit()
+
+    def _look(self, entry: LineGroup | int) -> object:
+        """Give all that a row's picture depends on, so that a key paints only the rows that it has changed."""
+        if isinstance(entry, LineGroup):
+            return entry, self._senses.get(entry.concept)
+        line, chosen = self.lines[entry], self.selection.places
+        of_current = (
+            self.place is not None and self.lines[self.place].mention.document == line.mention.document
+        )
+        selected = entry in chosen and (entry == self.place, len(chosen))
+        return entry, line.mention, line.state.flag, self._tag(line), selected, of_current, self._layout
 
     def _places_at(self, point: QPoint) -> list[int]:
         """Give the line at a point, or the lines of the heading there."""
@@ -280,7 +302,8 @@ class TermPage(PaintedTable):
             painting.flag(painter, QPointF(key.right(), key.center().y()), unit * 0.33)
 
         inner = area.adjusted(unit * 2.85, 0, -8, 0)
-        source = inner.adjusted(inner.width() - min(self._id_width(), inner.width() * 0.15), 0, 0, 0)
+        id_width = self.fontMetrics().horizontalAdvance(self._longest_id)
+        source = inner.adjusted(inner.width() - min(id_width, inner.width() * 0.15), 0, 0, 0)
         current = self.place is not None and self.lines[self.place].mention.document == line.mention.document
         ink = colours.accent if current else colours.muted
         painting.text(painter, source, line.mention.document.id, ink, small, painting.RIGHT)
@@ -290,10 +313,6 @@ class TermPage(PaintedTable):
             room = inner.adjusted(inner.width() * 0.74, 0, 0, 0)
             inner.setRight(inner.right() - painting.pill(painter, room, *tag, small))
         painting.in_context(painter, inner, middle, line.mention, font)
-
-    def _id_width(self) -> int:
-        longest = max((line.mention.document.id for line in self.lines), key=len)
-        return self.fontMetrics().horizontalAdvance(longest)
 
     def _tag(self, line: ConcordanceLine) -> tuple[str, str, str] | None:
         """Give the words, ink and fill of a line's decision or, where no heading has it, of its suggestion."""

@@ -98,8 +98,8 @@ class TermView(deciding.DecidingView):
                 words = decision_text(decision, lambda id_: names.get(id_) or self.desk.concept_name(id_))
                 self.session.say(f"{counted(len(lines), 'mention')}: {words}.")
             self.tell_new_digit(decision)
+            self.page.selection.rest_on(places[-1] + 1 if places[-1] + 1 < len(self.page.lines) else None)
             self.reload()
-            self.page.rest_on(places[-1] + 1)
             self.paint_now()
 
     def move_group(self, key: str) -> None:
@@ -335,11 +335,9 @@ class TermView(deciding.DecidingView):
         self.senses = senses_of(self.desk, self.state.mention) if self.state else ()
         self.legend.placeholder = "Nothing is on offer for this line. Press / to search." if mention else ""
         self.legend.show_senses(self.senses)
-        self.text.show_document(mention.document if mention else None)
-        if mention and self.state:
-            beside = (line for line in self.page.lines if line.mention.document == mention.document)
-            marks = [self._mark(line) for line in beside]
-            self.text.show_marks(sorted(marks, key=lambda mark: mark.mention.spans), mention)
+        document = mention and mention.document
+        marks = [self._mark(line) for line in self.page.lines if line.mention.document == document]
+        self.text.show_document(document, sorted(marks, key=lambda mark: mark.mention.spans), mention)
         self._tell_selection()
 
     def _mark(self, line: ConcordanceLine) -> Mark:

@@ -16,7 +16,7 @@ from PySide6.QtCore import (
     Qt,
     Signal,
 )
-from PySide6.QtGui import QColor, QContextMenuEvent, QKeyEvent, QPainter, QPaintEvent
+from PySide6.QtGui import QColor, QContextMenuEvent, QKeyEvent, QPainter, QPaintEvent, QRegion
 from PySide6.QtWidgets import QFrame, QHeaderView, QTableView
 
 from wsd_desk.gui import theme
@@ -60,7 +60,7 @@ class PaintedTable(QTableView):
     def __init__(self, name: str, lines: float = 1.7) -> None:
         super().__init__()
         self.setAccessibleName(name)
-        self.placeholder = ""
+        self.placeholder, self._dirty = "", QRegion()
         self._shape = _ShapeModel(self)
         self.setModel(self._shape)
         self.setFrameShape(QFrame.Shape.NoFrame)
@@ -93,7 +93,8 @@ class PaintedTable(QTableView):
     def set_row_lines(self, lines: float) -> None:
         """Make each row as high as so many lines of text."""
         self._lines = lines
-        self.verticalHeader().setDefaultSectionSize(round(self.fontMetrics().height() * lines))
+        if (height := round(self.fontMetrics().height() * lines)) != self.row_height:
+            self.verticalHeader().setDefaultSectionSize(height)
 
     def reshape(self, rows: int, columns: int = 1) -> None:
         if (rows, columns) != (self._shape.rows, self._shape.columns):
@@ -105,27 +106,34 @@ class PaintedTable(QTableView):
 
     def go_to(self, row: int, column: int = 0) -> None:
         self.setCurrentIndex(self._shape.index(row, column))
-        self.viewport().update()
+
+    def update_row(self, row: int) -> None:
+        if row >= 0:
+            self.viewport().update(self._area_of(row).toRect())
+
+    def _area_of(self, row: int) -> QRectF:
+        return QRectF(0, self.rowViewportPosition(row), self.viewport().width(), self.row_height)
 
     def visible_rows(self) -> range:
         first = max(0, self.rowAt(0))
         return range(first, min(self._shape.rows, first + self.viewport().height() // self.row_height + 1))
 
     def paintEvent(self, event: QPaintEvent) -> None:
+        self._dirty = QRegion(event.region())
         with painting.smooth(self.viewport()) as painter:
             self.paint_all(painter)
 
     def paint_all(self, painter: QPainter) -> None:
-        colours, width, current = theme.colours(), self.viewport().width(), self.row
+        colours, current = theme.colours(), self.row
         if not self._shape.rows:
             painter.setPen(QColor(colours.muted))
             inner = self.viewport().rect().adjusted(12, 0, -12, 0)
             painter.drawText(inner, painting.CENTRE | Qt.TextFlag.TextWordWrap, self.placeholder)
         for row in self.visible_rows():
-            area = QRectF(0, self.rowViewportPosition(row), width, self.row_height)
-            if row == current:
-                self.paint_current(painter, area)
-            self.paint_row(painter, area, row)
+            if self._dirty.intersects((area := self._area_of(row)).toRect()):
+                if row == current:
+                    self.paint_current(painter, area)
+                self.paint_row(painter, area, row)
 
     def paint_current(self, painter: QPainter, area: QRectF) -> None:
         colours = theme.colours()
@@ -135,7 +143,8 @@ class PaintedTable(QTableView):
 
     def currentChanged(self, current: Index, previous: Index) -> None:
         super().currentChanged(current, previous)
-        self.viewport().update()
+        self.update_row(previous.row())
+        self.update_row(current.row())
         self.moved.emit()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:

@@ -1,9 +1,10 @@
 """The views share these small shapes. They are drawn, so they need no font and are sharp at any scale."""
 
 from functools import lru_cache
+from typing import NamedTuple
 
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPen
+from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPen, QStaticText, QTransform
 from PySide6.QtWidgets import QWidget
 
 from wsd_desk.gui import theme
@@ -15,9 +16,9 @@ RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 CENTRE = Qt.AlignmentFlag.AlignCenter
 OUTCOME_KEYS: dict[Outcome, str] = {"none": "0", "not-a-term": "-", "unsure": "?"}
 
-_MAX_FITTED = 5000
+_MAX_FITTED = 2000
 CONTEXT = 160  # characters on each side of a mention; more than a screen shows
-_FITTED: dict[tuple[str, str, int], tuple[str, float, float]] = {}
+_FITTED: dict[object, "_Line"] = {}
 _colour = lru_cache(256)(QColor)
 _STROKES: dict[str, list[tuple[tuple[float, float], ...]]] = {
     "decided": [((-0.5, 0.05), (-0.12, 0.42), (0.5, -0.35))],
@@ -26,6 +27,14 @@ _STROKES: dict[str, list[tuple[tuple[float, float], ...]]] = {
     "unsure": [((-0.3, -0.35), (0, -0.58), (0.32, -0.33), (0, 0.1)), ((0, 0.55), (0, 0.58))],
     "removed": [((-0.45, 0), (0.45, 0))],
 }
+
+
+class _Line(NamedTuple):
+    shaped: QStaticText
+    width: float
+    ascent: float
+    rise: float
+    """The baseline lies this far below the line's middle."""
 
 
 def smooth(widget: QWidget) -> QPainter:
@@ -38,25 +47,36 @@ def text(
     painter: QPainter, area: QRectF, words: str, colour: str, font: QFont, align: Qt.AlignmentFlag = LEFT
 ) -> float:
     """Draw one line, cut short if need be, and give its width."""
-    shown, width, rise = _fitted(words[:400], font, max(0, int(area.width())))
-    if shown:
+    return _draw(painter, area, _fitted(words[:400], font, int(area.width())), colour, font, align)
+
+
+def _draw(
+    painter: QPainter, area: QRectF, line: _Line, colour: str, font: QFont, align: Qt.AlignmentFlag
+) -> float:
+    shaped, width, ascent, rise = line
+    if width:
         spare = 0 if align is LEFT else (area.width() - width) / (1 if align is RIGHT else 2)
         painter.setFont(font)
         painter.setPen(_colour(colour))
-        painter.drawText(round(area.left() + spare), round(area.center().y() + rise), shown)
+        painter.drawStaticText(
+            QPointF(round(area.left() + spare), round(area.center().y() + rise) - ascent), shaped
+        )
     return width
 
 
-def _fitted(words: str, font: QFont, room: int) -> tuple[str, float, float]:
-    """Cut a line to a width. Return it with its width, and how far its baseline lies below its middle."""
-    key = words, font.key(), room
-    if key not in _FITTED:
+def _fitted(words: str, font: QFont, room: int, cut: Qt.TextElideMode = Qt.TextElideMode.ElideRight) -> _Line:
+    """Cut a line to a width and shape it. That takes longer than drawing it, so the latest are kept."""
+    key = words, font.key(), room, cut
+    if (line := _FITTED.get(key)) is None:
         if len(_FITTED) > _MAX_FITTED:
             _FITTED.clear()
         metrics = QFontMetricsF(font)
-        shown = metrics.elidedText(single_spaced(undirected(words)), Qt.TextElideMode.ElideRight, room + 0.5)
-        _FITTED[key] = shown, metrics.horizontalAdvance(shown), (metrics.ascent() - metrics.descent()) / 2
-    return _FITTED[key]
+        shaped = QStaticText(metrics.elidedText(single_spaced(undirected(words)), cut, max(0, room) + 0.5))
+        shaped.setTextFormat(Qt.TextFormat.PlainText)
+        shaped.prepare(QTransform(), font)
+        ascent = metrics.ascent()
+        line = _FITTED[key] = _Line(shaped, shaped.size().width(), ascent, (ascent - metrics.descent()) / 2)
+    return line
 
 
 def flow(painter: QPainter, area: QRectF, words: str, colour: str, font: QFont, gap: float) -> None:
@@ -68,14 +88,11 @@ def in_context(painter: QPainter, area: QRectF, middle: float, mention: Mention,
     """Draw a line of a concordance, with the mention starting at `middle`."""
     colours, whole, rest = theme.colours(), mention.document.text, QRectF(area)
     painter.setFont(font)
-    metrics, gap = painter.fontMetrics(), painter.fontMetrics().horizontalAdvance(" ")
+    gap = painter.fontMetrics().horizontalAdvance(" ")
     before, after = whole[max(0, mention.start - CONTEXT) : mention.start], whole[mention.end :][:CONTEXT]
     left = area.adjusted(0, 0, middle - area.right() - gap * before[-1:].isspace(), 0)
-    painter.setPen(QColor(colours.text))
-    shown = metrics.elidedText(
-        single_spaced(undirected(before)), Qt.TextElideMode.ElideLeft, int(left.width())
-    )
-    painter.drawText(left, RIGHT, shown)
+    shown = _fitted(before, font, int(left.width()), Qt.TextElideMode.ElideLeft)
+    _draw(painter, left, shown, colours.text, font, RIGHT)
     rest.setLeft(middle)
     flow(
         painter, rest, mention.text, colours.accent, theme.scaled(font, bold=True), gap * after[:1].isspace()

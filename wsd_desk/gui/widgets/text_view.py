@@ -17,6 +17,7 @@ from PySide6.QtGui import (
     QMouseEvent,
     QPaintEvent,
     QPen,
+    QRegion,
     QResizeEvent,
     QTextBlockFormat,
     QTextCharFormat,
@@ -34,6 +35,8 @@ from wsd_desk.records import ConceptId, Document, Mention, Span
 from wsd_desk.sections import Outline
 
 _MAX_LINE = 150  # characters; longer lines are hard to read
+_LONG_PARAGRAPH, _PIECE = 6000, 1500  # characters; Qt lays a paragraph out whole, whatever changes in it
+_PADDED_BEYOND = 2500  # characters before and after the screen
 _LABEL_SCALE = 0.76
 _HEADING_SCALES = 1.3, 1.1, 1.0  # by level
 _ASTRAL = re.compile("[\U00010000-\U0010ffff]")
@@ -47,9 +50,10 @@ class Positions:
     """
 
     def __init__(self, text: str, paragraphs: Iterable[int] = ()) -> None:
-        """The space before each of the `paragraphs` is shown as a line break."""
+        """The space before each of the `paragraphs` is shown as a line break, as are some in a very long one."""
         cuts = [0, *(at for at in sorted(paragraphs) if text[at - 1 : at] == " "), len(text) + 1]
         broken = "\n".join([text[start : end - 1] for start, end in pairwise(cuts)])
+        broken = "\n".join(map(_in_pieces, broken.split("\n")))
         self.shown = undirected(_SWALLOWED.sub("\u200b", broken), "\u200b")
         self._offsets = [match.start() for match in _ASTRAL.finditer(text)]
         self._positions = [offset + before for before, offset in enumerate(self._offsets)]
@@ -59,6 +63,18 @@ class Positions:
 
     def from_qt(self, position: int) -> int:
         return position - bisect_left(self._positions, position)
+
+
+def _in_pieces(paragraph: str) -> str:
+    """Turn a space into a line break now and then, where possible after a sentence, if a paragraph is very long."""
+    pieces, start = [], 0
+    while len(paragraph) > _LONG_PARAGRAPH and len(paragraph) > start + 2 * _PIECE:
+        stop = paragraph.find(". ", start + _PIECE, start + 2 * _PIECE)
+        if (space := stop + 1 if stop >= 0 else paragraph.find(" ", start + _PIECE)) < 0:
+            break
+        pieces.append(paragraph[start:space])
+        start = space + 1
+    return "\n".join([*pieces, paragraph[start:]])
 
 
 def _legible_part(label: QRectF) -> QRectF:
@@ -106,16 +122,25 @@ class TextView(TextPane):
         self._painter = MarkPainter(self.font())
         self._padding: dict[int, float] = {}
         self._padded: set[tuple[Span, ...]] = set()
+        self._padded_range: Span = 0, 0
         self._outlines: dict[tuple[Span, ...], list[QRectF]] = {}
+        self.verticalScrollBar().valueChanged.connect(lambda: self._pad(self.on_screen()))
 
-    def show_document(self, document: Document | None) -> None:
-        if document != self.shown:
-            self.shown, self.marks, self.current, self.underlined = document, (), None, ()
-            self.suggestions_painted, self.hits, self._hit_at_hand = {}, (), None
-            self.lay_out()
+    def show_document(
+        self, document: Document | None, marks: Sequence[Mark] = (), current: Mention | None = None
+    ) -> None:
+        """Show a document with its marks, which are in reading order."""
+        if document == self.shown:
+            self.show_marks(marks, current)
+            return
+        self.shown, self.marks, self.current, self.underlined = document, marks, current, ()
+        self.suggestions_painted, self.hits, self._hit_at_hand = {}, (), None
+        self._longest = max((mark.mention.end - mark.mention.start for mark in marks), default=0)
+        self.lay_out()
 
     def lay_out(self) -> None:
         """Set the text afresh, in the present font."""
+        self.document().setLayoutEnabled(False)  # or each step would lay it out
         self.outline = outline = Outline.of(self.shown) if self.shown else Outline()
         breaks = {*outline.paragraphs, *(section.start for section in outline.sections)}
         if self.shown and outline.sections and self.shown.title_end:
@@ -148,56 +173,97 @@ class TextView(TextPane):
             self._cursor((start, end)).mergeCharFormat(heading)
         whole.endEditBlock()
         self._fit_lines()
-        self._pad()
+        self._make_room((self.current.start, self.current.end) if self.current else (0, 0))
+        self.document().setLayoutEnabled(True)
+        self.verticalScrollBar().setValue(0)
         self._go_to_current()
+        self._pad(self.on_screen())
+        self.viewport().update()
 
     def show_marks(self, marks: Sequence[Mark], current: Mention | None) -> None:
+        """Paint again the lines on which a mark has changed. Only the marks near the screen are looked at."""
         moved = (current and current.key) != (self.current and self.current.key)
-        before, touched = self.marks, [each.spans for each in (self.current, current) if each and moved]
-        self.marks, self.current = marks, current
-        pairs = zip(before, marks, strict=False)
-        changed = [(old, new) for old, new in pairs if old is not new and old != new]
-        if len(before) != len(marks) or any(old.mention.spans != new.mention.spans for old, new in changed):
-            self._pad()
+        touched = [each.spans for each in (self.current, current) if each and moved]
+        before, self.marks, self.current = self.marks, marks, current
+        if marks is not before:
+            near = self._around_screen()
+            old, new = self._among(before, near), self._among(marks, near)
+            if len(old) != len(new):
+                self.viewport().update()
+            changed = (pair for pair in zip(old, new, strict=False) if pair[0] is not pair[1])
+            touched += (mark.mention.spans for pair in changed if pair[0] != pair[1] for mark in pair)
+            self._pad(near)
         if current and moved:
             self.underline((), self._strong)
             self._go_to_current()
-        if len(before) != len(marks):
-            self.viewport().update()
-            return
-        touched += (mark.mention.spans for pair in changed for mark in pair)
-        top, bottom = self._around_screen()
-        near = (spans for spans in set(touched) if spans[-1][1] >= top and spans[0][0] <= bottom)
-        for box in (box for spans in near for box in self._outline(spans)):
-            line = self._line_of(box).translated(0, -self.verticalScrollBar().value())
-            self.viewport().update(line.toAlignedRect())
+        self._update_lines(span for spans in set(touched) for span in spans)
+
+    def _among(self, marks: Sequence[Mark], span: Span) -> Sequence[Mark]:
+        """Give the marks that may touch a span."""
+        first, last = (
+            bisect_left(marks, offset, key=lambda mark: mark.mention.start)
+            for offset in (span[0] - self._longest, span[1] + 1)
+        )
+        return marks[first:last]
+
+    def _update_lines(self, spans: Iterable[Span]) -> None:
+        if spans := list(spans):
+            top, bottom = self._around_screen()
+            for box in (
+                b for span in spans if span[1] >= top and span[0] <= bottom for b in self.boxes(span)
+            ):
+                self.viewport().update(self._line_of(box).toAlignedRect())
 
     def _line_of(self, box: QRectF) -> QRectF:
         """Give all that may be drawn for the marks on a box's line."""
         height = box.height() * 1.3 + self._painter.label_height
         return QRectF(0, box.top() - box.height() * 0.3 - 1, self.viewport().width(), height + 2)
 
-    def _pad(self) -> None:
-        """Make room at the ends of marks, and for labels. No line moves when a mark only goes."""
-        if not self.shown or self._padded.issuperset(mark.mention.spans for mark in self.marks):
+    def _pad(self, span: Span) -> None:
+        """See that the marks of a span have room. The screen's first line stays, and no line moves when a mark goes."""
+        if not (self.shown and self.document().isLayoutEnabled()):
             return
-        mentions = [mark.mention for mark in self.marks]
-        self._padded = {mention.spans for mention in mentions}
-        self._longest = max(mention.end - mention.start for mention in mentions)
+        start, end = self._padded_range
+        inside = start <= max(span[0], 0) and min(span[1], len(self.shown.text)) <= end
+        if inside and self._padded.issuperset([mark.mention.spans for mark in self._among(self.marks, span)]):
+            return
+        bar, first = self.verticalScrollBar(), self.cursorForPosition(QPoint(0, 0))
+        top, at_end = self.cursorRect(first).top(), bar.value() == bar.maximum()
+        if self._make_room(span) and bar.value():
+            self.document().documentLayout().documentSize()  # which finishes the layout, and so the bar's range
+            bar.setValue(bar.maximum() if at_end else bar.value() + self.cursorRect(first).top() - top)
+
+    def _make_room(self, span: Span) -> bool:
+        """Leave room at the ends of marks and for labels, in the paragraphs around a span. Tell if any was lacking."""
+        text = self._positions.shown
+        start = text.rfind("\n", 0, max(0, span[0] - _PADDED_BEYOND)) + 1
+        end = text.find("\n", span[1] + _PADDED_BEYOND) + 1 or len(text)
+        mentions = [mark.mention for mark in self._among(self.marks, (start - _MAX_LINE, end + _MAX_LINE))]
+        self._padded_range, self._padded = (start, end), {mention.spans for mention in mentions}
+        self._longest = max([self._longest, *(mention.end - mention.start for mention in mentions)])
         wanted = padding(mentions, self.document().defaultFont(), self._painter.label_room * self.labelled)
+        near = (offset for offset in wanted.keys() | self._padding.keys() if start <= offset < end)
+        changes = {
+            at: wanted.get(at, 0) for at in sorted(near) if wanted.get(at, 0) != self._padding.get(at, 0)
+        }
         cursor, style = QTextCursor(self.document()), QTextCharFormat()
         style.setFontLetterSpacingType(QFont.SpacingType.AbsoluteSpacing)
         cursor.beginEditBlock()
-        for offset in wanted.keys() | self._padding.keys():
-            if (pixels := wanted.get(offset, 0)) != self._padding.get(offset, 0):
-                style.setFontLetterSpacing(pixels)
-                self._cursor((offset, offset + 1)).mergeCharFormat(style)
+        for offset, pixels in changes.items():
+            style.setFontLetterSpacing(pixels)
+            cursor.setPosition(self._positions.to_qt(offset))
+            cursor.setPosition(self._positions.to_qt(offset + 1), QTextCursor.MoveMode.KeepAnchor)
+            cursor.mergeCharFormat(style)
+        self._padding |= changes
+        if changes:
+            self._outlines = {}
         cursor.endEditBlock()
-        self._padding, self._outlines = wanted, {}
+        return bool(changes)
 
     def underline(self, spans: Sequence[Span], strong: bool) -> None:
-        if spans or self.underlined:
-            self.viewport().update()
+        self._update_lines(
+            {*spans} ^ {*self.underlined} if strong == self._strong else {*spans, *self.underlined}
+        )
         self.underlined, self._strong = spans, strong
 
     def show_hits(self, spans: Sequence[Span]) -> None:
@@ -270,6 +336,7 @@ class TextView(TextPane):
 
     def scroll_to_top(self, offset: int) -> None:
         """Make the line with this offset the first on screen, as far as the end of the text allows."""
+        self._pad((offset, offset))
         self.setTextCursor(self._cursor((offset, offset)))
         self.ensureCursorVisible()  # which lays the text out that far
         line, bar = self.cursorRect(), self.verticalScrollBar()
@@ -294,12 +361,10 @@ class TextView(TextPane):
 
     def placed(self) -> list[Placed]:
         """Place the marks that are on screen, in the coordinates of the whole text."""
-        top, bottom = self._around_screen()
-        first, last = (
-            bisect_left(self.marks, offset, key=lambda mark: mark.mention.start)
-            for offset in (top - self._longest, bottom + 1)
-        )
-        near = (mark for mark in self.marks[first:last] if mark.mention.end >= top)
+        return self._placed(self._around_screen())
+
+    def _placed(self, lines: Span) -> list[Placed]:
+        near = (mark for mark in self._among(self.marks, lines) if mark.mention.end >= lines[0])
         marks = [Placed(mark, boxes) for mark in near if (boxes := self._outline(mark.mention.spans))]
         return self._painter.with_labels(marks, self.viewport().width()) if self.labelled else marks
 
@@ -311,7 +376,16 @@ class TextView(TextPane):
         return self._outlines[spans]
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        top, bottom = self.on_screen()
+        dirty, beyond = (
+            QRegion(event.region()),
+            round(self._painter.label_height) + self.fontMetrics().height(),
+        )
+        area = event.rect().adjusted(0, -beyond, 0, beyond)
+        top, bottom = (
+            self._offset_at(QPoint(0, area.top())),
+            self._offset_at(QPoint(self.width(), area.bottom())),
+        )
+        top, bottom = top - _MAX_LINE, bottom + _MAX_LINE
         scrolled, now = self.verticalScrollBar().value(), time.monotonic()
         on_screen = QRectF(self.viewport().rect()).translated(0, scrolled)
         with painting.smooth(self.viewport()) as painter:
@@ -319,10 +393,12 @@ class TextView(TextPane):
                 for box in self.boxes(span) if span[1] >= top and span[0] <= bottom else ():
                     painting.box(painter, box, theme.colours().window, theme.colours().line, radius=3)
             painter.translate(0, -scrolled)
-            dirty = QRectF(event.rect()).translated(0, scrolled)
+            dirty.translate(0, scrolled)
             at_hand = self.current and self.current.spans  # it goes on top of any that it overlaps
-            for placed in sorted(self.placed(), key=lambda each: each.mark.mention.spans == at_hand):
-                if not any(self._line_of(box).intersects(dirty) for box in placed.boxes):
+            for placed in sorted(
+                self._placed((top, bottom)), key=lambda each: each.mark.mention.spans == at_hand
+            ):
+                if not any(dirty.intersects(self._line_of(box).toAlignedRect()) for box in placed.boxes):
                     continue
                 spans, suggested = placed.mark.mention.spans, placed.mark.suggested
                 self._painter.paint(painter, placed, spans == at_hand)
@@ -337,7 +413,7 @@ class TextView(TextPane):
             ink = QColor(theme.colours().accent)
             ink.setAlphaF(1 if self._strong else 0.45)
             painter.setPen(QPen(ink, 2 if self._strong else 1))
-            for span in self.underlined:
+            for span in (each for each in self.underlined if each[1] >= top and each[0] <= bottom):
                 for box in self.boxes(span):
                     painter.drawLine(box.bottomLeft(), box.bottomRight())
         super().paintEvent(event)
@@ -363,6 +439,7 @@ class TextView(TextPane):
         super().resizeEvent(event)
         if self.current:
             self._scroll_to_cursor()
+        self._pad(self.on_screen())
 
     def _fit_lines(self) -> None:
         widest = _MAX_LINE * self.fontMetrics().averageCharWidth() * self.scale
@@ -394,6 +471,7 @@ class TextView(TextPane):
 
     def _go_to_current(self) -> None:
         if self.current:
+            self._pad((self.current.start, self.current.end))
             self.setTextCursor(self._cursor((self.current.start, self.current.start)))
             self._scroll_to_cursor()
 

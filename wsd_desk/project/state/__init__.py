@@ -87,7 +87,7 @@ class DocumentState:
 
     @cached_property
     def tally(self) -> Counter[str]:
-        """Count the mentions of each status, the `flagged` ones, and those that leave the document `unfinished`."""
+        """Count the mentions of each status, the `flagged` and `proposed`, and those that leave it `unfinished`."""
         return self._tally(self.states.values())
 
     def _tally(self, states: Iterable[MentionState]) -> Counter[str]:
@@ -96,6 +96,8 @@ class DocumentState:
             counted.append(status := state.status)
             if state.flag:
                 counted.append("flagged")
+            if state.mention.origin == "proposed":
+                counted.append("proposed")
             if status != "gold" and (
                 self.marks is None
                 or (status, state.mention.origin) != ("open", "found")
