@@ -5,7 +5,7 @@ import threading
 
 import pytest
 from PySide6.QtCore import QEvent, Qt
-from PySide6.QtGui import QFileOpenEvent, QKeyEvent, QKeySequence
+from PySide6.QtGui import QFileOpenEvent, QKeyEvent, QKeySequence, QTextDocument
 from PySide6.QtWidgets import QAbstractButton, QApplication, QLabel, QLineEdit, QMenu, QTextEdit, QWidget
 
 from tests import world
@@ -15,6 +15,7 @@ from wsd_desk.desk import Desk, backgrounds
 from wsd_desk.desk.importing import import_documents
 from wsd_desk.gui import actions, application, keys, preferences, tasks
 from wsd_desk.gui.shell.frame import VIEWS
+from wsd_desk.gui.widgets import plain
 from wsd_desk.gui.window import Window
 from wsd_desk.phrases import DIRECTING
 from wsd_desk.records import AnnotatedDocument, Document
@@ -118,6 +119,12 @@ def test_the_window_lets_go_of_a_background_and_then_of_all(
             thread.join()
     gc.collect()  # as the window that takes its place does
     assert held(world_home, tmp_path) == []
+
+
+@pytest.mark.parametrize(("text", "from_right"), [("“דוד” chose 2 senses.", False), ("דוד לוי", True)])
+def test_a_sentence_that_starts_with_a_hebrew_name_reads_from_the_left(qapp, text, from_right):
+    shown = QTextDocument(plain.Text(text).text())
+    assert (shown.begin().textDirection() == Qt.LayoutDirection.RightToLeft) == from_right
 
 
 def test_no_control_is_shown_and_none_is_lost(world_home, tmp_path, open_window, press, settle):

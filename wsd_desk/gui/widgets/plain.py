@@ -1,6 +1,7 @@
 """In these labels, tooltips and messages, outside text stays text, where Qt would guess that it is HTML."""
 
 import html
+import re
 from collections.abc import Callable, Sequence
 
 from PySide6.QtCore import QSize, Qt
@@ -10,6 +11,7 @@ from PySide6.QtWidgets import QDialog, QInputDialog, QLabel, QMessageBox, QPushB
 from wsd_desk.phrases import shortened, single_spaced, undirected
 
 _MAX_LINES, _MAX_LINE = 12, 300
+_STARTS_FROM_RIGHT = re.compile("(?m)^(?=[^A-Za-z\n\u0590-\u08ff]*[\u0590-\u08ff].*[A-Za-z])")
 
 
 class Text(QLabel):
@@ -21,7 +23,7 @@ class Text(QLabel):
         self.setProperty("role", role)
 
     def setText(self, text: str) -> None:
-        super().setText(undirected(text))
+        super().setText(from_left(text))
 
 
 class Notice(Text):
@@ -49,14 +51,19 @@ class ElidedLabel(Text):
             painter.drawText(area, self.alignment(), shown)
 
 
+def from_left(text: str) -> str:
+    """Keep lines in their order. Qt would lay a sentence out from the right if a Hebrew or Arabic name began it."""
+    return text if text.isascii() else _STARTS_FROM_RIGHT.sub("\u200e", undirected(text))
+
+
 def tooltip(text: str) -> str:
     """Escape text for `setToolTip` or the tooltip role, which have no plain mode."""
-    return f'<p style="white-space: pre-wrap">{html.escape(undirected(text))}</p>' if text else ""
+    return f'<p style="white-space: pre-wrap">{html.escape(from_left(text))}</p>' if text else ""
 
 
 def caption(text: str) -> str:
     """Escape text for a menu item, tab or button, where `&` would mark a shortcut."""
-    return single_spaced(undirected(text)).replace("&", "&&")
+    return from_left(single_spaced(text)).replace("&", "&&")
 
 
 def button(text: str, act: Callable[[], object]) -> QPushButton:
@@ -129,7 +136,7 @@ def _box(parent: QWidget | None, icon: QMessageBox.Icon, text: str, details: Seq
     box = QMessageBox(icon, "WSD Desk", "", QMessageBox.StandardButton.Ok, parent)
     box.setTextFormat(Qt.TextFormat.PlainText)
     box.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-    box.setText(undirected(text))
+    box.setText(from_left(text))
     box.setDetailedText(undirected("\n".join(details)))
     return box
 
