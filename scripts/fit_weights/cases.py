@@ -87,7 +87,7 @@ def cases(
         found = [
             Occurrences(made.profile, passage(background, *bounds(x.mention)), [x.mention]) for x in labels
         ]
-        return TermFeatures(background, made.profile, found)
+        return TermFeatures(background, found)
 
     similarity = np.empty(0)
     for made in profiles:

@@ -108,8 +108,12 @@ def _thinned(knowledge: Knowledge, term: TrainingTerm, rng: random.Random, undef
 
 def _with(knowledge: Knowledge, concepts: list[Concept]) -> Knowledge:
     whole, changed = knowledge.vocabulary, {concept.id: concept for concept in concepts}
-    state = repr([whole.state, concepts])  # which keeps its profiles apart in the cache
-    vocabulary: Any = _Changed(whole, state=state, concept=lambda id_: changed.get(id_) or whole.concept(id_))
+    info = replace(
+        whole.info, fingerprint=repr([whole.state, concepts])
+    )  # so its stored profiles are its own
+    vocabulary: Any = _Changed(
+        whole, info=info, state=info.fingerprint, concept=lambda id_: changed.get(id_) or whole.concept(id_)
+    )
     return Knowledge(vocabulary, knowledge.background)
 
 

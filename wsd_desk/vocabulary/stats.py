@@ -40,9 +40,7 @@ class Ambiguity:
 def in_vocabulary(vocabulary: Vocabulary, top: int = 10) -> Ambiguity:
     """Find the types with the most ambiguous senses, and the terms with the most senses."""
     keys, nodes = vocabulary.indexes["term_keys"], vocabulary.indexes["term_nodes"]
-    starts_term = np.append(True, keys[1:] != keys[:-1])[: len(keys)]
-    starts_sense = starts_term | np.append(True, nodes[1:] != nodes[:-1])[: len(keys)]
-    shared = np.unique(keys[starts_sense & ~starts_term])
+    starts_term, starts_sense, shared = _shared(keys, nodes)
     starts = keys.searchsorted(shared)
     rows = spread(starts, keys.searchsorted(shared, "right") - starts)
     rows = rows[starts_sense[rows]]
@@ -56,6 +54,17 @@ def in_vocabulary(vocabulary: Vocabulary, top: int = 10) -> Ambiguity:
     return Ambiguity(int(starts_term.sum()), len(shared), types, tuple(terms))
 
 
+def ambiguous_terms(vocabulary: Vocabulary, limit: int) -> list[str]:
+    """List the terms that have several senses, up to a limit. Those that most concepts and sources have come first."""
+    keys, nodes = vocabulary.indexes["term_keys"], vocabulary.indexes["term_nodes"]
+    shared = _shared(keys, nodes)[2]
+    starts = keys.searchsorted(shared)
+    rows = starts[np.argsort(starts - keys.searchsorted(shared, "right"), kind="stable")[:limit]]
+    in_order = sorted(rows.tolist(), key=nodes.item)  # each block of concepts is then read once
+    terms = {row: _term_at(vocabulary, keys.item(row), nodes.item(row)) for row in in_order}
+    return [terms[row] for row in rows.tolist() if term_key(terms[row]) == keys.item(row)]
+
+
 def in_corpus(vocabulary: Vocabulary, texts: Iterable[str], top: int = 10) -> Ambiguity:
     """Find the most ambiguous types and terms, counting each term as often as the texts mention it."""
     counts = Counter((match.term, match.concepts) for text in texts for match in vocabulary.find(text))
@@ -66,6 +75,13 @@ def in_corpus(vocabulary: Vocabulary, texts: Iterable[str], top: int = 10) -> Am
     terms = tuple(TermAmbiguity(term, len(senses), count) for term, senses, count in ambiguous[:top])
     mentions = sum(count for _, _, count in ambiguous)
     return Ambiguity(counts.total(), mentions, _types(vocabulary, nodes, weights, top), terms)
+
+
+def _shared(keys: np.ndarray, nodes: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Tell which rows of the index start a term and which a sense, and give the keys that have several senses."""
+    starts_term = np.append(True, keys[1:] != keys[:-1])[: len(keys)]
+    starts_sense = starts_term | np.append(True, nodes[1:] != nodes[:-1])[: len(keys)]
+    return starts_term, starts_sense, np.unique(keys[starts_sense & ~starts_term])
 
 
 def _term_at(vocabulary: Vocabulary, key: int, node: int) -> str:

@@ -1,76 +1,88 @@
-"""Profiles are remembered in memory and on disk. Losing either copy costs only time."""
+"""A profile is looked for in memory and then on disk, and made only if it is in neither."""
 
 import hashlib
-import sqlite3
 import threading
-from collections.abc import Callable, Iterable
-from contextlib import suppress
-from functools import lru_cache, partial
-from typing import Any
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
-import orjson
 from cachetools import LRUCache
 
-from wsd_desk.methods.batches import term_key
-from wsd_desk.methods.fused.bags import NO_IDS
-from wsd_desk.methods.fused.profiles import VERSION, TermProfile, profile
+from wsd_desk.methods.batches import memoised, term_key
+from wsd_desk.methods.fused.profiles import ARRAYS, TermProfile, profile
+from wsd_desk.methods.fused.stored import ProfileStore, pair_key
 from wsd_desk.methods.knowledge import Knowledge
-from wsd_desk.paths import scratch
 from wsd_desk.records import Concept, ConceptId, Mention
 from wsd_desk.text.tokens import words
 from wsd_desk.vocabulary.starter import usage
 
 _FOLDS = 5
-_MAX_MEMORY_BYTES = 20 << 20  # bytes of tables; a term usually takes 100 kB
-_MAX_STORED = 5000  # terms, for all vocabularies and backgrounds together; the oldest go first
-_ARRAYS = {
-    "sources": "<i4",
-    "keys": "<i4",
-    "table": "i1",
-    "scales": "<f4",
-    "topics": "<f4",
-    "endings": "<f4",
-    "types": "<f4",
-    "facts": "<f4",
-    "glosses": "<f4",
-}
+_MAX_MEMORY_BYTES = 24 << 20  # a term usually takes 80 kB
+
+
+class ProfileName(NamedTuple):
+    """Given a vocabulary and a background, this is all that a profile is made from."""
+
+    term: str
+    candidates: tuple[ConceptId, ...]
+    defined: tuple[Concept, ...] = ()
+    left_out: bytes = b""
+    """These are the numbers of some citations, as 64-bit integers."""
+
+    def key(self, pair: str) -> bytes:
+        """Return what the profile is stored under."""
+        return hashlib.sha256(repr([pair, *self, *map(usage, self.candidates)]).encode()).digest()[:16]
+
+    def make(self, knowledge: Knowledge) -> TermProfile:
+        return profile(knowledge, self.term, self.candidates, np.frombuffer(self.left_out, np.int64))
 
 
 class ProfileCache:
     def __init__(self, knowledge: Knowledge) -> None:
         self._knowledge = knowledge
         background = knowledge.background
-        self._sources = [VERSION, knowledge.vocabulary.state, background.info.fingerprint]
+        self._pair = pair_key(knowledge.vocabulary.info, background.info)
         self._lock = threading.Lock()
-        self._disk: sqlite3.Connection | None = None
-        if background.index is None or not background.overlap(knowledge.excluded):
-            self._disk = _opened()
-        self._recent: LRUCache[tuple, TermProfile] = LRUCache(_MAX_MEMORY_BYTES, _size)
+        is_whole = background.index is None or not background.overlap(knowledge.excluded)
+        self._store = ProfileStore(self._pair) if is_whole else None
+        self._recent: LRUCache[ProfileName, TermProfile] = LRUCache(_MAX_MEMORY_BYTES, _size)
         self._using = lru_cache(maxsize=1024)(self._citations_using)
 
     def get(self, mention: Mention) -> TermProfile:
         """Return the profile of a mention's term and sorted candidates, made without the mention's own document."""
-        own, whole = self._knowledge.own_citations(mention.document), self._get(mention, NO_IDS)
-        if any(citation in whole.sources for citation in own):
-            return self._get(mention, self._fold(mention.term, own))
-        return whole
+        return self.get_all([mention])[0]
+
+    def get_all(self, mentions: Sequence[Mention]) -> list[TermProfile]:
+        """Do as `get` for many mentions, which reads each file once."""
+        keys = list(map(term_key, mentions))
+        names = {key: ProfileName(*key, self.defined(key[1])) for key in dict.fromkeys(keys)}
+        whole = dict(zip(names, self._named(list(names.values())), strict=True))
+        found, without = list(map(whole.__getitem__, keys)), {}
+        for row, mention in enumerate(mentions):
+            own = self._knowledge.own_citations(mention.document)
+            if own and any(citation in found[row].sources for citation in own):
+                without[row] = names[keys[row]]._replace(left_out=self._fold(mention.term, own).tobytes())
+        for row, made in zip(without, self._named(list(without.values())), strict=True):
+            found[row] = made
+        return found
 
     def defined(self, candidates: Iterable[ConceptId]) -> tuple[Concept, ...]:
         """Return the candidates that the project defines. Whatever is cached of a term must be keyed by them."""
         return tuple(filter(None, map(self._knowledge.defined, sorted(candidates))))
 
-    def _get(self, mention: Mention, left_out: np.ndarray) -> TermProfile:
-        key = (
-            *term_key(mention),
-            self.defined(mention.candidates),
-            hashlib.sha256(left_out.tobytes()).digest(),
-        )
+    def _named(self, names: list[ProfileName]) -> list[TermProfile]:
         with self._lock:
-            if (found := self._recent.get(key)) is None:
-                make = partial(profile, self._knowledge, *term_key(mention), left_out)
-                found = self._recent[key] = self._stored(key, make)
-            return found
+            return memoised(self._recent, names, names, self._stored)
+
+    def _stored(self, names: list[ProfileName]) -> list[TermProfile]:
+        if self._store is None:
+            return [name.make(self._knowledge) for name in names]
+        keyed = {name.key(self._pair): name for name in names}
+        found = self._store.read(list(keyed))
+        if made := {key: name.make(self._knowledge) for key, name in keyed.items() if key not in found}:
+            self._store.add(made)
+        return list(map((found | made).__getitem__, keyed))
 
     def _fold(self, term: str, own: tuple[int, ...]) -> np.ndarray:
         """A profile for each document would be slow, so the citations that use a term are left out by folds."""
@@ -78,69 +90,14 @@ class ProfileCache:
         rank = int(using.searchsorted(own[0]))
         if own == tuple(using[rank : rank + 1]):
             return using[rank % _FOLDS :: _FOLDS]
-        return np.array(own)
+        return np.array(own, np.int64)
 
     def _citations_using(self, term: str) -> np.ndarray:
         background = self._knowledge.background
         assert background.index is not None
         phrases = (background.word_ids(words(form)) for form in (term, f"{term}s"))
-        return np.union1d(*map(background.index.phrase, phrases))
-
-    def _stored(self, name: tuple, make: Callable[[], TermProfile]) -> TermProfile:
-        if self._disk is None:
-            return make()
-        key = hashlib.sha256(repr([*self._sources, *name, *map(usage, name[1])]).encode()).digest()
-        with suppress(sqlite3.Error, ValueError, TypeError):
-            for row in self._disk.execute("SELECT * FROM profiles WHERE key = ?", [key]).fetchall():
-                return _unpacked(*row[1:])
-        made = make()
-        with suppress(sqlite3.Error), self._disk as disk:
-            places = ", ".join("?" * (2 + len(_ARRAYS)))
-            newest = disk.execute(f"REPLACE INTO profiles VALUES ({places})", [key, *_packed(made)]).lastrowid
-            disk.execute("DELETE FROM profiles WHERE rowid <= ? - ?", [newest, _MAX_STORED])
-        return made
+        return np.union1d(*map(background.index.phrase, phrases)).astype(np.int64)
 
 
 def _size(made: TermProfile) -> int:
-    return min(_MAX_MEMORY_BYTES, sum(getattr(made, name).nbytes for name in _ARRAYS) + 100 * len(made.stems))
-
-
-def _opened() -> sqlite3.Connection | None:
-    columns = ", ".join(f"[{name}]" for name in _ARRAYS)
-    try:
-        path = scratch("cache") / f"profiles-{VERSION}.sqlite"
-        for outdated in set(path.parent.glob("profiles-*.sqlite")) - {path}:
-            with suppress(OSError):
-                outdated.unlink()
-        disk = sqlite3.connect(path, timeout=0.05, check_same_thread=False)
-        disk.execute("PRAGMA page_size = 32768")
-        disk.execute("PRAGMA synchronous = OFF")
-        disk.execute(f"CREATE TABLE IF NOT EXISTS profiles (key BLOB UNIQUE, header, {columns})")
-    except (OSError, sqlite3.OperationalError):  # read-only, full or busy
-        return None
-    except sqlite3.DatabaseError:  # damaged: the next start makes a new one
-        disk.close()
-        with suppress(OSError):
-            path.unlink()
-        return None
-    return disk
-
-
-def _packed(made: TermProfile) -> list[bytes]:
-    arrays = [getattr(made, name).astype(kind) for name, kind in _ARRAYS.items()]
-    header = [
-        [array.shape for array in arrays],
-        list(made.stems),
-        made.phrases,
-        made.own_stems,
-        made.collocations,
-    ]
-    return [orjson.dumps(header), *(array.tobytes() for array in arrays)]
-
-
-def _unpacked(header: bytes, *buffers: bytes) -> TermProfile:
-    shapes, stems, *lists = orjson.loads(header)
-    stored = zip(_ARRAYS.values(), buffers, shapes, strict=True)
-    arrays = [np.frombuffer(buffer, kind).reshape(shape) for kind, buffer, shape in stored]
-    fields: list[Any] = [*arrays, dict(zip(stems, range(len(stems)), strict=True)), *lists]
-    return TermProfile(*fields)
+    return min(_MAX_MEMORY_BYTES, sum(getattr(made, name).nbytes for name in ARRAYS) + 100 * len(made.stems))

@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from wsd_desk.iterables import grouped
+from wsd_desk.methods.fused.bags import keys
 from wsd_desk.methods.fused.examples import MAX_EXAMPLES
 from wsd_desk.methods.fused.features import FEATURE_GROUPS, FEATURES, TermFeatures
 from wsd_desk.methods.fused.lexicon import SAME_NAME, name_similarities
@@ -68,7 +69,7 @@ class Explanation:
     def __init__(
         self, knowledge: Knowledge, ranker: Network, extractor: TermFeatures, concept: ConceptId
     ) -> None:
-        self.extractor, self.concept = extractor, concept
+        self.concept = concept
         (self.found,) = extractor.found
         self.mention, self.passage = self.found.mentions[0], self.found.passage
         candidates = sorted(self.mention.candidates)
@@ -120,7 +121,8 @@ class Explanation:
 
     def _top_words(self, side: int) -> list[tuple[str, float, tuple[Span, ...]]]:
         """Return the words that one sense's citations use more than its strongest rival's."""
-        table = self.extractor.table[:, 0] * self.extractor.profile.scales[0, 0]
+        profile, content = self.found.profile, self.passage.ids[self.passage.positions]
+        table = profile.look_up(keys(content, 0))[:, 0] * profile.scales[0, 0]
         leads = table[:, side] - table[:, self.own + self.rival - side]
         rows = np.argsort(-leads, kind="stable")[: np.count_nonzero(leads > 0.3)]
         places = zip(self.passage.positions[rows].tolist(), leads[rows].tolist(), strict=True)
@@ -134,7 +136,7 @@ class Explanation:
         if (found := self.definition) is None:
             return "the text does not define it", ()
         label = f"{_DEFINED} “{found.long}”"
-        if name_similarities(found.long, self.extractor.profile.phrases)[self.own] < SAME_NAME:
+        if name_similarities(found.long, self.found.profile.phrases)[self.own] < SAME_NAME:
             label += (
                 ", which is not quite one of its names" if side == self.own else ", which is not its name"
             )
@@ -142,7 +144,7 @@ class Explanation:
 
     def _collocated(self, side: int) -> tuple[str, Sequence[Span]]:
         start, end = place = self.passage.place(self.mention)
-        found = self.extractor.profile.matcher.matches(*self.passage.around(place))
+        found = self.found.profile.matcher.matches(*self.passage.around(place))
         _, left, right = max(((strengths[side], *shape) for shape, strengths in found), default=(0, 0, 0))
         if not any(strengths[side] for _, strengths in found):
             return f"the phrase around the term suits {self._suited(side)}", ()
@@ -157,7 +159,7 @@ class Explanation:
         return f"the text has “{self.passage.text[slice(*spans[0])]}”, a name of {self.names[side]}", spans
 
     def _citations(self, side: int) -> tuple[str, Sequence[Span]]:
-        count = round(np.expm1(3 * self.extractor.profile.facts[SENSE_FEATURES.index("examples"), side]))
+        count = round(np.expm1(3 * self.found.profile.facts[SENSE_FEATURES.index("examples"), side]))
         many = f"{count}+ citations" if count >= MAX_EXAMPLES else counted(count, "citation")
         spans = [span for _, _, theirs in self._top_words(side) for span in theirs]
         if count:
@@ -165,7 +167,7 @@ class Explanation:
                 f"the text is {'like' if side == self.own else 'closer to'} {many} about {self.names[side]}",
                 spans,
             )
-        if not self.extractor.profile.facts[SENSE_FEATURES.index("known"), side]:
+        if not self.found.profile.facts[SENSE_FEATURES.index("known"), side]:
             return f"the text is unlike the citations about {self.names[self.own + self.rival - side]}", ()
         return f"the text is like the citations nearest to the meaning of {self.names[side]}", spans
 
@@ -176,7 +178,7 @@ class Explanation:
         return f"the subject of the text suits {self._suited(side)}", ()
 
     def _glossed(self, side: int) -> tuple[str, Sequence[Span]]:
-        profile = self.extractor.profile
+        profile = self.found.profile
         shared = [
             at
             for at, stem in enumerate(self.passage.stems)
@@ -209,7 +211,7 @@ class Explanation:
         return f"the adjacent words suit the semantic type of {self.names[side]}", self._spans(beside)
 
     def _prior(self, side: int) -> tuple[str, Sequence[Span]]:
-        facts = dict(zip(SENSE_FEATURES, self.extractor.profile.facts.tolist(), strict=True))
+        facts = dict(zip(SENSE_FEATURES, self.found.profile.facts.tolist(), strict=True))
         other = self.own + self.rival - side
         if facts["mined"][side] > facts["mined"][other]:
             return f"“{self.mention.text}” more often stands for {self.names[side]}", ()

@@ -13,7 +13,6 @@ from wsd_desk.methods.fused.explanation import Explanation
 from wsd_desk.methods.fused.features import FEATURES, SUPPORT, TermFeatures
 from wsd_desk.methods.fused.network import shipped, shipped_calibration
 from wsd_desk.methods.fused.passages import Occurrences, bounds, passage_reader
-from wsd_desk.methods.fused.profiles import TermProfile
 from wsd_desk.methods.fused.rules import adjustments
 from wsd_desk.methods.protocol import Method
 from wsd_desk.records import Caveat, Clue, ConceptId, Evidence, Mention, Ranking
@@ -76,48 +75,45 @@ class Fused(Method):
         """Explain a ranking by the evidence in the document, and by `more` from outside it."""
         if not ranking.scores:
             return Evidence(f"Cannot tell: {ranking.reason}.")
-        profile, found = self._occurrences([mention])
-        extractor = TermFeatures(self.knowledge.background, profile, [found])
+        extractor = TermFeatures(self.knowledge.background, self._occurrences([mention])[0])
         return Explanation(self.knowledge, self.ranker, extractor, concept).evidence(ranking, more)
 
     def outputs(self, mentions: Sequence[Mention], vectorise: Vectoriser | None = None) -> list[FusedOutput]:
         """Run the networks. `vectorise` makes each mention's vector while its passage is at hand."""
         return [output for batch in chunks(mentions, _BATCH) for output in self._outputs(batch, vectorise)]
 
-    def _occurrences(self, mentions: Sequence[Mention]) -> tuple[TermProfile, Occurrences]:
-        """The mentions must share a passage, a term and candidates."""
-        profile = self.profiles.get(mentions[0])
-        return profile, Occurrences(profile, self._passage(*bounds(mentions[0])), mentions)
-
-    def _extracted(
-        self, mentions: Sequence[Mention], vectorise: Vectoriser | None
-    ) -> list[tuple[np.ndarray, Any]]:
-        """Return each mention's features and vector. A profile reads all its passages in one go."""
-        alike = grouped(((m.document.id, bounds(m), term_key(m)), n) for n, m in enumerate(mentions)).values()
-        read = ((*self._occurrences([mentions[row] for row in rows]), rows) for rows in alike)
-        found: dict[int, tuple[np.ndarray, Any]] = {}
-        for together in grouped((id(each[0]), each) for each in read).values():
-            profiles, occurrences, rows = zip(*together, strict=True)
-            extractor = TermFeatures(self.knowledge.background, profiles[0], occurrences)
-            vectors = vectorise(extractor) if vectorise else repeat(None)
-            found.update(zip(chain(*rows), zip(extractor.features(), vectors, strict=False), strict=True))
-        return [found[row] for row in range(len(mentions))]
+    def _occurrences(self, mentions: Sequence[Mention]) -> tuple[list[Occurrences], list[list[int]]]:
+        """Gather the mentions that share a passage, a term and candidates, and give their rows."""
+        alike = grouped(((m.document.id, bounds(m), term_key(m)), n) for n, m in enumerate(mentions))
+        profiles = self.profiles.get_all([mentions[rows[0]] for rows in alike.values()])
+        found = [
+            Occurrences(profile, self._passage(*within), [mentions[row] for row in rows])
+            for profile, ((_, within, _), rows) in zip(profiles, alike.items(), strict=True)
+        ]
+        return found, list(alike.values())
 
     def _outputs(self, mentions: Sequence[Mention], vectorise: Vectoriser | None) -> list[FusedOutput]:
-        found = self._extracted(mentions, vectorise)
-        outputs = {}
-        for size in {len(mention.candidates) for mention in mentions}:
-            rows = [row for row, mention in enumerate(mentions) if len(mention.candidates) == size]
-            features = np.array([found[row][0] for row in rows], np.float64)
+        """All the mentions that have as many candidates go through the features and the networks together."""
+        read = zip(*self._occurrences(mentions), strict=True)
+        by_profile = chain(*grouped((id(each[0].profile), each) for each in read).values())
+        outputs: dict[int, FusedOutput] = {}
+        for together in grouped((len(each[0].named), each) for each in by_profile).values():
+            found, rows = zip(*together, strict=True)
+            extractor = TermFeatures(self.knowledge.background, found)
+            features = extractor.features().astype(np.float64, "C")
             logits = self.ranker.logits(features) + sum(adjustments(features).values())
-            support = features[:, :, _SUPPORT]
-            known = np.count_nonzero(features[:, :, _KNOWN], axis=1)
             nil = nil_probabilities(self.nil_detector.logits(features)).tolist()
-            for at, row in enumerate(rows):
-                doubts = (Caveat.NONE_FITS,) if nil[at] > NIL_THRESHOLD else ()
-                caveats = doubts if known[at] else (Caveat.NOTHING_KNOWN,)
-                outputs[row] = FusedOutput(logits[at], support[at], caveats, found[row][1], nil[at])
+            caveats = map(_caveats, features[:, :, _KNOWN].any(1).tolist(), nil)
+            vectors = vectorise(extractor) if vectorise else repeat(None)
+            made = map(FusedOutput, logits, features[:, :, _SUPPORT], caveats, vectors, nil)
+            outputs.update(zip(chain(*rows), made, strict=True))
         return [outputs[row] for row in range(len(mentions))]
+
+
+def _caveats(is_known: bool, nil: float) -> tuple[Caveat, ...]:
+    if not is_known:
+        return (Caveat.NOTHING_KNOWN,)
+    return (Caveat.NONE_FITS,) if nil > NIL_THRESHOLD else ()
 
 
 def nil_probabilities(logits: np.ndarray) -> np.ndarray:

@@ -12,7 +12,7 @@ from wsd_desk.background import Background
 from wsd_desk.methods.fused import collocations
 from wsd_desk.methods.fused.lexicon import phrase
 from wsd_desk.methods.fused.profiles import TermProfile
-from wsd_desk.methods.fused.topics import word_topics
+from wsd_desk.methods.fused.topics import stored_topics, summed_topics
 from wsd_desk.methods.knowledge import Knowledge
 from wsd_desk.records import Mention, Span
 from wsd_desk.text.stems import STOP_WORDS, stem_words
@@ -45,7 +45,9 @@ class Passage:
         self.content_stems = list(map(self.stems.__getitem__, positions))
         times = np.fromiter(map(self._counts.__getitem__, self.content_stems), np.float32, len(positions))
         self.weights = (1 + np.log(times)) / times
-        self.topic = self.weights @ word_topics(background, self.ids[self.positions])
+        vectors, self.topic_weights = stored_topics(background, self.ids[self.positions])
+        weights = self.weights * self.topic_weights
+        self.topic = summed_topics(background, weights @ vectors.astype(np.float32), weights.sum())
         """This is the sum of their topic vectors."""
 
     def place(self, mention: Mention) -> Place:
@@ -98,9 +100,11 @@ class Occurrences:
     """These are the places of a term in a passage, and those of its senses' other names."""
 
     def __init__(self, profile: TermProfile, passage: Passage, mentions: Sequence[Mention]) -> None:
-        self.passage, self.mentions = passage, mentions
+        self.profile, self.passage, self.mentions = profile, passage, mentions
         self.asked = list(map(passage.place, mentions))
         self.elsewhere = passage.places(profile.own_stems)[:MAX_ELSEWHERE]
+        self.places = list(dict.fromkeys(self.elsewhere + self.asked))
+        """These are the places `elsewhere`, and then any other that is asked about."""
         self.named = list(map(passage.named, profile.phrases))
 
 

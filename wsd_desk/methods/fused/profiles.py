@@ -35,8 +35,20 @@ from wsd_desk.text.abbreviations import is_abbreviation
 from wsd_desk.text.stems import is_content, stem_words
 from wsd_desk.text.tokens import words
 
-VERSION = 7
-"""Raise it with any change to how a profile is made, since profiles are cached on disk."""
+VERSION = 8
+"""Raise it with any change to how a profile is made, since profiles are stored. Then prepare the starter's again."""
+ARRAYS = {
+    "sources": "<i4",
+    "keys": "<i4",
+    "table": "i1",
+    "scales": "<f4",
+    "topics": "<f2",
+    "endings": "<f4",
+    "types": "<f4",
+    "facts": "<f4",
+    "glosses": "<f2",
+}
+"""These are the arrays of a profile, and how each is stored."""
 CHANNELS = ("model", "model of uses", "contrast")
 TOPICS = ("examples", "definition", "relatives", "title", "examples apart", "definition apart", "contrast")
 GLOSSES = ("name words", "definition words", "relative words", "title words", "cue words")
@@ -83,8 +95,8 @@ class TermProfile:
 
     def look_up(self, wanted: np.ndarray) -> np.ndarray:
         rows = self.keys.searchsorted(wanted)
-        rows[self.keys[rows] != wanted] = -1
-        return self.table[rows].astype(np.float32)
+        rows[self.keys.take(rows) != wanted] = -1
+        return self.table.take(rows, 0)
 
 
 def profile(
@@ -104,7 +116,7 @@ def profile(
     titles = _own_titles(term, senses)
     each = [_topics(background, *sense, own) for sense in zip(senses, found, titles, strict=True)]
     return TermProfile(
-        np.unique(np.concatenate([one.sources for one in found])),
+        np.unique(np.concatenate([one.sources for one in found])).astype(np.int32),
         *_table(columns, own),
         _contrasted(np.array(each).transpose(1, 0, 2), apart.topics),
         _endings(background, term, found),
@@ -169,7 +181,7 @@ def _contrasted(each: np.ndarray, regression: np.ndarray) -> np.ndarray:
     known = each[:2].any(2, keepdims=True)
     mean = each[:2].sum(1, keepdims=True) / known.sum(1, keepdims=True).clip(1)
     return np.concatenate(
-        [each, unit((each[:2] - mean) * known, slack=0.02), [regression.T]], dtype=np.float32
+        [each, unit((each[:2] - mean) * known, slack=0.02), [regression.T]], dtype=np.float16
     )
 
 
@@ -272,7 +284,7 @@ def _glosses(
             cells += [
                 (rows.setdefault(s, len(rows)), kind, number, w**1.5 / scale) for s, w in weights.items()
             ]
-    glosses = np.zeros((len(rows) + 1, len(GLOSSES), len(senses)), np.float32)
+    glosses = np.zeros((len(rows) + 1, len(GLOSSES), len(senses)), np.float16)
     for row, kind, number, weight in cells:
         glosses[row, kind, number] = weight
     return glosses, rows

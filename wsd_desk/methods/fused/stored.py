@@ -1,0 +1,116 @@
+"""Profiles are stored in SQLite files: those prepared for a vocabulary and a background, and the latest others."""
+
+import hashlib
+import sqlite3
+import zlib
+from collections.abc import Iterable, Sequence
+from contextlib import closing, suppress
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import orjson
+
+from wsd_desk.background import BackgroundInfo
+from wsd_desk.methods.fused.profiles import ARRAYS, VERSION, TermProfile
+from wsd_desk.paths import RESOURCES, home, scratch
+from wsd_desk.vocabulary import VocabularyInfo
+from wsd_desk.vocabulary.terms import RULES
+
+PREPARED = "profiles"
+"""The resources and the data folder each have a folder of this name, with a file for each prepared pair."""
+_MAX_CACHED = 5000  # terms, for all vocabularies and backgrounds together; the oldest go first
+_MAX_BYTES = 256 << 20  # of one profile, unpacked
+_SCHEMA = """
+PRAGMA page_size = 8192;
+PRAGMA synchronous = OFF;
+CREATE TABLE IF NOT EXISTS profiles (key BLOB UNIQUE, packed BLOB);
+"""
+_ADD = "REPLACE INTO profiles VALUES (?, ?)"
+
+
+def pair_key(vocabulary: VocabularyInfo, background: BackgroundInfo) -> str:
+    """Return a file name that changes with anything that all of a pair's profiles are made from."""
+    sources = VERSION, RULES, vocabulary.fingerprint, background.fingerprint, background.built
+    return f"{hashlib.sha256(repr(sources).encode()).hexdigest()[:20]}.sqlite"
+
+
+def prepared_file(pair: str) -> Path | None:
+    """Return the file of a pair's prepared profiles, if it has one."""
+    return next(filter(Path.is_file, (RESOURCES / PREPARED / pair, home() / PREPARED / pair)), None)
+
+
+def write_prepared(path: Path, profiles: Iterable[tuple[bytes, bytes]]) -> None:
+    """Make a file of packed profiles, given with their keys."""
+    with closing(sqlite3.connect(path)) as disk, disk:
+        disk.executescript(f"PRAGMA journal_mode = OFF; {_SCHEMA}")
+        disk.executemany(_ADD, profiles)
+
+
+class ProfileStore:
+    """This reads a pair's stored profiles. It keeps no file open, and a file that fails only costs time."""
+
+    def __init__(self, pair: str) -> None:
+        self._pair, self._cache = pair, scratch("cache") / f"profiles-{VERSION}.sqlite"
+        for outdated in set(self._cache.parent.glob("profiles-*.sqlite")) - {self._cache}:
+            with suppress(OSError):
+                outdated.unlink()
+
+    def read(self, keys: Sequence[bytes]) -> dict[bytes, TermProfile]:
+        """Return those of some profiles that are prepared or cached."""
+        found = _read(path, "immutable=1", keys) if (path := prepared_file(self._pair)) else {}
+        return found | _read(self._cache, "mode=ro", [key for key in keys if key not in found])
+
+    def add(self, profiles: dict[bytes, TermProfile]) -> None:
+        """Put profiles in the cache."""
+        try:
+            with closing(sqlite3.connect(self._cache, timeout=0.05)) as disk, disk:
+                disk.executescript(_SCHEMA)
+                disk.executemany(_ADD, ((key, packed(made)) for key, made in profiles.items()))
+                sql = "DELETE FROM profiles WHERE rowid <= (SELECT max(rowid) FROM profiles) - ?"
+                disk.execute(sql, [_MAX_CACHED])
+        except sqlite3.OperationalError:  # read-only, full or busy
+            pass
+        except sqlite3.DatabaseError:  # damaged: the next profile starts a new one
+            with suppress(OSError):
+                self._cache.unlink()
+
+
+def _read(path: Path, mode: str, keys: Sequence[bytes]) -> dict[bytes, TermProfile]:
+    found: dict[bytes, TermProfile] = {}
+    if not keys:
+        return found
+    address = f"{path.absolute().as_uri()}?mode=ro&{mode}"
+    with suppress(sqlite3.Error), closing(sqlite3.connect(address, timeout=0.05, uri=True)) as disk:
+        for key in keys:
+            for (stored,) in disk.execute("SELECT packed FROM profiles WHERE key = ?", [key]).fetchall():
+                with suppress(zlib.error, ValueError, TypeError):
+                    found[key] = _unpacked(stored)
+    return found
+
+
+def packed(made: TermProfile, level: int = 0) -> bytes:
+    """Pack a profile, with a checksum. At zlib's higher levels it takes half the room, and is slower to read."""
+    arrays = {name: getattr(made, name) for name in ARRAYS}
+    lists = list(made.stems), made.phrases, made.own_stems, made.collocations
+    header = orjson.dumps([[array.shape for array in arrays.values()], *lists])
+    for name in ("sources", "keys"):  # they are sorted, and small steps compress well
+        arrays[name] = np.diff(arrays[name], prepend=0)
+    buffers = (array.astype(ARRAYS[name]).tobytes() for name, array in arrays.items())
+    return zlib.compress(b"".join([header, b"\n", *buffers]), level)
+
+
+def _unpacked(stored: bytes) -> TermProfile:
+    reader = zlib.decompressobj()
+    whole = reader.decompress(stored, _MAX_BYTES)
+    if not reader.eof:
+        raise ValueError("The profile is cut short.")
+    at = whole.index(b"\n") + 1
+    shapes, stems, *lists = orjson.loads(whole[:at])
+    arrays: list[Any] = []
+    for kind, shape in zip(ARRAYS.values(), shapes, strict=True):
+        arrays.append(np.ndarray(shape, kind, whole, at).copy())  # a copy is aligned
+        at += arrays[-1].nbytes
+    for steps in arrays[:2]:
+        steps.cumsum(out=steps)
+    return TermProfile(*arrays, *[dict(zip(stems, range(len(stems)), strict=True)), *lists])
