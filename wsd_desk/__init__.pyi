@@ -19,6 +19,7 @@ from .desk.backgrounds import build_background as build_background
 from .desk.backgrounds import fetch_background as fetch_background
 from .desk.backgrounds import list_backgrounds as list_backgrounds
 from .desk.backgrounds import open_background as open_background
+from .desk.backgrounds import prepare_background as prepare_background
 from .desk.backgrounds import remove_background as remove_background
 from .desk.columns import set_columns as set_columns
 from .desk.concepts import search_concepts as search_concepts

@@ -47,9 +47,13 @@ def build(
     scheduler: str | None = None,
     *,
     overwrite: bool = False,
+    finish: Callable[[Path], object] = lambda folder: None,
     progress: Progress = silent,
 ) -> BackgroundInfo:
-    """Make a background at `target`. Finished steps are kept in `work` for the next attempt."""
+    """Make a background at `target`. Finished steps are kept in `work` for the next attempt.
+
+    `finish` is given the whole background's folder just before that is moved into place.
+    """
     report = Report(recipe.encoding)
     try:
         work.mkdir(parents=True, exist_ok=True)
@@ -91,6 +95,7 @@ def build(
     except (OSError, sqlite3.Error) as error:
         place, cause = getattr(error, "filename", None) or work, getattr(error, "strerror", None) or error
         raise DeskError(f"{place}: {cause}. The background was not built.") from error
+    finish(folder)
     with atomic_write(target, overwrite=overwrite) as made:
         shutil.move(folder, made)
         for marker in made.glob("*.done"):

@@ -9,6 +9,8 @@ import typer
 from wsd_desk import desk as api
 from wsd_desk.cli.common import opened, print_json, print_listing, warn, with_progress
 from wsd_desk.cli.options import AsJson, Encoding, Overwrite, ProjectPath, Scheduler, Workers
+from wsd_desk.paths import STARTER
+from wsd_desk.phrases import counted
 
 app = typer.Typer(help="Build and manage what is learned from citations.")
 
@@ -28,7 +30,7 @@ def build(
     name: Name,
     vocabulary: Annotated[
         str | None,
-        typer.Option(metavar="NAME", help="Record it, and report how many of the headings it knows."),
+        typer.Option(metavar="NAME", help="Prepare its commonest terms. Default: those of all installed."),
     ] = None,
     journals: Annotated[
         Path | None,
@@ -99,6 +101,23 @@ def fetch(
         api.backgrounds.fetch_background, files, name, settings, url=url, workers=workers, overwrite=overwrite
     )
     print(*api.backgrounds.describe(built.info), sep="\n")
+
+
+@app.command()
+def prepare(
+    name: Annotated[str, typer.Argument(metavar="NAME", help="From `background list`.")],
+    vocabulary: Annotated[
+        str, typer.Option(metavar="NAME", help="The vocabulary. Default: the starter.", show_default=False)
+    ] = STARTER,
+) -> None:
+    """Prepare a vocabulary's commonest terms, so that new text ranks sooner.
+
+    A build does this for the vocabularies that are there at the time. Scores stay the same.
+
+    Example: wsd-desk background prepare my-field --vocabulary umls
+    """
+    count = with_progress(api.backgrounds.prepare_background, name, vocabulary)
+    print(f"Prepared {counted(count, 'term')} of “{vocabulary}” for the background “{name}”.")
 
 
 @app.command("list")

@@ -5,11 +5,20 @@ import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, replace
+from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from wsd_desk.background import Background, BackgroundInfo, BuildSettings
 from wsd_desk.background.baseline import BASELINE_URL, FILE_NAME, download_baseline
-from wsd_desk.desk.core.installed import BACKGROUNDS, Configurable, Resource, ResourceState, disk_size
+from wsd_desk.desk.core.installed import (
+    BACKGROUNDS,
+    VOCABULARIES,
+    Configurable,
+    Resource,
+    ResourceState,
+    disk_size,
+)
 from wsd_desk.desk.vocabularies import open_vocabulary, vocabulary_info
 from wsd_desk.errors import DeskError
 from wsd_desk.iterables import Paths, as_tuple
@@ -17,6 +26,9 @@ from wsd_desk.methods.settings import described
 from wsd_desk.paths import STARTER, home
 from wsd_desk.phrases import counted
 from wsd_desk.progress import Progress, silent
+
+if TYPE_CHECKING:
+    from wsd_desk.background.build import Recipe
 
 DEFAULT_FILES = 4
 """A first background is built from this many files of the PubMed baseline."""
@@ -59,12 +71,15 @@ def unfinished_backgrounds() -> list[Resource[BackgroundInfo]]:
 
 def remove_background(name: str, desk: Configurable | None = None) -> None:
     """Delete a background and any unfinished build of that name. If `desk` uses it, it moves to the starter."""
+    from wsd_desk.desk.core.prepared import sweep_prepared
+
     with _work_folder(name) as work:
         if BACKGROUNDS.path(name).exists() or not work.exists():
             if desk and name == desk.settings.background:
                 desk.configure(background=STARTER)
             BACKGROUNDS.remove(name)
         shutil.rmtree(work, ignore_errors=True)
+    sweep_prepared()
 
 
 def build_background(
@@ -83,17 +98,18 @@ def build_background(
 ) -> Background:
     """Learn from PubMed XML files, or folders of them. After a stop, the same call carries on.
 
+    The commonest terms of `vocabulary` are prepared, or by default those of every vocabulary on this computer.
     `encoding` is that of the `journals` and `mrcoc` files. Workers are new processes, so a script must
     call this under `if __name__ == "__main__":`.
     """
-    from wsd_desk.background.build import Recipe, build
+    from wsd_desk.background.build import Recipe
 
     with _work_folder(name) as work:
         target = BACKGROUNDS.check_new(name, overwrite)
         journals, mrcoc = (Path(path) if path else None for path in (journals, mrcoc))
         known = vocabulary_info(vocabulary).name if vocabulary else ""
         recipe = Recipe(_xml_files(files), settings, journals, mrcoc, known, encoding)
-        build(recipe, target, work, workers, scheduler, overwrite=overwrite, progress=progress)
+        _build(recipe, target, work, workers, scheduler, overwrite, progress)
     return open_background(name)
 
 
@@ -108,15 +124,29 @@ def fetch_background(
     progress: Progress = silent,
 ) -> Background:
     """Download some files of the PubMed baseline and build from them. They are deleted afterwards."""
-    from wsd_desk.background.build import Recipe, build
+    from wsd_desk.background.build import Recipe
 
     if files < 1:
         raise DeskError(f"The number of files must be at least 1, not {files}.")
     with _work_folder(name) as work:
         target = BACKGROUNDS.check_new(name, overwrite)
         recipe = Recipe(download_baseline(url or BASELINE_URL, files, work / "downloads", progress), settings)
-        build(recipe, target, work, workers, None, overwrite=overwrite, progress=progress)
+        _build(recipe, target, work, workers, None, overwrite, progress)
     return open_background(name)
+
+
+def prepare_background(
+    name: str | None = None, vocabulary: str | None = None, *, progress: Progress = silent
+) -> int:
+    """Prepare a vocabulary's commonest ambiguous terms for a background, and return how many there are.
+
+    New text is then ranked sooner, with the same scores. Each of the two defaults to the starter.
+    """
+    from wsd_desk.desk.core.prepared import prepare_pair, sweep_prepared
+
+    paths = VOCABULARIES.existing(vocabulary or STARTER), BACKGROUNDS.existing(name or STARTER)
+    sweep_prepared()
+    return len(prepare_pair(*paths, progress))
 
 
 def describe(info: BackgroundInfo) -> list[str]:
@@ -138,6 +168,23 @@ def known_headings(background: Background, vocabulary: str | None) -> int:
     """Count the MeSH headings of a background for which a vocabulary has a concept."""
     resolve = open_vocabulary(vocabulary).resolve
     return sum(bool(resolve(heading)) for heading in background.headings)
+
+
+def _build(
+    recipe: "Recipe",
+    target: Path,
+    work: Path,
+    workers: int | None,
+    scheduler: str | None,
+    overwrite: bool,
+    progress: Progress,
+) -> None:
+    from wsd_desk.background.build import build
+    from wsd_desk.desk.core.prepared import prepare_new_background, sweep_prepared
+
+    finish = partial(prepare_new_background, vocabulary=recipe.vocabulary, progress=progress)
+    build(recipe, target, work, workers, scheduler, overwrite=overwrite, finish=finish, progress=progress)
+    sweep_prepared()
 
 
 @contextmanager

@@ -133,6 +133,7 @@ def import_vocabulary(
         _sweep_indexes()
         with open_vocabulary(name) as copied:
             copied.index(progress)
+        _prepare(name, None, progress)
         return BuiltVocabulary(copied.info)
 
     def fill(builder: Builder) -> About:
@@ -255,11 +256,23 @@ def _build(
             add_short_forms(builder, mined)
         builder.finish(about, borrowed=borrow(builder, open_vocabulary()))
     _sweep_indexes()
+    _prepare(name, background, progress)
     return vocabulary_info(name)
 
 
+def _prepare(name: str, background: str | None, progress: Progress) -> None:
+    """Prepare a new vocabulary's commonest terms. It is whole without them, so a failure or Cancel only ends this."""
+    from wsd_desk.desk.core.prepared import prepare_new_vocabulary
+
+    with suppress(DeskError):
+        prepare_new_vocabulary(VOCABULARIES.path(name), BACKGROUNDS.path(background or STARTER), progress)
+
+
 def _sweep_indexes() -> None:
-    """Delete the indexes that were made for vocabularies which have since been removed or replaced."""
+    """Delete the indexes and profiles that were made for vocabularies which have since been removed or replaced."""
+    from wsd_desk.desk.core.prepared import sweep_prepared
+
+    sweep_prepared()
     kept = []
     for name in VOCABULARIES.names():
         with suppress(DeskError):

@@ -19,9 +19,11 @@ from wsd_desk.methods.fused.corpus.method import Corpus
 from wsd_desk.methods.fused.features import FEATURE_GROUPS, FEATURES
 from wsd_desk.methods.fused.method import Fused
 from wsd_desk.methods.fused.network import shipped
+from wsd_desk.methods.fused.profiles import VERSION
 from wsd_desk.records import Caveat, Concept, Definition, Document
 
 MS = world.TERMS["MS"]
+UNPREPARED = *MS, "LOCAL:absent"
 HEART = "The murmur and atrial gradient of rheumatic MS were treated by balloon."
 
 
@@ -107,24 +109,24 @@ def test_in_a_long_document_each_mention_has_its_own_context(knowledge):
 
 
 def test_a_second_start_reads_profiles_from_disk(knowledge, monkeypatch):
-    first = ranking(knowledge, HEART, MS)
+    first = ranking(knowledge, HEART, UNPREPARED)
     monkeypatch.setattr(cache, "profile", lambda *_: pytest.fail("The profile was made again."))
-    assert ranking(replace(knowledge), HEART, MS) == first
+    assert ranking(replace(knowledge), HEART, UNPREPARED) == first
 
 
 def test_a_damaged_cache_is_replaced(knowledge, home):
     (home / "cache").mkdir()
-    (path := home / "cache" / f"profiles-{cache.VERSION}.sqlite").write_bytes(b"not a database" * 100)
-    assert ranking(knowledge, HEART, MS).winner == world.MITRAL_STENOSIS
-    assert ranking(replace(knowledge), HEART, MS).winner == world.MITRAL_STENOSIS
+    (path := home / "cache" / f"profiles-{VERSION}.sqlite").write_bytes(b"not a database" * 100)
+    assert ranking(knowledge, HEART, UNPREPARED).winner == world.MITRAL_STENOSIS
+    assert ranking(replace(knowledge), HEART, UNPREPARED).winner == world.MITRAL_STENOSIS
     assert path.read_bytes().startswith(b"SQLite")
 
 
 def test_the_profiles_of_an_earlier_version_are_deleted(knowledge, home):
     (home / "cache").mkdir()
     (home / "cache" / "profiles-2.sqlite").touch()
-    ranking(knowledge, HEART, MS)
-    assert [path.name for path in (home / "cache").iterdir()] == [f"profiles-{cache.VERSION}.sqlite"]
+    ranking(knowledge, HEART, UNPREPARED)
+    assert [path.name for path in (home / "cache").iterdir()] == [f"profiles-{VERSION}.sqlite"]
 
 
 @pytest.mark.parametrize(

@@ -16,6 +16,7 @@ from wsd_desk.gui.session import Session
 from wsd_desk.gui.widgets import layouts, plain
 from wsd_desk.gui.widgets.dialog import Dialog, PathEdit, choose_file, choose_files, choose_folder, text_of
 from wsd_desk.gui.widgets.settings_form import SettingsForm
+from wsd_desk.phrases import counted
 
 _ABOUT = (
     "A background is what the methods have learned from unlabelled citations. "
@@ -23,7 +24,11 @@ _ABOUT = (
 )
 _XML = "PubMed XML (*.xml *.xml.gz);;All files (*)"
 _BUILDING = (
-    "About 50,000 citations take two minutes. You can work meanwhile, and a stopped build carries on later."
+    "About 50,000 citations take three minutes. You can work meanwhile, and a stopped build carries on later."
+)
+_PREPARING = (
+    "Reads up on the commonest terms of this project's vocabulary, so that new text is ranked sooner. "
+    "A build does this for the vocabularies that are there at the time."
 )
 _FETCHING = (
     "Downloads files of NLM's PubMed baseline, spread evenly over the years, and builds from them. "
@@ -38,7 +43,13 @@ class BackgroundsDialog(ResourceManager[BackgroundInfo]):
     def _more_buttons(self) -> list[QPushButton]:
         self.build = self.button("&Build from files…", lambda: self._build(fetch=False))
         self.fetch = self.button("&Fetch from PubMed…", lambda: self._build(fetch=True))
-        return [self.build, self.fetch]
+        self.prepare = self.button("&Prepare terms", self._prepare)
+        self.prepare.setToolTip(_PREPARING)
+        return [self.build, self.fetch, self.prepare]
+
+    def _show_selection(self) -> None:
+        super()._show_selection()
+        self.prepare.setEnabled(len(self.selected) == 1 and self.selected[0].info is not None)
 
     def _list(self) -> list[Resource[BackgroundInfo]]:
         listed = backgrounds.list_backgrounds(self.session.desk)
@@ -60,6 +71,17 @@ class BackgroundsDialog(ResourceManager[BackgroundInfo]):
 
     def _remove(self, name: str) -> None:
         backgrounds.remove_background(name, self.session.desk)
+
+    def _prepare(self) -> None:
+        session, name = self.session, self.selected[0].name
+        work = partial(backgrounds.prepare_background, name, session.desk.settings.vocabulary)
+        self.accept()
+        session.run(
+            "Preparing terms",
+            lambda progress: work(progress=progress),
+            lambda count: session.say(f"Prepared {counted(count, 'term')} for the background “{name}”."),
+            modal=False,
+        )
 
     def _build(self, fetch: bool) -> None:
         """Ask what to build. The work belongs to the main window, so that the curator can work on."""

@@ -11,7 +11,7 @@ from cachetools import LRUCache
 
 from wsd_desk.methods.batches import memoised, term_key
 from wsd_desk.methods.fused.profiles import ARRAYS, TermProfile, profile
-from wsd_desk.methods.fused.stored import ProfileStore, pair_key
+from wsd_desk.methods.fused.stored import ProfileStore
 from wsd_desk.methods.knowledge import Knowledge
 from wsd_desk.records import Concept, ConceptId, Mention
 from wsd_desk.text.tokens import words
@@ -42,10 +42,9 @@ class ProfileCache:
     def __init__(self, knowledge: Knowledge) -> None:
         self._knowledge = knowledge
         background = knowledge.background
-        self._pair = pair_key(knowledge.vocabulary.info, background.info)
         self._lock = threading.Lock()
         is_whole = background.index is None or not background.overlap(knowledge.excluded)
-        self._store = ProfileStore(self._pair) if is_whole else None
+        self._store = ProfileStore(knowledge.vocabulary, background) if is_whole else None
         self._recent: LRUCache[ProfileName, TermProfile] = LRUCache(_MAX_MEMORY_BYTES, _size)
         self._using = lru_cache(maxsize=1024)(self._citations_using)
 
@@ -78,7 +77,7 @@ class ProfileCache:
     def _stored(self, names: list[ProfileName]) -> list[TermProfile]:
         if self._store is None:
             return [name.make(self._knowledge) for name in names]
-        keyed = {name.key(self._pair): name for name in names}
+        keyed = {name.key(self._store.pair): name for name in names}
         found = self._store.read(list(keyed))
         if made := {key: name.make(self._knowledge) for key, name in keyed.items() if key not in found}:
             self._store.add(made)

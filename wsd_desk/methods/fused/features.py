@@ -231,7 +231,9 @@ class TermFeatures:
         texts = self._by_profile(np.arange(passages + 1))
         sentences = self._by_profile(self._owners.searchsorted(np.arange(passages + 1)))
         for (profile, some), (_, asked) in zip(texts, sentences, strict=True):
-            topics = profile.topics.reshape(len(TOPICS) * size, -1).astype(np.float32).T
+            topics = (
+                profile.topics.reshape(len(TOPICS) * size, -1).astype(float).T
+            )  # exact enough for any batch
             cosines[some] = self.topics[some] @ topics
             cosines[passages:][asked] = self._sentence_topics[asked] @ topics
         blocks = [

@@ -11,10 +11,10 @@ from typing import Any
 import numpy as np
 import orjson
 
-from wsd_desk.background import BackgroundInfo
+from wsd_desk.background import Background, BackgroundInfo
 from wsd_desk.methods.fused.profiles import ARRAYS, VERSION, TermProfile
-from wsd_desk.paths import RESOURCES, home, scratch
-from wsd_desk.vocabulary import VocabularyInfo
+from wsd_desk.paths import RESOURCES, home, scratch, sqlite_uri
+from wsd_desk.vocabulary import Vocabulary, VocabularyInfo
 from wsd_desk.vocabulary.terms import RULES
 
 PREPARED = "profiles"
@@ -35,11 +35,6 @@ def pair_key(vocabulary: VocabularyInfo, background: BackgroundInfo) -> str:
     return f"{hashlib.sha256(repr(sources).encode()).hexdigest()[:20]}.sqlite"
 
 
-def prepared_file(pair: str) -> Path | None:
-    """Return the file of a pair's prepared profiles, if it has one."""
-    return next(filter(Path.is_file, (RESOURCES / PREPARED / pair, home() / PREPARED / pair)), None)
-
-
 def write_prepared(path: Path, profiles: Iterable[tuple[bytes, bytes]]) -> None:
     """Make a file of packed profiles, given with their keys."""
     with closing(sqlite3.connect(path)) as disk, disk:
@@ -50,16 +45,27 @@ def write_prepared(path: Path, profiles: Iterable[tuple[bytes, bytes]]) -> None:
 class ProfileStore:
     """This reads a pair's stored profiles. It keeps no file open, and a file that fails only costs time."""
 
-    def __init__(self, pair: str) -> None:
-        self._pair, self._cache = pair, scratch("cache") / f"profiles-{VERSION}.sqlite"
+    def __init__(self, vocabulary: Vocabulary, background: Background) -> None:
+        self.pair = pair_key(vocabulary.info, background.info)
+        installed = [each.path.parent for each in (vocabulary, background) if each.path.parent != RESOURCES]
+        homes = [
+            RESOURCES,
+            home(),
+            *(folder.parent for folder in installed),
+        ]  # a cluster's worker has its own
+        self._prepared = [folder / PREPARED / self.pair for folder in dict.fromkeys(homes)]
+        self._cache = scratch("cache") / f"profiles-{VERSION}.sqlite"
         for outdated in set(self._cache.parent.glob("profiles-*.sqlite")) - {self._cache}:
             with suppress(OSError):
                 outdated.unlink()
 
     def read(self, keys: Sequence[bytes]) -> dict[bytes, TermProfile]:
         """Return those of some profiles that are prepared or cached."""
-        found = _read(path, "immutable=1", keys) if (path := prepared_file(self._pair)) else {}
-        return found | _read(self._cache, "mode=ro", [key for key in keys if key not in found])
+        found: dict[bytes, TermProfile] = {}
+        for path in (*self._prepared, self._cache):
+            if (wanted := [key for key in keys if key not in found]) and path.is_file():
+                found |= _read(path, wanted)
+        return found
 
     def add(self, profiles: dict[bytes, TermProfile]) -> None:
         """Put profiles in the cache."""
@@ -76,11 +82,9 @@ class ProfileStore:
                 self._cache.unlink()
 
 
-def _read(path: Path, mode: str, keys: Sequence[bytes]) -> dict[bytes, TermProfile]:
+def _read(path: Path, keys: Sequence[bytes]) -> dict[bytes, TermProfile]:
     found: dict[bytes, TermProfile] = {}
-    if not keys:
-        return found
-    address = f"{path.absolute().as_uri()}?mode=ro&{mode}"
+    address = f"{sqlite_uri(path.absolute())}?mode=ro"
     with suppress(sqlite3.Error), closing(sqlite3.connect(address, timeout=0.05, uri=True)) as disk:
         for key in keys:
             for (stored,) in disk.execute("SELECT packed FROM profiles WHERE key = ?", [key]).fetchall():
