@@ -1,6 +1,6 @@
 """These functions wrap, batch and group items, where Python 3.11's `itertools` does not."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 from pathlib import Path, PurePath
 from typing import TypeVar, cast
@@ -22,6 +22,18 @@ def chunks(items: Iterable[T], size: int) -> Iterator[list[T]]:
     """Yield the items lazily in lists of `size`, of which the last may be shorter."""
     iterator = iter(items)
     while chunk := list(islice(iterator, size)):
+        yield chunk
+
+
+def weighed_chunks(items: Iterable[T], weight: Callable[[T], int], limit: int) -> Iterator[list[T]]:
+    """Yield the items lazily in lists, each of which ends with the item that brings its weight to the limit."""
+    chunk, total = [], 0
+    for item in items:
+        chunk.append(item)
+        if (total := total + weight(item)) >= limit:
+            yield chunk
+            chunk, total = [], 0
+    if chunk:
         yield chunk
 
 

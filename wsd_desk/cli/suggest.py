@@ -68,7 +68,7 @@ def _as_json(suggestion: "api.suggesting.Suggestion") -> dict[str, Any]:
             for id_, name in suggestion.names.items()
         ],
         "scores": {spec: ranking.scores or None for spec, ranking in rankings.items()},
-        "reasons": {spec: ranking.remarks for spec, ranking in rankings.items() if ranking.remarks},
+        "reasons": {spec: each.remarks for spec, each in rankings.items() if each.caveats or each.rationale},
     }
 
 
@@ -79,12 +79,15 @@ def _as_text(suggestion: "api.suggesting.Suggestion") -> str:
         f"{mention.document.id}:{mention.start}-{mention.end}  {mention.in_context()}",
         "".join(s.rjust(width) for s in rankings),
     ]
+    winners = {spec: ranking.winner for spec, ranking in rankings.items()}
     for id_, name in suggestion.names.items():
         cells = (
-            f"{'*' if r.winner == id_ else ''}{r.scores[id_]:.3f}" if id_ in r.scores else "–"
-            for r in rankings.values()
+            f"{'*' if winners[spec] == id_ else ''}{r.scores[id_]:.3f}" if id_ in r.scores else "–"
+            for spec, r in rankings.items()
         )
         origin = f", proposed by {', '.join(by)}" if (by := suggestion.proposers(id_)) else ""
         lines.append(f"{''.join(cell.rjust(width) for cell in cells)}  {name} ({id_}{origin})")
-    lines += [f"  {spec}: {r.remarks or 'tie'}" for spec, r in rankings.items() if r.remarks or not r.winner]
+    lines += [
+        f"  {spec}: {r.remarks or 'tie'}" for spec, r in rankings.items() if r.remarks or not winners[spec]
+    ]
     return "\n".join(map(printable, lines)) + "\n"

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Hashable, MutableMapping, Sequence
 from operator import attrgetter
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from wsd_desk.iterables import grouped
 from wsd_desk.records import ConceptId, Mention
@@ -40,6 +40,13 @@ def once_each(items: Sequence[U], key: Callable[[U], Hashable], work: Callable[[
 def by_text(mentions: Sequence[Mention], work: Callable[[str, list[Mention]], Sequence[T]]) -> list[T]:
     """Call `work` once for each document's text and mentions, and give its results in the mentions' order."""
     return in_groups(mentions, attrgetter("document.text"), work)
+
+
+def in_order(items: Sequence[U], key: Callable[[U], Any], work: Callable[[list[U]], Sequence[T]]) -> list[T]:
+    """Call `work` on the items sorted by a key, and give its results in the items' own order."""
+    order = sorted(range(len(items)), key=list(map(key, items)).__getitem__)
+    results = dict(zip(order, work([items[position] for position in order]), strict=True))
+    return [results[position] for position in range(len(items))]
 
 
 def in_groups(

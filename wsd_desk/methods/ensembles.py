@@ -3,7 +3,7 @@
 import hashlib
 import math
 from abc import abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass
 
 from wsd_desk.errors import DeskError
@@ -29,11 +29,18 @@ class Ensemble(Method):
         """Return what each member that could tell adds to each candidate's score."""
 
     def score(self, mentions: Sequence[Mention]) -> list[Ranking]:
-        asked = zip(mentions, self._ask(mentions), strict=True)
-        return [self._combine(mention, rankings)[0] for mention, rankings in asked]
+        names, found, combined = self.members(), dict[Hashable, Ranking](), []
+        for mention, *rankings in zip(mentions, *self._ask(mentions), strict=True):
+            # Members give one ranking to a term's mentions in a document. Only a draw then sets them apart.
+            if (ranking := found.get(key := (mention.candidates, *map(id, rankings)))) is None:
+                ranking, shares = self._combine(mention, dict(zip(names, rankings, strict=True)))
+                if _DRAW not in shares:
+                    found[key] = ranking
+            combined.append(ranking)
+        return combined
 
     def explain(self, mention: Mention, concept: ConceptId) -> Evidence:
-        (rankings,) = self._ask([mention])
+        rankings = {name: own for name, (own,) in zip(self.members(), self._ask([mention]), strict=True)}
         ranking, shares = self._combine(mention, rankings)
         silent = tuple(Clue(name, detail=r.reason) for name, r in rankings.items() if not r.scores)
         sections = [Clues("Members that cannot tell", silent)] if silent else []
@@ -49,10 +56,8 @@ class Ensemble(Method):
             (summed("Each member's share", parts, ranking.scores[concept]), *sections),
         )
 
-    def _ask(self, mentions: Sequence[Mention]) -> list[dict[str, Ranking]]:
-        names = self.members()
-        columns = [registry.get(name, self.knowledge).score(mentions) for name in names]
-        return [dict(zip(names, row, strict=True)) for row in zip(*columns, strict=True)]
+    def _ask(self, mentions: Sequence[Mention]) -> list[list[Ranking]]:
+        return [registry.get(name, self.knowledge).score(mentions) for name in self.members()]
 
     def _combine(self, mention: Mention, rankings: Mapping[str, Ranking]) -> tuple[Ranking, Shares]:
         answers = {name: ranking for name, ranking in rankings.items() if ranking.scores}
@@ -62,7 +67,7 @@ class Ensemble(Method):
         caveats: list[str] = [Caveat.DRAWN] if _DRAW in shares else []
         if silent := [name for name in rankings if name not in answers]:
             caveats.append(f"without {', '.join(silent)}")
-        scores = {c: math.fsum(share[c] for share in shares.values()) for c in mention.candidates}
+        scores = {c: math.fsum([share[c] for share in shares.values()]) for c in mention.candidates}
         return Ranking(scores, *caveats), shares
 
 
@@ -97,13 +102,15 @@ class Vote(Ensemble):
         shares: Shares = {}
         for name, ranking in answers.items():
             winners = ranking.winners  # a member that ties splits its vote
-            shares[name] = {c: (c in winners) / len(winners) / len(answers) for c in candidates}
-        tied = Ranking({c: sum(share[c] for share in shares.values()) for c in candidates}).winners
+            shares[name] = dict.fromkeys(candidates, 0.0) | dict.fromkeys(
+                winners, 1 / len(winners) / len(answers)
+            )
+        tied = Ranking({c: sum([share[c] for share in shares.values()]) for c in candidates}).winners
         # Senses that no member tells apart stay tied: a draw only settles a disagreement.
-        if len({tuple(share[c] for share in shares.values()) for c in tied}) > 1:
+        if len(tied) > 1 and len({tuple(share[c] for share in shares.values()) for c in tied}) > 1:
             salt = f"{self.settings.seed} {mention.document.hash} {mention.start} "
             drawn = min(tied, key=lambda c: hashlib.sha256((salt + c).encode()).digest())
-            losses = {c: -_DRAW_BONUS / (len(tied) - 1) if c in tied else 0.0 for c in candidates}
+            losses = dict.fromkeys(candidates, 0.0) | dict.fromkeys(tied, -_DRAW_BONUS / (len(tied) - 1))
             shares[_DRAW] = losses | {drawn: _DRAW_BONUS}
         return shares
 

@@ -5,19 +5,18 @@ import threading
 import zlib
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from itertools import islice
 from typing import Any
 
-from cachetools import LRUCache
-
 from wsd_desk.errors import Cancelled, DeskError, report_bug
-from wsd_desk.methods.batches import in_groups, memoised
+from wsd_desk.methods.batches import in_groups, memoised, once_each
 from wsd_desk.methods.knowledge import Knowledge
 from wsd_desk.methods.plain_evidence import for_curators, standing
 from wsd_desk.methods.protocol import MAX_PROPOSED, Method
 from wsd_desk.progress import Progress, silent
 from wsd_desk.records import Caveat, Clue, ConceptId, Document, Evidence, Label, Mention, MentionKey, Ranking
 
-_MAX_CACHED = 8192  # rankings
+_MAX_CACHED = 4096  # rankings, beside those of the latest call
 _FOLDS = 5  # of the labelled documents, since training again for each one would take too long
 _STALE = "?"  # in place of a document's hash: the fit is older than the training on which it may build
 _DECLARED = "title", "Settings", "needs", "prepares", "learns", "holds_out", "probabilities"
@@ -73,7 +72,7 @@ class Guarded(Method):
         self._training: list[Label] = []
         self._trained_on: set[MentionKey | str] = set()
         self._untrained: int | None = None  # the fold that its present training lacks
-        self._remembered: LRUCache[tuple, Ranking] = LRUCache(_MAX_CACHED)
+        self._remembered: dict[tuple, Ranking] = {}
         if missing := kind.needs and kind.needs - knowledge.background.parts:
             parts = " and ".join(_PARTS.get(part, part) for part in sorted(missing))
             self.unavailable = Ranking.cannot_tell(f"needs a background with {parts}")
@@ -115,8 +114,14 @@ class Guarded(Method):
                 return in_groups(mentions, self._training_fold, self._score_trained)
             if self.learns or self.prepares or self.caches:
                 return self._score_fitted(mentions)
-            keys = [(m.document.hash, m.document.id, m.spans, m.term, m.candidates) for m in mentions]
+            keys = self._room_for(mentions)
             return memoised(self._remembered, keys, mentions, self._score)
+
+    def remember(self, mentions: Sequence[Mention], rankings: Sequence[Ranking]) -> None:
+        """Take the method's rankings from another that has worked them out on its way."""
+        with self._lock:
+            keys = self._room_for(mentions)
+            self._remembered.update(zip(keys, map(_checked, mentions, rankings), strict=True))
 
     def explain(self, mention: Mention, concept: ConceptId) -> Evidence:
         with self._lock:
@@ -129,6 +134,18 @@ class Guarded(Method):
                 except Exception as error:
                     obstacle = failure(error)
         return Evidence(f"{self.name} cannot tell: {obstacle.reason}")
+
+    def _room_for(self, mentions: Sequence[Mention]) -> list[tuple]:
+        """Return the keys of the mentions' rankings. If too many others are remembered, the oldest are dropped."""
+        keys, known = (
+            [(m.document.hash, m.document.id, m.spans, m.term, m.candidates) for m in mentions],
+            self._remembered,
+        )
+        if len(known) > 2 * _MAX_CACHED:
+            own = {key: known[key] for key in keys if key in known}
+            if len(known) - len(own) > 2 * _MAX_CACHED:
+                self._remembered = dict(islice(known.items(), len(known) - _MAX_CACHED, None)) | own
+        return keys
 
     def _make_ready(self, progress: Progress) -> None:
         if self._awaits_training:
@@ -225,7 +242,10 @@ class Guarded(Method):
             rankings = list(self.inner.score(asked)) if asked else []
             if len(rankings) != len(asked):
                 raise ValueError(f"{len(rankings)} rankings for {len(asked)} mentions")
-            checked = map(_checked, asked, rankings)
+            pairs = list(zip(asked, rankings, strict=True))  # mentions that share a ranking go on sharing it
+            checked = iter(
+                once_each(pairs, lambda pair: (id(pair[1]), pair[0].candidates), lambda pair: _checked(*pair))
+            )
             return [next(checked) if mention.candidates else _NO_CANDIDATES for mention in extended]
         except Exception as error:
             if len(mentions) == 1 or isinstance(error, Cancelled):

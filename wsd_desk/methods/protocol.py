@@ -96,4 +96,5 @@ class Method(ABC):
 
 def proposed_in(ranking: Ranking, mention: Mention) -> list[ConceptId]:
     """List the concepts that a method has scored beyond the mention's candidates, in the order it proposed them."""
-    return [concept for concept in ranking.scores if concept not in mention.candidates]
+    own = set(mention.candidates)
+    return [concept for concept in ranking.scores if concept not in own]

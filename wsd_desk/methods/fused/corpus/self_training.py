@@ -3,8 +3,9 @@
 Mentions become vectors for it, whose dot products are their similarities.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from typing import NamedTuple, Self
+from weakref import WeakKeyDictionary
 from zlib import crc32
 
 import numpy as np
@@ -12,7 +13,7 @@ from scipy import sparse
 
 from wsd_desk.background import Background
 from wsd_desk.methods.fused.features import SUPPORT, TermFeatures
-from wsd_desk.methods.fused.passages import Occurrences, Place
+from wsd_desk.methods.fused.passages import Occurrences, Passage, Place
 from wsd_desk.methods.fused.profiles import UNKNOWN_IDF
 from wsd_desk.network import Network, softmax
 from wsd_desk.ragged import offsets
@@ -92,7 +93,10 @@ class SelfTraining:
 def stacked(names: tuple[str, ...], own: Mapping[str, np.ndarray | float], support: np.ndarray) -> np.ndarray:
     """Lay out named features and those of `SUPPORT`, which broadcast together, by mention, candidate and name."""
     features = {**own, **dict(zip(SUPPORT, support.transpose(2, 0, 1), strict=True))}
-    return np.stack(np.broadcast_arrays(*(features[name] for name in names)), -1)
+    table = np.empty((*support.shape[:2], len(names)))
+    for column, name in enumerate(names):
+        table[:, :, column] = features[name]
+    return table
 
 
 def shrink_update(before: np.ndarray, after: np.ndarray, size: int, noise: float = _NOISE) -> np.ndarray:
@@ -124,13 +128,15 @@ def _self_trained(logits: np.ndarray, smoother: np.ndarray, even: bool) -> tuple
     probabilities, bias, pulled = softmax(logits), np.zeros(senses), logits
     for _ in range(_ROUNDS):
         if even:
-            for _ in range(_ROUNDS):
-                bias = bias - np.log(softmax(pulled + bias).sum(0) + 1) * 2
+            unbiased, odds = softmax(pulled + bias), np.ones(senses)
+            for _ in range(_ROUNDS):  # the odds times the product is each sense's sum of probabilities
+                odds /= (odds * (1 / unbiased.dot(odds)).dot(unbiased) + 1) ** 2
+            bias = bias + np.log(odds)
         else:
             bias = np.log(probabilities.sum(0) + 1)
-        bias -= bias.mean()
+        bias -= bias.sum() / senses
         probabilities = softmax(pulled + bias)
-        votes = _PULL * (probabilities - probabilities.mean(0))
+        votes = _PULL * (probabilities - probabilities.sum(0) / len(logits))
         pulled = logits + smoother @ votes
     return votes, bias
 
@@ -167,34 +173,61 @@ class MentionVectors(NamedTuple):
         return by_words + asked.topics @ (self.topics.T @ duals) + OFFSET * duals.sum(0)
 
 
-def vectors(extractor: TermFeatures) -> list[MentionVector]:
-    each = zip(extractor.found, extractor.topics, strict=True)
-    return [vector for found, topic in each for vector in _vectors(extractor.background, found, topic)]
-
-
-def _vectors(background: Background, found: Occurrences, topic: np.ndarray) -> list[MentionVector]:
-    """Return the passage's stems and topic, the words beside the term, and the long form given for it."""
-    passage, ids = found.passage, found.passage.ids
-    idf = np.where(ids < 0, UNKNOWN_IDF, background.idf[ids] * background.content[ids])
-    keys = _keys(passage.stems)
-    for start, end in found.elsewhere:
-        idf[start:end] = 0
-    columns, firsts, counts = np.unique(keys, return_index=True, return_counts=True)
-    words = _scaled(columns, (1 + np.log(counts)) * idf[firsts], _WORDS)
-    topic = (_TOPIC * topic).astype(np.float32)
-    made = []
-    for mention, place in zip(found.mentions, found.asked, strict=True):
-        parts = [words, _neighbours(found, mention, place, keys, idf)]
-        if defined := long_form(passage.text, (mention.start, mention.end)):
-            long = _keys([f"={stem}" for stem in stems(defined)])
-            parts.append(_scaled(long, np.ones(len(long)), _LONG_FORM))
-        columns, values = map(np.concatenate, zip(*parts, strict=True))
-        made.append(MentionVector(columns, values, topic))
+def vectors(extractor: TermFeatures, wanted: Container[Mention] | None = None) -> list[MentionVector | None]:
+    """Return each mention's vector, or None for one that is not `wanted`."""
+    made: list[MentionVector | None] = []
+    for found, topic in zip(extractor.found, extractor.topics, strict=True):
+        needed = [wanted is None or mention in wanted for mention in found.mentions]
+        made += _vectors(extractor.background, found, topic, needed) if any(needed) else [None] * len(needed)
     return made
 
 
+class _Stems(NamedTuple):
+    """These are the key and IDF of each word of a passage, and the first place and weight of each distinct key."""
+
+    keys: list[int]
+    idf: np.ndarray
+    columns: np.ndarray
+    firsts: np.ndarray
+    frequencies: np.ndarray
+
+
+_STEMS: WeakKeyDictionary[Passage, _Stems] = WeakKeyDictionary()  # the terms of a passage share them
+
+
+def _stems(background: Background, passage: Passage) -> _Stems:
+    if (found := _STEMS.get(passage)) is None:
+        keys, ids = _keys(passage.stems), passage.ids
+        idf = np.where(ids < 0, UNKNOWN_IDF, background.idf[ids] * background.content[ids])
+        columns, firsts, counts = np.unique(np.array(keys, np.int64), return_index=True, return_counts=True)
+        found = _STEMS[passage] = _Stems(keys, idf, columns, firsts, 1 + np.log(counts))
+    return found
+
+
+def _vectors(
+    background: Background, found: Occurrences, topic: np.ndarray, needed: list[bool]
+) -> Iterator[MentionVector | None]:
+    """Yield the passage's stems and topic, the words beside the term, and the long form given for it."""
+    keys, idf, distinct, firsts, frequencies = _stems(background, found.passage)
+    idf = idf.copy()
+    for start, end in found.elsewhere:
+        idf[start:end] = 0
+    words = _scaled(distinct, frequencies * idf[firsts], _WORDS)
+    topic = (_TOPIC * topic).astype(np.float32)
+    for mention, place, is_needed in zip(found.mentions, found.asked, needed, strict=True):
+        if not is_needed:
+            yield None
+            continue
+        parts = [words, _neighbours(found, mention, place, keys, idf)]
+        if defined := long_form(found.passage.text, (mention.start, mention.end)):
+            long = np.array(_keys([f"={stem}" for stem in stems(defined)]), np.int64)
+            parts.append(_scaled(long, np.ones(len(long)), _LONG_FORM))
+        columns, values = map(np.concatenate, zip(*parts, strict=True))
+        yield MentionVector(columns, values, topic)
+
+
 def _neighbours(
-    found: Occurrences, mention: Mention, own: Place, keys: np.ndarray, idf: np.ndarray
+    found: Occurrences, mention: Mention, own: Place, keys: list[int], idf: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
     """Return the next word on each side, the near ones and the spelling; less so at the term's other places."""
     weights = {crc32(b"'" + mention.text.encode(errors="replace")): 1.5}
@@ -202,15 +235,15 @@ def _neighbours(
     for start, end in [own, *others]:
         share = 1 if (start, end) == own else 0.7 / len(others) ** 0.5
         near = [start - 1, start - 2, start - 3, end, end + 1, end + 2]
-        for salt, at in [(1, start - 1), (2, end), *((3, at) for at in near)]:
+        for salt, at in zip((1, 2, 3, 3, 3, 3, 3, 3), [start - 1, end, *near], strict=True):
             if 0 <= at < len(keys):
-                key = int(keys[at]) + salt * 7919
-                weights[key] = weights.get(key, 0) + share * (min(idf[at], 5) / 5 + (salt < 3) * 0.7)
+                key = keys[at] + salt * 7919
+                weights[key] = weights.get(key, 0) + share * (min(idf.item(at), 5) / 5 + (salt < 3) * 0.7)
     return _scaled(np.array(list(weights)), np.array(list(weights.values())), _NEIGHBOURS)
 
 
-def _keys(texts: Sequence[str]) -> np.ndarray:
-    return np.array([crc32(text.encode(errors="replace")) for text in texts], np.int64)
+def _keys(texts: Sequence[str]) -> list[int]:
+    return [crc32(text.encode("utf-8", "replace")) for text in texts]
 
 
 def _scaled(keys: np.ndarray, values: np.ndarray, length: float) -> tuple[np.ndarray, np.ndarray]:
