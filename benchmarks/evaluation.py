@@ -1,8 +1,9 @@
-"""Evaluation on 35,000 mentions of 200 terms: `python -m benchmarks.evaluation DATA [FOLDER]`.
+"""Evaluation on 35,000 mentions of 200 terms: `python -m benchmarks.evaluation DATA [FOLDER [import|command|view]]`.
 
 Needs the vocabulary `open` and the background `medline`. Each term joins two common concepts of real
 abstracts, so the figures say how long evaluation takes and nothing about accuracy. Every evaluated PMID is
 in the background, which is the slowest case. The project is kept in FOLDER, if given, for the next run.
+Naming one step after it runs that alone. The import is timed whenever the project is made.
 """
 
 import os
@@ -12,12 +13,13 @@ import tempfile
 import time
 from collections import defaultdict
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from pathlib import Path
 
 import psutil
 from PySide6.QtWidgets import QApplication
 
-from benchmarks.measure import WSD_DESK, percentile_ms, report, timed_command
+from benchmarks.measure import WSD_DESK, percentile_ms, report, timed, timed_command
 from wsd_desk import formats
 from wsd_desk.desk import Desk
 from wsd_desk.desk.desk import Choice
@@ -57,7 +59,11 @@ def in_the_window(desk: Desk) -> None:
     view, pauses = window.views["Evaluate"], []
 
     def server_seconds() -> float:
-        return sum(sum(child.cpu_times()[:2]) for child in psutil.Process().children())
+        seconds = 0.0
+        for child in psutil.Process().children(recursive=True):
+            with suppress(psutil.Error):  # a worker that has ended counts as its parent's child
+                seconds += sum(child.cpu_times()[:4])
+        return seconds
 
     def wait(busy: Callable[[], bool]) -> tuple[float, float]:
         started = time.perf_counter(), server_seconds()
@@ -73,17 +79,15 @@ def in_the_window(desk: Desk) -> None:
         application.processEvents()
         return wait(lambda: view.stale)
 
-    wall, cpu = wait(lambda: view.stale)
-    methods = [row[0] for row in view.results.tables["methods"].rows]
-    report(
-        "first figures",
-        wall_s=round(wall, 1),
-        server_cpu_s=round(cpu, 1),
-        mentions=view.results.mentions,
-        methods=methods,
-    )
+    began, shown = (time.perf_counter(), server_seconds()), set()
+    while not view.results or view.results.waiting:
+        wait(lambda: not view.results or len(view.results.methods) - len(view.results.waiting) == len(shown))
+        arrived = [method for method in view.results.methods if method not in {*shown, *view.results.waiting}]
+        shown.update(arrived)
+        wall, cpu = time.perf_counter() - began[0], server_seconds() - began[1]
+        report("figures", methods=arrived, after_wall_s=round(wall, 1), after_server_cpu_s=round(cpu, 1))
     wall, cpu = wait(tasks.busy)
-    report("the other figures", wall_s=round(wall, 1), server_cpu_s=round(cpu, 1))
+    report("linking", wall_s=round(wall, 1), server_cpu_s=round(cpu, 1), mentions=view.results.mentions)
     times = []
     for number in random.Random(0).sample(range(TERMS), DECISIONS):
         answer = next(desk.gold(f"term-{number}"))
@@ -104,18 +108,29 @@ def in_the_window(desk: Desk) -> None:
     window.close()
 
 
-def main(data: Path, folder: Path) -> None:
+def main(data: Path, folder: Path, steps: list[str]) -> None:
     project = folder / "evaluation.wsd"
     if not project.exists():
         with Desk.create(project, "curator-a", vocabulary="open", background="medline") as desk:
-            import_documents(desk, made_up_gold(desk, data), "made-up gold", as_gold=True)
-    desk = Desk.open(project, "curator-a")
-    desk.refresh()
-    timed_command("evaluate, the default methods", [*WSD_DESK, "evaluate", project, "--json"])
-    in_the_window(desk)
+            gold = list(made_up_gold(desk, data))
+            with timed("import", mentions=len(gold)):
+                import_documents(desk, gold, "made-up gold", as_gold=True)
+            with timed("find the terms of the same documents, and index them") as figures:
+                desk.refresh()
+                figures["mentions"] = desk.lists.tally().total()
+    with Desk.open(project, "curator-a") as desk:
+        desk.refresh()
+        if "command" in steps:
+            timed_command("evaluate, the default methods", [*WSD_DESK, "evaluate", project, "--json"])
+        if "view" in steps:
+            in_the_window(desk)
 
 
 if __name__ == "__main__":
     os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
     with tempfile.TemporaryDirectory() as scratch:
-        main(Path(sys.argv[1]), Path(sys.argv[2] if sys.argv[2:] else scratch))
+        main(
+            Path(sys.argv[1]),
+            Path(sys.argv[2] if sys.argv[2:] else scratch),
+            sys.argv[3:] or ["command", "view"],
+        )

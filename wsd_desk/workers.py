@@ -1,5 +1,6 @@
 """The process pool's workers stop when the work is cancelled and never outlive the program."""
 
+import gc
 import math
 import multiprocessing
 import os
@@ -116,6 +117,7 @@ def _start_worker(lifeline: Connection, setup: Callable[[], object] | None) -> N
         os._exit(1)
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is the parent's to handle
+    gc.set_threshold(50_000)  # workers make many small records and few cycles
     _between_jobs.acquire()
     threading.Thread(target=watch, daemon=True).start()
     start_logging()

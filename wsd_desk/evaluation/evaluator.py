@@ -47,11 +47,7 @@ class Evaluator:
         documents: Callable[[], Iterable[GoldDocument]] | None = None,
         title_of: Callable[[str], str] = str,
     ) -> None:
-        if not 2 <= folds <= MAX_FOLDS:
-            raise DeskError(f"The number of folds must be from 2 to {MAX_FOLDS}, not {folds}.")
-        if seed < 0:
-            raise DeskError(f"The seed must be 0 or more, not {seed}.")
-        self.folds, self.seed = folds, seed
+        self.folds, self.seed = _checked(folds, seed)
         self._knowledge = knowledge
         counted = knowledge.background.pmids.tolist() if "senses" in knowledge.background.parts else ()
         self.counted_pmids = frozenset(map(str, counted))
@@ -68,6 +64,14 @@ class Evaluator:
         """If there is training gold, methods learn from it alone. Otherwise they are cross-validated."""
         self._folds: tuple[str, list[Fold]] = "", []
         self._trained: set[str] = set()  # the methods whose outcomes depend on those folds
+
+    def divide(self, folds: int, seed: int) -> None:
+        """Use other folds. The outcomes of methods that use no labels stay."""
+        if (folds, seed) != (self.folds, self.seed):
+            self.folds, self.seed = _checked(folds, seed)
+            self._folds = "", []
+            for term in self.terms.values():
+                term.forget_learners()
 
     def set_gold(self, answers: Iterable[Answer]) -> None:
         """Replace all the gold. Terms whose labels are the same keep their outcomes."""
@@ -114,10 +118,24 @@ class Evaluator:
             self.forget(lambda term, method: method in self._trained)
         return gold.fingerprint, self._folds[1]
 
+    def method(self, spec: str) -> Method:
+        return self._method_for(spec, self._knowledge)
+
     def within_terms(self, methods: Sequence[str]) -> list[str]:
         """List those of the methods that can be run on any one term's gold alone, and are not slow."""
-        made = {spec: self._method_for(spec, self._knowledge) for spec in methods}
+        made = {spec: self.method(spec) for spec in methods}
         return [spec for spec, method in made.items() if not (method.slow or self._is_trained(method))]
+
+    def pending(self, methods: Sequence[str]) -> dict[str, int]:
+        """Count the mentions that each method has yet to score."""
+        self._exclude()
+        made = {spec: self.method(spec) for spec in methods}
+        if any(map(self._is_trained, made.values())):
+            self.document_folds()  # which drops what other gold has taught
+        return {
+            spec: sum(len(pending_rows(term.outcomes(spec, method, None))) for term in self.terms.values())
+            for spec, method in made.items()
+        }
 
     def _is_trained(self, method: Method) -> bool:
         return method.learns if self.training else method.trains is True
@@ -154,7 +172,7 @@ class Evaluator:
         """
         self._exclude()
         self._started = True
-        made = {spec: self._method_for(spec, self._knowledge) for spec in methods}
+        made = {spec: self.method(spec) for spec in methods}
         trained = [spec for spec, method in made.items() if self._is_trained(method)]
         folds = self.document_folds()[1] if trained else []
         self._trained.update(trained)
@@ -236,6 +254,14 @@ class Evaluator:
         moved = known.background.overlap(pmids ^ known.excluded) > 0
         self.drifted |= self._started and (moved or unreferenced(known) != unreferenced(self._knowledge))
         self._overlap = known.background.overlap(pmids)
+
+
+def _checked(folds: int, seed: int) -> tuple[int, int]:
+    if not 2 <= folds <= MAX_FOLDS:
+        raise DeskError(f"The number of folds must be from 2 to {MAX_FOLDS}, not {folds}.")
+    if seed < 0:
+        raise DeskError(f"The seed must be 0 or more, not {seed}.")
+    return folds, seed
 
 
 def unreferenced(knowledge: Knowledge) -> frozenset[str]:

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import cached_property, lru_cache
 from math import comb, nan
 from typing import NamedTuple, Self
 
@@ -48,9 +49,10 @@ def _row(label: Label, ranking: Ranking, probabilities: bool, seconds: float) ->
     if ranking.own_scores:
         ranking = Ranking(ranking.own_scores, *ranking.caveats)
     winners, scores = ranking.winners, ranking.scores
-    tied, above = first_right(label.concepts, scores) if winners else (label.mention.candidates, 0)
-    place = above, len(tied), sum(concept in label.concepts for concept in tied)
-    earned = chance_within(1, *place), _reciprocal_rank(*place), chance_within(TOP, *place)
+    tied, above = winners or label.mention.candidates, 0
+    if winners and set(winners).isdisjoint(label.concepts):
+        tied, above = first_right(label.concepts, scores)
+    earned = _earned(above, len(tied), len([concept for concept in tied if concept in label.concepts]))
     if not winners:
         return *earned, False, nan, nan, nan, seconds, "", ranking.caveats or ("no answer",)
     best = scores[winners[0]]
@@ -58,6 +60,11 @@ def _row(label: Label, ranking: Ranking, probabilities: bool, seconds: float) ->
     if len(winners) > 1:
         return *earned, False, *figures, "", ranking.caveats or ("tie",)
     return *earned, True, *figures, winners[0], ranking.caveats
+
+
+@lru_cache(maxsize=1024)
+def _earned(*place: int) -> tuple[float, float, float]:
+    return chance_within(1, *place), _reciprocal_rank(*place), chance_within(TOP, *place)
 
 
 def first_right(right: Sequence[ConceptId], scores: Mapping[ConceptId, float]) -> tuple[tuple[str, ...], int]:
@@ -92,9 +99,15 @@ class TermOutcomes:
 
     def __init__(self, gold: TermGold, attributes: np.ndarray) -> None:
         self.gold, self.attributes = gold, attributes
-        self.pmids = frozenset(filter(str.isdecimal, (label.mention.document.id for label in gold.labels)))
-        self.texts = frozenset(fingerprint(each.text) for each in {x.mention.document for x in gold.labels})
         self._outcomes: dict[_Key, np.ndarray] = {}
+
+    @cached_property
+    def pmids(self) -> frozenset[str]:
+        return frozenset(filter(str.isdecimal, (label.mention.document.id for label in self.gold.labels)))
+
+    @cached_property
+    def texts(self) -> frozenset[str]:
+        return frozenset(fingerprint(each.text) for each in {x.mention.document for x in self.gold.labels})
 
     def take_over(self, old: Self, *, same_peers: bool) -> None:
         """Keep the outcomes that new gold leaves true: those of methods that use no labels, mention by mention."""
@@ -108,6 +121,9 @@ class TermOutcomes:
                 for key, kept in old._outcomes.items()
                 if not key.learns
             }
+
+    def forget_learners(self) -> None:
+        self._outcomes = {key: kept for key, kept in self._outcomes.items() if not key.learns}
 
     def forget(self, stale: Callable[[str], bool]) -> bool:
         """Drop the outcomes of some methods, and tell whether there were any."""

@@ -282,7 +282,8 @@ class Lists:
 
     def _answered_documents(self, numbers: Sequence[int]) -> Iterator[DocumentState]:
         for _, each in self._indexed(numbers, "+status != 'open'"):
-            yield replace(each, states={at: s for at, s in each.states.items() if s.status != "open"})
+            answered = {at: s for at, s in each.states.items() if s.status != "open"}
+            yield each if len(answered) == len(each.states) else replace(each, states=answered)
 
     def indexed_documents(self, numbers: Sequence[int]) -> Iterator[tuple[DocumentLog, DocumentState]]:
         """Go through documents' logs and states, with the mentions that the last refresh found."""

@@ -224,3 +224,26 @@ def test_worker_processes_give_the_same_outcomes(gold_desk, study, monkeypatch):
     shared = Study(gold_desk, METHODS).refresh(parallel=True)
     for method, outcomes in study.evaluation.outcomes.items():
         assert np.array_equal(shared.outcomes[method]["confidence"], outcomes["confidence"], equal_nan=True)
+
+
+def test_workers_go_on_from_turn_to_turn(gold_desk, study, monkeypatch):
+    monkeypatch.setattr(parallel, "MIN_WORK", 0)
+    monkeypatch.setattr(parallel, "usable_cores", lambda: 2)
+    monkeypatch.setattr("wsd_desk.desk.evaluating.turns.QUICK", 0)
+    pools, start = [], parallel.process_pool
+    monkeypatch.setattr(parallel, "process_pool", lambda *given: pools.append(given) or start(*given))
+    with Study(gold_desk, ["mrd", "jdi"]) as shared:
+        assert shared.take_turn(silent, advance=False) == ["jdi", "mrd"]
+        monkeypatch.setattr(TermOutcomes, "run", lambda *_: [])  # in this process only
+        assert shared.take_turn(silent, advance=True) == ["mrd"]
+        assert shared.take_turn(silent, advance=True) == []
+    assert len(pools) == 1 and shared.whole.accuracy("mrd") == study.whole.accuracy("mrd")
+
+
+def test_other_folds_leave_the_methods_without_labels_alone(gold_desk, monkeypatch):
+    study = Study(gold_desk, ["mrd", "naive-bayes"])
+    before = study.refresh()
+    study.seed, study.folds = 3, 4
+    after, afresh = study.refresh(), Study(gold_desk, ["naive-bayes"], seed=3, folds=4).refresh()
+    assert np.array_equal(after.outcomes["mrd"]["seconds"], before.outcomes["mrd"]["seconds"])
+    assert np.array_equal(*(each.outcomes["naive-bayes"]["score"] for each in (after, afresh)))

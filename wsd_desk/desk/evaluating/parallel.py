@@ -1,15 +1,23 @@
 """A large evaluation is shared among processes: the choice among candidates by term, and linking by fold."""
 
-from collections.abc import Callable, Sequence
+from collections import deque
+from collections.abc import Callable, Collection, Iterator, Sequence
+from concurrent import futures
+from contextlib import ExitStack
 from dataclasses import replace
 from functools import partial
+from itertools import chain
+from typing import NamedTuple
+
+import numpy as np
 
 from wsd_desk.desk.evaluating.linking import FoldLinker
 from wsd_desk.desk.evaluating.sources import StudySources
 from wsd_desk.evaluation.evaluator import Evaluator
 from wsd_desk.evaluation.folds import Fold
+from wsd_desk.evaluation.gold import TermGold
 from wsd_desk.evaluation.linking.judging import SpanAnswer
-from wsd_desk.evaluation.term_outcomes import TermOutcomes
+from wsd_desk.evaluation.term_outcomes import TermOutcomes, pending_rows
 from wsd_desk.methods import registry
 from wsd_desk.methods.knowledge import Knowledge
 from wsd_desk.methods.taught import TaughtMethods
@@ -21,30 +29,79 @@ MAX_WORKERS = 4  # each takes a few hundred MB
 MIN_WORK = 20_000  # mentions times methods; fewer are scored about as soon as a worker has started
 MIN_LINKED = 3000  # gold mentions, likewise
 
+_AHEAD = 5000  # mentions times methods, for each worker
+_POLL_SECONDS = 0.1
+
+
+class _TermJob(NamedTuple):
+    """A job has a term's gold, and the arrays that each method's outcomes go into."""
+
+    term: TermGold
+    outcomes: dict[str, np.ndarray]
+    work: int
+
+
 _Job = tuple[bool, Sequence[GoldDocument], Sequence[GoldDocument]]
 """A job of linking says whether it is from the text alone, and has the documents to score and to learn from."""
 
 
-def choose_in_parallel(
-    sources: StudySources, evaluator: Evaluator, methods: Sequence[str], progress: Progress
-) -> None:
-    """Work out the outcomes of those methods that take each term by itself, if that is worth sharing."""
-    methods = evaluator.within_terms(methods)
-    terms = [term for term in evaluator.terms.values() if term.gold.labels]
-    done, total = 0, sum(len(term.gold.labels) for term in terms)
-    workers = min(usable_cores(), MAX_WORKERS, len(terms))
-    if workers < 2 or total * len(methods) < MIN_WORK:
-        return
-    setup = partial(_set_up, sources.opener(), evaluator.pmids(), evaluator.texts())
-    work = partial(_choose, methods, evaluator.folds, evaluator.seed)
+class TermWorkers:
+    """These processes score the methods that take each term by itself, a turn of methods after another.
 
-    def report() -> None:
-        progress("Evaluating", done, total)
+    They are given a few seconds' work ahead, so that they go on while the last turn's figures are shown. They
+    serve only as long as the gold stays as it is.
+    """
 
-    with process_pool(workers, setup) as pool:
-        for term, scored in completed(pool, work, terms, report):
-            term.take_over(scored, same_peers=True)
-            done += len(term.gold.labels)
+    def __init__(self, sources: StudySources, evaluator: Evaluator, turns: Sequence[Sequence[str]]) -> None:
+        self._evaluator, self._running = evaluator, ExitStack()
+        self._sent: dict[futures.Future[list[np.ndarray]], _TermJob] = {}
+        self._unsent = deque(self._jobs(turns))
+        self._workers = min(usable_cores(), MAX_WORKERS, len({job.term for job in self._unsent}))
+        if self._workers < 2 or sum(job.work for job in self._unsent) < MIN_WORK:
+            self._unsent.clear()
+            return
+        setup = partial(_set_up, sources.opener(), evaluator.pmids(), evaluator.texts())
+        self._pool = self._running.enter_context(process_pool(self._workers, setup))
+
+    def close(self) -> None:
+        self._running.close()
+
+    def score(self, methods: Collection[str], progress: Progress) -> None:
+        """Wait for these methods' outcomes, as far as they are worth sharing."""
+
+        def left() -> int:
+            jobs = chain(self._sent.values(), self._unsent)
+            return sum(job.work for job in jobs if not job.outcomes.keys().isdisjoint(methods))
+
+        total = sum(len(term.gold.labels) for term in self._evaluator.terms.values()) * len(methods)
+        try:
+            while work := left():
+                self._send()
+                progress("Evaluating", max(total - work, 0), total)
+                for done in futures.wait(self._sent, _POLL_SECONDS).done:
+                    for kept, made in zip(self._sent.pop(done).outcomes.values(), done.result(), strict=True):
+                        kept[:] = made
+            self._send()
+        except futures.BrokenExecutor:
+            with self._running:  # which says that a worker has died
+                raise
+
+    def _jobs(self, turns: Sequence[Sequence[str]]) -> Iterator[_TermJob]:
+        evaluator = self._evaluator
+        terms = sorted(evaluator.terms.values(), key=lambda term: -len(term.gold.labels))
+        for turn in turns:
+            methods = {spec: evaluator.method(spec) for spec in evaluator.within_terms(turn)}
+            for term in terms:
+                outcomes = {spec: term.outcomes(spec, method, None) for spec, method in methods.items()}
+                if due := {spec: each for spec, each in outcomes.items() if len(pending_rows(each))}:
+                    yield _TermJob(term.gold, due, len(due) * len(term.gold.labels))
+
+    def _send(self) -> None:
+        ahead, evaluator = sum(job.work for job in self._sent.values()), self._evaluator
+        while self._unsent and (ahead < _AHEAD * self._workers or len(self._sent) < 2 * self._workers):
+            job = self._unsent.popleft()
+            sent = self._pool.submit(_choose, list(job.outcomes), evaluator.folds, evaluator.seed, job.term)
+            self._sent[sent], ahead = job, ahead + job.work
 
 
 def link_in_parallel(
@@ -83,11 +140,11 @@ def _set_up(opened: Callable[[], StudySources], pmids: frozenset[str], texts: fr
     _worker = sources, replace(sources.knowledge(), excluded=pmids, excluded_texts=texts)
 
 
-def _choose(methods: Sequence[str], folds: int, seed: int, term: TermOutcomes) -> TermOutcomes:
-    sources, knowledge = _worker
+def _choose(methods: Sequence[str], folds: int, seed: int, gold: TermGold) -> list[np.ndarray]:
+    (sources, knowledge), term = _worker, TermOutcomes(gold, np.empty(0))
     made = {spec: registry.get(spec, knowledge) for spec in methods}
     sum(term.run(made, sources.peers, term.own_divisions(folds, seed)))
-    return term
+    return [term.outcomes(spec, method, None) for spec, method in made.items()]
 
 
 def _link(methods: Sequence[str], job: _Job) -> dict[tuple[str, bool], dict[str, list[SpanAnswer]]]:

@@ -3,7 +3,7 @@
 import ctypes
 import multiprocessing
 import threading
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from concurrent import futures
 from contextlib import ExitStack
 from dataclasses import dataclass, field
@@ -25,7 +25,6 @@ from wsd_desk.workers import WorkerDied, process_pool
 
 T = TypeVar("T")
 _POLL_SECONDS = 0.05
-_QUICK = 3000  # gold mentions, up to which all the quick methods' first figures come together
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,6 +37,8 @@ class StudyOptions:
     seed: int = SEED
     slice: tuple[str, str] | None = None
     test: Path | None = None
+    order: Sequence[str] = ()
+    """The tables keep these methods in this order. Without any, the most accurate comes first."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,6 +59,8 @@ class Overview:
     """These methods have no figures yet, so that the others could be shown sooner. A later refresh adds them."""
     slow: bool  # whether those are all slow
     has_test: bool
+    order: list[str]
+    """If methods have had to wait, this is their order in the tables, which later options should keep."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -88,10 +91,20 @@ class StudyProcess:
         self._options = StudyOptions()
         self._basis: object = None  # what the process was started with, while it runs
 
-    def refresh(self, options: StudyOptions, progress: Progress, *, wait: bool = False) -> Overview:
-        """Bring the study up to date with the project and these options. Slow methods work only with `wait`."""
+    def refresh(
+        self, options: StudyOptions, progress: Progress, *, advance: bool = False, wait: bool = False
+    ) -> Overview:
+        """Bring the study up to date with the project and these options, as far as that is quick.
+
+        With `advance`, the next of the methods that are `waiting` is added, and with `wait` all, slow ones too.
+        """
         self._options = options
-        return self.call(partial(_overview, options=options, wait=wait), progress, refreshes=True)
+        work = partial(_overview, options=options, advance=advance, wait=wait)
+        return self.call(work, progress, refreshes=True)
+
+    def rest(self, progress: Progress) -> None:
+        """Stop the work on the methods that are waiting."""
+        self.call(_rest, progress, refreshes=True)
 
     def linking(self, from_text: bool, progress: Progress) -> LinkingOverview:
         """Score linking given the spans and, if `from_text`, from the text alone too."""
@@ -174,12 +187,18 @@ def _repeat(study: Study, name: str, progress: Progress) -> Table:
     )
 
 
+def _rest(study: Study, progress: Progress) -> None:
+    study.end_workers()
+
+
 def _ticked(default: list[str], changes: Mapping[str, bool]) -> list[str]:
     ticked = dict.fromkeys(default, True) | dict(changes) | {BASELINE: True}
     return [method for method in ticked if ticked[method]]
 
 
-def _overview(study: Study, options: StudyOptions, progress: Progress, wait: bool = False) -> Overview:
+def _overview(
+    study: Study, options: StudyOptions, progress: Progress, advance: bool = False, wait: bool = False
+) -> Overview:
     desk, test = study.desk, study.test
     for each in (desk, study.sources.scored):
         each.follow()
@@ -188,36 +207,32 @@ def _overview(study: Study, options: StudyOptions, progress: Progress, wait: boo
     study.linked = linkers = [
         m for m in _ticked(default_linkers(desk, methods), options.linkers) if m in installed
     ]
-    study.methods = _next_methods(study, methods, progress)
+    study.methods = methods
     study.folds, study.seed, study.within = options.folds, options.seed, MentionFilter(slice=options.slice)
-    mentions, summary, slices = len(study.refresh(progress, wait=wait)), study.summary, study.slices()
-    put_off = [] if wait else [m for m in methods if registry.is_slow(m) and m not in study.whole.methods]
+    if wait:
+        study.refresh(progress)
+    waiting = [] if wait else study.take_turn(progress, advance=advance)
+    waiting += [] if wait else [m for m in methods if registry.is_slow(m) and m not in study.whole.methods]
+    summary, slices = study.summary, study.slices()
+    listed = [*summary.methods, *waiting]
+    order = [m for m in dict.fromkeys([*options.order, *listed]) if m in listed]
     absent = [m for m in desk.settings.columns if m not in installed and not test]
     return Overview(
-        mentions,
+        len(study.evaluation),
         summary.headline,
         [*study.warnings(), *(f"{method} is not installed here." for method in absent), *summary.cautions],
         summary.notes,
-        summary.tables,
+        summary.tables_in(order),
         slices,
         study.within.slice if study.within.slice in slices else None,
         installed,
         methods,
         linkers,
-        waiting := [method for method in methods if method not in study.methods or method in put_off],
+        waiting,
         all(map(registry.is_slow, waiting)),
         test is not None,
+        order if waiting or options.order else [],
     )
-
-
-def _next_methods(study: Study, methods: list[str], progress: Progress) -> list[str]:
-    """Start large gold with one quick method and the baseline."""
-    if study.refreshed:
-        return methods
-    study.sources.scored.refresh(progress)
-    if study.sources.scored.lists.tally()["gold"] <= _QUICK:
-        return methods
-    return list(dict.fromkeys([next(m for m in methods if not registry.is_slow(m)), BASELINE]))
 
 
 def _linking(study: Study, from_text: bool, progress: Progress) -> LinkingOverview:

@@ -13,9 +13,10 @@ from wsd_desk.arguments import checked
 from wsd_desk.desk.desk import Desk, MentionState
 from wsd_desk.desk.evaluating.choosing import chosen_methods, default_linkers, is_imported
 from wsd_desk.desk.evaluating.linking import FoldLinker, imported_answers
-from wsd_desk.desk.evaluating.parallel import choose_in_parallel, link_in_parallel
+from wsd_desk.desk.evaluating.parallel import TermWorkers, link_in_parallel
 from wsd_desk.desk.evaluating.sources import StudySources
-from wsd_desk.errors import DeskError
+from wsd_desk.desk.evaluating.turns import turns
+from wsd_desk.errors import Cancelled, DeskError
 from wsd_desk.evaluation.attributes import SLICES
 from wsd_desk.evaluation.evaluator import Curves, Evaluator, learning_curves, unreferenced
 from wsd_desk.evaluation.linking.judging import Judge
@@ -89,9 +90,11 @@ class Study:
         self._curves: Curves | None = None
         self._linker: FoldLinker | None = None
         self._linking: LinkingSummary | None = None
+        self._workers: tuple[object, TermWorkers] | None = None  # with what they were started for
 
     def close(self) -> None:
-        """Close the test set, if there is one."""
+        """Close the test set, if there is one, and end any worker processes."""
+        self.end_workers()
         self.sources.close()
 
     def __enter__(self) -> Self:
@@ -130,17 +133,60 @@ class Study:
     ) -> Evaluation:
         """Recompute the terms that changed.
 
-        `parallel` shares a large first evaluation among processes, which import the calling script. Without `wait`,
+        `parallel` shares a large evaluation among processes, which import the calling script. Without `wait`,
         a slow method is left out unless all its answers are there already.
         """
+        methods = self._follow(progress)
+        try:
+            self.end_workers()
+            if parallel:
+                self._share([methods], methods, progress)
+        finally:
+            self.end_workers()
+        return self._evaluate(methods, progress, wait)
+
+    def take_turn(self, progress: Progress, *, advance: bool) -> list[str]:
+        """Refresh with only the methods that have little to do and, with `advance`, those whose turn is next.
+
+        Return those that are left for later turns, in order. Worker processes go on with them meanwhile.
+        """
+        methods = self._follow(progress)
+        later = turns(self._evaluator.pending([spec for spec in methods if not registry.is_slow(spec)]))
+        if later and advance:
+            self._share(later, later[0], progress)
+        waiting = [spec for turn in later[advance:] for spec in turn]
+        if not waiting:
+            self.end_workers()
+        self._evaluate([spec for spec in methods if spec not in waiting], progress, False)
+        return waiting
+
+    def _share(self, work: Sequence[Sequence[str]], wanted: Sequence[str], progress: Progress) -> None:
+        basis = self._evaluator, self.last_entries, tuple(self.methods), self.folds, self.seed
+        if not self._workers or self._workers[0] != basis:
+            self.end_workers()
+            self._workers = basis, TermWorkers(self.sources, self._evaluator, work)
+        try:
+            self._workers[1].score(wanted, progress)
+        except BaseException as error:
+            if not isinstance(error, Cancelled):  # a quick request may have come between
+                self.end_workers()
+            raise
+
+    def end_workers(self) -> None:
+        """End the processes that `take_turn` has left at work. What they have handed in is kept."""
+        if self._workers:
+            self._workers[1].close()
+            self._workers = None
+
+    def _follow(self, progress: Progress) -> list[str]:
+        """Give the evaluator the gold as it now is, and return the methods."""
         desk, sources = self.desk, self.sources
         self.last_entries = desk.project.last_entry()[1], sources.scored.project.last_entry()[1]
         desk.refresh(progress)
         sources.scored.follow()
         methods = chosen_methods(desk, self.methods, self.test)
-        outside = kept.state(), server.state()
-        basis = desk.vocabulary, desk.background, desk.references, outside, self.folds, self.seed
-        if first := basis != self._basis:
+        basis = desk.vocabulary, desk.background, desk.references, kept.state(), server.state()
+        if basis != self._basis:
             self._evaluator = Evaluator(
                 sources.knowledge(),
                 folds=self.folds,
@@ -150,12 +196,14 @@ class Study:
                 title_of=self.title_of,
             )
             self._basis, self._versions = basis, {}
+        self._evaluator.divide(self.folds, self.seed)
         if sources.test:
             self._evaluator.set_training(sources.test.training(progress))
         self._read_gold(progress)
         self._linking = None
-        if first and parallel:
-            choose_in_parallel(sources, self._evaluator, methods, progress)
+        return methods
+
+    def _evaluate(self, methods: Sequence[str], progress: Progress, wait: bool) -> Evaluation:
         whole = self._evaluator.evaluate(methods, progress, wait=wait)
         linked = () if isinstance(self.linked, bool) else self.linked
         is_asked = not all(map(registry.unasked, [*whole.methods, *linked]))

@@ -1,7 +1,7 @@
 """A summary tells an evaluation as statements, tables and JSON."""
 
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -44,11 +44,21 @@ class Summary:
     @cached_property
     def tables(self) -> dict[str, Table]:
         """The tables are `methods`, `terms`, `comparisons` and `slices`."""
+        return self.tables_in(self.methods)
+
+    def tables_in(self, order: Sequence[str]) -> dict[str, Table]:
+        """Make the tables with the methods in this order. One that has no figures yet gets a row that says so."""
+        methods, figures = [method for method in order if method in self.figures.methods], self.figures
+        if methods != self.methods or len(order) > len(methods):  # then a later method's pairs come last
+            pairs = sorted(
+                figures.comparisons, key=lambda c: sorted(map(order.index, (c.a, c.b)), reverse=True)
+            )
+            figures = replace(figures, comparisons=pairs)
         return {
-            "methods": tabulate.methods_table(self.evaluation, self.figures),
-            "terms": tabulate.terms_table(self.evaluation, self.methods),
-            "comparisons": tabulate.comparisons_table(self.evaluation, self.figures),
-            "slices": tabulate.slices_table(self.evaluation, self.methods),
+            "methods": tabulate.methods_table(self.evaluation, figures, order),
+            "terms": tabulate.terms_table(self.evaluation, methods),
+            "comparisons": tabulate.comparisons_table(self.evaluation, figures),
+            "slices": tabulate.slices_table(self.evaluation, methods),
         }
 
     def require_gold(self) -> None:

@@ -12,12 +12,13 @@ from wsd_desk.records import ConceptId
 from wsd_desk.tables import Cell, Column, Estimate, Table
 
 NO_ANSWER = "no answer"
+TO_COME = "to come"
 CONTEXT = 45  # characters on each side of a listed mention
 INTERVALS = "In brackets: 95% intervals, with documents as the independent units."
 _WINS = "The credit that {} earned beyond {}. A right answer against a tie of two is half a win."
 
 
-def methods_table(evaluation: Evaluation, metrics: Metrics) -> Table:
+def methods_table(evaluation: Evaluation, metrics: Metrics, order: Sequence[str]) -> Table:
     columns: list[Column | str] = [
         Column("Method"),
         Column("Accuracy", help="Over all evaluated mentions. A tie or no answer earns its chance value."),
@@ -39,10 +40,12 @@ def methods_table(evaluation: Evaluation, metrics: Metrics) -> Table:
             f.jdi_set_accuracy,
             f.ms_per_mention,
         )
-        for method, f in metrics.methods.items()
+        if (f := metrics.methods.get(method))
+        else (evaluation.title_of(method), TO_COME, *[None] * (len(columns) - 2))
+        for method in order
     ]
     note = f"{INTERVALS} Work that methods share is timed once."
-    return Table("Methods", columns, rows, note, [MentionFilter(method=method) for method in metrics.methods])
+    return Table("Methods", columns, rows, note, [MentionFilter(method=method) for method in order])
 
 
 def terms_table(evaluation: Evaluation, methods: Sequence[str]) -> Table:

@@ -52,10 +52,17 @@ class EvaluateControls(QWidget):
 
     def options(self) -> StudyOptions:
         chosen, ticked = self._slices[self.slice.currentIndex()], (dict(self._ticked), dict(self._linkers))
-        return StudyOptions(*ticked, self.folds.value(), self.seed.value(), chosen, self._test)
+        order = self._results.order if self._results else ()
+        return StudyOptions(*ticked, self.folds.value(), self.seed.value(), chosen, self._test, order)
 
     def show_results(self, results: Overview) -> None:
-        self._results, self._slices = results, [None, *results.slices]
+        before, self._results, self._slices = self._results, results, [None, *results.slices]
+        if (
+            before
+            and list(before.slices.items()) == list(results.slices.items())
+            and self.options().slice == results.slice
+        ):
+            return  # the list may be open
         self.slice.clear()
         self.slice.addItems(
             ["All the gold", *(single_spaced(undirected(s)) for s in results.slices.values())]

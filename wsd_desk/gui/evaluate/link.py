@@ -48,6 +48,11 @@ class StudyLink:
             self._worker.drop(key)
         self._slow.clear()
 
+    @property
+    def is_working(self) -> bool:
+        """Tell whether any slow work is in hand."""
+        return bool(self._slow)
+
     def progress(self) -> str:
         """Say how far the slow work in hand has got."""
         for key in self._slow:

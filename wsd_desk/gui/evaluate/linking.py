@@ -8,6 +8,7 @@ from wsd_desk.gui.evaluate.tables import NotedTable
 from wsd_desk.gui.widgets import layouts, plain
 from wsd_desk.gui.widgets.text_view import TextPane
 
+_WAITING = "Linking all the gold…"
 _BELOW = {"linking-errors": "Errors", "linking-comparisons": "Paired tests", "linking-slices": "Slices"}
 
 
@@ -16,7 +17,7 @@ class LinkingPage(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self.headline = plain.ElidedLabel("Linking all the gold…", "heading")
+        self.headline = plain.ElidedLabel(_WAITING, "heading")
         self.headline.setContentsMargins(8, 5, 8, 5)
         self.tables = {name: NotedTable(title) for name, title in {"linking": "Linking", **_BELOW}.items()}
         self.notes, self.details = TextPane("Notes on linking"), QTabWidget(documentMode=True)
@@ -42,5 +43,11 @@ class LinkingPage(QWidget):
             top.fit_above(self._splitter)
 
     def mark_stale(self) -> None:
+        if not self.tables["linking"].view.order:
+            self.headline.setText(_WAITING)
         for table in self.tables.values():
             table.view.set_stale(True)
+
+    def say_cancelled(self) -> None:
+        if self.headline.text() == _WAITING:
+            self.headline.setText("Linking was cancelled before it had any figures.")

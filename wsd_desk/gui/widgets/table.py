@@ -36,7 +36,8 @@ class _Model(QAbstractTableModel):
         self._sides = [LEFT if table.is_text(number) else RIGHT for number in range(len(table.columns))]
         self.order = list(range(len(table.rows)))
         if 0 <= column < len(table.columns):
-            self.order.sort(key=lambda row: _key(table.rows[row][column]), reverse=descending)
+            is_text = table.is_text(column)
+            self.order.sort(key=lambda row: _key(table.rows[row][column], is_text), reverse=descending)
         self.endResetModel()
 
     def rowCount(self, parent: Index = ROOT) -> int:
@@ -66,10 +67,13 @@ class _Model(QAbstractTableModel):
         return self._sides[section] if role == _Role.TextAlignmentRole else None
 
 
-def _key(cell: Any) -> Any:
-    if isinstance(cell, str):
-        return cell.casefold()
-    return -inf if cell is None else cell.value if isinstance(cell, Estimate) else cell
+def _key(cell: Any, is_text: bool) -> Any:
+    """Among numbers, a word stands for a missing one."""
+    if is_text:
+        return str(cell or "").casefold()
+    return (
+        -inf if cell is None or isinstance(cell, str) else cell.value if isinstance(cell, Estimate) else cell
+    )
 
 
 class TableView(QTableView):

@@ -172,7 +172,10 @@ class DocumentState:
     def with_states(self, states: Mapping[Spans, MentionState]) -> DocumentState:
         """Give the document with these states in place of all its own, with the removed ones set apart."""
         shown = {spans: state for spans, state in sorted(states.items()) if state.status != "removed"}
-        return replace(self, states=shown, removed={at: s for at, s in states.items() if at not in shown})
+        removed = {at: s for at, s in states.items() if at not in shown} if len(shown) < len(states) else {}
+        return DocumentState(
+            self.number, self.document, shown, removed, self.extras, self.marks, self.assignments
+        )
 
     def at(self, spans: Spans) -> MentionState | None:
         """Give the state of the mention at some spans, even if it was removed."""

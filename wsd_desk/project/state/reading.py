@@ -79,10 +79,11 @@ def reading_of(
     annotations = (a for at, entries in said.items() for a in _annotations(entries, answers[at]))
     imported = {a.curator for a in annotations if a.curator and "returned" not in a.value}
     assignments.annotators = set(map(assignments.key, imported))
-    bare = DocumentState(log.number, document, {}, {}, tuple(extras), marks)
     ground = _Ground(reader, mentions, proposed, served, in_part)
     moves, signed = _moves(answers), _signatures(answers.values())
-    bare = replace(bare, assignments=ground.assignments(moves, signed))
+    bare = DocumentState(
+        log.number, document, {}, {}, tuple(extras), marks, ground.assignments(moves, signed)
+    )
     state = ground.read(bare, said, answers, mentions)
     return StateReading(state, log, ground, dict(said), moves, signed)
 
@@ -115,6 +116,8 @@ class _Ground:
         given = self.reader.assignments
         if self.is_alone(signed):
             return Assignments(given.names)
+        if not (given.rounds or given.tasks or self.in_part):
+            return given
         readers = given.readers.union(filter(None, self.curators(signed)))
         return replace(given, rounds=given.following(moves), readers=readers)
 
@@ -126,7 +129,7 @@ class _Ground:
         found: Mapping[Spans, Mention],
     ) -> DocumentState:
         """Give a document these mentions alone. With each must come all that overlap it, and where it was moved."""
-        reader, mentions = replace(self.reader, assignments=bare.assignments, placed=set()), dict(found)
+        reader, mentions = self.reader.under(bare.assignments), dict(found)
         read = (reader.read(at, entries, answers[at], mentions.get(at)) for at, entries in said.items())
         states = {state.mention.spans: state for state in read if state}
 
@@ -145,7 +148,9 @@ class _Ground:
         give_way(_covered(mentions.values(), placed))
         states |= {spans: MentionState(mention) for spans, mention in mentions.items() if spans not in states}
         result = bare.with_states(states)
-        overlapping = any(earlier[-1][1] > later[0][0] for earlier, later in pairwise(sorted(said)))
+        overlapping = len(said) > 1 and any(
+            earlier[-1][1] > later[0][0] for earlier, later in pairwise(sorted(said))
+        )
         if overlapping or _moves(answers):
             return with_disputed_spans(result, bool(bare.assignments.rounds))
         return result
@@ -246,8 +251,12 @@ class StateReading:
 
 def _moves(answers: Answers) -> dict[Spans, set[Spans]]:
     """Give the spans to which each moved mention went."""
-    moves = ((at, answer.moved_to) for at, each in answers.items() for answer in each)
-    return {at: set(targets) for at, targets in grouped((at, to) for at, to in moves if to).items()}
+    moves: dict[Spans, set[Spans]] = {}
+    for spans, each in answers.items():
+        for answer in each:
+            if to := answer.moved_to:
+                moves.setdefault(spans, set()).add(to)
+    return moves
 
 
 def _signatures(answers: Iterable[list[StoredAnswer]]) -> Counter[str | None]:
@@ -327,6 +336,10 @@ class _MentionReader:
             audited=bool(gold and kept and gold.meaning in [each.meaning for each in kept]),
         )
 
+    def under(self, assignments: Assignments) -> _MentionReader:
+        """Make a reader for some of the mentions, which has placed none yet."""
+        return _MentionReader(self.document, self.names, self.renaming, assignments, self.withheld)
+
     def answers(self, entries: list[Entry]) -> list[StoredAnswer]:
         return list(map(self.renaming.answer, read_answers(entries, self.assignments.key)))
 
@@ -347,9 +360,9 @@ class _MentionReader:
         return answer._replace(decision=replace(decision, curator=curator, note=note, suggested=suggested))
 
 
-def _covered(found: Iterable[Mention], placed: Collection[Spans]) -> list[Spans]:
+def _covered(found: Collection[Mention], placed: Collection[Spans]) -> list[Spans]:
     """List the mentions that overlap one which is placed elsewhere."""
-    if not placed:
+    if not (placed and found):
         return []
     first = min(min(spans)[0] for spans in placed)
     taken = bytearray(max(end for spans in placed for _, end in spans) - first)
