@@ -1,7 +1,7 @@
 """A full text comes in by a box, is crossed by its sections, and is confirmed only as far as it was seen."""
 
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtTest import QTest
 
 from tests.formats import articles
@@ -65,11 +65,16 @@ def test_keys_cross_the_sections_and_leave_no_hidden_mention_at_hand(view, press
     assert top_line(view).startswith("Cold and mice") and "Title and abstract" in view.pane.sections.text()
 
 
-def test_the_mouse_chooses_a_section_from_the_list(view):
+def test_the_mouse_chooses_a_section_from_the_list(view, qtbot):
     chooser = view.pane.sections
-    QTest.mouseClick(chooser, Qt.MouseButton.LeftButton)
-    place = chooser.list.actionGeometry(chooser.list.actions()[-1]).center()
-    QTest.mouseClick(chooser.list, Qt.MouseButton.LeftButton, pos=place)
+
+    def choose_last():
+        place = chooser.list.actionGeometry(chooser.list.actions()[-1]).center()
+        QTest.mouseClick(chooser.list, Qt.MouseButton.LeftButton, pos=place)
+
+    with qtbot.waitSignal(chooser.list.triggered):
+        QTimer.singleShot(0, choose_last)  # an older Qt stays in the click until the list closes
+        QTest.mouseClick(chooser, Qt.MouseButton.LeftButton)
     assert [each.text() for each in chooser.list.actions()] == [
         "Title and abstract",
         "Background",

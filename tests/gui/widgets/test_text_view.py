@@ -1,5 +1,7 @@
 """Highlights stay on the right characters, whatever comes before them."""
 
+from itertools import pairwise
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -22,6 +24,8 @@ BEFORE = [
     "a\u2028b\u2029",
     "\x00\ufdd0 ",
     "<b>&amp; ",
+    "\u202eb ",
+    "דוד לוי ",
 ]
 
 
@@ -57,3 +61,14 @@ def test_a_highlight_covers_its_word(qtbot, before):
     assert clicked.args == [mention]
     view.setTextCursor(cursor)
     assert view.selected_span() == mention.spans[0]
+
+
+def test_a_text_that_starts_in_hebrew_runs_from_the_left(qtbot):
+    view = TextView()
+    qtbot.addWidget(view)
+    view.resize(600, 400)
+    view.show()
+    view.show_document(Document("דוד had a cold (نزلة برد) at 3."))
+    words = (0, 3), (4, 7), (10, 14), (16, 24), (26, 28)
+    boxes = [box for span in words for box in view.boxes(span)]
+    assert all(one.width() > 5 and one.right() <= other.left() for one, other in pairwise(boxes))

@@ -91,6 +91,9 @@ class TextPane(QTextEdit):
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setAcceptDrops(False)
         self.document().setDocumentMargin(margin)
+        option = self.document().defaultTextOption()
+        option.setTextDirection(Qt.LayoutDirection.LeftToRight)  # even if a Hebrew or Arabic word comes first
+        self.document().setDefaultTextOption(option)
 
 
 class TextView(TextPane):
