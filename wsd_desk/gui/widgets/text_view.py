@@ -311,6 +311,10 @@ class TextView(TextPane):
             while first < last and (line := layout.lineForTextPosition(first)).isValid():
                 stop = min(last, line.textStart() + line.textLength())
                 left, right = sorted(line.cursorToX(at)[0] for at in (first, stop))  # type: ignore[index]
+                if left == right and (runs := line.glyphRuns(first, stop - first)):
+                    left = (
+                        runs[0].boundingRect().left()
+                    )  # a word that reads from the right, at a line's start
                 yield QRectF(left, line.y(), right - left, line.height()).translated(corner)
                 first = max(stop, first + 1)
             block = block.next()
