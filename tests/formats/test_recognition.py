@@ -158,7 +158,7 @@ def test_a_name_counts_only_against_plain_text(tmp_path):
     assert read_content(tmp_path, "Abstract\nCold.\nWarm.\n", "one.csv")[1].documents == 2
     for name, message in (("odd.csv", "no column headed"), ("odd.XML", "name it .txt")):
         with pytest.raises(DeskError, match=message):
-            read_content(tmp_path, "a,b\n1,2\n", name)
+            read_content(tmp_path, "Cold, damp.\n", name)
 
 
 def test_a_folder_is_read_deeply_and_names_what_it_passed_over(tmp_path):

@@ -4,16 +4,16 @@ import os
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from urllib.parse import parse_qs, unquote, urlsplit
 
 from wsd_desk.desk.desk import Desk
 from wsd_desk.desk.importing import Imported, import_documents
 from wsd_desk.errors import DeskError
-from wsd_desk.files.streams import read_text
-from wsd_desk.formats import Report, read
-from wsd_desk.formats.registry import FORMATS
+from wsd_desk.formats import Report
+from wsd_desk.formats.citations.pmid_list import read_pmids
+from wsd_desk.formats.source import Cited
 from wsd_desk.iterables import as_tuple
 from wsd_desk.paths import home
 from wsd_desk.phrases import single_spaced
@@ -41,6 +41,8 @@ class PubMedRequest:
 
     pmids: Sequence[str] = ()
     queries: Sequence[str] = ()
+    remarks: Sequence[str] = field(default=(), compare=False)
+    """These lines say what was left out of the file that named the PMIDs."""
 
     def __post_init__(self) -> None:
         vars(self).update(pmids=as_tuple(self.pmids), queries=as_tuple(self.queries))
@@ -54,6 +56,7 @@ class Fetched:
     hits: Sequence[Hits]
     missing: Sequence[str]
     titles_replaced: int = 0
+    remarks: Sequence[str] = ()
 
     def lines(self) -> list[str]:
         first, *rest = self.imported.lines()
@@ -67,7 +70,7 @@ class Fetched:
             lines.append(f"Bare titles removed, now that their abstracts have come: {self.titles_replaced:,}")
         if self.missing:
             lines.append(f"PMIDs that did not come back ({len(self.missing):,}): {', '.join(self.missing)}")
-        return lines + rest
+        return [*lines, *self.remarks, *rest]
 
 
 def connect(url: str = "", email: str | None = None, api_key: str = "") -> PubMed:
@@ -151,19 +154,11 @@ def read_request(wanted: Sequence[str], encoding: str = "") -> PubMedRequest:
     """Parse a command's words. One may name a file of PMIDs: PubMed's CSV, other citations, or a plain list."""
     wanted = as_tuple(wanted)
     text = " ".join(wanted)
-    is_file = os.path.isfile(text) or text.lower().endswith((".csv", ".txt", ".xlsx"))  # noqa: PTH113 - Path fails on a long query
+    is_file = os.path.isfile(text) or text.lower().endswith((".csv", ".tsv", ".txt", ".xlsx"))  # noqa: PTH113 - Path fails on a long query
     if len(wanted) > 1 or not is_file:
         return parse_request(text)
-    path, report = Path(text), Report(encoding)
-    try:
-        pmids = [found.document.id for found in read(path, report) if PubMed.is_pmid(found.document.id)]
-    except DeskError:  # bare PMIDs are not documents
-        if report.formats and not report.to_fetch:
-            raise
-        pmids = report.to_fetch or list(parse_request(read_text(path, report)).pmids)
-    if not pmids or FORMATS["plain_text"].title in report.formats:  # whose ids are only file names
-        raise DeskError(f"{path}: holds no PMIDs.")
-    return PubMedRequest(list(dict.fromkeys(pmids)))
+    report = Report(encoding)
+    return PubMedRequest(read_pmids(Path(text), report), remarks=report.lines())
 
 
 def fetch(
@@ -189,7 +184,7 @@ def fetch(
         for citation in pubmed.fetch([pmid for pmid in awaited if pubmed.is_pmid(pmid)], progress):
             awaited.pop(citation.document.id, None)
             titles.extend(_bare_titles(desk, citation.document))
-            yield AnnotatedDocument(citation.document)
+            yield Cited(citation.document, ids=(citation.document.id,))
 
     def remove_titles() -> None:
         with desk.action("remove the titles whose abstracts were fetched"):
@@ -201,7 +196,7 @@ def fetch(
         raise DeskError(f"PubMed has none of these PMIDs: {', '.join(awaited)}.")
     if titles and not imported.documents:  # nothing was new, so there is no import to join
         remove_titles()
-    return Fetched(imported, hits, list(awaited), len(titles))
+    return Fetched(imported, hits, list(awaited), len(titles), request.remarks)
 
 
 def _bare_titles(desk: Desk, fetched: Document) -> Iterator[Document]:

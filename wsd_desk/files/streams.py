@@ -34,6 +34,9 @@ MAX_EXPANSION = 500
 _FREE_EXPANSION = 64 << 20  # small files may compress as well as they like
 _SAMPLE = 1 << 20
 _NOT_ASCII = bytes(range(128, 256))
+GUESSED = (
+    "this is a guess. If letters look wrong, name the encoding with --encoding (in the window, Encoding)"
+)
 UNICODE = ("utf_8", "utf_16")
 _DEFAULT_ENCODINGS = (*UNICODE, "cp1252")
 
@@ -157,7 +160,8 @@ def open_text(
     report = report or Report()
     encoding = codecs.lookup(report.encoding or _detected(path, member, encodings)).name
     if not encoding.startswith("utf-8"):
-        report.remark(f"Files read as {encoding}, not UTF-8", path / member)
+        guessed = not (report.encoding or encoding.startswith("utf-16"))
+        report.remark(f"Files read as {encoding}, not UTF-8", path / member, detail=GUESSED * guessed)
     with open_binary(path, progress, member) as stream:
         try:
             yield io.TextIOWrapper(

@@ -70,10 +70,10 @@ def _lone(path: Path, report: Report, progress: Progress) -> Iterator[AnnotatedD
         return _archive(path, report, progress)
     if plain_name(path).lower() == "benchmark_mesh.txt":
         return _folder(path.parent, report, progress)
-    name, source = recognise(path, report), SourceFile(path, report, progress, path.parent)
-    if name == "plain_text" and (annotations := source.beside(f"{source.stem}.ann")):
+    source = SourceFile(path, report, progress, path.parent)
+    if plain_name(path).lower().endswith(".txt") and (annotations := source.beside(f"{source.stem}.ann")):
         return _file("brat", replace(source, path=annotations), Counter())
-    return _file(name, source, Counter())
+    return _file(recognise(path, report), source, Counter())
 
 
 def _archive(path: Path, report: Report, progress: Progress) -> Iterator[AnnotatedDocument]:

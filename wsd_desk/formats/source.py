@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from wsd_desk.files import streams
 from wsd_desk.files.report import Report
@@ -44,6 +45,17 @@ def cited(identifier: str, title: str, abstract: str, **metadata: str | None) ->
 
 
 @dataclass(frozen=True, slots=True)
+class Cited(AnnotatedDocument):
+    """This is a citation without annotations, and how it stood in its file."""
+
+    pmid: str = ""
+    ids: tuple[str, ...] = ()
+    """These are all that its record has for an id."""
+    texts: tuple[str, ...] = ()
+    """These are its text with the markup or the notices that were left out, if any were."""
+
+
+@dataclass(frozen=True, slots=True)
 class SourceFile:
     """A source is a file being read, with its report. `folder` is the one being imported, or else its own."""
 
@@ -79,9 +91,9 @@ class SourceFile:
     def remark(self, kind: str, line: int = 0, detail: str = "") -> None:
         self.report.remark(kind, self.path, line, detail)
 
-    def citation(self, document: Document, line: int) -> Iterator[AnnotatedDocument]:
-        """Yield the document, or remark that it has no text."""
+    def citation(self, document: Document, line: int, **known: Any) -> Iterator[AnnotatedDocument]:
+        """Yield the document with what else is `known` of a `Cited`, or remark that it has no text."""
         if document.text:
-            yield AnnotatedDocument(document)
+            yield Cited(document, **known)
         else:
             self.remark(BAD_RECORD, line, "it has neither a title nor an abstract")

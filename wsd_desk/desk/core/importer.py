@@ -12,6 +12,7 @@ from itertools import chain
 
 from wsd_desk.desk.core.licence import pseudonyms
 from wsd_desk.desk.core.proposals import Proposals
+from wsd_desk.desk.core.recleaned import HeldCitations
 from wsd_desk.desk.core.recurring import EarlierImports, Repeats
 from wsd_desk.desk.desk import Desk
 from wsd_desk.desk.highlights import scope_text
@@ -119,6 +120,7 @@ class Importer:
         """This sums the hashes of all that the import brings, so it does not depend on their order."""
         self.release = desk.release
         self._repeats = Repeats()
+        self._held = HeldCitations(desk.project, result.report, result.name)
         self._texts_with = lru_cache(1 << 12)(
             lambda id_: {log.document.hash for log in desk.project.with_id(id_) if log.present}
         )
@@ -169,6 +171,7 @@ class Importer:
                 self.writing.add(document, [self.writing.entry("fixed", WHOLE_CORPUS, [])])
 
     def add(self, annotated: AnnotatedDocument, claims: Sequence[StatedPrediction] = ()) -> None:
+        annotated = self._held.as_held(annotated)
         document, result, writing = annotated.document, self.result, self.writing
         result.first = result.first or document.hash
         log = writing.log(document) or DocumentLog(0, document, [])

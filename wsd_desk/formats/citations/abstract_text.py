@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import groupby
 
+from wsd_desk.formats.citations.record import cleaned
 from wsd_desk.formats.source import BAD_RECORD, OTHER_ABSTRACTS, STRAY_LINE, Lines, SourceFile, cited
 from wsd_desk.records import AnnotatedDocument
 
@@ -53,8 +54,9 @@ def _record(source: SourceFile, lines: Lines) -> Iterator[AnnotatedDocument]:
     journal = re.sub(r"^\d+[.:] ", "", heading[: year.start()]).strip(". \n") if year else ""
     abstract = " ".join(_abstract(source, rest, number))
     id_ = pmid[1] if pmid else f"{source.stem}-{number}"
-    document = cited(id_, title, abstract, journal=journal, year=year[0] if year else "")
-    yield from source.citation(document, number)
+    written = cited(id_, title, abstract, journal=journal, year=year[0] if year else "")
+    document, texts = cleaned(source, number, written, from_pubmed=True)
+    yield from source.citation(document, number, pmid=pmid[1] if pmid else "", ids=(id_,), texts=texts)
 
 
 def _start(lines: Lines) -> int:

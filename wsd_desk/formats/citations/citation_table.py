@@ -2,35 +2,18 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import zip_longest
 
 from wsd_desk.files import tables
-from wsd_desk.formats.citations.markup import without_tags
-from wsd_desk.formats.source import BAD_RECORD, SourceFile, cited
+from wsd_desk.formats.citations.record import Citations
+from wsd_desk.formats.citations.spellings import TAGS_AS_HEADINGS, spellings
+from wsd_desk.formats.source import BAD_RECORD, SourceFile
 from wsd_desk.records import AnnotatedDocument
 
-NO_ABSTRACTS = "Tables without abstracts, which can be fetched from PubMed by their PMIDs"
-
 _COLUMNS = {
-    "pmid": ["PubMed ID", "Medline PMID", "EntrezUID", "PubMed", "PMIDs"],
-    "title": ["Article Title", "Primary Title", "Document Title", "Paper Title", "TI", "Titles"],
-    "abstract": ["Abstract Note", "Abstract Text", "Abstracts", "AB", "Text", "Summary"],
-    "id": ["Document ID", "Doc ID", "Record ID", "Key"],
-    "doi": ["DI"],
-    "journal": ["Journal/Book", "Source Title", "Publication Title", "SO"],
-    "year": ["Publication Year", "PY"],
+    field: spellings()[field] for field in ("pmid", "title", "abstract", "id", "doi", "journal", "year")
 }
 _TEXT = {"title", "abstract"}
-_MISSING = {
-    "na",
-    "n/a",
-    "#n/a",
-    "nan",
-    "null",
-    "none",
-    "-",
-    "[no abstract available]",
-    "no abstract available",
-}
 
 
 def has_header(head: str) -> bool:
@@ -53,34 +36,25 @@ def _same_width(header: str, below: Sequence[str]) -> bool:
 
 
 def read(source: SourceFile) -> Iterator[AnnotatedDocument]:
-    told = False
+    citations, header, names = Citations(source), None, list[str]()
     for row in tables.rows(source.path, _COLUMNS, (), source.progress, source.report):
-        cells = {name: "" if cell.lower() in _MISSING else cell for name, cell in row.cells.items()}
         if row.problem:
             source.remark(BAD_RECORD, row.line, row.problem)
             continue
-        pmid = _pmid(cells.get("pmid", ""))
-        if cells.get("pmid") and not pmid:
-            source.remark("PMIDs that are not numbers, left out", row.line, cells["pmid"])
-        if pmid and "abstract" not in cells:
-            source.report.to_fetch.append(pmid)
-            if not told:
-                source.remark(NO_ABSTRACTS)
-                told = True
-        document = cited(
-            pmid or cells.get("id") or cells.get("doi") or f"{source.stem}-{row.line}",
-            without_tags(cells.get("title", "")),
-            without_tags(cells.get("abstract", "")),
-            journal=cells.get("journal"),
-            year=cells.get("year", "")[:4],
-            doi=cells.get("doi"),
-        )
-        yield from source.citation(document, row.line)
+        if row.header is not header:
+            header, names = row.header, _names(row.header)
+        cells = {
+            name: cell.strip() for name, cell in zip_longest(names, row.written[: len(names)], fillvalue="")
+        }
+        yield from citations.citation(cells, row.line, fetchable="abstract" not in row.cells)
+    citations.finish()
 
 
-def _pmid(cell: str) -> str:
-    """Spreadsheets and data frames turn 12345678 into 12,345,678, 12345678.0 or 1.2345678E+07."""
-    if (power := re.fullmatch(r"(\d)[.,](\d+)[eE]\+?0?(\d)", cell)) and len(power[2]) >= int(power[3]):
-        cell = power[1] + power[2][: int(power[3])]
-    digits = re.sub(r"(?i)^PMID:?|[.,]0{1,2}$|[.,'\s]", "", cell)
-    return str(int(digits)) if digits.isdecimal() and len(digits) < 10 else ""
+def _names(header: Sequence[str]) -> list[str]:
+    """Name each column, also one whose heading is missing or repeated."""
+    names: dict[str, None] = {}
+    tagged = "TI" in header and not {"PT", "AU", "PM"}.isdisjoint(header)
+    for number, heading in enumerate((each.strip() for each in header), 1):
+        name = TAGS_AS_HEADINGS.get(heading, heading) if tagged else heading
+        names[name if name and name not in names else f"{name} (column {number})".strip()] = None
+    return list(names)

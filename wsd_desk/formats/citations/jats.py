@@ -42,7 +42,7 @@ def read(source: SourceFile) -> Iterator[AnnotatedDocument]:
             document = with_body(document, article, source)
         elif body is not None:
             source.remark(BODY_LEFT_OUT, body.sourceline)
-        yield from source.citation(document, article.sourceline)
+        yield from source.citation(document, article.sourceline, pmid=ids.get("pmid", ""))
 
 
 def _section(section: Element) -> str:

@@ -21,10 +21,15 @@ _BLOCKS = {
 }
 _NOT_TEXT = {"tex-math", "annotation", "annotation-xml", "fn", "object-id", "fig", "table-wrap", "alt-text"}
 _TAG = re.compile(
-    r"</?(?:jats:[\w-]+|i|b|u|em|strong|sub|sup|inf|italic|bold|span|p|br|div|h\d)(?: [\w:-]+=[^<>]*)? ?/?>"
+    r"</?(?:(?:jats|ce|mml|o|ns\d):[\w-]+|[ibup]|a(?= href|(?<=/a)>)|em|strong|sub|sup|inf|italic|bold|span"
+    r"|br|div|h\d|sc|scp|it|ul|ol|li|font"
+    r"|small|underline|sec|title|abstract|AbstractText"
+    r"|(?:I|B|P|EM|STRONG|SUB|SUP|INF|BR)(?=/?>| /))(?: [\w:-]+=[^<>]*)? ?/?>"
 )
-_BLOCK_TAG = re.compile(r"</?(?:jats:(?:p|title|sec)|p|br|div|h\d)\b")
-_POWER = re.compile(rf"(?<=\d)<(?:jats:)?sup>(?={_NUMBER.pattern}</)")
+_HEADING = re.compile(r"<(h\d|(?:jats:)?title)>\s*([^<>]{1,80}?)[\s:.]*</\1>")
+_ESCAPED_TAG = re.compile(r"&lt;(/?(?:[ibp]|em|strong|sub|sup|inf|br ?/?))&gt;")
+_BLOCK_TAG = re.compile(r"</?(?:(?:jats:)?(?:p|title|sec)|ce:para|br|div|li|h\d|AbstractText)\b", re.I)
+_POWER = re.compile(rf"(?<=\d)<(?:jats:)?sup>(?={_NUMBER.pattern}</)", re.I)
 _REFERENCE = re.compile(r"&#?\w{1,10};")
 
 
@@ -56,8 +61,17 @@ def inline_text(element: Element | None, in_formula: bool = False) -> str:
     return text
 
 
-def without_tags(text: str) -> str:
-    """Return a field without the HTML that reference managers leave in it. A bare `<` is text."""
+def without_tags(text: str, labelled: bool = False) -> str:
+    """Return a field without the HTML that databases leave in it. A bare `<` is text.
+
+    If it is `labelled`, a heading becomes the label of the part that follows.
+    """
+    if "&lt;" in text:
+        text = _ESCAPED_TAG.sub(r"<\1>", text)
     if "<" in text:
+        if labelled:
+            text = _HEADING.sub(
+                lambda found: " " if found[2].lower() == "abstract" else f" {found[2]}: ", text
+            )
         text = _TAG.sub(lambda tag: " " if _BLOCK_TAG.match(tag[0]) else "", _POWER.sub("^", text))
     return _REFERENCE.sub(lambda reference: html.unescape(reference[0]), text)

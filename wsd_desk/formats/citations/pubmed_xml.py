@@ -7,6 +7,7 @@ from pathlib import Path
 from wsd_desk.errors import DeskError
 from wsd_desk.files import xml
 from wsd_desk.files.xml import Element
+from wsd_desk.formats.citations.ids import year
 from wsd_desk.formats.citations.markup import inline_text
 from wsd_desk.formats.source import OTHER_ABSTRACTS, SourceFile, cited
 from wsd_desk.progress import Progress, silent
@@ -27,7 +28,8 @@ class Deletion:
 def read(source: SourceFile) -> Iterator[AnnotatedDocument]:
     for element in xml.elements(source.path, RECORDS + _DELETIONS + _WRAPPERS, source.progress):
         if element.tag in RECORDS:
-            yield from source.citation(_document(element), element.sourceline)
+            document = _document(element)
+            yield from source.citation(document, element.sourceline, pmid=document.id, ids=(document.id,))
             for other in element.iterchildren("OtherAbstract"):
                 source.remark(OTHER_ABSTRACTS, other.sourceline)
         elif element.tag in _DELETIONS:
@@ -70,7 +72,7 @@ def _document(record: Element) -> Document:
         title,
         "" if abstract is None else " ".join(map(_part, abstract.iter("AbstractText"))),
         journal=_first(record, "MedlineTA"),
-        year=None if date is None else (_first(date, "Year") or _first(date, "MedlineDate")).strip()[:4],
+        year=None if date is None else year(_first(date, "Year") or _first(date, "MedlineDate")),
     )
 
 

@@ -11,8 +11,8 @@ Scheme = Literal["heading", "ris", "medline", "wos", "endnote", "refworks"]
 _SPELLINGS: dict[str, dict[Scheme, str]] = {
     "pmid": {
         "heading": "PMID, PubMed ID, Medline PMID, EntrezUID, PubMed, PMIDs, PubMed IDs, PubMed Identifier,"
-                   "PubMed PMID, PubMed UID, PubMed Number, PMID Number, Medline ID, PM, ids.pmid, externalIds.PubMed",
-        "ris": "PM", "medline": "PMID", "wos": "PM", "refworks": "PMID, PM",
+                   "PubMed PMID, PubMed UID, PubMed Number, PMID Number, Medline ID, ids.pmid, externalIds.PubMed",
+        "ris": "PM", "medline": "PMID, PM", "wos": "PM", "refworks": "PMID, PM",
     },
     "title": {
         "heading": "Title, Article Title, Primary Title, Title Primary, Document Title, Paper Title, Item Title, TI,"
@@ -26,8 +26,8 @@ _SPELLINGS: dict[str, dict[Scheme, str]] = {
     },
     # This stands in for a title that is missing.
     "other_title": {
-        "heading": "Original Title, Translated Title, Book Title",
-        "ris": "TT, ST", "medline": "TT, BTI", "wos": "FT, Z1", "endnote": "Q", "refworks": "OT",
+        "heading": "Original Title, Translated Title, Book Title, Short Title",
+        "ris": "TT, ST, OP", "medline": "TT, BTI", "wos": "FT, Z1", "endnote": "Q", "refworks": "OT",
     },
     "other_abstract": {
         "heading": "Original Abstract, Other Abstract, Translated Abstract",
@@ -35,21 +35,22 @@ _SPELLINGS: dict[str, dict[Scheme, str]] = {
     },
     "id": {
         "heading": "ID, Document ID, Doc ID, Record ID, Key",
-        "medline": "PMC, UI",
+        "medline": "PMC",
     },
     "doi": {
         "heading": "DOI, DI, DO, DOI Link, Item DOI, Digital Object Identifier, externalIds.DOI",
-        "ris": "DO, DI", "wos": "DI", "endnote": "R", "refworks": "DO",
+        "ris": "DO, DI", "medline": "DO", "wos": "DI", "endnote": "R", "refworks": "DO",
     },
     # This is a record's number in its database, which is a PMID only if `database` is NLM's.
     "accession": {
         "heading": "Accession Number, AN, UI, Unique Identifier, External ID, Eprint, UT, UT (Unique WOS ID),"
                    "UT (Unique ID), Unique-ID",
-        "ris": "AN", "wos": "UT", "endnote": "M", "refworks": "AN",
+        "ris": "AN", "medline": "UI, AN", "wos": "UT", "endnote": "M", "refworks": "AN",
     },
     "database": {
-        "heading": "Database, DB, Name of Database, Database Provider, Library Catalog, Eprint Type, Source",
-        "ris": "DB, DP", "endnote": "~, W", "refworks": "DB, DS",
+        "heading": "Database, DB, Name of Database, Database Provider, Library Catalog, Eprint Type, Archive Prefix,"
+                   "Source",
+        "ris": "DB, DP", "medline": "DB", "endnote": "~, W", "refworks": "DB, DS",
     },
     # A PMID counts in these only where it is called one, or is in a link to PubMed.
     "link": {
@@ -60,13 +61,19 @@ _SPELLINGS: dict[str, dict[Scheme, str]] = {
     "journal": {
         "heading": "Journal, Journal/Book, Source Title, Publication Title, SO, Journal Title, Journal Name,"
                    "Periodical Abbrev, Periodical Full, Secondary Title, Container Title, Venue,"
+                   "Source Title/Anthology Title,"
                    "journalInfo.journal.medlineAbbreviation, journalInfo.journal.title",
         "ris": "JA, J2, JO, JF, T2", "medline": "TA", "wos": "JI, SO", "endnote": "J, B", "refworks": "JO, JF",
     },
     "year": {
         "heading": "Year, Publication Year, PY, Pub Year, Published Year, Year Published, YR, Publication Date,"
                    "Date Published, Date, Issued.date-parts, Issued.raw",
-        "ris": "PY, Y1, DA", "medline": "DP", "wos": "PY", "endnote": "D, 8", "refworks": "YR, FD",
+        "ris": "PY, Y1, DA", "medline": "DP, YR", "wos": "PY", "endnote": "D, 8", "refworks": "YR, FD",
+    },
+    # These hold annotations, which a file of citations does not bring.
+    "annotation": {
+        "heading": "Label, Labels, Entity, Entities, Annotation, Annotations, Mention, Mentions, Spans, Concept,"
+                   "Concepts, Concept ID, CUI, CUIs, Sense, Gold",
     },
     # These are about the work and no part of its text: people, places, index terms, references and rights.
     "about": {
@@ -76,16 +83,26 @@ _SPELLINGS: dict[str, dict[Scheme, str]] = {
                    "Keywords, Author Keywords, Index Keywords, Keywords Plus, MeSH Terms, Manual Tags, Automatic Tags,"
                    "References, Cited References, Funding, Funding Text, Funding Texts, Funding Details, Funding Orgs,"
                    "Funding Acknowledgement, Copyright, Rights, License, File, File Attachments, Conference Name,"
-                   "Conference Title, AU, AF, C1, C3, RP, DE, CR, FU, FX",
-        "ris": "AU, A1, A2, A3, A4, AD, KW, PB, CY, T3, CR, FU, FX, L1, L4, LK",
-        "medline": "AU, FAU, AD, CN, IR, FIR, IRAD, ED, FED, MH, OT, RN, GR, JT, SO, CI, COIS, CIN, CON, EIN, EFR, RIN,"
-                   "ROF, UIN, UOF, RPI, RPF, CRI, CRF, ECI, ECF, SPIN, ORI, DRIN, DDIN, CTI, PB, IN",
+                   "Conference Title, AU, AF, C1, C3, RP, DE, CR, FU, FX, WC, SC, WE, PU, PA, Author Email,"
+                   "Correspondence Address 1, Research Areas, WoS Categories, Web of Science Categories, Type,"
+                   "Document Type, Publication Type, Reference Type, Item Type, Open Access, Properties, Short Details,"
+                   "Fields of Study, Journal Info, Mesh Heading List, Keyword List, Chemical List, Grants List,"
+                   "Pub Type List, Full Text URL List, Subset List, Comment Correction List, Investigator List,"
+                   "Emtree Drug Index Terms, Emtree Drug Index Terms (Major Focus), Emtree Medical Index Terms,"
+                   "Emtree Medical Index Terms (Major Focus)",
+        "ris": "AU, A1, A2, A3, A4, AD, KW, PB, CY, T3, CR, FU, FX, L1, L4, LK, M3, IS, VL, SP, SN",
+        "medline": "AU, FAU, AD, CN, IR, FIR, IRAD, ED, FED, MH, OT, RN, GR, JT, SO, CI, COIS, CIN, CON, EIN, EFR,"
+                   "RIN, ROF, UIN, UOF, RPI, RPF, CRI, CRF, ECI, ECF, SPIN, ORI, DRIN, DDIN, CTI, PB, IN,"
+                   "PT, SI, PS, PL, FA",
         "wos": "AU, AF, BA, BE, BF, CA, GP, C1, C3, RP, EM, RI, OI, DE, ID, CR, FU, FP, FX, PU, PA, CT, SP,"
                "SE, WC, SC, WE, CL, HO, PI, J9, DT, OA",
         "endnote": "A, E, Y, ?, +, K, I, C, S, >",
         "refworks": "A1, A2, A3, AD, K1, PB, T2, T3, CR",
     },
 }
+
+TAGS_AS_HEADINGS = {"PM": "PMID", "ID": "Keywords Plus"}
+"""These headings mean this only in a table that is headed with the tags of Web of Science."""
 
 OWN_PMID_TAGS = {"scopus": "C2", "embase": "C5", "ovid medline": "ID"}
 """In RIS, a database with this in its name puts a bare PMID under a tag that means something else elsewhere."""

@@ -1,0 +1,172 @@
+"""A record of named fields becomes a citation here, by the same rules whatever its format."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from functools import lru_cache
+from typing import Any
+
+from wsd_desk.files.tables import heading_key
+from wsd_desk.formats.citations import ids
+from wsd_desk.formats.citations.markup import without_tags
+from wsd_desk.formats.citations.notices import is_placeholder, without_notices
+from wsd_desk.formats.citations.spellings import OWN_PMID_TAGS, Scheme, spellings
+from wsd_desk.formats.source import OTHER_ABSTRACTS, SourceFile, cited, one_line
+from wsd_desk.records import AnnotatedDocument, Document
+
+NOTICES = "Publishers' notices and placeholders left out of abstracts"
+UNREAD = "Columns, keys or tags with text that was not read"
+NO_ABSTRACTS = "Files without abstracts, which can be fetched from PubMed by their PMIDs"
+BAD_PMID = "PMIDs that are not numbers above 0, left out"
+
+_PROSE = re.compile(r"[^\W\d]{2}[,.:]? [^\W\dA-Z]{3}|(?:[^\W\d]+[,:]? ){4}[^\W\d]|[\u3040-\u9fff]{8}")
+_NLM = re.compile(r"\bnlm\b|pubmed(?! central)|medline|^med$")
+_NOT_NLM = re.compile("embase|scopus|psyc|cinahl|pubmed central|^pmc$")
+_NAMES_IN_A_LINE = 4
+
+
+class Citations:
+    """This reads the records of one file. It names each field of text that it leaves out, once."""
+
+    def __init__(self, source: SourceFile, scheme: Scheme = "heading") -> None:
+        self._source, self._scheme, self._unread = source, scheme, dict[str, None]()
+        self._told = False
+
+    def read(self, records: Iterable[tuple[int, Mapping[str, str]]]) -> Iterator[AnnotatedDocument]:
+        """Yield the citations of records, each of which comes with its line."""
+        for line, record in records:
+            yield from self.citation(record, line)
+        self.finish()
+
+    def citation(
+        self, record: Mapping[str, str], line: int, fetchable: bool = False
+    ) -> Iterator[AnnotatedDocument]:
+        """Yield a record's citation, or remark that it has no text. It is `fetchable` if its file omits abstracts."""
+        source, (names, others) = self._source, _layout(self._scheme, tuple(record))
+        fields = {field: [record[name] for name in each if record[name]] for field, each in names.items()}
+
+        def given(field: str) -> list[str]:
+            return fields.get(field) or []
+
+        title = next((each for each in given("title") + given("other_title") if not is_placeholder(each)), "")
+        if not title and "title" in names and record[names["title"][0]].startswith("["):
+            title = given("title")[0]  # PubMed's own "[Not Available]."
+        abstract = "".join(given("abstract")[:1])
+        pmid, doi = self._pmid(record, fields, line), next(filter(None, map(ids.doi, given("doi"))), "")
+        own = given("id")
+        if self._scheme == "medline" and not given("database"):  # else it is another database's number
+            own = own + given("accession")
+        place = f"{source.stem}-{line}"
+        identifier = pmid or next(filter(None, map(ids.other_id, own)), "") or doi or place
+        year = next(filter(None, map(ids.year, given("year"))), "")
+        journal = "".join(given("journal")[:1])
+        metadata = {"journal": journal, "year": year, "doi": doi}
+        from_pubmed = self._scheme == "medline" and "OWN" in record and "PMID" in record
+        document, texts = cleaned(source, line, cited(identifier, title, abstract, **metadata), from_pubmed)
+        if any(not is_placeholder(each) and each != abstract for each in given("other_abstract")):
+            source.remark(OTHER_ABSTRACTS, line)
+        for name, always in others:
+            if name in self._unread or (text := record[name]) in ("", title, abstract):
+                continue
+            if (always or _PROSE.search(text, 0, 1000)) and not is_placeholder(text):
+                self._unread[name] = None
+        if pmid and fetchable:
+            if not self._told:
+                source.remark(NO_ABSTRACTS)
+            source.report.to_fetch.append(pmid)
+            self._told = True
+        known_as = dict.fromkeys(
+            (identifier, *given("id"), *given("accession"), *given("doi"), *given("pmid"), place)
+        )
+        yield from source.citation(document, line, pmid=pmid, ids=tuple(known_as), texts=texts)
+
+    def finish(self) -> None:
+        """Name the fields that were left out."""
+        names = list(self._unread)
+        for at in range(0, len(names), _NAMES_IN_A_LINE):
+            self._source.remark(UNREAD, detail=", ".join(names[at : at + _NAMES_IN_A_LINE]))
+
+    def _pmid(self, record: Mapping[str, str], fields: Mapping[str, list[str]], line: int) -> str:
+        """A bare number counts only in a field for PMIDs, or as the number of a record from NLM."""
+        for field in fields.get("pmid", ()):
+            if pmid := ids.bare_pmid(field):
+                return pmid
+            if not is_placeholder(field):
+                self._source.remark(BAD_PMID, line, field)
+        databases = [each.lower() for each in fields.get("database", ())]
+        numbers = []
+        if any(map(_NLM.search, databases)) and not any(map(_NOT_NLM.search, databases)):
+            numbers += fields.get("accession", ())
+        if self._scheme == "ris":
+            named = " ".join(databases) or "scopus" * ("scopus.com" in record.get("UR", ""))
+            numbers += [
+                record.get(tag, "")
+                for words, tag in OWN_PMID_TAGS.items()
+                if all(w in named for w in words.split())
+            ]
+        found = [ids.bare_pmid(number.partition(" ")[0]) for number in numbers]
+        found += [
+            ids.named_pmid(each) for field in ("id", "accession", "link") for each in fields.get(field, ())
+        ]
+        return next(filter(None, found), "")
+
+
+@lru_cache(maxsize=4096)
+def _layout(scheme: Scheme, names: tuple[str, ...]) -> tuple[dict[str, list[str]], list[tuple[str, bool]]]:
+    """Return each field's names in a record, best first, and the names whose text may be lost.
+
+    Each of the latter says whether all of it counts, or only prose.
+    """
+    ranked: dict[str, list[tuple[int, str]]] = {}
+    others = []
+    for name in names:
+        meant = meanings(scheme, name)
+        for field, rank in meant.items():
+            ranked.setdefault(field, []).append((rank, name))
+        if meant.keys() <= {"title", "abstract", "link", "annotation"}:
+            others.append((name, "annotation" in meant))
+    ranked.pop("about", None)
+    return {field: [name for _, name in sorted(each)] for field, each in ranked.items()}, others
+
+
+@lru_cache(maxsize=4096)
+def meanings(scheme: Scheme, name: str) -> dict[str, int]:
+    """Return the fields that a name may stand for, each with the name's rank among its spellings."""
+    key = heading_key if scheme == "heading" else str
+    keys = {field: [*map(key, each)] for field, each in spellings(scheme).items()}
+    found = {field: each.index(key(name)) for field, each in keys.items() if key(name) in each}
+    return found or ({"about": 0} if key(name.partition(".")[0]) in keys.get("about", ()) else {})
+
+
+def cleaned(
+    source: SourceFile, line: int, written: Document, from_pubmed: bool
+) -> tuple[Document, tuple[str, ...]]:
+    """Return a citation without markup and notices, and the texts that it had before each of those two steps.
+
+    The few notices that PubMed leaves in an abstract stay, so that all its formats give one text.
+    """
+    title = without_tags(written.text[: written.title_end])
+    abstract = one_line(without_tags(written.text[written.title_end :], labelled=True))
+    kept, notice = (
+        (abstract, "") if from_pubmed and not is_placeholder(abstract) else without_notices(abstract)
+    )
+    if notice:
+        source.remark(NOTICES, line, notice)
+    if f"{title} {kept}".strip() == written.text:
+        return written, ()
+    document = cited(written.id, title, kept, **written.metadata)
+    return document, tuple({written.text: None, f"{one_line(title)} {abstract}".strip(): None})
+
+
+def flattened(record: Mapping[str, Any]) -> dict[str, str]:
+    """Return a JSON object's values as text. An inner object's keys follow its own, after a dot."""
+    fields: dict[str, list[str]] = {}
+    waiting: list[tuple[str, Any]] = [*reversed(record.items())]
+    while waiting:
+        key, value = waiting.pop()
+        if isinstance(value, dict):
+            waiting += [(f"{key[:200]}.{inner}", each) for inner, each in reversed(value.items())]
+        elif isinstance(value, list):
+            waiting += [(key, each) for each in reversed(value)]
+        else:
+            fields.setdefault(key, []).append("" if value is None else str(value))
+    return {key: " ".join(values).strip() for key, values in fields.items()}
