@@ -42,6 +42,11 @@ class Linker:
         """Return a linker for when only the first candidate matters. It seeks fewer near matches, and less often."""
         return Linker(self.vocabulary, self.lexicon, matcher=Matcher(self.vocabulary, QUICK))
 
+    @property
+    def is_quick(self) -> bool:
+        """This says that only the first candidate matters to whoever made this linker."""
+        return self._matcher.effort is QUICK
+
     def propose(
         self, mentions: Sequence[Mention], limit: int = MAX_CANDIDATES, *, approximate: bool = True
     ) -> list[list[Candidate]]:

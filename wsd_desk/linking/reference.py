@@ -1,9 +1,9 @@
 """Reference gold is other people's labels, kept as counts and features without their sentences."""
 
 from collections import Counter
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass, field, fields, replace
-from functools import cache, cached_property, lru_cache
+from functools import cache, cached_property
 from hashlib import blake2b
 from math import log
 from pathlib import Path
@@ -20,7 +20,7 @@ from wsd_desk.text.abbreviations import is_abbreviation
 from wsd_desk.text.short_forms import long_form
 from wsd_desk.text.stems import is_content
 from wsd_desk.text.tokens import tokenize, words
-from wsd_desk.vocabulary.terms import term_of
+from wsd_desk.vocabulary.terms import cached_term
 
 SHIPPED = RESOURCES / "reference.npz"
 _SIGNS = bytes(code for code in range(128) if not chr(code).isalnum())
@@ -40,7 +40,7 @@ class Use(NamedTuple):
 
 def written_term(mention: Mention) -> str:
     """Return the term under which a reference keeps a mention. An imported mention's own may be any string."""
-    return _term_of(mention.text)
+    return cached_term(mention.text)
 
 
 def long_term(mention: Mention) -> str:
@@ -49,7 +49,7 @@ def long_term(mention: Mention) -> str:
     if written.islower() or (len(written) > _MAX_TITLE_CASE and not is_abbreviation(written)):
         return ""  # which spares most labels a search of their document
     long = long_form(mention.document.text, (mention.start, mention.end))
-    return _term_of(long) if long else ""
+    return cached_term(long) if long else ""
 
 
 def form_of(mention: Mention) -> int:
@@ -177,16 +177,18 @@ class Reference:
         }
         return self if keys <= self.left_out else replace(self, left_out=self.left_out | keys)
 
-    def uses(self, term: str) -> list[Use]:
+    def uses(self, term: str, renamed: Callable[[ConceptId], ConceptId] = str) -> list[Use]:
+        """Return a term's labels, with their concepts `renamed`."""
         labels, key = self.labels, np.uint64(_term_key(term))
         at = labels.terms.searchsorted(key)
         if at == len(labels.terms) or labels.terms[at] != key:
             return []
         rows = labels.uses[labels.term_starts[at] : labels.term_starts[at + 1]].tolist()
+        keys, concepts = labels.keys, labels.concept_ids
         return [
-            Use(labels.keys[document], labels.concept_ids[concept], *hashes)
-            for document, concept, *hashes in rows
-            if labels.keys[document] not in self.left_out
+            Use(keys[document], renamed(concepts[concept]), form, left, right)
+            for document, concept, form, left, right in rows
+            if keys[document] not in self.left_out
         ]
 
     def documents_with(self, concept: ConceptId) -> dict[str, int]:
@@ -219,9 +221,6 @@ def _telling_words(bags: list[list[str]]) -> tuple[np.ndarray, np.ndarray, np.nd
     positions = {word: n for n, word in enumerate(sorted(set().union(*kept)))}
     flat = np.array([positions[word] for bag in kept for word in bag], np.min_scalar_type(len(positions)))
     return _encoded(positions), offsets(list(map(len, kept))), flat
-
-
-_term_of = lru_cache(maxsize=4096)(term_of)
 
 
 def _term_key(term: str) -> int:

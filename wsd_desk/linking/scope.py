@@ -10,7 +10,7 @@ from wsd_desk.vocabulary import Highlights, Vocabulary
 from wsd_desk.vocabulary.about import STARTER_SOURCE
 from wsd_desk.vocabulary.highlights import in_label
 from wsd_desk.vocabulary.term_list import ListedTerms, Place
-from wsd_desk.vocabulary.terms import term_of
+from wsd_desk.vocabulary.terms import cached_term
 
 _MAX_CACHED = 100_000
 
@@ -29,7 +29,6 @@ class TermFinder:
         self.highlights = (highlights or Highlights()).normalised()
         self._wanted = ListedTerms(highlights.wanted if highlights else ())
         self._added = ListedTerms(terms)
-        self._term = lru_cache(maxsize=_MAX_CACHED)(term_of)
         self._senses = lru_cache(maxsize=_MAX_CACHED)(self._senses_in_sources)
         self._in_scope = lru_cache(maxsize=_MAX_CACHED)(self._is_in_scope)
 
@@ -62,7 +61,7 @@ class TermFinder:
         """Make the mention of any span, in scope or not."""
         text = document.text
         written = text[span[0] : span[1]]
-        term = self._term(written)
+        term = cached_term(written)
         if not self._senses(term) and (
             written.isupper() or "\n" in written
         ):  # only its context tells its term
@@ -91,7 +90,7 @@ class TermFinder:
     def _candidates_at(self, text: str, place: Place) -> tuple[ConceptId, ...]:
         senses = self._senses(place[2])
         if long := long_form(text, place[:2]):
-            return tuple(dict.fromkeys(senses + self._senses(self._term(long))))
+            return tuple(dict.fromkeys(senses + self._senses(cached_term(long))))
         return senses
 
     def _added_places(self, text: str) -> list[Place]:
@@ -99,7 +98,7 @@ class TermFinder:
 
     def _short_forms(self, text: str) -> list[Place]:
         spans, non_terms = short_form_spans(text), NonTerms(text)
-        return [(*span, self._term(text[span[0] : span[1]])) for span in spans if span not in non_terms]
+        return [(*span, cached_term(text[span[0] : span[1]])) for span in spans if span not in non_terms]
 
     def _admits_short_form(self, text: str, place: Place) -> bool:
         if self.highlights.wanted or place[2] in self.highlights.ignored:

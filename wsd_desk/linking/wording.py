@@ -4,10 +4,8 @@ from functools import lru_cache
 from typing import NamedTuple, Self
 
 from wsd_desk.records import Mention
-from wsd_desk.text.short_forms import expanded
-from wsd_desk.vocabulary.terms import term_of
-
-cached_term = lru_cache(1 << 15)(term_of)
+from wsd_desk.text.short_forms import expanded, short_forms_in
+from wsd_desk.vocabulary.terms import cached_term
 
 
 class Wording(NamedTuple):
@@ -29,6 +27,17 @@ class Wording(NamedTuple):
 
 
 def wording_of(mention: Mention) -> Wording:
-    written = " ".join(mention.text.split())
-    text = " ".join([expanded(mention.document.text, span) for span in mention.spans])
-    return Wording(mention.term, written, text or written)
+    text, spans = mention.document.text, mention.spans
+    if len(spans) == 1 and not short_forms_in(text, span := spans[0]):
+        return _as_written(mention.term, text[span[0] : span[1]])
+    return _worded(mention.term, mention.text, " ".join([expanded(text, span) for span in spans]))
+
+
+@lru_cache(1 << 15)
+def _as_written(term: str, written: str) -> Wording:
+    return _worded(term, written, expanded(written, (0, len(written)), depth=0))
+
+
+def _worded(term: str, written: str, text: str) -> Wording:
+    written = " ".join(written.split())
+    return Wording(term, written, text or written)

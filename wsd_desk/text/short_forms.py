@@ -29,7 +29,9 @@ def definition_at(text: str, span: Span) -> Abbreviation | None:
 
     Case counts, but for a sentence's first capital. A plural ending and punctuation do not.
     """
-    if span[1] - span[0] > _MAX_LENGTH or not (found := _defined(text).get(_key_of(text[span[0] : span[1]]))):
+    if span[1] - span[0] > _MAX_LENGTH or not (defined := _defined(text)):
+        return None
+    if not (found := defined.get(_key_of(text[span[0] : span[1]]))):
         return None
     before = bisect_right(found, span[0], key=lambda one: min(one.short_span[0], one.long_span[0]))
     return found[max(before - 1, 0)]
@@ -46,14 +48,19 @@ def expanded(text: str, span: Span, depth: int = 2) -> str:
 
     A long form may hold a short form itself, as in "adult-onset GLD (AO-GLD)", to this `depth`.
     """
-    pieces, done, uses = [], span[0], short_form_spans(text) if depth else ()
-    inside = uses[bisect_left(uses, (span[0], 0)) : bisect_left(uses, (span[1], 0))]
+    pieces, done, inside = [], span[0], short_forms_in(text, span) if depth else ()
     for start, end in sorted(inside, key=lambda use: (use[0], -use[1])):
         if start >= done and end <= span[1] and (found := definition_at(text, (start, end))):
             is_spelled_out = span[0] <= found.long_span[0] and found.long_span[1] <= span[1]
             pieces += [text[done:start], "" if is_spelled_out else expanded(text, found.long_span, depth - 1)]
             done = end
     return " ".join(unbroken("".join([*pieces, text[done : span[1]]])).replace("()", "").split())
+
+
+def short_forms_in(text: str, span: Span) -> tuple[Span, ...]:
+    """Return the uses of defined short forms that start within a span."""
+    uses = short_form_spans(text)
+    return uses and uses[bisect_left(uses, (span[0], 0)) : bisect_left(uses, (span[1], 0))]
 
 
 @lru_cache(maxsize=256)

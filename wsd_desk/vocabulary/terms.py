@@ -151,6 +151,10 @@ def term_of(text: str) -> str:
     return term_of_words(name_words(text)) or text.strip()
 
 
+cached_term = lru_cache(1 << 16)(term_of)
+"""This is for the strings of mentions, which come again and again."""
+
+
 def term_key(term: str) -> int:
     if " " not in term:
         return key_of(term)

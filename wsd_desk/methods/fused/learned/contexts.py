@@ -3,14 +3,15 @@
 This needs no profile of the senses, so it also serves concepts that the vocabulary lacks.
 """
 
+from __future__ import annotations
+
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
-from typing import NamedTuple, Self
+from typing import TYPE_CHECKING, NamedTuple, Self
 from zlib import crc32
 
 import numpy as np
-from scipy import sparse
 
 from wsd_desk.background import Background
 from wsd_desk.linking.reference import form_of, neighbours
@@ -18,7 +19,10 @@ from wsd_desk.methods.fused.topics import topic
 from wsd_desk.ragged import offsets
 from wsd_desk.records import Mention, Span
 from wsd_desk.text.stems import is_content, stem_words
-from wsd_desk.text.tokens import words
+from wsd_desk.text.tokens import tokenize, words
+
+if TYPE_CHECKING:
+    from scipy import sparse
 
 _COLUMNS = 1 << 16  # stems are hashed, so that words unknown to the background count too
 _MAX_LENGTH = 5000  # characters; a longer document is read in overlapping passages of about an abstract
@@ -38,10 +42,6 @@ class Context(NamedTuple):
     columns: np.ndarray
     values: np.ndarray
     dense: np.ndarray
-    topic: np.ndarray
-    """This is the passage's topic vector, of unit length."""
-    sides: list[tuple[int, int]]
-    """These are the `neighbours` of the mention, and then of its string's other places in the passage."""
 
 
 class Contexts(NamedTuple):
@@ -52,6 +52,8 @@ class Contexts(NamedTuple):
 
     @classmethod
     def of(cls, contexts: Sequence[Context]) -> Self:
+        from scipy import sparse
+
         columns, values = [each.columns for each in contexts], [each.values for each in contexts]
         flat = (
             np.concatenate(values),
@@ -69,7 +71,8 @@ class Contexts(NamedTuple):
     def predict(self, duals: np.ndarray, asked: Self) -> np.ndarray:
         """Apply a kernel regression on these rows to others, without making the matrix of similarities."""
         duals = duals.astype(np.float32)
-        return asked.words @ (self.words.T @ duals) + asked.dense @ (self.dense.T @ duals)
+        dense = np.einsum("md,sd->ms", asked.dense, duals.T @ self.dense)  # BLAS would round by the batch
+        return asked.words @ (self.words.T @ duals) + dense
 
 
 class ContextReader:
@@ -78,14 +81,15 @@ class ContextReader:
     def __init__(self, background: Background) -> None:
         self._background = background
         self._passage = lru_cache(maxsize=2048)(self._read_passage)
+        self._topic = lru_cache(maxsize=2048)(self._read_topic)
 
     def topic(self, mention: Mention) -> np.ndarray:
         """Return the topic vector of a mention's passage, of unit length."""
-        return self._passage(_in_passage(mention)[0])[2]
+        return self._topic(_in_passage(mention)[0])
 
     def __call__(self, mention: Mention) -> Context:
         text, start, end = _in_passage(mention)
-        places = [(start, end), *_other_places(text, start, end)]
+        places = _places(text, start, end)
         sides = [neighbours(text, *place) for place in places]
         near: dict[str, float] = {}
         beside: dict[int, float] = {}
@@ -102,25 +106,28 @@ class ContextReader:
         weights = np.minimum(idf, _MAX_NEAR_IDF) * list(near.values())
         vectors = self._background.vectors_of(ids).astype(np.float32)
         meaning = _scaled(weights / (np.linalg.norm(vectors, axis=1) + 1e-9) @ vectors, _NEAR_MEANING)
-        columns, values, direction = self._passage(text)
+        columns, values = self._passage(text)
         own = np.concatenate([keys + 1, [*beside, form_of(mention) + 4]]) % _COLUMNS
         parts = values, _scaled(weights, _NEAR), _scaled(np.array([*beside.values()]), _BESIDE), [_FORM]
         return Context(
             np.concatenate([columns, own], dtype=np.int32),
             np.concatenate(parts, dtype=np.float32),
-            np.concatenate([_TOPIC * direction, meaning]),
-            direction,
-            sides,
+            np.concatenate([_TOPIC * self._topic(text), meaning]),
         )
 
-    def _read_passage(self, text: str) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        counts = Counter(filter(is_content, words(text)))
-        ids, keys, idf = self._looked_up(counts)
-        weights, known = (1 + np.log(list(counts.values()))) * idf, ids >= 0
+    def _read_passage(self, text: str) -> tuple[np.ndarray, np.ndarray]:
+        counts = _content_words(text)
+        _, keys, idf = self._looked_up(counts)
+        weights = (1 + np.log(list(counts.values()))) * idf
         columns = np.concatenate([keys, keys[:_OPENING_WORDS] + 5]) % _COLUMNS
         values = np.concatenate([_scaled(weights, _WORDS), _scaled(idf[:_OPENING_WORDS], _OPENING)])
-        direction = topic(self._background, self._background.topics_of(ids[known]), weights[known])
-        return columns.astype(np.int32), values, direction
+        return columns.astype(np.int32), values
+
+    def _read_topic(self, text: str) -> np.ndarray:
+        background, counts = self._background, _content_words(text)
+        ids = background.word_ids(list(counts))
+        weights, ids = 1 + np.log(list(counts.values()))[ids >= 0], ids[ids >= 0]
+        return topic(background, background.topics_of(ids), weights * background.idf[ids])
 
     def _looked_up(self, given: Iterable[str]) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """Return each word's id in the background, the hash of its stem, and its IDF."""
@@ -128,6 +135,16 @@ class ContextReader:
         ids = self._background.word_ids(folded)
         keys = np.array([crc32(stem.encode(errors="replace")) for stem in stem_words(folded)], np.int64)
         return ids, keys, np.where(ids < 0, _UNKNOWN_IDF, self._background.idf[ids])
+
+
+def sides_of(mention: Mention) -> list[tuple[int, int]]:
+    """Return the `neighbours` of a mention, and then of its string's other places in the passage."""
+    text, start, end = _in_passage(mention)
+    return [neighbours(text, *place) for place in _places(text, start, end)]
+
+
+def _content_words(text: str) -> dict[str, int]:
+    return {word: count for word, count in Counter(tokenize(text).words).items() if is_content(word)}
 
 
 def _in_passage(mention: Mention) -> tuple[str, int, int]:
@@ -139,11 +156,11 @@ def _in_passage(mention: Mention) -> tuple[str, int, int]:
     return text[first : (end // _STRIDE + 2) * _STRIDE], start - first, end - first
 
 
-def _other_places(text: str, start: int, end: int) -> list[Span]:
-    """Find the first few other places where a span's string stands as a whole word."""
+def _places(text: str, start: int, end: int) -> list[Span]:
+    """Return a span, and the first few other places where its string stands as a whole word."""
     written, at = text[start:end], -1
-    places: list[Span] = []
-    while len(places) < _MAX_PLACES - 1 and (at := text.find(written, at + 1)) >= 0:
+    places = [(start, end)]
+    while len(places) < _MAX_PLACES and (at := text.find(written, at + 1)) >= 0:
         stop = at + len(written)
         if at != start and not text[at - 1 : at].isalnum() and not text[stop : stop + 1].isalnum():
             places.append((at, stop))

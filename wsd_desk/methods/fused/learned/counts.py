@@ -1,10 +1,8 @@
 """A term's labels are counted here. A sense counts once in a document, since annotators keep to their first choice."""
 
-from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
-from copy import copy
 from functools import cached_property
-from typing import NamedTuple, Self
+from typing import NamedTuple
 
 from wsd_desk.iterables import grouped
 from wsd_desk.linking.reference import form_of
@@ -12,6 +10,7 @@ from wsd_desk.records import ConceptId, Label, Mention, MentionKey
 
 Vote = tuple[str, ConceptId, int]
 """A vote is a label's document, concept and form."""
+_DOCUMENTS, _MENTIONS = -1, -2  # these are counted beside the forms, which are never negative
 
 
 class SenseTally(NamedTuple):
@@ -29,34 +28,41 @@ class SenseCounts:
     """These are the counts of a term's senses, from which documents can be left out at little cost."""
 
     def __init__(self, votes: Iterable[Vote]) -> None:
-        self._votes = Counter(votes)
-        self._documents = Counter(concept for _, concept in {vote[:2] for vote in self._votes})
-        self._formed = Counter(vote[1:] for vote in self._votes)
-        self._forms = Counter(vote[2] for vote in self._votes)
-        self._mentions = Counter(vote[1] for vote in self._votes.elements())
+        self._by_document: dict[str, list[tuple[ConceptId, int]]] = {}
+        for document, concept, form in votes:
+            self._by_document.setdefault(document, []).append((concept, form))
+        self._counts = _counted(self._by_document.values())
 
     def __bool__(self) -> bool:
-        return bool(self._votes)
+        return bool(self._by_document)
 
-    @cached_property
-    def _by_document(self) -> dict[str, list[Vote]]:
-        return grouped((vote[0], vote) for vote in self._votes.elements())
-
-    def without(self, documents: Collection[str]) -> Self:
-        """Return the counts as if some documents had no labels. Nothing more can be left out of the result."""
-        if not documents or not (held := self._by_document.keys() & documents):
-            return self
-        other, gone = copy(self), SenseCounts(vote for each in held for vote in self._by_document[each])
-        other._documents, other._mentions = self._documents - gone._documents, self._mentions - gone._mentions
-        other._formed, other._forms = self._formed - gone._formed, self._forms - gone._forms
-        return other
-
-    def tallies(self, candidates: Sequence[ConceptId], form: int) -> list[SenseTally]:
-        totals = self._documents.total(), self._forms[form]
+    def tallies(
+        self, candidates: Sequence[ConceptId], form: int, without: Collection[str] = ()
+    ) -> list[SenseTally]:
+        """Count each candidate as if the documents `without` had no labels."""
+        counts, by_document = self._counts, self._by_document
+        if without and (held := by_document.keys() & without):
+            counts = counts.copy()
+            for key, count in _counted([by_document[each] for each in held]).items():
+                counts[key] -= count
+        get = counts.get
+        totals = get((None, _DOCUMENTS), 0), get((None, form), 0)
         return [
-            SenseTally(self._documents[c], self._formed[c, form], self._mentions[c], *totals)
+            SenseTally(get((c, _DOCUMENTS), 0), get((c, form), 0), get((c, _MENTIONS), 0), *totals)
             for c in candidates
         ]
+
+
+def _counted(documents: Iterable[list[tuple[ConceptId, int]]]) -> dict[tuple[ConceptId | None, int], int]:
+    """Count each concept's documents, mentions, and documents by form. Under None are the sums over concepts."""
+    counts: dict[tuple[ConceptId | None, int], int] = {}
+    for votes in documents:
+        for concept, _ in votes:
+            counts[concept, _MENTIONS] = counts.get((concept, _MENTIONS), 0) + 1
+        for concept, kind in {*votes, *[(concept, _DOCUMENTS) for concept, _ in votes]}:
+            counts[concept, kind] = counts.get((concept, kind), 0) + 1
+            counts[None, kind] = counts.get((None, kind), 0) + 1
+    return counts
 
 
 class TermLabels:

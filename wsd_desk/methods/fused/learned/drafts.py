@@ -1,6 +1,6 @@
 """Each step of `learned` revises the drafts of a batch's rankings, which are kept in arrays."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from math import exp
 
 import numpy as np
@@ -43,13 +43,15 @@ class Drafts:
         self.shares *= 1 + ((top - held) / (1 - top).clip(1e-3))[:, None]
         self.shares[best], self.nils = held, 1 - chance / held
 
-    def rankings(self, rows: list[int], question: Question, caveats: tuple[Caveat, ...]) -> list[Ranking]:
-        """Make the rankings of mentions that have one question."""
-        listed, doubted = question.listed, (Caveat.NONE_FITS, *caveats)
-        shares = self.shares[rows][:, list(map(question.concepts.index, listed))]
-        return [
-            Ranking(
-                dict(zip(listed, own, strict=False)), *(doubted if nil > NIL_THRESHOLD else caveats), nil=nil
-            )
-            for own, nil in zip(shares.tolist(), self.nils[rows].tolist(), strict=True)
-        ]
+    def rankings(self, asked: Iterable[tuple[Question, tuple[Caveat, ...]]]) -> list[Ranking]:
+        """Make each mention's ranking, given its question and caveats."""
+        rankings = []
+        for (question, caveats), row, nil in zip(
+            asked, self.shares.tolist(), self.nils.tolist(), strict=True
+        ):
+            scores = dict(zip(question.concepts, row, strict=False))
+            if question.listed != question.concepts:
+                scores = {concept: scores[concept] for concept in question.listed}
+            doubts = (Caveat.NONE_FITS, *caveats) if nil > NIL_THRESHOLD else caveats
+            rankings.append(Ranking(scores, *doubts, nil=nil))
+        return rankings

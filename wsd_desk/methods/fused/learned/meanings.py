@@ -105,7 +105,7 @@ class Meanings:
         self, mentions: Sequence[Mention], question: Question, meanings: Sequence[_Meaning]
     ) -> np.ndarray:
         text, window, vector = (
-            np.array(each, np.float32) for each in zip(*map(self._around, mentions), strict=True)
+            np.array(each, np.float64) for each in zip(*map(self._around, mentions), strict=True)
         )
         names, definitions, vectors = (
             np.array(each).T

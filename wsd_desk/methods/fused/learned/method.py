@@ -20,10 +20,15 @@ from wsd_desk.methods.settings import setting
 from wsd_desk.network import softmax
 from wsd_desk.records import Caveat, ConceptId, Evidence, Label, Mention, Ranking
 from wsd_desk.text.abbreviations import is_abbreviation
+from wsd_desk.vocabulary.everyday import is_everyday
 
 # Log odds for the sense that a term has elsewhere in its document. A word keeps one less surely.
 _SAME_ABBREVIATION, _SAME_WORD = 3.0, 1.0
 _BATCH = 512  # mentions whose meanings are weighed together
+# Where only the first candidate matters, the prior must leave these shares to rivals for the context to be read.
+# Between senses of one kind, the context overrules a surer prior as often wrongly as rightly.
+_MIN_HOMONYM, _MIN_NEAR_SYNONYM = 0.03, 0.3
+_NOTHING_KNOWN = Ranking.cannot_tell(Caveat.NOTHING_KNOWN)
 
 
 @dataclass(eq=False, slots=True)
@@ -58,6 +63,7 @@ class Learned(Method):
     def setup(self) -> None:
         references = self.knowledge.reference_gold if self.settings.reference else ()
         self.signals, self.models = Signals(self.knowledge, references), weighing.shipped_models()
+        self._is_quick = self.knowledge.linker.is_quick
 
     def prepare(self, term: str, mentions: Sequence[Mention]) -> None:
         self.signals.prepare(term, mentions)
@@ -77,13 +83,9 @@ class Learned(Method):
             if priors[row].informed:
                 bonuses = self._bonuses(priors[row], mentions[row], labels)
                 drafts.favour([row], priors[row].question.concepts, bonuses)
-        rankings = [Ranking.cannot_tell(Caveat.NOTHING_KNOWN)] * len(mentions)
         drafts.hold()
-        for own, rows in by_prior.items():
-            if own.informed:
-                for row, ranking in zip(rows, drafts.rankings(rows, own.question, own.caveats), strict=True):
-                    rankings[row] = ranking
-        return rankings
+        rankings = drafts.rankings([(own.question, own.caveats) for own in priors])
+        return [each if own.informed else _NOTHING_KNOWN for each, own in zip(rankings, priors, strict=True)]
 
     def explain(self, mention: Mention, concept: ConceptId) -> Evidence:
         (ranking,), (asked,) = self.score([mention]), self.signals.asked([mention])
@@ -92,7 +94,7 @@ class Learned(Method):
         (own,), beside = self._priors([asked]), dict(self.signals.beside([mention])).get(0, ())
         bonuses = self._bonuses(own, mention, beside) if beside else self._habits([own]).get(own, {})
         meant = {}
-        if own.question.whole:
+        if own.question.whole and not self._is_quick:
             (features,) = self._meaning_features([mention], [own], self._in_context([mention], [own]), [0])
             shares = self.models.meaning.shares(features, own.question.concepts.index(concept))
             meant = dict(zip(weighing.NAMES["meaning"], shares.tolist(), strict=True))
@@ -142,7 +144,7 @@ class Learned(Method):
             logits = self.models.prior.logits(weighing.prior_inputs(measured))
             offers = weighing.offer_features(measured, shares := softmax(logits))
             nils = weighing.nil_chances(self.models.offer, offers).tolist()
-            return list(map(_prior, alike, counted, measured, logits, shares, offers, nils))
+            return list(map(self._prior, alike, counted, measured, logits, shares, offers, nils))
 
         distinct = list(dict.fromkeys(asked))
         found = dict(
@@ -150,8 +152,44 @@ class Learned(Method):
         )
         return list(map(found.__getitem__, asked))
 
+    def _prior(
+        self,
+        asked: Asked,
+        counted: Counted,
+        measured: np.ndarray,
+        logits: np.ndarray,
+        shares: np.ndarray,
+        offer: np.ndarray,
+        nil: float,
+    ) -> Prior:
+        rivals, informed, contest = counted.rivals, counted.informed, None
+        caveats: tuple[Caveat, ...] = ()
+        if len(rivals) > 1:
+            if sum([tally.documents > 0 for tally in counted.labels]) == 1:
+                caveats = (Caveat.ONE_SENSE_SO_FAR,)
+            if informed and self._is_contested(counted, [shares.item(at) for at in rivals]):
+                contest = counted.contest
+        return Prior(*asked, measured, logits, shares, offer, nil, rivals, informed, caveats, contest)
+
+    def _is_contested(self, counted: Counted, shares: list[float]) -> bool:
+        """Tell whether the context is worth reading. For a quick linker, it must be likely to mend the answer."""
+        if not self._is_quick:
+            return weighing.is_contested(shares)
+        question = counted.question
+        if is_everyday(question.term):  # only labels tell the senses of "group" or "case" apart
+            return bool(counted.labels[0].total) and weighing.is_contested(shares, _MIN_NEAR_SYNONYM)
+        if weighing.is_contested(shares, _MIN_NEAR_SYNONYM):
+            return True
+        if question.entry.long or not weighing.is_contested(shares, _MIN_HOMONYM):
+            return False
+        senses = map(self.knowledge.concept, counted.contest.senses)
+        groups = {sense.types[0].group if sense and sense.types else n for n, sense in enumerate(senses)}
+        return len(groups) > 1 or is_abbreviation(question.entry.term)
+
     def _drafts(self, mentions: Sequence[Mention], priors: Sequence[Prior]) -> Drafts:
         drafts = self._in_context(mentions, priors)
+        if self._is_quick:  # meanings reorder the near matches, but seldom the first
+            return drafts
         whole = (
             (len(each.shares), row)
             for row, each in enumerate(priors)
@@ -171,12 +209,19 @@ class Learned(Method):
         """Let the context share out again what the prior gave the rivals."""
         by_prior = _rows(priors)
         drafts = Drafts(len(mentions), max(len(own.shares) for own in by_prior))
-        for own, rows in by_prior.items():
-            drafts.shares[rows, : len(own.shares)], drafts.nils[rows] = own.shares, own.nil
-        for contest, contested in grouped((own.contest, own) for own in by_prior if own.contest).items():
-            model, folds = self.signals.model(*contest), grouped((own.held_out, own) for own in contested)
-            if len(folds) > 1:
-                model.read([mentions[row] for own in contested for row in by_prior[own]])
+        drafts.nils[:] = [own.nil for own in priors]
+        for size, rows in grouped((len(own.shares), row) for row, own in enumerate(priors)).items():
+            drafts.shares[rows, :size] = [priors[row].shares for row in rows]
+        contests = grouped((own.contest, own) for own in by_prior if own.contest)
+        models = {self.signals.model(*contest): contested for contest, contested in contests.items()}
+        self.signals.read(
+            {
+                model: [mentions[row] for own in alike for row in by_prior[own]]
+                for model, alike in models.items()
+            }
+        )
+        for model, contested in models.items():
+            folds = grouped((own.held_out, own) for own in contested)
             for held_out, fold in folds.items():
                 rows = [row for own in fold for row in by_prior[own]]
                 which = np.repeat(np.arange(len(fold)), [len(by_prior[own]) for own in fold])
@@ -197,22 +242,6 @@ class Learned(Method):
         meanings = self.signals.meanings(mentions, [own.question for own in priors])
         shares, nils = drafts.shares[rows, : before.shape[1]], drafts.nils[rows]
         return weighing.meaning_features(measured, before, shares, nils, meanings)
-
-
-def _prior(
-    asked: Asked,
-    counted: Counted,
-    measured: np.ndarray,
-    logits: np.ndarray,
-    shares: np.ndarray,
-    offer: np.ndarray,
-    nil: float,
-) -> Prior:
-    rivals, informed = counted.rivals, counted.informed
-    chosen = sum(bool(tally.documents) for tally in counted.labels)
-    caveats = (Caveat.ONE_SENSE_SO_FAR,) * (chosen == 1 < len(rivals))
-    contest = counted.contest if informed and weighing.is_contested(shares[rivals]) else None
-    return Prior(*asked, measured, logits, shares, offer, nil, rivals, informed, caveats, contest)
 
 
 def _rows(priors: Sequence[Prior]) -> dict[Prior, list[int]]:

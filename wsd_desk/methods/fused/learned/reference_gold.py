@@ -5,11 +5,10 @@ from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
-from scipy import sparse
 
 from wsd_desk.iterables import grouped
 from wsd_desk.linking.reference import Reference, Use, form_of, long_term, written_term
-from wsd_desk.methods.fused.learned.contexts import Context
+from wsd_desk.methods.fused.learned.contexts import sides_of
 from wsd_desk.methods.fused.learned.counts import SenseCounts
 from wsd_desk.methods.knowledge import Knowledge
 from wsd_desk.records import ConceptId, Document, Mention
@@ -36,7 +35,7 @@ class ReferenceGold:
     def __init__(self, knowledge: Knowledge, references: Sequence[Reference]) -> None:
         self._knowledge, self._references = knowledge, [each for each in references if len(each)]
         self.names = [reference.name for reference in self._references]
-        self._resolved = lru_cache(maxsize=1 << 15)(knowledge.vocabulary.resolve)
+        self._translated = lru_cache(maxsize=1 << 15)(self._translate)
         self._uses = lru_cache(maxsize=1 << 12)(self._read_uses)
         self.counts = lru_cache(maxsize=1 << 14)(self._count)
         self._documents_with = lru_cache(maxsize=1 << 14)(self._read_documents_with)
@@ -67,17 +66,20 @@ class ReferenceGold:
     def popularity(self, concept: ConceptId, own: frozenset[str]) -> int:
         """Count the documents that give any term this concept."""
         documents = self._documents_with(concept)
-        return len(documents) - sum(key in documents for key in own)
+        return len(documents) - len(documents.keys() & own) if own else len(documents)
 
-    def context_features(self, mention: Mention, context: Context, senses: Sequence[ConceptId]) -> np.ndarray:
+    def context_features(
+        self, mention: Mention, topic: np.ndarray, senses: Sequence[ConceptId]
+    ) -> np.ndarray:
         """Return the `CONTEXT_FEATURES` by sense: what its neighbours and its documents' subjects have in common."""
         features, own = np.zeros((len(senses), len(CONTEXT_FEATURES))), self.keys(mention.document)
         entry = self.entry(mention)
-        counts = np.array([tally.documents for tally in self.counts(entry).without(own).tallies(senses, 0)])
+        counts = np.array([tally.documents for tally in self.counts(entry).tallies(senses, 0, own)])
         if np.count_nonzero(counts) > 1:
             shares, by_side = (counts + 0.3) / (counts + 0.3).sum(), self._sides(entry)
+            beside = sides_of(mention)
             for side in (0, 1):
-                found, alike = {sides[side] for sides in context.sides}, dict.fromkeys(senses, 0.0)
+                found, alike = {sides[side] for sides in beside}, dict.fromkeys(senses, 0.0)
                 for word in sorted(found):
                     for document, concept, weight in by_side.get((side, word), ()):
                         if concept in alike and document not in own:
@@ -86,7 +88,7 @@ class ReferenceGold:
                 features[:, side] = np.log(
                     (votes / shares + _PSEUDO_DOCUMENTS) / (votes.sum() + _PSEUDO_DOCUMENTS)
                 )
-        features[:, 2] = [5 * self.subject(sense, own) @ context.topic for sense in senses]
+        features[:, 2] = [5 * self.subject(sense, own) @ topic for sense in senses]
         return features
 
     def subject(self, concept: ConceptId, own: frozenset[str]) -> np.ndarray:
@@ -102,22 +104,23 @@ class ReferenceGold:
         term, long, form, candidates = entry
         uses = []
         for native, reference in zip(self._native, self._references, strict=True):
-            found = [use for use in reference.uses(term) if form in (None, use.form)]
+            found = [use for use in reference.uses(term, self._translated) if form in (None, use.form)]
             if form is not None:
-                found += [use._replace(form=form) for use in reference.uses(long)]
-            found = [use._replace(concept=self._translated(use.concept)) for use in found]
+                found += [use._replace(form=form) for use in reference.uses(long, self._translated)]
             uses += [use for use in found if native or use.concept in candidates]
         return uses
 
-    def _translated(self, concept: ConceptId) -> ConceptId:
-        found = self._resolved(concept)
+    def _translate(self, concept: ConceptId) -> ConceptId:
+        found = self._knowledge.vocabulary.resolve(concept)
         return found[0] if len(found) == 1 else concept
 
     def _shares_ids(self, reference: Reference) -> bool:
         """Tell whether a reference's ids mean anything here, or would only seem to be other senses."""
         concepts = reference.labels.concept_ids
         sample = concepts[:: 1 + len(concepts) // _SAMPLE]
-        known = sum(bool(self._resolved(id_) or self._knowledge.defined(id_)) for id_ in sample)
+        known = sum(
+            bool(self._knowledge.vocabulary.resolve(id_) or self._knowledge.defined(id_)) for id_ in sample
+        )
         return known >= _MIN_SHARED * len(sample)
 
     def _count(self, entry: Lookup) -> SenseCounts:
@@ -154,8 +157,6 @@ class ReferenceGold:
         )
         ids = background.word_ids(words)
         idf = np.where(ids < 0, 0, background.idf[ids]).astype(np.float32)
-        weights = sparse.csr_array(
-            (idf[positions], positions.astype(np.int64), starts), (len(starts) - 1, len(ids))
-        )
-        summed = weights @ (background.topics_of(ids) - background.topic_mean)
+        topics = (background.topics_of(ids) - background.topic_mean) * idf[:, None]
+        summed = np.array([topics[bag].sum(0) for bag in np.split(positions, starts[1:-1])])
         return summed / (np.linalg.norm(summed, axis=1, keepdims=True) + 1e-9)

@@ -1,11 +1,12 @@
 """This module keeps all that `learned` draws on, apart from the models that weigh it."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from cachetools import LRUCache
 
 from wsd_desk.linking.reference import Reference
+from wsd_desk.methods.batches import in_groups, term_key
 from wsd_desk.methods.fused.corpus.method import Corpus
 from wsd_desk.methods.fused.learned.contexts import ContextReader
 from wsd_desk.methods.fused.learned.counts import TermLabels
@@ -13,6 +14,7 @@ from wsd_desk.methods.fused.learned.meanings import Meanings
 from wsd_desk.methods.fused.learned.prior import Counted, Question, Questions
 from wsd_desk.methods.fused.learned.reference_gold import ReferenceGold
 from wsd_desk.methods.fused.learned.term_model import Readers, TermModel
+from wsd_desk.methods.fused.method import FusedOutput
 from wsd_desk.methods.knowledge import Knowledge
 from wsd_desk.records import ConceptId, Label, Mention
 
@@ -31,7 +33,7 @@ class Signals:
         self._knowledge = knowledge
         self.reference, self.corpus = ReferenceGold(knowledge, references), Corpus(knowledge)
         self._questions = Questions(knowledge, self.reference)
-        self._readers = Readers(self.corpus, ContextReader(knowledge.background), self.reference)
+        self._readers = Readers(self._label_free, ContextReader(knowledge.background), self.reference)
         self.meanings = Meanings(knowledge, self.reference, self._readers.contexts)
         self._labels: dict[str, TermLabels] = {}
         self._also_labelled: dict[str, frozenset[str]] = {}
@@ -60,13 +62,17 @@ class Signals:
         """Count a question's candidates. A document that is among the labels does not count again as reference."""
         question, held_out = asked
         labels, reference = self._labels.get(question.term, _NO_LABELS), self.reference.counts(question.entry)
-        if reference:
+        known = question.own
+        if reference and labels is not _NO_LABELS:
             if question.term not in self._also_labelled:
                 documents = (own[0].mention.document for own in labels.by_document.values())
                 self._also_labelled[question.term] = self.reference.holding(documents)
-            reference = reference.without(question.own | self._also_labelled[question.term])
-        counts = labels.counts.without([held_out] if held_out else ()), reference
-        return Counted(question, *(each.tallies(question.concepts, question.form) for each in counts))
+            known |= self._also_labelled[question.term]
+        return Counted(
+            question,
+            labels.counts.tallies(question.concepts, question.form, [held_out] if held_out else ()),
+            reference.tallies(question.concepts, question.form, known),
+        )
 
     def model(self, term: str, senses: tuple[ConceptId, ...], profiled: bool) -> TermModel:
         """Return the model of a contest, which has learned the term's present labels."""
@@ -78,11 +84,27 @@ class Signals:
         self._models[key] = model  # again each time, since it grows
         return model
 
+    def read(self, asked: Mapping[TermModel, Sequence[Mention]]) -> None:
+        """Let several models read their mentions. `fused` is far quicker for all of them at once."""
+        unread = {model: model.unread(mentions) for model, mentions in asked.items()}
+        asking = [model.asking(m) for model, mentions in unread.items() if model.profiled for m in mentions]
+        outputs = iter(self._label_free(asking))
+        for model, mentions in unread.items():
+            model.add(mentions, [next(outputs) for _ in mentions] if model.profiled else [])
+
     def beside(self, mentions: Sequence[Mention]) -> Iterator[tuple[int, Sequence[Label]]]:
         """Yield the position of each open mention whose term has labels in its own document, with those."""
         for row, labels in self._labelled(mentions):
             if found := labels.beside(mentions[row]):
                 yield row, found
+
+    def _label_free(self, mentions: Sequence[Mention]) -> list[FusedOutput]:
+        """Score mentions without labels: by `corpus` if their term was prepared, and else by `fused` alone."""
+        return in_groups(
+            mentions,
+            lambda mention: term_key(mention) if mention.term in self._prepared else None,
+            lambda key, alike: self.corpus.improved(alike) if key else self.corpus.fused.outputs(alike),
+        )
 
     def _labelled(self, mentions: Sequence[Mention]) -> list[tuple[int, TermLabels]]:
         """Find the mentions whose term has labels in their document."""

@@ -3,20 +3,20 @@
 It is kept between decisions, so that the next one costs little.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 from zlib import crc32
 
 import numpy as np
 
-from wsd_desk.methods.fused.corpus.method import Corpus
 from wsd_desk.methods.fused.features import SUPPORT
 from wsd_desk.methods.fused.learned import prior, reference_gold
 from wsd_desk.methods.fused.learned.contexts import Context, ContextReader, Contexts
 from wsd_desk.methods.fused.learned.counts import TermLabels
 from wsd_desk.methods.fused.learned.reference_gold import ReferenceGold
 from wsd_desk.methods.fused.learned.ridge import OFFSET, STATISTICS, LabelRidge
+from wsd_desk.methods.fused.method import FusedOutput
 from wsd_desk.network import softmax
 from wsd_desk.records import ConceptId, Mention
 
@@ -42,7 +42,7 @@ _STRONG = 0.6  # a third of a lead over the mean; between two senses it is odds 
 
 
 class Readers(NamedTuple):
-    corpus: Corpus
+    label_free: Callable[[Sequence[Mention]], Sequence[FusedOutput]]
     contexts: ContextReader
     reference: ReferenceGold
 
@@ -56,7 +56,8 @@ class TermModel:
     def __init__(self, readers: Readers, senses: tuple[ConceptId, ...], profiled: bool) -> None:
         self._readers, self.senses, self.profiled = readers, senses, profiled
         self._rows: dict[tuple[str, str, tuple], int] = {}
-        self._contexts: list[Context] = []
+        self._mentions: list[Mention] = []
+        self._contexts: dict[int, Context] = {}
         self._read = np.empty((0, len(senses), len(_READ)))
         self._stacked: Contexts | None = None
         self._lots = np.empty(0)
@@ -121,55 +122,62 @@ class TermModel:
     def likeness(self, mention: Mention) -> np.ndarray:
         """Return a mention's similarity to each of the labels `used`."""
         (row,) = self._rows_of([mention])
-        return Contexts.of([self._contexts[row]]).similarity(self._vectors)[0]
+        return self._contexts_of([row]).similarity(self._vectors)[0]
 
     def asking(self, mention: Mention) -> Mention:
         """Return a mention of the term, as if the senses were its candidates."""
         same = tuple(sorted(mention.candidates)) == self.senses
         return mention if same else replace(mention, candidates=self.senses)
 
-    def read(self, mentions: Sequence[Mention]) -> None:
-        """Read mentions in one batch, which is faster than a document at a time."""
-        self._rows_of(mentions)
+    def unread(self, mentions: Sequence[Mention]) -> list[Mention]:
+        """Return, once each, the mentions that have yet to be added."""
+        keys = zip(map(_key, mentions), mentions, strict=True)
+        return list({key: mention for key, mention in keys if key not in self._rows}.values())
 
-    def _predicted(self, duals: np.ndarray, rows: np.ndarray) -> np.ndarray:
-        """A batch of most of the mentions will be asked again after the next decision, so its matrices are kept."""
-        if len(rows) < max(_LARGE_BATCH, self.size / 2):
-            return self._vectors.predict(duals, Contexts.of([self._contexts[row] for row in rows.tolist()]))
-        if self._stacked is None or rows.max() >= len(self._stacked.dense):
-            self._stacked = Contexts.of(self._contexts)
-        return self._vectors.predict(duals, self._stacked)[rows]
-
-    def _rows_of(self, mentions: Sequence[Mention], referenced: bool = True) -> np.ndarray:
-        """Return where each mention's reading is kept. Only one that is scored needs the reference's features."""
-        keys = [(m.document.hash, m.document.id, m.spans) for m in mentions]
-        if not all(map(self._rows.__contains__, keys)):
-            new = {key: m for key, m in zip(keys, mentions, strict=True) if key not in self._rows}
-            self._add(list(new.values()))
-            self._rows.update(zip(new, range(len(self._rows), len(self._read)), strict=True))
-        rows = np.fromiter(map(self._rows.__getitem__, keys), int, len(keys))
-        if referenced:
-            for at in np.flatnonzero(np.isnan(self._read[rows, 0, -1])).tolist():
-                found = self._readers.reference.context_features(
-                    mentions[at], self._contexts[rows[at]], self.senses
-                )
-                self._read[rows[at], :, -found.shape[1] :] = found
-        return rows
-
-    def _add(self, mentions: list[Mention]) -> None:
+    def add(self, mentions: Sequence[Mention], outputs: Sequence[FusedOutput]) -> None:
+        """Keep `unread` mentions, with their label-free outputs if the model is `profiled`."""
+        if not mentions:
+            return
         read = np.zeros((len(mentions), *self._read.shape[1:]))
         read[:, :, -1] = np.nan
         if self.profiled:
-            outputs = self._readers.corpus.improved(list(map(self.asking, mentions)))
             logits = np.array([output.logits for output in outputs])
             logits = (logits - logits.max(1, keepdims=True)).clip(-_MAX_LOGIT)
             read[:, :, 0] = (logits - logits.mean(1, keepdims=True)) / 3
             read[:, :, 1] = [output.support[:, _EXAMPLES] for output in outputs]
             read[:, :, _NIL] = [[output.nil] for output in outputs]
-        contexts = list(map(self._readers.contexts, mentions))
         lots = [crc32(f"{mention.document.hash} {mention.start}".encode()) + 1 for mention in mentions]
-        self._contexts += contexts
         self._read, self._lots = np.concatenate([self._read, read]), np.concatenate([self._lots, lots])
+        self._rows.update(zip(map(_key, mentions), range(self.size, len(self._read)), strict=True))
+        self._mentions += mentions
+
+    def _contexts_of(self, rows: Sequence[int]) -> Contexts:
+        """A context's vector is made only once there is a label to compare it with."""
+        known = self._contexts
+        known.update({row: self._readers.contexts(self._mentions[row]) for row in rows if row not in known})
+        return Contexts.of([known[row] for row in rows])
+
+    def _predicted(self, duals: np.ndarray, rows: np.ndarray) -> np.ndarray:
+        """A batch of most of the mentions will be asked again after the next decision, so its matrices are kept."""
+        if len(rows) < max(_LARGE_BATCH, self.size / 2):
+            return self._vectors.predict(duals, self._contexts_of(rows.tolist()))
+        if self._stacked is None or rows.max() >= len(self._stacked.dense):
+            self._stacked = self._contexts_of(range(self.size))
+        return self._vectors.predict(duals, self._stacked)[rows]
+
+    def _rows_of(self, mentions: Sequence[Mention], referenced: bool = True) -> np.ndarray:
+        """Return where each mention's reading is kept. Only one that is scored needs the reference's features."""
+        keys, readers = list(map(_key, mentions)), self._readers
+        if not all(map(self._rows.__contains__, keys)):
+            new = self.unread(mentions)
+            self.add(new, readers.label_free(list(map(self.asking, new))) if self.profiled else [])
+        rows = np.fromiter(map(self._rows.__getitem__, keys), int, len(keys))
+        if referenced:
+            for at in np.flatnonzero(np.isnan(self._read[rows, 0, -1])).tolist():
+                topic = readers.contexts.topic(mentions[at])
+                found = readers.reference.context_features(mentions[at], topic, self.senses)
+                self._read[rows[at], :, -found.shape[1] :] = found
+        return rows
 
     def _updated_similarity(self, rows: np.ndarray) -> np.ndarray:
         places = dict(zip(self._used_rows.tolist(), range(len(self._used_rows)), strict=True))
@@ -178,15 +186,17 @@ class TermModel:
         known = len(new) < len(old)
         similarity = self._similarity[old][:, old] if known else np.empty((len(old), len(old)), np.float32)
         if len(rows):
-            self._vectors = Contexts.of([self._contexts[row] for row in rows.tolist()])
+            self._vectors = self._contexts_of(rows.tolist())
         if len(new):
-            added = (
-                Contexts.of([self._contexts[row] for row in rows[new].tolist()]) if known else self._vectors
-            )
+            added = self._contexts_of(rows[new].tolist()) if known else self._vectors
             similarity[:, new] = self._vectors.similarity(added)
             similarity[new] = similarity[:, new].T
         self._used_rows, self._similarity = rows, similarity
         return similarity
+
+
+def _key(mention: Mention) -> tuple[str, str, tuple]:
+    return mention.document.hash, mention.document.id, mention.spans
 
 
 def _sample(lots: np.ndarray, surprises: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -5,6 +5,7 @@ gives that chance, and another revises both for the linker's own lists, by what 
 holds `prior.FEATURES`, and `observed` holds `term_model.OBSERVED`.
 """
 
+from collections.abc import Sequence
 from functools import cache
 from typing import NamedTuple
 
@@ -144,9 +145,9 @@ def nil_chances(offer: Network, features: np.ndarray) -> np.ndarray:
     return 1 / (1 + np.exp(offer.logits(features[:, None])[:, 0].clip(-12, 12)))
 
 
-def is_contested(shares: np.ndarray) -> bool:
+def is_contested(shares: Sequence[float], least: float = MIN_RIVAL) -> bool:
     """Tell from the prior's shares for a term's senses whether the context is worth reading."""
-    return bool(shares.sum() - shares.max(initial=0) >= MIN_RIVAL)
+    return bool(sum(shares) - max(shares, default=0) >= least)
 
 
 def meaning_features(
