@@ -126,7 +126,9 @@ class Mention:
 
     @property
     def text(self) -> str:
-        return " ".join(self.document.text[start:end] for start, end in self.spans)
+        if len(spans := self.spans) == 1:
+            return self.document.text[spans[0][0] : spans[0][1]]
+        return " ".join(self.document.text[start:end] for start, end in spans)
 
     def in_context(self, width: int = 40, marks: str = "[]") -> str:
         """Return one line with the mention between `marks`, and the words within `width` characters of it."""

@@ -11,8 +11,8 @@ from wsd_desk.iterables import grouped
 from wsd_desk.linking.candidates import Linker
 from wsd_desk.linking.features import FEATURES, OWN_FEATURES, Pool, leads, size
 from wsd_desk.linking.lexicon import GoldLexicon
-from wsd_desk.linking.matching import NAME_FEATURES
-from wsd_desk.linking.ranking import SETTLED, ranked
+from wsd_desk.linking.matching import NAME_FEATURES, THOROUGH
+from wsd_desk.linking.ranking import ranked
 from wsd_desk.linking.wording import wording_of
 from wsd_desk.network import Network
 from wsd_desk.records import GoldDocument, Label
@@ -108,7 +108,7 @@ def in_documents(real: Iterable[Case], network: Network) -> Iterator[Case]:
     searched = [case for case in real if case.pool.features[0, _SEARCHED]]
     for case in sorted(searched, key=lambda case: case.label.mention.document.hash):
         mention, found = case.label.mention, ranked(case.pool, network)
-        if found[0].probability < SETTLED:
+        if found[0].probability < THOROUGH.settled:
             rankings, text = case.linker.rankings(), mention.document.text
             yield case._replace(
                 pool=rankings.pool_in_document(wording_of(mention), case.without, text, found)

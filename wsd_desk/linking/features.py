@@ -12,7 +12,7 @@ import numpy as np
 from wsd_desk.linking.habits import HABIT_FEATURES, Habits
 from wsd_desk.linking.lexicon import GoldLexicon
 from wsd_desk.linking.likeness import UNLIKE, Likeness
-from wsd_desk.linking.matching import NAME_FEATURES, THOROUGH, Matcher, Matches
+from wsd_desk.linking.matching import LIGHT, NAME_FEATURES, THOROUGH, Matcher, Matches
 from wsd_desk.linking.wording import Wording
 from wsd_desk.linking.words import phrase
 from wsd_desk.records import ConceptId, Provenance
@@ -65,11 +65,14 @@ class _Like(NamedTuple):
 _UNLIKE = _Like()
 
 
+@lru_cache(1024)
 def size(count: float) -> float:
     return min(math.log1p(count), 5) / 2.5
 
 
 def _shares(counts: Mapping[ConceptId, int], limit: int = _MAX_GOLD_SENSES) -> dict[ConceptId, float]:
+    if not counts:
+        return {}
     total = sum(counts.values()) + 0.5
     ranked = sorted(counts, key=lambda concept: (-counts[concept], concept))
     return {concept: counts[concept] / total for concept in ranked[:limit]}
@@ -84,10 +87,17 @@ class Gatherer:
         self._by_head = lru_cache(1024)(lambda head: _shares(lexicon.senses_by_head(head, without), 3))
 
     def pool(self, wording: Wording, approximate: bool) -> Pool:
-        matches, is_expanded = self._matcher.matches(wording.text), wording.text != wording.written
-        if not (matches.exact or is_expanded) and self._matcher.vocabulary.senses(wording.term):
-            matches = self._matcher.matches(wording.term)  # "LEAD" in a heading has the term "lead"
-        counts = self._senses(wording.terms[-1])
+        matcher, text, is_expanded = self._matcher, wording.text, wording.text != wording.written
+        counts, exact, effort = (
+            self._senses(wording.terms[-1]),
+            matcher.vocabulary.senses(text),
+            matcher.effort,
+        )
+        if not (exact or is_expanded) and matcher.vocabulary.senses(wording.term):
+            text = wording.term  # "LEAD" in a heading has the term "lead"
+        if effort is THOROUGH and (counts or (exact and is_expanded)):
+            effort = LIGHT
+        matches = matcher.matches(text, effort)
         short_counts = self._senses(wording.term) if is_expanded else {}
         short_exact = self._matcher.vocabulary.senses(wording.written) if is_expanded else ()
         shares, short_shares = _shares(counts), _shares(short_counts)
@@ -95,7 +105,7 @@ class Gatherer:
         near, by_twin, by_child = matches.near if approximate else ([], {}, {})
         taught = approximate and bool(self._lexicon)
         like, votes = self._like(matches) if taught else ({}, {})
-        by_synonym = self._by_synonym(matches, near[: min(self._matcher.effort.leaders, 2)]) if taught else {}
+        by_synonym = self._by_synonym(matches, near[: min(matches.effort.leaders, 2)]) if taught else {}
         by_head = self._by_head(matches.query.phrase.head) if taught else {}
         catch_alls = self._catch_alls if taught and not counts else []
         concepts = sorted(named.union(near, like, by_synonym, by_head, catch_alls))
@@ -109,7 +119,7 @@ class Gatherer:
                 profile = self._matcher.profile(concept)
                 coverage = matches.query.coverage({*stems, *(profile.stems if profile else ())})
             return (
-                *matches.fit(concept).features,
+                *matches.fit(concept, approximate).features,
                 *(by_twin.get(concept, 0), by_child.get(concept, 0), concept in short_exact),
                 (concept in short_exact or concept in short_counts) * min(len(wording.written) - 2, 4) / 2,
                 *(concept in counts, size(counts.get(concept, 0)), shares.get(concept, 0)),
@@ -121,7 +131,7 @@ class Gatherer:
             )
 
         def origin(concept: ConceptId) -> tuple[tuple[Provenance, ...], str]:
-            fit, alike = matches.fit(concept), like.get(concept, _UNLIKE)
+            fit, alike = matches.fit(concept, approximate), like.get(concept, _UNLIKE)
             ways: dict[Provenance, str] = {}
             if concept in short_exact:
                 ways[Provenance.EXACT] = wording.written
@@ -154,6 +164,8 @@ class Gatherer:
 
     def _read_known(self, concept: ConceptId) -> tuple[tuple[float, ...], tuple[float, ...], tuple[str, ...]]:
         """Return the features of a concept that hold for any wording, and the stems of its gold terms."""
+        if not self._lexicon:
+            return (0, 0, 0), (0, 0, 0), ()
         uses, terms = self._lexicon.usage(concept, self._without)
         habits = self.habits.features(self._matcher.profile(concept))
         stems = {stem for term in terms[:_MAX_GOLD_TERMS] for stem in phrase(term).stems}
@@ -166,7 +178,7 @@ class Gatherer:
 
     def _like(self, matches: Matches) -> tuple[dict[ConceptId, _Like], dict[ConceptId, float]]:
         """Return the concepts that gold gave to like strings, and each one's share of those strings' votes."""
-        query, effort = matches.query, self._matcher.effort
+        query, effort = matches.query, matches.effort
         texts = [query.text, *query.rewrites()[: int(effort is THOROUGH)]]
         found = self._lexicon.terms_like(texts, effort.gold_terms * 3 // 2)
         compared = [(matches.compare(term), term, counts) for term in found if (counts := self._senses(term))]

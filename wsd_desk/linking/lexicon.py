@@ -209,6 +209,8 @@ class GoldLexicon:
 
     def entity_type(self, term: str = "", concept: ConceptId = "", without: str = "") -> str:
         """Return the entity type that gold most often gives a term in a sense, else the sense, else the term."""
+        if not self._types.counts:
+            return ""
         with self._lock:
             for key in ((term, concept), ("", concept), (term, "")):
                 if counts := self._types.of(key, without):

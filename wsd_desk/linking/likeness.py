@@ -2,9 +2,8 @@
 
 import re
 from collections.abc import Collection, Iterator, Mapping
-from functools import cached_property, lru_cache
+from functools import cached_property
 from itertools import pairwise
-from math import fsum
 from typing import NamedTuple
 
 from rapidfuzz.distance import Indel, Levenshtein, Prefix
@@ -49,17 +48,19 @@ UNLIKE = Likeness()
 SAME = Likeness(1, 1, 1, 1, 1, 1, 1, 1, head_found=1, name_head_found=1)
 
 
-@lru_cache(1 << 14)
 def _spelling(one: str, other: str) -> float:
     """Say how alike two different stems are spelled. Opposites get -1."""
-    short, long = sorted((one, other), key=len)
+    short, long = (one, other) if len(one) <= len(other) else (other, one)
     if len(short) < 4:
         return 0
     if long.endswith(short) and long.removesuffix(short) in _NEGATING:
         return -1
     if _OPPOSED.fullmatch(f"{one} {other}" if one < other else f"{other} {one}"):
         return -1
-    edits, shared = Levenshtein.normalized_similarity(one, other), Prefix.similarity(one, other)
+    edits = Levenshtein.normalized_similarity(one, other)
+    if edits < 0.75 and one[:4] != other[:4] and short not in long:
+        return 0
+    shared = Prefix.similarity(one, other)
     return max(
         0.9 * edits if edits >= 0.75 else 0,
         0.85 * (2 * shared / (len(one) + len(other))) ** 0.7 if shared >= 4 else 0,
@@ -74,6 +75,7 @@ class SpanWords:
         self.text, self.phrase, self._table = text, phrase(text), table
         self.stems = frozenset(self.phrase.stems)
         self._letters = "".join(self.phrase.words)
+        self._spelled: dict[str, list[tuple[str, float]]] = {}
 
     @cached_property
     def _substitutes(self) -> list[tuple[Stems, Substitute]]:
@@ -110,10 +112,11 @@ class SpanWords:
 
     def coverage(self, stems: Collection[str]) -> float:
         """Return the share of the span's weight that is among some stems."""
-        return self._shares(self.stems, {stem: 1 for stem in self.stems if stem in stems})[0]
+        weights = [(self._table.word(stem).weight, stem in stems) for stem in self.phrase.stems]
+        return sum([weight for weight, found in weights if found]) / (sum([each[0] for each in weights]) or 1)
 
     def compare(self, name: Phrase) -> Likeness:
-        own, theirs, word = self.stems, frozenset(name.stems), self._table.word
+        own, theirs = self.stems, frozenset(name.stems)
         if not own or not theirs:
             return UNLIKE
         letters = Indel.normalized_similarity(self._letters, "".join(name.words))
@@ -122,15 +125,13 @@ class SpanWords:
             return SAME._replace(score=0.95 + 0.05 * letters, same_letters=letters == 1, letters=letters)
         left, right = own - theirs, theirs - own
         credit: dict[str, float] = dict.fromkeys(own & theirs, 1)
-        equal = credit.copy()
         opposite = _NEGATIONS.isdisjoint(left) != _NEGATIONS.isdisjoint(right)
         for stems, likeness in self._links(left, right, theirs):
             opposite |= likeness < 0
             for stem in stems:
                 credit[stem] = max(credit.get(stem, 0), likeness)
-        recall, literal_recall = self._shares(own, credit, equal)
-        precision, literal_precision = self._shares(theirs, credit, equal)
-        missing, extra = ([(word(s), 1 - credit.get(s, 0)) for s in stems] for stems in (left, right))
+        recall, literal_recall, worst_missing, missing = self._covered(self.phrase, left, credit, 6, 6)
+        precision, literal_precision, worst_extra, extra = self._covered(name, right, credit, 10, 0)
         lacking, further = self.phrase.marks - name.marks, name.marks - self.phrase.marks
         head = credit.get(self.phrase.head, 0)
         score = 0.8 * (recall * precision**1.3) ** (1 / 2.3) * (0.85 + 0.15 * head) + 0.15 * letters
@@ -145,10 +146,10 @@ class SpanWords:
             0,
             0,
             letters,
-            max([w.weight * gap for w, gap in missing], default=0),
-            max([w.weight * gap for w, gap in extra], default=0),
-            min(fsum([gap / (1 + 6 * (w.idle + w.modifying)) for w, gap in missing]), 3) / 2,
-            min(fsum([gap / (1 + 10 * w.idle) for w, gap in extra]), 3) / 2,
+            worst_missing,
+            worst_extra,
+            missing,
+            extra,
             head,
             credit.get(name.head, 0),
             bool(lacking and further),
@@ -170,14 +171,36 @@ class SpanWords:
                     and left.issuperset(part)
                 ):
                     yield (*part, *each.stems), 0.95 * each.probability**0.5
-        for one in left:
-            for other in right:
-                if likeness := _spelling(one, other):
-                    # A compound shares its root with many words that mean something else.
-                    yield (one, other), likeness / 2 if likeness < 0.8 and one in self._glosses else likeness
+        for other in right:
+            if (alike := self._spelled.get(other)) is None:
+                alike = self._spelled[other] = self._spelled_like(other)
+            for one, likeness in alike:
+                if one in left:
+                    yield (one, other), likeness
 
-    def _shares(self, stems: Collection[str], *credits: Mapping[str, float]) -> list[float]:
-        """Return the share of some stems' weight that has credit, for each set of credits."""
-        weights = self._table.weights
-        total = fsum([weights.get(stem, 1) for stem in stems]) or 1
-        return [fsum([weights.get(s, 1) * c[s] for s in stems if s in c]) / total for c in credits]
+    def _spelled_like(self, other: str) -> list[tuple[str, float]]:
+        # A compound shares its root with many words that mean something else.
+        return [
+            (one, likeness / 2 if likeness < 0.8 and one in self._glosses else likeness)
+            for one in self.phrase.stems
+            if (likeness := _spelling(one, other))
+        ]
+
+    def _covered(
+        self, side: Phrase, unequal: frozenset[str], credit: Mapping[str, float], idle: int, modifying: int
+    ) -> tuple[float, float, float, float]:
+        """Return the shares of one side's weight that have credit and that are equal, its worst gap and all its gaps.
+
+        A word's gap counts for less by the factors `idle` and `modifying`, as far as the word is either.
+        """
+        total = credited = equal = worst = gaps = 0.0
+        for stem, word in zip(side.stems, map(self._table.word, side.stems), strict=True):
+            total += word.weight
+            if stem in unequal:
+                share = credit.get(stem, 0)
+                credited += word.weight * share
+                worst = max(worst, word.weight * (1 - share))
+                gaps += (1 - share) / (1 + idle * word.idle + modifying * word.modifying)
+            else:
+                equal += word.weight
+        return (equal + credited) / (total or 1), equal / (total or 1), worst, min(gaps, 3) / 2

@@ -1,14 +1,15 @@
 """This module finds the concepts whose names resemble a string, and describes each match. It knows no gold."""
 
 import math
-from functools import cached_property, lru_cache
-from heapq import nlargest
+from collections.abc import Collection
+from functools import cached_property, lru_cache, partial
 from typing import NamedTuple
 
 from wsd_desk.linking.likeness import SAME, UNLIKE, Likeness, SpanWords
 from wsd_desk.linking.words import phrase, shipped_words, stems_of
-from wsd_desk.records import Concept, ConceptId
+from wsd_desk.records import ConceptId
 from wsd_desk.vocabulary import Vocabulary
+from wsd_desk.vocabulary.arrays import names_in
 from wsd_desk.vocabulary.graph import BROADER, NARROWER
 
 MESH = "MSH"
@@ -16,6 +17,7 @@ _SEARCHED_REWRITTEN = 5  # concepts
 _MAX_RELATIVES = 4  # of each kind, for each leader
 _GRANDPARENT = 0.8  # of a parent's score
 _MAX_NAMES, _MAX_TERMS = 100, 20  # of a concept
+_FITTED = 2  # of a concept's names, beside the one that a search found
 _NO_SOURCES = frozenset[str]()
 
 
@@ -23,6 +25,7 @@ class Effort(NamedTuple):
     """This says how hard a linker looks for near matches."""
 
     sure: float  # it does not look if the other candidates have more than this probability in all
+    settled: float  # it does not consult the document if the best candidate has this probability
     close: float  # it tries no other wording once a name has more than this score
     searched: int  # concepts
     kept: int  # concepts
@@ -30,8 +33,10 @@ class Effort(NamedTuple):
     gold_terms: int
 
 
-THOROUGH = Effort(sure=1, close=1, searched=20, kept=14, leaders=3, gold_terms=8)
-QUICK = Effort(sure=0.3, close=0.7, searched=6, kept=4, leaders=1, gold_terms=3)
+THOROUGH = Effort(sure=1, settled=0.95, close=1, searched=20, kept=14, leaders=3, gold_terms=8)
+LIGHT = THOROUGH._replace(close=0.7, searched=8, kept=5, leaders=2, gold_terms=4)
+"""This takes the place of `THOROUGH` for a string that gold has, and for a long form that is a name."""
+QUICK = Effort(sure=0.3, settled=0.5, close=0.7, searched=6, kept=4, leaders=1, gold_terms=3)
 
 
 @lru_cache(4096)
@@ -43,22 +48,25 @@ def _with(sources: frozenset[str], source: str) -> frozenset[str]:
 class Profile:
     """A profile is what the linker reads of a concept, whatever the string."""
 
-    def __init__(self, vocabulary: Vocabulary, concept: Concept) -> None:
-        self._vocabulary, self.id, self.name = vocabulary, concept.id, concept.name
+    def __init__(self, vocabulary: Vocabulary, id_: ConceptId, node: int) -> None:
+        listed = names_in(vocabulary.record(node))
+        self._vocabulary, self.id, self.name = vocabulary, id_, listed[0][0]
         self.names: dict[str, frozenset[str]] = {}
         """Each name, in lower case, has its sources."""
         self.written: dict[str, str] = {}
-        for name in concept.names:
-            lower = name.text.lower()
-            self.names[lower] = _with(self.names.get(lower, _NO_SOURCES), name.source)
-            self.written.setdefault(lower, name.text)
-        self.sources = frozenset().union(*self.names.values())
-        self.types, self.groups = concept.types, {each.group for each in concept.types}
+        names, written = self.names, self.written
+        for text, source in listed:
+            if (lower := text.lower()) in names:
+                names[lower] = _with(names[lower], source)
+            else:
+                names[lower], written[lower] = _with(_NO_SOURCES, source), text
+        self.sources = _NO_SOURCES.union(*names.values())
+        self.types = vocabulary.types_at(node)
         self.traits = (
             MESH in self.sources,
             min(math.log(len(self.names) or 1), 4) / 3,
             min(len(self.sources), 4) / 4,
-            min(math.log1p(len(vocabulary.neighbours(concept.id, NARROWER))), 4) / 3,
+            min(math.log1p(len(vocabulary.neighbours(id_, NARROWER))), 4) / 3,
         )
 
     @cached_property
@@ -115,17 +123,17 @@ class Matcher:
 
     def __init__(self, vocabulary: Vocabulary, effort: Effort = THOROUGH, remembered: int = 512) -> None:
         self.vocabulary, self.effort = vocabulary, effort
-        self.profile = lru_cache(8 * remembered)(self._profile)
+        self.profile = lru_cache(16 * remembered)(self._profile)
         self.parents = lru_cache(1 << 14)(self._parents)
-        self.matches = lru_cache(remembered)(lambda text: Matches(self, text))
+        self.matches = lru_cache(remembered)(partial(Matches, self))
 
     def _parents(self, concept: ConceptId) -> list[ConceptId]:
         nodes = self.vocabulary.neighbours(concept, BROADER)[:_MAX_RELATIVES]
         return list(map(self.vocabulary.numbering.id, nodes.tolist()))
 
     def _profile(self, concept: ConceptId) -> Profile | None:
-        found = self.vocabulary.concept(concept)
-        return Profile(self.vocabulary, found) if found else None
+        node = self.vocabulary.numbering.node(concept)
+        return Profile(self.vocabulary, concept, node) if node >= 0 else None
 
 
 class Neighbourhood(NamedTuple):
@@ -139,16 +147,16 @@ class Neighbourhood(NamedTuple):
 class Matches:
     """These are the concepts that one string may name."""
 
-    def __init__(self, matcher: Matcher, text: str) -> None:
-        self._matcher, self.query = matcher, SpanWords(text, shipped_words())
+    def __init__(self, matcher: Matcher, text: str, effort: Effort) -> None:
+        self._matcher, self.query, self.effort = matcher, SpanWords(text, shipped_words()), effort
         self.exact = matcher.vocabulary.senses(text)
-        self._fits: dict[ConceptId, Fit] = {}
+        self._fits: dict[tuple[ConceptId, str], Fit] = {}
         self._likenesses: dict[str, Likeness] = {}
 
     @cached_property
     def _found(self) -> dict[ConceptId, str]:
         """These are the concepts that a search finds, each with the name that it found."""
-        vocabulary, query, effort = self._matcher.vocabulary, self.query, self._matcher.effort
+        vocabulary, query, effort = self._matcher.vocabulary, self.query, self.effort
         found = {concept: part for part in query.parts() for concept in vocabulary.senses(part)[:3]}
         nearest = {hit.concept: hit.name for hit in vocabulary.near(query.text, effort.searched)}
         if all(self.compare(name.lower()).score <= effort.close for name in nearest.values()):
@@ -160,8 +168,10 @@ class Matches:
     def near(self) -> Neighbourhood:
         # The name that the search found is enough to tell which concepts are worth reading.
         glance = {c: self.compare(name.lower()).score for c, name in self._found.items()}
-        effort = self._matcher.effort
-        kept = dict.fromkeys([*self.exact, *nlargest(effort.kept, glance, key=glance.__getitem__)])
+        effort = self.effort
+        kept = dict.fromkeys(
+            [*self.exact, *sorted(glance, key=glance.__getitem__, reverse=True)[: effort.kept]]
+        )
         concepts = sorted(kept, key=lambda concept: -self.fit(concept).score)
         by_twin: dict[ConceptId, float] = {}
         by_child: dict[ConceptId, float] = {}
@@ -182,33 +192,35 @@ class Matches:
         profile = self._matcher.profile(concept)
         return profile is not None and MESH in profile.sources
 
-    @cached_property
+    @property
     def homonyms(self) -> int:
         """This is how many unrelated meanings the exact senses have beyond one, going by their semantic groups."""
-        profiles = filter(None, map(self._matcher.profile, self.exact))
-        return max(len({min(profile.groups) for profile in profiles if profile.groups}) - 1, 0)
+        typed = [profile.types for profile in map(self._matcher.profile, self.exact) if profile]
+        return max(len({min([each.group for each in types]) for types in typed if types}) - 1, 0)
 
     def compare(self, name: str) -> Likeness:
         if name not in self._likenesses:
             self._likenesses[name] = self.query.compare(phrase(name))
         return self._likenesses[name]
 
-    def fit(self, concept: ConceptId) -> Fit:
-        if concept not in self._fits:
+    def fit(self, concept: ConceptId, searched: bool = True) -> Fit:
+        """Fit the likeliest of a concept's names, and if the string is `searched` also the one that was found."""
+        key = concept, self._found.get(concept, "").lower() if searched else ""
+        if key not in self._fits:
             profile = self._matcher.profile(concept)
-            self._fits[concept] = self._fit(profile) if profile else _UNKNOWN
-        return self._fits[concept]
+            self._fits[key] = self._fit(profile, key[1]) if profile else _UNKNOWN
+        return self._fits[key]
 
-    def _fit(self, profile: Profile) -> Fit:
+    def _fit(self, profile: Profile, found: str) -> Fit:
         query, exact = self.query, profile.id in self.exact
         if exact:
             lower = query.text.lower()
             names = [lower] if lower in profile.names else profile.bags.get(query.stems, [])
             likeness, coverage = SAME, 1.0
-            preferred = stems_of(profile.name) == query.stems
+            preferred = profile.name.lower() == lower or stems_of(profile.name) == query.stems
         else:
-            bags = nlargest(2, profile.bags, key=self._promise)
-            if (found := self._found.get(profile.id, "").lower()) in profile.names:
+            bags = self._most_promising(profile.bags)
+            if found in profile.names:
                 bags.append(stems_of(found))
             likeness, names = max(
                 (self.compare(names[0]), names)
@@ -216,10 +228,14 @@ class Matches:
                 if (names := profile.bags.get(bag, [found]))
             )
             coverage, preferred = query.coverage(profile.stems), profile.name.lower() in names
-        sources = set().union(*(profile.names[name] for name in names))
+        sources = _NO_SOURCES.union(*map(profile.names.__getitem__, names))
         naming = exact, preferred, MESH in sources, len(sources) / len(profile.sources), coverage, 0
         return Fit(profile.written[names[0]] if names else query.text, (*likeness, *profile.traits, *naming))
 
-    def _promise(self, bag: frozenset[str]) -> float:
-        stems = self.query.stems
-        return (len(bag & stems) + len(bag & self.query.reach) + 0.1) / (len(bag) + len(stems) + 1)
+    def _most_promising(self, bags: Collection[frozenset[str]]) -> list[frozenset[str]]:
+        if len(bags) <= _FITTED:
+            return list(bags)
+        stems, reach = self.query.stems, self.query.reach
+        size = len(stems) + 1
+        promise = {bag: (len(bag & stems) + len(bag & reach) + 0.1) / (len(bag) + size) for bag in bags}
+        return sorted(promise, key=promise.__getitem__, reverse=True)[:_FITTED]

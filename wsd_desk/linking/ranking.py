@@ -1,10 +1,8 @@
 """Two small networks order candidates: one by the wording alone, and the next by what else the document says."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import replace
 from functools import lru_cache
-
-import numpy as np
+from math import exp
 
 from wsd_desk.linking.coherence import COHERENCE_FEATURES, Coherence
 from wsd_desk.linking.features import FEATURES, Gatherer, Pool
@@ -12,15 +10,13 @@ from wsd_desk.linking.habits import HabitTracker
 from wsd_desk.linking.lexicon import GoldLexicon
 from wsd_desk.linking.matching import Matcher
 from wsd_desk.linking.wording import Wording
-from wsd_desk.network import Network, load_network, softmax
+from wsd_desk.network import Network, load_network
 from wsd_desk.paths import RESOURCES
 from wsd_desk.records import Candidate, ConceptId, Provenance
 
 WEIGHTS = RESOURCES / "linker.npz"
-SETTLED = 0.95
-"""A candidate that is this likely by its wording is not looked at again in its document."""
-
 _KEPT = 12
+_MAX_LOGIT = 500
 _UNTAUGHT = 0.2  # the share of the probability that is set aside for exact senses while there is no gold
 
 
@@ -31,17 +27,21 @@ def best_first(candidates: Iterable[Candidate]) -> list[Candidate]:
 def mixed(found: list[Candidate], shares: Mapping[ConceptId, float], how: Provenance) -> list[Candidate]:
     """Set shares of the probability aside for some concepts. `how` is the provenance of those that are new."""
     rest = 1 - sum(shares.values())
-    every = {concept: Candidate(concept, (how,)) for concept in shares} | {c.concept: c for c in found}
-    return best_first(
-        replace(c, probability=rest * c.probability + shares.get(c.concept, 0)) for c in every.values()
-    )
+    known = [
+        Candidate(c.concept, c.provenance, c.matched, rest * c.probability + shares.get(c.concept, 0))
+        for c in found
+    ]
+    new = shares.keys() - {each.concept for each in found}
+    return best_first([*known, *[Candidate(concept, (how,), "", shares[concept]) for concept in new]])
 
 
 def ranked(pool: Pool, network: Network, kept: int = _KEPT) -> list[Candidate]:
     """Return a pool's candidates best first, without the near matches beyond the first `kept` places."""
     if not pool.concepts:
         return []
-    chances = softmax(np.append(network.logits(pool.features), 0))[:-1].tolist()  # the last is for "none"
+    odds = [exp(min(logit, _MAX_LOGIT)) for logit in network.logits(pool.features.astype(float)).tolist()]
+    total = 1 + sum(odds)  # 1 is for "none"
+    chances = [each / total for each in odds]
     found = best_first(map(Candidate, pool.concepts, pool.provenance, pool.matched, chances))
     return found[:kept] + [each for each in found[kept:] if Provenance.APPROXIMATE not in each.provenance]
 
@@ -55,7 +55,7 @@ class Rankings:
     def __init__(
         self, matcher: Matcher, lexicon: GoldLexicon, habits: HabitTracker, coherence: Coherence
     ) -> None:
-        self._coherence = coherence
+        self._coherence, self._settled = coherence, matcher.effort.settled
         self.gatherer = lru_cache(16)(
             lambda without: Gatherer(matcher, lexicon, habits.habits(without), without)
         )
@@ -70,7 +70,7 @@ class Rankings:
 
     def _in_document(self, wording: Wording, without: str, text: str) -> list[Candidate]:
         found = self.by_wording(wording, without, True)
-        if not found or found[0].probability < SETTLED:
+        if not found or found[0].probability < self._settled:
             pool = self.pool_in_document(wording, without, text, found)
             found = ranked(pool, load_network(WEIGHTS, "coherence", COHERENCE_FEATURES), len(pool.concepts))
         if any(Provenance.APPROXIMATE in each.provenance for each in found):

@@ -4,6 +4,7 @@ import gzip
 import re
 from collections.abc import Iterable
 from functools import cache, lru_cache
+from itertools import chain
 from typing import NamedTuple
 
 import orjson
@@ -73,7 +74,12 @@ def phrase(text: str) -> Phrase:
 
 def stems_of(name: str) -> frozenset[str]:
     """Return just the stems of a name's `phrase`, which is quicker."""
-    return frozenset([stem for word in words(name) if word not in _SILENT for _, stem in _stemmed(word)])
+    return frozenset(chain.from_iterable(map(_stems, words(name))))
+
+
+@lru_cache(1 << 15)
+def _stems(word: str) -> Stems:
+    return () if word in _SILENT else tuple([stem for _, stem in _stemmed(word)])
 
 
 class Word(NamedTuple):
@@ -96,7 +102,6 @@ class WordTable:
     def __init__(self, statistics: dict[str, list[float]], substitutes: dict[str, list[list]]) -> None:
         self._statistics, self._substitutes = statistics, substitutes
         self.word = lru_cache(1 << 15)(self._word)
-        self.weights = {stem: weight for stem, (weight, *_) in statistics.items()}
 
     def _word(self, stem: str) -> Word:
         return Word(*self._statistics.get(stem, ()))

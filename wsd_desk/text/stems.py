@@ -21,7 +21,24 @@ whereby whether which while who whom whose why will with within without would ye
 """
 STOP_WORDS = frozenset(_STOP_WORDS.split())
 
-_local = threading.local()  # a stemmer has state, so each thread needs its own
+_MAX_CACHED = 50_000  # words
+
+
+class _Stems(dict[str, str]):
+    """This remembers stems. The stemmer's own cache takes ten times as long to answer."""
+
+    _local = threading.local()  # a stemmer has state, so each thread needs its own
+
+    def __missing__(self, word: str) -> str:
+        if not hasattr(self._local, "stemmer"):
+            self._local.stemmer = Stemmer.Stemmer("porter", 0)
+        if len(self) > _MAX_CACHED:
+            self.clear()
+        stem = self[word] = self._local.stemmer.stemWord(word)
+        return stem
+
+
+_STEMS = _Stems()
 
 
 def is_content(word: str) -> bool:
@@ -31,9 +48,7 @@ def is_content(word: str) -> bool:
 
 def stem_words(folded: Iterable[str]) -> list[str]:
     """Return the Porter stem of each word."""
-    if not hasattr(_local, "stemmer"):
-        _local.stemmer = Stemmer.Stemmer("porter", 50_000)
-    return _local.stemmer.stemWords(folded)
+    return list(map(_STEMS.__getitem__, folded))
 
 
 def stems(text: str) -> list[str]:

@@ -111,8 +111,11 @@ class ArrayFile:
 
     def rows(self, name: str, key: int) -> slice:
         """Find where a key stands in a sorted array of keys, and so in the arrays that run beside it."""
-        keys, wanted = self[name], np.uint64(key)
-        return slice(keys.searchsorted(wanted), keys.searchsorted(wanted, "right"))
+        keys = self[name]
+        start = end = int(keys.searchsorted(np.uint64(key)))
+        while end < len(keys) and keys.item(end) == key:  # runs are short
+            end += 1
+        return slice(start, end)
 
 
 class ArrayWriter:
@@ -149,6 +152,11 @@ class ArrayWriter:
         contents = {"format": FORMAT, "checksum": self.fingerprint, "header": header, "arrays": self._places}
         self._file.write(orjson.dumps(contents))
         self._file.write(offset.to_bytes(8, "little") + _MAGIC)
+
+
+def names_in(record: str) -> list[list[str]]:
+    """Return just the text and the source of each of a record's names, which is quicker than to unpack it."""
+    return [name.split(FIELD) for name in record.partition(PART)[0].split(ITEM)]
 
 
 def unpack(concept: ConceptId, record: str, types: tuple[SemanticType, ...]) -> Concept:

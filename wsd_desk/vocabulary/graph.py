@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -29,6 +29,8 @@ class Nodes:
     def __init__(self, arrays: ArrayFile) -> None:
         self._keys, self._numbers = arrays["id_keys"], arrays["id_nodes"]
         self._text, self._starts = arrays["id_text"].data, arrays["id_starts"]
+        self.node = lru_cache(1 << 14)(self._node)
+        """This gives a concept's number, or -1."""
 
     def __len__(self) -> int:
         return len(self._keys)
@@ -36,8 +38,7 @@ class Nodes:
     def id(self, node: int) -> ConceptId:
         return str(self._text[self._starts.item(node) : self._starts.item(node + 1)], "utf-8", "replace")
 
-    def node(self, concept: ConceptId) -> int:
-        """Return a concept's number, or -1."""
+    def _node(self, concept: ConceptId) -> int:
         key = key_of(concept)
         row = self._keys.searchsorted(np.uint64(key))
         return self._numbers.item(row) if row < len(self._keys) and self._keys.item(row) == key else -1

@@ -18,7 +18,7 @@ from wsd_desk.vocabulary.arrays import BLOCK, FIELD, ITEM, PART, RECORD, ArrayFi
 from wsd_desk.vocabulary.finder import Finder, Match
 from wsd_desk.vocabulary.graph import KINDS, Graph, Nodes, graph_without
 from wsd_desk.vocabulary.search import MAX_QUERY, NameSearch, NearName
-from wsd_desk.vocabulary.terms import key_of, keys_of, term_key, term_of
+from wsd_desk.vocabulary.terms import cached_term, key_of, keys_of, term_key, term_of
 
 _MIN_BESIDE_CODE = 0.7  # a code's digits are a little like many names
 _CODE = re.compile(r"\S*\d\S*")
@@ -50,7 +50,8 @@ class Vocabulary(MappedStore):
             raise damaged(path) from error
         self.numbering = Nodes(arrays)
         self._indexes = indexes.existing(arrays, self.info.fingerprint)
-        self._block = lru_cache(maxsize=256)(self._read_block)
+        self._block = lru_cache(maxsize=1024)(self._read_block)
+        self._senses = lru_cache(maxsize=1 << 14)(self._read_senses)
         self._concept = lru_cache(maxsize=4096)(self._read_concept)
         self._graph = lru_cache(maxsize=2)(partial(graph_without, arrays))
 
@@ -188,7 +189,7 @@ class Vocabulary(MappedStore):
     def neighbours(self, concept: ConceptId, kinds: Iterable[str]) -> np.ndarray:
         """Return the nodes that have one of these kinds of relation to a concept. It is quick for a hub too."""
         others, bits = self._edges(concept)
-        return others[bits & sum(1 << KINDS.index(kind) for kind in set(kinds)) > 0]
+        return others[(bits & _bits(tuple(kinds))).nonzero()]
 
     def graph(self, without: frozenset[str] = frozenset()) -> Graph:
         """Return the relation graph, without the kinds of relation named."""
@@ -203,7 +204,7 @@ class Vocabulary(MappedStore):
 
     def senses(self, name: str) -> tuple[ConceptId, ...]:
         """Return the concepts that bear a name, in the order of their ids."""
-        return self._senses(term_key(term_of(name)))
+        return self._senses(term_key(cached_term(name)))
 
     def named(self, term: str) -> list[tuple[ConceptId, str, tuple[SemanticType, ...]]]:
         """Return each concept that bears a term, with the source of that name and the concept's types."""
@@ -263,7 +264,7 @@ class Vocabulary(MappedStore):
     def _ids(self, nodes: np.ndarray) -> tuple[ConceptId, ...]:
         return tuple(map(self.numbering.id, sorted(set(nodes.tolist()))))
 
-    def _senses(self, key: int) -> tuple[ConceptId, ...]:
+    def _read_senses(self, key: int) -> tuple[ConceptId, ...]:
         return self._ids(self.indexes["term_nodes"][self.indexes.rows("term_keys", key)])
 
     def _read_concept(self, concept: ConceptId) -> Concept | None:
@@ -277,6 +278,11 @@ class Vocabulary(MappedStore):
             return zlib.decompressobj().decompress(packed, _MAX_BLOCK_BYTES).decode().split(RECORD)
         except (zlib.error, ValueError, OSError) as error:
             raise damaged(self.path) from error
+
+
+@lru_cache(maxsize=64)
+def _bits(kinds: tuple[str, ...]) -> int:
+    return sum(1 << KINDS.index(kind) for kind in set(kinds))
 
 
 @lru_cache(maxsize=1 << len(KINDS))

@@ -155,6 +155,7 @@ cached_term = lru_cache(1 << 16)(term_of)
 """This is for the strings of mentions, which come again and again."""
 
 
+@lru_cache(1 << 14)
 def term_key(term: str) -> int:
     if " " not in term:
         return key_of(term)

@@ -30,23 +30,25 @@ class Labeller:
         info = knowledge.vocabulary.info
         self.release = desk.release if desk else f"{info.name} {info.release}".strip()
         self._desk, self._lexicon, self._cuis, self._progress = desk, knowledge.lexicon, cuis, progress
-        self._wording = lru_cache(1 << 16)(self._worded)
+        self._wording = lru_cache(1 << 14)(self._worded)
+        self._decision = lru_cache(1 << 12)(self._decided)
 
     def answer(self, linked: Linked, report: Report) -> Answer:
         mention, concepts, probability, _ = linked
         first = concepts[0] if concepts else ""
         kind = self._lexicon.entity_type(mention.term, first, mention.document.hash) or mention.entity_type
-        outcome, names, labels, lacking = self._wording(concepts, kind)
+        decision, lacking = self._decision(concepts, kind, round(probability, 4))
         for concept in lacking:
             place = f"“{mention.text}” at {mention.start}: {concept}"
             report.remark(NO_ID_IN_SCHEME, f"document {mention.document.id}", detail=place)
-        score = round(probability, 4)
-        return Answer(
-            mention,
-            Decision(
-                outcome, concepts, names, how="suggested", release=self.release, sources=labels, score=score
-            ),
+        return Answer(mention, decision)
+
+    def _decided(self, concepts: Concepts, kind: str, score: float) -> tuple[Decision, list[ConceptId]]:
+        outcome, names, labels, lacking = self._wording(concepts, kind)
+        made = Decision(
+            outcome, concepts, names, how="suggested", release=self.release, sources=labels, score=score
         )
+        return made, lacking
 
     @cached_property
     def _scheme(self) -> Scheme | None:

@@ -6,6 +6,7 @@ It is the same for most mentions of a string, and so is computed once for them.
 from collections.abc import Sequence
 from dataclasses import dataclass
 from math import exp, lgamma, log1p
+from operator import attrgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -34,13 +35,14 @@ FEATURES = (
     "same habits",
 )
 _LINKED = {Provenance.EXACT, Provenance.LONG_FORM, Provenance.GOLD, Provenance.APPROXIMATE}
+_fields = attrgetter(*Candidate.__slots__)  # a tuple of these is quicker to hash and compare
 _FIRST = 3  # a list that has so many of the linker's best candidates is its own
 _MIN_PROBABILITY = 1e-4
 _MIN_TAUGHT = 0.4  # of a sense's share of the labels
 _MAX_DOCUMENTS = 200  # larger counts are scaled down to the sizes that the models were fitted on
 _CONCENTRATION, _SAME_HABIT_ODDS = 0.3, 5
 _MAX_WORTH = 30  # documents; no two corpora are more alike than that
-_MAX_CACHED = 40_000  # mentions and questions
+_MAX_CACHED = 20_000  # mentions, and as many questions
 
 
 @dataclass(frozen=True, eq=False, slots=True)
@@ -127,9 +129,9 @@ class Questions:
 
     def __call__(self, mentions: Sequence[Mention]) -> list[Question]:
         known, linker, lexicon = self._by_mention, self._knowledge.linker, self._knowledge.lexicon
-        if len(known) + len(self._by_answer) > _MAX_CACHED:
-            known.clear()
-            self._by_answer.clear()
+        for cache in (known, self._by_answer):
+            if len(cache) > _MAX_CACHED:
+                cache.clear()
         version = lexicon.version
         # A document that has gold is left out of the lexicon, so its answers are its own.
         keys = [
@@ -150,7 +152,8 @@ class Questions:
 
     def _alike(self, mention: Mention, weighed: Sequence[Candidate], version: int) -> _Alike:
         entry, own = self._reference.entry(mention), self._reference.keys(mention.document)
-        key = version, wording_of(mention), mention.candidates, mention.origin, entry, own, *weighed
+        answer = map(_fields, weighed)
+        key = version, wording_of(mention), mention.candidates, mention.origin, entry, own, *answer
         if (alike := self._by_answer.get(key)) is None:
             candidates = tuple(sorted(weighed, key=lambda each: each.concept))
             alike = self._by_answer[key] = _Alike(version, self._made(mention, candidates, entry, own))

@@ -45,10 +45,11 @@ class ReferenceGold:
         self._native = list(map(self._shares_ids, self._references))
         self.applies = any(self._native)
         self._held = frozenset[str]().union(*(each.labels.keys for each in self._references))
+        self._all_native = all(self._native)
         self._own: dict[tuple[str, str], frozenset[str]] = {}
 
     def entry(self, mention: Mention) -> Lookup:
-        long, candidates = long_term(mention), () if all(self._native) else tuple(sorted(mention.candidates))
+        long, candidates = long_term(mention), () if self._all_native else tuple(sorted(mention.candidates))
         return Lookup(written_term(mention), long, form_of(mention) if long else None, candidates)
 
     def keys(self, document: Document) -> frozenset[str]:
