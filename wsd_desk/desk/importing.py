@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 
 from wsd_desk import formats
@@ -18,8 +19,8 @@ from wsd_desk.formats.stated import SPLITS
 from wsd_desk.iterables import Paths, as_tuple
 from wsd_desk.phrases import single_spaced
 from wsd_desk.progress import Progress, silent
-from wsd_desk.project.batches import batch
-from wsd_desk.records import AnnotatedDocument
+from wsd_desk.project.batches import Batch, batch
+from wsd_desk.records import AnnotatedDocument, Document
 
 __all__ = ["NO_SPLIT", "SPLITS", "Imported", "import_documents", "import_files", "import_text"]
 
@@ -55,7 +56,7 @@ def import_files(
         with _importing(desk, Imported(name, report), system=system, split=split) as importer:
             importer.add_tagged(tagged)
         return importer.result
-    documents = (document for path in files for document in formats.read(path, report, progress))
+    documents = formats.read_all(files, report, progress)
     return import_documents(desk, documents, name, report, as_gold=as_gold, curator=curator, split=split)
 
 
@@ -90,6 +91,7 @@ def import_documents(
     """Import from any source, as one step of undo with whatever `then` writes."""
     result, annotated = Imported(name, report or Report()), False
     with _importing(desk, result, as_gold, curator, split=split, then=then) as importer:
+        result.report.texts = partial(_texts_with_id, importer.writing)
         for document in documents:
             importer.add(document)
             annotated = annotated or bool(document.answers)
@@ -100,6 +102,13 @@ def import_documents(
             )
             raise DeskError("\n".join([problem, *result.report.lines()]))
     return result
+
+
+def _texts_with_id(writing: Batch, id_: str) -> list[Document]:
+    """Find the documents with an id that the project has, or that this import has brought so far."""
+    writing.flush()
+    logs = (writing.log(each.document) for each in writing.project.with_id(id_))
+    return [log.document for log in logs if log and log.present]
 
 
 @contextmanager

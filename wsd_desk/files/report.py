@@ -1,13 +1,14 @@
 """A report says what a reading or writing found, and what it had to leave out."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from wsd_desk.errors import DeskError
 from wsd_desk.phrases import printable
+from wsd_desk.records import Document
 
 MAX_PLACES = 1000  # places for each kind of remark; the rest are only counted
 MAX_DETAIL = 200
@@ -41,6 +42,8 @@ class Report:
     remarks: dict[str, list[Remark]] = field(default_factory=dict)
     to_fetch: list[str] = field(default_factory=list)
     """These are the PMIDs in files that have no abstracts, such as PubMed's CSV."""
+    texts: Callable[[str], Sequence[Document]] = field(default=lambda _: (), repr=False, compare=False)
+    """This finds the documents at hand that have an id, for a table of mentions that lacks its texts."""
     _aliases: dict[str, str] = field(default_factory=dict)
 
     def __post_init__(self) -> None:

@@ -5,7 +5,7 @@ import os
 import re
 import tempfile
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
@@ -13,6 +13,7 @@ from wsd_desk.errors import DeskError
 from wsd_desk.files import archives
 from wsd_desk.files.report import Report
 from wsd_desk.formats.cards import marked
+from wsd_desk.formats.corpora.mention_rows import NeedsTexts
 from wsd_desk.formats.recognition import Unreadable, recognise
 from wsd_desk.formats.registry import FORMATS
 from wsd_desk.formats.source import SourceFile, plain_name
@@ -20,8 +21,9 @@ from wsd_desk.formats.stated import split_named
 from wsd_desk.progress import Progress, silent
 from wsd_desk.records import AnnotatedDocument
 
-__all__ = ["Report", "data_files", "read", "read_text"]
+__all__ = ["NeedsTexts", "Report", "data_files", "read", "read_all", "read_text"]
 
+WITHOUT_TEXTS = "Tables of mentions passed over, for want of their texts"
 _PASSED_OVER = "Files passed over"
 _A_ROW_A_MENTION = ("msh-wsd", "nlm-wsd")  # a text that comes again there is no further record
 _COMPANION = re.compile("|".join(each.companions for each in FORMATS.values() if each.companions))
@@ -45,6 +47,20 @@ def read(path: Path, report: Report, progress: Progress = silent) -> Iterator[An
             f" {kind}: {n:,} ({report.remarks[kind][-1]})." for kind, n in (report.counts - counts).items()
         ]
         raise DeskError(f"{path}: holds no documents.{''.join(causes)}")
+
+
+def read_all(
+    paths: Iterable[Path], report: Report, progress: Progress = silent
+) -> Iterator[AnnotatedDocument]:
+    """Yield the documents of several files or folders. A table that lacks its texts waits for the others."""
+    waiting = []
+    for path in paths:
+        try:
+            yield from read(path, report, progress)
+        except NeedsTexts:
+            waiting.append(path)
+    for path in waiting:
+        yield from read(path, report, progress)
 
 
 def read_text(text: str, report: Report) -> Iterator[AnnotatedDocument]:
@@ -71,9 +87,14 @@ def _lone(path: Path, report: Report, progress: Progress) -> Iterator[AnnotatedD
     if plain_name(path).lower() == "benchmark_mesh.txt":
         return _folder(path.parent, report, progress)
     source = SourceFile(path, report, progress, path.parent)
-    if plain_name(path).lower().endswith(".txt") and (annotations := source.beside(f"{source.stem}.ann")):
+    if annotations := _annotations_beside(source):
         return _file("brat", replace(source, path=annotations), Counter())
     return _file(recognise(path, report), source, Counter())
+
+
+def _annotations_beside(source: SourceFile) -> Path | None:
+    """A text with an `.ann` file is brat's, whatever it looks like."""
+    return source.beside(f"{source.stem}.ann") if plain_name(source.path).lower().endswith(".txt") else None
 
 
 def _archive(path: Path, report: Report, progress: Progress) -> Iterator[AnnotatedDocument]:
@@ -83,6 +104,7 @@ def _archive(path: Path, report: Report, progress: Progress) -> Iterator[Annotat
 
 def _folder(folder: Path, report: Report, progress: Progress) -> Iterator[AnnotatedDocument]:
     paths, seen = _listed(folder), Counter[int]()
+    tables = []  # of mentions, whose texts may be in the other files
     for done, path in enumerate(paths):
 
         def within(stage: str, part: int, whole: int, done: int = done) -> None:
@@ -90,7 +112,7 @@ def _folder(folder: Path, report: Report, progress: Progress) -> Iterator[Annota
 
         source = SourceFile(path, report, within, folder)
         name = plain_name(path).lower()
-        if _COMPANION.fullmatch(name) or (name.endswith(".txt") and source.beside(f"{source.stem}.ann")):
+        if _COMPANION.fullmatch(name) or _annotations_beside(source):
             continue
         if archives.is_archive(path):
             yield from _archive(path, report, within)
@@ -102,8 +124,15 @@ def _folder(folder: Path, report: Report, progress: Progress) -> Iterator[Annota
             continue
         if found == "plain_text" and len(paths) > 1 and (_ABOUT.match(name) or not name.endswith(".txt")):
             source.remark(_PASSED_OVER, detail="in a folder, plain text must end in .txt and not be a README")
+        elif found == "csv":
+            tables.append(source)
         else:
             yield from _file(found, source, seen, in_folder=True)
+    for source in tables:
+        try:
+            yield from _file("csv", source, seen, in_folder=True)
+        except NeedsTexts:
+            source.remark(WITHOUT_TEXTS)
 
 
 def _file(

@@ -22,6 +22,7 @@ _ONE_ID = re.compile(
 _VARIANT_START = r"tmVar:|[a-z]{0,3}\|[A-Z]{2,}\||[^|,;]{0,40}\|(?i:allele)\|"
 _VARIANT = re.compile(rf"\s*(?:{_VARIANT_START})")
 _NEXT_VARIANT = re.compile(rf"[,;](?= ?(?:{_VARIANT_START}|rs\d))")
+_EVIDENT_ID = re.compile(r"[A-Za-z][\w.#-]*:[^\s]*\d\S*|LOCAL:\S+|[A-Za-z]{0,5}_?\d{4,}|\d+|rs\d+|CVCL_\w{4}")
 _SPECIES_OF = r"\(Tax:\d+\)|;NCBITaxID:\d+"  # follows a gene or a cell line, and is no concept of the mention
 _WITH_SPECIES = re.compile(rf"(?<=\w)(?:{_SPECIES_OF})$")
 _JOINER = re.compile(rf"(?!{_SPECIES_OF})[+;,]")
@@ -64,9 +65,19 @@ def labels_for(
     outcome: Outcome, concepts: tuple[ConceptId, ...], kind: str = ENTITY_TYPE
 ) -> tuple[SourceLabel, ...]:
     """Return the labels that `meaning` reads back as this decision."""
-    joiner = "," if any(map(_VARIANT.match, concepts)) else "|"
-    identifiers = [joiner.join(concepts) or NO_CONCEPT] if outcome != "any" else concepts
+    identifiers = [id_string(concepts) or NO_CONCEPT] if outcome != "any" else concepts
     return tuple([SourceLabel(kind, identifier) for identifier in identifiers])
+
+
+def id_string(concepts: Sequence[ConceptId]) -> str:
+    """Join ids so that `parts_of` parts them again. A variant has bars of its own."""
+    return ("," if concepts[1:] and any(map(_VARIANT.match, concepts)) else "|").join(concepts)
+
+
+def is_id(text: str) -> bool:
+    """Tell an id string from the name of an entity type, where a format has one place for either."""
+    parts = parts_of(text)
+    return bool(parts) and all(_EVIDENT_ID.fullmatch(normalised(p)) or _VARIANT.match(p) for p in parts)
 
 
 def labels_of(decision: Decision) -> tuple[SourceLabel, ...]:

@@ -5,30 +5,21 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from wsd_desk.files import json, streams, tables
+from wsd_desk.errors import DeskError
+from wsd_desk.files import json
 from wsd_desk.formats import Report, data_files, read
+from wsd_desk.formats.corpora import mention_rows, mention_table, pubannotation
+from wsd_desk.formats.corpora.keys import remark_on_annotations
 from wsd_desk.formats.identifiers import concepts_of
 from wsd_desk.formats.recognition import recognise
-from wsd_desk.formats.source import BAD_RECORD, plain_name
+from wsd_desk.formats.source import BAD_RECORD, SourceFile, plain_name
 from wsd_desk.formats.spans import NO_ID, alike, fits
 from wsd_desk.progress import Progress
-from wsd_desk.records import Answer, Document, Span
+from wsd_desk.records import AnnotatedDocument, Answer, Document, Span
 
-_COLUMNS = {
-    "document": ("document id", "pmid", "doc id", "doc"),
-    "start": ("begin", "start char", "start offset"),
-    "end": ("stop", "end char", "end offset"),
-    "span": ("offsets",),
-    "concept": ("concepts", "cui", "concept id", "identifier", "kb id"),
-    "score": ("confidence", "probability", "similarity", "acc"),
-    "text": ("mention", "source value", "value"),
-    "type": ("entity type", "label"),
-}
-_KEYS = {name.replace(" ", "_"): column for column, others in _COLUMNS.items() for name in (column, *others)}
 NIL = "NIL"
 _NESTED = "mentions", "entities", "ents", "annotations"  # ours, MedCAT's, spaCy's and MedCATtrainer's
 _WHOLE = re.compile(r"^(\d+)\.0$")  # a PMID that has been through a column of floats
@@ -63,7 +54,9 @@ class StatedPrediction:
 
 def read_predictions(path: Path, report: Report, progress: Progress) -> Iterator[StatedPrediction]:
     """Yield a file's predictions, and remark on the records that are malformed."""
-    found = _read(path, report, progress, ("table", "plain_text", "citation_table"))
+    if path.is_file() and recognise(path, report) in ("plain_text", "citation_table"):
+        raise DeskError(f"{path}: no header has a column for document and concept, and for start and end.")
+    found = _read(path, report, progress)
     return (each for each in found if isinstance(each, StatedPrediction) and each.code)
 
 
@@ -75,7 +68,7 @@ def read_tagged(path: Path, report: Report, progress: Progress) -> Iterator[Docu
     """
     for file in _outputs(path):
         first: dict[tuple[str, tuple[Span, ...]], str] = {}
-        for each in _read(file, report, progress, ("table",)):
+        for each in _read(file, report, progress):
             if isinstance(each, StatedPrediction):
                 if each.method and first.setdefault((each.document, each.spans), each.method) != each.method:
                     continue
@@ -92,38 +85,64 @@ def _outputs(path: Path) -> list[Path]:
     return files if suffixes and suffixes <= {".json", ".jsonl"} else [path]
 
 
-def _read(
-    path: Path, report: Report, progress: Progress, tabular: tuple[str, ...]
-) -> Iterator[Document | StatedPrediction]:
-    kind = "table" if _is_table(path, report) else recognise(path, report) if path.is_file() else "folder"
-    if kind in tabular:
-        rows = tables.rows(path, _COLUMNS, ("document", "concept"), progress, report)
-        records = ((row.line, ValueError(row.problem) if row.problem else row.cells) for row in rows)
-        yield from _from_records(records, path, report)
+def _read(path: Path, report: Report, progress: Progress) -> Iterator[Document | StatedPrediction]:
+    kind, source = (
+        recognise(path, report) if path.is_file() else "folder",
+        SourceFile(path, report, progress, path.parent),
+    )
+    if kind == "csv":
+        yield from _from_table(mention_table.cells_of(source), source)
     elif kind == "jsonl":
-        yield from _from_records(json.values(path, progress, report), path, report)
+        yield from _from_records(json.values(path, progress, report), source)
     else:
-        for annotated in read(path, report, progress):
-            yield annotated.document
-            yield from stated(annotated.answers)
+        yield from _from_corpus(read(path, report, progress))
 
 
-def _is_table(path: Path, report: Report) -> bool:
-    if not path.is_file() or tables.is_workbook(path):
-        return path.is_file()
-    head = list(islice(streams.lines(path, report=report.muted()), 30))
-    return tables.header_columns(head, _COLUMNS) >= {"document", "concept"}
+def _from_table(
+    table: Iterable[tuple[int, mention_rows.Cells]], source: SourceFile
+) -> Iterator[Document | StatedPrediction]:
+    for document, rows in mention_rows.placed(table, source):
+        name, hash_ = (document, "") if isinstance(document, str) else (document.id, document.hash)
+        if isinstance(document, Document):
+            yield document
+        for row in rows:
+            label, score = mention_table.label_of(row.cells), mention_rows.value(row.cells, "score")
+            try:
+                if not row.spans:
+                    raise ValueError("it needs a start and an end, as whole numbers")
+                scored = [(code, _score(score or 1)) for code in _codes(label.identifier, label.entity_type)]
+            except ValueError as error:
+                source.remark(BAD_RECORD, row.line, str(error))
+                continue
+            if mention_rows.value(row.cells, "outcome") != "not-a-term":
+                place = row.line, name, hash_, row.spans, (row.quote or "").strip()
+                yield from (
+                    StatedPrediction(*place, *each, label.entity_type) for each in scored or [("", 0.0)]
+                )
 
 
 def _from_records(
-    records: Iterable[tuple[int, Any]], path: Path, report: Report
+    records: Iterable[tuple[int, Any]], source: SourceFile
 ) -> Iterator[Document | StatedPrediction]:
+    rows = []
     for line, record in records:
-        for name, value in _by_document(record):
-            try:
-                yield from _from_record(line, name, value)
-            except ValueError as error:
-                report.remark(BAD_RECORD, path, line, str(error))
+        if isinstance(record, dict) and pubannotation.is_record(record):
+            yield from _from_corpus(pubannotation.documents(record, source, line))
+        elif isinstance(record, dict) and "abstract" in record and mention_rows.is_row(record):
+            rows.append((line, mention_rows.as_cells(record)))
+        else:
+            for name, value in _by_document(record):
+                try:
+                    yield from _from_record(line, name, value, source)
+                except ValueError as error:
+                    source.remark(BAD_RECORD, line, str(error))
+    yield from _from_table(rows, source)
+
+
+def _from_corpus(documents: Iterable[AnnotatedDocument]) -> Iterator[Document | StatedPrediction]:
+    for annotated in documents:
+        yield annotated.document
+        yield from stated(annotated.answers)
 
 
 def _by_document(record: Any) -> list[tuple[str, Any]]:
@@ -141,11 +160,12 @@ def _by_document(record: Any) -> list[tuple[str, Any]]:
     return [("", record)]
 
 
-def _from_record(line: int, name: str, value: Any) -> list[Document | StatedPrediction]:
+def _from_record(line: int, name: str, value: Any, source: SourceFile) -> list[Document | StatedPrediction]:
     record = _fields(value)
     name = name or str(record.get("document") or value.get("id") or "")
     if not (key := next((key for key in _NESTED if key in value), "")):
         return [*_from_fields(line, name, "", record)]
+    remark_on_annotations(value, (key, "tokens", "sents", "underscore_span"), source, line)
     mentions = (
         list(value[key].values()) if isinstance(value[key], dict) else value[key]
     )  # MedCAT numbers them
@@ -196,7 +216,10 @@ def _fields(value: Any) -> dict[str, Any]:
     """Return a JSON object under the names of the table's columns."""
     if not isinstance(value, dict):
         raise value if isinstance(value, ValueError) else ValueError("not an object")
-    return {_KEYS.get(key.lower(), key.lower()): item for key, item in value.items()}
+    columns = mention_rows.named(tuple(value))
+    return {key.lower(): item for key, item in value.items()} | {
+        name: value[key] for name, key in columns.items()
+    }
 
 
 def _from_fields(line: int, document: str, hash_: str, fields: Mapping[str, Any]) -> list[StatedPrediction]:
@@ -221,13 +244,19 @@ def _from_fields(line: int, document: str, hash_: str, fields: Mapping[str, Any]
         if not all(isinstance(link, list) and len(link) == 2 for link in links):
             raise ValueError('"kb_ents" is not a list of ids with their scores')
         scores = {str(id_): score for id_, score in links}
-    elif "concept" in fields or "type" in fields:
-        named, score = fields.get("concept"), fields.get("score", 1)
+    elif "concept_id" in fields or "type" in fields:
+        named, score = fields.get("concept_id"), fields.get("score", 1)
         listed = named if isinstance(named, list) else [named or ""]
         scores = dict.fromkeys(map(str, listed), score or 0)
     else:
         raise ValueError('it needs a "concept", "concepts" or "scores"')
-    place = line, _WHOLE.sub(r"\1", document), hash_, spans, str(fields.get("text") or "")
+    place = (
+        line,
+        _WHOLE.sub(r"\1", document),
+        hash_,
+        spans,
+        str(fields.get("mention") or fields.get("text") or ""),
+    )
     kind = str(fields.get("type") or "")
     coded = [(code, _score(score)) for id_, score in scores.items() for code in _codes(id_, kind)]
     if fields.get("how") == "suggested" and isinstance(others := fields.get("candidates"), list):

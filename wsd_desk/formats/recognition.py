@@ -8,6 +8,7 @@ from wsd_desk.files import streams, tables, xml
 from wsd_desk.files.report import Report
 from wsd_desk.formats import unread
 from wsd_desk.formats.citations.citation_table import has_text_column
+from wsd_desk.formats.corpora import mention_table
 from wsd_desk.formats.registry import FORMATS
 from wsd_desk.formats.source import plain_name
 
@@ -30,7 +31,7 @@ def recognise(path: Path, report: Report) -> str:
     if suffix == ".ann":  # which may be empty
         return "brat"
     if tables.is_workbook(path):
-        return "citation_table"
+        return "csv" if mention_table.is_in_workbook(path) else "citation_table"
     if streams.zip_members(path) is not None:
         raise Unreadable(path, "is an office document. Save it as plain text.")
     streams.refuse_bomb(path)

@@ -8,6 +8,7 @@ from types import ModuleType
 from typing import Literal
 
 from wsd_desk.formats.citations.citation_table import has_header
+from wsd_desk.formats.corpora import mention_table
 
 
 class Holds(Enum):
@@ -99,8 +100,10 @@ FORMATS = {each.name: each for each in (
            WriterFacts(Holds.SENSES, "A folder with a file a term. Holds only mentions with one concept.",
                   folder=True, discontinuous=False),
            companions=r"benchmark_mesh\.txt"),
-    Format("csv", "CSV", "corpora.mention_table", ".csv",
-           writer=WriterFacts(Holds.DECISIONS, "A row a mention, safe in a spreadsheet. It cannot be imported again.")),
+    Format("csv", "CSV", "corpora.mention_table", ".csv", "text", mention_table.has_header,
+           WriterFacts(Holds.DECISIONS, "A row a mention, safe in a spreadsheet. It holds no whole texts.")),
+    Format("pubannotation", "PubAnnotation", "corpora.pubannotation", ".json", "json",
+           r'(?<!\\)"(denotations"\s*:\s*\[|sourcedb"\s*:)'),
     Format("standoff", "Stand-off JSONL, without the texts", "corpora.standoff", ".jsonl",
            writer=WriterFacts(Holds.DECISIONS, "PMIDs, hashes and offsets. The receiver puts their own texts back.")),
     Format("pubmed_xml", "PubMed XML", "citations.pubmed_xml", ".xml", "xml",

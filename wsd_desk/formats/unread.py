@@ -26,7 +26,6 @@ _CERTAIN = {
     r"(?is)\s*+(<\?xml[^>]*>\s*+)?(<!--.{0,2000}?-->\s*+){0,5}"
     r"<(!DOCTYPE html|(html|head|body|meta|div|table|h[1-6]|ul|ol|span|script|style|section|main)[\s>])":
         f"is a web page (HTML). {_COPY}",
-    r'"?document"?[,;]"?start"?[,;]"?end"?[,;]"?spans': "is a CSV export, without the texts. Import JSONL",
     r"(?i)(?:PMIDs?\b:?|[\s,;\"'\[])*+\d{5,9}(?:PMID:?|\.0\b|[\s,;\d\"'\]])*+\Z": PMIDS,
     r"\s*format-version: ": f"{_VOCABULARY} (OBO)",
     r"#?(CUI|C\d{7})\|(?![ta]\|)": f"{_VOCABULARY} (RRF)",

@@ -28,8 +28,11 @@ def glance(brought: Sequence[Path] | str, encoding: str = "") -> Glance:
         readings = [formats.read_text(brought, report)]
     else:
         readings = [formats.read(path, report) for path in brought[:MAX_GLANCED]]
-    annotated = any(each.answers for documents in readings for each in islice(documents, MAX_GLANCED))
-    return Glance(annotated, BODY_LEFT_OUT in report.counts)
+    try:
+        annotated = any(each.answers for documents in readings for each in islice(documents, MAX_GLANCED))
+    except formats.NeedsTexts:  # which the project may have
+        annotated = True
+    return Glance(annotated or formats.WITHOUT_TEXTS in report.counts, BODY_LEFT_OUT in report.counts)
 
 
 @contextmanager

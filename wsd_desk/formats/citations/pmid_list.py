@@ -34,7 +34,7 @@ def read_pmids(path: Path, report: Report) -> list[str]:
             raise
         kind = "plain_text"
     pmids = []
-    if kind in ("plain_text", "citation_table"):
+    if kind in ("plain_text", "citation_table", "csv"):
         pmids = [
             pmid for name, grid in tables.grids(path, report) for pmid in _of_sheet(name, grid, path, report)
         ]

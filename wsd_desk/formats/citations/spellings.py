@@ -117,3 +117,34 @@ def spellings(scheme: Scheme = "heading") -> dict[str, tuple[str, ...]]:
         for field, schemes in _SPELLINGS.items()
         if scheme in schemes
     }
+
+
+# A table of mentions has these columns. A field's own name is its best heading.
+# fmt: off
+_OF_MENTIONS = {
+    "document": "Document ID, Doc ID, PMID, PubMed ID, PMCID, Article ID, Abstract ID, Text ID,"
+                "Note ID, Doc, Document Name, File, File Name",
+    "start": "Begin, Start Char, Start Offset, Start Index, Start Pos, Start Position, Char Start, Span Start,"
+             "Mention Start, Offset Start, Begin Offset, Offset",
+    "end": "Stop, End Char, End Offset, End Index, End Pos, End Position, Char End, Span End, Mention End, Offset End,"
+           "Offset Finish",
+    "length": "Len",
+    "span": "Offsets, Spans",
+    "mention": "Mention Text, Entity Text, Span Text, Covered Text, Matched Text, Surface, Surface Form, Source Value,"
+               "Value",
+    "term": "Entity, Word, Target, Target Word, Phrase, Abbreviation, Acronym",
+    "concept_id": "Concepts, Concept IDs, CUI, CUIs, UMLS CUI, UMLS ID, Gold CUI, Identifier, KB ID, Entity ID, DB ID,"
+                  "MeSH ID, Normalized ID, Sense ID, Concept, Sense",
+    "type": "Entity Type, Label, Entity Label, Category, Semantic Type",
+    "score": "Confidence, Probability, Similarity, Acc",
+    "curator": "Annotator",
+    "note": "Notes, Comment, Comments",
+    "title": "Article Title, Document Title",
+    "abstract": "Abstract Text, Document Text, Doc Text, Full Text, Note Text",
+    "sentence": "Sentence Text, Passage, Paragraph, Context",
+    "text": "Content, Body",
+}
+# fmt: on
+MENTION_COLUMNS = {
+    field: tuple(each.strip() for each in headings.split(",")) for field, headings in _OF_MENTIONS.items()
+}

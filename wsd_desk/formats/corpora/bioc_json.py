@@ -8,6 +8,7 @@ import orjson
 
 from wsd_desk.files import json
 from wsd_desk.formats.corpora import bioc
+from wsd_desk.formats.corpora.keys import remark_on_annotations
 from wsd_desk.formats.source import SourceFile
 from wsd_desk.records import AnnotatedDocument
 
@@ -17,6 +18,8 @@ fit_document = bioc.fit_document
 def read(source: SourceFile) -> Iterator[AnnotatedDocument]:
     keys, outer = ("documents", "PubTator3"), partial(bioc.remark_on_collection, source)
     for line, node in json.items(source.path, keys, source.progress, source.report, outer):
+        if isinstance(node, dict):
+            remark_on_annotations(node, ("passages", "annotations", "relations"), source, line)
         yield from bioc.documents(node, source, line)
 
 

@@ -30,7 +30,7 @@ def _opens(line: str, record: Lines) -> bool:
 def _record(lines: Lines, source: SourceFile) -> Iterator[AnnotatedDocument]:
     id_, parts, annotations, extras = "", {}, [], Extras("PubTator")
     for number, line in lines:
-        document, start, end, quote, kind, identifier, extra, *_ = line.split("\t") + [""] * 6
+        document, start, end, quote, kind, identifier, extra, *rest = line.split("\t") + [""] * 6
         if part := _TEXT.match(line):
             id_, parts[part[2]] = part[1].strip(), line[part.end() :]
         elif not line.strip():
@@ -47,6 +47,10 @@ def _record(lines: Lines, source: SourceFile) -> Iterator[AnnotatedDocument]:
             except ValueError:
                 source.remark(spans.BAD_SPAN, number, f"{start} and {end} are not offsets")
             else:
+                if any(rest):
+                    source.remark(
+                        "Columns after PubTator's seventh, left out", number, " ".join(rest).strip()
+                    )
                 annotations.append(
                     RawAnnotation((span,), quote, SourceLabel(kind, identifier, extra), number)
                 )

@@ -1,0 +1,52 @@
+"""A JSON record may hold annotations under keys that its reader does not know, and the summary then names them."""
+
+from collections.abc import Collection, Mapping
+from typing import Any
+
+from wsd_desk.files.tables import heading_key
+from wsd_desk.formats.citations.spellings import spellings
+from wsd_desk.formats.source import SourceFile
+
+_OFFSETS = frozenset(
+    {"start", "begin", "offset", "offsets", "span", "start_offset", "start_char", "locations"}
+)
+_DEPTH = 4
+_NAMES = frozenset(map(heading_key, spellings()["annotation"]))
+
+
+def remark_on_annotations(
+    record: Mapping[str, Any], read: Collection[str], source: SourceFile, line: int
+) -> None:
+    """Remark on the keys that are not `read`, if they are named like annotations or hold places in a text."""
+    unread = [
+        key
+        for key, value in record.items()
+        if key not in read
+        and value not in (None, "", [], {})
+        and (heading_key(key) in _NAMES or _has_places(value))
+    ]
+    if unread:
+        kind = "Records with annotations in another layout, of which only the text was read"
+        source.remark(kind, line, ", ".join(unread))
+
+
+def remark_on_prose(record: Mapping[str, Any], read: Collection[str], source: SourceFile, line: int) -> None:
+    """Remark on the keys that have several words which a record's `text` lacks."""
+    strings = ((key, value) for key, value in record.items() if key not in read and isinstance(value, str))
+    if unread := [key for key, value in strings if value.count(" ") > 1 and value not in str(record["text"])]:
+        source.remark("Records with further text, which was not read", line, ", ".join(unread))
+
+
+def _has_places(value: Any, depth: int = _DEPTH) -> bool:
+    """Look for an object with an offset, or a list that starts with two numbers and goes on with a label."""
+    if isinstance(value, dict):
+        inner = list(value.values())
+        if not _OFFSETS.isdisjoint(value):
+            return True
+    elif isinstance(value, list):
+        inner = value[:1]
+        if [type(each) for each in value[:3]] == [int, int, str]:
+            return True
+    else:
+        return False
+    return bool(depth) and any(_has_places(each, depth - 1) for each in inner)
