@@ -2,14 +2,16 @@
 
 import warnings
 from abc import abstractmethod
-from collections.abc import Mapping, Sequence
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, ClassVar, Self
 
 import numpy as np
 from scipy.sparse import csr_array
 
-from wsd_desk.methods.batches import in_groups
+from wsd_desk.methods.batches import in_groups, memoised
 from wsd_desk.methods.evidence import summed
 from wsd_desk.methods.plain_evidence import naming
 from wsd_desk.methods.protocol import Method
@@ -20,6 +22,7 @@ from wsd_desk.records import Caveat, Clue, Clues, ConceptId, Evidence, Label, Me
 
 NO_FEATURES = "no words in common with the labelled mentions"
 _NEAREST = 3
+_REPEATED = 500_000  # characters of one document that its labels for a sense may bring, each as a whole copy
 
 
 @dataclass(frozen=True)
@@ -68,6 +71,7 @@ class Classifier(Method):
         self._models.pop(term, None)
         examples = [(label.mention, concept) for label in labels for concept in label.concepts]
         examples.sort(key=lambda example: (example[0].key, example[1]))
+        examples = list(_without_repeats(examples))
         senses = self._senses[term] = tuple(sorted({concept for _, concept in examples}))
         if len(senses) < 2:
             return
@@ -119,14 +123,27 @@ class Classifier(Method):
             return [among_candidates(mention, {senses[0]: 1.0}) for mention in mentions]
         if model is None:
             return [Ranking.cannot_tell(NO_FEATURES)] * len(mentions)
+        keys = [(model.features.key(mention), mention.candidates) for mention in mentions]
+        return memoised({}, keys, mentions, partial(self._predicted, model))
+
+    def _predicted(self, model: Model, mentions: list[Mention]) -> list[Ranking]:
         rows = model.features.rows(mentions)
         shares = self.predict(model.fitted, rows).tolist()
         return [
-            among_candidates(mention, dict(zip(senses, row, strict=True)))
+            among_candidates(mention, dict(zip(model.senses, row, strict=True)))
             if size
             else Ranking.cannot_tell(NO_FEATURES)
             for mention, row, size in zip(mentions, shares, np.diff(rows.indptr), strict=True)
         ]
+
+
+def _without_repeats(examples: list[tuple[Mention, ConceptId]]) -> Iterator[tuple[Mention, ConceptId]]:
+    """A document's labels all have the same row, so a long one gives only the first few for each sense."""
+    brought = Counter[tuple[str, ConceptId]]()
+    for mention, concept in examples:
+        if brought[key := (mention.document.hash, concept)] < _REPEATED:
+            brought[key] += len(mention.document.text)
+            yield mention, concept
 
 
 @dataclass(frozen=True, eq=False)

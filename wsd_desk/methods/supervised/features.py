@@ -1,24 +1,23 @@
 """This module holds the feature sets of Antunes and Matos (2017): TF-IDF n-grams, and the context's word embeddings."""
 
 import zlib
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from functools import lru_cache
-from itertools import pairwise
+from itertools import chain, pairwise
 from typing import Literal
 
 import numpy as np
 from scipy.sparse import csr_array, hstack
 
 from wsd_desk.errors import DeskError
-from wsd_desk.methods.context_words import ContextWords
+from wsd_desk.iterables import grouped
+from wsd_desk.methods.context_words import Bag, ContextWords
 from wsd_desk.methods.knowledge import Knowledge
 from wsd_desk.records import Clue, Mention, Span
 from wsd_desk.text.stems import is_content
 from wsd_desk.text.tokens import tokenize, words
 
 FeatureSet = Literal["unigrams", "bigrams", "unigrams+bigrams", "embeddings", "unigrams+embeddings"]
-Bag = tuple[np.ndarray, np.ndarray]
-"""A bag is distinct whole-number keys, sorted, and a value for each."""
 _MAX_CACHED = 4096  # every fold and every classifier asks for the same documents
 
 
@@ -51,6 +50,12 @@ class Features:
     def rows(self, mentions: Sequence[Mention]) -> csr_array:
         counts = _in_columns(self._bags(mentions), self._keys) if any(self._grams) else None
         return self._weighted(counts, mentions)
+
+    def key(self, mention: Mention) -> Hashable:
+        """Mentions with the same key have the same row."""
+        if self._embedding is None:
+            return mention.document.hash
+        return mention.document.hash, mention.term, mention.text, _is_whole_words(mention) or mention.spans
 
     def is_word(self, columns: np.ndarray) -> np.ndarray:
         return columns < len(self._keys)
@@ -127,6 +132,13 @@ def normalised(rows: csr_array) -> csr_array:
     return csr_array((rows.data / np.maximum(lengths, 1e-300)[owners], rows.indices, rows.indptr), rows.shape)
 
 
+def _is_whole_words(mention: Mention) -> bool:
+    """Tell whether a mention is one run of whole words, and so one of the repeats of its own text."""
+    text, start, end = mention.document.text, mention.start, mention.end
+    edges = text[max(0, start - 1) : start], text[end : end + 1]
+    return len(mention.spans) == 1 and all(edge in " ()[],.;:/" for edge in edges)
+
+
 def _context_bags(knowledge: Knowledge) -> Callable[[Mention], Bag]:
     return lru_cache(maxsize=_MAX_CACHED)(knowledge.shared(ContextWords).weighted)
 
@@ -162,12 +174,12 @@ def _bag(text: str, unigrams: bool, bigrams: bool) -> Bag:
     return keys, counts.astype(float)
 
 
+@lru_cache(maxsize=1)
 def _named_grams(text: str) -> dict[int, tuple[str, tuple[Span, ...]]]:
     tokens = tokenize(text)
     places = [i for i, word in enumerate(tokens.words) if is_content(word)]
     keys = np.concatenate(_gram_keys([tokens.words[i] for i in places])).tolist()
-    named: dict[int, tuple[str, tuple[Span, ...]]] = {}
-    for key, gram in zip(keys, [*zip(places), *pairwise(places)], strict=True):
-        name, spans = named.get(key) or (" ".join(tokens.words[i] for i in gram), ())
-        named[key] = name, (*spans, *map(tokens.span, gram))
+    named = {}
+    for key, grams in grouped(zip(keys, [*zip(places), *pairwise(places)], strict=True)).items():
+        named[key] = " ".join(tokens.words[i] for i in grams[0]), tuple(map(tokens.span, chain(*grams)))
     return named
