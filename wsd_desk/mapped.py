@@ -4,8 +4,10 @@ A map cannot be undone while an array looks into it. So closing drops every refe
 """
 
 import gc
+import mmap
 import threading
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from types import MethodType
 from typing import TYPE_CHECKING, Any, Self
@@ -110,6 +112,18 @@ def track(handle: object, path: Path) -> None:
     """Note that a file of the store at a path stays open or mapped for as long as an object lives."""
     with _lock:
         _handles[handle] = path
+
+
+def release_pages() -> None:
+    """Give back the pages of the stores' files that this process has touched. They stay in the system's cache.
+
+    A look at a few bytes maps all the pages around them, so a process otherwise soon holds its files whole.
+    """
+    with _lock:
+        maps = [handle for handle in _handles if isinstance(handle, mmap.mmap)]
+    for each in maps if hasattr(mmap, "MADV_DONTNEED") else ():  # Windows trims a working set by itself
+        with suppress(OSError, ValueError):  # closed meanwhile, or locked in memory
+            each.madvise(mmap.MADV_DONTNEED)
 
 
 def close_stores(*paths: Path) -> None:

@@ -13,7 +13,7 @@ from tests.computers.held import held, needs_maps, refuse_as_windows
 from wsd_desk import mapped
 from wsd_desk.desk import Desk, backgrounds
 from wsd_desk.desk.importing import import_documents
-from wsd_desk.gui import actions, application, keys, preferences, tasks
+from wsd_desk.gui import actions, application, keys, memory, preferences, tasks
 from wsd_desk.gui.shell.frame import VIEWS
 from wsd_desk.gui.widgets import plain
 from wsd_desk.gui.window import Window
@@ -104,7 +104,7 @@ def test_the_window_lets_go_of_a_background_and_then_of_all(
     window, desk, press, settle, world_home, tmp_path, monkeypatch
 ):
     invoke = tasks.invoker()
-    monkeypatch.setattr(mapped, "collect", lambda: application._collect_all(invoke))
+    monkeypatch.setattr(mapped, "collect", lambda: memory._collect_all(invoke))
     press("1")
     for view in ("Term", "Review", "Gold"):
         window.show_view(view)

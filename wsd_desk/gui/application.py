@@ -1,32 +1,26 @@
 """This module tunes Qt and Python for a window that never waits, and opens the first project."""
 
-import gc
 import signal
 import sys
-import threading
-from collections.abc import Callable
-from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
-from wsd_desk import mapped
 from wsd_desk.desk import Desk
 from wsd_desk.desk.core.receiving import project_for
 from wsd_desk.desk.projects import ProjectError, backups, demo, forget_vanished, restore
 from wsd_desk.desk.teams.applying import part_to_update
 from wsd_desk.desk.teams.update_file import is_update
 from wsd_desk.errors import DeskError
-from wsd_desk.gui import crash_handler, preferences, tasks
+from wsd_desk.gui import crash_handler, memory, preferences, tasks
 from wsd_desk.gui.dialogs import importing
 from wsd_desk.gui.program import Program
 from wsd_desk.gui.shell import opening, options, projects
 from wsd_desk.gui.window import Window
 from wsd_desk.paths import RESOURCES
 
-_COLLECT_SECONDS = 2
 _SENDING_SECONDS = 0.2  # files that were chosen together come one by one
 _SWITCH_SECONDS = 0.0003
 """This is how long the GUI thread waits for the GIL, each time, while a method runs. Python's own is 5 ms."""
@@ -51,11 +45,7 @@ def prepare() -> QApplication:
     application.setWindowIcon(QIcon(str(RESOURCES / "icon.svg")))
     options.apply_looks()
     sys.setswitchinterval(_SWITCH_SECONDS)
-    # Python collects garbage on whichever thread is running, but only the GUI thread may destroy a widget.
-    gc.freeze()
-    gc.disable()
-    tasks.timer(application, 0.25, _collect).start()
-    mapped.collect = partial(_collect_all, tasks.invoker())
+    memory.take_charge(application)
     return application
 
 
@@ -123,19 +113,3 @@ def _open(path: Path, curator: str, vocabulary: str | None, background: str | No
         if backup is None:
             raise
         return opening.open_desk(restore(backup, path), curator, vocabulary, background)
-
-
-def _collect_all(invoke: Callable[[Callable[[], object]], object]) -> None:
-    """Have the GUI thread collect all garbage, and wait for that unless the program is ending."""
-    done = threading.Event()
-    if threading.current_thread() is threading.main_thread():
-        gc.collect()
-    elif Window.open_windows:
-        invoke(lambda: (gc.collect(), done.set()))
-        done.wait(_COLLECT_SECONDS)
-
-
-def _collect() -> None:
-    young, middle, old = gc.get_count()
-    if young > 2000:
-        gc.collect(0 if middle < 10 else 1 if old < 100 else 2)

@@ -1,6 +1,7 @@
 """This module does work off the GUI thread. The work never touches a widget, but its callbacks may."""
 
 import threading
+import time
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
 from functools import cache, partial
@@ -56,6 +57,7 @@ class _Hold:
     def __init__(self) -> None:
         self.over = threading.Event()
         self.over.set()
+        self.asked_at = time.monotonic()
         self.starting: list[threading.Thread] = []
         self._timer = timer(QCoreApplication.instance(), 0, self._end_if_idle, once=True)
 
@@ -78,7 +80,13 @@ _hold = cache(_Hold)
 
 def hold() -> None:
     """Keep the workers waiting until the GUI thread has painted and is back in an event loop."""
+    _hold().asked_at = time.monotonic()
     _hold().begin()
+
+
+def last_hold() -> float:
+    """Say when `hold` was last called, which each key and each change does."""
+    return _hold().asked_at
 
 
 @dataclass(eq=False)

@@ -124,6 +124,10 @@ class Grid(ChoiceTable):
         self.chosen.emit(self._cells[column][row].concept.id)
 
     def paint_all(self, painter: QPainter) -> None:
+        self._cell_painter = CellPainter(painter, self.font(), self.shown)
+        self._edges = [
+            (self.columnViewportPosition(n), self.columnWidth(n)) for n in range(len(self.columns))
+        ]
         super().paint_all(painter)
         for column, method in enumerate(self.columns if self.shown.senses else ()):
             ranking = self.shown.rankings.get(method or "")
@@ -146,15 +150,16 @@ class Grid(ChoiceTable):
             painting.box(painter, cell.adjusted(1.5, 1.5, -1.5, -1.5), "", theme.colours().accent)
 
     def paint_row(self, painter: QPainter, area: QRectF, row: int) -> None:
-        line, cells = QColor(theme.colours().line), CellPainter(painter, self.font(), self.shown)
-        for column, method in enumerate(self.columns):
-            cell, sense = self.in_column(area, column), self._cells[column][row]
+        line, cells = QColor(theme.colours().line), self._cell_painter
+        top, height = area.top(), area.height()
+        for column, (method, (left, width)) in enumerate(zip(self.columns, self._edges, strict=True)):
+            cell, sense = QRectF(left, top, width, height), self._cells[column][row]
             ranking = self.shown.rankings.get(method or "")
             if column:
-                painter.fillRect(QRectF(cell.left(), cell.top(), 1, cell.height()), line)
+                painter.fillRect(QRectF(left, top, 1, height), line)
             if ranking and not ranking.scores:
                 continue
-            painter.fillRect(QRectF(cell.left(), cell.bottom() - 1, cell.width(), 1), line)
+            painter.fillRect(QRectF(left, top + height - 1, width, 1), line)
             if method is None:
                 cells.sense(cell, sense)
             else:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import partial
 
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QFont, QFontMetrics, QPainter
@@ -49,8 +50,8 @@ class CellPainter:
         """Paint a sense's key, name and origin, then its guideline and gloss: below if there is room, else beside."""
         painter, colours, concept = self._painter, self._colours, sense.concept
         top, bottom = self._beside_key(cell, sense, 2.2)
-        tag, small = self._model.tag(sense), QFontMetrics(self._small).horizontalAdvance
-        spare = top.width() - QFontMetrics(self._bold).horizontalAdvance(concept.name) - self._line
+        tag, small = self._model.tag(sense), partial(painting.width_of, font=self._small)
+        spare = top.width() - painting.width_of(concept.name, self._bold) - self._line
         tagged = top if bottom is None or spare > small(tag) + self._line else bottom
         spare -= small(tag) + self._line if tag and tagged is top else 0
         if spare > min(

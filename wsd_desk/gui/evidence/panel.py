@@ -1,8 +1,6 @@
 """The Why panel shows the evidence behind the selected cell of the grid."""
 
-from importlib import import_module
-
-from PySide6.QtCore import QPoint, QTimer
+from PySide6.QtCore import QPoint
 from PySide6.QtGui import QGuiApplication, QImage, QPainter, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
@@ -20,7 +18,6 @@ from wsd_desk.records import Clue, Evidence
 _PICTURE_SCALE = 3
 _NOTHING = Evidence("Select a score to see the evidence behind it.")
 _ALL = "Log odds and all the other evidence, in a window of its own"
-_AFTER_START_MS = 2000
 _ROOM_FOR_PATHS = 16  # lines of text
 
 
@@ -83,7 +80,6 @@ class WhyPanel(QWidget):
         session.selection_changed.connect(self.refresh)
         session.decisions_changed.connect(self.refresh)
         session.settings_changed.connect(self.refresh)
-        QTimer.singleShot(_AFTER_START_MS, self, self._load_path_finder)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._show_paths()
@@ -132,10 +128,6 @@ class WhyPanel(QWidget):
         self.large.show_evidence(*self._shown)
         self.large.show()
         self.large.activateWindow()
-
-    def _load_path_finder(self) -> None:
-        """Importing networkx takes longer than evidence may, so it is done before anyone asks for a path."""
-        tasks.Worker(self).submit(lambda _: import_module("networkx"))
 
     def _failed(self, error: DeskError) -> None:
         self.show_evidence(Evidence(str(error)))

@@ -4,7 +4,17 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPen, QStaticText, QTransform
+from PySide6.QtGui import (
+    QBrush,
+    QColor,
+    QFont,
+    QFontMetrics,
+    QFontMetricsF,
+    QPainter,
+    QPen,
+    QStaticText,
+    QTransform,
+)
 from PySide6.QtWidgets import QWidget
 
 from wsd_desk.gui import theme
@@ -17,6 +27,7 @@ CENTRE = Qt.AlignmentFlag.AlignCenter
 OUTCOME_KEYS: dict[Outcome, str] = {"none": "0", "not-a-term": "-", "unsure": "?"}
 
 _MAX_FITTED = 2000
+_ANY_WIDTH = 100_000
 CONTEXT = 160  # characters on each side of a mention; more than a screen shows
 _FITTED: dict[object, "_Line"] = {}
 _colour = lru_cache(256)(QColor)
@@ -35,6 +46,16 @@ class _Line(NamedTuple):
     ascent: float
     rise: float
     """The baseline lies this far below the line's middle."""
+
+
+@lru_cache(256)
+def _pen(colour: str) -> QPen:
+    return QPen(QColor(colour), 1) if colour else QPen(Qt.PenStyle.NoPen)
+
+
+@lru_cache(256)
+def _brush(colour: str) -> QBrush:
+    return QBrush(QColor(colour)) if colour else QBrush()
 
 
 def smooth(widget: QWidget) -> QPainter:
@@ -57,7 +78,7 @@ def _draw(
     if width:
         spare = 0 if align is LEFT else (area.width() - width) / (1 if align is RIGHT else 2)
         painter.setFont(font)
-        painter.setPen(_colour(colour))
+        painter.setPen(_pen(colour))
         painter.drawStaticText(
             QPointF(round(area.left() + spare), round(area.center().y() + rise) - ascent), shaped
         )
@@ -77,6 +98,10 @@ def _fitted(words: str, font: QFont, room: int, cut: Qt.TextElideMode = Qt.TextE
         ascent = metrics.ascent()
         line = _FITTED[key] = _Line(shaped, shaped.size().width(), ascent, (ascent - metrics.descent()) / 2)
     return line
+
+
+def width_of(words: str, font: QFont) -> float:
+    return _fitted(words[:400], font, _ANY_WIDTH).width
 
 
 def flow(painter: QPainter, area: QRectF, words: str, colour: str, font: QFont, gap: float) -> None:
@@ -101,17 +126,16 @@ def in_context(painter: QPainter, area: QRectF, middle: float, mention: Mention,
 
 
 def box(painter: QPainter, area: QRectF, fill: str, outline: str = "", radius: float = 4) -> None:
-    painter.setPen(QPen(QColor(outline), 1) if outline else Qt.PenStyle.NoPen)
-    painter.setBrush(QColor(fill) if fill else Qt.BrushStyle.NoBrush)
+    painter.setPen(_pen(outline))
+    painter.setBrush(_brush(fill))
     painter.drawRoundedRect(area, radius, radius)
 
 
 def keycap(painter: QPainter, centre: QPointF, key: str, font: QFont, fill: str = "") -> None:
     """Draw a key to press, filled with the colour `fill` if there is one."""
     colours = theme.colours()
-    painter.setFont(font)
-    side = painter.fontMetrics().height() + 3
-    width = max(side, painter.fontMetrics().horizontalAdvance(key) + 8)
+    side = QFontMetrics(font).height() + 3
+    width = max(side, round(width_of(key, font)) + 8)
     area = QRectF(round(centre.x() - width / 2) + 0.5, round(centre.y() - side / 2) + 0.5, width, side)
     box(painter, area, fill or colours.window, fill or colours.line)
     text(painter, area, key, colours.on_accent if fill else colours.text, font, CENTRE)

@@ -15,18 +15,17 @@ _MAX_WIDTH = 20
 
 def likeliest_path(graph: Graph, start: int, end: int) -> list[int]:
     """Return the shortest path that a walk most often takes, which avoids hubs. It is empty if none is near."""
-    import networkx
-
-    corridor = networkx.DiGraph()
     layers = _layers(graph, start, end)
     if not layers:
         return []
-    corridor.add_node(start)
+    best = {start: (0.0, [start])}  # for each node: the cost of the way there, and that way
     for near, far in pairwise(layers):
         for node in near.tolist():
-            onward = among(far, _neighbours(graph, np.array([node]))).tolist()
-            corridor.add_weighted_edges_from((node, other, math.log(graph.degrees[node])) for other in onward)
-    return networkx.shortest_path(corridor, start, end, weight="weight")
+            cost, way = best[node][0] + math.log(graph.degrees[node]), best[node][1]
+            for other in among(far, _neighbours(graph, np.array([node]))).tolist():
+                if other not in best or cost < best[other][0]:
+                    best[other] = cost, [*way, other]
+    return best[end][1]
 
 
 def _layers(graph: Graph, start: int, end: int) -> list[np.ndarray]:
