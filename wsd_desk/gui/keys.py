@@ -33,7 +33,7 @@ _ERASING = Qt.Key.Key_Backspace, Qt.Key.Key_Delete
 
 def with_twins(keys: Sequence[QKeySequence]) -> list[QKeySequence]:
     """Add a twin for each key that a laptop has only with fn. On a Mac, menus and help show the twin."""
-    paired = []
+    paired: list[QKeySequence] = []
     for key in keys:
         pair = [key, QKeySequence(twin)] if (twin := _TWINS.get(key.toString())) else [key]
         paired += reversed(pair) if IS_MAC else pair
