@@ -15,6 +15,7 @@ from wsd_desk.linking.spans import SpanFinder, SpanModel, best_spans, model, she
 from wsd_desk.linking.spans.counts import MARKED, UNMARKED, Counting
 from wsd_desk.linking.spans.symbols import symbols_of
 from wsd_desk.records import Document, GoldDocument, Label, Mention
+from wsd_desk.text import pieces
 from wsd_desk.vocabulary import Highlights
 
 EVERY = Highlights(every_concept=True)
@@ -131,7 +132,7 @@ def test_texts_without_mentions(trained, text):
 
 
 def test_a_long_text_is_cut_into_pieces_with_its_own_offsets(trained, monkeypatch):
-    monkeypatch.setattr(sheet, "_MAX_PIECE", 200)
+    monkeypatch.setattr(pieces, "MAX_PIECE", 200)
     assert (
         marks(trained, "We found asthma in the liver of rats after aspirin. " * 20)
         == ["asthma", "aspirin"] * 20

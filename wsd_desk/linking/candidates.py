@@ -10,6 +10,7 @@ from wsd_desk.linking.matching import QUICK, Matcher
 from wsd_desk.linking.ranking import Rankings, mixed
 from wsd_desk.linking.wording import wording_of
 from wsd_desk.records import Candidate, ConceptId, Mention, Provenance
+from wsd_desk.text.pieces import piece_at
 from wsd_desk.vocabulary import Vocabulary
 
 MAX_CANDIDATES = 9
@@ -87,10 +88,11 @@ class Linker:
         rankings, sure = self.rankings(without), self._matcher.effort.sure
         found = rankings.by_wording(wording, without, False) if sure < 1 or not approximate else []
         if approximate and sum([each.probability for each in found]) <= sure:
-            found = rankings.in_document(wording, without, document.text)
+            found = rankings.in_document(wording, without, piece_at(document.text, mention.start))
         beside = self.lexicon.senses_beside(mention) if without else ()
         if own and (unnamed := set(own).difference(beside, _named(found))):
-            found = self._with_listed(mention, unnamed, rankings.in_document(wording, without, document.text))
+            found = rankings.in_document(wording, without, piece_at(document.text, mention.start))
+            found = self._with_listed(mention, unnamed, found)
         if beside:
             found = mixed(found, dict.fromkeys(beside, same_in_document / len(beside)), Provenance.GOLD)
             found = [_from_gold(c, mention.text) if c.concept in beside else c for c in found]

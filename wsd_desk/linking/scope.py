@@ -1,5 +1,6 @@
 """The mentions of a scope are found here, by the vocabulary's names and the terms that curators have added."""
 
+from bisect import bisect_left
 from collections.abc import Collection, Iterable
 from functools import lru_cache
 
@@ -65,7 +66,9 @@ class TermFinder:
         if not self._senses(term) and (
             written.isupper() or "\n" in written
         ):  # only its context tells its term
-            term = next((match.term for match in self.vocabulary.find(text) if match[:2] == span), term)
+            found = self.vocabulary.find(text)
+            at = bisect_left(found, span)
+            term = found[at].term if at < len(found) and found[at][:2] == span else term
         return self._mention(document, *span, term)
 
     def mentions_at(self, document: Document, spans: Iterable[Span]) -> list[Mention]:

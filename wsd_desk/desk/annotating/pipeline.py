@@ -3,6 +3,7 @@
 `annotate` takes the steps with all of a project's gold, and `evaluate` with each fold's.
 """
 
+from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
@@ -147,8 +148,9 @@ class Pipeline:
         ]
         places = [span.mention.spans[0] for span in spans]
         kept = best_spans(places, chances, threshold)
+        starts, ends = ([places[n][side] for n in kept] for side in (0, 1))
         self.left_out["no likely concept"] += sum(
-            not any(places[n][0] < end and start < places[n][1] for n in kept)
+            bisect_right(ends, start) >= bisect_left(starts, end)  # it overlaps none that is kept
             for span, (start, end), chance in zip(spans, places, chances, strict=True)
             if chance < threshold and span.probability >= _LIKELY
         )

@@ -1,6 +1,6 @@
 """Every concept of a text is found here, as the project's gold shows that curators mark them."""
 
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
@@ -11,8 +11,9 @@ from wsd_desk.iterables import grouped
 from wsd_desk.linking.scope import TermFinder
 from wsd_desk.linking.spans.entity_types import meaning
 from wsd_desk.linking.spans.model import SpanModel
-from wsd_desk.linking.spans.sheet import MAX_WORDS, Sheet, pieces
-from wsd_desk.records import Document, Mention, Span, overlap
+from wsd_desk.linking.spans.sheet import MAX_WORDS, Sheet
+from wsd_desk.records import Document, Mention, Span
+from wsd_desk.text.pieces import pieces
 
 _SHOWN = 0.3  # a curator removes a mark with fewer keys than it takes to add one
 _PLAIN_THRESHOLD, _LEAST_THRESHOLD = 0.3, 0.15
@@ -116,12 +117,22 @@ class SpanFinder:
 
     def _with_added(self, document: Document, found: list[SpanProposal]) -> list[SpanProposal]:
         """An added term gives way only to a longer span around it that is likely to be marked."""
-        for mention in self.terms.added(document):
-            rivals = [each for each in found if overlap(each.mention.spans, mention.spans)]
-            if not any(each.probability > 0.5 and _holds(each.mention, mention) for each in rivals):
-                found = [each for each in found if each not in rivals]
-                found.append(SpanProposal(self._typed(mention), 1.0, True))
-        return found
+        added = self.terms.added(document)  # these are in order, and do not overlap
+        starts, ends = [each.start for each in added], [each.end for each in added]
+        touched = [
+            range(bisect_right(ends, each.mention.start), bisect_left(starts, each.mention.end))
+            for each in found
+        ]
+        beaten = {
+            n
+            for each, rivals in zip(found, touched, strict=True)
+            for n in rivals
+            if each.probability > 0.5 and _holds(each.mention, added[n])
+        }
+        return [
+            *(each for each, rivals in zip(found, touched, strict=True) if beaten.issuperset(rivals)),
+            *(SpanProposal(self._typed(each), 1.0, True) for n, each in enumerate(added) if n not in beaten),
+        ]
 
     def _typed(self, mention: Mention) -> Mention:
         if not (self.model and self.model.types.votes):

@@ -41,9 +41,12 @@ class SpanScorer:
 
     def probabilities(self, spans: Described) -> np.ndarray:
         first, *rest = self.networks
-        logits = _logits(first, spans.features)
+        features = spans.features.astype(
+            np.float64
+        )  # so that a text's neighbours on the sheet change nothing
+        logits = _logits(first, features)
         for layers in rest:
-            logits = _logits(layers, np.hstack([spans.features, spans.context(logits)]))
+            logits = _logits(layers, np.hstack([features, spans.context(logits)]))
         return spans.following(sigmoid(logits))
 
     def fitted(

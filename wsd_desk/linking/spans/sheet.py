@@ -1,7 +1,7 @@
 """Some texts are laid out here as arrays, in which every span of a few words has a cell."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from itertools import chain
 from typing import NamedTuple
 
@@ -19,21 +19,8 @@ MAX_WORDS = 10
 MARGIN = 3
 """So many blank rows stand between two texts, so that no word's neighbours are another text's."""
 
-_MAX_PIECE = 50_000  # characters
 _BASE = 0x9E3779B97F4A7C15
 _BRACKETS = ("(", ")"), ("[", "]")
-
-
-def pieces(text: str) -> Iterator[Span]:
-    """Cut a very long text at the ends of paragraphs or sentences, so that memory does not grow with it."""
-    start = 0
-    while len(text) - start > _MAX_PIECE:
-        window = start + _MAX_PIECE // 2, start + _MAX_PIECE
-        ends = (text.rfind(mark, *window) + len(mark) for mark in ("\n\n", ". ", " "))
-        end = next((end for end in ends if end > window[0]), window[1])
-        yield start, end
-        start = end
-    yield start, len(text)
 
 
 def phrase_key(words: Iterable[int]) -> int:

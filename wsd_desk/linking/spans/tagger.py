@@ -30,7 +30,7 @@ class Tagger:
     def logits(self, sheet: Sheet) -> np.ndarray:
         """Return the log odds of each of a sheet's cells."""
         symbols = np.add.reduceat(self.sparse[sheet.bags.features], sheet.bags.starts[:-1], dtype=np.float64)
-        symbols[: len(sheet.words)] += sheet.vectors @ self.dense
+        symbols[: len(sheet.words)] += sheet.vectors @ self.dense.astype(np.float64)
         return _forward(sheet, symbols[:, :, None])[:, :, 0].astype(np.float32)
 
 

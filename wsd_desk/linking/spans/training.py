@@ -12,10 +12,11 @@ from wsd_desk.iterables import chunks
 from wsd_desk.linking.spans import features, tagger
 from wsd_desk.linking.spans.counts import MARKED, OVERLAPPED, UNMARKED, Counting, KeySet, SpanCounts
 from wsd_desk.linking.spans.features import KINDS, Described
-from wsd_desk.linking.spans.sheet import MAX_WORDS, Sheet, phrase_key, pieces
+from wsd_desk.linking.spans.sheet import MAX_WORDS, Sheet, phrase_key
 from wsd_desk.linking.spans.symbols import Symbols, digest, word_key
 from wsd_desk.progress import Progress
 from wsd_desk.records import ConceptId, GoldDocument, Mention, Span
+from wsd_desk.text.pieces import pieces
 from wsd_desk.text.tokens import tokenize
 
 STAGE = "Learning which spans to mark"
