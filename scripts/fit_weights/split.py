@@ -64,12 +64,12 @@ def _background(data: Path, folder: Path, holds: Callable[[str], bool]) -> Backg
 
 def terms(data: Path, vocabulary: Vocabulary) -> list[TrainingTerm]:
     """Make terms by rule that share no word with `open-wsd`, and no concept with its invented terms."""
-    return TermMaker(read_citations(data, is_held_out), vocabulary, _avoided(data)).all()
+    return TermMaker(read_citations(data, is_held_out), vocabulary, avoided_terms(data)).all()
 
 
 def scarce_terms(data: Path, vocabulary: Vocabulary) -> list[TrainingTerm]:
     """Make words and related senses from the citations that the scarce background lacks, many for each sense."""
-    maker = TermMaker(read_citations(data, lambda pmid: not is_scarce(pmid)), vocabulary, _avoided(data))
+    maker = TermMaker(read_citations(data, lambda pmid: not is_scarce(pmid)), vocabulary, avoided_terms(data))
     return [*maker.words(_MANY), *maker.related(_MANY)]
 
 
@@ -93,8 +93,8 @@ def annotated_terms(data: Path, vocabulary: Vocabulary, known: Background) -> li
     made = []
     for corpora, strings in ((names, 500), (ODD_PMIDS, 700)):
         labels = _marked(data, corpora, vocabulary, known)
-        made += as_terms("annotated", choices(x for x in labels if not is_defined(x)), _avoided(data))
-        made += as_terms("linked", linked(labels, vocabulary, strings), _avoided(data))
+        made += as_terms("annotated", choices(x for x in labels if not is_defined(x)), avoided_terms(data))
+        made += as_terms("linked", linked(labels, vocabulary, strings), avoided_terms(data))
     return made
 
 
@@ -103,8 +103,8 @@ def starter_terms(data: Path, starter: Vocabulary, known: Background) -> list[Tr
     labels = [label for label in _marked(data, ODD_PMIDS, starter, known) if not is_defined(label)]
     written = choices(two_senses.labels("development", starter))
     return [
-        *as_terms("starter", choices(labels), _avoided(data)),
-        *as_terms("written", written, _avoided(data)),
+        *as_terms("starter", choices(labels), avoided_terms(data)),
+        *as_terms("written", written, avoided_terms(data)),
     ]
 
 
@@ -113,7 +113,7 @@ def _marked(data: Path, corpora: str, vocabulary: Vocabulary, known: Background)
     return marked((each for each in read(data, corpora) if each.document.id not in seen), vocabulary)
 
 
-def _avoided(data: Path) -> set[str]:
+def avoided_terms(data: Path) -> set[str]:
     avoided = set()
     for listing in sorted(data.glob("open-wsd/*/benchmark_mesh.txt")):
         for term, *concepts in (line.split("\t") for line in listing.read_text("utf-8").splitlines()):

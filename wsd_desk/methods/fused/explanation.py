@@ -7,6 +7,7 @@ import numpy as np
 
 from wsd_desk.iterables import grouped
 from wsd_desk.methods.fused.bags import keys
+from wsd_desk.methods.fused.definitions import PRIORS, logits_of, names_it
 from wsd_desk.methods.fused.examples import MAX_EXAMPLES
 from wsd_desk.methods.fused.features import FEATURE_GROUPS, FEATURES, TermFeatures
 from wsd_desk.methods.fused.lexicon import SAME_NAME, name_similarities
@@ -61,6 +62,25 @@ def summarised(
     sections = [Clues("For and against, in log odds", tuple(clues)), *more_sections]
     given = (*leading, *contrary[:1])[:MAX_REASONS] or (Clue(_NO_REASON),)
     return Evidence(summary, tuple(section for section in sections if section.clues), reasons=given)
+
+
+def definition_clues(
+    knowledge: Knowledge, network: Network, features: np.ndarray, mention: Mention, concept: ConceptId
+) -> list[Clue]:
+    """Return what speaks for or against a candidate of a short form that is ranked by its definition alone."""
+    own, found = sorted(mention.candidates).index(concept), knowledge.concept(concept)
+    logits, known = logits_of(network, features), float(network.shares(features, own)[PRIORS].sum())
+    matched = float(logits[own] - logits.mean()) - known
+    defined = definition_at(mention.document.text, (mention.start, mention.end))
+    assert defined is not None
+    label = _defined_as(defined.long, names_it(features[own]), matched > 0)
+    prior = f"{_ALLOWANCE} for {found.name if found else concept}, given how much is known of each sense"
+    return [Clue(label, matched, (defined.long_span,)), Clue(prior, known)]
+
+
+def _defined_as(long: str, is_name: bool, is_in_favour: bool) -> str:
+    doubt = ", which is not quite one of its names" if is_in_favour else ", which is not its name"
+    return f"{_DEFINED} “{long}”{'' if is_name else doubt}"
 
 
 class Explanation:
@@ -135,12 +155,8 @@ class Explanation:
     def _defined(self, side: int) -> tuple[str, Sequence[Span]]:
         if (found := self.definition) is None:
             return "the text does not define it", ()
-        label = f"{_DEFINED} “{found.long}”"
-        if name_similarities(found.long, self.found.profile.phrases)[self.own] < SAME_NAME:
-            label += (
-                ", which is not quite one of its names" if side == self.own else ", which is not its name"
-            )
-        return label, [found.long_span]
+        is_name = name_similarities(found.long, self.found.profile.phrases)[self.own] >= SAME_NAME
+        return _defined_as(found.long, is_name, side == self.own), [found.long_span]
 
     def _collocated(self, side: int) -> tuple[str, Sequence[Span]]:
         start, end = place = self.passage.place(self.mention)

@@ -1,6 +1,7 @@
 """The networks of `fused` and `corpus` are shipped in one file."""
 
 from functools import cache
+from pathlib import Path
 
 import numpy as np
 
@@ -16,6 +17,6 @@ def shipped(name: str, features: tuple[str, ...]) -> Network:
 
 
 @cache
-def shipped_calibration(name: str) -> Calibration:
-    with np.load(WEIGHTS) as stored:
+def shipped_calibration(name: str, path: Path = WEIGHTS) -> Calibration:
+    with np.load(path) as stored:
         return Calibration(*(Mixture(*weights) for weights in stored[f"{name} calibration"]))

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -127,6 +128,12 @@ def profile(
         stem_words(words(term)),
         [list(sense.collocations) for sense in senses],
     )
+
+
+def blank_profile(term: str) -> TermProfile:
+    """Return a profile without senses, by which only the term's places in a passage can be found."""
+    arrays: list[Any] = [NO_IDS] * len(ARRAYS)
+    return TermProfile(*arrays, *[{}, [], stem_words(words(term)), []])
 
 
 def _models(background: Background, found: SenseExamples, limit: int) -> list[SparseVector]:
