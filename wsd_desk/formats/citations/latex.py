@@ -12,7 +12,7 @@ _RAISED = re.compile(r"\^(?:\{([^{}]*)\}|(\\[a-zA-Z]+|.))")
 _SUPERSCRIPT = re.compile(r"\\textsuperscript\s*\{([^{}]*)\}")
 _TOKEN = re.compile(
     r"""(?P<accent>\\(?:[`'^"~=.]|[cvuHkrdb](?![a-zA-Z]))\s?(?:\{\\?[a-zA-Z]\}|\\[ij]\b\ ?|[a-zA-Z]))
-    | \\(?P<macro>[a-zA-Z]+)(?P<after>\{\}|\ ?) | \\(?P<sign>.) | [{}] | (?<=[\w.])~(?=[\w\\]) | -{2,3} | ``|''""",
+    | \\(?P<macro>[a-zA-Z]+)(?P<after>\{\}|\ ?) | \\(?P<sign>.) | [{}] | (?<=[\w.])~(?=[^\W\d]|\\) | -{2,3} | ``|''""",
     re.VERBOSE,
 )
 _STYLES = re.compile(
@@ -39,7 +39,7 @@ def from_latex(field: str) -> str:
 
 def _formula(found: re.Match[str]) -> str:
     formula = found[1] or found[2]
-    if len(formula.split()) > 3 and not re.search(r"[\\^_=<>]", formula):
+    if " " in formula and not re.search(r"[\\^_=<>]", formula):
         return found[0]
     formula = _RAISED.sub(lambda raised: f"<sup>{raised[1] or raised[2] or ''}</sup>", formula)
     return "{" + re.sub(r"(?<!\\)_", "{}", re.sub(r"(\\[a-zA-Z]+) ", r"\1{} ", formula)) + "}"

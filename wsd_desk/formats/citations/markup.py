@@ -66,7 +66,7 @@ def without_tags(text: str, labelled: bool = False) -> str:
 
     If it is `labelled`, a heading becomes the label of the part that follows.
     """
-    if "&lt;" in text:
+    if "&" in text:
         text = _ESCAPED_TAG.sub(r"<\1>", text)
     if "<" in text:
         if labelled:
@@ -74,4 +74,4 @@ def without_tags(text: str, labelled: bool = False) -> str:
                 lambda found: " " if found[2].lower() == "abstract" else f" {found[2]}: ", text
             )
         text = _TAG.sub(lambda tag: " " if _BLOCK_TAG.match(tag[0]) else "", _POWER.sub("^", text))
-    return _REFERENCE.sub(lambda reference: html.unescape(reference[0]), text)
+    return _REFERENCE.sub(lambda reference: html.unescape(reference[0]), text) if "&" in text else text

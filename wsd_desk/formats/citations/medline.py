@@ -7,11 +7,14 @@ from wsd_desk.formats.source import Lines
 
 _FIELD = re.compile(r"\ufeff*(?=.{4}[-–]|.{3}[-–]\s)([A-Z][A-Z\d]{1,3})\s*[-–](?:\s|$)(.*)")
 _IDS = ("PMID", "PMC", "UI")
+_OPENERS = (*_IDS, "<", "\ufeff")
 _NUMBER = re.compile(r"<\d+\.? ?>")  # Ovid numbers its records
 
 
 def _opens(line: str, record: Lines) -> bool:
     """A record opens with its id. PMC's have two, so an id opens one only after a gap or a second time."""
+    if not line.startswith(_OPENERS):
+        return False
     if not (field := _FIELD.match(line)):
         return bool(_NUMBER.fullmatch(line.rstrip()))
     if field[1] not in _IDS:

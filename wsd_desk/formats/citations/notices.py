@@ -6,14 +6,14 @@ _MARKS = (
     "©",
     "Ⓒ",
     "ⓒ",
-    "opyright",
     "(c)",
     "(C)",
-    "ights reserved",
-    "ights Reserved",
+    "Copyright",
+    "by copyright",
+    "eserved",
     "Published by",
-    " FROM ",
     "COPYR",
+    "T FROM ",
 )
 _SIGN = r"(?:[©Ⓒⓒ]|\([cC]\))"
 _YEAR = r"(?:19|20)\d\d\b"
@@ -59,9 +59,8 @@ def is_placeholder(text: str) -> bool:
 
 def without_notices(abstract: str) -> tuple[str, str]:
     """Return an abstract of one line without the notices at its start and its end, and those notices."""
-    start, end = 0, len(abstract)
-    if any(mark in abstract for mark in _MARKS):
-        start = _leading(abstract)
+    start, end = _leading(abstract), len(abstract)
+    if any(map(abstract[-_WITHIN:].__contains__, _MARKS)):
         openings = _OPENING.finditer(abstract, max(start, end - _WITHIN))
         end = next((found.start() for found in openings if _is_notice(abstract[found.start() :])), end)
     if is_placeholder(kept := abstract[start:end].strip()):

@@ -29,7 +29,7 @@ class Citations:
 
     def __init__(self, source: SourceFile, scheme: Scheme = "heading") -> None:
         self._source, self._scheme, self._unread = source, scheme, dict[str, None]()
-        self._told = False
+        self._stem, self._told = source.stem, False
 
     def read(self, records: Iterable[tuple[int, Mapping[str, str]]]) -> Iterator[AnnotatedDocument]:
         """Yield the citations of records, each of which comes with its line."""
@@ -55,7 +55,7 @@ class Citations:
         own = given("id")
         if self._scheme == "medline" and not given("database"):  # else it is another database's number
             own = own + given("accession")
-        place = f"{source.stem}-{line}"
+        place = f"{self._stem}-{line}"
         identifier = pmid or next(filter(None, map(ids.other_id, own)), "") or doi or place
         year = next(filter(None, map(ids.year, given("year"))), "")
         journal = "".join(given("journal")[:1])

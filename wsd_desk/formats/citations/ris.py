@@ -10,8 +10,11 @@ _FRAME = re.compile(r"\d+\.|Record #\d+ of \d+|(Provider|Content|Database|Link t
 
 
 def _opens(line: str, record: Lines) -> bool:
-    field, last = _FIELD.match(line), _FIELD.match(record[-1][1])
-    return bool((field and field[1] == "TY") or (last and last[1] == "ER"))
+    last = record[-1][1]
+    return bool(
+        (line.startswith(("TY", "\ufeffTY")) and _FIELD.match(line))
+        or (last[:2] == "ER" and _FIELD.match(last))
+    )
 
 
 read = Tagging("ris", _FIELD, _opens, _FRAME, end="ER").read

@@ -7,7 +7,7 @@ from wsd_desk.formats.citations.notices import without_notices
 from wsd_desk.formats.source import one_line
 from wsd_desk.records import Document
 
-_LAYOUT = re.compile(r"^abstract\b|[\s:^]+")
+_LAYOUT = re.compile(r"^abstract\b|[\s:^]+|(?<=-)-+")
 
 
 def is_same_citation(held: Document, read: Document) -> bool:
@@ -21,4 +21,8 @@ def _bare(document: Document) -> tuple[str, str]:
     title, abstract = (
         one_line(without_tags(without_tags(part))) for part in parts
     )  # it may be escaped twice
-    return _LAYOUT.sub("", title.casefold()), _LAYOUT.sub("", without_notices(abstract)[0].casefold())
+    return _without_layout(title), _without_layout(without_notices(abstract)[0])
+
+
+def _without_layout(text: str) -> str:
+    return _LAYOUT.sub("", text.casefold().replace("–", "-").replace("—", "-"))
