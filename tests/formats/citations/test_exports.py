@@ -188,7 +188,7 @@ def test_text_that_is_not_read_is_named(tmp_path, content, names):
 
 
 def test_pm_is_a_pmid_only_among_the_tags_of_web_of_science(tmp_path):
-    assert found(tmp_path, "PT\tTI\tPM\nJ\tCold\t31000001\n") == [("31000001", "Cold")]
+    assert found(tmp_path, "pt\t TI\tpm\nJ\tCold\t31000001\n") == [("31000001", "Cold")]
     assert found(tmp_path, "Title,Year,PM\nSmog,2009,35\n") == [("sample-2", "Smog")]
 
 

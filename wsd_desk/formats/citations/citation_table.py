@@ -53,8 +53,9 @@ def read(source: SourceFile) -> Iterator[AnnotatedDocument]:
 def _names(header: Sequence[str]) -> list[str]:
     """Name each column, also one whose heading is missing or repeated."""
     names: dict[str, None] = {}
-    tagged = "TI" in header and not {"PT", "AU", "PM"}.isdisjoint(header)
+    tags = {each.strip().upper() for each in header}
+    tagged = "TI" in tags and bool(tags & {"PT", "AU", "PM"})
     for number, heading in enumerate((each.strip() for each in header), 1):
-        name = TAGS_AS_HEADINGS.get(heading, heading) if tagged else heading
+        name = TAGS_AS_HEADINGS.get(heading.upper(), heading) if tagged else heading
         names[name if name and name not in names else f"{name} (column {number})".strip()] = None
     return list(names)

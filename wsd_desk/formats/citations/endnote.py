@@ -5,7 +5,7 @@ import re
 from wsd_desk.formats.citations.tagged import Tagging
 from wsd_desk.formats.source import Lines
 
-_FIELD = re.compile(r"\ufeff*%([^\sa-z])(?:[ \t]|$)(.*)")
+_FIELD = re.compile(r"\ufeff*%([^\sa-z])(?:\s|$)(.*)")
 
 
 def _opens(line: str, record: Lines) -> bool:

@@ -1,6 +1,7 @@
 """A field gives a PMID, a DOI, another id or a year only if it holds one."""
 
 import re
+import unicodedata
 from urllib.parse import unquote
 
 from wsd_desk.formats.citations.notices import is_placeholder
@@ -28,7 +29,7 @@ _YEAR = re.compile(r"(?<!\d)(?:1[5-9]|20)\d\d(?=\D|$|[01]\d[0-3]\d$)")
 
 def bare_pmid(field: str) -> str:
     """Read a field that is meant for a PMID. A spreadsheet turns 12345678 into 12,345,678 or 1.2345678E+07."""
-    field = field.strip("='\" \t\u00a0")
+    field = unicodedata.normalize("NFKC", field).strip("='\" \t")
     if (power := _POWER.fullmatch(field)) and len(power[2]) >= int(power[3]):
         field = power[1] + power[2][: int(power[3])]
     if number := _NUMBER.fullmatch(field):

@@ -19,6 +19,7 @@ _Rows = Sequence[tuple[int, list[str]]]
 _OTHER_HEADING = re.compile(
     r"(?i)(\b|_)(ids?|no|nr|numbers?|rows?|index|keys?|mrn|codes?|counts?|years?|pui)\W*$|[a-z]ID$"
 )
+_THOUSANDS = re.compile(r"\d{1,2}(,\d{3}){2}")
 _SHORTEST = 5  # digits of a number that nothing calls a PMID
 _HEADER_WITHIN = 30
 
@@ -62,7 +63,7 @@ def _of_documents(path: Path, report: Report) -> list[str]:
 
 
 def _of_sheet(name: str, grid: tables.Table, path: Path, report: Report) -> Iterator[str]:
-    rows = [(line, [cell.strip()[:500] for cell in cells]) for line, cells in grid if "".join(cells).strip()]
+    rows = [(line, [cell.strip() for cell in cells]) for line, cells in grid if "".join(cells).strip()]
     cells = _headed(rows) or _listed(rows) or _unheaded(rows)
     if name and rows and not cells:
         report.remark("Sheets without PMIDs, left out", path, detail=name)
@@ -94,11 +95,7 @@ def _words(rows: _Rows) -> list[tuple[int, str]]:
     words = []
     for line, cells in rows:
         text = re.sub(r"(?i)\bPMIDs?\b:?\s*", "PMID:", ",".join(cells).strip(",")).strip("[]")
-        parts = (
-            [text]
-            if bare_pmid(text) and text.count(":") < 2 and "/" not in text
-            else re.split(r"[\s,;]+", text)
-        )
+        parts = [text] if _THOUSANDS.fullmatch(text) else re.split(r"[\s,;]+", text)
         words += [(line, part) for part in parts] if any(map(bare_pmid, parts)) else [(line, text)]
     return words
 
@@ -114,7 +111,7 @@ def _listed(rows: _Rows) -> list[tuple[int, str]]:
         return []
     if re.search("(?i)pubmed|pmid", title) or all(named_pmid(word) for _, word in words if bare_pmid(word)):
         return words
-    is_table = len(words) > len(rows) - first and min(map(len, found)) < _SHORTEST
+    is_table = len(words) > len(rows) - first > 1 and min(map(len, found)) < _SHORTEST
     counts = len(found) > 1 and sorted(map(int, found)) == list(range(1, len(found) + 1))
     if is_table or counts or (title and (_OTHER_HEADING.search(title) or min(map(len, found)) < _SHORTEST)):
         return []

@@ -48,8 +48,9 @@ class Citations:
             return fields.get(field) or []
 
         title = next((each for each in given("title") + given("other_title") if not is_placeholder(each)), "")
-        if not title and "title" in names and record[names["title"][0]].startswith("["):
-            title = given("title")[0]  # PubMed's own "[Not Available]."
+        title = title or next(
+            (each for each in given("title") if each.endswith(".")), ""
+        )  # "[Not Available]."
         abstract = "".join(given("abstract")[:1])
         pmid, doi = self._pmid(record, fields, line), next(filter(None, map(ids.doi, given("doi"))), "")
         own = given("id")

@@ -9,7 +9,7 @@ _TAGS = (
     "RT|SR|ID|A[1-6]|T[1-3]|JF|JO|YR|FD|VO|IS|SP|OP|K1|AB|NO|ED|PB|PP|U[1-9]|U1[0-5]|SN|AV|AD|AN|LA|CL|SF|OT|LK|DO|CN|DB"
     "|DS|IP|RD|ST|UL|SL|LL|CR|WT|WV|WP|OL|PMID|PMCID|PM"
 )
-_FIELD = re.compile(rf"\ufeff*({_TAGS})(?:[ \t]|$)(.*)")
+_FIELD = re.compile(rf"\ufeff*({_TAGS})(?:\s|$)(.*)")
 _TYPE = re.compile(r"\ufeff*RT [A-Z][a-z]+(,? [A-Za-z]+|/\w+){0,3}\s*$")
 _FRAME = re.compile(r"Refworks Export Tagged Format|Character Set=.*|Tag legend", re.IGNORECASE)
 

@@ -7,7 +7,7 @@ from wsd_desk.formats.source import Lines
 
 # Files that were joined have the lines that open and close a file in their middle too.
 _FRAME = re.compile(r"(EF)?\ufeff*(null)?(FN .*|VR [\d.]+)?")
-_FIELD = re.compile(r"\ufeff*(?!FN |VR |EF\b)([A-Z][A-Z\d])(?:[ \t]|$)(.*)")
+_FIELD = re.compile(r"\ufeff*(?!FN |VR |EF\b)([A-Z][A-Z\d])(?:\s|$)(.*)")
 
 
 def _opens(line: str, record: Lines) -> bool:
