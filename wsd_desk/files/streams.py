@@ -34,9 +34,7 @@ MAX_EXPANSION = 500
 _FREE_EXPANSION = 64 << 20  # small files may compress as well as they like
 _SAMPLE = 1 << 20
 _NOT_ASCII = bytes(range(128, 256))
-GUESSED = (
-    "this is a guess. If letters look wrong, name the encoding with --encoding (in the window, Encoding)"
-)
+GUESSED = "a guess. If letters look wrong, name another with --encoding, or under Encoding in the window"
 UNICODE = ("utf_8", "utf_16")
 _DEFAULT_ENCODINGS = (*UNICODE, "cp1252")
 

@@ -56,7 +56,7 @@ _MARKED = {
     r"\A\s*<p[\s>](?s:.)*</p>|\A\s*<(a|br|img|font)\s[^<>]*=": f"is a web page (HTML). {_COPY}",
     r"\A(.*\n){0,12}MIME-Version: 1": "is an email or a saved web page (MIME). Copy its text",
     r"\A\s*%YAML |\A\s*(---\s*\n)?references:\s*\n\s*- ": f"is YAML, {_EXPORT}",
-    r"^(CREATE TABLE|INSERT INTO) \S+ ?(\(|VALUES)": f"is SQL, {_NOT_DOCUMENTS}",
+    r"^(CREATE\sTABLE|INSERT\sINTO) \S+ ?(\(|VALUES)": f"is SQL, {_NOT_DOCUMENTS}",
     r"\A\s*>\S.*\n[A-Z*-]{20,}$|\ALOCUS {3,}\S+ +\d+ (bp|aa)": f"holds sequences (FASTA or GenBank), {_NOT_DOCUMENTS}",
     r"\A##(fileformat=VCF|gff-version)": f"is VCF or GFF, {_NOT_DOCUMENTS}",
     r"\A(.{0,80}\n){0,3}\W{0,9}\d{7,8}(\.0)?\W{0,9}\n(.{0,12}\n)?\W{0,9}\d{7,8}(\.0)?\W{0,9}$": PMIDS,

@@ -31,6 +31,8 @@ EXPORTS = {
     '"source": "MED", "pubYear": "2009",'
     '"title": "Cold &lt;i&gt;stress&lt;/i&gt;", "abstractText": "Rats lost weight.", '
     '"authorList": {"author": []}}]}}',
+    "JSONL": '[{"id": "http://example.org/1", "title": "Cold stress", "abstract": "Rats lost weight. © 2009 Press",\n'
+    '"note": "PMID: 31000001", "author": [{"family": "van der Doe"}], "issued": {"date-parts": [[2009, 3]]}}]',
     "RIS": "TY  - JOUR\nTI  - Cold stress\nAB  - Rats lost weight.\nDO  - 10.1000/a\nC2  - 31000001\nDB  - Scopus\n"
     "Y1  - Spring 2009\nER  - \n",
     "table of citations": "PT\tTI\tID\tAB\tPY\tUT\n"
@@ -172,7 +174,7 @@ def test_a_broken_bibtex_entry_is_named_and_the_rest_come_in(tmp_path):
             "Title,Abstract,Abstract,\nCold,A.,Rats lost weight.,So did mice.\n",
             "Abstract (column 3), (column 4)",
         ),
-        ("Title,Text,Abstract,CUI\nCold,Rats lost weight.,A.,C1\n", "Text, CUI"),
+        ("Title,Text,Abstract,Labels\nCold,Rats lost weight.,A.,1\n", "Text, Labels"),
         ("TY  - JOUR\nTI  - Cold\nAB  - A.\nN2  - Rats lost weight.\nER  - \n", "N2"),
         ("@misc{a, title={Cold}, review={Rats lost weight.}}", "review"),
         (

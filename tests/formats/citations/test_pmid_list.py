@@ -3,6 +3,8 @@
 import openpyxl
 import pytest
 
+from tests.eutils import serving
+from wsd_desk.desk.pubmed import fetch, read_request
 from wsd_desk.errors import DeskError
 from wsd_desk.formats import Report
 from wsd_desk.formats.citations.pmid_list import read_pmids
@@ -76,3 +78,11 @@ def test_a_sheet_without_a_header(tmp_path):
         book.active.append([None, int(pmid)])
     book.save(tmp_path / "list.xlsx")
     assert read_pmids(tmp_path / "list.xlsx", Report()) == BOTH
+
+
+def test_the_summary_of_a_fetch_names_the_bad_rows(desk, tmp_path):
+    (tmp_path / "list.csv").write_text('"PMID"\n"7.0"\nn/a\n', encoding="utf-8")
+    with serving({"7": ("Seven.", "A cold room.")}):
+        fetched = fetch(desk, read_request([str(tmp_path / "list.csv")]))
+    assert fetched.imported.documents == 1
+    assert fetched.lines()[-1].endswith("list.csv, line 3: n/a")

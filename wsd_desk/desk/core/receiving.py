@@ -8,10 +8,12 @@ from typing import NamedTuple
 
 from wsd_desk import formats
 from wsd_desk.desk.desk import Desk
+from wsd_desk.files.streams import GUESSED
 from wsd_desk.formats.source import BODY_LEFT_OUT
 from wsd_desk.paths import home, path_key
 
 MAX_GLANCED = 50  # documents of each file, and files
+_SAMPLE_WORDS = 12
 
 
 class Glance(NamedTuple):
@@ -19,6 +21,10 @@ class Glance(NamedTuple):
 
     annotations: bool
     bodies: bool
+    guessed: bool
+    """This is true if the encoding of a file is only a guess."""
+    sample: str
+    """These are some words with letters that depend on the encoding."""
 
 
 def glance(brought: Sequence[Path] | str, encoding: str = "") -> Glance:
@@ -28,11 +34,18 @@ def glance(brought: Sequence[Path] | str, encoding: str = "") -> Glance:
         readings = [formats.read_text(brought, report)]
     else:
         readings = [formats.read(path, report) for path in brought[:MAX_GLANCED]]
+    annotated, words = False, list[str]()
     try:
-        annotated = any(each.answers for documents in readings for each in islice(documents, MAX_GLANCED))
+        for each in (each for documents in readings for each in islice(documents, MAX_GLANCED)):
+            if len(words) < _SAMPLE_WORDS:
+                words += [word[:30] for word in each.document.text.split() if not word.isascii()]
+            if annotated := bool(each.answers):
+                break
     except formats.NeedsTexts:  # which the project may have
         annotated = True
-    return Glance(annotated or formats.WITHOUT_TEXTS in report.counts, BODY_LEFT_OUT in report.counts)
+    guessed = any(remark.detail == GUESSED for remarks in report.remarks.values() for remark in remarks)
+    annotated |= formats.WITHOUT_TEXTS in report.counts
+    return Glance(annotated, BODY_LEFT_OUT in report.counts, guessed, " ".join(words[:_SAMPLE_WORDS]))
 
 
 @contextmanager

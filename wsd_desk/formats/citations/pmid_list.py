@@ -48,7 +48,7 @@ def read_pmids(path: Path, report: Report) -> list[str]:
 
 def _of_documents(path: Path, report: Report) -> list[str]:
     """A citation says whether its id is a PMID. A corpus's ids are, unless they only count its documents."""
-    looked, pmids, numbers = report.muted(), [], []
+    looked, pmids, numbers = report.muted(), list[str](), list[str]()
     try:
         for each in read(path, looked):
             if pmid := each.pmid if isinstance(each, Cited) else bare_pmid(each.document.id):
@@ -92,7 +92,7 @@ def _headed(rows: _Rows) -> list[tuple[int, str]]:
 
 def _words(rows: _Rows) -> list[tuple[int, str]]:
     """Split the rows of a list, which may have several PMIDs each, or one with commas between its thousands."""
-    words = []
+    words: list[tuple[int, str]] = []
     for line, cells in rows:
         text = re.sub(r"(?i)\bPMIDs?\b:?\s*", "PMID:", ",".join(cells).strip(",")).strip("[]")
         parts = [text] if _THOUSANDS.fullmatch(text) else re.split(r"[\s,;]+", text)

@@ -94,7 +94,7 @@ class Citations:
             if not is_placeholder(field):
                 self._source.remark(BAD_PMID, line, field)
         databases = [each.lower() for each in fields.get("database", ())]
-        numbers = []
+        numbers: list[str] = []
         if any(map(_NLM.search, databases)) and not any(map(_NOT_NLM.search, databases)):
             numbers += fields.get("accession", ())
         if self._scheme == "ris":
@@ -158,7 +158,7 @@ def cleaned(
     return document, tuple({written.text: None, f"{one_line(title)} {abstract}".strip(): None})
 
 
-def flattened(record: Mapping[str, Any]) -> dict[str, str]:
+def flattened(record: dict[str, Any]) -> dict[str, str]:
     """Return a JSON object's values as text. An inner object's keys follow its own, after a dot."""
     fields: dict[str, list[str]] = {}
     waiting: list[tuple[str, Any]] = [*reversed(record.items())]

@@ -12,8 +12,9 @@ import orjson
 from wsd_desk.errors import DeskError
 from wsd_desk.files import json
 from wsd_desk.formats import spans
+from wsd_desk.formats.citations.record import Citations, flattened
 from wsd_desk.formats.corpora import mention_rows, mention_table, pubannotation
-from wsd_desk.formats.corpora.keys import remark_on_annotations, remark_on_prose
+from wsd_desk.formats.corpora.keys import annotation_keys, remark_on_annotations, remark_on_prose
 from wsd_desk.formats.corpora.mention_objects import (
     MENTION_KEYS,
     WORDS,
@@ -31,21 +32,26 @@ from wsd_desk.sections import SECTIONS, Outline
 VERSION = 1
 _TOP = 1 << 20  # Hugging Face datasets reads ten times as much at a time
 _METADATA = ("journal", "year", SECTIONS)
+_WITH_TEXT = frozenset(("text", "sha256", "mentions", "format_version", SECTIONS))
 _KEYS = frozenset(
     ("id", "pmid", "text", "mentions", "title_end", "format_version", "sha256", *_METADATA, *KEYS)
 )
 
 
 def read(source: SourceFile) -> Iterator[AnnotatedDocument]:
-    """A record may also be PubAnnotation's, or be one mention, like a row of a table."""
-    rows = []
+    """A record may also be PubAnnotation's, be one mention, like a row of a table, or be a bare citation."""
+    rows, citations = [], Citations(source)
     for line, record in records(source):
         if pubannotation.is_record(record):
             yield from pubannotation.documents(record, source, line)
         elif mention_rows.is_row(record):
             rows.append((line, mention_rows.as_cells(record)))
+        elif _WITH_TEXT.isdisjoint(record) and not annotation_keys(record, ()):
+            fields = flattened({key: value for key, value in record.items() if key not in KEYS})
+            yield from (with_fields(each, record) for each in citations.citation(fields, line))
         else:
             yield from annotated(record, source, line)
+    citations.finish()
     yield from mention_table.annotated(rows, source)
 
 

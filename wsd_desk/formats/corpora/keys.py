@@ -14,18 +14,22 @@ _DEPTH = 4
 _NAMES = frozenset(map(heading_key, spellings()["annotation"]))
 
 
-def remark_on_annotations(
-    record: Mapping[str, Any], read: Collection[str], source: SourceFile, line: int
-) -> None:
-    """Remark on the keys that are not `read`, if they are named like annotations or hold places in a text."""
-    unread = [
+def annotation_keys(record: Mapping[str, Any], read: Collection[str]) -> list[str]:
+    """List the keys that are not `read`, if they are named like annotations or hold places in a text."""
+    return [
         key
         for key, value in record.items()
         if key not in read
         and value not in (None, "", [], {})
         and (heading_key(key) in _NAMES or _has_places(value))
     ]
-    if unread:
+
+
+def remark_on_annotations(
+    record: Mapping[str, Any], read: Collection[str], source: SourceFile, line: int
+) -> None:
+    """Remark on a record's `annotation_keys`."""
+    if unread := annotation_keys(record, read):
         kind = "Records with annotations in another layout, of which only the text was read"
         source.remark(kind, line, ", ".join(unread))
 

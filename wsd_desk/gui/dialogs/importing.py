@@ -13,7 +13,7 @@ from wsd_desk.desk.core.receiving import Glance, glance
 from wsd_desk.desk.importing import Imported
 from wsd_desk.desk.predictions import checked_name, suggested_name
 from wsd_desk.errors import DeskError
-from wsd_desk.gui import preferences
+from wsd_desk.gui import preferences, tasks
 from wsd_desk.gui.session import Session
 from wsd_desk.gui.widgets import plain
 from wsd_desk.gui.widgets.dialog import Dialog, choose_files, text_of
@@ -25,6 +25,7 @@ _ENCODINGS = "utf-8 utf-16 cp1252 latin-1 mac-roman cp1250 cp1251 cp1253 shift-j
 FULL_TEXT = "&Bring in the full text of articles, with their sections"
 _SYSTEM = "The system's name, which heads its column"
 _BODIES = "These articles have a body. Unless you tick the box, only their titles and abstracts come in."
+_GUESSED = "This text is not UTF-8, and is taken for Western (cp1252). If letters look wrong, choose another encoding."
 _WHICH = "Choose the encoding in which the text files were saved. XML and spreadsheets state their own."
 
 
@@ -43,9 +44,23 @@ class EncodingBox(QComboBox):
 class EncodingDialog(Dialog):
     """This dialog asks for the encoding of files, and stays open until they can be read in it."""
 
-    def __init__(self, parent: QWidget, paths: Sequence[Path]) -> None:
-        super().__init__(parent, "Import with an encoding", "Import", _WHICH)
+    def __init__(self, parent: QWidget, paths: Sequence[Path], about: str = _WHICH) -> None:
+        super().__init__(parent, "Import with an encoding", "Import", about)
         self._paths, self.box = paths, self.add_row("&Encoding", EncodingBox())
+        self.sample = self.add_note("", "")
+        self._worker = tasks.Worker(self)
+        self.box.currentTextChanged.connect(self._preview)
+        self._preview()
+
+    def _preview(self) -> None:
+        """Show some words as the chosen encoding reads them. A name that is half typed shows none."""
+        encoding = self.box.encoding()
+        self._worker.submit(
+            lambda _: glance(self._paths, encoding),
+            lambda found: self.sample.setText(found.sample and f"It then reads: {found.sample}"),
+            lambda _: self.sample.setText(""),
+            key="sample",
+        )
 
     def submit(self) -> None:
         encoding = self.box.encoding()
@@ -109,10 +124,17 @@ class AnnotationsDialog(Dialog):
         self.chosen()
 
 
-def import_files(session: Session, paths: Sequence[Path], encoding: str = "") -> None:
-    work = partial(importing.import_files, session.desk, paths, encoding=encoding)
-    ask = partial(_ask, session, work, suggested_name(paths[0]))
-    session.run("Reading", lambda _: glance(paths, encoding), ask)
+def import_files(session: Session, paths: Sequence[Path], encoding: str | None = None) -> None:
+    """Import files. Unless an `encoding` is given, which is empty for detection, a guess is put to the user."""
+
+    def ask(found: Glance) -> None:
+        if encoding is not None or not found.guessed:
+            work = partial(importing.import_files, session.desk, paths, encoding=encoding or "")
+            _ask(session, work, suggested_name(paths[0]), found)
+        elif (asking := EncodingDialog(session.window, paths, _GUESSED)).ask():
+            import_files(session, paths, asking.box.encoding())
+
+    session.run("Reading", lambda _: glance(paths, encoding or ""), ask)
 
 
 def import_proposals(session: Session) -> None:

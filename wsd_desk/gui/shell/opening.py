@@ -76,7 +76,7 @@ def for_documents(window: Frame) -> Frame | None:
     return new
 
 
-def open_paths(window: Frame, paths: Sequence[Path], encoding: str = "") -> None:
+def open_paths(window: Frame, paths: Sequence[Path], encoding: str | None = None) -> None:
     if len(paths) == 1 and names_project(paths[0]):
         open_project(window, paths[0])
     elif len(paths) == 1 and is_update(paths[0]):
