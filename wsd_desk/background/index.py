@@ -155,8 +155,9 @@ class CitationIndex:
         query = (1 + np.log(counts)) * self._idf[ids] * (lengths > 0)
         query /= np.linalg.norm(query) or 1
         cosines = np.bincount(members[places], weights[places] * np.repeat(query, lengths), len(sample))
-        threshold = np.partition(cosines, -limit)[-limit] if limit < len(cosines) else 0
-        best = np.flatnonzero(cosines >= max(threshold, 1e-9))
+        best = np.flatnonzero(cosines >= 1e-9)  # partitioning many equal zeros would be slow
+        if limit < len(best):
+            best = best[cosines[best] >= np.partition(cosines[best], -limit)[-limit]]
         best = best[np.argsort(-cosines[best], kind="stable")[:limit]]
         return sample[best], cosines[best]
 

@@ -54,10 +54,7 @@ def blended(main: WordCounts, others: Sequence[WordCounts], worth: float) -> Wor
 
 def top_k(counted: WordCounts, baseline: np.ndarray, limit: int) -> WordCounts:
     """Return the words that set a bag furthest apart from their usual counts."""
-    if len(counted.ids) <= limit:
-        return counted
-    gains = counted.counts * np.log1p(_ratios(counted, counted, baseline))
-    kept = np.sort(np.argpartition(-gains, limit)[:limit])
+    kept, _ = _most_telling(counted, baseline, limit)
     return WordCounts(counted.ids[kept], counted.counts[kept], counted.citations)
 
 
@@ -65,10 +62,16 @@ def model(counted: WordCounts, baseline: np.ndarray, limit: int) -> SparseVector
     """Return a smoothed unigram model: each word's log likelihood ratio, over that of a word which the bag lacks."""
     if not len(counted.ids):
         return counted.ids, counted.counts
-    kept = top_k(counted, baseline, limit)
-    return kept.ids, np.log1p(_ratios(kept, counted, baseline) * OWN_SHARE / (1 - OWN_SHARE))
+    kept, ratios = _most_telling(counted, baseline, limit)
+    return counted.ids[kept], np.log1p(ratios[kept] * OWN_SHARE / (1 - OWN_SHARE))
 
 
-def _ratios(some: WordCounts, whole: WordCounts, baseline: np.ndarray) -> np.ndarray:
+def _most_telling(
+    counted: WordCounts, baseline: np.ndarray, limit: int
+) -> tuple[np.ndarray | slice, np.ndarray]:
+    """Return the rows of the `top_k` words, and how many times likelier than usual every word is."""
     total = baseline[:200_000].sum()  # ids run from the commonest word down
-    return some.counts / (whole.counts.sum() + 1) * total / baseline[some.ids]
+    ratios = counted.counts / (counted.counts.sum() + 1) * total / baseline[counted.ids]
+    if len(ratios) <= limit:
+        return slice(None), ratios
+    return np.sort(np.argpartition(-counted.counts * np.log1p(ratios), limit)[:limit]), ratios

@@ -19,15 +19,17 @@ class Collocations:
     def __init__(self, senses: Sequence[Sequence[str]]) -> None:
         self.size = len(senses)
         self._found: dict[tuple[str, ...], np.ndarray] = {}
-        shapes = set()
+        self._shapes: dict[tuple[str, str], list[tuple[int, int]]] = {}
+        """The shapes are listed under the stem on each side of the term, or "" on a side that they do not reach."""
+        self._none = np.zeros(self.size)
         for sense, phrases in enumerate(senses):
-            for phrase in phrases:
-                pieces = _PIECE.findall(phrase.casefold())
-                at, key = pieces.index(_TERM), plain(stem_words(pieces))
-                shapes.add((at, len(pieces) - at - 1))
-                strength = sum(1.5 if is_content(piece) else 1 for piece in pieces if piece != _TERM)
-                self._found.setdefault(key, np.zeros(self.size))[sense] = strength
-        self._shapes = sorted(shapes)
+            for key, at, strength in map(_parsed, phrases):
+                shapes = self._shapes.setdefault(("".join(key[:at][-1:]), "".join(key[at + 1 : at + 2])), [])
+                if (shape := (at, len(key) - at - 1)) not in shapes:
+                    shapes.append(shape)
+                if key not in self._found:
+                    self._found[key] = np.zeros(self.size)
+                self._found[key][sense] = strength
 
     def __bool__(self) -> bool:
         return bool(self._found)
@@ -36,17 +38,26 @@ class Collocations:
         self, before: Sequence[str], after: Sequence[str]
     ) -> list[tuple[tuple[int, int], np.ndarray]]:
         """Return each match with the stems around the term: how many it takes on each side, and its `strengths`."""
-        around, at = plain([*before, _TERM, *after]), len(before)
+        around, at, listed = plain([*before, _TERM, *after]), len(before), self._shapes.get
+        last, first = around[at - 1] if before else "", around[at + 1] if after else ""
         return [
             ((left, right), found)
-            for left, right in self._shapes
+            for left, right in listed((last, ""), []) + listed(("", first), []) + listed((last, first), [])
             if left <= at and right <= len(after)
             if (found := self._found.get(around[at - left : at + right + 1])) is not None
         ]
 
     def strengths(self, before: Sequence[str], after: Sequence[str]) -> np.ndarray:
         """Return the strength of each sense's best match, in which a stop word counts 1 and another 1.5."""
-        return reduce(np.maximum, (found for _, found in self.matches(before, after)), np.zeros(self.size))
+        found = [strengths for _, strengths in self.matches(before, after)]
+        return reduce(np.maximum, found) if found else self._none
+
+
+def _parsed(phrase: str) -> tuple[tuple[str, ...], int, float]:
+    """Return a collocation's stems, the place of the term among them, and its strength."""
+    pieces = _PIECE.findall(phrase.casefold())
+    strength = sum([1.5 if is_content(piece) else 1 for piece in pieces if piece != _TERM])
+    return plain(stem_words(pieces)), pieces.index(_TERM), strength
 
 
 @lru_cache(maxsize=512)
@@ -60,4 +71,4 @@ def winners(strengths: np.ndarray) -> np.ndarray:
 
 
 def plain(stems: Sequence[str]) -> tuple[str, ...]:
-    return tuple(_NUMBER if stem.isdigit() else stem for stem in stems)
+    return tuple([_NUMBER if stem.isdigit() else stem for stem in stems])

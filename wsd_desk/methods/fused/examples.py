@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from wsd_desk.background.index import WordCounts
+from wsd_desk.background.phrases import citations_by_phrase
 from wsd_desk.iterables import grouped
 from wsd_desk.methods.fused.bags import (
     IS_CLOSE,
@@ -143,8 +144,9 @@ class ExampleSearch:
             ids = self._windows(self.places[rows])[0][:, (np.abs(OFFSETS) <= REACH) & (WINDOW_SLOTS == 1)]
             distinct, positions = np.unique(ids, return_inverse=True)
             stems = stem_words([self.background.word(one) if one >= 0 else "" for one in distinct.tolist()])
-            for row, around in zip(rows, np.array(stems, object)[positions].tolist(), strict=True):
-                strengths[row] = matcher.strengths(around[:REACH], around[REACH:])
+            arounds = np.array(stems, object)[positions].tolist()
+            if arounds:
+                strengths[rows] = [matcher.strengths(each[:REACH], each[REACH:]) for each in arounds]
         return winners(strengths)
 
     def _claims(
@@ -196,10 +198,11 @@ class ExampleSearch:
         return citations[kept], cosines[kept] / cosines[kept].max(initial=1e-9)
 
     def _borrowed(self, sense: SenseLexicon) -> tuple[np.ndarray, np.ndarray]:
-        found = []
-        for relative in sense.relatives[:16]:
-            named = self.index.phrase(self.background.word_ids(words(relative.name)))
-            found.append(self._allowed([named, self._indexed(mesh_ids(relative))])[-_BORROWED:])
+        relatives, found = sense.relatives[:16], []
+        named = citations_by_phrase(self.background, [words(relative.name) for relative in relatives])
+        for number, relative in enumerate(relatives):
+            indexed = map(self.index.with_heading, mesh_ids(relative))
+            found.append(self._allowed([named.get(number, NO_IDS), *indexed])[-_BORROWED:])
         citations = self._allowed(found)
         return citations, np.ones(len(citations))
 
