@@ -116,7 +116,7 @@ def main(data: Path, folder: Path, steps: list[str]) -> None:
             with timed("import", mentions=len(gold)):
                 import_documents(desk, gold, "made-up gold", as_gold=True)
             with timed("find the terms of the same documents, and index them") as figures:
-                desk.refresh()
+                desk.refresh(workers=None)
                 figures["mentions"] = desk.lists.tally().total()
     with Desk.open(project, "curator-a") as desk:
         desk.refresh()

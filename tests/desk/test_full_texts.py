@@ -99,7 +99,7 @@ def test_a_decision_in_a_long_document_does_not_read_it_all_again(desk, monkeypa
 
 
 def _all_known(desk):
-    tables = ("mentions", "said", "audited", "documents")
+    tables = ("mentions", "said", "audited", "golds", "documents")
     lexicon, state = desk.candidates.linker().lexicon, desk.document_state(LONG)
     afresh = GoldLexicon(TaughtGold(desk.index).documents())
     assert all(lexicon.senses(term) == afresh.senses(term) for term in ("cold", "CA", "culture"))

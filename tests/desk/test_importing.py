@@ -153,3 +153,13 @@ def test_an_earlier_starters_id_is_not_counted_as_lacking(tmp_path):
         result = import_text(desk, json.dumps({"text": "HR was 2.", "mentions": marks}), as_gold=True)
         assert result.unknown_concepts == {"LOCAL:1f2e3d4c"}
         assert [gold.decision.concepts for gold in desk.gold()] == [("C2985465", "LOCAL:1f2e3d4c")]
+
+
+def test_terms_that_workers_find_are_those_found_here(desk, tmp_path):
+    texts = [AnnotatedDocument(Document(f"The cold raised CA in culture {n}.", str(n))) for n in range(210)]
+    with Desk.create(tmp_path / "other.wsd", vocabulary="world", background="world") as other:
+        for each, workers in ((desk, 1), (other, 2)):
+            import_documents(each, texts, "texts")
+            assert each.refresh(workers=workers)
+        rows = [each.index.rows("SELECT * FROM mentions") for each in (desk, other)]
+    assert rows[0] == rows[1] and len(rows[0]) == 630

@@ -59,7 +59,7 @@ def import_(
         print("\n".join(imported.lines()))
         if imported.report.to_fetch:
             warn("To fetch the missing abstracts, give the same file to `wsd-desk fetch`.")
-        with_progress(desk.refresh)
+        with_progress(desk.refresh, workers=None)
 
 
 def fetch(

@@ -1,7 +1,7 @@
 """These rules say which gold an evaluation can use, and split it into folds."""
 
 import hashlib
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Container, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Self
@@ -108,14 +108,14 @@ def assign_folds(labels: Sequence[Label], folds: int, seed: int) -> list[int]:
     With fewer PMIDs than folds, each PMID is a fold. Each PMID, largest first, joins the fold that has least
     of its senses. scikit-learn's `StratifiedGroupKFold` refuses a term whose senses are all rarer than `folds`.
     """
-    senses: list[Counter[tuple[str, ...]]] = [Counter() for _ in range(folds)]
+    senses: dict[tuple[str, ...], list[int]] = defaultdict(lambda: [0] * folds)  # how many each fold has
     sizes = [0] * folds
     assigned = [0] * len(labels)
     for group in sorted(shuffled_groups(labels, seed), key=len, reverse=True):
-        held = [labels[position].concepts for position in group]
-        _, _, fold = min((sum(senses[f][sense] for sense in held), sizes[f], f) for f in range(folds))
-        senses[fold].update(held)
+        held = [senses[labels[position].concepts] for position in group]
+        _, _, fold = min(zip(map(sum, zip(*held, strict=True)), sizes, range(folds), strict=True))
         sizes[fold] += len(group)
-        for position in group:
+        for position, counts in zip(group, held, strict=True):
             assigned[position] = fold
+            counts[fold] += 1
     return assigned

@@ -25,7 +25,7 @@ class Levels:
 
     def __init__(self, column: np.ndarray) -> None:
         values = column.tolist()
-        self.names: list[str] = sorted(set(values), key=lambda name: (name.casefold(), name))
+        self.names: list[str] = sorted(sorted(set(values)), key=str.casefold)
         numbers = {name: number for number, name in enumerate(self.names)}
         self.codes = np.fromiter(map(numbers.__getitem__, values), np.intp, len(values))
         self.sizes = np.bincount(self.codes, minlength=len(self.names))

@@ -109,10 +109,11 @@ def answer_value(
 
 
 def decision_of(value: Mapping[str, Any]) -> Decision:
-    fields = value["decision"]
-    sources = tuple(SourceLabel(**source) for source in fields.get("sources", ()))
-    concepts, names = tuple(fields.get("concepts", ())), tuple(fields.get("names", ()))
-    return Decision(**{**fields, "concepts": concepts, "names": names, "sources": sources})
+    fields = {"concepts": (), "names": (), **value["decision"]}
+    fields["concepts"], fields["names"] = tuple(fields["concepts"]), tuple(fields["names"])
+    if "sources" in fields:
+        fields["sources"] = tuple([SourceLabel(**source) for source in fields["sources"]])
+    return Decision(**fields)
 
 
 def read_answers(entries: Sequence[Entry], present: Callable[[str], str] = str) -> list[StoredAnswer]:

@@ -15,17 +15,17 @@ from typing import Any, Concatenate, ParamSpec, TypeVar, get_args
 
 from wsd_desk.paths import home, path_key, sqlite_uri
 from wsd_desk.progress import Progress
-from wsd_desk.project.answers import curator_key
+from wsd_desk.project.answers import curator_key, decision_fields, mention_value
 from wsd_desk.project.entries import DocumentLog, encode, spans_subject
 from wsd_desk.project.gold import Status
 from wsd_desk.project.state import DocumentState, MentionState
 from wsd_desk.project.store import AMONG, Project
-from wsd_desk.records import ConceptId, Document, Mention
+from wsd_desk.records import Answer, ConceptId, Document, Mention
 from wsd_desk.text.short_forms import long_form
 
 P = ParamSpec("P")
 T = TypeVar("T")
-_FORMAT = 5
+_FORMAT = 6
 # An inventory is a corpus's list of a term's senses. The empty one stands for the vocabulary's.
 _INVENTORY = "CASE WHEN {0}.origin = 'imported' AND NOT {0}.defined THEN {0}.candidates ELSE '' END"
 _TABLES = f"""
@@ -53,6 +53,9 @@ CREATE TABLE IF NOT EXISTS said (
 CREATE INDEX IF NOT EXISTS said_by_place ON said (document, start);
 CREATE TABLE IF NOT EXISTS audited (
     document INT, start INT, spans TEXT, PRIMARY KEY (document, start, spans)
+) WITHOUT ROWID;
+CREATE TABLE IF NOT EXISTS golds (
+    document INT, start INT, spans TEXT, answer TEXT, PRIMARY KEY (document, start, spans)
 ) WITHOUT ROWID;
 CREATE TABLE IF NOT EXISTS tallies (
     term TEXT, status TEXT, count INT, version INT, PRIMARY KEY (term, status)
@@ -341,13 +344,22 @@ def _note_remarks(
     which: list[Any],
     documents: Sequence[tuple[int, Mapping[Any, MentionState]]],
 ) -> None:
-    """Keep what the rows of mentions lack: notes, answers that are not gold, and what an audit has checked."""
+    """Keep what the rows of mentions lack: notes, whole answers, and what an audit has checked."""
     states = [(number, s) for number, each in documents for s in each.values() if s.stored or s.notes]
     audited = ((number, s.mention.start, spans_subject(s.mention.spans)) for number, s in states if s.audited)
-    for table in ("said", "audited"):
+    for table in ("said", "audited", "golds"):
         db.executemany(f"DELETE FROM {table} WHERE {where}", which)
     db.executemany("INSERT INTO audited VALUES (?, ?, ?)", audited)
+    db.executemany(
+        "INSERT INTO golds VALUES (?, ?, ?, ?)", (_gold(n, s.as_answer(s.gold)) for n, s in states if s.gold)
+    )
     db.executemany(f"INSERT INTO said VALUES (?{', ?' * 7})", (r for each in states for r in _said(*each)))
+
+
+def _gold(number: int, answer: Answer) -> tuple[Any, ...]:
+    mention = answer.mention
+    value = mention_value(mention) | {"decision": decision_fields(answer.decision)}
+    return number, mention.start, spans_subject(mention.spans), encode(value)
 
 
 def _said(number: int, state: MentionState) -> Iterator[tuple[Any, ...]]:
@@ -408,7 +420,7 @@ def _erase(db: sqlite3.Connection) -> None:
 
 def _empty(db: sqlite3.Connection) -> None:
     tables = "documents", "mentions", "searchable", "stale", "inventories", "gold_senses", "tallies", "taught"
-    for table in (*tables, "said", "audited"):
+    for table in (*tables, "said", "audited", "golds"):
         db.execute(f"DELETE FROM {table}")
     db.execute("DELETE FROM facts WHERE name != 'project'")
     db.execute("INSERT INTO texts (texts) VALUES ('delete-all')")

@@ -9,8 +9,8 @@ from typing import Any, Literal, NamedTuple
 
 import orjson
 
-from wsd_desk.iterables import chunks
-from wsd_desk.project.answers import curator_key, decision_of, read_answers
+from wsd_desk.iterables import chunks, grouped
+from wsd_desk.project.answers import curator_key, decision_of, mention_of, read_answers
 from wsd_desk.project.entries import (
     ANSWERS,
     DocumentLog,
@@ -25,7 +25,7 @@ from wsd_desk.project.index import ANY_STATUS, Index, Reader, random_key, split_
 from wsd_desk.project.renaming import current_term
 from wsd_desk.project.state import DocumentState, MentionState
 from wsd_desk.project.store import AMONG
-from wsd_desk.records import ConceptId, Decision, Label, Mention
+from wsd_desk.records import Answer, ConceptId, Decision, Label, Mention
 from wsd_desk.text.tokens import tokenize
 
 Show = Literal["all", "open", "done", "unsettled", "disputed", "flagged"]
@@ -274,6 +274,33 @@ class Lists:
         rows = self._rows(f"SELECT DISTINCT document FROM mentions WHERE {where} AND {answered}", parameters)
         for each in self._answered_documents(sorted(number for (number,) in rows)):
             yield from (s for s in each.states.values() if term in (None, s.mention.term))
+
+    def gold(self, term: str | None = None) -> Iterator[Answer]:
+        """Refresh, then go through the decisions that stand in reading order, without reading any log."""
+        self._refresh()
+        where, values = _of_term(term)
+        golds = (
+            "golds"
+            if term is None
+            else "mentions INDEXED BY by_term JOIN golds USING (document, start, spans)"
+        )
+        where += "" if term is None else " AND status = 'gold'"
+        numbers = self._rows(f"SELECT DISTINCT document FROM {golds} WHERE {where}", values)
+        sql = f"SELECT document, spans, answer FROM {golds} WHERE {where} AND document BETWEEN ? AND ?"
+        for chunk in chunks(sorted(number for (number,) in numbers), 500):
+            found = self._rows(sql, [*values, chunk[0], chunk[-1]])
+            rows = grouped((number, (subject_spans(at), json)) for number, at, json in found)
+            for number, document in self._project.documents(chunk):
+                for spans, json in sorted(rows.get(number, ())):
+                    value = orjson.loads(json)
+                    yield Answer(mention_of(document, spans, value), decision_of(value))
+
+    def unsettled(self) -> dict[str, list[Status]]:
+        """List by term the status of each mention that has been answered, but has no gold."""
+        rows = self._rows(
+            "SELECT term, status, count FROM tallies WHERE count AND status NOT IN ('open', 'gold')"
+        )
+        return grouped((term, status) for term, status, count in rows for _ in range(count))
 
     def answered_documents(self, numbers: Sequence[int] | None = None) -> Iterator[DocumentState]:
         """Refresh, then go through these documents or all, with only their answered mentions."""

@@ -1,4 +1,4 @@
-"""A full text has thousands of mentions and entries. The latest are kept, so that a key reads only what is new."""
+"""What was read of the latest documents is kept, so that a key reads only what is new."""
 
 from __future__ import annotations
 
@@ -9,24 +9,25 @@ from wsd_desk.records import Document
 
 T = TypeVar("T")
 LONG = 5000
-"""A document of so many characters is worth keeping. An abstract is read afresh about as quickly."""
-_KEPT = 4
+"""A document of so many characters may have thousands of mentions and entries, so few such are kept."""
+_KEPT = {True: 4, False: 64}  # by whether they are long
 
 
 class Recent(Generic[T]):
-    """This keeps a value for each of the latest long documents. Whoever takes one checks that it still holds."""
+    """This keeps a value for each of the latest documents. Whoever takes one checks that it still holds."""
 
     def __init__(self) -> None:
-        self._values: dict[int, T] = {}
+        self._values: dict[bool, dict[int, T]] = {True: {}, False: {}}
         self._lock = threading.Lock()
 
     def get(self, number: int) -> T | None:
-        return self._values.get(number)
+        return self._values[True].get(number) or self._values[False].get(number)
 
     def keep(self, number: int, document: Document, value: T) -> None:
-        if len(document.text) >= LONG:
-            with self._lock:
-                self._values.pop(number, None)
-                self._values[number] = value
-                for old in list(self._values)[:-_KEPT]:
-                    del self._values[old]
+        is_long = len(document.text) >= LONG
+        with self._lock:
+            for values in self._values.values():
+                values.pop(number, None)
+            (values := self._values[is_long])[number] = value
+            if len(values) > _KEPT[is_long]:
+                del values[next(iter(values))]

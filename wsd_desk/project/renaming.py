@@ -6,7 +6,7 @@ from functools import lru_cache
 from itertools import zip_longest
 
 from wsd_desk.project.answers import StoredAnswer
-from wsd_desk.records import ConceptId, Mention
+from wsd_desk.records import ConceptId, Decision, Mention
 from wsd_desk.vocabulary.terms import term_of
 
 
@@ -40,6 +40,12 @@ class Renaming:
         same = (term, candidates) == (mention.term, mention.candidates)
         return mention if same else replace(mention, term=term, candidates=candidates)
 
+    def named(self, decision: Decision) -> Decision:
+        """Give a decision the present names of its local concepts."""
+        if not self.names or self.names.keys().isdisjoint(decision.concepts):
+            return decision
+        return replace(decision, names=tuple(map(self.names.get, decision.concepts, decision.names)))
+
     def answer(self, answer: StoredAnswer) -> StoredAnswer:
         decision, concept = answer.decision, self.concept
         if self.merged and not self.merged.keys().isdisjoint(decision.concepts):
@@ -48,9 +54,8 @@ class Renaming:
             outcome = decision.outcome if len(heirs) > 1 else "any"
             decision = replace(decision, outcome=outcome, concepts=tuple(heirs), names=tuple(heirs.values()))
             answer = answer._replace(decision=decision)
-        if self.names and not self.names.keys().isdisjoint(decision.concepts):
-            current = tuple(map(self.names.get, decision.concepts, decision.names))
-            answer = answer._replace(decision=(decision := replace(decision, names=current)))
+        if (current := self.named(decision)) is not decision:
+            answer = answer._replace(decision=(decision := current))
         if all(concept(id_) == id_ for id_ in (*decision.concepts, decision.suggested, *answer.offered)):
             return answer
         names = dict(zip(map(concept, decision.concepts), decision.names, strict=False))

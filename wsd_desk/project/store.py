@@ -34,7 +34,7 @@ from wsd_desk.project.entries import (
     with_withdrawn,
 )
 from wsd_desk.project.file import LAST_CHECKPOINT, Checkpoint, ProjectError, ProjectFile
-from wsd_desk.project.recent import LONG, Recent
+from wsd_desk.project.recent import Recent
 from wsd_desk.records import Document
 
 COLUMNS = ", ".join(Entry._fields)
@@ -119,7 +119,7 @@ class Project:
             raise
 
     def documents(self, numbers: Iterable[int]) -> Iterator[tuple[int, Document]]:
-        """Read documents, of which the latest long ones are not read and hashed again."""
+        """Read documents, of which the latest that were read alone are not read and hashed again."""
         sql = f"""SELECT number, CASE WHEN hash {AMONG} THEN NULL ELSE text END, hash, id, title_end, metadata
             FROM documents WHERE number {AMONG}"""
         for chunk in chunks(numbers, _DOCUMENTS_AT_ONCE):
@@ -141,8 +141,8 @@ class Project:
         for chunk in chunks(numbers, _DOCUMENTS_AT_ONCE):
             live = self.live().union(also) if also else self.live()
             documents = list(self.documents(chunk))
-            if len(chunk) == 1 and documents and len(documents[0][1].text) >= LONG:
-                yield self._long_log(*documents[0], live)
+            if len(chunk) == 1 and documents:
+                yield self._followed_log(*documents[0], live)
                 continue
             entries = defaultdict(list)
             for row in self.file.rows(sql, [encode(chunk)]):
@@ -150,32 +150,34 @@ class Project:
             for number, document in documents:
                 yield DocumentLog(number, document, with_withdrawn(entries[number], live))
 
-    def _long_log(self, number: int, document: Document, live: frozenset[str]) -> DocumentLog:
-        """Read only what actions have added to a long document since it was last read, if that is all that changed."""
+    def _followed_log(self, number: int, document: Document, live: frozenset[str]) -> DocumentLog:
+        """Read a document's log, or only what has been added since it was last read."""
         with self.file.at_rest():
             last = self.file.rows("SELECT seq, id FROM entries ORDER BY seq DESC LIMIT 1")[0]
-            seen, was_live, log = self._logs.get(number) or ((0, ""), None, None)
-            if (
-                log
-                and log.document is document
-                and was_live == live
-                and (seen == last or self.file.has(seen))
+            seen, was_live, log = self._logs.get(number) or (last, None, None)
+            holds = log and log.document is document and was_live == live
+            if not (
+                holds and log and (log := log if seen == last else self._extended(log, seen, last, live))
             ):
-                sql = f"SELECT {COLUMNS} FROM entries WHERE seq > ? AND (+document = ? OR kind = 'purge') ORDER BY seq"
-                new = list(map(Entry._make, self.file.rows(sql, [seen[0], number])))
-                if any(entry.batch or entry.source not in live or entry.kind == "purge" for entry in new):
-                    log = None
-                elif new:
-                    log = log.extended(new)
-            else:
-                log = None
-            if log is None:
-                rows = self.file.rows(
-                    f"SELECT {COLUMNS} FROM entries WHERE document = ? ORDER BY seq", [number]
-                )
-                log = DocumentLog(number, document, with_withdrawn(list(map(Entry._make, rows)), live))
+                sql = f"SELECT {COLUMNS} FROM entries WHERE document = ? ORDER BY seq"
+                entries = list(map(Entry._make, self.file.rows(sql, [number])))
+                log = DocumentLog(number, document, with_withdrawn(entries, live))
             self._logs.keep(number, document, (last, live, log))
             return log
+
+    def _extended(
+        self, log: DocumentLog, seen: Checkpoint, last: Checkpoint, live: frozenset[str]
+    ) -> DocumentLog | None:
+        """Add what actions have written since, unless anything else has happened, or it is quicker to start again."""
+        if last[0] - seen[0] > 10 * len(log.entries) + 100 or not self.file.has(seen):
+            return None
+        sql = (
+            f"SELECT {COLUMNS} FROM entries WHERE seq > ? AND (+document = ? OR kind = 'purge') ORDER BY seq"
+        )
+        new = list(map(Entry._make, self.file.rows(sql, [seen[0], log.number])))
+        if any(entry.batch or entry.source not in live or entry.kind == "purge" for entry in new):
+            return None
+        return log.extended(new) if new else log
 
     def log(self, document: str) -> DocumentLog | None:
         return next(self.logs([self.number(document) or 0]), None)

@@ -55,7 +55,8 @@ class TaughtGold:
                 last, known = self._recent.get(number) or (None, {})
                 known = known if last == document else {}
                 made = {row: known.get(row) or _taught(document, row) for row in rows.get(number, ())}
-                self._recent.keep(number, document, (document, made))
+                if len(taught) == 1:
+                    self._recent.keep(number, document, (document, made))
                 labels = [each for each in made.values() if isinstance(each, Label)]
                 rejected = [each for each in made.values() if isinstance(each, Mention)]
                 for spans in map(subject_spans, removed.split()):

@@ -38,6 +38,7 @@ from wsd_desk.project.entries import (
 )
 from wsd_desk.project.index import Index
 from wsd_desk.project.lists import Lists
+from wsd_desk.project.recent import LONG
 from wsd_desk.project.renaming import Renaming, current_term
 from wsd_desk.project.state import DocumentState, MentionState
 from wsd_desk.project.store import Project
@@ -343,11 +344,18 @@ class DeskReader:
         """A part holds the mentions that it was given, and finds none."""
         return self.settings.highlights.every_concept and not (self.settings.part_for or self.missing)
 
-    def refresh(self, progress: Progress = silent) -> bool:
-        """Bring lists and counts up to date, and tell if any document needed it. It is slow after a large change."""
+    def refresh(self, progress: Progress = silent, *, workers: int | None = 1) -> bool:
+        """Bring lists and counts up to date, and tell if any document needed it. It is slow after a large change.
+
+        Terms are then found in so many `workers`, which import the calling script. None is one a core.
+        """
         self.follow()
+        if changed := workers != 1 and not self.missing and self.index.stale_count() > AT_ONCE:
+            from wsd_desk.desk.core.finding import index_stale
+
+            index_stale(self, workers, progress)
         index = partial(self.index.refresh, lambda document: self.finder.find(document), self.read, progress)
-        changed = index()
+        changed |= index()
         if self._learns_spans:
             self._teaching.retrain(progress)
             if self._teaching.span_model() is not self.finder.model:
@@ -371,8 +379,8 @@ class DeskReader:
         return self.read(self._log(document if isinstance(document, str) else document.hash))
 
     def is_followed(self, seen: DocumentState) -> bool:
-        """Tell whether a document is one of the long ones, whose last reading is kept and brought up to date."""
-        return self._states.kept(seen.number) is not None
+        """Tell whether a document is a long one, whose last reading is kept and brought up to date."""
+        return len(seen.document.text) >= LONG and self._states.kept(seen.number) is not None
 
     def make_ready(self, seen: DocumentState) -> None:
         """Do beforehand what would slow the first decision in a long document. Another thread may call it."""
@@ -417,7 +425,14 @@ class DeskReader:
     @checked
     def gold(self, term: str | None = None) -> Iterator[Answer]:
         """Refresh, then go through the decisions that stand, each with the candidates that were on offer."""
-        return (state.as_answer(state.gold) for state in self.lists.answered(term) if state.gold)
+        return (self._as_now(answer) for answer in self.lists.gold(term))
+
+    def _as_now(self, answer: Answer) -> Answer:
+        """Give an answer the names that its curator and local concepts now have. The index does not follow those."""
+        decision = self._renaming.named(answer.decision)
+        if (curator := self._names.get(curator_key(decision.curator), decision.curator)) != decision.curator:
+            decision = replace(decision, curator=curator)
+        return answer if decision is answer.decision else Answer(answer.mention, decision)
 
     def gold_documents(self, progress: Progress = silent) -> Iterator[GoldDocument]:
         """Refresh, then go through the documents whose gold has something to teach."""

@@ -30,11 +30,10 @@ class StateReader:
 
     def __init__(self, project: Project, basis: Callable[[], Basis]) -> None:
         self._project, self._basis = project, basis
-        self._last_read: tuple[object, DocumentState] | None = None
         self._readings: Recent[tuple[Basis, StateReading]] = Recent()
 
     def kept(self, number: int) -> StateReading | None:
-        """Give the last reading of a document, if it is one of the latest long ones."""
+        """Give the last reading of a document, if it is one of the latest."""
         return kept[1] if (kept := self._readings.get(number)) else None
 
     def read(self, log: DocumentLog, found: list[Mention] | None = None) -> DocumentState:
@@ -43,8 +42,6 @@ class StateReader:
         finder = basis.finder
         if whole and (known := self._recent_reading(log)):
             return known.state
-        if whole and (last := self._just_read(log)):
-            return last
         with self._project.reading(log.entries):
             if (fixed := fixed_marks(log, finder.narrowing)) is not None:
                 marked = finder.at(log.document, fixed)
@@ -55,7 +52,6 @@ class StateReader:
                 log, found, basis.curator_names, renaming=basis.renaming, in_part=basis.in_part, marks=marks
             )
         if whole:
-            self._last_read = (basis, log), reading.state
             self._readings.keep(log.number, log.document, (basis, reading))
         return reading.state
 
@@ -63,13 +59,8 @@ class StateReader:
         """Give the mentions that taggers propose in a document."""
         return known.ground.proposed if (known := self._recent_reading(log)) else proposed_mentions(log)
 
-    def _just_read(self, log: DocumentLog) -> DocumentState | None:
-        """Give the state that was read last, if it was of this very log. One key asks for it several times."""
-        last = self._last_read
-        return last[1] if last and last[0] == (self._basis(), log) else None
-
     def _recent_reading(self, log: DocumentLog) -> StateReading | None:
-        """Bring a long document's last reading up to date, if that is quicker than another."""
+        """Bring a document's last reading up to date, if that is quicker than another."""
         basis, known = self._readings.get(log.number) or (None, None)
         if not known or basis != self._basis():
             return None
@@ -81,9 +72,6 @@ class StateReader:
 
     def read_at(self, log: DocumentLog, mentions: list[Mention]) -> DocumentState:
         """Read a document for the sake of these mentions, without finding terms in it again."""
-        last = self._just_read(log)
-        if last and all((state := last.at(each.spans)) and state.mention == each for each in mentions):
-            return last
         known = self._recent_reading(log)
         if known and known.state.marks is not None and self._basis().finder.highlights.every_concept:
             return known.state  # fixed marks take the place of any that are found

@@ -1,6 +1,5 @@
 """A study evaluates methods on a project's gold, and keeps up with its changes."""
 
-from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache
@@ -10,7 +9,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from wsd_desk.arguments import checked
-from wsd_desk.desk.desk import Desk, MentionState
+from wsd_desk.desk.desk import Desk
 from wsd_desk.desk.evaluating.choosing import chosen_methods, default_linkers, is_imported
 from wsd_desk.desk.evaluating.linking import FoldLinker, imported_answers
 from wsd_desk.desk.evaluating.parallel import TermWorkers, link_in_parallel
@@ -27,13 +26,13 @@ from wsd_desk.evaluation.report.summary import Summary, mentions_in_context
 from wsd_desk.evaluation.report.tabulate import slices_of
 from wsd_desk.evaluation.results import BASELINE, FOLDS, SEED, Evaluation, Levels, MentionFilter
 from wsd_desk.evaluation.stats.metrics import compute_metrics
-from wsd_desk.iterables import as_tuple
+from wsd_desk.iterables import as_tuple, grouped
 from wsd_desk.methods import registry
 from wsd_desk.methods.knowledge_based.aec import kept
 from wsd_desk.methods.llm import server
 from wsd_desk.phrases import counted
 from wsd_desk.progress import Progress, silent
-from wsd_desk.records import Mention
+from wsd_desk.records import Answer, Mention
 from wsd_desk.tables import Table
 
 MAX_LISTED = 2000
@@ -183,7 +182,7 @@ class Study:
         desk, sources = self.desk, self.sources
         self.last_entries = desk.project.last_entry()[1], sources.scored.project.last_entry()[1]
         desk.refresh(progress)
-        sources.scored.follow()
+        sources.scored.refresh(progress)
         methods = chosen_methods(desk, self.methods, self.test)
         basis = desk.vocabulary, desk.background, desk.references, kept.state(), server.state()
         if basis != self._basis:
@@ -360,13 +359,11 @@ class Study:
         versions, imports = desk.lists.term_versions(), desk.project.live()
         sizes = {row.term: row.mentions for row in desk.lists.terms() if row.open < row.mentions}
         changed = {t for t in sizes.keys() | self._sizes.keys() if versions.get(t) != self._versions.get(t)}
-        by_term = defaultdict(list)
-        for state in self._answered(changed, progress):
-            by_term[state.mention.term].append(state)
+        by_term = grouped((answer.mention.term, answer) for answer in self._gold(changed, progress))
+        unsettled = desk.lists.unsettled()
         for term in changed:
-            gold = [s.as_answer(s.gold) for s in by_term[term] if s.gold]
-            gold = list(map(test.answer, gold)) if test else gold
-            self._evaluator.set_term(term, gold, [s.status for s in by_term[term] if not s.gold])
+            gold = by_term.get(term, [])
+            self._evaluator.set_term(term, map(test.answer, gold) if test else gold, unsettled.get(term, ()))
         self._evaluator.forget(
             lambda term, method: (
                 sizes.get(term) != self._sizes.get(term)  # methods prepare on its mentions
@@ -375,13 +372,13 @@ class Study:
         )
         self._versions, self._sizes, self._imports = versions, sizes, imports
 
-    def _answered(self, terms: Iterable[str], progress: Progress) -> Iterator[MentionState]:
+    def _gold(self, terms: Iterable[str], progress: Progress) -> Iterator[Answer]:
         terms = list(terms)
         for term in terms if len(terms) <= _FEW_TERMS else [None]:
-            for count, state in enumerate(self.sources.scored.lists.answered(term)):
+            for count, answer in enumerate(self.sources.scored.gold(term)):
                 if not count % 500:
                     progress("Reading the gold", count, 0)
-                yield state
+                yield answer
 
 
 def _title(name: str, size: int, errors_first: bool) -> str:

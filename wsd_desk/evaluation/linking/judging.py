@@ -83,10 +83,11 @@ class Judge:
             len(own) for own in by_document.values() if own[0].mention.document.id in left_out
         )
         texts = []
+        training = {each.document: each.labels for fold in folds for each in fold.taught.gold}
+        strings = {key: {self._term(x.mention.text) for x in labels} for key, labels in training.items()}
         for fold in folds:
-            labels = [label for each in fold.taught.gold for label in each.labels]
-            seen = {self._term(label.mention.text) for label in labels}
-            taught = {concept for label in labels for concept in label.concepts}
+            seen = set[str]().union(*(strings[each.document] for each in fold.taught.gold))
+            taught = {concept for each in fold.taught.gold for x in each.labels for concept in x.concepts}
             for each in (each for each in fold.tested if each.document.id not in left_out):
                 own = sorted(by_document.get(each.document.hash, ()), key=lambda answer: answer.mention.spans)
                 slices = [self._slices(answer, seen, taught) for answer in own]
