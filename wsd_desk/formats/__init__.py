@@ -25,7 +25,6 @@ __all__ = ["NeedsTexts", "Report", "data_files", "read", "read_all", "read_text"
 
 WITHOUT_TEXTS = "Tables of mentions passed over, for want of their texts"
 _PASSED_OVER = "Files passed over"
-_A_ROW_A_MENTION = ("msh-wsd", "nlm-wsd")  # a text that comes again there is no further record
 _COMPANION = re.compile("|".join(each.companions for each in FORMATS.values() if each.companions))
 _ABOUT = re.compile(r"(readme|licen[cs]e|copying|changelog)\b")
 
@@ -144,8 +143,7 @@ def _file(
     if name == "nlm-wsd" or not FORMATS[name].module.startswith("corpora."):
         return documents
     is_folder = bool(facts and facts.folder)
-    if name not in _A_ROW_A_MENTION:
-        documents = _counted(documents, seen if is_folder else Counter(), (name, source.path.parent))
+    documents = _counted(documents, seen if is_folder else Counter(), (name, source.path.parent))
     names = [source.folder.absolute().name] * in_folder + [*source.path.relative_to(source.folder).parts]
     if is_folder:  # its files are named after documents or terms
         names = names[:-1] or [source.path.absolute().parent.name]
@@ -155,8 +153,10 @@ def _file(
 def _counted(
     documents: Iterator[AnnotatedDocument], seen: Counter[int], corpus: tuple[str, Path]
 ) -> Iterator[AnnotatedDocument]:
+    """Number the records that are alike. MSH WSD has a text again for each mention, which is no further record."""
     for each in documents:
-        seen[key := hash((corpus, each.document.id, each.document.hash))] += 1
+        place = each.answers[0].mention.spans if corpus[0] == "msh-wsd" else ()
+        seen[key := hash((corpus, each.document.id, each.document.hash, place))] += 1
         yield replace(each, occurrence=seen[key])
 
 

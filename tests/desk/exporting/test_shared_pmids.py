@@ -29,7 +29,7 @@ def records_in(path):
     return [(each.document.id, each.document.text) for each in read_all(path)[0]]
 
 
-@pytest.mark.parametrize("name", ["jsonl", "pubtator", "bioc-xml", "bioc-json", "brat", "xmi"])
+@pytest.mark.parametrize("name", ["jsonl", "pubtator", "bioc-xml", "bioc-json", "brat", "xmi", "msh-wsd"])
 def test_every_record_comes_back_under_its_pmid(desk, tmp_path, name):
     for _ in range(2):
         import_text(desk, pubtator(RECORDS), as_gold=True)

@@ -49,10 +49,12 @@ class EarlierImports:
 
     def _is_same(self, earlier: StoredAnswer, labels: tuple[SourceLabel, ...]) -> bool:
         had = earlier.decision.sources
-        return had == labels or (had == _without_ids(labels) and all(map(self._was_carried, labels)))
+        return had == labels or (had == _without_ids(labels) and self._was_overlooked(earlier, labels[0]))
 
-    def _was_carried(self, label: SourceLabel) -> bool:
-        """An id under a BioC infon that was not known as one came in among the extras."""
+    def _was_overlooked(self, earlier: StoredAnswer, label: SourceLabel) -> bool:
+        """NLM-Gene's infon for the id was once unknown. It then came in among the extras, which format 1 lacks."""
+        if earlier.entries[0].kind != "annotation":
+            return any(id_.startswith("NCBIGene:") for id_ in meaning([label])[1])
         return any(f'\\"{label.identifier}\\"' in extra for extra in self._extras)
 
 

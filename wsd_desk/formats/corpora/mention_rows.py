@@ -253,8 +253,8 @@ def _shared_out(known: Sequence[Document], rows: list[Row], source: SourceFile) 
         return {known[0]: rows}
     pairs = []
     for row in rows:
-        fitting = [each for each in known if row.spans and _fits(each.text, row)]
-        fitting = [each for each in fitting if _is_in_context(each.text, row)] or fitting
+        test = _is_in_context if value(row.cells, "before") or value(row.cells, "after") else _fits
+        fitting = [each for each in known if row.spans and test(each.text, row)]
         if len(fitting) == 1:
             pairs.append((fitting[0], row))
         else:
