@@ -13,7 +13,7 @@ from wsd_desk.errors import DeskError
 from wsd_desk.files import archives
 from wsd_desk.files.report import Report
 from wsd_desk.formats.cards import marked
-from wsd_desk.formats.corpora.mention_rows import NeedsTexts
+from wsd_desk.formats.corpora.mention_texts import NeedsTexts
 from wsd_desk.formats.recognition import Unreadable, recognise
 from wsd_desk.formats.registry import FORMATS
 from wsd_desk.formats.source import SourceFile, plain_name

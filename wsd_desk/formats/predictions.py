@@ -11,7 +11,7 @@ from typing import Any
 from wsd_desk.errors import DeskError
 from wsd_desk.files import json
 from wsd_desk.formats import Report, data_files, read
-from wsd_desk.formats.corpora import mention_rows, mention_table, pubannotation
+from wsd_desk.formats.corpora import mention_rows, mention_table, mention_texts, pubannotation
 from wsd_desk.formats.corpora.keys import remark_on_annotations
 from wsd_desk.formats.identifiers import concepts_of
 from wsd_desk.formats.recognition import recognise
@@ -101,7 +101,7 @@ def _read(path: Path, report: Report, progress: Progress) -> Iterator[Document |
 def _from_table(
     table: Iterable[tuple[int, mention_rows.Cells]], source: SourceFile
 ) -> Iterator[Document | StatedPrediction]:
-    for document, rows in mention_rows.placed(table, source):
+    for document, rows in mention_texts.placed(table, source):
         name, hash_ = (document, "") if isinstance(document, str) else (document.id, document.hash)
         if isinstance(document, Document):
             yield document

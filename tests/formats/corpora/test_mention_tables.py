@@ -64,6 +64,15 @@ def test_rows_are_gathered_and_what_is_left_out_is_named(tmp_path):
     assert "table.csv: negated" in "".join(report.lines())
 
 
+def test_ids_and_texts_as_a_spreadsheet_leaves_them(tmp_path):
+    table = (
+        f"pmid,title,abstract,start,end,cui\n3.1000001E+07,Rats,kept in the cold.,12,16,{CUI}\n"
+        f",Rats,,0,4,{CUI}\n31000001,Rats,,5,7,{CUI}\nPMID-3100002-2,Mice,fed fat.,0,3,{CUI}\n"
+    )
+    found = [(id_, words) for id_, _, words, _ in mentions(saved(tmp_path, table))]
+    assert found == [*(("31000001", each) for each in ("cold", "kept", "in")), ("PMID-3100002-2", "fed")]
+
+
 def test_a_workbook_may_have_its_texts_on_another_sheet(tmp_path):
     book = pytest.importorskip("openpyxl").Workbook()
     for row in (("PMID", "Start", "End", "Text", "CUI"), (7001, 17, 21, "cold", CUI)):

@@ -10,6 +10,7 @@ from tests import world
 from tests.eutils import serving
 from wsd_desk.desk.exporting import choices, export
 from wsd_desk.desk.importing import import_files, import_text
+from wsd_desk.gui.dialogs import importing
 from wsd_desk.gui.dialogs.export import ExportDialog, RebuildDialog
 from wsd_desk.gui.dialogs.importing import AnnotationsDialog
 from wsd_desk.gui.dialogs.pubmed import PubMedDialog, fetch_from_pubmed, offer_to_fetch
@@ -143,6 +144,15 @@ def test_export_of_the_finished_documents_only(decided, session, opened, settle,
     settle()
     lines = (tmp_path / "project-gold.jsonl").read_text().splitlines()
     assert [json.loads(line)["id"] for line in lines] == ["101"]
+
+
+def test_a_table_of_mentions_takes_its_texts_from_the_project(session, window, monkeypatch, settle, tmp_path):
+    import_text(session.desk, "9|t|A cough.\n")
+    (tmp_path / "gold.csv").write_text(f"document,start,end,text,concept\n9,2,7,cough,{world.COUGH}\n")
+    monkeypatch.setattr(AnnotationsDialog, "ask", lambda dialog: dialog.gold.isChecked())
+    importing.import_files(session, [tmp_path / "gold.csv"])
+    settle()
+    assert [a.mention.text for a in session.desk.gold() if a.mention.document.id == "9"] == ["cough"]
 
 
 def test_a_split_named_on_import_is_kept_on_export_with_the_chosen_ids(

@@ -12,7 +12,7 @@ from wsd_desk.errors import DeskError
 from wsd_desk.files import tables
 from wsd_desk.files.tables import original_cell, safe_cell
 from wsd_desk.formats import spans
-from wsd_desk.formats.corpora import mention_rows
+from wsd_desk.formats.corpora import mention_texts
 from wsd_desk.formats.corpora.mention_objects import read_answer
 from wsd_desk.formats.corpora.mention_rows import COLUMNS, CONTEXT, Cells, Row, are_of_mentions, value
 from wsd_desk.formats.identifiers import concepts_of, id_string, is_id, meaning
@@ -65,7 +65,7 @@ def cells_of(source: SourceFile) -> Iterator[tuple[int, Cells]]:
 
 def annotated(table: Iterable[tuple[int, Cells]], source: SourceFile) -> Iterator[AnnotatedDocument]:
     """Yield the documents of rows. None is finished unless its rows say so, since a table may be a selection."""
-    for document, rows in mention_rows.documents(table, source):
+    for document, rows in mention_texts.documents(table, source):
         if rows and {"outcome", "candidates"} <= rows[0].cells.keys():
             answers = tuple([answer for row in rows for answer in _decided(document, row, source)])
         else:

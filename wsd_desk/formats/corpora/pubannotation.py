@@ -8,6 +8,7 @@ from wsd_desk.files import json
 from wsd_desk.formats import spans
 from wsd_desk.formats.citations.plain_text import title_end
 from wsd_desk.formats.corpora.keys import remark_on_annotations
+from wsd_desk.formats.corpora.mention_objects import integer_of
 from wsd_desk.formats.identifiers import is_id, normalised
 from wsd_desk.formats.source import BAD_RECORD, SourceFile
 from wsd_desk.formats.spans import RawAnnotation
@@ -120,7 +121,7 @@ def _spans(denotation: Node) -> list[Span]:
     span = denotation.get("span")
     pieces: list[Any] = span if isinstance(span, list) else [span]
     try:
-        return [(int(str(each["begin"])), int(str(each["end"]))) for each in pieces]
+        return [(integer_of(each["begin"]), integer_of(each["end"])) for each in pieces]
     except (KeyError, TypeError, ValueError):
         return [(-1, -1)]
 
