@@ -114,16 +114,21 @@ def track(handle: object, path: Path) -> None:
         _handles[handle] = path
 
 
-def release_pages() -> None:
+def release_pages(*arrays: Any) -> None:
     """Give back the pages of the stores' files that this process has touched. They stay in the system's cache.
 
     A look at a few bytes maps all the pages around them, so a process otherwise soon holds its files whole.
+    If arrays are given, it is done only for the files that they look into.
     """
     with _lock:
-        maps = [handle for handle in _handles if isinstance(handle, mmap.mmap)]
+        maps = [each for each in list(map(_base, arrays)) or _handles if isinstance(each, mmap.mmap)]
     for each in maps if hasattr(mmap, "MADV_DONTNEED") else ():  # Windows trims a working set by itself
         with suppress(OSError, ValueError):  # closed meanwhile, or locked in memory
             each.madvise(mmap.MADV_DONTNEED)
+
+
+def _base(array: Any) -> object:
+    return _base(array.base) if hasattr(array, "base") else array
 
 
 def close_stores(*paths: Path) -> None:

@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 
 from wsd_desk.background.storage import Database, appending, load
 from wsd_desk.iterables import grouped
+from wsd_desk.mapped import release_pages
 from wsd_desk.progress import Progress
 from wsd_desk.ragged import offsets, rows, runs, spread, tally
 
@@ -40,7 +41,7 @@ class Postings:
 
     def __init__(self, folder: Path, name: str, distinct: int) -> None:
         self.values = load(folder, name)
-        self._places = load(folder, f"{name}_places")
+        self.inverted = load(folder, f"{name}_places")
         self._bounds = load(folder, f"{name}_bounds").reshape(-1, distinct + 1)
         self._bases = np.arange(len(self._bounds), dtype=np.int64) * SEGMENT
 
@@ -56,7 +57,7 @@ class Postings:
             skipped = np.clip(counts[:, None] - limit - lengths.cumsum(1) + lengths, 0, lengths)
             starts, lengths, counts = starts + skipped, lengths - skipped, counts.clip(max=limit)
         bases, lengths = self._bases[None].repeat(len(starts), 0).ravel(), lengths.ravel()
-        return self._places.take(spread(bases + starts.ravel(), lengths)) + bases.repeat(lengths), counts
+        return self.inverted.take(spread(bases + starts.ravel(), lengths)) + bases.repeat(lengths), counts
 
 
 class WordCounts(NamedTuple):
@@ -87,6 +88,10 @@ class CitationIndex:
 
     def __len__(self) -> int:
         return len(self.pmids)
+
+    def release(self) -> None:
+        """Give back the pages of the largest files. Searches read them at random, and seldom the same ones twice."""
+        release_pages(self.tokens, self._words.inverted, *self._nearest[1:3])
 
     def citation_at(self, places: np.ndarray) -> np.ndarray:
         """Return the citation that holds each position of `tokens`."""

@@ -110,7 +110,7 @@ def _is_use(text: str, start: int, end: int, found: list[Abbreviation]) -> bool:
     )
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=1024)  # as many as `suggest` ranks together
 def _defined(text: str) -> Mapping[str, list[Abbreviation]]:
     return grouped((_key_of(one.short), one) for one in definitions(text))
 

@@ -18,6 +18,7 @@ from wsd_desk.text.tokens import words
 from wsd_desk.vocabulary.starter import usage
 
 _FOLDS = 5
+_MANY = 64  # mentions, whose searches may have mapped much of the index
 _MAX_MEMORY_BYTES = 24 << 20  # a term usually takes 80 kB
 
 
@@ -64,6 +65,8 @@ class ProfileCache:
                 without[row] = names[keys[row]]._replace(left_out=self._fold(mention.term, own).tobytes())
         for row, made in zip(without, self._named(list(without.values())), strict=True):
             found[row] = made
+        if len(mentions) >= _MANY and (index := self._knowledge.background.index) is not None:
+            index.release()
         return found
 
     def defined(self, candidates: Iterable[ConceptId]) -> tuple[Concept, ...]:

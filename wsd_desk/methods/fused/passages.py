@@ -58,10 +58,14 @@ class Passage:
         """Return where a run of stems stands."""
         return run_places(stems, self.stems) if all(map(self._counts.__contains__, stems)) else []
 
-    def named(self, phrases: list[str]) -> set[Place]:
-        """Return where any of some phrases stands."""
-        text = self._phrase
-        return {place for one in phrases if one in text for place in self.places(one[1:-1].split(" "))}
+    def named(self, profile: TermProfile) -> list[set[Place]]:
+        """Return where any of each candidate's names stands."""
+        found: list[set[Place]] = [set() for _ in profile.phrases]
+        for stem in filter(self._counts.__contains__, profile.names):
+            for sense, name in profile.names[stem]:
+                if name in self._phrase:
+                    found[sense].update(run_places(name[1:-1].split(" "), self.stems))
+        return found
 
     def span(self, place: Place) -> Span:
         return self.tokens.starts[self.first + place[0]], self.tokens.ends[self.first + place[1] - 1]
@@ -105,7 +109,7 @@ class Occurrences:
         self.elsewhere = passage.places(profile.own_stems)[:MAX_ELSEWHERE]
         self.places = list(dict.fromkeys(self.elsewhere + self.asked))
         """These are the places `elsewhere`, and then any other that is asked about."""
-        self.named = list(map(passage.named, profile.phrases))
+        self.named = passage.named(profile)
 
 
 def passage_reader(knowledge: Knowledge) -> Callable[[str, int, int], Passage]:

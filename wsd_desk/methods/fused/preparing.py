@@ -44,13 +44,15 @@ def prepare(
 
 
 def _uses(background: Background, term: str) -> float:
-    """Count the citations that have a term or its plural. Without an index, that of a phrase is a guess."""
-    total = 0.0
+    """Count the citations that have a term or its plural.
+
+    A phrase's count is guessed from its words' if there is no index, and also, below 1, if no citation has it.
+    """
+    found, guessed = 0, 0.0
     for ids in (background.word_ids(words(form)) for form in (term, f"{term}s")):
-        if not len(ids) or ids.min() < 0:
-            continue
-        if len(ids) > 1 and background.index is not None:
-            total += len(background.index.phrase(ids))
-        else:
-            total += background.document_counts[ids].min() * _TOGETHER ** (len(ids) - 1)
-    return total
+        if len(ids) and ids.min() >= 0:
+            guessed += background.document_counts[ids].min() * _TOGETHER ** (len(ids) - 1)
+            found += len(background.index.phrase(ids)) if background.index and len(ids) > 1 else 0
+    if background.index is None or len(words(term)) == 1:
+        return guessed
+    return found or guessed / (guessed + 1)

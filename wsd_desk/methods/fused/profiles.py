@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from wsd_desk.background import Background
+from wsd_desk.iterables import grouped
 from wsd_desk.methods.fused.bags import (
     NO_IDS,
     SLOTS,
@@ -94,6 +95,12 @@ class TermProfile:
     def matcher(self) -> Collocations:
         return collocations(tuple(map(tuple, self.collocations)))
 
+    @cached_property
+    def names(self) -> dict[str, list[tuple[int, str]]]:
+        """These are the `phrases` with their candidates, each under its longest stem."""
+        each = ((sense, phrase) for sense, theirs in enumerate(self.phrases) for phrase in theirs)
+        return grouped((max(named[1].split(" "), key=len), named) for named in each)
+
     def look_up(self, wanted: np.ndarray) -> np.ndarray:
         rows = self.keys.searchsorted(wanted)
         rows[self.keys.take(rows) != wanted] = -1
@@ -117,7 +124,7 @@ def profile(
     titles = _own_titles(term, senses)
     each = [_topics(background, *sense, own) for sense in zip(senses, found, titles, strict=True)]
     return TermProfile(
-        np.unique(np.concatenate([one.sources for one in found])).astype(np.int32),
+        runs(np.sort(np.concatenate([one.sources for one in found])))[0].astype(np.int32),
         *_table(columns, own),
         _contrasted(np.array(each).transpose(1, 0, 2), apart.topics),
         _endings(background, term, found),
