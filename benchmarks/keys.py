@@ -1,6 +1,6 @@
 """From a key to its painted frame, in every view and scope, with the longest stall and the window's memory.
 
-python -m benchmarks.keys DATA [ambiguous|list|every-concept|term|review|gold|long|memory ...]
+python -m benchmarks.keys DATA [ambiguous|list|every-concept|term|review|gold|articles|long|memory ...]
 
 Each scene takes under a minute, and starts with empty caches. With no scene named, it runs the first six. It needs a
 display, and the vocabulary `open` and the background `medline`. `benchmarks.full_text` has the keys in an article.
@@ -25,6 +25,7 @@ from benchmarks.driving import (
     settle,
     shown,
 )
+from wsd_desk import formats
 from wsd_desk.desk import Desk
 from wsd_desk.desk.importing import import_documents
 from wsd_desk.gui import application, tasks
@@ -41,9 +42,11 @@ SCOPES = {
 }
 
 
-def project(path: Path, documents: Iterable[AnnotatedDocument], scope: str = "ambiguous") -> Path:
+def project(
+    path: Path, documents: Iterable[AnnotatedDocument], scope: str = "ambiguous", as_gold: bool = False
+) -> Path:
     with Desk.create(path, "curator-a", highlights=SCOPES[scope], **KNOWLEDGE) as desk:
-        import_documents(desk, documents, "abstracts")
+        import_documents(desk, documents, "abstracts", as_gold=as_gold)
         desk.refresh()
     return path
 
@@ -78,7 +81,7 @@ def review(data: Path, path: Path) -> None:
 
 
 def gold(data: Path, path: Path) -> None:
-    with shown(project(path, adjudication.corpus(data, ABSTRACTS))) as window:
+    with shown(project(path, adjudication.corpus(data, ABSTRACTS), as_gold=True)) as window:
         window.show_view("Gold")
         settle()
         view = window.gold
@@ -90,6 +93,19 @@ def gold(data: Path, path: Path) -> None:
         )
         view.lines.setFocus()
         keys("next line", "Down", KEYS // 6)
+
+
+def articles(data: Path, path: Path) -> None:
+    """Go from one whole article to another, in the Annotate view and in the Term view."""
+    files = sorted((data / "formats" / "pmc-jats").glob("*.xml"))
+    read = (next(formats.read(each, formats.Report(full_text=True))) for each in files)
+    with shown(project(path, read, "every-concept")) as window:
+        keys("next article", "PgDown", len(files) - 1, gap=2)
+        window.use_queue("random")
+        keys("decide, in random order", lambda: likely_digit(window), 10, gap=1)
+        window.show_term(window.session.desk.lists.terms()[0].term)
+        settle()
+        keys("next line, in articles", "Down", 15, gap=PAGE_SECONDS)
 
 
 def joined(abstracts: Iterable[AnnotatedDocument], characters: int) -> AnnotatedDocument:
@@ -109,7 +125,7 @@ def joined(abstracts: Iterable[AnnotatedDocument], characters: int) -> Annotated
 def long(data: Path, path: Path) -> None:
     for characters in (100_000, 1_000_000):
         whole = joined(adjudication.corpus(data, 1000), characters)
-        with shown(project(path.with_stem(f"long-{characters}"), [whole])) as window:
+        with shown(project(path.with_stem(f"long-{characters}"), [whole], as_gold=True)) as window:
             pause(1)
             settle()
             keys("decide", lambda: likely_digit(window), KEYS // 3, characters=characters)
@@ -126,7 +142,7 @@ def memory(data: Path, path: Path) -> None:
 
 
 SCENES: dict[str, Callable[[Path, Path], None]] = {scope: partial(annotate, scope) for scope in SCOPES}
-SCENES |= {scene.__name__: scene for scene in (term, review, gold, long, memory)}
+SCENES |= {scene.__name__: scene for scene in (term, review, gold, articles, long, memory)}
 
 if __name__ == "__main__":
     program = application.prepare()

@@ -14,6 +14,7 @@ from wsd_desk.errors import DeskError
 from wsd_desk.gui import tasks
 from wsd_desk.gui.tasks import Done, T, Work
 from wsd_desk.gui.widgets import plain
+from wsd_desk.progress import Progress
 from wsd_desk.records import ConceptId, Mention
 
 _LANE_GRACE_SECONDS = 0.2
@@ -72,6 +73,17 @@ class Session(QObject):
         if (lane := self.ranker.lane(spec)) not in self._lanes:
             self._lanes[lane] = tasks.Worker(self.window, _LANE_GRACE_SECONDS, gives_way=True)
         return self._lanes[lane]
+
+    def read_ahead(self, mentions: Sequence[Mention]) -> None:
+        """Have the documents and near matches of these mentions at hand before a key needs them."""
+
+        def read(progress: Progress) -> None:
+            for document in dict.fromkeys(mention.document for mention in mentions):
+                progress("Reading", 0, 0)
+                self.desk.document_state(document)
+            self.desk.candidates.complete(mentions)
+
+        self.methods.submit(read, failed=lambda _: None, key="documents ahead")
 
     def select(self, mention: Mention | None, method: str | None, concept: ConceptId | None) -> None:
         self.mention, self.method, self.concept = mention, method, concept

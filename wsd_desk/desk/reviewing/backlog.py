@@ -83,6 +83,7 @@ class Backlog:
         self.totals: Counter[Queue | None] = Counter()
         """These count each queue's cases, whatever the filter."""
         self._cases: dict[int, list[Case]] = {}
+        self._last: tuple[DocumentState, str, list[Case]] | None = None
 
     @property
     def curators(self) -> set[str]:
@@ -91,6 +92,14 @@ class Backlog:
         for case in chain.from_iterable(self._cases.values()):
             names.update(case.awaited, (v.curator for v in case.voters if not v.adjudicated))
         return names
+
+    def update(self, document: DocumentState, reader: str) -> None:
+        """Find a document's cases. If it is the one that was updated last, only what has changed is looked at."""
+        cases, last = Cases(document, reader), self._last
+        same = last and (last[0].number, last[1]) == (document.number, reader)
+        found = cases.unsettled_since(last[0], last[2]) if last and same else cases.unsettled()
+        self._last = document, reader, found
+        self.put(document.number, found)
 
     def put(self, document: int, cases: list[Case]) -> None:
         """Take a document's cases in place of those that it had."""

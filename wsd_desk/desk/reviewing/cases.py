@@ -55,7 +55,7 @@ class Option:
         return all(answer.decision.outcome != "unsure" for answer in self.answers)
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Case:
     """A case is a mention together with the rival spans that curators marked in its place."""
 
@@ -80,7 +80,7 @@ class Case:
         """Cases are in reading order by this."""
         return self.document, self.mention.spans
 
-    @property
+    @cached_property
     def queue(self) -> Queue | None:
         """Name the list that it is in, unless it is settled."""
         statuses = {state.status for state in self.states}
@@ -206,14 +206,32 @@ class Cases:
         moves = ((answer.moved_to, state) for state in document.removed.values() for answer in state.stored)
         self._moved_from = grouped(move for move in moves if move[0])
 
-    def unsettled(self) -> list[Case]:
-        """List the cases that are in one of the lists, in reading order."""
-        cases, taken = [], set[Spans]()
-        for spans, state in self._document.states.items():
+    def unsettled(self, places: Iterable[Spans] | None = None) -> list[Case]:
+        """List the cases that are in one of the lists, in reading order: all, or those at some places."""
+        cases, taken, states = [], set[Spans](), self._document.states
+        for spans in states if places is None else sorted(filter(states.__contains__, places)):
+            state = states[spans]
             if spans not in taken and (state.status in QUEUES or has_disputed_type(state)):
                 cases.append(self.at(spans))
                 taken.update(each.mention.spans for each in self._document.with_rivals(state))
         return sorted((case for case in cases if case.queue), key=lambda case: case.place)
+
+    def unsettled_since(self, earlier: DocumentState, cases: Sequence[Case]) -> list[Case]:
+        """Do as `unsettled`, given the cases of an earlier state, of which those that nothing has touched stay."""
+        now = self._document
+        if now.assignments != earlier.assignments or now.extras != earlier.extras:
+            return self.unsettled()
+        changed = now.changed_since(earlier)
+        changed |= {moved for at in changed for each in (now, earlier) if (moved := each.follow(at))}
+        changed |= {
+            state.mention.spans
+            for each in (now, earlier)
+            for at in changed
+            if at in each.states
+            for state in each.with_rivals(each.states[at])
+        }
+        kept = [case for case in cases if changed.isdisjoint([each.mention.spans for each in case.states])]
+        return sorted([*kept, *self.unsettled(changed)], key=lambda case: case.place)
 
     def at(self, spans: Spans) -> Case:
         document = self._document
@@ -256,12 +274,18 @@ class Cases:
         document = self._document
         if any(each.partial for each in statements(document.extras)):
             return {}
-        return {
-            answer.curator: answer.decision.curator
-            for answer in document.stored_answers()
-            if answer.imported and answer.decision.sources
-            if answer.curator and answer.curator in document.assignments.annotators
-        }
+        names, annotators = {}, document.assignments.annotators
+        for answer in document.stored_answers():
+            if (
+                answer.imported
+                and answer.decision.sources
+                and answer.curator
+                and answer.curator in annotators
+            ):
+                names[answer.curator] = answer.decision.curator
+                if len(names) == len(annotators):
+                    break
+        return names
 
     def _former(self, states: Sequence[MentionState]) -> list[MentionState]:
         """List the removed mentions whose place these have taken, since the curators' answers are there."""

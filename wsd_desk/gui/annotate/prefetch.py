@@ -60,6 +60,7 @@ class RankingPrefetcher(QObject):
         def look_ahead(ahead: list[Mention]) -> None:
             self._wanted = [mention, *ahead]
             self.looked_ahead.emit()
+            session.read_ahead([each for each in ahead if each.document != mention.document])
             for worker, specs in self._lanes().items():
                 worker.submit(self._ranking(ahead, specs, most_if_slow=1), key="ahead")
 

@@ -28,7 +28,7 @@ _EMPTY = {
     "unsure": "No mention is left unsure.",
 }
 _UNDONE_LOOKED_AT = 20
-_AHEAD = 2
+_AHEAD = 12  # cases: a page, and the first of the next
 
 
 class AdjudicationView(DocumentView):
@@ -253,12 +253,8 @@ class AdjudicationView(DocumentView):
         self._show_document(mention)
         self.candidates.show_case(case)
         self.candidates.show_state(state, mention, {})
-        row, complete = self._row_after(case), self.desk.candidates.complete
-        ahead = [
-            each.mention for each in self._panel.cases[row : row + _AHEAD] if each.document != case.document
-        ]
-        if ahead:  # a document's first near matches take a while
-            self.session.methods.submit(lambda _: complete(ahead), key="next cases")
+        row = self._row_after(case)
+        self.session.read_ahead([each.mention for each in self._panel.cases[row : row + _AHEAD]])
 
     def _show_no_mention(self, why: str, reread: bool = True) -> None:
         self.candidates.show_case(None)

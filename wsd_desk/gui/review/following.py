@@ -49,7 +49,7 @@ class BacklogFollower(QObject):
         if self._put_at.get(document.document.hash) != (now := self._desk.project.last_entry()):
             self._put_at[document.document.hash] = now
             self._read.add(document.number)
-            self.backlog.put(document.number, Cases(document, self._desk.curator).unsettled())
+            self.backlog.update(document, self._desk.curator)
             self.changed.emit()
 
     def _follow(self, change: Change) -> None:

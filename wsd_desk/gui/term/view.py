@@ -261,6 +261,7 @@ class TermView(deciding.DecidingView):
 
         worker = self.session.worker_for(self.desk.settings.suggestion)
         worker.submit(concordance.fetcher(), take, key=QUEUE, urgent=True)
+        self.session.read_ahead([line.mention for line in concordance.page])
 
     def inspect(self) -> None:
         """Open the selected line in the Annotate view, with all the methods."""
