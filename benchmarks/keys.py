@@ -97,7 +97,7 @@ def gold(data: Path, path: Path) -> None:
 
 def articles(data: Path, path: Path) -> None:
     """Go from one whole article to another, in the Annotate view and in the Term view."""
-    files = sorted((data / "formats" / "pmc-jats").glob("*.xml"))
+    files = sorted((data / "formats" / "pmc-jats").glob("*xml"))
     read = (next(formats.read(each, formats.Report(full_text=True))) for each in files)
     with shown(project(path, read, "every-concept")) as window:
         keys("next article", "PgDown", len(files) - 1, gap=2)

@@ -20,10 +20,10 @@ from wsd_desk.gui.annotate import deciding
 from wsd_desk.gui.session import Session
 from wsd_desk.gui.term.arranging import ArrangingBar
 from wsd_desk.gui.term.page import LETTERS, TermPage
+from wsd_desk.gui.term.preview import Preview
 from wsd_desk.gui.term.senses import SenseList
 from wsd_desk.gui.widgets import layouts, plain
 from wsd_desk.gui.widgets.commands import CommandRow
-from wsd_desk.gui.widgets.text_view import TextView
 from wsd_desk.phrases import counted
 from wsd_desk.records import Concept, Decision, Mention
 
@@ -46,7 +46,7 @@ class TermView(deciding.DecidingView):
         self.guideline = plain.Notice()
         self.with_decided = QCheckBox("Show decided")
         self.arranging = ArrangingBar()
-        self.page, self.legend, self.text = TermPage(self.desk), SenseList(), TextView(scale=1)
+        self.page, self.legend, self.text = TermPage(self.desk), SenseList(), Preview()
         self._lay_out()
         self.setFocusProxy(self.page)
 
@@ -305,7 +305,8 @@ class TermView(deciding.DecidingView):
             self.menu_wanted.emit("mention", place)
 
     def _select_mention(self, mention: Mention) -> None:
-        self.page.select(n for n, line in enumerate(self.page.lines) if line.mention.key == mention.key)
+        key = self.text.original(mention).key
+        self.page.select(n for n, line in enumerate(self.page.lines) if line.mention.key == key)
         self.page.setFocus()
 
     def _offer_mentions_menu(self, mention: Mention | None, place: QPoint) -> None:
@@ -338,7 +339,7 @@ class TermView(deciding.DecidingView):
         self.legend.show_senses(self.senses)
         document = mention and mention.document
         marks = [self._mark(line) for line in self.page.lines if line.mention.document == document]
-        self.text.show_document(document, sorted(marks, key=lambda mark: mark.mention.spans), mention)
+        self.text.show_around(mention, sorted(marks, key=lambda mark: mark.mention.spans))
         self._tell_selection()
 
     def _mark(self, line: ConcordanceLine) -> Mark:
