@@ -58,6 +58,7 @@ PROSE = [
     "Write to cold@example.org (x = 1).\n% of rats was high.",
     '["Cold" in the elderly].',
     "[1, 2] showed that rats were cold.",
+    "We read this:\n@article{a,\n title={Cold}}\nand liked it.",
     "HER2\n",
     "cold\nlead\nMS",
 ]
@@ -77,6 +78,11 @@ def test_structured_text_is_refused_by_name_pasted_or_in_a_folder(tmp_path, name
 @pytest.mark.parametrize("text", PROSE)
 def test_prose_is_never_refused(tmp_path, text):
     assert [each.document.text for each in read_content(tmp_path, text)[0]] == [text.rstrip()]
+
+
+def test_a_table_with_a_row_for_each_field_is_refused(tmp_path):
+    with pytest.raises(DeskError, match="a row for each field"):
+        read_content(tmp_path, '"TITLE","Cold"\n"AUTHOR NAMES","Doe A."\n"ABSTRACT","Rats shivered."\n')
 
 
 def test_a_text_with_annotations_may_look_like_anything(tmp_path):

@@ -120,7 +120,9 @@ FORMATS = {each.name: each for each in (
     Format("endnote", "EndNote tagged text", "citations.endnote", ".enw", "text",
            r"\A(?:.*\n){0,10}?%[0AT] .*\n(?:\s*%[^\sa-z] |(?:.+\n){1,5}%[ADJTX] )"),
     Format("bibtex", "BibTeX", "citations.bibtex", ".bib", "text",
-           r"\A(?:[ \t]*+(?:%.*)?\n)*+(?:.*\n){0,5}?[ \t]*@[a-zA-Z]+[ \t]*[{(][^=]{0,500}="),
+           r"\A(?:[ \t]*+(?:%.*)?\n)*+[ \t]*@[a-zA-Z]+[ \t]*[{(][^=]{0,500}="
+           # After a heading it takes a second entry, or a last line that closes one, since prose may quote an entry.
+           r"|\A(?>(?:.*\n){1,30}?[ \t]*@[a-zA-Z]+[ \t]*[{(][^=]{0,500}=)(?s:.*?)(?:^@[a-zA-Z]+\{|\}\s*\Z)"),
     Format("europe_pmc", "Europe PMC JSON", "citations.europe_pmc", ".json", "json", r'(?<!\\)"resultList"\s*:\s*\{'),
     Format("abstract_text", "PubMed abstract text", "citations.abstract_text", "", "text",
            r"\A(?>(?:.*\n){0,30}?(?:.{1,120}\. (?:1[89]|20)\d\d[ ;:.]|In: ).*\n(?:.+\n){0,3}\s*\n)"

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import zip_longest
 
+from wsd_desk.errors import DeskError
 from wsd_desk.files import tables
 from wsd_desk.formats.citations.record import Citations
 from wsd_desk.formats.citations.spellings import TAGS_AS_HEADINGS, spellings
@@ -38,6 +39,10 @@ def _same_width(header: str, below: Sequence[str]) -> bool:
 def read(source: SourceFile) -> Iterator[AnnotatedDocument]:
     citations, header, names = Citations(source), None, list[str]()
     for row in tables.rows(source.path, _COLUMNS, (), source.progress, source.report):
+        if row.header[0] == "TITLE" and row.written[0] in ("AUTHOR NAMES", "ABSTRACT"):
+            raise DeskError(
+                f"{source.path}: has a row for each field, as Embase can export. Export a column for each."
+            )
         if row.problem:
             source.remark(BAD_RECORD, row.line, row.problem)
             continue
