@@ -94,7 +94,7 @@ def concepts_of(identifier: str, entity_type: str = "") -> tuple[ConceptId, ...]
 @lru_cache(maxsize=1 << 14)
 def parts_of(identifier: str) -> tuple[str, ...]:
     """Return the ids in an id string as they are spelled, without those that stand for no concept."""
-    parts = []
+    parts: list[str] = []
     for each in _NEXT_VARIANT.split(identifier):
         parts += [each] if _VARIANT.match(each) else [p for part in each.split("|") for p in _joined(part)]
     return tuple(part for part in map(str.strip, parts) if not _NONE.fullmatch(part))
