@@ -1,12 +1,12 @@
-"""WSD Desk beside MedCAT, Gilda and QuickUMLS, in one run, on one core, with open-rrf and the same 500 abstracts.
+"""WSD Desk beside MedCAT, in one run, with open-rrf and the 878 abstracts of MedMentions' development split.
 
-python -m benchmarks.peers DATA SCRIPTS WORK
+python -m benchmarks.peers DATA SCRIPTS WORK [ROUNDS]
 
-SCRIPTS is the folder of the peers' measuring scripts. WORK holds a virtual environment for each peer, named
-medcat, gilda and quickumls; the models and our background are made there once.
-QuickUMLS needs spaCy's en_core_web_sm and a list of stop words where NLTK looks for one. Times are CPU seconds.
+SCRIPTS is the folder of the peers' measuring scripts. WORK holds a virtual environment named medcat, with MedCAT and
+gensim. The set-up of both tools is made and timed there once. Every run of the desk starts with an empty cache.
 """
 
+import gzip
 import json
 import os
 import shutil
@@ -14,98 +14,91 @@ import subprocess
 import sys
 from pathlib import Path
 from statistics import median
-from xml.sax.saxutils import escape
 
 from benchmarks.measure import WSD_DESK, cpu_seconds, report
 
-ROUNDS = 3
+OPEN = "--vocabulary", "open", "--background", "medline"
+ANNOTATE = "annotate", "--out", "silver.jsonl", "--overwrite"
+FUSED = "suggest", "--methods", "fused", "--json"
+COMMANDS = {
+    "annotate": (*ANNOTATE, *OPEN),
+    "suggest --methods fused": (*FUSED, *OPEN),
+    "suggest": ("suggest", "--json", *OPEN),
+    "annotate, with the starter": ANNOTATE,
+    "suggest --methods fused, with the starter": FUSED,
+}
 
 
-def peer(name: str, script: str, *arguments: object) -> dict[str, dict]:
-    """What a peer's script reports, by step."""
-    command = [WORK / name / "bin" / "python", SCRIPTS / script, *map(str, arguments)]
-    lines = subprocess.run(
-        command, check=True, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
-    ).stdout.splitlines()
-    return {row.get("step"): row for row in (json.loads(line) for line in lines if line.startswith(b"{"))}
-
-
-def prepare() -> None:
-    rrf = DATA / "open-rrf"
-    steps = {
-        "speed.jsonl": ("medcat", "prepare.py", rrf, DATA / "medline", WORK),
-        "vectors.tsv": ("medcat", "word_vectors.py", WORK, WORK / "vectors.tsv", 5),
-        "empty": (
-            "medcat",
-            "peer_medcat.py",
-            "build",
-            rrf,
-            WORK,
-            WORK / "vectors.tsv",
-            WORK / "empty",
-            "regex",
-        ),
-        "model": ("medcat", "peer_medcat.py", "train", WORK, WORK / "empty", WORK / "model", 180),
-        "plain": ("quickumls", "peer_quickumls.py", "unpack", rrf, WORK / "plain"),
-        "index": ("quickumls", "peer_quickumls.py", "build", WORK / "plain", WORK / "index"),
-    }
-    for made, step in steps.items():
-        if not (WORK / made).exists():
-            peer(*step)
-
-
-def ours(*arguments: object) -> tuple[float, int]:
+def run(*command: object) -> tuple[float, int]:
     """The CPU seconds and peak MiB of a command."""
     start = cpu_seconds()
     process = subprocess.Popen(
-        [*WSD_DESK, *map(str, arguments)], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
+        list(map(str, command)), cwd=WORK, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
     )
-    _, status, usage = os.wait4(process.pid, 0)  # the peers' scripts measure in this way too
+    _, status, usage = os.wait4(process.pid, 0)
     if status:
-        raise SystemExit(f"{arguments}: failed")
+        raise SystemExit(f"{command}: failed")
     return cpu_seconds() - start, usage.ru_maxrss >> 10
 
 
-def write_abstracts(path: Path, count: int) -> Path:
-    rows = [json.loads(line) for line in (WORK / "speed.jsonl").read_text().splitlines()[:count]]
-    article = "<PubmedArticle><MedlineCitation><PMID>{}</PMID><Article><Abstract><AbstractText>{}</AbstractText></Abstract></Article></MedlineCitation></PubmedArticle>"  # noqa: E501
-    articles = "".join(article.format(row["pmid"], escape(row["text"])) for row in rows)
-    path.write_text(f"<PubmedArticleSet>{articles}</PubmedArticleSet>", encoding="utf-8")
-    return path
+def medcat(script: str, *arguments: object) -> tuple[object, ...]:
+    return WORK / "medcat" / "bin" / "python", "-B", SCRIPTS / script, *arguments
 
 
-def one_round(one: Path, many: Path) -> dict[str, tuple[float, float]]:
-    """The best peer's figure and ours, for each line."""
-    suggest = "suggest", "--methods", "fused", "--vocabulary", "open", "--background", "medline", "--json"
-    gilda = peer("gilda", "peer_gilda.py", "build", DATA / "open-rrf", WORK / "gilda.tsv.gz")
-    build, _ = ours("vocabulary", "import", DATA / "open-rrf", "--name", "open", "--overwrite")
-    shutil.rmtree(WORK / "home" / "cache", ignore_errors=True)
-    cold, cold_memory = ours(*suggest, many)
-    medcat = peer("medcat", "peer_medcat.py", "speed", WORK, WORK / "model")
-    (first, _), (whole, memory) = ours(*suggest, one), ours(*suggest, many)
-    quick = peer("quickumls", "peer_quickumls.py", "speed", WORK, WORK / "index")
-    return {
-        "abstracts a second, after start-up (MedCAT)": (
-            medcat["annotate"]["items_per_cpu_s"],
-            499 / (whole - first),
+def set_up() -> None:
+    rrf, citations = DATA / "open-rrf", sorted((DATA / "medline").glob("*.xml.gz"))
+    journals = "--journals", DATA / "medline" / "journal-descriptors.tsv"
+    steps = {
+        "background.jsonl": medcat("prepare.py", rrf, DATA / "medline", WORK),
+        "vectors.tsv": medcat("word_vectors.py", WORK, "vectors.tsv", 5),
+        "empty": medcat("peer_medcat.py", "build", rrf, WORK, "vectors.tsv", "empty", "regex"),
+        "model": medcat("peer_medcat.py", "train", WORK, "empty", "model", 180),
+        "home/vocabularies/open.vocabulary": (*WSD_DESK, "vocabulary", "import", rrf, "--name", "open"),
+        "home/backgrounds/medline": (
+            *(*WSD_DESK, "background", "build", *citations),
+            *("--name", "medline", "--vocabulary", "open", *journals),
         ),
-        "the same with empty caches": (medcat["annotate"]["items_per_cpu_s"], 499 / (cold - first)),
-        "building the vocabulary (Gilda)": (gilda["build"]["cpu_s"] + gilda["save"]["cpu_s"], build),
-        "start to first answer (QuickUMLS)": (quick["import"]["cpu_s"] + quick["load"]["cpu_s"], first),
-        "peak MiB (QuickUMLS)": (quick["annotate"]["peak_mib"], memory),
-        "peak MiB with empty caches": (quick["annotate"]["peak_mib"], cold_memory),
     }
+    for made, command in steps.items():
+        if not (WORK / made).exists():
+            seconds, peak = run(*command)
+            report(f"set-up: {made}", cpu_s=round(seconds, 1), peak_mib=peak)
+
+
+def write_inputs(name: str, abstracts: list[list[str]]) -> None:
+    """Write PubTator's title and abstract lines for the desk, and the same texts for MedCAT."""
+    (WORK / name).mkdir(exist_ok=True)
+    (WORK / name / "texts.pubtator").write_text("".join(f"{t}\n{a}\n\n" for t, a in abstracts), "utf-8")
+    texts = (" ".join(line.split("|", 2)[2] for line in lines) for lines in abstracts)
+    (WORK / name / "speed.jsonl").write_text("".join(json.dumps({"text": text}) + "\n" for text in texts))
+
+
+def measured(tool: str, inputs: str) -> tuple[float, int]:
+    if tool not in COMMANDS:
+        return run(*medcat("peer_medcat.py", "speed", inputs, "model"))
+    shutil.rmtree(WORK / "home" / "cache", ignore_errors=True)
+    return run(*WSD_DESK, *COMMANDS[tool], f"{inputs}/texts.pubtator")
 
 
 if __name__ == "__main__":
     DATA, SCRIPTS, WORK = (Path(argument).resolve() for argument in sys.argv[1:4])
-    os.environ["OMP_NUM_THREADS"] = "1"
-    prepare()
-    os.environ["WSD_DESK_HOME"] = str(WORK / "home")
-    if not (WORK / "home" / "backgrounds" / "medline").exists():
-        ours("background", "build", *sorted((DATA / "medline").glob("*.xml.gz")), "--name", "medline")
-    files = write_abstracts(WORK / "one.xml", 1), write_abstracts(WORK / "many.xml", 500)
-    rounds = [one_round(*files) for _ in range(ROUNDS)]
-    for line in rounds[0]:
-        theirs, own = (median(each[line][side] for each in rounds) for side in (0, 1))
-        report(line, peer=round(theirs, 2), wsd_desk=round(own, 2), ratio=round(own / theirs, 2))
+    os.environ |= {"OMP_NUM_THREADS": "1", "WSD_DESK_HOME": str(WORK / "home")}
+    set_up()
+    with gzip.open(DATA / "corpora" / "medmentions-dev.pubtator.gz", "rt", encoding="utf-8") as file:
+        abstracts = [record.strip().split("\n")[:2] for record in file.read().split("\n\n") if record.strip()]
+    write_inputs("one", abstracts[:1])
+    write_inputs("all", abstracts)
+    tools = "MedCAT", *COMMANDS
+    rounds = [
+        {tool: (measured(tool, "one")[0], *measured(tool, "all")) for tool in tools}
+        for _ in range(int(sys.argv[4]) if sys.argv[4:] else 3)
+    ]
+    for tool in tools:
+        first, whole, peak = map(median, zip(*(each[tool] for each in rounds), strict=True))
+        report(
+            tool,
+            abstracts_per_cpu_s=round(len(abstracts) / whole),
+            after_start_up=round((len(abstracts) - 1) / (whole - first)),
+            one_abstract_s=round(first, 2),
+            peak_mib=peak,
+        )
