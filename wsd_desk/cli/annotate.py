@@ -15,8 +15,10 @@ from wsd_desk.cli.options import (
     Files,
     FullText,
     Overwrite,
+    Scheduler,
     UsedProject,
     VocabularyName,
+    Workers,
 )
 
 
@@ -47,6 +49,8 @@ def annotate(
     simplify: Simplify = False,
     encoding: Encoding = "",
     full_text: FullText = False,
+    workers: Workers = None,
+    scheduler: Scheduler = None,
     overwrite: Overwrite = False,
 ) -> None:
     """Mark every concept in new texts, and write a silver corpus.
@@ -79,5 +83,7 @@ def annotate(
             overwrite=overwrite,
             encoding=encoding,
             full_text=full_text,
+            workers=workers,
+            scheduler=scheduler,
         )
     print("\n".join(written.lines()))

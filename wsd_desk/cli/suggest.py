@@ -14,6 +14,7 @@ from wsd_desk.cli.options import (
     MethodList,
     UsedProject,
     VocabularyName,
+    Workers,
     split_list,
 )
 from wsd_desk.phrases import printable
@@ -27,6 +28,7 @@ def suggest(
     background: BackgroundName = None,
     encoding: Encoding = "",
     full_text: FullText = False,
+    workers: Workers = None,
     as_json: AsJson = False,
 ) -> None:
     """Find ambiguous terms in files, and rank their senses.
@@ -41,7 +43,9 @@ def suggest(
         if project:
             desk = stack.enter_context(api.Desk.open(project, vocabulary=vocabulary, background=background))
             desk.refresh(progress)
-        suggester = api.suggesting.Suggester(split_list(methods), vocabulary, background, desk=desk)
+        suggester = api.suggesting.Suggester(
+            split_list(methods), vocabulary, background, desk=desk, workers=workers
+        )
         for suggestion in suggester.files(files, report, progress):
             count += 1
             if as_json:

@@ -5,16 +5,17 @@ from __future__ import annotations
 from array import array
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import chain, islice
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from wsd_desk import formats
 from wsd_desk.arguments import checked
 from wsd_desk.desk.backgrounds import open_background
 from wsd_desk.desk.core.candidates import Candidates
 from wsd_desk.desk.core.finder import MentionFinder
+from wsd_desk.desk.core.spreading import Cores, WorkerPlan, spread
 from wsd_desk.desk.core.texts import Texts, keyed_documents
 from wsd_desk.desk.vocabularies import open_vocabulary
 from wsd_desk.errors import DeskError
@@ -37,6 +38,11 @@ _LEAST = 1400  # characters that a document counts as, since methods remember a 
 _LINKED = 100_000  # characters whose mentions get their candidates together
 _MAX_NOTED = 100_000  # documents whose mentions are noted for the second reading, in 400 bytes each
 _Kind = tuple[str, tuple[ConceptId, ...], Origin, str]
+_Text = tuple[Document, list[Mention] | None]  # with its mentions, if they have been found
+_Batch = list[_Text]
+_Pools = dict[str, list[Mention]]
+_Ranked = tuple[Mention, *tuple[Ranking, ...]]
+T = TypeVar("T")
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,8 +80,13 @@ class _Noted:
         self._places: dict[str, array[int]] = {}  # by document: each mention's start, end and kind
         self._numbers: dict[_Kind, int] = {}
         self._kinds: list[_Kind] = []
+        self.pools: _Pools = {}
+        """Only each term's first mentions are kept whole."""
 
     def add(self, document: Document, mentions: list[Mention]) -> None:
+        for mention in mentions:
+            if len(pool := self.pools.setdefault(mention.term, [])) < PREPARED_MENTIONS:
+                pool.append(mention)
         if len(self._places) >= _MAX_NOTED or any(len(mention.spans) > 1 for mention in mentions):
             return
         places = self._places[document.hash] = array("I")
@@ -98,6 +109,7 @@ class Suggester:
 
     With a `desk`, it does so as that project's window would: with its vocabulary, background, senses, mentions
     and gold, and with no scores for a blind mention. The documents are not added to the project.
+    The work is spread over so many `workers`, with the same result. None is one a core, for a large input.
     """
 
     @checked
@@ -108,11 +120,13 @@ class Suggester:
         background: str | None = None,
         *,
         desk: Desk | None = None,
+        workers: int | None = 1,
     ) -> None:
         self.knowledge = (
             desk.knowledge() if desk else Knowledge(open_vocabulary(vocabulary), open_background(background))
         )
         self.specs = list(dict.fromkeys(as_tuple(methods) or registry.LABEL_FREE))
+        self._desk, self._cores = desk, Cores(workers).running(self.specs)
         if desk:
             desk.require_resources(vocabulary, background)
             self._finder, self._candidates = desk.finder, desk.candidates
@@ -152,60 +166,85 @@ class Suggester:
         report = report or Report()
         if not all(path.is_file() or path.is_dir() for path in files):  # a pipe reads only once
             return self.documents(list(read(report)))
-        return self._ranked(read(report), self._prepare(read(report.muted())))
+        return self._suggestions(read(report), self._survey(read(report.muted()), progress), progress)
 
     def documents(self, documents: Texts) -> Iterator[Suggestion]:
         """Yield a suggestion for each ambiguous mention in some documents or strings."""
         documents = [document for _, document in keyed_documents(documents)]
-        return self._ranked(iter(documents), self._prepare(documents))
+        return self._suggestions(documents, self._survey(documents, silent), silent)
 
-    def _find(self, documents: list[Document], noted: _Noted) -> list[list[Mention]]:
+    def _spread(
+        self,
+        step: Callable[[Suggester, _Batch], T],
+        batches: Iterable[_Batch],
+        pools: _Pools,
+        progress: Progress,
+    ) -> Iterator[tuple[_Batch, T]]:
+        plan = partial(WorkerPlan.of, partial(_worker, step, self.specs, pools), self.knowledge, self._desk)
+        return spread(
+            partial(step, self), plan, batches, lambda batch: sum(map(_size, batch)), self._cores, progress
+        )
+
+    def _find(self, batch: _Batch) -> list[list[Mention]]:
         """Return each document's ambiguous mentions."""
         found: list[list[Mention]] = []
-        for some in weighed_chunks(documents, _size, _LINKED):
-            known = list(map(noted.get, some))
-            new = [
-                self._finder.find(each) if own is None else [] for each, own in zip(some, known, strict=True)
-            ]
+        for some in weighed_chunks(batch, _size, _LINKED):
+            new = [self._finder.find(each) if known is None else [] for each, known in some]
             complete = iter(self._candidates.complete(list(chain(*new))))
-            for own, bare in zip(known, new, strict=True):
-                found.append(own or [m for m in islice(complete, len(bare)) if len(m.candidates) > 1])
+            for (_, known), bare in zip(some, new, strict=True):
+                found.append(known or [m for m in islice(complete, len(bare)) if len(m.candidates) > 1])
         return found
 
-    def _prepare(self, documents: Iterable[Document]) -> _Noted:
+    def _survey(self, documents: Iterable[Document], progress: Progress) -> _Noted:
         """Show the methods that look across documents the first mentions of each term. Only this needs the whole."""
-        noted, by_term = _Noted(), dict[str, list[Mention]]()
-        if not self._preparing:
-            return noted
-        for some in weighed_chunks(documents, _size, _LINKED):
-            for document, mentions in zip(some, self._find(some, noted), strict=True):
-                noted.add(document, mentions)
-                for mention in mentions:
-                    if len(seen := by_term.setdefault(mention.term, [])) < PREPARED_MENTIONS:
-                        seen.append(mention)
-        for term, mentions in by_term.items():
-            for method in self._preparing:
-                method.prepare(term, mentions)
+        noted = _Noted()
+        if self._preparing:
+            batches = weighed_chunks(((each, None) for each in documents), _size, _LINKED)
+            for batch, found in self._spread(Suggester._find, batches, {}, progress):
+                for (document, _), mentions in zip(batch, found, strict=True):
+                    noted.add(document, mentions)
+            self._prepare(noted.pools)
         return noted
 
-    def _ranked(self, documents: Iterator[Document], noted: _Noted) -> Iterator[Suggestion]:
-        batches: Iterable[list[Mention]]
-        if any(registry.is_slow(spec) for spec in self.specs):  # the first results need not wait for the rest
-            batches = chunks((m for each in documents for m in self._find([each], noted)[0]), SLOW_BATCH)
-        else:
-            batches = (
-                list(chain(*self._find(some, noted))) for some in weighed_chunks(documents, _size, _BATCH)
-            )
-        for mentions in batches:
-            yield from self._suggestions(mentions)
+    def _prepare(self, pools: _Pools) -> None:
+        for term, mentions in pools.items():
+            for method in self._preparing:
+                method.prepare(term, mentions)
 
-    def _suggestions(self, mentions: list[Mention]) -> Iterator[Suggestion]:
-        columns = {spec: self._rank(mentions, spec) for spec in self._order}
-        for mention, *rankings in zip(mentions, *map(columns.__getitem__, self.specs), strict=True):
+    def _suggestions(
+        self, documents: Iterable[Document], noted: _Noted, progress: Progress
+    ) -> Iterator[Suggestion]:
+        texts = ((each, noted.get(each)) for each in documents)
+        ranked: Iterable[list[_Ranked]]
+        if any(registry.is_slow(spec) for spec in self.specs):  # the first results need not wait for the rest
+            ranked = map(
+                self._ranked, chunks((m for each in texts for m in self._find([each])[0]), SLOW_BATCH)
+            )
+        else:
+            batches = weighed_chunks(texts, _size, _BATCH)
+            ranked = (
+                rows for _, rows in self._spread(Suggester._find_and_rank, batches, noted.pools, progress)
+            )
+        for mention, *rankings in chain.from_iterable(ranked):
             concepts = dict.fromkeys(chain(mention.candidates, *[ranking.scores for ranking in rankings]))
             names = dict(zip(concepts, map(self._name, concepts), strict=True))
             yield Suggestion(mention, names, dict(zip(self.specs, rankings, strict=True)))
 
+    def _find_and_rank(self, batch: _Batch) -> list[_Ranked]:
+        return self._ranked(list(chain(*self._find(batch))))
 
-def _size(document: Document) -> int:
-    return max(len(document.text), _LEAST)
+    def _ranked(self, mentions: list[Mention]) -> list[_Ranked]:
+        columns = {spec: self._rank(mentions, spec) for spec in self._order}
+        return list(zip(mentions, *map(columns.__getitem__, self.specs), strict=True))
+
+
+def _worker(
+    step: Callable[[Suggester, _Batch], T], methods: list[str], pools: _Pools, **resources: Any
+) -> Callable[[_Batch], T]:
+    suggester = Suggester(methods, **resources)
+    suggester._prepare(pools)
+    return partial(step, suggester)
+
+
+def _size(text: _Text) -> int:
+    return max(len(text[0].text), _LEAST)

@@ -36,6 +36,8 @@ def annotate_files(
     overwrite: bool = False,
     encoding: str = "",
     full_text: bool = False,
+    workers: int | None = 1,
+    scheduler: str | None = None,
     progress: Progress = silent,
 ) -> Exported:
     """Annotate files or folders of any size, and write a corpus and its data card, whole or not at all.
@@ -67,6 +69,8 @@ def annotate_files(
         method=method,
         cuis=cuis or ids.lower() not in ("", CORPUS),
         names=names,
+        workers=workers,
+        scheduler=scheduler,
         progress=progress,
     )
     read = (each for path in files for each in _read(path, report, keep_spans, progress))

@@ -1,13 +1,16 @@
 """New texts are annotated here, with all that a project's gold teaches."""
 
-from collections.abc import Iterable, Iterator
-from functools import cache
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache, partial
+from typing import Any
 
 from wsd_desk.arguments import checked
 from wsd_desk.desk.annotating.labels import Labeller
 from wsd_desk.desk.annotating.pipeline import DOCUMENTS, Linked, Pipeline
 from wsd_desk.desk.backgrounds import open_background
 from wsd_desk.desk.core.finder import MentionFinder
+from wsd_desk.desk.core.spreading import Cores, WorkerPlan, spread
 from wsd_desk.desk.desk import Desk
 from wsd_desk.desk.ranker import Ranker
 from wsd_desk.desk.vocabularies import open_vocabulary
@@ -19,10 +22,13 @@ from wsd_desk.methods import registry
 from wsd_desk.methods.knowledge import Knowledge
 from wsd_desk.methods.taught import TaughtMethods
 from wsd_desk.progress import Progress, silent
-from wsd_desk.records import AnnotatedDocument, Document
+from wsd_desk.records import AnnotatedDocument, Document, Span
 
 _METHOD = "learned"
 _FOLDS = 4  # of the project's gold, for annotating its own documents
+
+_Text = tuple[Document, list[tuple[Span, ...]] | None]
+"""A document comes with the spans to link, unless they are to be found."""
 
 
 class Annotator:
@@ -32,7 +38,8 @@ class Annotator:
     document that the project holds is annotated without its own gold. A span is marked if the probability that
     both it and its concept are right reaches `threshold`; the default is the one that should give the best F1.
     `method` chooses the concepts in place of `learned`, and must give probabilities.
-    `cuis` and `names` are as for `export`.
+    `cuis` and `names` are as for `export`. The work is spread over so many `workers`, or over the Dask cluster of a
+    `scheduler`, with the same result. None is one worker a core, for a large input.
     """
 
     @checked
@@ -46,6 +53,8 @@ class Annotator:
         method: str = "",
         cuis: bool = False,
         names: bool = False,
+        workers: int | None = 1,
+        scheduler: str | None = None,
         progress: Progress = silent,
     ) -> None:
         if threshold is not None and not 0 <= threshold <= 1:
@@ -61,12 +70,14 @@ class Annotator:
             self.gold, scope = {}, MentionFinder(self.knowledge.vocabulary)
         if method:
             self.method = _checked(method, self.knowledge, desk)
+        self._cores = Cores(workers, scheduler).running([self.method])
+        self._make = partial(_worker, threshold=threshold, method=method)
         linker, self._finder = self.knowledge.linker, cache(self._finder_without)
         taught = TaughtMethods(self.knowledge, list(self.gold.values()), linker.lexicon)
         self._pipeline = Pipeline(taught, scope, linker, linker.quick(), threshold)
         self.terms = self._pipeline.terms
         self.labeller = Labeller(self.knowledge, desk, cuis, names, progress)
-        self.left_out = self._pipeline.left_out
+        self.left_out = Counter[str]()
         """This counts the spans that were found but not marked, by cause."""
 
     @checked
@@ -74,28 +85,38 @@ class Annotator:
         self, documents: Iterable[Document], report: Report | None = None
     ) -> Iterator[AnnotatedDocument]:
         """Yield each document with its concepts marked, in order and without overlaps."""
-        for chunk in chunks(documents, DOCUMENTS):
-            marked: dict[int, list[Linked]] = {}
-            for fold, rows in grouped((self._fold(each), row) for row, each in enumerate(chunk)).items():
-                found = self._pipeline.found([chunk[row] for row in rows], self._finder(fold))
-                marked.update(
-                    zip(rows, self._pipeline.linked(found, self.method, self._progress), strict=True)
-                )
-            yield from (self._annotated(each, marked[row], report) for row, each in enumerate(chunk))
+        return self._annotate(((each, None) for each in documents), report)
 
     @checked
     def link(
         self, documents: Iterable[AnnotatedDocument], report: Report | None = None
     ) -> Iterator[AnnotatedDocument]:
         """Yield each document with a suggestion for every one of its own spans. Nothing else of it is read."""
-        for chunk in chunks(documents, DOCUMENTS):
-            given = self._pipeline.given(
-                (each.document, sorted({answer.mention.spans for answer in each.answers})) for each in chunk
-            )
-            for each, linked in zip(
-                chunk, self._pipeline.linked(given, self.method, self._progress), strict=True
-            ):
-                yield self._annotated(each.document, linked, report)
+        given = (
+            (each.document, sorted({answer.mention.spans for answer in each.answers})) for each in documents
+        )
+        return self._annotate(given, report)
+
+    def _annotate(self, texts: Iterable[_Text], report: Report | None) -> Iterator[AnnotatedDocument]:
+        plan = partial(WorkerPlan.of, self._make, self.knowledge, self.desk)
+        batches = chunks(texts, DOCUMENTS)
+        for batch, (links, left_out) in spread(
+            self._linked, plan, batches, _size, self._cores, self._progress
+        ):
+            self.left_out.update(left_out)
+            for (document, _), own in zip(batch, links, strict=True):
+                yield self._annotated(document, own, report)
+
+    def _linked(self, batch: list[_Text]) -> tuple[list[list[Linked]], Counter[str]]:
+        """Return each document's links, and count what was left out. This is the part that workers do."""
+        pipeline, linked = self._pipeline, dict[int, list[Linked]]()
+        before = pipeline.left_out.copy()
+        if given := [(document, spans) for document, spans in batch if spans is not None]:
+            return pipeline.linked(pipeline.given(given), self.method, self._progress), Counter()
+        for fold, rows in grouped((self._fold(each), row) for row, (each, _) in enumerate(batch)).items():
+            found = pipeline.found([batch[row][0] for row in rows], self._finder(fold))
+            linked.update(zip(rows, pipeline.linked(found, self.method, self._progress), strict=True))
+        return [linked[row] for row in range(len(batch))], pipeline.left_out - before
 
     def _annotated(self, document: Document, links: list[Linked], report: Report | None) -> AnnotatedDocument:
         desk, report = self.desk, report or Report()
@@ -114,6 +135,14 @@ class Annotator:
     def _finder_without(self, fold: int | None) -> SpanFinder:
         gold = [each for each in self.gold.values() if self._fold(each.document) != fold]
         return self._pipeline.finder(gold, self._progress)
+
+
+def _worker(**options: Any) -> Callable[[list[_Text]], object]:
+    return Annotator(**options)._linked
+
+
+def _size(batch: list[_Text]) -> int:
+    return sum(len(document.text) for document, _ in batch)
 
 
 def annotating_method(desk: Desk | None) -> str:

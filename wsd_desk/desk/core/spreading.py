@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import pickle
 import threading
 import uuid
 from collections.abc import Callable, Iterable, Iterator
@@ -10,10 +11,11 @@ from dataclasses import dataclass, field
 from functools import partial
 from itertools import chain
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any, Self, TypeVar
 
 from wsd_desk.desk.core.installed import BACKGROUNDS, VOCABULARIES
 from wsd_desk.errors import DeskError
+from wsd_desk.methods import registry
 from wsd_desk.paths import STARTER
 from wsd_desk.progress import Progress
 from wsd_desk.version import __version__
@@ -27,7 +29,7 @@ Result = TypeVar("Result")
 
 MAX_WORKERS = 8  # unless more are asked for; each takes a few hundred MB
 MIN_CHARACTERS = 3_000_000  # about 2,000 abstracts; fewer are done about as soon as workers are up to speed
-_AHEAD = 3  # batches for each worker
+_AHEAD = 2  # batches for each worker
 _IDLE_SECONDS = 300  # after which a cluster's worker lets go of the project and its memory
 
 
@@ -42,12 +44,20 @@ class Cores:
         if self.workers is not None and self.workers < 1:
             raise DeskError(f"The number of workers must be at least 1, not {self.workers}.")
 
+    def running(self, methods: Iterable[str]) -> Self:
+        """A language model keeps its own pace, and a plug-in may not bear being loaded twice or split up."""
+        alone = [spec for spec in methods if registry.is_plugin(spec) or registry.is_slow(spec)]
+        if alone and (self.scheduler or (self.workers or 1) > 1):
+            raise DeskError(f"{alone[0]} runs in one process only. Leave out the workers and the scheduler.")
+        return type(self)() if alone else self
+
 
 @dataclass(frozen=True)
 class WorkerPlan:
-    """This tells another process how to do what this one does. `make` takes a `desk`, `vocabulary` and `background`."""
+    """This tells another process how to do what this one does."""
 
-    make: Callable[..., Callable[[Any], Any]]
+    make: bytes
+    """It is pickled once, since it may be large and goes with every batch."""
     project: tuple[Path, str, dict[str, str]] | None
     stores: tuple[tuple[Path, str], ...]
     version: str = __version__
@@ -57,14 +67,19 @@ class WorkerPlan:
     def of(
         cls, make: Callable[..., Callable[[Any], Any]], knowledge: Knowledge, desk: Desk | None
     ) -> WorkerPlan:
+        """`make` takes a `desk`, or a `vocabulary` and a `background`, and returns what works on a batch."""
         stores = knowledge.vocabulary, knowledge.background
         project = desk and (desk.path.absolute(), desk.curator, desk.overrides)
-        return cls(make, project, tuple((store.path.absolute(), store.info.fingerprint) for store in stores))
+        return cls(
+            pickle.dumps(make),
+            project,
+            tuple((store.path.absolute(), store.info.fingerprint) for store in stores),
+        )
 
 
 def spread(
     work: Callable[[Batch], Result],
-    plan: WorkerPlan,
+    plan: Callable[[], WorkerPlan],
     batches: Iterable[Batch],
     characters: Callable[[Batch], int],
     cores: Cores,
@@ -85,7 +100,7 @@ def spread(
         return
     with workers.pool_or_cluster(count, cores.scheduler) as (pool, count):
         done = workers.in_order(
-            pool, partial(_job, plan), batches, _AHEAD * count, lambda: progress("", 0, 0)
+            pool, partial(_job, plan()), batches, _AHEAD * count, lambda: progress("", 0, 0)
         )
         for batch, (result, refusal) in done:
             if refusal:
@@ -131,7 +146,7 @@ class _Worker:
 
             path, curator, overrides = plan.project
             desk = self._held.enter_context(Desk.open(path, curator, **overrides))
-        return plan.make(desk=desk) if desk else plan.make(**names)
+        return pickle.loads(plan.make)(**({"desk": desk} if desk else names))
 
     def _forget(self) -> None:
         with self._turn:

@@ -45,6 +45,7 @@ class AnnotateDialog(CorpusDialog):
         source = Path(desk.path.parent, self.source.path)
         options |= {
             "desk": desk,
+            "workers": None,
             "method": self.method.currentText() if self.method.currentIndex() else "",
             "keep_spans": self.keep_spans.isChecked(),
             "full_text": self.full_text.isChecked(),
