@@ -32,8 +32,9 @@ def scratch_home() -> Iterator[Path]:
     """A data folder with the user's vocabularies and backgrounds, and none of their caches or preferences."""
     real = home()
     with tempfile.TemporaryDirectory() as scratch:
-        for folder in ("vocabularies", "backgrounds"):
-            Path(scratch, folder).symlink_to(real / folder)
+        for folder in ("vocabularies", "backgrounds", "profiles"):
+            if (real / folder).exists():
+                Path(scratch, folder).symlink_to(real / folder)
         os.environ["WSD_DESK_HOME"] = scratch
         yield Path(scratch)
         os.environ["WSD_DESK_HOME"] = str(real)

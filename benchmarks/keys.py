@@ -12,6 +12,8 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
+import psutil
+
 from benchmarks import adjudication
 from benchmarks.driving import (
     KNOWLEDGE,
@@ -25,6 +27,7 @@ from benchmarks.driving import (
     settle,
     shown,
 )
+from benchmarks.measure import report
 from wsd_desk import formats
 from wsd_desk.desk import Desk
 from wsd_desk.desk.importing import import_documents
@@ -139,6 +142,8 @@ def memory(data: Path, path: Path) -> None:
             keys("decide", lambda: likely_digit(window), 100, lambda: ranked(window), 0.1, decided=decided)
             pause(1)
             settle()
+            pause(0.5)
+            report("memory at rest", decided=decided, mib=psutil.Process().memory_info().rss >> 20)
 
 
 SCENES: dict[str, Callable[[Path, Path], None]] = {scope: partial(annotate, scope) for scope in SCOPES}

@@ -1,6 +1,6 @@
 import pytest
 
-from wsd_desk import Suggester
+from wsd_desk import Choice, Suggester
 from wsd_desk.desk.annotating import annotate_files
 from wsd_desk.desk.core import spreading
 from wsd_desk.desk.importing import import_text
@@ -48,7 +48,7 @@ def test_a_cluster_with_data_folders_of_its_own_annotates_with_the_projects_gold
     import_text(desk, "The cold room was locked.")
     desk.refresh()
     (mention,) = desk.lists.term_mentions("cold")
-    desk.decide(mention, mention.candidates[-1])
+    desk.decide(Choice(mention, (mention.candidates[-1],)))
     (texts := tmp_path / "texts.txt").write_text("\n\n".join(f"The cold room, day {n}." for n in range(8)))
     alone = written(tmp_path, texts, desk=desk)
     options = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "local_directory": tmp_path / "dask"}

@@ -21,6 +21,7 @@ from wsd_desk.desk.vocabularies import open_vocabulary
 from wsd_desk.errors import DeskError
 from wsd_desk.formats import Report
 from wsd_desk.iterables import Paths, as_tuple, chunks, weighed_chunks
+from wsd_desk.mapped import release_pages
 from wsd_desk.methods import registry
 from wsd_desk.methods.knowledge import Knowledge
 from wsd_desk.methods.protocol import PREPARED_MENTIONS, SLOW_BATCH, Method
@@ -36,6 +37,7 @@ _BATCH = 1_400_000
 """So many characters are ranked together, about 900 abstracts. A method then works once for each term among them."""
 _LEAST = 1400  # characters that a document counts as, since methods remember a thousand at most
 _LINKED = 100_000  # characters whose mentions get their candidates together
+_MANY = 2000  # mentions, beside whose work it costs little to give memory back
 _MAX_NOTED = 100_000  # documents whose mentions are noted for the second reading, in 400 bytes each
 _Kind = tuple[str, tuple[ConceptId, ...], Origin, str]
 _Text = tuple[Document, list[Mention] | None]  # with its mentions, if they have been found
@@ -131,8 +133,8 @@ class Suggester:
             desk.require_resources(vocabulary, background)
             self._finder, self._candidates = desk.finder, desk.candidates
         else:
-            self._finder, linker = MentionFinder(self.knowledge.vocabulary), self.knowledge.linker
-            self._candidates = Candidates(lambda: self._finder, lambda: linker)
+            self._finder = MentionFinder(self.knowledge.vocabulary)
+            self._candidates = Candidates(lambda: self._finder, lambda: self.knowledge.linker)
         self._name = lru_cache(1 << 15)(desk.concept_name if desk else self.knowledge.vocabulary.name)
         self._order = self.specs.copy()
         self._preparing: list[Method] = []
@@ -199,10 +201,12 @@ class Suggester:
         """Show the methods that look across documents the first mentions of each term. Only this needs the whole."""
         noted = _Noted()
         if self._preparing:
-            batches = weighed_chunks(((each, None) for each in documents), _size, _LINKED)
+            batches: Iterable[_Batch] = weighed_chunks(((each, None) for each in documents), _size, _LINKED)
             for batch, found in self._spread(Suggester._find, batches, {}, progress):
                 for (document, _), mentions in zip(batch, found, strict=True):
                     noted.add(document, mentions)
+            if sum(map(len, noted.pools.values())) >= _MANY:
+                self.knowledge.forget_linker()
             self._prepare(noted.pools)
         return noted
 
@@ -234,7 +238,11 @@ class Suggester:
         return self._ranked(list(chain(*self._find(batch))))
 
     def _ranked(self, mentions: list[Mention]) -> list[_Ranked]:
-        columns = {spec: self._rank(mentions, spec) for spec in self._order}
+        columns = {}
+        for spec in self._order:
+            if len(mentions) >= _MANY:  # each method reads other parts of the stores
+                release_pages()
+            columns[spec] = self._rank(mentions, spec)
         return list(zip(mentions, *map(columns.__getitem__, self.specs), strict=True))
 
 

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
 
+from wsd_desk import mapped
 from wsd_desk.linking.candidates import Linker
 from wsd_desk.linking.lexicon import GoldLexicon
 from wsd_desk.linking.reference import Reference, shipped_reference
@@ -55,6 +56,11 @@ class Knowledge:
     def linker(self) -> Linker:
         """Whoever proposes candidates for `learned` should use this linker, whose work is then done once."""
         return Linker(self.vocabulary, self.lexicon)
+
+    def forget_linker(self) -> None:
+        """Free what the linker has read, once there is nothing left to link. It is made again if it is asked for."""
+        vars(self).pop("linker", None)
+        mapped.collect()
 
     def with_linker(self, linker: Linker) -> Knowledge:
         """Return the same knowledge with a linker that is in use elsewhere, and so with its lexicon."""

@@ -127,3 +127,11 @@ def test_fetch_builds_from_a_mirror(session, settle, in_dialog, monkeypatch, tmp
         dialog.fetch.click()
         settle()
     assert (session.desk.settings.background, session.desk.background.info.citations) == ("pubmed", 18)
+
+
+def test_the_projects_vocabulary_is_prepared_for_the_chosen_background(session, settle, home):
+    dialog, before = opened(session, settle), set((home / "profiles").glob("*.sqlite"))
+    dialog.table.go_to(list(rows(dialog)).index("starter"))
+    dialog.prepare.click()
+    settle()
+    assert len(set((home / "profiles").glob("*.sqlite")) - before) == 1

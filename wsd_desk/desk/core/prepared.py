@@ -1,6 +1,5 @@
 """Profiles are prepared for pairs of a vocabulary and a background, and go when either of the two does."""
 
-import sqlite3
 from contextlib import suppress
 from pathlib import Path
 
@@ -30,11 +29,8 @@ def prepare_pair(
         progress(f"Finding the commonest terms of “{concepts.info.name}”", 0, 0)
         if names := commonest(Knowledge(concepts, citations), min(senses, MAX_SENSES)):
             target = home(PREPARED) / pair_key(concepts.info, citations.info)
-            try:
-                with atomic_write(target, overwrite=True) as path:
-                    prepare(Knowledge(concepts, citations), names, path, progress)
-            except sqlite3.Error as error:
-                raise DeskError(f"{target}: cannot be written: {error}.") from error
+            with atomic_write(target, overwrite=True) as path:
+                prepare(Knowledge(concepts, citations), names, path, progress)
     return [len(name.candidates) for name in names]
 
 

@@ -12,6 +12,7 @@ import numpy as np
 import orjson
 
 from wsd_desk.background import Background, BackgroundInfo
+from wsd_desk.errors import DeskError
 from wsd_desk.methods.fused.profiles import ARRAYS, VERSION, TermProfile
 from wsd_desk.paths import RESOURCES, home, scratch, sqlite_uri
 from wsd_desk.vocabulary import Vocabulary, VocabularyInfo
@@ -37,9 +38,12 @@ def pair_key(vocabulary: VocabularyInfo, background: BackgroundInfo) -> str:
 
 def write_prepared(path: Path, profiles: Iterable[tuple[bytes, bytes]]) -> None:
     """Make a file of packed profiles, given with their keys."""
-    with closing(sqlite3.connect(path)) as disk, disk:
-        disk.executescript(f"PRAGMA journal_mode = OFF; {_SCHEMA}")
-        disk.executemany(_ADD, profiles)
+    try:
+        with closing(sqlite3.connect(path)) as disk, disk:
+            disk.executescript(f"PRAGMA journal_mode = OFF; {_SCHEMA}")
+            disk.executemany(_ADD, profiles)
+    except sqlite3.Error as error:
+        raise DeskError(f"{path.parent}: profiles cannot be written there: {error}.") from error
 
 
 class ProfileStore:
@@ -48,11 +52,8 @@ class ProfileStore:
     def __init__(self, vocabulary: Vocabulary, background: Background) -> None:
         self.pair = pair_key(vocabulary.info, background.info)
         installed = [each.path.parent for each in (vocabulary, background) if each.path.parent != RESOURCES]
-        homes = [
-            RESOURCES,
-            home(),
-            *(folder.parent for folder in installed),
-        ]  # a cluster's worker has its own
+        # A cluster's worker has a data folder of its own, and finds the profiles beside the stores.
+        homes = RESOURCES, home(), *(folder.parent for folder in installed)
         self._prepared = [folder / PREPARED / self.pair for folder in dict.fromkeys(homes)]
         self._cache = scratch("cache") / f"profiles-{VERSION}.sqlite"
         for outdated in set(self._cache.parent.glob("profiles-*.sqlite")) - {self._cache}:
