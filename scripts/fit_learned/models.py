@@ -82,7 +82,7 @@ class Stages:
             own = [(self.examples[row], self._logits[row]) for row in rows]
             inputs = weighing.context_inputs(
                 np.array([logits[each.rivals] for each, logits in own]),
-                np.array([weighing.carried(each.features, logits, each.rivals) for each, logits in own]),
+                weighing.carried([(each.features, logits, each.rivals) for each, logits in own]),
                 np.array([each.observed for each, _ in own]),
             )
             right = [each.rivals.index(each.right) if each.right in each.rivals else -1 for each, _ in own]

@@ -1,6 +1,6 @@
 """Candidates are proposed here for any span, best first."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 from wsd_desk.linking.coherence import Coherence
@@ -17,6 +17,7 @@ MAX_CANDIDATES = 9
 
 _SAME_IN_DOCUMENT = 0.95  # the chance that a term keeps its sense within a document
 _LISTED = 0.5  # the chance that a list which came with a mention knows better than the names do
+_NEAR = Provenance.APPROXIMATE
 _OWN_OFFER = 3  # a list that has this many of the best candidates is taken for the linker's own
 
 
@@ -56,7 +57,7 @@ class Linker:
         for mention in mentions:
             own, found = mention.candidates, self._scored(mention, approximate, _SAME_IN_DOCUMENT)
             if not approximate:
-                found = [c for c in found if Provenance.APPROXIMATE not in c.provenance or c.concept in own]
+                found = [c for c in found if _NEAR not in c.provenance or c.concept in own]
             proposed.append(found[:limit] + [each for each in found[limit:] if each.concept in own])
         return proposed
 
@@ -90,7 +91,8 @@ class Linker:
         if approximate and sum([each.probability for each in found]) <= sure:
             found = rankings.in_document(wording, without, piece_at(document.text, mention.start))
         beside = self.lexicon.senses_beside(mention) if without else ()
-        if own and (unnamed := set(own).difference(beside, _named(found))):
+        named = [each.concept for each in found if _NEAR not in each.provenance]
+        if unnamed := set(own).difference(beside, named):
             found = rankings.in_document(wording, without, piece_at(document.text, mention.start))
             found = self._with_listed(mention, unnamed, found)
         if beside:
@@ -114,10 +116,6 @@ class Linker:
         return mixed(found, dict.fromkeys(listed, share), how)
 
 
-def _named(candidates: Iterable[Candidate]) -> list[ConceptId]:
-    return [each.concept for each in candidates if Provenance.APPROXIMATE not in each.provenance]
-
-
 def _from_gold(candidate: Candidate, text: str) -> Candidate:
-    ways = [how for how in (*candidate.provenance, Provenance.GOLD) if how != Provenance.APPROXIMATE]
+    ways = [how for how in (*candidate.provenance, Provenance.GOLD) if how != _NEAR]
     return replace(candidate, provenance=tuple(dict.fromkeys(ways)), matched=candidate.matched or text)

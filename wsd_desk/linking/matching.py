@@ -26,17 +26,18 @@ class Effort(NamedTuple):
 
     sure: float  # it does not look if the other candidates have more than this probability in all
     settled: float  # it does not consult the document if the best candidate has this probability
-    close: float  # it tries no other wording once a name has more than this score
+    close: float  # it tries other wordings only while every name has less than this score
+    least: float  # it gives up unless some name has this score
     searched: int  # concepts
     kept: int  # concepts
     leaders: int  # the best matches, whose twins and parents are candidates too
     gold_terms: int
 
 
-THOROUGH = Effort(sure=1, settled=0.95, close=1, searched=20, kept=14, leaders=3, gold_terms=8)
+THOROUGH = Effort(sure=1, settled=0.95, close=1.1, least=0, searched=20, kept=14, leaders=3, gold_terms=8)
 LIGHT = THOROUGH._replace(close=0.7, searched=8, kept=5, leaders=2, gold_terms=4)
 """This takes the place of `THOROUGH` for a string that gold has, and for a long form that is a name."""
-QUICK = Effort(sure=0.3, settled=0.5, close=0.7, searched=6, kept=4, leaders=1, gold_terms=3)
+QUICK = Effort(sure=0.3, settled=0.5, close=0, least=0.4, searched=6, kept=4, leaders=1, gold_terms=3)
 
 
 @lru_cache(4096)
@@ -159,7 +160,7 @@ class Matches:
         vocabulary, query, effort = self._matcher.vocabulary, self.query, self.effort
         found = {concept: part for part in query.parts() for concept in vocabulary.senses(part)[:3]}
         nearest = {hit.concept: hit.name for hit in vocabulary.near(query.text, effort.searched)}
-        if all(self.compare(name.lower()).score <= effort.close for name in nearest.values()):
+        if effort.close and all(self.compare(name.lower()).score < effort.close for name in nearest.values()):
             for text in query.rewrites():
                 found |= {hit.concept: hit.name for hit in vocabulary.near(text, _SEARCHED_REWRITTEN)}
         return found | nearest
@@ -169,6 +170,8 @@ class Matches:
         # The name that the search found is enough to tell which concepts are worth reading.
         glance = {c: self.compare(name.lower()).score for c, name in self._found.items()}
         effort = self.effort
+        if not self.exact and max(glance.values(), default=0) < effort.least:
+            return Neighbourhood([], {}, {})
         kept = dict.fromkeys(
             [*self.exact, *sorted(glance, key=glance.__getitem__, reverse=True)[: effort.kept]]
         )

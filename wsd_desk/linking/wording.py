@@ -3,7 +3,7 @@
 from functools import lru_cache
 from typing import NamedTuple, Self
 
-from wsd_desk.records import Mention
+from wsd_desk.records import Mention, Span
 from wsd_desk.text.short_forms import expanded, short_forms_in
 from wsd_desk.vocabulary.terms import cached_term
 
@@ -27,10 +27,20 @@ class Wording(NamedTuple):
 
 
 def wording_of(mention: Mention) -> Wording:
-    text, spans = mention.document.text, mention.spans
-    if len(spans) == 1 and not short_forms_in(text, span := spans[0]):
-        return _as_written(mention.term, text[span[0] : span[1]])
-    return _worded(mention.term, mention.text, " ".join([expanded(text, span) for span in spans]))
+    text, spans, known = mention.document.text, mention.spans, _known(mention.document.text)
+    if (wording := known.get(spans)) is None or wording.term != mention.term:
+        if len(spans) == 1 and not short_forms_in(text, spans[0]):
+            wording = _as_written(mention.term, mention.text)
+        else:
+            wording = _worded(mention.term, mention.text, " ".join([expanded(text, span) for span in spans]))
+        known[spans] = wording
+    return wording
+
+
+@lru_cache(128)
+def _known(text: str) -> dict[tuple[Span, ...], Wording]:
+    """The linker and `learned` each ask for the wordings of the latest texts."""
+    return {}
 
 
 @lru_cache(1 << 15)

@@ -138,11 +138,15 @@ class Spellings:
 
 def _similarities(word: bytes, others: list[bytes], cosines: np.ndarray) -> np.ndarray:
     """Raise the cosines of words that are few edits away or have the same stem. Endings matter least."""
-    own, *stems = stem_words(each.decode(errors="ignore") for each in (word, *others))
-    edits = np.array([OSA.normalized_similarity(word, other) for other in others])
-    beginnings = np.array([1 if other[:3] == word[:3] else _OTHER_BEGINNING for other in others])
-    spelling = np.minimum(np.maximum(cosines, edits**2), _MAX_SIMILARITY) * beginnings
-    return np.maximum(spelling, [_SAME_STEM * (stem == own) for stem in stems])
+    (stem,) = stem_words([word.decode(errors="ignore")])
+    root = stem[:-2].encode()  # the words that have a stem begin with all but its end
+    found = []
+    for other, cosine in zip(others, cosines.tolist(), strict=True):
+        spelling = min(max(cosine, OSA.normalized_similarity(word, other) ** 2), _MAX_SIMILARITY)
+        spelling *= 1 if other[:3] == word[:3] else _OTHER_BEGINNING
+        is_akin = other.startswith(root) and stem_words([other.decode(errors="ignore")]) == [stem]
+        found.append(max(spelling, _SAME_STEM * is_akin))
+    return np.array(found)
 
 
 def highest(scores: np.ndarray, count: int) -> np.ndarray:

@@ -1,5 +1,7 @@
 """A mention of our JSONL is read here, and so is a row of our CSV once it is in that layout."""
 
+from functools import lru_cache
+from itertools import repeat
 from typing import Any, get_args
 
 from wsd_desk.formats.identifiers import labels_for, normalised
@@ -78,11 +80,16 @@ def list_of(record: dict[str, Any], key: str, kind: type) -> list[Any]:
     value = record.get(key)
     if not value:
         return []
-    if not isinstance(value, list) or not all(isinstance(item, kind) for item in value):
+    if not isinstance(value, list) or not all(map(isinstance, value, repeat(kind))):
         raise ValueError(f'"{key}" is not a list of the right kind')
     return value
 
 
 def _concepts(mention: dict[str, Any], key: str) -> tuple[str, ...]:
     ids = [mention[key]] if isinstance(mention.get(key), str) else list_of(mention, key, str)
+    return _normalised(*ids)
+
+
+@lru_cache(1 << 13)
+def _normalised(*ids: str) -> tuple[str, ...]:
     return tuple(dict.fromkeys([normalised(id.strip()) for id in ids if id.strip()]))

@@ -11,6 +11,7 @@ from wsd_desk.records import ConceptId, Label, Mention, MentionKey
 Vote = tuple[str, ConceptId, int]
 """A vote is a label's document, concept and form."""
 _DOCUMENTS, _MENTIONS = -1, -2  # these are counted beside the forms, which are never negative
+_TOTAL = None, _DOCUMENTS
 
 
 class SenseTally(NamedTuple):
@@ -40,15 +41,19 @@ class SenseCounts:
         self, candidates: Sequence[ConceptId], form: int, without: Collection[str] = ()
     ) -> list[SenseTally]:
         """Count each candidate as if the documents `without` had no labels."""
-        counts, by_document = self._counts, self._by_document
-        if without and (held := by_document.keys() & without):
-            counts = counts.copy()
-            for key, count in _counted([by_document[each] for each in held]).items():
-                counts[key] -= count
-        get = counts.get
-        totals = get((None, _DOCUMENTS), 0), get((None, form), 0)
+        get, by_document = self._counts.get, self._by_document
+        held = [by_document[each] for each in by_document.keys() & without] if without else ()
+        gone = (_counted(held) if held else {}).get
+        total = get(_TOTAL, 0) - gone(_TOTAL, 0)
+        formed = get((None, form), 0) - gone((None, form), 0)
         return [
-            SenseTally(get((c, _DOCUMENTS), 0), get((c, form), 0), get((c, _MENTIONS), 0), *totals)
+            SenseTally(
+                get((c, _DOCUMENTS), 0) - gone((c, _DOCUMENTS), 0),
+                get((c, form), 0) - gone((c, form), 0),
+                get((c, _MENTIONS), 0) - gone((c, _MENTIONS), 0),
+                total,
+                formed,
+            )
             for c in candidates
         ]
 

@@ -220,16 +220,25 @@ class Learned(Method):
                 for model, alike in models.items()
             }
         )
-        for model, contested in models.items():
-            folds = grouped((own.held_out, own) for own in contested)
-            for held_out, fold in folds.items():
-                rows = [row for own in fold for row in by_prior[own]]
-                which = np.repeat(np.arange(len(fold)), [len(by_prior[own]) for own in fold])
-                observed = model.observed([mentions[row] for row in rows], held_out)
-                shares = softmax(self.models.context.logits(_context_inputs(fold, which, observed)))
-                offers = weighing.with_doubts(np.array([own.offer for own in fold])[which], observed)
-                drafts.share_out(rows, np.array([own.rivals for own in fold])[which], shares)
-                drafts.nils[rows] = weighing.nil_chances(self.models.offer, offers)
+        folds = (
+            (len(model.senses), (fold, model, held_out))
+            for model, contested in models.items()
+            for held_out, fold in grouped((own.held_out, own) for own in contested).items()
+        )
+        for alike in grouped(folds).values():
+            asking = [own for fold, _, _ in alike for own in fold]
+            rows = [row for own in asking for row in by_prior[own]]
+            which = np.repeat(np.arange(len(asking)), [len(by_prior[own]) for own in asking])
+            observed = np.concatenate(
+                [
+                    model.observed([mentions[row] for own in fold for row in by_prior[own]], held_out)
+                    for fold, model, held_out in alike
+                ]
+            )
+            shares = softmax(self.models.context.logits(_context_inputs(asking, which, observed)))
+            offers = weighing.with_doubts(np.array([own.offer for own in asking])[which], observed)
+            drafts.share_out(rows, np.array([own.rivals for own in asking])[which], shares)
+            drafts.nils[rows] = weighing.nil_chances(self.models.offer, offers)
         return drafts
 
     def _meaning_features(
@@ -253,5 +262,5 @@ def _context_inputs(
 ) -> Inputs:
     """Return the inputs of the context's model. `which` says for each mention which of the priors it has."""
     logits = np.array([own.logits[own.rivals] for own in priors])
-    carried = np.array([weighing.carried(own.measured, own.logits, own.rivals) for own in priors])
+    carried = weighing.carried([(own.measured, own.logits, own.rivals) for own in priors])
     return weighing.context_inputs(logits[which], carried[which], observed)

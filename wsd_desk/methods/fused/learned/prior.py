@@ -5,6 +5,8 @@ It is the same for most mentions of a string, and so is computed once for them.
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
+from itertools import chain
 from math import exp, lgamma, log1p
 from operator import attrgetter
 from typing import NamedTuple
@@ -13,7 +15,7 @@ import numpy as np
 
 from wsd_desk.linking.candidates import MAX_CANDIDATES
 from wsd_desk.linking.reference import form_of
-from wsd_desk.linking.wording import wording_of
+from wsd_desk.linking.wording import Wording, wording_of
 from wsd_desk.methods.fused.learned.counts import SenseTally
 from wsd_desk.methods.fused.learned.reference_gold import Lookup, ReferenceGold
 from wsd_desk.methods.knowledge import Knowledge
@@ -34,8 +36,10 @@ FEATURES = (
     *(f"{source} {name}" for source in ("labels", "reference") for name in _COUNTED),
     "same habits",
 )
-_LINKED = {Provenance.EXACT, Provenance.LONG_FORM, Provenance.GOLD, Provenance.APPROXIMATE}
+_WAYS = Provenance.EXACT, Provenance.LONG_FORM, Provenance.GOLD, Provenance.APPROXIMATE
+_LINKED = set(_WAYS)
 _fields = attrgetter(*Candidate.__slots__)  # a tuple of these is quicker to hash and compare
+_concept = attrgetter("concept")
 _FIRST = 3  # a list that has so many of the linker's best candidates is its own
 _MIN_PROBABILITY = 1e-4
 _MIN_TAUGHT = 0.4  # of a sense's share of the labels
@@ -45,7 +49,7 @@ _MAX_WORTH = 30  # documents; no two corpora are more alike than that
 _MAX_CACHED = 20_000  # mentions, and as many questions
 
 
-@dataclass(frozen=True, eq=False, slots=True)
+@dataclass(eq=False, slots=True)
 class Question:
     """A question is all that the prior knows of a mention but for its term's labels. Like mentions share one."""
 
@@ -152,40 +156,40 @@ class Questions:
 
     def _alike(self, mention: Mention, weighed: Sequence[Candidate], version: int) -> _Alike:
         entry, own = self._reference.entry(mention), self._reference.keys(mention.document)
-        answer = map(_fields, weighed)
-        key = version, wording_of(mention), mention.candidates, mention.origin, entry, own, *answer
+        answer, wording = map(_fields, weighed), wording_of(mention)
+        key = version, wording, mention.candidates, mention.origin, entry, own, *answer
         if (alike := self._by_answer.get(key)) is None:
-            candidates = tuple(sorted(weighed, key=lambda each: each.concept))
-            alike = self._by_answer[key] = _Alike(version, self._made(mention, candidates, entry, own))
+            question = self._made(mention, wording, tuple(sorted(weighed, key=_concept)), entry, own)
+            alike = self._by_answer[key] = _Alike(version, question)
         return alike
 
     def _made(
-        self, mention: Mention, candidates: tuple[Candidate, ...], entry: Lookup, own: frozenset[str]
+        self,
+        mention: Mention,
+        wording: Wording,
+        candidates: tuple[Candidate, ...],
+        entry: Lookup,
+        own: frozenset[str],
     ) -> Question:
-        knowledge = self._knowledge
-        concepts = tuple(each.concept for each in candidates)
-        near = [Provenance.APPROXIMATE in each.provenance for each in candidates]
-        whole = any(near) and self._is_whole_list(mention)
-        guesses = tuple(whole and each for each in near)
-        known = tuple(id_ in knowledge.vocabulary or bool(knowledge.defined(id_)) for id_ in concepts)
+        knowledge, reference = self._knowledge, self._reference
+        ways = [_ways(each.provenance) for each in candidates]
+        whole = any(each[-1] for each in ways) and self._is_whole_list(mention)
         shared = (
             *(whole, is_abbreviation(mention.text), bool(entry.long)),
-            *(log1p(min(len(knowledge.lexicon), 1000)) / 4, self._reference.applies),
+            *(log1p(min(len(knowledge.lexicon), 1000)) / 4, reference.applies),
         )
+        concepts = tuple(map(_concept, candidates))
+        guesses = tuple([whole and each[-1] for each in ways])
+        known = tuple([id_ in knowledge.vocabulary or bool(knowledge.defined(id_)) for id_ in concepts])
         facts = [
             (
-                each.probability,
-                *(
-                    how in each.provenance
-                    for how in (Provenance.EXACT, Provenance.LONG_FORM, Provenance.GOLD)
-                ),
-                *flags,
-                log1p(min(self._reference.popularity(each.concept, own), _MAX_DOCUMENTS)) / 2,
+                *(each.probability, *how, guess, is_known),
+                log1p(min(reference.popularity(each.concept, own), _MAX_DOCUMENTS)) / 2,
                 *shared,
             )
-            for each, *flags in zip(candidates, near, guesses, known, strict=True)
+            for each, how, guess, is_known in zip(candidates, ways, guesses, known, strict=True)
         ]
-        named = mention.term, wording_of(mention).text.lower(), form_of(mention), entry, own
+        named = mention.term, wording.text.lower(), form_of(mention), entry, own
         listed = tuple(dict.fromkeys(mention.candidates))
         return Question(*named, candidates, concepts, listed, whole, guesses, known, facts)
 
@@ -193,6 +197,11 @@ class Questions:
         """Tell the linker's own list from one such as a benchmark's, whose every entry is a sense."""
         size = len(mention.candidates)
         return size >= MAX_CANDIDATES or len(self._knowledge.linker.propose([mention], _FIRST)[0]) == size
+
+
+@cache
+def _ways(provenance: tuple[Provenance, ...]) -> tuple[bool, ...]:
+    return tuple(how in provenance for how in _WAYS)
 
 
 def features(asked: Sequence[Counted]) -> np.ndarray:
@@ -251,7 +260,8 @@ def _same_habits(labels: Sequence[SenseTally], reference: Sequence[SenseTally]) 
 
 def _count_features(tallies: list[list[SenseTally]]) -> list[np.ndarray]:
     """Return the `_COUNTED` features, each by question and candidate."""
-    counts = np.array(tallies, np.float64)
+    flat = np.fromiter(chain.from_iterable(chain.from_iterable(tallies)), np.float64)
+    counts = flat.reshape(len(tallies), -1, len(SenseTally._fields))
     counts *= _MAX_DOCUMENTS / counts[:, :, 3:4].clip(_MAX_DOCUMENTS)
     documents, formed, mentions, total, formed_total = counts.transpose(2, 0, 1)
     most = documents.max(1, keepdims=True)

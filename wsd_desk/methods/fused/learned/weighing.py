@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from wsd_desk.methods.batches import in_groups
 from wsd_desk.methods.fused.learned.gates import GatedLogit, Inputs, load_gates
 from wsd_desk.methods.fused.learned.meanings import MEANINGS
 from wsd_desk.methods.fused.learned.prior import FEATURES
@@ -107,12 +108,18 @@ def prior_inputs(measured: np.ndarray) -> Inputs:
     return Inputs(evidence, circumstances)
 
 
-def carried(measured: np.ndarray, logits: np.ndarray, rivals: list[int]) -> np.ndarray:
-    """Return the circumstances that the context takes over from the prior of one question."""
-    circumstances = prior_inputs(measured[None]).circumstances[0, _at(_CARRIED, _CIRCUMSTANCES)]
-    top = 1 / np.exp(logits[rivals] - logits[rivals].max()).sum()
-    known = measured[rivals, FEATURES.index("known")].min()
-    return np.append(circumstances, [known, top, *_heeded(measured[None])])
+def carried(priors: Sequence[tuple[np.ndarray, np.ndarray, list[int]]]) -> np.ndarray:
+    """Return the circumstances that the context takes over from each prior's features, logits and rivals."""
+
+    def of_alike(_: int, alike: list[tuple[np.ndarray, np.ndarray, list[int]]]) -> list[np.ndarray]:
+        measured, logits = np.array([each[0] for each in alike]), np.array([each[1] for each in alike])
+        is_rival = np.array([[at in rivals for at in range(logits.shape[1])] for _, _, rivals in alike])
+        circumstances = prior_inputs(measured).circumstances[:, _at(_CARRIED, _CIRCUMSTANCES)]
+        top = softmax(np.where(is_rival, logits, -np.inf)).max(1)
+        known = measured[:, :, FEATURES.index("known")].min(1, where=is_rival, initial=1)
+        return list(np.column_stack([circumstances, known, top, _heeded(measured)]))
+
+    return np.array(in_groups(priors, lambda each: len(each[1]), of_alike))
 
 
 def context_inputs(logits: np.ndarray, from_prior: np.ndarray, observed: np.ndarray) -> Inputs:
