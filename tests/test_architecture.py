@@ -21,7 +21,7 @@ def test_no_modules_import_each_other():
 
 def test_only_the_project_and_the_stores_hold_sql():
     holders = {path for path in SOURCES if re.search(r"SELECT |INSERT |DELETE FROM", path.read_text("utf-8"))}
-    folders = {path.relative_to(PACKAGE).parts[0] for path in holders - {PACKAGE / "methods/fused/cache.py"}}
+    folders = {path.relative_to(PACKAGE).parts[0] for path in holders - {PACKAGE / "methods/fused/stored.py"}}
     assert folders == {"project", "background"}
 
 

@@ -51,8 +51,9 @@ class Postings:
 
     def places_of(self, values: ArrayLike, limit: int) -> tuple[np.ndarray, np.ndarray]:
         """Return the `places` of several values end to end, and how many each has."""
+        values = np.asarray(values)
         starts = self._bounds.take(values, 1).T.astype(np.int64)
-        lengths = self._bounds.take(np.add(values, 1), 1).T - starts
+        lengths = self._bounds.take(values + 1, 1).T - starts
         if ((counts := lengths.sum(1)) > limit).any():
             skipped = np.clip(counts[:, None] - limit - lengths.cumsum(1) + lengths, 0, lengths)
             starts, lengths, counts = starts + skipped, lengths - skipped, counts.clip(max=limit)

@@ -22,7 +22,7 @@ def citations_by_phrase(background: Background, phrases: Sequence[Sequence[str]]
     known = np.flatnonzero(((table >= 0) == used).all(1) & (lengths > 0))
     known = known[table[known].max(1).argsort()]  # phrases with one rarest word read the same places
     work = np.minimum(background.word_counts[table[known].max(1)], MAX_PLACES).cumsum()
-    found = {}
+    found: dict[int, np.ndarray] = {}
     for some in np.split(known, run_starts(work // _TOGETHER)[1:]):
         rows, citations = _search(index, table[some], lengths[some])
         firsts, citations = run_starts(rows), citations.astype(np.int32)

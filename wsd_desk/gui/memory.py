@@ -56,11 +56,16 @@ def take_charge(application: QApplication) -> None:
     mapped.collect = partial(_collect_all, tasks.invoker())
 
 
-def _collect_all(invoke: Callable[[Callable[[], object]], object]) -> None:
+def _collect_all(invoke: Callable[[Callable[[], None]], None]) -> None:
     """Have the GUI thread collect all garbage, and wait for that unless the program is ending."""
     done = threading.Event()
-    if threading.current_thread() is threading.main_thread():
+
+    def collect() -> None:
         gc.collect()
+        done.set()
+
+    if threading.current_thread() is threading.main_thread():
+        collect()
     elif Window.open_windows:
-        invoke(lambda: (gc.collect(), done.set()))
+        invoke(collect)
         done.wait(_COLLECT_SECONDS)

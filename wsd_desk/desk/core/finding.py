@@ -26,7 +26,7 @@ _Found = tuple[str, dict[str, list[tuple[Any, ...]]]]
 def index_stale(desk: DeskReader, workers: int | None, progress: Progress) -> None:
     """Index the documents that are stale now, in so many processes, or in one a core if they are many."""
     stale, done = desk.index.stale(-1), 0
-    plan, batches = WorkerPlan.of(_finding, desk.knowledge(), desk), chunks(stale, _DOCUMENTS)
+    plan, batches = lambda: WorkerPlan.of(_finding, desk.knowledge(), desk), chunks(stale, _DOCUMENTS)
     for numbers, found in spread(_finding(desk), plan, batches, _size, Cores(workers), progress):
         desk.index.update(numbers, partial(_read, desk, found))
         progress("Finding terms", done := done + len(numbers), len(stale))

@@ -21,7 +21,7 @@ from wsd_desk.progress import Progress
 from wsd_desk.version import __version__
 
 if TYPE_CHECKING:
-    from wsd_desk.desk.desk import Desk
+    from wsd_desk.desk.core.reading import DeskReader
     from wsd_desk.methods.knowledge import Knowledge
 
 Batch = TypeVar("Batch")
@@ -65,11 +65,11 @@ class WorkerPlan:
 
     @classmethod
     def of(
-        cls, make: Callable[..., Callable[[Any], Any]], knowledge: Knowledge, desk: Desk | None
+        cls, make: Callable[..., Callable[[Any], Any]], knowledge: Knowledge, desk: DeskReader | None
     ) -> WorkerPlan:
         """`make` takes a `desk`, or a `vocabulary` and a `background`, and returns what works on a batch."""
         stores = knowledge.vocabulary, knowledge.background
-        project = desk and (desk.path.absolute(), desk.curator, desk.overrides)
+        project = (desk.path.absolute(), desk.curator, desk.overrides) if desk else None
         return cls(
             pickle.dumps(make),
             project,

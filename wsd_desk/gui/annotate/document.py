@@ -93,7 +93,7 @@ class DocumentPane(QWidget):
 
     def show_marks(self, current: Mention | None, suggestions: Suggestions) -> None:
         marks = self._marker.marks(self._shown, suggestions) if self._shown else []
-        self.text.show_document(self._shown and self._shown.document, marks, current)
+        self.text.show_document(self._shown.document if self._shown else None, marks, current)
         self.annotations.show_marks(marks, current)
         self.progress.setText(self._marker.progress_text if self._shown else "")
 

@@ -26,7 +26,7 @@ class Preview(TextView):
         """Show a mention among the marks of its document, which are in reading order."""
         self._originals = {}
         if current is None or len(text := current.document.text) <= _WHOLE:
-            self.show_document(current and current.document, marks, current)
+            self.show_document(current.document if current else None, marks, current)
             return
         first, last = max(0, current.start - _REACH), current.end + _REACH
         start = text.find(" ", first, current.start) + 1 or first if first else 0

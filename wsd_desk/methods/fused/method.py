@@ -125,7 +125,7 @@ class Fused(Method):
 
     def _settled(self, defined: Sequence[Definition]) -> dict[Definition, FusedOutput]:
         """Rank the definitions that need no profile."""
-        read = ((each, features) for each in defined if (features := self._definitions.settling(each)))
+        read = ((each, row) for each in defined if (row := self._definitions.settling(each)))
         outputs: dict[Definition, FusedOutput] = {}
         for together in grouped((len(each[1]), each) for each in read).values():
             keys, rows = zip(*together, strict=True)
@@ -153,7 +153,8 @@ class Fused(Method):
             features = extractor.features().astype(np.float64, "C")
             logits = self.ranker.logits(features) + sum(adjustments(features).values())
             nil = nil_probabilities(self.nil_detector.logits(features)).tolist()
-            caveats = map(_caveats, features[:, :, _KNOWN].any(1).tolist(), nil)
+            known: Any = features[:, :, _KNOWN].any(1)
+            caveats = map(_caveats, known.tolist(), nil)
             vectors = vectorise(extractor) if vectorise else repeat(None)
             made = map(FusedOutput, logits, features[:, :, _SUPPORT], caveats, vectors, nil)
             outputs.update(zip(chain(*rows), made, strict=True))

@@ -133,9 +133,9 @@ class Questions:
 
     def __call__(self, mentions: Sequence[Mention]) -> list[Question]:
         known, linker, lexicon = self._by_mention, self._knowledge.linker, self._knowledge.lexicon
-        for cache in (known, self._by_answer):
-            if len(cache) > _MAX_CACHED:
-                cache.clear()
+        for kept in (known, self._by_answer):
+            if len(kept) > _MAX_CACHED:
+                kept.clear()
         version = lexicon.version
         # A document that has gold is left out of the lexicon, so its answers are its own.
         keys = [
