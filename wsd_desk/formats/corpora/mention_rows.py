@@ -29,7 +29,7 @@ _LABELLED = ("concept_id", "mention", "term")
 _PROSE = 40  # characters, above which a cell is no mention and no id
 
 
-class MentionRow(NamedTuple):
+class PlacedRow(NamedTuple):
     """A row has its mention's place and quote. One that has neither only brings a text."""
 
     line: int
@@ -86,7 +86,7 @@ def as_cells(record: Mapping[str, Any]) -> Cells:
 
 def gathered(
     table: Iterable[tuple[int, Cells]], source: SourceFile
-) -> dict[tuple[str, Text | None], list[MentionRow]]:
+) -> dict[tuple[str, Text | None], list[PlacedRow]]:
     """Gather the rows of each id and text, wherever they stand. A text need be in only one of its rows."""
     same: dict[str, str] = {}  # a text is held once, though each of its rows repeats it
     rows = [
@@ -94,7 +94,7 @@ def gathered(
     ]
     whole = _column_of_texts([cells for _, cells in rows])
     texts: dict[str, Text] = {}  # the latest title and text of each id
-    groups: dict[tuple[str, Text | None], list[MentionRow]] = {}
+    groups: dict[tuple[str, Text | None], list[PlacedRow]] = {}
     id_ = ""
     for line, cells in rows:
         own = _text(cells, whole)
@@ -107,7 +107,7 @@ def gathered(
             row = _row(line, cells, whole)
         except ValueError as error:
             source.remark(spans.BAD_SPAN, line, str(error))
-            row = MentionRow(line, (), None, cells)
+            row = PlacedRow(line, (), None, cells)
         groups.setdefault((id_, texts.get(id_)), []).append(row)
     for id_ in [id_ for id_, text in groups if not text and id_ in texts]:  # whose text came after them
         groups[id_, texts[id_]][:0] = groups.pop((id_, None))
@@ -193,9 +193,9 @@ def value(cells: Cells, name: str) -> str:
     return "" if cell in _MISSING else cell
 
 
-def _row(line: int, cells: Cells, whole: str) -> MentionRow:
+def _row(line: int, cells: Cells, whole: str) -> PlacedRow:
     quotes = (original_cell(cells.get(name, "")) for name in ("mention", "text", "term") if name != whole)
-    row = MentionRow(line, _spans(cells), next((quote for quote in quotes if quote.strip()), None), cells)
+    row = PlacedRow(line, _spans(cells), next((quote for quote in quotes if quote.strip()), None), cells)
     if row.quote in _MISSING and not (row.spans or value(cells, "concept_id")):
         return row._replace(quote=None)
     if not (row.spans or row.quote) and value(cells, "concept_id"):

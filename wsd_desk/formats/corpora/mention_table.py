@@ -14,7 +14,7 @@ from wsd_desk.files.tables import original_cell, safe_cell
 from wsd_desk.formats import spans
 from wsd_desk.formats.corpora import mention_texts
 from wsd_desk.formats.corpora.mention_objects import read_answer
-from wsd_desk.formats.corpora.mention_rows import COLUMNS, CONTEXT, Cells, MentionRow, are_of_mentions, value
+from wsd_desk.formats.corpora.mention_rows import COLUMNS, CONTEXT, Cells, PlacedRow, are_of_mentions, value
 from wsd_desk.formats.identifiers import concepts_of, id_string, is_id, meaning
 from wsd_desk.formats.source import BAD_RECORD, SourceFile
 from wsd_desk.formats.stated import KEYS, with_fields
@@ -84,12 +84,12 @@ def label_of(cells: Cells) -> SourceLabel:
     return SourceLabel(kind, re.sub(r"^(-?\d+)\.0$", r"\1", identifier))
 
 
-def _annotation(row: MentionRow) -> spans.RawAnnotation:
+def _annotation(row: PlacedRow) -> spans.RawAnnotation:
     curator, note = value(row.cells, "curator"), value(row.cells, "note")
     return spans.RawAnnotation(row.spans, row.quote, label_of(row.cells), row.line, curator, note)
 
 
-def _decided(document: Document, row: MentionRow, source: SourceFile) -> Iterator[Answer]:
+def _decided(document: Document, row: PlacedRow, source: SourceFile) -> Iterator[Answer]:
     """Read a row of our own. Its corpus's ids hold only if they are its concepts, which may have been edited."""
     if not spans.checked(document, row.spans, row.quote, source, row.line):
         return

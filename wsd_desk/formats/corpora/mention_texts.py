@@ -7,12 +7,12 @@ from dataclasses import replace
 from wsd_desk.errors import DeskError
 from wsd_desk.files.tables import original_cell
 from wsd_desk.formats import spans
-from wsd_desk.formats.corpora.mention_rows import CONTEXT, Cells, MentionRow, document_id, gathered, value
+from wsd_desk.formats.corpora.mention_rows import CONTEXT, Cells, PlacedRow, document_id, gathered, value
 from wsd_desk.formats.source import BAD_RECORD, SourceFile
 from wsd_desk.iterables import grouped
 from wsd_desk.records import Document
 
-Placed = tuple[Document, list[MentionRow]]
+Placed = tuple[Document, list[PlacedRow]]
 
 _MENDED = "Documents whose offsets were counted otherwise, and mended"
 _IN_ABSTRACT = "in the abstract alone"
@@ -30,7 +30,7 @@ class NeedsTexts(DeskError):
 
 def placed(
     table: Iterable[tuple[int, Cells]], source: SourceFile
-) -> Iterator[tuple[Document | str, list[MentionRow]]]:
+) -> Iterator[tuple[Document | str, list[PlacedRow]]]:
     """Yield each document with its rows. One without a text in the table is only its id."""
     groups, laid_out = gathered(table, source), []
     for (id_, text), rows in groups.items():
@@ -64,7 +64,7 @@ def documents(table: Iterable[tuple[int, Cells]], source: SourceFile) -> Iterato
         source.remark(BAD_RECORD, line, f"neither the table nor the project has the text of “{id_}”")
 
 
-def _laid_out(id_: str, title: str, text: str, rows: list[MentionRow], source: SourceFile) -> Document:
+def _laid_out(id_: str, title: str, text: str, rows: list[PlacedRow], source: SourceFile) -> Document:
     """Join a title to its abstract. A spreadsheet may have changed the line ends since the offsets were counted."""
     joined = text if title and text.startswith(title) else " ".join(filter(None, (title, text)))
     document = Document(joined, id_, len(title))
@@ -80,8 +80,8 @@ def _laid_out(id_: str, title: str, text: str, rows: list[MentionRow], source: S
 
 
 def _shared_out(
-    known: Sequence[Document], rows: list[MentionRow], source: SourceFile
-) -> dict[Document, list[MentionRow]]:
+    known: Sequence[Document], rows: list[PlacedRow], source: SourceFile
+) -> dict[Document, list[PlacedRow]]:
     """Give each row to its text, among those that share an id."""
     if len(known) == 1:
         return {known[0]: rows}
@@ -120,7 +120,7 @@ def _fitted(documents: list[Placed], source: SourceFile) -> Iterator[Placed]:
         )
 
 
-def _recounted(document: Document, rows: list[MentionRow], source: SourceFile) -> list[MentionRow]:
+def _recounted(document: Document, rows: list[PlacedRow], source: SourceFile) -> list[PlacedRow]:
     """Take the first way of counting under which all of a document's quotes fit."""
     for shift in dict.fromkeys((0, _abstract_start(document))):
         for (start, end), how in {(0, 0): "", **_COUNTINGS}.items():
@@ -135,7 +135,7 @@ def _abstract_start(document: Document) -> int:
     return document.title_end + bool(document.title_end)
 
 
-def _moved(rows: list[MentionRow], by: int, longer: int = 0) -> list[MentionRow]:
+def _moved(rows: list[PlacedRow], by: int, longer: int = 0) -> list[PlacedRow]:
     if not (by or longer):
         return rows
     return [
@@ -143,7 +143,7 @@ def _moved(rows: list[MentionRow], by: int, longer: int = 0) -> list[MentionRow]
     ]
 
 
-def _located(document: Document, row: MentionRow, source: SourceFile) -> MentionRow:
+def _located(document: Document, row: PlacedRow, source: SourceFile) -> PlacedRow:
     """A mention without offsets is found by its words, if its text has them once."""
     words = (row.quote or "").strip()
     found = [
@@ -157,11 +157,11 @@ def _located(document: Document, row: MentionRow, source: SourceFile) -> Mention
     return row
 
 
-def _misses(text: str, rows: Iterable[MentionRow]) -> int:
+def _misses(text: str, rows: Iterable[PlacedRow]) -> int:
     return sum(not _fits(text, row) for row in rows if row.spans)
 
 
-def _fits(text: str, row: MentionRow) -> bool:
+def _fits(text: str, row: PlacedRow) -> bool:
     """A quote may be in another case, or be the term of a plural. With none, a span should not cut a word."""
     if not spans.fits(text, row.spans, None):
         return False
@@ -172,7 +172,7 @@ def _fits(text: str, row: MentionRow) -> bool:
     return found in (quote, quote.strip(), f"{quote}s", f"{quote}es") or _is_in_context(text, row)
 
 
-def _is_in_context(text: str, row: MentionRow) -> bool:
+def _is_in_context(text: str, row: PlacedRow) -> bool:
     """Our own rows quote the words on either side, which hold even if a spreadsheet made a date of the mention."""
     before, after = (original_cell(row.cells.get(name, "")).split() for name in ("before", "after"))
     start, end = row.spans[0][0], row.spans[-1][1]

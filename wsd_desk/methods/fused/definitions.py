@@ -38,7 +38,7 @@ _MAX_DEFINITION = 2000  # characters
 _STOP_WORDS = STOP_WORDS - {"a", "i", "t"}  # as in vitamin A, type I and T cell
 
 
-class Definition(NamedTuple):
+class DefinedForm(NamedTuple):
     """Mentions that have all this in common are ranked alike."""
 
     long: str
@@ -66,12 +66,12 @@ class _LongForm(NamedTuple):
     """This is each stem's share of their summed IDF."""
 
 
-def definition(mention: Mention) -> Definition | None:
+def definition(mention: Mention) -> DefinedForm | None:
     """Return what a mention's text defines it as, if anything."""
     if not (long := long_form(mention.document.text, (mention.start, mention.end))):
         return None
     candidates, is_listed = tuple(sorted(mention.candidates)), mention.origin == "imported"
-    return Definition(long, mention.term, is_abbreviation(mention.text), candidates, is_listed)
+    return DefinedForm(long, mention.term, is_abbreviation(mention.text), candidates, is_listed)
 
 
 class DefinitionReader:
@@ -81,7 +81,7 @@ class DefinitionReader:
         self._knowledge = knowledge
         self._stored = lru_cache(maxsize=1024)(lambda concept: _sense(knowledge.vocabulary.concept(concept)))
 
-    def settling(self, defined: Definition) -> list[list[float]] | None:
+    def settling(self, defined: DefinedForm) -> list[list[float]] | None:
         """Return the features of a definition, if it is all that its mention is ranked by.
 
         It is if it names just one candidate, or brought one. Among a term's own senses the context decides otherwise.
@@ -92,7 +92,7 @@ class DefinitionReader:
         others = (c for c, row in zip(defined.candidates, features, strict=True) if not row[_IS_NAME])
         return features if not defined.is_listed and any(map(self._stored, others)) else None
 
-    def _features(self, defined: Definition) -> list[list[float]]:
+    def _features(self, defined: DefinedForm) -> list[list[float]]:
         """Return the `DEFINED_FEATURES` of each candidate."""
         long, size = self._long_form(defined.long), len(defined.candidates)
         own = self._knowledge.vocabulary.senses(defined.term)

@@ -10,7 +10,7 @@ from wsd_desk.iterables import chunks, grouped
 from wsd_desk.methods.batches import in_groups, term_key
 from wsd_desk.methods.fused import definitions
 from wsd_desk.methods.fused.cache import ProfileCache
-from wsd_desk.methods.fused.definitions import DEFINED_FEATURES, Definition, DefinitionReader, definition
+from wsd_desk.methods.fused.definitions import DEFINED_FEATURES, DefinedForm, DefinitionReader, definition
 from wsd_desk.methods.fused.explanation import Explanation, definition_clues, summarised
 from wsd_desk.methods.fused.features import FEATURES, SUPPORT, TermFeatures
 from wsd_desk.methods.fused.network import shipped, shipped_calibration
@@ -123,10 +123,10 @@ class Fused(Method):
             outputs.update(zip(rows, self._profiled([mentions[row] for row in rows], vectorise), strict=True))
         return [outputs[row] for row in range(len(mentions))]
 
-    def _settled(self, defined: Sequence[Definition]) -> dict[Definition, FusedOutput]:
+    def _settled(self, defined: Sequence[DefinedForm]) -> dict[DefinedForm, FusedOutput]:
         """Rank the definitions that need no profile."""
         read = ((each, row) for each in defined if (row := self._definitions.settling(each)))
-        outputs: dict[Definition, FusedOutput] = {}
+        outputs: dict[DefinedForm, FusedOutput] = {}
         for together in grouped((len(each[1]), each) for each in read).values():
             keys, rows = zip(*together, strict=True)
             features = np.array(rows, float)
