@@ -115,11 +115,13 @@ def run(arguments: list[str]) -> int:
 def main() -> None:
     # The matrices here are small: a pool of BLAS threads would cost more to start than it saves.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    gc.set_threshold(50_000)  # commands make many small records and few cycles
+    # Commands make many small records and few cycles. `annotate` makes no cycles, and keeps millions of records.
+    gc.set_threshold(3_000_000 if sys.argv[1:2] == ["annotate"] else 50_000)
     windowed.keep_output()
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     if code := run(sys.argv[1:]):
         windowed.show_output()
+    gc.freeze()  # so that Python does not spend a second on freeing the caches, one record at a time
     sys.exit(code)

@@ -3,13 +3,14 @@
 Mentions become vectors for it, whose dot products are their similarities.
 """
 
+from __future__ import annotations
+
 from collections.abc import Container, Iterator, Mapping, Sequence
-from typing import NamedTuple, Self
+from typing import TYPE_CHECKING, NamedTuple, Self
 from weakref import WeakKeyDictionary
 from zlib import crc32
 
 import numpy as np
-from scipy import sparse
 
 from wsd_desk.background import Background
 from wsd_desk.methods.fused.features import SUPPORT, TermFeatures
@@ -20,6 +21,9 @@ from wsd_desk.ragged import offsets
 from wsd_desk.records import Mention
 from wsd_desk.text.short_forms import long_form
 from wsd_desk.text.stems import stems
+
+if TYPE_CHECKING:
+    from scipy import sparse
 
 OFFSET = 0.1
 """This is added to every similarity, so that a regression has an intercept."""
@@ -155,6 +159,8 @@ class MentionVectors(NamedTuple):
 
     @classmethod
     def of(cls, vectors: Sequence[MentionVector]) -> Self:
+        from scipy import sparse
+
         columns, values, topics = zip(*vectors, strict=True)
         starts = offsets(list(map(len, columns))).astype(np.int32)
         words = sparse.csr_array(
