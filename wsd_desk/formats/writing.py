@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator
+from functools import lru_cache
 from pathlib import Path
 
 from wsd_desk.errors import Cancelled, DeskError
@@ -11,7 +12,7 @@ from wsd_desk.formats.identifiers import labels_of, normalised
 from wsd_desk.formats.registry import FORMATS, WRITERS, Format, Holds
 from wsd_desk.formats.source import SourceFile
 from wsd_desk.progress import Progress, silent
-from wsd_desk.records import AnnotatedDocument, Answer
+from wsd_desk.records import AnnotatedDocument, Answer, ConceptId
 
 _CHECKING = "Checking what was written"
 
@@ -79,9 +80,18 @@ def _facts(annotated: AnnotatedDocument, holds: Holds) -> Iterator[Fact]:
 
 
 def _sense(answer: Answer) -> Hashable:
-    return answer.mention.spans, answer.mention.term, frozenset(map(normalised, answer.decision.concepts))
+    return answer.mention.spans, answer.mention.term, _ids(answer.decision.concepts)
 
 
 def _decision(answer: Answer) -> Hashable:
-    candidates = frozenset(map(normalised, answer.mention.candidates))
-    return _sense(answer), candidates, answer.decision.outcome, labels_of(answer.decision)
+    return (
+        _sense(answer),
+        _ids(answer.mention.candidates),
+        answer.decision.outcome,
+        labels_of(answer.decision),
+    )
+
+
+@lru_cache(1 << 14)
+def _ids(concepts: tuple[ConceptId, ...]) -> frozenset[ConceptId]:
+    return frozenset(map(normalised, concepts))

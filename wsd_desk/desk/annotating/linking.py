@@ -33,8 +33,14 @@ def offers(linker: Linker, scope: MentionFinder, mentions: Sequence[Mention]) ->
         if scope.highlights.sources:
             found = [c for c in found if c.concept in mention.candidates or scope.in_sources(c.concept)]
         prior = {each.concept: each.probability for each in scope.without_hidden(mention.term, found)}
-        parts = mention.document, mention.spans, mention.term, tuple(prior)
-        yield SpanOffer(Mention(*parts, entity_type=mention.entity_type), prior)
+        yield SpanOffer(with_candidates(mention, tuple(prior)), prior)
+
+
+def with_candidates(mention: Mention, candidates: tuple[ConceptId, ...]) -> Mention:
+    """Return a mention as found with these candidates, in this order."""
+    if candidates == mention.candidates and mention.origin == "found":
+        return mention
+    return Mention(mention.document, mention.spans, mention.term, candidates, "found", mention.entity_type)
 
 
 class SpanRanker:
@@ -52,18 +58,27 @@ class SpanRanker:
         """
         method, mentions = self._method, [offer.mention for offer in offered]
         self._meet(mentions)
+        shared: dict[tuple, tuple[dict[ConceptId, float], bool]] = {}
         for (mention, prior, _), ranking in zip(offered, self._ranked(mentions, progress), strict=True):
-            if self._is_plugin and Caveat.FAILED in ranking.caveats:
-                raise PluginFailed(f"{method.name} {ranking.reason} (document {mention.document.id}).")
-            kept = [id_ for id_ in ranking.scores if id_ in prior or self._in_scope(mention, id_)]
-            if method.probabilities or not kept:
-                chances = {id_: ranking.chance(id_) for id_ in kept} or prior
-            else:
-                kept.sort(key=ranking.scores.__getitem__, reverse=True)
-                chances = dict.fromkeys(kept, 0.0) | {
-                    kept[0]: sum(prior.values()) if kept[0] in prior else 1.0
-                }
-            yield SpanOffer(mention, chances, ranking.winner in chances)
+            if not (told := shared.get(key := (id(ranking), mention.term, mention.candidates))):
+                told = self._told(mention, prior, ranking)
+                if method.probabilities and told[1]:  # the linker's probabilities had no part in it
+                    shared[key] = told
+            yield SpanOffer(mention, *told)
+
+    def _told(
+        self, mention: Mention, prior: dict[ConceptId, float], ranking: Ranking
+    ) -> tuple[dict[ConceptId, float], bool]:
+        method = self._method
+        if self._is_plugin and Caveat.FAILED in ranking.caveats:
+            raise PluginFailed(f"{method.name} {ranking.reason} (document {mention.document.id}).")
+        kept = [id_ for id_ in ranking.scores if id_ in prior or self._in_scope(mention, id_)]
+        if method.probabilities or not kept:
+            chances = {id_: ranking.chance(id_) for id_ in kept} or prior
+        else:
+            kept.sort(key=ranking.scores.__getitem__, reverse=True)
+            chances = dict.fromkeys(kept, 0.0) | {kept[0]: sum(prior.values()) if kept[0] in prior else 1.0}
+        return chances, ranking.winner in chances
 
     def _meet(self, mentions: list[Mention]) -> None:
         method = self._method

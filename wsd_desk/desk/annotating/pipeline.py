@@ -10,7 +10,7 @@ from dataclasses import replace
 from itertools import chain
 from typing import NamedTuple
 
-from wsd_desk.desk.annotating.linking import SpanOffer, SpanRanker, offers
+from wsd_desk.desk.annotating.linking import SpanOffer, SpanRanker, offers, with_candidates
 from wsd_desk.desk.core.finder import MentionFinder
 from wsd_desk.linking.candidates import Linker
 from wsd_desk.linking.scope import TermFinder
@@ -129,10 +129,7 @@ class Pipeline:
         """Choose the likeliest candidate, unless the gold mostly gives the term a composite or no concept."""
         mention, chances, own = offer
         best = tuple(sorted(chances, key=chances.__getitem__, reverse=True))
-        if best != mention.candidates:
-            mention = Mention(
-                mention.document, mention.spans, mention.term, best, "found", mention.entity_type
-            )
+        mention = with_candidates(mention, best)
         if answers := self._unusual.get(mention.term):
             counts = {ids: len(seen) - (mention.document.hash in seen) for ids, seen in answers.items()}
             usual, total = max(counts, key=counts.__getitem__), sum(counts.values())

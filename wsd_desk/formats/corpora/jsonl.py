@@ -17,7 +17,6 @@ from wsd_desk.formats.corpora import mention_rows, mention_table, pubannotation
 from wsd_desk.formats.corpora.keys import annotation_keys, remark_on_annotations, remark_on_prose
 from wsd_desk.formats.corpora.mention_objects import (
     MENTION_KEYS,
-    WORDS,
     integer_of,
     list_of,
     read_answer,
@@ -171,7 +170,12 @@ def _mention(answer: Answer) -> dict[str, Any]:
         "agreed": decision.agreed,
         "answered": decision.answered,
         "how": decision.how,
-        **{key: getattr(decision, key) for key in WORDS},
+        "curator": decision.curator,
+        "when": decision.when,
+        "suggested": decision.suggested,
+        "queue": decision.queue,
+        "release": decision.release,
+        "note": decision.note,
         "sources": [
             {"type": s.entity_type, "id": s.identifier, "extra": s.extra} for s in labels_of(decision)
         ],

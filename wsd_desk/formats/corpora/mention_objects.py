@@ -1,5 +1,6 @@
 """A mention of our JSONL is read here, and so is a row of our CSV once it is in that layout."""
 
+import marshal
 from functools import lru_cache
 from itertools import repeat
 from typing import Any, get_args
@@ -12,6 +13,7 @@ WORDS = ("curator", "when", "suggested", "queue", "release", "note")
 _ABOUT_SPAN = ("start", "end", "spans", "text", "term", "candidates")
 _ABOUT_ANSWER = ("outcome", "concepts", "names", "score", "agreed", "answered", "how", "sources")
 MENTION_KEYS = frozenset(_ABOUT_SPAN + _ABOUT_ANSWER + WORDS)
+_SAID = ("term", "candidates", *_ABOUT_ANSWER, *WORDS)
 _OUTCOMES, _HOWS = get_args(Outcome), get_args(How)
 
 
@@ -27,6 +29,14 @@ def read_answer(document: Document, mention: Any, spans_only: bool) -> Answer:
         places = tuple(sorted({(integer_of(start), integer_of(end)) for start, end in pieces}))  # type: ignore[assignment]
     if spans_only:
         return Answer(Mention(document, places, "", (), "imported"), Decision("unsure"))
+    term, candidates, decision = _said(marshal.dumps(list(map(mention.get, _SAID)), 2))
+    return Answer(Mention(document, places, term, candidates, "imported"), decision)
+
+
+@lru_cache(1 << 13)
+def _said(values: bytes) -> tuple[str, tuple[str, ...], Decision]:
+    """Read all but a mention's place, which many mentions share. The values are marshalled to serve as a key."""
+    mention = dict(zip(_SAID, marshal.loads(values), strict=True))
     concepts = _concepts(mention, "concepts")
     outcome: Any = string_of(mention, "outcome").lower() or ("any" if concepts else "none")
     if outcome not in _OUTCOMES or (outcome != "unsure" and bool(concepts) != (outcome in ("any", "all"))):
@@ -54,7 +64,7 @@ def read_answer(document: Document, mention: Any, spans_only: bool) -> Answer:
         **{key: string_of(mention, key) for key in WORDS},
     )
     candidates = _concepts(mention, "candidates")
-    return Answer(Mention(document, places, string_of(mention, "term"), candidates, "imported"), decision)
+    return string_of(mention, "term"), candidates, decision
 
 
 def string_of(record: dict[str, Any], key: str) -> str:

@@ -7,7 +7,7 @@ from math import log
 import numpy as np
 
 from wsd_desk.iterables import chunks, grouped
-from wsd_desk.methods.batches import in_groups
+from wsd_desk.methods.batches import in_groups, memoised
 from wsd_desk.methods.fused.learned import prior, weighing
 from wsd_desk.methods.fused.learned.drafts import Drafts
 from wsd_desk.methods.fused.learned.gates import Inputs
@@ -15,6 +15,7 @@ from wsd_desk.methods.fused.learned.habits import habit_bonus, habitual_sense
 from wsd_desk.methods.fused.learned.prior import Contest, Counted, Question
 from wsd_desk.methods.fused.learned.reasons import Reasons
 from wsd_desk.methods.fused.learned.signals import Asked, Signals
+from wsd_desk.methods.fused.learned.term_model import TermModel
 from wsd_desk.methods.protocol import Method
 from wsd_desk.methods.settings import setting
 from wsd_desk.network import softmax
@@ -25,6 +26,7 @@ from wsd_desk.vocabulary.everyday import is_everyday
 # Log odds for the sense that a term has elsewhere in its document. A word keeps one less surely.
 _SAME_ABBREVIATION, _SAME_WORD = 3.0, 1.0
 _BATCH = 512  # mentions whose meanings are weighed together
+_MAX_KEPT = 10_000  # priors, which are kept from batch to batch when whole texts are annotated
 # Where only the first candidate matters, the prior must leave these shares to rivals for the context to be read.
 # Between senses of one kind, the context overrules a surer prior as often wrongly as rightly.
 _MIN_HOMONYM, _MIN_NEAR_SYNONYM = 0.03, 0.3
@@ -64,6 +66,7 @@ class Learned(Method):
         references = self.knowledge.reference_gold if self.settings.reference else ()
         self.signals, self.models = Signals(self.knowledge, references), weighing.shipped_models()
         self._is_quick = self.knowledge.linker.is_quick
+        self._kept: dict[tuple, Prior] = {}
 
     def prepare(self, term: str, mentions: Sequence[Mention]) -> None:
         self.signals.prepare(term, mentions)
@@ -72,11 +75,24 @@ class Learned(Method):
         self.signals.fit(term, labels)
 
     def score(self, mentions: Sequence[Mention]) -> list[Ranking]:
-        if not mentions:
-            return []
-        priors = self._priors(self.signals.asked(mentions))
-        drafts = self._drafts(mentions, priors)
-        beside, by_prior = dict(self.signals.beside(mentions)), _rows(priors)
+        priors, beside = self._priors(self.signals.asked(mentions)), dict(self.signals.beside(mentions))
+        is_thorough = not self._is_quick
+        # Mentions whose place has no say share their prior's ranking.
+        keys = [
+            row if own.contest or row in beside or (is_thorough and own.question.whole) else own
+            for row, own in enumerate(priors)
+        ]
+
+        def ranked(rows: list[int]) -> list[Ranking]:
+            labelled = {at: beside[row] for at, row in enumerate(rows) if row in beside}
+            return self._rankings([mentions[row] for row in rows], [priors[row] for row in rows], labelled)
+
+        return memoised({}, keys, range(len(mentions)), ranked)
+
+    def _rankings(
+        self, mentions: Sequence[Mention], priors: Sequence[Prior], beside: dict[int, Sequence[Label]]
+    ) -> list[Ranking]:
+        drafts, by_prior = self._drafts(mentions, priors), _rows(priors)
         for own, bonuses in self._habits(list(by_prior)).items():
             drafts.favour([row for row in by_prior[own] if row not in beside], own.question.concepts, bonuses)
         for row, labels in beside.items():
@@ -146,11 +162,12 @@ class Learned(Method):
             nils = weighing.nil_chances(self.models.offer, offers).tolist()
             return list(map(self._prior, alike, counted, measured, logits, shares, offers, nils))
 
-        distinct = list(dict.fromkeys(asked))
-        found = dict(
-            zip(distinct, in_groups(distinct, lambda each: len(each[0].concepts), weighed), strict=True)
+        if len(self._kept) > _MAX_KEPT or not self._is_quick:
+            self._kept.clear()
+        keys = [(*each, self.signals.labels(each[0].term)) for each in asked]
+        return memoised(
+            self._kept, keys, asked, lambda new: in_groups(new, lambda each: len(each[0].concepts), weighed)
         )
-        return list(map(found.__getitem__, asked))
 
     def _prior(
         self,
@@ -229,9 +246,9 @@ class Learned(Method):
             asking = [own for fold, _, _ in alike for own in fold]
             rows = [row for own in asking for row in by_prior[own]]
             which = np.repeat(np.arange(len(asking)), [len(by_prior[own]) for own in asking])
-            observed = np.concatenate(
+            observed = TermModel.observed_together(
                 [
-                    model.observed([mentions[row] for own in fold for row in by_prior[own]], held_out)
+                    (model, [mentions[row] for own in fold for row in by_prior[own]], held_out)
                     for fold, model, held_out in alike
                 ]
             )

@@ -137,6 +137,9 @@ class Questions:
             if len(kept) > _MAX_CACHED:
                 kept.clear()
         version = lexicon.version
+        if linker.is_quick:  # its mentions are asked about once
+            weighed = zip(mentions, linker.weigh(mentions), strict=True)
+            return [self._alike(mention, answer, version).question for mention, answer in weighed]
         # A document that has gold is left out of the lexicon, so its answers are its own.
         keys = [
             (d.hash, d.id, m.spans, m.term, m.candidates, m.origin, (d.hash in lexicon) * version)
@@ -146,8 +149,8 @@ class Questions:
         found = list(map(known.get, keys))
         due = {each or row: row for row, each in enumerate(found) if not each or each.version != version}
         asked = [mentions[row] for row in due.values()]
-        for row, mention, weighed in zip(due.values(), asked, linker.weigh(asked), strict=True):
-            renewed = self._alike(mention, weighed, version)
+        for row, mention, answer in zip(due.values(), asked, linker.weigh(asked), strict=True):
+            renewed = self._alike(mention, answer, version)
             if alike := found[row]:
                 alike.version, alike.question = version, renewed.question
             else:

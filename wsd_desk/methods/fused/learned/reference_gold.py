@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
+from math import log
 from typing import NamedTuple
 
 import numpy as np
@@ -41,6 +42,8 @@ class ReferenceGold:
         self._documents_with = lru_cache(maxsize=1 << 14)(self._read_documents_with)
         self._sides = lru_cache(maxsize=1 << 10)(self._read_sides)
         self._subject = lru_cache(maxsize=1 << 12)(self._sum_topics)
+        self._shares = lru_cache(maxsize=1 << 10)(self._read_shares)
+        self._subjects = lru_cache(maxsize=1 << 8)(self._read_subjects)
         self._topics = lru_cache(maxsize=None)(self._read_topics)
         self._native = list(map(self._shares_ids, self._references))
         self.applies = any(self._native)
@@ -70,27 +73,45 @@ class ReferenceGold:
         return len(documents) - len(documents.keys() & own) if own else len(documents)
 
     def context_features(
-        self, mention: Mention, topic: np.ndarray, senses: Sequence[ConceptId]
+        self, mention: Mention, topic: np.ndarray, senses: tuple[ConceptId, ...]
     ) -> np.ndarray:
         """Return the `CONTEXT_FEATURES` by sense: what its neighbours and its documents' subjects have in common."""
-        features, own = np.zeros((len(senses), len(CONTEXT_FEATURES))), self.keys(mention.document)
-        entry = self.entry(mention)
-        counts = np.array([tally.documents for tally in self.counts(entry).tallies(senses, 0, own)])
-        if np.count_nonzero(counts) > 1:
-            shares, by_side = (counts + 0.3) / (counts + 0.3).sum(), self._sides(entry)
-            beside = sides_of(mention)
-            for side in (0, 1):
-                found, alike = {sides[side] for sides in beside}, dict.fromkeys(senses, 0.0)
-                for word in sorted(found):
-                    for document, concept, weight in by_side.get((side, word), ()):
-                        if concept in alike and document not in own:
-                            alike[concept] += weight
-                votes = np.array(list(alike.values())) / len(found) ** 0.5
-                features[:, side] = np.log(
-                    (votes / shares + _PSEUDO_DOCUMENTS) / (votes.sum() + _PSEUDO_DOCUMENTS)
-                )
-        features[:, 2] = [5 * self.subject(sense, own) @ topic for sense in senses]
-        return features
+        own, entry = self.keys(mention.document), self.entry(mention)
+        sides = [[0.0] * len(senses)] * 2
+        if shares := self._shares(entry, senses, own):
+            beside = zip(*sides_of(mention), strict=True)
+            sides = [self._alike(entry, senses, shares, own, *each) for each in enumerate(beside)]
+        return np.array([*sides, self._subjects(senses, own) @ topic]).T
+
+    def _alike(
+        self,
+        entry: Lookup,
+        senses: Sequence[ConceptId],
+        shares: list[float],
+        own: frozenset[str],
+        side: int,
+        words: Sequence[int],
+    ) -> list[float]:
+        """Return the log of how much more than its share each sense has of the labels with these words on a side."""
+        by_side, found, alike = self._sides(entry), sorted(set(words)), dict.fromkeys(senses, 0.0)
+        for word in found:
+            for document, concept, weight in by_side.get((side, word), ()):
+                if concept in alike and document not in own:
+                    alike[concept] += weight
+        votes = [weight / len(found) ** 0.5 for weight in alike.values()]
+        total = sum(votes) + _PSEUDO_DOCUMENTS
+        return [
+            log((vote / share + _PSEUDO_DOCUMENTS) / total) for vote, share in zip(votes, shares, strict=True)
+        ]
+
+    def _read_shares(self, entry: Lookup, senses: Sequence[ConceptId], own: frozenset[str]) -> list[float]:
+        """Return each sense's share of the documents, or nothing if fewer than two senses have any."""
+        counts = [tally.documents for tally in self.counts(entry).tallies(senses, 0, own)]
+        total = sum(counts) + 0.3 * len(counts)
+        return [(count + 0.3) / total for count in counts] if sum(map(bool, counts)) > 1 else []
+
+    def _read_subjects(self, senses: Sequence[ConceptId], own: frozenset[str]) -> np.ndarray:
+        return 5 * np.array([self.subject(sense, own) for sense in senses])
 
     def subject(self, concept: ConceptId, own: frozenset[str]) -> np.ndarray:
         """Return the mean topic vector of the documents that give any term this concept, shrunk if they are few."""

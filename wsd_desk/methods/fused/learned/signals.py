@@ -58,10 +58,14 @@ class Signals:
             held[row] = labels.held_out(mentions[row])
         return list(zip(self._questions(mentions), held, strict=True))
 
+    def labels(self, term: str) -> TermLabels:
+        """Return what a term was last fitted on."""
+        return self._labels.get(term, _NO_LABELS)
+
     def counted(self, asked: Asked) -> Counted:
         """Count a question's candidates. A document that is among the labels does not count again as reference."""
         question, held_out = asked
-        labels, reference = self._labels.get(question.term, _NO_LABELS), self.reference.counts(question.entry)
+        labels, reference = self.labels(question.term), self.reference.counts(question.entry)
         known = question.own
         if reference and labels is not _NO_LABELS:
             if question.term not in self._also_labelled:
@@ -80,7 +84,7 @@ class Signals:
         model = self._models.get(key)
         if model is None or model.size > _MAX_READ:
             model = TermModel(self._readers, senses, profiled)
-        model.learn(self._labels.get(term, _NO_LABELS))
+        model.learn(self.labels(term))
         self._models[key] = model  # again each time, since it grows
         return model
 
@@ -108,7 +112,8 @@ class Signals:
 
     def _labelled(self, mentions: Sequence[Mention]) -> list[tuple[int, TermLabels]]:
         """Find the mentions whose term has labels in their document."""
-        known = self._labels
+        if not (known := self._labels):
+            return []
         return [
             (row, known[m.term])
             for row, m in enumerate(mentions)

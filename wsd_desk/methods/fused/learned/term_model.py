@@ -10,6 +10,7 @@ from zlib import crc32
 
 import numpy as np
 
+from wsd_desk.methods.batches import in_groups
 from wsd_desk.methods.fused.features import SUPPORT
 from wsd_desk.methods.fused.learned import prior, reference_gold
 from wsd_desk.methods.fused.learned.contexts import Context, ContextReader, Contexts
@@ -18,6 +19,7 @@ from wsd_desk.methods.fused.learned.reference_gold import ReferenceGold
 from wsd_desk.methods.fused.learned.ridge import OFFSET, STATISTICS, LabelRidge
 from wsd_desk.methods.fused.method import FusedOutput
 from wsd_desk.network import softmax
+from wsd_desk.ragged import offsets
 from wsd_desk.records import ConceptId, Mention
 
 _READ = ("context logit", "examples", "context nil", *reference_gold.CONTEXT_FEATURES)
@@ -96,8 +98,31 @@ class TermModel:
     def observed(self, mentions: Sequence[Mention], held_out: str) -> np.ndarray:
         """Return the `OBSERVED` features by mention, sense and name, without the labels of one document."""
         rows = self._rows_of(mentions)
+        return self._observed(self._read[rows], rows, held_out)
+
+    @staticmethod
+    def observed_together(asked: Sequence[tuple["TermModel", Sequence[Mention], str]]) -> np.ndarray:
+        """Join what is `observed` by several models with equally many senses.
+
+        Those without labels differ only in what they have read, so one of them can finish for all.
+        """
+
+        def of_kind(
+            profiled: bool | None, alike: list[tuple[TermModel, Sequence[Mention], str]]
+        ) -> list[np.ndarray]:
+            if profiled is None:
+                return [model.observed(mentions, held_out) for model, mentions, held_out in alike]
+            rows = [model._rows_of(mentions) for model, mentions, _ in alike]
+            read = np.concatenate([model._read[own] for (model, _, _), own in zip(alike, rows, strict=True)])
+            return np.split(alike[0][0]._observed(read, rows[0], ""), offsets(list(map(len, rows)))[1:-1])
+
+        return np.concatenate(
+            in_groups(asked, lambda each: None if each[0].labels else each[0].profiled, of_kind)
+        )
+
+    def _observed(self, read: np.ndarray, rows: np.ndarray, held_out: str) -> np.ndarray:
         ridge = self._ridge.restricted(self.counted(held_out)) if held_out else self._ridge
-        read, statistics = self._read[rows], ridge.statistics
+        statistics = ridge.statistics
         # A warning that labels have overruled is wrong for this term.
         warned = self._warned[self.counted(held_out)] if held_out else self._warned
         read[:, :, _NIL] = (read[:, :, _NIL] - warned.sum() / (len(warned) + 1)).clip(0)
