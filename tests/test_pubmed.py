@@ -35,6 +35,8 @@ def server():
             "pubmed.ncbi.nlm.nih.gov/?term=a+b%5Bti%5D&filter=years.2020-2021",
             PubMedRequest([], ["(a b[ti]) AND 2020:2021[dp]"]),
         ),
+        ("pubmed.gov/?term=(a)+b[ti]", PubMedRequest(queries=["(a) b[ti]"])),
+        ("12[uid]", PubMedRequest(queries=["12[uid]"])),
         ("covid 19", PubMedRequest(queries=["covid 19"])),
     ],
 )
@@ -43,7 +45,8 @@ def test_what_a_user_types(text, expected):
 
 
 @pytest.mark.parametrize(
-    "text", ["", "https://example.invalid/12", "pubmed.ncbi.nlm.nih.gov/?term=a&filter=odd"]
+    "text",
+    ["", "https://example.invalid/12", "https://pubmed.gov[", "pubmed.ncbi.nlm.nih.gov/?term=a&filter=odd"],
 )
 def test_what_cannot_be_understood(text):
     with pytest.raises(DeskError):
@@ -51,8 +54,8 @@ def test_what_cannot_be_understood(text):
 
 
 def test_only_pmids_and_links_name_citations():
-    texts = ["12, 13", "12 https://pubmed.ncbi.nlm.nih.gov/14/", "12 rats", " "]
-    assert list(map(names_citations, texts)) == [True, True, False, False]
+    texts = ["12, 13", "12 https://pubmed.ncbi.nlm.nih.gov/14/", "https://doi.invalid/1", "12 rats", " "]
+    assert list(map(names_citations, texts)) == [True, True, True, False, False]
 
 
 def test_the_http_libraries_load_only_with_a_request():
@@ -112,7 +115,21 @@ def test_a_failure_that_efetch_relays_inside_a_400_is_retried(server, body):
     assert [found.document.id for found in connect().fetch(["1"])] == ["1"]
 
 
-@pytest.mark.parametrize("form", ["{}\n{}", "{},{}", "{}{}", "- <{}>\n- <{}>.", "PMID: 1; {1}"])
+@pytest.mark.parametrize(
+    "form",
+    [
+        "{}\n{}",
+        "{},{}",
+        "{}{}",
+        "- <{}>\n- <{}>.",
+        "PMID: 1; {1}",
+        "PMID: 1. ({1})",
+        "7. {}\n8) {}#abstract",
+        '[A title, 2020]({}), "{}"',
+        "https://pubmed-ncbi-nlm-nih-gov.library.example.org/1/ www.ncbi.nlm.nih.gov/m/pubmed/2/",
+        "http://www.ncbi.nlm.nih.gov/entrez/query.fcgi?db=PubMed&list_uids=1 europepmc.org/article/MED/2",
+    ],
+)
 def test_pasted_links_name_citations(form):
     text = form.format("https://pubmed.ncbi.nlm.nih.gov/1/", "https://pubmed.ncbi.nlm.nih.gov/2/")
     assert (names_citations(text), parse_request(text).pmids) == (True, ("1", "2"))
@@ -130,7 +147,9 @@ def test_pasted_links_name_citations(form):
             [(429, f'{{"error":"API rate limit exceeded","api-key":"{KEY}"}}')] * 4,
             "429 Too Many Requests, in 4 attempts",
         ),
-        ([(200, "<html/>")], "not from PubMed"),
+        ([(200, "<other/>")], "not from PubMed"),
+        ([(200, "<!DOCTYPE html>Log in<br>")], "is a web page"),
+        ([(302, "")], "login page"),
     ],
 )
 def test_errors_are_plain_and_never_show_the_key(server, replies, message):

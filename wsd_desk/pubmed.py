@@ -10,7 +10,7 @@ from datetime import date, timedelta
 
 from wsd_desk.errors import DeskError
 from wsd_desk.files import xml
-from wsd_desk.files.http import HttpClient, TransientError
+from wsd_desk.files.http import HttpClient, TransientError, is_web_page
 from wsd_desk.files.xml import Element
 from wsd_desk.formats.citations import pubmed_xml
 from wsd_desk.iterables import chunks
@@ -143,7 +143,7 @@ class PubMed:
         return client.retry(lambda: self._attempt(client, utility, fields, stage), "PubMed")
 
     def _attempt(self, client: HttpClient, utility: str, fields: dict[str, str], stage: str) -> Element:
-        client.progress(stage, 0, 0)
+        client.report(stage, 0, 0)
         with PubMed._turn:
             time.sleep(max(0.0, PubMed._last_request + INTERVALS[bool(self._key)] - time.monotonic()))
             PubMed._last_request = time.monotonic()
@@ -151,7 +151,7 @@ class PubMed:
         with client.stream("POST", f"{utility}.fcgi", data=fields) as response:
             for chunk in response.iter_bytes():
                 body += chunk
-                client.progress(stage, 0, 0)
+                client.report(stage, 0, 0)
                 if len(body) > _MAX_REPLY_BYTES:
                     raise DeskError(
                         f"{self.url}: the answer is over the limit of {_MAX_REPLY_BYTES >> 20} MB."
@@ -165,6 +165,11 @@ class PubMed:
         error = (error.replace(self._key, "(the key)") if self._key else error)[:300].rstrip(".")
         if _TRANSIENT.search(error):
             raise TransientError(f"PubMed failed ({error})")
+        if 300 <= status < 400 or (status == 200 and is_web_page(body)):
+            raise DeskError(
+                f"{self.url}: the answer is a web page, and not from PubMed's E-utilities. "
+                "If this network has a login page, log in with a browser first."
+            )
         if error or status != 200:
             raise DeskError(f"PubMed refused the request: {error or f'status {status}'}.")
         try:

@@ -47,7 +47,7 @@ def test_the_failure_of_one_source_keeps_the_others(publishers, home, body, mess
         fetch_vocabulary(["mondo", "hpo", "doid"])
     assert (len(list_vocabularies()), sorted(left_behind(home))) == (1, ["doid.obo", "mondo.obo"])
     stages = []
-    built = fetch_vocabulary(["mondo"], progress=lambda stage, *_: stages.append(stage))
+    built = fetch_vocabulary(["mondo"], progress=lambda stage, done, _: done and stages.append(stage))
     assert (built.info.release, left_behind(home)) == ("MONDO 2026-01-02", ["doid.obo"])
     assert not any(stage.startswith("Downloading") for stage in stages)
 
@@ -87,8 +87,8 @@ def test_a_download_that_cannot_be_imported_is_kept(publishers, home):
 
 @pytest.mark.parametrize("when", ["Downloading", "Reading"])
 def test_cancelling_keeps_the_download_and_no_vocabulary(publishers, home, when):
-    def cancel(stage, *_):
-        if stage.startswith(when):
+    def cancel(stage, _, total):
+        if stage.startswith(when) and (total or when == "Reading"):
             raise Cancelled
 
     with pytest.raises(Cancelled):

@@ -56,7 +56,8 @@ def test_the_pause_before_another_attempt_can_be_cancelled(site, url, tmp_path, 
     site.faults.append(503)
 
     def cancel(stage, *_):
-        raise Cancelled(stage)
+        if "trying" in stage:
+            raise Cancelled(stage)
 
     with pytest.raises(Cancelled, match="file: the server answered 503 Service Unavailable; trying again"):
         download(url, tmp_path / "file", cancel)
@@ -104,7 +105,7 @@ def test_two_versions_are_never_joined(site, url, tmp_path, validators, later):
 
 def test_cancelling_at_the_last_byte_keeps_all_of_it(site, url, tmp_path):
     def cancel(_, done, total):
-        if done == total:
+        if done == len(BODY):
             raise Cancelled
 
     with pytest.raises(Cancelled):
@@ -115,9 +116,9 @@ def test_cancelling_at_the_last_byte_keeps_all_of_it(site, url, tmp_path):
 
 def test_a_finished_file_comes_again_only_if_it_has_changed(site, url, tmp_path):
     download(url, tmp_path / "file")
-    stages = []
-    download(url, tmp_path / "file", lambda *told: stages.append(told))
-    assert not stages
+    arrived = set()
+    download(url, tmp_path / "file", lambda _, done, __: arrived.add(done))
+    assert arrived == {0}
     site.files["/file"] = BODY[::-1]
     assert download(url, tmp_path / "file").read_bytes() == BODY[::-1]
 
@@ -139,3 +140,12 @@ def test_text_is_fetched_and_other_schemes_are_refused(site):
     assert fetch_text(site.url) == "café"
     with pytest.raises(DeskError, match="not an http"):
         fetch_text("nonsense")
+
+
+@pytest.mark.parametrize(
+    "page", [b'<?xml version="1.0"?>\n<!DOCTYPE  html>', b"<meta http-equiv=refresh>", b"<HEAD>"]
+)
+def test_a_web_page_is_known_however_it_starts(site, url, tmp_path, page):
+    site.files["/file"] = page
+    with pytest.raises(DeskError, match="a web page"):
+        download(url, tmp_path / "file")

@@ -1,3 +1,4 @@
+import base64
 import os
 import select
 import socket
@@ -10,10 +11,11 @@ import pytest
 import trustme
 
 from tests.server import serving
-from wsd_desk.errors import DeskError
+from wsd_desk.errors import Cancelled, DeskError
 from wsd_desk.files.download import fetch_text
 
 AUTHORITY = trustme.CA()
+TUNNEL = b"HTTP/1.1 200 OK\r\n\r\n"
 
 
 @pytest.fixture
@@ -26,6 +28,7 @@ def secure(monkeypatch, tmp_path):
         for name in [name for name in os.environ if name.lower().endswith("_proxy")]:
             monkeypatch.delenv(name)
         monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "authority.pem"))
+        monkeypatch.setattr("wsd_desk.files.routes._have_worked", set())
         yield site
 
 
@@ -37,7 +40,7 @@ def proxy(replies, site=None):
         def handle(self):
             self.server.calls += 1
             for reply in replies:
-                self.request.recv(4096)
+                self.server.heard.append(self.request.recv(4096))
                 self.request.sendall(reply)
             if site:
                 with socket.create_connection(site.server_address) as far, suppress(ConnectionError):
@@ -47,6 +50,7 @@ def proxy(replies, site=None):
 
     with ThreadingTCPServer(("127.0.0.1", 0), Handler) as server:
         server.calls, server.address = 0, f"127.0.0.1:{server.server_address[1]}"
+        server.heard = []
         threading.Thread(target=server.serve_forever, args=(0.01,)).start()
         try:
             yield server
@@ -61,14 +65,14 @@ def test_a_certificate_is_trusted_only_if_this_computer_trusts_its_authority(sec
     with pytest.raises(
         DeskError, match=r"certificate of 127\.0\.0\.1 is not trusted: unable to get local issuer"
     ):
-        fetch_text(secure.url, lambda *told: stages.append(told))
-    assert not stages
+        fetch_text(secure.url, lambda stage, *_: stages.append(stage))
+    assert set(stages) == {"Downloading index"}
 
 
 @pytest.mark.parametrize(
     ("scheme", "replies"),
     [
-        ("", [b"HTTP/1.1 200 OK\r\n\r\n"]),
+        ("", [TUNNEL]),
         ("socks5://", [b"\5\0", b"\5\0\0\1\0\0\0\0\0\0"]),
         ("socks://", [b"\5\0", b"\5\0\0\1\0\0\0\0\0\0"]),
     ],
@@ -78,8 +82,9 @@ def test_a_request_goes_through_the_proxy_whatever_else_is_excepted(secure, monk
         monkeypatch.setenv("ALL_PROXY", scheme + server.address)
         monkeypatch.setenv("NO_PROXY", "[::1],::1,10.0.0.0/8,<local>,*.example.invalid")
         assert (fetch_text(secure.url), server.calls) == ("hello", 1)
-        monkeypatch.setenv("NO_PROXY", "[::1], 127.0.0.1")
-        assert (fetch_text(secure.url), server.calls) == ("hello", 1)
+        for excepted in ("[::1], 127.0.0.1", "127.0.0.0/8", "a.invalid;127.*"):
+            monkeypatch.setenv("NO_PROXY", excepted)
+            assert (fetch_text(secure.url), server.calls) == ("hello", 1)
 
 
 @pytest.mark.parametrize(
@@ -91,8 +96,10 @@ def test_a_request_goes_through_the_proxy_whatever_else_is_excepted(secure, monk
             "http",
             "https",
             b"HTTP/1.1 403 Blocked\r\nContent-Length: 0\r\n\r\n",
-            "refused the connection: 403",
+            "refused the connection to 127.0.0.1: 403",
         ),
+        ("socks5", "https", b"\5\xff", "refused the connection"),
+        ("http", "https", b"", "does not answer as an HTTP proxy"),
         ("socks5", "https", b"HTTP/1.1 400 What\r\n\r\n", "does not answer as a SOCKS5 proxy"),
     ],
 )
@@ -115,3 +122,63 @@ def test_a_proxy_that_cannot_be_used_is_named(secure, monkeypatch, scheme, messa
         monkeypatch.setenv("HTTPS_PROXY", f"{scheme}://127.0.0.1:{deaf.getsockname()[1]}")
         with pytest.raises(DeskError, match=message):
             fetch_text(secure.url)
+
+
+@pytest.mark.parametrize("password", ["p@s/w#r?d", "p%40s%2Fw%23r%3Fd"])
+def test_a_password_may_hold_any_sign(secure, monkeypatch, password):
+    with proxy([TUNNEL], secure) as server:
+        monkeypatch.setenv("HTTPS_PROXY", f"http://lab\\me:{password}@{server.address}")
+        assert fetch_text(secure.url) == "hello"
+    assert base64.b64encode(b"lab\\me:p@s/w#r?d") in server.heard[0]
+
+
+def test_a_socks_proxy_that_wants_a_password_says_so(secure, monkeypatch):
+    with proxy([b"\5\xff"]) as server:
+        monkeypatch.setenv("HTTPS_PROXY", f"socks5://{server.address}")
+        with pytest.raises(DeskError, match=r"wants a user name.*socks5://user:password@"):
+            fetch_text(secure.url)
+
+
+def test_a_link_that_drops_beyond_the_proxy_is_tried_again(secure, monkeypatch):
+    with proxy([TUNNEL]) as server:
+        monkeypatch.setenv("HTTPS_PROXY", server.address)
+        with pytest.raises(DeskError, match="no connection could be made, in 3 attempts"):
+            fetch_text(secure.url)
+
+
+def test_a_proxy_that_has_worked_is_tried_again_and_then_named(secure, monkeypatch):
+    with proxy([TUNNEL], secure) as server:
+        monkeypatch.setenv("HTTPS_PROXY", server.address)
+        assert fetch_text(secure.url) == "hello"
+    with pytest.raises(DeskError, match=f"the proxy {server.address} cannot be reached, in 3 attempts"):
+        fetch_text(secure.url)
+
+
+@pytest.fixture
+def mute():
+    """The address of a port that takes connections and never answers."""
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        yield f"127.0.0.1:{listener.getsockname()[1]}"
+
+
+@pytest.mark.parametrize("scheme", ["socks5", "http"])
+def test_a_proxy_that_never_answers_is_given_up(secure, monkeypatch, mute, scheme):
+    monkeypatch.setattr("wsd_desk.files.http._TIMEOUT_SECONDS", 0.3)
+    monkeypatch.setenv("HTTPS_PROXY", f"{scheme}://{mute}")
+    with pytest.raises(DeskError, match=f"The proxy {mute} did not answer in time"):
+        fetch_text(secure.url)
+
+
+@pytest.mark.parametrize(("scheme", "through"), [("http", ""), ("https", ""), ("https", "socks5")])
+def test_a_silence_can_be_cancelled(secure, monkeypatch, mute, scheme, through):
+    monkeypatch.setenv("HTTPS_PROXY", through and f"{through}://{mute}")
+    stages = []
+
+    def cancel(stage, *_):
+        stages.append(stage)
+        if len(stages) > 4:
+            raise Cancelled
+
+    with pytest.raises(Cancelled):
+        fetch_text(f"{scheme}://{mute}/", cancel)
+    assert set(stages) == {"Downloading index"}

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
-from urllib.parse import parse_qs, unquote, urlsplit
+from urllib.parse import parse_qs, unquote
 
 from wsd_desk.desk.desk import Desk
 from wsd_desk.desk.importing import Imported, import_documents
@@ -25,8 +25,13 @@ DEFAULT_LIMIT = 200
 """A query gives this many citations, unless the user says otherwise."""
 
 _EMAIL_FILE = "ncbi-email.txt"
-_LINK = re.compile(
-    r"(https?://)?(pubmed\.ncbi\.nlm\.nih\.gov|(www\.)?ncbi\.nlm\.nih\.gov/pubmed|pubmed\.gov)\b", re.I
+_LINK = re.compile(  # a library's proxy adds its own name to the host, and may turn the dots into dashes
+    r"(?i)(https?://)?(www[.-])?(pubmed[.-]ncbi[.-]nlm[.-]nih[.-]gov|pubmed\.gov"
+    r"|ncbi[.-]nlm[.-]nih[.-]gov[\w.:-]*/(m/pubmed|pubmed|entrez/query)|europepmc\.org/(article|abstract)/MED)\b"
+)
+_ADDRESS = re.compile("(?i)https?://")
+_TRIMMINGS = re.compile(
+    r"(?im)\bPMIDs?\b:?|^\s*\d{1,3}[.)](?=[ \t]+\S)|\[[^][\n]*\](?=\(https?://)|(?<=[/,;\d])(?=https?://)"
 )
 _FILTERS = {
     "simsearch1.fha": "hasabstract",
@@ -105,7 +110,7 @@ def parse_request(text: str) -> PubMedRequest:
             linked = _parse_link(word)
             pmids += linked.pmids
             queries += linked.queries
-        elif re.match("https?://", word):
+        elif _ADDRESS.match(word):
             raise DeskError(f"{word} is not a link to PubMed.")
         elif all(number.isascii() and number.isdecimal() for number in numbers):
             pmids += [number.lstrip("0") or "0" for number in numbers]
@@ -117,22 +122,24 @@ def parse_request(text: str) -> PubMedRequest:
 
 
 def names_citations(text: str) -> bool:
-    """Tell whether a text is only PMIDs and links to PubMed, and so is to be fetched rather than imported."""
+    """Tell whether a text is only PMIDs and links, and so is to be fetched rather than imported."""
     words = _words(text)
-    return bool(words) and all(_LINK.match(word) or re.fullmatch("[0-9,;]+", word) for word in words)
+    return bool(words) and all(
+        _LINK.match(word) or _ADDRESS.match(word) or re.fullmatch("[0-9,;]+", word) for word in words
+    )
 
 
 def _words(text: str) -> list[str]:
-    """Split at spaces and between links, and drop the labels, bullets and brackets that come with a paste."""
-    text = re.sub(r"(?i)\bPMIDs?\b:?|(?<=[/,;\d])(?=https?://)", " ", text)
-    words = (re.sub(r"(?<=[/>])\.$", "", word).strip(",;<>") for word in text.split())
+    """Split at spaces and between links, and drop the labels, numbers, bullets and brackets that come with a paste."""
+    words = (word.lstrip(",;<([\"'") for word in _TRIMMINGS.sub(" ", text).split())
+    words = (word.rstrip(",;>" if "term=" in word else ",;>)]\"'.") for word in words)
     return [word for word in words if word not in ("", "-", "*", "•")]
 
 
 def _parse_link(link: str) -> PubMedRequest:
-    parts = urlsplit(link if "://" in link else f"https://{link}")
-    fields = parse_qs(parts.query)
-    if ids := re.fullmatch(r"(?:/pubmed)?/(\d+(?:,\d+)*)/?", unquote(parts.path)):
+    path, _, query = link.partition("#")[0].partition("?")
+    fields = parse_qs(query)
+    if ids := re.search(r"/(\d+(?:,\d+)*)/?$", unquote(path)) or re.search(r"\blist_uids=([\d,]*\d)", query):
         return PubMedRequest(ids[1].split(","))
     if "term" not in fields:
         raise DeskError(f"{link} names neither a citation nor a search.")

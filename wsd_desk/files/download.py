@@ -3,7 +3,6 @@
 import hashlib
 import json
 import os
-import re
 import shutil
 import tempfile
 from collections.abc import Iterable, Mapping
@@ -12,12 +11,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from wsd_desk.errors import DeskError
-from wsd_desk.files.http import HttpClient, TransientError, describe_status
+from wsd_desk.files.http import HttpClient, TransientError, describe_status, is_web_page
 from wsd_desk.progress import Progress, silent
 
 MAX_TEXT_BYTES = 16 << 20
 MAX_FILE_BYTES = 64 << 30
-_WEB_PAGE = re.compile(rb"(?is)(\xef\xbb\xbf)?\s*(<!--.*?-->\s*)*+<(!doctype html|html)")
 
 
 class HttpError(DeskError):
@@ -91,12 +89,16 @@ class _Transfer:
         self._furthest = self._held()
 
     def attempt(self) -> None:
+        self._report(self._held())
         try:
             if self._receive():
                 self._finish()
         except TransientError as error:
             error.gained, self._furthest = self._held() > self._furthest, max(self._held(), self._furthest)
             raise
+
+    def _report(self, done: int) -> None:
+        self._client.report(f"Downloading {self._target.name}", done, self._version.size)
 
     def _held(self) -> int:
         return self._partial.stat().st_size if self._partial.exists() else 0
@@ -123,7 +125,7 @@ class _Transfer:
                 start, first = 0, next(iter(chunks), b"")
                 if not first:
                     raise TransientError("the file is empty")
-                if not self._web_page and _WEB_PAGE.match(first[:4096]):
+                if not self._web_page and is_web_page(first):
                     raise HttpError(self._client.url, status)
                 self._discard()
                 self._version, chunks = offered, chain([first], chunks)
@@ -157,7 +159,7 @@ class _Transfer:
                 done += len(chunk)
                 self._check_size(done)
                 file.write(chunk)
-                self._client.progress(f"Downloading {self._target.name}", done, size)
+                self._report(done)
         if done < size:
             raise TransientError("the transfer broke off")
 

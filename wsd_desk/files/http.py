@@ -6,6 +6,7 @@ httpx and tenacity are slow to import, so they load with the first request.
 from __future__ import annotations
 
 import logging
+import re
 import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
@@ -25,6 +26,9 @@ PAUSES = (1.0, 4.0, 15.0)
 """Each new attempt waits this many seconds, unless the server asks for more."""
 MAX_PAUSE = 60
 _TIMEOUT_SECONDS = 30
+_WEB_PAGE = re.compile(
+    rb"(?is)(\xef\xbb\xbf)?\s*((<!--.*?-->|<\?xml.*?\?>)\s*)*+<(!doctype\s+html|html|head|body|meta|script|title)\b"
+)
 _LOGGERS = "httpx", "httpcore.http11", "httpcore.proxy"  # they quote addresses if a program turns logging on
 
 
@@ -43,6 +47,10 @@ def describe_status(status: int) -> str:
     from httpx import codes
 
     return f"the server answered {status} {codes.get_reason_phrase(status)}".strip()
+
+
+def is_web_page(body: bytes) -> bool:
+    return _WEB_PAGE.match(body[:4096]) is not None
 
 
 class HttpClient:
@@ -65,9 +73,11 @@ class HttpClient:
 
         from wsd_desk.files.routes import Routes
 
-        self.url, self.progress, self._secrets, self._bearer = url, progress, secrets or {}, bearer
+        self.url, self._progress, self._secrets, self._bearer = url, progress, secrets or {}, bearer
         headers = {"User-Agent": "wsd-desk"} | ({"Authorization": f"Bearer {bearer}"} if bearer else {})
-        self._client = httpx.Client(timeout=_TIMEOUT_SECONDS, headers=headers, transport=Routes(direct))
+        self._state: tuple[str, int, int] | None = None
+        routes = Routes(direct, lambda: self._state and progress(*self._state))
+        self._client = httpx.Client(timeout=_TIMEOUT_SECONDS, headers=headers, transport=routes)
 
     def __enter__(self) -> Self:
         for name in _LOGGERS:
@@ -78,6 +88,11 @@ class HttpClient:
         self._client.close()
         for name in _LOGGERS:
             logging.getLogger(name).removeFilter(self._has_no_secret)
+
+    def report(self, stage: str, done: int, total: int) -> None:
+        """Report progress. It is repeated while the server is silent, so that the wait can be cancelled."""
+        self._state = stage, done, total
+        self._progress(stage, done, total)
 
     def retry(self, attempt: Callable[[], T], subject: str, *, anonymous: bool = False) -> T:
         """Call `attempt` until it raises no `TransientError`. The pauses between calls can be cancelled.
@@ -98,7 +113,7 @@ class HttpClient:
         def sleep(seconds: float) -> None:
             until = time.monotonic() + seconds
             while time.monotonic() < until:
-                self.progress(stage, 0, 0)
+                self._progress(stage, 0, 0)
                 time.sleep(0.05)
 
         attempts, transient = len(PAUSES) + 1, retry_if_exception_type(TransientError)
@@ -124,6 +139,8 @@ class HttpClient:
                 yield response
         except (httpx.InvalidURL, httpx.UnsupportedProtocol):
             raise DeskError(f"{self.url} is not an http or https address.") from None
+        except httpx.ProxyError as error:  # `Routes` has worded it
+            raise TransientError(str(error)) from None
         except httpx.TimeoutException:
             raise TransientError("the server did not answer in time") from None
         except httpx.ConnectError:

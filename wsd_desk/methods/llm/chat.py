@@ -1,10 +1,8 @@
 """This speaks the part of OpenAI's chat API that Ollama, llama.cpp, vLLM and hosted servers share."""
 
 import json
-import threading
 import time
 from collections.abc import Callable
-from concurrent import futures
 from contextlib import suppress
 from functools import partial
 from typing import Any, TypeVar
@@ -19,7 +17,6 @@ from wsd_desk.progress import Progress
 T = TypeVar("T")
 MAX_BYTES = 4 << 20
 _MAX_TOKENS = 2000  # a model that thinks aloud needs far more than its answer does
-_POLL_SECONDS = 0.05
 _TOO_LATE = "the server did not answer in time"
 _SCHEMA_WORDS = "response_format", "json_schema", "structured", "grammar"
 _ADVICE = {401: "check the API key", 403: "check the API key", 404: "check the address and the model's name"}
@@ -138,19 +135,14 @@ def _complaint(reply: Any) -> str:
 
 
 def _awaited(work: Callable[[], T], seconds: float, progress: Progress) -> T:
-    """Do work on a thread that nothing waits for at exit, so that it can be cancelled and has a deadline."""
-    result: futures.Future[T] = futures.Future()
+    """Do work that can be cancelled and has a deadline."""
+    from wsd_desk.files.waiting import awaited
 
-    def run() -> None:
-        try:
-            result.set_result(work())
-        except Exception as error:
-            result.set_exception(error)
-
-    threading.Thread(target=run, daemon=True).start()
     deadline = time.monotonic() + seconds
-    while not futures.wait([result], _POLL_SECONDS).done:
+
+    def poll() -> None:
         progress("", 0, 0)
         if time.monotonic() > deadline:
             raise DeskError(_TOO_LATE)
-    return result.result()
+
+    return awaited(work, poll)
