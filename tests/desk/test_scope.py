@@ -140,7 +140,9 @@ def test_an_imported_corpus_is_finished_even_where_it_marks_nothing(desk):
 
 
 def test_texts_without_any_annotation_are_not_finished_by_importing_them_as_gold(desk):
-    import_text(desk, "2|t|A cold bone.\n2|a|\n\n", as_gold=True)
+    import_text(desk, corpus := "2|t|A cold bone.\n2|a|\n\n")
+    with pytest.raises(DeskError, match="has no annotations"):
+        import_text(desk, corpus, as_gold=True)
     assert not finished(desk)
 
 

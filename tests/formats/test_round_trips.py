@@ -115,7 +115,11 @@ def test_ids_neither_collide_nor_leave_the_folder(tmp_path, name):
         [AnnotatedDocument(Document(f"Text {n}", id_)) for n, id_ in enumerate(ids)], tmp_path / "out", name
     )
     assert [path.name for path in tmp_path.iterdir()] == ["out"]
-    assert len({annotated.document.id.lower() for annotated in read_all(tmp_path / "out")[0]}) == len(ids)
+    files = [path.name.lower() for path in (tmp_path / "out").iterdir()]
+    assert len(set(files)) == len(files)
+    read = {each.document.text: each.document.id for each in read_all(tmp_path / "out")[0]}
+    assert len(read) == len(ids)
+    assert [read[f"Text {n}"] for n in range(7)] == ids[:7]  # no file can be named after the last two
 
 
 def test_terms_that_differ_in_case_get_files_that_windows_tells_apart(tmp_path):

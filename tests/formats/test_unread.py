@@ -37,6 +37,16 @@ STRUCTURED = [
     ("JSON", '["Rats lost weight.", "Lead rose."]'),
     ("LaTeX", "\\documentclass{article}\n\\begin{document}Cold\\end{document}"),
     ("RDF", "@prefix a: <http://example.org/> .\na:b a:c a:d .\n"),
+    ("tagged text", "TI Cold\nAB Rats shivered.\nER\n\nTI Lead\nAB It rose.\nER\n"),
+    ("tagged text", "PMID: 31000001\nTI: Cold\nAB: Rats shivered.\n"),
+    ("tagged text", "ty  - JOUR\nti  - Cold\nab  - Rats shivered.\ner  - \n"),
+    ("labelled fields", "Title: Cold\nAbstract: Rats shivered.\n\nTitle: Lead\nAbstract: It rose.\n"),
+    ("Embase", "TITLE\n  Cold stress\nAUTHOR NAMES\n  Doe A.\n"),
+    ("MARC", "=LDR  00000nam\n=245  10$aCold stress\n"),
+    ("SMART", ".I 1\n.T\nCold stress\n.W\nRats shivered.\n"),
+    ("PubMed RCT", "###31000001\nRESULTS\tRats shivered.\n"),
+    ("MetaMap", "1|MMI|5.18|Cold|C9900001|[npop]|x|TX|17/4|\n"),
+    ("UTF-16", "Rats shivered in the cold.".encode("utf-16-le").decode()),
     ("FASTA", ">cold\nACGTACGTACGTACGTACGTACGT\n"),
 ]  # fmt: skip
 
@@ -60,6 +70,7 @@ PROSE = [
     "[1, 2] showed that rats were cold.",
     "We read this:\n@article{a,\n title={Cold}}\nand liked it.",
     "HER2\n",
+    "Title: Cold stress\nAbstract: Rats lost weight.",
     "cold\nlead\nMS",
 ]
 
@@ -89,3 +100,8 @@ def test_a_text_with_annotations_may_look_like_anything(tmp_path):
     (tmp_path / "a.txt").write_text("cold\tO\nlead\tO\n", encoding="utf-8")
     (tmp_path / "a.ann").write_text("T1\tDisease 0 4\tcold\n", encoding="utf-8")
     assert len(read_all(tmp_path / "a.txt")[0][0].answers) == 1
+
+
+def test_annotations_saved_as_text_are_not_their_own_text(tmp_path):
+    with pytest.raises(DeskError, match=r"name it \.ann"):
+        read_content(tmp_path, "T1\tDisease 0 4\tcold\n", "a.txt")

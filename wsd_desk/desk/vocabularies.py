@@ -19,6 +19,7 @@ from wsd_desk.files.report import Report
 from wsd_desk.iterables import as_tuple
 from wsd_desk.mapped import close_stores
 from wsd_desk.paths import STARTER
+from wsd_desk.phrases import counted
 from wsd_desk.progress import Progress, silent
 from wsd_desk.records import Concept, ConceptId
 from wsd_desk.vocabulary import About, Vocabulary, VocabularyInfo, indexes
@@ -195,10 +196,10 @@ def remove_vocabulary(name: str, desk: Configurable | None = None) -> None:
 
 def contents(info: VocabularyInfo) -> str:
     """Say how many concepts, names, definitions and relations a vocabulary has."""
-    borrowed = f", and {info.borrowed:,} senses from the starter" if info.borrowed else ""
+    borrowed = f", and {counted(info.borrowed, 'sense')} from the starter" if info.borrowed else ""
     return (
-        f"{info.concepts:,} concepts{borrowed}; {info.names:,} names; {info.defined:,} concepts with a "
-        f"definition; {info.relations:,} related pairs"
+        f"{counted(info.concepts, 'concept')}{borrowed}; {counted(info.names, 'name')}; "
+        f"{counted(info.defined, 'concept')} with a definition; {counted(info.relations, 'related pair')}"
     )
 
 

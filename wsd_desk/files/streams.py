@@ -35,7 +35,7 @@ _FREE_EXPANSION = 64 << 20  # small files may compress as well as they like
 _SAMPLE = 1 << 20
 _NOT_ASCII = bytes(range(128, 256))
 GUESSED = "a guess. If letters look wrong, name another with --encoding, or under Encoding in the window"
-UNICODE = ("utf_8", "utf_16")
+UNICODE = ("utf_8", "utf_16", "utf_32")
 _DEFAULT_ENCODINGS = (*UNICODE, "cp1252")
 
 
@@ -156,9 +156,12 @@ def open_text(
     not fit becomes U+FFFD. Prefer `lines` and `read_text`, which hold the limits and report those bytes too.
     """
     report = report or Report()
-    encoding = codecs.lookup(report.encoding or _detected(path, member, encodings)).name
-    if not encoding.startswith("utf-8"):
-        guessed = not (report.encoding or encoding.startswith("utf-16"))
+    known = report.encoding or _detected(path, member, encodings)
+    encoding = codecs.lookup(known or "utf-8").name
+    if not known:
+        report.remark("Files read as utf-8, which does not fit all of them", path / member, detail=GUESSED)
+    elif not encoding.startswith("utf-8"):
+        guessed = not (report.encoding or encoding.startswith("utf-"))
         report.remark(f"Files read as {encoding}, not UTF-8", path / member, detail=GUESSED * guessed)
     with open_binary(path, progress, member) as stream:
         try:
@@ -173,12 +176,14 @@ def _detected(path: Path, member: str, encodings: Sequence[str]) -> str:
     from charset_normalizer import from_bytes
 
     with open_binary(path, member=member) as stream:
-        sample = stream.read(_SAMPLE).rstrip(_NOT_ASCII)  # it must not end inside a character
+        sample = stream.read(_SAMPLE)
+    if len(whole := sample.rstrip(_NOT_ASCII)) > _SAMPLE // 2 or not whole.isascii():
+        sample = whole  # it may have been cut inside a character
     # With one chunk of one character the library does not judge style, which takes "5°" for Windows-1252.
     best = from_bytes(
         sample, steps=1, chunk_size=1, threshold=100, cp_isolation=list(encodings), preemptive_behaviour=False
     ).best()
-    return best.encoding if best else "utf-8"
+    return best.encoding if best else ""
 
 
 def lines(

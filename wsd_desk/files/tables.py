@@ -100,6 +100,13 @@ def header_columns(lines: Sequence[str], columns: Columns) -> set[str]:
     return max((set(_positions(_split(line, separator), columns)) for line in lines), key=len, default=set())
 
 
+def first_rows(lines: Sequence[str], columns: Columns) -> list[Row]:
+    """Return the rows under a header among the first lines of a text file. One that spans lines may be cut."""
+    separator = _best_separator(lines, columns, ())
+    sheet = _Sheet("", enumerate((_split(line, separator) for line in lines), 1), columns, ())
+    return list(_under(sheet.top[sheet.at][1], iter(sheet.top[sheet.at + 1 :]), columns)) if sheet.fit else []
+
+
 def is_workbook(path: Path) -> bool:
     """Say whether a file is from Excel (xlsx, xls) or LibreOffice (ods)."""
     names = streams.zip_members(path)

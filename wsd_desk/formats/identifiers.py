@@ -25,7 +25,10 @@ _NEXT_VARIANT = re.compile(rf"[,;](?= ?(?:{_VARIANT_START}|rs\d))")
 _EVIDENT_ID = re.compile(r"[A-Za-z][\w.#-]*:[^\s]*\d\S*|LOCAL:\S+|[A-Za-z]{0,5}_?\d{4,}|\d+|rs\d+|CVCL_\w{4}")
 _SPECIES_OF = r"\(Tax:\d+\)|;NCBITaxID:\d+"  # follows a gene or a cell line, and is no concept of the mention
 _WITH_SPECIES = re.compile(rf"(?<=\w)(?:{_SPECIES_OF})$")
-_JOINER = re.compile(rf"(?!{_SPECIES_OF})[+;,]")
+_JOINER = re.compile(rf"(?!{_SPECIES_OF})(?:[+;,]|(?<=\d) (?=[A-Z]))")
+_OF_A_VOCABULARY = re.compile(
+    r"(?<![\w/.-])(?:C\d{7}|[CD]\d{6}(?:\d{3})?|(?!WOS|ISI|PM|MED)[A-Z][A-Za-z_]+:[A-Z]?\d+)\b"
+)
 _ADDRESS = re.compile(
     r"https?://(?:id\.nlm\.nih\.gov/mesh/(?:\d{4}/)?|purl\.bioontology\.org/ontology/MESH/"
     r"|(?:uts\.nlm\.nih\.gov/uts|linkedlifedata\.com/resource)/umls/(?:concept|id)/)(\w+)"
@@ -37,8 +40,10 @@ _IRI = re.compile(r'(?:https?://|urn:)[^\x00-\x20<>"{}|^`\\]+')
 _GENE, _TAXON, _CELL_LINE = "NCBIGene:", "NCBITaxon:", "CVCL_"
 _TYPES = {
     _GENE: "Gene Genes GeneOrGeneProduct GeneProduct GeneProtein GeneOrProtein Protein GGP GENERIF STARGENE "
-    "FamilyName GeneFamily Domain DomainMotif",
-    _TAXON: "Species Organism OrganismTaxon Taxon Taxonomy Genus Strain",
+    "FamilyName GeneFamily Domain DomainMotif GeneName GeneY GeneN GeneMention GeneOrGeneProducts GeneProducts "
+    "Proteins ProteinName ProteinFamily ProteinGene ProteinDomain PRGE GPRO Enzyme DNA RNA",
+    _TAXON: "Species Organism OrganismTaxon Taxon Taxonomy Genus Strain Organisms Taxa SpeciesName OrganismName "
+    "NCBITaxon LivingBeing Microorganism Bacteria Bacterium Virus Plant Animal",
     _CELL_LINE: "CellLine",
 }
 """A bare number has this prefix under these entity types, whatever their case and punctuation."""
@@ -78,6 +83,11 @@ def is_id(text: str) -> bool:
     """Tell an id string from the name of an entity type, where a format has one place for either."""
     parts = parts_of(text)
     return bool(parts) and all(_EVIDENT_ID.fullmatch(normalised(p)) or _VARIANT.match(p) for p in parts)
+
+
+def has_concept_id(text: str) -> bool:
+    """Tell whether a cell of any kind has a CUI, a MeSH id or a code with its source's prefix."""
+    return bool(_OF_A_VOCABULARY.search(text, 0, 200))
 
 
 def labels_of(decision: Decision) -> tuple[SourceLabel, ...]:

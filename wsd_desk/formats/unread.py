@@ -5,11 +5,16 @@ import re
 from collections import Counter
 
 _BINARY = "is not text, nor any other format that can be imported"
+_UTF_16 = "seems to be UTF-16 without a byte order mark. Name its encoding, as in --encoding utf-16-{}"
 _VOCABULARY = "is a vocabulary, not documents. Import it as a vocabulary"
 _EXPORT = "which cannot be imported. Export the citations as RIS"
 _COPY = "Copy its text, or fetch the abstract from PubMed"
 _CONLL = "is CoNLL, which has tokens but not the texts. Import the corpus in another format"
 PMIDS = "is a list of PMIDs. Fetch them from PubMed"
+_LABELLED = (
+    "has several records with labelled fields, in a layout that cannot be imported. "
+    "Export the citations as RIS, or put two empty lines between the documents"
+)
 _NOT_DOCUMENTS = "not documents"
 
 # fmt: off
@@ -21,6 +26,8 @@ _CERTAIN = {
     r"%PDF-": f"is a PDF. {_COPY}",
     r"\s*\{\\rtf": "is rich text (RTF). Save it as plain text",
     r"SQLite format 3\x00": "is a project or another database, not documents",
+    r"(?:[ -~\t\n]\x00){12}": _UTF_16.format("le"),
+    r"(?:\x00[ -~\t\n]){12}": _UTF_16.format("be"),
     r"(?:[^\x00]{0,2000}\x00){2}|\x00": _BINARY,
     r"(?:[^\x00-\x08\x0e-\x1a]{0,40}[\x00-\x08\x0e-\x1a]){4}": _BINARY,
     r"(?is)\s*+(<\?xml[^>]*>\s*+)?(<!--.{0,2000}?-->\s*+){0,5}"
@@ -41,7 +48,7 @@ _CERTAIN = {
 _MARKED = {
     r"\A\s*<\d+\.? ?>\s*\n": f"is Ovid's text with its fields' full names, {_EXPORT}",
     r"\A\s*Record #\d+ of \d+\s*\n[A-Z]{2,3}: ": f"is the Cochrane Library's text, {_EXPORT}",
-    r"^RECORD 1\s*\nTITLE\b": f"is Embase's plain text, {_EXPORT}",
+    r"^RECORD 1\s*\nTITLE\b|\A\s*TITLE\n +\S(?s:.*)^AUTHOR NAMES\n": f"is Embase's plain text, {_EXPORT}",
     r"\A\s*Scopus\s*\nEXPORT DATE:": f"is Scopus's plain text, {_EXPORT}",
     r"^(ProQuest document ID: \d+|Document 1 of \d+)\s*$": f"is ProQuest's text, {_EXPORT}",
     r"\A\s*(_{20,}\s*)?Record: 1\s*\nTitle:": f"is EBSCO's text, {_EXPORT}",
@@ -60,6 +67,10 @@ _MARKED = {
     r"\A\s*>\S.*\n[A-Z*-]{20,}$|\ALOCUS {3,}\S+ +\d+ (bp|aa)": f"holds sequences (FASTA or GenBank), {_NOT_DOCUMENTS}",
     r"\A##(fileformat=VCF|gff-version)": f"is VCF or GFF, {_NOT_DOCUMENTS}",
     r"\A(.{0,80}\n){0,3}\W{0,9}\d{7,8}(\.0)?\W{0,9}\n(.{0,12}\n)?\W{0,9}\d{7,8}(\.0)?\W{0,9}$": PMIDS,
+    r"\A\s*=LDR  \w|\A\d{5}[a-z]{3}.{2}22\d{5}.{3}4500": f"is MARC, {_EXPORT}",
+    r"\A\s*\.I \d+\s*\n\.[A-Z]\s*\n": "is a test collection in SMART's format, as OHSUMED is. Save it as a table",
+    r"\A\s*###\d+\s*\n[A-Z]+\t": "has a labelled sentence a line, as PubMed RCT does. Fetch its PMIDs from PubMed",
+    r"^[^|\n]*\|MMI\|[\d.]+\|": "is MetaMap's fielded output, which cannot be imported. Save it as a table of mentions",
     r"\A#! ?/": f"is a program, {_NOT_DOCUMENTS}",
     r'\A\s*(\[\s*(\[\s*)*("|\]\s*\Z|-?[\d.]+\s*,[^a-zA-Z]*\Z)(?s:.*[\]",])?\s*\Z|\{\s*\}\s*\Z)':
         "is JSON, but has no objects with a text or a title",
@@ -97,7 +108,7 @@ _XML_ROOTS = {
 }
 _YAML = re.compile(r"(\s*- +)?\s*[a-z_][\w.-]*:( .*)?|---|\.\.\.|#.*")
 _YAML_INNER = re.compile(r"\s+\S.*|- .*")
-_TAGGED = re.compile(r"(%?[A-Z][A-Z\d]?|[A-Z]{2}:) \S.*")
+_TAGGED = re.compile(r"(%?[A-Z][A-Z\d]?|[A-Z]{2,4}:|[a-z][a-z\d]  -) \S.*|ER|er  -")
 _LIST_MARK = re.compile(r"(\(?\w{1,3}[.)]|\d+(\.\d+)+|[^\w\s]|[\w ]{1,30}:)\t")
 _SHARE = 0.8
 _LINES = 200
@@ -130,6 +141,8 @@ def structure_refusal(head: str) -> str:
         return "is YAML, which cannot be imported. Save it as JSON or as a table"
     if _is_tagged(lines):
         return f"is tagged text of an unknown kind, {_EXPORT}"
+    if _is_labelled(head):
+        return _LABELLED
     return "is a table, but has no column headed Title or Abstract" if _is_table(lines) else ""
 
 
@@ -148,11 +161,17 @@ def _is_yaml(lines: list[str]) -> bool:
 
 def _is_tagged(lines: list[str]) -> bool:
     """A clinical note has short labels too, so the tags of a title and of an abstract or an author must be there."""
-    tags = Counter(line.split()[0].rstrip(":") for line in lines if _TAGGED.fullmatch(line))
+    tags = Counter(line.split()[0].rstrip(":").upper() for line in lines if _TAGGED.fullmatch(line))
     flush = sum(not line[0].isspace() for line in lines)
     return tags.total() >= _SHARE * flush and bool(
         tags.keys() & {"TI", "T1"} and tags.keys() & {"AB", "AU", "A1"}
     )
+
+
+def _is_labelled(head: str) -> bool:
+    """Records that two empty lines part are a document each, so their labels do no harm."""
+    records = min(len(re.findall(rf"(?im)^{label} ?[:=]", head)) for label in ("title", "abstract"))
+    return records > 1 and not re.search(r"\n[ \t]*\n[ \t]*\n", head.strip())
 
 
 def _is_table(lines: list[str]) -> bool:

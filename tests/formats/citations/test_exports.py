@@ -8,7 +8,7 @@ import pytest
 from tests.formats.samples import read_all, read_content
 from wsd_desk.formats.citations.latex import from_latex
 from wsd_desk.formats.citations.notices import without_notices
-from wsd_desk.formats.citations.record import NOTICES, UNREAD
+from wsd_desk.formats.citations.record import MAYBE_PMIDS, NOTICES, UNREAD
 
 TEXT = "Cold stress Rats lost weight."
 EXPORTS = {
@@ -70,6 +70,17 @@ def test_two_exports_that_were_joined_give_both_citations(tmp_path, name):
         ("UR  - https://pubmed.ncbi.nlm.nih.gov/31000001/", "31000001"),
         ("C2  - PMID: 31000001", "31000001"),
         ("DB  - Ovid MEDLINE(R)\nID  - 31000001", "31000001"),
+        ("PMID- 31000001", "31000001"),
+        ("PMID  - 31000001", "31000001"),
+        ("DB  - cmedm\nDP  - EBSCOhost\nAN  - 31000001", "31000001"),
+        ("N1  - PMID: NLM31000001.", "31000001"),
+        ("C3  - PUBMED 31000001,EMBASE 600000001", "31000001"),
+        ("L1  - https://www.ncbi.nlm.nih.gov/pubmed/?term=31000001", "31000001"),
+        (
+            "UR  - http://www.ncbi.nlm.nih.gov/entrez/query.fcgi?db=PubMed&dopt=Citation&list_uids=31000001",
+            "31000001",
+        ),
+        ("UR  - https://www.ncbi.nlm.nih.gov/pubmed/?term=2009", "10.1000/a"),
         ("C2  - 31000001", "10.1000/a"),
         ("DB  - PubMed Central\nAN  - 31000001", "10.1000/a"),
         ("N1  - Comment in: J Cold. 2009; PMID: 31000002", "10.1000/a"),
@@ -81,9 +92,41 @@ def test_a_number_is_a_pmid_only_where_the_record_says_so(tmp_path, tags, expect
     assert found(tmp_path, content) == [(expected, "Cold")]
 
 
+@pytest.mark.parametrize("column", ["PubMed ID (PMID)", "article_pmid", "PM", "MEDLINE"])
+def test_other_headings_for_a_pmid(tmp_path, column):
+    assert found(
+        tmp_path, f"Article name,Abstract (English),{column}\nCold stress,Rats lost weight.,31000001\n"
+    ) == [("31000001", TEXT)]
+
+
+@pytest.mark.parametrize(
+    ("content", "name"),
+    [
+        ("TY  - JOUR\nTI  - Cold\nC2  - 31000001\nER  - \n", "C2"),
+        ("Title,Year,uid\nCold,2009,31000001\n", "uid"),
+    ],
+)
+def test_a_number_that_may_be_a_pmid_is_named(tmp_path, content, name):
+    assert [remark.detail for remark in read_content(tmp_path, content)[1].remarks[MAYBE_PMIDS]] == [name]
+
+
 @pytest.mark.parametrize("column", ["PubMed ID", "ID", "DOI"])
 @pytest.mark.parametrize(
-    "junk", ["0", "0.0", "-1", "N/A", "?", "#REF!", "3.1E+07", "https://example.org/a?id=5"]
+    "junk",
+    [
+        "0",
+        "0.0",
+        "-1",
+        "N/A",
+        "n.a.",
+        "NaT",
+        "not found",
+        "doe@example.org",
+        "?",
+        "#REF!",
+        "3.1E+07",
+        "https://example.org/a?id=5",
+    ],
 )
 def test_junk_is_no_id(tmp_path, column, junk):
     content = f"{column},Title\n{junk},Cold\n{junk},Lead\n"
@@ -100,6 +143,12 @@ def test_junk_is_no_id(tmp_path, column, junk):
         "Rats lost weight. [ABSTRACT FROM AUTHOR]",
         "© 2024 Cold River B.V. All rights reserved.Rats lost weight.",
         "© 2024 The Authors. Rats lost weight.",
+        "Rats lost weight. Â© 2024 Cold River.",
+        "Rats lost weight. ? 2024 Cold River Ltd. All rights reserved.",
+        "Rats lost weight. © 2024 Cold River SAS. Tous droits réservés.",
+        "Rats lost weight. This is an open access article under the CC BY license.",
+        "Rats lost weight. Published 2024. This article is a U.S. Government work and is in the public domain.",
+        "Rats lost weight. Graphical abstract: [Figure not available: see fulltext.] © 2024, Cold River.",
     ],
 )
 def test_a_notice_is_left_out(abstract):
@@ -119,6 +168,14 @@ def test_a_notice_is_left_out(abstract):
 )
 def test_text_that_resembles_a_notice_stays(abstract):
     assert without_notices(abstract) == (abstract, "")
+
+
+@pytest.mark.parametrize(
+    "abstract",
+    ["No summary available.", "An abstract is unavailable.", "Abstract not available for this article"],
+)
+def test_other_placeholders(abstract):
+    assert without_notices(abstract) == ("", abstract)
 
 
 def test_a_placeholder_is_no_abstract_and_a_heading_is_a_label(tmp_path):
@@ -176,6 +233,10 @@ def test_a_broken_bibtex_entry_is_named_and_the_rest_come_in(tmp_path):
         ),
         ("Title,Text,Abstract,Labels\nCold,Rats lost weight.,A.,1\n", "Text, Labels"),
         ("TY  - JOUR\nTI  - Cold\nAB  - A.\nN2  - Rats lost weight.\nER  - \n", "N2"),
+        ("Title,Abstract,Subtitle,Aside,Year\nCold,A.,Trial,RATS LOST WEIGHT,2009\n", "Subtitle, Aside"),
+        ("Topic,Abstract,Year\nHypothermia,Rats lost weight.,2009\n", "Topic"),
+        ("Title,Abstract,Diseases,ISSN\nCold,A.,D999001;D999002,1234-5678\n", "Diseases"),
+        ("Title,Abstract,Original Title\nCold,A.,Le froid chez les rats\n", "Original Title"),
         ("@misc{a, title={Cold}, review={Rats lost weight.}}", "review"),
         (
             json.dumps(
@@ -218,7 +279,13 @@ def test_europe_pmc_without_abstracts_lists_what_to_fetch(tmp_path):
     )
 
 
-def test_a_guessed_encoding_is_named_with_the_option(tmp_path):
-    _, report = read_content(tmp_path, "Title,Abstract\nFever,TNF-α rose.\n".encode("cp1253"))
-    assert "cp1252" in report.lines()[0]
+@pytest.mark.parametrize(("saved", "used"), [("cp1253", "cp1252"), ("shift-jis", "utf-8")])
+def test_a_guessed_encoding_is_named_with_the_option(tmp_path, saved, used):
+    _, report = read_content(tmp_path, "Title,Abstract\nFever,TNF-α ± 1.\n".encode(saved))
+    assert f"read as {used}" in report.lines()[0]
     assert "--encoding" in report.lines()[1]
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-32"])
+def test_the_only_accent_may_be_the_last_letter(tmp_path, encoding):
+    assert found(tmp_path, "A cold café".encode(encoding)) == [("sample", "A cold café")]

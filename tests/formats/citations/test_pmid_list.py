@@ -37,6 +37,14 @@ def pmids(tmp_path, content, name="list.csv"):
         '"31,000,001"\n"31,000,002"\n',
         "31000001,Cold stress,2009\n31000002,Lead in water,2010\n",
         "1,31000001\n2,31000002\n",
+        ",0\n0,31000001\n1,31000002\n",
+        '"","x"\n"1",31000001\n"2",31000002\n',
+        "My search\n31000001,Cold\n31000002,Lead\n",
+        "Title,PMIDs to screen\nCold,31000001\nLead,31000002\n",
+        "31000001[pmid] OR 31000002[pmid]",
+        "1. 31000001\n2. 31000002\n",
+        "- 31000001 # cold\n- 31000002 # lead\n",
+        "“31000001”\n“31000002”\n",
         "https://pubmed.ncbi.nlm.nih.gov/31000001/\nhttps://pubmed.ncbi.nlm.nih.gov/31000002/\n",
         "ID,Title,URL\n1,Cold,https://pubmed.gov/31000001\n2,Lead,https://pubmed.gov/31000002\n",
         "PMID- 31000001\nTI  - Cold\n\nPMID- 31000002\nTI  - Lead\n",
@@ -59,6 +67,10 @@ def test_a_bad_row_is_named(tmp_path, header):
         "Patient ID\n31000001\n31000002\n",
         "Year\n2019\n2020\n",
         "1\n2\n3\n",
+        "2\n3\n5\n",
+        "2019\n2020\n",
+        "Date,Name\n20190101,Cold\n20200101,Lead\n",
+        "Patient ID\n31000001,Cold\n31000002,Lead\n",
         "1,2019\n2,2020\n",
         "1,Cold\n2,Lead\n",
         "Of 31000001 rats, 12 were cold.",
@@ -70,6 +82,11 @@ def test_a_bad_row_is_named(tmp_path, header):
 def test_other_numbers_are_no_pmids(tmp_path, content):
     with pytest.raises(DeskError, match="holds no PMIDs"):
         pmids(tmp_path, content)
+
+
+@pytest.mark.parametrize("rest", ["", ",Cold"])
+def test_a_bad_first_row_is_named(tmp_path, rest):
+    assert pmids(tmp_path, f"n/a{rest}\n31000001{rest}\n31000002{rest}\n") == (BOTH, [(1, "n/a")])
 
 
 def test_a_sheet_without_a_header(tmp_path):

@@ -25,9 +25,11 @@ CASES = [
     ("Gene", "19(Tax:9606);20(Tax:10090)", ["NCBIGene:19", "NCBIGene:20"]),
     *(
         (kind, "19", ["NCBIGene:19"])
-        for kind in ("GeneOrGeneProduct", "FamilyName", "STARGENE", "gene_protein")
+        for kind in ("GeneOrGeneProduct", "FamilyName", "STARGENE", "gene_protein", "GENE-Y", "Proteins")
     ),
     ("OrganismTaxon", "9606,10090", ["NCBITaxon:9606", "NCBITaxon:10090"]),
+    ("Organisms", "9606", ["NCBITaxon:9606"]),
+    ("Chemical", "D005947 D005632", ["MESH:D005947", "MESH:D005632"]),
     ("Species", "*9606", ["NCBITaxon:9606"]),
     ("CellLine", "CVCL_0030,CVCL_J260", ["CVCL_0030", "CVCL_J260"]),
     ("CellLine", "CVCL_0112;NCBITaxID:9606", ["CVCL_0112"]),

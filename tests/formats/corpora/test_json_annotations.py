@@ -140,3 +140,10 @@ def test_an_unread_title_and_an_unread_key_of_a_mention_are_named(tmp_path):
     mention = {"start": 0, "end": 4, "text": "Left", "concepts": [], "negated": True}
     _, report = read_all(saved(tmp_path, {"title": "A study of mice", "text": TEXT, "mentions": [mention]}))
     assert [remark.detail for each in report.remarks.values() for remark in each] == ["title", "negated"]
+
+
+@pytest.mark.parametrize("layout", [{}, {"denotations": []}])
+def test_short_and_nested_text_is_named_and_a_pmid_is_found(tmp_path, layout):
+    record = {"PubMed_ID": "PMID: 31000001", "title": "Mice", "text": TEXT, "parts": [{"p": "So were rats."}]}
+    [each], report = read_all(saved(tmp_path, record | layout))
+    assert (each.document.id, report.lines()[-1].rpartition(": ")[2]) == ("31000001", "title, parts.p")

@@ -41,6 +41,10 @@ def mentions(path):
         f"pmid,title,abstract,start,end,cui\n7001,Rats,kept in the cold.,12,16,{CUI}\n",
         f"pmid,title,abstract,start,end,cui\n7001,Rats,kept in the cold.,17,21,{CUI}\n",
         f"pmid,abstract,term,cui\n7001,{TEXT},cold,{CUI}\n",
+        f"pmid,abstract,expr,from,to,code\n7001,{TEXT},cold,17,21,{CUI}\n",
+        f"doc_id,text,entity,start_idx,end_idx,answer\n7001,{TEXT},cold,17,21,UMLS:{CUI}\n",
+        f"pmid,abstract,start,end,concept,id\n7001,{TEXT},17,21,Cold Temperature,{CUI}\n",
+        f"pmid,abstract,word,right\n7001,{TEXT},cold,{CUI}\n",
         json.dumps({"pmid": 7001, "abstract": TEXT, "text": "cold", "start": 17, "end": 21, "cui": CUI}),
     ],
 )
@@ -62,6 +66,16 @@ def test_rows_are_gathered_and_what_is_left_out_is_named(tmp_path):
     assert (second.document.text, second.answers, first.finished) == ("No mention here.", (), False)
     assert [remark.line for remark in report.remarks["Annotations skipped"]] == [7, 6]
     assert "table.csv: negated" in "".join(report.lines())
+
+
+def test_ids_beside_whole_texts_are_no_mentions(tmp_path):
+    [each], report = read_all(saved(tmp_path, f"pmid,text,year,topic\n7001,{TEXT * 5},2009,{CUI}\n"))
+    assert (each.document.metadata["year"], report.lines()[-1][-7:]) == ("2009", ": topic")
+
+
+def test_the_keys_that_json_rows_lose_are_named(tmp_path):
+    row = {"pmid": 7001, "abstract": TEXT, "start": 17, "end": 21, "cui": CUI, "negated": True}
+    assert read_all(saved(tmp_path, json.dumps(row), "rows.jsonl"))[1].lines()[-1].endswith(": negated")
 
 
 def test_ids_and_texts_as_a_spreadsheet_leaves_them(tmp_path):
@@ -86,7 +100,12 @@ def test_a_workbook_may_have_its_texts_on_another_sheet(tmp_path):
 
 @pytest.mark.parametrize("options", [{}, {"as_gold": True}, {"curator": "curator-b"}])
 @pytest.mark.parametrize(
-    "table", [BARE, json.dumps({"document": "7001", "start": 17, "end": 21, "text": "cold", "concept": CUI})]
+    "table",
+    [
+        BARE,
+        f"pmid,text,umls\n7001,cold,{CUI}\n",
+        json.dumps({"document": "7001", "start": 17, "end": 21, "text": "cold", "concept": CUI}),
+    ],
 )
 def test_a_table_without_texts_is_refused(desk, table, options):
     with pytest.raises(DeskError, match="is a table of mentions without their texts"):

@@ -7,7 +7,8 @@ from urllib.parse import unquote
 from wsd_desk.formats.citations.notices import is_placeholder
 
 _NAMED_PMID = re.compile(
-    r"(?:\b(?:PMID|PubMed[ _-]?ID)\W{0,3}|\b(?:MEDLINE|PubMed|MED): ?|\bpubmed(?:\.ncbi\.nlm\.nih\.gov|\.gov)?/"
+    r"(?:\b(?:PMID|PubMed[ _-]?ID)[\W_]{0,3}(?:NLM)?|\b(?:MEDLINE|PubMed|MED): ?|^(?:MEDLINE|PubMed) (?=\d{5})"
+    r"|\bpubmed(?:\.ncbi\.nlm\.nih\.gov|\.gov)?(?:/|/?\?term=(?=\d{5,9}$))|\bdb=pubmed&\S{0,80}?list_uids="
     r"|europepmc\.org/(?:abstract|article)/MED/)0*([1-9][0-9]{0,8})(?!\w|\.[1-9])",
     re.IGNORECASE,
 )
@@ -17,24 +18,31 @@ _OTHER_WORK = re.compile(
     re.IGNORECASE,
 )
 _NUMBER = re.compile(
-    r"0*([1-9][0-9]{0,8}|[1-9][0-9]{0,2}(?:[.,'’\s][0-9]{3}){1,2})(?:[.,]0{1,2})?(?: ?\[.*\])?"
+    r"0*([1-9][0-9]{0,8}|[1-9][0-9]{0,2}(?:[.,'’\s][0-9]{3}){1,2})(?:[.,]0{1,2})?(?: ?\[[^\]]*\])?"
 )
 _POWER = re.compile(r"([1-9])[.,]([0-9]+)[eE]\+?0?([0-8])")
 _DOI = re.compile(r"\b10\.\d+(?:\.\d+)*/\S+")
 _NO_ID = re.compile(
-    r"[-+]?0+(\.0+)?|-1|#.*[!?]|unknown|undefined|tbd|true|false|(https?://|www\.).*|\d[.,]\d+e\+\d+", re.I
+    r"[-+]?0+(\.0+)?|-1|-99+|#.*[!?]|undefined|tb[acd]|true|false|nat|nil|x{2,}|pending|error|blank|empty"
+    r"|no[ _-]?(pm)?id|((https?|ftp|file)://|www\.).*|[^\s@]+@[^\s@]+\.[a-z]+|\d[.,]\d+e\+\d+",
+    re.IGNORECASE,
 )
 _YEAR = re.compile(r"(?<!\d)(?:1[5-9]|20)\d\d(?=\D|$|[01]\d[0-3]\d$)")
 
 
 def bare_pmid(field: str) -> str:
     """Read a field that is meant for a PMID. A spreadsheet turns 12345678 into 12,345,678 or 1.2345678E+07."""
-    field = unicodedata.normalize("NFKC", field).strip("='\" \t")
+    field = unicodedata.normalize("NFKC", field).strip("='\"‘’“” \t")
     if (power := _POWER.fullmatch(field)) and len(power[2]) >= int(power[3]):
         field = power[1] + power[2][: int(power[3])]
     if number := _NUMBER.fullmatch(field):
         return number[1] if number[1].isdecimal() else re.sub(r"\D", "", number[1])
     return named_pmid(field)
+
+
+def likely_pmid(field: str) -> str:
+    """Read a number that nothing calls a PMID, if it is as long as nearly all of them are."""
+    return pmid if len(pmid := bare_pmid(field)) in (7, 8) else ""
 
 
 def named_pmid(field: str) -> str:

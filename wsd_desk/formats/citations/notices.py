@@ -14,17 +14,24 @@ _MARKS = (
     "Published by",
     "COPYR",
     "T FROM ",
+    "open access",
+    "public domain",
+    "not available",
+    "Thieme",
 )
 _SIGN = r"(?:[©Ⓒⓒ]|\([cC]\))"
 _YEAR = r"(?:19|20)\d\d\b"
 _OPENING = re.compile(
     rf"""(?:^|(?<=[.!?)\]"”’]))\s*(?:
         [(\[]?(?:Crown\ )?(?:Copyright|COPYRIGHT)(?::\ |\ ?(?:{_SIGN}|{_YEAR})
-            |\ (?:by|The\ Author|of\ .{{1,150}}\ is\ the\ prop))
-        | [(\[]?[©Ⓒⓒ] | \([cC]\)\ ?(?:{_YEAR}\ ?[-,.]?\ ?(?:[A-Z\d]|by\ )|The\ Author) | All\ [Rr]ights\ [Rr]eserved
+            |\ (?:by|&y&|The\ Author|of\ .{{1,150}}\ is\ the\ prop))
+        | [(\[]?Â?[©Ⓒⓒ] | \([cC]\)\ ?(?:{_YEAR}\ ?[-,.]?\ ?(?:[A-Z\d]|by\ )|The\ Author) | All\ [Rr]ights\ [Rr]eserved
         | This\ article\ is\ protected\ by\ copyright | \((?i:PsycInfo\ Database\ Record)
         | Published\ by\ (?:Elsevier|Oxford\ Univ|John\ Wiley|Wiley|Springer|Wolters|BMJ|the\ BMJ)
-        | \[ABSTRACT\ FROM\ [A-Z]+\]
+        | \[ABSTRACT\ FROM\ [A-Z]+\] | (?:Graphical\ [Aa]bstract:?\ )?\[Figure\ not\ available
+        | This\ is\ an\ open\ access\ article | (?:Georg\ )?Thieme(?:\ Verlag|\.\ All)
+        | (?:Published\ {_YEAR}\.\ )?This\ article\ is\ a\ U\.?S\.?\ Government\ work
+        | (?:[?\ufffd]\ ?)?{_YEAR},?(?:\ [A-Z&][\w.,&-]*){{1,8}}\ All\ rights\ reserved  # its sign was lost
     ) | \s(?:Copyright\ )?©\ ?{_YEAR}(?![^()]*\))""",
     re.VERBOSE,
 )
@@ -32,7 +39,8 @@ _SENTENCE_END = re.compile(r"(?<=\.)\s*(?=[A-Z(\[©])|(?<=ights reserved)\s+")
 _RIGHTS = re.compile(
     r"©|copyright|\(c\) ?\d|rights? reserved|\blicen[cs]e|creative ?commons|open.access|published by"
     r"|permissions?\b|public domain|on behalf of|re-?use\b|government work|abstract (?:may be abridged|from)"
-    r"|original published version|download, or email|accuracy of the copy",
+    r"|original published version|download, or email|accuracy of the copy|figure not available"
+    r"|article is a U\.|droits réservés|derechos reservados|rechte vorbehalten",
     re.IGNORECASE,
 )
 _COMPANY = re.compile(
@@ -43,11 +51,14 @@ _SMALL_WORD = re.compile(
 )
 _LONGEST = 300  # characters in one sentence of a notice
 _WITHIN = 1500  # characters from the end
+_ABSTRACT = r"(?:abstracts?|summary|description)(?: text)?"
+_THERE = r"(?:available|provided|found|present|given|supplied|applicable)"
 _PLACEHOLDER = re.compile(
-    r"\W*(?:no abstracts?(?: is| was)?(?: available| provided| found)?(?: for this \w+)?|n/?a|nan|null|none"
-    r"|without abstract|(?:abstract:? )?(?:is )?(?:not available|unavailable|not provided"
-    r"|not applicable|missing)|abstract"
-    r"|(?:this (?:article|paper) (?:has no|does not have an)|there is no) abstract|)\W*",
+    rf"\W*(?:(?:(?:there is )?no|without) {_ABSTRACT}(?: is| was)?(?: {_THERE})?|none {_THERE}"
+    rf"|(?:(?:an |the )?{_ABSTRACT}:? )?(?:is )?(?:not {_THERE}|unavailable|missing)"
+    r"|this \w+ (?:has no|does not have an) abstract|n[/.]? ?a|nan|null|none|unknown|abstract"
+    r"|kein abstract(?: verfügbar| vorhanden)?|international audience|)"
+    r"(?: for this \w+| from (?:the )?(?:source|publisher))?\W*",
     re.IGNORECASE,
 )
 

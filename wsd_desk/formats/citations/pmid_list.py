@@ -2,13 +2,15 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import dropwhile
 from pathlib import Path
 
 from wsd_desk.errors import DeskError
 from wsd_desk.files import archives, tables
 from wsd_desk.files.report import Report
 from wsd_desk.formats import read
-from wsd_desk.formats.citations.ids import bare_pmid, named_pmid
+from wsd_desk.formats.citations.ids import bare_pmid, likely_pmid, named_pmid
+from wsd_desk.formats.citations.notices import is_placeholder
 from wsd_desk.formats.citations.spellings import spellings
 from wsd_desk.formats.recognition import Unreadable, recognise
 from wsd_desk.formats.source import Cited
@@ -20,6 +22,13 @@ _OTHER_HEADING = re.compile(
     r"(?i)(\b|_)(ids?|no|nr|numbers?|rows?|index|keys?|mrn|codes?|counts?|years?|pui)\W*$|[a-z]ID$"
 )
 _THOUSANDS = re.compile(r"\d{1,2}(,\d{3}){2}")
+_DRESSING = re.compile(
+    r"^(?:\d{1,4}[.)]|[-*•])\s+|\[(?i:pmid|uid)\]|\sOR(?=\s)|\s#\D.*"
+)  # of lists and queries
+_UNNAMED = re.compile(
+    r"(?i)|0|x|V1|value|(column|unnamed)\W*\d*|.*(pmid|pubmed).*"
+)  # as data frames head a column
+_YEARS = range(1900, 2100)
 _SHORTEST = 5  # digits of a number that nothing calls a PMID
 _HEADER_WITHIN = 30
 
@@ -58,8 +67,14 @@ def _of_documents(path: Path, report: Report) -> list[str]:
     except DeskError:
         if "table of citations" not in looked.formats:
             raise
-    counts = bool(numbers) and max(map(int, numbers)) <= len(numbers)
+    counts = numbers == ["1"] or _are_rows_or_years(numbers)
     return pmids + ([] if counts or "plain text" in looked.formats else numbers)
+
+
+def _are_rows_or_years(found: Sequence[str]) -> bool:
+    """The numbers of rows are small and close together, even when some rows have been deleted."""
+    numbers = {*map(int, found)}
+    return len(numbers) > 1 and (max(numbers) <= 3 * len(numbers) or all(each in _YEARS for each in numbers))
 
 
 def _of_sheet(name: str, grid: tables.Table, path: Path, report: Report) -> Iterator[str]:
@@ -94,7 +109,8 @@ def _words(rows: _Rows) -> list[tuple[int, str]]:
     """Split the rows of a list, which may have several PMIDs each, or one with commas between its thousands."""
     words: list[tuple[int, str]] = []
     for line, cells in rows:
-        text = re.sub(r"(?i)\bPMIDs?\b:?\s*", "PMID:", ",".join(cells).strip(",")).strip("[]")
+        text = _DRESSING.sub("", ",".join(cells).strip(","))
+        text = re.sub(r"(?i)\bPMIDs?\b:?\s*", "PMID:", text).strip("[]")
         parts = [text] if _THOUSANDS.fullmatch(text) else re.split(r"[\s,;]+", text)
         words += [(line, part) for part in parts] if any(map(bare_pmid, parts)) else [(line, text)]
     return words
@@ -105,6 +121,8 @@ def _listed(rows: _Rows) -> list[tuple[int, str]]:
     first = next((n for n, row in enumerate(rows) if bare_pmid(_words([row])[0][1])), None)
     if first is None:
         return []
+    while first and is_placeholder(" ".join(rows[first - 1][1])):
+        first -= 1
     title, words = " ".join(rows[first - 1][1]) if first else "", _words(rows[first:])
     found = [pmid for _, word in words if (pmid := bare_pmid(word))]
     if 2 * len(found) <= len(words) - (len(words) == len(rows) - first):
@@ -112,17 +130,28 @@ def _listed(rows: _Rows) -> list[tuple[int, str]]:
     if re.search("(?i)pubmed|pmid", title) or all(named_pmid(word) for _, word in words if bare_pmid(word)):
         return words
     is_table = len(words) > len(rows) - first > 1 and min(map(len, found)) < _SHORTEST
-    counts = len(found) > 1 and sorted(map(int, found)) == list(range(1, len(found) + 1))
+    counts = _are_rows_or_years(found)
     if is_table or counts or (title and (_OTHER_HEADING.search(title) or min(map(len, found)) < _SHORTEST)):
         return []
     return words
 
 
 def _unheaded(rows: _Rows) -> list[tuple[int, str]]:
-    """Return the one column of a table without a header that is nearly all numbers as long as PMIDs are."""
-    columns = [_column(rows, at) for at in range(len(rows[0][1]) if rows else 0)]
-    long = [[len(bare_pmid(cell)) in (7, 8) for _, cell in column] for column in columns]
-    fitting = [
-        column for column, each in zip(columns, long, strict=True) if each[0] and 2 * sum(each) > len(each)
-    ]
+    """Return the one column that is mostly numbers as long as PMIDs are, unless a heading calls them something else."""
+    width = max((sum(map(bool, cells)) for _, cells in rows), default=0)
+    rows = list(dropwhile(lambda row: _is_title(row[1], width), rows))
+    fitting = []
+    for at in range(max((len(cells) for _, cells in rows[:_HEADER_WITHIN]), default=0)):
+        column = _column(rows, at)
+        if _UNNAMED.fullmatch(top := column[0][1]) and not any(map(likely_pmid, rows[0][1])):
+            column = column[1:]
+        elif not (likely_pmid(top) or is_placeholder(top)):
+            continue
+        if 2 * sum(bool(likely_pmid(cell)) for _, cell in column) > len(column):
+            fitting.append(column)
     return fitting[0] if len(fitting) == 1 else []
+
+
+def _is_title(cells: Sequence[str], width: int) -> bool:
+    """A title is alone in the first cell of a wider table."""
+    return width > 1 and not (any(cells[1:]) or likely_pmid(cells[0]) or _OTHER_HEADING.search(cells[0]))

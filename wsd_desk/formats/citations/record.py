@@ -9,7 +9,14 @@ from wsd_desk.files.tables import heading_key
 from wsd_desk.formats.citations import ids
 from wsd_desk.formats.citations.markup import without_tags
 from wsd_desk.formats.citations.notices import is_placeholder, without_notices
-from wsd_desk.formats.citations.spellings import OWN_PMID_TAGS, Scheme, spellings
+from wsd_desk.formats.citations.spellings import (
+    MEDLINE_NAMES,
+    OTHER_DATABASES,
+    OWN_PMID_TAGS,
+    Scheme,
+    spellings,
+)
+from wsd_desk.formats.identifiers import has_concept_id
 from wsd_desk.formats.source import OTHER_ABSTRACTS, SourceFile, cited, one_line
 from wsd_desk.records import AnnotatedDocument, Document
 
@@ -17,10 +24,13 @@ NOTICES = "Publishers' notices and placeholders left out of abstracts"
 UNREAD = "Columns, keys or tags with text that was not read"
 NO_ABSTRACTS = "Files without abstracts, which can be fetched from PubMed by their PMIDs"
 BAD_PMID = "PMIDs that are not numbers above 0, left out"
+MAYBE_PMIDS = "Columns or tags whose numbers were not taken for PMIDs, since nothing says that they are"
 
 _PROSE = re.compile(r"[^\W\d]{2}[,.:]? [^\W\dA-Z]{3}|(?:[^\W\d]+[,:]? ){4}[^\W\d]|[\u3040-\u9fff]{8}")
-_NLM = re.compile(r"\bnlm\b|pubmed(?! central)|medline|^med$")
-_NOT_NLM = re.compile("embase|scopus|psyc|cinahl|pubmed central|^pmc$")
+_WORDS = re.compile(r"[^\W\d]{2}[,:]? [^\W\d]+[,:]? [^\W\d]{2}")
+_NLM, _NOT_NLM = re.compile(MEDLINE_NAMES), re.compile(OTHER_DATABASES)
+_TEXTS = {"title", "abstract", "other_text", "annotation"}
+_MAY_BE_LOST = _TEXTS | {"other_title", "link"}
 _NAMES_IN_A_LINE = 4
 
 
@@ -29,7 +39,7 @@ class Citations:
 
     def __init__(self, source: SourceFile, scheme: Scheme = "heading") -> None:
         self._source, self._scheme, self._unread = source, scheme, dict[str, None]()
-        self._stem, self._told = source.stem, False
+        self._stem, self._told, self._numbered = source.stem, False, dict[str, None]()
 
     def read(self, records: Iterable[tuple[int, Mapping[str, str]]]) -> Iterator[AnnotatedDocument]:
         """Yield the citations of records, each of which comes with its line."""
@@ -65,11 +75,14 @@ class Citations:
         document, texts = cleaned(source, line, cited(identifier, title, abstract, **metadata), from_pubmed)
         if any(not is_placeholder(each) and each != abstract for each in given("other_abstract")):
             source.remark(OTHER_ABSTRACTS, line)
-        for name, always in others:
-            if name in self._unread or (text := record[name]) in ("", title, abstract):
+        for name in others:
+            if name in self._unread or (text := record[name]) in title or text == abstract:
                 continue
-            if (always or _PROSE.search(text, 0, 1000)) and not is_placeholder(text):
+            if is_text(name, text, self._scheme) or (not title and self._may_be_title(name, text)):
                 self._unread[name] = None
+        if not (pmid or given("database")):
+            unsure = (name for name in (*others, *names.get("accession", ())) if record[name] != identifier)
+            self._numbered |= {name: None for name in unsure if ids.likely_pmid(record[name])}
         if pmid and fetchable:
             if not self._told:
                 source.remark(NO_ABSTRACTS)
@@ -82,9 +95,13 @@ class Citations:
 
     def finish(self) -> None:
         """Name the fields that were left out."""
-        names = list(self._unread)
-        for at in range(0, len(names), _NAMES_IN_A_LINE):
-            self._source.remark(UNREAD, detail=", ".join(names[at : at + _NAMES_IN_A_LINE]))
+        for kind, names in ((UNREAD, [*self._unread]), (MAYBE_PMIDS, [*self._numbered])):
+            for at in range(0, len(names), _NAMES_IN_A_LINE):
+                self._source.remark(kind, detail=", ".join(names[at : at + _NAMES_IN_A_LINE]))
+
+    def _may_be_title(self, name: str, text: str) -> bool:
+        is_word = text[:1].isalpha() and not is_placeholder(text)
+        return is_word and self._scheme == "heading" and not meanings("heading", name)
 
     def _pmid(self, record: Mapping[str, str], fields: Mapping[str, list[str]], line: int) -> str:
         """A bare number counts only in a field for PMIDs, or as the number of a record from NLM."""
@@ -105,6 +122,7 @@ class Citations:
                 if all(w in named for w in words.split())
             ]
         found = [ids.bare_pmid(number.partition(" ")[0]) for number in numbers]
+        found += map(ids.likely_pmid, fields.get("likely_pmid", ()))
         found += [
             ids.named_pmid(each) for field in ("id", "accession", "link") for each in fields.get(field, ())
         ]
@@ -112,19 +130,16 @@ class Citations:
 
 
 @lru_cache(maxsize=4096)
-def _layout(scheme: Scheme, names: tuple[str, ...]) -> tuple[dict[str, list[str]], list[tuple[str, bool]]]:
-    """Return each field's names in a record, best first, and the names whose text may be lost.
-
-    Each of the latter says whether all of it counts, or only prose.
-    """
+def _layout(scheme: Scheme, names: tuple[str, ...]) -> tuple[dict[str, list[str]], list[str]]:
+    """Return each field's names in a record, best first, and the names whose text may be lost."""
     ranked: dict[str, list[tuple[int, str]]] = {}
     others = []
     for name in names:
         meant = meanings(scheme, name)
         for field, rank in meant.items():
             ranked.setdefault(field, []).append((rank, name))
-        if meant.keys() <= {"title", "abstract", "link", "annotation"}:
-            others.append((name, "annotation" in meant))
+        if meant.keys() <= _MAY_BE_LOST:
+            others.append(name)
     ranked.pop("about", None)
     return {field: [name for _, name in sorted(each)] for field, each in ranked.items()}, others
 
@@ -136,6 +151,18 @@ def meanings(scheme: Scheme, name: str) -> dict[str, int]:
     keys = {field: [*map(key, each)] for field, each in spellings(scheme).items()}
     found = {field: each.index(key(name)) for field, each in keys.items() if key(name) in each}
     return found or ({"about": 0} if key(name.partition(".")[0]) in keys.get("about", ()) else {})
+
+
+def is_text(name: str, text: str, scheme: Scheme = "heading") -> bool:
+    """Tell whether a field looks like text or an annotation, so that the summary must name it if it is not read."""
+    meant = meanings(scheme, name).keys()
+    if is_placeholder(text) or not meant <= _MAY_BE_LOST:
+        return False
+    if scheme == "heading" and (
+        meant & _TEXTS or (not meant and (_WORDS.search(text, 0, 1000) or has_concept_id(text)))
+    ):
+        return True
+    return bool(_PROSE.search(text, 0, 1000))
 
 
 def cleaned(

@@ -5,7 +5,7 @@ import re
 from wsd_desk.formats.citations.tagged import Tagging
 from wsd_desk.formats.source import Lines
 
-_FIELD = re.compile(r"\ufeff?([A-Z][A-Z\d])(?:\s\s[-–]|\s[-–](?=\s|$))\s?(.*)")
+_FIELD = re.compile(r"\ufeff?(PMC?ID|[A-Z][A-Z\d])(?:\s\s[-–]|(?:\s|(?<=PMID))[-–](?=\s|$))\s?(.*)")
 _FRAME = re.compile(r"\d+\.|Record #\d+ of \d+|(Provider|Content|Database|Link to the Ovid [^:]*): ?.*")
 
 

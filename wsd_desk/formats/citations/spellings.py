@@ -11,17 +11,23 @@ Scheme = Literal["heading", "ris", "medline", "wos", "endnote", "refworks"]
 _SPELLINGS: dict[str, dict[Scheme, str]] = {
     "pmid": {
         "heading": "PMID, PubMed ID, Medline PMID, EntrezUID, PubMed, PMIDs, PubMed IDs, PubMed Identifier,"
-                   "PubMed PMID, PubMed UID, PubMed Number, PMID Number, Medline ID, ids.pmid, externalIds.PubMed",
-        "ris": "PM", "medline": "PMID, PM", "wos": "PM", "refworks": "PMID, PM",
+                   "PubMed PMID, PubMed UID, PubMed Number, PMID Number, Medline ID, ids.pmid, externalIds.PubMed,"
+                   "PubMed ID (PMID), PMID (PubMed ID), PubMed Accession Number, PubMed No, PMID No, Article PMID,"
+                   "Paper PMID, Study PMID, Document PMID, Doc PMID, PMID/PMCID, MEDLINE UI, NLM PMID",
+        "ris": "PM, PMID", "medline": "PMID, PM", "wos": "PM", "refworks": "PMID, PM",
     },
+    # These may mean something else, so only a number as long as a PMID counts in them.
+    "likely_pmid": {"heading": "PM, MEDLINE"},
     "title": {
         "heading": "Title, Article Title, Primary Title, Title Primary, Document Title, Paper Title, Item Title, TI,"
-                   "T1, Titles, Study Title, Brief Title, Record Title, Titel, Titre, Título, Titolo",
+                   "T1, Titles, Study Title, Brief Title, Record Title, Title (English), English Title,"
+                   "Title of Article, Article Name, Headline, Titel, Titre, Título, Titolo",
         "ris": "TI, T1, CT, BT", "medline": "TI", "wos": "TI", "endnote": "T", "refworks": "T1",
     },
     "abstract": {
         "heading": "Abstract, Abstract Note, Abstract Text, Abstracts, Notes Abstract, Article Abstract,"
-                   "Paper Abstract, AB, N2, Text, Summary, Brief Summary, Zusammenfassung, Résumé, Resumen, Resumo",
+                   "Paper Abstract, AB, N2, Text, Summary, Brief Summary, Abstract (English), English Abstract,"
+                   "Zusammenfassung, Résumé, Resumen, Resumo",
         "ris": "AB, N2", "medline": "AB", "wos": "AB", "endnote": "X", "refworks": "AB",
     },
     # This stands in for a title that is missing.
@@ -32,6 +38,11 @@ _SPELLINGS: dict[str, dict[Scheme, str]] = {
     "other_abstract": {
         "heading": "Original Abstract, Other Abstract, Translated Abstract",
         "medline": "OAB, OA", "wos": "Z4",
+    },
+    # These are parts of a work that its document leaves out.
+    "other_text": {
+        "heading": "Subtitle, Body, Content, Full Text, Description, Background, Methods, Results, Conclusion,"
+                   "Conclusions, Findings, Sentence, Sentences, Paragraph, Paragraphs, Passage",
     },
     "id": {
         "heading": "ID, Document ID, Doc ID, Record ID, Key",
@@ -55,7 +66,7 @@ _SPELLINGS: dict[str, dict[Scheme, str]] = {
     # A PMID counts in these only where it is called one, or is in a link to PubMed.
     "link": {
         "heading": "URL, Link, Links, PubMed URL, PubMed Link, Identifiers, Extra, Note, Notes, Annote",
-        "ris": "UR, L2, M2, U2, N1, C2, C1, C3, C4, C5, C6, C7, C8, U1, M1, ID",
+        "ris": "UR, L2, M2, U2, N1, C2, C1, C3, C4, C5, C6, C7, C8, U1, M1, ID, M3, L1, L3, L4, LK, U3, U4, U5",
         "endnote": "U, Z, 1, 2, 3, 4", "refworks": "UL, LK, NO",
     },
     "journal": {
@@ -73,7 +84,7 @@ _SPELLINGS: dict[str, dict[Scheme, str]] = {
     # These hold annotations, which a file of citations does not bring.
     "annotation": {
         "heading": "Label, Labels, Entity, Entities, Annotation, Annotations, Mention, Mentions, Spans, Concept,"
-                   "Concepts, Concept ID, CUI, CUIs, Sense, Gold",
+                   "Concepts, Concept ID, CUI, CUIs, Sense, Gold, Term, Start, Begin, Offset, Offsets, Denotations",
     },
     # These are about the work and no part of its text: people, places, index terms, references and rights.
     "about": {
@@ -89,8 +100,14 @@ _SPELLINGS: dict[str, dict[Scheme, str]] = {
                    "Fields of Study, Journal Info, Mesh Heading List, Keyword List, Chemical List, Grants List,"
                    "Pub Type List, Full Text URL List, Subset List, Comment Correction List, Investigator List,"
                    "Emtree Drug Index Terms, Emtree Drug Index Terms (Major Focus), Emtree Medical Index Terms,"
-                   "Emtree Medical Index Terms (Major Focus)",
-        "ris": "AU, A1, A2, A3, A4, AD, KW, PB, CY, T3, CR, FU, FX, L1, L4, LK, M3, IS, VL, SP, SN",
+                   "Emtree Medical Index Terms (Major Focus), Abbreviated Source Title, Abbrev Source Title,"
+                   "Publication Stage, Access Type, Sponsors, Manufacturers, Tradenames, Chemicals/CAS,"
+                   "Molecular Sequence Numbers, Conference Location, Conference Date, Conference Sponsor,"
+                   "Conference Host, Publisher Address, Publisher City, Group Authors, Funding Name Preferred,"
+                   "Researcher IDs, ORCIDs, Journal Abbreviation, Journal ISO Abbreviation, Web of Science Index,"
+                   "Web of Science Record, Open Access Designations, Journal-ISO, Series, Institution, School,"
+                   "Organization, First Author, Create Date",
+        "ris": "AU, A1, A2, A3, A4, AD, KW, PB, CY, T3, CR, FU, FX, IS, VL, SP, SN",
         "medline": "AU, FAU, AD, CN, IR, FIR, IRAD, ED, FED, MH, OT, RN, GR, JT, SO, CI, COIS, CIN, CON, EIN, EFR,"
                    "RIN, ROF, UIN, UOF, RPI, RPF, CRI, CRF, ECI, ECF, SPIN, ORI, DRIN, DDIN, CTI, PB, IN,"
                    "PT, SI, PS, PL, FA",
@@ -100,6 +117,12 @@ _SPELLINGS: dict[str, dict[Scheme, str]] = {
         "refworks": "A1, A2, A3, AD, K1, PB, T2, T3, CR",
     },
 }
+
+MEDLINE_NAMES = r"\bnlm\b|pubmed(?! central)|medline|^(med|cmedm|mdc|mdl|mnh)$"
+"""A record's number is a PMID in a database with such a name. The short ones are Europe PMC's and EBSCO's."""
+
+OTHER_DATABASES = "embase|scopus|psyc|cinahl|pubmed central|^pmc$"
+"""These have numbers of their own, also for the records that they take from MEDLINE."""
 
 TAGS_AS_HEADINGS = {"PM": "PMID", "ID": "Keywords Plus"}
 """These headings mean this only in a table that is headed with the tags of Web of Science."""
@@ -125,16 +148,17 @@ _OF_MENTIONS = {
     "document": "Document ID, Doc ID, PMID, PubMed ID, PMCID, Article ID, Abstract ID, Text ID,"
                 "Note ID, Doc, Document Name, File, File Name",
     "start": "Begin, Start Char, Start Offset, Start Index, Start Pos, Start Position, Char Start, Span Start,"
-             "Mention Start, Offset Start, Begin Offset, Offset",
+             "Mention Start, Offset Start, Begin Offset, Start Idx, Begin Char, Begin Index,"
+             "Char Begin, Entity Start, Offset, From",
     "end": "Stop, End Char, End Offset, End Index, End Pos, End Position, Char End, Span End, Mention End, Offset End,"
-           "Offset Finish",
+           "Offset Finish, End Idx, Entity End, To",
     "length": "Len",
     "span": "Offsets, Spans",
     "mention": "Mention Text, Entity Text, Span Text, Covered Text, Matched Text, Surface, Surface Form, Source Value,"
                "Value",
     "term": "Entity, Word, Target, Target Word, Phrase, Abbreviation, Acronym",
     "concept_id": "Concepts, Concept IDs, CUI, CUIs, UMLS CUI, UMLS ID, Gold CUI, Identifier, KB ID, Entity ID, DB ID,"
-                  "MeSH ID, Normalized ID, Sense ID, Concept, Sense",
+                  "MeSH ID, Normalized ID, Sense ID, Concept Code, Concept CUI, Gold ID, Gold Concept, Concept, Sense",
     "type": "Entity Type, Label, Entity Label, Category, Semantic Type",
     "score": "Confidence, Probability, Similarity, Acc",
     "curator": "Annotator",

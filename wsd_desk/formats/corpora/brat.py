@@ -43,6 +43,11 @@ def read(source: SourceFile) -> Iterator[AnnotatedDocument]:
     if path is None:
         source.remark(BAD_RECORD, detail=f"{source.stem}.txt is not beside it")
         return
+    if path == source.path:
+        source.remark(
+            BAD_RECORD, detail="it has brat's annotations: name it .ann, and put its text beside it"
+        )
+        return
     text = streams.read_text(path, source.report, newline="")
     extras = Extras("brat")
     noted: dict[int, str] = {}

@@ -14,7 +14,7 @@ from wsd_desk.files import json
 from wsd_desk.formats import spans
 from wsd_desk.formats.citations.record import Citations, flattened
 from wsd_desk.formats.corpora import mention_rows, mention_table, pubannotation
-from wsd_desk.formats.corpora.keys import annotation_keys, remark_on_annotations, remark_on_prose
+from wsd_desk.formats.corpora.keys import annotation_keys, remark_on_unread
 from wsd_desk.formats.corpora.mention_objects import (
     MENTION_KEYS,
     integer_of,
@@ -39,18 +39,20 @@ _KEYS = frozenset(
 
 def read(source: SourceFile) -> Iterator[AnnotatedDocument]:
     """A record may also be PubAnnotation's, be one mention, like a row of a table, or be a bare citation."""
-    rows, citations = [], Citations(source)
+    rows, unread, citations = [], dict[str, None](), Citations(source)
     for line, record in records(source):
         if pubannotation.is_record(record):
             yield from pubannotation.documents(record, source, line)
         elif mention_rows.is_row(record):
             rows.append((line, mention_rows.as_cells(record)))
+            unread |= dict.fromkeys(mention_rows.other_keys(record))
         elif _WITH_TEXT.isdisjoint(record) and not annotation_keys(record, ()):
             fields = flattened({key: value for key, value in record.items() if key not in KEYS})
             yield from (with_fields(each, record) for each in citations.citation(fields, line))
         else:
             yield from annotated(record, source, line)
     citations.finish()
+    mention_table.remark_on_columns(unread, source)
     yield from mention_table.annotated(rows, source)
 
 
@@ -98,7 +100,7 @@ def _document(record: dict[str, Any], source: SourceFile, line: int) -> Document
         raise DeskError(
             f"{source.path}: is a stand-off export, without texts. Rebuild it first: wsd-desk rebuild."
         )
-    identifier = string_of(record, "id") or string_of(record, "pmid") or f"{source.stem}-{line}"
+    identifier = string_of(record, "id") or mention_rows.document_of(record) or f"{source.stem}-{line}"
     if isinstance(record.get(SECTIONS), list | dict):
         source.remark("Lists of sections left out", line, "they are in another layout")
         record = record | {SECTIONS: ""}
@@ -116,9 +118,8 @@ def _document(record: dict[str, Any], source: SourceFile, line: int) -> Document
     except ValueError as error:
         source.remark("Lists of sections left out", line, str(error))
         document = replace(document, metadata={k: v for k, v in metadata.items() if k != SECTIONS})
-    remark_on_annotations(record, _KEYS, source, line)
-    if "text" in record:
-        remark_on_prose(record, _KEYS, source, line)
+    read = _KEYS if "text" in record else _KEYS | {"title", "abstract"}
+    remark_on_unread(record, read, document.text, source, line)
     return document
 
 

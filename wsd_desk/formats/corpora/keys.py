@@ -4,6 +4,7 @@ from collections.abc import Collection, Mapping
 from typing import Any
 
 from wsd_desk.files.tables import heading_key
+from wsd_desk.formats.citations.record import flattened, is_text
 from wsd_desk.formats.citations.spellings import spellings
 from wsd_desk.formats.source import SourceFile
 
@@ -27,17 +28,23 @@ def annotation_keys(record: Mapping[str, Any], read: Collection[str]) -> list[st
 
 def remark_on_annotations(
     record: Mapping[str, Any], read: Collection[str], source: SourceFile, line: int
-) -> None:
-    """Remark on a record's `annotation_keys`."""
+) -> list[str]:
+    """Remark on a record's `annotation_keys`, and return them."""
     if unread := annotation_keys(record, read):
         kind = "Records with annotations in another layout, of which only the text was read"
         source.remark(kind, line, ", ".join(unread))
+    return unread
 
 
-def remark_on_prose(record: Mapping[str, Any], read: Collection[str], source: SourceFile, line: int) -> None:
-    """Remark on the keys that have several words which a record's `text` lacks."""
-    strings = ((key, value) for key, value in record.items() if key not in read and isinstance(value, str))
-    if unread := [key for key, value in strings if value.count(" ") > 1 and value not in str(record["text"])]:
+def remark_on_unread(
+    record: Mapping[str, Any], read: Collection[str], text: str, source: SourceFile, line: int
+) -> None:
+    """Remark on the keys that are not `read`, if they hold annotations, or text that is no part of `text`."""
+    if not (others := record.keys() - read):
+        return
+    others -= {*remark_on_annotations(record, read, source, line)}
+    fields = flattened({key: value for key, value in record.items() if key in others})
+    if unread := [key for key, value in fields.items() if value not in text and is_text(key, value)]:
         source.remark("Records with further text, which was not read", line, ", ".join(unread))
 
 

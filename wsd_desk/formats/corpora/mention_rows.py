@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from wsd_desk.files.tables import heading_key, original_cell
 from wsd_desk.formats import spans
 from wsd_desk.formats.citations import ids
-from wsd_desk.formats.citations.spellings import MENTION_COLUMNS
+from wsd_desk.formats.citations.spellings import MENTION_COLUMNS, spellings
 from wsd_desk.formats.source import SourceFile
 from wsd_desk.formats.stated import KEYS
 from wsd_desk.records import Span
@@ -25,6 +25,7 @@ _WHOLE_NUMBER = re.compile(r"\d{1,3}(?:[,.' \xa0\u202f]\d{3})+|(\d{1,18})(?:[.,]
 _PIECE = r"[(\[]?\s*\d{1,9}\s*[-–:, ]\s*\d{1,9}\s*[)\]]?"
 _PIECES = re.compile(rf"\[?{_PIECE}(?:\s*;\s*{_PIECE})*\]?")
 _MISSING = frozenset({"NA", "N/A", "n/a", "#N/A", "nan", "NaN", "NULL", "null"})
+_OF_DOCUMENT = frozenset(map(heading_key, (*spellings()["pmid"], "Document ID", "Doc ID")))
 _LABELLED = ("concept_id", "mention", "term")
 _PROSE = 40  # characters, above which a cell is no mention and no id
 
@@ -82,6 +83,20 @@ def as_cells(record: Mapping[str, Any]) -> Cells:
     return {
         name: "" if record[key] is None else str(record[key]) for name, key in named(tuple(record)).items()
     }
+
+
+def other_keys(record: Mapping[str, Any]) -> list[str]:
+    """List the keys that say something and that `as_cells` leaves out."""
+    read = named(tuple(record)).values()
+    return [key for key, value in record.items() if key not in read and value not in (None, "", [], {})]
+
+
+def document_of(record: Mapping[str, Any]) -> str:
+    """Return the id that a JSON object gives its document, under any heading for a PMID or a document's id."""
+    keys = (
+        key for key in record if heading_key(key) in _OF_DOCUMENT and type(record[key]) in (str, int, float)
+    )
+    return next(filter(None, (document_id(str(record[key])) for key in keys)), "")
 
 
 def gathered(

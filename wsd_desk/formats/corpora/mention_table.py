@@ -2,9 +2,10 @@
 
 import csv
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from itertools import chain, groupby, islice
 from pathlib import Path
 from typing import Any
 
@@ -15,7 +16,7 @@ from wsd_desk.formats import spans
 from wsd_desk.formats.corpora import mention_texts
 from wsd_desk.formats.corpora.mention_objects import read_answer
 from wsd_desk.formats.corpora.mention_rows import COLUMNS, CONTEXT, Cells, PlacedRow, are_of_mentions, value
-from wsd_desk.formats.identifiers import concepts_of, id_string, is_id, meaning
+from wsd_desk.formats.identifiers import concepts_of, has_concept_id, id_string, is_id, meaning
 from wsd_desk.formats.source import BAD_RECORD, SourceFile
 from wsd_desk.formats.stated import KEYS, with_fields
 from wsd_desk.records import AnnotatedDocument, Answer, Document, SourceLabel
@@ -25,17 +26,54 @@ _HEADER = (
     *("candidates", "source_type", "source_id", "curator", "how", "when", "release", "note", "score"),
     *("agreed", "answered", "finished", "scope", "split"),
 )
+_SAMPLE = 30  # rows
 _LISTED = re.compile(r"""\[\s*(?:(['"])[^'"]*\1\s*,?\s*)*\]""")  # as a data frame writes a list
 
 
 def has_header(head: str) -> bool:
-    return are_of_mentions(tables.header_columns(head.split("\n", 30)[:30], COLUMNS))
+    lines = head.split("\n", _SAMPLE)[:_SAMPLE]
+    if not (columns := tables.header_columns(lines, COLUMNS)):
+        return False
+    return are_of_mentions(columns) or _are_mentions(tables.first_rows(lines, COLUMNS))
 
 
 def is_in_workbook(path: Path) -> bool:
     with suppress(DeskError):
-        return any(are_of_mentions(row.cells) for row in tables.rows(path, COLUMNS))
+        return _are_mentions(tables.rows(path, COLUMNS))
     return False
+
+
+def _are_mentions(rows: Iterable[tables.Row]) -> bool:
+    return any(are_of_mentions(positions) for _, positions in _with_positions(rows))
+
+
+def _with_positions(rows: Iterable[tables.Row]) -> Iterator[tuple[tables.Row, Mapping[str, int]]]:
+    """Give each row the places of its columns. That of concepts is known by its ids, whatever its heading."""
+    for _, sheet in groupby(rows, lambda row: row.header):
+        top = list(islice(sheet, _SAMPLE))
+        positions = dict(top[0].positions)
+        free = (at for at in range(len(top[0].header)) if at not in positions.values())
+        choices = [
+            positions.get("concept_id"),
+            *free,
+            positions.get("id") if "document" in positions else None,
+        ]
+        found = next((at for at in choices if at is not None and _has_ids(top, at)), None)
+        if found is not None and "outcome" not in positions and _marks_places(top):
+            positions = {name: at for name, at in positions.items() if at != found} | {"concept_id": found}
+        yield from ((row, positions) for row in chain(top, sheet))
+
+
+def _marks_places(rows: Sequence[tables.Row]) -> bool:
+    """Ids beside whole texts alone are their subject headings."""
+    if not rows[0].cells.keys().isdisjoint(("start", "span", "mention", "term")):
+        return True
+    return all(0 < len(row.cells.get("text", "")) < CONTEXT for row in rows)
+
+
+def _has_ids(rows: Iterable[tables.Row], at: int) -> bool:
+    cells = [cell for row in rows for cell in row.written[at : at + 1] if cell.strip()]
+    return 2 * sum(has_concept_id(cell) and is_id(_unlisted(cell.strip())) for cell in cells) > len(cells)
 
 
 def read(source: SourceFile) -> Iterator[AnnotatedDocument]:
@@ -45,20 +83,26 @@ def read(source: SourceFile) -> Iterator[AnnotatedDocument]:
 def cells_of(source: SourceFile) -> Iterator[tuple[int, Cells]]:
     """Yield each row's cells as they are written, since offsets count the spaces, and name the other columns."""
     unread: dict[str, None] = {}
-    for row in tables.rows(source.path, COLUMNS, (), source.progress, source.report):
+    for row, positions in _with_positions(
+        tables.rows(source.path, COLUMNS, (), source.progress, source.report)
+    ):
         if row.problem:
             source.remark(BAD_RECORD, row.line, row.problem)
             continue
         written = [*row.written, *[""] * (len(row.header) - len(row.written))]
-        cells = {name: written[at] for name, at in row.positions.items()}
+        cells = {name: written[at] for name, at in positions.items()}
         if len(cells) < len(row.header):
-            read = set(row.positions.values())
+            read = set(positions.values())
             unread |= {
                 name: None for at, name in enumerate(row.header) if at not in read and written[at].strip()
             }
         if "text" in cells and not are_of_mentions(cells):  # a sheet of texts beside that of the mentions
             cells.setdefault("abstract", cells.pop("text"))
         yield row.line, cells
+    remark_on_columns(unread, source)
+
+
+def remark_on_columns(unread: Iterable[str], source: SourceFile) -> None:
     for name in filter(str.strip, unread):
         source.remark("Columns of a table of mentions that were not read", detail=name)
 
@@ -76,12 +120,14 @@ def annotated(table: Iterable[tuple[int, Cells]], source: SourceFile) -> Iterato
 
 def label_of(cells: Cells) -> SourceLabel:
     """A lone column headed Label may hold ids."""
-    kind, identifier = value(cells, "type"), value(cells, "concept_id")
-    if _LISTED.fullmatch(identifier):
-        identifier = id_string(re.findall(r"""['"]([^'"]*)['"]""", identifier))
+    kind, identifier = value(cells, "type"), _unlisted(value(cells, "concept_id"))
     if "concept_id" not in cells and is_id(kind):
         return SourceLabel("", kind)
     return SourceLabel(kind, re.sub(r"^(-?\d+)\.0$", r"\1", identifier))
+
+
+def _unlisted(cell: str) -> str:
+    return id_string(re.findall(r"""['"]([^'"]*)['"]""", cell)) if _LISTED.fullmatch(cell) else cell
 
 
 def _annotation(row: PlacedRow) -> spans.RawAnnotation:

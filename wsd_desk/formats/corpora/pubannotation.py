@@ -7,8 +7,9 @@ from typing import Any
 from wsd_desk.files import json
 from wsd_desk.formats import spans
 from wsd_desk.formats.citations.plain_text import title_end
-from wsd_desk.formats.corpora.keys import remark_on_annotations
+from wsd_desk.formats.corpora.keys import remark_on_unread
 from wsd_desk.formats.corpora.mention_objects import integer_of
+from wsd_desk.formats.corpora.mention_rows import document_of
 from wsd_desk.formats.identifiers import is_id, normalised
 from wsd_desk.formats.source import BAD_RECORD, SourceFile
 from wsd_desk.formats.spans import RawAnnotation
@@ -19,6 +20,7 @@ Node = dict[str, Any]
 
 _FRAGMENT, _CHAINED = "_FRAGMENT", "_lexicallyChainedTo"
 _LAYERS = ("denotations", "attributes", "relations", "modifications", "blocks")
+_ABOUT = ("text", "tracks", "namespaces", "project", "target", "sourcedb", "sourceid", "source_url", "config")
 _NAMES_CONCEPT = re.compile(
     r"(.*[_:# ])?(ids?|identifiers?|cuis?|mesh|umls|concept|normali[sz]ed|resolved_to|db_?xref)",
     re.IGNORECASE,
@@ -51,14 +53,14 @@ def documents(record: Any, source: SourceFile, line: int) -> Iterator[AnnotatedD
     except ValueError as error:
         source.remark(BAD_RECORD, line, str(error))
         return
-    remark_on_annotations(record, (*_LAYERS, "tracks"), source, line)
+    remark_on_unread(record, (*_LAYERS, *_ABOUT), text, source, line)
     yield spans.annotated(
         Document(text, _id(record) or f"{source.stem}-{line}", title_end(text)), annotations, source
     )
 
 
 def _id(record: Node) -> str:
-    id_ = str(record.get("sourceid") or record.get("pmid") or record.get("id") or "").strip()
+    id_ = str(record.get("sourceid") or document_of(record) or record.get("id") or "").strip()
     return f"PMC{id_}" if str(record.get("sourcedb")).upper() == "PMC" and id_.isdecimal() else id_
 
 
