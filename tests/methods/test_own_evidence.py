@@ -112,14 +112,21 @@ def test_a_citation_is_left_out_of_its_own_evidence(spec, known_by, knowledge, c
 
 def test_evidence_neither_lists_nor_counts_the_document_on_screen(knowledge, citations):
     aec, fused = registry.create("aec", knowledge), registry.create("fused", knowledge)
+
+    def counted(asked):
+        clues = fused.explain(asked, fused.score([asked])[0].winner).sections[0].clues
+        return [clue.label for clue in clues if "citations" in clue.label]
+
     for asked in citations[::9]:
         listed = [clue.label for c in MS for clue in aec.explain(asked, c).sections[-1].clues]
         assert len(listed) > 70 and f"PMID {asked.document.id}" not in listed
-        (ranking,) = fused.score([asked])
-        counted = [
-            c.label for c in fused.explain(asked, ranking.winner).sections[0].clues if "citations" in c.label
-        ]
-        assert counted and "40 citations" not in counted[0]
+        assert counted(asked) == []  # its text defines it, so no citation is read
+        undefined = mention(
+            "The murmur and atrial gradient of rheumatic MS were treated by balloon.", MS, "MS"
+        )
+        for_all = counted(undefined)
+        own = replace(undefined, document=Document(undefined.document.text, asked.document.id))
+        assert "40 citations" in for_all[0] and "40 citations" not in counted(own)[0]
 
 
 def test_what_pubmed_gave_leaves_out_the_document_on_screen(knowledge):

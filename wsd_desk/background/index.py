@@ -11,12 +11,13 @@ from wsd_desk.background.storage import Database, appending, load
 from wsd_desk.iterables import grouped
 from wsd_desk.mapped import release_pages
 from wsd_desk.progress import Progress
-from wsd_desk.ragged import offsets, rows, runs, spread, tally
+from wsd_desk.ragged import among, offsets, rows, runs, spread, tally
 
 SEGMENT = 1 << 23
 """This many values are indexed together. Building holds one segment at a time."""
 MAX_PLACES = 500_000
 """A search looks at no more occurrences than this, the newest, so that its cost is bounded."""
+_LONG = 8  # words, beyond which a phrase is likely to have two rare ones
 
 
 def write_postings(folder: Path, name: str, distinct: int, progress: Progress) -> None:
@@ -47,7 +48,12 @@ class Postings:
 
     def places(self, value: int, limit: int) -> np.ndarray:
         """Return the positions that hold a value, in order, or the last `limit` if there are more."""
-        return self.places_of([value], limit)[0]
+        found, bounds = [], self._bounds[:, value : value + 2].tolist()
+        for base, (start, end) in zip(self._bases[::-1], reversed(bounds), strict=True):
+            found.append(self.inverted[base + max(start, end - limit) : base + end].astype(np.int64) + base)
+            if (limit := limit - len(found[-1])) <= 0:
+                break
+        return found[0] if len(found) == 1 else np.concatenate([np.empty(0, np.int64), *reversed(found)])
 
     def places_of(self, values: ArrayLike, limit: int) -> tuple[np.ndarray, np.ndarray]:
         """Return the `places` of several values end to end, and how many each has."""
@@ -71,7 +77,11 @@ class WordCounts(NamedTuple):
 
 def find_pmids(held: np.ndarray, pmids: Collection[str]) -> np.ndarray:
     wanted = np.array([int(pmid) for pmid in pmids if pmid.isdecimal() and len(pmid) < 10], np.int32)
-    return np.flatnonzero(np.isin(held, wanted)) if len(wanted) else np.empty(0, np.int64)
+    return (
+        np.flatnonzero(np.isin(held, wanted, kind="sort" if len(wanted) == 1 else None))
+        if len(wanted)
+        else np.empty(0, np.int64)
+    )
 
 
 class CitationIndex:
@@ -110,6 +120,14 @@ class CitationIndex:
         rarest = ids.index(max(ids))
         places = self._words.places(ids[rarest], MAX_PLACES) - rarest
         if len(ids) == 1:
+            return places
+        if len(ids) > _LONG and len(
+            places
+        ):  # a second word's places lie together, and spare reading the text
+            second = max(range(len(ids)), key=[*ids[:rarest], -1, *ids[rarest + 1 :]].__getitem__)
+            if len(others := self._words.places(ids[second], MAX_PLACES)) < MAX_PLACES:
+                places = among(places, others - second)
+        if not len(places):
             return places
         places = places[places.searchsorted(0) : places.searchsorted(len(self.tokens) - len(ids), "right")]
         for offset, word in enumerate(ids):

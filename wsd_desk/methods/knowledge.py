@@ -14,7 +14,7 @@ from wsd_desk.linking.candidates import Linker
 from wsd_desk.linking.lexicon import GoldLexicon
 from wsd_desk.linking.reference import Reference, shipped_reference
 from wsd_desk.records import Concept, ConceptId, Document, Mention, Prediction
-from wsd_desk.text.tokens import tokenize
+from wsd_desk.text.tokens import words
 from wsd_desk.vocabulary import Vocabulary
 
 if TYPE_CHECKING:
@@ -104,7 +104,7 @@ def _citation_finder(knowledge: Knowledge) -> Callable[[str, str], tuple[int, ..
     @lru_cache(maxsize=1024)
     def find(pmid: str, text: str) -> tuple[int, ...]:
         found = set(index.numbers([pmid]).tolist())
-        ids = background.word_ids(tokenize(text).words)
+        ids = background.word_ids(words(text))
         gaps = np.concatenate([[-1], np.flatnonzero(ids < 0), [len(ids)]])  # no phrase spans an unknown word
         longest = np.diff(gaps).argmax()
         run = ids[gaps[longest] + 1 : gaps[longest + 1]]

@@ -19,7 +19,7 @@ from wsd_desk.vocabulary.starter import usage
 
 _FOLDS = 5
 _MANY = 64  # mentions, whose searches may have mapped much of the index
-_MAX_MEMORY_BYTES = 24 << 20  # a term usually takes 80 kB
+_MAX_MEMORY_BYTES = 12 << 20  # a term usually takes 50 kB
 
 
 class ProfileName(NamedTuple):

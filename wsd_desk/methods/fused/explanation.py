@@ -89,7 +89,7 @@ class Explanation:
     def __init__(
         self, knowledge: Knowledge, ranker: Network, extractor: TermFeatures, concept: ConceptId
     ) -> None:
-        self.concept = concept
+        self.concept, self._look_up = concept, extractor.look_up
         (self.found,) = extractor.found
         self.mention, self.passage = self.found.mentions[0], self.found.passage
         candidates = sorted(self.mention.candidates)
@@ -142,15 +142,15 @@ class Explanation:
     def _top_words(self, side: int) -> list[tuple[str, float, tuple[Span, ...]]]:
         """Return the words that one sense's citations use more than its strongest rival's."""
         profile, content = self.found.profile, self.passage.ids[self.passage.positions]
-        table = profile.look_up(keys(content, 0))[:, 0] * profile.scales[0, 0]
+        table = self._look_up(profile, keys(content, 0))[:, 0] * profile.scales[0, 0]
         leads = table[:, side] - table[:, self.own + self.rival - side]
         rows = np.argsort(-leads, kind="stable")[: np.count_nonzero(leads > 0.3)]
         places = zip(self.passage.positions[rows].tolist(), leads[rows].tolist(), strict=True)
-        found = grouped(((self.passage.words[at], lead), at) for at, lead in places)
+        found = grouped(((self.passage.word(at), lead), at) for at, lead in places)
         return [(word, lead, self._spans(at)) for (word, lead), at in list(found.items())[:_WORDS]]
 
     def _spans(self, positions: Iterable[int]) -> tuple[Span, ...]:
-        return tuple(self.passage.span((at, at + 1)) for at in positions if 0 <= at < len(self.passage.words))
+        return tuple(self.passage.span((at, at + 1)) for at in positions if 0 <= at < len(self.passage.stems))
 
     def _defined(self, side: int) -> tuple[str, Sequence[Span]]:
         if (found := self.definition) is None:

@@ -112,7 +112,7 @@ class TermFeatures:
     def __init__(self, background: Background, found: Sequence[Occurrences]) -> None:
         self.background, self.found = background, found
         passages = [each.passage for each in found]
-        starts = offsets([len(passage.words) for passage in passages])[:-1]
+        starts = offsets([len(passage.ids) for passage in passages])[:-1]
         self._lengths = np.array([len(passage.positions) for passage in passages])
         self._ids = np.concatenate([*(passage.ids for passage in passages), [-1]], dtype=np.int32)
         self._positions = np.concatenate([p.positions for p in passages]) + starts.repeat(self._lengths)
@@ -132,6 +132,7 @@ class TermFeatures:
         cuts = [n for n, each in enumerate(found) if not n or each.profile is not found[n - 1].profile]
         self._profiles, self._cuts = [found[n].profile for n in cuts], np.array([*cuts, len(found)])
         self._profile_of = np.repeat(np.arange(len(cuts)), np.diff(self._cuts))
+        self._rows = np.zeros(keys(np.array(background.size + 1), 0), np.int32)
         self._scopes, self.topics, self._sentence_topics = self._read_scopes()
 
     def features(self) -> np.ndarray:
@@ -161,6 +162,14 @@ class TermFeatures:
             *(is_word * in_capitals, is_word * ~in_capitals, in_capitals.repeat(size, 2)),
         ]
         return np.concatenate(blocks, 1, dtype=np.float32).transpose(0, 2, 1)
+
+    def look_up(self, profile: TermProfile, wanted: np.ndarray) -> np.ndarray:
+        """Return some keys' rows of a profile's table, through an array with a cell for every key there can be."""
+        listed = profile.keys[:-1].astype(np.intp)
+        self._rows[listed] = np.arange(1, len(listed) + 1)
+        rows = self._rows.take(wanted) - 1
+        self._rows[listed] = 0
+        return profile.table.take(rows, 0)
 
     def _by_profile(self, starts: np.ndarray) -> Iterator[tuple[TermProfile, slice]]:
         """Give each profile with its rows of an array, in which each passage's rows begin at `starts`."""
@@ -215,11 +224,11 @@ class TermFeatures:
         wanted, stems = keys(self._content, 0), list(chain(*(e.passage.content_stems for e in self.found)))
         values = np.empty((len(wanted), len(CHANNELS) + len(GLOSSES), size), np.float32)
         for profile, rows in self._by_profile(offsets(self._lengths)):
-            values[rows, :3] = profile.look_up(wanted[rows])
+            values[rows, :3] = self.look_up(profile, wanted[rows])
             glossed = np.fromiter(
                 map(profile.stems.get, stems[rows], repeat(-1)), int, rows.stop - rows.start
             )
-            values[rows, 3:] = profile.glosses.take(glossed, 0)
+            values[rows, 3:] = profile.glosses.astype(np.float32).take(glossed, 0)
         idf = self.background.idf[self._content] * (self._content >= 0)
         values[:, 2] *= idf[:, None]
         sums = scopes.sums(values.reshape(len(values), values.shape[1] * size)).reshape(-1, *values.shape[1:])
@@ -255,7 +264,7 @@ class TermFeatures:
         table = np.empty((*at.shape, len(CHANNELS), size), np.float32)
         strengths = np.zeros((len(at), size))
         for profile, rows in self._by_profile(self._firsts):
-            table[rows] = profile.look_up(wanted[rows])
+            table[rows] = self.look_up(profile, wanted[rows])
             if matcher := profile.matcher:
                 strengths[rows] = list(starmap(matcher.strengths, arounds[rows]))
         sums = (_SUMS.transpose(1, 0, 2) @ table.transpose(0, 2, 1, 3)).transpose(0, 2, 1, 3)

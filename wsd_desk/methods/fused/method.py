@@ -1,20 +1,21 @@
 """`fused` scores mentions with the shipped weights."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain, repeat
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from wsd_desk.iterables import chunks, grouped
-from wsd_desk.methods.batches import in_groups, term_key
+from wsd_desk.iterables import chunks, grouped, weighed_chunks
+from wsd_desk.methods.batches import TermKey, in_groups, once_each, term_key
 from wsd_desk.methods.fused import definitions
 from wsd_desk.methods.fused.cache import ProfileCache
 from wsd_desk.methods.fused.definitions import DEFINED_FEATURES, DefinedForm, DefinitionReader, definition
 from wsd_desk.methods.fused.explanation import Explanation, definition_clues, summarised
 from wsd_desk.methods.fused.features import FEATURES, SUPPORT, TermFeatures
 from wsd_desk.methods.fused.network import shipped, shipped_calibration
-from wsd_desk.methods.fused.passages import Occurrences, bounds, passage_reader
+from wsd_desk.methods.fused.passages import Occurrences, Passage, bounds, passage_reader
 from wsd_desk.methods.fused.profiles import TermProfile, blank_profile
 from wsd_desk.methods.fused.rules import adjustments
 from wsd_desk.methods.protocol import Method
@@ -23,9 +24,11 @@ from wsd_desk.records import Caveat, Clue, ConceptId, Evidence, Mention, Ranking
 
 NIL_THRESHOLD = 0.5  # the probability that all the candidates are wrong, from which the curator is told
 _SUPPORT, _KNOWN = list(map(FEATURES.index, SUPPORT)), FEATURES.index("known")
-_BATCH = 1024  # mentions
+_PASSAGES = 512  # that are held together, so that a term's profile is fetched once for them all
+_PAIRS = 1500  # of a mention and a candidate, whose features are computed together
 
 Vectoriser = Callable[[TermFeatures], Sequence[Any]]
+_Placed = tuple[Passage, list[int]]  # with the rows of some mentions in it
 
 
 class FusedOutput(NamedTuple):
@@ -91,36 +94,21 @@ class Fused(Method):
         if (defined := definition(mention)) and (features := self._definitions.settling(defined)):
             clues = definition_clues(self.knowledge, self._definer, np.array(features), mention, concept)
             return summarised(ranking, concept, [*clues, *more])
-        extractor = TermFeatures(
-            self.knowledge.background, self._occurrences([mention], self.profiles.get_all)[0]
-        )
+        ((_, extractor),) = self._extractors([mention], [0], self.profiles.get_all)
         return Explanation(self.knowledge, self.ranker, extractor, concept).evidence(ranking, more)
 
     def outputs(self, mentions: Sequence[Mention], vectorise: Vectoriser | None = None) -> list[FusedOutput]:
         """Run the networks. `vectorise` makes each mention's vector while its passage is at hand."""
-        return [output for batch in chunks(mentions, _BATCH) for output in self._outputs(batch, vectorise)]
-
-    def _occurrences(
-        self, mentions: Sequence[Mention], profiles_of: Callable[[list[Mention]], list[TermProfile]]
-    ) -> tuple[list[Occurrences], list[list[int]]]:
-        """Gather the mentions that share a passage, a term and candidates, and give their rows."""
-        alike = grouped(((m.document.id, bounds(m), term_key(m)), n) for n, m in enumerate(mentions))
-        profiles = profiles_of([mentions[rows[0]] for rows in alike.values()])
-        found = [
-            Occurrences(profile, self._passage(*within), [mentions[row] for row in rows])
-            for profile, ((_, within, _), rows) in zip(profiles, alike.items(), strict=True)
-        ]
-        return found, list(alike.values())
-
-    def _outputs(self, mentions: Sequence[Mention], vectorise: Vectoriser | None) -> list[FusedOutput]:
         defined = list(map(definition, mentions))
         settled = self._settled([each for each in dict.fromkeys(defined) if each])
         outputs = {row: settled[each] for row, each in enumerate(defined) if each and each in settled}
-        if vectorise and (rows := list(outputs)):
-            vectors = self._vectors([mentions[row] for row in rows], vectorise)
-            outputs = {row: outputs[row]._replace(vector=vectors[n]) for n, row in enumerate(rows)}
-        if rows := [row for row in range(len(mentions)) if row not in outputs]:
-            outputs.update(zip(rows, self._profiled([mentions[row] for row in rows], vectorise), strict=True))
+        if vectorise:
+            for rows, extractor in self._extractors(mentions, list(outputs), _blank_profiles):
+                for row, vector in zip(rows, vectorise(extractor), strict=True):
+                    outputs[row] = outputs[row]._replace(vector=vector)
+        others = [row for row in range(len(mentions)) if row not in outputs]
+        for rows, extractor in self._extractors(mentions, others, self.profiles.get_all):
+            outputs.update(zip(rows, self._profiled(extractor, vectorise), strict=True))
         return [outputs[row] for row in range(len(mentions))]
 
     def _settled(self, defined: Sequence[DefinedForm]) -> dict[DefinedForm, FusedOutput]:
@@ -137,28 +125,53 @@ class Fused(Method):
             outputs.update(zip(keys, made, strict=True))
         return outputs
 
-    def _vectors(self, mentions: Sequence[Mention], vectorise: Vectoriser) -> dict[int, Any]:
-        """Make the vectors of mentions that have no profile, by row."""
-        found, rows = self._occurrences(mentions, lambda firsts: [blank_profile(m.term) for m in firsts])
-        return dict(zip(chain(*rows), vectorise(TermFeatures(self.knowledge.background, found)), strict=True))
+    def _extractors(
+        self,
+        mentions: Sequence[Mention],
+        rows: Iterable[int],
+        profiles_of: Callable[[list[Mention]], list[TermProfile]],
+    ) -> Iterator[tuple[list[int], TermFeatures]]:
+        """Yield extractors for some rows of the mentions, each with its rows in its own order."""
+        for batch in self._batches(mentions, rows):
+            profiles = profiles_of([mentions[theirs[0]] for _, theirs in batch])
+            found = [
+                Occurrences(profile, passage, [mentions[row] for row in theirs])
+                for profile, (passage, theirs) in zip(profiles, batch, strict=True)
+            ]
+            yield (
+                list(chain(*(theirs for _, theirs in batch))),
+                TermFeatures(self.knowledge.background, found),
+            )
 
-    def _profiled(self, mentions: Sequence[Mention], vectorise: Vectoriser | None) -> list[FusedOutput]:
-        """All the mentions that have as many candidates go through the features and the networks together."""
-        read = zip(*self._occurrences(mentions, self.profiles.get_all), strict=True)
-        by_profile = chain(*grouped((id(each[0].profile), each) for each in read).values())
-        outputs: dict[int, FusedOutput] = {}
-        for together in grouped((len(each[0].named), each) for each in by_profile).values():
-            found, rows = zip(*together, strict=True)
-            extractor = TermFeatures(self.knowledge.background, found)
-            features = extractor.features().astype(np.float64, "C")
-            logits = self.ranker.logits(features) + sum(adjustments(features).values())
-            nil = nil_probabilities(self.nil_detector.logits(features)).tolist()
-            known: Any = features[:, :, _KNOWN].any(1)
-            caveats = map(_caveats, known.tolist(), nil)
-            vectors = vectorise(extractor) if vectorise else repeat(None)
-            made = map(FusedOutput, logits, features[:, :, _SUPPORT], caveats, vectors, nil)
-            outputs.update(zip(chain(*rows), made, strict=True))
-        return [outputs[row] for row in range(len(mentions))]
+    def _batches(self, mentions: Sequence[Mention], rows: Iterable[int]) -> Iterator[list[_Placed]]:
+        """Gather the rows that share a passage and a term. A batch's terms have the same number of candidates."""
+        for passages in chunks(self._passages(mentions, rows), _PASSAGES):
+            by_term: dict[TermKey, list[_Placed]] = {}
+            for passage, within in passages:
+                for key, theirs in grouped((term_key(mentions[row]), row) for row in within).items():
+                    by_term.setdefault(key, []).append((passage, theirs))
+            for size, terms in grouped((len(key[1]), placed) for key, placed in by_term.items()).items():
+                yield from weighed_chunks(chain(*terms), lambda each: len(each[1]), _PAIRS // max(1, size))
+
+    def _passages(self, mentions: Sequence[Mention], rows: Iterable[int]) -> Iterator[_Placed]:
+        """Read the passages a document at a time, while its tokens are at hand."""
+        documents = grouped(((mentions[row].document.id, mentions[row].document.text), row) for row in rows)
+        for inside in documents.values():
+            for within, theirs in grouped((bounds(mentions[row]), row) for row in inside).items():
+                yield self._passage(*within), theirs
+
+    def _profiled(self, extractor: TermFeatures, vectorise: Vectoriser | None) -> Iterator[FusedOutput]:
+        features = extractor.features().astype(np.float64, "C")
+        logits = self.ranker.logits(features) + sum(adjustments(features).values())
+        nil = nil_probabilities(self.nil_detector.logits(features)).tolist()
+        known: Any = features[:, :, _KNOWN].any(1)
+        caveats = map(_caveats, known.tolist(), nil)
+        vectors = vectorise(extractor) if vectorise else repeat(None)
+        return map(FusedOutput, logits, features[:, :, _SUPPORT], caveats, vectors, nil)
+
+
+def _blank_profiles(mentions: Sequence[Mention]) -> list[TermProfile]:
+    return once_each(mentions, attrgetter("term"), lambda mention: blank_profile(mention.term))
 
 
 def _caveats(is_known: bool, nil: float) -> tuple[Caveat, ...]:

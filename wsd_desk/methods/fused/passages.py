@@ -1,62 +1,83 @@
 """The text around a mention is read once for all the mentions in it."""
 
 import re
+from array import array
 from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import lru_cache, partial
+from itertools import compress
 
 import numpy as np
 
 from wsd_desk.background import Background
-from wsd_desk.methods.fused import collocations
+from wsd_desk.methods.fused.collocations import REACH
 from wsd_desk.methods.fused.lexicon import phrase
 from wsd_desk.methods.fused.profiles import TermProfile
 from wsd_desk.methods.fused.topics import stored_topics, summed_topics
 from wsd_desk.methods.knowledge import Knowledge
 from wsd_desk.records import Mention, Span
-from wsd_desk.text.stems import STOP_WORDS, stem_words
-from wsd_desk.text.tokens import run_places, tokenize
+from wsd_desk.text.stems import is_content, stem_words
+from wsd_desk.text.tokens import tokenize
 
 MAX_ELSEWHERE = 12  # places of a term in a passage
 _MAX_WORDS = 700  # words; a longer document is read in overlapping passages of about an abstract
 _STRIDE = 130
 _SENTENCE_END = re.compile(r"[.?!;\n](?:(?<=[.?!])[\"'”’)\]]*\s+(?=[^\sa-z\d])|(?<=;)\s|(?<=\n)\s*\n)")
-_BREAK = re.compile(r"[.,;:?!]\s|\n\s*\n")
+_BREAK = re.compile(r"[.,;:?!\n](?:(?<!\n)\s|(?<=\n)\s*\n)")
 
 Place = tuple[int, int]
 """A place is the position of the first of some words, and that after the last."""
 
 
 class Passage:
-    """A passage is a document, or the part of a long one around a mention. Positions count its own words."""
+    """A passage is a document, or the part of a long one around a mention. Positions count its own words.
+
+    Hundreds are held at once, so it keeps no string of its own for a word.
+    """
 
     def __init__(self, background: Background, text: str, first: int, last: int) -> None:
         self.text, self.first = text, first
-        self.tokens = tokenize(text)
-        self.words = self.tokens.words[first:last]
-        self.stems = stem_words(self.words)
+        tokens = tokenize(text)
+        folded, starts = tokens.words[first:last], tokens.starts[first:last]
+        self._starts, self._ends = array("q", starts), array("q", tokens.ends[first:last])
+        self._sentences, self._clauses = (_cuts(marks, text, starts) for marks in (_SENTENCE_END, _BREAK))
+        self.stems = stem_words(folded)
         self._counts, self._phrase = Counter(self.stems), phrase(self.stems)
-        self.ids = background.word_ids(self.words)
-        self._sentences = self._sentence_starts()
-        positions = [at for at, word in enumerate(self.words) if not (word in STOP_WORDS or word.isdigit())]
-        self.positions = np.array(positions, int)
+        if self._phrase.count(" ") > len(folded) + 1:  # a few ligatures fold into several words
+            self._phrase = phrase([stem.replace(" ", "_") for stem in self.stems])
+        self.ids = background.word_ids(folded)
+        kept = background.content.take(self.ids)
+        for at in (self.ids < 0).nonzero()[0].tolist():
+            kept[at] = is_content(folded[at])
+        self.positions = kept.nonzero()[0]
         """These are the positions of the content words. The next attributes have a value for each."""
-        self.content_stems = list(map(self.stems.__getitem__, positions))
-        times = np.fromiter(map(self._counts.__getitem__, self.content_stems), np.float32, len(positions))
+        self.content_stems = list(compress(self.stems, kept.tolist()))
+        times = np.fromiter(
+            map(self._counts.__getitem__, self.content_stems), np.float32, len(self.positions)
+        )
         self.weights = (1 + np.log(times)) / times
         vectors, self.topic_weights = stored_topics(background, self.ids[self.positions])
         weights = self.weights * self.topic_weights
         self.topic = summed_topics(background, weights @ vectors.astype(np.float32), weights.sum())
         """This is the sum of their topic vectors."""
 
-    def place(self, mention: Mention) -> Place:
-        covered = self.tokens.covering((mention.start, mention.end))
-        return covered.start - self.first, min(covered.stop - self.first, len(self.words))
+    def word(self, position: int) -> str:
+        return tokenize(self.text).words[self.first + position]
 
-    def places(self, stems: list[str]) -> list[Place]:
-        """Return where a run of stems stands."""
-        return run_places(stems, self.stems) if all(map(self._counts.__contains__, stems)) else []
+    def place(self, mention: Mention) -> Place:
+        return bisect_right(self._ends, mention.start), bisect_left(self._starts, mention.end)
+
+    def places(self, stems: str) -> list[Place]:
+        """Return where a `phrase` of stems stands."""
+        found: list[Place] = []
+        text, size, position, done = self._phrase, stems.count(" ") - 1, 0, 0
+        at = text.find(stems) if self.stems else -1
+        while at >= 0:
+            position += text.count(" ", done, at)
+            found.append((position, position + size))
+            done, at = at, text.find(stems, at + 1)
+        return found
 
     def named(self, profile: TermProfile) -> list[set[Place]]:
         """Return where any of each candidate's names stands."""
@@ -64,11 +85,11 @@ class Passage:
         for stem in filter(self._counts.__contains__, profile.names):
             for sense, name in profile.names[stem]:
                 if name in self._phrase:
-                    found[sense].update(run_places(name[1:-1].split(" "), self.stems))
+                    found[sense].update(self.places(name))
         return found
 
     def span(self, place: Place) -> Span:
-        return self.tokens.starts[self.first + place[0]], self.tokens.ends[self.first + place[1] - 1]
+        return self._starts[place[0]], self._ends[place[1] - 1]
 
     def sentence(self, place: Place) -> Place:
         """Return the place of the sentence in which another starts."""
@@ -77,27 +98,18 @@ class Passage:
 
     def around(self, place: Place) -> tuple[list[str], list[str]]:
         """Return the stems before and after a place that a collocation may take in: those that no mark cuts off."""
-        start, end = place
-        while start > max(0, place[0] - collocations.REACH) and self._is_joined(start):
-            start -= 1
-        while end < min(len(self.words), place[1] + collocations.REACH) and self._is_joined(end):
-            end += 1
-        return self.stems[start : place[0]], self.stems[place[1] : end]
+        (start, end), cuts = place, self._clauses
+        opening, closing = cuts[bisect_right(cuts, start) - 1], cuts[bisect_left(cuts, end)]
+        return self.stems[opening:start][-REACH:], self.stems[end:closing][:REACH]
 
     def is_plural(self, place: Place) -> bool:
-        return place[0] < place[1] and self.tokens.written[self.first + place[1] - 1].endswith("s")
+        return place[0] < place[1] and self.text[self._ends[place[1] - 1] - 1] == "s"
 
-    def _is_joined(self, at: int) -> bool:
-        at += self.first
-        if not 0 < at < len(self.tokens.starts):
-            return False
-        return not _BREAK.search(self.text, self.tokens.ends[at - 1], self.tokens.starts[at])
 
-    def _sentence_starts(self) -> list[int]:
-        """Return the position of each sentence's first word, and then the number of words."""
-        starts = self.tokens.starts[self.first : self.first + len(self.words)]
-        ends = _SENTENCE_END.finditer(self.text, starts[0], starts[-1] + 1) if starts else ()
-        return [0, *(bisect_left(starts, found.end()) for found in ends), len(starts)]
+def _cuts(marks: re.Pattern[str], text: str, starts: list[int]) -> list[int]:
+    """Return 0, the position of the first word after each mark, and the number of words, given where they start."""
+    found = marks.finditer(text, starts[0], starts[-1] + 1) if starts else ()
+    return [0, *[bisect_left(starts, mark.end()) for mark in found], len(starts)]
 
 
 class Occurrences:
@@ -106,7 +118,9 @@ class Occurrences:
     def __init__(self, profile: TermProfile, passage: Passage, mentions: Sequence[Mention]) -> None:
         self.profile, self.passage, self.mentions = profile, passage, mentions
         self.asked = list(map(passage.place, mentions))
-        self.elsewhere = passage.places(profile.own_stems)[:MAX_ELSEWHERE]
+        self.elsewhere = (
+            passage.places(phrase(profile.own_stems))[:MAX_ELSEWHERE] if profile.own_stems else []
+        )
         self.places = list(dict.fromkeys(self.elsewhere + self.asked))
         """These are the places `elsewhere`, and then any other that is asked about."""
         self.named = passage.named(profile)

@@ -101,11 +101,6 @@ class TermProfile:
         each = ((sense, phrase) for sense, theirs in enumerate(self.phrases) for phrase in theirs)
         return grouped((max(named[1].split(" "), key=len), named) for named in each)
 
-    def look_up(self, wanted: np.ndarray) -> np.ndarray:
-        rows = self.keys.searchsorted(wanted)
-        rows[self.keys.take(rows) != wanted] = -1
-        return self.table.take(rows, 0)
-
 
 def profile(
     knowledge: Knowledge, term: str, candidates: Sequence[ConceptId], left_out: np.ndarray = NO_IDS
