@@ -11,7 +11,7 @@ import numpy as np
 from rapidfuzz import fuzz, process
 
 from wsd_desk.methods.fused.features import SUPPORT
-from wsd_desk.methods.fused.lexicon import MAX_NAMES, SAME_NAME, mesh_ids
+from wsd_desk.methods.fused.lexicon import MAX_NAMES, SAME_NAME, mesh_ids, phrase
 from wsd_desk.methods.fused.profiles import UNKNOWN_IDF
 from wsd_desk.methods.knowledge import Knowledge
 from wsd_desk.network import Network
@@ -53,8 +53,8 @@ class _Sense(NamedTuple):
     """A name is its stems in sorted order, without stop words."""
 
     names: list[str]
-    sets: list[frozenset[str]]
-    stems: frozenset[str]
+    stems: str
+    """This is one `phrase` of all the names."""
     definition: str
     facts: tuple[float, ...]
 
@@ -149,10 +149,10 @@ def _sense(concept: Concept | None) -> _Sense | None:
     texts = list(dict.fromkeys([concept.name, *(name.text for name in concept.names)]))
     texts[1:] = sorted(texts[1:], key=len)[: 2 * MAX_NAMES] if len(texts) > 2 * MAX_NAMES else texts[1:]
     stemmed = (stem_words(_telling(text.partition(" (")[0])) for text in texts)
-    names = {" ".join(sorted(stems)): frozenset(stems) for stems in stemmed}
+    names = list(dict.fromkeys([" ".join(sorted(stems)) for stems in stemmed]))
     definition = " ".join([each.text for each in concept.definitions])[:_MAX_DEFINITION].lower()
     facts = 1, bool(mesh_ids(concept)), bool(definition), math.log(len(names)) / 2
-    return _Sense(list(names), list(names.values()), frozenset().union(*names.values()), definition, facts)
+    return _Sense(names, phrase(names), definition, facts)
 
 
 def _matches(long: _LongForm, sense: _Sense) -> tuple[float, ...]:
@@ -161,8 +161,8 @@ def _matches(long: _LongForm, sense: _Sense) -> tuple[float, ...]:
     alike, title = nearest[1] / 100 if nearest else 0, fuzz.ratio(long.name, sense.names[0]) / 100
     shares, size = long.shares, len(long.shares)
     coverage = holds = inside = 0.0
-    wanted = sense.stems.intersection(shares)
-    for name in sense.sets if wanted else ():
+    wanted = {stem for stem in shares if f" {stem} " in sense.stems}
+    for name in [set(name.split(" ")) for name in sense.names] if wanted else ():
         if common := len(wanted & name):
             overlap = common / (size + len(name) - common)
             coverage = max(coverage, overlap)

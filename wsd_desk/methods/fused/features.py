@@ -232,19 +232,18 @@ class TermFeatures:
         idf = self.background.idf[self._content] * (self._content >= 0)
         values[:, 2] *= idf[:, None]
         sums = scopes.sums(values.reshape(len(values), values.shape[1] * size)).reshape(-1, *values.shape[1:])
-        scales = np.array([profile.scales[0] for profile in self._profiles])
-        sums[:, :3] *= scales[np.concatenate([self._profile_of, self._profile_of[self._owners]])]
+        profile_of = np.concatenate([self._profile_of, self._profile_of[self._owners]])
+        sums[:, :3] *= np.array([profile.scales[0] for profile in self._profiles])[profile_of]
         words = _sums(scopes.weights, scopes.lengths)[:, None, None]
         squares = _sums((scopes.weights * idf[spread(scopes.firsts, scopes.lengths)]) ** 2, scopes.lengths)
         cosines = np.empty((len(sums), len(TOPICS) * size), np.float32)
         texts = self._by_profile(np.arange(passages + 1))
         sentences = self._by_profile(self._owners.searchsorted(np.arange(passages + 1)))
         for (profile, some), (_, asked) in zip(texts, sentences, strict=True):
-            topics = (
-                profile.topics.reshape(len(TOPICS) * size, -1).astype(float).T
-            )  # exact enough for any batch
+            topics = profile.topics.reshape(len(TOPICS) * size, -1).astype(float).T  # exact for any batch
             cosines[some] = self.topics[some] @ topics
             cosines[passages:][asked] = self._sentence_topics[asked] @ topics
+        cosines *= np.array([profile.topic_scales.ravel() for profile in self._profiles])[profile_of]
         blocks = [
             (sums[:, :2] + _LACKING * words) / (3 * np.sqrt(words + 4)),
             4 * sums[:, 2:3] / np.sqrt(squares + 10)[:, None, None],
@@ -285,6 +284,7 @@ class TermFeatures:
     def _defined(self, profile: TermProfile, long: str) -> np.ndarray:
         folded = words(long)
         alike = np.array(name_similarities(long, profile.phrases))
+        cosines = profile.topics[_DEFINITION] @ topic_of_words(self.background, folded)
         rows = sorted({profile.stems.get(stem, -1) for stem in stem_words(folded)})
         return np.array(
             [
@@ -293,7 +293,7 @@ class TermFeatures:
                 2 * (alike > 0.99),
                 2 * (alike >= max(0.6, alike.max())),
                 2 * np.array(name_coverage(long, profile.phrases)),
-                3 * profile.topics[_DEFINITION] @ topic_of_words(self.background, folded),
+                3 * cosines * profile.topic_scales[_DEFINITION],
                 np.sqrt(profile.glosses[rows].sum((0, 1), np.float32)),
             ]
         )

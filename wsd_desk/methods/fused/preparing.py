@@ -12,7 +12,6 @@ from wsd_desk.text.tokens import words
 from wsd_desk.vocabulary.stats import ambiguous_terms
 
 _CONSIDERED = 10  # terms, for each sense that may be prepared
-_UNCOMPRESSED = 0.15  # the share of the terms that are read so often that speed matters more than room
 _TOGETHER = 0.05  # a guess at how often a phrase's rarest word stands beside each of the others
 
 
@@ -37,8 +36,7 @@ def prepare(
 
     def row(number: int) -> tuple[bytes, bytes]:
         progress(f"Preparing the terms of “{knowledge.vocabulary.info.name}”", number, len(names))
-        level = int(number > _UNCOMPRESSED * len(names))
-        return names[number].key(pair), packed(names[number].make(knowledge), level)
+        return names[number].key(pair), packed(names[number].make(knowledge), level=6)
 
     write_prepared(path, map(row, range(len(names))))
 

@@ -37,14 +37,15 @@ from wsd_desk.text.abbreviations import is_abbreviation
 from wsd_desk.text.stems import is_content, stem_words
 from wsd_desk.text.tokens import words
 
-VERSION = 8
+VERSION = 9
 """Raise it with any change to how a profile is made, since profiles are stored. Then prepare the starter's again."""
 ARRAYS = {
     "sources": "<i4",
     "keys": "<i4",
     "table": "i1",
     "scales": "<f4",
-    "topics": "<f2",
+    "topics": "i1",
+    "topic_scales": "<f4",
     "endings": "<f4",
     "types": "<f4",
     "facts": "<f4",
@@ -78,7 +79,9 @@ class TermProfile:
     scales: np.ndarray
     """This is what a byte of `table` is worth, by slot and channel."""
     topics: np.ndarray
-    """The topic vectors run by kind, with the dimensions last."""
+    """The topic vectors hold bytes. They run by kind, with the dimensions last."""
+    topic_scales: np.ndarray
+    """This is what a byte of each topic vector is worth."""
     endings: np.ndarray
     types: np.ndarray
     """These are the weights of the semantic types in `type_contexts`."""
@@ -121,7 +124,7 @@ def profile(
     return TermProfile(
         runs(np.sort(np.concatenate([one.sources for one in found])))[0].astype(np.int32),
         *_table(columns, own),
-        _contrasted(np.array(each).transpose(1, 0, 2), apart.topics),
+        *_in_bytes(_contrasted(np.array(each).transpose(1, 0, 2), apart.topics)),
         _endings(background, term, found),
         np.array([type_contexts().weights(sense.concept) for sense in senses]).T,
         _sense_features(term, senses, found, titles, apart.offsets),
@@ -190,8 +193,14 @@ def _contrasted(each: np.ndarray, regression: np.ndarray) -> np.ndarray:
     known = each[:2].any(2, keepdims=True)
     mean = each[:2].sum(1, keepdims=True) / known.sum(1, keepdims=True).clip(1)
     return np.concatenate(
-        [each, unit((each[:2] - mean) * known, slack=0.02), [regression.T]], dtype=np.float16
+        [each, unit((each[:2] - mean) * known, slack=0.02), [regression.T]], dtype=np.float32
     )
+
+
+def _in_bytes(vectors: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Round vectors to bytes, and return what a byte of each is worth."""
+    scales = np.abs(vectors).max(-1, initial=1e-6) / np.float32(127)
+    return np.rint(vectors / scales[..., None]).astype(np.int8), scales
 
 
 def _own_titles(term: str, senses: Sequence[SenseLexicon]) -> list[list[str]]:

@@ -1,6 +1,7 @@
 """Profiles are stored in SQLite files: those prepared for a vocabulary and a background, and the latest others."""
 
 import hashlib
+import math
 import sqlite3
 import zlib
 from collections.abc import Iterable, Sequence
@@ -23,7 +24,6 @@ PREPARED = "profiles"
 _MAX_CACHED = 5000  # terms, for all vocabularies and backgrounds together; the oldest go first
 _MAX_BYTES = 256 << 20  # of one profile, unpacked
 _SCHEMA = """
-PRAGMA page_size = 8192;
 PRAGMA synchronous = OFF;
 CREATE TABLE IF NOT EXISTS profiles (key BLOB UNIQUE, packed BLOB);
 """
@@ -95,14 +95,18 @@ def _read(path: Path, keys: Sequence[bytes]) -> dict[bytes, TermProfile]:
 
 
 def packed(made: TermProfile, level: int = 0) -> bytes:
-    """Pack a profile, with a checksum. At zlib's higher levels it takes half the room, and is slower to read."""
+    """Pack a profile, with a checksum. At zlib's higher levels it takes less room, and is slower to write.
+
+    Most bytes of its arrays are zeros. A bit for each says which are not, and only those are kept.
+    """
     arrays = {name: getattr(made, name) for name in ARRAYS}
     lists = list(made.stems), made.phrases, made.own_stems, made.collocations
     header = orjson.dumps([[array.shape for array in arrays.values()], *lists])
     for name in ("sources", "keys"):  # they are sorted, and small steps compress well
         arrays[name] = np.diff(arrays[name], prepend=0)
-    buffers = (array.astype(ARRAYS[name]).tobytes() for name, array in arrays.items())
-    return zlib.compress(b"".join([header, b"\n", *buffers]), level)
+    dense = np.concatenate([np.ravel(a.astype(ARRAYS[name])).view(np.uint8) for name, a in arrays.items()])
+    kept = dense != 0
+    return zlib.compress(b"".join([header, b"\n", np.packbits(kept).data, dense.compress(kept).data]), level)
 
 
 def _unpacked(stored: bytes) -> TermProfile:
@@ -112,9 +116,19 @@ def _unpacked(stored: bytes) -> TermProfile:
         raise ValueError("The profile is cut short.")
     at = whole.index(b"\n") + 1
     shapes, stems, *lists = orjson.loads(whole[:at])
+    size = sum(
+        math.prod(shape) * np.dtype(kind).itemsize
+        for kind, shape in zip(ARRAYS.values(), shapes, strict=True)
+    )
+    bits = np.frombuffer(whole, np.uint8, (size + 7) // 8, at)
+    dense = np.zeros(size, np.uint8)
+    dense[np.unpackbits(bits, count=size).view(bool).nonzero()] = np.frombuffer(
+        whole, np.uint8, -1, at + len(bits)
+    )
     arrays: list[Any] = []
+    at = 0
     for kind, shape in zip(ARRAYS.values(), shapes, strict=True):
-        arrays.append(np.ndarray(shape, kind, whole, at).copy())  # a copy is aligned
+        arrays.append(np.ndarray(shape, kind, dense, at).copy())  # a copy is aligned
         at += arrays[-1].nbytes
     for steps in arrays[:2]:
         steps.cumsum(out=steps)
