@@ -24,6 +24,10 @@ _LONGEST_TITLE = 100
 _SEPARATORS = "\t,;|"
 MAX_WORKBOOK_BYTES = 500 << 20
 _FORMULA = re.compile(r"'*[\s]*[=+\-@]|'*[\t\r\n]")
+MISSING = frozenset({"NA", "N/A", "n/a", "#N/A", "<NA>", "nan", "NaN", "NULL", "null"})
+"""Data frames and spreadsheets write these in a cell that has no value."""
+_QUOTED = re.compile("'([^']*)'|\"([^\"]*)\"")
+_LISTED = re.compile(rf"\[\s*(?:(?:{_QUOTED.pattern})\s*+,?\s*+)*\]")
 
 csv.field_size_limit(streams.RECORD_LIMIT)
 
@@ -51,6 +55,11 @@ def safe_cell(text: str) -> str:
 def original_cell(cell: str) -> str:
     """Undo `safe_cell`."""
     return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
+
+
+def listed(cell: str) -> list[str] | None:
+    """Return the items of a cell in which a data frame wrote a list, such as `['a', 'b']`."""
+    return [single or double for single, double in _QUOTED.findall(cell)] if _LISTED.fullmatch(cell) else None
 
 
 def rows(
@@ -89,8 +98,8 @@ def grids(path: Path, report: Report) -> Iterator[tuple[str, Table]]:
     if is_workbook(path):
         yield from _sheets(path)
         return
-    head = "".join(islice(streams.lines(path, report=report.muted()), _HEADER_WITHIN))
-    separator = "\t" if "\t" in head else max(",;|", key=head.count)
+    head = list(islice(streams.lines(path, report=report.muted()), _HEADER_WITHIN))
+    separator = max(_SEPARATORS, key=lambda each: sum(len(_split(line, each)) > 1 for line in head))
     yield "", _separated(streams.lines(path, report=report), separator, path)
 
 

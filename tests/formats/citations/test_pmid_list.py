@@ -37,6 +37,7 @@ def pmids(tmp_path, content, name="list.csv"):
         '"31,000,001"\n"31,000,002"\n',
         "31000001,Cold stress,2009\n31000002,Lead in water,2010\n",
         "1,31000001\n2,31000002\n",
+        "PMID,Title,Year\n31000001,Cold\tstress,2009\n31000002,Lead,2010\n",
         ",0\n0,31000001\n1,31000002\n",
         '"","x"\n"1",31000001\n"2",31000002\n',
         "My search\n31000001,Cold\n31000002,Lead\n",

@@ -45,6 +45,7 @@ def mentions(path):
         f"doc_id,text,entity,start_idx,end_idx,answer\n7001,{TEXT},cold,17,21,UMLS:{CUI}\n",
         f"pmid,abstract,start,end,concept,id\n7001,{TEXT},17,21,Cold Temperature,{CUI}\n",
         f"pmid,abstract,word,right\n7001,{TEXT},cold,{CUI}\n",
+        json.dumps({"PMID": 7001, "Abstract": TEXT, "Start": 17, "End": 21, "Type": "Cold", "UMLS": [CUI]}),
         json.dumps({"pmid": 7001, "abstract": TEXT, "text": "cold", "start": 17, "end": 21, "cui": CUI}),
     ],
 )
@@ -66,6 +67,11 @@ def test_rows_are_gathered_and_what_is_left_out_is_named(tmp_path):
     assert (second.document.text, second.answers, first.finished) == ("No mention here.", (), False)
     assert [remark.line for remark in report.remarks["Annotations skipped"]] == [7, 6]
     assert "table.csv: negated" in "".join(report.lines())
+
+
+def test_a_row_that_lacks_its_id_joins_the_rows_of_its_text(tmp_path):
+    table = f"pmid,abstract,start,end,cui\nn/a,{TEXT},0,4,{CUI}\n7001,{TEXT},17,21,{CUI}\n"
+    assert [found[0] for found in mentions(saved(tmp_path, table))] == ["7001", "7001"]
 
 
 def test_ids_beside_whole_texts_are_no_mentions(tmp_path):

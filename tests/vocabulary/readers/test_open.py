@@ -123,7 +123,34 @@ def test_every_column_of_names_is_read_and_any_other_is_named(read):
     assert "line 3: “Note”, such as “Ask again”" in remarks
 
 
-@pytest.mark.parametrize("id_", ["2.51234E+15", '"2,5E+15"', "2512341000119100", "912345678901234048"])
+def test_a_table_as_a_data_frame_or_a_spreadsheet_leaves_it(read):
+    rows = "1,Sore,\"['a', 'b, c']\",d,e\n2,02-Sep,NA,nan,-\n#N/A,Rash,,,\n#####,Cold,,,\n"
+    table, remarks = read({"t.csv": f"id,name,synonyms,syn2,Also known as\n{rows}"})
+    assert [texts(concept.names) for concept in table] == [{"Sore", "a", "b, c", "d", "e"}, {"02-Sep"}]
+    for line in ("Rows skipped: 2", "missing value, left out: 3", "line 3: 02-Sep"):
+        assert line in remarks
+
+
+@pytest.mark.parametrize("ids", [("1", "2"), ("1.0", "2.0")])
+def test_numbers_that_a_data_frame_made_floats(read, ids):
+    table, _ = read({"t.csv": f"id,name,parent\n{ids[0]},Sore,\n{ids[1]},Rash,1.0\n"})
+    assert table.related("T:2") == [Relation("PAR", "T:1")]
+
+
+def test_codes_with_a_point_keep_it(read):
+    table, _ = read({"t.csv": "id,name,parent\n250,Sore,\n250.0,Rash,250\n250.01,Itch,250.0\n"})
+    assert table.related("T:250.01") == [Relation("PAR", "T:250.0")]
+
+
+def test_two_ids_that_were_saved_as_a_spreadsheet_shows_them_are_refused(read):
+    with pytest.raises(DeskError, match="line 3: the id 251234000000 has been rounded"):
+        read({"t.csv": "id,name\n251234000000,Sore\n251234000000,Rash\n"})
+
+
+@pytest.mark.parametrize(
+    "id_",
+    ["2.51234e15", "SCTID:2.5E+15", "2.51234E+15", '"2,5E+15"', "2512341000119100", "912345678901234048"],
+)
 def test_ids_that_a_spreadsheet_rounded_are_refused(read, id_):
     with pytest.raises(DeskError, match=r"t\.csv, line 3: the id .* rounded by a spreadsheet"):
         read({"t.csv": f"id,name\n7,Sore\n{id_},Rash\n"})

@@ -7,7 +7,7 @@ from wsd_desk.formats.citations.notices import is_placeholder, without_notices
 from wsd_desk.formats.source import one_line
 from wsd_desk.records import Document
 
-_LAYOUT = re.compile(r"^abstract\b|[\s:^]+|(?<=-)-+")
+_LAYOUT = re.compile(r"^abstract\b|[\s:^{}]+|(?<=-)-+")
 
 
 def is_same_citation(held: Document, read: Document) -> bool:

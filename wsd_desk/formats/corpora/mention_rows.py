@@ -5,10 +5,11 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from wsd_desk.files.tables import heading_key, original_cell
+from wsd_desk.files.tables import MISSING, heading_key, listed, original_cell
 from wsd_desk.formats import spans
 from wsd_desk.formats.citations import ids
 from wsd_desk.formats.citations.spellings import MENTION_COLUMNS, spellings
+from wsd_desk.formats.identifiers import has_concept_id, id_string, is_id
 from wsd_desk.formats.source import SourceFile
 from wsd_desk.formats.stated import KEYS
 from wsd_desk.records import Span
@@ -24,7 +25,6 @@ CONTEXT = 80
 _WHOLE_NUMBER = re.compile(r"\d{1,3}(?:[,.' \xa0\u202f]\d{3})+|(\d{1,18})(?:[.,]0+)?")
 _PIECE = r"[(\[]?\s*\d{1,9}\s*[-–:, ]\s*\d{1,9}\s*[)\]]?"
 _PIECES = re.compile(rf"\[?{_PIECE}(?:\s*;\s*{_PIECE})*\]?")
-_MISSING = frozenset({"NA", "N/A", "n/a", "#N/A", "nan", "NaN", "NULL", "null"})
 _OF_DOCUMENT = frozenset(map(heading_key, (*spellings()["pmid"], "Document ID", "Doc ID")))
 _LABELLED = ("concept_id", "mention", "term")
 _PROSE = 40  # characters, above which a cell is no mention and no id
@@ -78,16 +78,32 @@ def is_row(record: Mapping[str, Any]) -> bool:
     )
 
 
+def unlisted(cell: str) -> str:
+    """Return a cell of ids as an id string."""
+    return cell if (items := listed(cell)) is None else id_string(items)
+
+
+def holds_ids(cell: str) -> bool:
+    """Tell whether a cell has concept ids and nothing else."""
+    return has_concept_id(cell) and is_id(unlisted(cell.strip()))
+
+
+def _columns(record: Mapping[str, Any]) -> dict[str, str]:
+    """The key of concepts may also be known by its ids."""
+    if "concept_id" in (columns := named(tuple(record))):
+        return columns
+    found = (key for key, each in record.items() if key not in columns.values() and holds_ids(str(each)))
+    return columns | {"concept_id": key} if (key := next(found, "")) else columns
+
+
 def as_cells(record: Mapping[str, Any]) -> Cells:
     """Return a JSON object as a row."""
-    return {
-        name: "" if record[key] is None else str(record[key]) for name, key in named(tuple(record)).items()
-    }
+    return {name: "" if record[key] is None else str(record[key]) for name, key in _columns(record).items()}
 
 
 def other_keys(record: Mapping[str, Any]) -> list[str]:
     """List the keys that say something and that `as_cells` leaves out."""
-    read = named(tuple(record)).values()
+    read = _columns(record).values()
     return [key for key, value in record.items() if key not in read and value not in (None, "", [], {})]
 
 
@@ -126,6 +142,9 @@ def gathered(
         groups.setdefault((id_, texts.get(id_)), []).append(row)
     for id_ in [id_ for id_, text in groups if not text and id_ in texts]:  # whose text came after them
         groups[id_, texts[id_]][:0] = groups.pop((id_, None))
+    named_texts = {text: id_ for id_, text in groups if id_ and text}
+    for text in [text for id_, text in groups if not id_ and text in named_texts]:  # whose id came after them
+        groups[named_texts[text], text][:0] = groups.pop(("", text))
     return groups
 
 
@@ -205,13 +224,13 @@ def _spans(cells: Cells) -> tuple[Span, ...]:
 def value(cells: Cells, name: str) -> str:
     """Return what a cell says, which is nothing if it has a data frame's mark for a missing value."""
     cell = original_cell(cells.get(name, "").strip())
-    return "" if cell in _MISSING else cell
+    return "" if cell in MISSING else cell
 
 
 def _row(line: int, cells: Cells, whole: str) -> PlacedRow:
     quotes = (original_cell(cells.get(name, "")) for name in ("mention", "text", "term") if name != whole)
     row = PlacedRow(line, _spans(cells), next((quote for quote in quotes if quote.strip()), None), cells)
-    if row.quote in _MISSING and not (row.spans or value(cells, "concept_id")):
+    if row.quote in MISSING and not (row.spans or value(cells, "concept_id")):
         return row._replace(quote=None)
     if not (row.spans or row.quote) and value(cells, "concept_id"):
         raise ValueError("it has neither offsets nor the mention's text")

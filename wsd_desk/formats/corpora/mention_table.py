@@ -15,8 +15,17 @@ from wsd_desk.files.tables import original_cell, safe_cell
 from wsd_desk.formats import spans
 from wsd_desk.formats.corpora import mention_texts
 from wsd_desk.formats.corpora.mention_objects import read_answer
-from wsd_desk.formats.corpora.mention_rows import COLUMNS, CONTEXT, Cells, PlacedRow, are_of_mentions, value
-from wsd_desk.formats.identifiers import concepts_of, has_concept_id, id_string, is_id, meaning
+from wsd_desk.formats.corpora.mention_rows import (
+    COLUMNS,
+    CONTEXT,
+    Cells,
+    PlacedRow,
+    are_of_mentions,
+    holds_ids,
+    unlisted,
+    value,
+)
+from wsd_desk.formats.identifiers import concepts_of, id_string, is_id, meaning
 from wsd_desk.formats.source import BAD_RECORD, SourceFile
 from wsd_desk.formats.stated import KEYS, with_fields
 from wsd_desk.records import AnnotatedDocument, Answer, Document, SourceLabel
@@ -27,7 +36,6 @@ _HEADER = (
     *("agreed", "answered", "finished", "scope", "split"),
 )
 _SAMPLE = 30  # rows
-_LISTED = re.compile(r"""\[\s*(?:(['"])[^'"]*\1\s*,?\s*)*\]""")  # as a data frame writes a list
 
 
 def has_header(head: str) -> bool:
@@ -73,7 +81,7 @@ def _marks_places(rows: Sequence[tables.Row]) -> bool:
 
 def _has_ids(rows: Iterable[tables.Row], at: int) -> bool:
     cells = [cell for row in rows for cell in row.written[at : at + 1] if cell.strip()]
-    return 2 * sum(has_concept_id(cell) and is_id(_unlisted(cell.strip())) for cell in cells) > len(cells)
+    return 2 * sum(map(holds_ids, cells)) > len(cells)
 
 
 def read(source: SourceFile) -> Iterator[AnnotatedDocument]:
@@ -120,14 +128,10 @@ def annotated(table: Iterable[tuple[int, Cells]], source: SourceFile) -> Iterato
 
 def label_of(cells: Cells) -> SourceLabel:
     """A lone column headed Label may hold ids."""
-    kind, identifier = value(cells, "type"), _unlisted(value(cells, "concept_id"))
+    kind, identifier = value(cells, "type"), unlisted(value(cells, "concept_id"))
     if "concept_id" not in cells and is_id(kind):
         return SourceLabel("", kind)
     return SourceLabel(kind, re.sub(r"^(-?\d+)\.0$", r"\1", identifier))
-
-
-def _unlisted(cell: str) -> str:
-    return id_string(re.findall(r"""['"]([^'"]*)['"]""", cell)) if _LISTED.fullmatch(cell) else cell
 
 
 def _annotation(row: PlacedRow) -> spans.RawAnnotation:
