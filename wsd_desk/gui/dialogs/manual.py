@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from PySide6.QtCore import Qt, QUrl
+from PySide6.QtCore import QSignalBlocker, Qt, QUrl
 from PySide6.QtGui import (
     QColor,
     QDesktopServices,
@@ -148,13 +148,14 @@ class ManualWindow(Dialog):
         self.page.open_page(FIRST_PAGE)
 
     def _open_row(self, row: int) -> None:
-        if row >= 0 and (path := list(self._pages)[row]) != Path(self.page.source().toLocalFile()):
-            self.page.open_page(path)
+        if row >= 0:
+            self.page.open_page(list(self._pages)[row])
             self._find()
 
     def _point_at(self, url: QUrl) -> None:
         rows = {path: row for row, path in enumerate(self._pages)}
-        self.contents.setCurrentRow(rows.get(Path(url.toLocalFile()), -1))
+        with QSignalBlocker(self.contents):  # or the page would be opened again, at its top
+            self.contents.setCurrentRow(rows.get(Path(url.toLocalFile()), -1))
 
     def _filter(self) -> None:
         wanted = text_of(self.search).casefold()
