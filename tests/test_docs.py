@@ -2,6 +2,7 @@
 
 import re
 import shlex
+import shutil
 from pathlib import Path
 
 import pytest
@@ -12,8 +13,9 @@ from tests import world
 from wsd_desk.cli.app import build
 
 CHECKOUT = Path(__file__).parent.parent
-PAGES = [CHECKOUT / "README.md", *sorted((CHECKOUT / "docs").glob("*.md"))]
+PAGES = [CHECKOUT / "README.md", CHECKOUT / "CHANGELOG.md", *sorted((CHECKOUT / "docs").glob("*.md"))]
 BLOCK = re.compile(r"^```(sh|python)\n(.*?)^```", re.MULTILINE | re.DOTALL)
+SAMPLE = CHECKOUT / "docs" / "sample.csv"
 HERE_FILE = re.compile(r"^cat > (\S+) <<END\n(.*?)^END$", re.MULTILINE | re.DOTALL)
 
 
@@ -31,6 +33,7 @@ def commands(group=None, path=()):
 )
 def test_examples_run(page, cli, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+    shutil.copy(SAMPLE, tmp_path)
     Path("abstracts.txt").write_text("Rats kept in the cold lost weight. Cells were grown in culture.")
     world.write_pubmed_xml(Path("abstracts.xml"), count=90)
     world.write_rrf(Path("rrf"))
@@ -51,6 +54,12 @@ def test_examples_run(page, cli, tmp_path, monkeypatch):
             assert code == 0, f"{words}: {message}"
 
 
+def test_the_tutorial_shows_the_whole_sample():
+    assert f"```csv\n{SAMPLE.read_text('utf-8')}```" in SAMPLE.with_name("first-gold-set.md").read_text(
+        "utf-8"
+    )
+
+
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
     for target, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
@@ -63,7 +72,9 @@ def test_links_lead_somewhere(page):
 
 def test_the_readme_lists_every_page():
     readme = PAGES[0].read_text("utf-8")
-    assert [page.name for page in PAGES[1:] if f"docs/{page.name}" not in readme] == []
+    assert [
+        page.name for page in PAGES[1:] if f"({page.relative_to(CHECKOUT).as_posix()})" not in readme
+    ] == []
 
 
 def test_every_command_has_help_and_is_in_the_reference():

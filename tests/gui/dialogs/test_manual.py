@@ -36,7 +36,7 @@ def click_link(page, text):
 
 def test_links_lead_to_pages_and_headings_and_back(manual):
     click_link(manual.page, "a team")
-    assert manual.contents.currentItem().text() == pages()[DOCS / "teams.md"].partition("\n")[0][2:]
+    assert manual.contents.currentItem().text() == "A corpus with a team"
     QTest.mouseClick(manual.back, LEFT)
     assert manual.page.source().fileName() == FIRST_PAGE.name
     manual.page.open_page(DOCS / "window.md")
@@ -53,7 +53,7 @@ def test_text_follows_a_picture_and_a_link_finds_a_heading_below_one(manual, qtb
         qtbot.wait(10)
         place = manual.page.document().documentLayout().blockBoundingRect
         picture = heading.next()
-        assert heading.text() == "Evaluate" and place(picture).height() > 100
+        assert heading.text() == "The Evaluate view" and place(picture).height() > 100
         assert 0 <= place(picture.next()).top() - place(picture).bottom() < 30
 
 
