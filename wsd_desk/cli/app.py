@@ -115,8 +115,12 @@ def run(arguments: list[str]) -> int:
 def main() -> None:
     # The matrices here are small: a pool of BLAS threads would cost more to start than it saves.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    # Commands make many small records and few cycles. `annotate` makes no cycles, and keeps millions of records.
-    gc.set_threshold(3_000_000 if sys.argv[1:2] == ["annotate"] else 50_000)
+    gc.set_threshold(50_000)  # commands make many small records and few cycles
+    if sys.argv[1:2] == ["annotate"]:  # which keeps millions of records, and removes no store that they map
+        from wsd_desk import mapped
+
+        gc.set_threshold(3_000_000)
+        mapped.collect = lambda: None
     windowed.keep_output()
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):

@@ -11,6 +11,7 @@ from wsd_desk.iterables import grouped
 from wsd_desk.linking.reference import Reference, Use, form_of, long_term, written_term
 from wsd_desk.methods.fused.learned.contexts import sides_of
 from wsd_desk.methods.fused.learned.counts import SenseCounts
+from wsd_desk.methods.fused.topics import topic
 from wsd_desk.methods.knowledge import Knowledge
 from wsd_desk.records import ConceptId, Document, Mention
 
@@ -37,11 +38,10 @@ class ReferenceGold:
         self._knowledge, self._references = knowledge, [each for each in references if len(each)]
         self.names = [reference.name for reference in self._references]
         self._translated = lru_cache(maxsize=1 << 15)(self._translate)
-        self._uses = lru_cache(maxsize=1 << 12)(self._read_uses)
         self.counts = lru_cache(maxsize=1 << 14)(self._count)
         self._documents_with = lru_cache(maxsize=1 << 14)(self._read_documents_with)
         self._sides = lru_cache(maxsize=1 << 10)(self._read_sides)
-        self._subject = lru_cache(maxsize=1 << 12)(self._sum_topics)
+        self._subject = lru_cache(maxsize=1 << 11)(self._sum_topics)
         self._shares = lru_cache(maxsize=1 << 10)(self._read_shares)
         self._subjects = lru_cache(maxsize=1 << 8)(self._read_subjects)
         self._topics = lru_cache(maxsize=None)(self._read_topics)
@@ -73,7 +73,7 @@ class ReferenceGold:
         return len(documents) - len(documents.keys() & own) if own else len(documents)
 
     def context_features(
-        self, mention: Mention, topic: np.ndarray, senses: tuple[ConceptId, ...]
+        self, mention: Mention, subject: np.ndarray, senses: tuple[ConceptId, ...]
     ) -> np.ndarray:
         """Return the `CONTEXT_FEATURES` by sense: what its neighbours and its documents' subjects have in common."""
         own, entry = self.keys(mention.document), self.entry(mention)
@@ -81,7 +81,7 @@ class ReferenceGold:
         if shares := self._shares(entry, senses, own):
             beside = zip(*sides_of(mention), strict=True)
             sides = [self._alike(entry, senses, shares, own, *each) for each in enumerate(beside)]
-        return np.array([*sides, self._subjects(senses, own) @ topic]).T
+        return np.array([*sides, self._subjects(senses, own) @ subject]).T
 
     def _alike(
         self,
@@ -122,7 +122,7 @@ class ReferenceGold:
             summed = summed - self._topics(number)[at]
         return summed / (count + 0.5)
 
-    def _read_uses(self, entry: Lookup) -> list[Use]:
+    def _uses(self, entry: Lookup) -> list[Use]:
         term, long, form, candidates = entry
         uses = []
         for native, reference in zip(self._native, self._references, strict=True):
@@ -179,6 +179,5 @@ class ReferenceGold:
         )
         ids = background.word_ids(words)
         idf = np.where(ids < 0, 0, background.idf[ids]).astype(np.float32)
-        topics = (background.topics_of(ids) - background.topic_mean) * idf[:, None]
-        summed = np.array([topics[bag].sum(0) for bag in np.split(positions, starts[1:-1])])
-        return summed / (np.linalg.norm(summed, axis=1, keepdims=True) + 1e-9)
+        bags = np.split(positions, starts[1:-1])
+        return np.array([topic(background, background.topics_of(ids[bag]), idf[bag]) for bag in bags])
