@@ -77,11 +77,9 @@ class WordCounts(NamedTuple):
 
 def find_pmids(held: np.ndarray, pmids: Collection[str]) -> np.ndarray:
     wanted = np.array([int(pmid) for pmid in pmids if pmid.isdecimal() and len(pmid) < 10], np.int32)
-    return (
-        np.flatnonzero(np.isin(held, wanted, kind="sort" if len(wanted) == 1 else None))
-        if len(wanted)
-        else np.empty(0, np.int64)
-    )
+    if not len(wanted):
+        return np.empty(0, np.int64)
+    return (held == wanted[0] if len(wanted) == 1 else np.isin(held, wanted)).nonzero()[0]
 
 
 class CitationIndex:

@@ -20,6 +20,8 @@ MIN_NPMI = 0.3
 TOPIC_SCALE = 254
 """Topic vectors are stored as bytes, multiplied by this."""
 _MAX_CACHED_WORDS = 100_000
+_WARM = 1000  # distinct words, after which many more are likely to be asked for
+_COMMONEST = 12_000
 _UNSEEN = -2
 _LEVELS = 3  # of a packed count, for each doubling
 
@@ -72,8 +74,15 @@ class Background(MappedStore):
             ids[unseen] = found = np.where(self._spellings[closest] == spelt, closest, -1)
             if len(known) > _MAX_CACHED_WORDS:
                 known.clear()
+            if len(known) <= _WARM < len(known) + len(new):
+                known.update(self._commonest())
             known.update(zip(new, found.tolist(), strict=True))
         return ids
+
+    def _commonest(self) -> dict[str, int]:
+        """Return the ids of the commonest words, which take less time to list than to search for."""
+        spellings = self._spellings[:_COMMONEST].tolist()
+        return {word.decode(errors="replace"): number for number, word in enumerate(spellings)}
 
     def word(self, word_id: int) -> str:
         return self._spellings[word_id].decode()

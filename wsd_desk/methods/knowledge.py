@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
+from itertools import pairwise
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
@@ -105,9 +106,9 @@ def _citation_finder(knowledge: Knowledge) -> Callable[[str, str], tuple[int, ..
     def find(pmid: str, text: str) -> tuple[int, ...]:
         found = set(index.numbers([pmid]).tolist())
         ids = background.word_ids(words(text))
-        gaps = np.concatenate([[-1], np.flatnonzero(ids < 0), [len(ids)]])  # no phrase spans an unknown word
-        longest = np.diff(gaps).argmax()
-        run = ids[gaps[longest] + 1 : gaps[longest + 1]]
+        gaps = [-1, *(ids < 0).nonzero()[0].tolist(), len(ids)]  # no phrase spans an unknown word
+        before, after = max(pairwise(gaps), key=lambda pair: pair[1] - pair[0])
+        run = ids[before + 1 : after]
         if len(run) >= _MIN_QUOTED:  # its middle is least likely to be a header or a copyright line
             found.update(index.phrase(run[max(0, len(run) - _MAX_QUOTED) // 2 :][:_MAX_QUOTED]).tolist())
         return tuple(sorted(found - excluded))

@@ -89,7 +89,7 @@ class Explanation:
     def __init__(
         self, knowledge: Knowledge, ranker: Network, extractor: TermFeatures, concept: ConceptId
     ) -> None:
-        self.concept, self._look_up = concept, extractor.look_up
+        self.concept = concept
         (self.found,) = extractor.found
         self.mention, self.passage = self.found.mentions[0], self.found.passage
         candidates = sorted(self.mention.candidates)
@@ -142,7 +142,7 @@ class Explanation:
     def _top_words(self, side: int) -> list[tuple[str, float, tuple[Span, ...]]]:
         """Return the words that one sense's citations use more than its strongest rival's."""
         profile, content = self.found.profile, self.passage.ids[self.passage.positions]
-        table = self._look_up(profile, keys(content, 0))[:, 0] * profile.scales[0, 0]
+        table = profile.look_up(keys(content, 0))[:, 0] * profile.scales[0, 0]
         leads = table[:, side] - table[:, self.own + self.rival - side]
         rows = np.argsort(-leads, kind="stable")[: np.count_nonzero(leads > 0.3)]
         places = zip(self.passage.positions[rows].tolist(), leads[rows].tolist(), strict=True)

@@ -132,7 +132,6 @@ class TermFeatures:
         cuts = [n for n, each in enumerate(found) if not n or each.profile is not found[n - 1].profile]
         self._profiles, self._cuts = [found[n].profile for n in cuts], np.array([*cuts, len(found)])
         self._profile_of = np.repeat(np.arange(len(cuts)), np.diff(self._cuts))
-        self._rows = np.zeros(keys(np.array(background.size + 1), 0), np.int32)
         self._scopes, self.topics, self._sentence_topics = self._read_scopes()
 
     def features(self) -> np.ndarray:
@@ -162,14 +161,6 @@ class TermFeatures:
             *(is_word * in_capitals, is_word * ~in_capitals, in_capitals.repeat(size, 2)),
         ]
         return np.concatenate(blocks, 1, dtype=np.float32).transpose(0, 2, 1)
-
-    def look_up(self, profile: TermProfile, wanted: np.ndarray) -> np.ndarray:
-        """Return some keys' rows of a profile's table, through an array with a cell for every key there can be."""
-        listed = profile.keys[:-1].astype(np.intp)
-        self._rows[listed] = np.arange(1, len(listed) + 1)
-        rows = self._rows.take(wanted) - 1
-        self._rows[listed] = 0
-        return profile.table.take(rows, 0)
 
     def _by_profile(self, starts: np.ndarray) -> Iterator[tuple[TermProfile, slice]]:
         """Give each profile with its rows of an array, in which each passage's rows begin at `starts`."""
@@ -224,7 +215,7 @@ class TermFeatures:
         wanted, stems = keys(self._content, 0), list(chain(*(e.passage.content_stems for e in self.found)))
         values = np.empty((len(wanted), len(CHANNELS) + len(GLOSSES), size), np.float32)
         for profile, rows in self._by_profile(offsets(self._lengths)):
-            values[rows, :3] = self.look_up(profile, wanted[rows])
+            values[rows, :3] = profile.look_up(wanted[rows])
             glossed = np.fromiter(
                 map(profile.stems.get, stems[rows], repeat(-1)), int, rows.stop - rows.start
             )
@@ -261,22 +252,20 @@ class TermFeatures:
         wanted = keys(self._ids[at], WINDOW_SLOTS).astype(np.int32)
         arounds = [each.passage.around(place) for each, place in self._places]
         table = np.empty((*at.shape, len(CHANNELS), size), np.float32)
-        strengths = np.zeros((len(at), size))
+        strengths, contexts = np.zeros((len(at), size)), type_contexts().look_up(arounds)
+        local = np.zeros((len(at), len(_LOCAL), size), np.float32)
         for profile, rows in self._by_profile(self._firsts):
-            table[rows] = self.look_up(profile, wanted[rows])
+            table[rows] = profile.look_up(wanted[rows])
+            local[rows, -len(_TYPED) :] = contexts[rows] @ profile.types
             if matcher := profile.matcher:
                 strengths[rows] = list(starmap(matcher.strengths, arounds[rows]))
         sums = (_SUMS.transpose(1, 0, 2) @ table.transpose(0, 2, 1, 3)).transpose(0, 2, 1, 3)
-        scales, types, endings = (
-            np.array([getattr(profile, name) for profile in self._profiles])
-            for name in ("scales", "types", "endings")
-        )
-        local = np.zeros((len(at), len(_LOCAL), size), np.float32)
+        scales = np.array([profile.scales for profile in self._profiles])
+        endings = np.array([profile.endings for profile in self._profiles])
         local[:, :_IN_NAME] = (sums * scales[profile_of, 1:]).reshape(len(at), -1, size)
         for row, (each, (start, end)) in enumerate(self._places):
             if any(each.named):
                 local[row, _IN_NAME] = [any(a <= start and end <= b for a, b in some) for some in each.named]
-        local[:, -len(_TYPED) :] = type_contexts().look_up(arounds).astype(np.float32) @ types[profile_of]
         local[:, _COLLOCATION], local[:, _STRENGTH] = 2 * collocations.winners(strengths), strengths
         local[:, _ENDING] = endings[profile_of, [int(e.passage.is_plural(at)) for e, at in self._places]]
         return local

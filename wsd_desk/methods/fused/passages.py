@@ -40,7 +40,7 @@ class Passage:
         self.text, self.first = text, first
         tokens = tokenize(text)
         folded, starts = tokens.words[first:last], tokens.starts[first:last]
-        self._starts, self._ends = array("q", starts), array("q", tokens.ends[first:last])
+        self._starts, self._ends = array("L", starts), array("L", tokens.ends[first:last])
         self._sentences, self._clauses = (_cuts(marks, text, starts) for marks in (_SENTENCE_END, _BREAK))
         self.stems = stem_words(folded)
         self._counts, self._phrase = Counter(self.stems), phrase(self.stems)

@@ -1,5 +1,6 @@
 """A profile holds a term's senses as tables that a passage is looked up in."""
 
+import threading
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -66,6 +67,26 @@ _WORDS = 2200  # of a model, for all the senses together
 _SHARES = {"text": 1, "near": 0.3, "left": 0.12, "right": 0.12}  # of those words
 
 
+class _Finder(threading.local):
+    """This finds keys through an array with a cell for each that there can be, several times quicker than a search."""
+
+    cells = NO_IDS
+
+    def rows(self, listed: np.ndarray, wanted: np.ndarray) -> np.ndarray:
+        """Return where each wanted key is among some sorted ones, or -1."""
+        places = listed + np.intp(1)  # the cell at each end stands for all the keys beyond it
+        if len(self.cells) < (size := places[-1] + 2 if len(places) else 1):
+            self.cells = np.full(size * 5 // 4, -1, np.int32)
+        try:
+            self.cells[places] = np.arange(len(places), dtype=np.int32)
+            return self.cells.take(wanted + 1, mode="clip")
+        finally:
+            self.cells[places] = -1
+
+
+_FINDER = _Finder()
+
+
 @dataclass(frozen=True)
 class TermProfile:
     """In the profile of a term, the last axis of each array but `keys` runs over the candidates."""
@@ -103,6 +124,10 @@ class TermProfile:
         """These are the `phrases` with their candidates, each under its longest stem."""
         each = ((sense, phrase) for sense, theirs in enumerate(self.phrases) for phrase in theirs)
         return grouped((max(named[1].split(" "), key=len), named) for named in each)
+
+    def look_up(self, wanted: np.ndarray) -> np.ndarray:
+        """Return the rows of `table` for some keys."""
+        return self.table.take(_FINDER.rows(self.keys[:-1], wanted), 0)
 
 
 def profile(

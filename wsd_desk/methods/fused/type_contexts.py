@@ -38,9 +38,8 @@ class TypeContexts(NamedTuple):
     def look_up(self, arounds: Sequence[tuple[list[str], list[str]]]) -> np.ndarray:
         """Return the table's rows by place and side, given the stems before and after each place."""
         row = self.rows.get
-        return self.table[
-            [[row(pair, row(single, -1)) for pair, single in sides(*around)] for around in arounds]
-        ]
+        rows = [row(pair, row(single, -1)) for around in arounds for pair, single in sides(*around)]
+        return self.table.take(rows, 0).reshape(len(arounds), 2, -1).astype(np.float32)
 
 
 @cache
