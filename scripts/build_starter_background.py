@@ -37,7 +37,7 @@ def senses(knowledge: Knowledge) -> Iterator[tuple[str, str, WordCounts]]:
         yield from ((concept.id, kind, counts) for kind, counts in sorted(kinds.items()))
         for kind, term in {kind_for(term): term for term in terms}.items():
             counts = from_index(knowledge, term, concept.id).counts
-            yield concept.id, kind, top_k(counts, knowledge.background.word_counts, AEC_WORDS)
+            yield concept.id, kind, top_k(counts, knowledge.background.word_baseline, AEC_WORDS)
 
 
 def main(data: str, built: str = "") -> None:

@@ -4,6 +4,7 @@ import zlib
 from collections.abc import Collection, Iterator, Sequence
 from functools import cached_property
 from itertools import repeat
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -22,8 +23,21 @@ TOPIC_SCALE = 254
 _MAX_CACHED_WORDS = 100_000
 _WARM = 1000  # distinct words, after which many more are likely to be asked for
 _COMMONEST = 12_000
+_TOTALLED = 200_000  # words
 _UNSEEN = -2
 _LEVELS = 3  # of a packed count, for each doubling
+_COUNTS = 2 ** ((np.arange(256) - 128) / _LEVELS)
+
+
+class Baseline(NamedTuple):
+    """These counts say how usual each word is. The total is that of the commonest words."""
+
+    counts: np.ndarray
+    total: int
+
+    @classmethod
+    def of(cls, counts: np.ndarray) -> Self:
+        return cls(counts, counts[:_TOTALLED].sum())
 
 
 class Background(MappedStore):
@@ -62,11 +76,19 @@ class Background(MappedStore):
         if any(array.shape != (self.size,) for array in per_word):
             raise damaged(path, "its files do not belong together")
 
+    @cached_property
+    def word_baseline(self) -> Baseline:
+        return Baseline.of(self.word_counts)
+
+    @cached_property
+    def document_baseline(self) -> Baseline:
+        return Baseline.of(self.document_counts)
+
     def word_ids(self, words: Sequence[str]) -> np.ndarray:
         """Return the id of each folded word, or -1."""
         known = self._ids
         ids = np.fromiter(map(known.get, words, repeat(_UNSEEN)), np.int32, len(words))
-        if len(unseen := np.flatnonzero(ids == _UNSEEN)):
+        if len(unseen := (ids == _UNSEEN).nonzero()[0]):
             new = [words[place] for place in unseen.tolist()]
             spelt = np.array([word.encode(errors="replace") for word in new], f"S{MAX_WORD_BYTES + 1}")
             places = self._spellings.searchsorted(spelt.astype(self._spellings.dtype), sorter=self._order)
@@ -151,7 +173,7 @@ class Background(MappedStore):
                 high, low, levels = planes.reshape(3, -1).astype(np.int32)
             except (zlib.error, ValueError, TypeError) as error:
                 raise damaged(self.path, error) from error
-            return WordCounts(np.cumsum(high << 8 | low), 2 ** ((levels - 128) / _LEVELS), citations)
+            return WordCounts((high << 8 | low).cumsum(), _COUNTS.take(levels), citations)
         return None
 
 

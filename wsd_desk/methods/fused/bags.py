@@ -8,6 +8,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from wsd_desk.background.index import WordCounts
+from wsd_desk.background.store import Background, Baseline
 from wsd_desk.ragged import runs
 
 SLOTS = ("text", "near", "left", "right")
@@ -52,13 +53,18 @@ def blended(main: WordCounts, others: Sequence[WordCounts], worth: float) -> Wor
     return bag(np.concatenate([one.ids for one in (main, *others)]), np.concatenate(counts), main.citations)
 
 
-def top_k(counted: WordCounts, baseline: np.ndarray, limit: int) -> WordCounts:
+def baseline_of(background: Background, slot: str) -> Baseline:
+    """Return what a slot's words are compared with: in a whole text they count by citation."""
+    return background.document_baseline if slot == "text" else background.word_baseline
+
+
+def top_k(counted: WordCounts, baseline: Baseline, limit: int) -> WordCounts:
     """Return the words that set a bag furthest apart from their usual counts."""
     kept, _ = _most_telling(counted, baseline, limit)
     return WordCounts(counted.ids[kept], counted.counts[kept], counted.citations)
 
 
-def model(counted: WordCounts, baseline: np.ndarray, limit: int) -> SparseVector:
+def model(counted: WordCounts, baseline: Baseline, limit: int) -> SparseVector:
     """Return a smoothed unigram model: each word's log likelihood ratio, over that of a word which the bag lacks."""
     if not len(counted.ids):
         return counted.ids, counted.counts
@@ -67,11 +73,10 @@ def model(counted: WordCounts, baseline: np.ndarray, limit: int) -> SparseVector
 
 
 def _most_telling(
-    counted: WordCounts, baseline: np.ndarray, limit: int
+    counted: WordCounts, baseline: Baseline, limit: int
 ) -> tuple[np.ndarray | slice, np.ndarray]:
     """Return the rows of the `top_k` words, and how many times likelier than usual every word is."""
-    total = baseline[:200_000].sum()  # ids run from the commonest word down
-    ratios = counted.counts / (counted.counts.sum() + 1) * total / baseline[counted.ids]
+    ratios = counted.counts / (counted.counts.sum() + 1) * baseline.total / baseline.counts[counted.ids]
     if len(ratios) <= limit:
         return slice(None), ratios
     return np.sort(np.argpartition(-counted.counts * np.log1p(ratios), limit)[:limit]), ratios

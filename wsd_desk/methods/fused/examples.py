@@ -16,6 +16,7 @@ from wsd_desk.methods.fused.bags import (
     SLOTS,
     WINDOW_SLOTS,
     bag,
+    baseline_of,
     blended,
     top_k,
     windows,
@@ -251,7 +252,7 @@ def aggregates(
     senses = sense_lexicons(knowledge, term, candidates)
     kept = []
     for found in ExampleSearch(knowledge, term).examples(senses):
-        baseline = dict.fromkeys(SLOTS, background.word_counts) | {"text": background.document_counts}
+        baseline = {slot: baseline_of(background, slot) for slot in SLOTS}
         kinds = {slot: top_k(found.words[slot], baseline[slot], limit) for slot, limit in _SHIPPED.items()}
         for slot, limit in _SHIPPED_USES.items():
             uses = top_k(found.uses[slot], baseline[slot], limit)

@@ -14,6 +14,7 @@ from wsd_desk.methods.fused.bags import (
     NO_IDS,
     SLOTS,
     SparseVector,
+    baseline_of,
     blended,
     keys,
     model,
@@ -173,8 +174,7 @@ def _models(background: Background, found: SenseExamples, limit: int) -> list[Sp
     for bags, share in ((found.words, 1), (pooled, 0.6)):
         parts = []
         for number, slot in enumerate(SLOTS):
-            baseline = background.word_counts if number else background.document_counts
-            ids, values = model(bags[slot], baseline, int(limit * share * _SHARES[slot]))
+            ids, values = model(bags[slot], baseline_of(background, slot), int(limit * share * _SHARES[slot]))
             parts.append((keys(ids, number), values))
         ids, values = map(np.concatenate, zip(*parts, strict=True))
         columns.append((ids, values))
@@ -192,23 +192,24 @@ def _table(
         for channel, (ids, values) in enumerate(theirs):
             table[every.searchsorted(ids), channel, sense] = values
     ids, slots = np.divmod(every, len(SLOTS))
-    table[np.isin(ids, own)] = 0
-    largest = [np.abs(table[slots == slot]).max((0, 2), initial=0.01) for slot in range(len(SLOTS))]
+    table[(ids == own[:, None]).any(0)] = 0
+    sizes = np.abs(table.transpose(2, 1, 0), order="C").max(0)  # by channel and key
+    largest = [sizes.compress(slots == slot, 1).max(1, initial=0.01) for slot in range(len(SLOTS))]
     scales = np.array(largest, np.float32)[:, :, None] / 127
-    return every.astype(np.int32), np.rint(table / scales[slots]).astype(np.int8), scales
+    return every.astype(np.int32), np.rint(table / scales.take(slots, 0)).astype(np.int8), scales
 
 
 def _topics(
     background: Background, sense: SenseLexicon, found: SenseExamples, title: list[str], own: np.ndarray
 ) -> list[np.ndarray]:
     """Return the first of the `TOPICS`, which depend on one sense alone."""
-    ids, counts, _ = top_k(found.words["text"], background.document_counts, 600)
+    ids, counts, _ = top_k(found.words["text"], background.document_baseline, 600)
     related = [
         text for r in sense.relatives[:12] for text in (r.name, *(d.text[:400] for d in r.definitions[:1]))
     ]
     defining = [*sense.defined, *sense.cues, *(word for name in sense.names[:8] for word in name)]
     return [
-        topic_of_bag(background, ids, counts * (ids[:, None] != own).all(1)),
+        topic_of_bag(background, ids, counts * (ids != own[:, None]).all(0)),
         *(topic_of_words(background, text) for text in (defining, words(" ".join(related)), title)),
     ]
 
@@ -247,7 +248,7 @@ def _endings(background: Background, term: str, found: Sequence[SenseExamples]) 
     counts = np.zeros((2, len(found)))
     plural = background.word_ids(words(f"{term}s")[-1:])
     for sense, one in enumerate(found):
-        np.add.at(counts[:, sense], np.isin(one.endings.ids, plural).astype(int), one.endings.counts)
+        counts[:, sense] = np.bincount((one.endings.ids == plural[:, None]).any(0), one.endings.counts, 2)
     usual = (counts.sum(1, keepdims=True) + 2) / (counts.sum() + 4)
     ratios = np.log((counts + 5 * usual) / (counts.sum(0) + 5) / usual)
     return ratios.astype(np.float32) * (not term.endswith("s"))

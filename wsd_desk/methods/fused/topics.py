@@ -44,4 +44,6 @@ def topic_of_bag(background: Background, ids: np.ndarray, counts: np.ndarray | f
 
 
 def topic_of_words(background: Background, folded: Sequence[str]) -> np.ndarray:
+    if not folded:
+        return np.zeros_like(background.topic_mean)
     return topic_of_bag(background, background.word_ids(list(dict.fromkeys(folded))))

@@ -32,7 +32,8 @@ class TypeContexts(NamedTuple):
 
     def weights(self, concept: Concept | None) -> np.ndarray:
         """Return the weights that make a concept's log ratio from a row of the table."""
-        own = np.isin(self.types, [kind.id for kind in concept.types] if concept else [])
+        kinds = {kind.id for kind in concept.types} if concept else set()
+        own = np.fromiter(map(kinds.__contains__, self.types), bool)
         return (own / (SCALE * max(1, own.sum()))).astype(np.float32)
 
     def look_up(self, arounds: Sequence[tuple[list[str], list[str]]]) -> np.ndarray:
