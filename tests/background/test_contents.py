@@ -44,6 +44,13 @@ def test_counts_and_idf(pieced, texts):
     assert citations == 2
 
 
+def test_a_long_phrase_is_found_in_the_citations_that_quote_it(pieced, texts):
+    quotations = [" ".join(text[-9:]) for text in texts.values() if len(text) >= 9]
+    assert quotations
+    for phrase in [*quotations, *(f"{each} bone" for each in quotations)]:
+        assert found(pieced, phrase) == [pmid for pmid, text in texts.items() if phrase in " ".join(text)]
+
+
 def test_every_phrase_and_heading_is_found_where_it_stands(pieced, texts):
     for size in 1, 2, 3:
         for phrase in map(" ".join, product(WORDS, repeat=size)):

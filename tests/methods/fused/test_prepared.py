@@ -153,3 +153,19 @@ def test_a_batch_is_read_once_for_each_number_of_candidates(knowledge, answers, 
     assert len(sizes) == 2
     for output, logits in zip(together[::7], alone, strict=True):
         np.testing.assert_allclose(output.logits, logits, atol=1e-9)
+
+
+def test_scores_do_not_depend_on_how_mentions_are_batched(knowledge, answers, monkeypatch):
+    mentions = [answer.mention for answer in answers]
+    together = Fused(knowledge).score(mentions)
+    monkeypatch.setattr(method, "_PASSAGES", 7)
+    monkeypatch.setattr(method, "_PAIRS", 9)
+    apart = Fused(knowledge).score(mentions[::-1])[::-1]
+    assert [each.scores for each in apart] == [pytest.approx(each.scores, abs=1e-9) for each in together]
+
+
+def test_a_profile_gives_zeros_for_keys_that_it_lacks(knowledge):
+    whole = Fused(knowledge).profiles.get(HEART)
+    part = replace(whole, keys=whole.keys[-6:], table=whole.table[-6:])
+    assert (whole.look_up(whole.keys[:-1]) == whole.table[:-1]).all() and whole.table[:-6].any()
+    assert not part.look_up(np.array([-4, -1, *whole.keys[:-6], whole.keys[-2] + 1, 10**9])).any()
