@@ -5,6 +5,7 @@ from pathlib import Path
 
 from wsd_desk.errors import DeskError
 from wsd_desk.files.download import download, fetch_text
+from wsd_desk.phrases import counted
 from wsd_desk.progress import Progress
 
 BASELINE_URL = "https://ftp.ncbi.nlm.nih.gov/pubmed/baseline/"
@@ -21,7 +22,7 @@ def download_baseline(url: str, count: int, folder: Path, progress: Progress) ->
     if not names:
         raise DeskError(f"{url}: lists no PubMed baseline files (pubmed26n0001.xml.gz and so on).")
     if count > len(names):
-        raise DeskError(f"{url}: has {len(names):,} files, and {count:,} were asked for.")
+        raise DeskError(f"{url}: has {counted(len(names), 'file')}, and {count:,} were asked for.")
     chosen = sorted(names[-1 - step * len(names) // count] for step in range(count))
     folder.mkdir(parents=True, exist_ok=True)
     for number, name in enumerate(chosen, 1):

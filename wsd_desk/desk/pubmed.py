@@ -16,7 +16,7 @@ from wsd_desk.formats.citations.pmid_list import read_pmids
 from wsd_desk.formats.source import Cited
 from wsd_desk.iterables import as_tuple
 from wsd_desk.paths import home
-from wsd_desk.phrases import single_spaced
+from wsd_desk.phrases import counted, single_spaced
 from wsd_desk.progress import Progress, silent
 from wsd_desk.pubmed import URL, Hits, PubMed
 from wsd_desk.records import AnnotatedDocument, Document
@@ -68,7 +68,7 @@ class Fetched:
         lines = [first]
         for hits in self.hits:
             lines += [
-                f"Took {len(hits.pmids):,} of {hits.count:,} hits for {hits.translation}",
+                f"Took {len(hits.pmids):,} of {counted(hits.count, 'hit')} for {hits.translation}",
                 *hits.warnings,
             ]
         if self.titles_replaced:

@@ -56,7 +56,9 @@ class Quota:
     @property
     def summary(self) -> str:
         left = (
-            f"{self.wanted:,} more wanted, {self.available:,} abstracts left" if self.wanted else "quota met"
+            f"{self.wanted:,} more wanted, {counted(self.available, 'abstract')} left"
+            if self.wanted
+            else "quota met"
         )
         return f"{self.term}: {self.senses.total():,} gold; {left}"
 

@@ -15,6 +15,7 @@ from wsd_desk.evaluation.linking.metrics import MEASURES, TESTED, Totals, lead, 
 from wsd_desk.evaluation.linking.summary import LinkingSummary
 from wsd_desk.evaluation.results import Evaluation
 from wsd_desk.evaluation.stats.intervals import STEPS, holm, sign_flip_p
+from wsd_desk.phrases import counted
 from wsd_desk.tables import Cell, Column, Estimate, Table
 
 T = TypeVar("T")
@@ -103,8 +104,8 @@ class Run:
 
     def conditions(self) -> dict[str, str]:
         return {
-            "Gold": f"{self.mentions:,} mentions ({self.gold_state})",
-            "Gold for linking": f"{self.linked_mentions:,} mentions ({self.linking_state})"
+            "Gold": f"{counted(self.mentions, 'mention')} ({self.gold_state})",
+            "Gold for linking": f"{counted(self.linked_mentions, 'mention')} ({self.linking_state})"
             if self.linking
             else "none",
             "Test set": self.test or "none",

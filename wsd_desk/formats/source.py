@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -20,6 +20,7 @@ BODY_LEFT_OUT = "Full texts, of which only the title and abstract were read (--f
 Lines = list[tuple[int, str]]
 """These are the lines of one record, each with its number."""
 
+_NAMES_IN_A_LINE = 4
 _LINE_COST = 20  # so that very many short lines reach the limit too
 _COMPRESSED = re.compile(r"\.(gz|bz2|xz)$", re.IGNORECASE)
 _SPACES = re.compile(r"[ \t\r\n]+")
@@ -90,6 +91,12 @@ class SourceFile:
 
     def remark(self, kind: str, line: int = 0, detail: str = "") -> None:
         self.report.remark(kind, self.path, line, detail)
+
+    def remark_on_names(self, kind: str, names: Iterable[str]) -> None:
+        """Name columns, keys or tags, several in a line, so that a summary's first lines have them all."""
+        listed = [name for name in names if name.strip()]
+        for at in range(0, len(listed), _NAMES_IN_A_LINE):
+            self.remark(kind, detail=", ".join(listed[at : at + _NAMES_IN_A_LINE]))
 
     def citation(self, document: Document, line: int, **known: Any) -> Iterator[AnnotatedDocument]:
         """Yield the document with what else is `known` of a `Cited`, or remark that it has no text."""

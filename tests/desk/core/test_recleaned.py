@@ -23,6 +23,7 @@ def hold(desk, *documents):
         (cited("renamed-1", "Cold stress", "Rats shivered. © 2024 Press."), "Rats shivered. © 2024 Press."),
         (cited("0", "Cold stress", "[No abstract available]"), "[No abstract available]"),
         (cited("31000001", "Cold <i>stress</i>", "<p>Rats shivered.</p>"), "Rats shivered."),
+        (cited("31000001", "Cold stress", "A{beta} rose."), "Abeta rose."),  # as BibTeX gives it
         (cited("10.1000/a", "", "Rats shivered."), "Rats shivered."),
     ],
 )

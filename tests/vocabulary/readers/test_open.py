@@ -7,7 +7,7 @@ import pytest
 from tests import world
 from tests.vocabulary import samples
 from tests.vocabulary.samples import written
-from wsd_desk.desk.vocabularies import import_vocabulary, list_vocabularies, open_vocabulary
+from wsd_desk.desk.vocabularies import contents, import_vocabulary, list_vocabularies, open_vocabulary
 from wsd_desk.errors import DeskError
 from wsd_desk.files.report import Report
 from wsd_desk.progress import silent
@@ -217,6 +217,13 @@ def test_a_bad_file_is_refused_by_name_and_leaves_nothing(tmp_path, name, conten
     with pytest.raises(DeskError, match=f"{name}.*{message}"):
         import_vocabulary(tmp_path / name, "bad")
     assert [each.name for each in list_vocabularies()] == ["starter"]
+
+
+def test_the_summary_of_one_concept_is_in_the_singular(tmp_path):
+    built = import_vocabulary(
+        written(tmp_path / "in", {"t.csv": "id,name,definition\n1,Zorp,A sore.\n"}), "one"
+    )
+    assert contents(built.info) == "1 concept; 1 name; 1 concept with a definition; 0 related pairs"
 
 
 def test_rrf_is_left_to_its_own_reader(tmp_path):

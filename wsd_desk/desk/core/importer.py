@@ -71,7 +71,8 @@ class Imported:
     first: str = ""
     """This is the hash of the first document read."""
 
-    def lines(self) -> list[str]:
+    def lines(self, places: int = 5) -> list[str]:
+        """Return the summary, with so many places for each kind of remark."""
         added = counted(self.documents, "document")
         if self.decisions:
             added += f" and {counted(self.decisions, 'decision')}"
@@ -92,7 +93,7 @@ class Imported:
         lines = [f"Imported {added} from {self.name}.", *(f"{text}: {n:,}" for n, text in notes if n)]
         if self.splits:
             lines[0] += f" Split: {', '.join(f'{s} {self.splits[s]:,}' for s in SPLITS if self.splits[s])}."
-        return lines + self.report.lines()
+        return lines + self.report.lines(places)
 
 
 class Importer:

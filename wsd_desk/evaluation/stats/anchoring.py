@@ -60,7 +60,7 @@ def anchoring_bias(answers: Iterable[Answer]) -> AnchoringBias:
         else f"Seeing the suggestion goes with agreeing {'more' if low > 0 else 'less'}."
     )
     statement = (
-        f"Curators agreed with the suggestion in {shown.share:.1%} of {shown.decisions:,} decisions when it "
+        f"Curators agreed with the suggestion in {shown.share:.1%} of {counted(shown.decisions, 'decision')} when it "
         f"was shown and {hidden.share:.1%} of {hidden.decisions:,} when it was hidden: "
         f"{100 * difference:+.1f} points (95% interval {100 * low:+.1f} to {100 * high:+.1f}). {verdict}"
     )

@@ -31,7 +31,6 @@ _WORDS = re.compile(r"[^\W\d]{2}[,:]? [^\W\d]+[,:]? [^\W\d]{2}")
 _NLM, _NOT_NLM = re.compile(MEDLINE_NAMES), re.compile(OTHER_DATABASES)
 _TEXTS = {"title", "abstract", "other_text", "annotation"}
 _MAY_BE_LOST = _TEXTS | {"other_title", "link"}
-_NAMES_IN_A_LINE = 4
 
 
 class Citations:
@@ -95,9 +94,8 @@ class Citations:
 
     def finish(self) -> None:
         """Name the fields that were left out."""
-        for kind, names in ((UNREAD, [*self._unread]), (MAYBE_PMIDS, [*self._numbered])):
-            for at in range(0, len(names), _NAMES_IN_A_LINE):
-                self._source.remark(kind, detail=", ".join(names[at : at + _NAMES_IN_A_LINE]))
+        self._source.remark_on_names(UNREAD, self._unread)
+        self._source.remark_on_names(MAYBE_PMIDS, self._numbered)
 
     def _may_be_title(self, name: str, text: str) -> bool:
         is_word = text[:1].isalpha() and not is_placeholder(text)
@@ -156,7 +154,7 @@ def meanings(scheme: Scheme, name: str) -> dict[str, int]:
 def is_text(name: str, text: str, scheme: Scheme = "heading") -> bool:
     """Tell whether a field looks like text or an annotation, so that the summary must name it if it is not read."""
     meant = meanings(scheme, name).keys()
-    if is_placeholder(text) or not meant <= _MAY_BE_LOST:
+    if not meant <= _MAY_BE_LOST or is_placeholder(text):
         return False
     if scheme == "heading" and (
         meant & _TEXTS or (not meant and (_WORDS.search(text, 0, 1000) or has_concept_id(text)))

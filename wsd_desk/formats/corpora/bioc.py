@@ -11,6 +11,7 @@ from wsd_desk.formats.corpora.bioc_passages import abstract_passages, outline_of
 from wsd_desk.formats.extras import Extras, Item, ItemKind
 from wsd_desk.formats.source import BAD_RECORD, BODY_LEFT_OUT, SourceFile, one_line
 from wsd_desk.formats.spans import RawAnnotation
+from wsd_desk.phrases import counted
 from wsd_desk.records import AnnotatedDocument, Answer, Document, SourceLabel, Span
 
 Node = dict[str, Any]
@@ -200,7 +201,9 @@ def _best_layout(pieces: list[_Piece], source: SourceFile, line: int) -> _Layout
         flat = _laid_out([piece._replace(text=one_line(piece.text)) for piece in pieces], None)
         if not flat.faults[0]:
             source.remark(
-                _REINDENTED, line, f"{best.faults[0]} of {len(best.annotations)} annotations missed"
+                _REINDENTED,
+                line,
+                f"{best.faults[0]} of {counted(len(best.annotations), 'annotation')} missed",
             )
             return flat
     return best

@@ -52,7 +52,7 @@ def read(source: SourceFile) -> Iterator[AnnotatedDocument]:
         else:
             yield from annotated(record, source, line)
     citations.finish()
-    mention_table.remark_on_columns(unread, source)
+    source.remark_on_names(mention_table.UNREAD_COLUMNS, unread)
     yield from mention_table.annotated(rows, source)
 
 

@@ -7,6 +7,7 @@ from typing import Any, get_args
 
 from wsd_desk.formats.identifiers import labels_for, normalised
 from wsd_desk.formats.stated import read_support
+from wsd_desk.phrases import counted
 from wsd_desk.records import Answer, Decision, Document, How, Mention, Outcome, SourceLabel
 
 WORDS = ("curator", "when", "suggested", "queue", "release", "note")
@@ -40,7 +41,7 @@ def _said(values: bytes) -> tuple[str, tuple[str, ...], Decision]:
     concepts = _concepts(mention, "concepts")
     outcome: Any = string_of(mention, "outcome").lower() or ("any" if concepts else "none")
     if outcome not in _OUTCOMES or (outcome != "unsure" and bool(concepts) != (outcome in ("any", "all"))):
-        raise ValueError(f'the outcome "{outcome}" does not go with {len(concepts)} concepts')
+        raise ValueError(f'the outcome "{outcome}" does not go with {counted(len(concepts), "concept")}')
     names = tuple(list_of(mention, "names", str))
     how: Any = mention.get("how")
     score = mention.get("score")

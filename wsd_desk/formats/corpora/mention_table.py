@@ -30,6 +30,8 @@ from wsd_desk.formats.source import BAD_RECORD, SourceFile
 from wsd_desk.formats.stated import KEYS, with_fields
 from wsd_desk.records import AnnotatedDocument, Answer, Document, SourceLabel
 
+UNREAD_COLUMNS = "Columns of a table of mentions that were not read"
+
 _HEADER = (
     *("document", "start", "end", "spans", "term", "before", "text", "after", "outcome", "concepts", "names"),
     *("candidates", "source_type", "source_id", "curator", "how", "when", "release", "note", "score"),
@@ -107,12 +109,7 @@ def cells_of(source: SourceFile) -> Iterator[tuple[int, Cells]]:
         if "text" in cells and not are_of_mentions(cells):  # a sheet of texts beside that of the mentions
             cells.setdefault("abstract", cells.pop("text"))
         yield row.line, cells
-    remark_on_columns(unread, source)
-
-
-def remark_on_columns(unread: Iterable[str], source: SourceFile) -> None:
-    for name in filter(str.strip, unread):
-        source.remark("Columns of a table of mentions that were not read", detail=name)
+    source.remark_on_names(UNREAD_COLUMNS, unread)
 
 
 def annotated(table: Iterable[tuple[int, Cells]], source: SourceFile) -> Iterator[AnnotatedDocument]:

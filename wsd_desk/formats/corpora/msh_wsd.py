@@ -11,6 +11,7 @@ from wsd_desk.files import streams, xml
 from wsd_desk.files.names import file_name, percent_encoded
 from wsd_desk.formats.identifiers import normalised
 from wsd_desk.formats.source import BAD_RECORD, SourceFile
+from wsd_desk.phrases import counted
 from wsd_desk.records import AnnotatedDocument, Answer, ConceptId, Decision, Document, Mention
 
 _INDEX = "benchmark_mesh.txt"
@@ -58,7 +59,7 @@ def _row(
     elif len(parts) < 3:
         source.remark(BAD_RECORD, number, "no term is marked with <e>")
     elif not 1 <= int(row[3]) <= len(senses):
-        source.remark(BAD_RECORD, number, f"M{row[3]}, but the term has {len(senses)} senses")
+        source.remark(BAD_RECORD, number, f"M{row[3]}, but the term has {counted(len(senses), 'sense')}")
     else:
         if len(parts) > 3:
             source.remark("Records with several marked terms, of which the first was kept", number)

@@ -25,7 +25,9 @@ _ENCODINGS = "utf-8 utf-16 cp1252 latin-1 mac-roman cp1250 cp1251 cp1253 shift-j
 FULL_TEXT = "&Bring in the full text of articles, with their sections"
 _SYSTEM = "The system's name, which heads its column"
 _BODIES = "These articles have a body. Unless you tick the box, only their titles and abstracts come in."
-_GUESSED = "This text is not UTF-8, and is taken for Western (cp1252). If letters look wrong, choose another encoding."
+_GUESSED = (
+    "This text is not UTF-8, so its encoding is a guess. If letters look wrong, choose another encoding."
+)
 _WHICH = "Choose the encoding in which the text files were saved. XML and spreadsheets state their own."
 
 
@@ -182,15 +184,17 @@ def _import(session: Session, work: Callable[..., Imported]) -> None:
 
 
 def _show_summary(session: Session, result: Imported, began: float) -> None:
-    """Say what came in. A dialog opens only if there is more to say."""
-    lines = result.lines()
+    """Say what came in. A dialog opens only if there is more to say, and has every kind of remark."""
+    lines = next(
+        (each for each in map(result.lines, (3, 2, 1)) if len(each) <= MAX_SUMMARY_LINES), result.lines(0)
+    )
     idle = session.mention is None or time.monotonic() - began < _SOON_SECONDS
     lone = result.documents + result.known_documents == 1
     if idle and result.first and (lone or session.desk.mentions(result.first)):
         session.document_wanted.emit(result.first)
     session.say(lines[0])
     if lines[1:]:
-        plain.inform(session.window, "\n".join(lines[:MAX_SUMMARY_LINES]), result.report.lines(1000))
+        plain.inform(session.window, "\n".join(lines), result.report.lines(1000))
     if result.report.to_fetch:
         from wsd_desk.gui.dialogs.pubmed import offer_to_fetch
 

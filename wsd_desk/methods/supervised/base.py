@@ -18,6 +18,7 @@ from wsd_desk.methods.protocol import Method
 from wsd_desk.methods.settings import setting
 from wsd_desk.methods.supervised.features import Features, FeatureSet, normalised
 from wsd_desk.network import softmax
+from wsd_desk.phrases import counted
 from wsd_desk.records import Caveat, Clue, Clues, ConceptId, Evidence, Label, Mention, Ranking
 
 NO_FEATURES = "no words in common with the labelled mentions"
@@ -106,12 +107,13 @@ class Classifier(Method):
         sections = self.reasons(model, mention, sense)
         words = [clue for section in sections for clue in section.clues]
         return Evidence(
-            f"Learned from {len(model.targets)} gold labels for “{mention.term}”, {len(own)} of them this sense.",
+            f"Learned from {counted(len(model.targets), 'gold label')} for “{mention.term}”, "
+            f"{len(own)} of them this sense.",
             (*sections, Clues("Nearest confirmed mentions of it", tuple(nearest))),
             reasons=(
                 *naming("in your gold it goes with {}", mention.document, words),
                 *naming("in your gold another sense goes with {}", mention.document, words, -1),
-                Clue(f"it has {len(own)} of the term's {len(model.targets)} gold labels"),
+                Clue(f"it has {len(own)} of the term's {counted(len(model.targets), 'gold label')}"),
             ),
         )
 

@@ -17,6 +17,7 @@ from wsd_desk.methods.knowledge_based.ppr.walks import ExactWalks, RankQuery
 from wsd_desk.methods.plain_evidence import naming
 from wsd_desk.methods.protocol import Method
 from wsd_desk.methods.settings import setting
+from wsd_desk.phrases import counted
 from wsd_desk.records import Clue, ConceptId, Document, Evidence, Mention, Ranking, SenseCaveat, Span
 from wsd_desk.vocabulary.graph import KINDS, NEVER_KEPT
 
@@ -109,7 +110,7 @@ class Ppr(Method):
         starts = list(dict.fromkeys(context.nodes[rows].tolist()))[:_PATHS]
         paths = filter(None, (likeliest_path(self._graph, start, target) for start in starts))
         return Evidence(
-            f"{score:.0%} of the candidates' PageRank, by walks from {len(rows)} concepts of the context. "
+            f"{score:.0%} of the candidates' PageRank, by walks from {counted(len(rows), 'concept')} of the context. "
             f"This sense is related to {self._graph.degrees[target]:,}.",
             (summed("From the context", clues, score),),
             tuple(tuple(map(self._name, path)) for path in paths),
