@@ -6,7 +6,7 @@ import zipfile
 import pytest
 from hatchling.build import build_wheel
 from PySide6.QtCore import QPoint, Qt
-from PySide6.QtGui import QDesktopServices, QTextCursor
+from PySide6.QtGui import QDesktopServices, QGuiApplication, QTextCursor
 from PySide6.QtTest import QTest
 
 from wsd_desk.desk import Desk
@@ -106,6 +106,19 @@ def test_the_demo_says_what_to_try_and_leads_to_the_manual(open_window, press, q
     assert [each.isVisible() for each in window.findChildren(ManualWindow)] == [True]
     QTest.mouseClick(window.tips.dismiss, LEFT)
     assert window.tips.isHidden()
+
+
+def test_the_tutorial_s_keys_make_gold_of_its_sample(open_window, press, settle, tmp_path):
+    desk = Desk.create(tmp_path / "first.wsd", "curator-a")
+    window = open_window(desk)
+    QGuiApplication.clipboard().setText((DOCS / "sample.csv").read_text("utf-8"))
+    for key in ("Ctrl+V", "Return", "Ctrl+Return", "2"):
+        press(key)
+        settle()
+    assert window.annotate.mention.document.id == "sample-2"
+    assert [desk.concept_name(*answer.decision.concepts) for answer in desk.gold()] == [
+        *("Cold Temperature", "Cold Temperature", "Body Weight", "Cold Temperature", "Common Cold")
+    ]
 
 
 def test_a_project_has_no_tips(window):
