@@ -12,6 +12,8 @@ class Handler(BaseHTTPRequestHandler):
         site, address = self.server, urlsplit(self.path)
         site.requests.append((self.path, self.headers.get("Range")))
         fault = site.faults.pop(0) if site.faults else None
+        if fault == "drop":
+            return
         body = site.files.get(address.path, 404)
         if callable(body):
             body = body({key: values[0] for key, values in parse_qs(address.query).items()})
@@ -46,8 +48,8 @@ def serving(monkeypatch, tls=None):
     """A server with `.url`, `.files`, `.faults` and `.requests`.
 
     `files` maps a path to bytes, a status, an address to redirect to, or a function of the query that
-    gives one of those. Each request uses up one of `faults`: a status, "cut" or "garble". `ranges` and `validators`
-    can be switched off. With a `tls` context it serves https.
+    gives one of those. Each request uses up one of `faults`: a status, "drop", "cut" or "garble". `ranges` and
+    `validators` can be switched off. With a `tls` context it serves https.
     """
     monkeypatch.setenv("no_proxy", "127.0.0.1")
     monkeypatch.setattr("wsd_desk.files.http.PAUSES", (0, 0))

@@ -149,3 +149,14 @@ def test_a_web_page_is_known_however_it_starts(site, url, tmp_path, page):
     site.files["/file"] = page
     with pytest.raises(DeskError, match="a web page"):
         download(url, tmp_path / "file")
+
+
+def test_only_a_transfer_that_has_gained_ground_waits_out_an_outage(site, url, tmp_path):
+    site.faults[:] = ["drop"] * 10
+    with pytest.raises(DeskError, match="in 3 attempts"):
+        download(url, tmp_path / "file")
+    site.faults[:] = ["cut", *["drop"] * 20]
+    with pytest.raises(DeskError, match="in 21 attempts"):
+        download(url, tmp_path / "file")
+    site.faults[:] = ["cut", *["drop"] * 19] * 2
+    assert download(url, tmp_path / "file").read_bytes() == BODY

@@ -25,6 +25,7 @@ T = TypeVar("T")
 PAUSES = (1.0, 4.0, 15.0)
 """Each new attempt waits this many seconds, unless the server asks for more."""
 MAX_PAUSE = 60
+_OUTAGE_ATTEMPTS = 20  # about five minutes, for which a transfer that has gained ground waits for the network
 _TIMEOUT_SECONDS = 30
 _WEB_PAGE = re.compile(
     rb"(?is)(\xef\xbb\xbf)?\s*((<!--.*?-->|<\?xml.*?\?>)\s*)*+<(!doctype\s+html|html|head|body|meta|script|title)\b"
@@ -51,6 +52,10 @@ def describe_status(status: int) -> str:
 
 def is_web_page(body: bytes) -> bool:
     return _WEB_PAGE.match(body[:4096]) is not None
+
+
+class _Outage(TransientError):
+    """The server was not reached."""
 
 
 class HttpClient:
@@ -101,14 +106,22 @@ class HttpClient:
         """
         from tenacity import Retrying, retry_if_exception_type
 
-        stage, failures = "", 0
+        stage, failures, outages, has_gained = "", 0, 0, False
 
         def pause(state: RetryCallState) -> float:
-            nonlocal stage, failures
+            nonlocal stage, failures, outages, has_gained
             cause: Any = state.outcome and state.outcome.exception()
             stage = f"{subject}: {cause}; trying again"
-            failures = 1 if cause.gained else failures + 1
-            return max(cause.pause, (*PAUSES, 0)[failures - 1])
+            if cause.gained:
+                failures, outages, has_gained = 1, 0, True
+            elif has_gained and isinstance(cause, _Outage):
+                outages += 1
+            else:
+                failures += 1
+            return max(cause.pause, PAUSES[min(failures + outages, len(PAUSES)) - 1])
+
+        def is_hopeless(_: RetryCallState) -> bool:
+            return failures > len(PAUSES) or outages >= _OUTAGE_ATTEMPTS
 
         def sleep(seconds: float) -> None:
             until = time.monotonic() + seconds
@@ -116,11 +129,12 @@ class HttpClient:
                 self._progress(stage, 0, 0)
                 time.sleep(0.05)
 
-        attempts, transient = len(PAUSES) + 1, retry_if_exception_type(TransientError)
         try:
-            return Retrying(sleep, lambda _: failures >= attempts, pause, transient, reraise=True)(attempt)
+            return Retrying(sleep, is_hopeless, pause, retry_if_exception_type(TransientError), reraise=True)(
+                attempt
+            )
         except TransientError as cause:
-            problem = f"{cause}, in {attempts} attempts"
+            problem = f"{cause}, in {failures + outages} attempts"
             raise DeskError(problem if anonymous else f"{self.url}: {problem}.") from None
 
     @contextmanager
@@ -128,10 +142,12 @@ class HttpClient:
         """Make one request. A busy server or a failed transfer raises `TransientError`, also within the block."""
         import httpx
 
+        failure: type[TransientError] = _Outage
         try:  # httpx's errors may quote the whole address, so none is chained or shown
             address = httpx.URL(self.url + path)
             address = address.copy_merge_params(self._secrets) if self._secrets else address
             with self._client.stream(method, address, **options) as response:
+                failure = TransientError
                 if response.status_code in (408, 429) or response.status_code >= 500:
                     after = response.headers.get("Retry-After", "")
                     pause = min(int(after), MAX_PAUSE) if after.isdecimal() else 0
@@ -140,13 +156,13 @@ class HttpClient:
         except (httpx.InvalidURL, httpx.UnsupportedProtocol):
             raise DeskError(f"{self.url} is not an http or https address.") from None
         except httpx.ProxyError as error:  # `Routes` has worded it
-            raise TransientError(str(error)) from None
+            raise failure(str(error)) from None
         except httpx.TimeoutException:
-            raise TransientError("the server did not answer in time") from None
+            raise failure("the server did not answer in time") from None
         except httpx.ConnectError:
-            raise TransientError("no connection could be made") from None
+            raise failure("no connection could be made") from None
         except httpx.HTTPError:
-            raise TransientError("the transfer broke off") from None
+            raise failure("the transfer broke off") from None
 
     def _has_no_secret(self, record: logging.LogRecord) -> bool:
         secrets = *self._secrets.values(), self._bearer

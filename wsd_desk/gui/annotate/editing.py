@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial, wraps
 
-from PySide6.QtWidgets import QComboBox, QLineEdit
+from PySide6.QtWidgets import QLineEdit
 
 from wsd_desk.desk.curating.editing import moved_span
 from wsd_desk.desk.curating.selecting import search_query
@@ -15,6 +15,7 @@ from wsd_desk.gui.annotate.document_view import DocumentView
 from wsd_desk.gui.annotate.view import AnnotateView
 from wsd_desk.gui.widgets import plain
 from wsd_desk.gui.widgets.dialog import Dialog, TableDialog
+from wsd_desk.gui.widgets.lists import NameBox
 from wsd_desk.phrases import local_time
 from wsd_desk.records import Mention
 
@@ -112,7 +113,7 @@ def set_entity_type(view: DecidingView, mention: Mention) -> None:
         f"The type of “{mention.text}”, such as Disease. If it is empty, an export takes it from the concept."
     )
     dialog = Dialog(view, "Entity type", "Set", about, width=440)
-    box = dialog.add_row("&Type", QComboBox(editable=True))
+    box = dialog.add_row("&Type", NameBox(editable=True))
     box.addItems(view.desk.lists.entity_types())
     box.setCurrentText(mention.entity_type)
     box.findChild(QLineEdit).selectAll()  # type: ignore[union-attr]

@@ -5,7 +5,7 @@ from functools import partial
 from html import escape
 from pathlib import Path
 
-from PySide6.QtWidgets import QCheckBox, QLineEdit, QListWidget, QPushButton, QSpinBox, QWidget
+from PySide6.QtWidgets import QCheckBox, QLineEdit, QPushButton, QSpinBox, QWidget
 
 from wsd_desk.desk import backgrounds
 from wsd_desk.desk.backgrounds import Background, BackgroundInfo
@@ -15,6 +15,7 @@ from wsd_desk.gui.dialogs.resources import ResourceManager
 from wsd_desk.gui.session import Session
 from wsd_desk.gui.widgets import layouts, plain
 from wsd_desk.gui.widgets.dialog import Dialog, PathEdit, choose_file, choose_files, choose_folder, text_of
+from wsd_desk.gui.widgets.lists import NameList
 from wsd_desk.gui.widgets.settings_form import SettingsForm
 from wsd_desk.phrases import counted
 
@@ -125,7 +126,7 @@ class BuildBackgroundDialog(Dialog):
             self.add_row("&Files", self.count)
             self.url = self.add_row("F&rom", QLineEdit(backgrounds.BASELINE_URL))
         else:
-            self.files = QListWidget()
+            self.files = NameList()
             self.files.setFixedHeight(5 * self.fontMetrics().lineSpacing() + 10)
             buttons = layouts.below(
                 self.button("&Add files…", lambda: self._add(sorted(choose_files(self, "PubMed XML", _XML)))),

@@ -12,6 +12,7 @@ from wsd_desk.errors import DeskError
 from wsd_desk.gui.session import Session
 from wsd_desk.gui.widgets import layouts, plain
 from wsd_desk.gui.widgets.dialog import Dialog
+from wsd_desk.gui.widgets.lists import NameList
 from wsd_desk.gui.widgets.settings_form import SettingsForm
 
 
@@ -20,7 +21,7 @@ class ColumnsDialog(Dialog):
         super().__init__(session.window, "Methods and their settings", "OK", width=860, height=420)
         self._session = session
         self.form: SettingsForm | None = None
-        self.list = QListWidget()
+        self.list = NameList()
         self.list.setAccessibleName("Columns, from left to right")
         self.list.setDragDropMode(QListWidget.DragDropMode.InternalMove)
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)

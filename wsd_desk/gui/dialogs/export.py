@@ -14,6 +14,7 @@ from wsd_desk.gui.dialogs.importing import EncodingBox
 from wsd_desk.gui.session import Session
 from wsd_desk.gui.widgets import layouts, plain
 from wsd_desk.gui.widgets.dialog import Dialog, choose_file, choose_folder, choose_target, may_replace
+from wsd_desk.gui.widgets.lists import NameBox
 from wsd_desk.phrases import single_spaced, undirected
 from wsd_desk.records import How
 
@@ -115,7 +116,7 @@ class ExportDialog(CorpusDialog):
             "Documents", QCheckBox("&Only the finished ones, whose every mention in scope is decided")
         )
         self.terms = self.add_row("&Terms", TermChooser(terms), grows=True)
-        self.curator = self.add_row("&Curator", QComboBox())
+        self.curator = self.add_row("&Curator", NameBox())
         self.curator.addItems(["Everyone", *curators])
         self.how = {how: QCheckBox(how.capitalize()) for how in get_args(How) if how != "suggested"}
         for box in self.how.values():

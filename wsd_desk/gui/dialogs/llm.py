@@ -3,13 +3,14 @@
 from contextlib import suppress
 from functools import partial
 
-from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QPlainTextEdit, QSpinBox
+from PySide6.QtWidgets import QCheckBox, QLineEdit, QPlainTextEdit, QSpinBox
 
 from wsd_desk.desk import llm
 from wsd_desk.errors import DeskError
 from wsd_desk.gui.session import Session
 from wsd_desk.gui.widgets import plain
 from wsd_desk.gui.widgets.dialog import Dialog, text_of
+from wsd_desk.gui.widgets.lists import NameBox
 
 _ABOUT = (
     "A model behind any OpenAI-compatible server, such as Ollama, llama.cpp or vLLM, can choose among the "
@@ -29,7 +30,7 @@ class LanguageModelDialog(Dialog):
         self.key = self.add_row("API &key", QLineEdit())
         self.key.setEchoMode(QLineEdit.EchoMode.Password)
         self.list_button = self.button("&List models", self._list_models)
-        self.model = self.add_row("&Model", QComboBox(editable=True), self.list_button)
+        self.model = self.add_row("&Model", NameBox(editable=True), self.list_button)
         self.model.setCurrentText(saved.model if saved else "")
         self.timeout = self.add_row(
             "&Wait up to", QSpinBox(minimum=1, maximum=llm.MAX_TIMEOUT, suffix=" seconds")

@@ -1,11 +1,12 @@
 """This dialog edits a concept that the project has defined."""
 
-from PySide6.QtWidgets import QComboBox, QLineEdit, QPlainTextEdit, QWidget
+from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QWidget
 
 from wsd_desk.desk import mending
 from wsd_desk.desk.mending.local import synonyms_of
 from wsd_desk.gui.session import Session
 from wsd_desk.gui.widgets.dialog import Dialog, lines_of, text_of
+from wsd_desk.gui.widgets.lists import NameBox
 from wsd_desk.records import Concept, ConceptId
 
 
@@ -17,7 +18,7 @@ class LocalConceptDialog(Dialog):
         super().__init__(parent, "Edit a local concept", "Save", about, width=600, height=420)
         self._desk, self._id = session.desk, concept.id
         self.name = self.add_row("&Name", QLineEdit(concept.name))
-        self.kind = self.add_row("&Type", QComboBox(maxVisibleItems=20))
+        self.kind = self.add_row("&Type", NameBox(maxVisibleItems=20))
         self.kind.addItem("(none)", "")
         for each in mending.semantic_types(self._desk):
             self.kind.addItem(f"{each.name} ({each.id})", each.id)

@@ -2,11 +2,10 @@
 
 from pathlib import Path
 
-from PySide6.QtWidgets import QListWidget
-
 from wsd_desk.gui.session import Session
 from wsd_desk.gui.widgets import layouts
 from wsd_desk.gui.widgets.dialog import Dialog, choose_files
+from wsd_desk.gui.widgets.lists import NameList
 
 _ABOUT = (
     "Suggestions start from the labels that ship with the desk, and from the gold of the projects listed here. "
@@ -18,7 +17,7 @@ class ReferencesDialog(Dialog):
     def __init__(self, session: Session) -> None:
         super().__init__(session.window, "Reference gold", "Apply", _ABOUT, width=700, height=320)
         self._desk = session.desk
-        self.projects = QListWidget()
+        self.projects = NameList()
         self.projects.setAccessibleName("Reference projects")
         self.projects.addItems([str(path) for path in self._desk.references.files])
         self.more = self.button("&Add…", self._choose)

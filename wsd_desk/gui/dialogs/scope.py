@@ -27,6 +27,7 @@ from wsd_desk.gui import tasks
 from wsd_desk.gui.session import Session
 from wsd_desk.gui.widgets import layouts, plain
 from wsd_desk.gui.widgets.dialog import Dialog, lines_of
+from wsd_desk.gui.widgets.lists import NameList
 from wsd_desk.phrases import undirected
 
 _VALUE = Qt.ItemDataRole.UserRole
@@ -73,7 +74,7 @@ class ScopeDialog(Dialog):
         self.sources.setHeaderHidden(True)
         self.sources.setRootIsDecorated(False)
         self.general = QCheckBox("&Everyday words too, such as “study”")
-        self.added = QListWidget()
+        self.added = NameList()
         self.added.setSelectionMode(QListWidget.SelectionMode.ExtendedSelection)
         self.added.addItems(before := added_terms(self._desk))
         self._added_before = before

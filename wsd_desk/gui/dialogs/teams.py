@@ -13,6 +13,7 @@ from wsd_desk.gui.session import Session
 from wsd_desk.gui.shell import projects
 from wsd_desk.gui.widgets import plain
 from wsd_desk.gui.widgets.dialog import Dialog, choose_files, choose_target, lines_of, text_of
+from wsd_desk.gui.widgets.lists import NameBox
 from wsd_desk.phrases import shortened
 
 _TO_EVERYONE = "% of documents go to everyone"
@@ -160,7 +161,7 @@ class RenameDialog(Dialog):
 
 
 def _chooser(session: Session, chosen: str | None) -> QComboBox:
-    box = QComboBox()
+    box = NameBox()
     box.addItems(teams.curators(session.desk))
     box.setCurrentText(chosen or "")
     return box

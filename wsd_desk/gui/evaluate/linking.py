@@ -7,6 +7,7 @@ from wsd_desk.desk.evaluating.process import LinkingOverview
 from wsd_desk.gui.evaluate.tables import NotedTable
 from wsd_desk.gui.widgets import layouts, plain
 from wsd_desk.gui.widgets.text_view import TextPane
+from wsd_desk.phrases import undirected
 
 _WAITING = "Linking all the gold…"
 _BELOW = {"linking-errors": "Errors", "linking-comparisons": "Paired tests", "linking-slices": "Slices"}
@@ -38,7 +39,7 @@ class LinkingPage(QWidget):
         )
         for name, table in self.tables.items():
             table.show_table(results.tables[name])
-        self.notes.setPlainText("\n\n".join(results.notes))
+        self.notes.setPlainText(undirected("\n\n".join(results.notes)))
         if rows != len(top.view.order):
             top.fit_above(self._splitter)
 

@@ -12,7 +12,6 @@ from PySide6.QtWidgets import (
     QListWidgetItem,
     QSizePolicy,
     QStyle,
-    QStyledItemDelegate,
     QStyleOptionViewItem,
     QToolTip,
     QVBoxLayout,
@@ -22,6 +21,7 @@ from PySide6.QtWidgets import (
 from wsd_desk.desk.ranker import heading, number
 from wsd_desk.gui import theme
 from wsd_desk.gui.widgets import layouts, painting, plain
+from wsd_desk.gui.widgets.lists import NameDelegate
 from wsd_desk.gui.widgets.painted_table import Index
 from wsd_desk.records import Clue, Clues, Evidence
 
@@ -78,7 +78,7 @@ class ClueList(QWidget):
             self.pointed.emit(self.clues[row])
 
 
-class _ClueDelegate(QStyledItemDelegate):
+class _ClueDelegate(NameDelegate):
     def __init__(self, owner: ClueList) -> None:
         super().__init__(owner)
         self._owner = owner
