@@ -10,6 +10,8 @@ from urllib.parse import quote
 
 import platformdirs
 
+from wsd_desk.phrases import undirected
+
 _PACKAGE = Path(__file__).parent
 
 RESOURCES = _PACKAGE / "resources" if (_PACKAGE / "resources").is_dir() else _PACKAGE.parent / "resources"
@@ -60,3 +62,8 @@ def sqlite_uri(path: PurePath) -> str:
 def path_key(path: Path) -> str:
     """Return a file name that stands for a path on this computer."""
     return hashlib.sha256(os.fsencode(path.resolve())).hexdigest()[:20]
+
+
+def named_after(path: Path, ending: str) -> Path:
+    """Return a path beside another, whose name is that one's stem and then an ending that reads in its order."""
+    return path.with_name(undirected(path.stem) + ending)

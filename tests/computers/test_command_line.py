@@ -71,3 +71,10 @@ def test_no_control_reaches_a_terminal_and_json_keeps_it(cli, tmp_path):
     assert not DIRECTING.search("".join(out + err for _, out, err in said))
     listed = cli("project", "imports", path, "--json")[1]
     assert OVERRIDE not in listed and name in json.loads(listed).values()
+
+
+def test_the_files_that_the_desk_names_have_no_control(cli, tmp_path):
+    (text := tmp_path / "a.txt").write_text("A cold with cough.")
+    cli("import", project := tmp_path / f"a{OVERRIDE}b.wsd", text)
+    assert cli("split", project, tmp_path / "parts", f"c{OVERRIDE}d")[0] == 0
+    assert [path.name for path in (tmp_path / "parts").glob("*.wsd")] == ["ab-1-c%E2%80%AEd.wsd"]

@@ -6,16 +6,28 @@ import threading
 import pytest
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QFileOpenEvent, QKeyEvent, QKeySequence, QTextDocument
-from PySide6.QtWidgets import QAbstractButton, QApplication, QLabel, QLineEdit, QMenu, QTextEdit, QWidget
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QApplication,
+    QComboBox,
+    QLabel,
+    QLineEdit,
+    QMenu,
+    QPlainTextEdit,
+    QTextEdit,
+    QWidget,
+)
 
 from tests import world
 from tests.computers.held import held, needs_maps, refuse_as_windows
-from wsd_desk import mapped
+from wsd_desk import Choice, mapped
 from wsd_desk.desk import Desk, backgrounds
 from wsd_desk.desk.importing import import_documents
 from wsd_desk.gui import actions, application, keys, memory, preferences, tasks
 from wsd_desk.gui.shell.frame import VIEWS
 from wsd_desk.gui.widgets import plain
+from wsd_desk.gui.widgets.dialog import PathEdit
+from wsd_desk.gui.widgets.lists import NameBox, NameList
 from wsd_desk.gui.window import Window
 from wsd_desk.phrases import DIRECTING
 from wsd_desk.records import AnnotatedDocument, Document
@@ -152,3 +164,38 @@ def test_no_control_is_shown_and_none_is_lost(world_home, tmp_path, open_window,
             shown += [widget.text()] if isinstance(widget, QLabel | QAbstractButton) else []
             shown += [widget.toPlainText()] if isinstance(widget, QTextEdit) else []
         assert list(filter(DIRECTING.search, shown)) == []
+
+
+@pytest.mark.parametrize("kind", [NameBox, NameList])
+def test_a_list_paints_a_name_in_its_order_and_keeps_it(qtbot, kind):
+    pictures = []
+    for name in ("anne (lead)", "a\u202enne (lead)"):
+        qtbot.addWidget(widget := kind())
+        widget.addItem(name)
+        widget.setFixedSize(200, 40)
+        pictures.append(widget.grab().toImage())
+        assert widget.model().index(0, 0).data() == name
+    assert pictures[0] == pictures[1]
+
+
+@pytest.mark.parametrize(
+    "title", ["Export…", "Annotate Files…", "Split among Curators…", "Rename or Join Curators…"]
+)
+def test_a_dialog_shows_no_control(world_home, tmp_path, open_window, in_dialog, qtbot, title):
+    desk = Desk.create(tmp_path / "a\u202eb.wsd", "c\u202ed", vocabulary="world", background="world")
+    import_documents(desk, [AnnotatedDocument(document := Document("A cold with cough.", "1"))], "a text")
+    desk.refresh()
+    with Desk.open(desk.path, "e\u202ef") as other:
+        other.decide(Choice(other.mentions(document.hash)[0], (world.COMMON_COLD,)))
+    window, shown = open_window(desk), []
+
+    def look(dialog):
+        shown.extend(each.text() for kind in (QLabel, PathEdit) for each in dialog.findChildren(kind))
+        shown.extend(each.placeholderText() for each in dialog.findChildren(QPlainTextEdit))
+        for box in dialog.findChildren(QComboBox):
+            shown.extend(() if isinstance(box, NameBox) else map(box.itemText, range(box.count())))
+
+    in_dialog(look)
+    window.menus.named(title).trigger()
+    qtbot.waitUntil(lambda: bool(shown), timeout=30_000)
+    assert list(filter(DIRECTING.search, shown)) == []

@@ -2,7 +2,9 @@
 
 import re
 
-_UNSAFE = re.compile(r'[\x00-\x1f\x7f-\x9f<>:"/\\|?*%]|^[. ]|[. ]\Z')
+from wsd_desk.phrases import DIRECTING
+
+_UNSAFE = re.compile(r'[\x00-\x1f\x7f-\x9f<>:"/\\|?*%]|^[. ]|[. ]\Z|' + DIRECTING.pattern)
 _WINDOWS_DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d) *(\.|\Z)", re.IGNORECASE)
 
 

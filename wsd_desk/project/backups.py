@@ -14,7 +14,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from wsd_desk.errors import DeskError
-from wsd_desk.paths import home, path_key
+from wsd_desk.paths import home, named_after, path_key
 from wsd_desk.project import schema
 from wsd_desk.project.file import READ_ONLY, Checkpoint, ProjectError, ProjectFile
 from wsd_desk.project.recovery import new_recovery_path, recovery_files
@@ -126,7 +126,7 @@ def upgrade(file: ProjectFile, *, in_place: bool = True) -> None:
 
 def restore(backup: Backup, project: Path) -> Path:
     """Write a backup as a new project beside the old one, which stays as it is, and return the new path."""
-    target = project.with_name(f"{project.stem} restored {backup.when.astimezone():%Y-%m-%d %H%M%S}.wsd")
+    target = named_after(project, f" restored {backup.when.astimezone():%Y-%m-%d %H%M%S}.wsd")
     with closing(ProjectFile(backup.path)) as file:
         file.copy_to(target)
     # Opening the new file then offers the work that the old one has lost.

@@ -310,7 +310,7 @@ def test_the_paired_test_of_f1_agrees_with_swapping_whole_documents():
         return first - second
 
     swapped = stats.permutation_test(
-        np.arange(160).reshape(2, 80), difference, permutation_type="samples", random_state=0
+        tuple(np.arange(160).reshape(2, 80)), difference, permutation_type="samples", random_state=0
     )
     estimate, p = lead(*map(Totals, 2 * right, rows))
     assert (

@@ -22,6 +22,7 @@ from wsd_desk.files.names import file_name
 from wsd_desk.iterables import as_tuple, chunks, grouped
 from wsd_desk.linking.lexicon import GoldLexicon
 from wsd_desk.methods import registry
+from wsd_desk.paths import named_after
 from wsd_desk.progress import Progress, silent
 from wsd_desk.project import file
 from wsd_desk.project.answers import curator_key
@@ -198,7 +199,9 @@ def dealing(
             made.mkdir()
             secrets = _secrets(desk, asked_again)
             for position, name in enumerate(names, 1):
-                part = Part(name, Path(folder) / f"{desk.path.stem}-{position}-{file_name(name)}.wsd")
+                part = Part(
+                    name, named_after(Path(folder, desk.path.name), f"-{position}-{file_name(name)}.wsd")
+                )
                 file.create(made / part.path.name)
                 project = stack.enter_context(closing(Project(made / part.path.name)))
                 writing = stack.enter_context(batch(project, "merge", ""))

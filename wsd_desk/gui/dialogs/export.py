@@ -15,6 +15,7 @@ from wsd_desk.gui.session import Session
 from wsd_desk.gui.widgets import layouts, plain
 from wsd_desk.gui.widgets.dialog import Dialog, choose_file, choose_folder, choose_target, may_replace
 from wsd_desk.gui.widgets.lists import NameBox
+from wsd_desk.paths import named_after
 from wsd_desk.phrases import single_spaced, undirected
 from wsd_desk.records import How
 
@@ -47,7 +48,7 @@ class CorpusDialog(Dialog):
         for name in exporting.WRITERS:
             self.format.addItem(exporting.FORMATS[name].title, name)
         self._about = self.add_row("", plain.Text(role="muted", wrap=True))
-        target = project.with_name(f"{project.stem}-{ending}")
+        target = named_after(project, f"-{ending}")
         self.path = self.add_path("Save &as", {"Browse…": self._choose_target}, target)
         self.format.currentIndexChanged.connect(lambda: self.follow_format())
 

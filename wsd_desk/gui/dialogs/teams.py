@@ -14,6 +14,7 @@ from wsd_desk.gui.shell import projects
 from wsd_desk.gui.widgets import plain
 from wsd_desk.gui.widgets.dialog import Dialog, choose_files, choose_target, lines_of, text_of
 from wsd_desk.gui.widgets.lists import NameBox
+from wsd_desk.paths import named_after
 from wsd_desk.phrases import shortened
 
 _TO_EVERYONE = "% of documents go to everyone"
@@ -29,13 +30,13 @@ class _HandoutDialog(Dialog):
     def add_curators(self, caption: str = "&Curators") -> None:
         known = ", ".join(name for name in teams.curators(self._desk) if name != self._desk.curator)
         hint = "One name a line" + f". So far: {shortened(known, 200)}" * bool(known)
-        self.curators = QPlainTextEdit(tabChangesFocus=True, placeholderText=hint)
+        self.curators = QPlainTextEdit(tabChangesFocus=True, placeholderText=plain.from_left(hint))
         self.add_row(caption, self.curators).setMaximumHeight(6 * self.fontMetrics().height())
 
     def add_folder(self, name: str) -> None:
         """Add the last rows, with a folder that is not yet taken."""
         path = self._desk.path.resolve()
-        numbered = (path.with_name(f"{path.stem} {name} {n}".removesuffix(" 1")) for n in count(1))
+        numbered = (named_after(path, f" {name} {n}".removesuffix(" 1")) for n in count(1))
         folder = next(each for each in numbered if not each.exists())
         choose = partial(choose_target, self, "Name the folder for the parts", folder, confirm=False)
         self.folder = self.add_path("New &folder", {"Browse…": choose}, folder)

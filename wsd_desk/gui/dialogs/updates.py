@@ -10,6 +10,7 @@ from wsd_desk.desk.teams.updating import WrittenUpdate, write_update
 from wsd_desk.gui.session import Session
 from wsd_desk.gui.widgets import plain
 from wsd_desk.gui.widgets.dialog import Dialog, choose_target, may_replace
+from wsd_desk.paths import named_after
 
 _ABOUT = (
     "One small file brings every curator your guidelines, terms, senses and scope as they are now, with the new "
@@ -21,7 +22,7 @@ class UpdateDialog(Dialog):
     def __init__(self, session: Session) -> None:
         super().__init__(session.window, "Write an update for the parts", "Write", _ABOUT, width=640)
         self._session, project = session, session.desk.path
-        path = project.resolve().with_name(f"{project.stem} update {date.today()}{SUFFIX}")
+        path = named_after(project.resolve(), f" update {date.today()}{SUFFIX}")
         choose = partial(choose_target, self, "Name the update", path, f"Updates (*{SUFFIX})", confirm=False)
         self.file = self.add_path("&File", {"Browse…": choose}, path)
         self.definitions = self.add_row("", QCheckBox("Send the &definitions of unrestricted sources along"))

@@ -16,6 +16,7 @@ from wsd_desk.gui.evaluate.link import StudyLink
 from wsd_desk.gui.evaluate.plot import PlotView
 from wsd_desk.gui.session import Session
 from wsd_desk.gui.widgets import dialog, layouts, plain
+from wsd_desk.paths import named_after
 from wsd_desk.phrases import single_spaced, undirected
 
 _OWN_GOLD, _ANOTHER = "Cross-validate", "Test on another project…"
@@ -150,7 +151,7 @@ class SaveButton(QPushButton):
 
     def _target(self, title: str, name: str, suffixes: tuple[str, ...]) -> Path | None:
         project, kinds = self._session.desk.path, ";;".join(f"{s.upper()} (*.{s})" for s in suffixes)
-        return dialog.choose_target(self, title, project.with_name(f"{project.stem}-{name}"), kinds)
+        return dialog.choose_target(self, title, named_after(project, f"-{name}"), kinds)
 
     def _save(self, target: Path, write: Callable[..., None], **arguments: Any) -> None:
         work = self._link.on_study(write, overwrite=True, **arguments)
