@@ -5,6 +5,7 @@ import math
 import multiprocessing
 import os
 import signal
+import sys
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
@@ -22,6 +23,7 @@ Result = TypeVar("Result")
 
 _POLL_SECONDS = 0.1
 _GRACE_SECONDS = 2
+_MOST_WORKERS = 61 if sys.platform == "win32" else sys.maxsize  # Python refuses more on Windows
 _between_jobs = threading.Lock()  # in a worker: ending halfway through sending a result would hang the pool
 
 
@@ -43,7 +45,7 @@ def process_pool(workers: int, setup: Callable[[], object] | None = None) -> Ite
     """Start worker processes that each call `setup` first. Leaving the block ends them, even in mid-job."""
     context = multiprocessing.get_context("spawn")
     theirs, ours = context.Pipe(duplex=False)  # the system closes our end if this process is killed
-    pool = _Pool(workers, context, _start_worker, (theirs, setup))
+    pool = _Pool(min(workers, _MOST_WORKERS), context, _start_worker, (theirs, setup))
     try:
         yield pool
     except futures.BrokenExecutor as error:

@@ -119,3 +119,16 @@ def test_windows_says_what_to_close(desk, refused):
     with pytest.raises(api.DeskError, match=r"Access is denied.*If a program or an open project"):
         vocabularies.remove_vocabulary("world")
     assert desk.vocabulary.senses("cold")
+
+
+def test_workers_and_prepared_profiles_leave_nothing_in_the_way(cli, world_home, tmp_path, refused):
+    (text := tmp_path / "a.txt").write_text(TEXT)
+    names = [f"--{kind}=world" for kind in WORLD]
+    assert backgrounds.prepare_background("world", "world")
+    for workers in (1, 2):
+        out = tmp_path / f"{workers}.jsonl"
+        assert cli("annotate", text, *names, "--out", out, "--workers", workers)[0] == 0
+    assert backgrounds.prepare_background("world", "world")
+    assert [cli(kind, "remove", "world")[0] for kind in WORLD] == [0, 0]
+    assert refused == [] and held(world_home, tmp_path) == []
+    assert list((world_home / "profiles").iterdir()) == []

@@ -81,7 +81,7 @@ class HttpClient:
         self.url, self._progress, self._secrets, self._bearer = url, progress, secrets or {}, bearer
         headers = {"User-Agent": "wsd-desk"} | ({"Authorization": f"Bearer {bearer}"} if bearer else {})
         self._state: tuple[str, int, int] | None = None
-        routes = Routes(direct, lambda: self._state and progress(*self._state))
+        routes = Routes(direct, self._report_again)
         self._client = httpx.Client(timeout=_TIMEOUT_SECONDS, headers=headers, transport=routes)
 
     def __enter__(self) -> Self:
@@ -163,6 +163,10 @@ class HttpClient:
             raise failure("no connection could be made") from None
         except httpx.HTTPError:
             raise failure("the transfer broke off") from None
+
+    def _report_again(self) -> None:
+        if self._state:
+            self._progress(*self._state)
 
     def _has_no_secret(self, record: logging.LogRecord) -> bool:
         secrets = *self._secrets.values(), self._bearer
