@@ -12,7 +12,7 @@ import numpy as np
 from wsd_desk.linking.habits import HABIT_FEATURES, Habits
 from wsd_desk.linking.lexicon import GoldLexicon
 from wsd_desk.linking.likeness import UNLIKE, Likeness
-from wsd_desk.linking.matching import LIGHT, NAME_FEATURES, THOROUGH, Matcher, Matches
+from wsd_desk.linking.matching import LIGHT, NAME_FEATURES, NAMED, SPELLED_OUT, THOROUGH, Matcher, Matches
 from wsd_desk.linking.wording import Wording
 from wsd_desk.linking.words import phrase
 from wsd_desk.records import ConceptId, Provenance
@@ -95,8 +95,8 @@ class Gatherer:
         )
         if not (exact or is_expanded) and matcher.vocabulary.senses(wording.term):
             text = wording.term  # "LEAD" in a heading has the term "lead"
-        if effort is THOROUGH and (counts or (exact and is_expanded)):
-            effort = LIGHT
+        if effort is THOROUGH and (counts or is_expanded):
+            effort = LIGHT if counts else NAMED if exact else SPELLED_OUT
         matches = matcher.matches(text, effort)
         short_counts = self._senses(wording.term) if is_expanded else {}
         short_exact = self._matcher.vocabulary.senses(wording.written) if is_expanded else ()

@@ -3,6 +3,8 @@
 import math
 from collections.abc import Collection
 from functools import cached_property, lru_cache, partial
+from itertools import compress, islice
+from sys import intern
 from typing import NamedTuple
 
 from wsd_desk.linking.likeness import SAME, UNLIKE, Likeness, SpanWords
@@ -18,7 +20,6 @@ _MAX_RELATIVES = 4  # of each kind, for each leader
 _GRANDPARENT = 0.8  # of a parent's score
 _MAX_NAMES, _MAX_TERMS = 100, 20  # of a concept
 _FITTED = 2  # of a concept's names, beside the one that a search found
-_NO_SOURCES = frozenset[str]()
 
 
 class Effort(NamedTuple):
@@ -32,49 +33,53 @@ class Effort(NamedTuple):
     kept: int  # concepts
     leaders: int  # the best matches, whose twins and parents are candidates too
     gold_terms: int
+    trusting: bool = False  # it looks for other spellings only of words that no name has
 
 
 THOROUGH = Effort(sure=1, settled=0.95, close=1.1, least=0, searched=20, kept=14, leaders=3, gold_terms=8)
 LIGHT = THOROUGH._replace(close=0.7, searched=8, kept=5, leaders=2, gold_terms=4)
-"""This takes the place of `THOROUGH` for a string that gold has, and for a long form that is a name."""
-QUICK = Effort(sure=0.3, settled=0.5, close=0, least=0.4, searched=6, kept=4, leaders=1, gold_terms=3)
+"""This takes the place of `THOROUGH` for a string that gold has."""
+SPELLED_OUT = LIGHT._replace(close=0.55, leaders=1, trusting=True)
+"""This takes its place for a string with a short form that its text defines."""
+NAMED = SPELLED_OUT._replace(close=0, searched=0, kept=2)
+"""And this does if the long form is a name. Only its parts, twins and parents are offered beside it."""
+QUICK = Effort(sure=0.3, settled=0.5, close=0, least=0.4, searched=6, kept=4, leaders=1, gold_terms=3, trusting=True)
 
 
 @lru_cache(4096)
-def _with(sources: frozenset[str], source: str) -> frozenset[str]:
-    """Add a source to a set. Names share the few sets that there are."""
-    return sources | {source}
+def _shared(sources: frozenset[str]) -> frozenset[str]:
+    """Concepts share the few sets of sources that there are."""
+    return sources
 
 
 class Profile:
     """A profile is what the linker reads of a concept, whatever the string."""
 
     def __init__(self, vocabulary: Vocabulary, id_: ConceptId, node: int) -> None:
-        listed = names_in(vocabulary.record(node))
-        self._vocabulary, self.id, self.name = vocabulary, id_, listed[0][0]
-        self.names: dict[str, frozenset[str]] = {}
-        """Each name, in lower case, has its sources."""
-        self.written: dict[str, str] = {}
-        names, written = self.names, self.written
-        for text, source in listed:
-            if (lower := text.lower()) in names:
-                names[lower] = _with(names[lower], source)
-            else:
-                names[lower], written[lower] = _with(_NO_SOURCES, source), text
-        self.sources = _NO_SOURCES.union(*names.values())
+        self._texts, sources = names_in(vocabulary.record(node))
+        self._vocabulary, self.id, self.name = vocabulary, id_, self._texts[0]
+        self._sources, self.sources = tuple(map(intern, sources)), _shared(frozenset(sources))
+        self.names = tuple(map(str.lower, self._texts))
+        """These are in lower case. A name is here once for each of its sources and spellings."""
         self.types = vocabulary.types_at(node)
         self.traits = (
             MESH in self.sources,
-            min(math.log(len(self.names) or 1), 4) / 3,
+            min(math.log(len(set(self.names))), 4) / 3,
             min(len(self.sources), 4) / 4,
             min(math.log1p(len(vocabulary.neighbours(id_, NARROWER))), 4) / 3,
         )
+
+    def written(self, name: str) -> str:
+        return self._texts[self.names.index(name)]
+
+    def sources_of(self, names: Collection[str]) -> set[str]:
+        return set(compress(self._sources, map(names.__contains__, self.names)))
 
     @cached_property
     def bags(self) -> dict[frozenset[str], list[str]]:
         """These are the names by their stems."""
         bags: dict[frozenset[str], list[str]] = {}
-        for name in list(self.names)[:_MAX_NAMES]:
+        for name in islice(dict.fromkeys(self.names), _MAX_NAMES):
             bags.setdefault(stems_of(name), []).append(name)
         return bags
 
@@ -84,14 +89,13 @@ class Profile:
 
     @cached_property
     def terms(self) -> tuple[str, ...]:
-        names = [self.written[alike[0]] for alike in self.bags.values()][:_MAX_TERMS]
+        names = [self.written(alike[0]) for alike in islice(self.bags.values(), _MAX_TERMS)]
         return tuple(dict.fromkeys(map(self._vocabulary.term, names)))
 
     @cached_property
     def twins(self) -> list[ConceptId]:
         """These concepts share a name with this one, other than a short form."""
-        named = (self._vocabulary.named(term) for term in self.terms if len(term) > 5)
-        found = dict.fromkeys(other for senses in named for other, *_ in senses)
+        found = dict.fromkeys([other for term in self.terms if len(term) > 5 for other in self._vocabulary.bearers(term)])
         return [other for other in found if other != self.id][:_MAX_RELATIVES]
 
 
@@ -159,11 +163,15 @@ class Matches:
         """These are the concepts that a search finds, each with the name that it found."""
         vocabulary, query, effort = self._matcher.vocabulary, self.query, self.effort
         found = {concept: part for part in query.parts() for concept in vocabulary.senses(part)[:3]}
-        nearest = {hit.concept: hit.name for hit in vocabulary.near(query.text, effort.searched)}
+        nearest = self._search(query.text, effort.searched) if effort.searched else {}
         if effort.close and all(self.compare(name.lower()).score < effort.close for name in nearest.values()):
             for text in query.rewrites():
-                found |= {hit.concept: hit.name for hit in vocabulary.near(text, _SEARCHED_REWRITTEN)}
+                found |= self._search(text, _SEARCHED_REWRITTEN)
         return found | nearest
+
+    def _search(self, text: str, limit: int) -> dict[ConceptId, str]:
+        hits = self._matcher.vocabulary.near(text, limit, trusting=self.effort.trusting)
+        return {hit.concept: hit.name for hit in hits}
 
     @cached_property
     def near(self) -> Neighbourhood:
@@ -198,6 +206,8 @@ class Matches:
     @property
     def homonyms(self) -> int:
         """This is how many unrelated meanings the exact senses have beyond one, going by their semantic groups."""
+        if len(self.exact) < 2:
+            return 0
         typed = [profile.types for profile in map(self._matcher.profile, self.exact) if profile]
         return max(len({min([each.group for each in types]) for types in typed if types}) - 1, 0)
 
@@ -231,9 +241,9 @@ class Matches:
                 if (names := profile.bags.get(bag, [found]))
             )
             coverage, preferred = query.coverage(profile.stems), profile.name.lower() in names
-        sources = _NO_SOURCES.union(*map(profile.names.__getitem__, names))
+        sources = profile.sources_of(names)
         naming = exact, preferred, MESH in sources, len(sources) / len(profile.sources), coverage, 0
-        return Fit(profile.written[names[0]] if names else query.text, (*likeness, *profile.traits, *naming))
+        return Fit(profile.written(names[0]) if names else query.text, (*likeness, *profile.traits, *naming))
 
     def _most_promising(self, bags: Collection[frozenset[str]]) -> list[frozenset[str]]:
         if len(bags) <= _FITTED:

@@ -114,9 +114,9 @@ class TermFinder:
         return any(map(self.highlights.takes, self.vocabulary.concepts(candidates).values()))
 
     def _senses_in_sources(self, term: str) -> tuple[ConceptId, ...]:
-        sources = self.highlights.sources
-        named = (id_ for id_, source, _ in self.vocabulary.named(term) if not sources or source in sources)
-        return tuple(sorted(set(named)))
+        if not (sources := self.highlights.sources):
+            return self.vocabulary.bearers(term)
+        return tuple(sorted({id_ for id_, source, _ in self.vocabulary.named(term) if source in sources}))
 
     def _is_in_scope(self, term: str) -> bool:
         chosen, senses = self.highlights, self._senses(term)

@@ -27,6 +27,7 @@ _LETTER_S = re.compile(  # where "s" is a letter of a name, as in "protein s def
 )
 _NUMBERS = frozenset(ARABIC.values())
 _MARKED = frozenset({"s", *ARABIC})
+_PLAIN = re.compile(r"[A-Za-z0-9]++(?:(?:[ -]|, )[A-Za-z0-9]++)*+")  # a name with no sign or apostrophe
 _SIGN = re.compile(
     r"[-+(−–‐‑⁺⁻](?:(?<=\()[-+−–±]\)(?:(?<=[^\W_]...)|-(?=[^\W_]))"
     r"|(?<=[^\W_].)(?<!\()(?:/[-+−–](?! ?\d)|(?<=[+⁺⁻−])(?!/[-−])|(?![^\s,.;:)\]/])))"
@@ -72,6 +73,10 @@ class Reading(NamedTuple):
 
 def name_words(name: str) -> list[str]:
     """Return the words of a name, with their signs and possessive endings, and with arabic numerals."""
+    if _PLAIN.fullmatch(name):
+        written = name.replace("-", " ").replace(",", "").split()
+        if len(written) == 1 or _MARKED.isdisjoint(map(str.lower, written)):
+            return written
     tokens = tokenize.__wrapped__(name)
     edits = _name_edits(name, tokens, _possessives(name, tokens))
     return _edited(tokens, edits).written if edits else tokens.written

@@ -43,6 +43,7 @@ def long_form(text: str, span: Span) -> str | None:
     return " ".join(unbroken(found.long).split()) if found else None
 
 
+@lru_cache(maxsize=64)  # each use of a short form asks for the same long form
 def expanded(text: str, span: Span, depth: int = 2) -> str:
     """Return the words at a span on one line, with each short form that the text defines replaced by its long form.
 

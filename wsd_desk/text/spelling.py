@@ -1,6 +1,7 @@
 """The variants of a word get one spelling here: American, with Greek letters spelled out and arabic numerals."""
 
 import re
+from functools import lru_cache
 
 _LETTER_NAMES = """
 alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi omicron pi rho sigma tau upsilon phi chi
@@ -82,7 +83,14 @@ def american(word: str) -> str:
     if word in _AMERICAN:
         return _AMERICAN[word]
     if len(word) > 4 and _MAY_BE_BRITISH.search(word) and not _SAME_IN_BOTH.search(word):
-        for pattern, spelling in _RULES:
+        return _respelled(word)
+    return word
+
+
+@lru_cache(4096)
+def _respelled(word: str) -> str:
+    for pattern, spelling in _RULES:
+        if pattern.search(word):  # much quicker than a substitution that finds nothing
             word = pattern.sub(spelling, word)
     return word
 

@@ -7,7 +7,8 @@ import hashlib
 import mmap
 import threading
 import weakref
-from collections.abc import Iterable, Iterator
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -22,6 +23,7 @@ FORMAT = 2
 _MAGIC = b"WSDVOCAB"
 _ALIGNMENT = 8
 _FINGERPRINT = 16  # hexadecimal digits
+_SMALL = 2 << 20  # bytes
 BLOCK = 8
 """This many concepts are compressed together. More would make the file smaller and each look-up slower."""
 
@@ -70,6 +72,7 @@ class ArrayFile:
         except (ValueError, KeyError, TypeError, AttributeError) as error:
             raise damaged(path) from error
         self.path, self._reading = path, threading.Lock()
+        self._views: dict[str, Sequence[int]] = {}
 
     def __getitem__(self, name: str) -> np.ndarray:
         if name not in self._arrays:
@@ -79,9 +82,18 @@ class ArrayFile:
     def __iter__(self) -> Iterator[str]:
         return iter(self._arrays)
 
+    def items(self, name: str) -> Sequence[int]:
+        """Give an array of integers in the form in which single items are quickest to read."""
+        if name not in self._views:
+            array = self[name]
+            self._views[name] = array.data.cast("B").cast(array.dtype.char) if len(array) else ()  # type: ignore[call-overload]
+        return self._views[name]
+
     def read(self, name: str, start: int, end: int) -> np.ndarray:
-        """Copy a part of a large array. Through the map, the pages around it would stay in memory too."""
+        """Give a part of an array. That of a large one is copied, or the pages around it would stay in memory too."""
         array = self[name]
+        if array.nbytes <= _SMALL:
+            return array[start:end]
         with self._reading:
             self._file.seek(self._places[name][1] + start * array.itemsize)
             return np.frombuffer(self._file.read(array[start:end].nbytes), array.dtype)
@@ -111,9 +123,9 @@ class ArrayFile:
 
     def rows(self, name: str, key: int) -> slice:
         """Find where a key stands in a sorted array of keys, and so in the arrays that run beside it."""
-        keys = self[name]
-        start = end = int(keys.searchsorted(np.uint64(key)))
-        while end < len(keys) and keys.item(end) == key:  # runs are short
+        keys = self.items(name)
+        start = end = bisect_left(keys, key)
+        while end < len(keys) and keys[end] == key:  # runs are short
             end += 1
         return slice(start, end)
 
@@ -154,9 +166,10 @@ class ArrayWriter:
         self._file.write(offset.to_bytes(8, "little") + _MAGIC)
 
 
-def names_in(record: str) -> list[list[str]]:
-    """Return just the text and the source of each of a record's names, which is quicker than to unpack it."""
-    return [name.split(FIELD) for name in record.partition(PART)[0].split(ITEM)]
+def names_in(record: str) -> tuple[list[str], list[str]]:
+    """Return just the texts of a record's names, and their sources, which is quicker than to unpack it."""
+    fields = record[: record.index(PART)].replace(ITEM, FIELD).split(FIELD)
+    return fields[::2], fields[1::2]
 
 
 def unpack(concept: ConceptId, record: str, types: tuple[SemanticType, ...]) -> Concept:

@@ -14,7 +14,7 @@ from wsd_desk.text.capitals import in_running_case
 from wsd_desk.text.non_terms import NonTerms
 from wsd_desk.text.readings import MAX_WORDS, NO_WORD, Reading, readings, with_brackets
 from wsd_desk.text.stems import is_content
-from wsd_desk.vocabulary.terms import BASE, forms, key_of, may_stand_alone, term_key, term_of_words
+from wsd_desk.vocabulary.terms import BASE, key_of, known_forms, may_stand_alone, term_key, term_of_words
 
 _MAX_CACHED = 100_000
 _WINDOW = 4096  # words whose phrases are keyed at once
@@ -52,7 +52,7 @@ class _WordKeys(dict[str, bytes]):
             return _PADDING
         if len(self) > _MAX_CACHED:
             self.clear()
-        alone, joined = forms(written)
+        alone, joined = known_forms(written)
         key = term_key(joined)
         own = (key if alone == joined else term_key(alone)) if may_stand_alone(written) else 0
         keys = self[written] = _WORD.pack(own, key, *_shifts(joined.count(" ") + 1))

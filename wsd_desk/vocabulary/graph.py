@@ -27,8 +27,8 @@ class Nodes:
     """Concepts are numbered in the order of their ids."""
 
     def __init__(self, arrays: ArrayFile) -> None:
-        self._keys, self._numbers = arrays["id_keys"], arrays["id_nodes"]
-        self._text, self._starts = arrays["id_text"].data, arrays["id_starts"]
+        self._arrays, self._keys, self._numbers = arrays, arrays["id_keys"], arrays["id_nodes"]
+        self._text, self._starts = arrays["id_text"].data, arrays.items("id_starts")
         self.node = lru_cache(1 << 14)(self._node)
         """This gives a concept's number, or -1."""
 
@@ -36,12 +36,11 @@ class Nodes:
         return len(self._keys)
 
     def id(self, node: int) -> ConceptId:
-        return str(self._text[self._starts.item(node) : self._starts.item(node + 1)], "utf-8", "replace")
+        return str(self._text[self._starts[node] : self._starts[node + 1]], "utf-8", "replace")
 
     def _node(self, concept: ConceptId) -> int:
-        key = key_of(concept)
-        row = self._keys.searchsorted(np.uint64(key))
-        return self._numbers.item(row) if row < len(self._keys) and self._keys.item(row) == key else -1
+        rows = self._arrays.rows("id_keys", key_of(concept))
+        return self._numbers.item(rows.start) if rows.stop > rows.start else -1
 
     def nodes(self, concepts: Iterable[ConceptId]) -> np.ndarray:
         keys = keys_of(list(concepts))

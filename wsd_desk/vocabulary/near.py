@@ -101,14 +101,15 @@ class NameIndex:
         names, similarities = self.ranked(text, limit, typed=typed)
         return list(zip(names.tolist(), similarities.tolist(), strict=True))
 
-    def ranked(self, text: str, limit: int, *, typed: bool = False) -> tuple[np.ndarray, np.ndarray]:
+    def ranked(self, text: str, limit: int, *, typed: bool = False, trusting: bool = False) -> tuple[np.ndarray, np.ndarray]:
         """Return the positions of the nearest names, best first, and their similarities.
 
         If the text is being `typed`, its last word may be unfinished, and names with all its words come first.
+        `trusting` is as for `Spellings.similar`.
         """
         parts = (part for word in _words_of(text) for part in self._spellings.parts(word))
         own = list(dict.fromkeys(parts))[:_MAX_WORDS]
-        words = [self._word(word, typed) for word in own]
+        words = [self._word(word, typed, trusting) for word in own]
         if typed and own:  # as it was written too: "vi" may be a numeral, or on its way to "viral"
             words[-1] = self._completed(words[-1], own[-1], *tokens.words(_POSSESSIVE.sub("", text))[-1:])
         if not words or limit < 1:
@@ -158,8 +159,8 @@ class NameIndex:
         order = np.lexsort((matches[_SIMILARITY], places))
         return places[order], matches[:, order]
 
-    def _read_word(self, word: str, typed: bool) -> _Word:
-        similar = self._spellings.similar(word)
+    def _read_word(self, word: str, typed: bool, trusting: bool) -> _Word:
+        similar = self._spellings.similar(word, trusting)
         if typed:
             similar |= {n: max(_TYPO, similar.get(n, 0)) for n in self._spellings.typos(word)}
         return self._matched(similar)

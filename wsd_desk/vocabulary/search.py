@@ -33,8 +33,8 @@ class NameSearch:
         self._indexes, self._numbering, self._index = indexes, numbering, NameIndex(indexes)
         self._nodes, self._starts = indexes["name_nodes"], indexes["name_starts"]
 
-    def near(self, text: str, limit: int) -> list[NearName]:
-        found = self._nearest(text, limit, False)
+    def near(self, text: str, limit: int, trusting: bool) -> list[NearName]:
+        found = self._nearest(text, limit, False, trusting)
         return [
             NearName(self._numbering.id(node), name, fit, preferred) for node, name, fit, preferred in found
         ]
@@ -52,10 +52,10 @@ class NameSearch:
                 scores[node] = similarity * bonus
         return sorted(scores, key=lambda node: (node not in exact, -scores[node]))
 
-    def _nearest(self, text: str, limit: int, typed: bool) -> list[tuple[int, str, float, bool]]:
+    def _nearest(self, text: str, limit: int, typed: bool, trusting: bool = False) -> list[tuple[int, str, float, bool]]:
         """Return the nearest nodes, each with its nearest name, the similarity, and whether the name is preferred."""
         for each in _NAMES_A_CONCEPT:
-            names, similarities = self._index.ranked(text[:MAX_QUERY], each * limit, typed=typed)
+            names, similarities = self._index.ranked(text[:MAX_QUERY], each * limit, typed=typed, trusting=trusting)
             nodes = self._nodes[names]
             if len(names) < each * limit or len(set(nodes.tolist())) >= limit:
                 break

@@ -14,7 +14,7 @@ from wsd_desk.progress import Progress, silent
 from wsd_desk.records import Concept, ConceptId, Relation, SemanticType
 from wsd_desk.vocabulary import indexes
 from wsd_desk.vocabulary.about import SUFFIX, Source, VocabularyInfo
-from wsd_desk.vocabulary.arrays import BLOCK, FIELD, ITEM, PART, RECORD, ArrayFile, damaged, unpack
+from wsd_desk.vocabulary.arrays import BLOCK, RECORD, ArrayFile, damaged, names_in, unpack
 from wsd_desk.vocabulary.finder import Finder, Match
 from wsd_desk.vocabulary.graph import KINDS, Graph, Nodes, graph_without
 from wsd_desk.vocabulary.search import MAX_QUERY, NameSearch, NearName
@@ -115,7 +115,7 @@ class Vocabulary(MappedStore):
 
     def names_at(self, node: int) -> list[str]:
         """Return the text of a concept's names, the preferred one first, without the cost of the whole concept."""
-        return [name.partition(FIELD)[0] for name in self.record(node).partition(PART)[0].split(ITEM)]
+        return names_in(self.record(node))[0]
 
     def record(self, node: int) -> str:
         """Return a concept's text, still packed."""
@@ -155,9 +155,12 @@ class Vocabulary(MappedStore):
 
     # Approximate matching
 
-    def near(self, text: str, limit: int = 20) -> list[NearName]:
-        """Return the concepts whose names are nearest to a string, best first, each with its nearest name."""
-        return self._search.near(text, limit)
+    def near(self, text: str, limit: int = 20, *, trusting: bool = False) -> list[NearName]:
+        """Return the concepts whose names are nearest to a string, best first, each with its nearest name.
+
+        A `trusting` search is quicker: a word that some name has matches only the words with its stem.
+        """
+        return self._search.near(text, limit, trusting)
 
     def near_all(self, texts: Iterable[str], limit: int = 20) -> list[list[NearName]]:
         """Return what `near` does for each string. Strings with the same term are matched once."""
@@ -206,10 +209,14 @@ class Vocabulary(MappedStore):
         """Return the concepts that bear a name, in the order of their ids."""
         return self._senses(term_key(cached_term(name)))
 
+    def bearers(self, term: str) -> tuple[ConceptId, ...]:
+        """Do as `senses` for a string that is a term already."""
+        return self._senses(term_key(term))
+
     def named(self, term: str) -> list[tuple[ConceptId, str, tuple[SemanticType, ...]]]:
         """Return each concept that bears a term, with the source of that name and the concept's types."""
         rows = self.indexes.rows("term_keys", term_key(term))
-        nodes, sources = (self.indexes[name][rows].tolist() for name in ("term_nodes", "term_sources"))
+        nodes, sources = self.indexes.items("term_nodes")[rows], self.indexes.items("term_sources")[rows]
         return [
             (self.numbering.id(node), self.name_sources[source], self.types_at(node))
             for node, source in zip(nodes, sources, strict=True)
@@ -258,21 +265,22 @@ class Vocabulary(MappedStore):
 
     def _edges(self, concept: ConceptId) -> tuple[np.ndarray, np.ndarray]:
         node = self.numbering.node(concept)
-        start, end = self.arrays["edge_starts"][node : node + 2].tolist() if node >= 0 else (0, 0)
+        start, end = self.arrays.items("edge_starts")[node : node + 2] if node >= 0 else (0, 0)
         return self.arrays["edge_nodes"][start:end], self.arrays.read("edge_kinds", start, end)
 
-    def _ids(self, nodes: np.ndarray) -> tuple[ConceptId, ...]:
-        return tuple(map(self.numbering.id, sorted(set(nodes.tolist()))))
+    def _ids(self, nodes: Iterable[int]) -> tuple[ConceptId, ...]:
+        return tuple(map(self.numbering.id, sorted(set(nodes))))
 
     def _read_senses(self, key: int) -> tuple[ConceptId, ...]:
-        return self._ids(self.indexes["term_nodes"][self.indexes.rows("term_keys", key)])
+        indexes = self.indexes
+        return self._ids(indexes.items("term_nodes")[indexes.rows("term_keys", key)])
 
     def _read_concept(self, concept: ConceptId) -> Concept | None:
         node = self.numbering.node(concept)
         return self.concept_at(node) if node >= 0 else None
 
     def _read_block(self, block: int) -> list[str]:
-        start, end = self.arrays["block_starts"][block : block + 2].tolist()
+        start, end = self.arrays.items("block_starts")[block : block + 2]
         try:
             packed = self.arrays.read("blocks", start, end).data
             return zlib.decompressobj().decompress(packed, _MAX_BLOCK_BYTES).decode().split(RECORD)

@@ -155,11 +155,11 @@ cached_term = lru_cache(1 << 16)(term_of)
 """This is for the strings of mentions, which come again and again."""
 
 
-@lru_cache(1 << 14)
+@lru_cache(1 << 15)
 def term_key(term: str) -> int:
     if " " not in term:
         return key_of(term)
     key = 0
     for word in reversed(term.split(" ")):
-        key = (key * BASE + key_of(word)) % 2**64
+        key = (key * BASE + term_key(word)) % 2**64
     return key

@@ -94,12 +94,24 @@ class Spellings:
         low = _encoded(prefix)[: WORD_BYTES - 1]
         return range(*self._words.searchsorted(np.array([low, low + b"\xff"], self._words.dtype)).tolist())
 
-    def similar(self, word: str) -> dict[int, float]:
-        """Return the most similar words, each with a similarity from 0 to 1. The word itself has 1."""
-        found = {} if word.isdigit() else self._by_trigrams(_encoded(word))
-        if (number := self.number(word)) >= 0:
+    def similar(self, word: str, trusting: bool = False) -> dict[int, float]:
+        """Return the most similar words, each with a similarity from 0 to 1. The word itself has 1.
+
+        With `trusting`, a word that the index has is taken to be spelled right, and only its stem is looked for.
+        """
+        number, found = self.number(word), dict[int, float]()
+        if not word.isdigit():
+            found = self._by_stem(word, number) if trusting and number >= 0 else self._by_trigrams(_encoded(word))
+        if number >= 0:
             found[number] = 1.0
         return found
+
+    def _by_stem(self, word: str, number: int) -> dict[int, float]:
+        """Find the words with the same stem among those that stand near a word in their order."""
+        (stem,), first = stem_words([word]), max(number - _MAX_SIMILAR, 0)
+        root, nearby = _encoded(stem[:-1]), self._words[first : number + _MAX_SIMILAR].tolist()
+        rooted = {n: each.decode(errors="ignore") for n, each in enumerate(nearby, first) if each.startswith(root)}
+        return {n: _SAME_STEM for n, own in zip(rooted, stem_words(rooted.values()), strict=True) if own == stem}
 
     def typos(self, word: str) -> list[int]:
         """Return the words that are one edit away. A slip in a short word can spoil all its trigrams."""
