@@ -107,7 +107,7 @@ def in_documents(real: Iterable[Case], network: Network) -> Iterator[Case]:
     """Yield the cases that the first network leaves in doubt, with the features of the second."""
     searched = [case for case in real if case.pool.features[0, _SEARCHED]]
     for case in sorted(searched, key=lambda case: case.label.mention.document.hash):
-        mention, found = case.label.mention, ranked(case.pool, network)
+        mention, found = case.label.mention, ranked([case.pool], network)[0]
         if found[0].probability < THOROUGH.settled:
             rankings, text = case.linker.rankings(), mention.document.text
             yield case._replace(

@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import compress
 
 from wsd_desk.linking.coherence import Coherence
 from wsd_desk.linking.habits import HabitTracker
 from wsd_desk.linking.lexicon import GoldLexicon
 from wsd_desk.linking.matching import QUICK, Matcher
 from wsd_desk.linking.ranking import Rankings, mixed
-from wsd_desk.linking.wording import wording_of
+from wsd_desk.linking.wording import Wording, wording_of
 from wsd_desk.records import Candidate, ConceptId, Mention, Provenance
 from wsd_desk.text.pieces import piece_at
 from wsd_desk.vocabulary import Vocabulary
@@ -54,11 +55,15 @@ class Linker:
     ) -> list[list[Candidate]]:
         """Propose candidates for each mention, best first. Those that it already has are kept, beyond the limit."""
         proposed = []
-        for mention in mentions:
-            own, found = mention.candidates, self._scored(mention, approximate, _SAME_IN_DOCUMENT)
+        for mention, found in zip(
+            mentions, self._all_scored(mentions, approximate, _SAME_IN_DOCUMENT), strict=True
+        ):
+            own = mention.candidates
             if not approximate:
                 found = [c for c in found if _NEAR not in c.provenance or c.concept in own]
-            proposed.append(found[:limit] + [each for each in found[limit:] if each.concept in own])
+            proposed.append(best := found[:limit])
+            if len(found) > limit:
+                best += [each for each in found[limit:] if each.concept in own]
         return proposed
 
     def weigh(self, mentions: Sequence[Mention]) -> list[list[Candidate]]:
@@ -67,8 +72,8 @@ class Linker:
         Decisions in the mention's own document count for nothing here: whoever reads the context weighs those.
         """
         return [
-            [each for each in self._scored(mention, False, 0) if each.concept in mention.candidates]
-            for mention in mentions
+            [each for each in found if each.concept in mention.candidates]
+            for mention, found in zip(mentions, self._all_scored(mentions, False, 0), strict=True)
         ]
 
     def rankings(self, without: str = "") -> Rankings:
@@ -83,8 +88,31 @@ class Linker:
             self._rankings = current | {version: rankings}
         return rankings
 
-    def _scored(self, mention: Mention, approximate: bool, same_in_document: float) -> list[Candidate]:
-        wording, document, own = wording_of(mention), mention.document, mention.candidates
+    def _all_scored(
+        self, mentions: Sequence[Mention], approximate: bool, same_in_document: float
+    ) -> list[list[Candidate]]:
+        """Most mentions of new text need only what their wording names, which is ranked for all of them at once."""
+        wordings, settled = (
+            list(map(wording_of, mentions)),
+            dict[Wording, tuple[list[Candidate], set[ConceptId]]](),
+        )
+        lexicon, sure, is_taught = self.lexicon, self._matcher.effort.sure, bool(self.lexicon)
+        new = [not is_taught or mention.document.hash not in lexicon for mention in mentions]
+        if (sure < 1 or not approximate) and any(new):
+            for wording, found in self.rankings().by_wordings(compress(wordings, new), "", False).items():
+                if not approximate or sum([each.probability for each in found]) > sure:
+                    settled[wording] = found, {each.concept for each in found if _NEAR not in each.provenance}
+        return [
+            known[0]
+            if is_new and (known := settled.get(wording)) and known[1].issuperset(mention.candidates)
+            else self._scored(mention, wording, approximate, same_in_document)
+            for mention, wording, is_new in zip(mentions, wordings, new, strict=True)
+        ]
+
+    def _scored(
+        self, mention: Mention, wording: Wording, approximate: bool, same_in_document: float
+    ) -> list[Candidate]:
+        document, own = mention.document, mention.candidates
         without = document.hash if document.hash in self.lexicon else ""
         rankings, sure = self.rankings(without), self._matcher.effort.sure
         found = rankings.by_wording(wording, without, False) if sure < 1 or not approximate else []

@@ -13,7 +13,7 @@ import numpy as np
 from wsd_desk.linking.features import Pool
 from wsd_desk.linking.matching import Matcher
 from wsd_desk.linking.wording import Wording
-from wsd_desk.linking.words import phrase
+from wsd_desk.linking.words import stems_of
 from wsd_desk.records import Candidate, ConceptId, Provenance
 from wsd_desk.text.abbreviations import is_abbreviation
 from wsd_desk.text.stems import STOP_WORDS, stem_words
@@ -30,6 +30,8 @@ _MAX_WORDS = 5  # of a long form
 _MAX_SHORT_FORM = 7  # letters
 _MAX_GUESSES = 6
 _FLOOR = -7.0  # log odds
+
+_stems = lru_cache(1 << 13)(stems_of)
 
 
 class _Contents(NamedTuple):
@@ -52,7 +54,7 @@ class Coherence:
         self, text: str, wording: Wording, found: list[Candidate], link: Callable[[str], Sequence[Candidate]]
     ) -> Pool:
         """Return the candidates and their `COHERENCE_FEATURES`. `link` gives another string's own candidates."""
-        contents, own = self._contents(text), frozenset(phrase(wording.text).stems)
+        contents, own = self._contents(text), _stems(wording.text)
         is_short = wording.text == wording.written and _may_be_short_form(wording.written)
         guesses = [(LONGER, name) for stems, name in contents.terms if own and own < stems]
         if is_short:
@@ -71,15 +73,16 @@ class Coherence:
 
         def times(concept: ConceptId) -> int:
             # A part of the mention is no news.
-            return sum(count for stems, count in contents.naming.get(concept, ()) if not stems <= own)
+            naming = contents.naming.get(concept)
+            return sum([count for stems, count in naming if not stems <= own]) if naming else 0
 
         for concept, each in every.items():
-            further = set(phrase(each.matched.lower()).stems) - own
-            present = len(further & contents.stems)
+            further = _stems(each.matched.lower()) - own
+            present, named = len(further & contents.stems), times(concept)
             rows.append((
                 max(math.log(each.probability / none + 1e-9), _FLOOR), not each.probability, each.probability, *whole,
                 *support.get(concept, [0] * len(_WAYS)), guessed,
-                times(concept) > 0, min(math.log1p(times(concept)), 3) / 2,
+                named > 0, min(math.log1p(named), 3) / 2,
                 any(map(times, self._matcher.parents(concept))), any(map(times, parents.get(concept, ()))),
                 bool(further) and present == len(further), min(len(further) - present, 2) / 2,
             ))  # fmt: skip
@@ -91,7 +94,7 @@ class Coherence:
         counts, last = Counter(match.term for match in matches), {match.term: match for match in matches}
         contents = _Contents([], {}, frozenset(stem_words(set(tokenize(text).words))))
         for term, count in counts.most_common():
-            match, stems = last[term], frozenset(phrase(term).stems)
+            match, stems = last[term], _stems(term)
             contents.terms.append((stems, text[match.start : match.end]))
             for concept in match.concepts:
                 contents.naming.setdefault(concept, []).append((stems, count))

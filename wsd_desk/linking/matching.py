@@ -13,6 +13,7 @@ from wsd_desk.records import ConceptId
 from wsd_desk.vocabulary import Vocabulary
 from wsd_desk.vocabulary.arrays import names_in
 from wsd_desk.vocabulary.graph import BROADER, NARROWER
+from wsd_desk.vocabulary.terms import cached_term
 
 MESH = "MSH"
 _SEARCHED_REWRITTEN = 5  # concepts
@@ -43,7 +44,9 @@ SPELLED_OUT = LIGHT._replace(close=0.55, leaders=1, trusting=True)
 """This takes its place for a string with a short form that its text defines."""
 NAMED = SPELLED_OUT._replace(close=0, searched=0, kept=2)
 """And this does if the long form is a name. Only its parts, twins and parents are offered beside it."""
-QUICK = Effort(sure=0.3, settled=0.5, close=0, least=0.4, searched=6, kept=4, leaders=1, gold_terms=3, trusting=True)
+QUICK = Effort(
+    sure=0.3, settled=0.5, close=0, least=0.4, searched=6, kept=4, leaders=1, gold_terms=3, trusting=True
+)
 
 
 @lru_cache(4096)
@@ -95,7 +98,9 @@ class Profile:
     @cached_property
     def twins(self) -> list[ConceptId]:
         """These concepts share a name with this one, other than a short form."""
-        found = dict.fromkeys([other for term in self.terms if len(term) > 5 for other in self._vocabulary.bearers(term)])
+        found = dict.fromkeys(
+            [other for term in self.terms if len(term) > 5 for other in self._vocabulary.bearers(term)]
+        )
         return [other for other in found if other != self.id][:_MAX_RELATIVES]
 
 
@@ -228,9 +233,10 @@ class Matches:
         query, exact = self.query, profile.id in self.exact
         if exact:
             lower = query.text.lower()
-            names = [lower] if lower in profile.names else profile.bags.get(query.stems, [])
+            spelled = lower if lower in profile.names else cached_term(query.text).lower()
+            names = [spelled] if spelled in profile.names else profile.bags.get(query.stems, [])
             likeness, coverage = SAME, 1.0
-            preferred = profile.name.lower() == lower or stems_of(profile.name) == query.stems
+            preferred = profile.names[0] == spelled or stems_of(profile.name) == query.stems
         else:
             bags = self._most_promising(profile.bags)
             if found in profile.names:
@@ -240,7 +246,7 @@ class Matches:
                 for bag in dict.fromkeys(bags)
                 if (names := profile.bags.get(bag, [found]))
             )
-            coverage, preferred = query.coverage(profile.stems), profile.name.lower() in names
+            coverage, preferred = query.coverage(profile.stems), profile.names[0] in names
         sources = profile.sources_of(names)
         naming = exact, preferred, MESH in sources, len(sources) / len(profile.sources), coverage, 0
         return Fit(profile.written(names[0]) if names else query.text, (*likeness, *profile.traits, *naming))

@@ -1,9 +1,11 @@
 """Two small networks order candidates: one by the wording alone, and the next by what else the document says."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
-from math import exp
 
+import numpy as np
+
+from wsd_desk.iterables import chunks, grouped
 from wsd_desk.linking.coherence import COHERENCE_FEATURES, Coherence
 from wsd_desk.linking.features import FEATURES, Gatherer, Pool
 from wsd_desk.linking.habits import HabitTracker
@@ -17,6 +19,7 @@ from wsd_desk.records import Candidate, ConceptId, Provenance
 WEIGHTS = RESOURCES / "linker.npz"
 _KEPT = 12
 _MAX_LOGIT = 500
+_REMEMBERED, _TOGETHER = 1 << 15, 256  # wordings
 _UNTAUGHT = 0.2  # the share of the probability that is set aside for exact senses while there is no gold
 
 
@@ -35,15 +38,20 @@ def mixed(found: list[Candidate], shares: Mapping[ConceptId, float], how: Proven
     return best_first([*known, *[Candidate(concept, (how,), "", shares[concept]) for concept in new]])
 
 
-def ranked(pool: Pool, network: Network, kept: int = _KEPT) -> list[Candidate]:
-    """Return a pool's candidates best first, without the near matches beyond the first `kept` places."""
-    if not pool.concepts:
-        return []
-    odds = [exp(min(logit, _MAX_LOGIT)) for logit in network.logits(pool.features.astype(float)).tolist()]
-    total = 1 + sum(odds)  # 1 is for "none"
-    chances = [each / total for each in odds]
-    found = best_first(map(Candidate, pool.concepts, pool.provenance, pool.matched, chances))
-    return found[:kept] + [each for each in found[kept:] if Provenance.APPROXIMATE not in each.provenance]
+def ranked(pools: Sequence[Pool], network: Network, kept: int | None = _KEPT) -> list[list[Candidate]]:
+    """Return each pool's candidates best first, without the near matches beyond the first `kept` places."""
+    every: list[list[Candidate]] = [[] for _ in pools]
+    for numbers in grouped((len(pool.concepts), n) for n, pool in enumerate(pools) if pool.concepts).values():
+        logits = network.logits(np.array([pools[n].features for n in numbers], float))
+        odds = np.exp(np.minimum(logits, _MAX_LOGIT))
+        chances = odds / (1 + odds.sum(1, keepdims=True))  # 1 is for "none"
+        for n, own in zip(numbers, chances.tolist(), strict=True):
+            found = every[n] = best_first(map(Candidate, *pools[n][:3], own))
+            if kept is not None and len(found) > kept:
+                found[kept:] = [
+                    each for each in found[kept:] if Provenance.APPROXIMATE not in each.provenance
+                ]
+    return every
 
 
 class Rankings:
@@ -59,21 +67,33 @@ class Rankings:
         self.gatherer = lru_cache(16)(
             lambda without: Gatherer(matcher, lexicon, habits.habits(without), without)
         )
-        self.by_wording = lru_cache(1 << 15)(self._by_wording)
+        self._known: dict[tuple[Wording, str, bool], list[Candidate]] = {}
         self.in_document = lru_cache(2048)(self._in_document)
 
-    def _by_wording(self, wording: Wording, without: str, approximate: bool) -> list[Candidate]:
-        found = ranked(
-            self.gatherer(without).pool(wording, approximate), load_network(WEIGHTS, "wording", FEATURES)
-        )
-        return found if approximate else self._hedged(wording, without, found)
+    def by_wording(self, wording: Wording, without: str, approximate: bool) -> list[Candidate]:
+        found = self._known.get((wording, without, approximate))
+        return self.by_wordings([wording], without, approximate)[wording] if found is None else found
+
+    def by_wordings(
+        self, wordings: Iterable[Wording], without: str, approximate: bool
+    ) -> dict[Wording, list[Candidate]]:
+        """Rank the candidates of many wordings, which is quicker than one at a time."""
+        if len(self._known) > _REMEMBERED:
+            self._known = {}
+        known, wanted = self._known, {each: (each, without, approximate) for each in wordings}
+        for due in chunks([each for each, key in wanted.items() if key not in known], _TOGETHER):
+            gatherer, network = self.gatherer(without), load_network(WEIGHTS, "wording", FEATURES)
+            pools = [gatherer.pool(each, approximate) for each in due]
+            for each, found in zip(due, ranked(pools, network), strict=True):
+                known[wanted[each]] = found if approximate else self._hedged(each, without, found)
+        return {each: known[key] for each, key in wanted.items()}
 
     def _in_document(self, wording: Wording, without: str, text: str) -> list[Candidate]:
         found = self.by_wording(wording, without, True)
         is_spelled_out = self._effort is QUICK and wording.text != wording.written  # the text has had its say
         if not is_spelled_out and (not found or found[0].probability < self._effort.settled):
             pool = self.pool_in_document(wording, without, text, found)
-            found = ranked(pool, load_network(WEIGHTS, "coherence", COHERENCE_FEATURES), len(pool.concepts))
+            (found,) = ranked([pool], load_network(WEIGHTS, "coherence", COHERENCE_FEATURES), None)
         if any(Provenance.APPROXIMATE in each.provenance for each in found):
             return self._hedged(wording, without, found)
         # The same candidates get the same probabilities, whether or not a search was made for more.

@@ -1,10 +1,12 @@
 """A mention is linked by its wording: its text, and that text with the document's short forms written out."""
 
+from bisect import bisect_left
 from functools import lru_cache
+from math import inf
 from typing import NamedTuple, Self
 
 from wsd_desk.records import Mention, Span
-from wsd_desk.text.short_forms import expanded, short_forms_in
+from wsd_desk.text.short_forms import expanded, short_form_spans
 from wsd_desk.vocabulary.terms import cached_term
 
 
@@ -27,24 +29,26 @@ class Wording(NamedTuple):
 
 
 def wording_of(mention: Mention) -> Wording:
-    text, spans, known = mention.document.text, mention.spans, _known(mention.document.text)
+    text, spans = mention.document.text, mention.spans
+    (start, end), (starts, known) = spans[0], _known(text)
+    if len(spans) == 1 and starts[bisect_left(starts, start)] >= end:
+        return _as_written(mention.term, text[start:end])
     if (wording := known.get(spans)) is None or wording.term != mention.term:
-        if len(spans) == 1 and not short_forms_in(text, spans[0]):
-            wording = _as_written(mention.term, mention.text)
-        else:
-            wording = _worded(mention.term, mention.text, " ".join([expanded(text, span) for span in spans]))
-        known[spans] = wording
+        spelled_out = " ".join([expanded(text, span) for span in spans])
+        wording = known[spans] = _worded(mention.term, mention.text, spelled_out)
     return wording
 
 
 @lru_cache(128)
-def _known(text: str) -> dict[tuple[Span, ...], Wording]:
-    """The linker and `learned` each ask for the wordings of the latest texts."""
-    return {}
+def _known(text: str) -> tuple[list[float], dict[tuple[Span, ...], Wording]]:
+    """Give the starts of a text's short forms, and their wordings, for which the linker and `learned` each ask."""
+    return [*(start for start, _ in short_form_spans(text)), inf], {}
 
 
 @lru_cache(1 << 15)
 def _as_written(term: str, written: str) -> Wording:
+    if written.isalnum():
+        return Wording(term, written, written)
     return _worded(term, written, expanded(written, (0, len(written)), depth=0))
 
 

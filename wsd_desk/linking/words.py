@@ -44,11 +44,12 @@ class Phrase(NamedTuple):
 def _stemmed(word: str) -> tuple[tuple[str, str], ...]:
     """Return the singular and the stem of each piece of a word. "BRCA1" has two pieces."""
     numbered = ARABIC.get(word, word) if word[0] == "i" and len(word) > 2 else word  # "type IIb"
-    pieces = [american(singular(piece)) for part in greek_parts(numbered) for piece in _PIECES.findall(part)]
-    return tuple(
-        (piece, _NUMBERS.get(piece) or (piece if len(piece) < 4 else stem))
-        for piece, stem in zip(pieces, stem_words(pieces), strict=True)
-    )
+    return tuple([_piece(piece) for part in greek_parts(numbered) for piece in _PIECES.findall(part)])
+
+
+def _piece(written: str) -> tuple[str, str]:
+    piece = american(singular(written))
+    return piece, _NUMBERS.get(piece) or (piece if len(piece) < 4 else stem_words([piece])[0])
 
 
 def _is_mark(stem: str) -> bool:

@@ -101,7 +101,9 @@ class NameIndex:
         names, similarities = self.ranked(text, limit, typed=typed)
         return list(zip(names.tolist(), similarities.tolist(), strict=True))
 
-    def ranked(self, text: str, limit: int, *, typed: bool = False, trusting: bool = False) -> tuple[np.ndarray, np.ndarray]:
+    def ranked(
+        self, text: str, limit: int, *, typed: bool = False, trusting: bool = False
+    ) -> tuple[np.ndarray, np.ndarray]:
         """Return the positions of the nearest names, best first, and their similarities.
 
         If the text is being `typed`, its last word may be unfinished, and names with all its words come first.

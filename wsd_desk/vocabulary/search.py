@@ -52,10 +52,14 @@ class NameSearch:
                 scores[node] = similarity * bonus
         return sorted(scores, key=lambda node: (node not in exact, -scores[node]))
 
-    def _nearest(self, text: str, limit: int, typed: bool, trusting: bool = False) -> list[tuple[int, str, float, bool]]:
+    def _nearest(
+        self, text: str, limit: int, typed: bool, trusting: bool = False
+    ) -> list[tuple[int, str, float, bool]]:
         """Return the nearest nodes, each with its nearest name, the similarity, and whether the name is preferred."""
         for each in _NAMES_A_CONCEPT:
-            names, similarities = self._index.ranked(text[:MAX_QUERY], each * limit, typed=typed, trusting=trusting)
+            names, similarities = self._index.ranked(
+                text[:MAX_QUERY], each * limit, typed=typed, trusting=trusting
+            )
             nodes = self._nodes[names]
             if len(names) < each * limit or len(set(nodes.tolist())) >= limit:
                 break

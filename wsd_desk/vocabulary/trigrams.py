@@ -101,7 +101,9 @@ class Spellings:
         """
         number, found = self.number(word), dict[int, float]()
         if not word.isdigit():
-            found = self._by_stem(word, number) if trusting and number >= 0 else self._by_trigrams(_encoded(word))
+            found = (
+                self._by_stem(word, number) if trusting and number >= 0 else self._by_trigrams(_encoded(word))
+            )
         if number >= 0:
             found[number] = 1.0
         return found
@@ -110,8 +112,12 @@ class Spellings:
         """Find the words with the same stem among those that stand near a word in their order."""
         (stem,), first = stem_words([word]), max(number - _MAX_SIMILAR, 0)
         root, nearby = _encoded(stem[:-1]), self._words[first : number + _MAX_SIMILAR].tolist()
-        rooted = {n: each.decode(errors="ignore") for n, each in enumerate(nearby, first) if each.startswith(root)}
-        return {n: _SAME_STEM for n, own in zip(rooted, stem_words(rooted.values()), strict=True) if own == stem}
+        rooted = {
+            n: each.decode(errors="ignore") for n, each in enumerate(nearby, first) if each.startswith(root)
+        }
+        return {
+            n: _SAME_STEM for n, own in zip(rooted, stem_words(rooted.values()), strict=True) if own == stem
+        }
 
     def typos(self, word: str) -> list[int]:
         """Return the words that are one edit away. A slip in a short word can spoil all its trigrams."""

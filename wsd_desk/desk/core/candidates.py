@@ -1,12 +1,12 @@
 """This says which concepts are on offer for a mention, and in which order."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from wsd_desk.desk.core.finder import MentionFinder
 from wsd_desk.linking.candidates import MAX_CANDIDATES, Linker
 from wsd_desk.records import Candidate, ConceptId, Mention, Provenance
-from wsd_desk.text.short_forms import long_form
+from wsd_desk.text.short_forms import definition_at
 
 _ALWAYS_OFFERED = 3  # so many in all, and so many of the linker's best however many senses the term has
 _HOPELESS = 0.02  # a less likely near match would only crowd an ambiguous term's senses
@@ -39,11 +39,7 @@ class Candidates:
 
     def complete(self, mentions: Sequence[Mention]) -> list[Mention]:
         """Do as `completed` for many mentions, which is quicker than one at a time."""
-        listed = (tuple([each.concept for each in found]) for found in self._of_each(mentions))
-        return [
-            mention if ids == mention.candidates else replace(mention, candidates=ids)
-            for mention, ids in zip(mentions, listed, strict=True)
-        ]
+        return list(map(_offering, mentions, self._of_each(mentions)))
 
     def offered(self, mention: Mention) -> tuple[ConceptId, ...]:
         """List the candidates that an evaluation counts: not those that only curators' work put on offer.
@@ -74,21 +70,32 @@ class Candidates:
 
     def _of_each(self, mentions: Sequence[Mention]) -> list[tuple[Candidate, ...]]:
         finder = self.finder()
-        known = [self._known(finder, mention) for mention in mentions]
-        if rows := [row for row, mention in enumerate(mentions) if _needs_linking(finder, mention)]:
-            asked = [replace(mentions[row], candidates=tuple(known[row])) for row in rows]
-            for row, proposed in zip(rows, self.linker().propose(asked), strict=True):
-                mention = mentions[row]
-                self._extend(finder, mention, known[row], finder.without_hidden(mention.term, proposed))
-        return [tuple(each.values()) for each in known]
+        offers: list[tuple[Candidate, ...]] = []
+        alike, asked = dict[object, tuple[tuple[Candidate, ...], bool]](), dict[int, Mention]()
+        for row, mention in enumerate(mentions):
+            is_defined = definition_at(mention.document.text, mention.spans[0]) is not None
+            key = (mention.term, mention.candidates, is_defined) if mention.origin == "found" else row
+            if key not in alike:
+                known = self._known(finder, mention, is_defined)
+                alike[key] = tuple(known.values()), _needs_linking(finder, mention, is_defined)
+            offer, is_linked = alike[key]
+            offers.append(offer)
+            if is_linked:
+                asked[row] = _offering(mention, offer)
+        if asked:
+            for row, proposed in zip(asked, self.linker().propose(list(asked.values())), strict=True):
+                mention, known = mentions[row], {each.concept: each for each in offers[row]}
+                self._extend(finder, mention, known, finder.without_hidden(mention.term, proposed))
+                offers[row] = tuple(known.values())
+        return offers
 
-    def _known(self, finder: MentionFinder, mention: Mention) -> dict[ConceptId, Candidate]:
+    def _known(self, finder: MentionFinder, mention: Mention, is_defined: bool) -> dict[ConceptId, Candidate]:
         """Give the term's senses, and then what else the mention came with."""
         exact, own = finder.own_senses(mention), mention.candidates
         added, gold = finder.senses.get(mention.term, ()), self.gold_senses(mention.term)
         tagged = self.proposed(mention) if mention.origin == "proposed" else ()
         first, brought = own if mention.origin in ("found", "imported") else exact, Provenance.LISTED
-        if mention.origin != "imported" and long_form(mention.document.text, mention.spans[0]):
+        if mention.origin != "imported" and is_defined:
             first, brought = exact, Provenance.LONG_FORM
         groups = (
             (Provenance.PROPOSAL, tagged),
@@ -125,9 +132,11 @@ class Candidates:
             return
         for place, candidate in enumerate(proposed):
             if old := known.get(candidate.concept):
-                named = dict.fromkeys([*old.provenance, *candidate.provenance])
-                provenance = tuple(how for how in named if how != Provenance.LISTED) or old.provenance
-                known[old.concept] = replace(candidate, provenance=provenance)
+                named = dict.fromkeys(old.provenance + candidate.provenance)
+                provenance = tuple([how for how in named if how != Provenance.LISTED]) or old.provenance
+                known[old.concept] = Candidate(
+                    old.concept, provenance, candidate.matched, candidate.probability
+                )
             elif Provenance.GOLD in candidate.provenance or finder.in_sources(candidate.concept):
                 listed = len(known) + len(new)
                 likely = candidate.probability >= floor and (
@@ -139,7 +148,13 @@ class Candidates:
         known.update((candidate.concept, candidate) for candidate in new)
 
 
-def _needs_linking(finder: MentionFinder, mention: Mention) -> bool:
+def _offering(mention: Mention, offer: tuple[Candidate, ...]) -> Mention:
+    if (ids := tuple([each.concept for each in offer])) == mention.candidates:
+        return mention
+    return Mention(mention.document, mention.spans, mention.term, ids, mention.origin, mention.entity_type)
+
+
+def _needs_linking(finder: MentionFinder, mention: Mention, is_defined: bool) -> bool:
     if finder.vocabulary is None:
         return False
     exact = finder.own_senses(mention)
@@ -147,9 +162,7 @@ def _needs_linking(finder: MentionFinder, mention: Mention) -> bool:
         return False  # it has a benchmark's own list
     if finder.hidden:
         exact = tuple(finder.hidden.stand_ins(mention.term, exact))
-    return (
-        not exact or _is_any_span(finder, mention) or bool(long_form(mention.document.text, mention.spans[0]))
-    )
+    return not exact or is_defined or _is_any_span(finder, mention)
 
 
 def _is_any_span(finder: MentionFinder, mention: Mention) -> bool:
