@@ -24,7 +24,7 @@ from wsd_desk.records import Caveat, Clue, ConceptId, Evidence, Mention, Ranking
 
 NIL_THRESHOLD = 0.5  # the probability that all the candidates are wrong, from which the curator is told
 _SUPPORT, _KNOWN = list(map(FEATURES.index, SUPPORT)), FEATURES.index("known")
-_PASSAGES = 512  # that are held together, so that a term's profile is fetched once for them all
+_PASSAGES = 1024  # that are held together, so that a term's profile is fetched once for them all
 _PAIRS = 1500  # of a mention and a candidate, whose features are computed together
 
 Vectoriser = Callable[[TermFeatures], Sequence[Any]]
