@@ -1,6 +1,7 @@
 """What a background learns, against plain counting."""
 
 import math
+import os
 import random
 from collections import Counter
 from dataclasses import replace
@@ -205,3 +206,9 @@ def test_the_sample_is_capped_and_seeded(tmp_path):
     assert trained[0] != trained[1]
     assert arrays(first) == arrays(again)
     assert first.info.fingerprint == again.info.fingerprint != other.info.fingerprint
+
+
+def test_an_index_that_is_cut_short_while_open_is_called_damaged(pieced):
+    os.truncate(pieced.path / "words_places.npy", 140)
+    with pytest.raises(DeskError, match=r"words_places\.npy.*cut short"):
+        pieced.index.positions(pieced.word_ids(["bone"]))

@@ -7,11 +7,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from wsd_desk.background.storage import Database, appending, load
+from wsd_desk.background.storage import Database, Pieces, appending, load
 from wsd_desk.iterables import grouped
 from wsd_desk.mapped import release_pages
 from wsd_desk.progress import Progress
-from wsd_desk.ragged import among, offsets, rows, runs, spread, tally
+from wsd_desk.ragged import among, offsets, rows, runs, tally
 
 SEGMENT = 1 << 23
 """This many values are indexed together. Building holds one segment at a time."""
@@ -42,15 +42,16 @@ class Postings:
 
     def __init__(self, folder: Path, name: str, distinct: int) -> None:
         self.values = load(folder, name)
-        self.inverted = load(folder, f"{name}_places")
+        self._inverted = Pieces(folder, f"{name}_places")
         self._bounds = load(folder, f"{name}_bounds").reshape(-1, distinct + 1)
         self._bases = np.arange(len(self._bounds), dtype=np.int64) * SEGMENT
 
     def places(self, value: int, limit: int) -> np.ndarray:
         """Return the positions that hold a value, in order, or the last `limit` if there are more."""
         found, bounds = [], self._bounds[:, value : value + 2].tolist()
-        for base, (start, end) in zip(self._bases[::-1], reversed(bounds), strict=True):
-            found.append(self.inverted[base + max(start, end - limit) : base + end].astype(np.int64) + base)
+        for base, (start, end) in zip(self._bases[::-1].tolist(), reversed(bounds), strict=True):
+            length = min(end - start, limit)
+            found.append(self._inverted.read([(base + end - length, length)]).astype(np.int64) + base)
             if (limit := limit - len(found[-1])) <= 0:
                 break
         return found[0] if len(found) == 1 else np.concatenate([np.empty(0, np.int64), *reversed(found)])
@@ -64,7 +65,8 @@ class Postings:
             skipped = np.clip(counts[:, None] - limit - lengths.cumsum(1) + lengths, 0, lengths)
             starts, lengths, counts = starts + skipped, lengths - skipped, counts.clip(max=limit)
         bases, lengths = self._bases[None].repeat(len(starts), 0).ravel(), lengths.ravel()
-        return self.inverted.take(spread(bases + starts.ravel(), lengths)) + bases.repeat(lengths), counts
+        places = self._inverted.read(zip((bases + starts.ravel()).tolist(), lengths.tolist(), strict=True))
+        return places + bases.repeat(lengths), counts
 
 
 class WordCounts(NamedTuple):
@@ -87,7 +89,8 @@ class CitationIndex:
         self._database, self._idf = database, idf
         self._words = Postings(folder, "words", len(idf))
         self._headings = Postings(folder, "headings", database.query("SELECT count(*) FROM headings")[0][0])
-        self._nearest = [load(folder, f"nearest_{name}") for name in ("starts", "rows", "weights", "sample")]
+        self._nearest = load(folder, "nearest_starts"), load(folder, "nearest_sample")
+        self._nearest_cells = Pieces(folder, "nearest_rows"), Pieces(folder, "nearest_weights")
         self.tokens = self._words.values
         """These are the word ids of all citations, end to end; -1 is a word without one."""
         self.starts = load(folder, "word_starts")
@@ -99,8 +102,8 @@ class CitationIndex:
         return len(self.pmids)
 
     def release(self) -> None:
-        """Give back the pages of the largest files. Searches read them at random, and seldom the same ones twice."""
-        release_pages(self.tokens, self._words.inverted, *self._nearest[1:3])
+        """Give back the pages of `tokens`. Searches read them at random, and seldom the same ones twice."""
+        release_pages(self.tokens)
 
     def citation_at(self, places: np.ndarray) -> np.ndarray:
         """Return the citation that holds each position of `tokens`."""
@@ -171,12 +174,14 @@ class CitationIndex:
 
         A large background is searched through a seeded sample of its citations.
         """
-        starts, members, weights, sample = self._nearest
+        starts, sample = self._nearest
         ids, counts = runs(np.sort(words[words >= 0]))
-        places, lengths = rows(starts, ids)
+        lengths = (starts[ids + 1] - starts[ids]).astype(np.int64)
+        ranges = list(zip(starts[ids].tolist(), lengths.tolist(), strict=True))
+        members, weights = (cells.read(ranges) for cells in self._nearest_cells)
         query = (1 + np.log(counts)) * self._idf[ids] * (lengths > 0)
         query /= np.linalg.norm(query) or 1
-        cosines = np.bincount(members[places], weights[places] * np.repeat(query, lengths), len(sample))
+        cosines = np.bincount(members, weights * np.repeat(query, lengths), len(sample))
         best = np.flatnonzero(cosines >= 1e-9)  # partitioning many equal zeros would be slow
         if limit < len(best):
             best = best[cosines[best] >= np.partition(cosines[best], -limit)[-limit]]

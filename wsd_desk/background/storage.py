@@ -44,6 +44,33 @@ def load(folder: Path, name: str) -> np.ndarray:
     return np.asarray(array)
 
 
+class Pieces:
+    """This copies pieces of a large flat array from its file. A map would keep megabytes around each in memory."""
+
+    def __init__(self, folder: Path, name: str) -> None:
+        self._path, self._lock = own_file(folder, f"{name}.npy"), threading.Lock()
+        try:
+            array = npy.open_memmap(self._path, mode="r")
+            self._file = self._path.open("rb", buffering=0)
+        except (OSError, ValueError) as error:
+            raise damaged(self._path, error) from error
+        self._dtype, self._offset = array.dtype, array.offset
+        weakref.finalize(self, self._file.close)
+        track(self, folder)
+
+    def read(self, ranges: Iterable[tuple[int, int]]) -> np.ndarray:
+        """Return some pieces end to end, given the start and length of each."""
+        size, pieces = self._dtype.itemsize, []
+        with self._lock:
+            for start, length in ranges:
+                if length > 0:
+                    self._file.seek(self._offset + start * size)
+                    pieces.append(self._file.read(length * size))
+                    if len(pieces[-1]) < length * size:
+                        raise damaged(self._path, "it is cut short")
+        return np.frombuffer(b"".join(pieces), self._dtype)
+
+
 def save(folder: Path, **arrays: np.ndarray) -> None:
     for name, array in arrays.items():
         np.save(folder / f"{name}.npy", array)

@@ -18,7 +18,6 @@ from wsd_desk.text.tokens import words
 from wsd_desk.vocabulary.starter import usage
 
 _FOLDS = 5
-_MANY = 64  # mentions, whose searches may have mapped much of the index
 _MAX_MEMORY_BYTES = 12 << 20  # a term usually takes 50 kB
 
 
@@ -65,7 +64,7 @@ class ProfileCache:
                 without[row] = names[keys[row]]._replace(left_out=self._fold(mention.term, own).tobytes())
         for row, made in zip(without, self._named(list(without.values())), strict=True):
             found[row] = made
-        if len(mentions) >= _MANY and (index := self._knowledge.background.index) is not None:
+        if (index := self._knowledge.background.index) is not None:
             index.release()
         return found
 
