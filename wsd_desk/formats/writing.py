@@ -92,6 +92,6 @@ def _decision(answer: Answer) -> Hashable:
     )
 
 
-@lru_cache(1 << 14)
+@lru_cache(1 << 12)
 def _ids(concepts: tuple[ConceptId, ...]) -> frozenset[ConceptId]:
     return frozenset(map(normalised, concepts))

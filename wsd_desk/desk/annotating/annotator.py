@@ -18,6 +18,7 @@ from wsd_desk.errors import DeskError
 from wsd_desk.formats import Report
 from wsd_desk.iterables import chunks, grouped
 from wsd_desk.linking.spans import SpanFinder
+from wsd_desk.mapped import release_pages
 from wsd_desk.methods import registry
 from wsd_desk.methods.knowledge import Knowledge
 from wsd_desk.methods.taught import TaughtMethods
@@ -111,6 +112,8 @@ class Annotator:
         """Return each document's links, and count what was left out. This is the part that workers do."""
         pipeline, linked = self._pipeline, dict[int, list[Linked]]()
         before = pipeline.left_out.copy()
+        if len(batch) == DOCUMENTS:  # a long input would otherwise come to hold the stores' files whole
+            release_pages()
         if given := [(document, spans) for document, spans in batch if spans is not None]:
             return pipeline.linked(pipeline.given(given), self.method, self._progress), Counter()
         for fold, rows in grouped((self._fold(each), row) for row, (each, _) in enumerate(batch)).items():

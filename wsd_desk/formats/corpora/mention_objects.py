@@ -34,7 +34,7 @@ def read_answer(document: Document, mention: Any, spans_only: bool) -> Answer:
     return Answer(Mention(document, places, term, candidates, "imported"), decision)
 
 
-@lru_cache(1 << 13)
+@lru_cache(1 << 12)
 def _said(values: bytes) -> tuple[str, tuple[str, ...], Decision]:
     """Read all but a mention's place, which many mentions share. The values are marshalled to serve as a key."""
     mention = dict(zip(_SAID, marshal.loads(values), strict=True))

@@ -12,7 +12,7 @@ from wsd_desk.methods.fused.learned import prior, weighing
 from wsd_desk.methods.fused.learned.drafts import Drafts
 from wsd_desk.methods.fused.learned.gates import Inputs
 from wsd_desk.methods.fused.learned.habits import habit_bonus, habitual_sense
-from wsd_desk.methods.fused.learned.prior import Contest, Counted, Question
+from wsd_desk.methods.fused.learned.prior import MAX_QUICK, Contest, Counted, Question
 from wsd_desk.methods.fused.learned.reasons import Reasons
 from wsd_desk.methods.fused.learned.signals import Asked, Signals
 from wsd_desk.methods.fused.learned.term_model import TermModel
@@ -26,7 +26,6 @@ from wsd_desk.vocabulary.everyday import is_everyday
 # Log odds for the sense that a term has elsewhere in its document. A word keeps one less surely.
 _SAME_ABBREVIATION, _SAME_WORD = 3.0, 1.0
 _BATCH = 512  # mentions whose meanings are weighed together
-_MAX_KEPT = 10_000  # priors, which are kept from batch to batch when whole texts are annotated
 # Where only the first candidate matters, the prior must leave these shares to rivals for the context to be read.
 # Between senses of one kind, the context overrules a surer prior as often wrongly as rightly.
 _MIN_HOMONYM, _MIN_NEAR_SYNONYM = 0.03, 0.3
@@ -66,7 +65,8 @@ class Learned(Method):
         references = self.knowledge.reference_gold if self.settings.reference else ()
         self.signals, self.models = Signals(self.knowledge, references), weighing.shipped_models()
         self._is_quick = self.knowledge.linker.is_quick
-        self._kept: dict[tuple, Prior] = {}
+        self._shared: dict[tuple, Ranking] = {}
+        """These are the rankings in which a mention's place has no say. A quick linker's outlast their batch."""
 
     def prepare(self, term: str, mentions: Sequence[Mention]) -> None:
         self.signals.prepare(term, mentions)
@@ -75,19 +75,24 @@ class Learned(Method):
         self.signals.fit(term, labels)
 
     def score(self, mentions: Sequence[Mention]) -> list[Ranking]:
-        priors, beside = self._priors(self.signals.asked(mentions)), dict(self.signals.beside(mentions))
-        is_thorough = not self._is_quick
-        # Mentions whose place has no say share their prior's ranking.
-        keys = [
-            row if own.contest or row in beside or (is_thorough and own.question.whole) else own
-            for row, own in enumerate(priors)
-        ]
-
-        def ranked(rows: list[int]) -> list[Ranking]:
-            labelled = {at: beside[row] for at, row in enumerate(rows) if row in beside}
-            return self._rankings([mentions[row] for row in rows], [priors[row] for row in rows], labelled)
-
-        return memoised({}, keys, range(len(mentions)), ranked)
+        asked, beside = self.signals.asked(mentions), dict(self.signals.beside(mentions))
+        shared, labels = self._shared, self.signals.labels
+        if len(shared) > MAX_QUICK or not self._is_quick:
+            shared.clear()
+        keys = [(question, held_out, labels(question.term)) for question, held_out in asked]
+        due = [row for row, key in enumerate(keys) if key not in shared or row in beside]
+        placed, plain = dict[int, Prior](), dict[Prior, int]()
+        for row, own in zip(due, self._priors([asked[row] for row in due]), strict=True):
+            if own.contest or row in beside or (own.question.whole and not self._is_quick):
+                placed[row] = own
+            else:
+                plain.setdefault(own, row)
+        rows, priors = [*placed, *plain.values()], [*placed.values(), *plain]
+        labelled = {at: beside[row] for at, row in enumerate(rows) if row in beside}
+        rankings = self._rankings([mentions[row] for row in rows], priors, labelled) if rows else []
+        ranked = dict(zip(rows, rankings, strict=True))
+        shared.update({keys[row]: ranked[row] for row in plain.values()})
+        return [ranked[row] if row in placed else shared[key] for row, key in enumerate(keys)]
 
     def _rankings(
         self, mentions: Sequence[Mention], priors: Sequence[Prior], beside: dict[int, Sequence[Label]]
@@ -162,11 +167,8 @@ class Learned(Method):
             nils = weighing.nil_chances(self.models.offer, offers).tolist()
             return list(map(self._prior, alike, counted, measured, logits, shares, offers, nils))
 
-        if len(self._kept) > _MAX_KEPT or not self._is_quick:
-            self._kept.clear()
-        keys = [(*each, self.signals.labels(each[0].term)) for each in asked]
         return memoised(
-            self._kept, keys, asked, lambda new: in_groups(new, lambda each: len(each[0].concepts), weighed)
+            {}, asked, asked, lambda new: in_groups(new, lambda each: len(each[0].concepts), weighed)
         )
 
     def _prior(

@@ -47,6 +47,8 @@ _MAX_DOCUMENTS = 200  # larger counts are scaled down to the sizes that the mode
 _CONCENTRATION, _SAME_HABIT_ODDS = 0.3, 5
 _MAX_WORTH = 30  # documents; no two corpora are more alike than that
 _MAX_CACHED = 20_000  # mentions, and as many questions
+MAX_QUICK = 8000
+"""So many of a quick linker's questions are kept, and as many of their rankings."""
 
 
 @dataclass(eq=False, slots=True)
@@ -134,7 +136,7 @@ class Questions:
     def __call__(self, mentions: Sequence[Mention]) -> list[Question]:
         known, linker, lexicon = self._by_mention, self._knowledge.linker, self._knowledge.lexicon
         for kept in (known, self._by_answer):
-            if len(kept) > _MAX_CACHED:
+            if len(kept) > (MAX_QUICK if linker.is_quick else _MAX_CACHED):
                 kept.clear()
         version = lexicon.version
         if linker.is_quick:  # its mentions are asked about once

@@ -38,8 +38,8 @@ class ReferenceGold:
         self._knowledge, self._references = knowledge, [each for each in references if len(each)]
         self.names = [reference.name for reference in self._references]
         self._translated = lru_cache(maxsize=1 << 15)(self._translate)
-        self.counts = lru_cache(maxsize=1 << 14)(self._count)
-        self._documents_with = lru_cache(maxsize=1 << 14)(self._read_documents_with)
+        self.counts = lru_cache(maxsize=1 << 11)(self._count)
+        self._documents_with = lru_cache(maxsize=1 << 12)(self._read_documents_with)
         self._sides = lru_cache(maxsize=1 << 10)(self._read_sides)
         self._subject = lru_cache(maxsize=1 << 11)(self._sum_topics)
         self._shares = lru_cache(maxsize=1 << 10)(self._read_shares)
