@@ -1,7 +1,8 @@
 """A mention's context becomes a background's word ids, with the weightings of Antunes and Matos (2017)."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property, lru_cache
+from itertools import chain
 from threading import Lock
 from typing import Literal
 
@@ -9,6 +10,7 @@ import numpy as np
 from cachetools import LRUCache, cached
 
 from wsd_desk.background import Background
+from wsd_desk.iterables import chunks
 from wsd_desk.methods.knowledge import Knowledge
 from wsd_desk.ragged import runs
 from wsd_desk.records import Mention
@@ -19,12 +21,13 @@ Bag = tuple[np.ndarray, np.ndarray]
 """A bag is distinct whole-number keys, sorted, and a value for each."""
 
 _DECAYS: dict[str, Callable[[np.ndarray], np.ndarray]] = {
-    "none": lambda distance: np.ones(len(distance)),
+    "none": lambda distance: np.ones(distance.shape),
     "fractional": lambda distance: 1 / distance,
     "exponential": lambda distance: np.exp(-distance),
     "logarithmic": lambda distance: 1 / np.log1p(distance),
 }
 _MAX_CACHED = 300_000  # distinct words in the bags that are remembered, as of 3,000 abstracts
+_CELLS = 1 << 16  # terms times words, whose distances are worked out at once
 _NEVER = np.iinfo(np.int32).max
 
 
@@ -42,7 +45,7 @@ class ContextWords:
     def weighted(self, mention: Mention, weighting: Weighting = "tf") -> Bag:
         """Return the distinct content words around a mention, and each one's IDF times its frequency or its decay."""
         text = self.text(mention.document.text)
-        weights = text.weights(mention, weighting)
+        (weights,) = text.weights([text.occurrences(mention)], weighting)
         return text.distinct[weights > 0], weights[weights > 0]
 
     def _bag(self, text: str) -> Bag:
@@ -62,22 +65,33 @@ class TextWords:
         self._firsts, self._idf = np.cumsum(counts) - counts, background.idf[self.distinct].astype(float)
         self._repeats: dict[tuple[str, str], frozenset[int]] = {}
 
-    def weights(self, mention: Mention, weighting: Weighting) -> np.ndarray:
-        """Return each distinct word's IDF times its frequency or its decay.
+    def weights(self, terms: Sequence[frozenset[int]], weighting: Weighting) -> Iterator[np.ndarray]:
+        """Yield, for the `occurrences` of each term, each distinct word's IDF times its frequency or its decay.
 
         Every occurrence of the term is left out, and a word's distance is that to the nearest of them.
         """
-        own = np.array(sorted(self.occurrences(mention)), np.int32)
+        for some in chunks(terms, _CELLS // (len(self._tokens.words) + 1) + 1):
+            placed = [sorted(own) for own in some if own and weighting != "tf" and len(self.distinct)]
+            decayed = iter(self._decayed(placed, weighting) if placed else ())
+            yield from (next(decayed) if own and placed else self._counted(own) for own in some)
+
+    def _counted(self, own: frozenset[int]) -> np.ndarray:
         if not len(self.distinct):
             return self._idf
-        if weighting == "tf" or not len(own):
-            outside = np.ones(len(self._tokens.words), np.int32)
-            outside[own] = 0
-            return np.add.reduceat(outside.take(self._places), self._firsts) * self._idf
-        bounds = np.concatenate([[0], (own[:-1] + own[1:]) // 2 + 1, [len(self._tokens.words)]])
+        outside = np.ones(len(self._tokens.words), np.int32)
+        outside[list(own)] = 0
+        return np.add.reduceat(outside.take(self._places), self._firsts) * self._idf
+
+    def _decayed(self, terms: list[list[int]], weighting: Weighting) -> np.ndarray:
+        """Each term has a row of the text's words, which is cut into the stretches nearest to each occurrence."""
+        size, lengths = len(self._tokens.words), np.array(list(map(len, terms)))
+        rows = np.arange(len(terms), dtype=np.int32) * size
+        own = np.fromiter(chain.from_iterable(terms), np.int32) + rows.repeat(lengths)
+        bounds = np.concatenate([[0], (own[:-1] + own[1:]) // 2 + 1, [0]])
+        bounds[lengths.cumsum()] = rows + size
         distances = abs(np.arange(bounds[-1], dtype=np.int32) - own.repeat(bounds[1:] - bounds[:-1]))
         distances[own] = _NEVER
-        nearest = np.minimum.reduceat(distances.take(self._places), self._firsts)
+        nearest = np.minimum.reduceat(distances.reshape(-1, size).take(self._places, 1), self._firsts, 1)
         return _DECAYS[weighting](nearest.astype(float)) * self._idf * (nearest < _NEVER)
 
     def occurrences(self, mention: Mention) -> frozenset[int]:

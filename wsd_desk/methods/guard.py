@@ -6,6 +6,7 @@ import zlib
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import islice
+from operator import is_
 from typing import Any
 
 from wsd_desk.errors import Cancelled, DeskError, report_bug
@@ -73,6 +74,7 @@ class Guarded(Method):
         self._trained_on: set[MentionKey | str] = set()
         self._untrained: int | None = None  # the fold that its present training lacks
         self._remembered: dict[tuple, Ranking] = {}
+        self._latest: tuple[list[Mention], list[Ranking]] = [], []
         if missing := kind.needs and kind.needs - knowledge.background.parts:
             parts = " and ".join(_PARTS.get(part, part) for part in sorted(missing))
             self.unavailable = Ranking.cannot_tell(f"needs a background with {parts}")
@@ -106,6 +108,7 @@ class Guarded(Method):
         """Drop the remembered rankings, after the method has gained knowledge by another route."""
         with self._lock:
             self._remembered.clear()
+            self._latest = [], []
 
     def score(self, mentions: Sequence[Mention], progress: Progress | None = None) -> list[Ranking]:
         with self._lock:
@@ -114,14 +117,21 @@ class Guarded(Method):
                 return in_groups(mentions, self._training_fold, self._score_trained)
             if self.learns or self.prepares or self.caches:
                 return self._score_fitted(mentions)
-            keys = self._room_for(mentions)
-            return memoised(self._remembered, keys, mentions, self._score)
+            asked, latest = list(mentions), self._latest[0]
+            if len(asked) != len(latest) or not all(
+                map(is_, asked, latest)
+            ):  # an ensemble asks for the very same
+                self._latest = [], []
+                keys = self._room_for(asked)
+                self._latest = asked, memoised(self._remembered, keys, asked, self._score)
+            return self._latest[1].copy()
 
     def remember(self, mentions: Sequence[Mention], rankings: Sequence[Ranking]) -> None:
         """Take the method's rankings from another that has worked them out on its way."""
         with self._lock:
             keys = self._room_for(mentions)
-            self._remembered.update(zip(keys, map(_checked, mentions, rankings), strict=True))
+            self._latest = list(mentions), list(map(_checked, mentions, rankings))
+            self._remembered.update(zip(keys, self._latest[1], strict=True))
 
     def explain(self, mention: Mention, concept: ConceptId) -> Evidence:
         with self._lock:

@@ -9,8 +9,8 @@ import numpy as np
 
 from wsd_desk.background.store import MIN_NPMI
 from wsd_desk.errors import DeskError
-from wsd_desk.methods.batches import by_text, once_each
-from wsd_desk.methods.context_words import ContextWords, TextWords, Weighting
+from wsd_desk.methods.batches import by_text
+from wsd_desk.methods.context_words import ContextWords, Weighting
 from wsd_desk.methods.evidence import summed, word_spans
 from wsd_desk.methods.plain_evidence import naming
 from wsd_desk.methods.protocol import Method
@@ -62,7 +62,9 @@ class Embedding(Method):
         sense = self._sense(concept)
         text = self._words.text(mention.document.text)
         vectors = self._background.vectors_of(text.distinct).astype(float)
-        weights, context = self._context(text, vectors, mention)
+        (weights,) = text.weights([text.occurrences(mention)], self.settings.weighting)
+        context, length = _context(weights, vectors)
+        weights = weights / length
         if not sense.members:
             return Evidence(f"This sense {sense.lack}.")
         if not weights.any():
@@ -94,29 +96,23 @@ class Embedding(Method):
     def _score_text(self, whole: str, mentions: list[Mention]) -> list[Ranking]:
         text = self._words.text(whole)
         vectors = self._background.vectors_of(text.distinct).astype(float)
-        return once_each(
-            mentions,
-            lambda mention: (text.occurrences(mention), mention.candidates),
-            lambda mention: self._rank(self._context(text, vectors, mention)[1], mention.candidates),
-        )
+        keys = [(text.occurrences(mention), mention.candidates) for mention in mentions]
+        distinct = dict.fromkeys(keys)
+        weights = text.weights([own for own, _ in distinct], self.settings.weighting)
+        ranked = {
+            key: self._rank(*_context(row, vectors), key[1])
+            for key, row in zip(distinct, weights, strict=True)
+        }
+        return list(map(ranked.__getitem__, keys))
 
-    def _rank(self, context: np.ndarray, candidates: Sequence[ConceptId]) -> Ranking:
-        if not context.any():
+    def _rank(self, context: np.ndarray, length: float, candidates: Sequence[ConceptId]) -> Ranking:
+        if length == math.inf:
             return Ranking.cannot_tell("no word of the context has a vector")
         senses = {concept: self._sense(concept) for concept in candidates}
         lacks = [SenseCaveat("{} " + lack, c) for c in sorted(senses) if (lack := senses[c].lack)]
         if sum(bool(sense.members) for sense in senses.values()) < min(2, len(senses)):
             return Ranking.cannot_tell(*lacks)
         return Ranking({concept: float(context.dot(own.vector)) for concept, own in senses.items()}, *lacks)
-
-    def _context(
-        self, text: TextWords, vectors: np.ndarray, mention: Mention
-    ) -> tuple[np.ndarray, np.ndarray]:
-        """Return the weight of each of the text's word vectors, and their weighted sum, which has unit length."""
-        weights = text.weights(mention, self.settings.weighting)
-        context = weights @ vectors
-        length = math.sqrt(context.dot(context)) or math.inf
-        return weights / length, context / length
 
     def _make_sense(self, concept_id: ConceptId) -> _Sense:
         vocabulary = self.knowledge.vocabulary
@@ -133,7 +129,11 @@ class Embedding(Method):
         }
         if not members:
             return _Sense({}, self._concept_vector(concept_id), "has no word with a vector")
-        vector = np.add.reduce([npmi * self._concept_vector(c) for c, npmi in members.items()]) / len(members)
+        vector = self._concept_vector(concept_id)
+        if related:
+            vector = np.add.reduce([npmi * self._concept_vector(c) for c, npmi in members.items()]) / len(
+                members
+            )
         return _Sense(members, vector, "" if concept.definitions else "has no definition, so its names serve")
 
     def _make_concept_vector(self, concept_id: ConceptId) -> np.ndarray:
@@ -147,3 +147,10 @@ class Embedding(Method):
         ids, counts = runs(np.sort(ids[ids >= 0]))
         vector = (counts * self._background.idf[ids]) @ self._background.vectors_of(ids).astype(float)
         return vector / (np.linalg.norm(vector) or 1)
+
+
+def _context(weights: np.ndarray, vectors: np.ndarray) -> tuple[np.ndarray, float]:
+    """Return the weighted sum of word vectors at unit length, and what it was divided by: infinity, if it is zero."""
+    context = weights @ vectors
+    length = math.sqrt(context.dot(context)) or math.inf
+    return context / length, length

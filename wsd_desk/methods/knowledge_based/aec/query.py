@@ -1,9 +1,9 @@
 """A sense's query is its monosemous synonyms, or the term beside a monosemous name of a related concept."""
 
-from collections.abc import Callable, Container, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain, islice
-from typing import NamedTuple, Self
+from typing import Self
 
 from wsd_desk.records import ConceptId
 from wsd_desk.text.stems import is_content
@@ -12,18 +12,13 @@ from wsd_desk.vocabulary import Vocabulary
 from wsd_desk.vocabulary.graph import BROADER, NARROWER, RELATED
 
 Phrase = tuple[str, ...]
+Written = dict[Phrase, str]
+"""These are phrases, each with the first name that spells it."""
 
 _MIN_LENGTH, _MAX_LENGTH = 3, 50  # characters
 _KINDS = BROADER + RELATED, NARROWER
 MAX_RELATED_CONCEPTS = 30
-MAX_PHRASES = 100  # of each kind
-
-
-class Names(NamedTuple):
-    """These are a concept's names that may join a query, each as a phrase and as written."""
-
-    preferred: list[tuple[Phrase, str]]
-    others: list[tuple[Phrase, str]]
+MAX_PHRASES = 100  # of each kind, of which the monosemous ones join a query
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,8 +50,10 @@ class Query:
 
 
 def query_for(vocabulary: Vocabulary, term: str, concept: ConceptId) -> Query:
-    names = [names_of(vocabulary, node) for node in relatives(vocabulary, concept)]
-    return query_of(lambda name: is_monosemous(vocabulary, name), tuple(words(term)), names)
+    own, names = tuple(words(term)), list(map(vocabulary.names_at, relatives(vocabulary, concept)))
+    synonyms = phrases_of(names[:1])
+    related = phrases_of(names[1:], synonyms) if own else {}
+    return Query(own, *(monosemous(vocabulary.senses, each, each, own) for each in (synonyms, related)))
 
 
 def relatives(vocabulary: Vocabulary, concept: ConceptId) -> list[int]:
@@ -68,53 +65,24 @@ def relatives(vocabulary: Vocabulary, concept: ConceptId) -> list[int]:
     return [node, *islice(chain(*nearest), MAX_RELATED_CONCEPTS)]
 
 
-def names_of(vocabulary: Vocabulary, node: int) -> Names:
-    """Return the names of a concept that pass the paper's filters."""
-    names = vocabulary.names_at(node)
-    fitting = [(tuple(words(name)), name) for name in names if _MIN_LENGTH <= len(name) <= _MAX_LENGTH]
-    others = [each for each in fitting if any(map(is_content, each[0]))]
-    preferred = [each for each in others[:1] if each[1] == names[0]]
-    return Names(preferred, others[len(preferred) :])
+def phrases_of(concepts: Sequence[list[str]], taken: Iterable[Phrase] = ()) -> Written:
+    """Return the first of some concepts' names that pass the paper's filters, preferred names first."""
+    seen, found = set(taken), Written()
+    for name in chain((names[0] for names in concepts), *(names[1:] for names in concepts)):
+        if _MIN_LENGTH <= len(name) <= _MAX_LENGTH and (phrase := tuple(words(name))) not in seen:
+            seen.add(phrase)
+            if any(map(is_content, phrase)):
+                found[phrase] = name
+                if len(found) == MAX_PHRASES:
+                    break
+    return found
 
 
-def is_monosemous(vocabulary: Vocabulary, name: str) -> bool:
-    return len(vocabulary.senses(name)) == 1
-
-
-def query_of(
-    monosemous: Callable[[str], bool],
-    term: Phrase,
-    names: Sequence[Names],
-    useful: tuple[Container[Phrase], Container[Phrase]] | None = None,
-) -> Query:
-    """Make a query from the names of a sense's `relatives`.
-
-    Synonyms and related names that are not among the `useful` of their kind may be left out, which spares asking
-    whether they are monosemous.
-    """
-    synonyms = _chosen(monosemous, names[:1], {term}, useful and useful[0])
-    related = _chosen(monosemous, names[1:], {term, *synonyms}, useful and useful[1]) if term else ()
-    return Query(term, synonyms, related)
-
-
-def _chosen(
-    monosemous: Callable[[str], bool],
-    concepts: Sequence[Names],
-    seen: set[Phrase],
-    useful: Container[Phrase] | None,
+def monosemous(
+    senses: Callable[[str], Sequence[ConceptId]], written: Written, phrases: Iterable[Phrase], term: Phrase
 ) -> tuple[Phrase, ...]:
-    """Return the first phrases that belong to one concept alone, preferred names first."""
-    first: dict[Phrase, str] = {}
-    for phrase, name in chain(*(each.preferred for each in concepts), *(each.others for each in concepts)):
-        if phrase not in seen:
-            first.setdefault(phrase, name)
-    phrases = list(first)
-    if useful is not None:
-        while phrases and phrases[-1] not in useful:
-            phrases.pop()
-        if len(phrases) <= MAX_PHRASES:  # then none can take another's place
-            phrases = [phrase for phrase in phrases if phrase in useful]
-    return tuple(islice((phrase for phrase in phrases if monosemous(first[phrase])), MAX_PHRASES))
+    """Return those of some phrases that belong to one concept alone, and are not the term."""
+    return tuple([phrase for phrase in phrases if phrase != term and len(senses(written[phrase])) == 1])
 
 
 def loosened(phrase: Phrase) -> Phrase:
