@@ -158,8 +158,10 @@ class CitationIndex:
 
     def gather(self, citations: ArrayLike) -> tuple[np.ndarray, np.ndarray]:
         """Return the word ids of some citations end to end, and how many each has."""
-        places, lengths = rows(self.starts, citations)
-        return self.tokens[places], lengths
+        numbers, tokens = np.asarray(citations, np.int64), self.tokens
+        starts, ends = self.starts.take(numbers), self.starts.take(numbers + 1)
+        parts = map(tokens.__getitem__, map(slice, starts.tolist(), ends.tolist()))
+        return np.concatenate([tokens[:0], *parts]), (ends - starts).astype(np.int64)
 
     def counts(self, citations: ArrayLike) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """Count each citation's words, as three arrays: indexes into `citations`, word ids and counts."""
@@ -167,7 +169,8 @@ class CitationIndex:
 
     def summed(self, citations: ArrayLike) -> WordCounts:
         tokens, lengths = self.gather(citations)
-        return WordCounts(*runs(np.sort(tokens[tokens >= 0])), len(lengths))
+        tokens.sort()
+        return WordCounts(*runs(tokens[tokens.searchsorted(0) :]), len(lengths))
 
     def nearest(self, words: np.ndarray, limit: int) -> tuple[np.ndarray, np.ndarray]:
         """Return the citations most like a bag of word ids and their TF-IDF cosines, best first.

@@ -116,7 +116,9 @@ def main() -> None:
     # The matrices here are small: a pool of BLAS threads would cost more to start than it saves.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     gc.set_threshold(50_000)  # commands make many small records and few cycles
-    if sys.argv[1:2] == ["annotate"]:  # which keeps millions of records, and removes no store that they map
+    if sys.argv[1:2] == ["suggest"]:  # which keeps millions of records
+        gc.set_threshold(3_000_000)
+    if sys.argv[1:2] == ["annotate"]:  # which does too, and removes no store that they map
         from wsd_desk import mapped
 
         gc.set_threshold(3_000_000)

@@ -22,12 +22,16 @@ _LOG_SECONDS = 5.0
 
 
 def print_json(value: Any) -> None:
+    sys.stdout.write(json_line(value) + "\n")
+
+
+def json_line(value: Any) -> str:
     import orjson
 
     line = orjson.dumps(value, option=orjson.OPT_SERIALIZE_NUMPY).decode()
     if not line.isascii():  # as escapes, the controls are kept for a script and do nothing in a terminal
         line = DIRECTING.sub(lambda control: f"\\u{ord(control[0]):04x}", line)
-    sys.stdout.write(line + "\n")
+    return line
 
 
 class UndirectedStream:

@@ -1,10 +1,11 @@
 """This module holds the command `suggest`."""
 
+import sys
 from contextlib import ExitStack
 from typing import Any
 
 from wsd_desk import desk as api
-from wsd_desk.cli.common import print_json, shown_progress, warn
+from wsd_desk.cli.common import json_line, shown_progress, warn
 from wsd_desk.cli.options import (
     AsJson,
     BackgroundName,
@@ -46,12 +47,9 @@ def suggest(
         suggester = api.suggesting.Suggester(
             split_list(methods), vocabulary, background, desk=desk, workers=workers
         )
-        for suggestion in suggester.files(files, report, progress):
+        for text in suggester.rendered(files, _as_json if as_json else _as_text, report, progress):
             count += 1
-            if as_json:
-                print_json(_as_json(suggestion))
-            else:
-                print(_as_text(suggestion))
+            sys.stdout.write(text + "\n")
     warn(*report.lines())
     if not count:
         warn(
@@ -59,21 +57,22 @@ def suggest(
         )
 
 
-def _as_json(suggestion: "api.suggesting.Suggestion") -> dict[str, Any]:
+def _as_json(suggestion: "api.suggesting.Suggestion") -> str:
     mention, rankings = suggestion.mention, suggestion.rankings
-    return {
+    candidates: list[dict[str, Any]] = [{"id": id_, "name": name} for id_, name in suggestion.names.items()]
+    for proposed in candidates[len(set(mention.candidates)) :]:
+        proposed["proposed_by"] = suggestion.proposers(proposed["id"])
+    line = {
         "document": mention.document.id,
         "start": mention.start,
         "end": mention.end,
         "text": mention.text,
         "term": mention.term,
-        "candidates": [
-            {"id": id_, "name": name} | ({"proposed_by": by} if (by := suggestion.proposers(id_)) else {})
-            for id_, name in suggestion.names.items()
-        ],
+        "candidates": candidates,
         "scores": {spec: ranking.scores or None for spec, ranking in rankings.items()},
         "reasons": {spec: each.remarks for spec, each in rankings.items() if each.caveats or each.rationale},
     }
+    return json_line(line)
 
 
 def _as_text(suggestion: "api.suggesting.Suggestion") -> str:

@@ -8,7 +8,7 @@ from wsd_desk.desk.pubmed import connect
 from wsd_desk.errors import DeskError
 from wsd_desk.iterables import as_tuple
 from wsd_desk.methods.knowledge_based.aec import kept
-from wsd_desk.methods.knowledge_based.aec.examples import CITATIONS
+from wsd_desk.methods.knowledge_based.aec.prepared import CITATIONS
 from wsd_desk.progress import Progress, silent
 from wsd_desk.records import ConceptId
 

@@ -136,7 +136,7 @@ class Suggester:
             self._finder = MentionFinder(self.knowledge.vocabulary)
             self._candidates = Candidates(lambda: self._finder, lambda: self.knowledge.linker)
         self._name = lru_cache(1 << 15)(desk.concept_name if desk else self.knowledge.vocabulary.name)
-        self._order = self.specs.copy()
+        self._order, self._may_propose = self.specs.copy(), True
         self._preparing: list[Method] = []
         self._rank: Callable[[list[Mention], str], list[Ranking]]
         if desk:
@@ -152,6 +152,7 @@ class Suggester:
             raise DeskError(
                 f"{learning[0]} learns from a project's gold. Name one with --project, or use evaluate."
             )
+        self._may_propose = any(method.proposes for method in made.values())
         self._preparing = [method for method in made.values() if method.prepares]
         self._order.sort(key=lambda spec: not made[spec].prepares)  # `corpus` does `fused`'s work on its way
         self._rank = lambda mentions, spec: made[spec].score(mentions)
@@ -160,6 +161,22 @@ class Suggester:
         self, paths: Paths, report: Report | None = None, progress: Progress = silent
     ) -> Iterator[Suggestion]:
         """Yield suggestions for files or folders, which are streamed, twice if a method looks across them."""
+        return self._suggestions(*self._read(paths, report, progress), progress)
+
+    def rendered(
+        self,
+        paths: Paths,
+        render: Callable[[Suggestion], str],
+        report: Report | None = None,
+        progress: Progress = silent,
+    ) -> Iterator[str]:
+        """Yield the text that a module's function makes of each suggestion of `files`. The workers share that too."""
+        step = partial(Suggester._rendered, render=render)
+        return self._each(step, *self._read(paths, report, progress), progress)
+
+    def _read(
+        self, paths: Paths, report: Report | None, progress: Progress
+    ) -> tuple[Iterable[Document], _Noted]:
         files = [Path(path) for path in as_tuple(paths)]
 
         def read(report: Report) -> Iterator[Document]:
@@ -167,8 +184,9 @@ class Suggester:
 
         report = report or Report()
         if not all(path.is_file() or path.is_dir() for path in files):  # a pipe reads only once
-            return self.documents(list(read(report)))
-        return self._suggestions(read(report), self._survey(read(report.muted()), progress), progress)
+            documents = list(read(report))
+            return documents, self._survey(documents, progress)
+        return read(report), self._survey(read(report.muted()), progress)
 
     def documents(self, documents: Texts) -> Iterator[Suggestion]:
         """Yield a suggestion for each ambiguous mention in some documents or strings."""
@@ -177,11 +195,11 @@ class Suggester:
 
     def _spread(
         self,
-        step: Callable[[Suggester, _Batch], T],
+        step: Callable[[Suggester, _Batch], Iterable[T]],
         batches: Iterable[_Batch],
         pools: _Pools,
         progress: Progress,
-    ) -> Iterator[tuple[_Batch, T]]:
+    ) -> Iterator[tuple[_Batch, Iterable[T]]]:
         plan = partial(WorkerPlan.of, partial(_worker, step, self.specs, pools), self.knowledge, self._desk)
         return spread(
             partial(step, self), plan, batches, lambda batch: sum(map(_size, batch)), self._cores, progress
@@ -218,24 +236,42 @@ class Suggester:
     def _suggestions(
         self, documents: Iterable[Document], noted: _Noted, progress: Progress
     ) -> Iterator[Suggestion]:
-        texts = ((each, noted.get(each)) for each in documents)
-        ranked: Iterable[list[_Ranked]]
-        if any(registry.is_slow(spec) for spec in self.specs):  # the first results need not wait for the rest
-            ranked = map(
-                self._ranked, chunks((m for each in texts for m in self._find([each])[0]), SLOW_BATCH)
-            )
-        else:
-            batches = weighed_chunks(texts, _size, _BATCH)
-            ranked = (
-                rows for _, rows in self._spread(Suggester._find_and_rank, batches, noted.pools, progress)
-            )
-        for mention, *rankings in chain.from_iterable(ranked):
-            concepts = dict.fromkeys(chain(mention.candidates, *[ranking.scores for ranking in rankings]))
-            names = dict(zip(concepts, map(self._name, concepts), strict=True))
-            yield Suggestion(mention, names, dict(zip(self.specs, rankings, strict=True)))
+        return map(self._suggestion, self._each(Suggester._ranked, documents, noted, progress))
 
-    def _find_and_rank(self, batch: _Batch) -> list[_Ranked]:
-        return self._ranked(list(chain(*self._find(batch))))
+    def _each(
+        self,
+        step: Callable[[Suggester, list[Mention]], Iterable[T]],
+        documents: Iterable[Document],
+        noted: _Noted,
+        progress: Progress,
+    ) -> Iterator[T]:
+        """Yield what a step makes of each ambiguous mention."""
+        texts = ((each, noted.get(each)) for each in documents)
+        if any(registry.is_slow(spec) for spec in self.specs):  # the first results need not wait for the rest
+            for some in chunks((m for each in texts for m in self._find([each])[0]), SLOW_BATCH):
+                yield from step(self, some)
+            return
+        batches = weighed_chunks(texts, _size, _BATCH)
+        for _, results in self._spread(
+            partial(Suggester._on_found, step=step), batches, noted.pools, progress
+        ):
+            yield from results
+
+    def _on_found(
+        self, batch: _Batch, step: Callable[[Suggester, list[Mention]], Iterable[T]]
+    ) -> Iterable[T]:
+        return step(self, list(chain(*self._find(batch))))
+
+    def _suggestion(self, ranked: _Ranked) -> Suggestion:
+        mention, *rankings = ranked
+        concepts: Iterable[ConceptId] = mention.candidates
+        if self._may_propose:
+            concepts = dict.fromkeys(chain(concepts, *[ranking.scores for ranking in rankings]))
+        names = dict(zip(concepts, map(self._name, concepts), strict=True))
+        return Suggestion(mention, names, dict(zip(self.specs, rankings, strict=True)))
+
+    def _rendered(self, mentions: list[Mention], render: Callable[[Suggestion], str]) -> Iterable[str]:
+        return map(render, map(self._suggestion, self._ranked(mentions)))
 
     def _ranked(self, mentions: list[Mention]) -> list[_Ranked]:
         columns = {}
@@ -247,11 +283,11 @@ class Suggester:
 
 
 def _worker(
-    step: Callable[[Suggester, _Batch], T], methods: list[str], pools: _Pools, **resources: Any
-) -> Callable[[_Batch], T]:
+    step: Callable[[Suggester, _Batch], Iterable[T]], methods: list[str], pools: _Pools, **resources: Any
+) -> Callable[[_Batch], list[T]]:
     suggester = Suggester(methods, **resources)
     suggester._prepare(pools)
-    return partial(step, suggester)
+    return lambda batch: list(step(suggester, batch))
 
 
 def _size(text: _Text) -> int:

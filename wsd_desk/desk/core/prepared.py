@@ -10,6 +10,7 @@ from wsd_desk.files.atomic import atomic_write
 from wsd_desk.methods.fused.preparing import commonest, prepare
 from wsd_desk.methods.fused.stored import PREPARED, pair_key
 from wsd_desk.methods.knowledge import Knowledge
+from wsd_desk.methods.knowledge_based.aec.prepared import prepared_rows
 from wsd_desk.paths import home
 from wsd_desk.progress import Progress
 from wsd_desk.vocabulary import Vocabulary, VocabularyInfo
@@ -30,7 +31,9 @@ def prepare_pair(
         if names := commonest(Knowledge(concepts, citations), min(senses, MAX_SENSES)):
             target = home(PREPARED) / pair_key(concepts.info, citations.info)
             with atomic_write(target, overwrite=True) as path:
-                prepare(Knowledge(concepts, citations), names, path, progress)
+                knowledge = Knowledge(concepts, citations)
+                searched = [(name.term, concept) for name in names for concept in name.candidates]
+                prepare(knowledge, names, path, progress, prepared_rows(knowledge, searched, progress))
     return [len(name.candidates) for name in names]
 
 

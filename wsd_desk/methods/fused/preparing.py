@@ -1,6 +1,7 @@
 """The profiles of a vocabulary's commonest ambiguous terms are made ahead, so that new text need not wait for them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from itertools import chain
 from pathlib import Path
 
 from wsd_desk.background import Background
@@ -29,16 +30,20 @@ def commonest(knowledge: Knowledge, senses: int) -> list[ProfileName]:
 
 
 def prepare(
-    knowledge: Knowledge, names: Sequence[ProfileName], path: Path, progress: Progress = silent
+    knowledge: Knowledge,
+    names: Sequence[ProfileName],
+    path: Path,
+    progress: Progress = silent,
+    others: Iterable[tuple[bytes, bytes]] = (),
 ) -> None:
-    """Write a file of profiles, which are given commonest first."""
+    """Write a file of profiles, which are given commonest first, and of `others`: further rows, with their keys."""
     pair = pair_key(knowledge.vocabulary.info, knowledge.background.info)
 
     def row(number: int) -> tuple[bytes, bytes]:
         progress(f"Preparing the terms of “{knowledge.vocabulary.info.name}”", number, len(names))
         return names[number].key(pair), packed(names[number].make(knowledge), level=6)
 
-    write_prepared(path, map(row, range(len(names))))
+    write_prepared(path, chain(map(row, range(len(names))), others))
 
 
 def _uses(background: Background, term: str) -> float:

@@ -4,10 +4,10 @@ import hashlib
 import math
 import sqlite3
 import zlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import closing, suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 import orjson
@@ -18,6 +18,8 @@ from wsd_desk.methods.fused.profiles import ARRAYS, VERSION, TermProfile
 from wsd_desk.paths import RESOURCES, home, scratch, sqlite_uri
 from wsd_desk.vocabulary import Vocabulary, VocabularyInfo
 from wsd_desk.vocabulary.terms import RULES
+
+T = TypeVar("T")
 
 PREPARED = "profiles"
 """The resources and the data folder each have a folder of this name, with a file for each prepared pair."""
@@ -62,10 +64,14 @@ class ProfileStore:
 
     def read(self, keys: Sequence[bytes]) -> dict[bytes, TermProfile]:
         """Return those of some profiles that are prepared or cached."""
-        found: dict[bytes, TermProfile] = {}
+        return self.read_with(_unpacked, keys)
+
+    def read_with(self, unpack: Callable[[bytes], T], keys: Sequence[bytes]) -> dict[bytes, T]:
+        """Do as `read` for whatever else a method has had prepared."""
+        found: dict[bytes, T] = {}
         for path in (*self._prepared, self._cache):
             if (wanted := [key for key in keys if key not in found]) and path.is_file():
-                found |= _read(path, wanted)
+                found |= _read(path, wanted, unpack)
         return found
 
     def add(self, profiles: dict[bytes, TermProfile]) -> None:
@@ -83,14 +89,14 @@ class ProfileStore:
                 self._cache.unlink()
 
 
-def _read(path: Path, keys: Sequence[bytes]) -> dict[bytes, TermProfile]:
-    found: dict[bytes, TermProfile] = {}
+def _read(path: Path, keys: Sequence[bytes], unpack: Callable[[bytes], T]) -> dict[bytes, T]:
+    found: dict[bytes, T] = {}
     address = f"{sqlite_uri(path.absolute())}?mode=ro"
     with suppress(sqlite3.Error), closing(sqlite3.connect(address, timeout=0.05, uri=True)) as disk:
         for key in keys:
             for (stored,) in disk.execute("SELECT packed FROM profiles WHERE key = ?", [key]).fetchall():
                 with suppress(zlib.error, ValueError, TypeError):
-                    found[key] = _unpacked(stored)
+                    found[key] = unpack(stored)
     return found
 
 

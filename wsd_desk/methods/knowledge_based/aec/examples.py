@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,15 +10,12 @@ import numpy as np
 from wsd_desk.background import WordCounts
 from wsd_desk.methods.knowledge import Knowledge
 from wsd_desk.methods.knowledge_based.aec.kept import Retrieved
+from wsd_desk.methods.knowledge_based.aec.prepared import CITATIONS, sampled
 from wsd_desk.methods.knowledge_based.aec.query import query_for
-from wsd_desk.methods.knowledge_based.aec.search import Sample, Sense, samples
+from wsd_desk.methods.knowledge_based.aec.search import Sample
 from wsd_desk.ragged import runs
 from wsd_desk.records import ConceptId, Document
 from wsd_desk.text.tokens import words
-
-CITATIONS = 100
-"""Each sense gets so many citations, as in the paper."""
-_SPARE = 5  # citations, to take the place of a mention's own
 
 
 def kind_for(term: str) -> str:
@@ -37,11 +34,6 @@ class TrainingCitations:
     listed: Callable[[], list[tuple[str, str]]] = list
     without: Callable[[Document], TrainingCitations | None] = lambda document: None
     """If the document is among the citations, this gives them without it."""
-
-
-def sampled(knowledge: Knowledge, senses: Sequence[Sense], limit: int = CITATIONS) -> list[Sample]:
-    """Search the background's index for many senses at once."""
-    return samples(knowledge, senses, limit + _SPARE)
 
 
 def from_index(

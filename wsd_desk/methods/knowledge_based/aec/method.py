@@ -16,13 +16,12 @@ from wsd_desk.methods.context_words import ContextWords
 from wsd_desk.methods.evidence import summed, word_spans
 from wsd_desk.methods.knowledge_based.aec import kept
 from wsd_desk.methods.knowledge_based.aec.examples import (
-    CITATIONS,
     TrainingCitations,
     from_counts,
     from_index,
     from_pubmed,
-    sampled,
 )
+from wsd_desk.methods.knowledge_based.aec.prepared import CITATIONS, sampled
 from wsd_desk.methods.knowledge_based.aec.search import Sample, Sense
 from wsd_desk.methods.plain_evidence import naming
 from wsd_desk.methods.protocol import Method

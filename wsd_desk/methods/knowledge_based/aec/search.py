@@ -18,6 +18,7 @@ from wsd_desk.methods.knowledge_based.aec.query import (
     phrases_of,
     relatives,
 )
+from wsd_desk.progress import Progress, silent
 from wsd_desk.ragged import among, offsets, runs
 from wsd_desk.records import ConceptId
 from wsd_desk.text.tokens import words
@@ -39,18 +40,22 @@ class Sample(NamedTuple):
     quoted: bool  # false if the query found nothing until its quotes were dropped
 
 
-def samples(knowledge: Knowledge, senses: Sequence[Sense], size: int) -> list[Sample]:
+def samples(
+    knowledge: Knowledge, senses: Sequence[Sense], size: int, progress: Progress = silent
+) -> list[Sample]:
     """Return a sample of the citations that match each sense. The newest alone would share their topics of the day."""
     index, found = knowledge.background.index, {}
     assert index is not None
     nodes = {concept: relatives(knowledge.vocabulary, concept) for concept in {c for _, c in senses}}
     # Senses with the same first relative have many names in common.
     for some in chunks(sorted(set(senses), key=lambda sense: nodes[sense[1]][1::-1]), _TOGETHER):
+        progress("Searching for the citations of senses", len(found), len(senses))
         search = _Search(knowledge, some, nodes)
         for sense in some:
             hits, quoted = search.hits(*sense)
             order = np.argsort(index.pmids.take(hits).astype(np.uint32) * _SCRAMBLE)
             found[sense] = Sample(hits.take(order[:size]), len(hits), quoted)
+        del search  # before the next is made
         index.release()
     return [found[sense] for sense in senses]
 
