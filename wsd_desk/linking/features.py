@@ -1,9 +1,11 @@
 """This module gathers a wording's candidates from names and from gold, and describes each to the ranker."""
 
 import math
+import struct
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from functools import cached_property, lru_cache
+from itertools import starmap
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -37,6 +39,8 @@ FEATURES = (
     *("gold_size", "gold_unknown", "searched"),
 )
 
+_NO_GOLD = (0,) * (len(OWN_FEATURES) - OWN_FEATURES.index("gold"))
+_ROW = struct.Struct(f"{len(FEATURES)}f")  # this converts a row far sooner than numpy does
 _MIN_LIKE = 0.3
 _MAX_GOLD_SENSES = 24
 _MAX_GOLD_TERMS = 40  # of a concept
@@ -103,7 +107,8 @@ class Gatherer:
         shares, short_shares = _shares(counts), _shares(short_counts)
         named = {*matches.exact, *shares, *short_exact, *short_shares}
         near, by_twin, by_child = matches.near if approximate else ([], {}, {})
-        taught = approximate and bool(self._lexicon)
+        has_gold = bool(self._lexicon)
+        taught = approximate and has_gold
         like, votes = self._like(matches) if taught else ({}, {})
         by_synonym = self._by_synonym(matches, near[: min(matches.effort.leaders, 2)]) if taught else {}
         by_head = self._by_head(matches.query.phrase.head) if taught else {}
@@ -112,7 +117,19 @@ class Gatherer:
         if not concepts:
             return Pool([], [], [], np.zeros((0, len(FEATURES)), np.float32))
 
+        length = min(len(wording.written) - 2, 4) / 2
+
         def row(concept: ConceptId) -> tuple[float, ...]:
+            if not has_gold:
+                short = concept in short_exact
+                relatives = by_twin.get(concept, 0), by_child.get(concept, 0)
+                return (
+                    *matches.fit(concept, approximate).features,
+                    *relatives,
+                    short,
+                    short * length,
+                    *_NO_GOLD,
+                )
             alike, (usage, habits, stems) = like.get(concept, _UNLIKE), self._known(concept)
             coverage = 0.0
             if stems and approximate:
@@ -121,7 +138,7 @@ class Gatherer:
             return (
                 *matches.fit(concept, approximate).features,
                 *(by_twin.get(concept, 0), by_child.get(concept, 0), concept in short_exact),
-                (concept in short_exact or concept in short_counts) * min(len(wording.written) - 2, 4) / 2,
+                (concept in short_exact or concept in short_counts) * length,
                 *(concept in counts, size(counts.get(concept, 0)), shares.get(concept, 0)),
                 *(size(short_counts.get(concept, 0)), short_shares.get(concept, 0)),
                 *_like_features(alike.likeness),
@@ -155,17 +172,16 @@ class Gatherer:
             *(self.habits.size, self.habits.unknown, approximate),
         )
         rows = list(map(row, concepts))
-        features = [(*own, *lead, *whole) for own, lead in zip(rows, leads(rows), strict=True)]
+        values = [own + lead + whole for own, lead in zip(rows, leads(rows), strict=True)]
+        features = np.frombuffer(b"".join(starmap(_ROW.pack, values)), np.float32).reshape(len(rows), -1)
         provenance, matched = map(list, zip(*map(origin, concepts), strict=True))
-        return Pool(concepts, provenance, matched, np.array(features, np.float32))
+        return Pool(concepts, provenance, matched, features)
 
     def _senses(self, term: str) -> Mapping[ConceptId, int]:
         return self._lexicon.senses(term, self._without)
 
     def _read_known(self, concept: ConceptId) -> tuple[tuple[float, ...], tuple[float, ...], tuple[str, ...]]:
         """Return the features of a concept that hold for any wording, and the stems of its gold terms."""
-        if not self._lexicon:
-            return (0, 0, 0), (0, 0, 0), ()
         uses, terms = self._lexicon.usage(concept, self._without)
         habits = self.habits.features(self._matcher.profile(concept))
         stems = {stem for term in terms[:_MAX_GOLD_TERMS] for stem in phrase(term).stems}
@@ -211,15 +227,21 @@ _SCORE, _LIKE_SCORE, _IN_MESH, _LACKING = map(
 
 def leads(rows: list[tuple[float, ...]]) -> list[tuple[float, ...]]:
     """Return how far each candidate's names and gold strings are ahead of its best rival's, and the best of all."""
-    scores = (
-        [row[_SCORE] for row in rows],
-        [row[_SCORE] * row[_IN_MESH] for row in rows],
-        [row[_SCORE] * (row[_LACKING] < _MAX_LACKING) for row in rows],
-        [row[_LIKE_SCORE] for row in rows],
-    )
-    margins = []
-    for column in scores:
-        second, best = sorted([0, *column])[-2:]
+    scores = [
+        (
+            row[_SCORE],
+            row[_SCORE] * row[_IN_MESH],
+            row[_SCORE] * (row[_LACKING] < _MAX_LACKING),
+            row[_LIKE_SCORE],
+        )
+        for row in rows
+    ]
+    if len(scores) == 1:  # as for most wordings
+        ((score, in_mesh, in_habit, like),) = scores
+        return [(2 * score, 2 * in_mesh, 2 * in_habit, 2 * like, score, in_mesh, like)]
+    margins, bests = [], []
+    for column in zip(*scores, strict=True):
+        second, best = sorted(column)[-2:]
         margins.append([2 * (own - (second if own == best else best)) for own in column])
-    bests = max(scores[0]), max(scores[1]), max(scores[3])
-    return [(*own, *bests) for own in zip(*margins, strict=True)]
+        bests.append(best)
+    return [(*own, bests[0], bests[1], bests[3]) for own in zip(*margins, strict=True)]

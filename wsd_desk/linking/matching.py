@@ -8,7 +8,7 @@ from sys import intern
 from typing import NamedTuple
 
 from wsd_desk.linking.likeness import SAME, UNLIKE, Likeness, SpanWords
-from wsd_desk.linking.words import phrase, shipped_words, stems_of
+from wsd_desk.linking.words import phrase, shipped_words, stems_of, stems_of_each
 from wsd_desk.records import ConceptId
 from wsd_desk.vocabulary import Vocabulary
 from wsd_desk.vocabulary.arrays import names_in
@@ -20,7 +20,6 @@ _SEARCHED_REWRITTEN = 5  # concepts
 _MAX_RELATIVES = 4  # of each kind, for each leader
 _GRANDPARENT = 0.8  # of a parent's score
 _MAX_NAMES, _MAX_TERMS = 100, 20  # of a concept
-_FITTED = 2  # of a concept's names, beside the one that a search found
 
 
 class Effort(NamedTuple):
@@ -34,19 +33,19 @@ class Effort(NamedTuple):
     kept: int  # concepts
     leaders: int  # the best matches, whose twins and parents are candidates too
     gold_terms: int
+    parents: int = _MAX_RELATIVES  # of each leader; with fewer, it leaves out grandparents too
+    fitted: int = 2  # of a concept's names, beside the one that a search found
     trusting: bool = False  # it looks for other spellings only of words that no name has
 
 
 THOROUGH = Effort(sure=1, settled=0.95, close=1.1, least=0, searched=20, kept=14, leaders=3, gold_terms=8)
 LIGHT = THOROUGH._replace(close=0.7, searched=8, kept=5, leaders=2, gold_terms=4)
 """This takes the place of `THOROUGH` for a string that gold has."""
-SPELLED_OUT = LIGHT._replace(close=0.55, leaders=1, trusting=True)
+SPELLED_OUT = LIGHT._replace(close=0.55, leaders=1, parents=2, fitted=1, trusting=True)
 """This takes its place for a string with a short form that its text defines."""
 NAMED = SPELLED_OUT._replace(close=0, searched=0, kept=2)
 """And this does if the long form is a name. Only its parts, twins and parents are offered beside it."""
-QUICK = Effort(
-    sure=0.3, settled=0.5, close=0, least=0.4, searched=6, kept=4, leaders=1, gold_terms=3, trusting=True
-)
+QUICK = SPELLED_OUT._replace(sure=0.3, settled=0.3, close=0, least=0.4, searched=6, kept=4, gold_terms=3)
 
 
 @lru_cache(4096)
@@ -69,7 +68,7 @@ class Profile:
             MESH in self.sources,
             min(math.log(len(set(self.names))), 4) / 3,
             min(len(self.sources), 4) / 4,
-            min(math.log1p(len(vocabulary.neighbours(id_, NARROWER))), 4) / 3,
+            min(math.log1p(vocabulary.degree(node, NARROWER)), 4) / 3,
         )
 
     def written(self, name: str) -> str:
@@ -82,8 +81,9 @@ class Profile:
     def bags(self) -> dict[frozenset[str], list[str]]:
         """These are the names by their stems."""
         bags: dict[frozenset[str], list[str]] = {}
-        for name in islice(dict.fromkeys(self.names), _MAX_NAMES):
-            bags.setdefault(stems_of(name), []).append(name)
+        names = list(dict.fromkeys(self.names))[:_MAX_NAMES]
+        for name, stems in zip(names, stems_of_each(names), strict=True):
+            bags.setdefault(stems, []).append(name)
         return bags
 
     @cached_property
@@ -195,11 +195,12 @@ class Matches:
             if profile := self._matcher.profile(leader):
                 for scores, relatives in (
                     (by_twin, profile.twins),
-                    (by_child, self._matcher.parents(leader)),
+                    (by_child, self._matcher.parents(leader)[: effort.parents]),
                 ):
                     for relative in relatives:
                         scores.setdefault(relative, self.fit(leader).score)
-        if concepts and not any(map(self._in_mesh, parents := self._matcher.parents(concepts[0]))):
+        parents = self._matcher.parents(concepts[0]) if concepts and effort.parents == _MAX_RELATIVES else []
+        if not any(map(self._in_mesh, parents)):
             for ancestor in (each for parent in parents[:2] for each in self._matcher.parents(parent)[:2]):
                 by_child.setdefault(ancestor, _GRANDPARENT * self.fit(concepts[0]).score)
         return Neighbourhood(list(dict.fromkeys([*concepts, *by_twin, *by_child])), by_twin, by_child)
@@ -252,9 +253,9 @@ class Matches:
         return Fit(profile.written(names[0]) if names else query.text, (*likeness, *profile.traits, *naming))
 
     def _most_promising(self, bags: Collection[frozenset[str]]) -> list[frozenset[str]]:
-        if len(bags) <= _FITTED:
+        if len(bags) <= self.effort.fitted:
             return list(bags)
         stems, reach = self.query.stems, self.query.reach
         size = len(stems) + 1
         promise = {bag: (len(bag & stems) + len(bag & reach) + 0.1) / (len(bag) + size) for bag in bags}
-        return sorted(promise, key=promise.__getitem__, reverse=True)[:_FITTED]
+        return sorted(promise, key=promise.__getitem__, reverse=True)[: self.effort.fitted]

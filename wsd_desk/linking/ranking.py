@@ -10,7 +10,7 @@ from wsd_desk.linking.coherence import COHERENCE_FEATURES, Coherence
 from wsd_desk.linking.features import FEATURES, Gatherer, Pool
 from wsd_desk.linking.habits import HabitTracker
 from wsd_desk.linking.lexicon import GoldLexicon
-from wsd_desk.linking.matching import QUICK, Matcher
+from wsd_desk.linking.matching import Matcher
 from wsd_desk.linking.wording import Wording
 from wsd_desk.network import Network, load_network
 from wsd_desk.paths import RESOURCES
@@ -90,7 +90,7 @@ class Rankings:
 
     def _in_document(self, wording: Wording, without: str, text: str) -> list[Candidate]:
         found = self.by_wording(wording, without, True)
-        is_spelled_out = self._effort is QUICK and wording.text != wording.written  # the text has had its say
+        is_spelled_out = wording.text != wording.written  # the text has had its say
         if not is_spelled_out and (not found or found[0].probability < self._effort.settled):
             pool = self.pool_in_document(wording, without, text, found)
             (found,) = ranked([pool], load_network(WEIGHTS, "coherence", COHERENCE_FEATURES), None)

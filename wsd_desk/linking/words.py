@@ -13,7 +13,7 @@ from wsd_desk.linking.roots import glosses
 from wsd_desk.paths import RESOURCES
 from wsd_desk.text.spelling import ARABIC, GREEK_NAMES, american, greek_parts
 from wsd_desk.text.stems import stem_words
-from wsd_desk.text.tokens import words
+from wsd_desk.text.tokens import words, words_of_each
 from wsd_desk.vocabulary.terms import singular
 
 WORD_TABLE = RESOURCES / "linker-words.json.gz"
@@ -76,6 +76,10 @@ def phrase(text: str) -> Phrase:
 def stems_of(name: str) -> frozenset[str]:
     """Return just the stems of a name's `phrase`, which is quicker."""
     return frozenset(chain.from_iterable(map(_stems, words(name))))
+
+
+def stems_of_each(names: list[str]) -> list[frozenset[str]]:
+    return [frozenset(chain.from_iterable(map(_stems, own))) for own in words_of_each(names)]
 
 
 @lru_cache(1 << 15)

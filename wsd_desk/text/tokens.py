@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from bisect import bisect_left, bisect_right
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import accumulate, pairwise
@@ -15,6 +16,7 @@ _INVISIBLE = "\u00ad\u200b\u200c\u200d\u2060\ufeff"  # the soft hyphen, and char
 _WORD = re.compile(r"([^\W_]+(?:[\u0300-\u036f]+[^\W_]*)*)")
 _ASCII_WORD = re.compile(r"([A-Za-z0-9]+)")  # the same words where it applies, twice as fast
 _SPACES = bytes(byte if bytes([byte]).isalnum() else ord(" ") for byte in range(256))
+_SPACES_AND_TABS = _SPACES[:9] + b"\t" + _SPACES[10:]
 _SHORT = 200  # characters
 _NEW_LINE = r"[ \t]*(?:\r\n?|\n\f?|\u2028)[ \t]*"
 _BREAK = re.compile(
@@ -73,6 +75,14 @@ def words(text: str) -> list[str]:
     if text.isascii():
         return text.lower().encode().translate(_SPACES).decode().split()
     return [fold(word) for word in _WORD.findall(text)]
+
+
+def words_of_each(texts: list[str]) -> Iterable[list[str]]:
+    """Give the `words` of each of some short texts, which is quicker than one at a time."""
+    joined = "\t".join(texts)
+    if not (joined.isascii() and "".join(texts).isprintable() and texts):
+        return map(words, texts)
+    return map(str.split, joined.lower().encode().translate(_SPACES_AND_TABS).decode().split("\t"))
 
 
 def run_places(run: list[str], text: list[str]) -> list[tuple[int, int]]:

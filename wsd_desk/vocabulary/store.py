@@ -182,7 +182,7 @@ class Vocabulary(MappedStore):
     # Relations
 
     def related(self, concept: ConceptId) -> list[Relation]:
-        others, kinds = self._edges(concept)
+        others, kinds = self._edges(self.numbering.node(concept))
         return [
             Relation(kind, self.numbering.id(other))
             for other, bits in zip(others.tolist(), kinds.tolist(), strict=True)
@@ -191,8 +191,13 @@ class Vocabulary(MappedStore):
 
     def neighbours(self, concept: ConceptId, kinds: Iterable[str]) -> np.ndarray:
         """Return the nodes that have one of these kinds of relation to a concept. It is quick for a hub too."""
-        others, bits = self._edges(concept)
+        others, bits = self._edges(self.numbering.node(concept))
         return others[(bits & _bits(tuple(kinds))).nonzero()]
+
+    def degree(self, node: int, kinds: tuple[str, ...]) -> int:
+        """Count a node's `neighbours`."""
+        start, end = self.arrays.items("edge_starts")[node : node + 2]
+        return int(np.count_nonzero(self.arrays.read("edge_kinds", start, end) & _bits(kinds)))
 
     def graph(self, without: frozenset[str] = frozenset()) -> Graph:
         """Return the relation graph, without the kinds of relation named."""
@@ -263,8 +268,7 @@ class Vocabulary(MappedStore):
             nodes += self.arrays["code_nodes"][self.arrays.rows("code_keys", key_of(code))].tolist()
         return nodes
 
-    def _edges(self, concept: ConceptId) -> tuple[np.ndarray, np.ndarray]:
-        node = self.numbering.node(concept)
+    def _edges(self, node: int) -> tuple[np.ndarray, np.ndarray]:
         start, end = self.arrays.items("edge_starts")[node : node + 2] if node >= 0 else (0, 0)
         return self.arrays["edge_nodes"][start:end], self.arrays.read("edge_kinds", start, end)
 
