@@ -281,6 +281,7 @@ class SenseCaveat(NamedTuple):
 
 
 AnyCaveat = Caveat | SenseCaveat | str
+_NO_SCORES: Mapping[ConceptId, float] = {}
 
 
 @dataclass(frozen=True, slots=True, init=False)
@@ -309,7 +310,7 @@ class Ranking:
     ) -> None:
         object.__setattr__(self, "rationale", rationale)
         object.__setattr__(self, "nil", nil)
-        object.__setattr__(self, "own_scores", own_scores or {})
+        object.__setattr__(self, "own_scores", own_scores or _NO_SCORES)
         object.__setattr__(self, "scores", scores)
         object.__setattr__(self, "caveats", tuple(filter(None, caveats)))
 

@@ -31,6 +31,13 @@ def test_workers_suggest_what_one_process_does():
     assert suggested(2) == alone
 
 
+def test_workers_write_the_lines_that_one_process_does(cli, monkeypatch):
+    monkeypatch.setattr("wsd_desk.desk.suggesting._POOLED", 30)
+    code, alone, _ = cli("suggest", "--json", "--workers", "1", str(DEMO))
+    assert (code, alone.count("\n") > 50) == (0, True)
+    assert cli("suggest", "--json", "--workers", "2", str(DEMO))[:2] == (0, alone)
+
+
 def test_only_a_large_input_starts_workers_unasked(tmp_path, monkeypatch):
     from wsd_desk import workers
 

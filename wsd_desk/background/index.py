@@ -11,7 +11,7 @@ from wsd_desk.background.storage import Database, Pieces, appending, load
 from wsd_desk.iterables import grouped
 from wsd_desk.mapped import release_pages
 from wsd_desk.progress import Progress
-from wsd_desk.ragged import among, offsets, rows, runs, tally
+from wsd_desk.ragged import among, offsets, runs, tally
 
 SEGMENT = 1 << 23
 """This many values are indexed together. Building holds one segment at a time."""

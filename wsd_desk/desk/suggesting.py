@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from array import array
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -21,8 +22,10 @@ from wsd_desk.desk.vocabularies import open_vocabulary
 from wsd_desk.errors import DeskError
 from wsd_desk.formats import Report
 from wsd_desk.iterables import Paths, as_tuple, chunks, weighed_chunks
+from wsd_desk.linking.words import forget_words
 from wsd_desk.mapped import release_pages
 from wsd_desk.methods import registry
+from wsd_desk.methods.batches import TermKey
 from wsd_desk.methods.knowledge import Knowledge
 from wsd_desk.methods.protocol import PREPARED_MENTIONS, SLOW_BATCH, Method
 from wsd_desk.progress import Progress, silent
@@ -31,19 +34,25 @@ from wsd_desk.tables import Table
 
 if TYPE_CHECKING:
     from wsd_desk.desk.desk import Desk
+    from wsd_desk.methods.fused.corpus.method import Corpus, TrainedPools, UnlabelledPool
 
 
-_BATCH = 1_400_000
-"""So many characters are ranked together, about 900 abstracts. A method then works once for each term among them."""
+_BATCH = 1_500_000
+"""Up to so many characters are ranked together, about 1,000 abstracts. A method works once for each of their terms."""
 _LEAST = 1400  # characters that a document counts as, since methods remember a thousand at most
 _LINKED = 100_000  # characters whose mentions get their candidates together
+_POOLED = 10_000  # mentions, on which `corpus` is trained together
 _MANY = 2000  # mentions, beside whose work it costs little to give memory back
 _MAX_NOTED = 100_000  # documents whose mentions are noted for the second reading, in 400 bytes each
+_TURNS = {"ppr": 0, "aec": 1, "corpus": 2}
+"""These go first: `ppr` while the found names are remembered, `aec` for the room it needs, and `corpus` since it
+does `fused`'s work on its way."""
 _Kind = tuple[str, tuple[ConceptId, ...], Origin, str]
 _Text = tuple[Document, list[Mention] | None]  # with its mentions, if they have been found
 _Batch = list[_Text]
 _Pools = dict[str, list[Mention]]
 _Ranked = tuple[Mention, *tuple[Ranking, ...]]
+B = TypeVar("B")
 T = TypeVar("T")
 
 
@@ -82,10 +91,15 @@ class _Noted:
         self._places: dict[str, array[int]] = {}  # by document: each mention's start, end and kind
         self._numbers: dict[_Kind, int] = {}
         self._kinds: list[_Kind] = []
+        self.size = 0
+        """These are the characters that all the documents count as."""
         self.pools: _Pools = {}
         """Only each term's first mentions are kept whole."""
+        self.trained: TrainedPools = {}
+        """This is what `corpus` has learned from those, if it was trained ahead."""
 
     def add(self, document: Document, mentions: list[Mention]) -> None:
+        self.size += _size((document, None))
         for mention in mentions:
             if len(pool := self.pools.setdefault(mention.term, [])) < PREPARED_MENTIONS:
                 pool.append(mention)
@@ -154,7 +168,7 @@ class Suggester:
             )
         self._may_propose = any(method.proposes for method in made.values())
         self._preparing = [method for method in made.values() if method.prepares]
-        self._order.sort(key=lambda spec: not made[spec].prepares)  # `corpus` does `fused`'s work on its way
+        self._order.sort(key=lambda spec: _TURNS.get(made[spec].name, len(_TURNS)))
         self._rank = lambda mentions, spec: made[spec].score(mentions)
 
     def files(
@@ -195,15 +209,17 @@ class Suggester:
 
     def _spread(
         self,
-        step: Callable[[Suggester, _Batch], Iterable[T]],
-        batches: Iterable[_Batch],
-        pools: _Pools,
+        step: Callable[[Suggester, B], Iterable[T]],
+        batches: Iterable[B],
+        size: Callable[[B], int],
         progress: Progress,
-    ) -> Iterator[tuple[_Batch, Iterable[T]]]:
-        plan = partial(WorkerPlan.of, partial(_worker, step, self.specs, pools), self.knowledge, self._desk)
-        return spread(
-            partial(step, self), plan, batches, lambda batch: sum(map(_size, batch)), self._cores, progress
-        )
+        specs: list[str],
+        noted: _Noted | None = None,
+    ) -> Iterator[tuple[B, Iterable[T]]]:
+        """Yield each batch with what a step makes of it. Workers load only the methods of `specs`."""
+        known = (noted.pools, noted.trained) if noted else ({}, {})
+        plan = partial(WorkerPlan.of, partial(_worker, step, specs, *known), self.knowledge, self._desk)
+        return spread(partial(step, self), plan, batches, size, self._cores, progress)
 
     def _find(self, batch: _Batch) -> list[list[Mention]]:
         """Return each document's ambiguous mentions."""
@@ -220,18 +236,45 @@ class Suggester:
         noted = _Noted()
         if self._preparing:
             batches: Iterable[_Batch] = weighed_chunks(((each, None) for each in documents), _size, _LINKED)
-            for batch, found in self._spread(Suggester._find, batches, {}, progress):
+            for batch, found in self._spread(Suggester._find, batches, _total, progress, ["fused"]):
                 for (document, _), mentions in zip(batch, found, strict=True):
                     noted.add(document, mentions)
             if sum(map(len, noted.pools.values())) >= _MANY:
+                forget_words()
                 self.knowledge.forget_linker()
-            self._prepare(noted.pools)
+            self._prepare(noted.pools, {})
+            if (
+                self._corpus and self._cores.count(noted.size) > 1
+            ):  # or each worker would train it on every term
+                self._train_ahead(noted, progress)
         return noted
 
-    def _prepare(self, pools: _Pools) -> None:
+    @property
+    def _corpus(self) -> Corpus | None:
+        return self.knowledge.methods["corpus"].inner if "corpus" in self.specs else None
+
+    def _train_ahead(self, noted: _Noted, progress: Progress) -> None:
+        mentions = sum(map(len, noted.pools.values()))
+        limit = _evenly(mentions, _POOLED, self._cores.count(noted.size))
+        batches = map(dict, weighed_chunks(noted.pools.items(), lambda pool: len(pool[1]), limit))
+        for _, pools in self._spread(Suggester._train, batches, lambda _: noted.size, progress, ["corpus"]):
+            noted.trained.update(pools)
+
+    def _train(self, pools: _Pools) -> Iterable[tuple[TermKey, UnlabelledPool]]:
+        self._prepare(pools, {})
+        try:
+            return self._corpus.trained(pools).items() if self._corpus else ()
+        except (
+            Exception
+        ):  # it is met again in scoring, where the guard names it for the mentions that it spoils
+            return ()
+
+    def _prepare(self, pools: _Pools, trained: TrainedPools) -> None:
         for term, mentions in pools.items():
             for method in self._preparing:
                 method.prepare(term, mentions)
+        if trained and self._corpus:
+            self._corpus.adopt(trained)
 
     def _suggestions(
         self, documents: Iterable[Document], noted: _Noted, progress: Progress
@@ -251,10 +294,9 @@ class Suggester:
             for some in chunks((m for each in texts for m in self._find([each])[0]), SLOW_BATCH):
                 yield from step(self, some)
             return
-        batches = weighed_chunks(texts, _size, _BATCH)
-        for _, results in self._spread(
-            partial(Suggester._on_found, step=step), batches, noted.pools, progress
-        ):
+        batches = weighed_chunks(texts, _size, _evenly(noted.size, _BATCH, self._cores.count(noted.size)))
+        work = partial(Suggester._on_found, step=step)
+        for _, results in self._spread(work, batches, _total, progress, self.specs, noted):
             yield from results
 
     def _on_found(
@@ -283,11 +325,24 @@ class Suggester:
 
 
 def _worker(
-    step: Callable[[Suggester, _Batch], Iterable[T]], methods: list[str], pools: _Pools, **resources: Any
-) -> Callable[[_Batch], list[T]]:
+    step: Callable[[Suggester, B], Iterable[T]],
+    methods: list[str],
+    pools: _Pools,
+    trained: TrainedPools,
+    **resources: Any,
+) -> Callable[[B], list[T]]:
     suggester = Suggester(methods, **resources)
-    suggester._prepare(pools)
+    suggester._prepare(pools, trained)
     return lambda batch: list(step(suggester, batch))
+
+
+def _evenly(total: int, most: int, processes: int) -> int:
+    """Return the size of equal batches that give each process as many. A total of 0 is one that is not known."""
+    return math.ceil(total / (math.ceil(total / most / processes) * processes)) if total else most
+
+
+def _total(batch: _Batch) -> int:
+    return sum(map(_size, batch))
 
 
 def _size(text: _Text) -> int:

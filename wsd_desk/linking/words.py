@@ -131,3 +131,9 @@ class WordTable:
 @cache
 def shipped_words() -> WordTable:
     return WordTable(*orjson.loads(gzip.decompress(WORD_TABLE.read_bytes())))
+
+
+def forget_words() -> None:
+    """Free all that this module has read and worked out."""
+    for remembering in (_stemmed, phrase, _stems, shipped_words):
+        remembering.cache_clear()

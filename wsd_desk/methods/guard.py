@@ -122,16 +122,20 @@ class Guarded(Method):
                 map(is_, asked, latest)
             ):  # an ensemble asks for the very same
                 self._latest = [], []
-                keys = self._room_for(asked)
-                self._latest = asked, memoised(self._remembered, keys, asked, self._score)
+                if len(asked) > _MAX_CACHED:  # which are remembered only as a whole
+                    self._latest = asked, self._score(asked)
+                else:
+                    keys = self._room_for(asked)
+                    self._latest = asked, memoised(self._remembered, keys, asked, self._score)
             return self._latest[1].copy()
 
     def remember(self, mentions: Sequence[Mention], rankings: Sequence[Ranking]) -> None:
         """Take the method's rankings from another that has worked them out on its way."""
         with self._lock:
-            keys = self._room_for(mentions)
-            self._latest = list(mentions), list(map(_checked, mentions, rankings))
-            self._remembered.update(zip(keys, self._latest[1], strict=True))
+            self._latest = list(mentions), _all_checked(mentions, rankings)
+            if len(mentions) <= _MAX_CACHED:
+                keys = self._room_for(mentions)
+                self._remembered.update(zip(keys, self._latest[1], strict=True))
 
     def explain(self, mention: Mention, concept: ConceptId) -> Evidence:
         with self._lock:
@@ -252,10 +256,7 @@ class Guarded(Method):
             rankings = list(self.inner.score(asked)) if asked else []
             if len(rankings) != len(asked):
                 raise ValueError(f"{len(rankings)} rankings for {len(asked)} mentions")
-            pairs = list(zip(asked, rankings, strict=True))  # mentions that share a ranking go on sharing it
-            checked = iter(
-                once_each(pairs, lambda pair: (id(pair[1]), pair[0].candidates), lambda pair: _checked(*pair))
-            )
+            checked = iter(_all_checked(asked, rankings))
             return [next(checked) if mention.candidates else _NO_CANDIDATES for mention in extended]
         except Exception as error:
             if len(mentions) == 1 or isinstance(error, Cancelled):
@@ -273,6 +274,12 @@ def _with_proposals(mention: Mention, proposed: Iterable[ConceptId]) -> Mention:
         raise ValueError("a mention's proposals are not a list of concept ids")
     new = [str(id_) for id_ in dict.fromkeys(ids) if id_ not in mention.candidates]
     return replace(mention, candidates=(*mention.candidates, *new[:MAX_PROPOSED]))
+
+
+def _all_checked(mentions: Sequence[Mention], rankings: Sequence[Ranking]) -> list[Ranking]:
+    """Mentions that share a ranking go on sharing it."""
+    pairs = list(zip(mentions, rankings, strict=True))
+    return once_each(pairs, lambda pair: (id(pair[1]), pair[0].candidates), lambda pair: _checked(*pair))
 
 
 def _checked(mention: Mention, ranking: Ranking) -> Ranking:

@@ -5,9 +5,11 @@ import struct
 from bisect import bisect_left
 from collections.abc import Callable, Sequence
 from functools import lru_cache, partial
+from threading import Lock
 from typing import NamedTuple
 
 import numpy as np
+from cachetools import LRUCache, cached
 
 from wsd_desk.records import ConceptId
 from wsd_desk.text.capitals import in_running_case
@@ -17,6 +19,7 @@ from wsd_desk.text.stems import is_content
 from wsd_desk.vocabulary.terms import BASE, key_of, known_forms, may_stand_alone, term_key, term_of_words
 
 _MAX_CACHED = 100_000
+_MAX_MATCHES = 100_000  # that are remembered, as of the thousand abstracts that `suggest` ranks together
 _WINDOW = 4096  # words whose phrases are keyed at once
 _INVERSE = pow(BASE, -1, 2**64)
 _WORD = struct.Struct("<4Q")
@@ -81,7 +84,7 @@ class Finder:
     ) -> None:
         self._keys, self._bloom_filter, self._senses = keys, bloom_filter, senses
         self._known: dict[int, tuple[str, tuple[ConceptId, ...]]] = {}
-        self.find = lru_cache(maxsize=256)(self._find)
+        self.find = cached(LRUCache[str, Sequence[Match]](_MAX_MATCHES, _room), str, Lock())(self._find)
         self.find_all = lru_cache(maxsize=16)(self._find_all)
 
     def _find(self, text: str) -> tuple[Match, ...]:
@@ -144,6 +147,10 @@ class Finder:
         present = self._keys.take(self._keys.searchsorted(keys), mode="clip") == keys
         found = zip(cells[present].tolist(), keys[present].tolist(), strict=True)
         return sorted([(offset + cell % count, -(cell // count), key) for cell, key in found])
+
+
+def _room(matches: Sequence[Match]) -> int:
+    return min(len(matches) + 20, _MAX_MATCHES // 4)
 
 
 def _ends_there(text: str, match: Match, found: Sequence[Match]) -> bool:

@@ -44,6 +44,12 @@ class Cores:
         if self.workers is not None and self.workers < 1:
             raise DeskError(f"The number of workers must be at least 1, not {self.workers}.")
 
+    def count(self, characters: int) -> int:
+        """Return the number of this computer's processes that work on an input of some size."""
+        from wsd_desk.workers import usable_cores
+
+        return self.workers or (min(usable_cores(), MAX_WORKERS) if characters >= MIN_CHARACTERS else 1)
+
     def running(self, methods: Iterable[str]) -> Self:
         """A language model keeps its own pace, and a plug-in may not bear being loaded twice or split up."""
         alone = [spec for spec in methods if registry.is_plugin(spec) or registry.is_slow(spec)]
@@ -88,13 +94,13 @@ def spread(
     """Yield each batch with its result, by `work` in this process or by the `plan` in others."""
     from wsd_desk import workers
 
-    count, batches = cores.workers or min(workers.usable_cores(), MAX_WORKERS), iter(batches)
+    count, batches = cores.count(MIN_CHARACTERS), iter(batches)
     if cores == Cores(None) and count > 1:
         first, size = [], 0
         while size < MIN_CHARACTERS and (batch := next(batches, None)) is not None:
             first.append(batch)
             size += characters(batch)
-        count, batches = count if size >= MIN_CHARACTERS else 1, chain(first, batches)
+        count, batches = cores.count(size), chain(first, batches)
     if count == 1 and not cores.scheduler:
         yield from ((batch, work(batch)) for batch in batches)
         return

@@ -1,6 +1,6 @@
 """`corpus` scores a mention in the light of its term's other mentions."""
 
-from collections.abc import Container, Mapping, MutableMapping, Sequence
+from collections.abc import Container, Iterable, Mapping, MutableMapping, Sequence
 from dataclasses import dataclass
 from functools import cache, partial
 from itertools import chain, islice
@@ -44,6 +44,9 @@ class UnlabelledPool:
     vectors: MentionVectors | None  # only evidence and mentions from other documents need them
 
 
+TrainedPools = dict[TermKey, UnlabelledPool]
+
+
 class Corpus(Method):
     title = "Fused, with the term's other mentions"
     prepares = True
@@ -67,6 +70,17 @@ class Corpus(Method):
             if len(found) > 1 and len(key) > 1
         }
         self._sampled[term], self._pools[term] = len(mentions) >= PREPARED_MENTIONS, {}
+
+    def trained(self, terms: Iterable[str]) -> TrainedPools:
+        """Train the pools of some terms now, so that another process can `adopt` them."""
+        keys = [(term, candidates) for term in terms for candidates in self._mentions[term]]
+        self._read(dict.fromkeys(keys, ()), {}, lean=True)
+        return {key: self._pools[key[0]][key[1]] for key in keys}
+
+    def adopt(self, pools: TrainedPools) -> None:
+        """Take pools that were trained on the mentions that this was prepared on."""
+        for (term, candidates), pool in pools.items():
+            self._pools[term][candidates] = pool
 
     def score(self, mentions: Sequence[Mention]) -> list[Ranking]:
         groups = grouped((term_key(mention), row) for row, mention in enumerate(mentions))
