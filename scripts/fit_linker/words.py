@@ -38,7 +38,9 @@ def word_table(
     best = {
         k: sorted(v, key=lambda row: (-row[2], row[0]))[:_MAX_SUBSTITUTES] for k, v in substitutes.items()
     }
-    table = orjson.dumps([_statistics(senses, parents), best], option=orjson.OPT_SORT_KEYS)
+    parts = _statistics(senses, parents), best
+    packed = [{key: orjson.dumps(value).decode() for key, value in part.items()} for part in parts]
+    table = orjson.dumps(packed, option=orjson.OPT_SORT_KEYS)
     return gzip.compress(table, mtime=0)
 
 

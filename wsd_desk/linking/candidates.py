@@ -18,6 +18,7 @@ MAX_CANDIDATES = 9
 
 _SAME_IN_DOCUMENT = 0.95  # the chance that a term keeps its sense within a document
 _LISTED = 0.5  # the chance that a list which came with a mention knows better than the names do
+_REMEMBERED_IN_PASSING = 64  # strings: the gold stays as it is, so their rankings last
 _NEAR = Provenance.APPROXIMATE
 _OWN_OFFER = 3  # a list that has this many of the best candidates is taken for the linker's own
 
@@ -43,7 +44,9 @@ class Linker:
 
     def quick(self) -> "Linker":
         """Return a linker for when only the first candidate matters. It seeks fewer near matches, and less often."""
-        return Linker(self.vocabulary, self.lexicon, matcher=Matcher(self.vocabulary, QUICK))
+        return Linker(
+            self.vocabulary, self.lexicon, matcher=Matcher(self.vocabulary, QUICK, _REMEMBERED_IN_PASSING)
+        )
 
     @property
     def is_quick(self) -> bool:

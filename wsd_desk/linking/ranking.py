@@ -67,26 +67,26 @@ class Rankings:
         self.gatherer = lru_cache(16)(
             lambda without: Gatherer(matcher, lexicon, habits.habits(without), without)
         )
-        self._known: dict[tuple[Wording, str, bool], list[Candidate]] = {}
+        self._known = lru_cache(32)(lambda without, approximate: dict[Wording, list[Candidate]]())
         self.in_document = lru_cache(2048)(self._in_document)
 
     def by_wording(self, wording: Wording, without: str, approximate: bool) -> list[Candidate]:
-        found = self._known.get((wording, without, approximate))
+        found = self._known(without, approximate).get(wording)
         return self.by_wordings([wording], without, approximate)[wording] if found is None else found
 
     def by_wordings(
         self, wordings: Iterable[Wording], without: str, approximate: bool
     ) -> dict[Wording, list[Candidate]]:
         """Rank the candidates of many wordings, which is quicker than one at a time."""
-        if len(self._known) > _REMEMBERED:
-            self._known = {}
-        known, wanted = self._known, {each: (each, without, approximate) for each in wordings}
-        for due in chunks([each for each, key in wanted.items() if key not in known], _TOGETHER):
+        if len(self._known(without, approximate)) > _REMEMBERED:
+            self._known.cache_clear()
+        known, wanted = self._known(without, approximate), dict.fromkeys(wordings)
+        for due in chunks([each for each in wanted if each not in known], _TOGETHER):
             gatherer, network = self.gatherer(without), load_network(WEIGHTS, "wording", FEATURES)
             pools = [gatherer.pool(each, approximate) for each in due]
             for each, found in zip(due, ranked(pools, network), strict=True):
-                known[wanted[each]] = found if approximate else self._hedged(each, without, found)
-        return {each: known[key] for each, key in wanted.items()}
+                known[each] = found if approximate else self._hedged(each, without, found)
+        return {each: known[each] for each in wanted}
 
     def _in_document(self, wording: Wording, without: str, text: str) -> list[Candidate]:
         found = self.by_wording(wording, without, True)

@@ -27,6 +27,7 @@ _NUMBERS = {roman: arabic for roman, arabic in ARABIC.items() if arabic.isdecima
     for series in ("one two three four five six", "first second third fourth fifth sixth")
     for number, word in enumerate(series.split(), 1)
 }
+_NO_MARKS = frozenset[str]()  # one for all phrases
 _PIECES = re.compile(r"\d+|\D+")
 _GLOSSED = 0.7  # the chance that a compound means what its parts do
 
@@ -56,7 +57,7 @@ def _is_mark(stem: str) -> bool:
     return len(stem) == 1 or stem.isdecimal() or stem in GREEK_NAMES
 
 
-@lru_cache(1 << 15)
+@lru_cache(1 << 14)
 def phrase(text: str) -> Phrase:
     """Analyse a name. Its head is the last word before any preposition or comma: "neoplasms, breast"."""
     stems: dict[str, str] = {}
@@ -70,7 +71,7 @@ def phrase(text: str) -> Phrase:
                 stems.setdefault(stem, piece)
                 head = head if closed or _is_mark(stem) or stem == "type" else stem
         closed = bool(head)
-    return Phrase(tuple(stems), tuple(stems.values()), head, frozenset(filter(_is_mark, stems)))
+    return Phrase(tuple(stems), tuple(stems.values()), head, frozenset(filter(_is_mark, stems)) or _NO_MARKS)
 
 
 def stems_of(name: str) -> frozenset[str]:
@@ -102,18 +103,21 @@ class Substitute(NamedTuple):
 
 
 class WordTable:
-    """This holds what synonyms show about words: that "renal" stands for "kidney", and "hyper" not for "hypo"."""
+    """This holds what synonyms show about words: that "renal" stands for "kidney", and "hyper" not for "hypo".
 
-    def __init__(self, statistics: dict[str, list[float]], substitutes: dict[str, list[list]]) -> None:
+    Each value is JSON text, since few are ever read, and all of them would fill three times the memory.
+    """
+
+    def __init__(self, statistics: dict[str, str], substitutes: dict[str, str]) -> None:
         self._statistics, self._substitutes = statistics, substitutes
         self.word = lru_cache(1 << 15)(self._word)
 
     def _word(self, stem: str) -> Word:
-        return Word(*self._statistics.get(stem, ()))
+        return Word(*orjson.loads(self._statistics.get(stem, "[]")))
 
     def substitutes(self, stems: Iterable[str]) -> list[Substitute]:
         """Return what may stand in for one or two stems, the likeliest first."""
-        rows = self._substitutes.get(" ".join(sorted(stems)), ())
+        rows = orjson.loads(self._substitutes.get(" ".join(sorted(stems)), "[]"))
         return [Substitute(tuple(other.split()), text, chance) for other, text, chance in rows]
 
     def glosses(self, word: str) -> list[Substitute]:

@@ -115,7 +115,7 @@ class Tokens:
         return self.starts[position], self.ends[position]
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=128)
 def tokenize(text: str) -> Tokens:
     """Split a text into words. It is cached, since term finding and each method ask for the same document."""
     plain = text.isascii()
