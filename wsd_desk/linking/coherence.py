@@ -31,8 +31,6 @@ _MAX_SHORT_FORM = 7  # letters
 _MAX_GUESSES = 6
 _FLOOR = -7.0  # log odds
 
-_stems = lru_cache(1 << 13)(stems_of)
-
 
 class _Contents(NamedTuple):
     """This is what a text says."""
@@ -54,7 +52,7 @@ class Coherence:
         self, text: str, wording: Wording, found: list[Candidate], link: Callable[[str], Sequence[Candidate]]
     ) -> Pool:
         """Return the candidates and their `COHERENCE_FEATURES`. `link` gives another string's own candidates."""
-        contents, own = self._contents(text), _stems(wording.text)
+        contents, own = self._contents(text), stems_of(wording.text)
         is_short = wording.text == wording.written and _may_be_short_form(wording.written)
         guesses = [(LONGER, name) for stems, name in contents.terms if own and own < stems]
         if is_short:
@@ -77,7 +75,7 @@ class Coherence:
             return sum([count for stems, count in naming if not stems <= own]) if naming else 0
 
         for concept, each in every.items():
-            further = _stems(each.matched.lower()) - own
+            further = stems_of(each.matched.lower()) - own
             present, named = len(further & contents.stems), times(concept)
             rows.append((
                 max(math.log(each.probability / none + 1e-9), _FLOOR), not each.probability, each.probability, *whole,
@@ -94,7 +92,7 @@ class Coherence:
         counts, last = Counter(match.term for match in matches), {match.term: match for match in matches}
         contents = _Contents([], {}, frozenset(stem_words(set(tokenize(text).words))))
         for term, count in counts.most_common():
-            match, stems = last[term], _stems(term)
+            match, stems = last[term], stems_of(term)
             contents.terms.append((stems, text[match.start : match.end]))
             for concept in match.concepts:
                 contents.naming.setdefault(concept, []).append((stems, count))

@@ -74,6 +74,7 @@ def phrase(text: str) -> Phrase:
     return Phrase(tuple(stems), tuple(stems.values()), head, frozenset(filter(_is_mark, stems)) or _NO_MARKS)
 
 
+@lru_cache(1 << 13)
 def stems_of(name: str) -> frozenset[str]:
     """Return just the stems of a name's `phrase`, which is quicker."""
     return frozenset(chain.from_iterable(map(_stems, words(name))))
@@ -139,5 +140,5 @@ def shipped_words() -> WordTable:
 
 def forget_words() -> None:
     """Free all that this module has read and worked out."""
-    for remembering in (_stemmed, phrase, _stems, shipped_words):
+    for remembering in (_stemmed, phrase, stems_of, _stems, shipped_words):
         remembering.cache_clear()
