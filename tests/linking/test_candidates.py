@@ -169,6 +169,35 @@ def test_weighing_what_was_proposed_gives_the_same_again_in_any_batch(vocabulary
         assert linker().weigh([listed]) == [candidates]
 
 
+@pytest.mark.parametrize("quick", [False, True])
+@pytest.mark.parametrize("approximate", [False, True])
+def test_a_batch_gets_what_each_mention_gets_alone(vocabulary, quick, approximate):
+    taught = "A [cold|chill] and a [renal disease|kidney]. More [cold]."
+    texts = (
+        taught,
+        "[Colds], [cold], [sodium], [hypotension], [MS] or [renal disease]",
+        "Mitral stenosis (MS): [MS]",
+    )
+    found = [mention for text in texts for mention in mentions(text)]
+    found.append(replace(found[4], candidates=("high",)))
+
+    def proposed(some, *labelled):
+        linker = Linker(vocabulary, GoldLexicon(labelled))
+        return (linker.quick() if quick else linker).propose(some, approximate=approximate)
+
+    for labelled in ((), (gold(taught),)):
+        assert proposed(found, *labelled) == [proposed([mention], *labelled)[0] for mention in found]
+
+
+def test_a_long_form_that_is_a_name_is_offered_with_its_twins_and_no_search_is_made(vocabulary):
+    found = offer(vocabulary, "Mammary carcinoma (MC) is common. [MC] kills.")
+    assert [each.concept for each in found] == ["twin", "breast"]
+    assert [each.concept for each in offer(vocabulary, "Kidney disease (KD) is common. [KD] kills.")] == [
+        "kidney"
+    ]
+    assert offer(vocabulary, "Renal disease (RD) is common. [RD] kills.")[0].concept == "kidney"
+
+
 def test_a_quick_linker_seeks_near_matches_only_for_a_span_in_doubt(vocabulary):
     assert len(offer(vocabulary, "[kidney disease]")) > 1
     exact, near = Linker(vocabulary).quick().propose(mentions("[kidney disease] or [renal disease]"))

@@ -56,6 +56,14 @@ def vocabulary():
 )
 def test_a_variant_finds_its_name(vocabulary, text, name):
     assert vocabulary.near(text)[0].name == name
+    assert vocabulary.near(text, trusting=True)[0].name == name
+
+
+def test_a_trusting_search_gives_a_known_word_only_its_own_stem():
+    names = "Infection", "Infected", "Injection"
+    vocabulary = built(*(entry(name, name) for name in names), name="trusting")
+    assert {hit.name for hit in vocabulary.near("infection")} == set(names)
+    assert [hit.name for hit in vocabulary.near("infection", trusting=True)] == ["Infection", "Infected"]
 
 
 def test_each_concept_comes_once_with_its_nearest_name_as_it_reads_best(vocabulary):
