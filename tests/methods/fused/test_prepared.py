@@ -7,6 +7,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from scripts.prepare_starter import SENSES
 from tests import world
 from tests.background.made import built
 from tests.methods.made import mention
@@ -15,11 +16,11 @@ from wsd_desk.desk.core import prepared
 from wsd_desk.desk.vocabularies import import_vocabulary, open_vocabulary, remove_vocabulary
 from wsd_desk.errors import Cancelled
 from wsd_desk.methods.fused import cache, method, stored
-from wsd_desk.methods.fused.cache import ProfileName
 from wsd_desk.methods.fused.method import Fused
 from wsd_desk.methods.fused.preparing import commonest
 from wsd_desk.methods.fused.profiles import ARRAYS
 from wsd_desk.methods.knowledge import Knowledge
+from wsd_desk.paths import RESOURCES
 from wsd_desk.records import Document
 
 MS = world.TERMS["MS"]
@@ -130,17 +131,22 @@ def test_a_prepared_profile_does_not_serve_a_citation_that_it_was_made_from(know
 
 
 def test_the_shipped_profiles_are_up_to_date(starter):
-    """If this fails, run `python -m scripts.prepare_starter`."""
+    """If this fails, run `python -m scripts.prepare_starter`. Processors round, and break ties, in their own ways."""
     store = stored.ProfileStore(starter.vocabulary, starter.background)
-    names = {name.key(store.pair): name for name in commonest(starter, prepared.MAX_SENSES)}
+    assert [path.name for path in (RESOURCES / stored.PREPARED).iterdir()] == [store.pair]
+    names = {name.key(store.pair): name for name in commonest(starter, SENSES)}
     shipped = store.read(list(names))
-    assert len(shipped) == len(names) > 500
-    for key in list(names)[::60]:
-        theirs, fresh = shipped[key], ProfileName.make(names[key], starter)
-        assert (theirs.stems, theirs.phrases) == (fresh.stems, fresh.phrases)
-        assert abs(len(theirs.keys) - len(fresh.keys)) < 20  # processors break ties in their own ways
-        for name in set(ARRAYS) - {"keys", "table"}:
+    assert len(shipped) == len(names) > 200
+    for key in list(names)[::20]:
+        theirs, fresh = shipped[key], names[key].make(starter)
+        for name in "stems", "phrases", "own_stems", "collocations":
+            assert getattr(theirs, name) == getattr(fresh, name)
+        for name in set(ARRAYS) - {"keys", "table", "topics"}:
             np.testing.assert_allclose(getattr(theirs, name), getattr(fresh, name), atol=0.02)
+        np.testing.assert_allclose(theirs.topics, fresh.topics.astype(int), atol=2)
+        keys = np.union1d(theirs.keys[:-1], fresh.keys[:-1])
+        differences = abs(theirs.look_up(keys).astype(int) - fresh.look_up(keys))
+        assert (differences.max((1, 2)) > 1).mean() < 0.03
 
 
 def test_a_batch_is_read_once_for_each_number_of_candidates(knowledge, answers, monkeypatch):
