@@ -15,7 +15,7 @@ from wsd_desk.linking.candidates import Linker
 from wsd_desk.linking.lexicon import GoldLexicon
 from wsd_desk.linking.reference import Reference, shipped_reference
 from wsd_desk.records import Concept, ConceptId, Document, Mention, Prediction
-from wsd_desk.text.tokens import words
+from wsd_desk.text.tokens import tokenize
 from wsd_desk.vocabulary import Vocabulary
 
 if TYPE_CHECKING:
@@ -90,6 +90,10 @@ class Knowledge:
             return ()
         return self.shared(_citation_finder)(document.id, document.text)
 
+    def text_ids(self, text: str) -> np.ndarray:
+        """Return the background's id of each of a text's words, or -1. Callers must not change the array."""
+        return self.shared(_text_reader)(text)
+
     def shared(self, make: Callable[[Knowledge], T]) -> T:
         """Return the one `make(self)`, made on first use."""
         if make not in self._shared:
@@ -97,15 +101,20 @@ class Knowledge:
         return self._shared[make]
 
 
+def _text_reader(knowledge: Knowledge) -> Callable[[str], np.ndarray]:
+    background = knowledge.background
+    return lru_cache(maxsize=1024)(lambda text: background.word_ids(tokenize(text).words))
+
+
 def _citation_finder(knowledge: Knowledge) -> Callable[[str, str], tuple[int, ...]]:
-    background, index = knowledge.background, knowledge.background.index
+    index = knowledge.background.index
     assert index is not None
     excluded = set(knowledge.excluded_citations.tolist())
 
     @lru_cache(maxsize=1024)
     def find(pmid: str, text: str) -> tuple[int, ...]:
         found = set(index.numbers([pmid]).tolist())
-        ids = background.word_ids(words(text))
+        ids = knowledge.text_ids(text)
         gaps = [-1, *(ids < 0).nonzero()[0].tolist(), len(ids)]  # no phrase spans an unknown word
         before, after = max(pairwise(gaps), key=lambda pair: pair[1] - pair[0])
         run = ids[before + 1 : after]

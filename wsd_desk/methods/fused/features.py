@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from itertools import chain, pairwise, repeat, starmap
+from itertools import pairwise, starmap
 from typing import NamedTuple
 
 import numpy as np
@@ -212,14 +212,12 @@ class TermFeatures:
     def _measures(self) -> np.ndarray:
         """Return the `_MEASURES` by scope, name and candidate."""
         scopes, size, passages = self._scopes, len(self._profiles[0].phrases), len(self.found)
-        wanted, stems = keys(self._content, 0), list(chain(*(e.passage.content_stems for e in self.found)))
-        values = np.empty((len(wanted), len(CHANNELS) + len(GLOSSES), size), np.float32)
+        wanted, hashes = keys(self._content, 0), np.concatenate([e.passage.hashes for e in self.found])
+        values = np.zeros((len(wanted), len(CHANNELS) + len(GLOSSES), size), np.float32)
         for profile, rows in self._by_profile(offsets(self._lengths)):
             values[rows, :3] = profile.look_up(wanted[rows])
-            glossed = np.fromiter(
-                map(profile.stems.get, stems[rows], repeat(-1)), int, rows.stop - rows.start
-            )
-            values[rows, 3:] = profile.glosses.astype(np.float32).take(glossed, 0)
+            glossed, weights = profile.glossed(hashes[rows])
+            values[rows][glossed, 3:] = weights
         idf = self.background.idf[self._content] * (self._content >= 0)
         values[:, 2] *= idf[:, None]
         sums = scopes.sums(values.reshape(len(values), values.shape[1] * size)).reshape(-1, *values.shape[1:])

@@ -14,7 +14,7 @@ from wsd_desk.methods.fused.cache import ProfileCache
 from wsd_desk.methods.fused.definitions import DEFINED_FEATURES, DefinedForm, DefinitionReader, definition
 from wsd_desk.methods.fused.explanation import Explanation, definition_clues, summarised
 from wsd_desk.methods.fused.features import FEATURES, SUPPORT, TermFeatures
-from wsd_desk.methods.fused.network import shipped, shipped_calibration
+from wsd_desk.methods.fused.network import shipped, shipped_calibration, single
 from wsd_desk.methods.fused.passages import Occurrences, Passage, bounds, passage_reader
 from wsd_desk.methods.fused.profiles import TermProfile, blank_profile
 from wsd_desk.methods.fused.rules import adjustments
@@ -50,7 +50,8 @@ class Fused(Method):
         self._passage = self.knowledge.shared(passage_reader)
         self.profiles = self.knowledge.shared(ProfileCache)
         weights = "bare" if self.knowledge.background.index is None else "indexed"
-        self.ranker, self.nil_detector = shipped(weights, FEATURES), shipped(f"{weights} nil", FEATURES)
+        self.ranker = shipped(weights, FEATURES)
+        self._single = [single(shipped(name, FEATURES)) for name in (weights, f"{weights} nil")]
         self._definitions = self.knowledge.shared(DefinitionReader)
         self._definer = load_network(definitions.WEIGHTS, "definitions", DEFINED_FEATURES)
         self._calibrations = (
@@ -161,13 +162,14 @@ class Fused(Method):
                 yield self._passage(*within), theirs
 
     def _profiled(self, extractor: TermFeatures, vectorise: Vectoriser | None) -> Iterator[FusedOutput]:
-        features = extractor.features().astype(np.float64, "C")
-        logits = self.ranker.logits(features) + sum(adjustments(features).values())
-        nil = nil_probabilities(self.nil_detector.logits(features)).tolist()
+        features = np.ascontiguousarray(extractor.features())
+        logits, for_nil = (network.logits(features).astype(float) for network in self._single)
+        logits += sum(adjustments(features).values())
+        nil = nil_probabilities(for_nil).tolist()
         known: Any = features[:, :, _KNOWN].any(1)
         caveats = map(_caveats, known.tolist(), nil)
         vectors = vectorise(extractor) if vectorise else repeat(None)
-        return map(FusedOutput, logits, features[:, :, _SUPPORT], caveats, vectors, nil)
+        return map(FusedOutput, logits, features[:, :, _SUPPORT].astype(float), caveats, vectors, nil)
 
 
 def _blank_profiles(mentions: Sequence[Mention]) -> list[TermProfile]:

@@ -16,6 +16,11 @@ def shipped(name: str, features: tuple[str, ...]) -> Network:
     return load_network(WEIGHTS, name, features)
 
 
+def single(network: Network) -> Network:
+    """Return a network in single precision, which is that of the features and takes half the time."""
+    return Network(*(part.astype(np.float32) for part in vars(network).values()))
+
+
 @cache
 def shipped_calibration(name: str, path: Path = WEIGHTS) -> Calibration:
     with np.load(path) as stored:

@@ -5,7 +5,7 @@ from array import array
 from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Callable, Sequence
-from functools import lru_cache, partial
+from functools import lru_cache
 from itertools import compress
 
 import numpy as np
@@ -36,7 +36,10 @@ class Passage:
     Hundreds are held at once, so it keeps no string of its own for a word.
     """
 
-    def __init__(self, background: Background, text: str, first: int, last: int) -> None:
+    def __init__(
+        self, background: Background, text: str, first: int, last: int, ids: np.ndarray | None = None
+    ) -> None:
+        """`ids` are those of the whole text's words, if they have been looked up."""
         self.text, self.first = text, first
         tokens = tokenize(text)
         folded, starts = tokens.words[first:last], tokens.starts[first:last]
@@ -46,16 +49,15 @@ class Passage:
         self._counts, self._phrase = Counter(self.stems), phrase(self.stems)
         if self._phrase.count(" ") > len(folded) + 1:  # a few ligatures fold into several words
             self._phrase = phrase([stem.replace(" ", "_") for stem in self.stems])
-        self.ids = background.word_ids(folded)
+        self.ids = background.word_ids(folded) if ids is None else ids[first:last]
         kept = background.content.take(self.ids)
         for at in (self.ids < 0).nonzero()[0].tolist():
             kept[at] = is_content(folded[at])
         self.positions = kept.nonzero()[0]
         """These are the positions of the content words. The next attributes have a value for each."""
-        self.content_stems = list(compress(self.stems, kept.tolist()))
-        times = np.fromiter(
-            map(self._counts.__getitem__, self.content_stems), np.float32, len(self.positions)
-        )
+        content = list(compress(self.stems, kept.tolist()))
+        self.hashes = np.fromiter(map(hash, content), np.int64, len(content))
+        times = np.fromiter(map(self._counts.__getitem__, content), np.float32, len(content))
         self.weights = (1 + np.log(times)) / times
         vectors, self.topic_weights = stored_topics(background, self.ids[self.positions])
         weights = self.weights * self.topic_weights
@@ -128,7 +130,12 @@ class Occurrences:
 
 def passage_reader(knowledge: Knowledge) -> Callable[[str, int, int], Passage]:
     """Return a function that reads the passage within some `bounds`, and remembers those that it read last."""
-    return lru_cache(maxsize=16)(partial(Passage, knowledge.background))
+
+    @lru_cache(maxsize=16)
+    def read(text: str, first: int, last: int) -> Passage:
+        return Passage(knowledge.background, text, first, last, knowledge.text_ids(text))
+
+    return read
 
 
 def bounds(mention: Mention) -> tuple[str, int, int]:

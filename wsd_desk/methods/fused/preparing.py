@@ -13,6 +13,7 @@ from wsd_desk.text.tokens import words
 from wsd_desk.vocabulary.stats import ambiguous_terms
 
 _CONSIDERED = 10  # terms, for each sense that may be prepared
+_OFTEN_READ = 700  # terms, for which the time to read one matters more than its room
 _TOGETHER = 0.05  # a guess at how often a phrase's rarest word stands beside each of the others
 
 
@@ -35,13 +36,15 @@ def prepare(
     path: Path,
     progress: Progress = silent,
     others: Iterable[tuple[bytes, bytes]] = (),
+    uncompressed: int = _OFTEN_READ,
 ) -> None:
     """Write a file of profiles, which are given commonest first, and of `others`: further rows, with their keys."""
     pair = pair_key(knowledge.vocabulary.info, knowledge.background.info)
 
     def row(number: int) -> tuple[bytes, bytes]:
         progress(f"Preparing the terms of “{knowledge.vocabulary.info.name}”", number, len(names))
-        return names[number].key(pair), packed(names[number].make(knowledge), level=6)
+        level = 0 if number < uncompressed else 6
+        return names[number].key(pair), packed(names[number].make(knowledge), level)
 
     write_prepared(path, chain(map(row, range(len(names))), others))
 

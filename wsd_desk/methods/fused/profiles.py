@@ -64,6 +64,7 @@ SENSE_FEATURES = (
     *("collocated", "share collocated", "candidates", "contrast offset"),
 )
 UNKNOWN_IDF = 9.0
+_TAIL = 0x3FFF  # the bits of a hash that rule out most stems without a search
 _WORDS = 2200  # of a model, for all the senses together
 _SHARES = {"text": 1, "near": 0.3, "left": 0.12, "right": 0.12}  # of those words
 
@@ -129,6 +130,21 @@ class TermProfile:
     def look_up(self, wanted: np.ndarray) -> np.ndarray:
         """Return the rows of `table` for some keys."""
         return self.table.take(_FINDER.rows(self.keys[:-1], wanted), 0)
+
+    def glossed(self, hashes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Return which of some stems, given by their hashes, the vocabulary uses, and their rows of `glosses`."""
+        own, rows, tails = self._hashes
+        likely = (_FINDER.rows(tails, hashes & _TAIL) >= 0).nonzero()[0]
+        found = own.searchsorted(wanted := hashes.take(likely))
+        same = own.take(found, mode="clip") == wanted
+        return likely[same], self.glosses.take(rows.take(found[same]), 0)
+
+    @cached_property
+    def _hashes(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """These are the sorted hashes of `stems`, the row of each, and their sorted last bits."""
+        hashes = np.fromiter(map(hash, self.stems), np.int64, len(self.stems))
+        rows = hashes.argsort()
+        return hashes[rows], rows, np.sort(hashes & _TAIL)
 
 
 def profile(
