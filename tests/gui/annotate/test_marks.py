@@ -101,7 +101,7 @@ def test_one_key_confirms_a_document_and_one_undo_reopens_it(dense, press, look)
     assert (on_disk(window), at(window)[0]) == ({}, "1")
 
 
-def test_confirming_says_what_it_left_open_and_goes_there(dense, press, look, monkeypatch):
+def test_confirming_says_what_it_left_open_and_goes_there(desk, dense, press, look, monkeypatch):
     def rank(mention):
         return (
             Ranking(dict.fromkeys(mention.candidates, 0.5))
@@ -109,10 +109,9 @@ def test_confirming_says_what_it_left_open_and_goes_there(dense, press, look, mo
             else first_candidate(mention)
         )
 
-    window = dense(DENSE + " Qqqq.", rank=rank)
-    desk = window.session.desk
-    desk.add_mention(window.annotate.mention.document, (len(DENSE) + 1, len(DENSE) + 5))
     monkeypatch.setattr(desk, "is_blind", lambda mention: mention.term == "bone")
+    window = dense(DENSE + " Qqqq.", rank=rank)
+    desk.add_mention(window.annotate.mention.document, (len(DENSE) + 1, len(DENSE) + 5))
     window.annotate.reload()
     look()
     assert [labels(window)[place] for place in (3, 6, 7)] == ["tie", "blind", "no candidate"]
@@ -121,6 +120,22 @@ def test_confirming_says_what_it_left_open_and_goes_there(dense, press, look, mo
     assert (window.bottom.hints.remark, window.annotate.mention.text) == (said, "cold")
     press(";", ";")
     assert "Press / to search" in window.annotate.grid.placeholder and not window.annotate.senses
+
+
+@pytest.mark.parametrize("elsewhere", [False, True])
+def test_mentions_that_become_blind_lose_their_suggestions(desk, dense, press, look, elsewhere):
+    window = dense(DENSE)
+    assert "Bone" in labels(window)
+    if elsewhere:
+        with Desk.open(desk.path, "another") as other:
+            other.configure(blind_share=1)
+        desk.follow()
+    else:
+        desk.configure(blind_share=1)
+    look()
+    assert set(labels(window)) == {"blind"}
+    press("Ctrl+Return")
+    assert not on_disk(window)
 
 
 def test_marks_that_were_never_on_screen_are_not_confirmed(dense, press, look):
