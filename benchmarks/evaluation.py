@@ -23,7 +23,7 @@ from benchmarks.measure import WSD_DESK, percentile_ms, report, timed, timed_com
 from wsd_desk import formats
 from wsd_desk.desk import Desk
 from wsd_desk.desk.desk import Choice
-from wsd_desk.desk.importing import import_documents
+from wsd_desk.desk.importing import import_documents, refresh_on_cores
 from wsd_desk.gui import tasks
 from wsd_desk.gui.window import Window
 from wsd_desk.records import AnnotatedDocument, Answer, Decision, Mention
@@ -116,7 +116,7 @@ def main(data: Path, folder: Path, steps: list[str]) -> None:
             with timed("import", mentions=len(gold)):
                 import_documents(desk, gold, "made-up gold", as_gold=True)
             with timed("find the terms of the same documents, and index them") as figures:
-                desk.refresh(workers=None)
+                refresh_on_cores(desk)
                 figures["mentions"] = desk.lists.tally().total()
     with Desk.open(project, "curator-a") as desk:
         desk.refresh()

@@ -6,7 +6,7 @@ from tests import world
 from tests.desk.helpers import CHILL, ILLNESS, add, decide, document, first, gold, labelled, state
 from tests.vocabulary.making import row
 from wsd_desk.desk import Desk
-from wsd_desk.desk.importing import import_documents, import_files, import_text
+from wsd_desk.desk.importing import import_documents, import_files, import_text, refresh_on_cores
 from wsd_desk.desk.vocabularies import import_vocabulary
 from wsd_desk.errors import Cancelled, DeskError
 from wsd_desk.records import AnnotatedDocument, Document, SourceLabel
@@ -160,6 +160,6 @@ def test_terms_that_workers_find_are_those_found_here(desk, tmp_path):
     with Desk.create(tmp_path / "other.wsd", vocabulary="world", background="world") as other:
         for each, workers in ((desk, 1), (other, 2)):
             import_documents(each, texts, "texts")
-            assert each.refresh(workers=workers)
+            refresh_on_cores(each, workers)
         rows = [each.index.rows("SELECT * FROM mentions") for each in (desk, other)]
     assert rows[0] == rows[1] and len(rows[0]) == 630

@@ -59,7 +59,7 @@ def import_(
         print("\n".join(imported.lines()))
         if imported.report.to_fetch:
             warn("To fetch the missing abstracts, give the same file to `wsd-desk fetch`.")
-        with_progress(desk.refresh, workers=None)
+        with_progress(api.importing.refresh_on_cores, desk)
 
 
 def fetch(

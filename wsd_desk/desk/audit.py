@@ -1,17 +1,20 @@
 """The audit finds the decisions that the rest of the gold set contradicts."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
 from wsd_desk.desk.desk import Desk
 from wsd_desk.desk.ranker import Ranker
 from wsd_desk.errors import DeskError
+from wsd_desk.iterables import weighed_chunks
 from wsd_desk.progress import Progress, silent
 from wsd_desk.project.entries import mention_slot
 from wsd_desk.project.state import AUDIT_QUEUE
 from wsd_desk.records import Caveat, ConceptId, Label, Mention
 
 __all__ = ["AUDIT_QUEUE", "Suspect", "audit", "checked_count", "keep"]
+
+_AT_ONCE = 10_000  # candidates of all the mentions that are ranked together, each of which takes kilobytes
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,7 +40,7 @@ def audit(
     if desk.missing:
         raise DeskError(desk.missing)
     terms = [desk.term(term)] if term is not None else [row.term for row in desk.lists.terms() if row.gold]
-    ranker, suspects = Ranker(desk), []
+    ranker, suspects = Ranker(desk), list[Suspect]()
     checked = set() if again else desk.by_concept.audited()
     for done, each in enumerate(terms):
         progress("Auditing terms", done, len(terms))
@@ -48,14 +51,19 @@ def audit(
             and 0 < len({*label.concepts} & {*label.mention.candidates}) < len(label.mention.candidates)
             and not desk.is_blind(label.mention)
         ]
-        for label, ranking in zip(labels, ranker.rank([x.mention for x in labels], "learned"), strict=True):
-            if others := {c: score for c, score in ranking.scores.items() if c not in label.concepts}:
-                chance = sum(ranking.scores.get(concept, 0) for concept in set(label.concepts))
-                rival = max(others, key=others.__getitem__)
-                suspects.append(Suspect(label.mention, label.concepts, chance, rival))
-            elif Caveat.NOTHING_KNOWN not in ranking.caveats:
-                raise DeskError(f"“{each}” cannot be audited: {ranking.reason}")
+        for some in weighed_chunks(labels, lambda label: len(label.mention.candidates), _AT_ONCE):
+            suspects += _suspects(some, ranker)
+            progress("Auditing terms", done, len(terms))
     return sorted(suspects, key=lambda suspect: suspect.chance)
+
+
+def _suspects(labels: list[Label], ranker: Ranker) -> Iterator[Suspect]:
+    for label, ranking in zip(labels, ranker.rank([x.mention for x in labels], "learned"), strict=True):
+        if others := {c: score for c, score in ranking.scores.items() if c not in label.concepts}:
+            chance = sum(ranking.scores.get(concept, 0) for concept in set(label.concepts))
+            yield Suspect(label.mention, label.concepts, chance, max(others, key=others.__getitem__))
+        elif Caveat.NOTHING_KNOWN not in ranking.caveats:
+            raise DeskError(f"“{label.mention.term}” cannot be audited: {ranking.reason}")
 
 
 def _without_hidden(desk: Desk, labels: list[Label]) -> list[Label]:

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from wsd_desk import formats
 from wsd_desk.desk import predictions
+from wsd_desk.desk.core.finding import refresh_on_cores
 from wsd_desk.desk.core.importer import NO_SPLIT, Imported, Importer
 from wsd_desk.desk.desk import Desk
 from wsd_desk.errors import DeskError
@@ -22,7 +23,15 @@ from wsd_desk.progress import Progress, silent
 from wsd_desk.project.batches import Batch, batch
 from wsd_desk.records import AnnotatedDocument, Document
 
-__all__ = ["NO_SPLIT", "SPLITS", "Imported", "import_documents", "import_files", "import_text"]
+__all__ = [
+    "NO_SPLIT",
+    "SPLITS",
+    "Imported",
+    "import_documents",
+    "import_files",
+    "import_text",
+    "refresh_on_cores",
+]
 
 _TEXT_ONLY = "Annotations of files that were imported as text alone"
 

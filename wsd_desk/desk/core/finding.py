@@ -4,17 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from wsd_desk.desk.core.reading import DeskReader
 from wsd_desk.desk.core.spreading import Cores, WorkerPlan, spread
 from wsd_desk.iterables import chunks
-from wsd_desk.progress import Progress
+from wsd_desk.progress import Progress, silent
 from wsd_desk.project.entries import DocumentLog
 from wsd_desk.project.state import DocumentState
 from wsd_desk.records import Mention
-
-if TYPE_CHECKING:
-    from wsd_desk.desk.core.reading import DeskReader
 
 _DOCUMENTS = 200  # whose rows are written in about a tenth of a second
 _ABSTRACT = 1500  # characters
@@ -23,8 +21,18 @@ _Found = tuple[str, dict[str, list[tuple[Any, ...]]]]
 """This is a finder's key, and by each document's hash its mentions without their document."""
 
 
-def index_stale(desk: DeskReader, workers: int | None, progress: Progress) -> None:
-    """Index the documents that are stale now, in so many processes, or in one a core if they are many."""
+def refresh_on_cores(desk: DeskReader, workers: int | None = None, progress: Progress = silent) -> None:
+    """Do as `desk.refresh`, but find terms in so many `workers`, which import the calling script.
+
+    None is one a core, if the documents are many.
+    """
+    desk.follow()
+    if not desk.missing:
+        _index_stale(desk, workers, progress)
+    desk.refresh(progress)
+
+
+def _index_stale(desk: DeskReader, workers: int | None, progress: Progress) -> None:
     stale, done = desk.index.stale(-1), 0
     plan, batches = lambda: WorkerPlan.of(_finding, desk.knowledge(), desk), chunks(stale, _DOCUMENTS)
     for numbers, found in spread(_finding(desk), plan, batches, _size, Cores(workers), progress):

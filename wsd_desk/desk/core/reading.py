@@ -344,18 +344,11 @@ class DeskReader:
         """A part holds the mentions that it was given, and finds none."""
         return self.settings.highlights.every_concept and not (self.settings.part_for or self.missing)
 
-    def refresh(self, progress: Progress = silent, *, workers: int | None = 1) -> bool:
-        """Bring lists and counts up to date, and tell if any document needed it. It is slow after a large change.
-
-        Terms are then found in so many `workers`, which import the calling script. None is one a core.
-        """
+    def refresh(self, progress: Progress = silent) -> bool:
+        """Bring lists and counts up to date, and tell if any document needed it. It is slow after a large change."""
         self.follow()
-        if changed := workers != 1 and not self.missing and self.index.stale_count() > AT_ONCE:
-            from wsd_desk.desk.core.finding import index_stale
-
-            index_stale(self, workers, progress)
         index = partial(self.index.refresh, lambda document: self.finder.find(document), self.read, progress)
-        changed |= index()
+        changed = index()
         if self._learns_spans:
             self._teaching.retrain(progress)
             if self._teaching.span_model() is not self.finder.model:
