@@ -28,14 +28,14 @@ def abstracts(data: Path) -> Iterator[AnnotatedDocument]:
 
 
 def one_term(desk: Desk, data: Path, count: int) -> Iterator[AnnotatedDocument]:
-    """Make the commonest concepts the senses of one term."""
+    """Make some concepts of a few abstracts each the senses of one term."""
     places, knowledge = defaultdict(dict), desk.knowledge()
     for each in abstracts(data):
         if knowledge.own_citations(each.document):  # which would need a profile of its own
             continue
         for match in desk.vocabulary.find(each.document.text):
             places[match.concepts[0]].setdefault(each.document, (match.start, match.end))
-    senses = tuple(sorted(places, key=lambda concept: -len(places[concept]))[:count])
+    senses = tuple(concept for concept, own in places.items() if len(own) >= PER_SENSE)[:count]
     for sense in senses:
         for document, span in islice(places[sense].items(), PER_SENSE):
             mention = Mention(document, (span,), "term", senses, "imported")

@@ -201,18 +201,19 @@ def _table(
     columns: Sequence[Sequence[SparseVector]], own: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Return the keys, table and scales for the sparse vectors of each sense and channel."""
-    last = np.array([np.iinfo(np.int32).max])
-    every = runs(np.sort(np.concatenate([last, *(ids for theirs in columns for ids, _ in theirs)])))[0]
-    table = np.zeros((len(every), len(CHANNELS), len(columns)), np.float32)
-    for sense, theirs in enumerate(columns):
-        for channel, (ids, values) in enumerate(theirs):
-            table[every.searchsorted(ids), channel, sense] = values
-    ids, slots = np.divmod(every, len(SLOTS))
-    table[(ids == own[:, None]).any(0)] = 0
-    sizes = np.abs(table.transpose(2, 1, 0), order="C").max(0)  # by channel and key
-    largest = [sizes.compress(slots == slot, 1).max(1, initial=0.01) for slot in range(len(SLOTS))]
-    scales = np.array(largest, np.float32)[:, :, None] / 127
-    return every.astype(np.int32), np.rint(table / scales.take(slots, 0)).astype(np.int8), scales
+    vectors = [vector for theirs in columns for vector in theirs]
+    found, values = (np.concatenate(each) for each in zip(*vectors, strict=True))
+    every = np.append(runs(np.sort(found))[0], np.iinfo(np.int32).max)
+    senses, channels = np.divmod(
+        np.arange(len(vectors)).repeat([len(ids) for ids, _ in vectors]), len(CHANNELS)
+    )
+    ids, slots = np.divmod(found, len(SLOTS))
+    values, kinds = values.astype(np.float32) * (ids != own[:, None]).all(0), slots * len(CHANNELS) + channels
+    largest = np.full(len(SLOTS) * len(CHANNELS), 0.01, np.float32)
+    np.maximum.at(largest, kinds, np.abs(values))
+    scales, table = largest / 127, np.zeros((len(every), len(CHANNELS), len(columns)), np.int8)
+    table[every.searchsorted(found), channels, senses] = np.rint(values / scales[kinds])
+    return every.astype(np.int32), table, scales.reshape(len(SLOTS), len(CHANNELS), 1)
 
 
 def _topics(

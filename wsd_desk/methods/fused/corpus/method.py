@@ -9,7 +9,7 @@ from operator import attrgetter
 import numpy as np
 from cachetools import LRUCache
 
-from wsd_desk.iterables import grouped, weighed_chunks
+from wsd_desk.iterables import chunks, grouped, weighed_chunks
 from wsd_desk.methods.batches import TermKey, in_order, memoised, term_key
 from wsd_desk.methods.fused.corpus import self_training
 from wsd_desk.methods.fused.corpus.self_training import (
@@ -29,6 +29,7 @@ from wsd_desk.records import Clue, Concept, ConceptId, Evidence, Mention, Rankin
 MAX_DOCUMENTS = 400  # of a term
 _MAX_CACHED = 20_000  # mentions, of about 3 kB each
 _TOGETHER = 16_000  # mentions of several terms, which are read in the order of their documents
+_PAIRS = 20_000  # of a mention and a candidate, which go through the network together
 _Outputs = MutableMapping[tuple[Mention, tuple[Concept, ...]], FusedOutput]
 
 
@@ -137,7 +138,9 @@ class Corpus(Method):
     def _improved(
         self, pool: UnlabelledPool, mentions: Sequence[Mention], outputs: Sequence[FusedOutput]
     ) -> list[FusedOutput]:
-        proposed = self.network.logits(self._features(pool, mentions, outputs))
+        step = _PAIRS // len(outputs[0].logits) + 1
+        batches = zip(chunks(mentions, step), chunks(outputs, step), strict=True)
+        proposed = np.concatenate([self.network.logits(self._features(pool, *each)) for each in batches])
         logits = shrink_update(np.array([output.logits for output in outputs]), proposed, len(pool.rows))
         return [output._replace(logits=better) for better, output in zip(logits, outputs, strict=True)]
 

@@ -27,6 +27,7 @@ if TYPE_CHECKING:
 _COLUMNS = 1 << 16  # stems are hashed, so that words unknown to the background count too
 _MAX_LENGTH = 5000  # characters; a longer document is read in overlapping passages of about an abstract
 _STRIDE = 900
+_MAX_OUTPUTS = 64  # of a regression; to have weights for all the columns takes 256 kB for each
 _MAX_PLACES = 5
 WINDOW_LENGTH = 90  # characters on each side
 _DECAY = [distance**-0.5 for distance in range(1, 9)]
@@ -69,8 +70,11 @@ class Contexts(NamedTuple):
         return (self.words @ others.words.T).toarray() + self.dense @ others.dense.T
 
     def predict(self, duals: np.ndarray, asked: Self) -> np.ndarray:
-        """Apply a kernel regression on these rows to others, without making the matrix of similarities."""
+        """Apply a kernel regression on these rows to others. Only for many outputs are the similarities made."""
         duals = duals.astype(np.float32)
+        if duals.shape[1] > _MAX_OUTPUTS:
+            alike = (self.words @ asked.words.T).toarray() + np.einsum("ld,md->lm", self.dense, asked.dense)
+            return np.einsum("ml,ls->ms", alike.T.copy(), duals)
         dense = np.einsum("md,sd->ms", asked.dense, duals.T @ self.dense)  # BLAS would round by the batch
         return asked.words @ (self.words.T @ duals) + dense
 
