@@ -1,9 +1,10 @@
-"""Evaluation on 35,000 mentions of 200 terms: `python -m benchmarks.evaluation DATA [FOLDER [import|command|view]]`.
+"""Evaluation on 35,000 mentions of 200 terms: `python -m benchmarks.evaluation DATA [FOLDER [STEP]]`.
 
 Needs the vocabulary `open` and the background `medline`. Each term joins two common concepts of real
 abstracts, so the figures say how long evaluation takes and nothing about accuracy. Every evaluated PMID is
 in the background, which is the slowest case. The project is kept in FOLDER, if given, for the next run.
-Naming one step after it runs that alone. The import is timed whenever the project is made.
+The steps are `import`, `command` and `view`. The import is timed whenever the project is made. The step
+`medmentions` imports MedMentions' dev set instead, and times the view on that.
 """
 
 import os
@@ -49,7 +50,7 @@ def made_up_gold(desk: Desk, data: Path) -> Iterator[AnnotatedDocument]:
                 yield AnnotatedDocument(document, (Answer(mention, Decision("any", (sense,))),))
 
 
-def in_the_window(desk: Desk) -> None:
+def in_the_window(desk: Desk, terms: list[str]) -> None:
     """Time the Evaluate view's first figures, and those after a decision that is its document's first gold."""
     application = QApplication([])
     window = Window(desk)
@@ -89,12 +90,12 @@ def in_the_window(desk: Desk) -> None:
     wall, cpu = wait(tasks.busy)
     report("linking", wall_s=round(wall, 1), server_cpu_s=round(cpu, 1), mentions=view.results.mentions)
     times = []
-    for number in random.Random(0).sample(range(TERMS), DECISIONS):
-        answer = next(desk.gold(f"term-{number}"))
+    for term in terms:
+        answer = next(desk.gold(term))
         decide(Choice(answer.mention, outcome="none"))
         wait(tasks.busy)
         times.append(decide(Choice(answer.mention, answer.decision.concepts)))
-    for name, seconds in zip(("wall", "server CPU"), zip(*times, strict=True), strict=True):
+    for name, seconds in zip(("wall", "server CPU"), zip(*times, strict=True), strict=bool(terms)):
         report(
             f"figures after one decision, {name}",
             median_ms=percentile_ms(seconds, 0.5),
@@ -108,7 +109,20 @@ def in_the_window(desk: Desk) -> None:
     window.close()
 
 
+def medmentions(data: Path, project: Path) -> None:
+    corpus, knowledge = (
+        data / "corpora/medmentions-dev.pubtator.gz",
+        ("--vocabulary=open", "--background=medline"),
+    )
+    timed_command("import", [*WSD_DESK, "import", project, corpus, "--as-gold", *knowledge])
+    with Desk.open(project, "curator-a") as desk:
+        in_the_window(desk, [])
+
+
 def main(data: Path, folder: Path, steps: list[str]) -> None:
+    if "medmentions" in steps:
+        medmentions(data, folder / "medmentions.wsd")
+        return
     project = folder / "evaluation.wsd"
     if not project.exists():
         with Desk.create(project, "curator-a", vocabulary="open", background="medline") as desk:
@@ -123,7 +137,7 @@ def main(data: Path, folder: Path, steps: list[str]) -> None:
         if "command" in steps:
             timed_command("evaluate, the default methods", [*WSD_DESK, "evaluate", project, "--json"])
         if "view" in steps:
-            in_the_window(desk)
+            in_the_window(desk, [f"term-{n}" for n in random.Random(0).sample(range(TERMS), DECISIONS)])
 
 
 if __name__ == "__main__":

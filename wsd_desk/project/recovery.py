@@ -97,7 +97,7 @@ class Recovery:
         copy = self._copy
         copy.execute("BEGIN")
 
-        def copy_rows(table: str, where: str = "true", *parameters: int) -> None:
+        def copy_rows(table: str, where: str = "true", *parameters: object) -> None:
             if rows := source.execute(f"SELECT * FROM {table} WHERE {where}", parameters).fetchall():
                 copy.executemany(
                     f"INSERT OR REPLACE INTO {table} VALUES (?{', ?' * (len(rows[0]) - 1)})", rows
@@ -115,7 +115,8 @@ class Recovery:
             copy.execute("CREATE TABLE whole_batches (id TEXT)")
         copy.executemany("INSERT INTO whole_batches VALUES (?)", [[id_] for id_ in whole])
         for number in numbers:
-            copy_rows("documents", "number = ?", number)
+            (held,) = copy.execute("SELECT max(hash) FROM documents WHERE number = ?", [number]).fetchone()
+            copy_rows("documents", "number = ? AND hash IS NOT ?", number, held)
             copy_rows("entries", "document = ? AND seq > ?", number, self._copied.get(number, 0))
         return copy
 

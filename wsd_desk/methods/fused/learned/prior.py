@@ -132,12 +132,15 @@ class Questions:
         self._knowledge, self._reference = knowledge, reference
         self._by_mention: dict[tuple, _Alike] = {}
         self._by_answer: dict[tuple, _Alike] = {}
+        self._surplus = 0  # the candidates of very long lists, each of which counts as a question
 
     def __call__(self, mentions: Sequence[Mention]) -> list[Question]:
         known, linker, lexicon = self._by_mention, self._knowledge.linker, self._knowledge.lexicon
-        for kept in (known, self._by_answer):
-            if len(kept) > (MAX_QUICK if linker.is_quick else _MAX_CACHED):
-                kept.clear()
+        if max(len(known), len(self._by_answer)) + self._surplus > (
+            MAX_QUICK if linker.is_quick else _MAX_CACHED
+        ):
+            known.clear()
+            self._by_answer, self._surplus = {}, 0
         version = lexicon.version
         if linker.is_quick:  # its mentions are asked about once
             weighed = zip(mentions, linker.weigh(mentions), strict=True)
@@ -166,6 +169,7 @@ class Questions:
         if (alike := self._by_answer.get(key)) is None:
             question = self._made(mention, wording, tuple(sorted(weighed, key=_concept)), entry, own)
             alike = self._by_answer[key] = _Alike(version, question)
+            self._surplus += len(weighed) * (len(weighed) > 2 * MAX_CANDIDATES)
         return alike
 
     def _made(
