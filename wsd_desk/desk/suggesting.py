@@ -37,9 +37,9 @@ if TYPE_CHECKING:
     from wsd_desk.methods.fused.corpus.method import Corpus, TrainedPools, UnlabelledPool
 
 
-_BATCH = 1_500_000
+_BATCH = 1_800_000
 """Up to so many characters are ranked together, about 1,000 abstracts. A method works once for each of their terms."""
-_LEAST = 1400  # characters that a document counts as, since methods remember a thousand at most
+_LEAST = 1800  # characters that a document counts as, since methods remember a thousand at most
 _LINKED = 100_000  # characters whose mentions get their candidates together
 _POOLED = 10_000  # mentions, on which `corpus` is trained together
 _MANY = 2000  # mentions, beside whose work it costs little to give memory back
@@ -243,9 +243,9 @@ class Suggester:
                 forget_words()
                 self.knowledge.forget_linker()
             self._prepare(noted.pools, {})
-            if (
-                self._corpus and self._cores.count(noted.size) > 1
-            ):  # or each worker would train it on every term
+            if self._cores.count(noted.size) == 1:
+                noted.pools.clear()  # the methods have taken what they need
+            elif self._corpus:  # or each worker would train it on every term
                 self._train_ahead(noted, progress)
         return noted
 

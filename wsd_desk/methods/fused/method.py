@@ -153,6 +153,8 @@ class Fused(Method):
                     by_term.setdefault(key, []).append((passage, theirs))
             for size, terms in grouped((len(key[1]), placed) for key, placed in by_term.items()).items():
                 yield from weighed_chunks(chain(*terms), lambda each: len(each[1]), _PAIRS // max(1, size))
+            passages.clear()  # before the next are read
+            by_term.clear()
 
     def _passages(self, mentions: Sequence[Mention], rows: Iterable[int]) -> Iterator[_Placed]:
         """Read the passages a document at a time, while its tokens are at hand."""
