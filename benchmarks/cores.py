@@ -35,7 +35,7 @@ if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
         out = Path(folder, "silver.jsonl")
         annotate = ["annotate", "--overwrite", "--out", str(out)]
-        for command in (annotate, ["suggest", "--methods", "fused", "--json"]):
+        for command in (annotate, ["suggest", "--methods", "fused", "--json"], ["suggest", "--json"]):
             for workers in (1, cores):
                 measure(command, ["--workers", str(workers)], out)
         local = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "local_directory": folder}

@@ -1,8 +1,9 @@
 """One annotated document at several lengths: `python -m benchmarks.long_document DATA [KILOBYTES ...]`.
 
 The document is BC5CDR's training abstracts joined into one. It comes in as gold, as a curator's work, and as
-text in which terms are found. Import, export, check and merge should take time in proportion to its length,
-and a change to one mention the same time at any length. Needs the vocabulary `open`.
+text in which terms are found. Suggest, import, export, check and merge should take time in proportion to its
+length, and a change to one mention the same time at any length. Needs the vocabulary `open` and the background
+`medline`.
 """
 
 import shutil
@@ -22,6 +23,7 @@ from wsd_desk.desk import Choice, Desk, curating, projects
 from wsd_desk.desk.exporting import export
 from wsd_desk.desk.importing import import_documents
 from wsd_desk.desk.merging import merge
+from wsd_desk.desk.suggesting import Suggester
 from wsd_desk.records import AnnotatedDocument, Document, Mention
 
 WAYS: dict[str, dict[str, Any]] = {
@@ -93,8 +95,16 @@ def measure(annotated: AnnotatedDocument, folder: Path, way: str) -> None:
         merge(desk, [path])
 
 
+def suggest(document: Document) -> None:
+    with timed("suggest", kB=len(document.text) // 1000) as figures:
+        figures["mentions"] = sum(1 for _ in Suggester((), "open", "medline").documents(document))
+
+
 if __name__ == "__main__":
+    sizes = list(map(int, sys.argv[2:] or (100, 1000)))
+    for kilobytes in sizes:
+        suggest(joined(Path(sys.argv[1]), 1000 * kilobytes).document)
     for way in WAYS:
-        for kilobytes in map(int, sys.argv[2:] or (100, 1000)):
+        for kilobytes in sizes:
             with tempfile.TemporaryDirectory() as scratch:
                 measure(joined(Path(sys.argv[1]), 1000 * kilobytes), Path(scratch), way)

@@ -320,6 +320,8 @@ class Suggester:
         for spec in self._order:
             if len(mentions) >= _MANY:  # each method reads other parts of the stores
                 release_pages()
+                if spec == "corpus":  # which takes most room, and finds no names
+                    self.knowledge.vocabulary.finder.forget()
             columns[spec] = self._rank(mentions, spec)
         return list(zip(mentions, *map(columns.__getitem__, self.specs), strict=True))
 

@@ -16,7 +16,15 @@ from wsd_desk.text.capitals import in_running_case
 from wsd_desk.text.non_terms import NonTerms
 from wsd_desk.text.readings import MAX_WORDS, NO_WORD, Reading, readings, with_brackets
 from wsd_desk.text.stems import is_content
-from wsd_desk.vocabulary.terms import BASE, key_of, known_forms, may_stand_alone, term_key, term_of_words
+from wsd_desk.vocabulary.terms import (
+    BASE,
+    cached_term,
+    key_of,
+    known_forms,
+    may_stand_alone,
+    term_key,
+    term_of_words,
+)
 
 _MAX_CACHED = 100_000
 _MAX_MATCHES = 100_000  # that are remembered, as of the thousand abstracts that `suggest` ranks together
@@ -86,6 +94,13 @@ class Finder:
         self._known: dict[int, tuple[str, tuple[ConceptId, ...]]] = {}
         self.find = cached(LRUCache[str, Sequence[Match]](_MAX_MATCHES, _room), str, Lock())(self._find)
         self.find_all = lru_cache(maxsize=16)(self._find_all)
+
+    def forget(self) -> None:
+        """Free the matches and the terms that are remembered."""
+        self._known = {}
+        _WORD_KEYS.clear()
+        for remembering in (self.find, self.find_all, cached_term, term_key, known_forms):
+            remembering.cache_clear()
 
     def _find(self, text: str) -> tuple[Match, ...]:
         """Find the names that are mentioned in a text, in order and without overlaps."""

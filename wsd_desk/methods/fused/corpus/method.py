@@ -28,7 +28,8 @@ from wsd_desk.records import Clue, Concept, ConceptId, Evidence, Mention, Rankin
 
 MAX_DOCUMENTS = 400  # of a term
 _MAX_CACHED = 20_000  # mentions, of about 3 kB each
-_TOGETHER = 16_000  # mentions of several terms, which are read in the order of their documents
+_TOGETHER = 20_000  # mentions of several terms, which are read in the order of their documents
+_READ = 6000  # of those, whose passages are held at once
 _PAIRS = 20_000  # of a mention and a candidate, which go through the network together
 _Outputs = MutableMapping[tuple[Mention, tuple[Concept, ...]], FusedOutput]
 
@@ -203,7 +204,11 @@ class Corpus(Method):
         self, mentions: Sequence[Mention], known: _Outputs, wanted: Container[Mention] | None = None
     ) -> list[FusedOutput]:
         """Return `fused`'s outputs, with a vector for the `wanted` mentions or else for all."""
-        read = partial(self.fused.outputs, vectorise=partial(vectors, wanted=wanted))
+        vectorise = partial(vectors, wanted=wanted)
+
+        def read(ordered: list[Mention]) -> list[FusedOutput]:
+            return [each for some in chunks(ordered, _READ) for each in self.fused.outputs(some, vectorise)]
+
         defined = cache(self.fused.profiles.defined)
         keys = [(mention, defined(mention.candidates)) for mention in mentions]
         return memoised(known, keys, mentions, lambda new: in_order(new, attrgetter("key"), read))

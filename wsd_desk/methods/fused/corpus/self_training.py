@@ -5,6 +5,7 @@ Mentions become vectors for it, whose dot products are their similarities.
 
 from __future__ import annotations
 
+from array import array
 from collections.abc import Container, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, NamedTuple, Self
 from weakref import WeakKeyDictionary
@@ -191,7 +192,7 @@ def vectors(extractor: TermFeatures, wanted: Container[Mention] | None = None) -
 class _Stems(NamedTuple):
     """These are the key and IDF of each word of a passage, and the first place and weight of each distinct key."""
 
-    keys: list[int]
+    keys: Sequence[int]
     idf: np.ndarray
     columns: np.ndarray
     firsts: np.ndarray
@@ -203,10 +204,10 @@ _STEMS: WeakKeyDictionary[Passage, _Stems] = WeakKeyDictionary()  # the terms of
 
 def _stems(background: Background, passage: Passage) -> _Stems:
     if (found := _STEMS.get(passage)) is None:
-        keys, ids = _keys(passage.stems), passage.ids
+        keys, ids = array("I", _keys(passage.stems)), passage.ids
         idf = np.where(ids < 0, UNKNOWN_IDF, background.idf[ids] * background.content[ids])
-        columns, firsts, counts = np.unique(np.array(keys, np.int64), return_index=True, return_counts=True)
-        found = _STEMS[passage] = _Stems(keys, idf, columns, firsts, 1 + np.log(counts))
+        columns, firsts, counts = np.unique(np.asarray(keys), return_index=True, return_counts=True)
+        found = _STEMS[passage] = _Stems(keys, idf, columns, firsts.astype(np.int32), 1 + np.log(counts))
     return found
 
 
@@ -233,7 +234,7 @@ def _vectors(
 
 
 def _neighbours(
-    found: Occurrences, mention: Mention, own: Place, keys: list[int], idf: np.ndarray
+    found: Occurrences, mention: Mention, own: Place, keys: Sequence[int], idf: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
     """Return the next word on each side, the near ones and the spelling; less so at the term's other places."""
     weights = {crc32(b"'" + mention.text.encode(errors="replace")): 1.5}
