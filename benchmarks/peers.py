@@ -42,7 +42,7 @@ def run(*command: object) -> tuple[float, int]:
 
 
 def medcat(script: str, *arguments: object) -> tuple[object, ...]:
-    return WORK / "medcat" / "bin" / "python", "-B", SCRIPTS / script, *arguments
+    return WORK / "medcat" / "bin" / "python", SCRIPTS / script, *arguments
 
 
 def set_up() -> None:
@@ -83,12 +83,15 @@ def measured(tool: str, inputs: str) -> tuple[float, int]:
 if __name__ == "__main__":
     DATA, SCRIPTS, WORK = (Path(argument).resolve() for argument in sys.argv[1:4])
     os.environ |= {"OMP_NUM_THREADS": "1", "WSD_DESK_HOME": str(WORK / "home")}
+    os.environ |= {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": str(WORK / "bytecode")}
     set_up()
     with gzip.open(DATA / "corpora" / "medmentions-dev.pubtator.gz", "rt", encoding="utf-8") as file:
         abstracts = [record.strip().split("\n")[:2] for record in file.read().split("\n\n") if record.strip()]
     write_inputs("one", abstracts[:1])
     write_inputs("all", abstracts)
     tools = "MedCAT", *COMMANDS
+    for tool in tools:
+        measured(tool, "one")  # compiles its modules, as installing with pip does
     rounds = [
         {tool: (measured(tool, "one")[0], *measured(tool, "all")) for tool in tools}
         for _ in range(int(sys.argv[4]) if sys.argv[4:] else 3)

@@ -71,7 +71,7 @@ def observed(signals: Signals, found: Sequence[Case]) -> Iterator[Example]:
         if len(contest.senses) < 2:
             yield from (case.example for case in own)
             continue
-        model = signals.model(*contest)
+        model = signals.model(contest)
         for held_out, some in grouped((case.held_out, case) for case in own).items():
             seen = model.observed([case.mention for case in some], held_out).astype(np.float32)
             yield from (replace(case.example, observed=row) for case, row in zip(some, seen, strict=True))

@@ -104,8 +104,9 @@ class TermLabels:
         found = self.by_document.get(mention.document.hash, ())
         return found if found and not self.held_out(mention) else ()
 
+    @cached_property
     def distinct(self) -> list[Label]:
-        """Return the first label of each answer in each document."""
+        """These are the first labels of each answer in each document."""
         firsts = []
         for labels in self.by_document.values():
             if len(labels) > 1:

@@ -124,7 +124,7 @@ class Learned(Method):
         inputs = weighing.prior_inputs(own.measured[None])
         if not own.contest or concept not in own.contest.senses:
             return reasons.without_context(self.models.prior.parts(inputs)[0])
-        model = self.signals.model(*own.contest)
+        model = self.signals.model(own.contest)
         later = _context_inputs([own], [0], model.observed([mention], own.held_out))
         kept = self.models.context.weights(later.circumstances)[0, 0]
         before = kept * self.models.prior.parts(inputs)[0, own.rivals]
@@ -232,13 +232,11 @@ class Learned(Method):
         for size, rows in grouped((len(own.shares), row) for row, own in enumerate(priors)).items():
             drafts.shares[rows, :size] = [priors[row].shares for row in rows]
         contests = grouped((own.contest, own) for own in by_prior if own.contest)
-        models = {self.signals.model(*contest): contested for contest, contested in contests.items()}
-        self.signals.read(
-            {
-                model: [mentions[row] for own in alike for row in by_prior[own]]
-                for model, alike in models.items()
-            }
-        )
+        asked = {
+            contest: [mentions[row] for own in alike for row in by_prior[own]]
+            for contest, alike in contests.items()
+        }
+        models = dict(zip(self.signals.models(asked), contests.values(), strict=True))
         folds = (
             (len(model.senses), (fold, model, held_out))
             for model, contested in models.items()

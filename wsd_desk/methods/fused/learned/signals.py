@@ -11,12 +11,12 @@ from wsd_desk.methods.fused.corpus.method import Corpus
 from wsd_desk.methods.fused.learned.contexts import ContextReader
 from wsd_desk.methods.fused.learned.counts import TermLabels
 from wsd_desk.methods.fused.learned.meanings import Meanings
-from wsd_desk.methods.fused.learned.prior import Counted, Question, Questions
+from wsd_desk.methods.fused.learned.prior import Contest, Counted, Question, Questions
 from wsd_desk.methods.fused.learned.reference_gold import ReferenceGold
 from wsd_desk.methods.fused.learned.term_model import Readers, TermModel
 from wsd_desk.methods.fused.method import FusedOutput
 from wsd_desk.methods.knowledge import Knowledge
-from wsd_desk.records import ConceptId, Label, Mention
+from wsd_desk.records import Label, Mention
 
 _MAX_CACHED = 15_000  # mentions, of the latest terms, whose reading is kept for the next decision
 _MAX_READ = 30_000  # mentions of one term
@@ -78,17 +78,34 @@ class Signals:
             reference.tallies(question.concepts, question.form, known),
         )
 
-    def model(self, term: str, senses: tuple[ConceptId, ...], profiled: bool) -> TermModel:
+    def model(self, contest: Contest) -> TermModel:
         """Return the model of a contest, which has learned the term's present labels."""
-        key = term, senses, profiled, self._prepared[term], *map(self._knowledge.defined, senses)
+        return self.models({contest: ()})[0]
+
+    def models(self, asked: Mapping[Contest, Sequence[Mention]]) -> list[TermModel]:
+        """Do as `model` for several contests, and let each read some mentions as well."""
+        keys = [
+            (*each, self._prepared[each.term], *map(self._knowledge.defined, each.senses)) for each in asked
+        ]
+        models, labels = list(map(self._kept_model, keys, asked)), [self.labels(each.term) for each in asked]
+        self._read(
+            {
+                model: [*model.unlearned(given), *mentions]
+                for model, given, mentions in zip(models, labels, asked.values(), strict=True)
+            }
+        )
+        for key, model, given in zip(keys, models, labels, strict=True):
+            model.learn(given)
+            self._models[key] = model  # again each time, since it grows
+        return models
+
+    def _kept_model(self, key: tuple, contest: Contest) -> TermModel:
         model = self._models.get(key)
         if model is None or model.size > _MAX_READ:
-            model = TermModel(self._readers, senses, profiled)
-        model.learn(self.labels(term))
-        self._models[key] = model  # again each time, since it grows
+            return TermModel(self._readers, contest.senses, contest.profiled)
         return model
 
-    def read(self, asked: Mapping[TermModel, Sequence[Mention]]) -> None:
+    def _read(self, asked: Mapping[TermModel, Sequence[Mention]]) -> None:
         """Let several models read their mentions. `fused` is far quicker for all of them at once."""
         unread = {model: model.unread(mentions) for model, mentions in asked.items()}
         asking = [model.asking(m) for model, mentions in unread.items() if model.profiled for m in mentions]

@@ -71,10 +71,16 @@ class TermModel:
     def size(self) -> int:
         return len(self._rows)
 
+    def unlearned(self, given: TermLabels) -> list[Mention]:
+        """Return the mentions that must be read to `learn` these labels."""
+        labels = () if given is self._given else given.distinct
+        senses = set(self.senses)
+        return [label.mention for label in labels if not senses.isdisjoint(label.concepts)]
+
     def learn(self, given: TermLabels) -> None:
         if given is self._given:
             return
-        self._given, distinct = None, given.distinct()  # a failure from here on makes it learn again
+        self._given, distinct = None, given.distinct  # a failure from here on makes it learn again
         answers = {each: [c in each for c in self.senses] for each in {label.concepts for label in distinct}}
         named = {concepts: number for number, (concepts, row) in enumerate(answers.items()) if any(row)}
         self.labels = [label for label in distinct if label.concepts in named]
