@@ -45,6 +45,7 @@ def main_job(program: Path, scratch: Path) -> None:
     (scratch / "abstract.txt").write_text("Rats exposed to cold at 4 degrees lost body heat and shivered.")
     suggestion = json.loads(run("suggest", "abstract.txt", "--json").splitlines()[0])
     assert suggestion["text"] == "cold" and suggestion["scores"]["fused"], suggestion
+    assert not list(scratch.glob("home/cache/profiles*")), "the starter's prepared profiles are missing"
 
     run("vocabulary", "import", world.write_rrf(scratch / "rrf"), "--name", "world")
     citations = [world.write_pubmed_xml(scratch / f"{n}.xml", first_pmid=1000 * n) for n in (1, 2)]
