@@ -8,7 +8,6 @@ display, and the vocabulary `open` and the background `medline`. `benchmarks.ful
 
 import sys
 from collections.abc import Callable, Iterable
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -27,12 +26,13 @@ from benchmarks.driving import (
     settle,
     shown,
 )
+from benchmarks.long_document import joined
 from benchmarks.measure import report
 from wsd_desk import formats
 from wsd_desk.desk import Desk
 from wsd_desk.desk.importing import import_documents
 from wsd_desk.gui import application, tasks
-from wsd_desk.records import AnnotatedDocument, Document
+from wsd_desk.records import AnnotatedDocument
 from wsd_desk.vocabulary import Highlights
 
 KEYS = 60
@@ -111,23 +111,9 @@ def articles(data: Path, path: Path) -> None:
         keys("next line, in articles", "Down", 15, gap=PAGE_SECONDS)
 
 
-def joined(abstracts: Iterable[AnnotatedDocument], characters: int) -> AnnotatedDocument:
-    """Make one annotated document of so many characters, with an abstract in each paragraph."""
-    text, placed = "", []
-    for each in abstracts:
-        if len(text) < characters:
-            placed += [(len(text), answer) for answer in each.answers]
-            text += f"{each.document.text}\n"
-    document, answers = Document(text.rstrip(), "long"), []
-    for shift, answer in placed:
-        spans = tuple((start + shift, end + shift) for start, end in answer.mention.spans)
-        answers.append(replace(answer, mention=replace(answer.mention, document=document, spans=spans)))
-    return AnnotatedDocument(document, tuple(answers))
-
-
 def long(data: Path, path: Path) -> None:
     for characters in (100_000, 1_000_000):
-        whole = joined(adjudication.corpus(data, 1000), characters)
+        whole = joined(data, characters)
         with shown(project(path.with_stem(f"long-{characters}"), [whole], as_gold=True)) as window:
             pause(1)
             settle()

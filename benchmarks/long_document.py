@@ -35,6 +35,7 @@ CHANGES = 10
 
 
 def joined(data: Path, characters: int) -> AnnotatedDocument:
+    """Make one annotated document of so many characters, with an abstract in each paragraph."""
     texts, placed, length = [], [], 0
     for each in cycle(formats.read(data / "corpora/bc5cdr-train.pubtator.gz", formats.Report())):
         if length >= characters:
@@ -42,7 +43,7 @@ def joined(data: Path, characters: int) -> AnnotatedDocument:
         placed += [(answer, length) for answer in each.answers]
         texts.append(each.document.text)
         length += len(each.document.text) + 1
-    document = Document(" ".join(texts), "1", texts[0].index(" "))
+    document = Document("\n".join(texts), "1")
     answers = []
     for answer, shift in placed:
         spans = tuple((start + shift, end + shift) for start, end in answer.mention.spans)

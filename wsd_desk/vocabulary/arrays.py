@@ -85,8 +85,7 @@ class ArrayFile:
     def items(self, name: str) -> Sequence[int]:
         """Give an array of integers in the form in which single items are quickest to read."""
         if name not in self._views:
-            array = self[name]
-            self._views[name] = array.data.cast("B").cast(array.dtype.char) if len(array) else ()  # type: ignore[call-overload]
+            self._views[name] = self[name].data
         return self._views[name]
 
     def read(self, name: str, start: int, end: int) -> np.ndarray:

@@ -53,7 +53,8 @@ def query_for(vocabulary: Vocabulary, term: str, concept: ConceptId) -> Query:
     own, names = tuple(words(term)), list(map(vocabulary.names_at, relatives(vocabulary, concept)))
     synonyms = phrases_of(names[:1])
     related = phrases_of(names[1:], synonyms) if own else {}
-    return Query(own, *(monosemous(vocabulary.senses, each, each, own) for each in (synonyms, related)))
+    alone, beside = (monosemous(vocabulary.senses, each, each, own) for each in (synonyms, related))
+    return Query(own, alone, beside)
 
 
 def relatives(vocabulary: Vocabulary, concept: ConceptId) -> list[int]:

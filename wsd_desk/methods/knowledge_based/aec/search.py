@@ -44,8 +44,9 @@ def samples(
     knowledge: Knowledge, senses: Sequence[Sense], size: int, progress: Progress = silent
 ) -> list[Sample]:
     """Return a sample of the citations that match each sense. The newest alone would share their topics of the day."""
-    index, found = knowledge.background.index, {}
+    index = knowledge.background.index
     assert index is not None
+    found: dict[Sense, Sample] = {}
     nodes = {concept: relatives(knowledge.vocabulary, concept) for concept in {c for _, c in senses}}
     # Senses with the same first relative have many names in common.
     for some in chunks(sorted(set(senses), key=lambda sense: nodes[sense[1]][1::-1]), _TOGETHER):
