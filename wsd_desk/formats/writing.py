@@ -20,13 +20,23 @@ Fact = tuple[str, Hashable]
 """A fact is a document's id, and something about it that must come back unchanged."""
 
 
-def write(documents: Iterable[AnnotatedDocument], path: Path, name: str, progress: Progress = silent) -> None:
-    """Write fitted documents, at least one, and raise unless the file reads back as the same.
+def write(
+    documents: Iterable[AnnotatedDocument],
+    path: Path,
+    name: str,
+    progress: Progress = silent,
+    *,
+    read_back: bool = True,
+) -> None:
+    """Write fitted documents, at least one. With `read_back`, raise unless the file reads as the same.
 
     A format that cannot be imported has `facts(document)` and `written_facts(path)` in its module instead.
     """
     format_ = FORMATS[name]
     module = format_.code
+    if not read_back:
+        module.write(iter(documents), path)
+        return
     facts = getattr(module, "facts", lambda annotated: _facts(annotated, WRITERS[name].holds))
     unmatched: Counter[tuple[str, int]] = Counter()
 

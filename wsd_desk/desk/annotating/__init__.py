@@ -85,6 +85,7 @@ def annotate_files(
         progress,
         names=annotator.labeller.licence if names else None,
         readable=silver_markdown,
+        read_back=writer.format != "jsonl",  # it holds any text, and the check would cost a tenth of the time
     )
 
 

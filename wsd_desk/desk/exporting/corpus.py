@@ -99,6 +99,7 @@ class CorpusWriter:
         *,
         names: Licence | None = None,
         readable: Callable[[Card], str] = markdown,
+        read_back: bool = True,
     ) -> Exported:
         """Write the documents and their card, whole or not at all. `describe` is called once they are counted.
 
@@ -116,7 +117,7 @@ class CorpusWriter:
                 fitted = self.tally.count(self._fitting.fit(members), part)
                 if first := next(fitted, None):
                     path = draft.corpus / f"{part}{suffix}" if splits else uncompressed(draft.corpus)
-                    write(chain([first], fitted), path, self.format, progress)
+                    write(chain([first], fitted), path, self.format, progress, read_back=read_back)
                 elif splits:
                     self.report.remark("Parts not written, for want of documents", part)
             card = describe()
