@@ -8,6 +8,7 @@ import sys
 import pytest
 
 import wsd_desk as api
+from tests.eutils import serving
 from wsd_desk.phrases import DIRECTING, printable, undirected
 
 OVERRIDE = "\u202e"
@@ -26,6 +27,26 @@ def test_wildcards_are_expanded_in_paths_and_nowhere_else(cli, tmp_path, monkeyp
     before = cli("vocabulary", "search", "oth*")
     (tmp_path / "other.txt").unlink()
     assert cli("vocabulary", "search", "oth*") == before
+
+
+@pytest.mark.parametrize(
+    ("words", "sent"),
+    [
+        (["list*.txt"], ["7,8"]),
+        (["list1.txt", "list2.txt", "9"], ["7,8,9"]),
+        (["list*"], ["list*"]),
+        (["absent.nbib"], []),
+        (["list1.txt", "absent*.ris"], []),
+    ],
+)
+def test_fetch_reads_every_file_and_never_searches_for_its_name(cli, tmp_path, monkeypatch, words, sent):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "list1.txt").write_text("PMID: 7")
+    (tmp_path / "list2.txt").write_text("PMID: 8\nPMID: 7")
+    with serving({pmid: (f"Title {pmid}.", "A cold room.") for pmid in "789"}) as eutils:
+        err = cli("fetch", "a.wsd", *words)[2]
+    assert [request.get("id") or request["term"] for request in eutils.requests] == sent
+    assert (f"{words[-1]}: no such file" in err) == (not sent)
 
 
 @pytest.mark.parametrize(

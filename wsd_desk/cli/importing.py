@@ -1,5 +1,6 @@
 """The commands `import` and `fetch` bring documents into a project."""
 
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -7,6 +8,7 @@ import typer
 from wsd_desk import desk as api
 from wsd_desk.cli.common import warn, with_progress
 from wsd_desk.cli.options import BackgroundName, Encoding, Files, FullText, ProjectPath, VocabularyName
+from wsd_desk.cli.wildcards import expanded
 
 
 def import_(
@@ -66,7 +68,7 @@ def fetch(
     project: ProjectPath,
     wanted: Annotated[
         list[str],
-        typer.Argument(metavar="WHAT", help="PMIDs, PubMed links, a query, or a file with PMIDs."),
+        typer.Argument(metavar="WHAT", help="PMIDs, PubMed links, a query, or files with PMIDs."),
     ],
     limit: Annotated[
         int, typer.Option(metavar="N", min=1, help="The most citations to take for a query.")
@@ -96,7 +98,8 @@ def fetch(
 
     Example: wsd-desk fetch study.wsd 9349733 9305546
     """
-    request = api.pubmed.read_request(wanted, encoding)
+    words = expanded([Path(word) if api.pubmed.is_file_name(word) else word for word in wanted])
+    request = api.pubmed.read_request(list(map(str, words)), encoding)
     with api.receiving(project, vocabulary, background, warn) as desk:
         fetched = with_progress(
             api.pubmed.fetch, desk, request, limit=limit, pubmed=api.pubmed.connect(url, email)

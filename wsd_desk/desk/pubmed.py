@@ -30,6 +30,7 @@ _LINK = re.compile(  # a library's proxy adds its own name to the host, and may 
     r"|ncbi[.-]nlm[.-]nih[.-]gov[\w.:-]*/(m/pubmed|pubmed|entrez/query)|europepmc\.org/(article|abstract)/MED)\b"
 )
 _ADDRESS = re.compile("(?i)https?://")
+_FILE_SUFFIX = re.compile(r"(?i)\.(csv|tsv|txt|xlsx?|ods|nbib|ris|bib|enw|ciw|xml|jsonl?|pubtator|gz|zip)$")
 _TRIMMINGS = re.compile(
     r"(?im)\bPMIDs?\b:?|^\s*\d{1,3}[.)](?=[ \t]+\S)|\[[^][\n]*\](?=\(https?://)|(?<=[/,;\d])(?=https?://)"
 )
@@ -157,15 +158,21 @@ def _filter_query(name: str, link: str) -> str:
     return _FILTERS[name]
 
 
+def is_file_name(word: str) -> bool:
+    """Tell whether a word is written as the name of a file of citations, which may not exist."""
+    return _FILE_SUFFIX.search(word) is not None and not _ADDRESS.match(word)
+
+
 def read_request(wanted: Sequence[str], encoding: str = "") -> PubMedRequest:
-    """Parse a command's words. One may name a file of PMIDs: PubMed's CSV, other citations, or a plain list."""
+    """Parse a command's words. Some may name files of PMIDs: PubMed's CSV, other citations, or plain lists."""
     wanted = as_tuple(wanted)
-    text = " ".join(wanted)
-    is_file = os.path.isfile(text) or text.lower().endswith((".csv", ".tsv", ".txt", ".xlsx"))  # noqa: PTH113 - Path fails on a long query
-    if len(wanted) > 1 or not is_file:
-        return parse_request(text)
+    are_files = all(map(os.path.isfile, wanted))  # Path fails on a long query
+    files = [word for word in wanted if are_files or is_file_name(word)]
+    text = " ".join(word for word in wanted if word not in files)
     report = Report(encoding)
-    return PubMedRequest(read_pmids(Path(text), report), remarks=report.lines())
+    listed = [pmid for file in files for pmid in read_pmids(Path(file), report)]
+    typed = parse_request(text) if text or not files else PubMedRequest()
+    return PubMedRequest(list(dict.fromkeys([*listed, *typed.pmids])), typed.queries, report.lines())
 
 
 def fetch(
