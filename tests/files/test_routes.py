@@ -132,6 +132,16 @@ def test_a_password_may_hold_any_sign(secure, monkeypatch, password):
     assert base64.b64encode(b"lab\\me:p@s/w#r?d") in server.heard[0]
 
 
+@pytest.mark.parametrize(
+    ("variable", "scheme"), [("https_proxy", "https"), ("HTTP_PROXY", "http"), ("ALL_PROXY", "http")]
+)
+def test_the_password_is_asked_for_in_the_variable_that_counts(secure, monkeypatch, variable, scheme):
+    with proxy([b"HTTP/1.1 407 Who\r\nContent-Length: 0\r\n\r\n"]) as server:
+        monkeypatch.setenv(variable, server.address)
+        with pytest.raises(DeskError, match=f"Give them in {variable}, as http://user"):
+            fetch_text(secure.url.replace("https", scheme))
+
+
 def test_a_socks_proxy_that_wants_a_password_says_so(secure, monkeypatch):
     with proxy([b"\5\xff"]) as server:
         monkeypatch.setenv("HTTPS_PROXY", f"socks5://{server.address}")

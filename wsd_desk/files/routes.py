@@ -52,11 +52,11 @@ class Routes(httpx.BaseTransport):
             if problem := _tls_problem(error, _name(proxy) if at_proxy else url.host):
                 raise RouteError(problem) from None
             if at_proxy:
-                raise _proxy_failure(proxy, url.host, error) from None
+                raise _proxy_failure(proxy, url, error) from None
             raise
         if response.status_code == 407:
             response.close()
-            raise _proxy_failure(proxy, url.host, httpx.ProxyError("407"))
+            raise _proxy_failure(proxy, url, httpx.ProxyError("407"))
         _have_worked.add(proxy)
         return response
 
@@ -141,7 +141,13 @@ def _name(proxy: str) -> str:
     return f"the proxy {httpx.URL(proxy).netloc.decode()}" if proxy else "the proxy on the way"
 
 
-def _proxy_failure(proxy: str, host: str, error: Exception) -> Exception:
+def _variable(url: httpx.URL) -> str:
+    """Name the variable that decides this address's proxy. One in lower case outranks its twin."""
+    names = [case(f"{scheme}_proxy") for scheme in (url.scheme, "all") for case in (str.lower, str.upper)]
+    return next(filter(os.environ.get, names), names[1])
+
+
+def _proxy_failure(proxy: str, url: httpx.URL, error: Exception) -> Exception:
     scheme, said = proxy.partition(":")[0] or "http", str(error).rstrip(".")
     advice, may_pass = " Check this computer's proxy settings.", proxy in _have_worked
     if isinstance(error, httpx.ConnectError | httpx.ConnectTimeout):
@@ -152,9 +158,9 @@ def _proxy_failure(proxy: str, host: str, error: Exception) -> Exception:
         problem = f"does not answer as {'a SOCKS5' if scheme.startswith('socks') else 'an HTTP'} proxy"
     elif _WANTS_PASSWORD.match(said):
         problem = f"wants a user name and password, or did not accept them{' (407)' * said.startswith('407')}"
-        advice, may_pass = f" Give them in HTTPS_PROXY, as {scheme}://user:password@host:port.", False
+        advice, may_pass = f" Give them in {_variable(url)}, as {scheme}://user:password@host:port.", False
     else:
-        problem, advice = f"refused the connection to {host}: {said}", ""
+        problem, advice = f"refused the connection to {url.host}: {said}", ""
         may_pass = may_pass and not said.startswith("4")
     problem = f"{_name(proxy)} {problem}"
     return httpx.ProxyError(problem) if may_pass else RouteError(f"T{problem[1:]}.{advice}")
