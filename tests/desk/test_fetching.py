@@ -58,6 +58,14 @@ def test_a_site_that_answers_everything_with_a_page_costs_only_the_optional_file
     assert "NCIT:C90001" in open_vocabulary("ncit")
 
 
+def test_an_optional_file_that_keeps_failing_can_be_done_without(cli, publishers, home):
+    publishers.files["/medgen/MGDEF.RRF.gz"] = 503
+    folder = home / "downloads" / "medgen"
+    assert f"MedGen can be imported as it is, from {folder}." in cli("vocabulary", "fetch", "medgen")[2]
+    code, out, err = cli("vocabulary", "import", folder, "--name", "medgen")
+    assert (code, "1 related pair" in out, ".version" in out + err) == (0, True, False)
+
+
 def test_no_release_is_guessed_when_the_listing_has_none(publishers):
     publishers.files["/mesh/xmlmesh/"] = b"<!doctype html><script></script>"
     with pytest.raises(DeskError, match="lists no MeSH release"):

@@ -199,11 +199,20 @@ def _download_open(offer: Offer, folder: Path, remarks: list[str], progress: Pro
         if not among([path], Report()):
             path.unlink()
             raise DeskError(f"{base}{file}: what the server sent is not {offer.title}.")
+    problems = []
     for file in extras:
         try:
             fetched(file)
         except HttpError as error:
             remarks.append(f"{error} {offer.title} is imported without that file.")
+        except Cancelled:
+            raise
+        except DeskError as error:  # which may pass, so the user chooses
+            problems.append(str(error))
+    if problems:
+        raise DeskError(
+            f"{' '.join(dict.fromkeys(problems))} {offer.title} can be imported as it is, from {folder}."
+        )
     return paths
 
 
