@@ -14,7 +14,7 @@ from wsd_desk.background import build
 from wsd_desk.desk import backgrounds
 from wsd_desk.gui import tasks
 from wsd_desk.gui.dialogs import pubmed
-from wsd_desk.gui.dialogs.backgrounds import BackgroundsDialog
+from wsd_desk.gui.dialogs.backgrounds import BackgroundsDialog, BuildBackgroundDialog
 
 
 def opened(session, settle):
@@ -127,6 +127,8 @@ def test_fetch_builds_from_a_mirror(session, settle, in_dialog, monkeypatch, tmp
         dialog.fetch.click()
         settle()
     assert (session.desk.settings.background, session.desk.background.info.citations) == ("pubmed", 18)
+    again = BuildBackgroundDialog(session.window, fetch=True)
+    assert (again.count.value(), again.url.text()) == (1, site.url)
 
 
 def test_the_projects_vocabulary_is_prepared_for_the_chosen_background(session, settle, home):

@@ -11,6 +11,7 @@ from wsd_desk.desk import backgrounds
 from wsd_desk.desk.backgrounds import Background, BackgroundInfo
 from wsd_desk.desk.core.installed import BACKGROUNDS, Resource, ResourceState
 from wsd_desk.errors import DeskError
+from wsd_desk.gui import preferences
 from wsd_desk.gui.dialogs.resources import ResourceManager
 from wsd_desk.gui.session import Session
 from wsd_desk.gui.widgets import layouts, plain
@@ -122,9 +123,11 @@ class BuildBackgroundDialog(Dialog):
         self._fetch = fetch
         self.name = self.add_row("&Name", QLineEdit(name or ("pubmed" if fetch else "")))
         if fetch:
-            self.count = QSpinBox(minimum=1, maximum=9999, value=backgrounds.DEFAULT_FILES)
+            count = preferences.get("baseline_files", backgrounds.DEFAULT_FILES)
+            self.count = QSpinBox(minimum=1, maximum=9999, value=count)
             self.add_row("&Files", self.count)
-            self.url = self.add_row("F&rom", QLineEdit(backgrounds.BASELINE_URL))
+            url = preferences.get("baseline_url", "") or backgrounds.BASELINE_URL
+            self.url = self.add_row("F&rom", QLineEdit(url))
         else:
             self.files = NameList()
             self.files.setFixedHeight(5 * self.fontMetrics().lineSpacing() + 10)
@@ -147,6 +150,7 @@ class BuildBackgroundDialog(Dialog):
         name, settings = text_of(self.name), backgrounds.BuildSettings(**self.settings.values())
         if self._fetch:
             count, url = self.count.value(), text_of(self.url)
+            preferences.put(baseline_files=count, baseline_url=url)  # so that the next fetch carries on
             self.work = partial(backgrounds.fetch_background, count, name, settings, url=url)
         elif files := [self.files.item(row).text() for row in range(self.files.count())]:
             journals, mrcoc = (line.path if text_of(line) else None for line in (self.journals, self.mrcoc))
