@@ -113,6 +113,9 @@ RELAYED = "Error: CEFetchPApplication::proxy_stream(): <html><title>502 Bad Gate
 def test_a_failure_that_efetch_relays_inside_a_400_is_retried(server, body):
     server.script.append((400, body))
     assert [found.document.id for found in connect().fetch(["1"])] == ["1"]
+    server.script += [(400, body)] * 4
+    with pytest.raises(DeskError, match=r"/: the server failed \(502 Bad Gateway\), in 4 attempts"):
+        list(connect().fetch(["1"]))
 
 
 @pytest.mark.parametrize(

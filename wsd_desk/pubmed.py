@@ -36,6 +36,9 @@ _TRANSIENT = (
 _ERRORS = re.compile(
     r'(?s)<ERROR>(.{0,2000}?)(?:</ERROR>|\Z)|<ERROR>([^<]*)|\A\s*(?:\{.*?"error"\s*:\s*"([^"]*)|(Error:.*))'
 )
+_PREAMBLE = re.compile(
+    r"\b(Error|CEFetchPApplication::proxy_stream\(\)): "
+)  # it would fill a line of progress
 _NOTICES = {
     "PhraseNotFound": "PubMed does not know {}",
     "FieldNotFound": "PubMed has no field {}",
@@ -164,7 +167,7 @@ class PubMed:
         error = single_spaced(re.sub("<[^<>]*>", " ", html.unescape(said)))
         error = (error.replace(self._key, "(the key)") if self._key else error)[:300].rstrip(".")
         if _TRANSIENT.search(error):
-            raise TransientError(f"PubMed failed ({error})")
+            raise TransientError(f"the server failed ({_PREAMBLE.sub('', error)})")
         if 300 <= status < 400 or (status == 200 and is_web_page(body)):
             raise DeskError(
                 f"{self.url}: the answer is a web page, and not from PubMed's E-utilities. "
