@@ -188,7 +188,7 @@ class NameIndex:
         """Gather the postings of the words that match one word, which weighs about as much as the most similar."""
         numbers, similarities = np.array(list(similar), np.int64), np.array(list(similar.values()))
         starts, ends = self._starts[numbers], self._starts[numbers + 1]
-        weights = _weights(np.append(ends - starts, 0), len(self._names))
+        weights = _weights(np.concatenate([ends - starts, [0]]), len(self._names))
         heads = np.minimum(ends - starts, np.ceil(self._head * similarities**3))
         ends = np.where(similarities < _MIN_FOR_TAIL, starts + heads, ends)
         best, own = max(zip(similar.values(), weights.tolist(), strict=False), default=(0, 0))
