@@ -23,6 +23,13 @@ def rows(starts: np.ndarray, chosen: ArrayLike) -> tuple[np.ndarray, np.ndarray]
     return spread(first, lengths), lengths
 
 
+def run_sums(values: np.ndarray, lengths: np.ndarray) -> np.ndarray:
+    """Sum consecutive runs of rows, some of which may be empty."""
+    sums, filled = np.zeros((len(lengths), *values.shape[1:]), values.dtype), lengths > 0
+    sums[filled] = np.add.reduceat(values, (lengths.cumsum() - lengths)[filled])
+    return sums
+
+
 def run_starts(ordered: np.ndarray) -> np.ndarray:
     """Return the position of the first of each run of equal values."""
     return np.flatnonzero(np.concatenate([[True], ordered[1:] != ordered[:-1]])[: len(ordered)])

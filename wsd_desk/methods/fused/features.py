@@ -15,7 +15,7 @@ from wsd_desk.methods.fused.passages import Occurrences
 from wsd_desk.methods.fused.profiles import CHANNELS, GLOSSES, SENSE_FEATURES, TOPICS, TermProfile
 from wsd_desk.methods.fused.topics import summed_topics, topic_of_words, unit
 from wsd_desk.methods.fused.type_contexts import type_contexts
-from wsd_desk.ragged import offsets, spread
+from wsd_desk.ragged import offsets, run_sums, spread
 from wsd_desk.text.abbreviations import is_abbreviation
 from wsd_desk.text.short_forms import long_form
 from wsd_desk.text.stems import stem_words
@@ -141,7 +141,7 @@ class TermFeatures:
         own = local[self._asked]
         is_listed = (self._asked - self._firsts[owners] < self._counts[owners])[:, None, None]
         others = self._counts[owners, None, None] - is_listed
-        elsewhere = _sums(local[self._listed], self._counts)[owners] - own * is_listed
+        elsewhere = run_sums(local[self._listed], self._counts)[owners] - own * is_listed
         facts = np.array([profile.facts for profile in self._profiles])[self._profile_of[owners]]
         mentions = [(each.profile, mention) for each in self.found for mention in each.mentions]
         in_capitals = np.array([is_abbreviation(mention.text) for _, mention in mentions])[:, None, None]
@@ -184,10 +184,10 @@ class TermFeatures:
         rows = np.concatenate([own, near])
         weights = np.concatenate([-whole[own], close], dtype=np.float32)
         weights *= np.concatenate([passage.topic_weights for passage in passages])[rows]
-        sizes = np.concatenate([_sums(afters - firsts, self._counts), lengths])
+        sizes = np.concatenate([run_sums(afters - firsts, self._counts), lengths])
         vectors = self.background.topics.take(self._content[rows], 0, mode="clip")
         sums = _Scopes(offsets(sizes)[:-1], sizes, weights).sums(vectors)
-        topics = summed_topics(self.background, sums, _sums(weights, sizes))
+        topics = summed_topics(self.background, sums, run_sums(weights, sizes))
         topics[: len(passages)] += np.array([passage.topic for passage in passages])
         topics = unit(topics, slack=1e-3)
         return scopes, topics[: len(passages)], topics[len(passages) :]
@@ -223,8 +223,8 @@ class TermFeatures:
         sums = scopes.sums(values.reshape(len(values), values.shape[1] * size)).reshape(-1, *values.shape[1:])
         profile_of = np.concatenate([self._profile_of, self._profile_of[self._owners]])
         sums[:, :3] *= np.array([profile.scales[0] for profile in self._profiles])[profile_of]
-        words = _sums(scopes.weights, scopes.lengths)[:, None, None]
-        squares = _sums((scopes.weights * idf[spread(scopes.firsts, scopes.lengths)]) ** 2, scopes.lengths)
+        words = run_sums(scopes.weights, scopes.lengths)[:, None, None]
+        squares = run_sums((scopes.weights * idf[spread(scopes.firsts, scopes.lengths)]) ** 2, scopes.lengths)
         cosines = np.empty((len(sums), len(TOPICS) * size), np.float32)
         texts = self._by_profile(np.arange(passages + 1))
         sentences = self._by_profile(self._owners.searchsorted(np.arange(passages + 1)))
@@ -284,10 +284,3 @@ class TermFeatures:
                 np.sqrt(profile.glosses[rows].sum((0, 1), np.float32)),
             ]
         )
-
-
-def _sums(values: np.ndarray, lengths: np.ndarray) -> np.ndarray:
-    """Sum consecutive runs of rows, some of which may be empty."""
-    sums, filled = np.zeros((len(lengths), *values.shape[1:]), values.dtype), lengths > 0
-    sums[filled] = np.add.reduceat(values, (lengths.cumsum() - lengths)[filled])
-    return sums

@@ -131,7 +131,7 @@ class Occurrences:
 def passage_reader(knowledge: Knowledge) -> Callable[[str, int, int], Passage]:
     """Return a function that reads the passage within some `bounds`, and remembers those that it read last."""
 
-    @lru_cache(maxsize=16)
+    @lru_cache(maxsize=256)  # in an evaluation, several methods read as many in turn
     def read(text: str, first: int, last: int) -> Passage:
         return Passage(knowledge.background, text, first, last, knowledge.text_ids(text))
 

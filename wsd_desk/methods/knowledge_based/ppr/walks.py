@@ -19,6 +19,7 @@ from scipy.sparse import csr_array, diags_array, eye_array, vstack
 
 from wsd_desk.iterables import chunks
 from wsd_desk.methods.batches import memoised
+from wsd_desk.ragged import rows, run_sums
 from wsd_desk.vocabulary.graph import Graph
 
 MAX_INVERTED = 3000
@@ -29,7 +30,7 @@ _MIN_GAIN = 0.04  # the share of the nodes that a round of elimination must remo
 _SCRAMBLE = np.uint32(2654435761)  # so that of a chain of nodes many go in one round
 _BLOCK = 128  # rows
 _ERROR = 1e-5
-_MAX_CACHED_BYTES = 96 << 20
+_MAX_CACHED_BYTES, _MAX_INVERTED_BYTES = 96 << 20, 4 << 20  # of solutions, which an inverse gives far sooner
 _BATCH = 16
 
 
@@ -46,25 +47,41 @@ class ExactWalks:
         self._near, self._far, self._core = _eliminated(system(graph, damping))
         size = self._core.shape[0]
         self._inverse = _inverted(self._core.toarray()) if size <= MAX_INVERTED else None
-        self._solved: LRUCache[int, np.ndarray] = LRUCache(max(1, _MAX_CACHED_BYTES // (4 * size + 1)))
+        room = _MAX_CACHED_BYTES if self._inverse is None else _MAX_INVERTED_BYTES
+        self._solved: LRUCache[int, np.ndarray] = LRUCache(max(1, room // (4 * size + 1)))
 
     def ranks(
         self, sources: np.ndarray, weights: np.ndarray, queries: Sequence[RankQuery]
     ) -> list[np.ndarray]:
         """Return for each query what each target (rows) gets of each source's weight of the walks (columns)."""
         nodes = np.unique(np.concatenate([query.targets for query in queries]))
-        far, ranks = self._far[sources], (self._near[nodes] @ self._near[sources].T).toarray()
-        if self._inverse is not None:
-            ranks += (far @ (self._far[nodes] @ self._inverse).T).T
-        else:
-            batches = chunks(nodes.tolist(), _BATCH)
-            solved = (v for some in batches for v in memoised(self._solved, some, some, self._solve))
-            for row, vector in zip(ranks, solved, strict=True):
-                row += far @ vector
+        # Indexing the sparse matrices would take several times as long.
+        ranks = self._near_part(sources, nodes) + self._far_part(sources, nodes)
         ranks = ranks * ((1 - self._damping) * self._degrees[nodes, None]) * weights
         return [ranks[nodes.searchsorted(targets)] * counted for targets, counted in queries]
 
+    def _near_part(self, sources: np.ndarray, targets: np.ndarray) -> np.ndarray:
+        near = self._near
+        (at, lengths), (theirs, sizes) = rows(near.indptr, sources), rows(near.indptr, targets)
+        columns, places = np.unique(near.indices[theirs], return_inverse=True)
+        passing = np.zeros((len(columns) + 1, len(targets)), np.float32)
+        passing[places, np.repeat(np.arange(len(targets)), sizes)] = near.data[theirs]
+        found = columns.searchsorted(near.indices[at])
+        is_shared = np.concatenate([columns, [-1]])[found] == near.indices[at]
+        return run_sums(passing[found] * (near.data[at] * is_shared)[:, None], lengths).T
+
+    def _far_part(self, sources: np.ndarray, targets: np.ndarray) -> np.ndarray:
+        at, lengths = rows(self._far.indptr, sources)
+        entered, batches = self._far.indices[at], chunks(targets.tolist(), _BATCH)
+        solved = [
+            v.take(entered) for some in batches for v in memoised(self._solved, some, some, self._solve)
+        ]
+        return run_sums((np.reshape(solved, (len(targets), len(at))) * self._far.data[at]).T, lengths).T
+
     def _solve(self, targets: list[int]) -> list[np.ndarray]:
+        if self._inverse is not None:
+            far, ranges = self._far, (slice(*self._far.indptr[each : each + 2]) for each in targets)
+            return [far.data[at] @ self._inverse[far.indices[at]] for at in ranges]
         return solve(self._core, self._far[targets].T.toarray("C"), self._damping)
 
 
