@@ -253,6 +253,7 @@ def remove(name: Name) -> None:
     Projects that use it keep their decisions.
     """
     api.vocabularies.remove_vocabulary(name)
+    print(f"Removed “{name}”.")
 
 
 app.command("highlights")(scope)

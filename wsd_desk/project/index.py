@@ -314,7 +314,8 @@ class Index:
             new = {_row(number, state) for number, each in states for state in each.values()}
             gone = [row[:3] for row in old - new]
             db.executemany("DELETE FROM mentions WHERE document = ? AND start = ? AND spans = ?", gone)
-            db.executemany(f"INSERT INTO mentions VALUES (?{', ?' * 12})", sorted(new - old))
+            # With OR FAIL, SQLite keeps no journal for each row. A failure still undoes the whole transaction.
+            db.executemany(f"INSERT OR FAIL INTO mentions VALUES (?{', ?' * 12})", sorted(new - old))
             _note_teaching(db, numbers, documents, {row[0] for row in old ^ new if row[6] == "gold"})
             _note_remarks(db, where, which, states)
             db.execute(f"DELETE FROM documents WHERE number {AMONG}", listed)
@@ -334,7 +335,10 @@ def _row(number: int, state: MentionState) -> tuple[Any, ...]:
     place = number, mention.start, spans_subject(mention.spans)
     candidates, gold = "\x1f".join(mention.candidates), "\x1f".join(state.gold.concepts if state.gold else ())
     row = *place, mention.term, candidates, mention.origin, state.status, gold, int(bool(state.flag))
-    defined = int(bool(long_form(mention.document.text, mention.spans[0])))
+    is_counted = (
+        state.gold or mention.origin == "imported"
+    )  # by the triggers; the search for short forms is slow
+    defined = int(bool(is_counted and long_form(mention.document.text, mention.spans[0])))
     return *row, random_key(mention), state.gold.outcome if state.gold else "", mention.entity_type, defined
 
 
