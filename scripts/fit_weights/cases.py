@@ -12,8 +12,9 @@ from scripts.fit_weights import splicing
 from scripts.fit_weights.handicaps import WITHOUT_INDEX, Handicapped
 from scripts.fit_weights.terms import TrainingTerm
 from wsd_desk.background import Background
-from wsd_desk.methods.fused.corpus.self_training import MentionVectors, vectors
+from wsd_desk.methods.fused.corpus.self_training import vectors
 from wsd_desk.methods.fused.features import FEATURES, SUPPORT, TermFeatures
+from wsd_desk.methods.fused.mention_vectors import MentionVectors
 from wsd_desk.methods.fused.passages import Occurrences, Passage, bounds
 from wsd_desk.records import Label
 

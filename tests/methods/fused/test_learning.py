@@ -12,9 +12,9 @@ from wsd_desk.desk.audit import audit
 from wsd_desk.desk.desk import Choice
 from wsd_desk.methods.fused.corpus.method import Corpus
 from wsd_desk.methods.fused.learned import term_model
-from wsd_desk.methods.fused.learned.contexts import Context, Contexts
 from wsd_desk.methods.fused.learned.method import Learned
 from wsd_desk.methods.fused.learned.ridge import LabelRidge
+from wsd_desk.methods.fused.mention_vectors import MentionVector, MentionVectors
 from wsd_desk.methods.fused.method import Fused
 from wsd_desk.records import Caveat, Label, Mention, Ranking
 
@@ -166,9 +166,10 @@ def test_a_warning_that_was_often_overruled_is_dropped(starter):
 def test_a_regression_with_many_outputs_predicts_as_one_with_few():
     draw = np.random.default_rng(0)
     made = [
-        Context(draw.choice(50, 20).astype(np.int32), *draw.random((2, 20), np.float32)) for _ in range(12)
+        MentionVector(draw.choice(50, 20).astype(np.int32), *draw.random((2, 20), np.float32))
+        for _ in range(12)
     ]
-    known, asked, duals = Contexts.of(made[:9]), Contexts.of(made[9:]), draw.normal(size=(9, 200))
+    known, asked, duals = MentionVectors.of(made[:9]), MentionVectors.of(made[9:]), draw.normal(size=(9, 200))
     many = known.predict(duals, asked)
     assert many[:, :4] == pytest.approx(known.predict(duals[:, :4], asked), abs=1e-3)
-    assert (many[:1] == known.predict(duals, Contexts.of(made[9:10]))).all()
+    assert (many[:1] == known.predict(duals, MentionVectors.of(made[9:10]))).all()

@@ -13,13 +13,14 @@ from wsd_desk.iterables import chunks, grouped, weighed_chunks
 from wsd_desk.methods.batches import TermKey, in_order, memoised, term_key
 from wsd_desk.methods.fused.corpus import self_training
 from wsd_desk.methods.fused.corpus.self_training import (
-    MentionVectors,
+    OFFSET,
     SelfTraining,
     attribution,
     shrink_update,
     vectors,
 )
 from wsd_desk.methods.fused.explanation import MIN_SIMILARITY, frequency, nearest_excerpt
+from wsd_desk.methods.fused.mention_vectors import MentionVectors
 from wsd_desk.methods.fused.method import Fused, FusedOutput
 from wsd_desk.methods.fused.network import shipped
 from wsd_desk.methods.protocol import PREPARED_MENTIONS, Method
@@ -151,7 +152,8 @@ class Corpus(Method):
         rows = np.array([pool.rows.get(mention.document.hash, -1) for mention in mentions])
         predictions, duals = pool.trained.predictions[rows], pool.trained.duals
         if new := np.flatnonzero(rows < 0).tolist():
-            predictions[new] = self._vectors(pool).predict(duals, [outputs[row].vector for row in new])
+            asked = MentionVectors.of([outputs[row].vector for row in new])
+            predictions[new] = self._vectors(pool).predict(duals, asked) + OFFSET * duals.sum(0)
         logits, support = np.array([o.logits for o in outputs]), np.array([o.support for o in outputs])
         return pool.trained.features(logits, support, predictions)
 

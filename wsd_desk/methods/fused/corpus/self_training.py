@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from array import array
 from collections.abc import Container, Iterator, Mapping, Sequence
-from typing import TYPE_CHECKING, NamedTuple, Self
+from typing import NamedTuple
 from weakref import WeakKeyDictionary
 from zlib import crc32
 
@@ -15,16 +15,13 @@ import numpy as np
 
 from wsd_desk.background import Background
 from wsd_desk.methods.fused.features import SUPPORT, TermFeatures
+from wsd_desk.methods.fused.mention_vectors import COLUMNS, MentionVector
 from wsd_desk.methods.fused.passages import Occurrences, Passage, Place
 from wsd_desk.methods.fused.profiles import UNKNOWN_IDF
 from wsd_desk.network import Network, softmax
-from wsd_desk.ragged import offsets
 from wsd_desk.records import Mention
 from wsd_desk.text.short_forms import long_form
 from wsd_desk.text.stems import stems
-
-if TYPE_CHECKING:
-    from scipy import sparse
 
 OFFSET = 0.1
 """This is added to every similarity, so that a regression has an intercept."""
@@ -41,7 +38,6 @@ _PULL = 6.0  # log odds, for a mention whose neighbours all agree
 _ROUNDS = 6
 _NOISE = 1.5  # log odds, for the smallest pool
 _LARGE = 100  # mentions, from which there is taken to be none
-_COLUMNS = 1 << 16  # stems are hashed, so that words unknown to the background count too
 _WORDS, _TOPIC, _NEIGHBOURS, _LONG_FORM = np.sqrt([1.0, 0.4, 0.3, 0.2])
 
 
@@ -146,40 +142,6 @@ def _self_trained(logits: np.ndarray, smoother: np.ndarray, even: bool) -> tuple
     return votes, bias
 
 
-class MentionVector(NamedTuple):
-    columns: np.ndarray
-    values: np.ndarray
-    topic: np.ndarray
-
-
-class MentionVectors(NamedTuple):
-    """These matrices have a row for each mention."""
-
-    words: sparse.csr_array
-    topics: np.ndarray
-
-    @classmethod
-    def of(cls, vectors: Sequence[MentionVector]) -> Self:
-        from scipy import sparse
-
-        columns, values, topics = zip(*vectors, strict=True)
-        starts = offsets(list(map(len, columns))).astype(np.int32)
-        words = sparse.csr_array(
-            (np.concatenate(values), np.concatenate(columns), starts), (len(topics), _COLUMNS)
-        )
-        return cls(words, np.array(topics))
-
-    def similarity(self, others: Self) -> np.ndarray:
-        """Return dot products from about 0 to 1.7, with a row for each of these and a column for each other."""
-        return (self.words @ others.words.T).toarray() + self.topics @ others.topics.T
-
-    def predict(self, duals: np.ndarray, vectors: Sequence[MentionVector]) -> np.ndarray:
-        """Apply a kernel regression on these rows to other vectors, without making the matrix of similarities."""
-        asked = MentionVectors.of(vectors)
-        by_words = asked.words @ (self.words.T @ duals)
-        return by_words + asked.topics @ (self.topics.T @ duals) + OFFSET * duals.sum(0)
-
-
 def vectors(extractor: TermFeatures, wanted: Container[Mention] | None = None) -> list[MentionVector | None]:
     """Return each mention's vector, or None for one that is not `wanted`."""
     made: list[MentionVector | None] = []
@@ -256,4 +218,4 @@ def _keys(texts: Sequence[str]) -> list[int]:
 def _scaled(keys: np.ndarray, values: np.ndarray, length: float) -> tuple[np.ndarray, np.ndarray]:
     kept = values > 0
     scale = length / (np.sqrt(values @ values) or 1)
-    return (keys[kept] % _COLUMNS).astype(np.int32), (values[kept] * scale).astype(np.float32)
+    return (keys[kept] % COLUMNS).astype(np.int32), (values[kept] * scale).astype(np.float32)

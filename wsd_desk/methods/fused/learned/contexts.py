@@ -3,31 +3,23 @@
 This needs no profile of the senses, so it also serves concepts that the vocabulary lacks.
 """
 
-from __future__ import annotations
-
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from functools import lru_cache
-from typing import TYPE_CHECKING, NamedTuple, Self
 from zlib import crc32
 
 import numpy as np
 
 from wsd_desk.background import Background
 from wsd_desk.linking.reference import form_of, neighbours
+from wsd_desk.methods.fused.mention_vectors import COLUMNS, MentionVector
 from wsd_desk.methods.fused.topics import topic
-from wsd_desk.ragged import offsets
 from wsd_desk.records import Mention, Span
 from wsd_desk.text.stems import is_content, stem_words
 from wsd_desk.text.tokens import tokenize, words
 
-if TYPE_CHECKING:
-    from scipy import sparse
-
-_COLUMNS = 1 << 16  # stems are hashed, so that words unknown to the background count too
 _MAX_LENGTH = 5000  # characters; a longer document is read in overlapping passages of about an abstract
 _STRIDE = 900
-_MAX_OUTPUTS = 64  # of a regression; to have weights for all the columns takes 256 kB for each
 _MAX_PLACES = 5
 WINDOW_LENGTH = 90  # characters on each side
 _DECAY = [distance**-0.5 for distance in range(1, 9)]
@@ -37,46 +29,6 @@ _UNKNOWN_IDF, _MAX_NEAR_IDF = 8.0, 5.0
 _WORDS, _OPENING, _TOPIC, _NEAR, _NEAR_MEANING, _BESIDE, _FORM = np.sqrt(
     [0.5, 0.25, 0.35, 0.2, 0.15, 0.1, 0.05]
 ).tolist()
-
-
-class Context(NamedTuple):
-    columns: np.ndarray
-    values: np.ndarray
-    dense: np.ndarray
-
-
-class Contexts(NamedTuple):
-    """These matrices have a row for each mention."""
-
-    words: sparse.csr_array
-    dense: np.ndarray
-
-    @classmethod
-    def of(cls, contexts: Sequence[Context]) -> Self:
-        from scipy import sparse
-
-        columns, values = [each.columns for each in contexts], [each.values for each in contexts]
-        flat = (
-            np.concatenate(values),
-            np.concatenate(columns),
-            offsets(list(map(len, columns))).astype(np.int32),
-        )
-        return cls(
-            sparse.csr_array(flat, (len(contexts), _COLUMNS)), np.array([each.dense for each in contexts])
-        )
-
-    def similarity(self, others: Self) -> np.ndarray:
-        """Return dot products from about 0 to 1.6, with a row for each of these and a column for each other."""
-        return (self.words @ others.words.T).toarray() + self.dense @ others.dense.T
-
-    def predict(self, duals: np.ndarray, asked: Self) -> np.ndarray:
-        """Apply a kernel regression on these rows to others. Only for many outputs are the similarities made."""
-        duals = duals.astype(np.float32)
-        if duals.shape[1] > _MAX_OUTPUTS:
-            alike = (self.words @ asked.words.T).toarray() + np.einsum("ld,md->lm", self.dense, asked.dense)
-            return np.einsum("ml,ls->ms", alike.T.copy(), duals)
-        dense = np.einsum("md,sd->ms", asked.dense, duals.T @ self.dense)  # BLAS would round by the batch
-        return asked.words @ (self.words.T @ duals) + dense
 
 
 class ContextReader:
@@ -91,7 +43,7 @@ class ContextReader:
         """Return the topic vector of a mention's passage, of unit length."""
         return self._topic(_in_passage(mention)[0])
 
-    def __call__(self, mention: Mention) -> Context:
+    def __call__(self, mention: Mention) -> MentionVector:
         text, start, end = _in_passage(mention)
         places = _places(text, start, end)
         sides = [neighbours(text, *place) for place in places]
@@ -111,9 +63,9 @@ class ContextReader:
         vectors = self._background.vectors_of(ids).astype(np.float32)
         meaning = _scaled(weights / (np.linalg.norm(vectors, axis=1) + 1e-9) @ vectors, _NEAR_MEANING)
         columns, values = self._passage(text)
-        own = np.concatenate([keys + 1, [*beside, form_of(mention) + 4]]) % _COLUMNS
+        own = np.concatenate([keys + 1, [*beside, form_of(mention) + 4]]) % COLUMNS
         parts = values, _scaled(weights, _NEAR), _scaled(np.array([*beside.values()]), _BESIDE), [_FORM]
-        return Context(
+        return MentionVector(
             np.concatenate([columns, own], dtype=np.int32),
             np.concatenate(parts, dtype=np.float32),
             np.concatenate([_TOPIC * self._topic(text), meaning]),
@@ -123,7 +75,7 @@ class ContextReader:
         counts = _content_words(text)
         _, keys, idf = self._looked_up(counts)
         weights = (1 + np.log(list(counts.values()))) * idf
-        columns = np.concatenate([keys, keys[:_OPENING_WORDS] + 5]) % _COLUMNS
+        columns = np.concatenate([keys, keys[:_OPENING_WORDS] + 5]) % COLUMNS
         values = np.concatenate([_scaled(weights, _WORDS), _scaled(idf[:_OPENING_WORDS], _OPENING)])
         return columns.astype(np.int32), values
 

@@ -13,10 +13,11 @@ import numpy as np
 from wsd_desk.methods.batches import in_groups
 from wsd_desk.methods.fused.features import SUPPORT
 from wsd_desk.methods.fused.learned import prior, reference_gold
-from wsd_desk.methods.fused.learned.contexts import Context, ContextReader, Contexts
+from wsd_desk.methods.fused.learned.contexts import ContextReader
 from wsd_desk.methods.fused.learned.counts import TermLabels
 from wsd_desk.methods.fused.learned.reference_gold import ReferenceGold
 from wsd_desk.methods.fused.learned.ridge import OFFSET, STATISTICS, LabelRidge
+from wsd_desk.methods.fused.mention_vectors import MentionVector, MentionVectors
 from wsd_desk.methods.fused.method import FusedOutput
 from wsd_desk.network import softmax
 from wsd_desk.ragged import offsets
@@ -59,9 +60,9 @@ class TermModel:
         self._readers, self.senses, self.profiled = readers, senses, profiled
         self._rows: dict[tuple[str, str, tuple], int] = {}
         self._mentions: list[Mention] = []
-        self._contexts: dict[int, Context] = {}
+        self._contexts: dict[int, MentionVector] = {}
         self._read = np.empty((0, len(senses), len(_READ)))
-        self._stacked: Contexts | None = None
+        self._stacked: MentionVectors | None = None
         self._lots = np.empty(0)
         self._given: TermLabels | None = None
         self._used_rows = np.empty(0, int)
@@ -182,11 +183,11 @@ class TermModel:
         self._rows.update(zip(map(_key, mentions), range(self.size, len(self._read)), strict=True))
         self._mentions += mentions
 
-    def _contexts_of(self, rows: Sequence[int]) -> Contexts:
+    def _contexts_of(self, rows: Sequence[int]) -> MentionVectors:
         """A context's vector is made only once there is a label to compare it with."""
         known = self._contexts
         known.update({row: self._readers.contexts(self._mentions[row]) for row in rows if row not in known})
-        return Contexts.of([known[row] for row in rows])
+        return MentionVectors.of([known[row] for row in rows])
 
     def _predicted(self, duals: np.ndarray, rows: np.ndarray) -> np.ndarray:
         """A batch of most of the mentions will be asked again after the next decision, so its matrices are kept."""
