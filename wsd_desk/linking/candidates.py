@@ -74,9 +74,10 @@ class Linker:
 
         Decisions in the mention's own document count for nothing here: whoever reads the context weighs those.
         """
+        listed = (set(mention.candidates) for mention in mentions)
         return [
-            [each for each in found if each.concept in mention.candidates]
-            for mention, found in zip(mentions, self._all_scored(mentions, False, 0), strict=True)
+            [each for each in found if each.concept in own]
+            for own, found in zip(listed, self._all_scored(mentions, False, 0), strict=True)
         ]
 
     def rankings(self, without: str = "") -> Rankings:

@@ -78,6 +78,18 @@ class _TermIndex:
         return [self._terms[start + at] for start, _, search in segments for at, _ in search(text, limit)]
 
 
+class _Said(NamedTuple):
+    """This is all that a label teaches. The mention's own term comes first."""
+
+    terms: tuple[str, ...]
+    concepts: tuple[ConceptId, ...]
+    entity_type: str
+
+    @classmethod
+    def of(cls, label: Label) -> "_Said":
+        return cls(wording_of(label.mention).terms, label.concepts, label.mention.entity_type)
+
+
 class GoldUse(NamedTuple):
     """This says in how many documents gold uses a concept, and for which terms."""
 
@@ -112,7 +124,7 @@ class GoldLexicon:
         self._answers: _Tally[str] = _Tally()  # all a term's concepts in a document are one answer
         self._consistent: Counter[bool] = Counter()
         self._index = _TermIndex()
-        self._worded: dict[int, tuple[Label, list[tuple[str, ConceptId]]]] = {}
+        self._worded: dict[int, tuple[Label, _Said]] = {}
         for document in documents:
             self.update(document)
 
@@ -125,11 +137,12 @@ class GoldLexicon:
     def update(self, gold: GoldDocument) -> None:
         """Take a document's gold in place of what was known of it."""
         known = self._worded  # a full text comes again after each decision, with the same labels but one
-        worded = {id(label): known.get(id(label)) or (label, _pairs(label)) for label in gold.labels}
+        worded = {id(label): known.get(id(label)) or (label, _Said.of(label)) for label in gold.labels}
         self._worded = worded
-        pairs = dict.fromkeys([pair for _, pairs in worded.values() for pair in pairs])
+        said = dict.fromkeys([each for _, each in worded.values()])
+        pairs = dict.fromkeys([(term, c) for each in said for term in each.terms for c in each.concepts])
         decided = frozenset([label.mention.spans for label in gold.labels])
-        self._replace(gold.document.hash, decided, pairs, list(_entity_types(gold)))
+        self._replace(gold.document.hash, decided, pairs, list(_entity_types(said)))
 
     def remove(self, document: str) -> None:
         """Forget the document that has this hash."""
@@ -257,19 +270,15 @@ class GoldLexicon:
         return Counter(len(counts) == 1 for counts in found if sum(counts.values()) > 1)
 
 
-def _pairs(label: Label) -> list[tuple[str, ConceptId]]:
-    return [(term, concept) for term in wording_of(label.mention).terms for concept in label.concepts]
-
-
 @lru_cache(1 << 12)
 def _head(term: str) -> str:
     return phrase(term).head if " " in term else ""
 
 
-def _entity_types(gold: GoldDocument) -> Iterator[tuple[tuple[str, ConceptId], str]]:
-    for label in gold.labels:
-        if kind := label.mention.entity_type:
-            yield (label.mention.term, ""), kind
-            for concept in label.concepts:
-                yield (label.mention.term, concept), kind
+def _entity_types(said: Iterable[_Said]) -> Iterator[tuple[tuple[str, ConceptId], str]]:
+    for (term, *_), concepts, kind in said:
+        if kind:
+            yield (term, ""), kind
+            for concept in concepts:
+                yield (term, concept), kind
                 yield ("", concept), kind

@@ -12,6 +12,7 @@ from PySide6.QtTest import QTest
 from wsd_desk.desk.curating.marks import Mark
 from wsd_desk.gui.widgets.text_view import Positions, TextView
 from wsd_desk.records import Document, Mention
+from wsd_desk.sections import SECTIONS
 
 BEFORE = [
     "𝛽𝛽 ",
@@ -72,3 +73,17 @@ def test_a_text_that_starts_in_hebrew_runs_from_the_left(qtbot):
     words = (0, 3), (4, 7), (10, 14), (16, 24), (26, 28)
     boxes = [box for span in words for box in view.boxes(span)]
     assert all(one.width() > 5 and one.right() <= other.left() for one, other in pairwise(boxes))
+
+
+def test_a_screen_that_ends_between_two_paragraphs_does_not_take_in_the_whole_text(qtbot):
+    section = "Heading\n" + "cold room " * 20 + "\n"
+    outline = " ".join(f"{n * len(section)}-{n * len(section) + 7}:1" for n in range(300))
+    document = Document(section * 300, metadata={SECTIONS: outline})
+    view = TextView()
+    qtbot.addWidget(view)
+    view.show()
+    for height in range(200, 330, 6):
+        view.show_document(None)
+        view.resize(600, height)
+        view.show_document(document)
+        assert 0 < view.on_screen()[1] < 5 * len(section)

@@ -34,6 +34,7 @@ from wsd_desk.phrases import undirected
 from wsd_desk.records import ConceptId, Document, Mention, Span
 from wsd_desk.sections import Outline
 
+_MAX_GAP = 6  # half lines, between two paragraphs
 _MAX_LINE = 150  # characters; longer lines are hard to read
 _LONG_PARAGRAPH, _PIECE = 6000, 1500  # characters; Qt lays a paragraph out whole, whatever changes in it
 _PADDED_BEYOND = 2500  # characters before and after the screen
@@ -493,7 +494,11 @@ class TextView(TextPane):
             bar.setValue(bar.value() + line.center().y() - self.viewport().height() // 2)
 
     def _offset_at(self, point: QPoint) -> int:
-        return self._positions.from_qt(self.cursorForPosition(point).position())
+        """Until a long text is all laid out, Qt puts a point between two paragraphs at the text's end."""
+        step = self.fontMetrics().height() // 2
+        cursors = (self.cursorForPosition(point + QPoint(0, n * step)) for n in range(_MAX_GAP))
+        found = next((cursor.position() for cursor in cursors if not cursor.atEnd()), None)
+        return self._positions.from_qt(self.document().characterCount() - 1 if found is None else found)
 
     def _cursor(self, span: Span) -> QTextCursor:
         cursor = QTextCursor(self.document())

@@ -6,6 +6,7 @@ from math import log
 from typing import NamedTuple
 
 import numpy as np
+from cachetools import LRUCache, cached
 
 from wsd_desk.iterables import grouped
 from wsd_desk.linking.reference import Reference, Use, form_of, long_term, written_term
@@ -19,6 +20,7 @@ CONTEXT_FEATURES = ("reference left", "reference right", "reference subject")
 _SAMPLE = 100  # of a reference's concepts, which show whether its ids are the vocabulary's
 _MIN_SHARED = 0.05
 _PSEUDO_DOCUMENTS = 1.5
+_MAX_SUBJECTS = 1024  # senses, whose subjects are remembered
 
 
 class Lookup(NamedTuple):
@@ -43,7 +45,7 @@ class ReferenceGold:
         self._sides = lru_cache(maxsize=1 << 10)(self._read_sides)
         self._subject = lru_cache(maxsize=1 << 11)(self._sum_topics)
         self._shares = lru_cache(maxsize=1 << 10)(self._read_shares)
-        self._subjects = lru_cache(maxsize=1 << 8)(self._read_subjects)
+        self._subjects = cached(LRUCache[tuple, np.ndarray](_MAX_SUBJECTS, _room))(self._read_subjects)
         self._topics = lru_cache(maxsize=None)(self._read_topics)
         self._native = list(map(self._shares_ids, self._references))
         self.applies = any(self._native)
@@ -181,3 +183,7 @@ class ReferenceGold:
         idf = np.where(ids < 0, 0, background.idf[ids]).astype(np.float32)
         bags = np.split(positions, starts[1:-1])
         return np.array([topic(background, background.topics_of(ids[bag]), idf[bag]) for bag in bags])
+
+
+def _room(subjects: np.ndarray) -> int:
+    return min(len(subjects), _MAX_SUBJECTS)

@@ -113,7 +113,9 @@ def carried(priors: Sequence[tuple[np.ndarray, np.ndarray, list[int]]]) -> np.nd
 
     def of_alike(_: int, alike: list[tuple[np.ndarray, np.ndarray, list[int]]]) -> list[np.ndarray]:
         measured, logits = np.array([each[0] for each in alike]), np.array([each[1] for each in alike])
-        is_rival = np.array([[at in rivals for at in range(logits.shape[1])] for _, _, rivals in alike])
+        is_rival = np.zeros(logits.shape, bool)
+        for flags, each in zip(is_rival, alike, strict=True):
+            flags[each[2]] = True
         circumstances = prior_inputs(measured).circumstances[:, _at(_CARRIED, _CIRCUMSTANCES)]
         top = softmax(np.where(is_rival, logits, -np.inf)).max(1)
         known = measured[:, :, FEATURES.index("known")].min(1, where=is_rival, initial=1)
