@@ -82,8 +82,10 @@ def test_a_screen_that_ends_between_two_paragraphs_does_not_take_in_the_whole_te
     view = TextView()
     qtbot.addWidget(view)
     view.show()
+    screens, on_screen = [], view.on_screen
+    view.on_screen = lambda: screens.append(on_screen()) or screens[-1]
     for height in range(200, 330, 6):
         view.show_document(None)
         view.resize(600, height)
         view.show_document(document)
-        assert 0 < view.on_screen()[1] < 5 * len(section)
+    assert 0 < max(bottom for _, bottom in screens) < 5 * len(section)

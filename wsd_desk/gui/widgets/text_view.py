@@ -495,10 +495,11 @@ class TextView(TextPane):
 
     def _offset_at(self, point: QPoint) -> int:
         """Until a long text is all laid out, Qt puts a point between two paragraphs at the text's end."""
-        step = self.fontMetrics().height() // 2
-        cursors = (self.cursorForPosition(point + QPoint(0, n * step)) for n in range(_MAX_GAP))
-        found = next((cursor.position() for cursor in cursors if not cursor.atEnd()), None)
-        return self._positions.from_qt(self.document().characterCount() - 1 if found is None else found)
+        layout, end = self.document().documentLayout(), self.document().characterCount() - 1
+        x, y = point.x() + self.horizontalScrollBar().value(), point.y() + self.verticalScrollBar().value()
+        below = (QPointF(x, y + n * self.fontMetrics().height() / 2) for n in range(_MAX_GAP))
+        found = (layout.hitTest(each, Qt.HitTestAccuracy.FuzzyHit) for each in below)
+        return self._positions.from_qt(next((max(at, 0) for at in found if at < end), end))
 
     def _cursor(self, span: Span) -> QTextCursor:
         cursor = QTextCursor(self.document())

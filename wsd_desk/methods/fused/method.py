@@ -171,7 +171,7 @@ class Fused(Method):
         known: Any = features[:, :, _KNOWN].any(1)
         caveats = map(_caveats, known.tolist(), nil)
         vectors = vectorise(extractor) if vectorise else repeat(None)
-        return map(FusedOutput, logits, features[:, :, _SUPPORT].astype(float), caveats, vectors, nil)
+        return map(FusedOutput, logits, features[:, :, _SUPPORT], caveats, vectors, nil)
 
 
 def _blank_profiles(mentions: Sequence[Mention]) -> list[TermProfile]:
