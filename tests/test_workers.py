@@ -58,3 +58,17 @@ def test_a_worker_does_not_outlive_a_killed_program():
         assert int(program.stdout.readline()) != program.pid
         program.kill()
         program.communicate(timeout=30)  # returns only once the worker, which shares the pipe, has ended
+
+
+def test_workers_use_one_thread_for_matrices_though_the_script_has_loaded_numpy(tmp_path, monkeypatch):
+    monkeypatch.delenv("OPENBLAS_NUM_THREADS", raising=False)
+    monkeypatch.setenv("OMP_NUM_THREADS", "2")
+    (tmp_path / "script.py").write_text(
+        "import numpy, threadpoolctl\n"
+        "from wsd_desk.workers import process_pool\n"
+        "if __name__ == '__main__':\n"
+        "    with process_pool(1) as pool:\n"
+        "        print({each['num_threads'] for each in pool.submit(threadpoolctl.threadpool_info).result()})\n"
+    )
+    printed = subprocess.run([sys.executable, tmp_path / "script.py"], capture_output=True, check=True).stdout
+    assert printed.strip() in (b"{1}", b"set()")  # Apple's library has no such pool

@@ -21,6 +21,7 @@ from wsd_desk.errors import DeskError, start_logging
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
+_BLAS_THREADS = "OPENBLAS_NUM_THREADS"
 _POLL_SECONDS = 0.1
 _GRACE_SECONDS = 2
 _MOST_WORKERS = 61 if sys.platform == "win32" else sys.maxsize  # Python refuses more on Windows
@@ -120,6 +121,11 @@ def _start_worker(lifeline: Connection, setup: Callable[[], object] | None) -> N
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is the parent's to handle
     gc.set_threshold(50_000)  # workers make many small records and few cycles
+    if _BLAS_THREADS not in os.environ:  # they would spin on the other workers' cores
+        from threadpoolctl import threadpool_limits
+
+        os.environ[_BLAS_THREADS] = "1"
+        threadpool_limits(1, "blas")  # for what the calling script has loaded already
     _between_jobs.acquire()
     threading.Thread(target=watch, daemon=True).start()
     start_logging()

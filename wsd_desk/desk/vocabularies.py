@@ -186,10 +186,16 @@ def combine_vocabularies(
         close_stores(*(part.path for part in parts))
 
 
+def why_kept(name: str, desk: Configurable | None) -> str:
+    """Say why a vocabulary cannot be removed while a project is open, or nothing if it can."""
+    is_used = desk and name == desk.settings.vocabulary
+    return f"This project uses “{name}”. Move it to another vocabulary first." if is_used else ""
+
+
 def remove_vocabulary(name: str, desk: Configurable | None = None) -> None:
     """Delete a vocabulary, unless `desk` uses it. Other projects keep their decisions, and still open and export."""
-    if desk and name == desk.settings.vocabulary:
-        raise DeskError(f"This project uses “{name}”. Move it to another vocabulary first.")
+    if reason := why_kept(name, desk):
+        raise DeskError(reason)
     VOCABULARIES.remove(name)
     _sweep_indexes()
 

@@ -80,6 +80,12 @@ class VocabulariesDialog(ResourceManager[VocabularyInfo]):
     def _use(self, name: str) -> None:
         move_to(self.session, name, self, self.accept)
 
+    def _confirm_removal(self) -> None:
+        if reason := vocabularies.why_kept(self.selected[0].name, self.session.desk):
+            self.show_problem(reason)
+        else:
+            super()._confirm_removal()
+
     def _remove(self, name: str) -> None:
         vocabularies.remove_vocabulary(name, self.session.desk)
 
