@@ -1,6 +1,5 @@
 """This module keeps all that `learned` draws on, apart from the models that weigh it."""
 
-from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 
 from cachetools import LRUCache
@@ -37,14 +36,16 @@ class Signals:
         self.meanings = Meanings(knowledge, self.reference, self._readers.contexts)
         self._labels: dict[str, TermLabels] = {}
         self._also_labelled: dict[str, frozenset[str]] = {}
-        self._prepared: Counter[str] = Counter()
+        self._prepared: dict[str, int] = {}  # a hash of each term's mentions
         self._models: LRUCache[tuple, TermModel] = LRUCache(
             _MAX_CACHED, lambda model: min(model.size + 10, _MAX_CACHED // 3)
         )
 
     def prepare(self, term: str, mentions: Sequence[Mention]) -> None:
         self.corpus.prepare(term, mentions)
-        self._prepared[term] += 1
+        self._prepared[term] = hash(
+            frozenset(mentions)
+        )  # a learning curve brings the same ones for each point
 
     def fit(self, term: str, labels: Sequence[Label]) -> None:
         self._also_labelled.pop(term, None)
@@ -85,7 +86,8 @@ class Signals:
     def models(self, asked: Mapping[Contest, Sequence[Mention]]) -> list[TermModel]:
         """Do as `model` for several contests, and let each read some mentions as well."""
         keys = [
-            (*each, self._prepared[each.term], *map(self._knowledge.defined, each.senses)) for each in asked
+            (*each, self._prepared.get(each.term), *map(self._knowledge.defined, each.senses))
+            for each in asked
         ]
         models, labels = list(map(self._kept_model, keys, asked)), [self.labels(each.term) for each in asked]
         self._read(
