@@ -47,6 +47,13 @@ def main_job(program: Path, scratch: Path) -> None:
     assert suggestion["text"] == "cold" and suggestion["scores"]["fused"], suggestion
     assert not list(scratch.glob("home/cache/profiles*")), "the starter's prepared profiles are missing"
 
+    (scratch / "paper.bib").write_text(
+        r"@article{key, title={Na{\"i}ve mice in the cold}, abstract={They shivered.}}"
+    )
+    run("annotate", "paper.bib", "abstract.txt", "--out", "silver.jsonl", "--workers", "2")
+    silver = json.loads((scratch / "silver.jsonl").read_bytes().splitlines()[0])
+    assert silver["text"].startswith("Naïve mice") and silver["mentions"], silver
+
     run("vocabulary", "import", world.write_rrf(scratch / "rrf"), "--name", "world")
     citations = [world.write_pubmed_xml(scratch / f"{n}.xml", first_pmid=1000 * n) for n in (1, 2)]
     run("background", "build", *citations, "--name", "world")
