@@ -10,7 +10,6 @@ from wsd_desk.gui import theme
 from wsd_desk.gui.annotate.grid_cells import CellPainter, GridModel
 from wsd_desk.gui.widgets import painting, plain
 from wsd_desk.gui.widgets.choice_table import ChoiceTable
-from wsd_desk.phrases import undirected
 from wsd_desk.records import ConceptId
 
 _TIGHT, _EASY, _ROOMY = 1.4, 1.8, 2.7  # a row's height in lines; a roomy row has two lines of text
@@ -129,17 +128,12 @@ class Grid(ChoiceTable):
             (self.columnViewportPosition(n), self.columnWidth(n)) for n in range(len(self.columns))
         ]
         super().paint_all(painter)
+        bottom = self.rowViewportPosition(len(self.shown.senses) - 1) + self.row_height
+        rows = QRectF(0, 0, 0, min(bottom, self.viewport().height()))
         for column, method in enumerate(self.columns if self.shown.senses else ()):
             ranking = self.shown.rankings.get(method or "")
             if ranking and not ranking.scores:
-                area = self.in_column(QRectF(self.viewport().rect()), column).adjusted(4, 6, -2, 0)
-                painter.setFont(theme.scaled(self.font(), 0.9))
-                longest = max(map(painter.fontMetrics().horizontalAdvance, ranking.reason.split()), default=1)
-                painter.setFont(theme.scaled(painter.font(), max(0.8, min(1, area.width() / longest))))
-                painter.setPen(QColor(theme.colours().muted))
-                painter.drawText(
-                    area, Qt.AlignmentFlag.AlignTop | Qt.TextFlag.TextWordWrap, undirected(ranking.reason)
-                )
+                self._cell_painter.reason(self.in_column(rows, column), ranking.reason)
         visible = {cells[row].concept.id for cells in self._cells for row in self.visible_rows()}
         self.suggestion_painted = self.shown.suggestion if self.shown.suggestion in visible else None
 
@@ -157,12 +151,12 @@ class Grid(ChoiceTable):
             ranking = self.shown.rankings.get(method or "")
             if column:
                 painter.fillRect(QRectF(left, top, 1, height), line)
-            if ranking and not ranking.scores:
-                continue
-            painter.fillRect(QRectF(left, top + height - 1, width, 1), line)
+            merged = ranking and not ranking.scores  # the column is one cell, which says why
+            if not merged or row == len(self.shown.senses) - 1:
+                painter.fillRect(QRectF(left, top + height - 1, width, 1), line)
             if method is None:
                 cells.sense(cell, sense)
-            else:
+            elif not merged:
                 self.paint_cell(cells, cell, method, sense)
 
     def paint_cell(self, cells: CellPainter, cell: QRectF, method: str, sense: Sense) -> None:

@@ -80,6 +80,23 @@ class CellPainter:
     def word(self, cell: QRectF, word: str) -> None:
         painting.text(self._painter, cell, word, self._colours.muted, self._font, painting.CENTRE)
 
+    def reason(self, column: QRectF, reason: str) -> None:
+        """Wrap a method's reason for having no scores. What the column cannot hold is cut short with an ellipsis."""
+        line, words = column.adjusted(4, 2, -2, 0), reason.split()
+        font = theme.scaled(self._font, 0.9)
+        longest = max([1, *(painting.width_of(word, font) for word in words)])
+        font = theme.scaled(font, max(0.8, min(1, line.width() / longest)))
+        line.setHeight(QFontMetrics(font).height())
+        while words:
+            taken = len(words) if line.bottom() + line.height() > column.bottom() else 1
+            while (
+                taken < len(words) and painting.width_of(" ".join(words[: taken + 1]), font) <= line.width()
+            ):
+                taken += 1
+            painting.text(self._painter, line, " ".join(words[:taken]), self._colours.muted, font)
+            words = words[taken:]
+            line.translate(0, line.height())
+
     def tick(self, cell: QRectF) -> None:
         painting.state_icon(self._painter, cell.center(), 0.42 * self._line, "decided")
 
@@ -90,9 +107,11 @@ class CellPainter:
         line = QRectF(cell.left() + 7, top, cell.width() - 13, self._line)
         font, ink = (self._bold, colours.text) if wins else (self._font, colours.muted)
         place = "tie" if tied and rank == 1 else f"#{rank}"
-        if rank <= _RANKS_SHOWN[self._roomy(cell)]:
+        spare = line.width() - painting.text(
+            painter, line, score_text(ranking, concept), ink, font, painting.RIGHT
+        )
+        if rank <= _RANKS_SHOWN[self._roomy(cell)] and painting.width_of(place, self._small) <= spare:
             painting.text(painter, line, place, colours.accent if wins else ink, self._small)
-        painting.text(painter, line, score_text(ranking, concept), ink, font, painting.RIGHT)
         gauge = QRectF(line.left(), round(line.bottom()) + thickness - 2, line.width(), thickness)
         painting.bar(painter, gauge, share_of(ranking, concept), colours.accent if wins else colours.muted)
 
