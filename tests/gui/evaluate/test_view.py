@@ -182,7 +182,7 @@ def test_linking_errors_open_their_mentions_and_a_test_set_can_be_chosen(
     assert view.pages.currentWidget() is page and view.save.isEnabled()  # no mention is a choice
     assert (
         page.headline.text()
-        == "21 gold mentions with a concept and 1 with none in 11 documents, 11 of them finished"
+        == "21 gold mentions with a concept and 1 with none in 11 documents, 11 of them finished for every concept"
     )
 
     click(errors, 2, errors.table.headings.index("Spurious span"))

@@ -108,9 +108,8 @@ class LinkingSummary:
         size = f"{counted(len(evaluation), 'gold mention')} with a concept"
         if nones := len(evaluation.gold) - len(evaluation):
             size += f" and {nones:,} with none"
-        return (
-            f"{size} in {counted(evaluation.documents, 'document')}, {evaluation.finished:,} of them finished"
-        )
+        documents = counted(evaluation.documents, "document")
+        return f"{size} in {documents}, {evaluation.finished:,} of them finished for every concept"
 
     @property
     def cautions(self) -> list[str]:
