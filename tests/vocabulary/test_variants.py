@@ -16,7 +16,7 @@ NAMES = [
     "angiotensin II", "angiotensin", "type 1 diabetes", "factor V", "chromosome 10", "4 injection", "HER2", "HER2+",
     "HER2-", "ER", "ER-", "CD4+ T cell", "CD8 T cell", "Ca2+", "(+)-catechin", "catechin", "stress", "lead", "rat",
     "depression", "cold", "culture", "blood pressure", "connexin 43", "claudin1", "claudin", "MS", "blind", "HT",
-    "scale", "wave", "stroke", "CT", "fish", "ELISA", "A-beta", "pressure", "beta blocker",
+    "scale", "wave", "stroke", "CT", "fish", "ELISA", "A-beta", "pressure", "beta blocker", "fig", "table",
 ]  # fmt: skip
 
 
@@ -84,6 +84,8 @@ def test_a_name_is_found_in_any_spelling(found, written, name):
         ("heat-\nstress, as heat-stress", ["stress", "stress"]),
         ("A note.\n2.1. LEAD LEVELS\nMore.", ["LEAD"]),
         ("double–blind", []),
+        ("(Fig. 3a, Figs 1-2, FIG. 4, Fig.S2; Table II, table 1)", []),
+        ("A fig, 3 figs and the table in use", ["fig", "figs", "table"]),
         ("alpha-blood pressure", []),
         ("A beta blocker was given.", ["beta blocker"]),
     ],

@@ -7,7 +7,7 @@ from itertools import compress
 from wsd_desk.linking.coherence import Coherence
 from wsd_desk.linking.habits import HabitTracker
 from wsd_desk.linking.lexicon import GoldLexicon
-from wsd_desk.linking.matching import QUICK, Matcher
+from wsd_desk.linking.matching import QUICK, QUICK_TAUGHT, Matcher
 from wsd_desk.linking.ranking import Rankings, mixed
 from wsd_desk.linking.wording import Wording, wording_of
 from wsd_desk.records import Candidate, ConceptId, Mention, Provenance
@@ -44,14 +44,13 @@ class Linker:
 
     def quick(self) -> "Linker":
         """Return a linker for when only the first candidate matters. It seeks fewer near matches, and less often."""
-        return Linker(
-            self.vocabulary, self.lexicon, matcher=Matcher(self.vocabulary, QUICK, _REMEMBERED_IN_PASSING)
-        )
+        matcher = Matcher(self.vocabulary, QUICK_TAUGHT if self.lexicon else QUICK, _REMEMBERED_IN_PASSING)
+        return Linker(self.vocabulary, self.lexicon, matcher=matcher)
 
     @property
     def is_quick(self) -> bool:
         """This says that only the first candidate matters to whoever made this linker."""
-        return self._matcher.effort is QUICK
+        return self._matcher.effort in (QUICK, QUICK_TAUGHT)
 
     def propose(
         self, mentions: Sequence[Mention], limit: int = MAX_CANDIDATES, *, approximate: bool = True

@@ -46,6 +46,9 @@ SPELLED_OUT = LIGHT._replace(close=0.55, leaders=1, parents=2, fitted=1, trustin
 NAMED = SPELLED_OUT._replace(close=0, searched=0, kept=2)
 """And this does if the long form is a name. Only its parts, twins and parents are offered beside it."""
 QUICK = SPELLED_OUT._replace(sure=0.3, settled=0.3, close=0, least=0.4, searched=6, kept=4, gold_terms=3)
+"""This serves where only the first candidate matters."""
+QUICK_TAUGHT = LIGHT._replace(sure=0.3, searched=6, kept=4, leaders=1, gold_terms=3)
+"""This takes its place once there is gold, which also has spans marked that are no names."""
 
 
 @lru_cache(4096)

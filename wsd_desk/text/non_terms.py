@@ -1,4 +1,4 @@
-"""Some words spell a term and are none where they stand: part of a hyphenated name, or a cited author."""
+"""Some words spell a term and are none where they stand: part of a hyphenated name, a cited author or "Fig. 3"."""
 
 import re
 from functools import lru_cache
@@ -29,6 +29,25 @@ steady-state third-line to-face to-head well-being whole-body wild-type
 """
 _FIXED = frozenset(tuple(compound.split("-")) for compound in _COMPOUNDS.split())
 _ISOMERS = frozenset("dlrsDLRS")
+_POINTERS = frozenset(
+    [
+        "fig",
+        "figs",
+        "figure",
+        "figures",
+        "table",
+        "tables",
+        "tab",
+        "eq",
+        "eqs",
+        "equation",
+        "equations",
+        "ref",
+        "refs",
+        "scheme",
+    ]
+)
+_NUMBERED = re.compile(r"\.?\s?[(\[]?(?:[SEA]?\d|[IVX]+\b)")
 
 
 class NonTerms:
@@ -43,12 +62,21 @@ class NonTerms:
             return True
         if text[start - 1] in _HYPHENS and _ends_a_name(text, start, end):
             return True
+        if _points(text, start, end):
+            return True
         if text[start].islower() or not may_be_author(text, start):
             return False
         return any(first <= start < last for first, last in _authors(text))
 
 
 _authors = lru_cache(maxsize=8)(cited_authors)
+
+
+def _points(text: str, start: int, end: int) -> bool:
+    """Tell "Fig. 3a" and "Table II" from the fruit, and from "REF 1" or "EQ 5D", which may be short forms."""
+    written = text[start:end]
+    is_short_form = written.isupper() and not written.startswith(("FIG", "TABLE"))
+    return written.lower() in _POINTERS and not is_short_form and _NUMBERED.match(text, end) is not None
 
 
 def _starts_a_name(text: str, start: int, end: int) -> bool:

@@ -60,7 +60,7 @@ def test_one_decision_settles_a_close_call_only_where_the_project_keeps_to_its_c
     decided = gold(f"We saw [depression|{second}].")
     (strict, learned, asked), (loose, *_) = (ranked(starter, [*others(n), decided], text) for n in (0, 20))
     assert strict.scores[second] > 0.7 > loose.scores[second]
-    assert any("seldom gives a term two senses" in x.label for x in learned.explain(asked, second).reasons)
+    assert any("seldom give a term two senses" in x.label for x in learned.explain(asked, second).reasons)
 
 
 @pytest.mark.parametrize(("text", "right"), [(FREEZING, 0), (SNEEZING, 1)])

@@ -105,7 +105,7 @@ class Reasons:
         span, text = (sum(self.meant.get(name, 0) for name in names) for names in (OF_SPAN, OF_TEXT))
         return [
             Clue(
-                f"the term is {'closer in meaning to it' if span > 0 else 'closer in meaning to others'}",
+                f"the marked words fit {'its' if span > 0 else 'another sense’s'} names and definition better",
                 span,
             ),
             Clue(f"the text is {'on' if text > 0 else 'off'} its subject", text),
@@ -151,7 +151,7 @@ class Reasons:
         scores = self.ranking.scores
         lead = self.bonuses.get(self.concept, 0) - sum(self.bonuses.get(c, 0) for c in scores) / len(scores)
         if not self.beside:
-            return [Clue(f"your gold seldom gives a term two senses, and chose {_side(lead)}", lead)]
+            return [Clue(f"you chose {_side(lead)} for this term, and seldom give a term two senses", lead)]
         spans = tuple(span for label in self.beside for span in label.mention.spans)
         return [Clue(f"you chose {_side(lead)} in this document", lead, spans)]
 
