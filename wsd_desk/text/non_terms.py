@@ -29,24 +29,8 @@ steady-state third-line to-face to-head well-being whole-body wild-type
 """
 _FIXED = frozenset(tuple(compound.split("-")) for compound in _COMPOUNDS.split())
 _ISOMERS = frozenset("dlrsDLRS")
-_POINTERS = frozenset(
-    [
-        "fig",
-        "figs",
-        "figure",
-        "figures",
-        "table",
-        "tables",
-        "tab",
-        "eq",
-        "eqs",
-        "equation",
-        "equations",
-        "ref",
-        "refs",
-        "scheme",
-    ]
-)
+_POINTER_WORDS = "fig figs figure figures table tables tab eq eqs equation equations ref refs scheme"
+_POINTERS = frozenset(_POINTER_WORDS.split())
 _NUMBERED = re.compile(r"\.?\s?[(\[]?(?:[SEA]?\d|[IVX]+\b)")
 
 
