@@ -2,6 +2,7 @@
 
 import gzip
 import json
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -155,8 +156,8 @@ def test_a_threshold_keeps_only_the_likely(desk):
 
 
 def test_nothing_is_replaced_or_left_half_written(desk, tmp_path):
-    def cancel(stage, done, total):
-        if stage.startswith("Checking"):
+    def cancel(at, stage, done, total):
+        if stage.startswith(at):
             raise Cancelled
 
     Path("broken.xml").write_text("<PubmedArticleSet><PubmedArticle>")
@@ -171,8 +172,9 @@ def test_nothing_is_replaced_or_left_half_written(desk, tmp_path):
     ):
         with pytest.raises(DeskError, match=error):
             annotate_files(files, out, desk=desk, **options)
-    with pytest.raises(Cancelled):
-        annotate_files("new.txt", "out.jsonl", desk=desk, progress=cancel)
+    for out, stage in (("out.jsonl", "Reading new.txt"), ("out.pubtator", "Checking")):
+        with pytest.raises(Cancelled):
+            annotate_files("new.txt", out, desk=desk, progress=partial(cancel, stage))
     assert set(tmp_path.iterdir()) == before and Path("new.txt").read_text() == SICK
 
 
