@@ -36,9 +36,8 @@ _TRANSIENT = (
 _ERRORS = re.compile(
     r'(?s)<ERROR>(.{0,2000}?)(?:</ERROR>|\Z)|<ERROR>([^<]*)|\A\s*(?:\{.*?"error"\s*:\s*"([^"]*)|(Error:.*))'
 )
-_PREAMBLE = re.compile(
-    r"\b(Error|CEFetchPApplication::proxy_stream\(\)): "
-)  # it would fill a line of progress
+_PREAMBLE = re.compile(r"\b(Error|CEFetchPApplication::proxy_stream\(\)): ")
+"""This would fill a line of progress."""
 _NOTICES = {
     "PhraseNotFound": "PubMed does not know {}",
     "FieldNotFound": "PubMed has no field {}",

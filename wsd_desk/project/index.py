@@ -335,9 +335,8 @@ def _row(number: int, state: MentionState) -> tuple[Any, ...]:
     place = number, mention.start, spans_subject(mention.spans)
     candidates, gold = "\x1f".join(mention.candidates), "\x1f".join(state.gold.concepts if state.gold else ())
     row = *place, mention.term, candidates, mention.origin, state.status, gold, int(bool(state.flag))
-    is_counted = (
-        state.gold or mention.origin == "imported"
-    )  # by the triggers; the search for short forms is slow
+    # The search for short forms is slow, and the triggers read `defined` only for these mentions.
+    is_counted = state.gold or mention.origin == "imported"
     defined = int(bool(is_counted and long_form(mention.document.text, mention.spans[0])))
     return *row, random_key(mention), state.gold.outcome if state.gold else "", mention.entity_type, defined
 

@@ -43,9 +43,8 @@ class Signals:
 
     def prepare(self, term: str, mentions: Sequence[Mention]) -> None:
         self.corpus.prepare(term, mentions)
-        self._prepared[term] = hash(
-            frozenset(mentions)
-        )  # a learning curve brings the same ones for each point
+        # A learning curve brings the same mentions for each point.
+        self._prepared[term] = hash(frozenset(mentions))
 
     def fit(self, term: str, labels: Sequence[Label]) -> None:
         self._also_labelled.pop(term, None)
